@@ -132,7 +132,7 @@ _BASE64 = r"(?:[A-Za-z0-9+/]|\\/)"
 _KEY_LINE = rf"\\[nr]|(?P<body>{_BASE64}{{16,}}+=*)"
 # What separates a key's lines: real or escaped breaks, diff markers, indentation, quotes, comment signs.
 _GLUE = r"(?:[ \t\r\"'`,#*>]|\+(?=\s)|\n[+-]?|\\{1,2}[nr]|\\(?=\r?\n)){1,100}+"
-_LAST_LINE = rf"{_GLUE}({_BASE64}{{1,40}}+={{0,2}})(?=[\\\"'`\r\n]|\Z| ?----)"
+_LAST_LINE = rf"{_GLUE}({_BASE64}{{1,76}}+={{0,2}})(?=[\\\"'`\r\n]|\Z| ?----)"
 _FULL_LINE = r"\n(?:@@ [-+0-9, ]{5,50}@@)?[-+ ]?[ \t]{0,40}+[\"']?([A-Za-z0-9+/]{64,76}+)(?=[\\\"'\r\n]|\Z)"
 _MAX_GAP = 200  # Leaves room for the headers of an encrypted key, or a hunk header.
 
@@ -198,7 +198,7 @@ def _with_last_lines(text: str, run: list[_Span]) -> Iterator[_Span]:
             yield last.span(1)
 
 
-_URL_PASSWORD = r"://[^\s:/?#\"'<>]{0,100}+:([^\s/\"'<>]{1,300})@(?=[\w\[${])"
+_URL_PASSWORD = rf"://[^\s:/?#\"'<>]{{0,100}}+:([^\s/\"'<>{_BREAKS}]{{1,300}})@(?=[\w\[${{])"
 _AUTHORIZATION = (
     r"authorization[\"'\]]{0,2}[ \t]{0,4}[:=,][ \t]{0,4}[bf]?[\"'`]?(?:bearer|basic|token|bot|apikey)"
     r" {1,4}([\w.~+/=-]{4,}+)(?![(\[])"
@@ -207,8 +207,8 @@ _AUTHORIZATION = (
 
 def _http(text: str, lower: str) -> Iterator[_Span]:
     if "://" in text:
-        for match in _regex(_URL_PASSWORD).finditer(lower):
-            if not _has(_PLACEHOLDER, text[match.start(1) : match.end(1)]):
+        for match in _regex(_URL_PASSWORD).finditer(text):
+            if not _has(_PLACEHOLDER, match[1]):
                 yield match.span(1)
     for word, pattern in (("authorization", _AUTHORIZATION), ("bearer", r"bearer +([\w.~+/=-]{16,})")):
         if word in lower:
@@ -253,15 +253,17 @@ _PLACEHOLDER = r"""(?x)
     \$[{(] | \{\{ | \#\{ | %\( | \{[\w.\[\]()!:'"]{0,80}\} | \[masked\] | ^\W*$ | ^[xX*.]+$ | \.\.\.$
   | ^\$(?:[A-Z_][A-Z0-9_]*|[a-z_][A-Za-z_:.]*|\d)$ | ^%\w+%?$ | ^<.*>$ | ^\[[A-Za-z ]*\]$ | ^@\w+@$
   | ^(?:~|\.{1,2})/ | ^/[a-z]+/ | ^\w+:// | ^(?i:your[ _-]|(?:none|null|nil|true|false|undefined|yes|no)$)
-  | ^[A-Z][A-Z0-9]*(?:_[A-Z]+)+$
+  | ^[A-Z][A-Z0-9]*(?:_[A-Z]+)+$ | ^(?:%s\W?)+$
 """
-_CODE = r"^[*&!@:(\[{]|^[A-Za-z_][\w.?!:>-]*[(\[{]|^[A-Za-z_]\w*(?:(?:\??\.|->|::)[A-Za-z_]\w*)+$"
+_CODE = r"^[*&!@:(\[{]|^[A-Za-z_][\w.?!:>-]*[(\[{]"
+_ATTRIBUTE = r"^[A-Za-z_]\w*(?:(?:\??\.|->|::)[A-Za-z_]\w*)+$"
 # Types, and what a variable holding a password tends to be called.
 _CODE_WORD = r"""(?x)
     pass|pwd|secret|token|key|cred|auth|(?:ed|ing|ion|ble|ent)$
   | ^(?:u?int|bytes|float|base|sha|utf|arg|value|str|string|text|data)[\d-]*$
   | ^(?:boolean|number|object|unknown|optional|default|result|config|options|params|prompt|answer
       |inherit|invalid|buffer|bytearray|python)$"""
+_LAZY_PASSWORDS = {"supersecret", "topsecret", "mysecret", "mypassword", "mysecretpassword"}
 
 
 def _assignments(text: str, lower: str) -> Iterator[_Span]:
@@ -318,12 +320,13 @@ def _assigned_value(text: str, match: re.Match[str]) -> tuple[_Span, bool] | Non
         return span, keylike or not _is_label(value, name)
     if match["xml"] or _has(_CODE, value) or (value[0] == "-" and not keylike):
         return span, False
-    if keylike:
+    attribute = _has(_ATTRIBUTE, value)
+    if keylike and (not attribute or _has(r"(?:[0-9][A-Za-z]+){2}|[0-9][a-z][A-Z]", value[:200])):
         return span, True
     shell = separator == "=" and (written.isupper() or lead.endswith(("?", "&", ";")))
     if (flag and "=" in separator) or (shell and not after.startswith((",", ")"))):
-        return span, (strong or digits or written.lower() == "pwd") and not _is_label(value, name)
-    if "." in written.strip(".") and _has(r"\b(?:self|this|cls)\.", written):
+        return span, (strong or name == "pwd" or (digits and name != "auth")) and not _is_label(value, name)
+    if attribute or _has(r"\b(?:self|this|cls)\.", written):
         return span, False
     if digits and not _has(r"^[a-z_]*(?:_[a-z0-9]+)+$|^(?:pass\w*|u?int|bytes|base|sha|utf-?)\d\d?$", value):
         return span, strong or _has(r"^[A-Za-z]{3,}\d{3,}$", value)
@@ -331,9 +334,6 @@ def _assigned_value(text: str, match: re.Match[str]) -> tuple[_Span, bool] | Non
     alone = flag or (_has(r"^[-+ \t]*$", lead) and _has(r"^[ \t]*(?:[\r\n#]|$)", after))
     word = _has(r"^[a-z][a-z-]{5,}$|^[A-Za-z]+[!@#$%^&*][A-Za-z!@#$%^&*]*$", value)
     return span, strong and alone and word and (value in _LAZY_PASSWORDS or not _has(_CODE_WORD, value))
-
-
-_LAZY_PASSWORDS = {"supersecret", "topsecret", "mysecret", "mypassword", "mysecretpassword"}
 
 
 def _is_label(value: str, name: str) -> bool:

@@ -38,7 +38,7 @@ TOKENS = [
     "ey" + "J" + noise(30) + ".ey" + "J" + noise(60) + "." + noise(43),
 ]
 BEGIN, END = (f"-----{edge} RSA PRIVATE" + " KEY-----" for edge in ("BEGIN", "END"))
-BODY = textwrap.wrap(base64.b64encode(hashlib.shake_128(b"key").digest(343)).decode(), 64)
+BODY = textwrap.wrap(base64.b64encode(hashlib.shake_128(b"key").digest(370)).decode(), 64)
 
 # «» marks what is masked.
 SECRETS = [
@@ -64,6 +64,8 @@ SECRETS = [
     "password = «hunter2»",
     "spring.datasource.password=«p@ssw0rd!»",
     "export DB_PASS=«swordfish»",
+    "DB_PASS=«sword.fish»",
+    f"bot_token: «{noise(24)}.{noise(6)}.{noise(27)}»",
     "PGPASSWORD=«swordfish» psql",
     "ENV DB_PASSWORD «hunter2»",
     f"AWS_SECRET_ACCESS_KEY=«{noise(20)}/{noise(19)}»",
@@ -97,6 +99,9 @@ ORDINARY = [
     'password = os.environ["DB_PASSWORD"]',
     "password = process.env.DB_PASSWORD",
     "self.password = password",
+    'user_pass = "%s:%s" % pair',
+    "AUTH=CRAM-MD5",
+    "token = oauth2client.v1beta.token",
     "password = new_password",
     "password = password2",
     "login(user=user, password=password)",
@@ -167,6 +172,13 @@ def test_key_bodies_are_masked_in_any_hunk(head, foot, marker, newline):
     assert mask_secrets(hunk(BODY)) == hunk([MASK] * len(BODY))
 
 
+@pytest.mark.parametrize("line_break", "\n\r\v\f\x1c\x85\u2028")
+def test_no_value_reaches_over_a_line_break(line_break):
+    for marked in SECRETS:
+        text = plain(marked.replace("»", line_break + "more"))
+        assert mask_secrets(text).count(line_break) == 1
+
+
 def test_the_key_line_git_quotes_in_a_hunk_header_is_masked():
     hunk = "+++ b/notes\n@@ -5,3 +5,3 @@ {}\n {}\n-{}\n+{}\n"
     assert mask_secrets(hunk.format(*BODY[:4])) == hunk.format(*[MASK] * 4)
@@ -203,7 +215,7 @@ def test_a_diff_keeps_its_lines_and_markers(lines):
 @seeded
 @given(TEXTS, st.sampled_from(TOKENS), TEXTS)
 def test_no_context_lets_a_token_through(before, token, after):
-    assert token not in mask_secrets(f"{before} {token} {after}").replace("\n", " ").split(" ")
+    assert token not in mask_secrets(f"{before} {token} {after}").split()
 
 
 SECRET_FILES = """.env api/.env.local prod.env .ENV .env.bak .envrc id_rsa keys/id_ed25519_work tls.pem a.key
