@@ -1,0 +1,149 @@
+"""Reading config.toml as editors really save it."""
+
+import codecs
+import difflib
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from wherewasi.config.settings import (
+    READERS,
+    AppSettings,
+    AttentionSettings,
+    ConfigProblem,
+    HotkeySettings,
+    Settings,
+)
+from wherewasi.model import limits
+from wherewasi.model.text import size
+
+_TABLE = re.compile(r"\s*\[([^\[\]]+)\]")
+_KEY = re.compile(r"\s*([\w.\"' -]+?)\s*[=:]")
+_LOOKALIKES = {
+    "“”‘’": 'It has curly quotes; use straight ones (").',
+    "\u00a0\u200b\u3000\ufeff": "It has an invisible character or a non-breaking space; type the line again.",
+}
+_MOST_BAD_LINES = 20
+
+
+def load_settings(path: Path) -> Settings:
+    problems: list[ConfigProblem] = []
+    lines = _read_lines(path, problems)
+    document = _parse(path, lines, problems)
+    values: dict[str, Any] = {}
+    for key, value in _flatten(document):
+        try:
+            values[key] = READERS[key](value)
+        except KeyError:
+            problems.append(
+                ConfigProblem(f"{_where(path, lines, key)}: `{key}` is not a setting.", _suggest(key))
+            )
+        except ValueError as error:
+            hint = "Correct it; its default applies until then."
+            problems.append(ConfigProblem(f"{_where(path, lines, key)}: `{key}` {error}.", hint))
+
+    def table(name: str) -> dict[str, Any]:
+        return {key.split(".")[1]: value for key, value in values.items() if key.startswith(f"{name}.")}
+
+    return Settings(
+        attention=AttentionSettings(**table("attention")),
+        hotkeys=HotkeySettings(**table("hotkeys")),
+        apps=AppSettings(**table("apps")),
+        theme=values.get("appearance.theme", Settings.theme),
+        problems=tuple(problems),
+    )
+
+
+def _read_lines(path: Path, problems: list[ConfigProblem]) -> list[str]:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(limits.CONFIG_BYTES + 1)
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except OSError as error:
+        hint = "Make it a file that you can read; the defaults apply until then."
+        problems.append(ConfigProblem(f"Cannot read {path}: {error.strerror}.", hint))
+        return []
+    if len(raw) > limits.CONFIG_BYTES:
+        hint = "Remove what is not settings; the defaults apply until then."
+        problems.append(ConfigProblem(f"{path} is over {size(limits.CONFIG_BYTES)}.", hint))
+        return []
+    return re.split(r"\r\n|\r|\n", _decode(raw).rstrip("\x1a\0"))
+
+
+def _decode(raw: bytes) -> str:
+    if raw.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return raw.decode("utf-32", "replace")
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return raw.decode("utf-16", "replace")
+    if b"\0" in raw[:2]:
+        return raw.decode("utf-16-le" if raw[0] else "utf-16-be", "replace")
+    try:
+        return raw.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return raw.decode("cp1252", "replace")
+
+
+def _parse(path: Path, lines: list[str], problems: list[ConfigProblem]) -> dict[str, Any]:
+    """Set aside each line that is not TOML, so that one slip does not undo every setting."""
+    usable = list(lines)
+    for _ in range(_MOST_BAD_LINES):
+        try:
+            return tomllib.loads("\n".join(usable) + "\n")
+        except RecursionError:
+            problems.append(ConfigProblem(f"{path} nests too deeply.", "Remove what is not settings."))
+            break
+        except tomllib.TOMLDecodeError as error:
+            cause, _, position = str(error).rpartition(" (at ")
+            found = re.match(r"line (\d+)", position)
+            index = min(int(found[1]), len(usable)) - 1 if found else len(usable) - 1
+            while index > 0 and not usable[index].strip():
+                index -= 1
+            problems.append(_syntax_problem(path, lines, index, cause))
+            usable[index] = ""
+    return {}
+
+
+def _syntax_problem(path: Path, lines: list[str], index: int, cause: str) -> ConfigProblem:
+    key = dict(_keys_by_line(lines)).get(index + 1)
+    hint = next(
+        (hint for characters, hint in _LOOKALIKES.items() if set(characters) & set(lines[index])),
+        'Write it as `key = 600`, `key = "text"` or `[section]`; the line is ignored until then.',
+    )
+    subject = f"`{key}`" if key else "this"
+    return ConfigProblem(f"{path}, line {index + 1}: {subject} is not valid TOML ({cause}).", hint)
+
+
+def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
+    for name, value in table.items():
+        if isinstance(value, dict) and prefix + name not in READERS:
+            yield from _flatten(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
+
+
+def _keys_by_line(lines: list[str]) -> Iterator[tuple[int, str]]:
+    prefix = ""
+    for number, line in enumerate(lines, 1):
+        if table := _TABLE.match(line[:200]):
+            prefix = re.sub(r"[\"'\s]", "", table[1]) + "."
+        elif key := _KEY.match(line[:200]):
+            yield number, prefix + re.sub(r"[\"'\s]", "", key[1])
+
+
+def _where(path: Path, lines: list[str], key: str) -> str:
+    """tomllib keeps no positions. A key in an inline table is placed on that table's line."""
+    numbers = (number for number, found in _keys_by_line(lines) if f"{key}.".startswith(f"{found}."))
+    return f"{path}, line {number}" if (number := next(numbers, None)) else str(path)
+
+
+def _suggest(key: str) -> str:
+    name = key.rpartition(".")[2].lower()
+    near = [known for known in READERS if known.rpartition(".")[2] == name]
+    near = near or difflib.get_close_matches(key.lower(), READERS, n=1)
+    if not near:
+        return "Remove it; it is ignored until then."
+    section, _, name = near[0].rpartition(".")
+    return f"Did you mean `{name}` {f'under [{section}]' if section else 'above the first section'}?"

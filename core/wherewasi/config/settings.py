@@ -1,0 +1,134 @@
+"""The settings, their defaults, and what each key accepts."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from wherewasi.model.hotkeys import Hotkey
+
+
+@dataclass(frozen=True)
+class QuietHours:
+    """Minutes after local midnight. The span may cross it."""
+
+    start: int
+    end: int
+
+    def covers(self, minute: int) -> bool:
+        if self.start <= self.end:
+            return self.start <= minute < self.end
+        return minute >= self.start or minute < self.end
+
+
+@dataclass(frozen=True)
+class AttentionSettings:
+    away_after: float = 600
+    nudge_after: float = 45
+    min_work: float = 180
+    cooldown: float = 1800
+    quiet_hours: QuietHours | None = None
+
+
+@dataclass(frozen=True)
+class HotkeySettings:
+    capture: Hotkey | None = Hotkey(("Ctrl", "Alt"), "W")
+    resume: Hotkey | None = Hotkey(("Ctrl", "Alt"), "R")
+
+
+@dataclass(frozen=True)
+class AppSettings:
+    """Window classes, in lower case, to add to the built-in ones."""
+
+    calls: tuple[str, ...] = ()
+    terminals: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class ConfigProblem:
+    message: str
+    hint: str
+
+
+@dataclass(frozen=True)
+class Settings:
+    attention: AttentionSettings = AttentionSettings()
+    hotkeys: HotkeySettings = HotkeySettings()
+    apps: AppSettings = AppSettings()
+    theme: str = "system"
+    problems: tuple[ConfigProblem, ...] = ()
+
+
+# A reader returns the value to use, or raises ValueError with the rest of the sentence "`key` ...".
+Reader = Callable[[object], object]
+
+
+def _seconds(least: float) -> Reader:
+    def read(value: object) -> float:
+        if isinstance(value, bool) or not isinstance(value, int | float) or not least <= value < math.inf:
+            raise ValueError(f"must be a number of seconds, {least:g} or more, without quotes")
+        return value
+
+    return read
+
+
+def _one_of(*choices: str) -> Reader:
+    def read(value: object) -> object:
+        if value not in choices:
+            raise ValueError("must be one of " + ", ".join(f'"{choice}"' for choice in choices))
+        return value
+
+    return read
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise ValueError("must be text in quotes")
+    return value
+
+
+def _flag(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError("must be true or false, without quotes")
+    return value
+
+
+def _names(value: object) -> tuple[str, ...]:
+    if not isinstance(value, list) or not all(isinstance(name, str) for name in value):
+        raise ValueError('must be a list of names, such as ["one", "two"]')
+    return tuple(name.lower() for name in value)
+
+
+def _hotkey(value: object) -> Hotkey | None:
+    return Hotkey.parse(text) if (text := _text(value).strip()) else None
+
+
+def _quiet_hours(value: object) -> QuietHours | None:
+    if not (text := _text(value).strip()):
+        return None
+    time = r"([01]?\d|2[0-4]):([0-5]\d)"
+    if not (found := re.fullmatch(rf"{time}\s*[-–]\s*{time}", text)):
+        raise ValueError('must be a span of 24-hour times, such as "22:00-08:00"')
+    return QuietHours(int(found[1]) * 60 + int(found[2]), int(found[3]) * 60 + int(found[4]))
+
+
+_SERVICES = ("github", "gitlab", "deps_dev", "osv", "tavily", "brave", "searxng", "stackexchange")
+
+READERS: dict[str, Reader] = {
+    "attention.away_after": _seconds(1),
+    "attention.nudge_after": _seconds(0),
+    "attention.min_work": _seconds(0),
+    "attention.cooldown": _seconds(0),
+    "attention.quiet_hours": _quiet_hours,
+    "hotkeys.capture": _hotkey,
+    "hotkeys.resume": _hotkey,
+    "apps.calls": _names,
+    "apps.terminals": _names,
+    "appearance.theme": _one_of("system", "light", "dark"),
+    # Reserved: checked, so that a file can be shared between releases, and not acted on.
+    "credentials": _one_of("keyring", "file"),
+    "embeddings.provider": _one_of("local", "off", "openai", "ollama"),
+    "explore.sources": _names,
+    "explore.web_consent": _flag,
+    **{f"explore.endpoints.{service}": _text for service in _SERVICES},
+}

@@ -1,0 +1,70 @@
+"""Working out what a branch's worktree held just before a switch, which git only shows afterwards."""
+
+from dataclasses import replace
+
+from wherewasi.git.edits import Edit, read_stashed_edits
+from wherewasi.git.head import Head, describe_commit
+from wherewasi.git.pictures import Picture, compose_picture
+from wherewasi.git.reflog import read_branch_life, read_reflog
+from wherewasi.git.repository import Repository
+
+
+def newest_stash(repository: Repository) -> str | None:
+    return repository.git.probe("rev-parse", "--quiet", "--verify", "refs/stash")
+
+
+def picture_before_switch(
+    repository: Repository, left: Head, rolling: Picture | None, after: Picture, old_stash: str | None
+) -> Picture:
+    """The rolling picture may be seconds old, so correct it by the branch's tip, a new stash, and what came across.
+
+    `old_stash` is the newest stash from before this stay on the branch; it and older ones say nothing of it.
+    """
+    commit, subject = (
+        describe_commit(repository, f"refs/heads/{left.branch}") if left.branch else (None, None)
+    )
+    head = Head(
+        left.branch, commit or left.commit, subject or left.subject, None if left.branch else "detached"
+    )
+    # A commit since the picture has taken its edits with it.
+    seen = rolling if rolling and rolling.head.commit == head.commit else None
+    edits = {edit.file.path: edit for edit in seen.edits} if seen else {}
+    switched_at = _switch_time(repository)
+    carried = [edit for edit in after.edits if edit.modified_at <= switched_at]
+    news = [edit for edit in _stashed(repository, head, old_stash) + carried if _differs(edit, edits)]
+    life = read_branch_life(repository, left.branch) if left.branch else None
+    if seen and not news:
+        return replace(seen, head=head, life=life)
+    edits |= {edit.file.path: replace(edit, modified_at=edit.modified_at or switched_at) for edit in news}
+    picture = compose_picture(head, life, after.default_tips, edits.values())
+    same_file = (
+        seen and seen.edits and seen.edits[0].file.path == next((e.file.path for e in picture.edits), None)
+    )
+    return replace(picture, symbol=seen.symbol) if seen and same_file else picture
+
+
+def _differs(edit: Edit, known: dict[str, Edit]) -> bool:
+    """By hunks alone: the lines above them name blobs, which a worktree's diff may not have yet."""
+    other = known.get(edit.file.path)
+    return other is None or other.patch.partition("\n@@")[2] != edit.patch.partition("\n@@")[2]
+
+
+def _stashed(repository: Repository, left: Head, old_stash: str | None) -> list[Edit]:
+    listed = repository.git.probe(
+        "log", "--walk-reflogs", "-5", "--format=%H%x00%P%x00%s", "refs/stash", "--"
+    )
+    name = left.branch or "(no branch)"
+    for line in (listed or "").split("\n"):
+        stash, parents, subject = [*line.split("\0"), "", ""][:3]
+        if stash == old_stash:
+            break
+        if subject.startswith((f"WIP on {name}:", f"On {name}:")) and parents.split()[:1] == [left.commit]:
+            return read_stashed_edits(repository, stash, parents.split())
+    return []
+
+
+def _switch_time(repository: Repository) -> float:
+    """Files written later are the new branch's work, such as a stash popped there."""
+    if not (repository.git_dir / "reftable").is_dir():
+        return (repository.git_dir / "HEAD").stat().st_mtime
+    return next((entry.at for entry in read_reflog(repository, "HEAD", most=1)), 0)

@@ -1,0 +1,139 @@
+"""Uncommitted work, file by file: counted in full, read within the limits, and masked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+
+from wherewasi.git.diffs import Comparison, filtered_paths
+from wherewasi.git.repository import Repository
+from wherewasi.git.status import ListedFile, list_between, list_worktree
+from wherewasi.git.untracked import read_untracked
+from wherewasi.model import limits
+from wherewasi.model.patches import first_changed_line
+from wherewasi.model.redaction import is_secret_file, mask_secrets
+from wherewasi.model.snapshots import ChangedFile
+from wherewasi.model.text import decode, encode
+
+_GENERATED_ENDINGS = (
+    ".lock",
+    "-lock.json",
+    "-lock.yaml",
+    "go.sum",
+    ".min.js",
+    ".min.css",
+    ".map",
+    ".log",
+    ".pyc",
+)
+# A file past either mark is read by a git of its own, so that it cannot crowd out the others.
+_BULKY_LINES = 5_000
+_BULKY_BYTES = limits.MIB
+_BULKY_FILES_READ = 3
+_GUESSED_LINE_BYTES = 20
+
+
+@dataclass(frozen=True)
+class Edit:
+    file: ChangedFile
+    patch: str = ""
+    modified_at: float = 0
+    size: int = 0
+    counted: bool = True
+
+    @property
+    def relevance(self) -> tuple[bool, float, str]:
+        """Sorts what was touched last to the front, and what nobody edits by hand to the back."""
+        by_machine = self.file.left_out in ("secret", "binary") or self.file.path.endswith(_GENERATED_ENDINGS)
+        hidden_by_editor = PurePosixPath(self.file.path).name.startswith(
+            (".#", "#")
+        ) or self.file.path.endswith("~")
+        return by_machine or hidden_by_editor, -self.modified_at, self.file.path
+
+
+def read_worktree_edits(repository: Repository, commit: str | None) -> list[Edit]:
+    return _read(Comparison(repository, commit), list_worktree(repository))
+
+
+def read_stashed_edits(repository: Repository, stash: str, parents: Sequence[str]) -> list[Edit]:
+    """A stash's first parent is the commit it was made on; a third holds its untracked files."""
+    edits = _read(Comparison(repository, parents[0], stash), list_between(repository, parents[0], stash))
+    for holder in parents[2:]:
+        paths = repository.git.read("ls-tree", "-r", "-z", "--name-only", holder).split("\0")[:-1]
+        edits += _read(
+            Comparison(repository, None, holder), [ListedFile(path, "untracked") for path in paths]
+        )
+    return edits
+
+
+def _read(comparison: Comparison, listed: list[ListedFile]) -> list[Edit]:
+    secret = {file.path for file in listed if any(map(is_secret_file, file.paths))}
+    withheld = dict.fromkeys(filtered_paths(comparison.repository, listed), "filtered") | dict.fromkeys(
+        secret, "secret"
+    )
+    edits = {file.path: _unread(comparison, file, withheld.get(file.path)) for file in listed}
+    readable = sorted(
+        (file for file in listed if file.path not in withheld), key=lambda f: edits[f.path].relevance
+    )
+    on_disk = {file.path for file in readable if file.status == "untracked" and not comparison.new}
+    _read_from_git(comparison, [file for file in readable if file.path not in on_disk], edits)
+    _read_from_disk(comparison.repository, [file for file in readable if file.path in on_disk], edits)
+    return list(edits.values())
+
+
+def _unread(comparison: Comparison, listed: ListedFile, left_out: str | None) -> Edit:
+    file = ChangedFile(listed.path, listed.status, old_path=listed.old_path, left_out=left_out)
+    if comparison.new:
+        return Edit(file)
+    try:
+        found = (comparison.repository.root / listed.path).lstat()
+    except OSError:
+        return Edit(file)
+    return Edit(file, modified_at=found.st_mtime, size=found.st_size)
+
+
+def _read_from_git(comparison: Comparison, files: list[ListedFile], edits: dict[str, Edit]) -> None:
+    counts = comparison.count_lines(files)
+    ordinary: list[ListedFile] = []
+    bulky: list[ListedFile] = []
+    lines_left = limits.DIFF_BYTES // _GUESSED_LINE_BYTES
+    for file in files:
+        edit, counted = edits[file.path], counts.get(file.path, (0, 0))
+        added, removed = counted or (0, 0)
+        left_out = "limit" if counted else "binary"
+        edits[file.path] = replace(
+            edit, file=replace(edit.file, added=added, removed=removed, left_out=left_out)
+        )
+        if counted and (added + removed > _BULKY_LINES or edit.size > _BULKY_BYTES):
+            bulky.append(file)
+        elif counted and lines_left > 0 and len(ordinary) < limits.SNAPSHOT_FILES:
+            ordinary.append(file)
+            lines_left -= added + removed
+    groups = [(ordinary, 4 * limits.DIFF_BYTES)]
+    groups += [([file], limits.FILE_DIFF_BYTES) for file in bulky[:_BULKY_FILES_READ]]
+    for group, most_bytes in groups:
+        patches, cut = comparison.patches(group, most_bytes)
+        for file in group:
+            edits[file.path] = _with_patch(edits[file.path], patches.get(file.path, ""), file.path in cut)
+
+
+def _read_from_disk(repository: Repository, files: list[ListedFile], edits: dict[str, Edit]) -> None:
+    bytes_left = limits.DIFF_BYTES
+    for rank, file in enumerate(files):
+        edit = edits[file.path]
+        if rank >= limits.COUNTED_NEW_FILES:
+            edits[file.path] = replace(edit, file=replace(edit.file, left_out="limit"), counted=False)
+            continue
+        room = min(max(bytes_left, 0), limits.FILE_DIFF_BYTES) if rank < limits.SNAPSHOT_FILES else 0
+        new = read_untracked(repository.root, file.path, room)
+        edit = replace(edit, file=replace(edit.file, added=new.lines, left_out=new.left_out))
+        edits[file.path] = _with_patch(edit, new.patch, new.left_out == "limit") if new.patch else edit
+        bytes_left -= len(new.patch)
+
+
+def _with_patch(edit: Edit, patch: str, cut: bool) -> Edit:
+    if len(raw := encode(patch)) > limits.FILE_DIFF_BYTES:
+        patch, cut = decode(raw[: raw.rfind(b"\n", 0, limits.FILE_DIFF_BYTES) + 1]), True
+    line = None if edit.file.status == "deleted" else first_changed_line(patch)
+    return replace(
+        edit, file=replace(edit.file, line=line, left_out="limit" if cut else None), patch=mask_secrets(patch)
+    )

@@ -1,0 +1,70 @@
+"""What a checkout has checked out, and which operation is under way in it."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from wherewasi.git.repository import Repository
+from wherewasi.model.text import decode
+
+_HEADS = "refs/heads/"
+
+
+@dataclass(frozen=True)
+class Head:
+    branch: str | None
+    """During a rebase or bisect, the branch it began on. None when simply detached."""
+    commit: str | None
+    """None before the first commit."""
+    subject: str | None
+    state: str | None
+
+
+def read_head(repository: Repository) -> Head:
+    git, git_dir = repository.git, repository.git_dir
+    reference = git.probe("symbolic-ref", "--quiet", "HEAD")
+    commit, subject = describe_commit(repository, "HEAD")
+    branch = reference.removeprefix(_HEADS) if reference else None
+    for folder in ("rebase-merge", "rebase-apply"):
+        if (git_dir / folder).is_dir():
+            rebased = _first_line(git_dir / folder / "head-name")
+            return Head(
+                rebased.removeprefix(_HEADS) if rebased.startswith(_HEADS) else branch,
+                commit,
+                subject,
+                "rebase",
+            )
+    if (git_dir / "MERGE_HEAD").exists():
+        return Head(branch, commit, subject, "merge")
+    if _is_cherry_picking(repository):
+        return Head(branch, commit, subject, "cherry-pick")
+    if began_on := _first_line(git_dir / "BISECT_START"):
+        return Head(
+            branch or (None if re.fullmatch("[0-9a-f]{40,}", began_on) else began_on),
+            commit,
+            subject,
+            "bisect",
+        )
+    return Head(branch, commit, subject, None if branch else "detached")
+
+
+def describe_commit(repository: Repository, revision: str) -> tuple[str, str] | tuple[None, None]:
+    """Its id and subject."""
+    found = repository.git.probe("log", "-1", "--format=%H %s", revision, "--")
+    if not found:
+        return None, None
+    commit, _, subject = found.partition(" ")
+    return commit, subject
+
+
+def _is_cherry_picking(repository: Repository) -> bool:
+    if (repository.git_dir / "reftable").is_dir():
+        return repository.git.probe("rev-parse", "--quiet", "--verify", "CHERRY_PICK_HEAD") is not None
+    return (repository.git_dir / "CHERRY_PICK_HEAD").exists()
+
+
+def _first_line(path: Path) -> str:
+    try:
+        return decode(path.read_bytes()).partition("\n")[0].strip()
+    except OSError:
+        return ""

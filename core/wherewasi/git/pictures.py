@@ -1,0 +1,133 @@
+"""A picture: everything read from a checkout at one moment, before any of it is stored."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from wherewasi.git.branches import default_tips
+from wherewasi.git.edits import Edit, read_worktree_edits
+from wherewasi.git.head import Head, read_head
+from wherewasi.git.reflog import BranchLife, read_branch_life
+from wherewasi.git.repository import Repository
+from wherewasi.model import limits
+from wherewasi.model.patches import main_edit
+from wherewasi.model.snapshots import Totals
+from wherewasi.model.symbols import enclosing_symbol
+from wherewasi.model.text import counted, decode, encode, size
+
+_ATTEMPTS = 3
+
+
+@dataclass(frozen=True)
+class Picture:
+    head: Head
+    life: BranchLife | None
+    default_tips: Mapping[str, str]
+    edits: tuple[Edit, ...]
+    """The most relevant first, within the limits."""
+    totals: Totals
+    cuts: tuple[str, ...]
+    worktree_hash: str
+    symbol: str | None = None
+    """The function or type being edited in the first file."""
+
+    @property
+    def fingerprint(self) -> str:
+        """Equal for two pictures of the same commit and work, on whichever branch."""
+        state = "" if self.head.state == "detached" else self.head.state or ""
+        return hashlib.sha256(f"{self.head.commit} {state} {self.worktree_hash}".encode()).hexdigest()[:32]
+
+    @cached_property
+    def diff(self) -> str:
+        return "".join(edit.patch for edit in sorted(self.edits, key=lambda edit: edit.file.path))
+
+
+def take_picture(
+    repository: Repository, focused_file: str | None = None, head: Head | None = None
+) -> Picture:
+    """`head`, if the caller has just read it, saves reading it again."""
+    head = head or read_head(repository)
+    for _ in range(_ATTEMPTS):
+        edits = read_worktree_edits(repository, head.commit)
+        # A switch half-way through would mix one branch's name with another's files.
+        before, head = head, read_head(repository)
+        if head == before:
+            break
+    life = read_branch_life(repository, head.branch) if head.branch else None
+    picture = compose_picture(head, life, default_tips(repository), edits, focused_file)
+    return replace(picture, symbol=_symbol_being_edited(repository, picture.edits[0])) if edits else picture
+
+
+def compose_picture(
+    head: Head,
+    life: BranchLife | None,
+    tips: Mapping[str, str],
+    edits: Iterable[Edit],
+    focused_file: str | None = None,
+) -> Picture:
+    ranked = sorted(edits, key=lambda edit: (edit.file.path != focused_file, edit.relevance))
+    kept = _within_limit(ranked[: limits.SNAPSHOT_FILES])
+    totals = Totals(len(ranked), sum(e.file.added for e in ranked), sum(e.file.removed for e in ranked))
+    return Picture(head, life, tips, kept, totals, _describe_cuts(ranked, kept), _hash(ranked))
+
+
+def _within_limit(edits: list[Edit]) -> tuple[Edit, ...]:
+    """Small patches are kept first, so that a few huge ones cannot push out the edit that matters."""
+    sizes = [len(encode(edit.patch)) for edit in edits]
+    room = limits.DIFF_BYTES
+    kept = list(edits)
+    for index in sorted(range(len(edits)), key=lambda index: sizes[index] > limits.FILE_DIFF_BYTES // 4):
+        if sizes[index] <= room:
+            room -= sizes[index]
+        else:
+            kept[index] = replace(kept[index], patch="", file=replace(kept[index].file, left_out="limit"))
+    return tuple(kept)
+
+
+def _describe_cuts(ranked: list[Edit], kept: tuple[Edit, ...]) -> tuple[str, ...]:
+    cuts = []
+    if len(ranked) > len(kept):
+        cuts.append(f"The list was cut to the {len(kept):,} most recent of {len(ranked):,} files.")
+    if short := sum(edit.file.left_out == "limit" for edit in kept) + len(ranked) - len(kept):
+        cuts.append(
+            f"The diff of {counted(short, 'file')} was cut: a snapshot keeps {size(limits.DIFF_BYTES)}, "
+            f"and {size(limits.FILE_DIFF_BYTES)} of one file."
+        )
+    if not all(edit.counted for edit in ranked):
+        cuts.append(
+            f"Lines were counted in the {limits.COUNTED_NEW_FILES:,} most recent untracked files only."
+        )
+    return tuple(cuts)
+
+
+def _hash(edits: list[Edit]) -> str:
+    digest = hashlib.sha256()
+    for edit in sorted(edits, key=lambda edit: edit.file.path):
+        file = edit.file
+        # Content that was not read is known by its size and time.
+        unread = (edit.size, edit.modified_at) if file.left_out else ()
+        digest.update(
+            encode(f"{file.path}\0{file.status} {file.added} {file.removed} {unread}\0{edit.patch}\0")
+        )
+    return digest.hexdigest()
+
+
+def _symbol_being_edited(repository: Repository, edit: Edit) -> str | None:
+    changed = [line for line in main_edit(edit.patch) if line.mark != " " and line.text.strip()]
+    location = repository.root / edit.file.path
+    if (
+        not changed
+        or edit.file.status in ("untracked", "added")
+        or edit.size > limits.MIB
+        or location.is_symlink()
+    ):
+        return None
+    try:
+        lines = decode(location.read_bytes()).split("\n")
+    except OSError:
+        return None
+    added = [line for line in changed if line.mark == "+"]
+    # A run that adds a function begins with its decorators, and one that only removes has no line of its own.
+    numbers = [line.number for line in added[:3]] or [changed[0].number - 1]
+    return next(filter(None, (enclosing_symbol(edit.file.path, lines, number) for number in numbers)), None)

@@ -1,0 +1,137 @@
+"""A branch's life as its reflog tells it: where it began, what it was called, and what was committed on it."""
+
+import re
+from dataclasses import dataclass
+
+from wherewasi.git.repository import Repository
+
+_BEGINNINGS = ("branch: Created from", "commit (initial)", "clone: from", "initial pull")
+_MADE_HERE = ("commit:", "commit (initial)", "commit (cherry-pick)", "cherry-pick", "revert", "am:")
+_AMENDED = "commit (amend)"
+_RENAMED = re.compile(r"Branch: renamed refs/heads/(\S+) to ")
+_REBASED = re.compile(r"(?:rebase|pull)[^:]*\(finish\)")
+_SWITCHED = re.compile(r"checkout: moving from (\S+) to (\S+)")
+_SAME_COMMAND_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class ReflogEntry:
+    commit: str
+    at: int
+    message: str
+
+
+@dataclass(frozen=True)
+class BranchLife:
+    name: str
+    entries: tuple[ReflogEntry, ...] = ()
+    """Newest first. Empty for a branch that is unborn or deleted, or where reflogs are off."""
+    written_ns: int | None = None
+    """When the reflog was made, if it is still untouched: this tells apart two births in one second."""
+
+    @property
+    def tip(self) -> str | None:
+        return self.entries[0].commit if self.entries else None
+
+    @property
+    def birth(self) -> ReflogEntry | None:
+        """None once git has expired the first entry."""
+        if not self.entries:
+            return None
+        oldest = self.entries[-1]
+        copied_or_fetched = oldest.message.startswith("Branch: copied") or oldest.message.endswith(
+            "storing head"
+        )
+        return oldest if oldest.message.startswith(_BEGINNINGS) or copied_or_fetched else None
+
+    @property
+    def birthmark(self) -> str | None:
+        return f"{self.birth.at} {self.birth.commit}" if self.birth else None
+
+    @property
+    def start_point(self) -> str:
+        message = self.birth.message if self.birth else ""
+        return message.partition("branch: Created from ")[2].removesuffix("^0")
+
+    @property
+    def former_names(self) -> list[str]:
+        return [found[1] for entry in self.entries if (found := _RENAMED.match(entry.message))]
+
+    def came_from_remote(self, repository: Repository) -> bool:
+        """Whether it began as a copy of a remote's branch of the same name."""
+        message = self.birth.message if self.birth else ""
+        source = self.start_point.removeprefix("refs/").removeprefix("remotes/")
+        tracked = any(source == f"{remote}/{self.name}" for remote in repository.remotes)
+        return tracked or message.startswith("clone: ") or message.endswith("storing head")
+
+    @property
+    def own_commit(self) -> str | None:
+        """The newest commit made on this branch, following amends and rebases."""
+        newest = None
+        for entry in reversed(self.entries):
+            if entry.message.startswith((*_MADE_HERE, _AMENDED)) or (
+                newest and _REBASED.match(entry.message)
+            ):
+                newest = entry.commit
+        return newest
+
+    def commits_after(self, commit: str | None, moment: float) -> list[str]:
+        """Commits made here since the branch stood at `commit`; reflog times alone are too coarse."""
+        made: list[str] = []
+        amended = None
+        for entry in self.entries:
+            if entry.at < int(moment) or (entry.commit == commit and entry.at <= moment):
+                break
+            if entry.message.startswith(_AMENDED):
+                amended = amended or entry.commit
+            elif entry.message.startswith(_MADE_HERE):
+                made.append(amended or entry.commit)
+                amended = None
+        return made
+
+
+def read_branch_life(repository: Repository, name: str) -> BranchLife:
+    entries = read_reflog(repository, f"refs/heads/{name}")
+    # `git branch -c` copies the reflog too.
+    copied = next(
+        (at for at, entry in enumerate(entries) if entry.message.startswith("Branch: copied")), None
+    )
+    if copied is not None:
+        entries = entries[: copied + 1]
+    return BranchLife(name, entries, _written_ns(repository, name, entries))
+
+
+def branched_off(repository: Repository, life: BranchLife) -> str | None:
+    """The branch that the user was on when `git switch -c` made this one."""
+    if life.birth is None or not life.start_point:
+        return None
+    for entry in reversed(read_reflog(repository, "HEAD", most=200)):
+        moved = _SWITCHED.match(entry.message)
+        at_birth = (
+            0 <= entry.at - life.birth.at <= _SAME_COMMAND_SECONDS and entry.commit == life.birth.commit
+        )
+        if moved and at_birth and moved[2] in (life.name, *life.former_names) and life.start_point == "HEAD":
+            return moved[1]
+    return None
+
+
+def read_reflog(repository: Repository, reference: str, most: int | None = None) -> tuple[ReflogEntry, ...]:
+    limit = [f"--max-count={most}"] if most else []
+    listed = repository.git.probe(
+        "log", "--walk-reflogs", *limit, "--date=unix", "--format=%H %gd %gs", reference, "--"
+    )
+    entries = []
+    for line in (listed or "").split("\n"):
+        if found := re.match(r"(\w+) \S+@\{(\d+)\} (.*)", line):
+            entries.append(ReflogEntry(found[1], int(found[2]), found[3]))
+    return tuple(entries)
+
+
+def _written_ns(repository: Repository, name: str, entries: tuple[ReflogEntry, ...]) -> int | None:
+    if len(entries) != 1:
+        return None
+    try:
+        written = (repository.common_dir / "logs/refs/heads" / name).stat().st_mtime_ns
+    except OSError:
+        return None
+    return written if abs(written / 1e9 - entries[0].at) <= _SAME_COMMAND_SECONDS else None

@@ -1,0 +1,168 @@
+"""Running git through GitPython's command runner, with a time-out and a cap on output."""
+
+import os
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO, Any
+
+from wherewasi.errors import NotFoundError, UnavailableError
+from wherewasi.model import limits
+from wherewasi.model.text import decode, one_line, shorten
+
+# Hooks export these, and they would point git at another repository or a temporary index. GitPython can add
+# to a child's environment but not remove from it, so they leave ours.
+_INHERITED = (
+    "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY GIT_PREFIX GIT_NAMESPACE "
+    "GIT_DIFF_OPTS GIT_EXTERNAL_DIFF GIT_CONFIG_PARAMETERS GIT_GLOB_PATHSPECS GIT_ICASE_PATHSPECS"
+).split()
+_READ_ONLY_ENVIRONMENT = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_TERMINAL_PROMPT": "0",
+    # A partial clone would otherwise fetch what it lacks.
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "none",
+}
+_READ_ONLY_CONFIG = {
+    "core.fsmonitor": "false",
+    "core.hooksPath": os.devnull,
+    "core.quotePath": "false",
+    "core.safecrlf": "false",
+    "diff.suppressBlankEmpty": "false",
+    "i18n.logOutputEncoding": "UTF-8",
+    "log.showSignature": "false",
+}
+_KEPT_ERROR_BYTES = 8192
+
+
+class GitError(UnavailableError):
+    """git ran and failed."""
+
+
+@dataclass(frozen=True)
+class GitResult:
+    status: int
+    output: str
+    errors: str
+    cut: bool = False
+
+
+@dataclass(frozen=True)
+class Git:
+    folder: Path
+    config: Mapping[str, str] = field(default_factory=dict)
+    """Settings that override the repository's, beside the read-only ones."""
+
+    def read(self, *arguments: str, most_bytes: int | None = None) -> str:
+        result = self.run(*arguments, most_bytes=most_bytes)
+        if result.status and not result.cut:
+            raise self.failure(arguments[0], result)
+        return result.output
+
+    def probe(self, *arguments: str) -> str | None:
+        """The answer to a question that may have none."""
+        result = self.run(*arguments)
+        return None if result.status else result.output.removesuffix("\n")
+
+    def run(self, *arguments: str, most_bytes: int | None = None, seconds: float | None = None) -> GitResult:
+        environment = _READ_ONLY_ENVIRONMENT | _config_environment({**_READ_ONLY_CONFIG, **self.config})
+        return self._execute(arguments, environment, most_bytes, seconds or limits.GIT_SECONDS)
+
+    def run_as_user(self, *arguments: str, seconds: float | None = limits.GIT_SECONDS) -> GitResult:
+        """With the repository's own hooks and filters: only for what the user asked to be done."""
+        return self._execute(arguments, {}, None, seconds)
+
+    def failure(self, command: str, result: GitResult) -> GitError:
+        cause = (
+            shorten(one_line(result.errors.strip()), 400).removeprefix("fatal: ") or f"status {result.status}"
+        )
+        return GitError(
+            f"`git {command}` failed in {self.folder}: {cause}", "Run `git status` there to see more."
+        )
+
+    def _execute(
+        self,
+        arguments: tuple[str, ...],
+        environment: dict[str, str],
+        most_bytes: int | None,
+        seconds: float | None,
+    ) -> GitResult:
+        handle = self._start(arguments, environment)
+        process = handle.proc
+        errors = bytearray()
+        timed_out = threading.Event()
+
+        def give_up() -> None:
+            timed_out.set()
+            process.kill()
+
+        drain = threading.Thread(target=_drain, args=(process.stderr, errors), daemon=True)
+        deadline = threading.Timer(seconds or threading.TIMEOUT_MAX, give_up)
+        deadline.daemon = True
+        drain.start()
+        deadline.start()
+        try:
+            output = process.stdout.read(-1 if most_bytes is None else most_bytes + 1)
+            cut = most_bytes is not None and len(output) > most_bytes
+            if cut:
+                process.kill()
+            status = process.wait()
+        finally:
+            deadline.cancel()
+            process.kill()
+            drain.join(1)
+        if timed_out.is_set():
+            raise UnavailableError(
+                f"`git {arguments[0]}` took over {seconds:g} seconds in {self.folder} and was stopped.",
+                "Check that the disk or network share answers, and add large generated folders to .gitignore.",
+            )
+        return GitResult(status, decode(output[:most_bytes]), decode(bytes(errors)), cut)
+
+    def _start(self, arguments: tuple[str, ...], environment: dict[str, str]) -> Any:
+        # GitPython would silently run in our own folder if it cannot enter this one.
+        if not self.folder.is_dir() or not os.access(self.folder, os.X_OK):
+            raise NotFoundError(
+                f"{self.folder} is gone or cannot be entered.",
+                "If it moved, run `wherewasi watch` in its new place: the history follows.",
+            )
+        gitpython = import_gitpython()
+        for name in _INHERITED:
+            os.environ.pop(name, None)
+        runner = gitpython.Git()
+        try:
+            # The folder goes by -C, since GitPython expands `~` and `$NAME` in a working directory.
+            return runner.execute(
+                ["git", "-C", str(self.folder), *arguments], as_process=True, env=environment
+            )
+        except gitpython.GitCommandNotFound as error:
+            raise UnavailableError("git is not on the PATH.", "Install git 2.31 or newer.") from error
+
+
+def import_gitpython() -> Any:
+    """Late, since it takes 70 ms; and quietly, since it would fail outright where git is missing."""
+    os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
+    import git
+
+    return git
+
+
+def _config_environment(config: Mapping[str, str]) -> dict[str, str]:
+    """Unlike `-c`, this takes keys with `=` in them. The user's own entries keep their numbers."""
+    inherited = os.environ.get("GIT_CONFIG_COUNT", "")
+    first = int(inherited) if inherited.isdecimal() else 0
+    environment = {"GIT_CONFIG_COUNT": str(first + len(config))}
+    for number, (key, value) in enumerate(config.items(), first):
+        environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+    return environment
+
+
+def _drain(stream: IO[bytes], kept: bytearray) -> None:
+    """Thousands of warnings would otherwise fill the pipe and stall git. The cause of a failure comes last."""
+    try:
+        while chunk := os.read(stream.fileno(), _KEPT_ERROR_BYTES):
+            kept += chunk
+            del kept[:-_KEPT_ERROR_BYTES]
+    except (OSError, ValueError):
+        return

@@ -1,0 +1,46 @@
+"""Reading untracked files, for which git has no diff."""
+
+import os
+import stat
+from dataclasses import dataclass
+from pathlib import Path
+
+from wherewasi.model import limits
+from wherewasi.model.patches import new_file_patch
+from wherewasi.model.text import decode
+
+# git's own test for a binary file is a NUL among this many first bytes.
+_BINARY_PROBE_BYTES = 8000
+
+
+@dataclass(frozen=True)
+class NewFile:
+    lines: int = 0
+    patch: str = ""
+    left_out: str | None = None
+
+
+def read_untracked(root: Path, path: str, most_bytes: int) -> NewFile:
+    """All its lines are counted, and whole lines up to `most_bytes` go in the patch. Links are not followed."""
+    location = root / path
+    try:
+        mode = location.lstat().st_mode
+        if stat.S_ISLNK(mode):
+            return NewFile(1, new_file_patch(path, str(location.readlink()), "120000"))
+        if not stat.S_ISREG(mode):  # a repository inside this one
+            return NewFile()
+        with open(os.open(location, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+            start = last = file.read(limits.FILE_DIFF_BYTES + 1)
+            if b"\0" in start[:_BINARY_PROBE_BYTES]:
+                return NewFile(left_out="binary")
+            lines = start.count(b"\n")
+            while chunk := file.read(limits.MIB):
+                lines, last = lines + chunk.count(b"\n"), chunk
+    except OSError:
+        return NewFile(left_out="unreadable")
+    lines += last[-1:] not in (b"", b"\n")
+    git_mode = "100755" if mode & stat.S_IXUSR else "100644"
+    if len(start) <= most_bytes:
+        return NewFile(lines, new_file_patch(path, decode(start), git_mode))
+    kept = start[: start.rfind(b"\n", 0, most_bytes) + 1]
+    return NewFile(lines, new_file_patch(path, decode(kept), git_mode) if kept else "", "limit")

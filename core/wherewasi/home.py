@@ -1,0 +1,76 @@
+"""Where settings, the store, logs and the instance lock live."""
+
+import hashlib
+import os
+import stat
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from wherewasi.errors import ForbiddenError, UnavailableError
+
+HOME_VARIABLE = "WHEREWASI_HOME"
+_LONGEST_SOCKET_PATH = 100
+
+
+@dataclass(frozen=True)
+class Home:
+    config_dir: Path
+    data_dir: Path
+
+    @classmethod
+    def at(cls, folder: Path) -> "Home":
+        folder = folder.expanduser().resolve()
+        return cls(folder, folder)
+
+    @classmethod
+    def from_environment(cls) -> "Home":
+        if folder := os.environ.get(HOME_VARIABLE):
+            return cls.at(Path(folder))
+        import platformdirs
+
+        folders = platformdirs.PlatformDirs("wherewasi", appauthor=False)
+        return cls(folders.user_config_path, folders.user_data_path)
+
+    @property
+    def config_file(self) -> Path:
+        return self.config_dir / "config.toml"
+
+    @property
+    def store_file(self) -> Path:
+        return self.data_dir / "journal.db"
+
+    @property
+    def log_file(self) -> Path:
+        return self.data_dir / "tray.log"
+
+    @property
+    def lock_file(self) -> Path:
+        return self.data_dir / "tray.lock"
+
+    def socket_file(self) -> Path:
+        """In the data folder, unless that path is longer than a socket's may be."""
+        usual = self.data_dir / "tray.sock"
+        if len(os.fsencode(usual)) <= _LONGEST_SOCKET_PATH:
+            return usual
+        folder = Path(tempfile.gettempdir()) / f"wherewasi-{os.getuid()}"
+        make_private_folder(folder)
+        return folder / f"{hashlib.sha256(os.fsencode(usual)).hexdigest()[:16]}.sock"
+
+
+def make_private_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        found = folder.stat()
+        if found.st_uid != os.getuid():
+            raise ForbiddenError(
+                f"{folder} belongs to another user.",
+                f"Run wherewasi as that user, or set {HOME_VARIABLE} to a folder of your own.",
+            )
+        if stat.S_IMODE(found.st_mode) & 0o077:
+            folder.chmod(0o700)
+    except OSError as error:
+        raise UnavailableError(
+            f"Cannot use {folder} for wherewasi's data: {error.strerror}.",
+            f"Make it a folder that you can write to, or set {HOME_VARIABLE} to another.",
+        ) from error

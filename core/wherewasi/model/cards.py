@@ -1,0 +1,94 @@
+"""The resume card as plain values, with the wording that the window and the terminal share."""
+
+from dataclasses import dataclass
+
+from wherewasi.model.coverage import Coverage
+from wherewasi.model.places import Place
+from wherewasi.model.snapshots import ChangedFile, SnippetLine, Totals
+from wherewasi.model.text import MINUTE, duration
+
+_STATES = {
+    "rebase": "rebase under way",
+    "merge": "merge under way",
+    "cherry-pick": "cherry-pick under way",
+    "bisect": "bisect under way",
+}
+_LEFT_OUT = {"secret": "not read", "binary": "binary", "filtered": "filtered", "unreadable": "unreadable"}
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A snapshot as a line in a list."""
+
+    id: str
+    at: float
+    trigger: str
+    hypothesis: str | None
+    """What was typed, if anything was."""
+    summary: str
+    attended: bool = True
+    retired: bool = False
+
+
+@dataclass(frozen=True)
+class Card:
+    place: Place
+    made_at: float
+    coverage: Coverage
+    state: str | None = None
+    hypothesis: str | None = None
+    next: str | None = None
+    drafted: bool = False
+    away_seconds: int | None = None
+    files: tuple[ChangedFile, ...] = ()
+    totals: Totals = Totals()
+    cuts: tuple[str, ...] = ()
+    snippet: tuple[SnippetLine, ...] = ()
+    meanwhile: tuple[Moment, ...] = ()
+    """What an agent or a script did here during the absence."""
+    snapshot_count: int = 0
+    snapshots: tuple[Moment, ...] = ()
+
+    @property
+    def has_note(self) -> bool:
+        return bool(self.next) or (self.hypothesis is not None and not self.drafted)
+
+    @property
+    def branch_label(self) -> str:
+        return self.place.branch.name or "detached HEAD"
+
+    @property
+    def state_label(self) -> str:
+        return _STATES.get(self.state or "", "")
+
+    @property
+    def away_label(self) -> str:
+        away = self.away_seconds or 0
+        return f"away {duration(away)}" if away >= MINUTE else ""
+
+    def more_files(self, shown: int) -> int:
+        changed = sum(file.status != "open" for file in self.files[:shown])
+        return max(self.totals.files - changed, len(self.files) - shown, 0)
+
+    def recent(self, most: int) -> list[Moment]:
+        """Earlier snapshots that say something the rest of the card does not."""
+        said = {self.hypothesis, *(moment.summary for moment in self.meanwhile)}
+        chosen = []
+        for moment in self.snapshots:
+            if moment.summary not in said:
+                said.add(moment.summary)
+                chosen.append(moment)
+        return chosen[:most]
+
+
+def file_location(file: ChangedFile) -> str:
+    return f"{file.path}:{file.line}" if file.line else file.path
+
+
+def file_remark(file: ChangedFile) -> str | None:
+    """A word to show in place of line counts, where those would say nothing."""
+    if file.left_out in _LEFT_OUT:
+        return _LEFT_OUT[file.left_out]
+    if file.status in ("conflicted", "deleted") or not (file.added or file.removed):
+        return {"untracked": "new", "conflicted": "conflict"}.get(file.status, file.status)
+    return None

@@ -1,0 +1,48 @@
+"""The coverage band, which answers "can I trust this card?" and always says why."""
+
+from dataclasses import dataclass
+
+from wherewasi.model.text import HOUR, ago, counted, duration
+
+RICH = "rich"
+SPARSE = "sparse"
+GAP = "gap"
+
+STALE_SECONDS = 48 * HOUR
+MANY_COMMITS = 3
+MANY_LINES = 200
+
+
+@dataclass(frozen=True)
+class Coverage:
+    band: str
+    reasons: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class WorkSince:
+    commits: int = 0
+    lines: int = 0
+
+
+def judge(*, snapshot_age: float | None, note_age: float | None, work: WorkSince) -> Coverage:
+    """`snapshot_age` is from the last snapshot to this return; `note_age` is None when the headline is a draft."""
+    if snapshot_age is None:
+        return Coverage(GAP, ("no snapshot on this branch yet",))
+    doubts = _doubts(note_age, work)
+    if snapshot_age > STALE_SECONDS:
+        return Coverage(GAP, (f"{duration(snapshot_age)} since the last snapshot", *doubts))
+    if note_age is None or doubts:
+        return Coverage(SPARSE, doubts)
+    since = "little work since" if work.commits or work.lines else "no work since"
+    return Coverage(RICH, (f"noted {ago(note_age)}, {since}",))
+
+
+def _doubts(note_age: float | None, work: WorkSince) -> tuple[str, ...]:
+    if note_age is None:
+        return ("drafted from your work · add a note",)
+    if work.commits >= MANY_COMMITS:
+        return (f"{counted(work.commits, 'commit')} came after this note",)
+    if work.lines >= MANY_LINES:
+        return (f"{work.lines:,} changed lines came after this note",)
+    return ()

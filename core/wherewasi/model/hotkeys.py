@@ -1,0 +1,45 @@
+"""Reading a key combination such as `Ctrl+Alt+W`."""
+
+import re
+from dataclasses import dataclass
+
+_MODIFIERS = {
+    "ctrl": "Ctrl",
+    "control": "Ctrl",
+    "alt": "Alt",
+    "option": "Alt",
+    "shift": "Shift",
+    "super": "Super",
+    "meta": "Super",
+    "win": "Super",
+    "cmd": "Super",
+}
+_ORDER = ("Ctrl", "Alt", "Shift", "Super")
+_NAMED_KEYS = {
+    name.lower(): name
+    for name in "Space Return Tab Insert Delete Home End PageUp PageDown Up Down Left Right Pause".split()
+} | {"enter": "Return"}
+_FUNCTION_KEY = re.compile(r"f([1-9]|1\d|2[0-4])")
+
+
+@dataclass(frozen=True)
+class Hotkey:
+    modifiers: tuple[str, ...]
+    key: str
+
+    def __str__(self) -> str:
+        return "+".join((*self.modifiers, self.key))
+
+    @classmethod
+    def parse(cls, text: str) -> "Hotkey":
+        """Raises ValueError, saying what a combination must be."""
+        *names, key = (part.strip().lower() for part in text.split("+"))
+        if not all(name in _MODIFIERS for name in names):
+            raise ValueError('must be like "Ctrl+Alt+W", with the modifiers Ctrl, Alt, Shift or Super')
+        held = {_MODIFIERS[name] for name in names}
+        stands_alone = key == "pause" or bool(_FUNCTION_KEY.fullmatch(key))
+        if not (stands_alone or key in _NAMED_KEYS or (len(key) == 1 and "!" <= key <= "~")):
+            raise ValueError('must end in one key, such as W, F9 or Space, as in "Ctrl+Alt+W"')
+        if not stands_alone and held <= {"Shift"}:
+            raise ValueError("must include Ctrl, Alt or Super, or it would swallow ordinary typing")
+        return cls(tuple(name for name in _ORDER if name in held), _NAMED_KEYS.get(key, key.upper()))

@@ -1,0 +1,21 @@
+"""Every size and time limit, in one place. docs/limits.md explains what happens past each."""
+
+KIB = 1024
+MIB = 1024 * KIB
+
+NOTE_CHARS = 2_000
+NOTE_INPUT_BYTES = 10 * MIB
+
+SNAPSHOT_FILES = 1_000
+CARD_FILES = 200
+CARD_SNAPSHOTS = 50
+
+DIFF_BYTES = 1 * MIB
+FILE_DIFF_BYTES = 256 * KIB
+COUNTED_NEW_FILES = 20_000
+
+CONFIG_BYTES = 1 * MIB
+FOLDER_SCAN_DEPTH = 3
+
+GIT_SECONDS = 60
+STORE_WAIT_SECONDS = 30

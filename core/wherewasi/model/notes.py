@@ -1,0 +1,46 @@
+"""The note that a user types: a hypothesis and a next step."""
+
+import re
+from dataclasses import dataclass
+
+from wherewasi.errors import InvalidError
+from wherewasi.model import limits
+from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.text import shorten, size, well_formed
+
+# The spaces matter: `ptr->next` is code, not a next step.
+_ARROW = re.compile(r"(?:^|\s)(?:->|→)(?:\s|$)")
+
+
+@dataclass(frozen=True)
+class TypedNote:
+    """A note that is ready to store. `overflow` is the whole text when a part was too long for a card."""
+
+    hypothesis: str | None
+    next: str | None
+    overflow: str | None = None
+    masked: bool = False
+
+
+def read_note(text: str | None, next_step: str | None = None) -> TypedNote | None:
+    """Split `stale cache -> log the key`, unless the next step is given apart. Blank input is no note."""
+    parts = [well_formed(part or "").strip().lstrip("\ufeff") for part in (text, next_step)]
+    if sum(len(part.encode()) for part in parts) > limits.NOTE_INPUT_BYTES:
+        raise InvalidError(
+            f"The note is over {size(limits.NOTE_INPUT_BYTES)}, so it was not saved.",
+            "Keep long text in a file in the repository, and write one line about it.",
+        )
+    if next_step is None and (arrow := _ARROW.search(parts[0])):
+        parts = [parts[0][: arrow.start()].strip(), parts[0][arrow.end() :].strip()]
+    if not any(parts):
+        return None
+    # Mask first: a cut through a secret would leave a part that no rule knows.
+    safe = [mask_secrets(part) for part in parts]
+    hypothesis, step = (shorten(part, limits.NOTE_CHARS) or None for part in safe)
+    too_long = any(len(part) > limits.NOTE_CHARS for part in safe)
+    return TypedNote(hypothesis, step, join_note(*safe) if too_long else None, masked=safe != parts)
+
+
+def join_note(hypothesis: str | None, next_step: str | None) -> str:
+    """The line that `read_note` would split into these parts."""
+    return f"{hypothesis or ''} -> {next_step}".strip() if next_step else hypothesis or ""

@@ -1,0 +1,87 @@
+"""Reading and writing one file's unified diff."""
+
+import re
+from collections.abc import Iterator
+
+from wherewasi.model.snapshots import SnippetLine
+from wherewasi.model.text import shorten
+
+_HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)")
+_NEEDS_QUOTES = re.compile(r'[\x00-\x1f\x7f"\\]')
+_SHORT_ESCAPES = dict(zip('\a\b\t\n\v\f\r"\\', 'abtnvfr"\\', strict=True))
+_SNIPPET_CHANGES = 3
+_SNIPPET_WIDTH = 160
+
+
+def header(old_path: str, new_path: str) -> str:
+    """The line with which git opens this file's part of a patch."""
+    return f"diff --git {_quoted('a/' + old_path)} {_quoted('b/' + new_path)}"
+
+
+def new_file_patch(path: str, content: str, mode: str) -> str:
+    """What `git diff` would print for an untracked file, were it added."""
+    opening = f"{header(path, path)}\nnew file mode {mode}\n"
+    if not content:
+        return opening
+    lines = content.removesuffix("\n").split("\n")
+    span = "1" if len(lines) == 1 else f"1,{len(lines)}"
+    name = _quoted("b/" + path) + ("\t" if " " in path else "")
+    ending = "" if content.endswith("\n") else "\\ No newline at end of file\n"
+    added = "".join(f"+{line}\n" for line in lines)
+    return f"{opening}--- /dev/null\n+++ {name}\n@@ -0,0 +{span} @@\n{added}{ending}"
+
+
+def hunk_lines(patch: str) -> Iterator[SnippetLine]:
+    """Each line of each hunk. A removed line has the number of the line that now stands in its place."""
+    number = None
+    for line in patch.split("\n"):
+        if hunk := _HUNK.match(line):
+            number = max(int(hunk[2]), 1)
+        elif line.startswith("diff --git "):
+            number = None
+        elif number is not None and line[:1] in ("+", "-", " "):
+            yield SnippetLine(number, line[0], line[1:].removesuffix("\r"))
+            number += line[0] != "-"
+
+
+def first_changed_line(patch: str) -> int | None:
+    return next((line.number for line in hunk_lines(patch) if line.mark != " "), None)
+
+
+def main_edit(patch: str) -> list[SnippetLine]:
+    """The longest run of changed lines, with a line of context on each side. The first is often just an import."""
+    runs: list[list[SnippetLine]] = []
+    previous: SnippetLine | None = None
+    for line in hunk_lines(patch):
+        after_change = previous is not None and previous.mark != " " and line.number - previous.number <= 1
+        if after_change:
+            runs[-1].append(line)
+        elif line.mark != " ":
+            adjacent = previous is not None and previous.number == line.number - 1
+            runs.append([previous, line] if previous and adjacent else [line])
+        previous = line
+    return max(runs, key=lambda run: sum(bool(x.mark != " " and x.text.strip()) for x in run), default=[])
+
+
+def snippet(edit: list[SnippetLine]) -> tuple[SnippetLine, ...]:
+    """A few lines of an edit, showing what is there now unless it only removed lines."""
+    shown_mark = "+" if any(line.mark == "+" and line.text.strip() for line in edit) else "-"
+    changed = [line for line in edit if line.mark == shown_mark and line.text.strip()]
+    if not changed:
+        return ()
+    before = edit[:1] if edit[0].mark == " " else []
+    after = edit[-1:] if edit[-1].mark == " " and len(changed) <= _SNIPPET_CHANGES else []
+    lines = [line for line in before + changed[:_SNIPPET_CHANGES] + after if line.text.strip()]
+    texts = [line.text.expandtabs(4).rstrip() for line in lines]
+    margin = min(len(text) - len(text.lstrip()) for text in texts)
+    return tuple(
+        SnippetLine(line.number, line.mark, shorten(text[margin:], _SNIPPET_WIDTH))
+        for line, text in zip(lines, texts, strict=True)
+    )
+
+
+def _quoted(path: str) -> str:
+    def escape(match: re.Match[str]) -> str:
+        return "\\" + _SHORT_ESCAPES.get(match[0], f"{ord(match[0]):03o}")
+
+    return f'"{_NEEDS_QUOTES.sub(escape, path)}"' if _NEEDS_QUOTES.search(path) else path

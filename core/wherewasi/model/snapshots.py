@@ -1,0 +1,138 @@
+"""A snapshot: the state of one checkout at one moment, and its stored form."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, TypeVar
+
+from wherewasi.model.entries import Revision
+
+SNAPSHOT = "snapshot"
+DIFF_BLOB = "diff"
+LONG_NOTE_BLOB = "long_note"
+
+MANUAL = "manual"
+FOCUS = "focus"
+IDLE = "idle"
+LOCK = "lock"
+SLEEP = "sleep"
+COMMIT = "commit"
+BRANCH = "branch"
+QUIT = "quit"
+
+
+@dataclass(frozen=True)
+class ChangedFile:
+    path: str
+    status: str
+    """`modified`, `added`, `deleted`, `renamed`, `untracked`, `conflicted`, or `open` for one only looked at."""
+    added: int = 0
+    removed: int = 0
+    line: int | None = None
+    old_path: str | None = None
+    left_out: str | None = None
+    """Why the diff lacks some or all of this file: `secret`, `binary`, `filtered`, `unreadable`, `limit`."""
+
+
+@dataclass(frozen=True)
+class Totals:
+    """True figures, whatever was cut."""
+
+    files: int = 0
+    added: int = 0
+    removed: int = 0
+
+
+@dataclass(frozen=True)
+class SnippetLine:
+    number: int
+    mark: str
+    """`+`, `-` or a space, as in a diff."""
+    text: str
+
+
+@dataclass(frozen=True)
+class Note:
+    hypothesis: str | None
+    next: str | None
+    at: float
+    retired_at: float | None = None
+    retired_by: str | None = None
+    """`done` or `merge`."""
+    carried_from: str | None = None
+    """The branch it was typed on, if it came along with `git switch -c`."""
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    id: str
+    at: float
+    project_id: str | None
+    trigger: str
+    branch_id: str | None = None
+    branch: str | None = None
+    checkout_id: str | None = None
+    worktree: str | None = None
+    machine: str | None = None
+    attended: bool = True
+    """False for what an agent or a script did while the user was elsewhere."""
+    commit: str | None = None
+    subject: str | None = None
+    own_commit: str | None = None
+    """The newest commit that was made on this branch, as opposed to pulled into it."""
+    default_tips: Mapping[str, str] = field(default_factory=dict)
+    state: str | None = None
+    fingerprint: str = ""
+    files: tuple[ChangedFile, ...] = ()
+    totals: Totals = Totals()
+    cuts: tuple[str, ...] = ()
+    """Sentences that say what the limits left out."""
+    snippet: tuple[SnippetLine, ...] = ()
+    draft: str | None = None
+    note: Note | None = None
+
+    def body(self) -> dict[str, Any]:
+        """What the revision holds beside its id, time and project."""
+        body = {name: value for name, value in vars(self).items() if name not in ("id", "at", "project_id")}
+        return body | {
+            "default_tips": dict(self.default_tips),
+            "files": [_without_nulls(file) for file in self.files],
+            "totals": vars(self.totals),
+            "cuts": list(self.cuts),
+            "snippet": [vars(line) for line in self.snippet],
+            "note": _without_nulls(self.note) if self.note else None,
+        }
+
+    @classmethod
+    def from_revision(cls, revision: Revision) -> "Snapshot":
+        body = revision.body
+        note = body.get("note")
+        return _known_fields(
+            cls,
+            {
+                **body,
+                "id": revision.entry_id,
+                "at": revision.at,
+                "project_id": revision.project_id,
+                "files": tuple(_known_fields(ChangedFile, file) for file in body.get("files", ())),
+                "totals": _known_fields(Totals, body.get("totals", {})),
+                "cuts": tuple(body.get("cuts", ())),
+                "snippet": tuple(_known_fields(SnippetLine, line) for line in body.get("snippet", ())),
+                "note": _known_fields(Note, {"hypothesis": None, "next": None} | note) if note else None,
+            },
+        )
+
+
+_Record = TypeVar("_Record", ChangedFile, Totals, SnippetLine, Note, Snapshot)
+_FIELD_NAMES = {
+    record: frozenset(each.name for each in fields(record))
+    for record in (ChangedFile, Totals, SnippetLine, Note, Snapshot)
+}
+
+
+def _known_fields(record: type[_Record], stored: Mapping[str, Any]) -> _Record:
+    """Fields from a newer release stay in the store, unread."""
+    return record(**{name: stored[name] for name in stored.keys() & _FIELD_NAMES[record]})
+
+
+def _without_nulls(record: ChangedFile | Note) -> dict[str, Any]:
+    return {name: value for name, value in vars(record).items() if value is not None}

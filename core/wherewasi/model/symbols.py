@@ -1,0 +1,56 @@
+"""Naming the function or type around a line, by indentation, in most languages with no parser."""
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+_LONGEST_LINE = 300
+_CODE_SUFFIXES = frozenset(
+    ".c .cc .cjs .cpp .cs .cxx .dart .ex .exs .go .h .hpp .java .jl .js .jsx .kt .lua .m .mjs .php .pl .py "
+    ".pyi .rb .rs .scala .sh .svelte .swift .ts .tsx .vue .zig".split()
+)
+_MODIFIERS = r"(?:(?!def\b|fn\b)[a-z]+(?:\([a-z]+\))? ){0,4}"
+_FUNCTIONS = (
+    re.compile(_MODIFIERS + r"(?:defp?|fn|func|fun|function\*?|sub) (?:\([^)]*\) )?(?:\w+[.:])?(\w+[?!]?)"),
+    re.compile(
+        r"(?:export )?(?:const|let|var) (\w+)[^=]*= (?:async )?(?:function\b|\([^)]*\)[^=]*=>|\w+ =>)"
+    ),
+    # C, Java and JavaScript methods have no keyword: a name, its arguments, and no `;` or `=`.
+    re.compile(r"(?:[\w:<>\[\],*&]+ ){0,6}[*&]*(?:\w+::)*(\w+) ?\([^;=]*\)[\w :<>\[\],]*\{$"),
+)
+_BARE_SIGNATURE = re.compile(r"(?:[\w:<>\[\],*&]+ ){0,6}[*&]*(?:\w+::)*(\w+) ?\([^;=]*\)$")
+_TYPE = re.compile(_MODIFIERS + r"(?:class|struct|enum|interface|trait|impl|module|type) (\w+)")
+_NOT_NAMES = frozenset("if for foreach while switch catch with return function func using lock match".split())
+
+
+def enclosing_symbol(path: str, lines: Sequence[str], number: int) -> str | None:
+    """`validate()` or `TokenCache` for line `number`, counted from 1."""
+    if PurePosixPath(path).suffix.lower() not in _CODE_SUFFIXES:
+        return None
+    depth = None
+    below = ""
+    for line in reversed(lines[:number]):
+        text = line.strip()
+        if not text or text.startswith(("#", "//", "*", "/*")):
+            continue
+        # A signature over several lines ends, at its own depth, with a bracket.
+        if text.startswith((")", "{")):
+            below = text
+            continue
+        indent = len(line) - len(line.lstrip())
+        if depth is None or indent < depth:
+            if symbol := _defined_by(text[:_LONGEST_LINE], brace_follows=below == "{"):
+                return symbol
+            if indent == 0:
+                return None
+            depth = indent
+        below = text
+    return None
+
+
+def _defined_by(text: str, brace_follows: bool) -> str | None:
+    for pattern in (*_FUNCTIONS, _BARE_SIGNATURE) if brace_follows else _FUNCTIONS:
+        if (found := pattern.match(text)) and found[1] not in _NOT_NAMES:
+            return f"{found[1]}()"
+    found = _TYPE.match(text)
+    return found[1] if found else None
