@@ -60,7 +60,7 @@ def is_side_commit(repository: Repository, commit: str, default: str) -> bool:
 
 
 def _was_squashed(repository: Repository, tip: str, before: str, now: str) -> bool:
-    """Squashing and rebasing make new commits, but leave the branch's files exactly as the branch has them."""
+    """Squashing and rebasing make new commits, but leave the files exactly as the branch has them."""
     git = repository.git
     if not (base := git.probe("merge-base", tip, now)):
         return False

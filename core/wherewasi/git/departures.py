@@ -16,7 +16,7 @@ def newest_stash(repository: Repository) -> str | None:
 def picture_before_switch(
     repository: Repository, left: Head, rolling: Picture | None, after: Picture, old_stash: str | None
 ) -> Picture:
-    """The rolling picture may be seconds old, so correct it by the branch's tip, a new stash, and what came across.
+    """The rolling picture, corrected by the branch's tip, a new stash, and the edits that came across.
 
     `old_stash` is the newest stash from before this stay on the branch; it and older ones say nothing of it.
     """

@@ -1,4 +1,4 @@
-"""A branch's life as its reflog tells it: where it began, what it was called, and what was committed on it."""
+"""A branch's life as its reflog tells it: where it began, its names, and what was committed on it."""
 
 import re
 from dataclasses import dataclass

@@ -98,7 +98,7 @@ class Repository:
 
 
 def birthmark(common_dir: Path) -> str | None:
-    """When `git init` or `git clone` ran, which a move keeps and a new repository in the same place does not."""
+    """When `git init` or `git clone` ran, which a move keeps and a new repository does not."""
     for written_once in ("description", "info/exclude"):
         try:
             return str((common_dir / written_once).stat().st_mtime_ns)

@@ -116,7 +116,7 @@ class Git:
         if timed_out.is_set():
             raise UnavailableError(
                 f"`git {arguments[0]}` took over {seconds:g} seconds in {self.folder} and was stopped.",
-                "Check that the disk or network share answers, and add large generated folders to .gitignore.",
+                "Check that the disk answers, and add large generated folders to .gitignore.",
             )
         return GitResult(status, decode(output[:most_bytes]), decode(bytes(errors)), cut)
 
@@ -159,7 +159,7 @@ def _config_environment(config: Mapping[str, str]) -> dict[str, str]:
 
 
 def _drain(stream: IO[bytes], kept: bytearray) -> None:
-    """Thousands of warnings would otherwise fill the pipe and stall git. The cause of a failure comes last."""
+    """Thousands of warnings would fill the pipe and stall git. The cause of a failure comes last."""
     try:
         while chunk := os.read(stream.fileno(), _KEPT_ERROR_BYTES):
             kept += chunk

@@ -21,7 +21,7 @@ class NewFile:
 
 
 def read_untracked(root: Path, path: str, most_bytes: int) -> NewFile:
-    """All its lines are counted, and whole lines up to `most_bytes` go in the patch. Links are not followed."""
+    """All its lines are counted, and those within `most_bytes` go in the patch. Links are not followed."""
     location = root / path
     try:
         mode = location.lstat().st_mode
@@ -29,7 +29,7 @@ def read_untracked(root: Path, path: str, most_bytes: int) -> NewFile:
             return NewFile(1, new_file_patch(path, str(location.readlink()), "120000"))
         if not stat.S_ISREG(mode):  # a repository inside this one
             return NewFile()
-        with open(os.open(location, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+        with os.fdopen(os.open(location, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
             start = last = file.read(limits.FILE_DIFF_BYTES + 1)
             if b"\0" in start[:_BINARY_PROBE_BYTES]:
                 return NewFile(left_out="binary")

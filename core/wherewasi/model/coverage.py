@@ -26,7 +26,7 @@ class WorkSince:
 
 
 def judge(*, snapshot_age: float | None, note_age: float | None, work: WorkSince) -> Coverage:
-    """`snapshot_age` is from the last snapshot to this return; `note_age` is None when the headline is a draft."""
+    """`snapshot_age` is from the last snapshot to this return; `note_age` is None for a draft."""
     if snapshot_age is None:
         return Coverage(GAP, ("no snapshot on this branch yet",))
     doubts = _doubts(note_age, work)

@@ -12,7 +12,7 @@ FORGET = "forget"
 
 @dataclass(frozen=True)
 class Revision:
-    """One state of an entry. `kind`, `action` and `body` are open-ended, so that a newer release's survive."""
+    """One state of an entry. `kind`, `action` and `body` are open, so that a newer release's survive."""
 
     id: str
     entry_id: str

@@ -49,7 +49,7 @@ def first_changed_line(patch: str) -> int | None:
 
 
 def main_edit(patch: str) -> list[SnippetLine]:
-    """The longest run of changed lines, with a line of context on each side. The first is often just an import."""
+    """The longest run of changed lines, with a line on each side. The first is often just an import."""
     runs: list[list[SnippetLine]] = []
     previous: SnippetLine | None = None
     for line in hunk_lines(patch):

@@ -24,7 +24,7 @@ QUIT = "quit"
 class ChangedFile:
     path: str
     status: str
-    """`modified`, `added`, `deleted`, `renamed`, `untracked`, `conflicted`, or `open` for one only looked at."""
+    """`modified`, `added`, `deleted`, `renamed`, `untracked`, `conflicted`, or `open` if only looked at."""
     added: int = 0
     removed: int = 0
     line: int | None = None
