@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
 
+from wherewasi.model.coverage import WorkSince
 from wherewasi.model.entries import Revision
 
 SNAPSHOT = "snapshot"
@@ -17,6 +18,8 @@ LOCK = "lock"
 SLEEP = "sleep"
 COMMIT = "commit"
 BRANCH = "branch"
+CHECKOUT = "checkout"
+"""Arriving on a branch, where `BRANCH` is leaving one."""
 QUIT = "quit"
 
 
@@ -60,6 +63,14 @@ class Note:
     """`done` or `merge`."""
     carried_from: str | None = None
     """The branch it was typed on, if it came along with `git switch -c`."""
+    inherited: bool | None = None
+    """Only the next step was typed, and the hypothesis is the one before."""
+    position: float | None = None
+    """Stands in for `at` in sorting, where the clock has gone back since the note before."""
+
+    @property
+    def order(self) -> float:
+        return self.position or self.at
 
 
 @dataclass(frozen=True)
@@ -89,6 +100,34 @@ class Snapshot:
     snippet: tuple[SnippetLine, ...] = ()
     draft: str | None = None
     note: Note | None = None
+    work: WorkSince = WorkSince()
+    """What had been done since the branch's note."""
+    position: float | None = None
+    """Stands in for `at` in sorting, where the clock has gone back since the snapshot before."""
+
+    @property
+    def order(self) -> float:
+        return self.position or self.at
+
+    @property
+    def live_note(self) -> Note | None:
+        return self.note if self.note and self.note.retired_at is None else None
+
+    @property
+    def typed_hypothesis(self) -> str | None:
+        return self.note.hypothesis if self.note and not self.note.inherited else None
+
+    @property
+    def summary(self) -> str:
+        if self.typed_hypothesis:
+            return self.typed_hypothesis
+        if self.note and self.note.next:
+            return f"Next: {self.note.next}"
+        if self.trigger == COMMIT and self.subject:
+            return f"Commit: {self.subject}"
+        if self.trigger == CHECKOUT:
+            return f"Checked out {self.branch or 'a detached HEAD'}"
+        return self.draft or ""
 
     def body(self) -> dict[str, Any]:
         """What the revision holds beside its id, time and project."""
@@ -97,6 +136,7 @@ class Snapshot:
             "default_tips": dict(self.default_tips),
             "files": [_without_nulls(file) for file in self.files],
             "totals": vars(self.totals),
+            "work": vars(self.work),
             "cuts": list(self.cuts),
             "snippet": [vars(line) for line in self.snippet],
             "note": _without_nulls(self.note) if self.note else None,
@@ -115,6 +155,7 @@ class Snapshot:
                 "project_id": revision.project_id,
                 "files": tuple(_known_fields(ChangedFile, file) for file in body.get("files", ())),
                 "totals": _known_fields(Totals, body.get("totals", {})),
+                "work": _known_fields(WorkSince, body.get("work", {})),
                 "cuts": tuple(body.get("cuts", ())),
                 "snippet": tuple(_known_fields(SnippetLine, line) for line in body.get("snippet", ())),
                 "note": _known_fields(Note, {"hypothesis": None, "next": None} | note) if note else None,
@@ -122,10 +163,14 @@ class Snapshot:
         )
 
 
-_Record = TypeVar("_Record", ChangedFile, Totals, SnippetLine, Note, Snapshot)
+def position_after(previous: Snapshot | Note | None, now: float) -> float | None:
+    return previous.order + 0.001 if previous and previous.order >= now else None
+
+
+_Record = TypeVar("_Record", ChangedFile, Totals, SnippetLine, Note, WorkSince, Snapshot)
 _FIELD_NAMES = {
     record: frozenset(each.name for each in fields(record))
-    for record in (ChangedFile, Totals, SnippetLine, Note, Snapshot)
+    for record in (ChangedFile, Totals, SnippetLine, Note, WorkSince, Snapshot)
 }
 
 

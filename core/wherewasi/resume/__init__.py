@@ -1,0 +1,1 @@
+"""Where git meets the store: identity, capture, notes and the card."""

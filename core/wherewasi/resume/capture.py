@@ -1,0 +1,158 @@
+"""Filing a picture of a checkout as a snapshot."""
+
+import socket
+from dataclasses import dataclass, replace
+
+from wherewasi.git.pictures import Picture
+from wherewasi.git.reflog import branched_off, read_branch_life
+from wherewasi.git.repository import Repository
+from wherewasi.model.coverage import WorkSince
+from wherewasi.model.drafts import draft_headline, fresh_todo
+from wherewasi.model.ids import new_id
+from wherewasi.model.notes import TypedNote
+from wherewasi.model.patches import main_edit, snippet
+from wherewasi.model.places import Checkout, Place
+from wherewasi.model.snapshots import DIFF_BLOB, ChangedFile, Note, Snapshot, position_after
+from wherewasi.resume.lives import identify_place, sight
+from wherewasi.resume.notes import compose_note, note_texts, retire_if_current
+from wherewasi.resume.progress import is_merged, work_since
+from wherewasi.store import snapshots, visits
+from wherewasi.store.database import Store
+
+# Reflog times are whole seconds, rounded down.
+_REFLOG_GRAIN_SECONDS = 1
+
+
+@dataclass(frozen=True)
+class Occasion:
+    trigger: str
+    attended: bool = True
+    note: TypedNote | None = None
+    always: bool = False
+    """Store it even if it equals the last one."""
+    open_file: str | None = None
+    seen_at: float | None = None
+    """When the user was last there, if not now: idleness is noticed long after it begins."""
+    leaving: bool = False
+
+
+@dataclass(frozen=True)
+class Captured:
+    place: Place
+    snapshot: Snapshot
+    stored: bool
+    """False if it equalled the last one, which `snapshot` then is."""
+    unexplained: bool
+    """Whether there is work that no note has described."""
+
+
+def file_picture(
+    store: Store, repository: Repository, checkout: Checkout, picture: Picture, occasion: Occasion, now: float
+) -> Captured:
+    place = identify_place(store, repository, checkout, picture.life, now)
+    snapshot = _describe(place, picture, occasion, now)
+    if occasion.note is None:
+        snapshot = _relate_to_note(store, repository, place, picture, snapshot, now)
+    with store.writing() as connection:
+        place = sight(connection, repository, checkout, picture.life, now)
+        last = snapshots.newest_here(connection, place)
+        if last and not occasion.always and not occasion.note and _adds_nothing(snapshot, last):
+            snapshot = last
+        else:
+            newest = snapshots.newest_on_branch(connection, place.branch.id)
+            snapshot = replace(snapshot, branch_id=place.branch.id, position=position_after(newest, now))
+            if occasion.note:
+                snapshot = replace(snapshot, note=compose_note(connection, place.branch.id, occasion.note, now))
+            texts = note_texts(occasion.note) | ({DIFF_BLOB: picture.diff} if picture.diff else {})
+            snapshot = snapshots.save(connection, snapshot, now, texts)
+        baseline = visits.load(connection, place).baseline
+        if occasion.note or baseline is None:
+            baseline = picture.fingerprint
+        changes: dict[str, float | str] = {"baseline": baseline}
+        if occasion.attended:
+            changes["seen_at"] = occasion.seen_at or now
+        if occasion.leaving:
+            changes["present"] = False
+        visits.record(connection, place, **changes)
+    return Captured(place, snapshot, stored=snapshot is not last, unexplained=baseline != picture.fingerprint)
+
+
+def _adds_nothing(snapshot: Snapshot, last: Snapshot) -> bool:
+    """With nothing changed, the file being read is all that says where the user was."""
+    reading_another = not snapshot.totals.files and snapshot.files and snapshot.files != last.files
+    return snapshot.fingerprint == last.fingerprint and not reading_another
+
+
+def _describe(place: Place, picture: Picture, occasion: Occasion, now: float) -> Snapshot:
+    head, edits = picture.head, picture.edits
+    files = [edit.file for edit in edits]
+    if occasion.open_file and all(file.path != occasion.open_file for file in files):
+        files.insert(min(len(files), 2), ChangedFile(occasion.open_file, "open"))
+    own_commit = picture.life.own_commit if picture.life else None
+    return Snapshot(
+        id=new_id(now),
+        at=now,
+        project_id=place.checkout.project.id,
+        trigger=occasion.trigger,
+        branch_id=place.branch.id,
+        branch=head.branch,
+        checkout_id=place.checkout.id,
+        worktree=str(place.checkout.path),
+        machine=socket.gethostname(),
+        attended=occasion.attended,
+        commit=head.commit,
+        subject=head.subject,
+        own_commit=own_commit,
+        default_tips=picture.default_tips,
+        state=head.state,
+        fingerprint=picture.fingerprint,
+        files=tuple(files),
+        totals=picture.totals,
+        cuts=picture.cuts,
+        snippet=snippet(main_edit(edits[0].patch)) if edits else (),
+        draft=draft_headline(
+            branch=head.branch,
+            state=head.state,
+            files=files,
+            symbol=picture.symbol,
+            todo=fresh_todo(edit.patch for edit in edits[:10]),
+            subject=head.subject,
+            subject_is_own=own_commit is not None and own_commit == head.commit,
+        ),
+    )
+
+
+def _relate_to_note(
+    store: Store, repository: Repository, place: Place, picture: Picture, snapshot: Snapshot, now: float
+) -> Snapshot:
+    """Bring a note along onto a new branch, retire a merged one, or measure the work since it."""
+    with store.reading() as connection:
+        noted = snapshots.newest_noted(connection, place.branch.id)
+        is_first = not snapshots.count(connection, place.branch.id)
+    if is_first:
+        noted = _noted_before_branching(store, repository, place, picture, now)
+        snapshot = replace(snapshot, note=_carried(noted)) if noted else snapshot
+    if not noted or not noted.live_note:
+        return snapshot
+    if not is_first and is_merged(repository, noted, snapshot, picture.life, picture.default_tips):
+        retire_if_current(store, place.branch, noted, now)
+        return replace(snapshot, work=WorkSince())
+    work = work_since(repository, noted, picture.life, picture.head.commit, snapshot.files)
+    return replace(snapshot, work=work)
+
+
+def _noted_before_branching(
+    store: Store, repository: Repository, place: Place, picture: Picture, now: float
+) -> Snapshot | None:
+    life = picture.life
+    if not life or not life.birth or not (parent := branched_off(repository, life)):
+        return None
+    parent_place = identify_place(store, repository, place.checkout, read_branch_life(repository, parent), now)
+    with store.reading() as connection:
+        noted = snapshots.newest_noted(connection, parent_place.branch.id)
+    typed_before = noted and noted.live_note and noted.live_note.at < life.birth.at + _REFLOG_GRAIN_SECONDS
+    return noted if typed_before else None
+
+
+def _carried(noted: Snapshot) -> Note | None:
+    return noted.note and replace(noted.note, carried_from=noted.branch or "detached HEAD", position=None)

@@ -1,0 +1,130 @@
+"""Making the resume card: at once from the store, or freshly with what git says now."""
+
+from dataclasses import dataclass, replace
+
+from wherewasi.git.branches import default_tips
+from wherewasi.git.edits import read_worktree_edits
+from wherewasi.git.head import Head
+from wherewasi.git.reflog import BranchLife
+from wherewasi.git.repository import Repository
+from wherewasi.model import limits
+from wherewasi.model.cards import Card, Moment
+from wherewasi.model.coverage import WorkSince, judge
+from wherewasi.model.places import Place
+from wherewasi.model.snapshots import Snapshot
+from wherewasi.resume.presence import Absence, find_absence
+from wherewasi.resume.progress import is_merged, work_since
+from wherewasi.store import snapshots
+from wherewasi.store.database import Store
+
+_MEANWHILE_MOMENTS = 20
+
+
+@dataclass(frozen=True)
+class _Evidence:
+    newest: Snapshot
+    """On the branch, in any checkout."""
+    here: Snapshot | None
+    noted: Snapshot | None
+    work: WorkSince
+    state: str | None
+    absence: Absence
+    meanwhile: list[Moment]
+    count: int
+    moments: list[Moment]
+
+
+def stored_card(store: Store, place: Place, away_after: float, now: float) -> Card:
+    """Runs no git, so that a window can be painted at once."""
+    return _compose(place, _gather(store, place, away_after, now), now)
+
+
+def fresh_card(
+    store: Store,
+    repository: Repository,
+    place: Place,
+    life: BranchLife | None,
+    head: Head | None,
+    away_after: float,
+    now: float,
+) -> Card:
+    """`head` is None for a branch that is not checked out here."""
+    evidence = _gather(store, place, away_after, now)
+    if evidence and (noted := evidence.noted):
+        if is_merged(repository, noted, evidence.newest, life, default_tips(repository)):
+            evidence = replace(evidence, noted=None)
+        else:
+            commit = head.commit if head else (life and life.tip) or evidence.newest.commit
+            files = (
+                [edit.file for edit in read_worktree_edits(repository, commit)]
+                if head
+                else (evidence.here or evidence.newest).files
+            )
+            work = work_since(repository, noted, life, commit, files)
+            # Work that has since been stashed still came after the note.
+            most = WorkSince(max(work.commits, evidence.work.commits), max(work.lines, evidence.work.lines))
+            evidence = replace(evidence, work=most)
+    return replace(_compose(place, evidence, now), state=head.state if head else None)
+
+
+def _gather(store: Store, place: Place, away_after: float, now: float) -> _Evidence | None:
+    with store.reading() as connection:
+        newest = snapshots.newest_on_branch(connection, place.branch.id)
+        if newest is None:
+            return None
+        if newest.attended and newest.checkout_id == place.checkout.id:
+            here: Snapshot | None = newest
+        else:
+            here = snapshots.newest_here(connection, place, attended_only=True)
+            here = here or snapshots.newest_here(connection, place)
+        noted = snapshots.newest_noted(connection, place.branch.id)
+        absence = find_absence(connection, place, here or newest, away_after, now)
+        return _Evidence(
+            newest,
+            here,
+            noted if noted and noted.live_note else None,
+            # A snapshot measures from the note that stood when it was taken.
+            newest.work if noted and noted.note and noted.note.order <= newest.order else WorkSince(),
+            here.state if here else None,
+            absence,
+            snapshots.unattended(connection, place, absence.since, absence.checkout_since, _MEANWHILE_MOMENTS),
+            snapshots.count(connection, place.branch.id),
+            snapshots.moments(connection, place.branch.id, limits.CARD_SNAPSHOTS),
+        )
+
+
+def _compose(place: Place, evidence: _Evidence | None, now: float) -> Card:
+    if evidence is None:
+        return Card(place, now, judge(snapshot_age=None, note_age=None, work=WorkSince()))
+    note = evidence.noted.note if evidence.noted else None
+    typed = note if note and note.hypothesis else None
+    here = evidence.here
+    card = Card(
+        place,
+        now,
+        judge(
+            snapshot_age=_silence(evidence),
+            note_age=now - typed.at if typed else None,
+            work=evidence.work,
+        ),
+        state=evidence.state,
+        hypothesis=typed.hypothesis if typed else (here or evidence.newest).draft or evidence.newest.summary,
+        next=note.next if note else None,
+        drafted=typed is None,
+        away_seconds=int(evidence.absence.seconds),
+        meanwhile=tuple(evidence.meanwhile),
+        snapshot_count=evidence.count,
+        snapshots=tuple(evidence.moments),
+    )
+    if here is None:
+        return card
+    files = here.files[: limits.CARD_FILES]
+    return replace(card, files=files, totals=here.totals, cuts=here.cuts, snippet=here.snippet)
+
+
+def _silence(evidence: _Evidence) -> float:
+    """How long the branch had gone unrecorded before this return. Only a typed note since then ends it."""
+    absence = evidence.absence
+    note = evidence.noted.note if evidence.noted else None
+    earlier = [each.at for each in evidence.moments if each.attended and each.at <= absence.until]
+    return absence.until - max(absence.since, note.at if note else 0, *earlier)

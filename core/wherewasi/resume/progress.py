@@ -1,0 +1,59 @@
+"""What has happened to a branch since its note was typed: more work, or a merge."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from wherewasi.git.branches import is_default, is_side_commit, was_merged
+from wherewasi.git.diffs import lines_by_path
+from wherewasi.git.reflog import BranchLife
+from wherewasi.git.repository import Repository
+from wherewasi.model.coverage import WorkSince
+from wherewasi.model.snapshots import ChangedFile, Snapshot
+
+# Far past "much work": counting more would change no band.
+_COUNTED_COMMITS = 200
+
+
+def work_since(
+    repository: Repository,
+    noted: Snapshot,
+    life: BranchLife | None,
+    commit: str | None,
+    uncommitted: Iterable[ChangedFile],
+) -> WorkSince:
+    """Committing what the note already described adds no lines, and nor does pulling others' work."""
+    commits = _commits_since(repository, noted, life, commit)
+    lines = Counter(lines_by_path(repository, commits[:_COUNTED_COMMITS]))
+    lines.update({file.path: file.added + file.removed for file in uncommitted})
+    lines.subtract({file.path: file.added + file.removed for file in noted.files})
+    return WorkSince(len(commits), sum(max(count, 0) for count in lines.values()))
+
+
+def is_merged(
+    repository: Repository, noted: Snapshot, newest: Snapshot, life: BranchLife | None, tips: Mapping[str, str]
+) -> bool:
+    """Whether the default branch took in this branch's own commits after the note was typed."""
+    if life is None or is_default(life.name, tips) or not (tip := life.tip or newest.commit):
+        return False
+    own_commit = life.own_commit if life.entries else newest.own_commit
+    for reference, now in tips.items():
+        before = noted.default_tips.get(reference) or next(iter(noted.default_tips.values()), None)
+        if before == now:
+            continue
+        # Commits made in another clone are in no reflog here, but they are off the default branch's line.
+        theirs = not own_commit and life.came_from_remote(repository) and is_side_commit(repository, tip, now)
+        if (own_commit or theirs) and was_merged(repository, [own_commit or tip], tip, before, now):
+            return True
+    return False
+
+
+def _commits_since(
+    repository: Repository, noted: Snapshot, life: BranchLife | None, commit: str | None
+) -> list[str]:
+    if commit is None or commit == noted.commit:
+        return []
+    if life and life.entries:
+        return life.commits_after(noted.commit, noted.at)
+    span = f"{noted.commit}..{commit}" if noted.commit else commit
+    options = ("--first-parent", "--no-merges", f"--max-count={_COUNTED_COMMITS}")
+    return (repository.git.probe("rev-list", *options, span, "--") or "").split()

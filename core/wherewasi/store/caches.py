@@ -1,0 +1,61 @@
+"""Keeping the table of current entries, and each branch's count, in step with the revisions."""
+
+from typing import Any
+
+from sqlalchemy import Connection, Table, delete, insert, select
+from sqlalchemy.dialects import sqlite
+
+from wherewasi.model.entries import Revision
+from wherewasi.model.snapshots import SNAPSHOT, Snapshot
+from wherewasi.model.text import well_formed
+from wherewasi.store.schema import branch_tallies, branches, entries, projects
+
+
+def index(connection: Connection, entry_id: str, current: Revision | None) -> None:
+    count(connection, connection.scalar(select(entries.c.branch_id).where(entries.c.id == entry_id)), -1)
+    connection.execute(delete(entries).where(entries.c.id == entry_id))
+    if current is None:
+        return
+    row = entry_row(current)
+    row["project_id"] = _follow(connection, projects, row["project_id"])
+    row["branch_id"] = _follow(connection, branches, row.get("branch_id"))
+    connection.execute(insert(entries), row)
+    count(connection, row["branch_id"], +1)
+
+
+def entry_row(revision: Revision) -> dict[str, Any]:
+    row = {
+        "id": revision.entry_id,
+        "revision_id": revision.id,
+        "space_id": revision.space_id,
+        "kind": revision.kind,
+        "project_id": revision.project_id,
+        "at": revision.at,
+        "position": revision.at,
+    }
+    if revision.kind != SNAPSHOT:
+        return row
+    snapshot = Snapshot.from_revision(revision)
+    return row | {
+        "position": snapshot.order,
+        "branch_id": snapshot.branch_id,
+        "checkout_id": snapshot.checkout_id,
+        "attended": snapshot.attended,
+        "trigger": snapshot.trigger,
+        "hypothesis": snapshot.typed_hypothesis,
+        "summary": well_formed(snapshot.summary),
+        "note_position": snapshot.note.order if snapshot.note else None,
+        "retired": bool(snapshot.note and not snapshot.live_note),
+    }
+
+
+def count(connection: Connection, branch_id: str | None, more: int) -> None:
+    """Counting rows as a card opens would take 5 ms at 100,000 snapshots."""
+    if branch_id:
+        first = sqlite.insert(branch_tallies).values(branch_id=branch_id, snapshots=more)
+        connection.execute(first.on_conflict_do_update(set_={"snapshots": branch_tallies.c.snapshots + more}))
+
+
+def _follow(connection: Connection, table: Table, found: str | None) -> str | None:
+    """A join re-points earlier links, so one step is enough."""
+    return found and (connection.scalar(select(table.c.merged_into).where(table.c.id == found)) or found)

@@ -1,0 +1,134 @@
+"""Opening the store, bringing it up to date, and its two kinds of transaction."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from pathlib import Path
+
+from sqlalchemy import Connection, QueuePool, create_engine
+from sqlalchemy.exc import DBAPIError
+
+from wherewasi.home import make_private_folder
+from wherewasi.model import limits
+from wherewasi.store import failures, schema
+
+
+class Store:
+    """Safe to share between threads, and to open from many processes at once."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        make_private_folder(path.parent)
+        self._engine = create_engine("sqlite://", creator=self._connect, poolclass=QueuePool, max_overflow=-1)
+        try:
+            with self._explained():
+                self._prepare()
+        except BaseException:
+            self.close()
+            raise
+
+    def reading(self) -> AbstractContextManager[Connection]:
+        return self._transaction("BEGIN")
+
+    def writing(self) -> AbstractContextManager[Connection]:
+        """Takes the write lock at once: a reader that later asks for it fails without waiting."""
+        return self._transaction("BEGIN IMMEDIATE")
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    def check(self) -> str | None:
+        """The first fault that SQLite finds in the file, if it has any."""
+        with self.reading() as connection:
+            verdict: str = connection.exec_driver_sql("PRAGMA quick_check(1)").scalar_one()
+        return None if verdict == "ok" else verdict
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[Connection]:
+        with self._explained(), self._engine.begin() as connection:
+            connection.exec_driver_sql(begin)
+            # A newer release may have migrated the file while this process was running.
+            self._refuse_newer(connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar())
+            yield connection
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except DBAPIError as error:
+            if isinstance(error.orig, sqlite3.IntegrityError | sqlite3.ProgrammingError):
+                raise
+            raise failures.explain(error.orig or error, self.path) from error
+        except sqlite3.Error as error:
+            raise failures.explain(error, self.path) from error
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(
+            self.path, timeout=limits.STORE_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        try:
+            connection.execute("PRAGMA synchronous = FULL")
+            connection.execute("PRAGMA secure_delete = ON")
+        except sqlite3.Error:
+            connection.close()
+            raise
+        return connection
+
+    def _prepare(self) -> None:
+        self._create_private(self.path)
+        with self._engine.connect() as connection:
+            found = self._stored_version(connection)
+            _switch_to_wal(connection)
+        if found == schema.VERSION:
+            return
+        from wherewasi.store import migrations
+
+        with self._engine.begin() as connection:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            if (found := self._stored_version(connection)) != schema.VERSION:
+                if found:
+                    self._back_up(found)
+                migrations.upgrade(connection)
+
+    def _stored_version(self, connection: Connection) -> str | None:
+        if not connection.exec_driver_sql("SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'").all():
+            return None
+        found: str | None = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+        self._refuse_newer(found)
+        return found
+
+    def _refuse_newer(self, found: str | None) -> None:
+        if found and not (found.isdecimal() and int(found) <= int(schema.VERSION)):
+            raise failures.too_new(self.path, found, schema.VERSION)
+
+    def _back_up(self, version: str) -> None:
+        """From a second connection: the one that holds the write lock cannot be a backup's source."""
+        backup = self.path.with_name(f"{self.path.stem}.format-{version}.db")
+        self._create_private(backup)
+        with closing(self._connect()) as source, closing(sqlite3.connect(backup)) as target:
+            source.backup(target)
+
+    def _create_private(self, path: Path) -> None:
+        """Only if it is missing: closing any descriptor of an open database would drop SQLite's locks."""
+        try:
+            os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+        except FileExistsError:
+            return
+        except OSError as error:
+            raise failures.explain(error, path) from error
+
+
+def _switch_to_wal(connection: Connection) -> None:
+    """This one statement ignores the busy time-out, and two processes may both be opening a new file."""
+    deadline = time.monotonic() + limits.STORE_WAIT_SECONDS
+    while True:
+        try:
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+        except DBAPIError as error:
+            if getattr(error.orig, "sqlite_errorname", "") != "SQLITE_BUSY" or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+        else:
+            return

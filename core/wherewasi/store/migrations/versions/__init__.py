@@ -1,0 +1,1 @@
+"""One module a format version. A released one is never edited."""

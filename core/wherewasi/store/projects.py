@@ -1,0 +1,50 @@
+"""Projects, the aliases that lead to them, and joining two that turn out to be one."""
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from wherewasi.model.ids import new_id
+from wherewasi.model.places import Project
+from wherewasi.store import branches as branch_store
+from wherewasi.store.schema import branches, entries, project_aliases, projects, repositories
+
+_ORIGIN = "origin"
+
+
+def create(connection: Connection, name: str, now: float) -> str:
+    project_id = new_id(now)
+    connection.execute(insert(projects).values(id=project_id, name=name))
+    return project_id
+
+
+def every(connection: Connection) -> list[Project]:
+    query = select(projects.c.id, projects.c.name).where(projects.c.merged_into.is_(None))
+    return [Project(*row) for row in connection.execute(query)]
+
+
+def rename(connection: Connection, project_id: str, name: str) -> None:
+    connection.execute(update(projects).where(projects.c.id == project_id).values(name=name))
+
+
+def with_origin(connection: Connection, origin: str) -> str | None:
+    query = select(project_aliases.c.project_id).filter_by(kind=_ORIGIN, value=origin)
+    found: str | None = connection.scalar(query)
+    return found
+
+
+def add_origin(connection: Connection, project_id: str, origin: str) -> None:
+    connection.execute(insert(project_aliases).values(kind=_ORIGIN, value=origin, project_id=project_id))
+
+
+def drop_origin(connection: Connection, origin: str) -> None:
+    connection.execute(delete(project_aliases).filter_by(kind=_ORIGIN, value=origin))
+
+
+def join(connection: Connection, project_id: str, into: str) -> None:
+    """Revisions keep the id they were written with; the link and the caches lead to the joint project."""
+    for branch in branch_store.current_in(connection, project_id):
+        if branch.name and (namesake := branch_store.named(connection, into, branch.name)):
+            branch_store.join(connection, branch.id, namesake.id)
+    linked = (projects.c.id == project_id) | (projects.c.merged_into == project_id)
+    connection.execute(update(projects).where(linked).values(merged_into=into))
+    for table in (project_aliases, repositories, branches, entries):
+        connection.execute(update(table).where(table.c.project_id == project_id).values(project_id=into))

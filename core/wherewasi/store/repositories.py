@@ -1,0 +1,88 @@
+"""The clones and worktrees that this machine has seen, and which of them are watched."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlalchemy import ColumnElement, Connection, delete, select, update
+from sqlalchemy.dialects import sqlite
+
+from wherewasi.model.ids import new_id
+from wherewasi.model.places import Checkout, Project
+from wherewasi.store.schema import branch_sightings, checkouts, projects, repositories
+
+
+@dataclass(frozen=True)
+class KnownRepository:
+    id: str
+    project_id: str
+    common_dir: str | None
+    """None once another repository has taken its folder."""
+    birthmark: str | None
+    root_commit: str | None
+    origin: str | None
+    watched: bool
+
+
+def at_folder(connection: Connection, common_dir: Path) -> KnownRepository | None:
+    row = connection.execute(select(repositories).where(repositories.c.common_dir == str(common_dir))).first()
+    return KnownRepository(*row) if row else None
+
+
+def every(connection: Connection) -> list[KnownRepository]:
+    """The newest first."""
+    query = select(repositories).order_by(repositories.c.id.desc())
+    return [KnownRepository(*row) for row in connection.execute(query)]
+
+
+def save(connection: Connection, known: KnownRepository) -> None:
+    other = (repositories.c.common_dir == known.common_dir) & (repositories.c.id != known.id)
+    connection.execute(update(repositories).where(other).values(common_dir=None))
+    facts = {name: value for name, value in vars(known).items() if name not in ("id", "watched")}
+    connection.execute(sqlite.insert(repositories).values(vars(known)).on_conflict_do_update(set_=facts))
+
+
+def set_watched(connection: Connection, repository_id: str, watched: bool) -> bool:
+    """Whether that changed anything."""
+    differs = (repositories.c.id == repository_id) & (repositories.c.watched != watched)
+    return connection.execute(update(repositories).where(differs).values(watched=watched)).rowcount > 0
+
+
+def forget_sightings(connection: Connection, repository_id: str) -> None:
+    connection.execute(delete(branch_sightings).where(branch_sightings.c.repository_id == repository_id))
+
+
+def checkout(connection: Connection, repository_id: str, worktree_key: str) -> Checkout | None:
+    same = (checkouts.c.repository_id == repository_id) & (checkouts.c.worktree_key == worktree_key)
+    return next(iter(_checkouts(connection, same)), None)
+
+
+def save_checkout(
+    connection: Connection, repository_id: str, worktree_key: str, path: Path, now: float
+) -> Checkout:
+    first = sqlite.insert(checkouts).values(
+        id=new_id(now), repository_id=repository_id, worktree_key=worktree_key, path=str(path)
+    )
+    saved = first.on_conflict_do_update(set_={"path": first.excluded.path}).returning(checkouts.c.id)
+    return _checkouts(connection, checkouts.c.id == connection.execute(saved).scalar_one())[0]
+
+
+def checkouts_of(connection: Connection, repository_id: str) -> list[Checkout]:
+    return _checkouts(connection, checkouts.c.repository_id == repository_id)
+
+
+def watched_checkouts(connection: Connection) -> list[Checkout]:
+    return _checkouts(connection, repositories.c.watched & repositories.c.common_dir.is_not(None))
+
+
+def _checkouts(connection: Connection, condition: ColumnElement[bool]) -> list[Checkout]:
+    query = (
+        select(checkouts, repositories.c.project_id, projects.c.name)
+        .join(repositories, repositories.c.id == checkouts.c.repository_id)
+        .join(projects, projects.c.id == repositories.c.project_id)
+        .where(condition)
+        .order_by(checkouts.c.worktree_key, checkouts.c.path)
+    )
+    return [
+        Checkout(row.id, Path(row.path), row.repository_id, Project(row.project_id, row.name))
+        for row in connection.execute(query)
+    ]

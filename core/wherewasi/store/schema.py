@@ -1,0 +1,187 @@
+"""The tables as they are today. A change here needs a migration, and a test compares the two."""
+
+from sqlalchemy import (
+    Boolean,
+    Column,
+    Dialect,
+    Float,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+    text,
+)
+
+from wherewasi.model.text import decode, encode
+
+VERSION = "0001"
+
+
+class ExactText(TypeDecorator[str]):
+    """Paths and branch names, which need not be UTF-8."""
+
+    impl = LargeBinary
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> bytes | None:
+        return None if value is None else encode(value)
+
+    def process_result_value(self, value: bytes | None, dialect: Dialect) -> str | None:
+        return None if value is None else decode(value)
+
+
+metadata = MetaData()
+
+meta = Table(
+    "meta", metadata, Column("key", Text, primary_key=True), Column("value", Text, nullable=False)
+)
+
+# The journal: the only tables whose rows mean the same on every machine.
+
+spaces = Table(
+    "spaces",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("name", Text, nullable=False),
+)
+revisions = Table(
+    "revisions",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("entry_id", Text, nullable=False),
+    Column("space_id", Text, nullable=False),
+    Column("stamp", Integer, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("project_id", Text),
+    Column("at", Float, nullable=False),
+    Column("machine_id", Text, nullable=False),
+    Column("body", Text, nullable=False),
+    Index("revisions_by_entry", "entry_id"),
+)
+revision_blobs = Table(
+    "revision_blobs",
+    metadata,
+    Column("revision_id", Text, primary_key=True),
+    Column("role", Text, primary_key=True),
+    Column("hash", Text, nullable=False),
+    Index("revision_blobs_by_hash", "hash"),
+)
+blobs = Table(
+    "blobs",
+    metadata,
+    Column("hash", Text, primary_key=True),
+    Column("compressed", LargeBinary, nullable=False),
+)
+
+# Identity. Two projects or branches found to be one are joined by `merged_into`; revisions are never re-keyed.
+
+projects = Table(
+    "projects",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("name", ExactText, nullable=False),
+    Column("merged_into", Text),
+)
+project_aliases = Table(
+    "project_aliases",
+    metadata,
+    Column("kind", Text, primary_key=True),
+    Column("value", ExactText, primary_key=True),
+    Column("project_id", Text, nullable=False),
+)
+branches = Table(
+    "branches",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("project_id", Text, nullable=False),
+    Column("name", ExactText),
+    Column("ended_at", Float),
+    Column("merged_into", Text),
+    Index("branches_by_name", "project_id", "name"),
+)
+
+# What this machine has seen.
+
+repositories = Table(
+    "repositories",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("project_id", Text, nullable=False),
+    Column("common_dir", ExactText),
+    Column("birthmark", Text),
+    Column("root_commit", Text),
+    Column("origin", ExactText),
+    Column("watched", Boolean, nullable=False),
+    Index("repositories_by_folder", "common_dir", unique=True),
+)
+checkouts = Table(
+    "checkouts",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("repository_id", Text, nullable=False),
+    Column("worktree_key", ExactText, nullable=False),
+    Column("path", ExactText, nullable=False),
+    Index("checkouts_by_repository", "repository_id", "worktree_key", unique=True),
+)
+branch_sightings = Table(
+    "branch_sightings",
+    metadata,
+    Column("repository_id", Text, primary_key=True),
+    Column("branch_id", Text, primary_key=True),
+    Column("name", ExactText, nullable=False),
+    Column("birthmark", Text),
+    Column("written_ns", Integer),
+    Column("tip", Text),
+    Column("seen_at", Float, nullable=False),
+)
+visits = Table(
+    "visits",
+    metadata,
+    Column("checkout_id", Text, primary_key=True),
+    Column("branch_id", Text, primary_key=True),
+    Column("seen_at", Float),
+    Column("present", Boolean, nullable=False),
+    Column("returned_at", Float),
+    Column("absent_since", Float),
+    Column("checkout_absent_since", Float),
+    Column("baseline", Text),
+)
+
+# Caches, which `journal.rebuild_caches` makes again from the revisions.
+
+entries = Table(
+    "entries",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("revision_id", Text, nullable=False),
+    Column("space_id", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("project_id", Text),
+    Column("at", Float, nullable=False),
+    Column("position", Float, nullable=False),
+    # The rest is for snapshots.
+    Column("branch_id", Text),
+    Column("checkout_id", Text),
+    Column("attended", Boolean),
+    Column("trigger", Text),
+    Column("hypothesis", Text),
+    Column("summary", Text),
+    Column("note_position", Float),
+    Column("retired", Boolean),
+    Index("entries_by_project", "project_id", "position"),
+    Index("entries_by_branch", "branch_id", "position"),
+    Index("entries_by_place", "branch_id", "checkout_id", "attended", "position"),
+    Index("entries_with_notes", "branch_id", "note_position", sqlite_where=text("note_position IS NOT NULL")),
+    Index("entries_unattended", "checkout_id", "at", sqlite_where=text("attended = 0")),
+)
+branch_tallies = Table(
+    "branch_tallies",
+    metadata,
+    Column("branch_id", Text, primary_key=True),
+    Column("snapshots", Integer, nullable=False),
+)

@@ -1,0 +1,120 @@
+"""Snapshots in the journal: saving one, and the indexed questions that a card asks."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, select
+
+from wherewasi.model.cards import Moment
+from wherewasi.model.places import Place
+from wherewasi.model.snapshots import SNAPSHOT, Snapshot
+from wherewasi.store import journal
+from wherewasi.store.schema import branch_tallies, branches, entries
+
+_MOMENTS = select(
+    entries.c.id,
+    entries.c.at,
+    entries.c.trigger,
+    entries.c.hypothesis,
+    entries.c.summary,
+    entries.c.attended,
+    entries.c.retired,
+)
+_NEWEST_FIRST = entries.c.position.desc()
+_HAS_NOTE = entries.c.note_position.is_not(None)
+
+
+@dataclass(frozen=True)
+class LoggedMoment:
+    moment: Moment
+    branch: str | None
+
+
+def save(
+    connection: Connection, snapshot: Snapshot, now: float, texts: Mapping[str, str] | None = None
+) -> Snapshot:
+    revision = journal.put(
+        connection,
+        snapshot.id,
+        kind=SNAPSHOT,
+        project_id=snapshot.project_id,
+        at=snapshot.at,
+        body=snapshot.body(),
+        now=now,
+        texts=texts,
+    )
+    return Snapshot.from_revision(revision)
+
+
+def load(connection: Connection, entry_id: str | None) -> Snapshot | None:
+    revision = journal.current(connection, entry_id) if entry_id else None
+    return Snapshot.from_revision(revision) if revision and revision.kind == SNAPSHOT else None
+
+
+def newest_on_branch(connection: Connection, branch_id: str) -> Snapshot | None:
+    query = select(entries.c.id).where(entries.c.branch_id == branch_id).order_by(_NEWEST_FIRST).limit(1)
+    return load(connection, connection.scalar(query))
+
+
+def newest_here(connection: Connection, place: Place, attended_only: bool = False) -> Snapshot | None:
+    """A snapshot that names no checkout counts for every checkout of its branch."""
+    kinds = [(place.checkout.id, True), (None, True), (place.checkout.id, False)][: 2 if attended_only else 3]
+    # One seek each: a single query with OR would walk the branch's whole history.
+    found = [
+        row
+        for checkout_id, attended in kinds
+        for row in connection.execute(
+            select(entries.c.position, entries.c.id)
+            .where(entries.c.branch_id == place.branch.id, entries.c.checkout_id == checkout_id)
+            .where(entries.c.attended == attended)
+            .order_by(_NEWEST_FIRST)
+            .limit(1)
+        )
+    ]
+    return load(connection, max(found).id) if found else None
+
+
+def newest_noted(connection: Connection, branch_id: str) -> Snapshot | None:
+    """The snapshot with the branch's newest note, retired or not."""
+    query = select(entries.c.id).where(entries.c.branch_id == branch_id, _HAS_NOTE)
+    return load(connection, connection.scalar(query.order_by(entries.c.note_position.desc()).limit(1)))
+
+
+def count(connection: Connection, branch_id: str) -> int:
+    query = select(branch_tallies.c.snapshots).where(branch_tallies.c.branch_id == branch_id)
+    return connection.scalar(query) or 0
+
+
+def moments(connection: Connection, branch_id: str, most: int) -> list[Moment]:
+    query = _MOMENTS.where(entries.c.branch_id == branch_id).order_by(_NEWEST_FIRST).limit(most)
+    return [Moment(*row) for row in connection.execute(query)]
+
+
+def unattended(
+    connection: Connection, place: Place, branch_since: float, checkout_since: float, most: int
+) -> list[Moment]:
+    """What happened in this checkout since the user left it, and on this branch since they left that."""
+    query = _MOMENTS.where(
+        entries.c.checkout_id == place.checkout.id,
+        ~entries.c.attended,
+        entries.c.at > min(branch_since, checkout_since),
+        (entries.c.at > checkout_since) | (entries.c.branch_id == place.branch.id),
+    )
+    return [Moment(*row) for row in connection.execute(query.order_by(entries.c.at.desc()).limit(most))]
+
+
+def log(
+    connection: Connection, project_id: str, branch_id: str | None, notes_only: bool, most: int
+) -> list[LoggedMoment]:
+    scope: ColumnElement[bool] = (
+        entries.c.branch_id == branch_id if branch_id else entries.c.project_id == project_id
+    )
+    query = _MOMENTS.add_columns(branches.c.name).join(branches, branches.c.id == entries.c.branch_id)
+    query = query.where(scope, *([_HAS_NOTE] if notes_only else [])).order_by(_NEWEST_FIRST).limit(most)
+    return [_logged(row) for row in connection.execute(query)]
+
+
+def _logged(row: Row[*tuple[Any, ...]]) -> LoggedMoment:
+    *moment, branch = row
+    return LoggedMoment(Moment(*moment), branch)

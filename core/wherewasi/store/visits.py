@@ -1,0 +1,47 @@
+"""When the user was last at each branch of each checkout on this machine."""
+
+from dataclasses import dataclass, fields
+
+from sqlalchemy import Connection, func, select, update
+from sqlalchemy.dialects import sqlite
+
+from wherewasi.model.places import Place
+from wherewasi.store.schema import visits
+
+
+@dataclass(frozen=True)
+class Visit:
+    seen_at: float | None = None
+    present: bool = False
+    returned_at: float | None = None
+    """The end of the last real absence, which began at `absent_since`."""
+    absent_since: float | None = None
+    checkout_absent_since: float | None = None
+    """When the user had last been on any branch of the checkout, before that return."""
+    baseline: str | None = None
+    """The fingerprint from which a change counts towards a nudge."""
+
+
+_COLUMNS = [visits.c[each.name] for each in fields(Visit)]
+
+
+def load(connection: Connection, place: Place) -> Visit:
+    here = (visits.c.checkout_id == place.checkout.id, visits.c.branch_id == place.branch.id)
+    row = connection.execute(select(*_COLUMNS).where(*here)).first()
+    return Visit(*row) if row else Visit()
+
+
+def record(connection: Connection, place: Place, **changes: float | str | None) -> None:
+    key = {"checkout_id": place.checkout.id, "branch_id": place.branch.id}
+    first = sqlite.insert(visits).values({"present": False} | key | changes)
+    connection.execute(first.on_conflict_do_update(set_=changes))
+
+
+def checkout_seen_at(connection: Connection, checkout_id: str) -> float | None:
+    query = select(func.max(visits.c.seen_at)).where(visits.c.checkout_id == checkout_id)
+    seen_at: float | None = connection.scalar(query)
+    return seen_at
+
+
+def leave_all(connection: Connection) -> None:
+    connection.execute(update(visits).where(visits.c.present).values(present=False))
