@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from wherewasi.git.repository import Repository
 
@@ -113,6 +114,24 @@ def branched_off(repository: Repository, life: BranchLife) -> str | None:
         if moved and at_birth and moved[2] in (life.name, *life.former_names) and life.start_point == "HEAD":
             return moved[1]
     return None
+
+
+def times_entered(repository: Repository, life: BranchLife) -> int:
+    """How often this checkout has switched to the branch since it was made."""
+    count = 0
+    for entry in read_reflog(repository, "HEAD", most=200):
+        if life.birth and entry.at < life.birth.at:
+            break
+        moved = _SWITCHED.match(entry.message)
+        count += bool(moved and moved[2] in (life.name, *life.former_names))
+    return count
+
+
+def committed_since(repository: Repository, commit: str | None) -> bool:
+    """Whether HEAD has left `commit` by a commit made here, rather than only by a pull or a reset."""
+    entries = read_reflog(repository, "HEAD", most=50)
+    since = takewhile(lambda entry: entry.commit != commit, entries)
+    return not entries or any(entry.message.startswith(("commit", *_MADE_HERE)) for entry in since)
 
 
 def read_reflog(repository: Repository, reference: str, most: int | None = None) -> tuple[ReflogEntry, ...]:

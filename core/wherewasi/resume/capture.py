@@ -62,7 +62,9 @@ def file_picture(
             newest = snapshots.newest_on_branch(connection, place.branch.id)
             snapshot = replace(snapshot, branch_id=place.branch.id, position=position_after(newest, now))
             if occasion.note:
-                snapshot = replace(snapshot, note=compose_note(connection, place.branch.id, occasion.note, now))
+                snapshot = replace(
+                    snapshot, note=compose_note(connection, place.branch.id, occasion.note, now)
+                )
             texts = note_texts(occasion.note) | ({DIFF_BLOB: picture.diff} if picture.diff else {})
             snapshot = snapshots.save(connection, snapshot, now, texts)
         baseline = visits.load(connection, place).baseline
@@ -147,7 +149,9 @@ def _noted_before_branching(
     life = picture.life
     if not life or not life.birth or not (parent := branched_off(repository, life)):
         return None
-    parent_place = identify_place(store, repository, place.checkout, read_branch_life(repository, parent), now)
+    parent_place = identify_place(
+        store, repository, place.checkout, read_branch_life(repository, parent), now
+    )
     with store.reading() as connection:
         noted = snapshots.newest_noted(connection, parent_place.branch.id)
     typed_before = noted and noted.live_note and noted.live_note.at < life.birth.at + _REFLOG_GRAIN_SECONDS

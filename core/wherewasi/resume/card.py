@@ -87,7 +87,9 @@ def _gather(store: Store, place: Place, away_after: float, now: float) -> _Evide
             newest.work if noted and noted.note and noted.note.order <= newest.order else WorkSince(),
             here.state if here else None,
             absence,
-            snapshots.unattended(connection, place, absence.since, absence.checkout_since, _MEANWHILE_MOMENTS),
+            snapshots.unattended(
+                connection, place, absence.since, absence.checkout_since, _MEANWHILE_MOMENTS
+            ),
             snapshots.count(connection, place.branch.id),
             snapshots.moments(connection, place.branch.id, limits.CARD_SNAPSHOTS),
         )

@@ -29,7 +29,11 @@ def identify_checkout(store: Store, repository: Repository, now: float) -> Check
         if (latest := repositories.at_folder(connection, repository.common_dir)) != resident:
             known = latest
         known = known or _moved_here(connection, facts)
-        saved = _follow(connection, known, facts, repository) if known else _new(connection, facts, repository, now)
+        saved = (
+            _follow(connection, known, facts, repository)
+            if known
+            else _new(connection, facts, repository, now)
+        )
         repositories.save(connection, saved)
         return repositories.save_checkout(connection, saved.id, repository.worktree_key, repository.root, now)
 
@@ -67,7 +71,9 @@ def _moved_here(connection: Connection, facts: KnownRepository) -> KnownReposito
     return next(filter(has_left, born_together + same_history), None)
 
 
-def _new(connection: Connection, facts: KnownRepository, repository: Repository, now: float) -> KnownRepository:
+def _new(
+    connection: Connection, facts: KnownRepository, repository: Repository, now: float
+) -> KnownRepository:
     project_id = facts.origin and projects.with_origin(connection, facts.origin)
     if not project_id:
         project_id = projects.create(connection, repository.name, now)
@@ -82,7 +88,9 @@ def _follow(
     """Keep a known repository's history with it through a move or a new origin."""
     updated = _updated(known, facts)
     siblings = [
-        each for each in repositories.every(connection) if each.project_id == known.project_id and each.id != known.id
+        each
+        for each in repositories.every(connection)
+        if each.project_id == known.project_id and each.id != known.id
     ]
     shares_origin = any(each.origin == known.origin for each in siblings)
     if facts.origin and facts.origin != known.origin:

@@ -9,6 +9,8 @@ from wherewasi.model.snapshots import Snapshot
 from wherewasi.store import snapshots, visits
 from wherewasi.store.visits import Visit
 
+_LONGEST_STAY_SECONDS = 12 * 3600
+
 
 @dataclass(frozen=True)
 class Absence:
@@ -32,7 +34,9 @@ def last_here(visit: Visit, snapshot: Snapshot | None) -> float | None:
 
 
 def arrive(connection: Connection, place: Place, away_after: float, now: float) -> None:
-    last = last_here(visits.load(connection, place), snapshots.newest_here(connection, place, attended_only=True))
+    last = last_here(
+        visits.load(connection, place), snapshots.newest_here(connection, place, attended_only=True)
+    )
     checkout_last = visits.checkout_seen_at(connection, place.checkout.id)
     changes: dict[str, float | None] = {"seen_at": now, "present": True}
     if (since := last or checkout_last) and now - since >= away_after:
@@ -51,8 +55,7 @@ def find_absence(
     # A tray that was killed leaves `present` set, so it is not believed for ever.
     staying = now - last < (_LONGEST_STAY_SECONDS if visit.present else away_after)
     if staying and visit.returned_at and visit.absent_since:
-        return Absence(visit.absent_since, visit.returned_at, visit.checkout_absent_since or visit.absent_since)
+        return Absence(
+            visit.absent_since, visit.returned_at, visit.checkout_absent_since or visit.absent_since
+        )
     return Absence(last, last if staying and visit.present else now, checkout_last or last)
-
-
-_LONGEST_STAY_SECONDS = 12 * 3600

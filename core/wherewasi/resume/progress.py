@@ -30,7 +30,11 @@ def work_since(
 
 
 def is_merged(
-    repository: Repository, noted: Snapshot, newest: Snapshot, life: BranchLife | None, tips: Mapping[str, str]
+    repository: Repository,
+    noted: Snapshot,
+    newest: Snapshot,
+    life: BranchLife | None,
+    tips: Mapping[str, str],
 ) -> bool:
     """Whether the default branch took in this branch's own commits after the note was typed."""
     if life is None or is_default(life.name, tips) or not (tip := life.tip or newest.commit):

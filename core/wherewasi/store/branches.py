@@ -39,7 +39,9 @@ def named(connection: Connection, project_id: str, name: str) -> Branch | None:
 
 def save(connection: Connection, project_id: str, branch: Branch) -> None:
     facts = {"project_id": project_id, "name": branch.name, "ended_at": None}
-    connection.execute(sqlite.insert(branches).values(id=branch.id, **facts).on_conflict_do_update(set_=facts))
+    connection.execute(
+        sqlite.insert(branches).values(id=branch.id, **facts).on_conflict_do_update(set_=facts)
+    )
 
 
 def end(connection: Connection, branch_id: str, now: float) -> None:

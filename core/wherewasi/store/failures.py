@@ -30,7 +30,7 @@ def explain(error: BaseException, path: Path) -> UnavailableError:
         )
     return UnavailableError(
         f"Cannot read or write {path}: {getattr(error, 'strerror', None) or error}.",
-        f"Check that the disk has space and that you may write there, or set {HOME_VARIABLE} to another folder.",
+        f"Check that the disk has space and that you may write there, or set {HOME_VARIABLE} elsewhere.",
     )
 
 

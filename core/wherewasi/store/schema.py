@@ -35,9 +35,7 @@ class ExactText(TypeDecorator[str]):
 
 metadata = MetaData()
 
-meta = Table(
-    "meta", metadata, Column("key", Text, primary_key=True), Column("value", Text, nullable=False)
-)
+meta = Table("meta", metadata, Column("key", Text, primary_key=True), Column("value", Text, nullable=False))
 
 # The journal: the only tables whose rows mean the same on every machine.
 
@@ -78,7 +76,7 @@ blobs = Table(
     Column("compressed", LargeBinary, nullable=False),
 )
 
-# Identity. Two projects or branches found to be one are joined by `merged_into`; revisions are never re-keyed.
+# Identity. Projects or branches found to be one are joined by `merged_into`; revisions are never re-keyed.
 
 projects = Table(
     "projects",

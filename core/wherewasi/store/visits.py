@@ -5,8 +5,8 @@ from dataclasses import dataclass, fields
 from sqlalchemy import Connection, func, select, update
 from sqlalchemy.dialects import sqlite
 
-from wherewasi.model.places import Place
-from wherewasi.store.schema import visits
+from wherewasi.model.places import Branch, Place
+from wherewasi.store.schema import branch_tallies, branches, visits
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,19 @@ def checkout_seen_at(connection: Connection, checkout_id: str) -> float | None:
     query = select(func.max(visits.c.seen_at)).where(visits.c.checkout_id == checkout_id)
     seen_at: float | None = connection.scalar(query)
     return seen_at
+
+
+def latest(connection: Connection, most: int) -> list[tuple[str, Branch, float]]:
+    """Checkout ids and their branches that have snapshots, with when each was left. The newest first."""
+    query = (
+        select(visits.c.checkout_id, branches.c.id, branches.c.name, visits.c.seen_at)
+        .join(branches, branches.c.id == visits.c.branch_id)
+        .join(branch_tallies, branch_tallies.c.branch_id == branches.c.id)
+        .where(visits.c.seen_at.is_not(None), branches.c.ended_at.is_(None), branch_tallies.c.snapshots > 0)
+        .order_by(visits.c.seen_at.desc())
+        .limit(most)
+    )
+    return [(row.checkout_id, Branch(row.id, row.name), row.seen_at) for row in connection.execute(query)]
 
 
 def leave_all(connection: Connection) -> None:

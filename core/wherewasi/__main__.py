@@ -1,0 +1,3 @@
+from wherewasi.cli.main import main
+
+main()

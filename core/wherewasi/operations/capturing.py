@@ -1,0 +1,71 @@
+"""Taking a snapshot on request or for a commit, and adding or retiring its note."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from wherewasi.engine import Engine
+from wherewasi.errors import UnavailableError
+from wherewasi.git.departures import picture_before_switch
+from wherewasi.git.head import Head, read_head
+from wherewasi.git.pictures import Picture, compose_picture, take_picture
+from wherewasi.git.reflog import read_branch_life
+from wherewasi.git.repository import Repository
+from wherewasi.model.notes import TypedNote
+from wherewasi.model.places import Place
+from wherewasi.model.snapshots import COMMIT, MANUAL, Snapshot
+from wherewasi.resume import notes
+from wherewasi.resume.capture import Captured, Occasion, file_picture
+from wherewasi.resume.identity import identify_checkout
+from wherewasi.store import repositories
+from wherewasi.tray_link import RELOAD, STATUS, ask_tray, tell_tray
+
+
+def capture(engine: Engine, folder: Path, note: TypedNote | None) -> Captured:
+    """Also starts watching the repository."""
+    repository = Repository.at(folder)
+    checkout = identify_checkout(engine.store, repository, engine.now())
+    picture = picture_at_any_cost(repository) if note else take_picture(repository)
+    occasion = Occasion(MANUAL, note=note, always=True)
+    captured = file_picture(engine.store, repository, checkout, picture, occasion, engine.now())
+    with engine.store.writing() as connection:
+        newly_watched = repositories.set_watched(connection, checkout.repository_id, True)
+    if newly_watched:
+        tell_tray(engine.home, RELOAD)
+    return captured
+
+
+def picture_at_any_cost(repository: Repository, focused_file: str | None = None) -> Picture:
+    """For a note to go on: a damaged index or a stalled disk must not cost the user their thought."""
+    head = read_head(repository)
+    try:
+        return take_picture(repository, focused_file, head)
+    except UnavailableError as error:
+        life = read_branch_life(repository, head.branch) if head.branch else None
+        bare = compose_picture(head, life, {}, [])
+        return replace(bare, cuts=(f"The files could not be read. {error.message}",), worktree_hash="unread")
+
+
+def capture_commit(engine: Engine, folder: Path, branch: str | None) -> Captured | None:
+    """For the hook, which runs a moment after a commit on `branch`. A running tray sees it for itself."""
+    if ask_tray(engine.home, STATUS) is not None:
+        return None
+    repository = Repository.at(folder)
+    checkout = identify_checkout(engine.store, repository, engine.now())
+    with engine.store.reading() as connection:
+        watched = checkout in repositories.watched_checkouts(connection)
+    if not watched:
+        return None
+    picture = take_picture(repository)
+    if branch and picture.head.branch != branch:
+        picture = picture_before_switch(repository, Head(branch, None, None, None), None, picture, None)
+    return file_picture(engine.store, repository, checkout, picture, Occasion(COMMIT), engine.now())
+
+
+def add_note(engine: Engine, place: Place, snapshot_id: str, note: TypedNote) -> Snapshot:
+    return notes.attach_note(engine.store, place, snapshot_id, note, engine.now())
+
+
+def mark_done(engine: Engine, place: Place) -> Snapshot | None:
+    """The snapshot whose note was retired; None if the branch had no note."""
+    with engine.store.writing() as connection:
+        return notes.retire_note(connection, place.branch.id, notes.DONE, engine.now())

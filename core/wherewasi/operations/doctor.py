@@ -1,0 +1,111 @@
+"""Checking each part, so that one that is not working says why."""
+
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from wherewasi.engine import Engine
+from wherewasi.errors import WherewasiError
+from wherewasi.git import hooks
+from wherewasi.git.repository import Repository, enclosing_root
+from wherewasi.git.runner import Git
+from wherewasi.model import limits
+from wherewasi.model.text import counted, size
+from wherewasi.operations.watching import watched_checkouts
+from wherewasi.tray_link import STATUS, ask_tray
+
+_LEAST_FREE_BYTES = 20 * limits.MIB
+_OLDEST_GIT = (2, 31)
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    ok: bool
+    detail: str
+
+
+def run_checks(engine: Engine, folder: Path) -> list[Check]:
+    parts: dict[str, Callable[[], Iterator[Check]]] = {
+        "git": _git,
+        "settings": partial(_settings, engine),
+        "journal": partial(_journal, engine),
+        "watching": partial(_watching, engine),
+        "hook": partial(_hook, folder),
+        "tray": partial(_tray, engine),
+    }
+    checks: list[Check] = []
+    for name, part in parts.items():
+        try:
+            checks.extend(part())
+        except WherewasiError as error:
+            detail = f"{error.message} {error.hint}"
+            if all(check.detail != detail for check in checks):
+                checks.append(Check(name, False, detail))
+    return checks
+
+
+def _git() -> Iterator[Check]:
+    version = Git(Path(sys.prefix)).read("version").split()[2]
+    recent = tuple(int(part) for part in version.split(".")[:2]) >= _OLDEST_GIT
+    yield Check("git", recent, version if recent else f"{version} is too old. Install git 2.31 or newer.")
+
+
+def _settings(engine: Engine) -> Iterator[Check]:
+    for problem in engine.settings.problems:
+        yield Check("settings", False, f"{problem.message} {problem.hint}")
+    if not engine.settings.problems:
+        file = engine.home.config_file
+        yield Check("settings", True, str(file) if file.exists() else f"The defaults; {file} would change them.")
+
+
+def _journal(engine: Engine) -> Iterator[Check]:
+    path = engine.store.path
+    if fault := engine.store.check():
+        yield Check("journal", False, f"{path} is damaged ({fault}). Put a backup in its place.")
+    elif (free := shutil.disk_usage(path.parent).free) < _LEAST_FREE_BYTES:
+        yield Check("journal", False, f"The disk that holds {path} has {size(free)} left. Free some space.")
+    else:
+        yield Check("journal", True, f"{path}, {size(path.stat().st_size)}")
+
+
+def _watching(engine: Engine) -> Iterator[Check]:
+    checkouts = watched_checkouts(engine)
+    present = [each for each in checkouts if os.path.lexists(each.path / ".git")]
+    # A linked worktree that was removed is no fault while its clone is there.
+    missing = [each for each in checkouts if all(each.repository_id != it.repository_id for it in present)]
+    for checkout in missing:
+        yield Check(
+            "watching",
+            False,
+            f"{checkout.path} is gone. If it moved, run `wherewasi watch` in its new place and the history "
+            f"follows; otherwise `wherewasi unwatch {checkout.path}`.",
+        )
+    if present or not missing:
+        nothing = "Nothing yet. `wherewasi watch` starts, in a repository or a folder of them."
+        yield Check("watching", True, counted(len(present), "checkout") if present else nothing)
+
+
+def _hook(folder: Path) -> Iterator[Check]:
+    if not folder.is_dir() or not enclosing_root(folder.resolve()):
+        return
+    repository = Repository.at(folder)
+    if hooks.launcher_file(repository.common_dir).exists():
+        hook = hooks.hook_file(repository)
+        lost = f"{hook} was replaced. Run `wherewasi hooks install` again."
+        yield Check("hook", hooks.has_block(hook), str(hook) if hooks.has_block(hook) else lost)
+
+
+def _tray(engine: Engine) -> Iterator[Check]:
+    """Only the tray knows about its hotkeys, its icon and the focus signal."""
+    if (status := ask_tray(engine.home, STATUS)) is not None:
+        yield Check("tray", True, f"Running as process {status['pid']}.")
+        yield from (Check(part["name"], part["ok"], part["detail"]) for part in status["checks"])
+    elif sys.platform == "linux" and not (os.getenv("DISPLAY") or os.getenv("WAYLAND_DISPLAY")):
+        yield Check("tray", False, "There is no display for it. The commands and the commit hook still work.")
+    else:
+        yield Check("tray", False, "Not running, so nothing is captured by itself. Start `wherewasi tray`.")

@@ -1,0 +1,88 @@
+"""Reading the journal: a branch's snapshots, one entry, and the projects."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from wherewasi.engine import Engine
+from wherewasi.errors import InvalidError, NotFoundError
+from wherewasi.model.entries import Revision
+from wherewasi.model.places import Project
+from wherewasi.model.snapshots import DIFF_BLOB, LONG_NOTE_BLOB, SNAPSHOT, Snapshot
+from wherewasi.operations.locating import locate
+from wherewasi.store import blobs, branches, journal, projects, repositories, snapshots
+from wherewasi.store.snapshots import LoggedMoment
+
+_SHORTEST_ID = 4
+
+
+@dataclass(frozen=True)
+class Entry:
+    revision: Revision
+    snapshot: Snapshot | None
+    """None for a kind of entry that only a newer release knows."""
+    diff: str
+    long_note: str | None
+
+
+@dataclass(frozen=True)
+class BranchSummary:
+    name: str | None
+    snapshot_count: int
+    last_at: float
+
+
+@dataclass(frozen=True)
+class ProjectSummary:
+    project: Project
+    folders: list[Path]
+    watched: bool
+    branches: list[BranchSummary]
+
+
+def log(
+    engine: Engine, folder: Path, branch: str | None, all_branches: bool, notes_only: bool, most: int
+) -> list[LoggedMoment]:
+    place = locate(engine, folder, branch).place
+    branch_id = None if all_branches else place.branch.id
+    with engine.store.reading() as connection:
+        return snapshots.log(connection, place.checkout.project.id, branch_id, notes_only, most)
+
+
+def show(engine: Engine, wanted: str) -> Entry:
+    """`wanted` is an id, or enough of its start or end."""
+    part = wanted.strip().lower()
+    with engine.store.reading() as connection:
+        revision = journal.current(connection, part) if part.isascii() else None
+        if revision is None and part.isascii() and len(part) >= _SHORTEST_ID:
+            matches = journal.ids_like(connection, part, most=2)
+            if len(matches) > 1:
+                raise InvalidError(f"More than one entry's id matches “{wanted}”.", "Give more of the id.")
+            revision = journal.current(connection, matches[0]) if matches else None
+        if revision is None:
+            raise NotFoundError(f"There is no entry with the id “{wanted}”.", "`wherewasi log` lists the ids.")
+        return Entry(
+            revision,
+            Snapshot.from_revision(revision) if revision.kind == SNAPSHOT else None,
+            blobs.load(connection, revision.blobs.get(DIFF_BLOB)) or "",
+            blobs.load(connection, revision.blobs.get(LONG_NOTE_BLOB)),
+        )
+
+
+def list_projects(engine: Engine) -> list[ProjectSummary]:
+    """The most recently used first. One that was only ever looked at is left out."""
+    summaries = []
+    with engine.store.reading() as connection:
+        clones = repositories.every(connection)
+        for project in projects.every(connection):
+            own = [clone for clone in clones if clone.project_id == project.id and clone.common_dir]
+            folders = [each.path for clone in own for each in repositories.checkouts_of(connection, clone.id)]
+            used = [
+                BranchSummary(branch.name, snapshots.count(connection, branch.id), newest.at)
+                for branch in branches.current_in(connection, project.id)
+                for newest in snapshots.moments(connection, branch.id, most=1)
+            ]
+            watched = any(clone.watched for clone in own)
+            if used or watched:
+                used.sort(key=lambda branch: -branch.last_at)
+                summaries.append(ProjectSummary(project, folders, watched, used))
+    return sorted(summaries, key=lambda each: -each.branches[0].last_at if each.branches else 0)

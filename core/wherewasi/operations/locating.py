@@ -1,0 +1,51 @@
+"""From a folder to the project, checkout and branch that it stands for."""
+
+import difflib
+from dataclasses import dataclass
+from pathlib import Path
+
+from wherewasi.engine import Engine
+from wherewasi.errors import NotFoundError
+from wherewasi.git.branches import branch_names
+from wherewasi.git.head import Head, read_head
+from wherewasi.git.reflog import BranchLife, read_branch_life
+from wherewasi.git.repository import Repository
+from wherewasi.model.places import Place
+from wherewasi.resume.identity import identify_checkout
+from wherewasi.resume.lives import identify_place
+from wherewasi.store import branches
+
+
+@dataclass(frozen=True)
+class Located:
+    repository: Repository
+    place: Place
+    life: BranchLife | None
+    head: Head | None
+    """None for a branch that is not the one checked out."""
+
+
+def locate(engine: Engine, folder: Path, branch: str | None = None) -> Located:
+    repository = Repository.at(folder)
+    checkout = identify_checkout(engine.store, repository, engine.now())
+    head = read_head(repository)
+    name = head.branch if branch is None else branch
+    is_local = name == head.branch or repository.git.probe("show-ref", "--verify", f"refs/heads/{name}")
+    if name is not None and not is_local:
+        with engine.store.reading() as connection:
+            remembered = branches.named(connection, checkout.project.id, name)
+        if remembered:
+            return Located(repository, Place(checkout, remembered), BranchLife(name), None)
+        if name not in (names := branch_names(repository)):
+            raise no_such_branch(name, names)
+    life = read_branch_life(repository, name) if name else None
+    place = identify_place(engine.store, repository, checkout, life, engine.now())
+    return Located(repository, place, life, head if name == head.branch else None)
+
+
+def no_such_branch(name: str, names: list[str]) -> NotFoundError:
+    close = difflib.get_close_matches(name, names, n=1)
+    return NotFoundError(
+        f"There is no branch named “{name}”.",
+        f"Did you mean “{close[0]}”?" if close else "`git branch --all` lists the branches.",
+    )

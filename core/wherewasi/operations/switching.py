@@ -1,0 +1,50 @@
+"""Switching branch on the user's behalf, with a snapshot of the one being left."""
+
+from pathlib import Path
+
+from wherewasi.engine import Engine
+from wherewasi.errors import InvalidError
+from wherewasi.git.branches import branch_names
+from wherewasi.git.pictures import take_picture
+from wherewasi.git.repository import Repository
+from wherewasi.model.snapshots import BRANCH, CHECKOUT
+from wherewasi.operations.capturing import picture_at_any_cost
+from wherewasi.operations.locating import locate, no_such_branch
+from wherewasi.resume.capture import Captured, Occasion, file_picture
+from wherewasi.store import visits
+
+PREVIOUS = "-"
+
+
+def prepare_switch(engine: Engine, folder: Path, branch: str, create: bool) -> Captured:
+    """Refuse a name that cannot work before any question is asked, then save the branch being left."""
+    found = locate(engine, folder)
+    repository = found.repository
+    if create:
+        if branch.startswith("-") or repository.git.probe("check-ref-format", f"refs/heads/{branch}") is None:
+            raise InvalidError(f"“{branch}” cannot be a branch's name.", "See `git help check-ref-format`.")
+    elif branch != PREVIOUS and branch not in (names := branch_names(repository)):
+        raise no_such_branch(branch, names)
+    picture = picture_at_any_cost(repository)
+    left = file_picture(engine.store, repository, found.place.checkout, picture, Occasion(BRANCH), engine.now())
+    with engine.store.writing() as connection:
+        # The user is being asked here, so the tray need not ask again.
+        visits.record(connection, left.place, baseline=picture.fingerprint)
+    return left
+
+
+def switch(engine: Engine, left: Captured, branch: str, create: bool) -> str:
+    """Returns what git and its hooks had to say."""
+    repository = Repository.at(left.place.checkout.path)
+    # No time-out: a checkout that is killed half-way leaves a broken worktree.
+    result = repository.git.run_as_user("switch", *(["--create"] if create else []), branch, seconds=None)
+    said = (result.output + result.errors).strip()
+    if result.status:
+        raise InvalidError(
+            f"git did not switch to “{branch}”:\n{said}",
+            "Your snapshot and any note are saved. Follow git's advice, then switch again.",
+        )
+    if create:
+        picture = take_picture(repository)
+        file_picture(engine.store, repository, left.place.checkout, picture, Occasion(CHECKOUT), engine.now())
+    return said

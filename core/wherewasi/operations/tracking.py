@@ -1,0 +1,163 @@
+"""Following one checkout while the tray runs: its commits, its switches, and a rolling picture of its work."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from wherewasi.engine import Engine
+from wherewasi.git.branches import default_tips
+from wherewasi.git.departures import newest_stash, picture_before_switch
+from wherewasi.git.head import Head, read_head
+from wherewasi.git.pictures import Picture, take_picture
+from wherewasi.git.reflog import BranchLife, branched_off, committed_since, read_branch_life, times_entered
+from wherewasi.model.places import Place
+from wherewasi.model.snapshots import BRANCH, CHECKOUT, COMMIT, MANUAL
+from wherewasi.operations.capturing import picture_at_any_cost
+from wherewasi.operations.locating import locate
+from wherewasi.resume.capture import Captured, Occasion, file_picture
+from wherewasi.resume.lives import identify_place
+from wherewasi.resume.notes import retire_merged
+from wherewasi.store import snapshots, visits
+
+_ABANDONED_LOCK_SECONDS = 120
+_BRANCHES_CHECKED_FOR_MERGES = 10
+_VISITS_CONSIDERED = 200
+
+
+@dataclass(frozen=True)
+class Switch:
+    left: Captured | None
+    """None after `git switch -c`, which is not leaving."""
+    attended: bool
+
+
+@dataclass(frozen=True)
+class Position:
+    place: Place
+    state: str | None
+    switch: Switch | None = None
+
+
+class Tracker:
+    """Not safe to share between threads."""
+
+    def __init__(self, engine: Engine, root: Path) -> None:
+        self._engine = engine
+        found = locate(engine, root)
+        self.repository = found.repository
+        self.place = found.place
+        self._head = found.head or read_head(self.repository)
+        self._rolling: Picture | None = None
+        self._old_stash = newest_stash(self.repository)
+        self._default_tips: dict[str, str] = {}
+
+    def catch_up(self, attended: bool) -> Position:
+        """Snapshot any commit or switch since the last look. Call it before `roll` and `snapshot`."""
+        head, switch = read_head(self.repository), None
+        if head.branch != self._head.branch:
+            switch = self._follow_switch(head, attended)
+        elif head.commit != self._head.commit:
+            self._follow_commit(head, attended)
+        self._head = head
+        return Position(self.place, head.state, switch)
+
+    def roll(self, focused_file: str | None) -> None:
+        """Renew the picture that would be filed if the branch were switched now."""
+        if self._is_being_written():
+            return
+        stash = newest_stash(self.repository)
+        picture = take_picture(self.repository, focused_file, self._head)
+        if picture.head.branch != self._head.branch or self._is_being_written():
+            return
+        if self._rolling and _has_new_work(picture, self._rolling):
+            self._old_stash = stash  # what was stashed before that work is not what the user would be leaving
+        if self._rolling is None:
+            self._set_baseline(picture.fingerprint)
+        self._rolling = picture
+
+    def snapshot(self, occasion: Occasion) -> Captured:
+        if occasion.trigger == MANUAL:
+            picture = picture_at_any_cost(self.repository, occasion.open_file)
+        else:
+            picture = take_picture(self.repository, occasion.open_file, self._head)
+        if picture.head.branch == self._head.branch:
+            self._rolling = picture
+        return self._file(picture, occasion)
+
+    def retire_merged_notes(self) -> None:
+        if (tips := default_tips(self.repository)) == self._default_tips:
+            return
+        with self._engine.store.reading() as connection:
+            visited = visits.latest(connection, _VISITS_CONSIDERED)
+        own = [branch for checkout_id, branch, _ in visited if checkout_id == self.place.checkout.id]
+        retire_merged(self._engine.store, self.repository, own[:_BRANCHES_CHECKED_FOR_MERGES], self._engine.now())
+        self._default_tips = tips
+
+    def _follow_commit(self, head: Head, attended: bool) -> None:
+        if head.state in ("rebase", "bisect"):
+            return
+        if committed_since(self.repository, self._head.commit):
+            picture = take_picture(self.repository, head=head)
+            if picture.head.branch == head.branch:
+                self._rolling = picture
+                self._file(picture, Occasion(COMMIT, attended))
+        elif self._head.state != "rebase":
+            # The branch may have been deleted and made again under its old name.
+            self.place = self._identify(head)[0]
+
+    def _follow_switch(self, head: Head, attended: bool) -> Switch | None:
+        place, life = self._identify(head)
+        if place.branch.id == self.place.branch.id:  # only renamed
+            self.place = place
+            return None
+        after = take_picture(self.repository, head=head)
+        left, created, parent = None, self._was_just_created(life), self.place
+        if not created:
+            before = picture_before_switch(self.repository, self._head, self._rolling, after, self._old_stash)
+            if attended or before.edits or before.head.commit != self._head.commit:
+                left = self._file(before, Occasion(BRANCH, attended, leaving=attended))
+        elif attended:
+            with self._engine.store.writing() as connection:
+                visits.record(connection, self.place, seen_at=self._engine.now(), present=False)
+        self.place, self._old_stash = place, newest_stash(self.repository)
+        self._rolling = after if after.head.branch == head.branch else None
+        with self._engine.store.reading() as connection:
+            inherited = visits.load(connection, parent).baseline if created else None
+        self._set_baseline(inherited or after.fingerprint)
+        if self._rolling and (created or not attended):
+            self._file(after, Occasion(CHECKOUT, attended, always=not attended))
+        return Switch(left, attended)
+
+    def _identify(self, head: Head) -> tuple[Place, BranchLife | None]:
+        life = read_branch_life(self.repository, head.branch) if head.branch else None
+        store, checkout = self._engine.store, self.place.checkout
+        return identify_place(store, self.repository, checkout, life, self._engine.now()), life
+
+    def _was_just_created(self, life: BranchLife | None) -> bool:
+        if life is None or branched_off(self.repository, life) is None:
+            return False
+        return times_entered(self.repository, life) == 1
+
+    def _file(self, picture: Picture, occasion: Occasion) -> Captured:
+        engine = self._engine
+        return file_picture(engine.store, self.repository, self.place.checkout, picture, occasion, engine.now())
+
+    def _set_baseline(self, fingerprint: str) -> None:
+        """What was there on first arriving is not work done since."""
+        with self._engine.store.reading() as connection:
+            if visits.load(connection, self.place).baseline is not None:
+                return
+        with self._engine.store.writing() as connection:
+            visits.record(connection, self.place, baseline=fingerprint)
+
+    def _is_being_written(self) -> bool:
+        """Half-way through a checkout or a stash, the files belong to neither side."""
+        try:
+            locked_at = (self.repository.git_dir / "index.lock").stat().st_mtime
+        except OSError:
+            return False
+        return self._engine.now() - locked_at < _ABANDONED_LOCK_SECONDS
+
+
+def _has_new_work(picture: Picture, before: Picture) -> bool:
+    """Stashing leaves untracked files behind, and those alone are no sign of having gone on."""
+    return not {edit.patch for edit in picture.edits} <= {edit.patch for edit in before.edits}
