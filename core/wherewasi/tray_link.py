@@ -7,6 +7,7 @@ from typing import Any
 from wherewasi.errors import UnavailableError
 from wherewasi.home import Home
 
+PING = "ping"
 WAKE = "wake"
 RELOAD = "reload"
 PROMPT = "prompt"
@@ -29,6 +30,14 @@ def ask_tray(home: Home, request: str, **details: str | None) -> dict[str, Any] 
             f"Restart it; {home.log_file} may say why it is stuck.",
         ) from error
     return reply
+
+
+def is_tray_running(home: Home) -> bool:
+    try:
+        _send(home, PING, {}).close()
+    except OSError:
+        return False
+    return True
 
 
 def tell_tray(home: Home, request: str) -> None:

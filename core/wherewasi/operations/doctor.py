@@ -60,7 +60,9 @@ def _settings(engine: Engine) -> Iterator[Check]:
         yield Check("settings", False, f"{problem.message} {problem.hint}")
     if not engine.settings.problems:
         file = engine.home.config_file
-        yield Check("settings", True, str(file) if file.exists() else f"The defaults; {file} would change them.")
+        yield Check(
+            "settings", True, str(file) if file.exists() else f"The defaults; {file} would change them."
+        )
 
 
 def _journal(engine: Engine) -> Iterator[Check]:

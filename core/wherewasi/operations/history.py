@@ -59,7 +59,9 @@ def show(engine: Engine, wanted: str) -> Entry:
                 raise InvalidError(f"More than one entry's id matches “{wanted}”.", "Give more of the id.")
             revision = journal.current(connection, matches[0]) if matches else None
         if revision is None:
-            raise NotFoundError(f"There is no entry with the id “{wanted}”.", "`wherewasi log` lists the ids.")
+            raise NotFoundError(
+                f"There is no entry with the id “{wanted}”.", "`wherewasi log` lists the ids."
+            )
         return Entry(
             revision,
             Snapshot.from_revision(revision) if revision.kind == SNAPSHOT else None,

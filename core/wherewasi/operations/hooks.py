@@ -48,14 +48,18 @@ def uninstall(engine: Engine, folder: Path) -> HookChange:
 
 
 def _launcher_text(engine: Engine) -> str:
-    home = shlex.quote(str(engine.home.data_dir))
+    home, python = shlex.quote(str(engine.home.data_dir)), shlex.quote(sys.executable)
     lines = [
         "#!/bin/sh",
         # A rebase commits many times over, and none of those is the user's work.
         'here=$(git rev-parse --git-dir); [ -d "$here/rebase-merge" ] || [ -d "$here/rebase-apply" ] && exit',
-        *([f'[ -n "${HOME_VARIABLE}" ] || export {HOME_VARIABLE}={home}'] if os.getenv(HOME_VARIABLE) else []),
+        *(
+            [f'[ -n "${HOME_VARIABLE}" ] || export {HOME_VARIABLE}={home}']
+            if os.getenv(HOME_VARIABLE)
+            else []
+        ),
         # Without -P, a module in the repository would be imported in place of ours.
-        f'exec {shlex.quote(sys.executable)} -P -m wherewasi hooks post-commit -- "$(git symbolic-ref -q HEAD)"',
+        f'exec {python} -P -m wherewasi hooks post-commit -- "$(git symbolic-ref -q HEAD)"',
     ]
     return "\n".join(lines) + "\n"
 

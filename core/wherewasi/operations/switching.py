@@ -26,7 +26,9 @@ def prepare_switch(engine: Engine, folder: Path, branch: str, create: bool) -> C
     elif branch != PREVIOUS and branch not in (names := branch_names(repository)):
         raise no_such_branch(branch, names)
     picture = picture_at_any_cost(repository)
-    left = file_picture(engine.store, repository, found.place.checkout, picture, Occasion(BRANCH), engine.now())
+    left = file_picture(
+        engine.store, repository, found.place.checkout, picture, Occasion(BRANCH), engine.now()
+    )
     with engine.store.writing() as connection:
         # The user is being asked here, so the tray need not ask again.
         visits.record(connection, left.place, baseline=picture.fingerprint)

@@ -1,6 +1,6 @@
-"""Following one checkout while the tray runs: its commits, its switches, and a rolling picture of its work."""
+"""Following one checkout for the tray: its commits, its switches, and a rolling picture of its work."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from wherewasi.engine import Engine
@@ -16,7 +16,7 @@ from wherewasi.operations.locating import locate
 from wherewasi.resume.capture import Captured, Occasion, file_picture
 from wherewasi.resume.lives import identify_place
 from wherewasi.resume.notes import retire_merged
-from wherewasi.store import snapshots, visits
+from wherewasi.store import visits
 
 _ABANDONED_LOCK_SECONDS = 120
 _BRANCHES_CHECKED_FOR_MERGES = 10
@@ -89,7 +89,9 @@ class Tracker:
         with self._engine.store.reading() as connection:
             visited = visits.latest(connection, _VISITS_CONSIDERED)
         own = [branch for checkout_id, branch, _ in visited if checkout_id == self.place.checkout.id]
-        retire_merged(self._engine.store, self.repository, own[:_BRANCHES_CHECKED_FOR_MERGES], self._engine.now())
+        retire_merged(
+            self._engine.store, self.repository, own[:_BRANCHES_CHECKED_FOR_MERGES], self._engine.now()
+        )
         self._default_tips = tips
 
     def _follow_commit(self, head: Head, attended: bool) -> None:
@@ -139,7 +141,9 @@ class Tracker:
 
     def _file(self, picture: Picture, occasion: Occasion) -> Captured:
         engine = self._engine
-        return file_picture(engine.store, self.repository, self.place.checkout, picture, occasion, engine.now())
+        return file_picture(
+            engine.store, self.repository, self.place.checkout, picture, occasion, engine.now()
+        )
 
     def _set_baseline(self, fingerprint: str) -> None:
         """What was there on first arriving is not work done since."""

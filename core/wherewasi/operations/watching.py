@@ -64,7 +64,11 @@ def adopt_new_worktrees(engine: Engine) -> None:
     """Watching a clone covers its linked worktrees, also those added later. Runs git only for a new one."""
     with engine.store.reading() as connection:
         known = {checkout.path for checkout in repositories.watched_checkouts(connection)}
-        clones = [Path(each.common_dir) for each in repositories.every(connection) if each.watched and each.common_dir]
+        clones = [
+            Path(each.common_dir)
+            for each in repositories.every(connection)
+            if each.watched and each.common_dir
+        ]
     for common_dir in clones:
         main = [common_dir.parent] if common_dir.name == ".git" and common_dir.is_dir() else []
         for root in {*main, *linked_worktrees(common_dir)} - known:

@@ -1,0 +1,127 @@
+"""Commands that write to the journal: capture, switch and done."""
+
+import re
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from wherewasi.cli.completion import complete_branch
+from wherewasi.cli.invocation import Invocation, json_option, warn
+from wherewasi.model import limits
+from wherewasi.model.ids import short_id
+from wherewasi.model.notes import TypedNote, read_note
+from wherewasi.model.shapes import card_shape
+from wherewasi.model.text import counted, decode, one_line, shorten
+
+if TYPE_CHECKING:
+    from wherewasi.resume.capture import Captured
+
+_DASHED_SENTENCE = re.compile(r"-[^=\s]*\s")
+_STANDARD_INPUT = "-"
+
+
+class _TakesSentences(click.Command):
+    """A note may begin with a dash, as in `-> log the key` or `--force is ignored`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # A leading space stops the parser taking it for an option, and a note is stripped anyway.
+        return super().parse_args(ctx, [f" {each}" if _DASHED_SENTENCE.match(each) else each for each in args])
+
+
+@click.command(cls=_TakesSentences, short_help="Take a snapshot, with a note if you give one.")
+@click.argument("text", nargs=-1)
+@click.option("--next", "next_step", metavar="TEXT", help="What you were about to do.")
+@json_option
+@click.pass_obj
+def capture(invocation: Invocation, text: tuple[str, ...], next_step: str | None) -> None:
+    """Take a snapshot, with TEXT as your hypothesis, and start watching the repository.
+
+    "stale cache -> log the key" gives a hypothesis and a next step. A TEXT of "-" reads standard input.
+    """
+    from wherewasi.operations import capturing
+
+    note = _checked(read_note(_read_input() if text == (_STANDARD_INPUT,) else " ".join(text), next_step))
+    captured = capturing.capture(invocation.engine, invocation.folder, note)
+    snapshot = captured.snapshot
+    invocation.answer(
+        {"id": snapshot.id, "totals": vars(snapshot.totals), "cuts": snapshot.cuts},
+        "\n".join([_saved(captured), *snapshot.cuts]),
+    )
+
+
+@click.command(short_help="Ask what you were thinking, then switch branch.")
+@click.argument("branch", shell_complete=complete_branch)
+@click.option("-m", "--note", metavar="TEXT", help="The note for the branch you leave; nothing is asked.")
+@click.option("-c", "--create", is_flag=True, help="Make BRANCH. Nothing is asked, and your note comes along.")
+@json_option
+@click.pass_obj
+def switch(invocation: Invocation, branch: str, note: str | None, create: bool) -> None:
+    """Snapshot this branch, ask what you were thinking, run `git switch BRANCH`, and show its card."""
+    from wherewasi.cli.rendering.card import print_card
+    from wherewasi.operations import capturing, resuming, switching
+
+    engine = invocation.engine
+    left = switching.prepare_switch(engine, invocation.folder, branch, create)
+    if note is None and not create and invocation.may_ask:
+        note = _ask(left)
+    if typed := _checked(read_note(note)):
+        capturing.add_note(engine, left.place, left.snapshot.id, typed)
+    if said := switching.switch(engine, left, branch, create):
+        click.echo("\n".join(map(one_line, said.split("\n"))), err=True)
+    card = resuming.resume(engine, left.place.checkout.path)
+    invocation.answer(card_shape(card), lambda: print_card(card))
+
+
+@click.command()
+@click.option("--branch", metavar="NAME", shell_complete=complete_branch, help="Not the current branch.")
+@json_option
+@click.pass_obj
+def done(invocation: Invocation, branch: str | None) -> None:
+    """Retire the branch's note. It stays in the log."""
+    from wherewasi.operations.capturing import mark_done
+    from wherewasi.operations.locating import locate
+
+    place = locate(invocation.engine, invocation.folder, branch).place
+    retired = mark_done(invocation.engine, place)
+    if retired and retired.note:
+        text = shorten(one_line(retired.note.hypothesis or retired.note.next or ""), 100)
+        invocation.answer({"retired": True, "id": retired.id}, f"Done: {text}")
+    else:
+        invocation.answer({"retired": False, "id": None}, f"{place.label} has no note to retire.")
+
+
+def _read_input() -> str:
+    raw = sys.stdin.buffer.read(limits.NOTE_INPUT_BYTES + 1)
+    is_utf16 = raw.startswith((b"\xff\xfe", b"\xfe\xff"))
+    return raw.decode("utf-16", "replace") if is_utf16 else decode(raw)
+
+
+def _checked(note: TypedNote | None) -> TypedNote | None:
+    if note and note.masked:
+        warn("Part of the note looks like a secret, and is masked.")
+    if note and note.overflow:
+        warn(f"The card shows the first {limits.NOTE_CHARS:,} characters; `wherewasi show` has the whole note.")
+    return note
+
+
+def _saved(captured: "Captured") -> str:
+    totals = captured.snapshot.totals
+    work = f"{counted(totals.files, 'file')}, +{totals.added:,} -{totals.removed:,}"
+    label = one_line(captured.place.label)
+    return f"Saved {short_id(captured.snapshot.id)} on {label}: {work if totals.files else 'no changed files'}."
+
+
+def _ask(left: "Captured") -> str:
+    import readline  # noqa: F401 - importing it gives input() its line editing
+
+    click.echo(click.style("What were you thinking?", bold=True) + "  " + one_line(left.place.label))
+    click.secho("The snapshot is saved. “idea -> next step” gives both; Enter alone skips.", dim=True)
+    try:
+        return input("> ")
+    except EOFError:
+        click.echo()
+        return ""
+
+
+COMMANDS = (capture, switch, done)

@@ -1,0 +1,91 @@
+"""What every command shares: its folder, its engine, and whether it answers in JSON or in words."""
+
+import json
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from wherewasi.errors import NotFoundError
+from wherewasi.home import Home
+from wherewasi.model.text import printable, well_formed
+
+if TYPE_CHECKING:
+    from wherewasi.engine import Engine
+
+
+@dataclass
+class Invocation:
+    as_json: bool = False
+    named_folder: Path | None = None
+
+    @property
+    def folder(self) -> Path:
+        try:
+            return (self.named_folder or Path()).expanduser().absolute()
+        except FileNotFoundError as error:
+            raise NotFoundError(
+                "The current folder has been deleted.", "Change to another, or name one with `-C PATH`."
+            ) from error
+
+    @cached_property
+    def home(self) -> Home:
+        return Home.from_environment()
+
+    @cached_property
+    def engine(self) -> "Engine":
+        from wherewasi.engine import Engine
+
+        engine = Engine(self.home)
+        if click.get_current_context().command.name != "doctor":
+            for problem in engine.settings.problems:
+                warn(f"{problem.message} {problem.hint}")
+        return engine
+
+    @property
+    def may_ask(self) -> bool:
+        return not self.as_json and sys.stdin.isatty() and sys.stdout.isatty()
+
+    def answer(self, value: object, words: str | Callable[[], None]) -> None:
+        if self.as_json:
+            print_json(value)
+        elif callable(words):
+            words()
+        else:
+            click.echo(printable(words))
+
+    def close(self) -> None:
+        if "engine" in vars(self):
+            self.engine.close()
+
+
+def _set_json(context: click.Context, _: click.Parameter, given: bool) -> None:
+    context.ensure_object(Invocation).as_json |= given
+
+
+json_option = click.option(
+    "--json", is_flag=True, expose_value=False, callback=_set_json, help="Print one JSON value."
+)
+
+
+def warn(text: str) -> None:
+    click.echo(f"{click.style('Warning:', fg='yellow')} {printable(text)}", err=True)
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(_valid_unicode(value), indent=2))
+
+
+def _valid_unicode(value: Any) -> Any:
+    """A file name that is not UTF-8 would come out as lone surrogates, which strict parsers refuse."""
+    if isinstance(value, str | Path):
+        return well_formed(str(value))
+    if isinstance(value, dict):
+        return {_valid_unicode(key): _valid_unicode(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_valid_unicode(each) for each in value]
+    return value

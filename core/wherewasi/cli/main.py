@@ -1,0 +1,75 @@
+"""The `wherewasi` command, and the one place where a failure becomes a message and an exit status."""
+
+import os
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+import click
+
+from wherewasi import __version__
+from wherewasi.cli import capturing, completion, desktop, reading, watching
+from wherewasi.cli.invocation import Invocation, json_option, print_json
+from wherewasi.errors import WherewasiError
+from wherewasi.model.text import printable
+
+_INTERRUPTED = 130
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("-C", "folder", type=click.Path(path_type=Path), metavar="PATH", help="Act as if started in PATH.")
+@click.version_option(__version__, prog_name="wherewasi", message="%(prog)s %(version)s")
+@json_option
+@click.pass_context
+def wherewasi(context: click.Context, folder: Path | None) -> None:
+    """Save your train of thought, and get it back.
+
+    With no command, this shows the resume card of the current branch.
+    """
+    invocation = context.ensure_object(Invocation)
+    invocation.named_folder = folder
+    context.call_on_close(invocation.close)
+    if context.invoked_subcommand is None:
+        context.invoke(reading.resume)
+
+
+for _module in (capturing, reading, watching, desktop, completion):
+    for _command in _module.COMMANDS:
+        wherewasi.add_command(_command)
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="replace")
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    invocation = Invocation(as_json=arguments[-1:] == ["--json"] and "--" not in arguments)
+    name = "wwi" if Path(sys.argv[0]).name == "wwi" else "wherewasi"
+    try:
+        return wherewasi.main(arguments, prog_name=name, standalone_mode=False, obj=invocation) or 0
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else name
+        _report(invocation, "invalid", error.format_message(), f"`{command} --help` shows how to use it.")
+        return 2
+    except WherewasiError as error:
+        _report(invocation, error.code, error.message, error.hint)
+    except click.Abort:
+        click.echo(err=True)
+        return _INTERRUPTED
+    except Exception as error:
+        if os.getenv("WHEREWASI_DEBUG"):
+            raise
+        hint = "Run `wherewasi doctor`. With WHEREWASI_DEBUG=1 the command shows where it failed."
+        _report(invocation, "failed", f"Something unexpected went wrong: {type(error).__name__}: {error}", hint)
+    return 1
+
+
+def _report(invocation: Invocation, code: str, message: str, hint: str) -> None:
+    if invocation.as_json:
+        print_json({"error": {"code": code, "message": message, "hint": hint}})
+    else:
+        click.echo(f"{click.style('Error:', fg='red', bold=True)} {printable(message)}", err=True)
+        click.echo(printable(hint), err=True)

@@ -1,0 +1,96 @@
+"""Commands that only look: resume, log, show, projects and doctor."""
+
+import click
+
+from wherewasi.cli.completion import complete_branch
+from wherewasi.cli.invocation import Invocation, json_option
+from wherewasi.model.shapes import card_shape, iso_time, moment_shape, snapshot_shape
+
+_MOST_ROWS = 10**9
+_branch_option = click.option(
+    "--branch", metavar="NAME", shell_complete=complete_branch, help="Not the current branch."
+)
+
+
+@click.command()
+@_branch_option
+@json_option
+@click.pass_obj
+def resume(invocation: Invocation, branch: str | None) -> None:
+    """Show the resume card."""
+    from wherewasi.cli.rendering.card import print_card
+    from wherewasi.operations import resuming
+
+    card = resuming.resume(invocation.engine, invocation.folder, branch)
+    invocation.answer(card_shape(card), lambda: print_card(card))
+
+
+@click.command()
+@_branch_option
+@click.option("--all", "all_branches", is_flag=True, help="Every branch of the project.")
+@click.option("--notes", is_flag=True, help="Only snapshots with a note.")
+@click.option("-n", "--limit", type=click.IntRange(1, _MOST_ROWS), default=20, metavar="N", help="20 unless given.")
+@json_option
+@click.pass_obj
+def log(invocation: Invocation, branch: str | None, all_branches: bool, notes: bool, limit: int) -> None:
+    """List the branch's snapshots, the newest first."""
+    from wherewasi.cli.rendering.lists import print_log
+    from wherewasi.operations import history
+
+    found = history.log(invocation.engine, invocation.folder, branch, all_branches, notes, limit + 1)
+    logged, more = found[:limit], len(found) > limit
+    invocation.answer(
+        {"snapshots": [moment_shape(each.moment) | {"branch": each.branch} for each in logged], "more": more},
+        lambda: print_log(logged, invocation.engine.now(), all_branches, more),
+    )
+
+
+@click.command(short_help="Show one snapshot, with its diff.")
+@click.argument("entry_id", metavar="ID")
+@json_option
+@click.pass_obj
+def show(invocation: Invocation, entry_id: str) -> None:
+    """Show one snapshot, with its diff. ID may be the short form that `log` prints."""
+    from wherewasi.cli.rendering.entry import print_entry
+    from wherewasi.operations import history
+
+    entry = history.show(invocation.engine, entry_id)
+    revision = entry.revision
+    if entry.snapshot:
+        shape = snapshot_shape(entry.snapshot) | {"long_note": entry.long_note, "diff": entry.diff}
+    else:
+        shape = {**revision.body, "id": revision.entry_id, "kind": revision.kind, "at": iso_time(revision.at)}
+    invocation.answer(shape, lambda: print_entry(entry))
+
+
+@click.command()
+@json_option
+@click.pass_obj
+def projects(invocation: Invocation) -> None:
+    """List the projects and their branches."""
+    from wherewasi.cli.rendering.lists import print_projects
+    from wherewasi.operations import history
+
+    summaries = history.list_projects(invocation.engine)
+    shapes = [
+        vars(each.project)
+        | {"watched": each.watched, "folders": each.folders}
+        | {"branches": [vars(branch) | {"last_at": iso_time(branch.last_at)} for branch in each.branches]}
+        for each in summaries
+    ]
+    invocation.answer({"projects": shapes}, lambda: print_projects(summaries, invocation.engine.now()))
+
+
+@click.command()
+@json_option
+@click.pass_obj
+def doctor(invocation: Invocation) -> None:
+    """Check each part, and say how to fix what is not working."""
+    from wherewasi.cli.rendering.lists import print_checks
+    from wherewasi.operations.doctor import run_checks
+
+    checks = run_checks(invocation.engine, invocation.folder)
+    invocation.answer({"checks": [vars(check) for check in checks]}, lambda: print_checks(checks))
+
+
+COMMANDS = (resume, log, show, projects, doctor)
