@@ -26,7 +26,9 @@ class _TakesSentences(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         # A leading space stops the parser taking it for an option, and a note is stripped anyway.
-        return super().parse_args(ctx, [f" {each}" if _DASHED_SENTENCE.match(each) else each for each in args])
+        return super().parse_args(
+            ctx, [f" {each}" if _DASHED_SENTENCE.match(each) else each for each in args]
+        )
 
 
 @click.command(cls=_TakesSentences, short_help="Take a snapshot, with a note if you give one.")
@@ -53,7 +55,9 @@ def capture(invocation: Invocation, text: tuple[str, ...], next_step: str | None
 @click.command(short_help="Ask what you were thinking, then switch branch.")
 @click.argument("branch", shell_complete=complete_branch)
 @click.option("-m", "--note", metavar="TEXT", help="The note for the branch you leave; nothing is asked.")
-@click.option("-c", "--create", is_flag=True, help="Make BRANCH. Nothing is asked, and your note comes along.")
+@click.option(
+    "-c", "--create", is_flag=True, help="Make BRANCH. Nothing is asked, and your note comes along."
+)
 @json_option
 @click.pass_obj
 def switch(invocation: Invocation, branch: str, note: str | None, create: bool) -> None:
@@ -101,7 +105,9 @@ def _checked(note: TypedNote | None) -> TypedNote | None:
     if note and note.masked:
         warn("Part of the note looks like a secret, and is masked.")
     if note and note.overflow:
-        warn(f"The card shows the first {limits.NOTE_CHARS:,} characters; `wherewasi show` has the whole note.")
+        warn(
+            f"The card shows the first {limits.NOTE_CHARS:,} characters; `wherewasi show` has the whole note."
+        )
     return note
 
 
@@ -109,7 +115,9 @@ def _saved(captured: "Captured") -> str:
     totals = captured.snapshot.totals
     work = f"{counted(totals.files, 'file')}, +{totals.added:,} -{totals.removed:,}"
     label = one_line(captured.place.label)
-    return f"Saved {short_id(captured.snapshot.id)} on {label}: {work if totals.files else 'no changed files'}."
+    return (
+        f"Saved {short_id(captured.snapshot.id)} on {label}: {work if totals.files else 'no changed files'}."
+    )
 
 
 def _ask(left: "Captured") -> str:

@@ -23,7 +23,9 @@ def completion(context: click.Context, shell: str) -> None:
     writer = get_completion_class(shell)
     assert writer is not None
     root = context.find_root().command
-    script = "\n".join(writer(root, {}, name, f"_{name.upper()}_COMPLETE").source() for name in ("wherewasi", "wwi"))
+    script = "\n".join(
+        writer(root, {}, name, f"_{name.upper()}_COMPLETE").source() for name in ("wherewasi", "wwi")
+    )
     context.ensure_object(Invocation).answer({"script": script}, script)
 
 

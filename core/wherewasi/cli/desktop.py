@@ -46,7 +46,9 @@ def card(invocation: Invocation) -> None:
 
 
 @click.command(short_help="Show what it does, on a scratch repository.")
-@click.option("--screenshot", type=click.Path(dir_okay=False, path_type=Path), help="Also draw the windows to this PNG.")
+@click.option(
+    "--screenshot", type=click.Path(dir_okay=False, path_type=Path), help="Also draw the windows to this PNG."
+)
 @json_option
 @click.pass_obj
 def demo(invocation: Invocation, screenshot: Path | None) -> None:

@@ -17,7 +17,9 @@ _INTERRUPTED = 130
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
-@click.option("-C", "folder", type=click.Path(path_type=Path), metavar="PATH", help="Act as if started in PATH.")
+@click.option(
+    "-C", "folder", type=click.Path(path_type=Path), metavar="PATH", help="Act as if started in PATH."
+)
 @click.version_option(__version__, prog_name="wherewasi", message="%(prog)s %(version)s")
 @json_option
 @click.pass_context
@@ -63,7 +65,9 @@ def run(arguments: list[str]) -> int:
         if os.getenv("WHEREWASI_DEBUG"):
             raise
         hint = "Run `wherewasi doctor`. With WHEREWASI_DEBUG=1 the command shows where it failed."
-        _report(invocation, "failed", f"Something unexpected went wrong: {type(error).__name__}: {error}", hint)
+        _report(
+            invocation, "failed", f"Something unexpected went wrong: {type(error).__name__}: {error}", hint
+        )
     return 1
 
 

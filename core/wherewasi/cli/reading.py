@@ -29,7 +29,9 @@ def resume(invocation: Invocation, branch: str | None) -> None:
 @_branch_option
 @click.option("--all", "all_branches", is_flag=True, help="Every branch of the project.")
 @click.option("--notes", is_flag=True, help="Only snapshots with a note.")
-@click.option("-n", "--limit", type=click.IntRange(1, _MOST_ROWS), default=20, metavar="N", help="20 unless given.")
+@click.option(
+    "-n", "--limit", type=click.IntRange(1, _MOST_ROWS), default=20, metavar="N", help="20 unless given."
+)
 @json_option
 @click.pass_obj
 def log(invocation: Invocation, branch: str | None, all_branches: bool, notes: bool, limit: int) -> None:

@@ -70,7 +70,9 @@ def uninstall(invocation: Invocation) -> None:
     from wherewasi.operations import hooks
 
     change = hooks.uninstall(invocation.engine, invocation.folder)
-    invocation.answer(vars(change), "The hook is removed." if change.changed else "No hook was installed here.")
+    invocation.answer(
+        vars(change), "The hook is removed." if change.changed else "No hook was installed here."
+    )
 
 
 @hooks.command("post-commit", hidden=True)

@@ -29,6 +29,10 @@ class Moment:
     attended: bool = True
     retired: bool = False
 
+    @property
+    def label(self) -> str:
+        return f"Done: {self.summary}" if self.retired else self.summary
+
 
 @dataclass(frozen=True)
 class Card:

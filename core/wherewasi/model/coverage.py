@@ -8,6 +8,7 @@ RICH = "rich"
 SPARSE = "sparse"
 GAP = "gap"
 
+METER_SEGMENTS = 5
 STALE_SECONDS = 48 * HOUR
 MANY_COMMITS = 3
 MANY_LINES = 200
@@ -17,6 +18,11 @@ MANY_LINES = 200
 class Coverage:
     band: str
     reasons: tuple[str, ...]
+
+    @property
+    def segments(self) -> int:
+        """How much of the meter is filled, so that colour is not the only signal."""
+        return {RICH: METER_SEGMENTS, SPARSE: 3, GAP: 1}[self.band]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,107 @@
+"""The resume card in a terminal: the same parts as the window, in the same order."""
+
+from collections.abc import Iterator, Sequence
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.panel import Panel
+from rich.rule import Rule
+from rich.table import Table
+from rich.text import Text
+
+from wherewasi.cli.rendering.console import columns, file_table, line, make_console, wrapped
+from wherewasi.model.cards import Card, Moment
+from wherewasi.model.coverage import GAP, METER_SEGMENTS, RICH, SPARSE
+from wherewasi.model.text import ago, counted, one_line, shorten
+
+_WIDEST = 80
+_FRAME = 6
+_FILES = 6
+_MOMENTS = 4
+_NOTE_CHARS = 500
+_BAND_COLOURS = {RICH: "green", SPARSE: "yellow", GAP: "red"}
+_MARK_STYLES = {"+": "green", "-": "red", " ": ""}
+
+
+def print_card(card: Card) -> None:
+    console = make_console()
+    width = min(console.width, _WIDEST)
+    parts = Group(*_parts(card, width - _FRAME))
+    console.print(Panel(parts, box.ROUNDED, border_style="dim", padding=(0, 2), width=width))
+
+
+def _parts(card: Card, width: int) -> Iterator[RenderableType]:
+    yield _header(card)
+    yield Text()
+    if card.hypothesis is None:
+        yield wrapped("Nothing saved on this branch yet", "bold")
+        yield wrapped('Start with: wherewasi capture "your idea -> next step"', "dim")
+    elif card.drafted:
+        yield _labelled("Draft", wrapped(shorten(card.hypothesis, _NOTE_CHARS), "italic"))
+    else:
+        yield wrapped(shorten(card.hypothesis, _NOTE_CHARS), "bold")
+    if card.next:
+        yield _labelled("Next", wrapped(shorten(card.next, _NOTE_CHARS)))
+    if card.files or card.cuts:
+        yield from _where(card, width)
+    yield from _moments("While you were away", card.meanwhile, card.made_at)
+    yield from _moments("Recent snapshots", card.recent(_MOMENTS), card.made_at)
+    yield Rule(style="dim")
+    yield _band(card)
+
+
+def _header(card: Card) -> Table:
+    place = line(card.place.checkout.project.name, "bold") + Text(
+        f"  {one_line(card.branch_label)}", "not bold dim"
+    )
+    header = columns("fill", "right")
+    header.add_row(
+        place, Text("  ").join(filter(None, (line(card.state_label, "yellow"), line(card.away_label, "dim"))))
+    )
+    return header
+
+
+def _labelled(label: str, text: Text) -> Table:
+    row = columns("fixed", "fill")
+    row.add_row(line(label, "dim"), text)
+    return row
+
+
+def _where(card: Card, width: int) -> Iterator[RenderableType]:
+    yield Text("\nWhere you were", "dim")
+    yield file_table(card.files[:_FILES], width)
+    if more := card.more_files(_FILES):
+        totals = f"+{card.totals.added:,} -{card.totals.removed:,} in all"
+        yield line(f"and {counted(more, 'more file')} · {totals}", "dim")
+    if card.snippet:
+        snippet = columns("right", "fill", gap=1)
+        for each in card.snippet:
+            snippet.add_row(
+                line(f"  {each.number} │", "dim"), line(f"{each.mark} {each.text}", _MARK_STYLES[each.mark])
+            )
+        yield snippet
+    yield from (wrapped(cut, "yellow") for cut in card.cuts)
+
+
+def _moments(title: str, moments: Sequence[Moment], now: float) -> Iterator[RenderableType]:
+    if moments:
+        table = columns("fixed", "fill")
+        for moment in moments[:_MOMENTS]:
+            table.add_row(line(ago(now - moment.at), "dim"), line(moment.label))
+        yield Text(f"\n{title}", "dim")
+        yield table
+    if len(moments) > _MOMENTS:
+        yield line("and more: wherewasi log --all", "dim")
+
+
+def _band(card: Card) -> Table:
+    coverage = card.coverage
+    colour = _BAND_COLOURS[coverage.band]
+    meter = Text("●" * coverage.segments, colour) + Text("○" * (METER_SEGMENTS - coverage.segments), "dim")
+    band = columns("fixed", "fixed", "fill")
+    band.add_row(
+        meter,
+        line(coverage.band.capitalize(), f"bold {colour}"),
+        wrapped(" · ".join(coverage.reasons), "dim"),
+    )
+    return band

@@ -1,0 +1,52 @@
+"""The console, and the pieces that several views share. It uses the terminal's own colours."""
+
+from collections.abc import Iterable
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from wherewasi.model.cards import file_location, file_remark
+from wherewasi.model.snapshots import ChangedFile
+from wherewasi.model.text import one_line
+
+
+def make_console() -> Console:
+    """Markup is off: all text here may be the user's."""
+    return Console(markup=False, emoji=False, highlight=False)
+
+
+def line(text: str, style: str = "") -> Text:
+    return Text(one_line(text), style, no_wrap=True, overflow="ellipsis")
+
+
+def wrapped(text: str, style: str = "") -> Text:
+    return Text(one_line(text), style, overflow="fold")
+
+
+def columns(*kinds: str, gap: int = 2) -> Table:
+    """Each column is `fixed`, `right`, or `fill` to take the width that is left."""
+    table = Table.grid(padding=(0, gap), expand="fill" in kinds)
+    for kind in kinds:
+        fills = kind == "fill"
+        table.add_column(
+            justify="right" if kind == "right" else "left", ratio=1 if fills else None, no_wrap=not fills
+        )
+    return table
+
+
+def file_table(files: Iterable[ChangedFile], width: int) -> Table:
+    table = columns("fill", "right")
+    for file in files:
+        counts = _counts(file)
+        location, room = one_line(file_location(file)), max(width - counts.cell_len - 2, 8)
+        # The end of a path is the part that tells files apart.
+        table.add_row(line(location if len(location) <= room else "…" + location[1 - room :], "blue"), counts)
+    return table
+
+
+def _counts(file: ChangedFile) -> Text:
+    if remark := file_remark(file):
+        return line(remark, "dim")
+    parts = ((file.added, "+", "green"), (file.removed, "-", "red"))
+    return Text(" ").join(Text(f"{sign}{count:,}", colour) for count, sign, colour in parts if count)

@@ -1,0 +1,59 @@
+"""The log, the projects and the doctor's checks in a terminal."""
+
+from rich.text import Text
+
+from wherewasi.cli.rendering.console import columns, line, make_console, wrapped
+from wherewasi.model.ids import short_id
+from wherewasi.model.text import ago, counted, one_line, shorten
+from wherewasi.operations.doctor import Check
+from wherewasi.operations.history import ProjectSummary
+from wherewasi.store.snapshots import LoggedMoment
+
+_BRANCH_CHARS = 28
+
+
+def print_log(logged: list[LoggedMoment], now: float, with_branch: bool, more: bool) -> None:
+    console = make_console()
+    if not logged:
+        console.print("Nothing here yet. `wherewasi capture` takes a snapshot.")
+        return
+    table = columns("fixed", "right", "fixed", *["fixed"] * with_branch, "fill")
+    for each in logged:
+        moment = each.moment
+        table.add_row(
+            line(short_id(moment.id), "yellow"),
+            line(ago(now - moment.at), "dim"),
+            line(moment.trigger, "dim"),
+            *[line(shorten(each.branch or "detached", _BRANCH_CHARS), "blue")] * with_branch,
+            line(moment.label, "bold" if moment.hypothesis and not moment.retired else ""),
+        )
+    console.print(table)
+    if more:
+        console.print(line("There are older ones; --limit shows more.", "dim"))
+
+
+def print_projects(summaries: list[ProjectSummary], now: float) -> None:
+    console = make_console()
+    if not summaries:
+        console.print("No projects yet. Run `wherewasi watch` in a repository, or in a folder of them.")
+    for number, summary in enumerate(summaries):
+        remark = Text("" if summary.watched else "  not watched", "not bold yellow")
+        console.print(Text("\n" if number else "") + line(summary.project.name, "bold") + remark)
+        for folder in summary.folders:
+            console.print(Text(one_line(str(folder)), "dim"), soft_wrap=True)
+        table = columns("fixed", "right", "right")
+        for branch in summary.branches:
+            table.add_row(
+                line("  " + shorten(branch.name or "detached HEAD", 44), "blue"),
+                line(counted(branch.snapshot_count, "snapshot")),
+                line(ago(now - branch.last_at), "dim"),
+            )
+        console.print(table)
+
+
+def print_checks(checks: list[Check]) -> None:
+    table = columns("fixed", "fixed", "fill")
+    for check in checks:
+        verdict = line("ok", "green") if check.ok else line("!!", "bold red")
+        table.add_row(verdict, line(check.name, "bold"), wrapped(check.detail))
+    make_console().print(table)

@@ -1,0 +1,94 @@
+"""An interrupted afternoon, played through the real pipeline in a scratch repository and home."""
+
+import os
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from wherewasi.engine import Engine
+from wherewasi.git.runner import Git
+from wherewasi.home import Home
+from wherewasi.model.cards import Card
+from wherewasi.model.notes import read_note
+from wherewasi.model.snapshots import FOCUS
+from wherewasi.model.text import MINUTE
+from wherewasi.operations.capturing import add_note, capture
+from wherewasi.operations.resuming import resume
+from wherewasi.operations.tracking import Tracker
+from wherewasi.resume.capture import Captured, Occasion
+
+_NOTE = "Retries charge twice: each attempt gets a new key -> Reuse the key, then rerun test_retry"
+_CHARGE = """\
+def charge(order, gateway):
+    for attempt in range(3):
+        key = new_key(order)
+        try:
+            return gateway.charge(order.total, key)
+        except Timeout:
+            back_off(attempt)
+"""
+_TRACED = _CHARGE.replace("        try:", '        log.info("try %s: %s", attempt, key)\n        try:')
+_TEST = "def test_charge(order, gateway):\n    assert charge(order, gateway).paid\n"
+_RETRY_TEST = """
+
+def test_retry(order, slow_gateway):
+    charge(order, slow_gateway)
+    assert len(slow_gateway.charges) == 1
+"""
+# The user's own git settings must not sign, hook or rename anything in the scratch repository.
+_PLAIN_GIT = {
+    "user.name": "demo",
+    "user.email": "demo@example.invalid",
+    "commit.gpgSign": "false",
+    "core.excludesFile": os.devnull,
+    "core.logAllRefUpdates": "true",
+}
+
+
+@dataclass(frozen=True)
+class Played:
+    left: Captured
+    """What the prompt would have been asked about."""
+    typed: str
+    card: Card
+
+
+def play(narrate: Callable[[str], None]) -> Played:
+    minutes_ago = 130.0
+    with (
+        tempfile.TemporaryDirectory(prefix="wherewasi-demo-") as scratch,
+        Engine(Home.at(Path(scratch, "home")), lambda: time.time() - minutes_ago * MINUTE) as engine,
+    ):
+        root = _make_repository(Path(scratch, "checkout"))
+        narrate("You start on a double charge, and note a first guess.")
+        _write(root / "tests/test_charge.py", _TEST + _RETRY_TEST)
+        capture(engine, root, read_note("Only orders that hit the gateway timeout are affected"))
+
+        minutes_ago = 72.5
+        narrate("An hour in, a call pulls you away. A snapshot is saved, and you type one line.")
+        _write(root / "billing/charge.py", _TRACED)
+        left = Tracker(engine, root).snapshot(Occasion(FOCUS, open_file="billing/charge.py", leaving=True))
+        if note := read_note(_NOTE):
+            add_note(engine, left.place, left.snapshot.id, note)
+
+        minutes_ago = 0
+        narrate("You come back. Your own journal and repositories were not touched.")
+        return Played(left, _NOTE, resume(engine, root))
+
+
+def _make_repository(root: Path) -> Path:
+    _write(root / "billing/charge.py", _CHARGE)
+    _write(root / "tests/test_charge.py", _TEST)
+    git = Git(root, _PLAIN_GIT)
+    git.read("init", "--initial-branch=main")
+    git.read("add", ".")
+    git.read("commit", "--message=Retry charges that time out")
+    git.read("switch", "--create", "fix/double-charge")
+    return root
+
+
+def _write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
