@@ -1,0 +1,59 @@
+"""What an editor's title hints at. Users can change the format, so no position in it is relied on."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+_SEPARATOR = re.compile(r"(\s+[-–—]\s+)")
+_APP_NAME = re.compile(
+    r"\s+[-–—]\s+(Visual Studio Code.*|Code - OSS|VSCodium|Cursor|Windsurf|code-server|Sublime Text.*"
+    r"|GNU Emacs at .*|(Doom|Spac) ?[Ee]macs|Geany.*|Kate|KWrite|[GN]?VIM\d*|Nvim)$"
+)
+_MARKS = " *●•+"
+_BRACKETED = re.compile(r"\s*(?:\(([^()]*)\)|\[([^\[\]]*)\]|<([^<>]*)>)$")
+_REMOTE = re.compile(r"\[(SSH|Codespaces|Tunnel): ")
+_LONGEST_TITLE = 1000
+_MOST_PARTS_IN_A_NAME = 4
+
+
+@dataclass(frozen=True)
+class Hints:
+    paths: tuple[Path, ...] = ()
+    """Absolute, and existing."""
+    names: tuple[str, ...] = ()
+    """Each might be a file's name, the end of its path, or a folder's name."""
+    remote: bool = False
+
+
+def read_title(title: str) -> Hints:
+    title = _APP_NAME.sub("", title[:_LONGEST_TITLE])
+    if _REMOTE.search(title):
+        return Hints(remote=True)
+    words = list(dict.fromkeys(word for span in _spans(title) for word in _readings(span) if word))
+    paths = [Path(os.path.expanduser(word)) for word in words if word.startswith(("/", "~/"))]  # noqa: PTH111
+    names = tuple(word.removeprefix("…/").removeprefix(".../") for word in words if word[0] not in "/~")
+    # `Path.exists` raises on a name that is too long, as a title easily is.
+    return Hints(tuple(path for path in paths if os.path.exists(path)), names)  # noqa: PTH110
+
+
+def _spans(title: str) -> list[str]:
+    """A name may itself hold a separator, so runs of parts count too, the longest first."""
+    pieces = _SEPARATOR.split(title.replace("\0", ""))
+    return [
+        "".join(pieces[start : start + length])
+        for length in range(2 * _MOST_PARTS_IN_A_NAME - 1, 0, -2)
+        for start in range(0, len(pieces) - length + 1, 2)
+    ]
+
+
+def _readings(span: str) -> list[str]:
+    """As it stands, then without each bracketed remark at its end, and the remarks themselves."""
+    readings, remarks = [span.strip(), span.strip(_MARKS)], []
+    while found := _BRACKETED.search(readings[-1]):
+        readings.append(readings[-1][: found.start()].strip(_MARKS))
+        remarks.append(found[1] or found[2] or "")
+        if found[3]:  # Emacs tells namesakes apart as `a.py<src>`
+            readings.insert(0, f"{found[3]}/{readings[-1]}")
+    # Kate puts its session, and Magit its own name, before a colon.
+    return [*readings, readings[-1].partition(": ")[2], *remarks]

@@ -1,0 +1,26 @@
+"""Where the keyboard is, with all that is private about the window already dropped."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from wherewasi.model.places import Checkout
+
+
+class Whereabouts(Enum):
+    WORK = auto()
+    """An editor or terminal in a watched checkout."""
+    UNWATCHED_REPOSITORY = auto()
+    CALL = auto()
+    ELSEWHERE = auto()
+    UNKNOWN = auto()
+    """Says nothing either way, so it is no absence."""
+
+
+@dataclass(frozen=True)
+class Focus:
+    whereabouts: Whereabouts
+    checkout: Checkout | None = None
+    file: str | None = None
+    """Relative to the checkout."""
+    in_terminal: bool = False
+    fullscreen: bool = False

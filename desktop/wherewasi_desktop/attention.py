@@ -1,0 +1,291 @@
+"""The attention rules: events go in, and snapshots, nudges and cards come out. No Qt, and no clock."""
+
+from collections import deque
+from dataclasses import dataclass, replace
+
+from wherewasi.config import AttentionSettings
+from wherewasi.model.focus import Whereabouts
+from wherewasi.model.places import Place
+from wherewasi.model.snapshots import FOCUS, IDLE
+from wherewasi.model.text import HOUR
+
+_LONGEST_COOLDOWN = 4 * HOUR
+_MOST_DOUBLINGS = 20
+# The time of the last input is worked out from two clocks, so two readings of it differ a little.
+_READING_JITTER = 0.25
+_REMEMBERED_STAYS = 500
+
+
+@dataclass(frozen=True)
+class TakeSnapshot:
+    """Report its result to `Attention.saved`."""
+
+    place: Place
+    trigger: str
+    seen_at: float
+
+
+@dataclass(frozen=True)
+class Arrive:
+    place: Place
+
+
+@dataclass(frozen=True)
+class OfferCard:
+    """Show it if the branch has snapshots."""
+
+    place: Place
+    absence_known: bool = True
+    """If not, only the journal can say whether it was long enough."""
+
+
+@dataclass(frozen=True)
+class ShowNudge:
+    """Report how it ends to `Attention.nudge_ended`."""
+
+    place: Place
+
+
+@dataclass(frozen=True)
+class WithdrawNudge:
+    pass
+
+
+Effect = TakeSnapshot | Arrive | OfferCard | ShowNudge | WithdrawNudge
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What the snapshot of a departure showed."""
+
+    unexplained: bool
+    noted_at: float | None = None
+    rebasing: bool = False
+
+
+@dataclass(frozen=True)
+class _Departure:
+    place: Place
+    ask_at: float
+    evidence: Evidence | None = None
+
+
+class Attention:
+    def __init__(self, settings: AttentionSettings, *, sees_focus: bool = True) -> None:
+        self.settings = settings
+        self.paused_until = 0.0
+        self.utc_offset = 0.0
+        """Seconds, for quiet hours."""
+        self.focused: Place | None = None
+        self._sees_focus = sees_focus
+        self._fullscreen = False
+        self._present_since: float | None = None
+        self._awaiting_input_since = 0.0
+        self._card_on_input = False
+        self._last_input = 0.0
+        self._barriers: set[str] = set()
+        self._left_at: dict[tuple[str, str], float] = {}
+        self._stays: dict[tuple[str, str], deque[tuple[float, float]]] = {}
+        self._departure: _Departure | None = None
+        self._nudged: Place | None = None
+        self._nudged_at: float | None = None
+        self._ignored = 0
+
+    @property
+    def present(self) -> Place | None:
+        """Where the user is at work, as opposed to where the focus merely rests."""
+        return self.focused if self._present_since is not None else None
+
+    @property
+    def deadline(self) -> float | None:
+        """When `tick` next has something to decide."""
+        return self._departure.ask_at if self._departure and self._departure.evidence else None
+
+    @property
+    def is_shut_out(self) -> bool:
+        return bool(self._barriers)
+
+    def attends(self, checkout_id: str) -> bool:
+        """Whether what happens in a checkout now is the user's own doing."""
+        return not self._sees_focus or bool(self.present and self.present.checkout.id == checkout_id)
+
+    def left_at(self, place: Place) -> float | None:
+        return None if _same(self.present, place) else self._left_at.get(_key(place))
+
+    def remember(self, place: Place, seen_at: float | None) -> None:
+        """What the journal knows from before this run."""
+        if seen_at is not None:
+            self._left_at.setdefault(_key(place), seen_at)
+
+    def focus(
+        self, now: float, whereabouts: Whereabouts, place: Place | None = None, fullscreen: bool = False
+    ) -> list[Effect]:
+        if whereabouts is Whereabouts.UNKNOWN:
+            return []
+        self._fullscreen = fullscreen
+        if _same(place, self.focused):
+            self.focused = place
+            return []
+        effects: list[Effect] = []
+        if left := self.present:
+            effects += self._leave(now, FOCUS)
+            self._departure = _Departure(left, now + self.settings.nudge_after)
+        self.focused = place
+        effects += self._enter(now)
+        if self._departure and whereabouts is not Whereabouts.ELSEWHERE:
+            self._departure = replace(self._departure, ask_at=now)
+        return effects + self.tick(now)
+
+    def activity(self, now: float, last_input: float) -> list[Effect]:
+        """A reading of when the keyboard or mouse was last used."""
+        if self._barriers or self.focused is None:
+            return []
+        effects: list[Effect] = []
+        before, self._last_input = self._last_input, max(last_input, self._last_input)
+        if self._present_since is not None:
+            # Measured from the reading before, which also catches a sleep that nothing announced.
+            quiet_from = max(before, self._present_since)
+            quiet_until = last_input if last_input > quiet_from + _READING_JITTER else now
+            if quiet_until - quiet_from >= self.settings.away_after:
+                effects += self._leave(quiet_from, IDLE)
+                self._awaiting_input_since, self._card_on_input = quiet_from + _READING_JITTER, True
+        if self._present_since is None and last_input > self._awaiting_input_since:
+            unseen = self._card_on_input or now - self._awaiting_input_since >= self.settings.away_after
+            effects += self._offer_card(now, self.focused) if unseen else []
+            effects += self._begin_stay(now, self.focused)
+        return effects
+
+    def shut_out(self, now: float, barrier: str) -> list[Effect]:
+        """The screen locked, or the machine is going to sleep. `barrier` is the snapshot's trigger."""
+        self._barriers.add(barrier)
+        self._departure = None
+        return [*(self._leave(now, barrier) if self.present else []), *self._withdraw()]
+
+    def let_in(self, now: float, barrier: str) -> list[Effect]:
+        if barrier not in self._barriers:
+            return []
+        self._barriers.remove(barrier)
+        return self._enter(now)
+
+    def switched(self, now: float, left: Place, place: Place, evidence: Evidence) -> list[Effect]:
+        """The user switched branch."""
+        in_focus = _same(self.focused, left)
+        if in_focus and self.present:
+            self._end_stay(now)
+        elif self._sees_focus:  # they have gone elsewhere since making the switch
+            self.focused = place if in_focus else self.focused
+            return []
+        else:
+            self._left_at[_key(left)] = now
+        self._departure = _Departure(left, now, evidence)
+        effects = [*self._welcome_back(place), *self._offer_card(now, place)]
+        if in_focus:
+            self.focused = place
+            effects += self._begin_stay(now, place)
+        return effects + self.tick(now)
+
+    def moved(self, now: float, left: Place, place: Place, *, continues: bool) -> list[Effect]:
+        """A change of branch that is not leaving: an agent's, or one that `continues` the user's work."""
+        was_present = _same(self.present, left)
+        if was_present:
+            self._end_stay(now)
+        if continues and _key(left) in self._stays:
+            self._stays[_key(place)] = self._stays[_key(left)].copy()
+        elif not was_present and _key(left) in self._left_at:
+            self._left_at.setdefault(_key(place), self._left_at[_key(left)])
+        if _same(self.focused, left):
+            self.focused = place
+        return self._begin_stay(now, place) if was_present else []
+
+    def saved(self, now: float, place: Place, evidence: Evidence) -> list[Effect]:
+        if self._departure and _same(self._departure.place, place):
+            self._departure = replace(self._departure, evidence=evidence)
+        return self.tick(now)
+
+    def tick(self, now: float) -> list[Effect]:
+        departure = self._departure
+        if departure is None or departure.evidence is None or now < departure.ask_at:
+            return []
+        self._departure = None
+        if not self._is_worth_asking(departure.place, departure.evidence) or not self._may_interrupt(now):
+            return []
+        self._nudged, self._nudged_at = departure.place, now
+        return [ShowNudge(departure.place)]
+
+    def nudge_ended(self, *, ignored: bool) -> None:
+        self._ignored += bool(ignored and self._nudged)
+        self._nudged = None
+
+    def answered(self, place: Place) -> None:
+        """The user typed a note, whether or not they were nudged."""
+        self._ignored = 0
+        if self._departure and _same(self._departure.place, place):
+            self._departure = None
+
+    def pause(self, until: float) -> list[Effect]:
+        self.paused_until = until
+        return self._withdraw()
+
+    def _enter(self, now: float) -> list[Effect]:
+        """After a real absence, focus alone only shows the card: the user may be passing through."""
+        if (place := self.focused) is None or self._barriers:
+            return []
+        effects = [*self._welcome_back(place), *self._offer_card(now, place)]
+        if now - self._left_at.get(_key(place), now) < self.settings.away_after:
+            return effects + self._begin_stay(now, place)
+        self._awaiting_input_since, self._card_on_input = now, False
+        return effects
+
+    def _offer_card(self, now: float, place: Place) -> list[Effect]:
+        left_at = self._left_at.get(_key(place))
+        if now < self.paused_until or (left_at is not None and now - left_at < self.settings.away_after):
+            return []
+        return [OfferCard(place, absence_known=left_at is not None)]
+
+    def _welcome_back(self, place: Place) -> list[Effect]:
+        if self._departure and _same(self._departure.place, place):
+            self._departure = None
+        return self._withdraw() if _same(self._nudged, place) else []
+
+    def _withdraw(self) -> list[Effect]:
+        nudged, self._nudged = self._nudged, None
+        return [WithdrawNudge()] if nudged else []
+
+    def _begin_stay(self, now: float, place: Place) -> list[Effect]:
+        self._present_since = now
+        return [Arrive(place)]
+
+    def _end_stay(self, at: float) -> None:
+        if self.focused and self._present_since is not None:
+            stays = self._stays.setdefault(_key(self.focused), deque(maxlen=_REMEMBERED_STAYS))
+            stays.append((self._present_since, at))
+            self._left_at[_key(self.focused)] = at
+        self._present_since = None
+
+    def _leave(self, at: float, trigger: str) -> list[Effect]:
+        self._end_stay(at)
+        return [TakeSnapshot(self.focused, trigger, at)] if self.focused else []
+
+    def _is_worth_asking(self, place: Place, evidence: Evidence) -> bool:
+        stays = self._stays.get(_key(place), ())
+        work = sum(max(end - max(start, evidence.noted_at or start), 0) for start, end in stays)
+        enough = work >= self.settings.min_work or not self._sees_focus
+        return evidence.unexplained and enough and not evidence.rebasing
+
+    def _may_interrupt(self, now: float) -> bool:
+        settings = self.settings
+        doubled = settings.cooldown * 2 ** min(self._ignored, _MOST_DOUBLINGS)
+        cooldown = min(doubled, max(_LONGEST_COOLDOWN, settings.cooldown))
+        cooling = self._nudged_at is not None and 0 <= now - self._nudged_at < cooldown
+        minute = int((now + self.utc_offset) // 60) % (24 * 60)
+        quiet = settings.quiet_hours is not None and settings.quiet_hours.covers(minute)
+        return not (cooling or quiet or now < self.paused_until or self._fullscreen or self._barriers)
+
+
+def _key(place: Place) -> tuple[str, str]:
+    return place.checkout.id, place.branch.id
+
+
+def _same(one: Place | None, other: Place | None) -> bool:
+    """Names change, and ids do not."""
+    return one is not None and other is not None and _key(one) == _key(other)
