@@ -1,1 +1,7 @@
-"""Files that ship with the app."""
+"""Files that the app ships with."""
+
+from pathlib import Path
+
+
+def icon_file(name: str) -> Path:
+    return Path(__file__).parent / "icons" / f"{name}.svg"

@@ -82,13 +82,17 @@ class Locator:
             root = enclosing_root(root.parent)
         if root not in self._checkouts or root is None:
             # A home folder kept in git does not make every stray file a project.
-            return Focus(Whereabouts.UNWATCHED_REPOSITORY) if nearest not in (None, Path.home()) else _ELSEWHERE
+            return (
+                Focus(Whereabouts.UNWATCHED_REPOSITORY) if nearest not in (None, Path.home()) else _ELSEWHERE
+            )
         relative = path.relative_to(root)
         is_file = path.is_file() and ".git" not in relative.parts
         return Focus(Whereabouts.WORK, self._checkouts[root], relative.as_posix() if is_file else None)
 
     def _by_folder_name(self, hints: Hints) -> list[Checkout]:
-        return [each for root, each in self._checkouts.items() if {root.name, _idea_name(root)} & {*hints.names}]
+        return [
+            each for root, each in self._checkouts.items() if {root.name, _idea_name(root)} & {*hints.names}
+        ]
 
     def _by_file_name(self, hints: Hints, app: App) -> list[Checkout]:
         """An editor that names its folder may have a subfolder open, and then the file must be under it."""

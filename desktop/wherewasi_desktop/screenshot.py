@@ -1,0 +1,55 @@
+"""Drawing the demo's windows into a picture, with or without a display."""
+
+import os
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtWidgets import QApplication
+
+from wherewasi.errors import UnavailableError
+from wherewasi.operations.demo import Played
+from wherewasi_desktop.windows.card import CardWindow
+from wherewasi_desktop.windows.look import Look
+from wherewasi_desktop.windows.prompt import NudgeWindow, PromptWindow, describe_saved
+from wherewasi_desktop.windows.surface import Surface
+
+_SCALE = 2
+
+
+def draw_demo(played: Played, file: Path) -> None:
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    os.environ["QT_SCALE_FACTOR"] = str(_SCALE)
+    application = QApplication.instance() or QApplication([])
+    light, dark = Look("light"), Look("dark")
+    label, saved = played.left.place.label, describe_saved(played.left.snapshot)
+    nudge, prompt = NudgeWindow(light), PromptWindow(dark)
+    nudge.fill(label, saved, "Ctrl+Alt+W")
+    prompt.begin(label, played.typed.partition(" -> ")[0])
+    prompt.field.deselect()
+    prompt.status.say(saved)
+    cards = [CardWindow(look, takes_keyboard=False) for look in (light, dark)]
+    for card in cards:
+        card.fill(played.card)
+    picture = compose([[nudge, cards[0]], [prompt, cards[1]]])
+    application.processEvents()
+    if not picture.save(str(file), b"PNG"):
+        raise UnavailableError(f"Cannot write {file}.", "Name a file in a folder that you may write to.")
+
+
+def compose(columns: list[list[Surface]]) -> QImage:
+    for window in (window for column in columns for window in column):
+        window.fit()
+    heights = [max(window.height() for window in row) for row in zip(*columns, strict=True)]
+    width = columns[0][0].width()
+    scale = columns[0][0].devicePixelRatioF()
+    picture = QImage(
+        round(width * len(columns) * scale), round(sum(heights) * scale), QImage.Format.Format_ARGB32
+    )
+    picture.setDevicePixelRatio(scale)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        for across, column in enumerate(columns):
+            for down, window in enumerate(column):
+                painter.drawPixmap(QPoint(across * width, sum(heights[:down])), window.grab())
+    return picture

@@ -1,0 +1,142 @@
+"""Small painted parts: buttons, the meter, a rule and a well. Style sheets would slow the first paint."""
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QVBoxLayout, QWidget
+
+from wherewasi.model.coverage import METER_SEGMENTS
+from wherewasi_desktop.windows.look import Look, Tone
+
+_RADIUS = 7
+_FOCUS_RING = 3
+_SEGMENT = QSize(12, 6)
+_SEGMENT_GAP = 3
+
+
+def row(*parts: QWidget | None, gap: int = 8, fill: QWidget | None = None) -> QHBoxLayout:
+    """None stands for the space that is left, unless `fill` takes it."""
+    layout = QHBoxLayout()
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(gap)
+    for part in parts:
+        if part is None:
+            layout.addStretch()
+        else:
+            layout.addWidget(part, int(part is fill))
+    return layout
+
+
+def column(parent: QWidget, gap: int, margins: tuple[int, int, int, int] = (0, 0, 0, 0)) -> QVBoxLayout:
+    layout = QVBoxLayout(parent)
+    layout.setContentsMargins(*margins)
+    layout.setSpacing(gap)
+    return layout
+
+
+def smooth_painter(widget: QWidget) -> QPainter:
+    painter = QPainter(widget)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    return painter
+
+
+class Button(QPushButton):
+    def __init__(self, look: Look, text: str = "", primary: bool = False) -> None:
+        super().__init__(text)
+        self._look, self._primary = look, primary
+        self.setFont(look.strong)
+        self.setAutoDefault(True)  # so that Enter presses it, as Space does
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        text, em = self.fontMetrics().size(0, self.text()), self._look.em
+        return text + QSize(2 * em + 2 * _FOCUS_RING, em + 2 * _FOCUS_RING)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        colour = self._look.colour
+        fill = colour(Tone.ACCENT if self._primary else Tone.WELL)
+        inset = _FOCUS_RING + 0.5
+        with smooth_painter(self) as painter:
+            painter.setBrush(fill.darker(118 if self.isDown() else 107 if self.underMouse() else 100))
+            painter.setPen(fill if self._primary else colour(Tone.RULE))
+            painter.drawRoundedRect(
+                QRectF(self.rect()).adjusted(inset, inset, -inset, -inset), _RADIUS, _RADIUS
+            )
+            painter.setPen(colour(Tone.ON_ACCENT if self._primary else Tone.TEXT))
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.text())
+            self._paint_focus(painter)
+
+    def _paint_focus(self, painter: QPainter) -> None:
+        if self.hasFocus():
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.setPen(QPen(self._look.colour(Tone.ACCENT), 1.5))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), _RADIUS + 2, _RADIUS + 2)
+
+
+class CloseButton(Button):
+    def __init__(self, look: Look, name: str) -> None:
+        super().__init__(look)
+        self.setAccessibleName(name)
+
+    def sizeHint(self) -> QSize:
+        return QSize(24, 24)
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        centre = QRectF(self.rect()).center()
+        with smooth_painter(self) as painter:
+            if self.underMouse():
+                painter.setBrush(self._look.colour(Tone.WELL))
+                painter.drawRoundedRect(self.rect(), _RADIUS, _RADIUS)
+            painter.setPen(QPen(self._look.colour(Tone.QUIET), 1.5, c=Qt.PenCapStyle.RoundCap))
+            for arm in QPointF(3.5, 3.5), QPointF(3.5, -3.5):
+                painter.drawLine(centre - arm, centre + arm)
+            self._paint_focus(painter)
+
+
+class Meter(QWidget):
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self._look, self._filled, self._tone = look, 0, Tone.QUIET
+        self.setFixedSize(METER_SEGMENTS * (_SEGMENT.width() + _SEGMENT_GAP), _SEGMENT.height())
+
+    def fill(self, segments: int, tone: Tone) -> None:
+        self._filled, self._tone = segments, tone
+        self.setAccessibleName(f"Coverage: {segments} of {METER_SEGMENTS}")
+        self.update()
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with smooth_painter(self) as painter:
+            for number in range(METER_SEGMENTS):
+                painter.setBrush(self._look.colour(self._tone if number < self._filled else Tone.RULE))
+                left = number * (_SEGMENT.width() + _SEGMENT_GAP)
+                painter.drawRoundedRect(QRectF(left, 0, _SEGMENT.width(), _SEGMENT.height()), 2.5, 2.5)
+
+
+class Rule(QWidget):
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self._look = look
+        self.setFixedHeight(1)
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), self._look.colour(Tone.RULE))
+
+
+class Well(QWidget):
+    """A rounded box around other parts."""
+
+    def __init__(self, look: Look, fill: Tone = Tone.WELL, outline: Tone = Tone.WELL) -> None:
+        super().__init__()
+        self._look, self._fill, self._outline = look, fill, outline
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with smooth_painter(self) as painter:
+            painter.setBrush(self._look.colour(self._fill))
+            painter.setPen(self._look.colour(self._outline))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), _RADIUS, _RADIUS)

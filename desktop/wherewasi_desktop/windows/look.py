@@ -1,0 +1,96 @@
+"""Colours and fonts, following the system's."""
+
+from collections.abc import Callable, Mapping
+from enum import Enum, auto
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QGuiApplication
+
+_SMALLEST_POINTS = 10.5
+_MID_LIGHTNESS = 128
+
+
+class Tone(Enum):
+    SURFACE = auto()
+    WELL = auto()
+    RULE = auto()
+    TEXT = auto()
+    QUIET = auto()
+    ACCENT = auto()
+    ON_ACCENT = auto()
+    GOOD = auto()
+    CAUTION = auto()
+    BAD = auto()
+
+
+LIGHT: Mapping[Tone, str] = {
+    Tone.SURFACE: "#ffffff",
+    Tone.WELL: "#f3f4f6",
+    Tone.RULE: "#dcdfe4",
+    Tone.TEXT: "#1a1c20",
+    Tone.QUIET: "#5f6672",
+    Tone.ACCENT: "#2a5bd0",
+    Tone.ON_ACCENT: "#ffffff",
+    Tone.GOOD: "#177535",
+    Tone.CAUTION: "#965800",
+    Tone.BAD: "#c22f2f",
+}
+DARK: Mapping[Tone, str] = {
+    Tone.SURFACE: "#202125",
+    Tone.WELL: "#2b2d33",
+    Tone.RULE: "#3d4048",
+    Tone.TEXT: "#eceef2",
+    Tone.QUIET: "#a3a9b5",
+    Tone.ACCENT: "#86a8ff",
+    Tone.ON_ACCENT: "#11141c",
+    Tone.GOOD: "#62cf85",
+    Tone.CAUTION: "#e9b255",
+    Tone.BAD: "#f58b82",
+}
+
+
+class Look(QObject):
+    changed = Signal()
+
+    def __init__(self, theme: str = "system", is_composited: Callable[[], bool] = lambda: True) -> None:
+        super().__init__()
+        self.is_composited = is_composited
+        self.body = self._font(1)
+        self.strong = self._font(1, QFont.Weight.DemiBold)
+        self.small = self._font(0.9)
+        self.caption = self._font(0.84, QFont.Weight.DemiBold)
+        self.field = self._font(1.1)
+        self.title = self._font(1.1, QFont.Weight.DemiBold)
+        self.headline = self._font(1.4, QFont.Weight.DemiBold)
+        self.code = self._font(0.9, fixed=True)
+        self.small_code = self._font(0.82, fixed=True)
+        self.em = QFontInfo(self.body).pixelSize()
+        self.set_theme(theme)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._refresh)
+
+    def set_theme(self, theme: str) -> None:
+        self._theme = theme
+        self._refresh()
+
+    def colour(self, tone: Tone) -> QColor:
+        return self._colours[tone]
+
+    def _refresh(self) -> None:
+        is_dark = self._theme == "dark" or (self._theme == "system" and _system_is_dark())
+        self._colours = {tone: QColor(value) for tone, value in (DARK if is_dark else LIGHT).items()}
+        self.changed.emit()
+
+    @staticmethod
+    def _font(scale: float, weight: QFont.Weight = QFont.Weight.Normal, fixed: bool = False) -> QFont:
+        system = QGuiApplication.font()
+        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont) if fixed else QFont(system)
+        font.setPointSizeF(max(system.pointSizeF(), _SMALLEST_POINTS) * scale)
+        font.setWeight(weight)
+        return font
+
+
+def _system_is_dark() -> bool:
+    scheme = QGuiApplication.styleHints().colorScheme()
+    if scheme == Qt.ColorScheme.Unknown:
+        return QGuiApplication.palette().window().color().lightness() < _MID_LIGHTNESS
+    return scheme == Qt.ColorScheme.Dark

@@ -1,0 +1,38 @@
+"""A short message with its remedy. It is our own window, since a desktop may have no notifications."""
+
+from PySide6.QtCore import Qt, QTimer
+
+from wherewasi_desktop.windows.controls import CloseButton, column, row
+from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.windows.surface import PADDING, Surface
+from wherewasi_desktop.windows.text import Text
+
+NOTICE_TITLE = "wherewasi notice"
+_READING_MS = 12_000
+
+
+class NoticeWindow(Surface):
+    def __init__(self, look: Look) -> None:
+        super().__init__(look, NOTICE_TITLE, takes_keyboard=False)
+        self.message = Text(look, look.body, lines=6)
+        self.hint = Text(look, look.small, Tone.QUIET, lines=6)
+        close = CloseButton(look, "Close this notice")
+        close.clicked.connect(self.dismiss)
+        header = row(Text(look, look.strong, text="wherewasi"), None, close)
+        header.setAlignment(close, Qt.AlignmentFlag.AlignRight)
+        layout = column(self, 6, (PADDING, 12, PADDING - 8, 16))
+        layout.addLayout(header)
+        layout.addWidget(self.message)
+        layout.addWidget(self.hint)
+        self._timer = QTimer(self, interval=_READING_MS)
+        self._timer.timeout.connect(self._time_up)
+
+    def fill(self, message: str, hint: str) -> None:
+        self.message.say(message)
+        self.hint.say(hint)
+        self._timer.start()
+
+    def _time_up(self) -> None:
+        if not self.underMouse():
+            self._timer.stop()
+            self.fade()

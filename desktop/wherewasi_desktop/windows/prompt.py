@@ -1,0 +1,126 @@
+"""The prompt, and its form without the keyboard: the nudge."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPalette
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from wherewasi.model.snapshots import Snapshot
+from wherewasi.model.text import counted, one_line
+from wherewasi_desktop.windows.controls import CloseButton, Well, column, row
+from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.windows.surface import PADDING, Surface
+from wherewasi_desktop.windows.text import Text
+
+PROMPT_TITLE = "What were you thinking?"
+_HINT = "Your hypothesis -> the next step"
+_FIELD_MARGINS = (11, 10, 11, 10)
+
+
+def describe_saved(snapshot: Snapshot) -> str:
+    files = snapshot.totals.files
+    return (
+        f"{counted(files, 'file')} and the diff are already saved" if files else "Your place is already saved"
+    )
+
+
+class _Question(Surface):
+    def __init__(self, look: Look, takes_keyboard: bool) -> None:
+        super().__init__(look, PROMPT_TITLE, takes_keyboard)
+        self.place = Text(look, look.small, Tone.QUIET, elide=Qt.TextElideMode.ElideMiddle)
+        self.status = Text(look, look.small, Tone.QUIET, lines=5)
+        self._header = row(Text(look, look.title, text=PROMPT_TITLE), None, self.place)
+        self._rows = column(self, 9, (PADDING, 16, PADDING, 16))
+        self._rows.addLayout(self._header)
+
+    def _add_field(self, field: QWidget, outline: Tone) -> None:
+        well = Well(self.look, Tone.SURFACE, outline)
+        column(well, 0, _FIELD_MARGINS).addWidget(field)
+        self._rows.addWidget(well)
+        self._rows.addWidget(self.status)
+
+
+class NudgeWindow(_Question):
+    """It is never given a note or code to show, since calls are often screen-shared."""
+
+    accepted = Signal()
+
+    def __init__(self, look: Look) -> None:
+        super().__init__(look, takes_keyboard=False)
+        self.close_button = CloseButton(look, "Skip this question")
+        self.close_button.clicked.connect(self.dismiss)
+        self._header.addWidget(self.close_button)
+        self.invitation = Text(look, look.body, Tone.QUIET, elide=Qt.TextElideMode.ElideRight)
+        self._add_field(self.invitation, Tone.RULE)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def fill(self, place_label: str, saved: str, hotkey: str | None) -> None:
+        self.place.say(place_label)
+        self.invitation.say(f"Click or press {hotkey} to leave a line" if hotkey else "Click to leave a line")
+        self.status.say(saved)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.accepted.emit()
+
+
+class PromptWindow(_Question):
+    submitted = Signal(str)
+
+    def __init__(self, look: Look) -> None:
+        super().__init__(look, takes_keyboard=True)
+        self._draft: str | None = None
+        self.field = QLineEdit()
+        self.field.setFrame(False)
+        self.field.setFont(look.field)
+        self.field.setAccessibleName("Your hypothesis, and after an arrow the next step")
+        self.field.returnPressed.connect(lambda: self.submitted.emit(self.field.text()))
+        self.field.inputRejected.connect(self._explain_limit)
+        self.field.textChanged.connect(self._offer_keys)
+        self._add_field(self.field, Tone.ACCENT)
+        self._tab = Text(look, look.caption, Tone.QUIET, "Tab  use the draft")
+        enter, escape = (Text(look, look.caption, Tone.QUIET, text) for text in ("Enter  save", "Esc  skip"))
+        self._rows.addLayout(row(enter, self._tab, escape, None, gap=18))
+        look.changed.connect(self._colour_field)
+        self._colour_field()
+
+    def begin(self, place_label: str, text: str) -> None:
+        """Any `text` is selected, so that typing replaces it."""
+        self.place.say(place_label)
+        self.status.say("Saving your place…", Tone.QUIET)
+        self.offer_draft(None, visibly=False)
+        self.field.setText(text)
+        self.field.setFocus()
+        self.field.selectAll()
+
+    def offer_draft(self, draft: str | None, visibly: bool) -> None:
+        self._draft = draft and one_line(draft)
+        self.field.setPlaceholderText(self._draft if self._draft and visibly else _HINT)
+        self._offer_keys()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Tab has nowhere else to go."""
+        if forward and self._draft and not self.field.text():
+            self.field.setText(self._draft)
+        return True
+
+    def _offer_keys(self) -> None:
+        self._tab.setVisible(bool(self._draft) and not self.field.text())
+
+    def _explain_limit(self) -> None:
+        most = f"{self.field.maxLength():,}"
+        self.status.say(
+            f"Only the first {most} characters fit. `wherewasi capture -` takes more.", Tone.CAUTION
+        )
+        self.fit()
+
+    def _colour_field(self) -> None:
+        palette = self.field.palette()
+        for role, tone in (
+            (QPalette.ColorRole.Base, Tone.SURFACE),
+            (QPalette.ColorRole.Text, Tone.TEXT),
+            (QPalette.ColorRole.PlaceholderText, Tone.QUIET),
+            (QPalette.ColorRole.Highlight, Tone.ACCENT),
+            (QPalette.ColorRole.HighlightedText, Tone.ON_ACCENT),
+        ):
+            palette.setColor(role, self.look.colour(tone))
+        self.field.setPalette(palette)

@@ -1,0 +1,124 @@
+"""The frameless, rounded window that the card, the prompt and notices are drawn on."""
+
+from PySide6.QtCore import QEvent, QMargins, QPropertyAnimation, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QColor, QKeyEvent, QPainter, QPainterPath, QPaintEvent, QPen, QRegion
+from PySide6.QtWidgets import QWidget
+
+from wherewasi_desktop.windows.controls import smooth_painter
+from wherewasi_desktop.windows.look import Look, Tone
+
+PADDING = 20
+_WIDTH_EMS = 31
+_RADIUS = 12
+_SHADOW = 14
+_SHADOW_DROP = 3
+_FADE_MS = 250
+_FLOATING = Qt.WindowType.FramelessWindowHint | Qt.WindowType.WindowStaysOnTopHint
+
+
+class Surface(QWidget):
+    """Whether it takes the keyboard is fixed, since window managers read that only as a window is made."""
+
+    dismissed = Signal()
+    """The user closed it."""
+    reshaped = Signal()
+    """It changed size or was hidden, so its neighbours may have to move."""
+    lost_keyboard = Signal()
+
+    def __init__(self, look: Look, title: str, takes_keyboard: bool) -> None:
+        passive = Qt.WindowType.Tool | Qt.WindowType.WindowDoesNotAcceptFocus
+        super().__init__(None, _FLOATING | (Qt.WindowType.Dialog if takes_keyboard else passive))
+        self.look, self.takes_keyboard = look, takes_keyboard
+        self.setWindowTitle(title)
+        self.setAccessibleName(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, not takes_keyboard)
+        self.setAttribute(Qt.WidgetAttribute.WA_TranslucentBackground)
+        self.setAttribute(Qt.WidgetAttribute.WA_AlwaysShowToolTips)
+        self._fading = QPropertyAnimation(self, b"windowOpacity", self)
+        self._fading.setDuration(_FADE_MS)
+        self._fading.setEndValue(0.0)
+        self._fading.finished.connect(self.put_away)
+        look.changed.connect(self.update)
+
+    @property
+    def face(self) -> QRect:
+        """On the screen, without the shadow."""
+        return self.geometry().marginsRemoved(self.contentsMargins())
+
+    def fit(self) -> None:
+        """Take the size that the content needs. Without a compositor, a shadow would be drawn black."""
+        shadow = _SHADOW if self.look.is_composited() else 0
+        self.setContentsMargins(QMargins(shadow, shadow, shadow, shadow))
+        layout, width = self.layout(), _WIDTH_EMS * self.look.em + 2 * shadow
+        assert layout is not None
+        for part in reversed(self.findChildren(QWidget)):
+            # While a window is hidden, Qt does not pass a change of size up to the layouts around it.
+            if inner := part.layout():
+                inner.invalidate()
+                part.updateGeometry()
+        layout.invalidate()
+        wraps = layout.hasHeightForWidth()
+        self.setFixedSize(
+            width, layout.totalHeightForWidth(width) if wraps else layout.totalSizeHint().height()
+        )
+        layout.activate()
+        self.setMask(QRegion() if shadow else QRegion(self._outline(0).toFillPolygon().toPolygon()))
+        self.reshaped.emit()
+
+    def present(self) -> None:
+        self._fading.stop()
+        self.setWindowOpacity(1)
+        self.show()
+        self.raise_()
+        if self.takes_keyboard:
+            self.activateWindow()  # KWin does not focus a window that is only shown
+
+    def fade(self) -> None:
+        if self.isVisible():
+            self._fading.start()
+
+    def put_away(self) -> None:
+        self._fading.stop()
+        if self.isVisible():
+            self.hide()
+            self.reshaped.emit()
+
+    def dismiss(self) -> None:
+        self.put_away()
+        self.dismissed.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.dismiss()
+        else:
+            super().keyPressEvent(event)
+
+    def closeEvent(self, _: QCloseEvent) -> None:
+        self.dismiss()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isVisible() and not self.isActiveWindow():
+            self.lost_keyboard.emit()
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with smooth_painter(self) as painter:
+            if self.contentsMargins().left():
+                self._paint_shadow(painter)
+            else:
+                painter.fillRect(self.rect(), self.look.colour(Tone.RULE))
+            painter.setBrush(self.look.colour(Tone.SURFACE))
+            painter.setPen(self.look.colour(Tone.RULE))
+            painter.drawPath(self._outline(-0.5))
+
+    def _paint_shadow(self, painter: QPainter) -> None:
+        reach = _SHADOW - _SHADOW_DROP
+        for step in range(-_SHADOW_DROP, reach):
+            strength = ((reach - step) / _SHADOW) ** 2
+            painter.setPen(QPen(QColor(0, 0, 0, round(52 * strength)), 1))
+            painter.drawPath(self._outline(step + 0.5).translated(0, _SHADOW_DROP))
+
+    def _outline(self, grown: float) -> QPainterPath:
+        path = QPainterPath()
+        face = QRectF(self.contentsRect()).adjusted(-grown, -grown, grown, grown)
+        path.addRoundedRect(face, _RADIUS + grown, _RADIUS + grown)
+        return path

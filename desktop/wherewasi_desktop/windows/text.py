@@ -1,0 +1,94 @@
+"""A label that is always plain text, and elides what does not fit."""
+
+import html
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QFont, QHelpEvent, QPainter, QPaintEvent, QTextLayout, QTextOption
+from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip
+
+from wherewasi.model.text import one_line
+from wherewasi_desktop.windows.look import Look, Tone
+
+
+class Text(QLabel):
+    """With more than one line it wraps; with `elide` it gives way to its neighbours in a row."""
+
+    def __init__(
+        self,
+        look: Look,
+        font: QFont,
+        tone: Tone = Tone.TEXT,
+        text: str = "",
+        *,
+        lines: int = 1,
+        elide: Qt.TextElideMode | None = None,
+    ) -> None:
+        super().__init__()
+        self._look, self.tone, self._most_lines = look, tone, lines
+        self._elide = Qt.TextElideMode.ElideRight if lines > 1 else elide
+        self._fitted: dict[int, list[str]] = {}
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setFont(font)
+        self.setText(text)
+        across = QSizePolicy.Policy.Preferred if self._elide else QSizePolicy.Policy.Fixed
+        policy = QSizePolicy(across, QSizePolicy.Policy.Preferred if lines > 1 else QSizePolicy.Policy.Fixed)
+        policy.setHeightForWidth(lines > 1)
+        self.setSizePolicy(policy)
+
+    def say(self, text: str | None, tone: Tone | None = None) -> None:
+        """Hidden while it has nothing to say."""
+        self.tone = tone or self.tone
+        self._fitted.clear()
+        self.setText(one_line(text or ""))
+        self.setVisible(bool(text))
+        self.updateGeometry()
+        self.update()
+
+    def fitted_lines(self, width: int) -> list[str]:
+        if width not in self._fitted:
+            self._fitted[width] = self._fit(width)
+        return self._fitted[width]
+
+    def sizeHint(self) -> QSize:
+        metrics = self.fontMetrics()
+        return QSize(metrics.horizontalAdvance(self.text()) + 1, metrics.height())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height()) if self._elide else self.sizeHint()
+
+    def heightForWidth(self, width: int) -> int:
+        return self.fontMetrics().height() * len(self.fitted_lines(width))
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        metrics, lines = self.fontMetrics(), self.fitted_lines(self.width())
+        top = (self.height() - metrics.height() * len(lines)) // 2
+        with QPainter(self) as painter:
+            painter.setPen(self._look.colour(self.tone))
+            for number, line in enumerate(lines):
+                painter.drawText(0, top + metrics.ascent() + number * metrics.height(), line)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and "".join(self.fitted_lines(self.width())) != self.text():
+            # A tool tip guesses whether it holds markup, so it is given markup that holds only text.
+            QToolTip.showText(event.globalPos(), f"<p>{html.escape(self.text())}</p>", self)
+            return True
+        return super().event(event)
+
+    def _fit(self, width: int) -> list[str]:
+        rest, lines = self.text(), []
+        while len(lines) < self._most_lines - 1 and (line := self._first_line(rest, width)) != rest:
+            lines.append(line)
+            rest = rest[len(line) :]
+        return [*lines, self.fontMetrics().elidedText(rest, self._elide, width) if self._elide else rest]
+
+    def _first_line(self, text: str, width: int) -> str:
+        option = QTextOption()
+        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        layout = QTextLayout(text, self.font())
+        layout.setTextOption(option)
+        layout.beginLayout()
+        line = layout.createLine()
+        line.setLineWidth(width)
+        layout.endLayout()
+        # Qt counts in UTF-16 units, and Python in characters.
+        return text.encode("utf-16-le")[: 2 * line.textLength()].decode("utf-16-le", "ignore")
