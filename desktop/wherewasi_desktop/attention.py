@@ -136,6 +136,11 @@ class Attention:
             self._departure = replace(self._departure, ask_at=now)
         return effects + self.tick(now)
 
+    def forget_focus(self) -> None:
+        """The focused checkout is no longer watched, so leaving it saves and asks nothing."""
+        self._end_stay(self._present_since or 0)
+        self.focused = None
+
     def activity(self, now: float, last_input: float) -> list[Effect]:
         """A reading of when the keyboard or mouse was last used."""
         if self._barriers or self.focused is None:

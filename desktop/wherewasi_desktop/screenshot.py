@@ -33,8 +33,8 @@ def draw_demo(played: Played, file: Path) -> None:
         card.fill(played.card)
     picture = compose([[nudge, cards[0]], [prompt, cards[1]]])
     application.processEvents()
-    if not picture.save(str(file), b"PNG"):
-        raise UnavailableError(f"Cannot write {file}.", "Name a file in a folder that you may write to.")
+    if not picture.save(str(file)):
+        raise UnavailableError(f"Cannot write {file}.", "Name a .png file in a folder that you may write to.")
 
 
 def compose(columns: list[list[Surface]]) -> QImage:

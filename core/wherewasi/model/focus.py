@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from pathlib import Path
 
 from wherewasi.model.places import Checkout
 
@@ -22,5 +23,6 @@ class Focus:
     checkout: Checkout | None = None
     file: str | None = None
     """Relative to the checkout."""
+    unwatched_root: Path | None = None
     in_terminal: bool = False
     fullscreen: bool = False

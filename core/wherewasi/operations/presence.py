@@ -14,8 +14,7 @@ def arrive(engine: Engine, place: Place, at: float) -> None:
 def stay(engine: Engine, place: Place, at: float) -> None:
     """Now and then, so that a crash or a power cut does not turn a day's work into time away."""
     with engine.store.writing() as connection:
-        if visits.load(connection, place).present:
-            visits.record(connection, place, seen_at=at)
+        visits.record(connection, place, seen_at=at, present=True)
 
 
 def leave_everywhere(engine: Engine) -> None:

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from wherewasi.editors.known_files import written_at
 from wherewasi.engine import Engine
+from wherewasi.git.repository import Repository
+from wherewasi.resume.identity import identify_checkout
 from wherewasi.git.branches import default_tips
 from wherewasi.git.departures import newest_stash, picture_before_switch
 from wherewasi.git.head import Head, read_head
@@ -49,9 +52,11 @@ class Tracker:
         self._rolling: Picture | None = None
         self._old_stash = newest_stash(self.repository)
         self._default_tips: dict[str, str] = {}
+        self._config_stamp = self._read_config_stamp()
 
     def catch_up(self, attended: bool) -> Position:
         """Snapshot any commit or switch since the last look. Call it before `roll` and `snapshot`."""
+        self._follow_config()
         head, switch = read_head(self.repository), None
         if head.branch != self._head.branch:
             switch = self._follow_switch(head, attended)
@@ -88,11 +93,28 @@ class Tracker:
             return
         with self._engine.store.reading() as connection:
             visited = visits.latest(connection, _VISITS_CONSIDERED)
-        own = [branch for checkout_id, branch, _ in visited if checkout_id == self.place.checkout.id]
+            clone = {each.id for each in repositories.checkouts_of(connection, self.place.checkout.repository_id)}
+        own = [branch for checkout_id, branch, _ in visited if checkout_id in clone]
         retire_merged(
             self._engine.store, self.repository, own[:_BRANCHES_CHECKED_FOR_MERGES], self._engine.now()
         )
         self._default_tips = tips
+
+    def _follow_config(self) -> None:
+        """A new origin changes the project, and a new filter must be turned off before git is run."""
+        if (stamp := self._read_config_stamp()) == self._config_stamp:
+            return
+        self.repository = Repository.at(self.repository.root)
+        checkout = identify_checkout(self._engine.store, self.repository, self._engine.now())
+        changed_project = checkout.project.id != self.place.checkout.project.id
+        self.place = replace(self.place, checkout=checkout)
+        if changed_project:
+            self.place = self._identify(self._head)[0]
+        self._config_stamp = stamp
+
+    def _read_config_stamp(self) -> tuple[float, float]:
+        own = self.repository.git_dir / "config.worktree"
+        return written_at(self.repository.common_dir / "config"), written_at(own)
 
     def _follow_commit(self, head: Head, attended: bool) -> None:
         if head.state in ("rebase", "bisect"):
@@ -155,11 +177,7 @@ class Tracker:
 
     def _is_being_written(self) -> bool:
         """Half-way through a checkout or a stash, the files belong to neither side."""
-        try:
-            locked_at = (self.repository.git_dir / "index.lock").stat().st_mtime
-        except OSError:
-            return False
-        return self._engine.now() - locked_at < _ABANDONED_LOCK_SECONDS
+        return self._engine.now() - written_at(self.repository.git_dir / "index.lock") < _ABANDONED_LOCK_SECONDS
 
 
 def _has_new_work(picture: Picture, before: Picture) -> bool:

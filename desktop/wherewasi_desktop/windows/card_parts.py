@@ -100,8 +100,8 @@ class Moments(QWidget):
     def fill(self, moments: Sequence[Moment], now: float) -> None:
         for number, (when, what) in enumerate(self._rows):
             moment = moments[number] if number < len(moments) else None
-            when.say(moment and ago(now - moment.at))
-            what.say(moment and moment.label, Tone.QUIET if moment and moment.retired else Tone.TEXT)
+            when.say(ago(now - moment.at) if moment else None)
+            what.say(moment.label if moment else None, Tone.QUIET if moment and moment.retired else Tone.TEXT)
         widest = max(when.sizeHint().width() for when, _ in self._rows)
         for when, _ in self._rows:
             when.setFixedWidth(widest)

@@ -75,7 +75,8 @@ class Text(QLabel):
         return super().event(event)
 
     def _fit(self, width: int) -> list[str]:
-        rest, lines = self.text(), []
+        rest = self.text()
+        lines: list[str] = []
         while len(lines) < self._most_lines - 1 and (line := self._first_line(rest, width)) != rest:
             lines.append(line)
             rest = rest[len(line) :]

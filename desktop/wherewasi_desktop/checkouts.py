@@ -1,0 +1,221 @@
+"""The watched checkouts: noticing what git does in them, and running their trackers off the GUI thread."""
+
+import os
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from wherewasi.engine import Engine
+from wherewasi.errors import NotFoundError, WherewasiError
+from wherewasi.git.repository import Repository
+from wherewasi.model.places import Checkout, Place
+from wherewasi.operations import presence, watching
+from wherewasi.operations.doctor import Check
+from wherewasi.operations.tracking import Position, Tracker
+from wherewasi.resume.capture import Captured, Occasion
+from wherewasi_desktop.file_watcher import FileWatcher
+from wherewasi_desktop.tasks import Lane, OnError
+
+Result = TypeVar("Result")
+
+_SETTLE_MS = 150
+_CUES = frozenset(
+    "HEAD ORIG_HEAD FETCH_HEAD MERGE_HEAD CHERRY_PICK_HEAD BISECT_START config config.worktree tables.list "
+    "rebase-merge rebase-apply".split()
+)
+_REFS_FOLDERS = ("logs", "reftable")
+
+
+@dataclass(frozen=True)
+class Report:
+    """Where a checkout stands, and what the journal says of that place."""
+
+    position: Position
+    git_dir: Path
+    common_dir: Path
+    last_seen: float | None
+    left_noted_at: float | None
+    """When the branch that was just left last got a note."""
+
+
+class Checkouts(QObject):
+    listed = Signal(list)
+    """The watched checkouts changed."""
+    reported = Signal(object, object)
+    """A report, and the place before it, if any."""
+    _touched = Signal(object)
+
+    def __init__(self, engine: Engine, lane: Lane, attends: Callable[[str], bool], on_error: OnError) -> None:
+        super().__init__()
+        self._engine, self._lane, self._attends, self._on_error = engine, lane, attends, on_error
+        self._trackers: dict[str, Tracker] = {}  # for the lane alone
+        self._watched: dict[str, Checkout] = {}
+        self._reports: dict[str, Report] = {}
+        self._faults: dict[str, WherewasiError] = {}
+        self._stirred: set[str] = set()
+        self._must_reload = False
+        self._watcher = FileWatcher(self._touched.emit)
+        self._touched.connect(self._note_change)
+        self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._settling.timeout.connect(self._look_at_changes)
+
+    @property
+    def places(self) -> list[Place]:
+        return [report.position.place for report in self._reports.values()]
+
+    @property
+    def checks(self) -> list[Check]:
+        polling = "inotify is exhausted, so git is polled. Raise fs.inotify.max_user_watches or _instances."
+        is_polling = self._watcher.is_polling
+        faults = [Check("repository", False, f"{each.message} {each.hint}") for each in self._faults.values()]
+        return [Check("git events", not is_polling, polling if is_polling else "From the file system."), *faults]
+
+    def place_in(self, checkout: Checkout | None) -> Place | None:
+        report = self._reports.get(checkout.id) if checkout else None
+        return report.position.place if report else None
+
+    def reload(self) -> None:
+        """Runs git only for a checkout that is new, or that has come back."""
+        self._lane.run(self._list, self._take_list)
+
+    def start_watching(self, folder: Path, then: Callable[[Place], object], failed: OnError) -> None:
+        def watch() -> Checkout:
+            return watching.watch(self._engine, Repository.at(folder).root).checkouts[0]
+
+        def follow(checkout: Checkout) -> None:
+            self._take_list([*self._watched.values(), checkout])
+            self._with_tracker(checkout, lambda tracker: tracker.place, then, failed)
+
+        self._lane.run(watch, follow, failed)
+
+    def snapshot(
+        self,
+        checkout: Checkout,
+        occasion: Occasion,
+        then: Callable[[Captured, float | None], object],
+        failed: OnError | None = None,
+    ) -> None:
+        """`then` also gets the time of the branch's newest note."""
+
+        def take(tracker: Tracker) -> tuple[Captured, float | None]:
+            captured = tracker.snapshot(occasion)
+            return captured, presence.last_noted(self._engine, captured.place)
+
+        self._with_tracker(checkout, take, lambda result: then(*result), failed, attended=True)
+
+    def roll(self, checkout: Checkout, open_file: str | None, then: Callable[[float], object]) -> None:
+        """`then` gets how many seconds it took, whether or not it worked."""
+
+        def timed(tracker: Tracker) -> float:
+            started = time.monotonic()
+            tracker.roll(open_file)
+            return time.monotonic() - started
+
+        asked = time.monotonic()
+        self._with_tracker(checkout, timed, then, lambda _: then(time.monotonic() - asked))
+
+    def close(self) -> None:
+        self._settling.stop()
+        self._watcher.close()
+
+    def _list(self) -> list[Checkout]:
+        watching.adopt_new_worktrees(self._engine)
+        found = [each for each in watching.watched_checkouts(self._engine) if os.path.lexists(each.path / ".git")]
+        paths = {checkout.id: checkout.path for checkout in found}
+        self._trackers = {key: it for key, it in self._trackers.items() if paths.get(key) == it.repository.root}
+        return found
+
+    def _take_list(self, checkouts: list[Checkout]) -> None:
+        before, self._watched = self._watched, {checkout.id: checkout for checkout in checkouts}
+        self._reports = {key: report for key, report in self._reports.items() if key in self._watched}
+        self._faults = {key: fault for key, fault in self._faults.items() if key in self._watched}
+        for checkout in self._watched.values():
+            if before.get(checkout.id) != checkout:
+                self._catch_up(checkout)
+        self._aim_watcher()
+        if before != self._watched:
+            self.listed.emit(list(self._watched.values()))
+
+    def _catch_up(self, checkout: Checkout) -> None:
+        self._with_tracker(checkout, Tracker.retire_merged_notes, lambda _: None, lambda _: None)
+
+    def _with_tracker(
+        self,
+        checkout: Checkout,
+        task: Callable[[Tracker], Result],
+        then: Callable[[Result], object],
+        failed: OnError | None,
+        attended: bool = False,
+    ) -> None:
+        """Every task first catches up, so that nothing is filed under a branch that has been left."""
+        attended = attended or self._attends(checkout.id)
+
+        def run_task() -> Result:
+            if (tracker := self._trackers.get(checkout.id)) is None:
+                raise NotFoundError(f"{checkout.path} cannot be read.", "`wherewasi doctor` says why.")
+            return task(tracker)
+
+        self._lane.run(partial(self._report, checkout, attended), self._take_report, partial(self._fault, checkout))
+        self._lane.run(run_task, then, failed)
+
+    def _report(self, checkout: Checkout, attended: bool) -> Report:
+        if checkout.id not in self._trackers:
+            self._trackers[checkout.id] = Tracker(self._engine, checkout.path)
+        tracker = self._trackers[checkout.id]
+        position = tracker.catch_up(attended)
+        left = position.switch.left if position.switch else None
+        return Report(
+            position,
+            tracker.repository.git_dir,
+            tracker.repository.common_dir,
+            presence.last_seen(self._engine, position.place),
+            presence.last_noted(self._engine, left.place) if left else None,
+        )
+
+    def _take_report(self, report: Report) -> None:
+        checkout = report.position.place.checkout
+        if checkout.id not in self._watched:  # another repository has taken the folder, or it was unwatched
+            self.reload()
+            return
+        before = self._reports.get(checkout.id)
+        self._reports[checkout.id] = report
+        self._faults.pop(checkout.id, None)
+        if before is None or before.git_dir != report.git_dir:
+            self._aim_watcher()
+        self.reported.emit(report, before.position.place if before else None)
+
+    def _fault(self, checkout: Checkout, error: WherewasiError) -> None:
+        if os.path.lexists(checkout.path / ".git"):
+            self._faults[checkout.id] = error
+            self._on_error(error)
+        else:
+            self.reload()
+
+    def _aim_watcher(self) -> None:
+        folders = set()
+        for report in self._reports.values():
+            folders |= {report.git_dir, report.common_dir, report.common_dir / "worktrees"}
+            folders |= {report.git_dir / name for name in _REFS_FOLDERS}
+        self._watcher.watch_only(folders)
+
+    def _note_change(self, path: Path) -> None:
+        git_dir = path.parent.parent if path.parent.name in _REFS_FOLDERS else path.parent
+        reshaped = path.name in (*_REFS_FOLDERS, "worktrees", ".git") or path.parent.name == "worktrees"
+        # Editors rewrite the index all day. It is a cue only where no reflog would tell of a commit.
+        if reshaped or path.name in _CUES or (path.name == "index" and not (git_dir / "logs").is_dir()):
+            self._must_reload |= reshaped
+            self._stirred |= {key for key, report in self._reports.items() if report.git_dir in (git_dir, path.parent)}
+            self._settling.start()
+
+    def _look_at_changes(self) -> None:
+        stirred, self._stirred = self._stirred, set()
+        for key in stirred & self._watched.keys():
+            self._catch_up(self._watched[key])
+        if self._must_reload:
+            self._must_reload = False
+            self.reload()

@@ -1,0 +1,71 @@
+"""Watching a few folders, never their trees. An event is only a cue to look."""
+
+import os
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from pathlib import Path
+
+from watchdog import events
+from watchdog.observers import Observer
+from watchdog.observers.api import BaseObserver, ObservedWatch
+from watchdog.observers.polling import PollingObserver
+
+# Not opens and closes: our own reading would set off a loop.
+_CHANGES: list[type[events.FileSystemEvent]] = [
+    events.FileCreatedEvent,
+    events.FileModifiedEvent,
+    events.FileMovedEvent,
+    events.FileDeletedEvent,
+    events.DirCreatedEvent,
+    events.DirMovedEvent,
+    events.DirDeletedEvent,
+]
+_POLL_SECONDS = 2
+
+
+class FileWatcher(events.FileSystemEventHandler):
+    """`on_change` is called on another thread."""
+
+    def __init__(self, on_change: Callable[[Path], None]) -> None:
+        self._on_change = on_change
+        self._observers: dict[bool, BaseObserver] = {}
+        self._watches: dict[tuple[Path, int], tuple[bool, ObservedWatch]] = {}
+
+    @property
+    def is_polling(self) -> bool:
+        return any(polled for polled, _ in self._watches.values())
+
+    def watch_only(self, folders: Collection[Path]) -> None:
+        """A folder that is missing is passed over, and one that was replaced is watched afresh."""
+        wanted = set()
+        for folder in folders:
+            with suppress(OSError):
+                wanted.add((folder, folder.stat().st_ino))
+        alive = {each.watch for observer in self._observers.values() for each in observer.emitters if each.is_alive()}
+        for key, (polled, watch) in list(self._watches.items()):
+            if key not in wanted or watch not in alive:
+                del self._watches[key]
+                with suppress(KeyError, OSError):
+                    self._observers[polled].unschedule(watch)
+        for key in wanted - self._watches.keys():
+            try:
+                self._watches[key] = self._schedule(key[0], polled=False)
+            except OSError:  # out of inotify watches or instances
+                with suppress(OSError):
+                    self._watches[key] = self._schedule(key[0], polled=True)
+
+    def close(self) -> None:
+        for observer in self._observers.values():
+            observer.stop()
+            observer.join()
+
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        # git writes a file under another name, then renames it.
+        self._on_change(Path(os.fsdecode(event.dest_path or event.src_path)))
+
+    def _schedule(self, folder: Path, polled: bool) -> tuple[bool, ObservedWatch]:
+        if polled not in self._observers:
+            observer = PollingObserver(timeout=_POLL_SECONDS) if polled else Observer()
+            observer.start()
+            self._observers[polled] = observer
+        return polled, self._observers[polled].schedule(self, str(folder), event_filter=_CHANGES)

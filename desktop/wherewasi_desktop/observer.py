@@ -1,0 +1,203 @@
+"""Feeding the attention rules with what the desktop and git report, and carrying out what they decide."""
+
+import time
+from collections.abc import Iterable
+from functools import partial
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from wherewasi.editors.apps import Window
+from wherewasi.editors.locator import Locator
+from wherewasi.engine import Engine
+from wherewasi.model.focus import Focus, Whereabouts
+from wherewasi.model.places import Checkout, Place
+from wherewasi.model.snapshots import QUIT
+from wherewasi.operations import presence
+from wherewasi.resume.capture import Captured, Occasion
+from wherewasi_desktop import attention as rules
+from wherewasi_desktop.checkouts import Checkouts, Report
+from wherewasi_desktop.platforms import Desktop
+from wherewasi_desktop.tasks import Lane, OnError
+
+_POLL_MS = 1000
+_ROLL_SECONDS = 10
+# Where git is slow, pictures are spaced out so that it runs for at most a tenth of the time.
+_ROLL_SPACING = 9
+_STAY_RECORD_SECONDS = 120
+_LONGEST_TIMER_MS = 2**31 - 1
+
+
+class Observer(QObject):
+    card_offered = Signal(object, bool)
+    nudge_due = Signal(object)
+    nudge_withdrawn = Signal()
+    went_away = Signal()
+    """The focus left a checkout, or the screen locked."""
+    saved = Signal()
+
+    def __init__(self, engine: Engine, desktop: Desktop, git_lane: Lane, on_error: OnError) -> None:
+        super().__init__()
+        self._engine, self._desktop, self._git_lane = engine, desktop, git_lane
+        self.attention = rules.Attention(engine.settings.attention, sees_focus=desktop.focus.status.ok)
+        self.checkouts = Checkouts(engine, git_lane, self._attends, on_error)
+        self.focus = Focus(Whereabouts.ELSEWHERE)
+        self.last_checkout: Checkout | None = None
+        self._window: Window | None = None
+        self._locator, self._window_lane = Locator(), Lane("windows", on_error)
+        self._open_files: dict[str, str] = {}
+        self._left: dict[Place, Captured] = {}
+        self._stay_recorded_at = 0.0
+        self._polling = self._timer(self._poll, _POLL_MS)
+        self._deciding = self._timer(lambda: self._apply(self.attention.tick(engine.now())))
+        self._deciding.setTimerType(Qt.TimerType.PreciseTimer)
+        self._rolling = self._timer(self._roll)
+        self.checkouts.listed.connect(self._checkouts_listed)
+        self.checkouts.reported.connect(self._checkout_reported)
+
+    def start(self) -> None:
+        self._git_lane.run(partial(presence.leave_everywhere, self._engine))
+        self.checkouts.reload()
+        self._desktop.focus.start(self._window_changed)
+
+    def stop(self) -> None:
+        if place := self.attention.present:
+            self.checkouts.snapshot(place.checkout, self.occasion(place, QUIT, leaving=True), lambda *_: None)
+        self._window_lane.close()
+        self.checkouts.close()
+
+    def occasion(self, place: Place, trigger: str, *, leaving: bool = False, always: bool = False) -> Occasion:
+        """Asking for a snapshot from another window does not end the absence."""
+        open_file, seen_at = self._open_files.get(place.checkout.id), self.attention.left_at(place)
+        return Occasion(trigger, always=always, open_file=open_file, seen_at=seen_at, leaving=leaving)
+
+    def shut_out(self, barrier: str) -> None:
+        self.went_away.emit()
+        self._apply(self.attention.shut_out(self._engine.now(), barrier))
+
+    def let_in(self, barrier: str) -> None:
+        self._apply(self.attention.let_in(self._engine.now(), barrier))
+
+    def pause(self, until: float) -> None:
+        self._apply(self.attention.pause(until))
+
+    def _timer(self, action: object, interval: int = 0) -> QTimer:
+        timer = QTimer(self, singleShot=True, interval=interval)
+        timer.timeout.connect(action)
+        return timer
+
+    def _attends(self, checkout_id: str) -> bool:
+        self._read_input()
+        return self.attention.attends(checkout_id)
+
+    def _window_changed(self, window: Window | None) -> None:
+        self._window = window
+        self._locate()
+
+    def _locate(self) -> None:
+        if window := self._window:
+            self._window_lane.run(partial(self._locate_if_current, window), self._focus_found)
+
+    def _locate_if_current(self, window: Window) -> Focus:
+        """A title that changes many times a second must not build up a queue."""
+        is_stale = self._window is not None and self._window.id == window.id and self._window is not window
+        return Focus(Whereabouts.UNKNOWN) if is_stale else self._locator.locate(window, self._engine.settings.apps)
+
+    def _focus_found(self, focus: Focus) -> None:
+        if focus.whereabouts is Whereabouts.UNKNOWN:
+            return
+        if focus.checkout != self.focus.checkout and self.focus.checkout:
+            self._read_input()
+            self.went_away.emit()
+        self.focus = focus
+        self.last_checkout = focus.checkout or self.last_checkout
+        if focus.checkout and focus.file:
+            self._open_files[focus.checkout.id] = focus.file
+        self._tell_focus()
+
+    def _tell_focus(self) -> None:
+        focus, place = self.focus, self.checkouts.place_in(self.focus.checkout)
+        not_yet_read = focus.checkout and not place
+        whereabouts = Whereabouts.ELSEWHERE if not_yet_read else focus.whereabouts
+        self._apply(self.attention.focus(self._engine.now(), whereabouts, place, focus.fullscreen))
+
+    def _poll(self) -> None:
+        """Input, panes and tabs raise no event, so they are looked at while they could matter."""
+        self._read_input()
+        is_idle = (self._desktop.idle.seconds() or 0) >= self._engine.settings.attention.away_after
+        if self.focus.in_terminal and not is_idle:
+            self._locate()
+        self._schedule()
+
+    def _read_input(self) -> None:
+        if self.attention.focused:
+            idle, now = self._desktop.idle.seconds() or 0, self._engine.now()
+            self._apply(self.attention.activity(now, now - idle))
+
+    def _checkouts_listed(self, checkouts: list[Checkout]) -> None:
+        self._window_lane.run(partial(self._locator.set_checkouts, checkouts))
+        if (focused := self.attention.focused) and not self.checkouts.place_in(focused.checkout):
+            self.focus = Focus(Whereabouts.ELSEWHERE)
+            self.attention.forget_focus()
+        self._locate()
+
+    def _checkout_reported(self, report: Report, before: Place | None) -> None:
+        attention, now = self.attention, self._engine.now()
+        place, switch = report.position.place, report.position.switch
+        attention.remember(place, report.last_seen)
+        if before and before.branch.id != place.branch.id:
+            self._open_files.pop(place.checkout.id, None)
+            if switch and switch.attended and switch.left:
+                self.last_checkout, self._left = place.checkout, {before: switch.left}
+                evidence = rules.Evidence(switch.left.unexplained, report.left_noted_at, report.position.state == "rebase")
+                self._apply(attention.switched(now, before, place, evidence))
+            else:
+                self._apply(attention.moved(now, before, place, continues=not switch or switch.attended))
+            self.saved.emit()
+            self._locate()
+        if before != place and self.focus.checkout and self.focus.checkout.id == place.checkout.id:
+            self._tell_focus()
+
+    def _departure_saved(self, place: Place, captured: Captured, noted_at: float | None) -> None:
+        self._left = {place: captured}
+        evidence = rules.Evidence(captured.unexplained, noted_at, captured.snapshot.state == "rebase")
+        self._apply(self.attention.saved(self._engine.now(), place, evidence))
+        self.saved.emit()
+
+    def _apply(self, effects: Iterable[rules.Effect]) -> None:
+        for effect in effects:
+            match effect:
+                case rules.TakeSnapshot(place, trigger, seen_at):
+                    occasion = Occasion(trigger, open_file=self._open_files.get(place.checkout.id), seen_at=seen_at, leaving=True)
+                    self.checkouts.snapshot(place.checkout, occasion, partial(self._departure_saved, place))
+                case rules.Arrive(place):
+                    self._stay_recorded_at = self._engine.now()
+                    self._git_lane.run(partial(presence.arrive, self._engine, place, self._engine.now()))
+                    self._rolling.start(_POLL_MS)  # not at once, so that a card is painted first
+                case rules.OfferCard(place, absence_known):
+                    self.card_offered.emit(place, absence_known)
+                case rules.ShowNudge(place) if place in self._left:
+                    self.nudge_due.emit(self._left[place])
+                case rules.WithdrawNudge():
+                    self.nudge_withdrawn.emit()
+        self._schedule()
+
+    def _schedule(self) -> None:
+        attention = self.attention
+        attention.utc_offset = time.localtime().tm_gmtoff
+        if (deadline := attention.deadline) is not None:
+            self._deciding.start(min(max(int((deadline - self._engine.now()) * 1000) + 1, 0), _LONGEST_TIMER_MS))
+        needs_polling = (attention.focused or self.focus.in_terminal) and not attention.is_shut_out
+        if needs_polling and not self._polling.isActive():
+            self._polling.start()
+
+    def _roll(self) -> None:
+        if not (place := self.attention.present):
+            return
+        self.checkouts.roll(place.checkout, self._open_files.get(place.checkout.id), self._rolled)
+        if (now := self._engine.now()) - self._stay_recorded_at >= _STAY_RECORD_SECONDS:
+            self._stay_recorded_at = now
+            self._git_lane.run(partial(presence.stay, self._engine, place, now))
+
+    def _rolled(self, seconds: float) -> None:
+        if not self._rolling.isActive():
+            self._rolling.start(int(max(_ROLL_SECONDS, seconds * _ROLL_SPACING) * 1000))

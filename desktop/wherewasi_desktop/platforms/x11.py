@@ -1,0 +1,124 @@
+"""The X11 desktop: the active window, idleness, and whether there is a compositor."""
+
+import os
+import socket
+from collections.abc import Callable
+from typing import Any
+
+from Xlib import X, Xatom, error
+
+from wherewasi.editors.apps import Window
+from wherewasi.operations.doctor import Check
+from wherewasi_desktop.platforms import Desktop
+from wherewasi_desktop.platforms.x11_connection import Connection
+from wherewasi_desktop.platforms.x11_hotkeys import X11Hotkeys
+
+_PROPERTY_WORDS = 1024
+
+
+def connect() -> Desktop:
+    connection = Connection()
+
+    def is_composited() -> bool:
+        connection.drain_soon()
+        selection = connection.atom(f"_NET_WM_CM_S{connection.display.get_default_screen()}")
+        return bool(connection.display.get_selection_owner(selection) != X.NONE)
+
+    return Desktop(X11Focus(connection), X11Idle(connection), X11Hotkeys(connection), is_composited)
+
+
+class X11Idle:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        works = bool(connection.display.has_extension("MIT-SCREEN-SAVER"))
+        missing = "The X server lacks its screen saver extension, so idleness goes unnoticed."
+        self.status = Check("idle", works, "From the X server." if works else missing)
+
+    def seconds(self) -> float | None:
+        if not self.status.ok:
+            return None
+        self._connection.drain_soon()
+        return float(self._connection.root.screensaver_query_info().idle / 1000)
+
+
+class X11Focus:
+    status = Check("focus", True, "From the X11 window manager.")
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._active: Any = None
+        self._reported: Window | None = None
+        self._on_change: Callable[[Window | None], None] = lambda _: None
+        names = ("_NET_WM_NAME", "WM_NAME", "WM_CLASS", "_NET_WM_STATE")
+        self._of_interest = {connection.atom(name) for name in names}
+
+    def start(self, on_change: Callable[[Window | None], None]) -> None:
+        self._on_change = on_change
+        self._connection.listeners.append(self._handle)
+        self._connection.root.change_attributes(event_mask=X.PropertyChangeMask)
+        self._follow_active()
+        self._connection.drain_soon()
+
+    def _handle(self, event: Any) -> None:
+        if event.type != X.PropertyNotify:
+            return
+        if event.atom == self._connection.atom("_NET_ACTIVE_WINDOW"):
+            self._follow_active()
+        elif event.atom in self._of_interest and event.window == self._active:
+            self._report()
+
+    def _follow_active(self) -> None:
+        window_id = self._number(self._connection.root, "_NET_ACTIVE_WINDOW")
+        if self._active is not None and self._active.id != window_id:
+            self._active.change_attributes(event_mask=X.NoEventMask)
+        self._active = self._resource(window_id) if window_id else None
+        if self._active is not None:
+            self._active.change_attributes(event_mask=X.PropertyChangeMask)
+        self._report()
+
+    def _report(self) -> None:
+        try:
+            window = None if self._active is None else self._describe(self._active)
+        except error.XError:
+            window = None
+        if window != self._reported:
+            self._reported = window
+            self._on_change(window)
+
+    def _describe(self, active: Any) -> Window | None:
+        pid = self._number(active, "_NET_WM_PID")
+        if pid == os.getpid():
+            return None
+        # An editor's Find or Save dialog is still that editor, on the same file.
+        owner_id = self._number(active, "WM_TRANSIENT_FOR")
+        owner = self._resource(owner_id) if owner_id and owner_id != self._connection.root.id else active
+        machine = self._text(active, "WM_CLIENT_MACHINE").partition(".")[0]
+        is_local = machine in ("", "localhost", socket.gethostname().partition(".")[0])
+        classes = self._text(owner, "WM_CLASS") or self._text(active, "WM_CLASS")
+        states = self._property(owner, "_NET_WM_STATE")
+        return Window(
+            owner.id,
+            tuple(filter(None, classes.lower().split("\0"))),
+            self._text(owner, "_NET_WM_NAME") or self._text(owner, "WM_NAME"),
+            pid if is_local else None,
+            fullscreen=bool(states) and self._connection.atom("_NET_WM_STATE_FULLSCREEN") in states.value,
+        )
+
+    def _resource(self, window_id: int) -> Any:
+        return self._connection.display.create_resource_object("window", window_id)
+
+    def _property(self, window: Any, name: str) -> Any:
+        return window.get_property(self._connection.atom(name), X.AnyPropertyType, 0, _PROPERTY_WORDS)
+
+    def _number(self, window: Any, name: str) -> int | None:
+        found = self._property(window, name)
+        return int(found.value[0]) if found and len(found.value) else None
+
+    def _text(self, window: Any, name: str) -> str:
+        found = self._property(window, name)
+        if not found or not isinstance(found.value, bytes):
+            return ""
+        try:
+            return found.value.decode()
+        except UnicodeDecodeError:
+            return found.value.decode("latin-1" if found.property_type == Xatom.STRING else "utf-8", "replace")
