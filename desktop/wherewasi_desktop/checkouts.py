@@ -73,7 +73,10 @@ class Checkouts(QObject):
         polling = "inotify is exhausted, so git is polled. Raise fs.inotify.max_user_watches or _instances."
         is_polling = self._watcher.is_polling
         faults = [Check("repository", False, f"{each.message} {each.hint}") for each in self._faults.values()]
-        return [Check("git events", not is_polling, polling if is_polling else "From the file system."), *faults]
+        return [
+            Check("git events", not is_polling, polling if is_polling else "From the file system."),
+            *faults,
+        ]
 
     def place_in(self, checkout: Checkout | None) -> Place | None:
         report = self._reports.get(checkout.id) if checkout else None
@@ -125,9 +128,13 @@ class Checkouts(QObject):
 
     def _list(self) -> list[Checkout]:
         watching.adopt_new_worktrees(self._engine)
-        found = [each for each in watching.watched_checkouts(self._engine) if os.path.lexists(each.path / ".git")]
+        found = [
+            each for each in watching.watched_checkouts(self._engine) if os.path.lexists(each.path / ".git")
+        ]
         paths = {checkout.id: checkout.path for checkout in found}
-        self._trackers = {key: it for key, it in self._trackers.items() if paths.get(key) == it.repository.root}
+        self._trackers = {
+            key: it for key, it in self._trackers.items() if paths.get(key) == it.repository.root
+        }
         return found
 
     def _take_list(self, checkouts: list[Checkout]) -> None:
@@ -160,7 +167,9 @@ class Checkouts(QObject):
                 raise NotFoundError(f"{checkout.path} cannot be read.", "`wherewasi doctor` says why.")
             return task(tracker)
 
-        self._lane.run(partial(self._report, checkout, attended), self._take_report, partial(self._fault, checkout))
+        self._lane.run(
+            partial(self._report, checkout, attended), self._take_report, partial(self._fault, checkout)
+        )
         self._lane.run(run_task, then, failed)
 
     def _report(self, checkout: Checkout, attended: bool) -> Report:
@@ -209,7 +218,9 @@ class Checkouts(QObject):
         # Editors rewrite the index all day. It is a cue only where no reflog would tell of a commit.
         if reshaped or path.name in _CUES or (path.name == "index" and not (git_dir / "logs").is_dir()):
             self._must_reload |= reshaped
-            self._stirred |= {key for key, report in self._reports.items() if report.git_dir in (git_dir, path.parent)}
+            self._stirred |= {
+                key for key, report in self._reports.items() if report.git_dir in (git_dir, path.parent)
+            }
             self._settling.start()
 
     def _look_at_changes(self) -> None:

@@ -41,7 +41,12 @@ class FileWatcher(events.FileSystemEventHandler):
         for folder in folders:
             with suppress(OSError):
                 wanted.add((folder, folder.stat().st_ino))
-        alive = {each.watch for observer in self._observers.values() for each in observer.emitters if each.is_alive()}
+        alive = {
+            each.watch
+            for observer in self._observers.values()
+            for each in observer.emitters
+            if each.is_alive()
+        }
         for key, (polled, watch) in list(self._watches.items()):
             if key not in wanted or watch not in alive:
                 del self._watches[key]

@@ -65,7 +65,9 @@ class Observer(QObject):
         self._window_lane.close()
         self.checkouts.close()
 
-    def occasion(self, place: Place, trigger: str, *, leaving: bool = False, always: bool = False) -> Occasion:
+    def occasion(
+        self, place: Place, trigger: str, *, leaving: bool = False, always: bool = False
+    ) -> Occasion:
         """Asking for a snapshot from another window does not end the absence."""
         open_file, seen_at = self._open_files.get(place.checkout.id), self.attention.left_at(place)
         return Occasion(trigger, always=always, open_file=open_file, seen_at=seen_at, leaving=leaving)
@@ -100,7 +102,11 @@ class Observer(QObject):
     def _locate_if_current(self, window: Window) -> Focus:
         """A title that changes many times a second must not build up a queue."""
         is_stale = self._window is not None and self._window.id == window.id and self._window is not window
-        return Focus(Whereabouts.UNKNOWN) if is_stale else self._locator.locate(window, self._engine.settings.apps)
+        return (
+            Focus(Whereabouts.UNKNOWN)
+            if is_stale
+            else self._locator.locate(window, self._engine.settings.apps)
+        )
 
     def _focus_found(self, focus: Focus) -> None:
         if focus.whereabouts is Whereabouts.UNKNOWN:
@@ -148,7 +154,9 @@ class Observer(QObject):
             self._open_files.pop(place.checkout.id, None)
             if switch and switch.attended and switch.left:
                 self.last_checkout, self._left = place.checkout, {before: switch.left}
-                evidence = rules.Evidence(switch.left.unexplained, report.left_noted_at, report.position.state == "rebase")
+                evidence = rules.Evidence(
+                    switch.left.unexplained, report.left_noted_at, report.position.state == "rebase"
+                )
                 self._apply(attention.switched(now, before, place, evidence))
             else:
                 self._apply(attention.moved(now, before, place, continues=not switch or switch.attended))
@@ -167,7 +175,12 @@ class Observer(QObject):
         for effect in effects:
             match effect:
                 case rules.TakeSnapshot(place, trigger, seen_at):
-                    occasion = Occasion(trigger, open_file=self._open_files.get(place.checkout.id), seen_at=seen_at, leaving=True)
+                    occasion = Occasion(
+                        trigger,
+                        open_file=self._open_files.get(place.checkout.id),
+                        seen_at=seen_at,
+                        leaving=True,
+                    )
                     self.checkouts.snapshot(place.checkout, occasion, partial(self._departure_saved, place))
                 case rules.Arrive(place):
                     self._stay_recorded_at = self._engine.now()
@@ -185,7 +198,9 @@ class Observer(QObject):
         attention = self.attention
         attention.utc_offset = time.localtime().tm_gmtoff
         if (deadline := attention.deadline) is not None:
-            self._deciding.start(min(max(int((deadline - self._engine.now()) * 1000) + 1, 0), _LONGEST_TIMER_MS))
+            self._deciding.start(
+                min(max(int((deadline - self._engine.now()) * 1000) + 1, 0), _LONGEST_TIMER_MS)
+            )
         needs_polling = (attention.focused or self.focus.in_terminal) and not attention.is_shut_out
         if needs_polling and not self._polling.isActive():
             self._polling.start()

@@ -9,7 +9,7 @@ from types import ModuleType
 import click
 
 from wherewasi.cli.invocation import Invocation, json_option
-from wherewasi.errors import UnavailableError, WherewasiError
+from wherewasi.errors import UnavailableError
 from wherewasi.model.shapes import card_shape
 from wherewasi.tray_link import CARD, PROMPT, WAKE, ask_tray
 
@@ -64,14 +64,13 @@ def demo(invocation: Invocation, screenshot: Path | None) -> None:
 
 def _open_window(invocation: Invocation, request: str, instead: str) -> None:
     # A key binding starts in any folder, so only `-C` overrides the editor that has the focus.
-    folder = str(invocation.folder) if invocation.named_folder else None
-    reply = ask_tray(invocation.home, request, folder=folder, fallback=str(invocation.folder))
-    if reply is None:
+    folder = None
+    if invocation.named_folder:
+        from wherewasi.git.repository import Repository
+
+        folder = str(Repository.at(invocation.folder).root)
+    if ask_tray(invocation.home, request, folder=folder, fallback=str(invocation.folder)) is None:
         raise UnavailableError("The tray is not running.", f"Start `wherewasi tray`, or use `{instead}`.")
-    if failure := reply.get("error"):
-        error = WherewasiError(failure["message"], failure["hint"])
-        error.code = failure["code"]
-        raise error
     invocation.answer({"opened": request}, lambda: None)
 
 

@@ -83,7 +83,9 @@ class Locator:
         if root not in self._checkouts or root is None:
             # A home folder kept in git does not make every stray file a project.
             is_project = nearest not in (None, Path.home())
-            return Focus(Whereabouts.UNWATCHED_REPOSITORY, unwatched_root=nearest) if is_project else _ELSEWHERE
+            return (
+                Focus(Whereabouts.UNWATCHED_REPOSITORY, unwatched_root=nearest) if is_project else _ELSEWHERE
+            )
         relative = path.relative_to(root)
         is_file = path.is_file() and ".git" not in relative.parts
         return Focus(Whereabouts.WORK, self._checkouts[root], relative.as_posix() if is_file else None)

@@ -5,18 +5,18 @@ from pathlib import Path
 
 from wherewasi.editors.known_files import written_at
 from wherewasi.engine import Engine
-from wherewasi.git.repository import Repository
-from wherewasi.resume.identity import identify_checkout
 from wherewasi.git.branches import default_tips
 from wherewasi.git.departures import newest_stash, picture_before_switch
 from wherewasi.git.head import Head, read_head
 from wherewasi.git.pictures import Picture, take_picture
 from wherewasi.git.reflog import BranchLife, branched_off, committed_since, read_branch_life, times_entered
+from wherewasi.git.repository import Repository
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import BRANCH, CHECKOUT, COMMIT, MANUAL
 from wherewasi.operations.capturing import picture_at_any_cost
 from wherewasi.operations.locating import locate
 from wherewasi.resume.capture import Captured, Occasion, file_picture
+from wherewasi.resume.identity import identify_checkout
 from wherewasi.resume.lives import identify_place
 from wherewasi.resume.notes import retire_merged
 from wherewasi.store import visits
@@ -93,7 +93,9 @@ class Tracker:
             return
         with self._engine.store.reading() as connection:
             visited = visits.latest(connection, _VISITS_CONSIDERED)
-            clone = {each.id for each in repositories.checkouts_of(connection, self.place.checkout.repository_id)}
+            clone = {
+                each.id for each in repositories.checkouts_of(connection, self.place.checkout.repository_id)
+            }
         own = [branch for checkout_id, branch, _ in visited if checkout_id in clone]
         retire_merged(
             self._engine.store, self.repository, own[:_BRANCHES_CHECKED_FOR_MERGES], self._engine.now()
@@ -177,7 +179,9 @@ class Tracker:
 
     def _is_being_written(self) -> bool:
         """Half-way through a checkout or a stash, the files belong to neither side."""
-        return self._engine.now() - written_at(self.repository.git_dir / "index.lock") < _ABANDONED_LOCK_SECONDS
+        return (
+            self._engine.now() - written_at(self.repository.git_dir / "index.lock") < _ABANDONED_LOCK_SECONDS
+        )
 
 
 def _has_new_work(picture: Picture, before: Picture) -> bool:

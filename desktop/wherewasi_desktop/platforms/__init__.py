@@ -64,6 +64,10 @@ def connect_desktop() -> Desktop:
         return x11.connect()
     reason = "This desktop is not X11, so"
     focus = Unavailable(
-        Check("focus", False, f"{reason} leaving an editor goes unnoticed. Commits and branch switches are saved.")
+        Check(
+            "focus",
+            False,
+            f"{reason} leaving an editor goes unnoticed. Commits and branch switches are saved.",
+        )
     )
     return Desktop(focus, Unavailable(Check("idle", False, f"{reason} idleness goes unnoticed.")), focus)

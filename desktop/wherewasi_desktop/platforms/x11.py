@@ -121,4 +121,6 @@ class X11Focus:
         try:
             return found.value.decode()
         except UnicodeDecodeError:
-            return found.value.decode("latin-1" if found.property_type == Xatom.STRING else "utf-8", "replace")
+            return found.value.decode(
+                "latin-1" if found.property_type == Xatom.STRING else "utf-8", "replace"
+            )

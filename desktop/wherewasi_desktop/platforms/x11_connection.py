@@ -4,20 +4,15 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QCoreApplication, QObject, QSocketNotifier, QTimer
-from Xlib import display, error
+from Xlib import error
 
-from wherewasi.errors import UnavailableError
+from wherewasi_desktop.platforms.x11_display import open_display
 
 
 class Connection(QObject):
     def __init__(self) -> None:
         super().__init__()
-        try:
-            self.display: Any = display.Display()
-        except (error.DisplayError, OSError) as failure:
-            raise UnavailableError(
-                f"Cannot connect to the X display: {failure}", "Start the tray from inside your desktop session."
-            ) from failure
+        self.display = open_display()
         # A window can close between any two requests about it.
         self.display.set_error_handler(lambda *_: None)
         self.root: Any = self.display.screen().root

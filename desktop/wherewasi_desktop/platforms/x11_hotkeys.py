@@ -36,7 +36,9 @@ class X11Hotkeys:
         mask = sum(_MASKS[name] for name in hotkey.modifiers)
         refusal = error.CatchError(error.BadAccess)
         for locks in self._lock_states():
-            self._connection.root.grab_key(code, mask | locks, False, X.GrabModeAsync, X.GrabModeAsync, refusal)
+            self._connection.root.grab_key(
+                code, mask | locks, False, X.GrabModeAsync, X.GrabModeAsync, refusal
+            )
         self._connection.display.sync()
         if refusal.get_error():
             self._release(code, mask)
@@ -62,7 +64,9 @@ class X11Hotkeys:
         return {0, X.LockMask, num_lock, X.LockMask | num_lock}
 
     def _handle(self, event: Any) -> None:
-        if event.type == X.KeyPress and (hotkey := self._grabbed.get((event.detail, event.state & _ALL_MODIFIERS))):
+        if event.type == X.KeyPress and (
+            hotkey := self._grabbed.get((event.detail, event.state & _ALL_MODIFIERS))
+        ):
             # The grab would otherwise hold the keyboard until the key is let go, and drop what is typed.
             self._connection.display.ungrab_keyboard(X.CurrentTime)
             self._connection.display.flush()

@@ -1,0 +1,232 @@
+"""Wiring the tray app's parts together."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QCoreApplication, QObject, QTimer, Signal
+from PySide6.QtWidgets import QFileDialog
+
+from wherewasi import tray_link
+from wherewasi.engine import Engine
+from wherewasi.model.hotkeys import Hotkey
+from wherewasi.model.text import HOUR, counted
+from wherewasi.operations import resuming, watching
+from wherewasi.operations.doctor import Check
+from wherewasi_desktop.asking import Asking
+from wherewasi_desktop.commands import Commands
+from wherewasi_desktop.file_watcher import FileWatcher
+from wherewasi_desktop.instance import Reply
+from wherewasi_desktop.notices import Notices
+from wherewasi_desktop.observer import Observer
+from wherewasi_desktop.platforms import Desktop
+from wherewasi_desktop.platforms.session import Session
+from wherewasi_desktop.showing import Showing
+from wherewasi_desktop.tasks import Lane
+from wherewasi_desktop.tray import Tray, TrayState
+from wherewasi_desktop.windows.look import Look
+from wherewasi_desktop.windows.placement import Corner
+
+_RECENT_BRANCHES = 5
+_SETTINGS_SETTLE_MS = 300
+# A panel often starts a little after us.
+_GREETING_MS = 8000
+_HOUSEKEEPING_MS = 60_000
+
+
+class TrayApp(QObject):
+    _config_folder_changed = Signal(object)
+
+    def __init__(self, engine: Engine, desktop: Desktop) -> None:
+        super().__init__()
+        self._engine, self._desktop = engine, desktop
+        self._look, corner = Look(engine.settings.theme, desktop.is_composited), Corner()
+        self.notices = Notices(engine.home.data_dir, self._look, corner)
+        self._store_lane = Lane("store", self.notices.report_failure)
+        self._git_lane = Lane("git", self.notices.report_failure)
+        self.observer = Observer(engine, desktop, self._git_lane, self.notices.report_failure)
+        self.asking = Asking(engine, self.observer, self._store_lane, self._look, corner)
+        self.showing = Showing(engine, desktop.idle, self._store_lane, self._git_lane, self._look, corner)
+        self.commands = Commands(self.observer, self.asking, self.showing, self.notices.say_error)
+        self.tray = Tray(engine.now)
+        self._session = Session(desktop.idle)
+        self._config_watcher = FileWatcher(self._config_folder_changed.emit)
+        self._hotkey_checks: list[Check] = []
+        self._bound: dict[str, str] = {}
+        self._chooser: QFileDialog | None = None
+        self._rereading = QTimer(self, singleShot=True, interval=_SETTINGS_SETTLE_MS)
+        self._housekeeping = QTimer(self, interval=_HOUSEKEEPING_MS)
+        self._connect()
+
+    @property
+    def checks(self) -> list[Check]:
+        desktop = [
+            self._desktop.focus.status,
+            self._desktop.idle.status,
+            self._session.status,
+            self.tray.status,
+        ]
+        return [*desktop, *self._hotkey_checks, *self.observer.checkouts.checks, *self.notices.checks]
+
+    def start(self) -> None:
+        self._apply_settings()
+        self.observer.start()
+        self._keep_house()
+        self._housekeeping.start()
+        QTimer.singleShot(_GREETING_MS, self, self._greet)
+
+    def stop(self) -> None:
+        self._housekeeping.stop()
+        self.tray.close()
+        self.observer.stop()
+        self._config_watcher.close()
+        self.asking.finish()
+        self._git_lane.close()
+        self._store_lane.close()
+
+    def answer(self, request: dict[str, Any], reply: Reply) -> None:
+        folder, fallback = (
+            Path(path) if (path := request.get(key)) else None for key in ("folder", "fallback")
+        )
+        actions: dict[object, Callable[[], None]] = {
+            tray_link.WAKE: self._wake,
+            tray_link.RELOAD: self.observer.checkouts.reload,
+            tray_link.PROMPT: partial(self.commands.capture, folder, fallback),
+            tray_link.CARD: partial(self.commands.resume, folder, fallback),
+        }
+        if action := actions.get(request.get("request")):
+            action()
+        reply({"pid": os.getpid(), "checks": [vars(check) for check in self.checks]})
+
+    def _connect(self) -> None:
+        observer, tray, showing = self.observer, self.tray, self.showing
+        self._session.shut_out.connect(observer.shut_out)
+        self._session.let_in.connect(observer.let_in)
+        observer.card_offered.connect(showing.offer)
+        observer.went_away.connect(showing.withdraw)
+        observer.saved.connect(self.notices.clear_failure)
+        showing.note_wanted.connect(self.commands.edit_note)
+        self.asking.noted.connect(showing.refresh)
+        for news in (observer.saved, observer.checkouts.listed, self.asking.noted, showing.retired):
+            news.connect(self._read_recent)
+        self.notices.changed.connect(self._update_tray)
+        tray.capture_wanted.connect(self.commands.capture)
+        tray.card_wanted.connect(self.commands.resume)
+        tray.recent_wanted.connect(showing.call)
+        tray.watch_wanted.connect(self._choose_folder)
+        tray.pause_toggled.connect(self._toggle_pause)
+        tray.problems_wanted.connect(self._show_problems)
+        tray.quit_wanted.connect(QCoreApplication.exit)
+        self._config_folder_changed.connect(self._note_config_change)
+        self._rereading.timeout.connect(self._reread_settings)
+        self._housekeeping.timeout.connect(self._keep_house)
+
+    def _note_config_change(self, path: Path) -> None:
+        if path.name in (self._engine.home.config_file.name, self._engine.home.config_file.resolve().name):
+            self._rereading.start()
+
+    def _reread_settings(self) -> None:
+        if self._engine.settings != self._engine.reload_settings():
+            self._apply_settings()
+
+    def _apply_settings(self) -> None:
+        settings = self._engine.settings
+        self.observer.attention.settings = settings.attention
+        self._look.set_theme(settings.theme)
+        self._bind_hotkeys({"capture": settings.hotkeys.capture, "resume": settings.hotkeys.resume})
+        self._update_tray()
+        if self._problems() and self._desktop.focus.status.ok:
+            self._show_problems()
+
+    def _bind_hotkeys(self, wanted: dict[str, Hotkey | None]) -> None:
+        actions: dict[str, Callable[[], None]] = {
+            "capture": self.commands.capture,
+            "resume": self.commands.resume,
+        }
+        keys = {name: hotkey for name, hotkey in wanted.items() if hotkey}
+        failures = self._desktop.hotkeys.bind({hotkey: actions[name] for name, hotkey in keys.items()})
+        self._bound = {name: str(hotkey) for name, hotkey in keys.items() if hotkey not in failures}
+        self.asking.hotkey_name = self._bound.get("capture")
+        self._hotkey_checks = []
+        for name, hotkey in keys.items():
+            command = "prompt" if name == "capture" else "card"
+            remedy = f"Set hotkeys.{name} in config.toml, or bind a key to `wherewasi {command}`."
+            detail = f"{hotkey} {failures[hotkey]}. {remedy}" if hotkey in failures else str(hotkey)
+            self._hotkey_checks.append(Check(f"{name} hotkey", hotkey not in failures, detail))
+
+    def _problems(self) -> list[str]:
+        """What the user can put right. The limits of a desktop are left to `doctor` and the greeting."""
+        hotkeys = self._hotkey_checks if self._desktop.focus.status.ok else []
+        checks = [*hotkeys, *self.observer.checkouts.checks, *self.notices.checks]
+        settings = [f"{problem.message} {problem.hint}" for problem in self._engine.settings.problems]
+        return list(dict.fromkeys(settings + [check.detail for check in checks if not check.ok]))
+
+    def _show_problems(self) -> None:
+        if problems := self._problems():
+            more = f"`wherewasi doctor` lists {len(problems) - 1} more." if problems[1:] else ""
+            self.notices.say(problems[0], more)
+
+    def _greet(self) -> None:
+        if not self.observer.checkouts.places and not self._problems():
+            self._wake()
+        elif limit := next((it for it in (self._desktop.focus.status, self.tray.status) if not it.ok), None):
+            self.notices.say_once_ever(limit.detail, self._how_to_use())
+
+    def _wake(self) -> None:
+        watched = len(self.observer.checkouts.places)
+        start = "Run `wherewasi watch` in a repository, or choose one in the tray menu."
+        message = f"Running, and watching {counted(watched, 'checkout') if watched else 'nothing yet'}."
+        self.notices.say(message, self._how_to_use() if watched else start)
+
+    def _how_to_use(self) -> str:
+        capture, resume = self._bound.get("capture"), self._bound.get("resume")
+        return (
+            f"{capture or '`wherewasi prompt`'} leaves a note, and {resume or '`wherewasi card`'} shows it."
+        )
+
+    def _keep_house(self) -> None:
+        """Picks up what raises no event, such as a disk that is mounted again. It runs no git by itself."""
+        config_file = self._engine.home.config_file
+        self._config_watcher.watch_only({config_file.parent, config_file.resolve().parent})
+        self._reread_settings()
+        self.observer.checkouts.reload()
+        self._read_recent()
+
+    def _read_recent(self, *_: object) -> None:
+        def take(recent: list[resuming.RecentBranch]) -> None:
+            self.commands.recent = recent
+            self._update_tray()
+
+        self._store_lane.run(partial(resuming.recent_branches, self._engine, _RECENT_BRANCHES), take)
+
+    def _update_tray(self) -> None:
+        until = self.observer.attention.paused_until
+        keys = (self._bound.get("capture", ""), self._bound.get("resume", ""))
+        paused_until = until if until > self._engine.now() else None
+        self.tray.show_state(TrayState(self.commands.recent, *keys, paused_until, len(self._problems())))
+
+    def _toggle_pause(self) -> None:
+        now = self._engine.now()
+        self.observer.pause(0 if self.observer.attention.paused_until > now else now + HOUR)
+        self.showing.withdraw()
+        self._update_tray()
+
+    def _choose_folder(self) -> None:
+        if self._chooser is None:
+            self._chooser = QFileDialog(None, "Watch a repository, or a folder of them", str(Path.home()))
+            self._chooser.setFileMode(QFileDialog.FileMode.Directory)
+            self._chooser.setOption(QFileDialog.Option.ShowDirsOnly)
+            self._chooser.fileSelected.connect(self._watch)
+        self._chooser.show()
+        self._chooser.activateWindow()
+
+    def _watch(self, folder: str) -> None:
+        def confirm(found: watching.Watched) -> None:
+            names = ", ".join(checkout.project.name for checkout in found.checkouts)
+            self.notices.say(f"Watching {names}.", self._how_to_use())
+
+        self._git_lane.run(
+            partial(watching.watch, self._engine, Path(folder)), confirm, self.notices.say_error
+        )

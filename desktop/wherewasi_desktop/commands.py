@@ -1,0 +1,81 @@
+"""What the hotkeys, the menu and the command line ask of the tray, and which place they mean."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from wherewasi.errors import NotFoundError
+from wherewasi.git.repository import enclosing_root
+from wherewasi.model.cards import Card
+from wherewasi.model.notes import join_note
+from wherewasi.model.places import Place
+from wherewasi.operations.resuming import RecentBranch
+from wherewasi_desktop.asking import Asking
+from wherewasi_desktop.observer import Observer
+from wherewasi_desktop.showing import Showing
+from wherewasi_desktop.tasks import OnError
+
+
+class Commands:
+    def __init__(self, observer: Observer, asking: Asking, showing: Showing, on_error: OnError) -> None:
+        self._observer, self._asking, self._showing, self._on_error = observer, asking, showing, on_error
+        self.recent: list[RecentBranch] = []
+
+    def capture(self, folder: Path | None = None, fallback: Path | None = None) -> None:
+        """Like `wherewasi capture`, this starts watching a repository that is not watched yet."""
+        if folder is None and self._asking.take_up_open_question():
+            return
+        self._act_on(folder, fallback, self._asking.ask, self._watch_and_ask)
+
+    def resume(self, folder: Path | None = None, fallback: Path | None = None) -> None:
+        self._act_on(folder, fallback, self._showing.call, self._resume_unwatched)
+
+    def edit_note(self, card: Card) -> None:
+        text = join_note(None if card.drafted else card.hypothesis, card.next)
+        current = self._observer.checkouts.place_in(card.place.checkout)
+        if current and current.branch.id == card.place.branch.id:
+            self._asking.ask(current, text)
+        elif card.snapshots:
+            self._asking.ask_about(card.place, card.snapshots[0].id, text)
+        else:
+            self._watch_and_ask(card.place.checkout.path)
+
+    def _act_on(
+        self,
+        folder: Path | None,
+        fallback: Path | None,
+        watched: Callable[[Place], None],
+        unwatched: Callable[[Path], None],
+    ) -> None:
+        observer = self._observer
+        if not (folder := folder or observer.focus.unwatched_root):
+            place = observer.checkouts.place_in(observer.last_checkout) or self._place_at(fallback)
+            place = place or self._most_recent()
+            folder = fallback if fallback and enclosing_root(fallback) else None
+        else:
+            place = self._place_at(folder)
+        if place:
+            watched(place)
+        elif folder:
+            unwatched(folder)
+        else:
+            self._on_error(
+                NotFoundError(
+                    "No repository is watched yet.",
+                    "Choose “Watch a repository…” in the tray menu, or run `wherewasi watch` in one.",
+                )
+            )
+
+    def _place_at(self, folder: Path | None) -> Place | None:
+        root = enclosing_root(folder.resolve()) if folder else None
+        return next((place for place in self._observer.checkouts.places if place.checkout.path == root), None)
+
+    def _most_recent(self) -> Place | None:
+        checkouts = self._observer.checkouts
+        used = [checkouts.place_in(each.place.checkout) for each in self.recent]
+        return next(filter(None, [*used, *checkouts.places]), None)
+
+    def _watch_and_ask(self, folder: Path) -> None:
+        self._observer.checkouts.start_watching(folder, self._asking.ask, self._on_error)
+
+    def _resume_unwatched(self, folder: Path) -> None:
+        self._showing.call_for_folder(folder, self._on_error)

@@ -1,0 +1,61 @@
+"""Telling the user that something is wrong, without nagging."""
+
+import hashlib
+import logging
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from wherewasi.errors import WherewasiError
+from wherewasi.model.text import encode
+from wherewasi.operations.doctor import Check
+from wherewasi_desktop.windows.look import Look
+from wherewasi_desktop.windows.notice import NoticeWindow
+from wherewasi_desktop.windows.placement import Corner
+
+_log = logging.getLogger(__name__)
+
+
+class Notices(QObject):
+    changed = Signal()
+
+    def __init__(self, data_dir: Path, look: Look, corner: Corner) -> None:
+        super().__init__()
+        self.window, self._corner = NoticeWindow(look), corner
+        self._record = data_dir / "notices-shown"
+        self._said: set[str] = set()
+        self._failure: WherewasiError | None = None
+
+    @property
+    def checks(self) -> list[Check]:
+        return [Check("saving", False, f"{error.message} {error.hint}")] if (error := self._failure) else []
+
+    def say(self, message: str, hint: str = "") -> None:
+        self.window.fill(message, hint)
+        self._corner.show(self.window)
+
+    def say_error(self, error: WherewasiError) -> None:
+        self.say(error.message, error.hint)
+
+    def say_once_ever(self, message: str, hint: str = "") -> None:
+        """For a limit of this desktop, which would otherwise be announced at every login."""
+        mark = hashlib.sha256(encode(message)).hexdigest()[:16]
+        with suppress(OSError):
+            if mark in self._record.read_text(errors="replace"):
+                return
+        self.say(message, hint)
+        with suppress(OSError), self._record.open("a") as record:
+            record.write(f"{mark}\n")
+
+    def report_failure(self, error: WherewasiError) -> None:
+        """Of something done unasked. It is shown once a run, and marks the icon until a save works."""
+        self._failure = error
+        if error.message not in self._said:
+            self._said.add(error.message)
+            _log.warning("%s", error.message)
+            self.say_error(error)
+        self.changed.emit()
+
+    def clear_failure(self) -> None:
+        self._failure = None

@@ -1,0 +1,21 @@
+"""Opening the X display, with no Qt."""
+
+from typing import Any
+
+from Xlib import display, error
+
+from wherewasi.errors import UnavailableError
+
+
+def open_display() -> Any:
+    try:
+        return display.Display()
+    except (error.DisplayError, error.ConnectionClosedError, OSError, OverflowError) as failure:
+        raise UnavailableError(
+            f"Cannot open the X display: {failure}", "Start the tray from inside your desktop session."
+        ) from failure
+
+
+def check_display() -> None:
+    """Before Qt starts, since it aborts where we would explain."""
+    open_display().close()

@@ -1,0 +1,122 @@
+"""The tray icon and its menu."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QMenu, QSystemTrayIcon
+
+from wherewasi.model.text import brief_duration, counted, one_line, shorten
+from wherewasi.operations.doctor import Check
+from wherewasi.operations.resuming import RecentBranch
+from wherewasi_resources import icon_file
+
+_PANEL_CHECK_MS = 3000
+_LONGEST_PANEL_CHECK_MS = 60_000
+_LABEL_CHARS = 60
+
+
+@dataclass
+class TrayState:
+    recent: list[RecentBranch] = field(default_factory=list)
+    capture_key: str = ""
+    resume_key: str = ""
+    paused_until: float | None = None
+    problems: int = 0
+
+
+class Tray(QObject):
+    capture_wanted = Signal()
+    card_wanted = Signal()
+    recent_wanted = Signal(object)
+    watch_wanted = Signal()
+    pause_toggled = Signal()
+    problems_wanted = Signal()
+    quit_wanted = Signal()
+
+    def __init__(self, clock: Callable[[], float]) -> None:
+        super().__init__()
+        self._now, self._state = clock, TrayState()
+        self.menu = QMenu()
+        self.menu.aboutToShow.connect(self._fill_menu)
+        self._fill_menu()
+        self._icon: QSystemTrayIcon | None = None
+        # Qt picks the kind of tray as an icon is made, so that waits until there is a panel.
+        self._looking = QTimer(self, singleShot=True, interval=250)
+        self._looking.timeout.connect(self._look_for_panel)
+        self._look_for_panel()
+
+    @property
+    def status(self) -> Check:
+        shown = self._icon is not None and QSystemTrayIcon.isSystemTrayAvailable()
+        missing = "This desktop shows no tray icon (GNOME needs its AppIndicator extension). The rest works."
+        return Check("tray icon", shown, "Shown." if shown else missing)
+
+    def show_state(self, state: TrayState) -> None:
+        self._state = state
+        if not self.menu.isVisible():
+            self._fill_menu()  # some panels never say that they are about to show it
+        self._dress_icon()
+
+    def close(self) -> None:
+        self._looking.stop()
+        if self._icon:
+            self._icon.hide()
+
+    def _look_for_panel(self) -> None:
+        if not QSystemTrayIcon.isSystemTrayAvailable():
+            step = min(self._looking.interval(), _PANEL_CHECK_MS // 10)
+            self._looking.start(min(self._looking.interval() + step, _LONGEST_PANEL_CHECK_MS))
+            return
+        self._icon = QSystemTrayIcon(self)
+        self._icon.setContextMenu(self.menu)
+        self._icon.activated.connect(self._activated)
+        self._dress_icon()
+        self._icon.show()
+
+    def _dress_icon(self) -> None:
+        state = self._state
+        name, remark = (
+            ("paused", ": paused") if state.paused_until
+            else ("trouble", f": {counted(state.problems, 'problem')}") if state.problems
+            else ("wherewasi", "")
+        )  # fmt: skip
+        if self._icon and self._icon.toolTip() != f"wherewasi{remark}":
+            self._icon.setIcon(QIcon(str(icon_file(name))))
+            self._icon.setToolTip(f"wherewasi{remark}")
+
+    def _activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
+        if reason == QSystemTrayIcon.ActivationReason.Trigger:
+            self.card_wanted.emit()
+
+    def _fill_menu(self) -> None:
+        state, menu = self._state, self.menu
+        menu.clear()
+        self._add("Capture…", self.capture_wanted.emit, state.capture_key)
+        self._add("Where was I?", self.card_wanted.emit, state.resume_key)
+        menu.addSeparator()
+        for recent in state.recent:
+            label = shorten(
+                f"{shorten(recent.place.label, _LABEL_CHARS // 2)}: {recent.headline}", _LABEL_CHARS
+            )
+            age = brief_duration(self._now() - recent.seen_at)
+            self._add(label, partial(self.recent_wanted.emit, recent.place), age)
+        menu.addSeparator()
+        if state.problems:
+            self._add(f"Show {counted(state.problems, 'problem')}…", self.problems_wanted.emit)
+        self._add("Watch a repository…", self.watch_wanted.emit)
+        if state.paused_until:
+            until = time.strftime("%H:%M", time.localtime(state.paused_until))
+            self._add(f"End the pause (until {until})", self.pause_toggled.emit)
+        else:
+            self._add("Pause for an hour", self.pause_toggled.emit)
+        self._add("Quit", self.quit_wanted.emit)
+
+    def _add(self, label: str, action: Callable[[], None], aside: str = "") -> None:
+        # In a menu, `&` marks a shortcut and a tab starts the right-hand column.
+        text = one_line(label).replace("&", "&&") + (f"\t{aside}" if aside else "")
+        # Later, so that the menu has let go of the keyboard, and may be refilled.
+        self.menu.addAction(text).triggered.connect(lambda: QTimer.singleShot(0, self, action))
