@@ -26,7 +26,7 @@ def draw_demo(played: Played, file: Path) -> None:
     nudge, prompt = NudgeWindow(light), PromptWindow(dark)
     nudge.fill(label, saved, "Ctrl+Alt+W")
     prompt.begin(label, played.typed.partition(" -> ")[0])
-    prompt.field.deselect()
+    prompt.field.home(False)
     prompt.status.say(saved)
     cards = [CardWindow(look, takes_keyboard=False) for look in (light, dark)]
     for card in cards:

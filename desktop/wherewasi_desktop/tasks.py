@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from wherewasi.errors import WherewasiError
 
 Result = TypeVar("Result")
-OnError = Callable[[WherewasiError], None]
+OnError = Callable[[WherewasiError], object]
 
 _log = logging.getLogger(__name__)
 

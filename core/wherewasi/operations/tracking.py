@@ -1,6 +1,6 @@
 """Following one checkout for the tray: its commits, its switches, and a rolling picture of its work."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wherewasi.editors.known_files import written_at
@@ -19,7 +19,7 @@ from wherewasi.resume.capture import Captured, Occasion, file_picture
 from wherewasi.resume.identity import identify_checkout
 from wherewasi.resume.lives import identify_place
 from wherewasi.resume.notes import retire_merged
-from wherewasi.store import visits
+from wherewasi.store import repositories, visits
 
 _ABANDONED_LOCK_SECONDS = 120
 _BRANCHES_CHECKED_FOR_MERGES = 10

@@ -8,7 +8,7 @@ from wherewasi_desktop.windows.controls import smooth_painter
 from wherewasi_desktop.windows.look import Look, Tone
 
 PADDING = 20
-_WIDTH_EMS = 31
+_WIDTH_EMS = 33
 _RADIUS = 12
 _SHADOW = 14
 _SHADOW_DROP = 3

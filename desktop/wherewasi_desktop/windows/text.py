@@ -31,9 +31,7 @@ class Text(QLabel):
         self.setFont(font)
         self.setText(text)
         across = QSizePolicy.Policy.Preferred if self._elide else QSizePolicy.Policy.Fixed
-        policy = QSizePolicy(across, QSizePolicy.Policy.Preferred if lines > 1 else QSizePolicy.Policy.Fixed)
-        policy.setHeightForWidth(lines > 1)
-        self.setSizePolicy(policy)
+        self.setSizePolicy(across, QSizePolicy.Policy.Preferred if lines > 1 else QSizePolicy.Policy.Fixed)
 
     def say(self, text: str | None, tone: Tone | None = None) -> None:
         """Hidden while it has nothing to say."""
@@ -55,6 +53,9 @@ class Text(QLabel):
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, self.fontMetrics().height()) if self._elide else self.sizeHint()
+
+    def hasHeightForWidth(self) -> bool:
+        return self._most_lines > 1
 
     def heightForWidth(self, width: int) -> int:
         return self.fontMetrics().height() * len(self.fitted_lines(width))
