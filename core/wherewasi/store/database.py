@@ -1,8 +1,10 @@
 """Opening the store, bringing it up to date, and its two kinds of transaction."""
 
+import json
 import os
 import sqlite3
 import time
+import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
@@ -63,6 +65,8 @@ class Store:
             raise failures.explain(error.orig or error, self.path) from error
         except sqlite3.Error as error:
             raise failures.explain(error, self.path) from error
+        except (zlib.error, json.JSONDecodeError) as error:
+            raise failures.damaged(self.path, str(error)) from error
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(
@@ -93,8 +97,10 @@ class Store:
                 migrations.upgrade(connection)
 
     def _stored_version(self, connection: Connection) -> str | None:
-        if not connection.exec_driver_sql("SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'").all():
+        if not (names := connection.exec_driver_sql("SELECT name FROM sqlite_master").scalars().all()):
             return None
+        if "alembic_version" not in names:
+            raise failures.damaged(self.path, "it holds other tables")
         found: str | None = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
         self._refuse_newer(found)
         return found

@@ -24,13 +24,17 @@ def explain(error: BaseException, path: Path) -> UnavailableError:
             "Close any database browser that has it open, and try again.",
         )
     if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-        return UnavailableError(
-            f"{path} is damaged, or is not a wherewasi journal ({error}).",
-            "Put a backup in its place, or move it aside to start an empty journal. It has not been changed.",
-        )
+        return damaged(path, str(error))
     return UnavailableError(
         f"Cannot read or write {path}: {getattr(error, 'strerror', None) or error}.",
         f"Check that the disk has space and that you may write there, or set {HOME_VARIABLE} elsewhere.",
+    )
+
+
+def damaged(path: Path, sign: str) -> UnavailableError:
+    return UnavailableError(
+        f"{path} is damaged, or is not a wherewasi journal ({sign}).",
+        "Put a backup in its place, or move it aside to start an empty journal. It has not been changed.",
     )
 
 

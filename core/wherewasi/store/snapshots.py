@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, select
 
 from wherewasi.model.cards import Moment
+from wherewasi.model.entries import Revision
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import SNAPSHOT, Snapshot
 from wherewasi.store import journal
@@ -40,11 +41,27 @@ def save(
         kind=SNAPSHOT,
         project_id=snapshot.project_id,
         at=snapshot.at,
-        body=snapshot.body(),
+        body=_news(snapshot, journal.current(connection, snapshot.id)),
         now=now,
         texts=texts,
     )
     return Snapshot.from_revision(revision)
+
+
+def _news(snapshot: Snapshot, stored: Revision | None) -> dict[str, Any]:
+    """Only the fields that changed: writing the others again would drop what a newer release put in them."""
+    body = snapshot.body()
+    if stored is None:
+        return body
+    known = Snapshot.from_revision(stored).body()
+    news = {name: value for name, value in body.items() if value != known[name]}
+    if news.get("note") and known["note"]:
+        news["note"] |= {
+            name: value
+            for name, value in stored.body["note"].items()
+            if name not in known["note"] | news["note"]
+        }
+    return news
 
 
 def load(connection: Connection, entry_id: str | None) -> Snapshot | None:

@@ -1,0 +1,58 @@
+"""A user of the core, who works through its operations on the test's clock."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from tests.support.repos import Repo
+from wherewasi.engine import Engine
+from wherewasi.git.pictures import take_picture
+from wherewasi.model.cards import Card
+from wherewasi.model.notes import read_note
+from wherewasi.model.snapshots import FOCUS, Snapshot
+from wherewasi.operations import capturing, history, resuming
+from wherewasi.operations.locating import locate
+from wherewasi.resume.capture import Captured, Occasion, file_picture
+from wherewasi.resume.presence import arrive
+
+
+@dataclass(frozen=True)
+class User:
+    engine: Engine
+
+    def capture(self, repo: Repo, text: str | None = None) -> Snapshot:
+        return capturing.capture(self.engine, repo.path, read_note(text)).snapshot
+
+    def leave(self, repo: Repo, trigger: str = FOCUS, **details: Any) -> Captured:
+        """An automatic snapshot, as the tray takes them."""
+        engine, found = self.engine, locate(self.engine, repo.path)
+        occasion = Occasion(trigger, leaving=details.get("attended", True), **details)
+        picture = take_picture(found.repository, occasion.open_file)
+        return file_picture(
+            engine.store, found.repository, found.place.checkout, picture, occasion, engine.now()
+        )
+
+    def answer(self, left: Captured, text: str) -> Snapshot:
+        """Type into the prompt that followed a snapshot."""
+        return capturing.add_note(self.engine, left.place, left.snapshot.id, read_note(text))
+
+    def come_back(self, repo: Repo) -> None:
+        place = locate(self.engine, repo.path).place
+        with self.engine.store.writing() as connection:
+            arrive(connection, place, self.engine.settings.attention.away_after, self.engine.now())
+
+    def done(self, repo: Repo) -> Snapshot | None:
+        return capturing.mark_done(self.engine, locate(self.engine, repo.path).place)
+
+    def card(self, repo: Repo, branch: str | None = None) -> Card:
+        return resuming.resume(self.engine, repo.path, branch)
+
+    def note(self, repo: Repo, branch: str | None = None) -> str | None:
+        """The card's headline, if it was typed."""
+        card = self.card(repo, branch)
+        return None if card.drafted else card.hypothesis
+
+    def project(self, repo: Repo) -> str:
+        return locate(self.engine, repo.path).place.checkout.project.id
+
+    def diff(self, snapshot: Snapshot) -> str:
+        return history.show(self.engine, snapshot.id).diff
