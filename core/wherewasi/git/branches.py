@@ -3,11 +3,11 @@
 from collections.abc import Collection, Mapping
 
 from wherewasi.git.repository import Repository
+from wherewasi.git.squashes import was_squashed
 
 _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 # A fork follows its upstream's default branch.
 _REMOTES = ("upstream", "origin")
-_SEARCHED_COMMITS = 300
 
 
 def default_tips(repository: Repository) -> dict[str, str]:
@@ -49,7 +49,7 @@ def was_merged(repository: Repository, work: Collection[str], tip: str, before: 
     return (
         before is not None
         and not repository.is_ancestor(tip, now)
-        and _was_squashed(repository, tip, before, now)
+        and was_squashed(repository, tip, before, now)
     )
 
 
@@ -57,33 +57,6 @@ def is_side_commit(repository: Repository, commit: str, default: str) -> bool:
     """Whether a commit is off the default branch's own line, and so somebody's branch work."""
     since = repository.git.probe("rev-list", "--first-parent", "--parents", f"{commit}..{default}", "--")
     return commit != default and (since or "").rpartition("\n")[2].split()[1:2] != [commit]
-
-
-def _was_squashed(repository: Repository, tip: str, before: str, now: str) -> bool:
-    """Squashing and rebasing make new commits, but leave the files exactly as the branch has them."""
-    git = repository.git
-    if not (base := git.probe("merge-base", tip, now)):
-        return False
-    raw = ("--raw", "--no-abbrev", "--no-renames", "-z")
-    wanted = dict(_blobs(git.probe("diff-tree", "-r", *raw, base, tip)))
-    if not wanted:
-        return False
-    span = (f"--max-count={_SEARCHED_COMMITS}", "--reverse", f"{before}..{now}", "--")
-    matching: set[str] = set()
-    for path, blob in _blobs(git.probe("log", "--first-parent", "--no-merges", "--format=", *raw, *span)):
-        if wanted.get(path) == blob:
-            matching.add(path)
-        else:
-            matching.discard(path)
-        if len(matching) == len(wanted):
-            return True
-    return False
-
-
-def _blobs(raw: str | None) -> list[tuple[str, str]]:
-    """Each changed path with its new content's id."""
-    parts = (raw or "").split("\0")
-    return [(path, change.split()[3]) for change, path in zip(parts[::2], parts[1::2], strict=False)]
 
 
 def _list_refs(repository: Repository, references: list[str]) -> tuple[dict[str, str], dict[str, str]]:

@@ -79,7 +79,15 @@ def lines_by_path(repository: Repository, commits: Sequence[str]) -> dict[str, i
     output = repository.git.probe(
         "log", "--no-walk", "--format=", "--numstat", "-z", *_OPTIONS, *commits, "--"
     )
-    return {path: sum(counts or ()) for path, counts in parse_numstat(output or "").items()}
+    return _changed_lines(output)
+
+
+def lines_between(repository: Repository, old: str, new: str) -> dict[str, int]:
+    return _changed_lines(repository.git.probe("diff-tree", "-r", "--numstat", "-z", *_OPTIONS, old, new))
+
+
+def _changed_lines(numstat: str | None) -> dict[str, int]:
+    return {path: sum(counts or ()) for path, counts in parse_numstat(numstat or "").items()}
 
 
 def filtered_paths(repository: Repository, files: Sequence[ListedFile]) -> set[str]:

@@ -30,6 +30,9 @@ _BULKY_LINES = 5_000
 _BULKY_BYTES = limits.MIB
 _BULKY_FILES_READ = 3
 _GUESSED_LINE_BYTES = 20
+# An edit this small was probably typed, and has room of its own beside generated ones.
+_SMALL_LINES = 100
+_SMALL_BYTES = 32 * limits.KIB
 
 
 @dataclass(frozen=True)
@@ -99,35 +102,59 @@ def _read_from_git(comparison: Comparison, files: list[ListedFile], edits: dict[
     for file in files:
         edit, counted = edits[file.path], counts.get(file.path, (0, 0))
         added, removed = counted or (0, 0)
+        # A file that was rewritten after `git mv` is a removal and an addition to the diff.
+        removed += (counts.get(file.old_path or "") or (0, 0))[1]
         left_out = "limit" if counted else "binary"
         edits[file.path] = replace(
             edit, file=replace(edit.file, added=added, removed=removed, left_out=left_out)
         )
         if counted and (added + removed > _BULKY_LINES or edit.size > _BULKY_BYTES):
             bulky.append(file)
-        elif counted and lines_left > 0 and len(ordinary) < limits.SNAPSHOT_FILES:
+        elif (
+            counted
+            and len(ordinary) < limits.SNAPSHOT_FILES
+            and (lines_left > 0 or _is_small(edits[file.path]))
+        ):
             ordinary.append(file)
             lines_left -= added + removed
-    groups = [(ordinary, 4 * limits.DIFF_BYTES)]
-    groups += [([file], limits.FILE_DIFF_BYTES) for file in bulky[:_BULKY_FILES_READ]]
-    for group, most_bytes in groups:
-        patches, cut = comparison.patches(group, most_bytes)
-        for file in group:
-            edits[file.path] = _with_patch(edits[file.path], patches.get(file.path, ""), file.path in cut)
+    # git answers in the order of paths, so large patches can crowd out a small one that comes after them.
+    crowded_out = _read_patches(comparison, ordinary, 4 * limits.DIFF_BYTES, edits)
+    _read_patches(
+        comparison, [file for file in crowded_out if _is_small(edits[file.path])], limits.DIFF_BYTES, edits
+    )
+    for file in bulky[:_BULKY_FILES_READ]:
+        _read_patches(comparison, [file], limits.FILE_DIFF_BYTES, edits)
+
+
+def _read_patches(
+    comparison: Comparison, files: list[ListedFile], most_bytes: int, edits: dict[str, Edit]
+) -> list[ListedFile]:
+    """Returns the files that there was no room for."""
+    patches, cut = comparison.patches(files, most_bytes)
+    for file in files:
+        edits[file.path] = _with_patch(edits[file.path], patches.get(file.path, ""), file.path in cut)
+    return [file for file in files if file.path in cut]
+
+
+def _is_small(edit: Edit) -> bool:
+    return edit.file.added + edit.file.removed <= _SMALL_LINES
 
 
 def _read_from_disk(repository: Repository, files: list[ListedFile], edits: dict[str, Edit]) -> None:
-    bytes_left = limits.DIFF_BYTES
+    bytes_left = {True: limits.DIFF_BYTES, False: limits.DIFF_BYTES}
     for rank, file in enumerate(files):
         edit = edits[file.path]
         if rank >= limits.COUNTED_NEW_FILES:
             edits[file.path] = replace(edit, file=replace(edit.file, left_out="limit"), counted=False)
             continue
-        room = min(max(bytes_left, 0), limits.FILE_DIFF_BYTES) if rank < limits.SNAPSHOT_FILES else 0
+        is_small = edit.size <= _SMALL_BYTES
+        room = (
+            min(max(bytes_left[is_small], 0), limits.FILE_DIFF_BYTES) if rank < limits.SNAPSHOT_FILES else 0
+        )
         new = read_untracked(repository.root, file.path, room)
         edit = replace(edit, file=replace(edit.file, added=new.lines, left_out=new.left_out))
         edits[file.path] = _with_patch(edit, new.patch, new.left_out == "limit") if new.patch else edit
-        bytes_left -= len(new.patch)
+        bytes_left[is_small] -= len(new.patch)
 
 
 def _with_patch(edit: Edit, patch: str, cut: bool) -> Edit:

@@ -2,16 +2,16 @@
 
 import re
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from wherewasi.git.repository import Repository
 
 _BEGINNINGS = ("branch: Created from", "commit (initial)", "clone: from", "initial pull")
 _MADE_HERE = ("commit:", "commit (initial)", "commit (cherry-pick)", "cherry-pick", "revert", "am:")
 _AMENDED = "commit (amend)"
-_RENAMED = re.compile(r"Branch: renamed refs/heads/(\S+) to ")
+_RENAMED = re.compile(r"Branch: renamed refs/heads/([^ ]+) to ")
 _REBASED = re.compile(r"(?:rebase|pull)[^:]*\(finish\)")
-_SWITCHED = re.compile(r"checkout: moving from (\S+) to (\S+)")
+_SWITCHED = re.compile(r"checkout: moving from ([^ ]+) to ([^ ]+)")
 _SAME_COMMAND_SECONDS = 2
 
 
@@ -29,6 +29,8 @@ class BranchLife:
     """Newest first. Empty for a branch that is unborn or deleted, or where reflogs are off."""
     written_ns: int | None = None
     """When the reflog was made, if it is still untouched: this tells apart two births in one second."""
+    touched_ns: int | None = None
+    """When the reflog was last written."""
 
     @property
     def tip(self) -> str | None:
@@ -77,18 +79,30 @@ class BranchLife:
         return newest
 
     def commits_after(self, commit: str | None, moment: float) -> list[str]:
-        """Commits made here since the branch stood at `commit`; reflog times alone are too coarse."""
+        """Commits made here since the branch stood at `commit`, each as last amended."""
         made: list[str] = []
         amended = None
-        for entry in self.entries:
-            if entry.at < int(moment) or (entry.commit == commit and entry.at <= moment):
-                break
+        for entry in self._entries_after(commit, moment):
             if entry.message.startswith(_AMENDED):
                 amended = amended or entry.commit
             elif entry.message.startswith(_MADE_HERE):
                 made.append(amended or entry.commit)
                 amended = None
         return made
+
+    def amendments_after(self, commit: str | None, moment: float) -> list[tuple[str, str]]:
+        """Each amendment since then of a commit that was there already, as its old and new id."""
+        oldest_first = reversed(self.entries[: len(self._entries_after(commit, moment)) + 1])
+        steps = takewhile(lambda step: not step[1].message.startswith(_MADE_HERE), pairwise(oldest_first))
+        return [(old.commit, new.commit) for old, new in steps if new.message.startswith(_AMENDED)]
+
+    def _entries_after(self, commit: str | None, moment: float) -> list[ReflogEntry]:
+        """Reflog times alone are too coarse."""
+
+        def is_later(entry: ReflogEntry) -> bool:
+            return entry.at > moment or (entry.at == int(moment) and entry.commit != commit)
+
+        return list(takewhile(is_later, self.entries))
 
 
 def read_branch_life(repository: Repository, name: str) -> BranchLife:
@@ -99,7 +113,9 @@ def read_branch_life(repository: Repository, name: str) -> BranchLife:
     )
     if copied is not None:
         entries = entries[: copied + 1]
-    return BranchLife(name, entries, _written_ns(repository, name, entries))
+    touched = _touched_ns(repository, name)
+    untouched = touched and len(entries) == 1 and abs(touched / 1e9 - entries[0].at) <= _SAME_COMMAND_SECONDS
+    return BranchLife(name, entries, touched if untouched else None, touched)
 
 
 def branched_off(repository: Repository, life: BranchLife) -> str | None:
@@ -141,16 +157,15 @@ def read_reflog(repository: Repository, reference: str, most: int | None = None)
     )
     entries = []
     for line in (listed or "").split("\n"):
-        if found := re.match(r"(\w+) \S+@\{(\d+)\} (.*)", line):
+        if found := re.match(r"(\w+) [^ ]+@\{(\d+)\} (.*)", line):
             entries.append(ReflogEntry(found[1], int(found[2]), found[3]))
     return tuple(entries)
 
 
-def _written_ns(repository: Repository, name: str, entries: tuple[ReflogEntry, ...]) -> int | None:
-    if len(entries) != 1:
-        return None
+def _touched_ns(repository: Repository, name: str) -> int | None:
     try:
-        written = (repository.common_dir / "logs/refs/heads" / name).stat().st_mtime_ns
+        touched = (repository.common_dir / "logs/refs/heads" / name).stat().st_mtime_ns
     except OSError:
         return None
-    return written if abs(written / 1e9 - entries[0].at) <= _SAME_COMMAND_SECONDS else None
+    # Archives and some file systems keep whole seconds only, and those tell nothing apart.
+    return touched if touched % 10**9 else None

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import unquote
 
 from wherewasi.errors import ForbiddenError, InvalidError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.git.runner import Git, GitResult
@@ -112,7 +113,7 @@ def normalise_url(url: str, base: Path) -> str:
     if found and found["host"]:
         address = f"{found['host']}/{found['path'].strip('/')}".lower()
     else:
-        address = os.path.realpath(base / (found["path"] if found else url))
+        address = os.path.realpath(base / (unquote(found["path"]) if found else url))
     return address.removesuffix(".git").rstrip("/")
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from wherewasi.model.patches import hunk_lines
+from wherewasi.model.redaction import mask_secrets
 from wherewasi.model.snapshots import ChangedFile
 from wherewasi.model.text import shorten
 
@@ -58,4 +59,5 @@ def draft_headline(
         text = f"Working on {re.sub(r'[-_]+', ' ', branch).replace('/', ': ', 1)}"
     else:
         text = f"Last commit: {subject}" if subject else f"Starting on {branch or 'a detached HEAD'}"
-    return shorten(text, _LENGTH)
+    # Mask first: a cut through a secret would leave a part that no rule knows.
+    return shorten(mask_secrets(text), _LENGTH)

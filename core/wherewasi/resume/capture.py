@@ -3,6 +3,8 @@
 import socket
 from dataclasses import dataclass, replace
 
+from sqlalchemy import Connection
+
 from wherewasi.git.pictures import Picture
 from wherewasi.git.reflog import branched_off, read_branch_life
 from wherewasi.git.repository import Repository
@@ -51,20 +53,20 @@ def file_picture(
 ) -> Captured:
     place = identify_place(store, repository, checkout, picture.life, now)
     snapshot = _describe(place, picture, occasion, now)
-    if occasion.note is None:
+    if occasion.note is None or occasion.note.hypothesis is None:
         snapshot = _relate_to_note(store, repository, place, picture, snapshot, now)
     with store.writing() as connection:
         place = sight(connection, repository, checkout, picture.life, now)
         last = snapshots.newest_here(connection, place)
+        stored = True
         if last and not occasion.always and not occasion.note and _adds_nothing(snapshot, last):
-            snapshot = last
+            snapshot, stored = _with_tips(connection, last, picture, now), False
         else:
             newest = snapshots.newest_on_branch(connection, place.branch.id)
             snapshot = replace(snapshot, branch_id=place.branch.id, position=position_after(newest, now))
             if occasion.note:
-                snapshot = replace(
-                    snapshot, note=compose_note(connection, place.branch.id, occasion.note, now)
-                )
+                note = compose_note(connection, place.branch.id, occasion.note, now, carried=snapshot.note)
+                snapshot = replace(snapshot, note=note, work=WorkSince())
             texts = note_texts(occasion.note) | ({DIFF_BLOB: picture.diff} if picture.diff else {})
             snapshot = snapshots.save(connection, snapshot, now, texts)
         baseline = visits.load(connection, place).baseline
@@ -76,13 +78,20 @@ def file_picture(
         if occasion.leaving:
             changes["present"] = False
         visits.record(connection, place, **changes)
-    return Captured(place, snapshot, stored=snapshot is not last, unexplained=baseline != picture.fingerprint)
+    return Captured(place, snapshot, stored, unexplained=baseline != picture.fingerprint)
 
 
 def _adds_nothing(snapshot: Snapshot, last: Snapshot) -> bool:
     """With nothing changed, the file being read is all that says where the user was."""
     reading_another = not snapshot.totals.files and snapshot.files and snapshot.files != last.files
     return snapshot.fingerprint == last.fingerprint and not reading_another
+
+
+def _with_tips(connection: Connection, last: Snapshot, picture: Picture, now: float) -> Snapshot:
+    """A note may be about to attach to `last`, and a merge from before that note must not retire it."""
+    if not picture.default_tips or picture.default_tips == last.default_tips:
+        return last
+    return snapshots.save(connection, replace(last, default_tips=picture.default_tips), now)
 
 
 def _describe(place: Place, picture: Picture, occasion: Occasion, now: float) -> Snapshot:
@@ -149,13 +158,13 @@ def _noted_before_branching(
     life = picture.life
     if not life or not life.birth or not (parent := branched_off(repository, life)):
         return None
-    parent_place = identify_place(
-        store, repository, place.checkout, read_branch_life(repository, parent), now
-    )
+    parent_life = read_branch_life(repository, parent)
+    parent_place = identify_place(store, repository, place.checkout, parent_life, now)
     with store.reading() as connection:
         noted = snapshots.newest_noted(connection, parent_place.branch.id)
-    typed_before = noted and noted.live_note and noted.live_note.at < life.birth.at + _REFLOG_GRAIN_SECONDS
-    return noted if typed_before else None
+    if not noted or not noted.live_note or noted.live_note.at >= life.birth.at + _REFLOG_GRAIN_SECONDS:
+        return None
+    return None if is_merged(repository, noted, noted, parent_life, picture.default_tips) else noted
 
 
 def _carried(noted: Snapshot) -> Note | None:

@@ -1,7 +1,9 @@
 """Making the resume card: at once from the store, or freshly with what git says now."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from wherewasi.errors import UnavailableError
 from wherewasi.git.branches import default_tips
 from wherewasi.git.edits import read_worktree_edits
 from wherewasi.git.head import Head
@@ -55,11 +57,11 @@ def fresh_card(
             evidence = replace(evidence, noted=None)
         else:
             commit = head.commit if head else (life and life.tip) or evidence.newest.commit
-            files = (
-                [edit.file for edit in read_worktree_edits(repository, commit)]
-                if head
-                else (evidence.here or evidence.newest).files
-            )
+            files = (evidence.here or evidence.newest).files
+            if head:
+                # A damaged index must not keep the note from the user.
+                with suppress(UnavailableError):
+                    files = tuple(edit.file for edit in read_worktree_edits(repository, commit))
             work = work_since(repository, noted, life, commit, files)
             # Work that has since been stashed still came after the note.
             most = WorkSince(max(work.commits, evidence.work.commits), max(work.lines, evidence.work.lines))

@@ -94,9 +94,10 @@ def _follow(
     ]
     shares_origin = any(each.origin == known.origin for each in siblings)
     if facts.origin and facts.origin != known.origin:
-        became_fork = known.origin is not None and repository.remotes.get("upstream") == known.origin
-        if known.origin and became_fork and not shares_origin:
-            projects.drop_origin(connection, known.origin)
+        upstream = repository.remotes.get("upstream")
+        became_fork = upstream and projects.with_origin(connection, upstream) == known.project_id
+        if upstream and became_fork and all(each.origin != upstream for each in siblings):
+            projects.drop_origin(connection, upstream)
         owner = projects.with_origin(connection, facts.origin)
         if owner is None:
             projects.add_origin(connection, known.project_id, facts.origin)

@@ -15,6 +15,8 @@ from wherewasi.store.database import Store
 
 # By default git keeps every reflog entry for at least 30 days.
 _REFLOG_IS_WHOLE_SECONDS = 29 * DAY
+# A copy to another file system may round a file's time.
+_FILE_TIME_GRAIN_NS = 10_000
 
 
 def identify_place(
@@ -79,6 +81,8 @@ def _is_same_life(seen: Sighting, life: BranchLife, now: float) -> bool:
         return False
     # What is left tells apart two branches made from one commit within a second.
     if seen.written_ns and life.written_ns:
-        return seen.written_ns == life.written_ns
+        return abs(seen.written_ns - life.written_ns) < _FILE_TIME_GRAIN_NS
+    if seen.written_ns and life.touched_ns and seen.written_ns - life.touched_ns >= _FILE_TIME_GRAIN_NS:
+        return False  # it took the name after this one had given it up
     remembered = any(entry.commit == seen.tip for entry in life.entries)
     return remembered or now - seen.seen_at > _REFLOG_IS_WHOLE_SECONDS

@@ -21,11 +21,13 @@ DONE = "done"
 MERGE = "merge"
 
 
-def compose_note(connection: Connection, branch_id: str, typed: TypedNote, now: float) -> Note:
+def compose_note(
+    connection: Connection, branch_id: str, typed: TypedNote, now: float, carried: Note | None = None
+) -> Note:
     """A new hypothesis drops the old next step, while a next step alone keeps the hypothesis."""
     noted = snapshots.newest_noted(connection, branch_id)
     position = position_after(noted.note if noted else None, now)
-    if typed.hypothesis is None and noted and (live := noted.live_note):
+    if typed.hypothesis is None and (live := noted.live_note if noted else carried):
         return Note(live.hypothesis, typed.next, now, inherited=True, position=position)
     return Note(typed.hypothesis, typed.next, now, position=position)
 

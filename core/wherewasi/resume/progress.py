@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from wherewasi.git.branches import is_default, is_side_commit, was_merged
-from wherewasi.git.diffs import lines_by_path
+from wherewasi.git.diffs import lines_between, lines_by_path
 from wherewasi.git.reflog import BranchLife
 from wherewasi.git.repository import Repository
 from wherewasi.model.coverage import WorkSince
@@ -12,6 +12,8 @@ from wherewasi.model.snapshots import ChangedFile, Snapshot
 
 # Far past "much work": counting more would change no band.
 _COUNTED_COMMITS = 200
+# Each costs a git of its own.
+_COUNTED_AMENDMENTS = 20
 
 
 def work_since(
@@ -24,9 +26,10 @@ def work_since(
     """Committing what the note already described adds no lines, and nor does pulling others' work."""
     commits = _commits_since(repository, noted, life, commit)
     lines = Counter(lines_by_path(repository, commits[:_COUNTED_COMMITS]))
+    for old, new in life.amendments_after(noted.commit, noted.at)[:_COUNTED_AMENDMENTS] if life else ():
+        lines.update(lines_between(repository, old, new))
     lines.update({file.path: file.added + file.removed for file in uncommitted})
-    lines.subtract({file.path: file.added + file.removed for file in noted.files})
-    return WorkSince(len(commits), sum(max(count, 0) for count in lines.values()))
+    return WorkSince(len(commits), _lines_beyond(noted, lines))
 
 
 def is_merged(
@@ -49,6 +52,15 @@ def is_merged(
         if (own_commit or theirs) and was_merged(repository, [own_commit or tip], tip, before, now):
             return True
     return False
+
+
+def _lines_beyond(noted: Snapshot, lines: Mapping[str, int]) -> int:
+    listed = {file.path: file.added + file.removed for file in noted.files}
+    in_listed = sum(max(count - listed[path], 0) for path, count in lines.items() if path in listed)
+    elsewhere = sum(count for path, count in lines.items() if path not in listed)
+    # Where the note's list of files was cut, only the totals remember the rest.
+    unlisted = max(noted.totals.added + noted.totals.removed - sum(listed.values()), 0)
+    return in_listed + max(elsewhere - unlisted, 0)
 
 
 def _commits_since(

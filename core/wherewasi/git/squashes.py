@@ -1,0 +1,87 @@
+"""Recognising a branch's work in the new commits that squashing or rebasing made of it."""
+
+import re
+from collections.abc import Collection
+
+from wherewasi.git.repository import Repository
+from wherewasi.model import limits
+from wherewasi.model.patches import hunk_lines
+
+_SEARCHED_COMMITS = 300
+_COMPARED_FILES = 200
+_COMPARED_BYTES = 8 * limits.MIB
+_RAW = ("--raw", "--no-abbrev", "--no-renames", "-z")
+# Spelled out, since `git log` would take these from the user's config.
+_PATCH = (
+    "--patch --unified=0 --no-renames --no-ext-diff --no-textconv --no-color --submodule=short "
+    "--src-prefix=a/ --dst-prefix=b/"
+).split()
+_COMMIT = re.compile(r"^commit ", re.M)
+_SECTION = re.compile(r"^diff --git ", re.M)
+
+
+def was_squashed(repository: Repository, tip: str, before: str, now: str) -> bool:
+    """Whether the commits from `before` to `now` hold everything that the branch ending at `tip` changed."""
+    git = repository.git
+    if not (base := git.probe("merge-base", tip, now)):
+        return False
+    if not (wanted := dict(_blobs(git.probe("diff-tree", "-r", *_RAW, base, tip)))):
+        return False
+    span = (
+        "--first-parent",
+        "--no-merges",
+        f"--max-count={_SEARCHED_COMMITS}",
+        "--reverse",
+        f"{before}..{now}",
+    )
+    changes = _blobs(git.probe("log", "--format=", *_RAW, *span, "--"))
+    if _reaches_same_files(wanted, changes):
+        return True
+    if len(wanted) > _COMPARED_FILES or not wanted.keys() <= dict(changes).keys():
+        return False
+    own = git.run("diff-tree", "-r", *_PATCH, base, tip, most_bytes=_COMPARED_BYTES)
+    theirs = git.run(
+        "log", "--format=commit %H", "--no-follow", *_PATCH, *span, "--", *wanted, most_bytes=_COMPARED_BYTES
+    )
+    return _makes_same_edits(own.output, _COMMIT.split(theirs.output))
+
+
+def _reaches_same_files(wanted: dict[str, str], changes: list[tuple[str, str]]) -> bool:
+    matching: set[str] = set()
+    for path, blob in changes:
+        if wanted.get(path) == blob:
+            matching.add(path)
+        else:
+            matching.discard(path)
+        if len(matching) == len(wanted):
+            return True
+    return False
+
+
+def _makes_same_edits(patch: str, commits: Collection[str]) -> bool:
+    """For files that others changed too: whether a run of commits adds and removes the same lines."""
+    if not (wanted := _signature(patch)):
+        return False
+    total, earlier = 0, {0}
+    for commit in commits:
+        total += _signature(commit)
+        if total - wanted in earlier:
+            return True
+        earlier.add(total)
+    return False
+
+
+def _signature(patch: str) -> int:
+    """A sum, so that several commits' signatures add up to that of their squash."""
+    return sum(
+        hash(f"{files} {line.text}") * (1 if line.mark == "+" else -1)
+        for files, _, hunks in (section.partition("\n") for section in _SECTION.split(patch))
+        for line in hunk_lines(hunks)
+        if line.mark != " "
+    )
+
+
+def _blobs(raw: str | None) -> list[tuple[str, str]]:
+    """Each changed path with its new content's id."""
+    parts = (raw or "").split("\0")
+    return [(path, change.split()[3]) for change, path in zip(parts[::2], parts[1::2], strict=False)]
