@@ -32,7 +32,7 @@ class Observer(QObject):
     nudge_due = Signal(object)
     nudge_withdrawn = Signal()
     went_away = Signal()
-    """The focus left a checkout, or the screen locked."""
+    """The user left a checkout or a branch, or the screen locked."""
     saved = Signal()
 
     def __init__(self, engine: Engine, desktop: Desktop, git_lane: Lane, on_error: OnError) -> None:
@@ -153,6 +153,7 @@ class Observer(QObject):
         if before and before.branch.id != place.branch.id:
             self._open_files.pop(place.checkout.id, None)
             if switch and switch.attended and switch.left:
+                self.went_away.emit()
                 self.last_checkout, self._left = place.checkout, {before: switch.left}
                 evidence = rules.Evidence(
                     switch.left.unexplained, report.left_noted_at, report.position.state == "rebase"

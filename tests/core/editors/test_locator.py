@@ -1,0 +1,194 @@
+import os
+import subprocess
+
+import pytest
+
+from tests.support.repos import Repo
+from wherewasi.config.settings import AppSettings
+from wherewasi.editors.apps import Window
+from wherewasi.editors.locator import Locator
+from wherewasi.model.focus import Whereabouts
+from wherewasi.operations.locating import locate
+
+CART = "web/src/cart.py"
+
+
+@pytest.fixture
+def look(engine, repo, tmp_path, monkeypatch):
+    """Watches `shop`, and gives the checkout's folder name and the file, or else the whereabouts."""
+    monkeypatch.setenv("HOME", str(tmp_path))
+    repo.commit("Add files", {CART: "", "api/util.py": "", "web/util.py": "", "to do - later (2).txt": ""})
+    locator, checkouts = Locator(), []
+
+    def watch(other):
+        checkouts.append(locate(engine, other.path).place.checkout)
+        locator.set_checkouts(checkouts)
+
+    def look(window_class, title, pid=None, window=1, **apps):
+        classes = (window_class,) if window_class else ()
+        focus = locator.locate(
+            Window(window, classes, title.replace("ROOT", str(repo.path)), pid), AppSettings(**apps)
+        )
+        return (
+            (str(focus.checkout.path.relative_to(tmp_path)), focus.file)
+            if focus.checkout
+            else focus.whereabouts
+        )
+
+    watch(repo)
+    look.watch = watch
+    return look
+
+
+@pytest.mark.parametrize(
+    ("window_class", "title"),
+    [
+        ("code", "cart.py - shop - Visual Studio Code"),
+        ("code", "● cart.py - shop - Work - Visual Studio Code - Insiders"),
+        ("code", "cart.py - shop (Workspace) - Visual Studio Code"),
+        ("code", "cart.py (Working Tree) (cart.py) - shop - Visual Studio Code"),
+        ("code", "cart.py - web - Visual Studio Code"),
+        ("code", "ROOT/web/src/cart.py"),
+        ("code-oss", "cart.py - shop - Code - OSS"),
+        ("vscodium", "cart.py - shop [Dev Container: Python] - VSCodium"),
+        ("cursor", "cart.py - shop - Cursor"),
+        ("jetbrains-pycharm-ce", "shop – cart.py"),
+        ("jetbrains-idea", "shop – cart.py [shop.main]"),
+        ("jetbrains-idea", "Storefront [~/shop] – …/web/src/cart.py"),
+        ("dev.zed.zed", "cart.py — shop"),
+        ("dev.zed.zed", "shop — cart.py"),
+        ("sublime_text", "~/shop/web/src/cart.py • (shop) - Sublime Text (UNREGISTERED)"),
+        ("emacs", "cart.py - GNU Emacs at laptop"),
+        ("emacs", "cart.py<src>"),
+        ("geany", "*cart.py - ROOT/web/src - Geany (new instance)"),
+        ("geany", "cart.py - ROOT/web/src - [Storefront] - Geany"),
+        ("kate", "cart.py * — Kate"),
+        ("kate", "Daily: cart.py  — Kate"),
+    ],
+)
+def test_an_editors_title_leads_to_the_checkout_and_the_file(look, window_class, title):
+    assert look(window_class, title) == ("shop", CART)
+
+
+@pytest.mark.parametrize(
+    ("title", "file"),
+    [
+        ("Welcome - shop - Visual Studio Code", None),
+        ("to do - later (2).txt - shop - Visual Studio Code", "to do - later (2).txt"),
+        ("x" * 5000, Whereabouts.ELSEWHERE),
+        ("cart.py - blog - Visual Studio Code", Whereabouts.ELSEWHERE),
+        ("cart.py - shop [SSH: build] - Visual Studio Code", Whereabouts.ELSEWHERE),
+        ("", Whereabouts.ELSEWHERE),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_odd_titles_are_read_or_passed_over(look, title, file):
+    assert look("code", title) == (file if isinstance(file, Whereabouts) else ("shop", file))
+
+
+def test_emacs_namesakes_are_told_apart(look):
+    assert [look("emacs", f"util.py<{folder}>")[1] for folder in ("api", "web")] == [
+        "api/util.py",
+        "web/util.py",
+    ]
+
+
+def test_a_jetbrains_project_may_have_a_name_of_its_own(look, repo):
+    repo.write({".idea/.name": "Storefront\n"})
+    assert look("jetbrains-idea", "Storefront – cart.py") == ("shop", CART)
+
+
+def test_folders_of_one_name_are_told_apart_by_the_file(look, tmp_path):
+    other = Repo.new(tmp_path / "old/shop")
+    other.commit("Add", {"legacy.py": ""})
+    look.watch(other)
+    assert look("code", "legacy.py - shop - Visual Studio Code") == ("old/shop", "legacy.py")
+    assert look("code", "cart.py - shop - Visual Studio Code") == ("shop", CART)
+
+
+def test_a_name_that_two_checkouts_have_goes_by_where_the_editor_started(look, repo, tmp_path):
+    look.watch(Repo.new(tmp_path / "docs"))
+    with subprocess.Popen(["cat"], cwd=repo.path, stdin=subprocess.PIPE) as editor:
+        assert look("kate", "README.md  — Kate", editor.pid) == ("shop", "README.md")
+
+
+def test_a_file_given_to_the_editor_beats_a_watched_namesake(look, tmp_path):
+    (tmp_path / "cart.py").touch()
+    with subprocess.Popen(["sh", "-c", "read _", "cart.py"], cwd=tmp_path, stdin=subprocess.PIPE) as editor:
+        assert look("kate", "cart.py  — Kate", editor.pid) == Whereabouts.ELSEWHERE
+
+
+def test_a_scratch_buffer_stays_with_its_windows_checkout(look):
+    look("emacs", "cart.py")
+    assert look("emacs", "*Help*") == ("shop", None)
+    assert look("emacs", "*Help*", window=2) == Whereabouts.ELSEWHERE
+
+
+def test_a_file_added_later_is_found(look, repo):
+    assert look("kate", "tax.py  — Kate") == Whereabouts.ELSEWHERE
+    repo.commit("Add tax", {"api/tax.py": ""})
+    assert look("kate", "tax.py  — Kate") == ("shop", "api/tax.py")
+
+
+def test_an_unwatched_repository_is_told_from_a_stray_file(look, tmp_path):
+    Repo.new(tmp_path / "shop/vendor")
+    (tmp_path / "notes.txt").touch()
+    assert look("geany", "README.md - ROOT/vendor - Geany") == Whereabouts.UNWATCHED_REPOSITORY
+    assert look("geany", f"notes.txt - {tmp_path} - Geany") == Whereabouts.ELSEWHERE
+
+
+def test_a_submodule_is_part_of_the_checkout_around_it(look, repo, tmp_path):
+    library = Repo.new(tmp_path / "library")
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", str(library.path), "lib")
+    assert look("geany", "README.md - ROOT/lib - Geany") == ("shop", "lib/README.md")
+
+
+def test_a_path_through_a_symbolic_link_is_followed(look, repo, tmp_path):
+    (tmp_path / "link").symlink_to(repo.path)
+    assert look("geany", f"cart.py - {tmp_path}/link/web/src - Geany") == ("shop", CART)
+
+
+@pytest.mark.parametrize(
+    ("window_class", "title", "whereabouts"),
+    [
+        ("zoom", "", Whereabouts.CALL),
+        ("teams-for-linux", "", Whereabouts.CALL),
+        ("microsoft teams - preview", "", Whereabouts.CALL),
+        ("ciscowebex", "", Whereabouts.CALL),
+        ("google-chrome", "Meet - abc-defg-hij - Google Chrome", Whereabouts.CALL),
+        ("firefox", "Meet the team - Mozilla Firefox", Whereabouts.ELSEWHERE),
+        ("firefox", "cart.py - shop - Visual Studio Code", Whereabouts.ELSEWHERE),
+        ("steam", "", Whereabouts.ELSEWHERE),
+        ("", "cart.py - shop", Whereabouts.UNKNOWN),
+    ],
+)
+def test_other_apps_are_only_classified(look, window_class, title, whereabouts):
+    assert look(window_class, title) == whereabouts
+
+
+def test_settings_add_call_apps(look):
+    assert look("mumble", "", calls=("mumble",)) == Whereabouts.CALL
+
+
+def test_a_windows_title_stays_out_of_its_repr():
+    assert "Layoffs" not in repr(Window(1, ("zoom",), "Layoffs"))
+
+
+def test_of_two_tabs_the_one_in_the_title_wins(look, repo, tmp_path):
+    """This process plays the terminal app."""
+    tabs = []
+    for folder in (repo.path, tmp_path):
+        ours, theirs = os.openpty()
+        tab = subprocess.Popen(
+            ["setsid", "--ctty", "sh", "-c", "echo; exec cat"], cwd=folder, stdin=theirs, stdout=theirs
+        )
+        os.close(theirs)
+        os.read(ours, 1)
+        tabs.append((tab, ours))
+    try:
+        assert look("gnome-terminal-server", "me@laptop: ~/shop", os.getpid()) == ("shop", None)
+        assert look("gnome-terminal-server", "me@laptop: ~", os.getpid()) == Whereabouts.ELSEWHERE
+    finally:
+        for tab, ours in tabs:
+            os.close(ours)
+            tab.wait()
