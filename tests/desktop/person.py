@@ -19,7 +19,7 @@ def place(project, branch):
 
 
 class Person:
-    """Stands in for the journal too: which places have snapshots, and which have work that no note explains."""
+    """Stands in for the journal too: which places have snapshots, and which have unexplained work."""
 
     def __init__(self, sees_focus=True, **settings):
         self.attention = rules.Attention(AttentionSettings(**settings), sees_focus=sees_focus)
