@@ -107,6 +107,13 @@ def test_a_secret_is_not_half_kept_where_a_draft_is_cut_short(cli, home, repo):
     assert TOKEN[:12].encode() not in stored_bytes(home)
 
 
+def test_a_secret_in_coloured_output_is_masked_in_a_note_and_in_a_file(cli, home, repo):
+    output = f"got \x1b[1;31m{TOKEN}\x1b[0m"
+    repo.write({"output.txt": output})
+    cli.json(repo, "capture", output)
+    assert TOKEN[:12].encode() not in stored_bytes(home)
+
+
 def test_secret_looking_and_ignored_files_are_never_read_in(cli, home, repo):
     repo.commit("Add", {".gitignore": "local/\n", ".env": "first words\n", "deploy.pem": "moved words\n"})
     repo.git("mv", "deploy.pem", "deploy.txt")

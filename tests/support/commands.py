@@ -13,7 +13,7 @@ from tests.support.repos import Repo
 from wherewasi.cli.main import run
 
 PROGRAM = str(Path(sys.executable).with_name("wherewasi"))
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 60
 
 
 @dataclass(frozen=True)

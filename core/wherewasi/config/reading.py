@@ -92,9 +92,6 @@ def _parse(path: Path, lines: list[str], problems: list[ConfigProblem]) -> dict[
     for _ in range(_MOST_BAD_LINES):
         try:
             return tomllib.loads("\n".join(usable) + "\n")
-        except RecursionError:
-            problems.append(ConfigProblem(f"{path} nests too deeply.", "Remove what is not settings."))
-            break
         except tomllib.TOMLDecodeError as error:
             cause, _, position = str(error).rpartition(" (at ")
             found = re.match(r"line (\d+)", position)
@@ -103,6 +100,10 @@ def _parse(path: Path, lines: list[str], problems: list[ConfigProblem]) -> dict[
                 index -= 1
             problems.append(_syntax_problem(path, lines, index, cause))
             usable[index] = ""
+        except (RecursionError, ValueError):
+            message = f"{path} nests too deeply, or has a number too long to read."
+            problems.append(ConfigProblem(message, "Remove what is not settings."))
+            break
     return {}
 
 

@@ -1,7 +1,7 @@
 """The settings, their defaults, and what each key accepts."""
 
-import math
 import re
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -65,7 +65,11 @@ Reader = Callable[[object], object]
 
 def _seconds(least: float) -> Reader:
     def read(value: object) -> float:
-        if isinstance(value, bool) or not isinstance(value, int | float) or not least <= value < math.inf:
+        if (
+            isinstance(value, bool)
+            or not isinstance(value, int | float)
+            or not least <= value <= sys.float_info.max
+        ):
             raise ValueError(f"must be a number of seconds, {least:g} or more, without quotes")
         return value
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from wherewasi.errors import InvalidError
 from wherewasi.model import limits
 from wherewasi.model.redaction import mask_secrets
-from wherewasi.model.text import shorten, size, well_formed
+from wherewasi.model.text import shorten, size, well_formed, without_escapes
 
 # The spaces matter: `ptr->next` is code, not a next step.
 _ARROW = re.compile(r"(?:^|\s)(?:->|→)(?:\s|$)")
@@ -24,7 +24,8 @@ class TypedNote:
 
 def read_note(text: str | None, next_step: str | None = None) -> TypedNote | None:
     """Split `stale cache -> log the key`, unless the next step is given apart. Blank input is no note."""
-    parts = [well_formed(part or "").strip().lstrip("\ufeff") for part in (text, next_step)]
+    # Pasted colour codes go first, since one that touches a secret would keep it from being recognised.
+    parts = [without_escapes(well_formed(part or "")).lstrip("\ufeff").strip() for part in (text, next_step)]
     if sum(len(part.encode()) for part in parts) > limits.NOTE_INPUT_BYTES:
         raise InvalidError(
             f"The note is over {size(limits.NOTE_INPUT_BYTES)}, so it was not saved.",

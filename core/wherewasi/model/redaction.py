@@ -121,8 +121,10 @@ def _tokens(text: str) -> Iterator[_Span]:
     for prefix in _TOKENS:
         if prefix in text:
             literal = re.escape(prefix)
-            # A token starts a word, or follows an escape such as \n or %3D.
-            start = rf"(?:(?<![A-Za-z0-9]{literal})|(?<=\\[nrt]{literal})|(?<=%[23][0-9A-F]{literal}))"
+            # A token starts a word, or follows an escape such as \n, %3D or a terminal's colour code.
+            escapes = (r"\\[nrt]", "%[23][0-9A-F]", r"[0-9\[]m", r"\[K")
+            follows = "|".join(f"(?<={escape}{literal})" for escape in escapes)
+            start = f"(?:(?<![A-Za-z0-9]{literal})|{follows})"
             for match in _regex(f"{literal}{start}(?:{_TOKENS[prefix]})").finditer(text):
                 yield match.span(match.lastgroup or 0)
 

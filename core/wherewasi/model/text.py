@@ -31,9 +31,13 @@ def well_formed(text: str) -> str:
         return text.encode("utf-8", "backslashreplace").decode()
 
 
+def without_escapes(text: str) -> str:
+    return _ESCAPE_SEQUENCE.sub("", text)
+
+
 def printable(text: str) -> str:
     """Text that cannot steer a terminal. Line breaks and tabs stay."""
-    bare = _ESCAPE_SEQUENCE.sub("", well_formed(text)).replace("\r\n", "\n")
+    bare = without_escapes(well_formed(text)).replace("\r\n", "\n")
     return _UNPRINTABLE.sub("\ufffd", bare)
 
 

@@ -71,7 +71,8 @@ def test_work_is_unexplained_until_a_note_describes_it(me, repo):
     me.capture(repo, "idea")
     assert not me.leave(repo).unexplained
     repo.write({"a.py": "x = 1\n"})
-    assert (left := me.leave(repo)).unexplained
+    left = me.leave(repo)
+    assert left.unexplained
     me.answer(left, "another idea")
     assert not me.leave(repo).unexplained
 
