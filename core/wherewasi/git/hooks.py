@@ -16,9 +16,11 @@ _LAUNCHER = "wherewasi-hook"
 _HOOK = "post-commit"
 _KEPT = "post-commit.before-wherewasi"
 _NAMESAKE_FOLDER = "before-wherewasi"
+# The branch is read before going into the background, since a `git switch` may follow at once.
 _BLOCK = f"""\
 # >>> wherewasi: snapshots the commit in the background. `wherewasi hooks uninstall` removes this.
-( {{ sh "$(git rev-parse --git-common-dir)/{_LAUNCHER}"; }} </dev/null >/dev/null 2>&1 & ) || :
+( exec </dev/null >/dev/null 2>&1; branch=$(git symbolic-ref -q HEAD)
+  sh "$(git rev-parse --git-common-dir)/{_LAUNCHER}" "$branch" & ) || :
 # <<< wherewasi
 """
 _ANY_BLOCK = re.compile(r"^# >>> wherewasi.*?^# <<< wherewasi.*?(?:\n|\Z)", re.M | re.S)

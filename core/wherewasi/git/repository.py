@@ -134,6 +134,13 @@ def enclosing_root(folder: Path) -> Path | None:
     return next((each for each in (folder, *folder.parents) if os.path.lexists(each / ".git")), None)
 
 
+def is_submodule(root: Path) -> bool:
+    try:
+        return b"/modules/" in (root / ".git").read_bytes() and enclosing_root(root.parent) is not None
+    except OSError:
+        return False
+
+
 def repositories_under(folder: Path, depth: int = limits.FOLDER_SCAN_DEPTH) -> Iterator[Path]:
     try:
         children = sorted(entry.name for entry in os.scandir(folder) if entry.is_dir())

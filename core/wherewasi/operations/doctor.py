@@ -72,7 +72,7 @@ def _journal(engine: Engine) -> Iterator[Check]:
     elif (free := shutil.disk_usage(path.parent).free) < _LEAST_FREE_BYTES:
         yield Check("journal", False, f"The disk that holds {path} has {size(free)} left. Free some space.")
     else:
-        yield Check("journal", True, f"{path}, {size(path.stat().st_size)}")
+        yield Check("journal", True, f"{path}, {size(engine.store.size())}")
 
 
 def _watching(engine: Engine) -> Iterator[Check]:

@@ -13,7 +13,8 @@ from wherewasi.errors import UnavailableError, WherewasiError
 from wherewasi.git import hooks
 from wherewasi.git.repository import Repository
 from wherewasi.home import HOME_VARIABLE
-from wherewasi.operations.watching import watch, watched_checkouts
+from wherewasi.operations.watching import watch
+from wherewasi.store import repositories
 
 
 @dataclass(frozen=True)
@@ -59,17 +60,23 @@ def _launcher_text(engine: Engine) -> str:
             else []
         ),
         # Without -P, a module in the repository would be imported in place of ours.
-        f'exec {python} -P -m wherewasi hooks post-commit -- "$(git symbolic-ref -q HEAD)"',
+        f'exec {python} -P -m wherewasi hooks post-commit -- "$1"',
     ]
     return "\n".join(lines) + "\n"
 
 
 def _used_elsewhere(engine: Engine, hook: Path) -> bool:
     """With core.hooksPath, many repositories can share one hook."""
-    for checkout in watched_checkouts(engine):
+    with engine.store.reading() as connection:
+        checkouts = [
+            checkout
+            for clone in repositories.every(connection)
+            if clone.common_dir and hooks.launcher_file(Path(clone.common_dir)).exists()
+            for checkout in repositories.checkouts_of(connection, clone.id)
+        ]
+    for checkout in checkouts:
         try:
-            other = Repository.at(checkout.path)
-            if hooks.launcher_file(other.common_dir).exists() and hooks.hook_file(other) == hook:
+            if hooks.hook_file(Repository.at(checkout.path)) == hook:
                 return True
         except WherewasiError:
             continue

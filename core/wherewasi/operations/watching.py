@@ -1,12 +1,19 @@
 """Choosing which repositories the tray follows."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from wherewasi.engine import Engine
 from wherewasi.errors import NotFoundError, WherewasiError
 from wherewasi.git.pictures import take_picture
-from wherewasi.git.repository import Repository, enclosing_root, linked_worktrees, repositories_under
+from wherewasi.git.repository import (
+    Repository,
+    enclosing_root,
+    is_submodule,
+    linked_worktrees,
+    repositories_under,
+)
 from wherewasi.model import limits
 from wherewasi.model.places import Checkout
 from wherewasi.operations.locating import locate
@@ -37,9 +44,13 @@ def watch(engine: Engine, folder: Path) -> Watched:
 
 
 def unwatch(engine: Engine, folder: Path) -> list[Checkout]:
-    """Needs no git, since the folder may be gone. The history stays."""
+    """Also works for a folder that is gone or that git cannot read. The history stays."""
     folder = folder.resolve()
     root = enclosing_root(folder) if folder.exists() else None
+    if root:
+        # It may be known under another path: moved, or a new worktree of a watched clone.
+        with suppress(WherewasiError):
+            identify_checkout(engine.store, Repository.at(root), engine.now())
     with engine.store.writing() as connection:
         watched = repositories.watched_checkouts(connection)
         meant = (
@@ -83,7 +94,7 @@ def _roots_meant_by(folder: Path) -> list[Path]:
         raise NotFoundError(f"{folder} does not exist.", "Name a repository, or a folder of repositories.")
     root = enclosing_root(folder)
     # A home folder that is itself a repository must not hide the projects in `~/code`.
-    if root != folder and (found := list(repositories_under(folder))):
+    if root != folder and (found := [each for each in repositories_under(folder) if not is_submodule(each)]):
         return found
     if root is None:
         raise NotFoundError(

@@ -41,6 +41,12 @@ class Store:
     def close(self) -> None:
         self._engine.dispose()
 
+    def size(self) -> int:
+        """In bytes, with what is still in the write-ahead log."""
+        with self.reading() as connection:
+            query = "SELECT page_count * page_size FROM pragma_page_count(), pragma_page_size()"
+            return int(connection.exec_driver_sql(query).scalar_one())
+
     def check(self) -> str | None:
         """The first fault that SQLite finds in the file, if it has any."""
         with self.reading() as connection:

@@ -1,0 +1,18 @@
+import tempfile
+
+from tests.support.disk import tree
+
+
+def test_it_plays_to_a_full_card_and_leaves_nothing_behind(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    card = cli.json(tmp_path, "demo")
+    assert (card["drafted"], card["coverage"]["band"], card["away_seconds"] // 60) == (False, "rich", 72)
+    assert all(card[part] for part in ("hypothesis", "next", "files", "snippet"))
+    assert tree(tmp_path) == {}
+
+
+def test_the_users_own_git_settings_do_not_disturb_it(cli, tmp_path, monkeypatch):
+    settings = "[commit]\ngpgSign = true\n[user]\nuseConfigOnly = true\n[init]\ndefaultBranch = trunk\n"
+    (tmp_path / "gitconfig").write_text(settings)
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))
+    assert "Where you were" in cli.text(tmp_path, "demo")
