@@ -17,7 +17,7 @@ from wherewasi.model.text import counted, decode, one_line, shorten
 if TYPE_CHECKING:
     from wherewasi.resume.capture import Captured
 
-_DASHED_SENTENCE = re.compile(r"-[^=\s]*\s")
+_DASHED_SENTENCE = re.compile(r"(?!--next=)-\S*\s")
 _STANDARD_INPUT = "-"
 
 

@@ -1,6 +1,7 @@
 """What every command shares: its folder, its engine, and whether it answers in JSON or in words."""
 
 import json
+import os
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -26,11 +27,15 @@ class Invocation:
     @property
     def folder(self) -> Path:
         try:
-            return (self.named_folder or Path()).expanduser().absolute()
+            return _expanded(self.named_folder).absolute()
         except FileNotFoundError as error:
             raise NotFoundError(
                 "The current folder has been deleted.", "Change to another, or name one with `-C PATH`."
             ) from error
+
+    def path(self, given: Path | None) -> Path:
+        """An argument, as seen from the command's folder."""
+        return self.folder / _expanded(given)
 
     @cached_property
     def home(self) -> Home:
@@ -61,6 +66,10 @@ class Invocation:
     def close(self) -> None:
         if "engine" in vars(self):
             self.engine.close()
+
+
+def _expanded(path: Path | None) -> Path:
+    return Path(os.path.expanduser(path or ""))  # noqa: PTH111 - pathlib's fails on a name such as `~draft`
 
 
 def _set_json(context: click.Context, _: click.Parameter, given: bool) -> None:

@@ -19,7 +19,7 @@ def watch(invocation: Invocation, path: Path | None) -> None:
     """Watch the repository at PATH, or each one up to three folders below it."""
     from wherewasi.operations import watching
 
-    found = watching.watch(invocation.engine, invocation.folder / (path or Path()).expanduser())
+    found = watching.watch(invocation.engine, invocation.path(path))
     for folder, error in found.skipped:
         warn(f"Skipped {folder}. {error.message} {error.hint}")
     paths = [checkout.path for checkout in found.checkouts]
@@ -37,7 +37,7 @@ def unwatch(invocation: Invocation, path: Path | None) -> None:
     """Stop watching the repository at PATH, or all below it. The history stays."""
     from wherewasi.operations import watching
 
-    stopped = watching.unwatch(invocation.engine, invocation.folder / (path or Path()).expanduser())
+    stopped = watching.unwatch(invocation.engine, invocation.path(path))
     paths = [checkout.path for checkout in stopped]
     words = "\n".join(f"No longer watching {one_line(str(each))}" for each in paths)
     invocation.answer({"unwatched": paths}, words or "That repository was not being watched.")

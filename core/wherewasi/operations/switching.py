@@ -5,6 +5,7 @@ from pathlib import Path
 from wherewasi.engine import Engine
 from wherewasi.errors import InvalidError
 from wherewasi.git.branches import branch_names
+from wherewasi.git.head import read_head
 from wherewasi.git.pictures import take_picture
 from wherewasi.git.repository import Repository
 from wherewasi.model.snapshots import BRANCH, CHECKOUT
@@ -38,10 +39,12 @@ def prepare_switch(engine: Engine, folder: Path, branch: str, create: bool) -> C
 def switch(engine: Engine, left: Captured, branch: str, create: bool) -> str:
     """Returns what git and its hooks had to say."""
     repository = Repository.at(left.place.checkout.path)
+    before = read_head(repository)
     # No time-out: a checkout that is killed half-way leaves a broken worktree.
     result = repository.git.run_as_user("switch", *(["--create"] if create else []), branch, seconds=None)
     said = (result.output + result.errors).strip()
-    if result.status:
+    # git also fails when it has switched and the post-checkout hook then fails.
+    if result.status and read_head(repository) == before:
         raise InvalidError(
             f"git did not switch to “{branch}”:\n{said}",
             "Your snapshot and any note are saved. Follow git's advice, then switch again.",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -37,12 +38,21 @@ def columns(*kinds: str, gap: int = 2) -> Table:
 
 def file_table(files: Iterable[ChangedFile], width: int) -> Table:
     table = columns("fill", "right")
-    for file in files:
-        counts = _counts(file)
-        location, room = one_line(file_location(file)), max(width - counts.cell_len - 2, 8)
-        # The end of a path is the part that tells files apart.
-        table.add_row(line(location if len(location) <= room else "…" + location[1 - room :], "blue"), counts)
+    rows = [(one_line(file_location(file)), _counts(file)) for file in files]
+    room = max(width - max((counts.cell_len for _, counts in rows), default=0) - 2, 8)
+    for location, counts in rows:
+        table.add_row(line(_ending(location, room), "blue"), counts)
     return table
+
+
+def _ending(path: str, cells: int) -> str:
+    """The end of a path is the part that tells files apart. A character may be two cells wide."""
+    if cell_len(path) <= cells:
+        return path
+    ending = path[1 - cells :]
+    while cell_len(ending) >= cells:
+        ending = ending[1:]
+    return "…" + ending
 
 
 def _counts(file: ChangedFile) -> Text:

@@ -10,6 +10,7 @@ from wherewasi.operations.history import ProjectSummary
 from wherewasi.store.snapshots import LoggedMoment
 
 _BRANCH_CHARS = 28
+_DETAILED_LOG_WIDTH = 50
 
 
 def print_log(logged: list[LoggedMoment], now: float, with_branch: bool, more: bool) -> None:
@@ -17,14 +18,16 @@ def print_log(logged: list[LoggedMoment], now: float, with_branch: bool, more: b
     if not logged:
         console.print("Nothing here yet. `wherewasi capture` takes a snapshot.")
         return
-    table = columns("fixed", "right", "fixed", *["fixed"] * with_branch, "fill")
+    # In a narrow terminal the time and trigger give way to the headline.
+    branch_chars = min(console.width // 4, _BRANCH_CHARS)
+    with_details = console.width - branch_chars * with_branch >= _DETAILED_LOG_WIDTH
+    table = columns("fixed", *["right", "fixed"] * with_details, *["fixed"] * with_branch, "fill")
     for each in logged:
         moment = each.moment
         table.add_row(
             line(short_id(moment.id), "yellow"),
-            line(ago(now - moment.at), "dim"),
-            line(moment.trigger, "dim"),
-            *[line(shorten(each.branch or "detached", _BRANCH_CHARS), "blue")] * with_branch,
+            *[line(ago(now - moment.at), "dim"), line(moment.trigger, "dim")] * with_details,
+            *[line(shorten(each.branch or "detached", branch_chars), "blue")] * with_branch,
             line(moment.label, "bold" if moment.hypothesis and not moment.retired else ""),
         )
     console.print(table)
