@@ -87,5 +87,7 @@ def _start_logging(home: Home) -> None:
     with suppress(OSError):
         handlers.append(RotatingFileHandler(home.log_file, maxBytes=MIB, backupCount=1, errors="replace"))
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", handlers=handlers)
+    if os.getenv("WHEREWASI_DEBUG"):
+        logging.getLogger("wherewasi_desktop").setLevel(logging.DEBUG)
     logging.raiseExceptions = False
     sys.excepthook = lambda *failure: logging.error("Unexpected error", exc_info=failure)

@@ -1,5 +1,6 @@
 """Feeding the attention rules with what the desktop and git report, and carrying out what they decide."""
 
+import logging
 import time
 from collections.abc import Iterable
 from functools import partial
@@ -25,6 +26,8 @@ _ROLL_SECONDS = 10
 _ROLL_SPACING = 9
 _STAY_RECORD_SECONDS = 120
 _LONGEST_TIMER_MS = 2**31 - 1
+
+_log = logging.getLogger(__name__)
 
 
 class Observer(QObject):
@@ -114,6 +117,8 @@ class Observer(QObject):
         if focus.checkout != self.focus.checkout and self.focus.checkout:
             self._read_input()
             self.went_away.emit()
+        if focus != self.focus:
+            _log.debug("Focus: %s %s", focus.whereabouts.name, focus.checkout.path if focus.checkout else "")
         self.focus = focus
         self.last_checkout = focus.checkout or self.last_checkout
         if focus.checkout and focus.file:
@@ -174,6 +179,7 @@ class Observer(QObject):
 
     def _apply(self, effects: Iterable[rules.Effect]) -> None:
         for effect in effects:
+            _log.debug("Decided: %s", type(effect).__name__)
             match effect:
                 case rules.TakeSnapshot(place, trigger, seen_at):
                     occasion = Occasion(

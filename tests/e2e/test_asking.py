@@ -1,5 +1,7 @@
 import resource
 
+import pytest
+
 from tests.support.desktop import eventually, require
 from tests.support.desktop_desk import CARD, PROMPT
 
@@ -36,6 +38,7 @@ def test_skipping_keeps_the_snapshot_and_a_half_typed_note_survives(desk, screen
     desk.await_note("half a thought")
 
 
+@pytest.mark.parametrize("manager", ["openbox", "kwin_x11"])
 def test_a_nudge_and_a_card_sit_side_by_side_and_both_fade(desk, screen, repo):
     desk.command("capture", "on main")
     repo.git("switch", "--create", "fix")

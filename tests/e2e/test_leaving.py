@@ -16,7 +16,7 @@ SYSTEM_PYTHON = "/usr/bin/python3"
 
 
 @pytest.mark.parametrize(
-    ("command", "title"), [(["kate", "--new"], "Kate$"), (["emacs", "--quick"], "^cart.txt - GNU Emacs")]
+    ("command", "title"), [(["kate", "--new"], "^cart.txt"), (["emacs", "--quick"], "^cart.txt - GNU Emacs")]
 )
 def test_editors_that_title_only_the_file_are_followed(desk, screen, repo, command, title):
     require(command[0])

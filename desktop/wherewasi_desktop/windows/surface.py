@@ -1,5 +1,7 @@
 """The frameless, rounded window that the card, the prompt and notices are drawn on."""
 
+import math
+
 from PySide6.QtCore import QEvent, QMargins, QPropertyAnimation, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QColor, QKeyEvent, QPainter, QPainterPath, QPaintEvent, QPen, QRegion
 from PySide6.QtWidgets import QWidget
@@ -32,6 +34,8 @@ class Surface(QWidget):
         self.setWindowTitle(title)
         self.setAccessibleName(title)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, not takes_keyboard)
+        # KWin hides an inactive app's tool windows as soon as it has two, but not its notifications.
+        self.setAttribute(Qt.WidgetAttribute.WA_X11NetWmWindowTypeNotification, not takes_keyboard)
         self.setAttribute(Qt.WidgetAttribute.WA_TranslucentBackground)
         self.setAttribute(Qt.WidgetAttribute.WA_AlwaysShowToolTips)
         self._fading = QPropertyAnimation(self, b"windowOpacity", self)
@@ -62,7 +66,7 @@ class Surface(QWidget):
             width, layout.totalHeightForWidth(width) if wraps else layout.totalSizeHint().height()
         )
         layout.activate()
-        self.setMask(QRegion() if shadow else QRegion(self._outline(0).toFillPolygon().toPolygon()))
+        self.setMask(QRegion() if shadow else _rounded(self.rect()))
         self.reshaped.emit()
 
     def present(self) -> None:
@@ -122,3 +126,11 @@ class Surface(QWidget):
         face = QRectF(self.contentsRect()).adjusted(-grown, -grown, grown, grown)
         path.addRoundedRect(face, _RADIUS + grown, _RADIUS + grown)
         return path
+
+
+def _rounded(box: QRect) -> QRegion:
+    region = QRegion(box.adjusted(0, _RADIUS, 0, -_RADIUS))
+    for depth in range(_RADIUS):
+        inset = round(_RADIUS - math.sqrt(_RADIUS**2 - (_RADIUS - depth - 0.5) ** 2))
+        region = region.united(box.adjusted(inset, depth, -inset, -depth))
+    return region
