@@ -1,0 +1,39 @@
+"""A measurement, its baseline and its limit."""
+
+import statistics
+import time
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    value: float
+    unit: str
+    baseline: float
+    baseline_name: str
+    most_ratio: float | None = None
+    most_value: float | None = None
+
+    @property
+    def holds(self):
+        return self.value <= (self.most_ratio * self.baseline if self.most_ratio else self.most_value)
+
+    def __str__(self):
+        limit = f"{self.most_ratio}x" if self.most_ratio else f"{self.most_value} {self.unit}"
+        ratio = f"{self.value / self.baseline:.2f}x" if self.baseline else ""
+        return (
+            f"{'ok  ' if self.holds else 'MISS'} {self.name:<42}{self.value:7.1f} {self.unit:<4}"
+            f"{ratio:>7} of {self.baseline:6.1f} ({self.baseline_name}); limit {limit}"
+        )
+
+
+def median_milliseconds(rounds, *actions):
+    """They take turns, so that a slow spell of the machine falls on each alike. The first round warms up."""
+    times = [[] for _ in actions]
+    for _ in range(rounds + 1):
+        for action, taken in zip(actions, times, strict=True):
+            started = time.perf_counter()
+            action()
+            taken.append((time.perf_counter() - started) * 1000)
+    return [statistics.median(taken[1:]) for taken in times]

@@ -1,0 +1,59 @@
+"""What the tray costs while it sits there."""
+
+import os
+import shutil
+import time
+
+import psutil
+
+from tests.benchmarks.figures import Figure
+from tests.benchmarks.windows import BARE_QT
+from tests.support.desktop import Screen
+from tests.support.desktop_desk import CARD, FILE, Desk
+from tests.support.repos import Repo
+from wherewasi.home import Home
+
+# Longer than the tray's slowest timer.
+AWAY_SECONDS = 70
+
+
+def measure(folder):
+    spy, calls = folder / "bin/git", folder / "calls"
+    spy.parent.mkdir()
+    spy.write_text(f'#!/bin/sh\necho >>{calls}\nexec {shutil.which("git")} "$@"\n')
+    spy.chmod(0o755)
+    with Screen() as screen:
+        screen.start_panel()
+        bare = screen.start(*BARE_QT)
+        desk = Desk(screen, Home.at(folder / "home"), Repo.new(folder / "code/shop"))
+        for number in range(19):
+            Repo.new(folder / f"code/other{number}")
+        desk.configure(away_after=2)
+        desk.command("watch", folder / "code")
+        desk.start_tray(PATH=f"{spy.parent}:{os.environ['PATH']}")
+        _use_each_window(desk)
+        calls.write_text("")
+        time.sleep(AWAY_SECONDS)
+        ours, theirs = (psutil.Process(each.pid).memory_info().rss / 2**20 for each in (desk.tray, bare))
+        started = len(calls.read_text())
+    yield Figure("Memory, 20 repositories, windows used", ours, "MiB", theirs, "a bare Qt tray", 2.2)
+    yield Figure(f"git processes in {AWAY_SECONDS} s away", started, "", 0, "none", None, 0)
+
+
+def _use_each_window(desk):
+    screen = desk.screen
+    desk.editor = screen.open_geany(desk.repo.path / FILE)
+    desk.linger(5)
+    desk.edit("x")
+    call = desk.join_call()
+    desk.linger(1)
+    screen.xdotool("key", "ctrl+alt+w")
+    desk.answer("an idea")
+    desk.linger(2)
+    desk.return_to_editor()
+    screen.await_window(CARD)
+    screen.xdotool("key", "ctrl+alt+r")
+    desk.await_keyboard_in(CARD)
+    screen.xdotool("key", "Escape")
+    screen.focus(call)
+    desk.linger(2)
