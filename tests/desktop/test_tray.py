@@ -1,0 +1,34 @@
+from tests.support.users import User
+from wherewasi.operations.resuming import recent_branches
+from wherewasi_desktop.tray import Tray, TrayState
+
+
+def labels(tray):
+    return [action.text() for action in tray.menu.actions() if not action.isSeparator()]
+
+
+def test_the_menu_lists_recent_branches_with_their_headlines_as_text(qapp, engine, repo, clock):
+    User(engine).capture(repo, "R&D\tcache")
+    clock.advance(7200)
+    repo.git("switch", "--create", "fix")
+    User(engine).capture(repo, "x" * 500)
+    tray = Tray(clock)
+    tray.show_state(TrayState(recent_branches(engine, 5), "Ctrl+Alt+W", "Ctrl+Alt+R"))
+    tray.close()
+    assert labels(tray) == [
+        "Capture…\tCtrl+Alt+W",
+        "Where was I?\tCtrl+Alt+R",
+        f"shop · fix: {'x' * 47}…\tnow",
+        "shop · main: R&&D cache\t2 h",
+        "Watch a repository…",
+        "Pause for an hour",
+        "Quit",
+    ]
+
+
+def test_the_menu_shows_a_pause_and_problems(qapp, clock):
+    tray = Tray(clock)
+    tray.show_state(TrayState(paused_until=clock() + 3600, problems=2))
+    tray.close()
+    assert "Show 2 problems…" in labels(tray)
+    assert labels(tray)[-2].startswith("End the pause (until ")

@@ -1,0 +1,129 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible, QColor
+from PySide6.QtWidgets import QAbstractButton, QLabel
+
+from tests.support.users import User
+from wherewasi_desktop.windows.card import CardWindow
+from wherewasi_desktop.windows.look import DARK, LIGHT, Tone
+from wherewasi_desktop.windows.text import Text
+
+
+@pytest.fixture
+def user(engine):
+    return User(engine)
+
+
+@pytest.fixture
+def show(qtbot, look):
+    window = CardWindow(look, takes_keyboard=True)
+    qtbot.addWidget(window)
+
+    def show(card):
+        window.fill(card)
+        window.fit()
+        window.present()
+        return window
+
+    return show
+
+
+def said(window):
+    """From top to bottom, and left to right."""
+    shown = [each for each in window.findChildren(Text) if each.isVisible()]
+    corners = {each: each.mapTo(window, each.rect().center()) for each in shown}
+    return [each.text() for each in sorted(shown, key=lambda it: (corners[it].y() // 12, corners[it].x()))]
+
+
+def test_the_parts_come_in_order(show, user, repo, clock):
+    user.capture(repo, "an earlier idea")
+    repo.write({"README.md": "# Shop\nmore\n"})
+    user.capture(repo, "stale cache -> log the key")
+    repo.commit("Add tests")
+    clock.advance(60)
+    user.leave(repo, "commit", attended=False)
+    clock.advance(3600)
+    expected = ["away 1 h 1 min", "stale cache", "log the key", "Where you were", "README.md:2", "2+ more"]
+    expected += ["While you were away", "Commit: Add tests", "Recent snapshots", "an earlier idea", "Rich"]
+    assert [text for text in said(show(user.card(repo))) if text in expected] == expected
+
+
+def test_empty_parts_are_left_out_and_the_card_shrinks(show, user, repo):
+    empty = user.card(repo)
+    repo.write({"a.py": "x = 1\n"})
+    user.capture(repo, "idea -> step")
+    full_height = show(user.card(repo)).height()
+    window = show(empty)
+    assert set(said(window)) == {
+        "shop",
+        "main",
+        "Nothing saved on this branch yet",
+        "Gap",
+        *empty.coverage.reasons,
+    }
+    assert window.height() < full_height
+    assert not window.done_button.isVisible()
+
+
+def test_a_draft_says_so_in_words(show, user, repo):
+    user.capture(repo)
+    window = show(user.card(repo))
+    assert {"Draft", "Sparse"} <= set(said(window))
+    assert window.note_button.text() == "Add a note"
+
+
+def test_markup_stays_text(show, user, repo):
+    note = '<h1>big</h1> <img src="x"> &amp; &co'
+    user.capture(repo, note)
+    window = show(user.card(repo))
+    assert "".join(window.headline.fitted_lines(window.headline.width())) == note
+    assert {each.textFormat() for each in window.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
+
+
+@pytest.mark.parametrize("word", ["long ", "W", "漢字", "🙂"])
+def test_long_text_is_elided_inside_the_card(show, user, repo, word):
+    short_width = show(user.card(repo)).width()
+    repo.git("switch", "--create", "b" * 200)
+    repo.write({f"{'folder/' * 30}file{number}.py": "y" * 500 + "\n" for number in range(9)})
+    user.capture(repo, f"{word * 3000} -> {word * 3000}")
+    window = show(user.card(repo))
+    assert window.width() == short_width
+    assert window.height() < 650
+    assert window.headline.fitted_lines(window.headline.width())[-1].endswith("…")
+    for text in filter(Text.isVisible, window.findChildren(Text)):
+        assert text.height() >= text.heightForWidth(text.width())
+        assert window.contentsRect().contains(text.mapTo(window, text.rect().bottomRight()))
+        for line in text.fitted_lines(text.width()):
+            assert text.fontMetrics().horizontalAdvance(line.rstrip()) <= text.width() + 1
+
+
+def test_every_control_has_an_accessible_name(show, user, repo):
+    user.capture(repo, "idea")
+    controls = show(user.card(repo)).findChildren(QAbstractButton)
+    names = [QAccessible.queryAccessibleInterface(each).text(QAccessible.Text.Name) for each in controls]
+    assert names == ["Close the card", "Update note", "Done"]
+
+
+def test_a_change_of_theme_repaints_it(show, user, repo, look):
+    window = show(user.card(repo))
+    for theme, colours in ("dark", DARK), ("light", LIGHT):
+        look.set_theme(theme)
+        assert window.grab().toImage().pixelColor(20, window.height() // 2) == QColor(colours[Tone.SURFACE])
+
+
+def luminance(colour):
+    linear = [
+        c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in QColor(colour).getRgbF()[:3]
+    ]
+    return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+
+
+@pytest.mark.parametrize("colours", [LIGHT, DARK], ids=["light", "dark"])
+def test_all_text_meets_wcag_aa_contrast(colours):
+    inks = (Tone.TEXT, Tone.QUIET, Tone.ACCENT, Tone.GOOD, Tone.CAUTION, Tone.BAD)
+    for pair in [
+        (Tone.ON_ACCENT, Tone.ACCENT),
+        *((ink, it) for ink in inks for it in (Tone.SURFACE, Tone.WELL)),
+    ]:
+        darker, lighter = sorted(luminance(colours[tone]) for tone in pair)
+        assert (lighter + 0.05) / (darker + 0.05) >= 4.5, pair

@@ -1,0 +1,48 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from wherewasi_desktop.windows.prompt import PromptWindow
+
+
+@pytest.fixture
+def prompt(qtbot, look):
+    window = PromptWindow(look)
+    qtbot.addWidget(window)
+    window.begin("shop · main", "")
+    window.fit()
+    window.present()
+    return window
+
+
+def test_enter_submits_what_was_typed(prompt, qtbot):
+    qtbot.keyClicks(prompt.field, "ptr->next -> log it")
+    with qtbot.waitSignal(prompt.submitted) as submitted:
+        qtbot.keyClick(prompt.field, Qt.Key.Key_Return)
+    assert submitted.args == ["ptr->next -> log it"]
+
+
+@pytest.mark.parametrize(("typed", "after_tab"), [("", "Editing total()"), ("mine", "mine")])
+def test_tab_takes_the_draft_but_never_replaces_typing(prompt, qtbot, typed, after_tab):
+    prompt.offer_draft("Editing total()", visibly=True)
+    qtbot.keyClicks(prompt.field, typed)
+    qtbot.keyClick(prompt.field, Qt.Key.Key_Tab)
+    assert prompt.field.text() == after_tab
+
+
+def test_a_draft_can_be_kept_off_a_shared_screen(prompt):
+    prompt.offer_draft("Editing salaries()", visibly=False)
+    assert "salaries" not in prompt.field.placeholderText()
+
+
+def test_escape_skips(prompt, qtbot):
+    with qtbot.waitSignal(prompt.dismissed):
+        qtbot.keyClick(prompt.field, Qt.Key.Key_Escape)
+    assert not prompt.isVisible()
+
+
+def test_a_paste_that_is_cut_says_so(prompt):
+    QApplication.clipboard().setText("x" * 5_000_000)
+    prompt.field.paste()
+    QApplication.clipboard().clear()
+    assert "Only the first 32,767 characters fit" in prompt.status.text()
