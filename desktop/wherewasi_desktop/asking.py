@@ -30,6 +30,7 @@ class _Question:
     answer: TypedNote | None = None
     """Typed, and not yet on disk."""
     text: str = ""
+    failure: str = ""
 
 
 class Asking(QObject):
@@ -43,6 +44,7 @@ class Asking(QObject):
         self._nudged: Captured | None = None
         self._question: _Question | None = None
         self._waiting: set[_Question] = set()
+        self._unsaved: list[_Question] = []
         self._unsent: dict[str, str] = {}
         self._expiry = QTimer(self, singleShot=True, interval=_UNANSWERED_MS)
         self._expiry.timeout.connect(self._expire)
@@ -50,6 +52,7 @@ class Asking(QObject):
         observer.nudge_withdrawn.connect(self.nudge.put_away)
         self.nudge.accepted.connect(self.take_up_open_question)
         self.nudge.dismissed.connect(lambda: observer.attention.nudge_ended(ignored=True))
+        self.noted.connect(self._offer_retry)
         self.prompt.submitted.connect(self._submit)
         self.prompt.dismissed.connect(self._skip)
         self.prompt.lost_keyboard.connect(self._expiry.start)
@@ -58,6 +61,11 @@ class Asking(QObject):
         """Give the keyboard to a prompt or a nudge that is showing. False if there is none."""
         if self.prompt.isVisible():
             self.prompt.present()
+        elif self._unsaved and not (self.nudge.isVisible() and self._nudged):
+            question = self._begin(self._unsaved.pop(0))
+            self.prompt.field.setText(question.text)
+            self.prompt.status.say(question.failure, Tone.BAD)
+            self._corner.show(self.prompt)
         elif self.nudge.isVisible() and (left := self._nudged):
             self.nudge.put_away()
             self._begin(_Question(left.place, left.snapshot.id))
@@ -87,7 +95,7 @@ class Asking(QObject):
             self._lane.run(partial(capture, self._engine, question.place.checkout.path, question.answer))
 
     def _show_nudge(self, left: Captured) -> None:
-        if self.prompt.isVisible():
+        if self.prompt.isVisible() or (self._unsaved and self.nudge.isVisible()):
             self._observer.attention.nudge_ended(ignored=False)
             return
         self._nudged = left
@@ -134,7 +142,7 @@ class Asking(QObject):
         if question.answer is None:
             self.prompt.dismiss()
             return
-        # The keyboard goes back at once. If saving fails, the prompt returns with the text.
+        # The keyboard goes back at once. If saving fails, the text is offered again.
         self.prompt.put_away()
         self._question = None
         self._observer.attention.nudge_ended(ignored=False)
@@ -157,17 +165,21 @@ class Asking(QObject):
     def _failed(self, question: _Question, error: WherewasiError) -> None:
         question.saving_snapshot = False
         self._waiting.discard(question)
+        question.failure = f"Not saved. {error.message} {error.hint}"
         if question.answer:
             question.answer = None
-            self._begin(question, question.text)
-            self.prompt.field.setText(question.text)
-        elif question is not self._question:
-            return
-        self.prompt.status.say(f"Not saved. {error.message} {error.hint}", Tone.BAD)
-        if self.prompt.isVisible():
+            self._unsaved.append(question)
+            self._offer_retry()
+        elif question is self._question:
+            self.prompt.status.say(question.failure, Tone.BAD)
             self._corner.refit(self.prompt)
-        else:
-            self._corner.show_centred(self.prompt)
+
+    def _offer_retry(self) -> None:
+        """Without the keyboard, since the user is typing elsewhere by now. It does not fade."""
+        if self._unsaved and not self.prompt.isVisible():
+            question, self._nudged = self._unsaved[0], None
+            self.nudge.fill_with_failure(question.place.label, question.failure, self.hotkey_name)
+            self._corner.show(self.nudge)
 
     def _skip(self) -> None:
         self._keep_text()
@@ -181,7 +193,7 @@ class Asking(QObject):
     def _expire(self) -> None:
         if self.nudge.isVisible() and self.nudge.underMouse():
             self._expiry.start()
-        elif self.nudge.isVisible():
+        elif self.nudge.isVisible() and self._nudged:
             self.nudge.fade()
             self._observer.attention.nudge_ended(ignored=True)
         elif self.prompt.isVisible() and not (self.prompt.isActiveWindow() or self.prompt.field.text()):

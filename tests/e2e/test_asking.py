@@ -63,8 +63,10 @@ def test_a_note_that_cannot_be_written_comes_back_and_is_saved_later(desk, scree
     screen.xdotool("key", "ctrl+alt+w")
     desk.answer("do not lose me")
     desk.linger(2)
-    desk.await_keyboard_in(PROMPT)
+    assert screen.await_window(PROMPT) != screen.active == desk.editor
     assert desk.command("resume")["hypothesis"] is None
+    screen.xdotool("key", "ctrl+alt+w")
+    desk.await_keyboard_in(PROMPT)
     resource.prlimit(desk.tray.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
     screen.xdotool("key", "Return")
     desk.await_note("do not lose me")

@@ -56,7 +56,12 @@ class NudgeWindow(_Question):
     def fill(self, place_label: str, saved: str, hotkey: str | None) -> None:
         self.place.say(place_label)
         self.invitation.say(f"Click or press {hotkey} to leave a line" if hotkey else "Click to leave a line")
-        self.status.say(saved)
+        self.status.say(saved, Tone.QUIET)
+
+    def fill_with_failure(self, place_label: str, failure: str, hotkey: str | None) -> None:
+        self.place.say(place_label)
+        self.invitation.say(f"Your note is kept. Click{f' or press {hotkey}' if hotkey else ''} to retry")
+        self.status.say(failure, Tone.BAD)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
