@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, insert, select
+from sqlalchemy import Connection, Executable, bindparam, delete, insert, select
 
 from wherewasi.model.entries import FORGET, PERSONAL_SPACE, PUT, Revision, next_stamp, surviving
 from wherewasi.model.ids import new_id
@@ -61,12 +61,11 @@ def merge(connection: Connection, incoming: Iterable[Revision]) -> None:
 
 def history(connection: Connection, entry_id: str) -> list[Revision]:
     """Oldest first, with any tombstone."""
-    return _load(connection, revisions.c.entry_id == entry_id)
+    return _load(connection, _HISTORY, entry_id)
 
 
 def current(connection: Connection, entry_id: str) -> Revision | None:
-    wanted = select(entries.c.revision_id).where(entries.c.id == entry_id).scalar_subquery()
-    return next(iter(_load(connection, revisions.c.id == wanted)), None)
+    return next(iter(_load(connection, _CURRENT, entry_id)), None)
 
 
 def ids_like(connection: Connection, part: str, most: int) -> list[str]:
@@ -101,11 +100,16 @@ _WITH_BLOBS = (
     .outerjoin(revision_blobs, revision_blobs.c.revision_id == revisions.c.id)
     .order_by(revisions.c.stamp, revisions.c.id)
 )
+_HISTORY = _WITH_BLOBS.where(revisions.c.entry_id == bindparam("entry"))
+_CURRENT = _WITH_BLOBS.where(
+    revisions.c.id
+    == select(entries.c.revision_id).where(entries.c.id == bindparam("entry")).scalar_subquery()
+)
 
 
-def _load(connection: Connection, condition: ColumnElement[bool]) -> list[Revision]:
+def _load(connection: Connection, query: Executable, entry_id: str) -> list[Revision]:
     found: dict[str, dict[str, Any]] = {}
-    for row in connection.execute(_WITH_BLOBS.where(condition)).mappings():
+    for row in connection.execute(query, {"entry": entry_id}).mappings():
         if row["id"] not in found:
             fields = {column.name: row[column.name] for column in revisions.c}
             found[row["id"]] = fields | {"body": json.loads(row["body"]), "blobs": {}}

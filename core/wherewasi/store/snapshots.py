@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, select
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, select
 
 from wherewasi.model.cards import Moment
 from wherewasi.model.entries import Revision
@@ -24,6 +24,28 @@ _MOMENTS = select(
 )
 _NEWEST_FIRST = entries.c.position.desc()
 _HAS_NOTE = entries.c.note_position.is_not(None)
+_ON_BRANCH = entries.c.branch_id == bindparam("branch")
+
+# A card's queries are built once: building one takes longer than running it.
+_NEWEST = select(entries.c.id).where(_ON_BRANCH).order_by(_NEWEST_FIRST).limit(1)
+_NEWEST_OF_KIND = (
+    select(entries.c.position, entries.c.id)
+    .where(_ON_BRANCH, entries.c.checkout_id.is_not_distinct_from(bindparam("checkout")))
+    .where(entries.c.attended == bindparam("attended"))
+    .order_by(_NEWEST_FIRST)
+    .limit(1)
+)
+_NEWEST_NOTED = (
+    select(entries.c.id).where(_ON_BRANCH, _HAS_NOTE).order_by(entries.c.note_position.desc()).limit(1)
+)
+_COUNT = select(branch_tallies.c.snapshots).where(branch_tallies.c.branch_id == bindparam("branch"))
+_LATEST_MOMENTS = _MOMENTS.where(_ON_BRANCH).order_by(_NEWEST_FIRST).limit(bindparam("most"))
+_UNATTENDED = (
+    _MOMENTS.where(entries.c.checkout_id == bindparam("checkout"), ~entries.c.attended)
+    .where(entries.c.at > bindparam("since"), (entries.c.at > bindparam("checkout_since")) | _ON_BRANCH)
+    .order_by(entries.c.at.desc())
+    .limit(bindparam("most"))
+)
 
 
 @dataclass(frozen=True)
@@ -70,8 +92,7 @@ def load(connection: Connection, entry_id: str | None) -> Snapshot | None:
 
 
 def newest_on_branch(connection: Connection, branch_id: str) -> Snapshot | None:
-    query = select(entries.c.id).where(entries.c.branch_id == branch_id).order_by(_NEWEST_FIRST).limit(1)
-    return load(connection, connection.scalar(query))
+    return load(connection, connection.scalar(_NEWEST, {"branch": branch_id}))
 
 
 def newest_here(connection: Connection, place: Place, attended_only: bool = False) -> Snapshot | None:
@@ -82,11 +103,7 @@ def newest_here(connection: Connection, place: Place, attended_only: bool = Fals
         row
         for checkout_id, attended in kinds
         for row in connection.execute(
-            select(entries.c.position, entries.c.id)
-            .where(entries.c.branch_id == place.branch.id, entries.c.checkout_id == checkout_id)
-            .where(entries.c.attended == attended)
-            .order_by(_NEWEST_FIRST)
-            .limit(1)
+            _NEWEST_OF_KIND, {"branch": place.branch.id, "checkout": checkout_id, "attended": attended}
         )
     ]
     return load(connection, max(found).id) if found else None
@@ -94,31 +111,24 @@ def newest_here(connection: Connection, place: Place, attended_only: bool = Fals
 
 def newest_noted(connection: Connection, branch_id: str) -> Snapshot | None:
     """The snapshot with the branch's newest note, retired or not."""
-    query = select(entries.c.id).where(entries.c.branch_id == branch_id, _HAS_NOTE)
-    return load(connection, connection.scalar(query.order_by(entries.c.note_position.desc()).limit(1)))
+    return load(connection, connection.scalar(_NEWEST_NOTED, {"branch": branch_id}))
 
 
 def count(connection: Connection, branch_id: str) -> int:
-    query = select(branch_tallies.c.snapshots).where(branch_tallies.c.branch_id == branch_id)
-    return connection.scalar(query) or 0
+    return connection.scalar(_COUNT, {"branch": branch_id}) or 0
 
 
 def moments(connection: Connection, branch_id: str, most: int) -> list[Moment]:
-    query = _MOMENTS.where(entries.c.branch_id == branch_id).order_by(_NEWEST_FIRST).limit(most)
-    return [Moment(*row) for row in connection.execute(query)]
+    return [Moment(*row) for row in connection.execute(_LATEST_MOMENTS, {"branch": branch_id, "most": most})]
 
 
 def unattended(
     connection: Connection, place: Place, branch_since: float, checkout_since: float, most: int
 ) -> list[Moment]:
     """What happened in this checkout since the user left it, and on this branch since they left that."""
-    query = _MOMENTS.where(
-        entries.c.checkout_id == place.checkout.id,
-        ~entries.c.attended,
-        entries.c.at > min(branch_since, checkout_since),
-        (entries.c.at > checkout_since) | (entries.c.branch_id == place.branch.id),
-    )
-    return [Moment(*row) for row in connection.execute(query.order_by(entries.c.at.desc()).limit(most))]
+    where = {"checkout": place.checkout.id, "branch": place.branch.id}
+    when = {"since": min(branch_since, checkout_since), "checkout_since": checkout_since}
+    return [Moment(*row) for row in connection.execute(_UNATTENDED, {**where, **when, "most": most})]
 
 
 def log(

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, fields
 
-from sqlalchemy import Connection, func, select, update
+from sqlalchemy import Connection, bindparam, func, select, update
 from sqlalchemy.dialects import sqlite
 
 from wherewasi.model.places import Branch, Place
@@ -22,12 +22,15 @@ class Visit:
     """The fingerprint from which a change counts towards a nudge."""
 
 
-_COLUMNS = [visits.c[each.name] for each in fields(Visit)]
+_IN_CHECKOUT = visits.c.checkout_id == bindparam("checkout")
+_VISIT = select(*(visits.c[each.name] for each in fields(Visit))).where(
+    _IN_CHECKOUT, visits.c.branch_id == bindparam("branch")
+)
+_LAST_SEEN = select(func.max(visits.c.seen_at)).where(_IN_CHECKOUT)
 
 
 def load(connection: Connection, place: Place) -> Visit:
-    here = (visits.c.checkout_id == place.checkout.id, visits.c.branch_id == place.branch.id)
-    row = connection.execute(select(*_COLUMNS).where(*here)).first()
+    row = connection.execute(_VISIT, {"checkout": place.checkout.id, "branch": place.branch.id}).first()
     return Visit(*row) if row else Visit()
 
 
@@ -38,8 +41,7 @@ def record(connection: Connection, place: Place, **changes: float | str | None) 
 
 
 def checkout_seen_at(connection: Connection, checkout_id: str) -> float | None:
-    query = select(func.max(visits.c.seen_at)).where(visits.c.checkout_id == checkout_id)
-    seen_at: float | None = connection.scalar(query)
+    seen_at: float | None = connection.scalar(_LAST_SEEN, {"checkout": checkout_id})
     return seen_at
 
 
