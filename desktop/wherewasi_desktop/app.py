@@ -105,6 +105,7 @@ class TrayApp(QObject):
         self._session.shut_out.connect(observer.shut_out)
         self._session.let_in.connect(observer.let_in)
         observer.card_offered.connect(showing.offer)
+        observer.departed.connect(showing.prepare)
         observer.went_away.connect(showing.withdraw)
         observer.saved.connect(self.notices.clear_failure)
         showing.note_wanted.connect(self.commands.edit_note)

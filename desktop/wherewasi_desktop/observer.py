@@ -37,6 +37,7 @@ class Observer(QObject):
     went_away = Signal()
     """The user left a checkout or a branch, or the screen locked."""
     saved = Signal()
+    departed = Signal(object)
 
     def __init__(self, engine: Engine, desktop: Desktop, git_lane: Lane, on_error: OnError) -> None:
         super().__init__()
@@ -176,6 +177,7 @@ class Observer(QObject):
         evidence = rules.Evidence(captured.unexplained, noted_at, captured.snapshot.state == "rebase")
         self._apply(self.attention.saved(self._engine.now(), place, evidence))
         self.saved.emit()
+        self.departed.emit(place)
 
     def _apply(self, effects: Iterable[rules.Effect]) -> None:
         for effect in effects:

@@ -44,6 +44,17 @@ class Showing(QObject):
             window.note_wanted.connect(self._ask_for_note)
             window.done_wanted.connect(self._mark_done)
 
+    def prepare(self, place: Place) -> None:
+        """While the user is away, so that on their return little is left to lay out."""
+
+        def lay_out(card: Card) -> None:
+            if not self.unasked.isVisible():
+                self.unasked.fill(card)
+                self.unasked.fit()
+                self.unasked.winId()
+
+        self._store_lane.run(partial(resuming.recall, self._engine, place), lay_out)
+
     def offer(self, place: Place, absence_known: bool) -> None:
         departures = self._departures
 

@@ -1,6 +1,7 @@
 """The frameless, rounded window that the card, the prompt and notices are drawn on."""
 
 import math
+from functools import cached_property
 
 from PySide6.QtCore import QEvent, QMargins, QPropertyAnimation, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QColor, QKeyEvent, QPainter, QPainterPath, QPaintEvent, QPen, QRegion
@@ -15,6 +16,7 @@ _RADIUS = 12
 _SHADOW = 14
 _SHADOW_DROP = 3
 _FADE_MS = 250
+_TRANSLUCENT = Qt.WidgetAttribute.WA_TranslucentBackground
 _FLOATING = Qt.WindowType.FramelessWindowHint | Qt.WindowType.WindowStaysOnTopHint
 
 
@@ -36,7 +38,6 @@ class Surface(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, not takes_keyboard)
         # KWin hides an inactive app's tool windows as soon as it has two, but not its notifications.
         self.setAttribute(Qt.WidgetAttribute.WA_X11NetWmWindowTypeNotification, not takes_keyboard)
-        self.setAttribute(Qt.WidgetAttribute.WA_TranslucentBackground)
         self.setAttribute(Qt.WidgetAttribute.WA_AlwaysShowToolTips)
         self._fading = QPropertyAnimation(self, b"windowOpacity", self)
         self._fading.setDuration(_FADE_MS)
@@ -49,17 +50,21 @@ class Surface(QWidget):
         """On the screen, without the shadow."""
         return self.geometry().marginsRemoved(self.contentsMargins())
 
+    @cached_property
+    def _groups(self) -> list[QWidget]:
+        return [part for part in self.findChildren(QWidget) if part.layout()]
+
     def fit(self) -> None:
         """Take the size that the content needs. Without a compositor, a shadow would be drawn black."""
-        shadow = _SHADOW if self.look.is_composited() else 0
+        if not self.isVisible():
+            self._set_translucent(self.look.is_composited())
+        shadow = _SHADOW if self.testAttribute(_TRANSLUCENT) else 0
         self.setContentsMargins(QMargins(shadow, shadow, shadow, shadow))
         layout, width = self.layout(), _WIDTH_EMS * self.look.em + 2 * shadow
         assert layout is not None
-        for part in reversed(self.findChildren(QWidget)):
+        for group in self._groups:
             # While a window is hidden, Qt does not pass a change of size up to the layouts around it.
-            if inner := part.layout():
-                inner.invalidate()
-                part.updateGeometry()
+            group.updateGeometry()
         layout.invalidate()
         wraps = layout.hasHeightForWidth()
         self.setFixedSize(
@@ -72,8 +77,9 @@ class Surface(QWidget):
     def present(self) -> None:
         self._fading.stop()
         self.setWindowOpacity(1)
+        if self.isVisible():
+            self.raise_()
         self.show()
-        self.raise_()
         if self.takes_keyboard:
             self.activateWindow()  # KWin does not focus a window that is only shown
 
@@ -113,6 +119,12 @@ class Surface(QWidget):
             painter.setBrush(self.look.colour(Tone.SURFACE))
             painter.setPen(self.look.colour(Tone.RULE))
             painter.drawPath(self._outline(-0.5))
+
+    def _set_translucent(self, wanted: bool) -> None:
+        """It is slow where no compositor needs it, and takes effect only as the native window is made."""
+        if wanted != self.testAttribute(_TRANSLUCENT):
+            self.destroy()
+            self.setAttribute(_TRANSLUCENT, wanted)
 
     def _paint_shadow(self, painter: QPainter) -> None:
         reach = _SHADOW - _SHADOW_DROP

@@ -26,6 +26,7 @@ class Text(QLabel):
         super().__init__()
         self._look, self.tone, self._most_lines = look, tone, lines
         self._elide = Qt.TextElideMode.ElideRight if lines > 1 else elide
+        self._said: tuple[str | None, Tone | None] | None = None
         self._fitted: dict[int, list[str]] = {}
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setFont(font)
@@ -35,7 +36,9 @@ class Text(QLabel):
 
     def say(self, text: str | None, tone: Tone | None = None) -> None:
         """Hidden while it has nothing to say."""
-        self.tone = tone or self.tone
+        if self._said == (text, tone):
+            return
+        self._said, self.tone = (text, tone), tone or self.tone
         self._fitted.clear()
         self.setText(one_line(text or ""))
         self.setVisible(bool(text))
