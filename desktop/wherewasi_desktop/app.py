@@ -50,7 +50,7 @@ class TrayApp(QObject):
         self.asking = Asking(engine, self.observer, self._store_lane, self._look, corner)
         self.showing = Showing(engine, desktop.idle, self._store_lane, self._git_lane, self._look, corner)
         self.commands = Commands(self.observer, self.asking, self.showing, self.notices.say_error)
-        self.tray = Tray(engine.now)
+        self.tray = Tray(engine.now, self._look)
         self._session = Session(desktop.idle)
         self._config_watcher = FileWatcher(self._config_folder_changed.emit)
         self._hotkey_checks: list[Check] = []

@@ -7,11 +7,13 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QMenu, QSystemTrayIcon
+from PySide6.QtWidgets import QSystemTrayIcon
 
 from wherewasi.model.text import brief_duration, counted, one_line, shorten
 from wherewasi.operations.doctor import Check
 from wherewasi.operations.resuming import RecentBranch
+from wherewasi_desktop.windows.look import Look
+from wherewasi_desktop.windows.menu import Menu
 from wherewasi_resources import icon_file
 
 _PANEL_CHECK_MS = 3000
@@ -37,10 +39,10 @@ class Tray(QObject):
     problems_wanted = Signal()
     quit_wanted = Signal()
 
-    def __init__(self, clock: Callable[[], float]) -> None:
+    def __init__(self, clock: Callable[[], float], look: Look) -> None:
         super().__init__()
         self._now, self._state = clock, TrayState()
-        self.menu = QMenu()
+        self.menu = Menu(look)
         self.menu.aboutToShow.connect(self._fill_menu)
         self._fill_menu()
         self._icon: QSystemTrayIcon | None = None

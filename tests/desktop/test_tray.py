@@ -7,12 +7,12 @@ def labels(tray):
     return [action.text() for action in tray.menu.actions() if not action.isSeparator()]
 
 
-def test_the_menu_lists_recent_branches_with_their_headlines_as_text(qapp, engine, repo, clock):
+def test_the_menu_lists_recent_branches_with_their_headlines_as_text(look, engine, repo, clock):
     User(engine).capture(repo, "R&D\tcache")
     clock.advance(7200)
     repo.git("switch", "--create", "fix")
     User(engine).capture(repo, "x" * 500)
-    tray = Tray(clock)
+    tray = Tray(clock, look)
     tray.show_state(TrayState(recent_branches(engine, 5), "Ctrl+Alt+W", "Ctrl+Alt+R"))
     tray.close()
     assert labels(tray) == [
@@ -26,8 +26,8 @@ def test_the_menu_lists_recent_branches_with_their_headlines_as_text(qapp, engin
     ]
 
 
-def test_the_menu_shows_a_pause_and_problems(qapp, clock):
-    tray = Tray(clock)
+def test_the_menu_shows_a_pause_and_problems(look, clock):
+    tray = Tray(clock, look)
     tray.show_state(TrayState(paused_until=clock() + 3600, problems=2))
     tray.close()
     assert "Show 2 problems…" in labels(tray)

@@ -61,7 +61,7 @@ def play(narrate: Callable[[str], None]) -> Played:
         tempfile.TemporaryDirectory(prefix="wherewasi-demo-") as scratch,
         Engine(Home.at(Path(scratch, "home")), lambda: time.time() - minutes_ago * MINUTE) as engine,
     ):
-        root = _make_repository(Path(scratch, "checkout"))
+        root = _make_repository(Path(scratch, "payments"))
         narrate("You start on a double charge, and note a first guess.")
         _write(root / "tests/test_charge.py", _TEST + _RETRY_TEST)
         capture(engine, root, read_note("Only orders that hit the gateway timeout are affected"))

@@ -1,0 +1,24 @@
+"""The tray's menu, in the card's colours. Panels that draw menus themselves use their own."""
+
+from PySide6.QtWidgets import QMenu
+
+from wherewasi_desktop.windows.look import Look, Tone
+
+_STYLE = """
+QMenu {{ background: {SURFACE}; color: {TEXT}; border: 1px solid {RULE}; padding: 5px 0; }}
+QMenu::item {{ padding: 6px 14px; margin: 0 5px; border-radius: 6px; }}
+QMenu::item:selected {{ background: {ACCENT}; color: {ON_ACCENT}; }}
+QMenu::separator {{ height: 1px; background: {RULE}; margin: 5px 0; }}
+"""
+
+
+class Menu(QMenu):
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self._look = look
+        self.setFont(look.body)
+        look.changed.connect(self._colour)
+        self._colour()
+
+    def _colour(self) -> None:
+        self.setStyleSheet(_STYLE.format(**{tone.name: self._look.colour(tone).name() for tone in Tone}))
