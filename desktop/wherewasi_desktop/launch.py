@@ -59,6 +59,8 @@ def _run(engine: Engine) -> None:
     if sys.platform == "linux" and os.getenv("DISPLAY"):
         # A native Wayland window takes the keyboard as it appears, and cannot place itself.
         os.environ.setdefault("QT_QPA_PLATFORM", "xcb")
+        # This adds the portal's light or dark, which GNOME's own switch sets, to the desktop's usual theme.
+        os.environ.setdefault("QT_QPA_PLATFORMTHEME", "xdgdesktopportal")
     application = QApplication(["wherewasi"])
     application.setQuitOnLastWindowClosed(False)
     application.setWindowIcon(QIcon(str(icon_file("wherewasi"))))

@@ -2,17 +2,16 @@
 
 import os
 import shutil
-import subprocess
 import time
 
 import pytest
 
 from tests.support.desktop import eventually, require
 from tests.support.desktop_desk import CARD, FILE, PROMPT
+from tests.support.desktop_services import MOCK, start_mock
 from tests.support.repos import Repo
 
 LOGIND = ("org.freedesktop.login1", "/org/freedesktop/login1")
-SYSTEM_PYTHON = "/usr/bin/python3"
 
 
 @pytest.mark.parametrize(
@@ -113,20 +112,9 @@ def test_no_git_runs_while_the_user_is_away(desk, screen, repo, tmp_path):
 @pytest.fixture
 def logind(screen):
     """python-dbusmock's logind, on the desktop's private bus."""
-    require("dbus-send", SYSTEM_PYTHON)
-    if subprocess.run([SYSTEM_PYTHON, "-c", "import dbusmock"], capture_output=True).returncode:
-        pytest.skip("needs python3-dbusmock")
-
-    def call(path, interface, method, *arguments):
-        script = (
-            f"import dbus; target = dbus.SystemBus().get_object({LOGIND[0]!r}, {path!r}); "
-            f"target.{method}(*{arguments!r}, dbus_interface={interface!r}); print('done')"
-        )
-        return screen.run(SYSTEM_PYTHON, "-c", script)
-
-    screen.start(SYSTEM_PYTHON, "-m", "dbusmock", "--system", "--template", "logind")
+    call = start_mock(screen, LOGIND[0], "--system", "--template", "logind")
     session = ("c1", "seat0", 1000, "me", True)
-    eventually(lambda: call(LOGIND[1], "org.freedesktop.DBus.Mock", "AddSession", *session), "logind is up")
+    eventually(lambda: call(LOGIND[1], MOCK, "AddSession", *session), "logind is up")
     screen.environment["XDG_SESSION_ID"] = "c1"
     return call
 
@@ -138,7 +126,7 @@ def test_lock_and_sleep_are_leaving(desk, screen, logind, trigger):
             assert logind(f"{LOGIND[1]}/session/c1", f"{LOGIND[0]}.Session", "SetLockedHint", starting)
         else:
             signal = (f"{LOGIND[0]}.Manager", "PrepareForSleep", "b", [starting])
-            assert logind(LOGIND[1], "org.freedesktop.DBus.Mock", "EmitSignal", *signal)
+            assert logind(LOGIND[1], MOCK, "EmitSignal", *signal)
 
     desk.sit_down(away_after=5)
     assert desk.checks()["lock and sleep"]["ok"]
