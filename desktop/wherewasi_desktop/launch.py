@@ -48,7 +48,7 @@ def run_tray(home: Home) -> bool:
 
 
 def _run(engine: Engine) -> None:
-    from PySide6.QtCore import QSocketNotifier
+    from PySide6.QtCore import QSocketNotifier, qInstallMessageHandler
     from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
 
@@ -61,6 +61,7 @@ def _run(engine: Engine) -> None:
         os.environ.setdefault("QT_QPA_PLATFORM", "xcb")
         # This adds the portal's light or dark, which GNOME's own switch sets, to the desktop's usual theme.
         os.environ.setdefault("QT_QPA_PLATFORMTHEME", "xdgdesktopportal")
+    qInstallMessageHandler(_log_from_qt)
     application = QApplication(["wherewasi"])
     application.setQuitOnLastWindowClosed(False)
     application.setWindowIcon(QIcon(str(icon_file("wherewasi"))))
@@ -82,6 +83,11 @@ def _run(engine: Engine) -> None:
     application.exec()
     listener.close()
     app.stop()
+
+
+def _log_from_qt(_kind: object, _context: object, message: str) -> None:
+    if "org.freedesktop.portal" not in message:  # many desktops have none, and lose nothing by it
+        logging.warning("%s", message)
 
 
 def _start_logging(home: Home) -> None:
