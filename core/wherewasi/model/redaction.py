@@ -2,6 +2,7 @@
 
 Each finder yields the spans to hide. Patterns start with a literal, which `re` scans for quickly, and
 are compiled only once a text contains that literal. Repeats are bounded or consume what they scan.
+A repeated group is made atomic, never possessive: Python before 3.11.5, as in Debian 12, gets that wrong.
 """
 
 import re
@@ -133,7 +134,7 @@ _ARMOUR = r"----[- ](BEGIN|END) ([A-Z0-9 ]{1,40}?) ?----"
 _BASE64 = r"(?:[A-Za-z0-9+/]|\\/)"
 _KEY_LINE = rf"\\[nr]|(?P<body>{_BASE64}{{16,}}+=*)"
 # What separates a key's lines: real or escaped breaks, diff markers, indentation, quotes, comment signs.
-_GLUE = r"(?:[ \t\r\"'`,#*>]|\+(?=\s)|\n[+-]?|\\{1,2}[nr]|\\(?=\r?\n)){1,100}+"
+_GLUE = r"(?>(?:[ \t\r\"'`,#*>]|\+(?=\s)|\n[+-]?|\\{1,2}[nr]|\\(?=\r?\n)){1,100})"
 _LAST_LINE = rf"{_GLUE}({_BASE64}{{1,76}}+={{0,2}})(?=[\\\"'`\r\n]|\Z| ?----)"
 _FULL_LINE = r"\n(?:@@ [-+0-9, ]{5,50}@@)?[-+ ]?[ \t]{0,40}+[\"']?([A-Za-z0-9+/]{64,76}+)(?=[\\\"'\r\n]|\Z)"
 _MAX_GAP = 200  # Leaves room for the headers of an encrypted key, or a hunk header.
@@ -242,9 +243,9 @@ _SEPARATOR = r"""(?x:
 )"""
 _QUOTED = (
     rf"[bru]?(?P<quote>\"\"\"|'''|\\?[\"'`])"
-    rf"(?P<value>(?:(?!(?P=quote))(?:[^\\{_BREAKS}]|\\[^{_BREAKS}])){{0,4096}}+)"
+    rf"(?P<value>(?>(?:(?!(?P=quote))(?:[^\\{_BREAKS}]|\\[^{_BREAKS}])){{0,4096}}))"
 )
-_BARE = rf"(?P<value>(?:[^\s\"'`<\\&;{_BREAKS}]|[&;](?![\w ]{{1,40}}=|[\s&]|$)){{1,4096}}+)"
+_BARE = rf"(?P<value>(?>(?:[^\s\"'`<\\&;{_BREAKS}]|[&;](?![\w ]{{1,40}}=|[\s&]|$)){{1,4096}}))"
 _STRONG_NAME = r"""(?x)
     (?:password|passwd|passphrase|passcode|secret|[a-z0-9]_(?:pass|pwd|pw)|(?:db|pg|ssh)pass
     | (?:api|access|secret|private|signing|encryption|master|license|account|auth|app|client)_?key

@@ -2,7 +2,9 @@
 
 import base64
 import hashlib
+import inspect
 import json
+import re
 import textwrap
 
 import pytest
@@ -236,3 +238,8 @@ def test_secret_files(path):
 @pytest.mark.parametrize("path", OTHER_FILES.split())
 def test_other_files(path):
     assert not is_secret_file(path)
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Debian 12's Python mismatches those, and the tests may be running on another."""
+    assert not re.findall(r"\)(?:[*+?]|\{+[\d,]+\}+)\+", inspect.getsource(inspect.getmodule(mask_secrets)))
