@@ -23,6 +23,7 @@ from wherewasi_desktop.notices import Notices
 from wherewasi_desktop.observer import Observer
 from wherewasi_desktop.platforms import Desktop
 from wherewasi_desktop.platforms.session import Session
+from wherewasi_desktop.questions import Recorder
 from wherewasi_desktop.showing import Showing
 from wherewasi_desktop.tasks import Lane
 from wherewasi_desktop.tray import Tray, TrayState
@@ -47,7 +48,8 @@ class TrayApp(QObject):
         self._store_lane = Lane("store", self.notices.report_failure)
         self._git_lane = Lane("git", self.notices.report_failure)
         self.observer = Observer(engine, desktop, self._git_lane, self.notices.report_failure)
-        self.asking = Asking(engine, self.observer, self._store_lane, self._look, corner)
+        self._recorder = Recorder(engine, self.observer, self._store_lane, self._git_lane)
+        self.asking = Asking(self.observer, self._recorder, self._look, corner)
         self.showing = Showing(engine, desktop.idle, self._store_lane, self._git_lane, self._look, corner)
         self.commands = Commands(self.observer, self.asking, self.showing, self.notices.say_error)
         self.tray = Tray(engine.now, self._look)
@@ -109,8 +111,11 @@ class TrayApp(QObject):
         observer.went_away.connect(showing.withdraw)
         observer.saved.connect(self.notices.clear_failure)
         showing.note_wanted.connect(self.commands.edit_note)
-        self.asking.noted.connect(showing.refresh)
-        for news in (observer.saved, observer.checkouts.listed, self.asking.noted, showing.retired):
+        observer.screen_exposed.connect(showing.hide_all)
+        self._recorder.noted.connect(showing.refresh)
+        self._recorder.noted.connect(self.notices.clear_failure)
+        recorded = (self._recorder.noted, self._recorder.snapshot_saved, showing.retired)
+        for news in (observer.saved, observer.checkouts.listed, observer.checkouts.caught_up, *recorded):
             news.connect(self._read_recent)
         self.notices.changed.connect(self._update_tray)
         tray.capture_wanted.connect(self.commands.capture)
@@ -226,7 +231,8 @@ class TrayApp(QObject):
     def _watch(self, folder: str) -> None:
         def confirm(found: watching.Watched) -> None:
             names = ", ".join(checkout.project.name for checkout in found.checkouts)
-            self.notices.say(f"Watching {names}.", self._how_to_use())
+            skipped = " ".join(f"Skipped {path.name}: {error.message}" for path, error in found.skipped)
+            self.notices.say(f"Watching {names}.", skipped or self._how_to_use())
 
         self._git_lane.run(
             partial(watching.watch, self._engine, Path(folder)), confirm, self.notices.say_error

@@ -35,8 +35,8 @@ class OfferCard:
     """Show it if the branch has snapshots."""
 
     place: Place
-    absence_known: bool = True
-    """If not, only the journal can say whether it was long enough."""
+    away: float | None
+    """Seconds. If None, only the journal can say whether it was long enough."""
 
 
 @dataclass(frozen=True)
@@ -164,7 +164,10 @@ class Attention:
         """The screen locked, or the machine is going to sleep. `barrier` is the snapshot's trigger."""
         self._barriers.add(barrier)
         self._departure = None
-        return [*(self._leave(now, barrier) if self.present else []), *self._withdraw()]
+        if self._present_since is None:
+            return self._withdraw()
+        # A screen that locks itself does so minutes after the user has gone.
+        return self._leave(min(max(self._last_input, self._present_since), now), barrier) + self._withdraw()
 
     def let_in(self, now: float, barrier: str) -> list[Effect]:
         if barrier not in self._barriers:
@@ -179,7 +182,9 @@ class Attention:
             self._end_stay(now)
         elif self._sees_focus:  # they have gone elsewhere since making the switch
             self.focused = place if in_focus else self.focused
-            return []
+            self._left_at[_key(place)] = now
+            self._departure = _Departure(left, now, evidence)
+            return self.tick(now)
         else:
             self._left_at[_key(left)] = now
         self._departure = _Departure(left, now, evidence)
@@ -245,7 +250,7 @@ class Attention:
         left_at = self._left_at.get(_key(place))
         if now < self.paused_until or (left_at is not None and now - left_at < self.settings.away_after):
             return []
-        return [OfferCard(place, absence_known=left_at is not None)]
+        return [OfferCard(place, None if left_at is None else now - left_at)]
 
     def _welcome_back(self, place: Place) -> list[Effect]:
         if self._departure and _same(self._departure.place, place):

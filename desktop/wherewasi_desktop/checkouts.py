@@ -12,7 +12,6 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from wherewasi.engine import Engine
 from wherewasi.errors import NotFoundError, WherewasiError
-from wherewasi.git.repository import Repository
 from wherewasi.model.places import Checkout, Place
 from wherewasi.operations import presence, watching
 from wherewasi.operations.doctor import Check
@@ -48,6 +47,8 @@ class Checkouts(QObject):
     """The watched checkouts changed."""
     reported = Signal(object, object)
     """A report, and the place before it, if any."""
+    caught_up = Signal()
+    """With a change that git made."""
     _touched = Signal(object)
 
     def __init__(self, engine: Engine, lane: Lane, attends: Callable[[str], bool], on_error: OnError) -> None:
@@ -85,16 +86,6 @@ class Checkouts(QObject):
     def reload(self) -> None:
         """Runs git only for a checkout that is new, or that has come back."""
         self._lane.run(self._list, self._take_list)
-
-    def start_watching(self, folder: Path, then: Callable[[Place], object], failed: OnError) -> None:
-        def watch() -> Checkout:
-            return watching.watch(self._engine, Repository.at(folder).root).checkouts[0]
-
-        def follow(checkout: Checkout) -> None:
-            self._take_list([*self._watched.values(), checkout])
-            self._with_tracker(checkout, lambda tracker: tracker.place, then, failed)
-
-        self._lane.run(watch, follow, failed)
 
     def snapshot(
         self,
@@ -149,7 +140,9 @@ class Checkouts(QObject):
             self.listed.emit(list(self._watched.values()))
 
     def _catch_up(self, checkout: Checkout) -> None:
-        self._with_tracker(checkout, Tracker.retire_merged_notes, lambda _: None, lambda _: None)
+        self._with_tracker(
+            checkout, Tracker.retire_merged_notes, lambda _: self.caught_up.emit(), lambda _: None
+        )
 
     def _with_tracker(
         self,

@@ -21,10 +21,10 @@ class Commands:
         self.recent: list[RecentBranch] = []
 
     def capture(self, folder: Path | None = None, fallback: Path | None = None) -> None:
-        """Like `wherewasi capture`, this starts watching a repository that is not watched yet."""
+        """As with `wherewasi capture`, a note starts watching a repository that is not watched yet."""
         if folder is None and self._asking.take_up_open_question():
             return
-        self._act_on(folder, fallback, self._asking.ask, self._watch_and_ask)
+        self._act_on(folder, fallback, self._asking.ask, self._ask_unwatched)
 
     def resume(self, folder: Path | None = None, fallback: Path | None = None) -> None:
         self._act_on(folder, fallback, self._showing.call, self._resume_unwatched)
@@ -35,9 +35,9 @@ class Commands:
         if current and current.branch.id == card.place.branch.id:
             self._asking.ask(current, text)
         elif card.snapshots:
-            self._asking.ask_about(card.place, card.snapshots[0].id, text)
+            self._asking.ask(card.place, text, card.snapshots[0].id)
         else:
-            self._watch_and_ask(card.place.checkout.path)
+            self._asking.ask(card.place.checkout.path)
 
     def _act_on(
         self,
@@ -74,8 +74,8 @@ class Commands:
         used = [checkouts.place_in(each.place.checkout) for each in self.recent]
         return next(filter(None, [*used, *checkouts.places]), None)
 
-    def _watch_and_ask(self, folder: Path) -> None:
-        self._observer.checkouts.start_watching(folder, self._asking.ask, self._on_error)
+    def _ask_unwatched(self, folder: Path) -> None:
+        self._asking.ask(enclosing_root(folder) or folder)
 
     def _resume_unwatched(self, folder: Path) -> None:
         self._showing.call_for_folder(folder, self._on_error)

@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -31,11 +32,13 @@ _log = logging.getLogger(__name__)
 
 
 class Observer(QObject):
-    card_offered = Signal(object, bool)
+    card_offered = Signal(object, object)
     nudge_due = Signal(object)
     nudge_withdrawn = Signal()
     went_away = Signal()
-    """The user left a checkout or a branch, or the screen locked."""
+    """The user left a checkout or a branch."""
+    screen_exposed = Signal()
+    """Others may see the screen: a call has the focus, or the user has locked it and gone."""
     saved = Signal()
     departed = Signal(object)
 
@@ -77,7 +80,8 @@ class Observer(QObject):
         return Occasion(trigger, always=always, open_file=open_file, seen_at=seen_at, leaving=leaving)
 
     def shut_out(self, barrier: str) -> None:
-        self.went_away.emit()
+        self._read_input()
+        self.screen_exposed.emit()
         self._apply(self.attention.shut_out(self._engine.now(), barrier))
 
     def let_in(self, barrier: str) -> None:
@@ -114,7 +118,11 @@ class Observer(QObject):
 
     def _focus_found(self, focus: Focus) -> None:
         if focus.whereabouts is Whereabouts.UNKNOWN:
+            self.focus = replace(self.focus, in_terminal=self.focus.in_terminal or focus.in_terminal)
+            self._schedule()
             return
+        if focus.whereabouts is Whereabouts.CALL:
+            self.screen_exposed.emit()
         if focus.checkout != self.focus.checkout and self.focus.checkout:
             self._read_input()
             self.went_away.emit()
@@ -173,11 +181,12 @@ class Observer(QObject):
             self._tell_focus()
 
     def _departure_saved(self, place: Place, captured: Captured, noted_at: float | None) -> None:
-        self._left = {place: captured}
-        evidence = rules.Evidence(captured.unexplained, noted_at, captured.snapshot.state == "rebase")
-        self._apply(self.attention.saved(self._engine.now(), place, evidence))
+        if captured.place.branch.id == place.branch.id:  # or else a switch came first, and has been reported
+            self._left = {place: captured}
+            evidence = rules.Evidence(captured.unexplained, noted_at, captured.snapshot.state == "rebase")
+            self._apply(self.attention.saved(self._engine.now(), place, evidence))
         self.saved.emit()
-        self.departed.emit(place)
+        self.departed.emit(captured.place)
 
     def _apply(self, effects: Iterable[rules.Effect]) -> None:
         for effect in effects:
@@ -195,8 +204,8 @@ class Observer(QObject):
                     self._stay_recorded_at = self._engine.now()
                     self._git_lane.run(partial(presence.arrive, self._engine, place, self._engine.now()))
                     self._rolling.start(_POLL_MS)  # not at once, so that a card is painted first
-                case rules.OfferCard(place, absence_known):
-                    self.card_offered.emit(place, absence_known)
+                case rules.OfferCard(place, away):
+                    self.card_offered.emit(place, away)
                 case rules.ShowNudge(place) if place in self._left:
                     self.nudge_due.emit(self._left[place])
                 case rules.WithdrawNudge():

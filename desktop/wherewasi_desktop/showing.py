@@ -55,14 +55,16 @@ class Showing(QObject):
 
         self._store_lane.run(partial(resuming.recall, self._engine, place), lay_out)
 
-    def offer(self, place: Place, absence_known: bool) -> None:
+    def offer(self, place: Place, away: float | None) -> None:
+        """`away` is None where only the journal knows how long it was."""
         departures = self._departures
 
         def show_if_due(card: Card) -> None:
-            long_enough = (
-                absence_known or (card.away_seconds or 0) >= self._engine.settings.attention.away_after
+            card = card if away is None else replace(card, away_seconds=int(away))
+            is_due = (
+                away is not None or (card.away_seconds or 0) >= self._engine.settings.attention.away_after
             )
-            if card.snapshot_count and long_enough and departures == self._departures:
+            if card.snapshot_count and is_due and departures == self._departures:
                 self._show(self.unasked, card)
 
         self._store_lane.run(partial(resuming.recall, self._engine, place), show_if_due)
@@ -76,9 +78,13 @@ class Showing(QObject):
         )
 
     def withdraw(self) -> None:
-        """A card that nobody asked for does not follow the user into a call."""
+        """A card that nobody asked for does not follow the user out of its branch."""
         self._departures += 1
         self.unasked.put_away()
+
+    def hide_all(self) -> None:
+        self.withdraw()
+        self.called.put_away()
 
     def refresh(self) -> None:
         if self._card and self._window.isVisible():

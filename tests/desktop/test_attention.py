@@ -234,7 +234,22 @@ def test_waking_to_a_locked_screen_waits_for_the_unlock():
         me.apply(me.attention.shut_out(me.now, barrier))
     me.now += HOUR
     assert me.attention.let_in(me.now, "sleep") == []
-    assert me.attention.let_in(me.now, "lock") == [OfferCard(MAIN)]
+    assert me.attention.let_in(me.now, "lock") == [OfferCard(MAIN, HOUR)]
+
+
+def test_the_idle_minutes_before_a_screen_locks_itself_are_time_away():
+    me = at_work()
+    me.walk_off(300)
+    me.apply(me.attention.shut_out(me.now, "lock"))
+    me.walk_off(400)
+    assert me.attention.let_in(me.now, "lock") == [OfferCard(MAIN, 700)]
+
+
+def test_a_switch_that_is_seen_only_after_joining_a_call_still_nudges():
+    me = at_work()
+    me.attention.focus(me.now, Whereabouts.CALL)
+    me.switch(FIX, left=MAIN)
+    assert me.nudge == MAIN
 
 
 def test_locking_cancels_a_nudge_that_was_on_its_way():
@@ -272,13 +287,13 @@ def test_an_agents_checkout_raises_nothing_and_does_not_end_the_absence():
     me = at_work()
     me.walk_off(700)
     assert me.attention.moved(me.now, MAIN, FIX, continues=False) == []
-    assert OfferCard(FIX) in me.attention.activity(me.now + 1, me.now + 1)
+    assert OfferCard(FIX, 701) in me.attention.activity(me.now + 1, me.now + 1)
 
 
 def test_an_absence_from_before_the_tray_started_counts():
     me = Person()
     me.attention.remember(MAIN, me.now - 15 * HOUR)
-    assert me.attention.focus(me.now, Whereabouts.WORK, MAIN) == [OfferCard(MAIN)]
+    assert me.attention.focus(me.now, Whereabouts.WORK, MAIN) == [OfferCard(MAIN, 15 * HOUR)]
 
 
 def test_without_a_focus_signal_branch_switches_still_nudge_and_bring_cards():

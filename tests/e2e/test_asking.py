@@ -100,3 +100,43 @@ def test_no_nudge_covers_a_full_screen_call(desk, screen):
     eventually(lambda: desk.command("resume")["totals"]["files"], "leaving saves the edit")
     desk.linger(1)
     assert not screen.window(PROMPT)
+
+
+def test_the_hotkey_in_an_unwatched_repository_saves_nothing_without_an_answer(desk, screen, repo):
+    desk.start_tray()
+    screen.focus(screen.open_app("XTerm", "a shell", "cat", cwd=repo.path))
+    desk.linger(1)
+    screen.xdotool("key", "ctrl+alt+w")
+    desk.await_keyboard_in(PROMPT)
+    screen.xdotool("key", "Escape")
+    desk.linger(1)
+    assert desk.command("projects")["projects"] == []
+    screen.xdotool("key", "ctrl+alt+w")
+    desk.answer("stale cache")
+    desk.await_note("stale cache")
+
+
+def test_an_abandoned_update_does_not_bring_back_an_older_note(desk, screen):
+    def update_note():
+        screen.xdotool("key", "ctrl+alt+r")
+        desk.await_keyboard_in(CARD)
+        screen.xdotool("key", "Return")
+        desk.await_keyboard_in(PROMPT)
+        screen.xdotool("key", "End")
+
+    desk.sit_down()
+    desk.command("capture", "old idea")
+    update_note()
+    screen.xdotool("key", "s", "Escape")
+    desk.command("capture", "new idea")
+    update_note()
+    desk.answer(", refined")
+    desk.await_note("new idea, refined")
+
+
+def test_a_called_card_does_not_follow_into_a_call(desk, screen):
+    desk.sit_down(min_work=600)
+    screen.xdotool("key", "ctrl+alt+r")
+    desk.await_keyboard_in(CARD)
+    desk.join_call()
+    screen.await_gone(CARD)

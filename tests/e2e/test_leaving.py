@@ -158,3 +158,10 @@ def test_quitting_saves_the_work_in_hand(desk):
     desk.tray.terminate()
     assert desk.tray.wait(60) == 0
     assert "+x" in desk.await_snapshot("quit")["diff"]
+
+
+def test_an_empty_workspace_is_leaving(desk, screen):
+    desk.sit_down()
+    desk.edit("x")
+    screen.xdotool("set_desktop", 1)
+    assert "+x" in desk.await_snapshot("focus")["diff"]

@@ -20,6 +20,7 @@ COMMIT = "commit"
 BRANCH = "branch"
 CHECKOUT = "checkout"
 """Arriving on a branch, where `BRANCH` is leaving one."""
+REBASE = "rebase"
 QUIT = "quit"
 
 

@@ -12,7 +12,7 @@ from wherewasi.git.pictures import Picture, take_picture
 from wherewasi.git.reflog import BranchLife, branched_off, committed_since, read_branch_life, times_entered
 from wherewasi.git.repository import Repository
 from wherewasi.model.places import Place
-from wherewasi.model.snapshots import BRANCH, CHECKOUT, COMMIT, MANUAL
+from wherewasi.model.snapshots import BRANCH, CHECKOUT, COMMIT, MANUAL, REBASE
 from wherewasi.operations.capturing import picture_at_any_cost
 from wherewasi.operations.locating import locate
 from wherewasi.resume.capture import Captured, Occasion, file_picture
@@ -60,6 +60,8 @@ class Tracker:
         head, switch = read_head(self.repository), None
         if head.branch != self._head.branch:
             switch = self._follow_switch(head, attended)
+        elif self._head.state == "rebase" != head.state:
+            self.snapshot(Occasion(REBASE, attended))  # or the card would go on showing its conflicts
         elif head.commit != self._head.commit:
             self._follow_commit(head, attended)
         self._head = head
@@ -126,7 +128,7 @@ class Tracker:
             if picture.head.branch == head.branch:
                 self._rolling = picture
                 self._file(picture, Occasion(COMMIT, attended))
-        elif self._head.state != "rebase":
+        else:
             # The branch may have been deleted and made again under its old name.
             self.place = self._identify(head)[0]
 
@@ -159,7 +161,8 @@ class Tracker:
         return identify_place(store, self.repository, checkout, life, self._engine.now()), life
 
     def _was_just_created(self, life: BranchLife | None) -> bool:
-        if life is None or branched_off(self.repository, life) is None:
+        """From the branch being followed: one made after a stop on another means that this one was left."""
+        if life is None or branched_off(self.repository, life) != (self._head.branch or self._head.commit):
             return False
         return times_entered(self.repository, life) == 1
 

@@ -5,6 +5,7 @@ import socket
 from collections.abc import Callable
 from typing import Any
 
+from PySide6.QtCore import QTimer
 from Xlib import X, Xatom, error
 
 from wherewasi.editors.apps import Window
@@ -14,6 +15,8 @@ from wherewasi_desktop.platforms.x11_connection import Connection
 from wherewasi_desktop.platforms.x11_hotkeys import X11Hotkeys
 
 _PROPERTY_WORDS = 1024
+_EMPTY_DESKTOP = Window(X.NONE, ("desktop",), "")
+_EMPTY_DESKTOP_MS = 1000
 
 
 def connect() -> Desktop:
@@ -51,6 +54,9 @@ class X11Focus:
         self._on_change: Callable[[Window | None], None] = lambda _: None
         names = ("_NET_WM_NAME", "WM_NAME", "WM_CLASS", "_NET_WM_STATE")
         self._of_interest = {connection.atom(name) for name in names}
+        # Every switch passes through no window at all, so only staying there counts.
+        self._empty = QTimer(connection, singleShot=True, interval=_EMPTY_DESKTOP_MS)
+        self._empty.timeout.connect(lambda: self._announce(_EMPTY_DESKTOP))
 
     def start(self, on_change: Callable[[Window | None], None]) -> None:
         self._on_change = on_change
@@ -72,8 +78,11 @@ class X11Focus:
         if self._active is not None and self._active.id != window_id:
             self._active.change_attributes(event_mask=X.NoEventMask)
         self._active = self._resource(window_id) if window_id else None
+        self._empty.stop()
         if self._active is not None:
             self._active.change_attributes(event_mask=X.PropertyChangeMask)
+        elif window_id == X.NONE:
+            self._empty.start()
         self._report()
 
     def _report(self) -> None:
@@ -81,6 +90,9 @@ class X11Focus:
             window = None if self._active is None else self._describe(self._active)
         except error.XError:
             window = None
+        self._announce(window)
+
+    def _announce(self, window: Window | None) -> None:
         if window != self._reported:
             self._reported = window
             self._on_change(window)

@@ -11,38 +11,40 @@ _GAP = 16
 
 class Corner:
     def __init__(self) -> None:
-        self._windows: list[Surface] = []
+        # Remembered, since Qt can misreport where a window is while its window manager moves it.
+        self._right_edges: dict[Surface, int] = {}
         self._area = QRect()
 
     def show(self, window: Surface) -> None:
         """A window that is already there keeps its place, so that nothing moves under the pointer."""
-        others = [each for each in self._windows if each.isVisible() and each is not window]
-        if not others and not window.isVisible():
+        self._right_edges = {each: right for each, right in self._right_edges.items() if each.isVisible()}
+        if not self._right_edges:
             self._area = _area_in_use()
         window.fit()
-        in_place = window.isVisible() and window in self._windows
-        _move_face(window, window.face.right() if in_place else self._free_right(window, others), self._area)
-        self._windows = [*others, window]
+        if window not in self._right_edges:
+            self._right_edges[window] = self._free_right(window.contentsRect().width())
+        _move_face(window, self._right_edges[window], self._area)
         window.present()
 
     def refit(self, window: Surface) -> None:
         """After its content has changed. A window in the corner grows upwards."""
         window.fit()
-        if window in self._windows:
-            _move_face(window, window.face.right(), self._area)
+        if window in self._right_edges:
+            _move_face(window, self._right_edges[window], self._area)
 
     def show_centred(self, window: Surface) -> None:
-        self._windows = [each for each in self._windows if each is not window]
+        self._right_edges.pop(window, None)
         area = _area_in_use()
         window.fit()
         window.move(area.center().x() - window.width() // 2, area.top() + area.height() // 4)
         window.present()
 
-    def _free_right(self, window: Surface, others: list[Surface]) -> int:
-        right, width = self._area.right() - _EDGE, window.face.width()
-        for other in sorted(others, key=lambda each: -each.face.right()):
-            if other.face.right() > right - width:
-                right = min(right, other.face.left() - _GAP)
+    def _free_right(self, width: int) -> int:
+        """All our windows are equally wide."""
+        right = self._area.right() - _EDGE
+        for taken in sorted(self._right_edges.values(), reverse=True):
+            if taken > right - width:
+                right = min(right, taken - width - _GAP)
         return max(right, self._area.left() + width)
 
 

@@ -25,8 +25,6 @@ class Surface(QWidget):
 
     dismissed = Signal()
     """The user closed it."""
-    reshaped = Signal()
-    """It changed size or was hidden, so its neighbours may have to move."""
     lost_keyboard = Signal()
 
     def __init__(self, look: Look, title: str, takes_keyboard: bool) -> None:
@@ -44,11 +42,6 @@ class Surface(QWidget):
         self._fading.setEndValue(0.0)
         self._fading.finished.connect(self.put_away)
         look.changed.connect(self.update)
-
-    @property
-    def face(self) -> QRect:
-        """On the screen, without the shadow."""
-        return self.geometry().marginsRemoved(self.contentsMargins())
 
     @cached_property
     def _groups(self) -> list[QWidget]:
@@ -72,7 +65,6 @@ class Surface(QWidget):
         )
         layout.activate()
         self.setMask(QRegion() if shadow else _rounded(self.rect()))
-        self.reshaped.emit()
 
     def present(self) -> None:
         self._fading.stop()
@@ -89,9 +81,7 @@ class Surface(QWidget):
 
     def put_away(self) -> None:
         self._fading.stop()
-        if self.isVisible():
-            self.hide()
-            self.reshaped.emit()
+        self.hide()
 
     def dismiss(self) -> None:
         self.put_away()

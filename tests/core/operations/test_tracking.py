@@ -131,6 +131,30 @@ def test_a_rebase_is_no_switch_and_its_steps_are_no_commits(tracker, repo, logge
     assert len(logged()) == 1
 
 
+def test_the_end_of_a_rebase_takes_its_conflicts_off_the_card(engine, tracker, repo):
+    repo.git("switch", "release")
+    repo.commit("Theirs", {"README.md": "theirs\n"})
+    repo.git("switch", "main")
+    repo.commit("Mine", EDIT)
+    repo.git("rebase", "release", check=False)
+    tracker.catch_up(attended=True)
+    assert tracker.snapshot(Occasion("focus")).snapshot.files[0].status == "conflicted"
+    repo.write(EDIT)
+    repo.git("add", ".")
+    repo.git("rebase", "--continue")
+    tracker.catch_up(attended=True)
+    card = resuming.recall(engine, tracker.place)
+    assert (card.files, card.state, card.snapshots[0].trigger) == ((), None, "rebase")
+
+
+def test_a_branch_made_after_a_stop_on_another_is_leaving(tracker, repo, logged):
+    repo.write(EDIT)
+    for command in ["stash"], ["switch", "release"], ["switch", "--create", "hotfix"]:
+        repo.git(*command)
+    assert tracker.catch_up(attended=True).switch.left.unexplained
+    assert "+half a thought" in only(logged())[1]
+
+
 def test_an_agents_work_is_listed_as_done_meanwhile(engine, clock, tracker, repo):
     repo.write(EDIT)
     tracker.snapshot(Occasion("focus", leaving=True))
