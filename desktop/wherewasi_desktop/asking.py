@@ -64,7 +64,7 @@ class Asking(QObject):
         return True
 
     def ask(self, about: Place | Path, prefill: str = "", snapshot_id: str | None = None) -> None:
-        """The prompt does not wait for its snapshot. `snapshot_id` is for a branch that is not checked out."""
+        """It does not wait for its snapshot. `snapshot_id` is for a branch that is not checked out."""
         self._keep_text()
         question = Question(about, snapshot_id, prefill)
         self._begin(question, self._half_typed.pop((about, prefill), prefill))
