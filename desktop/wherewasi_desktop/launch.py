@@ -17,6 +17,7 @@ from wherewasi.model.limits import MIB
 from wherewasi.operations.watching import watched_checkouts
 from wherewasi_desktop import platforms
 
+_OBJECTS_BETWEEN_COLLECTIONS = 700
 # PySide6's import hook makes each library that is imported after it cost more memory.
 _BEFORE_QT = (
     "concurrent.futures.thread",
@@ -31,6 +32,7 @@ _BEFORE_QT = (
 
 def run_tray(home: Home) -> bool:
     """False if another tray has this home."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)  # the command line trades memory for a quick start
     with Engine(home) as engine:
         watched_checkouts(engine)  # now, so that a journal that cannot be opened is reported in the terminal
         import_gitpython()
