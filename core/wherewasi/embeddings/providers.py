@@ -1,0 +1,58 @@
+"""From a choice in the settings to an embedder. Importing this loads no model or HTTP library."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from wherewasi.config.settings import ModelSettings
+from wherewasi.credentials import Credentials
+from wherewasi.embeddings import Embedder, Progress, model_files
+from wherewasi.errors import InvalidError
+from wherewasi.services.models import USUAL_URLS
+
+USUAL_MODELS = {
+    "local": "Xenova/all-MiniLM-L6-v2",
+    "openai": "text-embedding-3-small",
+    "ollama": "nomic-embed-text",
+}
+ALIASES = {"multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"}
+
+
+def resolved(choice: ModelSettings) -> ModelSettings:
+    """With the provider's usual model and address filled in."""
+    if choice.provider not in USUAL_MODELS:
+        return choice
+    model = choice.model.strip() or USUAL_MODELS[choice.provider]
+    if choice.provider != "local":
+        return replace(choice, model=model, url=choice.url.rstrip("/") or USUAL_URLS[choice.provider])
+    model = ALIASES.get(model, model)
+    # Told by its spelling alone, so that the current folder cannot change what a hub name means.
+    if not model_files.is_hub_name(model):
+        model = os.path.normpath(Path(os.path.expanduser(model)).absolute())  # noqa: PTH111 - never raises
+    return replace(choice, model=model, url="")
+
+
+def is_here(choice: ModelSettings) -> bool:
+    """Whether it can be opened with no download. Uses no network."""
+    return choice.provider != "local" or model_files.find(resolved(choice).model) is not None
+
+
+def open_embedder(
+    choice: ModelSettings,
+    credentials: Credentials,
+    *,
+    download: bool,
+    progress: Progress | None = None,
+    patient: bool = False,
+) -> Embedder:
+    """`patient` is for work that nobody waits on: it retries a server, and checksums a downloaded model."""
+    choice = resolved(choice)
+    if choice.provider == "local":
+        from wherewasi.embeddings.local import open_local
+
+        return open_local(choice.model, download=download, progress=progress, verify=patient)
+    if choice.provider in USUAL_URLS:
+        from wherewasi.embeddings.remote import RemoteEmbedder
+
+        return RemoteEmbedder(choice, credentials, patient)
+    raise InvalidError("Search by meaning is off.", "`wherewasi embeddings use local` turns it on.")
