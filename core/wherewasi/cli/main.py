@@ -9,7 +9,7 @@ from typing import NoReturn
 import click
 
 from wherewasi import __version__
-from wherewasi.cli import capturing, completion, desktop, reading, watching
+from wherewasi.cli import capturing, completion, desktop, keys, reading, transferring, watching
 from wherewasi.cli.invocation import Invocation, json_option, print_json
 from wherewasi.errors import WherewasiError
 from wherewasi.model.text import printable
@@ -37,7 +37,7 @@ def wherewasi(context: click.Context, folder: Path | None) -> None:
         context.invoke(reading.resume)
 
 
-for _module in (capturing, reading, watching, desktop, completion):
+for _module in (capturing, reading, transferring, watching, keys, desktop, completion):
     for _command in _module.COMMANDS:
         wherewasi.add_command(_command)
 

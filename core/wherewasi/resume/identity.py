@@ -28,7 +28,7 @@ def identify_checkout(store: Store, repository: Repository, now: float) -> Check
         # Another process may have got here first.
         if (latest := repositories.at_folder(connection, repository.common_dir)) != resident:
             known = latest
-        known = known or _moved_here(connection, facts)
+        known = known or _moved_here(connection, facts, repository.name)
         saved = (
             _follow(connection, known, facts, repository)
             if known
@@ -53,7 +53,7 @@ def _updated(known: KnownRepository, facts: KnownRepository) -> KnownRepository:
     return replace(facts, id=known.id, project_id=known.project_id, watched=known.watched)
 
 
-def _moved_here(connection: Connection, facts: KnownRepository) -> KnownRepository | None:
+def _moved_here(connection: Connection, facts: KnownRepository, name: str) -> KnownRepository | None:
     def has_left(known: KnownRepository) -> bool:
         folder = known.common_dir
         if folder is None or folder == facts.common_dir:
@@ -68,6 +68,8 @@ def _moved_here(connection: Connection, facts: KnownRepository) -> KnownReposito
         for each in everything
         if facts.root_commit and (each.root_commit, each.origin) == (facts.root_commit, facts.origin)
     ]
+    # Copies of one repository share their root commit, so the name decides between them.
+    same_history.sort(key=lambda each: projects.name_of(connection, each.project_id) != name)
     return next(filter(has_left, born_together + same_history), None)
 
 

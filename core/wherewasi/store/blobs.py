@@ -12,16 +12,28 @@ from wherewasi.store.schema import blobs, revision_blobs
 
 def save(connection: Connection, text: str) -> str:
     """Returns its hash. The text must be masked already."""
-    raw = encode(text)
-    digest = hashlib.sha256(raw).hexdigest()
+    digest = hash_of(text)
     if not connection.scalar(select(exists().where(blobs.c.hash == digest))):
-        connection.execute(insert(blobs), {"hash": digest, "compressed": zlib.compress(raw)})
+        connection.execute(insert(blobs), {"hash": digest, "compressed": zlib.compress(encode(text))})
     return digest
+
+
+def hash_of(text: str) -> str:
+    return hashlib.sha256(encode(text)).hexdigest()
+
+
+def pack(text: str) -> tuple[str, bytes]:
+    """Its hash and its stored form, for writing later."""
+    return hash_of(text), zlib.compress(encode(text))
+
+
+def unpack(compressed: bytes) -> str:
+    return decode(zlib.decompress(compressed))
 
 
 def load(connection: Connection, digest: str | None) -> str | None:
     compressed = connection.scalar(select(blobs.c.compressed).where(blobs.c.hash == digest))
-    return None if compressed is None else decode(zlib.decompress(compressed))
+    return None if compressed is None else unpack(compressed)
 
 
 def release(connection: Connection, digests: Iterable[str]) -> None:

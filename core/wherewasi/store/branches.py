@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, delete, exists, func, select, update
 from sqlalchemy.dialects import sqlite
 
 from wherewasi.model.places import Branch
@@ -26,6 +26,39 @@ class Sighting:
     seen_at: float
 
 
+@dataclass(frozen=True)
+class Life:
+    id: str
+    project_id: str
+    name: str | None
+    ended_at: float | None
+    merged_into: str | None = None
+
+
+def lives_in(connection: Connection, project_id: str) -> list[Life]:
+    """With those that have ended or were joined to another. The oldest first."""
+    query = select(branches).where(branches.c.project_id == project_id).order_by(branches.c.id)
+    return [Life(*row) for row in connection.execute(query)]
+
+
+def add(connection: Connection, life: Life) -> bool:
+    """For one that was lived elsewhere. False if it is here already."""
+    return connection.execute(sqlite.insert(branches).on_conflict_do_nothing(), vars(life)).rowcount > 0
+
+
+def update_if_unseen(connection: Connection, life: Life) -> None:
+    """What a clone here has shown of a branch counts for more than news from elsewhere."""
+    unseen = ~exists().where(branch_sightings.c.branch_id == life.id)
+    ended_at = func.coalesce(branches.c.ended_at, life.ended_at)
+    news = update(branches).values(name=life.name, ended_at=ended_at)
+    connection.execute(news.where(branches.c.id == life.id, unseen))
+
+
+def follow(connection: Connection, branch_id: str) -> str:
+    """The life that this one was joined to, or itself."""
+    return connection.scalar(select(branches.c.merged_into).filter_by(id=branch_id)) or branch_id
+
+
 def current_in(connection: Connection, project_id: str) -> list[Branch]:
     """Leaves out a life whose name has been reused."""
     return [Branch(*row) for row in connection.execute(_CURRENT.where(branches.c.project_id == project_id))]
@@ -42,6 +75,16 @@ def save(connection: Connection, project_id: str, branch: Branch) -> None:
     connection.execute(
         sqlite.insert(branches).values(id=branch.id, **facts).on_conflict_do_update(set_=facts)
     )
+
+
+def adopt(connection: Connection, project_id: str, branch: Branch) -> None:
+    """Gives a row to a branch that git may not have. One of that name that appears later continues it."""
+    if connection.scalar(select(branches.c.id).where(branches.c.id == branch.id)):
+        return
+    namesake = named(connection, project_id, branch.name) if branch.name else None
+    save(connection, project_id, branch)
+    if namesake:
+        join(connection, branch.id, namesake.id)
 
 
 def end(connection: Connection, branch_id: str, now: float) -> None:

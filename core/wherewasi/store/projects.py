@@ -16,6 +16,22 @@ def create(connection: Connection, name: str, now: float) -> str:
     return project_id
 
 
+def add(connection: Connection, project_id: str, name: str) -> bool:
+    """For one that was made elsewhere. False if it is here already."""
+    first = insert(projects).prefix_with("OR IGNORE").values(id=project_id, name=name)
+    return connection.execute(first).rowcount > 0
+
+
+def follow(connection: Connection, project_id: str) -> str:
+    """The project that this one was joined to, or itself."""
+    return connection.scalar(select(projects.c.merged_into).filter_by(id=project_id)) or project_id
+
+
+def name_of(connection: Connection, project_id: str) -> str | None:
+    found: str | None = connection.scalar(select(projects.c.name).filter_by(id=project_id))
+    return found
+
+
 def every(connection: Connection) -> list[Project]:
     query = select(projects.c.id, projects.c.name).where(projects.c.merged_into.is_(None))
     return [Project(*row) for row in connection.execute(query)]
@@ -29,6 +45,11 @@ def with_origin(connection: Connection, origin: str) -> str | None:
     query = select(project_aliases.c.project_id).filter_by(kind=_ORIGIN, value=origin)
     found: str | None = connection.scalar(query)
     return found
+
+
+def origins(connection: Connection, project_id: str) -> list[str]:
+    query = select(project_aliases.c.value).filter_by(kind=_ORIGIN, project_id=project_id)
+    return list(connection.scalars(query.order_by(project_aliases.c.value)))
 
 
 def add_origin(connection: Connection, project_id: str, origin: str) -> None:

@@ -16,7 +16,7 @@ class KnownRepository:
     id: str
     project_id: str
     common_dir: str | None
-    """None once another repository has taken its folder."""
+    """None once another repository has taken its folder, or while it is known only from an export."""
     birthmark: str | None
     root_commit: str | None
     origin: str | None
@@ -39,6 +39,15 @@ def save(connection: Connection, known: KnownRepository) -> None:
     connection.execute(update(repositories).where(other).values(common_dir=None))
     facts = {name: value for name, value in vars(known).items() if name not in ("id", "watched")}
     connection.execute(sqlite.insert(repositories).values(vars(known)).on_conflict_do_update(set_=facts))
+
+
+def expect(
+    connection: Connection, project_id: str, root_commit: str | None, birthmark: str | None, now: float
+) -> None:
+    """Records a repository that has no origin and no folder yet, for the real one to be recognised by."""
+    facts = {"project_id": project_id, "root_commit": root_commit, "birthmark": birthmark}
+    if not connection.scalar(select(repositories.c.id).filter_by(**facts)):
+        connection.execute(sqlite.insert(repositories).values(id=new_id(now), watched=False, **facts))
 
 
 def set_watched(connection: Connection, repository_id: str, watched: bool) -> bool:

@@ -1,0 +1,126 @@
+"""Commands that move the journal in and out, or make it smaller: export, import and thin."""
+
+import sys
+from contextlib import AbstractContextManager, nullcontext
+from io import BufferedReader
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+import click
+
+from wherewasi.cli.invocation import Invocation, json_option, warn
+from wherewasi.model.text import counted, shorten, size
+
+if TYPE_CHECKING:
+    from wherewasi.operations.importing import Imported
+    from wherewasi.transfer.reading import Source
+    from wherewasi.transfer.vault import Published
+
+_STANDARD_STREAM = "-"
+_MOST_DAYS = 100_000
+_PATH = click.Path(allow_dash=True, readable=False)
+
+
+@click.command(short_help="Write the journal as JSON Lines, or as Markdown.")
+@click.argument("file", type=_PATH, required=False)
+@click.option("--markdown", type=_PATH, metavar="DIR", help="Write pages for a notes app instead.")
+@click.option("--project", is_flag=True, help="Only the current project.")
+@json_option
+@click.pass_obj
+def export(invocation: Invocation, file: str | None, markdown: str | None, project: bool) -> None:
+    """Write the whole journal to FILE, as JSON Lines that `import` reads back. `-` is standard output."""
+    if bool(file) == bool(markdown) or markdown == _STANDARD_STREAM:
+        raise click.UsageError("Give either FILE or --markdown DIR.")
+    if file == _STANDARD_STREAM and invocation.as_json:
+        raise click.UsageError("`-` and --json both need standard output.")
+    from wherewasi.cli.rendering.progress import progress_bar
+    from wherewasi.operations import exporting
+
+    only = invocation.folder if project else None
+    path = invocation.path(Path(file or markdown or ""))
+    if markdown:
+        with progress_bar() as progress:
+            published = exporting.export_markdown(invocation.engine, path, only, progress)
+        _report_pages(invocation, published, path)
+    elif file == _STANDARD_STREAM:
+        exporting.export_stream(invocation.engine, sys.stdout.buffer, only)
+    else:
+        with progress_bar() as progress:
+            count = exporting.export_file(invocation.engine, path, only, progress)
+        invocation.answer({"count": count}, f"Exported {counted(count, 'entry', 'entries')} to {path}.")
+
+
+def _report_pages(invocation: Invocation, published: "Published", folder: Path) -> None:
+    if left := published.left_alone:
+        warn(
+            f"Left {counted(len(left), 'file')} that you wrote or edited, even if stale or forgotten: "
+            f"{shorten(', '.join(left), 500)}. Delete one to let the next export replace it."
+        )
+    changes = f"{published.written:,} written, {published.removed:,} removed"
+    invocation.answer(vars(published), f"{counted(published.pages, 'page')} in {folder}: {changes}.")
+
+
+@click.command("import", short_help="Add entries from an export, or from JSON Lines.")
+@click.argument("file", type=_PATH)
+@json_option
+@click.pass_obj
+def import_(invocation: Invocation, file: str) -> None:
+    """Add the entries of an export, or add plain lines to this project. `-` is standard input.
+
+    A plain line is {"text": "..."}, and may have at, ref, author, kind (memory or snapshot) and branch.
+    What is already here is skipped. If any line is wrong, nothing is imported.
+    """
+    from wherewasi.cli.rendering.progress import progress_bar
+    from wherewasi.operations.importing import import_from
+
+    with _source(invocation, file) as source, progress_bar() as progress:
+        imported = import_from(invocation.engine, invocation.folder, source, progress)
+    if imported.unread_fields:
+        names = shorten(", ".join(imported.unread_fields), 200)
+        warn(f"These fields were kept, but mean nothing to wherewasi: {names}. A line's time goes in `at`.")
+    invocation.answer(vars(imported), _imported_words(imported))
+
+
+def _source(invocation: Invocation, file: str) -> "AbstractContextManager[Source]":
+    from wherewasi.transfer.reading import Source, open_source
+
+    if file != _STANDARD_STREAM:
+        return open_source(invocation.path(Path(file)))
+    if sys.stdin is None or sys.stdin.isatty():
+        raise click.UsageError("`-` reads standard input, and nothing is piped to it.")
+    return nullcontext(Source("Standard input", cast(BufferedReader, sys.stdin.buffer)))
+
+
+def _imported_words(imported: "Imported") -> str:
+    others = {"updated": imported.revised, "forgot": imported.erased, "skipped": imported.skipped}
+    parts = [f"{verb} {number:,}" for verb, number in others.items() if number]
+    if not parts and not imported.count:
+        return "There was nothing in it to import."
+    return ", ".join([f"Imported {counted(imported.count, 'entry', 'entries')}", *parts]) + "."
+
+
+@click.command(short_help="Drop old snapshots that have no note.")
+@click.option("--days", type=click.IntRange(1, _MOST_DAYS), metavar="N", help="Instead of the setting.")
+@click.option("--dry-run", is_flag=True, help="Only say what would go.")
+@json_option
+@click.pass_obj
+def thin(invocation: Invocation, days: int | None, dry_run: bool) -> None:
+    """Of snapshots older than `thin_after_days` that have no note, keep the last of each day."""
+    from wherewasi.cli.rendering.progress import progress_bar
+    from wherewasi.model.shapes import iso_time
+    from wherewasi.operations import thinning
+
+    with progress_bar() as progress:
+        thinned = thinning.thin(invocation.engine, days, dry_run, progress)
+    if thinned.before is None:
+        words = "Every snapshot is kept. Give --days N, or set `thin_after_days` under [retention]."
+    elif not thinned.count:
+        words = "There is nothing to thin."
+    else:
+        verb = "Would drop" if dry_run else "Dropped"
+        words = f"{verb} {counted(thinned.count, 'snapshot')} without a note ({size(thinned.bytes)})."
+    before = None if thinned.before is None else iso_time(thinned.before)
+    invocation.answer(vars(thinned) | {"before": before, "dry_run": dry_run}, words)
+
+
+COMMANDS = (export, import_, thin)

@@ -1,0 +1,1 @@
+"""Moving the journal in and out: exports, imports and Markdown."""

@@ -1,0 +1,122 @@
+"""Filing plain lines as entries of a project, each only once."""
+
+import json
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from wherewasi.model.entries import PERSONAL_SPACE, PUT, Revision, next_stamp
+from wherewasi.model.ids import derived_id, new_id
+from wherewasi.model.memories import MEMORY, Memory
+from wherewasi.model.notes import TypedNote
+from wherewasi.model.places import Branch, Place
+from wherewasi.model.snapshots import IMPORT, LONG_NOTE_BLOB, SNAPSHOT, Note, Snapshot
+from wherewasi.store import blobs, branches, bulk, journal
+from wherewasi.store.database import Store
+from wherewasi.transfer.plain import PlainLine
+from wherewasi.transfer.values import mask
+
+_LINE_KEY = "line-"
+# Enough to keep the file's order, and too little to put a long file's end in the future.
+_TICK_SECONDS = 0.000_001
+
+
+def file_lines(
+    store: Store, lines: Sequence[PlainLine], place: Place, in_git: Mapping[str, Branch], now: float
+) -> int:
+    """Returns how many were new. `in_git` has those of the lines' branches that the repository has."""
+    project_id = place.checkout.project.id
+    keyed = {_key(line, place): line for line in lines}
+    with store.reading() as connection:
+        there = bulk.keys_in_use(connection, project_id, list(keyed))
+        known = {each.name: each for each in branches.current_in(connection, project_id)}
+        batch = _Batch(place, known | dict(in_git), journal.machine_id(connection), now)
+    news = {key: line for key, line in keyed.items() if key not in there}
+    if not news:
+        return 0
+    packed = batch.pack(news)
+    with store.writing() as connection:
+        # Another import of the same file may have got here first.
+        there = bulk.keys_in_use(connection, project_id, list(news))
+        for branch in batch.used:
+            branches.adopt(connection, project_id, branch)
+        fresh = [each for each in packed if each.head.natural_key not in there]
+        return bulk.merge(connection, fresh, batch.texts).added
+
+
+def _key(line: PlainLine, place: Place) -> str:
+    """Stored with the entry, so what goes into it must not change between releases."""
+    content = line.content
+    fields: dict[str, Any] = {"at": line.at, "branch": line.branch, **line.extras}
+    if isinstance(content, Memory):
+        names = ("text", "type", "tags", "entities", "importance", "source", "ref", "author")
+        fields |= {name: getattr(content, name) for name in names}
+    else:
+        fields |= {"hypothesis": content.hypothesis, "next": content.next, "whole": content.overflow}
+        fields["branch"] = line.branch or place.branch.name
+    return _LINE_KEY + derived_id(json.dumps(fields, sort_keys=True))
+
+
+@dataclass
+class _Batch:
+    place: Place
+    named: dict[str | None, Branch]
+    machine_id: str
+    now: float
+    used: set[Branch] = field(default_factory=set)
+    texts: dict[str, bytes] = field(default_factory=dict)
+    _at_once: Counter[float] = field(default_factory=Counter)
+
+    def pack(self, lines: Mapping[str, PlainLine]) -> list[bulk.Packed]:
+        entry_ids, revision_ids = (sorted(new_id(self.now) for _ in lines) for _ in range(2))
+        return [
+            bulk.pack(self._revision(revision_ids[index], entry_ids[index], index, key, line))
+            for index, (key, line) in enumerate(lines.items())
+        ]
+
+    def _revision(self, revision_id: str, entry_id: str, index: int, key: str, line: PlainLine) -> Revision:
+        at = self.now + index * _TICK_SECONDS if line.at is None else line.at
+        if isinstance(line.content, Memory):
+            kind, body, hashes = MEMORY, self._memory(line.content, line.branch), {}
+        else:
+            kind, body = SNAPSHOT, self._snapshot(line.content, line.branch, at)
+            hashes = {LONG_NOTE_BLOB: self._keep(line.content.overflow)} if line.content.overflow else {}
+        return Revision(
+            id=revision_id,
+            entry_id=entry_id,
+            space_id=PERSONAL_SPACE,
+            stamp=next_stamp(self.now, None),
+            action=PUT,
+            kind=kind,
+            project_id=self.place.checkout.project.id,
+            at=at,
+            machine_id=self.machine_id,
+            body=body | line.extras | {"natural_key": key},
+            blobs=hashes,
+        )
+
+    def _memory(self, memory: Memory, name: str | None) -> dict[str, Any]:
+        return (
+            replace(memory, branch=mask(name), branch_id=self._branch(name).id) if name else memory
+        ).body()
+
+    def _snapshot(self, typed: TypedNote, name: str | None, at: float) -> dict[str, Any]:
+        branch = self._branch(name)
+        # Of lines with one time, such as a bare date, the last is the newest.
+        position = at + self._at_once[at] * _TICK_SECONDS if self._at_once[at] else None
+        self._at_once[at] += 1
+        note = Note(typed.hypothesis, typed.next, at, position=position)
+        shown = branch.name and mask(branch.name)
+        return Snapshot("", at, None, IMPORT, branch.id, shown, note=note, position=position).body()
+
+    def _branch(self, name: str | None) -> Branch:
+        if name and name not in self.named:
+            self.named[name] = Branch(new_id(self.now), name)
+        branch = self.named[name] if name else self.place.branch
+        self.used.add(branch)
+        return branch
+
+    def _keep(self, text: str) -> str:
+        digest, self.texts[digest] = blobs.pack(text)
+        return digest

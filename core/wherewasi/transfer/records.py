@@ -1,0 +1,53 @@
+"""The lines of an export. Every later release must read them, so they are kept apart from the store."""
+
+from dataclasses import dataclass
+
+FORMAT = 1
+HEADER_KEY = "wherewasi_export"
+RECORD_KEY = "record"
+
+SPACE = "space"
+PROJECT = "project"
+BRANCH = "branch"
+BLOB = "blob"
+REVISION = "revision"
+END = "end"
+RECORDS = (SPACE, PROJECT, BRANCH, BLOB, REVISION, END)
+
+
+@dataclass(frozen=True)
+class Clone:
+    """What tells a repository that has no origin."""
+
+    root_commit: str | None = None
+    birthmark: str | None = None
+
+
+@dataclass(frozen=True)
+class ProjectRecord:
+    id: str
+    name: str
+    merged_into: str | None = None
+    origins: tuple[str, ...] = ()
+    clones: tuple[Clone, ...] = ()
+
+
+@dataclass(frozen=True)
+class BranchRecord:
+    id: str
+    project_id: str
+    name: str | None = None
+    ended_at: float | None = None
+    merged_into: str | None = None
+
+
+@dataclass(frozen=True)
+class BlobRecord:
+    hash: str
+    text: str
+
+
+@dataclass(frozen=True)
+class EndRecord:
+    records: int
+    """How many lines stand between the header and this one."""

@@ -1,0 +1,68 @@
+"""Writing the journal as JSON Lines. The same journal always gives the same bytes."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from typing import IO, Any
+
+from sqlalchemy import Connection
+
+from wherewasi.store import branches, contents, projects, repositories
+from wherewasi.transfer import records
+from wherewasi.transfer.reading import Progress
+from wherewasi.transfer.records import BlobRecord, BranchRecord, Clone, EndRecord, ProjectRecord
+
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
+# JSON allows these in a string, but many programs end a line at them.
+_LINE_ENDINGS = "\x85\u2028\u2029"
+
+
+def write_export(connection: Connection, project_id: str | None, file: IO[bytes], progress: Progress) -> int:
+    """Returns the number of entries."""
+    total = contents.entry_count(connection, project_id)
+    file.write(_line({records.HEADER_KEY: records.FORMAT}))
+    written = revisions = 0
+    for name, fields in _records(connection, project_id):
+        file.write(_line({records.RECORD_KEY: name, **fields}))
+        written, revisions = written + 1, revisions + (name == records.REVISION)
+        if written % 500 == 0:
+            progress("Exporting", min(revisions, total), total)
+    file.write(_line({records.RECORD_KEY: records.END, **vars(EndRecord(written))}))
+    return total
+
+
+def _records(connection: Connection, project_id: str | None) -> Iterator[tuple[str, Mapping[str, Any]]]:
+    project_ids = contents.project_ids(connection, project_id)
+    for space in contents.every_space(connection):
+        yield records.SPACE, vars(space)
+    for project in _projects(connection, project_ids):
+        yield records.PROJECT, asdict(project)
+    for owner in project_ids:
+        for life in branches.lives_in(connection, owner):
+            yield records.BRANCH, vars(BranchRecord(**vars(life)))
+    for digest, text in contents.every_text(connection, project_id):
+        yield records.BLOB, vars(BlobRecord(digest, text))
+    for revision in contents.every_revision(connection, project_id):
+        yield records.REVISION, vars(revision)
+
+
+def _projects(connection: Connection, project_ids: list[str]) -> Iterator[ProjectRecord]:
+    local = [each for each in repositories.every(connection) if each.origin is None]
+    for project_id in project_ids:
+        clones = {Clone(each.root_commit, each.birthmark) for each in local if each.project_id == project_id}
+        joint = projects.follow(connection, project_id)
+        yield ProjectRecord(
+            project_id,
+            projects.name_of(connection, project_id) or "",
+            None if joint == project_id else joint,
+            tuple(projects.origins(connection, project_id)),
+            tuple(sorted(clones - {Clone()}, key=repr)),
+        )
+
+
+def _line(fields: Mapping[str, Any]) -> bytes:
+    r"""A byte that is not UTF-8 is a lone surrogate here, and so becomes the JSON escape `\udce9`."""
+    text = _ENCODER.encode(fields)
+    for character in _LINE_ENDINGS:
+        text = text.replace(character, f"\\u{ord(character):04x}")
+    return text.encode("utf-8", "backslashreplace") + b"\n"
