@@ -1,6 +1,9 @@
 """BERT's forward pass in numpy, for the many models that are published without an ONNX file."""
 
+import ctypes
 import math
+import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, cast
 
@@ -17,6 +20,7 @@ class BertNetwork:
     def __init__(self, path: Path, config: dict[str, Any]) -> None:
         if fault := unsupported(config):
             raise ValueError(fault)
+        _use_one_thread()
         self._layers, self._heads = config["num_hidden_layers"], config["num_attention_heads"]
         self._epsilon = config.get("layer_norm_eps", 1e-12)
         file = cast(Any, safe_open(path, framework="numpy"))
@@ -73,6 +77,13 @@ def unsupported(config: dict[str, Any]) -> str | None:
         if (found := config.get(key, needed)) != needed:
             return f"with no ONNX file, its {key} must be {needed}, and it is {found}"
     return None
+
+
+def _use_one_thread() -> None:
+    """On a busy machine OpenBLAS's threads wait for each other, ten times slower. numpy has no switch."""
+    with suppress(LookupError, AttributeError, OSError):
+        library = ctypes.CDLL(sys.modules["numpy._core._multiarray_umath"].__file__)
+        library.scipy_openblas_set_num_threads64_(1)
 
 
 def _gelu(rows: Rows) -> Rows:

@@ -1,7 +1,6 @@
 """Fetching the files that a model needs into the Hugging Face cache."""
 
 import json
-import logging
 import os
 import time
 from collections.abc import Collection
@@ -12,6 +11,7 @@ from typing import Any, Self
 import huggingface_hub as hub
 from huggingface_hub import constants
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError, OfflineModeIsEnabled
+from huggingface_hub.utils import logging
 
 from wherewasi.embeddings import Progress, model_files
 from wherewasi.embeddings.bert import unsupported
@@ -24,7 +24,7 @@ _ANOTHER = "Set `embeddings.model` to another model, or to a folder that holds o
 
 def fetch(model: str, progress: Progress | None, again: Collection[str] = ()) -> None:
     """`again` names files to replace although they are there. Progress is in bytes."""
-    _configure_hub()
+    configure_hub()
     try:
         _sweep(model)
         source = _Source(model)
@@ -44,13 +44,13 @@ def fetch(model: str, progress: Progress | None, again: Collection[str] = ()) ->
         raise _explained(model, error) from error
 
 
-def _configure_hub() -> None:
+def configure_hub() -> None:
     constants.HF_HUB_DISABLE_TELEMETRY = True
     # Xet keeps a second cache and reports progress its own way. Plain HTTP is enough at this size.
     constants.HF_HUB_DISABLE_XET = True
     # The usual 10 MiB would move the bar twice.
     constants.DOWNLOAD_CHUNK_SIZE = 256 * limits.KIB
-    logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)
+    logging.get_logger("huggingface_hub").setLevel("CRITICAL")
 
 
 def _sweep(model: str) -> None:

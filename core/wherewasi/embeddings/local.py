@@ -41,14 +41,20 @@ def open_local(model: str, *, download: bool, progress: Progress | None, verify:
             if not (damaged := files.damaged()):
                 raise
     if download:
-        from wherewasi.embeddings.downloads import fetch
-
-        fetch(model, progress, again=damaged)
-        files = model_files.find(model)
-        if files and not (damaged := files.damaged()):
-            return LocalEmbedder(model, files)
+        return LocalEmbedder(model, _downloaded(model, progress, damaged))
     state = f"has a damaged {damaged[0]}" if damaged else "has not been downloaded yet"
     raise UnavailableError(f"The model {model} {state}.", "`wherewasi reindex` downloads it.")
+
+
+def _downloaded(model: str, progress: Progress | None, again: list[str]) -> ModelFiles:
+    from wherewasi.embeddings.downloads import fetch
+
+    fetch(model, progress, again)
+    if files := model_files.find(model):
+        if not (damaged := files.damaged()):
+            return files
+        files.discard(damaged)
+    raise UnavailableError(f"The model {model} arrived damaged.", "`wherewasi reindex` downloads it again.")
 
 
 def _open_folder(model: str) -> "LocalEmbedder":

@@ -34,6 +34,13 @@ class ModelFiles:
         names = (*REQUIRED, *OPTIONAL, self.weights)
         return [name for name in names if _is_damaged(self.folder / name)]
 
+    def discard(self, names: list[str]) -> None:
+        """The weights' link goes too, so that what is left is not taken for a whole model."""
+        for name in names:
+            (self.folder / name).resolve().unlink(missing_ok=True)
+        for name in (*names, self.weights):
+            (self.folder / name).unlink(missing_ok=True)
+
 
 def is_hub_name(model: str) -> bool:
     return bool(re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", model, re.ASCII))
