@@ -3,11 +3,16 @@
 import time
 from collections.abc import Callable
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from wherewasi.config import Settings, load_settings
 from wherewasi.home import Home
 from wherewasi.store.database import Store
+
+if TYPE_CHECKING:
+    from wherewasi.credentials import Credentials
+    from wherewasi.search.catalog import Catalog
+    from wherewasi.search.meaning import Meaning
 
 
 class Engine:
@@ -23,11 +28,31 @@ class Engine:
     def settings(self) -> Settings:
         return load_settings(self.home.config_file)
 
+    @property
+    def credentials(self) -> "Credentials":
+        from wherewasi.credentials import Credentials
+
+        return Credentials(self.home, self.settings.credentials)
+
+    @cached_property
+    def meaning(self) -> "Meaning":
+        from wherewasi.search.meaning import Meaning
+
+        return Meaning(self.store, self.reload_settings, lambda: self.credentials)
+
+    @cached_property
+    def catalog(self) -> "Catalog":
+        from wherewasi.search.catalog import Catalog
+
+        return Catalog()
+
     def reload_settings(self) -> Settings:
         self.settings = load_settings(self.home.config_file)
         return self.settings
 
     def close(self) -> None:
+        if "meaning" in vars(self):
+            self.meaning.close()
         if "store" in vars(self):
             self.store.close()
 

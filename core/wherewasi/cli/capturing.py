@@ -1,49 +1,35 @@
 """Commands that write to the journal: capture, switch and done."""
 
-import re
-import sys
 from typing import TYPE_CHECKING
 
 import click
 
+from wherewasi.cli.arguments import TakesSentences, given_or_piped, text_argument
 from wherewasi.cli.completion import complete_branch
 from wherewasi.cli.invocation import Invocation, json_option, warn
 from wherewasi.model import limits
 from wherewasi.model.ids import short_id
 from wherewasi.model.notes import TypedNote, read_note
 from wherewasi.model.shapes import card_shape
-from wherewasi.model.text import counted, decode, one_line, shorten
+from wherewasi.model.text import counted, one_line, shorten
 
 if TYPE_CHECKING:
     from wherewasi.resume.capture import Captured
 
-_DASHED_SENTENCE = re.compile(r"(?!--next=)-\S*\s")
-_STANDARD_INPUT = "-"
 
-
-class _TakesSentences(click.Command):
-    """A note may begin with a dash, as in `-> log the key` or `--force is ignored`."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        # A leading space stops the parser taking it for an option, and a note is stripped anyway.
-        return super().parse_args(
-            ctx, [f" {each}" if _DASHED_SENTENCE.match(each) else each for each in args]
-        )
-
-
-@click.command(cls=_TakesSentences, short_help="Take a snapshot, with a note if you give one.")
-@click.argument("text", nargs=-1)
+@click.command(cls=TakesSentences, short_help="Take a snapshot, with a note if you give one.")
+@text_argument("TEXT")
 @click.option("--next", "next_step", metavar="TEXT", help="What you were about to do.")
 @json_option
 @click.pass_obj
-def capture(invocation: Invocation, text: tuple[str, ...], next_step: str | None) -> None:
+def capture(invocation: Invocation, text: str, next_step: str | None) -> None:
     """Take a snapshot, with TEXT as your hypothesis, and start watching the repository.
 
     "stale cache -> log the key" gives a hypothesis and a next step. A TEXT of "-" reads standard input.
     """
     from wherewasi.operations import capturing
 
-    note = _checked(read_note(_read_input() if text == (_STANDARD_INPUT,) else " ".join(text), next_step))
+    note = _checked(read_note(given_or_piped(text), next_step))
     captured = capturing.capture(invocation.engine, invocation.folder, note)
     snapshot = captured.snapshot
     invocation.answer(
@@ -93,12 +79,6 @@ def done(invocation: Invocation, branch: str | None) -> None:
         invocation.answer({"retired": True, "id": retired.id}, f"Done: {text}")
     else:
         invocation.answer({"retired": False, "id": None}, f"{place.label} has no note to retire.")
-
-
-def _read_input() -> str:
-    raw = sys.stdin.buffer.read(limits.NOTE_INPUT_BYTES + 1)
-    is_utf16 = raw.startswith((b"\xff\xfe", b"\xfe\xff"))
-    return raw.decode("utf-16", "replace") if is_utf16 else decode(raw)
 
 
 def _checked(note: TypedNote | None) -> TypedNote | None:

@@ -9,7 +9,18 @@ from typing import NoReturn
 import click
 
 from wherewasi import __version__
-from wherewasi.cli import capturing, completion, desktop, keys, reading, transferring, watching
+from wherewasi.cli import (
+    capturing,
+    completion,
+    desktop,
+    embeddings,
+    keys,
+    memories,
+    reading,
+    searching,
+    transferring,
+    watching,
+)
 from wherewasi.cli.invocation import Invocation, json_option, print_json
 from wherewasi.errors import WherewasiError
 from wherewasi.model.text import printable
@@ -37,7 +48,19 @@ def wherewasi(context: click.Context, folder: Path | None) -> None:
         context.invoke(reading.resume)
 
 
-for _module in (capturing, reading, transferring, watching, keys, desktop, completion):
+_GROUPS = (
+    capturing,
+    reading,
+    searching,
+    memories,
+    transferring,
+    watching,
+    embeddings,
+    keys,
+    desktop,
+    completion,
+)
+for _module in _GROUPS:
     for _command in _module.COMMANDS:
         wherewasi.add_command(_command)
 

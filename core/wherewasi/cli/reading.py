@@ -4,7 +4,7 @@ import click
 
 from wherewasi.cli.completion import complete_branch
 from wherewasi.cli.invocation import Invocation, json_option
-from wherewasi.model.shapes import card_shape, iso_time, moment_shape, snapshot_shape
+from wherewasi.model.shapes import card_shape, iso_time, memory_shape, moment_shape, snapshot_shape
 
 _MOST_ROWS = 10**9
 _branch_option = click.option(
@@ -47,12 +47,12 @@ def log(invocation: Invocation, branch: str | None, all_branches: bool, notes: b
     )
 
 
-@click.command(short_help="Show one snapshot, with its diff.")
+@click.command(short_help="Show one entry, with its diff.")
 @click.argument("entry_id", metavar="ID")
 @json_option
 @click.pass_obj
 def show(invocation: Invocation, entry_id: str) -> None:
-    """Show one snapshot, with its diff. ID may be the short form that `log` prints."""
+    """Show one entry, with its diff. ID may be the short form that `log` and `search` print."""
     from wherewasi.cli.rendering.entry import print_entry
     from wherewasi.operations import history
 
@@ -60,6 +60,8 @@ def show(invocation: Invocation, entry_id: str) -> None:
     revision = entry.revision
     if entry.snapshot:
         shape = snapshot_shape(entry.snapshot) | {"long_note": entry.long_note, "diff": entry.diff}
+    elif entry.memory:
+        shape = memory_shape(revision, entry.project, entry.earlier)
     else:
         shape = {**revision.body, "id": revision.entry_id, "kind": revision.kind, "at": iso_time(revision.at)}
     invocation.answer(shape, lambda: print_entry(entry))

@@ -1,10 +1,10 @@
 """Reading config.toml as editors really save it."""
 
-import codecs
 import difflib
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from wherewasi.config.settings import (
     Settings,
 )
 from wherewasi.model import limits
+from wherewasi.model.encodings import encoding_of
 from wherewasi.model.text import size
 
 _TABLE = re.compile(r"\s*\[([^\[\]]+)\]")
@@ -52,6 +53,12 @@ def load_settings(path: Path) -> Settings:
         hotkeys=HotkeySettings(**table("hotkeys")),
         apps=AppSettings(**table("apps")),
         theme=values.get("appearance.theme", Settings.theme),
+        credentials=values.get("credentials", Settings.credentials),
+        embeddings=replace(Settings.embeddings, **table("embeddings")),
+        embeddings_chosen=bool(table("embeddings"))
+        and not any("`embeddings." in problem.message for problem in problems),
+        chat=replace(Settings.chat, **table("chat")),
+        thin_after_days=values.get("retention.thin_after_days", Settings.thin_after_days),
         problems=tuple(problems),
     )
 
@@ -74,14 +81,9 @@ def _read_lines(path: Path, problems: list[ConfigProblem]) -> list[str]:
 
 
 def _decode(raw: bytes) -> str:
-    if raw.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return raw.decode("utf-32", "replace")
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16", "replace")
-    if b"\0" in raw[:2]:
-        return raw.decode("utf-16-le" if raw[0] else "utf-16-be", "replace")
+    encoding = encoding_of(raw)
     try:
-        return raw.decode("utf-8-sig")
+        return raw.decode(encoding, "strict" if encoding == "utf-8-sig" else "replace")
     except UnicodeDecodeError:
         return raw.decode("cp1252", "replace")
 

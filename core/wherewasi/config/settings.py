@@ -45,6 +45,17 @@ class AppSettings:
 
 
 @dataclass(frozen=True)
+class ModelSettings:
+    """Which model to use, and where it runs. An empty `model` or `url` is the provider's usual one."""
+
+    provider: str
+    model: str = ""
+    url: str = ""
+    key: str = ""
+    """The name of the stored key to send, if not the provider's own."""
+
+
+@dataclass(frozen=True)
 class ConfigProblem:
     message: str
     hint: str
@@ -56,6 +67,13 @@ class Settings:
     hotkeys: HotkeySettings = HotkeySettings()
     apps: AppSettings = AppSettings()
     theme: str = "system"
+    credentials: str = "keyring"
+    embeddings: ModelSettings = ModelSettings("local")
+    embeddings_chosen: bool = False
+    """Whether the file names a provider or a model, with no mistake that a default had to cover."""
+    chat: ModelSettings = ModelSettings("off")
+    thin_after_days: float = 0
+    """0 keeps every snapshot."""
     problems: tuple[ConfigProblem, ...] = ()
 
 
@@ -63,14 +81,14 @@ class Settings:
 Reader = Callable[[object], object]
 
 
-def _seconds(least: float) -> Reader:
+def _amount(unit: str, least: float) -> Reader:
     def read(value: object) -> float:
         if (
             isinstance(value, bool)
             or not isinstance(value, int | float)
             or not least <= value <= sys.float_info.max
         ):
-            raise ValueError(f"must be a number of seconds, {least:g} or more, without quotes")
+            raise ValueError(f"must be a number of {unit}, {least:g} or more, without quotes")
         return value
 
     return read
@@ -89,6 +107,12 @@ def _text(value: object) -> str:
     if not isinstance(value, str):
         raise ValueError("must be text in quotes")
     return value
+
+
+def _address(value: object) -> str:
+    if (text := _text(value).strip().rstrip("/")) and not re.fullmatch(r"https?://[^\s/]\S*", text):
+        raise ValueError('must be a web address, such as "http://localhost:11434"')
+    return text
 
 
 def _flag(value: object) -> bool:
@@ -119,19 +143,27 @@ def _quiet_hours(value: object) -> QuietHours | None:
 _SERVICES = ("github", "gitlab", "deps_dev", "osv", "tavily", "brave", "searxng", "stackexchange")
 
 READERS: dict[str, Reader] = {
-    "attention.away_after": _seconds(1),
-    "attention.nudge_after": _seconds(0),
-    "attention.min_work": _seconds(0),
-    "attention.cooldown": _seconds(0),
+    "attention.away_after": _amount("seconds", 1),
+    "attention.nudge_after": _amount("seconds", 0),
+    "attention.min_work": _amount("seconds", 0),
+    "attention.cooldown": _amount("seconds", 0),
     "attention.quiet_hours": _quiet_hours,
     "hotkeys.capture": _hotkey,
     "hotkeys.resume": _hotkey,
     "apps.calls": _names,
     "apps.terminals": _names,
     "appearance.theme": _one_of("system", "light", "dark"),
-    # Reserved: checked, so that a file can be shared between releases, and not acted on.
     "credentials": _one_of("keyring", "file"),
     "embeddings.provider": _one_of("local", "off", "openai", "ollama"),
+    "embeddings.model": _text,
+    "embeddings.url": _address,
+    "embeddings.key": _text,
+    "chat.provider": _one_of("off", "openai", "ollama"),
+    "chat.model": _text,
+    "chat.url": _address,
+    "chat.key": _text,
+    "retention.thin_after_days": _amount("days", 0),
+    # Reserved: checked, so that a file can be shared between releases, and not acted on.
     "explore.sources": _names,
     "explore.web_consent": _flag,
     **{f"explore.endpoints.{service}": _text for service in _SERVICES},

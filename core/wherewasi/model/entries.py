@@ -8,6 +8,7 @@ PERSONAL_SPACE = "personal"
 
 PUT = "put"
 FORGET = "forget"
+FACT_KEY = "fact-"
 
 
 @dataclass(frozen=True)
@@ -30,14 +31,32 @@ class Revision:
     blobs: Mapping[str, str] = field(default_factory=dict)
     """Content hashes by role, such as `diff`."""
 
+    @property
+    def natural_key(self) -> str | None:
+        """What makes two records of one project the same thing."""
+        key = self.body.get("natural_key")
+        return key if isinstance(key, str) else None
+
+    @property
+    def is_fact(self) -> bool:
+        return (self.natural_key or "").startswith(FACT_KEY)
+
 
 def next_stamp(now: float, previous: Revision | None) -> int:
     """Later than the revision being replaced, even if that one came from a machine whose clock runs fast."""
     return max(int(now * 1000), previous.stamp + 1 if previous else 0)
 
 
+def in_effect_order(alive: Iterable[Revision]) -> list[Revision]:
+    """The current one last. A fact's values go by when they became true, not by when they were written."""
+    ordered = sorted(alive, key=lambda revision: (revision.stamp, revision.id))
+    if ordered and ordered[-1].is_fact:
+        ordered.sort(key=lambda revision: revision.at)
+    return ordered
+
+
 def surviving(revisions: Iterable[Revision]) -> list[Revision]:
-    """The revisions that no tombstone has erased, oldest first. The last is the current one."""
+    """The revisions that no tombstone has erased, in the order they were written."""
     ordered = sorted(revisions, key=lambda revision: (revision.stamp, revision.id))
     erased_to = max((revision.stamp for revision in ordered if revision.action == FORGET), default=-1)
     return [revision for revision in ordered if revision.stamp > erased_to]

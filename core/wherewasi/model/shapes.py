@@ -1,9 +1,14 @@
-"""Cards and snapshots as the JSON that scripts rely on. Fields are only ever added."""
+"""Cards, entries and search results as the JSON that scripts rely on. Fields are only ever added."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any
 
 from wherewasi.model.cards import Card, Moment
+from wherewasi.model.entries import Revision
+from wherewasi.model.memories import MEMORY, Memory, Value
+from wherewasi.model.places import Project
+from wherewasi.model.results import Hit, Results
 from wherewasi.model.snapshots import SNAPSHOT, Snapshot
 
 
@@ -35,6 +40,42 @@ def card_shape(card: Card) -> dict[str, Any]:
 
 def moment_shape(moment: Moment) -> dict[str, Any]:
     return vars(moment) | {"at": iso_time(moment.at)}
+
+
+def memory_shape(revision: Revision, project: Project | None, earlier: Iterable[Value]) -> dict[str, Any]:
+    memory = Memory.from_revision(revision)
+    return {
+        "id": revision.entry_id,
+        "kind": MEMORY,
+        "at": iso_time(revision.at),
+        "project": project and vars(project),
+        **{name: value for name, value in vars(memory).items() if name != "branch_id"},
+        "importance": memory.effective_importance,
+        "attributes": revision.body.get("attributes", {}),
+        "earlier": _values_shape(earlier),
+    }
+
+
+def results_shape(results: Results) -> dict[str, Any]:
+    return {
+        "results": [_hit_shape(hit) for hit in results.hits],
+        "coverage": vars(results.coverage) | {"score": results.score, "unmatched": results.unmatched},
+        "mode": "hybrid" if results.by_meaning else "keywords",
+        "notices": results.notices,
+    }
+
+
+def _hit_shape(hit: Hit) -> dict[str, Any]:
+    return vars(hit) | {
+        "at": iso_time(hit.at),
+        "passage": vars(hit.passage),
+        "project": hit.project and vars(hit.project),
+        "earlier": _values_shape(hit.earlier),
+    }
+
+
+def _values_shape(values: Iterable[Value]) -> list[dict[str, str]]:
+    return [{"text": value.text, "at": iso_time(value.at)} for value in values]
 
 
 def snapshot_shape(snapshot: Snapshot) -> dict[str, Any]:

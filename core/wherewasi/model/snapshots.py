@@ -22,6 +22,7 @@ CHECKOUT = "checkout"
 """Arriving on a branch, where `BRANCH` is leaving one."""
 REBASE = "rebase"
 QUIT = "quit"
+IMPORT = "import"
 
 
 @dataclass(frozen=True)

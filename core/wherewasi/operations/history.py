@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from sqlalchemy import Connection
+
 from wherewasi.engine import Engine
 from wherewasi.errors import InvalidError, NotFoundError
 from wherewasi.model.entries import Revision
+from wherewasi.model.memories import MEMORY, Memory, Value, earlier_values
 from wherewasi.model.places import Project
 from wherewasi.model.snapshots import DIFF_BLOB, LONG_NOTE_BLOB, SNAPSHOT, Snapshot
 from wherewasi.operations.locating import locate
-from wherewasi.store import blobs, branches, journal, projects, repositories, snapshots
+from wherewasi.store import blobs, branches, journal, labels, memories, projects, repositories, snapshots
 from wherewasi.store.snapshots import LoggedMoment
 
 _SHORTEST_ID = 4
@@ -19,9 +22,12 @@ _SHORTEST_ID = 4
 class Entry:
     revision: Revision
     snapshot: Snapshot | None
-    """None for a kind of entry that only a newer release knows."""
     diff: str
     long_note: str | None
+    memory: Memory | None = None
+    """An entry that is neither this nor a snapshot is of a kind that only a newer release knows."""
+    earlier: tuple[Value, ...] = ()
+    project: Project | None = None
 
 
 @dataclass(frozen=True)
@@ -48,25 +54,35 @@ def log(
         return snapshots.log(connection, place.checkout.project.id, branch_id, notes_only, most)
 
 
-def show(engine: Engine, wanted: str) -> Entry:
+def find_entry(connection: Connection, wanted: str) -> Revision:
     """`wanted` is an id, or enough of its start or end."""
     part = wanted.strip().lower()
+    revision = journal.current(connection, part) if part.isascii() else None
+    if revision is None and part.isascii() and len(part) >= _SHORTEST_ID:
+        matches = journal.ids_like(connection, part, most=2)
+        if len(matches) > 1:
+            raise InvalidError(f"More than one entry's id matches “{wanted}”.", "Give more of the id.")
+        revision = journal.current(connection, matches[0]) if matches else None
+    if revision is None:
+        raise NotFoundError(
+            f"There is no entry with the id “{wanted}”.",
+            "`wherewasi log` and `wherewasi search` list the ids.",
+        )
+    return revision
+
+
+def show(engine: Engine, wanted: str) -> Entry:
     with engine.store.reading() as connection:
-        revision = journal.current(connection, part) if part.isascii() else None
-        if revision is None and part.isascii() and len(part) >= _SHORTEST_ID:
-            matches = journal.ids_like(connection, part, most=2)
-            if len(matches) > 1:
-                raise InvalidError(f"More than one entry's id matches “{wanted}”.", "Give more of the id.")
-            revision = journal.current(connection, matches[0]) if matches else None
-        if revision is None:
-            raise NotFoundError(
-                f"There is no entry with the id “{wanted}”.", "`wherewasi log` lists the ids."
-            )
+        values = memories.values(connection, find_entry(connection, wanted))
+        revision = values[-1]
         return Entry(
             revision,
             Snapshot.from_revision(revision) if revision.kind == SNAPSHOT else None,
             blobs.load(connection, revision.blobs.get(DIFF_BLOB)) or "",
             blobs.load(connection, revision.blobs.get(LONG_NOTE_BLOB)),
+            Memory.from_revision(revision) if revision.kind == MEMORY else None,
+            earlier_values(values),
+            labels.projects_by_id(connection, [revision.project_id]).get(revision.project_id),
         )
 
 

@@ -8,12 +8,16 @@ from sqlalchemy.dialects import sqlite
 from wherewasi.model.entries import Revision
 from wherewasi.model.snapshots import SNAPSHOT, Snapshot
 from wherewasi.model.text import well_formed
-from wherewasi.store.schema import branch_tallies, branches, entries, projects
+from wherewasi.store.schema import branch_tallies, branches, entries, projects, search_queue
+
+_QUEUE = sqlite.insert(search_queue).on_conflict_do_nothing()
 
 
 def index(connection: Connection, entry_id: str, current: Revision | None) -> None:
     count(connection, connection.scalar(select(entries.c.branch_id).where(entries.c.id == entry_id)), -1)
     connection.execute(delete(entries).where(entries.c.id == entry_id))
+    # Reading a diff into words would slow every capture, so the next search does it.
+    connection.execute(_QUEUE, {"entry_id": entry_id})
     if current is None:
         return
     row = entry_row(current)
@@ -32,6 +36,7 @@ def entry_row(revision: Revision) -> dict[str, Any]:
         "project_id": revision.project_id,
         "at": revision.at,
         "position": revision.at,
+        "natural_key": revision.natural_key,
     }
     if revision.kind != SNAPSHOT:
         return row

@@ -53,6 +53,16 @@ class Store:
             verdict: str = connection.exec_driver_sql("PRAGMA quick_check(1)").scalar_one()
         return None if verdict == "ok" else verdict
 
+    def backups(self) -> list[Path]:
+        """The copies made before each upgrade of the format."""
+        return sorted(self.path.parent.glob(f"{self.path.stem}.format-*.db"))
+
+    def rewrite(self) -> bool:
+        """Leaves no deleted byte in the file or its log. False if a reader kept the log in use."""
+        with self._explained(), closing(self._connect()) as connection:
+            connection.execute("VACUUM")
+            return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Connection]:
         with self._explained(), self._engine.begin() as connection:

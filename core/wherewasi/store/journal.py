@@ -1,20 +1,30 @@
 """Entries as chains of immutable revisions, of any kind."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from sqlalchemy import Connection, Executable, bindparam, delete, insert, select
 
-from wherewasi.model.entries import FORGET, PERSONAL_SPACE, PUT, Revision, next_stamp, surviving
+from wherewasi.model.entries import (
+    FORGET,
+    PERSONAL_SPACE,
+    PUT,
+    Revision,
+    in_effect_order,
+    next_stamp,
+    surviving,
+)
 from wherewasi.model.ids import new_id
 from wherewasi.model.redaction import mask_secrets
-from wherewasi.store import blobs, caches
+from wherewasi.store import blobs, caches, documents, marks
 from wherewasi.store.schema import branch_tallies, entries, meta, revision_blobs, revisions
+
+_MACHINE_ID = select(meta.c.value).where(meta.c.key == "machine_id")
 
 
 def machine_id(connection: Connection) -> str:
-    found: str = connection.execute(select(meta.c.value).where(meta.c.key == "machine_id")).scalar_one()
+    found: str = connection.execute(_MACHINE_ID).scalar_one()
     return found
 
 
@@ -51,6 +61,22 @@ def put(
     return revision
 
 
+def forget(connection: Connection, entry_id: str, now: float) -> None:
+    """Leaves a tombstone. The erased bytes are in the files until `erasure.finish` has run."""
+    chain = history(connection, entry_id)
+    stamp, last = next_stamp(now, chain[-1]), chain[-1]
+    tombstone = Revision(
+        new_id(now), entry_id, last.space_id, stamp, FORGET, last.kind, None, now, machine_id(connection), {}
+    )
+    _add(connection, tombstone, chain)
+
+
+def drop(connection: Connection, entry_id: str) -> None:
+    """Removes an entry from this journal alone, with no tombstone."""
+    _erase(connection, entry_id, history(connection, entry_id))
+    caches.index(connection, entry_id, None)
+
+
 def merge(connection: Connection, incoming: Iterable[Revision]) -> None:
     """Take in revisions made elsewhere. Any order gives the same journal, and so does a repeat."""
     for revision in incoming:
@@ -62,6 +88,22 @@ def merge(connection: Connection, incoming: Iterable[Revision]) -> None:
 def history(connection: Connection, entry_id: str) -> list[Revision]:
     """Oldest first, with any tombstone."""
     return _load(connection, _HISTORY, entry_id)
+
+
+def histories(connection: Connection, entry_ids: Collection[str]) -> dict[str, list[Revision]]:
+    """As `history`, for many entries. One that is not in the journal is left out."""
+    chains: dict[str, list[Revision]] = {}
+    for revision in _load(connection, _HISTORIES, list(entry_ids)):
+        chains.setdefault(revision.entry_id, []).append(revision)
+    return chains
+
+
+def revision_ids(connection: Connection, entry_ids: Collection[str]) -> dict[str, set[str]]:
+    found: dict[str, set[str]] = {}
+    query = select(revisions.c.entry_id, revisions.c.id).where(revisions.c.entry_id.in_(entry_ids))
+    for entry_id, revision_id in connection.execute(query):
+        found.setdefault(entry_id, set()).add(revision_id)
+    return found
 
 
 def current(connection: Connection, entry_id: str) -> Revision | None:
@@ -78,7 +120,7 @@ def rebuild_caches(connection: Connection) -> None:
     connection.execute(delete(entries))
     connection.execute(delete(branch_tallies))
     for entry_id in connection.scalars(select(revisions.c.entry_id).distinct()).all():
-        caches.index(connection, entry_id, next(reversed(surviving(history(connection, entry_id))), None))
+        _index(connection, entry_id, surviving(history(connection, entry_id)))
 
 
 def _add(connection: Connection, revision: Revision, chain: list[Revision]) -> None:
@@ -88,11 +130,21 @@ def _add(connection: Connection, revision: Revision, chain: list[Revision]) -> N
         connection.execute(insert(revision_blobs), {"revision_id": revision.id, "role": role, "hash": digest})
     alive = surviving([*chain, revision])
     if erased := [each for each in (*chain, revision) if each.action != FORGET and each not in alive]:
-        ids = [each.id for each in erased]
-        connection.execute(delete(revisions).where(revisions.c.id.in_(ids)))
-        connection.execute(delete(revision_blobs).where(revision_blobs.c.revision_id.in_(ids)))
-        blobs.release(connection, {digest for each in erased for digest in each.blobs.values()})
-    caches.index(connection, revision.entry_id, alive[-1] if alive else None)
+        _erase(connection, revision.entry_id, erased)
+        marks.save(connection, marks.ERASURE_DUE, revision.id)
+    _index(connection, revision.entry_id, alive)
+
+
+def _erase(connection: Connection, entry_id: str, erased: list[Revision]) -> None:
+    ids = [each.id for each in erased]
+    connection.execute(delete(revisions).where(revisions.c.id.in_(ids)))
+    connection.execute(delete(revision_blobs).where(revision_blobs.c.revision_id.in_(ids)))
+    blobs.release(connection, {digest for each in erased for digest in each.blobs.values()})
+    documents.remove(connection, [entry_id])
+
+
+def _index(connection: Connection, entry_id: str, alive: list[Revision]) -> None:
+    caches.index(connection, entry_id, in_effect_order(alive)[-1] if alive else None)
 
 
 _WITH_BLOBS = (
@@ -101,15 +153,16 @@ _WITH_BLOBS = (
     .order_by(revisions.c.stamp, revisions.c.id)
 )
 _HISTORY = _WITH_BLOBS.where(revisions.c.entry_id == bindparam("entry"))
+_HISTORIES = _WITH_BLOBS.where(revisions.c.entry_id.in_(bindparam("entry", expanding=True)))
 _CURRENT = _WITH_BLOBS.where(
     revisions.c.id
     == select(entries.c.revision_id).where(entries.c.id == bindparam("entry")).scalar_subquery()
 )
 
 
-def _load(connection: Connection, query: Executable, entry_id: str) -> list[Revision]:
+def _load(connection: Connection, query: Executable, entry: str | list[str]) -> list[Revision]:
     found: dict[str, dict[str, Any]] = {}
-    for row in connection.execute(query, {"entry": entry_id}).mappings():
+    for row in connection.execute(query, {"entry": entry}).mappings():
         if row["id"] not in found:
             fields = {column.name: row[column.name] for column in revisions.c}
             found[row["id"]] = fields | {"body": json.loads(row["body"]), "blobs": {}}

@@ -17,7 +17,7 @@ from sqlalchemy import (
 
 from wherewasi.model.text import decode, encode
 
-VERSION = "0001"
+VERSION = "0002"
 
 
 class ExactText(TypeDecorator[str]):
@@ -171,6 +171,9 @@ entries = Table(
     Column("summary", Text),
     Column("note_position", Float),
     Column("retired", Boolean),
+    # What makes two records one thing, such as a fact's subject and attribute.
+    Column("natural_key", Text),
+    Index("entries_by_key", "natural_key", sqlite_where=text("natural_key IS NOT NULL")),
     Index("entries_by_project", "project_id", "position"),
     Index("entries_by_branch", "branch_id", "position"),
     Index("entries_by_place", "branch_id", "checkout_id", "attended", "position"),
@@ -182,4 +185,48 @@ branch_tallies = Table(
     metadata,
     Column("branch_id", Text, primary_key=True),
     Column("snapshots", Integer, nullable=False),
+)
+
+# The search index, also a cache. Ids only grow, so a process that holds it in memory reads just what is new.
+# Beside these stand two virtual tables: `search_words` (FTS5, by document id) and its `search_occurrences`.
+
+search_queue = Table("search_queue", metadata, Column("entry_id", Text, primary_key=True))
+search_documents = Table(
+    "search_documents",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("entry_id", Text, nullable=False),
+    Column("digest", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("project_id", Text),
+    Column("branch_id", Text),
+    Column("author", Text),
+    Column("first_at", Float, nullable=False),
+    Column("at", Float, nullable=False),
+    Column("length", Float, nullable=False),
+    Column("weight", Float, nullable=False),
+    Column("likeness", Integer),
+    Index("search_documents_by_entry", "entry_id", unique=True),
+    sqlite_autoincrement=True,
+)
+search_passages = Table(
+    "search_passages",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("document_id", Integer, nullable=False),
+    Column("text", Text, nullable=False),
+    Index("search_passages_by_document", "document_id"),
+    sqlite_autoincrement=True,
+)
+vector_queue = Table("vector_queue", metadata, Column("passage_id", Integer, primary_key=True))
+vectors = Table(
+    "vectors",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("passage_id", Integer, nullable=False),
+    Column("document_id", Integer, nullable=False),
+    Column("scale", Float, nullable=False),
+    Column("vector", LargeBinary, nullable=False),
+    Index("vectors_by_document", "document_id"),
+    sqlite_autoincrement=True,
 )

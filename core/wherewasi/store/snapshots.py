@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, select
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, select
 
 from wherewasi.model.cards import Moment
 from wherewasi.model.entries import Revision
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import SNAPSHOT, Snapshot
 from wherewasi.store import journal
-from wherewasi.store.schema import branch_tallies, branches, entries
+from wherewasi.store.schema import branch_tallies, branches, entries, revision_blobs, revisions
 
 _MOMENTS = select(
     entries.c.id,
@@ -145,3 +145,18 @@ def log(
 def _logged(row: Row[*tuple[Any, ...]]) -> LoggedMoment:
     *moment, branch = row
     return LoggedMoment(Moment(*moment), branch)
+
+
+def with_borrowed_notes(connection: Connection, project_id: str | None) -> list[Revision]:
+    """The project's snapshots whose hypothesis was typed on another."""
+    borrowed = [
+        func.json_extract(revisions.c.body, f"$.note.{name}") for name in ("carried_from", "inherited")
+    ]
+    query = select(entries.c.id).join(revisions, revisions.c.id == entries.c.revision_id)
+    query = query.where(entries.c.project_id == project_id, _HAS_NOTE, func.coalesce(*borrowed).is_not(None))
+    return [found for each in connection.scalars(query).all() if (found := journal.current(connection, each))]
+
+
+def with_blob(connection: Connection, digest: str | None) -> list[str]:
+    query = select(revisions.c.entry_id).join(revision_blobs, revision_blobs.c.revision_id == revisions.c.id)
+    return list(connection.scalars(query.where(revision_blobs.c.hash == digest).distinct()))

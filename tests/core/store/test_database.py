@@ -25,7 +25,11 @@ from wherewasi.store.database import Store
 
 def test_the_migrations_make_exactly_the_declared_schema(engine):
     with engine.store.reading() as connection:
-        context = MigrationContext.configure(connection)
+        # SQLAlchemy cannot declare FTS5's virtual tables, or the ones that it keeps behind them.
+        virtual = ("search_words", "search_occurrences")
+        context = MigrationContext.configure(
+            connection, opts={"include_name": lambda name, *_: not (name or "").startswith(virtual)}
+        )
         assert compare_metadata(context, schema.metadata) == []
         assert context.get_current_revision() == schema.VERSION
         # Alembic compares neither primary keys nor an index's WHERE.

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from wherewasi.cli.rendering.console import columns, file_table, line, make_console, wrapped
 from wherewasi.model.cards import Card, Moment
-from wherewasi.model.coverage import GAP, METER_SEGMENTS, RICH, SPARSE
+from wherewasi.model.coverage import GAP, METER_SEGMENTS, RICH, SPARSE, Coverage
 from wherewasi.model.text import ago, counted, one_line, shorten
 
 _WIDEST = 80
@@ -47,7 +47,7 @@ def _parts(card: Card, width: int) -> Iterator[RenderableType]:
     yield from _moments("While you were away", card.meanwhile, card.made_at)
     yield from _moments("Recent snapshots", card.recent(_MOMENTS), card.made_at)
     yield Rule(style="dim")
-    yield _band(card)
+    yield band_table(card.coverage)
 
 
 def _header(card: Card) -> Table:
@@ -94,8 +94,7 @@ def _moments(title: str, moments: Sequence[Moment], now: float) -> Iterator[Rend
         yield line("and more: wherewasi log --all", "dim")
 
 
-def _band(card: Card) -> Table:
-    coverage = card.coverage
+def band_table(coverage: Coverage) -> Table:
     colour = _BAND_COLOURS[coverage.band]
     meter = Text("●" * coverage.segments, colour) + Text("○" * (METER_SEGMENTS - coverage.segments), "dim")
     band = columns("fixed", "fixed", "fill")

@@ -1,0 +1,85 @@
+"""Arguments that are a person's words, which may look like options, and times as they would say them."""
+
+import difflib
+import sys
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+import click
+
+from wherewasi.errors import InvalidError
+from wherewasi.model import limits
+from wherewasi.model.text import decode, shorten
+
+_Command = TypeVar("_Command", bound=Callable[..., object])
+
+_STANDARD_INPUT = "-"
+# No real argument can hold this, so it can hide a dash from the parser and be taken off again.
+_SHIELD = "\0"
+_LIKE_AN_OPTION = 0.8
+
+
+class TakesSentences(click.Command):
+    """A sentence may begin with a dash, as in `-> log the key` or `--force is ignored`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        options = {
+            name: parameter
+            for parameter in self.get_params(ctx)
+            if isinstance(parameter, click.Option)
+            for name in parameter.opts
+        }
+        shielded, is_value = [], False
+        for each in args:
+            is_text = not is_value and each.startswith("-") and self._is_text(each, list(options))
+            shielded.append(_SHIELD * is_text + each)
+            is_value = not is_value and each in options and not options[each].is_flag
+        return super().parse_args(ctx, shielded)
+
+    def _is_text(self, argument: str, options: list[str]) -> bool:
+        return argument.partition("=")[0] not in options and any(each.isspace() for each in argument)
+
+
+class TakesQuery(TakesSentences):
+    """`--force-with-lease` is a fair thing to search for, while `--limt` is a slip."""
+
+    def _is_text(self, argument: str, options: list[str]) -> bool:
+        name = argument.partition("=")[0]
+        is_option = argument == "--" or (argument[:2] in options and argument[2:].isdigit())
+        slip = difflib.get_close_matches(name[:100], options, n=1, cutoff=_LIKE_AN_OPTION)
+        return super()._is_text(argument, options) or not (is_option or slip)
+
+
+def text_argument(metavar: str) -> Callable[[_Command], _Command]:
+    """Any number of words, which arrive as one text."""
+
+    def join(_context: click.Context, _parameter: click.Parameter, words: tuple[str, ...]) -> str:
+        return " ".join(word.removeprefix(_SHIELD) for word in words)
+
+    return click.argument("text", nargs=-1, metavar=metavar, callback=join)
+
+
+def given_or_piped(text: str) -> str:
+    if text != _STANDARD_INPUT:
+        return text
+    raw = sys.stdin.buffer.read(limits.NOTE_INPUT_BYTES + 1)
+    is_utf16 = raw.startswith((b"\xff\xfe", b"\xfe\xff"))
+    return (
+        (raw.decode("utf-16", "replace") if is_utf16 else decode(raw)).removeprefix("\ufeff").rstrip("\r\n")
+    )
+
+
+def read_time(option: str, text: str | None, end: bool = False) -> float | None:
+    """With `end`, a day or a month stands for its last moment."""
+    if text is None:
+        return None
+    from wherewasi.search.periods import read_when
+
+    try:
+        return read_when(text, time.time(), end)
+    except ValueError as error:
+        raise InvalidError(
+            f"{option} “{shorten(text, 60)}” {error}.",
+            "Write it as 2025-03-14, 2025-03-14T09:30, “yesterday”, “last Tuesday” or “3 weeks ago”.",
+        ) from error

@@ -1,0 +1,50 @@
+"""The `embeddings` command: the model behind search by meaning."""
+
+import click
+
+from wherewasi.cli.invocation import Invocation, json_option
+
+
+@click.group(invoke_without_command=True, short_help="Show or switch the model behind search by meaning.")
+@json_option
+@click.pass_context
+def embeddings(context: click.Context) -> None:
+    """Show the model behind search by meaning, and how much still waits for it."""
+    if context.invoked_subcommand is None:
+        _show(context.obj)
+
+
+@embeddings.command(short_help="Switch to another model.")
+@click.argument("provider", type=click.Choice(["local", "openai", "ollama", "off"]))
+@click.option("--model", default="", help="Its name. For local: a hub model, a folder, or `multilingual`.")
+@click.option("--url", default="", help="The server, for one that is OpenAI-compatible or Ollama.")
+@click.option(
+    "--key", default="", metavar="NAME", help="Which of `wherewasi keys` to send, if not the usual."
+)
+@json_option
+@click.pass_obj
+def use(invocation: Invocation, provider: str, model: str, url: str, key: str) -> None:
+    """Try the model, save the choice in config.toml, and embed everything again in the background."""
+    from wherewasi.cli.rendering.progress import progress_bar
+    from wherewasi.config import ModelSettings
+    from wherewasi.operations import embeddings, upkeep
+
+    with progress_bar() as progress:
+        embeddings.use(invocation.engine, ModelSettings(provider, model, url, key), progress)
+    if started := upkeep.is_due(invocation.engine):
+        upkeep.start(invocation.engine)
+    _show(invocation, started)
+
+
+def _show(invocation: Invocation, just_started: bool = False) -> None:
+    from dataclasses import asdict, replace
+
+    from wherewasi.cli.rendering.results import print_status
+    from wherewasi.operations import embeddings
+
+    status = embeddings.status(invocation.engine)
+    status = replace(status, working=status.working or just_started)
+    invocation.answer(asdict(status), lambda: print_status(status))
+
+
+COMMANDS = (embeddings,)

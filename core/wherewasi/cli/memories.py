@@ -1,0 +1,131 @@
+"""Commands that keep, revise and erase: remember, history, restore and forget."""
+
+from typing import Any
+
+import click
+
+from wherewasi.cli.arguments import TakesSentences, given_or_piped, read_time, text_argument
+from wherewasi.cli.invocation import Invocation, json_option, warn
+from wherewasi.errors import InvalidError
+from wherewasi.model.ids import short_id
+from wherewasi.model.memories import Memory
+from wherewasi.model.redaction import MASK
+from wherewasi.model.shapes import iso_time
+from wherewasi.model.text import counted, one_line, shorten
+
+_ID = click.argument("entry_id", metavar="ID")
+_NAMED_IDS = 10
+
+
+@click.command(cls=TakesSentences, short_help="Keep a fact, a decision or anything else, word for word.")
+@text_argument("TEXT")
+@click.option(
+    "--type", default="", metavar="TYPE", help="fact (the default), decision, preference, learning…"
+)
+@click.option("--tag", "tags", multiple=True, metavar="TAG", help="Repeatable.")
+@click.option(
+    "--entity", "entities", multiple=True, metavar="NAME", help="Who or what it concerns. Repeatable."
+)
+@click.option("--about", metavar="NAME", help="The subject of a fact that can change.")
+@click.option(
+    "--attribute", metavar="NAME", help="Which of its properties. The same pair replaces the value."
+)
+@click.option("--at", metavar="TIME", help="When it became true, if not now.")
+@click.option("--importance", type=float, metavar="0..1", help="Lifts or lowers it a little in results.")
+@click.option("--source", metavar="TEXT", help="Where it comes from.")
+@click.option("--ref", metavar="TEXT", help="Your own name for it, such as a ticket.")
+@click.option("--author", metavar="NAME", help="Who said it, if not you.")
+@click.option("--supersedes", metavar="ID", help="The memory that this replaces.")
+@click.option("--global", "everywhere", is_flag=True, help="For every project.")
+@json_option
+@click.pass_obj
+def remember(
+    invocation: Invocation,
+    /,
+    text: str,
+    at: str | None,
+    supersedes: str | None,
+    everywhere: bool,
+    **labels: Any,
+) -> None:
+    """Keep TEXT word for word, for this project. A TEXT of "-" reads standard input."""
+    from wherewasi.operations import remembering
+    from wherewasi.operations.scopes import place_at
+
+    engine, given = invocation.engine, Memory(given_or_piped(text), **labels)
+    place = None if everywhere else place_at(engine, invocation.folder, "Or add --global, for every project.")
+    saved = remembering.remember(engine, given, place, read_time("--at", at), supersedes)
+    if saved.memory.text.count(MASK) > given.text.count(MASK):
+        warn("Part of the text looks like a secret, and is masked.")
+    where = one_line(place.checkout.project.name) if place else "every project"
+    lines = [f"{'Already remembered' if saved.repeated else 'Remembered'} {short_id(saved.id)} for {where}."]
+    if saved.replaced and saved.replaced.text != saved.memory.text:
+        lines.append(f"It replaces: {_brief(saved.replaced.text)}")
+    if not (is_current := saved.repeated or saved.present is saved.memory):
+        lines.append(f"That is an earlier value. The present one stays: {_brief(saved.present.text)}")
+    invocation.answer({"id": saved.id, "current": is_current, "repeated": saved.repeated}, "\n".join(lines))
+
+
+@click.command(short_help="List what an entry has said.")
+@_ID
+@json_option
+@click.pass_obj
+def history(invocation: Invocation, entry_id: str) -> None:
+    """List an entry's revisions, in the order they were written."""
+    from wherewasi.cli.rendering.results import print_versions
+    from wherewasi.operations import remembering
+
+    found, versions = remembering.versions(invocation.engine, entry_id)
+    shapes = [
+        vars(each) | {"at": iso_time(each.at), "recorded_at": iso_time(each.recorded_at)} for each in versions
+    ]
+    invocation.answer({"id": found, "revisions": shapes}, lambda: print_versions(versions))
+
+
+@click.command(short_help="Bring back what an entry said before.")
+@_ID
+@click.argument("number", type=int, required=False, metavar="[REVISION]")
+@json_option
+@click.pass_obj
+def restore(invocation: Invocation, entry_id: str, number: int | None) -> None:
+    """Bring back the REVISION that `history` lists, or else the last that differs. The history keeps both."""
+    from wherewasi.operations import remembering
+
+    found, version = remembering.restore(invocation.engine, entry_id, number)
+    invocation.answer(
+        {"id": found, "revision": version.number, "text": version.text}, f"Restored: {_brief(version.text)}"
+    )
+
+
+@click.command(short_help="Erase an entry for good.")
+@_ID
+@click.option("-y", "--yes", is_flag=True, help="Do not ask.")
+@json_option
+@click.pass_obj
+def forget(invocation: Invocation, entry_id: str, yes: bool) -> None:
+    """Erase an entry and its earlier values from the journal, the index and wherewasi's backups."""
+    from wherewasi.operations import forgetting, remembering
+
+    found, versions = remembering.versions(invocation.engine, entry_id)
+    if not yes:
+        if not invocation.may_ask:
+            raise InvalidError(
+                "Forgetting cannot be undone, and there is no terminal to ask in.", "Add --yes."
+            )
+        click.echo(_brief(next(each.text for each in versions if each.current)))
+        click.confirm(f"Erase this and its {counted(len(versions), 'revision')} for good?", abort=True)
+    gone = forgetting.forget(invocation.engine, found)
+    lines = [f"Forgot {short_id(gone.id)}."]
+    if gone.copies:
+        lines.append(f"Its note is also gone from {counted(gone.copies, 'snapshot')} that had inherited it.")
+    if gone.same_diff:
+        ids = " ".join(map(short_id, gone.same_diff[:_NAMED_IDS]))
+        lines.append(f"The same diff is still in {counted(len(gone.same_diff), 'other snapshot')}: {ids}")
+    invocation.answer(vars(gone), "\n".join(lines))
+
+
+def _brief(text: str) -> str:
+    return shorten(one_line(text), 100)
+
+
+COMMANDS = (remember, history, restore, forget)

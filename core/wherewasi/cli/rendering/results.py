@@ -1,0 +1,94 @@
+"""Search results, an answer, an entry's revisions and the embedding space in a terminal."""
+
+from typing import TYPE_CHECKING
+
+from rich.console import Console
+from rich.text import Text
+
+from wherewasi.cli.rendering.card import band_table
+from wherewasi.cli.rendering.console import columns, line, make_console, wrapped
+from wherewasi.model.ids import short_id
+from wherewasi.model.results import Hit, Passage, Results, day
+from wherewasi.model.text import counted, one_line, printable, shorten
+
+if TYPE_CHECKING:
+    from wherewasi.operations.asking import Answer
+    from wherewasi.operations.embeddings import Status
+    from wherewasi.operations.remembering import Version
+
+_WIDEST = 110
+_SHOWN_EARLIER = 3
+
+
+def print_results(results: Results, now: float) -> None:
+    console = _console()
+    _print_hits(console, [(short_id(hit.id), hit) for hit in results.hits], now, with_ids=False)
+    console.print(band_table(results.coverage))
+
+
+def print_answer(answer: "Answer", now: float) -> None:
+    console, hits = _console(), answer.results.hits
+    if answer.text:
+        console.print(Text(printable(answer.text), "bold"), end="\n\n")
+    _print_hits(console, [(f"[{number}]", hit) for number, hit in enumerate(hits, 1)], now, with_ids=True)
+    console.print(band_table(answer.results.coverage))
+
+
+def print_versions(versions: list["Version"]) -> None:
+    table = columns("right", "right", "fixed", "fill")
+    for each in versions:
+        table.add_row(
+            line(str(each.number), "yellow"),
+            line(day(each.at), "dim"),
+            line("now" * each.current, "green"),
+            wrapped(shorten(each.text, 400), "bold" * each.current),
+        )
+    _console().print(table)
+
+
+def print_status(status: "Status") -> None:
+    if status.provider == "off":
+        _console().print("Search by meaning is off. `wherewasi embeddings use local` turns it on.")
+        return
+    next_step = "being embedded now" if status.working else "`wherewasi reindex` embeds them now"
+    rows = {
+        "Model": status.model + ("" if status.downloaded else " (not here yet; the first search fetches it)"),
+        "Runs": f"at {status.url} ({status.provider})" if status.url else "on this machine",
+        "Vectors": f"{status.embedded:,}"
+        + (f", of {status.dimensions:,} numbers" if status.dimensions else ""),
+        "Backlog": f"{counted(status.backlog, 'passage')}; {next_step}" if status.backlog else "none",
+        "Problem": status.problem,
+        "Offer": status.offer and f"{status.offer.reason} To switch: `{status.offer.command}`",
+    }
+    table = columns("fixed", "fill")
+    for label, value in rows.items():
+        if value:
+            table.add_row(line(label, "dim"), wrapped(value, "yellow" * (label == "Problem")))
+    _console().print(table)
+
+
+def _console() -> Console:
+    console = make_console()
+    console.width = min(console.width, _WIDEST)
+    return console
+
+
+def _print_hits(console: Console, hits: list[tuple[str, Hit]], now: float, with_ids: bool) -> None:
+    for mark, hit in hits:
+        table = columns("fixed", "fill")
+        headline, evidence = hit.lines
+        table.add_row(line(mark, "yellow"), _marked(headline, "" if hit.drafted else "bold"))
+        if evidence:
+            table.add_row("", Text.assemble((one_line(evidence.label), "blue"), "  ", _marked(evidence, "")))
+        for value in hit.earlier[:_SHOWN_EARLIER]:
+            table.add_row("", line(f"earlier, from {day(value.at)}: {shorten(value.text, 200)}", "dim"))
+        table.add_row("", wrapped(hit.origin(now) + f" · {short_id(hit.id)}" * with_ids, "dim"))
+        console.print(table)
+        console.print()
+
+
+def _marked(passage: Passage, style: str) -> Text:
+    text = Text(passage.text, style, overflow="fold")
+    for start, end in passage.matches:
+        text.stylize("underline cyan", start, end)
+    return text

@@ -1,0 +1,136 @@
+"""Commands that find things: search, ask and reindex."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from wherewasi.cli.arguments import TakesQuery, read_time, text_argument
+from wherewasi.cli.completion import complete_branch
+from wherewasi.cli.invocation import Invocation, json_option, warn
+from wherewasi.model import limits
+from wherewasi.model.results import Filters
+from wherewasi.model.shapes import results_shape
+from wherewasi.model.text import counted
+
+if TYPE_CHECKING:
+    from wherewasi.operations.searching import SearchRequest
+
+
+def _filter_options(usual_limit: int) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    options = (
+        click.option(
+            "-n",
+            "--limit",
+            type=click.IntRange(1, limits.SEARCH_RESULTS),
+            default=usual_limit,
+            metavar="N",
+            help=f"{usual_limit} unless given.",
+        ),
+        click.option("--all", "everywhere", is_flag=True, help="Every project."),
+        click.option("--project", metavar="NAME", help="Another project, by its name or id."),
+        click.option("--branch", metavar="NAME", shell_complete=complete_branch, help="Only this branch."),
+        click.option(
+            "--kind", "kinds", multiple=True, metavar="KIND", help="snapshot or memory. Repeatable."
+        ),
+        click.option(
+            "--tag", "tags", multiple=True, metavar="TAG", help="With any of these tags. Repeatable."
+        ),
+        click.option("--since", metavar="TIME", help="Such as 2025-03-14, yesterday or 2w."),
+        click.option("--as-of", metavar="TIME", help="As things stood then."),
+    )
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+@click.command(cls=TakesQuery, short_help="Find snapshots and memories, by their words or their meaning.")
+@text_argument("QUERY")
+@_filter_options(usual_limit=10)
+@json_option
+@click.pass_obj
+def search(invocation: Invocation, /, **options: Any) -> None:
+    """Find snapshots and memories in this project, and global memories, by their words or their meaning.
+
+    QUERY may name a time ("last Tuesday", "in March") or an author. With none, this lists the newest.
+    """
+    from wherewasi.cli.rendering.progress import progress_bar
+    from wherewasi.cli.rendering.results import print_results
+    from wherewasi.operations import searching
+
+    request = _request(invocation, **options)
+    with progress_bar() as progress:
+        results = searching.search(invocation.engine, request, progress)
+    for notice in results.notices:
+        warn(notice)
+    invocation.answer(results_shape(results), lambda: print_results(results, invocation.engine.now()))
+
+
+@click.command(cls=TakesQuery, short_help="Answer a question from your journal, with its sources.")
+@text_argument("QUESTION")
+@_filter_options(usual_limit=5)
+@json_option
+@click.pass_obj
+def ask(invocation: Invocation, /, **options: Any) -> None:
+    """Show the passages that best answer QUESTION. With a chat model set up, a short answer cites them."""
+    from wherewasi.cli.rendering.progress import progress_bar
+    from wherewasi.cli.rendering.results import print_answer
+    from wherewasi.operations import asking
+
+    request = _request(invocation, **options)
+    with progress_bar() as progress:
+        answer = asking.ask(invocation.engine, request, progress)
+    for notice in answer.results.notices:
+        warn(notice)
+    shape = {"known": answer.known, "answer": answer.text, "cited": answer.cited} | results_shape(
+        answer.results
+    )
+    invocation.answer(shape, lambda: print_answer(answer, invocation.engine.now()))
+
+
+@click.command(short_help="Wait until everything is searchable.")
+@click.option("--rebuild", is_flag=True, help="Throw the index and the vectors away first.")
+@json_option
+@click.pass_obj
+def reindex(invocation: Invocation, rebuild: bool) -> None:
+    """Return when every entry can be found by keyword and by meaning. If stopped, it goes on from there."""
+    from wherewasi.cli.rendering.progress import progress_bar
+    from wherewasi.operations import reindexing
+
+    with progress_bar() as progress:
+        done = reindexing.reindex(invocation.engine, rebuild, progress)
+    how = "by keyword and by meaning" if done.by_meaning else "by keyword; embeddings are off"
+    invocation.answer(vars(done), f"{counted(done.entries, 'entry', 'entries')} can be found {how}.")
+
+
+def _request(
+    invocation: Invocation,
+    text: str,
+    limit: int,
+    everywhere: bool,
+    project: str | None,
+    since: str | None,
+    as_of: str | None,
+    **plain: Any,
+) -> "SearchRequest":
+    from wherewasi.operations.scopes import checked_filters, project_at, project_named
+    from wherewasi.operations.searching import SearchRequest
+
+    if everywhere and project is not None:
+        raise click.UsageError("Give --all or --project, not both.")
+    engine, project_id = invocation.engine, None
+    if project is not None:
+        project_id = project_named(engine, project).id
+    elif not everywhere:
+        project_id = project_at(engine, invocation.folder, instead="Or add --all to search every project.").id
+    filters = Filters(
+        project_id, since=read_time("--since", since), as_of=read_time("--as-of", as_of, end=True), **plain
+    )
+    return SearchRequest(text, checked_filters(engine, filters), limit)
+
+
+COMMANDS = (search, ask, reindex)

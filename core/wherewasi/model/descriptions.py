@@ -1,0 +1,57 @@
+"""An entry's particulars as labelled lines, for the terminal and the search window alike."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from wherewasi.model.entries import Revision
+from wherewasi.model.memories import MEMORY, Memory, Value
+from wherewasi.model.places import Project
+from wherewasi.model.results import day
+from wherewasi.model.snapshots import SNAPSHOT, Snapshot
+from wherewasi.model.text import shorten
+
+_RETIRED = {"done": "marked as done", "merge": "its branch was merged"}
+_EARLIER_CHARS = 300
+
+
+def entry_facts(
+    revision: Revision, project: Project | None, earlier: Iterable[Value]
+) -> list[tuple[str, str]]:
+    when = datetime.fromtimestamp(revision.at, UTC).astimezone().strftime("%a %d %b %Y, %H:%M")
+    facts: dict[str, str | None] = {"When": when}
+    if revision.kind == SNAPSHOT:
+        facts = _snapshot_facts(Snapshot.from_revision(revision), when)
+    elif revision.kind == MEMORY:
+        facts |= {"Project": project.name if project else "global"} | _memory_facts(
+            Memory.from_revision(revision)
+        )
+    past = [("Earlier", f"{shorten(value.text, _EARLIER_CHARS)} (from {day(value.at)})") for value in earlier]
+    return [(label, value) for label, value in facts.items() if value] + past
+
+
+def _snapshot_facts(snapshot: Snapshot, when: str) -> dict[str, str | None]:
+    note = snapshot.note
+    return {
+        "When": f"{when} ({snapshot.trigger}{'' if snapshot.attended else ', while you were away'})",
+        "Where": snapshot.worktree and f"{snapshot.worktree} on {snapshot.machine}",
+        "Branch": snapshot.branch,
+        "State": snapshot.state,
+        "Commit": snapshot.commit and f"{snapshot.commit[:10]} {snapshot.subject}",
+        "Hypothesis": note.hypothesis if note else None,
+        "Draft": None if note and note.hypothesis else snapshot.draft,
+        "Next": note.next if note else None,
+        "Typed on": note.carried_from if note else None,
+        "Retired": _RETIRED.get(note.retired_by or "") if note else None,
+    }
+
+
+def _memory_facts(memory: Memory) -> dict[str, str | None]:
+    return {
+        "Branch": memory.branch,
+        "Type": f"{memory.type}, importance {memory.effective_importance:g}",
+        "About": " · ".join(filter(None, (memory.about, memory.attribute))),
+        "Tags": ", ".join(memory.tags),
+        "Entities": ", ".join(each for each in memory.entities if each != memory.about),
+        "Author": memory.author,
+        "Source": " ".join(filter(None, (memory.source, memory.ref))),
+    }

@@ -1,0 +1,101 @@
+"""A search and its results, as plain values that the terminal and the window share."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from wherewasi.model.coverage import Coverage
+from wherewasi.model.memories import Value
+from wherewasi.model.places import Project
+from wherewasi.model.snapshots import SNAPSHOT
+from wherewasi.model.text import DAY, ago, printable, shorten
+
+_HEADLINE_CHARS = 160
+_NAMED_BY_AGE_SECONDS = 7 * DAY
+
+
+@dataclass(frozen=True)
+class Filters:
+    project_id: str | None = None
+    """That project and the global entries. None searches every project."""
+    branch: str | None = None
+    kinds: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    """Any one will do."""
+    since: float | None = None
+    as_of: float | None = None
+
+
+@dataclass(frozen=True)
+class Passage:
+    label: str
+    """Where in the entry it stands: `note`, `branch`, a path and line."""
+    text: str
+    matches: tuple[tuple[int, int], ...] = ()
+    """The start and end of each word that matched."""
+
+
+@dataclass(frozen=True)
+class Hit:
+    id: str
+    kind: str
+    text: str
+    at: float
+    passage: Passage
+    score: float
+    project: Project | None = None
+    """None for a global entry."""
+    branch: str | None = None
+    author: str | None = None
+    ref: str | None = None
+    type: str | None = None
+    tags: tuple[str, ...] = ()
+    drafted: bool = False
+    """A snapshot with no typed note."""
+    earlier: tuple[Value, ...] = ()
+    similar: int = 0
+    """How many silent snapshots of the same work it stands for, beside itself."""
+
+    @property
+    def where(self) -> str:
+        return " · ".join(filter(None, (self.project.name if self.project else "global", self.branch)))
+
+    @property
+    def lines(self) -> tuple[Passage, Passage | None]:
+        """The headline, and under it the passage if that is another part of the entry."""
+        headline = shorten(" ".join(printable(self.text[: 2 * _HEADLINE_CHARS]).split()), _HEADLINE_CHARS)
+        if self.passage.text.startswith(headline.removesuffix("…")):
+            return self.passage, None
+        return Passage(self.kind, headline), self.passage
+
+    def origin(self, now: float) -> str:
+        """When and where it is from, and what it is."""
+        kind = "draft" if self.drafted else self.type or ("note" if self.kind == SNAPSHOT else self.kind)
+        tags = " ".join(f"#{tag}" for tag in self.tags[:5])
+        similar = self.similar and f"{self.similar:,} more like it"
+        return " · ".join(
+            each for each in (when(self.at, now), self.where, kind, self.author, tags, similar) if each
+        )
+
+
+@dataclass(frozen=True)
+class Results:
+    hits: tuple[Hit, ...]
+    coverage: Coverage
+    score: float = 0
+    """From 0 to 1: what the band is cut from."""
+    unmatched: tuple[str, ...] = ()
+    by_meaning: bool = False
+    notices: tuple[str, ...] = ()
+    """What kept the search from being whole, each with its remedy."""
+
+
+def when(moment: float, now: float) -> str:
+    """`3 h ago`, or the date once that says more."""
+    if 0 <= now - moment < _NAMED_BY_AGE_SECONDS:
+        return ago(now - moment)
+    return day(moment)
+
+
+def day(moment: float) -> str:
+    local = datetime.fromtimestamp(moment, UTC).astimezone()
+    return f"{local.day} {local:%b %Y}"

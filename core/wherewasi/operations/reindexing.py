@@ -1,0 +1,65 @@
+"""Making every entry searchable by keyword and by meaning."""
+
+from dataclasses import dataclass
+
+from filelock import BaseFileLock, FileLock
+
+from wherewasi.embeddings import Progress
+from wherewasi.engine import Engine
+from wherewasi.errors import WherewasiError
+from wherewasi.search import indexing
+from wherewasi.store import documents, erasure, journal, marks, vectors
+
+_LOCK_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Reindexed:
+    entries: int
+    """All that are in the index."""
+    embedded: int
+    """Passages that were waiting."""
+    by_meaning: bool
+
+
+def reindex(engine: Engine, rebuild: bool = False, progress: Progress | None = None) -> Reindexed:
+    """`rebuild` first throws away everything that is derived from the journal."""
+    erasure.finish(engine.store)
+    if rebuild:
+        with engine.store.writing() as connection:
+            documents.remove_all(connection)
+            journal.rebuild_caches(connection)
+            marks.clear(connection, marks.EMBEDDING_SPACE)
+    indexing.catch_up(engine.store, progress)
+    try:
+        embedded = embed_backlog(engine, progress)
+    except WherewasiError as error:
+        raise type(error)(f"Entries can be found by keyword only. {error.message}", error.hint) from error
+    with engine.store.reading() as connection:
+        return Reindexed(documents.count(connection), embedded or 0, by_meaning=embedded is not None)
+
+
+def embed_backlog(engine: Engine, progress: Progress | None = None) -> int | None:
+    """None if embeddings are off. It shares the work with other processes."""
+    most = 0
+    try:
+        # Asking for the model again each time is what notices a change in the settings.
+        while engine.store.path.exists() and (
+            model := engine.meaning.model(download=True, patient=True, progress=progress)
+        ):
+            with engine.store.reading() as connection:
+                most = max(most, waiting := vectors.backlog(connection))
+            if not waiting:
+                return most
+            if progress:
+                progress("Embedding", most - waiting, most)
+            engine.meaning.embed_batch(model, _LOCK_SECONDS)
+    except WherewasiError as error:
+        engine.meaning.record_failure(error)
+        raise
+    return None
+
+
+def worker_lock(engine: Engine) -> BaseFileLock:
+    """Held by the background worker for as long as it lives. Taking it never waits."""
+    return FileLock(engine.store.path.with_name("worker.lock"), 0, mode=0o600)

@@ -1,0 +1,88 @@
+"""Searching the journal. Whatever part is missing, the rest answers, and the result says so."""
+
+from dataclasses import dataclass, replace
+
+from wherewasi.embeddings import Progress
+from wherewasi.engine import Engine
+from wherewasi.errors import InvalidError, WherewasiError
+from wherewasi.model import limits
+from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.results import Filters, Results
+from wherewasi.model.text import counted, well_formed
+from wherewasi.operations import upkeep
+from wherewasi.search import indexing
+from wherewasi.search.catalog import Scores
+from wherewasi.search.finding import Search, find
+from wherewasi.search.meaning import Model
+from wherewasi.search.query import read_query
+from wherewasi.search.spaces import Space
+from wherewasi.store import vectors
+
+# About a second's work for the usual model. A longer backlog is left to the background.
+_EMBEDDED_WHILE_WAITING = 96
+_LOCK_SECONDS = 2
+_KEYWORDS_ONLY = "Searched by keyword only."
+
+
+@dataclass(frozen=True)
+class SearchRequest:
+    text: str
+    filters: Filters = Filters()
+    limit: int = 10
+    unfinished: bool = False
+    """The user is still typing, so the last word may be only the start of one."""
+    by_meaning: bool = True
+    """False answers from keywords at once, without loading a model."""
+
+
+def search(engine: Engine, request: SearchRequest, progress: Progress | None = None) -> Results:
+    if not 1 <= request.limit <= limits.SEARCH_RESULTS:
+        raise InvalidError(f"The limit is {request.limit}.", f"Give one from 1 to {limits.SEARCH_RESULTS:,}.")
+    notices = []
+    if len(request.text) > limits.QUERY_CHARS:
+        notices.append(f"Only the first {limits.QUERY_CHARS:,} characters of the query were used.")
+    # Masked, since the question may go to a provider; and before the cut, which could split a secret.
+    text = mask_secrets(well_formed(request.text[: 2 * limits.QUERY_CHARS]))[: limits.QUERY_CHARS]
+    query = read_query(text.replace("\0", " "), engine.now(), request.unfinished)
+    try:
+        indexing.catch_up(engine.store, progress)
+    except WherewasiError as error:
+        notices.append(f"The newest entries were not searched. {error.message} {error.hint}")
+    meant = _embed(engine, query.text, notices, progress) if query.text and request.by_meaning else None
+    with engine.store.reading() as connection:
+        wanted = Search(query, request.filters, request.limit, engine.now(), meant)
+        return replace(find(connection, engine.catalog, wanted), notices=tuple(notices))
+
+
+def _embed(
+    engine: Engine, text: str, notices: list[str], progress: Progress | None
+) -> tuple[Space, Scores] | None:
+    try:
+        embedded = engine.meaning.embed_question(text, progress)
+    except WherewasiError as error:
+        notices.append(f"{_KEYWORDS_ONLY} {error.message} {error.hint}")
+        return None
+    if embedded is None:
+        return None
+    model, vector = embedded
+    if waiting := _top_up(engine, model):
+        upkeep.start(engine)
+        notices.append(
+            f"{counted(waiting, 'passage')} can be found only by keyword so far, and will be embedded in the "
+            "background. `wherewasi reindex` waits for that."
+        )
+    return model.space, vector
+
+
+def _top_up(engine: Engine, model: Model) -> int:
+    """Embeds a short backlog now, so that a note is found by meaning at once. Returns what is left."""
+    with engine.store.reading() as connection:
+        waiting = vectors.backlog(connection)
+    try:
+        while 0 < waiting <= _EMBEDDED_WHILE_WAITING:
+            if (done := engine.meaning.embed_batch(model, _LOCK_SECONDS)) is None:
+                break
+            waiting = max(waiting - done, 0) if done else 0
+    except WherewasiError as error:
+        engine.meaning.record_failure(error)
+    return waiting

@@ -1,0 +1,50 @@
+"""Starting the worker for what nobody waits on. This module loads no search code, so the tray may ask it."""
+
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+
+from wherewasi.engine import Engine
+from wherewasi.home import Home
+from wherewasi.model.text import DAY
+from wherewasi.store import documents, marks, vectors
+
+_WORKER = "wherewasi.operations.worker"
+_workers: dict[Home, subprocess.Popen[bytes]] = {}
+
+
+def is_due(engine: Engine) -> bool:
+    settings, now = engine.settings, engine.now()
+    with engine.store.reading() as connection:
+        if marks.read(connection, marks.ERASURE_DUE) or documents.queued(connection, 1):
+            return True
+        thinned = float(marks.read(connection, marks.THINNED_BEFORE) or 0)
+        waiting = bool(vectors.waiting(connection, 1))
+    if settings.thin_after_days and thinned < now - (settings.thin_after_days + 2) * DAY:
+        return True
+    return waiting and is_model_wanted(engine)
+
+
+def is_model_wanted(engine: Engine) -> bool:
+    """Nothing is downloaded until the user has searched or asked for it. After that, a failure is retried."""
+    if (provider := engine.settings.embeddings.provider) != "local":
+        return provider != "off"
+    with engine.store.reading() as connection:
+        return any(marks.read(connection, name) for name in (marks.EMBEDDING_SPACE, marks.EMBEDDING_FAILURE))
+
+
+def start(engine: Engine) -> None:
+    """Returns at once. The worker outlives this process, and gives way to one that is already running."""
+    home = engine.home
+    if home in _workers and _workers[home].returncode is None:
+        return
+    # -P keeps a module in the current folder from being imported in place of ours.
+    command = [sys.executable, "-P", "-m", _WORKER, str(home.config_dir), str(home.data_dir)]
+    quiet = subprocess.DEVNULL
+    with suppress(OSError):
+        worker = subprocess.Popen(
+            command, stdin=quiet, stdout=quiet, stderr=quiet, cwd=home.data_dir, start_new_session=True
+        )
+        _workers[home] = worker
+        threading.Thread(target=worker.wait, name="upkeep", daemon=True).start()

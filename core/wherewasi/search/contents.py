@@ -1,0 +1,177 @@
+"""What an entry says, whatever its kind: the same reading feeds the index and a result's passage."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from wherewasi.model.entries import Revision
+from wherewasi.model.memories import MEMORY, Memory
+from wherewasi.model.patches import hunk_lines
+from wherewasi.model.snapshots import COMMIT, DIFF_BLOB, LONG_NOTE_BLOB, SNAPSHOT, Snapshot, SnippetLine
+from wherewasi.model.symbols import enclosing_symbol
+from wherewasi.model.text import well_formed
+
+_FILE_START = re.compile(r'^diff --git .* "?b/(.*?)"?$', re.MULTILINE)
+_HUNK_START = re.compile(r"^@@ [^@\n]*@@ ?(.*)$", re.MULTILINE)
+_MACHINE_MADE = re.compile(r"(?:\.lock|-lock\.(?:json|yaml)|go\.sum|\.min\.(?:js|css)|\.map|\.svg)$")
+_HEADLINES = ("title", "summary", "text")
+_NAMED_FILES = 50
+_NAMED_HUNKS = 200
+_SILENT_WEIGHT = 0.85
+
+
+@dataclass(frozen=True)
+class Part:
+    label: str
+    """Where in the entry it stands: `note`, `branch`, a path and line."""
+    text: str
+
+
+@dataclass
+class Contents:
+    text: str
+    """The headline, or a memory's whole text."""
+    thoughts: list[Part] = field(default_factory=list)
+    """What a person wrote."""
+    names: list[Part] = field(default_factory=list)
+    details: list[Part] = field(default_factory=list)
+    diff: str = ""
+    work: str = ""
+    """A snapshot's files and edits, told briefly enough to embed."""
+    tags: tuple[str, ...] = ()
+    branch_id: str | None = None
+    branch: str | None = None
+    author: str | None = None
+    ref: str | None = None
+    type: str | None = None
+    weight: float = 1
+    silent: bool = False
+
+
+def read_contents(current: Revision, earlier: Sequence[Revision], blobs: Mapping[str, str]) -> Contents:
+    """`blobs` holds the current revision's texts by role."""
+    if current.kind == SNAPSHOT:
+        contents = _snapshot(Snapshot.from_revision(current), blobs)
+    elif current.kind == MEMORY:
+        contents = _memory(Memory.from_revision(current), [Memory.from_revision(each) for each in earlier])
+    else:
+        contents = _other(current.body)
+    contents.author, contents.ref = (_text(current.body.get(name)) for name in ("author", "ref"))
+    contents.names += _parts(author=contents.author, ref=contents.ref)
+    return contents
+
+
+def changed_lines(diff: str) -> Iterator[tuple[str, SnippetLine]]:
+    """With their paths. Lockfiles and the like are passed over: their words would match everything."""
+    for path, patch in _patches(diff):
+        yield from ((path, line) for line in hunk_lines(patch) if line.mark != " " and line.text.strip())
+
+
+def _snapshot(snapshot: Snapshot, blobs: Mapping[str, str]) -> Contents:
+    note, diff = snapshot.note, well_formed(blobs.get(DIFF_BLOB, ""))
+    paths = [well_formed(file.path) for file in snapshot.files]
+    symbols = list(dict.fromkeys(_symbols(diff)))
+    committed = snapshot.subject if snapshot.trigger == COMMIT else None
+    if long_note := blobs.get(LONG_NOTE_BLOB):
+        thoughts = _parts(note=long_note, commit=committed)
+    else:
+        thoughts = [
+            *(_parts(note=note.hypothesis, next=note.next) if note else ()),
+            *_parts(commit=committed),
+        ]
+    draft = None if committed else snapshot.draft
+    edit = " ".join(line.text for line in snapshot.snippet if line.mark != " ")
+    work = [draft, " ".join(symbols[:8]), " ".join(paths[:5]), edit]
+    return Contents(
+        well_formed((note and note.hypothesis) or snapshot.summary),
+        thoughts,
+        names=[
+            *_parts(branch=snapshot.branch, draft=draft),
+            *(Part("file", path) for path in paths[:_NAMED_FILES]),
+            *(Part("function", symbol) for symbol in symbols),
+        ],
+        details=[
+            *_parts(commit=snapshot.commit and f"{snapshot.commit} {snapshot.subject or ''}"),
+            *(Part("file", path) for path in paths[_NAMED_FILES:]),
+        ],
+        diff=diff,
+        work=well_formed("\n".join(filter(None, work))) if paths or not thoughts else "",
+        branch_id=snapshot.branch_id,
+        branch=snapshot.branch,
+        weight=1 if thoughts else _SILENT_WEIGHT,
+        silent=not thoughts,
+    )
+
+
+def _memory(memory: Memory, earlier: list[Memory]) -> Contents:
+    past = dict.fromkeys(each.text for each in reversed(earlier) if each.text != memory.text)
+    return Contents(
+        memory.text,
+        [Part("memory", memory.text), *(Part("earlier", text) for text in past)],
+        names=[
+            *_parts(attribute=memory.attribute),
+            *(Part("tag", tag) for tag in memory.tags),
+            *(Part("entity", entity) for entity in memory.entities),
+        ],
+        details=_parts(branch=memory.branch, type=memory.type),
+        tags=memory.tags,
+        branch_id=memory.branch_id,
+        branch=memory.branch,
+        type=memory.type,
+        weight=1 + (memory.effective_importance - 0.7) / 4,
+    )
+
+
+def _other(body: Mapping[str, Any]) -> Contents:
+    """A kind that has no reader of its own is still found by whatever text it holds."""
+    thoughts = _parts(**{name: _text(body.get(name)) for name in _HEADLINES})
+    rest = {name: value for name, value in body.items() if name not in _HEADLINES and not name.endswith("id")}
+    details = [Part(name, text) for name, value in rest.items() for text in _strings(value)]
+    return Contents(
+        next((part.text for part in (*thoughts, *details)), ""),
+        thoughts,
+        details=details,
+        tags=tuple(_strings(body.get("tags"))),
+        branch_id=_text(body.get("branch_id")),
+        branch=_text(body.get("branch")),
+        type=_text(body.get("type")),
+    )
+
+
+def _patches(diff: str) -> Iterator[tuple[str, str]]:
+    pieces = _FILE_START.split(diff)
+    pairs = zip(pieces[1::2], pieces[2::2], strict=True)
+    return ((path, patch) for path, patch in pairs if not _MACHINE_MADE.search(path))
+
+
+def _symbols(diff: str) -> Iterator[str]:
+    """The definition around each hunk's first change, and around its last."""
+    hunks = 0
+    for path, patch in _patches(diff):
+        pieces = _HUNK_START.split(patch)
+        for heading, hunk in zip(pieces[1::2], pieces[2::2], strict=True):
+            if (hunks := hunks + 1) > _NAMED_HUNKS:
+                return
+            lines = [f" {heading}", *hunk.split("\n")]
+            changed = [
+                number for number, line in enumerate(lines, 1) if line[:1] in "+-" and line[1:].strip()
+            ]
+            texts = [line[1:] for line in lines]
+            yield from filter(None, (enclosing_symbol(path, texts, at) for at in changed[:1] + changed[-1:]))
+
+
+def _parts(**texts: str | None) -> list[Part]:
+    return [Part(label, well_formed(text)) for label, text in texts.items() if text]
+
+
+def _text(value: object) -> str | None:
+    return well_formed(value) if isinstance(value, str) else None
+
+
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, str) and value:
+        yield well_formed(value)
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _strings(each)

@@ -1,0 +1,99 @@
+"""From ranked documents to results: each with its passage, its place and its earlier values."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from sqlalchemy import Connection
+
+from wherewasi.model.entries import Revision, in_effect_order, surviving
+from wherewasi.model.memories import earlier_values
+from wherewasi.model.results import Hit
+from wherewasi.search.catalog import Catalog, Places, Scores
+from wherewasi.search.indexing import load_contents
+from wherewasi.search.keywords import Matched
+from wherewasi.search.passages import best_passage
+from wherewasi.store import documents, journal, labels, memories
+
+# Enough to fill a page even where one afternoon left hundreds of like snapshots.
+_CONSIDERED = 2_000
+
+
+@dataclass(frozen=True)
+class Chosen:
+    place: int
+    score: float
+    similar: int
+
+
+def choose(catalog: Catalog, places: Places, scores: np.ndarray, limit: int) -> list[Chosen]:
+    """The best, with like snapshots folded into one. Of equals, the newest comes first."""
+    if len(places) > (most := limit + _CONSIDERED):
+        best = np.argpartition(scores, -most)[-most:]
+        places, scores = places[best], scores[best]
+    order = np.lexsort((places, catalog.at[places], scores))[::-1]
+    likenesses = catalog.likeness[places[order]].tolist()
+    counts, chosen = Counter(likenesses), list[Chosen]()
+    for index, likeness in zip(order, likenesses, strict=True):
+        if not likeness or likeness in counts:
+            similar = counts.pop(likeness) - 1 if likeness else 0
+            chosen.append(Chosen(int(places[index]), float(scores[index]), similar))
+        if len(chosen) == limit:
+            break
+    return chosen
+
+
+def describe(
+    connection: Connection,
+    catalog: Catalog,
+    chosen: Sequence[Chosen],
+    matches: Sequence[Matched],
+    cosines: Scores | None,
+    as_of: float | None,
+) -> list[Hit]:
+    places = np.array([each.place for each in chosen], np.int64)
+    entry_ids = documents.entry_ids(connection, catalog.ids[places].tolist())
+    chains = journal.histories(connection, entry_ids.values())
+    nearest = catalog.nearest_passages(cosines, places) if cosines is not None else {}
+    texts = documents.passage_texts(connection, nearest.values())
+    currents = [each for chain in chains.values() for each in chain]
+    projects = labels.projects_by_id(connection, {each.project_id for each in currents})
+    branches = labels.branch_names(connection, {str(each.body.get("branch_id")) for each in currents})
+    hits: dict[str, Hit] = {}
+    for each in chosen:
+        values = _values(connection, chains.get(entry_ids[int(catalog.ids[each.place])], []), as_of)
+        if not values or values[-1].entry_id in hits:
+            continue
+        current, contents = values[-1], load_contents(connection, values)
+        own = [matched for matched in matches if _holds(matched.places, each.place)]
+        hits[current.entry_id] = Hit(
+            current.entry_id,
+            current.kind,
+            contents.text,
+            current.at,
+            best_passage(contents, own, texts.get(nearest.get(each.place, 0))),
+            round(each.score, 4),
+            project=projects.get(current.project_id),
+            branch=branches.get(contents.branch_id) or contents.branch,
+            author=contents.author,
+            ref=contents.ref,
+            type=contents.type,
+            tags=contents.tags,
+            drafted=contents.silent,
+            earlier=earlier_values(values),
+            similar=each.similar,
+        )
+    return list(hits.values())
+
+
+def _values(connection: Connection, chain: list[Revision], as_of: float | None) -> list[Revision]:
+    values = in_effect_order(surviving(chain))
+    if values and values[-1].is_fact:
+        values = memories.values(connection, values[-1]) or values
+    return [each for each in values if as_of is None or each.at <= as_of]
+
+
+def _holds(ordered: Places, place: int) -> bool:
+    index = np.searchsorted(ordered, place)
+    return bool(index < len(ordered) and ordered[index] == place)

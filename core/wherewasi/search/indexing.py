@@ -1,0 +1,139 @@
+"""Bringing the keyword index up to date with the entries that were queued as they were written."""
+
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from sqlalchemy import Connection
+
+from wherewasi.embeddings import Progress
+from wherewasi.model import limits
+from wherewasi.model.entries import Revision, in_effect_order, surviving
+from wherewasi.model.memories import MEMORY
+from wherewasi.model.text import encode
+from wherewasi.search import words
+from wherewasi.search.contents import Contents, Part, changed_lines, read_contents
+from wherewasi.store import blobs, documents, journal, marks
+from wherewasi.store.database import Store
+from wherewasi.store.documents import Document
+
+FIELD_WEIGHTS = (1.0, 0.8, 0.4)
+"""For each of `documents.FIELDS`."""
+
+_BATCH = 500
+_PASSAGE_CHARS = 700
+_LONGEST_LINE = 500
+_BREAKS = tuple(map(re.compile, (r"\n\s*\n", r"\n", r"[.!?]\s|[。！？]", r"\s")))
+
+
+def catch_up(store: Store, progress: Progress | None = None) -> int:
+    """How many entries it indexed. It takes the write lock only if there are any, and briefly."""
+    with store.reading() as connection:
+        rules_changed = marks.read(connection, marks.INDEX_RULES) != words.RULES
+    if rules_changed:
+        with store.writing() as connection:
+            documents.queue_everything(connection)
+            marks.save(connection, marks.INDEX_RULES, words.RULES)
+    with store.reading() as connection:
+        total, done = documents.queue_length(connection), 0
+    while total and (count := _index_batch(store)):
+        done += count
+        if progress:
+            progress("Indexing words", done, max(total, done))
+    return done
+
+
+def load_contents(connection: Connection, values: list[Revision]) -> Contents:
+    """`values` ends with the one to read."""
+    texts = {role: blobs.load(connection, digest) or "" for role, digest in values[-1].blobs.items()}
+    return read_contents(values[-1], values[:-1], texts)
+
+
+def split_passages(text: str) -> Iterator[str]:
+    """Pieces that a small model can read whole, cut at the best break in their second half."""
+    start = 0
+    while len(text) - start > _PASSAGE_CHARS:
+        middle, end = start + _PASSAGE_CHARS // 2, start + _PASSAGE_CHARS
+        cuts = ([found.end() for found in kind.finditer(text, middle, end)] for kind in _BREAKS)
+        end = next(filter(None, cuts), [end])[-1]
+        yield text[start:end]
+        start = end
+    yield text[start:]
+
+
+def _index_batch(store: Store) -> int:
+    with store.reading() as connection:
+        if not (queued := documents.queued(connection, _BATCH)):
+            return 0
+        chains = journal.histories(connection, queued)
+        made = [
+            _document(values, load_contents(connection, values))
+            for chain in chains.values()
+            if (values := in_effect_order(surviving(chain)))
+        ]
+    with store.writing() as connection:
+        # One that was revised or forgotten meanwhile stays in the queue.
+        latest = journal.revision_ids(connection, queued)
+        same = {each for each in queued if latest.get(each, set()) == {it.id for it in chains.get(each, ())}}
+        documents.save(connection, [document for document in made if document.entry_id in same])
+        documents.remove(connection, same - {document.entry_id for document in made})
+        documents.unqueue(connection, same)
+    return len(queued)
+
+
+def _document(values: list[Revision], contents: Contents) -> Document:
+    current = values[-1]
+    fields = (
+        _terms([*contents.thoughts, *_titles(contents)]),
+        list(_terms(contents.names)),
+        [*_terms(contents.details), *_change_terms(contents.diff)],
+    )
+    length = sum(len(terms) * weight for terms, weight in zip(fields, FIELD_WEIGHTS, strict=True))
+    fields[2].extend(map(words.tag_term, contents.tags))
+    likeness = zlib.crc32(encode(f"{contents.branch_id} {contents.text}")) if contents.silent else None
+    return Document(
+        current.entry_id,
+        current.kind,
+        current.project_id,
+        contents.branch_id,
+        contents.author,
+        first_at=min(each.at for each in values) if current.kind == MEMORY else current.at,
+        at=current.at,
+        length=length,
+        weight=contents.weight,
+        likeness=likeness,
+        words=(" ".join(fields[0]), " ".join(fields[1]), " ".join(fields[2])),
+        passages=tuple(islice(filter(str.strip, _passages(contents)), limits.EMBEDDED_PASSAGES)),
+    )
+
+
+def _terms(parts: Iterable[Part]) -> list[str]:
+    return words.terms("\n".join(part.text[: limits.MEMORY_CHARS] for part in parts))
+
+
+def _titles(contents: Contents) -> list[Part]:
+    """The first of several lines usually says what the rest is about, so it counts twice."""
+    title, _, rest = contents.text.strip().partition("\n")
+    return [Part("title", title[:_LONGEST_LINE])] if rest else []
+
+
+def _change_terms(diff: str) -> list[str]:
+    """Each once: that a word is in a diff says much, and how often says little."""
+    found: dict[str, None] = {}
+    for _, line in changed_lines(diff):
+        found.update(dict.fromkeys(words.terms(line.text[:_LONGEST_LINE])))
+        if len(found) >= limits.INDEXED_CHANGE_WORDS:
+            break
+    return list(found)
+
+
+def _passages(contents: Contents) -> Iterator[str]:
+    if contents.work:
+        yield contents.work[:_PASSAGE_CHARS]
+    present = [part.text for part in contents.thoughts if part.label != "earlier"]
+    earlier = [part.text for part in contents.thoughts if part.label == "earlier"]
+    if not present and not contents.work:
+        present = [part.text for part in contents.details]
+    for text in ("\n".join(present), *earlier):
+        yield from split_passages(text)

@@ -1,0 +1,165 @@
+"""The embedder that the settings choose, kept in step with the stored space, and its backlog."""
+
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+from filelock import FileLock, Timeout
+from numpy.typing import NDArray
+
+from wherewasi.config import ModelSettings, Settings
+from wherewasi.credentials import Credentials
+from wherewasi.embeddings import Embedder, Progress, providers
+from wherewasi.errors import InvalidError, UnavailableError, WherewasiError
+from wherewasi.search import spaces
+from wherewasi.search.choosing import chosen_model
+from wherewasi.search.spaces import Space
+from wherewasi.store import marks, vectors
+from wherewasi.store.database import Store
+
+Vectors = NDArray[np.float32]
+
+# Typing in the search window must not wait for a dead server at every key.
+_RETRY_SECONDS = 30
+_LEAST_BATCH = 32
+_SAME_MODEL_COSINE = 0.9
+_REBUILD = "If that is meant, `wherewasi reindex --rebuild` embeds everything again."
+
+
+@dataclass(frozen=True)
+class Model:
+    embedder: Embedder
+    space: Space
+
+    def embed(self, texts: Sequence[str], query: bool = False) -> Vectors:
+        embedded = self.embedder.embed(texts, query=query)
+        if embedded.shape[1] != self.space.dimensions:
+            raise InvalidError(
+                f"{self.space.model} gave {embedded.shape[1]:,} numbers for a text, and the stored vectors "
+                f"have {self.space.dimensions:,}.",
+                f"The server may have changed its model. {_REBUILD}",
+            )
+        return embedded
+
+
+class Meaning:
+    """Safe to share between threads."""
+
+    def __init__(
+        self, store: Store, settings: Callable[[], Settings], credentials: Callable[[], Credentials]
+    ) -> None:
+        self._store, self._settings, self._credentials = store, settings, credentials
+        self._lock = threading.RLock()
+        self._open: tuple[ModelSettings, bool, Embedder] | None = None
+        self._verified: tuple[Embedder, str] | None = None
+        self._failure: tuple[ModelSettings, float, WherewasiError] | None = None
+
+    def model(self, *, download: bool, patient: bool, progress: Progress | None = None) -> Model | None:
+        """None if embeddings are off. A new choice replaces the vectors only once it has worked."""
+        with self._lock:
+            with self._store.reading() as connection:
+                space = spaces.stored(connection)
+            if (choice := chosen_model(self._settings(), space)) is None:
+                return None
+            embedder = self._embedder(choice, download, patient, progress)
+            if space is None or not space.is_for(choice):
+                return Model(embedder, self._adopt(choice, embedder))
+            model = Model(embedder, space)
+            # The probe costs a request, which a waiting user is spared.
+            if (patient or choice.provider == "local") and self._verified != (embedder, space.id):
+                _verify(model)
+                self._verified = (embedder, space.id)
+            return model
+
+    def embed_question(self, text: str, progress: Progress | None) -> tuple[Model, Vectors] | None:
+        """This is the first need, for which a missing model is downloaded."""
+        choice = self._settings().embeddings
+        if self._failure and self._failure[0] == choice and time.monotonic() < self._failure[1]:
+            raise self._failure[2].with_traceback(None)
+        try:
+            model = self.model(download=True, patient=False, progress=progress)
+            return (model, model.embed([text], query=True)[0]) if model else None
+        except WherewasiError as error:
+            self._failure = (choice, time.monotonic() + _RETRY_SECONDS, error)
+            self.record_failure(error)
+            raise
+
+    def embed_batch(self, model: Model, wait_seconds: float = 0) -> int | None:
+        """How many passages left the backlog; None if another process is at it. A kill loses one batch."""
+        try:
+            with FileLock(self._store.path.with_name("embedding.lock"), wait_seconds, mode=0o600):
+                return self._embed_batch(model)
+        except Timeout:
+            return None
+        except OSError as error:
+            raise UnavailableError(
+                f"Cannot write in {self._store.path.parent}: {error.strerror}.",
+                "Check that the disk has space and that you may write there.",
+            ) from error
+
+    def record_failure(self, error: WherewasiError) -> None:
+        with suppress(WherewasiError):
+            with self._store.reading() as connection:
+                known = marks.read(connection, marks.EMBEDDING_FAILURE)
+            if known != (failure := f"{error.message} {error.hint}"):
+                with self._store.writing() as connection:
+                    marks.save(connection, marks.EMBEDDING_FAILURE, failure)
+
+    def close(self) -> None:
+        with self._lock:
+            if self._open:
+                self._open[2].close()
+            self._open = self._verified = None
+
+    def _embedder(
+        self, choice: ModelSettings, download: bool, patient: bool, progress: Progress | None
+    ) -> Embedder:
+        # A local model that was opened with care serves a hurried search just as well.
+        suitable = [(choice, patient), (choice, patient or choice.provider == "local")]
+        if not self._open or self._open[:2] not in suitable:
+            self.close()
+            embedder = providers.open_embedder(
+                choice, self._credentials(), download=download, progress=progress, patient=patient
+            )
+            self._open = (choice, patient, embedder)
+        return self._open[2]
+
+    def _adopt(self, choice: ModelSettings, embedder: Embedder) -> Space:
+        measured = spaces.measure(choice, embedder)
+        with self._store.writing() as connection:
+            if (space := spaces.stored(connection)) and space.is_for(choice):
+                return space  # another process got here first
+            spaces.adopt(connection, measured)
+        self._verified = (embedder, measured.id)
+        return measured
+
+    def _embed_batch(self, model: Model) -> int:
+        with self._store.reading() as connection:
+            passages = vectors.waiting(connection, max(model.embedder.batch_size, _LEAST_BATCH))
+        if not passages:
+            return 0
+        texts = list(dict.fromkeys(passage.text for passage in passages))
+        packed = dict(zip(texts, map(_packed, model.embed(texts)), strict=True))
+        with self._store.writing() as connection:
+            if (space := spaces.stored(connection)) and space.id == model.space.id:
+                vectors.save(connection, [(passage, *packed[passage.text]) for passage in passages])
+                marks.clear(connection, marks.EMBEDDING_FAILURE)
+        return len(passages)
+
+
+def _verify(model: Model) -> None:
+    then = np.array(model.space.probe, np.float32)
+    now = model.embed([spaces.PROBE])[0, : len(then)]
+    if then @ now < _SAME_MODEL_COSINE * np.linalg.norm(then) * np.linalg.norm(now):
+        raise InvalidError(
+            f"{model.space.model} is no longer the model that made the stored vectors.", _REBUILD
+        )
+
+
+def _packed(vector: Vectors) -> tuple[float, bytes]:
+    """A byte a number keeps 99.5% of the ten nearest, at a quarter of the size."""
+    scale = float(np.abs(vector).max()) / 127
+    return scale, np.rint(vector / scale).astype(np.int8).tobytes()

@@ -1,0 +1,34 @@
+"""Small notes that the store keeps about its own state."""
+
+from sqlalchemy import Connection, bindparam, delete, select
+from sqlalchemy.dialects import sqlite
+
+from wherewasi.store.schema import meta
+
+ERASURE_DUE = "erasure_due"
+"""Something was forgotten, and its bytes may still be in the index, the log or a backup."""
+INDEX_RULES = "index_rules"
+"""The version of the rules by which text was turned into the index's words."""
+INDEX_REMOVALS = "index_removals"
+"""A count that moves whenever documents leave the index."""
+EMBEDDING_SPACE = "embedding_space"
+EMBEDDING_FAILURE = "embedding_failure"
+"""Why the backlog last stopped. It also shows that the user has asked for the model."""
+THINNED_BEFORE = "thinned_before"
+"""The time up to which silent snapshots have been thinned."""
+
+_READ = select(meta.c.value).where(meta.c.key == bindparam("name"))
+_SAVE = sqlite.insert(meta).prefix_with("OR REPLACE")
+
+
+def read(connection: Connection, name: str) -> str | None:
+    found: str | None = connection.scalar(_READ, {"name": name})
+    return found
+
+
+def save(connection: Connection, name: str, value: str) -> None:
+    connection.execute(_SAVE, {"key": name, "value": value})
+
+
+def clear(connection: Connection, name: str) -> None:
+    connection.execute(delete(meta).where(meta.c.key == name))

@@ -1,0 +1,60 @@
+"""The stored vectors, and the passages that still wait for one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, Row, delete, func, insert, select
+
+from wherewasi.store.schema import search_passages, vector_queue, vectors
+
+_WAITING = select(search_passages).join(vector_queue, vector_queue.c.passage_id == search_passages.c.id)
+_ROWS_AT_ONCE = 20_000
+
+
+@dataclass(frozen=True)
+class Passage:
+    id: int
+    document_id: int
+    text: str
+
+
+def waiting(connection: Connection, most: int) -> list[Passage]:
+    """The newest first, since those are the likeliest to be looked for."""
+    query = _WAITING.order_by(vector_queue.c.passage_id.desc()).limit(most)
+    return [Passage(*row) for row in connection.execute(query)]
+
+
+def backlog(connection: Connection) -> int:
+    return connection.scalar(select(func.count()).select_from(vector_queue)) or 0
+
+
+def count(connection: Connection) -> int:
+    return connection.scalar(select(func.count()).select_from(vectors)) or 0
+
+
+def save(connection: Connection, embedded: Sequence[tuple[Passage, float, bytes]]) -> None:
+    """Each is a passage, a scale and int8 numbers. One that was forgotten meanwhile is passed over."""
+    finished = vector_queue.c.passage_id.in_([passage.id for passage, _, _ in embedded])
+    wanted = set(
+        connection.scalars(delete(vector_queue).where(finished).returning(vector_queue.c.passage_id))
+    )
+    rows = [
+        {"passage_id": passage.id, "document_id": passage.document_id, "scale": scale, "vector": vector}
+        for passage, scale, vector in embedded
+        if passage.id in wanted
+    ]
+    if rows:
+        connection.execute(insert(vectors), rows)
+
+
+def start_over(connection: Connection) -> None:
+    connection.execute(delete(vectors))
+    everything = insert(vector_queue).from_select(["passage_id"], select(search_passages.c.id))
+    connection.execute(everything.prefix_with("OR IGNORE"))
+
+
+def after(connection: Connection, number: int) -> Iterator[Sequence[Row[*tuple[Any, ...]]]]:
+    """In lots, so that Python never holds a million rows."""
+    query = select(vectors).where(vectors.c.id > number).order_by(vectors.c.id)
+    return connection.execute(query).partitions(_ROWS_AT_ONCE)
