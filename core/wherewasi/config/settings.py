@@ -34,6 +34,7 @@ class AttentionSettings:
 class HotkeySettings:
     capture: Hotkey | None = Hotkey(("Ctrl", "Alt"), "W")
     resume: Hotkey | None = Hotkey(("Ctrl", "Alt"), "R")
+    search: Hotkey | None = None
 
 
 @dataclass(frozen=True)
@@ -150,6 +151,7 @@ READERS: dict[str, Reader] = {
     "attention.quiet_hours": _quiet_hours,
     "hotkeys.capture": _hotkey,
     "hotkeys.resume": _hotkey,
+    "hotkeys.search": _hotkey,
     "apps.calls": _names,
     "apps.terminals": _names,
     "appearance.theme": _one_of("system", "light", "dark"),
