@@ -149,6 +149,7 @@ def _texts(source: Source, progress: Progress) -> Iterator[tuple[int, str]]:
                 number += 1
                 if source.size and number % _LINES_BETWEEN_REPORTS == 0:
                     progress("Reading", source.stream.tell(), source.size)
+        progress("Importing", 0, 0)
     except UnicodeError as error:
         # Only UTF-16 and UTF-32 get here, and they are decoded a block ahead of the lines.
         raise source.fault(

@@ -1,5 +1,4 @@
 import json
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -9,6 +8,8 @@ from wherewasi.errors import InvalidError, UnavailableError, WherewasiError
 from wherewasi.model.shapes import card_shape, snapshot_shape
 from wherewasi.operations import history
 from wherewasi.operations.exporting import export_markdown
+from wherewasi.operations.searching import SearchRequest, search
+from wherewasi.store import journal
 from wherewasi.store.blobs import hash_of
 
 RELEASED = sorted(Path(__file__).with_name("released").glob("format-*.jsonl"))
@@ -94,14 +95,17 @@ def test_no_field_can_poison_the_journal(other, repo, lines, tmp_path, value):
     for number, line in enumerate(lines, 1):
         for path in paths(line):
             with other.engine.store.writing() as connection:
-                for table in ("revisions", "revision_blobs", "entries", "branch_tallies"):
-                    connection.exec_driver_sql(f"DELETE FROM {table}")
-            with suppress(WherewasiError):
+                for entry in lines[5:7]:
+                    journal.drop(connection, entry["entry_id"])
+            try:
                 other.take(edited(lines, number, path, value))
-                if number == 6:
-                    card_shape(other.card(repo))
-                    snapshot_shape(history.show(other.engine, line["entry_id"]).snapshot)
-                export_markdown(other.engine, tmp_path / "vault")
+            except WherewasiError:
+                continue
+            if number == 6:
+                card_shape(other.card(repo))
+                snapshot_shape(history.show(other.engine, line["entry_id"]).snapshot)
+            assert search(other.engine, SearchRequest("stale redis", by_meaning=False)).hits
+            export_markdown(other.engine, tmp_path / "vault")
 
 
 def test_lost_lines_are_noticed(other, lines):

@@ -47,7 +47,10 @@ def test_only_a_line_that_matches_in_every_field_is_skipped(me, repo):
 
 def test_a_line_is_known_again_in_every_release(me, repo):
     me.take([LINE, snapshot("stale cache", at=LINE["at"])], repo)
-    assert [each.natural_key for each in me.entries()] == ["line-0bv8n97q08r4xjsbnvta7xk1bt", ""]
+    assert [each.natural_key for each in me.entries()] == [
+        "line-0bv8n97q08r4xjsbnvta7xk1bt",
+        "line-7j74vp7y68h5x68j40gbxwa70a",
+    ]
 
 
 def test_lines_are_known_by_project_and_after_a_restore(me, other, repo, tmp_path):
