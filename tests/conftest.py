@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.clocks import Clock
+from tests.support.keyrings import without_keys
 from tests.support.repos import Repo
 from wherewasi.engine import Engine
 from wherewasi.home import HOME_VARIABLE, Home
@@ -34,6 +35,7 @@ def _isolated(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
         monkeypatch.delenv(name)
     for name, value in _GIT_ENVIRONMENT.items():
         monkeypatch.setenv(name, value)
+    without_keys(monkeypatch)
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path.parent))
     monkeypatch.setenv(HOME_VARIABLE, str(tmp_path / "home"))
 

@@ -1,6 +1,11 @@
+from collections.abc import Iterator
+
 import pytest
 
 from tests.support.commands import Cli
+from tests.support.journals import NO_MODEL, Journal
+from tests.support.model_servers import ModelServer
+from tests.support.repos import Repo
 from tests.support.users import User
 from wherewasi.engine import Engine
 
@@ -17,3 +22,15 @@ def cli(capsys: pytest.CaptureFixture[str], monkeypatch: pytest.MonkeyPatch) -> 
     monkeypatch.setenv("COLUMNS", "100")
     monkeypatch.setenv("TERM", "xterm")
     return Cli(capsys)
+
+
+@pytest.fixture
+def notes(engine: Engine, repo: Repo) -> Journal:
+    """Searched by keyword alone, unless the test configures a model."""
+    return Journal(engine, repo).configure(NO_MODEL)
+
+
+@pytest.fixture
+def model_server() -> Iterator[ModelServer]:
+    with ModelServer() as server:
+        yield server

@@ -72,9 +72,11 @@ def import_(invocation: Invocation, file: str) -> None:
     """
     from wherewasi.cli.rendering.progress import progress_bar
     from wherewasi.operations.importing import import_from
+    from wherewasi.operations.reindexing import index_imported
 
     with _source(invocation, file) as source, progress_bar() as progress:
         imported = import_from(invocation.engine, invocation.folder, source, progress)
+        index_imported(invocation.engine, progress)
     if imported.unread_fields:
         names = shorten(", ".join(imported.unread_fields), 200)
         warn(f"These fields were kept, but mean nothing to wherewasi: {names}. A line's time goes in `at`.")

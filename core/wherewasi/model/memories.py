@@ -22,7 +22,8 @@ _LABELS = ("type", "about", "attribute", "source", "ref", "author")
 @dataclass(frozen=True)
 class Memory:
     text: str
-    type: str = USUAL_TYPE
+    type: str = ""
+    """`checked` makes an empty one the usual."""
     tags: tuple[str, ...] = ()
     entities: tuple[str, ...] = ()
     importance: float | None = None
@@ -59,7 +60,7 @@ class Memory:
             name: value for name, value in revision.body.items() if name in _FIELDS and value is not None
         }
         lists = {name: tuple(known.get(name, ())) for name in ("tags", "entities")}
-        return cls(**{"text": "", **known, **lists})
+        return cls(**{"text": "", "type": USUAL_TYPE, **known, **lists})
 
 
 _FIELDS = frozenset(each.name for each in fields(Memory))
@@ -109,9 +110,11 @@ def checked(memory: Memory) -> Memory:
 
 
 def _label(name: str, text: str | None) -> str | None:
-    if text and len(text) > limits.LABEL_CHARS:
+    if not text:
+        return None
+    if len(text) > limits.LABEL_CHARS:
         raise InvalidError(f"The {name} is over {limits.LABEL_CHARS} characters.", "Give a shorter one.")
-    return mask_secrets(well_formed(text or "").strip()) or None
+    return mask_secrets(well_formed(text).strip()) or None
 
 
 def _distinct(name: str, texts: Iterable[str | None]) -> tuple[str, ...]:

@@ -30,10 +30,14 @@ class Check:
 
 
 def run_checks(engine: Engine, folder: Path) -> list[Check]:
+    from wherewasi.operations import keys
+
     parts: dict[str, Callable[[], Iterator[Check]]] = {
         "git": _git,
         "settings": partial(_settings, engine),
         "journal": partial(_journal, engine),
+        "search": partial(_search, engine),
+        "keys": lambda: (Check(*each) for each in keys.checks(engine)),
         "watching": partial(_watching, engine),
         "hook": partial(_hook, folder),
         "tray": partial(_tray, engine),
@@ -73,6 +77,27 @@ def _journal(engine: Engine) -> Iterator[Check]:
         yield Check("journal", False, f"The disk that holds {path} has {size(free)} left. Free some space.")
     else:
         yield Check("journal", True, f"{path}, {size(engine.store.size())}")
+
+
+def _search(engine: Engine) -> Iterator[Check]:
+    # Late, since the tray imports this module for `Check`.
+    from wherewasi.operations import embeddings
+    from wherewasi.store import erasure
+
+    if erasure.is_due(engine.store):
+        yield Check(
+            "forget", False, "One was cut short, and its text is still on disk. Run `wherewasi reindex`."
+        )
+    status = embeddings.status(engine)
+    offer = f" {status.offer.reason} To switch: `{status.offer.command}`" if status.offer else ""
+    if status.provider == "off":
+        yield Check("search", True, "By keyword only, since embeddings are off.")
+    elif status.problem:
+        yield Check("search", False, f"Search by meaning is held up. {status.problem}{offer}")
+    elif not status.downloaded:
+        yield Check("search", True, f"The first search fetches {status.model}.{offer}")
+    else:
+        yield Check("search", True, f"{status.model}, with {status.backlog:,} waiting to be embedded.{offer}")
 
 
 def _watching(engine: Engine) -> Iterator[Check]:

@@ -1,5 +1,6 @@
 """Making every entry searchable by keyword and by meaning."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from filelock import BaseFileLock, FileLock
@@ -7,6 +8,7 @@ from filelock import BaseFileLock, FileLock
 from wherewasi.embeddings import Progress
 from wherewasi.engine import Engine
 from wherewasi.errors import WherewasiError
+from wherewasi.operations import upkeep
 from wherewasi.search import indexing
 from wherewasi.store import documents, erasure, journal, marks, vectors
 
@@ -37,6 +39,14 @@ def reindex(engine: Engine, rebuild: bool = False, progress: Progress | None = N
         raise type(error)(f"Entries can be found by keyword only. {error.message}", error.hint) from error
     with engine.store.reading() as connection:
         return Reindexed(documents.count(connection), embedded or 0, by_meaning=embedded is not None)
+
+
+def index_imported(engine: Engine, progress: Progress | None = None) -> None:
+    """So that the next search need not wait. Whatever fails here, that search tries again and reports."""
+    with suppress(WherewasiError):
+        indexing.catch_up(engine.store, progress)
+        if upkeep.is_due(engine):
+            upkeep.start(engine)
 
 
 def embed_backlog(engine: Engine, progress: Progress | None = None) -> int | None:

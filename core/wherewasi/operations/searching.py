@@ -12,9 +12,9 @@ from wherewasi.model.text import counted, well_formed
 from wherewasi.operations import upkeep
 from wherewasi.search import indexing
 from wherewasi.search.catalog import Scores
-from wherewasi.search.finding import Search, find
+from wherewasi.search.finding import Search, find, understand
 from wherewasi.search.meaning import Model
-from wherewasi.search.query import read_query
+from wherewasi.search.ranking import Weights
 from wherewasi.search.spaces import Space
 from wherewasi.store import vectors
 
@@ -33,6 +33,7 @@ class SearchRequest:
     """The user is still typing, so the last word may be only the start of one."""
     by_meaning: bool = True
     """False answers from keywords at once, without loading a model."""
+    weights: Weights = Weights()
 
 
 def search(engine: Engine, request: SearchRequest, progress: Progress | None = None) -> Results:
@@ -43,15 +44,18 @@ def search(engine: Engine, request: SearchRequest, progress: Progress | None = N
         notices.append(f"Only the first {limits.QUERY_CHARS:,} characters of the query were used.")
     # Masked, since the question may go to a provider; and before the cut, which could split a secret.
     text = mask_secrets(well_formed(request.text[: 2 * limits.QUERY_CHARS]))[: limits.QUERY_CHARS]
-    query = read_query(text.replace("\0", " "), engine.now(), request.unfinished)
     try:
         indexing.catch_up(engine.store, progress)
     except WherewasiError as error:
         notices.append(f"The newest entries were not searched. {error.message} {error.hint}")
+    query = understand(
+        engine.store, engine.catalog, text.replace("\0", " "), engine.now(), request.unfinished
+    )
     meant = _embed(engine, query.text, notices, progress) if query.text and request.by_meaning else None
-    with engine.store.reading() as connection:
-        wanted = Search(query, request.filters, request.limit, engine.now(), meant)
-        return replace(find(connection, engine.catalog, wanted), notices=tuple(notices))
+    if upkeep.is_thinning_due(engine):  # for those who run no tray
+        upkeep.start(engine)
+    wanted = Search(query, request.filters, request.limit, engine.now(), meant, request.weights)
+    return replace(find(engine.store, engine.catalog, wanted), notices=tuple(notices))
 
 
 def _embed(

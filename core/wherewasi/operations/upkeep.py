@@ -15,15 +15,18 @@ _workers: dict[Home, subprocess.Popen[bytes]] = {}
 
 
 def is_due(engine: Engine) -> bool:
-    settings, now = engine.settings, engine.now()
     with engine.store.reading() as connection:
         if marks.read(connection, marks.ERASURE_DUE) or documents.queued(connection, 1):
             return True
-        thinned = float(marks.read(connection, marks.THINNED_BEFORE) or 0)
         waiting = bool(vectors.waiting(connection, 1))
-    if settings.thin_after_days and thinned < now - (settings.thin_after_days + 2) * DAY:
-        return True
-    return waiting and is_model_wanted(engine)
+    return is_thinning_due(engine) or (waiting and is_model_wanted(engine))
+
+
+def is_thinning_due(engine: Engine) -> bool:
+    if not engine.settings.thin_after_days:
+        return False
+    with engine.store.reading() as connection:
+        return abs(engine.now() - float(marks.read(connection, marks.THINNING_RAN) or 0)) > DAY
 
 
 def is_model_wanted(engine: Engine) -> bool:

@@ -16,7 +16,7 @@ from wherewasi.model.places import Place
 from wherewasi.model.snapshots import Snapshot
 from wherewasi.resume.presence import Absence, find_absence
 from wherewasi.resume.progress import is_merged, work_since
-from wherewasi.store import snapshots
+from wherewasi.store import repositories, snapshots
 from wherewasi.store.database import Store
 
 _MEANWHILE_MOMENTS = 20
@@ -79,6 +79,9 @@ def _gather(store: Store, place: Place, away_after: float, now: float) -> _Evide
         else:
             here = snapshots.newest_here(connection, place, attended_only=True)
             here = here or snapshots.newest_here(connection, place)
+            # Another worktree's files would mislead, but those from an import are all there is to go by.
+            if here is None and not repositories.has_checkout(connection, newest.checkout_id):
+                here = newest
         noted = snapshots.newest_noted(connection, place.branch.id)
         absence = find_absence(connection, place, here or newest, away_after, now)
         return _Evidence(

@@ -13,11 +13,12 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection
 
 from wherewasi.model.text import MINUTE
+from wherewasi.search import words
+from wherewasi.search.postings import Places, Posting, Postings, numbers
 from wherewasi.search.spaces import Space
 from wherewasi.store import documents, marks, vectors
 
 Mask = NDArray[np.bool_]
-Places = NDArray[np.int64]
 Scores = NDArray[np.float32]
 
 # Entries this close together, in one project and on one branch, were written in one sitting.
@@ -34,8 +35,9 @@ class Labels:
         self.codes: NDArray[np.int32] = np.zeros(0, np.int32)
 
     def extend(self, names: Sequence[str | None]) -> None:
-        codes = [self.names.setdefault(name, len(self.names)) for name in names]
-        self.codes = np.concatenate([self.codes, np.array(codes, np.int32)])
+        for name in set(names):
+            self.names.setdefault(name, len(self.names))
+        self.codes = _grown(self.codes, list(map(self.names.__getitem__, names)))
 
     def among(self, names: Iterable[str | None]) -> Mask:
         wanted = np.zeros(len(self.names), np.bool_)
@@ -79,29 +81,40 @@ class Catalog:
         self.first_at, self.at = np.zeros(0), np.zeros(0)
         self.length, self.weight = np.zeros(0, np.float32), np.zeros(0, np.float32)
         self.likeness: Places = np.zeros(0, np.int64)
+        self._postings = Postings()
         self._removals: str | None = None
         self._clear_vectors(None)
-        vars(self).pop("sittings", None)
+        self._drop_derived()
 
     @cached_property
     def sittings(self) -> Sittings:
         return Sittings(self.alive, self.at, self.projects.codes, self.branches.codes)
 
+    @cached_property
+    def authors_by_term(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for name in filter(None, self.authors.names):
+            for term in words.terms(name):
+                found.setdefault(term, set()).add(name)
+        return found
+
     def refresh(self, connection: Connection, space: Space | None) -> None:
         """Without a space, no vectors are read."""
         if (removals := marks.read(connection, marks.INDEX_REMOVALS)) != self._removals and len(self.ids):
             self.alive = self.having(documents.every_id(connection))
-            vars(self).pop("sittings", None)
+            self._drop_derived()
             if self.alive.sum() < len(self.ids) / 2:
                 self._clear()
         self._removals = removals
-        for rows in documents.after(connection, int(self.ids[-1]) if len(self.ids) else 0):
+        known = len(self.ids)
+        for rows in documents.after(connection, int(self.ids[-1]) if known else 0):
             self._extend(rows)
+        self._postings.take_in(connection, self.ids, known)
         if space:
             self._read_vectors(connection, space)
 
-    def places(self, ids: Places) -> Places:
-        return np.searchsorted(self.ids, ids)
+    def with_term(self, connection: Connection, term: str, prefix: str | None = None) -> Posting:
+        return self._postings.find(connection, self.ids, term, prefix)
 
     def having(self, ids: str) -> Mask:
         """From ids with spaces between."""
@@ -147,12 +160,16 @@ class Catalog:
         self.ids, self.alive = _grown(self.ids, ids), _grown(self.alive, [True] * len(ids))
         self.first_at, self.at = _grown(self.first_at, first_at), _grown(self.at, at)
         self.length, self.weight = _grown(self.length, length), _grown(self.weight, weight)
-        self.likeness = _grown(self.likeness, [each or 0 for each in likeness])
+        self.likeness = _grown(self.likeness, likeness)
         self.kinds.extend(kinds)
         self.projects.extend(projects)
         self.branches.extend(branches)
         self.authors.extend(authors)
-        vars(self).pop("sittings", None)
+        self._drop_derived()
+
+    def _drop_derived(self) -> None:
+        for name in ("sittings", "authors_by_term"):
+            vars(self).pop(name, None)
 
     def _read_vectors(self, connection: Connection, space: Space) -> None:
         if space.id != self._space_id:
@@ -166,13 +183,9 @@ class Catalog:
                 room[:used] = self._matrix[:used]
                 self._matrix = room
             self._matrix[used:needed] = np.frombuffer(b"".join(packed), np.int8).reshape(len(ids), -1)
-            self._owners = _grown(self._owners, self.places(np.array(owners)))
+            self._owners = _grown(self._owners, np.searchsorted(self.ids, owners))
             self._passages, self._scales = _grown(self._passages, passages), _grown(self._scales, scales)
             self._last_vector = ids[-1]
-
-
-def numbers(text: str) -> Places:
-    return np.fromstring(text, np.int64, sep=" ") if text else np.zeros(0, np.int64)
 
 
 def _grown(column: NDArray[Any], more: Sequence[Any] | NDArray[Any]) -> NDArray[Any]:

@@ -9,12 +9,14 @@ from wherewasi.model.coverage import GAP, RICH, SPARSE, Coverage
 from wherewasi.model.results import Filters, Results
 from wherewasi.model.text import counted
 from wherewasi.search import band, hits, spaces, words
-from wherewasi.search.catalog import Catalog, Mask, Scores, numbers
+from wherewasi.search.authors import with_authors
+from wherewasi.search.catalog import Catalog, Mask, Scores
 from wherewasi.search.keywords import score_keywords
-from wherewasi.search.query import Query
+from wherewasi.search.query import Query, read_query
 from wherewasi.search.ranking import Weights, nearness, rank
 from wherewasi.search.spaces import Space
-from wherewasi.store import documents, labels
+from wherewasi.store import labels
+from wherewasi.store.database import Store
 
 
 @dataclass(frozen=True)
@@ -28,29 +30,34 @@ class Search:
     weights: Weights = Weights()
 
 
-def find(connection: Connection, catalog: Catalog, search: Search) -> Results:
+def understand(store: Store, catalog: Catalog, text: str, now: float, unfinished: bool = False) -> Query:
+    with catalog.lock, store.reading() as connection:
+        catalog.refresh(connection, None)
+        return with_authors(connection, catalog, read_query(text, now, unfinished))
+
+
+def find(store: Store, catalog: Catalog, search: Search) -> Results:
+    # The lock comes first, so that the catalog is never ahead of what this transaction sees.
+    with catalog.lock, store.reading() as connection:
+        return _find(connection, catalog, search)
+
+
+def _find(connection: Connection, catalog: Catalog, search: Search) -> Results:
     query, meant = search.query, search.meant
     if meant and spaces.stored(connection) != meant[0]:
         meant = None  # another process has just switched the model
-    with catalog.lock:
-        catalog.refresh(connection, meant[0] if meant else None)
-        scope = _scope(connection, catalog, search.filters)
-        if not query.text:
-            return _list(connection, catalog, search, scope)
-        keywords = score_keywords(connection, catalog, query, scope)
-        best, each = catalog.cosines(meant[1], scope) if meant else (None, None)
-        cosines = (meant[0], best) if meant and best is not None else None
-        places, scores = rank(catalog, query, scope, keywords, cosines, search.now, search.weights)
-        chosen = hits.choose(catalog, places, scores, search.limit)
-        found = hits.describe(connection, catalog, chosen, keywords.matches, each, search.filters.as_of)
-    evidence, unmatched = band.weigh(keywords, cosines), band.unmatched(keywords)
-    return Results(
-        tuple(found),
-        band.judge(evidence, unmatched),
-        round(band.score(evidence), 4),
-        unmatched,
-        by_meaning=meant is not None,
-    )
+    catalog.refresh(connection, meant[0] if meant else None)
+    scope = _scope(connection, catalog, search.filters)
+    if not query.text:
+        return _list(connection, catalog, search, scope)
+    keywords = score_keywords(connection, catalog, query, scope)
+    best, each = catalog.cosines(meant[1], scope) if meant else (None, None)
+    relatedness = meant[0].relatedness(best) if meant and best is not None else None
+    places, scores = rank(catalog, query, keywords, relatedness, search.now, search.weights)
+    chosen = hits.choose(catalog, places, scores, search.limit, keywords.covered)
+    found = hits.describe(connection, catalog, chosen, keywords.matches, each, search.filters.as_of)
+    score, unmatched = band.measure(keywords, relatedness, int(scope.sum())), band.unmatched(keywords)
+    return Results(tuple(found), band.judge(score, unmatched), score, unmatched, by_meaning=meant is not None)
 
 
 def _scope(connection: Connection, catalog: Catalog, filters: Filters) -> Mask:
@@ -62,8 +69,10 @@ def _scope(connection: Connection, catalog: Catalog, filters: Filters) -> Mask:
     if filters.kinds:
         scope &= catalog.kinds.among(filters.kinds)
     if filters.tags:
-        tagged = " ".join(documents.occurrences(connection, words.tag_term(tag)) for tag in filters.tags)
-        scope &= np.isin(catalog.ids, numbers(tagged.strip()) >> 2)
+        tagged = np.zeros(len(scope), np.bool_)
+        for tag in filters.tags:
+            tagged[catalog.with_term(connection, words.tag_term(tag))[0]] = True
+        scope &= tagged
     if filters.since is not None:
         scope &= catalog.at >= filters.since
     if filters.as_of is not None:

@@ -1,6 +1,5 @@
 """From ranked documents to results: each with its passage, its place and its earlier values."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,10 +9,11 @@ from sqlalchemy import Connection
 from wherewasi.model.entries import Revision, in_effect_order, surviving
 from wherewasi.model.memories import earlier_values
 from wherewasi.model.results import Hit
-from wherewasi.search.catalog import Catalog, Places, Scores
+from wherewasi.search.catalog import Catalog, Scores
 from wherewasi.search.indexing import load_contents
 from wherewasi.search.keywords import Matched
 from wherewasi.search.passages import best_passage
+from wherewasi.search.postings import Places
 from wherewasi.store import documents, journal, labels, memories
 
 # Enough to fill a page even where one afternoon left hundreds of like snapshots.
@@ -27,18 +27,25 @@ class Chosen:
     similar: int
 
 
-def choose(catalog: Catalog, places: Places, scores: np.ndarray, limit: int) -> list[Chosen]:
-    """The best, with like snapshots folded into one. Of equals, the newest comes first."""
+def choose(
+    catalog: Catalog, places: Places, scores: np.ndarray, limit: int, covered: Scores | None = None
+) -> list[Chosen]:
+    """The best, and of equals the newest. Like snapshots fold into the last that matches as well."""
     if len(places) > (most := limit + _CONSIDERED):
         best = np.argpartition(scores, -most)[-most:]
         places, scores = places[best], scores[best]
     order = np.lexsort((places, catalog.at[places], scores))[::-1]
-    likenesses = catalog.likeness[places[order]].tolist()
-    counts, chosen = Counter(likenesses), list[Chosen]()
-    for index, likeness in zip(order, likenesses, strict=True):
-        if not likeness or likeness in counts:
-            similar = counts.pop(likeness) - 1 if likeness else 0
-            chosen.append(Chosen(int(places[index]), float(scores[index]), similar))
+    likenesses, shown, chosen = catalog.likeness[places], set[int](), list[Chosen]()
+    for index in order:
+        place, similar = places[index], 0
+        if likeness := int(likenesses[index]):
+            if likeness in shown:
+                continue
+            shown.add(likeness)
+            alike = places[likenesses == likeness]
+            fit = alike if covered is None else alike[covered[alike] >= covered[place]]
+            place, similar = fit[catalog.at[fit].argmax()], len(alike) - 1
+        chosen.append(Chosen(int(place), float(scores[index]), similar))
         if len(chosen) == limit:
             break
     return chosen

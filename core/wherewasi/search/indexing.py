@@ -24,7 +24,8 @@ FIELD_WEIGHTS = (1.0, 0.8, 0.4)
 _BATCH = 500
 _PASSAGE_CHARS = 700
 _LONGEST_LINE = 500
-_BREAKS = tuple(map(re.compile, (r"\n\s*\n", r"\n", r"[.!?]\s|[。！？]", r"\s")))
+_PARAGRAPH_END = re.compile(r"(?:(?<=\n\n)|(?<=\n\r\n))(?![\r\n])")
+_BREAKS = tuple(map(re.compile, (r"\n", r"[.!?]\s|[。！？]", r"\s")))
 
 
 def catch_up(store: Store, progress: Progress | None = None) -> int:
@@ -51,7 +52,22 @@ def load_contents(connection: Connection, values: list[Revision]) -> Contents:
 
 
 def split_passages(text: str) -> Iterator[str]:
-    """Pieces that a small model can read whole, cut at the best break in their second half."""
+    """Pieces that a small model can read whole. Short paragraphs go together, and a long one stands apart."""
+    packed = ""
+    for paragraph in _PARAGRAPH_END.split(text):
+        if packed and len(packed) + len(paragraph) > _PASSAGE_CHARS:
+            yield packed
+            packed = ""
+        if len(paragraph) > _PASSAGE_CHARS:
+            yield from _split_paragraph(paragraph)
+        else:
+            packed += paragraph
+    if packed:
+        yield packed
+
+
+def _split_paragraph(text: str) -> Iterator[str]:
+    """Each cut is at the best break in the piece's second half."""
     start = 0
     while len(text) - start > _PASSAGE_CHARS:
         middle, end = start + _PASSAGE_CHARS // 2, start + _PASSAGE_CHARS

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from sqlalchemy import Connection
 
-from wherewasi.search.catalog import Catalog, Mask, Places, Scores, numbers
-from wherewasi.search.indexing import FIELD_WEIGHTS
+from wherewasi.search.catalog import Catalog, Mask, Scores
+from wherewasi.search.postings import Places
 from wherewasi.search.query import Query, Term
 from wherewasi.store import documents
 
@@ -20,7 +20,6 @@ _LENGTH_EFFECT = 0.6
 _SHORTEST_GUESS = 4
 _LONGEST_ENDING = 4
 _GUESS_WEIGHT = 0.5
-_FIELD_WEIGHTS = np.array(FIELD_WEIGHTS, np.float32)
 
 
 @dataclass(frozen=True)
@@ -33,12 +32,13 @@ class Matched:
 
 @dataclass(frozen=True)
 class KeywordScores:
-    scores: Scores
+    strength: Scores
+    """BM25, where a document of usual length that has each term once gets 1."""
     covered: Scores
     """The share of the question that each document has, by the rarity of its terms."""
+    exact: Scores
+    """The share of the question that each has as whole identifiers or commits."""
     matches: list[Matched]
-    most: float
-    """The score of a document of usual length that has each term once."""
 
 
 def score_keywords(connection: Connection, catalog: Catalog, query: Query, scope: Mask) -> KeywordScores:
@@ -61,21 +61,23 @@ def score_keywords(connection: Connection, catalog: Catalog, query: Query, scope
     for phrase in query.phrases:
         places = np.flatnonzero(catalog.having(documents.with_phrase(connection, phrase)) & scope)
         add(places, np.ones(len(places), np.float32), 1)
-    most = sum(each.rarity for each in matches if each.term.counts)
-    return KeywordScores(scores, covered / (most or 1), matches, most)
+    whole = sum(each.rarity for each in matches if each.term.counts) or 1
+    return KeywordScores(scores / whole, covered / whole, _exact(matches, len(scope)) / whole, matches)
+
+
+def _exact(matches: list[Matched], count: int) -> Scores:
+    exact = np.zeros(count, np.float32)
+    for whole in (each for each in matches if each.term.exact):
+        parts = (each for each in matches if each.term.word == whole.term.word and each.term.counts)
+        exact[whole.places] += sum(each.rarity for each in parts)
+    return exact
 
 
 def _find(connection: Connection, catalog: Catalog, term: Term, scope: Mask) -> tuple[Term, Places, Scores]:
     for each in (term, *_guesses(term)):
-        listed = [documents.occurrences(connection, each.prefix, as_prefix=True)] if each.prefix else []
-        if not (each.prefix and each.text.startswith(each.prefix)):
-            listed.append(documents.occurrences(connection, each.text))
-        found = numbers(" ".join(listed).strip())
-        places = catalog.places(found >> 2)
-        inside = scope[places]
-        if inside.any():
-            distinct, which = np.unique(places[inside], return_inverse=True)
-            return each, distinct, np.bincount(which, _FIELD_WEIGHTS[found[inside] & 3]).astype(np.float32)
+        places, times = catalog.with_term(connection, each.text, each.prefix)
+        if (inside := scope[places]).any():
+            return each, places[inside], times[inside]
     return term, np.zeros(0, np.int64), np.zeros(0, np.float32)
 
 

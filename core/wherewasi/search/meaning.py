@@ -142,7 +142,7 @@ class Meaning:
         if not passages:
             return 0
         texts = list(dict.fromkeys(passage.text for passage in passages))
-        packed = dict(zip(texts, map(_packed, model.embed(texts)), strict=True))
+        packed = dict(zip(texts, map(pack_vector, model.embed(texts)), strict=True))
         with self._store.writing() as connection:
             if (space := spaces.stored(connection)) and space.id == model.space.id:
                 vectors.save(connection, [(passage, *packed[passage.text]) for passage in passages])
@@ -159,7 +159,7 @@ def _verify(model: Model) -> None:
         )
 
 
-def _packed(vector: Vectors) -> tuple[float, bytes]:
+def pack_vector(vector: Vectors) -> tuple[float, bytes]:
     """A byte a number keeps 99.5% of the ten nearest, at a quarter of the size."""
     scale = float(np.abs(vector).max()) / 127
     return scale, np.rint(vector / scale).astype(np.int8).tobytes()

@@ -88,13 +88,16 @@ def _window(part: Part, matches: Sequence[Matched]) -> Passage:
 
 
 def _spans(text: str, matches: Sequence[Matched]) -> Iterator[tuple[int, int]]:
-    pieces = [each.term.text for each in matches if words.is_unspaced(each.term.text)]
+    terms = {each.term.text for each in matches}
+    prefixes = tuple(each.term.prefix for each in matches if each.term.prefix)
+    pieces = [term for term in terms if words.is_unspaced(term)]
     for found in words.find_words(text):
         if words.is_unspaced(found[0]):
             yield from _runs(found[0], pieces, found.start())
         else:
             word = words.read_word(found[0])
-            if any(_has({*word.parts, *word.extras}, each) for each in matches):
+            own = word.parts + word.extras
+            if not terms.isdisjoint(own) or (prefixes and any(term.startswith(prefixes) for term in own)):
                 yield found.span()
 
 

@@ -32,6 +32,8 @@ class Term:
     """Whether an entry must have it to cover the question."""
     prefix: str | None = None
     """Longer terms that start with this match too."""
+    exact: bool = False
+    """A whole identifier or the start of a commit: whoever types one wants that very thing."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class Query:
     terms: tuple[Term, ...]
     phrases: tuple[tuple[str, ...], ...]
     period: Period | None
+    authors: frozenset[str] = frozenset()
 
 
 def read_query(text: str, now: float, unfinished: bool = False) -> Query:
@@ -71,12 +74,12 @@ def _word_terms(written: str, counts: bool, unfinished: bool) -> list[Term]:
     if words.is_unspaced(written):
         return [Term(part, written, counts) for part in word.parts]
     if _COMMIT_START.fullmatch(folded):
-        return [Term((word.extras or word.parts)[0], written, counts, folded)]
+        return [Term((word.extras or word.parts)[0], written, counts, folded, exact=True)]
     prefix = folded.replace("_", "") if unfinished and len(folded) >= _SHORTEST_PREFIX else None
     if not word.extras:
         return [Term(part, written, counts, prefix) for part in word.parts]
     parts = [Term(part, written, counts) for part in word.parts if part not in _COMMON_TERMS]
-    return [*parts, Term(word.extras[0], written, counts and not parts, prefix)]
+    return [*parts, Term(word.extras[0], written, counts and not parts, prefix, exact=True)]
 
 
 def _phrases(text: str) -> tuple[tuple[str, ...], ...]:

@@ -5,15 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from wherewasi.model.text import DAY
-from wherewasi.search import words
-from wherewasi.search.catalog import Catalog, Mask, Places, Scores
+from wherewasi.search.catalog import Catalog, Scores
 from wherewasi.search.keywords import KeywordScores
 from wherewasi.search.periods import Period
+from wherewasi.search.postings import Places
 from wherewasi.search.query import Query
-from wherewasi.search.spaces import Space
 
-_COMPARED = 100
-_LEAST_RELATEDNESS = 0.25
+_CROWD = 300
+_LEAST_RELATEDNESS = 0.35
 _NEIGHBOUR_STEPS = ((1, 1.0), (-1, 0.5), (2, 0.5), (-2, 0.25))
 _PERIOD_SLACK_SECONDS = 3 * DAY
 _RECENT_SECONDS = 90 * DAY
@@ -21,44 +20,49 @@ _RECENT_SECONDS = 90 * DAY
 
 @dataclass(frozen=True)
 class Weights:
-    """Round numbers, set by hand. Words and meaning each give 0 to 1, and the rest is on that scale."""
+    """Round numbers, set by hand, on a scale where a typical answer gets about 1 for words and 1 for meaning.
 
-    words: float = 1
+    Fusing by rank, or stretching each side to its best, would make a poor best match count as a good one.
+    """
+
+    words: float = 0.75
+    covered: float = 0.5
+    """For having the question's words at all, however long the entry is."""
+    exact: float = 2
     meaning: float = 1
     neighbours: float = 0.3
     """The share of an entry's score that passes to the next one, which often goes on from it."""
     sitting: float = 0.3
     """The share of the best score that passes to the rest of its sitting."""
-    author: float = 0.5
-    period: float = 0.5
+    author: float = 1
+    period: float = 1.5
     recency: float = 0.05
 
 
 def rank(
     catalog: Catalog,
     query: Query,
-    scope: Mask,
     keywords: KeywordScores,
-    cosines: tuple[Space, Scores] | None,
+    relatedness: Scores | None,
     now: float,
     weights: Weights,
 ) -> tuple[Places, Scores]:
     """The documents that bear on the question, in no order, and their scores."""
-    by_words = _scaled(keywords.scores, 0)
-    related = keywords.scores > 0
-    own = weights.words * by_words
-    if cosines:
-        space, best = cosines
+    by_words = weights.words * keywords.strength + weights.covered * keywords.covered
+    by_words = _above_the_crowd(by_words) + weights.exact * keywords.exact
+    related = keywords.strength > 0
+    if relatedness is not None:
         # One that still waits for its vector is taken to mean what its words say.
-        own += weights.meaning * np.where(np.isinf(best), by_words / 2, _scaled(best, space.unrelated))
-        related |= best > space.unrelated + _LEAST_RELATEDNESS * (space.related - space.unrelated)
+        by_meaning = np.where(np.isinf(relatedness), by_words / 2, _above_the_crowd(relatedness))
+        related |= relatedness > _LEAST_RELATEDNESS
     else:
-        own += weights.meaning * by_words
+        by_meaning = by_words
+    own = np.asarray(by_words + weights.meaning * by_meaning, np.float32)
     strong = np.flatnonzero(related & (own > 0))
     context = _from_context(catalog, strong, own, weights)
-    places = np.flatnonzero(related & scope)
+    places = np.flatnonzero(related)
     scores = own[places] + context[places]
-    scores += weights.author * _by_named_author(catalog, query)[places]
+    scores += weights.author * catalog.authors.among(query.authors)[places]
     if query.period:
         scores += weights.period * nearness(query.period, catalog.at[places])
     scores += weights.recency * np.exp(-np.abs(now - catalog.at[places]) / _RECENT_SECONDS)
@@ -76,15 +80,11 @@ def nearness(period: Period, at: np.ndarray) -> Scores:
     return near
 
 
-def _scaled(scores: Scores, least: float) -> Scores:
-    """1 for the best and 0 for the hundredth. Fusing by rank would lose how far ahead the best is."""
-    ahead = scores[scores > least]
-    if not len(ahead):
-        return np.zeros(len(scores), np.float32)
-    top = ahead.max()
-    floor = np.partition(ahead, -_COMPARED)[-_COMPARED] if len(ahead) > _COMPARED else least
-    floor = least if floor >= top else floor
-    return np.asarray((np.maximum(scores, least) - floor) / (top - floor), np.float32)
+def _above_the_crowd(scores: Scores) -> Scores:
+    """What hundreds of entries score says nothing, and must not add up between neighbours."""
+    ahead = scores[scores > 0]
+    crowd = np.partition(ahead, -_CROWD)[-_CROWD] if len(ahead) > _CROWD else 0
+    return np.asarray(np.maximum(scores, 0) - crowd, np.float32)
 
 
 def _from_context(catalog: Catalog, strong: Places, own: Scores, weights: Weights) -> Scores:
@@ -95,9 +95,3 @@ def _from_context(catalog: Catalog, strong: Places, own: Scores, weights: Weight
     best = np.zeros(len(own) + 1, np.float32)
     np.maximum.at(best, sittings.number[strong], own[strong])
     return context + weights.sitting * best[sittings.number]
-
-
-def _by_named_author(catalog: Catalog, query: Query) -> Mask:
-    asked = {term.text for term in query.terms}
-    names = catalog.authors.names
-    return catalog.authors.among(name for name in names if name and asked.intersection(words.terms(name)))

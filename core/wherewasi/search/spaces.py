@@ -11,6 +11,9 @@ from wherewasi.config import ModelSettings
 from wherewasi.store import marks, vectors
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
     from wherewasi.embeddings import Embedder
 
 # One model scores unrelated texts near 0 and another near 0.75, so each is first measured on these.
@@ -59,9 +62,9 @@ class Space:
     def is_for(self, choice: ModelSettings) -> bool:
         return (self.provider, self.model, self.url) == (choice.provider, choice.model, choice.url)
 
-    def relatedness(self, cosine: float) -> float:
+    def relatedness(self, cosines: "NDArray[np.float32]") -> "NDArray[np.float32]":
         """0 for an unrelated note and 1 for a typical answer, whatever the model."""
-        return (cosine - self.unrelated) / max(self.related - self.unrelated, _LEAST_SPREAD)
+        return (cosines - self.unrelated) / max(self.related - self.unrelated, _LEAST_SPREAD)
 
 
 def stored(connection: Connection) -> Space | None:

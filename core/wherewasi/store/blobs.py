@@ -4,10 +4,12 @@ import hashlib
 import zlib
 from collections.abc import Iterable
 
-from sqlalchemy import Connection, delete, exists, insert, select
+from sqlalchemy import Connection, bindparam, delete, exists, insert, select
 
 from wherewasi.model.text import decode, encode
 from wherewasi.store.schema import blobs, revision_blobs
+
+_LOAD = select(blobs.c.compressed).where(blobs.c.hash == bindparam("digest"))
 
 
 def save(connection: Connection, text: str) -> str:
@@ -32,7 +34,7 @@ def unpack(compressed: bytes) -> str:
 
 
 def load(connection: Connection, digest: str | None) -> str | None:
-    compressed = connection.scalar(select(blobs.c.compressed).where(blobs.c.hash == digest))
+    compressed = connection.scalar(_LOAD, {"digest": digest})
     return None if compressed is None else unpack(compressed)
 
 

@@ -9,10 +9,8 @@ from typing import Any
 
 from sqlalchemy import (
     Connection,
-    Row,
     Table,
     TableClause,
-    bindparam,
     column,
     delete,
     func,
@@ -22,6 +20,7 @@ from sqlalchemy import (
 )
 
 from wherewasi.store import marks
+from wherewasi.store.lots import read_in_lots
 from wherewasi.store.schema import (
     entries,
     search_documents,
@@ -39,12 +38,10 @@ SELECT group_concat(doc * 4 + CASE col WHEN 'thought' THEN 0 WHEN 'names' THEN 1
 FROM search_occurrences WHERE term >= ? AND term <= ?
 """
 _LAST_CHARACTER = "\U0010ffff"
-_AFTER = (
-    select(*(each for each in search_documents.c if each.name not in ("entry_id", "digest")))
-    .where(search_documents.c.id > bindparam("number"))
-    .order_by(search_documents.c.id)
-)
-_ROWS_AT_ONCE = 50_000
+_AFTER = """
+SELECT id, kind, project_id, branch_id, author, first_at, at, length, weight, coalesce(likeness, 0)
+FROM search_documents WHERE id > ? ORDER BY id
+"""
 
 
 @dataclass(frozen=True)
@@ -152,6 +149,11 @@ def occurrences(connection: Connection, term: str, as_prefix: bool = False) -> s
     return connection.exec_driver_sql(_OCCURRENCES, (term, last)).scalar() or ""
 
 
+def words_of(connection: Connection, number: int) -> tuple[str, ...]:
+    query = select(*(_WORDS.c[name] for name in FIELDS)).where(_WORDS.c.rowid == number)
+    return tuple(connection.execute(query).one())
+
+
 def with_phrase(connection: Connection, terms: Sequence[str]) -> str:
     """The ids of documents that have these terms in a row, with spaces between."""
     phrase = '"' + " ".join(terms).replace('"', '""') + '"'
@@ -159,8 +161,8 @@ def with_phrase(connection: Connection, terms: Sequence[str]) -> str:
     return connection.exec_driver_sql(query, (phrase,)).scalar() or ""
 
 
-def after(connection: Connection, number: int) -> Iterator[Sequence[Row[*tuple[Any, ...]]]]:
-    return connection.execute(_AFTER, {"number": number}).partitions(_ROWS_AT_ONCE)
+def after(connection: Connection, number: int) -> Iterator[list[tuple[Any, ...]]]:
+    return read_in_lots(connection, _AFTER, number)
 
 
 def every_id(connection: Connection) -> str:

@@ -1,8 +1,9 @@
 """What projects and branches are called, and which ids stand for one, given that some were joined."""
 
 from collections.abc import Collection
+from functools import cache
 
-from sqlalchemy import Connection, Table, func, select
+from sqlalchemy import Connection, Executable, Table, bindparam, func, select
 
 from wherewasi.model.places import Project
 from wherewasi.store.schema import branches, entries, projects
@@ -27,6 +28,10 @@ def branch_names(connection: Connection, ids: Collection[str | None]) -> dict[st
     return {old: name for old, _, name in _followed(connection, branches, ids)}
 
 
+def kinds(connection: Connection) -> set[str]:
+    return set(connection.scalars(select(entries.c.kind).distinct()))
+
+
 def _with_joined(connection: Connection, table: Table, ids: Collection[str]) -> set[str]:
     return {*ids, *connection.scalars(select(table.c.id).where(table.c.merged_into.in_(ids)))}
 
@@ -34,13 +39,14 @@ def _with_joined(connection: Connection, table: Table, ids: Collection[str]) -> 
 def _followed(
     connection: Connection, table: Table, ids: Collection[str | None]
 ) -> list[tuple[str, str, str]]:
+    return [(old, new, name) for old, new, name in connection.execute(_following(table), {"ids": list(ids)})]
+
+
+@cache
+def _following(table: Table) -> Executable:
+    """Built once: that takes longer than running it."""
     joint = table.alias()
-    query = select(table.c.id, joint.c.id, joint.c.name).where(
-        table.c.id.in_([each for each in ids if each]),
+    return select(table.c.id, joint.c.id, joint.c.name).where(
+        table.c.id.in_(bindparam("ids", expanding=True)),
         joint.c.id == func.coalesce(table.c.merged_into, table.c.id),
     )
-    return [(old, new, name) for old, new, name in connection.execute(query)]
-
-
-def kinds(connection: Connection) -> set[str]:
-    return set(connection.scalars(select(entries.c.kind).distinct()))

@@ -14,6 +14,7 @@ INDEX_REMOVALS = "index_removals"
 EMBEDDING_SPACE = "embedding_space"
 EMBEDDING_FAILURE = "embedding_failure"
 """Why the backlog last stopped. It also shows that the user has asked for the model."""
+THINNING_RAN = "thinning_ran"
 THINNED_BEFORE = "thinned_before"
 """The time up to which silent snapshots have been thinned."""
 

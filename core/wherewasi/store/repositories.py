@@ -65,6 +65,10 @@ def checkout(connection: Connection, repository_id: str, worktree_key: str) -> C
     return next(iter(_checkouts(connection, same)), None)
 
 
+def has_checkout(connection: Connection, checkout_id: str | None) -> bool:
+    return connection.scalar(select(checkouts.c.id).where(checkouts.c.id == checkout_id)) is not None
+
+
 def save_checkout(
     connection: Connection, repository_id: str, worktree_key: str, path: Path, now: float
 ) -> Checkout:

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, func, insert, select
+from sqlalchemy import Connection, delete, func, insert, select
 
+from wherewasi.store.lots import read_in_lots
 from wherewasi.store.schema import search_passages, vector_queue, vectors
 
 _WAITING = select(search_passages).join(vector_queue, vector_queue.c.passage_id == search_passages.c.id)
-_ROWS_AT_ONCE = 20_000
+_AFTER = "SELECT id, passage_id, document_id, scale, vector FROM vectors WHERE id > ? ORDER BY id"
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,5 @@ def start_over(connection: Connection) -> None:
     connection.execute(everything.prefix_with("OR IGNORE"))
 
 
-def after(connection: Connection, number: int) -> Iterator[Sequence[Row[*tuple[Any, ...]]]]:
-    """In lots, so that Python never holds a million rows."""
-    query = select(vectors).where(vectors.c.id > number).order_by(vectors.c.id)
-    return connection.execute(query).partitions(_ROWS_AT_ONCE)
+def after(connection: Connection, number: int) -> Iterator[list[tuple[Any, ...]]]:
+    return read_in_lots(connection, _AFTER, number)

@@ -6,10 +6,22 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.disk import sql, stored_bytes
+from wherewasi.model.memories import Memory
+from wherewasi.model.results import Filters
 from wherewasi.operations import history, resuming
+from wherewasi.operations.forgetting import forget
+from wherewasi.operations.remembering import remember
+from wherewasi.operations.searching import SearchRequest, search
 from wherewasi.store import schema
 
 DUMPS = sorted(Path(__file__).with_name("released").glob("format-*.sql"))
+
+
+def install(dump, home):
+    home.data_dir.mkdir()
+    with closing(sqlite3.connect(home.store_file)) as connection:
+        connection.executescript(dump.read_text())
 
 
 def test_todays_format_has_a_dump():
@@ -18,10 +30,7 @@ def test_todays_format_has_a_dump():
 
 @pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
 def test_a_released_journal_opens_whole(dump, home, engine):
-    home.data_dir.mkdir()
-    with closing(sqlite3.connect(home.store_file)) as connection:
-        connection.executescript(dump.read_text())
-
+    install(dump, home)
     [shop] = history.list_projects(engine)
     assert (shop.project.name, shop.watched, shop.folders) == ("shop", True, [Path("/code/shop")])
     fix, main = (resuming.recall(engine, each.place) for each in resuming.recent_branches(engine, 5))
@@ -31,3 +40,23 @@ def test_a_released_journal_opens_whole(dump, home, engine):
     assert "+    return order.sum" in history.show(engine, fix.snapshots[1].id).diff
     assert main.drafted
     assert [each.label for each in main.snapshots] == ["Done: a retired idea"]
+
+
+@pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
+def test_a_released_journal_is_searched_and_can_forget(dump, home, engine):
+    install(dump, home)
+    [hit] = search(engine, SearchRequest("stale")).hits[:1]
+    assert (hit.text, hit.project.name) == ("stale cache", "shop")
+    forget(engine, hit.id)
+    assert b"stale cache" not in stored_bytes(home)
+    for backup in engine.store.backups():
+        assert sql(backup, "SELECT count(*) FROM entries WHERE kind = 'snapshot'") == [(3,)]
+
+
+@pytest.mark.parametrize("dump", DUMPS[1:], ids=lambda dump: dump.stem)
+def test_released_memories_keep_their_values_and_their_key(dump, home, engine):
+    install(dump, home)
+    [hit] = search(engine, SearchRequest("message broker", Filters(tags=("infra",)))).hits
+    assert (hit.text, [each.text for each in hit.earlier]) == ("The queue is Kafka", ["The queue is Redis"])
+    place = resuming.recent_branches(engine, 1)[0].place
+    assert remember(engine, Memory("SQS", about="shop", attribute="queue"), place).id == hit.id
