@@ -6,25 +6,45 @@ import os
 import platform
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
-from tests.benchmarks import journal, snapshots, tray, windows
+from tests.benchmarks import journal, retrieval, search, snapshots, tray, windows
 
-GROUPS = {"windows": windows, "snapshots": snapshots, "journal": journal, "tray": tray}
+
+def groups(options):
+    return {
+        "windows": windows.measure,
+        "snapshots": snapshots.measure,
+        "journal": journal.measure,
+        "tray": tray.measure,
+        "search": partial(search.measure, entries=100_000, most_milliseconds=100),
+        "million": partial(search.measure, entries=1_000_000, most_milliseconds=None),
+        "retrieval": partial(retrieval.measure_sets, data=options.data),
+        "history": partial(retrieval.measure_history, repository=options.history),
+    }
 
 
 def main():
     parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)
-    parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(GROUPS)}; all if none")
-    names = parser.parse_args().groups or list(GROUPS)
-    if unknown := set(names) - set(GROUPS):
-        parser.error(f"no such group: {', '.join(unknown)}")
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help="those to run; all if none")
+    parser.add_argument("--data", type=Path, metavar="FOLDER", help="the retrieval sets, as NAME.json.gz")
+    parser.add_argument("--history", type=Path, metavar="REPOSITORY", help="one that merges pull requests")
+    options = parser.parse_args()
+    # The data folder may also stand alone, as in ARGS=path/to/data.
+    for folder in [each for each in options.groups if "/" in each]:
+        options.data = Path(folder)
+        options.groups.remove(folder)
+    known = groups(options)
+    names = options.groups or list(known)
+    if unknown := set(names) - set(known):
+        parser.error(f"no such group: {', '.join(unknown)}; there are {', '.join(known)}")
     prepare_environment()
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
     missed = 0
     for name in names:
         with tempfile.TemporaryDirectory(prefix="bench-") as folder:
-            for figure in GROUPS[name].measure(Path(folder)):
+            for figure in known[name](Path(folder)):
                 print(figure, flush=True)
                 missed += not figure.holds
     return bool(missed)

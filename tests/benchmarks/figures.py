@@ -17,15 +17,36 @@ class Figure:
 
     @property
     def holds(self):
-        return self.value <= (self.most_ratio * self.baseline if self.most_ratio else self.most_value)
+        most = self.most_ratio * self.baseline if self.most_ratio else self.most_value
+        return most is None or self.value <= most
 
     def __str__(self):
         limit = f"{self.most_ratio}x" if self.most_ratio else f"{self.most_value} {self.unit}"
+        limit = "none" if self.most_ratio is self.most_value is None else limit
         ratio = f"{self.value / self.baseline:.2f}x" if self.baseline else ""
         return (
             f"{'ok  ' if self.holds else 'MISS'} {self.name:<42}{self.value:7.1f} {self.unit:<4}"
             f"{ratio:>7} of {self.baseline:6.1f} ({self.baseline_name}); limit {limit}"
         )
+
+
+@dataclass(frozen=True)
+class Share:
+    """A figure from 0 to 1, where more is better."""
+
+    name: str
+    value: float
+    beside: dict[str, float]
+    least: float = 0
+
+    @property
+    def holds(self):
+        return self.value >= self.least
+
+    def __str__(self):
+        beside = ", ".join(f"{name} {value:.3f}" for name, value in self.beside.items())
+        least = f"; at least {self.least}" if self.least else ""
+        return f"{'ok  ' if self.holds else 'MISS'} {self.name:<42}{self.value:7.3f} ({beside}){least}"
 
 
 def median_milliseconds(rounds, *actions):
