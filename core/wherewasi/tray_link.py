@@ -2,6 +2,7 @@
 
 import json
 import socket
+from pathlib import Path
 from typing import Any
 
 from wherewasi.errors import UnavailableError
@@ -12,6 +13,7 @@ WAKE = "wake"
 RELOAD = "reload"
 PROMPT = "prompt"
 CARD = "card"
+FIND = "find"
 STATUS = "status"
 
 _REPLY_SECONDS = 5
@@ -20,21 +22,30 @@ _REPLY_SECONDS = 5
 def ask_tray(home: Home, request: str, **details: str | None) -> dict[str, Any] | None:
     """The tray's reply, or None if none is running."""
     try:
-        with _send(home, request, details) as connection, connection.makefile("rb") as replies:
-            reply: dict[str, Any] = json.loads(replies.readline())
-    except (FileNotFoundError, ConnectionRefusedError):
-        return None
+        return _ask(home.socket_file(), request, details)
     except (OSError, ValueError) as error:
         raise UnavailableError(
             "The tray is running but does not answer.",
             f"Restart it; {home.log_file} may say why it is stuck.",
         ) from error
-    return reply
+
+
+def search_socket(home: Home) -> Path:
+    """Where a search window that runs without the tray listens."""
+    return home.socket_file().with_suffix(".find")
+
+
+def ask_search_window(home: Home, **details: str | None) -> bool:
+    """Whether one that runs without the tray has taken the request."""
+    try:
+        return _ask(search_socket(home), FIND, details) is not None
+    except (OSError, ValueError):
+        return False
 
 
 def is_tray_running(home: Home) -> bool:
     try:
-        _send(home, PING, {}).close()
+        _send(home.socket_file(), PING, {}).close()
     except OSError:
         return False
     return True
@@ -43,16 +54,25 @@ def is_tray_running(home: Home) -> bool:
 def tell_tray(home: Home, request: str) -> None:
     """Pass on news without waiting. A tray that misses it reads the store when it next starts."""
     try:
-        _send(home, request, {}).close()
+        _send(home.socket_file(), request, {}).close()
     except OSError:
         return
 
 
-def _send(home: Home, request: str, details: dict[str, str | None]) -> socket.socket:
+def _ask(path: Path, request: str, details: dict[str, str | None]) -> dict[str, Any] | None:
+    try:
+        with _send(path, request, details) as connection, connection.makefile("rb") as replies:
+            reply: dict[str, Any] = json.loads(replies.readline())
+    except (FileNotFoundError, ConnectionRefusedError):
+        return None
+    return reply
+
+
+def _send(path: Path, request: str, details: dict[str, str | None]) -> socket.socket:
     connection = socket.socket(socket.AF_UNIX)
     try:
         connection.settimeout(_REPLY_SECONDS)
-        connection.connect(str(home.socket_file()))
+        connection.connect(str(path))
         connection.sendall(json.dumps({"request": request, **details}).encode() + b"\n")
     except BaseException:
         connection.close()

@@ -24,9 +24,11 @@ from wherewasi_desktop.observer import Observer
 from wherewasi_desktop.platforms import Desktop
 from wherewasi_desktop.platforms.session import Session
 from wherewasi_desktop.questions import Recorder
+from wherewasi_desktop.search_process import SearchProcess
 from wherewasi_desktop.showing import Showing
 from wherewasi_desktop.tasks import Lane
 from wherewasi_desktop.tray import Tray, TrayState
+from wherewasi_desktop.upkeep import Upkeep
 from wherewasi_desktop.windows.look import Look
 from wherewasi_desktop.windows.placement import Corner
 
@@ -35,6 +37,7 @@ _SETTINGS_SETTLE_MS = 300
 # A panel often starts a little after us.
 _GREETING_MS = 8000
 _HOUSEKEEPING_MS = 60_000
+_HOTKEY_COMMANDS = {"capture": "prompt", "resume": "card", "search": "find"}
 
 
 class TrayApp(QObject):
@@ -51,7 +54,11 @@ class TrayApp(QObject):
         self._recorder = Recorder(engine, self.observer, self._store_lane, self._git_lane)
         self.asking = Asking(self.observer, self._recorder, self._look, corner)
         self.showing = Showing(engine, desktop.idle, self._store_lane, self._git_lane, self._look, corner)
-        self.commands = Commands(self.observer, self.asking, self.showing, self.notices.say_error)
+        self._search = SearchProcess(engine.home, self.notices.say_error)
+        self._upkeep = Upkeep(engine)
+        self.commands = Commands(
+            self.observer, self.asking, self.showing, self._search, self.notices.say_error
+        )
         self.tray = Tray(engine.now, self._look)
         self._session = Session(desktop.idle)
         self._config_watcher = FileWatcher(self._config_folder_changed.emit)
@@ -82,6 +89,7 @@ class TrayApp(QObject):
     def stop(self) -> None:
         self._housekeeping.stop()
         self.tray.close()
+        self._search.close()
         self.observer.stop()
         self._config_watcher.close()
         self.asking.finish()
@@ -97,6 +105,7 @@ class TrayApp(QObject):
             tray_link.RELOAD: self.observer.checkouts.reload,
             tray_link.PROMPT: partial(self.commands.capture, folder, fallback),
             tray_link.CARD: partial(self.commands.resume, folder, fallback),
+            tray_link.FIND: partial(self.commands.search, folder, fallback, request.get("query") or ""),
         }
         if action := actions.get(request.get("request")):
             action()
@@ -120,6 +129,7 @@ class TrayApp(QObject):
         self.notices.changed.connect(self._update_tray)
         tray.capture_wanted.connect(self.commands.capture)
         tray.card_wanted.connect(self.commands.resume)
+        tray.search_wanted.connect(self.commands.search)
         tray.recent_wanted.connect(showing.call)
         tray.watch_wanted.connect(self._choose_folder)
         tray.pause_toggled.connect(self._toggle_pause)
@@ -128,6 +138,7 @@ class TrayApp(QObject):
         self._config_folder_changed.connect(self._note_config_change)
         self._rereading.timeout.connect(self._reread_settings)
         self._housekeeping.timeout.connect(self._keep_house)
+        self._housekeeping.timeout.connect(lambda: self._store_lane.run(self._upkeep.start_if_due))
 
     def _note_config_change(self, path: Path) -> None:
         if path.name in (self._engine.home.config_file.name, self._engine.home.config_file.resolve().name):
@@ -141,7 +152,7 @@ class TrayApp(QObject):
         settings = self._engine.settings
         self.observer.attention.settings = settings.attention
         self._look.set_theme(settings.theme)
-        self._bind_hotkeys({"capture": settings.hotkeys.capture, "resume": settings.hotkeys.resume})
+        self._bind_hotkeys(vars(settings.hotkeys))
         self._update_tray()
         if self._problems() and self._desktop.focus.status.ok:
             self._show_problems()
@@ -150,6 +161,7 @@ class TrayApp(QObject):
         actions: dict[str, Callable[[], None]] = {
             "capture": self.commands.capture,
             "resume": self.commands.resume,
+            "search": self.commands.search,
         }
         keys = {name: hotkey for name, hotkey in wanted.items() if hotkey}
         failures = self._desktop.hotkeys.bind({hotkey: actions[name] for name, hotkey in keys.items()})
@@ -157,8 +169,9 @@ class TrayApp(QObject):
         self.asking.hotkey_name = self._bound.get("capture")
         self._hotkey_checks = []
         for name, hotkey in keys.items():
-            command = "prompt" if name == "capture" else "card"
-            remedy = f"Set hotkeys.{name} in config.toml, or bind a key to `wherewasi {command}`."
+            remedy = (
+                f"Set hotkeys.{name} in config.toml, or bind a key to `wherewasi {_HOTKEY_COMMANDS[name]}`."
+            )
             detail = f"{hotkey} {failures[hotkey]}. {remedy}" if hotkey in failures else str(hotkey)
             self._hotkey_checks.append(Check(f"{name} hotkey", hotkey not in failures, detail))
 
@@ -209,7 +222,7 @@ class TrayApp(QObject):
 
     def _update_tray(self) -> None:
         until = self.observer.attention.paused_until
-        keys = (self._bound.get("capture", ""), self._bound.get("resume", ""))
+        keys = (self._bound.get("capture", ""), self._bound.get("resume", ""), self._bound.get("search", ""))
         paused_until = until if until > self._engine.now() else None
         self.tray.show_state(TrayState(self.commands.recent, *keys, paused_until, len(self._problems())))
 

@@ -11,12 +11,17 @@ from wherewasi.model.places import Place
 from wherewasi.operations.resuming import RecentBranch
 from wherewasi_desktop.asking import Asking
 from wherewasi_desktop.observer import Observer
+from wherewasi_desktop.search.opening import Opening
+from wherewasi_desktop.search_process import SearchProcess
 from wherewasi_desktop.showing import Showing
 from wherewasi_desktop.tasks import OnError
 
 
 class Commands:
-    def __init__(self, observer: Observer, asking: Asking, showing: Showing, on_error: OnError) -> None:
+    def __init__(
+        self, observer: Observer, asking: Asking, showing: Showing, search: SearchProcess, on_error: OnError
+    ) -> None:
+        self._search = search
         self._observer, self._asking, self._showing, self._on_error = observer, asking, showing, on_error
         self.recent: list[RecentBranch] = []
 
@@ -28,6 +33,13 @@ class Commands:
 
     def resume(self, folder: Path | None = None, fallback: Path | None = None) -> None:
         self._act_on(folder, fallback, self._showing.call, self._resume_unwatched)
+
+    def search(self, folder: Path | None = None, fallback: Path | None = None, query: str = "") -> None:
+        """With no repository at all it still opens, on every project."""
+        place, unwatched = self._meant(folder, fallback)
+        project = place.checkout.project if place else None
+        named, other = (str(path) if path else None for path in (folder, unwatched))
+        self._search.open(Opening(query, project, named, other))
 
     def edit_note(self, card: Card) -> None:
         text = join_note(None if card.drafted else card.hypothesis, card.next)
@@ -46,13 +58,7 @@ class Commands:
         watched: Callable[[Place], None],
         unwatched: Callable[[Path], None],
     ) -> None:
-        observer = self._observer
-        if not (folder := folder or observer.focus.unwatched_root):
-            place = observer.checkouts.place_in(observer.last_checkout) or self._place_at(fallback)
-            place = place or self._most_recent()
-            folder = fallback if fallback and enclosing_root(fallback) else None
-        else:
-            place = self._place_at(folder)
+        place, folder = self._meant(folder, fallback)
         if place:
             watched(place)
         elif folder:
@@ -64,6 +70,14 @@ class Commands:
                     "Choose “Watch a repository…” in the tray menu, or run `wherewasi watch` in one.",
                 )
             )
+
+    def _meant(self, folder: Path | None, fallback: Path | None) -> tuple[Place | None, Path | None]:
+        """A watched place, and the folder to use if there is none."""
+        observer = self._observer
+        if folder := folder or observer.focus.unwatched_root:
+            return self._place_at(folder), folder
+        place = observer.checkouts.place_in(observer.last_checkout) or self._place_at(fallback)
+        return place or self._most_recent(), fallback if fallback and enclosing_root(fallback) else None
 
     def _place_at(self, folder: Path | None) -> Place | None:
         root = enclosing_root(folder.resolve()) if folder else None

@@ -7,6 +7,7 @@ import socket
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, QSocketNotifier, Signal
@@ -26,7 +27,7 @@ def claim(home: Home) -> bool:
     try:
         descriptor = os.open(home.lock_file, os.O_CREAT | os.O_RDWR, 0o600)
     except OSError as error:
-        raise _cannot_write(home, error) from error
+        raise _cannot_write(home.data_dir, error) from error
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
@@ -39,15 +40,15 @@ class Listener(QObject):
     requested = Signal(object, object)
     """The request, and a function to call once with the reply."""
 
-    def __init__(self, home: Home) -> None:
+    def __init__(self, path: Path) -> None:
         super().__init__()
-        self._path = home.socket_file()
+        self._path = path
         self._socket = socket.socket(socket.AF_UNIX)
         try:
             self._path.unlink(missing_ok=True)
             self._socket.bind(str(self._path))
         except OSError as error:
-            raise _cannot_write(home, error) from error
+            raise _cannot_write(path.parent, error) from error
         self._socket.listen()
         self._socket.setblocking(False)
         self._notifier = QSocketNotifier(self._socket.fileno(), QSocketNotifier.Type.Read, self)
@@ -78,8 +79,8 @@ def _reply(connection: socket.socket, reply: dict[str, Any]) -> None:
         connection.sendall(json.dumps(reply).encode() + b"\n")
 
 
-def _cannot_write(home: Home, error: OSError) -> UnavailableError:
+def _cannot_write(folder: Path, error: OSError) -> UnavailableError:
     return UnavailableError(
-        f"Cannot write in {home.data_dir}: {error.strerror}.",
+        f"Cannot write in {folder}: {error.strerror}.",
         "Check that the disk has space and is writable.",
     )

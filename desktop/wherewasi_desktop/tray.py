@@ -26,6 +26,7 @@ class TrayState:
     recent: list[RecentBranch] = field(default_factory=list)
     capture_key: str = ""
     resume_key: str = ""
+    search_key: str = ""
     paused_until: float | None = None
     problems: int = 0
 
@@ -33,6 +34,7 @@ class TrayState:
 class Tray(QObject):
     capture_wanted = Signal()
     card_wanted = Signal()
+    search_wanted = Signal()
     recent_wanted = Signal(object)
     watch_wanted = Signal()
     pause_toggled = Signal()
@@ -99,6 +101,7 @@ class Tray(QObject):
         menu.clear()
         self._add("Capture…", self.capture_wanted.emit, state.capture_key)
         self._add("Where was I?", self.card_wanted.emit, state.resume_key)
+        self._add("Search…", self.search_wanted.emit, state.search_key)
         menu.addSeparator()
         for recent in state.recent:
             label = shorten(

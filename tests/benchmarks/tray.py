@@ -8,8 +8,9 @@ import psutil
 
 from tests.benchmarks.figures import Figure
 from tests.benchmarks.windows import BARE_QT
-from tests.support.desktop import Screen
-from tests.support.desktop_desk import CARD, FILE, Desk
+from tests.support.desktop import Screen, eventually
+from tests.support.desktop_desk import CARD, FILE, SEARCH, Desk
+from tests.support.desktop_models import usual_model
 from tests.support.repos import Repo
 from wherewasi.home import Home
 
@@ -30,14 +31,38 @@ def measure(folder):
             Repo.new(folder / f"code/other{number}")
         desk.configure(away_after=2)
         desk.command("watch", folder / "code")
-        desk.start_tray(PATH=f"{spy.parent}:{os.environ['PATH']}")
+        desk.start_tray(PATH=f"{spy.parent}:{os.environ['PATH']}", **usual_model())
         _use_each_window(desk)
         calls.write_text("")
         time.sleep(AWAY_SECONDS)
         ours, theirs = (psutil.Process(each.pid).memory_info().rss / 2**20 for each in (desk.tray, bare))
         started = len(calls.read_text())
+        before = _family_memory(desk.tray)
+        _search_by_meaning(desk)
+        after = _family_memory(desk.tray)
     yield Figure("Memory, 20 repositories, windows used", ours, "MiB", theirs, "a bare Qt tray", 2.2)
     yield Figure(f"git processes in {AWAY_SECONDS} s away", started, "", 0, "none", None, 0)
+    yield Figure("Memory after a search, with children", after, "MiB", before, "just before it", 1.02)
+
+
+def _family_memory(tray):
+    process = psutil.Process(tray.pid)
+    return sum(each.memory_info().rss for each in (process, *process.children(recursive=True))) / 2**20
+
+
+def _search_by_meaning(desk):
+    screen = desk.screen
+    desk.command("find")
+    desk.await_keyboard_in(SEARCH)
+    window = psutil.Process(int(screen.xdotool("getwindowpid", screen.active)))
+    screen.xdotool("type", "a thought")
+    eventually(
+        lambda: any("onnxruntime" in each.path for each in window.memory_maps()), "the model is loaded"
+    )
+    desk.linger(3)
+    screen.xdotool("key", "Escape")
+    screen.await_gone(SEARCH)
+    desk.linger(2)
 
 
 def _use_each_window(desk):

@@ -5,7 +5,7 @@ import subprocess
 import time
 
 from tests.support.desktop import eventually
-from tests.support.desktop_desk import CARD, NOTICE, PROGRAM, PROMPT, Desk
+from tests.support.desktop_desk import CARD, NOTICE, PROGRAM, PROMPT, SEARCH, Desk
 from tests.support.repos import Repo
 from wherewasi.home import Home
 
@@ -27,6 +27,11 @@ def test_the_menu_works_when_the_panel_starts_late(desk, screen):
     desk.await_note("from the menu")
 
     choose(screen, "Down", "Down", "Down")
+    desk.await_keyboard_in(SEARCH)
+    screen.xdotool("key", "Escape")
+    screen.await_gone(SEARCH)
+
+    choose(screen, "Down", "Down", "Down", "Down")
     desk.await_keyboard_in(CARD)
     screen.xdotool("key", "Escape")
 

@@ -12,6 +12,7 @@ PROGRAM = Path(sys.executable).with_name("wherewasi")
 CARD = "^Where was I"
 PROMPT = "^What were you thinking"
 NOTICE = "^wherewasi notice"
+SEARCH = "^Search your journal"
 FILE = "cart.txt"
 
 

@@ -1,17 +1,21 @@
-"""Commands that reach the desktop app: tray, prompt, card and demo."""
+"""Commands that reach the desktop app: tray, prompt, card, find and demo."""
 
 import importlib
 import os
 import sys
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 
 import click
 
+from wherewasi.cli.arguments import TakesQuery, text_argument
 from wherewasi.cli.invocation import Invocation, json_option
 from wherewasi.errors import UnavailableError
+from wherewasi.model import limits
 from wherewasi.model.shapes import card_shape
-from wherewasi.tray_link import CARD, PROMPT, WAKE, ask_tray
+from wherewasi.model.text import one_line
+from wherewasi.tray_link import CARD, FIND, PROMPT, WAKE, ask_search_window, ask_tray
 
 
 @click.command(short_help="Run the tray app.")
@@ -19,11 +23,7 @@ from wherewasi.tray_link import CARD, PROMPT, WAKE, ask_tray
 def tray(invocation: Invocation) -> None:
     """Run the tray app until it is quit. A second one wakes the first."""
     if ask_tray(invocation.home, WAKE) is None:
-        if sys.platform == "linux" and not (os.getenv("DISPLAY") or os.getenv("WAYLAND_DISPLAY")):
-            raise UnavailableError(
-                "There is no display for the tray app.",
-                "Start it in a desktop session. `wherewasi capture` and `resume` work without one.",
-            )
+        _require_display("the tray app", "`wherewasi capture` and `resume` work")
         if _desktop_module("launch").run_tray(invocation.home):
             return
     click.echo("The tray is already running.", err=True)
@@ -45,6 +45,28 @@ def card(invocation: Invocation) -> None:
     _open_window(invocation, CARD, instead="wherewasi resume")
 
 
+@click.command(cls=TakesQuery, short_help="Open the search window.")
+@text_argument("[QUERY]")
+@json_option
+@click.pass_obj
+def find(invocation: Invocation, text: str) -> None:
+    """Open the search window, with QUERY typed in. Bind it to a key of your own.
+
+    With no tray running, this command is the window, and ends when it is closed.
+    """
+    # One character more than a search uses, so that the window says it was cut.
+    home, details = (
+        invocation.home,
+        _folders(invocation) | {"query": one_line(text)[: limits.QUERY_CHARS + 1]},
+    )
+    confirm = partial(invocation.answer, {"opened": FIND}, lambda: None)
+    if ask_search_window(home, **details) or ask_tray(home, FIND, **details) is not None:
+        confirm()
+    else:
+        _require_display("the search window", "`wherewasi search` works")
+        _desktop_module("search.launch").run_alone(home, details, confirm)
+
+
 @click.command(short_help="Show what it does, on a scratch repository.")
 @click.option(
     "--screenshot", type=click.Path(dir_okay=False, path_type=Path), help="Also draw the windows to this PNG."
@@ -63,15 +85,26 @@ def demo(invocation: Invocation, screenshot: Path | None) -> None:
 
 
 def _open_window(invocation: Invocation, request: str, instead: str) -> None:
+    if ask_tray(invocation.home, request, **_folders(invocation)) is None:
+        raise UnavailableError("The tray is not running.", f"Start `wherewasi tray`, or use `{instead}`.")
+    invocation.answer({"opened": request}, lambda: None)
+
+
+def _folders(invocation: Invocation) -> dict[str, str | None]:
     # A key binding starts in any folder, so only `-C` overrides the editor that has the focus.
     folder = None
     if invocation.named_folder:
         from wherewasi.git.repository import Repository
 
         folder = str(Repository.at(invocation.folder).root)
-    if ask_tray(invocation.home, request, folder=folder, fallback=str(invocation.folder)) is None:
-        raise UnavailableError("The tray is not running.", f"Start `wherewasi tray`, or use `{instead}`.")
-    invocation.answer({"opened": request}, lambda: None)
+    return {"folder": folder, "fallback": str(invocation.folder)}
+
+
+def _require_display(window: str, instead: str) -> None:
+    if sys.platform == "linux" and not (os.getenv("DISPLAY") or os.getenv("WAYLAND_DISPLAY")):
+        raise UnavailableError(
+            f"There is no display for {window}.", f"Start it in a desktop session. {instead} without one."
+        )
 
 
 def _desktop_module(name: str) -> ModuleType:
@@ -85,4 +118,4 @@ def _desktop_module(name: str) -> ModuleType:
         ) from error
 
 
-COMMANDS = (tray, prompt, card, demo)
+COMMANDS = (tray, prompt, card, find, demo)

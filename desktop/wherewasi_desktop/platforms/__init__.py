@@ -3,23 +3,28 @@
 import os
 import sys
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from wherewasi.editors.apps import Window
 from wherewasi.model.hotkeys import Hotkey
-from wherewasi.operations.doctor import Check
+
+if TYPE_CHECKING:  # it brings in the store, which the search window must not wait for
+    from wherewasi.operations.doctor import Check
+
+WINDOW_CLASS = "wherewasi"
 
 
 class FocusSource(Protocol):
-    status: Check
+    status: "Check"
 
     def start(self, on_change: Callable[[Window | None], None]) -> None:
         """Reports the active window now, and at each change of window or title. Ours are reported as None."""
 
 
 class IdleSource(Protocol):
-    status: Check
+    status: "Check"
 
     def seconds(self) -> float | None:
         """Since the last key press or pointer movement."""
@@ -40,7 +45,7 @@ class Desktop:
 
 @dataclass
 class Unavailable:
-    status: Check
+    status: "Check"
 
     def start(self, on_change: Callable[[Window | None], None]) -> None:
         on_change(None)
@@ -57,7 +62,19 @@ def is_x11() -> bool:
     return sys.platform == "linux" and bool(os.getenv("DISPLAY")) and not os.getenv("WAYLAND_DISPLAY")
 
 
+def is_composited_now() -> bool:
+    """For a process that has no `Desktop`. Before Qt starts, since it aborts where this explains."""
+    if not is_x11():
+        return True
+    from wherewasi_desktop.platforms.x11_display import has_compositor, open_display
+
+    with closing(open_display()) as display:
+        return has_compositor(display)
+
+
 def connect_desktop() -> Desktop:
+    from wherewasi.operations.doctor import Check
+
     if is_x11():
         from wherewasi_desktop.platforms import x11
 

@@ -10,8 +10,9 @@ from Xlib import X, Xatom, error
 
 from wherewasi.editors.apps import Window
 from wherewasi.operations.doctor import Check
-from wherewasi_desktop.platforms import Desktop
+from wherewasi_desktop.platforms import WINDOW_CLASS, Desktop
 from wherewasi_desktop.platforms.x11_connection import Connection
+from wherewasi_desktop.platforms.x11_display import has_compositor
 from wherewasi_desktop.platforms.x11_hotkeys import X11Hotkeys
 
 _PROPERTY_WORDS = 1024
@@ -24,8 +25,7 @@ def connect() -> Desktop:
 
     def is_composited() -> bool:
         connection.drain_soon()
-        selection = connection.atom(f"_NET_WM_CM_S{connection.display.get_default_screen()}")
-        return bool(connection.display.get_selection_owner(selection) != X.NONE)
+        return has_compositor(connection.display)
 
     return Desktop(X11Focus(connection), X11Idle(connection), X11Hotkeys(connection), is_composited)
 
@@ -99,14 +99,16 @@ class X11Focus:
 
     def _describe(self, active: Any) -> Window | None:
         pid = self._number(active, "_NET_WM_PID")
-        if pid == os.getpid():
+        own_classes = self._text(active, "WM_CLASS")
+        # The search window is ours too, though it is another process's.
+        if pid == os.getpid() or own_classes.endswith(f"\0{WINDOW_CLASS}\0"):
             return None
         # An editor's Find or Save dialog is still that editor, on the same file.
         owner_id = self._number(active, "WM_TRANSIENT_FOR")
         owner = self._resource(owner_id) if owner_id and owner_id != self._connection.root.id else active
         machine = self._text(active, "WM_CLIENT_MACHINE").partition(".")[0]
         is_local = machine in ("", "localhost", socket.gethostname().partition(".")[0])
-        classes = self._text(owner, "WM_CLASS") or self._text(active, "WM_CLASS")
+        classes = self._text(owner, "WM_CLASS") or own_classes
         states = self._property(owner, "_NET_WM_STATE")
         return Window(
             owner.id,

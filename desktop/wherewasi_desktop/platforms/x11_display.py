@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from Xlib import display, error
+from Xlib import X, display, error
 
 from wherewasi.errors import UnavailableError
 
@@ -12,8 +12,13 @@ def open_display() -> Any:
         return display.Display()
     except (error.DisplayError, error.ConnectionClosedError, OSError, OverflowError) as failure:
         raise UnavailableError(
-            f"Cannot open the X display: {failure}", "Start the tray from inside your desktop session."
+            f"Cannot open the X display: {failure}", "Start it from inside your desktop session."
         ) from failure
+
+
+def has_compositor(opened: Any) -> bool:
+    selection = opened.get_atom(f"_NET_WM_CM_S{opened.get_default_screen()}")
+    return bool(opened.get_selection_owner(selection) != X.NONE)
 
 
 def check_display() -> None:

@@ -4,15 +4,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from wherewasi.model.cards import Card
-from wherewasi.model.coverage import GAP, RICH, SPARSE
 from wherewasi_desktop.windows.card_parts import MOMENTS, Moments, WhereYouWere
 from wherewasi_desktop.windows.controls import Button, CloseButton, Meter, Rule, column, row
-from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.windows.look import BAND_TONES, Look, Tone
 from wherewasi_desktop.windows.surface import PADDING, Surface
 from wherewasi_desktop.windows.text import Text
 
 CARD_TITLE = "Where was I?"
-_BAND_TONES = {RICH: Tone.GOOD, SPARSE: Tone.CAUTION, GAP: Tone.BAD}
 _TOP = Qt.AlignmentFlag.AlignTop
 # Buttons keep this much room around them for their focus ring.
 _RING = 3
@@ -46,7 +44,7 @@ class CardWindow(Surface):
         self._where.fill(card)
         self._meanwhile.fill(card.meanwhile, card.made_at)
         self._recent.fill(card.recent(MOMENTS), card.made_at)
-        tone = _BAND_TONES[card.coverage.band]
+        tone = BAND_TONES[card.coverage.band]
         self._meter.fill(card.coverage.segments, tone)
         self._band.say(card.coverage.band.capitalize(), tone)
         self._reason.say(" · ".join(card.coverage.reasons))

@@ -4,7 +4,9 @@ from collections.abc import Callable, Mapping
 from enum import Enum, auto
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QGuiApplication
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QGuiApplication, QPalette
+
+from wherewasi.model.coverage import GAP, RICH, SPARSE
 
 _SMALLEST_POINTS = 10.5
 _MID_LIGHTNESS = 128
@@ -47,6 +49,7 @@ DARK: Mapping[Tone, str] = {
     Tone.CAUTION: "#e9b255",
     Tone.BAD: "#f58b82",
 }
+BAND_TONES = {RICH: Tone.GOOD, SPARSE: Tone.CAUTION, GAP: Tone.BAD}
 
 
 class Look(QObject):
@@ -74,6 +77,25 @@ class Look(QObject):
 
     def colour(self, tone: Tone) -> QColor:
         return self._colours[tone]
+
+    def tint(self, tone: Tone, strength: float) -> QColor:
+        """A wash of it, to go behind text."""
+        colour = QColor(self._colours[tone])
+        colour.setAlphaF(strength)
+        return colour
+
+    def text_palette(self) -> QPalette:
+        """For the widgets that Qt paints itself."""
+        palette = QPalette()
+        for role, tone in (
+            (QPalette.ColorRole.Base, Tone.SURFACE),
+            (QPalette.ColorRole.Text, Tone.TEXT),
+            (QPalette.ColorRole.PlaceholderText, Tone.QUIET),
+            (QPalette.ColorRole.Highlight, Tone.ACCENT),
+            (QPalette.ColorRole.HighlightedText, Tone.ON_ACCENT),
+        ):
+            palette.setColor(role, self.colour(tone))
+        return palette
 
     def _refresh(self) -> None:
         is_dark = self._theme == "dark" or (self._theme == "system" and _system_is_dark())

@@ -36,7 +36,8 @@ class Corner:
         self._right_edges.pop(window, None)
         area = _area_in_use()
         window.fit()
-        window.move(area.center().x() - window.width() // 2, area.top() + area.height() // 4)
+        above = min(area.height() // 4, (area.height() - window.height()) * 2 // 5)
+        window.move(area.center().x() - window.width() // 2, area.top() + above)
         window.present()
 
     def _free_right(self, width: int) -> int:

@@ -1,7 +1,7 @@
 """The prompt, and its form without the keyboard: the nudge."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPalette
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from wherewasi.model.snapshots import Snapshot
@@ -119,13 +119,4 @@ class PromptWindow(_Question):
         self.fit()
 
     def _colour_field(self) -> None:
-        palette = self.field.palette()
-        for role, tone in (
-            (QPalette.ColorRole.Base, Tone.SURFACE),
-            (QPalette.ColorRole.Text, Tone.TEXT),
-            (QPalette.ColorRole.PlaceholderText, Tone.QUIET),
-            (QPalette.ColorRole.Highlight, Tone.ACCENT),
-            (QPalette.ColorRole.HighlightedText, Tone.ON_ACCENT),
-        ):
-            palette.setColor(role, self.look.colour(tone))
-        self.field.setPalette(palette)
+        self.field.setPalette(self.look.text_palette())

@@ -3,9 +3,9 @@
 import math
 from functools import cached_property
 
-from PySide6.QtCore import QEvent, QMargins, QPropertyAnimation, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QMargins, QPropertyAnimation, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QColor, QKeyEvent, QPainter, QPainterPath, QPaintEvent, QPen, QRegion
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from wherewasi_desktop.windows.controls import smooth_painter
 from wherewasi_desktop.windows.look import Look, Tone
@@ -53,16 +53,13 @@ class Surface(QWidget):
             self._set_translucent(self.look.is_composited())
         shadow = _SHADOW if self.testAttribute(_TRANSLUCENT) else 0
         self.setContentsMargins(QMargins(shadow, shadow, shadow, shadow))
-        layout, width = self.layout(), _WIDTH_EMS * self.look.em + 2 * shadow
+        layout = self.layout()
         assert layout is not None
         for group in self._groups:
             # While a window is hidden, Qt does not pass a change of size up to the layouts around it.
             group.updateGeometry()
         layout.invalidate()
-        wraps = layout.hasHeightForWidth()
-        self.setFixedSize(
-            width, layout.totalHeightForWidth(width) if wraps else layout.totalSizeHint().height()
-        )
+        self.setFixedSize(self._size_for(layout, shadow))
         layout.activate()
         self.setMask(QRegion() if shadow else _rounded(self.rect()))
 
@@ -109,6 +106,10 @@ class Surface(QWidget):
             painter.setBrush(self.look.colour(Tone.SURFACE))
             painter.setPen(self.look.colour(Tone.RULE))
             painter.drawPath(self._outline(-0.5))
+
+    def _size_for(self, layout: QLayout, shadow: int) -> QSize:
+        width, wraps = _WIDTH_EMS * self.look.em + 2 * shadow, layout.hasHeightForWidth()
+        return QSize(width, layout.totalHeightForWidth(width) if wraps else layout.totalSizeHint().height())
 
     def _set_translucent(self, wanted: bool) -> None:
         """It is slow where no compositor needs it, and takes effect only as the native window is made."""

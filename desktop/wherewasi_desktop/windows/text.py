@@ -66,10 +66,12 @@ class Text(QLabel):
     def paintEvent(self, _: QPaintEvent) -> None:
         metrics, lines = self.fontMetrics(), self.fitted_lines(self.width())
         top = (self.height() - metrics.height() * len(lines)) // 2
+        is_centred = self.alignment() & Qt.AlignmentFlag.AlignHCenter
         with QPainter(self) as painter:
             painter.setPen(self._look.colour(self.tone))
             for number, line in enumerate(lines):
-                painter.drawText(0, top + metrics.ascent() + number * metrics.height(), line)
+                left = (self.width() - metrics.horizontalAdvance(line.rstrip())) // 2 if is_centred else 0
+                painter.drawText(left, top + metrics.ascent() + number * metrics.height(), line)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and "".join(self.fitted_lines(self.width())) != self.text():

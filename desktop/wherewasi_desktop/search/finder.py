@@ -1,0 +1,60 @@
+"""What the search window asks of the core. It is imported and called only on worker threads."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from wherewasi.embeddings import Progress, providers
+from wherewasi.engine import Engine
+from wherewasi.errors import UnavailableError, WherewasiError
+from wherewasi.home import Home
+from wherewasi.model.places import Project
+from wherewasi.model.results import Filters, Hit, Results
+from wherewasi.operations import history, searching, upkeep
+from wherewasi.operations.searching import SearchRequest
+from wherewasi_desktop.search.lines import Page, entry_page
+from wherewasi_desktop.search.opening import Opening
+
+_RESULTS = 30
+
+
+class Finder:
+    def __init__(self, home: Home, clock: Callable[[], float]) -> None:
+        self._engine = Engine(home, clock)
+        self._lacked_model = False
+
+    def close(self) -> None:
+        self._engine.close()
+
+    def project_for(self, opening: Opening) -> Project | None:
+        if opening.project:
+            return opening.project
+        from wherewasi.operations import resuming, scopes  # late, since the tray usually spares us git
+
+        if folder := opening.folder or opening.fallback:
+            with suppress(WherewasiError):
+                return scopes.project_at(self._engine, Path(folder), instead="")
+        recent = resuming.recent_branches(self._engine, 1)
+        return recent[0].place.checkout.project if recent else None
+
+    def find(self, text: str, project_id: str | None, by_meaning: bool, progress: Progress) -> Results:
+        if by_meaning and text:
+            self._lacked_model = not providers.is_here(self._engine.settings.embeddings)
+        request = SearchRequest(text, Filters(project_id), _RESULTS, unfinished=True, by_meaning=by_meaning)
+        return searching.search(self._engine, request, progress)
+
+    def warm_up(self, progress: Progress) -> bool:
+        """Loads a model that is on this machine. A download, or a server, waits for a real question."""
+        choice = self._engine.settings.embeddings
+        is_at_hand = choice.provider == "local" and providers.is_here(choice)
+        return is_at_hand and self.find("warm", None, True, progress).by_meaning
+
+    def read(self, hit: Hit) -> Page:
+        return entry_page(history.show(self._engine, hit.id), hit.passage)
+
+    def hand_over(self) -> None:
+        """A download that ends with the window is recorded as failed, so that upkeep tries it again."""
+        if self._lacked_model and not upkeep.is_model_wanted(self._engine):
+            self._engine.meaning.record_failure(
+                UnavailableError("The model's download was interrupted.", "`wherewasi reindex` finishes it.")
+            )

@@ -1,0 +1,24 @@
+"""A request to open the search window, as it passes between processes."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from wherewasi.model.places import Project
+
+# The window's process prints one for each request that it has met. A last line may hold what the user copied.
+SHOWN = b"shown"
+
+
+@dataclass(frozen=True)
+class Opening:
+    """The scope is the first of `project`, `folder` and `fallback` to name one, else the last worked in."""
+
+    query: str = ""
+    project: Project | None = None
+    folder: str | None = None
+    fallback: str | None = None
+
+    @classmethod
+    def read(cls, request: dict[str, Any]) -> "Opening":
+        project = Project(**request["project"]) if request.get("project") else None
+        return cls(request.get("query") or "", project, request.get("folder"), request.get("fallback"))

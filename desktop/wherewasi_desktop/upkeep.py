@@ -1,0 +1,22 @@
+"""Having the worker index, embed and thin in the background, unasked."""
+
+from wherewasi.engine import Engine
+from wherewasi.model.text import MINUTE
+from wherewasi.operations import upkeep
+
+# What the worker cannot finish, such as with a server that is down, stays due.
+_REST_SECONDS = 10 * MINUTE
+
+
+class Upkeep:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._started_at: float | None = None
+
+    def start_if_due(self) -> None:
+        """It reads the store, so call it on a lane."""
+        now = self._engine.now()
+        is_resting = self._started_at is not None and 0 <= now - self._started_at < _REST_SECONDS
+        if not is_resting and upkeep.is_due(self._engine):
+            self._started_at = now
+            upkeep.start(self._engine)

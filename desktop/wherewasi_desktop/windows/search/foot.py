@@ -1,0 +1,70 @@
+"""Under the results: what is going on, what was missing, the coverage band and the keys."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from wherewasi.model.results import Results
+from wherewasi_desktop.windows.controls import Meter, column, row
+from wherewasi_desktop.windows.look import BAND_TONES, Look, Tone
+from wherewasi_desktop.windows.search.parts import Bar, key_hint
+from wherewasi_desktop.windows.surface import PADDING
+from wherewasi_desktop.windows.text import Text
+
+
+class Foot(QWidget):
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self.notice = Text(look, look.small, Tone.CAUTION, lines=4)
+        self._meter = Meter(look)
+        self.band = Text(look, look.strong)
+        self.reason = Text(look, look.small, Tone.QUIET, lines=2)
+        self.method = Text(look, look.small, Tone.QUIET)
+        self.scope_key = key_hint(look)
+        # It sets the row's height, so that the list does not jump as the band comes and goes.
+        band = row(self._meter, self.band, self.reason, fill=self.reason)
+        band.addStrut(self.band.sizeHint().height())
+        moving, opening, closing = (key_hint(look, it) for it in ("↑↓  move", "Enter  open", "Esc  close"))
+        layout = column(self, 9, (PADDING, 12, PADDING, 14))
+        layout.addWidget(self._make_progress(look))
+        layout.addWidget(self.notice)
+        layout.addLayout(band)
+        layout.addLayout(row(moving, opening, self.scope_key, closing, None, self.method, gap=18))
+        self.notice.say(None)
+        self.say("Opening your journal…")
+
+    def fill(self, results: Results) -> None:
+        coverage, tone = results.coverage, BAND_TONES[results.coverage.band]
+        self._meter.fill(coverage.segments, tone)
+        self._meter.show()
+        self.band.say(coverage.band.capitalize(), tone)
+        self.reason.say(" · ".join(coverage.reasons))
+        self.method.say("by keyword and meaning" if results.by_meaning else "by keyword only")
+
+    def say(self, text: str) -> None:
+        """In place of the band, while there is no question for it to judge."""
+        self._meter.hide()
+        self.band.say(None)
+        self.method.say(None)
+        self.reason.say(text)
+
+    def warn(self, notices: Sequence[str]) -> None:
+        self.notice.say(" ".join(notices))
+
+    def show_progress(self, doing: str, done: int, total: int) -> None:
+        self._progress.setVisible(done < total)
+        if done < total:
+            self.doing.say(doing)
+            self._percent.say(f"{done * 100 // total}%")
+            self.bar.fill(doing, done / total)
+
+    def _make_progress(self, look: Look) -> QWidget:
+        self._progress, self.bar = QWidget(), Bar(look)
+        self.doing = Text(look, look.small, elide=Qt.TextElideMode.ElideMiddle)
+        self._percent = Text(look, look.small, Tone.QUIET)
+        layout = column(self._progress, 6, (0, 0, 0, 3))
+        layout.addLayout(row(self.doing, self._percent, fill=self.doing))
+        layout.addWidget(self.bar)
+        self._progress.hide()
+        return self._progress

@@ -1,0 +1,124 @@
+"""Small painted parts that only the search window has."""
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QPaintEvent, QPen
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QSizePolicy, QWidget
+
+from wherewasi.model.text import one_line
+from wherewasi_desktop.windows.controls import Button, Well, row, smooth_painter
+from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.windows.text import Text
+
+_NAME_EMS = 10
+_SCROLL_BAR = """
+QScrollBar {{ background: {track}; width: 10px; border: none; }}
+QScrollBar::handle {{ background: {handle}; margin: 2px; border-radius: 3px; min-height: 32px; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page, QScrollBar::handle:disabled {{ background: none; }}
+"""
+
+
+def dress_scroller(area: QAbstractScrollArea, look: Look) -> None:
+    """No frame, and a thin bar in our colours."""
+    track, handle = look.colour(Tone.SURFACE), look.tint(Tone.QUIET, 0.45)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setPalette(look.text_palette())
+    area.verticalScrollBar().setAccessibleName(f"Scroll: {area.accessibleName()}")
+    area.verticalScrollBar().setStyleSheet(
+        _SCROLL_BAR.format(track=track.name(), handle=handle.name(handle.NameFormat.HexArgb))
+    )
+
+
+def key_hint(look: Look, text: str = "") -> Text:
+    return Text(look, look.caption, Tone.QUIET, text)
+
+
+class Lens(QWidget):
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self._look = look
+        self.setFixedSize(18, 18)
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with smooth_painter(self) as painter:
+            painter.setPen(QPen(self._look.colour(Tone.QUIET), 1.5, c=Qt.PenCapStyle.RoundCap))
+            painter.drawEllipse(QPointF(7.5, 7.5), 5.25, 5.25)
+            painter.drawLine(QPointF(11.5, 11.5), QPointF(15.5, 15.5))
+
+
+class Bar(QWidget):
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self._look, self.share = look, 0.0
+        self.setFixedHeight(6)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def fill(self, doing: str, share: float) -> None:
+        self.share = share
+        self.setAccessibleName(f"{doing}: {share:.0%}")
+        self.update()
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with smooth_painter(self) as painter:
+            for tone, share in (Tone.RULE, 1), (Tone.ACCENT, self.share):
+                painter.setBrush(self._look.colour(tone))
+                painter.drawRoundedRect(QRectF(0, 0, self.width() * share, self.height()), 3, 3)
+
+
+class _Segment(Button):
+    def __init__(self, look: Look) -> None:
+        super().__init__(look)
+        self.setFont(look.caption)
+        self.setCheckable(True)
+        self.setAutoExclusive(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def rename(self, name: str, spoken: str) -> None:
+        room = _NAME_EMS * self._look.em
+        self._label = self.fontMetrics().elidedText(one_line(name), Qt.TextElideMode.ElideMiddle, room)
+        self.setAccessibleName(spoken)
+        self.updateGeometry()
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return self.fontMetrics().size(0, self._label) + QSize(20, 10)
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        colour = self._look.colour
+        with smooth_painter(self) as painter:
+            if self.isChecked():
+                painter.setBrush(colour(Tone.ACCENT))
+                painter.drawRoundedRect(self.rect(), 5, 5)
+            idle = Tone.TEXT if self.underMouse() else Tone.QUIET
+            painter.setPen(colour(Tone.ON_ACCENT if self.isChecked() else idle))
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self._label)
+
+
+class Scope(Well):
+    """One project, or all of them."""
+
+    changed = Signal()
+
+    def __init__(self, look: Look) -> None:
+        super().__init__(look)
+        self.one, self.every = _Segment(look), _Segment(look)
+        self.every.rename("All projects", "Search all projects")
+        self.setLayout(layout := row(self.one, self.every, gap=0))
+        layout.setContentsMargins(2, 2, 2, 2)
+        self.setAccessibleName("Where to search")
+        self.offer(None)
+        self.every.toggled.connect(self.changed)
+
+    @property
+    def has_choice(self) -> bool:
+        return not self.one.isHidden()
+
+    def offer(self, project: str | None) -> None:
+        self.one.rename(project or "", f"Search only {project}")
+        self.one.setVisible(project is not None)
+        (self.every if project is None else self.one).setChecked(True)
+
+    def toggle(self) -> None:
+        if self.has_choice:
+            (self.one if self.every.isChecked() else self.every).setChecked(True)

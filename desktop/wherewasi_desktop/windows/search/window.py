@@ -1,0 +1,195 @@
+"""The search window: a page of results, and a page for one entry."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QCursor, QGuiApplication, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
+
+from wherewasi.model.results import Hit, Results
+from wherewasi_desktop.windows.controls import Button, CloseButton, Rule, Well, column, row
+from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.windows.search.foot import Foot
+from wherewasi_desktop.windows.search.hits import HitList
+from wherewasi_desktop.windows.search.parts import Lens, Scope, key_hint
+from wherewasi_desktop.windows.search.reader import Line, Reader
+from wherewasi_desktop.windows.surface import PADDING, Surface
+from wherewasi_desktop.windows.text import Text
+
+SEARCH_TITLE = "Search your journal"
+_WIDTH_EMS = 54
+_HEIGHT_EMS = 42
+_SCREEN_EDGE = 24
+_RIGHT = Qt.TextElideMode.ElideRight
+_MOVES: dict[int, tuple[int, bool]] = {
+    Qt.Key.Key_Up: (-1, False),
+    Qt.Key.Key_Down: (1, False),
+    Qt.Key.Key_PageUp: (-1, True),
+    Qt.Key.Key_PageDown: (1, True),
+}
+
+
+class SearchWindow(Surface):
+    """Its size is fixed, so that nothing jumps as results come and go."""
+
+    asked = Signal()
+    """The words or the scope changed."""
+    entered = Signal()
+    picked = Signal()
+    """The selected result was clicked."""
+
+    def __init__(self, look: Look) -> None:
+        super().__init__(look, SEARCH_TITLE, takes_keyboard=True)
+        # It may be open for minutes, and must not float over an editor or a shared call.
+        self.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint, False)
+        self._results_page, self._entry_page = self._make_results_page(), self._make_entry_page()
+        layout = column(self, 0, (1, 1, 1, 1))
+        layout.addWidget(self._results_page)
+        layout.addWidget(self._entry_page)
+        self.field.textChanged.connect(self.asked)
+        self.field.returnPressed.connect(self.entered)
+        self.scope.changed.connect(self._scope_changed)
+        self.list.clicked.connect(self.picked)
+        look.changed.connect(self._colour_field)
+        self._colour_field()
+        self.offer_scope(None)
+        self.go_back()
+
+    @property
+    def is_reading(self) -> bool:
+        return not self._entry_page.isHidden()
+
+    def offer_scope(self, project: str | None) -> None:
+        self.scope.offer(project)
+        self._name_scope_key()
+
+    def show_results(self, results: Results, now: float, keep_place: bool) -> None:
+        self.list.fill(results.hits, now, keep_place)
+        self._blank.hide()
+        self.list.show()
+
+    def show_nothing(self, message: str, hint: str, tone: Tone = Tone.TEXT) -> None:
+        self.list.fill((), 0, keep_place=False)
+        self.message.say(message, tone)
+        self.hint.say(hint)
+        self.list.hide()
+        self._blank.show()
+
+    def show_entry(self, hit: Hit, now: float, lines: Sequence[Line], target: int | None) -> None:
+        self.headline.say(hit.text[:500])
+        self._origin.say(hit.origin(now))
+        self._results_page.hide()
+        self._entry_page.show()
+        for widget in (self, self._entry_page):
+            if layout := widget.layout():
+                layout.activate()  # the reader must know its size to scroll
+        self.reader.fill(lines, target)
+        self.reader.setFocus()
+
+    def go_back(self) -> None:
+        self._entry_page.hide()
+        self._results_page.show()
+        self.reader.fill((), None)
+        self.field.setFocus()
+
+    def present(self) -> None:
+        if self.isVisible() and not self.isActiveWindow():
+            # KWin refuses the keyboard to a window in the background, and gives it to one that appears.
+            place = self.pos()
+            self.hide()
+            self.move(place)
+        super().present()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.is_reading and event.key() == Qt.Key.Key_Escape:
+            self.go_back()
+        elif not self.is_reading and event.key() in _MOVES:
+            self.list.move_by(*_MOVES[event.key()])
+        else:
+            super().keyPressEvent(event)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Among the results the field keeps the keyboard, which leaves Tab free."""
+        if self.is_reading:
+            return super().focusNextPrevChild(forward)
+        self.scope.toggle()
+        return True
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.windowHandle().startSystemMove()  # it has no title bar to be dragged by
+
+    def _size_for(self, layout: QLayout, shadow: int) -> QSize:
+        screen = QGuiApplication.screenAt(QCursor.pos()) or QGuiApplication.primaryScreen()
+        room = screen.availableSize() - QSize(_SCREEN_EDGE, _SCREEN_EDGE) * 2
+        return (QSize(_WIDTH_EMS, _HEIGHT_EMS) * self.look.em).boundedTo(room) + QSize(shadow, shadow) * 2
+
+    def _make_results_page(self) -> QWidget:
+        look, page = self.look, QWidget()
+        self.list, self.foot = HitList(look), Foot(look)
+        layout = column(page, 0)
+        layout.addWidget(self._make_header())
+        layout.addWidget(self.list, 1)
+        layout.addWidget(self._make_blank(), 1)
+        layout.addWidget(Rule(look))
+        layout.addWidget(self.foot)
+        return page
+
+    def _make_header(self) -> QWidget:
+        look, header = self.look, QWidget()
+        self.field, self.scope = QLineEdit(), Scope(look)
+        self.field.setFrame(False)
+        self.field.setFont(look.field)
+        self.field.setPlaceholderText(SEARCH_TITLE)
+        self.field.setAccessibleName("What to search for")
+        self.field.setAccessibleDescription("Up and Down choose a result, and Enter opens it.")
+        well, close = Well(look, Tone.SURFACE, Tone.ACCENT), self._make_close_button()
+        close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        column(well, 0, (11, 6, 6, 6)).addLayout(row(Lens(look), self.field, self.scope, fill=self.field))
+        column(header, 0, (PADDING - 12, 8, PADDING - 10, 8)).addLayout(row(well, close, fill=well))
+        return header
+
+    def _make_blank(self) -> QWidget:
+        look, self._blank = self.look, QWidget()
+        self.message = Text(look, look.title, lines=4)
+        self.hint = Text(look, look.body, Tone.QUIET, lines=5)
+        layout = column(self._blank, 8, (6 * look.em, 0, 6 * look.em, 0))
+        layout.addStretch(4)
+        for text in (self.message, self.hint):
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            layout.addWidget(text)
+        layout.addStretch(5)
+        self._blank.hide()
+        return self._blank
+
+    def _make_entry_page(self) -> QWidget:
+        look, page, header, foot = self.look, QWidget(), QWidget(), QWidget()
+        self.reader, self.back_button = Reader(look), Button(look, "Back")
+        self.back_button.setAccessibleName("Back to the results")
+        self.back_button.clicked.connect(self.go_back)
+        self.headline = Text(look, look.title, elide=_RIGHT)
+        self._origin = Text(look, look.small, Tone.QUIET, elide=_RIGHT)
+        top = row(self.back_button, self.headline, self._make_close_button(), gap=10, fill=self.headline)
+        column(header, 0, (PADDING - 8, 11, PADDING - 10, 10)).addLayout(top)
+        keys = [key_hint(look, text) for text in ("↑↓  scroll", "Ctrl+C  copy", "Esc  back")]
+        column(foot, 0, (PADDING, 12, PADDING, 14)).addLayout(row(*keys, None, self._origin, gap=18))
+        layout = column(page, 0)
+        for part in (header, Rule(look), self.reader, Rule(look), foot):
+            layout.addWidget(part, int(part is self.reader))
+        return page
+
+    def _make_close_button(self) -> CloseButton:
+        button = CloseButton(self.look, "Close the search")
+        button.clicked.connect(self.dismiss)
+        return button
+
+    def _scope_changed(self) -> None:
+        self._name_scope_key()
+        self.asked.emit()
+
+    def _name_scope_key(self) -> None:
+        other = "this project" if self.scope.every.isChecked() else "all projects"
+        self.foot.scope_key.say(f"Tab  {other}" if self.scope.has_choice else None)
+
+    def _colour_field(self) -> None:
+        self.field.setPalette(self.look.text_palette())

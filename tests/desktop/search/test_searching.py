@@ -1,0 +1,219 @@
+"""Asking, over a real journal."""
+
+import threading
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QLineEdit
+
+from tests.support.desktop_models import usual_model
+from tests.support.model_servers import ModelServer, Reply
+from tests.support.repos import Repo
+from tests.support.users import User
+from wherewasi.model.memories import Memory
+from wherewasi.operations import forgetting, remembering, searching, watching
+from wherewasi_desktop.search.opening import Opening
+
+Key = Qt.Key
+NOTES = ["the token cache is stale", "the cart rounds twice", "the token is too long"]
+
+
+@pytest.fixture
+def notes(engine, repo, clock):
+    for text in NOTES:
+        User(engine).capture(repo, text)
+        clock.advance(60)
+
+
+@pytest.fixture
+def gate(monkeypatch):
+    """Holds back the searches that `holds` picks, until it is set."""
+    gate, search = threading.Event(), searching.search
+    gate.asked, gate.holds = [], lambda request: False
+
+    def held(engine, request, progress):
+        gate.asked.append(request.text)
+        if gate.holds(request):
+            progress("Downloading acme/mini", 2, 5)
+            gate.wait(60)
+        return search(engine, request, progress)
+
+    monkeypatch.setattr(searching, "search", held)
+    yield gate
+    gate.set()
+
+
+@pytest.fixture
+def server():
+    with ModelServer() as server:
+        server.settings = f'provider = "ollama"\nurl = "{server.url}"'
+        yield server
+
+
+def test_it_opens_on_the_newest_entries_with_no_band(searcher, notes):
+    window = searcher.open()
+    searcher.settle()
+    assert searcher.found == NOTES[::-1]
+    assert not window.foot.band.isVisible()
+
+
+def test_keys_typed_before_the_engine_is_up_count_and_a_half_word_matches(searcher, notes):
+    window = searcher.open()
+    searcher.type("quokka roun")
+    searcher.settle()
+    assert searcher.found == ["the cart rounds twice"]
+    assert "no entry has “quokka”" in window.foot.reason.text()
+    assert window.foot.method.text() == "by keyword only"
+    assert "shop · main" in window.list.item(0).data(Qt.ItemDataRole.AccessibleTextRole)
+
+
+def test_typing_during_a_search_queues_one_more_and_its_stale_reply_is_dropped(searcher, notes, gate):
+    window = searcher.open()
+    searcher.settle()
+    gate.holds = lambda request: request.text == "cart"
+    window.field.setText("cart")
+    window.field.selectAll()
+    searcher.type("stale")
+    shown = []
+    window.list.model().rowsInserted.connect(lambda: shown.append(searcher.found))
+    gate.set()
+    searcher.settle()
+    assert gate.asked == ["", "cart", "stale"]
+    assert shown == [["the token cache is stale"]]
+
+
+def test_enter_straight_after_typing_opens_the_best_result_for_what_was_typed(searcher, notes):
+    searcher.open()
+    searcher.settle()
+    searcher.type("cart")
+    searcher.press(Key.Key_Return)
+    assert "the cart rounds twice" in searcher.read()
+
+
+def test_arrows_move_enter_opens_and_escape_goes_back_then_closes(searcher, notes, qtbot):
+    window = searcher.open()
+    searcher.settle()
+    moves = (Key.Key_Up, 0), (Key.Key_PageDown, 2), (Key.Key_Down, 2), (Key.Key_PageUp, 0), (Key.Key_Down, 1)
+    for key, row in moves:
+        searcher.press(key)
+        assert (window.list.currentRow(), window.focusWidget()) == (row, window.field)
+    searcher.press(Key.Key_Return)
+    assert NOTES[1] in searcher.read()
+    searcher.press(Key.Key_Escape)
+    assert (window.is_reading, window.list.currentRow(), window.focusWidget()) == (False, 1, window.field)
+    with qtbot.waitSignal(window.dismissed):
+        searcher.press(Key.Key_Escape)
+
+
+def test_a_click_opens_a_result(searcher, notes, qtbot):
+    hits = searcher.open().list
+    searcher.settle()
+    qtbot.mouseClick(
+        hits.viewport(), Qt.MouseButton.LeftButton, pos=hits.visualItemRect(hits.item(2)).center()
+    )
+    assert NOTES[0] in searcher.read()
+
+
+def test_the_scope_starts_at_the_project_last_worked_in_and_toggles(searcher, engine, repo, tmp_path, qtbot):
+    billing = Repo.new(tmp_path / "billing")
+    for each, text in (billing, "invoices are late"), (repo, "carts are empty"):
+        watching.watch(engine, each.path)
+        User(engine).capture(each, text)
+    window = searcher.open(query="invoices", fallback=str(tmp_path))
+    searcher.settle()
+    assert (searcher.found, window.message.text()) == ([], "Nothing found in shop")
+    searcher.press(Key.Key_Tab)
+    searcher.settle()
+    assert searcher.found == ["invoices are late"]
+    qtbot.mouseClick(window.scope.one, Qt.MouseButton.LeftButton)
+    searcher.settle()
+    assert searcher.found == []
+    searcher.searching.open(Opening(folder=str(billing.path)))
+    searcher.until(lambda: searcher.found == ["invoices are late"])
+
+
+def test_an_empty_journal_says_how_to_begin(searcher):
+    window = searcher.open()
+    searcher.settle()
+    searcher.press(Key.Key_Down, Key.Key_Tab, Key.Key_Return)
+    assert window.message.text() == "Nothing saved yet"
+    assert "wherewasi remember" in window.hint.text()
+
+
+def test_the_usual_model_finds_by_meaning(searcher, engine):
+    usual_model()
+    for text in "Customers are signed out after a few minutes", "The invoice total is off by a cent":
+        remembering.remember(engine, Memory(text), None)
+    window = searcher.open('provider = "local"')
+    searcher.ask("login session expires early")
+    assert searcher.found[0] == "Customers are signed out after a few minutes"
+    assert window.foot.method.text() == "by keyword and meaning"
+
+
+def test_keywords_answer_under_a_bar_until_the_model_does_and_the_selection_stays(
+    searcher, notes, gate, server
+):
+    gate.holds = lambda request: request.by_meaning
+    window = searcher.open(server.settings, query="token")
+    searcher.until(window.foot.bar.isVisible)
+    assert (window.foot.doing.text(), window.foot.bar.share) == ("Downloading acme/mini", 0.4)
+    assert (len(searcher.found), window.foot.method.text()) == (2, "by keyword only")
+    searcher.press(Key.Key_Down)
+    chosen = window.list.selected.id
+    gate.set()
+    searcher.settle()
+    assert (window.list.selected.id, window.foot.method.text()) == (chosen, "by keyword and meaning")
+    assert not window.foot.bar.isVisible()
+
+
+def test_a_server_is_asked_only_once_the_typing_pauses(searcher, notes, server):
+    searcher.open(server.settings)
+    searcher.settle()
+    assert not server.requests
+    searcher.type("zebra")
+    searcher.settle()
+    assert [text.rpartition(" ")[2] for text in server.embedded if "ze" in text[-5:]] == ["zebra"]
+
+
+def test_a_dead_provider_falls_back_to_keywords_and_keeps_saying_so(searcher, notes, server):
+    server.always = Reply(500)
+    window = searcher.open(server.settings)
+    searcher.ask("cart")
+    assert searcher.found == ["the cart rounds twice"]
+    assert window.foot.notice.text().startswith("Searched by keyword only.")
+    window.field.setText("stale")
+    searcher.until(lambda: searcher.found == ["the token cache is stale"])
+    assert window.foot.notice.isVisible()
+
+
+def test_an_unforeseen_failure_of_the_model_leaves_the_keywords(searcher, notes, gate, server):
+    gate.holds = lambda request: request.by_meaning and 1 / 0
+    window = searcher.open(server.settings)
+    searcher.ask("cart")
+    assert searcher.found == ["the cart rounds twice"]
+    assert "ZeroDivisionError" in window.foot.notice.text()
+
+
+def test_an_entry_forgotten_meanwhile_says_so(searcher, notes, engine):
+    window = searcher.open()
+    searcher.settle()
+    forgetting.forget(engine, window.list.selected.id)
+    searcher.press(Key.Key_Return)
+    searcher.until(lambda: "forgotten" in window.foot.notice.text())
+    assert not window.is_reading
+
+
+def test_an_unreadable_store_is_shown_with_its_remedy(searcher, home):
+    home.data_dir.mkdir()
+    home.store_file.write_text("not a journal" * 100)
+    window = searcher.open()
+    searcher.until(window.message.isVisible)
+    assert "journal.db" in window.message.text()
+    assert window.hint.text()
+
+
+def test_every_control_has_an_accessible_name(searcher, notes, repo):
+    window = searcher.open(folder=str(repo.path))
+    searcher.settle()
+    kinds = (QAbstractButton, QAbstractScrollArea, QLineEdit)
+    assert all(control.accessibleName() for kind in kinds for control in window.findChildren(kind))

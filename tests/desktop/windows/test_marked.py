@@ -1,0 +1,26 @@
+import pytest
+
+from wherewasi.model.results import Passage
+from wherewasi_desktop.windows.look import Tone
+from wherewasi_desktop.windows.search.marked import Marked
+
+
+def fitted(look, text, word, width=300, lines=1):
+    span = (text.index(word), text.index(word) + len(word))
+    return Marked(look, Passage("note", text, (span,)), look.body, Tone.TEXT, width, lines).passage
+
+
+def test_what_fits_is_left_alone(look):
+    assert fitted(look, "<b>stale</b> cache", "cache").text == "<b>stale</b> cache"
+
+
+@pytest.mark.parametrize("filler", ["some words ", "x", "缓存", "🎉 "])
+@pytest.mark.parametrize("lines", [1, 2])
+def test_a_late_match_is_kept_in_view(look, filler, lines):
+    passage = fitted(look, f"{filler * 100}needle{filler * 100}", "needle", 400, lines)
+    [(start, end)] = passage.matches
+    assert (passage.text[0], passage.text[start:end], passage.text[-1]) == ("…", "needle", "…")
+
+
+def test_no_room_at_all_is_survived(look):
+    assert fitted(look, "stale cache", "cache", width=0).text == "…"
