@@ -45,6 +45,10 @@ def load_settings(path: Path) -> Settings:
             hint = "Correct it; its default applies until then."
             problems.append(ConfigProblem(f"{_where(path, lines, key)}: `{key}` {error}.", hint))
 
+    # Not from the current folder, which would give each command another model.
+    if values.get("embeddings.model", "").startswith(("./", "../")):
+        values["embeddings.model"] = str(path.parent / values["embeddings.model"])
+
     def table(name: str) -> dict[str, Any]:
         return {key.split(".")[1]: value for key, value in values.items() if key.startswith(f"{name}.")}
 

@@ -65,6 +65,10 @@ class Hit:
         headline = shorten(" ".join(printable(self.text[: 2 * _HEADLINE_CHARS]).split()), _HEADLINE_CHARS)
         if self.passage.text.startswith(headline.removesuffix("…")):
             return self.passage, None
+        if self.passage.text and headline.endswith(self.passage.text):  # as after "Commit: "
+            shift = len(headline) - len(self.passage.text)
+            moved = tuple((start + shift, end + shift) for start, end in self.passage.matches)
+            return Passage(self.passage.label, headline, moved), None
         return Passage(self.kind, headline), self.passage
 
     def origin(self, now: float) -> str:

@@ -99,6 +99,7 @@ def _snapshot(snapshot: Snapshot, blobs: Mapping[str, str]) -> Contents:
         work=well_formed("\n".join(filter(None, work))) if paths or not thoughts else "",
         branch_id=snapshot.branch_id,
         branch=snapshot.branch,
+        type=COMMIT if committed and not note else None,
         weight=1 if thoughts else _SILENT_WEIGHT,
         silent=not thoughts,
     )

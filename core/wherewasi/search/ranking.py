@@ -12,6 +12,7 @@ from wherewasi.search.postings import Places
 from wherewasi.search.query import Query
 
 _CROWD = 300
+_SHARP_PERIOD_SECONDS = 32 * DAY
 _LEAST_RELATEDNESS = 0.35
 _NEIGHBOUR_STEPS = ((1, 1.0), (-1, 0.5), (2, 0.5), (-2, 0.25))
 _PERIOD_SLACK_SECONDS = 3 * DAY
@@ -64,7 +65,10 @@ def rank(
     scores = own[places] + context[places]
     scores += weights.author * catalog.authors.among(query.authors)[places]
     if query.period:
-        scores += weights.period * nearness(query.period, catalog.at[places])
+        start, end = query.period.spans[0]
+        # A year says less than a day, and must not put all of its entries above the one that is meant.
+        sharpness = min(_SHARP_PERIOD_SECONDS / max(end - start, 1), 1) ** 0.5
+        scores += weights.period * sharpness * nearness(query.period, catalog.at[places])
     scores += weights.recency * np.exp(-np.abs(now - catalog.at[places]) / _RECENT_SECONDS)
     return places, scores + np.abs(scores) * (catalog.weight[places] - 1)
 

@@ -55,7 +55,7 @@ def print_status(status: "Status") -> None:
         "Model": status.model + ("" if status.downloaded else " (not here yet; the first search fetches it)"),
         "Runs": f"at {status.url} ({status.provider})" if status.url else "on this machine",
         "Vectors": f"{status.embedded:,}"
-        + (f", of {status.dimensions:,} numbers" if status.dimensions else ""),
+        + (f" ({status.dimensions:,} dimensions)" if status.dimensions else ""),
         "Backlog": f"{counted(status.backlog, 'passage')}; {next_step}" if status.backlog else "none",
         "Problem": status.problem,
         "Offer": status.offer and f"{status.offer.reason} To switch: `{status.offer.command}`",
