@@ -1,5 +1,6 @@
 """Running the search window, for the tray or by itself, and ending its process with it."""
 
+import builtins
 import json
 import logging
 import os
@@ -73,6 +74,8 @@ def run_alone(home: Home, request: dict[str, Any], shown: Callable[[], None]) ->
 
 def _prepare(home: Home) -> Searching:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # PySide6's import hook reads each module's source, for a feature that we do not use: a fifth of the wait.
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
     is_composited = platforms.is_composited_now()
     startup.make_application()
     settings = load_settings(home.config_file)

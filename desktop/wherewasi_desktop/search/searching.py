@@ -187,7 +187,7 @@ class Searching(QObject):
         if question.text:
             window.foot.fill(reply)
         else:
-            window.foot.say("The newest entries. Type to search them all." if reply.hits else "")
+            window.foot.say("The newest entries. Type to search." if reply.hits else "Nothing to list.")
         # A missing model stays missing while keywords answer, so its notice does not come and go.
         window.foot.warn(list(dict.fromkeys(reply.notices + self._meaning_notices * bool(question.text))))
         if self._opens_when_answered:

@@ -97,9 +97,10 @@ def test_arrows_move_enter_opens_and_escape_goes_back_then_closes(searcher, note
     for key, row in moves:
         searcher.press(key)
         assert (window.list.currentRow(), window.focusWidget()) == (row, window.field)
-    searcher.press(Key.Key_Return)
-    assert NOTES[1] in searcher.read()
-    searcher.press(Key.Key_Escape)
+    with qtbot.assertNotEmitted(window.asked):
+        searcher.press(Key.Key_Return)
+        assert NOTES[1] in searcher.read()
+        searcher.press(Key.Key_Escape)
     assert (window.is_reading, window.list.currentRow(), window.focusWidget()) == (False, 1, window.field)
     with qtbot.waitSignal(window.dismissed):
         searcher.press(Key.Key_Escape)

@@ -159,6 +159,7 @@ class Reader(QPlainTextEdit):
             self.centerCursor()
         mark.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
         mark.format.setBackground(self._look.tint(Tone.ACCENT, 0.16))
+        mark.format.setForeground(self._look.colour(Tone.TEXT))
         self.setExtraSelections([mark])
 
     def _recolour(self) -> None:

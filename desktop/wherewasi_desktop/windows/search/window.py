@@ -105,15 +105,14 @@ class SearchWindow(Surface):
             self.go_back()
         elif not self.is_reading and event.key() in _MOVES:
             self.list.move_by(*_MOVES[event.key()])
+        elif not self.is_reading and event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
+            self.scope.toggle()
         else:
             super().keyPressEvent(event)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         """Among the results the field keeps the keyboard, which leaves Tab free."""
-        if self.is_reading:
-            return super().focusNextPrevChild(forward)
-        self.scope.toggle()
-        return True
+        return self.is_reading and super().focusNextPrevChild(forward)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

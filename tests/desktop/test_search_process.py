@@ -1,0 +1,47 @@
+"""The tray's side of the search window, with a script in the window's place."""
+
+import sys
+
+import pytest
+
+from wherewasi_desktop.search.opening import Opening
+from wherewasi_desktop.search_process import SearchProcess
+
+
+@pytest.fixture
+def script(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "executable", str(path := tmp_path / "python"))
+
+    def write(text):
+        path.write_text(f"#!/bin/sh\n{text}\n")
+        path.chmod(0o755)
+
+    return write
+
+
+def test_an_interpreter_that_has_gone_is_reported(qtbot, home, script):
+    errors = []
+    search = SearchProcess(home, errors.append)
+    search.open(Opening())
+    qtbot.waitUntil(lambda: bool(errors), timeout=60_000)
+    assert "restart the tray" in errors[0].hint
+
+
+def test_a_failure_is_reported_and_its_words_are_logged(qtbot, home, script, caplog):
+    errors = []
+    script("read -r request; echo no Qt here >&2; exit 1")
+    search = SearchProcess(home, errors.append)
+    search.open(Opening())
+    qtbot.waitUntil(lambda: bool(errors), timeout=60_000)
+    assert "no Qt here" in caplog.text
+
+
+def test_a_request_made_as_the_window_closes_opens_another(qtbot, home, script, tmp_path):
+    errors, met = [], tmp_path / "met"
+    script(f'read -r request; echo shown; echo "$request" >>{met}')
+    search = SearchProcess(home, errors.append)
+    search.open(Opening("first"))
+    search.open(Opening("second"))
+    qtbot.waitUntil(lambda: met.exists() and "second" in met.read_text(), timeout=60_000)
+    search.close()
+    assert not errors
