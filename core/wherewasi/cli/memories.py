@@ -11,7 +11,7 @@ from wherewasi.model.ids import short_id
 from wherewasi.model.memories import Memory
 from wherewasi.model.redaction import MASK
 from wherewasi.model.shapes import iso_time
-from wherewasi.model.text import counted, one_line, shorten
+from wherewasi.model.text import DAY, counted, one_line, shorten
 
 _ID = click.argument("entry_id", metavar="ID")
 _NAMED_IDS = 10
@@ -54,7 +54,10 @@ def remember(
 
     engine, given = invocation.engine, Memory(given_or_piped(text), **labels)
     place = None if everywhere else place_at(engine, invocation.folder, "Or add --global, for every project.")
-    saved = remembering.remember(engine, given, place, read_time("--at", at), supersedes)
+    start, end = read_time("--at", at), read_time("--at", at, end=True)
+    # `--at today` is not meant to come before what was said this morning.
+    is_now = start is not None and end is not None and end - start < 2 * DAY and start <= engine.now() <= end
+    saved = remembering.remember(engine, given, place, None if is_now else start, supersedes)
     if saved.memory.text.count(MASK) > given.text.count(MASK):
         warn("Part of the text looks like a secret, and is masked.")
     where = one_line(place.checkout.project.name) if place else "every project"
@@ -118,9 +121,10 @@ def forget(invocation: Invocation, entry_id: str, yes: bool) -> None:
     lines = [f"Forgot {short_id(gone.id)}."]
     if gone.copies:
         lines.append(f"Its note is also gone from {counted(gone.copies, 'snapshot')} that had inherited it.")
-    if gone.same_diff:
-        ids = " ".join(map(short_id, gone.same_diff[:_NAMED_IDS]))
-        lines.append(f"The same diff is still in {counted(len(gone.same_diff), 'other snapshot')}: {ids}")
+    for what, others in (("hypothesis", gone.same_note), ("diff", gone.same_diff)):
+        if others:
+            ids = " ".join(map(short_id, others[:_NAMED_IDS]))
+            lines.append(f"The same {what} is still in {counted(len(others), 'other snapshot')}: {ids}")
     invocation.answer(vars(gone), "\n".join(lines))
 
 

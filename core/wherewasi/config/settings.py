@@ -113,6 +113,8 @@ def _text(value: object) -> str:
 def _address(value: object) -> str:
     if (text := _text(value).strip().rstrip("/")) and not re.fullmatch(r"https?://[^\s/]\S*", text):
         raise ValueError('must be a web address, such as "http://localhost:11434"')
+    if re.match(r"https?://[^/]*@|[^?]*\?", text):
+        raise ValueError("must hold no password and no `?`; `wherewasi keys set` keeps a key")
     return text
 
 

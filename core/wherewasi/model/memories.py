@@ -10,7 +10,7 @@ from wherewasi.errors import InvalidError
 from wherewasi.model import limits
 from wherewasi.model.entries import FACT_KEY, Revision
 from wherewasi.model.ids import derived_id
-from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.redaction import MASK, mask_secrets
 from wherewasi.model.text import well_formed
 
 MEMORY = "memory"
@@ -103,9 +103,18 @@ def checked(memory: Memory) -> Memory:
     return replace(
         memory,
         **labels,
-        text=mask_secrets(well_formed(memory.text)),
+        text=MASK if _is_bare_secret(memory) else mask_secrets(well_formed(memory.text)),
         tags=_distinct("tag", memory.tags),
         entities=_distinct("entity", [*memory.entities, labels["about"]]),
+    )
+
+
+def _is_bare_secret(memory: Memory) -> bool:
+    """`hunter2` looks like any word, until it is the value of `password`."""
+    if not memory.attribute or len(memory.text.split()) != 1:
+        return False
+    return MASK in mask_secrets(
+        f'{"_".join(memory.attribute.split())} = "{well_formed(memory.text.strip())}"'
     )
 
 

@@ -9,7 +9,7 @@ from wherewasi.model.places import Project
 from wherewasi.model.snapshots import SNAPSHOT
 from wherewasi.model.text import DAY, ago, printable, shorten
 
-_HEADLINE_CHARS = 160
+HEADLINE_CHARS = 160
 _NAMED_BY_AGE_SECONDS = 7 * DAY
 
 
@@ -42,6 +42,8 @@ class Hit:
     at: float
     passage: Passage
     score: float
+    headline: Passage | None = None
+    """The start of `text`, with the words that matched."""
     project: Project | None = None
     """None for a global entry."""
     branch: str | None = None
@@ -62,14 +64,11 @@ class Hit:
     @property
     def lines(self) -> tuple[Passage, Passage | None]:
         """The headline, and under it the passage if that is another part of the entry."""
-        headline = shorten(" ".join(printable(self.text[: 2 * _HEADLINE_CHARS]).split()), _HEADLINE_CHARS)
+        headline = shorten(" ".join(printable(self.text[: 2 * HEADLINE_CHARS]).split()), HEADLINE_CHARS)
         if self.passage.text.startswith(headline.removesuffix("…")):
             return self.passage, None
-        if self.passage.text and headline.endswith(self.passage.text):  # as after "Commit: "
-            shift = len(headline) - len(self.passage.text)
-            moved = tuple((start + shift, end + shift) for start, end in self.passage.matches)
-            return Passage(self.passage.label, headline, moved), None
-        return Passage(self.kind, headline), self.passage
+        repeats = headline.endswith(self.passage.text)  # as after "Commit: "
+        return self.headline or Passage("", headline), None if repeats else self.passage
 
     def origin(self, now: float) -> str:
         """When and where it is from, and what it is."""

@@ -66,7 +66,7 @@ def results_shape(results: Results) -> dict[str, Any]:
 
 
 def _hit_shape(hit: Hit) -> dict[str, Any]:
-    return vars(hit) | {
+    return {name: value for name, value in vars(hit).items() if name != "headline"} | {
         "at": iso_time(hit.at),
         "passage": vars(hit.passage),
         "project": hit.project and vars(hit.project),

@@ -77,7 +77,7 @@ def use(engine: Engine, wanted: ModelSettings, progress: Progress | None = None)
     try:
         READERS["embeddings.url"](wanted.url)
     except ValueError as error:
-        raise InvalidError(f"The address {error}.", "Give it with its http:// or https://.") from error
+        raise InvalidError(f"The address {error}.", "Give it as https://HOST/PATH.") from error
     if wanted.provider in ("local", OFF) and (wanted.url or wanted.key):
         raise InvalidError(
             "An address and a key are for a server.", "Leave them out, or use openai or ollama."
@@ -94,7 +94,10 @@ def use(engine: Engine, wanted: ModelSettings, progress: Progress | None = None)
     engine.reload_settings()
     with engine.store.writing() as connection:
         marks.clear(connection, marks.EMBEDDING_FAILURE)
-        if measured and not ((space := spaces.stored(connection)) and space.is_for(choice)):
+        space = spaces.stored(connection)
+        if measured and not (
+            space and space.is_for(choice) and space.agrees(measured.probe, measured.dimensions)
+        ):
             spaces.adopt(connection, measured)
 
 

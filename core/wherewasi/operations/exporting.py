@@ -7,6 +7,7 @@ from typing import IO
 
 from wherewasi.engine import Engine
 from wherewasi.errors import InvalidError
+from wherewasi.home import Home
 from wherewasi.operations.locating import locate
 from wherewasi.store import contents, journal
 from wherewasi.store.database import Store
@@ -26,6 +27,7 @@ def export_file(
     project_id = _project_at(engine, only)
     with explained(path):
         _refuse_own(engine.store, path)
+        _refuse_settings(engine.home, path)
         with _opened(path) as file, engine.store.reading() as connection:
             return write_export(connection, project_id, file, progress)
 
@@ -54,6 +56,12 @@ def export_markdown(
 
 def _project_at(engine: Engine, folder: Path | None) -> str | None:
     return locate(engine, folder).place.checkout.project.id if folder else None
+
+
+def _refuse_settings(home: Home, path: Path) -> None:
+    own = (home.config_file, *home.data_dir.glob("key*.json"), *home.data_dir.glob("journal.format-*.db"))
+    if path.exists() and any(each.exists() and path.samefile(each) for each in own):
+        raise InvalidError(f"{path} is one of wherewasi's own files.", "Name another, such as export.jsonl.")
 
 
 def _refuse_own(store: Store, path: Path) -> None:

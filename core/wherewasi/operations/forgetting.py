@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 
 from wherewasi.engine import Engine
 from wherewasi.model.entries import Revision
-from wherewasi.model.snapshots import DIFF_BLOB, SNAPSHOT, Snapshot
+from wherewasi.model.snapshots import DIFF_BLOB, SNAPSHOT, Note, Snapshot
 from wherewasi.operations.history import find_entry
 from wherewasi.store import blobs, erasure, journal, memories, snapshots
 
@@ -18,6 +18,8 @@ class Forgotten:
     """Other snapshots that had inherited its note, and have lost it."""
     same_diff: list[str]
     """Other snapshots of the same changes, which stay."""
+    same_note: list[str]
+    """Those that still have its hypothesis, such as the one that it was inherited from."""
 
 
 def forget(engine: Engine, wanted: str) -> Forgotten:
@@ -25,38 +27,40 @@ def forget(engine: Engine, wanted: str) -> Forgotten:
     now = engine.now()
     with engine.store.writing() as connection:
         current = find_entry(connection, wanted)
-        copies = _copies_of_note(connection, current)
+        note = Snapshot.from_revision(current).note if current.kind == SNAPSHOT else None
+        project_id = memories.project_of(connection, current.entry_id)
+        copies = _copies(connection, project_id, note) if note else []
         for entry_id in memories.lineage(connection, current):
             journal.forget(connection, entry_id, now)
-        for copy in copies:
-            _take_note_from(connection, copy, now)
+        for copy, kept in copies:
+            _rewrite(connection, copy, kept, now)
+        repeating = snapshots.with_hypothesis(connection, project_id, note.hypothesis) if note else []
         sharing = snapshots.with_blob(connection, current.blobs.get(DIFF_BLOB))
     erasure.finish(engine.store)
-    return Forgotten(current.entry_id, len(copies), sharing)
+    return Forgotten(current.entry_id, len(copies), sharing, repeating)
 
 
-def _copies_of_note(connection: Connection, current: Revision) -> list[Revision]:
-    """A note comes along to a new branch, and a next step typed alone repeats the hypothesis."""
-    if current.kind != SNAPSHOT:
-        return []
-    note = Snapshot.from_revision(current).note
-    if not note or note.carried_from or note.inherited:
-        return []
-    project_id = memories.project_of(connection, current.entry_id)
-    return [
-        revision
-        for revision in snapshots.with_borrowed_notes(connection, project_id)
-        if (copy := Snapshot.from_revision(revision).note)
-        and copy.hypothesis == note.hypothesis
-        and (copy.at == note.at or (copy.inherited and note.hypothesis and copy.at > note.at))
-    ]
+def _copies(connection: Connection, project_id: str | None, note: Note) -> list[tuple[Revision, Note | None]]:
+    """The snapshots that repeat what was typed into this note, and what is left of their notes without it.
+
+    A note comes along to a new branch, and a next step typed alone repeats the hypothesis before it.
+    """
+    found: list[tuple[Revision, Note | None]] = []
+    for revision in snapshots.with_borrowed_notes(connection, project_id) if not note.carried_from else ():
+        copy = Snapshot.from_revision(revision).note
+        if not copy or copy.hypothesis != note.hypothesis:
+            continue
+        if copy.carried_from and copy.at == note.at:
+            found.append((revision, replace(copy, next=None) if note.inherited and copy.hypothesis else None))
+        elif copy.inherited and note.hypothesis and not note.inherited and copy.at > note.at:
+            found.append((revision, replace(copy, hypothesis=None, inherited=None)))
+    return found
 
 
-def _take_note_from(connection: Connection, revision: Revision, now: float) -> None:
-    """Its revisions hold the text, so it is erased and written afresh."""
-    snapshot = Snapshot.from_revision(revision)
-    note = snapshot.note
-    own_step = replace(note, hypothesis=None, inherited=None) if note and note.inherited else None
-    diff = blobs.load(connection, revision.blobs.get(DIFF_BLOB))
+def _rewrite(connection: Connection, revision: Revision, note: Note | None, now: float) -> None:
+    """Its revisions hold the text, so it is erased and written afresh. A long note is only ever its own."""
+    texts = {
+        role: text for role, digest in revision.blobs.items() if (text := blobs.load(connection, digest))
+    }
     journal.forget(connection, revision.entry_id, now)
-    snapshots.save(connection, replace(snapshot, note=own_step), now, {DIFF_BLOB: diff} if diff else None)
+    snapshots.save(connection, replace(Snapshot.from_revision(revision), note=note), now, texts)

@@ -8,7 +8,15 @@ from typing import Any
 from wherewasi.model.entries import Revision
 from wherewasi.model.memories import MEMORY, Memory
 from wherewasi.model.patches import hunk_lines
-from wherewasi.model.snapshots import COMMIT, DIFF_BLOB, LONG_NOTE_BLOB, SNAPSHOT, Snapshot, SnippetLine
+from wherewasi.model.snapshots import (
+    COMMIT,
+    DIFF_BLOB,
+    IMPORT,
+    LONG_NOTE_BLOB,
+    SNAPSHOT,
+    Snapshot,
+    SnippetLine,
+)
 from wherewasi.model.symbols import enclosing_symbol
 from wherewasi.model.text import well_formed
 
@@ -115,7 +123,9 @@ def _memory(memory: Memory, earlier: list[Memory]) -> Contents:
             *(Part("tag", tag) for tag in memory.tags),
             *(Part("entity", entity) for entity in memory.entities),
         ],
-        details=_parts(branch=memory.branch, type=memory.type),
+        details=_parts(
+            branch=memory.branch, type=memory.type, source=None if memory.source == IMPORT else memory.source
+        ),
         tags=memory.tags,
         branch_id=memory.branch_id,
         branch=memory.branch,

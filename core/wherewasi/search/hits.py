@@ -12,12 +12,14 @@ from wherewasi.model.results import Hit
 from wherewasi.search.catalog import Catalog, Scores
 from wherewasi.search.indexing import load_contents
 from wherewasi.search.keywords import Matched
-from wherewasi.search.passages import best_passage
+from wherewasi.search.passages import best_passage, headline
 from wherewasi.search.postings import Places
+from wherewasi.search.ranking import Ranked
 from wherewasi.store import documents, journal, labels, memories
 
 # Enough to fill a page even where one afternoon left hundreds of like snapshots.
 _CONSIDERED = 2_000
+_AS_GOOD = 0.1
 
 
 @dataclass(frozen=True)
@@ -27,13 +29,12 @@ class Chosen:
     similar: int
 
 
-def choose(
-    catalog: Catalog, places: Places, scores: np.ndarray, limit: int, covered: Scores | None = None
-) -> list[Chosen]:
+def choose(catalog: Catalog, ranked: Ranked, limit: int) -> list[Chosen]:
     """The best, and of equals the newest. Like snapshots fold into the last that matches as well."""
+    places, scores, merit = ranked.places, ranked.scores, ranked.merit
     if len(places) > (most := limit + _CONSIDERED):
         best = np.argpartition(scores, -most)[-most:]
-        places, scores = places[best], scores[best]
+        places, scores, merit = places[best], scores[best], merit[best]
     order = np.lexsort((places, catalog.at[places], scores))[::-1]
     likenesses, shown, chosen = catalog.likeness[places], set[int](), list[Chosen]()
     for index in order:
@@ -42,9 +43,9 @@ def choose(
             if likeness in shown:
                 continue
             shown.add(likeness)
-            alike = places[likenesses == likeness]
-            fit = alike if covered is None else alike[covered[alike] >= covered[place]]
-            place, similar = fit[catalog.at[fit].argmax()], len(alike) - 1
+            alike = likenesses == likeness
+            fit = places[alike & (merit >= merit[alike].max() - _AS_GOOD)]
+            place, similar = fit[catalog.at[fit].argmax()], int(alike.sum()) - 1
         chosen.append(Chosen(int(place), float(scores[index]), similar))
         if len(chosen) == limit:
             break
@@ -69,7 +70,7 @@ def describe(
     branches = labels.branch_names(connection, {str(each.body.get("branch_id")) for each in currents})
     hits: dict[str, Hit] = {}
     for each in chosen:
-        values = _values(connection, chains.get(entry_ids[int(catalog.ids[each.place])], []), as_of)
+        values = values_as_of(connection, chains.get(entry_ids[int(catalog.ids[each.place])], []), as_of)
         if not values or values[-1].entry_id in hits:
             continue
         current, contents = values[-1], load_contents(connection, values)
@@ -81,6 +82,7 @@ def describe(
             current.at,
             best_passage(contents, own, texts.get(nearest.get(each.place, 0))),
             round(each.score, 4),
+            headline=headline(contents, own),
             project=projects.get(current.project_id),
             branch=branches.get(contents.branch_id) or contents.branch,
             author=contents.author,
@@ -94,7 +96,7 @@ def describe(
     return list(hits.values())
 
 
-def _values(connection: Connection, chain: list[Revision], as_of: float | None) -> list[Revision]:
+def values_as_of(connection: Connection, chain: list[Revision], as_of: float | None) -> list[Revision]:
     values = in_effect_order(surviving(chain))
     if values and values[-1].is_fact:
         values = memories.values(connection, values[-1]) or values

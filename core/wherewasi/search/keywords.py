@@ -5,6 +5,7 @@ at all to a word in half of a small journal. Nor could it say which words nothin
 """
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,7 +42,10 @@ class KeywordScores:
     matches: list[Matched]
 
 
-def score_keywords(connection: Connection, catalog: Catalog, query: Query, scope: Mask) -> KeywordScores:
+def score_keywords(
+    connection: Connection, catalog: Catalog, query: Query, scope: Mask, past_terms: Mapping[int, set[str]]
+) -> KeywordScores:
+    """`past_terms` has, for documents searched as they once were, the terms that they had then."""
     scores, covered = np.zeros(len(scope), np.float32), np.zeros(len(scope), np.float32)
     count = int(scope.sum())
     usual_length = max(float(catalog.length.sum(where=scope)) / max(count, 1), 1)
@@ -54,7 +58,12 @@ def score_keywords(connection: Connection, catalog: Catalog, query: Query, scope
 
     matches = []
     for wanted in query.terms:
-        term, places, times = _find(connection, catalog, wanted, scope)
+        later = [
+            place for place, terms in past_terms.items() if wanted.text not in terms and not wanted.prefix
+        ]
+        within = scope.copy() if later else scope
+        within[later] = False
+        term, places, times = _find(connection, catalog, wanted, within)
         rarity = add(places, times, 1 if term is wanted else _GUESS_WEIGHT)
         covered[places] += rarity * term.counts
         matches.append(Matched(term, rarity, places))

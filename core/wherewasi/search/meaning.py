@@ -25,7 +25,9 @@ Vectors = NDArray[np.float32]
 # Typing in the search window must not wait for a dead server at every key.
 _RETRY_SECONDS = 30
 _LEAST_BATCH = 32
-_SAME_MODEL_COSINE = 0.9
+# A server can be given another model at any time.
+_TRUSTED_SECONDS = 60
+_SHORTEST_RETRIED_CHARS = 80
 _REBUILD = "If that is meant, `wherewasi reindex --rebuild` embeds everything again."
 
 
@@ -54,7 +56,7 @@ class Meaning:
         self._store, self._settings, self._credentials = store, settings, credentials
         self._lock = threading.RLock()
         self._open: tuple[ModelSettings, bool, Embedder] | None = None
-        self._verified: tuple[Embedder, str] | None = None
+        self._verified: tuple[Embedder, str, float] | None = None
         self._failure: tuple[ModelSettings, float, WherewasiError] | None = None
 
     def model(self, *, download: bool, patient: bool, progress: Progress | None = None) -> Model | None:
@@ -68,10 +70,10 @@ class Meaning:
             if space is None or not space.is_for(choice):
                 return Model(embedder, self._adopt(choice, embedder))
             model = Model(embedder, space)
-            # The probe costs a request, which a waiting user is spared.
-            if (patient or choice.provider == "local") and self._verified != (embedder, space.id):
+            seen = self._verified
+            if not seen or seen[:2] != (embedder, space.id) or time.monotonic() > seen[2]:
                 _verify(model)
-                self._verified = (embedder, space.id)
+                self._verified = (embedder, space.id, time.monotonic() + _TRUSTED_SECONDS)
             return model
 
     def embed_question(self, text: str, progress: Progress | None) -> tuple[Model, Vectors] | None:
@@ -81,11 +83,13 @@ class Meaning:
             raise self._failure[2].with_traceback(None)
         try:
             model = self.model(download=True, patient=False, progress=progress)
-            return (model, model.embed([text], query=True)[0]) if model else None
+            embedded = (model, model.embed([text], query=True)[0]) if model else None
         except WherewasiError as error:
             self._failure = (choice, time.monotonic() + _RETRY_SECONDS, error)
             self.record_failure(error)
             raise
+        self.record_failure(None)
+        return embedded
 
     def embed_batch(self, model: Model, wait_seconds: float = 0) -> int | None:
         """How many passages left the backlog; None if another process is at it. A kill loses one batch."""
@@ -100,13 +104,18 @@ class Meaning:
                 "Check that the disk has space and that you may write there.",
             ) from error
 
-    def record_failure(self, error: WherewasiError) -> None:
+    def record_failure(self, error: WherewasiError | None) -> None:
+        """None says that the model works again."""
+        failure = f"{error.message} {error.hint}" if error else None
         with suppress(WherewasiError):
             with self._store.reading() as connection:
-                known = marks.read(connection, marks.EMBEDDING_FAILURE)
-            if known != (failure := f"{error.message} {error.hint}"):
-                with self._store.writing() as connection:
+                if marks.read(connection, marks.EMBEDDING_FAILURE) == failure:
+                    return
+            with self._store.writing() as connection:
+                if failure:
                     marks.save(connection, marks.EMBEDDING_FAILURE, failure)
+                else:
+                    marks.clear(connection, marks.EMBEDDING_FAILURE)
 
     def close(self) -> None:
         with self._lock:
@@ -133,7 +142,7 @@ class Meaning:
             if (space := spaces.stored(connection)) and space.is_for(choice):
                 return space  # another process got here first
             spaces.adopt(connection, measured)
-        self._verified = (embedder, measured.id)
+        self._verified = (embedder, measured.id, time.monotonic() + _TRUSTED_SECONDS)
         return measured
 
     def _embed_batch(self, model: Model) -> int:
@@ -142,7 +151,7 @@ class Meaning:
         if not passages:
             return 0
         texts = list(dict.fromkeys(passage.text for passage in passages))
-        packed = dict(zip(texts, map(pack_vector, model.embed(texts)), strict=True))
+        packed = dict(zip(texts, map(pack_vector, _embed_each(model, texts)), strict=True))
         with self._store.writing() as connection:
             if (space := spaces.stored(connection)) and space.id == model.space.id:
                 vectors.save(connection, [(passage, *packed[passage.text]) for passage in passages])
@@ -150,10 +159,22 @@ class Meaning:
         return len(passages)
 
 
+def _embed_each(model: Model, texts: list[str]) -> list[Vectors]:
+    """One text that a server refuses must not hold up the rest: it is shortened, or left to its keywords."""
+    try:
+        return list(model.embed(texts))
+    except InvalidError:
+        _verify(model)  # if it refuses this too, the fault is not in the texts
+    if half := len(texts) // 2:
+        return _embed_each(model, texts[:half]) + _embed_each(model, texts[half:])
+    if len(texts[0]) > _SHORTEST_RETRIED_CHARS:
+        return _embed_each(model, [texts[0][: len(texts[0]) // 2]])
+    return [np.zeros(model.space.dimensions, np.float32)]
+
+
 def _verify(model: Model) -> None:
-    then = np.array(model.space.probe, np.float32)
-    now = model.embed([spaces.PROBE])[0, : len(then)]
-    if then @ now < _SAME_MODEL_COSINE * np.linalg.norm(then) * np.linalg.norm(now):
+    probe = model.embed([spaces.PROBE])[0]
+    if not model.space.agrees(probe.tolist(), len(probe)):
         raise InvalidError(
             f"{model.space.model} is no longer the model that made the stored vectors.", _REBUILD
         )
@@ -161,5 +182,5 @@ def _verify(model: Model) -> None:
 
 def pack_vector(vector: Vectors) -> tuple[float, bytes]:
     """A byte a number keeps 99.5% of the ten nearest, at a quarter of the size."""
-    scale = float(np.abs(vector).max()) / 127
+    scale = float(np.abs(vector).max()) / 127 or 1
     return scale, np.rint(vector / scale).astype(np.int8).tobytes()

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from wherewasi.model.results import Passage
-from wherewasi.model.text import printable
+from wherewasi.model.results import HEADLINE_CHARS, Passage
+from wherewasi.model.text import printable, shorten
 from wherewasi.search import words
 from wherewasi.search.contents import Contents, Part, changed_lines
 from wherewasi.search.indexing import split_passages
@@ -31,6 +31,11 @@ def best_passage(contents: Contents, matches: Sequence[Matched], nearest: str | 
     if best is None:
         best = _nearest_part(contents, nearest)
     return _window(best, matches)
+
+
+def headline(contents: Contents, matches: Sequence[Matched]) -> Passage:
+    text = shorten(" ".join(printable(contents.text[: 2 * HEADLINE_CHARS]).split()), HEADLINE_CHARS)
+    return Passage("", text, tuple(_spans(text, matches)))
 
 
 def _likely_parts(contents: Contents, matches: Sequence[Matched]) -> Iterator[Part]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
 from wherewasi.model.text import DAY, HOUR, MINUTE
-from wherewasi.model.times import read_moment
+from wherewasi.model.times import is_moment, read_moment
 
 _MONTHS = "january february march april may june july august september october november december".split()
 _DAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
@@ -25,6 +25,7 @@ _COUNT = r"(?P<count>\d{1,3}|" + "|".join(sorted(_COUNTS, key=len, reverse=True)
 _UNIT = r"(?P<unit>day|week|month|year)s?\b"
 _LEAD = r"(?:in|during|from|since|of|around|early|mid|late|(?P<which>last|this))[ -]"
 
+_LITERAL = re.compile(r'["“`][^"“”`]*["”`]|\b\w{1,12}\(')
 _SINCE = re.compile(r"\bsince ", re.IGNORECASE)
 
 _Days = tuple[date, date]
@@ -38,13 +39,14 @@ class Period:
     place: tuple[int, int]
     """Where its words stand in the question."""
     relative: bool
-    """Whether it is counted from today, so that its words would mean another time in an old note."""
+    """Whether its words would mean another time in an old note. "Friday" may well be meant as a word."""
 
 
 def find_period(text: str, now: float) -> Period | None:
     today = datetime.fromtimestamp(now).date()  # noqa: DTZ006 - days are the user's own
+    plain = _LITERAL.sub(lambda found: "\0" * len(found[0]), text)
     for pattern, read in _FORMS:
-        for found in pattern.finditer(text):
+        for found in pattern.finditer(plain):
             try:
                 days = read({name: (value or "").lower() for name, value in found.groupdict().items()}, today)
                 if days and _SINCE.search(text, max(found.start() - 6, 0), found.start() + 6):
@@ -52,8 +54,9 @@ def find_period(text: str, now: float) -> Period | None:
                 spans = tuple((_midnight(first), _midnight(after)) for first, after in days)
             except (ValueError, OverflowError, OSError):
                 continue
-            if spans:
-                return Period(spans, found.span(), relative=read is not _calendar)
+            if spans and is_moment(spans[-1][0]):
+                is_name = read is _calendar or (read is _weekday and found["which"].lower() in ("", "on"))
+                return Period(spans, found.span(), relative=not is_name)
     return None
 
 
@@ -65,7 +68,9 @@ def read_when(text: str, now: float, end: bool = False) -> float:
     if length := re.fullmatch(
         r"(\d{1,4}) ?(minute|min|hour|h|day|d|week|w|month|year|y)s?(?: ago)?", text, re.I
     ):
-        return now - int(length[1]) * _UNIT_SECONDS[length[2].lower()]
+        if is_moment(moment := now - int(length[1]) * _UNIT_SECONDS[length[2].lower()]):
+            return moment
+        raise ValueError("is out of range")
     for phrase in (text, f"in {text}"):
         period = find_period(phrase, now)
         if period and period.place[0] <= len(phrase) - len(text) and period.place[1] == len(phrase):

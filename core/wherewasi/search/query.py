@@ -16,7 +16,9 @@ will with would you your"""
 _COMMON_WORDS = frozenset(_COMMON.split())
 _COMMON_TERMS = frozenset(words.terms(_COMMON))
 # With a period, these ask for whatever happened then.
-_VAGUE_WORDS = frozenset("work worked working happen happened think thinking thought notes changed".split())
+_VAGUE_WORDS = frozenset(
+    "work worked working happen happens happened think thinking thought notes changed".split()
+)
 _QUOTED = re.compile(r'["“]([^"“”]+)["”]')
 _JOINED = re.compile(r"\w+(?:(?:[./\\-]|::)\w+)+")
 _COMMIT_START = re.compile(r"[0-9a-f]{7,}|(?=.*\d)(?=.*[a-f])[0-9a-f]{4,}")
@@ -39,7 +41,7 @@ class Term:
 @dataclass(frozen=True)
 class Query:
     text: str
-    """What to embed."""
+    """What to embed. Empty if the question is only a time, or nothing at all."""
     terms: tuple[Term, ...]
     phrases: tuple[tuple[str, ...], ...]
     period: Period | None
@@ -53,7 +55,7 @@ def read_query(text: str, now: float, unfinished: bool = False) -> Query:
     found = [(match, start <= match.start() < end) for match in words.find_words(text)]
     telling = [(match, dated) for match, dated in found if match[0].casefold() not in _COMMON_WORDS]
     if period and all(dated or match[0].casefold() in _VAGUE_WORDS for match, dated in telling):
-        return Query("", (), (), period) if period.relative else Query("", _terms(telling, None), (), period)
+        return Query("", _terms([(match, False) for match, dated in telling if dated], None), (), period)
     if period and period.relative:
         telling = [(match, dated) for match, dated in telling if not dated]
     terms = _terms(telling or found, len(text) if unfinished else None)

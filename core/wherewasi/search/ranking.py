@@ -1,6 +1,7 @@
 """One ranking from words, meaning, the entries written beside each, and the author or time that is named."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -40,6 +41,16 @@ class Weights:
     recency: float = 0.05
 
 
+@dataclass(frozen=True)
+class Ranked:
+    """The documents that bear on the question, in no order."""
+
+    places: Places
+    scores: np.ndarray
+    merit: np.ndarray
+    """What each scores by itself, without its neighbours or its age."""
+
+
 def rank(
     catalog: Catalog,
     query: Query,
@@ -47,8 +58,7 @@ def rank(
     relatedness: Scores | None,
     now: float,
     weights: Weights,
-) -> tuple[Places, Scores]:
-    """The documents that bear on the question, in no order, and their scores."""
+) -> Ranked:
     by_words = weights.words * keywords.strength + weights.covered * keywords.covered
     by_words = _above_the_crowd(by_words) + weights.exact * keywords.exact
     related = keywords.strength > 0
@@ -62,21 +72,24 @@ def rank(
     strong = np.flatnonzero(related & (own > 0))
     context = _from_context(catalog, strong, own, weights)
     places = np.flatnonzero(related)
-    scores = own[places] + context[places]
-    scores += weights.author * catalog.authors.among(query.authors)[places]
+    merit = own[places] + weights.author * catalog.authors.among(query.authors)[places]
     if query.period:
         start, end = query.period.spans[0]
         # A year says less than a day, and must not put all of its entries above the one that is meant.
         sharpness = min(_SHARP_PERIOD_SECONDS / max(end - start, 1), 1) ** 0.5
-        scores += weights.period * sharpness * nearness(query.period, catalog.at[places])
-    scores += weights.recency * np.exp(-np.abs(now - catalog.at[places]) / _RECENT_SECONDS)
-    return places, scores + np.abs(scores) * (catalog.weight[places] - 1)
+        merit += weights.period * sharpness * nearness(query.period, catalog, places)
+    scores = (
+        merit
+        + context[places]
+        + weights.recency * np.exp(-np.abs(now - catalog.at[places]) / _RECENT_SECONDS)
+    )
+    return Ranked(places, scores + np.abs(scores) * (catalog.weight[places] - 1), merit)
 
 
-def nearness(period: Period, at: np.ndarray) -> Scores:
+def nearness(period: Period, catalog: Catalog, places: Places) -> Scores:
     """1 inside it, and falling off outside: people misplace a day, and write things down late."""
-    distance = np.full(len(at), np.inf)
-    for start, end in period.spans:
+    distance = np.full(len(places), np.inf)
+    for at, (start, end) in product((catalog.at[places], catalog.first_at[places]), period.spans):
         distance = np.minimum(distance, np.maximum(np.maximum(start - at, at - end), 0))
     near: Scores = np.where(distance > 0, 0.6 * np.exp(-distance / _PERIOD_SLACK_SECONDS), 1).astype(
         np.float32

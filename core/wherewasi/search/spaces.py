@@ -1,7 +1,9 @@
 """The one embedding space that the stored vectors are in, and what its cosines mean."""
 
 import json
+import math
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING
 
@@ -42,6 +44,7 @@ _QUESTIONS_AND_NOTES = (
 )
 PROBE = _QUESTIONS_AND_NOTES[0][1]
 _LEAST_SPREAD = 0.01
+_SAME_MODEL_COSINE = 0.9
 _PROBED_NUMBERS = 256
 
 
@@ -61,6 +64,14 @@ class Space:
 
     def is_for(self, choice: ModelSettings) -> bool:
         return (self.provider, self.model, self.url) == (choice.provider, choice.model, choice.url)
+
+    def agrees(self, probe: Sequence[float], dimensions: int) -> bool:
+        """Whether a model that gives this vector for `PROBE` is the one that made the space."""
+        then, now = self.probe, probe[: len(self.probe)]
+        product = sum(one * other for one, other in zip(then, now, strict=False))
+        return dimensions == self.dimensions and product >= _SAME_MODEL_COSINE * math.hypot(
+            *then
+        ) * math.hypot(*now)
 
     def relatedness(self, cosines: "NDArray[np.float32]") -> "NDArray[np.float32]":
         """0 for an unrelated note and 1 for a typical answer, whatever the model."""

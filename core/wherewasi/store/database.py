@@ -61,7 +61,14 @@ class Store:
         """Leaves no deleted byte in the file or its log. False if a reader kept the log in use."""
         with self._explained(), closing(self._connect()) as connection:
             connection.execute("VACUUM")
-            return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+            # A checkpoint that waits for a reader keeps every writer waiting too, so it asks and lets go.
+            connection.execute("PRAGMA busy_timeout = 50")
+            deadline = time.monotonic() + limits.STORE_WAIT_SECONDS / 3
+            while connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                if time.monotonic() > deadline:
+                    return False
+                time.sleep(0.25)
+        return True
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Connection]:

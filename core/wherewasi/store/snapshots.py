@@ -157,6 +157,12 @@ def with_borrowed_notes(connection: Connection, project_id: str | None) -> list[
     return [found for each in connection.scalars(query).all() if (found := journal.current(connection, each))]
 
 
+def with_hypothesis(connection: Connection, project_id: str | None, hypothesis: str | None) -> list[str]:
+    query = select(entries.c.id).join(revisions, revisions.c.id == entries.c.revision_id)
+    same = func.json_extract(revisions.c.body, "$.note.hypothesis") == (hypothesis or "")
+    return list(connection.scalars(query.where(entries.c.project_id == project_id, _HAS_NOTE, same)))
+
+
 def with_blob(connection: Connection, digest: str | None) -> list[str]:
     query = select(revisions.c.entry_id).join(revision_blobs, revision_blobs.c.revision_id == revisions.c.id)
     return list(connection.scalars(query.where(revision_blobs.c.hash == digest).distinct()))

@@ -97,6 +97,7 @@ def test_remember_says_what_became_of_a_value(cli, repo):
     assert "It replaces: Redis" in cli.text(repo, "remember", "Kafka", *fact)
     assert "The present one stays: Kafka" in cli.text(repo, "remember", "cron", *fact, "--at", "2020-01-01")
     assert "Already remembered" in cli.text(repo, "remember", "Kafka", *fact)
+    assert "It replaces: Kafka" in cli.text(repo, "remember", "SQS", *fact, "--at", "today")
     assert "masked" in cli.run(repo, "remember", "password = 'hunter2hunter2'").err
 
 
@@ -125,3 +126,8 @@ def test_forget_needs_a_yes(cli, repo):
 def test_reindex_and_embeddings_say_that_meaning_is_off(cli, tmp_path):
     assert cli.json(tmp_path, "reindex") == {"entries": 0, "embedded": 0, "by_meaning": False}
     assert "is off" in cli.text(tmp_path, "embeddings")
+
+
+def test_an_export_does_not_replace_the_settings(cli, repo, home):
+    assert "own files" in cli.error(repo, "export", home.config_file)["message"]
+    assert "embeddings" in home.config_file.read_text()

@@ -28,8 +28,11 @@ def test_with_no_chat_model_the_passages_are_the_answer(cli, repo):
     assert all(part in shown for part in ("[1]", "RS256", "shop · main", reply["results"][0]["id"][-8:]))
 
 
-def test_a_chat_model_answers_from_the_passages_and_cites_them(cli, repo, chat):
-    chat.chat_reply = "RS256, read from keys[0] [1]."
+@pytest.mark.parametrize(
+    "said", ["RS256, from keys[0] and `keys[9]` [1].", "为了重放[1]。", "UNKNOWN_ALG aside, RS256[1]."]
+)
+def test_a_chat_model_answers_from_the_passages_and_cites_them(cli, repo, chat, said):
+    chat.chat_reply = said
     reply = cli.json(repo, "ask", QUESTION)
     assert (reply["answer"], reply["cited"]) == (chat.chat_reply, [1])
     source, *rest = chat.requests[0].body["messages"][1]["content"].split("\n")

@@ -201,3 +201,34 @@ def test_old_snapshots_are_thinned_once_a_day_unasked(me, notes, engine, repo, c
 def test_a_secret_in_a_question_does_not_reach_the_provider(embedded, model_server):
     embedded.search("why is ghp_" + "a1B2" * 9 + " refused")
     assert model_server.embedded[-1] == "why is [masked] refused"
+
+
+def test_a_search_mixes_in_no_vector_from_another_model(embedded, home, repo, model_server):
+    usual = model_server.vector
+    model_server.vector = lambda text: usual(text)[::-1]
+    with Engine(home) as later:
+        (journal := Journal(later, repo)).remember("more")
+        assert "no longer the model" in journal.search("stale").notices[0]
+        assert vector_sizes(home) == [(64, 1)]
+        embeddings.use(later, ModelSettings("ollama", "tiny", model_server.url))
+        assert reindex(later).embedded == 2
+
+
+def test_a_text_that_the_server_refuses_holds_up_no_other(notes, engine, home, model_server):
+    def answer(request, usual=model_server.answer):
+        refused = any("poison" in text or len(text) > 300 for text in request.body["input"])
+        return Reply(400, {"error": "input is too large"}) if refused else usual(request)
+
+    model_server.answer = answer
+    notes.serve_from(model_server).remember_apart("stale cache", "poison", "long " * 100, "other")
+    assert reindex(engine).embedded == 4
+    assert [notes.texts(word)[0][:6] for word in ("cache", "poison", "long")] == [
+        "stale ",
+        "poison",
+        "long l",
+    ]
+
+
+def test_an_address_with_a_password_is_refused(notes, engine):
+    with pytest.raises(InvalidError, match="no password"):
+        embeddings.use(engine, ModelSettings("openai", "m", "http://bob:hunter2@127.0.0.1:9/v1"))

@@ -121,3 +121,20 @@ def test_one_that_was_killed_half_way_is_reported_and_finished(notes, engine, ho
     assert [check.ok for check in run_checks(engine, repo.path) if check.name == "forget"] == [False]
     reindex(engine)
     assert TRACE not in stored_bytes(home)
+
+
+def test_a_next_step_that_came_along_to_a_new_branch_goes_too(me, engine, home, repo):
+    first = me.capture(repo, "idea")
+    doomed = me.capture(repo, "-> call the zebrafinch")
+    repo.git("switch", "--quiet", "-c", "fix")
+    me.leave(repo)
+    assert first.id in forget(engine, doomed.id).same_note
+    assert TRACE not in stored_bytes(home)
+    assert (me.note(repo), me.card(repo).next) == ("idea", None)
+
+
+def test_a_snapshot_that_loses_an_inherited_hypothesis_keeps_its_own_long_step(me, engine, repo):
+    doomed, step = me.capture(repo, "the zebrafinch"), "x" * 2500 + " the end"
+    stepped = me.capture(repo, f"-> {step}")
+    forget(engine, doomed.id)
+    assert history.show(engine, stepped.id).long_note == f"-> {step}"

@@ -172,3 +172,18 @@ def test_only_a_memory_in_the_same_scope_can_be_superseded(me, notes, repo, queu
             notes.remember("new", **options)
     with pytest.raises(NotFoundError):
         notes.remember("new", supersedes="nosuchid")
+
+
+def test_as_of_judges_words_tags_and_age_by_the_value_that_held_then(notes):
+    notes.remember("Redis", at=year(2024), about="shop", attribute="queue", tags=("old",))
+    notes.remember("Kafka", about="shop", attribute="queue", tags=("new",))
+    then = {"as_of": year(2025)}
+    assert (notes.texts("kafka", **then), notes.search("kafka", **then).unmatched) == ([], ("kafka",))
+    assert [notes.texts("queue", tags=(tag,), **then) for tag in ("old", "new")] == [["Redis"], []]
+    assert notes.texts("queue", since=year(2024) + DAY, **then) == []
+
+
+def test_a_bare_value_of_a_secret_attribute_is_masked(notes):
+    notes.remember("hunter2Secret99", about="db", attribute="password")
+    notes.remember("Twelve characters or more", about="site", attribute="password")
+    assert set(notes.texts("password")) == {"[masked]", "Twelve characters or more"}

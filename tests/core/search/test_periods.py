@@ -80,7 +80,7 @@ def test_a_time_by_itself_has_a_start_and_an_end(text, start, end):
     assert read_when(text, NOW, end=True) == pytest.approx(moment(end), abs=0.01)
 
 
-@pytest.mark.parametrize("text", ["", "soonish", "2025-02-30", "03/04/2025"])
+@pytest.mark.parametrize("text", ["", "soonish", "2025-02-30", "03/04/2025", "2500y"])
 def test_what_is_no_time_is_refused(text):
-    with pytest.raises(ValueError, match=r"is not|could be|lacks"):
+    with pytest.raises(ValueError, match=r"is not|could be|lacks|out of range"):
         read_when(text, NOW)

@@ -102,3 +102,29 @@ def test_importance_and_then_age_settle_a_tie(notes, engine):
     plain = [notes.remember("same words", at=now - days * DAY) for days in (400, 2)]
     vital = notes.remember("same words", at=now - 500 * DAY, importance=1)
     assert [hit.id for hit in notes.search("words").hits] == [vital, *reversed(plain)]
+
+
+@pytest.mark.parametrize(
+    ("query", "note"),
+    [
+        ("Friday", "Deploys freeze on Fridays"),
+        ("what happens on Friday?", "Deploys freeze on Fridays"),
+        ("today()", "The today() helper returns UTC"),
+        ('"last 7 days"', "We keep the last 7 days of logs"),
+        ("2024-03-15", "Migration 2024-03-15 added the index"),
+    ],
+)
+def test_words_for_a_time_are_also_found_as_words(notes, query, note):
+    notes.remember(note, at=ago(100))
+    notes.remember_apart(*(f"other work {number}" for number in range(8)))
+    results = notes.search(query)
+    assert (results.hits[0].text, results.coverage.band) == (note, "rich")
+
+
+def test_of_like_snapshots_the_one_from_the_named_time_is_shown(me, notes, repo, clock):
+    repo.write({"notes.txt": "retry = backoff(3)\n"})
+    then = me.leave(repo).snapshot
+    clock.advance(20 * DAY)
+    repo.write({"notes.txt": "retry = never\n"})
+    me.leave(repo)
+    assert [(hit.id, hit.similar) for hit in notes.search("retry 20 days ago").hits] == [(then.id, 1)]
