@@ -1,4 +1,6 @@
+import os
 from collections.abc import Iterator
+from pathlib import Path
 
 import pytest
 
@@ -6,6 +8,8 @@ from tests.support.commands import Cli
 from tests.support.journals import NO_MODEL, Journal
 from tests.support.model_servers import ModelServer
 from tests.support.repos import Repo
+from tests.support.sites import Site
+from tests.support.teams import Team
 from tests.support.users import User
 from wherewasi.engine import Engine
 
@@ -34,3 +38,24 @@ def notes(engine: Engine, repo: Repo) -> Journal:
 def model_server() -> Iterator[ModelServer]:
     with ModelServer() as server:
         yield server
+
+
+@pytest.fixture
+def team(me: User, tmp_path: Path) -> Team:
+    return Team.start(me, tmp_path).configure("git")
+
+
+@pytest.fixture
+def site() -> Iterator[Site]:
+    with Site() as server:
+        yield server
+
+
+@pytest.fixture
+def no_registry_settings(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    for name in [
+        name for name in os.environ if name.upper().startswith(("PIP_", "UV_", "NPM_", "YARN_", "GO"))
+    ]:
+        monkeypatch.delenv(name)
+    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path))

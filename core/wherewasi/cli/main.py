@@ -14,6 +14,7 @@ from wherewasi.cli import (
     completion,
     desktop,
     embeddings,
+    exploring,
     keys,
     memories,
     reading,
@@ -51,6 +52,7 @@ def wherewasi(context: click.Context, folder: Path | None) -> None:
 _GROUPS = (
     capturing,
     reading,
+    exploring,
     searching,
     memories,
     transferring,

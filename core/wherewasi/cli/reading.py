@@ -4,7 +4,15 @@ import click
 
 from wherewasi.cli.completion import complete_branch
 from wherewasi.cli.invocation import Invocation, json_option
-from wherewasi.model.shapes import card_shape, iso_time, memory_shape, moment_shape, snapshot_shape
+from wherewasi.model.findings import FINDING, Finding
+from wherewasi.model.shapes import (
+    card_shape,
+    finding_shape,
+    iso_time,
+    memory_shape,
+    moment_shape,
+    snapshot_shape,
+)
 
 _MOST_ROWS = 10**9
 _branch_option = click.option(
@@ -62,6 +70,11 @@ def show(invocation: Invocation, entry_id: str) -> None:
         shape = snapshot_shape(entry.snapshot) | {"long_note": entry.long_note, "diff": entry.diff}
     elif entry.memory:
         shape = memory_shape(revision, entry.project, entry.earlier)
+    elif revision.kind == FINDING:
+        shape = finding_shape(Finding.from_revision(revision)) | {
+            "kind": FINDING,
+            "found_at": iso_time(revision.at),
+        }
     else:
         shape = {**revision.body, "id": revision.entry_id, "kind": revision.kind, "at": iso_time(revision.at)}
     invocation.answer(shape, lambda: print_entry(entry))

@@ -31,7 +31,7 @@ def _filter_options(usual_limit: int) -> Callable[[Callable[..., None]], Callabl
         click.option("--project", metavar="NAME", help="Another project, by its name or id."),
         click.option("--branch", metavar="NAME", shell_complete=complete_branch, help="Only this branch."),
         click.option(
-            "--kind", "kinds", multiple=True, metavar="KIND", help="snapshot or memory. Repeatable."
+            "--kind", "kinds", multiple=True, metavar="KIND", help="snapshot, memory or finding. Repeatable."
         ),
         click.option(
             "--tag", "tags", multiple=True, metavar="TAG", help="With any of these tags. Repeatable."

@@ -13,6 +13,7 @@ from wherewasi.config.settings import (
     AppSettings,
     AttentionSettings,
     ConfigProblem,
+    ExploreSettings,
     HotkeySettings,
     Settings,
 )
@@ -50,7 +51,15 @@ def load_settings(path: Path) -> Settings:
         values["embeddings.model"] = str(path.parent / values["embeddings.model"])
 
     def table(name: str) -> dict[str, Any]:
-        return {key.split(".")[1]: value for key, value in values.items() if key.startswith(f"{name}.")}
+        return {
+            key.rpartition(".")[2]: value for key, value in values.items() if key.rpartition(".")[0] == name
+        }
+
+    endpoints = {name: url for name, url in table("explore.endpoints").items() if url}
+    explore = ExploreSettings(**table("explore"), endpoints=endpoints)
+    # The defaults would send to public services what a mistyped line meant to keep from them.
+    if any(f"`explore.{key}" in problem.message for problem in problems for key in ("sources`", "endpoints")):
+        explore = replace(explore, sources=("git",))
 
     return Settings(
         attention=AttentionSettings(**table("attention")),
@@ -62,6 +71,7 @@ def load_settings(path: Path) -> Settings:
         embeddings_chosen=bool(table("embeddings"))
         and not any("`embeddings." in problem.message for problem in problems),
         chat=replace(Settings.chat, **table("chat")),
+        explore=explore,
         thin_after_days=values.get("retention.thin_after_days", Settings.thin_after_days),
         problems=tuple(problems),
     )

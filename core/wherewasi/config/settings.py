@@ -2,8 +2,8 @@
 
 import re
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 from wherewasi.model.hotkeys import Hotkey
 
@@ -56,6 +56,20 @@ class ModelSettings:
     """The name of the stored key to send, if not the provider's own."""
 
 
+SOURCES = ("git", "dependencies", "forge", "docs", "web")
+
+
+@dataclass(frozen=True)
+class ExploreSettings:
+    sources: tuple[str, ...] = SOURCES
+    web_consent: bool = False
+    background_fetch: bool = False
+    public_indexes: tuple[str, ...] = ()
+    """Hosts of package indexes that are known to hold only public packages."""
+    endpoints: Mapping[str, str] = field(default_factory=dict)
+    """Base addresses by service, where they are not the usual ones."""
+
+
 @dataclass(frozen=True)
 class ConfigProblem:
     message: str
@@ -73,6 +87,7 @@ class Settings:
     embeddings_chosen: bool = False
     """Whether the file names a provider or a model, with no mistake that a default had to cover."""
     chat: ModelSettings = ModelSettings("off")
+    explore: ExploreSettings = field(default_factory=ExploreSettings)
     thin_after_days: float = 0
     """0 keeps every snapshot."""
     problems: tuple[ConfigProblem, ...] = ()
@@ -130,6 +145,12 @@ def _names(value: object) -> tuple[str, ...]:
     return tuple(name.lower() for name in value)
 
 
+def _sources(value: object) -> tuple[str, ...]:
+    if unknown := [name for name in _names(value) if name not in SOURCES]:
+        raise ValueError(f"has “{unknown[0]}”, which is not one of {', '.join(SOURCES)}")
+    return _names(value)
+
+
 def _hotkey(value: object) -> Hotkey | None:
     return Hotkey.parse(text) if (text := _text(value).strip()) else None
 
@@ -167,8 +188,9 @@ READERS: dict[str, Reader] = {
     "chat.url": _address,
     "chat.key": _text,
     "retention.thin_after_days": _amount("days", 0),
-    # Reserved: checked, so that a file can be shared between releases, and not acted on.
-    "explore.sources": _names,
+    "explore.sources": _sources,
     "explore.web_consent": _flag,
-    **{f"explore.endpoints.{service}": _text for service in _SERVICES},
+    "explore.background_fetch": _flag,
+    "explore.public_indexes": _names,
+    **{f"explore.endpoints.{service}": _address for service in _SERVICES},
 }

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from wherewasi.git.arrivals import upstream_tips
 from wherewasi.git.edits import Edit, read_stashed_edits
 from wherewasi.git.head import Head, describe_commit
 from wherewasi.git.pictures import Picture, compose_picture
@@ -37,6 +38,7 @@ def picture_before_switch(
         return replace(seen, head=head, life=life)
     edits |= {edit.file.path: replace(edit, modified_at=edit.modified_at or switched_at) for edit in news}
     picture = compose_picture(head, life, after.default_tips, edits.values())
+    picture = replace(picture, upstream_tips=upstream_tips(repository, head.branch))
     same_file = (
         seen and seen.edits and seen.edits[0].file.path == next((e.file.path for e in picture.edits), None)
     )

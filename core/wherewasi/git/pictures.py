@@ -2,9 +2,10 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from wherewasi.git.arrivals import upstream_tips
 from wherewasi.git.branches import default_tips
 from wherewasi.git.edits import Edit, read_worktree_edits
 from wherewasi.git.head import Head, read_head
@@ -31,6 +32,7 @@ class Picture:
     worktree_hash: str
     symbol: str | None = None
     """The function or type being edited in the first file."""
+    upstream_tips: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def fingerprint(self) -> str:
@@ -56,7 +58,8 @@ def take_picture(
             break
     life = read_branch_life(repository, head.branch) if head.branch else None
     picture = compose_picture(head, life, default_tips(repository), edits, focused_file)
-    return replace(picture, symbol=_symbol_being_edited(repository, picture.edits[0])) if edits else picture
+    symbol = _symbol_being_edited(repository, picture.edits[0]) if edits else None
+    return replace(picture, symbol=symbol, upstream_tips=upstream_tips(repository, head.branch))
 
 
 def compose_picture(

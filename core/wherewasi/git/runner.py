@@ -1,8 +1,12 @@
 """Running git through GitPython's command runner, with a time-out and a cap on output."""
 
 import os
+import signal
+import subprocess
 import threading
+import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
@@ -54,6 +58,7 @@ class Git:
     folder: Path
     config: Mapping[str, str] = field(default_factory=dict)
     """Settings that override the repository's, beside the read-only ones."""
+    environment: Mapping[str, str] = field(default_factory=dict)
 
     def read(self, *arguments: str, most_bytes: int | None = None) -> str:
         result = self.run(*arguments, most_bytes=most_bytes)
@@ -68,11 +73,30 @@ class Git:
 
     def run(self, *arguments: str, most_bytes: int | None = None, seconds: float | None = None) -> GitResult:
         environment = _READ_ONLY_ENVIRONMENT | _config_environment({**_READ_ONLY_CONFIG, **self.config})
-        return self._execute(arguments, environment, most_bytes, seconds or limits.GIT_SECONDS)
+        return self._execute(
+            arguments, {**environment, **self.environment}, most_bytes, seconds or limits.GIT_SECONDS
+        )
 
     def run_as_user(self, *arguments: str, seconds: float | None = limits.GIT_SECONDS) -> GitResult:
         """With the repository's own hooks and filters: only for what the user asked to be done."""
         return self._execute(arguments, {}, None, seconds)
+
+    def run_remote(self, *arguments: str, seconds: float, stop: threading.Event) -> GitResult:
+        """With no terminal, on which ssh would ask, and in a group that can be ended as one."""
+        process = (
+            handle := self._start(arguments, {**_config_environment(self.config), **self.environment}, True)
+        ).proc
+        deadline = time.monotonic() + seconds
+        try:
+            while not stop.is_set() and time.monotonic() < deadline:
+                with suppress(subprocess.TimeoutExpired):
+                    output, errors = process.communicate(timeout=0.1)
+                    return GitResult(process.returncode, decode(output), decode(errors))
+        finally:
+            if process.poll() is None:
+                os.killpg(process.pid, signal.SIGTERM)  # not SIGKILL, which would leave half a pack behind
+            del handle
+        return GitResult(1, "", "" if stop.is_set() else f"no answer in {seconds:g} seconds")
 
     def failure(self, command: str, result: GitResult) -> GitError:
         cause = (
@@ -120,7 +144,7 @@ class Git:
             )
         return GitResult(status, decode(output[:most_bytes]), decode(bytes(errors)), cut)
 
-    def _start(self, arguments: tuple[str, ...], environment: dict[str, str]) -> Any:
+    def _start(self, arguments: tuple[str, ...], environment: dict[str, str], detached: bool = False) -> Any:
         # GitPython would silently run in our own folder if it cannot enter this one.
         if not self.folder.is_dir() or not os.access(self.folder, os.X_OK):
             raise NotFoundError(
@@ -134,7 +158,10 @@ class Git:
         try:
             # The folder goes by -C, since GitPython expands `~` and `$NAME` in a working directory.
             return runner.execute(
-                ["git", "-C", str(self.folder), *arguments], as_process=True, env=environment
+                ["git", "-C", str(self.folder), *arguments],
+                as_process=True,
+                env=environment,
+                start_new_session=detached,
             )
         except gitpython.GitCommandNotFound as error:
             raise UnavailableError("git is not on the PATH.", "Install git 2.31 or newer.") from error

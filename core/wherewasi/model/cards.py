@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+from wherewasi.model.changes import Moved
 from wherewasi.model.coverage import Coverage
+from wherewasi.model.findings import Finding
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import ChangedFile, SnippetLine, Totals
 from wherewasi.model.text import MINUTE, duration
@@ -52,6 +54,9 @@ class Card:
     """What an agent or a script did here during the absence."""
     snapshot_count: int = 0
     snapshots: tuple[Moment, ...] = ()
+    moved: Moved = Moved()
+    """Empty on a card from the store alone."""
+    findings: tuple[Finding, ...] = ()
 
     @property
     def has_note(self) -> bool:

@@ -31,17 +31,34 @@ class WorkSince:
     lines: int = 0
 
 
-def judge(*, snapshot_age: float | None, note_age: float | None, work: WorkSince) -> Coverage:
-    """`snapshot_age` is from the last snapshot to this return; `note_age` is None for a draft."""
+@dataclass(frozen=True)
+class Outside:
+    """What is known of the world beyond this checkout."""
+
+    unseen: int = 0
+    """Changes that concern the user."""
+    unreached: tuple[str, ...] = ()
+    """The sources that the last explore could not reach."""
+    unchecked: bool = False
+    fetch_age: float | None = None
+
+
+def judge(
+    *, snapshot_age: float | None, note_age: float | None, work: WorkSince, outside: Outside = Outside()
+) -> Coverage:
+    """`snapshot_age` is from the last snapshot or explore to this return; `note_age` is None for a draft."""
     if snapshot_age is None:
         return Coverage(GAP, ("no snapshot on this branch yet",))
     doubts = _doubts(note_age, work)
-    if snapshot_age > STALE_SECONDS:
-        return Coverage(GAP, (f"{duration(snapshot_age)} since the last snapshot", *doubts))
-    if note_age is None or doubts:
-        return Coverage(SPARSE, doubts)
+    doubts += (f"explore could not reach {', '.join(outside.unreached)}",) * bool(outside.unreached)
+    doubts += ("not everything could be checked",) * outside.unchecked
+    gaps = (f"{counted(outside.unseen, 'change')} you have not looked at",) * bool(outside.unseen)
+    gaps += (f"{duration(snapshot_age)} since the last snapshot",) * (snapshot_age > STALE_SECONDS)
+    fetched = () if outside.fetch_age is None else (f"fetched {ago(outside.fetch_age)}",)
+    if gaps or note_age is None or doubts:
+        return Coverage(GAP if gaps else SPARSE, (*gaps, *doubts, *fetched))
     since = "little work since" if work.commits or work.lines else "no work since"
-    return Coverage(RICH, (f"noted {ago(note_age)}, {since}",))
+    return Coverage(RICH, (f"noted {ago(note_age)}, {since}", *fetched))
 
 
 def _doubts(note_age: float | None, work: WorkSince) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from wherewasi.model.entries import Revision
+from wherewasi.model.findings import FINDING, Finding
 from wherewasi.model.memories import MEMORY, Memory, Value
 from wherewasi.model.places import Project
 from wherewasi.model.results import day
@@ -25,6 +26,10 @@ def entry_facts(
         facts |= {"Project": project.name if project else "global"} | _memory_facts(
             Memory.from_revision(revision)
         )
+    elif revision.kind == FINDING:
+        found = Finding.from_revision(revision)
+        facts |= {"Title": found.title, "Why": found.why, "Source": found.source, "Link": found.url}
+        facts |= {"Dated": day(found.at) if found.at else None}
     past = [("Earlier", f"{shorten(value.text, _EARLIER_CHARS)} (from {day(value.at)})") for value in earlier]
     return [(label, value) for label, value in facts.items() if value] + past
 

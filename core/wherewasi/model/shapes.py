@@ -6,6 +6,7 @@ from typing import Any
 
 from wherewasi.model.cards import Card, Moment
 from wherewasi.model.entries import Revision
+from wherewasi.model.findings import Finding
 from wherewasi.model.memories import MEMORY, Memory, Value
 from wherewasi.model.places import Project
 from wherewasi.model.results import Hit, Results
@@ -32,10 +33,18 @@ def card_shape(card: Card) -> dict[str, Any]:
         "meanwhile": [moment_shape(moment) for moment in card.meanwhile],
         "snapshot_count": card.snapshot_count,
         "snapshots": [moment_shape(moment) for moment in card.snapshots],
-        "changes": [],
-        "findings": [],
+        "changes": [vars(change) for change in card.moved.changes],
+        "other_commits": card.moved.other_commits,
+        "unchecked": card.moved.unchecked,
+        "fetched_at": card.moved.fetched_at and iso_time(card.moved.fetched_at),
+        "findings": [finding_shape(finding) for finding in card.findings],
         "coverage": vars(card.coverage),
     }
+
+
+def finding_shape(finding: Finding) -> dict[str, Any]:
+    shown = {name: getattr(finding, name) for name in ("id", "source", "title", "text", "url", "why")}
+    return shown | {"at": finding.at and iso_time(finding.at)}
 
 
 def moment_shape(moment: Moment) -> dict[str, Any]:

@@ -93,6 +93,7 @@ class Snapshot:
     own_commit: str | None = None
     """The newest commit that was made on this branch, as opposed to pulled into it."""
     default_tips: Mapping[str, str] = field(default_factory=dict)
+    upstream_tips: Mapping[str, str] = field(default_factory=dict)
     state: str | None = None
     fingerprint: str = ""
     files: tuple[ChangedFile, ...] = ()
@@ -136,6 +137,7 @@ class Snapshot:
         body = {name: value for name, value in vars(self).items() if name not in ("id", "at", "project_id")}
         return body | {
             "default_tips": dict(self.default_tips),
+            "upstream_tips": dict(self.upstream_tips),
             "files": [_without_nulls(file) for file in self.files],
             "totals": vars(self.totals),
             "work": vars(self.work),

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from wherewasi.engine import Engine
 from wherewasi.model.cards import Card
+from wherewasi.model.findings import Finding
 from wherewasi.model.places import Place
 from wherewasi.operations.locating import locate
 from wherewasi.resume.card import fresh_card, stored_card
-from wherewasi.store import repositories, snapshots, visits
+from wherewasi.store import explorations, repositories, snapshots, visits
 
 _VISITS_CONSIDERED = 200
 
@@ -31,6 +32,12 @@ def resume(engine: Engine, folder: Path, branch: str | None = None) -> Card:
 def recall(engine: Engine, place: Place) -> Card:
     """From the store alone, so it is quick, and works when the folder has gone."""
     return stored_card(engine.store, place, engine.settings.attention.away_after, engine.now())
+
+
+def findings(engine: Engine, folder: Path, branch: str | None = None) -> list[Finding]:
+    place = locate(engine, folder, branch).place
+    with engine.store.reading() as connection:
+        return explorations.findings(connection, explorations.load(connection, place.branch.id))
 
 
 def recent_branches(engine: Engine, most: int) -> list[RecentBranch]:

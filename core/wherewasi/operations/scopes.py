@@ -9,6 +9,7 @@ from pathlib import Path
 from wherewasi.engine import Engine
 from wherewasi.errors import InvalidError, NotFoundError
 from wherewasi.git.repository import Repository
+from wherewasi.model.findings import FINDING
 from wherewasi.model.ids import short_id
 from wherewasi.model.memories import MEMORY
 from wherewasi.model.places import Place, Project
@@ -52,9 +53,9 @@ def project_named(engine: Engine, wanted: str) -> Project:
 def checked_filters(engine: Engine, filters: Filters) -> Filters:
     """A misspelt kind would otherwise look like an empty journal."""
     kinds = tuple(well_formed(kind).strip().lower() for kind in filters.kinds)
-    if unusual := set(kinds) - {SNAPSHOT, MEMORY}:
+    if unusual := set(kinds) - {SNAPSHOT, MEMORY, FINDING}:
         with engine.store.reading() as connection:
-            known = {SNAPSHOT, MEMORY, *labels.kinds(connection)}
+            known = {SNAPSHOT, MEMORY, FINDING, *labels.kinds(connection)}
         if unknown := sorted(unusual - known):
             raise InvalidError(
                 f"“{unknown[0]}” is not a kind of entry.", f"Use one of: {', '.join(sorted(known))}."
@@ -67,4 +68,4 @@ def _suggesting(instead: str) -> Iterator[None]:
     try:
         yield
     except NotFoundError as error:
-        raise NotFoundError(error.message, f"{error.hint} {instead}") from error
+        raise NotFoundError(error.message, f"{error.hint} {instead}".strip()) from error

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from wherewasi.engine import Engine
 from wherewasi.home import Home
-from wherewasi.model.text import DAY
+from wherewasi.model.text import DAY, HOUR
 from wherewasi.store import documents, marks, vectors
 
 _WORKER = "wherewasi.operations.worker"
@@ -19,14 +19,20 @@ def is_due(engine: Engine) -> bool:
         if marks.read(connection, marks.ERASURE_DUE) or documents.queued(connection, 1):
             return True
         waiting = bool(vectors.waiting(connection, 1))
-    return is_thinning_due(engine) or (waiting and is_model_wanted(engine))
+    return is_thinning_due(engine) or is_fetching_due(engine) or (waiting and is_model_wanted(engine))
+
+
+def is_fetching_due(engine: Engine) -> bool:
+    return engine.settings.explore.background_fetch and _has_passed(engine, marks.FETCHING_RAN, HOUR)
 
 
 def is_thinning_due(engine: Engine) -> bool:
-    if not engine.settings.thin_after_days:
-        return False
+    return bool(engine.settings.thin_after_days) and _has_passed(engine, marks.THINNING_RAN, DAY)
+
+
+def _has_passed(engine: Engine, mark: str, seconds: float) -> bool:
     with engine.store.reading() as connection:
-        return abs(engine.now() - float(marks.read(connection, marks.THINNING_RAN) or 0)) > DAY
+        return abs(engine.now() - float(marks.read(connection, mark) or 0)) > seconds
 
 
 def is_model_wanted(engine: Engine) -> bool:

@@ -1,7 +1,8 @@
-"""The background process: it erases, thins, indexes and embeds what is due, and then ends."""
+"""The background process: it erases, fetches, thins, indexes and embeds what is due, and then ends."""
 
 import os
 import sys
+import threading
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,24 +11,41 @@ from filelock import Timeout
 from wherewasi.embeddings import providers
 from wherewasi.engine import Engine
 from wherewasi.errors import WherewasiError
+from wherewasi.explore.refreshing import refresh
+from wherewasi.git.repository import Repository
 from wherewasi.home import Home
-from wherewasi.operations import reindexing, thinning, upkeep
+from wherewasi.operations import reindexing, resuming, thinning, upkeep
 from wherewasi.search import indexing
-from wherewasi.store import erasure, marks
+from wherewasi.store import erasure, marks, project_marks
 
 _NICENESS = 15
+_FETCHED_BRANCHES = 20
 
 
 def work(engine: Engine) -> None:
     """One job's failure does not stop the next, and whatever is left is still due next time."""
     with suppress(Timeout), reindexing.worker_lock(engine):
-        for job in (_erase, _thin, _index):
+        for job in (_erase, _fetch, _thin, _index):
             with suppress(WherewasiError):
                 job(engine)
 
 
 def _erase(engine: Engine) -> None:
     erasure.finish(engine.store)
+
+
+def _fetch(engine: Engine) -> None:
+    """For the branches that were worked on last. A remote that is down is simply tried in an hour."""
+    if not upkeep.is_fetching_due(engine):
+        return
+    with engine.store.writing() as connection:
+        marks.save(connection, marks.FETCHING_RAN, repr(engine.now()))
+    for place in (each.place for each in resuming.recent_branches(engine, _FETCHED_BRANCHES)):
+        with engine.store.reading() as connection:
+            if project_marks.values(connection, place.checkout.project.id, project_marks.OFFLINE):
+                continue
+        with suppress(WherewasiError):
+            refresh(engine.store, Repository.at(place.checkout.path), place, engine.now(), threading.Event())
 
 
 def _thin(engine: Engine) -> None:

@@ -89,9 +89,9 @@ def _adds_nothing(snapshot: Snapshot, last: Snapshot) -> bool:
 
 def _with_tips(connection: Connection, last: Snapshot, picture: Picture, now: float) -> Snapshot:
     """A note may be about to attach to `last`, and a merge from before that note must not retire it."""
-    if not picture.default_tips or picture.default_tips == last.default_tips:
-        return last
-    return snapshots.save(connection, replace(last, default_tips=picture.default_tips), now)
+    tips = picture.default_tips or last.default_tips
+    latest = replace(last, default_tips=tips, upstream_tips=picture.upstream_tips)
+    return last if latest == last else snapshots.save(connection, latest, now)
 
 
 def _describe(place: Place, picture: Picture, occasion: Occasion, now: float) -> Snapshot:
@@ -115,6 +115,7 @@ def _describe(place: Place, picture: Picture, occasion: Occasion, now: float) ->
         subject=head.subject,
         own_commit=own_commit,
         default_tips=picture.default_tips,
+        upstream_tips=picture.upstream_tips,
         state=head.state,
         fingerprint=picture.fingerprint,
         files=tuple(files),

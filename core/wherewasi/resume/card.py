@@ -1,22 +1,22 @@
 """Making the resume card: at once from the store, or freshly with what git says now."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from wherewasi.errors import UnavailableError
-from wherewasi.git.branches import default_tips
-from wherewasi.git.edits import read_worktree_edits
 from wherewasi.git.head import Head
 from wherewasi.git.reflog import BranchLife
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits
 from wherewasi.model.cards import Card, Moment
-from wherewasi.model.coverage import WorkSince, judge
+from wherewasi.model.changes import Moved
+from wherewasi.model.coverage import Outside, WorkSince, judge
+from wherewasi.model.findings import Exploration, Finding
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import Snapshot
+from wherewasi.resume.moves import find_moves
 from wherewasi.resume.presence import Absence, find_absence
 from wherewasi.resume.progress import is_merged, work_since
-from wherewasi.store import repositories, snapshots
+from wherewasi.resume.standing import Standing
+from wherewasi.store import explorations, repositories, snapshots
 from wherewasi.store.database import Store
 
 _MEANWHILE_MOMENTS = 20
@@ -34,6 +34,9 @@ class _Evidence:
     meanwhile: list[Moment]
     count: int
     moments: list[Moment]
+    exploration: Exploration | None
+    findings: list[Finding]
+    moved: Moved = Moved()
 
 
 def stored_card(store: Store, place: Place, away_after: float, now: float) -> Card:
@@ -51,21 +54,21 @@ def fresh_card(
     now: float,
 ) -> Card:
     """`head` is None for a branch that is not checked out here."""
-    evidence = _gather(store, place, away_after, now)
-    if evidence and (noted := evidence.noted):
-        if is_merged(repository, noted, evidence.newest, life, default_tips(repository)):
-            evidence = replace(evidence, noted=None)
-        else:
-            commit = head.commit if head else (life and life.tip) or evidence.newest.commit
-            files = (evidence.here or evidence.newest).files
-            if head:
-                # A damaged index must not keep the note from the user.
-                with suppress(UnavailableError):
-                    files = tuple(edit.file for edit in read_worktree_edits(repository, commit))
-            work = work_since(repository, noted, life, commit, files)
-            # Work that has since been stashed still came after the note.
-            most = WorkSince(max(work.commits, evidence.work.commits), max(work.lines, evidence.work.lines))
-            evidence = replace(evidence, work=most)
+    if evidence := _gather(store, place, away_after, now):
+        standing = Standing.read(store, repository, place, life, head)
+        if noted := evidence.noted:
+            if is_merged(repository, noted, evidence.newest, life, standing.tips.defaults):
+                evidence = replace(evidence, noted=None)
+            else:
+                saved = (evidence.here or evidence.newest).files
+                files = saved if standing.uncommitted is None else standing.uncommitted
+                work = work_since(repository, noted, life, standing.commit, files)
+                # Work that has since been stashed still came after the note.
+                most = WorkSince(
+                    max(work.commits, evidence.work.commits), max(work.lines, evidence.work.lines)
+                )
+                evidence = replace(evidence, work=most)
+        evidence = replace(evidence, moved=find_moves(standing, standing.baseline(evidence.exploration)))
     return replace(_compose(place, evidence, now), state=head.state if head else None)
 
 
@@ -97,6 +100,8 @@ def _gather(store: Store, place: Place, away_after: float, now: float) -> _Evide
             ),
             snapshots.count(connection, place.branch.id),
             snapshots.moments(connection, place.branch.id, limits.CARD_SNAPSHOTS),
+            exploration := explorations.load(connection, place.branch.id),
+            explorations.findings(connection, exploration),
         )
 
 
@@ -113,7 +118,15 @@ def _compose(place: Place, evidence: _Evidence | None, now: float) -> Card:
             snapshot_age=_silence(evidence),
             note_age=now - typed.at if typed else None,
             work=evidence.work,
+            outside=Outside(
+                len(evidence.moved.concerning),
+                evidence.exploration.unreached if evidence.exploration else (),
+                bool(evidence.moved.unchecked),
+                evidence.moved.fetched_at and max(now - evidence.moved.fetched_at, 0),
+            ),
         ),
+        moved=evidence.moved,
+        findings=tuple(evidence.findings),
         state=evidence.state,
         hypothesis=typed.hypothesis if typed else (here or evidence.newest).draft or evidence.newest.summary,
         next=note.next if note else None,
@@ -130,8 +143,9 @@ def _compose(place: Place, evidence: _Evidence | None, now: float) -> Card:
 
 
 def _silence(evidence: _Evidence) -> float:
-    """How long the branch had gone unrecorded before this return. Only a typed note since then ends it."""
+    """How long the branch had gone unrecorded before this return. A typed note or an explore ends it."""
     absence = evidence.absence
     note = evidence.noted.note if evidence.noted else None
     earlier = [each.at for each in evidence.moments if each.attended and each.at <= absence.until]
-    return absence.until - max(absence.since, note.at if note else 0, *earlier)
+    explored = evidence.exploration.at if evidence.exploration else 0
+    return absence.until - max(absence.since, note.at if note else 0, explored, *earlier)

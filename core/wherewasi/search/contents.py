@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wherewasi.model.entries import Revision
+from wherewasi.model.findings import FINDING, Finding
 from wherewasi.model.memories import MEMORY, Memory
 from wherewasi.model.patches import hunk_lines
 from wherewasi.model.snapshots import (
@@ -63,6 +64,8 @@ def read_contents(current: Revision, earlier: Sequence[Revision], blobs: Mapping
         contents = _snapshot(Snapshot.from_revision(current), blobs)
     elif current.kind == MEMORY:
         contents = _memory(Memory.from_revision(current), [Memory.from_revision(each) for each in earlier])
+    elif current.kind == FINDING:
+        contents = _finding(Finding.from_revision(current), current.body)
     else:
         contents = _other(current.body)
     contents.author, contents.ref = (_text(current.body.get(name)) for name in ("author", "ref"))
@@ -131,6 +134,19 @@ def _memory(memory: Memory, earlier: list[Memory]) -> Contents:
         branch=memory.branch,
         type=memory.type,
         weight=1 + (memory.effective_importance - 0.7) / 4,
+    )
+
+
+def _finding(finding: Finding, body: Mapping[str, Any]) -> Contents:
+    """The passage of a commit or of a document here is made of their lines, and is not for embedding."""
+    passage, is_local = _parts(passage=finding.text), finding.source in ("git", "docs")
+    return Contents(
+        finding.title,
+        [*_parts(title=finding.title), *(() if is_local else passage)],
+        details=[*(passage if is_local else ()), *_parts(why=finding.why, link=finding.url)],
+        branch_id=_text(body.get("branch_id")),
+        branch=_text(body.get("branch")),
+        weight=_SILENT_WEIGHT,
     )
 
 

@@ -77,10 +77,10 @@ def _post(client: httpx.Client, service: Service, path: str, content: bytes, dea
                 raise failures.garbled(service, "is too large")
             if time.monotonic() > deadline:
                 raise TimeoutError
-    return Reply(response.status_code, bytes(body), _retry_after(response.headers.get("Retry-After", "")))
+    return Reply(response.status_code, bytes(body), retry_after(response.headers.get("Retry-After", "")))
 
 
-def _retry_after(header: str) -> float | None:
+def retry_after(header: str) -> float | None:
     """The header holds seconds or a date."""
     try:
         return max(0.0, float(header))

@@ -5,13 +5,13 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
 from wherewasi.errors import UnavailableError
 from wherewasi.model.entries import FORGET
 from wherewasi.store import documents, marks
 from wherewasi.store.database import Store
-from wherewasi.store.schema import revisions
+from wherewasi.store.schema import revisions, web_cache
 
 _AGAIN = "then run `wherewasi reindex`, which finishes the job."
 # These tables are in every format.
@@ -42,6 +42,8 @@ def finish(store: Store) -> None:
     with store.writing() as connection:
         cause = marks.read(connection, marks.ERASURE_DUE)
         documents.compact_words(connection)
+        # A reply that a forgotten finding was made from may be among these.
+        connection.execute(delete(web_cache))
         query = select(revisions).where(revisions.c.action == FORGET)
         tombstones = [dict(row) for row in connection.execute(query).mappings()]
     # secure_delete alone misses the copies that SQLite leaves behind as it moves rows between pages.
@@ -68,6 +70,8 @@ def _erase_from(backup: Path, tombstones: list[dict[str, Any]]) -> None:
                 ).fetchone()
                 for statement in (*_FROM_THE_JOURNAL, *(_FROM_THE_INDEX if has_index else ())):
                     connection.execute(statement)
+                if connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'web_cache'").fetchone():
+                    connection.execute("DELETE FROM web_cache")
             connection.execute("VACUUM")
     except sqlite3.Error as error:
         raise UnavailableError(

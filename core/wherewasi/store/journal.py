@@ -54,7 +54,7 @@ def put(
         project_id=project_id,
         at=at,
         machine_id=machine_id(connection),
-        body={**(previous.body if previous else {}), **_masked(body)},
+        body={**(previous.body if previous else {}), **masked(body)},
         blobs={**(previous.blobs if previous else {}), **hashes},
     )
     _add(connection, revision, chain)
@@ -171,12 +171,12 @@ def _load(connection: Connection, query: Executable, entry: str | list[str]) -> 
     return [Revision(**fields) for fields in found.values()]
 
 
-def _masked(value: Any) -> Any:
+def masked(value: Any) -> Any:
     """The last line of defence: a commit subject or a file name can hold a secret as well as a note can."""
     if isinstance(value, str):
         return mask_secrets(value)
     if isinstance(value, Mapping):
-        return {key: _masked(each) for key, each in value.items()}
+        return {key: masked(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
-        return [_masked(each) for each in value]
+        return [masked(each) for each in value]
     return value

@@ -5,7 +5,7 @@ from sqlalchemy import Connection, delete, insert, select, update
 from wherewasi.model.ids import new_id
 from wherewasi.model.places import Project
 from wherewasi.store import branches as branch_store
-from wherewasi.store.schema import branches, entries, project_aliases, projects, repositories
+from wherewasi.store.schema import branches, entries, project_aliases, project_marks, projects, repositories
 
 _ORIGIN = "origin"
 
@@ -67,5 +67,6 @@ def join(connection: Connection, project_id: str, into: str) -> None:
             branch_store.join(connection, branch.id, namesake.id)
     linked = (projects.c.id == project_id) | (projects.c.merged_into == project_id)
     connection.execute(update(projects).where(linked).values(merged_into=into))
-    for table in (project_aliases, repositories, branches, entries):
-        connection.execute(update(table).where(table.c.project_id == project_id).values(project_id=into))
+    for table in (project_aliases, repositories, branches, entries, project_marks):
+        moved = update(table).where(table.c.project_id == project_id).values(project_id=into)
+        connection.execute(moved.prefix_with("OR REPLACE"))

@@ -17,7 +17,7 @@ from sqlalchemy import (
 
 from wherewasi.model.text import decode, encode
 
-VERSION = "0002"
+VERSION = "0003"
 
 
 class ExactText(TypeDecorator[str]):
@@ -148,6 +148,37 @@ visits = Table(
     Column("absent_since", Float),
     Column("checkout_absent_since", Float),
     Column("baseline", Text),
+)
+
+explorations = Table(
+    "explorations",
+    metadata,
+    Column("branch_id", Text, primary_key=True),
+    Column("body", Text, nullable=False),
+)
+# Fetched with no ref of the user's moved. Each stands in for its ref for as long as that is still `replaces`.
+fetched_tips = Table(
+    "fetched_tips",
+    metadata,
+    Column("repository_id", Text, primary_key=True),
+    Column("reference", ExactText, primary_key=True),
+    Column("tip", Text, nullable=False),
+    Column("replaces", Text),
+    Column("at", Float, nullable=False),
+)
+project_marks = Table(
+    "project_marks",
+    metadata,
+    Column("project_id", Text, primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("value", Text, primary_key=True),
+)
+web_cache = Table(
+    "web_cache",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("at", Float, nullable=False),
+    Column("compressed", LargeBinary, nullable=False),
 )
 
 # Caches, which `journal.rebuild_caches` makes again from the revisions.

@@ -28,6 +28,7 @@ _ON_BRANCH = entries.c.branch_id == bindparam("branch")
 
 # A card's queries are built once: building one takes longer than running it.
 _NEWEST = select(entries.c.id).where(_ON_BRANCH).order_by(_NEWEST_FIRST).limit(1)
+_OLDEST = select(entries.c.id).where(_ON_BRANCH).order_by(entries.c.position).limit(1)
 _NEWEST_OF_KIND = (
     select(entries.c.position, entries.c.id)
     .where(_ON_BRANCH, entries.c.checkout_id.is_not_distinct_from(bindparam("checkout")))
@@ -93,6 +94,11 @@ def load(connection: Connection, entry_id: str | None) -> Snapshot | None:
 
 def newest_on_branch(connection: Connection, branch_id: str) -> Snapshot | None:
     return load(connection, connection.scalar(_NEWEST, {"branch": branch_id}))
+
+
+def oldest_id(connection: Connection, branch_id: str) -> str | None:
+    found: str | None = connection.scalar(_OLDEST, {"branch": branch_id})
+    return found
 
 
 def newest_here(connection: Connection, place: Place, attended_only: bool = False) -> Snapshot | None:

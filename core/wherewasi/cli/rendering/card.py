@@ -11,13 +11,18 @@ from rich.text import Text
 
 from wherewasi.cli.rendering.console import columns, file_table, line, make_console, wrapped
 from wherewasi.model.cards import Card, Moment
+from wherewasi.model.changes import CONFLICT
 from wherewasi.model.coverage import GAP, METER_SEGMENTS, RICH, SPARSE, Coverage
+from wherewasi.model.findings import Finding
+from wherewasi.model.ids import short_id
 from wherewasi.model.text import ago, counted, one_line, shorten
 
 _WIDEST = 80
 _FRAME = 6
 _FILES = 6
 _MOMENTS = 4
+_CHANGES = 6
+_FINDINGS = 4
 _NOTE_CHARS = 500
 _BAND_COLOURS = {RICH: "green", SPARSE: "yellow", GAP: "red"}
 _MARK_STYLES = {"+": "green", "-": "red", " ": ""}
@@ -44,7 +49,10 @@ def _parts(card: Card, width: int) -> Iterator[RenderableType]:
         yield _labelled("Next", wrapped(shorten(card.next, _NOTE_CHARS)))
     if card.files or card.cuts:
         yield from _where(card, width)
-    yield from _moments("While you were away", card.meanwhile, card.made_at)
+    yield from _away(card)
+    if card.findings:
+        yield Text("\nFindings", "dim")
+        yield _findings(card.findings)
     yield from _moments("Recent snapshots", card.recent(_MOMENTS), card.made_at)
     yield Rule(style="dim")
     yield band_table(card.coverage)
@@ -83,12 +91,38 @@ def _where(card: Card, width: int) -> Iterator[RenderableType]:
     yield from (wrapped(cut, "yellow") for cut in card.cuts)
 
 
-def _moments(title: str, moments: Sequence[Moment], now: float) -> Iterator[RenderableType]:
+def _away(card: Card) -> Iterator[RenderableType]:
+    moved, shown = card.moved, card.moved.concerning[:_CHANGES]
+    if not (rest := moved.the_rest(len(shown))) and not (shown or moved.unchecked or card.meanwhile):
+        return
+    yield Text("\nWhile you were away", "dim")
+    if shown:
+        table = columns("fixed", "fill", "right", gap=1)
+        for change in shown:
+            mark = line("!", "bold red") if change.kind == CONFLICT else line("•", "yellow")
+            table.add_row(mark, wrapped(shorten(change.text, 200)), line(shorten(change.aside, 24), "dim"))
+        yield table
+    yield from (wrapped(text, "dim") for text in rest)
+    yield from (wrapped(text, "yellow") for text in moved.unchecked)
+    yield from _moments(None, card.meanwhile, card.made_at)
+
+
+def _findings(findings: Sequence[Finding]) -> Table:
+    table = columns("fixed", "fill")
+    for finding in findings[:_FINDINGS]:
+        table.add_row(line(short_id(finding.id), "yellow"), line(finding.title))
+    if len(findings) > _FINDINGS:
+        table.add_row("", line(f"and {len(findings) - _FINDINGS} more: wherewasi findings", "dim"))
+    return table
+
+
+def _moments(title: str | None, moments: Sequence[Moment], now: float) -> Iterator[RenderableType]:
     if moments:
         table = columns("fixed", "fill")
         for moment in moments[:_MOMENTS]:
             table.add_row(line(ago(now - moment.at), "dim"), line(moment.label))
-        yield Text(f"\n{title}", "dim")
+        if title:
+            yield Text(f"\n{title}", "dim")
         yield table
     if len(moments) > _MOMENTS:
         yield line("and more: wherewasi log --all", "dim")

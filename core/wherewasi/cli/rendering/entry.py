@@ -4,6 +4,7 @@ import click
 
 from wherewasi.cli.rendering.console import columns, file_table, line, make_console, wrapped
 from wherewasi.model.descriptions import entry_facts
+from wherewasi.model.findings import FINDING, Finding
 from wherewasi.model.text import printable
 from wherewasi.operations.history import Entry
 
@@ -21,6 +22,8 @@ def print_entry(entry: Entry) -> None:
     console.print(facts, width=width)
     if entry.memory:
         click.echo(f"\n{printable(entry.memory.text)}")
+    elif entry.revision.kind == FINDING:
+        click.echo(f"\n{printable(Finding.from_revision(entry.revision).text)}")
     elif snapshot is None:
         console.print("A newer release wrote this kind of entry. Add --json to see what it holds.")
     if snapshot is None:

@@ -1,0 +1,137 @@
+"""Commands that look outside: explore, findings, pin, unpin and offline."""
+
+import signal
+import threading
+from typing import TYPE_CHECKING
+
+import click
+
+from wherewasi.cli.arguments import TakesSentences, text_argument
+from wherewasi.cli.completion import complete_branch
+from wherewasi.cli.invocation import Invocation, json_option
+from wherewasi.model.shapes import finding_shape
+from wherewasi.model.text import one_line
+
+if TYPE_CHECKING:
+    from wherewasi.model.places import Project
+
+_BRANCH = click.option(
+    "--branch", metavar="NAME", shell_complete=complete_branch, help="Not the current branch."
+)
+
+
+@click.command(cls=TakesSentences, short_help="Find out what changed while you were away.")
+@text_argument("[TOPIC]")
+@click.option("--plan", "only_plan", is_flag=True, help="Print what would be sent where, and send nothing.")
+@_BRANCH
+@json_option
+@click.pass_obj
+def explore(invocation: Invocation, text: str, only_plan: bool, branch: str | None) -> None:
+    """Ask git, the dependencies, the forge, the docs and the web what concerns your work, or TOPIC.
+
+    Ctrl+C stops it, and keeps what was found.
+    """
+    from dataclasses import asdict
+
+    from wherewasi.cli.rendering import findings as rendering
+    from wherewasi.operations import exploring
+
+    engine, folder = invocation.engine, invocation.folder
+    if only_plan:
+        planned = exploring.plan(engine, folder, text, branch)
+        invocation.answer({"plan": list(map(asdict, planned))}, lambda: rendering.print_plan(planned))
+        return
+    _ask_about_the_web(invocation, text, branch)
+    cancelled = threading.Event()
+    usual = signal.signal(signal.SIGINT, lambda *_: cancelled.set())
+    try:
+        with rendering.source_progress(engine.settings.explore.sources) as report:
+            done = exploring.explore(engine, folder, text, branch, report, cancelled)
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    shape = {
+        "findings": list(map(finding_shape, done.findings)),
+        "sources": [{"name": it.name, "status": it.status, "detail": it.detail} for it in done.outcomes],
+        "coverage": vars(done.card.coverage),
+        "summary": [{"text": claim, "findings": [it.id for it in cited]} for claim, cited in done.summary],
+    }
+    invocation.answer(shape, lambda: rendering.print_explored(done))
+
+
+@click.command(short_help="Show what the last explore found.")
+@_BRANCH
+@json_option
+@click.pass_obj
+def findings(invocation: Invocation, branch: str | None) -> None:
+    """Show what the branch's last explore found, the most relevant first. It sends nothing."""
+    from wherewasi.cli.rendering.findings import print_findings
+    from wherewasi.operations import resuming
+
+    found = resuming.findings(invocation.engine, invocation.folder, branch)
+    invocation.answer({"findings": list(map(finding_shape, found))}, lambda: print_findings(found))
+
+
+@click.command(short_help="Have explore watch a web page.")
+@click.argument("url", required=False)
+@json_option
+@click.pass_obj
+def pin(invocation: Invocation, url: str | None) -> None:
+    """Have explore report changes to the page at URL, for this project. With none, list the pinned pages."""
+    from wherewasi.operations import quests
+
+    _list_pins(invocation, quests.pins(invocation.engine, _project(invocation), url))
+
+
+@click.command()
+@click.argument("url")
+@json_option
+@click.pass_obj
+def unpin(invocation: Invocation, url: str) -> None:
+    """Stop watching a web page."""
+    from wherewasi.operations import quests
+
+    _list_pins(invocation, quests.pins(invocation.engine, _project(invocation), url, wanted=False))
+
+
+@click.command(short_help="Keep explore off the network for this project.")
+@click.argument("state", type=click.Choice(["on", "off"]), required=False)
+@json_option
+@click.pass_obj
+def offline(invocation: Invocation, state: str | None) -> None:
+    """With `on`, explore and the background fetch use only what is on this machine for this project."""
+    from wherewasi.operations import quests
+
+    project = _project(invocation)
+    is_offline = quests.offline(invocation.engine, project, None if state is None else state == "on")
+    words = (
+        "is offline: explore sends nothing" if is_offline else "is not offline: explore may use the network"
+    )
+    invocation.answer({"offline": is_offline}, f"{one_line(project.name)} {words}.")
+
+
+def _ask_about_the_web(invocation: Invocation, topic: str, branch: str | None) -> None:
+    from wherewasi.cli.rendering.findings import print_plan
+    from wherewasi.operations import exploring, quests
+
+    if not invocation.may_ask or invocation.engine.settings.explore.web_consent:
+        return
+    planned = exploring.plan(invocation.engine, invocation.folder, topic, branch)
+    if any(each.needs_consent for each in planned):
+        print_plan(planned)
+        if click.confirm("\nSearch the web like this, now and from now on?"):
+            quests.allow_web(invocation.engine)
+        else:
+            click.echo("Not this time. Leave “web” out of `explore.sources` to stop the question.")
+
+
+def _project(invocation: Invocation) -> "Project":
+    from wherewasi.operations.scopes import project_at
+
+    return project_at(invocation.engine, invocation.folder, instead="")
+
+
+def _list_pins(invocation: Invocation, pins: list[str]) -> None:
+    invocation.answer({"pins": pins}, "\n".join(pins) or "No page is pinned. `wherewasi pin URL` pins one.")
+
+
+COMMANDS = (explore, findings, pin, unpin, offline)

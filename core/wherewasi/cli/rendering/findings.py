@@ -1,0 +1,129 @@
+"""An explore in a terminal: its plan, its progress and its findings."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+from rich.console import Console
+from rich.live import Live
+from rich.spinner import Spinner
+from rich.table import Table
+from rich.text import Text
+
+from wherewasi.cli.rendering.card import band_table
+from wherewasi.cli.rendering.console import columns, line, make_console, wrapped
+from wherewasi.model.findings import FAILED, OK, Finding
+from wherewasi.model.ids import short_id
+from wherewasi.model.results import day
+from wherewasi.model.text import counted, one_line, printable
+
+if TYPE_CHECKING:
+    from wherewasi.explore.running import Outcome
+    from wherewasi.operations.exploring import Event, Explored, Planned
+
+_WIDEST = 110
+_IN_FULL = 12
+_PASSAGE_LINES = 8
+
+
+@contextmanager
+def source_progress(sources: Sequence[str]) -> Iterator[Callable[["Event"], None]]:
+    """On standard error: live in a terminal, and otherwise a line as each source ends."""
+    counts, ended, spinner = Counter[str](), dict[str, "Outcome"](), Spinner("dots")
+
+    def table() -> Table:
+        rows = columns("fixed", "fixed", "fill")
+        for name in sources:
+            state = (
+                _state(ended[name], counts[name]) if name in ended else line(f"{counts[name]} so far", "dim")
+            )
+            rows.add_row(_mark(ended[name]) if name in ended else spinner, name, state)
+        return rows
+
+    def report(event: "Event") -> None:
+        if isinstance(event, Finding):
+            counts[event.source] += 1
+            return
+        ended[event.name] = event
+        if not sys.stderr.isatty() and event.name in sources:
+            click.echo(f"{event.name}: {_state(event, counts[event.name]).plain}", err=True)
+
+    if not sys.stderr.isatty():
+        yield report
+        return
+    with Live(console=Console(stderr=True), get_renderable=table, transient=True, redirect_stdout=False):
+        yield report
+
+
+def print_plan(planned: Sequence["Planned"]) -> None:
+    table = columns("fixed", "fill")
+    for each in planned:
+        rows = [wrapped(f"skipped: {each.skipped}", "dim")] if each.skipped else []
+        rows += [wrapped("skipped until you say yes; then:", "yellow")] * each.needs_consent
+        for step in each.steps:
+            where = (f"to {one_line(step.to)}: ", "blue") if step.to else ("here: ", "dim")
+            rows.append(Text.assemble(where, one_line(step.sends), overflow="fold"))
+        for number, row in enumerate(rows):
+            table.add_row(line("" if number else each.source, "bold"), row)
+    _console().print(table)
+
+
+def print_explored(done: "Explored") -> None:
+    console, counts = _console(), Counter(each.source for each in done.findings)
+    for claim, cited in done.summary:
+        console.print(
+            Text.assemble((one_line(claim), "bold"), *((f" [{short_id(it.id)}]", "yellow") for it in cited))
+        )
+    if done.summary:
+        console.print()
+    print_findings(done.findings[:_IN_FULL], "Nothing new concerns this work.\n")
+    if more := done.findings[_IN_FULL:]:
+        console.print(line(f"and {len(more)} more: wherewasi findings", "dim"), end="\n\n")
+    table = columns("fixed", "fixed", "fill")
+    for each in done.outcomes:
+        table.add_row(_mark(each), line(each.name), _state(each, counts[each.name]))
+    console.print(table)
+    console.print()
+    console.print(band_table(done.card.coverage))
+
+
+def print_findings(
+    findings: Sequence[Finding], nothing: str = "None yet. `wherewasi explore` looks."
+) -> None:
+    console = _console()
+    if not findings:
+        console.print(nothing)
+    for finding in findings:
+        table = columns("fixed", "fill")
+        table.add_row(line(short_id(finding.id), "yellow"), wrapped(finding.title, "bold"))
+        origin = " · ".join(
+            filter(None, (finding.source, day(finding.at) if finding.at else None, finding.why))
+        )
+        table.add_row("", wrapped(origin, "dim"))
+        lines = [each for each in printable(finding.text).expandtabs(4).split("\n") if each.strip()]
+        if lines:
+            shown = lines[:_PASSAGE_LINES] + ["…"] * (len(lines) > _PASSAGE_LINES)
+            table.add_row("", Text("\n".join(shown), overflow="fold"))
+        console.print(table)
+        if finding.url:  # apart, so that a long one is not broken and can be clicked
+            console.print(Text(" " * 10) + Text(one_line(finding.url), "blue"), soft_wrap=True)
+        console.print()
+
+
+def _console() -> Console:
+    console = make_console()
+    console.width = min(console.width, _WIDEST)
+    return console
+
+
+def _mark(outcome: "Outcome") -> Text:
+    return {OK: line("✓", "green"), FAILED: line("✗", "bold red")}.get(outcome.status, line("–", "dim"))
+
+
+def _state(outcome: "Outcome", count: int) -> Text:
+    if outcome.status == OK:
+        return line(counted(count, "finding") if count else "nothing new")
+    return wrapped(f"{outcome.status}: {outcome.detail}", "red" if outcome.status == FAILED else "dim")

@@ -1,0 +1,1 @@
+"""Filling a gap: from the snapshot to findings, through sources that run side by side."""

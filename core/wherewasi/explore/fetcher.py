@@ -1,0 +1,288 @@
+"""HTTP for the sources: bounded in size, time and redirects, polite, and careful with tokens."""
+
+import json
+import ssl
+import threading
+import time
+import urllib.request
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import httpx
+
+from wherewasi import __version__
+from wherewasi.deadlines import within
+from wherewasi.errors import ForbiddenError, NotFoundError, UnavailableError, WherewasiError
+from wherewasi.explore import addresses, pacing
+from wherewasi.model import limits
+from wherewasi.model.text import size
+from wherewasi.store.web_cache import WebCache
+
+AGENT = "wherewasi"
+_KEPT_HEADERS = ("etag", "link", "content-type", "x-next-page")
+_ATTEMPTS = 3
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """A service that the user configured or that is built in, and so may be on a private network."""
+
+    name: str
+    """As under [explore.endpoints], and as its key is called."""
+    url: str
+    headers: Mapping[str, str] = field(default_factory=dict)
+    secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """Headers that go only to this scheme, host and port, wherever a redirect or a paging link leads."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    url: httpx.URL
+    status: int
+    headers: httpx.Headers
+    body: bytes
+
+    def json(self) -> Any:
+        try:
+            return json.loads(self.body)
+        except (ValueError, RecursionError):
+            raise UnavailableError(
+                f"The reply from {self.url.host} is not JSON.", "Check its address."
+            ) from None
+
+
+class CancelledError(WherewasiError):
+    def __init__(self) -> None:
+        super().__init__("It was cancelled.", "Explore again to finish.")
+
+
+class Fetcher:
+    """One for each explore, shared by its sources' threads. Every failure is a `WherewasiError`."""
+
+    def __init__(
+        self, cache: WebCache, trusted: list[str], cancelled: threading.Event, offline: bool
+    ) -> None:
+        self._cache, self._cancelled, self._offline = cache, cancelled, offline
+        self._trusted = {addresses.origin(addresses.parse(url)) for url in trusted}
+        self._pace = pacing.Pace(cache, cancelled)
+        self._lock = threading.Lock()
+
+    def get(self, endpoint: Endpoint, path: str, query: Mapping[str, str | int] | None = None) -> Any:
+        """The JSON. A 404 or 410 is a `NotFoundError`, and a 401 or 403 a `ForbiddenError`."""
+        return checked(endpoint, self.request(endpoint, "GET", path, query)).json()
+
+    def post(self, endpoint: Endpoint, path: str, body: object) -> Any:
+        return checked(endpoint, self.request(endpoint, "POST", path, body=body)).json()
+
+    def pages(
+        self, endpoint: Endpoint, path: str, query: Mapping[str, str | int] | None = None
+    ) -> Iterator[Any]:
+        """Each page's JSON, following `Link: rel=next` or `x-next-page`, up to `limits.API_PAGES`."""
+        url = _joined(endpoint, path, query)
+        for _ in range(limits.API_PAGES):
+            reply = checked(endpoint, self._exchange(endpoint, "GET", url, None, limits.API_REPLY_BYTES))
+            yield reply.json()
+            if link := httpx.Response(200, headers=reply.headers).links.get("next", {}).get("url"):
+                url = addresses.parse(reply.url.join(link))
+            elif (number := reply.headers.get("x-next-page", "")).isdecimal():
+                url = url.copy_set_param("page", number)
+            else:
+                return
+
+    def request(
+        self,
+        endpoint: Endpoint,
+        method: str,
+        path: str,
+        query: Mapping[str, str | int] | None = None,
+        body: object = None,
+    ) -> Reply:
+        """Whatever its status, but for a rate limit, which raises. `path` must be percent-encoded already."""
+        return self._exchange(endpoint, method, _joined(endpoint, path, query), body, limits.API_REPLY_BYTES)
+
+    def link(self, address: str, follow: bool = True) -> Reply:
+        """A link from a note or a page, whatever its status. `explore.pages` adds robots.txt to this."""
+        return self._exchange(None, "GET", addresses.parse(address), None, limits.PAGE_BYTES, follow)
+
+    def hold_back(self, endpoint: Endpoint, seconds: float) -> None:
+        """For a service that asks for a pause in its reply's body."""
+        self._pace.hold(addresses.parse(endpoint.url), seconds)
+
+    def close(self) -> None:
+        for name in ("_direct", "_proxied"):
+            if name in vars(self):
+                getattr(self, name).close()
+
+    def _exchange(
+        self,
+        endpoint: Endpoint | None,
+        method: str,
+        url: httpx.URL,
+        body: object,
+        most: int,
+        follow: bool = True,
+    ) -> Reply:
+        if self._offline:
+            raise ForbiddenError("This project is marked offline.", "`wherewasi offline off` undoes that.")
+        for _ in range(limits.REDIRECTS + 1):
+            reply = self._with_retries(endpoint, method, url, body, most)
+            if not (follow and reply.status in (301, 302, 303, 307, 308) and "location" in reply.headers):
+                return reply
+            target = redirect_target(reply)
+            if method != "GET" and addresses.origin(target) != addresses.origin(url):
+                break  # the body is meant for that host alone
+            url = target
+        raise UnavailableError(f"{url.host} redirects too often, or elsewhere.", "Check the address.")
+
+    def _with_retries(
+        self, endpoint: Endpoint | None, method: str, url: httpx.URL, body: object, most: int
+    ) -> Reply:
+        headers = {"User-Agent": f"{AGENT}/{__version__}", "Accept-Encoding": "gzip"}
+        is_own = endpoint is not None and addresses.origin(url) == addresses.origin(
+            addresses.parse(endpoint.url)
+        )
+        if endpoint:
+            headers |= {**endpoint.headers, **(endpoint.secrets if is_own else {})}
+        key = f"reply {url} {sorted(headers.items())}"
+        known = self._cache.load(key) if method == "GET" else None
+        if known:
+            headers["If-None-Match"] = known["headers"]["etag"]
+        for attempt in range(1, _ATTEMPTS + 1):
+            self._pace.wait(url)
+            if self._cancelled.is_set():
+                raise CancelledError
+            reply = self._send(method, url, headers, body, most, guarded=not is_own)
+            if not self._pace.asks_again(
+                url, reply.status, reply.headers, reply.body, last=attempt == _ATTEMPTS
+            ):
+                break
+        if known and reply.status == 304:
+            return Reply(url, 200, httpx.Headers(known["headers"]), _unpacked(known))
+        if method == "GET" and reply.status == 200 and "etag" in reply.headers:
+            self._remember(key, reply)
+        return reply
+
+    def _remember(self, key: str, reply: Reply) -> None:
+        """JSON is kept parsed, so that masking its secrets cannot break it."""
+        headers = {name: reply.headers[name] for name in _KEPT_HEADERS if name in reply.headers}
+        with suppress(WherewasiError):
+            is_json = "json" in headers.get("content-type", "")
+            content = {"json": reply.json()} if is_json else {"text": reply.body.decode("latin-1")}
+            self._cache.save(key, {"headers": headers, **content})
+
+    def _send(
+        self, method: str, url: httpx.URL, headers: dict[str, str], body: object, most: int, guarded: bool
+    ) -> Reply:
+        seconds = limits.REQUEST_SECONDS
+        try:
+            # httpx limits each read but not their sum, and not the name lookup.
+            return within(seconds, lambda: self._read(method, url, headers, body, most, guarded))
+        except (TimeoutError, httpx.TimeoutException):
+            raise UnavailableError(
+                f"{url.host} did not answer in {seconds:g} s.", "Try again later."
+            ) from None
+        except (
+            httpx.HTTPError,
+            httpx.InvalidURL,
+            OSError,
+            ValueError,
+            RuntimeError,
+            ImportError,
+            zlib.error,
+        ) as error:
+            cause = type(error).__name__
+            raise UnavailableError(f"Cannot reach {url.host} ({cause}).", "Check the connection.") from None
+
+    def _read(
+        self, method: str, url: httpx.URL, headers: dict[str, str], body: object, most: int, guarded: bool
+    ) -> Reply:
+        deadline, target, extensions = time.monotonic() + limits.REQUEST_SECONDS, url, {}
+        proxied = _has_proxy(url)
+        if guarded and addresses.origin(url) not in self._trusted:
+            address = addresses.public_address(url)
+            if not proxied:
+                target, extensions = url.copy_with(host=address), {"sni_hostname": url.raw_host.decode()}
+                headers = {**headers, "Host": url.netloc.decode(), "Connection": "close"}
+        with self._lock:
+            client = self._proxied if proxied else self._direct
+        request = httpx.Request(method, target, headers=headers, json=body, extensions=extensions)
+        request.extensions["timeout"] = httpx.Timeout(limits.REQUEST_SECONDS).as_dict()
+        response = client.send(request, stream=True)
+        try:
+            content = self._content(response, url, most, deadline)
+        finally:
+            response.close()
+        return Reply(url, response.status_code, response.headers, content)
+
+    def _content(self, response: httpx.Response, url: httpx.URL, most: int, deadline: float) -> bytes:
+        """Unpacked here, a limited amount at a time: a megabyte of gzip can hold a gigabyte."""
+        content, packed = bytearray(), response.headers.get("content-encoding", "") in ("gzip", "deflate")
+        unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)
+        for chunk in response.iter_raw():
+            content += unpacker.decompress(chunk, most + 1) if packed else chunk
+            if len(content) > most:
+                raise UnavailableError(f"The reply from {url.host} is over {size(most)}.", "It was left out.")
+            if self._cancelled.is_set():
+                raise CancelledError
+            if time.monotonic() > deadline:
+                raise TimeoutError
+        return bytes(content)
+
+    @cached_property
+    def _certificates(self) -> ssl.SSLContext:
+        return httpx.create_ssl_context()
+
+    @cached_property
+    def _direct(self) -> httpx.Client:
+        return httpx.Client(transport=httpx.HTTPTransport(verify=self._certificates))
+
+    @cached_property
+    def _proxied(self) -> httpx.Client:
+        return httpx.Client(verify=self._certificates)
+
+
+def checked(endpoint: Endpoint, reply: Reply) -> Reply:
+    host, status = reply.url.host, reply.status
+    if 200 <= status < 300:
+        return reply
+    if status in (404, 410):
+        raise NotFoundError(
+            f"{host} has nothing at {reply.url.path}.", f"Check `explore.endpoints.{endpoint.name}`."
+        )
+    if status in (401, 403):
+        # Not quoted: servers repeat part of the key.
+        cause = f"refused the {endpoint.name} key" if endpoint.secrets else "refused the request"
+        raise ForbiddenError(
+            f"{host} {cause} (HTTP {status}).", f"`wherewasi keys set {endpoint.name}` stores a key."
+        )
+    raise UnavailableError(f"{host} failed (HTTP {status}).", "Try again later.")
+
+
+def redirect_target(reply: Reply) -> httpx.URL:
+    try:
+        return addresses.parse(reply.url.join(reply.headers["location"]))
+    except httpx.InvalidURL:
+        return addresses.parse("")
+
+
+def _joined(endpoint: Endpoint, path: str, query: Mapping[str, str | int] | None) -> httpx.URL:
+    url = addresses.parse(endpoint.url.rstrip("/") + path)
+    return url.copy_merge_params(dict(query)) if query else url
+
+
+def _unpacked(known: dict[str, Any]) -> bytes:
+    return json.dumps(known["json"]).encode() if "json" in known else known["text"].encode("latin-1")
+
+
+def _has_proxy(url: httpx.URL) -> bool:
+    proxies = urllib.request.getproxies()
+    is_local = url.host == "localhost" or url.host.startswith("127.") or url.host == "::1"
+    return (
+        bool({url.scheme, "all"} & proxies.keys())
+        and not is_local
+        and not urllib.request.proxy_bypass(url.host)
+    )

@@ -1,0 +1,39 @@
+"""Bringing a branch's tips up to date, for the git source and for the background fetch."""
+
+import threading
+
+from wherewasi.errors import UnavailableError
+from wherewasi.git import arrivals
+from wherewasi.git.branches import default_tips
+from wherewasi.git.fetching import RemoteBranch, fetch_tips, remote_branches
+from wherewasi.git.repository import Repository
+from wherewasi.model.places import Place
+from wherewasi.store import fetches
+from wherewasi.store.database import Store
+from wherewasi.store.fetches import FetchedTip
+
+
+def followed(repository: Repository, place: Place) -> dict[RemoteBranch, str]:
+    """The upstream and the default branch on each remote, with the commits that the user's refs have."""
+    refs = {**arrivals.upstream_tips(repository, place.branch.name), **default_tips(repository)}
+    return {each: refs[each.here] for each in remote_branches(repository, refs)}
+
+
+def refresh(store: Store, repository: Repository, place: Place, now: float, stop: threading.Event) -> None:
+    """One remote's failure is raised once the others have been tried."""
+    branches, failure = followed(repository, place), None
+    for remote in dict.fromkeys(each.remote for each in branches):
+        own = {each.there: each for each in branches if each.remote == remote}
+        try:
+            tips = fetch_tips(repository, remote, list(own), stop)
+        except UnavailableError as error:
+            failure = failure or error
+            continue
+        with store.writing() as connection:
+            for name, tip in tips.items():
+                fetched = FetchedTip(
+                    place.checkout.repository_id, own[name].here, tip, branches[own[name]], now
+                )
+                fetches.save(connection, fetched)
+    if failure:
+        raise failure

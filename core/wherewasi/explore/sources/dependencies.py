@@ -1,0 +1,166 @@
+"""The dependencies that changed: their release notes, with what breaks first, and their advisories."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import cache, partial
+from itertools import groupby
+
+from wherewasi.errors import WherewasiError
+from wherewasi.explore import advisories, forges, releases
+from wherewasi.explore.changelogs import version_in
+from wherewasi.explore.fetcher import Endpoint
+from wherewasi.explore.quest import Quest
+from wherewasi.explore.releases import Home, Notes
+from wherewasi.explore.sources import Step
+from wherewasi.lockfiles.comparing import Files, UnreadableError
+from wherewasi.lockfiles.registries import public_names
+from wherewasi.model.changes import DependencyChange
+from wherewasi.model.findings import Finding
+from wherewasi.model.text import counted, shorten
+from wherewasi.resume.moves import Survey
+
+NAME = "dependencies"
+_USUAL_URLS = {"deps_dev": "https://api.deps.dev", "osv": "https://api.osv.dev"}
+# Each can cost three of the sixty requests that GitHub allows in an hour without a token.
+_WITH_NOTES = 10
+_NAMED_ALONE = 15
+_ITEM_CHARS = 220
+
+
+def plan(quest: Quest) -> list[Step]:
+    changes = quest.local.dependencies
+    steps = [
+        Step(None, f"the lockfiles that changed, with {counted(len(changes), 'changed package')} so far")
+    ]
+    if quest.offline:
+        return steps
+    public, osv, deps_dev = _public(quest, quest.local), _service(quest, "osv"), _service(quest, "deps_dev")
+    if private := [each.name for each in changes if each.new and each not in public]:
+        steps.append(Step(None, f"kept here, since they may be private: {', '.join(private)}"))
+    if asked := [query for each in public for _, query in advisories.queries(each)]:
+        steps.append(Step(osv.url, ", ".join(f"{it['package']['name']} {it['version']}" for it in asked)))
+    if noted := _worth_notes(public):
+        steps.append(Step(deps_dev.url, ", ".join(f"{each.name} {each.new}" for each in noted)))
+        steps.append(
+            Step("their repositories' forges", "requests for those packages' releases and changelogs")
+        )
+    if "git" in quest.settings.sources:
+        steps.append(
+            Step(
+                f"{osv.url}, {deps_dev.url}",
+                "the same, for public packages that the fetch shows to have changed",
+            )
+        )
+    return steps
+
+
+def gather(quest: Quest) -> Iterator[Finding]:
+    """One service's failure is raised once the rest have answered."""
+    survey = quest.survey()
+    public, failures = [] if quest.offline else _public(quest, survey), list[WherewasiError]()
+    with ThreadPoolExecutor(5) as pool:
+        advised = pool.submit(
+            lambda: _until_failure(
+                advisories.find(quest.fetcher, _service(quest, "osv"), public, NAME), failures
+            )
+        )
+        ask = partial(releases.find_home, quest.fetcher, _service(quest, "deps_dev"))
+        homes = {each: pool.submit(ask, each) for each in _worth_notes(public)}
+        endpoint_for = cache(partial(forges.endpoint_for, quest))
+        direct = list({(it.name, it.old, it.new): it for it in survey.dependencies if it.direct}.values())
+        for change in sorted(direct, key=lambda each: each not in homes)[:_NAMED_ALONE]:
+            home = notes = None
+            try:
+                home = homes[change].result() if change in homes else None
+                old, new = version_in(change.old or ""), version_in((change.new or "").split(", ")[-1])
+                # One at a time, as GitHub asks.
+                if home and old and new and (forge := forges.forge_for(quest, home.host)):
+                    notes = releases.read_notes(
+                        quest.fetcher, endpoint_for(forge), home, change.name, old, new
+                    )
+            except WherewasiError as error:
+                failures.append(error)
+            yield _finding(change, home, notes)
+        if rest := sorted(direct, key=lambda each: each not in homes)[_NAMED_ALONE:]:
+            title = f"{counted(len(rest), 'more direct dependency', 'more direct dependencies')} changed"
+            yield Finding(
+                NAME,
+                "more dependencies",
+                title,
+                "\n".join(it.text for it in rest),
+                "Your project names them.",
+            )
+        yield from advised.result()
+    if failures:
+        raise failures[0]
+
+
+def _service(quest: Quest, name: str) -> Endpoint:
+    return Endpoint(name, quest.settings.endpoints.get(name, _USUAL_URLS[name]))
+
+
+def _public(quest: Quest, survey: Survey) -> list[DependencyChange]:
+    """By the settings in the new commit, and by those in the worktree, where an untracked `.npmrc` may be."""
+    found, root = list[DependencyChange](), quest.repository.root
+    trusted, own = quest.settings.public_indexes, quest.repository.remotes.values()
+
+    def where(change: DependencyChange) -> tuple[str, str, str]:
+        return change.commit, change.path, change.ecosystem
+
+    for (commit, path, ecosystem), changes in groupby(sorted(survey.dependencies, key=where), where):
+        committed = cache(partial(survey.file, commit))
+
+        def local(name: str, lockfile: str = path, committed: Files = committed) -> bytes | None:
+            with suppress(OSError):
+                return (
+                    (root / name).read_bytes()
+                    if name != lockfile and (root / name).is_file()
+                    else committed(name)
+                )
+            return None
+
+        with suppress(UnreadableError):
+            names = set.intersection(
+                *(public_names(ecosystem, path, it, trusted, own) for it in (committed, local))
+            )
+            found += [each for each in changes if each.name in names]
+    distinct = {(it.name, it.old, it.new): it for it in sorted(found, key=lambda each: each.direct)}
+    return sorted(distinct.values(), key=lambda each: not each.direct)
+
+
+def _worth_notes(public: Sequence[DependencyChange]) -> list[DependencyChange]:
+    """Direct ones that went from one version to another, the longest steps first."""
+
+    def step(change: DependencyChange) -> int:
+        old, new = (version_in(each or "") for each in (change.old, change.new))
+        pairs = zip(old.release, new.release, strict=False) if old and new else ()
+        return next((number for number, (one, other) in enumerate(pairs) if one != other), 9)
+
+    pinned = [it for it in public if it.direct and it.old and it.new and it.new.lstrip("v")[:1].isdigit()]
+    return sorted(pinned, key=step)[:_WITH_NOTES]
+
+
+def _until_failure(findings: Iterator[Finding], failures: list[WherewasiError]) -> list[Finding]:
+    found: list[Finding] = []
+    try:
+        found.extend(findings)
+    except WherewasiError as error:
+        failures.append(error)
+    return found
+
+
+def _finding(change: DependencyChange, home: Home | None, notes: Notes | None) -> Finding:
+    items = notes.items if notes else []
+    breaking = sum(each.breaking for each in items)
+    lines = [f"{it.version}{', breaking' * it.breaking}: {shorten(it.text, _ITEM_CHARS)}" for it in items]
+    return Finding(
+        NAME,
+        f"dependency {change.ecosystem} {change.name} {change.new or 'removed'}",
+        change.text + (f": {counted(breaking, 'breaking change')}" if breaking else ""),
+        "\n".join(lines),
+        f"A direct dependency, in {change.path}.",
+        notes.url if notes else f"https://{home.host}/{home.path}" if home else None,
+        home.published if home else None,
+        urgency=0.8 if breaking else 0.55 if items else 0.45,
+    )

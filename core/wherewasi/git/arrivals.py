@@ -1,0 +1,96 @@
+"""The commits that a branch has gained, with the files that each touched."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+
+from wherewasi.git.repository import Repository
+from wherewasi.model import limits
+
+# Spelled out, since `git log` would take these from the user's config.
+_NAMES = ("--name-status", "-z", "-M", "--no-ext-diff", "--no-textconv", "--no-relative", "--no-color")
+_FORMAT = "--format=%x01%H %ae%x00%s"
+
+
+@dataclass(frozen=True)
+class Touch:
+    status: str
+    """A, M, D, R or T, as git has them."""
+    path: str
+    old_path: str | None = None
+
+
+@dataclass(frozen=True)
+class Arrival:
+    commit: str
+    email: str
+    subject: str
+    touches: tuple[Touch, ...]
+
+
+def upstream_tips(repository: Repository, branch: str | None) -> dict[str, str]:
+    """The commit of the branch's upstream by its full ref name, if it has one."""
+    if not branch or not repository.remotes:
+        return {}
+    found = repository.git.probe(
+        "rev-parse", f"{branch}@{{upstream}}", "--symbolic-full-name", f"{branch}@{{u}}"
+    )
+    commit, _, reference = (found or "").partition("\n")
+    return {reference: commit} if reference.startswith("refs/") else {}
+
+
+def arrivals(repository: Repository, tip: str, known: Collection[str]) -> list[Arrival]:
+    """The oldest first, without merges. Past the limit, the newest are kept."""
+    span = (f"--max-count={limits.ARRIVED_COMMITS}", "--no-merges", "--topo-order", "--reverse", tip)
+    command = ("log", "--no-notes", "--no-follow", _FORMAT, *span, "--not", *known)
+    result = repository.git.run(command[0], *_NAMES, *command[1:], "--")
+    if result.status:  # a partial clone lacks the contents by which renames are found
+        result = repository.git.run(command[0], *_NAMES, "--no-renames", *command[1:], "--")
+    if result.status:
+        raise repository.git.failure("log", result)
+    fields, found = iter(result.output.split("\0")), list[tuple[str, str, list[Touch]]]()
+    for field in fields:
+        if (field := field.lstrip("\n")).startswith("\x01"):
+            found.append((field[1:], next(fields), []))
+        elif field:
+            found[-1][2].append(_touch(field, fields))
+    return [
+        Arrival(head.split(" ")[0], head.partition(" ")[2], subject, tuple(it)) for head, subject, it in found
+    ]
+
+
+def touched_since_forking(repository: Repository, ours: str, theirs: str) -> list[Touch]:
+    listed = repository.git.probe("diff-tree", "-r", *_NAMES, "--merge-base", ours, theirs)
+    fields = iter((listed or "").split("\0"))
+    return [_touch(field, fields) for field in fields if field]
+
+
+def tip_at(repository: Repository, tip: str, moment: float) -> str | None:
+    """For where nothing recorded it: the branch's last commit that is dated before then."""
+    return (
+        repository.git.probe("rev-list", "-1", "--first-parent", f"--min-age={int(moment)}", tip, "--")
+        or None
+    )
+
+
+def present(repository: Repository, commits: Iterable[str]) -> set[str]:
+    """Those that this clone still has."""
+    wanted = [each for each in set(commits) if each.isalnum()]
+    listed = (
+        repository.git.probe("rev-list", "--no-walk", "--ignore-missing", *wanted, "--") if wanted else ""
+    )
+    return set((listed or "").split())
+
+
+def last_fetch(repository: Repository) -> float | None:
+    """A clone that has never fetched has its packed refs from when it was made."""
+    folders = (repository.git_dir, repository.common_dir)
+    for files in ([each / "FETCH_HEAD" for each in folders], [repository.common_dir / "packed-refs"]):
+        # A fetch that fails empties the file.
+        if times := [found.st_mtime for each in files if each.exists() and (found := each.stat()).st_size]:
+            return max(times)
+    return None
+
+
+def _touch(status: str, fields: Iterator[str]) -> Touch:
+    first = next(fields)
+    return Touch(status[0], next(fields), first) if status[0] in "RC" else Touch(status[0], first)

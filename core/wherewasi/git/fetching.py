@@ -1,0 +1,86 @@
+"""Fetching a remote's branches so that no ref of the user's appears or moves, and nothing is asked."""
+
+import os
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from wherewasi.errors import UnavailableError
+from wherewasi.git.arrivals import present
+from wherewasi.git.repository import Repository
+from wherewasi.git.runner import Git, GitResult
+from wherewasi.model import limits
+from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.text import one_line, shorten
+
+_NEVER_ASK = {
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_ASKPASS": "",
+    "SSH_ASKPASS": "",
+    "SSH_ASKPASS_REQUIRE": "never",
+    "GCM_INTERACTIVE": "never",
+}
+_CONFIG = {
+    "core.askPass": "",
+    "credential.interactive": "false",
+    "core.hooksPath": os.devnull,
+    "core.fsmonitor": "false",
+}
+# An empty refmap is what keeps refs/remotes still, and with it the promise of `--force-with-lease`.
+_QUIETLY = (
+    "--refmap= --no-write-fetch-head --no-tags --no-prune --no-recurse-submodules --no-auto-maintenance "
+    "--no-write-commit-graph --quiet"
+).split()
+
+
+@dataclass(frozen=True)
+class RemoteBranch:
+    remote: str
+    there: str
+    """Its full name on the remote."""
+    here: str
+    """The ref that tracks it."""
+
+
+def remote_branches(repository: Repository, references: Iterable[str]) -> list[RemoteBranch]:
+    found = []
+    for reference in references:
+        prefixes = {name: f"refs/remotes/{name}/" for name in repository.remotes}
+        if remote := max(
+            (it for it in prefixes if reference.startswith(prefixes[it])), key=len, default=None
+        ):
+            found.append(
+                RemoteBranch(remote, "refs/heads/" + reference.removeprefix(prefixes[remote]), reference)
+            )
+    return found
+
+
+def fetch_tips(
+    repository: Repository, remote: str, wanted: list[str], stop: threading.Event
+) -> dict[str, str]:
+    """The commit of each branch that the remote still has, by its name there. Only objects are added."""
+    git = Git(repository.root, _CONFIG, _NEVER_ASK)
+
+    def call(*arguments: str) -> str:
+        result = git.run_remote(*arguments, seconds=limits.FETCH_SECONDS, stop=stop)
+        if result.status:
+            raise _failure(repository, remote, result)
+        return result.output
+
+    listed = (line.split("\t") for line in call("ls-remote", "--", remote, *wanted).splitlines())
+    tips = {row[1]: row[0] for row in listed if row[-1] in wanted}
+    here = present(repository, tips.values())
+    if lacking := [name for name, tip in tips.items() if tip not in here]:
+        call("fetch", *_QUIETLY, "--", remote, *lacking)
+        here = present(repository, tips.values())
+    # One that was rewritten between the two calls is left for next time.
+    return {name: tip for name, tip in tips.items() if tip in here}
+
+
+def _failure(repository: Repository, remote: str, result: GitResult) -> UnavailableError:
+    cause = next((line for line in result.errors.splitlines() if line.strip()), "it was stopped")
+    cause = shorten(one_line(mask_secrets(cause.removeprefix("fatal: "))), 200).rstrip(".")
+    return UnavailableError(
+        f"Cannot fetch from {remote} ({repository.remotes[remote]}): {cause}.",
+        "Explore never asks for a password. If `git fetch` does, use a credential helper or an SSH agent.",
+    )

@@ -1,0 +1,86 @@
+"""Foreseeing conflicts, by merging in a scratch repository that borrows the real one's objects.
+
+There the merge can run none of the user's merge drivers, and what it writes is thrown away.
+"""
+
+import os
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from wherewasi.errors import UnavailableError
+from wherewasi.git.repository import Repository
+from wherewasi.git.runner import Git
+
+_CONFLICTED, _WRONG_USAGE = 1, 129
+_PATHS_AT_ONCE = 200
+_NOBODY = {
+    f"GIT_{role}_{part}": "wherewasi" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")
+}
+_NO_SETTINGS = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+
+
+@dataclass(frozen=True)
+class Rehearsal:
+    repository: Repository
+    folder: Path
+
+    def commit_with(self, commit: str, paths: Sequence[str]) -> str:
+        """`commit`, with these paths as they are in the worktree."""
+        scratch = {"GIT_INDEX_FILE": self.folder / "index", "GIT_OBJECT_DIRECTORY": self.folder / "objects"}
+        git = self.repository.git
+        # A split index would put its shared part in the real repository.
+        git = replace(
+            git,
+            config={**git.config, "core.splitIndex": "false", "core.sparseCheckout": "false"},
+            environment={**_NOBODY, **{name: str(path) for name, path in scratch.items()}},
+        )
+        git.read("read-tree", commit)
+        for start in range(0, len(paths), _PATHS_AT_ONCE):
+            git.read(
+                "update-index", "--add", "--remove", "--replace", "--", *paths[start : start + _PATHS_AT_ONCE]
+            )
+        tree = git.read("write-tree", "--missing-ok").strip()
+        return git.read("commit-tree", "--no-gpg-sign", "-p", commit, "-m", "Uncommitted work", tree).strip()
+
+    def conflicts(self, ours: str, theirs: str) -> list[str]:
+        git = Git(self.folder, environment={"GIT_DIR": str(self.folder), **_NO_SETTINGS})
+        result = git.run("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", ours, theirs)
+        if result.status == _WRONG_USAGE:
+            raise UnavailableError("That needs git 2.38.", "Install a newer git.")
+        if result.status not in (0, _CONFLICTED) or not result.output:
+            cause = result.errors.strip().rpartition("\n")[2].removeprefix("fatal: ")
+            raise UnavailableError(f"git says: {cause}.", "Try the merge yourself to see more.")
+        return list(dict.fromkeys(filter(None, result.output.split("\0")[1:])))
+
+
+@contextmanager
+def rehearsal(repository: Repository) -> Iterator[Rehearsal]:
+    try:
+        with tempfile.TemporaryDirectory(prefix="wherewasi-") as name:
+            _lay_out(repository, Path(name))
+            yield Rehearsal(repository, Path(name))
+    except OSError as error:
+        raise UnavailableError(
+            f"There is no room for a trial merge: {error.strerror}.", "Set TMPDIR."
+        ) from error
+
+
+def _lay_out(repository: Repository, folder: Path) -> None:
+    for name in ("objects/info", "refs", "info"):
+        (folder / name).mkdir(parents=True)
+    (folder / "HEAD").write_text("ref: refs/heads/main\n")
+    core = "[core]\nrepositoryformatversion = 1\nbare = true\n"
+    (folder / "config").write_text(f"{core}[extensions]\nobjectformat = {repository.object_format}\n")
+    (folder / "objects/info/alternates").write_bytes(os.fsencode(repository.common_dir / "objects") + b"\n")
+    # The attributes choose among git's own drivers, such as `union`. No other is defined here.
+    borrowed = {
+        "shallow": repository.common_dir / "shallow",
+        "info/attributes": repository.root / ".gitattributes",
+    }
+    for name, source in borrowed.items():
+        with suppress(OSError):
+            if source.is_file() and not source.is_symlink():
+                (folder / name).write_bytes(source.read_bytes())

@@ -1,0 +1,39 @@
+"""Cargo.lock and go.mod."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+
+from wherewasi.lockfiles.packages import ELSEWHERE, Package, Sibling, require_version
+
+_GO_DIRECTIVE = re.compile(r"^[ \t]*(require|replace)[ \t]*(?:\(([^\0]*?)^[ \t]*\)|(\S.*))", re.MULTILINE)
+
+
+def read_cargo(text: str, _: Sibling) -> Iterator[Package]:
+    lock = tomllib.loads(text)
+    require_version(lock.get("version", 1), range(1, 5))
+    packages = lock.get("package", [])
+    # A dependency names its version only where the file holds several.
+    own = (each for each in packages if "source" not in each)
+    direct = {" ".join(wanted.split()[:2]) for each in own for wanted in each.get("dependencies", [])}
+    for each in packages:
+        if "source" in each:
+            name, version = each["name"], each["version"]
+            origin = "" if each["source"].startswith("registry+https://github.com/rust-lang/") else ELSEWHERE
+            yield Package(name, version, name in direct or f"{name} {version}" in direct, origin)
+
+
+def read_go(text: str, _: Sibling) -> Iterator[Package]:
+    required: dict[str, tuple[str, bool]] = {}
+    replaced: dict[str, str] = {}
+    for directive, block, single in _GO_DIRECTIVE.findall(text):
+        for line in (block or single).split("\n"):
+            code, _comment, remark = line.partition("//")
+            words = code.replace('"', "").split()
+            if directive == "require" and len(words) == 2:
+                required[words[0]] = (words[1], not remark.strip().startswith("indirect"))
+            elif directive == "replace" and "=>" in words[1:-1]:
+                target = words[words.index("=>") + 1 :]
+                replaced[words[0]] = " ".join(target[1:] if target[0] == words[0] else target)
+    for name, (version, direct) in required.items():
+        yield Package(name, replaced.get(name, version), direct, ELSEWHERE * (name in replaced))

@@ -1,0 +1,33 @@
+"""What every lockfile is read into."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+ELSEWHERE = "elsewhere"
+"""From a repository, a folder, a link or a registry of the project's own."""
+
+Sibling = Callable[[str], str]
+"""Gives the text of a file beside the lockfile, such as its manifest. It is empty if there is none."""
+
+
+@dataclass(frozen=True)
+class Package:
+    name: str
+    version: str
+    direct: bool
+    origin: str = ""
+    """The address that it was resolved from, `ELSEWHERE`, or empty if the file does not say."""
+
+
+class UnknownVersionError(ValueError):
+    """The file is in a version of its format that may mean something else."""
+
+    def __init__(self, version: object) -> None:
+        super().__init__(f"its format, version {str(version)[:20]}, is not known to this release")
+
+
+def require_version(found: object, known: range) -> None:
+    """A minor version only adds to a format."""
+    major = str(found).partition(".")[0]
+    if not major.isdecimal() or int(major) not in known:
+        raise UnknownVersionError(found)

@@ -1,0 +1,170 @@
+"""Whether a package's name is public, and so may be sent to an outside service. In doubt it is not.
+
+A lockfile alone cannot tell, so this reads which registries the project and the user have configured.
+"""
+
+import fnmatch
+import ipaddress
+import os
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+from typing import Any
+from urllib.parse import urlsplit
+
+from wherewasi.lockfiles.comparing import Files, read, text_of
+from wherewasi.lockfiles.packages import ELSEWHERE
+
+_ADDRESS = re.compile(r"https?://[^\s\"',\]]+")
+_PIP_OPTION = re.compile(r"^[ \t]*(?:-i|-f|--(?:extra-)?index-url|--find-links)[ \t=]*(\S+)", re.MULTILINE)
+_PIP_INCLUDE = re.compile(r"^[ \t]*(?:-[rc]|--requirement|--constraint)[ \t=]*(\S+)", re.MULTILINE)
+_PIP_SETTING = re.compile(r"^[ \t]*(?:extra[-_])?index[-_]url[ \t]*[=:](.*(?:\n[ \t]+http.*)*)", re.MULTILINE)
+_PYTHON_VARIABLES = (
+    "PIP_INDEX_URL PIP_EXTRA_INDEX_URL UV_INDEX UV_DEFAULT_INDEX UV_INDEX_URL UV_EXTRA_INDEX_URL"
+)
+_NPM_SETTING = re.compile(r'^[ \t]*"?(?:(@[^\s:"]+):)?registry"?[ \t]*[= ][ \t]*"?([^\s"]+)', re.MULTILINE)
+_YARN_SERVER = re.compile(r"^( *)npmRegistryServer: *[\"']?([^\s\"']+)", re.MULTILINE)
+_YARN_SCOPE = re.compile(r"^ +[\"']?@?([\w.-]+)[\"']?: *$", re.MULTILINE)
+_GO_SETTING = re.compile(r"^GO(?:PRIVATE|NOPROXY|NOSUMDB)=(.*)", re.MULTILINE)
+_INNER_ENDINGS = (".local", ".localhost", ".internal", ".intranet", ".corp", ".lan", ".home", ".private")
+
+
+def public_names(
+    ecosystem: str, path: str, files: Files, trusted: Collection[str], own: Iterable[str]
+) -> set[str]:
+    """Of the lockfile at `path`. `trusted` are hosts said to be public, and `own` the project's remotes."""
+    packages = [each for same in read(path, files).values() for each in same]
+    if ecosystem == "Go":
+        patterns = [
+            *_go_private(),
+            *(remote.rpartition("/")[0] for remote in own if not remote.startswith("/")),
+        ]
+        private = {
+            it.name for it in packages if _is_inner(it.name.split("/")[0]) or _go_matches(it.name, patterns)
+        }
+    elif ecosystem == "npm":
+        scopes = {scope for scope, url in _npm_registries(path, files) if _host(url) not in trusted}
+        private = {it.name for it in packages if "" in scopes or it.name.partition("/")[0] in scopes}
+    elif ecosystem == "PyPI":
+        hosts = {_host(url) for url in _python_indexes(path, files)} - set(trusted)
+        # Poetry marks every package that is not from the usual index.
+        unsaid = bool(hosts) and not path.endswith("poetry.lock")
+        private = {it.name for it in packages if (_host(it.origin) in hosts if it.origin else unsaid)}
+    else:
+        # A registry that replaces the usual one keeps the usual one's name in the lockfile.
+        replaced = any(
+            "replace-with" in text for text in _settings(path, files, ".cargo/config.toml", ".cargo/config")
+        )
+        private = {it.name for it in packages if replaced}
+    # Where a file names several hosts that nothing here explains, only the commonest can be the public one.
+    counts = Counter(_host(it.origin) for it in packages if it.origin and it.name not in private)
+    ranked = [each for each in counts.most_common() if each[0] not in trusted and not _is_inner(each[0])]
+    usual = {ranked[0][0]} if len(ranked) == 1 or (ranked and ranked[0][1] > ranked[1][1]) else set()
+    private |= {it.name for it in packages if it.origin and _host(it.origin) not in {*usual, *trusted}}
+    return {each.name for each in packages} - private
+
+
+def _host(address: str) -> str:
+    """What is not a plain web address has a host that is never public."""
+    with suppress(ValueError):
+        if (parts := urlsplit(address)).scheme in ("http", "https") and parts.hostname and not parts.username:
+            return parts.hostname
+    return ELSEWHERE
+
+
+def _is_inner(host: str) -> bool:
+    with suppress(ValueError):
+        return bool(ipaddress.ip_address(host))
+    return "." not in host or host.endswith(_INNER_ENDINGS)
+
+
+def _beside(path: str, files: Files, *names: str) -> Iterator[str]:
+    """In the lockfile's folder and each above it."""
+    return (
+        text_of(files((folder / name).as_posix())) for folder in PurePosixPath(path).parents for name in names
+    )
+
+
+def _settings(path: str, files: Files, *names: str) -> Iterator[str]:
+    yield from _beside(path, files, *names)
+    yield from (_own_file(Path.home() / name) for name in names)
+
+
+def _own_file(path: Path) -> str:
+    try:
+        return text_of(path.read_bytes()) if path.is_file() else ""
+    except OSError:
+        return ""
+
+
+def _config_folder() -> Path:
+    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+
+
+def _python_indexes(path: str, files: Files) -> Iterator[str]:
+    for name in _PYTHON_VARIABLES.split():
+        yield from _ADDRESS.findall(os.environ.get(name, ""))
+    if path.endswith(".txt"):
+        text = text_of(files(path))
+        included = (
+            os.path.normpath(PurePosixPath(path).parent / name) for name in _PIP_INCLUDE.findall(text)[:20]
+        )
+        for each in (text, *(text_of(files(name)) for name in included)):
+            yield from _PIP_OPTION.findall(each)
+    own = (
+        _config_folder() / "pip/pip.conf",
+        Path.home() / ".pip/pip.conf",
+        Path(os.environ.get("PIP_CONFIG_FILE", "")),
+    )
+    for text in (*_beside(path, files, "pip.conf"), *map(_own_file, own)):
+        yield from (url for value in _PIP_SETTING.findall(text) for url in _ADDRESS.findall(value))
+    for text in (
+        *_beside(path, files, "pyproject.toml", "uv.toml"),
+        _own_file(_config_folder() / "uv/uv.toml"),
+    ):
+        yield from _toml_indexes(text)
+
+
+def _toml_indexes(text: str) -> Iterator[str]:
+    try:
+        document = tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        yield ELSEWHERE
+        return
+    tools: dict[str, Any] = document.get("tool", {})
+    tables = (
+        document,
+        *(tools.get(name, {}) for name in ("uv", "poetry", "pdm")),
+        tools.get("uv", {}).get("pip", {}),
+    )
+    for table in tables:
+        for key in ("index", "index-url", "extra-index-url", "source", "find-links"):
+            yield from _ADDRESS.findall(repr(table.get(key, "")))
+
+
+def _npm_registries(path: str, files: Files) -> Iterator[tuple[str, str]]:
+    """Each with its scope, which is empty for the default one."""
+    variables = ("npm_config_registry", "yarn_npm_registry_server", "yarn_registry")
+    yield from (("", value) for name, value in os.environ.items() if value and name.lower() in variables)
+    for text in _settings(path, files, ".npmrc", ".yarnrc"):
+        yield from _NPM_SETTING.findall(text)
+    for text in _settings(path, files, ".yarnrc.yml"):
+        for found in _YARN_SERVER.finditer(text):
+            scopes = _YARN_SCOPE.findall(text, 0, found.start()) if found[1] else []
+            yield f"@{scopes[-1]}" if scopes else "", found[2]
+
+
+def _go_private() -> list[str]:
+    variables = "\n".join(f"{name}={value}" for name, value in os.environ.items() if name.startswith("GO"))
+    values = _GO_SETTING.findall(f"{variables}\n{_own_file(_config_folder() / 'go/env')}")
+    return [pattern.strip() for value in values for pattern in value.split(",") if pattern.strip()]
+
+
+def _go_matches(module: str, patterns: Iterable[str]) -> bool:
+    """As Go does: a pattern matches the start of a path, element by element."""
+    parts = module.lower().split("/")
+    split = (pattern.lower().rstrip("/").split("/") for pattern in patterns)
+    return any(len(it) <= len(parts) and all(map(fnmatch.fnmatchcase, parts, it)) for it in split)

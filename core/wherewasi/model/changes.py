@@ -1,0 +1,72 @@
+"""What moved under the user's feet while they were away."""
+
+from dataclasses import dataclass, field
+
+from wherewasi.model.text import counted
+
+COMMIT = "commit"
+CONFLICT = "conflict"
+DEPENDENCY = "dependency"
+
+
+@dataclass(frozen=True)
+class Change:
+    kind: str
+    text: str
+    where: str = ""
+    """A short commit id, or the path of the conflict or the lockfile."""
+    concerns: bool = True
+    """False for a dependency that the project does not name itself."""
+
+    @property
+    def aside(self) -> str:
+        """What to show beside the text. A conflict's names its path already."""
+        return "" if self.kind == CONFLICT else self.where.rpartition("/")[2]
+
+
+@dataclass(frozen=True)
+class DependencyChange:
+    ecosystem: str
+    name: str
+    old: str | None
+    new: str | None
+    """Each may be several versions with commas between, or a range where nothing is pinned."""
+    direct: bool
+    path: str
+    commit: str = field(default="", compare=False)
+    """One that has the lockfile in its new state."""
+
+    @property
+    def text(self) -> str:
+        if self.old and self.new:
+            return f"{self.name} {self.old} → {self.new}"
+        return f"{self.name} {self.new} was added" if self.new else f"{self.name} {self.old} was removed"
+
+
+@dataclass(frozen=True)
+class Moved:
+    changes: tuple[Change, ...] = ()
+    """The most pressing first."""
+    other_commits: int = 0
+    branches: tuple[str, ...] = ()
+    """Those that gained the other commits."""
+    unchecked: tuple[str, ...] = ()
+    """A sentence for each thing that could not be looked at."""
+    fetched_at: float | None = None
+
+    @property
+    def concerning(self) -> list[Change]:
+        return [change for change in self.changes if change.concerns]
+
+    def the_rest(self, shown: int) -> list[str]:
+        """Lines to stand under the first `shown` of `concerning`."""
+        hidden, indirect = len(self.concerning) - shown, len(self.changes) - len(self.concerning)
+        counts = [
+            *[counted(hidden, "more change")] * (hidden > 0),
+            *[counted(indirect, "indirect dependency", "indirect dependencies")] * (indirect > 0),
+        ]
+        lines = [", ".join(counts)] if counts else []
+        if self.other_commits:
+            commits = counted(self.other_commits, "more commit" if self.concerning else "commit")
+            lines.append(f"{commits} on {' and '.join(self.branches)}, none in your files")
+        return lines

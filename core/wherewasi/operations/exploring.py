@@ -1,0 +1,202 @@
+"""Exploring: plan from the snapshot, gather, merge, rank, store, and judge the card again."""
+
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from wherewasi import chat
+from wherewasi.config.settings import SOURCES
+from wherewasi.engine import Engine
+from wherewasi.errors import WherewasiError
+from wherewasi.explore import chatting, weighing
+from wherewasi.explore.quest import Quest
+from wherewasi.explore.running import Outcome, load_source, run_sources
+from wherewasi.explore.sources import SkipError, Step
+from wherewasi.model import limits
+from wherewasi.model.cards import Card
+from wherewasi.model.findings import FAILED, SKIPPED, Baseline, Exploration, Finding
+from wherewasi.operations import quests, resuming, upkeep
+from wherewasi.search import indexing
+from wherewasi.store import explorations
+
+Event = Finding | Outcome
+
+_KEPT_FINDINGS = 500
+_EMBEDDED_FINDINGS = 100
+_EMBEDDED_BATCHES = 3
+
+
+@dataclass(frozen=True)
+class Planned:
+    source: str
+    steps: tuple[Step, ...] = ()
+    skipped: str | None = None
+    needs_consent: bool = False
+    """The steps are what it would do, once the user has said yes."""
+
+
+@dataclass(frozen=True)
+class Explored:
+    findings: list[Finding]
+    outcomes: list[Outcome]
+    card: Card
+    summary: list[tuple[str, list[Finding]]]
+    """A chat model's claims, each with its sources."""
+
+
+def plan(engine: Engine, folder: Path, topic: str | None = None, branch: str | None = None) -> list[Planned]:
+    """Sends nothing."""
+    quest = quests.prepare(engine, folder, topic, branch)
+    planned = [_plan(quest, name) for name in SOURCES]
+    if _uses_chat(engine, quest):
+        sends = (
+            f"your web query, for {chatting.MORE_QUERIES} more; then your hypothesis and the best "
+            f"{chatting.SUMMARISED} findings, without the passages from your repository, for a summary"
+        )
+        planned.append(
+            Planned("chat", (Step(engine.settings.chat.url or engine.settings.chat.provider, sends),))
+        )
+    return planned
+
+
+def explore(
+    engine: Engine,
+    folder: Path,
+    topic: str | None = None,
+    branch: str | None = None,
+    report: Callable[[Event], None] = lambda _: None,
+    cancelled: threading.Event | None = None,
+) -> Explored:
+    """Findings are stored as they come, and the run only at its end, so a kill leaves nothing stuck."""
+    quest = quests.prepare(engine, folder, topic, branch)
+    quest = replace(quest, cancelled=cancelled or quest.cancelled)
+    quest = replace(quest, fetcher=quests.fetcher_for(engine, quest.cancelled, quest.offline))
+    if _uses_chat(engine, quest):
+        quest = replace(quest, more_queries=partial(_more_queries, engine))
+    started, found, outcomes = engine.now(), dict[str, Finding](), dict[str, Outcome]()
+    with closing(quest.fetcher):
+        for event in _events(engine, quest, found):
+            if isinstance(event, Outcome):
+                outcomes[event.name] = event
+            report(event)
+    closeness = _no_model if quest.offline or quest.cancelled.is_set() else partial(_closeness, engine)
+    findings = weighing.ranked(list(found.values()), quest.subject, closeness)
+    _record(engine, quest, started, findings, outcomes)
+    summary = []
+    if not quest.cancelled.is_set():
+        with suppress(WherewasiError):
+            _index(engine, quest)
+        with suppress(WherewasiError):
+            if findings and _uses_chat(engine, quest):
+                summary = chatting.summarise(_chat(engine), quest.subject, findings)
+    card = resuming.resume(engine, folder, branch)
+    return Explored(findings, [outcomes[name] for name in SOURCES], card, summary)
+
+
+def _plan(quest: Quest, name: str) -> Planned:
+    if reason := _switched_off(quest, name):
+        return Planned(name, skipped=reason)
+    try:
+        steps = tuple(load_source(name).plan(quest))
+    except SkipError as reason:
+        return Planned(name, skipped=str(reason))
+    except WherewasiError as error:
+        return Planned(name, skipped=f"{error.message} {error.hint}")
+    return Planned(name, steps, needs_consent=name == "web" and not quest.settings.web_consent)
+
+
+def _switched_off(quest: Quest, name: str) -> str | None:
+    if name not in quest.settings.sources:
+        return "not in explore.sources"
+    return "the project is offline" if quest.offline and name in ("forge", "web") else None
+
+
+def _events(engine: Engine, quest: Quest, found: dict[str, Finding]) -> Iterator[Event]:
+    reasons = {name: _switched_off(quest, name) for name in SOURCES}
+    if not quest.settings.web_consent:
+        reasons["web"] = reasons["web"] or "it needs your yes once, in the app or a terminal"
+    yield from (Outcome(name, SKIPPED, reason) for name, reason in reasons.items() if reason)
+    counts = Counter[str]()
+    for event in run_sources(quest, {name: load_source(name) for name in SOURCES if not reasons[name]}):
+        if isinstance(event, Outcome):
+            yield event
+            continue
+        finding = weighing.tidied(event)
+        # Every commit that concerns the user is a finding, since each is then counted as seen.
+        has_room = finding.source == "git" or counts[finding.source] < limits.FINDINGS_FROM_A_SOURCE
+        known = found.get(finding.key)
+        if (finding.urgency > known.urgency) if known else has_room:
+            with engine.store.writing() as connection:
+                found[finding.key] = explorations.save_finding(connection, quest.place, finding, engine.now())
+            if not known:
+                counts[finding.source] += 1
+                yield found[finding.key]
+
+
+def _record(
+    engine: Engine, quest: Quest, started: float, findings: list[Finding], outcomes: dict[str, Outcome]
+) -> None:
+    """A source that did not get to answer in full keeps what it found last time."""
+    git, start = outcomes["git"], quest.local.baseline
+    with engine.store.writing() as connection:
+        last = explorations.load(connection, quest.place.branch.id)
+        covered = last.covered if last else None
+        if git.status != SKIPPED and git.complete:
+            standing = quest.survey().standing
+            covered = Baseline(started, standing.tips.every, standing.commit)
+        earlier = explorations.findings(connection, last) if last and last.start == start else []
+        kept = [
+            it
+            for it in earlier
+            if quest.is_topic or it.source not in outcomes or outcomes[it.source].status == FAILED
+        ]
+        ids = tuple(dict.fromkeys(each.id for each in (*findings, *kept)))[:_KEPT_FINDINGS]
+        unreached = tuple(name for name in SOURCES if outcomes[name].status == FAILED)
+        if all(each.status == SKIPPED or not each.complete for each in outcomes.values()) and not findings:
+            return  # nothing was looked at, so the card is no better informed
+        explorations.save(
+            connection, quest.place.branch.id, Exploration(started, start, covered, unreached, ids)
+        )
+
+
+def _index(engine: Engine, quest: Quest) -> None:
+    quest.cache.drop_old()
+    indexing.catch_up(engine.store)
+    if not quest.offline and (model := engine.meaning.model(download=False, patient=False)):
+        for _ in range(_EMBEDDED_BATCHES):
+            if not engine.meaning.embed_batch(model):
+                return
+        upkeep.start(engine)
+
+
+def _closeness(engine: Engine, question: str, texts: Sequence[str]) -> Sequence[float] | None:
+    """Only a model on this machine: the passages hold lines of code."""
+    with suppress(WherewasiError):
+        is_local = engine.settings.embeddings.provider == "local" and len(texts) <= _EMBEDDED_FINDINGS
+        if is_local and (model := engine.meaning.model(download=False, patient=False)):
+            cosines = model.embed(texts) @ model.embed([question], query=True)[0]
+            return [float(each) for each in model.space.relatedness(cosines)]
+    return None
+
+
+def _no_model(_question: str, _texts: Sequence[str]) -> None:
+    return None
+
+
+def _uses_chat(engine: Engine, quest: Quest) -> bool:
+    return engine.settings.chat.provider != "off" and not quest.offline
+
+
+def _chat(engine: Engine) -> chatting.Chat:
+    return partial(chat.complete, engine.settings.chat, engine.credentials)
+
+
+def _more_queries(engine: Engine, query: str) -> list[str]:
+    try:
+        return chatting.more_queries(_chat(engine), query)
+    except WherewasiError:
+        return []

@@ -1,0 +1,96 @@
+"""Setting up an explore from a branch's snapshots, and what the user has said about exploring."""
+
+import threading
+from pathlib import Path
+
+from wherewasi.config.writing import save_settings
+from wherewasi.engine import Engine
+from wherewasi.errors import InvalidError, NotFoundError
+from wherewasi.explore import addresses
+from wherewasi.explore.fetcher import Fetcher
+from wherewasi.explore.quest import Quest
+from wherewasi.model import limits
+from wherewasi.model.findings import Baseline, Exploration
+from wherewasi.model.places import Project
+from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.text import DAY, one_line
+from wherewasi.operations.locating import locate
+from wherewasi.resume.moves import Survey
+from wherewasi.resume.standing import Standing
+from wherewasi.store import explorations, project_marks, snapshots
+from wherewasi.store.web_cache import WebCache
+
+# With no snapshot there is no absence to go by.
+_USUAL_LOOK_BACK_SECONDS = 7 * DAY
+_NOTES = 10
+
+
+def prepare(engine: Engine, folder: Path, topic: str | None, branch: str | None) -> Quest:
+    settings, found = engine.reload_settings(), locate(engine, folder, branch)
+    place, project_id = found.place, found.place.checkout.project.id
+    standing = Standing.read(engine.store, found.repository, place, found.life, found.head)
+    with engine.store.reading() as connection:
+        start = _start(standing, explorations.load(connection, place.branch.id), engine.now())
+        noted = snapshots.log(connection, project_id, place.branch.id, notes_only=True, most=_NOTES)
+        notes = [it.live_note for each in noted if (it := snapshots.load(connection, each.moment.id))]
+        offline = bool(project_marks.values(connection, project_id, project_marks.OFFLINE))
+        pins = project_marks.values(connection, project_id, project_marks.PIN)
+    topic = one_line(mask_secrets((topic or "")[: 2 * limits.QUERY_CHARS])).strip()[: limits.QUERY_CHARS]
+    typed = [text for note in notes if note for text in (note.hypothesis, note.next) if text]
+    cancelled = threading.Event()
+    return Quest(
+        place,
+        Survey(standing, start),
+        topic or (notes[0].hypothesis if notes and notes[0] else None) or "",
+        bool(topic),
+        tuple(dict.fromkeys(filter(None, (topic, *typed)))),
+        tuple(pins),
+        offline,
+        settings.explore,
+        engine.credentials,
+        fetcher_for(engine, cancelled, offline=True),
+        engine.store,
+        engine.now,
+        cancelled=cancelled,
+    )
+
+
+def fetcher_for(engine: Engine, cancelled: threading.Event, offline: bool) -> Fetcher:
+    trusted = list(engine.settings.explore.endpoints.values())
+    return Fetcher(WebCache(engine.store, engine.now), trusted, cancelled, offline)
+
+
+def allow_web(engine: Engine) -> None:
+    """Only for a person's own yes, in the app or a terminal."""
+    save_settings(engine.home.config_file, "explore", {"web_consent": True})
+
+
+def offline(engine: Engine, project: Project, wanted: bool | None) -> bool:
+    """Whether the project is now offline. None only asks."""
+    with engine.store.writing() as connection:
+        if wanted is not None:
+            project_marks.mark(connection, project.id, project_marks.OFFLINE, "", wanted)
+        return bool(project_marks.values(connection, project.id, project_marks.OFFLINE))
+
+
+def pins(engine: Engine, project: Project, address: str | None = None, wanted: bool = True) -> list[str]:
+    """The project's pinned pages, after pinning or unpinning `address`."""
+    url = None if address is None else str(addresses.parse(address.strip()))
+    if url and mask_secrets(url) != url:
+        raise InvalidError("That address seems to hold a secret.", "Pin the page's public address.")
+    with engine.store.writing() as connection:
+        if (
+            url
+            and not project_marks.mark(connection, project.id, project_marks.PIN, url, wanted)
+            and not wanted
+        ):
+            raise NotFoundError(f"{url} is not pinned.", "`wherewasi pin` lists the pages that are.")
+        return project_marks.values(connection, project.id, project_marks.PIN)
+
+
+def _start(standing: Standing, last: Exploration | None, now: float) -> Baseline:
+    """A second run on one day looks back as far as the first, so that it revises those findings."""
+    seen = standing.baseline(last)
+    if last and now - last.at < DAY and (seen is None or seen.at <= last.at):
+        return last.start
+    return seen or Baseline(now - _USUAL_LOOK_BACK_SECONDS)

@@ -1,0 +1,42 @@
+"""The conflicts that merging would now bring, with the user's work as it is: committed or not."""
+
+from collections.abc import Sequence
+
+from wherewasi.git.merging import rehearsal
+from wherewasi.model import limits
+from wherewasi.resume.lines import Line, paths_of
+from wherewasi.resume.standing import Standing
+
+_NEVER_READ = ("secret", "filtered", "unreadable")
+
+
+def foresee(standing: Standing, lines: Sequence[Line]) -> dict[str, str]:
+    """A sentence by path. One that conflicted before, and has not been touched since, is no news."""
+    if not (commit := standing.commit):
+        return {}
+    found: dict[str, str] = {}
+    with rehearsal(standing.repository) as trial:
+        paths, unread = _worktree_paths(standing)
+        ours = trial.commit_with(commit, paths) if paths else commit
+        for line in lines:
+            now, touched = trial.conflicts(ours, line.tip), paths_of(line.arrived)
+            old = [] if touched.issuperset(now) else trial.conflicts(ours, line.before)
+            for path in (each for each in now if each in touched or each not in old):
+                found.setdefault(path, f"{path} now conflicts with {line.name}")
+            for path in sorted(unread & touched):
+                found.setdefault(path, f"{path} changed both here and on {line.name}")
+    return found
+
+
+def _worktree_paths(standing: Standing) -> tuple[list[str], set[str]]:
+    """Those to merge with, and those that are not read. In mid-merge, the worktree is nobody's work."""
+    paths, unread = list[str](), set[str]()
+    settled = standing.head is not None and standing.head.state in (None, "detached")
+    for file in (standing.uncommitted or ())[: limits.SNAPSHOT_FILES] if settled else ():
+        on_disk = standing.repository.root / file.path
+        is_large = on_disk.is_file() and on_disk.lstat().st_size > limits.MERGED_FILE_BYTES
+        if file.left_out in _NEVER_READ or is_large:
+            unread.add(file.path)
+        elif not on_disk.is_dir() or on_disk.is_symlink():
+            paths += filter(None, (file.old_path, file.path))
+    return paths, unread

@@ -1,0 +1,23 @@
+"""A branch of other people's, and what it has gained."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from wherewasi.git.arrivals import Arrival
+
+
+@dataclass(frozen=True)
+class Line:
+    reference: str
+    tip: str
+    before: str
+    arrived: tuple[Arrival, ...]
+    """The oldest first, without the user's own."""
+
+    @property
+    def name(self) -> str:
+        return self.reference.split("/", 2)[2]
+
+
+def paths_of(commits: Iterable[Arrival]) -> set[str]:
+    return {path for each in commits for it in each.touches for path in (it.path, it.old_path) if path}

@@ -1,0 +1,225 @@
+"""What the upstream and the default branch have gained since the user left, from local objects alone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+from wherewasi.errors import UnavailableError
+from wherewasi.git import arrivals
+from wherewasi.git.arrivals import Arrival, Touch
+from wherewasi.git.branches import is_default, was_merged
+from wherewasi.lockfiles import comparing
+from wherewasi.model import limits
+from wherewasi.model.changes import COMMIT, CONFLICT, DEPENDENCY, Change, DependencyChange, Moved
+from wherewasi.model.findings import Baseline
+from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.text import counted, encode, size
+from wherewasi.resume.conflicts import foresee
+from wherewasi.resume.lines import Line, paths_of
+from wherewasi.resume.standing import Standing
+
+_SHORT_COMMIT = 7
+
+
+@dataclass(frozen=True)
+class Concern:
+    """A commit that touched the user's files."""
+
+    arrival: Arrival
+    touches: tuple[Touch, ...]
+    line: Line
+
+    @property
+    def text(self) -> str:
+        fates = [f"renames {it.old_path} to {it.path}" for it in self.touches if it.status == "R"]
+        fates += [f"deletes {it.path}" for it in self.touches if it.status == "D"]
+        more = f", and {len(fates) - 1} more" * (len(fates) > 1)
+        return self.arrival.subject + (f" ({fates[0]}{more})" if fates else "")
+
+
+def find_moves(standing: Standing, baseline: Baseline | None) -> Moved:
+    """Runs no git if nothing has moved."""
+    fetched_at = standing.tips.fetched_at
+    try:
+        return Survey(standing, baseline).summary() if baseline else Moved(fetched_at=fetched_at)
+    except UnavailableError as error:
+        return Moved(
+            unchecked=(f"What changed elsewhere could not be read. {error.message}",), fetched_at=fetched_at
+        )
+
+
+class Survey:
+    """Each part is worked out when it is first asked for."""
+
+    def __init__(self, standing: Standing, baseline: Baseline) -> None:
+        self.standing, self.baseline, self._repository = standing, baseline, standing.repository
+        self.unchecked: list[str] = []
+
+    def summary(self) -> Moved:
+        changes = [
+            *self.upheavals,
+            *self.conflicts,
+            *(Change(COMMIT, it.text, it.arrival.commit[:_SHORT_COMMIT]) for it in self.concerns),
+            *(Change(DEPENDENCY, it.text, it.path, it.direct) for it in self.dependencies),
+        ]
+        concerning = {each.arrival.commit for each in self.concerns}
+        others = {line.name: {it.commit for it in line.arrived} - concerning for line in self.lines}
+        return Moved(
+            tuple(
+                dict.fromkeys(Change(it.kind, mask_secrets(it.text), it.where, it.concerns) for it in changes)
+            ),
+            len(set().union(*others.values())),
+            tuple(name for name, commits in others.items() if commits),
+            tuple(dict.fromkeys(map(mask_secrets, self.unchecked))),
+            self.standing.tips.fetched_at,
+        )
+
+    @cached_property
+    def upheavals(self) -> list[Change]:
+        """The branch was merged, or its upstream was force-pushed."""
+        merged = (
+            [Change(COMMIT, f"This branch was merged into {self._merged_into}")] if self._merged_into else []
+        )
+        rewritten = (
+            self._rewritten(line) for line in self._moved if line.reference in self.standing.tips.upstream
+        )
+        return [*merged, *filter(None, rewritten)]
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        """Once the branch is merged, its own commits would read as news, and conflict with themselves."""
+        return [] if self._merged_into else [line for line in self._moved if line.arrived]
+
+    @cached_property
+    def my_paths(self) -> set[str]:
+        """With those of the branch's own commits: the ones that no default branch has."""
+        standing, tips = self.standing, self._followed
+        others = [tip for name, tip in tips.items() if name in standing.tips.defaults] or [*tips.values()]
+        own = (
+            arrivals.arrivals(self._repository, standing.commit, others) if standing.commit and others else []
+        )
+        return standing.paths | paths_of(own)
+
+    @cached_property
+    def concerns(self) -> list[Concern]:
+        """The newest first."""
+        found = {each.arrival.commit: each for line in self.lines for each in self._concerns_in(line)}
+        return list(reversed(found.values()))
+
+    @cached_property
+    def conflicts(self) -> list[Change]:
+        try:
+            found = foresee(self.standing, self.lines) if self.lines and self.my_paths else {}
+        except UnavailableError as error:
+            self.unchecked.append(f"Conflicts could not be foreseen. {error.message}")
+            return []
+        return [Change(CONFLICT, text, path) for path, text in found.items()]
+
+    @cached_property
+    def dependencies(self) -> list[DependencyChange]:
+        """The direct ones first."""
+        found = dict.fromkeys(change for line in self.lines for change in self._dependencies_in(line))
+        return sorted(found, key=lambda each: not each.direct)
+
+    def file(self, commit: str, path: str) -> bytes | None:
+        git = self._repository.git
+        result = git.run("cat-file", "blob", f"{commit}:{path}", most_bytes=limits.LOCKFILE_BYTES)
+        if result.cut:
+            raise comparing.UnreadableError(f"it is over {size(limits.LOCKFILE_BYTES)}")
+        if result.status and git.probe("ls-tree", "--name-only", commit, "--", path):
+            raise comparing.UnreadableError("this partial clone lacks its content")
+        return None if result.status else encode(result.output)
+
+    @property
+    def _followed(self) -> dict[str, str]:
+        life = self.standing.life
+        return {
+            name: tip
+            for name, tip in self.standing.tips.every.items()
+            if not life or name != f"refs/heads/{life.name}"
+        }
+
+    @cached_property
+    def _moved(self) -> list[Line]:
+        baseline, lines, taken = self.baseline, list[Line](), set[str]()
+        moved = {name: tip for name, tip in self._followed.items() if tip != baseline.tips.get(name)}
+        here = arrivals.present(
+            self._repository, [*baseline.tips.values(), baseline.commit or ""] if moved else ()
+        )
+        for reference, tip in moved.items():
+            recorded = baseline.tips.get(reference)
+            before = recorded if recorded in here else arrivals.tip_at(self._repository, tip, baseline.at)
+            if before and before != tip:
+                gained = self._by_others(arrivals.arrivals(self._repository, tip, {before, *here}), tip)
+                commits = {each.commit for each in gained}
+                # A local main that has caught up with its remote's only repeats it.
+                lines.append(Line(reference, tip, before, () if commits <= taken else tuple(gained)))
+                taken |= commits
+        return lines
+
+    @cached_property
+    def _merged_into(self) -> str | None:
+        life, defaults, commit = self.standing.life, self.standing.tips.defaults, self.standing.commit
+        if not life or not life.own_commit or not commit or is_default(life.name, defaults):
+            return None
+        lines = (line for line in self._moved if line.reference in defaults)
+        return next(
+            (it.name for it in lines if was_merged(self._repository, [commit], commit, it.before, it.tip)),
+            None,
+        )
+
+    def _by_others(self, gained: list[Arrival], tip: str) -> list[Arrival]:
+        """The user's own commits reach the upstream too, by a push. What they have pulled is still news."""
+        git, commit, life = self._repository.git, self.standing.commit, self.standing.life
+        if len(gained) == limits.ARRIVED_COMMITS:
+            self.unchecked.append(f"Only the newest {limits.ARRIVED_COMMITS:,} commits were looked at.")
+        if not gained or not commit or commit == self.baseline.commit:
+            return gained
+        lacking = set((git.probe("rev-list", "--no-merges", tip, "--not", commit, "--") or "").split())
+        own = life.own_commit if life else None
+        emails = {
+            git.probe("config", "user.email"),
+            own and git.probe("log", "-1", "--format=%ae", own, "--"),
+        }
+        return [each for each in gained if each.commit in lacking or each.email not in emails]
+
+    def _rewritten(self, line: Line) -> Change | None:
+        git = self._repository.git
+        if not (lost := int(git.probe("rev-list", "--count", line.before, "--not", line.tip, "--") or 0)):
+            return None
+        last_move = git.probe("log", "-1", "--walk-reflogs", "--format=%H %gs", line.reference, "--")
+        if last_move == f"{line.tip} update by push":
+            return None
+        return Change(
+            COMMIT,
+            f"{line.name} was force-pushed, and lost {counted(lost, 'commit')}",
+            line.tip[:_SHORT_COMMIT],
+        )
+
+    def _concerns_in(self, line: Line) -> Iterator[Concern]:
+        followed = set(self.my_paths)
+        if (ours := self.standing.commit) and ours != line.before:
+            # A rename that was seen before, and is not merged yet, still says where the file went.
+            earlier = arrivals.touched_since_forking(self._repository, ours, line.before)
+            followed |= {each.path for each in earlier if each.old_path in self.my_paths}
+        for each in line.arrived:
+            if touches := tuple(it for it in each.touches if it.path in followed or it.old_path in followed):
+                followed |= {it.path for it in touches}
+                yield Concern(each, touches, line)
+
+    def _dependencies_in(self, line: Line) -> Iterator[DependencyChange]:
+        touches = [it for each in line.arrived for it in each.touches if comparing.is_lockfile(it.path)]
+        renamed = {
+            it.path: it.old_path for it in touches if it.old_path and comparing.is_lockfile(it.old_path)
+        }
+        paths = sorted({it.path for it in touches} - set(renamed.values()))
+        if len(paths) > limits.COMPARED_LOCKFILES:
+            self.unchecked.append(
+                f"Only {limits.COMPARED_LOCKFILES} of {len(paths)} lockfiles were compared."
+            )
+        before, after = (partial(self.file, commit) for commit in (line.before, line.tip))
+        for path in paths[: limits.COMPARED_LOCKFILES]:
+            try:
+                yield from comparing.compare(path, before, after, renamed.get(path), line.tip)
+            except comparing.UnreadableError as error:
+                self.unchecked.append(f"{path} changed on {line.name}, but {error}.")

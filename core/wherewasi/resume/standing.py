@@ -1,0 +1,126 @@
+"""Where a branch stands: the user's work on it, and the tips of the branches that it follows."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from sqlalchemy import Connection
+
+from wherewasi.errors import UnavailableError
+from wherewasi.git import arrivals
+from wherewasi.git.branches import default_tips
+from wherewasi.git.edits import read_worktree_edits
+from wherewasi.git.head import Head
+from wherewasi.git.reflog import BranchLife
+from wherewasi.git.repository import Repository
+from wherewasi.model.findings import Baseline, Exploration
+from wherewasi.model.places import Place
+from wherewasi.model.snapshots import ChangedFile, Snapshot
+from wherewasi.store import fetches, journal, snapshots
+from wherewasi.store.database import Store
+
+
+@dataclass(frozen=True)
+class Tips:
+    """Commits by full ref name."""
+
+    upstream: Mapping[str, str]
+    defaults: Mapping[str, str]
+    fetched_at: float | None
+    """None if none of them is a remote's."""
+
+    @property
+    def every(self) -> dict[str, str]:
+        return {**self.upstream, **self.defaults}
+
+
+@dataclass(frozen=True)
+class Standing:
+    repository: Repository
+    life: BranchLife | None
+    head: Head | None
+    """None for a branch that is not checked out here."""
+    tips: Tips
+    newest: Snapshot | None
+    start: Snapshot | None
+    """As it was when its note was typed: the branch's last with a note, or else its first."""
+
+    @classmethod
+    def read(
+        cls, store: Store, repository: Repository, place: Place, life: BranchLife | None, head: Head | None
+    ) -> "Standing":
+        with store.reading() as connection:
+            newest = snapshots.newest_here(connection, place, attended_only=True)
+            newest = newest or snapshots.newest_on_branch(connection, place.branch.id)
+            start = _start(connection, place.branch.id)
+        return cls(repository, life, head, read_tips(store, repository, place), newest, start)
+
+    @property
+    def commit(self) -> str | None:
+        """In a rebase, HEAD is somewhere on the way, while the branch is still where it was."""
+        if self.head and self.head.state not in ("rebase", "bisect"):
+            return self.head.commit
+        return (
+            (self.life and self.life.tip)
+            or (self.head and self.head.commit)
+            or (self.newest and self.newest.commit)
+            or None
+        )
+
+    @cached_property
+    def uncommitted(self) -> tuple[ChangedFile, ...] | None:
+        """None where the worktree cannot say. A damaged index must not keep the note from the user."""
+        with suppress(UnavailableError):
+            if self.head:
+                return tuple(edit.file for edit in read_worktree_edits(self.repository, self.head.commit))
+        return None
+
+    @property
+    def paths(self) -> set[str]:
+        """The files that the user was in, without those of the branch's commits."""
+        listed = [each.files for each in (self.newest, self.start) if each]
+        files = [file for each in (*listed, self.uncommitted or ()) for file in each]
+        return {path for file in files for path in (file.path, file.old_path) if path}
+
+    def baseline(self, exploration: Exploration | None) -> Baseline | None:
+        """What the user has seen: as of their last typed note or explore, or else the first snapshot."""
+        covered = exploration.covered if exploration else None
+        if not (start := self.start):
+            return covered
+        at = start.note.at if start.note else start.at
+        if covered and covered.at >= at:
+            return covered
+        return Baseline(at, {**start.default_tips, **start.upstream_tips}, start.commit)
+
+    def with_tips(self, tips: Tips) -> "Standing":
+        return replace(self, tips=tips)
+
+
+def read_tips(store: Store, repository: Repository, place: Place) -> Tips:
+    """The user's refs, or what we have fetched for one since they last did."""
+    upstream, defaults = arrivals.upstream_tips(repository, place.branch.name), default_tips(repository)
+    refs = {**upstream, **defaults}
+    if not any(name.startswith("refs/remotes/") for name in refs):
+        return Tips(upstream, defaults, None)
+    with store.reading() as connection:
+        ours = fetches.in_repository(connection, place.checkout.repository_id)
+    ours = [each for each in ours if each.reference in refs and each.replaces == refs[each.reference]]
+    # They hang from no ref, so git may have collected them.
+    here = arrivals.present(repository, (each.tip for each in ours if each.tip != each.replaces))
+    ours = [each for each in ours if each.tip in here or each.tip == each.replaces]
+    newer = {each.reference: each.tip for each in ours}
+    times = [*(each.at for each in ours), arrivals.last_fetch(repository) or 0]
+    upstream, defaults = (
+        {name: newer.get(name, tip) for name, tip in it.items()} for it in (upstream, defaults)
+    )
+    return Tips(upstream, defaults, max(times) or None)
+
+
+def _start(connection: Connection, branch_id: str) -> Snapshot | None:
+    noted = snapshots.newest_noted(connection, branch_id)
+    if not (entry_id := noted.id if noted else snapshots.oldest_id(connection, branch_id)):
+        return None
+    # Later revisions follow the tips, so only the first with the note shows what had been seen by then.
+    states = (Snapshot.from_revision(each) for each in journal.history(connection, entry_id) if each.body)
+    return next(each for each in states if each.note or not noted)
