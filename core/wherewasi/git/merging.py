@@ -5,7 +5,7 @@ There the merge can run none of the user's merge drivers, and what it writes is 
 
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,6 +16,7 @@ from wherewasi.git.runner import Git
 
 _CONFLICTED, _WRONG_USAGE = 1, 129
 _PATHS_AT_ONCE = 200
+_QUOTED_BYTES = 500_000
 _NOBODY = {
     f"GIT_{role}_{part}": "wherewasi" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")
 }
@@ -46,14 +47,31 @@ class Rehearsal:
         return git.read("commit-tree", "--no-gpg-sign", "-p", commit, "-m", "Uncommitted work", tree).strip()
 
     def conflicts(self, ours: str, theirs: str) -> list[str]:
-        git = Git(self.folder, environment={"GIT_DIR": str(self.folder), **_NO_SETTINGS})
-        result = git.run("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", ours, theirs)
+        return self._merge(ours, theirs)[1]
+
+    def marked_up(self, ours: str, theirs: str, paths: Collection[str]) -> dict[str, str]:
+        """Those of the files that conflict, as a merge would leave them."""
+        tree, conflicting = self._merge(ours, theirs)
+        return {
+            path: self._git.run("cat-file", "blob", f"{tree}:{path}", most_bytes=_QUOTED_BYTES).output
+            for path in conflicting
+            if path in paths
+        }
+
+    @property
+    def _git(self) -> Git:
+        return Git(self.folder, environment={"GIT_DIR": str(self.folder), **_NO_SETTINGS})
+
+    def _merge(self, ours: str, theirs: str) -> tuple[str, list[str]]:
+        command = ("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", ours, theirs)
+        result = self._git.run(*command)
         if result.status == _WRONG_USAGE:
             raise UnavailableError("That needs git 2.38.", "Install a newer git.")
         if result.status not in (0, _CONFLICTED) or not result.output:
             cause = result.errors.strip().rpartition("\n")[2].removeprefix("fatal: ")
             raise UnavailableError(f"git says: {cause}.", "Try the merge yourself to see more.")
-        return list(dict.fromkeys(filter(None, result.output.split("\0")[1:])))
+        tree, *paths = result.output.split("\0")
+        return tree, list(dict.fromkeys(filter(None, paths)))
 
 
 @contextmanager

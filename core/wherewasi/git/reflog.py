@@ -115,6 +115,8 @@ def read_branch_life(repository: Repository, name: str) -> BranchLife:
         entries = entries[: copied + 1]
     touched = _touched_ns(repository, name)
     untouched = touched and len(entries) == 1 and abs(touched / 1e9 - entries[0].at) <= _SAME_COMMAND_SECONDS
+    # `git gc` rewrites the reflog too, and packs the ref.
+    untouched = untouched and (repository.common_dir / "refs/heads" / name).exists()
     return BranchLife(name, entries, touched if untouched else None, touched)
 
 

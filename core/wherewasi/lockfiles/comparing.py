@@ -89,7 +89,8 @@ def read(path: str, files: Files) -> dict[str, list[Package]]:
 def text_of(raw: bytes | None) -> str:
     """However it was saved."""
     text = raw.decode(encoding_of(raw[:4]), "replace") if raw else ""
-    return re.sub(r"\r+\n?", "\n", text).rstrip("\x1a\0")
+    lines = re.sub(r"\r+\n?", "\n", text).rstrip("\x1a\0").split("\n")
+    return "\n".join(each.rstrip(" \t") for each in lines)
 
 
 def _format(path: str) -> tuple[str, _Reader]:

@@ -14,6 +14,7 @@ _PNPM_KEY = re.compile(r"/?((?:@[^/@]+/)?[^/@]+)[@/](\d[^_(]*)")
 _YARN_ENTRY = re.compile(
     r'^([^\s#].*):\n(?: {2}.*\n)*? {2}version "?([^"\n]+)"?\n(?: {2}resolved "?([^"\n]+))?', re.MULTILINE
 )
+_YARN_NEED = re.compile(r'^ {4}"?([^"\s]+)"? "?([^"\n]+)', re.MULTILINE)
 
 
 def read_npm(text: str, sibling: Sibling) -> Iterator[Package]:
@@ -61,9 +62,12 @@ def read_yarn(text: str, sibling: Sibling) -> Iterator[Package]:
     if version := re.search(r"^# yarn lockfile v(\S+)", text, re.MULTILINE):
         require_version(version[1], range(1, 2))
     declared = {f"{name}@{wanted}" for name, wanted in _declared(sibling).items()}
+    needed = {f"{name}@{wanted}" for name, wanted in _YARN_NEED.findall(text)}
     for heading, found, resolved in _YARN_ENTRY.findall(text):
         wanted = [each.strip().strip('"') for each in heading.split(",")]
-        yield Package(_name_in(wanted[0]), found, not declared.isdisjoint(wanted), resolved or ELSEWHERE)
+        # What no other package asks for comes from a manifest, perhaps a workspace's.
+        direct = not declared.isdisjoint(wanted) or not needed.issuperset(wanted)
+        yield Package(_name_in(wanted[0]), found, direct, resolved or ELSEWHERE)
 
 
 def _read_berry(lock: dict[str, Any]) -> Iterator[Package]:

@@ -28,6 +28,17 @@ def foresee(standing: Standing, lines: Sequence[Line]) -> dict[str, str]:
     return found
 
 
+def marked_up(standing: Standing, lines: Sequence[Line], wanted: Sequence[str]) -> dict[str, str]:
+    """The files with git's conflict markers in them, by path."""
+    if not (commit := standing.commit):
+        return {}
+    with rehearsal(standing.repository) as trial:
+        paths = _worktree_paths(standing)[0]
+        ours = trial.commit_with(commit, paths) if paths else commit
+        merges = [trial.marked_up(ours, line.tip, wanted) for line in reversed(lines)]
+    return {path: text for files in merges for path, text in files.items()}
+
+
 def _worktree_paths(standing: Standing) -> tuple[list[str], set[str]]:
     """Those to merge with, and those that are not read. In mid-merge, the worktree is nobody's work."""
     paths, unread = list[str](), set[str]()

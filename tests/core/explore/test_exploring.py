@@ -11,7 +11,7 @@ from tests.support.commands import PROGRAM, spawn
 from tests.support.desktop import eventually
 from tests.support.disk import sql, stored_bytes, tree
 from tests.support.model_servers import Reply
-from tests.support.teams import FILE, edited, outcome
+from tests.support.teams import FILE, TEXT, Team, edited, outcome
 from wherewasi.errors import UnavailableError
 from wherewasi.model.findings import Finding
 from wherewasi.model.text import DAY
@@ -63,7 +63,7 @@ def test_it_finds_what_was_not_fetched_and_touches_nothing_but_objects(away):
     before, log = outside_objects(away.mine), away.mine.git("log", "--all", "--oneline")
     [finding] = (explored := away.explore()).findings
     assert (finding.title, finding.why[:27]) == ("Key the cache by user", f"Mate changed {FILE} ")
-    assert finding.text == f"It leaked.\n\n{FILE}:29\n  line 29\n+ theirs\n  line 31"
+    assert finding.text == f"It leaked.\n\n{FILE}:30\n- line 30\n+ theirs"
     assert (outside_objects(away.mine), away.mine.git("log", "--all", "--oneline")) == (before, log)
     assert (explored.card.coverage.band, explored.card.findings[0].id) == ("rich", finding.id)
 
@@ -87,6 +87,22 @@ def test_what_it_covered_stays_seen_after_the_users_own_fetch_and_later_commits_
     assert away.changes("commit") == ["Rework line three"]
     titles = [each.title for each in away.explore().findings]
     assert titles == [f"{FILE} now conflicts with origin/main", "Rework line three", "Key the cache by user"]
+
+
+def test_a_conflict_quotes_both_sides_and_names_its_cause(team):
+    commit = team.leave().they_commit("Rework line three", {FILE: edited(3, "theirs")})
+    conflict = team.explore().findings[0]
+    assert conflict.text == f"{FILE}:3\nyours:  mine\ntheirs: theirs"
+    assert f"“Rework line three” ({commit[:7]})" in conflict.why
+
+
+def test_a_commit_is_quoted_from_the_code_and_not_from_the_changelog(me, tmp_path):
+    team = Team.start(me, tmp_path, {"CHANGES.md": TEXT}).configure("git")
+    team.mine.write({"CHANGES.md": edited(1, "my entry")})
+    body = "A sentence that is long enough for an editor to\nwrap it.\n\nco-authored-by: M"
+    team.leave().they_commit(f"Fix\n\n{body}", {"CHANGES.md": edited(30, "entry"), FILE: edited(30, "code")})
+    [finding] = team.explore().findings
+    assert finding.text.startswith(f"A sentence that is long enough for an editor to wrap it.\n\n{FILE}:30")
 
 
 def test_what_git_has_collected_since_is_no_failure(away):

@@ -142,6 +142,7 @@ SAVED_AS = {
     "BOM and CRLF": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
     "UTF-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "no last newline": lambda text: text.rstrip().encode(),
+    "trailing spaces": lambda text: text.replace("\n", " \n").encode(),
 }
 
 

@@ -9,7 +9,7 @@ import pytest
 from tests.support.disk import sql, stored_bytes
 from wherewasi.model.memories import Memory
 from wherewasi.model.results import Filters
-from wherewasi.operations import history, resuming
+from wherewasi.operations import history, quests, resuming
 from wherewasi.operations.forgetting import forget
 from wherewasi.operations.remembering import remember
 from wherewasi.operations.searching import SearchRequest, search
@@ -60,3 +60,14 @@ def test_released_memories_keep_their_values_and_their_key(dump, home, engine):
     assert (hit.text, [each.text for each in hit.earlier]) == ("The queue is Kafka", ["The queue is Redis"])
     place = resuming.recent_branches(engine, 1)[0].place
     assert remember(engine, Memory("SQS", about="shop", attribute="queue"), place).id == hit.id
+
+
+@pytest.mark.parametrize("dump", DUMPS[2:], ids=lambda dump: dump.stem)
+def test_a_released_explore_keeps_its_findings_and_the_projects_marks(dump, home, engine):
+    install(dump, home)
+    place = resuming.recent_branches(engine, 1)[0].place
+    [finding] = (card := resuming.recall(engine, place)).findings
+    assert (finding.text, finding.url) == ("Round once, at the end.", "https://example.com/totals")
+    assert "explore could not reach forge" in card.coverage.reasons
+    assert quests.pins(engine, place.checkout.project) == ["https://example.com/guide"]
+    assert quests.offline(engine, place.checkout.project, None)

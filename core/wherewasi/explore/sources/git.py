@@ -5,13 +5,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from wherewasi.errors import WherewasiError
+from wherewasi.explore import commit_texts
 from wherewasi.explore.quest import Quest
 from wherewasi.explore.refreshing import followed, refresh
 from wherewasi.explore.sources import Step
+from wherewasi.lockfiles.comparing import is_lockfile
 from wherewasi.model.changes import Change
 from wherewasi.model.findings import Finding
-from wherewasi.model.patches import main_edit, snippet
 from wherewasi.model.redaction import is_secret_file
+from wherewasi.model.text import counted, shorten
+from wherewasi.resume.conflicts import marked_up
+from wherewasi.resume.lines import paths_of
 from wherewasi.resume.moves import Concern, Survey
 from wherewasi.resume.standing import read_tips
 
@@ -20,7 +24,7 @@ _DESCRIBED = 100
 _WITH_AN_EDIT = 20
 _NAMED_FILES = 3
 _PATCH_BYTES = 100_000
-_TRAILER = re.compile(r"^(?:[A-Z][a-z]+(?:-[A-Za-z]+)+: .*|\(cherry picked from .*)$", re.MULTILINE)
+_ROUTINE = re.compile(r"(?:^|/)(?:\.|(?:change_?log|changes|history|news|authors)(?:\.\w+)?$)", re.I)
 
 
 def plan(quest: Quest) -> list[Step]:
@@ -50,7 +54,7 @@ def gather(quest: Quest) -> Iterator[Finding]:
     finally:
         quest.fetched.set_result(survey)
     yield from (_plain(each, "It changes what your branch stands on.", 1) for each in survey.upheavals)
-    yield from (_conflict(survey, each) for each in survey.conflicts)
+    yield from _conflicts(survey)
     yield from _commits(survey)
     if failure:
         raise failure
@@ -60,16 +64,26 @@ def _plain(change: Change, why: str, urgency: float) -> Finding:
     return Finding(NAME, change.text, change.text, "", why, urgency=urgency)
 
 
-def _conflict(survey: Survey, change: Change) -> Finding:
-    causes = [it for it in survey.concerns if any(change.where in (t.path, t.old_path) for t in it.touches)]
-    text = "\n".join(f"{each.arrival.commit[:7]} {each.arrival.subject}" for each in causes[:5])
-    return Finding(
-        NAME, f"conflict {change.where}", change.text, text, "Merging or rebasing will stop here.", urgency=1
-    )
+def _conflicts(survey: Survey) -> Iterator[Finding]:
+    merged: dict[str, str] = {}
+    if paths := [it.where for it in survey.conflicts if not is_secret_file(it.where)][:_WITH_AN_EDIT]:
+        with suppress(WherewasiError):
+            merged = marked_up(survey.standing, survey.lines, paths)
+    arrived = {each.commit: each for line in survey.lines for each in line.arrived}
+    for change in survey.conflicts:
+        path = change.where
+        causes = [it for it in reversed(arrived.values()) if path in paths_of([it])]
+        why = "Merging or rebasing will stop here"
+        if causes:
+            more = f" and {counted(len(causes) - 1, 'other commit')}" * (len(causes) > 1)
+            why += f", after “{shorten(causes[0].subject, 80)}” ({causes[0].commit[:7]}){more}"
+        text = commit_texts.clash(path, merged.get(path, ""))
+        urgency = 0.9 if _is_routine(path) else 1
+        yield Finding(NAME, f"conflict {path}", change.text, text, f"{why}.", urgency=urgency)
 
 
 def _commits(survey: Survey) -> Iterator[Finding]:
-    git, concerns = survey.standing.repository.git, survey.concerns
+    git, concerns, open_paths = survey.standing.repository.git, survey.concerns, survey.standing.paths
     for start in range(0, len(concerns), _DESCRIBED):
         lot = {each.arrival.commit: each for each in concerns[start : start + _DESCRIBED]}
         listed = git.read(
@@ -77,35 +91,42 @@ def _commits(survey: Survey) -> Iterator[Finding]:
         )
         for number, record in enumerate(listed.split("\0")[:-1], start):
             commit, at, author, body = record.split("\n", 3)
-            concern, paths = lot[commit], [each.path for each in lot[commit].touches]
+            concern = lot[commit]
+            paths = sorted((each.path for each in concern.touches), key=_is_routine)
             more = f" and {len(paths) - _NAMED_FILES} more" * (len(paths) > _NAMED_FILES)
-            message = _TRAILER.sub("", body).strip()[:600]
+            edit = _edit(survey, concern, open_paths) if number < _WITH_AN_EDIT else ""
             files = ", ".join(paths[:_NAMED_FILES]) + more
             yield Finding(
                 NAME,
                 f"commit {commit}",
                 concern.text,
-                "\n\n".join(
-                    filter(None, (message, _edit(survey, concern) if number < _WITH_AN_EDIT else ""))
-                ),
+                "\n\n".join(filter(None, (commit_texts.message(body), edit))),
                 f"{author} changed {files} on {concern.line.name} ({commit[:7]}).",
                 _page_of(survey, concern),
                 float(at),
-                urgency=0.8 if any(each.status in "RD" for each in concern.touches) else 0.7,
+                urgency=_urgency(concern),
             )
 
 
-def _edit(survey: Survey, concern: Concern) -> str:
-    """A few lines of what it did to one of the user's files."""
+def _urgency(concern: Concern) -> float:
+    if any(each.status in "RD" for each in concern.touches):
+        return 0.8
+    return 0.5 if all(_is_routine(each.path) for each in concern.touches) else 0.7
+
+
+def _edit(survey: Survey, concern: Concern, open_paths: set[str]) -> str:
+    """A few lines of what it did to the one of the user's files that matters most."""
     if not (paths := [it.path for it in concern.touches if it.status == "M" and not is_secret_file(it.path)]):
         return ""
-    command = ("diff-tree", "-p", "--no-ext-diff", "--no-textconv", concern.arrival.commit, "--", paths[0])
-    lines = snippet(main_edit(survey.standing.repository.git.run(*command, most_bytes=_PATCH_BYTES).output))
-    return (
-        "\n".join([f"{paths[0]}:{lines[0].number}", *(f"{it.mark} {it.text}" for it in lines)])
-        if lines
-        else ""
-    )
+    path = min(paths, key=lambda it: (_is_routine(it), it not in open_paths))
+    command = ("diff-tree", "-p", "--no-ext-diff", "--no-textconv", concern.arrival.commit, "--", path)
+    patch = survey.standing.repository.git.run(*command, most_bytes=_PATCH_BYTES).output
+    return commit_texts.edit(path, patch)
+
+
+def _is_routine(path: str) -> bool:
+    """Files that most commits touch along the way."""
+    return is_lockfile(path) or bool(_ROUTINE.search(path))
 
 
 def _page_of(survey: Survey, concern: Concern) -> str | None:

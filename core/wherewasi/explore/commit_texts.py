@@ -1,0 +1,45 @@
+"""The few lines worth quoting from a commit's message, from its patch, and from a conflict."""
+
+import re
+import textwrap
+from collections.abc import Sequence
+
+from wherewasi.model.patches import main_edit
+from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.text import shorten
+
+_TRAILER = re.compile(r"^(?:[a-z]+(?:-[a-z]+)+: .*|\(cherry picked from .*|-{3,})$", re.M | re.I)
+# A break that the author's editor made, in the middle of a sentence.
+_WRAP = re.compile(r"(?<=[^\n]{40})\n(?=[A-Za-z`(\"'])")
+_CLASH = re.compile(r"^<{7} .*\n((?:.*\n){0,400}?)={7}\r?\n((?:.*\n){0,400}?)>{7} ", re.MULTILINE)
+_MESSAGE_CHARS = 600
+_LINES_A_SIDE = 3
+_LINE_CHARS = 120
+
+
+def message(body: str) -> str:
+    return shorten(mask_secrets(_WRAP.sub(" ", _TRAILER.sub("", body[:20_000]).strip())), _MESSAGE_CHARS)
+
+
+def edit(path: str, patch: str) -> str:
+    """The largest change, as it was and as it is. Masked whole, since a key's middle lines look harmless."""
+    changed = [it for it in main_edit(mask_secrets(patch)) if it.mark != " " and it.text.strip()]
+    sides = [(mark, [it.text for it in changed if it.mark == mark]) for mark in "-+"]
+    return f"{path}:{changed[0].number}\n{_side_by_side(sides)}" if changed else ""
+
+
+def clash(path: str, merged: str) -> str:
+    """The first conflict in a file that git has marked up."""
+    if not (found := _CLASH.search(merged := mask_secrets(merged))):
+        return ""
+    mine, theirs = ([line for line in side.splitlines() if line.strip()] for side in found.groups())
+    number = merged.count("\n", 0, found.start()) + 1
+    sides = [("yours: ", mine or ["(removed)"]), ("theirs:", theirs or ["(removed)"])]
+    return f"{path}:{number}\n{_side_by_side(sides)}"
+
+
+def _side_by_side(sides: Sequence[tuple[str, list[str]]]) -> str:
+    marks = [mark for mark, lines in sides for _ in lines[:_LINES_A_SIDE]]
+    shown = [line.expandtabs(4).rstrip() for _, lines in sides for line in lines[:_LINES_A_SIDE]]
+    texts = textwrap.dedent("\n".join(shown)).split("\n")
+    return "\n".join(f"{mark} {shorten(text, _LINE_CHARS)}" for mark, text in zip(marks, texts, strict=True))
