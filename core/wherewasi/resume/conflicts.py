@@ -1,6 +1,6 @@
 """The conflicts that merging would now bring, with the user's work as it is: committed or not."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from wherewasi.git.merging import rehearsal
 from wherewasi.model import limits
@@ -10,16 +10,20 @@ from wherewasi.resume.standing import Standing
 _NEVER_READ = ("secret", "filtered", "unreadable")
 
 
-def foresee(standing: Standing, lines: Sequence[Line]) -> dict[str, str]:
-    """A sentence by path. One that conflicted before, and has not been touched since, is no news."""
-    if not (commit := standing.commit):
+def foresee(standing: Standing, tips: Collection[str], lines: Callable[[], Sequence[Line]]) -> dict[str, str]:
+    """A sentence by path. One that conflicted before, and has not been touched since, is no news.
+
+    The lines' tips are merged first, while their commits are still being listed.
+    """
+    if not (commit := standing.commit) or not (tips := set(tips) - {commit}):
         return {}
     found: dict[str, str] = {}
     with rehearsal(standing.repository) as trial:
         paths, unread = _worktree_paths(standing)
         ours = trial.commit_with(commit, paths) if paths else commit
-        for line in lines:
-            now, touched = trial.conflicts(ours, line.tip), paths_of(line.arrived)
+        merges = {tip: trial.conflicts(ours, tip) for tip in tips}
+        for line in (each for each in lines() if each.tip in merges):
+            now, touched = merges[line.tip], paths_of(line.arrived)
             old = [] if touched.issuperset(now) else trial.conflicts(ours, line.before)
             for path in (each for each in now if each in touched or each not in old):
                 found.setdefault(path, f"{path} now conflicts with {line.name}")

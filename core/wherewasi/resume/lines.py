@@ -11,7 +11,7 @@ class Line:
     reference: str
     tip: str
     before: str
-    arrived: tuple[Arrival, ...]
+    arrived: tuple[Arrival, ...] = ()
     """The oldest first, without the user's own."""
 
     @property

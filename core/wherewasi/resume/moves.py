@@ -1,7 +1,8 @@
 """What the upstream and the default branch have gained since the user left, from local objects alone."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from wherewasi.errors import UnavailableError
@@ -37,6 +38,13 @@ class Concern:
         return self.arrival.subject + (f" ({fates[0]}{more})" if fates else "")
 
 
+@dataclass(frozen=True)
+class _UnderWay:
+    moved: Future[list[Line]]
+    merged_into: Future[str | None]
+    own_paths: Future[set[str]]
+
+
 def find_moves(standing: Standing, baseline: Baseline | None) -> Moved:
     """Runs no git if nothing has moved."""
     fetched_at = standing.tips.fetched_at
@@ -56,9 +64,10 @@ class Survey:
         self.unchecked: list[str] = []
 
     def summary(self) -> Moved:
+        conflicts = self.conflicts  # first, since its git commands can run beside the others
         changes = [
             *self.upheavals,
-            *self.conflicts,
+            *conflicts,
             *(Change(COMMIT, it.text, it.arrival.commit[:_SHORT_COMMIT]) for it in self.concerns),
             *(Change(DEPENDENCY, it.text, it.path, it.direct) for it in self.dependencies),
         ]
@@ -93,12 +102,7 @@ class Survey:
     @cached_property
     def my_paths(self) -> set[str]:
         """With those of the branch's own commits: the ones that no default branch has."""
-        standing, tips = self.standing, self._followed
-        others = [tip for name, tip in tips.items() if name in standing.tips.defaults] or [*tips.values()]
-        own = (
-            arrivals.arrivals(self._repository, standing.commit, others) if standing.commit and others else []
-        )
-        return standing.paths | paths_of(own)
+        return self.standing.paths | self._under_way.own_paths.result()
 
     @cached_property
     def concerns(self) -> list[Concern]:
@@ -108,10 +112,14 @@ class Survey:
 
     @cached_property
     def conflicts(self) -> list[Change]:
+        if not self._spans:
+            return []
+        _ = self._under_way
         try:
-            found = foresee(self.standing, self.lines) if self.lines and self.my_paths else {}
+            found = foresee(self.standing, [each.tip for each in self._spans], lambda: self.lines)
         except UnavailableError as error:
-            self.unchecked.append(f"Conflicts could not be foreseen. {error.message}")
+            if self.lines and self.my_paths:
+                self.unchecked.append(f"Conflicts could not be foreseen. {error.message}")
             return []
         return [Change(CONFLICT, text, path) for path, text in found.items()]
 
@@ -140,33 +148,68 @@ class Survey:
         }
 
     @cached_property
-    def _moved(self) -> list[Line]:
-        baseline, lines, taken = self.baseline, list[Line](), set[str]()
-        moved = {name: tip for name, tip in self._followed.items() if tip != baseline.tips.get(name)}
-        here = arrivals.present(
-            self._repository, [*baseline.tips.values(), baseline.commit or ""] if moved else ()
-        )
-        for reference, tip in moved.items():
-            recorded = baseline.tips.get(reference)
-            before = recorded if recorded in here else arrivals.tip_at(self._repository, tip, baseline.at)
-            if before and before != tip:
-                gained = self._by_others(arrivals.arrivals(self._repository, tip, {before, *here}), tip)
-                commits = {each.commit for each in gained}
-                # A local main that has caught up with its remote's only repeats it.
-                lines.append(Line(reference, tip, before, () if commits <= taken else tuple(gained)))
-                taken |= commits
-        return lines
+    def _seen(self) -> set[str]:
+        """The baseline's commits, if git still has them."""
+        return arrivals.present(self._repository, [*self.baseline.tips.values(), self.baseline.commit or ""])
 
     @cached_property
+    def _spans(self) -> list[Line]:
+        """The lines that have moved, without their commits."""
+        spans, baseline = [], self.baseline
+        for reference, tip in self._followed.items():
+            if tip != (before := baseline.tips.get(reference)):
+                before = (
+                    before if before in self._seen else arrivals.tip_at(self._repository, tip, baseline.at)
+                )
+                spans += [Line(reference, tip, before)] if before and before != tip else []
+        return spans
+
+    @cached_property
+    def _under_way(self) -> _UnderWay:
+        """Most of the time goes on waiting for git, so these wait side by side."""
+        pool, spans = ThreadPoolExecutor(2), self._spans
+        try:
+            return _UnderWay(
+                pool.submit(self._with_commits, spans),
+                pool.submit(self._find_merge, spans),
+                pool.submit(self._own_paths),
+            )
+        finally:
+            pool.shutdown(wait=False)
+
+    @property
+    def _moved(self) -> list[Line]:
+        return self._under_way.moved.result() if self._spans else []
+
+    @property
     def _merged_into(self) -> str | None:
+        return self._under_way.merged_into.result() if self._spans else None
+
+    def _with_commits(self, spans: list[Line]) -> list[Line]:
+        lines, taken = list[Line](), set[str]()
+        for span in spans:
+            listed = arrivals.arrivals(self._repository, span.tip, {span.before, *self._seen})
+            gained = self._by_others(listed, span.tip)
+            commits = {each.commit for each in gained}
+            # A local main that has caught up with its remote's only repeats it.
+            lines.append(span if commits <= taken else replace(span, arrived=tuple(gained)))
+            taken |= commits
+        return lines
+
+    def _find_merge(self, spans: list[Line]) -> str | None:
         life, defaults, commit = self.standing.life, self.standing.tips.defaults, self.standing.commit
         if not life or not life.own_commit or not commit or is_default(life.name, defaults):
             return None
-        lines = (line for line in self._moved if line.reference in defaults)
+        lines = (line for line in spans if line.reference in defaults)
         return next(
             (it.name for it in lines if was_merged(self._repository, [commit], commit, it.before, it.tip)),
             None,
         )
+
+    def _own_paths(self) -> set[str]:
+        commit, tips, defaults = self.standing.commit, self._followed, self.standing.tips.defaults
+        others = [tip for name, tip in tips.items() if name in defaults] or [*tips.values()]
+        return paths_of(arrivals.arrivals(self._repository, commit, others) if commit and others else [])
 
     def _by_others(self, gained: list[Arrival], tip: str) -> list[Arrival]:
         """The user's own commits reach the upstream too, by a push. What they have pulled is still news."""
