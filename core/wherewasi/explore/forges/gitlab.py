@@ -1,0 +1,159 @@
+"""GitLab's REST API."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+from urllib.parse import quote
+
+from wherewasi.errors import ForbiddenError, NotFoundError
+from wherewasi.explore.forges import items
+from wherewasi.explore.forges.api import FULL_PAGE, Api, moment
+from wherewasi.explore.forges.hosts import Forge
+from wherewasi.explore.forges.items import Failure, Issue, Proposal, Remark
+from wherewasi.explore.forges.whereabouts import Head
+from wherewasi.explore.quest import Quest
+
+_STATES = {"merged": items.MERGED, "closed": items.CLOSED}
+# A review leaves no other trace among the notes than these, which GitLab writes itself.
+_VERDICTS = {"approved this merge request": items.APPROVED, "requested changes": items.CHANGES_REQUESTED}
+_BOT = re.compile(r"(?:project|group)_\d+_bot|service_account_|.*[-_]bot$", re.I)
+
+
+class GitLab(Api):
+    noun, sign = "Merge request", "!"
+
+    def __init__(self, quest: Quest, forge: Forge) -> None:
+        super().__init__(quest, forge)
+        self._seen: dict[str, Any] = {}
+
+    def proposals(self, project: str, head: Head) -> list[Proposal]:
+        """The list has those from every fork's branch of that name."""
+        query = {"source_branch": head.branch, "state": "all", "per_page": "100"}
+        listed = [
+            it for it in self._get(project, "/merge_requests", query) if it["source_branch"] == head.branch
+        ]
+        if not listed:
+            return []
+        source = (
+            listed[0]["target_project_id"] if head.project == project else self._get(head.project, "")["id"]
+        )
+        return [self._proposal(project, each) for each in listed if each["source_project_id"] == source]
+
+    def proposal(self, project: str, number: int) -> Proposal:
+        return self._proposal(project, self._get(project, f"/merge_requests/{number}"))
+
+    def remarks(self, proposal: Proposal) -> Iterator[Remark]:
+        # Even a public project's notes may need a token, which is worth saying only if there are any.
+        if self._token or self._seen[proposal.url].get("user_notes_count") != 0:
+            yield from self._notes(proposal.project, f"/merge_requests/{proposal.number}", proposal.url)
+
+    def proposal_failures(self, proposal: Proposal) -> Iterator[Failure]:
+        if pipeline := self._seen[proposal.url].get("head_pipeline"):
+            # It may have run in the fork.
+            yield from self._failures(str(pipeline.get("project_id") or proposal.project), pipeline)
+
+    def branch_failures(self, head: Head) -> Iterator[Failure]:
+        reply = self._ask(head.project, "/pipelines", {"ref": head.branch, "per_page": 1})
+        if reply.status != 403:  # pipelines are off, or for members only
+            for pipeline in self._read(head.project, reply)[:1]:
+                yield from self._failures(head.project, pipeline)
+
+    def issue(self, project: str, number: int) -> Issue:
+        if (reply := self._ask(project, f"/issues/{number}")).status == 403:
+            raise NotFoundError(f"{project} does not show its issues.", "They may be switched off.")
+        return _issue(project, self._read(project, reply))
+
+    def issue_remarks(self, issue: Issue) -> Iterator[Remark]:
+        return self._notes(issue.project, f"/issues/{issue.number}", issue.url)
+
+    def _issue_pages(self, project: str) -> Iterator[list[Issue]]:
+        try:
+            for page in self._pages(project, "/issues", {"order_by": "updated_at", "sort": "desc"}, "issues"):
+                yield [_issue(project, each) for each in page]
+        except ForbiddenError:
+            # Where the rest of the project can be read, its issues are switched off.
+            if not self.has_answered:
+                self._get(project, "")
+
+    def _root(self, project: str) -> str:
+        return f"/projects/{quote(project, safe='')}"
+
+    def _proposal(self, project: str, request: Any) -> Proposal:
+        self._seen[request["web_url"]] = request
+        return Proposal(
+            project,
+            int(request["iid"]),
+            request["title"],
+            request.get("description") or "",
+            request["web_url"],
+            _STATES.get(request["state"], items.OPEN),
+            target=request["target_branch"],
+            commit=request.get("sha") or "",
+            updated_at=moment(request.get("updated_at")) or 0,
+            closed_at=moment(request.get("merged_at") or request.get("closed_at")),
+            is_draft=bool(request.get("draft") or request.get("work_in_progress")),
+            has_conflicts=bool(request.get("has_conflicts")),
+        )
+
+    def _notes(self, project: str, path: str, page_url: str) -> Iterator[Remark]:
+        for page in self._pages(
+            project, f"{path}/notes", {"order_by": "created_at", "sort": "desc"}, "comments"
+        ):
+            for note in page:
+                if (remark := _remark(note, page_url)).at < self._quest.since:
+                    return
+                if remark.verdict or not note.get("system"):
+                    yield remark
+
+    def _failures(self, project: str, pipeline: Any) -> Iterator[Failure]:
+        """A pipeline that is still running may have failed jobs already."""
+        status, jobs = pipeline["status"], []
+        with suppress(ForbiddenError, NotFoundError):
+            if status in ("failed", "running"):
+                path = f"/pipelines/{int(pipeline['id'])}/jobs"
+                jobs = self._get(project, path, {"scope[]": "failed", **FULL_PAGE})
+        failed = [_failed_job(it) for it in jobs if it["status"] == "failed" and not it.get("allow_failure")]
+        yield from failed
+        if (
+            status == "failed" and not failed
+        ):  # its jobs are hidden, or a child pipeline or its file is at fault
+            body, at = pipeline.get("yaml_errors") or "", moment(pipeline.get("updated_at"))
+            yield Failure("pipeline", "failed", body, pipeline.get("web_url"), at)
+
+
+def _issue(project: str, issue: Any) -> Issue:
+    return Issue(
+        project,
+        int(issue["iid"]),
+        issue["title"],
+        issue.get("description") or "",
+        issue["web_url"],
+        _STATES.get(issue["state"], items.OPEN),
+        created_at=moment(issue.get("created_at")) or 0,
+        updated_at=moment(issue.get("updated_at")) or 0,
+        closed_at=moment(issue.get("closed_at")),
+        comments=issue.get("user_notes_count") or 0,
+    )
+
+
+def _remark(note: Any, page_url: str) -> Remark:
+    author, body = (note.get("author") or {}).get("username"), note.get("body") or ""
+    verdict, position = _VERDICTS.get(body) if note.get("system") else None, note.get("position") or {}
+    return Remark(
+        author,
+        "" if verdict else body,
+        f"{page_url}#note_{note['id']}",
+        moment(note.get("created_at")) or 0,
+        is_bot=bool(_BOT.match(author or "")),
+        verdict=verdict,
+        path=position.get("new_path") or position.get("old_path"),
+        line=position.get("new_line") or position.get("old_line"),
+        is_settled=bool(note.get("resolved")),
+    )
+
+
+def _failed_job(job: Any) -> Failure:
+    facts = (("Stage", job.get("stage")), ("Reason", (job.get("failure_reason") or "").replace("_", " ")))
+    body = " ".join(f"{name}: {value}." for name, value in facts if value)
+    return Failure(job["name"], "failed", body, job.get("web_url"), moment(job.get("finished_at")))

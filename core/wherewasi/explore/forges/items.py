@@ -1,0 +1,73 @@
+"""What a forge holds, in the same terms for GitHub and GitLab. Bodies are still Markdown."""
+
+from dataclasses import dataclass
+
+OPEN = "open"
+MERGED = "merged"
+CLOSED = "closed"
+
+APPROVED = "approved"
+CHANGES_REQUESTED = "requested changes"
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A pull request or a merge request."""
+
+    project: str
+    number: int
+    title: str
+    body: str
+    url: str
+    state: str
+    target: str
+    commit: str
+    updated_at: float
+    closed_at: float | None
+    is_draft: bool
+    has_conflicts: bool = False
+
+
+@dataclass(frozen=True)
+class Remark:
+    """A review or a comment."""
+
+    author: str | None
+    """None for a deleted account."""
+    body: str
+    url: str
+    at: float
+    is_bot: bool = False
+    verdict: str | None = None
+    path: str | None = None
+    line: int | None = None
+    is_settled: bool = False
+    """Its thread was resolved, or its lines have changed since."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A check, a status or a job."""
+
+    name: str
+    outcome: str
+    body: str
+    url: str | None
+    at: float | None
+
+
+@dataclass(frozen=True)
+class Issue:
+    project: str
+    number: int
+    title: str
+    body: str
+    url: str
+    state: str
+    created_at: float
+    updated_at: float
+    closed_at: float | None
+    comments: int
+    is_proposal: bool = False
+    """GitHub numbers and lists its pull requests among its issues."""
+    is_declined: bool = False

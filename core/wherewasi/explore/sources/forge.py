@@ -1,0 +1,234 @@
+"""The branch's pull request, its reviews and checks, and the issues that bear on it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property, partial
+from typing import TypeVar
+
+from wherewasi.errors import NotFoundError, WherewasiError
+from wherewasi.explore.fetcher import CancelledError
+from wherewasi.explore.forges import GITHUB, items, markdown, matching, mentions
+from wherewasi.explore.forges.api import Api
+from wherewasi.explore.forges.github import GitHub
+from wherewasi.explore.forges.gitlab import GitLab
+from wherewasi.explore.forges.items import Issue, Proposal, Remark
+from wherewasi.explore.forges.mentions import Mention
+from wherewasi.explore.forges.whereabouts import Whereabouts, locate
+from wherewasi.explore.forges.wording import Wording
+from wherewasi.explore.pacing import RateLimitError
+from wherewasi.explore.quest import Quest
+from wherewasi.explore.sources import SkipError, Step
+from wherewasi.model.findings import Finding
+from wherewasi.model.text import DAY, MINUTE
+
+T = TypeVar("T")
+
+_NAMED_ISSUES = 5
+_MATCHING_ISSUES = 3
+_RECENT_SECONDS = 30 * DAY
+# GitLab moves an item's date at most once a minute.
+_DATE_SLACK_SECONDS = 2 * MINUTE
+
+
+def plan(quest: Quest) -> list[Step]:
+    where = _locate(quest)
+    head, noun, sends = where.head, _api_for(where).noun.lower(), []
+    if where.number:
+        sends.append(f"{where.targets[0]} and the number {where.number}, for that {noun}")
+    elif head and where.targets:
+        projects = " or ".join(where.targets)
+        sends.append(f"the branch name {head.branch} of {head.project}, to find its {noun} in {projects}")
+    if where.targets:
+        sends.append(
+            f"that {noun}'s number and last commit's id, for its reviews, comments and checks; "
+            "and the numbers of the issues that it names"
+        )
+    if head and head.is_pushed:
+        sends.append(f"the branch name {head.branch}, for its checks in {head.project} if it has no {noun}")
+    if named := _named_here(quest, where)[:_NAMED_ISSUES]:
+        listed = ", ".join(f"{each.project}#{each.number}" for each in named)
+        sends.append(f"{listed}, for each issue and its comments")
+    if quest.subject:
+        sends.append(
+            f"{where.home}, for its latest issues; they are compared with your words on this machine"
+        )
+    sends.append(
+        f"the time that you left, and your token for {where.forge.host} if any, to ask whose it is too"
+    )
+    return [Step(where.forge.url, each) for each in sends]
+
+
+def gather(quest: Quest) -> Iterator[Finding]:
+    """One part's failure is raised once the rest have been tried."""
+    where = _locate(quest)
+    visit = _Visit(quest, where, _api_for(where)(quest, where.forge))
+    yield from visit.findings()
+    if visit.errors:
+        raise visit.errors[0]
+
+
+def _locate(quest: Quest) -> Whereabouts:
+    where = locate(quest)
+    is_pushed = where.head and where.head.is_pushed
+    if not (where.targets or is_pushed or quest.subject or _named_here(quest, where)):
+        raise SkipError("there is no branch or note to look up")
+    return where
+
+
+def _api_for(where: Whereabouts) -> type[GitHub | GitLab]:
+    return GitHub if where.forge.kind == GITHUB else GitLab
+
+
+def _named_here(quest: Quest, where: Whereabouts) -> list[Mention]:
+    """By the newest note, then by the branch, then by the older notes."""
+    topic = quest.subject if quest.is_topic else None
+    noted = [
+        mentions.in_text(text, where.forge, where.home, "Your topic" if text == topic else "Your note")
+        for text in quest.notes
+    ]
+    names = filter(None, (quest.place.branch.name, where.head.branch if where.head else None))
+    branch = [each for name in names for each in mentions.in_branch(name, where.home)]
+    ordered = [each for found in (*noted[:2], branch, *noted[2:]) for each in found]
+    certain = {each: each for each in reversed(ordered) if not each.is_guess}
+    return [certain.get(each, each) for each in dict.fromkeys(ordered)]
+
+
+class _Visit:
+    def __init__(self, quest: Quest, where: Whereabouts, api: Api) -> None:
+        self._quest, self._where, self._api = quest, where, api
+        self._template = markdown.template_lines(quest.repository.root)
+        self._wording = Wording(api.noun, api.sign, where.home, quest.since, self._template)
+        self._is_over = False
+        self.errors: list[WherewasiError] = []
+
+    def findings(self) -> Iterator[Finding]:
+        proposal = self._find_proposal()
+        if proposal:
+            yield self._wording.proposal(proposal)
+            yield from self._remarks(proposal)
+        yield from self._failures(proposal)
+        subject, home = self._quest.subject, self._where.home
+        recent = self._collect(lambda: self._api.recent_issues(home)) if subject else []
+        shown = {proposal.url} if proposal else set()
+        for finding in self._named_issues(proposal, recent):
+            if finding.key not in shown:
+                shown.add(finding.key)
+                yield finding
+        yield from self._matching_issues(recent, shown)
+
+    @contextmanager
+    def _tolerating(self) -> Iterator[None]:
+        """More calls are pointless if the first one failed, or the allowance is used up."""
+        try:
+            yield
+        except CancelledError:
+            raise
+        except WherewasiError as error:
+            self._is_over = isinstance(error, RateLimitError) or not self._api.has_answered
+            self.errors.insert(0 if self._is_over else len(self.errors), error)
+
+    def _collect(self, ask: Callable[[], Iterable[T]]) -> list[T]:
+        """As many as came before any failure."""
+        found: list[T] = []
+        with self._tolerating():
+            found.extend(() if self._is_over else ask())
+        return found
+
+    def _find_proposal(self) -> Proposal | None:
+        api, where = self._api, self._where
+        if where.number:
+            return api.proposal(where.targets[0], where.number)
+        if not where.head:
+            return None
+        for project in where.targets:
+            listed = self._collect(partial(api.proposals, project, where.head))
+            if found := next((each for each in listed if each.state == items.OPEN), None):
+                with self._tolerating():
+                    return api.proposal(project, found.number)
+                return found
+            if found := next(filter(self._is_of_this_life, listed), None):
+                return found
+        return None
+
+    def _is_of_this_life(self, ended: Proposal) -> bool:
+        """Branch names are used again, and a long-lived branch is merged many times."""
+        standing, at = self._quest.local.standing, ended.closed_at or ended.updated_at
+        is_at_its_end = ended.commit == standing.commit
+        if at < self._born_at:
+            return is_at_its_end and bool(
+                standing.life and standing.life.came_from_remote(standing.repository)
+            )
+        return is_at_its_end or at >= self._quest.since
+
+    @property
+    def _born_at(self) -> float:
+        life = self._quest.local.standing.life
+        return life.entries[-1].at if life and life.entries else 0
+
+    def _has_moved(self, item: Proposal | Issue) -> bool:
+        return item.updated_at >= self._quest.since - _DATE_SLACK_SECONDS
+
+    @cached_property
+    def _logins(self) -> frozenset[str]:
+        asked = self._collect(lambda: filter(None, [self._api.login()]))
+        return frozenset(each.lower() for each in asked) or self._where.logins
+
+    def _by_others(self, ask: Callable[[], Iterable[Remark]]) -> list[Remark]:
+        return [each for each in self._collect(ask) if (each.author or "").lower() not in self._logins]
+
+    def _remarks(self, proposal: Proposal) -> Iterator[Finding]:
+        if self._has_moved(proposal):
+            remarks = self._by_others(lambda: self._api.remarks(proposal))
+            # Not the survey after the fetch: that would wait for it, and finds the same files.
+            mine = self._quest.local.my_paths if any(each.path for each in remarks) else set()
+            yield from self._wording.remarks(proposal, remarks, mine)
+
+    def _failures(self, proposal: Proposal | None) -> Iterator[Finding]:
+        head, branch = self._where.head, self._quest.place.branch.name or ""
+        if proposal and proposal.state == items.OPEN:
+            failures = self._collect(lambda: self._api.proposal_failures(proposal))
+            yield from self._wording.failures(failures, branch, self._wording.label(proposal))
+        elif not proposal and head and head.is_pushed:
+            failures = self._collect(lambda: self._api.branch_failures(head))
+            yield from self._wording.failures(failures, branch, f"{head.branch} in {head.project}")
+
+    def _named_issues(self, proposal: Proposal | None, recent: list[Issue]) -> Iterator[Finding]:
+        named, listed = _named_here(self._quest, self._where), {(it.project, it.number): it for it in recent}
+        if proposal:
+            text = f"{proposal.title}\n{markdown.without_hidden(proposal.body, self._template)}"
+            by = f"This branch's {self._api.noun.lower()}"
+            theirs = list(mentions.in_text(text, self._where.forge, proposal.project, by))
+            named = [each for each in named if not (each.is_guess and each in theirs)] + theirs
+        for mention in list(dict.fromkeys(named))[:_NAMED_ISSUES]:
+            issue = listed.get((mention.project, mention.number)) or self._issue(mention)
+            if issue and not (proposal and issue.url == proposal.url) and self._is_meant(mention, issue):
+                yield self._wording.named_issue(issue, mention, self._issue_remarks(issue))
+
+    def _issue(self, mention: Mention) -> Issue | None:
+        with self._tolerating():
+            try:
+                return None if self._is_over else self._api.issue(mention.project, mention.number)
+            except NotFoundError:
+                pass  # the number meant something else
+        return None
+
+    def _is_meant(self, mention: Mention, issue: Issue) -> bool:
+        """Nobody starts a branch for an issue that was closed long before."""
+        was_done = issue.state != items.OPEN and (issue.closed_at or 0) < self._born_at - _RECENT_SECONDS
+        return not (mention.is_guess and was_done)
+
+    def _issue_remarks(self, issue: Issue) -> list[Remark]:
+        has_news = issue.comments and self._has_moved(issue)
+        return self._by_others(lambda: self._api.issue_remarks(issue)) if has_news else []
+
+    def _matching_issues(self, recent: list[Issue], shown: set[str]) -> Iterator[Finding]:
+        quest = self._quest
+
+        def is_worth_showing(issue: Issue) -> bool:
+            is_live = issue.state == items.OPEN and issue.updated_at >= quest.now() - _RECENT_SECONDS
+            return issue.url not in shown and (quest.is_topic or is_live or issue.updated_at >= quest.since)
+
+        bodies = {each: markdown.plain(each.body, self._template) for each in recent}
+        found = [each for each in matching.matches(quest.subject, bodies) if is_worth_showing(each.issue)]
+        for match in found[:_MATCHING_ISSUES]:
+            yield self._wording.matching_issue(match, "topic" if quest.is_topic else "hypothesis")
