@@ -1,0 +1,41 @@
+"""Documentation that changed: in the repository, and on pinned or linked pages."""
+
+from collections.abc import Iterator
+
+from wherewasi.errors import WherewasiError
+from wherewasi.explore import repository_docs, watched_pages
+from wherewasi.explore.quest import Quest
+from wherewasi.explore.sources import Step
+from wherewasi.explore.watched_pages import MOST_PAGES
+from wherewasi.model.findings import Finding
+from wherewasi.model.text import counted
+
+NAME = "docs"
+
+
+def plan(quest: Quest) -> list[Step]:
+    steps = [Step(None, "the repository's documents that changed")]
+    links = watched_pages.links(quest)
+    read = [] if quest.offline else links[:MOST_PAGES]
+    steps += [
+        Step(it.url, f"a request for this {'pinned' if it.pinned else 'linked'} page, after its robots.txt")
+        for it in read
+    ]
+    if left := len(links) - len(read):
+        cause = "the project is offline" if quest.offline else f"{MOST_PAGES} is the most"
+        steps.append(Step(None, f"{counted(left, 'page')} left unread, since {cause}"))
+    return steps
+
+
+def gather(quest: Quest) -> Iterator[Finding]:
+    """The pages come first, while the git source fetches. Their failure is raised last."""
+    failure = None
+    try:
+        if not quest.offline:
+            yield from watched_pages.find(quest, NAME)
+    except WherewasiError as error:
+        failure = error
+    if not quest.cancelled.is_set():
+        yield from repository_docs.find(quest.survey(), quest.subject, NAME)
+    if failure:
+        raise failure

@@ -1,0 +1,126 @@
+"""Pages that the user pinned or linked in a note, and how their text has changed since it was last seen."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from wherewasi.errors import InvalidError, UnavailableError, WherewasiError
+from wherewasi.explore import addresses, forges, passages, text_changes
+from wherewasi.explore.pages import Page, Reader
+from wherewasi.explore.quest import Quest
+from wherewasi.model.findings import Finding
+from wherewasi.model.redaction import MASK
+from wherewasi.model.text import ago, counted, shorten
+
+MOST_PAGES = 20
+
+_LINK = re.compile(r"https?://[^\s<>\"`“”，。、）]+", re.IGNORECASE)
+_THREAD = re.compile(r"(.+?)(?:/-)?/(?:issues|pulls?|merge_requests|work_items)/\d+(?:/.*)?")
+
+
+@dataclass(frozen=True)
+class Link:
+    url: str
+    pinned: bool
+
+    @property
+    def why(self) -> str:
+        return "You pinned this page." if self.pinned else "Your note links to this page."
+
+
+def links(quest: Quest) -> list[Link]:
+    """All of them, the pins first. Only the first `MOST_PAGES` are read."""
+    found = {url: Link(url, pinned=True) for url in quest.pins}
+    for url in (each for note in quest.notes for each in _links_in(note)):
+        if not (is_own_thread(quest, url) or _is_on_own_forge(quest, url)):
+            found.setdefault(url, Link(url, pinned=False))
+    return list(found.values())
+
+
+def is_own_thread(quest: Quest, address: str) -> bool:
+    """An issue or a pull request of this project, which is the forge source's to report."""
+    url = addresses.parse(address)
+    thread = _THREAD.fullmatch(url.path.lower())
+    return bool(thread and url.host.removeprefix("www.") + thread[1] in quest.repository.remotes.values())
+
+
+def find(quest: Quest, source: str) -> Iterator[Finding]:
+    """A failure is raised once the other pages have been reported."""
+    watched, failures = links(quest)[:MOST_PAGES], list[tuple[Link, WherewasiError]]()
+    pages = Reader(quest.fetcher, quest.cache).read_all([each.url for each in watched])
+    for link, page in zip(watched, pages, strict=True):
+        if isinstance(page, Page):
+            yield from _news(quest, source, link, page)
+        elif link.pinned or isinstance(page, UnavailableError):
+            failures.append((link, page))
+        else:
+            # Notes stay in the history, so failing for good on one's link would hold the band down for good.
+            title, text = f"Not read: {link.url}", f"{page.message} {page.hint}"
+            yield Finding(source, link.url, title, text, link.why, link.url, urgency=0)
+    if failures:
+        raise _failure(*failures[0], others=len(failures) - 1)
+
+
+def _is_on_own_forge(quest: Quest, address: str) -> bool:
+    """Another project's thread there, which the forge source reads too when a note names it."""
+    url = addresses.parse(address)
+    hosts = {remote.partition("/")[0] for remote in quest.repository.remotes.values()}
+    return bool(_THREAD.fullmatch(url.path) and url.host in hosts and forges.forge_for(quest, url.host))
+
+
+def _links_in(note: str) -> Iterator[str]:
+    for written in _LINK.findall(note):
+        if MASK not in written:
+            with suppress(InvalidError):
+                yield str(addresses.parse(_without_punctuation(written)))
+
+
+def _without_punctuation(link: str) -> str:
+    """A closing bracket belongs to the sentence unless the link opened it."""
+    openers = {")": "(", "]": "[", "}": "{"}
+    while (last := link[-1]) in ".,;:!?'*" or (
+        last in openers and link.count(last) > link.count(openers[last])
+    ):
+        link = link[:-1]
+    return link
+
+
+def _failure(link: Link, error: WherewasiError, others: int) -> WherewasiError:
+    more = f" {counted(others, 'other page')} failed too." * bool(others)
+    unpin = " `wherewasi unpin` drops a pinned page." * link.pinned
+    return UnavailableError(
+        f"{shorten(link.url, 120)} was not read. {error.message}{more}", error.hint + unpin
+    )
+
+
+def _news(quest: Quest, source: str, link: Link, page: Page) -> Iterator[Finding]:
+    before, wanted = _swap_seen(quest, link, page), passages.telling_terms(_LINK.sub(" ", quest.subject))
+    # A reply that is served from the cache was masked as HTML, so its text can differ though the page is one.
+    is_same = page.etag and page.etag == before["etag"]
+    if changes := [] if is_same else text_changes.compare(before["text"], page.text):
+        text = text_changes.describe(changes, wanted)
+        why = f"{link.why} Its text has changed since it was read, {ago(quest.now() - before['at'])}."
+        yield Finding(source, link.url, f"Changed: {page.title}", text, why, link.url, page.at, urgency=0.6)
+    elif before.get("is_first"):
+        text = passages.best_passage(page.text, wanted)
+        why = f"{link.why} This is its first reading, so there is nothing to compare it with yet."
+        yield Finding(source, link.url, page.title, text, why, link.url, page.at, urgency=0.35)
+
+
+def _swap_seen(quest: Quest, link: Link, page: Page) -> dict[str, Any]:
+    """Keeps this reading, and gives the one to compare it with, which is the same throughout one absence.
+
+    Each branch has its own, so that exploring one does not use up another's news.
+    """
+    cache, now = quest.cache, {"text": page.text, "etag": page.etag, "at": quest.now()}
+    own_key, shared_key = f"page {quest.place.branch.id} {link.url}", f"page {link.url}"
+    before: dict[str, Any]
+    if known := cache.load(own_key):
+        before = known["before"] if known["since"] == quest.since else known["last"]
+    else:
+        before = cache.load(shared_key) or now | {"is_first": True}
+    cache.save(own_key, {"since": quest.since, "before": before, "last": now})
+    cache.save(shared_key, now)
+    return before
