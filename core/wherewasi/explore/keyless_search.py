@@ -1,0 +1,135 @@
+"""Searching with no key: Stack Overflow and GitHub's issues, whose APIs give the text itself."""
+
+import html
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from wherewasi.errors import UnavailableError, WherewasiError
+from wherewasi.explore import forges, html_prose, prose
+from wherewasi.explore.fetcher import Endpoint
+from wherewasi.explore.pacing import RateLimitError
+from wherewasi.explore.quest import Quest
+from wherewasi.explore.search_engines import RESULTS, document, records
+from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.text import HOUR, MINUTE, counted, duration
+from wherewasi.model.times import read_moment
+
+_THROTTLED = 502
+_THROTTLED_FOR = re.compile(rb"available in (\d{1,6}) seconds")
+_ANSWERS = 50
+
+
+@dataclass(frozen=True)
+class Post:
+    url: str
+    title: str
+    text: str
+    """In prose form."""
+    credit: str
+    at: float | None
+
+
+IsRelevant = Callable[[str, str], bool]
+"""From a title and a text."""
+
+
+def stack_exchange(quest: Quest) -> Endpoint:
+    url = quest.settings.endpoints.get("stackexchange", "https://api.stackexchange.com")
+    return Endpoint("stackexchange", url.rstrip("/").removesuffix("/2.3"))
+
+
+def github(quest: Quest) -> Endpoint:
+    """With no token, which would put the user's name to the query."""
+    forge = forges.forge_for(quest, "github.com")
+    url = forge.url if forge else "https://api.github.com"
+    return Endpoint(forges.GITHUB, url, {"Accept": "application/vnd.github+json"})
+
+
+def issue_query(keywords: str) -> str:
+    return f"{keywords} is:issue"
+
+
+def questions(quest: Quest, keywords: str, is_relevant: IsRelevant) -> Iterator[Post]:
+    """Each with its best answer. If the answers fail, the questions are given before that is raised."""
+    asked = {"q": keywords, "sort": "relevance", "pagesize": RESULTS}
+    pauses, answers, failure = [0.0], list[dict[str, Any]](), None
+    try:
+        found = _ask(quest, "/search/advanced", asked, pauses)
+        found = [it for it in found if it.get("link") and is_relevant(_title(it), _body(it))]
+        if ids := ";".join(str(int(it["question_id"])) for it in found if it.get("answer_count")):
+            try:
+                path = f"/questions/{ids}/answers"
+                answers = _ask(quest, path, {"sort": "votes", "pagesize": _ANSWERS}, pauses)
+            except WherewasiError as error:
+                failure = error
+    finally:
+        # Only now: a backoff is for one method, while a pause here holds back the whole host.
+        if max(pauses):
+            quest.fetcher.hold_back(stack_exchange(quest), max(pauses))
+    yield from (_question(each, answers) for each in found)
+    if failure:
+        raise failure
+
+
+def issues(quest: Quest, keywords: str, is_relevant: IsRelevant) -> Iterator[Post]:
+    endpoint = github(quest)
+    asked: dict[str, str | int] = {"q": issue_query(keywords), "per_page": RESULTS}
+    reply = quest.fetcher.request(endpoint, "GET", "/search/issues", asked)
+    if reply.status in (401, 403, 422):
+        raise UnavailableError(
+            f"{reply.url.host} refused the search (HTTP {reply.status}).", "Try later, or with other words."
+        )
+    for each in records(document(endpoint, reply, "items")["items"]):
+        title, url = str(each.get("title") or ""), each.get("html_url")
+        text = prose.from_markup(mask_secrets(str(each.get("body") or "")))
+        if isinstance(url, str) and is_relevant(title, text):
+            state = "A closed" if each.get("state") == "closed" else "An open"
+            home, comments = "/".join(url.split("/")[3:5]), counted(int(each.get("comments") or 0), "comment")
+            credit = f"{state} issue in {home} on GitHub, with {comments}."
+            yield Post(url, title, text, credit, _moment(each.get("updated_at")))
+
+
+def _ask(quest: Quest, path: str, asked: dict[str, Any], pauses: list[float]) -> list[dict[str, Any]]:
+    """Adds to `pauses` any that the reply asks for."""
+    endpoint, usual = stack_exchange(quest), {"site": "stackoverflow", "order": "desc", "filter": "withbody"}
+    reply = quest.fetcher.request(endpoint, "GET", f"/2.3{path}", asked | usual)
+    if (
+        reply.status == 400
+        and isinstance(error := reply.json(), dict)
+        and error.get("error_id") == _THROTTLED
+    ):
+        said = _THROTTLED_FOR.search(reply.body)
+        pauses.append(int(said[1]) if said else MINUTE)
+        raise RateLimitError("Stack Exchange is limiting requests.", f"Try again in {duration(pauses[-1])}.")
+    found = document(endpoint, reply, "items")
+    pauses += [float(found.get("backoff") or 0), HOUR * (found.get("quota_remaining") == 0)]
+    return list(records(found["items"]))
+
+
+def _question(question: dict[str, Any], answers: list[dict[str, Any]]) -> Post:
+    own = [it for it in answers if it.get("question_id") == question.get("question_id")]
+    good = [it for it in own if it.get("is_accepted") or it.get("score", 0) >= 0]
+    answer = max(good, key=lambda it: (bool(it.get("is_accepted")), it.get("score", 0)), default=None)
+    post = answer or question
+    kind = "Accepted answer" if post.get("is_accepted") else "Answer" if answer else "Question"
+    author = html.unescape(str((post.get("owner") or {}).get("display_name") or "a former user"))
+    credit = f"{kind} by {author} on Stack Overflow, {post.get('content_license') or 'CC BY-SA'}."
+    at = _moment(post.get("last_edit_date") or post.get("creation_date"))
+    return Post(str(question["link"]), _title(question), _body(post), credit, at)
+
+
+def _title(post: dict[str, Any]) -> str:
+    return html.unescape(str(post.get("title") or ""))
+
+
+def _body(post: dict[str, Any]) -> str:
+    return mask_secrets(html_prose.from_fragment(str(post.get("body") or "")))
+
+
+def _moment(given: Any) -> float | None:
+    with suppress(ValueError):
+        return read_moment(given) if given else None
+    return None
