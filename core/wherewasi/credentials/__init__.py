@@ -14,7 +14,7 @@ ENVIRONMENT = "environment"
 _VARIABLES = {
     "openai": ("OPENAI_API_KEY",),
     "ollama": ("OLLAMA_API_KEY",),
-    "github": ("GITHUB_TOKEN", "GH_TOKEN"),
+    "github": ("GH_TOKEN", "GITHUB_TOKEN"),
     "gitlab": ("GITLAB_TOKEN",),
     "jira": ("JIRA_API_TOKEN",),
     "tavily": ("TAVILY_API_KEY",),

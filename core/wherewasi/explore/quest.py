@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from wherewasi.config.settings import ExploreSettings
 from wherewasi.credentials import Credentials
-from wherewasi.explore.fetcher import Fetcher
+from wherewasi.explore.http.fetcher import Fetcher
 from wherewasi.git.repository import Repository
 from wherewasi.model.places import Place
 from wherewasi.resume.moves import Survey
@@ -33,7 +33,7 @@ class Quest:
     fetcher: Fetcher
     store: Store
     now: Callable[[], float]
-    more_queries: Callable[[str], list[str]] = lambda _: []
+    more_queries: Callable[[str], list[str]] | None = None
     """Other ways to put a query, from the chat model if there is one."""
     cancelled: threading.Event = field(default_factory=threading.Event)
     fetched: Future[Survey] = field(default_factory=Future)

@@ -50,7 +50,7 @@ class Explored:
 
 def plan(engine: Engine, folder: Path, topic: str | None = None, branch: str | None = None) -> list[Planned]:
     """Sends nothing."""
-    quest = quests.prepare(engine, folder, topic, branch)
+    quest = _prepare(engine, folder, topic, branch)
     planned = [_plan(quest, name) for name in SOURCES]
     if _uses_chat(engine, quest):
         sends = (
@@ -72,11 +72,9 @@ def explore(
     cancelled: threading.Event | None = None,
 ) -> Explored:
     """Findings are stored as they come, and the run only at its end, so a kill leaves nothing stuck."""
-    quest = quests.prepare(engine, folder, topic, branch)
+    quest = _prepare(engine, folder, topic, branch)
     quest = replace(quest, cancelled=cancelled or quest.cancelled)
     quest = replace(quest, fetcher=quests.fetcher_for(engine, quest.cancelled, quest.offline))
-    if _uses_chat(engine, quest):
-        quest = replace(quest, more_queries=partial(_more_queries, engine))
     started, found, outcomes = engine.now(), dict[str, Finding](), dict[str, Outcome]()
     with closing(quest.fetcher):
         for event in _events(engine, quest, found):
@@ -95,6 +93,11 @@ def explore(
                 summary = chatting.summarise(_chat(engine), quest.subject, findings)
     card = resuming.resume(engine, folder, branch)
     return Explored(findings, [outcomes[name] for name in SOURCES], card, summary)
+
+
+def _prepare(engine: Engine, folder: Path, topic: str | None, branch: str | None) -> Quest:
+    quest = quests.prepare(engine, folder, topic, branch)
+    return replace(quest, more_queries=partial(_more_queries, engine)) if _uses_chat(engine, quest) else quest
 
 
 def _plan(quest: Quest, name: str) -> Planned:

@@ -6,8 +6,8 @@ from pathlib import Path
 from wherewasi.config.writing import save_settings
 from wherewasi.engine import Engine
 from wherewasi.errors import InvalidError, NotFoundError
-from wherewasi.explore import addresses
-from wherewasi.explore.fetcher import Fetcher
+from wherewasi.explore.http import addresses
+from wherewasi.explore.http.fetcher import Fetcher
 from wherewasi.explore.quest import Quest
 from wherewasi.model import limits
 from wherewasi.model.findings import Baseline, Exploration

@@ -5,7 +5,7 @@ from packaging.version import Version
 
 from tests.support.model_servers import Reply
 from tests.support.teams import Team, outcome
-from wherewasi.explore import changelogs
+from wherewasi.explore.packages import changelogs
 
 VERSION_PATH = "/v3/systems/pypi/packages/jwtlib/versions/2.10.0"
 ADVISORY = {

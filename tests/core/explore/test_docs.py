@@ -5,7 +5,7 @@ import pytest
 from tests.support.model_servers import Reply
 from tests.support.sites import Site
 from tests.support.teams import Team, outcome
-from wherewasi.explore import repository_docs, watched_pages
+from wherewasi.explore.documents import repository_docs, watched_pages
 from wherewasi.model.text import DAY
 from wherewasi.operations import quests
 from wherewasi.operations.locating import locate
@@ -187,17 +187,21 @@ def test_the_projects_own_threads_are_left_to_the_forge(team):
     team.mine.git("remote", "add", "hub", "git@forge.example:Acme/shop.git")
     ours = "acme/shop/pull/7/files Acme/shop/issues/3 acme/shop/-/merge_requests/2"
     others = ["acme/shop/wiki/Home", "them/lib/issues/3"]
-    topic = " ".join(f"https://forge.example/{each}" for each in (*ours.split(), *others))
-    assert [it.to for it in team.plan("docs", topic).steps[1:]] == [
-        f"https://forge.example/{it}" for it in others
-    ]
+    team.leave(" ".join(f"https://forge.example/{each}" for each in (*ours.split(), *others)))
+    assert [it.to for it in team.plan("docs").steps[1:]] == [f"https://forge.example/{it}" for it in others]
 
 
 def test_so_are_other_projects_threads_on_a_forge_that_it_can_read(team):
     team.configure("docs", gitlab="https://forge.example")
     team.mine.git("remote", "add", "hub", "git@forge.example:acme/shop.git")
-    topic = "https://forge.example/them/lib/-/issues/3 https://far.example/them/lib/issues/3"
-    assert [step.to for step in team.plan("docs", topic).steps[1:]] == topic.split()[1:]
+    note = "https://forge.example/them/lib/-/issues/3 https://far.example/them/lib/issues/3"
+    assert [step.to for step in team.leave(note).plan("docs").steps[1:]] == note.split()[1:]
+
+
+def test_a_link_in_a_topic_is_read_only_with_consent_to_the_web(team):
+    link = "https://far.example/guide"
+    assert team.configure("docs").plan("docs", link).steps[1:] == ()
+    assert team.configure("docs", more="web_consent = true").plan("docs", link).steps[1].to == link
 
 
 def test_pages_past_the_limit_are_counted_in_the_plan(team, site):

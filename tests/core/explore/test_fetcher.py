@@ -9,8 +9,8 @@ import pytest
 from tests.support.model_servers import Reply
 from tests.support.sites import Site
 from wherewasi.errors import ForbiddenError, InvalidError, NotFoundError, UnavailableError
-from wherewasi.explore import addresses
-from wherewasi.explore.fetcher import Endpoint, Fetcher
+from wherewasi.explore.http import addresses
+from wherewasi.explore.http.fetcher import Endpoint, Fetcher
 from wherewasi.model import limits
 from wherewasi.store.web_cache import WebCache
 

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from tests.support.teams import Team
-from wherewasi.explore import web_queries
-from wherewasi.explore.private_names import Names
+from wherewasi.explore.searching import web_queries
+from wherewasi.explore.searching.private_names import Names
 
 LOCK = {
     "lockfileVersion": 3,

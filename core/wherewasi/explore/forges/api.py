@@ -7,11 +7,11 @@ from itertools import islice
 from typing import Any
 
 from wherewasi.errors import ForbiddenError, NotFoundError, WherewasiError
-from wherewasi.explore.fetcher import Reply, checked
 from wherewasi.explore.forges import tokens
 from wherewasi.explore.forges.hosts import Forge
 from wherewasi.explore.forges.items import Failure, Issue, Proposal, Remark
 from wherewasi.explore.forges.whereabouts import Head
+from wherewasi.explore.http.fetcher import Reply, checked
 from wherewasi.explore.quest import Quest
 from wherewasi.model.times import read_moment
 

@@ -10,12 +10,12 @@ from typing import Any
 from urllib.parse import quote
 
 from wherewasi.errors import ForbiddenError, NotFoundError
-from wherewasi.explore.fetcher import Reply
 from wherewasi.explore.forges import items
 from wherewasi.explore.forges.api import FULL_PAGE, Api, Query, moment
 from wherewasi.explore.forges.hosts import Forge
 from wherewasi.explore.forges.items import Failure, Issue, Proposal, Remark
 from wherewasi.explore.forges.whereabouts import Head
+from wherewasi.explore.http.fetcher import Reply
 from wherewasi.explore.quest import Quest
 
 _VERDICTS = {"APPROVED": items.APPROVED, "CHANGES_REQUESTED": items.CHANGES_REQUESTED}

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 from wherewasi.credentials import variable_in_use
 from wherewasi.errors import InvalidError
-from wherewasi.explore.fetcher import Endpoint
 from wherewasi.explore.forges.hosts import GITHUB, GITLAB, PUBLIC_HOSTS, Forge, host_of, is_tenant, serves
+from wherewasi.explore.http.fetcher import Endpoint
 from wherewasi.explore.quest import Quest
 
 _ENTERPRISE_KEY = "github-enterprise"

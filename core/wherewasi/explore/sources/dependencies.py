@@ -7,11 +7,12 @@ from functools import cache, partial
 from itertools import groupby
 
 from wherewasi.errors import WherewasiError
-from wherewasi.explore import advisories, forges, releases
-from wherewasi.explore.changelogs import version_in
-from wherewasi.explore.fetcher import Endpoint
+from wherewasi.explore import forges
+from wherewasi.explore.http.fetcher import Endpoint
+from wherewasi.explore.packages import advisories, releases
+from wherewasi.explore.packages.changelogs import version_in
+from wherewasi.explore.packages.releases import Home, Notes
 from wherewasi.explore.quest import Quest
-from wherewasi.explore.releases import Home, Notes
 from wherewasi.explore.sources import Step
 from wherewasi.lockfiles.comparing import Files, UnreadableError
 from wherewasi.lockfiles.registries import public_names

@@ -6,7 +6,6 @@ from functools import cached_property, partial
 from typing import TypeVar
 
 from wherewasi.errors import NotFoundError, WherewasiError
-from wherewasi.explore.fetcher import CancelledError
 from wherewasi.explore.forges import GITHUB, items, markdown, matching, mentions
 from wherewasi.explore.forges.api import Api
 from wherewasi.explore.forges.github import GitHub
@@ -15,7 +14,8 @@ from wherewasi.explore.forges.items import Issue, Proposal, Remark
 from wherewasi.explore.forges.mentions import Mention
 from wherewasi.explore.forges.whereabouts import Whereabouts, locate
 from wherewasi.explore.forges.wording import Wording
-from wherewasi.explore.pacing import RateLimitError
+from wherewasi.explore.http.fetcher import CancelledError
+from wherewasi.explore.http.pacing import RateLimitError
 from wherewasi.explore.quest import Quest
 from wherewasi.explore.sources import SkipError, Step
 from wherewasi.model.findings import Finding

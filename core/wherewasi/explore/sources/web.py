@@ -8,16 +8,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from wherewasi.errors import InvalidError, UnavailableError, WherewasiError
-from wherewasi.explore import addresses, keyless_search, passages, private_names, web_queries
 from wherewasi.explore.chatting import MORE_QUERIES
-from wherewasi.explore.keyless_search import IsRelevant, Post
-from wherewasi.explore.pacing import RateLimitError
-from wherewasi.explore.pages import Page, Reader, RefusedError
-from wherewasi.explore.private_names import Names
+from wherewasi.explore.documents.watched_pages import is_own_thread
+from wherewasi.explore.http import addresses
+from wherewasi.explore.http.pacing import RateLimitError
 from wherewasi.explore.quest import Quest
-from wherewasi.explore.search_engines import RESULTS, Hit, SearchEngine, chosen_engine
+from wherewasi.explore.reading import passages
+from wherewasi.explore.reading.pages import Page, Reader, RefusedError
+from wherewasi.explore.searching import keyless_search, private_names, web_queries
+from wherewasi.explore.searching.keyless_search import IsRelevant, Post
+from wherewasi.explore.searching.private_names import Names
+from wherewasi.explore.searching.search_engines import RESULTS, Hit, SearchEngine, chosen_engine
 from wherewasi.explore.sources import SkipError, Step
-from wherewasi.explore.watched_pages import is_own_thread
 from wherewasi.model.findings import Finding
 from wherewasi.model.redaction import mask_secrets
 
@@ -77,8 +79,8 @@ def plan(quest: Quest) -> list[Step]:
             Step(issues, f"“{keyless_search.issue_query(keywords)}”, with no token"),
         ]
         where = f"{questions}, {issues}"
-    more = f"if a chat model is set up, up to {MORE_QUERIES} rewordings of “{query}”, cleaned in the same way"
-    return [*steps, Step(where, more)]
+    more = f"up to {MORE_QUERIES} rewordings of “{query}” by your chat model, cleaned in the same way"
+    return [*steps, Step(where, more)] if quest.more_queries else steps
 
 
 def gather(quest: Quest) -> Iterator[Finding]:
@@ -120,7 +122,7 @@ def _queries(quest: Quest, first: _Query, names: Names) -> Iterator[_Query]:
     """The chat model is given only the cleaned query, and only once that one's findings are out."""
     yield first
     asked = {first.terms}
-    for text in quest.more_queries(first.text)[:MORE_QUERIES]:
+    for text in quest.more_queries(first.text)[:MORE_QUERIES] if quest.more_queries else ():
         if len((query := _Query(_cleaned(quest, text, names))).terms) > 1 and query.terms not in asked:
             asked.add(query.terms)
             yield query

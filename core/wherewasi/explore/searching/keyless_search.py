@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from wherewasi.errors import UnavailableError, WherewasiError
-from wherewasi.explore import forges, html_prose, prose
-from wherewasi.explore.fetcher import Endpoint
-from wherewasi.explore.pacing import RateLimitError
+from wherewasi.explore import forges
+from wherewasi.explore.http.fetcher import Endpoint
+from wherewasi.explore.http.pacing import RateLimitError
 from wherewasi.explore.quest import Quest
-from wherewasi.explore.search_engines import RESULTS, document, records
+from wherewasi.explore.reading import html_prose, prose
+from wherewasi.explore.searching.search_engines import RESULTS, document, records
 from wherewasi.model.redaction import mask_secrets
 from wherewasi.model.text import HOUR, MINUTE, counted, duration
 from wherewasi.model.times import read_moment

@@ -11,10 +11,10 @@ from urllib.parse import quote
 from packaging.version import Version
 
 from wherewasi.errors import NotFoundError
-from wherewasi.explore import changelogs
-from wherewasi.explore.changelogs import Item
-from wherewasi.explore.fetcher import Endpoint, Fetcher
 from wherewasi.explore.forges import GITHUB
+from wherewasi.explore.http.fetcher import Endpoint, Fetcher
+from wherewasi.explore.packages import changelogs
+from wherewasi.explore.packages.changelogs import Item
 from wherewasi.lockfiles.comparing import text_of
 from wherewasi.model.changes import DependencyChange
 from wherewasi.model.times import read_moment

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from urllib.parse import quote
 
-from wherewasi.explore import html_prose, passages, prose, text_changes
-from wherewasi.explore.text_changes import SectionChange
+from wherewasi.explore.reading import html_prose, passages, prose, text_changes
+from wherewasi.explore.reading.text_changes import SectionChange
 from wherewasi.lockfiles.comparing import UnreadableError, is_lockfile, text_of
 from wherewasi.model import limits
 from wherewasi.model.findings import Finding

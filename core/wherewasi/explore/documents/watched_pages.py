@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from wherewasi.errors import InvalidError, UnavailableError, WherewasiError
-from wherewasi.explore import addresses, forges, passages, text_changes
-from wherewasi.explore.pages import Page, Reader
+from wherewasi.explore import forges
+from wherewasi.explore.http import addresses
 from wherewasi.explore.quest import Quest
+from wherewasi.explore.reading import passages, text_changes
+from wherewasi.explore.reading.pages import Page, Reader
 from wherewasi.model.findings import Finding
 from wherewasi.model.redaction import MASK
 from wherewasi.model.text import ago, counted, shorten
@@ -33,7 +35,9 @@ class Link:
 def links(quest: Quest) -> list[Link]:
     """All of them, the pins first. Only the first `MOST_PAGES` are read."""
     found = {url: Link(url, pinned=True) for url in quest.pins}
-    for url in (each for note in quest.notes for each in _links_in(note)):
+    # A topic may come from an agent, which must not be able to send a request wherever it likes.
+    notes = quest.notes[1:] if quest.is_topic and not quest.settings.web_consent else quest.notes
+    for url in (each for note in notes for each in _links_in(note)):
         if not (is_own_thread(quest, url) or _is_on_own_forge(quest, url)):
             found.setdefault(url, Link(url, pinned=False))
     return list(found.values())

@@ -7,8 +7,8 @@ from typing import Any
 from urllib.parse import quote
 
 from wherewasi.errors import NotFoundError
-from wherewasi.explore.changelogs import version_in
-from wherewasi.explore.fetcher import Endpoint, Fetcher
+from wherewasi.explore.http.fetcher import Endpoint, Fetcher
+from wherewasi.explore.packages.changelogs import version_in
 from wherewasi.model import limits
 from wherewasi.model.changes import DependencyChange
 from wherewasi.model.findings import Finding

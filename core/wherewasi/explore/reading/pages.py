@@ -12,13 +12,21 @@ import httpx
 from protego import Protego
 
 from wherewasi.errors import ForbiddenError, NotFoundError, UnavailableError, WherewasiError
-from wherewasi.explore import addresses, html_prose, prose
-from wherewasi.explore.fetcher import AGENT, CancelledError, Fetcher, Reply, redirect_target
-from wherewasi.explore.html_prose import Article
+from wherewasi.explore.http import addresses
+from wherewasi.explore.http.fetcher import (
+    AGENT,
+    CancelledError,
+    Fetcher,
+    Reply,
+    TooLargeError,
+    redirect_target,
+)
+from wherewasi.explore.reading import html_prose, prose
+from wherewasi.explore.reading.html_prose import Article
 from wherewasi.model import limits
 from wherewasi.model.encodings import encoding_of
 from wherewasi.model.redaction import mask_secrets
-from wherewasi.model.text import DAY, shorten, size, well_formed
+from wherewasi.model.text import DAY, shorten, well_formed
 from wherewasi.store.web_cache import WebCache
 
 _SIDE_BY_SIDE = 8
@@ -87,10 +95,8 @@ class Reader:
     def _fetch(self, url: httpx.URL) -> Reply:
         try:
             return self._fetcher.link(str(url), follow=False)
-        except UnavailableError as error:
-            if f"is over {size(limits.PAGE_BYTES)}" in error.message:
-                raise RefusedError(error.message, _IN_A_BROWSER) from None
-            raise
+        except TooLargeError as error:
+            raise RefusedError(error.message, _IN_A_BROWSER) from None
 
     def _rules_for(self, url: httpx.URL) -> Protego:
         """A site is asked once, however many of its pages wait for the answer."""

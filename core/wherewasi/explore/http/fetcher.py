@@ -17,7 +17,7 @@ import httpx
 from wherewasi import __version__
 from wherewasi.deadlines import within
 from wherewasi.errors import ForbiddenError, NotFoundError, UnavailableError, WherewasiError
-from wherewasi.explore import addresses, pacing
+from wherewasi.explore.http import addresses, pacing
 from wherewasi.model import limits
 from wherewasi.model.text import size
 from wherewasi.store.web_cache import WebCache
@@ -58,6 +58,10 @@ class Reply:
 class CancelledError(WherewasiError):
     def __init__(self) -> None:
         super().__init__("It was cancelled.", "Explore again to finish.")
+
+
+class TooLargeError(UnavailableError):
+    pass
 
 
 class Fetcher:
@@ -105,7 +109,7 @@ class Fetcher:
         return self._exchange(endpoint, method, _joined(endpoint, path, query), body, limits.API_REPLY_BYTES)
 
     def link(self, address: str, follow: bool = True) -> Reply:
-        """A link from a note or a page, whatever its status. `explore.pages` adds robots.txt to this."""
+        """A link from a note or a page, whatever its status. `reading.pages` adds robots.txt to this."""
         return self._exchange(None, "GET", addresses.parse(address), None, limits.PAGE_BYTES, follow)
 
     def hold_back(self, endpoint: Endpoint, seconds: float) -> None:
@@ -225,7 +229,7 @@ class Fetcher:
         for chunk in response.iter_raw():
             content += unpacker.decompress(chunk, most + 1) if packed else chunk
             if len(content) > most:
-                raise UnavailableError(f"The reply from {url.host} is over {size(most)}.", "It was left out.")
+                raise TooLargeError(f"The reply from {url.host} is over {size(most)}.", "It was left out.")
             if self._cancelled.is_set():
                 raise CancelledError
             if time.monotonic() > deadline:

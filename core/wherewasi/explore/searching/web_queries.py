@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from wherewasi.explore import passages
-from wherewasi.explore.private_names import Names, squashed
+from wherewasi.explore.reading import passages
+from wherewasi.explore.searching.private_names import Names, squashed
 from wherewasi.model.redaction import mask_secrets
 from wherewasi.search import words
 

@@ -1,0 +1,1 @@
+"""Requests to other hosts: where they may go, how often, and how much may come back."""

@@ -1,0 +1,1 @@
+"""What is known of a dependency's versions: release notes and advisories."""
