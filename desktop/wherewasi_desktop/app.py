@@ -12,11 +12,13 @@ from PySide6.QtWidgets import QFileDialog
 from wherewasi import tray_link
 from wherewasi.engine import Engine
 from wherewasi.model.hotkeys import Hotkey
+from wherewasi.model.places import Place
 from wherewasi.model.text import HOUR, counted
 from wherewasi.operations import resuming, watching
 from wherewasi.operations.doctor import Check
 from wherewasi_desktop.asking import Asking
 from wherewasi_desktop.commands import Commands
+from wherewasi_desktop.explore.run import Run
 from wherewasi_desktop.file_watcher import FileWatcher
 from wherewasi_desktop.instance import Reply
 from wherewasi_desktop.notices import Notices
@@ -90,6 +92,7 @@ class TrayApp(QObject):
         self._housekeeping.stop()
         self.tray.close()
         self._search.close()
+        self.showing.runs.close()
         self.observer.stop()
         self._config_watcher.close()
         self.asking.finish()
@@ -120,6 +123,8 @@ class TrayApp(QObject):
         observer.went_away.connect(showing.withdraw)
         observer.saved.connect(self.notices.clear_failure)
         showing.note_wanted.connect(self.commands.edit_note)
+        showing.failed.connect(self.notices.say_error)
+        showing.explored_unseen.connect(self._announce)
         observer.screen_exposed.connect(showing.hide_all)
         self._recorder.noted.connect(showing.refresh)
         self._recorder.noted.connect(self.notices.clear_failure)
@@ -129,6 +134,7 @@ class TrayApp(QObject):
         self.notices.changed.connect(self._update_tray)
         tray.capture_wanted.connect(self.commands.capture)
         tray.card_wanted.connect(self.commands.resume)
+        tray.explore_wanted.connect(self.commands.explore)
         tray.search_wanted.connect(self.commands.search)
         tray.recent_wanted.connect(showing.call)
         tray.watch_wanted.connect(self._choose_folder)
@@ -198,6 +204,14 @@ class TrayApp(QObject):
         start = "Run `wherewasi watch` in a repository, or choose one in the tray menu."
         message = f"Running, and watching {counted(watched, 'checkout') if watched else 'nothing yet'}."
         self.notices.say(message, self._how_to_use() if watched else start)
+
+    def _announce(self, place: Place, run: Run) -> None:
+        """Without the findings themselves, since the screen may be shared by now."""
+        if run.failure:
+            self.notices.say_error(run.failure)
+        else:
+            key = self._bound.get("resume") or "`wherewasi card`"
+            self.notices.say(f"Explored {place.label}: {run.tally}.", f"{key} shows the card.")
 
     def _how_to_use(self) -> str:
         capture, resume = self._bound.get("capture"), self._bound.get("resume")

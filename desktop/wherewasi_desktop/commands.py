@@ -1,6 +1,7 @@
 """What the hotkeys, the menu and the command line ask of the tray, and which place they mean."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from wherewasi.errors import NotFoundError
@@ -33,6 +34,14 @@ class Commands:
 
     def resume(self, folder: Path | None = None, fallback: Path | None = None) -> None:
         self._act_on(folder, fallback, self._showing.call, self._resume_unwatched)
+
+    def explore(self) -> None:
+        self._act_on(
+            None,
+            None,
+            partial(self._showing.call, explore=True),
+            partial(self._resume_unwatched, explore=True),
+        )
 
     def search(self, folder: Path | None = None, fallback: Path | None = None, query: str = "") -> None:
         """With no repository at all it still opens, on every project."""
@@ -91,5 +100,5 @@ class Commands:
     def _ask_unwatched(self, folder: Path) -> None:
         self._asking.ask(enclosing_root(folder) or folder)
 
-    def _resume_unwatched(self, folder: Path) -> None:
-        self._showing.call_for_folder(folder, self._on_error)
+    def _resume_unwatched(self, folder: Path, explore: bool = False) -> None:
+        self._showing.call_for_folder(folder, self._on_error, explore)

@@ -20,6 +20,7 @@ _BEFORE_QT = (
     "wherewasi.operations.resuming",
     "wherewasi.operations.tracking",
     "wherewasi_desktop.attention",
+    "wherewasi_desktop.explore.run",
     "wherewasi_desktop.file_watcher",
     "wherewasi_desktop.upkeep",
 )

@@ -15,6 +15,8 @@ from wherewasi_desktop.windows.prompt import NudgeWindow, PromptWindow, describe
 from wherewasi_desktop.windows.surface import Surface
 
 _SCALE = 2
+# The screen that Qt imagines would be too short for the whole card.
+_ROOM = 1000
 
 
 def draw_demo(played: Played, file: Path) -> None:
@@ -30,6 +32,7 @@ def draw_demo(played: Played, file: Path) -> None:
     prompt.status.say(saved)
     cards = [CardWindow(look, takes_keyboard=False) for look in (light, dark)]
     for card in cards:
+        card.room = _ROOM
         card.fill(played.card)
     picture = compose([[nudge, cards[0]], [prompt, cards[1]]])
     application.processEvents()

@@ -1,31 +1,43 @@
-"""Showing the card: at once from the journal, then again with what git says now."""
+"""Showing the card: at once from the journal, then again with what git says now, and as an explore goes."""
 
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, QUrl, Signal
+from PySide6.QtGui import QDesktopServices
 
 from wherewasi.engine import Engine
+from wherewasi.errors import UnavailableError, WherewasiError
 from wherewasi.model.cards import Card
+from wherewasi.model.changes import Moved
+from wherewasi.model.coverage import RICH, SPARSE, Coverage
 from wherewasi.model.places import Place
 from wherewasi.operations import resuming
 from wherewasi.operations.capturing import mark_done
+from wherewasi_desktop.explore.run import Answer, Run, Stage
+from wherewasi_desktop.explore.runs import Runs
 from wherewasi_desktop.platforms import IdleSource
 from wherewasi_desktop.tasks import Lane, OnError
 from wherewasi_desktop.windows.card import CardWindow
 from wherewasi_desktop.windows.look import Look
 from wherewasi_desktop.windows.placement import Corner
 
-_ACTIVE_SECONDS_TO_FADE = 10
+_GLANCE_SECONDS = 10
+_READING_SECONDS = 60
+_AFTER_HOVER_SECONDS = 3
 # A pause between keystrokes is still activity.
 _STILL_ACTIVE_SECONDS = 2
 _AFTER_PAINT_MS = 60
+_BETWEEN_DRAWINGS_MS = 100
 
 
 class Showing(QObject):
     note_wanted = Signal(object)
     retired = Signal()
+    failed = Signal(object)
+    explored_unseen = Signal(object, object)
+    """With the place and the run, which ended while no card showed it."""
 
     def __init__(
         self, engine: Engine, idle: IdleSource, store_lane: Lane, git_lane: Lane, look: Look, corner: Corner
@@ -34,22 +46,31 @@ class Showing(QObject):
         self._engine, self._idle, self._corner = engine, idle, corner
         self._store_lane, self._git_lane = store_lane, git_lane
         self.unasked, self.called = (CardWindow(look, takes_keyboard) for takes_keyboard in (False, True))
+        self.runs = Runs(engine.home)
         self._window = self.unasked
         self._card: Card | None = None
-        self._active_seconds = 0
-        self._departures = 0
+        self._is_checked = self._is_in_use = False
+        self._seconds_left = self._departures = 0
         self._ageing = QTimer(self, interval=1000)
-        self._ageing.timeout.connect(self._age)
+        self._ageing.timeout.connect(self.age)
+        self._drawing = QTimer(self, singleShot=True, interval=_BETWEEN_DRAWINGS_MS)
+        self._drawing.timeout.connect(self._draw)
+        self.runs.changed.connect(self._run_changed)
         for window in (self.unasked, self.called):
             window.note_wanted.connect(self._ask_for_note)
             window.done_wanted.connect(self._mark_done)
+            window.explore_wanted.connect(self._explore)
+            window.answered.connect(self._answer)
+            window.link_wanted.connect(self._open_link)
+            window.turned.connect(self._page_turned)
+            window.went.connect(self._let_go)
 
     def prepare(self, place: Place) -> None:
         """While the user is away, so that on their return little is left to lay out."""
 
         def lay_out(card: Card) -> None:
             if not self.unasked.isVisible():
-                self.unasked.fill(card)
+                self.unasked.fill(card, is_checked=False)
                 self.unasked.fit()
                 self.unasked.winId()
 
@@ -69,70 +90,164 @@ class Showing(QObject):
 
         self._store_lane.run(partial(resuming.recall, self._engine, place), show_if_due)
 
-    def call(self, place: Place) -> None:
-        self._store_lane.run(partial(resuming.recall, self._engine, place), partial(self._show, self.called))
+    def call(self, place: Place, explore: bool = False) -> None:
+        self._store_lane.run(partial(resuming.recall, self._engine, place), partial(self._called, explore))
 
-    def call_for_folder(self, folder: Path, failed: OnError | None = None) -> None:
+    def call_for_folder(self, folder: Path, failed: OnError | None = None, explore: bool = False) -> None:
         self._git_lane.run(
-            partial(resuming.resume, self._engine, folder), partial(self._show, self.called), failed
+            partial(resuming.resume, self._engine, folder), partial(self._called, explore), failed
         )
 
     def withdraw(self) -> None:
-        """A card that nobody asked for does not follow the user out of its branch."""
+        """A card that nobody asked for does not follow the user out of its branch, unless it is in use."""
         self._departures += 1
-        self.unasked.put_away()
+        if not self._is_in_use:
+            self.unasked.put_away()
 
     def hide_all(self) -> None:
-        self.withdraw()
-        self.called.put_away()
+        self._departures += 1
+        self._window.put_away()
 
     def refresh(self) -> None:
         if self._card and self._window.isVisible():
             place = self._card.place
             fresh = partial(resuming.resume, self._engine, place.checkout.path, place.branch.name)
-            # If git cannot be read, the stored card is still true.
-            self._git_lane.run(fresh, self._update, lambda _: None)
+            self._git_lane.run(fresh, partial(self._checked, place), partial(self._unchecked, place))
+
+    def age(self) -> None:
+        """A second has passed."""
+        window, run = self._window, self._run
+        if not window.isVisible():
+            self._ageing.stop()
+        elif run and run.is_active:
+            self._hold()
+        elif window.underMouse() or (window.takes_keyboard and window.isActiveWindow()):
+            self._seconds_left = max(self._seconds_left, _AFTER_HOVER_SECONDS)
+        elif (self._idle.seconds() or 0) < _STILL_ACTIVE_SECONDS:
+            self._seconds_left -= 1
+            if self._seconds_left <= 0:
+                window.fade()
+
+    @property
+    def _run(self) -> Run | None:
+        return self.runs.of(self._card.place) if self._card else None
+
+    def _shows(self, place: Place) -> bool:
+        card = self._card
+        return card is not None and card.place.branch.id == place.branch.id and self._window.isVisible()
+
+    def _called(self, explore: bool, card: Card) -> None:
+        self._show(self.called, card)
+        if explore:
+            self._explore()
 
     def _show(self, window: CardWindow, card: Card) -> None:
+        if self._shows(card.place) and (shown := self._card) and shown.place == card.place:
+            card = replace(shown, away_seconds=card.away_seconds, made_at=card.made_at)
+        else:
+            self._let_go()
+            window.rewind()
+            self._is_checked = False
         if window is not self._window:
+            self._card = None  # its explore passes to the other window, question and all
             self._window.put_away()
-        self._window, self._card, self._active_seconds = window, card, 0
-        window.fill(card)
+        self._window, self._card = window, card
+        self._seconds_left = _READING_SECONDS if self._is_in_use else _GLANCE_SECONDS
+        window.fill(card, self._run, self._is_checked)
         self._corner.show(window)
+        if self._run:
+            self._hold()
         self._ageing.start()
         QTimer.singleShot(_AFTER_PAINT_MS, self, self.refresh)
 
-    def _update(self, card: Card) -> None:
-        shown = self._card
-        if shown and shown.place.branch.id == card.place.branch.id and self._window.isVisible():
-            self._card = replace(card, away_seconds=shown.away_seconds, made_at=shown.made_at)
-            if self._card != shown:
-                self._window.fill(self._card)
-                self._corner.refit(self._window)
+    def _let_go(self) -> None:
+        """Of the card that was showing. To close the question is not to agree to the rest of its plan."""
+        card, run = self._card, self._run
+        self._card, self._is_in_use = None, False
+        if card and run and run.stage is Stage.ASKING:
+            self.runs.answer(card.place, Answer.CANCEL)
+        elif card:
+            self.runs.forget(card.place)
 
-    def _age(self) -> None:
-        window = self._window
-        if not window.isVisible():
-            self._ageing.stop()
-        elif window.underMouse() or (window.takes_keyboard and window.isActiveWindow()):
-            self._active_seconds = min(self._active_seconds, _ACTIVE_SECONDS_TO_FADE - 3)
-        elif (self._idle.seconds() or 0) < _STILL_ACTIVE_SECONDS:
-            self._active_seconds += 1
-            if self._active_seconds >= _ACTIVE_SECONDS_TO_FADE:
-                window.fade()
+    def _hold(self) -> None:
+        self._is_in_use, self._seconds_left = True, _READING_SECONDS
+        self._window.stop_fading()
+
+    def _draw(self) -> None:
+        self._drawing.stop()
+        if self._card and self._window.isVisible():
+            self._window.fill(self._card, self._run, self._is_checked)
+            self._corner.refit(self._window)
+
+    def _update(self, card: Card, is_checked: bool) -> None:
+        if self._shows(card.place) and (shown := self._card):
+            if card.moved.concerning and not shown.moved.concerning:
+                self._seconds_left = max(self._seconds_left, _GLANCE_SECONDS)
+            self._card = replace(card, away_seconds=shown.away_seconds, made_at=shown.made_at)
+            self._is_checked = is_checked
+            self._draw()
+
+    def _checked(self, place: Place, card: Card) -> None:
+        if card.place.branch.id == place.branch.id:
+            self._update(card, is_checked=True)
+        else:
+            self._unchecked(place, UnavailableError("The branch is no longer the same one.", ""))
+
+    def _unchecked(self, place: Place, error: WherewasiError) -> None:
+        """The stored card is still true, but it cannot vouch for the rest of the world."""
+        if self._shows(place) and (card := self._card):
+            moved = Moved(unchecked=(f"What changed could not be read. {error.message}",))
+            doubt = Coverage(SPARSE, ("not everything could be checked",))
+            coverage = doubt if card.coverage.band == RICH else card.coverage
+            self._update(replace(card, moved=moved, coverage=coverage), is_checked=True)
+
+    def _explore(self) -> None:
+        if self._card:
+            self._hold()
+            self.runs.start(self._card.place)
+            self._draw()
+
+    def _answer(self, answer: Answer) -> None:
+        if self._card:
+            self.runs.answer(self._card.place, answer)
+            self._draw()
+
+    def _run_changed(self, place: Place, run: Run) -> None:
+        if self._shows(place):
+            if not run.is_active:
+                self._is_checked = False
+                self.refresh()
+            if not self._drawing.isActive():
+                self._drawing.start()
+        elif run.stage is Stage.ASKING:
+            self.runs.answer(place, Answer.NOT_NOW)  # the card was closed before it could ask
+        elif not run.is_active and not run.is_cancelled:
+            self.explored_unseen.emit(place, run)
+
+    def _page_turned(self) -> None:
+        self._hold()
+        self._corner.refit(self._window)
+
+    def _open_link(self, url: QUrl) -> None:
+        self._hold()
+        if not QDesktopServices.openUrl(url):
+            hint = "Install xdg-utils. `wherewasi findings` prints the addresses."
+            self.failed.emit(UnavailableError("Cannot open a browser.", hint))
 
     def _ask_for_note(self) -> None:
-        self._window.put_away()
-        self.note_wanted.emit(self._card)
+        if card := self._card:
+            self._window.put_away()
+            self.note_wanted.emit(card)
 
     def _mark_done(self) -> None:
         def retire(place: Place) -> Card:
             mark_done(self._engine, place)
             return resuming.recall(self._engine, place)
 
-        def show_result(card: Card) -> None:
-            self._update(card)
+        def show_result(moved: Moved, card: Card) -> None:
+            self._update(replace(card, moved=moved), is_checked=False)
+            self.refresh()
             self.retired.emit()
 
-        if self._card:
-            self._store_lane.run(partial(retire, self._card.place), show_result)
+        if card := self._card:
+            self._store_lane.run(partial(retire, card.place), partial(show_result, card.moved))

@@ -34,6 +34,7 @@ class TrayState:
 class Tray(QObject):
     capture_wanted = Signal()
     card_wanted = Signal()
+    explore_wanted = Signal()
     search_wanted = Signal()
     recent_wanted = Signal(object)
     watch_wanted = Signal()
@@ -101,6 +102,7 @@ class Tray(QObject):
         menu.clear()
         self._add("Capture…", self.capture_wanted.emit, state.capture_key)
         self._add("Where was I?", self.card_wanted.emit, state.resume_key)
+        self._add("Explore now", self.explore_wanted.emit)
         self._add("Search…", self.search_wanted.emit, state.search_key)
         menu.addSeparator()
         for recent in state.recent:

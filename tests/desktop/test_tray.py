@@ -18,6 +18,7 @@ def test_the_menu_lists_recent_branches_with_their_headlines_as_text(look, engin
     assert labels(tray) == [
         "Capture…\tCtrl+Alt+W",
         "Where was I?\tCtrl+Alt+R",
+        "Explore now",
         "Search…",
         f"shop · fix: {'x' * 47}…\tnow",
         "shop · main: R&&D cache\t2 h",

@@ -20,7 +20,7 @@ def await_card_colour(desk, colours, **variables):
     desk.start_tray(**variables)
     desk.command("card")
     left, top, width, height = screen.geometry(screen.await_window(CARD))
-    spot = f"1x1+{left + width - 30}+{top + height - 30}"
+    spot = f"1x1+{left + width - 8}+{top + height - 30}"
 
     def colour():
         return screen.run("import", "-window", "root", "-crop", spot, "-depth", "8", "txt:-").lower()

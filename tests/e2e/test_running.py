@@ -26,12 +26,12 @@ def test_the_menu_works_when_the_panel_starts_late(desk, screen):
     desk.answer("from the menu")
     desk.await_note("from the menu")
 
-    choose(screen, "Down", "Down", "Down")
+    choose(screen, *["Down"] * 4)
     desk.await_keyboard_in(SEARCH)
     screen.xdotool("key", "Escape")
     screen.await_gone(SEARCH)
 
-    choose(screen, "Down", "Down", "Down", "Down")
+    choose(screen, *["Down"] * 5)
     desk.await_keyboard_in(CARD)
     screen.xdotool("key", "Escape")
 

@@ -1,61 +1,168 @@
-"""The resume card."""
+"""The resume card. In place of its usual body it can show every finding, or the question about the web."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QSize, Qt, QUrl, Signal
+from PySide6.QtGui import QHideEvent, QKeyEvent, QShortcut
+from PySide6.QtWidgets import QAbstractSlider, QLayout, QWidget
 
 from wherewasi.model.cards import Card
-from wherewasi_desktop.windows.card_parts import MOMENTS, Moments, WhereYouWere
-from wherewasi_desktop.windows.controls import Button, CloseButton, Meter, Rule, column, row
-from wherewasi_desktop.windows.look import BAND_TONES, Look, Tone
+from wherewasi_desktop.explore.run import Answer, Run, Stage
+from wherewasi_desktop.windows.card_feet import Consent, Foot, Pager, Progress, Verdict
+from wherewasi_desktop.windows.card_findings import Findings
+from wherewasi_desktop.windows.card_overview import Overview
+from wherewasi_desktop.windows.card_plan import QUESTION, Plan
+from wherewasi_desktop.windows.controls import Button, CloseButton, Rule, column, row
+from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.windows.scroller import Scroller
 from wherewasi_desktop.windows.surface import PADDING, Surface
 from wherewasi_desktop.windows.text import Text
 
 CARD_TITLE = "Where was I?"
-_TOP = Qt.AlignmentFlag.AlignTop
-# Buttons keep this much room around them for their focus ring.
-_RING = 3
+_PAGE = 5
+# Beyond this it would hide too much of the editor, however tall the screen.
+_COMFORTABLE_EMS = 54
+_LEAST_BODY_EMS = 4
+_SCROLL_KEYS = {
+    Qt.Key.Key_Up: QAbstractSlider.SliderAction.SliderSingleStepSub,
+    Qt.Key.Key_Down: QAbstractSlider.SliderAction.SliderSingleStepAdd,
+    Qt.Key.Key_PageUp: QAbstractSlider.SliderAction.SliderPageStepSub,
+    Qt.Key.Key_PageDown: QAbstractSlider.SliderAction.SliderPageStepAdd,
+}
 
 
 class CardWindow(Surface):
     note_wanted = Signal()
     done_wanted = Signal()
+    explore_wanted = Signal()
+    answered = Signal(object)
+    link_wanted = Signal(QUrl)
+    turned = Signal()
+    """The user went to other findings, or back, so its size is out of date."""
+    went = Signal()
 
     def __init__(self, look: Look, takes_keyboard: bool) -> None:
         super().__init__(look, CARD_TITLE, takes_keyboard)
+        self.overview, self._all, self._plan = Overview(look), Findings(look, in_full=True), Plan(look)
+        self.verdict, self._progress = Verdict(look), Progress(look)
+        self._consent, self._pager = Consent(look), Pager(look)
+        self._bodies: tuple[QWidget, ...] = (self.overview, self._all, self._plan)
+        self._feet: tuple[Foot, ...] = (self.verdict, self._progress, self._consent, self._pager)
+        self._body: QWidget = self.overview
+        self._foot: Foot = self.verdict
+        self._first: int | None = None  # of the findings that are being read in full
+        self._has_tabbed = False
+        self._header, self.scroller = self._make_header(), self._make_scroller()
         layout = column(self, 0)
-        for part in (self._make_header(), self._make_body(), Rule(look), self._make_foot()):
+        for part in (self._header, self.scroller, Rule(look), *self._feet):
             layout.addWidget(part)
-        self.setTabOrder(self.note_button, self.done_button)
-        self.setTabOrder(self.done_button, self.close_button)
+        self._connect()
 
-    def fill(self, card: Card) -> None:
+    def fill(self, card: Card, run: Run | None = None, is_checked: bool = True) -> None:
+        """`is_checked` is False until git has been asked what moved."""
+        self._card, self._run, self._is_checked = card, run, is_checked
         self._project.say(card.place.checkout.project.name)
         self._branch.say(card.branch_label)
         self._away.say(card.away_label)
-        self._state.say(card.state_label.capitalize())
-        typed = card.hypothesis is not None and not card.drafted
-        self.headline.say(
-            card.hypothesis or "Nothing saved on this branch yet", Tone.TEXT if typed else Tone.QUIET
-        )
-        self.headline.setAccessibleDescription("A draft" if card.drafted else "")
-        self._draft_label.say("Draft" if card.drafted else None)
-        self._next_label.say("Next" if card.next else None)
-        self._next.say(card.next)
-        self._where.fill(card)
-        self._meanwhile.fill(card.meanwhile, card.made_at)
-        self._recent.fill(card.recent(MOMENTS), card.made_at)
-        tone = BAND_TONES[card.coverage.band]
-        self._meter.fill(card.coverage.segments, tone)
-        self._band.say(card.coverage.band.capitalize(), tone)
-        self._reason.say(" · ".join(card.coverage.reasons))
-        self.note_button.setText("Update note" if card.has_note else "Add a note")
-        self.done_button.setVisible(card.has_note)
-        self.setAccessibleDescription(self.headline.text())
+        self._found = run.best_of(card.findings) if run else card.findings
+        if run and run.stage is Stage.ASKING:
+            self._plan.fill(run.plan)
+            self._switch(self._plan, self._consent, QUESTION)
+        elif self._first is not None and self._found:
+            self._fill_page(min(self._first, self._last_page))
+        else:
+            self._fill_overview()
+
+    def rewind(self) -> None:
+        """For another branch's card."""
+        self._first, self._has_tabbed = None, False
+        self.scroller.bar.setValue(0)
 
     def present(self) -> None:
         if not self.isVisible():
-            self.note_button.setFocus()
+            self._foot.default.setFocus()
         super().present()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():  # as on a change of workspace
+            self.rewind()
+            self.went.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self._body is self._all:
+            self._turn_to(None)
+        else:
+            super().keyPressEvent(event)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        """In the order on screen, from the foot round. Qt's own is the order in which they were made."""
+        buttons = sorted(
+            (each for each in self._foot.findChildren(Button) if each.isVisible()), key=lambda it: it.x()
+        )
+        links = [each for each in self._body.findChildren(Button) if each.isVisible()]
+        links.sort(key=lambda it: it.mapTo(self, it.rect().center()).y())
+        ring = list[QWidget]((*buttons, *links, self.close_button))[:: 1 if forwards else -1]
+        current = self.focusWidget()
+        target = ring[(ring.index(current) + 1) % len(ring) if current in ring else 0]
+        target.setFocus()
+        self.scroller.reveal(target)
+        self._has_tabbed = True
+        return True
+
+    def _fill_overview(self) -> None:
+        run = self._run
+        self.overview.fill(self._card, run, self._found)
+        if run and run.is_active:
+            self._progress.fill(run)
+            self._switch(self.overview, self._progress, "Exploring")
+        else:
+            self.verdict.fill(self._card, run, self._is_checked)
+            self._switch(self.overview, self.verdict, self.overview.headline.text())
+
+    def _fill_page(self, first: int) -> None:
+        self._first, shown = first, self._found[first : first + _PAGE]
+        self._all.fill(shown, len(self._found))
+        self._pager.fill(first, len(shown), len(self._found))
+        self._switch(self._all, self._pager, "Findings")
+
+    def _switch(self, body: QWidget, foot: Foot, description: str) -> None:
+        if body is not self._body:
+            self.scroller.bar.setValue(0)
+        had_tabbed, focused = self._has_tabbed and foot is self._foot, self.focusWidget()
+        self._body, self._foot = body, foot
+        for part in (*self._bodies, *self._feet):
+            part.setVisible(part in (body, foot))
+        # The keyboard follows the leading action, unless the user has put it somewhere.
+        self._has_tabbed = had_tabbed and focused is not None and focused.isVisibleTo(self)
+        if not self._has_tabbed:
+            foot.default.setFocus()
+        self.setAccessibleDescription(description)
+
+    @property
+    def _last_page(self) -> int:
+        return (len(self._found) - 1) // _PAGE * _PAGE
+
+    def _turn_to(self, first: int | None) -> None:
+        self._first = first
+        self.scroller.bar.setValue(0)
+        self.fill(self._card, self._run, self._is_checked)
+        self.turned.emit()
+
+    def _turn_by(self, step: int) -> None:
+        self._has_tabbed = True
+        self._turn_to(((self._first or 0) + step) % (self._last_page + _PAGE))
+
+    def _size_for(self, layout: QLayout, shadow: int) -> QSize:
+        width, em, content = self.face_width, self.look.em, self.scroller.content
+        foot = max(self._foot.heightForWidth(width), self._foot.minimumSizeHint().height())
+        frame = self._header.sizeHint().height() + 1 + foot
+        room = max(min(self.room, _COMFORTABLE_EMS * em) - frame, _LEAST_BODY_EMS * em)
+        if self._body is self.overview and content.heightForWidth(width) > room:
+            for cut in self.overview.cuts():
+                cut()
+                self._forget_sizes()
+                if content.heightForWidth(width) <= room:
+                    break
+        self.scroller.fit(width, room)
+        return QSize(width + 2 * shadow, frame + self.scroller.maximumHeight() + 2 * shadow)
 
     def _make_header(self) -> QWidget:
         look, header = self.look, QWidget()
@@ -63,45 +170,29 @@ class CardWindow(Surface):
         self._branch = Text(look, look.code, Tone.QUIET, elide=Qt.TextElideMode.ElideMiddle)
         self._away = Text(look, look.small, Tone.QUIET)
         self.close_button = CloseButton(look, "Close the card")
-        self.close_button.clicked.connect(self.dismiss)
         parts = row(self._project, self._branch, None, self._away, self.close_button)
         column(header, 0, (PADDING, 14, PADDING - 8, 8)).addLayout(parts)
         return header
 
-    def _make_body(self) -> QWidget:
-        look, body = self.look, QWidget()
-        self._state = Text(look, look.caption, Tone.CAUTION)
-        self._draft_label = Text(look, look.caption, Tone.QUIET)
-        self.headline = Text(look, look.headline, lines=3)
-        self._next_label = Text(look, look.strong, Tone.QUIET)
-        self._next = Text(look, look.body, lines=3)
-        self._where = WhereYouWere(look)
-        self._meanwhile = Moments(look, "While you were away")
-        self._recent = Moments(look, "Recent snapshots")
-        step = row(self._next_label, self._next, fill=self._next)
-        step.setAlignment(self._next_label, _TOP)
-        layout = column(body, 6, (PADDING, 0, PADDING, 16))
-        layout.addLayout(row(self._draft_label, self._state, None))
-        layout.addWidget(self.headline)
-        layout.addLayout(step)
-        for section in (self._where, self._meanwhile, self._recent):
-            layout.addWidget(section)
-        return body
+    def _make_scroller(self) -> Scroller:
+        content = QWidget()
+        layout = column(content, 0, (PADDING, 0, PADDING, 16))
+        for body in self._bodies:
+            layout.addWidget(body)
+        return Scroller(self.look, content, "the card")
 
-    def _make_foot(self) -> QWidget:
-        look, foot = self.look, QWidget()
-        self._meter = Meter(look)
-        self._band = Text(look, look.strong)
-        self._reason = Text(look, look.small, Tone.QUIET, lines=3)
-        self.note_button = Button(look, primary=True)
-        self.note_button.clicked.connect(self.note_wanted)
-        self.done_button = Button(look, "Done")
-        self.done_button.setAccessibleDescription("Retires the note. It stays in the log.")
-        self.done_button.setToolTip(self.done_button.accessibleDescription())
-        self.done_button.clicked.connect(self.done_wanted)
-        band = row(self._meter, self._band, self._reason, fill=self._reason)
-        band.setContentsMargins(_RING, 0, _RING, 0)
-        layout = column(foot, 10, (PADDING - _RING, 13, PADDING - _RING, 13))
-        layout.addLayout(band)
-        layout.addLayout(row(self.note_button, self.done_button, None, gap=2))
-        return foot
+    def _connect(self) -> None:
+        self.close_button.clicked.connect(self.dismiss)
+        self.verdict.note.clicked.connect(self.note_wanted)
+        self.verdict.done.clicked.connect(self.done_wanted)
+        self.verdict.explore.clicked.connect(self.explore_wanted)
+        self._progress.cancel.clicked.connect(lambda: self.answered.emit(Answer.CANCEL))
+        self._consent.answered.connect(self.answered)
+        for findings in (self.overview.findings, self._all):
+            findings.link_wanted.connect(self.link_wanted)
+        self.overview.findings.all_link.clicked.connect(lambda: self._turn_to(0))
+        self._pager.back.clicked.connect(lambda: self._turn_to(None))
+        self._pager.previous.clicked.connect(lambda: self._turn_by(-_PAGE))
+        self._pager.next.clicked.connect(lambda: self._turn_by(_PAGE))
+        for key, action in _SCROLL_KEYS.items():
+            QShortcut(key, self).activated.connect(lambda it=action: self.scroller.bar.triggerAction(it))

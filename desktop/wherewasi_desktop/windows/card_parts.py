@@ -8,14 +8,15 @@ from PySide6.QtWidgets import QWidget
 from wherewasi.model.cards import Card, Moment, file_location, file_remark
 from wherewasi.model.snapshots import ChangedFile, SnippetLine
 from wherewasi.model.text import ago, counted
+from wherewasi_desktop.windows.card_words import away_items
 from wherewasi_desktop.windows.controls import Well, column, row
+from wherewasi_desktop.windows.lists import SECTION_MARGINS, Items
 from wherewasi_desktop.windows.look import Look, Tone
 from wherewasi_desktop.windows.text import Text
 
 MOMENTS = 3
 _FILES = 4
 _SNIPPET_LINES = 5
-_SECTION_MARGINS = (0, 10, 0, 0)
 _MARK_TONES = {"+": Tone.GOOD, "-": Tone.BAD, " ": Tone.QUIET}
 _RIGHT = Qt.TextElideMode.ElideRight
 
@@ -61,11 +62,11 @@ class WhereYouWere(QWidget):
         super().__init__()
         self._rows = [_FileRow(look) for _ in range(_FILES)]
         self._more = Text(look, look.small, Tone.QUIET, elide=_RIGHT)
-        self._snippet = _Snippet(look)
+        self.snippet = _Snippet(look)
         self._cuts = Text(look, look.small, Tone.CAUTION, lines=3)
-        layout = column(self, 6, _SECTION_MARGINS)
+        layout = column(self, 6, SECTION_MARGINS)
         title = Text(look, look.caption, Tone.QUIET, "Where you were")
-        for part in (title, *self._rows, self._more, self._snippet, self._cuts):
+        for part in (title, *self._rows, self._more, self.snippet, self._cuts):
             layout.addWidget(part)
 
     def fill(self, card: Card) -> None:
@@ -79,9 +80,22 @@ class WhereYouWere(QWidget):
             if more
             else None
         )
-        self._snippet.fill(card.snippet)
+        self.snippet.fill(card.snippet)
         self._cuts.say(" ".join(card.cuts))
         self.setVisible(bool(card.files or card.cuts))
+
+
+class Away(QWidget):
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self._items = Items(look)
+        layout = column(self, 6, SECTION_MARGINS)
+        layout.addWidget(Text(look, look.caption, Tone.QUIET, "While you were away"))
+        layout.addWidget(self._items)
+
+    def fill(self, card: Card) -> None:
+        self._items.fill(items := away_items(card))
+        self.setVisible(bool(items))
 
 
 class Moments(QWidget):
@@ -90,12 +104,10 @@ class Moments(QWidget):
         self._rows = [
             (Text(look, look.small, Tone.QUIET), Text(look, look.body, elide=_RIGHT)) for _ in range(MOMENTS)
         ]
-        self._more = Text(look, look.small, Tone.QUIET, elide=_RIGHT)
-        layout = column(self, 5, _SECTION_MARGINS)
+        layout = column(self, 5, SECTION_MARGINS)
         layout.addWidget(Text(look, look.caption, Tone.QUIET, title))
         for when, what in self._rows:
             layout.addLayout(row(when, what, gap=14, fill=what))
-        layout.addWidget(self._more)
 
     def fill(self, moments: Sequence[Moment], now: float) -> None:
         for number, (when, what) in enumerate(self._rows):
@@ -105,5 +117,4 @@ class Moments(QWidget):
         widest = max(when.sizeHint().width() for when, _ in self._rows)
         for when, _ in self._rows:
             when.setFixedWidth(widest)
-        self._more.say("and more: wherewasi log --all" if len(moments) > MOMENTS else None)
         self.setVisible(bool(moments))

@@ -1,4 +1,4 @@
-"""Small painted parts: buttons, the meter, a rule and a well. Style sheets would slow the first paint."""
+"""Small painted parts, such as buttons and the meter. Style sheets would slow the first paint."""
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
@@ -49,6 +49,10 @@ class Button(QPushButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+
+    def set_primary(self, primary: bool) -> None:
+        self._primary = primary
+        self.update()
 
     def sizeHint(self) -> QSize:
         text, em = self.fontMetrics().size(0, self.text()), self._look.em
@@ -115,6 +119,25 @@ class Meter(QWidget):
                 painter.setBrush(self._look.colour(self._tone if number < self._filled else Tone.RULE))
                 left = number * (_SEGMENT.width() + _SEGMENT_GAP)
                 painter.drawRoundedRect(QRectF(left, 0, _SEGMENT.width(), _SEGMENT.height()), 2.5, 2.5)
+
+
+class Bar(QWidget):
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self._look, self.share = look, 0.0
+        self.setFixedHeight(6)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def fill(self, doing: str, share: float) -> None:
+        self.share = share
+        self.setAccessibleName(f"{doing}: {share:.0%}")
+        self.update()
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with smooth_painter(self) as painter:
+            for tone, share in (Tone.RULE, 1), (Tone.ACCENT, self.share):
+                painter.setBrush(self._look.colour(tone))
+                painter.drawRoundedRect(QRectF(0, 0, self.width() * share, self.height()), 3, 3)
 
 
 class Rule(QWidget):

@@ -20,6 +20,7 @@ class Corner:
         self._right_edges = {each: right for each, right in self._right_edges.items() if each.isVisible()}
         if not self._right_edges:
             self._area = _area_in_use()
+        window.room = self._area.height() - 2 * _EDGE
         window.fit()
         if window not in self._right_edges:
             self._right_edges[window] = self._free_right(window.contentsRect().width())

@@ -1,7 +1,6 @@
 """The frameless, rounded window that the card, the prompt and notices are drawn on."""
 
 import math
-from functools import cached_property
 
 from PySide6.QtCore import QEvent, QMargins, QPropertyAnimation, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QColor, QKeyEvent, QPainter, QPainterPath, QPaintEvent, QPen, QRegion
@@ -31,6 +30,8 @@ class Surface(QWidget):
         passive = Qt.WindowType.Tool | Qt.WindowType.WindowDoesNotAcceptFocus
         super().__init__(None, _FLOATING | (Qt.WindowType.Dialog if takes_keyboard else passive))
         self.look, self.takes_keyboard = look, takes_keyboard
+        self.room = self.screen().availableGeometry().height()
+        """The height that it may take, without its shadow."""
         self.setWindowTitle(title)
         self.setAccessibleName(title)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, not takes_keyboard)
@@ -43,9 +44,9 @@ class Surface(QWidget):
         self._fading.finished.connect(self.put_away)
         look.changed.connect(self.update)
 
-    @cached_property
-    def _groups(self) -> list[QWidget]:
-        return [part for part in self.findChildren(QWidget) if part.layout()]
+    @property
+    def face_width(self) -> int:
+        return _WIDTH_EMS * self.look.em
 
     def fit(self) -> None:
         """Take the size that the content needs. Without a compositor, a shadow would be drawn black."""
@@ -55,17 +56,13 @@ class Surface(QWidget):
         self.setContentsMargins(QMargins(shadow, shadow, shadow, shadow))
         layout = self.layout()
         assert layout is not None
-        for group in self._groups:
-            # While a window is hidden, Qt does not pass a change of size up to the layouts around it.
-            group.updateGeometry()
-        layout.invalidate()
+        self._forget_sizes()
         self.setFixedSize(self._size_for(layout, shadow))
         layout.activate()
         self.setMask(QRegion() if shadow else _rounded(self.rect()))
 
     def present(self) -> None:
-        self._fading.stop()
-        self.setWindowOpacity(1)
+        self.stop_fading()
         if self.isVisible():
             self.raise_()
         self.show()
@@ -75,6 +72,10 @@ class Surface(QWidget):
     def fade(self) -> None:
         if self.isVisible():
             self._fading.start()
+
+    def stop_fading(self) -> None:
+        self._fading.stop()
+        self.setWindowOpacity(1)
 
     def put_away(self) -> None:
         self._fading.stop()
@@ -107,8 +108,15 @@ class Surface(QWidget):
             painter.setPen(self.look.colour(Tone.RULE))
             painter.drawPath(self._outline(-0.5))
 
+    def _forget_sizes(self) -> None:
+        """Qt passes a change of size up to the layouts around it only later, and not in a hidden window."""
+        for layout in self.findChildren(QLayout):
+            layout.invalidate()
+            if group := layout.parentWidget():
+                group.updateGeometry()
+
     def _size_for(self, layout: QLayout, shadow: int) -> QSize:
-        width, wraps = _WIDTH_EMS * self.look.em + 2 * shadow, layout.hasHeightForWidth()
+        width, wraps = self.face_width + 2 * shadow, layout.hasHeightForWidth()
         return QSize(width, layout.totalHeightForWidth(width) if wraps else layout.totalSizeHint().height())
 
     def _set_translucent(self, wanted: bool) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QFont, QHelpEvent, QPainter, QPaintEvent, QTextLayout, QTextOption
 from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip
 
-from wherewasi.model.text import one_line
+from wherewasi.model.text import one_line, printable
 from wherewasi_desktop.windows.look import Look, Tone
 
 
@@ -40,7 +40,7 @@ class Text(QLabel):
             return
         self._said, self.tone = (text, tone), tone or self.tone
         self._fitted.clear()
-        self.setText(one_line(text or ""))
+        self.setText(self._plain(text or ""))
         self.setVisible(bool(text))
         self.updateGeometry()
         self.update()
@@ -74,16 +74,25 @@ class Text(QLabel):
                 painter.drawText(left, top + metrics.ascent() + number * metrics.height(), line)
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and "".join(self.fitted_lines(self.width())) != self.text():
+        if isinstance(event, QHelpEvent) and self._is_cut():
             # A tool tip guesses whether it holds markup, so it is given markup that holds only text.
-            QToolTip.showText(event.globalPos(), f"<p>{html.escape(self.text())}</p>", self)
+            markup = html.escape(self.text()).replace("\n", "<br>")
+            QToolTip.showText(event.globalPos(), f"<p>{markup}</p>", self)
             return True
         return super().event(event)
 
+    def _is_cut(self) -> bool:
+        return "".join(self.fitted_lines(self.width())) != self.text().replace("\n", "")
+
+    def _plain(self, text: str) -> str:
+        return one_line(text)
+
     def _fit(self, width: int) -> list[str]:
-        rest = self.text()
+        return self._wrap(self.text(), width, self._most_lines)
+
+    def _wrap(self, rest: str, width: int, most: int) -> list[str]:
         lines: list[str] = []
-        while len(lines) < self._most_lines - 1 and (line := self._first_line(rest, width)) != rest:
+        while len(lines) < most - 1 and (line := self._first_line(rest, width)) != rest:
             lines.append(line)
             rest = rest[len(line) :]
         return [*lines, self.fontMetrics().elidedText(rest, self._elide, width) if self._elide else rest]
@@ -99,3 +108,34 @@ class Text(QLabel):
         layout.endLayout()
         # Qt counts in UTF-16 units, and Python in characters.
         return text.encode("utf-16-le")[: 2 * line.textLength()].decode("utf-16-le", "ignore")
+
+
+class Clauses(Text):
+    """Parts with ` · ` between them. Where they need more than a line, each gets its own if it can."""
+
+    def _fit(self, width: int) -> list[str]:
+        wrapped, parts = super()._fit(width), self.text().split(" · ")
+        each_fits = all(self.fontMetrics().horizontalAdvance(part) <= width for part in parts)
+        return parts if each_fits and len(wrapped) > 1 and len(parts) <= self._most_lines else wrapped
+
+
+class Passage(Text):
+    """Quoted text, which keeps its line breaks."""
+
+    def quote(self, text: str, font: QFont) -> None:
+        self.setFont(font)
+        self._fitted.clear()
+        self.say(text)
+
+    def _plain(self, text: str) -> str:
+        lines = printable(text).expandtabs(4).splitlines()
+        return "\n".join(line.rstrip() for line in lines if line.strip())
+
+    def _fit(self, width: int) -> list[str]:
+        lines: list[str] = []
+        for paragraph in self.text().split("\n"):
+            if len(lines) == self._most_lines:
+                last = lines.pop().removesuffix("…") + " …"
+                return [*lines, self.fontMetrics().elidedText(last, Qt.TextElideMode.ElideRight, width)]
+            lines += self._wrap(paragraph, width, self._most_lines - len(lines))
+        return lines

@@ -1,10 +1,10 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAccessible, QColor
-from PySide6.QtWidgets import QAbstractButton, QLabel
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QLabel
 
+from tests.desktop.cards import controls, said
 from tests.support.users import User
-from wherewasi_desktop.windows.card import CardWindow
 from wherewasi_desktop.windows.look import DARK, LIGHT, Tone
 from wherewasi_desktop.windows.text import Text
 
@@ -12,27 +12,6 @@ from wherewasi_desktop.windows.text import Text
 @pytest.fixture
 def user(engine):
     return User(engine)
-
-
-@pytest.fixture
-def show(qtbot, look):
-    window = CardWindow(look, takes_keyboard=True)
-    qtbot.addWidget(window)
-
-    def show(card):
-        window.fill(card)
-        window.fit()
-        window.present()
-        return window
-
-    return show
-
-
-def said(window):
-    """From top to bottom, and left to right."""
-    shown = [each for each in window.findChildren(Text) if each.isVisible()]
-    corners = {each: each.mapTo(window, each.rect().center()) for each in shown}
-    return [each.text() for each in sorted(shown, key=lambda it: (corners[it].y() // 12, corners[it].x()))]
 
 
 def test_the_parts_come_in_order(show, user, repo, clock):
@@ -62,21 +41,21 @@ def test_empty_parts_are_left_out_and_the_card_shrinks(show, user, repo):
         *empty.coverage.reasons,
     }
     assert window.height() < full_height
-    assert not window.done_button.isVisible()
+    assert not window.verdict.done.isVisible()
 
 
 def test_a_draft_says_so_in_words(show, user, repo):
     user.capture(repo)
     window = show(user.card(repo))
     assert {"Draft", "Sparse"} <= set(said(window))
-    assert window.note_button.text() == "Add a note"
+    assert window.verdict.note.text() == "Add a note"
 
 
 def test_markup_stays_text(show, user, repo):
     note = '<h1>big</h1> <img src="x"> &amp; &co'
     user.capture(repo, note)
     window = show(user.card(repo))
-    assert "".join(window.headline.fitted_lines(window.headline.width())) == note
+    assert "".join(window.overview.headline.fitted_lines(window.overview.headline.width())) == note
     assert {each.textFormat() for each in window.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
 
 
@@ -89,7 +68,7 @@ def test_long_text_is_elided_inside_the_card(show, user, repo, word):
     window = show(user.card(repo))
     assert window.width() == short_width
     assert window.height() < 650
-    assert window.headline.fitted_lines(window.headline.width())[-1].endswith("…")
+    assert window.overview.headline.fitted_lines(window.overview.headline.width())[-1].endswith("…")
     for text in filter(Text.isVisible, window.findChildren(Text)):
         assert text.height() >= text.heightForWidth(text.width())
         assert window.contentsRect().contains(text.mapTo(window, text.rect().bottomRight()))
@@ -99,9 +78,7 @@ def test_long_text_is_elided_inside_the_card(show, user, repo, word):
 
 def test_every_control_has_an_accessible_name(show, user, repo):
     user.capture(repo, "idea")
-    controls = show(user.card(repo)).findChildren(QAbstractButton)
-    names = [QAccessible.queryAccessibleInterface(each).text(QAccessible.Text.Name) for each in controls]
-    assert names == ["Close the card", "Update note", "Done"]
+    assert set(controls(show(user.card(repo)))) == {"Close the card", "Update note", "Done", "Explore now"}
 
 
 def test_a_change_of_theme_repaints_it(show, user, repo, look):

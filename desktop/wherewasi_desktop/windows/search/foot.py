@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from wherewasi.model.results import Results
-from wherewasi_desktop.windows.controls import Meter, column, row
+from wherewasi_desktop.windows.controls import Bar, Meter, column, row
 from wherewasi_desktop.windows.look import BAND_TONES, Look, Tone
-from wherewasi_desktop.windows.search.parts import Bar, key_hint
+from wherewasi_desktop.windows.search.parts import key_hint
 from wherewasi_desktop.windows.surface import PADDING
 from wherewasi_desktop.windows.text import Text
 

@@ -1,8 +1,8 @@
 """Small painted parts that only the search window has."""
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QPaintEvent, QPen
-from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QWidget
 
 from wherewasi.model.text import one_line
 from wherewasi_desktop.windows.controls import Button, Well, row, smooth_painter
@@ -45,25 +45,6 @@ class Lens(QWidget):
             painter.setPen(QPen(self._look.colour(Tone.QUIET), 1.5, c=Qt.PenCapStyle.RoundCap))
             painter.drawEllipse(QPointF(7.5, 7.5), 5.25, 5.25)
             painter.drawLine(QPointF(11.5, 11.5), QPointF(15.5, 15.5))
-
-
-class Bar(QWidget):
-    def __init__(self, look: Look) -> None:
-        super().__init__()
-        self._look, self.share = look, 0.0
-        self.setFixedHeight(6)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-
-    def fill(self, doing: str, share: float) -> None:
-        self.share = share
-        self.setAccessibleName(f"{doing}: {share:.0%}")
-        self.update()
-
-    def paintEvent(self, _: QPaintEvent) -> None:
-        with smooth_painter(self) as painter:
-            for tone, share in (Tone.RULE, 1), (Tone.ACCENT, self.share):
-                painter.setBrush(self._look.colour(tone))
-                painter.drawRoundedRect(QRectF(0, 0, self.width() * share, self.height()), 3, 3)
 
 
 class _Segment(Button):

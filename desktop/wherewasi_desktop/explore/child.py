@@ -1,0 +1,119 @@
+"""The process that explores. Its request and answers come on standard input, and its events go out."""
+
+import json
+import os
+import signal
+import sys
+import threading
+import traceback
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from queue import SimpleQueue
+from typing import NoReturn, cast
+
+from wherewasi.config.writing import save_settings
+from wherewasi.engine import Engine
+from wherewasi.errors import InvalidError, WherewasiError
+from wherewasi.home import Home
+from wherewasi.model.findings import Finding
+from wherewasi.operations import exploring, quests
+from wherewasi_desktop.explore.run import CANCELLED, Answer, Claim, Step
+
+# Time to record what was found. A chat model's reply is not waited for.
+_GRACE_SECONDS = 3
+
+
+def serve_tray(home: Home) -> NoReturn:
+    """It leaves without waiting for reads that hang: the store is safe from that."""
+    if line := sys.stdin.readline():
+        request = json.loads(line)
+        _Errand(Engine(home), Path(request["folder"]), request["branch"]).run()
+    sys.stderr.flush()
+    os._exit(0)
+
+
+class _Errand:
+    def __init__(self, engine: Engine, folder: Path, branch: str | None) -> None:
+        self._engine, self._folder, self._branch = engine, folder, branch
+        self._cancelled = threading.Event()
+        self._answers: SimpleQueue[str] = SimpleQueue()
+        # Unlike an event, this may be used in a signal handler.
+        self._stops: SimpleQueue[None] = SimpleQueue()
+
+    def run(self) -> None:
+        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+            signal.signal(number, lambda *_: self._stops.put(None))
+        worker = threading.Thread(target=self._work)
+        threading.Thread(target=self._listen).start()
+        worker.start()
+        self._stops.get()
+        self._cancelled.set()
+        self._answers.put(Answer.CANCEL)
+        worker.join(_GRACE_SECONDS)
+        for thread in threading.enumerate():
+            if thread.name == "git":  # it has a fetch to end, in a session that would outlive us
+                thread.join(1)
+
+    def _listen(self) -> None:
+        """Standard input closes however the tray ends."""
+        while (answer := sys.stdin.readline().strip()) and answer != Answer.CANCEL:
+            self._answers.put(answer)
+        self._stops.put(None)
+
+    def _work(self) -> None:
+        try:
+            self._settle_consent()
+            if not self._cancelled.is_set():
+                self._explore()
+        except WherewasiError as error:
+            _tell(error=error.message, hint=error.hint)
+        except Exception:
+            traceback.print_exc()
+        finally:
+            self._stops.put(None)
+
+    def _settle_consent(self) -> None:
+        settings = self._engine.settings.explore
+        if settings.web_consent or "web" not in settings.sources:
+            return
+        planned = exploring.plan(self._engine, self._folder, branch=self._branch)
+        if not any(each.needs_consent for each in planned):
+            return
+        steps = [
+            Step(it.source, step.to, step.sends, it.needs_consent) for it in planned for step in it.steps
+        ]
+        _tell(plan=list(map(asdict, steps)))
+        answer = self._answers.get()
+        if answer == Answer.ALLOW:
+            quests.allow_web(self._engine)
+        elif answer == Answer.NEVER:
+            _switch_off_web(self._engine)
+
+    def _explore(self) -> None:
+        _tell(sources=self._engine.reload_settings().explore.sources)
+        done = exploring.explore(
+            self._engine, self._folder, branch=self._branch, report=self._report, cancelled=self._cancelled
+        )
+        _tell(summary=[asdict(Claim(text, [it.title for it in cited])) for text, cited in done.summary])
+
+    def _report(self, event: exploring.Event) -> None:
+        if isinstance(event, Finding):
+            _tell(finding=asdict(event))
+        else:
+            was_cut = self._cancelled.is_set() and not event.complete
+            _tell(ended=event.name, status=CANCELLED if was_cut else event.status, detail=event.detail)
+
+
+def _switch_off_web(engine: Engine) -> None:
+    # An empty list would remove the setting, and so switch every source on.
+    if not (others := [name for name in engine.reload_settings().explore.sources if name != "web"]):
+        raise InvalidError(
+            "The web is the only source that is switched on.", "Name others in `explore.sources`."
+        )
+    save_settings(engine.home.config_file, "explore", {"sources": cast(str, others)})
+
+
+def _tell(**event: object) -> None:
+    with suppress(OSError):
+        print(json.dumps(event), flush=True)

@@ -1,0 +1,146 @@
+"""The foot of the card, in each of its states. Each has a `default`: the button that gets the keyboard."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from wherewasi.model.cards import Card
+from wherewasi.model.coverage import GAP
+from wherewasi_desktop.explore.run import Answer, Run, Stage
+from wherewasi_desktop.windows.card_words import progress_items, result_items
+from wherewasi_desktop.windows.controls import Bar, Button, Meter, column, row
+from wherewasi_desktop.windows.lists import Items
+from wherewasi_desktop.windows.look import BAND_TONES, Look, Tone
+from wherewasi_desktop.windows.surface import PADDING
+from wherewasi_desktop.windows.text import Clauses, Text
+
+# Buttons keep this much room around them for their focus ring.
+_RING = 3
+
+
+class Foot(QWidget):
+    default: Button
+
+    def _stack(self, *lines: QHBoxLayout) -> QVBoxLayout:
+        layout = column(self, 10, (PADDING - _RING, 13, PADDING - _RING, 13))
+        for line in lines:
+            layout.addLayout(line)
+        return layout
+
+
+class Verdict(Foot):
+    """How the explore went, if there was one; the band; and the actions."""
+
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self._result, self._meter = Items(look), Meter(look)
+        self._band = Text(look, look.strong)
+        self._reason = Clauses(look, look.small, Tone.QUIET, lines=3)
+        self.default = self.note = Button(look)
+        self.done = _explained(look, "Done", "Retires the note. It stays in the log.")
+        self.explore = _explained(
+            look, "Explore now", "Fetches, and looks up what has changed around this work. Uses the network."
+        )
+        self._actions = row(self.note, self.done, None, self.explore, gap=2)
+        band = _inset(row(self._meter, self._band, self._reason, fill=self._reason))
+        self._stack(_inset(row(self._result)), band, self._actions)
+
+    def fill(self, card: Card, run: Run | None, is_checked: bool) -> None:
+        coverage = card.coverage
+        self._result.fill(result_items(run) if run else [])
+        # Git can only lower the band, so until it has spoken nothing but a gap is certain.
+        if is_checked or (coverage.band == GAP and not run):
+            self._meter.fill(coverage.segments, tone := BAND_TONES[coverage.band])
+            self._band.say(coverage.band.capitalize(), tone)
+            self._reason.say(" · ".join(coverage.reasons))
+        else:
+            self._meter.fill(0, Tone.QUIET)
+            self._band.say("Checking", Tone.QUIET)
+            self._reason.say("what changed while you were away")
+        self.note.setText("Update note" if card.has_note else "Add a note")
+        self.done.setVisible(card.has_note)
+        # With no snapshot, it is a note that fills the gap.
+        is_gap = coverage.band == GAP and card.snapshot_count > 0 and (is_checked or not run)
+        self._lead_with(self.explore if is_gap else self.note)
+
+    def _lead_with(self, button: Button) -> None:
+        if button is not self.default:
+            self._actions.removeWidget(self.explore)
+            self._actions.insertWidget(0 if button is self.explore else -1, self.explore)
+        self.default = button
+        for each in (self.note, self.explore):
+            each.set_primary(each is button)
+
+
+class _Cancel(Button):
+    def mouseDoubleClickEvent(self, _: QMouseEvent) -> None:
+        """The first of the two clicks was on Explore now, whose place this has taken."""
+
+
+class Progress(Foot):
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self._sources, self._bar = Items(look), Bar(look)
+        self.default = self.cancel = _Cancel(look)
+        last = row(self._bar, self.cancel, gap=12)
+        last.setContentsMargins(_RING, 0, 0, 0)
+        self._stack(_inset(row(self._sources)), last)
+
+    def fill(self, run: Run) -> None:
+        self._sources.fill(progress_items(run))
+        # Planning is one step, and ranking another.
+        steps = sum(map(bool, run.sources.values())) + bool(run.sources)
+        self._bar.fill("Exploring", steps / (len(run.sources) + 2))
+        self.cancel.setText("Stopping…" if run.stage is Stage.STOPPING else "Cancel")
+
+
+class Consent(Foot):
+    answered = Signal(object)
+
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        allow = _explained(look, "Allow", "Searches the web like this, now and from now on.")
+        # So that an Enter too many sends nothing to a search engine.
+        self.default = _explained(
+            look, "Not this time", "Explores without the web, and asks again next time."
+        )
+        never = _explained(look, "Never", "Explores without the web, and takes it out of explore.sources.")
+        self._answers = {allow: Answer.ALLOW, self.default: Answer.NOT_NOW, never: Answer.NEVER}
+        for button in self._answers:
+            button.clicked.connect(self._answer)
+        # Allow is neither where Explore now was, nor where Cancel was.
+        self._stack(row(self.default, allow, never, None, gap=2))
+        allow.set_primary(True)
+
+    def _answer(self) -> None:
+        if isinstance(button := self.sender(), Button):
+            self.answered.emit(self._answers[button])
+
+
+class Pager(Foot):
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self.default = self.back = _explained(look, "Back", "Returns to the card.")
+        self.previous, self.next = Button(look, "Previous"), Button(look, "Next")
+        self._position = Text(look, look.small, Tone.QUIET)
+        self._position.setFixedHeight(self.back.sizeHint().height())
+        line = row(self.back, None, self._position, self.previous, self.next, gap=2)
+        line.insertSpacing(3, 8)
+        self._stack(line)
+
+    def fill(self, first: int, shown: int, total: int) -> None:
+        self._position.say(f"{first + 1:,}–{first + shown:,} of {total:,}" if shown < total else None)
+        for button in (self.previous, self.next):
+            button.setVisible(shown < total)
+
+
+def _explained(look: Look, text: str, description: str) -> Button:
+    button = Button(look, text)
+    button.setAccessibleDescription(description)
+    button.setToolTip(description)
+    return button
+
+
+def _inset(line: QHBoxLayout) -> QHBoxLayout:
+    line.setContentsMargins(_RING, 0, _RING, 0)
+    return line

@@ -1,0 +1,101 @@
+"""What an explore found, on the card."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtWidgets import QWidget
+
+from wherewasi.model.findings import Finding
+from wherewasi.model.results import day
+from wherewasi.model.times import is_moment
+from wherewasi_desktop.explore.run import Claim
+from wherewasi_desktop.windows.card_words import source_name
+from wherewasi_desktop.windows.controls import Well, column, row
+from wherewasi_desktop.windows.link import Link, WebLink
+from wherewasi_desktop.windows.lists import SECTION_MARGINS, Rows
+from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.windows.text import Passage, Text
+
+_BRIEF_LINES = 2
+_FULL_LINES = 60
+_CLAIMS = 6
+
+
+class _FindingRow(Well):
+    def __init__(self, look: Look, in_full: bool) -> None:
+        super().__init__(look)
+        lines = _FULL_LINES if in_full else _BRIEF_LINES
+        self._title = Text(look, look.strong, lines=lines)
+        self._passage = Passage(look, look.small, lines=lines + 1)
+        self._diff_font = look.small_code if in_full else look.small
+        self._why = Text(look, look.small, Tone.QUIET, lines=lines)
+        self._origin = Text(look, look.caption, Tone.QUIET)
+        self.link = WebLink(look)
+        layout = column(self, 3, (10, 8, 10, 7))
+        for part in (self._title, self._passage, self._why):
+            layout.addWidget(part)
+        layout.addLayout(row(self._origin, None, self.link))
+
+    def fill(self, finding: Finding) -> None:
+        self._title.say(finding.title)
+        self._passage.quote(finding.text, self._diff_font if finding.source == "git" else self._look.small)
+        self._why.say(finding.why)
+        date = f" · {day(finding.at)}" if finding.at and is_moment(finding.at) else ""
+        self._origin.say(source_name(finding.source[:20]) + date)
+        self.link.lead_to(finding.url, finding.title)
+
+
+class Findings(QWidget):
+    link_wanted = Signal(QUrl)
+
+    def __init__(self, look: Look, in_full: bool) -> None:
+        super().__init__()
+        self._look, self._in_full = look, in_full
+        self._rows = Rows(self._make_row, gap=6)
+        self.all_link = Link(look)
+        layout = column(self, 4, (0, 0, 0, 0) if in_full else SECTION_MARGINS)
+        layout.addLayout(row(Text(look, look.caption, Tone.QUIET, "Findings"), None, self.all_link))
+        layout.addWidget(self._rows)
+        self.all_link.setVisible(not in_full)
+
+    def fill(self, shown: Sequence[Finding], total: int) -> None:
+        for each, finding in zip(self._rows.take(len(shown)), shown, strict=True):
+            each.fill(finding)
+        self.all_link.setText(f"Read all {total:,}" if total > 1 else "Read in full")
+        self.all_link.setAccessibleName(f"Findings: {self.all_link.text()}")
+        self.setVisible(bool(shown))
+
+    def _make_row(self) -> _FindingRow:
+        made = _FindingRow(self._look, self._in_full)
+        made.link.clicked.connect(self._follow)
+        return made
+
+    def _follow(self) -> None:
+        if isinstance(link := self.sender(), WebLink):
+            self.link_wanted.emit(link.url)
+
+
+class _ClaimRow(QWidget):
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self.claim = Text(look, look.body, lines=4)
+        self.sources = Rows(lambda: Text(look, look.small, Tone.QUIET, elide=Qt.TextElideMode.ElideRight), 0)
+        layout = column(self, 1)
+        layout.addWidget(self.claim)
+        layout.addWidget(self.sources)
+
+
+class Summary(QWidget):
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self._rows = Rows(lambda: _ClaimRow(look), gap=6)
+        layout = column(self, 5, SECTION_MARGINS)
+        layout.addWidget(Text(look, look.caption, Tone.QUIET, "Summary by your chat model"))
+        layout.addWidget(self._rows)
+
+    def fill(self, claims: Sequence[Claim]) -> None:
+        for each, claim in zip(self._rows.take(len(claims[:_CLAIMS])), claims, strict=False):
+            each.claim.say(claim.text)
+            for line, title in zip(each.sources.take(len(claim.sources)), claim.sources, strict=True):
+                line.say(f"from “{title}”")
+        self.setVisible(bool(claims))

@@ -1,0 +1,67 @@
+"""The card's usual body, which gives up its least pressing parts where it would be too tall."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from wherewasi.model.cards import Card
+from wherewasi.model.findings import Finding
+from wherewasi_desktop.explore.run import Run
+from wherewasi_desktop.windows.card_findings import Findings, Summary
+from wherewasi_desktop.windows.card_parts import MOMENTS, Away, Moments, WhereYouWere
+from wherewasi_desktop.windows.controls import column, row
+from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.windows.text import Text
+
+_FINDINGS = 3
+
+
+class Overview(QWidget):
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self._state = Text(look, look.caption, Tone.CAUTION)
+        self._draft_label = Text(look, look.caption, Tone.QUIET)
+        self.headline = Text(look, look.headline, lines=3)
+        self._next_label = Text(look, look.strong, Tone.QUIET)
+        self._next = Text(look, look.body, lines=3)
+        self._where, self._away, self._summary = WhereYouWere(look), Away(look), Summary(look)
+        self.findings = Findings(look, in_full=False)
+        self._recent = Moments(look, "Recent snapshots")
+        step = row(self._next_label, self._next, fill=self._next)
+        step.setAlignment(self._next_label, Qt.AlignmentFlag.AlignTop)
+        layout = column(self, 6)
+        layout.addLayout(row(self._draft_label, self._state, None))
+        layout.addWidget(self.headline)
+        layout.addLayout(step)
+        for section in (self._where, self._away, self._summary, self.findings, self._recent):
+            layout.addWidget(section)
+
+    def fill(self, card: Card, run: Run | None, findings: Sequence[Finding]) -> None:
+        self._found, self._is_exploring = findings, run is not None
+        self._state.say(card.state_label.capitalize())
+        typed = card.hypothesis is not None and not card.drafted
+        self.headline.say(
+            card.hypothesis or "Nothing saved on this branch yet", Tone.TEXT if typed else Tone.QUIET
+        )
+        self.headline.setAccessibleDescription("A draft" if card.drafted else "")
+        self._draft_label.say("Draft" if card.drafted else None)
+        self._next_label.say("Next" if card.next else None)
+        self._next.say(card.next)
+        self._where.fill(card)
+        self._away.fill(card)
+        self._summary.fill(run.summary if run else ())
+        self._list_findings(_FINDINGS)
+        self._recent.fill(card.recent(MOMENTS), card.made_at)
+
+    def cuts(self) -> list[Callable[[], None]]:
+        """Each gives up a little more. Findings that were just asked for outlast the rest."""
+        fewer = [partial(self._list_findings, count) for count in range(_FINDINGS - 1, 0, -1)]
+        extras = [self._recent.hide, self._where.snippet.hide]
+        if self._is_exploring and self._found:
+            return [*extras, self._where.hide, self._away.hide, *fewer]
+        return [*fewer, *extras]
+
+    def _list_findings(self, most: int) -> None:
+        self.findings.fill(self._found[:most], len(self._found))

@@ -1,0 +1,56 @@
+"""The question before the first web search: what would be sent, and where."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QWidget
+
+from wherewasi_desktop.explore.run import Step
+from wherewasi_desktop.windows.card_words import source_name
+from wherewasi_desktop.windows.controls import Well, column
+from wherewasi_desktop.windows.lists import Rows
+from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.windows.text import Text
+
+QUESTION = "Search the web too?"
+_TERMS = "Nothing has been sent yet. A yes holds for later explores too. Code and diffs are never sent."
+# What the user agrees to must not be elided.
+_EVERY_LINE = 10_000
+
+
+class _StepRow(QWidget):
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self._where = Text(look, look.caption, lines=_EVERY_LINE)
+        self._what = Text(look, look.small, lines=_EVERY_LINE)
+        layout = column(self, 1)
+        layout.addWidget(self._where)
+        layout.addWidget(self._what)
+
+    def fill(self, step: Step) -> None:
+        where = f"to {step.to}" if step.to else "on this machine"
+        self._where.say(f"{source_name(step.source)}, {where}", Tone.TEXT if step.to else Tone.QUIET)
+        self._what.say(step.sends, Tone.TEXT if step.needs_consent else Tone.QUIET)
+
+
+class Plan(QWidget):
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self._asked, self._others = (Rows(lambda: _StepRow(look), gap=7) for _ in range(2))
+        self._others_title = Text(look, look.caption, Tone.QUIET)
+        box = Well(look, outline=Tone.ACCENT)
+        column(box, 0, (10, 8, 10, 9)).addWidget(self._asked)
+        layout = column(self, 8)
+        layout.addWidget(Text(look, look.headline, text=QUESTION))
+        layout.addWidget(Text(look, look.body, Tone.QUIET, _TERMS, lines=4))
+        layout.addWidget(box)
+        layout.addSpacing(4)
+        layout.addWidget(self._others_title)
+        layout.addWidget(self._others)
+
+    def fill(self, plan: Sequence[Step]) -> None:
+        asked = [step for step in plan if step.needs_consent]
+        others = [step for step in plan if step.to and not step.needs_consent]
+        for rows, steps in (self._asked, asked), (self._others, others):
+            for each, step in zip(rows.take(len(steps)), steps, strict=True):
+                each.fill(step)
+        self._others_title.say("The other sources send this, with or without the web" if others else None)

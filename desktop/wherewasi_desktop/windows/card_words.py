@@ -1,0 +1,101 @@
+"""What the card says about an absence and an explore."""
+
+from wherewasi.model.cards import Card
+from wherewasi.model.changes import CONFLICT
+from wherewasi.model.findings import FAILED, OK, SKIPPED
+from wherewasi.model.text import ago, counted, shorten
+from wherewasi_desktop.explore.run import CANCELLED, Ending, Run, Stage
+from wherewasi_desktop.windows.lists import Item, Sign
+from wherewasi_desktop.windows.look import Tone
+
+_CHANGES = 4
+_MEANWHILE = 3
+_UNCHECKED = 3
+_CHANGE_CHARS = 110
+_ASIDE_CHARS = 18
+_NAMES = {"git": "Upstream", "chat": "Chat model"}
+_SUBJECTS = {
+    "git": "new commits and conflicts",
+    "dependencies": "release notes and advisories",
+    "forge": "pull request, checks and issues",
+    "docs": "pages that changed",
+    "web": "searching",
+}
+
+
+def source_name(source: str) -> str:
+    return _NAMES.get(source, source.capitalize())
+
+
+def away_items(card: Card) -> list[Item]:
+    moved, shown = card.moved, card.moved.concerning[:_CHANGES]
+    changes = [
+        Item(
+            Sign.ALERT if change.kind == CONFLICT else Sign.CHANGE,
+            change.text if change.kind == CONFLICT else shorten(change.text, _CHANGE_CHARS),
+            shorten(change.aside, _ASIDE_CHARS),
+        )
+        for change in shown
+    ]
+    unchecked = list(moved.unchecked[:_UNCHECKED])
+    if hidden := len(moved.unchecked[_UNCHECKED:]):
+        unchecked.append(f"{counted(hidden, 'more thing')} could not be checked")
+    meanwhile = [
+        Item(Sign.ASIDE, shorten(each.label, _CHANGE_CHARS), f"here, {ago(card.made_at - each.at)}")
+        for each in card.meanwhile[:_MEANWHILE]
+    ]
+    if card.meanwhile[_MEANWHILE:]:
+        meanwhile.append(_quiet(Sign.ASIDE, "and more: wherewasi log --all"))
+    return [
+        *changes,
+        *(_quiet(Sign.ASIDE, text) for text in moved.the_rest(len(shown))),
+        *(_quiet(Sign.UNKNOWN, text) for text in unchecked),
+        *meanwhile,
+    ]
+
+
+def progress_items(run: Run) -> list[Item]:
+    items = [_source_item(name, ending, run.count(name)) for name, ending in run.sources.items()]
+    return items or [_quiet(Sign.WORKING, "Stopping" if run.stage is Stage.STOPPING else "Planning")]
+
+
+def result_items(run: Run) -> list[Item]:
+    """Shorter than the progress, to leave the room to the findings. A failure keeps its cause."""
+
+    def those(status: str) -> dict[str, Ending]:
+        return {name: it for name, it in run.sources.items() if it and it.status == status}
+
+    items = []
+    if answered := ", ".join(map(source_name, those(OK))):
+        items.append(Item(Sign.DONE, f"{answered}: {_yield(sum(map(run.count, those(OK))))}"))
+    items += [_source_item(name, ending, run.count(name)) for name, ending in those(FAILED).items()]
+    if skipped := [f"{source_name(name)}: {it.detail}" for name, it in those(SKIPPED).items()]:
+        items.append(_quiet(Sign.SKIPPED, "Skipped", " · ".join(skipped)))
+    if run.failure:
+        items.append(Item(Sign.FAILED, run.failure.message, detail=run.failure.hint))
+    elif cut := ", ".join(map(source_name, those(CANCELLED))):
+        items.append(_quiet(Sign.SKIPPED, f"{cut}: cancelled"))
+    elif not run.sources and not run.is_cancelled:
+        items.append(_quiet(Sign.SKIPPED, "No source is switched on", "Name some in `explore.sources`."))
+    return items
+
+
+def _source_item(source: str, ending: Ending | None, count: int) -> Item:
+    name = source_name(source)
+    if ending is None:
+        return Item(
+            Sign.WORKING, f"{name}: {f'{count} so far' if count else _SUBJECTS.get(source, 'looking')}"
+        )
+    if ending.status == OK:
+        return Item(Sign.DONE, f"{name}: {_yield(count)}")
+    if ending.status == FAILED:
+        return Item(Sign.FAILED, f"{name} failed", detail=ending.detail)
+    return _quiet(Sign.SKIPPED, f"{name}: {ending.detail if ending.status == SKIPPED else 'cancelled'}")
+
+
+def _yield(count: int) -> str:
+    return counted(count, "finding") if count else "nothing new"
+
+
+def _quiet(sign: Sign, text: str, detail: str = "") -> Item:
+    return Item(sign, text, tone=Tone.QUIET, detail=detail)

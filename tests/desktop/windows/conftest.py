@@ -1,0 +1,18 @@
+import pytest
+
+from wherewasi_desktop.windows.card import CardWindow
+
+
+@pytest.fixture
+def show(qtbot, look):
+    window = CardWindow(look, takes_keyboard=True)
+    window.turned.connect(window.fit)
+    qtbot.addWidget(window)
+
+    def show(card, run=None, is_checked=True):
+        window.fill(card, run, is_checked)
+        window.fit()
+        window.present()
+        return window
+
+    return show
