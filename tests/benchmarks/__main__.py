@@ -9,7 +9,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from tests.benchmarks import journal, retrieval, search, snapshots, tray, windows
+from tests.benchmarks import absences, explore, journal, retrieval, search, snapshots, tray, windows
 
 
 def groups(options):
@@ -22,6 +22,8 @@ def groups(options):
         "million": partial(search.measure, entries=1_000_000, most_milliseconds=None),
         "retrieval": partial(retrieval.measure_sets, data=options.data),
         "history": partial(retrieval.measure_history, repository=options.history),
+        "explore": explore.measure,
+        "absences": partial(absences.measure, repository=options.history),
     }
 
 
