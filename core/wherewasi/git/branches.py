@@ -1,7 +1,6 @@
 """The default branch, and whether another has been merged into it."""
 
 from collections.abc import Collection, Mapping
-from functools import cache
 
 from wherewasi.git.repository import Repository
 from wherewasi.git.squashes import was_squashed
@@ -45,10 +44,10 @@ def branch_names(repository: Repository) -> list[str]:
 
 def was_merged(repository: Repository, work: Collection[str], tip: str, before: str | None, now: str) -> bool:
     """Whether a default branch took in the `work` commits, ending at `tip`, between `before` and `now`."""
-    is_ancestor = cache(repository.is_ancestor)
-    if all(is_ancestor(commit, now) for commit in work):
-        return not (before and all(is_ancestor(commit, before) for commit in work))
-    return before is not None and not is_ancestor(tip, now) and was_squashed(repository, tip, before, now)
+    base = repository.git.probe("merge-base", tip, now)
+    if all(base == tip if commit == tip else repository.is_ancestor(commit, now) for commit in work):
+        return not (before and all(repository.is_ancestor(commit, before) for commit in work))
+    return bool(before and base and base != tip and was_squashed(repository, base, tip, before, now))
 
 
 def is_side_commit(repository: Repository, commit: str, default: str) -> bool:

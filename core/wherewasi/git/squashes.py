@@ -20,11 +20,9 @@ _COMMIT = re.compile(r"^commit ", re.M)
 _SECTION = re.compile(r"^diff --git ", re.M)
 
 
-def was_squashed(repository: Repository, tip: str, before: str, now: str) -> bool:
-    """Whether the commits from `before` to `now` hold everything that the branch ending at `tip` changed."""
+def was_squashed(repository: Repository, base: str, tip: str, before: str, now: str) -> bool:
+    """Whether the commits from `before` to `now` hold everything that changed from `base` to `tip`."""
     git = repository.git
-    if not (base := git.probe("merge-base", tip, now)):
-        return False
     if not (wanted := dict(_blobs(git.probe("diff-tree", "-r", *_RAW, base, tip)))):
         return False
     span = (

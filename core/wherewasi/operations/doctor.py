@@ -16,10 +16,12 @@ from wherewasi.git.runner import Git
 from wherewasi.model import limits
 from wherewasi.model.text import counted, size
 from wherewasi.operations.watching import watched_checkouts
+from wherewasi.store import explorations
 from wherewasi.tray_link import STATUS, ask_tray
 
 _LEAST_FREE_BYTES = 20 * limits.MIB
 _OLDEST_GIT = (2, 31)
+_GIT_WITH_TRIAL_MERGES = (2, 38)
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ def run_checks(engine: Engine, folder: Path) -> list[Check]:
         "settings": partial(_settings, engine),
         "journal": partial(_journal, engine),
         "search": partial(_search, engine),
+        "explore": partial(_explore, engine),
         "keys": lambda: (Check(*each) for each in keys.checks(engine)),
         "watching": partial(_watching, engine),
         "hook": partial(_hook, folder),
@@ -55,8 +58,13 @@ def run_checks(engine: Engine, folder: Path) -> list[Check]:
 
 def _git() -> Iterator[Check]:
     version = Git(Path(sys.prefix)).read("version").split()[2]
-    recent = tuple(int(part) for part in version.split(".")[:2]) >= _OLDEST_GIT
-    yield Check("git", recent, version if recent else f"{version} is too old. Install git 2.31 or newer.")
+    number = tuple(int(part) for part in version.split(".")[:2])
+    if number < _OLDEST_GIT:
+        yield Check("git", False, f"{version} is too old. Install git 2.31 or newer.")
+    elif number < _GIT_WITH_TRIAL_MERGES:
+        yield Check("git", False, f"{version} cannot foresee conflicts. Install git 2.38 or newer for that.")
+    else:
+        yield Check("git", True, version)
 
 
 def _settings(engine: Engine) -> Iterator[Check]:
@@ -98,6 +106,21 @@ def _search(engine: Engine) -> Iterator[Check]:
         yield Check("search", True, f"The first search fetches {status.model}.{offer}")
     else:
         yield Check("search", True, f"{status.model}, with {status.backlog:,} waiting to be embedded.{offer}")
+
+
+def _explore(engine: Engine) -> Iterator[Check]:
+    """From what the last one met, since asking the services now would be sending something."""
+    with engine.store.reading() as connection:
+        last = explorations.newest(connection)
+    settings = engine.settings.explore
+    if last and (unreached := [each for each in last.unreached if each in settings.sources]):
+        detail = (
+            f"The last one could not reach {', '.join(unreached)}. `wherewasi explore` tries and says why."
+        )
+        yield Check("explore", False, detail)
+    else:
+        waits = " Web search waits for your yes." * ("web" in settings.sources and not settings.web_consent)
+        yield Check("explore", True, f"Sources: {', '.join(settings.sources) or 'none'}.{waits}")
 
 
 def _watching(engine: Engine) -> Iterator[Check]:

@@ -17,12 +17,14 @@ _LOAD = select(explorations.c.body).where(explorations.c.branch_id == bindparam(
 
 
 def load(connection: Connection, branch_id: str) -> Exploration | None:
-    if not (stored := connection.scalar(_LOAD, {"branch": branch_id})):
-        return None
-    body = json.loads(stored)
-    covered = body["covered"] and Baseline(**body["covered"])
-    return Exploration(
-        body["at"], Baseline(**body["start"]), covered, tuple(body["unreached"]), tuple(body["finding_ids"])
+    stored = connection.scalar(_LOAD, {"branch": branch_id})
+    return _read(stored) if stored else None
+
+
+def newest(connection: Connection) -> Exploration | None:
+    """Of any branch."""
+    return max(
+        map(_read, connection.scalars(select(explorations.c.body))), key=lambda it: it.at, default=None
     )
 
 
@@ -49,3 +51,11 @@ def save_finding(connection: Connection, place: Place, finding: Finding, now: fl
         project_id = place.checkout.project.id
         journal.put(connection, entry_id, kind=FINDING, project_id=project_id, at=now, body=body, now=now)
     return replace(finding, id=entry_id)
+
+
+def _read(stored: str) -> Exploration:
+    body = json.loads(stored)
+    covered = body["covered"] and Baseline(**body["covered"])
+    return Exploration(
+        body["at"], Baseline(**body["start"]), covered, tuple(body["unreached"]), tuple(body["finding_ids"])
+    )

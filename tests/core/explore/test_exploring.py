@@ -291,3 +291,15 @@ def test_pages_are_pinned_and_unpinned(team, cli):
     assert cli.error(team.mine, "pin", "docs")["code"] == "invalid"
     assert cli.json(team.mine, "unpin", "https://docs.example/a") == {"pins": []}
     assert cli.error(team.mine, "unpin", "https://docs.example/a")["code"] == "not_found"
+
+
+def test_doctor_names_what_the_last_explore_could_not_reach(away, docs_says, cli):
+    def check():
+        return next(it for it in cli.json(away.mine, "doctor")["checks"] if it["name"] == "explore")
+
+    docs_says(UnavailableError("It is down.", "Wait."))
+    away.explore()
+    assert (check()["ok"], "could not reach docs" in check()["detail"]) == (False, True)
+    docs_says()
+    away.explore()
+    assert check() == {"name": "explore", "ok": True, "detail": "Sources: git, docs."}

@@ -12,6 +12,7 @@ from wherewasi.explore.packages.changelogs import version_in
 from wherewasi.model import limits
 from wherewasi.model.changes import DependencyChange
 from wherewasi.model.findings import Finding
+from wherewasi.model.text import shorten
 from wherewasi.model.times import read_moment
 
 _QUERIES_AT_ONCE = 1_000
@@ -95,8 +96,8 @@ def _finding(
     return Finding(
         source,
         f"advisory {min({name, *record.get('aliases', ())})}",
-        f"{name} in {change.name}{grade}: {record.get('summary') or details[:120]}",
-        details[:_PASSAGE_CHARS],
+        f"{name} in {change.name}{grade}: {record.get('summary') or shorten(details, 120)}",
+        shorten(details, _PASSAGE_CHARS),
         why,
         f"https://osv.dev/vulnerability/{quote(name, safe='')}",
         at,

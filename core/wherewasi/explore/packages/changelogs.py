@@ -18,7 +18,9 @@ _BREAKING_ITEM = re.compile(
     r"|\b(?:is|are|been|was|were)(?: now)? (?:removed|dropped|renamed)",
     re.I,
 )
-_NOT_BREAKING = re.compile(r"\b(?:no|non|not|without)[- ](?:any )?breaking|\bnever breaking", re.I)
+_NOT_BREAKING = re.compile(
+    r"\b(?:no|non|not|without)[- ](?:any )?breaking|\b(?:never|fix(?:e[ds])?) breaking", re.I
+)
 _WARNING_ITEM = re.compile(r"deprecat|security|CVE-\d|GHSA-", re.I)
 _LINK = re.compile(r"!?\[([^\]\n]{0,200})\]\([^)\n]{0,500}\)")
 _ROLE = re.compile(r":(?:pr|issue|ghsa|cve):`([^`\n]{1,40})`|:\w{1,12}:`~?([^`\n]{1,100})`")
