@@ -12,7 +12,7 @@ from wherewasi.errors import InvalidError, UnavailableError
 from wherewasi.model.encodings import encoding_of
 
 
-def save_settings(path: Path, section: str, values: Mapping[str, str | bool]) -> None:
+def save_settings(path: Path, section: str, values: Mapping[str, str | bool | list[str]]) -> None:
     """An empty value removes its key."""
     path = path.resolve()  # it may be a link into a folder of dotfiles
     try:

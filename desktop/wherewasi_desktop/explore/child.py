@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from queue import SimpleQueue
-from typing import NoReturn, cast
+from typing import NoReturn
 
 from wherewasi.config.writing import save_settings
 from wherewasi.engine import Engine
@@ -111,7 +111,7 @@ def _switch_off_web(engine: Engine) -> None:
         raise InvalidError(
             "The web is the only source that is switched on.", "Name others in `explore.sources`."
         )
-    save_settings(engine.home.config_file, "explore", {"sources": cast(str, others)})
+    save_settings(engine.home.config_file, "explore", {"sources": others})
 
 
 def _tell(**event: object) -> None:
