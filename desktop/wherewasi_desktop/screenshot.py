@@ -31,9 +31,9 @@ def draw_demo(played: Played, file: Path) -> None:
     prompt.field.home(False)
     prompt.status.say(saved)
     cards = [CardWindow(look, takes_keyboard=False) for look in (light, dark)]
-    for card in cards:
-        card.room = _ROOM
-        card.fill(played.card)
+    for window, card in zip(cards, (played.card, played.later), strict=True):
+        window.room = _ROOM
+        window.fill(card)
     picture = compose([[nudge, cards[0]], [prompt, cards[1]]])
     application.processEvents()
     if not picture.save(str(file)):

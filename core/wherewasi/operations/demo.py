@@ -13,7 +13,7 @@ from wherewasi.home import Home
 from wherewasi.model.cards import Card
 from wherewasi.model.notes import read_note
 from wherewasi.model.snapshots import FOCUS
-from wherewasi.model.text import MINUTE
+from wherewasi.model.text import DAY, MINUTE
 from wherewasi.operations.capturing import add_note, capture
 from wherewasi.operations.resuming import resume
 from wherewasi.operations.tracking import Tracker
@@ -30,6 +30,7 @@ def charge(order, gateway):
             back_off(attempt)
 """
 _TRACED = _CHARGE.replace("        try:", '        log.info("try %s: %s", attempt, key)\n        try:')
+_THEIRS = _CHARGE.replace("new_key(order)", "order.idempotency_key")
 _TEST = "def test_charge(order, gateway):\n    assert charge(order, gateway).paid\n"
 _RETRY_TEST = """
 
@@ -53,6 +54,8 @@ class Played:
     """What the prompt would have been asked about."""
     typed: str
     card: Card
+    later: Card
+    """After a weekend, over which the default branch has moved."""
 
 
 def play(narrate: Callable[[str], None]) -> Played:
@@ -75,18 +78,34 @@ def play(narrate: Callable[[str], None]) -> Played:
 
         minutes_ago = 0
         narrate("You come back. Your own journal and repositories were not touched.")
-        return Played(left, _NOTE, resume(engine, root))
+        card = resume(engine, root)
+
+        minutes_ago = -3 * DAY / MINUTE
+        _move_main(root, Path(scratch, "elsewhere"))
+        return Played(left, _NOTE, card, resume(engine, root))
 
 
 def _make_repository(root: Path) -> Path:
     _write(root / "billing/charge.py", _CHARGE)
     _write(root / "tests/test_charge.py", _TEST)
+    _write(root / "requirements.txt", "httpx==0.27.2\n")
     git = Git(root, _PLAIN_GIT)
     git.read("init", "--initial-branch=main")
     git.read("add", ".")
     git.read("commit", "--message=Retry charges that time out")
     git.read("switch", "--create", "fix/double-charge")
     return root
+
+
+def _move_main(root: Path, worktree: Path) -> None:
+    Git(root, _PLAIN_GIT).read("worktree", "add", str(worktree), "main")
+    git = Git(worktree, _PLAIN_GIT)
+    for subject, path, text in (
+        ("Keep the idempotency key on the order", "billing/charge.py", _THEIRS),
+        ("Update httpx", "requirements.txt", "httpx==0.28.1\n"),
+    ):
+        _write(worktree / path, text)
+        git.read("commit", "--all", f"--message={subject}")
 
 
 def _write(path: Path, text: str) -> None:

@@ -1,6 +1,7 @@
 import tempfile
 
 from tests.support.disk import tree
+from wherewasi.operations.demo import play
 
 
 def test_it_plays_to_a_full_card_and_leaves_nothing_behind(cli, tmp_path, monkeypatch):
@@ -9,6 +10,12 @@ def test_it_plays_to_a_full_card_and_leaves_nothing_behind(cli, tmp_path, monkey
     assert (card["drafted"], card["coverage"]["band"], card["away_seconds"] // 60) == (False, "rich", 72)
     assert all(card[part] for part in ("hypothesis", "next", "files", "snippet"))
     assert tree(tmp_path) == {}
+
+
+def test_after_the_weekend_the_card_names_each_kind_of_change():
+    later = play(lambda _: None).later
+    assert later.coverage.band == "gap"
+    assert {each.kind for each in later.moved.concerning} == {"conflict", "commit", "dependency"}
 
 
 def test_the_users_own_git_settings_do_not_disturb_it(cli, tmp_path, monkeypatch):
