@@ -14,6 +14,10 @@ RELOAD = "reload"
 PROMPT = "prompt"
 CARD = "card"
 FIND = "find"
+HISTORY = "history"
+SETTINGS = "settings"
+WELCOME = "welcome"
+EDITOR = "editor"
 STATUS = "status"
 
 _REPLY_SECONDS = 5
@@ -30,15 +34,15 @@ def ask_tray(home: Home, request: str, **details: str | None) -> dict[str, Any] 
         ) from error
 
 
-def search_socket(home: Home) -> Path:
-    """Where a search window that runs without the tray listens."""
-    return home.socket_file().with_suffix(".find")
+def window_socket(home: Home, name: str) -> Path:
+    """Where a window that runs without the tray listens. The name is cut, as a socket's path is limited."""
+    return home.socket_file().with_suffix(f".{name[:4]}")
 
 
-def ask_search_window(home: Home, **details: str | None) -> bool:
+def ask_window(home: Home, name: str, **details: str | None) -> bool:
     """Whether one that runs without the tray has taken the request."""
     try:
-        return _ask(search_socket(home), FIND, details) is not None
+        return _ask(window_socket(home, name), name, details) is not None
     except (OSError, ValueError):
         return False
 

@@ -20,17 +20,19 @@ from wherewasi_desktop.asking import Asking
 from wherewasi_desktop.commands import Commands
 from wherewasi_desktop.explore.run import Run
 from wherewasi_desktop.file_watcher import FileWatcher
+from wherewasi_desktop.greeting import Greeting
 from wherewasi_desktop.instance import Reply
 from wherewasi_desktop.notices import Notices
 from wherewasi_desktop.observer import Observer
 from wherewasi_desktop.platforms import Desktop
 from wherewasi_desktop.platforms.session import Session
 from wherewasi_desktop.questions import Recorder
-from wherewasi_desktop.search_process import SearchProcess
+from wherewasi_desktop.reminders import Reminders
 from wherewasi_desktop.showing import Showing
 from wherewasi_desktop.tasks import Lane
 from wherewasi_desktop.tray import Tray, TrayState
 from wherewasi_desktop.upkeep import Upkeep
+from wherewasi_desktop.window_process import WindowProcess
 from wherewasi_desktop.windows.look import Look
 from wherewasi_desktop.windows.placement import Corner
 
@@ -39,6 +41,7 @@ _SETTINGS_SETTLE_MS = 300
 # A panel often starts a little after us.
 _GREETING_MS = 8000
 _HOUSEKEEPING_MS = 60_000
+_LARGE_WINDOWS = ("search", "history", "settings", "welcome")
 _HOTKEY_COMMANDS = {"capture": "prompt", "resume": "card", "search": "find"}
 
 
@@ -56,10 +59,22 @@ class TrayApp(QObject):
         self._recorder = Recorder(engine, self.observer, self._store_lane, self._git_lane)
         self.asking = Asking(self.observer, self._recorder, self._look, corner)
         self.showing = Showing(engine, desktop.idle, self._store_lane, self._git_lane, self._look, corner)
-        self._search = SearchProcess(engine.home, self.notices.say_error)
+        self._windows = {
+            name: WindowProcess(engine.home, name, self.notices.say_error) for name in _LARGE_WINDOWS
+        }
+        self._reminders = Reminders(engine, self.observer.foresee)
+        self.greeting = Greeting(
+            engine,
+            self.observer,
+            self._git_lane,
+            self.notices,
+            self._look,
+            corner,
+            self._windows["welcome"].open,
+        )
         self._upkeep = Upkeep(engine)
         self.commands = Commands(
-            self.observer, self.asking, self.showing, self._search, self.notices.say_error
+            self.observer, self.asking, self.showing, self._windows, self.notices.say_error
         )
         self.tray = Tray(engine.now, self._look)
         self._session = Session(desktop.idle)
@@ -79,19 +94,23 @@ class TrayApp(QObject):
             self._session.status,
             self.tray.status,
         ]
-        return [*desktop, *self._hotkey_checks, *self.observer.checkouts.checks, *self.notices.checks]
+        parts = (self.observer, self.observer.checkouts, self._reminders, self.notices)
+        return [*desktop, *self._hotkey_checks, *(check for part in parts for check in part.checks)]
 
     def start(self) -> None:
         self._apply_settings()
         self.observer.start()
         self._keep_house()
         self._housekeeping.start()
+        self.greeting.start()
         QTimer.singleShot(_GREETING_MS, self, self._greet)
 
     def stop(self) -> None:
         self._housekeeping.stop()
         self.tray.close()
-        self._search.close()
+        for window in self._windows.values():
+            window.close()
+        self._reminders.close()
         self.showing.runs.close()
         self.observer.stop()
         self._config_watcher.close()
@@ -100,6 +119,9 @@ class TrayApp(QObject):
         self._store_lane.close()
 
     def answer(self, request: dict[str, Any], reply: Reply) -> None:
+        if request.get("request") == tray_link.EDITOR:
+            self.observer.hear_editor(request, reply)
+            return
         folder, fallback = (
             Path(path) if (path := request.get(key)) else None for key in ("folder", "fallback")
         )
@@ -109,6 +131,9 @@ class TrayApp(QObject):
             tray_link.PROMPT: partial(self.commands.capture, folder, fallback),
             tray_link.CARD: partial(self.commands.resume, folder, fallback),
             tray_link.FIND: partial(self.commands.search, folder, fallback, request.get("query") or ""),
+            tray_link.HISTORY: partial(self.commands.history, folder, fallback),
+            tray_link.SETTINGS: self._windows["settings"].open,
+            tray_link.WELCOME: self._windows["welcome"].open,
         }
         if action := actions.get(request.get("request")):
             action()
@@ -136,6 +161,8 @@ class TrayApp(QObject):
         tray.card_wanted.connect(self.commands.resume)
         tray.explore_wanted.connect(self.commands.explore)
         tray.search_wanted.connect(self.commands.search)
+        tray.history_wanted.connect(self.commands.history)
+        tray.settings_wanted.connect(self._windows["settings"].open)
         tray.recent_wanted.connect(showing.call)
         tray.watch_wanted.connect(self._choose_folder)
         tray.pause_toggled.connect(self._toggle_pause)
@@ -157,6 +184,7 @@ class TrayApp(QObject):
     def _apply_settings(self) -> None:
         settings = self._engine.settings
         self.observer.attention.settings = settings.attention
+        self._reminders.apply_settings()
         self._look.set_theme(settings.theme)
         self._bind_hotkeys(vars(settings.hotkeys))
         self._update_tray()
@@ -194,6 +222,8 @@ class TrayApp(QObject):
             self.notices.say(problems[0], more)
 
     def _greet(self) -> None:
+        if self.greeting.is_welcoming:
+            return
         if not self.observer.checkouts.places and not self._problems():
             self._wake()
         elif limit := next((it for it in (self._desktop.focus.status, self.tray.status) if not it.ok), None):

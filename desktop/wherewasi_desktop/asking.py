@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from wherewasi.model.notes import read_note
 from wherewasi.model.places import Place
-from wherewasi.model.snapshots import Snapshot
+from wherewasi.model.snapshots import CALENDAR, END_OF_DAY, Snapshot
 from wherewasi.resume.capture import Captured
 from wherewasi_desktop.observer import Observer
 from wherewasi_desktop.questions import Question, Recorder
@@ -16,6 +16,10 @@ from wherewasi_desktop.windows.placement import Corner
 from wherewasi_desktop.windows.prompt import NudgeWindow, PromptWindow, describe_saved
 
 _UNANSWERED_MS = 20_000
+_AHEAD = {
+    CALENDAR: "A meeting is about to start. A snapshot is saved",
+    END_OF_DAY: "It is the end of your day. A snapshot is saved",
+}
 
 
 class Asking(QObject):
@@ -78,12 +82,13 @@ class Asking(QObject):
     def finish(self) -> None:
         self._recorder.finish(self._unsaved)
 
-    def _show_nudge(self, left: Captured) -> None:
+    def _show_nudge(self, left: Captured, ahead_of: str | None) -> None:
         if self._question or (self._unsaved and self.nudge.isVisible()):
             self._attention.nudge_ended(ignored=False)
             return
         self._nudged = left
-        self.nudge.fill(left.place.label, describe_saved(left.snapshot), self.hotkey_name)
+        status = _AHEAD.get(ahead_of or "") or describe_saved(left.snapshot)
+        self.nudge.fill(left.place.label, status, self.hotkey_name)
         self._corner.show(self.nudge)
         self._expiry.start()
 

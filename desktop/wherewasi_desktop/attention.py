@@ -23,6 +23,7 @@ class TakeSnapshot:
     place: Place
     trigger: str
     seen_at: float
+    leaving: bool = True
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ class ShowNudge:
     """Report how it ends to `Attention.nudge_ended`."""
 
     place: Place
+    ahead_of: str | None = None
+    """The trigger, if the user has not left yet."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,7 @@ class _Departure:
     place: Place
     ask_at: float
     evidence: Evidence | None = None
+    ahead_of: str | None = None
 
 
 class Attention:
@@ -207,6 +211,19 @@ class Attention:
             self.focused = place
         return self._begin_stay(now, place) if was_present else []
 
+    def foresee(self, now: float, trigger: str, last: Place | None) -> list[Effect]:
+        """A meeting or the end of the day is near. `last` is where the user worked last."""
+        if self._departure:  # they have only just left, and were about to be asked anyway
+            self._departure = replace(self._departure, ask_at=now, ahead_of=trigger)
+            return self.tick(now)
+        if self._barriers or not (place := self.present if self._sees_focus else last):
+            return []
+        if self.present:  # so that the work so far counts
+            self._end_stay(now)
+            self._present_since = now
+        self._departure = _Departure(place, now, ahead_of=trigger)
+        return [TakeSnapshot(place, trigger, now, leaving=False)]
+
     def saved(self, now: float, place: Place, evidence: Evidence) -> list[Effect]:
         if self._departure and _same(self._departure.place, place):
             self._departure = replace(self._departure, evidence=evidence)
@@ -220,7 +237,7 @@ class Attention:
         if not self._is_worth_asking(departure.place, departure.evidence) or not self._may_interrupt(now):
             return []
         self._nudged, self._nudged_at = departure.place, now
-        return [ShowNudge(departure.place)]
+        return [ShowNudge(departure.place, departure.ahead_of)]
 
     def nudge_ended(self, *, ignored: bool) -> None:
         self._ignored += bool(ignored and self._nudged)

@@ -1,6 +1,7 @@
 """What the hotkeys, the menu and the command line ask of the tray, and which place they mean."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
@@ -13,16 +14,21 @@ from wherewasi.operations.resuming import RecentBranch
 from wherewasi_desktop.asking import Asking
 from wherewasi_desktop.observer import Observer
 from wherewasi_desktop.search.opening import Opening
-from wherewasi_desktop.search_process import SearchProcess
 from wherewasi_desktop.showing import Showing
 from wherewasi_desktop.tasks import OnError
+from wherewasi_desktop.window_process import WindowProcess
 
 
 class Commands:
     def __init__(
-        self, observer: Observer, asking: Asking, showing: Showing, search: SearchProcess, on_error: OnError
+        self,
+        observer: Observer,
+        asking: Asking,
+        showing: Showing,
+        windows: dict[str, WindowProcess],
+        on_error: OnError,
     ) -> None:
-        self._search = search
+        self._windows = windows
         self._observer, self._asking, self._showing, self._on_error = observer, asking, showing, on_error
         self.recent: list[RecentBranch] = []
 
@@ -48,7 +54,17 @@ class Commands:
         place, unwatched = self._meant(folder, fallback)
         project = place.checkout.project if place else None
         named, other = (str(path) if path else None for path in (folder, unwatched))
-        self._search.open(Opening(query, project, named, other))
+        self._windows["search"].open(**asdict(Opening(query, project, named, other)))
+
+    def history(self, folder: Path | None = None, fallback: Path | None = None) -> None:
+        place, unwatched = self._meant(folder, fallback)
+        if place:
+            self.history_of(place)
+        else:
+            self._windows["history"].open(fallback=str(unwatched) if unwatched else None)
+
+    def history_of(self, place: Place) -> None:
+        self._windows["history"].open(project_id=place.checkout.project.id, branch_id=place.branch.id)
 
     def edit_note(self, card: Card) -> None:
         text = join_note(None if card.drafted else card.hypothesis, card.next)

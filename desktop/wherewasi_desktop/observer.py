@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -15,9 +16,11 @@ from wherewasi.model.focus import Focus, Whereabouts
 from wherewasi.model.places import Checkout, Place
 from wherewasi.model.snapshots import QUIT
 from wherewasi.operations import presence
+from wherewasi.operations.doctor import Check
 from wherewasi.resume.capture import Captured, Occasion
 from wherewasi_desktop import attention as rules
 from wherewasi_desktop.checkouts import Checkouts, Report
+from wherewasi_desktop.instance import Reply
 from wherewasi_desktop.platforms import Desktop
 from wherewasi_desktop.tasks import Lane, OnError
 
@@ -33,7 +36,10 @@ _log = logging.getLogger(__name__)
 
 class Observer(QObject):
     card_offered = Signal(object, object)
-    nudge_due = Signal(object)
+    nudge_due = Signal(object, object)
+    """With what was captured, and the trigger if the user has not left yet."""
+    unwatched_focused = Signal(object)
+    """An editor or terminal has the focus in a repository that is not watched. With the `Focus`."""
     nudge_withdrawn = Signal()
     went_away = Signal()
     """The user left a checkout or a branch."""
@@ -61,6 +67,10 @@ class Observer(QObject):
         self.checkouts.listed.connect(self._checkouts_listed)
         self.checkouts.reported.connect(self._checkout_reported)
 
+    @property
+    def checks(self) -> list[Check]:
+        return []
+
     def start(self) -> None:
         self._git_lane.run(partial(presence.leave_everywhere, self._engine))
         self.checkouts.reload()
@@ -86,6 +96,14 @@ class Observer(QObject):
 
     def let_in(self, barrier: str) -> None:
         self._apply(self.attention.let_in(self._engine.now(), barrier))
+
+    def hear_editor(self, request: dict[str, Any], reply: Reply) -> None:
+        reply({})
+
+    def foresee(self, trigger: str) -> None:
+        self._read_input()
+        last = self.checkouts.place_in(self.last_checkout)
+        self._apply(self.attention.foresee(self._engine.now(), trigger, last))
 
     def pause(self, until: float) -> None:
         self._apply(self.attention.pause(until))
@@ -128,6 +146,8 @@ class Observer(QObject):
             self.went_away.emit()
         if focus != self.focus:
             _log.debug("Focus: %s %s", focus.whereabouts.name, focus.checkout.path if focus.checkout else "")
+            if focus.unwatched_root:
+                self.unwatched_focused.emit(focus)
         self.focus = focus
         self.last_checkout = focus.checkout or self.last_checkout
         if focus.checkout and focus.file:
@@ -192,12 +212,12 @@ class Observer(QObject):
         for effect in effects:
             _log.debug("Decided: %s", type(effect).__name__)
             match effect:
-                case rules.TakeSnapshot(place, trigger, seen_at):
+                case rules.TakeSnapshot(place, trigger, seen_at, leaving):
                     occasion = Occasion(
                         trigger,
                         open_file=self._open_files.get(place.checkout.id),
                         seen_at=seen_at,
-                        leaving=True,
+                        leaving=leaving,
                     )
                     self.checkouts.snapshot(place.checkout, occasion, partial(self._departure_saved, place))
                 case rules.Arrive(place):
@@ -206,8 +226,8 @@ class Observer(QObject):
                     self._rolling.start(_POLL_MS)  # not at once, so that a card is painted first
                 case rules.OfferCard(place, away):
                     self.card_offered.emit(place, away)
-                case rules.ShowNudge(place) if place in self._left:
-                    self.nudge_due.emit(self._left[place])
+                case rules.ShowNudge(place, ahead_of) if place in self._left:
+                    self.nudge_due.emit(self._left[place], ahead_of)
                 case rules.WithdrawNudge():
                     self.nudge_withdrawn.emit()
         self._schedule()

@@ -1,4 +1,4 @@
-"""What the tray and the search window both begin with. It imports little, and Qt only when asked."""
+"""What the tray and the large windows all begin with. It imports little, and Qt only when asked."""
 
 import logging
 import os

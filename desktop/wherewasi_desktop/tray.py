@@ -36,6 +36,8 @@ class Tray(QObject):
     card_wanted = Signal()
     explore_wanted = Signal()
     search_wanted = Signal()
+    history_wanted = Signal()
+    settings_wanted = Signal()
     recent_wanted = Signal(object)
     watch_wanted = Signal()
     pause_toggled = Signal()
@@ -104,6 +106,7 @@ class Tray(QObject):
         self._add("Where was I?", self.card_wanted.emit, state.resume_key)
         self._add("Explore now", self.explore_wanted.emit)
         self._add("Search…", self.search_wanted.emit, state.search_key)
+        self._add("History…", self.history_wanted.emit)
         menu.addSeparator()
         for recent in state.recent:
             label = shorten(
@@ -120,6 +123,7 @@ class Tray(QObject):
             self._add(f"End the pause (until {until})", self.pause_toggled.emit)
         else:
             self._add("Pause for an hour", self.pause_toggled.emit)
+        self._add("Settings…", self.settings_wanted.emit)
         self._add("Quit", self.quit_wanted.emit)
 
     def _add(self, label: str, action: Callable[[], None], aside: str = "") -> None:

@@ -1,4 +1,4 @@
-"""Commands that reach the desktop app: tray, prompt, card, find and demo."""
+"""Commands that reach the desktop app: the tray, its windows and the demo."""
 
 import importlib
 import os
@@ -15,7 +15,7 @@ from wherewasi.errors import UnavailableError
 from wherewasi.model import limits
 from wherewasi.model.shapes import card_shape
 from wherewasi.model.text import one_line
-from wherewasi.tray_link import CARD, FIND, PROMPT, WAKE, ask_search_window, ask_tray
+from wherewasi.tray_link import CARD, FIND, HISTORY, PROMPT, SETTINGS, WAKE, WELCOME, ask_tray, ask_window
 
 
 @click.command(short_help="Run the tray app.")
@@ -55,16 +55,32 @@ def find(invocation: Invocation, text: str) -> None:
     With no tray running, this command is the window, and ends when it is closed.
     """
     # One character more than a search uses, so that the window says it was cut.
-    home, details = (
-        invocation.home,
-        _folders(invocation) | {"query": one_line(text)[: limits.QUERY_CHARS + 1]},
-    )
-    confirm = partial(invocation.answer, {"opened": FIND}, lambda: None)
-    if ask_search_window(home, **details) or ask_tray(home, FIND, **details) is not None:
-        confirm()
-    else:
-        _require_display("the search window", "`wherewasi search` works")
-        _desktop_module("search.launch").run_alone(home, details, confirm)
+    details = _folders(invocation) | {"query": one_line(text)[: limits.QUERY_CHARS + 1]}
+    _open_large_window(invocation, FIND, "search", "`wherewasi search` works", details)
+
+
+@click.command(short_help="Open the history window.")
+@json_option
+@click.pass_obj
+def history(invocation: Invocation) -> None:
+    """Open the history window: projects, branches, and their snapshots by day. The tray need not run."""
+    _open_large_window(invocation, HISTORY, "history", "`wherewasi log` works", _folders(invocation))
+
+
+@click.command(short_help="Open the settings window.")
+@json_option
+@click.pass_obj
+def settings(invocation: Invocation) -> None:
+    """Open the settings window. It edits config.toml, and keeps your comments. The tray need not run."""
+    _open_large_window(invocation, SETTINGS, "settings", "Editing config.toml works", {})
+
+
+@click.command(short_help="Open the window of the first run.")
+@json_option
+@click.pass_obj
+def welcome(invocation: Invocation) -> None:
+    """Open the window of the first run again, to find repositories and choose which to watch."""
+    _open_large_window(invocation, WELCOME, "welcome", "`wherewasi watch` works", {})
 
 
 @click.command(short_help="Show what it does, on a scratch repository.")
@@ -88,6 +104,18 @@ def _open_window(invocation: Invocation, request: str, instead: str) -> None:
     if ask_tray(invocation.home, request, **_folders(invocation)) is None:
         raise UnavailableError("The tray is not running.", f"Start `wherewasi tray`, or use `{instead}`.")
     invocation.answer({"opened": request}, lambda: None)
+
+
+def _open_large_window(
+    invocation: Invocation, request: str, name: str, instead: str, details: dict[str, str | None]
+) -> None:
+    home, confirm = invocation.home, partial(invocation.answer, {"opened": request}, lambda: None)
+    if ask_window(home, request, **details) or ask_tray(home, request, **details) is not None:
+        confirm()
+    else:
+        _require_display(f"the {name} window", instead)
+        hosted = _desktop_module(f"{name}.launch").Hosted
+        _desktop_module("hosting").run_alone(home, request, hosted, details, confirm)
 
 
 def _folders(invocation: Invocation) -> dict[str, str | None]:
@@ -118,4 +146,4 @@ def _desktop_module(name: str) -> ModuleType:
         ) from error
 
 
-COMMANDS = (tray, prompt, card, find, demo)
+COMMANDS = (tray, prompt, card, find, history, settings, welcome, demo)

@@ -1,6 +1,7 @@
 """The settings, their defaults, and what each key accepts."""
 
 import re
+import shlex
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -28,6 +29,16 @@ class AttentionSettings:
     min_work: float = 180
     cooldown: float = 1800
     quiet_hours: QuietHours | None = None
+    end_of_day: int | None = None
+    """Minutes after local midnight."""
+
+
+@dataclass(frozen=True)
+class CalendarSettings:
+    sources: tuple[str, ...] = field(default=(), repr=False)
+    """ICS files or addresses. An address is often a secret in itself."""
+    emails: tuple[str, ...] = ()
+    """The user's own, in lower case, to tell which invitations they declined."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +92,11 @@ class Settings:
     attention: AttentionSettings = AttentionSettings()
     hotkeys: HotkeySettings = HotkeySettings()
     apps: AppSettings = AppSettings()
+    calendar: CalendarSettings = CalendarSettings()
+    editor_command: str = ""
+    """Opens a file, in place of the editor that was in use."""
     theme: str = "system"
+    presenting: bool = False
     credentials: str = "keyring"
     embeddings: ModelSettings = ModelSettings("local")
     embeddings_chosen: bool = False
@@ -145,6 +160,20 @@ def _names(value: object) -> tuple[str, ...]:
     return tuple(name.lower() for name in value)
 
 
+def _texts(value: object) -> tuple[str, ...]:
+    if not isinstance(value, list) or not all(isinstance(each, str) for each in value):
+        raise ValueError('must be a list, such as ["one", "two"]')
+    return tuple(each.strip() for each in value if each.strip())
+
+
+def _command(value: object) -> str:
+    try:
+        shlex.split(text := _text(value).strip())
+    except ValueError as error:
+        raise ValueError('must be a command with paired quotes, such as "hx {path}:{line}"') from error
+    return text
+
+
 def _sources(value: object) -> tuple[str, ...]:
     if unknown := [name for name in _names(value) if name not in SOURCES]:
         raise ValueError(f"has “{unknown[0]}”, which is not one of {', '.join(SOURCES)}")
@@ -164,6 +193,14 @@ def _quiet_hours(value: object) -> QuietHours | None:
     return QuietHours(int(found[1]) * 60 + int(found[2]), int(found[3]) * 60 + int(found[4]))
 
 
+def _time_of_day(value: object) -> int | None:
+    if not (text := _text(value).strip()):
+        return None
+    if not (found := re.fullmatch(r"([01]?\d|2[0-3]):([0-5]\d)", text)):
+        raise ValueError('must be a 24-hour time, such as "17:30"')
+    return int(found[1]) * 60 + int(found[2])
+
+
 _SERVICES = ("github", "gitlab", "deps_dev", "osv", "tavily", "brave", "searxng", "stackexchange")
 
 READERS: dict[str, Reader] = {
@@ -172,6 +209,11 @@ READERS: dict[str, Reader] = {
     "attention.min_work": _amount("seconds", 0),
     "attention.cooldown": _amount("seconds", 0),
     "attention.quiet_hours": _quiet_hours,
+    "attention.end_of_day": _time_of_day,
+    "calendar.sources": _texts,
+    "calendar.emails": _names,
+    "editor.command": _command,
+    "appearance.presenting": _flag,
     "hotkeys.capture": _hotkey,
     "hotkeys.resume": _hotkey,
     "hotkeys.search": _hotkey,

@@ -21,6 +21,8 @@ BRANCH = "branch"
 CHECKOUT = "checkout"
 """Arriving on a branch, where `BRANCH` is leaving one."""
 REBASE = "rebase"
+CALENDAR = "calendar"
+END_OF_DAY = "end_of_day"
 QUIT = "quit"
 IMPORT = "import"
 

@@ -11,6 +11,7 @@ from wherewasi.git.head import Head, read_head
 from wherewasi.git.pictures import Picture, take_picture
 from wherewasi.git.reflog import BranchLife, branched_off, committed_since, read_branch_life, times_entered
 from wherewasi.git.repository import Repository
+from wherewasi.model.cursors import EditorView
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import BRANCH, CHECKOUT, COMMIT, MANUAL, REBASE
 from wherewasi.operations.capturing import picture_at_any_cost
@@ -67,7 +68,7 @@ class Tracker:
         self._head = head
         return Position(self.place, head.state, switch)
 
-    def roll(self, focused_file: str | None) -> None:
+    def roll(self, focused_file: str | None, view: EditorView | None = None) -> None:
         """Renew the picture that would be filed if the branch were switched now."""
         if self._is_being_written():
             return
@@ -89,6 +90,9 @@ class Tracker:
         if picture.head.branch == self._head.branch:
             self._rolling = picture
         return self._file(picture, occasion)
+
+    def look_again(self, captured: Captured, view: EditorView | None) -> None:
+        """Some editors write where their cursors are only a moment after losing the focus."""
 
     def retire_merged_notes(self) -> None:
         if (tips := default_tips(self.repository)) == self._default_tips:

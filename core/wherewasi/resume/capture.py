@@ -9,6 +9,7 @@ from wherewasi.git.pictures import Picture
 from wherewasi.git.reflog import branched_off, read_branch_life
 from wherewasi.git.repository import Repository
 from wherewasi.model.coverage import WorkSince
+from wherewasi.model.cursors import EditorView
 from wherewasi.model.drafts import draft_headline, fresh_todo
 from wherewasi.model.ids import new_id
 from wherewasi.model.notes import TypedNote
@@ -36,6 +37,7 @@ class Occasion:
     seen_at: float | None = None
     """When the user was last there, if not now: idleness is noticed long after it begins."""
     leaving: bool = False
+    view: EditorView | None = None
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,4 @@
-import sys
-from pathlib import Path
+from wherewasi_desktop.hosting import run_for_tray
+from wherewasi_desktop.search.launch import Hosted
 
-from wherewasi.home import Home
-from wherewasi_desktop.search.launch import run_for_tray
-
-run_for_tray(Home(*map(Path, sys.argv[1:])))
+run_for_tray(Hosted)

@@ -5,9 +5,6 @@ from typing import Any
 
 from wherewasi.model.places import Project
 
-# The window's process prints one for each request that it has met. A last line may hold what the user copied.
-SHOWN = b"shown"
-
 
 @dataclass(frozen=True)
 class Opening:

@@ -1,38 +1,40 @@
-"""The search window, from the tray's side: a child process, so that the tray never loads a model."""
+"""A large window, from the tray's side: a child process, so that its memory comes back when it closes."""
 
 import json
 import logging
 import sys
 from contextlib import suppress
-from dataclasses import asdict
+from typing import Any
 
 from PySide6.QtCore import QObject, QProcess
 from PySide6.QtGui import QGuiApplication
 
 from wherewasi.errors import UnavailableError
 from wherewasi.home import Home
-from wherewasi_desktop.search.opening import SHOWN, Opening
 from wherewasi_desktop.tasks import OnError
 
+# The window's process prints one for each request that it has met. A last line may hold what the user copied.
+SHOWN = b"shown"
 _ENDING_MS = 2000
 
 _log = logging.getLogger(__name__)
 
 
-class SearchProcess(QObject):
-    def __init__(self, home: Home, on_error: OnError) -> None:
+class WindowProcess(QObject):
+    def __init__(self, home: Home, name: str, on_error: OnError) -> None:
+        """`name` is the window's, and that of the package that runs it."""
         super().__init__()
-        self._home, self._on_error = home, on_error
+        self._home, self._name, self._on_error = home, name, on_error
         self._process: QProcess | None = None
-        self._sent: list[Opening] = []
+        self._sent: list[dict[str, Any]] = []
 
-    def open(self, opening: Opening) -> None:
+    def open(self, **request: object) -> None:
         """The request goes down a pipe, since anyone can read a command line."""
         if self._process is None:
             self._start()
         if self._process:
-            self._sent.append(opening)
-            self._process.write(json.dumps(asdict(opening)).encode() + b"\n")
+            self._sent.append(request)
+            self._process.write(json.dumps(request).encode() + b"\n")
 
     def close(self) -> None:
         if process := self._process:
@@ -48,14 +50,14 @@ class SearchProcess(QObject):
         self._process.errorOccurred.connect(self._failed)
         folders = (str(self._home.config_dir), str(self._home.data_dir))
         # -P keeps a module in the current folder from being imported in place of ours.
-        self._process.start(sys.executable, ["-P", "-m", "wherewasi_desktop.search", *folders])
+        self._process.start(sys.executable, ["-P", "-m", f"wherewasi_desktop.{self._name}", *folders])
 
     def _failed(self, error: QProcess.ProcessError) -> None:
         if error == QProcess.ProcessError.FailedToStart:
             self._release()
             self._on_error(
                 UnavailableError(
-                    f"Cannot start the search window with {sys.executable}.",
+                    f"Cannot start the {self._name} window with {sys.executable}.",
                     "If wherewasi was moved or reinstalled, restart the tray.",
                 )
             )
@@ -63,15 +65,15 @@ class SearchProcess(QObject):
     def _ended(self, code: int, status: QProcess.ExitStatus) -> None:
         said = self._release()
         if code or status != QProcess.ExitStatus.NormalExit:
-            hint = f"{self._home.log_file} may say why. `wherewasi search` works in a terminal."
-            _log.warning("The search window ended with status %d", code)
-            self._on_error(UnavailableError("The search window stopped unexpectedly.", hint))
+            hint = f"{self._home.log_file} may say why. `wherewasi --help` lists what works in a terminal."
+            _log.warning("The %s window ended with status %d", self._name, code)
+            self._on_error(UnavailableError(f"The {self._name} window stopped unexpectedly.", hint))
             return
         if said and said[-1] != SHOWN:
             with suppress(ValueError):
                 QGuiApplication.clipboard().setText(str(json.loads(said[-1])))
         if 0 < said.count(SHOWN) < len(self._sent):
-            self.open(self._sent[-1])  # it was asked for just as it closed
+            self.open(**self._sent[-1])  # it was asked for just as it closed
 
     def _release(self) -> list[bytes]:
         """Returns the lines that it printed."""
@@ -81,5 +83,5 @@ class SearchProcess(QObject):
         if not process.isOpen():
             return []
         if complaints := bytes(process.readAllStandardError().data()).decode(errors="replace").strip():
-            _log.warning("From the search window: %s", complaints)
+            _log.warning("From the %s window: %s", self._name, complaints)
         return bytes(process.readAllStandardOutput().data()).splitlines()

@@ -1,11 +1,10 @@
-"""The tray's side of the search window, with a script in the window's place."""
+"""The tray's side of a large window, with a script in the window's place."""
 
 import sys
 
 import pytest
 
-from wherewasi_desktop.search.opening import Opening
-from wherewasi_desktop.search_process import SearchProcess
+from wherewasi_desktop.window_process import WindowProcess
 
 
 @pytest.fixture
@@ -21,8 +20,8 @@ def script(tmp_path, monkeypatch):
 
 def test_an_interpreter_that_has_gone_is_reported(qtbot, home, script):
     errors = []
-    search = SearchProcess(home, errors.append)
-    search.open(Opening())
+    search = WindowProcess(home, "search", errors.append)
+    search.open()
     qtbot.waitUntil(lambda: bool(errors), timeout=60_000)
     assert "restart the tray" in errors[0].hint
 
@@ -30,8 +29,8 @@ def test_an_interpreter_that_has_gone_is_reported(qtbot, home, script):
 def test_a_failure_is_reported_and_its_words_are_logged(qtbot, home, script, caplog):
     errors = []
     script("read -r request; echo no Qt here >&2; exit 1")
-    search = SearchProcess(home, errors.append)
-    search.open(Opening())
+    search = WindowProcess(home, "search", errors.append)
+    search.open()
     qtbot.waitUntil(lambda: bool(errors), timeout=60_000)
     assert "no Qt here" in caplog.text
 
@@ -39,9 +38,9 @@ def test_a_failure_is_reported_and_its_words_are_logged(qtbot, home, script, cap
 def test_a_request_made_as_the_window_closes_opens_another(qtbot, home, script, tmp_path):
     errors, met = [], tmp_path / "met"
     script(f'read -r request; echo shown; echo "$request" >>{met}')
-    search = SearchProcess(home, errors.append)
-    search.open(Opening("first"))
-    search.open(Opening("second"))
+    search = WindowProcess(home, "search", errors.append)
+    search.open(query="first")
+    search.open(query="second")
     qtbot.waitUntil(lambda: met.exists() and "second" in met.read_text(), timeout=60_000)
     search.close()
     assert not errors

@@ -1,0 +1,1 @@
+"""Reading ICS calendars, to know when a meeting is near."""

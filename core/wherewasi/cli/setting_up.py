@@ -1,0 +1,5 @@
+"""`wherewasi setup`: the editor plugins and the shell integration."""
+
+import click
+
+COMMANDS: tuple[click.Command, ...] = ()

@@ -1,0 +1,5 @@
+"""`wherewasi standup`."""
+
+import click
+
+COMMANDS: tuple[click.Command, ...] = ()

@@ -1,0 +1,30 @@
+"""Where an editor stood: which one it was, its open files, and their cursors."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Cursor:
+    path: str
+    """Relative to the checkout, with `/`."""
+    line: int | None = None
+    column: int | None = None
+    """Both count from 1. The column counts characters."""
+
+
+@dataclass(frozen=True)
+class EditorState:
+    editor: str | None = None
+    """A short name that is stored, such as `vscode` or `neovim`."""
+    files: tuple[Cursor, ...] = ()
+    """The active one first."""
+
+
+@dataclass(frozen=True)
+class EditorView:
+    """What the tray knows of the window that the user was last in, for a checkout."""
+
+    editor: str | None = None
+    pid: int | None = None
+    reported: EditorState | None = None
+    """From a plugin, which makes it needless to ask the editor."""

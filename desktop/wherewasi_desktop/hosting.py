@@ -1,0 +1,105 @@
+"""Running a window in a process of its own, for the tray or by itself, and ending the process with it."""
+
+import builtins
+import json
+import logging
+import os
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NoReturn, Protocol
+
+from PySide6.QtCore import QObject, QSocketNotifier, Signal
+from PySide6.QtWidgets import QApplication
+
+from wherewasi.config import Settings, load_settings
+from wherewasi.home import Home, make_private_folder
+from wherewasi.tray_link import window_socket
+from wherewasi_desktop import platforms, startup
+from wherewasi_desktop.instance import Listener, Reply
+from wherewasi_desktop.window_process import SHOWN
+from wherewasi_desktop.windows.look import Look
+
+
+class Hosted(Protocol):
+    """It calls `QApplication.exit` when the user closes it."""
+
+    def open(self, request: dict[str, Any]) -> None: ...
+
+    def end(self) -> None:
+        """The process ends as this returns, without waiting for threads."""
+
+
+Make = Callable[[Home, Settings, Look], Hosted]
+
+
+class _Tether(QObject):
+    """The tray's requests, a line each on standard input, which closes however the tray ends."""
+
+    requested = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._unread = b""
+        self._notifier = QSocketNotifier(sys.stdin.fileno(), QSocketNotifier.Type.Read, self)
+        self._notifier.activated.connect(self._read)
+
+    def _read(self) -> None:
+        if not (data := os.read(sys.stdin.fileno(), 65536)):
+            QApplication.exit()
+        *lines, self._unread = (self._unread + data).split(b"\n")
+        for line in lines:
+            self.requested.emit(json.loads(line))
+            _tell_tray(SHOWN)
+
+
+def run_for_tray(make: Make) -> NoReturn:
+    hosted, tether = _prepare(Home(*map(Path, sys.argv[1:])), make), _Tether()
+    tether.requested.connect(hosted.open)
+    QApplication.exec()
+    # On X11, what was copied lasts only as long as its owner.
+    if (clipboard := QApplication.clipboard()).ownsClipboard():
+        _tell_tray(json.dumps(clipboard.text()).encode())
+    _end(hosted)
+
+
+def run_alone(
+    home: Home, name: str, make: Make, request: dict[str, Any], shown: Callable[[], None]
+) -> NoReturn:
+    def answer(request: dict[str, Any], reply: Reply) -> None:
+        hosted.open(request)
+        reply({})
+
+    make_private_folder(home.data_dir)
+    hosted, listener = _prepare(home, make), Listener(window_socket(home, name))
+    startup.start_logging(home)
+    listener.requested.connect(answer)
+    hosted.open(request)
+    shown()
+    QApplication.exec()
+    listener.close()
+    _end(hosted)
+
+
+def _prepare(home: Home, make: Make) -> Hosted:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # PySide6's import hook reads each module's source, for a feature that we do not use: a fifth of the wait.
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
+    is_composited = platforms.is_composited_now()
+    startup.make_application()
+    settings = load_settings(home.config_file)
+    return make(home, settings, Look(settings.theme, lambda: is_composited))
+
+
+def _tell_tray(line: bytes) -> None:
+    with suppress(OSError):
+        sys.stdout.buffer.write(line + b"\n")
+        sys.stdout.flush()
+
+
+def _end(hosted: Hosted) -> NoReturn:
+    hosted.end()
+    logging.shutdown()
+    os._exit(0)
