@@ -2,4 +2,10 @@
 
 import click
 
-COMMANDS: tuple[click.Command, ...] = ()
+
+@click.group()
+def setup() -> None:
+    """Install an editor's plugin, or the shell integration."""
+
+
+COMMANDS: tuple[click.Command, ...] = (setup,)

@@ -26,3 +26,7 @@ class Focus:
     unwatched_root: Path | None = None
     in_terminal: bool = False
     fullscreen: bool = False
+    editor: str | None = None
+    """Its short name, such as `vscode`. None for a plain shell."""
+    pid: int | None = None
+    """The editor's process, if it is on this machine."""
