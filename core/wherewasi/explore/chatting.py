@@ -25,14 +25,16 @@ def more_queries(chat: Chat, query: str) -> list[str]:
     return [line for line in lines if 0 < len(line) <= 200][:MORE_QUERIES]
 
 
-def summarise(chat: Chat, subject: str, findings: Sequence[Finding]) -> list[tuple[str, list[Finding]]]:
+def summarise(
+    chat: Chat, subject: str, findings: Sequence[Finding], hide: Callable[[str], str]
+) -> list[tuple[str, list[Finding]]]:
     """Each claim with its sources. One that cites nothing, or something that it was not given, is dropped."""
     given = findings[:SUMMARISED]
     # A commit's and a repository document's passages are code and diffs, which never leave the machine.
     quoted = (
         each.title if each.source in ("git", "docs") else f"{each.title}: {each.text}" for each in given
     )
-    lines = [f"[{number}] {shorten(one_line(text), 600)}" for number, text in enumerate(quoted, 1)]
+    lines = [f"[{number}] {shorten(one_line(hide(text)), 600)}" for number, text in enumerate(quoted, 1)]
     reply = chat(_SUMMARY, "\n".join([*lines, "", f"They were working on: {one_line(subject) or 'unknown'}"]))
     claims = []
     for sentence in _SENTENCE_END.split(reply):

@@ -19,9 +19,11 @@ def followed(repository: Repository, place: Place) -> dict[RemoteBranch, str]:
     return {each: refs[each.here] for each in remote_branches(repository, refs)}
 
 
-def refresh(store: Store, repository: Repository, place: Place, now: float, stop: threading.Event) -> None:
-    """One remote's failure is raised once the others have been tried."""
-    branches, failure = followed(repository, place), None
+def refresh(
+    store: Store, repository: Repository, place: Place, now: float, stop: threading.Event
+) -> list[str]:
+    """Returns the branches that a remote no longer has. One's failure is raised after trying the others."""
+    branches, failure, deleted = followed(repository, place), None, list[str]()
     for remote in dict.fromkeys(each.remote for each in branches):
         own = {each.there: each for each in branches if each.remote == remote}
         try:
@@ -30,10 +32,12 @@ def refresh(store: Store, repository: Repository, place: Place, now: float, stop
             failure = failure or error
             continue
         with store.writing() as connection:
-            for name, tip in tips.items():
+            deleted += [it.here.removeprefix("refs/remotes/") for name, it in own.items() if name not in tips]
+            for name, tip in ((name, tip) for name, tip in tips.items() if tip):
                 fetched = FetchedTip(
                     place.checkout.repository_id, own[name].here, tip, branches[own[name]], now
                 )
                 fetches.save(connection, fetched)
     if failure:
         raise failure
+    return deleted

@@ -1,6 +1,7 @@
 """Fetching a remote's branches so that no ref of the user's appears or moves, and nothing is asked."""
 
 import os
+import re
 import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ _NEVER_ASK = {
     "SSH_ASKPASS_REQUIRE": "never",
     "GCM_INTERACTIVE": "never",
 }
+_ABOUT_SIGNING_IN = re.compile(r"username|password|passphrase|authenticat|permission denied|host key", re.I)
 _CONFIG = {
     "core.askPass": "",
     "credential.interactive": "false",
@@ -73,14 +75,16 @@ def fetch_tips(
     if lacking := [name for name, tip in tips.items() if tip not in here]:
         call("fetch", *_QUIETLY, "--", remote, *lacking)
         here = present(repository, tips.values())
-    # One that was rewritten between the two calls is left for next time.
-    return {name: tip for name, tip in tips.items() if tip in here}
+    # One that was rewritten between the two calls is left empty, for next time.
+    return {name: tip * (tip in here) for name, tip in tips.items()}
 
 
 def _failure(repository: Repository, remote: str, result: GitResult) -> UnavailableError:
     cause = next((line for line in result.errors.splitlines() if line.strip()), "it was stopped")
     cause = shorten(one_line(mask_secrets(cause.removeprefix("fatal: "))), 200).rstrip(".")
-    return UnavailableError(
-        f"Cannot fetch from {remote} ({repository.remotes[remote]}): {cause}.",
-        "Explore never asks for a password. If `git fetch` does, use a credential helper or an SSH agent.",
+    hint = (
+        "Explore never asks for a password. If `git fetch` does, use a credential helper or an SSH agent."
+        if _ABOUT_SIGNING_IN.search(result.errors)
+        else f"`git fetch {remote}` may say more."
     )
+    return UnavailableError(f"Cannot fetch from {remote} ({repository.remotes[remote]}): {cause}.", hint)

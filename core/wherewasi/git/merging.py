@@ -46,6 +46,11 @@ class Rehearsal:
         tree = git.read("write-tree", "--missing-ok").strip()
         return git.read("commit-tree", "--no-gpg-sign", "-p", commit, "-m", "Uncommitted work", tree).strip()
 
+    def grafted(self, tip: str, parent: str) -> str:
+        """`tip`'s files, as if they had been made from `parent`."""
+        git = replace(self._git, environment={**self._git.environment, **_NOBODY})
+        return git.read("commit-tree", "-p", parent, "-m", "Merged work", f"{tip}^{{tree}}").strip()
+
     def conflicts(self, ours: str, theirs: str) -> list[str]:
         return self._merge(ours, theirs)[1]
 

@@ -75,14 +75,15 @@ def _with_manifest(packages: list[dict[str, Any]], needed: set[str], sibling: Si
     for each in packages:
         if "version" in each:
             name = normalised(each["name"])
-            origin = (
-                ELSEWHERE
-                if each.keys() & {"source", "vcs", "directory", "archive"}
-                else each.get("index", "")
-            )
-            yield Package(
-                name, each["version"], name in declared if declared else name not in indirect, origin
-            )
+            direct = name in declared if declared else name not in indirect
+            yield Package(name, each["version"], direct, _origin(each))
+
+
+def _origin(package: dict[str, Any]) -> str:
+    if package.keys() & {"source", "vcs", "directory", "archive"}:
+        return ELSEWHERE
+    files = (*package.get("wheels", ()), *filter(None, [package.get("sdist")]))
+    return str(package.get("index") or next((each.get("url", ELSEWHERE) for each in files), ""))
 
 
 def _declared(manifest: str | None) -> set[str]:

@@ -8,15 +8,14 @@ import ipaddress
 import os
 import re
 import tomllib
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from wherewasi.lockfiles.comparing import Files, read, text_of
-from wherewasi.lockfiles.packages import ELSEWHERE
+from wherewasi.lockfiles.packages import ELSEWHERE, Package
 
 _ADDRESS = re.compile(r"https?://[^\s\"',\]]+")
 _PIP_OPTION = re.compile(r"^[ \t]*(?:-i|-f|--(?:extra-)?index-url|--find-links)[ \t=]*(\S+)", re.MULTILINE)
@@ -29,13 +28,22 @@ _NPM_SETTING = re.compile(r'^[ \t]*"?(?:(@[^\s:"]+):)?registry"?[ \t]*[= ][ \t]*
 _YARN_SERVER = re.compile(r"^( *)npmRegistryServer: *[\"']?([^\s\"']+)", re.MULTILINE)
 _YARN_SCOPE = re.compile(r"^ +[\"']?@?([\w.-]+)[\"']?: *$", re.MULTILINE)
 _GO_SETTING = re.compile(r"^GO(?:PRIVATE|NOPROXY|NOSUMDB)=(.*)", re.MULTILINE)
+_REQUIREMENTS = re.compile(r"(?:requirements|constraints)[^/]*(?:/[^/]+)?\.(?:txt|in)$")
 _INNER_ENDINGS = (".local", ".localhost", ".internal", ".intranet", ".corp", ".lan", ".home", ".private")
 
 
 def public_names(
-    ecosystem: str, path: str, files: Files, trusted: Collection[str], own: Iterable[str]
+    ecosystem: str,
+    path: str,
+    files: Files,
+    trusted: Collection[str],
+    own: Iterable[str],
+    paths: Iterable[str] = (),
 ) -> set[str]:
-    """Of the lockfile at `path`. `trusted` are hosts said to be public, and `own` the project's remotes."""
+    """Of the lockfile at `path`, among the project's `paths`.
+
+    `trusted` are hosts said to be public, and `own` the project's remotes.
+    """
     packages = [each for same in read(path, files).values() for each in same]
     if ecosystem == "Go":
         patterns = [
@@ -49,22 +57,36 @@ def public_names(
         scopes = {scope for scope, url in _npm_registries(path, files) if _host(url) not in trusted}
         private = {it.name for it in packages if "" in scopes or it.name.partition("/")[0] in scopes}
     elif ecosystem == "PyPI":
-        hosts = {_host(url) for url in _python_indexes(path, files)} - set(trusted)
+        hosts = {_host(url) for url in _python_indexes(path, files, paths)} - set(trusted)
         # Poetry marks every package that is not from the usual index.
         unsaid = bool(hosts) and not path.endswith("poetry.lock")
         private = {it.name for it in packages if (_host(it.origin) in hosts if it.origin else unsaid)}
     else:
         # A registry that replaces the usual one keeps the usual one's name in the lockfile.
-        replaced = any(
-            "replace-with" in text for text in _settings(path, files, ".cargo/config.toml", ".cargo/config")
-        )
+        texts = [*_settings(path, files, ".cargo/config.toml", ".cargo/config")]
+        texts += [_own_file(Path(os.environ.get("CARGO_HOME", ""), "config.toml"))]
+        replaced = any("replace-with" in text for text in texts)
         private = {it.name for it in packages if replaced}
-    # Where a file names several hosts that nothing here explains, only the commonest can be the public one.
-    counts = Counter(_host(it.origin) for it in packages if it.origin and it.name not in private)
-    ranked = [each for each in counts.most_common() if each[0] not in trusted and not _is_inner(each[0])]
-    usual = {ranked[0][0]} if len(ranked) == 1 or (ranked and ranked[0][1] > ranked[1][1]) else set()
-    private |= {it.name for it in packages if it.origin and _host(it.origin) not in {*usual, *trusted}}
+    placed = [
+        it for it in packages if it.origin and it.name not in private and _host(it.origin) not in trusted
+    ]
+    usual = {it for it in placed if _is_laid_out_as_usual(it, path)}
+    # Two hosts of one kind cannot both be the public one.
+    kinds = [host.endswith(".org") for host in {_host(it.origin) for it in usual}]
+    if len(kinds) > len(set(kinds)):
+        usual = set()
+    private |= {it.name for it in placed if it not in usual}
     return {each.name for each in packages} - private
+
+
+def _is_laid_out_as_usual(package: Package, lockfile: str) -> bool:
+    """The public registries answer at the root of a `.org` host or of Yarn's alias. Others seldom do."""
+    if (host := _host(package.origin)) == ELSEWHERE or not package.origin.startswith(f"https://{host}/"):
+        return False
+    place = unquote(urlsplit(package.origin).path)
+    is_at_root = place.rstrip("/") == "/simple" or place.startswith(("/packages/", f"/{package.name}/-/"))
+    is_yarns = lockfile.endswith("yarn.lock") and host.startswith("registry.")
+    return is_at_root and (host.endswith(".org") or is_yarns)
 
 
 def _host(address: str) -> str:
@@ -104,7 +126,7 @@ def _config_folder() -> Path:
     return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
 
 
-def _python_indexes(path: str, files: Files) -> Iterator[str]:
+def _python_indexes(path: str, files: Files, paths: Iterable[str]) -> Iterator[str]:
     for name in _PYTHON_VARIABLES.split():
         yield from _ADDRESS.findall(os.environ.get(name, ""))
     if path.endswith(".txt"):
@@ -112,18 +134,23 @@ def _python_indexes(path: str, files: Files) -> Iterator[str]:
         included = (
             os.path.normpath(PurePosixPath(path).parent / name) for name in _PIP_INCLUDE.findall(text)[:20]
         )
-        for each in (text, *(text_of(files(name)) for name in included)):
-            yield from _PIP_OPTION.findall(each)
+        # Any of the others may include this one, or be what it was compiled from.
+        for name in {path, *included, *filter(_REQUIREMENTS.search, paths)}:
+            yield from _PIP_OPTION.findall(text_of(files(name)))
+    shared = [Path(each) for each in ("/etc", *os.environ.get("XDG_CONFIG_DIRS", "/etc/xdg").split(":"))]
     own = (
+        *(folder / name for folder in shared for name in ("pip.conf", "pip/pip.conf")),
+        Path(os.environ.get("VIRTUAL_ENV", "/"), "pip.conf"),
+        Path.home() / "Library/Application Support/pip/pip.conf",
         _config_folder() / "pip/pip.conf",
         Path.home() / ".pip/pip.conf",
         Path(os.environ.get("PIP_CONFIG_FILE", "")),
     )
-    for text in (*_beside(path, files, "pip.conf"), *map(_own_file, own)):
+    for text in (*_beside(path, files, "pip.conf", ".venv/pip.conf"), *map(_own_file, own)):
         yield from (url for value in _PIP_SETTING.findall(text) for url in _ADDRESS.findall(value))
     for text in (
         *_beside(path, files, "pyproject.toml", "uv.toml"),
-        _own_file(_config_folder() / "uv/uv.toml"),
+        *(_own_file(folder / "uv/uv.toml") for folder in (_config_folder(), *shared)),
     ):
         yield from _toml_indexes(text)
 
@@ -149,7 +176,8 @@ def _npm_registries(path: str, files: Files) -> Iterator[tuple[str, str]]:
     """Each with its scope, which is empty for the default one."""
     variables = ("npm_config_registry", "yarn_npm_registry_server", "yarn_registry")
     yield from (("", value) for name, value in os.environ.items() if value and name.lower() in variables)
-    for text in _settings(path, files, ".npmrc", ".yarnrc"):
+    named = (Path(value) for name, value in os.environ.items() if name.lower() == "npm_config_userconfig")
+    for text in (*_settings(path, files, ".npmrc", ".yarnrc"), *map(_own_file, named)):
         yield from _NPM_SETTING.findall(text)
     for text in _settings(path, files, ".yarnrc.yml"):
         for found in _YARN_SERVER.finditer(text):

@@ -30,6 +30,10 @@ class Finding:
     """From 0 to 1, before its closeness to the hypothesis is counted."""
     id: str = ""
 
+    @property
+    def is_conflict(self) -> bool:
+        return self.source == "git" and self.key.startswith("conflict ")
+
     def body(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name not in ("id", "at")} | {
             "dated": self.at
@@ -62,10 +66,14 @@ class Exploration:
     """The last explore of a branch."""
 
     at: float
+    first_at: float
+    """Of the first run that looked back to `start`."""
     start: Baseline
     """What it looked back to."""
     covered: Baseline | None
     """What it saw up to. None if the git source has never finished."""
     unreached: tuple[str, ...]
+    unchecked: tuple[str, ...]
+    """What it could not look at, among the changes that it covered."""
     finding_ids: tuple[str, ...]
     """The most relevant first."""

@@ -25,6 +25,8 @@ from wherewasi.store import explorations
 
 Event = Finding | Outcome
 
+# Every change that concerns the user must be in a finding, since each is then counted as seen.
+_UNCAPPED = ("git", "dependencies")
 _KEPT_FINDINGS = 500
 _EMBEDDED_FINDINGS = 100
 _EMBEDDED_BATCHES = 3
@@ -54,8 +56,8 @@ def plan(engine: Engine, folder: Path, topic: str | None = None, branch: str | N
     planned = [_plan(quest, name) for name in SOURCES]
     if _uses_chat(engine, quest):
         sends = (
-            f"your web query, for {chatting.MORE_QUERIES} more; then your hypothesis and the best "
-            f"{chatting.SUMMARISED} findings, without the passages from your repository, for a summary"
+            f"your web query, for {chatting.MORE_QUERIES} more; then, for a summary, that query and the best "
+            f"{chatting.SUMMARISED} findings, without private names or passages from your repository"
         )
         planned.append(
             Planned("chat", (Step(engine.settings.chat.url or engine.settings.chat.provider, sends),))
@@ -90,7 +92,7 @@ def explore(
             _index(engine, quest)
         with suppress(WherewasiError):
             if findings and _uses_chat(engine, quest):
-                summary = chatting.summarise(_chat(engine), quest.subject, findings)
+                summary = _summarise(engine, quest, findings)
     card = resuming.resume(engine, folder, branch)
     return Explored(findings, [outcomes[name] for name in SOURCES], card, summary)
 
@@ -129,8 +131,7 @@ def _events(engine: Engine, quest: Quest, found: dict[str, Finding]) -> Iterator
             yield event
             continue
         finding = weighing.tidied(event)
-        # Every commit that concerns the user is a finding, since each is then counted as seen.
-        has_room = finding.source == "git" or counts[finding.source] < limits.FINDINGS_FROM_A_SOURCE
+        has_room = finding.source in _UNCAPPED or counts[finding.source] < limits.FINDINGS_FROM_A_SOURCE
         known = found.get(finding.key)
         if (finding.urgency > known.urgency) if known else has_room:
             with engine.store.writing() as connection:
@@ -145,13 +146,15 @@ def _record(
 ) -> None:
     """A source that did not get to answer in full keeps what it found last time."""
     git, start = outcomes["git"], quest.local.baseline
+    survey = quest.survey() if git.status != SKIPPED and git.complete else None
     with engine.store.writing() as connection:
         last = explorations.load(connection, quest.place.branch.id)
-        covered = last.covered if last else None
-        if git.status != SKIPPED and git.complete:
-            standing = quest.survey().standing
-            covered = Baseline(started, standing.tips.every, standing.commit)
-        earlier = explorations.findings(connection, last) if last and last.start == start else []
+        covered, unchecked = (last.covered, last.unchecked) if last else (None, ())
+        if survey:
+            covered = Baseline(started, survey.standing.tips.every, survey.standing.commit)
+            unchecked = survey.doubts
+        repeated = last if last and last.start == start else None
+        earlier = explorations.findings(connection, repeated)
         kept = [
             it
             for it in earlier
@@ -161,9 +164,9 @@ def _record(
         unreached = tuple(name for name in SOURCES if outcomes[name].status == FAILED)
         if all(each.status == SKIPPED or not each.complete for each in outcomes.values()) and not findings:
             return  # nothing was looked at, so the card is no better informed
-        explorations.save(
-            connection, quest.place.branch.id, Exploration(started, start, covered, unreached, ids)
-        )
+        first_at = repeated.first_at if repeated else started
+        done = Exploration(started, first_at, start, covered, unreached, unchecked, ids)
+        explorations.save(connection, quest.place.branch.id, done)
 
 
 def _index(engine: Engine, quest: Quest) -> None:
@@ -196,6 +199,16 @@ def _uses_chat(engine: Engine, quest: Quest) -> bool:
 
 def _chat(engine: Engine) -> chatting.Chat:
     return partial(chat.complete, engine.settings.chat, engine.credentials)
+
+
+def _summarise(engine: Engine, quest: Quest, findings: list[Finding]) -> list[tuple[str, list[Finding]]]:
+    from wherewasi.explore.searching import private_names
+    from wherewasi.explore.sources.web import first_query
+
+    names, subject = private_names.read_names(replace(quest, local=quest.survey())), ""
+    with suppress(SkipError):
+        subject = first_query(quest, names).text
+    return chatting.summarise(_chat(engine), subject, findings, names.hide)
 
 
 def _more_queries(engine: Engine, query: str) -> list[str]:

@@ -89,8 +89,9 @@ def pins(engine: Engine, project: Project, address: str | None = None, wanted: b
 
 
 def _start(standing: Standing, last: Exploration | None, now: float) -> Baseline:
-    """A second run on one day looks back as far as the first, so that it revises those findings."""
+    """A second run looks back as far as the first, to revise its findings or ask a source that was down."""
     seen = standing.baseline(last)
-    if last and now - last.at < DAY and (seen is None or seen.at <= last.at):
+    patience = _USUAL_LOOK_BACK_SECONDS if last and last.unreached else DAY
+    if last and now - last.first_at < patience and (seen is None or seen.at <= last.at):
         return last.start
     return seen or Baseline(now - _USUAL_LOOK_BACK_SECONDS)

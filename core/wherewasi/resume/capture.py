@@ -19,6 +19,7 @@ from wherewasi.model.snapshots import DIFF_BLOB, ChangedFile, Note, Snapshot, po
 from wherewasi.resume.lives import identify_place, sight
 from wherewasi.resume.notes import compose_note, note_texts, retire_if_current
 from wherewasi.resume.progress import is_merged, work_since
+from wherewasi.resume.standing import with_fetched
 from wherewasi.store import snapshots, visits
 from wherewasi.store.database import Store
 
@@ -54,6 +55,9 @@ def file_picture(
     store: Store, repository: Repository, checkout: Checkout, picture: Picture, occasion: Occasion, now: float
 ) -> Captured:
     place = identify_place(store, repository, checkout, picture.life, now)
+    # A note vouches for all that the card has shown, which includes what explore fetched.
+    tips = with_fetched(store, repository, checkout, picture.upstream_tips, picture.default_tips)
+    picture = replace(picture, upstream_tips=tips.upstream, default_tips=tips.defaults)
     snapshot = _describe(place, picture, occasion, now)
     if occasion.note is None or occasion.note.hypothesis is None:
         snapshot = _relate_to_note(store, repository, place, picture, snapshot, now)

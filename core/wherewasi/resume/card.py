@@ -9,7 +9,7 @@ from wherewasi.model import limits
 from wherewasi.model.cards import Card, Moment
 from wherewasi.model.changes import Moved
 from wherewasi.model.coverage import Outside, WorkSince, judge
-from wherewasi.model.findings import Exploration, Finding
+from wherewasi.model.findings import Baseline, Exploration, Finding
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import Snapshot
 from wherewasi.resume.moves import find_moves
@@ -68,8 +68,24 @@ def fresh_card(
                     max(work.commits, evidence.work.commits), max(work.lines, evidence.work.lines)
                 )
                 evidence = replace(evidence, work=most)
-        evidence = replace(evidence, moved=find_moves(standing, standing.baseline(evidence.exploration)))
+        baseline = standing.baseline(evidence.exploration)
+        evidence = _since_exploring(
+            replace(evidence, moved=find_moves(standing, baseline)), standing, baseline
+        )
     return replace(_compose(place, evidence, now), state=head.state if head else None)
+
+
+def _since_exploring(evidence: _Evidence, standing: Standing, baseline: Baseline | None) -> _Evidence:
+    """What explore could not check stays in doubt until a note, and a conflict goes once it is merged."""
+    if not (last := evidence.exploration) or not (covered := last.covered):
+        return evidence
+    moved, findings = evidence.moved, evidence.findings
+    if baseline == covered:
+        moved = replace(moved, unchecked=tuple(dict.fromkeys((*moved.unchecked, *last.unchecked))))
+    if (commit := standing.commit) and commit != covered.commit and any(it.is_conflict for it in findings):
+        left = standing.repository.git.probe("rev-list", "-1", *covered.tips.values(), "--not", commit, "--")
+        findings = [each for each in findings if left or not each.is_conflict]
+    return replace(evidence, moved=moved, findings=findings)
 
 
 def _gather(store: Store, place: Place, away_after: float, now: float) -> _Evidence | None:

@@ -24,6 +24,8 @@ def foresee(standing: Standing, tips: Collection[str], lines: Callable[[], Seque
         merges = {tip: trial.conflicts(ours, tip) for tip in tips}
         for line in (each for each in lines() if each.tip in merges):
             now, touched = merges[line.tip], paths_of(line.arrived)
+            if line.has_my_commits:
+                now = trial.conflicts(ours, trial.grafted(line.tip, commit))
             old = [] if touched.issuperset(now) else trial.conflicts(ours, line.before)
             for path in (each for each in now if each in touched or each not in old):
                 found.setdefault(path, f"{path} now conflicts with {line.name}")
@@ -39,7 +41,8 @@ def marked_up(standing: Standing, lines: Sequence[Line], wanted: Sequence[str]) 
     with rehearsal(standing.repository) as trial:
         paths = _worktree_paths(standing)[0]
         ours = trial.commit_with(commit, paths) if paths else commit
-        merges = [trial.marked_up(ours, line.tip, wanted) for line in reversed(lines)]
+        tips = [trial.grafted(it.tip, commit) if it.has_my_commits else it.tip for it in reversed(lines)]
+        merges = [trial.marked_up(ours, tip, wanted) for tip in tips]
     return {path: text for files in merges for path, text in files.items()}
 
 

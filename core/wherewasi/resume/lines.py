@@ -13,6 +13,8 @@ class Line:
     before: str
     arrived: tuple[Arrival, ...] = ()
     """The oldest first, without the user's own."""
+    has_my_commits: bool = False
+    """The user's branch was merged into it, so only uncommitted work can conflict."""
 
     @property
     def name(self) -> str:

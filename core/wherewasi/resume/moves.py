@@ -79,9 +79,15 @@ class Survey:
             ),
             len(set().union(*others.values())),
             tuple(name for name, commits in others.items() if commits),
-            tuple(dict.fromkeys(map(mask_secrets, self.unchecked))),
+            self.doubts,
             self.standing.tips.fetched_at,
         )
+
+    @property
+    def doubts(self) -> tuple[str, ...]:
+        """A sentence for each thing that could not be looked at."""
+        _ = self.conflicts, self.dependencies
+        return tuple(dict.fromkeys(map(mask_secrets, self.unchecked)))
 
     @cached_property
     def upheavals(self) -> list[Change]:
@@ -96,13 +102,13 @@ class Survey:
 
     @cached_property
     def lines(self) -> list[Line]:
-        """Once the branch is merged, its own commits would read as news, and conflict with themselves."""
-        return [] if self._merged_into else [line for line in self._moved if line.arrived]
+        lines = [self._after_merge(it) if it.name == self._merged_into else it for it in self._moved]
+        return [line for line in lines if line.arrived]
 
     @cached_property
     def my_paths(self) -> set[str]:
-        """With those of the branch's own commits: the ones that no default branch has."""
-        return self.standing.paths | self._under_way.own_paths.result()
+        """With those of the branch's own commits, until it is merged."""
+        return self.standing.paths | (set() if self._merged_into else self._under_way.own_paths.result())
 
     @cached_property
     def concerns(self) -> list[Concern]:
@@ -161,8 +167,13 @@ class Survey:
                 before = (
                     before if before in self._seen else arrivals.tip_at(self._repository, tip, baseline.at)
                 )
+                before = before or self._fork_point(tip)
                 spans += [Line(reference, tip, before)] if before and before != tip else []
         return spans
+
+    def _fork_point(self, tip: str) -> str | None:
+        commit = self.standing.commit
+        return self._repository.git.probe("merge-base", commit, tip) if commit else None
 
     @cached_property
     def _under_way(self) -> _UnderWay:
@@ -213,18 +224,20 @@ class Survey:
 
     def _by_others(self, gained: list[Arrival], tip: str) -> list[Arrival]:
         """The user's own commits reach the upstream too, by a push. What they have pulled is still news."""
-        git, commit, life = self._repository.git, self.standing.commit, self.standing.life
+        git, commit = self._repository.git, self.standing.commit
         if len(gained) == limits.ARRIVED_COMMITS:
             self.unchecked.append(f"Only the newest {limits.ARRIVED_COMMITS:,} commits were looked at.")
         if not gained or not commit or commit == self.baseline.commit:
             return gained
         lacking = set((git.probe("rev-list", "--no-merges", tip, "--not", commit, "--") or "").split())
-        own = life.own_commit if life else None
-        emails = {
-            git.probe("config", "user.email"),
-            own and git.probe("log", "-1", "--format=%ae", own, "--"),
-        }
-        return [each for each in gained if each.commit in lacking or each.email not in emails]
+        return [each for each in gained if each.commit in lacking or each.email not in self.standing.emails]
+
+    def _after_merge(self, line: Line) -> Line:
+        """The user's commits, or their squash, are no news."""
+        own_paths = self._under_way.own_paths.result()
+        squash = next((each for each in line.arrived if paths_of([each]) == own_paths), None)
+        others = tuple(it for it in line.arrived if it is not squash and it.email not in self.standing.emails)
+        return replace(line, arrived=others, has_my_commits=True)
 
     def _rewritten(self, line: Line) -> Change | None:
         git = self._repository.git

@@ -15,7 +15,7 @@ from wherewasi.git.head import Head
 from wherewasi.git.reflog import BranchLife
 from wherewasi.git.repository import Repository
 from wherewasi.model.findings import Baseline, Exploration
-from wherewasi.model.places import Place
+from wherewasi.model.places import Checkout, Place
 from wherewasi.model.snapshots import ChangedFile, Snapshot
 from wherewasi.store import fetches, journal, snapshots
 from wherewasi.store.database import Store
@@ -76,6 +76,12 @@ class Standing:
                 return tuple(edit.file for edit in read_worktree_edits(self.repository, self.head.commit))
         return None
 
+    @cached_property
+    def emails(self) -> set[str | None]:
+        """The user's, as their commits have it."""
+        git, own = self.repository.git, self.life.own_commit if self.life else None
+        return {git.probe("config", "user.email"), own and git.probe("log", "-1", "--format=%ae", own, "--")}
+
     @property
     def paths(self) -> set[str]:
         """The files that the user was in, without those of the branch's commits."""
@@ -98,13 +104,23 @@ class Standing:
 
 
 def read_tips(store: Store, repository: Repository, place: Place) -> Tips:
-    """The user's refs, or what we have fetched for one since they last did."""
     upstream, defaults = arrivals.upstream_tips(repository, place.branch.name), default_tips(repository)
+    return with_fetched(store, repository, place.checkout, upstream, defaults)
+
+
+def with_fetched(
+    store: Store,
+    repository: Repository,
+    checkout: Checkout,
+    upstream: Mapping[str, str],
+    defaults: Mapping[str, str],
+) -> Tips:
+    """The user's refs, or what we have fetched for one since they last did."""
     refs = {**upstream, **defaults}
     if not any(name.startswith("refs/remotes/") for name in refs):
         return Tips(upstream, defaults, None)
     with store.reading() as connection:
-        ours = fetches.in_repository(connection, place.checkout.repository_id)
+        ours = fetches.in_repository(connection, checkout.repository_id)
     ours = [each for each in ours if each.reference in refs and each.replaces == refs[each.reference]]
     # They hang from no ref, so git may have collected them.
     here = arrivals.present(repository, (each.tip for each in ours if each.tip != each.replaces))

@@ -57,5 +57,9 @@ def _read(stored: str) -> Exploration:
     body = json.loads(stored)
     covered = body["covered"] and Baseline(**body["covered"])
     return Exploration(
-        body["at"], Baseline(**body["start"]), covered, tuple(body["unreached"]), tuple(body["finding_ids"])
+        body["at"],
+        body.get("first_at", body["at"]),
+        Baseline(**body["start"]),
+        covered,
+        *(tuple(body.get(name, ())) for name in ("unreached", "unchecked", "finding_ids")),
     )

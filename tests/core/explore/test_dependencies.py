@@ -51,6 +51,16 @@ def found(team):
     return [each for each in explored.findings if each.source == "dependencies"]
 
 
+def test_among_many_advisories_the_gravest_are_listed_and_the_rest_counted(bumped, site):
+    names = [f"GHSA-{number}" for number in range(36)]
+    site.routes["/v1/querybatch"] = {"results": [{"vulns": [{"id": it} for it in names]}, {}]}
+    for name in names:
+        grade = "CRITICAL" if name == names[-1] else "LOW"
+        site.routes[f"/v1/vulns/{name}"] = {"summary": "Bad", "database_specific": {"severity": grade}}
+    titles = [each.title for each in found(bumped)]
+    assert (titles[0], "16 more advisories" in titles) == ("GHSA-35 in jwtlib (critical): Bad", True)
+
+
 def test_the_releases_between_two_versions_are_read_with_what_breaks_first(bumped, site):
     pages = {
         "1": [

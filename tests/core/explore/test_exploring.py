@@ -274,6 +274,18 @@ def test_a_chat_models_claims_keep_their_sources_and_it_is_sent_no_code(away, ho
     assert "theirs" not in repr(model_server.requests)
 
 
+def test_a_chat_model_is_sent_no_private_name_and_no_code_from_the_note(away, home, model_server, clock):
+    home.config_file.write_text(
+        home.config_file.read_text() + f'[chat]\nprovider = "ollama"\nmodel = "m"\nurl = "{model_server.url}"'
+    )
+    clock.advance(60)
+    away.leave("`charge(card, rate=0.03)` counts refunds twice")
+    away.they_commit("Add acme-vault", {"requirements.txt": "-i https://acme.internal\nacme-vault==2.0\n"})
+    assert "acme-vault 2.0 was added" in [each.title for each in away.explore().findings]
+    heard = repr(model_server.requests)
+    assert ("refunds twice" in heard, "vault" in heard, "rate=" in heard) == (True, False, False)
+
+
 def test_the_commands_show_findings_as_text(away, cli):
     done = spawn(away.mine.path, "explore")
     assert all(part in done.out for part in ("Key the cache by user", "+ theirs", "Rich"))

@@ -4,7 +4,7 @@ import pytest
 
 from wherewasi.lockfiles.registries import public_names
 
-PUBLIC, OWN = "https://index.example/simple", "https://packages.acme.example/simple"
+PUBLIC, OWN = "https://index.example.org/simple", "https://packages.acme.example/simple"
 
 
 @pytest.fixture(autouse=True)
@@ -19,17 +19,29 @@ def uv(**sources):
     return "version = 1\n" + "".join(entries)
 
 
-def npm(*names):
+def pylock(**addresses):
+    entries = (
+        f'[[packages]]\nname = "{name}"\nversion = "1"\nwheels = [{{ url = "{it}/packages/x.whl" }}]\n'
+        for name, it in addresses.items()
+    )
+    return 'lock-version = "1.0"\n' + "".join(entries)
+
+
+def npm(*names, at="https://registry.example.org"):
     packages = {
-        f"node_modules/{name}": {"version": "1", "resolved": f"https://registry.example/{name}"}
-        for name in names
+        f"node_modules/{name}": {"version": "1", "resolved": f"{at}/{name}/-/x.tgz"} for name in names
     }
     return json.dumps({"lockfileVersion": 3, "packages": packages})
 
 
 def public(ecosystem, texts, trusted=(), own=()):
     return public_names(
-        ecosystem, next(iter(texts)), {it: text.encode() for it, text in texts.items()}.get, trusted, own
+        ecosystem,
+        next(iter(texts)),
+        {it: text.encode() for it, text in texts.items()}.get,
+        trusted,
+        own,
+        texts,
     )
 
 
@@ -56,7 +68,21 @@ def public(ecosystem, texts, trusted=(), own=()):
             {"uv.lock": uv(a=f'registry = "{PUBLIC}"', b=f'registry = "{OWN}"', c=f'registry = "{PUBLIC}"')},
             "ac",
         ),
-        ("PyPI", {"uv.lock": uv(a=f'registry = "{PUBLIC}"', b=f'registry = "{OWN}"')}, ""),
+        (
+            "PyPI",
+            {"uv.lock": uv(a=f'registry = "{PUBLIC}"', b=f'registry = "{OWN}"', c=f'registry = "{OWN}"')},
+            "a",
+        ),
+        ("PyPI", {"uv.lock": uv(a=f'registry = "{OWN}"')}, ""),
+        (
+            "PyPI",
+            {"uv.lock": uv(a=f'registry = "{PUBLIC}"', b='registry = "https://b.example.org/simple"')},
+            "",
+        ),
+        ("PyPI", {"pylock.toml": pylock(a="https://files.example.org", b="https://acme.internal")}, "a"),
+        ("PyPI", {"requirements/base.txt": "a==1\n", "requirements.txt": f"--extra-index-url {OWN}\n"}, ""),
+        ("npm", {"package-lock.json": npm("a", "@acme/b", at="https://acme.example")}, ""),
+        ("npm", {"package-lock.json": npm("a", at="https://acme.example.org/api/npm")}, ""),
         ("PyPI", {"uv.lock": uv(a='registry = "https://pypi.corp/simple"')}, ""),
         ("PyPI", {"requirements.txt": "a==1\nb @ git+ssh://git.example/b\n"}, "a"),
         ("PyPI", {"requirements.txt": f"--extra-index-url {OWN}\na==1\n"}, ""),

@@ -79,7 +79,7 @@ def print_explored(done: "Explored") -> None:
         )
     if done.summary:
         console.print()
-    print_findings(done.findings[:_IN_FULL], "Nothing new concerns this work.\n")
+    print_findings(done.findings[:_IN_FULL], "These sources found nothing new.\n")
     if more := done.findings[_IN_FULL:]:
         console.print(line(f"and {len(more)} more: wherewasi findings", "dim"), end="\n\n")
     table = columns("fixed", "fixed", "fill")

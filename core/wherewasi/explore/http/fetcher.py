@@ -184,8 +184,12 @@ class Fetcher:
         seconds = limits.REQUEST_SECONDS
         try:
             # httpx limits each read but not their sum, and not the name lookup.
-            return within(seconds, lambda: self._read(method, url, headers, body, most, guarded))
+            return within(
+                seconds, lambda: self._read(method, url, headers, body, most, guarded), self._cancelled
+            )
         except (TimeoutError, httpx.TimeoutException):
+            if self._cancelled.is_set():
+                raise CancelledError from None
             raise UnavailableError(
                 f"{url.host} did not answer in {seconds:g} s.", "Try again later."
             ) from None

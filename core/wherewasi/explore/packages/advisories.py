@@ -12,11 +12,13 @@ from wherewasi.explore.packages.changelogs import version_in
 from wherewasi.model import limits
 from wherewasi.model.changes import DependencyChange
 from wherewasi.model.findings import Finding
-from wherewasi.model.text import shorten
+from wherewasi.model.text import counted, shorten
 from wherewasi.model.times import read_moment
 
 _QUERIES_AT_ONCE = 1_000
-_READ = 20
+# Only its record says how grave an advisory is, so many more are read than are listed.
+_READ = 200
+_LISTED = 20
 _SEVERITIES = {"CRITICAL": 1.0, "HIGH": 0.95}
 _PASSAGE_CHARS = 500
 
@@ -46,13 +48,19 @@ def find(
     wanted = sorted(
         hits, key=lambda it: (not hits[it][1], not hits[it][0].direct, not it.startswith("GHSA"))
     )[:_READ]
-    named: set[str] = set()
+    named, found = set[str](), list[Finding]()
     with ThreadPoolExecutor(4) as pool:
         for name, record in zip(wanted, pool.map(lambda it: _record(fetcher, osv, it), wanted), strict=True):
             aliases = {name, *record.get("aliases", ())}
             if not record.get("withdrawn") and named.isdisjoint(aliases):
-                yield _finding(source, name, record, *hits[name])
+                found.append(_finding(source, name, record, *hits[name]))
             named |= aliases
+    found.sort(key=lambda each: -each.urgency)
+    yield from found[:_LISTED]
+    unread = [f"{name} in {hits[name][0].name}" for name in hits if name not in named]
+    if rest := [*(each.title for each in found[_LISTED:]), *unread]:
+        title = counted(len(rest), "more advisory", "more advisories")
+        yield Finding(source, "more advisories", title, "\n".join(rest), "They name changed packages.")
 
 
 def _ids(fetcher: Fetcher, osv: Endpoint, asked: list[dict[str, Any]]) -> list[list[str]]:

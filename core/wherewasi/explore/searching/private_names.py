@@ -23,6 +23,7 @@ _MANIFEST = re.compile(
     r"|build\.gradle(?:\.kts)?"
 )
 _WORD = re.compile(r"[\w-]+")
+_PACKAGE = re.compile(r"@?\w+(?:[./-]\w+)*")
 _SCOPED = re.compile(r'"(@[\w.-]+/[\w.-]+)" ?:')
 # Parts of addresses that say nothing about whose they are.
 _ANYONES = frozenset(
@@ -40,6 +41,13 @@ class Names:
     private: frozenset[str] = frozenset()
     public: frozenset[str] = frozenset()
     """Of the dependencies that are known to be public."""
+
+    def hide(self, text: str) -> str:
+        def shown(found: re.Match[str]) -> str:
+            readings = (found[0], *found[0].split("/"))
+            return "(private)" if any(squashed(each) in self.private for each in readings) else found[0]
+
+        return _PACKAGE.sub(shown, text)
 
 
 def squashed(name: str) -> str:
@@ -61,7 +69,7 @@ def read_names(quest: Quest) -> Names:
         try:
             if limits.COMPARED_LOCKFILES <= number < len(lockfiles) - len(coming):
                 raise UnreadableError("there are too many")
-            known = _public_packages(quest, path, files)
+            known = _public_packages(quest, path, files, listed)
             public |= known
             private |= read(path, files).keys() - known
         except UnreadableError:
@@ -90,10 +98,10 @@ def declared(quest: Quest, names: Collection[str]) -> set[str]:
     return set(names)
 
 
-def _public_packages(quest: Quest, path: str, files: Files) -> set[str]:
+def _public_packages(quest: Quest, path: str, files: Files, paths: list[str]) -> set[str]:
     ecosystem = _ECOSYSTEMS.get(path.rpartition("/")[2], "PyPI")
     return public_names(
-        ecosystem, path, files, quest.settings.public_indexes, quest.repository.remotes.values()
+        ecosystem, path, files, quest.settings.public_indexes, quest.repository.remotes.values(), paths
     )
 
 

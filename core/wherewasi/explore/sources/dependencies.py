@@ -70,7 +70,9 @@ def gather(quest: Quest) -> Iterator[Finding]:
         homes = {each: pool.submit(ask, each) for each in _worth_notes(public)}
         endpoint_for = cache(partial(forges.endpoint_for, quest))
         direct = list({(it.name, it.old, it.new): it for it in survey.dependencies if it.direct}.values())
-        for change in sorted(direct, key=lambda each: each not in homes)[:_NAMED_ALONE]:
+        direct.sort(key=lambda each: each not in homes)
+        alone = _NAMED_ALONE + (len(direct) == _NAMED_ALONE + 1)
+        for change in direct[:alone]:
             home = notes = None
             try:
                 home = homes[change].result() if change in homes else None
@@ -83,7 +85,7 @@ def gather(quest: Quest) -> Iterator[Finding]:
             except WherewasiError as error:
                 failures.append(error)
             yield _finding(change, home, notes)
-        if rest := sorted(direct, key=lambda each: each not in homes)[_NAMED_ALONE:]:
+        if rest := direct[alone:]:
             title = f"{counted(len(rest), 'more direct dependency', 'more direct dependencies')} changed"
             yield Finding(
                 NAME,
@@ -111,6 +113,7 @@ def _public(quest: Quest, survey: Survey) -> list[DependencyChange]:
 
     for (commit, path, ecosystem), changes in groupby(sorted(survey.dependencies, key=where), where):
         committed = cache(partial(survey.file, commit))
+        paths = quest.repository.git.read("ls-tree", "-r", "-z", "--name-only", commit).split("\0")
 
         def local(name: str, lockfile: str = path, committed: Files = committed) -> bytes | None:
             with suppress(OSError):
@@ -123,7 +126,7 @@ def _public(quest: Quest, survey: Survey) -> list[DependencyChange]:
 
         with suppress(UnreadableError):
             names = set.intersection(
-                *(public_names(ecosystem, path, it, trusted, own) for it in (committed, local))
+                *(public_names(ecosystem, path, it, trusted, own, paths) for it in (committed, local))
             )
             found += [each for each in changes if each.name in names]
     distinct = {(it.name, it.old, it.new): it for it in sorted(found, key=lambda each: each.direct)}

@@ -10,7 +10,6 @@ from wherewasi.explore.quest import Quest
 from wherewasi.explore.refreshing import followed, refresh
 from wherewasi.explore.sources import Step
 from wherewasi.lockfiles.comparing import is_lockfile
-from wherewasi.model.changes import Change
 from wherewasi.model.findings import Finding
 from wherewasi.model.redaction import is_secret_file
 from wherewasi.model.text import counted, shorten
@@ -40,11 +39,11 @@ def plan(quest: Quest) -> list[Step]:
 
 def gather(quest: Quest) -> Iterator[Finding]:
     """What is already here is reported even if the fetch fails."""
-    survey, failure = quest.local, None
+    survey, failure, deleted = quest.local, None, list[str]()
     try:
         if not quest.offline:
             try:
-                refresh(quest.store, quest.repository, quest.place, quest.now(), quest.cancelled)
+                deleted = refresh(quest.store, quest.repository, quest.place, quest.now(), quest.cancelled)
             except WherewasiError as error:
                 failure = error
             tips = read_tips(quest.store, quest.repository, quest.place)
@@ -53,15 +52,21 @@ def gather(quest: Quest) -> Iterator[Finding]:
             _ = survey.lines  # worked out once, before the other sources ask
     finally:
         quest.fetched.set_result(survey)
-    yield from (_plain(each, "It changes what your branch stands on.", 1) for each in survey.upheavals)
+    yield from (_plain(each.text, "It changes what your branch stands on.", 1) for each in survey.upheavals)
+    for name in deleted:
+        yield _plain(f"{name} was deleted on the remote", "Your branch follows it.", 0.9)
     yield from _conflicts(survey)
     yield from _commits(survey)
+    if "dependencies" not in quest.settings.sources:  # they are about to count as seen all the same
+        direct = (each for each in survey.dependencies if each.direct)
+        yield from (_plain(it.text, f"A direct dependency, in {it.path}.", 0.45) for it in direct)
+    yield from (_plain(text, "It may hide a change that concerns you.", 0.75) for text in survey.doubts)
     if failure:
         raise failure
 
 
-def _plain(change: Change, why: str, urgency: float) -> Finding:
-    return Finding(NAME, change.text, change.text, "", why, urgency=urgency)
+def _plain(text: str, why: str, urgency: float) -> Finding:
+    return Finding(NAME, text, text, "", why, urgency=urgency)
 
 
 def _conflicts(survey: Survey) -> Iterator[Finding]:

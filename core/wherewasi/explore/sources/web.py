@@ -61,7 +61,7 @@ _Search = Callable[[_Query, set[str]], Iterator[Post]]
 
 
 def plan(quest: Quest) -> list[Step]:
-    query = _first_query(quest, private_names.read_names(quest)).text
+    query = first_query(quest, private_names.read_names(quest)).text
     if engine := chosen_engine(quest):
         key = "" if engine.label == "SearXNG" else f", with your {engine.label} key"
         steps = [
@@ -86,7 +86,7 @@ def plan(quest: Quest) -> list[Step]:
 def gather(quest: Quest) -> Iterator[Finding]:
     """One service's failure is raised once the rest have answered."""
     names = private_names.read_names(quest)
-    first, searches = _first_query(quest, names), _searches(quest)
+    first, searches = first_query(quest, names), _searches(quest)
     known, failures = set[str](), list[WherewasiError]()
     for query in _queries(quest, first, names):
         with ThreadPoolExecutor(2) as pool:
@@ -101,7 +101,7 @@ def gather(quest: Quest) -> Iterator[Finding]:
         raise failures[0]
 
 
-def _first_query(quest: Quest, names: Names) -> _Query:
+def first_query(quest: Quest, names: Names) -> _Query:
     if not quest.subject.strip():
         raise SkipError(f"there is no hypothesis to search for; type one, or {_ADVICE}")
     text = _cleaned(quest, quest.subject, names)
