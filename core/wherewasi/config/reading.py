@@ -45,7 +45,7 @@ def load_settings(path: Path) -> Settings:
             )
         except ValueError as error:
             hint = "Correct it; its default applies until then."
-            problems.append(ConfigProblem(f"{_where(path, lines, key)}: `{key}` {error}.", hint))
+            problems.append(ConfigProblem(f"{_where(path, lines, key)}: `{key}` {error}.", hint, key))
 
     # Not from the current folder, which would give each command another model.
     if values.get("embeddings.model", "").startswith(("./", "../")):
@@ -134,7 +134,7 @@ def _syntax_problem(path: Path, lines: list[str], index: int, cause: str) -> Con
         'Write it as `key = 600`, `key = "text"` or `[section]`; the line is ignored until then.',
     )
     subject = f"`{key}`" if key else "this"
-    return ConfigProblem(f"{path}, line {index + 1}: {subject} is not valid TOML ({cause}).", hint)
+    return ConfigProblem(f"{path}, line {index + 1}: {subject} is not valid TOML ({cause}).", hint, key)
 
 
 def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:

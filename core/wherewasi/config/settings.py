@@ -85,6 +85,8 @@ class ExploreSettings:
 class ConfigProblem:
     message: str
     hint: str
+    key: str | None = None
+    """The one that it is about, if that is known."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,110 @@
+"""An editing session over config.toml. What cannot be saved yet waits, in the data folder too."""
+
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from wherewasi.config.reading import load_settings
+from wherewasi.config.settings import READERS
+from wherewasi.config.values import Amendment, Value, as_written
+from wherewasi.config.writing import change_settings, replace_file
+from wherewasi.errors import WherewasiError
+from wherewasi.home import Home, make_private_folder
+
+
+@dataclass(frozen=True)
+class _Waiting:
+    change: Value | Amendment
+    over: Value
+    """What it replaces. If the file has something else by now, that is the later word."""
+
+
+class Editing:
+    def __init__(self, home: Home) -> None:
+        self._home, self._kept = home, home.data_dir / "unsaved-settings.json"
+        self._waiting: dict[str, _Waiting] = {}
+        self.typed: dict[str, str] = {}
+        """Text that was left unfinished, by field."""
+        self.failure: WherewasiError | None = None
+        """Why changes are waiting."""
+        self._recall()
+        self.refresh()
+
+    @property
+    def unsaved(self) -> list[str]:
+        return list(self._waiting)
+
+    def value(self, key: str) -> Value:
+        """As it will be once everything is saved."""
+        saved = self._saved[key]
+        change = self._waiting[key].change if key in self._waiting else saved
+        if isinstance(change, Amendment):
+            return change.applied_to(saved if isinstance(saved, list) else [])
+        return change
+
+    def change(self, key: str, change: Value | Amendment) -> None:
+        """Raises ValueError as the key's reader does."""
+        _check(key, change)
+        self._load()
+        earlier = self._waiting.pop(key, None)
+        if isinstance(change, Amendment) and earlier and isinstance(earlier.change, Amendment):
+            change = earlier.change.then(change)
+        if change != self._saved[key] or any(each.key == key for each in self.settings.problems):
+            self._waiting[key] = _Waiting(change, self._saved[key])
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Reads the file again, and saves what waited for it."""
+        self._load()
+        self.failure = None
+        for key, waiting in list(self._waiting.items()):
+            try:
+                if isinstance(waiting.change, Amendment) or waiting.over == self._saved[key]:
+                    change_settings(self._home.config_file, {key: waiting.change})
+                del self._waiting[key]
+            except WherewasiError as error:
+                self.failure = error
+        self._load()
+        self.keep(self.typed)
+
+    def discard(self) -> None:
+        self._waiting.clear()
+        self.refresh()
+
+    def keep(self, typed: Mapping[str, str]) -> bool:
+        """For the next session. Whether that worked."""
+        self.typed = dict(typed)
+        try:
+            if self._waiting or typed:
+                make_private_folder(self._home.data_dir)
+                replace_file(self._kept, json.dumps({"waiting": self._waiting, "typed": typed}, default=vars))
+            elif self._kept.exists():
+                self._kept.unlink()
+        except (OSError, WherewasiError):
+            return not (self._waiting or typed)
+        return True
+
+    def _load(self) -> None:
+        self.settings = load_settings(self._home.config_file)
+        self._saved = as_written(self.settings)
+
+    def _recall(self) -> None:
+        with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
+            kept = json.loads(self._kept.read_bytes())
+            self.typed = {name: str(text) for name, text in kept["typed"].items()}
+            for key, waiting in kept["waiting"].items():
+                _check(key, change := _change_from(waiting["change"]))
+                self._waiting[key] = _Waiting(change, waiting["over"])
+
+
+def _check(key: str, change: Value | Amendment) -> None:
+    READERS[key](list(change.added) if isinstance(change, Amendment) else change)
+
+
+def _change_from(kept: Any) -> Value | Amendment:
+    change: Value | Amendment = (
+        Amendment(tuple(kept["added"]), tuple(kept["removed"])) if isinstance(kept, dict) else kept
+    )
+    return change

@@ -1,0 +1,67 @@
+"""Settings as config.toml spells them: the way back from what the readers return."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from wherewasi.config.settings import READERS, QuietHours, Settings
+from wherewasi.model.hotkeys import Hotkey
+
+Value = str | bool | float | list[str]
+
+_OUTSIDE_A_GROUP = {
+    "appearance.presenting": "presenting",
+    "appearance.theme": "theme",
+    "editor.command": "editor_command",
+    "retention.thin_after_days": "thin_after_days",
+}
+
+
+@dataclass(frozen=True)
+class Amendment:
+    """A change to a list that leaves its other items alone, whatever they are by the time it is saved."""
+
+    added: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+
+    def then(self, later: "Amendment") -> "Amendment":
+        return Amendment(
+            tuple(later.applied_to(list(self.added))),
+            tuple(each for each in (*self.removed, *later.removed) if each not in later.added),
+        )
+
+    def applied_to(self, items: list[str]) -> list[str]:
+        kept = [each for each in items if each not in self.removed]
+        return kept + [each for each in self.added if each not in kept]
+
+
+def as_written(settings: Settings) -> dict[str, Value]:
+    return {key: _spelled(key, _held(settings, key)) for key in READERS}
+
+
+def _held(settings: Settings, key: str) -> object:
+    found: object = settings
+    for name in _OUTSIDE_A_GROUP.get(key, key).split("."):
+        found = found.get(name) if isinstance(found, Mapping) else getattr(found, name)
+    return found
+
+
+def _spelled(key: str, value: object) -> Value:
+    match value:
+        case QuietHours(start, end):
+            return f"{_clock(start)}-{_clock(end)}"
+        case int() if key == "attention.end_of_day":
+            return _clock(value)
+        case tuple():
+            return list(value)
+        case Hotkey():
+            return str(value)
+        case str() | int() | float():
+            return value
+    return ""
+
+
+def _clock(minute: int) -> str:
+    return f"{minute // 60:02}:{minute % 60:02}"
+
+
+DEFAULTS: Mapping[str, Value] = as_written(Settings())
