@@ -17,6 +17,7 @@ from wherewasi.git.repository import (
 from wherewasi.model import limits
 from wherewasi.model.places import Checkout
 from wherewasi.operations.locating import locate
+from wherewasi.operations.offering import settle
 from wherewasi.resume.identity import identify_checkout
 from wherewasi.store import repositories, visits
 from wherewasi.tray_link import RELOAD, tell_tray
@@ -30,7 +31,7 @@ class Watched:
 
 def watch(engine: Engine, folder: Path) -> Watched:
     """A repository, or a folder of them. One that cannot be read does not stop the others."""
-    roots = _roots_meant_by(folder.resolve())
+    roots = roots_meant_by(folder.resolve())
     watched = Watched([], [])
     for root in roots:
         try:
@@ -44,7 +45,7 @@ def watch(engine: Engine, folder: Path) -> Watched:
 
 
 def unwatch(engine: Engine, folder: Path) -> list[Checkout]:
-    """Also works for a folder that is gone or that git cannot read. The history stays."""
+    """Also for a folder that is gone or that git cannot read. The history stays, and no offer follows."""
     folder = folder.resolve()
     root = enclosing_root(folder) if folder.exists() else None
     if root:
@@ -62,6 +63,7 @@ def unwatch(engine: Engine, folder: Path) -> list[Checkout]:
             repositories.set_watched(connection, checkout.repository_id, False)
     if not meant and not root:
         raise NotFoundError(f"Nothing at {folder} is being watched.", "`wherewasi projects` lists what is.")
+    settle(engine, [each.path for each in meant] or [root or folder])
     tell_tray(engine.home, RELOAD)
     return [each for each in watched if any(each.repository_id == other.repository_id for other in meant)]
 
@@ -89,7 +91,7 @@ def adopt_new_worktrees(engine: Engine) -> None:
                 continue  # half made, or bare: the next change in the clone brings another try
 
 
-def _roots_meant_by(folder: Path) -> list[Path]:
+def roots_meant_by(folder: Path) -> list[Path]:
     if not folder.exists():
         raise NotFoundError(f"{folder} does not exist.", "Name a repository, or a folder of repositories.")
     root = enclosing_root(folder)

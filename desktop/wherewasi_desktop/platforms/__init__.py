@@ -72,6 +72,16 @@ def is_composited_now() -> bool:
         return has_compositor(display)
 
 
+def connect_hotkeys() -> Hotkeys | None:
+    """For a process that has no `Desktop`, to try whether a key is free. None where none can be bound."""
+    if not is_x11():
+        return None
+    from wherewasi_desktop.platforms.x11_connection import Connection
+    from wherewasi_desktop.platforms.x11_hotkeys import X11Hotkeys
+
+    return X11Hotkeys(Connection())
+
+
 def connect_desktop() -> Desktop:
     from wherewasi.operations.doctor import Check
 

@@ -1,0 +1,133 @@
+"""Finding the user's repositories by looking at folders. It starts no program, not even git."""
+
+import os
+import re
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from wherewasi.operations.offering import git_folders
+
+_DEPTH = 4
+_SECONDS = 4.0
+_MOST = 300
+# Looked through first, so that a large Downloads does not use up the time.
+_USUAL = frozenset(
+    "code dev developer development git github gitlab go ideaprojects projects pycharmprojects repos "
+    "repositories sites source sources src work workspace".split()
+)
+_VENDORED = frozenset(
+    "__pycache__ _deps anaconda3 appdata bower_components carthage library miniconda3 miniforge3 "
+    "node_modules pods site-packages snap third-party third_party vendor vendored venv".split()
+)
+_NETWORK_KINDS = (
+    *("9p", "afpfs", "afs", "autofs", "ceph", "cifs", "davfs", "fuse.", "glusterfs", "lustre"),
+    *("ncpfs", "nfs", "smb", "sshfs", "webdav"),
+)
+_MOUNT_TABLE = Path("/proc/self/mounts")
+_OCTAL = re.compile(rb"\\([0-3][0-7]{2})")
+_TOUCHED_BY_USE = ("logs/HEAD", "index", "HEAD", "reftable/tables.list")
+
+
+@dataclass(frozen=True)
+class Found:
+    root: Path
+    used_at: float
+
+
+@dataclass(frozen=True)
+class Discovery:
+    found: list[Found]
+    """The most recently used first, and one worktree of each clone."""
+    is_complete: bool
+
+
+def discover(top: Path, seconds: float = _SECONDS, mount_table: Path = _MOUNT_TABLE) -> Discovery:
+    """`top` itself is left out, as a home may be a repository of dotfiles."""
+    clones: dict[Path, Found] = {}
+    deadline, ended = time.monotonic() + seconds, threading.Event()
+
+    def walk() -> None:
+        for root in _roots(top, _network_folders(mount_table), deadline):
+            own, common = git_folders(root)
+            if (used_at := _used_at(own)) and (common not in clones or own == common):
+                clones[common] = Found(root, used_at)
+        if time.monotonic() < deadline:
+            ended.set()
+
+    # A thread that can be left behind, since one look at a dead disk may never return.
+    walker = threading.Thread(target=walk, name="discovery", daemon=True)
+    walker.start()
+    walker.join(seconds)
+    found = sorted(clones.copy().values(), key=lambda each: -each.used_at)
+    return Discovery(found[:_MOST], ended.is_set() and len(found) <= _MOST)
+
+
+def found_at(root: Path) -> Found:
+    return Found(root, _used_at(git_folders(root)[0]))
+
+
+def _network_folders(mount_table: Path) -> set[Path]:
+    try:
+        mounts = [line.split(b" ") for line in mount_table.read_bytes().split(b"\n")]
+    except OSError:
+        return set()
+    folders = [each[1] for each in mounts if each[2:] and os.fsdecode(each[2]).startswith(_NETWORK_KINDS)]
+    return {Path(os.fsdecode(_OCTAL.sub(lambda it: bytes([int(it[1], 8)]), each))) for each in folders}
+
+
+def _roots(top: Path, network: set[Path], deadline: float) -> Iterator[Path]:
+    top = top.resolve()
+    remote = {each for each in network if not top.is_relative_to(each)}
+    children = _subfolders(top, remote, with_links=True)
+    usual = [each for name, each in children if name in _USUAL]
+    for start in usual, [each for _, each in children if each not in usual]:
+        queue = deque((each, 1) for each in start)
+        while queue and time.monotonic() < deadline:
+            folder, depth = queue.popleft()
+            if os.path.lexists(folder / ".git"):
+                yield folder
+            elif depth < _DEPTH:
+                queue.extend((each, depth + 1) for _, each in _subfolders(folder, remote))
+
+
+def _subfolders(folder: Path, remote: set[Path], with_links: bool = False) -> list[tuple[str, Path]]:
+    """With each one's name in lower case. `~/code` is often a link to another disk."""
+    found = []
+    try:
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                if (name := entry.name.lower()).startswith(".") or name in _VENDORED:
+                    continue
+                if entry.is_dir(follow_symlinks=False) and (path := Path(entry.path)) not in remote:
+                    found.append((name, path))
+                elif with_links and entry.is_symlink() and (target := _local_target(folder, entry, remote)):
+                    found.append((name, target))
+    except OSError:
+        pass
+    return found
+
+
+def _local_target(folder: Path, link: os.DirEntry[str], remote: set[Path]) -> Path | None:
+    """Told from the link's text first, since resolving it would already touch the server."""
+    target = Path(os.path.normpath(folder / Path(link.path).readlink()))
+    if not remote.isdisjoint((target, *target.parents)):
+        return None
+    target = Path(os.path.realpath(target))
+    return (
+        target if remote.isdisjoint((target, *target.parents)) and not folder.is_relative_to(target) else None
+    )
+
+
+def _used_at(git_dir: Path) -> float:
+    """0 for a `.git` that leads nowhere."""
+    times = [0.0]
+    for name in _TOUCHED_BY_USE:
+        try:
+            times.append((git_dir / name).stat().st_mtime)
+        except (OSError, ValueError):
+            continue
+    return max(times)

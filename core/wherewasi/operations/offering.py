@@ -1,0 +1,86 @@
+"""What the user is asked only once: to choose repositories at the first start, and to watch any other."""
+
+import fcntl
+import hashlib
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import BinaryIO
+
+from wherewasi.engine import Engine
+from wherewasi.git.repository import birthmark, is_submodule
+from wherewasi.home import Home, make_private_folder
+from wherewasi.store import marks, repositories
+
+_STARTED = "tray_started"
+_WELCOME_LOCK = "welcome.lock"
+_LONGEST_POINTER = 4096
+
+
+def claim_welcome(engine: Engine) -> bool:
+    """True at the very first start, if nothing is watched by then."""
+    with engine.store.reading() as connection:
+        if marks.read(connection, _STARTED):
+            return False
+    with engine.store.writing() as connection:
+        marks.save(connection, _STARTED, str(engine.now()))
+        return not repositories.watched_checkouts(connection)
+
+
+def announce_welcome(home: Home) -> BinaryIO:
+    """The welcome window counts as open until this is closed, or its process ends."""
+    make_private_folder(home.data_dir)
+    file = (home.data_dir / _WELCOME_LOCK).open("a+b")
+    fcntl.flock(file, fcntl.LOCK_SH)
+    return file
+
+
+def is_welcome_open(home: Home) -> bool:
+    try:
+        with (home.data_dir / _WELCOME_LOCK).open("r+b") as file:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False
+
+
+def may_offer(engine: Engine, root: Path) -> bool:
+    """Runs no git, since the user has not yet let us look at this repository."""
+    common_dir = git_folders(root)[1]
+    names = _marks_of(common_dir)
+    with engine.store.reading() as connection:
+        known = repositories.at_folder(connection, common_dir)
+        is_settled = (known and known.watched) or any(marks.read(connection, name) for name in names)
+    return not is_settled and not is_submodule(root)
+
+
+def settle(engine: Engine, roots: Iterable[Path]) -> None:
+    """These were offered, or turned down, and are not to be offered again."""
+    names = [name for root in roots for name in _marks_of(git_folders(root)[1])]
+    with engine.store.writing() as connection:
+        for name in names:
+            marks.save(connection, name, "1")
+
+
+def git_folders(root: Path) -> tuple[Path, Path]:
+    """A worktree's own, and the one that it shares with the rest of its clone."""
+    own = _pointed_to(root / ".git", "gitdir:") or root / ".git"
+    common = _pointed_to(own / "commondir") or own
+    return Path(os.path.realpath(own)), Path(os.path.realpath(common))
+
+
+def _pointed_to(file: Path, prefix: str = "") -> Path | None:
+    try:
+        if not file.is_file():
+            return None
+        with file.open("rb") as opened:
+            text = os.fsdecode(opened.read(_LONGEST_POINTER)).removeprefix(prefix).strip()
+    except OSError:
+        return None
+    return file.parent / text if text and "\0" not in text else None
+
+
+def _marks_of(common_dir: Path) -> list[str]:
+    """Its birthmark survives a move, and its path a new clone. Hashed, to keep no list of the unwatched."""
+    traits = filter(None, (str(common_dir), birthmark(common_dir)))
+    return [f"offered:{hashlib.sha256(os.fsencode(each)).hexdigest()[:24]}" for each in traits]

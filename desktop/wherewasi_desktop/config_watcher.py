@@ -1,0 +1,40 @@
+"""Telling a window in its own process that config.toml may have changed."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from wherewasi_desktop.file_watcher import FileWatcher
+
+# An editor may save in several steps.
+_SETTLE_MS = 200
+
+
+class ConfigWatcher(QObject):
+    changed = Signal()
+    _stirred = Signal(object)
+
+    def __init__(self, file: Path) -> None:
+        super().__init__()
+        self._file, self._watcher = file, FileWatcher(self._stirred.emit)
+        self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._stirred.connect(self._note)
+        self._settling.timeout.connect(self._watch)
+        self._settling.timeout.connect(self.changed)
+        with suppress(OSError):  # a folder that is missing cannot be watched
+            file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._watch()
+
+    def close(self) -> None:
+        self._watcher.close()
+        self.blockSignals(True)
+        self._stirred.disconnect(self._note)
+        self._settling.stop()
+
+    def _watch(self) -> None:
+        self._watcher.watch_only({self._file.parent, self._file.resolve().parent})
+
+    def _note(self, path: Path) -> None:
+        if path.name in (self._file.name, self._file.resolve().name):
+            self._settling.start()

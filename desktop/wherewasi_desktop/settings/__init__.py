@@ -1,0 +1,1 @@
+"""The settings window, in a process of its own."""

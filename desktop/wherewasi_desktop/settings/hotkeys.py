@@ -1,0 +1,49 @@
+"""Telling whether a hotkey can be had."""
+
+from wherewasi.config.values import Amendment, Value
+from wherewasi.model.hotkeys import Hotkey
+from wherewasi_desktop.platforms import Hotkeys
+from wherewasi_desktop.settings.form import Form
+from wherewasi_desktop.windows.look import Tone
+from wherewasi_desktop.windows.settings.file_pages import HOTKEYS
+from wherewasi_desktop.windows.settings.recorder import HotkeyField
+from wherewasi_desktop.windows.settings.rows import Page
+
+_UNAVAILABLE = (
+    "This desktop lets no app register a hotkey. In its own keyboard settings, bind keys to the commands "
+    "wherewasi prompt, wherewasi card and wherewasi find."
+)
+
+
+class HotkeyChecking:
+    def __init__(self, form: Form, page: Page, hotkeys: Hotkeys | None) -> None:
+        self._form, self._page, self._hotkeys = form, page, hotkeys
+        self._refused: set[str] = set()
+        form.objections.append(self._object)
+        form.shown.connect(self._show_refused)
+        if hotkeys is None:
+            page.about.say(_UNAVAILABLE, Tone.CAUTION)
+
+    def take_refused(self, keys: set[str]) -> None:
+        """Those that the tray asked for in vain."""
+        self._refused = keys if self._hotkeys else set()
+        self._show_refused()
+
+    def _show_refused(self) -> None:
+        for field in self._page.findChildren(HotkeyField):
+            if field.recorder.keys in self._refused and field.message.isHidden():
+                field.object_to(f"The tray could not have {field.recorder.keys}. Choose other keys.")
+
+    def _object(self, key: str, keys: Value | Amendment) -> str | None:
+        if not key.startswith("hotkeys.") or not keys:
+            return None
+        hotkey = Hotkey.parse(str(keys))
+        # Ours first: the tray holds them, so a trial would blame another program.
+        for name, (title, _) in HOTKEYS.items():
+            if self._form.editing.value(f"hotkeys.{name}") == str(hotkey):
+                return None if key == f"hotkeys.{name}" else f"{hotkey} is already the hotkey for “{title}”."
+        if self._hotkeys is None or hotkey in vars(self._form.editing.settings.hotkeys).values():
+            return None
+        refusal = self._hotkeys.bind({hotkey: lambda: None}).get(hotkey)
+        self._hotkeys.bind({})
+        return f"{hotkey} {refusal}. Choose other keys." if refusal else None

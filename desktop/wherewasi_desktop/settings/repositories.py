@@ -1,0 +1,50 @@
+"""Adding and removing watched repositories."""
+
+from pathlib import Path
+
+from wherewasi.engine import Engine
+from wherewasi.model.text import counted
+from wherewasi.operations import watching
+from wherewasi_desktop.errands import Errands
+from wherewasi_desktop.windows.folders import short_path
+from wherewasi_desktop.windows.look import Tone
+from wherewasi_desktop.windows.settings.lists import Item
+from wherewasi_desktop.windows.settings.repositories import RepositoriesPage
+
+
+class Repositories:
+    def __init__(self, page: RepositoriesPage, errands: Errands) -> None:
+        self._page, self._errands, self._message = page, errands, page.heading.message
+        page.items.removal_wanted.connect(self._remove)
+
+    def read(self) -> None:
+        self._errands.run(_watched, self._show, self._message.tell_error)
+
+    def add(self, folder: str) -> None:
+        self._message.tell("Adding…")
+        self._errands.run(lambda it: watching.watch(it, Path(folder)), self._added, self._message.tell_error)
+
+    def _added(self, watched: watching.Watched) -> None:
+        skipped = (f"Skipped {path.name}: {error.message}" for path, error in watched.skipped)
+        self._message.tell(" ".join(skipped), Tone.BAD)
+        self.read()
+
+    def _remove(self, folder: str) -> None:
+        self._message.tell("")
+        self._errands.run(
+            lambda it: watching.unwatch(it, Path(folder)), lambda _: self.read(), self._message.tell_error
+        )
+
+    def _show(self, items: list[Item]) -> None:
+        count = counted(len(items), "repository", "repositories")
+        self._page.heading.title.say(f"Watching {count}" if items else "Nothing is watched yet")
+        self._page.items.fill(items)
+
+
+def _watched(engine: Engine) -> list[Item]:
+    """One for each clone, as watching covers its worktrees. The main one is listed first."""
+    items: dict[str, Item] = {}
+    for each in watching.watched_checkouts(engine):
+        detail = short_path(each.path) + " · missing" * (not each.path.is_dir())
+        items.setdefault(each.repository_id, Item(str(each.path), each.project.name, detail))
+    return sorted(items.values(), key=lambda it: (it.title.lower(), it.id))

@@ -1,0 +1,117 @@
+"""Wiring the settings window's parts together."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QTimer
+
+from wherewasi.engine import Engine
+from wherewasi.home import Home
+from wherewasi.operations import doctor
+from wherewasi_desktop.config_watcher import ConfigWatcher
+from wherewasi_desktop.errands import Errands
+from wherewasi_desktop.platforms import Hotkeys
+from wherewasi_desktop.platforms.autostart import Autostart
+from wherewasi_desktop.settings.form import Form
+from wherewasi_desktop.settings.hotkeys import HotkeyChecking
+from wherewasi_desktop.settings.keys import Keys
+from wherewasi_desktop.settings.login import Login
+from wherewasi_desktop.settings.models import Models
+from wherewasi_desktop.settings.repositories import Repositories
+from wherewasi_desktop.tray_hotkeys import refused_hotkeys
+from wherewasi_desktop.windows.look import Look
+from wherewasi_desktop.windows.settings.health import State
+from wherewasi_desktop.windows.settings.rows import Page
+from wherewasi_desktop.windows.settings.window import SettingsWindow
+
+# The store raises no event when a command or the background worker changes it.
+_LOOK_AGAIN_MS = 3000
+
+
+class Session(QObject):
+    def __init__(self, home: Home, look: Look, autostart: Autostart, hotkeys: Hotkeys | None) -> None:
+        super().__init__()
+        self.window = window = SettingsWindow(look)
+        # Apart, since the keyring may wait for a password, and a model for its download.
+        self._store, self._keyring, self._model, self._checks = (
+            Errands(home, name) for name in ("store", "keyring", "model", "checks")
+        )
+        self._form, self._watcher = Form(home, window), ConfigWatcher(home.config_file)
+        self._hotkeys = HotkeyChecking(self._form, window.hotkeys, hotkeys)
+        self._models = Models(window.models, self._form, self._store, self._model)
+        self._repositories = Repositories(window.repositories, self._store)
+        self._keys, self._login = Keys(window.keys, self._keyring), Login(window.login, autostart)
+        self._is_checking = self._is_finished = False
+        self._readers: dict[Page, Callable[[], None]] = {
+            window.pages[0]: self._login.read,
+            window.repositories: self._repositories.read,
+            window.hotkeys: self._ask_tray,
+            window.models: self._models.read,
+            window.keys: self._keys.read,
+            window.health: self._check,
+        }
+        self._looking = QTimer(self, interval=_LOOK_AGAIN_MS)
+        self._connect()
+        self._form.start()
+        self._looking.start()
+
+    def close(self, seconds: float | None = None) -> None:
+        """With `seconds`, it waits that long for what the user changed, and not for a model or the checks."""
+        if not self._is_finished:
+            self._finish()
+        self.window.hide()
+        self._looking.stop()
+        self._watcher.close()
+        for errands in (self._store, self._keyring):
+            errands.close(seconds)
+        for errands in (self._model, self._checks):
+            errands.close(seconds and 0)
+
+    def _connect(self) -> None:
+        window = self.window
+        window.may_close = self._finish
+        window.navigation.currentRowChanged.connect(self._read_page)
+        window.health.again.clicked.connect(self._check)
+        window.repositories.add_folder.clicked.connect(
+            lambda: window.choose("Watch a repository, or a folder of them", self._repositories.add)
+        )
+        self._watcher.changed.connect(self._form.follow_file)
+        self._watcher.changed.connect(self._look_again)
+        self._looking.timeout.connect(self._look_again)
+
+    def _finish(self) -> bool:
+        self._keys.finish()
+        self._is_finished = self._form.finish(self._models.unfinished)
+        return self._is_finished
+
+    def _read_page(self) -> None:
+        self.window.flag_mistakes()
+        if read := self._readers.get(self.window.page):
+            read()
+
+    def _look_again(self) -> None:
+        if self.window.page is not self.window.health:  # its checks read the whole journal
+            self._read_page()
+
+    def _ask_tray(self) -> None:
+        self._store.run(
+            refused_hotkeys, lambda keys: self._hotkeys.take_refused(keys or set()), lambda _: None
+        )
+
+    def _check(self) -> None:
+        if not self._is_checking:
+            self._is_checking = True
+            self.window.health.summary.title.say("Checking…")
+            self._checks.run(
+                _states,
+                self._checked,
+                lambda it: self._checked([("checks", False, f"{it.message} {it.hint}")]),
+            )
+
+    def _checked(self, states: list[State]) -> None:
+        self._is_checking = False
+        self.window.health.fill(states)
+        self.window.flag_mistakes()
+
+
+def _states(engine: Engine) -> list[State]:
+    return [(each.name, each.ok, each.detail) for each in doctor.run_checks(engine, engine.home.data_dir)]

@@ -1,0 +1,1 @@
+"""The window of the first run, in a process of its own."""

@@ -1,0 +1,114 @@
+"""The first run: finding repositories, and watching those that the user ticks."""
+
+import time
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+
+from wherewasi.config import load_settings
+from wherewasi.engine import Engine
+from wherewasi.errors import WherewasiError
+from wherewasi.home import Home
+from wherewasi.model.text import ago
+from wherewasi.operations import choosing, offering
+from wherewasi.operations.choosing import Candidate
+from wherewasi.operations.discovering import discover
+from wherewasi_desktop.config_watcher import ConfigWatcher
+from wherewasi_desktop.errands import Errands
+from wherewasi_desktop.platforms.autostart import Autostart
+from wherewasi_desktop.settings.login import Login
+from wherewasi_desktop.tray_hotkeys import refused_hotkeys
+from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.windows.welcome.window import WelcomeWindow
+
+_COMMANDS = {"capture": "wherewasi prompt", "resume": "wherewasi card"}
+_NONE_FOUND = "No repository was found in your home folder. Add the folder that holds yours."
+_CUT_SHORT = "Not every folder was looked in. Add any that is missing."
+_NO_TRAY = "Nothing is saved by itself until you start wherewasi tray."
+_NO_KEYS = "Where a command is shown, no hotkey works. Choose one in Settings, or bind the command yourself."
+
+
+class Session(QObject):
+    def __init__(self, home: Home, look: Look, autostart: Autostart) -> None:
+        super().__init__()
+        self._home, self._presence = home, offering.announce_welcome(home)
+        self.window = window = WelcomeWindow(look)
+        self._store, self._search = Errands(home, "store"), Errands(home, "search")
+        self._login, self._watcher = Login(window.login, autostart), ConfigWatcher(home.config_file)
+        self._is_choosing = False
+        window.add_folder.clicked.connect(
+            lambda: window.choose("A repository, or a folder of them", self._add)
+        )
+        window.start.clicked.connect(self._choose)
+        self._watcher.changed.connect(self._follow_settings)
+        self._follow_settings()
+        self._search.run(_find, self._show_found, self._search_failed)
+
+    def close(self, seconds: float | None = None) -> None:
+        """With `seconds`, it waits that long for what the user chose, and not for the search."""
+        self.window.hide()
+        self._watcher.close()
+        self._store.close(seconds)
+        self._search.close(seconds and 0)
+        self._presence.close()
+
+    def _follow_settings(self) -> None:
+        self._settings = load_settings(self._home.config_file)
+        self.window.look.set_theme(self._settings.theme)
+        self._show_hotkeys(set())
+        self._store.run(refused_hotkeys, self._show_hotkeys, self.window.tray_news.tell_error)
+
+    def _show_hotkeys(self, refused: set[str] | None) -> None:
+        wanted = {name: str(keys) for name, keys in vars(self._settings.hotkeys).items() if keys}
+        working = {name: keys for name, keys in wanted.items() if keys not in (refused or ())}
+        self.window.show_hotkeys(_COMMANDS | working)
+        news = _NO_TRAY if refused is None else _NO_KEYS * bool(_COMMANDS.keys() - working)
+        self.window.tray_news.tell(news, Tone.CAUTION)
+
+    def _show_found(self, found: tuple[list[Candidate], bool]) -> None:
+        candidates, is_complete = found
+        self._list(candidates)
+        if not is_complete:
+            self.window.news.tell(_CUT_SHORT)
+
+    def _search_failed(self, error: WherewasiError) -> None:
+        self._list([])
+        self.window.news.tell_error(error)
+
+    def _add(self, folder: str) -> None:
+        self.window.news.tell("")
+        self._store.run(
+            lambda _: choosing.candidates_in(Path(folder))[::-1],
+            partial(self._list, first=True),
+            self.window.news.tell_error,
+        )
+
+    def _list(self, candidates: list[Candidate], first: bool = False) -> None:
+        for each in candidates:
+            used = ago(time.time() - each.used_at) if each.used_at else "missing"
+            self.window.list.put(each.root, used, each.is_ticked, first)
+        self.window.show_list(_NONE_FOUND)
+
+    def _choose(self) -> None:
+        if not self._is_choosing:
+            self._is_choosing, ticks = True, self.window.list
+            self.window.news.tell("Taking a first look…")
+            task = partial(choosing.choose, ticked=ticks.roots(True), unticked=ticks.roots(False))
+            self._store.run(task, self._chosen, self._not_chosen)
+
+    def _chosen(self, failed: list[tuple[Path, WherewasiError]]) -> None:
+        if not failed:
+            self.window.close()
+            return
+        (root, error), more = failed[0], f" and {len(failed) - 1} more" * (len(failed) > 1)
+        self._not_chosen(WherewasiError(f"Could not watch {root.name}{more}. {error.message}", error.hint))
+
+    def _not_chosen(self, error: WherewasiError) -> None:
+        self._is_choosing = False
+        self.window.news.tell_error(error)
+
+
+def _find(engine: Engine) -> tuple[list[Candidate], bool]:
+    discovery = discover(Path.home())
+    return choosing.candidates(engine, discovery.found), discovery.is_complete

@@ -1,0 +1,45 @@
+"""The one offer to watch a repository. It never takes the keyboard, and fades."""
+
+from PySide6.QtCore import Qt, QTimer, Signal
+
+from wherewasi_desktop.windows.controls import Button, CloseButton, column, row
+from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.windows.surface import PADDING, Surface
+from wherewasi_desktop.windows.text import Text
+
+OFFER_TITLE = "Watch this repository?"
+_READING_MS = 15_000
+_WHY = "It saves where you were when you leave, and shows you when you return. Nothing is written in it."
+
+
+class OfferWindow(Surface):
+    accepted = Signal()
+
+    def __init__(self, look: Look) -> None:
+        super().__init__(look, OFFER_TITLE, takes_keyboard=False)
+        self.folder = Text(look, look.code, Tone.ACCENT, elide=Qt.TextElideMode.ElideMiddle)
+        self.watch, close = Button(look, "Watch it", primary=True), CloseButton(look, "Do not watch it")
+        later = Text(look, look.small, Tone.QUIET, "Asked once. Settings can add it later.", lines=2)
+        layout = column(self, 6, (PADDING, 14, PADDING - 8, 14))
+        layout.addLayout(row(Text(look, look.title, text=OFFER_TITLE), None, close))
+        layout.addWidget(self.folder)
+        layout.addWidget(Text(look, look.small, Tone.QUIET, _WHY, lines=3))
+        layout.addSpacing(4)
+        layout.addLayout(row(self.watch, later, fill=later))
+        self.countdown = QTimer(self, interval=_READING_MS)
+        self.countdown.timeout.connect(self._time_up)
+        self.watch.clicked.connect(self.accepted)
+        close.clicked.connect(self.dismiss)
+
+    def fill(self, folder: str) -> None:
+        self.folder.say(folder)
+        self.setAccessibleDescription(self.folder.text())
+        self.countdown.start()
+
+    def put_away(self) -> None:
+        self.countdown.stop()
+        super().put_away()
+
+    def _time_up(self) -> None:
+        if not self.underMouse():
+            self.fade()

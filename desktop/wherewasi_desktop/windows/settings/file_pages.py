@@ -1,0 +1,159 @@
+"""The pages that mostly stand for keys of config.toml, and what they say about each."""
+
+from wherewasi_desktop.windows.inputs import Switch
+from wherewasi_desktop.windows.look import Look
+from wherewasi_desktop.windows.settings.fields import (
+    ChoiceField,
+    FlagField,
+    MemberField,
+    NumberField,
+    TextField,
+)
+from wherewasi_desktop.windows.settings.lists import CalendarField, ListField
+from wherewasi_desktop.windows.settings.recorder import HotkeyField
+from wherewasi_desktop.windows.settings.rows import Page, Row
+
+HOTKEYS = {
+    "capture": ("Leave a note", "Saves where you are, and asks what you were thinking."),
+    "resume": ("Where was I?", "Shows the card for the repository that you are in."),
+    "search": ("Search", "Opens the search over your notes and snapshots."),
+}
+_SOURCES = {
+    "git": ("Upstream commits", "Fetches from your remote. No branch of yours moves."),
+    "dependencies": (
+        "Dependencies",
+        "Sends public packages' names and versions to deps.dev, OSV and their forges.",
+    ),
+    "forge": (
+        "Pull requests and issues",
+        "Sends the repository's and the branch's name to GitHub or GitLab.",
+    ),
+    "docs": ("Documents", "Reads changed documents, and requests pages that you pinned or linked."),
+    "web": ("The web", "Searches for pages about your hypothesis, if you allow it below."),
+}
+_CONSENT = (
+    "Sends your hypothesis or topic to Tavily, Brave or your SearXNG, or else to Stack Overflow and GitHub. "
+    "Code, paths, secrets and the project's names are taken out first; a private name that looks like an "
+    "ordinary word is not."
+)
+_ENDPOINTS = {
+    "github": "GitHub Enterprise",
+    "gitlab": "GitLab",
+    "searxng": "SearXNG",
+    "tavily": "Tavily",
+    "brave": "Brave Search",
+    "stackexchange": "Stack Exchange",
+    "deps_dev": "deps.dev",
+    "osv": "OSV",
+}
+
+
+class LoginRow(Row):
+    def __init__(self, look: Look) -> None:
+        switch = Switch(look, "Start at login")
+        super().__init__(look, "Start at login", "Snapshots are taken only while it runs.", switch)
+        self.switch = switch
+
+
+def general(look: Look, login: LoginRow) -> Page:
+    page, themes = Page(look, "General"), {"system": "System", "light": "Light", "dark": "Dark"}
+    page.group("", login)
+    page.group(
+        "Appearance",
+        ChoiceField(look, "appearance.theme", "Theme", "", themes),
+        FlagField(
+            look,
+            "appearance.presenting",
+            "Hide note text while presenting",
+            "Turn this on before you share your screen.",
+        ),
+    )
+    thinning = "Older snapshots without a note are thinned to one a day, for good. 0 keeps them all."
+    page.group("History", NumberField(look, "retention.thin_after_days", "Thin after", thinning, "days"))
+    return page
+
+
+def timing(look: Look) -> Page:
+    page = Page(look, "Timing", "When the card appears, and when a nudge may ask what you were thinking.")
+    away = "This long away or idle, and the card greets you."
+    page.group("The card", NumberField(look, "attention.away_after", "Away after", away))
+    page.group(
+        "Nudges",
+        NumberField(
+            look, "attention.nudge_after", "Nudge after", "Time in another app. A call asks at once."
+        ),
+        NumberField(look, "attention.min_work", "Least work", "Work since your last note, before it asks."),
+        NumberField(look, "attention.cooldown", "Between nudges", "It doubles with each one you ignore."),
+    )
+    quiet, end = "No nudges in this span, such as 22:00-08:00.", "One nudge at this time, such as 17:30."
+    page.group(
+        "Your day",
+        TextField(look, "attention.quiet_hours", "Quiet hours", quiet, "None", 14.5),
+        TextField(look, "attention.end_of_day", "End of day", end, "None", 14.5),
+    )
+    return page
+
+
+class CalendarPage(Page):
+    def __init__(self, look: Look) -> None:
+        super().__init__(look, "Calendars", "A nudge two minutes before a meeting, while you still remember.")
+        sources = "An ICS file, or a calendar's private address. Only an address's host is shown."
+        emails = "Meetings that you declined under one of these bring no nudge."
+        self.sources = CalendarField(look, "calendar.sources", "Calendars", sources, "Paste an address")
+        self.group("", self.sources)
+        self.group("", ListField(look, "calendar.emails", "My email addresses", emails, "you@example.com"))
+
+
+def hotkeys(look: Look) -> Page:
+    page = Page(look, "Hotkeys", "They work in any app. Choose one, then press the new keys.")
+    page.group("", *(HotkeyField(look, f"hotkeys.{name}", *words) for name, words in HOTKEYS.items()))
+    return page
+
+
+def apps(look: Look) -> Page:
+    page = Page(look, "Apps", "The common editors, terminals and call apps are known already.")
+    opens = "Opens {path} at {line}, in place of the editor that you were using."
+    page.group("Editor", TextField(look, "editor.command", "Editor command", opens, "hx {path}:{line}"))
+    calls, terminals = (
+        "Leaving for one brings a nudge at once.",
+        "A job in a repository there counts as work.",
+    )
+    example = "A window class, as xprop WM_CLASS prints it"
+    page.group(
+        "Other apps",
+        ListField(look, "apps.calls", "Call apps", calls, example),
+        ListField(look, "apps.terminals", "Terminals", terminals, example),
+    )
+    return page
+
+
+def explore(look: Look) -> Page:
+    page = Page(look, "Explore", "What Explore looks at when you ask. It never sends code or a diff.")
+    sources = (MemberField(look, "explore.sources", name, *words) for name, words in _SOURCES.items())
+    page.group("Sources", *sources)
+    fetching = "Fetches from your remotes each hour, unasked, so that the card knows what moved."
+    page.group(
+        "Permissions",
+        FlagField(look, "explore.web_consent", "Allow web search", _CONSENT),
+        FlagField(look, "explore.background_fetch", "Fetch in the background", fetching),
+    )
+    mirrors = "Registries that hold only public packages. Names from any other are never sent."
+    page.group(
+        "Packages", ListField(look, "explore.public_indexes", "Public mirrors", mirrors, "A host name")
+    )
+    return page
+
+
+def endpoints(look: Look) -> Page:
+    page = Page(
+        look, "Endpoints", "Base addresses, for services that you host. A service's key goes there too."
+    )
+    usual = {"github": "https://HOST", "gitlab": "https://HOST", "searxng": "https://HOST"}
+    page.group(
+        "",
+        *(
+            TextField(look, f"explore.endpoints.{name}", title, "", usual.get(name, "The usual one"), 24)
+            for name, title in _ENDPOINTS.items()
+        ),
+    )
+    return page

@@ -1,0 +1,73 @@
+"""The page that says how each part is doing, by a shape and a word as well as a colour."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from wherewasi.model.text import counted, one_line
+from wherewasi_desktop.windows.controls import Button, row, smooth_painter
+from wherewasi_desktop.windows.inputs import paint_tick
+from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.windows.settings.rows import Page, Row
+from wherewasi_desktop.windows.text import Text
+
+State = tuple[str, bool, str]
+"""A part's name, whether it works, and the details."""
+
+_TOP = Qt.AlignmentFlag.AlignTop
+
+
+class _Mark(QWidget):
+    def __init__(self, look: Look, ok: bool) -> None:
+        super().__init__()
+        self._look, self._ok = look, ok
+        self.setFixedSize(18, 18)
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        centre = QRectF(self.rect()).center()
+        with smooth_painter(self) as painter:
+            if self._ok:
+                paint_tick(painter, self._look, Tone.GOOD, centre)
+                return
+            painter.setBrush(self._look.colour(Tone.BAD))
+            painter.drawEllipse(centre, 8, 8)
+            painter.setPen(QPen(self._look.colour(Tone.SURFACE), 2, c=Qt.PenCapStyle.RoundCap))
+            painter.drawLine(centre + QPointF(0, -4), centre + QPointF(0, 0.5))
+            painter.drawPoint(centre + QPointF(0, 4))
+
+
+class HealthPage(Page):
+    def __init__(self, look: Look) -> None:
+        super().__init__(look, "Health")
+        self.again = Button(look, "Check again")
+        self.summary = Row(look, "Checking…", "The same checks as wherewasi doctor.", self.again)
+        self.group("", self.summary)
+        self._list = self.group("")
+        self._list.hide()
+        self.states: list[State] = []
+
+    def fill(self, states: Sequence[State]) -> None:
+        """What needs attention comes first."""
+        self.states = sorted(states, key=lambda each: each[1])
+        failed = sum(not ok for _, ok, _ in states)
+        needs = f"{counted(failed, 'part needs', 'parts need')} attention"
+        self.summary.title.say(needs if failed else "Everything is working")
+        self._list.clear()
+        for state in self.states:
+            self._list.add(self._line(*state))
+        self._list.show()
+
+    def _line(self, name: str, ok: bool, detail: str) -> QWidget:
+        look, line, name = self.look, QWidget(), one_line(name[:1].upper() + name[1:])
+        title = Text(look, look.body, text=name, elide=Qt.TextElideMode.ElideRight)
+        title.setFixedWidth(9 * look.em)
+        words = Text(look, look.small, Tone.QUIET if ok else Tone.TEXT, one_line(detail), lines=8)
+        verdict = Text(look, look.caption, Tone.GOOD if ok else Tone.BAD, "OK" if ok else "Problem")
+        line.setLayout(parts := row(mark := _Mark(look, ok), title, words, verdict, fill=words))
+        parts.setContentsMargins(12, 7, 14, 7)
+        for part in (mark, title):
+            parts.setAlignment(part, _TOP)
+        line.setAccessibleName(f"{name}: {verdict.text()}. {words.text()}")
+        return line

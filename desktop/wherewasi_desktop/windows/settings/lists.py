@@ -1,0 +1,130 @@
+"""Lists whose items can be removed, and the settings that are lists."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from wherewasi.config.values import Amendment, Value
+from wherewasi.model.text import one_line
+from wherewasi_desktop.windows.controls import Button, CloseButton, Well, column, row
+from wherewasi_desktop.windows.folders import short_path
+from wherewasi_desktop.windows.inputs import Line
+from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.windows.settings.fields import Field
+from wherewasi_desktop.windows.text import Text
+
+_HOST = re.compile(r"(?:[a-z][a-z0-9+.-]*:/+)?(?:[^/?#]*@)?(\[[^\]]*\]|[\w.-]*)", re.I)
+_PATH_STARTS = ("/", "~", ".")
+
+
+@dataclass(frozen=True)
+class Item:
+    id: str
+    title: str
+    detail: str = ""
+    is_removable: bool = True
+
+
+class Items(QWidget):
+    removal_wanted = Signal(str)
+
+    def __init__(self, look: Look, verb: str, after: QWidget) -> None:
+        """`after` gets the keyboard when the item that had it goes."""
+        super().__init__()
+        self._look, self._verb, self._after = look, verb, after
+        self.items: list[Item] = []
+        self._lines = column(self, 4)
+        self.hide()
+
+    def fill(self, items: Sequence[Item]) -> None:
+        if list(items) == self.items:
+            return
+        if (focused := self.window().focusWidget()) and self.isAncestorOf(focused):
+            self._after.setFocus()
+        while (old := self._lines.takeAt(0)) and (line := old.widget()):
+            line.hide()
+            line.deleteLater()
+        self.items = list(items)
+        for item in items:
+            self._lines.addWidget(line := self._line(item))
+            line.show()
+        self.setVisible(bool(items))
+
+    def _line(self, item: Item) -> QWidget:
+        look, middle, line = self._look, Qt.TextElideMode.ElideMiddle, Well(self._look)
+        title = Text(look, look.body, text=one_line(item.title), elide=middle)
+        detail = Text(look, look.small, Tone.QUIET, one_line(item.detail), elide=middle)
+        line.setLayout(parts := row(title, detail, None, gap=10))
+        parts.setContentsMargins(10, 0, 4, 0)
+        line.setFixedHeight(title.sizeHint().height() + look.em)
+        if item.is_removable:
+            parts.addWidget(remove := CloseButton(look, f"{self._verb} {title.text()}"))
+            remove.setToolTip(self._verb)
+            remove.clicked.connect(lambda: self.removal_wanted.emit(item.id))
+        return line
+
+
+class ListField(Field):
+    input: Line
+
+    def __init__(self, look: Look, key: str, title: str, about: str, example: str) -> None:
+        super().__init__(look, key, title, about)
+        self.input, self.add = Line(look, f"Add to {title}", example), Button(look, "Add")
+        self.add.setAccessibleName(f"Add it to {title}")
+        self.items, self.adding = Items(look, "Remove", self.input), row(self.input, self.add, gap=4)
+        self.lines.insertWidget(1, self.items)
+        self.lines.insertLayout(2, self.adding)
+        self._is_adding = False
+        self.items.removal_wanted.connect(lambda name: self.edited.emit(Amendment(removed=(name,))))
+        self.input.returnPressed.connect(self._add)
+        self.input.abandoned.connect(self.abandoned)
+        self.add.clicked.connect(self._add)
+
+    def show_value(self, value: Value) -> None:
+        self.items.fill([self._item(each) for each in value] if isinstance(value, list) else [])
+
+    def accept(self) -> None:
+        if self._is_adding:
+            self.input.show_text("")
+
+    def _add(self) -> None:
+        if text := self.input.text().strip():
+            self._is_adding = True
+            self.edited.emit(Amendment(added=(self._as_stored(text),)))
+            self._is_adding = False
+
+    def _as_stored(self, text: str) -> str:
+        return text.lower()
+
+    def _item(self, text: str) -> Item:
+        return Item(text, text)
+
+
+class CalendarField(ListField):
+    """Whoever has a calendar's address can read it, so no more than its host is ever on screen."""
+
+    def __init__(self, look: Look, key: str, title: str, about: str, example: str) -> None:
+        super().__init__(look, key, title, about, example)
+        self.browse = Button(look, "Choose a file…")
+        self.adding.addWidget(self.browse)
+        self.input.textChanged.connect(self._conceal)
+
+    def add_file(self, path: str) -> None:
+        self.edited.emit(Amendment(added=(path,)))
+
+    def _conceal(self, text: str) -> None:
+        is_address = "/" in text and not text.strip().startswith(_PATH_STARTS)
+        self.input.setEchoMode(QLineEdit.EchoMode.Password if is_address else QLineEdit.EchoMode.Normal)
+
+    def _as_stored(self, text: str) -> str:
+        return text
+
+    def _item(self, text: str) -> Item:
+        if text.startswith(_PATH_STARTS) or not re.search(r"[/?@:]", text):
+            return Item(text, Path(text).name or text, short_path(Path(text).parent))
+        found = _HOST.match(text)
+        return Item(text, (found and found[1]) or "An address", "the rest of the address is hidden")

@@ -1,0 +1,20 @@
+"""The page of watched repositories."""
+
+from wherewasi_desktop.windows.controls import Button
+from wherewasi_desktop.windows.look import Look
+from wherewasi_desktop.windows.settings.lists import Items
+from wherewasi_desktop.windows.settings.rows import Page, Row
+
+_ABOUT = (
+    "These get snapshots, nudges and cards. Nothing is written in them, and removing one keeps its history."
+)
+
+
+class RepositoriesPage(Page):
+    def __init__(self, look: Look) -> None:
+        super().__init__(look, "Repositories", _ABOUT)
+        self.add_folder = Button(look, "Add a folder…", primary=True)
+        self.heading = Row(look, "Reading…", "Add a repository, or a folder of them.", self.add_folder)
+        self.items = Items(look, "Stop watching", self.add_folder)
+        self.heading.lines.addWidget(self.items)
+        self.group("", self.heading)

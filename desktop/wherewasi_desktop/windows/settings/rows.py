@@ -1,0 +1,119 @@
+"""How a page is laid out: groups of rows, each with a title, its controls, and room for a message."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
+
+from wherewasi.errors import WherewasiError
+from wherewasi.model.text import one_line
+from wherewasi_desktop.windows.controls import Rule, Well, column, row
+from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.windows.search.parts import dress_scroller
+from wherewasi_desktop.windows.text import Text
+
+MARGINS = (14, 9, 12, 9)
+
+
+class Message(Text):
+    """What became of an edit. A mistake has a mark as well as its colour."""
+
+    def __init__(self, look: Look, lines: int = 6) -> None:
+        super().__init__(look, look.small, Tone.QUIET, lines=lines)
+        self.hide()
+
+    def tell(self, text: str, tone: Tone = Tone.QUIET) -> None:
+        marked = f"{'⚠ ' * (tone in (Tone.BAD, Tone.CAUTION))}{text}" if text else ""
+        if text and marked != self.text() and QAccessible.isActive():
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, one_line(text)))
+        self.say(marked, tone)
+
+    def tell_error(self, error: WherewasiError) -> None:
+        self.tell(f"{error.message} {error.hint}", Tone.BAD)
+
+
+class Row(QWidget):
+    def __init__(self, look: Look, title: str, about: str = "", *controls: QWidget) -> None:
+        super().__init__()
+        self.title = Text(look, look.body, text=one_line(title), elide=Qt.TextElideMode.ElideMiddle)
+        self.about, self.message = Text(look, look.small, Tone.QUIET, lines=8), Message(look)
+        words = QWidget()
+        stack = column(words, 1)
+        stack.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        stack.addWidget(self.title)
+        stack.addWidget(self.about)
+        self.about.say(about)
+        self.line = row(words, *controls, fill=words)
+        self.line.insertSpacing(1, 8)
+        self.lines = column(self, 6, MARGINS)
+        self.lines.addLayout(self.line)
+        self.lines.addWidget(self.message)
+        for control in controls:
+            control.setAccessibleDescription(self.about.text())
+
+
+class Group(Well):
+    def __init__(self, look: Look, *rows: QWidget) -> None:
+        super().__init__(look, Tone.SURFACE, Tone.RULE)
+        self._rows = column(self, 0, (1, 2, 1, 2))
+        for each in rows:
+            self.add(each)
+
+    def add(self, part: QWidget) -> None:
+        if self._rows.count():
+            self._rows.addWidget(Rule(self._look))
+        self._rows.addWidget(part)
+        part.show()
+
+    def set_shown(self, part: QWidget, is_shown: bool) -> None:
+        """With the rule above it."""
+        part.setVisible(is_shown)
+        if (above := self._rows.itemAt(self._rows.indexOf(part) - 1)) and (rule := above.widget()):
+            rule.setVisible(is_shown)
+
+    def clear(self) -> None:
+        while (item := self._rows.takeAt(0)) and (part := item.widget()):
+            part.hide()
+            part.deleteLater()
+
+
+class Page(QScrollArea):
+    def __init__(self, look: Look, title: str, about: str = "") -> None:
+        super().__init__()
+        self.look, self.title = look, title
+        self.setAccessibleName(title)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setWidgetResizable(True)
+        self.setWidget(content := QWidget())
+        content.setAutoFillBackground(False)
+        self.viewport().setAutoFillBackground(False)
+        self._parts = column(content, 6, (26, 20, 26, 24))
+        self._parts.addStretch()
+        self.add(Text(look, look.headline, text=title))
+        self.about = Text(look, look.small, Tone.QUIET, lines=5)
+        self.add(self.about)
+        self.about.say(about)
+        look.changed.connect(self._dress)
+        self._dress()
+        if isinstance(application := QApplication.instance(), QApplication):
+            application.focusChanged.connect(self._reveal)
+
+    def add(self, part: QWidget, gap: int = 0) -> None:
+        self._parts.insertSpacing(self._parts.count() - 1, gap)
+        self._parts.insertWidget(self._parts.count() - 1, part)
+
+    def section(self, caption: str, part: QWidget) -> None:
+        if caption:
+            self.add(Text(self.look, self.look.caption, Tone.QUIET, caption), gap=12)
+        self.add(part, gap=0 if caption else 8)
+
+    def group(self, caption: str, *rows: QWidget) -> Group:
+        self.section(caption, group := Group(self.look, *rows))
+        return group
+
+    def _reveal(self, _: QWidget | None, focused: QWidget | None) -> None:
+        """Not under the pointer, where it would move a control away in the middle of a click."""
+        if focused and self.isAncestorOf(focused) and not QApplication.mouseButtons():
+            self.ensureWidgetVisible(focused, 0, 4 * self.look.em)
+
+    def _dress(self) -> None:
+        dress_scroller(self, self.look)

@@ -1,0 +1,82 @@
+"""The settings window: the list of pages, the page, and a word about the file."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from wherewasi_desktop.windows.controls import Button, Rule, column, row
+from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.windows.settings import file_pages
+from wherewasi_desktop.windows.settings.fields import Field
+from wherewasi_desktop.windows.settings.health import HealthPage
+from wherewasi_desktop.windows.settings.keys import KeysPage
+from wherewasi_desktop.windows.settings.models import ModelsPage
+from wherewasi_desktop.windows.settings.navigation import Navigation
+from wherewasi_desktop.windows.settings.repositories import RepositoriesPage
+from wherewasi_desktop.windows.settings.rows import Message, Page
+from wherewasi_desktop.windows.sheet import Sheet
+
+SETTINGS_TITLE = "Settings"
+_SIDE_EMS = 12
+
+
+class SettingsWindow(Sheet):
+    def __init__(self, look: Look) -> None:
+        super().__init__(look, SETTINGS_TITLE, QSize(62, 45))
+        self.login, self.repositories = file_pages.LoginRow(look), RepositoriesPage(look)
+        self.calendars, self.hotkeys = file_pages.CalendarPage(look), file_pages.hotkeys(look)
+        self.models, self.keys, self.health = ModelsPage(look), KeysPage(look), HealthPage(look)
+        self.pages: list[Page] = [
+            *(file_pages.general(look, self.login), self.repositories, file_pages.timing(look)),
+            *(self.calendars, self.hotkeys, file_pages.apps(look), self.models),
+            *(file_pages.explore(look), file_pages.endpoints(look), self.keys, self.health),
+        ]
+        self.fields = [field for page in self.pages for field in page.findChildren(Field)]
+        self.navigation, self._stack = Navigation(look, [each.title for each in self.pages]), QStackedWidget()
+        self.news, self.discard = Message(look), Button(look, "Discard")
+        self.discard.setAccessibleName("Discard the unsaved changes")
+        self._lay_out()
+        self.setMinimumSize((QSize(52, 26) * look.em).boundedTo(self.size()))
+        self.navigation.currentRowChanged.connect(self._stack.setCurrentIndex)
+        self.navigation.setFocus()
+        for keys, by in ("Ctrl+PgDown", 1), ("Ctrl+PgUp", -1):
+            QShortcut(QKeySequence(keys), self).activated.connect(lambda it=by: self.navigation.step(it))
+        self.calendars.sources.browse.clicked.connect(
+            lambda: self.choose(
+                "Choose a calendar", self.calendars.sources.add_file, "Calendars (*.ics);;All (*)"
+            )
+        )
+
+    @property
+    def page(self) -> Page:
+        return self.pages[self.navigation.currentRow()]
+
+    def flag_mistakes(self) -> None:
+        """Beside each page's name, since a message on another page would go unseen."""
+        for number, page in enumerate(self.pages):
+            wrong = any(it.tone is Tone.BAD and not it.isHidden() for it in page.findChildren(Message))
+            failing = page is self.health and not all(ok for _, ok, _ in self.health.states)
+            self.navigation.flag(number, wrong or failing)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            painter.fillRect(side := self._side.geometry(), self.look.colour(Tone.WELL))
+            painter.fillRect(side.right(), 0, 1, side.height(), self.look.colour(Tone.RULE))
+
+    def _lay_out(self) -> None:
+        self._side, main = QWidget(), QWidget()
+        self._side.setFixedWidth(_SIDE_EMS * self.look.em)
+        column(self._side, 0, (10, 14, 11, 10)).addWidget(self.navigation)
+        for page in self.pages:
+            self._stack.addWidget(page)
+        # It has little else for the keyboard to scroll it by.
+        self.health.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        foot = row(self.news, self.discard, fill=self.news)
+        foot.setContentsMargins(26, 10, 22, 10)
+        parts = column(main, 0)
+        parts.addWidget(self._stack, 1)
+        parts.addWidget(Rule(self.look))
+        parts.addLayout(foot)
+        self.setLayout(row(self._side, main, gap=0, fill=main))
+        self.discard.hide()
