@@ -1,5 +1,6 @@
 """`wherewasi standup`."""
 
-import click
 
-COMMANDS: tuple[click.Command, ...] = ()
+from wherewasi.cli.calendar import calendar
+
+COMMANDS = (calendar,)

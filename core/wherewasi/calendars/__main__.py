@@ -1,0 +1,18 @@
+"""The tray's child process. It takes the addresses from config.toml, since anyone can read a command line."""
+
+import sys
+import time
+from pathlib import Path
+
+from wherewasi.calendars.refreshing import refresh
+from wherewasi.config import load_settings
+from wherewasi.errors import WherewasiError
+from wherewasi.home import Home
+
+if __name__ == "__main__":
+    home = Home(*map(Path, sys.argv[1:]))
+    try:
+        refresh(home, load_settings(home.config_file).calendar, time.time, only_stale=True)
+    except WherewasiError as error:
+        print(error.message, error.hint)
+        sys.exit(1)

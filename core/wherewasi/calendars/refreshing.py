@@ -1,0 +1,59 @@
+"""Reading calendars again. It loads the parser and the HTTP client, so the tray leaves it to a child."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from wherewasi.calendars import agenda
+from wherewasi.calendars.agenda import Agenda, Reading
+from wherewasi.calendars.events import Found, find_starts
+from wherewasi.calendars.fetching import fetch
+from wherewasi.calendars.sources import Source, sources_in
+from wherewasi.config.settings import CalendarSettings
+from wherewasi.deadlines import within
+from wherewasi.errors import WherewasiError
+from wherewasi.git.runner import Git
+from wherewasi.home import Home
+from wherewasi.model import limits
+from wherewasi.model.text import HOUR
+
+
+def refresh(home: Home, settings: CalendarSettings, clock: Callable[[], float], only_stale: bool) -> Agenda:
+    """Each is saved as it is read, so that a slow one does not hold back the others."""
+    sources, before = sources_in(settings, home.config_dir), agenda.load(home)
+    known = {source.key: before[source.key] for source in sources if source.key in before}
+    wanted = agenda.stale(known, sources, settings.emails, clock()) if only_stale else sources
+    emails = settings.emails or (_git_emails() if wanted else ())
+    for source in sorted(wanted, key=lambda each: bool(each.url)):
+        now = clock()
+        tried = replace(
+            known.get(source.key, Reading(now)), tried_at=now, stamp=source.stamp(), emails=settings.emails
+        )
+        known[source.key] = _attempt(source, tried, partial(_read, source, now, emails, not settings.emails))
+        agenda.save(home, known)
+    return known
+
+
+def _attempt(source: Source, tried: Reading, read: Callable[[], Found]) -> Reading:
+    try:
+        found = within(limits.CALENDAR_SECONDS, read)
+    except WherewasiError as error:
+        return replace(tried, problem=f"{error.message} {error.hint}")
+    except TimeoutError:
+        cause = f"Reading the calendar {source.label} took over {limits.CALENDAR_SECONDS:g} s."
+        return replace(tried, problem=f"{cause} Check the connection, or publish a shorter span of it.")
+    return replace(tried, read_at=tried.tried_at, starts=found.earliest, remarks=found.remarks, problem=None)
+
+
+def _read(source: Source, now: float, emails: tuple[str, ...], trusts_owner: bool) -> Found:
+    span = (now - HOUR, now + agenda.HORIZON_SECONDS)
+    return find_starts(fetch(source), source.label, span, emails, trusts_owner)
+
+
+def _git_emails() -> tuple[str, ...]:
+    try:
+        email = Git(Path("/")).probe("config", "--global", "--includes", "user.email")
+    except WherewasiError:
+        return ()
+    return (email.strip().lower(),) if email else ()

@@ -1,0 +1,41 @@
+"""The coming nudges, and how each calendar is doing. Only `look_ahead` loads the parser."""
+
+from dataclasses import dataclass
+
+from wherewasi.calendars import agenda, schedule
+from wherewasi.calendars.agenda import Agenda
+from wherewasi.calendars.schedule import Reminder
+from wherewasi.calendars.sources import Source, sources_in
+from wherewasi.engine import Engine
+from wherewasi.model.text import DAY
+from wherewasi.operations.doctor import Check
+
+
+@dataclass(frozen=True)
+class Outlook:
+    reminders: list[Reminder]
+    checks: list[Check]
+
+
+def look_ahead(engine: Engine, days: int) -> Outlook:
+    """Reads every calendar now. A running tray takes up the result."""
+    from wherewasi.calendars.refreshing import refresh
+
+    settings = engine.settings
+    known = refresh(engine.home, settings.calendar, engine.now, only_stale=False)
+    sources, now = sources_in(settings.calendar, engine.home.config_dir), engine.now()
+    coming = schedule.coming(agenda.starts(known, sources), settings.attention.end_of_day, now, days)
+    return Outlook(
+        [it for it in coming if now <= it.ahead_of <= now + days * DAY], checks(known, sources, now)
+    )
+
+
+def checks(known: Agenda, sources: list[Source], now: float) -> list[Check]:
+    found = []
+    for source in sources:
+        namesakes = [each for each in sources if each.label == source.label]
+        name = f"calendar {source.label}" + f" ({namesakes.index(source) + 1})" * (len(namesakes) > 1)
+        reading = known.get(source.key)
+        is_ok = not (reading and reading.problem)
+        found.append(Check(name, is_ok, reading.describe(now) if reading else "Not read yet."))
+    return found
