@@ -148,6 +148,8 @@ class TrayApp(QObject):
         observer.went_away.connect(showing.withdraw)
         observer.saved.connect(self.notices.clear_failure)
         showing.note_wanted.connect(self.commands.edit_note)
+        showing.history_wanted.connect(self.commands.history_of)
+        showing.remarked.connect(self.notices.say)
         showing.failed.connect(self.notices.say_error)
         showing.explored_unseen.connect(self._announce)
         observer.screen_exposed.connect(showing.hide_all)
@@ -166,6 +168,7 @@ class TrayApp(QObject):
         tray.recent_wanted.connect(showing.call)
         tray.watch_wanted.connect(self._choose_folder)
         tray.pause_toggled.connect(self._toggle_pause)
+        tray.presenting_toggled.connect(self._toggle_presenting)
         tray.problems_wanted.connect(self._show_problems)
         tray.quit_wanted.connect(QCoreApplication.exit)
         self._config_folder_changed.connect(self._note_config_change)
@@ -185,6 +188,7 @@ class TrayApp(QObject):
         settings = self._engine.settings
         self.observer.attention.settings = settings.attention
         self._reminders.apply_settings()
+        self.showing.conceal(settings.presenting)
         self._look.set_theme(settings.theme)
         self._bind_hotkeys(vars(settings.hotkeys))
         self._update_tray()
@@ -268,7 +272,15 @@ class TrayApp(QObject):
         until = self.observer.attention.paused_until
         keys = (self._bound.get("capture", ""), self._bound.get("resume", ""), self._bound.get("search", ""))
         paused_until = until if until > self._engine.now() else None
-        self.tray.show_state(TrayState(self.commands.recent, *keys, paused_until, len(self._problems())))
+        problems, presenting = len(self._problems()), self._engine.settings.presenting
+        self.tray.show_state(TrayState(self.commands.recent, *keys, paused_until, problems, presenting))
+
+    def _toggle_presenting(self) -> None:
+        from wherewasi.config.writing import save_settings
+
+        wanted = {"presenting": not self._engine.settings.presenting}
+        save = partial(save_settings, self._engine.home.config_file, "appearance", wanted)
+        self._store_lane.run(save, lambda _: self._reread_settings(), self.notices.say_error)
 
     def _toggle_pause(self) -> None:
         now = self._engine.now()

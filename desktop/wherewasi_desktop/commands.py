@@ -68,6 +68,7 @@ class Commands:
 
     def edit_note(self, card: Card) -> None:
         text = join_note(None if card.drafted else card.hypothesis, card.next)
+        text = "" if self._showing.called.conceals else text
         current = self._observer.checkouts.place_in(card.place.checkout)
         if current and current.branch.id == card.place.branch.id:
             self._asking.ask(current, text)

@@ -19,7 +19,9 @@ from wherewasi_desktop.explore.run import Answer, Run, Stage
 from wherewasi_desktop.explore.runs import Runs
 from wherewasi_desktop.platforms import IdleSource
 from wherewasi_desktop.tasks import Lane, OnError
+from wherewasi_desktop.way_back import WayBack
 from wherewasi_desktop.windows.card import CardWindow
+from wherewasi_desktop.windows.card_feet import Setback
 from wherewasi_desktop.windows.look import Look
 from wherewasi_desktop.windows.placement import Corner
 
@@ -34,7 +36,9 @@ _BETWEEN_DRAWINGS_MS = 100
 
 class Showing(QObject):
     note_wanted = Signal(object)
+    history_wanted = Signal(object)
     retired = Signal()
+    remarked = Signal(str)
     failed = Signal(object)
     explored_unseen = Signal(object, object)
     """With the place and the run, which ended while no card showed it."""
@@ -55,15 +59,26 @@ class Showing(QObject):
         self._ageing.timeout.connect(self.age)
         self._drawing = QTimer(self, singleShot=True, interval=_BETWEEN_DRAWINGS_MS)
         self._drawing.timeout.connect(self._draw)
+        self._way_back = WayBack(engine, git_lane)
+        self._way_back.cleared.connect(self._way_cleared)
+        self._way_back.stopped.connect(self._way_stopped)
+        self._way_back.remarked.connect(self.remarked)
+        self._way_back.failed.connect(self.failed)
         self.runs.changed.connect(self._run_changed)
         for window in (self.unasked, self.called):
             window.note_wanted.connect(self._ask_for_note)
             window.done_wanted.connect(self._mark_done)
             window.explore_wanted.connect(self._explore)
+            window.back_wanted.connect(self._go_back)
+            window.history_wanted.connect(self._ask_for_history)
             window.answered.connect(self._answer)
             window.link_wanted.connect(self._open_link)
             window.turned.connect(self._page_turned)
             window.went.connect(self._let_go)
+
+    def conceal(self, wanted: bool) -> None:
+        self.unasked.conceals = self.called.conceals = wanted
+        self._draw()
 
     def prepare(self, place: Place) -> None:
         """While the user is away, so that on their return little is left to lay out."""
@@ -85,6 +100,7 @@ class Showing(QObject):
             is_due = (
                 away is not None or (card.away_seconds or 0) >= self._engine.settings.attention.away_after
             )
+            is_due = is_due and not self._way_back.has_just_led_to(place)
             if card.snapshot_count and is_due and departures == self._departures:
                 self._show(self.unasked, card)
 
@@ -233,6 +249,28 @@ class Showing(QObject):
         if not QDesktopServices.openUrl(url):
             hint = "Install xdg-utils. `wherewasi findings` prints the addresses."
             self.failed.emit(UnavailableError("Cannot open a browser.", hint))
+
+    def _go_back(self, path: str | None) -> None:
+        if card := self._card:
+            self._hold()
+            setback = self._window.setback
+            self._way_back.take(card.place, path, worktree=bool(setback and setback.offers_worktree))
+
+    def _way_cleared(self, place: Place) -> None:
+        if self._shows(place):
+            self._window.put_away()
+
+    def _way_stopped(self, place: Place, setback: Setback) -> None:
+        if self._shows(place):
+            self._window.setback = setback
+            self._draw()
+        else:
+            self.failed.emit(UnavailableError(setback.message, setback.hint))
+
+    def _ask_for_history(self) -> None:
+        if card := self._card:
+            self._window.put_away()
+            self.history_wanted.emit(card.place)
 
     def _ask_for_note(self) -> None:
         if card := self._card:

@@ -29,6 +29,7 @@ class TrayState:
     search_key: str = ""
     paused_until: float | None = None
     problems: int = 0
+    presenting: bool = False
 
 
 class Tray(QObject):
@@ -41,6 +42,7 @@ class Tray(QObject):
     recent_wanted = Signal(object)
     watch_wanted = Signal()
     pause_toggled = Signal()
+    presenting_toggled = Signal()
     problems_wanted = Signal()
     quit_wanted = Signal()
 
@@ -109,9 +111,8 @@ class Tray(QObject):
         self._add("History…", self.history_wanted.emit)
         menu.addSeparator()
         for recent in state.recent:
-            label = shorten(
-                f"{shorten(recent.place.label, _LABEL_CHARS // 2)}: {recent.headline}", _LABEL_CHARS
-            )
+            headline = "" if state.presenting else f": {recent.headline}"
+            label = shorten(shorten(recent.place.label, _LABEL_CHARS // 2) + headline, _LABEL_CHARS)
             age = brief_duration(self._now() - recent.seen_at)
             self._add(label, partial(self.recent_wanted.emit, recent.place), age)
         menu.addSeparator()
@@ -123,6 +124,8 @@ class Tray(QObject):
             self._add(f"End the pause (until {until})", self.pause_toggled.emit)
         else:
             self._add("Pause for an hour", self.pause_toggled.emit)
+        presenting = "Show notes again" if state.presenting else "Hide notes while presenting"
+        self._add(presenting, self.presenting_toggled.emit)
         self._add("Settings…", self.settings_wanted.emit)
         self._add("Quit", self.quit_wanted.emit)
 

@@ -18,8 +18,10 @@ from wherewasi.cli import (
     keys,
     memories,
     reading,
+    returning,
     searching,
     setting_up,
+    shell,
     standup,
     transferring,
     watching,
@@ -54,6 +56,7 @@ def wherewasi(context: click.Context, folder: Path | None) -> None:
 _GROUPS = (
     capturing,
     reading,
+    returning,
     exploring,
     searching,
     memories,
@@ -69,6 +72,7 @@ _GROUPS = (
 for _module in _GROUPS:
     for _command in _module.COMMANDS:
         wherewasi.add_command(_command)
+setting_up.setup.add_command(shell.shell)
 
 
 def main() -> NoReturn:

@@ -39,6 +39,7 @@ def picture_before_switch(
     edits |= {edit.file.path: replace(edit, modified_at=edit.modified_at or switched_at) for edit in news}
     picture = compose_picture(head, life, after.default_tips, edits.values())
     picture = replace(picture, upstream_tips=upstream_tips(repository, head.branch))
+    picture = replace(picture, around=rolling.around) if rolling else picture
     same_file = (
         seen and seen.edits and seen.edits[0].file.path == next((e.file.path for e in picture.edits), None)
     )

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 
 from wherewasi.git.repository import Repository
 from wherewasi.git.status import IGNORE_SUBMODULE_CONTENT, ListedFile
-from wherewasi.model.patches import header
+from wherewasi.model.patches import SECTION, header
 
 _OPTIONS = ("-M", "--no-ext-diff", "--no-textconv", "--no-color", IGNORE_SUBMODULE_CONTENT)
-_SECTION = re.compile(r"^(?=diff --git )", re.M)
 _COMMAND_LINE_CHARS = 24_000
 
 
@@ -40,7 +39,7 @@ class Comparison:
             if result.status and not result.cut:
                 raise self.repository.git.failure(command[0], result)
             path = None
-            for section in _SECTION.split(result.output[: result.output.rfind("\n") + 1])[1:]:
+            for section in SECTION.split(result.output[: result.output.rfind("\n") + 1])[1:]:
                 if path := owners.get(section.partition("\n")[0]):
                     found[path] = found.get(path, "") + section
             if result.cut:

@@ -44,13 +44,17 @@ class Edit:
     counted: bool = True
 
     @property
+    def is_by_machine(self) -> bool:
+        path = self.file.path
+        is_editors_own = PurePosixPath(path).name.startswith((".#", "#")) or path.endswith("~")
+        return (
+            is_editors_own or self.file.left_out in ("secret", "binary") or path.endswith(_GENERATED_ENDINGS)
+        )
+
+    @property
     def relevance(self) -> tuple[bool, float, str]:
         """Sorts what was touched last to the front, and what nobody edits by hand to the back."""
-        by_machine = self.file.left_out in ("secret", "binary") or self.file.path.endswith(_GENERATED_ENDINGS)
-        hidden_by_editor = PurePosixPath(self.file.path).name.startswith(
-            (".#", "#")
-        ) or self.file.path.endswith("~")
-        return by_machine or hidden_by_editor, -self.modified_at, self.file.path
+        return self.is_by_machine, -self.modified_at, self.file.path
 
 
 def read_worktree_edits(repository: Repository, commit: str | None) -> list[Edit]:

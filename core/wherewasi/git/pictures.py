@@ -13,11 +13,29 @@ from wherewasi.git.reflog import BranchLife, read_branch_life
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits
 from wherewasi.model.patches import main_edit
-from wherewasi.model.snapshots import Totals
+from wherewasi.model.snapshots import Command, Totals, TrailStep
 from wherewasi.model.symbols import enclosing_symbol
 from wherewasi.model.text import counted, decode, encode, size
 
 _ATTEMPTS = 3
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A place in a file. Its fields are those of `ChangedFile`."""
+
+    line: int | None = None
+    column: int | None = None
+    anchor: str | None = None
+    tab: int | None = None
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    editor: str | None = None
+    spots: Mapping[str, Spot] = field(default_factory=dict)
+    trail: tuple[TrailStep, ...] = ()
+    command: Command | None = None
 
 
 @dataclass(frozen=True)
@@ -33,6 +51,7 @@ class Picture:
     symbol: str | None = None
     """The function or type being edited in the first file."""
     upstream_tips: Mapping[str, str] = field(default_factory=dict)
+    around: Surroundings = field(default_factory=Surroundings)
 
     @property
     def fingerprint(self) -> str:

@@ -1,12 +1,12 @@
 """The resume card as plain values, with the wording that the window and the terminal share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wherewasi.model.changes import Moved
 from wherewasi.model.coverage import Coverage
 from wherewasi.model.findings import Finding
 from wherewasi.model.places import Place
-from wherewasi.model.snapshots import ChangedFile, SnippetLine, Totals
+from wherewasi.model.snapshots import ChangedFile, Command, SnippetLine, Totals, TrailStep
 from wherewasi.model.text import MINUTE, duration
 
 _STATES = {
@@ -57,6 +57,9 @@ class Card:
     moved: Moved = Moved()
     """Empty on a card from the store alone."""
     findings: tuple[Finding, ...] = ()
+    editor: str | None = None
+    trail: tuple[TrailStep, ...] = ()
+    command: Command | None = None
 
     @property
     def has_note(self) -> bool:
@@ -75,6 +78,13 @@ class Card:
         away = self.away_seconds or 0
         return f"away {duration(away)}" if away >= MINUTE else ""
 
+    def concealed(self) -> "Card":
+        """For a shared screen: without what the user typed or wrote."""
+        bare = replace(
+            self, next=None, snippet=(), trail=(), command=None, snapshots=(), meanwhile=(), findings=()
+        )
+        return replace(bare, hypothesis=self.hypothesis and "Hidden while you are presenting")
+
     def more_files(self, shown: int) -> int:
         changed = sum(file.status != "open" for file in self.files[:shown])
         return max(self.totals.files - changed, len(self.files) - shown, 0)
@@ -88,6 +98,10 @@ class Card:
                 said.add(moment.summary)
                 chosen.append(moment)
         return chosen[:most]
+
+
+def command_outcome(command: Command) -> str:
+    return f"failed ({command.status})" if command.status else "ok"
 
 
 def file_location(file: ChangedFile) -> str:

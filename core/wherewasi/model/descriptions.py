@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
+from wherewasi.model.cards import command_outcome
 from wherewasi.model.entries import Revision
 from wherewasi.model.findings import FINDING, Finding
 from wherewasi.model.memories import MEMORY, Memory, Value
@@ -10,6 +11,7 @@ from wherewasi.model.places import Project
 from wherewasi.model.results import day
 from wherewasi.model.snapshots import SNAPSHOT, Snapshot
 from wherewasi.model.text import shorten
+from wherewasi.model.trails import trail_label
 
 _RETIRED = {"done": "marked as done", "merge": "its branch was merged"}
 _EARLIER_CHARS = 300
@@ -35,7 +37,7 @@ def entry_facts(
 
 
 def _snapshot_facts(snapshot: Snapshot, when: str) -> dict[str, str | None]:
-    note = snapshot.note
+    note, command = snapshot.note, snapshot.command
     return {
         "When": f"{when} ({snapshot.trigger}{'' if snapshot.attended else ', while you were away'})",
         "Where": snapshot.worktree and f"{snapshot.worktree} on {snapshot.machine}",
@@ -45,6 +47,8 @@ def _snapshot_facts(snapshot: Snapshot, when: str) -> dict[str, str | None]:
         "Hypothesis": note.hypothesis if note else None,
         "Draft": None if note and note.hypothesis else snapshot.draft,
         "Next": note.next if note else None,
+        "Edits": trail_label(snapshot.trail, len(snapshot.trail)),
+        "Last command": f"{command.text} · {command_outcome(command)}" if command else None,
         "Typed on": note.carried_from if note else None,
         "Retired": _RETIRED.get(note.retired_by or "") if note else None,
     }

@@ -39,8 +39,9 @@ def draft_headline(
     todo: str | None,
     subject: str | None,
     subject_is_own: bool,
+    previous: str | None = None,
 ) -> str:
-    """`files` come most relevant first, and `symbol` is what is being edited in the first."""
+    """`files` come most relevant first. `symbol` is being edited in the first, and `previous` was before."""
     changed = [file for file in files if file.status != "open"]
     if conflicted := [file for file in changed if file.status == "conflicted"]:
         text = f"Resolving conflicts in {conflicted[0].path}"
@@ -51,6 +52,7 @@ def draft_headline(
     elif changed:
         verb = _VERBS.get(changed[0].status, "Editing")
         text = f"{verb} {symbol} in {changed[0].path}" if symbol else f"{verb} {changed[0].path}"
+        text += f", after {previous}" if previous else ""
     elif subject and subject_is_own:
         text = f"Commit: {subject}"
     elif files:

@@ -1,11 +1,13 @@
 """Reading and writing one file's unified diff."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import product
 
-from wherewasi.model.snapshots import SnippetLine
+from wherewasi.model.snapshots import ChangedFile, SnippetLine
 from wherewasi.model.text import shorten
 
+SECTION = re.compile(r"^(?=diff --git )", re.M)
 _HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)")
 _NEEDS_QUOTES = re.compile(r'[\x00-\x1f\x7f"\\]')
 _SHORT_ESCAPES = dict(zip('\a\b\t\n\v\f\r"\\', 'abtnvfr"\\', strict=True))
@@ -16,6 +18,20 @@ _SNIPPET_WIDTH = 160
 def header(old_path: str, new_path: str) -> str:
     """The line with which git opens this file's part of a patch."""
     return f"diff --git {_quoted('a/' + old_path)} {_quoted('b/' + new_path)}"
+
+
+def by_path(diff: str, files: Iterable[ChangedFile]) -> dict[str, str]:
+    """A snapshot's diff, taken apart again."""
+    owners = {
+        header(old, new): file.path
+        for file in files
+        for old, new in product(filter(None, (file.old_path, file.path)), repeat=2)
+    }
+    patches: dict[str, str] = {}
+    for section in SECTION.split(diff)[1:]:
+        if path := owners.get(section.partition("\n")[0]):
+            patches[path] = patches.get(path, "") + section
+    return patches
 
 
 def new_file_patch(path: str, content: str, mode: str) -> str:
@@ -50,6 +66,21 @@ def first_changed_line(patch: str) -> int | None:
 
 def main_edit(patch: str) -> list[SnippetLine]:
     """The longest run of changed lines, with a line on each side. The first is often just an import."""
+    return max(
+        _runs(patch), key=lambda run: sum(bool(x.mark != " " and x.text.strip()) for x in run), default=[]
+    )
+
+
+def edit_at(patch: str, number: int) -> list[SnippetLine]:
+    """The run of changed lines that is nearest to a line, from that line on."""
+    run = min(
+        _runs(patch), key=lambda it: min(abs(x.number - number) for x in it if x.mark != " "), default=[]
+    )
+    start = next((index for index, x in enumerate(run) if (x.number, x.mark) == (number, "+")), 0)
+    return run[start:] if sum(x.mark == "+" for x in run[:start]) >= _SNIPPET_CHANGES else run
+
+
+def _runs(patch: str) -> list[list[SnippetLine]]:
     runs: list[list[SnippetLine]] = []
     previous: SnippetLine | None = None
     for line in hunk_lines(patch):
@@ -60,7 +91,7 @@ def main_edit(patch: str) -> list[SnippetLine]:
             adjacent = previous is not None and previous.number == line.number - 1
             runs.append([previous, line] if previous and adjacent else [line])
         previous = line
-    return max(runs, key=lambda run: sum(bool(x.mark != " " and x.text.strip()) for x in run), default=[])
+    return runs
 
 
 def snippet(edit: list[SnippetLine]) -> tuple[SnippetLine, ...]:

@@ -10,7 +10,7 @@ from wherewasi.model.findings import Finding
 from wherewasi.model.memories import MEMORY, Memory, Value
 from wherewasi.model.places import Project
 from wherewasi.model.results import Hit, Results
-from wherewasi.model.snapshots import SNAPSHOT, Snapshot
+from wherewasi.model.snapshots import SNAPSHOT, ChangedFile, Snapshot
 
 
 def iso_time(moment: float) -> str:
@@ -26,7 +26,8 @@ def card_shape(card: Card) -> dict[str, Any]:
         "next": card.next,
         "drafted": card.drafted,
         "away_seconds": card.away_seconds,
-        "files": [vars(file) for file in card.files],
+        "files": [_file_shape(file) for file in card.files],
+        **_surroundings_shape(card),
         "totals": vars(card.totals),
         "cuts": card.cuts,
         "snippet": [vars(line) for line in card.snippet],
@@ -39,6 +40,18 @@ def card_shape(card: Card) -> dict[str, Any]:
         "fetched_at": card.moved.fetched_at and iso_time(card.moved.fetched_at),
         "findings": [finding_shape(finding) for finding in card.findings],
         "coverage": vars(card.coverage),
+    }
+
+
+def _file_shape(file: ChangedFile) -> dict[str, Any]:
+    return {name: value for name, value in vars(file).items() if name != "anchor"}
+
+
+def _surroundings_shape(of: Card | Snapshot) -> dict[str, Any]:
+    return {
+        "editor": of.editor,
+        "trail": [vars(step) | {"at": iso_time(step.at)} for step in of.trail],
+        "command": of.command and vars(of.command) | {"at": iso_time(of.command.at)},
     }
 
 
@@ -105,7 +118,8 @@ def snapshot_shape(snapshot: Snapshot) -> dict[str, Any]:
         "next": note.next if note else None,
         "retired_by": note.retired_by if note else None,
         "draft": snapshot.draft,
-        "files": [vars(file) for file in snapshot.files],
+        "files": [_file_shape(file) for file in snapshot.files],
+        **_surroundings_shape(snapshot),
         "totals": vars(snapshot.totals),
         "cuts": snapshot.cuts,
     }

@@ -38,6 +38,30 @@ class ChangedFile:
     old_path: str | None = None
     left_out: str | None = None
     """Why the diff lacks some or all of this file: `secret`, `binary`, `filtered`, `unreadable`, `limit`."""
+    column: int | None = None
+    anchor: str | None = None
+    """By which `anchors.follow` finds the line again."""
+    tab: int | None = None
+    """Its place among the editor's open files. The one in front is 0."""
+
+    @property
+    def is_placed(self) -> bool:
+        return self.anchor is not None or self.tab is not None
+
+
+@dataclass(frozen=True)
+class TrailStep:
+    path: str
+    symbol: str | None
+    line: int
+    at: float
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+    status: int
+    at: float
 
 
 @dataclass(frozen=True)
@@ -109,6 +133,10 @@ class Snapshot:
     """What had been done since the branch's note."""
     position: float | None = None
     """Stands in for `at` in sorting, where the clock has gone back since the snapshot before."""
+    editor: str | None = None
+    trail: tuple[TrailStep, ...] = ()
+    """The latest edits, the oldest first."""
+    command: Command | None = None
 
     @property
     def order(self) -> float:
@@ -146,12 +174,14 @@ class Snapshot:
             "cuts": list(self.cuts),
             "snippet": [vars(line) for line in self.snippet],
             "note": _without_nulls(self.note) if self.note else None,
+            "trail": [vars(step) for step in self.trail],
+            "command": vars(self.command) if self.command else None,
         }
 
     @classmethod
     def from_revision(cls, revision: Revision) -> "Snapshot":
         body = revision.body
-        note = body.get("note")
+        note, command = body.get("note"), body.get("command")
         return _known_fields(
             cls,
             {
@@ -165,6 +195,10 @@ class Snapshot:
                 "cuts": tuple(body.get("cuts", ())),
                 "snippet": tuple(_known_fields(SnippetLine, line) for line in body.get("snippet", ())),
                 "note": _known_fields(Note, {"hypothesis": None, "next": None} | note) if note else None,
+                "trail": tuple(
+                    _known_fields(TrailStep, {"symbol": None} | it) for it in body.get("trail", ())
+                ),
+                "command": _known_fields(Command, command) if command else None,
             },
         )
 
@@ -173,10 +207,10 @@ def position_after(previous: Snapshot | Note | None, now: float) -> float | None
     return previous.order + 0.001 if previous and previous.order >= now else None
 
 
-_Record = TypeVar("_Record", ChangedFile, Totals, SnippetLine, Note, WorkSince, Snapshot)
+_Record = TypeVar("_Record", ChangedFile, Totals, SnippetLine, Note, WorkSince, TrailStep, Command, Snapshot)
 _FIELD_NAMES = {
     record: frozenset(each.name for each in fields(record))
-    for record in (ChangedFile, Totals, SnippetLine, Note, WorkSince, Snapshot)
+    for record in (ChangedFile, Totals, SnippetLine, Note, WorkSince, TrailStep, Command, Snapshot)
 }
 
 

@@ -13,6 +13,7 @@ from wherewasi.git.repository import Repository
 from wherewasi.model.notes import TypedNote
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import COMMIT, MANUAL, Snapshot
+from wherewasi.operations.observing import observe
 from wherewasi.resume import notes
 from wherewasi.resume.capture import Captured, Occasion, file_picture
 from wherewasi.resume.identity import identify_checkout
@@ -25,6 +26,7 @@ def capture(engine: Engine, folder: Path, note: TypedNote | None) -> Captured:
     repository = Repository.at(folder)
     checkout = identify_checkout(engine.store, repository, engine.now())
     picture = picture_at_any_cost(repository) if note else take_picture(repository)
+    picture = observe(engine, repository, checkout, picture)
     occasion = Occasion(MANUAL, note=note, always=True)
     captured = file_picture(engine.store, repository, checkout, picture, occasion, engine.now())
     with engine.store.writing() as connection:
@@ -58,6 +60,8 @@ def capture_commit(engine: Engine, folder: Path, branch: str | None) -> Captured
     picture = take_picture(repository)
     if branch and picture.head.branch != branch:
         picture = picture_before_switch(repository, Head(branch, None, None, None), None, picture, None)
+    else:
+        picture = observe(engine, repository, checkout, picture)
     return file_picture(engine.store, repository, checkout, picture, Occasion(COMMIT), engine.now())
 
 

@@ -11,6 +11,7 @@ from wherewasi.git.repository import Repository
 from wherewasi.model.snapshots import BRANCH, CHECKOUT
 from wherewasi.operations.capturing import picture_at_any_cost
 from wherewasi.operations.locating import locate, no_such_branch
+from wherewasi.operations.observing import observe
 from wherewasi.resume.capture import Captured, Occasion, file_picture
 from wherewasi.store import visits
 
@@ -26,7 +27,7 @@ def prepare_switch(engine: Engine, folder: Path, branch: str, create: bool) -> C
             raise InvalidError(f"“{branch}” cannot be a branch's name.", "See `git help check-ref-format`.")
     elif branch != PREVIOUS and branch not in (names := branch_names(repository)):
         raise no_such_branch(branch, names)
-    picture = picture_at_any_cost(repository)
+    picture = observe(engine, repository, found.place.checkout, picture_at_any_cost(repository))
     left = file_picture(
         engine.store, repository, found.place.checkout, picture, Occasion(BRANCH), engine.now()
     )
@@ -36,12 +37,14 @@ def prepare_switch(engine: Engine, folder: Path, branch: str, create: bool) -> C
     return left
 
 
-def switch(engine: Engine, left: Captured, branch: str, create: bool) -> str:
+def switch(engine: Engine, left: Captured, branch: str, create: bool, *options: str) -> str:
     """Returns what git and its hooks had to say."""
     repository = Repository.at(left.place.checkout.path)
     before = read_head(repository)
     # No time-out: a checkout that is killed half-way leaves a broken worktree.
-    result = repository.git.run_as_user("switch", *(["--create"] if create else []), branch, seconds=None)
+    result = repository.git.run_as_user(
+        "switch", *options, *(["--create"] if create else []), branch, seconds=None
+    )
     said = (result.output + result.errors).strip()
     # git also fails when it has switched and the post-checkout hook then fails.
     if result.status and read_head(repository) == before:
@@ -50,6 +53,6 @@ def switch(engine: Engine, left: Captured, branch: str, create: bool) -> str:
             "Your snapshot and any note are saved. Follow git's advice, then switch again.",
         )
     if create:
-        picture = take_picture(repository)
+        picture = observe(engine, repository, left.place.checkout, take_picture(repository))
         file_picture(engine.store, repository, left.place.checkout, picture, Occasion(CHECKOUT), engine.now())
     return said

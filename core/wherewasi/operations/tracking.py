@@ -16,7 +16,8 @@ from wherewasi.model.places import Place
 from wherewasi.model.snapshots import BRANCH, CHECKOUT, COMMIT, MANUAL, REBASE
 from wherewasi.operations.capturing import picture_at_any_cost
 from wherewasi.operations.locating import locate
-from wherewasi.resume.capture import Captured, Occasion, file_picture
+from wherewasi.operations.observing import as_last_seen, observe
+from wherewasi.resume.capture import Captured, Occasion, file_picture, revise_cursors
 from wherewasi.resume.identity import identify_checkout
 from wherewasi.resume.lives import identify_place
 from wherewasi.resume.notes import retire_merged
@@ -51,6 +52,7 @@ class Tracker:
         self.place = found.place
         self._head = found.head or read_head(self.repository)
         self._rolling: Picture | None = None
+        self._view: EditorView | None = None
         self._old_stash = newest_stash(self.repository)
         self._default_tips: dict[str, str] = {}
         self._config_stamp = self._read_config_stamp()
@@ -80,19 +82,23 @@ class Tracker:
             self._old_stash = stash  # what was stashed before that work is not what the user would be leaving
         if self._rolling is None:
             self._set_baseline(picture.fingerprint)
-        self._rolling = picture
+        self._rolling = self._observe(picture, focused_file, view)
 
     def snapshot(self, occasion: Occasion) -> Captured:
         if occasion.trigger == MANUAL:
             picture = picture_at_any_cost(self.repository, occasion.open_file)
         else:
             picture = take_picture(self.repository, occasion.open_file, self._head)
+        picture = self._observe(picture, occasion.open_file, occasion.view)
         if picture.head.branch == self._head.branch:
             self._rolling = picture
         return self._file(picture, occasion)
 
     def look_again(self, captured: Captured, view: EditorView | None) -> None:
         """Some editors write where their cursors are only a moment after losing the focus."""
+        if self._rolling and captured.place.branch.id == self.place.branch.id:
+            self._rolling = self._observe(self._rolling, None, view)
+            revise_cursors(self._engine.store, captured.snapshot.id, self._rolling, self._engine.now())
 
     def retire_merged_notes(self) -> None:
         if (tips := default_tips(self.repository)) == self._default_tips:
@@ -130,7 +136,7 @@ class Tracker:
         if committed_since(self.repository, self._head.commit):
             picture = take_picture(self.repository, head=head)
             if picture.head.branch == head.branch:
-                self._rolling = picture
+                self._rolling = picture = self._observe(picture, None, self._view)
                 self._file(picture, Occasion(COMMIT, attended))
         else:
             # The branch may have been deleted and made again under its old name.
@@ -151,6 +157,11 @@ class Tracker:
             with self._engine.store.writing() as connection:
                 visits.record(connection, self.place, seen_at=self._engine.now(), present=False)
         self.place, self._old_stash = place, newest_stash(self.repository)
+        # On a branch that was just made, the work goes on. Elsewhere the editor still shows what was left.
+        if created:
+            after = self._observe(after, None, self._view, self._rolling)
+        else:
+            after = as_last_seen(self._engine, place, after)
         self._rolling = after if after.head.branch == head.branch else None
         with self._engine.store.reading() as connection:
             inherited = visits.load(connection, parent).baseline if created else None
@@ -158,6 +169,19 @@ class Tracker:
         if self._rolling and (created or not attended):
             self._file(after, Occasion(CHECKOUT, attended, always=not attended))
         return Switch(left, attended)
+
+    def _observe(
+        self,
+        picture: Picture,
+        focused_file: str | None,
+        view: EditorView | None,
+        before: Picture | None = None,
+    ) -> Picture:
+        self._view = view or self._view
+        if self._rolling and self._rolling.head.branch == picture.head.branch:
+            before = self._rolling
+        checkout = self.place.checkout
+        return observe(self._engine, self.repository, checkout, picture, focused_file, self._view, before)
 
     def _identify(self, head: Head) -> tuple[Place, BranchLife | None]:
         life = read_branch_life(self.repository, head.branch) if head.branch else None

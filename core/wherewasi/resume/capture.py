@@ -13,9 +13,9 @@ from wherewasi.model.cursors import EditorView
 from wherewasi.model.drafts import draft_headline, fresh_todo
 from wherewasi.model.ids import new_id
 from wherewasi.model.notes import TypedNote
-from wherewasi.model.patches import main_edit, snippet
 from wherewasi.model.places import Checkout, Place
-from wherewasi.model.snapshots import DIFF_BLOB, ChangedFile, Note, Snapshot, position_after
+from wherewasi.model.snapshots import DIFF_BLOB, Note, Snapshot, position_after
+from wherewasi.resume.arranging import arranged_files, last_edit
 from wherewasi.resume.lives import identify_place, sight
 from wherewasi.resume.notes import compose_note, note_texts, retire_if_current
 from wherewasi.resume.progress import is_merged, work_since
@@ -66,7 +66,7 @@ def file_picture(
         last = snapshots.newest_here(connection, place)
         stored = True
         if last and not occasion.always and not occasion.note and _adds_nothing(snapshot, last):
-            snapshot, stored = _with_tips(connection, last, picture, now), False
+            snapshot, stored = _brought_up_to_date(connection, last, snapshot, now), False
         else:
             newest = snapshots.newest_on_branch(connection, place.branch.id)
             snapshot = replace(snapshot, branch_id=place.branch.id, position=position_after(newest, now))
@@ -89,22 +89,38 @@ def file_picture(
 
 def _adds_nothing(snapshot: Snapshot, last: Snapshot) -> bool:
     """With nothing changed, the file being read is all that says where the user was."""
-    reading_another = not snapshot.totals.files and snapshot.files and snapshot.files != last.files
+    now, before = ([file.path for file in each.files[:1]] for each in (snapshot, last))
+    reading_another = not snapshot.totals.files and now and now != before
     return snapshot.fingerprint == last.fingerprint and not reading_another
 
 
-def _with_tips(connection: Connection, last: Snapshot, picture: Picture, now: float) -> Snapshot:
+def _brought_up_to_date(connection: Connection, last: Snapshot, same: Snapshot, now: float) -> Snapshot:
     """A note may be about to attach to `last`, and a merge from before that note must not retire it."""
-    tips = picture.default_tips or last.default_tips
-    latest = replace(last, default_tips=tips, upstream_tips=picture.upstream_tips)
+    tips = same.default_tips or last.default_tips
+    latest = replace(last, default_tips=tips, upstream_tips=same.upstream_tips)
+    latest = replace(latest, editor=same.editor or last.editor, command=same.command or last.command)
+    if same.attended and any(file.tab is not None for file in same.files):
+        latest = replace(latest, files=same.files)
     return last if latest == last else snapshots.save(connection, latest, now)
 
 
+def revise_cursors(store: Store, snapshot_id: str, picture: Picture, now: float) -> None:
+    """If the snapshot is still there, and shows the same work as the picture."""
+    with store.writing() as connection:
+        last = snapshots.load(connection, snapshot_id)
+        if (
+            last
+            and last.fingerprint == picture.fingerprint
+            and any(it.tab == 0 for it in picture.around.spots.values())
+        ):
+            latest = replace(last, files=arranged_files(picture, None), editor=picture.around.editor)
+            if latest != last:
+                snapshots.save(connection, latest, now)
+
+
 def _describe(place: Place, picture: Picture, occasion: Occasion, now: float) -> Snapshot:
-    head, edits = picture.head, picture.edits
-    files = [edit.file for edit in edits]
-    if occasion.open_file and all(file.path != occasion.open_file for file in files):
-        files.insert(min(len(files), 2), ChangedFile(occasion.open_file, "open"))
+    head, edits, around = picture.head, picture.edits, picture.around
+    files, last = arranged_files(picture, occasion.open_file), last_edit(picture)
     own_commit = picture.life.own_commit if picture.life else None
     return Snapshot(
         id=new_id(now),
@@ -124,15 +140,19 @@ def _describe(place: Place, picture: Picture, occasion: Occasion, now: float) ->
         upstream_tips=picture.upstream_tips,
         state=head.state,
         fingerprint=picture.fingerprint,
-        files=tuple(files),
+        files=files,
         totals=picture.totals,
         cuts=picture.cuts,
-        snippet=snippet(main_edit(edits[0].patch)) if edits else (),
+        snippet=last.snippet,
+        editor=around.editor,
+        trail=around.trail,
+        command=around.command,
         draft=draft_headline(
             branch=head.branch,
             state=head.state,
-            files=files,
-            symbol=picture.symbol,
+            files=sorted(files, key=lambda file: file.path != last.path),
+            symbol=last.symbol,
+            previous=last.previous,
             todo=fresh_todo(edit.patch for edit in edits[:10]),
             subject=head.subject,
             subject_is_own=own_commit is not None and own_commit == head.commit,

@@ -155,6 +155,7 @@ def _compose(place: Place, evidence: _Evidence | None, now: float) -> Card:
     if here is None:
         return card
     files = here.files[: limits.CARD_FILES]
+    card = replace(card, editor=here.editor, trail=here.trail, command=here.command)
     return replace(card, files=files, totals=here.totals, cuts=here.cuts, snippet=here.snippet)
 
 

@@ -104,6 +104,7 @@ def _snapshot(snapshot: Snapshot, blobs: Mapping[str, str]) -> Contents:
         ],
         details=[
             *_parts(commit=snapshot.commit and f"{snapshot.commit} {snapshot.subject or ''}"),
+            *_parts(command=snapshot.command.text if snapshot.command else None),
             *(Part("file", path) for path in paths[_NAMED_FILES:]),
         ],
         diff=diff,

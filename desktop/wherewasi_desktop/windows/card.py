@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractSlider, QLayout, QWidget
 
 from wherewasi.model.cards import Card
 from wherewasi_desktop.explore.run import Answer, Run, Stage
-from wherewasi_desktop.windows.card_feet import Consent, Foot, Pager, Progress, Verdict
+from wherewasi_desktop.windows.card_feet import Consent, Foot, Pager, Progress, Setback, Verdict
 from wherewasi_desktop.windows.card_findings import Findings
 from wherewasi_desktop.windows.card_overview import Overview
 from wherewasi_desktop.windows.card_plan import QUESTION, Plan
@@ -33,6 +33,9 @@ class CardWindow(Surface):
     note_wanted = Signal()
     done_wanted = Signal()
     explore_wanted = Signal()
+    history_wanted = Signal()
+    back_wanted = Signal(object)
+    """With one file's path, or None for them all."""
     answered = Signal(object)
     link_wanted = Signal(QUrl)
     turned = Signal()
@@ -49,7 +52,8 @@ class CardWindow(Surface):
         self._body: QWidget = self.overview
         self._foot: Foot = self.verdict
         self._first: int | None = None  # of the findings that are being read in full
-        self._has_tabbed = False
+        self._has_tabbed = self.conceals = False
+        self.setback: Setback | None = None
         self._header, self.scroller = self._make_header(), self._make_scroller()
         layout = column(self, 0)
         for part in (self._header, self.scroller, Rule(look), *self._feet):
@@ -58,6 +62,7 @@ class CardWindow(Surface):
 
     def fill(self, card: Card, run: Run | None = None, is_checked: bool = True) -> None:
         """`is_checked` is False until git has been asked what moved."""
+        card = card.concealed() if self.conceals else card
         self._card, self._run, self._is_checked = card, run, is_checked
         self._project.say(card.place.checkout.project.name)
         self._branch.say(card.branch_label)
@@ -73,7 +78,7 @@ class CardWindow(Surface):
 
     def rewind(self) -> None:
         """For another branch's card."""
-        self._first, self._has_tabbed = None, False
+        self._first, self._has_tabbed, self.setback = None, False, None
         self.scroller.bar.setValue(0)
 
     def present(self) -> None:
@@ -97,7 +102,7 @@ class CardWindow(Surface):
         buttons = sorted(
             (each for each in self._foot.findChildren(Button) if each.isVisible()), key=lambda it: it.x()
         )
-        links = [each for each in self._body.findChildren(Button) if each.isVisible()]
+        links = [each for each in self._body.findChildren(Button) if each.isVisible() and each.isEnabled()]
         links.sort(key=lambda it: it.mapTo(self, it.rect().center()).y())
         ring = list[QWidget]((*buttons, *links, self.close_button))[:: 1 if forwards else -1]
         current = self.focusWidget()
@@ -114,7 +119,7 @@ class CardWindow(Surface):
             self._progress.fill(run)
             self._switch(self.overview, self._progress, "Exploring")
         else:
-            self.verdict.fill(self._card, run, self._is_checked)
+            self.verdict.fill(self._card, run, self._is_checked, self.setback)
             self._switch(self.overview, self.verdict, self.overview.headline.text())
 
     def _fill_page(self, first: int) -> None:
@@ -184,6 +189,9 @@ class CardWindow(Surface):
     def _connect(self) -> None:
         self.close_button.clicked.connect(self.dismiss)
         self.verdict.note.clicked.connect(self.note_wanted)
+        self.verdict.back.clicked.connect(lambda: self.back_wanted.emit(None))
+        self.overview.where.file_wanted.connect(self.back_wanted)
+        self.verdict.history.clicked.connect(self.history_wanted)
         self.verdict.done.clicked.connect(self.done_wanted)
         self.verdict.explore.clicked.connect(self.explore_wanted)
         self._progress.cancel.clicked.connect(lambda: self.answered.emit(Answer.CANCEL))

@@ -1,21 +1,33 @@
 """The foot of the card, in each of its states. Each has a `default`: the button that gets the keyboard."""
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QMouseEvent
+from dataclasses import dataclass
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from wherewasi.model.cards import Card
 from wherewasi.model.coverage import GAP
 from wherewasi_desktop.explore.run import Answer, Run, Stage
 from wherewasi_desktop.windows.card_words import progress_items, result_items
-from wherewasi_desktop.windows.controls import Bar, Button, Meter, column, row
-from wherewasi_desktop.windows.lists import Items
+from wherewasi_desktop.windows.controls import Bar, Button, Meter, column, row, smooth_painter
+from wherewasi_desktop.windows.lists import Item, Items, Sign
 from wherewasi_desktop.windows.look import BAND_TONES, Look, Tone
 from wherewasi_desktop.windows.surface import PADDING
 from wherewasi_desktop.windows.text import Clauses, Text
 
 # Buttons keep this much room around them for their focus ring.
 _RING = 3
+_BUTTONS = 2
+
+
+@dataclass(frozen=True)
+class Setback:
+    """Why the user could not be taken back."""
+
+    message: str
+    hint: str
+    offers_worktree: bool = False
 
 
 class Foot(QWidget):
@@ -28,26 +40,61 @@ class Foot(QWidget):
         return layout
 
 
+class _Action(Button):
+    """A button, or where it matters less, only a word."""
+
+    def __init__(self, look: Look, name: str, word: str, description: str) -> None:
+        super().__init__(look)
+        self.name, self._word, self._is_quiet = name, word, False
+        self.setAccessibleDescription(description)
+        self.setToolTip(description)
+
+    def rank(self, place: int) -> None:
+        self._is_quiet = place >= _BUTTONS
+        self.set_primary(place == 0)
+        self.setFont(self._look.small if self._is_quiet else self._look.strong)
+        self.setText(self._word if self._is_quiet else self.name)
+        self.setAccessibleName(self.name)
+
+    def sizeHint(self) -> QSize:
+        text = self.fontMetrics().size(0, self.text())
+        return text + QSize(4 * _RING, 4 * _RING) if self._is_quiet else super().sizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._is_quiet:
+            super().paintEvent(event)
+            return
+        with smooth_painter(self) as painter:
+            painter.setPen(self._look.colour(Tone.TEXT if self.underMouse() else Tone.QUIET))
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.text())
+            self._paint_focus(painter)
+
+
 class Verdict(Foot):
-    """How the explore went, if there was one; the band; and the actions."""
+    """How the explore or the way back went, if there was one; the band; and the actions."""
 
     def __init__(self, look: Look) -> None:
         super().__init__()
         self._result, self._meter = Items(look), Meter(look)
         self._band = Text(look, look.strong)
         self._reason = Clauses(look, look.small, Tone.QUIET, lines=3)
-        self.default = self.note = Button(look)
-        self.done = _explained(look, "Done", "Retires the note. It stays in the log.")
-        self.explore = _explained(
-            look, "Explore now", "Fetches, and looks up what has changed around this work. Uses the network."
+        self.default = self.note = _Action(look, "", "Note", "Asks what you are thinking.")
+        self.back = _Action(
+            look, "", "Back", "Switches to the branch if that is safe, and opens your files at their lines."
         )
-        self._actions = row(self.note, self.done, None, self.explore, gap=2)
+        self.done = _Action(look, "Done", "Done", "Retires the note. It stays in the history.")
+        self.history = _Action(look, "History", "History", "Opens this branch's snapshots.")
+        looks_up = "Fetches, and looks up what has changed around this work. Uses the network."
+        self.explore = _Action(look, "Explore now", "Explore", looks_up)
+        self._order = [self.back, self.note, self.explore, self.done, self.history]
+        self._actions = row(*self._order[:_BUTTONS], None, *self._order[_BUTTONS:], gap=2)
         band = _inset(row(self._meter, self._band, self._reason, fill=self._reason))
         self._stack(_inset(row(self._result)), band, self._actions)
 
-    def fill(self, card: Card, run: Run | None, is_checked: bool) -> None:
+    def fill(self, card: Card, run: Run | None, is_checked: bool, setback: Setback | None) -> None:
         coverage = card.coverage
-        self._result.fill(result_items(run) if run else [])
+        stopped = [Item(Sign.FAILED, setback.message, detail=setback.hint)] if setback else []
+        self._result.fill(stopped or (result_items(run) if run else []))
         # Git can only lower the band, so until it has spoken nothing but a gap is certain.
         if is_checked or (coverage.band == GAP and not run):
             self._meter.fill(coverage.segments, tone := BAND_TONES[coverage.band])
@@ -57,19 +104,26 @@ class Verdict(Foot):
             self._meter.fill(0, Tone.QUIET)
             self._band.say("Checking", Tone.QUIET)
             self._reason.say("what changed while you were away")
-        self.note.setText("Update note" if card.has_note else "Add a note")
-        self.done.setVisible(card.has_note)
+        offers_worktree = bool(setback and setback.offers_worktree)
+        self.note.name = "Update note" if card.has_note else "Add a note"
+        self.back.name = "Open it there" if offers_worktree else "Take me back"
         # With no snapshot, it is a note that fills the gap.
         is_gap = coverage.band == GAP and card.snapshot_count > 0 and (is_checked or not run)
-        self._lead_with(self.explore if is_gap else self.note)
+        first = [self.explore] * (is_gap and not offers_worktree) + [self.back] * bool(card.snapshot_count)
+        last = [self.done] * card.has_note + [self.history] * bool(card.snapshot_count)
+        self._arrange(list(dict.fromkeys([*first, self.note, self.explore, *last])))
 
-    def _lead_with(self, button: Button) -> None:
-        if button is not self.default:
-            self._actions.removeWidget(self.explore)
-            self._actions.insertWidget(0 if button is self.explore else -1, self.explore)
-        self.default = button
-        for each in (self.note, self.explore):
-            each.set_primary(each is button)
+    def _arrange(self, order: list[_Action]) -> None:
+        if order != self._order:
+            for action in self._order:
+                self._actions.removeWidget(action)
+                action.setVisible(action in order)
+            for place, action in enumerate(order):
+                self._actions.insertWidget(place + (place >= _BUTTONS), action)
+                action.show()
+        self._order, self.default = order, order[0]
+        for place, action in enumerate(order):
+            action.rank(place)
 
 
 class _Cancel(Button):

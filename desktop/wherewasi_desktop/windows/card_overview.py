@@ -26,7 +26,7 @@ class Overview(QWidget):
         self.headline = Text(look, look.headline, lines=3)
         self._next_label = Text(look, look.strong, Tone.QUIET)
         self._next = Text(look, look.body, lines=3)
-        self._where, self._away, self._summary = WhereYouWere(look), Away(look), Summary(look)
+        self.where, self._away, self._summary = WhereYouWere(look), Away(look), Summary(look)
         self.findings = Findings(look, in_full=False)
         self._recent = Moments(look, "Recent snapshots")
         step = row(self._next_label, self._next, fill=self._next)
@@ -35,7 +35,7 @@ class Overview(QWidget):
         layout.addLayout(row(self._draft_label, self._state, None))
         layout.addWidget(self.headline)
         layout.addLayout(step)
-        for section in (self._where, self._away, self._summary, self.findings, self._recent):
+        for section in (self.where, self._away, self._summary, self.findings, self._recent):
             layout.addWidget(section)
 
     def fill(self, card: Card, run: Run | None, findings: Sequence[Finding]) -> None:
@@ -49,7 +49,7 @@ class Overview(QWidget):
         self._draft_label.say("Draft" if card.drafted else None)
         self._next_label.say("Next" if card.next else None)
         self._next.say(card.next)
-        self._where.fill(card)
+        self.where.fill(card)
         self._away.fill(card)
         self._summary.fill(run.summary if run else ())
         self._list_findings(_FINDINGS)
@@ -58,9 +58,9 @@ class Overview(QWidget):
     def cuts(self) -> list[Callable[[], None]]:
         """Each gives up a little more. Findings that were just asked for outlast the rest."""
         fewer = [partial(self._list_findings, count) for count in range(_FINDINGS - 1, 0, -1)]
-        extras = [self._recent.hide, self._where.snippet.hide]
+        extras = [self._recent.hide, self.where.snippet.hide]
         if self._is_exploring and self._found:
-            return [*extras, self._where.hide, self._away.hide, *fewer]
+            return [*extras, self.where.hide, self._away.hide, *fewer]
         return [*fewer, *extras]
 
     def _list_findings(self, most: int) -> None:

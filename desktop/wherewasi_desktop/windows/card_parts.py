@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
-from wherewasi.model.cards import Card, Moment, file_location, file_remark
+from wherewasi.model.cards import Card, Moment, command_outcome, file_location, file_remark
 from wherewasi.model.snapshots import ChangedFile, SnippetLine
-from wherewasi.model.text import ago, counted
+from wherewasi.model.text import ago, counted, one_line
+from wherewasi.model.trails import trail_label
 from wherewasi_desktop.windows.card_words import away_items
-from wherewasi_desktop.windows.controls import Well, column, row
+from wherewasi_desktop.windows.controls import Button, Well, column, row
 from wherewasi_desktop.windows.lists import SECTION_MARGINS, Items
 from wherewasi_desktop.windows.look import Look, Tone
 from wherewasi_desktop.windows.text import Text
@@ -17,23 +19,46 @@ from wherewasi_desktop.windows.text import Text
 MOMENTS = 3
 _FILES = 4
 _SNIPPET_LINES = 5
+_TRAIL_STEPS = 3
+_ROW_PADDING = 2
 _MARK_TONES = {"+": Tone.GOOD, "-": Tone.BAD, " ": Tone.QUIET}
 _RIGHT = Qt.TextElideMode.ElideRight
 
 
-class _FileRow(QWidget):
+class _FileRow(Button):
     def __init__(self, look: Look) -> None:
-        super().__init__()
+        super().__init__(look)
+        self.path = ""
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         # The end of a path is the part that tells files apart.
         self._location = Text(look, look.code, Tone.ACCENT, elide=Qt.TextElideMode.ElideLeft)
         self._added = Text(look, look.code, Tone.GOOD)
         self._removed = Text(look, look.code, Tone.BAD)
         self._remark = Text(look, look.small, Tone.QUIET)
-        self.setLayout(row(self._location, self._added, self._removed, self._remark, fill=self._location))
+        self._parts = row(self._location, self._added, self._removed, self._remark, fill=self._location)
+        self._parts.setContentsMargins(0, _ROW_PADDING, 0, _ROW_PADDING)
+        self.setLayout(self._parts)
+
+    def sizeHint(self) -> QSize:
+        return self._parts.sizeHint()
+
+    def minimumSizeHint(self) -> QSize:
+        return self._parts.minimumSize()
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        """Underlined when it would open, and more heavily when the keyboard is on it."""
+        if self.isEnabled() and (self.underMouse() or self.hasFocus()):
+            name = self._location
+            width = name.fontMetrics().horizontalAdvance(name.fitted_lines(name.width())[0])
+            with QPainter(self) as painter:
+                line = QRect(name.x(), name.y() + name.height(), width, 1 + self.hasFocus())
+                painter.fillRect(line, self._look.colour(Tone.ACCENT))
 
     def fill(self, file: ChangedFile) -> None:
-        remark = file_remark(file)
-        self._location.say(file_location(file))
+        remark, self.path = file_remark(file), file.path
+        self.setAccessibleName(f"Open {one_line(file_location(file))}")
+        self.setEnabled(file.status != "deleted")
+        self._location.say(file_location(file), Tone.ACCENT if self.isEnabled() else Tone.QUIET)
         self._added.say(None if remark else f"+{file.added:,}")
         self._removed.say(None if remark else f"-{file.removed:,}")
         self._remark.say(remark, Tone.BAD if file.status == "conflicted" else Tone.QUIET)
@@ -58,16 +83,32 @@ class _Snippet(Well):
 
 
 class WhereYouWere(QWidget):
+    file_wanted = Signal(object)
+
     def __init__(self, look: Look) -> None:
         super().__init__()
         self._rows = [_FileRow(look) for _ in range(_FILES)]
         self._more = Text(look, look.small, Tone.QUIET, elide=_RIGHT)
         self.snippet = _Snippet(look)
         self._cuts = Text(look, look.small, Tone.CAUTION, lines=3)
+        # The end of the trail is the last edit.
+        self.trail = Text(look, look.small_code, Tone.QUIET, elide=Qt.TextElideMode.ElideLeft)
+        self._trail_label = Text(look, look.small, Tone.QUIET)
+        self._command = Text(look, look.small_code, elide=_RIGHT)
+        self._outcome = Text(look, look.small)
         layout = column(self, 6, SECTION_MARGINS)
-        title = Text(look, look.caption, Tone.QUIET, "Where you were")
-        for part in (title, *self._rows, self._more, self.snippet, self._cuts):
-            layout.addWidget(part)
+        layout.addWidget(Text(look, look.caption, Tone.QUIET, "Where you were"))
+        files = QVBoxLayout()
+        files.setSpacing(6 - 2 * _ROW_PADDING)
+        layout.addLayout(files)
+        for file_row in self._rows:
+            files.addWidget(file_row)
+            file_row.clicked.connect(self._file_clicked)
+        layout.addWidget(self._more)
+        layout.addWidget(self.snippet)
+        layout.addLayout(row(self._trail_label, self.trail, fill=self.trail))
+        layout.addLayout(row(self._command, self._outcome, fill=self._command))
+        layout.addWidget(self._cuts)
 
     def fill(self, card: Card) -> None:
         for number, file_row in enumerate(self._rows):
@@ -82,7 +123,17 @@ class WhereYouWere(QWidget):
         )
         self.snippet.fill(card.snippet)
         self._cuts.say(" ".join(card.cuts))
-        self.setVisible(bool(card.files or card.cuts))
+        self.trail.say(trail := trail_label(card.trail, _TRAIL_STEPS))
+        self._trail_label.say("Edited" if trail else None)
+        command = card.command
+        self._command.say(f"$ {command.text}" if command else None)
+        failed = command and command.status
+        self._outcome.say(command_outcome(command) if command else None, Tone.BAD if failed else Tone.QUIET)
+        self.setVisible(bool(card.files or card.cuts or command))
+
+    def _file_clicked(self) -> None:
+        if isinstance(file_row := self.sender(), _FileRow):
+            self.file_wanted.emit(file_row.path)
 
 
 class Away(QWidget):

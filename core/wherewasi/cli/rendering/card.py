@@ -10,16 +10,18 @@ from rich.table import Table
 from rich.text import Text
 
 from wherewasi.cli.rendering.console import columns, file_table, line, make_console, wrapped
-from wherewasi.model.cards import Card, Moment
+from wherewasi.model.cards import Card, Moment, command_outcome
 from wherewasi.model.changes import CONFLICT
 from wherewasi.model.coverage import GAP, METER_SEGMENTS, RICH, SPARSE, Coverage
 from wherewasi.model.findings import Finding
 from wherewasi.model.ids import short_id
 from wherewasi.model.text import ago, counted, one_line, shorten
+from wherewasi.model.trails import trail_label
 
 _WIDEST = 80
 _FRAME = 6
 _FILES = 6
+_TRAIL_STEPS = 4
 _MOMENTS = 4
 _CHANGES = 6
 _FINDINGS = 4
@@ -47,7 +49,7 @@ def _parts(card: Card, width: int) -> Iterator[RenderableType]:
         yield wrapped(shorten(card.hypothesis, _NOTE_CHARS), "bold")
     if card.next:
         yield _labelled("Next", wrapped(shorten(card.next, _NOTE_CHARS)))
-    if card.files or card.cuts:
+    if card.files or card.cuts or card.command:
         yield from _where(card, width)
     yield from _away(card)
     if card.findings:
@@ -88,6 +90,14 @@ def _where(card: Card, width: int) -> Iterator[RenderableType]:
                 line(f"  {each.number} │", "dim"), line(f"{each.mark} {each.text}", _MARK_STYLES[each.mark])
             )
         yield snippet
+    if trail := trail_label(card.trail, _TRAIL_STEPS):
+        yield _labelled("Edits", wrapped(trail))
+    if command := card.command:
+        row = columns("fill", "right")
+        row.add_row(
+            line(f"$ {command.text}"), line(command_outcome(command), "red" if command.status else "dim")
+        )
+        yield row
     yield from (wrapped(cut, "yellow") for cut in card.cuts)
 
 

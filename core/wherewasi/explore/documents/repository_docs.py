@@ -128,7 +128,7 @@ class _Work:
         """Within one section: a long document has every word somewhere."""
         stem = PurePosixPath(edit.path).stem
         shared = max(len(passages.shared_terms(self.wanted, f"{stem} {text}")) for text in texts)
-        if shared < 1 + (len(self.wanted) > 3) + (len(self.wanted) > 6):
+        if not shared or (shared == 1 and len(self.wanted) > 3):
             return 0, ""
         return 0.2 + 0.6 * shared / len(self.wanted), "The change is about what you were working on."
 

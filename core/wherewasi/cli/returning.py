@@ -1,0 +1,133 @@
+"""Commands that put the user, or their work, back: back and recover."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from wherewasi.cli.completion import complete_branch
+from wherewasi.cli.invocation import Invocation, json_option, warn
+from wherewasi.errors import UnavailableError
+from wherewasi.model.text import counted, encode, one_line, printable
+
+if TYPE_CHECKING:
+    from wherewasi.operations.recovering import Recovered
+    from wherewasi.operations.returning import Way
+
+
+@click.command(short_help="Switch to a branch, and open its files at their lines.")
+@click.argument("branch", required=False, shell_complete=complete_branch)
+@click.option("--worktree", is_flag=True, help="If BRANCH is checked out in another worktree, open it there.")
+@click.option("--no-open", is_flag=True, help="Only switch, and print where the lines are now.")
+@json_option
+@click.pass_obj
+def back(invocation: Invocation, branch: str | None, worktree: bool, no_open: bool) -> None:
+    """Open the files you were in, at their lines, in the editor you were using.
+
+    With BRANCH it switches there first, if git can do so safely. It never stashes or discards anything.
+    """
+    from wherewasi.operations import returning
+
+    way = _way(invocation, branch, worktree)
+    if not invocation.as_json:
+        click.echo(f"Switched to {one_line(way.branch or '')}.\n" * way.switched, nl=False)
+        for remark in way.remarks:
+            warn(remark)
+    opened = None if no_open else returning.open_way(invocation.engine, way, invocation.may_ask)
+    places = [one_line(f"{it.path}:{it.line}" if it.line else it.path) for it in way.cursors]
+    heading = [f"Opened in {opened.editor}:"] if opened else []
+    invocation.answer(
+        {
+            "worktree": way.root,
+            "branch": way.branch,
+            "switched": way.switched,
+            "editor": opened and opened.editor,
+            "files": [vars(cursor) for cursor in way.cursors],
+            "remarks": way.remarks,
+        },
+        "\n".join([*heading, *places]) or "There is no file to open.",
+    )
+    if opened and opened.run_here:
+        invocation.close()
+        _run_editor(opened.run_here, way.root)
+
+
+def _way(invocation: Invocation, branch: str | None, worktree: bool) -> "Way":
+    from wherewasi.operations.returning import CheckedOutElsewhereError, go_back
+
+    try:
+        return go_back(invocation.engine, invocation.folder, branch, worktree=worktree)
+    except CheckedOutElsewhereError as error:
+        if not invocation.may_ask or not click.confirm(f"{one_line(error.message)} Open it there?", True):
+            raise
+        return go_back(invocation.engine, invocation.folder, branch, worktree=True)
+
+
+def _run_editor(command: tuple[str, ...], root: Path) -> None:
+    import signal
+    import subprocess
+
+    # Ctrl+C is the editor's from here on. An ignored signal would be inherited, and a handled one is not.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    try:
+        subprocess.run(command, cwd=root, check=False)
+    except OSError as error:
+        raise UnavailableError(
+            f"Cannot start {command[0]}: {error.strerror}.", "Set `editor.command` in config.toml."
+        ) from error
+
+
+@click.command(short_help="Bring back a snapshot's uncommitted changes.")
+@click.argument("entry_id", metavar="ID")
+@click.option("--branch", metavar="NAME", help="Commit them on this new branch, without switching to it.")
+@click.option(
+    "-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write the patch to a new file."
+)
+@json_option
+@click.pass_obj
+def recover(invocation: Invocation, entry_id: str, branch: str | None, output: Path | None) -> None:
+    """Print a snapshot's uncommitted changes as a patch, and say what masking or limits left out.
+
+    After a bad reset, find the ID with `wherewasi log`, then: wherewasi recover ID | git apply
+    """
+    from wherewasi.operations import recovering
+
+    if branch is not None and output:
+        raise click.UsageError("Give --branch or --output, not both.")
+    found, commit, words = recovering.read_changes(invocation.engine, invocation.folder, entry_id), None, ""
+    if branch is not None:
+        found, commit = recovering.onto_branch(found, branch)
+        words = _about_branch(found, branch)
+    else:
+        recovering.require_changes(found)
+    if output:
+        recovering.write_patch(found, invocation.path(output))
+        words = (
+            f"Wrote the changes to {counted(len(found.patches), 'file')} to {output}. `git apply` takes it."
+        )
+    shape = {"id": found.snapshot.id, "base": found.snapshot.commit, "branch": branch, "commit": commit}
+    shape_of_work = {
+        "files": list(found.patches),
+        "patch": found.patch,
+        "left_out": list(map(vars, found.losses)),
+    }
+    invocation.answer(shape | shape_of_work, words or (lambda: _print_patch(found.patch)))
+    for loss in () if invocation.as_json else found.losses:
+        warn(f"{one_line(loss.path)}: {loss.reason}." if loss.path else f"{loss.reason}.")
+
+
+def _about_branch(found: "Recovered", branch: str) -> str:
+    where = f"{branch} in {found.repository.root}" if found.repository else branch
+    if not found.patches:
+        return f"Made {where}, at the snapshot's commit. It has no changes to add."
+    return f"Made {where}, with the changes to {counted(len(found.patches), 'file')} as its last commit."
+
+
+def _print_patch(patch: str) -> None:
+    """Byte for byte, unless it could steer a terminal."""
+    is_terminal = sys.stdout.isatty()
+    click.echo(printable(patch) if is_terminal else encode(patch), nl=False)
+
+
+COMMANDS = (back, recover)

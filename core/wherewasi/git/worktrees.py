@@ -1,0 +1,46 @@
+"""Where a branch is checked out, and where a file has gone."""
+
+from collections.abc import Collection
+from pathlib import Path, PurePosixPath
+
+from wherewasi.git.repository import Repository, linked_worktrees
+from wherewasi.git.runner import Git
+
+
+def worktree_of(repository: Repository, branch: str) -> Path | None:
+    """Another worktree of this clone that has the branch checked out."""
+    roots = linked_worktrees(repository.common_dir)
+    roots += [repository.common_dir.parent] * (repository.common_dir.name == ".git")
+    others = (each for each in roots if each != repository.root)
+    return next(
+        (it for it in others if Git(it).probe("symbolic-ref", "--quiet", "HEAD") == f"refs/heads/{branch}"),
+        None,
+    )
+
+
+def would_strand_commits(repository: Repository) -> bool:
+    """Whether a detached HEAD has commits that no ref leads to."""
+    return bool(
+        repository.git.probe("rev-list", "-1", "HEAD", "--not", "--branches", "--tags", "--remotes", "--")
+    )
+
+
+def new_paths(repository: Repository, commit: str | None, missing: Collection[str]) -> dict[str, str]:
+    """By git's renames since `commit`, else by a name that exactly one new file has."""
+    git = repository.git
+    listed = (
+        git.probe("diff-index", "-M", "-z", "--name-status", "--diff-filter=AR", commit, "--")
+        if commit
+        else None
+    )
+    fields, renamed = iter((listed or "").split("\0")[:-1]), {}
+    new = (git.probe("ls-files", "-z", "--others", "--exclude-standard") or "").split("\0")[:-1]
+    for status in fields:
+        if (path := next(fields)) and status.startswith("R"):
+            renamed[path] = next(fields)
+        else:
+            new.append(path)
+    for path in set(missing) - renamed.keys():
+        if len(namesakes := [it for it in new if PurePosixPath(it).name == PurePosixPath(path).name]) == 1:
+            renamed[path] = namesakes[0]
+    return {path: renamed[path] for path in missing if path in renamed}

@@ -1,0 +1,40 @@
+"""Masking a shell command, where a secret may follow nothing but a short option."""
+
+import re
+
+from wherewasi.model import limits
+from wherewasi.model.redaction import MASK, mask_secrets
+from wherewasi.model.text import one_line, shorten
+
+_VALUE = r"""(?P<secret>"[^"]*"|'[^']*'|[^\s"';|&]+)"""
+_LATER = r"\b[^;|&]{0,300}?\s"
+_RULES = [
+    re.compile(before + _VALUE + after, re.I)
+    for before, after in (
+        (r"\s--?[\w-]{0,30}(?:token|secret|pass(?:word|wd|phrase)?|api-?key|auth|bearer)(?:=| +)(?!-)", ""),
+        (rf"\b(?:mysql\w*|mariadb[\w-]*|7z|unrar){_LATER}(?-i:-p)", ""),
+        (rf"\b(?:sshpass|login|mongo\w*|sqlcmd|unzip|zip){_LATER}-p *", ""),
+        (rf"\b(?:redis-cli|valkey-cli){_LATER}-a +", ""),
+        (rf"\b(?:curl|wget|https?|xh){_LATER}(?:-u|-a|--user|--proxy-user)[= ]*[\"']?[^\s:]+:", ""),
+        (
+            r"\b(?:echo|printf) +(?:-n +)?",
+            r"[^;|&]{0,100}\|[^;|&]{0,200}(?:sudo|pass|login|secret|token|key)",
+        ),
+        (r"\b(?:set|setenv) +(?:-\w+ +){0,3}\w{0,40}(?:token|secret|password|key)\w{0,40} +", ""),
+    )
+]
+
+
+def mask_command(text: str) -> str:
+    """On one line, and short. Masking comes first, since a cut could split a secret."""
+    text = one_line(mask_secrets(text[: 20 * limits.COMMAND_CHARS]).replace("\\\n", " ")).strip()
+    for rule in _RULES:
+        text = rule.sub(_hidden, text)
+    return shorten(text, limits.COMMAND_CHARS)
+
+
+def _hidden(found: re.Match[str]) -> str:
+    start, end = (at - found.start() for at in found.span("secret"))
+    return (
+        found[0] if found["secret"].strip('"').startswith("$") else found[0][:start] + MASK + found[0][end:]
+    )

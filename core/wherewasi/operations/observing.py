@@ -1,0 +1,48 @@
+"""Looking around a picture, at the editor and the shell, and comparing it with the look before."""
+
+from dataclasses import replace
+
+from wherewasi import shells
+from wherewasi.editors.known_files import written_at
+from wherewasi.editors.state import read_editor_state
+from wherewasi.engine import Engine
+from wherewasi.git.pictures import Picture, Surroundings
+from wherewasi.git.repository import Repository
+from wherewasi.model.cursors import EditorView
+from wherewasi.model.places import Checkout, Place
+from wherewasi.resume.lives import identify_place
+from wherewasi.resume.surroundings import Earlier, surround
+from wherewasi.store import snapshots
+
+
+def observe(
+    engine: Engine,
+    repository: Repository,
+    checkout: Checkout,
+    picture: Picture,
+    focused_file: str | None = None,
+    view: EditorView | None = None,
+    before: Picture | None = None,
+) -> Picture:
+    """Without a picture from `before`, the branch's last snapshot stands in."""
+    if before:
+        earlier: Earlier | None = Earlier.of_picture(before)
+    else:
+        earlier = _last_look(
+            engine, identify_place(engine.store, repository, checkout, picture.life, engine.now())
+        )
+    editor = read_editor_state(engine.home, repository.root, view)
+    # A command from before the last switch was about another branch.
+    command = shells.last_command(repository.root, since=written_at(repository.git_dir / "HEAD"))
+    return surround(repository, picture, earlier, editor, command, focused_file)
+
+
+def as_last_seen(engine: Engine, place: Place, picture: Picture) -> Picture:
+    earlier = _last_look(engine, place)
+    return replace(picture, around=earlier.around if earlier else Surroundings())
+
+
+def _last_look(engine: Engine, place: Place) -> Earlier | None:
+    with engine.store.reading() as connection:
+        last = snapshots.newest_here(connection, place)
+    return Earlier.of_snapshot(engine.store, last) if last else None

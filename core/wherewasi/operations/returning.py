@@ -1,0 +1,118 @@
+"""Take me back: to the branch, if git can go there safely, and to the files at their lines."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from wherewasi.editors.opening import Opened, open_files
+from wherewasi.engine import Engine
+from wherewasi.errors import InvalidError, NotFoundError
+from wherewasi.git.branches import branch_names
+from wherewasi.git.departures import newest_stash
+from wherewasi.git.head import read_head
+from wherewasi.git.repository import Repository
+from wherewasi.git.status import list_worktree
+from wherewasi.git.worktrees import worktree_of, would_strand_commits
+from wherewasi.model.cursors import Cursor
+from wherewasi.model.ids import short_id
+from wherewasi.model.places import Place
+from wherewasi.model.snapshots import ChangedFile, Snapshot
+from wherewasi.model.text import counted
+from wherewasi.operations import switching
+from wherewasi.operations.locating import locate
+from wherewasi.resume.reopening import find_again, worth_opening
+from wherewasi.store import snapshots
+
+
+class CheckedOutElsewhereError(InvalidError):
+    def __init__(self, branch: str, worktree: Path) -> None:
+        super().__init__(
+            f"{branch} is checked out in {worktree}.", "Add `--worktree` to open its files there."
+        )
+        self.worktree = worktree
+
+
+@dataclass(frozen=True)
+class Way:
+    """The branch is checked out by now, and the files are still to be opened."""
+
+    root: Path
+    branch: str | None
+    switched: bool
+    editor: str | None
+    cursors: tuple[Cursor, ...]
+    remarks: tuple[str, ...]
+
+
+def go_back(
+    engine: Engine, folder: Path, branch: str | None = None, path: str | None = None, worktree: bool = False
+) -> Way:
+    """`path` is one of the card's files. `worktree` agrees to the one that has the branch checked out."""
+    found = locate(engine, folder, branch)
+    repository, name = found.repository, found.place.branch.name
+    snapshot, remarks, switched = _snapshot(engine, found.place), list[str](), False
+    if found.head is None and name:
+        if (elsewhere := worktree_of(repository, name)) and not worktree:
+            raise CheckedOutElsewhereError(name, elsewhere)
+        if elsewhere:
+            return go_back(engine, elsewhere, name, path)
+        remarks, switched = _switch(engine, repository, name, snapshot), True
+    if path is None:
+        files = worth_opening(snapshot.files)
+        remarks += _missing_work(repository, snapshot)
+    else:
+        files = [next((it for it in snapshot.files if it.path == path), ChangedFile(path, "open"))]
+    again = find_again(repository, snapshot.commit, files)
+    return Way(repository.root, name, switched, snapshot.editor, again.cursors, (*again.remarks, *remarks))
+
+
+def open_way(engine: Engine, way: Way, has_terminal: bool) -> Opened | None:
+    if not way.cursors:
+        return None
+    command = engine.settings.editor_command
+    return open_files(engine.home, way.root, way.editor, way.cursors, command, has_terminal)
+
+
+def _snapshot(engine: Engine, place: Place) -> Snapshot:
+    with engine.store.reading() as connection:
+        found = snapshots.newest_here(connection, place, attended_only=True)
+        if found := found or snapshots.newest_on_branch(connection, place.branch.id):
+            return found
+    raise NotFoundError(
+        f"Nothing is saved on {place.label}, so there is no place to go back to.",
+        "Name another branch; `wherewasi projects` lists those that have snapshots.",
+    )
+
+
+def _switch(engine: Engine, repository: Repository, name: str, snapshot: Snapshot) -> list[str]:
+    head = read_head(repository)
+    if name not in branch_names(repository):
+        raise NotFoundError(
+            f"The branch {name} has been deleted.",
+            f"`wherewasi recover {short_id(snapshot.id)} --branch NAME` brings its work back.",
+        )
+    if head.state == "detached" and would_strand_commits(repository):
+        raise InvalidError(
+            "HEAD is detached, with commits that no branch has.", "Keep them with `git branch NAME` first."
+        )
+    if head.state not in (None, "detached"):
+        raise InvalidError(f"A {head.state} is under way here.", "Finish or abort it first.")
+    left = switching.prepare_switch(engine, repository.root, name, create=False)
+    # By default git would overwrite an ignored file, such as `.env`, that the other branch tracks.
+    switching.switch(engine, left, name, False, "--no-overwrite-ignore")
+    carried = [it for it in left.snapshot.files if it.status not in ("open", "untracked")]
+    came = f"Uncommitted changes to {counted(len(carried), 'file')} came along from {head.branch or 'HEAD'}."
+    return [came] if carried else []
+
+
+def _missing_work(repository: Repository, snapshot: Snapshot) -> list[str]:
+    """With no commit since, changes that have left the worktree were stashed or thrown away."""
+    had = {file.path for file in snapshot.files if file.status != "open"}
+    if not had or read_head(repository).commit != snapshot.commit:
+        return []
+    if not (gone := had - {file.path for file in list_worktree(repository)}):
+        return []
+    stash = "`git stash list` may have them, and " if newest_stash(repository) else ""
+    return [
+        f"Your changes to {counted(len(gone), 'file')} are not in the worktree: "
+        f"{stash}`wherewasi recover {short_id(snapshot.id)}` prints them."
+    ]

@@ -1,0 +1,49 @@
+"""What a snapshot puts first: the file in front, then the trail from its end, then the rest."""
+
+from dataclasses import dataclass, replace
+
+from wherewasi.git.pictures import Picture
+from wherewasi.model.patches import edit_at, main_edit, snippet
+from wherewasi.model.snapshots import ChangedFile, SnippetLine
+from wherewasi.model.text import HOUR
+
+# A title is only a hint, so a file known by it alone does not go before the edits.
+_TITLED_PLACE = 2
+
+
+@dataclass(frozen=True)
+class LastEdit:
+    path: str | None = None
+    snippet: tuple[SnippetLine, ...] = ()
+    symbol: str | None = None
+    previous: str | None = None
+    """What was edited just before."""
+
+
+def arranged_files(picture: Picture, titled_file: str | None) -> tuple[ChangedFile, ...]:
+    spots = picture.around.spots
+    files = {edit.file.path: edit.file for edit in picture.edits}
+    tabs = {path: spot.tab for path, spot in spots.items() if spot.tab is not None}
+    for path in sorted(tabs, key=tabs.__getitem__):
+        files.setdefault(path, ChangedFile(path, "open"))
+    recency = {step.path: number for number, step in enumerate(picture.around.trail, 1)}
+    in_front = next((path for path, tab in tabs.items() if tab == 0), titled_file)
+    ranked = sorted(files.values(), key=lambda it: (it.path != in_front, -recency.get(it.path, 0)))
+    if titled_file and titled_file not in files:
+        ranked.insert(min(len(ranked), _TITLED_PLACE), ChangedFile(titled_file, "open"))
+    return tuple(
+        replace(it, **vars(spots[it.path])) if it.path in spots and it.status != "deleted" else it
+        for it in ranked
+    )
+
+
+def last_edit(picture: Picture) -> LastEdit:
+    """By the trail, unless its end has been committed or undone."""
+    patches, trail = {edit.file.path: edit.patch for edit in picture.edits}, picture.around.trail
+    if trail and (patch := patches.get((step := trail[-1]).path)):
+        earlier = [it.symbol for it in trail[-2:-1] if step.at - it.at < HOUR and it.symbol != step.symbol]
+        return LastEdit(step.path, snippet(edit_at(patch, step.line)), step.symbol, next(iter(earlier), None))
+    if not picture.edits:
+        return LastEdit()
+    first = picture.edits[0]
+    return LastEdit(first.file.path, snippet(main_edit(first.patch)), picture.symbol)

@@ -1,0 +1,57 @@
+"""Which of a snapshot's files to open again, and where their lines are now."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from wherewasi.git.repository import Repository
+from wherewasi.git.worktrees import new_paths
+from wherewasi.model import limits
+from wherewasi.model.anchors import follow
+from wherewasi.model.cursors import Cursor
+from wherewasi.model.snapshots import ChangedFile
+from wherewasi.resume.surroundings import read_lines
+
+_WITHOUT_TABS = 4
+
+
+@dataclass(frozen=True)
+class Reopening:
+    cursors: tuple[Cursor, ...]
+    remarks: tuple[str, ...]
+    """A sentence for each file that was renamed or has gone."""
+
+
+def worth_opening(files: Sequence[ChangedFile]) -> list[ChangedFile]:
+    """The editor's own files if it named any, else those at the top of the card."""
+    if tabs := [file for file in files if file.tab is not None]:
+        return tabs[: limits.REOPENED_FILES]
+    return [it for it in files if it.status != "deleted" and it.left_out not in ("secret", "binary")][
+        :_WITHOUT_TABS
+    ]
+
+
+def find_again(repository: Repository, commit: str | None, files: Sequence[ChangedFile]) -> Reopening:
+    """`commit` is the one that the snapshot was taken on."""
+    missing = [file.path for file in files if not _is_here(repository, file.path)]
+    moved = new_paths(repository, commit, missing) if missing else {}
+    cursors, remarks = [], []
+    for file in files:
+        if not _is_here(repository, path := moved.get(file.path, file.path)):
+            remarks.append(f"{file.path} is no longer there.")
+            continue
+        if path != file.path:
+            remarks.append(f"{file.path} is now {path}.")
+        lines = read_lines(repository.root / path) if file.anchor else []
+        cursors.append(
+            Cursor(
+                path, follow(file.anchor, file.line, lines) if file.line and lines else file.line, file.column
+            )
+        )
+    return Reopening(tuple(cursors), tuple(remarks))
+
+
+def _is_here(repository: Repository, path: str) -> bool:
+    """An imported snapshot may name any path."""
+    is_inside = not path.startswith("/") and ".." not in path.split("/")
+    return is_inside and os.path.isfile(repository.root / path)  # noqa: PTH113 - pathlib's fails on a long name

@@ -1,0 +1,57 @@
+"""Take me back, from the card: first the branch, then, with the card out of the way, the editor."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from wherewasi.engine import Engine
+from wherewasi.errors import WherewasiError
+from wherewasi.model.places import Place
+from wherewasi.model.text import MINUTE
+from wherewasi.operations.returning import CheckedOutElsewhereError, Way, go_back, open_way
+from wherewasi_desktop.tasks import Lane
+from wherewasi_desktop.windows.card_feet import Setback
+
+
+class WayBack(QObject):
+    cleared = Signal(object)
+    """The card must go now, or it would hand the keyboard back after the editor has taken it."""
+    stopped = Signal(object, object)
+    remarked = Signal(str)
+    failed = Signal(object)
+
+    def __init__(self, engine: Engine, git_lane: Lane) -> None:
+        super().__init__()
+        self._engine, self._git_lane = engine, git_lane
+        # An editor may be slow to answer, and a snapshot must not wait for it.
+        self._editor_lane = Lane("editor", self.failed.emit)
+        self._is_under_way = False
+        self._led_to: tuple[str, float] = ("", 0)
+
+    def has_just_led_to(self, place: Place) -> bool:
+        """Arriving there would bring up the card that was just pressed."""
+        branch_id, at = self._led_to
+        return branch_id == place.branch.id and self._engine.now() - at < MINUTE / 2
+
+    def take(self, place: Place, path: str | None, worktree: bool) -> None:
+        if not self._is_under_way:
+            self._is_under_way = True
+            go = partial(go_back, self._engine, place.checkout.path, place.branch.name, path, worktree)
+            self._git_lane.run(go, partial(self._open, place), partial(self._stop, place))
+
+    def _open(self, place: Place, way: Way) -> None:
+        self._is_under_way = False
+        remarks = " ".join(way.remarks)
+        if not way.cursors and not way.switched:
+            self.stopped.emit(place, Setback("There is no file to open.", remarks))
+            return
+        self._led_to = (place.branch.id, self._engine.now())
+        self.cleared.emit(place)
+        self._editor_lane.run(partial(open_way, self._engine, way, has_terminal=False))
+        if remarks or not way.cursors:
+            self.remarked.emit(remarks or f"Switched to {way.branch}.")
+
+    def _stop(self, place: Place, error: WherewasiError) -> None:
+        self._is_under_way = False
+        is_elsewhere = isinstance(error, CheckedOutElsewhereError)
+        self.stopped.emit(place, Setback(error.message, "" if is_elsewhere else error.hint, is_elsewhere))
