@@ -8,7 +8,7 @@ from wherewasi.engine import Engine
 from wherewasi.errors import WherewasiError
 from wherewasi.model.places import Place
 from wherewasi.model.text import MINUTE
-from wherewasi.operations.returning import CheckedOutElsewhereError, Way, go_back, open_way
+from wherewasi.operations.returning import CheckedOutElsewhereError, Way, go_back_to, open_way
 from wherewasi_desktop.tasks import Lane
 from wherewasi_desktop.windows.card_feet import Setback
 
@@ -36,7 +36,7 @@ class WayBack(QObject):
     def take(self, place: Place, path: str | None, worktree: bool) -> None:
         if not self._is_under_way:
             self._is_under_way = True
-            go = partial(go_back, self._engine, place.checkout.path, place.branch.name, path, worktree)
+            go = partial(go_back_to, self._engine, place, path, worktree)
             self._git_lane.run(go, partial(self._open, place), partial(self._stop, place))
 
     def _open(self, place: Place, way: Way) -> None:

@@ -66,13 +66,14 @@ def play(narrate: Callable[[str], None]) -> Played:
     ):
         root = _make_repository(Path(scratch, "payments"))
         narrate("You start on a double charge, and note a first guess.")
+        capture(engine, root, read_note("Only orders that time out are affected"))
         _write(root / "tests/test_charge.py", _TEST + _RETRY_TEST)
-        capture(engine, root, read_note("Only orders that hit the gateway timeout are affected"))
+        (tracker := Tracker(engine, root)).roll(None)
 
         minutes_ago = 72.5
         narrate("An hour in, a call pulls you away. A snapshot is saved, and you type one line.")
         _write(root / "billing/charge.py", _TRACED)
-        left = Tracker(engine, root).snapshot(Occasion(FOCUS, open_file="billing/charge.py", leaving=True))
+        left = tracker.snapshot(Occasion(FOCUS, open_file="billing/charge.py", leaving=True))
         if note := read_note(_NOTE):
             add_note(engine, left.place, left.snapshot.id, note)
 

@@ -65,6 +65,17 @@ def go_back(
     return Way(repository.root, name, switched, snapshot.editor, again.cursors, (*again.remarks, *remarks))
 
 
+def go_back_to(engine: Engine, place: Place, path: str | None, worktree: bool) -> Way:
+    """For a card, which may be of a branch whose name has since been given to another."""
+    if locate(engine, place.checkout.path, place.branch.name).place.branch.id != place.branch.id:
+        wanted = short_id(_snapshot(engine, place).id)
+        raise NotFoundError(
+            "The branch that this card is about is no longer here.",
+            f"`wherewasi recover {wanted} --branch NAME` brings its work back.",
+        )
+    return go_back(engine, place.checkout.path, place.branch.name, path, worktree)
+
+
 def open_way(engine: Engine, way: Way, has_terminal: bool) -> Opened | None:
     if not way.cursors:
         return None

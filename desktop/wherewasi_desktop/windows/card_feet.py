@@ -57,8 +57,10 @@ class _Action(Button):
         self.setAccessibleName(self.name)
 
     def sizeHint(self) -> QSize:
-        text = self.fontMetrics().size(0, self.text())
-        return text + QSize(4 * _RING, 4 * _RING) if self._is_quiet else super().sizeHint()
+        """Narrower than other buttons, so that all five fit in a wide font."""
+        if self._is_quiet:
+            return self.fontMetrics().size(0, self.text()) + QSize(3 * _RING, 4 * _RING)
+        return super().sizeHint() - QSize(self._look.em // 2, 0)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._is_quiet:

@@ -93,6 +93,6 @@ def test_names_that_are_not_utf8_are_searchable(me, notes, repo):
 def test_a_kind_from_a_later_release_is_found_by_its_text(notes, engine):
     body = {"title": "Pin pyjwt", "steps": [{"description": "read the advisory"}], "tags": ["deps"], "n": 3}
     with engine.store.writing() as connection:
-        journal.put(connection, "x" * 26, kind="finding", project_id=None, at=1e9, body=body, now=1e9)
-    [hit] = notes.search("advisory", kinds=("finding",), tags=("deps",)).hits
-    assert (hit.kind, hit.text, hit.passage.text) == ("finding", "Pin pyjwt", "read the advisory")
+        journal.put(connection, "x" * 26, kind="sketch", project_id=None, at=1e9, body=body, now=1e9)
+    [hit] = notes.search("advisory", kinds=("sketch",), tags=("deps",)).hits
+    assert (hit.kind, hit.text, hit.passage.text) == ("sketch", "Pin pyjwt", "read the advisory")

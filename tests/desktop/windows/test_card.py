@@ -78,7 +78,14 @@ def test_long_text_is_elided_inside_the_card(show, user, repo, word):
 
 def test_every_control_has_an_accessible_name(show, user, repo):
     user.capture(repo, "idea")
-    assert set(controls(show(user.card(repo)))) == {"Close the card", "Update note", "Done", "Explore now"}
+    assert set(controls(show(user.card(repo)))) == {
+        "Close the card",
+        "Take me back",
+        "Update note",
+        "Done",
+        "Explore now",
+        "History",
+    }
 
 
 def test_a_change_of_theme_repaints_it(show, user, repo, look):

@@ -1,0 +1,37 @@
+import pytest
+
+from wherewasi.model.commands import mask_command
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "mysql -uroot -phunter2 shop",
+        "curl -u me:hunter2 https://example.com",
+        "TOKEN=hunter2 make deploy",
+        "app --token hunter2 run",
+        "app --client-secret='hunter2 and more'",
+        "docker login -u me -p hunter2",
+        "sshpass -p hunter2 ssh host",
+        "redis-cli -h host -a hunter2 ping",
+        "echo hunter2 | sudo -S make install",
+        "set -x API_KEY hunter2",
+        "psql postgres://me:hunter2@host/shop",
+    ],
+)
+def test_a_secret_is_masked(command):
+    assert ("hunter2" in (masked := mask_command(command)), "[masked]" in masked) == (False, True)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "pytest -p no:cacheprovider -k token tests/test_auth.py",
+        "mkdir -p build && docker run -p 80:80 shop",
+        "mysql -p -P 3306 shop",
+        'app --token "$TOKEN"',
+        "echo hello | wc -c",
+    ],
+)
+def test_an_ordinary_command_is_kept(command):
+    assert mask_command(command) == command

@@ -1,0 +1,99 @@
+"""The order of edits, and the editor's cursors, as they reach the card."""
+
+import pytest
+
+from wherewasi.model.cursors import Cursor, EditorState, EditorView
+from wherewasi.model.snapshots import FOCUS
+from wherewasi.operations.tracking import Tracker
+from wherewasi.resume.capture import Occasion
+
+
+def module(**bodies):
+    names = ("load", "refresh", "validate")
+    return "".join(f"def {it}():\n    {bodies.get(it, 'pass')}\n" + f"    {it}_on()\n" * 8 for it in names)
+
+
+def showing(*cursors):
+    return EditorView("neovim", reported=EditorState("neovim", tuple(Cursor(*each) for each in cursors)))
+
+
+@pytest.fixture
+def tracker(engine, repo):
+    repo.commit("Add", {"auth.py": module(), "cache.py": module(), ".gitignore": "local.py\n"})
+    (tracker := Tracker(engine, repo.path)).roll(None)
+    return tracker
+
+
+def edit(tracker, repo, files):
+    repo.write(files)
+    tracker.roll(None)
+
+
+def test_the_trail_ranks_the_files_picks_the_snippet_and_sharpens_the_draft(me, repo, tracker):
+    long = "one()\n    two()\n    three()"
+    edit(tracker, repo, {"auth.py": module(load=long)})
+    edit(tracker, repo, {"cache.py": module(refresh="evict()")})
+    edit(tracker, repo, {"auth.py": module(load=long, validate="check()")})
+    (repo.path / "cache.py").touch()
+    tracker.snapshot(Occasion(FOCUS))
+    card = me.card(repo)
+    assert [step.symbol for step in card.trail] == ["load()", "refresh()", "validate()"]
+    assert [(file.path, file.line) for file in card.files] == [("auth.py", 24), ("cache.py", 12)]
+    assert [line.text.strip() for line in card.snippet if line.mark == "+"] == ["check()"]
+    assert card.hypothesis == "Editing validate() in auth.py, after refresh()"
+
+
+def test_without_the_tray_it_runs_from_snapshot_to_snapshot(me, repo, tracker):
+    repo.write({"auth.py": module(load="first()")})
+    assert me.capture(repo).trail == ()
+    repo.write({"auth.py": module(load="first()", refresh="second()")})
+    me.capture(repo)
+    repo.write({"auth.py": module(load="third()", refresh="second()")})
+    assert [step.symbol for step in me.capture(repo).trail] == ["refresh()", "load()"]
+
+
+def test_a_branch_keeps_its_own_trail_and_cursors(me, repo, tracker):
+    repo.write({"auth.py": module(validate="check()")})
+    tracker.roll(None, showing(("auth.py", 5, 3)))
+    repo.git("stash", "--quiet")
+    repo.git("branch", "other")
+    repo.git("switch", "--quiet", "--detach")
+    tracker.catch_up(attended=True)
+    left = me.card(repo, "main")
+    assert ([it.symbol for it in left.trail], left.files[0].line, left.editor) == (
+        ["validate()"],
+        5,
+        "neovim",
+    )
+    assert tracker.snapshot(Occasion(FOCUS)).snapshot.trail == ()
+
+
+def test_the_file_in_front_comes_first_and_a_moved_cursor_adds_no_snapshot(me, repo, tracker):
+    edit(tracker, repo, {"auth.py": module(load="first()")})
+    for line in (4, 17):
+        tracker.snapshot(Occasion(FOCUS, view=showing(("cache.py", line, 2), ("auth.py", 9, 1))))
+    card = me.card(repo)
+    assert [(it.path, it.line, it.column) for it in card.files] == [("cache.py", 17, 2), ("auth.py", 9, 1)]
+    assert card.snapshot_count == 1
+
+
+def test_closing_the_editor_keeps_the_place_until_there_is_a_new_edit(me, repo, tracker):
+    tracker.snapshot(Occasion(FOCUS, view=showing(("cache.py", 17, 2))))
+    assert [(it.path, it.line) for it in me.capture(repo, "closed").files] == [("cache.py", 17)]
+    repo.write({"auth.py": module(load="first()")})
+    assert [(it.path, it.line) for it in me.capture(repo).files] == [("auth.py", 2)]
+
+
+def test_a_late_reading_of_the_editor_revises_the_snapshot(me, repo, tracker):
+    captured = tracker.snapshot(Occasion(FOCUS, view=showing(("auth.py", 2, 1))))
+    me.answer(captured, "stale cache")
+    tracker.look_again(captured, showing(("auth.py", 20, 4)))
+    card = me.card(repo)
+    assert (card.files[0].line, card.hypothesis, card.snapshot_count) == (20, "stale cache", 1)
+
+
+def test_an_ignored_or_secret_file_is_listed_but_never_read(repo, tracker):
+    repo.write({"local.py": "x = 1\n", ".env": "A=1\n"})
+    view = showing(("local.py", 1, 1), (".env", 1, 1), ("auth.py", 1, 1))
+    files = tracker.snapshot(Occasion(FOCUS, view=view)).snapshot.files
+    assert {it.path: bool(it.anchor) for it in files} == {"local.py": False, ".env": False, "auth.py": True}

@@ -1,0 +1,82 @@
+import shutil
+
+import pytest
+
+from tests.support.repos import Repo
+from tests.support.shells import Shell, prepare_home
+
+
+@pytest.fixture(params=["bash", "zsh", "fish"])
+def name(request):
+    if not shutil.which(request.param):
+        pytest.skip(f"needs {request.param}")
+    return request.param
+
+
+@pytest.fixture
+def variables(name, tmp_path, monkeypatch):
+    for variable, value in (variables := prepare_home(name, tmp_path / "user")).items():
+        monkeypatch.setenv(variable, value)
+    return variables
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return Repo.new(tmp_path / ("a long [name] " * 8) / "shop 100%")
+
+
+@pytest.fixture
+def shell(name, variables, cli, repo):
+    cli.json(repo, "setup", "shell", name)
+    repo.write({"src/check": "#!/bin/sh\ntest -e ../fixed || exit 3\n"})
+    (repo.path / "src/check").chmod(0o755)
+    with Shell(name, repo.path / "src", variables) as shell:
+        yield shell
+
+
+def last(me, repo):
+    command = me.capture(repo).command
+    return command and (command.text, command.status)
+
+
+def test_the_last_command_is_kept_masked_with_its_status(shell, me, repo):
+    shell.run("./check --password hunter2 '$x *'")
+    for passed_over in ("", "ls", " echo private", "cd /", "echo elsewhere"):
+        shell.run(passed_over)
+    assert last(me, repo) == ("./check --password [masked] '$x *'", 3)
+
+
+def test_a_repeated_command_has_its_new_status(shell, me, repo):
+    shell.run("./check")
+    repo.write({"fixed": ""})
+    shell.run("./check")
+    assert last(me, repo) == ("./check", 0)
+
+
+def test_the_users_own_prompt_still_sees_the_status(shell, name):
+    shell.run("./check")
+    assert "was-3" in shell.run(
+        {"bash": "echo was-$seen", "zsh": "echo was-$?", "fish": "echo was-$status"}[name]
+    )
+
+
+def test_a_command_stays_with_the_branch_that_it_was_run_on(shell, me, repo):
+    repo.git("branch", "other")
+    shell.run("./check")
+    me.capture(repo)
+    shell.run("git switch --quiet other")
+    assert last(me, repo) is None
+    repo.git("switch", "--quiet", "main")
+    assert last(me, repo) == ("./check", 3)
+
+
+def test_setting_up_twice_adds_one_line_and_removing_restores_the_file(name, variables, cli, repo, tmp_path):
+    def contents():
+        return {
+            it: text for it in (tmp_path / "user").rglob("*") if it.is_file() and (text := it.read_text())
+        }
+
+    before = contents()
+    assert [cli.json(repo, "setup", "shell", name)["changed"] for _ in range(2)] == [True, False]
+    cli.json(repo, "setup", "shell", name, "--remove")
+    assert contents() == before
