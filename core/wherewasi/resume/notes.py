@@ -1,4 +1,4 @@
-"""Typing a note onto a snapshot, and retiring it."""
+"""Typing a note onto a snapshot, correcting it, and retiring it."""
 
 from dataclasses import replace
 
@@ -8,13 +8,14 @@ from wherewasi.errors import NotFoundError
 from wherewasi.git.branches import default_tips
 from wherewasi.git.reflog import read_branch_life
 from wherewasi.git.repository import Repository
+from wherewasi.model import limits
 from wherewasi.model.coverage import WorkSince
 from wherewasi.model.ids import new_id
 from wherewasi.model.notes import TypedNote
 from wherewasi.model.places import Branch, Place
 from wherewasi.model.snapshots import DIFF_BLOB, LONG_NOTE_BLOB, MANUAL, Note, Snapshot, position_after
 from wherewasi.resume.progress import is_merged
-from wherewasi.store import blobs, journal, snapshots, visits
+from wherewasi.store import blobs, journal, projects, snapshots, visits
 from wherewasi.store.database import Store
 
 DONE = "done"
@@ -54,6 +55,52 @@ def attach_note(store: Store, place: Place, snapshot_id: str, typed: TypedNote, 
         visits.record(connection, place, baseline=snapshot.fingerprint)
         noted = replace(snapshot, note=note, attended=True, work=WorkSince())
         return snapshots.save(connection, noted, now, texts)
+
+
+def revise_note(connection: Connection, snapshot_id: str, typed: TypedNote, now: float) -> Snapshot:
+    """The note keeps its place in time, so an old one stays old, and a retired one retired."""
+    revision = journal.current(connection, snapshot_id)
+    if revision is None:
+        raise NotFoundError("The snapshot for this note is gone.", "Copy your text, and capture it afresh.")
+    snapshot, texts = Snapshot.from_revision(revision), note_texts(typed)
+    if not (old := snapshot.note):
+        note = Note(typed.hypothesis, typed.next, snapshot.at, position=_place_of(connection, snapshot))
+        return snapshots.save(connection, replace(snapshot, note=note, work=WorkSince()), now, texts)
+    note = replace(old, hypothesis=typed.hypothesis, next=typed.next)
+    if note.hypothesis != old.hypothesis:
+        note = replace(note, inherited=None)
+    if LONG_NOTE_BLOB in revision.blobs and not _keeps_a_cut_part(old, note):
+        texts.setdefault(LONG_NOTE_BLOB, "")
+    _correct_copies(connection, snapshot, old, note, now)
+    return snapshots.save(connection, replace(snapshot, note=note), now, texts)
+
+
+def _place_of(connection: Connection, snapshot: Snapshot) -> float | None:
+    """The note of an earlier snapshot may have been typed after this one was taken."""
+    noted = snapshots.newest_noted(connection, snapshot.branch_id or "")
+    earlier = noted.note if noted and noted.order < snapshot.order else None
+    return position_after(earlier, snapshot.order) or snapshot.position
+
+
+def _keeps_a_cut_part(old: Note, new: Note) -> bool:
+    kept = {old.hypothesis, old.next} & {new.hypothesis, new.next}
+    return any(part and part.endswith("…") and len(part) > limits.NOTE_CHARS / 2 for part in kept)
+
+
+def _correct_copies(connection: Connection, snapshot: Snapshot, old: Note, new: Note, now: float) -> None:
+    """Forgetting finds a note's copies by their text, so they must go on repeating it."""
+    project_id = projects.follow(connection, snapshot.project_id or "")
+    for revision in snapshots.with_borrowed_notes(connection, project_id) if not old.carried_from else ():
+        other = Snapshot.from_revision(revision)
+        if not (copy := other.note) or other.id == snapshot.id or copy.hypothesis != old.hypothesis:
+            continue
+        if copy.carried_from and copy.at == old.at:
+            step = new.next if copy.next == old.next else copy.next
+            copy = replace(copy, hypothesis=new.hypothesis, next=step, inherited=new.inherited)
+        elif copy.inherited and not old.inherited and copy.at > old.at:
+            copy = replace(copy, hypothesis=new.hypothesis)
+        if copy != other.note:
+            snapshots.save(connection, replace(other, note=copy), now)
 
 
 def retire_note(connection: Connection, branch_id: str, reason: str, now: float) -> Snapshot | None:

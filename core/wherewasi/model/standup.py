@@ -1,0 +1,76 @@
+"""Stand-up notes, and their plain text."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from wherewasi.model.places import Project
+from wherewasi.model.text import counted, one_line, shorten
+from wherewasi.model.timeline import full_date, local_time
+
+_LISTED_COMMITS = 6
+_LINE_CHARS = 300
+
+
+@dataclass(frozen=True)
+class BranchNews:
+    project: Project
+    branch: str
+    commits: tuple[str, ...] = ()
+    """Their subjects, the oldest first."""
+    finished: tuple[str, ...] = ()
+    """The notes that were retired."""
+    merged: bool = False
+    in_hand: str | None = None
+    drafted: bool = False
+    noted_at: float | None = None
+    next: str | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.commits or self.finished or self.merged or self.in_hand or self.next)
+
+
+@dataclass(frozen=True)
+class Standup:
+    since: float
+    made_at: float
+    branches: tuple[BranchNews, ...]
+
+    @property
+    def since_label(self) -> str:
+        start = local_time(self.since)
+        day = full_date(start.date(), local_time(self.made_at).date())
+        return day + f", {start:%H:%M}" * bool(start.hour or start.minute)
+
+    @property
+    def text(self) -> str:
+        """It reads the same as plain text and as Markdown. Empty if there is nothing to tell."""
+        blocks = [
+            "\n".join([one_line(f"{news.project.name} · {news.branch}"), *self._bullets(news)])
+            for news in self.branches
+        ]
+        return "\n\n".join([f"Since {self.since_label}", *blocks]) if blocks else ""
+
+    def _bullets(self, news: BranchNews) -> Iterator[str]:
+        yield from (f"- Done: {_brief(text)}" for text in news.finished)
+        commits = [_brief(subject) for subject in news.commits]
+        if len(commits) > _LISTED_COMMITS:
+            left_out = len(commits) - _LISTED_COMMITS + 1
+            commits[:left_out] = [f"({counted(left_out, 'earlier commit')})"]
+        if commits[1:]:
+            yield from ["- Committed:", *(f"  - {subject}" for subject in commits)]
+        elif commits:
+            yield f"- Committed: {commits[0]}"
+        yield from ["- Merged"] * news.merged
+        aside = " (draft)" * news.drafted
+        if news.noted_at and news.noted_at < self.since:
+            noted = local_time(news.noted_at)
+            aside = aside or f" (noted {noted.day} {noted:%b})"
+        if news.in_hand:
+            yield f"- In hand: {_brief(news.in_hand)}{aside}"
+        if news.next:
+            yield f"- Next: {_brief(news.next)}"
+
+
+def _brief(text: str) -> str:
+    return shorten(one_line(text), _LINE_CHARS)

@@ -1,0 +1,85 @@
+"""The journal as the history window lists it: projects, their branches, and snapshots in order."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+
+from wherewasi.model import snapshots
+from wherewasi.model.cards import Moment
+from wherewasi.model.places import Branch, Project
+
+_OCCASIONS = {
+    snapshots.MANUAL: "on request",
+    snapshots.FOCUS: "on leaving",
+    snapshots.IDLE: "on going idle",
+    snapshots.LOCK: "on locking",
+    snapshots.SLEEP: "before sleep",
+    snapshots.COMMIT: "on a commit",
+    snapshots.BRANCH: "on leaving the branch",
+    snapshots.CHECKOUT: "on checking out",
+    snapshots.REBASE: "on a rebase",
+    snapshots.CALENDAR: "before a meeting",
+    snapshots.END_OF_DAY: "at the end of the day",
+    snapshots.QUIT: "on quitting",
+    snapshots.IMPORT: "imported",
+}
+
+
+@dataclass(frozen=True)
+class Scope:
+    """One branch, one project, or with neither, everything."""
+
+    project_id: str | None = None
+    branch_id: str | None = None
+
+
+@dataclass(frozen=True)
+class BranchLine:
+    project: Project
+    branch: Branch
+    count: int
+    last_at: float
+    checkout_id: str | None
+    """Where its newest snapshot was taken."""
+    headline: str
+    next: str | None
+    drafted: bool
+    ended: bool
+    """Its name has gone to a later branch."""
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.project.id, self.branch.id)
+
+    @property
+    def name(self) -> str:
+        return (self.branch.name or "detached HEAD") + " (earlier)" * self.ended
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    moment: Moment
+    position: float
+    branch_id: str
+    has_note: bool
+
+    @property
+    def key(self) -> tuple[float, str]:
+        """A timeline runs down from the greatest."""
+        return self.position, self.moment.id
+
+
+def local_time(moment: float) -> datetime:
+    return datetime.fromtimestamp(moment, UTC).astimezone()
+
+
+def full_date(day: date, today: date) -> str:
+    """`Friday 14 March`, with the year if it is another."""
+    return f"{day:%A} {day.day} {day:%B}" + f" {day.year}" * (day.year != today.year)
+
+
+def day_name(day: date, today: date) -> str:
+    return {0: "Today", 1: "Yesterday"}.get((today - day).days) or full_date(day, today)
+
+
+def occasion(trigger: str, attended: bool) -> str:
+    return _OCCASIONS.get(trigger, trigger) + ", while you were away" * (not attended)

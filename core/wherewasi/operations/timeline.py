@@ -1,0 +1,72 @@
+"""Browsing the journal by project, branch and day, and correcting a note in it."""
+
+from dataclasses import dataclass
+
+from wherewasi.engine import Engine
+from wherewasi.errors import InvalidError, NotFoundError
+from wherewasi.model.cards import Card
+from wherewasi.model.notes import TypedNote
+from wherewasi.model.snapshots import Snapshot
+from wherewasi.model.timeline import BranchLine, Scope, Step
+from wherewasi.operations.locating import Located, locate
+from wherewasi.resume import notes
+from wherewasi.resume.card import fresh_card
+from wherewasi.store import repositories, timeline
+
+
+@dataclass(frozen=True)
+class Overview:
+    edition: object
+    branches: list[BranchLine]
+
+
+def overview(engine: Engine, unless_edition: object = None) -> Overview | None:
+    """None if the journal is still as it was in that edition."""
+    with engine.store.reading() as connection:
+        edition = timeline.edition(connection)
+        return None if edition == unless_edition else Overview(edition, timeline.branch_lines(connection))
+
+
+def steps(
+    engine: Engine, scope: Scope, most: int, after: Step | None = None, notes_only: bool = False
+) -> list[Step]:
+    with engine.store.reading() as connection:
+        return timeline.page(connection, scope, notes_only, after.key if after else None, most)
+
+
+def find_branch(engine: Engine, line: BranchLine) -> Located:
+    """In the checkout where it was last seen, or else in another of its project."""
+    if line.ended:
+        raise NotFoundError("A later branch has taken its name.", "Its snapshots are all still here.")
+    with engine.store.reading() as connection:
+        clones = [it for it in repositories.every(connection) if it.project_id == line.project.id]
+        checkouts = [it for clone in clones for it in repositories.checkouts_of(connection, clone.id)]
+    present = [each for each in checkouts if (each.path / ".git").exists()]
+    if not present:
+        raise NotFoundError(
+            "Its folder is gone." if checkouts else "Its project has no folder on this machine.",
+            "Run `wherewasi watch` in the project's folder.",
+        )
+    for checkout in sorted(present, key=lambda each: each.id != line.checkout_id):
+        try:
+            found = locate(engine, checkout.path, line.branch.name)
+        except NotFoundError:
+            continue
+        if found.place.branch.id == line.branch.id:
+            return found
+    raise NotFoundError("Git no longer has this branch.", "Its snapshots are all still here.")
+
+
+def card_of(engine: Engine, line: BranchLine) -> Card:
+    """Checked with git: the store alone cannot know what has moved."""
+    found, away_after = find_branch(engine, line), engine.settings.attention.away_after
+    return fresh_card(
+        engine.store, found.repository, found.place, found.life, found.head, away_after, engine.now()
+    )
+
+
+def edit_note(engine: Engine, snapshot_id: str, typed: TypedNote | None) -> Snapshot:
+    if typed is None:
+        raise InvalidError("A note cannot be empty.", "To be rid of it, forget the snapshot.")
+    with engine.store.writing() as connection:
+        return notes.revise_note(connection, snapshot_id, typed, engine.now())
