@@ -2,6 +2,7 @@
 
 import json
 import socket
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,13 @@ WELCOME = "welcome"
 EDITOR = "editor"
 STATUS = "status"
 
+# The actions of an `EDITOR` request. The plugins send the first two.
+REPORT = "report"
+FOLDER = "folder"
+VIEW = "view"
+OPEN = "open"
+RAISE = "raise"
+
 _REPLY_SECONDS = 5
 
 
@@ -32,6 +40,14 @@ def ask_tray(home: Home, request: str, **details: str | None) -> dict[str, Any] 
             "The tray is running but does not answer.",
             f"Restart it; {home.log_file} may say why it is stuck.",
         ) from error
+
+
+def ask_about_editors(home: Home, action: str, **details: object) -> dict[str, Any]:
+    """Empty if no tray answers: editors are read and opened without one too."""
+    try:
+        return _ask(home.socket_file(), EDITOR, {"action": action, **details}) or {}
+    except (OSError, ValueError):
+        return {}
 
 
 def window_socket(home: Home, name: str) -> Path:
@@ -63,7 +79,7 @@ def tell_tray(home: Home, request: str) -> None:
         return
 
 
-def _ask(path: Path, request: str, details: dict[str, str | None]) -> dict[str, Any] | None:
+def _ask(path: Path, request: str, details: Mapping[str, object]) -> dict[str, Any] | None:
     try:
         with _send(path, request, details) as connection, connection.makefile("rb") as replies:
             reply: dict[str, Any] = json.loads(replies.readline())
@@ -72,7 +88,7 @@ def _ask(path: Path, request: str, details: dict[str, str | None]) -> dict[str, 
     return reply
 
 
-def _send(path: Path, request: str, details: dict[str, str | None]) -> socket.socket:
+def _send(path: Path, request: str, details: Mapping[str, object]) -> socket.socket:
     connection = socket.socket(socket.AF_UNIX)
     try:
         connection.settimeout(_REPLY_SECONDS)

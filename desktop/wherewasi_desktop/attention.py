@@ -72,6 +72,8 @@ class _Departure:
     ask_at: float
     evidence: Evidence | None = None
     ahead_of: str | None = None
+    timed: bool = False
+    """The stay before it was seen, as a plugin allows on a desktop with no focus signal."""
 
 
 class Attention:
@@ -133,7 +135,7 @@ class Attention:
         effects: list[Effect] = []
         if left := self.present:
             effects += self._leave(now, FOCUS)
-            self._departure = _Departure(left, now + self.settings.nudge_after)
+            self._departure = _Departure(left, now + self.settings.nudge_after, timed=True)
         self.focused = place
         effects += self._enter(now)
         if self._departure and whereabouts is not Whereabouts.ELSEWHERE:
@@ -216,7 +218,7 @@ class Attention:
         if self._departure:  # they have only just left, and were about to be asked anyway
             self._departure = replace(self._departure, ask_at=now, ahead_of=trigger)
             return self.tick(now)
-        if self._barriers or not (place := self.present if self._sees_focus else last):
+        if self._barriers or not (place := self.present or (None if self._sees_focus else last)):
             return []
         if self.present:  # so that the work so far counts
             self._end_stay(now)
@@ -234,7 +236,7 @@ class Attention:
         if departure is None or departure.evidence is None or now < departure.ask_at:
             return []
         self._departure = None
-        if not self._is_worth_asking(departure.place, departure.evidence) or not self._may_interrupt(now):
+        if not self._is_worth_asking(departure, departure.evidence) or not self._may_interrupt(now):
             return []
         self._nudged, self._nudged_at = departure.place, now
         return [ShowNudge(departure.place, departure.ahead_of)]
@@ -293,10 +295,10 @@ class Attention:
         self._end_stay(at)
         return [TakeSnapshot(self.focused, trigger, at)] if self.focused else []
 
-    def _is_worth_asking(self, place: Place, evidence: Evidence) -> bool:
-        stays = self._stays.get(_key(place), ())
+    def _is_worth_asking(self, departure: _Departure, evidence: Evidence) -> bool:
+        stays = self._stays.get(_key(departure.place), ())
         work = sum(max(end - max(start, evidence.noted_at or start), 0) for start, end in stays)
-        enough = work >= self.settings.min_work or not self._sees_focus
+        enough = work >= self.settings.min_work or not (self._sees_focus or departure.timed)
         return evidence.unexplained and enough and not evidence.rebasing
 
     def _may_interrupt(self, now: float) -> bool:

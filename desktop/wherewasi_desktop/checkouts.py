@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from wherewasi.engine import Engine
 from wherewasi.errors import NotFoundError, WherewasiError
+from wherewasi.model.cursors import EditorView
 from wherewasi.model.places import Checkout, Place
 from wherewasi.operations import presence, watching
 from wherewasi.operations.doctor import Check
@@ -102,16 +103,22 @@ class Checkouts(QObject):
 
         self._with_tracker(checkout, take, lambda result: then(*result), failed, attended=True)
 
-    def roll(self, checkout: Checkout, open_file: str | None, then: Callable[[float], object]) -> None:
+    def roll(
+        self, checkout: Checkout, open_file: str | None, view: EditorView, then: Callable[[float], object]
+    ) -> None:
         """`then` gets how many seconds it took, whether or not it worked."""
 
         def timed(tracker: Tracker) -> float:
             started = time.monotonic()
-            tracker.roll(open_file)
+            tracker.roll(open_file, view)
             return time.monotonic() - started
 
         asked = time.monotonic()
         self._with_tracker(checkout, timed, then, lambda _: then(time.monotonic() - asked))
+
+    def look_again(self, captured: Captured, view: EditorView, then: Callable[[], object]) -> None:
+        if (checkout := captured.place.checkout).id in self._watched:
+            self._with_tracker(checkout, lambda it: it.look_again(captured, view), lambda _: then(), None)
 
     def close(self) -> None:
         self._settling.stop()

@@ -4,21 +4,20 @@ import fcntl
 import json
 import os
 import socket
-from collections.abc import Callable
+import struct
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, QSocketNotifier, Signal
+from PySide6.QtCore import QObject, QSocketNotifier, QTimer, Signal
 
 from wherewasi.errors import UnavailableError
 from wherewasi.home import Home, make_private_folder
 
-Reply = Callable[[dict[str, Any]], None]
-
-_REQUEST_SECONDS = 0.25
-_LONGEST_REQUEST = 65536
+_REQUEST_MS = 10_000
+_REPLY_SECONDS = 0.25
+_LONGEST_REQUEST = 512 * 1024
+_CREDENTIALS = struct.Struct("3i")
 
 
 def claim(home: Home) -> bool:
@@ -36,9 +35,69 @@ def claim(home: Home) -> bool:
     return True
 
 
+class Reply(QObject):
+    """One connection. Call it once with the answer, which may be much later."""
+
+    heard = Signal(object, object)
+    hung_up = Signal()
+    """The other end went before it was answered."""
+
+    def __init__(self, connection: socket.socket, listener: QObject) -> None:
+        super().__init__(listener)
+        self._connection = connection
+        self._received: bytes | None = b""
+        connection.settimeout(_REPLY_SECONDS)
+        self._notifier = QSocketNotifier(connection.fileno(), QSocketNotifier.Type.Read, self)
+        self._notifier.activated.connect(self._read)
+        self._patience = QTimer(self, singleShot=True)
+        self._patience.timeout.connect(self.close)
+        self._patience.start(_REQUEST_MS)
+
+    def __call__(self, answer: dict[str, Any]) -> None:
+        with suppress(OSError):  # the sender need not wait for it
+            self._connection.sendall(json.dumps(answer).encode() + b"\n")
+        self.close()
+
+    @property
+    def sender_pid(self) -> int | None:
+        """From the kernel, since a sandboxed editor knows itself by another number."""
+        with suppress(OSError, AttributeError):
+            packed = self._connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, _CREDENTIALS.size)
+            return int(_CREDENTIALS.unpack(packed)[0]) or None
+        return None
+
+    def close(self) -> None:
+        if self._connection.fileno() >= 0:
+            self._notifier.setEnabled(False)
+            self._connection.close()
+            self.deleteLater()
+
+    def _read(self) -> None:
+        received = b""
+        with suppress(OSError):
+            received = self._connection.recv(65536)
+        if self._received is not None:
+            self._received += received
+            if b"\n" in received or not received or len(self._received) > _LONGEST_REQUEST:
+                self._take(self._received.partition(b"\n")[0])
+        elif not received:
+            self.close()
+            self.hung_up.emit()
+
+    def _take(self, line: bytes) -> None:
+        self._received = request = None
+        self._patience.stop()
+        with suppress(ValueError, RecursionError):
+            request = json.loads(line.decode(errors="surrogateescape"))
+        if isinstance(request, dict):
+            self.heard.emit(request, self)
+        else:
+            self.close()
+
+
 class Listener(QObject):
     requested = Signal(object, object)
-    """The request, and a function to call once with the reply."""
+    """The request, and its `Reply`."""
 
     def __init__(self, path: Path) -> None:
         super().__init__()
@@ -58,25 +117,15 @@ class Listener(QObject):
         self._notifier.setEnabled(False)
         self._socket.close()
         self._path.unlink(missing_ok=True)
+        for reply in self.findChildren(Reply):
+            reply.close()
 
     def _accept(self) -> None:
         try:
             connection, _ = self._socket.accept()
         except OSError:
             return
-        connection.settimeout(_REQUEST_SECONDS)
-        request = None
-        with suppress(OSError, ValueError), connection.makefile("rb") as lines:
-            request = json.loads(lines.readline(_LONGEST_REQUEST))
-        if isinstance(request, dict):
-            self.requested.emit(request, partial(_reply, connection))
-        else:
-            connection.close()
-
-
-def _reply(connection: socket.socket, reply: dict[str, Any]) -> None:
-    with suppress(OSError), connection:  # the sender need not wait for it
-        connection.sendall(json.dumps(reply).encode() + b"\n")
+        Reply(connection, self).heard.connect(self.requested)
 
 
 def _cannot_write(folder: Path, error: OSError) -> UnavailableError:

@@ -9,9 +9,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from wherewasi.editors.apps import Window
-from wherewasi.editors.locator import Locator
+from wherewasi.editors.state import writes_state_on_leaving
 from wherewasi.engine import Engine
+from wherewasi.model.cursors import EditorView
 from wherewasi.model.focus import Focus, Whereabouts
 from wherewasi.model.places import Checkout, Place
 from wherewasi.model.snapshots import QUIT
@@ -20,6 +20,8 @@ from wherewasi.operations.doctor import Check
 from wherewasi.resume.capture import Captured, Occasion
 from wherewasi_desktop import attention as rules
 from wherewasi_desktop.checkouts import Checkouts, Report
+from wherewasi_desktop.editors.focusing import Focusing
+from wherewasi_desktop.editors.requests import Requests
 from wherewasi_desktop.instance import Reply
 from wherewasi_desktop.platforms import Desktop
 from wherewasi_desktop.tasks import Lane, OnError
@@ -29,6 +31,7 @@ _ROLL_SECONDS = 10
 # Where git is slow, pictures are spaced out so that it runs for at most a tenth of the time.
 _ROLL_SPACING = 9
 _STAY_RECORD_SECONDS = 120
+_SECOND_LOOK_MS = 1500
 _LONGEST_TIMER_MS = 2**31 - 1
 
 _log = logging.getLogger(__name__)
@@ -50,13 +53,13 @@ class Observer(QObject):
 
     def __init__(self, engine: Engine, desktop: Desktop, git_lane: Lane, on_error: OnError) -> None:
         super().__init__()
-        self._engine, self._desktop, self._git_lane = engine, desktop, git_lane
+        self._engine, self._git_lane = engine, git_lane
         self.attention = rules.Attention(engine.settings.attention, sees_focus=desktop.focus.status.ok)
         self.checkouts = Checkouts(engine, git_lane, self._attends, on_error)
         self.focus = Focus(Whereabouts.ELSEWHERE)
         self.last_checkout: Checkout | None = None
-        self._window: Window | None = None
-        self._locator, self._window_lane = Locator(), Lane("windows", on_error)
+        self._focusing = Focusing(engine, desktop, on_error)
+        self._requests = Requests(self._focusing)
         self._open_files: dict[str, str] = {}
         self._left: dict[Place, Captured] = {}
         self._stay_recorded_at = 0.0
@@ -64,22 +67,23 @@ class Observer(QObject):
         self._deciding = self._timer(lambda: self._apply(self.attention.tick(engine.now())))
         self._deciding.setTimerType(Qt.TimerType.PreciseTimer)
         self._rolling = self._timer(self._roll)
+        self._focusing.found.connect(self._focus_found)
         self.checkouts.listed.connect(self._checkouts_listed)
         self.checkouts.reported.connect(self._checkout_reported)
 
     @property
     def checks(self) -> list[Check]:
-        return []
+        return self._requests.checks
 
     def start(self) -> None:
         self._git_lane.run(partial(presence.leave_everywhere, self._engine))
         self.checkouts.reload()
-        self._desktop.focus.start(self._window_changed)
+        self._focusing.start()
 
     def stop(self) -> None:
         if place := self.attention.present:
             self.checkouts.snapshot(place.checkout, self.occasion(place, QUIT, leaving=True), lambda *_: None)
-        self._window_lane.close()
+        self._focusing.close()
         self.checkouts.close()
 
     def occasion(
@@ -87,7 +91,10 @@ class Observer(QObject):
     ) -> Occasion:
         """Asking for a snapshot from another window does not end the absence."""
         open_file, seen_at = self._open_files.get(place.checkout.id), self.attention.left_at(place)
-        return Occasion(trigger, always=always, open_file=open_file, seen_at=seen_at, leaving=leaving)
+        view = self._focusing.view_of(place.checkout.path)
+        return Occasion(
+            trigger, always=always, open_file=open_file, seen_at=seen_at, leaving=leaving, view=view
+        )
 
     def shut_out(self, barrier: str) -> None:
         self._read_input()
@@ -98,7 +105,7 @@ class Observer(QObject):
         self._apply(self.attention.let_in(self._engine.now(), barrier))
 
     def hear_editor(self, request: dict[str, Any], reply: Reply) -> None:
-        reply({})
+        self._requests.answer(request, reply)
 
     def foresee(self, trigger: str) -> None:
         self._read_input()
@@ -116,23 +123,6 @@ class Observer(QObject):
     def _attends(self, checkout_id: str) -> bool:
         self._read_input()
         return self.attention.attends(checkout_id)
-
-    def _window_changed(self, window: Window | None) -> None:
-        self._window = window
-        self._locate()
-
-    def _locate(self) -> None:
-        if window := self._window:
-            self._window_lane.run(partial(self._locate_if_current, window), self._focus_found)
-
-    def _locate_if_current(self, window: Window) -> Focus:
-        """A title that changes many times a second must not build up a queue."""
-        is_stale = self._window is not None and self._window.id == window.id and self._window is not window
-        return (
-            Focus(Whereabouts.UNKNOWN)
-            if is_stale
-            else self._locator.locate(window, self._engine.settings.apps)
-        )
 
     def _focus_found(self, focus: Focus) -> None:
         if focus.whereabouts is Whereabouts.UNKNOWN:
@@ -163,22 +153,22 @@ class Observer(QObject):
     def _poll(self) -> None:
         """Input, panes and tabs raise no event, so they are looked at while they could matter."""
         self._read_input()
-        is_idle = (self._desktop.idle.seconds() or 0) >= self._engine.settings.attention.away_after
+        is_idle = self._focusing.idle_seconds() >= self._engine.settings.attention.away_after
         if self.focus.in_terminal and not is_idle:
-            self._locate()
+            self._focusing.look()
         self._schedule()
 
     def _read_input(self) -> None:
         if self.attention.focused:
-            idle, now = self._desktop.idle.seconds() or 0, self._engine.now()
+            idle, now = self._focusing.idle_seconds(), self._engine.now()
             self._apply(self.attention.activity(now, now - idle))
 
     def _checkouts_listed(self, checkouts: list[Checkout]) -> None:
-        self._window_lane.run(partial(self._locator.set_checkouts, checkouts))
+        self._focusing.set_checkouts(checkouts)
         if (focused := self.attention.focused) and not self.checkouts.place_in(focused.checkout):
             self.focus = Focus(Whereabouts.ELSEWHERE)
             self.attention.forget_focus()
-        self._locate()
+        self._focusing.look()
 
     def _checkout_reported(self, report: Report, before: Place | None) -> None:
         attention, now = self.attention, self._engine.now()
@@ -196,30 +186,36 @@ class Observer(QObject):
             else:
                 self._apply(attention.moved(now, before, place, continues=not switch or switch.attended))
             self.saved.emit()
-            self._locate()
+            self._focusing.look()
         if before != place and self.focus.checkout and self.focus.checkout.id == place.checkout.id:
             self._tell_focus()
 
-    def _departure_saved(self, place: Place, captured: Captured, noted_at: float | None) -> None:
+    def _departure_saved(
+        self, place: Place, view: EditorView | None, captured: Captured, noted_at: float | None
+    ) -> None:
         if captured.place.branch.id == place.branch.id:  # or else a switch came first, and has been reported
             self._left = {place: captured}
             evidence = rules.Evidence(captured.unexplained, noted_at, captured.snapshot.state == "rebase")
             self._apply(self.attention.saved(self._engine.now(), place, evidence))
         self.saved.emit()
         self.departed.emit(captured.place)
+        QTimer.singleShot(_SECOND_LOOK_MS, self, partial(self._look_again, captured, view))
+
+    def _look_again(self, captured: Captured, before: EditorView | None) -> None:
+        """Some editors write their state only on losing the focus, and a plugin's last word may come late."""
+        view = self._focusing.view_of(captured.place.checkout.path)
+        has_news = view != before if view.reported else writes_state_on_leaving(view.editor)
+        if has_news and self.attention.present != captured.place:
+            self.checkouts.look_again(captured, view, partial(self.departed.emit, captured.place))
 
     def _apply(self, effects: Iterable[rules.Effect]) -> None:
         for effect in effects:
             _log.debug("Decided: %s", type(effect).__name__)
             match effect:
                 case rules.TakeSnapshot(place, trigger, seen_at, leaving):
-                    occasion = Occasion(
-                        trigger,
-                        open_file=self._open_files.get(place.checkout.id),
-                        seen_at=seen_at,
-                        leaving=leaving,
-                    )
-                    self.checkouts.snapshot(place.checkout, occasion, partial(self._departure_saved, place))
+                    occasion = replace(self.occasion(place, trigger, leaving=leaving), seen_at=seen_at)
+                    saved = partial(self._departure_saved, place, occasion.view)
+                    self.checkouts.snapshot(place.checkout, occasion, saved)
                 case rules.Arrive(place):
                     self._stay_recorded_at = self._engine.now()
                     self._git_lane.run(partial(presence.arrive, self._engine, place, self._engine.now()))
@@ -246,7 +242,8 @@ class Observer(QObject):
     def _roll(self) -> None:
         if not (place := self.attention.present):
             return
-        self.checkouts.roll(place.checkout, self._open_files.get(place.checkout.id), self._rolled)
+        view = self._focusing.view_of(place.checkout.path)
+        self.checkouts.roll(place.checkout, self._open_files.get(place.checkout.id), view, self._rolled)
         if (now := self._engine.now()) - self._stay_recorded_at >= _STAY_RECORD_SECONDS:
             self._stay_recorded_at = now
             self._git_lane.run(partial(presence.stay, self._engine, place, now))

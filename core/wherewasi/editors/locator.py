@@ -7,6 +7,7 @@ from pathlib import Path
 
 from wherewasi.config.settings import AppSettings
 from wherewasi.editors.apps import App, Window, classify
+from wherewasi.editors.catalog import editor_of_window, editor_running_as
 from wherewasi.editors.known_files import KnownFiles, written_at
 from wherewasi.editors.processes import Process
 from wherewasi.editors.terminals import foreground_job
@@ -15,7 +16,6 @@ from wherewasi.git.repository import enclosing_root
 from wherewasi.model.focus import Focus, Whereabouts
 from wherewasi.model.places import Checkout
 
-_TERMINAL_EDITORS = frozenset("vi vim vim.basic vim.gtk3 nvim nano hx kak micro emacs emacsclient".split())
 _REMEMBERED_WINDOWS = 100
 _ELSEWHERE = Focus(Whereabouts.ELSEWHERE)
 _UNKNOWN = Focus(Whereabouts.UNKNOWN)
@@ -33,6 +33,10 @@ class Locator:
         self._checkouts = {checkout.path: checkout for checkout in checkouts}
         self._files = {root: self._files.get(root) or KnownFiles(root) for root in self._checkouts}
 
+    @property
+    def checkouts(self) -> list[Checkout]:
+        return list(self._checkouts.values())
+
     def locate(self, window: Window, apps: AppSettings) -> Focus:
         app = classify(window, apps)
         if app is App.TERMINAL:
@@ -40,6 +44,8 @@ class Locator:
         elif app in (App.PROJECT_EDITOR, App.FILE_EDITOR):
             focus = self._in_editor(window, app)
             self._remember(window, focus)
+            if editor := editor_of_window(window.classes):
+                focus = replace(focus, editor=editor.name, pid=window.pid)
         else:
             focus = {App.CALL: Focus(Whereabouts.CALL), App.UNREADABLE: _UNKNOWN}.get(app, _ELSEWHERE)
         return replace(focus, fullscreen=window.fullscreen)
@@ -49,10 +55,12 @@ class Locator:
         if job is None or (folder := job.folder) is None:
             # A job under sudo hides its folder; a terminal on another machine has no process here.
             return _UNKNOWN if job else _ELSEWHERE
-        here = self._at_path(folder)
-        if job.name in _TERMINAL_EDITORS:
-            opened = (self._at_path(path) for path in _named_files(job))
-            return next((each for each in opened if each.file), here)
+        here = self.at_path(folder)
+        editor = editor_running_as(job.name)
+        if editor and (editor.needs_terminal or editor.name == "emacs"):
+            opened = (self.at_path(path) for path in _named_files(job))
+            focus = next((each for each in opened if each.file), here)
+            return replace(focus, editor=editor.name, pid=job.pid)
         return here
 
     def _in_editor(self, window: Window, app: App) -> Focus:
@@ -62,7 +70,7 @@ class Locator:
         process = Process.find(window.pid) if window.pid else None
         last = self._checkouts.get(self._last_root.get(window.id, Path()))
         if path := _titled_path(hints, process if app is App.FILE_EDITOR else None):
-            focus = self._at_path(path)
+            focus = self.at_path(path)
             if focus.checkout and not focus.file:
                 return replace(focus, file=self._file_in(focus.checkout, hints))
             if focus.checkout or app is App.FILE_EDITOR:
@@ -74,7 +82,7 @@ class Locator:
         # A scratch buffer or a help page, in a window that was on a watched checkout a moment ago.
         return Focus(Whereabouts.WORK, last) if last and app is App.FILE_EDITOR else _ELSEWHERE
 
-    def _at_path(self, path: Path) -> Focus:
+    def at_path(self, path: Path) -> Focus:
         path = Path(os.path.realpath(path))
         root = nearest = enclosing_root(path)
         # A submodule is part of the checkout around it, unless it is watched itself.

@@ -1,12 +1,23 @@
 """Opening files at their lines, in the editor that was in use."""
 
+import os
+import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
-from wherewasi.errors import UnavailableError
+from wherewasi import tray_link
+from wherewasi.editors import reusing
+from wherewasi.editors.arguments import arguments_for, filled
+from wherewasi.editors.catalog import EDITORS, Editor, editor_named, editor_running_as
+from wherewasi.editors.launching import find_program, has_display, in_new_terminal, launch
+from wherewasi.editors.spots import Spot, position
+from wherewasi.errors import InvalidError, NotFoundError, UnavailableError
 from wherewasi.home import Home
 from wherewasi.model.cursors import Cursor
+
+_SETTING = 'set editor.command in config.toml, such as "hx {path}:{line}:{column}"'
 
 
 @dataclass(frozen=True)
@@ -21,4 +32,94 @@ def open_files(
     home: Home, root: Path, editor: str | None, cursors: Sequence[Cursor], command: str, has_terminal: bool
 ) -> Opened:
     """The first cursor's file ends up in front. `command` is the `editor.command` setting."""
-    raise UnavailableError("No editor was found.", "Set `editor.command` in config.toml.")
+    opener = _Opener(home, Path(os.path.realpath(root)), cursors, has_terminal)
+    if command.strip():
+        return opener.by_setting(shlex.split(command))
+    if known := editor_named(editor):
+        return opener.in_editor(known, known.programs)
+    return opener.in_usual_editor()
+
+
+class _Opener:
+    def __init__(self, home: Home, root: Path, cursors: Sequence[Cursor], has_terminal: bool) -> None:
+        if not cursors:
+            raise NotFoundError("There is no file to open.", "Open or change one, and take a snapshot.")
+        for cursor in cursors:  # a snapshot can come from an import
+            if cursor.path.startswith("/") or ".." in cursor.path.split("/") or "\0" in cursor.path:
+                raise InvalidError(
+                    f"{cursor.path} is not inside {root}.", "Open it yourself if you trust it."
+                )
+        self._home, self._root, self._has_terminal = home, root, has_terminal
+        self._cursors = [Cursor(it.path, position(it.line), position(it.column)) for it in cursors]
+        self._spots = [Spot(str(root / it.path), it.line, it.column) for it in self._cursors]
+
+    def by_setting(self, words: list[str]) -> Opened:
+        if (program := find_program(words[:1])) is None:
+            raise UnavailableError(
+                f"editor.command names {words[0]}, which is not installed.",
+                "Correct it in config.toml, or remove it to use the editor that was in use.",
+            )
+        known, words = editor_running_as(Path(program).name), [program, *words[1:]]
+        label = known.label if known else Path(program).name
+        if known and (known.needs_terminal or {"-nw", "-t", "--tty"} & {*words}):
+            return self._in_terminal(label, filled(words, self._spots[0]))
+        # An unknown program might open a window for each file.
+        for spot in self._spots[::-1] if known and known.family != "emacs" else self._spots[:1]:
+            launch(filled(words, spot), self._root)
+        return Opened(label)
+
+    def in_usual_editor(self) -> Opened:
+        for variable in ("VISUAL", "EDITOR"):
+            words = []
+            with suppress(ValueError):
+                words = shlex.split(os.getenv(variable, ""))
+            if program := find_program(words[:1]):
+                name = Path(program).name
+                if known := editor_running_as(name):
+                    # Its options are left out, since they are there to make git wait.
+                    return self.in_editor(known, known.programs if known.family == "emacs" else [program])
+                return self._in_terminal(name, [program, *words[1:], self._spots[0].path])
+        for each in EDITORS:
+            can_show = each.needs_terminal or (each.classes and has_display())
+            if can_show and find_program(each.programs):
+                return self.in_editor(each, each.programs)
+        raise UnavailableError("No editor was found.", f"Set $VISUAL, or {_SETTING}.")
+
+    def in_editor(self, editor: Editor, programs: Sequence[str]) -> Opened:
+        server = reusing.emacs_server(self._root) if editor.family == "emacs" else None
+        if self._in_running(editor, server):
+            tray_link.ask_about_editors(self._home, tray_link.RAISE, root=str(self._root), editor=editor.name)
+            return Opened(editor.label)
+        if editor.name == "code-server":
+            raise UnavailableError(
+                "No code-server window has this repository open.",
+                "Open it there and try again. That needs the tray, and `wherewasi setup vscode`.",
+            )
+        if (program := find_program(["emacsclient"] if server else programs)) is None:
+            raise UnavailableError(
+                f"{editor.label} was in use, but its `{programs[0]}` command is not installed.",
+                f"Install it or put it on your PATH, or {_SETTING}.",
+            )
+        in_terminal = editor.needs_terminal or (editor.family == "emacs" and not has_display())
+        options = [f"--socket-name={server}", "--tty" if in_terminal else "--create-frame"] if server else []
+        options += ["--no-wait"] if server and not in_terminal else []
+        command = [program, *options, *arguments_for(editor, self._root, self._spots)]
+        if in_terminal:
+            return self._in_terminal(editor.label, command)
+        launch(command, self._root)
+        return Opened(editor.label)
+
+    def _in_running(self, editor: Editor, emacs_server: str | None) -> bool:
+        if editor.family == "vscode":
+            files = [astuple(cursor) for cursor in self._cursors]
+            details = {"root": str(self._root), "editor": editor.name, "files": files}
+            return bool(tray_link.ask_about_editors(self._home, tray_link.OPEN, **details).get("sent"))
+        if editor.family == "neovim":
+            return reusing.show_in_neovim(self._root, self._spots)
+        return emacs_server is not None and reusing.show_in_emacs(emacs_server, self._spots)
+
+    def _in_terminal(self, label: str, command: list[str]) -> Opened:
+        if self._has_terminal:
+            return Opened(label, tuple(command))
+        launch(in_new_terminal(label, command), self._root)
+        return Opened(label)

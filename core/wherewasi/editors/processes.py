@@ -1,10 +1,13 @@
 """Reading processes from /proc. Any of them may end half-way, which reads as having nothing to tell."""
 
 import os
+import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 _PROC = Path("/proc")
+_LISTENING = " 00010000 "
 
 
 @dataclass(frozen=True)
@@ -16,14 +19,31 @@ class Process:
     terminal: int
     """The device number of its controlling terminal, or 0."""
     foreground_group: int
+    state: str
+    start_ticks: int
 
     @classmethod
     def find(cls, pid: int) -> "Process | None":
         start, _, rest = _read(_PROC / str(pid) / "stat").rpartition(")")  # a name may hold spaces and `)`
         if not rest:
             return None
-        _, parent, group, _, terminal, foreground = rest.split()[:6]
-        return cls(pid, start.partition("(")[2], int(parent), int(group), int(terminal), int(foreground))
+        fields = rest.split()
+        parent, group, _, terminal, foreground = map(int, fields[1:6])
+        name = start.partition("(")[2]
+        return cls(pid, name, parent, group, terminal, foreground, fields[0], int(fields[19]))
+
+    @property
+    def has_ended(self) -> bool:
+        return self.state in "ZX"
+
+    @property
+    def is_suspended(self) -> bool:
+        return self.state in "Tt"
+
+    @property
+    def started_at(self) -> float:
+        booted_at = time.time() - time.clock_gettime(time.CLOCK_BOOTTIME)
+        return booted_at + self.start_ticks / os.sysconf("SC_CLK_TCK")
 
     @property
     def folder(self) -> Path | None:
@@ -51,6 +71,14 @@ class Process:
         except OSError:
             return None
 
+    def listening_sockets(self) -> list[str]:
+        """The paths of its Unix sockets, in the order it opened them."""
+        table = _read(_PROC / str(self.pid) / "net/unix").splitlines()
+        rows = (row.split(None, 7) for row in table if _LISTENING in row)
+        paths = {f"socket:[{row[6]}]": row[7] for row in rows if len(row) == 8 and row[7][0] != "@"}
+        held = (str(self.link(f"fd/{each}")) for each in sorted(_list(_PROC / str(self.pid) / "fd"), key=int))
+        return [str((self.folder or Path("/")) / paths[each]) for each in held if each in paths]
+
     def children(self) -> list["Process"]:
         if (_PROC / "thread-self/children").exists():
             tasks = _PROC / str(self.pid) / "task"
@@ -58,6 +86,36 @@ class Process:
         else:
             pids = [name for name in _list(_PROC) if name.isdecimal()]
         return [found for pid in pids if (found := Process.find(int(pid))) and found.parent == self.pid]
+
+
+def own_processes(is_wanted: Callable[[str], object]) -> list[Process]:
+    """By name, the newest first. One with another home folder counts as another user's."""
+    named = (Process.find(int(pid)) for pid in _list(_PROC) if pid.isdecimal() and is_wanted(_name_of(pid)))
+    found = [each for each in named if each and not each.has_ended and _is_own(each)]
+    return sorted(found, key=lambda each: -each.start_ticks)
+
+
+def _name_of(pid: str) -> str:
+    """Without pathlib or a buffer, which would triple the cost of looking at every process."""
+    try:
+        descriptor = os.open(f"/proc/{pid}/comm", os.O_RDONLY)
+        try:
+            return os.fsdecode(os.read(descriptor, 64)[:-1])
+        finally:
+            os.close(descriptor)
+    except OSError:
+        return ""
+
+
+def _is_own(process: Process) -> bool:
+    try:
+        if (_PROC / str(process.pid)).stat().st_uid != os.getuid():
+            return False
+    except OSError:
+        return False
+    own, home = os.getenv("HOME"), process.variable("HOME")
+    # Electron overwrites its environment with its title, and a snap gets a home inside the user's.
+    return not own or not home or home == own or home.startswith(f"{own}/snap/")
 
 
 def _read(path: Path) -> str:
@@ -69,6 +127,6 @@ def _read(path: Path) -> str:
 
 def _list(folder: Path) -> list[str]:
     try:
-        return [each.name for each in folder.iterdir()]
+        return os.listdir(folder)  # noqa: PTH208 - far quicker
     except OSError:
         return []

@@ -1,11 +1,88 @@
 """A checkout's open files and cursors, from whichever editor has them."""
 
+import importlib
+import os
+import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
+from wherewasi import tray_link
+from wherewasi.editors import readers
+from wherewasi.editors.catalog import Editor, editor_named, editor_running_as
+from wherewasi.editors.errands import Errands
+from wherewasi.editors.processes import Process, own_processes
+from wherewasi.editors.spots import cursors_in
 from wherewasi.home import Home
-from wherewasi.model.cursors import EditorState, EditorView
+from wherewasi.model import limits
+from wherewasi.model.cursors import Cursor, EditorState, EditorView
+
+_READ = (*readers.LIVE, *readers.FROM_FILES)
+
+_views: Errands[EditorView | None] = Errands()
+_searches: Errands[dict[Editor, list[Process]]] = Errands()
+# Somewhat longer than the rolling picture's interval, so that its reading can stand in for a late one.
+_readings: Errands[tuple[Cursor, ...]] = Errands(stand_in_seconds=15)
 
 
 def read_editor_state(home: Home, root: Path, view: EditorView | None) -> EditorState:
     """Never fails, and never waits long. Without a view, the editors that are running are asked."""
-    return (view and view.reported) or EditorState(view.editor if view else None)
+    if view and view.reported:
+        return view.reported
+    deadline = time.monotonic() + limits.EDITOR_SECONDS
+    root = Path(os.path.realpath(root))
+    search = _searches.start("processes", None, _running_editors)
+    if view is None:  # a tray that is stuck must leave time to ask the editors
+        asked = _views.start("tray", (home, root), partial(_ask_tray, home, root))
+        view = asked(deadline - limits.EDITOR_SECONDS / 2) or EditorView()
+    if view.reported:
+        return view.reported
+    readings = [(each.editor, _start(each)) for each in _inquiries(root, view, search(deadline) or {})]
+    for editor, reading in readings:
+        if files := reading(deadline):
+            return EditorState(editor.name, files)
+    return EditorState(view.editor)
+
+
+def writes_state_on_leaving(editor: str | None) -> bool:
+    known = editor_named(editor)
+    return known is not None and known.family in readers.FROM_FILES
+
+
+def _inquiries(root: Path, view: EditorView, running: dict[Editor, list[Process]]) -> list[readers.Inquiry]:
+    """The editor that was in use speaks alone while it runs, even if it has nothing to say."""
+    editor = editor_named(view.editor)
+    seen = Process.find(view.pid) if view.pid else None
+    if editor and seen and not seen.has_ended:
+        others = [each for each in running.get(editor, ()) if each.pid != seen.pid]
+        return [readers.Inquiry(root, editor, (seen, *others), True)] if editor.family in _READ else []
+    # A live answer is surer than a file.
+    ranked = sorted(running, key=lambda each: (each != editor, _READ.index(each.family)))
+    return [readers.Inquiry(root, each, tuple(running[each]), False) for each in ranked]
+
+
+def _running_editors() -> dict[Editor, list[Process]]:
+    running: dict[Editor, list[Process]] = {}
+    for process in own_processes(editor_running_as):
+        if (editor := editor_running_as(process.name)) and editor.family in _READ:
+            running.setdefault(editor, []).append(process)
+    return running
+
+
+def _start(inquiry: readers.Inquiry) -> Callable[[float], tuple[Cursor, ...] | None]:
+    def read() -> tuple[Cursor, ...]:
+        reader = importlib.import_module(f"{readers.__name__}.{inquiry.editor.family}")
+        return cursors_in(inquiry.root, reader.read(inquiry))
+
+    return _readings.start(inquiry.editor.name, (inquiry.root, inquiry.processes[0].pid), read)
+
+
+def _ask_tray(home: Home, root: Path) -> EditorView | None:
+    answer = tray_link.ask_about_editors(home, tray_link.VIEW, root=str(root))
+    if not answer.get("editor"):
+        return None
+    files = answer["files"]
+    reported = (
+        None if files is None else EditorState(answer["editor"], tuple(Cursor(*each) for each in files))
+    )
+    return EditorView(answer["editor"], answer["pid"], reported)

@@ -1,0 +1,119 @@
+"""The editors we know: how to recognise each, and what starts it."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Editor:
+    name: str
+    """Stored in snapshots, so it never changes."""
+    label: str
+    family: str
+    """Editors of one family keep their state and take their arguments alike."""
+    programs: tuple[str, ...]
+    """Its commands and Flatpak ids, the usual one first."""
+    classes: str = ""
+    """A pattern for its windows' classes, where it has windows of its own."""
+    processes: tuple[str, ...] = ()
+    """What it runs as, besides its programs' names."""
+    folders: tuple[str, ...] = ()
+    """Patterns for the name of the folder that holds its state."""
+
+    @property
+    def needs_terminal(self) -> bool:
+        return not self.classes and self.family != "vscode"
+
+
+def _code(name: str, label: str, programs: str, classes: str, *folders: str) -> Editor:
+    return Editor(name, label, "vscode", tuple(programs.split()), classes, folders=folders)
+
+
+def _jetbrains(name: str, label: str, *others: str) -> Editor:
+    return Editor(name, label, "jetbrains", (name, f"{name}.sh", *others), f"jetbrains-{name}(-.+)?")
+
+
+# With nothing else to go by, the first of these that is installed is used.
+EDITORS = (
+    _code(
+        "vscode",
+        "VS Code",
+        "code code-oss com.visualstudio.code",
+        r"code([- ]+oss)?|com\.visualstudio\.code",
+        "Code",
+        "Code - OSS",
+    ),
+    _code("vscode-insiders", "VS Code Insiders", "code-insiders", "code[- ]+insiders", "Code - Insiders"),
+    _code("vscodium", "VSCodium", "codium vscodium com.vscodium.codium", "(vs)?codium", "VSCodium"),
+    _code("cursor", "Cursor", "cursor", "cursor", "Cursor"),
+    _code("windsurf", "Windsurf", "windsurf", "windsurf", "Windsurf"),
+    _code("code-server", "code-server", "code-server", ""),
+    Editor(
+        "zed",
+        "Zed",
+        "zed",
+        ("zeditor", "zedit", "zed", "dev.zed.Zed"),
+        r"(dev\.zed\.)?zed(-preview|-nightly)?",
+        ("zed-editor",),
+    ),
+    Editor(
+        "sublime",
+        "Sublime Text",
+        "sublime",
+        ("subl", "sublime_text", "com.sublimetext.three"),
+        "sublime[_-]text|subl",
+    ),
+    _jetbrains(
+        "idea",
+        "IntelliJ IDEA",
+        "intellij-idea-ultimate",
+        "intellij-idea-community",
+        "com.jetbrains.IntelliJ-IDEA-Ultimate",
+        "com.jetbrains.IntelliJ-IDEA-Community",
+    ),
+    _jetbrains(
+        "pycharm",
+        "PyCharm",
+        "pycharm-professional",
+        "pycharm-community",
+        "com.jetbrains.PyCharm-Professional",
+        "com.jetbrains.PyCharm-Community",
+    ),
+    *(
+        _jetbrains(label.lower(), label, f"com.jetbrains.{label}")
+        for label in "WebStorm PhpStorm GoLand CLion Rider RubyMine RustRover DataGrip DataSpell".split()
+    ),
+    _jetbrains("studio", "Android Studio", "android-studio", "com.google.AndroidStudio"),
+    Editor("kate", "Kate", "suffixes", ("kate", "org.kde.kate"), r"(org\.kde\.)?kate"),
+    Editor("geany", "Geany", "geany", ("geany", "org.geany.Geany"), "geany"),
+    Editor("neovim", "Neovim", "neovim", ("nvim", "io.neovim.nvim")),
+    Editor("emacs", "Emacs", "emacs", ("emacs", "org.gnu.emacs"), "emacs.*", ("emacsclient",)),
+    Editor("gvim", "gVim", "gvim", ("gvim",), "gvim"),
+    Editor("kwrite", "KWrite", "suffixes", ("kwrite", "org.kde.kwrite"), r"(org\.kde\.)?kwrite"),
+    Editor("helix", "Helix", "helix", ("hx", "helix")),
+    Editor("vim", "Vim", "vim", ("vim", "vi")),
+    Editor("kakoune", "Kakoune", "plus", ("kak",)),
+    Editor("micro", "micro", "plus", ("micro",)),
+    Editor("nano", "nano", "nano", ("nano",)),
+)
+
+_BY_NAME = {editor.name: editor for editor in EDITORS}
+_BY_PROGRAM = {program: editor for editor in EDITORS for program in (*editor.programs, *editor.processes)}
+# Distributions add a build or a version: vim.basic, emacs-gtk, emacs-29.4.
+_BUILD = re.compile(r"(vim|emacs|emacsclient)[-.].+")
+
+
+def editor_named(name: str | None) -> Editor | None:
+    return _BY_NAME.get(name or "")
+
+
+def editor_running_as(program: str) -> Editor | None:
+    build = _BUILD.fullmatch(program)
+    return _BY_PROGRAM.get(build[1] if build else program)
+
+
+def editor_of_window(classes: Iterable[str]) -> Editor | None:
+    return next(
+        (editor for name in classes for editor in EDITORS if re.fullmatch(editor.classes, name)), None
+    )

@@ -1,0 +1,24 @@
+"""One module for each family of editors. Its `read(inquiry)` gives the open files, the active one first."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from wherewasi.editors.catalog import Editor
+from wherewasi.editors.processes import Process
+
+LIVE = ("neovim", "emacs")
+FROM_FILES = ("vscode", "jetbrains", "zed", "sublime")
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    root: Path
+    editor: Editor
+    processes: tuple[Process, ...]
+    """The editor's, the likeliest first. Never empty."""
+    was_seen: bool
+    """Whether this run of the editor is known to have had the checkout open."""
+
+    def is_from_this_run(self, written_at: float) -> bool:
+        """A project that was last open in an earlier run still has its state on disk."""
+        return written_at >= min(each.started_at for each in self.processes) - 1

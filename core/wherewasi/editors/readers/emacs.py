@@ -1,0 +1,34 @@
+"""Asking a running Emacs, if it has started its server."""
+
+from pathlib import Path
+
+from wherewasi.editors.readers import Inquiry
+from wherewasi.editors.servers.emacs import evaluate, lisp_string, sockets_of
+from wherewasi.editors.spots import Spot
+
+# Emacs lists its buffers by when they were last in front.
+_OPEN_FILES = """
+(let ((root %s) (found ""))
+  (dolist (buffer (buffer-list) found)
+    (with-current-buffer buffer
+      (when (and buffer-file-truename (not (file-remote-p buffer-file-truename))
+                 (string-prefix-p root (expand-file-name buffer-file-truename)))
+        (let ((window (get-buffer-window buffer t)))
+          (save-excursion
+            (save-restriction
+              (widen)
+              (when window (goto-char (window-point window)))
+              (setq found (concat found (format "%%d %%d %%s\\0" (line-number-at-pos)
+                                                (1+ (- (point) (line-beginning-position)))
+                                                (expand-file-name buffer-file-truename)))))))))))
+"""
+
+
+def read(inquiry: Inquiry) -> list[Spot]:
+    answers = (open_in(socket, inquiry.root) for socket in sockets_of(inquiry.processes))
+    return next(filter(None, answers), [])
+
+
+def open_in(socket: str, root: Path) -> list[Spot]:
+    rows = evaluate(socket, _OPEN_FILES % lisp_string(f"{root}/")).split("\0")[:-1]
+    return [Spot(path, int(line), int(column)) for line, column, path in (row.split(" ", 2) for row in rows)]

@@ -1,0 +1,54 @@
+"""Sublime Text keeps its windows in a session file. Unsaved text in it is dropped as it is parsed."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from wherewasi.editors.known_files import written_at
+from wherewasi.editors.readers import Inquiry
+from wherewasi.editors.readers.stores import config_folders, read_store, spot_at_offset
+from wherewasi.editors.spots import Spot, path_in
+from wherewasi.model import limits
+
+_WANTED = frozenset("windows groups sheets file selected stack_index settings selection project".split())
+
+
+def read(inquiry: Inquiry) -> list[Spot]:
+    sessions = [
+        file
+        for config in config_folders(inquiry.editor)
+        for file in config.glob("sublime-text*/Local/*Session.sublime_session")
+    ]
+    newest = max(sessions, key=written_at, default=None)
+    if newest is None or not (inquiry.was_seen or inquiry.is_from_this_run(written_at(newest))):
+        return []
+    session = json.loads(read_store(newest), strict=False, object_pairs_hook=_wanted_only)
+    for window in session["windows"]:
+        if spots := _open_in(window, inquiry.root):
+            return spots
+    return []
+
+
+def _wanted_only(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {key: value for key, value in pairs if key in _WANTED}
+
+
+def _open_in(window: dict[str, Any], root: Path) -> list[Spot]:
+    ranked = [
+        (not (sheet.get("selected") or index == group.get("selected")), sheet.get("stack_index", 0), sheet)
+        for group in window.get("groups", ())
+        for index, sheet in enumerate(group.get("sheets", ()))
+        if isinstance(sheet.get("file"), str)
+    ]
+    # Paths in a project's window are relative to its project file.
+    base = Path(window["project"]).parent if window.get("project") else Path()
+    sheets = [(str(base / each["file"]), each) for *_, each in sorted(ranked, key=lambda each: each[:2])]
+    inside = [(path, sheet) for path, sheet in sheets if path_in(root, path)][: limits.OPEN_FILES]
+    return [spot_at_offset(root, path, _offset(sheet), in_bytes=False) for path, sheet in inside]
+
+
+def _offset(sheet: dict[str, Any]) -> object:
+    with suppress(LookupError, TypeError):
+        return sheet["settings"]["selection"][0][1]
+    return None

@@ -1,0 +1,51 @@
+"""Zed keeps every workspace in one database. It can hold unsaved text, which is never selected."""
+
+import os
+import sqlite3
+
+from wherewasi.editors.known_files import written_at
+from wherewasi.editors.readers import Inquiry
+from wherewasi.editors.readers.stores import data_folders, open_database, spot_at_offset
+from wherewasi.editors.spots import Spot, path_in
+from wherewasi.model import limits
+
+_TABS = """
+SELECT workspace_id, item_id, CAST(editors.path AS BLOB),
+  CAST(strftime('%s', workspaces.timestamp) AS INTEGER)
+FROM editors JOIN items USING (item_id, workspace_id) JOIN workspaces USING (workspace_id)
+JOIN panes USING (pane_id, workspace_id)
+WHERE editors.path IS NOT NULL
+ORDER BY workspaces.timestamp DESC, workspace_id, panes.active DESC, items.active DESC, items.position
+LIMIT 1000
+"""
+_CURSOR = 'SELECT "end" FROM editor_selections WHERE workspace_id = ? AND editor_id = ?'
+
+
+def read(inquiry: Inquiry) -> list[Spot]:
+    channels = [file for data in data_folders(inquiry.editor) for file in data.glob("zed/db/*/db.sqlite")]
+    channels = [file for file in channels if not file.parent.name.endswith("-global")]
+    if not channels:
+        return []
+    newest = max(
+        channels, key=lambda file: max(written_at(file), written_at(file.with_name("db.sqlite-wal")))
+    )
+    spots: list[Spot] = []
+    chosen = None
+    with open_database(newest) as connection:
+        for workspace, item, raw_path, saved_at in connection.execute(_TABS).fetchall():
+            is_current = inquiry.was_seen or inquiry.is_from_this_run(saved_at or 0)
+            if not is_current or chosen not in (None, workspace) or len(spots) == limits.OPEN_FILES:
+                break
+            if path_in(inquiry.root, path := os.fsdecode(raw_path)):
+                chosen = workspace
+                spots.append(
+                    spot_at_offset(inquiry.root, path, _offset(connection, workspace, item), in_bytes=True)
+                )
+    return spots
+
+
+def _offset(connection: sqlite3.Connection, workspace: int, item: int) -> object:
+    try:
+        return next((offset for (offset,) in connection.execute(_CURSOR, (workspace, item))), None)
+    except sqlite3.OperationalError:  # older versions keep no selections
+        return None

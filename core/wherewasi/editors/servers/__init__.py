@@ -1,0 +1,1 @@
+"""Speaking to the editors that listen on a socket of their own."""

@@ -1,0 +1,49 @@
+"""Positions as editors give them, and which of them belong to a checkout."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from wherewasi.git.repository import enclosing_root, is_submodule
+from wherewasi.model import limits
+from wherewasi.model.cursors import Cursor
+
+_GREATEST_POSITION = 2**31 - 1
+
+
+class Spot(NamedTuple):
+    path: str
+    """Absolute."""
+    line: int | None = None
+    column: int | None = None
+
+
+def position(value: object) -> int | None:
+    """A line or a column, if that is what another program gave."""
+    return value if type(value) is int and 0 < value <= _GREATEST_POSITION else None
+
+
+def path_in(root: Path, path: str) -> str | None:
+    """Relative to the checkout, if it is one of its files and not of a repository nested in it."""
+    if not path.startswith("/") or "\0" in path:
+        return None
+    real = os.path.realpath(path)
+    relative = real.removeprefix(f"{root}/")
+    if relative == real or ".git" in relative.split("/") or not os.path.isfile(real):  # noqa: PTH113
+        return None
+    nearest = enclosing_root(Path(real).parent)
+    while nearest and nearest != root and is_submodule(nearest):
+        nearest = enclosing_root(nearest.parent)
+    return relative if nearest == root else None
+
+
+def cursors_in(root: Path, spots: Iterable[Spot]) -> tuple[Cursor, ...]:
+    found: dict[str, Cursor] = {}
+    for spot in spots:
+        if (path := path_in(root, spot.path)) and path not in found:
+            line = position(spot.line)
+            found[path] = Cursor(path, line, position(spot.column) if line else None)
+            if len(found) == limits.OPEN_FILES:
+                break
+    return tuple(found.values())

@@ -1,0 +1,1 @@
+"""The tray's side of editors: where the focus is, and what their plugins say."""

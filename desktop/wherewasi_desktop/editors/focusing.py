@@ -1,0 +1,140 @@
+"""Where the focus is, by the desktop and the plugins together, and which editor each checkout was last in."""
+
+import time
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
+
+from wherewasi.editors.apps import Window
+from wherewasi.editors.locator import Locator
+from wherewasi.engine import Engine
+from wherewasi.model.cursors import EditorState, EditorView
+from wherewasi.model.focus import Focus, Whereabouts
+from wherewasi.model.places import Checkout
+from wherewasi_desktop.editors.plugins import Plugin, Plugins
+from wherewasi_desktop.platforms import Desktop
+from wherewasi_desktop.tasks import Lane, OnError
+
+# A plugin tells of losing the focus before anything tells where it went, which may be to our own prompt.
+_HANDOVER_MS = 400
+_ELSEWHERE = Focus(Whereabouts.ELSEWHERE)
+_UNKNOWN = Focus(Whereabouts.UNKNOWN)
+
+
+@dataclass(frozen=True)
+class _LastEditor:
+    name: str
+    pid: int | None
+    window: int | None
+
+
+class Focusing(QObject):
+    found = Signal(object)
+    """With the `Focus`."""
+
+    def __init__(self, engine: Engine, desktop: Desktop, on_error: OnError) -> None:
+        super().__init__()
+        self._engine, self._desktop = engine, desktop
+        self._locator, self._lane = Locator(), Lane("windows", on_error)
+        self.plugins = Plugins(self._locator, self._lane)
+        self._window: Window | None = None
+        self._by_desktop = _ELSEWHERE
+        self._located: int | None = None
+        self._by_plugin: Plugin | None = None
+        self._last_editors: dict[Path, _LastEditor] = {}
+        self._handover = QTimer(self, singleShot=True, interval=_HANDOVER_MS)
+        self._handover.timeout.connect(self._end_handover)
+        self.plugins.changed.connect(self._plugins_changed)
+
+    def start(self) -> None:
+        self._desktop.focus.start(self._window_changed)
+
+    def close(self) -> None:
+        self._handover.stop()
+        self._lane.close()
+
+    def set_checkouts(self, checkouts: list[Checkout]) -> None:
+        self._lane.run(partial(self._locator.set_checkouts, checkouts))
+        self.plugins.look_again()
+
+    def look(self) -> None:
+        if window := self._window:
+            self._lane.run(partial(self._locate_if_current, window), partial(self._window_located, window))
+
+    def idle_seconds(self) -> float:
+        """Where the desktop cannot tell, input in the editor is all there is to go by."""
+        if (seconds := self._desktop.idle.seconds()) is not None:
+            return seconds
+        return max(time.monotonic() - self._by_plugin.input_at, 0) if self._by_plugin else 0
+
+    def view_of(self, root: Path) -> EditorView:
+        last = self._last_editors.get(root)
+        plugin = next(iter(self.plugins.on(root, last.name if last else None)), None)
+        if plugin and plugin.sighting:
+            editor = plugin.report.editor
+            return EditorView(editor, plugin.pid, EditorState(editor, plugin.sighting.cursors[root]))
+        return EditorView(last.name, last.pid) if last else EditorView()
+
+    def window_of(self, root: Path, editor: object) -> int | None:
+        last = self._last_editors.get(root)
+        return last.window if last and last.name == editor else None
+
+    def _window_changed(self, window: Window | None) -> None:
+        self._window = window
+        self.look()
+
+    def _locate_if_current(self, window: Window) -> Focus:
+        """A title that changes many times a second must not build up a queue."""
+        is_stale = self._window is not None and self._window.id == window.id and self._window is not window
+        return _UNKNOWN if is_stale else self._locator.locate(window, self._engine.settings.apps)
+
+    def _window_located(self, window: Window, focus: Focus) -> None:
+        if focus.whereabouts is Whereabouts.UNKNOWN:
+            self.found.emit(focus)
+        else:
+            self._by_desktop, self._located = focus, window.id
+            self._decide()
+
+    def _plugins_changed(self) -> None:
+        # Only now, and not as the desktop's window changes: the plugin hears of that a moment later.
+        if claimant := self._claimant():
+            claimant.window = self._window.id if self._window else claimant.window
+        if claimant or self._by_plugin:
+            self._decide()
+
+    def _claimant(self) -> Plugin | None:
+        """The desktop is believed where it sees a call or a terminal, and over a plugin's mere guess."""
+        if self._by_desktop.whereabouts is Whereabouts.CALL or self._by_desktop.in_terminal:
+            return None
+        may_guess = not self._desktop.focus.status.ok
+        claims = (each for each in self.plugins.running if each.report.focused and each.sighting)
+        return next((each for each in claims if each.report.sure or may_guess), None)
+
+    def _decide(self) -> None:
+        desktop = self._by_desktop
+        if (plugin := self._claimant()) and plugin.sighting:
+            self._by_plugin = plugin
+            self._handover.stop()
+            focus = replace(plugin.sighting.focus, pid=plugin.pid, fullscreen=desktop.fullscreen)
+            self._announce(focus, plugin.window)
+        elif self._by_plugin and desktop.whereabouts is not Whereabouts.CALL:
+            self._handover.start()
+        else:
+            self._by_plugin = None
+            self._announce(desktop, self._located)
+
+    def _end_handover(self) -> None:
+        is_ours = self._window is None if self._desktop.focus.status.ok else QGuiApplication.focusWindow()
+        if is_ours and self._by_plugin and not self._by_plugin.is_gone:
+            self._handover.start()
+        else:
+            self._by_plugin = None
+            self._decide()
+
+    def _announce(self, focus: Focus, window: int | None) -> None:
+        if focus.checkout and focus.editor:  # a plain shell leaves the last editor as it was
+            self._last_editors[focus.checkout.path] = _LastEditor(focus.editor, focus.pid, window)
+        self.found.emit(focus)

@@ -1,0 +1,110 @@
+"""Answering the plugins, and the commands that ask about editors."""
+
+from collections.abc import Callable
+from dataclasses import astuple
+from pathlib import Path
+from typing import Any
+
+from wherewasi import tray_link
+from wherewasi.editors.catalog import editor_named
+from wherewasi.editors.reports import read_report
+from wherewasi.errors import InvalidError
+from wherewasi.operations.doctor import Check
+from wherewasi_desktop.editors.focusing import Focusing
+from wherewasi_desktop.instance import Reply
+
+Message = dict[str, Any]
+
+
+class Requests:
+    def __init__(self, focusing: Focusing) -> None:
+        self._focusing, self._plugins = focusing, focusing.plugins
+        self._refused: InvalidError | None = None
+
+    @property
+    def checks(self) -> list[Check]:
+        running = self._plugins.running
+        labels = sorted({editor.label for each in running if (editor := editor_named(each.report.editor))})
+        checks = [Check("editor plugins", True, f"Reporting from {', '.join(labels)}.")] if labels else []
+        if self._refused:
+            checks.append(Check("editor plugins", False, f"{self._refused.message} {self._refused.hint}"))
+        for name in sorted(
+            {it.sighting.unfollowed for it in running if it.sighting and it.sighting.unfollowed}
+        ):
+            remedy = "Clone it on this machine, and run `wherewasi watch` there."
+            checks.append(
+                Check("remote window", False, f"{name} is not followed: it has no watched clone. {remedy}")
+            )
+        return checks
+
+    def answer(self, request: Message, reply: Reply) -> None:
+        actions: dict[str, Callable[[Message], Message]] = {
+            tray_link.FOLDER: self._folder,
+            tray_link.VIEW: self._view,
+            tray_link.OPEN: self._open,
+            tray_link.RAISE: self._raise,
+        }
+        action = str(request.get("action"))
+        try:
+            if action == tray_link.REPORT:
+                self._plugins.hear(read_report(request), reply)
+            elif action in actions:
+                reply(actions[action](request))
+            else:
+                raise _malformed("action")
+        except InvalidError as error:
+            self._refused = error if action == tray_link.REPORT else self._refused
+            reply({"error": {"code": error.code, "message": error.message, "hint": error.hint}})
+
+    def _folder(self, request: Message) -> Message:
+        """The repository that a window's capture and resume commands mean."""
+        plugin = self._plugins.named(request.get("window"))
+        focus = plugin.sighting.focus if plugin and plugin.sighting else None
+        root = focus and (focus.checkout.path if focus.checkout else focus.unwatched_root)
+        return {"folder": str(root) if root else None}
+
+    def _view(self, request: Message) -> Message:
+        view = self._focusing.view_of(_root(request))
+        files = [astuple(cursor) for cursor in view.reported.files] if view.reported else None
+        return {"editor": view.editor, "pid": view.pid, "files": files}
+
+    def _open(self, request: Message) -> Message:
+        root, wanted = _root(request), request.get("files")
+        if not isinstance(wanted, list) or not all(map(_is_cursor, wanted)):
+            raise _malformed("files")
+        for plugin in self._plugins.on(root, request.get("editor")):
+            if plugin.is_gone or plugin.sighting is None:
+                continue
+            paths = [(plugin.sighting.path_for(root, path), line, column) for path, line, column in wanted]
+            if files := [
+                {"path": path, "line": line, "column": column} for path, line, column in paths if path
+            ]:
+                self._plugins.order(plugin, {"open": files})
+                return {"sent": True}
+        return {"sent": False}
+
+    def _raise(self, request: Message) -> Message:
+        if window := self._focusing.window_of(_root(request), request.get("editor")):
+            from wherewasi_desktop.editors.raising import raise_window
+
+            raise_window(window)
+        return {"raised": bool(window)}
+
+
+def _root(request: Message) -> Path:
+    if not isinstance(root := request.get("root"), str):
+        raise _malformed("root")
+    return Path(root)
+
+
+def _is_cursor(value: object) -> bool:
+    match value:
+        case [str(path), int() | None, int() | None]:
+            return not path.startswith("/") and ".." not in path.split("/")
+    return False
+
+
+def _malformed(key: str) -> InvalidError:
+    return InvalidError(
+        f"The request's “{key}” cannot be used.", "Restart the tray, which may be of another version."
+    )
