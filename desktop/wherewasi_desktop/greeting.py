@@ -11,6 +11,7 @@ from PySide6.QtCore import QTimer
 
 from wherewasi.engine import Engine
 from wherewasi.model.focus import Focus
+from wherewasi.model.places import Checkout
 from wherewasi.operations import offering, watching
 from wherewasi_desktop.notices import Notices
 from wherewasi_desktop.observer import Observer
@@ -48,6 +49,7 @@ class Greeting:
         self.staying = QTimer(observer, singleShot=True, interval=_STAY_MS)
         self.staying.timeout.connect(self._consider)
         observer.unwatched_focused.connect(self._notice)
+        observer.checkouts.listed.connect(self._withdraw_if_watched)
         observer.screen_exposed.connect(self._withdraw)
         # At a first run the folder is missing, and the tray could not watch it for the first saved setting.
         with suppress(OSError):
@@ -111,6 +113,10 @@ class Greeting:
     def _withdraw(self) -> None:
         if self.offer:
             self.offer.put_away()
+
+    def _withdraw_if_watched(self, checkouts: list[Checkout]) -> None:
+        if any(each.path == self._offered for each in checkouts):
+            self._withdraw()
 
     def _accept(self) -> None:
         def confirm(watched: watching.Watched) -> None:

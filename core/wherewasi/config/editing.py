@@ -17,8 +17,8 @@ from wherewasi.home import Home, make_private_folder
 @dataclass(frozen=True)
 class _Waiting:
     change: Value | Amendment
-    over: Value
-    """What it replaces. If the file has something else by now, that is the later word."""
+    over: Value | None
+    """What it replaces, unless a mistake in the file may have hidden that."""
 
 
 class Editing:
@@ -51,8 +51,9 @@ class Editing:
         earlier = self._waiting.pop(key, None)
         if isinstance(change, Amendment) and earlier and isinstance(earlier.change, Amendment):
             change = earlier.change.then(change)
-        if change != self._saved[key] or any(each.key == key for each in self.settings.problems):
-            self._waiting[key] = _Waiting(change, self._saved[key])
+        faulty = {each.key for each in self.settings.problems}
+        if change != self._saved[key] or key in faulty:
+            self._waiting[key] = _Waiting(change, None if faulty - {key} else self._saved[key])
         self.refresh()
 
     def refresh(self) -> None:
@@ -61,7 +62,7 @@ class Editing:
         self.failure = None
         for key, waiting in list(self._waiting.items()):
             try:
-                if isinstance(waiting.change, Amendment) or waiting.over == self._saved[key]:
+                if not self._is_overtaken(key, waiting):
                     change_settings(self._home.config_file, {key: waiting.change})
                 del self._waiting[key]
             except WherewasiError as error:
@@ -79,12 +80,20 @@ class Editing:
         try:
             if self._waiting or typed:
                 make_private_folder(self._home.data_dir)
-                replace_file(self._kept, json.dumps({"waiting": self._waiting, "typed": typed}, default=vars))
+                text = json.dumps({"waiting": self._waiting, "typed": self.typed}, default=vars)
+                if not self._kept.is_file() or self._kept.read_bytes() != text.encode():
+                    replace_file(self._kept, text)
             elif self._kept.exists():
                 self._kept.unlink()
         except (OSError, WherewasiError):
             return not (self._waiting or typed)
         return True
+
+    def _is_overtaken(self, key: str, waiting: _Waiting) -> bool:
+        """By an edit of the same key in the file, which is then the later word."""
+        if isinstance(waiting.change, Amendment) or self.settings.problems:
+            return False
+        return waiting.over not in (None, self._saved[key])
 
     def _load(self) -> None:
         self.settings = load_settings(self._home.config_file)

@@ -51,6 +51,13 @@ class Form(QObject):
                 field.accept()
         self._show()
 
+    def retry(self) -> None:
+        """A file that becomes writable, or a disk that has room again, raises no event."""
+        if self.editing.unsaved:
+            self.editing.refresh()
+            if not self.editing.unsaved:
+                self._show()
+
     def finish(self, more: Mapping[str, str]) -> bool:
         """Saves what was being typed, and keeps the rest for next time. False, once, if it can do neither."""
         typed = dict(more)

@@ -77,6 +77,7 @@ class Session(QObject):
         self._watcher.changed.connect(self._form.follow_file)
         self._watcher.changed.connect(self._look_again)
         self._looking.timeout.connect(self._look_again)
+        self._looking.timeout.connect(self._form.retry)
 
     def _finish(self) -> bool:
         self._keys.finish()

@@ -99,6 +99,23 @@ class NumberField(TextField):
         return text
 
 
+class DeliberateField(NumberField):
+    """Only Enter applies it, for a number that does harm while it is half typed."""
+
+    def __init__(self, look: Look, key: str, title: str, about: str, unit: str) -> None:
+        super().__init__(look, key, title, about, unit)
+        self.input.returnPressed.connect(lambda: NumberField.finish(self))
+        self.input.textEdited.connect(self.finish)
+
+    def object_to(self, mistake: str) -> None:
+        super().object_to(mistake)
+        self.finish()
+
+    def finish(self) -> None:
+        if self.unfinished is not None and not self.input.is_wrong:
+            self.message.tell("Press Enter to apply it.", Tone.CAUTION)
+
+
 class FlagField(Field):
     def __init__(self, look: Look, key: str, title: str, about: str = "") -> None:
         super().__init__(look, key, title, about, switch := Switch(look, title))

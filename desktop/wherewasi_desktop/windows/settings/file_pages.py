@@ -4,6 +4,7 @@ from wherewasi_desktop.windows.inputs import Switch
 from wherewasi_desktop.windows.look import Look
 from wherewasi_desktop.windows.settings.fields import (
     ChoiceField,
+    DeliberateField,
     FlagField,
     MemberField,
     NumberField,
@@ -69,7 +70,10 @@ def general(look: Look, login: LoginRow) -> Page:
         ),
     )
     thinning = "Older snapshots without a note are thinned to one a day, for good. 0 keeps them all."
-    page.group("History", NumberField(look, "retention.thin_after_days", "Thin after", thinning, "days"))
+    page.group(
+        "History",
+        DeliberateField(look, "retention.thin_after_days", "Thin snapshots after", thinning, "days"),
+    )
     return page
 
 

@@ -65,9 +65,10 @@ class HealthPage(Page):
         title.setFixedWidth(9 * look.em)
         words = Text(look, look.small, Tone.QUIET if ok else Tone.TEXT, one_line(detail), lines=8)
         verdict = Text(look, look.caption, Tone.GOOD if ok else Tone.BAD, "OK" if ok else "Problem")
+        verdict.setFixedSize(round(4.5 * look.em), title.sizeHint().height())
         line.setLayout(parts := row(mark := _Mark(look, ok), title, words, verdict, fill=words))
         parts.setContentsMargins(12, 7, 14, 7)
-        for part in (mark, title):
+        for part in (mark, title, verdict):
             parts.setAlignment(part, _TOP)
         line.setAccessibleName(f"{name}: {verdict.text()}. {words.text()}")
         return line

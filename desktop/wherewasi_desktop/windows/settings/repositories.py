@@ -5,9 +5,7 @@ from wherewasi_desktop.windows.look import Look
 from wherewasi_desktop.windows.settings.lists import Items
 from wherewasi_desktop.windows.settings.rows import Page, Row
 
-_ABOUT = (
-    "These get snapshots, nudges and cards. Nothing is written in them, and removing one keeps its history."
-)
+_ABOUT = "Nothing is written in them, and removing one keeps its history."
 
 
 class RepositoriesPage(Page):

@@ -1,0 +1,116 @@
+import time
+
+import pytest
+from PySide6.QtCore import Qt
+
+from tests.desktop.cards import name_of, said
+from tests.support.repos import Repo
+from tests.support.user_folders import last_used, move_home
+from wherewasi.model.text import DAY
+from wherewasi.operations import offering, watching
+from wherewasi_desktop.platforms.autostart import connect_autostart
+from wherewasi_desktop.welcome.session import Session
+
+Key = Qt.Key
+
+
+@pytest.fixture
+def user(tmp_path, monkeypatch):
+    return move_home(monkeypatch, tmp_path / "user")
+
+
+@pytest.fixture
+def repos(user):
+    ages = {"shop": 0, "docs": 2, "old": 90}
+    return [last_used(Repo.new(user / "code" / it), time.time() - ages[it] * DAY).path for it in ages]
+
+
+@pytest.fixture
+def until(qtbot):
+    return lambda holds: qtbot.waitUntil(lambda: bool(holds()), timeout=60_000)
+
+
+@pytest.fixture
+def welcome(qtbot, home, look, user, until):
+    sessions = []
+
+    def welcome(system="linux"):
+        sessions.append(Session(home, look, connect_autostart(home, system)))
+        qtbot.addWidget(window := sessions[-1].window)
+        with qtbot.waitActive(window):
+            window.present()
+        until(lambda: "Looking" not in window.empty.text())
+        return window
+
+    yield welcome
+    for each in sessions:
+        each.close()
+
+
+def watched(engine):
+    return {each.path for each in watching.watched_checkouts(engine)}
+
+
+def test_choosing_by_keyboard_watches_the_ticked_and_never_offers_the_rest(
+    welcome, repos, engine, home, qtbot, until
+):
+    window, (shop, docs, old) = welcome(), repos
+    assert (window.list.roots(True), window.list.roots(False)) == ([shop, docs], [old])
+    for key in (Key.Key_Down, Key.Key_Space, Key.Key_Tab, Key.Key_Space):
+        qtbot.keyClick(window.focusWidget(), key)
+        assert name_of(window.focusWidget())
+    assert window.start.text() == "Watch 1 repository"
+    qtbot.keyClick(window.focusWidget(), Key.Key_Return)
+    until(window.isHidden)
+    assert watched(engine) == {shop}
+    assert not offering.may_offer(engine, docs)
+    assert not offering.may_offer(engine, old)
+    assert connect_autostart(home).is_on()
+
+
+def test_not_now_decides_nothing(welcome, repos, engine):
+    welcome().later.click()
+    assert watched(engine) == set()
+    assert all(offering.may_offer(engine, each) for each in repos)
+
+
+def test_opened_again_it_shows_what_is_watched_wherever_that_is(welcome, repos, repo, engine, qtbot, until):
+    watching.watch(engine, repo.path)
+    window = welcome()
+    assert window.list.roots(True) == [repo.path]
+    row = window.list.visualItemRect(next(it for it in window.list.entries if it.root == repo.path))
+    qtbot.mouseClick(window.list.viewport(), Qt.MouseButton.LeftButton, pos=row.center())
+    window.start.click()
+    until(window.isHidden)
+    assert watched(engine) == set()
+
+
+def test_with_none_found_a_folder_can_be_added(welcome, repo, user, until):
+    window = welcome()
+    assert "No repository was found" in window.empty.text()
+    for folder, outcome in (user, window.news.isVisible), (repo.path, window.list.isVisible):
+        window.add_folder.click()
+        window.chooser.fileSelected.emit(str(folder))
+        window.chooser.reject()
+        until(outcome)
+    assert window.list.roots(True) == [repo.path]
+
+
+def test_one_that_git_cannot_read_is_named_and_stops_no_other(welcome, repos, engine, until):
+    (repos[0] / ".git/config").write_text("[broken")
+    window = welcome()
+    window.start.click()
+    until(lambda: "Could not watch shop" in window.news.text())
+    assert window.isVisible()
+    assert watched(engine) == {repos[1]}
+
+
+def test_it_shows_the_users_own_hotkeys_a_sample_and_what_cannot_be_had(welcome, home, until):
+    home.config_dir.mkdir()
+    home.config_file.write_text('[hotkeys]\ncapture = "super+n"\nresume = ""\n')
+    window = welcome("darwin")
+    until(lambda: "start wherewasi tray" in window.tray_news.text())
+    assert {"Super+N", "wherewasi card"} <= set(said(window))
+    assert "sample" in name_of(window.sample)
+    assert "not available" in window.login.about.text()
+    assert not window.login.switch.isEnabled()

@@ -1,0 +1,22 @@
+"""A scratch home folder, so that no test looks through the real one or adds to its login items."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.support.repos import Repo
+
+
+def move_home(monkeypatch: pytest.MonkeyPatch, folder: Path) -> Path:
+    folder.mkdir()
+    monkeypatch.setenv("HOME", str(folder))
+    for kind in ("CONFIG", "DATA", "CACHE", "STATE"):
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(folder / f".{kind.lower()}"))
+    return folder
+
+
+def last_used(repo: Repo, at: float) -> Repo:
+    for name in ("HEAD", "index", "logs/HEAD"):
+        os.utime(repo.path / ".git" / name, (at, at))
+    return repo
