@@ -18,6 +18,7 @@ _PIECE_CHARS = 4_000
 _MOST_LINES = 200_000
 _THOUGHTS = ("Hypothesis", "Draft", "Next")
 _MARKS = {"+": Style.ADDED, "-": Style.REMOVED, " ": Style.CONTEXT}
+_NO_PASSAGE = Passage("", "")
 _PLUMBING = ("index ", "--- ", "+++ ")
 # Qt would start a new block at each of these, and every label below would be one line out.
 _SEPARATORS = str.maketrans(dict.fromkeys("\u2029\ufdd0\ufdd1", "\ufffd"))
@@ -40,6 +41,12 @@ class Page:
         if self.lines and self.lines[-1].text:
             self.add(Style.REMARK, "")
 
+    def finish(self, name: str) -> None:
+        if len(self.lines) > _MOST_LINES:
+            rest = f"The rest is not shown. `wherewasi show {name}` prints it."
+            self.lines.append(Line(Style.WARNING, rest))
+        self.skip()
+
 
 def entry_page(entry: Entry, passage: Passage) -> Page:
     page, name = Page([Line(Style.REMARK, "")]), short_id(entry.revision.entry_id)
@@ -58,14 +65,12 @@ def entry_page(entry: Entry, passage: Passage) -> Page:
         if label not in _THOUGHTS:
             page.add(Style.FACT, value, label)
     if entry.snapshot:
-        _add_work(page, entry, entry.snapshot, passage)
-    if len(page.lines) > _MOST_LINES:
-        page.lines.append(Line(Style.WARNING, f"The rest is not shown. `wherewasi show {name}` prints it."))
-    page.skip()
+        add_work(page, entry, entry.snapshot, passage)
+    page.finish(name)
     return page
 
 
-def _add_work(page: Page, entry: Entry, snapshot: Snapshot, passage: Passage) -> None:
+def add_work(page: Page, entry: Entry, snapshot: Snapshot, passage: Passage = _NO_PASSAGE) -> None:
     page.skip()
     for number, file in enumerate(snapshot.files):
         change = file_remark(file) or f"+{file.added:,} -{file.removed:,}"

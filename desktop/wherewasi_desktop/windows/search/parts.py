@@ -18,12 +18,14 @@ QScrollBar::add-page, QScrollBar::sub-page, QScrollBar::handle:disabled {{ backg
 """
 
 
-def dress_scroller(area: QAbstractScrollArea, look: Look) -> None:
+def dress_scroller(area: QAbstractScrollArea, look: Look, ground: Tone = Tone.SURFACE) -> None:
     """No frame, and a thin bar in our colours."""
-    track, handle = look.colour(Tone.SURFACE), look.tint(Tone.QUIET, 0.45)
+    track, handle = look.colour(ground), look.tint(Tone.QUIET, 0.45)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setPalette(look.text_palette())
+    palette = look.text_palette()
+    palette.setColor(palette.ColorRole.Base, track)
+    area.setPalette(palette)
     area.verticalScrollBar().setAccessibleName(f"Scroll: {area.accessibleName()}")
     area.verticalScrollBar().setStyleSheet(
         _SCROLL_BAR.format(track=track.name(), handle=handle.name(handle.NameFormat.HexArgb))

@@ -1,5 +1,6 @@
 """An entry as one selectable text. Labels and line numbers are in a margin, so they are never copied."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -22,7 +23,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 from wherewasi_desktop.windows.look import Look, Tone
 from wherewasi_desktop.windows.search.parts import dress_scroller
 
-_MARGIN_EMS = 7
+_MARGIN_EMS = 8
 _LINES_AT_ONCE = 100
 _SLICE_MS = 12
 
@@ -37,6 +38,9 @@ class Style(Enum):
     REMARK = auto()
     ADDED = auto()
     REMOVED = auto()
+
+
+_COUNTS = {"+": Style.ADDED, "-": Style.REMOVED}
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,8 +149,19 @@ class Reader(QPlainTextEdit):
             texts, (block, characters) = [line.text for line in run], self._formats[style]
             if self._loaded:
                 cursor.insertBlock(block, characters)
-            cursor.insertText("\n".join(texts), characters)
+            if style is Style.FILE:
+                self._insert_files(cursor, texts)
+            else:
+                cursor.insertText("\n".join(texts), characters)
             self._loaded += len(texts)
+
+    def _insert_files(self, cursor: QTextCursor, texts: list[str]) -> None:
+        """After its tab, each has line counts or a remark."""
+        for number, text in enumerate(texts):
+            path, tab, change = text.partition("\t")
+            cursor.insertText("\n" * bool(number) + path + tab, self._formats[Style.FILE][1])
+            for word in re.findall(r"\S+ *", change):
+                cursor.insertText(word, self._formats[_COUNTS.get(word[0], Style.REMARK)][1])
 
     def _go_to(self, target: int) -> None:
         """Once enough follows it to put it in the middle."""

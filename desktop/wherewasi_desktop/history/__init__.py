@@ -1,0 +1,1 @@
+"""The history window, in a process of its own."""

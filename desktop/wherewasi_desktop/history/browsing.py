@@ -1,0 +1,163 @@
+"""The life of the history window once its journal is open: what is chosen, and keeping it up to date."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer
+
+from wherewasi.config import Settings
+from wherewasi.errors import WherewasiError
+from wherewasi.model.timeline import BranchLine, Scope, local_time
+from wherewasi_desktop.history import wording
+from wherewasi_desktop.history.acting import Acting
+from wherewasi_desktop.history.bands import Bands
+from wherewasi_desktop.history.chore import Chore
+from wherewasi_desktop.history.paging import Paging, View
+from wherewasi_desktop.tasks import Lane
+from wherewasi_desktop.windows.history.window import HistoryWindow
+from wherewasi_desktop.windows.look import Look, Tone
+
+if TYPE_CHECKING:
+    from wherewasi.operations.timeline import Overview
+    from wherewasi_desktop.history.librarian import Librarian
+
+# Other processes write the journal, and SQLite tells nobody.
+_LOOK_MS = 2000
+_TO_BEGIN = "Run `wherewasi watch` in a repository, or leave a note with the capture hotkey."
+
+
+class Browsing(QObject):
+    def __init__(
+        self,
+        librarian: "Librarian",
+        lanes: Mapping[str, Lane],
+        window: HistoryWindow,
+        look: Look,
+        settings: Settings,
+    ) -> None:
+        super().__init__()
+        self._librarian, self._window, self._look, self._settings = librarian, window, look, settings
+        self._lines: list[BranchLine] = []
+        self._edition: object = None
+        self._asked: Scope | None = None
+        self._hidden, self._today = settings.presenting, local_time(librarian.engine.now()).date()
+        self._looking: Chore[tuple[Settings, Overview | None]] = Chore(lanes["reading"], self._show_error)
+        self._paging = Paging(librarian, lanes["reading"], window.timeline, self._show_step, self._show_error)
+        self._bands = Bands(librarian, lanes["git"], self._show_branches)
+        self._acting = Acting(librarian, lanes["reading"], lanes["writing"], window, self.look_again)
+        self._timer = QTimer(self, interval=_LOOK_MS)
+        self._timer.timeout.connect(lambda: self._looking.is_busy or self.look_again())
+        self._timer.start()
+        window.branches.chosen.connect(self._show_scope)
+        window.timeline.chosen.connect(self._show_step)
+        for moved in (window.branches.chosen, window.timeline.chosen):
+            moved.connect(self._acting.clear_status)
+        window.notes_only.toggled.connect(self._show_scope)
+        window.reveal.clicked.connect(lambda: self._hide_notes(not self._hidden))
+        window.copy.clicked.connect(lambda: self._acting.copy_standup(self.scope.project_id))
+        self._name_reveal()
+
+    @property
+    def scope(self) -> Scope:
+        key = self._window.branches.key
+        return key if isinstance(key, Scope) else Scope()
+
+    @property
+    def is_reading(self) -> bool:
+        return self._looking.is_busy or self._paging.chore.is_busy or self._acting.is_busy
+
+    @property
+    def is_settled(self) -> bool:
+        return not self.is_reading and not self._bands.is_busy
+
+    def go_to(self, scope: Scope) -> None:
+        self._asked, self._edition = scope, None
+        self.look_again()
+
+    def look_again(self) -> None:
+        librarian, edition = self._librarian, self._edition
+        self._looking.run(
+            lambda: (librarian.engine.reload_settings(), librarian.overview(edition)), self._take
+        )
+
+    def stop(self) -> None:
+        self._timer.stop()
+
+    def _take(self, found: "tuple[Settings, Overview | None]") -> None:
+        (settings, overview), today = found, local_time(self._librarian.engine.now()).date()
+        self._follow(settings)
+        if overview:
+            self._edition, self._lines = overview.edition, overview.branches
+        if not self._lines:
+            self._window.show_nothing("No snapshots yet", _TO_BEGIN)
+            return
+        self._window.show_panes()
+        self._show_branches()
+        if overview or today != self._today:
+            self._today = today
+            self._show_scope()
+        self._want_bands()
+
+    def _follow(self, settings: Settings) -> None:
+        before, self._settings = self._settings, settings
+        if settings.theme != before.theme:
+            self._look.set_theme(settings.theme)
+        # A slip in config.toml reads as the default, and must not put notes on a shared screen.
+        if settings.presenting != before.presenting and (settings.presenting or not settings.problems):
+            self._hide_notes(settings.presenting)
+
+    def _hide_notes(self, hidden: bool) -> None:
+        self._hidden = hidden
+        self._name_reveal()
+        if self._lines:
+            self._show_step()
+            self._show_scope()
+
+    def _name_reveal(self) -> None:
+        self._window.reveal.setText("Show notes" if self._hidden else "Hide notes")
+        self._window.reveal.setVisible(self._hidden or self._settings.presenting)
+
+    def _show_branches(self) -> None:
+        now, asked, self._asked = self._librarian.engine.now(), self._asked, None
+        if asked and self._edition is None:  # its overview is still to come
+            asked, self._asked = None, asked
+        rows = wording.branch_rows(self._lines, self._bands.verdicts, now, self._hidden)
+        scope = self._nearest(asked or self.scope)
+        if asked and scope != asked:
+            self._window.say(f"That {'branch' if scope.project_id else 'project'} has no snapshots yet.")
+        if asked or rows != self._window.branches.rows:
+            self._window.branches.fill(rows, scope, keep_place=asked is None)
+        self._show_heading()
+
+    def _nearest(self, scope: Scope) -> Scope:
+        return next(
+            (it for it in (scope, Scope(scope.project_id)) if wording.within(it, self._lines)), Scope()
+        )
+
+    def _show_heading(self) -> None:
+        if summary := wording.summary(self.scope, self._lines, self._bands.verdicts, self._hidden):
+            self._window.heading.fill(summary)
+
+    def _show_scope(self) -> None:
+        self._show_branches()
+        self._paging.show(View(self.scope, self._window.notes_only.isChecked(), self._hidden), self._lines)
+        self._want_bands()
+
+    def _want_bands(self) -> None:
+        self._bands.want(wording.within(self.scope, self._lines)[:1], self._lines)
+
+    def _show_step(self) -> None:
+        key = self._window.timeline.key
+        if self._hidden:
+            self._acting.show_none(
+                "Notes and code are hidden", "You are presenting. “Show notes” reveals them."
+            )
+        elif isinstance(key, str):
+            self._acting.show(key)
+        else:
+            self._acting.show_none("No notes here", "Clear “Only with a note” to list every snapshot.")
+
+    def _show_error(self, error: WherewasiError) -> None:
+        """The next look reads everything again, and so clears it if the fault has passed."""
+        self._edition = None
+        self._window.show_nothing(error.message, error.hint, Tone.BAD)

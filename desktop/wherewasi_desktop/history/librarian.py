@@ -1,0 +1,92 @@
+"""What the history window asks of the core. It is imported and called only on worker threads."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from wherewasi.engine import Engine
+from wherewasi.errors import WherewasiError
+from wherewasi.home import Home
+from wherewasi.model.descriptions import entry_facts
+from wherewasi.model.ids import short_id
+from wherewasi.model.notes import read_note
+from wherewasi.model.text import counted
+from wherewasi.model.timeline import BranchLine, Scope, Step, full_date, local_time, occasion
+from wherewasi.operations import forgetting, history, standup, timeline
+from wherewasi.operations.locating import locate
+from wherewasi_desktop.history.wording import Verdict, as_draft
+from wherewasi_desktop.search.lines import Page, add_work
+from wherewasi_desktop.windows.history.details import Sheet
+from wherewasi_desktop.windows.search.reader import Line, Style
+
+_SHOWN_ABOVE = ("When", "Hypothesis", "Draft", "Next")
+
+
+class Librarian:
+    def __init__(self, home: Home, clock: Callable[[], float]) -> None:
+        self.engine = Engine(home, clock)
+
+    def scope_for(self, request: dict[str, Any]) -> Scope:
+        if request.get("project_id"):
+            return Scope(request["project_id"], request.get("branch_id"))
+        for folder in filter(None, (request.get("folder"), request.get("fallback"))):
+            with suppress(WherewasiError):
+                place = locate(self.engine, Path(folder)).place
+                return Scope(place.checkout.project.id, place.branch.id)
+        return Scope()
+
+    def overview(self, unless_edition: object) -> timeline.Overview | None:
+        return timeline.overview(self.engine, unless_edition)
+
+    def steps(self, scope: Scope, notes_only: bool, after: Step | None, most: int) -> list[Step]:
+        return timeline.steps(self.engine, scope, most, after, notes_only)
+
+    def verdict(self, line: BranchLine) -> Verdict:
+        try:
+            card = timeline.card_of(self.engine, line)
+        except WherewasiError as error:
+            return Verdict(None, f"Coverage cannot be checked. {error.message}")
+        return Verdict(card.coverage, " · ".join(card.coverage.reasons), card.drafted and not line.drafted)
+
+    def sheet(self, snapshot_id: str) -> Sheet:
+        entry, page = history.show(self.engine, snapshot_id), Page([Line(Style.REMARK, "")])
+        snapshot, name = entry.snapshot, short_id(snapshot_id)
+        assert snapshot
+        facts = dict(entry_facts(entry.revision, entry.project, ()))
+        for label, value in ({"Editor": snapshot.editor} | facts | {"Id": name}).items():
+            if value and label not in _SHOWN_ABOVE:
+                page.add(Style.FACT, value, label)
+        if not snapshot.files:
+            page.add(Style.FACT, "No uncommitted changes", "Files")
+        add_work(page, entry, snapshot)
+        page.finish(name)
+        at, note = local_time(snapshot.at), snapshot.note
+        day = full_date(at.date(), local_time(self.engine.now()).date())
+        hypothesis, step = (note.hypothesis or "", note.next or "") if note else ("", "")
+        title = hypothesis or (as_draft(snapshot.draft) if snapshot.draft else "No note")
+        when = f"{day}, {at:%H:%M} · {occasion(snapshot.trigger, snapshot.attended)}"
+        return Sheet(snapshot_id, when, title, hypothesis, step, page.lines)
+
+    def save_note(self, snapshot_id: str, hypothesis: str, next_step: str) -> str:
+        """These three return what to tell the user."""
+        typed = read_note(hypothesis, next_step.strip() or None)
+        timeline.edit_note(self.engine, snapshot_id, typed)
+        return "Saved, with a secret in it masked." if typed and typed.masked else "Saved."
+
+    def forget(self, snapshot_id: str) -> str:
+        gone = forgetting.forget(self.engine, snapshot_id)
+        left = (("hypothesis", gone.same_note), ("diff", gone.same_diff))
+        still = [
+            f"The same {it} is still in {counted(len(ids), 'other snapshot')}." for it, ids in left if ids
+        ]
+        return " ".join(["Forgotten.", *still])
+
+    def standup(self, project_id: str | None) -> tuple[str, str]:
+        """After the notes themselves, which are empty if there is nothing to tell."""
+        notes = standup.standup(self.engine, project_id)
+        if not notes.branches:
+            return "", f"Nothing was copied: no notes, commits or changes since {notes.since_label}."
+        names = list(dict.fromkeys(news.project.name for news in notes.branches))
+        whose = counted(len(names), "project") if names[1:] else names[0]
+        return notes.text, f"Copied notes on {whose}, since {notes.since_label}."

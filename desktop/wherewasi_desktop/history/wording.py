@@ -1,0 +1,110 @@
+"""Branches and snapshots as the window's rows. With `hidden`, no word of a note reaches a widget."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from wherewasi.model.coverage import Coverage
+from wherewasi.model.text import ago, brief_duration, counted, one_line, shorten
+from wherewasi.model.timeline import BranchLine, Scope, Step, day_name, local_time, occasion
+from wherewasi_desktop.windows.history.heading import Summary
+from wherewasi_desktop.windows.history.rows import Kind, Row
+
+_ROW_CHARS = 300
+_HIDDEN = "Hidden while presenting"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What git said of a branch: its band, or else why it has none."""
+
+    coverage: Coverage | None
+    remark: str
+    is_merged: bool = False
+    """Its note still stands in the journal, and no longer on its card."""
+
+
+_UNCHECKED = Verdict(None, "Asking git what has moved…")
+
+
+def branch_rows(
+    lines: Sequence[BranchLine], verdicts: Mapping[Scope, Verdict], now: float, hidden: bool
+) -> list[Row]:
+    rows = [Row(Kind.PROJECT, Scope(), "All projects")]
+    for project in dict.fromkeys(line.project for line in lines):
+        rows.append(Row(Kind.PROJECT, Scope(project.id), one_line(project.name)))
+        for line in (each for each in lines if each.project == project):
+            verdict = verdicts.get(line.scope, _UNCHECKED)
+            name, (headline, is_typed) = one_line(line.name), _headline(line, verdict, hidden)
+            band = f"Coverage: {verdict.coverage.band}" if verdict.coverage else "Coverage not checked"
+            spoken = ". ".join((name, headline, ago(now - line.last_at), band))
+            age = brief_duration(now - line.last_at)
+            rows.append(Row(Kind.BRANCH, line.scope, name, headline, age, is_typed, verdict.coverage, spoken))
+    return rows
+
+
+def summary(
+    scope: Scope, lines: Sequence[BranchLine], verdicts: Mapping[Scope, Verdict], hidden: bool
+) -> Summary | None:
+    """A project goes by the branch that was last worked on."""
+    if not (own := within(scope, lines)):
+        return None
+    line, tally = own[0], counted(sum(each.count for each in own), "snapshot")
+    verdict = verdicts.get(line.scope, _UNCHECKED)
+    if not scope.branch_id:
+        tally += f" on {counted(len(own), 'branch', 'branches')} · the latest is shown"
+    headline, is_typed = _headline(line, verdict, hidden)
+    step = None if hidden or verdict.is_merged else line.next
+    return Summary(
+        line.project.name, line.name, tally, headline, is_typed, step, verdict.coverage, verdict.remark
+    )
+
+
+def within(scope: Scope, lines: Iterable[BranchLine]) -> list[BranchLine]:
+    return [it for it in lines if scope in (Scope(), Scope(it.project.id), it.scope)]
+
+
+def step_rows(
+    steps: Iterable[Step],
+    after: Step | None,
+    scope: Scope,
+    lines: Iterable[BranchLine],
+    now: float,
+    hidden: bool,
+) -> list[Row]:
+    """`after` is the step above them, whose day has its heading already."""
+    places = {} if scope.branch_id else {line.branch.id: _place(line, scope) for line in lines}
+    rows, today = [], local_time(now).date()
+    day = local_time(after.moment.at).date() if after else None
+    for step in steps:
+        moment, at = step.moment, local_time(step.moment.at)
+        if at.date() != day:
+            day = at.date()
+            rows.append(Row(Kind.DAY, (day, moment.id), day_name(day, today)))
+        title = ("Note hidden" if step.has_note else "Snapshot") if hidden else _brief(moment.label)
+        why = occasion(moment.trigger, moment.attended)
+        detail = " · ".join(filter(None, (places.get(step.branch_id), why)))
+        time, kind = f"{at:%H:%M}", "Note" if step.has_note else "No note"
+        spoken = f"{title}. {kind}, {day_name(at.date(), today)} {time}, {detail}"
+        rows.append(Row(Kind.STEP, moment.id, title or "Snapshot", detail, time, step.has_note, None, spoken))
+    return rows
+
+
+def _place(line: BranchLine, scope: Scope) -> str:
+    return one_line(line.name if scope.project_id else f"{line.project.name} · {line.name}")
+
+
+def _headline(line: BranchLine, verdict: Verdict, hidden: bool) -> tuple[str, bool]:
+    if hidden:
+        return _HIDDEN, False
+    if verdict.is_merged:
+        return f"Merged: {_brief(line.headline)}", False
+    return _brief(as_draft(line.headline) if line.drafted else line.headline), not line.drafted
+
+
+def as_draft(draft: str) -> str:
+    """A commit's subject is not a guess, and says what it is already."""
+    return draft if draft.startswith(("Commit: ", "Last commit: ")) else f"Draft: {draft}"
+
+
+def _brief(text: str) -> str:
+    return one_line(shorten(text, _ROW_CHARS))

@@ -1,0 +1,1 @@
+"""The history window's widgets."""

@@ -1,0 +1,94 @@
+"""One snapshot: its note, what can be done with it, its files and its diff."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from wherewasi_desktop.windows.controls import Button, column, row
+from wherewasi_desktop.windows.history.forms import ForgetForm, NoteForm
+from wherewasi_desktop.windows.history.parts import Blank
+from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.windows.search.reader import Line, Reader
+from wherewasi_desktop.windows.surface import PADDING
+from wherewasi_desktop.windows.text import Text
+
+
+@dataclass(frozen=True)
+class Sheet:
+    id: str
+    when: str
+    title: str
+    hypothesis: str
+    next: str
+    lines: Sequence[Line]
+
+
+class Details(QWidget):
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self.sheet: Sheet | None = None
+        self.blank, self._page, self.reader = Blank(look), QWidget(), Reader(look)
+        self.note_form, self.forget_form = NoteForm(look), ForgetForm(look)
+        self.reader.setAccessibleName("The snapshot's files and diff")
+        self._when = Text(look, look.small, Tone.QUIET, elide=Qt.TextElideMode.ElideRight)
+        self._note, top = self._make_note(look), QWidget()
+        parts = column(top, 6, (PADDING, 14, PADDING, 0))
+        for part in (self._when, self._note, self.note_form, self.forget_form):
+            parts.addWidget(part)
+        page = column(self._page, 0)
+        page.addWidget(top)
+        page.addWidget(self.reader, 1)
+        layout = column(self, 0)
+        layout.addWidget(self._page)
+        layout.addWidget(self.blank)
+        self.say("")
+
+    @property
+    def is_editing(self) -> bool:
+        return not self.note_form.isHidden()
+
+    def fill(self, sheet: Sheet) -> None:
+        """The same snapshot again leaves the user's place in it, and what they are typing."""
+        before, self.sheet = self.sheet, sheet
+        self._when.say(sheet.when)
+        self.title.say(sheet.title, Tone.TEXT if sheet.hypothesis else Tone.QUIET)
+        self._next_label.say("Next" if sheet.next else None)
+        self.next.say(sheet.next)
+        self.edit.setText("Edit note" if sheet.hypothesis or sheet.next else "Add a note")
+        if not before or before.id != sheet.id:
+            self.show_form(None)
+        if not before or before.lines != sheet.lines:
+            self.reader.fill(sheet.lines, None)
+        self.blank.hide()
+        self._page.show()
+
+    def say(self, message: str, hint: str = "", tone: Tone = Tone.TEXT) -> None:
+        """In place of a snapshot."""
+        self.sheet = None
+        self.show_form(None)
+        self.reader.fill((), None)
+        self.blank.say(message, hint, tone)
+        self._page.hide()
+        self.blank.show()
+
+    def show_form(self, form: NoteForm | ForgetForm | None) -> None:
+        for each in (self.note_form, self.forget_form):
+            each.setVisible(each is form)
+        self._note.setVisible(form is not self.note_form)
+        self._buttons.setVisible(form is None)
+
+    def _make_note(self, look: Look) -> QWidget:
+        note, self._buttons = QWidget(), QWidget()
+        self.title = Text(look, look.title, lines=4)
+        self._next_label, self.next = Text(look, look.strong, Tone.QUIET), Text(look, look.body, lines=3)
+        self.edit, self.forget = Button(look, "Edit note"), Button(look, "Forget…")
+        self._buttons.setLayout(row(self.edit, self.forget, None, gap=2))
+        step = row(self._next_label, self.next, fill=self.next)
+        step.setAlignment(self._next_label, Qt.AlignmentFlag.AlignTop)
+        layout = column(note, 6)
+        layout.addWidget(self.title)
+        layout.addLayout(step)
+        layout.addWidget(self._buttons)
+        return note

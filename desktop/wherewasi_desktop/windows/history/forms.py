@@ -1,0 +1,79 @@
+"""What takes the place of a snapshot's buttons: the note's fields, and the question before forgetting."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from wherewasi_desktop.windows.controls import Button, Well, column, row
+from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.windows.text import Text
+
+# Qt's own limit would cut a long paste without a word. Ours is checked on saving, and said.
+_FIELD_CHARS = 2**31 - 1
+
+
+class _Form(QWidget):
+    accepted = Signal()
+    cancelled = Signal()
+
+    def __init__(self, look: Look, verb: str, primary: bool) -> None:
+        super().__init__()
+        self.accept, self.cancel = Button(look, verb, primary), Button(look, "Cancel")
+        self.accept.clicked.connect(self.accepted)
+        self.cancel.clicked.connect(self.cancelled)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.cancelled.emit()
+        else:
+            event.ignore()
+
+
+class NoteForm(_Form):
+    def __init__(self, look: Look) -> None:
+        super().__init__(look, "Save", primary=True)
+        self._look, self.hypothesis, self.next = look, QLineEdit(), QLineEdit()
+        self.problem = Text(look, look.small, Tone.BAD, lines=3)
+        layout = column(self, 6)
+        for field, name in (self.hypothesis, "What you were thinking"), (self.next, "The next step"):
+            field.setFrame(False)
+            field.setFont(look.body)
+            field.setMaxLength(_FIELD_CHARS)
+            field.setAccessibleName(name)
+            field.setPlaceholderText(name)
+            field.returnPressed.connect(self.accepted)
+            well = Well(look, Tone.SURFACE, Tone.ACCENT)
+            column(well, 0, (9, 6, 9, 6)).addWidget(field)
+            layout.addWidget(well)
+        layout.addWidget(self.problem)
+        layout.addLayout(row(self.accept, self.cancel, None, gap=2))
+        look.changed.connect(self._recolour)
+        self._recolour()
+
+    @property
+    def typed(self) -> tuple[str, str]:
+        return self.hypothesis.text(), self.next.text()
+
+    def fill(self, hypothesis: str, next_step: str) -> None:
+        self.hypothesis.setText(hypothesis)
+        self.next.setText(next_step)
+        self.problem.say(None)
+
+    def _recolour(self) -> None:
+        for field in (self.hypothesis, self.next):
+            field.setPalette(self._look.text_palette())
+
+
+class ForgetForm(_Form):
+    def __init__(self, look: Look) -> None:
+        super().__init__(look, "Forget for good", primary=False)
+        question = (
+            "Erase this snapshot, its note and its diff? It cannot be undone, and may take some seconds."
+        )
+        self.accept.setAccessibleDescription(question)
+        self.cancel.setAccessibleDescription(question)
+        warning = Text(look, look.body, Tone.BAD, lines=4)
+        warning.say(question)
+        layout = column(self, 6)
+        layout.addWidget(warning)
+        layout.addLayout(row(self.cancel, self.accept, None, gap=2))

@@ -1,0 +1,95 @@
+"""Small parts that only the history window has."""
+
+from PySide6.QtCore import QLineF, QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QSplitter, QSplitterHandle, QWidget
+
+from wherewasi_desktop.windows.controls import Button, column, smooth_painter
+from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.windows.text import Text
+
+_BOX = 14
+
+
+class Ground(QWidget):
+    def __init__(self, look: Look, tone: Tone) -> None:
+        super().__init__()
+        self._look, self._tone = look, tone
+        look.changed.connect(self.update)
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), self._look.colour(self._tone))
+
+
+class _Seam(QSplitterHandle):
+    def __init__(self, look: Look, parent: QSplitter) -> None:
+        super().__init__(Qt.Orientation.Horizontal, parent)
+        self._look = look
+        self.setAccessibleName("Resize the panes")
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.contentsRect(), self._look.colour(Tone.RULE))
+
+
+class Panes(QSplitter):
+    """Side by side. The second takes what the window gains."""
+
+    def __init__(self, look: Look, first: QWidget, second: QWidget, first_width: int) -> None:
+        super().__init__()
+        self._look = look
+        self.setHandleWidth(1)
+        self.setChildrenCollapsible(False)
+        self.addWidget(first)
+        self.addWidget(second)
+        self.setStretchFactor(1, 1)
+        self.setSizes([first_width, 1])
+
+    def createHandle(self) -> QSplitterHandle:
+        return _Seam(self._look, self)
+
+
+class Blank(QWidget):
+    """Says why there is nothing to show."""
+
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self.message = Text(look, look.title, lines=4)
+        self.hint = Text(look, look.body, Tone.QUIET, lines=6)
+        layout = column(self, 8, (2 * look.em, 0, 2 * look.em, 0))
+        layout.addStretch(4)
+        for text in (self.message, self.hint):
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            layout.addWidget(text)
+        layout.addStretch(5)
+
+    def say(self, message: str, hint: str = "", tone: Tone = Tone.TEXT) -> None:
+        self.message.say(message, tone)
+        self.hint.say(hint)
+
+
+class Tick(Button):
+    def __init__(self, look: Look, text: str) -> None:
+        super().__init__(look, text)
+        self.setFont(look.small)
+        self.setCheckable(True)
+
+    def sizeHint(self) -> QSize:
+        return self.fontMetrics().size(0, self.text()) + QSize(_BOX + 22, 12)
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        colour, box = self._look.colour, QRectF(7.5, (self.height() - _BOX) // 2 + 0.5, _BOX, _BOX)
+        with smooth_painter(self) as painter:
+            painter.setPen(colour(Tone.ACCENT if self.isChecked() else Tone.QUIET))
+            painter.setBrush(colour(Tone.ACCENT if self.isChecked() else Tone.SURFACE))
+            painter.drawRoundedRect(box, 3.5, 3.5)
+            if self.isChecked():
+                painter.setPen(QPen(colour(Tone.ON_ACCENT), 1.8, c=Qt.PenCapStyle.RoundCap))
+                for stroke in QLineF(-3.5, 0.3, -1.2, 2.7), QLineF(-1.2, 2.7, 3.5, -2.8):
+                    painter.drawLine(stroke.translated(box.center()))
+            painter.setPen(colour(Tone.TEXT))
+            painter.drawText(
+                self.rect().adjusted(_BOX + 15, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, self.text()
+            )
+            self._paint_focus(painter)

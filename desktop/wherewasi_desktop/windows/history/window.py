@@ -1,0 +1,143 @@
+"""The history window: branches, the chosen one's timeline, and one snapshot."""
+
+from itertools import pairwise
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QWidget
+
+from wherewasi_desktop.windows.controls import Button, Rule, column, row
+from wherewasi_desktop.windows.history.details import Details
+from wherewasi_desktop.windows.history.heading import Heading
+from wherewasi_desktop.windows.history.parts import Blank, Ground, Panes, Tick
+from wherewasi_desktop.windows.history.row_list import RowList
+from wherewasi_desktop.windows.history.rows import Kind
+from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.windows.surface import PADDING
+from wherewasi_desktop.windows.text import Text
+
+HISTORY_TITLE = "History"
+_SIZE_EMS = QSize(92, 54)
+_SCREEN_EDGE = QSize(48, 72)
+_KEYS = "↑↓  move      ←→  branches or timeline      F2  edit note      Del  forget      Esc  close"
+
+
+class HistoryWindow(Ground):
+    dismissed = Signal()
+
+    def __init__(self, look: Look) -> None:
+        super().__init__(look, Tone.SURFACE)
+        self.setWindowTitle(HISTORY_TITLE)
+        self.setAccessibleName(HISTORY_TITLE)
+        size = (_SIZE_EMS * look.em).boundedTo(self.screen().availableSize() - _SCREEN_EDGE)
+        self.branches = RowList(look, "Projects and branches", Kind.BRANCH, Tone.WELL)
+        self.timeline = RowList(look, "Snapshots by day", Kind.STEP)
+        self.heading, self.details, self.blank = Heading(look), Details(look), Blank(look)
+        self._panes = Panes(look, self._make_side(), self._make_main(size.width()), size.width() * 23 // 100)
+        layout = column(self, 0)
+        for part in (self._panes, self.blank, Rule(look), self._make_foot()):
+            layout.addWidget(part, int(part in (self._panes, self.blank)))
+        self._order_keys()
+        self.resize(size)
+        self.show_nothing("Opening your journal…", tone=Tone.QUIET)
+        self.say(None)
+
+    def present(self) -> None:
+        if self.isVisible() and not self.isActiveWindow():
+            # KWin refuses the keyboard to a window in the background, and gives it to one that appears.
+            place = self.saveGeometry()
+            self.hide()
+            self.restoreGeometry(place)
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.activateWindow()
+
+    def show_nothing(self, message: str, hint: str = "", tone: Tone = Tone.TEXT) -> None:
+        self.blank.say(message, hint, tone)
+        self._show_panes(False)
+
+    def show_panes(self) -> None:
+        if self._panes.isHidden():
+            self._show_panes(True)
+            self.timeline.setFocus()
+
+    def say(self, text: str | None, tone: Tone = Tone.TEXT) -> None:
+        """In the foot, in place of the keys."""
+        self.status.say(text, tone)
+        self._keys.setVisible(not text and not self._panes.isHidden())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, in_timeline = event.key(), self.timeline.hasFocus()
+        if key == Qt.Key.Key_Escape:
+            self._back_out()
+        elif key == Qt.Key.Key_Left and in_timeline:
+            self.branches.setFocus()
+        elif key in (Qt.Key.Key_Right, Qt.Key.Key_Return) and self.branches.hasFocus():
+            self.timeline.setFocus()
+        elif key in (Qt.Key.Key_Right, Qt.Key.Key_Return) and in_timeline and self.details.sheet:
+            self.details.reader.setFocus()
+        elif key == Qt.Key.Key_F2 and self.details.edit.isVisible():
+            self.details.edit.click()
+        elif key == Qt.Key.Key_Delete and not self.branches.hasFocus() and self.details.forget.isVisible():
+            self.details.forget.click()
+
+    def closeEvent(self, _: QCloseEvent) -> None:
+        self.dismissed.emit()
+
+    def _back_out(self) -> None:
+        """A step at a time, so that closing never takes a half-typed note by surprise."""
+        forms = [it for it in (self.details.note_form, self.details.forget_form) if it.isVisible()]
+        if forms:
+            forms[0].cancelled.emit()
+        elif self.details.reader.hasFocus():
+            self.timeline.setFocus()
+        else:
+            self.close()
+
+    def _show_panes(self, shown: bool) -> None:
+        self.blank.setVisible(not shown)
+        for part in (self._panes, self.notes_only, self.copy):
+            part.setVisible(shown)
+        self.say(self.status.text(), self.status.tone)
+
+    def _make_side(self) -> QWidget:
+        side = Ground(self._look, Tone.WELL)
+        side.setMinimumWidth(12 * self._look.em)
+        column(side, 0, (0, 8, 0, 0)).addWidget(self.branches)
+        return side
+
+    def _make_main(self, width: int) -> QWidget:
+        look, main = self._look, QWidget()
+        self.timeline.setMinimumWidth(14 * look.em)
+        self.details.setMinimumSize(22 * look.em, 16 * look.em)
+        layout = column(main, 0)
+        layout.addWidget(self.heading)
+        layout.addWidget(Rule(look))
+        layout.addWidget(Panes(look, self.timeline, self.details, width * 31 // 100), 1)
+        return main
+
+    def _make_foot(self) -> QWidget:
+        look, foot, words = self._look, QWidget(), QWidget()
+        self.status = Text(look, look.small, lines=2)
+        self._keys = Text(look, look.caption, Tone.QUIET, _KEYS, elide=Qt.TextElideMode.ElideRight)
+        self.notes_only, self.reveal = Tick(look, "Only with a note"), Button(look, "Show notes")
+        self.copy = Button(look, "Copy as stand-up notes", primary=True)
+        self.reveal.hide()
+        said = column(words, 0)
+        said.addWidget(self._keys)
+        said.addWidget(self.status)
+        parts = row(words, self.notes_only, self.reveal, self.copy, fill=words)
+        parts.addStrut(self.copy.sizeHint().height())
+        column(foot, 0, (PADDING, 7, PADDING - 6, 7)).addLayout(parts)
+        return foot
+
+    def _order_keys(self) -> None:
+        details = self.details
+        note, forget = details.note_form, details.forget_form
+        lists, buttons = (self.branches, self.timeline), (details.edit, details.forget)
+        forms = (note.hypothesis, note.next, note.accept, note.cancel, forget.cancel, forget.accept)
+        foot = (self.notes_only, self.reveal, self.copy)
+        for first, second in pairwise((*lists, *buttons, *forms, details.reader, *foot)):
+            self.setTabOrder(first, second)
+        QShortcut(QKeySequence("Ctrl+W"), self).activated.connect(self.close)
+        QShortcut(QKeySequence("Ctrl+Shift+C"), self).activated.connect(self.copy.click)
