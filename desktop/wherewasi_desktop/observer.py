@@ -9,7 +9,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from wherewasi.editors.state import writes_state_on_leaving
+from wherewasi.editors.state import can_be_read
 from wherewasi.engine import Engine
 from wherewasi.model.cursors import EditorView
 from wherewasi.model.focus import Focus, Whereabouts
@@ -202,9 +202,9 @@ class Observer(QObject):
         QTimer.singleShot(_SECOND_LOOK_MS, self, partial(self._look_again, captured, view))
 
     def _look_again(self, captured: Captured, before: EditorView | None) -> None:
-        """Some editors write their state only on losing the focus, and a plugin's last word may come late."""
+        """Some editors write their state only on losing the focus, and any may have been late to answer."""
         view = self._focusing.view_of(captured.place.checkout.path)
-        has_news = view != before if view.reported else writes_state_on_leaving(view.editor)
+        has_news = view != before if view.reported else can_be_read(view)
         if has_news and self.attention.present != captured.place:
             self.checkouts.look_again(captured, view, partial(self.departed.emit, captured.place))
 

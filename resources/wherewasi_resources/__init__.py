@@ -5,3 +5,7 @@ from pathlib import Path
 
 def icon_file(name: str) -> Path:
     return Path(__file__).parent / "icons" / f"{name}.svg"
+
+
+def plugin_folder(editor: str) -> Path:
+    return Path(__file__).parent / editor

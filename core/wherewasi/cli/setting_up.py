@@ -1,11 +1,54 @@
 """`wherewasi setup`: the editor plugins and the shell integration."""
 
+from typing import TYPE_CHECKING
+
 import click
+
+from wherewasi.cli.invocation import Invocation, json_option
+
+if TYPE_CHECKING:
+    from wherewasi.operations.plugins import Changed
+
+_remove_option = click.option("--remove", is_flag=True, help="Take it out again.")
 
 
 @click.group()
+@json_option
 def setup() -> None:
     """Install an editor's plugin, or the shell integration."""
+
+
+@setup.command()
+@click.option("--program", metavar="COMMAND", help="Only this editor, such as codium or a path.")
+@_remove_option
+@json_option
+@click.pass_obj
+def vscode(invocation: Invocation, program: str | None, remove: bool) -> None:
+    """Install the extension in VS Code and its forks."""
+    from wherewasi.operations import plugins
+
+    changed = plugins.remove_vscode(program) if remove else plugins.install_vscode(invocation.home, program)
+    _answer(invocation, changed, remove, "Reload its open windows.")
+
+
+@setup.command()
+@_remove_option
+@json_option
+@click.pass_obj
+def neovim(invocation: Invocation, remove: bool) -> None:
+    """Install the plugin in Neovim."""
+    from wherewasi.operations import plugins
+
+    changed = plugins.remove_neovim() if remove else plugins.install_neovim(invocation.home)
+    _answer(invocation, changed, remove, "Restart Neovim. In tmux, also `set -g focus-events on`.")
+
+
+def _answer(invocation: Invocation, changed: list["Changed"], removed: bool, next_step: str) -> None:
+    lines = [f"{'Removed from' if removed else 'Installed in'} {it.editor} ({it.where})." for it in changed]
+    invocation.answer(
+        {"removed" if removed else "installed": [vars(each) for each in changed]},
+        "\n".join(lines if removed else [*lines, next_step]) or "It was not installed.",
+    )
 
 
 COMMANDS: tuple[click.Command, ...] = (setup,)

@@ -44,9 +44,9 @@ def read_editor_state(home: Home, root: Path, view: EditorView | None) -> Editor
     return EditorState(view.editor)
 
 
-def writes_state_on_leaving(editor: str | None) -> bool:
-    known = editor_named(editor)
-    return known is not None and known.family in readers.FROM_FILES
+def can_be_read(view: EditorView) -> bool:
+    editor, process = editor_named(view.editor), Process.find(view.pid) if view.pid else None
+    return bool(editor and editor.family in _READ and process and not process.has_ended)
 
 
 def _inquiries(root: Path, view: EditorView, running: dict[Editor, list[Process]]) -> list[readers.Inquiry]:

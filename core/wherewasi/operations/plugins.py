@@ -1,0 +1,137 @@
+"""Installing and removing the editor plugins. Each is given the address of this home's tray."""
+
+import json
+import os
+import subprocess
+import tempfile
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from wherewasi.editors.catalog import EDITORS
+from wherewasi.editors.launching import find_program
+from wherewasi.errors import ForbiddenError, NotFoundError, UnavailableError
+from wherewasi.home import Home
+from wherewasi.model.text import one_line, shorten
+from wherewasi_resources import plugin_folder
+
+_ADDRESS_FILE = "wherewasi.socket"
+_EXTENSION = "wherewasi.wherewasi"
+_EDITOR_SECONDS = 120
+_VSIX_TYPES = """<?xml version="1.0" encoding="utf-8"?>
+<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">
+<Default Extension=".json" ContentType="application/json"/>
+<Default Extension=".js" ContentType="application/javascript"/>
+<Default Extension=".socket" ContentType="text/plain"/>
+<Default Extension=".vsixmanifest" ContentType="text/xml"/>
+</Types>
+"""
+_VSIX_MANIFEST = """<?xml version="1.0" encoding="utf-8"?>
+<PackageManifest Version="2.0.0" xmlns="http://schemas.microsoft.com/developer/vsx-schema/2011">
+<Metadata><Identity Language="en-US" Id="{name}" Version="{version}" Publisher="{publisher}"/>
+<DisplayName>{displayName}</DisplayName></Metadata>
+<Installation><InstallationTarget Id="Microsoft.VisualStudio.Code"/></Installation>
+<Assets><Asset Type="Microsoft.VisualStudio.Code.Manifest" Path="extension/package.json"/></Assets>
+</PackageManifest>
+"""
+
+
+@dataclass(frozen=True)
+class Changed:
+    editor: str
+    where: str
+    """The plugin's file, or the program that took it."""
+
+
+def install_neovim(home: Home) -> list[Changed]:
+    file = _neovim_file()
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.with_name(_ADDRESS_FILE).write_bytes(os.fsencode(home.socket_file()))
+        file.write_bytes((plugin_folder("neovim") / file.name).read_bytes())
+    except OSError as error:
+        raise _cannot_change(file, error) from error
+    return [Changed("Neovim", str(file))]
+
+
+def remove_neovim() -> list[Changed]:
+    file = _neovim_file()
+    if not os.path.lexists(file):
+        return []
+    try:
+        file.unlink()
+        file.with_name(_ADDRESS_FILE).unlink(missing_ok=True)
+    except OSError as error:
+        raise _cannot_change(file, error) from error
+    return [Changed("Neovim", str(file))]
+
+
+def install_vscode(home: Home, program: str | None) -> list[Changed]:
+    """Through each editor's own command, since it ignores a folder that its list of extensions lacks."""
+    editors = _vscode_editors(program)
+    # Not in /tmp, which a Flatpak editor cannot see.
+    with tempfile.TemporaryDirectory(dir=Path.home() if os.access(Path.home(), os.W_OK) else None) as folder:
+        package = Path(folder) / "wherewasi.vsix"
+        _pack(home, package)
+        for each in editors:
+            _run(each, "--install-extension", str(package), "--force")
+    return editors
+
+
+def remove_vscode(program: str | None) -> list[Changed]:
+    editors = [it for it in _vscode_editors(program) if _EXTENSION in _run(it, "--list-extensions").split()]
+    for each in editors:
+        _run(each, "--uninstall-extension", _EXTENSION)
+    return editors
+
+
+def _neovim_file() -> Path:
+    """Under `site/plugin`, which stays on the runtime path even with a plugin manager that resets it."""
+    data = Path(os.getenv("XDG_DATA_HOME") or Path.home() / ".local/share")
+    return data / (os.getenv("NVIM_APPNAME") or "nvim") / "site/plugin/wherewasi.lua"
+
+
+def _vscode_editors(program: str | None) -> list[Changed]:
+    family = {each.label: each.programs for each in EDITORS if each.family == "vscode"}
+    wanted = {Path(program).name: (program,)} if program else family
+    if found := [Changed(label, path) for label, names in wanted.items() if (path := find_program(names))]:
+        return found
+    raise NotFoundError(
+        f"{program} is not a program." if program else "Neither VS Code nor one of its forks was found.",
+        "Put its command, such as `code`, on your PATH, or name it with --program.",
+    )
+
+
+def _pack(home: Home, package: Path) -> None:
+    source = plugin_folder("vscode")
+    with zipfile.ZipFile(package, "w") as archive:
+        archive.writestr("[Content_Types].xml", _VSIX_TYPES)
+        described = json.loads((source / "package.json").read_bytes())
+        archive.writestr("extension.vsixmanifest", _VSIX_MANIFEST.format_map(described))
+        archive.writestr(f"extension/{_ADDRESS_FILE}", os.fsencode(home.socket_file()))
+        for name in ("package.json", "extension.js"):
+            archive.writestr(f"extension/{name}", (source / name).read_bytes())
+
+
+def _run(editor: Changed, *arguments: str) -> str:
+    remedy = f"Check that `{editor.where} --list-extensions` works, close the editor, and try again."
+    try:
+        done = subprocess.run(
+            [editor.where, *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            errors="replace",
+            timeout=_EDITOR_SECONDS,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise UnavailableError(f"{editor.editor} did not answer: {error}.", remedy) from error
+    if done.returncode:
+        said = shorten(one_line((done.stderr or done.stdout).strip()), 300)
+        raise UnavailableError(f"{editor.editor} refused: {said or done.returncode}", remedy)
+    return done.stdout
+
+
+def _cannot_change(file: Path, error: OSError) -> ForbiddenError:
+    return ForbiddenError(
+        f"Cannot change {file}: {error.strerror}.", "Make its folder writable, and try again."
+    )
