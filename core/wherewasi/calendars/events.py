@@ -120,7 +120,7 @@ def _timing_lines(event: Properties, emails: Collection[str]) -> list[str] | Non
     lines = ["BEGIN:VEVENT", "UID:series", f"SEQUENCE:{sequence}", f"STATUS:{status}", *timing, "END:VEVENT"]
     try:
         parsed = icalendar.Event.from_ical("\r\n".join(lines))
-        is_sound = parsed["DTSTART"].dt and not parsed.errors
+        is_sound = parsed.decoded("DTSTART") and not parsed.errors
     except Exception:
         return None
     return lines if is_sound and not _INCESSANT.search(value(event, "RRULE")) else None
@@ -133,5 +133,5 @@ def _occurrences(calendar: icalendar.Component, span: tuple[datetime, datetime])
 
 
 def _is_in_unknown_zone(event: icalendar.Component) -> bool:
-    start = event["DTSTART"]
-    return "TZID" in start.params and isinstance(start.dt, datetime) and start.dt.tzinfo is None
+    start = event.decoded("DTSTART")
+    return "TZID" in event["DTSTART"].params and isinstance(start, datetime) and start.tzinfo is None

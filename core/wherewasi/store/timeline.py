@@ -33,7 +33,7 @@ def page(
         earlier = (entries.c.position < position) | (entries.c.id < entry_id)
         query = query.where(entries.c.position <= position, earlier)
     runs = [
-        [Step(Moment(*row[:7]), *row[7:]) for row in connection.execute(query.where(part))]
+        [Step(Moment(*row[:-3]), row[-3], row[-2], row[-1]) for row in connection.execute(query.where(part))]
         for part in _parts(connection, scope)
     ]
     return list(islice(heapq.merge(*runs, key=lambda step: step.key, reverse=True), most))

@@ -46,7 +46,7 @@ class Browsing(QObject):
         self._bands = Bands(librarian, lanes["git"], self._show_branches)
         self._acting = Acting(librarian, lanes["reading"], lanes["writing"], window, self.look_again)
         self._timer = QTimer(self, interval=_LOOK_MS)
-        self._timer.timeout.connect(lambda: self._looking.is_busy or self.look_again())
+        self._timer.timeout.connect(self._look_if_idle)
         self._timer.start()
         window.branches.chosen.connect(self._show_scope)
         window.timeline.chosen.connect(self._show_step)
@@ -82,6 +82,10 @@ class Browsing(QObject):
 
     def stop(self) -> None:
         self._timer.stop()
+
+    def _look_if_idle(self) -> None:
+        if not self._looking.is_busy:
+            self.look_again()
 
     def _take(self, found: "tuple[Settings, Overview | None]") -> None:
         (settings, overview), today = found, local_time(self._librarian.engine.now()).date()

@@ -41,7 +41,6 @@ class NoteForm(_Form):
             field.setMaxLength(_FIELD_CHARS)
             field.setAccessibleName(name)
             field.setPlaceholderText(name)
-            field.returnPressed.connect(self.accepted)
             well = Well(look, Tone.SURFACE, Tone.ACCENT)
             column(well, 0, (9, 6, 9, 6)).addWidget(field)
             layout.addWidget(well)
@@ -58,6 +57,13 @@ class NoteForm(_Form):
         self.hypothesis.setText(hypothesis)
         self.next.setText(next_step)
         self.problem.say(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Here and not on the fields' signal, after which Enter would go on to the window."""
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.accepted.emit()
+        else:
+            super().keyPressEvent(event)
 
     def _recolour(self) -> None:
         for field in (self.hypothesis, self.next):

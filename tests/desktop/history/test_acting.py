@@ -1,0 +1,81 @@
+from PySide6.QtGui import QGuiApplication
+
+from wherewasi.operations import history
+
+TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
+
+
+def test_an_old_note_is_edited_by_keyboard_and_masked(visitor, me, engine, repo):
+    old = me.capture(repo, "old")
+    me.capture(repo, "new")
+    window = visitor.open()
+    visitor.press("Down", "F2")
+    visitor.type(f"leaked {TOKEN}")
+    visitor.press("Tab")
+    visitor.type("rotate it")
+    visitor.press("Return")
+    assert window.status.text() == "Saved, with a secret in it masked."
+    assert history.show(engine, old.id).snapshot.note.next == window.details.next.text() == "rotate it"
+    assert visitor.timeline[2].startswith("leaked")
+    assert TOKEN not in visitor.timeline[2]
+    assert window.heading.headline.text() == me.note(repo) == "new"
+    assert window.timeline.hasFocus()
+
+
+def test_what_is_being_typed_outlasts_new_snapshots_and_a_look_elsewhere(visitor, me, repo):
+    me.capture(repo, "old")
+    window = visitor.open()
+    visitor.press("F2")
+    visitor.type("half a")
+    me.capture(repo, "new")
+    visitor.look_again()
+    assert window.details.note_form.hypothesis.hasFocus()
+    window.timeline.setFocus()
+    visitor.press("Up")
+    assert not window.details.is_editing
+    visitor.press("Down")
+    assert (window.details.is_editing, window.details.note_form.typed) == (True, ("half a", ""))
+    visitor.press("Escape")
+    assert (window.isVisible(), window.details.is_editing, visitor.timeline[2]) == (True, False, "old")
+
+
+def test_a_note_that_is_refused_stays_in_its_field(visitor, me, repo):
+    me.capture(repo, "kept")
+    form = visitor.open().details.note_form
+    visitor.press("F2", "End", *["Backspace"] * 4, "Return")
+    assert form.isVisible()
+    assert "cannot be empty" in form.problem.text()
+    assert me.note(repo) == "kept"
+
+
+def test_forgetting_asks_first_and_says_that_it_takes_time(visitor, me, home, repo):
+    me.capture(repo, "stays")
+    me.capture(repo, "regrettable")
+    window = visitor.open()
+    visitor.press("Delete", "Return")
+    assert me.note(repo) == "regrettable"
+    visitor.press("Delete")
+    window.details.forget_form.accept.click()
+    assert "some seconds" in window.status.text()
+    visitor.settle()
+    assert (window.status.text(), visitor.timeline) == ("Forgotten.", ["Today", "stays"])
+    assert window.details.title.text() == "stays"
+    assert b"regrettable" not in home.store_file.read_bytes()
+
+    visitor.press("Delete", "Tab", "Return")
+    assert window.blank.isVisible()
+    assert "stays" not in window.details.reader.toPlainText()
+
+
+def test_stand_up_notes_go_to_the_clipboard_only_if_there_are_any(visitor, me, repo):
+    repo.git("switch", "--create", "fix")
+    me.capture(repo)
+    QGuiApplication.clipboard().setText("mine")
+    window = visitor.open()
+    window.copy.click()
+    visitor.settle()
+    assert (QGuiApplication.clipboard().text(), window.status.text()[:18]) == ("mine", "Nothing was copied")
+    me.capture(repo, "stale cache -> log the key")
+    window.copy.click()
+    visitor.settle()
+    assert QGuiApplication.clipboard().text().endswith("- In hand: stale cache\n- Next: log the key")
