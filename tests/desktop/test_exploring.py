@@ -261,7 +261,7 @@ def test_a_card_closed_before_the_question_explores_without_the_web(viewer, team
     run = viewer.explore()
     viewer.press("Close the card")
     viewer.until(lambda: not run.is_active)
-    assert [each.title for each in run.findings] == [SUBJECT]
+    assert [each.title for each in run.findings] == [SUBJECT, "jwtlib 2.8.0 → 2.10.0"]
     assert not site.calls
 
 

@@ -20,12 +20,17 @@ def test_the_menu_lists_recent_branches_with_their_headlines_as_text(look, engin
         "Where was I?\tCtrl+Alt+R",
         "Explore now",
         "Search…",
+        "History…",
         f"shop · fix: {'x' * 47}…\tnow",
         "shop · main: R&&D cache\t2 h",
         "Watch a repository…",
         "Pause for an hour",
+        "Hide notes while presenting",
+        "Settings…",
         "Quit",
     ]
+    tray.show_state(TrayState(recent_branches(engine, 5), presenting=True))
+    assert {"shop · fix\tnow", "shop · main\t2 h", "Show notes again"} < set(labels(tray))
 
 
 def test_the_menu_shows_a_pause_and_problems(look, clock):
@@ -33,4 +38,4 @@ def test_the_menu_shows_a_pause_and_problems(look, clock):
     tray.show_state(TrayState(paused_until=clock() + 3600, problems=2))
     tray.close()
     assert "Show 2 problems…" in labels(tray)
-    assert labels(tray)[-2].startswith("End the pause (until ")
+    assert labels(tray)[-4].startswith("End the pause (until ")

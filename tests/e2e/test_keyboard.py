@@ -88,7 +88,7 @@ def test_the_called_card_works_by_keyboard_alone(desk, screen):
 
     screen.xdotool("key", "ctrl+alt+r")
     desk.await_keyboard_in(CARD)
-    screen.xdotool("key", "Tab", "space")
+    screen.xdotool("key", "Tab", "Tab", "Tab", "space")
     eventually(lambda: desk.command("resume")["drafted"], "Done retires the note")
     screen.xdotool("key", "Escape")
     screen.await_gone(CARD)

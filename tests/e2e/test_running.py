@@ -31,11 +31,14 @@ def test_the_menu_works_when_the_panel_starts_late(desk, screen):
     screen.xdotool("key", "Escape")
     screen.await_gone(SEARCH)
 
-    choose(screen, *["Down"] * 5)
+    choose(screen, *["Up"] * 3)
+    eventually(lambda: "presenting = true" in (desk.home / "config.toml").read_text(), "notes are hidden")
+
+    choose(screen, *["Down"] * 6)
     desk.await_keyboard_in(CARD)
     screen.xdotool("key", "Escape")
 
-    choose(screen, "Up", "Up")
+    choose(screen, *["Up"] * 4)
     desk.return_to_editor()
     desk.edit("x")
     desk.join_call()

@@ -111,9 +111,16 @@ class Verdict(Foot):
         self.back.name = "Open it there" if offers_worktree else "Take me back"
         # With no snapshot, it is a note that fills the gap.
         is_gap = coverage.band == GAP and card.snapshot_count > 0 and (is_checked or not run)
-        first = [self.explore] * (is_gap and not offers_worktree) + [self.back] * bool(card.snapshot_count)
-        last = [self.done] * card.has_note + [self.history] * bool(card.snapshot_count)
-        self._arrange(list(dict.fromkeys([*first, self.note, self.explore, *last])))
+        wanted = (
+            (self.explore, is_gap and not offers_worktree),
+            (self.back, card.files or offers_worktree),
+            (self.note, True),
+            (self.back, card.snapshot_count),
+            (self.explore, True),
+            (self.done, card.has_note),
+            (self.history, card.snapshot_count),
+        )
+        self._arrange(list(dict.fromkeys(action for action, applies in wanted if applies)))
 
     def _arrange(self, order: list[_Action]) -> None:
         if order != self._order:
