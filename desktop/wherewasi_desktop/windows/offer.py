@@ -39,6 +39,7 @@ class OfferWindow(Surface):
     def put_away(self) -> None:
         self.countdown.stop()
         super().put_away()
+        self.destroy()  # it is rarely needed again, and the tray gets the memory of its pixels back
 
     def _time_up(self) -> None:
         if not self.underMouse():

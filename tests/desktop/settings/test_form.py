@@ -39,7 +39,7 @@ def test_tab_reaches_every_control_each_is_named_and_nothing_is_written(setter):
     assert not setter.file.exists()
 
 
-def test_no_text_is_cut_off_at_the_smallest_size(setter, qapp):
+def test_no_text_is_cut_off_at_the_smallest_size(setter):
     setter.open()
     setter.window.resize(setter.window.minimumSize())
     assert setter.window.width() <= 1280
@@ -188,3 +188,12 @@ def test_a_hotkey_is_recorded_by_pressing_it(setter, key, held, saved, message):
     assert str(setter.saved.hotkeys.capture) == saved
     assert message in field.message.text() if message else field.message.isHidden()
     assert setter.window.isVisible()
+
+
+def test_the_keyboard_scrolls_a_long_page(setter):
+    setter.open()
+    bar = setter.visit("Explore").verticalScrollBar()
+    setter.until(bar.maximum)
+    setter.press(Key.Key_Tab)
+    setter.press(Key.Key_PageDown)
+    assert bar.value() > 0

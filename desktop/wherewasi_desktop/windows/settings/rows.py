@@ -88,7 +88,7 @@ class Page(QScrollArea):
         content.setAutoFillBackground(False)
         self.viewport().setAutoFillBackground(False)
         self._parts = column(content, 6, (26, 20, 26, 24))
-        self._parts.addStretch()
+        self._parts.addStretch(1)
         self.add(Text(look, look.headline, text=title))
         self.about = Text(look, look.small, Tone.QUIET, lines=5)
         self.add(self.about)

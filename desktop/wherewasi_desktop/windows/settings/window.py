@@ -1,6 +1,6 @@
 """The settings window: the list of pages, the page, and a word about the file."""
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -70,8 +70,6 @@ class SettingsWindow(Sheet):
         column(self._side, 0, (10, 14, 11, 10)).addWidget(self.navigation)
         for page in self.pages:
             self._stack.addWidget(page)
-        # It has little else for the keyboard to scroll it by.
-        self.health.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         foot = row(self.news, self.discard, fill=self.news)
         foot.setContentsMargins(26, 10, 22, 10)
         parts = column(main, 0)
