@@ -1,5 +1,6 @@
 """Pressing Take me back, with real git and a script for an editor."""
 
+import os
 from types import SimpleNamespace
 
 import pytest
@@ -18,6 +19,7 @@ def desk(qtbot, engine, look, repo, tmp_path):
     """The card of `fix` is showing, while `main` is checked out."""
     repo.git("switch", "--quiet", "--create", "fix")
     repo.write({"a.py": "a = 1\n", "b.py": "b = 1\n"})
+    os.utime(repo.path / "b.py", (1, 1))
     User(engine).capture(repo, "stale cache -> log the key")
     repo.commit("Mine")
     repo.git("switch", "--quiet", "main")
@@ -41,7 +43,7 @@ def desk(qtbot, engine, look, repo, tmp_path):
         card=showing.called,
         until=until,
         press=lambda name: controls(showing.called)[name].click(),
-        opened=lambda: sorted(opened.read_text().split()),
+        opened=lambda: until(opened.read_text) or opened.read_text().strip(),
     )
     showing.hide_all()
     for lane in lanes:
@@ -49,24 +51,22 @@ def desk(qtbot, engine, look, repo, tmp_path):
     assert not errors
 
 
-def test_it_switches_opens_the_files_and_goes(desk, repo):
+def test_it_switches_opens_the_editor_and_goes(desk, repo):
     desk.press("Take me back")
-    desk.until(lambda: len(desk.opened()) == 2)
-    assert desk.opened() == [f"{repo.path}/a.py:1", f"{repo.path}/b.py:1"]
+    assert desk.opened() == f"{repo.path}/a.py:1"
     assert (repo.git("branch", "--show-current"), desk.card.isVisible()) == ("fix", False)
 
 
 def test_a_files_name_opens_that_file_alone(desk, repo):
     desk.press("Open b.py:1")
-    desk.until(desk.opened)
-    assert desk.opened() == [f"{repo.path}/b.py:1"]
+    assert desk.opened() == f"{repo.path}/b.py:1"
 
 
 def test_the_card_says_why_it_cannot_switch(desk, repo):
     repo.write({"a.py": "precious\n"})
     desk.press("Take me back")
     desk.until(lambda: any("would be overwritten" in text for text in said(desk.card)))
-    assert (desk.opened(), (repo.path / "a.py").read_text()) == ([], "precious\n")
+    assert (repo.git("branch", "--show-current"), (repo.path / "a.py").read_text()) == ("main", "precious\n")
 
 
 def test_the_card_offers_the_worktree_that_has_the_branch(desk, repo, tmp_path):
@@ -74,8 +74,7 @@ def test_the_card_offers_the_worktree_that_has_the_branch(desk, repo, tmp_path):
     desk.press("Take me back")
     desk.until(lambda: "Open it there" in controls(desk.card))
     desk.press("Open it there")
-    desk.until(lambda: len(desk.opened()) == 2)
-    assert (desk.opened()[0], repo.git("branch", "--show-current")) == (f"{tmp_path}/other/a.py:1", "main")
+    assert (desk.opened(), repo.git("branch", "--show-current")) == (f"{tmp_path}/other/a.py:1", "main")
 
 
 def test_while_presenting_no_note_or_code_shows(desk):

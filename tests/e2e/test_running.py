@@ -32,7 +32,7 @@ def test_the_menu_works_when_the_panel_starts_late(desk, screen):
     screen.await_gone(SEARCH)
 
     choose(screen, *["Up"] * 3)
-    eventually(lambda: "presenting = true" in (desk.home / "config.toml").read_text(), "notes are hidden")
+    eventually(lambda: "presenting = true" in desk.home.config_file.read_text(), "notes are hidden")
 
     choose(screen, *["Down"] * 6)
     desk.await_keyboard_in(CARD)

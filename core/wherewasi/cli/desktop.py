@@ -59,11 +59,7 @@ def find(invocation: Invocation, text: str) -> None:
     _open_large_window(invocation, FIND, "search", "`wherewasi search` works", details)
 
 
-@click.command(short_help="Open the history window.")
-@json_option
-@click.pass_obj
-def history(invocation: Invocation) -> None:
-    """Open the history window: projects, branches, and their snapshots by day. The tray need not run."""
+def open_history(invocation: Invocation) -> None:
     _open_large_window(invocation, HISTORY, "history", "`wherewasi log` works", _folders(invocation))
 
 
@@ -146,4 +142,4 @@ def _desktop_module(name: str) -> ModuleType:
         ) from error
 
 
-COMMANDS = (tray, prompt, card, find, history, settings, welcome, demo)
+COMMANDS = (tray, prompt, card, find, settings, welcome, demo)

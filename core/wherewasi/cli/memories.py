@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from wherewasi.cli.arguments import TakesSentences, given_or_piped, read_time, text_argument
+from wherewasi.cli.desktop import open_history
 from wherewasi.cli.invocation import Invocation, json_option, warn
 from wherewasi.errors import InvalidError
 from wherewasi.model.ids import short_id
@@ -69,12 +70,15 @@ def remember(
     invocation.answer({"id": saved.id, "current": is_current, "repeated": saved.repeated}, "\n".join(lines))
 
 
-@click.command(short_help="List what an entry has said.")
-@_ID
+@click.command(short_help="Open the history window, or list what an entry has said.")
+@click.argument("entry_id", metavar="[ID]", required=False)
 @json_option
 @click.pass_obj
-def history(invocation: Invocation, entry_id: str) -> None:
-    """List an entry's revisions, in the order they were written."""
+def history(invocation: Invocation, entry_id: str | None) -> None:
+    """Open the history window. With an ID, list that entry's revisions in the order they were written."""
+    if entry_id is None:
+        open_history(invocation)
+        return
     from wherewasi.cli.rendering.results import print_versions
     from wherewasi.operations import remembering
 
