@@ -122,3 +122,9 @@ def test_an_editor_brings_one_offer_that_takes_no_key_and_a_shell_none(desk, scr
     screen.click(offer, 60, screen.geometry(offer)[3] - 32)
     eventually(lambda: set(watched(home)) == {other.path, repo.path}, "it is watched")
     assert screen.active == editor
+
+    third = Repo.new(tmp_path / "third")
+    screen.focus(editor := screen.open_geany(third.path / "README.md"))
+    screen.await_window(OFFER)
+    desk.linger(1)
+    assert screen.active == editor
