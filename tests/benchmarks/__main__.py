@@ -9,13 +9,14 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from tests.benchmarks import absences, explore, journal, retrieval, search, snapshots, tray, windows
+from tests.benchmarks import absences, editors, explore, journal, retrieval, search, snapshots, tray, windows
 
 
 def groups(options):
     return {
         "windows": windows.measure,
         "snapshots": snapshots.measure,
+        "editors": editors.measure,
         "journal": journal.measure,
         "tray": tray.measure,
         "search": partial(search.measure, entries=100_000, most_milliseconds=100),

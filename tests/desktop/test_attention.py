@@ -304,3 +304,13 @@ def test_without_a_focus_signal_branch_switches_still_nudge_and_bring_cards():
     me.read(700)
     me.switch(MAIN, left=FIX)
     assert me.cards == [MAIN]
+
+
+def test_a_plugins_focus_needs_enough_work_before_a_nudge_as_any_other():
+    me = Person(sees_focus=False)
+    for seconds, expected in (20, None), (200, MAIN):
+        me.open(MAIN)
+        me.edit(seconds)
+        me.browse()
+        me.read(50)
+        assert me.nudge == expected

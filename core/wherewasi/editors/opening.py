@@ -103,7 +103,8 @@ class _Opener:
         in_terminal = editor.needs_terminal or (editor.family == "emacs" and not has_display())
         options = [f"--socket-name={server}", "--tty" if in_terminal else "--create-frame"] if server else []
         options += ["--no-wait"] if server and not in_terminal else []
-        command = [program, *options, *arguments_for(editor, self._root, self._spots)]
+        spots = self._spots[::-1] if server else self._spots  # unlike Emacs, its client shows the first file
+        command = [program, *options, *arguments_for(editor, self._root, spots)]
         if in_terminal:
             return self._in_terminal(editor.label, command)
         launch(command, self._root)

@@ -15,6 +15,8 @@ from wherewasi.editors.servers import emacs, neovim
 from wherewasi.editors.spots import Spot, path_in
 from wherewasi.errors import UnavailableError
 
+# A file's first opening loads its language's plugins.
+_OPENING_SECONDS = 30
 _ESCAPES = 10
 _ESCAPE_SECONDS = 0.05
 _TMUX_SECONDS = 1
@@ -67,7 +69,8 @@ _SHOW_IN_EMACS = """
               (widen)
               (goto-char (point-min))
               (forward-line (1- (nth 1 spot)))
-              (goto-char (min (line-end-position) (+ (point) (1- (nth 2 spot)))))))))
+              (goto-char (min (line-end-position) (+ (point) (1- (nth 2 spot)))))
+              (dolist (window (get-buffer-window-list nil nil t)) (set-window-point window (point)))))))
       frame spots))
   (if frame "shown" ""))
 """
@@ -81,7 +84,7 @@ def show_in_neovim(root: Path, spots: Sequence[Spot]) -> bool:
         return False
     process, socket = found
     try:
-        with closing(neovim.Neovim(socket)) as editor:
+        with closing(neovim.Neovim(socket, _OPENING_SECONDS)) as editor:
             _stop_waiting(editor)
             editor.run(
                 _SHOW_IN_NEOVIM, [(os.fsencode(it.path), it.line or 0, it.column or 1) for it in spots[::-1]]

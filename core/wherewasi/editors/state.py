@@ -37,7 +37,11 @@ def read_editor_state(home: Home, root: Path, view: EditorView | None) -> Editor
         view = asked(deadline - limits.EDITOR_SECONDS / 2) or EditorView()
     if view.reported:
         return view.reported
-    readings = [(each.editor, _start(each)) for each in _inquiries(root, view, search(deadline) or {})]
+    inquiries = _inquiries(root, view, search(deadline) or {})
+    # Loading a reader, which happens once, is not the editor being slow.
+    left = deadline - time.monotonic()
+    readings = [(each.editor, _start(each)) for each in inquiries]
+    deadline = time.monotonic() + left
     for editor, reading in readings:
         if files := reading(deadline):
             return EditorState(editor.name, files)
@@ -70,8 +74,9 @@ def _running_editors() -> dict[Editor, list[Process]]:
 
 
 def _start(inquiry: readers.Inquiry) -> Callable[[float], tuple[Cursor, ...] | None]:
+    reader = importlib.import_module(f"{readers.__name__}.{inquiry.editor.family}")
+
     def read() -> tuple[Cursor, ...]:
-        reader = importlib.import_module(f"{readers.__name__}.{inquiry.editor.family}")
         return cursors_in(inquiry.root, reader.read(inquiry))
 
     return _readings.start(inquiry.editor.name, (inquiry.root, inquiry.processes[0].pid), read)

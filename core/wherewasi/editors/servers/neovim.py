@@ -26,10 +26,10 @@ def sockets_of(processes: Iterable[Process]) -> Iterator[tuple[Process, str]]:
 class Neovim:
     """Every failure is an `OSError`. Text comes back as bytes, since a file's name need not be UTF-8."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, seconds: float = _ANSWER_SECONDS) -> None:
         self._unpacker = msgpack.Unpacker(raw=True, read_size=4096, max_buffer_size=limits.EDITOR_STATE_BYTES)
         self._socket = socket.socket(socket.AF_UNIX)
-        self._socket.settimeout(_ANSWER_SECONDS)
+        self._socket.settimeout(seconds)
         try:
             self._socket.connect(path)
         except OSError:

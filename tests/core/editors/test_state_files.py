@@ -1,0 +1,131 @@
+"""Editors that are read from their state files. None of them is really run here."""
+
+import os
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.support import editor_stores as stores
+from tests.support.editors import AWKWARD, SOURCE
+from tests.support.repos import Repo
+from wherewasi.editors.state import read_editor_state
+from wherewasi.model import limits
+from wherewasi.model.cursors import Cursor, EditorState, EditorView
+
+STORES = {
+    "vscode": ("code", ".config", stores.write_vscode),
+    "pycharm": ("pycharm", ".config", stores.write_jetbrains),
+    "zed": ("zed-editor", ".local/share", stores.write_zed),
+    "sublime": ("sublime_text", ".config", stores.write_sublime),
+}
+OPEN = (Cursor(AWKWARD, 23, 10), Cursor("src/tax & duty.py", 7, 1), Cursor("README.md", 1, 1))
+each_editor = pytest.mark.parametrize("editor", STORES)
+
+
+@pytest.fixture
+def tabs(repo):
+    repo.write({AWKWARD: SOURCE, "src/tax & duty.py": SOURCE.replace("\n", "\r\n")})
+    return [(repo.path / each.path, each.line, each.column) for each in OPEN]
+
+
+@pytest.fixture
+def start(editor, user, run_as, repo):
+    def start(tabs):
+        program, folder, write = STORES[editor]
+        return run_as(program), write(user / folder, repo.path, tabs)
+
+    return start
+
+
+@each_editor
+def test_tabs_and_cursors_are_read_and_nothing_is_written(home, repo, editor, start, tabs):
+    process, file = start(tabs)
+    before = {each: each.read_bytes() for each in file.parent.iterdir()}
+    assert read_editor_state(home, repo.path, None) == EditorState(editor, OPEN)
+    assert read_editor_state(home, repo.path, EditorView(editor, process.pid)) == EditorState(editor, OPEN)
+    assert {each: each.read_bytes() for each in file.parent.iterdir()} == before
+
+
+@each_editor
+def test_only_files_of_the_checkout_count(home, repo, editor, start, tabs, tmp_path):
+    nested, beside = Repo.new(repo.path / "vendor"), Repo.new(tmp_path / "shop-2")
+    (repo.path / "link").symlink_to(beside.path / "README.md")
+    strays = [nested.path / "README.md", beside.path / "README.md", "link", ".git/HEAD", "deleted.py"]
+    start([*((repo.path / path, 1, 1) for path in strays), tabs[0]])
+    assert read_editor_state(home, repo.path, None).files == OPEN[:1]
+
+
+@each_editor
+def test_many_tabs_are_cut_short(home, repo, start):
+    repo.write(files := {f"{number}.py": SOURCE for number in range(100)})
+    start([(repo.path / name, 2, 2) for name in files])
+    found = read_editor_state(home, repo.path, None).files
+    assert [each.path for each in found] == list(files)[: limits.OPEN_FILES]
+
+
+@each_editor
+def test_an_editor_that_has_ended_gives_only_its_name(home, repo, editor, start, tabs):
+    process, _ = start(tabs)
+    process.kill()
+    process.wait()
+    assert read_editor_state(home, repo.path, None) == EditorState()
+    assert read_editor_state(home, repo.path, EditorView(editor, process.pid)) == EditorState(editor)
+
+
+@each_editor
+def test_state_from_an_earlier_run_needs_the_window_to_have_been_seen(home, repo, editor, start, tabs):
+    process, file = start(tabs)
+    if editor == "zed":
+        with closing(sqlite3.connect(file)) as database, database:
+            database.execute("UPDATE workspaces SET timestamp = '2020-01-01 09:00:00'")
+    os.utime(file, (1e9, 1e9))
+    assert read_editor_state(home, repo.path, None) == EditorState()
+    assert read_editor_state(home, repo.path, EditorView(editor, process.pid)).files == OPEN
+
+
+@each_editor
+@pytest.mark.parametrize("damage", [b"", b"[1, 2]", b"<a/>", b"\xff\0" * 999])
+def test_a_damaged_store_costs_only_its_files(home, repo, editor, start, tabs, damage):
+    process, file = start(tabs)
+    file.write_bytes(damage)
+    assert read_editor_state(home, repo.path, EditorView(editor, process.pid)) == EditorState(editor)
+
+
+@pytest.mark.parametrize("editor", ["vscode", "zed"])
+def test_a_locked_database_is_passed_over_and_read_later(home, repo, editor, start, tabs):
+    process, file = start(tabs)
+    view = EditorView(editor, process.pid)
+    with closing(sqlite3.connect(file)) as database:
+        database.execute("BEGIN EXCLUSIVE")
+        assert read_editor_state(home, repo.path, view) == EditorState(editor)
+    assert read_editor_state(home, repo.path, view).files == OPEN
+
+
+@pytest.mark.parametrize("editor", ["zed", "sublime"])
+def test_a_secret_file_is_not_opened_to_count_its_lines(home, repo, start):
+    repo.write({".env": SOURCE})
+    start([(repo.path / ".env", 3, 1)])
+    assert read_editor_state(home, repo.path, None).files == (Cursor(".env"),)
+
+
+@pytest.mark.parametrize(
+    ("program", "editor", "config", "name"),
+    [
+        ("cursor", "cursor", ".config", "Cursor"),
+        ("codium", "vscodium", ".var/app/com.vscodium.codium/config", "VSCodium"),
+        ("code", "vscode", "snap/code/current/.config", "Code"),
+    ],
+)
+def test_forks_and_sandboxes_keep_it_elsewhere(home, repo, user, run_as, tabs, program, editor, config, name):
+    run_as(program)
+    stores.write_vscode(user / config, repo.path.parent, tabs, name)
+    assert read_editor_state(home, repo.path, None) == EditorState(editor, OPEN)
+
+
+def test_the_editor_in_use_is_not_spoken_for_by_another(home, repo, user, run_as, tabs):
+    run_as("code")
+    stores.write_vscode(user / ".config", repo.path, tabs)
+    assert read_editor_state(home, repo.path, EditorView("geany", run_as("geany").pid)) == EditorState(
+        "geany"
+    )

@@ -1,0 +1,197 @@
+"""Leaving a real editor, and being taken back to its cursor from the real card."""
+
+import os
+import signal
+
+import pytest
+
+from tests.support.code_server import CodeServer, patiently
+from tests.support.desktop import eventually, require
+from tests.support.desktop_desk import CARD, FILE, PROMPT
+from tests.support.editors import AWKWARD, SOURCE, Emacs, Neovim
+
+BUILDS = ["system", "current"]
+# The tray then does without X11's focus, idleness and hotkeys.
+WAYLAND = {"WAYLAND_DISPLAY": "none"}
+
+
+@pytest.fixture(autouse=True)
+def _files(desk, repo):
+    repo.commit("Add the sums", {FILE: SOURCE, "tax.txt": SOURCE, AWKWARD: SOURCE})
+    desk.configure()
+    desk.command("watch")
+
+
+def await_saved(desk, *cursors):
+    def saved():
+        files = desk.command("resume")["files"]
+        return [(file["path"], file["line"]) for file in files][: len(cursors)] == list(cursors)
+
+    eventually(saved, f"the card has {cursors}")
+
+
+def leave(desk):
+    desk.linger(2)
+    desk.screen.focus(desk.screen.open_app("browser", "The news", "cat"))
+
+
+def press_take_me_back(desk):
+    desk.command("card")
+    desk.await_keyboard_in(CARD)
+    desk.screen.xdotool("key", "Return")
+    desk.screen.await_gone(CARD)
+
+
+@pytest.mark.parametrize("build", BUILDS)
+def test_neovim_without_the_plugin(desk, screen, repo, build):
+    desk.start_tray()
+    neovim = Neovim(screen, repo.path, "--", "tax.txt", AWKWARD, build=build)
+    screen.focus(neovim.window)
+    screen.xdotool("type", "7G:next\n23G09l")
+    leave(desk)
+    await_saved(desk, (AWKWARD, 23), ("tax.txt", 7))
+    neovim.send(":%bwipeout<CR>")
+    eventually(lambda: neovim.cursor == ("", 1, 1), "the files are closed")
+    repo.write({AWKWARD: "two lines\nmore\n" + SOURCE})
+    press_take_me_back(desk)
+    eventually(lambda: neovim.cursor == (AWKWARD, 25, 10), "the cursor is back on its line, which has moved")
+    eventually(lambda: screen.active == neovim.window, "its terminal is in front")
+    neovim.send(":buffer tax.txt<CR>")
+    eventually(lambda: neovim.cursor[:2] == ("tax.txt", 7), "the other file is at its line too")
+
+
+def test_a_neovim_that_was_quit_comes_back_in_a_new_terminal(desk, screen, repo):
+    desk.start_tray(TERMINAL="xterm")
+    neovim = Neovim(screen, repo.path, "--", AWKWARD)
+    screen.focus(neovim.window)
+    screen.xdotool("type", "23G09l")
+    leave(desk)
+    await_saved(desk, (AWKWARD, 23))
+    neovim.send(":quit<CR>")
+    screen.await_gone("^nvim-0")
+    press_take_me_back(desk)
+    screen.focus(screen.await_window("^nvim$"))
+    answer = screen.folder / "answer"
+    screen.xdotool("type", f":call writefile([expand('%:t'), line('.'), charcol('.')], '{answer}') | quit\n")
+    screen.await_gone("^nvim$")
+    assert answer.read_text().splitlines() == [AWKWARD, "23", "10"]
+
+
+def test_emacs(desk, screen, repo):
+    desk.start_tray()
+    emacs = Emacs(screen, "--no-splash", "+7", repo.path / "tax.txt", repo.path / FILE)
+    window = screen.await_window("^cart.txt - GNU Emacs")
+    screen.focus(window)
+    screen.xdotool("key", *["ctrl+n"] * 11, *["ctrl+f"] * 9)
+    leave(desk)
+    await_saved(desk, (FILE, 12), ("tax.txt", 7))
+    emacs.ask("(mapc 'kill-buffer (seq-filter 'buffer-file-name (buffer-list)))")
+    assert emacs.cursor[0] != FILE
+    press_take_me_back(desk)
+    eventually(lambda: emacs.cursor == (FILE, 12, 10), "the cursor is back")
+    eventually(lambda: screen.active == window, "Emacs is in front")
+
+
+@pytest.mark.parametrize(("program", "title"), [("geany", "^cart.txt .* Geany"), ("kate", "^cart.txt")])
+def test_an_editor_with_no_reader_is_started_again_at_the_changed_line(desk, screen, repo, program, title):
+    require(program)
+    desk.start_tray()
+    editor = screen.start(program, repo.path / FILE)
+    screen.focus(screen.await_window(title))
+    repo.write({FILE: SOURCE.replace("naïve_9 ", "changed ")})
+    leave(desk)
+    await_saved(desk, (FILE, 9))
+    editor.kill()
+    screen.await_gone(title)
+    press_take_me_back(desk)
+    window = screen.await_window(title)
+    pid = int(screen.xdotool("getwindowpid", window))
+    try:
+        screen.focus(window)
+        desk.linger(2)
+        desk.edit("here")
+        assert (repo.path / FILE).read_text().splitlines()[8].startswith("herechanged")
+    finally:
+        os.kill(pid, signal.SIGKILL)
+
+
+def test_vs_code(desk, screen, repo, monkeypatch):
+    code = CodeServer(screen, monkeypatch)
+    assert desk.command("setup", "vscode", "--program", code.program)["installed"]
+    code.open(repo.path)
+    desk.start_tray()
+    patiently(lambda: "editor plugins" in desk.checks(), "the extension reports")
+    screen.focus(code.window)
+
+    def choose(text):
+        screen.xdotool("key", "ctrl+p")
+        desk.linger(1)
+        screen.xdotool("type", text)
+        desk.linger(2)
+        screen.xdotool("key", "Return")
+
+    for name, keys, position in ("tax.txt", ["End"], ":7"), (FILE, ["End", "Up", "Up"], ":23:10"):
+        choose(">Focus on Files Explorer")
+        desk.linger(1)
+        screen.xdotool("key", *keys, "Return")
+        screen.await_window(f"^{name}")
+        choose(position)
+    screen.xdotool("key", "Down")
+    choose(">wherewasi: Capture")
+    desk.answer("the sums drift")
+    desk.await_note("the sums drift")
+    assert {each["trigger"] for each in desk.command("log")["snapshots"]} == {"manual"}
+    screen.focus(code.window)
+    screen.xdotool("key", "Down")
+    leave(desk)
+    await_saved(desk, (FILE, 25), ("tax.txt", 7))
+
+    # With the tray down, coming back to close the files is no new visit.
+    desk.tray.terminate()
+    desk.tray.wait(60)
+    screen.focus(code.window)
+    choose(">View: Close All Editors")
+    eventually(lambda: code.title.startswith("shop"), "the files are closed")
+    screen.focus(screen.window("The news"))
+    desk.linger(1)
+    desk.start_tray()
+    eventually(lambda: "editor plugins" in desk.checks(), "the extension finds the new tray")
+    press_take_me_back(desk)
+    eventually(lambda: code.title.startswith(FILE), "the file is open again")
+    screen.focus(code.window)
+    desk.linger(1)
+    desk.edit("here")
+    assert (repo.path / FILE).read_text().splitlines()[24] == "naïve_25 here= total + 25"
+    assert desk.command("setup", "vscode", "--program", code.program, "--remove")["removed"]
+    assert desk.command("setup", "vscode", "--program", code.program, "--remove")["removed"] == []
+
+
+@pytest.mark.parametrize("build", BUILDS)
+def test_the_neovim_plugin_stands_in_for_a_focus_signal(desk, screen, repo, build):
+    desk.configure(nudge_after=1, away_after=8)
+    desk.command("setup", "neovim")
+    neovim = Neovim(screen, repo.path, FILE, build=build)
+    screen.focus(neovim.window)
+    screen.xdotool("type", ":WherewasiResume\n")
+    eventually(lambda: "tray is not running" in neovim.ask("execute('messages')"), "it says what is missing")
+    desk.start_tray(**WAYLAND)
+    eventually(lambda: "editor plugins" in desk.checks(), "the plugin finds the tray")
+    screen.xdotool("type", "--delay", "300", "jjjjjjjjjjjj")
+    screen.xdotool("type", "x:write\n30G")
+    screen.focus(screen.open_app("browser", "The news", "cat"))
+    screen.await_window(PROMPT)
+    await_saved(desk, (FILE, 30))
+    eventually(lambda: desk.command("resume")["away_seconds"] > 9, "the absence is long enough")
+    screen.focus(neovim.window)
+    screen.await_window(CARD)
+    screen.xdotool("type", ":WherewasiCapture\n")
+    desk.answer("a stale sum")
+    desk.await_note("a stale sum")
+
+    screen.focus(neovim.window)
+    screen.xdotool("type", "--delay", "300", "5Gx:write\n")
+    assert neovim.ask("v:errmsg") == ""
+    os.kill(neovim.ask("getpid()"), signal.SIGKILL)
+    await_saved(desk, (FILE, 5))
+    assert desk.command("log")["snapshots"][0]["trigger"] == "focus"
+    assert "editor plugins" not in desk.checks()
