@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from wherewasi.editors.catalog import editor_named
 from wherewasi.engine import Engine
 from wherewasi.errors import WherewasiError
 from wherewasi.home import Home
@@ -53,8 +54,10 @@ class Librarian:
         entry, page = history.show(self.engine, snapshot_id), Page([Line(Style.REMARK, "")])
         snapshot, name = entry.snapshot, short_id(snapshot_id)
         assert snapshot
-        facts = dict(entry_facts(entry.revision, entry.project, ()))
-        for label, value in ({"Editor": snapshot.editor} | facts | {"Id": name}).items():
+        facts, editor = dict(entry_facts(entry.revision, entry.project, ())), editor_named(snapshot.editor)
+        for label, value in (
+            {"Editor": editor.label if editor else snapshot.editor} | facts | {"Id": name}
+        ).items():
             if value and label not in _SHOWN_ABOVE:
                 page.add(Style.FACT, value, label)
         if not snapshot.files:

@@ -51,7 +51,7 @@ def summary(
     line, tally = own[0], counted(sum(each.count for each in own), "snapshot")
     verdict = verdicts.get(line.scope, _UNCHECKED)
     if not scope.branch_id:
-        tally += f" on {counted(len(own), 'branch', 'branches')} · the latest is shown"
+        tally += f" · latest of {len(own):,} branches" * (len(own) > 1)
     headline, is_typed = _headline(line, verdict, hidden)
     step = None if hidden or verdict.is_merged else line.next
     return Summary(

@@ -1,7 +1,7 @@
 """What takes the place of a snapshot's buttons: the note's fields, and the question before forgetting."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from wherewasi_desktop.windows.controls import Button, Well, column, row
@@ -10,6 +10,22 @@ from wherewasi_desktop.windows.text import Text
 
 # Qt's own limit would cut a long paste without a word. Ours is checked on saving, and said.
 _FIELD_CHARS = 2**31 - 1
+
+
+class _Frame(Well):
+    """Around a field. It lights up while that has the keyboard."""
+
+    def __init__(self, look: Look, field: QLineEdit, label: str) -> None:
+        super().__init__(look, Tone.SURFACE, Tone.RULE)
+        labels = [Text(look, look.strong, Tone.QUIET, label)] if label else []
+        column(self, 0, (9, 6, 9, 6)).addLayout(row(*labels, field, gap=6, fill=field))
+        field.installEventFilter(self)
+
+    def eventFilter(self, _: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFocusEvent):
+            self._outline = Tone.ACCENT if event.gotFocus() else Tone.RULE
+            self.update()
+        return False
 
 
 class _Form(QWidget):
@@ -41,9 +57,7 @@ class NoteForm(_Form):
             field.setMaxLength(_FIELD_CHARS)
             field.setAccessibleName(name)
             field.setPlaceholderText(name)
-            well = Well(look, Tone.SURFACE, Tone.ACCENT)
-            column(well, 0, (9, 6, 9, 6)).addWidget(field)
-            layout.addWidget(well)
+            layout.addWidget(_Frame(look, field, "Next" if field is self.next else ""))
         layout.addWidget(self.problem)
         layout.addLayout(row(self.accept, self.cancel, None, gap=2))
         look.changed.connect(self._recolour)

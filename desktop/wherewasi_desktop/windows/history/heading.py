@@ -34,7 +34,7 @@ class Heading(QWidget):
         super().__init__()
         self.name = Text(look, look.strong, elide=_RIGHT)
         self.branch = Text(look, look.code, Tone.QUIET, elide=Qt.TextElideMode.ElideMiddle)
-        self._tally = Text(look, look.small, Tone.QUIET)
+        self._tally = Text(look, look.small, Tone.QUIET, elide=_RIGHT)
         self.headline = Text(look, look.headline, elide=_RIGHT)
         self._next_label, self.next = Text(look, look.strong, Tone.QUIET), Text(look, look.body, elide=_RIGHT)
         self._meter, self.band = Meter(look), Text(look, look.strong)

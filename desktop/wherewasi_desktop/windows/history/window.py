@@ -35,7 +35,8 @@ class HistoryWindow(Ground):
         self.heading, self.details, self.blank = Heading(look), Details(look), Blank(look)
         self._panes = Panes(look, self._make_side(), self._make_main(size.width()), size.width() * 23 // 100)
         layout = column(self, 0)
-        for part in (self._panes, self.blank, Rule(look), self._make_foot()):
+        self._foot = (Rule(look), self._make_foot())
+        for part in (self._panes, self.blank, *self._foot):
             layout.addWidget(part, int(part in (self._panes, self.blank)))
         self._order_keys()
         self.resize(size)
@@ -64,7 +65,7 @@ class HistoryWindow(Ground):
     def say(self, text: str | None, tone: Tone = Tone.TEXT) -> None:
         """In the foot, in place of the keys."""
         self.status.say(text, tone)
-        self._keys.setVisible(not text and not self._panes.isHidden())
+        self._keys.setVisible(not text)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, in_timeline = event.key(), self.timeline.hasFocus()
@@ -96,9 +97,8 @@ class HistoryWindow(Ground):
 
     def _show_panes(self, shown: bool) -> None:
         self.blank.setVisible(not shown)
-        for part in (self._panes, self.notes_only, self.copy):
+        for part in (self._panes, *self._foot):
             part.setVisible(shown)
-        self.say(self.status.text(), self.status.tone)
 
     def _make_side(self) -> QWidget:
         side = Ground(self._look, Tone.WELL)
@@ -108,8 +108,8 @@ class HistoryWindow(Ground):
 
     def _make_main(self, width: int) -> QWidget:
         look, main = self._look, QWidget()
-        self.timeline.setMinimumWidth(14 * look.em)
-        self.details.setMinimumSize(22 * look.em, 16 * look.em)
+        self.timeline.setMinimumWidth(17 * look.em)
+        self.details.setMinimumSize(24 * look.em, 16 * look.em)
         layout = column(main, 0)
         layout.addWidget(self.heading)
         layout.addWidget(Rule(look))
