@@ -109,6 +109,17 @@ def test_with_no_idle_signal_a_quiet_editor_is_idleness(tray, repo):
     assert attention.focused
 
 
+def test_a_forgotten_editors_guess_does_not_take_over_from_one_that_was_left(tray, repo, tmp_path):
+    tray.report(repo.path, window="old", editor="neovim", sure=False)
+    tray.until(lambda: tray.observer.attention.present)
+    other = Repo.new(tmp_path / "docs")
+    tray.report(other.path)
+    tray.until(lambda: tray.observer.focus.unwatched_root)
+    tray.report(other.path, focused=False)
+    tray.until(lambda: not tray.observer.focus.unwatched_root)
+    assert tray.observer.focus.checkout is None
+
+
 def test_an_unwatched_repository_is_announced_with_its_editor(tray, tmp_path):
     other, seen = Repo.new(tmp_path / "docs"), []
     tray.observer.unwatched_focused.connect(seen.append)
@@ -187,6 +198,24 @@ class TestWithAFocusSignal:
         tray.report(repo.path, "README.md", editor="neovim", sure=False)
         tray.until(lambda: tray.ask("view", root=str(repo.path))["files"])
         assert tray.observer.attention.focused is None
+
+    def test_a_plugin_losing_the_focus_to_our_own_window_is_not_leaving(self, tray, repo, desktop, qtbot):
+        desktop.focus.show(Window(1, ("chromium",), "shop - code-server"))
+        tray.report(repo.path, editor="code-server")
+        tray.until(lambda: tray.observer.attention.present)
+        tray.report(repo.path, editor="code-server", focused=False)
+        desktop.focus.show(None)
+        qtbot.wait(1500)
+        assert tray.observer.attention.present
+        desktop.focus.show(Window(2, ("firefox",), "The news"))
+        tray.until(lambda: not tray.observer.attention.present)
+
+    def test_a_claim_that_is_never_withdrawn_ends_with_its_window(self, tray, repo, desktop):
+        desktop.focus.show(Window(1, ("chromium",), "shop - code-server"))
+        tray.report(repo.path, editor="code-server")
+        tray.until(lambda: tray.observer.attention.present)
+        desktop.focus.show(Window(2, ("firefox",), "The news"))
+        tray.until(lambda: not tray.observer.attention.present)
 
     def test_the_editor_is_remembered_after_leaving_it(self, tray, repo, desktop):
         desktop.focus.show(Window(1, ("geany",), f"README.md - {repo.path} - Geany"))

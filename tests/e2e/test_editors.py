@@ -136,13 +136,13 @@ def test_vs_code(desk, screen, repo, monkeypatch):
         screen.xdotool("key", *keys, "Return")
         screen.await_window(f"^{name}")
         choose(position)
-    screen.xdotool("key", "Down")
     choose(">wherewasi: Capture")
     desk.answer("the sums drift")
     desk.await_note("the sums drift")
-    assert {each["trigger"] for each in desk.command("log")["snapshots"]} == {"manual"}
+    await_saved(desk, (FILE, 23), ("tax.txt", 7))
     screen.focus(code.window)
-    screen.xdotool("key", "Down")
+    desk.linger(1)
+    choose(":25:10")
     leave(desk)
     await_saved(desk, (FILE, 25), ("tax.txt", 7))
 

@@ -77,7 +77,7 @@ def write_zed(data, root, tabs):
     file.parent.mkdir(parents=True)
     with closing(sqlite3.connect(file)) as database, database:
         database.executescript("""
-            CREATE TABLE workspaces (workspace_id INTEGER PRIMARY KEY, paths, timestamp DEFAULT CURRENT_TIMESTAMP);
+            CREATE TABLE workspaces (workspace_id INTEGER, paths, timestamp DEFAULT CURRENT_TIMESTAMP);
             CREATE TABLE panes (pane_id INTEGER PRIMARY KEY, workspace_id, active);
             CREATE TABLE items (item_id, workspace_id, pane_id, kind, position, active);
             CREATE TABLE editors (item_id, workspace_id, path BLOB, contents);

@@ -20,6 +20,8 @@ from wherewasi_desktop.tasks import Lane, OnError
 
 # A plugin tells of losing the focus before anything tells where it went, which may be to our own prompt.
 _HANDOVER_MS = 400
+# Input this recent shows which window a plugin is in.
+_FRESH_SECONDS = 3
 _ELSEWHERE = Focus(Whereabouts.ELSEWHERE)
 _UNKNOWN = Focus(Whereabouts.UNKNOWN)
 
@@ -44,10 +46,11 @@ class Focusing(QObject):
         self._by_desktop = _ELSEWHERE
         self._located: int | None = None
         self._by_plugin: Plugin | None = None
+        self._used_last: Plugin | None = None
         self._last_editors: dict[Path, _LastEditor] = {}
         self._handover = QTimer(self, singleShot=True, interval=_HANDOVER_MS)
         self._handover.timeout.connect(self._end_handover)
-        self.plugins.changed.connect(self._plugins_changed)
+        self.plugins.changed.connect(self._plugin_changed)
 
     def start(self) -> None:
         self._desktop.focus.start(self._window_changed)
@@ -98,20 +101,26 @@ class Focusing(QObject):
             self._by_desktop, self._located = focus, window.id
             self._decide()
 
-    def _plugins_changed(self) -> None:
-        # Only now, and not as the desktop's window changes: the plugin hears of that a moment later.
-        if claimant := self._claimant():
-            claimant.window = self._window.id if self._window else claimant.window
-        if claimant or self._by_plugin:
+    def _plugin_changed(self, plugin: Plugin) -> None:
+        if plugin.report.focused and time.monotonic() - plugin.input_at < _FRESH_SECONDS:
+            self._used_last = plugin
+            plugin.window = self._window.id if self._window else plugin.window
+        if self._by_plugin or self._claimant():
             self._decide()
 
     def _claimant(self) -> Plugin | None:
-        """The desktop is believed where it sees a call or a terminal, and over a plugin's mere guess."""
+        """The desktop is believed where it sees a call or a terminal."""
         if self._by_desktop.whereabouts is Whereabouts.CALL or self._by_desktop.in_terminal:
             return None
-        may_guess = not self._desktop.focus.status.ok
-        claims = (each for each in self.plugins.running if each.report.focused and each.sighting)
-        return next((each for each in claims if each.report.sure or may_guess), None)
+        return next(filter(self._has_focus, self.plugins.running), None)
+
+    def _has_focus(self, plugin: Plugin) -> bool:
+        if not (plugin.report.focused and plugin.sighting):
+            return False
+        if self._desktop.focus.status.ok:
+            # code-server's extension outlives a browser that was killed, and goes on claiming the focus.
+            return plugin.report.sure and plugin.window is not None and plugin.window == self._located
+        return plugin is self._used_last or (plugin.report.sure and self._used_last is None)
 
     def _decide(self) -> None:
         desktop = self._by_desktop

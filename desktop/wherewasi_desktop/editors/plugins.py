@@ -37,7 +37,7 @@ class Plugin:
 
 
 class Plugins(QObject):
-    changed = Signal()
+    changed = Signal(object)
 
     def __init__(self, locator: Locator, lane: Lane) -> None:
         super().__init__()
@@ -97,7 +97,7 @@ class Plugins(QObject):
         def take(sighting: Sighting | None) -> None:
             if sighting:
                 plugin.sighting = sighting
-                self.changed.emit()
+                self.changed.emit(plugin)
 
         # A report that has been overtaken is skipped, so that a slow disk builds up no queue.
         self._lane.run(lambda: sight(report, self._locator) if plugin.report is report else None, take)
@@ -105,7 +105,7 @@ class Plugins(QObject):
     def _lose(self, plugin: Plugin) -> None:
         plugin.line, plugin.is_gone = None, True
         QTimer.singleShot(_KEPT_AFTER_GOING_MS, self, partial(self._forget, plugin))
-        self.changed.emit()
+        self.changed.emit(plugin)
 
     def _forget(self, plugin: Plugin) -> None:
         if plugin.is_gone:
