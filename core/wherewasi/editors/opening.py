@@ -8,7 +8,6 @@ from dataclasses import astuple, dataclass
 from pathlib import Path
 
 from wherewasi import tray_link
-from wherewasi.editors import reusing
 from wherewasi.editors.arguments import arguments_for, filled
 from wherewasi.editors.catalog import EDITORS, Editor, editor_named, editor_running_as
 from wherewasi.editors.launching import find_program, has_display, in_new_terminal, launch
@@ -86,6 +85,8 @@ class _Opener:
         raise UnavailableError("No editor was found.", f"Set $VISUAL, or {_SETTING}.")
 
     def in_editor(self, editor: Editor, programs: Sequence[str]) -> Opened:
+        from wherewasi.editors import reusing  # late, since the tray may never need it
+
         server = reusing.emacs_server(self._root) if editor.family == "emacs" else None
         if self._in_running(editor, server):
             tray_link.ask_about_editors(self._home, tray_link.RAISE, root=str(self._root), editor=editor.name)
@@ -111,6 +112,8 @@ class _Opener:
         return Opened(editor.label)
 
     def _in_running(self, editor: Editor, emacs_server: str | None) -> bool:
+        from wherewasi.editors import reusing
+
         if editor.family == "vscode":
             files = [astuple(cursor) for cursor in self._cursors]
             details = {"root": str(self._root), "editor": editor.name, "files": files}

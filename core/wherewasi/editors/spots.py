@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from wherewasi.git.repository import enclosing_root, is_submodule
+from wherewasi.git.repository import is_submodule
 from wherewasi.model import limits
 from wherewasi.model.cursors import Cursor
 
@@ -32,10 +32,11 @@ def path_in(root: Path, path: str) -> str | None:
     relative = real.removeprefix(f"{root}/")
     if relative == real or ".git" in relative.split("/") or not os.path.isfile(real):  # noqa: PTH113
         return None
-    nearest = enclosing_root(Path(real).parent)
-    while nearest and nearest != root and is_submodule(nearest):
-        nearest = enclosing_root(nearest.parent)
-    return relative if nearest == root else None
+    folder = relative
+    while folder := folder.rpartition("/")[0]:
+        if os.path.lexists(f"{root}/{folder}/.git") and not is_submodule(root / folder):
+            return None
+    return relative
 
 
 def cursors_in(root: Path, spots: Iterable[Spot]) -> tuple[Cursor, ...]:

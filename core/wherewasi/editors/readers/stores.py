@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from wherewasi.editors.catalog import Editor
-from wherewasi.editors.spots import Spot, path_in
+from wherewasi.editors.spots import Spot
 from wherewasi.model import limits
 from wherewasi.model.redaction import is_secret_file
 
@@ -31,11 +31,14 @@ def open_database(file: Path) -> closing[sqlite3.Connection]:
     return closing(sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True, timeout=_LOCK_SECONDS))
 
 
-def spot_at_offset(root: Path, path: str, offset: object, *, in_bytes: bool) -> Spot:
+def spot_at_offset(root: Path, relative: str, offset: object, *, in_bytes: bool) -> Spot:
     """Counted in the file on disk, so unsaved edits above the cursor shift it."""
-    relative = path_in(root, path)
-    is_usable = type(offset) is int and 0 <= offset <= limits.EDITOR_STATE_BYTES
-    if not relative or is_secret_file(relative) or not is_usable or not isinstance(offset, int):
+    path = f"{root}/{relative}"
+    if (
+        not isinstance(offset, int)
+        or not 0 <= offset <= limits.EDITOR_STATE_BYTES
+        or is_secret_file(relative)
+    ):
         return Spot(path)
     try:
         # Both editors count a CRLF as one, which is how text mode reads it.

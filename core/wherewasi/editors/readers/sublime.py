@@ -44,7 +44,7 @@ def _open_in(window: dict[str, Any], root: Path) -> list[Spot]:
     # Paths in a project's window are relative to its project file.
     base = Path(window["project"]).parent if window.get("project") else Path()
     sheets = [(str(base / each["file"]), each) for *_, each in sorted(ranked, key=lambda each: each[:2])]
-    inside = [(path, sheet) for path, sheet in sheets if path_in(root, path)][: limits.OPEN_FILES]
+    inside = [(found, sheet) for path, sheet in sheets if (found := path_in(root, path))][: limits.OPEN_FILES]
     return [spot_at_offset(root, path, _offset(sheet), in_bytes=False) for path, sheet in inside]
 
 

@@ -36,7 +36,7 @@ def read(inquiry: Inquiry) -> list[Spot]:
             is_current = inquiry.was_seen or inquiry.is_from_this_run(saved_at or 0)
             if not is_current or chosen not in (None, workspace) or len(spots) == limits.OPEN_FILES:
                 break
-            if path_in(inquiry.root, path := os.fsdecode(raw_path)):
+            if path := path_in(inquiry.root, os.fsdecode(raw_path)):
                 chosen = workspace
                 spots.append(
                     spot_at_offset(inquiry.root, path, _offset(connection, workspace, item), in_bytes=True)
