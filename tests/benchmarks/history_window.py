@@ -15,7 +15,7 @@ from wherewasi.home import Home
 from wherewasi.model.ids import new_id
 from wherewasi.model.notes import read_note
 from wherewasi.operations.capturing import capture
-from wherewasi.store import snapshots
+from wherewasi.store import bulk, journal, snapshots
 
 COUNTS = (100_000, 100)
 ROUNDS = 15
@@ -43,10 +43,13 @@ def _fill(home, repo, count):
         first = capture(engine, repo.path, read_note("the only note")).snapshot
         start = first.at - count * 1728
         with engine.store.writing() as connection:
-            snapshots.save(connection, replace(first, at=start), first.at)
-            for number in range(1, count - 2):
-                at = start + number * 1728
-                snapshots.save(connection, replace(first, id=new_id(at), at=at, note=None), at)
+            noted = journal.current(connection, first.id)
+            journal.drop(connection, first.id)
+            snapshots.save(connection, replace(first, at=start), start)
+            bare = replace(noted, body=noted.body | {"note": None}, blobs={})
+            times = (start + number * 1728 for number in range(1, count - 2))
+            later = (replace(bare, id=new_id(at), entry_id=new_id(at), at=at) for at in times)
+            bulk.merge(connection, map(bulk.pack, later), {})
         lines = "".join(f"value_{number} = compute({number}, 'some words')\n" for number in range(5_500))
         repo.write({f"large{number}.py": lines for number in range(5)})
         capture(engine, repo.path, None)
@@ -94,8 +97,10 @@ class _Visit:
 
 
 def _run(homes):
+    from PySide6.QtCore import qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
 
+    qInstallMessageHandler(lambda *_: None)  # the off-screen platform remarks on every window
     application = QApplication(["wherewasi", "-platform", "offscreen"])
     times, pauses = {name: ([], []) for name in (OPEN, PAGE, DIFF)}, []
     for _ in range(ROUNDS):

@@ -76,8 +76,7 @@ class Acting:
             self.show_none(error.message, error.hint, Tone.BAD)
 
     def _put_aside(self) -> None:
-        sheet, typed = self._details.sheet, self._details.note_form.typed
-        if sheet and self._details.is_editing and typed != (sheet.hypothesis, sheet.next):
+        if (sheet := self._details.sheet) and (typed := self._details.unsaved):
             self._unsaved[sheet.id] = typed
 
     def _chosen(self) -> Sheet | None:

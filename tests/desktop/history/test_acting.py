@@ -39,6 +39,16 @@ def test_what_is_being_typed_outlasts_new_snapshots_and_a_look_elsewhere(visitor
     assert (window.isVisible(), window.details.is_editing, visitor.timeline[2]) == (True, False, "old")
 
 
+def test_closing_warns_once_of_a_note_that_is_not_saved(visitor, me, repo):
+    me.capture(repo, "old")
+    window = visitor.open()
+    visitor.press("F2")
+    visitor.type("half a")
+    assert not window.close()
+    assert "not saved" in window.details.note_form.problem.text()
+    assert window.close()
+
+
 def test_a_note_that_is_refused_stays_in_its_field(visitor, me, repo):
     me.capture(repo, "kept")
     form = visitor.open().details.note_form

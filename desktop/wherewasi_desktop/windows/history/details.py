@@ -49,6 +49,12 @@ class Details(QWidget):
     def is_editing(self) -> bool:
         return not self.note_form.isHidden()
 
+    @property
+    def unsaved(self) -> tuple[str, str] | None:
+        """What is in the note's fields, if that is not what is stored."""
+        sheet, typed = self.sheet, self.note_form.typed
+        return typed if sheet and self.is_editing and typed != (sheet.hypothesis, sheet.next) else None
+
     def fill(self, sheet: Sheet) -> None:
         """The same snapshot again leaves the user's place in it, and what they are typing."""
         before, self.sheet = self.sheet, sheet

@@ -19,6 +19,7 @@ from wherewasi_desktop.windows.text import Text
 HISTORY_TITLE = "History"
 _SIZE_EMS = QSize(92, 54)
 _SCREEN_EDGE = QSize(48, 72)
+_UNSAVED = "This note is not saved. Save it, or close the window again to drop it."
 _KEYS = "↑↓  move      ←→  branches or timeline      F2  edit note      Del  forget      Esc  close"
 
 
@@ -82,8 +83,12 @@ class HistoryWindow(Ground):
         elif key == Qt.Key.Key_Delete and not self.branches.hasFocus() and self.details.forget.isVisible():
             self.details.forget.click()
 
-    def closeEvent(self, _: QCloseEvent) -> None:
-        self.dismissed.emit()
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.details.unsaved and self.details.note_form.problem.text() != _UNSAVED:
+            self.details.note_form.problem.say(_UNSAVED)
+            event.ignore()
+        else:
+            self.dismissed.emit()
 
     def _back_out(self) -> None:
         """A step at a time, so that closing never takes a half-typed note by surprise."""
