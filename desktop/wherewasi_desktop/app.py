@@ -216,7 +216,7 @@ class TrayApp(QObject):
     def _problems(self) -> list[str]:
         """What the user can put right. The limits of a desktop are left to `doctor` and the greeting."""
         hotkeys = self._hotkey_checks if self._desktop.focus.status.ok else []
-        checks = [*hotkeys, *self.observer.checkouts.checks, *self.notices.checks]
+        checks = [*hotkeys, *self.observer.checkouts.checks, *self._reminders.checks, *self.notices.checks]
         settings = [f"{problem.message} {problem.hint}" for problem in self._engine.settings.problems]
         return list(dict.fromkeys(settings + [check.detail for check in checks if not check.ok]))
 

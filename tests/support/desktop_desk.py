@@ -6,6 +6,8 @@ import time
 from pathlib import Path
 
 from tests.support.desktop import eventually
+from wherewasi.engine import Engine
+from wherewasi.operations.offering import claim_welcome
 from wherewasi.tray_link import STATUS, ask_tray
 
 PROGRAM = Path(sys.executable).with_name("wherewasi")
@@ -30,6 +32,9 @@ class Desk:
         self.home.config_file.write_text("\n".join(["[attention]", *lines, more]))
 
     def start_tray(self, *wrapper, **variables):
+        """As on any day but the first, when the welcome window would take the keyboard."""
+        with Engine(self.home) as engine:
+            claim_welcome(engine)
         variables["WHEREWASI_HOME"] = str(self.home.data_dir)
         with self.errors.open("a") as errors:
             self.tray = self.screen.start(*wrapper, PROGRAM, "tray", variables=variables, stderr=errors)

@@ -17,7 +17,7 @@ from wherewasi.model import limits
 from wherewasi.model.text import counted, size
 from wherewasi.operations.watching import watched_checkouts
 from wherewasi.store import explorations
-from wherewasi.tray_link import STATUS, ask_tray
+from wherewasi.tray_link import STATUS, ask_tray, is_tray_running
 
 _LEAST_FREE_BYTES = 20 * limits.MIB
 _OLDEST_GIT = (2, 31)
@@ -42,6 +42,7 @@ def run_checks(engine: Engine, folder: Path) -> list[Check]:
         "explore": partial(_explore, engine),
         "keys": lambda: (Check(*each) for each in keys.checks(engine)),
         "watching": partial(_watching, engine),
+        "calendars": partial(_calendars, engine),
         "hook": partial(_hook, folder),
         "tray": partial(_tray, engine),
     }
@@ -138,6 +139,17 @@ def _watching(engine: Engine) -> Iterator[Check]:
     if present or not missing:
         nothing = "Nothing yet. `wherewasi watch` starts, in a repository or a folder of them."
         yield Check("watching", True, counted(len(present), "checkout") if present else nothing)
+
+
+def _calendars(engine: Engine) -> Iterator[Check]:
+    """As they were last read. A running tray reports on them itself."""
+    from wherewasi.calendars import agenda
+    from wherewasi.calendars.sources import sources_in
+    from wherewasi.operations import calendars
+
+    if not is_tray_running(home := engine.home):
+        sources = sources_in(engine.settings.calendar, home.config_dir)
+        yield from calendars.checks(agenda.load(home), sources, engine.now())
 
 
 def _hook(folder: Path) -> Iterator[Check]:

@@ -14,7 +14,7 @@ from typing import NoReturn
 
 from wherewasi.config.writing import save_settings
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, WherewasiError
+from wherewasi.errors import WherewasiError
 from wherewasi.home import Home
 from wherewasi.model.findings import Finding
 from wherewasi.operations import exploring, quests
@@ -106,11 +106,7 @@ class _Errand:
 
 
 def _switch_off_web(engine: Engine) -> None:
-    # An empty list would remove the setting, and so switch every source on.
-    if not (others := [name for name in engine.reload_settings().explore.sources if name != "web"]):
-        raise InvalidError(
-            "The web is the only source that is switched on.", "Name others in `explore.sources`."
-        )
+    others = [name for name in engine.reload_settings().explore.sources if name != "web"]
     save_settings(engine.home.config_file, "explore", {"sources": others})
 
 
