@@ -8,7 +8,7 @@ import pytest
 from tests.support.code_server import CodeServer, patiently
 from tests.support.desktop import eventually, require
 from tests.support.desktop_desk import CARD, FILE, PROMPT
-from tests.support.editors import AWKWARD, SOURCE, Emacs, Neovim
+from tests.support.editors import AWKWARD, SOURCE, Emacs, Neovim, neovim_program
 
 BUILDS = ["system", "current"]
 # The tray then does without X11's focus, idleness and hotkeys.
@@ -75,6 +75,42 @@ def test_a_neovim_that_was_quit_comes_back_in_a_new_terminal(desk, screen, repo)
     screen.xdotool("type", f":call writefile([expand('%:t'), line('.'), charcol('.')], '{answer}') | quit\n")
     screen.await_gone("^nvim$")
     assert answer.read_text().splitlines() == [AWKWARD, "23", "10"]
+
+
+def test_a_shell_on_the_way_out_does_not_hide_neovim_in_another_tmux_window(desk, screen, repo):
+    require("tmux", "nvim")
+    desk.start_tray()
+    tmux = ("tmux", "-S", screen.folder / "tmux", "-f", os.devnull)
+    try:
+        screen.run(*tmux, "new-session", "-d", "-c", repo.path, "nvim", "-n", "+23", FILE)
+        screen.focus(screen.open_app("XTerm", "a shell", *tmux, "attach"))
+        desk.linger(3)
+        screen.run(*tmux, "new-window", "-c", repo.path, "sh")
+        leave(desk)
+        await_saved(desk, (FILE, 23))
+        assert desk.await_snapshot("focus")["editor"] == "neovim"
+        press_take_me_back(desk)
+        eventually(lambda: screen.run(*tmux, "display", "-p", "#{window_index}") == "0", "its pane shows")
+    finally:
+        screen.run(*tmux, "kill-server")
+
+
+@pytest.mark.parametrize("build", BUILDS)
+def test_a_suspended_neovim_has_been_left(desk, screen, repo, build):
+    program = neovim_program(build)
+    desk.command("setup", "neovim")
+    desk.start_tray(**WAYLAND)
+    screen.focus(screen.open_app("XTerm", "a shell", "sh", cwd=repo.path))
+    screen.xdotool("type", f"{program} -n {FILE}\n")
+    eventually(lambda: "editor plugins" in desk.checks(), "the plugin reports")
+    for line in (23, 5):
+        screen.xdotool("type", "--delay", "300", f"{line}Glllll")
+        screen.xdotool("key", "ctrl+z")
+        await_saved(desk, (FILE, line))
+        screen.xdotool("type", "fg\n")
+        desk.linger(1)
+    screen.xdotool("type", ":quit\n")
+    eventually(lambda: "editor plugins" not in desk.checks(), "it has ended")
 
 
 def test_emacs(desk, screen, repo):

@@ -113,7 +113,11 @@ on({ "FocusGained", "FocusLost" }, function(event)
   sure = true
   set_focus(event.event == "FocusGained")
 end)
-on({ "UIEnter", "VimResume" }, function() set_focus(true) end)
+-- Not at once: old versions announce the resumption just before they stop.
+on({ "UIEnter", "VimResume" }, function()
+  focused, input_at = true, uv.hrtime()
+  report_in(REPORT_MS)
+end)
 -- Ctrl-Z stops the process before a new report could go out, but ending the last one's connection is immediate.
 on({ "UILeave", "VimSuspend" }, function()
   focused = false
