@@ -9,7 +9,19 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from tests.benchmarks import absences, editors, explore, journal, retrieval, search, snapshots, tray, windows
+from tests.benchmarks import (
+    absences,
+    editors,
+    explore,
+    history_window,
+    journal,
+    retrieval,
+    search,
+    shells,
+    snapshots,
+    tray,
+    windows,
+)
 
 
 def groups(options):
@@ -17,7 +29,9 @@ def groups(options):
         "windows": windows.measure,
         "snapshots": snapshots.measure,
         "editors": editors.measure,
+        "shells": shells.measure,
         "journal": journal.measure,
+        "timeline": history_window.measure,
         "tray": tray.measure,
         "search": partial(search.measure, entries=100_000, most_milliseconds=100),
         "million": partial(search.measure, entries=1_000_000, most_milliseconds=None),
