@@ -1,6 +1,5 @@
 """Running a window in a process of its own, for the tray or by itself, and ending the process with it."""
 
-import builtins
 import json
 import logging
 import os
@@ -85,8 +84,7 @@ def run_alone(
 
 def _prepare(home: Home, make: Make) -> Hosted:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    # PySide6's import hook reads each module's source, for a feature that we do not use: a fifth of the wait.
-    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
+    startup.drop_import_hook()
     is_composited = platforms.is_composited_now()
     startup.make_application()
     settings = load_settings(home.config_file)

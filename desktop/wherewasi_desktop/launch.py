@@ -36,6 +36,7 @@ def run_tray(home: Home) -> bool:
             importlib.import_module(name)
         if platforms.is_x11():
             importlib.import_module("wherewasi_desktop.platforms.x11_display").check_display()
+        startup.drop_import_hook()
         from wherewasi_desktop import instance
 
         if not instance.claim(home):

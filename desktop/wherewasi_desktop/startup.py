@@ -1,5 +1,7 @@
 """What the tray and the large windows all begin with. It imports little, and Qt only when asked."""
 
+import builtins
+import importlib
 import logging
 import os
 import sys
@@ -12,6 +14,12 @@ from wherewasi.model.limits import MIB
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
+
+
+def drop_import_hook() -> None:
+    """PySide6's reads each module's source, for a feature that we do not use. That costs time and memory."""
+    importlib.import_module("PySide6.QtCore")
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
 
 
 def make_application() -> "QApplication":

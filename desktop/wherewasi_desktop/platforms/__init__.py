@@ -94,7 +94,8 @@ def connect_desktop() -> Desktop:
         Check(
             "focus",
             False,
-            f"{reason} leaving an editor goes unnoticed. Commits and branch switches are saved.",
+            f"{reason} leaving an editor goes unnoticed without a plugin; see `wherewasi setup`. "
+            "Commits and branch switches are saved.",
         )
     )
     return Desktop(focus, Unavailable(Check("idle", False, f"{reason} idleness goes unnoticed.")), focus)
