@@ -36,7 +36,11 @@ def back(invocation: Invocation, branch: str | None, worktree: bool, no_open: bo
             warn(remark)
     opened = None if no_open else returning.open_way(invocation.engine, way, invocation.may_ask)
     places = [one_line(f"{it.path}:{it.line}" if it.line else it.path) for it in way.cursors]
-    heading = [f"Opened in {opened.editor}:"] if opened else []
+    heading = (
+        [f"Opened {'the first ' * (opened.only_first and len(places) > 1)}in {opened.editor}:"]
+        if opened
+        else []
+    )
     invocation.answer(
         {
             "worktree": way.root,

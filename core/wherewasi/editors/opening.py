@@ -4,7 +4,7 @@ import os
 import shlex
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
 from wherewasi import tray_link
@@ -25,6 +25,8 @@ class Opened:
     """Its name, as a user would say it."""
     run_here: tuple[str, ...] = ()
     """A terminal editor's command, left for a caller that has a terminal to run."""
+    only_first: bool = False
+    """Of the files, since it is not known how this program takes several."""
 
 
 def open_files(
@@ -61,11 +63,12 @@ class _Opener:
         known, words = editor_running_as(Path(program).name), [program, *words[1:]]
         label = known.label if known else Path(program).name
         if known and (known.needs_terminal or {"-nw", "-t", "--tty"} & {*words}):
-            return self._in_terminal(label, filled(words, self._spots[0]))
+            return replace(self._in_terminal(label, filled(words, self._spots[0])), only_first=True)
         # An unknown program might open a window for each file.
-        for spot in self._spots[::-1] if known and known.family != "emacs" else self._spots[:1]:
+        only_first = not known or known.family == "emacs"
+        for spot in self._spots[:1] if only_first else self._spots[::-1]:
             launch(filled(words, spot), self._root)
-        return Opened(label)
+        return Opened(label, only_first=only_first)
 
     def in_usual_editor(self) -> Opened:
         for variable in ("VISUAL", "EDITOR"):
@@ -77,7 +80,9 @@ class _Opener:
                 if known := editor_running_as(name):
                     # Its options are left out, since they are there to make git wait.
                     return self.in_editor(known, known.programs if known.family == "emacs" else [program])
-                return self._in_terminal(name, [program, *words[1:], self._spots[0].path])
+                return replace(
+                    self._in_terminal(name, [program, *words[1:], self._spots[0].path]), only_first=True
+                )
         for each in EDITORS:
             can_show = each.needs_terminal or (each.classes and has_display())
             if can_show and find_program(each.programs):

@@ -95,7 +95,7 @@ def test_a_terminal_editor_runs_here_or_in_a_new_terminal(go, install, user):
 
 def test_the_setting_overrides_the_editor(go, install, user):
     told = install("my editor")
-    assert go("vscode", "'my editor' --at={line},{column} {path}") == Opened("my editor")
+    assert go("vscode", "'my editor' --at={line},{column} {path}") == Opened("my editor", only_first=True)
     assert told()["arguments"] == go.words("--at=23,10 FRONT")
     install("nano")
     assert go("vscode", "nano +{line}", True).run_here == (str(user / "nano"), *go.words("+23 FRONT"))

@@ -103,10 +103,11 @@ def test_a_locked_database_is_passed_over_and_read_later(home, repo, editor, sta
 
 
 @pytest.mark.parametrize("editor", ["zed", "sublime"])
-def test_a_secret_file_is_not_opened_to_count_its_lines(home, repo, start):
-    repo.write({".env": SOURCE})
-    start([(repo.path / ".env", 3, 1)])
-    assert read_editor_state(home, repo.path, None).files == (Cursor(".env"),)
+@pytest.mark.parametrize("name", [".env", "ignored.py"])
+def test_a_secret_or_ignored_file_is_not_opened_to_count_its_lines(home, repo, start, name):
+    repo.write({name: SOURCE, ".gitignore": "ignored.py\n"})
+    start([(repo.path / name, 3, 1)])
+    assert read_editor_state(home, repo.path, None).files == (Cursor(name),)
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,13 @@
 
 import os
 import sqlite3
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
 from wherewasi.editors.catalog import Editor
 from wherewasi.editors.spots import Spot
+from wherewasi.git.runner import Git
 from wherewasi.model import limits
 from wherewasi.model.redaction import is_secret_file
 
@@ -31,14 +33,17 @@ def open_database(file: Path) -> closing[sqlite3.Connection]:
     return closing(sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True, timeout=_LOCK_SECONDS))
 
 
-def spot_at_offset(root: Path, relative: str, offset: object, *, in_bytes: bool) -> Spot:
-    """Counted in the file on disk, so unsaved edits above the cursor shift it."""
+def spots_at_offsets(root: Path, offsets: Sequence[tuple[str, object]], *, in_bytes: bool) -> list[Spot]:
+    """Counted in the files on disk, so unsaved edits above a cursor shift it. An ignored one is not read."""
+    listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--")
+    listed = Git(root).probe(*listing, *(path for path, _ in offsets)) if offsets else None
+    readable = {path for path in (listed or "").split("\0") if not is_secret_file(path)}
+    return [_spot_at(root, path, offset if path in readable else None, in_bytes) for path, offset in offsets]
+
+
+def _spot_at(root: Path, relative: str, offset: object, in_bytes: bool) -> Spot:
     path = f"{root}/{relative}"
-    if (
-        not isinstance(offset, int)
-        or not 0 <= offset <= limits.EDITOR_STATE_BYTES
-        or is_secret_file(relative)
-    ):
+    if not isinstance(offset, int) or not 0 <= offset <= limits.EDITOR_STATE_BYTES:
         return Spot(path)
     try:
         # Both editors count a CRLF as one, which is how text mode reads it.

@@ -7,7 +7,7 @@ from typing import Any
 
 from wherewasi.editors.known_files import written_at
 from wherewasi.editors.readers import Inquiry
-from wherewasi.editors.readers.stores import config_folders, read_store, spot_at_offset
+from wherewasi.editors.readers.stores import config_folders, read_store, spots_at_offsets
 from wherewasi.editors.spots import Spot, path_in
 from wherewasi.model import limits
 
@@ -45,7 +45,7 @@ def _open_in(window: dict[str, Any], root: Path) -> list[Spot]:
     base = Path(window["project"]).parent if window.get("project") else Path()
     sheets = [(str(base / each["file"]), each) for *_, each in sorted(ranked, key=lambda each: each[:2])]
     inside = [(found, sheet) for path, sheet in sheets if (found := path_in(root, path))][: limits.OPEN_FILES]
-    return [spot_at_offset(root, path, _offset(sheet), in_bytes=False) for path, sheet in inside]
+    return spots_at_offsets(root, [(path, _offset(sheet)) for path, sheet in inside], in_bytes=False)
 
 
 def _offset(sheet: dict[str, Any]) -> object:

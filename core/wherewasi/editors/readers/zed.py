@@ -5,7 +5,7 @@ import sqlite3
 
 from wherewasi.editors.known_files import written_at
 from wherewasi.editors.readers import Inquiry
-from wherewasi.editors.readers.stores import data_folders, open_database, spot_at_offset
+from wherewasi.editors.readers.stores import data_folders, open_database, spots_at_offsets
 from wherewasi.editors.spots import Spot, path_in
 from wherewasi.model import limits
 
@@ -29,19 +29,17 @@ def read(inquiry: Inquiry) -> list[Spot]:
     newest = max(
         channels, key=lambda file: max(written_at(file), written_at(file.with_name("db.sqlite-wal")))
     )
-    spots: list[Spot] = []
+    offsets: list[tuple[str, object]] = []
     chosen = None
     with open_database(newest) as connection:
         for workspace, item, raw_path, saved_at in connection.execute(_TABS).fetchall():
             is_current = inquiry.was_seen or inquiry.is_from_this_run(saved_at or 0)
-            if not is_current or chosen not in (None, workspace) or len(spots) == limits.OPEN_FILES:
+            if not is_current or chosen not in (None, workspace) or len(offsets) == limits.OPEN_FILES:
                 break
             if path := path_in(inquiry.root, os.fsdecode(raw_path)):
                 chosen = workspace
-                spots.append(
-                    spot_at_offset(inquiry.root, path, _offset(connection, workspace, item), in_bytes=True)
-                )
-    return spots
+                offsets.append((path, _offset(connection, workspace, item)))
+    return spots_at_offsets(inquiry.root, offsets, in_bytes=True)
 
 
 def _offset(connection: sqlite3.Connection, workspace: int, item: int) -> object:
