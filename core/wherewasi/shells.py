@@ -16,11 +16,29 @@ _NAME_CHARS = 100
 
 
 def last_command(root: Path, since: float) -> Command | None:
-    """The shell and the tray may have been started with other variables, so each place is tried."""
-    name = str(root).replace("/", "%")[-_NAME_CHARS:]
-    places = {os.getenv("XDG_RUNTIME_DIR"), f"/run/user/{os.getuid()}", "/dev/shm", tempfile.gettempdir()}
-    found = (_read(Path(each, _FOLDER.format(uid=os.getuid()), name), root) for each in places if each)
+    found = (_read(folder / _name_for(root), root) for folder in _folders())
     return max((each for each in found if each and each.at >= since), key=lambda it: it.at, default=None)
+
+
+def discard(root: Path | None) -> None:
+    """What the shells left for one checkout, or with None for all."""
+    for folder in _folders():
+        with suppress(OSError):
+            if not folder.is_symlink() and folder.stat().st_uid == os.getuid():
+                for file in [folder / _name_for(root)] if root else folder.iterdir():
+                    file.unlink()
+
+
+def _folders() -> list[Path]:
+    """The shell and the tray may have been started with other variables."""
+    runtime = os.getenv("XDG_RUNTIME_DIR") or f"/run/user/{os.getuid()}"
+    return [
+        Path(each, _FOLDER.format(uid=os.getuid())) for each in (runtime, "/dev/shm", tempfile.gettempdir())
+    ]
+
+
+def _name_for(root: Path) -> str:
+    return str(root).replace("/", "%")[-_NAME_CHARS:]
 
 
 def _read(path: Path, root: Path) -> Command | None:

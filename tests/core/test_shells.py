@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -17,6 +18,9 @@ def name(request):
 def variables(name, tmp_path, monkeypatch):
     for variable, value in (variables := prepare_home(name, tmp_path / "user")).items():
         monkeypatch.setenv(variable, value)
+    # Removing the integration must not reach what the developer's own shells have left.
+    own = [tmp_path / "user" / f"wherewasi-commands-{os.getuid()}"]
+    monkeypatch.setattr("wherewasi.shells._folders", lambda: own)
     return variables
 
 
@@ -41,7 +45,7 @@ def last(me, repo):
 
 def test_the_last_command_is_kept_masked_with_its_status(shell, me, repo):
     shell.run("./check --password hunter2 '$x *'")
-    for passed_over in ("", "ls", " echo private", "cd /", "echo elsewhere"):
+    for passed_over in ("", "ls", " echo private", "export A=private", "cd /", "echo elsewhere"):
         shell.run(passed_over)
     assert last(me, repo) == ("./check --password [masked] '$x *'", 3)
 
@@ -66,8 +70,18 @@ def test_a_command_stays_with_the_branch_that_it_was_run_on(shell, me, repo):
     me.capture(repo)
     shell.run("git switch --quiet other")
     assert last(me, repo) is None
-    repo.git("switch", "--quiet", "main")
-    assert last(me, repo) == ("./check", 3)
+    assert me.card(repo, "main").command.text == "./check"
+
+
+def test_a_command_after_a_cd_belongs_where_it_ran(shell, me, repo, tmp_path):
+    shell.run(f"cd {(other := Repo.new(tmp_path / 'other')).path} && true")
+    assert (last(me, repo), last(me, other)[1]) == (None, 0)
+
+
+def test_a_forgotten_command_does_not_come_back(shell, me, repo, cli):
+    shell.run("./check")
+    cli.json(repo, "forget", me.capture(repo).id, "--yes")
+    assert last(me, repo) is None
 
 
 def test_setting_up_twice_adds_one_line_and_removing_restores_the_file(name, variables, cli, repo, tmp_path):

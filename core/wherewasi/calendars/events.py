@@ -5,7 +5,8 @@ import warnings
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
+from functools import partial
 from zoneinfo import ZoneInfo
 
 import icalendar
@@ -113,17 +114,22 @@ def _add_series(
 def _timing_lines(event: Properties, emails: Collection[str]) -> list[str] | None:
     """Only what says when. One that is not attended stays, since it may take an occurrence's place."""
     timing = [line for name in _TIMING for line in event.get(name, ())]
-    # A rule that ends on a date includes that day, where the library would stop as it begins.
-    timing = [_UNTIL_A_DATE.sub(r"\g<0>T235959Z", line) for line in timing]
     sequence = number if (number := value(event, "SEQUENCE")).isdecimal() else 0
     status = "CONFIRMED" if is_attended(event, emails) else "CANCELLED"
     lines = ["BEGIN:VEVENT", "UID:series", f"SEQUENCE:{sequence}", f"STATUS:{status}", *timing, "END:VEVENT"]
     try:
         parsed = icalendar.Event.from_ical("\r\n".join(lines))
-        is_sound = parsed.decoded("DTSTART") and not parsed.errors
+        is_sound = (start := parsed.decoded("DTSTART")) and not parsed.errors
+        lines = [_UNTIL_A_DATE.sub(partial(_end_of_day, getattr(start, "tzinfo", None)), it) for it in lines]
     except Exception:
         return None
     return lines if is_sound and not _INCESSANT.search(value(event, "RRULE")) else None
+
+
+def _end_of_day(zone: tzinfo | None, until: re.Match[str]) -> str:
+    """A rule that ends on a date includes that day, where the library would stop as it begins in UTC."""
+    end = datetime.fromisoformat(f"{min(until[0][-8:], '90000101')}T235959").replace(tzinfo=zone or UTC)
+    return until[0][:-8] + end.astimezone(UTC).strftime("%Y%m%dT%H%M%SZ")
 
 
 def _occurrences(calendar: icalendar.Component, span: tuple[datetime, datetime]) -> Iterator[float]:

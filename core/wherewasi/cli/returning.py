@@ -47,7 +47,7 @@ def back(invocation: Invocation, branch: str | None, worktree: bool, no_open: bo
             "branch": way.branch,
             "switched": way.switched,
             "editor": opened and opened.editor,
-            "files": [vars(cursor) for cursor in way.cursors],
+            "files": [{"path": it.path, "line": it.line, "column": it.column} for it in way.cursors],
             "remarks": way.remarks,
         },
         "\n".join([*heading, *places]) or "There is no file to open.",
@@ -84,32 +84,37 @@ def _run_editor(command: tuple[str, ...], root: Path) -> None:
 
 @click.command(short_help="Bring back a snapshot's uncommitted changes.")
 @click.argument("entry_id", metavar="ID")
+@click.option("--apply", is_flag=True, help="Put them back in the worktree, where they still fit.")
 @click.option("--branch", metavar="NAME", help="Commit them on this new branch, without switching to it.")
 @click.option(
     "-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write the patch to a new file."
 )
 @json_option
 @click.pass_obj
-def recover(invocation: Invocation, entry_id: str, branch: str | None, output: Path | None) -> None:
+def recover(
+    invocation: Invocation, entry_id: str, apply: bool, branch: str | None, output: Path | None
+) -> None:
     """Print a snapshot's uncommitted changes as a patch, and say what masking or limits left out.
 
-    After a bad reset, find the ID with `wherewasi log`, then: wherewasi recover ID | git apply
+    After a bad reset, find the ID with `wherewasi log`, then: wherewasi recover ID --apply
     """
     from wherewasi.operations import recovering
 
-    if branch is not None and output:
-        raise click.UsageError("Give --branch or --output, not both.")
+    if apply + (branch is not None) + bool(output) > 1:
+        raise click.UsageError("Give only one of --apply, --branch and --output.")
     found, commit, words = recovering.read_changes(invocation.engine, invocation.folder, entry_id), None, ""
     if branch is not None:
         found, commit = recovering.onto_branch(found, branch)
         words = _about_branch(found, branch)
     else:
         recovering.require_changes(found)
-    if output:
+    if apply:
+        found, present = recovering.into_worktree(invocation.engine, invocation.folder, found)
+        words = f"Brought back the changes to {counted(len(found.patches), 'file')}."
+        words += f" {counted(len(present), 'other')} still had them." * bool(present)
+    elif output and str(output) != "-":
         recovering.write_patch(found, invocation.path(output))
-        words = (
-            f"Wrote the changes to {counted(len(found.patches), 'file')} to {output}. `git apply` takes it."
-        )
+        words = f"Wrote the changes to {counted(len(found.patches), 'file')} to {output}."
     shape = {"id": found.snapshot.id, "base": found.snapshot.commit, "branch": branch, "commit": commit}
     shape_of_work = {
         "files": list(found.patches),

@@ -4,7 +4,7 @@ import os
 import shlex
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wherewasi import tray_link
@@ -120,7 +120,7 @@ class _Opener:
         from wherewasi.editors import reusing
 
         if editor.family == "vscode":
-            files = [astuple(cursor) for cursor in self._cursors]
+            files = [(it.path, it.line, it.column) for it in self._cursors]
             details = {"root": str(self._root), "editor": editor.name, "files": files}
             return bool(tray_link.ask_about_editors(self._home, tray_link.OPEN, **details).get("sent"))
         if editor.family == "neovim":

@@ -68,7 +68,9 @@ def read_report(request: Mapping[str, Any]) -> Report:
         for each in _objects(request, "folders")[:_MOST_FOLDERS]
     ]
     files = [
-        Spot(_path(each), position(each.get("line")), position(each.get("column")))
+        Spot(
+            _path(each), position(each.get("line")), position(each.get("column")), each.get("unsaved") is True
+        )
         for each in _objects(request, "files")[:_MOST_FILES]
     ]
     remote = _text(request, "remote") if request.get("remote") else None

@@ -15,8 +15,8 @@ from wherewasi.editors.servers import emacs, neovim
 from wherewasi.editors.spots import Spot, path_in
 from wherewasi.errors import UnavailableError
 
-# A file's first opening loads its language's plugins.
-_OPENING_SECONDS = 30
+# Visual, Select and the command line, in which the next key would act on what has just been opened.
+_MODES_TO_LEAVE = "vV\x16sS\x13c"
 _ESCAPES = 10
 _ESCAPE_SECONDS = 0.05
 _TMUX_SECONDS = 1
@@ -33,7 +33,6 @@ if not holds_a_file(vim.api.nvim_get_current_win()) then
   local other = vim.tbl_filter(holds_a_file, vim.api.nvim_tabpage_list_wins(0))[1]
   if other then vim.api.nvim_set_current_win(other) else vim.cmd("tabnew") end
 end
-local spots = ...
 for index, spot in ipairs(spots) do
   local buffer = vim.fn.bufadd(spot[1])
   local shown = index == #spots and vim.fn.win_findbuf(buffer)[1]
@@ -49,7 +48,8 @@ for index, spot in ipairs(spots) do
   end
 end
 """
-# From a timer, so that a question of Emacs's own waits for the user and not for us.
+# Each is put off a moment, so that a question of the editor's own waits for the user and not for us.
+_LATER_IN_NEOVIM = f"local spots = ... vim.schedule(function() {_SHOW_IN_NEOVIM} end)"
 _SHOW_IN_EMACS = """
 (let ((frame (car (filtered-frame-list
                    (lambda (it) (and (not (and (daemonp) (eq it terminal-frame))) (not (frame-parent it)))))))
@@ -84,10 +84,10 @@ def show_in_neovim(root: Path, spots: Sequence[Spot]) -> bool:
         return False
     process, socket = found
     try:
-        with closing(neovim.Neovim(socket, _OPENING_SECONDS)) as editor:
+        with closing(neovim.Neovim(socket)) as editor:
             _stop_waiting(editor)
             editor.run(
-                _SHOW_IN_NEOVIM, [(os.fsencode(it.path), it.line or 0, it.column or 1) for it in spots[::-1]]
+                _LATER_IN_NEOVIM, [(os.fsencode(it.path), it.line or 0, it.column or 1) for it in spots[::-1]]
             )
     except OSError as error:
         raise UnavailableError(
@@ -141,9 +141,10 @@ def _claim(process: Process, socket: str, root: Path) -> int:
 def _stop_waiting(editor: neovim.Neovim) -> None:
     """Escape drops a half-typed command or a prompt. While inserting it could end up in the text."""
     for _ in range(_ESCAPES):
-        if not (mode := editor.waiting_in()):
+        mode, is_waiting = editor.mode()
+        if not is_waiting and mode[0] not in _MODES_TO_LEAVE:
             return
-        if mode[0] in "iRct":
+        if is_waiting and mode[0] in "iRct":
             break
         editor.call("nvim_input", "<Esc>")
         time.sleep(_ESCAPE_SECONDS)

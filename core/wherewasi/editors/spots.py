@@ -17,6 +17,7 @@ class Spot(NamedTuple):
     """Absolute."""
     line: int | None = None
     column: int | None = None
+    unsaved: bool = False
 
 
 def position(value: object) -> int | None:
@@ -44,7 +45,7 @@ def cursors_in(root: Path, spots: Iterable[Spot]) -> tuple[Cursor, ...]:
     for spot in spots:
         if (path := path_in(root, spot.path)) and path not in found:
             line = position(spot.line)
-            found[path] = Cursor(path, line, position(spot.column) if line else None)
+            found[path] = Cursor(path, line, position(spot.column) if line else None, spot.unsaved)
             if len(found) == limits.OPEN_FILES:
                 break
     return tuple(found.values())

@@ -12,6 +12,7 @@ from wherewasi.git.head import Head, read_head
 from wherewasi.git.reflog import BranchLife, read_branch_life
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits
+from wherewasi.model.cursors import Cursor
 from wherewasi.model.patches import main_edit
 from wherewasi.model.snapshots import Command, Totals, TrailStep
 from wherewasi.model.symbols import enclosing_symbol
@@ -36,6 +37,8 @@ class Surroundings:
     spots: Mapping[str, Spot] = field(default_factory=dict)
     trail: tuple[TrailStep, ...] = ()
     command: Command | None = None
+    left_behind: Cursor | None = None
+    """Where the editor stood at a switch. Until it moves, it shows the other branch's place."""
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import re
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from wherewasi.git.repository import Repository
@@ -59,6 +60,21 @@ def commit_patches(
             return parent, failed
         tree, parents = git.read("write-tree", "--missing-ok").strip(), ("-p", parent) if parent else ()
         return git.read("commit-tree", "--no-gpg-sign", *parents, "-m", message, tree).strip(), failed
+
+
+def apply_to_worktree(repository: Repository, patches: Mapping[str, str]) -> tuple[list[str], list[str]]:
+    """The paths that have their change already, and those that it no longer fits. Both are left alone."""
+    present, unfit = [], []
+    with tempfile.TemporaryDirectory(prefix="wherewasi-") as name:
+        for path, patch in patches.items():
+            (file := Path(name, "patch")).write_bytes(encode(patch))
+            apply = partial(repository.git.run, "apply", "--whitespace=nowarn", str(file))
+            # In reverse, a change of mode alone always fits.
+            if "\nnew mode " not in patch and not apply("--reverse", "--check").status:
+                present.append(path)
+            elif apply().status:
+                unfit.append(path)
+    return present, unfit
 
 
 def _apply(git: Git, file: Path, patches: Sequence[tuple[str, str]]) -> list[str]:

@@ -1,6 +1,6 @@
 """Where a branch is checked out, and where a file has gone."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path, PurePosixPath
 
 from wherewasi.git.repository import Repository, linked_worktrees
@@ -25,8 +25,10 @@ def would_strand_commits(repository: Repository) -> bool:
     )
 
 
-def new_paths(repository: Repository, commit: str | None, missing: Collection[str]) -> dict[str, str]:
-    """By git's renames since `commit`, else by a name that exactly one new file has."""
+def new_paths(
+    repository: Repository, commit: str | None, missing: Collection[str], is_alike: Callable[[str, str], bool]
+) -> dict[str, str]:
+    """By git's renames since `commit`, else as the one new file of its name, if that is like the old one."""
     git = repository.git
     listed = (
         git.probe("diff-index", "-M", "-z", "--name-status", "--diff-filter=AR", commit, "--")
@@ -42,5 +44,5 @@ def new_paths(repository: Repository, commit: str | None, missing: Collection[st
             new.append(path)
     for path in set(missing) - renamed.keys():
         if len(namesakes := [it for it in new if PurePosixPath(it).name == PurePosixPath(path).name]) == 1:
-            renamed[path] = namesakes[0]
+            renamed |= {path: namesakes[0]} if is_alike(path, namesakes[0]) else {}
     return {path: renamed[path] for path in missing if path in renamed}

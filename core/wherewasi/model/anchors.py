@@ -20,17 +20,22 @@ def anchor_of(lines: Sequence[str], number: int) -> str:
 
 def follow(anchor: str | None, number: int, lines: Sequence[str]) -> int:
     """Where line `number` is now. With no trace of it left, it keeps its number."""
+    return min(max(find(anchor, number, lines) or number, 1), max(len(lines), 1))
+
+
+def find(anchor: str | None, number: int, lines: Sequence[str]) -> int | None:
     marks = [_mark(line) for line in lines]
     counts, offsets, scores = Counter(marks), defaultdict(list), defaultdict[int, float](float)
     for start in range(0, len(anchor or ""), _DIGITS):
         offsets[(anchor or "")[start : start + _DIGITS]].append(start // _DIGITS - _REACH)
+    offsets.pop(_mark(""), None)  # which also stands for the lines beyond a file's ends
     for index, mark in enumerate(marks, 1):
         for offset in offsets.get(mark, ()):
-            # A blank line or a lone bracket says little, and a far neighbour less than a near one.
+            # A lone bracket says little, and a far neighbour less than a near one.
             weight = 1 - abs(offset) / 10 if offset else _OWN_WEIGHT
             scores[index - offset] += weight / counts[mark]
     best = max(scores, key=lambda it: (round(scores[it], 6), -abs(it - number)), default=number)
-    return min(max(best if scores[best] >= _LEAST_SCORE else number, 1), max(len(lines), 1))
+    return best if scores[best] >= _LEAST_SCORE else None
 
 
 def _mark(line: str) -> str:

@@ -9,7 +9,7 @@ from wherewasi.model.text import one_line, shorten
 _VALUE = r"""(?P<secret>"[^"]*"|'[^']*'|[^\s"';|&]+)"""
 _LATER = r"\b[^;|&]{0,300}?\s"
 _RULES = [
-    re.compile(before + _VALUE + after, re.I)
+    re.compile(f"(?:{before}){_VALUE}{after}", re.I)
     for before, after in (
         (r"\s--?[\w-]{0,30}(?:token|secret|pass(?:word|wd|phrase)?|api-?key|auth|bearer)(?:=| +)(?!-)", ""),
         (rf"\b(?:mysql\w*|mariadb[\w-]*|7z|unrar){_LATER}(?-i:-p)", ""),
@@ -20,7 +20,12 @@ _RULES = [
             r"\b(?:echo|printf) +(?:-n +)?",
             r"[^;|&]{0,100}\|[^;|&]{0,200}(?:sudo|pass|login|secret|token|key)",
         ),
-        (r"\b(?:set|setenv) +(?:-\w+ +){0,3}\w{0,40}(?:token|secret|password|key)\w{0,40} +", ""),
+        (r"\b\w{0,40}(?:key|token|secret|pass(?:word|wd)?|pwd?|auth|credentials?|session(?:id)?)=", ""),
+        (r"_auth\w{0,20} +|\bvault login +(?!-)|<<< *", ""),
+        (rf"\b(?:ldap\w+{_LATER}-w|openssl{_LATER}-(?:k|pass\w*)|curl{_LATER}(?:-b|--cookie)) +", ""),
+        (rf"\bsecret (?:set|create|put){_LATER}(?:-b|--body|--value|--from-literal)[= ]+", ""),
+        (r"\bhtpasswd +-\w*b\w* +\S+ +\S+ +", ""),
+        (r"(?:^|[;&|] *)(?:set|setenv) +(?:-\w+ +){0,3}\w{0,40}(?:token|secret|password|key)\w{0,40} +", ""),
     )
 ]
 

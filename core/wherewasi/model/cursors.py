@@ -1,6 +1,6 @@
 """Where an editor stood: which one it was, its open files, and their cursors."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -10,6 +10,8 @@ class Cursor:
     line: int | None = None
     column: int | None = None
     """Both count from 1. The column counts characters."""
+    unsaved: bool = field(default=False, compare=False)
+    """If so, the line may be another than the one of that number on disk."""
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,11 @@
 """Erasing an entry for good."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from sqlalchemy import Connection
 
+from wherewasi import shells
 from wherewasi.engine import Engine
 from wherewasi.model.entries import Revision
 from wherewasi.model.snapshots import DIFF_BLOB, SNAPSHOT, Note, Snapshot
@@ -27,7 +29,8 @@ def forget(engine: Engine, wanted: str) -> Forgotten:
     now = engine.now()
     with engine.store.writing() as connection:
         current = find_entry(connection, wanted)
-        note = Snapshot.from_revision(current).note if current.kind == SNAPSHOT else None
+        snapshot = Snapshot.from_revision(current) if current.kind == SNAPSHOT else None
+        note = snapshot.note if snapshot else None
         project_id = memories.project_of(connection, current.entry_id)
         copies = _copies(connection, project_id, note) if note else []
         for entry_id in memories.lineage(connection, current):
@@ -36,6 +39,8 @@ def forget(engine: Engine, wanted: str) -> Forgotten:
             _rewrite(connection, copy, kept, now)
         repeating = snapshots.with_hypothesis(connection, project_id, note.hypothesis) if note else []
         sharing = snapshots.with_blob(connection, current.blobs.get(DIFF_BLOB))
+    if snapshot and snapshot.command and snapshot.worktree:
+        shells.discard(Path(snapshot.worktree))  # or the next snapshot would take the command in again
     erasure.finish(engine.store)
     return Forgotten(current.entry_id, len(copies), sharing, repeating)
 

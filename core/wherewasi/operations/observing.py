@@ -8,8 +8,9 @@ from wherewasi.editors.state import read_editor_state
 from wherewasi.engine import Engine
 from wherewasi.git.pictures import Picture, Surroundings
 from wherewasi.git.repository import Repository
-from wherewasi.model.cursors import EditorView
+from wherewasi.model.cursors import EditorState, EditorView
 from wherewasi.model.places import Checkout, Place
+from wherewasi.model.text import DAY
 from wherewasi.resume.lives import identify_place
 from wherewasi.resume.surroundings import Earlier, surround
 from wherewasi.store import snapshots
@@ -33,13 +34,16 @@ def observe(
         )
     editor = read_editor_state(engine.home, repository.root, view)
     # A command from before the last switch was about another branch.
-    command = shells.last_command(repository.root, since=written_at(repository.git_dir / "HEAD"))
+    since = max(written_at(repository.git_dir / "HEAD"), engine.now() - DAY / 2)
+    command = shells.last_command(repository.root, since)
     return surround(repository, picture, earlier, editor, command, focused_file)
 
 
-def as_last_seen(engine: Engine, place: Place, picture: Picture) -> Picture:
-    earlier = _last_look(engine, place)
-    return replace(picture, around=earlier.around if earlier else Surroundings())
+def as_last_seen(engine: Engine, place: Place, picture: Picture, editor: EditorState) -> Picture:
+    """For a branch that has just been checked out, while the editor still shows the one before."""
+    around = earlier.around if (earlier := _last_look(engine, place)) else Surroundings()
+    left_behind = editor.files[0] if editor.files and around.spots else None
+    return replace(picture, around=replace(around, left_behind=left_behind))
 
 
 def _last_look(engine: Engine, place: Place) -> Earlier | None:

@@ -84,6 +84,18 @@ def write_patch(found: Recovered, file: Path) -> None:
         raise UnavailableError(f"Cannot write {file}: {error.strerror}.", "Name another place.") from error
 
 
+def into_worktree(engine: Engine, folder: Path, found: Recovered) -> tuple[Recovered, list[str]]:
+    """Of the checkout around `folder`, file by file. Also returns those that had their changes still."""
+    here = locate(engine, folder)
+    is_its_project = here.place.checkout.project.id == found.snapshot.project_id
+    if not is_its_project and not (found.repository and found.repository.root == here.repository.root):
+        raise InvalidError("That snapshot is of another project.", "Run this in that project's repository.")
+    present, unfit = restoring.apply_to_worktree(here.repository, found.patches)
+    patches = {path: patch for path, patch in found.patches.items() if path not in {*present, *unfit}}
+    losses = [Loss(path, "it has changed since, and was left alone; `--branch` has it") for path in unfit]
+    return replace(found, patches=patches, losses=found.losses + losses), present
+
+
 def onto_branch(found: Recovered, name: str) -> tuple[Recovered, str]:
     """With the branch's commit. The worktree, the index and every other ref stay as they are."""
     snapshot = found.snapshot
@@ -99,7 +111,8 @@ def onto_branch(found: Recovered, name: str) -> tuple[Recovered, str]:
         raise InvalidError(f"There is a branch named “{name}” already.", "Choose a new name.")
     message = f"Recover uncommitted work\n\nFrom snapshot {snapshot.id}: {snapshot.summary}"
     commit, failed = restoring.commit_patches(repository, snapshot.commit, found.patches, message)
-    git.read("branch", "--no-track", name, commit)
+    if (made := git.run("branch", "--no-track", name, commit)).status:
+        raise InvalidError(git.failure("branch", made).message, "Choose another name.")
     patches = {path: patch for path, patch in found.patches.items() if path not in failed}
     losses = [Loss(path, "its patch did not apply; `wherewasi show` has it") for path in failed]
     return replace(found, patches=patches, losses=found.losses + losses), commit

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wherewasi.editors.opening import Opened, open_files
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, NotFoundError
+from wherewasi.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.git.branches import branch_names
 from wherewasi.git.departures import newest_stash
 from wherewasi.git.head import read_head
@@ -21,6 +21,8 @@ from wherewasi.operations import switching
 from wherewasi.operations.locating import locate
 from wherewasi.resume.reopening import find_again, worth_opening
 from wherewasi.store import snapshots
+
+_LOOKED_BACK = 10
 
 
 class CheckedOutElsewhereError(InvalidError):
@@ -57,6 +59,7 @@ def go_back(
             return go_back(engine, elsewhere, name, path)
         remarks, switched = _switch(engine, repository, name, snapshot), True
     if path is None:
+        snapshot = _last_with_files(engine, snapshot)
         files = worth_opening(snapshot.files)
         remarks += _missing_work(repository, snapshot)
     else:
@@ -80,7 +83,11 @@ def open_way(engine: Engine, way: Way, has_terminal: bool) -> Opened | None:
     if not way.cursors:
         return None
     command = engine.settings.editor_command
-    return open_files(engine.home, way.root, way.editor, way.cursors, command, has_terminal)
+    try:
+        return open_files(engine.home, way.root, way.editor, way.cursors, command, has_terminal)
+    except WherewasiError as error:
+        error.message = f"Switched to {way.branch}. " * way.switched + error.message
+        raise
 
 
 def _snapshot(engine: Engine, place: Place) -> Snapshot:
@@ -92,6 +99,15 @@ def _snapshot(engine: Engine, place: Place) -> Snapshot:
         f"Nothing is saved on {place.label}, so there is no place to go back to.",
         "Name another branch; `wherewasi projects` lists those that have snapshots.",
     )
+
+
+def _last_with_files(engine: Engine, newest: Snapshot) -> Snapshot:
+    """After a commit or a stash, a snapshot with no editor to ask names no file."""
+    with engine.store.reading() as connection:
+        moments = snapshots.moments(connection, newest.branch_id or "", _LOOKED_BACK)
+        earlier = (snapshots.load(connection, each.id) for each in moments if each.attended)
+        own = (each for each in earlier if each and each.checkout_id == newest.checkout_id)
+        return newest if newest.files else next((each for each in own if each.files), newest)
 
 
 def _switch(engine: Engine, repository: Repository, name: str, snapshot: Snapshot) -> list[str]:
@@ -125,5 +141,5 @@ def _missing_work(repository: Repository, snapshot: Snapshot) -> list[str]:
     stash = "`git stash list` may have them, and " if newest_stash(repository) else ""
     return [
         f"Your changes to {counted(len(gone), 'file')} are not in the worktree: "
-        f"{stash}`wherewasi recover {short_id(snapshot.id)}` prints them."
+        f"{stash}`wherewasi recover {short_id(snapshot.id)} --apply` brings them back."
     ]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
+from wherewasi import shells
 from wherewasi.errors import InvalidError, UnavailableError
 from wherewasi.git.hooks import write_script
 from wherewasi.home import Home, make_private_folder
@@ -37,6 +38,9 @@ def set_up(home: Home, shell: str | None, remove: bool) -> ShellChange:
         changed = _put_line(start_up, line)
         if remove:
             script.unlink(missing_ok=True)
+            shells.discard(None)
+        if shell == "fish" and changed and not start_up.stat().st_size:
+            start_up.unlink()
     except OSError as error:
         hint = (
             "Make it writable." if remove else f"Make it writable, or add this line yourself: source {quoted}"

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wherewasi.editors.known_files import written_at
+from wherewasi.editors.state import read_editor_state
 from wherewasi.engine import Engine
 from wherewasi.git.branches import default_tips
 from wherewasi.git.departures import newest_stash, picture_before_switch
@@ -21,6 +22,7 @@ from wherewasi.resume.capture import Captured, Occasion, file_picture, revise_cu
 from wherewasi.resume.identity import identify_checkout
 from wherewasi.resume.lives import identify_place
 from wherewasi.resume.notes import retire_merged
+from wherewasi.resume.surroundings import with_cursors
 from wherewasi.store import repositories, visits
 
 _ABANDONED_LOCK_SECONDS = 120
@@ -149,19 +151,23 @@ class Tracker:
             return None
         after = take_picture(self.repository, head=head)
         left, created, parent = None, self._was_just_created(life), self.place
+        # Without the last view, since a plugin's report in it may be seconds old.
+        editor = read_editor_state(self._engine.home, self.repository.root, None)
+        if not editor.files and self._view and self._view.reported:
+            editor = self._view.reported
         if not created:
             before = picture_before_switch(self.repository, self._head, self._rolling, after, self._old_stash)
+            before = with_cursors(before, editor) if attended else before
             if attended or before.edits or before.head.commit != self._head.commit:
                 left = self._file(before, Occasion(BRANCH, attended, leaving=attended))
         elif attended:
             with self._engine.store.writing() as connection:
                 visits.record(connection, self.place, seen_at=self._engine.now(), present=False)
         self.place, self._old_stash = place, newest_stash(self.repository)
-        # On a branch that was just made, the work goes on. Elsewhere the editor still shows what was left.
-        if created:
+        if created:  # the work goes on
             after = self._observe(after, None, self._view, self._rolling)
         else:
-            after = as_last_seen(self._engine, place, after)
+            after = as_last_seen(self._engine, place, after, editor)
         self._rolling = after if after.head.branch == head.branch else None
         with self._engine.store.reading() as connection:
             inherited = visits.load(connection, parent).baseline if created else None

@@ -91,7 +91,9 @@ def _adds_nothing(snapshot: Snapshot, last: Snapshot) -> bool:
     """With nothing changed, the file being read is all that says where the user was."""
     now, before = ([file.path for file in each.files[:1]] for each in (snapshot, last))
     reading_another = not snapshot.totals.files and now and now != before
-    return snapshot.fingerprint == last.fingerprint and not reading_another
+    # The card does not look for the user's cursors in an agent's snapshot.
+    has_come_back = snapshot.attended and not last.attended and any(it.tab == 0 for it in snapshot.files)
+    return snapshot.fingerprint == last.fingerprint and not reading_another and not has_come_back
 
 
 def _brought_up_to_date(connection: Connection, last: Snapshot, same: Snapshot, now: float) -> Snapshot:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from wherewasi.git.repository import Repository
 from wherewasi.git.worktrees import new_paths
 from wherewasi.model import limits
-from wherewasi.model.anchors import follow
+from wherewasi.model.anchors import find, follow
 from wherewasi.model.cursors import Cursor
 from wherewasi.model.snapshots import ChangedFile
 from wherewasi.resume.surroundings import read_lines
@@ -33,8 +33,12 @@ def worth_opening(files: Sequence[ChangedFile]) -> list[ChangedFile]:
 
 def find_again(repository: Repository, commit: str | None, files: Sequence[ChangedFile]) -> Reopening:
     """`commit` is the one that the snapshot was taken on."""
-    missing = [file.path for file in files if not _is_here(repository, file.path)]
-    moved = new_paths(repository, commit, missing) if missing else {}
+    missing = {file.path: file for file in files if not _is_here(repository, file.path)}
+
+    def is_alike(old: str, new: str) -> bool:
+        return find(missing[old].anchor, 1, read_lines(repository.root / new)) is not None
+
+    moved = new_paths(repository, commit, missing, is_alike) if missing else {}
     cursors, remarks = [], []
     for file in files:
         if not _is_here(repository, path := moved.get(file.path, file.path)):

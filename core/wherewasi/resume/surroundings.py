@@ -43,7 +43,7 @@ class Earlier:
         spots = {
             it.path: Spot(it.line, it.column, it.anchor, it.tab) for it in snapshot.files if it.is_placed
         }
-        around = Surroundings(snapshot.editor, spots, snapshot.trail, snapshot.command)
+        around = Surroundings(snapshot.editor, spots, snapshot.trail)
         return cls(by_path(diff or "", snapshot.files), around)
 
 
@@ -58,6 +58,9 @@ def surround(
     """With no earlier look, nothing says in which order the edits were made."""
     files, before = _Files(repository, picture, editor), earlier.around if earlier else Surroundings()
     steps = list(_steps(files, picture, earlier, editor)) if earlier else []
+    left_behind = before.left_behind if not steps and editor.files[:1] == (before.left_behind,) else None
+    if left_behind:
+        editor, focused_file = EditorState(editor.editor), None
     trail = tuple(
         step
         for step in trails.extended(before.trail, steps)
@@ -77,8 +80,23 @@ def surround(
     for edit in picture.edits[: limits.REOPENED_FILES]:
         if (spot := spots.get(edit.file.path, Spot())).line is None and edit.file.line:
             spots[edit.file.path] = replace(files.spot(Cursor(edit.file.path, edit.file.line)), tab=spot.tab)
-    around = Surroundings(editor.editor or before.editor, spots, trail, command or before.command)
+    around = Surroundings(editor.editor or before.editor, spots, trail, command, left_behind)
     return replace(picture, around=around)
+
+
+def with_cursors(picture: Picture, editor: EditorState) -> Picture:
+    """For a branch that has just been left. Its files are gone, so a line that is new gets no anchor."""
+    around = picture.around
+    if not editor.files or editor.files[0] == around.left_behind:
+        return picture
+    spots = {path: replace(spot, tab=None) for path, spot in around.spots.items()}
+    for tab, cursor in enumerate(editor.files):
+        known = spots.get(cursor.path, Spot())
+        is_same = cursor.line in (None, known.line)
+        spots[cursor.path] = (
+            replace(known, tab=tab) if is_same else Spot(cursor.line, cursor.column, None, tab)
+        )
+    return replace(picture, around=replace(around, editor=editor.editor, spots=spots))
 
 
 class _Files:
@@ -93,7 +111,7 @@ class _Files:
         self._tracked = set((listed or "").split("\0"))
 
     def spot(self, cursor: Cursor) -> Spot:
-        lines = self.lines(cursor.path) if cursor.line else []
+        lines = self.lines(cursor.path) if cursor.line and not cursor.unsaved else []
         return Spot(
             cursor.line, cursor.column, anchor_of(lines, cursor.line) if cursor.line and lines else None
         )

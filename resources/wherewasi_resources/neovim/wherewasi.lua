@@ -52,7 +52,7 @@ local function open_files()
         or { 0, 0 }
       local text = vim.api.nvim_buf_get_lines(it.bufnr, math.max(at[1] - 1, 0), at[1], false)[1] or ""
       local _, characters = text:sub(1, at[2]):gsub("[^\128-\191]", "")
-      files[#files + 1] = { path = it.name, line = at[1], column = characters + 1 }
+      files[#files + 1] = { path = it.name, line = at[1], column = characters + 1, unsaved = it.changed == 1 }
     end
   end
   return files
@@ -125,7 +125,7 @@ on({ "UILeave", "VimSuspend" }, function()
     latest:close()
   end
 end)
-on({ "BufEnter", "BufDelete", "BufFilePost", "CursorMoved", "CursorMovedI", "DirChanged" }, changed)
+on({ "BufEnter", "BufDelete", "BufFilePost", "BufWritePost", "CursorMoved", "CursorMovedI", "DirChanged" }, changed)
 vim.on_key(function()
   input_at, focused = uv.hrtime(), focused or not sure
   changed()

@@ -3,6 +3,8 @@
 __wherewasi_note() {
     local root=$__wherewasi_folder folder name
     case "$1 " in
+        export\ * | set\ *) return ;;
+        cd\ *'&&'*) root=$(builtin pwd -P) ;;
         *'&&'* | *';'*) ;;
         cd\ * | ls\ * | ll\ * | pwd\ * | clear\ * | exit\ * | fg\ * | wherewasi\ * | wwi\ *) return ;;
         vi\ * | vim\ * | nvim\ * | code\ * | git\ status\ * | git\ switch\ * | git\ checkout\ *) return ;;

@@ -11,7 +11,8 @@ function __wherewasi_prompt --on-event fish_postexec
     set -l root $__wherewasi_folder
     set -l routine '^(cd|ls|ll|pwd|clear|exit|fg|wherewasi|wwi|vi|n?vim|code|git (status|switch|checkout))( [^;&]*)?$'
     set -q fish_private_mode; and return
-    string match -qr -- "^\s|^\$|$routine" $argv[1]; and return
+    string match -qr -- "^\s|^\$|^(export|set) |$routine" $argv[1]; and return
+    string match -q -- 'cd *&&*' $argv[1]; and set root (pwd -P)
     while test -n "$root"; and not test -e "$root/.git"
         set root (string replace -r '/[^/]*$' '' -- $root)
     end

@@ -9,7 +9,8 @@ __wherewasi_prompt() {
     emulate -L zsh
     __wherewasi_command=
     case "$text " in
-        ' '*) return 0 ;;
+        ' '* | 'export '* | 'set '*) return 0 ;;
+        'cd '*'&&'*) root=${PWD:A} ;;
         *'&&'* | *';'*) ;;
         (cd|ls|ll|pwd|clear|exit|fg|wherewasi|wwi|vi|vim|nvim|code)' '*) return 0 ;;
         'git '(status|switch|checkout)' '*) return 0 ;;

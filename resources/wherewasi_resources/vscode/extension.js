@@ -64,7 +64,9 @@ function openFiles(scheme) {
   for (const key of cursors.keys()) if (!open.has(key)) cursors.delete(key);
   const active = vscode.window.activeTextEditor?.document.uri.toString();
   const keys = new Set([active, ...[...cursors.keys()].reverse(), ...open.keys()].filter((key) => open.has(key)));
-  return [...keys].slice(0, MOST_FILES).map((key) => ({ path: open.get(key).path, ...cursors.get(key) }));
+  const unsaved = new Set(vscode.workspace.textDocuments.filter((it) => it.isDirty).map((it) => it.uri.toString()));
+  const describe = (key) => ({ path: open.get(key).path, ...cursors.get(key), unsaved: unsaved.has(key) });
+  return [...keys].slice(0, MOST_FILES).map(describe);
 }
 
 // The tray answers a report once it has the next, or sooner with files to open.

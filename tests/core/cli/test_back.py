@@ -54,6 +54,7 @@ def test_a_renamed_file_is_followed(cli, left, committed):
 def test_a_deleted_file_is_named(cli, left):
     left.git("switch", "--quiet", "fix")
     left.git("rm", "--quiet", "src/token.py")
+    left.write({"unrelated/token.py": "\nimport os\n"})
     reply = cli.json(left, "back")
     assert (places(reply), reply["remarks"]) == ([], ["src/token.py is no longer there."])
 
@@ -103,7 +104,9 @@ def test_stashed_work_is_pointed_out_and_left_in_the_stash(cli, repo):
     repo.write({"README.md": "edited\n"})
     cli.json(repo, "capture")
     repo.git("stash", "--quiet")
-    assert "git stash list" in back(cli, repo)["remarks"][0]
+    cli.json(repo, "capture")
+    reply = back(cli, repo)
+    assert (places(reply), "git stash list" in reply["remarks"][0]) == ([("README.md", 1)], True)
     assert repo.git("stash", "list")
 
 

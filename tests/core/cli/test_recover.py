@@ -46,6 +46,22 @@ def test_the_patch_brings_everything_back_byte_for_byte(repo, lost):
     assert (tree_of_worktree(repo), printed.stderr) == (lost[1], b"")
 
 
+def test_applying_from_a_subfolder_brings_everything_back(repo, cli, lost):
+    (repo.path / "sub").mkdir()
+    assert cli.json(repo.path / "sub", "recover", lost[0], "--apply")["left_out"] == []
+    assert tree_of_worktree(repo) == lost[1]
+
+
+def test_applying_passes_over_what_a_reset_spared_and_never_overwrites(repo, cli):
+    repo.write({"README.md": "mine\n", "kept.py": "a\n", "rewritten.py": "b\n"})
+    wanted = cli.json(repo, "capture")["id"]
+    repo.git("reset", "--quiet", "--hard")
+    repo.write({"rewritten.py": "precious\n"})
+    reply = cli.json(repo, "recover", wanted, "--apply")
+    assert (reply["files"], [each["path"] for each in reply["left_out"]]) == (["README.md"], ["rewritten.py"])
+    assert [(repo.path / it).read_text() for it in ("README.md", "rewritten.py")] == ["mine\n", "precious\n"]
+
+
 def test_a_branch_gets_the_work_and_the_commits_that_a_reset_took(repo, cli, lost):
     repo.git("reset", "--quiet", "--hard", "HEAD~")
     repo.write({"README.md": "today's work\n"})

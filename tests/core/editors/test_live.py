@@ -53,6 +53,19 @@ def test_neovim_is_not_sent_a_key_that_would_land_in_the_text(home, repo, neovim
         open_files(home, repo.path, "neovim", WANTED, "", False)
 
 
+@pytest.mark.parametrize(("keys", "mode"), [("Vj", "V"), (":abc", "c")])
+def test_neovim_drops_a_selection_or_a_command_line(home, repo, neovim, keys, mode):
+    neovim.send(f":edit tax.py<CR>{keys}")
+    eventually(lambda: neovim.ask("mode()") == mode, "it is in that mode")
+    open_files(home, repo.path, "neovim", [Cursor("tax.py", 2, 1)], "", False)
+    eventually(lambda: (neovim.ask("mode()"), neovim.cursor) == ("n", ("tax.py", 2, 1)), "it is there")
+
+
+def test_neovim_says_which_buffers_are_unsaved(home, repo, neovim):
+    neovim.send(":edit tax.py<CR>Onew<Esc>")
+    eventually(lambda: any(it.unsaved for it in read_editor_state(home, repo.path, None).files), "it says so")
+
+
 def test_neovim_leaves_its_terminal_alone_and_rereads_a_changed_file(home, repo, neovim):
     neovim.send(":edit tax.py | terminal cat<CR>i")
     eventually(lambda: neovim.ask("mode()") == "t", "it is in its terminal")

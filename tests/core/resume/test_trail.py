@@ -84,6 +84,31 @@ def test_closing_the_editor_keeps_the_place_until_there_is_a_new_edit(me, repo, 
     assert [(it.path, it.line) for it in me.capture(repo).files] == [("auth.py", 2)]
 
 
+def test_after_an_agents_commit_the_users_cursor_still_reaches_the_card(me, repo, tracker):
+    tracker.snapshot(Occasion(FOCUS, view=showing(("auth.py", 2, 1))))
+    repo.commit("By an agent", {"other.py": "x = 1\n"})
+    tracker.catch_up(attended=False)
+    tracker.snapshot(Occasion(FOCUS, view=showing(("auth.py", 20, 1))))
+    assert me.card(repo).files[0].line == 20
+
+
+def test_after_a_switch_the_other_branchs_tabs_count_only_once_they_are_used(me, repo, tracker):
+    repo.git("branch", "other")
+    tracker.snapshot(Occasion(FOCUS, view=showing(("auth.py", 20, 1))))
+    for branch in ("other", "main"):
+        repo.git("switch", "--quiet", branch)
+        tracker.catch_up(attended=True)
+        tracker.snapshot(Occasion(FOCUS, view=showing(("cache.py", 5, 1))))
+    assert [(it.path, it.line) for it in me.card(repo).files] == [("auth.py", 20)]
+    tracker.snapshot(Occasion(FOCUS, view=showing(("cache.py", 6, 1))))
+    assert [(it.path, it.line) for it in me.card(repo).files] == [("cache.py", 6)]
+
+
+def test_a_line_in_an_unsaved_buffer_is_not_tied_to_the_text_on_disk(tracker):
+    [file] = tracker.snapshot(Occasion(FOCUS, view=showing(("auth.py", 20, 1, True)))).snapshot.files
+    assert (file.line, file.anchor) == (20, None)
+
+
 def test_a_late_reading_of_the_editor_revises_the_snapshot(me, repo, tracker):
     captured = tracker.snapshot(Occasion(FOCUS, view=showing(("auth.py", 2, 1))))
     me.answer(captured, "stale cache")

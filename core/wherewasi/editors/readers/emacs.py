@@ -18,8 +18,8 @@ _OPEN_FILES = """
             (save-restriction
               (widen)
               (when window (goto-char (window-point window)))
-              (setq found (concat found (format "%%d %%d %%s\\0" (line-number-at-pos)
-                                                (1+ (- (point) (line-beginning-position)))
+              (setq found (concat found (format "%%d %%d %%s %%s\\0" (line-number-at-pos)
+                                                (1+ (- (point) (line-beginning-position))) (buffer-modified-p)
                                                 (expand-file-name buffer-file-truename)))))))))))
 """
 
@@ -31,4 +31,7 @@ def read(inquiry: Inquiry) -> list[Spot]:
 
 def open_in(socket: str, root: Path) -> list[Spot]:
     rows = evaluate(socket, _OPEN_FILES % lisp_string(f"{root}/")).split("\0")[:-1]
-    return [Spot(path, int(line), int(column)) for line, column, path in (row.split(" ", 2) for row in rows)]
+    return [
+        Spot(path, int(line), int(column), unsaved != "nil")
+        for line, column, unsaved, path in (row.split(" ", 3) for row in rows)
+    ]

@@ -51,4 +51,5 @@ def _spot(entry: ElementTree.Element, root: Path) -> Spot:
             else Spot(path)
         )
     line, column = (caret.get(name, "0") for name in ("line", "column"))
-    return Spot(path, *(int(each) + 1 if each.isdecimal() else None for each in (line, column)))
+    numbers = [int(each) + 1 if each.isdecimal() else None for each in (line, column)]
+    return Spot(path, numbers[0], numbers[1])

@@ -19,7 +19,7 @@ for _, it in ipairs(buffers) do
       or it.loaded == 1 and vim.api.nvim_buf_get_mark(it.bufnr, '"') or { 0, 0 }
     local text = vim.api.nvim_buf_get_lines(it.bufnr, math.max(at[1] - 1, 0), at[1], false)[1] or ""
     local _, characters = text:sub(1, at[2]):gsub("[^\\128-\\191]", "")
-    found[#found + 1] = { it.name, at[1], characters + 1 }
+    found[#found + 1] = { it.name, at[1], characters + 1, it.changed == 1 }
   end
 end
 return found
@@ -45,4 +45,4 @@ def read(inquiry: Inquiry) -> list[Spot]:
 def open_in(neovim: Neovim) -> list[Spot]:
     if neovim.waiting_in():  # it would answer nothing else until the next key
         raise BlockingIOError("Neovim is waiting for a key")
-    return [Spot(os.fsdecode(path), line, column) for path, line, column in neovim.run(_OPEN_FILES)]
+    return [Spot(os.fsdecode(path), *place) for path, *place in neovim.run(_OPEN_FILES)]

@@ -41,8 +41,12 @@ class Neovim:
 
     def waiting_in(self) -> str | None:
         """The mode, if it is half-way through a key sequence or at a prompt."""
+        mode, is_waiting = self.mode()
+        return mode if is_waiting else None
+
+    def mode(self) -> tuple[str, bool]:
         answer = self.call("nvim_get_mode")
-        return answer[b"mode"].decode() if answer[b"blocking"] else None
+        return answer[b"mode"].decode(), answer[b"blocking"]
 
     def run(self, lua: str, *arguments: object) -> Any:
         return self.call("nvim_exec_lua", lua, arguments)
