@@ -106,9 +106,9 @@ def test_a_rule_that_ends_on_a_date_includes_it():
     assert starts(ics(series)) == ["03-24 09:00", "03-25 09:00"]
 
 
-@pytest.mark.parametrize("start", ["America/Los_Angeles:20250324T180000", "Pacific/Auckland:20250324T090000"])
+@pytest.mark.parametrize("start", ["America/Los_Angeles:20250325T180000", "Pacific/Auckland:20250325T090000"])
 def test_that_date_is_the_events_own_far_from_utc_too(start):
-    assert len(starts(ics(event(f"DTSTART;TZID={start}", "RRULE:FREQ=DAILY;UNTIL=20250325")))) == 2
+    assert len(starts(ics(event(f"DTSTART;TZID={start}", "RRULE:FREQ=DAILY;UNTIL=20250326")))) == 2
 
 
 @pytest.mark.parametrize(
