@@ -46,11 +46,14 @@ class _Action(Button):
     def __init__(self, look: Look, name: str, word: str, description: str) -> None:
         super().__init__(look)
         self.name, self._word, self._is_quiet = name, word, False
+        self._ranked: tuple[int, str] | None = None
         self.setAccessibleDescription(description)
         self.setToolTip(description)
 
     def rank(self, place: int) -> None:
-        self._is_quiet = place >= _BUTTONS
+        if self._ranked == (place, self.name):  # a card that was laid out ahead must stay so
+            return
+        self._ranked, self._is_quiet = (place, self.name), place >= _BUTTONS
         self.set_primary(place == 0)
         self.setFont(self._look.small if self._is_quiet else self._look.strong)
         self.setText(self._word if self._is_quiet else self.name)
