@@ -94,7 +94,7 @@ def test_a_report_is_presence_until_its_connection_ends(tray, repo):
     second = tray.report(repo.path, "README.md", "missing.py")
     assert tray.answer_on(first) == {}
     tray.until(lambda: tray.observer.focus.file == "README.md")
-    assert tray.ask("view", root=str(repo.path))["files"] == [["README.md", 1, 3]]
+    assert tray.ask("view", root=str(repo.path))["files"] == [["README.md", 1, 3, False]]
     second.close()
     tray.until(lambda: departures)
     assert tray.observer.attention.present is None
