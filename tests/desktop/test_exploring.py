@@ -238,6 +238,15 @@ def test_the_web_is_searched_only_after_a_yes(viewer, team, site, engine, answer
     assert (settings.sources, settings.web_consent, bool(searches(site))) == (sources, agreed, agreed)
 
 
+def test_while_presenting_an_explore_shows_no_finding_or_summary(viewer, team, site):
+    with ModelServer(chat_reply="The cache has a new key [1].") as chat:
+        use(team, site, "git", more=f'[chat]\nprovider = "ollama"\nmodel = "small"\nurl = "{chat.url}"')
+        viewer.explore()
+        viewer.see("Rich", SUBJECT, "The cache has a new key.")
+    viewer.showing.conceal(True)
+    assert not {SUBJECT, "The cache has a new key."} & set(said(viewer.window))
+
+
 def test_never_does_not_switch_the_other_sources_on(viewer, team, site, engine):
     use(team, site, "web")
     viewer.explore()

@@ -67,7 +67,7 @@ class CardWindow(Surface):
         self._project.say(card.place.checkout.project.name)
         self._branch.say(card.branch_label)
         self._away.say(card.away_label)
-        self._found = run.best_of(card.findings) if run else card.findings
+        self._found = run.best_of(card.findings) if run and not self.conceals else card.findings
         if run and run.stage is Stage.ASKING:
             self._plan.fill(run.plan)
             self._switch(self._plan, self._consent, QUESTION)

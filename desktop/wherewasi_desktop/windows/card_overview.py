@@ -51,7 +51,7 @@ class Overview(QWidget):
         self._next.say(card.next)
         self.where.fill(card)
         self._away.fill(card)
-        self._summary.fill(run.summary if run else ())
+        self._summary.fill(run.summary if run and findings else ())
         self._list_findings(_FINDINGS)
         self._recent.fill(card.recent(MOMENTS), card.made_at)
 
