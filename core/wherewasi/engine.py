@@ -12,6 +12,7 @@ from wherewasi.store.database import Store
 
 if TYPE_CHECKING:
     from wherewasi.credentials import Credentials
+    from wherewasi.git.remembering import RememberedRepositories
     from wherewasi.search.catalog import Catalog
     from wherewasi.search.meaning import Meaning
 
@@ -50,6 +51,12 @@ class Engine:
         from wherewasi.search.catalog import Catalog
 
         return Catalog()
+
+    @cached_property
+    def repositories(self) -> "RememberedRepositories":
+        from wherewasi.git.remembering import RememberedRepositories
+
+        return RememberedRepositories(self.now)
 
     def reload_settings(self) -> Settings:
         self.settings = load_settings(self.home.config_file)

@@ -42,6 +42,8 @@ def measure(folder, br8n):
                 yield Figure(f"HTTP {name} {case}, 100,000", many, "ms", few, "an empty journal", 2)
                 if theirs:
                     yield Figure(f"HTTP {name} {case}, 100,000", many, "ms", theirs[name], "br8n 1.1.2", 0.02)
+        (changed,) = median_milliseconds(100, partial(_resume_after_a_change, full, repo))
+        yield Figure("HTTP resume after git ran, 100,000", changed, "ms", many, "git's files unchanged")
         yield from _measure_crowd(full)
 
 
@@ -63,6 +65,12 @@ def _capture(client, place=_PLACES[0], **fields):
 
 def _resume(client, place=_PLACES[0]):
     return client.get("/v1/resume/{}/{}?format=json".format(*place)).raise_for_status().json()
+
+
+def _resume_after_a_change(client, repo):
+    """As after a commit or a fetch, when the server must ask git everything again."""
+    os.utime(repo.path / ".git")
+    return _resume(client)
 
 
 def _seed(server):

@@ -3,12 +3,12 @@
 import os
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import unquote
 
 from wherewasi.errors import ForbiddenError, InvalidError, NotFoundError, UnavailableError, WherewasiError
-from wherewasi.git.runner import Git, GitResult
+from wherewasi.git.runner import Git, GitResult, Recall
 from wherewasi.model import limits
 from wherewasi.system.paths import as_on_disk, from_uri_path, real_path
 
@@ -31,6 +31,7 @@ class Repository:
     """Addresses by remote name, without credentials and the same over SSH and HTTPS."""
     filters: frozenset[str]
     initial_branch: str | None
+    recall: Recall | None = field(default=None, compare=False)
 
     @classmethod
     def at(cls, folder: Path) -> "Repository":
@@ -64,9 +65,8 @@ class Repository:
     def git(self) -> Git:
         """With every content filter off: even `git status` runs them, and Git LFS's writes into `.git`."""
         off = {"clean": "", "smudge": "", "process": "", "required": "false"}
-        return Git(
-            self.root, {f"filter.{name}.{key}": value for name in self.filters for key, value in off.items()}
-        )
+        config = {f"filter.{name}.{key}": value for name in self.filters for key, value in off.items()}
+        return Git(self.root, config, recall=self.recall)
 
     @property
     def origin(self) -> str | None:

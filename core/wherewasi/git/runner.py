@@ -5,16 +5,18 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from wherewasi.errors import NotFoundError, UnavailableError
 from wherewasi.model import limits
 from wherewasi.model.text import decode, one_line, shorten
-from wherewasi.system.children import end_session, kill
+from wherewasi.system.children import end_session
+from wherewasi.system.pipes import collect
 from wherewasi.system.variables import set_own
 
 # Hooks export these, and they would point git at another repository or a temporary index. GitPython can add
@@ -45,7 +47,6 @@ _READ_ONLY_CONFIG = {
 STAND_IN_IDENTITY = {
     f"GIT_{role}_{part}": "wherewasi" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")
 }
-_KEPT_ERROR_BYTES = 8192
 
 
 class GitError(UnavailableError):
@@ -60,12 +61,17 @@ class GitResult:
     cut: bool = False
 
 
+Recall = Callable[[tuple[str, ...], Callable[[], GitResult]], GitResult]
+"""Given a command and a way to run it, gives its result, which may be one that it kept."""
+
+
 @dataclass(frozen=True)
 class Git:
     folder: Path
     config: Mapping[str, str] = field(default_factory=dict)
     """Settings that override the repository's, beside the read-only ones."""
     environment: Mapping[str, str] = field(default_factory=dict)
+    recall: Recall | None = field(default=None, compare=False)
 
     def read(self, *arguments: str, most_bytes: int | None = None) -> str:
         result = self.run(*arguments, most_bytes=most_bytes)
@@ -79,10 +85,9 @@ class Git:
         return None if result.status else result.output.removesuffix("\n")
 
     def run(self, *arguments: str, most_bytes: int | None = None, seconds: float | None = None) -> GitResult:
-        environment = _READ_ONLY_ENVIRONMENT | _config_environment({**_READ_ONLY_CONFIG, **self.config})
-        return self._execute(
-            arguments, {**environment, **self.environment}, most_bytes, seconds or limits.GIT_SECONDS
-        )
+        ask = partial(self._look, arguments, most_bytes, seconds or limits.GIT_SECONDS)
+        is_plain = most_bytes is None and not self.environment
+        return self.recall(arguments, ask) if self.recall and is_plain else ask()
 
     def run_as_user(self, *arguments: str, seconds: float | None = limits.GIT_SECONDS) -> GitResult:
         """With the repository's own hooks and filters: only for what the user asked to be done."""
@@ -113,6 +118,10 @@ class Git:
             f"`git {command}` failed in {self.folder}: {cause}", "Run `git status` there to see more."
         )
 
+    def _look(self, arguments: tuple[str, ...], most_bytes: int | None, seconds: float) -> GitResult:
+        environment = _READ_ONLY_ENVIRONMENT | _config_environment({**_READ_ONLY_CONFIG, **self.config})
+        return self._execute(arguments, {**environment, **self.environment}, most_bytes, seconds)
+
     def _execute(
         self,
         arguments: tuple[str, ...],
@@ -121,35 +130,15 @@ class Git:
         seconds: float | None,
     ) -> GitResult:
         handle = self._start(arguments, environment)
-        process = handle.proc
-        errors = bytearray()
-        timed_out = threading.Event()
-
-        def give_up() -> None:
-            timed_out.set()
-            kill(process)
-
-        drain = threading.Thread(target=_drain, args=(process.stderr, errors), daemon=True)
-        deadline = threading.Timer(seconds or threading.TIMEOUT_MAX, give_up)
-        deadline.daemon = True
-        drain.start()
-        deadline.start()
         try:
-            output = process.stdout.read(-1 if most_bytes is None else most_bytes + 1)
-            cut = most_bytes is not None and len(output) > most_bytes
-            if cut:
-                kill(process)
-            status = process.wait()
-        finally:
-            deadline.cancel()
-            kill(process)
-            drain.join(1)
-        if timed_out.is_set():
+            output, errors = collect(handle.proc, most_bytes, seconds)
+        except subprocess.TimeoutExpired:
             raise UnavailableError(
                 f"`git {arguments[0]}` took over {seconds:g} seconds in {self.folder} and was stopped.",
                 "Check that the disk answers, and add large generated folders to .gitignore.",
-            )
-        return GitResult(status, decode(output[:most_bytes]), decode(bytes(errors)), cut)
+            ) from None
+        cut = most_bytes is not None and len(output) > most_bytes
+        return GitResult(handle.proc.returncode, decode(output[:most_bytes]), decode(errors), cut)
 
     def _start(self, arguments: tuple[str, ...], environment: dict[str, str], detached: bool = False) -> Any:
         # GitPython would silently run in our own folder if it cannot enter this one.
@@ -194,13 +183,3 @@ def _config_environment(config: Mapping[str, str]) -> dict[str, str]:
     for number, (key, value) in enumerate(config.items(), first):
         environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
     return environment
-
-
-def _drain(stream: IO[bytes], kept: bytearray) -> None:
-    """Thousands of warnings would fill the pipe and stall git. The cause of a failure comes last."""
-    try:
-        while chunk := os.read(stream.fileno(), _KEPT_ERROR_BYTES):
-            kept += chunk
-            del kept[:-_KEPT_ERROR_BYTES]
-    except (OSError, ValueError):
-        return

@@ -26,7 +26,15 @@ class Located:
 
 
 def locate(engine: Engine, folder: Path, branch: str | None = None) -> Located:
-    repository = Repository.at(folder)
+    return _locate_in(engine, Repository.at(folder), branch)
+
+
+def locate_again(engine: Engine, root: Path, branch: str | None) -> Located:
+    """For a server's request, which only looks: git is not asked what it has just said."""
+    return _locate_in(engine, engine.repositories.at(root), branch)
+
+
+def _locate_in(engine: Engine, repository: Repository, branch: str | None) -> Located:
     checkout = identify_checkout(engine.store, repository, engine.now())
     head = read_head(repository)
     name = head.branch if branch is None else branch

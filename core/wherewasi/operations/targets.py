@@ -8,11 +8,10 @@ from sqlalchemy import Connection
 
 from wherewasi.engine import Engine
 from wherewasi.errors import InvalidError, NotFoundError
-from wherewasi.git.repository import Repository
 from wherewasi.model.ids import short_id
 from wherewasi.model.places import Branch, Checkout, Place, Project
 from wherewasi.model.text import one_line, shorten
-from wherewasi.operations.locating import Located, locate, no_such_branch
+from wherewasi.operations.locating import Located, locate, locate_again, no_such_branch
 from wherewasi.resume.identity import identify_checkout
 from wherewasi.store import activity, branches, projects, reported, repositories, snapshots, visits
 
@@ -35,7 +34,7 @@ class Target:
 
 
 def target_at(engine: Engine, folder: Path) -> Target:
-    checkout = identify_checkout(engine.store, Repository.at(folder), engine.now())
+    checkout = identify_checkout(engine.store, engine.repositories.at(folder), engine.now())
     return Target(checkout.project, checkout.path, is_exact=True)
 
 
@@ -108,7 +107,7 @@ def find_place(engine: Engine, target: Target, wanted: str | None) -> tuple[Plac
     is_there = checkout and not target.is_exact and os.path.lexists(checkout.path / ".git")
     folder = checkout.path if checkout and is_there else target.folder
     if folder and (is_current or not branch):
-        found = locate(engine, folder, branch.name if branch else wanted)
+        found = locate_again(engine, folder, branch.name if branch else wanted)
         return found.place, found
     if branch is None:
         raise no_such_branch(shorten(one_line(wanted or ""), 200), list(filter(None, names)))

@@ -19,7 +19,7 @@ from wherewasi.resume.agent_work import agent_work
 from wherewasi.resume.moves import find_moves
 from wherewasi.resume.presence import Absence, find_absence
 from wherewasi.resume.progress import is_merged, work_since
-from wherewasi.resume.standing import Standing
+from wherewasi.resume.standing import Standing, read_tips, start_of
 from wherewasi.store import explorations, repositories, snapshots, visits
 from wherewasi.store.database import Store
 
@@ -40,9 +40,13 @@ class _Evidence:
     moments: list[Moment]
     exploration: Exploration | None
     findings: list[Finding]
-    typed_at: float
-    """When the last note was typed, even if it is retired."""
+    last_noted: Snapshot | None
+    """Even if its note is retired."""
     moved: Moved = Moved()
+
+    @property
+    def typed_at(self) -> float:
+        return self.last_noted.note.at if self.last_noted and self.last_noted.note else 0
 
 
 def stored_card(store: Store, place: Place, away_after: float, now: float) -> Card:
@@ -63,8 +67,10 @@ def fresh_card(
     """`head` is None for a branch that is not checked out here."""
     with store.reading() as connection:
         evidence = _gather(connection, place, away_after, now)
+        start = start_of(connection, place.branch.id, evidence.last_noted) if evidence else None
     if evidence:
-        standing = Standing.read(store, repository, place, life, head)
+        newest = evidence.here if evidence.here and evidence.here.attended else evidence.newest
+        standing = Standing(repository, life, head, read_tips(store, repository, place), newest, start)
         if noted := evidence.noted:
             if is_merged(repository, noted, evidence.newest, life, standing.tips.defaults):
                 evidence = replace(evidence, noted=None)
@@ -125,7 +131,7 @@ def _gather(connection: Connection, place: Place, away_after: float, now: float)
         snapshots.moments(connection, place.branch.id, limits.CARD_SNAPSHOTS),
         exploration := explorations.load(connection, place.branch.id),
         explorations.findings(connection, exploration),
-        noted.note.at if noted and noted.note else 0,
+        noted,
     )
 
 

@@ -53,7 +53,7 @@ class Standing:
         with store.reading() as connection:
             newest = snapshots.newest_here(connection, place, attended_only=True)
             newest = newest or snapshots.newest_on_branch(connection, place.branch.id)
-            start = _start(connection, place.branch.id)
+            start = start_of(connection, place.branch.id, snapshots.newest_noted(connection, place.branch.id))
         return cls(repository, life, head, read_tips(store, repository, place), newest, start)
 
     @property
@@ -133,8 +133,8 @@ def with_fetched(
     return Tips(upstream, defaults, max(times) or None)
 
 
-def _start(connection: Connection, branch_id: str) -> Snapshot | None:
-    noted = snapshots.newest_noted(connection, branch_id)
+def start_of(connection: Connection, branch_id: str, noted: Snapshot | None) -> Snapshot | None:
+    """`noted` has the branch's newest note, retired or not."""
     if not (entry_id := noted.id if noted else snapshots.oldest_id(connection, branch_id)):
         return None
     # Later revisions follow the tips, so only the first with the note shows what had been seen by then.

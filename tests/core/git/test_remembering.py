@@ -1,0 +1,125 @@
+import time
+
+import pytest
+
+from tests.support.repos import Repo
+from wherewasi.git import remembering
+from wherewasi.git.runner import Git
+from wherewasi.model import limits
+from wherewasi.operations.resuming import resume, resume_target
+from wherewasi.operations.targets import target_at
+
+
+@pytest.fixture
+def commands(monkeypatch):
+    started, start = [], Git._start
+    monkeypatch.setattr(Git, "_start", lambda git, it, *rest: started.append(it[0]) or start(git, it, *rest))
+    return started
+
+
+@pytest.fixture
+def shop(me, repo, tmp_path):
+    clone = repo.clone(tmp_path / "clone")
+    clone.git("switch", "--quiet", "--create", "fix/total")
+    clone.write({"README.md": "# Shop\nOne more line\n"})
+    me.capture(clone, "the total is rounded early")
+    return clone
+
+
+@pytest.fixture
+def look(engine, shop):
+    return lambda: resume_target(engine, target_at(engine, shop.path))
+
+
+@pytest.fixture
+def settle(monkeypatch):
+    """This file system's times are far finer than the two seconds that are allowed for."""
+    monkeypatch.setattr(remembering, "_SETTLED_NS", 50_000_000)
+    return lambda: time.sleep(0.1)
+
+
+def _facts(card):
+    return card.place, card.state, card.hypothesis, card.coverage.band, card.moved.changes
+
+
+def _fetch_a_change(shop, origin):
+    origin.commit("Reword the title", {"README.md": "# Store\n"})
+    shop.git("fetch", "--quiet")
+
+
+def _commit_thrice(shop, _):
+    for number in range(3):
+        shop.commit(f"Step {number}")
+
+
+def _start_again(shop, _):
+    shop.path.rename(shop.path.with_name("old"))
+    Repo.new(shop.path)
+
+
+_CHANGES = {
+    "a fetch": _fetch_a_change,
+    "commits": _commit_thrice,
+    "a new repository in the folder": _start_again,
+    "a switch": lambda shop, _: shop.git("switch", "--quiet", "main"),
+    "a rename": lambda shop, _: shop.git("branch", "--move", "fix/rounding"),
+    "a bisect": lambda shop, _: shop.git("bisect", "start"),
+    "a longer edit": lambda shop, _: shop.write({"README.md": "line\n" * 300}),
+    "a new file": lambda shop, _: shop.write({"deep/down/cart.py": "line\n" * 300}),
+}
+
+
+def test_a_second_look_asks_git_only_about_the_worktree(look, commands, settle):
+    settle()
+    first = look()
+    commands.clear()
+    assert _facts(look()) == _facts(first)
+    assert commands == ["status"]
+
+
+@pytest.mark.parametrize("change", _CHANGES)
+def test_a_change_shows_at_once(engine, repo, shop, look, change, settle):
+    settle()
+    before = _facts(look())
+    _CHANGES[change](shop, repo)
+    assert before != _facts(look()) == _facts(resume(engine, shop.path))
+
+
+def test_a_ref_that_moves_alone_shows_at_once(repo, shop, look, settle):
+    shop.git("config", "core.logAllRefUpdates", "false")
+    repo.commit("Reword the title", {"README.md": "# Store\n"})
+    shop.git("fetch", "--quiet", "--refmap=", "origin", "main:refs/kept")
+    settle()
+    assert look().coverage.band == "rich"
+    shop.git("update-ref", "refs/remotes/origin/main", "refs/kept")
+    assert look().coverage.band == "gap"
+
+
+def test_nothing_is_kept_of_files_that_have_just_changed(look, commands, monkeypatch):
+    monkeypatch.setattr(remembering, "_SETTLED_NS", 3600 * 10**9)
+    look()
+    commands.clear()
+    look()
+    assert "symbolic-ref" in commands
+
+
+def test_answers_are_not_kept_for_long(look, commands, clock, settle):
+    settle()
+    look()
+    clock.advance(limits.GIT_ANSWER_SECONDS)
+    commands.clear()
+    look()
+    assert "symbolic-ref" in commands
+
+
+def test_a_filter_that_an_included_file_gains_is_not_run(shop, look, tmp_path, settle):
+    included, ran = tmp_path / "included", tmp_path / "ran"
+    included.touch()
+    shop.git("config", "include.path", str(included))
+    shop.write({".gitattributes": "* filter=spy\n"})
+    settle()
+    look()
+    included.write_text(f'[filter "spy"]\nclean = "touch {ran}; cat"\n')
+    shop.write({"README.md": "# Shoq\n"})
+    look()
+    assert not ran.exists()
