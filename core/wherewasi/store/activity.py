@@ -3,11 +3,12 @@
 import math
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, text
+from sqlalchemy import Connection
 
 from wherewasi.model.cards import Moment
 from wherewasi.model.places import Branch, Project
 from wherewasi.model.text import decode
+from wherewasi.store.prepared import driver_of
 
 # Only the branches whose own next snapshot is among the newest can give any to the page.
 _PAGE = """
@@ -30,7 +31,7 @@ WHERE own.branch_id = branches.id AND own.{order} <= :order AND (own.{order} < :
 ORDER BY own.{order} DESC, own.id DESC
 """
 _QUERIES = {
-    notes_only: text(_PAGE.format(order=order, next=_NEXT.format(order=order)))
+    notes_only: _PAGE.format(order=order, next=_NEXT.format(order=order))
     for notes_only, order in ((False, "position"), (True, "note_position"))
 }
 
@@ -62,5 +63,5 @@ def newest(
             Branch(row[10], row[11] and decode(row[11])),
             (row[7], row[0]),
         )
-        for row in connection.execute(_QUERIES[notes_only], given)
+        for row in driver_of(connection).execute(_QUERIES[notes_only], given)
     ]

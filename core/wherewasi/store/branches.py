@@ -9,19 +9,17 @@ from sqlalchemy.dialects import sqlite
 from wherewasi.model.places import Branch
 from wherewasi.model.text import well_formed
 from wherewasi.store import caches, snapshots
+from wherewasi.store.prepared import Prepared
 from wherewasi.store.schema import branch_sightings, branch_tallies, branches, entries, visits
 
 _CURRENT = select(branches.c.id, branches.c.name).where(
     branches.c.ended_at.is_(None), branches.c.merged_into.is_(None)
 )
 _CURRENT_IN = _CURRENT.where(branches.c.project_id == bindparam("project"))
-_NAMED = _CURRENT_IN.where(branches.c.name == bindparam("name")).order_by(branches.c.id.desc())
-_MERGED_INTO = select(branches.c.merged_into).filter_by(id=bindparam("id"))
-_SIGHTINGS = (
-    select(branch_sightings)
-    .filter_by(repository_id=bindparam("clone"))
-    .where(branch_sightings.c.name.in_(bindparam("names", expanding=True)))
-    .order_by(branch_sightings.c.seen_at.desc())
+_NAMED = Prepared(_CURRENT_IN.where(branches.c.name == bindparam("name")).order_by(branches.c.id.desc()))
+_MERGED_INTO = Prepared(select(branches.c.merged_into).filter_by(id=bindparam("id")))
+_SIGHTINGS = Prepared(
+    select(branch_sightings).filter_by(repository_id=bindparam("clone"), name=bindparam("name"))
 )
 
 
@@ -66,7 +64,7 @@ def update_if_unseen(connection: Connection, life: Life) -> None:
 
 def follow(connection: Connection, branch_id: str) -> str:
     """The life that this one was joined to, or itself."""
-    return connection.scalar(_MERGED_INTO, {"id": branch_id}) or branch_id
+    return _MERGED_INTO.scalar(connection, id=branch_id) or branch_id
 
 
 def current_in(connection: Connection, project_id: str) -> list[Branch]:
@@ -75,7 +73,7 @@ def current_in(connection: Connection, project_id: str) -> list[Branch]:
 
 
 def named(connection: Connection, project_id: str, name: str) -> Branch | None:
-    row = connection.execute(_NAMED, {"project": project_id, "name": name}).first()
+    row = _NAMED.first(connection, project=project_id, name=name)
     return Branch(*row) if row else None
 
 
@@ -108,8 +106,12 @@ def end(connection: Connection, branch_id: str, now: float) -> None:
 
 def sightings(connection: Connection, repository_id: str, names: Collection[str]) -> list[Sighting]:
     """The newest first."""
-    rows = connection.execute(_SIGHTINGS, {"clone": repository_id, "names": list(names)})
-    return [Sighting(*row) for row in rows]
+    rows = (
+        row
+        for it in dict.fromkeys(names)
+        for row in _SIGHTINGS.rows(connection, clone=repository_id, name=it)
+    )
+    return sorted((Sighting(*row) for row in rows), key=lambda each: -each.seen_at)
 
 
 def save_sighting(connection: Connection, sighting: Sighting) -> None:

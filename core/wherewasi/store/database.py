@@ -5,17 +5,23 @@ import os
 import sqlite3
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
+from contextvars import ContextVar
 from pathlib import Path
-from typing import cast
 
-from sqlalchemy import Connection, QueuePool, create_engine
+from sqlalchemy import Connection, NullPool, create_engine
 from sqlalchemy.exc import DBAPIError
 
 from wherewasi.home import make_private_folder
 from wherewasi.model import limits
 from wherewasi.store import failures, schema
+from wherewasi.store.prepared import driver_of
+
+_IDLE_CONNECTIONS = 5
+# One for every store, since it keeps the compiled statements, and a team's store is opened for each card.
+_connector: ContextVar[Callable[[], sqlite3.Connection]] = ContextVar("connector")
+_ENGINE = create_engine("sqlite://", creator=lambda: _connector.get()(), poolclass=NullPool)
 
 
 class Store:
@@ -24,7 +30,8 @@ class Store:
     def __init__(self, path: Path) -> None:
         self.path = path
         make_private_folder(path.parent)
-        self._engine = create_engine("sqlite://", creator=self._connect, poolclass=QueuePool, max_overflow=-1)
+        # Taking one from SQLAlchemy's pool and giving it back costs more than most transactions' work.
+        self._idle: list[Connection] = []
         try:
             with self._explained():
                 self._prepare()
@@ -40,7 +47,9 @@ class Store:
         return self._transaction("BEGIN IMMEDIATE")
 
     def close(self) -> None:
-        self._engine.dispose()
+        idle, self._idle = self._idle, []
+        for connection in idle:
+            connection.close()
 
     def size(self) -> int:
         """In bytes, with what is still in the write-ahead log."""
@@ -83,14 +92,33 @@ class Store:
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Connection]:
-        with self._explained(), self._engine.begin() as connection:
-            # Straight to the driver, since these two would otherwise cost as much as most transactions' work.
-            driver = cast(sqlite3.Connection, connection.connection.driver_connection)
+        with self._explained(), self._borrowed() as connection:
+            driver = driver_of(connection)
             driver.execute(begin)
             # A newer release may have migrated the file while this process was running.
             for (found,) in driver.execute("SELECT version_num FROM alembic_version").fetchall():
                 self._refuse_newer(found)
             yield connection
+            connection.commit()
+            driver.commit()  # SQLAlchemy has not, if no statement went through it
+
+    @contextmanager
+    def _borrowed(self) -> Iterator[Connection]:
+        idle = self._idle
+        try:
+            connection = idle.pop()
+        except IndexError:
+            _connector.set(self._connect)
+            connection = _ENGINE.connect()
+        try:
+            yield connection
+        except BaseException:
+            connection.close()  # which undoes its transaction
+            raise
+        if idle is self._idle and len(idle) < _IDLE_CONNECTIONS:
+            idle.append(connection)
+        else:
+            connection.close()
 
     @contextmanager
     def _explained(self, written: Path | None = None) -> Iterator[None]:
@@ -119,14 +147,15 @@ class Store:
 
     def _prepare(self) -> None:
         create_private(self.path)
-        with self._engine.connect() as connection:
+        with self._borrowed() as connection:
             found = self._stored_version(connection)
             switch_to_wal(connection)
+            connection.commit()
         if found == schema.VERSION:
             return
         from wherewasi.store import migrations
 
-        with self._engine.begin() as connection:
+        with self._borrowed() as connection, connection.begin():
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             if (found := self._stored_version(connection)) != schema.VERSION:
                 if found:

@@ -18,6 +18,7 @@ from wherewasi.model.entries import (
 from wherewasi.model.ids import new_id
 from wherewasi.model.redaction import mask_secrets
 from wherewasi.store import blobs, caches, documents, marks
+from wherewasi.store.prepared import Prepared
 from wherewasi.store.schema import branch_tallies, entries, meta, revision_blobs, revisions, thinned
 
 _MACHINE_ID = select(meta.c.value).where(meta.c.key == "machine_id")
@@ -170,26 +171,28 @@ _WITH_BLOBS = (
     .outerjoin(revision_blobs, revision_blobs.c.revision_id == revisions.c.id)
     .order_by(revisions.c.stamp, revisions.c.id)
 )
-_HISTORY = _WITH_BLOBS.where(revisions.c.entry_id == bindparam("entry"))
+_HISTORY = Prepared(_WITH_BLOBS.where(revisions.c.entry_id == bindparam("entry")))
 _HISTORIES = _WITH_BLOBS.where(revisions.c.entry_id.in_(bindparam("entry", expanding=True)))
 _WITH_IDS = _WITH_BLOBS.where(revisions.c.id.in_(bindparam("entry", expanding=True)))
 _CURRENTS = _WITH_BLOBS.where(
     revisions.c.id.in_(select(entries.c.revision_id).where(entries.c.kind == bindparam("entry")))
 )
-_CURRENT = _WITH_BLOBS.where(
-    revisions.c.id
-    == select(entries.c.revision_id).where(entries.c.id == bindparam("entry")).scalar_subquery()
-)
+_CURRENT_ID = select(entries.c.revision_id).where(entries.c.id == bindparam("entry")).scalar_subquery()
+_CURRENT = Prepared(_WITH_BLOBS.where(revisions.c.id == _CURRENT_ID))
 
 
-def _load(connection: Connection, query: Executable, entry: str | list[str]) -> list[Revision]:
+def _load(connection: Connection, query: Executable | Prepared, entry: str | list[str]) -> list[Revision]:
     found: dict[str, dict[str, Any]] = {}
-    for row in connection.execute(query, {"entry": entry}).mappings():
-        if row["id"] not in found:
-            fields = {column.name: row[column.name] for column in revisions.c}
-            found[row["id"]] = fields | {"body": json.loads(row["body"]), "blobs": {}}
-        if row["role"]:
-            found[row["id"]]["blobs"][row["role"]] = row["hash"]
+    given = {"entry": entry}
+    rows = (
+        query.rows(connection, **given) if isinstance(query, Prepared) else connection.execute(query, given)
+    )
+    for row in rows:
+        if row.id not in found:
+            fields = dict(zip(revisions.c.keys(), row, strict=False))
+            found[row.id] = fields | {"body": json.loads(row.body), "blobs": {}}
+        if row.role:
+            found[row.id]["blobs"][row.role] = row.hash
     return [Revision(**fields) for fields in found.values()]
 
 

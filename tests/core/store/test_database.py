@@ -12,7 +12,6 @@ from functools import partial
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import Engine, event
 from sqlalchemy.schema import CreateIndex
 
 from tests.support.commands import spawn
@@ -21,6 +20,7 @@ from wherewasi.errors import UnavailableError
 from wherewasi.operations.resuming import recall
 from wherewasi.store import journal, migrations, schema
 from wherewasi.store.database import Store
+from wherewasi.store.prepared import driver_of
 
 
 def test_the_migrations_make_exactly_the_declared_schema(engine):
@@ -44,21 +44,15 @@ def test_every_query_of_the_card_seeks_an_index(me, engine, repo):
     me.capture(repo, "idea")
     repo.commit("By an agent")
     place = me.leave(repo, attended=False).place
-    queries = []
-
-    def record(_connection, _cursor, statement, parameters, *_):
-        if statement.startswith("SELECT") and "alembic_version" not in statement:
-            queries.append((statement, parameters))
-
-    event.listen(Engine, "before_cursor_execute", record)
-    try:
-        recall(engine, place)
-    finally:
-        event.remove(Engine, "before_cursor_execute", record)
+    statements = []
+    with engine.store.reading() as connection:
+        driver_of(connection).set_trace_callback(statements.append)
+    recall(engine, place)
+    queries = [each for each in statements if each.startswith("SELECT") and "alembic_version" not in each]
     assert len(queries) > 5
     with engine.store.reading() as connection:
-        for statement, parameters in queries:
-            plan = connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {statement}", parameters)
+        for statement in queries:
+            plan = connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {statement}")
             steps = " ".join(row.detail for row in plan)
             assert "SCAN" not in steps, statement
             # Only one entry's own revisions may need sorting.
