@@ -35,6 +35,7 @@ def build_routes() -> FastAPI:
     )
     explain_failures(app)
 
+    @app.head(_HEALTH, include_in_schema=False)  # as uptime monitors ask
     @app.get(_HEALTH, tags=br8n_routes.router.tags)
     async def health() -> dict[str, str]:
         """Say that the server is up."""

@@ -44,6 +44,10 @@ def test_every_route_but_health_needs_a_token(served):
             assert let_in == [("GET", "/health")]
 
 
+def test_a_monitor_may_ask_for_the_head_of_health(served):
+    assert httpx.head(f"{served.url}/health", trust_env=False).status_code == 200
+
+
 def test_a_read_only_token_changes_nothing(served, engine):
     reader = bearing(tokens.add(engine, "reader", read_only=True)[1])
     for method, path in sorted(operations(served)):
