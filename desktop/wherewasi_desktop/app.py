@@ -331,7 +331,8 @@ class TrayApp(QObject):
             self.commands.recent = recent
             self._update_tray()
 
-        self._store_lane.run(partial(resuming.recent_branches, self._engine, _RECENT_BRANCHES), take)
+        read = partial(resuming.recent_branches, self._engine, _RECENT_BRANCHES)
+        self._store_lane.run(read, take, key=self)
 
     def _update_tray(self) -> None:
         until = self.observer.attention.paused_until

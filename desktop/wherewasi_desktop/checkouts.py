@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -86,7 +86,7 @@ class Checkouts(QObject):
 
     def reload(self) -> None:
         """Runs git only for a checkout that is new, or that has come back."""
-        self._lane.run(self._list, self._take_list)
+        self._lane.run(self._list, self._take_list, key=(self, "list"))
 
     def snapshot(
         self,
@@ -94,14 +94,15 @@ class Checkouts(QObject):
         occasion: Occasion,
         then: Callable[[Captured, float | None], object],
         failed: OnError | None = None,
+        key: Hashable = None,
     ) -> None:
-        """`then` also gets the time of the branch's newest note."""
+        """`then` also gets the time of the branch's newest note. `key` is as for `Lane.run`."""
 
         def take(tracker: Tracker) -> tuple[Captured, float | None]:
             captured = tracker.snapshot(occasion)
             return captured, presence.last_noted(self._engine, captured.place)
 
-        self._with_tracker(checkout, take, lambda result: then(*result), failed, attended=True)
+        self._with_tracker(checkout, take, lambda result: then(*result), failed, key, attended=True)
 
     def roll(
         self, checkout: Checkout, open_file: str | None, view: EditorView, then: Callable[[float], object]
@@ -114,11 +115,12 @@ class Checkouts(QObject):
             return time.monotonic() - started
 
         asked = time.monotonic()
-        self._with_tracker(checkout, timed, then, lambda _: then(time.monotonic() - asked))
+        self._with_tracker(checkout, timed, then, lambda _: then(time.monotonic() - asked), "roll")
 
     def look_again(self, captured: Captured, view: EditorView, then: Callable[[], object]) -> None:
         if (checkout := captured.place.checkout).id in self._watched:
-            self._with_tracker(checkout, lambda it: it.look_again(captured, view), lambda _: then(), None)
+            look = partial(Tracker.look_again, captured=captured, view=view)
+            self._with_tracker(checkout, look, lambda _: then(), None, "look again")
 
     def close(self) -> None:
         self._settling.stop()
@@ -148,7 +150,7 @@ class Checkouts(QObject):
 
     def _catch_up(self, checkout: Checkout) -> None:
         self._with_tracker(
-            checkout, Tracker.retire_merged_notes, lambda _: self.caught_up.emit(), lambda _: None
+            checkout, Tracker.retire_merged_notes, lambda _: self.caught_up.emit(), lambda _: None, "catch up"
         )
 
     def _with_tracker(
@@ -157,6 +159,7 @@ class Checkouts(QObject):
         task: Callable[[Tracker], Result],
         then: Callable[[Result], object],
         failed: OnError | None,
+        key: Hashable,
         attended: bool = False,
     ) -> None:
         """Every task first catches up, so that nothing is filed under a branch that has been left."""
@@ -167,10 +170,10 @@ class Checkouts(QObject):
                 raise NotFoundError(f"{checkout.path} cannot be read.", "`wherewasi doctor` says why.")
             return task(tracker)
 
-        self._lane.run(
-            partial(self._report, checkout, attended), self._take_report, partial(self._fault, checkout)
-        )
-        self._lane.run(run_task, then, failed)
+        key = (checkout.id, attended, object() if key is None else key)
+        report = partial(self._report, checkout, attended)
+        self._lane.run(report, self._take_report, partial(self._fault, checkout), key=(key, "report"))
+        self._lane.run(run_task, then, failed, key=key)
 
     def _report(self, checkout: Checkout, attended: bool) -> Report:
         if checkout.id not in self._trackers:

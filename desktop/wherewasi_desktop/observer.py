@@ -215,7 +215,9 @@ class Observer(QObject):
                 case rules.TakeSnapshot(place, trigger, seen_at, leaving):
                     occasion = replace(self.occasion(place, trigger, leaving=leaving), seen_at=seen_at)
                     saved = partial(self._departure_saved, place, occasion.view)
-                    self.checkouts.snapshot(place.checkout, occasion, saved)
+                    # Two that are waiting for git would picture the same files.
+                    same = (place.branch.id, trigger, leaving)
+                    self.checkouts.snapshot(place.checkout, occasion, saved, key=same)
                 case rules.Arrive(place):
                     self._stay_recorded_at = self._engine.now()
                     self._git_lane.run(partial(presence.arrive, self._engine, place, self._engine.now()))

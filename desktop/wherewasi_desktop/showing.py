@@ -106,7 +106,7 @@ class Showing(QObject):
                 self.unasked.fit()
                 self.unasked.winId()
 
-        self._store_lane.run(partial(self._recall, place), lay_out)
+        self._store_lane.run(partial(self._recall, place), lay_out, key=self)
 
     def offer(self, place: Place, away: float | None) -> None:
         """`away` is None where only the journal knows how long it was."""
@@ -154,7 +154,8 @@ class Showing(QObject):
             self._store_lane.run(partial(with_team_news, self._engine, self._card), self._team_read)
             place = self._card.place
             fresh = partial(resuming.resume, self._engine, place.checkout.path, place.branch.name)
-            self._git_lane.run(fresh, partial(self._checked, place), partial(self._unchecked, place))
+            checked, unchecked = partial(self._checked, place), partial(self._unchecked, place)
+            self._git_lane.run(fresh, checked, unchecked, key=self)
 
     def catch_up(self) -> None:
         """After a sync, which may have brought the first notes of the branch that the user has come to."""

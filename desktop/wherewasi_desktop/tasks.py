@@ -1,7 +1,8 @@
-"""The one bridge to worker threads. Every task ends, on the GUI thread, in a result or an error."""
+"""The one bridge to worker threads. A task ends, on the GUI thread, in a result or an error."""
 
 import logging
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar
@@ -25,6 +26,8 @@ class Lane(QObject):
         super().__init__()
         self._on_error = on_error
         self._worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix=name)
+        self._waiting: dict[Hashable, Callable[[], None]] = {}
+        self._lock = threading.Lock()
         self._closed = False
         self._ended.connect(self._report, Qt.ConnectionType.QueuedConnection)
 
@@ -33,14 +36,28 @@ class Lane(QObject):
         task: Callable[[], Result],
         then: Callable[[Result], object] = lambda _: None,
         failed: OnError | None = None,
+        *,
+        key: Hashable = None,
     ) -> None:
-        if not self._closed:
-            self._worker.submit(self._attempt, task, then, failed or self._on_error)
+        """One that is still waiting with the same `key` is dropped unreported, as this does its job."""
+        if self._closed:
+            return
+        key = object() if key is None else key
+        with self._lock:
+            dropped = self._waiting.pop(key, None)
+            self._waiting[key] = partial(self._attempt, task, then, failed or self._on_error)
+        if not dropped:
+            self._worker.submit(self._run_next)
 
     def close(self) -> None:
         """Waits for what is queued, since a note may be among it."""
         self._closed = True
         self._worker.shutdown()
+
+    def _run_next(self) -> None:
+        with self._lock:
+            attempt = self._waiting.pop(next(iter(self._waiting)))
+        attempt()
 
     def _attempt(self, task: Callable[[], Result], then: Callable[[Result], object], failed: OnError) -> None:
         try:

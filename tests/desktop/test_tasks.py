@@ -32,3 +32,18 @@ def test_closing_finishes_what_is_queued(qapp):
         lane.run(lambda number=number: done.append(number))
     lane.close()
     assert done == list(range(100))
+
+
+def test_a_waiting_task_gives_way_to_a_later_one_with_its_key(qtbot):
+    started, go, ends = threading.Event(), threading.Event(), []
+    lane = Lane("test", ends.append)
+    lane.run(lambda: started.set() or (go.wait() and "under way"), ends.append, key="look")
+    started.wait()
+    for number in range(1000):
+        lane.run(lambda number=number: f"look {number}", ends.append, key="look")
+        if number % 500 == 0:
+            lane.run(lambda: "note", ends.append)
+    go.set()
+    qtbot.waitUntil(lambda: "look 999" in ends)
+    lane.close()
+    assert ends == ["under way", "note", "note", "look 999"]

@@ -20,7 +20,6 @@ from wherewasi.home import Home
 
 _PATIENCE_SECONDS = 30
 _WORKER_SECONDS = 120
-_REST_SECONDS = 0.1
 _FROM_A_PAGER = 2
 
 
@@ -75,7 +74,6 @@ class Switcher:
                 self._focus(next(self.windows))
             for _ in range(2):
                 self._branch(next(self.branches))
-            self._await_rest()
 
     def usage(self):
         """Once the background worker has ended. Medians, since a picture may be under way at any moment."""
@@ -106,17 +104,6 @@ class Switcher:
         before = self._snapshots()
         _await(lambda: self._snapshots() > before, "the tray files the branch that was left")
         self.made["branch"] += 1
-
-    def _await_rest(self):
-        """These come faster than git answers, and work that is still queued would read as a leak."""
-        process = psutil.Process(self.desk.tray.pid)
-
-        def is_resting():
-            before = process.cpu_times()
-            time.sleep(_REST_SECONDS)
-            return process.cpu_times() == before
-
-        _await(is_resting, "the tray has caught up")
 
     def _snapshots(self):
         return sql(self.desk.home.store_file, "SELECT count(*) FROM revisions")
