@@ -39,7 +39,7 @@ def _read_in_turn(
 ) -> bool:
     deadline = time.monotonic() + (seconds or threading.TIMEOUT_MAX)
     out, err = _descriptors(process)
-    with selectors.PollSelector() if sys.platform != "win32" else selectors.SelectSelector() as pipes:
+    with selectors.DefaultSelector() as pipes:
         pipes.register(out, selectors.EVENT_READ, output)
         pipes.register(err, selectors.EVENT_READ, errors)
         while pipes.get_map() and len(output) <= most:
