@@ -1,6 +1,7 @@
 """HTTP for the sources: bounded in size, time and redirects, polite, and careful with tokens."""
 
 import json
+import os
 import ssl
 import threading
 import time
@@ -9,7 +10,7 @@ import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import httpx
@@ -240,9 +241,9 @@ class Fetcher:
                 raise TimeoutError
         return bytes(content)
 
-    @cached_property
+    @property
     def _certificates(self) -> ssl.SSLContext:
-        return httpx.create_ssl_context()
+        return _authorities(os.getenv("SSL_CERT_FILE"), os.getenv("SSL_CERT_DIR"))
 
     @cached_property
     def _direct(self) -> httpx.Client:
@@ -251,6 +252,12 @@ class Fetcher:
     @cached_property
     def _proxied(self) -> httpx.Client:
         return httpx.Client(verify=self._certificates)
+
+
+@lru_cache(maxsize=1)
+def _authorities(*_named_by: str | None) -> ssl.SSLContext:
+    """Loading them takes a tenth of a second, and a server explores more than once."""
+    return httpx.create_ssl_context()
 
 
 def checked(endpoint: Endpoint, reply: Reply) -> Reply:
