@@ -7,6 +7,8 @@ from pathlib import PurePosixPath
 from wherewasi.model.snapshots import SnippetLine
 
 _LONGEST_LINE = 300
+_COMMENTS = ("#", "//", "*", "/*")
+_CONFLICT_MARKS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
 _CODE_SUFFIXES = frozenset(
     ".c .cc .cjs .cpp .cs .cxx .dart .ex .exs .go .h .hpp .java .jl .js .jsx .kt .lua .m .mjs .php .pl .py "
     ".pyi .rb .rs .scala .sh .svelte .swift .ts .tsx .vue .zig".split()
@@ -40,7 +42,7 @@ def enclosing_symbol(path: str, lines: Sequence[str], number: int) -> str | None
     below = ""
     for line in reversed(lines[:number]):
         text = line.strip()
-        if not text or text.startswith(("#", "//", "*", "/*")):
+        if not text or text.startswith(_COMMENTS + _CONFLICT_MARKS):
             continue
         # A signature over several lines ends, at its own depth, with a bracket.
         if text.startswith((")", "{")):

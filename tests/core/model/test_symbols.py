@@ -13,6 +13,7 @@ from wherewasi.model.symbols import enclosing_symbol
         ),
         ("a.py", "class Cache:\n    def get(self):\n        pass\n\n    size = 3", "Cache"),
         ("a.py", "def get():\n    pass\n\nsize = 3", None),
+        ("a.py", "def get():\n<<<<<<< HEAD\n    a()\n=======\n    b()\n>>>>>>> mine", "get()"),
         ("a.go", "func (c *Cache) Get(key string) error {\n\treturn nil", "Get()"),
         ("a.rs", "impl Cache {\n    pub(crate) async fn get(&self) {\n        todo!()", "get()"),
         ("a.ts", "export const get = async (key: string) => {\n  for (const a of b) {\n    c()", "get()"),
