@@ -1,5 +1,6 @@
 """Commands that keep the journal safe: backup and repair."""
 
+import os
 from pathlib import Path
 
 import click
@@ -9,14 +10,17 @@ from wherewasi.model.text import counted
 
 
 @click.command(short_help="Copy the journal, for `import` to restore.")
-@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@click.argument("file", type=click.Path(readable=False))
 @json_option
 @click.pass_obj
-def backup(invocation: Invocation, file: Path) -> None:
-    """Copy the journal to FILE, or to a dated file if that is a folder. The tray may keep running."""
+def backup(invocation: Invocation, file: str) -> None:
+    """Copy the journal to FILE, or to a dated file if that is a folder or ends in a slash.
+
+    The tray may keep running.
+    """
     from wherewasi.operations.backups import back_up
 
-    path, count = back_up(invocation.engine, invocation.path(file))
+    path, count = back_up(invocation.engine, invocation.path(Path(file)), file.endswith(("/", os.sep)))
     said = f"Copied {counted(count, 'entry', 'entries')} to {path}. `wherewasi import FILE` restores them."
     invocation.answer({"file": str(path), "count": count}, said)
 

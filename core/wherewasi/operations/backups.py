@@ -34,9 +34,11 @@ class Repaired:
     """None if nothing was wrong."""
 
 
-def back_up(engine: Engine, given: Path) -> tuple[Path, int]:
+def back_up(engine: Engine, given: Path, is_folder: bool = False) -> tuple[Path, int]:
     """Returns the file, and its number of entries. Only a whole copy of a sound journal replaces a file."""
     with explained(given):
+        if is_folder and not given.exists():
+            given.mkdir(mode=0o700)
         path = real_path(given / _dated(engine, "wherewasi") if given.is_dir() else given)
         exporting.refuse_own_files(engine, path)
         if path.exists() and not _may_be_replaced(path):
@@ -150,5 +152,6 @@ def _refuse_if_open(file: Path) -> None:
             if any(each.path == name for each in process.open_files()):
                 raise UnavailableError(
                     f"Process {process.pid} ({process.name()}) has the journal open.",
-                    "Quit the tray, and stop any server or agent that uses wherewasi. Then try again.",
+                    "Quit the tray, and stop any server or agent that uses wherewasi. If none runs, it is"
+                    " embedding new entries and will end by itself. Then try again.",
                 )

@@ -135,6 +135,11 @@ def test_damage_that_sqlite_cannot_see_is_repaired(cli, filled, home, change):
     assert (cli.json(filled, "repair")["kept"], cli.json(filled)["hypothesis"]) == (301, "stale cache")
 
 
+def test_a_name_that_ends_in_a_slash_is_a_folder_even_the_first_time(cli, filled, tmp_path):
+    made = Path(cli.json(filled, "backup", f"{tmp_path}/backups/")["file"])
+    assert list((tmp_path / "backups").iterdir()) == [made]
+
+
 def test_repair_waits_for_those_who_have_the_journal_open(cli, filled, home):
     with closing(Store(home.store_file)):
         assert "has the journal open" in cli.error(filled, "repair")["message"]
