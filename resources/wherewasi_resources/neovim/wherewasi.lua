@@ -69,11 +69,14 @@ local function open_files()
   return files
 end
 
-local report, latest
+local report
+local recent, turn = {}, 0
 
 local function report_in(milliseconds)
-  is_due = true
-  timer:start(milliseconds, 0, vim.schedule_wrap(function() pcall(report) end))
+  is_due, turn = true, turn + 1
+  local own = turn
+  -- Restarting the timer does not take back a call that is already queued.
+  timer:start(milliseconds, 0, vim.schedule_wrap(function() return own == turn and pcall(report) end))
 end
 
 -- The tray answers a report only once it has the next, so a connection that ends unanswered means it is gone.
@@ -83,7 +86,8 @@ function report()
     return
   end
   local folder = vim.fn.getcwd()
-  latest = send({
+  recent[2] = recent[1]
+  recent[1] = send({
     request = "editor",
     action = "report",
     window = window,
@@ -129,11 +133,14 @@ on({ "UIEnter", "VimResume" }, function()
   focused, input_at = true, uv.hrtime()
   report_in(REPORT_MS)
 end)
--- Ctrl-Z stops the process before a new report could go out, but ending the last one's connection is immediate.
+-- Ctrl-Z stops the process before a new report could go out, but ending a connection is immediate.
+-- The last report may not have gone out yet, and then the tray holds the one before.
 on({ "UILeave", "VimSuspend" }, function()
   focused = false
-  if latest and not latest:is_closing() then
-    latest:close()
+  for _, pipe in ipairs(recent) do
+    if not pipe:is_closing() then
+      pipe:close()
+    end
   end
 end)
 on({ "BufEnter", "BufDelete", "BufFilePost", "BufWritePost", "CursorMoved", "CursorMovedI", "DirChanged" }, changed)
