@@ -74,6 +74,18 @@ def save(engine: Engine, target: Target | None, saving: Saving) -> Saved:
     return Saved(told_id, ALREADY_RECORDED if done.repeated else RECORDED, count)
 
 
+def save_once(engine: Engine, target: Target, saving: Saving) -> Saved:
+    """Agents save again what they have just recalled. That only adds its tags, and replaces the summary."""
+    new = checked(saving.memory)
+    with engine.store.reading() as connection:
+        found = memories.saying(connection, target.project.id, new.text, limits.MEMORIES_COMPARED)
+    if found and not found.is_fact and (old := Memory.from_revision(found)).source == new.source:
+        both = replace(saving.memory, tags=(*old.tags, *new.tags))
+        if len(both.tags) <= limits.LABELS:
+            saving = replace(saving, memory=both, supersedes=found.entry_id)
+    return save(engine, target, saving)
+
+
 def shape_of(engine: Engine, target: Target | None, memory_id: str) -> MemoryShape:
     with engine.store.reading() as connection:
         return _shape(connection, _own(connection, memory_id, target))

@@ -83,9 +83,11 @@ def _insights(engine: Engine, target: Target, subject: str) -> tuple[list[Insigh
     if not subject or not agent_memories.recent(engine, target, 1):
         return [], agent_memories.last_failure(engine)
     found = agent_memories.search(engine, target, subject, 2 * _MOST, may_download=False)
+    # Several sessions may have ended on the same lesson.
+    distinct = {each["content"]: each for each in found.memories}
     insights: list[Insight] = [
         given(memoryId=each["id"], **{name: each.get(name) for name in _INSIGHT_FIELDS})
-        for each in found.memories
+        for each in distinct.values()
         if each.get("similarity", 1) >= _LEAST_SIMILARITY
     ]
     return insights[:_MOST], found.warning

@@ -140,6 +140,8 @@ class Store:
         try:
             connection.execute("PRAGMA synchronous = FULL")
             connection.execute("PRAGMA secure_delete = ON")
+            # Or the log of one large import would keep its size for as long as the tray runs.
+            connection.execute(f"PRAGMA journal_size_limit = {limits.STORE_LOG_BYTES}")
         except sqlite3.Error:
             connection.close()
             raise

@@ -41,6 +41,18 @@ def newest(
     return sorted(found, key=lambda each: (each.at, each.entry_id), reverse=True)[:most]
 
 
+def saying(connection: Connection, project_id: str, words: str, among: int) -> Revision | None:
+    """The latest with just this text, of the project's newest `among`."""
+    own = select(entries.c.id, entries.c.revision_id).where(
+        text(f"entries.{IS_MEMORY}"), entries.c.project_id == project_id
+    )
+    latest = own.order_by(entries.c.at.desc()).limit(among).subquery()
+    query = select(latest.c.id).join(revisions, revisions.c.id == latest.c.revision_id)
+    query = query.where(func.json_extract(revisions.c.body, "$.text") == words)
+    found = connection.scalar(query.order_by(revisions.c.at.desc()).limit(1))
+    return journal.current(connection, found) if found else None
+
+
 def project_of(connection: Connection, entry_id: str) -> str | None:
     found: str | None = connection.scalar(select(entries.c.project_id).where(entries.c.id == entry_id))
     return found

@@ -111,3 +111,5 @@ def test_an_insight_comes_back_when_it_bears_on_the_work(agent, repo, home):
     [insight] = agent.briefing(repo)["briefing"]["relatedInsights"]
     assert (insight["summary"], insight["source"], insight["sessionId"]) == (lessons[0], "session", first)
     assert (insight["similarity"] >= 0.3, insight["tags"]) == (True, ["session", f"session:{first}"])
+    agent.call("end_agent_session", session_id=agent.work(repo, end=False), related_insights=lessons)
+    assert [each["summary"] for each in agent.briefing(repo)["briefing"]["relatedInsights"]] == lessons[:1]

@@ -30,6 +30,22 @@ def test_a_project_sees_its_own_and_the_global_ones(agent, repo, tmp_path, cli):
     assert sources == ["manual", "conversation", "conversation"]
 
 
+def test_saving_the_same_text_again_makes_no_copy(agent, repo, tmp_path, cli):
+    text, other = "Deploys need a ticket", Repo.new(tmp_path / "other")
+    first = save(agent, repo, text, tags=["ops"])["memory"]
+    assert save(agent, repo, text, tags=["ops"])["memory"]["id"] == first["id"]
+    assert len(cli.json(repo, "history", first["id"])["revisions"]) == 1
+    again = save(agent, repo, text, tags=["Ops", "release"], summary="Tickets")["memory"]
+    assert (again["id"], again["tags"], again["summary"]) == (first["id"], ["ops", "release"], "Tickets")
+    assert save(agent, other, text)["memory"]["id"] != first["id"]
+    assert found(agent, repo) == found(agent, other) == [text]
+
+
+def test_an_agent_does_not_take_over_the_users_own_memory(agent, repo, cli):
+    mine = cli.json(repo, "remember", "Deploys need a ticket")["id"]
+    assert save(agent, repo, "Deploys need a ticket")["memory"]["id"] != mine
+
+
 def test_deleting_erases_and_stays_within_its_project(agent, repo, tmp_path, home):
     memory, other = save(agent, repo, "The zebra is striped")["memory"]["id"], Repo.new(tmp_path / "other")
     snapshot = agent.call("capture", project=repo.path)["id"]

@@ -17,6 +17,7 @@ from sqlalchemy.schema import CreateIndex
 from tests.support.commands import spawn
 from tests.support.disk import sql, tree
 from wherewasi.errors import UnavailableError
+from wherewasi.model import limits
 from wherewasi.operations.resuming import recall
 from wherewasi.store import journal, migrations, schema
 from wherewasi.store.database import Store
@@ -199,3 +200,13 @@ def test_many_writers_revising_one_entry_lose_no_update(home):
         list(pool.map(count_to_25, range(8)))
     with closing(Store(home.store_file)) as store, store.reading() as connection:
         assert journal.current(connection, "counter").body == {"count": 200}
+
+
+def test_the_log_shrinks_again_after_a_large_write(engine):
+    log = engine.store.path.with_name("journal.db-wal")
+    sizes = []
+    for key, size in (("large", 2 * limits.STORE_LOG_BYTES), ("small", 1)):
+        with engine.store.writing() as connection:
+            connection.execute(schema.meta.insert().values(key=key, value="x" * size))
+        sizes.append(log.stat().st_size)
+    assert sizes[0] > limits.STORE_LOG_BYTES >= sizes[1]
