@@ -104,9 +104,10 @@ class Plugins(QObject):
 
     def _lose(self, plugin: Plugin) -> None:
         plugin.line, plugin.is_gone = None, True
-        QTimer.singleShot(_KEPT_AFTER_GOING_MS, self, partial(self._forget, plugin))
+        QTimer.singleShot(_KEPT_AFTER_GOING_MS, self, partial(self._forget, plugin, plugin.report))
         self.changed.emit(plugin)
 
-    def _forget(self, plugin: Plugin) -> None:
-        if plugin.is_gone:
+    def _forget(self, plugin: Plugin, last: Report) -> None:
+        # It may have come back and gone again, and that departure needs its cursors too.
+        if plugin.is_gone and plugin.report is last:
             self._by_window.pop(plugin.report.window, None)
