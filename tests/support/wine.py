@@ -114,7 +114,7 @@ class Wine:
 
 def _make_git(wine):
     """As pip makes a command: its launcher, the line that names Python, and the script in an archive."""
-    launcher = distribution("pip").locate_file("pip/_vendor/distlib/t64.exe").read_bytes()
+    launcher = distribution("distlib").locate_file("distlib/t64.exe").read_bytes()
     script = io.BytesIO()
     with zipfile.ZipFile(script, "w") as archive:
         archive.write(Path(__file__).with_name("wine_git.py"), "__main__.py")
