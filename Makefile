@@ -2,11 +2,11 @@
 export PYTHON
 BIN := .venv/bin
 # A file's tests share fixtures, so they stay on one worker.
-TWO_WORKERS := --numprocesses 2 --dist loadfile
+BY_FILE := --numprocesses 3 --dist loadfile
 # REPORTS=FOLDER keeps a JUnit report of each run there.
 report = $(if $(REPORTS),--junitxml='$(REPORTS)/$(1).xml')
 
-.PHONY: help run test docs bench bundle dev-setup
+.PHONY: help run test test-parts test-desktops docs bench bundle dev-setup
 
 help:
 	@echo 'make run     set up, then start the tray app'
@@ -35,12 +35,17 @@ test: dev-setup
 	@# Tests start hundreds of processes. Where Python may not write bytecode, each would compile the source.
 	$(BIN)/python -m compileall -q core desktop resources
 ifeq ($(shell uname -s),Linux)
-	$(BIN)/pytest $(TWO_WORKERS) --ignore tests/e2e $(call report,parts)
-	@# Alone, since these race real desktops for the keyboard, and a busy machine changes who wins.
-	$(BIN)/pytest tests/e2e $(call report,e2e)
+	@$(MAKE) --no-print-directory --jobs 2 --output-sync test-parts test-desktops
 else
-	$(BIN)/pytest $(TWO_WORKERS) -m portable
+	$(BIN)/pytest $(BY_FILE) -m portable
 endif
+
+# The desktop tests mostly wait, so these run beside them. They give way, as the others race for the keyboard.
+test-parts:
+	nice -n 19 $(BIN)/pytest $(BY_FILE) --ignore tests/e2e $(call report,parts)
+
+test-desktops:
+	$(BIN)/pytest --numprocesses 2 --dist worksteal tests/e2e $(call report,e2e)
 
 docs: dev-setup
 	$(BIN)/python -m tests.released.reference

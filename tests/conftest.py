@@ -1,5 +1,6 @@
 """Each test gets its own wherewasi home, and a git that knows nothing of this machine's settings."""
 
+import gc
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -27,11 +28,14 @@ _GIT_ENVIRONMENT = {
     "GIT_COMMITTER_EMAIL": "ada@example.com",
     "GIT_EDITOR": "true",
     # The user's ignore and attributes files apply even with no config.
-    "GIT_CONFIG_COUNT": "2",
+    "GIT_CONFIG_COUNT": "3",
     "GIT_CONFIG_KEY_0": "core.excludesFile",
     "GIT_CONFIG_VALUE_0": os.devnull,
     "GIT_CONFIG_KEY_1": "core.attributesFile",
     "GIT_CONFIG_VALUE_1": os.devnull,
+    # Or each commit would start another git.
+    "GIT_CONFIG_KEY_2": "maintenance.auto",
+    "GIT_CONFIG_VALUE_2": "false",
 }
 
 
@@ -69,6 +73,13 @@ def repo(tmp_path: Path) -> Repo:
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "portable: passes on macOS and Windows too")
+
+
+def pytest_collection_finish() -> None:
+    """Or each full garbage collection would walk every module and test again."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:

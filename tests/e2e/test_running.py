@@ -12,8 +12,13 @@ from wherewasi.operations.pausing import paused_until
 
 
 def choose(screen, *keys):
+    def shown():
+        return set(screen.xdotool("search", "--onlyvisible", "--class", "wherewasi").split())
+
+    before = shown()
     screen.xdotool("mousemove", 1258, 18, "click", 3)
-    time.sleep(1)
+    eventually(lambda: shown() - before, "the menu opens")
+    time.sleep(0.5)
     screen.xdotool("key", *keys, "Return")
 
 
@@ -26,6 +31,7 @@ def test_the_menu_works_when_the_panel_starts_late(desk, screen):
     choose(screen, "Down")
     desk.answer("from the menu")
     desk.await_note("from the menu")
+    eventually(lambda: screen.active == desk.editor, "the editor has the keyboard again")
 
     choose(screen, *["Down"] * 4)
     desk.await_keyboard_in(SEARCH)

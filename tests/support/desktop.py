@@ -64,6 +64,8 @@ class Session:
             "LANG": "C.UTF-8",
             "NO_AT_BRIDGE": "1",
             "KWIN_COMPOSE": "N",
+            # In each new home, Emacs would compile its libraries again, and open a window of warnings.
+            "EMACS_INHIBIT_AUTOMATIC_NATIVE_COMPILATION": "1",
         }
         try:
             (self.folder / "bus.conf").write_text(_BUS.format(socket=self.folder / "bus"))

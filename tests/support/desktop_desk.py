@@ -1,11 +1,16 @@
 """A developer's desk: the real tray on a private desktop, with a watched repository."""
 
+import io
 import json
+import os
 import sys
 import time
+from contextlib import redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
 
 from tests.support.desktop import eventually
+from wherewasi.cli.main import run
 from wherewasi.engine import Engine
 from wherewasi.operations.offering import claim_welcome
 from wherewasi.tray_link import STATUS, ask_tray
@@ -16,6 +21,8 @@ PROMPT = "^What were you thinking"
 NOTICE = "^wherewasi notice"
 SEARCH = "^Search your journal"
 FILE = "cart.txt"
+# These need nothing from the desktop and are asked again and again, so they get no process of their own.
+_OF_THE_JOURNAL = ("resume", "log", "show", "projects", "findings", "watch")
 
 
 class Desk:
@@ -95,10 +102,18 @@ class Desk:
         return self.command("show", eventually(newest, f"a {trigger} snapshot is on {branch}")["id"])
 
     def command(self, *arguments, repo=None):
-        home = f"WHEREWASI_HOME={self.home.data_dir}"
-        answer = json.loads(
-            self.screen.run("env", home, PROGRAM, "-C", (repo or self.repo).path, *arguments, "--json")
-        )
+        line = [str(each) for each in ("-C", (repo or self.repo).path, *arguments, "--json")]
+        if arguments[0] in _OF_THE_JOURNAL:
+            with (
+                patch.dict(os.environ, WHEREWASI_HOME=str(self.home.data_dir)),
+                redirect_stdout(io.StringIO()) as out,
+            ):
+                run(line)
+            answer = json.loads(out.getvalue())
+        else:
+            answer = json.loads(
+                self.screen.run("env", f"WHEREWASI_HOME={self.home.data_dir}", PROGRAM, *line)
+            )
         assert "error" not in answer, answer
         return answer
 

@@ -42,6 +42,7 @@ def serving(engine, needs_token=True, verify=True, **settings):
     from wherewasi.api.server import opened
 
     with opened(engine, ServeSettings(port=0, **settings), needs_token) as server:
+        verify = server.url.startswith("https:") and verify  # certificates are slow to load
         thread = threading.Thread(target=server.listener.serve)
         thread.start()
         try:

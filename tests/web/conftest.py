@@ -11,7 +11,7 @@ from tests.support.users import User
 @pytest.fixture(scope="module")
 def browser():
     """For one file only: Playwright keeps an event loop running, which would break other tests' own."""
-    if not (program := shutil.which("chromium")):
+    if not (program := shutil.which("chromium-headless-shell") or shutil.which("chromium")):
         pytest.skip("chromium is not installed")
     from playwright.sync_api import sync_playwright
 
