@@ -66,6 +66,12 @@ def test_projects_of_one_name_are_told_apart(phone, served, repo, noted):
     expect(options).to_have_count(4)
     names = {"All projects", "blog", f"shop ({repo.path})", f"shop (no checkout · {absent})"}
     assert set(options.all_text_contents()) == names
+    phone.tab("Activity")
+    expect(rows(phone).filter(has_text=f"no checkout · {absent}")).to_have_count(1)
+    expect(rows(phone).filter(has_text="blog").locator(".which")).to_have_count(0)
+    phone.tab("Projects")
+    phone.open_card("stale cache")
+    expect(phone.page.get_by_role("article")).to_contain_text(str(repo.path))
 
 
 def test_activity_spans_projects_and_pages_and_back_finds_the_place(phone, served):

@@ -5,6 +5,7 @@ import { request, withQuery } from "./api.js";
 import { dotted, el, fill, words } from "./dom.js";
 import { button, complaint, nothing, symbolButton, titleBar } from "./frame.js";
 import { loader } from "./loading.js";
+import { namesakeLine } from "./namesakes.js";
 import { branchLabel, clockTime, dayName, momentLabel, occasion } from "./wording.js";
 
 const PAGE = 30;
@@ -84,6 +85,7 @@ function row(moment) {
   const place = [words("strong.elided", moment.project.name), words("span.code.quiet.elided", branchLabel(moment.branch))];
   return el("li", el("a.row", { href: addressOf("entry", { id: moment.id }) },
     el("span.line", el("span.place.small", place), el("span.aside", clockTime(moment.at))),
+    namesakeLine(moment.project),
     words(`span.clamped.${moment.hypothesis && !moment.retired ? "lead" : "quiet"}`, momentLabel(moment)),
     el("span.fine.quiet", dotted(moment.hypothesis ? "Note" : "Snapshot", occasion(moment))),
   ));

@@ -9,6 +9,7 @@ import { backBar, symbolButton } from "./frame.js";
 import { jotBox } from "./jot.js";
 import { pairing } from "./keeping.js";
 import { loader } from "./loading.js";
+import { namesakeLine } from "./namesakes.js";
 import { headlineOf, labelled } from "./passages.js";
 import { symbol } from "./symbols.js";
 import { MINUTE, branchLabel, duration } from "./wording.js";
@@ -41,6 +42,7 @@ function placeLine(card) {
       el("span.place", words("strong.elided", card.project.name), words("span.code.quiet.elided", branchLabel(card.branch))),
       card.away_seconds >= MINUTE && el("span.aside", `away ${duration(card.away_seconds)}`),
     ),
+    namesakeLine(card.project),
     isUnderWay && el("p.tag.caution", `${card.state} under way`),
   ];
 }

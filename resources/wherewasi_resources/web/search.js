@@ -6,6 +6,7 @@ import { band } from "./band.js";
 import { announce, dotted, el, fill, words } from "./dom.js";
 import { failed, nothing, titleBar, waiting, withCommands } from "./frame.js";
 import { keptReply } from "./keeping.js";
+import { namesakeLine } from "./namesakes.js";
 import { symbol } from "./symbols.js";
 import { counted, day, distinction, figure, when } from "./wording.js";
 
@@ -89,6 +90,7 @@ function row(hit) {
   const place = [words("strong.elided", hit.project?.name ?? "global"), words("span.code.quiet.elided", hit.branch)];
   return el("li", el("a.row", { href: addressOf("entry", { id: hit.id }) },
     el("span.line", el("span.place.small", place), el("span.aside", when(hit.at))),
+    namesakeLine(hit.project),
     words(`span.clamped.${hit.drafted ? "quiet" : "lead"}`, isHeadline ? marked(hit.passage) : headline),
     !repeats && el("span.well.passage", el("span.fine.quiet.elided", hit.passage.label), words("span.clamped.small", marked(hit.passage))),
     hit.earlier.slice(0, EARLIER_VALUES).map(({ at, text }) => el("span.small.quiet.elided", `earlier, from ${day(at)}: `, el("bdi", text))),
