@@ -14,6 +14,8 @@ from wherewasi.system.children import kill
 _CHUNK_BYTES = 65536
 # Thousands of warnings would fill the pipe and stall the child. The cause of a failure comes last.
 _KEPT_ERROR_BYTES = 8192
+# A pipe holds 1 MiB at most, so what comes after this many reads is from another process.
+_READS_AFTER_THE_END = 16
 
 
 def collect(
@@ -38,22 +40,24 @@ def _read_in_turn(
     process: "subprocess.Popen[bytes]", output: bytearray, errors: bytearray, most: int, seconds: float | None
 ) -> bool:
     deadline = time.monotonic() + (seconds or threading.TIMEOUT_MAX)
-    out, err = _descriptors(process)
+    (out, err), late_reads = _descriptors(process), 0
     with selectors.DefaultSelector() as pipes:
         pipes.register(out, selectors.EVENT_READ, output)
         pipes.register(err, selectors.EVENT_READ, errors)
         while pipes.get_map() and len(output) <= most:
             if (left := deadline - time.monotonic()) <= 0:
                 return False
-            had_ended, ready = process.poll() is not None, pipes.select(min(left, 0.5))
+            had_ended = process.poll() is not None
+            ready = pipes.select(0 if had_ended else min(left, 0.5))
             for key, _ in ready:
                 if chunk := os.read(key.fd, _CHUNK_BYTES):
                     key.data.extend(chunk)
                 else:
                     pipes.unregister(key.fd)
             del errors[:-_KEPT_ERROR_BYTES]
-            # A hook may leave a process behind that holds a pipe open.
-            if had_ended and not ready:
+            # A hook may leave a process behind that holds a pipe open, and goes on writing to it.
+            late_reads += had_ended
+            if had_ended and (not ready or late_reads > _READS_AFTER_THE_END):
                 break
     if len(output) > most:
         kill(process)
