@@ -1,7 +1,7 @@
 """Git's answers about a repository, kept for as long as the files that they came from are unchanged.
 
 Starting git costs more than all else in a card, and a server is asked about one repository again and again.
-What has changed in the worktree is always asked afresh.
+Which files have changed in the worktree is always asked afresh.
 """
 
 import os
@@ -21,7 +21,7 @@ _ABOUT_HISTORY = frozenset(
 # Git changes a file by renaming another onto it, so a folder's time speaks for all that is in it.
 _TREES = ("refs", "logs", "reftable")
 _CONFIGS = ("config", "config.worktree")
-_SINGLES = ("", "HEAD", "objects/pack", *_CONFIGS)
+_SINGLES = ("", "HEAD", "objects/pack", "info/attributes", *_CONFIGS)
 # A file this new could change again and show the same time.
 _SETTLED_NS = 2 * 10**9
 _MOST_REPOSITORIES, _MOST_ANSWERS, _MOST_ANSWER_CHARS = 8, 64, 256 * limits.KIB
@@ -89,11 +89,18 @@ class _Answers:
 
 
 def _files_of(repository: Repository) -> list[str]:
-    files = [str(repository.root / ".git")]
+    files = [str(repository.root / ".git"), *_users_settings()]
     for folder in {repository.git_dir, repository.common_dir}:
         files += [str(folder / name) for name in _SINGLES]
         files += [each for name in _TREES for each, _, _ in os.walk(folder / name)]
     return files
+
+
+def _users_settings() -> list[str]:
+    folder = Path(os.getenv("XDG_CONFIG_HOME") or Path.home() / ".config", "git")
+    config = os.getenv("GIT_CONFIG_GLOBAL") or Path.home() / ".gitconfig"
+    # The null device stands for no settings, and its time moves with each write.
+    return [str(each) for each in (config, folder / "config", folder / "attributes") if each != os.devnull]
 
 
 def _includes_config(repository: Repository) -> bool:

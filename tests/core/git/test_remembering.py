@@ -123,3 +123,23 @@ def test_a_filter_that_an_included_file_gains_is_not_run(shop, look, tmp_path, s
     shop.write({"README.md": "# Shoq\n"})
     look()
     assert not ran.exists()
+
+
+def test_a_filter_that_the_user_has_just_set_up_is_not_run(shop, look, settle, tmp_path, monkeypatch):
+    (settings := tmp_path / "gitconfig").touch()
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(settings))
+    shop.commit("Add a cart", {".gitattributes": "cart.py filter=demo\n", "cart.py": "total = 0\n"})
+    (shop.path / "cart.py").touch()
+    settle()
+    look()
+    shop.git("config", "--global", "filter.demo.clean", f"touch {tmp_path}/ran; cat")
+    look()
+    assert not (tmp_path / "ran").exists()
+
+
+def test_new_attributes_count_at_once(shop, look, settle):
+    shop.write({"README.md": "line\n" * 300})
+    settle()
+    assert look().coverage.band == "sparse"
+    (shop.path / ".git/info/attributes").write_text("README.md -diff\n")
+    assert look().coverage.band == "rich"
