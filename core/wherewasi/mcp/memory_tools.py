@@ -58,8 +58,9 @@ def save_memory(
 
     target = call.target(project or project_id)
     memory = Memory(content, tags=tuple(tags or ()), source=CONVERSATION, author=call.client)
-    saving = agent_memories.Saving(memory, {"summary": cleaned(summary, "summary") or None})
-    saved = agent_memories.save_once(call.engine, target, saving)
+    # Agents save again what they have just recalled.
+    saving = agent_memories.Saving(memory, {"summary": cleaned(summary, "summary") or None}, once=True)
+    saved = agent_memories.save(call.engine, target, saving)
     embedded, warning = agent_memories.embed_now(call.engine)
     shape = agent_memories.shape_of(call.engine, target, saved.id)
     reply: SavedMemory = {"success": True, "memory": shape | {"embedded": embedded}}

@@ -34,6 +34,7 @@ class Saving:
     supersedes: str | None = None
     chosen_id: str | None = None
     """The caller's own, so that a call which is sent again adds nothing."""
+    once: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,23 +68,12 @@ def save(engine: Engine, target: Target | None, saving: Saving) -> Saved:
         replaced.entry_id if replaced else None,
         extras={**saving.extras, **given(chosen_id=saving.chosen_id)},
         chosen_id=entry_id,
+        once=saving.once,
     )
     with engine.store.reading() as connection:
         count = len(journal.history(connection, done.id))
     told_id = saving.chosen_id if saving.chosen_id and done.id == entry_id else done.id
     return Saved(told_id, ALREADY_RECORDED if done.repeated else RECORDED, count)
-
-
-def save_once(engine: Engine, target: Target, saving: Saving) -> Saved:
-    """Agents save again what they have just recalled. That only adds its tags, and replaces the summary."""
-    new = checked(saving.memory)
-    with engine.store.reading() as connection:
-        found = memories.saying(connection, target.project.id, new.text, limits.MEMORIES_COMPARED)
-    if found and not found.is_fact and (old := Memory.from_revision(found)).source == new.source:
-        both = replace(saving.memory, tags=(*old.tags, *new.tags))
-        if len(both.tags) <= limits.LABELS:
-            saving = replace(saving, memory=both, supersedes=found.entry_id)
-    return save(engine, target, saving)
 
 
 def shape_of(engine: Engine, target: Target | None, memory_id: str) -> MemoryShape:

@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from wherewasi.engine import Engine
 from wherewasi.errors import InvalidError, NotFoundError
+from wherewasi.model import limits
 from wherewasi.model.entries import Revision
 from wherewasi.model.ids import derived_id, new_id, short_id
 from wherewasi.model.memories import MEMORY, Memory, checked
@@ -58,10 +59,12 @@ def remember(
     *,
     extras: Mapping[str, Any] | None = None,
     chosen_id: str | None = None,
+    once: bool = False,
 ) -> Remembered:
     """With no `place` it is global. A new value keeps the last one's type and labels, unless given.
 
-    `extras` go in its body. `chosen_id` is for a new entry that is not a fact.
+    `extras` go in its body. `chosen_id` is for a new entry that is not a fact. With `once`, a text that
+    its source has already saved in the project only gains the new tags and extras.
     """
     now, valid = engine.now(), checked(given)
     if at is not None and at > now + _CLOCK_SLACK_SECONDS:
@@ -72,7 +75,11 @@ def remember(
     if isinstance(place, Place) and place.branch.name:
         given = replace(given, branch=place.branch.name, branch_id=place.branch.id)
     with engine.store.writing() as connection:
-        if supersedes is None:
+        if once and project_id and (last := _said_before(connection, project_id, valid)):
+            first = Memory.from_revision(last)
+            given = replace(first, tags=(*first.tags, *valid.tags))
+            extras = {name: it or last.body.get(name) for name, it in (extras or {}).items()}
+        elif supersedes is None:
             last = _last_value(connection, project_id, valid)
         else:
             last = _superseded(connection, supersedes, project_id, valid, at)
@@ -149,6 +156,13 @@ def _new_entry_id(project_id: str | None, memory: Memory, otherwise: str) -> str
 def _last_value(connection: Connection, project_id: str | None, memory: Memory) -> Revision | None:
     found = memories.with_key(connection, project_id, memory.fact_key) if memory.fact_key else []
     return journal.current(connection, found[0]) if found else None
+
+
+def _said_before(connection: Connection, project_id: str, memory: Memory) -> Revision | None:
+    found = memories.saying(connection, project_id, memory.text, limits.MEMORIES_COMPARED)
+    if found is None or found.is_fact or (first := Memory.from_revision(found)).source != memory.source:
+        return None
+    return found if len({*first.tags, *memory.tags}) <= limits.LABELS else None
 
 
 def _superseded(

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from tests.support.disk import stored_bytes
@@ -39,6 +41,24 @@ def test_saving_the_same_text_again_makes_no_copy(agent, repo, tmp_path, cli):
     assert (again["id"], again["tags"], again["summary"]) == (first["id"], ["ops", "release"], "Tickets")
     assert save(agent, other, text)["memory"]["id"] != first["id"]
     assert found(agent, repo) == found(agent, other) == [text]
+
+
+def test_saving_again_keeps_the_branch_and_the_summary(agent, repo, cli):
+    tags = [f"tag{number}" for number in range(60)]
+    first = save(agent, repo, "Deploys need a ticket", summary="Tickets", tags=tags)["memory"]["id"]
+    repo.git("switch", "--quiet", "--create", "other")
+    again = save(agent, repo, "Deploys need a ticket", summary="", tags=[*tags, "ops"])["memory"]
+    assert (again["id"], again["summary"], cli.json(repo, "show", first)["branch"]) == (
+        first,
+        "Tickets",
+        "main",
+    )
+
+
+def test_calls_at_the_same_time_make_no_copy(agent, repo):
+    with ThreadPoolExecutor(4) as pool:
+        saved = pool.map(lambda _: save(agent, repo, "Deploys need a ticket")["memory"]["id"], range(8))
+    assert len(set(saved)) == 1
 
 
 def test_an_agent_does_not_take_over_the_users_own_memory(agent, repo, cli):
