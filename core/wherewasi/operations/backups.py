@@ -37,8 +37,10 @@ class Repaired:
 def back_up(engine: Engine, given: Path, is_folder: bool = False) -> tuple[Path, int]:
     """Returns the file, and its number of entries. Only a whole copy of a sound journal replaces a file."""
     with explained(given):
-        if is_folder and not given.exists():
-            given.mkdir(mode=0o700)
+        if is_folder and given.is_file():
+            raise InvalidError(f"{given} is a file, not a folder.", "Move it aside, or name another folder.")
+        if is_folder:
+            given.mkdir(mode=0o700, exist_ok=True)
         path = real_path(given / _dated(engine, "wherewasi") if given.is_dir() else given)
         exporting.refuse_own_files(engine, path)
         if path.exists() and not _may_be_replaced(path):
