@@ -172,8 +172,9 @@ class Checkouts(QObject):
 
         key = (checkout.id, attended, object() if key is None else key)
         report = partial(self._report, checkout, attended)
-        self._lane.run(report, self._take_report, partial(self._fault, checkout), key=(key, "report"))
-        self._lane.run(run_task, then, failed, key=key)
+        with self._lane.together():
+            self._lane.run(report, self._take_report, partial(self._fault, checkout), key=(key, "report"))
+            self._lane.run(run_task, then, failed, key=key)
 
     def _report(self, checkout: Checkout, attended: bool) -> Report:
         if checkout.id not in self._trackers:

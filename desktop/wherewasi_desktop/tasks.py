@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import TypeVar
 
@@ -27,7 +28,7 @@ class Lane(QObject):
         self._on_error = on_error
         self._worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix=name)
         self._waiting: dict[Hashable, Callable[[], None]] = {}
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._closed = False
         self._ended.connect(self._report, Qt.ConnectionType.QueuedConnection)
 
@@ -48,6 +49,10 @@ class Lane(QObject):
             self._waiting[key] = partial(self._attempt, task, then, failed or self._on_error)
         if not dropped:
             self._worker.submit(self._run_next)
+
+    def together(self) -> AbstractContextManager[object]:
+        """No task starts between those that are given within."""
+        return self._lock
 
     def close(self) -> None:
         """Waits for what is queued, since a note may be among it."""
