@@ -23,7 +23,8 @@ class Figure:
     def __str__(self):
         limit = f"{self.most_ratio}x" if self.most_ratio else f"{self.most_value} {self.unit}"
         limit = "none" if self.most_ratio is self.most_value is None else limit
-        ratio = f"{self.value / self.baseline:.2f}x" if self.baseline else ""
+        digits = 3 if self.value < self.baseline / 2 else 2
+        ratio = f"{self.value / self.baseline:.{digits}f}x" if self.baseline else ""
         return (
             f"{'ok  ' if self.holds else 'MISS'} {self.name:<42}{self.value:7.1f} {self.unit:<4}"
             f"{ratio:>7} of {self.baseline:6.1f} ({self.baseline_name}); limit {limit}"
