@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Callable, Mapping
@@ -15,7 +16,7 @@ from typing import Any
 from wherewasi.errors import NotFoundError, UnavailableError
 from wherewasi.model import limits
 from wherewasi.model.text import decode, one_line, shorten
-from wherewasi.system.children import end_session
+from wherewasi.system.children import UNSEEN, end_session
 from wherewasi.system.pipes import collect
 from wherewasi.system.variables import set_own
 
@@ -43,6 +44,7 @@ _READ_ONLY_CONFIG = {
     "log.showSignature": "false",
     **({"core.longpaths": "true"} if sys.platform == "win32" else {}),
 }
+_KEPT_HOOK_BYTES = 64 * limits.KIB
 # For commits that only we see, or where the user has given git no name.
 STAND_IN_IDENTITY = {
     f"GIT_{role}_{part}": "wherewasi" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")
@@ -89,9 +91,20 @@ class Git:
         is_plain = most_bytes is None and not self.environment
         return self.recall(arguments, ask) if self.recall and is_plain else ask()
 
-    def run_as_user(self, *arguments: str, seconds: float | None = limits.GIT_SECONDS) -> GitResult:
-        """With the repository's own hooks and filters: only for what the user asked to be done."""
-        return self._execute(arguments, {}, None, seconds)
+    def run_as_user(self, *arguments: str) -> GitResult:
+        """With the user's settings as they are: only for what the user asked to be done."""
+        return self._execute(arguments, {}, None, limits.GIT_SECONDS)
+
+    def run_with_hooks(self, *arguments: str) -> GitResult:
+        """As the user, and with no time-out. All that it says is in `output`.
+
+        GitPython insists on a pipe, and a job that a hook leaves running would die of writing to it later.
+        """
+        command = self._command(arguments)
+        with tempfile.TemporaryFile("a+b") as said:
+            status = subprocess.call(command, stdin=subprocess.DEVNULL, stdout=said, stderr=said, **UNSEEN)
+            said.seek(max(said.seek(0, os.SEEK_END) - _KEPT_HOOK_BYTES, 0))
+            return GitResult(status, decode(said.read(_KEPT_HOOK_BYTES)), "")
 
     def run_remote(self, *arguments: str, seconds: float, stop: threading.Event) -> GitResult:
         """With no terminal, on which ssh would ask, and in a group that can be ended as one."""
@@ -127,7 +140,7 @@ class Git:
         arguments: tuple[str, ...],
         environment: dict[str, str],
         most_bytes: int | None,
-        seconds: float | None,
+        seconds: float,
     ) -> GitResult:
         handle = self._start(arguments, environment)
         try:
@@ -141,26 +154,25 @@ class Git:
         return GitResult(handle.proc.returncode, decode(output[:most_bytes]), decode(errors), cut)
 
     def _start(self, arguments: tuple[str, ...], environment: dict[str, str], detached: bool = False) -> Any:
+        command, gitpython = self._command(arguments), import_gitpython()
+        try:
+            return gitpython.Git().execute(
+                command, as_process=True, env=environment, start_new_session=detached
+            )
+        except gitpython.GitCommandNotFound as error:
+            raise UnavailableError("git is not on the PATH.", "Install git 2.31 or newer.") from error
+
+    def _command(self, arguments: tuple[str, ...]) -> list[str]:
         # GitPython would silently run in our own folder if it cannot enter this one.
         if not self.folder.is_dir() or not os.access(self.folder, os.X_OK):
             raise NotFoundError(
                 f"{self.folder} is gone or cannot be entered.",
                 "If it moved, run `wherewasi watch` in its new place: the history follows.",
             )
-        gitpython = import_gitpython()
         for name in _INHERITED:
             os.environ.pop(name, None)
-        runner = gitpython.Git()
-        try:
-            # The folder goes by -C, since GitPython expands `~` and `$NAME` in a working directory.
-            return runner.execute(
-                ["git", "-C", str(self.folder), *arguments],
-                as_process=True,
-                env=environment,
-                start_new_session=detached,
-            )
-        except gitpython.GitCommandNotFound as error:
-            raise UnavailableError("git is not on the PATH.", "Install git 2.31 or newer.") from error
+        # The folder goes by -C, since GitPython expands `~` and `$NAME` in a working directory.
+        return ["git", "-C", str(self.folder), *arguments]
 
 
 def import_gitpython() -> Any:

@@ -42,10 +42,8 @@ def switch(engine: Engine, left: Captured, branch: str, create: bool, *options: 
     repository = Repository.at(left.place.checkout.path)
     before = read_head(repository)
     # No time-out: a checkout that is killed half-way leaves a broken worktree.
-    result = repository.git.run_as_user(
-        "switch", *options, *(["--create"] if create else []), branch, seconds=None
-    )
-    said = (result.output + result.errors).strip()
+    result = repository.git.run_with_hooks("switch", *options, *(["--create"] if create else []), branch)
+    said = result.output.strip()
     # git also fails when it has switched and the post-checkout hook then fails.
     if result.status and read_head(repository) == before:
         raise InvalidError(

@@ -55,7 +55,7 @@ def _read_in_turn(
                 else:
                     pipes.unregister(key.fd)
             del errors[:-_KEPT_ERROR_BYTES]
-            # A hook may leave a process behind that holds a pipe open, and goes on writing to it.
+            # It may leave a process behind that holds a pipe open, and goes on writing to it.
             late_reads += had_ended
             if had_ended and (not ready or late_reads > _READS_AFTER_THE_END):
                 break

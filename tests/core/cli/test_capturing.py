@@ -9,6 +9,7 @@ from contextlib import contextmanager
 import pytest
 
 from tests.support.commands import PATIENCE_SECONDS, PROGRAM, spawn
+from tests.support.desktop import eventually
 from wherewasi.model import limits
 
 
@@ -102,6 +103,15 @@ class TestSwitch:
         (repo.path / ".git/hooks/post-checkout").chmod(0o755)
         outcome = cli.run(repo, "switch", "fix")
         assert (outcome.status, "npm is missing" in outcome.err) == (0, True)
+
+    def test_a_job_that_the_hook_leaves_running_may_go_on_writing(self, repo, tmp_path):
+        os.mkfifo(go := tmp_path / "go")
+        job = f"read _ < '{go}'; echo installing; echo installed >&2; touch '{tmp_path}/done'"
+        repo.write({".git/hooks/post-checkout": f"#!/bin/sh\n({job}) &\n"})
+        (repo.path / ".git/hooks/post-checkout").chmod(0o755)
+        assert spawn(repo.path, "switch", "fix").status == 0
+        go.write_text("now\n")
+        eventually((tmp_path / "done").exists, "the hook's job finishes")
 
 
 @contextmanager
