@@ -1,11 +1,10 @@
 """Commands that keep the journal safe: backup and repair."""
 
-import os
 from pathlib import Path
 
 import click
 
-from wherewasi.cli.invocation import Invocation, json_option
+from wherewasi.cli.invocation import Invocation, json_option, names_a_folder
 from wherewasi.model.text import counted
 
 
@@ -20,7 +19,7 @@ def backup(invocation: Invocation, file: str) -> None:
     """
     from wherewasi.operations.backups import back_up
 
-    path, count = back_up(invocation.engine, invocation.path(Path(file)), file.endswith(("/", os.sep)))
+    path, count = back_up(invocation.engine, invocation.path(Path(file)), names_a_folder(file))
     said = f"Copied {counted(count, 'entry', 'entries')} to {path}. `wherewasi import FILE` restores them."
     invocation.answer({"file": str(path), "count": count}, said)
 

@@ -74,6 +74,11 @@ class Invocation:
             self.engine.close()
 
 
+def names_a_folder(given: str) -> bool:
+    """By its last slash, which a `Path` drops."""
+    return os.path.basename(given) in ("", os.curdir)  # noqa: PTH119
+
+
 def _expanded(path: Path | None) -> Path:
     return Path(os.path.expanduser(path or ""))  # noqa: PTH111 - pathlib's fails on a name such as `~draft`
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, cast
 
 import click
 
-from wherewasi.cli.invocation import Invocation, json_option, warn
+from wherewasi.cli.invocation import Invocation, json_option, names_a_folder, warn
+from wherewasi.errors import InvalidError
 from wherewasi.model.ids import short_id
 from wherewasi.model.text import counted, shorten, size
 
@@ -34,6 +35,8 @@ def export(invocation: Invocation, file: str | None, markdown: str | None, proje
         raise click.UsageError("Give either FILE or --markdown DIR.")
     if file == _STANDARD_STREAM and invocation.as_json:
         raise click.UsageError("`-` and --json both need standard output.")
+    if file and names_a_folder(file):
+        raise InvalidError(f"{file} names a folder.", "Name a file, such as export.jsonl, or use --markdown.")
     from wherewasi.cli.rendering.progress import progress_bar
     from wherewasi.operations import exporting
 

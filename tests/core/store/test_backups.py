@@ -138,7 +138,11 @@ def test_damage_that_sqlite_cannot_see_is_repaired(cli, filled, home, change):
 def test_a_name_that_ends_in_a_slash_is_a_folder_even_the_first_time(cli, filled, tmp_path):
     made = Path(cli.json(filled, "backup", f"{tmp_path}/backups/")["file"])
     assert list((tmp_path / "backups").iterdir()) == [made]
-    assert "is a file" in cli.error(filled, "backup", f"{made}/")["message"]
+    copy = made.read_bytes()
+    for name in f"{made}/", f"{made}/.":
+        assert "is a file" in cli.error(filled, "backup", name)["message"]
+        assert "names a folder" in cli.error(filled, "export", name)["message"]
+    assert made.read_bytes() == copy
 
 
 def test_repair_waits_for_those_who_have_the_journal_open(cli, filled, home):
