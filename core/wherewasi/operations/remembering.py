@@ -159,10 +159,12 @@ def _last_value(connection: Connection, project_id: str | None, memory: Memory) 
 
 
 def _said_before(connection: Connection, project_id: str, memory: Memory) -> Revision | None:
-    found = memories.saying(connection, project_id, memory.text, limits.MEMORIES_COMPARED)
-    if found is None or found.is_fact or (first := Memory.from_revision(found)).source != memory.source:
-        return None
-    return found if len({*first.tags, *memory.tags}) <= limits.LABELS else None
+    for found in memories.saying(connection, project_id, memory.text, limits.MEMORIES_COMPARED):
+        first = Memory.from_revision(found)
+        tags = {tag.casefold() for tag in (*first.tags, *memory.tags)}
+        if not found.is_fact and first.source == memory.source and len(tags) <= limits.LABELS:
+            return found
+    return None
 
 
 def _superseded(

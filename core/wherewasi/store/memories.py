@@ -1,7 +1,7 @@
 """Memories in the journal. A fact is one entry, unless two projects that each had it were joined."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from itertools import islice
 
 from sqlalchemy import Connection, func, select, text
@@ -41,16 +41,18 @@ def newest(
     return sorted(found, key=lambda each: (each.at, each.entry_id), reverse=True)[:most]
 
 
-def saying(connection: Connection, project_id: str, words: str, among: int) -> Revision | None:
-    """The latest with just this text, of the project's newest `among`."""
+def saying(connection: Connection, project_id: str, words: str, among: int) -> Iterator[Revision]:
+    """Those with just this text, the latest first, of the project's newest `among`."""
     own = select(entries.c.id, entries.c.revision_id).where(
         text(f"entries.{IS_MEMORY}"), entries.c.project_id == project_id
     )
     latest = own.order_by(entries.c.at.desc()).limit(among).subquery()
     query = select(latest.c.id).join(revisions, revisions.c.id == latest.c.revision_id)
     query = query.where(func.json_extract(revisions.c.body, "$.text") == words)
-    found = connection.scalar(query.order_by(revisions.c.at.desc()).limit(1))
-    return journal.current(connection, found) if found else None
+    for entry_id in connection.scalars(query.order_by(revisions.c.at.desc())).all():
+        # SQLite's JSON text ends at a NUL.
+        if (found := journal.current(connection, entry_id)) and found.body["text"] == words:
+            yield found
 
 
 def project_of(connection: Connection, entry_id: str) -> str | None:

@@ -5,6 +5,7 @@ import pytest
 from tests.support.disk import stored_bytes
 from tests.support.model_servers import ModelServer, Reply
 from tests.support.repos import Repo
+from wherewasi.model import limits
 
 
 def save(agent, repo, content, **more):
@@ -64,6 +65,22 @@ def test_calls_at_the_same_time_make_no_copy(agent, repo):
 def test_an_agent_does_not_take_over_the_users_own_memory(agent, repo, cli):
     mine = cli.json(repo, "remember", "Deploys need a ticket")["id"]
     assert save(agent, repo, "Deploys need a ticket")["memory"]["id"] != mine
+
+
+def test_the_users_copy_does_not_hide_the_agents_own(agent, repo, cli):
+    first = save(agent, repo, "Deploys need a ticket")["memory"]["id"]
+    cli.json(repo, "remember", "Deploys need a ticket")
+    assert save(agent, repo, "Deploys need a ticket")["memory"]["id"] == first
+
+
+def test_a_tag_in_another_case_takes_no_more_room(agent, repo):
+    tags = [f"tag{number}" for number in range(limits.LABELS)]
+    first = save(agent, repo, "Deploys need a ticket", tags=tags)["memory"]["id"]
+    assert save(agent, repo, "Deploys need a ticket", tags=["TAG1"])["memory"]["id"] == first
+
+
+def test_a_text_that_goes_on_after_a_nul_is_another_text(agent, repo):
+    assert save(agent, repo, "a\0c")["memory"]["id"] != save(agent, repo, "a")["memory"]["id"]
 
 
 def test_deleting_erases_and_stays_within_its_project(agent, repo, tmp_path, home):
