@@ -17,6 +17,7 @@ from wherewasi.model.hotkeys import Hotkey
 from wherewasi.model.places import Place
 from wherewasi.model.text import HOUR, counted
 from wherewasi.operations import pausing, resuming, watching
+from wherewasi.system.heap import give_back_free_memory
 from wherewasi_desktop.asking import Asking
 from wherewasi_desktop.commands import Commands
 from wherewasi_desktop.courier.syncing import BackgroundSync
@@ -205,6 +206,7 @@ class TrayApp(QObject):
         self._rereading.timeout.connect(self._reread_settings)
         self._housekeeping.timeout.connect(self._keep_house)
         self._housekeeping.timeout.connect(lambda: self._store_lane.run(self._upkeep.start_if_due))
+        self._housekeeping.timeout.connect(lambda: self._store_lane.run(give_back_free_memory))
 
     def _connect_sync(self) -> None:
         sync, observer, recorder = self._sync, self.observer, self._recorder
