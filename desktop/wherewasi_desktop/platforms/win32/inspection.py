@@ -16,12 +16,13 @@ _NEAREST_MONITOR = 2
 # The one right that an ordinary process has to an elevated one.
 _QUERY_LIMITED_INFORMATION = 0x1000
 _CONSOLE = "consolewindowclass"
-_DESKTOP = ("progman", "workerw", "#32769")
+_DESKTOP = ("progman", "workerw")
 # The taskbar, its hidden icons, Alt+Tab, Start and the lock screen: being there is not being anywhere else.
 _PASSING_CLASSES = (
     *("shell_traywnd", "shell_secondarytraywnd", "notifyiconoverflowwindow"),
     *("toplevelwindowforoverflowxamlisland", "xamlexplorerhostislandwindow", "multitaskingviewframe"),
     *("foregroundstaging", "taskswitcherwnd", "tasklistthumbnailwnd", "windows.ui.core.corewindow"),
+    "#32769",  # the root window, which can be active under wine, and takes no keys
 )
 
 

@@ -54,6 +54,7 @@ def test_a_protected_process_has_no_class_and_a_console_has_its_own(
     [
         ({"kind": "Shell_TrayWnd"}, None),
         ({"kind": "XamlExplorerHostIslandWindow"}, None),
+        ({"kind": "#32769", "style": 0, "box": (0, 0, 1920, 1080)}, None),
         ({"properties": {"wherewasi": 1}}, None),
         ({"kind": "Progman", "style": 0, "box": (0, 0, 1920, 1080)}, NO_WINDOW),
     ],
