@@ -99,11 +99,14 @@ def test_a_window_over_the_whole_monitor_is_full_screen(screen, tray, other):
     screen.await_gone("^Slides$")
 
 
-def test_the_prompt_takes_the_keyboard_and_gives_it_back(screen, tray, editor):
+def test_the_prompt_takes_the_keyboard_and_gives_it_back(screen, tray, other, editor):
     prompt = tray("window('Prompt', ORDINARY)")
     tray(f"foreground.prepare_to_take({prompt}), user32.ShowWindow({prompt}, 4), foreground.take({prompt})")
     shown = screen.await_window("^Prompt$")
     eventually(lambda: screen.active == shown, "the prompt has the keyboard")
+    # On X's focus-out the editor's process may make the root window active, however late: let that pass.
+    other("pump()")
+    assert tray(f"foreground.take({prompt}) or api.user32.GetForegroundWindow()") == prompt
     # wine does not pass this on to X for another process's window.
     tray(f"foreground.give_back({prompt})")
     eventually(lambda: tray("api.user32.GetForegroundWindow()") == editor, "the editor has it again")

@@ -38,6 +38,13 @@ def bind(keys):
     return list(hotkeys.bind({Hotkey.parse(keys): lambda: heard.append(keys)}).values())
 
 
+def pump():
+    message = ctypes.byref(wintypes.MSG())
+    while user32.PeekMessageW(message, None, 0, 0, 1):
+        user32.TranslateMessage(message)
+        user32.DispatchMessageW(message)
+
+
 def _read(lines):
     for line in sys.stdin:
         lines.put(line)
@@ -45,11 +52,8 @@ def _read(lines):
 
 
 threading.Thread(target=_read, args=(_lines := queue.Queue(),), daemon=True).start()
-_message = ctypes.byref(wintypes.MSG())
 while True:
-    while user32.PeekMessageW(_message, None, 0, 0, 1):
-        user32.TranslateMessage(_message)
-        user32.DispatchMessageW(_message)
+    pump()
     try:
         _line = _lines.get(timeout=0.01)
     except queue.Empty:
