@@ -44,6 +44,9 @@ def measure(folder, br8n):
                     yield Figure(f"HTTP {name} {case}, 100,000", many, "ms", theirs[name], "br8n 1.1.2", 0.02)
         (changed,) = median_milliseconds(100, partial(_resume_after_a_change, full, repo))
         yield Figure("HTTP resume after git ran, 100,000", changed, "ms", many, "git's files unchanged")
+        baseline = (theirs["resume"], "br8n 1.1.2") if theirs else (many, "one file")
+        for files, taken in _resume_as_it_grows(full, repo):
+            yield Figure(f"HTTP resume, {files:,} files, 100,000", taken, "ms", *baseline)
         yield from _measure_crowd(full)
 
 
@@ -71,6 +74,17 @@ def _resume_after_a_change(client, repo):
     """As after a commit or a fetch, when the server must ask git everything again."""
     os.utime(repo.path / ".git")
     return _resume(client)
+
+
+def _resume_as_it_grows(client, repo):
+    """The server looks at each file of a small worktree itself, and leaves a large one to git."""
+    for files in 500, 1_500, 5_000:
+        repo.write({f"part-{it // 10}/{it}.py": f"total = {it}\n" for it in range(files)})
+        time.sleep(1)  # git reads a file anew each time if it is from the same second as the index
+        repo.commit("Grow")
+        repo.write({"README.md": f"edited at {files}\n"})
+        time.sleep(3)  # nothing is kept of files that have just changed
+        yield files, median_milliseconds(100, partial(_resume, client))[0]
 
 
 def _seed(server):

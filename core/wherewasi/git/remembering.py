@@ -1,18 +1,19 @@
 """Git's answers about a repository, kept for as long as the files that they came from are unchanged.
 
 Starting git costs more than all else in a card, and a server is asked about one repository again and again.
-Which files have changed in the worktree is always asked afresh.
 """
 
 import os
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from wherewasi.git.kept_status import KeptStatus
 from wherewasi.git.repository import Repository
 from wherewasi.git.runner import GitResult
+from wherewasi.git.stamps import Stamp, is_settled, stamp_of
 from wherewasi.model import limits
 
 _ABOUT_HISTORY = frozenset(
@@ -21,12 +22,8 @@ _ABOUT_HISTORY = frozenset(
 # Git changes a file by renaming another onto it, so a folder's time speaks for all that is in it.
 _TREES = ("refs", "logs", "reftable")
 _CONFIGS = ("config", "config.worktree")
-_SINGLES = ("", "HEAD", "objects/pack", "info/attributes", *_CONFIGS)
-# A file this new could change again and show the same time.
-_SETTLED_NS = 2 * 10**9
+_SINGLES = ("", "HEAD", "objects/pack", "info/attributes", "info/exclude", *_CONFIGS)
 _MOST_REPOSITORIES, _MOST_ANSWERS, _MOST_ANSWER_CHARS = 8, 64, 256 * limits.KIB
-
-_Stamp = tuple[tuple[int, ...] | None, ...]
 
 
 @dataclass(frozen=True)
@@ -34,7 +31,7 @@ class _Kept:
     repository: Repository
     until: float
     files: list[str]
-    stamp: _Stamp
+    stamp: Stamp
 
 
 class RememberedRepositories:
@@ -47,16 +44,16 @@ class RememberedRepositories:
 
     def at(self, folder: Path) -> Repository:
         kept, now = self._kept.get(folder), self._now()
-        if kept and 0 < kept.until - now <= limits.GIT_ANSWER_SECONDS and _stamp(kept.files) == kept.stamp:
+        if kept and 0 < kept.until - now <= limits.GIT_ANSWER_SECONDS and stamp_of(kept.files) == kept.stamp:
             return kept.repository
         started, repository = time.time_ns(), Repository.at(folder)
         if folder != repository.root:  # a repository of its own could appear on the way there
             return repository
         files = _files_of(repository)
-        stamp = _stamp(files)
-        if not _is_settled(stamp, started) or _includes_config(repository):
+        stamp = stamp_of(files)
+        if not is_settled(stamp, started) or _includes_config(repository):
             return repository
-        repository = replace(repository, recall=_Answers(folder).recall)
+        repository = replace(repository, recall=_Answers(repository).recall)
         with self._lock:
             self._kept.pop(folder, None)
             self._kept[folder] = _Kept(repository, now + limits.GIT_ANSWER_SECONDS, files, stamp)
@@ -66,24 +63,27 @@ class RememberedRepositories:
 
 
 class _Answers:
-    def __init__(self, root: Path) -> None:
-        self._root = root
-        self._known: dict[tuple[tuple[str, ...], _Stamp], GitResult] = {}
+    def __init__(self, repository: Repository) -> None:
+        self._root = repository.root
+        self._status = KeptStatus(repository)
+        self._known: dict[tuple[tuple[str, ...], Stamp], GitResult] = {}
 
     def recall(self, arguments: tuple[str, ...], ask: Callable[[], GitResult]) -> GitResult:
+        if arguments[0] == "status":
+            return self._status.recall(arguments, ask)
         if arguments[0] in _ABOUT_HISTORY:
-            stamp: _Stamp = ()
+            stamp: Stamp = ()
         elif arguments[0] == "diff-index" and "--" in arguments[:-1]:
-            stamp = _stamp(self._root / each for each in arguments[arguments.index("--") + 1 :])
+            stamp = stamp_of(self._root / each for each in arguments[arguments.index("--") + 1 :])
         else:
             return ask()
         if known := self._known.get((arguments, stamp)):
             return known
-        is_settled, result = _is_settled(stamp, time.time_ns()), ask()
+        is_lasting, result = is_settled(stamp, time.time_ns()), ask()
         # A status of 1 is git's "no". A failure may pass, so it is not kept.
         is_answer = result.status in (0, 1) or arguments[0] in ("rev-parse", "show-ref")
         has_room = len(self._known) < _MOST_ANSWERS and len(result.output) <= _MOST_ANSWER_CHARS
-        if is_settled and is_answer and has_room:
+        if is_lasting and is_answer and has_room:
             self._known[arguments, stamp] = result
         return result
 
@@ -99,8 +99,7 @@ def _files_of(repository: Repository) -> list[str]:
 def _users_settings() -> list[str]:
     folder = Path(os.getenv("XDG_CONFIG_HOME") or Path.home() / ".config", "git")
     config = os.getenv("GIT_CONFIG_GLOBAL") or Path.home() / ".gitconfig"
-    # The null device stands for no settings, and its time moves with each write.
-    return [str(each) for each in (config, folder / "config", folder / "attributes") if each != os.devnull]
+    return [str(each) for each in (config, folder / "config", folder / "attributes", folder / "ignore")]
 
 
 def _includes_config(repository: Repository) -> bool:
@@ -110,19 +109,3 @@ def _includes_config(repository: Repository) -> bool:
         return any(file.exists() and b"include" in file.read_bytes().lower() for file in files)
     except OSError:
         return True
-
-
-def _stamp(files: Iterable[str | Path]) -> _Stamp:
-    return tuple(map(_state_of, files))
-
-
-def _state_of(file: str | Path) -> tuple[int, ...] | None:
-    try:
-        found = os.stat(file)  # noqa: PTH116 - several times quicker
-    except OSError:
-        return None
-    return found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino
-
-
-def _is_settled(stamp: _Stamp, moment_ns: int) -> bool:
-    return all(state is None or state[0] < moment_ns - _SETTLED_NS for state in stamp)

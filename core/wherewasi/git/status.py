@@ -6,6 +6,7 @@ from wherewasi.git.repository import Repository
 
 # Looking inside a submodule would run under that submodule's own config.
 IGNORE_SUBMODULE_CONTENT = "--ignore-submodules=dirty"
+_STATUS = ("status", "--porcelain=v2", "-z", "--untracked-files=all", IGNORE_SUBMODULE_CONTENT)
 _STATUS_BY_LETTER = {"A": "added", "D": "deleted", "R": "renamed"}
 
 
@@ -21,10 +22,13 @@ class ListedFile:
 
 
 def list_worktree(repository: Repository) -> list[ListedFile]:
-    output = repository.git.read(
-        "status", "--porcelain=v2", "-z", "--untracked-files=all", "--find-renames", IGNORE_SUBMODULE_CONTENT
-    )
-    return parse_status(output)
+    return parse_status(repository.git.read(*_STATUS, "--find-renames"))
+
+
+def list_ignored(repository: Repository) -> set[str]:
+    """The files and folders that a rule names. A folder with a tracked file in it is not among them."""
+    records = repository.git.read(*_STATUS, "--no-renames", "--ignored=matching").split("\0")
+    return {each[2:].removesuffix("/") for each in records if each.startswith("! ")}
 
 
 def parse_status(output: str) -> list[ListedFile]:

@@ -3,7 +3,7 @@ import time
 import pytest
 
 from tests.support.repos import Repo
-from wherewasi.git import remembering
+from wherewasi.git import stamps
 from wherewasi.git.runner import Git
 from wherewasi.model import limits
 from wherewasi.operations.resuming import resume, resume_target
@@ -34,7 +34,7 @@ def look(engine, shop):
 @pytest.fixture
 def settle(monkeypatch):
     """This file system's times are far finer than the two seconds that are allowed for."""
-    monkeypatch.setattr(remembering, "_SETTLED_NS", 50_000_000)
+    monkeypatch.setattr(stamps, "_SETTLED_NS", 50_000_000)
     return lambda: time.sleep(0.1)
 
 
@@ -69,17 +69,19 @@ _CHANGES = {
 }
 
 
-def test_a_second_look_asks_git_only_about_the_worktree(look, commands, settle):
+def test_a_third_look_asks_git_nothing(look, commands, settle):
     settle()
     first = look()
+    assert _facts(look()) == _facts(first)
     commands.clear()
     assert _facts(look()) == _facts(first)
-    assert commands == ["status"]
+    assert commands == []
 
 
 @pytest.mark.parametrize("change", _CHANGES)
 def test_a_change_shows_at_once(engine, repo, shop, look, change, settle):
     settle()
+    look()
     before = _facts(look())
     _CHANGES[change](shop, repo)
     assert before != _facts(look()) == _facts(resume(engine, shop.path))
@@ -96,7 +98,7 @@ def test_a_ref_that_moves_alone_shows_at_once(repo, shop, look, settle):
 
 
 def test_nothing_is_kept_of_files_that_have_just_changed(look, commands, monkeypatch):
-    monkeypatch.setattr(remembering, "_SETTLED_NS", 3600 * 10**9)
+    monkeypatch.setattr(stamps, "_SETTLED_NS", 3600 * 10**9)
     look()
     commands.clear()
     look()
