@@ -78,7 +78,7 @@ def _resume_after_a_change(client, repo):
 
 def _resume_as_it_grows(client, repo):
     """The server looks at each file of a small worktree itself, and leaves a large one to git."""
-    for files in 500, 1_500, 5_000:
+    for files in 500, 5_000:
         repo.write({f"part-{it // 10}/{it}.py": f"total = {it}\n" for it in range(files)})
         time.sleep(1)  # git reads a file anew each time if it is from the same second as the index
         repo.commit("Grow")

@@ -18,7 +18,7 @@ from wherewasi.git.status import list_ignored
 from wherewasi.model import limits
 
 _RULES = (".gitignore", ".gitattributes")
-_INDEX_BYTES_A_FILE = 128
+_INDEX_BYTES_A_FILE = 100
 
 
 @dataclass(frozen=True)

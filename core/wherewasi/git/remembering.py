@@ -22,7 +22,7 @@ _ABOUT_HISTORY = frozenset(
 # Git changes a file by renaming another onto it, so a folder's time speaks for all that is in it.
 _TREES = ("refs", "logs", "reftable")
 _CONFIGS = ("config", "config.worktree")
-_SINGLES = ("", "HEAD", "objects/pack", "info/attributes", "info/exclude", *_CONFIGS)
+_SINGLES = ("", "HEAD", "index", "objects/pack", "info/attributes", "info/exclude", *_CONFIGS)
 _MOST_REPOSITORIES, _MOST_ANSWERS, _MOST_ANSWER_CHARS = 8, 64, 256 * limits.KIB
 
 

@@ -98,6 +98,15 @@ def test_excludes_that_a_setting_names_count_at_once(shop, look, is_kept, tmp_pa
     assert "notes.txt" not in {each.path for each in look()}
 
 
+def test_an_index_restored_in_place_counts_at_once(shop, look, is_kept):
+    saved = (index := shop.path / ".git/index").read_bytes()
+    before = look()
+    shop.git("add", "notes.txt")
+    assert is_kept()
+    index.write_bytes(saved)
+    assert look() == before
+
+
 def test_a_folder_made_later_is_seen_into(shop, look, is_kept):
     assert is_kept()
     shop.write({"later/one.py": ""})
