@@ -8,7 +8,6 @@ from tests.support.repos import Repo
 from wherewasi.git import stamps
 from wherewasi.git.remembering import RememberedRepositories
 from wherewasi.git.repository import Repository
-from wherewasi.git.runner import Git
 from wherewasi.git.status import list_worktree
 from wherewasi.model import limits
 
@@ -31,27 +30,20 @@ def shop(repo, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def runs(monkeypatch):
-    started, start = [], Git._start
-    monkeypatch.setattr(Git, "_start", lambda git, it, *rest: started.append(it[0]) or start(git, it, *rest))
-    return started
-
-
-@pytest.fixture
 def look(shop):
     repositories = RememberedRepositories(lambda: 0)
     return lambda: list_worktree(repositories.at(shop.path))
 
 
 @pytest.fixture
-def is_kept(look, runs, monkeypatch):
+def is_kept(look, commands, monkeypatch):
     """This file system's times are far finer than the two seconds that are allowed for."""
     monkeypatch.setattr(stamps, "_SETTLED_NS", 50_000_000)
 
     def after_three_looks():
         time.sleep(0.1)
-        look(), look(), runs.clear(), look()
-        return not runs
+        look(), look(), commands.clear(), look()
+        return not commands
 
     return after_three_looks
 
@@ -115,13 +107,13 @@ def test_a_folder_made_later_is_seen_into(shop, look, is_kept):
     assert "later/two.py" in {each.path for each in look()}
 
 
-def test_ignored_files_neither_count_nor_disturb(shop, look, is_kept, runs, monkeypatch):
+def test_ignored_files_neither_count_nor_disturb(shop, look, is_kept, commands, monkeypatch):
     monkeypatch.setattr(limits, "KEPT_STATUS_FILES", 30)
     shop.write({f"node_modules/{number}.js": "" for number in range(30)})
     assert is_kept()
     shop.write({"node_modules/more.js": "", "logs/today.log": "a line\n"})
     look()
-    assert not runs
+    assert not commands
 
 
 def test_a_large_worktree_is_left_to_git(shop, is_kept, monkeypatch):
@@ -140,7 +132,7 @@ def test_a_file_that_could_change_unseen_is_left_to_git(shop, is_kept):
     assert not is_kept()
 
 
-def test_a_lone_look_runs_git_status_once(look, runs, monkeypatch):
+def test_a_lone_look_runs_git_status_once(look, commands, monkeypatch):
     monkeypatch.setattr(stamps, "_SETTLED_NS", 0)
     look()
-    assert runs.count("status") == 1
+    assert commands.count("status") == 1

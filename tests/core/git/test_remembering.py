@@ -4,17 +4,9 @@ import pytest
 
 from tests.support.repos import Repo
 from wherewasi.git import stamps
-from wherewasi.git.runner import Git
 from wherewasi.model import limits
 from wherewasi.operations.resuming import resume, resume_target
 from wherewasi.operations.targets import target_at
-
-
-@pytest.fixture
-def commands(monkeypatch):
-    started, start = [], Git._start
-    monkeypatch.setattr(Git, "_start", lambda git, it, *rest: started.append(it[0]) or start(git, it, *rest))
-    return started
 
 
 @pytest.fixture
