@@ -65,6 +65,8 @@ class Engine:
     def close(self) -> None:
         if "meaning" in vars(self):
             self.meaning.close()
+        if "repositories" in vars(self):
+            self.repositories.close()
         if "store" in vars(self):
             self.store.close()
 

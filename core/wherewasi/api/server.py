@@ -33,7 +33,7 @@ def opened(engine: Engine, wanted: ServeSettings, needs_token: bool = True) -> I
             "Leave out --no-token, or --host and --allow-host.",
         )
     # Made now, so that a damaged journal stops the start, and so that all threads share them.
-    _ = engine.store, engine.catalog, engine.meaning
+    _ = engine.store, engine.catalog, engine.meaning, engine.repositories
     with closing(Listener(wanted.host, wanted.port)) as listener, closing(Explores(engine)) as explores:
         tls, is_open = certificates.chosen(engine.home, wanted, listener), not is_loopback(listener.address)
         certified = certificates.names_in(tls.certificate) if tls else set()

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from wherewasi.git.repository import Repository
+from wherewasi.git.repository import Repository, memoised
 from wherewasi.git.squashes import was_squashed
 
 _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
@@ -10,7 +10,8 @@ _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 _REMOTES = ("upstream", "origin")
 
 
-def default_tips(repository: Repository) -> dict[str, str]:
+@memoised
+def default_tips(repository: Repository) -> Mapping[str, str]:
     """Commits by full ref name: the default branch here, and as last fetched from each remote."""
     names = list(
         dict.fromkeys(filter(None, (*_USUAL_DEFAULTS[:2], repository.initial_branch, *_USUAL_DEFAULTS)))

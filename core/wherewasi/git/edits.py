@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from wherewasi.git.diffs import Comparison, filtered_paths
-from wherewasi.git.repository import Repository
+from wherewasi.git.repository import Repository, memoised
 from wherewasi.git.status import ListedFile, list_between, list_worktree
 from wherewasi.git.untracked import read_untracked
 from wherewasi.model import limits
@@ -61,10 +61,11 @@ def read_worktree_edits(repository: Repository, commit: str | None) -> list[Edit
     return _read(Comparison(repository, commit), list_worktree(repository))
 
 
-def count_worktree_edits(repository: Repository, commit: str | None) -> list[ChangedFile]:
+@memoised
+def count_worktree_edits(repository: Repository, commit: str | None) -> tuple[ChangedFile, ...]:
     """The same files and counts, without fetching and masking their patches."""
     edits = _read(Comparison(repository, commit), list_worktree(repository), with_patches=False)
-    return [each.file for each in edits]
+    return tuple(each.file for each in edits)
 
 
 def read_stashed_edits(repository: Repository, stash: str, parents: Sequence[str]) -> list[Edit]:

@@ -8,12 +8,15 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from wherewasi.git.kept_status import KeptStatus
+from wherewasi.git.kept_worktree import KeptWorktree
+from wherewasi.git.memo import Memo
 from wherewasi.git.repository import Repository
 from wherewasi.git.runner import GitResult
 from wherewasi.git.stamps import Stamp, is_settled, stamp_of
+from wherewasi.git.status import WITH_IGNORED, parse_ignored
 from wherewasi.model import limits
 
 _ABOUT_HISTORY = frozenset(
@@ -28,7 +31,7 @@ _MOST_REPOSITORIES, _MOST_ANSWERS, _MOST_ANSWER_CHARS = 8, 64, 256 * limits.KIB
 
 @dataclass(frozen=True)
 class _Kept:
-    repository: Repository
+    answers: "_Answers"
     until: float
     files: list[str]
     stamp: Stamp
@@ -45,7 +48,7 @@ class RememberedRepositories:
     def at(self, folder: Path) -> Repository:
         kept, now = self._kept.get(folder), self._now()
         if kept and 0 < kept.until - now <= limits.GIT_ANSWER_SECONDS and stamp_of(kept.files) == kept.stamp:
-            return kept.repository
+            return kept.answers.for_a_request()
         started, repository = time.time_ns(), Repository.at(folder)
         if folder != repository.root:  # a repository of its own could appear on the way there
             return repository
@@ -53,43 +56,50 @@ class RememberedRepositories:
         stamp = stamp_of(files)
         if not is_settled(stamp, started) or _includes_config(repository):
             return repository
-        repository = replace(repository, recall=_Answers(repository).recall)
         with self._lock:
-            self._kept.pop(folder, None)
-            self._kept[folder] = _Kept(repository, now + limits.GIT_ANSWER_SECONDS, files, stamp)
+            earlier = self._kept.pop(folder, None)
+            answers = _Answers(repository, earlier.answers.worktree if earlier else KeptWorktree(folder))
+            self._kept[folder] = _Kept(answers, now + limits.GIT_ANSWER_SECONDS, files, stamp)
             if len(self._kept) > _MOST_REPOSITORIES:
-                del self._kept[next(iter(self._kept))]
-        return repository
+                self._kept.pop(next(iter(self._kept))).answers.worktree.close()
+        return answers.for_a_request()
+
+    def close(self) -> None:
+        with self._lock:
+            while self._kept:
+                self._kept.popitem()[1].answers.worktree.close()
 
 
 class _Answers:
-    def __init__(self, repository: Repository) -> None:
-        self._root = repository.root
-        self._status = KeptStatus(repository)
-        self._known: dict[tuple[tuple[str, ...], Stamp], GitResult] = {}
+    def __init__(self, repository: Repository, worktree: KeptWorktree) -> None:
+        self._repository, self.worktree = repository, worktree
+        self._known: dict[tuple[str, ...], GitResult] = {}
 
-    def recall(self, arguments: tuple[str, ...], ask: Callable[[], GitResult]) -> GitResult:
-        if arguments[0] == "status":
-            return self._status.recall(arguments, ask)
-        if arguments[0] in _ABOUT_HISTORY:
-            stamp: Stamp = ()
-        elif arguments[0] == "diff-index" and "--" in arguments[:-1]:
-            stamp = stamp_of(self._root / each for each in arguments[arguments.index("--") + 1 :])
-        else:
-            return ask()
-        if known := self._known.get((arguments, stamp)):
+    def for_a_request(self) -> Repository:
+        memo = self.worktree.memo(self)
+        return replace(self._repository, recall=partial(self._recall, memo), memo=memo)
+
+    def _recall(self, memo: Memo, arguments: tuple[str, ...], ask: Callable[[], GitResult]) -> GitResult:
+        if known := self._known.get(arguments):
             return known
-        is_lasting, result = is_settled(stamp, time.time_ns()), ask()
+        is_watched = arguments[0] == "status" and self.worktree.is_worth_watching()
+        result = self._repository.git.run(*arguments, WITH_IGNORED) if is_watched else ask()
         # A status of 1 is git's "no". A failure may pass, so it is not kept.
-        is_answer = result.status in (0, 1) or arguments[0] in ("rev-parse", "show-ref")
-        has_room = len(self._known) < _MOST_ANSWERS and len(result.output) <= _MOST_ANSWER_CHARS
-        if is_lasting and is_answer and has_room:
-            self._known[arguments, stamp] = result
+        if result.status not in (0, 1) and arguments[0] not in ("rev-parse", "show-ref"):
+            memo.has_failed = True
+        elif is_watched and not result.status:
+            self.worktree.learn(memo, parse_ignored(result.output))
+        elif arguments[0] in _ABOUT_HISTORY and self._has_room(result):
+            self._known[arguments] = result
         return result
+
+    def _has_room(self, result: GitResult) -> bool:
+        return len(self._known) < _MOST_ANSWERS and len(result.output) <= _MOST_ANSWER_CHARS
 
 
 def _files_of(repository: Repository) -> list[str]:
     files = [str(repository.root / ".git"), *_users_settings()]
+    files += [str(repository.root / each) for each in repository.rule_files]
     for folder in {repository.git_dir, repository.common_dir}:
         files += [str(folder / name) for name in _SINGLES]
         files += [each for name in _TREES for each, _, _ in os.walk(folder / name)]

@@ -6,6 +6,7 @@ from wherewasi.git.repository import Repository
 
 # Looking inside a submodule would run under that submodule's own config.
 IGNORE_SUBMODULE_CONTENT = "--ignore-submodules=dirty"
+WITH_IGNORED = "--ignored=matching"
 _STATUS = ("status", "--porcelain=v2", "-z", "--untracked-files=all", IGNORE_SUBMODULE_CONTENT)
 _STATUS_BY_LETTER = {"A": "added", "D": "deleted", "R": "renamed"}
 
@@ -25,10 +26,15 @@ def list_worktree(repository: Repository) -> list[ListedFile]:
     return parse_status(repository.git.read(*_STATUS, "--find-renames"))
 
 
-def list_ignored(repository: Repository) -> set[str]:
+def parse_ignored(output: str) -> set[str]:
     """The files and folders that a rule names. A folder with a tracked file in it is not among them."""
-    records = repository.git.read(*_STATUS, "--no-renames", "--ignored=matching").split("\0")
-    return {each[2:].removesuffix("/") for each in records if each.startswith("! ")}
+    ignored, records = set(), iter(output.split("\0"))
+    for record in records:
+        if record.startswith("2 "):  # the old name follows, and could look like any record
+            next(records, None)
+        elif record.startswith("! "):
+            ignored.add(record[2:].removesuffix("/"))
+    return ignored
 
 
 def parse_status(output: str) -> list[ListedFile]:

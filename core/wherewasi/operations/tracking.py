@@ -1,5 +1,6 @@
 """Following one checkout for the tray: its commits, its switches, and a rolling picture of its work."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -56,7 +57,7 @@ class Tracker:
         self._rolling: Picture | None = None
         self._view: EditorView | None = None
         self._old_stash = newest_stash(self.repository)
-        self._default_tips: dict[str, str] = {}
+        self._default_tips: Mapping[str, str] = {}
         self._config_stamp = self._read_config_stamp()
 
     def catch_up(self, attended: bool) -> Position:

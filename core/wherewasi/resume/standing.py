@@ -73,7 +73,7 @@ class Standing:
         """None where the worktree cannot say. A damaged index must not keep the note from the user."""
         with suppress(UnavailableError):
             if self.head:
-                return tuple(count_worktree_edits(self.repository, self.head.commit))
+                return count_worktree_edits(self.repository, self.head.commit)
         return None
 
     @cached_property

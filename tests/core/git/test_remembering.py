@@ -61,10 +61,14 @@ _CHANGES = {
 }
 
 
-def test_a_third_look_asks_git_nothing(look, commands, settle):
+@pytest.mark.parametrize("has_moved", [False, True])
+def test_a_fourth_look_asks_git_nothing(repo, shop, look, commands, settle, has_moved):
+    if has_moved:
+        _fetch_a_change(shop, repo)
     settle()
     first = look()
-    assert _facts(look()) == _facts(first)
+    assert bool(first.moved.changes) == has_moved
+    assert _facts(look()) == _facts(look()) == _facts(first)
     commands.clear()
     assert _facts(look()) == _facts(first)
     assert commands == []
@@ -73,10 +77,20 @@ def test_a_third_look_asks_git_nothing(look, commands, settle):
 @pytest.mark.parametrize("change", _CHANGES)
 def test_a_change_shows_at_once(engine, repo, shop, look, change, settle):
     settle()
-    look()
+    look(), look(), look()
     before = _facts(look())
     _CHANGES[change](shop, repo)
     assert before != _facts(look()) == _facts(resume(engine, shop.path))
+
+
+def test_a_conflict_goes_with_the_edit_that_caused_it(repo, shop, look, settle):
+    _fetch_a_change(shop, repo)
+    shop.write({"README.md": "# Mall\n"})
+    settle()
+    look(), look(), look()
+    assert "conflict" in {each.kind for each in look().moved.changes}
+    shop.write({"README.md": "# Store\n"})
+    assert "conflict" not in {each.kind for each in look().moved.changes}
 
 
 def test_a_ref_that_moves_alone_shows_at_once(repo, shop, look, settle):
@@ -131,9 +145,13 @@ def test_a_filter_that_the_user_has_just_set_up_is_not_run(shop, look, settle, t
     assert not (tmp_path / "ran").exists()
 
 
-def test_new_attributes_count_at_once(shop, look, settle):
-    shop.write({"README.md": "line\n" * 300})
+@pytest.mark.parametrize("file", [".git/info/attributes", ".gitattributes", "../attributes"])
+def test_new_attributes_count_at_once(shop, look, settle, file, monkeypatch):
+    monkeypatch.delenv("GIT_CONFIG_COUNT")  # which overrides core.attributesFile
+    shop.git("config", "core.attributesFile", str(shop.path.with_name("attributes")))
+    shop.write({"README.md": "line\n" * 300, file: ""})
     settle()
+    look(), look(), look()
     assert look().coverage.band == "sparse"
-    (shop.path / ".git/info/attributes").write_text("README.md -diff\n")
+    shop.write({file: "README.md -diff\n"})
     assert look().coverage.band == "rich"

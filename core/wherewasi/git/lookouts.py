@@ -1,0 +1,155 @@
+"""Telling, without git, whether anything that is not ignored has changed in a worktree."""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator, Set
+from contextlib import suppress
+from enum import Enum, auto
+from itertools import islice
+from pathlib import Path
+from typing import Protocol
+
+from wherewasi.git.stamps import is_settled, stamp_of
+from wherewasi.model import limits
+from wherewasi.system.mounts import is_local
+
+_RULES = (".gitignore", ".gitattributes")
+_WATCHES_ALLOWED = Path("/proc/sys/fs/inotify/max_user_watches")
+
+
+class News(Enum):
+    NONE = auto()
+    FILES = auto()
+    LOST = auto()
+    """The lookout no longer covers the worktree."""
+
+
+class Lookout(Protocol):
+    skipped: set[str]
+    """What it does not look at, which must stay ignored for it to be believed."""
+
+    def news(self, ignored: Set[str]) -> News:
+        """Since it was made, or last asked."""
+
+    def close(self) -> None: ...
+
+
+class _UnfitError(Exception):
+    """The worktree is too large for this kind of lookout, or has a repository inside."""
+
+
+def look_out(root: Path, ignored: Set[str]) -> Lookout | None:
+    for kind in (_Notified, _Stamped) if sys.platform == "linux" and is_local(root) else (_Stamped,):
+        with suppress(OSError, _UnfitError):
+            return kind(root, ignored)
+    return None
+
+
+class _Notified:
+    """By inotify, at any size. The kernel queues an event before the call that caused it returns.
+
+    watchdog would hand it over later, from a thread, and so the queue is read here.
+    """
+
+    def __init__(self, root: Path, ignored: Set[str]) -> None:
+        from inotify_simple import INotify, flags
+
+        self._contents = flags.MODIFY | flags.ATTRIB | flags.CLOSE_WRITE
+        names = flags.CREATE | flags.DELETE | flags.MOVED_FROM | flags.MOVED_TO
+        self._is_folder = flags.ISDIR
+        wanted = self._contents | names | flags.DELETE_SELF | flags.MOVE_SELF | flags.ONLYDIR
+        # Editors need watches too, and all of a user's programs share one allowance.
+        most = min(limits.WATCHED_FOLDERS, int(_WATCHES_ALLOWED.read_text()) // limits.WATCH_SHARES)
+        self._root, self._identity = root, _identity(root)
+        self._prefixes: dict[int, str] = {}
+        self._inotify = INotify(nonblocking=True)
+
+        def watch(folder: str, prefix: str) -> None:
+            if len(self._prefixes) >= most:
+                raise _UnfitError
+            self._prefixes[self._inotify.add_watch(folder, wanted)] = prefix
+
+        try:
+            self.skipped = {
+                path
+                for path, entry in _walk(root, ignored, watch)
+                if path in ignored and entry.is_dir(follow_symlinks=False)
+            }
+        except BaseException:
+            self.close()
+            raise
+
+    def news(self, ignored: Set[str]) -> News:
+        # Moving a folder above the worktree raises no event in it.
+        if _identity(self._root) != self._identity:
+            return News.LOST
+        news = News.NONE
+        for watch, mask, _, name in self._inotify.read(timeout=0):
+            path = self._prefixes.get(watch, "") + name
+            if mask & self._contents and (path == ".git" or _is_passed_over(path, name, ignored)):
+                continue
+            # One with no name is about a folder itself, or says that the queue overflowed.
+            if mask & self._is_folder or name in ("", ".git"):
+                return News.LOST
+            news = News.FILES
+        return news
+
+    def close(self) -> None:
+        self._inotify.close()
+
+
+class _Stamped:
+    """By each file's times and size. Past a few hundred files, git is the quicker."""
+
+    def __init__(self, root: Path, ignored: Set[str]) -> None:
+        started, self.skipped = time.time_ns(), set(ignored)
+        # A folder's time speaks for what comes and goes in it, and so for its symbolic links.
+        counted = (
+            entry.path
+            for path, entry in _walk(root, ignored)
+            if not entry.is_symlink() and not _is_passed_over(path, entry.name, ignored)
+        )
+        self._files = [str(root), *islice(counted, limits.STAMPED_FILES)]
+        if len(self._files) > limits.STAMPED_FILES:
+            raise _UnfitError
+        stamp = stamp_of(self._files)
+        self._stamp = stamp if is_settled(stamp, started) else None
+
+    def news(self, ignored: Set[str]) -> News:
+        return News.NONE if self._stamp and stamp_of(self._files) == self._stamp else News.LOST
+
+    def close(self) -> None:
+        """It holds nothing."""
+
+
+def _walk(
+    root: Path, ignored: Set[str], before_listing: Callable[[str, str], None] | None = None
+) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """Each entry with its path as git writes it. An ignored folder is given, but not entered."""
+    waiting = [(str(root), "")]
+    while waiting:
+        folder, prefix = waiting.pop()
+        if before_listing:
+            before_listing(folder, prefix)
+        with os.scandir(folder) as listing:
+            entries = list(listing)
+        for entry in entries:
+            if (path := prefix + entry.name) == ".git":
+                continue
+            if entry.name == ".git":  # its own files count too, and are kept elsewhere
+                raise _UnfitError
+            if entry.is_dir(follow_symlinks=False) and path not in ignored:
+                waiting.append((entry.path, f"{path}/"))
+            yield path, entry
+
+
+def _is_passed_over(path: str, name: str, ignored: Set[str]) -> bool:
+    return path in ignored and name not in _RULES
+
+
+def _identity(folder: Path) -> tuple[int, int] | None:
+    with suppress(OSError):
+        found = folder.stat()
+        return found.st_dev, found.st_ino
+    return None

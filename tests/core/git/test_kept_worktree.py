@@ -1,0 +1,345 @@
+import os
+import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from pathlib import Path
+
+import pytest
+
+from tests.support.repos import Repo
+from wherewasi.git import lookouts, stamps
+from wherewasi.git.edits import count_worktree_edits
+from wherewasi.git.head import read_head
+from wherewasi.git.remembering import RememberedRepositories
+from wherewasi.git.repository import Repository
+from wherewasi.git.runner import Git, GitResult
+from wherewasi.model import limits
+
+notified = pytest.mark.parametrize("lookout", ["notified"], indirect=True)
+stamped = pytest.mark.parametrize("lookout", ["stamped"], indirect=True)
+
+
+@pytest.fixture(params=["notified", "stamped"])
+def lookout(request, monkeypatch):
+    """This file system's times are far finer than the two seconds that are allowed for."""
+    monkeypatch.setattr(stamps, "_SETTLED_NS", 50_000_000)
+    monkeypatch.setattr(lookouts, "is_local", lambda _: request.param == "notified")
+
+
+@pytest.fixture
+def shop(repo, tmp_path, monkeypatch):
+    monkeypatch.delenv("GIT_CONFIG_COUNT")  # which overrides core.excludesFile
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    (tmp_path / "config/git").mkdir(parents=True)
+    repo.git("config", "maintenance.auto", "false")
+    repo.write({"build/kept.txt": "kept\n", "src/deep/cart.py": "total = 0\n", "! src": "odd\n"})
+    (repo.path / "link").symlink_to("README.md")
+    repo.commit("Add a cart")
+    repo.commit("Ignore the build", {".gitignore": "build/\nnode_modules/\n*.log\n"})
+    repo.git("mv", "! src", "renamed")
+    repo.write({"node_modules/left/pad.js": "", "logs/today.log": "", "notes.txt": "new\n"})
+    repo.write({"cache/.gitignore": "*\n", "cache/data": ""})
+    (repo.path / "empty/too").mkdir(parents=True)
+    return repo
+
+
+@pytest.fixture
+def repositories(lookout, clock):
+    with closing(RememberedRepositories(clock)) as remembered:
+        yield remembered
+
+
+@pytest.fixture
+def look(shop, repositories):
+    return lambda: _edits(repositories.at(shop.path))
+
+
+@pytest.fixture
+def is_kept(look, commands):
+    def after_four_looks():
+        time.sleep(0.1)
+        look(), look(), look(), commands.clear(), look()
+        return not commands
+
+    return after_four_looks
+
+
+def _edits(repository):
+    return count_worktree_edits(repository, read_head(repository).commit)
+
+
+def _paths(edits):
+    return {each.path for each in edits}
+
+
+def _watches():
+    """How many folders this process has the kernel watch."""
+    total = 0
+    for each in Path("/proc/self/fdinfo").iterdir():
+        with suppress(OSError):
+            total += each.read_text().count("inotify wd:")
+    return total
+
+
+def _edit_and_keep_the_time(shop):
+    before = (file := shop.path / "src/deep/cart.py").stat()
+    file.write_text("total = 10\n")
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def _point_the_link_elsewhere(shop):
+    (shop.path / "link").unlink()
+    (shop.path / "link").symlink_to("notes.txt")
+
+
+def _replace_an_ignored_folder(shop):
+    shutil.rmtree(shop.path / "node_modules")
+    shop.write({"node_modules": "a file, which `node_modules/` does not match\n"})
+
+
+def _save_by_renaming(shop):
+    (draft := shop.path.with_name("draft")).write_text("total = 1\n")
+    draft.replace(shop.path / "src/deep/cart.py")
+
+
+_CHANGES = {
+    "a file moved in from outside": _save_by_renaming,
+    "a file in place of an ignored folder": _replace_an_ignored_folder,
+    "a folder moved out": lambda shop: (shop.path / "src/deep").rename(shop.path.with_name("deep")),
+    "a folder renamed": lambda shop: (shop.path / "src").rename(shop.path / "lib"),
+    "a longer new file": lambda shop: shop.write({"notes.txt": "one\ntwo\n"}),
+    "attributes": lambda shop: shop.write({"src/.gitattributes": "* -diff\n"}),
+    "an edit of the same size": lambda shop: shop.write({"src/deep/cart.py": "total = 1\n"}),
+    "an edit with its old time": _edit_and_keep_the_time,
+    "an edit in an ignored folder": lambda shop: shop.write({"build/kept.txt": "changed\n"}),
+    "a mode": lambda shop: (shop.path / "src/deep/cart.py").chmod(0o755),
+    "a link": _point_the_link_elsewhere,
+    "a deleted folder": lambda shop: shutil.rmtree(shop.path / "src/deep"),
+    "a file in an empty folder": lambda shop: shop.write({"empty/too/new.py": ""}),
+    "a file among ignored ones": lambda shop: shop.write({"logs/read.py": ""}),
+    "staging": lambda shop: shop.git("add", "notes.txt"),
+    "an ignored .gitignore": lambda shop: shop.write({"cache/.gitignore": ".gitignore\n"}),
+    "the repository's excludes": lambda shop: shop.write({".git/info/exclude": "notes.txt\n"}),
+    "the user's excludes": lambda shop: shop.write({"../config/git/ignore": "notes.txt\n"}),
+}
+
+
+@pytest.mark.parametrize("change", _CHANGES)
+def test_a_change_shows_at_once(shop, look, is_kept, change):
+    assert is_kept()
+    before = look()
+    _CHANGES[change](shop)
+    assert before != look() == _edits(Repository.at(shop.path))
+
+
+def test_excludes_that_a_setting_names_count_at_once(shop, look, is_kept, tmp_path):
+    shop.git("config", "core.excludesFile", str(excludes := tmp_path / "excludes"))
+    assert is_kept()
+    excludes.write_text("notes.txt\n")
+    assert "notes.txt" not in _paths(look())
+
+
+def test_an_index_restored_in_place_counts_at_once(shop, look, is_kept):
+    saved = (index := shop.path / ".git/index").read_bytes()
+    before = look()
+    shop.git("add", "notes.txt")
+    assert is_kept()
+    index.write_bytes(saved)
+    assert look() == before
+
+
+def test_a_folder_made_later_is_seen_into(shop, look, is_kept):
+    assert is_kept()
+    shop.write({"later/one.py": ""})
+    assert is_kept()
+    shop.write({"later/two.py": ""})
+    assert "later/two.py" in _paths(look())
+
+
+@pytest.mark.parametrize(
+    "count_it",
+    [
+        lambda shop: shop.write({".gitignore": "build/\n*.log\n"}),
+        lambda shop: shop.git("add", "--force", "node_modules/left/pad.js"),
+    ],
+    ids=["by a rule", "by the index"],
+)
+def test_a_folder_that_is_no_longer_ignored_is_seen_into(shop, look, is_kept, count_it):
+    assert is_kept()
+    count_it(shop)
+    assert is_kept()
+    shop.write({"node_modules/left/pad.js": "one\ntwo\n"})
+    assert {each.path: each.added for each in look()}["node_modules/left/pad.js"] == 2
+
+
+def test_a_file_that_is_no_longer_ignored_counts(shop, look, is_kept):
+    assert is_kept()
+    shop.write({".gitignore": "build/\nnode_modules/\n"})
+    assert is_kept()
+    shop.write({"logs/today.log": "one\ntwo\n"})
+    assert {each.path: each.added for each in look()}["logs/today.log"] == 2
+
+
+def test_a_copy_in_place_of_a_folder_above_is_seen_into(tmp_path, repositories):
+    inner = Repo.new(tmp_path / "outer/inner")
+
+    def look_often():
+        time.sleep(0.1)
+        return [_edits(repositories.at(inner.path)) for _ in range(4)][-1]
+
+    assert not look_often()
+    shutil.copytree((tmp_path / "outer").rename(tmp_path / "old"), tmp_path / "outer")
+    assert not look_often()
+    inner.write({"new.py": ""})
+    assert _paths(_edits(repositories.at(inner.path))) == {"new.py"}
+
+
+def test_ignored_files_neither_count_nor_disturb(shop, look, is_kept, commands, monkeypatch):
+    monkeypatch.setattr(limits, "STAMPED_FILES", 30)
+    monkeypatch.setattr(limits, "WATCHED_FOLDERS", 30)
+    shop.write({f"node_modules/{number}/index.js": "" for number in range(30)})
+    assert is_kept()
+    shop.write({"node_modules/more.js": "", "logs/today.log": "a line\n"})
+    look()
+    assert not commands
+
+
+@stamped
+def test_a_worktree_of_many_files_is_left_to_git(shop, is_kept, monkeypatch):
+    monkeypatch.setattr(limits, "STAMPED_FILES", 30)
+    shop.write({f"src/{number}.py": "" for number in range(30)})
+    assert not is_kept()
+
+
+@notified
+def test_the_number_of_files_is_nothing_to_inotify(shop, is_kept, monkeypatch):
+    monkeypatch.setattr(limits, "STAMPED_FILES", 3)
+    assert is_kept()
+
+
+@notified
+def test_a_worktree_gets_only_a_share_of_the_watches(shop, is_kept, monkeypatch, tmp_path):
+    (allowed := tmp_path / "max_user_watches").write_text(f"{3 * limits.WATCH_SHARES}\n")
+    monkeypatch.setattr(lookouts, "_WATCHES_ALLOWED", allowed)
+    before = _watches()
+    assert is_kept()  # by the files' times
+    assert _watches() == before
+
+
+@notified
+def test_watches_go_back_once_nobody_asks(shop, look, is_kept, monkeypatch):
+    monkeypatch.setattr(limits, "LOOKOUT_SECONDS", 2)
+    before = _watches()
+    assert is_kept()
+    assert _watches() > before
+    for _ in range(600):
+        if _watches() == before:
+            break
+        time.sleep(0.05)
+    assert _watches() == before
+    shop.write({"unwatched.py": ""})
+    assert "unwatched.py" in _paths(look())
+
+
+@notified
+def test_closing_gives_the_watches_back(repositories, is_kept):
+    before = _watches()
+    assert is_kept()
+    repositories.close()
+    assert _watches() == before
+
+
+@notified
+def test_a_lone_look_runs_git_status_once_and_watches_nothing(look, commands):
+    time.sleep(0.1)
+    before = _watches()
+    look()
+    assert (commands.count("status"), _watches()) == (1, before)
+
+
+@notified
+def test_an_edit_costs_one_git_status(shop, look, is_kept, commands):
+    assert is_kept()
+    shop.write({"src/deep/cart.py": "total = 1\n"})
+    look(), look(), look()
+    assert commands.count("status") == 1
+
+
+@notified
+def test_a_change_that_a_full_queue_drops_still_shows(shop, look, is_kept):
+    shop.write({"logs/other.log": ""})
+    assert is_kept()
+    logs = [shop.path / "logs/today.log", shop.path / "logs/other.log"]
+    for number in range(int(Path("/proc/sys/fs/inotify/max_queued_events").read_text()) + 1):
+        os.utime(logs[number % 2])
+    shop.write({"dropped.py": ""})
+    assert "dropped.py" in _paths(look())
+
+
+@notified
+def test_a_write_that_raises_no_event_shows_once_the_answers_lapse(shop, look, is_kept, clock):
+    (elsewhere := shop.path.with_name("link")).hardlink_to(shop.path / "src/deep/cart.py")
+    assert is_kept()
+    elsewhere.write_text("total = 10\n")
+    clock.advance(limits.GIT_ANSWER_SECONDS)
+    assert "src/deep/cart.py" in _paths(look())
+
+
+def test_a_change_while_git_runs_shows_in_the_next_look(shop, look, is_kept, monkeypatch):
+    assert is_kept()
+    shop.write({"first.py": ""})
+    execute = Git._execute
+
+    def then_edit(git, arguments, *rest):
+        result = execute(git, arguments, *rest)
+        if arguments[0] == "status":
+            shop.write({f"during-{len(written)}.py": ""})
+            written.append(True)
+        return result
+
+    written = []
+    monkeypatch.setattr(Git, "_execute", then_edit)
+    for number in range(4):
+        assert {f"during-{it}.py" for it in range(number)} <= _paths(look())
+
+
+def test_each_of_many_clients_sees_its_own_write(shop, look, is_kept):
+    def write_and_look(number):
+        shop.write({(name := f"src/{number % 3}/{number}.py"): ""})
+        return name in _paths(look()) and name in _paths(look())
+
+    assert is_kept()
+    with ThreadPoolExecutor(6) as pool:
+        assert all(pool.map(write_and_look, range(36)))
+
+
+def test_what_came_of_a_failure_is_not_kept(shop, repositories, is_kept, clock, monkeypatch):
+    assert is_kept()
+    clock.advance(limits.GIT_ANSWER_SECONDS)
+    execute, failed = Git._execute, GitResult(128, "", "fatal: out of memory")
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            Git, "_execute", lambda git, it, *rest: failed if "log" in it else execute(git, it, *rest)
+        )
+        repository = repositories.at(shop.path)
+        assert read_head(repository).commit is None
+        count_worktree_edits(repository, None)
+    assert read_head(repositories.at(shop.path)).commit == shop.git("rev-parse", "HEAD")
+
+
+def test_a_worktree_with_a_repository_inside_is_left_to_git(shop, is_kept):
+    Repo.new(shop.path / "vendor/library")
+    assert not is_kept()
+
+
+def test_a_repository_that_appears_inside_is_left_to_git(shop, is_kept):
+    assert is_kept()
+    shop.git("init", "--quiet", f"--separate-git-dir={shop.path.with_name('apart')}", "empty/too")
+    assert not is_kept()
+
+
+@stamped
+def test_a_file_that_could_change_unseen_is_left_to_git(shop, is_kept):
+    os.utime(shop.path / "notes.txt", (soon := time.time() + 3600, soon))
+    assert not is_kept()
