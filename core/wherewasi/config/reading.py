@@ -5,6 +5,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,12 @@ _MOST_BAD_LINES = 20
 def load_settings(path: Path) -> Settings:
     problems: list[ConfigProblem] = []
     lines = _read_lines(path, problems)
+    return _settings_in(path, tuple(lines), tuple(problems))
+
+
+@lru_cache(maxsize=1)  # a server reads the file at each request
+def _settings_in(path: Path, read: tuple[str, ...], unread: tuple[ConfigProblem, ...]) -> Settings:
+    lines, problems = list(read), list(unread)
     document = _parse(path, lines, problems)
     values: dict[str, Any] = {}
     for key, value in _flatten(document):

@@ -5,9 +5,9 @@ SQLAlchemy's own work for each run is six times what SQLite needs for an indexed
 
 import sqlite3
 from collections import namedtuple
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, cast
 
 from sqlalchemy import Connection, Select
@@ -37,11 +37,14 @@ class Prepared:
         """As named tuples."""
         compiled = self._compiled
         values = compiled.constants | given
-        values |= {name: convert(values[name]) for name, convert in compiled.into_store.items()}
-        rows = [*map(list, driver_of(connection).execute(compiled.text, values))]
-        for at, convert in compiled.from_store.items():
-            for row in rows:
-                row[at] = convert(row[at])
+        for name, convert in compiled.into_store.items():
+            values[name] = convert(values[name])
+        rows = driver_of(connection).execute(compiled.text, values).fetchall()
+        if rows and compiled.from_store:
+            columns: list[Iterable[Any]] = [*zip(*rows, strict=True)]
+            for at, convert in compiled.from_store.items():
+                columns[at] = map(convert, columns[at])
+            rows = [*zip(*columns, strict=True)]
         return [*map(compiled.row, rows)]
 
     def first(self, connection: Connection, **given: object) -> Any:
@@ -62,7 +65,7 @@ class Prepared:
             {name: bind.effective_value for name, bind in binds.items() if not bind.required},
             {name: convert for name, convert in into.items() if convert},
             {at: convert for at, convert in enumerate(out) if convert},
-            cast(Any, namedtuple)("Row", columns.keys(), rename=True)._make,
+            partial(tuple.__new__, cast(Any, namedtuple)("Row", columns.keys(), rename=True)),
         )
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, Select, bindparam, func, select
@@ -106,7 +107,12 @@ def load(connection: Connection, entry_id: str | None) -> Snapshot | None:
 
 def _one(connection: Connection, query: Prepared, **given: str) -> Snapshot | None:
     row = query.first(connection, **given)
-    return Snapshot.from_revision(Revision(**row._asdict() | {"body": json.loads(row.body)})) if row else None
+    return _parsed(row) if row else None
+
+
+@lru_cache(maxsize=2)  # a card's newest snapshot is often the one with its note too
+def _parsed(row: Any) -> Snapshot:
+    return Snapshot.from_revision(Revision(**row._asdict() | {"body": json.loads(row.body)}))
 
 
 def newest_on_branch(connection: Connection, branch_id: str) -> Snapshot | None:
