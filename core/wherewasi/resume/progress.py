@@ -1,12 +1,12 @@
 """What has happened to a branch since its note was typed: more work, or a merge."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 
 from wherewasi.git.branches import is_default, is_side_commit, was_merged
 from wherewasi.git.diffs import lines_between, lines_by_path
 from wherewasi.git.reflog import BranchLife
-from wherewasi.git.repository import Repository
+from wherewasi.git.repository import Repository, memoised
 from wherewasi.model.coverage import WorkSince
 from wherewasi.model.snapshots import ChangedFile, Snapshot
 
@@ -16,12 +16,13 @@ _COUNTED_COMMITS = 200
 _COUNTED_AMENDMENTS = 20
 
 
+@memoised
 def work_since(
     repository: Repository,
     noted: Snapshot,
     life: BranchLife | None,
     commit: str | None,
-    uncommitted: Iterable[ChangedFile],
+    uncommitted: Sequence[ChangedFile],
 ) -> WorkSince:
     """Committing what the note already described adds no lines, and nor does pulling others' work."""
     commits = _commits_since(repository, noted, life, commit)
@@ -32,6 +33,7 @@ def work_since(
     return WorkSince(len(commits), _lines_beyond(noted, lines))
 
 
+@memoised
 def is_merged(
     repository: Repository,
     noted: Snapshot,

@@ -61,13 +61,20 @@ _CHANGES = {
 }
 
 
-@pytest.mark.parametrize("has_moved", [False, True])
-def test_a_fourth_look_asks_git_nothing(repo, shop, look, commands, settle, has_moved):
-    if has_moved:
-        _fetch_a_change(shop, repo)
+def _amend(shop, _):
+    shop.git("commit", "--quiet", "--all", "--amend", "--no-edit")
+
+
+def _commit_and_fetch(shop, origin):
+    shop.commit("Add a line")
+    _fetch_a_change(shop, origin)
+
+
+@pytest.mark.parametrize("before", [lambda *_: None, _fetch_a_change, _amend, _commit_and_fetch])
+def test_a_fourth_look_asks_git_nothing(repo, shop, look, commands, settle, before):
+    before(shop, repo)
     settle()
     first = look()
-    assert bool(first.moved.changes) == has_moved
     assert _facts(look()) == _facts(look()) == _facts(first)
     commands.clear()
     assert _facts(look()) == _facts(first)
