@@ -42,11 +42,9 @@ def measure(folder, br8n):
                 yield Figure(f"HTTP {name} {case}, 100,000", many, "ms", few, "an empty journal", 2)
                 if theirs:
                     yield Figure(f"HTTP {name} {case}, 100,000", many, "ms", theirs[name], "br8n 1.1.2", 0.02)
-        (changed,) = median_milliseconds(100, partial(_resume_after_a_change, full, repo))
-        yield Figure("HTTP resume after git ran, 100,000", changed, "ms", many, "git's files unchanged")
-        baseline = (theirs["resume"], "br8n 1.1.2") if theirs else (many, "one file")
-        for files, taken in _resume_as_it_grows(full, repo):
-            yield Figure(f"HTTP resume, {files:,} files, 100,000", taken, "ms", *baseline)
+        for files in 500, 5_000, 50_000:
+            _grow(repo, files)
+            yield from _measure_size(full, repo, f"{files:,} files", theirs, many)
         yield from _measure_crowd(full)
 
 
@@ -70,21 +68,33 @@ def _resume(client, place=_PLACES[0]):
     return client.get("/v1/resume/{}/{}?format=json".format(*place)).raise_for_status().json()
 
 
-def _resume_after_a_change(client, repo):
-    """As after a commit or a fetch, when the server must ask git everything again."""
-    os.utime(repo.path / ".git")
-    return _resume(client)
+def _grow(repo, files):
+    repo.write({f"part-{it // 10}/{it}.py": f"total = {it}\n" for it in range(files)})
+    time.sleep(1)  # git reads a file anew each time if it is from the same second as the index
+    repo.git("config", "gc.auto", "0")  # which would go on working after the commit
+    repo.commit("Grow")
+    repo.write({"README.md": f"edited at {files}\n"})
+    time.sleep(3)  # nothing is kept of files that have just changed
 
 
-def _resume_as_it_grows(client, repo):
-    """The server looks at each file of a small worktree itself, and leaves a large one to git."""
-    for files in 500, 5_000:
-        repo.write({f"part-{it // 10}/{it}.py": f"total = {it}\n" for it in range(files)})
-        time.sleep(1)  # git reads a file anew each time if it is from the same second as the index
-        repo.commit("Grow")
-        repo.write({"README.md": f"edited at {files}\n"})
-        time.sleep(3)  # nothing is kept of files that have just changed
-        yield files, median_milliseconds(100, partial(_resume, client))[0]
+def _measure_size(client, repo, size, theirs, with_one_file):
+    """Resumes alone, then taking turns with captures, and then after changes that git must be asked about."""
+    capture, resume = partial(_capture, client, project_path=str(repo.path)), partial(_resume, client)
+    (alone,), (captured, resumed) = (
+        median_milliseconds(100, resume),
+        median_milliseconds(100, capture, resume),
+    )
+    yield Figure(f"HTTP resume, {size}", alone, "ms", with_one_file, "one file", 2)
+    if theirs:
+        yield Figure(f"HTTP resume, {size}", alone, "ms", theirs["resume"], "br8n 1.1.2", 0.02)
+        for name, taken in ("capture", captured), ("resume", resumed):
+            yield Figure(f"HTTP {name} by turns, {size}", taken, "ms", theirs[name], "br8n 1.1.2", 0.02)
+    for name, change in (
+        ("an edit", lambda: repo.write({"README.md": f"edit {next(_NUMBERS)}\n"})),
+        ("git ran", lambda: os.utime(repo.path / ".git")),
+    ):
+        _, taken = median_milliseconds(20, change, resume)
+        yield Figure(f"HTTP resume after {name}, {size}", taken, "ms", alone, "nothing changed")
 
 
 def _seed(server):
