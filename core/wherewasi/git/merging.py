@@ -4,6 +4,7 @@ There the merge can run none of the user's merge drivers, and what it writes is 
 """
 
 import os
+import re
 import tempfile
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -49,7 +50,9 @@ class Rehearsal:
         return git.read("commit-tree", "-p", parent, "-m", "Merged work", f"{tip}^{{tree}}").strip()
 
     def conflicts(self, ours: str, theirs: str) -> list[str]:
-        return self._merge(ours, theirs)[1]
+        # Where a file meets a folder or a link, git sets one aside under a name with its commit's id.
+        paths = (re.sub(rf"~(?:{ours}|{theirs})$", "", each) for each in self._merge(ours, theirs)[1])
+        return list(dict.fromkeys(paths))
 
     def marked_up(self, ours: str, theirs: str, paths: Collection[str]) -> dict[str, str]:
         """Those of the files that conflict, as a merge would leave them."""

@@ -70,6 +70,12 @@ def test_an_untracked_file_can_conflict_too(team):
     assert team.changes("conflict") == ["new file é.py now conflicts with origin/main"]
 
 
+def test_a_file_that_meets_a_folder_goes_by_its_own_name(team):
+    team.mine.write({"cache": "mine\n"})
+    team.leave().they_commit("Add it", {"cache/keys.py": "theirs\n"})
+    assert team.changes("conflict") == ["cache now conflicts with origin/main"]
+
+
 def test_a_conflict_that_was_already_seen_is_no_news(team):
     team.they_commit("Rework line three", {FILE: edited(3, "theirs")})
     team.leave().they_commit("Reword", {"other.txt": "new\n"})
