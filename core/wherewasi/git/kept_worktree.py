@@ -35,11 +35,12 @@ class KeptWorktree:
             return self._memo if self._lookout else Memo()
 
     def is_worth_watching(self) -> bool:
-        """Asked before each `git status`. A lone request is spared the walk through the folders."""
+        """Asked before each `git status`. Rare requests would gain nothing by a lookout."""
         with self._lock:
             before, self._asked_at = self._asked_at, time.monotonic()
-            since = self._asked_at - limits.LOOKOUT_SECONDS
-            return self._lookout is not None or self._unfit_at < since < before
+            is_often = self._asked_at - before < limits.GIT_ANSWER_SECONDS
+            was_unfit = self._asked_at - self._unfit_at < limits.LOOKOUT_SECONDS
+            return self._lookout is not None or (is_often and not was_unfit)
 
     def learn(self, memo: Memo, ignored: Set[str]) -> None:
         """What git has just called ignored, in a request that was given `memo`."""
@@ -48,6 +49,9 @@ class KeptWorktree:
                 return
             if self._lookout and self._lookout.skipped <= ignored:
                 memo.ignored = ignored
+                return
+            if self._lookout and self._lookout.catch_up(ignored):
+                self._memo = Memo()
                 return
             self._release()
             self._lookout = look_out(self._root, ignored)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Set
 from contextlib import suppress
 from enum import Enum, auto
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Protocol
 
 from wherewasi.git.stamps import is_settled, stamp_of
@@ -32,6 +32,9 @@ class Lookout(Protocol):
     def news(self, ignored: Set[str]) -> News:
         """Since it was made, or last asked."""
 
+    def catch_up(self, ignored: Set[str]) -> bool:
+        """Starts looking at what it skipped and is not ignored. False if it cannot."""
+
     def close(self) -> None: ...
 
 
@@ -53,47 +56,65 @@ class _Notified:
     """
 
     def __init__(self, root: Path, ignored: Set[str]) -> None:
-        from inotify_simple import INotify, flags
+        from inotify_simple import INotify
 
-        self._contents = flags.MODIFY | flags.ATTRIB | flags.CLOSE_WRITE
-        names = flags.CREATE | flags.DELETE | flags.MOVED_FROM | flags.MOVED_TO
-        self._is_folder = flags.ISDIR
-        wanted = self._contents | names | flags.DELETE_SELF | flags.MOVE_SELF | flags.ONLYDIR
         # Editors need watches too, and all of a user's programs share one allowance.
-        most = min(limits.WATCHED_FOLDERS, int(_WATCHES_ALLOWED.read_text()) // limits.WATCH_SHARES)
+        self._most = min(limits.WATCHED_FOLDERS, int(_WATCHES_ALLOWED.read_text()) // limits.WATCH_SHARES)
         self._root, self._identity = root, _identity(root)
         self._prefixes: dict[int, str] = {}
+        self.skipped: set[str] = set()
         self._inotify = INotify(nonblocking=True)
-
-        def watch(folder: str, prefix: str) -> None:
-            if len(self._prefixes) >= most:
-                raise _UnfitError
-            self._prefixes[self._inotify.add_watch(folder, wanted)] = prefix
-
         try:
-            self.skipped = {
-                path
-                for path, entry in _walk(root, ignored, watch)
-                if path in ignored and entry.is_dir(follow_symlinks=False)
-            }
+            self._enter("", ignored)
         except BaseException:
             self.close()
             raise
 
     def news(self, ignored: Set[str]) -> News:
+        from inotify_simple import flags
+
         # Moving a folder above the worktree raises no event in it.
         if _identity(self._root) != self._identity:
             return News.LOST
         news = News.NONE
         for watch, mask, _, name in self._inotify.read(timeout=0):
             path = self._prefixes.get(watch, "") + name
-            if mask & self._contents and (path == ".git" or _is_passed_over(path, name, ignored)):
+            is_content = mask & (flags.MODIFY | flags.ATTRIB | flags.CLOSE_WRITE)
+            if is_content and (path == ".git" or _is_passed_over(path, name, ignored)):
                 continue
-            # One with no name is about a folder itself, or says that the queue overflowed.
-            if mask & self._is_folder or name in ("", ".git"):
+            # An overflow of the queue has no path, like an event of the root itself.
+            if not path or name == ".git" or mask & (flags.MOVE_SELF | flags.UNMOUNT):
                 return News.LOST
+            if mask & flags.IGNORED:  # the folder has gone, and its watch with it
+                self._prefixes.pop(watch, None)
+            elif mask & flags.ISDIR and mask & (flags.CREATE | flags.MOVED_TO):
+                self.skipped.add(path)
             news = News.FILES
         return news
+
+    def catch_up(self, ignored: Set[str]) -> bool:
+        try:
+            for path in self.skipped - ignored:
+                if any(str(parent) in ignored for parent in PurePosixPath(path).parents):
+                    return False  # a watched folder has become ignored
+                self.skipped.remove(path)
+                self._enter(path, ignored)
+        except (OSError, _UnfitError):
+            return False
+        return True
+
+    def _enter(self, folder: str, ignored: Set[str]) -> None:
+        for path, entry in _walk(self._root, folder, ignored, self._watch):
+            if path in ignored and entry.is_dir(follow_symlinks=False):
+                self.skipped.add(path)
+
+    def _watch(self, folder: str, prefix: str) -> None:
+        from inotify_simple import flags, masks
+
+        if len(self._prefixes) >= self._most:
+            raise _UnfitError
+        changes = masks.ALL_EVENTS & ~(flags.ACCESS | flags.OPEN | flags.CLOSE_NOWRITE)
+        self._prefixes[self._inotify.add_watch(folder, changes | flags.ONLYDIR | flags.DONT_FOLLOW)] = prefix
 
     def close(self) -> None:
         self._inotify.close()
@@ -107,7 +128,7 @@ class _Stamped:
         # A folder's time speaks for what comes and goes in it, and so for its symbolic links.
         counted = (
             entry.path
-            for path, entry in _walk(root, ignored)
+            for path, entry in _walk(root, "", ignored)
             if not entry.is_symlink() and not _is_passed_over(path, entry.name, ignored)
         )
         self._files = [str(root), *islice(counted, limits.STAMPED_FILES)]
@@ -119,21 +140,27 @@ class _Stamped:
     def news(self, ignored: Set[str]) -> News:
         return News.NONE if self._stamp and stamp_of(self._files) == self._stamp else News.LOST
 
+    def catch_up(self, ignored: Set[str]) -> bool:
+        return False
+
     def close(self) -> None:
         """It holds nothing."""
 
 
 def _walk(
-    root: Path, ignored: Set[str], before_listing: Callable[[str, str], None] | None = None
+    root: Path, start: str, ignored: Set[str], before_listing: Callable[[str, str], None] | None = None
 ) -> Iterator[tuple[str, os.DirEntry[str]]]:
     """Each entry with its path as git writes it. An ignored folder is given, but not entered."""
-    waiting = [(str(root), "")]
+    waiting = [(str(root / start), start and f"{start}/")]
     while waiting:
         folder, prefix = waiting.pop()
-        if before_listing:
-            before_listing(folder, prefix)
-        with os.scandir(folder) as listing:
-            entries = list(listing)
+        try:
+            if before_listing:
+                before_listing(folder, prefix)
+            with os.scandir(folder) as listing:
+                entries = list(listing)
+        except (FileNotFoundError, NotADirectoryError):  # its going shows in the folder above
+            continue
         for entry in entries:
             if (path := prefix + entry.name) == ".git":
                 continue

@@ -89,12 +89,17 @@ class _Answers:
             memo.has_failed = True
         elif is_watched and not result.status:
             self.worktree.learn(memo, parse_ignored(result.output))
-        elif arguments[0] in _ABOUT_HISTORY and self._has_room(result):
+        elif _is_about_history(arguments) and self._has_room(result):
             self._known[arguments] = result
         return result
 
     def _has_room(self, result: GitResult) -> bool:
         return len(self._known) < _MOST_ANSWERS and len(result.output) <= _MOST_ANSWER_CHARS
+
+
+def _is_about_history(arguments: tuple[str, ...]) -> bool:
+    """Counts of lines are not: the worktree's attributes say which files are binary."""
+    return arguments[0] in _ABOUT_HISTORY and "--numstat" not in arguments
 
 
 def _files_of(repository: Repository) -> list[str]:

@@ -27,13 +27,20 @@ def list_worktree(repository: Repository) -> list[ListedFile]:
 
 
 def parse_ignored(output: str) -> set[str]:
-    """The files and folders that a rule names. A folder with a tracked file in it is not among them."""
+    """The files and folders that a rule names, and that have no bearing on the user's work.
+
+    Git leaves out a folder with a tracked file in it, but not one whose file `git rm --cached` has taken.
+    """
     ignored, records = set(), iter(output.split("\0"))
     for record in records:
         if record.startswith("2 "):  # the old name follows, and could look like any record
             next(records, None)
         elif record.startswith("! "):
             ignored.add(record[2:].removesuffix("/"))
+    for path in (path for file in parse_status(output) for path in file.paths):
+        while path:
+            ignored.discard(path)
+            path = path.rpartition("/")[0]
     return ignored
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.repos import Repo
-from wherewasi.git import lookouts, stamps
+from wherewasi.git import lookouts, remembering, stamps
 from wherewasi.git.edits import count_worktree_edits
 from wherewasi.git.head import read_head
 from wherewasi.git.remembering import RememberedRepositories
@@ -65,6 +65,20 @@ def is_kept(look, commands):
     return after_four_looks
 
 
+@pytest.fixture
+def listed(shop, monkeypatch):
+    """The worktree's folders that are listed."""
+    folders, scandir = [], os.scandir
+
+    def noting(folder):
+        if str(folder).startswith(str(shop.path)) and ".git" not in Path(folder).parts:
+            folders.append(folder)
+        return scandir(folder)
+
+    monkeypatch.setattr(os, "scandir", noting)
+    return folders
+
+
 def _edits(repository):
     return count_worktree_edits(repository, read_head(repository).commit)
 
@@ -104,6 +118,8 @@ def _save_by_renaming(shop):
 
 
 _CHANGES = {
+    "a deleted file": lambda shop: (shop.path / "src/deep/cart.py").unlink(),
+    "a file moved out": lambda shop: (shop.path / "notes.txt").rename(shop.path.with_name("notes.txt")),
     "a file moved in from outside": _save_by_renaming,
     "a file in place of an ignored folder": _replace_an_ignored_folder,
     "a folder moved out": lambda shop: (shop.path / "src/deep").rename(shop.path.with_name("deep")),
@@ -147,6 +163,62 @@ def test_an_index_restored_in_place_counts_at_once(shop, look, is_kept):
     assert is_kept()
     index.write_bytes(saved)
     assert look() == before
+
+
+def test_a_write_to_a_file_that_stays_open_shows_at_once(shop, look, is_kept):
+    with (shop.path / "src/deep/cart.py").open("ab", buffering=0) as file:
+        assert is_kept()
+        file.write(b"tax = 0\n")
+        assert "src/deep/cart.py" in _paths(look())
+
+
+@pytest.mark.parametrize("source", ["src", "node_modules", "../outside"])
+def test_a_folder_is_seen_into_under_its_new_name(shop, look, is_kept, source):
+    shop.write({f"{source}/deep/today.log": ""})
+    assert is_kept()
+    (shop.path / source).rename(shop.path / "logs/lib")
+    assert is_kept()
+    shop.write({"logs/lib/deep/new.py": ""})
+    assert "logs/lib/deep/new.py" in _paths(look())
+
+
+def test_a_folder_that_is_made_again_is_seen_into(shop, look, is_kept):
+    assert is_kept()
+    shutil.rmtree(shop.path / "src")
+    shop.write({"src/deep/cart.py": "total = 0\n"})
+    assert is_kept()
+    shop.write({"src/deep/new.py": ""})
+    assert "src/deep/new.py" in _paths(look())
+
+
+@notified
+def test_folders_that_come_and_go_cost_no_walk_through_the_others(shop, look, is_kept, listed):
+    assert is_kept()
+    listed.clear()
+    for name in "cache/build", "empty/build", "empty/tmp":
+        (shop.path / name).mkdir()
+        assert is_kept()
+        (shop.path / name).rmdir()
+        assert is_kept()
+    assert {Path(each).name for each in listed} <= {"build", "tmp"}
+
+
+@notified
+def test_a_folder_that_becomes_ignored_is_let_go(shop, is_kept):
+    shop.write({f"empty/{number}/data": "" for number in range(10)})
+    assert is_kept()
+    before = _watches()
+    shop.write({".git/info/exclude": "empty/\n", "empty/more/data": ""})
+    assert is_kept()
+    assert _watches() == before - 12
+
+
+def test_an_unfit_worktree_is_not_walked_at_every_look(shop, look, is_kept, listed):
+    Repo.new(shop.path / "vendor/library")
+    assert not is_kept()
+    listed.clear()
+    look()
+    assert not listed
 
 
 def test_a_folder_made_later_is_seen_into(shop, look, is_kept):
@@ -243,10 +315,24 @@ def test_watches_go_back_once_nobody_asks(shop, look, is_kept, monkeypatch):
 
 
 @notified
-def test_closing_gives_the_watches_back(repositories, is_kept):
+def test_closing_gives_the_watches_back(engine, shop, lookout):
+    time.sleep(0.1)
     before = _watches()
+    for _ in range(2):
+        _edits(engine.repositories.at(shop.path))
+    assert _watches() > before
+    engine.close()
+    assert _watches() == before
+
+
+@notified
+def test_a_worktree_that_others_crowd_out_gives_its_watches_back(
+    repositories, is_kept, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(remembering, "_MOST_REPOSITORIES", 1)
+    other, before = Repo.new(tmp_path / "other"), _watches()
     assert is_kept()
-    repositories.close()
+    repositories.at(other.path)
     assert _watches() == before
 
 
@@ -302,6 +388,27 @@ def test_a_change_while_git_runs_shows_in_the_next_look(shop, look, is_kept, mon
     monkeypatch.setattr(Git, "_execute", then_edit)
     for number in range(4):
         assert {f"during-{it}.py" for it in range(number)} <= _paths(look())
+
+
+def test_nothing_is_recalled_before_git_has_confirmed_what_is_ignored(shop, repositories, is_kept):
+    assert is_kept()
+    shop.write({".gitignore": ""})
+    early = repositories.at(shop.path)
+    assert early.memo.recall("key", lambda: "first") == "first"
+    assert early.memo.recall("key", lambda: "second") == "second"
+
+
+@notified
+def test_a_request_that_ends_late_leaves_the_lookout_alone(shop, repositories, look, is_kept, commands):
+    assert is_kept()
+    shop.write({"notes.txt": "edited\n"})
+    late = repositories.at(shop.path)
+    shop.write({"notes.txt": "edited again\n"})
+    assert is_kept()
+    shutil.rmtree(shop.path / "node_modules")
+    now = repositories.at(shop.path)
+    _edits(late)
+    assert repositories.at(shop.path).memo is now.memo
 
 
 def test_each_of_many_clients_sees_its_own_write(shop, look, is_kept):

@@ -1,3 +1,4 @@
+import tempfile
 import time
 
 import pytest
@@ -100,6 +101,50 @@ def test_a_conflict_goes_with_the_edit_that_caused_it(repo, shop, look, settle):
     assert "conflict" not in {each.kind for each in look().moved.changes}
 
 
+@pytest.mark.parametrize("rule", ["local.cfg", "settings/"])
+def test_a_conflict_shows_in_a_file_that_has_just_become_ignored(me, repo, shop, look, settle, rule):
+    repo.commit("Add settings", {"settings/local.cfg": "port = 1\n"})
+    shop.git("pull", "--quiet", "origin", "main")
+    me.capture(shop, "the port is wrong")
+    repo.commit("Change the port", {"settings/local.cfg": "port = 2\n"})
+    shop.git("fetch", "--quiet")
+    shop.write({".gitignore": f"{rule}\n"})
+    shop.git("rm", "--quiet", "--cached", "settings/local.cfg")
+    settle()
+    look(), look(), look()
+    assert "conflict" not in {each.kind for each in look().moved.changes}
+    shop.write({"settings/local.cfg": "port = 3\n"})
+    assert "conflict" in {each.kind for each in look().moved.changes}
+
+
+def test_a_new_note_counts_though_git_is_unchanged(me, repo, shop, look, settle, clock):
+    _commit_thrice(shop, repo)
+    _fetch_a_change(shop, repo)
+    settle()
+    look(), look(), look()
+    assert look().coverage.band == "gap"
+    clock.advance(1)
+    me.capture(shop, "the title has changed")
+    assert look().coverage.band == "rich"
+
+
+def test_each_branch_gets_its_own_card(engine, shop, look, settle):
+    settle()
+    look(), look(), look()
+    other = resume_target(engine, target_at(engine, shop.path), "main")
+    assert _facts(look()) != _facts(other) == _facts(resume(engine, shop.path, "main"))
+
+
+def test_a_trial_merge_that_failed_is_tried_again(repo, shop, look, settle, monkeypatch, tmp_path):
+    _fetch_a_change(shop, repo)
+    settle()
+    with monkeypatch.context() as patch:
+        patch.setattr(tempfile, "tempdir", str(tmp_path / "missing"))
+        look(), look(), look()
+        assert look().moved.unchecked
+    assert not look().moved.unchecked
+
+
 def test_a_ref_that_moves_alone_shows_at_once(repo, shop, look, settle):
     shop.git("config", "core.logAllRefUpdates", "false")
     repo.commit("Reword the title", {"README.md": "# Store\n"})
@@ -161,4 +206,13 @@ def test_new_attributes_count_at_once(shop, look, settle, file, monkeypatch):
     look(), look(), look()
     assert look().coverage.band == "sparse"
     shop.write({file: "README.md -diff\n"})
+    assert look().coverage.band == "rich"
+
+
+def test_new_attributes_count_for_committed_lines_too(shop, look, settle):
+    shop.commit("Generate a list", {"list.txt": "line\n" * 300})
+    settle()
+    look(), look(), look()
+    assert look().coverage.band == "sparse"
+    shop.write({".gitattributes": "list.txt -diff\n"})
     assert look().coverage.band == "rich"
