@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import Protocol
 
+from wherewasi.git.inner_repositories import InnerRepositories
 from wherewasi.git.stamps import is_settled, stamp_of
 from wherewasi.model import limits
 from wherewasi.system.mounts import is_local
@@ -38,13 +39,13 @@ class Lookout(Protocol):
     def close(self) -> None: ...
 
 
-class _UnfitError(Exception):
-    """The worktree is too large for this kind of lookout, or has a repository inside."""
+class _TooLargeError(Exception):
+    """The worktree is too large for this kind of lookout."""
 
 
 def look_out(root: Path, ignored: Set[str]) -> Lookout | None:
     for kind in (_Notified, _Stamped) if sys.platform == "linux" and is_local(root) else (_Stamped,):
-        with suppress(OSError, _UnfitError):
+        with suppress(OSError, _TooLargeError):
             return kind(root, ignored)
     return None
 
@@ -63,6 +64,7 @@ class _Notified:
         self._root, self._identity = root, _identity(root)
         self._prefixes: dict[int, str] = {}
         self.skipped: set[str] = set()
+        self._inner = InnerRepositories()
         self._inotify = INotify(nonblocking=True)
         try:
             self._enter("", ignored)
@@ -76,7 +78,7 @@ class _Notified:
         # Moving a folder above the worktree raises no event in it.
         if _identity(self._root) != self._identity:
             return News.LOST
-        news = News.NONE
+        news = News.FILES if self._inner.may_have_moved() else News.NONE
         for watch, mask, _, name in self._inotify.read(timeout=0):
             path = self._prefixes.get(watch, "") + name
             is_content = mask & (flags.MODIFY | flags.ATTRIB | flags.CLOSE_WRITE)
@@ -99,12 +101,12 @@ class _Notified:
                     return False  # a watched folder has become ignored
                 self.skipped.remove(path)
                 self._enter(path, ignored)
-        except (OSError, _UnfitError):
+        except (OSError, _TooLargeError):
             return False
         return True
 
     def _enter(self, folder: str, ignored: Set[str]) -> None:
-        for path, entry in _walk(self._root, folder, ignored, self._watch):
+        for path, entry in _walk(self._root, folder, ignored, self._inner, self._watch):
             if path in ignored and entry.is_dir(follow_symlinks=False):
                 self.skipped.add(path)
 
@@ -112,7 +114,7 @@ class _Notified:
         from inotify_simple import flags, masks
 
         if len(self._prefixes) >= self._most:
-            raise _UnfitError
+            raise _TooLargeError
         changes = masks.ALL_EVENTS & ~(flags.ACCESS | flags.OPEN | flags.CLOSE_NOWRITE)
         self._prefixes[self._inotify.add_watch(folder, changes | flags.ONLYDIR | flags.DONT_FOLLOW)] = prefix
 
@@ -125,20 +127,23 @@ class _Stamped:
 
     def __init__(self, root: Path, ignored: Set[str]) -> None:
         started, self.skipped = time.time_ns(), set(ignored)
+        self._inner = InnerRepositories()
         # A folder's time speaks for what comes and goes in it, and so for its symbolic links.
         counted = (
             entry.path
-            for path, entry in _walk(root, "", ignored)
+            for path, entry in _walk(root, "", ignored, self._inner)
             if not entry.is_symlink() and not _is_passed_over(path, entry.name, ignored)
         )
         self._files = [str(root), *islice(counted, limits.STAMPED_FILES)]
         if len(self._files) > limits.STAMPED_FILES:
-            raise _UnfitError
+            raise _TooLargeError
         stamp = stamp_of(self._files)
         self._stamp = stamp if is_settled(stamp, started) else None
 
     def news(self, ignored: Set[str]) -> News:
-        return News.NONE if self._stamp and stamp_of(self._files) == self._stamp else News.LOST
+        if not self._stamp or stamp_of(self._files) != self._stamp:
+            return News.LOST
+        return News.FILES if self._inner.may_have_moved() else News.NONE
 
     def catch_up(self, ignored: Set[str]) -> bool:
         return False
@@ -148,7 +153,11 @@ class _Stamped:
 
 
 def _walk(
-    root: Path, start: str, ignored: Set[str], before_listing: Callable[[str, str], None] | None = None
+    root: Path,
+    start: str,
+    ignored: Set[str],
+    inner: InnerRepositories,
+    before_listing: Callable[[str, str], None] | None = None,
 ) -> Iterator[tuple[str, os.DirEntry[str]]]:
     """Each entry with its path as git writes it. An ignored folder is given, but not entered."""
     waiting = [(str(root / start), start and f"{start}/")]
@@ -162,10 +171,12 @@ def _walk(
         except (FileNotFoundError, NotADirectoryError):  # its going shows in the folder above
             continue
         for entry in entries:
-            if (path := prefix + entry.name) == ".git":
+            path = prefix + entry.name
+            # The folder around it is still entered, since the outer repository may track files there.
+            if entry.name == ".git":
+                if prefix:
+                    inner.add(entry.path)
                 continue
-            if entry.name == ".git":  # its own files count too, and are kept elsewhere
-                raise _UnfitError
             if entry.is_dir(follow_symlinks=False) and path not in ignored:
                 waiting.append((entry.path, f"{path}/"))
             yield path, entry

@@ -87,12 +87,12 @@ def _paths(edits):
     return {each.path for each in edits}
 
 
-def _watches():
-    """How many folders this process has the kernel watch."""
-    total = 0
+def _watches(shop):
+    """How many folders this process has the kernel watch for that worktree."""
+    total, root = 0, f" ino:{shop.path.stat().st_ino:x} "
     for each in Path("/proc/self/fdinfo").iterdir():
         with suppress(OSError):
-            total += each.read_text().count("inotify wd:")
+            total += said.count("inotify wd:") if root in (said := each.read_text()) else 0
     return total
 
 
@@ -207,14 +207,15 @@ def test_folders_that_come_and_go_cost_no_walk_through_the_others(shop, look, is
 def test_a_folder_that_becomes_ignored_is_let_go(shop, is_kept):
     shop.write({f"empty/{number}/data": "" for number in range(10)})
     assert is_kept()
-    before = _watches()
+    was = _watches(shop)
     shop.write({".git/info/exclude": "empty/\n", "empty/more/data": ""})
     assert is_kept()
-    assert _watches() == before - 12
+    assert _watches(shop) == was - 12
 
 
-def test_an_unfit_worktree_is_not_walked_at_every_look(shop, look, is_kept, listed):
-    Repo.new(shop.path / "vendor/library")
+def test_an_unfit_worktree_is_not_walked_at_every_look(shop, look, is_kept, listed, monkeypatch):
+    monkeypatch.setattr(limits, "STAMPED_FILES", 3)
+    monkeypatch.setattr(limits, "WATCHED_FOLDERS", 3)
     assert not is_kept()
     listed.clear()
     look()
@@ -294,22 +295,20 @@ def test_the_number_of_files_is_nothing_to_inotify(shop, is_kept, monkeypatch):
 def test_a_worktree_gets_only_a_share_of_the_watches(shop, is_kept, monkeypatch, tmp_path):
     (allowed := tmp_path / "max_user_watches").write_text(f"{3 * limits.WATCH_SHARES}\n")
     monkeypatch.setattr(lookouts, "_WATCHES_ALLOWED", allowed)
-    before = _watches()
     assert is_kept()  # by the files' times
-    assert _watches() == before
+    assert not _watches(shop)
 
 
 @notified
 def test_watches_go_back_once_nobody_asks(shop, look, is_kept, monkeypatch):
     monkeypatch.setattr(limits, "LOOKOUT_SECONDS", 2)
-    before = _watches()
     assert is_kept()
-    assert _watches() > before
+    assert _watches(shop)
     for _ in range(600):
-        if _watches() == before:
+        if not _watches(shop):
             break
         time.sleep(0.05)
-    assert _watches() == before
+    assert not _watches(shop)
     shop.write({"unwatched.py": ""})
     assert "unwatched.py" in _paths(look())
 
@@ -317,31 +316,29 @@ def test_watches_go_back_once_nobody_asks(shop, look, is_kept, monkeypatch):
 @notified
 def test_closing_gives_the_watches_back(engine, shop, lookout):
     time.sleep(0.1)
-    before = _watches()
     for _ in range(2):
         _edits(engine.repositories.at(shop.path))
-    assert _watches() > before
+    assert _watches(shop)
     engine.close()
-    assert _watches() == before
+    assert not _watches(shop)
 
 
 @notified
 def test_a_worktree_that_others_crowd_out_gives_its_watches_back(
-    repositories, is_kept, tmp_path, monkeypatch
+    shop, repositories, is_kept, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(remembering, "_MOST_REPOSITORIES", 1)
-    other, before = Repo.new(tmp_path / "other"), _watches()
+    other = Repo.new(tmp_path / "other")
     assert is_kept()
     repositories.at(other.path)
-    assert _watches() == before
+    assert not _watches(shop)
 
 
 @notified
-def test_a_lone_look_runs_git_status_once_and_watches_nothing(look, commands):
+def test_a_lone_look_runs_git_status_once_and_watches_nothing(shop, look, commands):
     time.sleep(0.1)
-    before = _watches()
     look()
-    assert (commands.count("status"), _watches()) == (1, before)
+    assert (commands.count("status"), _watches(shop)) == (1, 0)
 
 
 @notified
@@ -435,15 +432,56 @@ def test_what_came_of_a_failure_is_not_kept(shop, repositories, is_kept, clock, 
     assert read_head(repositories.at(shop.path)).commit == shop.git("rev-parse", "HEAD")
 
 
-def test_a_worktree_with_a_repository_inside_is_left_to_git(shop, is_kept):
-    Repo.new(shop.path / "vendor/library")
-    assert not is_kept()
+@pytest.fixture
+def library(shop, tmp_path):
+    source = Repo.new(tmp_path / "library")
+    shop.git(
+        "-c", "protocol.file.allow=always", "submodule", "--quiet", "add", source.path.as_uri(), "library"
+    )
+    shop.commit("Add a library")
+    return Repo(shop.path / "library")
 
 
-def test_a_repository_that_appears_inside_is_left_to_git(shop, is_kept):
+def _move_a_ref_alone(library):
+    tree = library.git("rev-parse", "HEAD^{tree}")
+    library.git("update-ref", "refs/heads/main", library.git("commit-tree", "-m", "Another", tree))
+
+
+@pytest.mark.parametrize("move", [lambda it: it.commit("Go on"), _move_a_ref_alone])
+def test_a_submodule_that_moves_shows_at_once(library, look, is_kept, move):
     assert is_kept()
-    shop.git("init", "--quiet", f"--separate-git-dir={shop.path.with_name('apart')}", "empty/too")
-    assert not is_kept()
+    assert not look()
+    move(library)
+    assert _paths(look()) == {"library"}
+    assert is_kept()
+    library.git("switch", "--quiet", "--detach", "origin/main")
+    assert not look()
+
+
+def test_a_linked_worktree_that_is_tracked_is_followed(shop, look, is_kept, tmp_path):
+    source = Repo.new(tmp_path / "library")
+    source.worktree(shop.path / "library", "topic")
+    shop.commit("Add a library")
+    assert is_kept()
+    source.git("update-ref", "refs/heads/topic", source.commit("Go on"))
+    assert _paths(look()) == {"library"}
+
+
+def test_a_repository_that_comes_and_goes_inside_shows_at_once(shop, look, is_kept):
+    shop.write({"vendor/library.py": ""})
+    assert is_kept()
+    Repo.empty(shop.path / "vendor")
+    assert "vendor/library.py" not in _paths(look())
+    assert is_kept()
+    (shop.path / "vendor/.git/HEAD").unlink()
+    assert "vendor/library.py" in _paths(look())
+
+
+def test_tracked_files_count_beside_a_repository_inside(shop, look, is_kept):
+    Repo.empty(shop.path / "src")
+    assert is_kept()
+    shop.write({"src/deep/cart.py": "total = 1\n"})
+    assert "src/deep/cart.py" in _paths(look())
 
 
 @stamped
