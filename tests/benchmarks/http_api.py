@@ -4,6 +4,7 @@ import json
 import os
 import socket
 import sqlite3
+import statistics
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +12,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import UTC, datetime
 from functools import partial
 from itertools import count
+from types import SimpleNamespace
 
 import httpx
 
@@ -33,19 +35,40 @@ def measure(folder, br8n):
     repo.write({"README.md": "edited\n"})
     _seed(_ours(folder / "full"))
     _multiply_ours(folder / "full")
-    theirs = _measure_br8n(folder, br8n) if br8n else {}
     with ExitStack() as stack:
+        rival = stack.enter_context(_filled_br8n(folder, br8n)) if br8n else None
         full, empty = (stack.enter_context(_ours(folder / name)) for name in ("full", "empty"))
         for case, fields in ("by name", {}), ("in a repository", {"project_path": str(repo.path)}):
-            for name, request in ("capture", partial(_capture, **fields)), ("resume", _resume):
+            capture = partial(_capture, **fields)
+            for name, request in ("capture", capture), ("resume", _resume):
                 many, few = median_milliseconds(100, partial(request, full), partial(request, empty))
                 yield Figure(f"HTTP {name} {case}, 100,000", many, "ms", few, "an empty journal", 2)
-                if theirs:
-                    yield Figure(f"HTTP {name} {case}, 100,000", many, "ms", theirs[name], "br8n 1.1.2", 0.02)
+            yield from _beside(rival, case, partial(capture, full), partial(_resume, full))
         for files in 500, 5_000, 50_000:
             _grow(repo, files)
-            yield from _measure_size(full, repo, f"{files:,} files", theirs, many)
+            capture(full)  # or each card would count that commit's lines, as work since the note
+            yield from _measure_changes(full, repo, f"{files:,} files")
+            time.sleep(3)  # nothing is kept of files that have just changed
+            yield from _beside(rival, f"{files:,} files", partial(capture, full), partial(_resume, full))
         yield from _measure_crowd(full)
+
+
+def _beside(rival, case, capture, resume):
+    """The servers take turns at a series of requests, so that a slow spell of the machine falls on both."""
+    if rival is None:
+        return
+    rounds = [
+        (
+            *median_milliseconds(1, rival.resume),
+            *median_milliseconds(20, resume),
+            *median_milliseconds(20, capture, resume),
+        )
+        for _ in range(10)
+    ]
+    theirs, alone, captured, resumed = map(statistics.median, zip(*rounds, strict=True))
+    yield Figure(f"HTTP capture, {case}", captured, "ms", rival.capture_ms, "br8n 1.1.2", 0.02)
+    yield Figure(f"HTTP resume, {case}", alone, "ms", theirs, "br8n 1.1.2", 0.02)
+    yield Figure(f"HTTP resume after a capture, {case}", resumed, "ms", theirs, "br8n 1.1.2", 0.02)
 
 
 def _capture(client, place=_PLACES[0], **fields):
@@ -77,24 +100,15 @@ def _grow(repo, files):
     time.sleep(3)  # nothing is kept of files that have just changed
 
 
-def _measure_size(client, repo, size, theirs, with_one_file):
-    """Resumes alone, then taking turns with captures, and then after changes that git must be asked about."""
-    capture, resume = partial(_capture, client, project_path=str(repo.path)), partial(_resume, client)
-    (alone,), (captured, resumed) = (
-        median_milliseconds(100, resume),
-        median_milliseconds(100, capture, resume),
-    )
-    yield Figure(f"HTTP resume, {size}", alone, "ms", with_one_file, "one file", 2)
-    if theirs:
-        yield Figure(f"HTTP resume, {size}", alone, "ms", theirs["resume"], "br8n 1.1.2", 0.02)
-        for name, taken in ("capture", captured), ("resume", resumed):
-            yield Figure(f"HTTP {name} by turns, {size}", taken, "ms", theirs[name], "br8n 1.1.2", 0.02)
+def _measure_changes(client, repo, size):
+    """What a resume costs when git must be asked."""
+    (unchanged,) = median_milliseconds(100, resume := partial(_resume, client))
     for name, change in (
         ("an edit", lambda: repo.write({"README.md": f"edit {next(_NUMBERS)}\n"})),
         ("git ran", lambda: os.utime(repo.path / ".git")),
     ):
         _, taken = median_milliseconds(20, change, resume)
-        yield Figure(f"HTTP resume after {name}, {size}", taken, "ms", alone, "nothing changed")
+        yield Figure(f"HTTP resume after {name}, {size}", taken, "ms", unchanged, "nothing changed")
 
 
 def _seed(server):
@@ -161,16 +175,16 @@ def _multiply_ours(home):
                 )
 
 
-def _measure_br8n(folder, venv):
-    """Alone, since it goes on working after each reply, which then delays its next request."""
+@contextmanager
+def _filled_br8n(folder, venv):
+    """Its captures are timed alone, since it goes on working after each, which delays its next request."""
     database = folder / "brain.db"
     _seed(_br8n(venv, database))
     _multiply_br8n(database)
     with _br8n(venv, database) as client:
-        return {
-            name: median_milliseconds(10, partial(request, client))[0]
-            for name, request in (("capture", _capture), ("resume", _resume))
-        }
+        (capture_ms,) = median_milliseconds(10, partial(_capture, client))
+        _resume(client)  # which waits for that work
+        yield SimpleNamespace(capture_ms=capture_ms, resume=partial(_resume, client))
 
 
 @contextmanager
