@@ -1,99 +1,21 @@
+"""Each kind of change shows in the next look, with inotify or without."""
+
 import os
 import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
-from pathlib import Path
 
 import pytest
 
+from tests.support.kept_worktrees import edits_in, paths_of
 from tests.support.repos import Repo
-from wherewasi.git import lookouts, remembering, stamps
 from wherewasi.git.edits import count_worktree_edits
 from wherewasi.git.head import read_head
-from wherewasi.git.remembering import RememberedRepositories
 from wherewasi.git.repository import Repository
 from wherewasi.git.runner import Git, GitResult
 from wherewasi.model import limits
 
-notified = pytest.mark.parametrize("lookout", ["notified"], indirect=True)
 stamped = pytest.mark.parametrize("lookout", ["stamped"], indirect=True)
-
-
-@pytest.fixture(params=["notified", "stamped"])
-def lookout(request, monkeypatch):
-    """This file system's times are far finer than the two seconds that are allowed for."""
-    monkeypatch.setattr(stamps, "_SETTLED_NS", 50_000_000)
-    monkeypatch.setattr(lookouts, "is_local", lambda _: request.param == "notified")
-
-
-@pytest.fixture
-def shop(repo, tmp_path, monkeypatch):
-    monkeypatch.delenv("GIT_CONFIG_COUNT")  # which overrides core.excludesFile
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
-    (tmp_path / "config/git").mkdir(parents=True)
-    repo.git("config", "maintenance.auto", "false")
-    repo.write({"build/kept.txt": "kept\n", "src/deep/cart.py": "total = 0\n", "! src": "odd\n"})
-    (repo.path / "link").symlink_to("README.md")
-    repo.commit("Add a cart")
-    repo.commit("Ignore the build", {".gitignore": "build/\nnode_modules/\n*.log\n"})
-    repo.git("mv", "! src", "renamed")
-    repo.write({"node_modules/left/pad.js": "", "logs/today.log": "", "notes.txt": "new\n"})
-    repo.write({"cache/.gitignore": "*\n", "cache/data": ""})
-    (repo.path / "empty/too").mkdir(parents=True)
-    return repo
-
-
-@pytest.fixture
-def repositories(lookout, clock):
-    with closing(RememberedRepositories(clock)) as remembered:
-        yield remembered
-
-
-@pytest.fixture
-def look(shop, repositories):
-    return lambda: _edits(repositories.at(shop.path))
-
-
-@pytest.fixture
-def is_kept(look, commands):
-    def after_four_looks():
-        time.sleep(0.1)
-        look(), look(), look(), commands.clear(), look()
-        return not commands
-
-    return after_four_looks
-
-
-@pytest.fixture
-def listed(shop, monkeypatch):
-    """The worktree's folders that are listed."""
-    folders, scandir = [], os.scandir
-
-    def noting(folder):
-        if str(folder).startswith(str(shop.path)) and ".git" not in Path(folder).parts:
-            folders.append(folder)
-        return scandir(folder)
-
-    monkeypatch.setattr(os, "scandir", noting)
-    return folders
-
-
-def _edits(repository):
-    return count_worktree_edits(repository, read_head(repository).commit)
-
-
-def _paths(edits):
-    return {each.path for each in edits}
-
-
-def _watches(shop):
-    """How many folders this process has the kernel watch for that worktree."""
-    total, root = 0, f" ino:{shop.path.stat().st_ino:x} "
-    for each in Path("/proc/self/fdinfo").iterdir():
-        with suppress(OSError):
-            total += said.count("inotify wd:") if root in (said := each.read_text()) else 0
-    return total
 
 
 def _edit_and_keep_the_time(shop):
@@ -146,14 +68,14 @@ def test_a_change_shows_at_once(shop, look, is_kept, change):
     assert is_kept()
     before = look()
     _CHANGES[change](shop)
-    assert before != look() == _edits(Repository.at(shop.path))
+    assert before != look() == edits_in(Repository.at(shop.path))
 
 
 def test_excludes_that_a_setting_names_count_at_once(shop, look, is_kept, tmp_path):
     shop.git("config", "core.excludesFile", str(excludes := tmp_path / "excludes"))
     assert is_kept()
     excludes.write_text("notes.txt\n")
-    assert "notes.txt" not in _paths(look())
+    assert "notes.txt" not in paths_of(look())
 
 
 def test_an_index_restored_in_place_counts_at_once(shop, look, is_kept):
@@ -169,7 +91,7 @@ def test_a_write_to_a_file_that_stays_open_shows_at_once(shop, look, is_kept):
     with (shop.path / "src/deep/cart.py").open("ab", buffering=0) as file:
         assert is_kept()
         file.write(b"tax = 0\n")
-        assert "src/deep/cart.py" in _paths(look())
+        assert "src/deep/cart.py" in paths_of(look())
 
 
 @pytest.mark.parametrize("source", ["src", "node_modules", "../outside"])
@@ -179,7 +101,7 @@ def test_a_folder_is_seen_into_under_its_new_name(shop, look, is_kept, source):
     (shop.path / source).rename(shop.path / "logs/lib")
     assert is_kept()
     shop.write({"logs/lib/deep/new.py": ""})
-    assert "logs/lib/deep/new.py" in _paths(look())
+    assert "logs/lib/deep/new.py" in paths_of(look())
 
 
 def test_a_folder_that_is_made_again_is_seen_into(shop, look, is_kept):
@@ -188,38 +110,7 @@ def test_a_folder_that_is_made_again_is_seen_into(shop, look, is_kept):
     shop.write({"src/deep/cart.py": "total = 0\n"})
     assert is_kept()
     shop.write({"src/deep/new.py": ""})
-    assert "src/deep/new.py" in _paths(look())
-
-
-@notified
-def test_folders_that_come_and_go_cost_no_walk_through_the_others(shop, look, is_kept, listed):
-    assert is_kept()
-    listed.clear()
-    for name in "cache/build", "empty/build", "empty/tmp":
-        (shop.path / name).mkdir()
-        assert is_kept()
-        (shop.path / name).rmdir()
-        assert is_kept()
-    assert {Path(each).name for each in listed} <= {"build", "tmp"}
-
-
-@notified
-def test_a_folder_that_becomes_ignored_is_let_go(shop, is_kept):
-    shop.write({f"empty/{number}/data": "" for number in range(10)})
-    assert is_kept()
-    was = _watches(shop)
-    shop.write({".git/info/exclude": "empty/\n", "empty/more/data": ""})
-    assert is_kept()
-    assert _watches(shop) == was - 12
-
-
-def test_an_unfit_worktree_is_not_walked_at_every_look(shop, look, is_kept, listed, monkeypatch):
-    monkeypatch.setattr(limits, "STAMPED_FILES", 3)
-    monkeypatch.setattr(limits, "WATCHED_FOLDERS", 3)
-    assert not is_kept()
-    listed.clear()
-    look()
-    assert not listed
+    assert "src/deep/new.py" in paths_of(look())
 
 
 def test_a_folder_made_later_is_seen_into(shop, look, is_kept):
@@ -227,7 +118,7 @@ def test_a_folder_made_later_is_seen_into(shop, look, is_kept):
     shop.write({"later/one.py": ""})
     assert is_kept()
     shop.write({"later/two.py": ""})
-    assert "later/two.py" in _paths(look())
+    assert "later/two.py" in paths_of(look())
 
 
 @pytest.mark.parametrize(
@@ -259,13 +150,13 @@ def test_a_copy_in_place_of_a_folder_above_is_seen_into(tmp_path, repositories):
 
     def look_often():
         time.sleep(0.1)
-        return [_edits(repositories.at(inner.path)) for _ in range(4)][-1]
+        return [edits_in(repositories.at(inner.path)) for _ in range(4)][-1]
 
     assert not look_often()
     shutil.copytree((tmp_path / "outer").rename(tmp_path / "old"), tmp_path / "outer")
     assert not look_often()
     inner.write({"new.py": ""})
-    assert _paths(_edits(repositories.at(inner.path))) == {"new.py"}
+    assert paths_of(edits_in(repositories.at(inner.path))) == {"new.py"}
 
 
 def test_ignored_files_neither_count_nor_disturb(shop, look, is_kept, commands, monkeypatch):
@@ -285,90 +176,6 @@ def test_a_worktree_of_many_files_is_left_to_git(shop, is_kept, monkeypatch):
     assert not is_kept()
 
 
-@notified
-def test_the_number_of_files_is_nothing_to_inotify(shop, is_kept, monkeypatch):
-    monkeypatch.setattr(limits, "STAMPED_FILES", 3)
-    assert is_kept()
-
-
-@notified
-def test_a_worktree_gets_only_a_share_of_the_watches(shop, is_kept, monkeypatch, tmp_path):
-    (allowed := tmp_path / "max_user_watches").write_text(f"{3 * limits.WATCH_SHARES}\n")
-    monkeypatch.setattr(lookouts, "_WATCHES_ALLOWED", allowed)
-    assert is_kept()  # by the files' times
-    assert not _watches(shop)
-
-
-@notified
-def test_watches_go_back_once_nobody_asks(shop, look, is_kept, monkeypatch):
-    monkeypatch.setattr(limits, "LOOKOUT_SECONDS", 2)
-    assert is_kept()
-    assert _watches(shop)
-    for _ in range(600):
-        if not _watches(shop):
-            break
-        time.sleep(0.05)
-    assert not _watches(shop)
-    shop.write({"unwatched.py": ""})
-    assert "unwatched.py" in _paths(look())
-
-
-@notified
-def test_closing_gives_the_watches_back(engine, shop, lookout):
-    time.sleep(0.1)
-    for _ in range(2):
-        _edits(engine.repositories.at(shop.path))
-    assert _watches(shop)
-    engine.close()
-    assert not _watches(shop)
-
-
-@notified
-def test_a_worktree_that_others_crowd_out_gives_its_watches_back(
-    shop, repositories, is_kept, tmp_path, monkeypatch
-):
-    monkeypatch.setattr(remembering, "_MOST_REPOSITORIES", 1)
-    other = Repo.new(tmp_path / "other")
-    assert is_kept()
-    repositories.at(other.path)
-    assert not _watches(shop)
-
-
-@notified
-def test_a_lone_look_runs_git_status_once_and_watches_nothing(shop, look, commands):
-    time.sleep(0.1)
-    look()
-    assert (commands.count("status"), _watches(shop)) == (1, 0)
-
-
-@notified
-def test_an_edit_costs_one_git_status(shop, look, is_kept, commands):
-    assert is_kept()
-    shop.write({"src/deep/cart.py": "total = 1\n"})
-    look(), look(), look()
-    assert commands.count("status") == 1
-
-
-@notified
-def test_a_change_that_a_full_queue_drops_still_shows(shop, look, is_kept):
-    shop.write({"logs/other.log": ""})
-    assert is_kept()
-    logs = [shop.path / "logs/today.log", shop.path / "logs/other.log"]
-    for number in range(int(Path("/proc/sys/fs/inotify/max_queued_events").read_text()) + 1):
-        os.utime(logs[number % 2])
-    shop.write({"dropped.py": ""})
-    assert "dropped.py" in _paths(look())
-
-
-@notified
-def test_a_write_that_raises_no_event_shows_once_the_answers_lapse(shop, look, is_kept, clock):
-    (elsewhere := shop.path.with_name("link")).hardlink_to(shop.path / "src/deep/cart.py")
-    assert is_kept()
-    elsewhere.write_text("total = 10\n")
-    clock.advance(limits.GIT_ANSWER_SECONDS)
-    assert "src/deep/cart.py" in _paths(look())
-
-
 def test_a_change_while_git_runs_shows_in_the_next_look(shop, look, is_kept, monkeypatch):
     assert is_kept()
     shop.write({"first.py": ""})
@@ -384,7 +191,7 @@ def test_a_change_while_git_runs_shows_in_the_next_look(shop, look, is_kept, mon
     written = []
     monkeypatch.setattr(Git, "_execute", then_edit)
     for number in range(4):
-        assert {f"during-{it}.py" for it in range(number)} <= _paths(look())
+        assert {f"during-{it}.py" for it in range(number)} <= paths_of(look())
 
 
 def test_nothing_is_recalled_before_git_has_confirmed_what_is_ignored(shop, repositories, is_kept):
@@ -395,23 +202,10 @@ def test_nothing_is_recalled_before_git_has_confirmed_what_is_ignored(shop, repo
     assert early.memo.recall("key", lambda: "second") == "second"
 
 
-@notified
-def test_a_request_that_ends_late_leaves_the_lookout_alone(shop, repositories, look, is_kept, commands):
-    assert is_kept()
-    shop.write({"notes.txt": "edited\n"})
-    late = repositories.at(shop.path)
-    shop.write({"notes.txt": "edited again\n"})
-    assert is_kept()
-    shutil.rmtree(shop.path / "node_modules")
-    now = repositories.at(shop.path)
-    _edits(late)
-    assert repositories.at(shop.path).memo is now.memo
-
-
 def test_each_of_many_clients_sees_its_own_write(shop, look, is_kept):
     def write_and_look(number):
         shop.write({(name := f"src/{number % 3}/{number}.py"): ""})
-        return name in _paths(look()) and name in _paths(look())
+        return name in paths_of(look()) and name in paths_of(look())
 
     assert is_kept()
     with ThreadPoolExecutor(6) as pool:
@@ -452,7 +246,7 @@ def test_a_submodule_that_moves_shows_at_once(library, look, is_kept, move):
     assert is_kept()
     assert not look()
     move(library)
-    assert _paths(look()) == {"library"}
+    assert paths_of(look()) == {"library"}
     assert is_kept()
     library.git("switch", "--quiet", "--detach", "origin/main")
     assert not look()
@@ -464,24 +258,24 @@ def test_a_linked_worktree_that_is_tracked_is_followed(shop, look, is_kept, tmp_
     shop.commit("Add a library")
     assert is_kept()
     source.git("update-ref", "refs/heads/topic", source.commit("Go on"))
-    assert _paths(look()) == {"library"}
+    assert paths_of(look()) == {"library"}
 
 
 def test_a_repository_that_comes_and_goes_inside_shows_at_once(shop, look, is_kept):
     shop.write({"vendor/library.py": ""})
     assert is_kept()
     Repo.empty(shop.path / "vendor")
-    assert "vendor/library.py" not in _paths(look())
+    assert "vendor/library.py" not in paths_of(look())
     assert is_kept()
     (shop.path / "vendor/.git/HEAD").unlink()
-    assert "vendor/library.py" in _paths(look())
+    assert "vendor/library.py" in paths_of(look())
 
 
 def test_tracked_files_count_beside_a_repository_inside(shop, look, is_kept):
     Repo.empty(shop.path / "src")
     assert is_kept()
     shop.write({"src/deep/cart.py": "total = 1\n"})
-    assert "src/deep/cart.py" in _paths(look())
+    assert "src/deep/cart.py" in paths_of(look())
 
 
 @stamped
