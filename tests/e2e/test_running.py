@@ -15,6 +15,7 @@ def choose(screen, *keys):
     def shown():
         return set(screen.xdotool("search", "--onlyvisible", "--class", "wherewasi").split())
 
+    time.sleep(0.5)  # Qt reports a lost keyboard 100 ms late, which closes a menu that opens just then
     before = shown()
     screen.xdotool("mousemove", 1258, 18, "click", 3)
     eventually(lambda: shown() - before, "the menu opens")
@@ -44,6 +45,7 @@ def test_the_menu_works_when_the_panel_starts_late(desk, screen):
     choose(screen, *["Down"] * 6)
     desk.await_keyboard_in(CARD)
     screen.xdotool("key", "Escape")
+    screen.await_gone(CARD)
 
     choose(screen, *["Up"] * 4)
     desk.return_to_editor()
