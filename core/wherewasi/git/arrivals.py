@@ -4,10 +4,12 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from wherewasi.git.repository import Repository
+from wherewasi.git.status import IGNORE_SUBMODULE_CONTENT
 from wherewasi.model import limits
 
 # Spelled out, since `git log` would take these from the user's config.
-_NAMES = ("--name-status", "-z", "-M", "--no-ext-diff", "--no-textconv", "--no-relative", "--no-color")
+_PLAIN = ("--no-ext-diff", "--no-textconv", "--no-relative", "--no-color", IGNORE_SUBMODULE_CONTENT)
+_NAMES = ("--name-status", "-z", "-M", *_PLAIN)
 _FORMAT = "--format=%x01%H %ae%x00%s"
 
 

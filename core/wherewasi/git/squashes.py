@@ -4,17 +4,18 @@ import re
 from collections.abc import Collection
 
 from wherewasi.git.repository import Repository
+from wherewasi.git.status import IGNORE_SUBMODULE_CONTENT
 from wherewasi.model import limits
 from wherewasi.model.patches import hunk_lines
 
 _SEARCHED_COMMITS = 300
 _COMPARED_FILES = 200
 _COMPARED_BYTES = 8 * limits.MIB
-_RAW = ("--raw", "--no-abbrev", "--no-renames", "-z")
+_RAW = ("--raw", "--no-abbrev", "--no-renames", "-z", IGNORE_SUBMODULE_CONTENT)
 # Spelled out, since `git log` would take these from the user's config.
 _PATCH = (
     "--patch --unified=0 --no-renames --no-ext-diff --no-textconv --no-color --submodule=short "
-    "--src-prefix=a/ --dst-prefix=b/"
+    f"--src-prefix=a/ --dst-prefix=b/ {IGNORE_SUBMODULE_CONTENT}"
 ).split()
 _COMMIT = re.compile(r"^commit ", re.M)
 _SECTION = re.compile(r"^diff --git ", re.M)
