@@ -79,7 +79,10 @@ class _Notified:
         if _identity(self._root) != self._identity:
             return News.LOST
         news = News.FILES if self._inner.may_have_moved() else News.NONE
-        for watch, mask, _, name in self._inotify.read(timeout=0):
+        events = self._inotify.read(timeout=0)
+        if any(_is_inside(self._prefixes.get(watch, ""), ignored) for watch in {it.wd for it in events}):
+            return News.LOST  # a watched folder has become ignored, and its news would spoil every answer
+        for watch, mask, _, name in events:
             path = self._prefixes.get(watch, "") + name
             is_content = mask & (flags.MODIFY | flags.ATTRIB | flags.CLOSE_WRITE)
             if is_content and (path == ".git" or _is_passed_over(path, name, ignored)):
@@ -97,7 +100,7 @@ class _Notified:
     def catch_up(self, ignored: Set[str]) -> bool:
         try:
             for path in self.skipped - ignored:
-                if any(str(parent) in ignored for parent in PurePosixPath(path).parents):
+                if _is_inside(path, ignored):
                     return False  # a watched folder has become ignored
                 self.skipped.remove(path)
                 self._enter(path, ignored)
@@ -184,6 +187,12 @@ def _walk(
 
 def _is_passed_over(path: str, name: str, ignored: Set[str]) -> bool:
     return path in ignored and name not in _RULES
+
+
+def _is_inside(path: str, folders: Set[str]) -> bool:
+    """Or is one of them."""
+    inner = PurePosixPath(path)
+    return any(str(each) in folders for each in (inner, *inner.parents))
 
 
 def _identity(folder: Path) -> tuple[int, int] | None:

@@ -22,6 +22,7 @@ from wherewasi.model import limits
 _ABOUT_HISTORY = frozenset(
     {"config", "for-each-ref", "log", "merge-base", "rev-list", "rev-parse", "show-ref", "symbolic-ref"}
 )
+_ABOUT_CONTENT = frozenset({"--name-status", "--numstat", "--patch"})
 # Git changes a file by renaming another onto it, so a folder's time speaks for all that is in it.
 _TREES = ("refs", "logs", "reftable")
 _CONFIGS = ("config", "config.worktree")
@@ -98,8 +99,8 @@ class _Answers:
 
 
 def _is_about_history(arguments: tuple[str, ...]) -> bool:
-    """Counts of lines are not: the worktree's attributes say which files are binary."""
-    return arguments[0] in _ABOUT_HISTORY and "--numstat" not in arguments
+    """Lines and renames are not: the worktree's attributes say which files are binary."""
+    return arguments[0] in _ABOUT_HISTORY and _ABOUT_CONTENT.isdisjoint(arguments)
 
 
 def _files_of(repository: Repository) -> list[str]:

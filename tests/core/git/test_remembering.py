@@ -216,3 +216,21 @@ def test_new_attributes_count_for_committed_lines_too(shop, look, settle):
     assert look().coverage.band == "sparse"
     shop.write({".gitattributes": "list.txt -diff\n"})
     assert look().coverage.band == "rich"
+
+
+def test_new_attributes_count_for_renames_too(engine, me, repo, shop, look, settle):
+    """Line ends are disregarded only in a file that is text."""
+    lines = [str(number) for number in range(100)]
+    repo.commit("Add a list", {"list.txt": "\n".join(lines)})
+    shop.git("pull", "--quiet", "origin", "main")
+    shop.write({"list.txt": "\n".join([*lines, "more"])})
+    me.capture(shop, "the list is short")
+    repo.git("mv", "list.txt", "numbers.txt")
+    (repo.path / "numbers.txt").write_bytes("\r\n".join(lines).encode())
+    repo.commit("Move the list")
+    shop.git("fetch", "--quiet")
+    settle()
+    look(), look(), look()
+    before = look().moved.changes
+    shop.write({".gitattributes": "* binary\n"})
+    assert before != look().moved.changes == resume(engine, shop.path).moved.changes

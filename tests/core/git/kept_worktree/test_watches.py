@@ -52,11 +52,14 @@ def test_folders_that_come_and_go_cost_no_walk_through_the_others(shop, look, is
 
 
 @notified
-def test_a_folder_that_becomes_ignored_is_let_go(shop, is_kept):
+@pytest.mark.parametrize("written", ["empty/more/data", "empty/1/data"])
+def test_a_folder_that_becomes_ignored_is_let_go(shop, is_kept, written):
     shop.write({f"empty/{number}/data": "" for number in range(10)})
     assert is_kept()
     was = _watches(shop)
-    shop.write({".git/info/exclude": "empty/\n", "empty/more/data": ""})
+    shop.write({".git/info/exclude": "empty/\n"})
+    assert is_kept()
+    shop.write({written: "more\n"})
     assert is_kept()
     assert _watches(shop) == was - 12
 
