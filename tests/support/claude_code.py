@@ -64,6 +64,8 @@ class Model(ThreadingHTTPServer):
         variables = {
             "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{self.server_port}",
             "ANTHROPIC_API_KEY": "none",
+            # Or on a busy machine it begins without the tools of a server that is still starting.
+            "CLAUDE_CODE_MCP_STARTUP_WAIT_MS": "60000",
         }
         try:
             run_client("claude", "--print", prompt, *options, cwd=cwd, **variables)
