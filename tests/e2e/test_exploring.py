@@ -62,8 +62,15 @@ def come_back_to_a_gap(desk: Desk, site, tmp_path):
 
 def await_child(desk, site):
     eventually(lambda: "/v1/querybatch" in site.heard, "explore asks for advisories")
-    [child] = [it for it in psutil.Process(desk.tray.pid).children() if "explore" in "".join(it.cmdline())]
+    [child] = filter(explores, psutil.Process(desk.tray.pid).children())
     return child
+
+
+def explores(process):
+    try:
+        return "explore" in "".join(process.cmdline())
+    except psutil.NoSuchProcess:  # the tray's git commands come and go
+        return False
 
 
 def has_ended(process):
