@@ -12,8 +12,8 @@ from collections import defaultdict
 from datetime import UTC, datetime
 
 from wherewasi.model.ids import new_id
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.patches import main_edit, snippet
-from wherewasi.model.redaction import mask_secrets
 from wherewasi.model.snapshots import COMMIT, DIFF_BLOB, SNAPSHOT, ChangedFile, Snapshot
 from wherewasi.store import journal
 

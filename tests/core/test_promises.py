@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.disk import stored_bytes, tree
 from tests.support.repos import Repo
-from wherewasi.model.redaction import MASK
+from wherewasi.model.masking.mask import MASK
 
 TOKEN = "gh" + "p_" + "a1B2c3D4e5F6" * 3
 

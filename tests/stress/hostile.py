@@ -15,7 +15,8 @@ from wherewasi.explore import commit_texts
 from wherewasi.explore.forges import markdown
 from wherewasi.git import diffs, repository, status
 from wherewasi.lockfiles import comparing, compiled, javascript, python
-from wherewasi.model import commands, diff_stats, patches, redaction, symbols, text
+from wherewasi.model import commands, diff_stats, patches, symbols, text
+from wherewasi.model.masking import mask
 
 
 def _lockfile(name, content):
@@ -37,7 +38,7 @@ def _git_output(output):
 
 def _secrets():
     """Masking puts its patterns together as it goes, so these are whole secrets made of the same parts."""
-    parts, armour = vars(redaction), "-----{} RSA PRIVATE KEY-----"
+    parts, armour = vars(mask), "-----{} RSA PRIVATE KEY-----"
     yield from (re.escape(prefix) + f"(?:{rest})" for prefix, rest in parts["_TOKENS"].items())
     yield from (parts[name] for name in ("_ARMOUR", "_FULL_LINE", "_URL_PASSWORD", "_AUTHORIZATION"))
     for key in (parts["_KEY_LINE"], parts["_LAST_LINE"], "(?:MIIEow1BAAKCAQ9EaB3c7\n)+"):
@@ -48,7 +49,7 @@ def _secrets():
 
 
 READERS = {
-    "secret masking": (redaction.mask_secrets, *_secrets()),
+    "secret masking": (mask.mask_secrets, *_secrets()),
     "a shell command": (commands.mask_command, commands),
     "control characters": (text.one_line, text),
     "a window title": (titles.read_title, titles),

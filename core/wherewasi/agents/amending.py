@@ -7,7 +7,7 @@ from typing import Any
 
 from wherewasi.errors import InvalidError
 from wherewasi.model import limits
-from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.sessions import Item, Link, Session, Step, same_words
 from wherewasi.model.text import DAY, HOUR, well_formed
 

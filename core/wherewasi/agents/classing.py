@@ -7,7 +7,7 @@ from typing import Any
 from wherewasi.agents.amending import cleaned
 from wherewasi.errors import InvalidError
 from wherewasi.model import limits
-from wherewasi.model.redaction import MASK, mask_secrets
+from wherewasi.model.masking.mask import MASK, mask_secrets
 
 CLASSES = "EPISODE FACT PREFERENCE DECISION TASK ARTIFACT RELATION STATE SUMMARY".split()
 MODALITIES = "CONVERSATION DOCUMENT CODE FILE WEB MANUAL SYSTEM OTHER".split()

@@ -10,7 +10,7 @@ from pathlib import Path
 from wherewasi.errors import ForbiddenError, InvalidError, NotFoundError
 from wherewasi.model import limits
 from wherewasi.model.encodings import encoding_of
-from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import shorten, size
 
 _HEADING = re.compile(r" {0,3}(#{1,3})\s+(.*)")

@@ -68,7 +68,7 @@ def run(arguments: list[str]) -> int:
     try:
         return wherewasi.main(arguments, prog_name=name, standalone_mode=False, obj=invocation) or 0
     except click.UsageError as error:
-        from wherewasi.model.redaction import mask_secrets
+        from wherewasi.model.masking.mask import mask_secrets
 
         command = error.ctx.command_path if error.ctx else name
         cause = mask_secrets(error.format_message())  # it may repeat an argument, such as a database's URL

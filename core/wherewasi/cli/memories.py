@@ -9,8 +9,8 @@ from wherewasi.cli.desktop import open_history
 from wherewasi.cli.invocation import Invocation, json_option, warn
 from wherewasi.errors import InvalidError
 from wherewasi.model.ids import short_id
+from wherewasi.model.masking.mask import MASK
 from wherewasi.model.memories import Memory
-from wherewasi.model.redaction import MASK
 from wherewasi.model.shapes import iso_time
 from wherewasi.model.text import counted, one_line, shorten
 

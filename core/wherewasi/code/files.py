@@ -11,7 +11,8 @@ from wherewasi.code import paths
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits
 from wherewasi.model.encodings import encoding_of
-from wherewasi.model.redaction import is_secret_file, mask_secrets
+from wherewasi.model.masking.mask import mask_secrets
+from wherewasi.model.private_files import is_secret_file
 from wherewasi.system.files import open_unfollowed
 
 UNREADABLE = "unreadable"

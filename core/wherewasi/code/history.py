@@ -12,7 +12,7 @@ from wherewasi.errors import UnavailableError
 from wherewasi.git.repository import Repository
 from wherewasi.git.runner import Git
 from wherewasi.model import limits
-from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import one_line, printable
 
 # As many ids as fit on a Windows command line.

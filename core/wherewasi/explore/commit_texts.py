@@ -4,8 +4,8 @@ import re
 import textwrap
 from collections.abc import Sequence
 
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.patches import main_edit
-from wherewasi.model.redaction import mask_secrets
 from wherewasi.model.text import shorten
 
 _TRAILER = re.compile(r"^(?:[a-z]+(?:-[a-z]+)+: .*|\(cherry picked from .*|-{3,})$", re.M | re.I)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from wherewasi.model import limits
 from wherewasi.model.findings import Finding
-from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import one_line, printable, shorten, well_formed
 from wherewasi.model.times import is_moment
 from wherewasi.search import words

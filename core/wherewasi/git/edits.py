@@ -9,8 +9,9 @@ from wherewasi.git.repository import Repository, memoised
 from wherewasi.git.status import ListedFile, list_between, list_worktree
 from wherewasi.git.untracked import read_untracked
 from wherewasi.model import limits
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.patches import first_changed_line
-from wherewasi.model.redaction import is_secret_file, mask_secrets
+from wherewasi.model.private_files import is_secret_file
 from wherewasi.model.snapshots import ChangedFile
 from wherewasi.model.text import decode, encode
 

@@ -11,7 +11,7 @@ from wherewasi.git.arrivals import present
 from wherewasi.git.repository import Repository
 from wherewasi.git.runner import Git, GitResult
 from wherewasi.model import limits
-from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import one_line, shorten
 
 _NEVER_ASK = {

@@ -10,7 +10,7 @@ from pathlib import Path
 from wherewasi.git.repository import Repository
 from wherewasi.git.runner import STAND_IN_IDENTITY, Git
 from wherewasi.model import limits
-from wherewasi.model.redaction import MASK
+from wherewasi.model.masking.mask import MASK
 from wherewasi.model.text import encode
 
 _HUNK = re.compile(r"^(?=@@ -\d)", re.M)

@@ -3,7 +3,7 @@
 import re
 
 from wherewasi.model import limits
-from wherewasi.model.redaction import MASK, mask_secrets
+from wherewasi.model.masking.mask import MASK, mask_secrets
 from wherewasi.model.text import one_line, shorten
 
 _VALUE = r"""(?P<secret>"[^"]*"|'[^']*'|[^\s"';|&]+)"""

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.patches import hunk_lines
-from wherewasi.model.redaction import mask_secrets
 from wherewasi.model.snapshots import ChangedFile
 from wherewasi.model.text import shorten
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from wherewasi.errors import InvalidError
 from wherewasi.model import limits
-from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import shorten, size, well_formed, without_escapes
 
 # The spaces matter: `ptr->next` is code, not a next step.

@@ -8,9 +8,9 @@ from wherewasi.errors import InvalidError
 from wherewasi.model import limits
 from wherewasi.model.diff_stats import read_diff_stat
 from wherewasi.model.drafts import draft_headline
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.notes import TypedNote
 from wherewasi.model.places import Branch
-from wherewasi.model.redaction import mask_secrets
 from wherewasi.model.snapshots import CHECKOUT, FOCUS, MANUAL, ChangedFile, Note, Snapshot
 from wherewasi.model.text import counted, one_line, printable, shorten
 

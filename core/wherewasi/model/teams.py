@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from wherewasi.errors import InvalidError
 from wherewasi.model import limits
 from wherewasi.model.ids import derived_id
-from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import one_line
 
 VIEWER, EDITOR, OWNER = ROLES = ("viewer", "editor", "owner")

@@ -8,7 +8,7 @@ from wherewasi.embeddings import Progress
 from wherewasi.engine import Engine
 from wherewasi.errors import InvalidError, WherewasiError
 from wherewasi.model.coverage import GAP
-from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.results import Hit, Results, day
 from wherewasi.model.text import one_line, shorten
 from wherewasi.operations.searching import SearchRequest, search

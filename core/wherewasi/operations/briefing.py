@@ -11,7 +11,7 @@ from wherewasi.engine import Engine
 from wherewasi.errors import InvalidError, WherewasiError
 from wherewasi.model import limits
 from wherewasi.model.cards import Card
-from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.sessions import Session
 from wherewasi.model.text import shorten, well_formed
 from wherewasi.operations import agent_memories, code_notes, resuming, sessions

@@ -15,7 +15,7 @@ from wherewasi.explore.forges.items import Proposal
 from wherewasi.explore.forges.reader import Reader, reader_for
 from wherewasi.model import limits
 from wherewasi.model.findings import Baseline
-from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import one_line, printable, shorten
 from wherewasi.operations import quests
 from wherewasi.operations.targets import Target

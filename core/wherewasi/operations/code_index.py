@@ -16,7 +16,7 @@ from wherewasi.engine import Engine
 from wherewasi.errors import InvalidError, NotFoundError
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits
-from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import one_line, shorten
 from wherewasi.operations.targets import Target
 from wherewasi.store import project_marks

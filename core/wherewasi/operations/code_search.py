@@ -11,7 +11,7 @@ from wherewasi.errors import InvalidError
 from wherewasi.model import limits
 from wherewasi.model.coverage import GAP, RICH, SPARSE, Coverage
 from wherewasi.model.ids import derived_id
-from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.results import Hit, Results
 from wherewasi.model.text import counted, well_formed
 from wherewasi.operations.code_index import Index, with_index

@@ -11,8 +11,8 @@ from wherewasi.explore.http.fetcher import Fetcher
 from wherewasi.explore.quest import Quest
 from wherewasi.model import limits
 from wherewasi.model.findings import Baseline, Exploration
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.places import Project
-from wherewasi.model.redaction import mask_secrets
 from wherewasi.model.text import DAY, one_line
 from wherewasi.operations.locating import locate
 from wherewasi.resume.moves import Survey

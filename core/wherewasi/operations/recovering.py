@@ -9,8 +9,8 @@ from wherewasi.errors import InvalidError, NotFoundError, UnavailableError, Wher
 from wherewasi.git import restoring
 from wherewasi.git.repository import Repository
 from wherewasi.model.ids import short_id
+from wherewasi.model.masking.mask import MASK
 from wherewasi.model.patches import by_path, hunk_lines
-from wherewasi.model.redaction import MASK
 from wherewasi.model.snapshots import ChangedFile, Snapshot
 from wherewasi.model.text import counted, encode
 from wherewasi.operations import history

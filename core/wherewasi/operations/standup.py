@@ -9,7 +9,7 @@ from wherewasi.engine import Engine
 from wherewasi.errors import WherewasiError
 from wherewasi.git.branches import default_tips
 from wherewasi.git.own_commits import subjects_since
-from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.snapshots import Note, Snapshot
 from wherewasi.model.standup import BranchNews, Standup
 from wherewasi.model.timeline import BranchLine, Scope, local_time

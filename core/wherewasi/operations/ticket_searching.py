@@ -6,7 +6,7 @@ from wherewasi.embeddings import Progress
 from wherewasi.engine import Engine
 from wherewasi.errors import WherewasiError
 from wherewasi.model import limits
-from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.results import Filters
 from wherewasi.model.text import counted, well_formed
 from wherewasi.model.ticket_memories import TICKET_MEMORY

@@ -14,7 +14,7 @@ from wherewasi.lockfiles import comparing
 from wherewasi.model import limits
 from wherewasi.model.changes import COMMIT, CONFLICT, DEPENDENCY, Change, DependencyChange, Moved
 from wherewasi.model.findings import Baseline
-from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import counted, encode, size
 from wherewasi.resume.conflicts import foresee
 from wherewasi.resume.lines import Line, paths_of

@@ -12,7 +12,7 @@ from wherewasi.model import limits, trails
 from wherewasi.model.anchors import anchor_of
 from wherewasi.model.cursors import Cursor, EditorState
 from wherewasi.model.patches import by_path
-from wherewasi.model.redaction import is_secret_file
+from wherewasi.model.private_files import is_secret_file
 from wherewasi.model.snapshots import DIFF_BLOB, Command, Snapshot, SnippetLine, TrailStep
 from wherewasi.model.symbols import symbol_of_run
 from wherewasi.model.text import decode

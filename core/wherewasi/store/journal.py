@@ -16,7 +16,7 @@ from wherewasi.model.entries import (
     surviving,
 )
 from wherewasi.model.ids import new_id
-from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.store import blobs, caches, documents, marks
 from wherewasi.store.prepared import Prepared
 from wherewasi.store.schema import branch_tallies, entries, meta, revision_blobs, revisions, thinned

@@ -6,7 +6,7 @@ from typing import Any
 
 from wherewasi.errors import InvalidError, UnavailableError
 from wherewasi.model.entries import Revision
-from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.reports import absolute_folder, reported_name
 from wherewasi.model.text import well_formed
 from wherewasi.store import blobs, bulk

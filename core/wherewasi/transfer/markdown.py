@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
-from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import one_line, printable
 
 # With what Obsidian adds: #tags, $maths$, ==highlights==, %%comments%%, ^blocks and field:: values.

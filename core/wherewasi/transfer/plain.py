@@ -6,9 +6,9 @@ from typing import Any
 
 from wherewasi.errors import InvalidError
 from wherewasi.model import limits
+from wherewasi.model.masking.mask import MASK
 from wherewasi.model.memories import MEMORY, USUAL_TYPE, Memory, checked
 from wherewasi.model.notes import TypedNote, read_note
-from wherewasi.model.redaction import MASK
 from wherewasi.model.snapshots import IMPORT, SNAPSHOT
 from wherewasi.model.text import one_line, shorten, well_formed
 from wherewasi.model.times import read_moment

@@ -7,7 +7,7 @@ from typing import Any
 
 from wherewasi.errors import InvalidError
 from wherewasi.model import limits
-from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.masking.mask import mask_secrets
 
 _SHORT = 200
 # Paths, names and ids come back on line after line.

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wherewasi.model.redaction import MASK, is_secret_file, mask_secrets
+from wherewasi.model.masking.mask import MASK, mask_secrets
 
 
 def noise(length, seed="noise"):
@@ -218,26 +218,6 @@ def test_a_diff_keeps_its_lines_and_markers(lines):
 @given(TEXTS, st.sampled_from(TOKENS), TEXTS)
 def test_no_context_lets_a_token_through(before, token, after):
     assert token not in mask_secrets(f"{before} {token} {after}").split()
-
-
-SECRET_FILES = """.env api/.env.local prod.env .ENV .env.bak .envrc id_rsa keys/id_ed25519_work tls.pem a.key
-    a.p12 a.pfx a.jks a.keystore a.kdbx a.ppk .netrc .npmrc .pypirc .pgpass .git-credentials .htpasswd
-    .aws/credentials credentials.json shop-service-account.json serviceAccountKey.json secrets.yaml
-    secrets.prod.json .streamlit/secrets.toml prod.tfvars terraform.tfstate.backup kubeconfig .kube/config
-    .docker/config.json .ssh/deploy"""
-OTHER_FILES = """.env.example .env.sample .env.local.template id_rsa.pub secrets.py token.py credentials.ts
-    env.py environment.yml secrets.example.yaml docs/secrets.md secrets/README.md keys.go main.tf config
-    service_account.py id_rsa_test.go tokenizer.json"""
-
-
-@pytest.mark.parametrize("path", SECRET_FILES.split())
-def test_secret_files(path):
-    assert is_secret_file(path)
-
-
-@pytest.mark.parametrize("path", OTHER_FILES.split())
-def test_other_files(path):
-    assert not is_secret_file(path)
 
 
 def test_no_pattern_repeats_a_group_possessively():

@@ -11,7 +11,7 @@ from wherewasi.editors.catalog import Editor
 from wherewasi.editors.spots import Spot
 from wherewasi.git.runner import Git
 from wherewasi.model import limits
-from wherewasi.model.redaction import is_secret_file
+from wherewasi.model.private_files import is_secret_file
 
 _LOCK_SECONDS = 0.01
 

@@ -11,7 +11,8 @@ from wherewasi.explore.reading.text_changes import SectionChange
 from wherewasi.lockfiles.comparing import UnreadableError, is_lockfile, text_of
 from wherewasi.model import limits
 from wherewasi.model.findings import Finding
-from wherewasi.model.redaction import is_secret_file, mask_secrets
+from wherewasi.model.masking.mask import mask_secrets
+from wherewasi.model.private_files import is_secret_file
 from wherewasi.model.text import counted, encode, size, well_formed
 from wherewasi.resume.lines import Line
 from wherewasi.resume.moves import Survey

@@ -13,7 +13,7 @@ from wherewasi.explore.quest import Quest
 from wherewasi.explore.reading import passages, text_changes
 from wherewasi.explore.reading.pages import Page, Reader
 from wherewasi.model.findings import Finding
-from wherewasi.model.redaction import MASK
+from wherewasi.model.masking.mask import MASK
 from wherewasi.model.text import ago, counted, shorten
 
 MOST_PAGES = 20

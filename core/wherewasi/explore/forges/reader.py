@@ -14,7 +14,7 @@ from wherewasi.explore.forges.hosts import GITHUB, Forge, forge_for
 from wherewasi.explore.forges.whereabouts import is_project
 from wherewasi.explore.quest import Quest
 from wherewasi.git.repository import normalise_url
-from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import one_line, shorten
 
 

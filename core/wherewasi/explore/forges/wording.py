@@ -9,7 +9,7 @@ from wherewasi.explore.forges.markdown import plain
 from wherewasi.explore.forges.matching import Match
 from wherewasi.explore.forges.mentions import Mention
 from wherewasi.model.findings import Finding
-from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import counted, one_line, shorten
 
 NAME = "forge"

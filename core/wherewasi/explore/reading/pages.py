@@ -25,7 +25,7 @@ from wherewasi.explore.reading import html_prose, prose
 from wherewasi.explore.reading.html_prose import Article
 from wherewasi.model import limits
 from wherewasi.model.encodings import encoding_of
-from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import DAY, shorten, well_formed
 from wherewasi.store.web_cache import WebCache
 

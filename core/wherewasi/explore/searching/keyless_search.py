@@ -14,7 +14,7 @@ from wherewasi.explore.http.pacing import RateLimitError
 from wherewasi.explore.quest import Quest
 from wherewasi.explore.reading import html_prose, prose
 from wherewasi.explore.searching.search_engines import RESULTS, document, records
-from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import HOUR, MINUTE, counted, duration
 from wherewasi.model.times import read_moment
 

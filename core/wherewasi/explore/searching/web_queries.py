@@ -10,7 +10,7 @@ from itertools import groupby
 
 from wherewasi.explore.reading import passages
 from wherewasi.explore.searching.private_names import Names, squashed
-from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.search import words
 
 # Within every engine's limits, of which GitHub's 256 characters and Brave's 50 words are the lowest.

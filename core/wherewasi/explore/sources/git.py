@@ -9,7 +9,7 @@ from wherewasi.explore.quest import Quest
 from wherewasi.explore.refreshing import followed, refresh
 from wherewasi.explore.sources import Step
 from wherewasi.model.findings import Finding
-from wherewasi.model.redaction import is_secret_file
+from wherewasi.model.private_files import is_secret_file
 from wherewasi.model.text import counted, shorten
 from wherewasi.resume.conflicts import marked_up
 from wherewasi.resume.lines import paths_of

@@ -21,7 +21,7 @@ from wherewasi.explore.searching.private_names import Names
 from wherewasi.explore.searching.search_engines import RESULTS, Hit, SearchEngine, chosen_engine
 from wherewasi.explore.sources import SkipError, Step
 from wherewasi.model.findings import Finding
-from wherewasi.model.redaction import mask_secrets
+from wherewasi.model.masking.mask import mask_secrets
 
 NAME = "web"
 _KEPT_FROM_A_QUERY = 5
