@@ -32,6 +32,7 @@ test: dev-setup
 	$(BIN)/mypy --platform darwin --cache-dir .mypy_cache/darwin
 	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 	$(BIN)/lint-imports
+	$(BIN)/deptry core desktop resources
 	@# Tests start hundreds of processes. Where Python may not write bytecode, each would compile the source.
 	$(BIN)/python -m compileall -q core desktop resources
 ifeq ($(shell uname -s),Linux)
