@@ -124,8 +124,7 @@ def _switch(engine: Engine, repository: Repository, name: str, snapshot: Snapsho
     if head.state not in (None, "detached"):
         raise InvalidError(f"A {head.state} is under way here.", "Finish or abort it first.")
     left = switching.prepare_switch(engine, repository.root, name, create=False)
-    # By default git would overwrite an ignored file, such as `.env`, that the other branch tracks.
-    switching.switch(engine, left, name, False, "--no-overwrite-ignore")
+    switching.switch(engine, left, name, create=False)
     carried = [it for it in left.snapshot.files if it.status not in ("open", "untracked")]
     came = f"Uncommitted changes to {counted(len(carried), 'file')} came along from {head.branch or 'HEAD'}."
     return [came] if carried else []

@@ -37,12 +37,14 @@ def prepare_switch(engine: Engine, folder: Path, branch: str, create: bool) -> C
     return left
 
 
-def switch(engine: Engine, left: Captured, branch: str, create: bool, *options: str) -> str:
+def switch(engine: Engine, left: Captured, branch: str, create: bool) -> str:
     """Returns what git and its hooks had to say."""
     repository = Repository.at(left.place.checkout.path)
     before = read_head(repository)
+    # By default git would overwrite an ignored file, such as `.env`, that the other branch tracks.
+    options = ["--no-overwrite-ignore", "--create"] if create else ["--no-overwrite-ignore"]
     # No time-out: a checkout that is killed half-way leaves a broken worktree.
-    result = repository.git.run_with_hooks("switch", *options, *(["--create"] if create else []), branch)
+    result = repository.git.run_with_hooks("switch", *options, branch)
     said = result.output.strip()
     # git also fails when it has switched and the post-checkout hook then fails.
     if result.status and read_head(repository) == before:
