@@ -8,7 +8,11 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
 from wherewasi.errors import UnavailableError
+from wherewasi.home import Home
 from wherewasi.operations.demo import Played
+from wherewasi.operations.own_files import refuse_own_files
+from wherewasi.transfer.files import explained
+from wherewasi.transfer.overwriting import draft_for, refusal
 from wherewasi_desktop.windows.card import CardWindow
 from wherewasi_desktop.windows.look import Look
 from wherewasi_desktop.windows.prompt import NudgeWindow, PromptWindow, describe_saved
@@ -17,9 +21,26 @@ from wherewasi_desktop.windows.surface import Surface
 _SCALE = 2
 # The screen that Qt imagines would be too short for the whole card.
 _ROOM = 1000
+_MARK_KEY, _MARK = "Software", "wherewasi demo"
 
 
-def draw_demo(played: Played, file: Path) -> None:
+def save_demo(home: Home, played: Played, file: Path, force: bool) -> None:
+    """Write the picture. Unless forced, it replaces only an earlier one, which its metadata tells."""
+    picture = _draw_demo(played)
+    picture.setText(_MARK_KEY, _MARK)
+    with explained(file):
+        refuse_own_files(home, file)
+        with draft_for(file, _check_earlier, force) as draft:
+            if not picture.save(str(draft)):
+                raise UnavailableError(f"Cannot write {file}.", "Name a .png file, on a disk that has space.")
+
+
+def _check_earlier(file: Path) -> None:
+    if QImage(str(file)).text(_MARK_KEY) != _MARK:
+        raise refusal(file, "is no screenshot of the demo")
+
+
+def _draw_demo(played: Played) -> QImage:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     os.environ["QT_SCALE_FACTOR"] = str(_SCALE)
     application = QApplication.instance() or QApplication([])
@@ -36,8 +57,7 @@ def draw_demo(played: Played, file: Path) -> None:
         window.fill(card)
     picture = compose([[nudge, cards[0]], [prompt, cards[1]]])
     application.processEvents()
-    if not picture.save(str(file)):
-        raise UnavailableError(f"Cannot write {file}.", "Name a .png file in a folder that you may write to.")
+    return picture
 
 
 def compose(columns: list[list[Surface]]) -> QImage:

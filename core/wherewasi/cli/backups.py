@@ -10,16 +10,17 @@ from wherewasi.model.text import counted
 
 @click.command(short_help="Copy the journal, for `import` to restore.")
 @click.argument("file", type=click.Path(readable=False))
+@click.option("--force", is_flag=True, help="Replace FILE whatever it holds.")
 @json_option
 @click.pass_obj
-def backup(invocation: Invocation, file: str) -> None:
+def backup(invocation: Invocation, file: str, force: bool) -> None:
     """Copy the journal to FILE, or to a dated file if that is a folder or ends in a slash.
 
-    The tray may keep running.
+    The tray may keep running. An earlier backup is replaced if this journal has all that it holds.
     """
     from wherewasi.operations.backups import back_up
 
-    path, count = back_up(invocation.engine, invocation.path(Path(file)), names_a_folder(file))
+    path, count = back_up(invocation.engine, invocation.path(Path(file)), names_a_folder(file), force)
     said = f"Copied {counted(count, 'entry', 'entries')} to {path}. `wherewasi import FILE` restores them."
     invocation.answer({"file": str(path), "count": count}, said)
 

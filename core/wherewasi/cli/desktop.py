@@ -112,16 +112,17 @@ def welcome(invocation: Invocation) -> None:
 @click.option(
     "--screenshot", type=click.Path(dir_okay=False, path_type=Path), help="Also draw the windows to this PNG."
 )
+@click.option("--force", is_flag=True, help="Replace that file even if it is no earlier screenshot.")
 @json_option
 @click.pass_obj
-def demo(invocation: Invocation, screenshot: Path | None) -> None:
+def demo(invocation: Invocation, screenshot: Path | None, force: bool) -> None:
     """Play an interrupted afternoon on a scratch repository and home, and show the card it leaves."""
     from wherewasi.cli.rendering.card import print_card
     from wherewasi.operations.demo import play
 
     played = play(lambda step: click.secho(step, dim=True, err=True))
     if screenshot:
-        _desktop_module("screenshot").draw_demo(played, invocation.folder / screenshot)
+        _desktop_module("screenshot").save_demo(invocation.home, played, invocation.path(screenshot), force)
     invocation.answer(card_shape(played.card), lambda: print_card(played.card))
 
 

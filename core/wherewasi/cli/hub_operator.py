@@ -192,16 +192,24 @@ def revoke(
 @click.command()
 @click.argument("file")
 @_DATABASE
-@click.option("--replace", is_flag=True, help="Overwrite FILE, once the new backup is whole.")
+@click.option("--force", is_flag=True, help="Replace FILE whatever it holds.")
+@click.option("--replace", is_flag=True, expose_value=False, help="Replace an earlier backup, as by default.")
 @json_option
 @click.pass_obj
-def backup(invocation: Invocation, file: str, database: str | None, replace: bool) -> None:
-    """For the operator: write the whole hub to FILE. It may be serving."""
+def backup(invocation: Invocation, file: str, database: str | None, force: bool) -> None:
+    """For the operator: write the whole hub to FILE. It may be serving.
+
+    An earlier backup is replaced if the hub has all that it holds.
+    """
     from wherewasi.ledger import backups
+    from wherewasi.operations.own_files import refuse_own_files
+    from wherewasi.transfer.files import explained
 
     path = _file(invocation, file)
+    with explained(path):
+        refuse_own_files(invocation.home, path)
     with _ledger(invocation, database) as ledger:
-        held = backups.back_up(ledger, path, replace)
+        held = backups.back_up(ledger, path, force)
     words = (
         f"Wrote {_counts(held)} to {path}.\nIt holds the hub's keys and the teams' notes: keep it private."
     )

@@ -1,5 +1,6 @@
 """Commands that move the journal in and out, or make it smaller: export, import and thin."""
 
+import os
 import sys
 from dataclasses import asdict
 from io import BufferedReader
@@ -27,12 +28,20 @@ _PATH = click.Path(allow_dash=True, readable=False)
 @click.argument("file", type=_PATH, required=False)
 @click.option("--markdown", type=_PATH, metavar="DIR", help="Write pages for a notes app instead.")
 @click.option("--project", is_flag=True, help="Only the current project.")
+@click.option("--force", is_flag=True, help="Replace FILE whatever it holds.")
 @json_option
 @click.pass_obj
-def export(invocation: Invocation, file: str | None, markdown: str | None, project: bool) -> None:
-    """Write the whole journal to FILE, as JSON Lines that `import` reads back. `-` is standard output."""
+def export(
+    invocation: Invocation, file: str | None, markdown: str | None, project: bool, force: bool
+) -> None:
+    """Write the whole journal to FILE, as JSON Lines that `import` reads back. `-` is standard output.
+
+    An earlier export is replaced if the new one has all that it holds.
+    """
     if bool(file) == bool(markdown) or markdown == _STANDARD_STREAM:
         raise click.UsageError("Give either FILE or --markdown DIR.")
+    if force and markdown:
+        raise click.UsageError("--force is for FILE. To have a page written again, delete it.")
     if file == _STANDARD_STREAM and invocation.as_json:
         raise click.UsageError("`-` and --json both need standard output.")
     if file and names_a_folder(file):
@@ -46,18 +55,27 @@ def export(invocation: Invocation, file: str | None, markdown: str | None, proje
         with progress_bar() as progress:
             published = exporting.export_markdown(invocation.engine, path, only, progress)
         _report_pages(invocation, published, path)
-    elif file == _STANDARD_STREAM:
-        exporting.export_stream(invocation.engine, sys.stdout.buffer, only)
+    elif file == _STANDARD_STREAM or _is_standard_output(path):
+        count = exporting.export_stream(invocation.engine, sys.stdout.buffer, only)
+        invocation.answer({"count": count}, lambda: None)
     else:
         with progress_bar() as progress:
-            count = exporting.export_file(invocation.engine, path, only, progress)
+            count = exporting.export_file(invocation.engine, path, only, progress, force)
         invocation.answer({"count": count}, f"Exported {counted(count, 'entry', 'entries')} to {path}.")
+
+
+def _is_standard_output(path: Path) -> bool:
+    """Tell `/dev/stdout` from the file behind it, to which the shell may be appending."""
+    try:
+        return os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno()))
+    except (OSError, ValueError):
+        return False
 
 
 def _report_pages(invocation: Invocation, published: "Published", folder: Path) -> None:
     if left := published.left_alone:
         warn(
-            f"Left {counted(len(left), 'file')} that you wrote or edited, even if stale or forgotten: "
+            f"Left {counted(len(left), 'file')} of yours or another journal's, even if stale or forgotten: "
             f"{shorten(', '.join(left), 500)}. Delete one to let the next export replace it."
         )
     changes = f"{published.written:,} written, {published.removed:,} removed"

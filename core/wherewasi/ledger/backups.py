@@ -5,21 +5,23 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, Table, delete, func, insert, select
 
 from wherewasi.errors import InvalidError, NotFoundError, UnavailableError
-from wherewasi.ledger import backup_file, schema
+from wherewasi.ledger import backup_file, earlier_backup, schema
 from wherewasi.ledger.backup_file import Reader
 from wherewasi.ledger.database import Database, Ledger
 from wherewasi.model import limits
-from wherewasi.transfer.files import explained, replacing
+from wherewasi.model.text import counted
+from wherewasi.transfer.files import explained
+from wherewasi.transfer.overwriting import SIDE_ENDINGS, draft_for, refusal
 
 # Wrong guesses count for minutes, and are the only rows that name a client's address.
 _TABLES = {name: it for name, it in sorted(schema.metadata.tables.items()) if it is not schema.guesses}
-_SIDE_FILES = ("", "-wal", "-shm", "-journal")
 _BATCH_ROWS = 500
 _Batch = tuple[Table, list[dict[str, Any]]]
 
@@ -31,11 +33,15 @@ class Contents:
     records: int
 
 
-def back_up(ledger: Ledger, path: Path, replace: bool) -> Contents:
+def back_up(ledger: Ledger, path: Path, force: bool = False) -> Contents:
     counts, now = Counter[Table](), ledger.now()
     with explained(path):
-        _check_target(ledger, path, replace)
-        with replacing(Path(os.path.realpath(path))) as file, ledger.snapshot() as connection:
+        _refuse_own_database(ledger, path)
+        with (
+            ledger.snapshot() as connection,
+            draft_for(path, partial(_check_earlier, connection), force) as draft,
+            draft.open("wb") as file,
+        ):
             backup_file.write(file, now, _values(connection, counts))
     return Contents(now, counts[schema.accounts], counts[schema.records])
 
@@ -66,16 +72,23 @@ def restore(place: str | Path, path: Path, replace: bool) -> str:
     return database.label
 
 
-def _check_target(ledger: Ledger, path: Path, replace: bool) -> None:
-    own = [f"{os.path.realpath(ledger.file)}{ending}" for ending in _SIDE_FILES] if ledger.file else []
-    if os.path.realpath(path) in own:
+def _refuse_own_database(ledger: Ledger, path: Path) -> None:
+    if not ledger.file:
+        return
+    own = [os.path.realpath(ledger.file) + ending for ending in ("", *SIDE_ENDINGS)]
+    if os.path.realpath(path) in own or (path.exists() and path.samefile(ledger.file)):
         raise InvalidError(f"{path} is part of the hub's database.", "Name another file, such as hub.backup.")
-    if path.exists() and not path.is_file():
-        raise InvalidError(f"{path} is not an ordinary file.", "Name one, such as hub.backup.")
-    if path.exists() and not replace:
-        raise InvalidError(f"{path} exists already.", "Name another file, or add --replace.").because(
-            "EXISTS"
-        )
+
+
+def _check_earlier(connection: Connection, path: Path) -> None:
+    try:
+        with path.open("rb") as file:
+            accounts, records = earlier_backup.count_missing(connection, _batches(Reader(file, path)))
+    except (InvalidError, TypeError) as error:  # a row is used before the checksum has vouched for it
+        raise refusal(path, "is no hub's backup, or is a damaged one") from error
+    if accounts or records:
+        lost = f"{counted(accounts, 'account')} and {counted(records, 'record')}"
+        raise refusal(path, f"holds {lost} that this hub lacks")
 
 
 def _values(connection: Connection, counts: Counter[Table]) -> Iterator[object]:

@@ -15,11 +15,14 @@ import psutil
 from wherewasi.engine import Engine
 from wherewasi.errors import InvalidError, UnavailableError, WherewasiError
 from wherewasi.operations import exporting, watching
+from wherewasi.operations.own_files import is_in_a_home, refuse_own_files
 from wherewasi.store import contents, failures, salvage
 from wherewasi.store.database import Store, create_private
 from wherewasi.system.files import move_over
 from wherewasi.system.paths import real_path
+from wherewasi.transfer.earlier_copies import BACKUP_ID, check_backup
 from wherewasi.transfer.files import explained
+from wherewasi.transfer.overwriting import draft_for
 from wherewasi.transfer.reading import Progress, Source
 
 _LOG = "-wal"
@@ -34,24 +37,28 @@ class Repaired:
     """None if nothing was wrong."""
 
 
-def back_up(engine: Engine, given: Path, is_folder: bool = False) -> tuple[Path, int]:
-    """Returns the file, and its number of entries. Only a whole copy of a sound journal replaces a file."""
+def back_up(engine: Engine, given: Path, is_folder: bool = False, force: bool = False) -> tuple[Path, int]:
+    """Copy the journal, and return the file and its number of entries. Only a sound copy is put in place."""
+
+    def check(earlier: Path) -> None:
+        with engine.store.reading() as connection:
+            check_backup(connection, earlier, is_in_a_home(earlier))
+
     with explained(given):
         if is_folder and given.is_file():
             raise InvalidError(f"{given} is a file, not a folder.", "Move it aside, or name another folder.")
         if is_folder:
             given.mkdir(mode=0o700, exist_ok=True)
-        path = real_path(given / _dated(engine, "wherewasi") if given.is_dir() else given)
-        exporting.refuse_own_files(engine, path)
-        if path.exists() and not _may_be_replaced(path):
-            raise InvalidError(f"{path} is there already, and is no backup.", "Name another file.")
-        with _draft_of(path) as draft:
+        path = real_path(_unused_name(engine, given) if given.is_dir() else given)
+        refuse_own_files(engine.home, path)
+        with draft_for(path, check, force) as draft, _blaming(path, draft):
             engine.store.copy_to(draft)
             with closing(Store(draft)) as copy, copy.reading() as connection:
-                fault, count = copy.check(), contents.entry_count(connection, None)
+                fault = copy.check()
+                count = contents.entry_count(connection, None)
             if fault:
                 raise failures.damaged(engine.store.path, fault)
-            move_over(draft, path)
+            _mark_as_backup(draft)
     return path, count
 
 
@@ -101,15 +108,24 @@ def repair(engine: Engine) -> Repaired:
     return Repaired(found.kept, found.lost, kept)
 
 
+def _mark_as_backup(copy: Path) -> None:
+    """Take the copy out of WAL mode, to which it returns if it is ever used as a journal."""
+    try:
+        with closing(sqlite3.connect(copy)) as database:
+            database.execute("PRAGMA journal_mode = DELETE")
+            database.execute(f"PRAGMA application_id = {BACKUP_ID}")
+    except sqlite3.Error as error:
+        raise failures.explain(error, copy) from error
+
+
 @contextmanager
-def _draft_of(path: Path) -> Iterator[Path]:
-    """A failure names the file that the user asked for."""
-    with TemporaryDirectory(prefix=".wherewasi-", dir=path.parent) as folder:
-        try:
-            yield (draft := Path(folder, path.name))
-        except WherewasiError as error:
-            message = error.message.replace(str(draft), str(path))
-            raise type(error)(message, error.hint).because(error.reason) from error
+def _blaming(path: Path, draft: Path) -> Iterator[None]:
+    """Have a failure name the file that the user asked for."""
+    try:
+        yield
+    except WherewasiError as error:
+        message = error.message.replace(str(draft), str(path))
+        raise type(error)(message, error.hint).because(error.reason) from error
 
 
 @contextmanager
@@ -128,8 +144,14 @@ def _dated(engine: Engine, stem: str) -> str:
     return f"{stem}-{datetime.fromtimestamp(engine.now()).astimezone():%Y-%m-%d-%H%M%S}.db"
 
 
-def _may_be_replaced(path: Path) -> bool:
-    return path.is_file() and (is_journal(path) or not path.stat().st_size)
+def _unused_name(engine: Engine, folder: Path) -> Path:
+    """Two machines may back up to one folder in the same second."""
+    dated = folder / _dated(engine, "wherewasi")
+    path, number = dated, 1
+    while os.path.lexists(path):
+        number += 1
+        path = dated.with_stem(f"{dated.stem}-{number}")
+    return path
 
 
 def _with_log(file: Path) -> dict[str, Path]:

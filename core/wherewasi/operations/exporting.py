@@ -1,32 +1,42 @@
 """Exporting the journal: as JSON Lines that `import` reads back, or as Markdown for a notes app."""
 
+import errno
 import os
-from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 from typing import IO
 
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError
-from wherewasi.operations import own_data
 from wherewasi.operations.locating import locate
-from wherewasi.store import contents, journal
-from wherewasi.transfer.files import explained, replacing
+from wherewasi.operations.own_files import refuse_own_files
+from wherewasi.store import contents, holdings, journal
+from wherewasi.transfer.earlier_copies import check_export
+from wherewasi.transfer.files import explained
+from wherewasi.transfer.overwriting import draft_for
 from wherewasi.transfer.pages import every_page
 from wherewasi.transfer.reading import Progress
 from wherewasi.transfer.vault import Published, Vault
 from wherewasi.transfer.writing import write_export
 
-_SIDE_FILES = ("", "-wal", "-shm", "-journal")
-
 
 def export_file(
-    engine: Engine, path: Path, only: Path | None = None, progress: Progress = lambda *_: None
+    engine: Engine,
+    path: Path,
+    only: Path | None = None,
+    progress: Progress = lambda *_: None,
+    force: bool = False,
 ) -> int:
-    """Returns the number of entries. `only` is a folder in the one project to export."""
+    """Write an export and return its number of entries. `only` is a folder in the one project to export."""
     project_id = _project_at(engine, only)
-    with explained(path):
-        refuse_own_files(engine, path)
-        with _opened(path) as file, engine.store.reading() as connection:
+    with explained(path), engine.store.reading() as connection:
+        refuse_own_files(engine.home, path)
+        if path.is_dir():
+            raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
+        if path.is_fifo() or path.is_char_device():  # these hold nothing, and are written to as they are
+            with path.open("wb") as stream:
+                return write_export(connection, project_id, stream, progress)
+        check = partial(check_export, connection, project_id)
+        with draft_for(path, check, force) as draft, draft.open("wb") as file:
             return write_export(connection, project_id, file, progress)
 
 
@@ -44,29 +54,14 @@ def export_markdown(
     project_id = _project_at(engine, only)
     with explained(folder), engine.store.reading() as connection:
         total = contents.entry_count(connection, project_id)
-        vault = Vault(folder, journal.machine_id(connection))
+        vault = Vault(folder, journal.machine_id(connection), holdings.machine_ids(connection))
         for page in every_page(connection, project_id):
             vault.publish(page)
             progress("Writing pages", vault.published.count, total)
-        vault.remove_stale(contents.project_ids(connection, project_id) if project_id else None)
+        project_ids = contents.project_ids(connection, project_id) if project_id else None
+        vault.remove_stale(project_ids, partial(holdings.is_forgotten, connection))
     return vault.published
 
 
 def _project_at(engine: Engine, folder: Path | None) -> str | None:
     return locate(engine, folder).place.checkout.project.id if folder else None
-
-
-def refuse_own_files(engine: Engine, path: Path) -> None:
-    store = engine.store
-    parts = [*(Path(f"{store.path}{ending}") for ending in _SIDE_FILES), *store.backups()]
-    others = own_data.files_of(engine.home)
-    for own, what in (parts, "part of the journal itself"), (others, "one of wherewasi's own files"):
-        if path.exists() and any(each.exists() and each.samefile(path) for each in own):
-            raise InvalidError(f"{path} is {what}.", "Name another file, such as export.jsonl.")
-
-
-def _opened(path: Path) -> AbstractContextManager[IO[bytes]]:
-    """A pipe or a device is written to, and a link is followed: neither is replaced."""
-    if path.exists() and not path.is_file():
-        return path.open("wb")
-    return replacing(Path(os.path.realpath(path)))

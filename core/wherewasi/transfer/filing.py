@@ -2,9 +2,11 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
+
+from sqlalchemy import Connection
 
 from wherewasi.model.entries import PERSONAL_SPACE, PUT, Revision, next_stamp
 from wherewasi.model.ids import derived_id, new_id
@@ -12,7 +14,7 @@ from wherewasi.model.memories import MEMORY, Memory
 from wherewasi.model.notes import TypedNote
 from wherewasi.model.places import Branch, Place
 from wherewasi.model.snapshots import IMPORT, LONG_NOTE_BLOB, SNAPSHOT, Note, Snapshot
-from wherewasi.store import blobs, branches, bulk, journal
+from wherewasi.store import blobs, branches, bulk, contents, holdings, journal
 from wherewasi.store.database import Store
 from wherewasi.transfer.plain import PlainLine
 from wherewasi.transfer.values import mask
@@ -20,6 +22,8 @@ from wherewasi.transfer.values import mask
 _LINE_KEY = "line-"
 # Enough to keep the file's order, and too little to put a long file's end in the future.
 _TICK_SECONDS = 0.000_001
+# An entry's id is the time, the line's place in the file, and a mark made from its key.
+_TIME_CHARS, _PLACE_CHARS, _MARK_CHARS = 10, 5, 11
 
 
 def file_lines(
@@ -30,6 +34,7 @@ def file_lines(
     keyed = {_key(line, place): line for line in lines}
     with store.reading() as connection:
         there = bulk.keys_in_use(connection, project_id, list(keyed))
+        there |= _keys_given_up(connection, project_id, keyed.keys() - there)
         known = {each.name: each for each in branches.current_in(connection, project_id)}
         batch = _Batch(place, known | dict(in_git), journal.machine_id(connection), now)
     news = {key: line for key, line in keyed.items() if key not in there}
@@ -43,6 +48,19 @@ def file_lines(
             branches.adopt(connection, project_id, branch)
         fresh = [each for each in packed if each.head.natural_key not in there]
         return bulk.merge(connection, fresh, batch.texts).added
+
+
+def _keys_given_up(connection: Connection, project_id: str, keys: Collection[str]) -> set[str]:
+    """Return the keys of lines that were imported, and then forgotten or made a fact. Only an id is left."""
+    marks = {entry_id[-_MARK_CHARS:] for entry_id in holdings.ids_without_key(connection, _LINE_KEY)}
+    if not marks:
+        return set()
+    owners = contents.project_ids(connection, project_id)
+    return {key for key in keys if any(_mark(owner, key) in marks for owner in owners)}
+
+
+def _mark(project_id: str, key: str) -> str:
+    return derived_id(project_id, key)[-_MARK_CHARS:]
 
 
 def _key(line: PlainLine, place: Place) -> str:
@@ -69,11 +87,16 @@ class _Batch:
     _at_once: Counter[float] = field(default_factory=Counter)
 
     def pack(self, lines: Mapping[str, PlainLine]) -> list[bulk.Packed]:
-        entry_ids, revision_ids = (sorted(new_id(self.now) for _ in lines) for _ in range(2))
+        revision_ids = sorted(new_id(self.now) for _ in lines)
         return [
-            bulk.pack(self._revision(revision_ids[index], entry_ids[index], index, key, line))
+            bulk.pack(self._revision(revision_ids[index], self._entry_id(index, key), index, key, line))
             for index, (key, line) in enumerate(lines.items())
         ]
+
+    def _entry_id(self, index: int, key: str) -> str:
+        """Ids sort in the file's order, which decides between lines of one time."""
+        place = f"{index:0{_PLACE_CHARS}x}"[-_PLACE_CHARS:]
+        return new_id(self.now)[:_TIME_CHARS] + place + _mark(self.place.checkout.project.id, key)
 
     def _revision(self, revision_id: str, entry_id: str, index: int, key: str, line: PlainLine) -> Revision:
         at = self.now + index * _TICK_SECONDS if line.at is None else line.at

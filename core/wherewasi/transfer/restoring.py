@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 
 from sqlalchemy import Connection
 
-from wherewasi.store import branches, bulk, contents, projects, reported, repositories
+from wherewasi.store import branches, bulk, contents, holdings, projects, reported, repositories
 from wherewasi.store.database import Store
 from wherewasi.store.reported import Reported
 from wherewasi.store.repositories import KnownRepository
@@ -27,6 +27,7 @@ def restore(store: Store, source: Source, archive: Archive, now: float) -> bulk.
         for space in archive.spaces.values():
             contents.add_space(connection, space)
         add_places(connection, archive, {each.branch_id for each in news}, now)
+        holdings.put_back_blobs(connection, (archive.revisions[each].head for each in owners), archive.texts)
         return bulk.merge(connection, news, archive.texts)
 
 

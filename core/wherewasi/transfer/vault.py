@@ -7,7 +7,7 @@ files has to be kept, and a page that was edited, copied or moved is no longer o
 import hashlib
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,6 +20,8 @@ from wherewasi.transfer.pages import BRANCHES, MEMORIES, Page
 _SEAL = re.compile(rb'---\nwherewasi: "(?P<writer>\w+)-(?P<project>\w+)-(?P<digest>\w+)"\n')
 # A notes app may move the seal or drop its quotes as the user edits the properties.
 _ONCE_SEALED = re.compile(rb"^wherewasi: ", re.MULTILINE)
+# A memory's property, or the line under a note.
+_ENTRY_ID = re.compile(rb'^(?:id: "|- Id: )([0-9a-z]{26})', re.MULTILINE)
 
 
 @dataclass
@@ -30,15 +32,17 @@ class Published:
     written: int = 0
     removed: int = 0
     left_alone: list[str] = field(default_factory=list)
-    """Files that would have been changed or removed, had the user not written or edited them."""
+    """Files that would have been changed or removed, had the user or another journal not written them."""
 
 
 class Vault:
-    def __init__(self, folder: Path, machine_id: str) -> None:
+    def __init__(self, folder: Path, machine_id: str, known_machines: Collection[str]) -> None:
+        """`known_machines` are those whose entries this journal has taken in, by sync or import."""
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.published = Published()
         self._folder = folder
         self._writer = _tag(machine_id)
+        self._known_writers = {self._writer, *map(_tag, known_machines)}
         self._wanted: set[str] = set()
 
     def publish(self, page: Page) -> None:
@@ -47,19 +51,21 @@ class Vault:
         rest = f"{page.properties}---\n\n{page.text}\n".encode()
         seal = f'---\nwherewasi: "{self._writer}-{_tag(page.project_id)}-{_digest(page.path, rest)}"\n'
         found = _read(file)
-        if found is not None and not _unbroken_seal(page.path, found):
+        if found is not None and not self._may_replace(page.path, found, rest):
             self.published.left_alone.append(page.path)
             return
         if found != (content := seal.encode() + rest):
-            file.parent.mkdir(parents=True, exist_ok=True)
+            # The names of projects and pages are private too, in a folder that others may read.
+            file.parent.parent.mkdir(mode=0o700, exist_ok=True)
+            file.parent.mkdir(mode=0o700, exist_ok=True)
             with replacing(file, synced=False) as fresh:
                 fresh.write(content)
             self.published.written += 1
         self.published.pages += 1
         self.published.count += page.entries
 
-    def remove_stale(self, project_ids: Collection[str] | None) -> None:
-        """Another machine's pages stay, since it may write to this folder too."""
+    def remove_stale(self, project_ids: Collection[str] | None, is_forgotten: Callable[[str], bool]) -> None:
+        """Another machine may write here too, so its page stays unless the entries on it were forgotten."""
         tags = None if project_ids is None else set(map(_tag, project_ids))
         files = sorted(file for kind in (BRANCHES, MEMORIES) for file in self._folder.glob(f"*/{kind}/*.md"))
         for file in files:
@@ -68,13 +74,22 @@ class Vault:
                 continue
             seal = _SEAL.match(found)
             if seal and seal["writer"].decode() != self._writer:
-                continue
+                entry_ids = [each.decode() for each in _ENTRY_ID.findall(found)]
+                if not entry_ids or not all(map(is_forgotten, entry_ids)):
+                    continue
             if seal and tags is not None and seal["project"].decode() not in tags:
                 continue
             if _unbroken_seal(path, found):
                 self._remove(file)
             elif _ONCE_SEALED.search(found):
                 self.published.left_alone.append(path)
+
+    def _may_replace(self, path: str, found: bytes, rest: bytes) -> bool:
+        """An unrelated journal's page may have the same name, and notes that this journal lacks."""
+        seal = _SEAL.match(found)
+        if seal is None or not _unbroken_seal(path, found):
+            return False
+        return seal["writer"].decode() in self._known_writers or found[seal.end() :] == rest
 
     def _remove(self, file: Path) -> None:
         file.unlink()

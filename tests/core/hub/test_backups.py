@@ -54,7 +54,7 @@ def test_a_backup_is_of_one_moment_while_writes_go_on(hub, tmp_path):
             if "FROM hub_" in statement:
                 written.append(users.publish(ana, f"meanwhile {len(written)}"))
 
-        backups.back_up(ledger, tmp_path / "hub.backup", replace=False)
+        backups.back_up(ledger, tmp_path / "hub.backup")
     backups.restore(tmp_path / "copy.db", tmp_path / "hub.backup", replace=False)
     assert len(users.timeline(ana)) > len(schema.metadata.tables)
     assert rows_in(tmp_path / "copy.db") == before
@@ -124,9 +124,10 @@ def test_a_hub_moves_from_sqlite_to_postgres_and_back(operate, sqlite_hub, postg
 
 def test_a_backup_is_private_and_overwrites_only_when_told(operate, sqlite_hub, cli, tmp_path):
     (file := tmp_path / "hub.backup").write_text("precious")
-    assert "exists already" in operate(sqlite_hub, "backup", how=cli.error)["message"]
+    for flags in [], ["--replace"]:
+        assert "--force" in operate(sqlite_hub, "backup", *flags, how=cli.error)["hint"]
     assert file.read_text() == "precious"
-    operate(sqlite_hub, "backup", "--replace")
+    operate(sqlite_hub, "backup", "--force")
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
     assert "is whole" in operate(sqlite_hub, "restore", "--dry-run", how=cli.text)
     refusals = {
@@ -134,9 +135,42 @@ def test_a_backup_is_private_and_overwrites_only_when_told(operate, sqlite_hub, 
         "hub.db-wal": "part of",
         ".": "not an ordinary",
         "no/such": "Cannot write",
+        "home/journal.db": "the journal itself",
     }
     for name, cause in refusals.items():
-        assert cause in operate(sqlite_hub, "backup", "--replace", file=name, how=cli.error)["message"]
+        assert cause in operate(sqlite_hub, "backup", "--force", file=name, how=cli.error)["message"]
+
+
+def test_a_nightly_backup_goes_on_after_forgetting_and_erasing(operate, hub, cli, tmp_path):
+    ana, bo = start_team(hub), hub.person("bo")
+    for person in ana, bo:
+        linking.link_code(person)  # which turns sync on
+    regretted = users.remember(ana, "regretted")
+    users.remember(bo, "erased with the account")
+    operate(hub, "backup")
+    forgetting.forget(ana, regretted)
+    syncing.sync(ana)
+    cli.json(tmp_path, "hub", "revoke", "bo", "--erase", "--yes", "--database", hub.database)
+    for flags in [], ["--replace"]:
+        users.publish(ana, f"later {flags}")
+        held = operate(hub, "backup", *flags)
+        assert held["records"] == len(rows_in(hub.database)[schema.records.name])
+
+
+def test_a_hub_that_lacks_what_a_backup_holds_leaves_it(operate, hub, cli, tmp_path):
+    ana = start_team(hub)
+    operate(hub, "backup")
+    users.publish(ana, "only in the newer backup")
+    operate(hub, "backup", file="newer.backup")
+    newer = (tmp_path / "newer.backup").read_bytes()
+    roll_back(operate, hub)
+    assert "that this hub lacks" in operate(hub, "backup", file="newer.backup", how=cli.error)["message"]
+    Ledger(tmp_path / "empty.db").close()
+    error = cli.error(tmp_path, "hub", "backup", "newer.backup", "--database", "empty.db")
+    assert "1 account" in error["message"]
+    assert (tmp_path / "newer.backup").read_bytes() == newer
+    (tmp_path / "cut.backup").write_bytes(newer[:-100])
+    assert "damaged" in operate(hub, "backup", file="cut.backup", how=cli.error)["message"]
 
 
 def test_a_restore_replaces_a_hub_only_when_told_and_stopped(operate, hub, cli):
@@ -212,7 +246,7 @@ def test_memory_holds_a_few_records_at_a_time(hub, tmp_path, monkeypatch):
         log.append(connection, "large", 0, [log.Record(f"r{it}", "e", it, "A" * each) for it in range(200)])
     tracemalloc.start()
     try:
-        backups.back_up(hub.ledger, tmp_path / "hub.backup", replace=False)
+        backups.back_up(hub.ledger, tmp_path / "hub.backup")
         backups.restore(tmp_path / "copy.db", tmp_path / "hub.backup", replace=False)
         _, peak = tracemalloc.get_traced_memory()
     finally:

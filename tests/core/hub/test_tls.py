@@ -39,7 +39,7 @@ def test_its_own_certificate_is_known_from_the_code_and_outlives_the_machine(pin
     assert pinned.url.startswith("https://")
     teams.create(ana := pinned.person("ana", code=pinned.first_invite), "shop")
     users.publish(bo := pinned.person("bo", code=users.invite(ana)), "Use cents")
-    backups.back_up(pinned.ledger, tmp_path / "hub.backup", replace=False)
+    backups.back_up(pinned.ledger, tmp_path / "hub.backup")
     pinned.stop()
     pinned.folder, pinned.database = tmp_path / "elsewhere", tmp_path / "restored.db"
     backups.restore(pinned.database, tmp_path / "hub.backup", replace=False)

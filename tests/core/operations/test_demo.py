@@ -1,6 +1,7 @@
 import tempfile
 from pathlib import Path
 
+from tests.support.commands import spawn
 from tests.support.disk import tree
 from wherewasi.operations.demo import play
 
@@ -27,3 +28,12 @@ def test_the_users_own_git_settings_do_not_disturb_it(cli, tmp_path, monkeypatch
     (tmp_path / "gitconfig").write_text(settings)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))
     assert "Where you were" in cli.text(tmp_path, "demo")
+
+
+def test_a_screenshot_replaces_only_an_earlier_one(tmp_path):
+    (file := tmp_path / "shot.png").write_bytes(b"my holiday")
+    refused = spawn(tmp_path, "demo", "--screenshot", "shot.png")
+    assert (refused.status, "--force" in refused.err, file.read_bytes()) == (1, True, b"my holiday")
+    assert spawn(tmp_path, "demo", "--screenshot", "shot.png", "--force").status == 0
+    assert spawn(tmp_path, "demo", "--screenshot", "shot.png").status == 0
+    assert file.read_bytes().startswith(b"\x89PNG")

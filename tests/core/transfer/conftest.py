@@ -31,7 +31,7 @@ class Mover(User):
     scratch: Path
 
     def export(self, only: Repo | None = None) -> bytes:
-        export_file(self.engine, self.scratch / "out.jsonl", only and only.path)
+        export_file(self.engine, self.scratch / "out.jsonl", only and only.path, force=True)
         return (self.scratch / "out.jsonl").read_bytes()
 
     def take(self, content: bytes | list[dict], repo: Repo | None = None) -> Imported:

@@ -184,3 +184,22 @@ def test_the_command_warns_of_fields_that_it_did_not_read(cli, repo, tmp_path):
 def test_other_fields_too_large_to_sync_are_refused(cli, repo, tmp_path):
     (file := tmp_path / "lines.jsonl").write_text(json.dumps({"text": "a", "more": ["page " * 1000] * 201}))
     assert "line 1: Its other fields are over 1,000,000" in cli.error(repo, "import", file)["message"]
+
+
+def test_a_line_that_was_forgotten_is_not_imported_again(me, repo, tmp_path):
+    lines = [{"text": "regretted"}, {"text": "regretted note", "kind": "snapshot"}]
+    me.take([*lines, {"text": "kept"}], repo)
+    for entry in me.by_time()[:2]:
+        me.forget(entry.entry_id)
+    again = me.take([{"text": "new"}, *lines], repo)
+    assert (again.count, again.skipped) == (1, 2)
+    assert b"regretted" not in me.export()
+    assert me.take(lines, Repo.new(tmp_path / "blog")).count == 2
+
+
+def test_a_line_that_became_a_fact_is_not_imported_again(me, cli, repo):
+    me.take(lines := [{"text": "The port is 80"}], repo)
+    (entry,) = me.entries()
+    fact = ("--about", "server", "--attribute", "port", "--supersedes", entry.entry_id)
+    cli.json(repo, "remember", "The port is 8080", *fact)
+    assert me.take(lines, repo).count == 0

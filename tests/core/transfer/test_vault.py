@@ -107,3 +107,25 @@ def test_the_command_says_what_it_left(cli, repo, vault):
     (vault / "shop/branches/main.md").write_text("Mine now.")
     assert "shop/branches/main.md" in cli.run(repo, "export", "--markdown", vault).err
     assert cli.error(repo, "export", "--markdown", "README.md")["code"] == "invalid"
+
+
+def test_an_unrelated_journal_leaves_a_page_of_the_same_name(me, other, repo, vault):
+    me.capture(repo, "my only note")
+    other.capture(repo, "their note")
+    export_markdown(me.engine, vault)
+    assert export_markdown(other.engine, vault).left_alone == ["shop/branches/main.md"]
+    assert "my only note" in (vault / "shop/branches/main.md").read_text("utf-8")
+    other.take(me.export())
+    assert export_markdown(other.engine, vault).left_alone == []
+    assert "their note" in (vault / "shop/branches/main.md").read_text("utf-8")
+
+
+def test_a_restored_journal_removes_the_old_ones_pages_of_what_it_forgets(me, other, repo, vault):
+    regretted = [me.capture(repo, "zebrafinch note").id, me.remember(repo, "zebrafinch memory")]
+    other.take(me.export())
+    me.remember(repo, "kept")
+    export_markdown(me.engine, vault)
+    for entry_id in regretted:
+        other.forget(entry_id)
+    export_markdown(other.engine, vault)
+    assert pages(vault) == ["shop/memories/kept.md"]

@@ -56,7 +56,7 @@ def test_a_failed_export_leaves_the_last_one(cli, tmp_path, monkeypatch):
     (folder := tmp_path / "backups").mkdir()
     (folder / "all.jsonl").write_text("the last one")
     monkeypatch.setattr(os, "fsync", full)
-    assert "No space left" in cli.error(folder, "export", "all.jsonl")["message"]
+    assert "No space left" in cli.error(folder, "export", "all.jsonl", "--force")["message"]
     assert [file.read_text() for file in folder.iterdir()] == ["the last one"]
 
 
