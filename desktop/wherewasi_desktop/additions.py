@@ -6,6 +6,7 @@ from functools import partial
 from wherewasi.home import Home
 from wherewasi.operations.additions import Addition
 from wherewasi_desktop.platforms.autostart import connect_autostart
+from wherewasi_desktop.platforms.macos.launch_agent import LaunchAgent
 from wherewasi_desktop.platforms.menu_entry import connect_menu
 from wherewasi_desktop.platforms.wayland import gnome_extension, kde_shortcuts
 from wherewasi_desktop.platforms.xdg_autostart import XdgAutostart
@@ -15,10 +16,10 @@ def login_entry(home: Home) -> Iterator[Addition]:
     autostart = connect_autostart(home)
     # One that the desktop has switched off is still ours to remove.
     if isinstance(autostart, XdgAutostart):
-        yield Addition(autostart.file, autostart.remove_entry, autostart.file.exists)
+        yield Addition(autostart.file, autostart.remove_entry, autostart.has_own_entry)
         yield from (Addition(line.config.file, line.remove, line.is_there) for line in autostart.lines)
-    elif file := getattr(autostart, "file", None):
-        yield Addition(file, partial(autostart.switch, False), file.exists)
+    elif isinstance(autostart, LaunchAgent):
+        yield Addition(autostart.file, partial(autostart.switch, False), autostart.has_own_entry)
     else:
         yield Addition(
             "the registry", partial(autostart.switch, False), getattr(autostart, "is_there", autostart.is_on)

@@ -55,6 +55,8 @@ def change_settings(path: Path, changes: Mapping[str, Value | Amendment]) -> Non
 
 def replace_file(path: Path, text: str) -> None:
     """All of it or none. A new file is the owner's alone."""
+    if path.exists() and not path.is_file():  # such as /dev/null, behind a link
+        raise OSError(errno.EINVAL, "It is not a plain file")
     mode = path.stat().st_mode if path.exists() else 0o600
     # A rename would get past a file that was made read-only on purpose.
     if not mode & _ANY_WRITER or (path.exists() and not os.access(path, os.W_OK)):

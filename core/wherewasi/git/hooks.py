@@ -4,9 +4,12 @@ The hook itself names no path of this machine, since it may be shared with a tea
 It starts a launcher in the clone's git folder, and does nothing in a clone that has none.
 """
 
+import errno
+import os
 import re
-import shutil
 import sys
+import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from wherewasi.errors import InvalidError
@@ -80,8 +83,8 @@ def remove_block(hook: Path) -> None:
     kept = hook.with_name(_KEPT)
     wrappers = [_OWN_HEADER + _HANDOVER.format(name) for name in (_KEPT, f"{_NAMESAKE_FOLDER}/{_HOOK}")]
     if rest in wrappers and (kept.exists() or kept.is_symlink()):
+        _remove_namesake(hook)
         kept.replace(hook)
-        shutil.rmtree(hook.with_name(_NAMESAKE_FOLDER), ignore_errors=True)
     elif rest == _OWN_HEADER:
         hook.unlink()
     else:
@@ -90,13 +93,32 @@ def remove_block(hook: Path) -> None:
 
 def write_script(path: Path, text: str, mode: int = 0o755) -> None:
     """Whole or not at all: half a hook would break the user's own."""
-    partial = path.with_name(f".{path.name}.wherewasi")
+    if path.exists() and not path.is_file():  # such as /dev/null, behind a link
+        raise OSError(errno.EINVAL, "It is not a plain file", str(path))
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    partial = Path(name)
     try:
-        partial.write_bytes(encode(text))
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(encode(text))
+            file.flush()
+            os.fsync(descriptor)
         partial.chmod(mode)
         move_over(partial, path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _remove_namesake(hook: Path) -> None:
+    """Remove the link that `_wrap` makes, and its folder unless that holds something else."""
+    namesake = hook.with_name(_NAMESAKE_FOLDER) / _HOOK
+    with suppress(OSError):
+        if namesake.is_symlink():
+            is_ours = namesake.readlink() == Path("..", _KEPT)
+        else:
+            is_ours = any(each.exists() and namesake.samefile(each) for each in (hook, hook.with_name(_KEPT)))
+        if is_ours:
+            namesake.unlink()
+            namesake.parent.rmdir()
 
 
 def _is_executable(hook: Path) -> bool:
@@ -119,8 +141,10 @@ def _wrap(hook: Path, goes_by_its_name: bool) -> None:
         )
     if goes_by_its_name:
         namesake = hook.with_name(_NAMESAKE_FOLDER) / _HOOK
+        _remove_namesake(hook)
+        if os.path.lexists(namesake):
+            raise InvalidError(f"{namesake} is in the way.", "Move it away, and install again.")
         namesake.parent.mkdir(exist_ok=True)
-        namesake.unlink(missing_ok=True)
         if sys.platform == "win32" and not hook.is_symlink():  # making a symbolic link takes a privilege
             namesake.hardlink_to(hook)
         else:

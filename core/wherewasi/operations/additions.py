@@ -51,8 +51,7 @@ def vscode_extensions(_: Engine) -> Iterator[Addition]:
 
 
 def neovim_plugin(_: Engine) -> Iterator[Addition]:
-    if os.path.lexists(file := plugins.neovim_file()):
-        yield Addition(file, plugins.remove_neovim)
+    yield Addition(plugins.neovim_file(), plugins.remove_neovim, plugins.has_neovim_plugin)
 
 
 def shell_lines(engine: Engine) -> Iterator[Addition]:

@@ -15,9 +15,12 @@ from wherewasi.errors import ForbiddenError, NotFoundError, UnavailableError
 from wherewasi.home import Home
 from wherewasi.model.text import one_line, shorten
 from wherewasi.system.children import UNSEEN
+from wherewasi.system.files import is_foreign, refuse_foreign
 from wherewasi_resources import plugin_folder
 
 _ADDRESS_FILE = "wherewasi.socket"
+_ADDRESS_MARK = b".sock"
+_NEOVIM_MARK = b"-- Installed by `wherewasi setup neovim`, which overwrites this file."
 _EXTENSION = "wherewasi.wherewasi"
 _EDITOR_SECONDS = 120
 _VSIX_TYPES = """<?xml version="1.0" encoding="utf-8"?>
@@ -47,9 +50,12 @@ class Changed:
 
 def install_neovim(home: Home) -> list[Changed]:
     file = neovim_file()
+    address = file.with_name(_ADDRESS_FILE)
     try:
+        refuse_foreign(file, _NEOVIM_MARK)
+        refuse_foreign(address, _ADDRESS_MARK)
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.with_name(_ADDRESS_FILE).write_bytes(os.fsencode(home.socket_file()))
+        address.write_bytes(os.fsencode(home.socket_file()))
         file.write_bytes((plugin_folder("neovim") / file.name).read_bytes())
     except OSError as error:
         raise _cannot_change(file, error) from error
@@ -58,14 +64,22 @@ def install_neovim(home: Home) -> list[Changed]:
 
 def remove_neovim() -> list[Changed]:
     file = neovim_file()
-    if not os.path.lexists(file):
-        return []
+    address = file.with_name(_ADDRESS_FILE)
     try:
+        if not has_neovim_plugin():
+            return []
         file.unlink()
-        file.with_name(_ADDRESS_FILE).unlink(missing_ok=True)
+        if not is_foreign(address, _ADDRESS_MARK):
+            address.unlink(missing_ok=True)
     except OSError as error:
         raise _cannot_change(file, error) from error
     return [Changed("Neovim", str(file))]
+
+
+def has_neovim_plugin() -> bool:
+    """A file of the user's own under that name does not count."""
+    file = neovim_file()
+    return file.exists() and not is_foreign(file, _NEOVIM_MARK)
 
 
 def install_vscode(home: Home, program: str | None) -> list[Changed]:

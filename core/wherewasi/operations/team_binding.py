@@ -17,6 +17,10 @@ from wherewasi.system.files import move_over, open_unfollowed
 FILE_NAME = ".wherewasi-team.toml"
 _HEADING = "# The wherewasi team of this folder. Safe to commit: only an invite lets anyone in."
 _TEAM_ID = re.compile(r"[0-9a-z]{26}")
+# What `bind` writes, and what git adds when two bindings conflict.
+_OWN_LINE = re.compile(
+    rf"""|{re.escape(_HEADING)}|(team|name)\s*=\s*("(\\.|[^"\\])*"|[^#"]*)|[<|=>]{{7}}( .*)?"""
+)
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,7 @@ def bind(folder: Path, team_id: str, name: str) -> Path:
     # Replaced and never written through, since a cloned file may be a link to anywhere.
     draft = file.with_name(f"{FILE_NAME}.{os.getpid()}")
     try:
+        _refuse_other_lines(file)
         with draft.open("xb") as opened:
             opened.write(text.encode())
         try:
@@ -67,6 +72,7 @@ def unbind(folder: Path) -> Path | None:
     """Returns the file that it deleted."""
     if file := _nearest(folder):
         try:
+            _refuse_other_lines(file)
             file.unlink()
         except OSError as error:
             raise _unchangeable(file, error) from error
@@ -81,6 +87,20 @@ def home_of(folder: Path) -> Path:
     return enclosing_root(folder := folder.resolve()) or folder
 
 
+def _refuse_other_lines(file: Path) -> None:
+    """Only a binding is replaced or deleted. A link holds nothing, and what it leads to is not touched."""
+    if file.is_symlink() or not file.is_file():
+        return
+    with open_unfollowed(file) as opened:
+        raw = opened.read(limits.BINDING_BYTES + 1)
+    lines = raw.decode(encoding_of(raw[:4]), "replace").splitlines()
+    if len(raw) > limits.BINDING_BYTES or not all(_OWN_LINE.fullmatch(line.strip()) for line in lines):
+        raise InvalidError(
+            f"{file} has lines that wherewasi did not write, so it was left as it is.",
+            "Take them out or delete the file, and run this again.",
+        )
+
+
 def _nearest(folder: Path) -> Path | None:
     """Not above the repository's root: a clone does not belong to the team of the folder that it lies in."""
     start = Path(os.path.realpath(folder))
@@ -93,7 +113,7 @@ def _nearest(folder: Path) -> Path | None:
 
 
 def _unreadable(file: Path, why: str | None) -> InvalidError:
-    hint = "`wherewasi team bind TEAM` writes it again, and --team names a team without it."
+    hint = "Delete it, and `wherewasi team bind TEAM` writes it again. --team names a team without it."
     return InvalidError(f"{file} cannot be read: {why}.", hint).because("INVALID_BINDING")
 
 

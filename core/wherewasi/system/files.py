@@ -7,6 +7,8 @@ import time
 from pathlib import Path
 from typing import BinaryIO
 
+from wherewasi.errors import InvalidError
+
 _REPLACE_ATTEMPTS = 40
 _REPLACE_PAUSE_SECONDS = 0.05
 
@@ -18,6 +20,25 @@ def open_unfollowed(path: Path) -> BinaryIO:
             raise OSError(errno.ELOOP, "It is a link", str(path))
         return path.open("rb")
     return os.fdopen(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb")
+
+
+def is_foreign(path: Path, mark: bytes) -> bool:
+    """Tell whether something is at `path` that lacks the `mark` of the file that wherewasi puts there."""
+    if not os.path.lexists(path):
+        return False
+    if not path.is_file():
+        return True
+    content = path.read_bytes()
+    return bool(content) and mark not in content
+
+
+def refuse_foreign(path: Path, mark: bytes) -> None:
+    """Raise if writing to `path` would replace a file of the user's."""
+    if is_foreign(path, mark):
+        raise InvalidError(
+            f"{path} is there, and wherewasi did not write it, so it was left as it is.",
+            "Move it away, and try again.",
+        )
 
 
 def is_own(about: os.stat_result) -> bool:

@@ -11,6 +11,7 @@ from wherewasi.config.writing import replace_file
 from wherewasi.errors import UnavailableError
 from wherewasi.home import Home
 from wherewasi.model.checks import Check
+from wherewasi.system.files import is_foreign, refuse_foreign
 from wherewasi_desktop.platforms import xdg_entries
 from wherewasi_desktop.platforms.wayland import config_files
 from wherewasi_desktop.platforms.wayland.login_line import LoginLine
@@ -33,6 +34,8 @@ class XdgAutostart:
 
     @property
     def limit(self) -> str | None:
+        if not self._line and self._is_entry_on() and not self.has_own_entry():
+            return f"An entry of your own, {self.file}, starts it."
         if not (line := self._line) or self._is_line_on():
             return None
         if file := line.users_own():
@@ -56,7 +59,7 @@ class XdgAutostart:
             raise UnavailableError("Start at login cannot be switched on from here.", limit)
         elif self._line and (not self._reads_entries or self._line.is_there()):
             self._line.add()
-            if self._is_entry_on():
+            if self._is_entry_on() and self.has_own_entry():
                 self._write_entry()
         else:
             self._write_entry()
@@ -75,7 +78,12 @@ class XdgAutostart:
 
     def remove_entry(self) -> None:
         with xdg_entries.explained(self.file, "start-up programs"):
-            self.file.unlink(missing_ok=True)
+            if self.has_own_entry():
+                self.file.unlink()
+
+    def has_own_entry(self) -> bool:
+        """Tell whether the entry is one that wherewasi wrote, even if the desktop has switched it off."""
+        return self.file.exists() and not is_foreign(self.file, xdg_entries.MARK)
 
     @cached_property
     def _line(self) -> LoginLine | None:
@@ -109,5 +117,6 @@ class XdgAutostart:
         if started := sorted({line.config.compositor for line in self.lines if line.is_on()}):
             own["NotShowIn"] = "".join(f"{each};" for each in started)
         with xdg_entries.explained(self.file, "start-up programs"):
+            refuse_foreign(self.file, xdg_entries.MARK)
             text = xdg_entries.entry_text([("Desktop Entry", xdg_entries.APPLICATION | own)])
             replace_file(self.file, text)

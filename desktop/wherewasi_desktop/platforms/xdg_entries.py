@@ -17,6 +17,8 @@ APPLICATION = {
     "Terminal": "false",
     "StartupNotify": "false",
 }
+MARK = f"Comment={APPLICATION['Comment']}".encode()
+"""It tells our entries from one that the user wrote under the same name."""
 _STRING_ESCAPES = str.maketrans({"\\": r"\\", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
 
 

@@ -90,7 +90,11 @@ def test_windows_follows_the_shortcut_to_the_windowless_tray(wine, tmp_path):
         changes = [entry.add(), entry.is_there()]
         os.startfile(entry.file)
         entry.remove()
-        print(json.dumps([*changes, entry.is_there()]))
+        changes.append(entry.is_there())
+        entry.file.write_bytes(b"the user's own")
+        entry.remove()
+        print(json.dumps([*changes, entry.file.exists()]))
+        entry.file.unlink()
     """
     # Python reads this as it starts, and so tells what the shortcut started.
     (tmp_path / "site").mkdir()
@@ -101,7 +105,7 @@ def test_windows_follows_the_shortcut_to_the_windowless_tray(wine, tmp_path):
         "    os._exit(0)\n"
     )
     path = f"{windows_path(tmp_path / 'site')};{wine.variables()['PYTHONPATH']}"
-    assert wine.json(script, cwd=tmp_path, variables={"PYTHONPATH": path}) == [True, True, False]
+    assert wine.json(script, cwd=tmp_path, variables={"PYTHONPATH": path}) == [True, True, False, True]
     said = tmp_path / "said"
     program, *arguments = json.loads(eventually(lambda: said.exists() and said.read_text(), "it has run"))
     assert program.endswith("pythonw.exe")

@@ -9,19 +9,26 @@ from wherewasi.config.writing import replace_file
 from wherewasi.errors import UnavailableError
 from wherewasi.home import HOME_VARIABLE, Home
 from wherewasi.programs import module_command
+from wherewasi.system.files import is_foreign, refuse_foreign
 from wherewasi_desktop.platforms.autostart import entry_name, is_named
 
 _BY_HAND = "add `wherewasi tray` to your login items yourself"
+# A rare key, which tells our agent from one that the user wrote under the same name.
+_MARK = b"AbandonProcessGroup"
 
 
 class LaunchAgent:
     """launchd reads it at the next login. Loading or unloading it now would start or end a tray."""
 
-    limit: str | None = None
-
     def __init__(self, home: Home) -> None:
         self._home, self._label = home, entry_name(home)
         self.file = Path.home() / f"Library/LaunchAgents/{self._label}.plist"
+
+    @property
+    def limit(self) -> str | None:
+        if self.is_on() and not self.has_own_entry():
+            return f"An agent of your own, {self.file}, starts it."
+        return None
 
     def is_on(self) -> bool:
         try:
@@ -30,12 +37,17 @@ class LaunchAgent:
             return False
         return isinstance(agent, dict) and bool(agent.get("RunAtLoad")) and not agent.get("Disabled")
 
+    def has_own_entry(self) -> bool:
+        """Tell whether the agent is one that wherewasi wrote."""
+        return self.file.exists() and not is_foreign(self.file, _MARK)
+
     def switch(self, on: bool) -> None:
         try:
             if on:
+                refuse_foreign(self.file, _MARK)
                 replace_file(self.file, self._text())
-            else:
-                self.file.unlink(missing_ok=True)
+            elif self.has_own_entry():
+                self.file.unlink()
         except ValueError as error:
             raise UnavailableError(
                 "A LaunchAgent cannot name a folder whose name has a control character, or is not UTF-8.",

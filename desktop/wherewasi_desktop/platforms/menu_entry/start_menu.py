@@ -7,9 +7,13 @@ from pathlib import Path
 
 from wherewasi.home import Home
 from wherewasi.programs import module_command
+from wherewasi.system.files import is_foreign, refuse_foreign
 from wherewasi_desktop.platforms.autostart import is_named
 from wherewasi_desktop.platforms.menu_entry import cannot_change
 from wherewasi_desktop.platforms.menu_entry.shell_link import write_shortcut
+
+# Our shortcut names our icon, which one that the user made does not.
+_MARK = "wherewasi.ico".encode("utf-16-le")
 
 
 class Shortcut:
@@ -19,7 +23,7 @@ class Shortcut:
         self._icon = roaming / "wherewasi/wherewasi.ico"
 
     def is_there(self) -> bool:
-        return self.file.exists() or self._icon.exists()
+        return self._has_own_shortcut() or self._icon.exists()
 
     def add(self) -> bool:
         from wherewasi_desktop import icon_files
@@ -28,6 +32,7 @@ class Shortcut:
         # A shortcut cannot set a variable.
         arguments += ["--home", str(self._home.data_dir), "tray"] if is_named(self._home) else ["tray"]
         try:
+            refuse_foreign(self.file, _MARK)
             for each in (self.file, self._icon):
                 each.parent.mkdir(parents=True, exist_ok=True)
             self._icon.write_bytes(icon_files.ico())
@@ -38,9 +43,13 @@ class Shortcut:
 
     def remove(self) -> None:
         try:
-            self.file.unlink(missing_ok=True)
+            if self._has_own_shortcut():
+                self.file.unlink()
             self._icon.unlink(missing_ok=True)
         except OSError as error:
             raise cannot_change(self.file, error) from error
         with suppress(OSError):
             self._icon.parent.rmdir()
+
+    def _has_own_shortcut(self) -> bool:
+        return self.file.exists() and not is_foreign(self.file, _MARK)

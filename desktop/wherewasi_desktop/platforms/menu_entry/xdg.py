@@ -2,9 +2,11 @@
 
 import os
 from contextlib import suppress
+from pathlib import Path
 
 from wherewasi.config.writing import replace_file
 from wherewasi.home import Home
+from wherewasi.system.files import is_foreign, refuse_foreign
 from wherewasi_desktop.platforms import WINDOW_CLASS, xdg_entries
 from wherewasi_desktop.platforms.menu_entry import holds
 from wherewasi_resources import icon_file
@@ -20,11 +22,15 @@ class XdgEntry:
         self._icon = self._theme / f"scalable/apps/{WINDOW_CLASS}.svg"
 
     def is_there(self) -> bool:
-        return os.path.lexists(self.file) or os.path.lexists(self._icon)
+        with xdg_entries.explained(self.file, "menu"):
+            return bool(self._own_files())
 
     def add(self) -> bool:
         with xdg_entries.explained(self.file, "menu"):
-            wanted = {self._icon: icon_file("wherewasi").read_text("utf-8"), self.file: self._text()}
+            refuse_foreign(self.file, xdg_entries.MARK)
+            wanted = {self.file: self._text()}
+            if not os.path.lexists(self._icon):  # another is the user's own choice of icon
+                wanted[self._icon] = _icon_text()
             stale = {file: text for file, text in wanted.items() if not holds(file, text.encode())}
             for file, text in stale.items():
                 replace_file(file, text)
@@ -33,9 +39,13 @@ class XdgEntry:
 
     def remove(self) -> None:
         with xdg_entries.explained(self.file, "menu"):
-            self.file.unlink(missing_ok=True)
-            self._icon.unlink(missing_ok=True)
+            for file in self._own_files():
+                file.unlink()
         self._outdate_icon_caches()
+
+    def _own_files(self) -> list[Path]:
+        marks = {self.file: xdg_entries.MARK, self._icon: _icon_text().encode()}
+        return [file for file, mark in marks.items() if file.exists() and not is_foreign(file, mark)]
 
     def _text(self) -> str:
         main = xdg_entries.APPLICATION | {
@@ -56,3 +66,7 @@ class XdgEntry:
         """Toolkits look at a theme again only when its top folder is newer than their list of it."""
         with suppress(OSError):
             os.utime(self._theme)
+
+
+def _icon_text() -> str:
+    return icon_file("wherewasi").read_text("utf-8")

@@ -6,12 +6,15 @@ import os
 import re
 import shutil
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 from wherewasi.errors import ForbiddenError, NotFoundError, UnavailableError
+from wherewasi.system.files import is_foreign, refuse_foreign
 from wherewasi_resources import plugin_folder
 
 UUID = "focus@wherewasi.app"
+_MARKS = {"extension.js": b"// Serves the wherewasi tray over D-Bus.", "metadata.json": UUID.encode()}
 _SCHEMA = "org.gnome.shell"
 _OLDEST, _FIRST_WITH_MODULES = 42, 45
 # The shell refuses an extension that does not list its version, and an upgrade should not switch it off.
@@ -25,12 +28,15 @@ def folder() -> Path:
 
 
 def is_installed() -> bool:
-    return (folder() / "extension.js").exists()
+    script = folder() / "extension.js"
+    return script.exists() and not is_foreign(script, _MARKS[script.name])
 
 
 def install() -> None:
     files = files_for(_shell_version())
     try:
+        for name, mark in _MARKS.items():
+            refuse_foreign(folder() / name, mark)
         folder().mkdir(parents=True, exist_ok=True)
         for name, text in files.items():
             (folder() / name).write_text(text, "utf-8")
@@ -42,14 +48,23 @@ def install() -> None:
 
 
 def remove() -> bool:
-    if not folder().exists():
+    try:
+        own = [name for name, mark in _MARKS.items() if not is_foreign(folder() / name, mark)]
+    except OSError as error:
+        raise _cannot_change(error) from error
+    if not folder().exists() or "extension.js" not in own:
         return False
     if shutil.which("gsettings") and shutil.which("gnome-shell"):
         _set_listed("enabled-extensions", False)
     try:
-        shutil.rmtree(folder())
+        if folder().is_symlink():  # what it leads to is the user's
+            folder().unlink()
+        for name in own:
+            (folder() / name).unlink(missing_ok=True)
     except OSError as error:
         raise _cannot_change(error) from error
+    with suppress(OSError):  # it holds something else
+        folder().rmdir()
     return True
 
 
