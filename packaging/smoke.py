@@ -73,8 +73,8 @@ class User:
 
     @contextmanager
     def starting(self, *arguments):
-        command = [self.program, *arguments]
-        with subprocess.Popen(command, cwd=self.repo, env=self.variables, stdout=subprocess.PIPE) as process:
+        command, pipe = [self.program, *arguments], subprocess.PIPE
+        with subprocess.Popen(command, cwd=self.repo, env=self.variables, stdin=pipe, stdout=pipe) as process:
             try:
                 yield process
             finally:
@@ -127,11 +127,11 @@ def agents(user):
     assert "round_tax" in str(user.ask("search", "round tax", "--kind", "code")["results"])
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}}
     call = {"name": "get_agent_briefing", "arguments": {"project": str(user.repo)}}
-    command, pipe = [user.program, "mcp", "--tools", "all"], subprocess.PIPE
-    with subprocess.Popen(command, env=user.variables, stdin=pipe, stdout=pipe, bufsize=0) as server:
+    with user.starting("mcp", "--tools", "all") as server:
         for method, params in (("initialize", hello), ("tools/list", {}), ("tools/call", call)):
             request = {"jsonrpc": "2.0", "id": method, "method": method, "params": params}
             server.stdin.write(json.dumps(request).encode() + b"\n")
+            server.stdin.flush()
             reply = json.loads(server.stdout.readline())
     assert "stale cache" in str(reply["result"]["structuredContent"]), reply
 
@@ -211,6 +211,7 @@ def tray_and_uninstall(user):
             if sys.platform == "linux":
                 search = ("xdotool", "search", "--onlyvisible", "--name", title)
                 eventually(lambda search=search: user.run(*search).stdout, f"{title} shows")
+        user.ask("prompt")
         log = (user.home / "tray.log").read_text("utf-8")
         assert not re.search("Traceback|ended with status", log), log
         removed = {each["part"] for each in user.ask("uninstall", "--delete-data", "--yes")["parts"]}

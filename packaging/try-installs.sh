@@ -1,5 +1,6 @@
 #!/bin/sh
 # Installs the wheel, installs from a git URL and builds the bundle, and runs smoke.py on each. For Linux.
+# The wheel also has each of its modules imported, and each of its commands run.
 set -eu
 cd -P "$(dirname "$0")/.."
 
@@ -22,7 +23,10 @@ outside() {
 .venv/bin/pip wheel --quiet --no-deps --no-build-isolation --wheel-dir "$scratch" "$scratch"/*.tar.gz
 .venv/bin/python -m venv "$scratch/venv"
 outside install --no-compile --constraint "$checkout/packaging/constraints.txt" "$scratch"/*.whl
-smoke 'the wheel' "$scratch/venv/bin/wherewasi"
+# With the install's own Python, which has none of the dev extra. The second also takes smoke.py's steps.
+echo 'Trying the wheel.'
+"$scratch/venv/bin/python" packaging/import_modules.py
+xvfb-run --auto-servernum "$scratch/venv/bin/python" packaging/run_commands.py
 
 # The libraries stay, which saves a minute. The URL's HEAD is installed, without uncommitted changes.
 outside uninstall --yes wherewasi
