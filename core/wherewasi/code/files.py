@@ -9,7 +9,9 @@ from pathlib import Path
 
 from wherewasi.code import paths
 from wherewasi.git.repository import Repository
+from wherewasi.git.status import new_files_option
 from wherewasi.model import limits
+from wherewasi.model.data_files import SAMPLE_CHARS, could_be_data, has_data_content, has_data_name
 from wherewasi.model.encodings import encoding_of
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.private_files import is_secret_file
@@ -46,17 +48,30 @@ def list_files(repository: Repository) -> dict[str, os.stat_result | str]:
 
     root, found = repository.root, dict[str, os.stat_result | str]()
     # Asked for the marked files themselves, git would not look inside a new folder.
-    unmarked, ignored = set(listed("--others", "--", *_UNMARKED)), set(listed("--ignored"))
-    for path in listed("--others"):
+    with_new = new_files_option(repository.git)
+    unmarked, ignored = set(listed(*with_new, "--", *_UNMARKED)), set(listed("--ignored"))
+    tracked = set(listed())
+    for path in listed(*with_new):
         try:
             about = os.lstat(f"{root}/{path}")
             if stat.S_ISLNK(about.st_mode) or is_linked(path.rpartition("/")[0]):
                 found[path] = "link"
+            elif path not in tracked and _is_data(root, path):
+                found[path] = "data"
             elif stat.S_ISREG(about.st_mode):
                 found[path] = "ignored" if path in ignored else about if path in unmarked else "generated"
         except OSError:  # deleted, or outside a sparse checkout
             continue
     return found
+
+
+def _is_data(root: Path, path: str) -> bool:
+    if has_data_name(path):
+        return True
+    if not could_be_data(path) or is_secret_file(path) or not (root / path).is_file():
+        return False
+    with open_unfollowed(root / path) as file:
+        return has_data_content(path, _decoded(file.read(SAMPLE_CHARS)))
 
 
 def read_text(root: Path, path: str) -> str:

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from wherewasi.git.arrivals import upstream_tips
-from wherewasi.git.edits import Edit, read_stashed_edits
+from wherewasi.git.changed_files import Edit
+from wherewasi.git.edits import read_stashed_edits
 from wherewasi.git.head import Head, describe_commit
 from wherewasi.git.pictures import Picture, compose_picture
 from wherewasi.git.reflog import read_branch_life, read_reflog

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from wherewasi.git.repository import Repository
 from wherewasi.git.status import IGNORE_SUBMODULE_CONTENT, ListedFile
+from wherewasi.model import limits
 from wherewasi.model.patches import SECTION, header
 
 _OPTIONS = ("-M", "--no-ext-diff", "--no-textconv", "--no-color", IGNORE_SUBMODULE_CONTENT)
@@ -29,6 +30,20 @@ class Comparison:
             counts |= parse_numstat(self.repository.git.read(*self._command("--numstat", "-z", "--", *paths)))
         return counts
 
+    def huge_files(self, files: Sequence[ListedFile]) -> set[str]:
+        """Return the files that are too large to compare in either commit. git calls those binary."""
+        huge = set()
+        for commit in filter(None, (self.old, self.new)):
+            for paths in _batches(files):
+                for record in self.repository.git.read("ls-tree", "-l", "-z", commit, "--", *paths).split(
+                    "\0"
+                ):
+                    about, _, path = record.partition("\t")
+                    size = about.rpartition(" ")[2]
+                    if size.isdecimal() and int(size) > limits.COMPARED_FILE_BYTES:
+                        huge.add(path)
+        return {file.path for file in files if not huge.isdisjoint(file.paths)}
+
     def patches(self, files: Sequence[ListedFile], most_bytes: int) -> tuple[dict[str, str], set[str]]:
         """Patches by path, and the paths whose patch `most_bytes` cut short or crowded out."""
         owners = {header(old, new): file.path for file in files for old in file.paths for new in file.paths}
@@ -48,10 +63,14 @@ class Comparison:
         return found, set()
 
     def _command(self, *arguments: str) -> list[str]:
-        old = self.old or hashlib.new(self.repository.object_format, b"tree 0\0").hexdigest()
+        old = self.old or empty_tree(self.repository)
         if self.new:
             return ["diff-tree", "-r", *_OPTIONS, old, self.new, *arguments]
         return ["diff-index", *_OPTIONS, old, *arguments]
+
+
+def empty_tree(repository: Repository) -> str:
+    return hashlib.new(repository.object_format, b"tree 0\0").hexdigest()
 
 
 def parse_numstat(output: str) -> dict[str, tuple[int, int] | None]:

@@ -14,6 +14,7 @@ from pathlib import Path
 from wherewasi.errors import UnavailableError
 from wherewasi.git.repository import Repository
 from wherewasi.git.runner import STAND_IN_IDENTITY, Git
+from wherewasi.git.scratch import scratch_git
 
 _CONFLICTED, _WRONG_USAGE = 1, 129
 _PATHS_AT_ONCE = 100  # a command line on Windows has 32,767 characters
@@ -23,19 +24,12 @@ _NO_SETTINGS = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
 
 @dataclass(frozen=True)
 class Rehearsal:
-    repository: Repository
     folder: Path
+    _scratch: Git
 
     def commit_with(self, commit: str, paths: Sequence[str]) -> str:
         """`commit`, with these paths as they are in the worktree."""
-        scratch = {"GIT_INDEX_FILE": self.folder / "index", "GIT_OBJECT_DIRECTORY": self.folder / "objects"}
-        git = self.repository.git
-        # A split index would put its shared part in the real repository.
-        git = replace(
-            git,
-            config={**git.config, "core.splitIndex": "false", "core.sparseCheckout": "false"},
-            environment={**STAND_IN_IDENTITY, **{name: str(path) for name, path in scratch.items()}},
-        )
+        git = replace(self._scratch, environment={**self._scratch.environment, **STAND_IN_IDENTITY})
         git.read("read-tree", commit)
         for start in range(0, len(paths), _PATHS_AT_ONCE):
             git.read(
@@ -84,7 +78,7 @@ def rehearsal(repository: Repository) -> Iterator[Rehearsal]:
     try:
         with tempfile.TemporaryDirectory(prefix="wherewasi-", ignore_cleanup_errors=True) as name:
             _lay_out(repository, Path(name))
-            yield Rehearsal(repository, Path(name))
+            yield Rehearsal(Path(name), scratch_git(repository, Path(name)))
     except OSError as error:
         raise UnavailableError(
             f"There is no room for a trial merge: {error.strerror}.", "Set TMPDIR."
@@ -92,13 +86,12 @@ def rehearsal(repository: Repository) -> Iterator[Rehearsal]:
 
 
 def _lay_out(repository: Repository, folder: Path) -> None:
-    for name in ("objects/info", "refs", "info"):
+    for name in ("refs", "info"):
         (folder / name).mkdir(parents=True)
     (folder / "HEAD").write_bytes(b"ref: refs/heads/main\n")
     core = "[core]\nrepositoryformatversion = 1\nbare = true\n"
     extensions = f"[extensions]\nobjectformat = {repository.object_format}\n"
     (folder / "config").write_bytes((core + extensions).encode())
-    (folder / "objects/info/alternates").write_bytes(os.fsencode(repository.common_dir / "objects") + b"\n")
     # The attributes choose among git's own drivers, such as `union`. No other is defined here.
     borrowed = {
         "shallow": repository.common_dir / "shallow",

@@ -1,13 +1,14 @@
 """A picture: everything read from a checkout at one moment, before any of it is stored."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from wherewasi.git.arrivals import upstream_tips
 from wherewasi.git.branches import default_tips
-from wherewasi.git.edits import Edit, read_worktree_edits
+from wherewasi.git.changed_files import Edit
+from wherewasi.git.edits import read_worktree_edits
 from wherewasi.git.head import Head, read_head
 from wherewasi.git.reflog import BranchLife, read_branch_life
 from wherewasi.git.repository import Repository
@@ -62,18 +63,29 @@ class Picture:
         state = "" if self.head.state == "detached" else self.head.state or ""
         return hashlib.sha256(f"{self.head.commit} {state} {self.worktree_hash}".encode()).hexdigest()[:32]
 
+    def may_have_cut(self, path: str) -> bool:
+        """Say whether this file may have changes that found no room, as they would had it been open."""
+        if edit := next((each for each in self.edits if each.file.path == path), None):
+            return edit.file.left_out == "limit" and not edit.patch and not edit.is_open
+        floods = tuple(edit.file.path.removeprefix("./") for edit in self.edits if edit.file.count)
+        return path.startswith(floods) or len(self.edits) == limits.SNAPSHOT_FILES
+
     @cached_property
     def diff(self) -> str:
         return "".join(edit.patch for edit in sorted(self.edits, key=lambda edit: edit.file.path))
 
 
 def take_picture(
-    repository: Repository, focused_file: str | None = None, head: Head | None = None
+    repository: Repository,
+    focused_file: str | None = None,
+    head: Head | None = None,
+    open_files: Collection[str] = (),
 ) -> Picture:
     """`head`, if the caller has just read it, saves reading it again."""
     head = head or read_head(repository)
+    open_files = {*open_files, focused_file} if focused_file else open_files
     for _ in range(_ATTEMPTS):
-        edits = read_worktree_edits(repository, head.commit)
+        edits = read_worktree_edits(repository, head.commit, open_files)
         # A switch half-way through would mix one branch's name with another's files.
         before, head = head, read_head(repository)
         if head == before:
@@ -92,36 +104,46 @@ def compose_picture(
     focused_file: str | None = None,
 ) -> Picture:
     ranked = sorted(edits, key=lambda edit: (edit.file.path != focused_file, edit.relevance))
-    kept = _within_limit(ranked[: limits.SNAPSHOT_FILES])
-    totals = Totals(len(ranked), sum(e.file.added for e in ranked), sum(e.file.removed for e in ranked))
+    kept = _within_limits(ranked)
+    totals = Totals(
+        files=sum(edit.file.count or 1 for edit in ranked),
+        added=sum(edit.file.added for edit in ranked),
+        removed=sum(edit.file.removed for edit in ranked),
+    )
     return Picture(head, life, tips, kept, totals, _describe_cuts(ranked, kept), _hash(ranked))
 
 
-def _within_limit(edits: list[Edit]) -> tuple[Edit, ...]:
-    """Small patches are kept first, so that a few huge ones cannot push out the edit that matters."""
-    sizes = [len(encode(edit.patch)) for edit in edits]
+def _within_limits(ranked: list[Edit]) -> tuple[Edit, ...]:
+    """Keep as many files and patches as there is room for, in the order that they came in."""
+    by_claim = sorted(ranked, key=lambda edit: edit.claim_to_room)[: limits.SNAPSHOT_FILES]
+    sizes = {edit.file.path: len(encode(edit.patch)) for edit in by_claim}
+    # Small patches go first, so that a few huge ones cannot push out the edit that matters.
+    by_claim.sort(key=lambda edit: (edit.claim_to_room, sizes[edit.file.path] > limits.FILE_DIFF_BYTES // 4))
     room = limits.DIFF_BYTES
-    kept = list(edits)
-    for index in sorted(range(len(edits)), key=lambda index: sizes[index] > limits.FILE_DIFF_BYTES // 4):
-        if sizes[index] <= room:
-            room -= sizes[index]
+    kept = {}
+    for edit in by_claim:
+        path = edit.file.path
+        if sizes[path] <= room:
+            room -= sizes[path]
+            kept[path] = edit
         else:
-            kept[index] = replace(kept[index], patch="", file=replace(kept[index].file, left_out="limit"))
-    return tuple(kept)
+            kept[path] = replace(edit, patch="", file=replace(edit.file, left_out="limit"))
+    return tuple(kept[edit.file.path] for edit in ranked if edit.file.path in kept)
 
 
 def _describe_cuts(ranked: list[Edit], kept: tuple[Edit, ...]) -> tuple[str, ...]:
     cuts = []
     if len(ranked) > len(kept):
-        cuts.append(f"The list was cut to the {len(kept):,} most recent of {len(ranked):,} files.")
+        cuts.append(f"The list was cut to {len(kept):,} of {len(ranked):,} files.")
     if short := sum(edit.file.left_out == "limit" for edit in kept) + len(ranked) - len(kept):
         cuts.append(
             f"The diff of {counted(short, 'file')} was cut: a snapshot keeps {size(limits.DIFF_BYTES)}, "
             f"and {size(limits.FILE_DIFF_BYTES)} of one file."
         )
-    if not all(edit.counted for edit in ranked):
+    if uncounted := sum(not edit.counted for edit in ranked):
         cuts.append(
-            f"Lines were counted in the {limits.COUNTED_NEW_FILES:,} most recent untracked files only."
+            f"The lines of {counted(uncounted, 'file')} were not counted: that is done in files of up to "
+            f"{size(limits.COMPARED_FILE_BYTES)}, and in {limits.COUNTED_NEW_FILES:,} new ones."
         )
     return tuple(cuts)
 
@@ -131,7 +153,7 @@ def _hash(edits: list[Edit]) -> str:
     for edit in sorted(edits, key=lambda edit: edit.file.path):
         file = edit.file
         # Content that was not read is known by its size and time.
-        unread = (edit.size, edit.modified_at) if file.left_out else ()
+        unread = (file.count or edit.size, edit.modified_at) if file.left_out else ()
         digest.update(
             encode(f"{file.path}\0{file.status} {file.added} {file.removed} {unread}\0{edit.patch}\0")
         )
@@ -141,12 +163,7 @@ def _hash(edits: list[Edit]) -> str:
 def _symbol_being_edited(repository: Repository, edit: Edit) -> str | None:
     changed = [line for line in main_edit(edit.patch) if line.mark != " " and line.text.strip()]
     location = repository.root / edit.file.path
-    if (
-        not changed
-        or edit.file.status in ("untracked", "added")
-        or edit.size > limits.MIB
-        or location.is_symlink()
-    ):
+    if not changed or edit.file.is_new or edit.size > limits.MIB or location.is_symlink():
         return None
     try:
         lines = decode(location.read_bytes()).split("\n")

@@ -16,7 +16,7 @@ from wherewasi.git.memo import Memo
 from wherewasi.git.repository import Repository
 from wherewasi.git.runner import GitResult
 from wherewasi.git.stamps import Stamp, is_settled, stamp_of
-from wherewasi.git.status import WITH_IGNORED, parse_ignored
+from wherewasi.git.status import WITH_IGNORED, WITH_NEW_FILES, parse_ignored
 from wherewasi.model import limits
 
 _ABOUT_HISTORY = frozenset(
@@ -83,7 +83,7 @@ class _Answers:
     def _recall(self, memo: Memo, arguments: tuple[str, ...], ask: Callable[[], GitResult]) -> GitResult:
         if known := self._known.get(arguments):
             return known
-        is_watched = arguments[0] == "status" and self.worktree.is_worth_watching()
+        is_watched = WITH_NEW_FILES in arguments and self.worktree.is_worth_watching()
         result = self._repository.git.run(*arguments, WITH_IGNORED) if is_watched else ask()
         # A status of 1 is git's "no". A failure may pass, so it is not kept.
         if result.status not in (0, 1) and arguments[0] not in ("rev-parse", "show-ref"):

@@ -8,14 +8,14 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from wherewasi.errors import NotFoundError, UnavailableError
 from wherewasi.model import limits
-from wherewasi.model.text import decode, one_line, shorten
+from wherewasi.model.text import decode, encode, one_line, shorten
 from wherewasi.system.children import UNSEEN, end_session
 from wherewasi.system.pipes import collect
 from wherewasi.system.variables import set_own
@@ -35,6 +35,8 @@ _READ_ONLY_ENVIRONMENT = {
     "GIT_ALLOW_PROTOCOL": "none",
 }
 _READ_ONLY_CONFIG = {
+    # git takes a larger file for binary, and so streams it or passes over it.
+    "core.bigFileThreshold": str(limits.COMPARED_FILE_BYTES),
     "core.fsmonitor": "false",
     "core.hooksPath": os.devnull,
     "core.quotePath": "false",
@@ -74,12 +76,20 @@ class Git:
     """Settings that override the repository's, beside the read-only ones."""
     environment: Mapping[str, str] = field(default_factory=dict)
     recall: Recall | None = field(default=None, compare=False)
+    stdin: IO[bytes] | None = field(default=None, compare=False)
 
     def read(self, *arguments: str, most_bytes: int | None = None) -> str:
         result = self.run(*arguments, most_bytes=most_bytes)
         if result.status and not result.cut:
             raise self.failure(arguments[0], result)
         return result.output
+
+    def read_given(self, text: str, *arguments: str) -> str:
+        """Run a command with `text` on its standard input."""
+        with tempfile.TemporaryFile() as file:
+            file.write(encode(text))
+            file.seek(0)
+            return replace(self, stdin=file, recall=None).read(*arguments)
 
     def probe(self, *arguments: str) -> str | None:
         """The answer to a question that may have none."""
@@ -157,7 +167,7 @@ class Git:
         command, gitpython = self._command(arguments), import_gitpython()
         try:
             return gitpython.Git().execute(
-                command, as_process=True, env=environment, start_new_session=detached
+                command, istream=self.stdin, as_process=True, env=environment, start_new_session=detached
             )
         except gitpython.GitCommandNotFound as error:
             raise UnavailableError("git is not on the PATH.", "Install git 2.31 or newer.") from error

@@ -1,13 +1,16 @@
 """Which files differ from HEAD, in a worktree or in a stash."""
 
+import os
 from dataclasses import dataclass
 
 from wherewasi.git.repository import Repository
+from wherewasi.git.runner import Git
 
 # Looking inside a submodule would run under that submodule's own config.
 IGNORE_SUBMODULE_CONTENT = "--ignore-submodules=dirty"
+WITH_NEW_FILES = "--untracked-files=all"
 WITH_IGNORED = "--ignored=matching"
-_STATUS = ("status", "--porcelain=v2", "-z", "--untracked-files=all", IGNORE_SUBMODULE_CONTENT)
+_STATUS = ("status", "--porcelain=v2", "-z", "--find-renames", IGNORE_SUBMODULE_CONTENT)
 _STATUS_BY_LETTER = {"A": "added", "D": "deleted", "R": "renamed"}
 
 
@@ -16,6 +19,12 @@ class ListedFile:
     path: str
     status: str
     old_path: str | None = None
+    is_hidden: bool = False
+    """It has left the index and is still on disk, where `git status` does not show it."""
+
+    @property
+    def is_new(self) -> bool:
+        return self.status in ("untracked", "added")
 
     @property
     def paths(self) -> list[str]:
@@ -23,7 +32,36 @@ class ListedFile:
 
 
 def list_worktree(repository: Repository) -> list[ListedFile]:
-    return parse_status(repository.git.read(*_STATUS, "--find-renames"))
+    """Return the files that the user's own `git status` would show, with those inside new folders."""
+    git = repository.git
+    files = parse_status(
+        git.read(*_STATUS, WITH_NEW_FILES if shows_new_files(git) else "--untracked-files=no")
+    )
+    by_path = {file.path: file for file in files}
+    # After `git rm --cached` a file is listed as deleted, and no more than that if it is ignored.
+    for file in files:
+        gone = file.path if file.status == "deleted" else file.old_path
+        if gone and by_path.get(gone, file) is file and _is_still_there(repository, gone, file):
+            by_path[gone] = ListedFile(gone, "untracked", is_hidden=True)
+    return list(by_path.values())
+
+
+def shows_new_files(git: Git) -> bool:
+    """Ask whether `git status` lists untracked files. People turn that off in a repository at $HOME."""
+    setting = git.probe("config", "--get", "status.showUntrackedFiles")
+    return setting is None or setting.lower() in ("normal", "all", "true", "yes", "on", "1")
+
+
+def new_files_option(git: Git) -> tuple[str, ...]:
+    """Return what makes `git ls-files` add the untracked files that `git status` would show."""
+    return ("--exclude-standard", "--others") if shows_new_files(git) else ("--exclude-standard",)
+
+
+def _is_still_there(repository: Repository, path: str, file: ListedFile) -> bool:
+    location = repository.root / path
+    # Where the disk ignores case, a renamed file answers to its old name.
+    is_new_spelling = path != file.path and path.lower() == file.path.lower()
+    return not is_new_spelling and (os.path.islink(location) or os.path.isfile(location))  # noqa: PTH113, PTH114 - pathlib's fail on a long name
 
 
 def parse_ignored(output: str) -> set[str]:
@@ -60,8 +98,8 @@ def parse_status(output: str) -> list[ListedFile]:
             file = ListedFile(record.split(" ", 8)[-1], status)
         else:
             continue
-        # After `git rm --cached` a path is listed twice: as deleted, then as untracked.
-        files.setdefault(file.path, file)
+        # After `git rm --cached` a path is listed as deleted, and then as untracked, which is what it is.
+        files[file.path] = file
     return list(files.values())
 
 
@@ -74,6 +112,20 @@ def list_between(repository: Repository, old: str, new: str) -> list[ListedFile]
         old_path = next(parts) if letters.startswith("R") else None
         files.append(ListedFile(next(parts), _STATUS_BY_LETTER.get(letters[0], "modified"), old_path))
     return files
+
+
+def list_stashed_new_files(repository: Repository, holder: str) -> list[ListedFile]:
+    """Return the untracked files in a stash's third parent, but for those that `git status` hides."""
+    git = repository.git
+    if not shows_new_files(git):
+        return []
+    paths = git.read("ls-tree", "-r", "-z", "--name-only", holder).split("\0")[:-1]
+    # `git stash --all` takes ignored files too.
+    ignored = git.read(
+        "ls-files", "-z", "--cached", "--ignored", "--exclude-standard", f"--with-tree={holder}"
+    )
+    hidden = set(ignored.split("\0"))
+    return [ListedFile(path, "untracked") for path in paths if path not in hidden]
 
 
 def list_known_files(repository: Repository) -> str:

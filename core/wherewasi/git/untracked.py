@@ -21,6 +21,16 @@ class NewFile:
     left_out: str | None = None
 
 
+def ends_lines_with_crlf(location: Path) -> bool | None:
+    """Judge a file by its first line. Return None if it has no line ending, or cannot be read."""
+    try:
+        with open_unfollowed(location) as file:
+            line = file.readline(_BINARY_PROBE_BYTES)
+    except OSError:
+        return None
+    return line.endswith(b"\r\n") if line.endswith(b"\n") else None
+
+
 def read_untracked(root: Path, path: str, most_bytes: int) -> NewFile:
     """All its lines are counted, and those within `most_bytes` go in the patch. Links are not followed."""
     location = root / path

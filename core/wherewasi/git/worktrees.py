@@ -5,6 +5,7 @@ from pathlib import Path, PurePosixPath
 
 from wherewasi.git.repository import Repository, linked_worktrees
 from wherewasi.git.runner import Git
+from wherewasi.git.status import shows_new_files
 
 
 def worktree_of(repository: Repository, branch: str) -> Path | None:
@@ -36,7 +37,10 @@ def new_paths(
         else None
     )
     fields, renamed = iter((listed or "").split("\0")[:-1]), {}
-    new = (git.probe("ls-files", "-z", "--others", "--exclude-standard") or "").split("\0")[:-1]
+    untracked = (
+        (git.probe("ls-files", "-z", "--others", "--exclude-standard") or "") if shows_new_files(git) else ""
+    )
+    new = untracked.split("\0")[:-1]
     for status in fields:
         if (path := next(fields)) and status.startswith("R"):
             renamed[path] = next(fields)

@@ -4,6 +4,7 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import encode
 
 _REACH = 4
@@ -15,7 +16,9 @@ _LEAST_SCORE = 0.5
 def anchor_of(lines: Sequence[str], number: int) -> str:
     """Sixteen bits a line: enough to find it in a file, and too few to tell what it says."""
     around = range(number - 1 - _REACH, number + _REACH)
-    return "".join(_mark(lines[index] if 0 <= index < len(lines) else "") for index in around)
+    text = "\n".join(lines[index] if 0 <= index < len(lines) else "" for index in around)
+    # Even those bits would help to guess a weak password.
+    return "".join(_mark(line) for line in mask_secrets(text).split("\n"))
 
 
 def follow(anchor: str | None, number: int, lines: Sequence[str]) -> int:

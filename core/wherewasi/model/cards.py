@@ -1,6 +1,6 @@
 """The resume card as plain values, with the wording that the window and the terminal share."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from wherewasi.model.changes import Moved
 from wherewasi.model.checkpoints import Checkpoint
@@ -9,7 +9,7 @@ from wherewasi.model.findings import Finding
 from wherewasi.model.places import Place
 from wherewasi.model.sessions import AgentWork
 from wherewasi.model.snapshots import ChangedFile, Command, SnippetLine, Totals, TrailStep
-from wherewasi.model.text import MINUTE, duration
+from wherewasi.model.text import MINUTE, counted, duration
 
 _STATES = {
     "rebase": "rebase under way",
@@ -17,7 +17,14 @@ _STATES = {
     "cherry-pick": "cherry-pick under way",
     "bisect": "bisect under way",
 }
-_LEFT_OUT = {"secret": "not read", "binary": "binary", "filtered": "filtered", "unreadable": "unreadable"}
+_LEFT_OUT = {
+    "secret": "not read",
+    "hidden": "not read",
+    "data": "data, not kept",
+    "binary": "binary",
+    "filtered": "filtered",
+    "unreadable": "unreadable",
+}
 
 
 @dataclass(frozen=True)
@@ -92,15 +99,24 @@ class Card:
         return f"away {duration(away)}" if away >= MINUTE else ""
 
     def concealed(self) -> "Card":
-        """For a shared screen: without what the user typed or wrote."""
-        bare = replace(
-            self, next=None, snippet=(), trail=(), command=None, snapshots=(), meanwhile=(), findings=()
+        """Return the card for a shared screen. It is built from what is safe, so a new field stays hidden."""
+        return Card(
+            place=self.place,
+            made_at=self.made_at,
+            coverage=self.coverage,
+            state=self.state,
+            hypothesis=self.hypothesis and "Hidden while you are presenting",
+            drafted=self.drafted,
+            away_seconds=self.away_seconds,
+            files=tuple(_concealed_file(file) for file in self.files),
+            totals=self.totals,
+            snapshot_count=self.snapshot_count,
+            moved=self.moved.concealed(),
+            left_at=self.left_at,
         )
-        bare = replace(bare, team_checkpoints=(), note_machine=None)
-        return replace(bare, agent=None, hypothesis=self.hypothesis and "Hidden while you are presenting")
 
     def more_files(self, shown: int) -> int:
-        changed = sum(file.status != "open" for file in self.files[:shown])
+        changed = sum(file.count or 1 for file in self.files[:shown] if file.status != "open")
         return max(self.totals.files - changed, len(self.files) - shown, 0)
 
     def recent(self, most: int) -> list[Moment]:
@@ -114,6 +130,12 @@ class Card:
         return chosen[:most]
 
 
+def _concealed_file(file: ChangedFile) -> ChangedFile:
+    return ChangedFile(
+        file.path, file.status, file.added, file.removed, file.line, left_out=file.left_out, count=file.count
+    )
+
+
 def command_outcome(command: Command) -> str:
     return f"failed ({command.status})" if command.status else "ok"
 
@@ -124,6 +146,8 @@ def file_location(file: ChangedFile) -> str:
 
 def file_remark(file: ChangedFile) -> str | None:
     """A word to show in place of line counts, where those would say nothing."""
+    if file.count:
+        return counted(file.count, "new file")
     if file.left_out in _LEFT_OUT:
         return _LEFT_OUT[file.left_out]
     if file.status in ("conflicted", "deleted") or not (file.added or file.removed):

@@ -7,6 +7,7 @@ from wherewasi.model.text import counted
 COMMIT = "commit"
 CONFLICT = "conflict"
 DEPENDENCY = "dependency"
+_CONCEALED = {COMMIT: "A commit to your files", CONFLICT: "A conflict", DEPENDENCY: "A changed dependency"}
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,14 @@ class Moved:
     @property
     def concerning(self) -> list[Change]:
         return [change for change in self.changes if change.concerns]
+
+    def concealed(self) -> "Moved":
+        """Return the kinds and numbers of changes for a shared screen, without anyone's words."""
+        changes = tuple(
+            Change(each.kind, _CONCEALED.get(each.kind, "A change"), concerns=each.concerns)
+            for each in self.changes
+        )
+        return Moved(changes, self.other_commits, self.branches, fetched_at=self.fetched_at)
 
     def the_rest(self, shown: int) -> list[str]:
         """Lines to stand under the first `shown` of `concerning`."""

@@ -9,6 +9,7 @@ from wherewasi.model.text import shorten
 
 SECTION = re.compile(r"^(?=diff --git )", re.M)
 _HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)")
+_NEW_HASH = re.compile(r"^(index [0-9a-f]+\.\.)([0-9a-f]+)", re.M)
 _NEEDS_QUOTES = re.compile(r'[\x00-\x1f\x7f"\\]')
 _SHORT_ESCAPES = dict(zip('\a\b\t\n\v\f\r"\\', 'abtnvfr"\\', strict=True))
 _SNIPPET_CHANGES = 3
@@ -21,17 +22,22 @@ def header(old_path: str, new_path: str) -> str:
 
 
 def by_path(diff: str, files: Iterable[ChangedFile]) -> dict[str, str]:
-    """A snapshot's diff, taken apart again."""
-    owners = {
-        header(old, new): file.path
-        for file in files
-        for old, new in product(filter(None, (file.old_path, file.path)), repeat=2)
-    }
-    patches: dict[str, str] = {}
+    """Take a snapshot's diff apart into one patch for each file."""
+    return {path: "".join(sections) for path, sections in sections_by_path(diff, files).items()}
+
+
+def sections_by_path(diff: str, files: Iterable[ChangedFile]) -> dict[str, list[str]]:
+    """Return each file's sections of a diff. It has two where git sees a deletion and an addition."""
+    owners = {}
+    # The old name of a renamed file may since have been given to another.
+    for file in sorted(files, key=lambda each: each.old_path is None):
+        for old, new in product(filter(None, (file.old_path, file.path)), repeat=2):
+            owners[header(old, new)] = file.path
+    sections: dict[str, list[str]] = {}
     for section in SECTION.split(diff)[1:]:
         if path := owners.get(section.partition("\n")[0]):
-            patches[path] = patches.get(path, "") + section
-    return patches
+            sections.setdefault(path, []).append(section)
+    return sections
 
 
 def new_file_patch(path: str, content: str, mode: str) -> str:
@@ -58,6 +64,16 @@ def hunk_lines(patch: str) -> Iterator[SnippetLine]:
         elif number is not None and line[:1] in ("+", "-", " "):
             yield SnippetLine(number, line[0], line[1:].removesuffix("\r"))
             number += line[0] != "-"
+
+
+def added_text(patch: str) -> str:
+    """Return the text of a new file from its patch."""
+    return patch.partition("\n@@ ")[2].partition("\n+")[2].replace("\n+", "\n")
+
+
+def without_new_hash(patch: str) -> str:
+    """Blank git's hash of the changed file, against which a guess at a masked secret could be tried."""
+    return _NEW_HASH.sub(lambda found: found[1] + "0" * len(found[2]), patch)
 
 
 def first_changed_line(patch: str) -> int | None:

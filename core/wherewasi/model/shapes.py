@@ -80,7 +80,7 @@ def _agent_shape(work: AgentWork) -> dict[str, Any]:
 
 
 def _file_shape(file: ChangedFile) -> dict[str, Any]:
-    return {name: value for name, value in vars(file).items() if name != "anchor"}
+    return {name: value for name, value in vars(file).items() if name not in ("anchor", "crlf")}
 
 
 def _surroundings_shape(of: Card | Snapshot) -> dict[str, Any]:

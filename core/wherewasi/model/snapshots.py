@@ -1,11 +1,12 @@
 """A snapshot: the state of one checkout at one moment, and its stored form."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from wherewasi.model.coverage import WorkSince
 from wherewasi.model.entries import Revision
+from wherewasi.model.text import counted
 
 SNAPSHOT = "snapshot"
 DIFF_BLOB = "diff"
@@ -25,6 +26,8 @@ CALENDAR = "calendar"
 END_OF_DAY = "end_of_day"
 QUIT = "quit"
 IMPORT = "import"
+RECOVER = "recover"
+"""Taken just before `recover` changes the worktree, so that it can be undone."""
 REMOTE = "remote"
 """A note jotted over HTTP, as from a phone."""
 
@@ -39,16 +42,41 @@ class ChangedFile:
     line: int | None = None
     old_path: str | None = None
     left_out: str | None = None
-    """Why the diff lacks some or all of this file: `secret`, `binary`, `filtered`, `unreadable`, `limit`."""
+    """Why the diff lacks some or all of this file: `secret`, `data`, `hidden` (from `git status`), `flood`,
+    `binary`, `filtered`, `unreadable` or `limit`."""
     column: int | None = None
     anchor: str | None = None
     """By which `anchors.follow` finds the line again."""
     tab: int | None = None
     """Its place among the editor's open files. The one in front is 0."""
+    count: int | None = None
+    """How many new files it stands for, if it is a flood."""
+    crlf: bool | None = None
+    """Whether its lines ended in CRLF on disk, which git's diff may not show."""
+
+    @property
+    def is_new(self) -> bool:
+        return self.status in ("untracked", "added")
+
+    @property
+    def is_name_only(self) -> bool:
+        """Whether it is a kind of file whose content is never kept."""
+        return self.left_out in ("secret", "data", "hidden", "flood", "binary")
 
     @property
     def is_placed(self) -> bool:
         return self.anchor is not None or self.tab is not None
+
+
+@dataclass(frozen=True)
+class RecoveredFile:
+    """A file that `recover` was about to write or delete."""
+
+    path: str
+    digest: str | None = None
+    """Of the bytes that it wrote. None if it deleted the file."""
+    crlf: bool | None = None
+    """Whether the lines that it replaced ended in CRLF."""
 
 
 @dataclass(frozen=True)
@@ -139,6 +167,7 @@ class Snapshot:
     trail: tuple[TrailStep, ...] = ()
     """The latest edits, the oldest first."""
     command: Command | None = None
+    recovered: tuple[RecoveredFile, ...] = ()
 
     @property
     def order(self) -> float:
@@ -162,6 +191,8 @@ class Snapshot:
             return f"Commit: {self.subject}"
         if self.trigger == REBASE and self.subject:
             return f"After a rebase: {self.subject}"
+        if self.trigger == RECOVER:
+            return f"Before recovering {counted(len(self.recovered), 'file')}"
         if self.trigger == CHECKOUT:
             return f"Checked out {self.branch or 'a detached HEAD'}"
         return self.draft or ""
@@ -169,6 +200,8 @@ class Snapshot:
     def body(self) -> dict[str, Any]:
         """What the revision holds beside its id, time and project."""
         body = {name: value for name, value in vars(self).items() if name not in ("id", "at", "project_id")}
+        if recovered := body.pop("recovered"):
+            body["recovered"] = [vars(file) for file in recovered]
         return body | {
             "default_tips": dict(self.default_tips),
             "upstream_tips": dict(self.upstream_tips),
@@ -203,6 +236,7 @@ class Snapshot:
                     _known_fields(TrailStep, {"symbol": None} | it) for it in body.get("trail", ())
                 ),
                 "command": _known_fields(Command, command) if command else None,
+                "recovered": tuple(_known_fields(RecoveredFile, it) for it in body.get("recovered", ())),
             },
         )
 
@@ -211,16 +245,13 @@ def position_after(previous: Snapshot | Note | None, now: float) -> float | None
     return previous.order + 0.001 if previous and previous.order >= now else None
 
 
-_Record = TypeVar("_Record", ChangedFile, Totals, SnippetLine, Note, WorkSince, TrailStep, Command, Snapshot)
-_FIELD_NAMES = {
-    record: frozenset(each.name for each in fields(record))
-    for record in (ChangedFile, Totals, SnippetLine, Note, WorkSince, TrailStep, Command, Snapshot)
-}
+_Record = TypeVar("_Record")
 
 
 def _known_fields(record: type[_Record], stored: Mapping[str, Any]) -> _Record:
     """Fields from a newer release stay in the store, unread."""
-    return record(**{name: stored[name] for name in stored.keys() & _FIELD_NAMES[record]})
+    known: Mapping[str, object] = vars(record)["__dataclass_fields__"]
+    return record(**{name: stored[name] for name in stored.keys() & known.keys()})
 
 
 def _without_nulls(record: ChangedFile | Note) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from wherewasi.model.snapshots import SnippetLine
 _LONGEST_LINE = 300
 _COMMENTS = ("#", "//", "*", "/*")
 _CONFLICT_MARKS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
-_CODE_SUFFIXES = frozenset(
+CODE_SUFFIXES = frozenset(
     ".c .cc .cjs .cpp .cs .cxx .dart .ex .exs .go .h .hpp .java .jl .js .jsx .kt .lua .m .mjs .php .pl .py "
     ".pyi .rb .rs .scala .sh .svelte .swift .ts .tsx .vue .zig".split()
 )
@@ -36,7 +36,7 @@ def symbol_of_run(path: str, lines: Sequence[str], run: Sequence[SnippetLine]) -
 
 def enclosing_symbol(path: str, lines: Sequence[str], number: int) -> str | None:
     """`validate()` or `TokenCache` for line `number`, counted from 1."""
-    if PurePosixPath(path).suffix.lower() not in _CODE_SUFFIXES:
+    if PurePosixPath(path).suffix.lower() not in CODE_SUFFIXES:
         return None
     depth = None
     below = ""

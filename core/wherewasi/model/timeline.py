@@ -20,6 +20,7 @@ _OCCASIONS = {
     snapshots.CALENDAR: "before a meeting",
     snapshots.END_OF_DAY: "at the end of the day",
     snapshots.QUIT: "on quitting",
+    snapshots.RECOVER: "before a recover",
     snapshots.IMPORT: "imported",
 }
 

@@ -6,7 +6,7 @@ from wherewasi import shells
 from wherewasi.editors.known_files import written_at
 from wherewasi.editors.state import read_editor_state
 from wherewasi.engine import Engine
-from wherewasi.git.pictures import Picture, Surroundings
+from wherewasi.git.pictures import Picture, Surroundings, take_picture
 from wherewasi.git.repository import Repository
 from wherewasi.model.cursors import EditorState, EditorView
 from wherewasi.model.places import Checkout, Place
@@ -33,6 +33,7 @@ def observe(
             engine, identify_place(engine.store, repository, checkout, picture.life, engine.now())
         )
     editor = read_editor_state(engine.home, repository.root, view)
+    picture = _with_open_files(repository, picture, editor, focused_file)
     # A command from before the last switch was about another branch.
     since = max(written_at(repository.git_dir / "HEAD"), engine.now() - DAY / 2)
     command = shells.last_command(repository.root, since)
@@ -44,6 +45,17 @@ def as_last_seen(engine: Engine, place: Place, picture: Picture, editor: EditorS
     around = earlier.around if (earlier := _last_look(engine, place)) else Surroundings()
     left_behind = editor.files[0] if editor.files and around.spots else None
     return replace(picture, around=replace(around, left_behind=left_behind))
+
+
+def _with_open_files(
+    repository: Repository, picture: Picture, editor: EditorState, focused_file: str | None
+) -> Picture:
+    """Look again if a flood or a limit may have taken a file that turns out to be open."""
+    open_files = [cursor.path for cursor in editor.files]
+    if not any(picture.may_have_cut(path) for path in open_files):
+        return picture
+    again = take_picture(repository, focused_file, picture.head, open_files)
+    return again if again.head == picture.head else picture
 
 
 def _last_look(engine: Engine, place: Place) -> Earlier | None:

@@ -14,7 +14,7 @@ from wherewasi.model.drafts import draft_headline, fresh_todo
 from wherewasi.model.ids import new_id
 from wherewasi.model.notes import TypedNote
 from wherewasi.model.places import Checkout, Place
-from wherewasi.model.snapshots import DIFF_BLOB, Note, Snapshot, position_after
+from wherewasi.model.snapshots import DIFF_BLOB, Note, RecoveredFile, Snapshot, position_after
 from wherewasi.resume.arranging import arranged_files, last_edit
 from wherewasi.resume.lives import identify_place, sight
 from wherewasi.resume.notes import compose_note, note_texts, retire_if_current
@@ -39,6 +39,7 @@ class Occasion:
     """When the user was last there, if not now: idleness is noticed long after it begins."""
     leaving: bool = False
     view: EditorView | None = None
+    recovered: tuple[RecoveredFile, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -149,6 +150,7 @@ def _describe(place: Place, picture: Picture, occasion: Occasion, now: float) ->
         editor=around.editor,
         trail=around.trail,
         command=around.command,
+        recovered=occasion.recovered,
         draft=draft_headline(
             branch=head.branch,
             state=head.state,

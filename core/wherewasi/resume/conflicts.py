@@ -7,7 +7,7 @@ from wherewasi.model import limits
 from wherewasi.resume.lines import Line, paths_of
 from wherewasi.resume.standing import Standing
 
-_NEVER_READ = ("secret", "filtered", "unreadable")
+_NEVER_READ = ("secret", "data", "hidden", "flood", "filtered", "unreadable")
 
 
 def foresee(standing: Standing, tips: Collection[str], lines: Callable[[], Sequence[Line]]) -> dict[str, str]:
@@ -50,10 +50,13 @@ def _worktree_paths(standing: Standing) -> tuple[list[str], set[str]]:
     """Those to merge with, and those that are not read. In mid-merge, the worktree is nobody's work."""
     paths, unread = list[str](), set[str]()
     settled = standing.head is not None and standing.head.state in (None, "detached")
-    for file in (standing.uncommitted or ())[: limits.SNAPSHOT_FILES] if settled else ():
+    tracked_first = sorted(standing.uncommitted or (), key=lambda file: file.is_new)
+    for file in tracked_first if settled else ():
+        if file.left_out in _NEVER_READ or len(paths) >= limits.SNAPSHOT_FILES:
+            unread.add(file.path)
+            continue
         on_disk = standing.repository.root / file.path
-        is_large = on_disk.is_file() and on_disk.lstat().st_size > limits.MERGED_FILE_BYTES
-        if file.left_out in _NEVER_READ or is_large:
+        if on_disk.is_file() and on_disk.lstat().st_size > limits.MERGED_FILE_BYTES:
             unread.add(file.path)
         elif not on_disk.is_dir() or on_disk.is_symlink():
             paths += filter(None, (file.old_path, file.path))

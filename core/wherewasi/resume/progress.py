@@ -29,7 +29,7 @@ def work_since(
     lines = Counter(lines_by_path(repository, commits[:_COUNTED_COMMITS]))
     for old, new in life.amendments_after(noted.commit, noted.at)[:_COUNTED_AMENDMENTS] if life else ():
         lines.update(lines_between(repository, old, new))
-    lines.update({file.path: file.added + file.removed for file in uncommitted})
+    lines.update({file.path: file.count or file.added + file.removed for file in uncommitted})
     return WorkSince(len(commits), _lines_beyond(noted, lines))
 
 
@@ -57,11 +57,13 @@ def is_merged(
 
 
 def _lines_beyond(noted: Snapshot, lines: Mapping[str, int]) -> int:
-    listed = {file.path: file.added + file.removed for file in noted.files}
+    listed = {file.path: file.added + file.removed for file in noted.files if not file.count}
     in_listed = sum(max(count - listed[path], 0) for path, count in lines.items() if path in listed)
     elsewhere = sum(count for path, count in lines.items() if path not in listed)
     # Where the note's list of files was cut, only the totals remember the rest.
     unlisted = max(noted.totals.added + noted.totals.removed - sum(listed.values()), 0)
+    # The files of a flood are not read, so each counts as one line.
+    unlisted += sum(file.count or 0 for file in noted.files)
     return in_listed + max(elsewhere - unlisted, 0)
 
 

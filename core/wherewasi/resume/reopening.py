@@ -27,9 +27,7 @@ def worth_opening(files: Sequence[ChangedFile]) -> list[ChangedFile]:
     """The editor's own files if it named any, else those at the top of the card."""
     if tabs := [file for file in files if file.tab is not None]:
         return tabs[: limits.REOPENED_FILES]
-    return [it for it in files if it.status != "deleted" and it.left_out not in ("secret", "binary")][
-        :_WITHOUT_TABS
-    ]
+    return [it for it in files if it.status != "deleted" and not it.is_name_only][:_WITHOUT_TABS]
 
 
 def find_again(repository: Repository, commit: str | None, files: Sequence[ChangedFile]) -> Reopening:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from wherewasi.git.edits import Edit
+from wherewasi.git.changed_files import Edit
 from wherewasi.git.pictures import Picture, Spot, Surroundings
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits, trails

@@ -57,7 +57,7 @@ class _FileRow(Button):
     def fill(self, file: ChangedFile) -> None:
         remark, self.path = file_remark(file), file.path
         self.setAccessibleName(f"Open {one_line(file_location(file))}")
-        self.setEnabled(file.status != "deleted")
+        self.setEnabled(file.status != "deleted" and file.left_out != "flood")
         self._location.say(file_location(file), Tone.ACCENT if self.isEnabled() else Tone.QUIET)
         self._added.say(None if remark else f"+{file.added:,}")
         self._removed.say(None if remark else f"-{file.removed:,}")

@@ -4,7 +4,14 @@ import { el, words } from "./dom.js";
 import { button } from "./frame.js";
 import { counted, figure } from "./wording.js";
 
-const LEFT_OUT = { secret: "not read", binary: "binary", filtered: "filtered", unreadable: "unreadable" };
+const LEFT_OUT = {
+  secret: "not read",
+  hidden: "not read",
+  data: "data, not kept",
+  binary: "binary",
+  filtered: "filtered",
+  unreadable: "unreadable",
+};
 const STATUSES = { untracked: "new", conflicted: "conflict" };
 const MARK_TONES = { "+": "good", "-": "bad" };
 const DIFF_LINES_AT_ONCE = 300;
@@ -12,6 +19,7 @@ const LINE_CHARS = 1000;
 
 /** A word in place of line counts, where those would say nothing. */
 function remark(file) {
+  if (file.count) return counted(file.count, "new file");
   const countsSayNothing = ["conflicted", "deleted"].includes(file.status) || !(file.added || file.removed);
   return LEFT_OUT[file.left_out] ?? (countsSayNothing && (STATUSES[file.status] ?? file.status));
 }

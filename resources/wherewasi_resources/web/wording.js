@@ -17,6 +17,7 @@ const OCCASIONS = new Map(Object.entries({
   calendar: "before a meeting",
   end_of_day: "at the end of the day",
   quit: "on quitting",
+  recover: "before a recover",
   import: "imported",
   remote: "sent from elsewhere",
 }));

@@ -112,8 +112,6 @@ def test_a_conflict_shows_in_a_file_that_has_just_become_ignored(me, repo, shop,
     shop.git("rm", "--quiet", "--cached", "settings/local.cfg")
     settle()
     look(), look(), look()
-    assert "conflict" not in {each.kind for each in look().moved.changes}
-    shop.write({"settings/local.cfg": "port = 3\n"})
     assert "conflict" in {each.kind for each in look().moved.changes}
 
 

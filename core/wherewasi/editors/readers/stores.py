@@ -10,6 +10,7 @@ from pathlib import Path
 from wherewasi.editors.catalog import Editor
 from wherewasi.editors.spots import Spot
 from wherewasi.git.runner import Git
+from wherewasi.git.status import new_files_option
 from wherewasi.model import limits
 from wherewasi.model.private_files import is_secret_file
 
@@ -36,8 +37,10 @@ def open_database(file: Path) -> closing[sqlite3.Connection]:
 
 def spots_at_offsets(root: Path, offsets: Sequence[tuple[str, object]], *, in_bytes: bool) -> list[Spot]:
     """Counted in the files on disk, so unsaved edits above a cursor shift it. An ignored one is not read."""
-    listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--")
-    listed = Git(root).probe(*listing, *(path for path, _ in offsets)) if offsets else None
+    if not offsets:
+        return []
+    git = Git(root)
+    listed = git.probe("ls-files", "-z", "--cached", *new_files_option(git), "--", *(it[0] for it in offsets))
     readable = {path for path in (listed or "").split("\0") if not is_secret_file(path)}
     return [_spot_at(root, path, offset if path in readable else None, in_bytes) for path, offset in offsets]
 

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from wherewasi.errors import WherewasiError
 from wherewasi.explore.quest import Quest
+from wherewasi.git.status import new_files_option
 from wherewasi.lockfiles.comparing import Files, UnreadableError, is_lockfile, read, text_of
 from wherewasi.lockfiles.registries import public_names
 from wherewasi.model import limits
@@ -57,7 +58,8 @@ def squashed(name: str) -> str:
 
 def read_names(quest: Quest) -> Names:
     root = quest.repository.root
-    paths = quest.repository.git.read("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    git = quest.repository.git
+    paths = git.read("ls-files", "-z", "--cached", *new_files_option(git))
     listed = sorted(set(paths.split("\0")), key=lambda path: path.count("/"))
     here = cache(partial(_worktree_file, root))
     lockfiles: list[tuple[str, Files]] = [(path, here) for path in listed if is_lockfile(path)]

@@ -141,8 +141,8 @@ def test_a_file_that_is_no_longer_ignored_counts(shop, look, is_kept):
     assert is_kept()
     shop.write({".gitignore": "build/\nnode_modules/\n"})
     assert is_kept()
-    shop.write({"logs/today.log": "one\ntwo\n"})
-    assert {each.path: each.added for each in look()}["logs/today.log"] == 2
+    shop.write({"logs/rotate.py": "one\ntwo\n"})
+    assert {each.path: each.added for each in look()}["logs/rotate.py"] == 2
 
 
 def test_a_copy_in_place_of_a_folder_above_is_seen_into(tmp_path, repositories):

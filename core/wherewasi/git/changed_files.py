@@ -1,0 +1,117 @@
+"""The list of changed files before any is read: which may be read, and which come first."""
+
+import os
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+
+from wherewasi.git.diffs import Comparison, filtered_paths
+from wherewasi.git.floods import find_floods
+from wherewasi.git.status import ListedFile
+from wherewasi.model import limits
+from wherewasi.model.data_files import has_data_name
+from wherewasi.model.private_files import is_secret_file
+from wherewasi.model.snapshots import ChangedFile
+
+_GENERATED_ENDINGS = (
+    ".lock",
+    "-lock.json",
+    "-lock.yaml",
+    "go.sum",
+    ".min.js",
+    ".min.css",
+    ".map",
+    ".log",
+    ".pyc",
+)
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A changed file with its patch."""
+
+    file: ChangedFile
+    patch: str = ""
+    modified_at: float = 0
+    size: int = 0
+    counted: bool = True
+    """False if its lines were not counted."""
+    is_open: bool = False
+    is_one_of_many: bool = False
+    """It is new, and so are more files than a person writes at once."""
+    flood: str | None = None
+    """The folder of the flood that it is in."""
+
+    @property
+    def is_by_machine(self) -> bool:
+        path = self.file.path
+        is_editors_own = PurePosixPath(path).name.startswith((".#", "#")) or path.endswith("~")
+        return is_editors_own or self.file.is_name_only or path.endswith(_GENERATED_ENDINGS)
+
+    @property
+    def relevance(self) -> tuple[bool, bool, float, str]:
+        """Sorts what was touched last to the front, and what nobody edits by hand to the back."""
+        return self.is_by_machine, self.is_one_of_many, -self.modified_at, self.file.path
+
+    @property
+    def claim_to_room(self) -> tuple[bool, bool]:
+        """Sorts open files to the front, and a crowd of new files behind every tracked edit."""
+        return not self.is_open, self.is_one_of_many
+
+
+def list_edits(
+    comparison: Comparison, listed: Sequence[ListedFile], open_files: Collection[str]
+) -> list[Edit]:
+    """Return an edit without content for each file. `left_out` is set on those that must not be read."""
+    repository = comparison.repository
+    new = [file.path for file in listed if file.is_new and not file.is_hidden]
+    floods = find_floods(repository, comparison.old, new)
+    for path in open_files:
+        floods.pop(path, None)
+    many_are_new = len(new) - len(floods) > limits.FEW_NEW_FILES
+    filtered = filtered_paths(repository, [file for file in listed if file.path not in floods])
+    edits = []
+    for each in listed:
+        if flood := floods.get(each.path):
+            edits.append(Edit(ChangedFile(each.path, each.status, left_out="flood", count=1), flood=flood))
+            continue
+        left_out = _reason_not_to_read(each, filtered)
+        is_open = each.path in open_files
+        edit = Edit(
+            ChangedFile(each.path, each.status, old_path=each.old_path, left_out=left_out),
+            is_open=is_open,
+            is_one_of_many=many_are_new and each.is_new and not is_open,
+        )
+        edits.append(edit if comparison.new else _with_size_and_time(comparison, edit))
+    return edits
+
+
+def fold_floods(edits: Sequence[Edit]) -> list[Edit]:
+    """Replace the files of each flood with one edit that names the folder and counts them."""
+    counts: dict[str, int] = {}
+    for edit in edits:
+        if edit.flood:
+            counts[edit.flood] = counts.get(edit.flood, 0) + 1
+    lines = [
+        Edit(ChangedFile(folder, "untracked", left_out="flood", count=count))
+        for folder, count in counts.items()
+    ]
+    return [edit for edit in edits if not edit.flood] + lines
+
+
+def _reason_not_to_read(file: ListedFile, filtered: Collection[str]) -> str | None:
+    if any(map(is_secret_file, file.paths)):
+        return "secret"
+    if file.is_hidden:
+        return "hidden"
+    if file.is_new and has_data_name(file.path):
+        return "data"
+    return "filtered" if file.path in filtered else None
+
+
+def _with_size_and_time(comparison: Comparison, edit: Edit) -> Edit:
+    try:
+        found = os.lstat(comparison.repository.root / edit.file.path)
+    except OSError:
+        return edit
+    return replace(edit, modified_at=found.st_mtime, size=found.st_size)
