@@ -9,6 +9,7 @@ import click
 from wherewasi.cli.completion import complete_branch
 from wherewasi.cli.invocation import Invocation, json_option, warn
 from wherewasi.errors import UnavailableError
+from wherewasi.model.ids import short_id
 from wherewasi.model.text import counted, encode, one_line, printable
 
 if TYPE_CHECKING:
@@ -86,7 +87,7 @@ def _run_editor(command: tuple[str, ...], root: Path) -> None:
 
 @click.command(short_help="Bring back a snapshot's uncommitted changes.")
 @click.argument("entry_id", metavar="ID")
-@click.option("--apply", is_flag=True, help="Put them back in the worktree, where they still fit.")
+@click.option("--apply", is_flag=True, help="Merge them into the worktree, leaving files that clash alone.")
 @click.option("--branch", metavar="NAME", help="Commit them on this new branch, without switching to it.")
 @click.option(
     "-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write the patch to a new file."
@@ -100,39 +101,54 @@ def recover(
 
     After a bad reset, find the ID with `wherewasi log`, then: wherewasi recover ID --apply
     """
-    from wherewasi.operations import recovering
+    from wherewasi.operations import recovering, recovering_worktree
 
     if apply + (branch is not None) + bool(output) > 1:
         raise click.UsageError("Give only one of --apply, --branch and --output.")
-    found, commit, words = recovering.read_changes(invocation.engine, invocation.folder, entry_id), None, ""
+    lost = recovering.find_lost_work(invocation.engine, invocation.folder, entry_id)
+    words = ""
     if branch is not None:
-        found, commit = recovering.onto_branch(found, branch)
-        words = _about_branch(found, branch)
+        found = recovering.onto_branch(lost, branch)
+        words = _about_branch(found, f"{branch} in {lost.repository.root}" if lost.repository else branch)
+    elif apply:
+        found = recovering_worktree.into_worktree(invocation.engine, invocation.folder, lost)
+        words = _about_worktree(found)
     else:
-        recovering.require_changes(found)
-    if apply:
-        found, present = recovering.into_worktree(invocation.engine, invocation.folder, found)
-        words = f"Brought back the changes to {counted(len(found.patches), 'file')}."
-        words += f" {counted(len(present), 'other')} still had them." * bool(present)
-    elif output and str(output) != "-":
-        recovering.write_patch(found, invocation.path(output))
-        words = f"Wrote the changes to {counted(len(found.patches), 'file')} to {output}."
-    shape = {"id": found.snapshot.id, "base": found.snapshot.commit, "branch": branch, "commit": commit}
-    shape_of_work = {
-        "files": list(found.patches),
+        found = recovering.as_patch(lost)
+    if output and str(output) != "-":
+        recovering.write_patch(found.patch, invocation.path(output))
+        words = f"Wrote the changes to {counted(len(found.files), 'file')} to {output}."
+    shape = {
+        "id": lost.snapshot.id,
+        "base": lost.snapshot.commit,
+        "branch": branch,
+        "commit": found.commit,
+        "files": found.files,
+        "already_there": found.already_there,
+        "undo": found.undo,
         "patch": found.patch,
-        "left_out": list(map(vars, found.losses)),
+        "left_out": [vars(loss) for loss in found.losses],
     }
-    invocation.answer(shape | shape_of_work, words or (lambda: _print_patch(found.patch)))
+    invocation.answer(shape, words or (lambda: _print_patch(found.patch)))
     for loss in () if invocation.as_json else found.losses:
         warn(f"{one_line(loss.path)}: {loss.reason}." if loss.path else f"{loss.reason}.")
 
 
-def _about_branch(found: "Recovered", branch: str) -> str:
-    where = f"{branch} in {found.repository.root}" if found.repository else branch
-    if not found.patches:
+def _about_branch(found: "Recovered", where: str) -> str:
+    if not found.files:
         return f"Made {where}, at the snapshot's commit. It has no changes to add."
-    return f"Made {where}, with the changes to {counted(len(found.patches), 'file')} as its last commit."
+    return f"Made {where}, with the changes to {counted(len(found.files), 'file')} as its last commit."
+
+
+def _about_worktree(found: "Recovered") -> str:
+    lines = ["No file was changed."]
+    if found.files:
+        lines = [f"Brought back the changes to {counted(len(found.files), 'file')}."]
+    if found.already_there:
+        lines.append(f"The changes to {counted(len(found.already_there), 'file')} were there already.")
+    if found.undo:
+        lines.append(f"To undo this: wherewasi recover {short_id(found.undo)} --apply")
+    return "\n".join(lines)
 
 
 def _print_patch(patch: str) -> None:

@@ -1,105 +1,95 @@
-"""Bringing back a snapshot's uncommitted changes, as a patch or on a new branch."""
+"""Bringing back a snapshot's uncommitted changes as a patch, or on a new branch."""
 
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from wherewasi.engine import Engine
 from wherewasi.errors import InvalidError, NotFoundError, UnavailableError, WherewasiError
-from wherewasi.git import restoring
 from wherewasi.git.repository import Repository
+from wherewasi.git.scratch import Blob, Scratch, scratch_space
 from wherewasi.model.ids import short_id
 from wherewasi.model.masking.mask import MASK
 from wherewasi.model.patches import by_path, hunk_lines
-from wherewasi.model.snapshots import ChangedFile, Snapshot
+from wherewasi.model.snapshots import Snapshot
 from wherewasi.model.text import counted, encode
 from wherewasi.operations import history
 from wherewasi.operations.locating import locate
-
-_NAMED_LINES = 10
-_NEVER_SAVED = {
-    "secret": "it looks like a secrets file, and was never read",
-    "binary": "it is binary, and was not saved",
-    "filtered": "it has a git filter, such as LFS, and was not saved",
-    "unreadable": "it could not be read at the time",
-    "limit": "it was over the size limit",
-}
+from wherewasi.recovery.rebuild import whole_hunks
+from wherewasi.recovery.saved_files import (
+    CUT_SHORT,
+    Loss,
+    SavedFile,
+    SavedWork,
+    name_lines,
+    never_saved,
+    read_saved_work,
+)
 
 
 @dataclass(frozen=True)
-class Loss:
-    path: str | None
-    reason: str
+class LostWork:
+    """A snapshot to recover from."""
+
+    snapshot: Snapshot
+    diff: str
+    repository: Repository | None
+    """One that has the snapshot's commit."""
 
 
 @dataclass(frozen=True)
 class Recovered:
-    snapshot: Snapshot
-    patches: dict[str, str]
+    files: list[str]
+    patch: str
     losses: list[Loss]
-    repository: Repository | None
-    """One that has the snapshot's commit."""
+    commit: str | None = None
+    """The last commit of the branch that was made."""
+    already_there: list[str] = field(default_factory=list)
+    undo: str | None = None
+    """The id of the snapshot that was taken before the worktree was changed."""
 
-    @property
-    def patch(self) -> str:
-        return "".join(self.patches.values())
 
-
-def read_changes(engine: Engine, folder: Path, wanted: str) -> Recovered:
+def find_lost_work(engine: Engine, folder: Path, wanted: str) -> LostWork:
     entry = history.show(engine, wanted)
     if not (snapshot := entry.snapshot):
         raise InvalidError(
             f"{wanted} is a {entry.revision.kind}, not a snapshot.", "`wherewasi log` lists snapshots."
         )
-    repository = _repository_with(engine, folder, snapshot)
-    stored, patches, losses = by_path(entry.diff, snapshot.files), dict[str, str](), []
-    changed = [file for file in snapshot.files if file.status != "open"]
-    for file in sorted(changed, key=lambda each: each.path):
-        patch = stored.get(file.path, "")
-        patch = restoring.whole_hunks(patch) if file.left_out else patch
-        if repository and snapshot.commit:
-            patch = restoring.unmasked(repository, snapshot.commit, file.old_path or file.path, patch)
-        patches |= {file.path: patch} if patch else {}
-        losses += [Loss(file.path, reason) for reason in _reasons(file, patch, repository is not None)]
-    if (unlisted := snapshot.totals.files - len(changed)) > 0:
-        losses.append(Loss(None, f"{counted(unlisted, 'more file')} had changed than a snapshot lists"))
-    return Recovered(snapshot, patches, losses, repository)
+    return LostWork(snapshot, entry.diff, _repository_with(engine, folder, snapshot))
 
 
-def require_changes(found: Recovered) -> None:
-    if not found.patches and not found.losses:
+def require_changes(snapshot: Snapshot) -> None:
+    if not snapshot.totals.files and all(file.status == "open" for file in snapshot.files):
         raise NotFoundError(
-            f"Snapshot {short_id(found.snapshot.id)} has no uncommitted changes.",
+            f"Snapshot {short_id(snapshot.id)} has no uncommitted changes.",
             "Try an earlier one from `wherewasi log`. `--branch NAME` brings back its commit.",
         )
 
 
-def write_patch(found: Recovered, file: Path) -> None:
+def as_patch(lost: LostWork) -> Recovered:
+    require_changes(lost.snapshot)
+    if not lost.repository:
+        return _as_stored(lost)
+    with scratch_space(lost.repository) as scratch:
+        work = read_saved_work(scratch, lost.snapshot.commit, lost.snapshot.files, lost.diff)
+        return Recovered(_paths(work), patch_of(scratch, work.files), _losses(lost.snapshot, work))
+
+
+def write_patch(patch: str, file: Path) -> None:
     try:
         with file.open("xb") as written:
-            written.write(encode(found.patch))
+            written.write(encode(patch))
     except FileExistsError as error:
         raise InvalidError(f"{file} is there already, and was left as it is.", "Name a new file.") from error
     except OSError as error:
         raise UnavailableError(f"Cannot write {file}: {error.strerror}.", "Name another place.") from error
 
 
-def into_worktree(engine: Engine, folder: Path, found: Recovered) -> tuple[Recovered, list[str]]:
-    """Of the checkout around `folder`, file by file. Also returns those that had their changes still."""
-    here = locate(engine, folder)
-    is_its_project = here.place.checkout.project.id == found.snapshot.project_id
-    if not is_its_project and not (found.repository and found.repository.root == here.repository.root):
-        raise InvalidError("That snapshot is of another project.", "Run this in that project's repository.")
-    present, unfit = restoring.apply_to_worktree(here.repository, found.patches)
-    patches = {path: patch for path, patch in found.patches.items() if path not in {*present, *unfit}}
-    losses = [Loss(path, "it has changed since, and was left alone; `--branch` has it") for path in unfit]
-    return replace(found, patches=patches, losses=found.losses + losses), present
-
-
-def onto_branch(found: Recovered, name: str) -> tuple[Recovered, str]:
-    """With the branch's commit. The worktree, the index and every other ref stay as they are."""
-    snapshot = found.snapshot
-    if not (repository := found.repository):
+def onto_branch(lost: LostWork, name: str) -> Recovered:
+    """Commit the changes on a new branch. The worktree, the index and every other ref stay as they are."""
+    snapshot = lost.snapshot
+    if not (repository := lost.repository):
         raise NotFoundError(
             f"No repository here has the commit that {short_id(snapshot.id)} was taken on.",
             "Run this in a clone that has it, or leave out `--branch` to get a patch.",
@@ -109,13 +99,62 @@ def onto_branch(found: Recovered, name: str) -> tuple[Recovered, str]:
         raise InvalidError(f"“{name}” cannot be a branch's name.", "See `git help check-ref-format`.")
     if git.probe("show-ref", "--verify", reference):
         raise InvalidError(f"There is a branch named “{name}” already.", "Choose a new name.")
-    message = f"Recover uncommitted work\n\nFrom snapshot {snapshot.id}: {snapshot.summary}"
-    commit, failed = restoring.commit_patches(repository, snapshot.commit, found.patches, message)
+    with scratch_space(repository, keep_objects=True) as scratch:
+        work = read_saved_work(scratch, snapshot.commit, snapshot.files, lost.diff)
+        commit = snapshot.commit
+        if work.files or not commit:
+            changes: dict[str, Blob | None] = {file.old_path: None for file in work.files if file.old_path}
+            changes |= {file.path: file.saved for file in work.files}
+            message = f"Recover uncommitted work\n\nFrom snapshot {snapshot.id}: {snapshot.summary}"
+            commit = scratch.commit(scratch.tree(commit, changes), commit, message)
+        patch = patch_of(scratch, work.files)
     if (made := git.run("branch", "--no-track", name, commit)).status:
         raise InvalidError(git.failure("branch", made).message, "Choose another name.")
-    patches = {path: patch for path, patch in found.patches.items() if path not in failed}
-    losses = [Loss(path, "its patch did not apply; `wherewasi show` has it") for path in failed]
-    return replace(found, patches=patches, losses=found.losses + losses), commit
+    return Recovered(_paths(work), patch, _losses(snapshot, work), commit)
+
+
+def patch_of(scratch: Scratch, files: Sequence[SavedFile]) -> str:
+    """Return the patch from the committed files to the saved ones."""
+    committed = {file.old_path or file.path: file.base for file in files if file.base}
+    return scratch.patch(committed, {file.path: file.saved for file in files if file.saved})
+
+
+def unlisted_files(snapshot: Snapshot) -> list[Loss]:
+    listed = sum(file.count or 1 for file in snapshot.files if file.status != "open")
+    if (unlisted := snapshot.totals.files - listed) > 0:
+        return [Loss(None, f"{counted(unlisted, 'more file')} had changed than a snapshot lists")]
+    return []
+
+
+def _paths(work: SavedWork) -> list[str]:
+    return [file.path for file in work.files if file.saved != file.base or file.old_path]
+
+
+def _losses(snapshot: Snapshot, work: SavedWork) -> list[Loss]:
+    losses = list(work.losses)
+    for file in work.files:
+        if file.is_cut:
+            losses.append(Loss(file.path, CUT_SHORT))
+        losses += [Loss(file.path, remark) for remark in file.masks]
+    return losses + unlisted_files(snapshot)
+
+
+def _as_stored(lost: LostWork) -> Recovered:
+    """With no commit to rebuild the files from, the patch is the stored one, masks and all."""
+    stored = by_path(lost.diff, lost.snapshot.files)
+    patches = {}
+    losses = []
+    for file in sorted(lost.snapshot.files, key=lambda each: each.path):
+        patch = stored.get(file.path, "")
+        if patch := whole_hunks(patch) if file.left_out else patch:
+            patches[file.path] = patch
+        elif file.status != "open" and (loss := never_saved(file)):
+            losses.append(loss)
+        if patch and file.left_out:
+            losses.append(Loss(file.path, CUT_SHORT))
+        if masked := sorted({line.number for line in hunk_lines(patch) if MASK in line.text}):
+            losses.append(Loss(file.path, f"{MASK} stands for a secret on {name_lines(masked)}"))
+    return Recovered(list(patches), "".join(patches.values()), losses + unlisted_files(lost.snapshot))
 
 
 def _repository_with(engine: Engine, folder: Path, snapshot: Snapshot) -> Repository | None:
@@ -126,16 +165,3 @@ def _repository_with(engine: Engine, folder: Path, snapshot: Snapshot) -> Reposi
             if found.repository.has_commit(snapshot.commit) if snapshot.commit else is_its_project:
                 return found.repository
     return None
-
-
-def _reasons(file: ChangedFile, patch: str, has_commit: bool) -> list[str]:
-    if not patch:
-        return [_NEVER_SAVED.get(file.left_out or "", "its content was not saved")]
-    reasons = ["only its first changes are there, since the rest was over the size limit"] * bool(
-        file.left_out
-    )
-    masked = [it.number for it in hunk_lines(patch) if MASK in it.text and (it.mark == "+" or not has_commit)]
-    if numbers := list(dict.fromkeys(masked)):
-        listed = ", ".join(map(str, numbers[:_NAMED_LINES])) + " and more" * bool(numbers[_NAMED_LINES:])
-        reasons.append(f"{MASK} stands for a secret on line{'s' * bool(numbers[1:])} {listed}")
-    return reasons

@@ -1,0 +1,122 @@
+"""Putting a snapshot's uncommitted changes back into the worktree, in a way that can be undone."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from wherewasi.engine import Engine
+from wherewasi.errors import InvalidError
+from wherewasi.git.pictures import Picture, take_picture
+from wherewasi.git.scratch import Scratch, scratch_space
+from wherewasi.git.worktrees import new_paths
+from wherewasi.model.ids import short_id
+from wherewasi.model.snapshots import RECOVER, RecoveredFile, Snapshot
+from wherewasi.operations.locating import Located, locate
+from wherewasi.operations.recovering import LostWork, Recovered, patch_of, require_changes, unlisted_files
+from wherewasi.recovery.disk import LeftAloneError, digest_of, replace_file
+from wherewasi.recovery.plan import Plan, Planner, Step
+from wherewasi.recovery.present import PresentFile, read_present
+from wherewasi.recovery.saved_files import Loss, SavedFile, SavedWork, files_at, read_saved_work
+from wherewasi.resume.capture import Occasion, file_picture
+
+
+def into_worktree(engine: Engine, folder: Path, lost: LostWork) -> Recovered:
+    """Merge each saved file with the one in the checkout around `folder`, after a snapshot of that."""
+    snapshot = lost.snapshot
+    if not snapshot.recovered:
+        require_changes(snapshot)
+    here = locate(engine, folder)
+    repository = here.repository
+    has_its_commit = bool(snapshot.commit and repository.has_commit(snapshot.commit))
+    if here.place.checkout.project.id != snapshot.project_id and not has_its_commit:
+        raise InvalidError("That snapshot is of another project.", "Run this in that project's repository.")
+    commit = snapshot.commit if has_its_commit else None
+    with scratch_space(repository) as scratch:
+        work = read_saved_work(scratch, commit, snapshot.files, lost.diff)
+        if snapshot.recovered:
+            work = _with_files_to_undo(scratch, snapshot, work)
+        renamed = _renamed_since(here, commit, work.files)
+        paths = {path for file in work.files for path in (file.path, file.old_path) if path}
+        paths |= set(renamed.values())
+        now = take_picture(repository, open_files=paths)
+        present = read_present(scratch, now, paths)
+        to_undo = {file.path: file for file in snapshot.recovered}
+        plan = Planner(scratch, present, renamed, to_undo).plan(work.files)
+        undo = _snapshot_before(engine, here, now, plan, present) if plan.steps else None
+        done, failed = _carry_out(repository.root, plan, present)
+        patch = patch_of(scratch, done)
+    losses = work.losses + [_with_remedy(loss, snapshot) for loss in plan.left_alone + failed]
+    losses += [Loss(file.path, remark) for file in done + plan.already_there for remark in file.masks]
+    return Recovered(
+        files=[renamed.get(file.path, file.path) for file in done],
+        patch=patch,
+        losses=losses + unlisted_files(snapshot),
+        already_there=[file.path for file in plan.already_there if not file.masks],
+        undo=undo,
+    )
+
+
+def _with_files_to_undo(scratch: Scratch, snapshot: Snapshot, work: SavedWork) -> SavedWork:
+    """Add the files that a recover changed, as they were before it. Most had no changes to list then."""
+    if snapshot.commit and not scratch.repository.has_commit(snapshot.commit):
+        raise InvalidError("That recover was done in another clone.", "Undo it there.")
+    endings = {file.path: file.crlf for file in snapshot.recovered}
+    files = [file for file in work.files if file.path not in endings]
+    for path, file in files_at(scratch, snapshot.commit, work, endings).items():
+        if isinstance(file, SavedFile):
+            files.append(replace(file, old_path=None, crlf=endings[path]))
+    return replace(work, files=sorted(files, key=lambda file: file.path))
+
+
+def _renamed_since(here: Located, commit: str | None, files: Sequence[SavedFile]) -> dict[str, str]:
+    root = here.repository.root
+    edited = [file.path for file in files if file.base and file.saved not in (None, file.base)]
+    if not (missing := [path for path in edited if not os.path.lexists(root / path)]):
+        return {}
+    renamed = new_paths(here.repository, commit, missing, is_alike=lambda _old, _new: False)
+    taken = {file.path for file in files}
+    return {old: new for old, new in renamed.items() if new not in taken}
+
+
+def _snapshot_before(
+    engine: Engine, here: Located, now: Picture, plan: Plan, present: Mapping[str, PresentFile]
+) -> str:
+    recovered = []
+    for step in plan.steps:
+        written = step.content.text if step.content else None
+        recovered.append(RecoveredFile(step.path, digest_of(written), present[step.path].crlf))
+        if step.then_delete:
+            recovered.append(RecoveredFile(step.then_delete, None, present[step.then_delete].crlf))
+    # Unattended, so that the card goes on showing the work that is coming back.
+    occasion = Occasion(RECOVER, attended=False, always=True, recovered=tuple(recovered))
+    return file_picture(
+        engine.store, here.repository, here.place.checkout, now, occasion, engine.now()
+    ).snapshot.id
+
+
+def _carry_out(
+    root: Path, plan: Plan, present: Mapping[str, PresentFile]
+) -> tuple[list[SavedFile], list[Loss]]:
+    """Return the files that came back, and those that could not be written."""
+    done, failed = [], []
+    # Deletions go first, since a file may give way to a folder of its name, or a folder to a file.
+    for step in sorted(plan.steps, key=lambda each: each.content is not None):
+        try:
+            _take_step(root, step, present)
+        except LeftAloneError as error:
+            failed.append(Loss(step.path, str(error)))
+        else:
+            done.append(step.source)
+    return sorted(done, key=lambda file: file.path), failed
+
+
+def _take_step(root: Path, step: Step, present: Mapping[str, PresentFile]) -> None:
+    replace_file(root, step.path, present[step.path].text, step.content, step.new_mode)
+    if old := step.then_delete:
+        replace_file(root, old, present[old].text, None, new_mode=False)
+
+
+def _with_remedy(loss: Loss, snapshot: Snapshot) -> Loss:
+    remedy = f"`wherewasi recover {short_id(snapshot.id)} --branch NAME` commits the saved version"
+    return replace(loss, reason=f"left alone, since {loss.reason}; {remedy}")

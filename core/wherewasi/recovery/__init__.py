@@ -1,0 +1,1 @@
+"""Bringing back the uncommitted work in a snapshot."""

@@ -1,0 +1,86 @@
+"""Reading and replacing the files of a worktree, never through a link and never half-way."""
+
+import hashlib
+import os
+import secrets
+import stat
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+
+from wherewasi.git.scratch import EXECUTABLE, LINK, Blob
+from wherewasi.model import limits
+from wherewasi.model.text import decode, encode
+from wherewasi.system.files import move_over, open_unfollowed
+
+
+class LeftAloneError(Exception):
+    """A file cannot be brought back. The text says why, in words that follow its name."""
+
+
+def read_text(root: Path, path: str) -> str | None:
+    """Return a file's bytes as text, or a link's target. Return None if there is no file of that name."""
+    location = root / path
+    try:
+        if any((root / folder).is_symlink() for folder in PurePosixPath(path).parents[:-1]):
+            raise LeftAloneError("a folder above it is now a link")
+        about = location.lstat()
+        if stat.S_ISLNK(about.st_mode):
+            return os.readlink(location)  # noqa: PTH115 - pathlib's drops a final slash
+        if stat.S_ISDIR(about.st_mode):
+            return None
+        if not stat.S_ISREG(about.st_mode) or about.st_size > limits.COMPARED_FILE_BYTES:
+            raise LeftAloneError("what is there now is too large to keep, or is not a plain file")
+        with open_unfollowed(location) as file:
+            return decode(file.read())
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise LeftAloneError(f"it cannot be read ({error.strerror})") from error
+
+
+def digest_of(text: str | None) -> str | None:
+    return None if text is None else hashlib.sha256(encode(text)).hexdigest()[:16]
+
+
+def replace_file(root: Path, path: str, expected: str | None, new: Blob | None, new_mode: bool) -> None:
+    """Write `new`, or delete the file if that is None, provided that it still holds `expected`."""
+    if read_text(root, path) != expected:
+        raise LeftAloneError("it changed just now")
+    try:
+        if new is None:
+            (root / path).unlink(missing_ok=True)
+        else:
+            _write(root / path, new, new_mode)
+    except OSError as error:
+        raise LeftAloneError(f"it cannot be written ({error.strerror})") from error
+
+
+def _write(location: Path, new: Blob, new_mode: bool) -> None:
+    location.parent.mkdir(parents=True, exist_ok=True)
+    if not location.is_symlink():
+        # An empty folder of its name gives way. One with a file in it stops the write.
+        for folder, _, _ in os.walk(location, topdown=False):
+            Path(folder).rmdir()
+    draft = location.with_name(f".wherewasi-{secrets.token_hex(4)}")
+    try:
+        if new.mode == LINK:
+            draft.symlink_to(new.text)
+        else:
+            with draft.open("xb") as file:
+                draft.chmod(_permissions(location, draft, new, new_mode))
+                file.write(encode(new.text))
+                file.flush()
+                os.fsync(file.fileno())
+        move_over(draft, location)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _permissions(location: Path, draft: Path, new: Blob, new_mode: bool) -> int:
+    """Keep those of the file that is replaced. Whoever may read it may run it, if it becomes a program."""
+    replaces_a_file = location.is_file() and not location.is_symlink()
+    bits = stat.S_IMODE((location if replaces_a_file else draft).stat().st_mode)
+    if replaces_a_file and not new_mode:
+        return bits
+    return bits | (bits & 0o444) >> 2 if new.mode == EXECUTABLE else bits & ~0o111
