@@ -59,7 +59,7 @@ class Engine:
         return RememberedRepositories(self.now)
 
     def reload_settings(self) -> Settings:
-        self.settings = load_settings(self.home.config_file)
+        self.settings = load_settings(self.home.config_file).following(self.settings)
         return self.settings
 
     def close(self) -> None:

@@ -242,6 +242,7 @@ class TrayApp(QObject):
         self._server.apply(settings.serve)
         self._sync.consider()
         self.showing.conceal(settings.presenting)
+        self.asking.conceals = settings.presenting
         self._look.set_theme(settings.theme)
         self._bind_hotkeys(vars(settings.hotkeys))
         self._update_tray()

@@ -28,6 +28,7 @@ class Asking(QObject):
         self._attention, self._recorder, self._corner = observer.attention, recorder, corner
         self.nudge, self.prompt = NudgeWindow(look), PromptWindow(look)
         self.hotkey_name: str | None = None
+        self.conceals = False
         self._nudged: Captured | None = None
         self._question: Question | None = None
         self._unsaved: list[Question] = []
@@ -104,7 +105,7 @@ class Asking(QObject):
         if question is self._question:
             self.prompt.place.say(question.label)
             self.prompt.status.say(describe_saved(snapshot), Tone.QUIET)
-            self.prompt.offer_draft(snapshot.draft, visibly=True)
+            self.prompt.offer_draft(snapshot.draft, visibly=not self.conceals)
 
     def _submit(self, text: str) -> None:
         question, note = self._question, read_note(text)

@@ -9,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from wherewasi.config.guards import guarded
 from wherewasi.config.settings import (
     READERS,
     AppSettings,
@@ -50,9 +51,9 @@ def _settings_in(path: Path, read: tuple[str, ...], unread: tuple[ConfigProblem,
         try:
             values[key] = READERS[key](value)
         except KeyError:
-            problems.append(
-                ConfigProblem(f"{_where(path, lines, key)}: `{key}` is not a setting.", _suggest(key))
-            )
+            message = f"{_where(path, lines, key)}: `{key}` is not a setting."
+            meant = _nearest_key(key)
+            problems.append(ConfigProblem(message, _suggest(meant), meant or key))
         except ValueError as error:
             hint = "Correct it; its default applies until then."
             problems.append(ConfigProblem(f"{_where(path, lines, key)}: `{key}` {error}.", hint, key))
@@ -68,11 +69,8 @@ def _settings_in(path: Path, read: tuple[str, ...], unread: tuple[ConfigProblem,
 
     endpoints = {name: url for name, url in table("explore.endpoints").items() if url}
     explore = ExploreSettings(**table("explore"), endpoints=endpoints)
-    # The defaults would send to public services what a mistyped line meant to keep from them.
-    if any(f"`explore.{key}" in problem.message for problem in problems for key in ("sources`", "endpoints")):
-        explore = replace(explore, sources=("git",))
 
-    return Settings(
+    settings = Settings(
         attention=AttentionSettings(**table("attention")),
         hotkeys=HotkeySettings(**table("hotkeys")),
         apps=AppSettings(**table("apps")),
@@ -83,7 +81,7 @@ def _settings_in(path: Path, read: tuple[str, ...], unread: tuple[ConfigProblem,
         credentials=values.get("credentials", Settings.credentials),
         embeddings=replace(Settings.embeddings, **table("embeddings")),
         embeddings_chosen=bool(table("embeddings"))
-        and not any("`embeddings." in problem.message for problem in problems),
+        and not any(it.may_concern("embeddings") for it in problems),
         chat=replace(Settings.chat, **table("chat")),
         explore=explore,
         thin_after_days=values.get("retention.thin_after_days", Settings.thin_after_days),
@@ -92,6 +90,7 @@ def _settings_in(path: Path, read: tuple[str, ...], unread: tuple[ConfigProblem,
         jira=JiraSettings(**table("jira")),
         problems=tuple(problems),
     )
+    return guarded(settings)
 
 
 def _read_lines(path: Path, problems: list[ConfigProblem]) -> list[str]:
@@ -146,8 +145,9 @@ def _syntax_problem(path: Path, lines: list[str], index: int, cause: str) -> Con
         (hint for characters, hint in _LOOKALIKES.items() if set(characters) & set(lines[index])),
         'Write it as `key = 600`, `key = "text"` or `[section]`; the line is ignored until then.',
     )
+    meant = key and (_nearest_key(key) or key)
     subject = f"`{key}`" if key else "this"
-    return ConfigProblem(f"{path}, line {index + 1}: {subject} is not valid TOML ({cause}).", hint, key)
+    return ConfigProblem(f"{path}, line {index + 1}: {subject} is not valid TOML ({cause}).", hint, meant)
 
 
 def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
@@ -173,11 +173,17 @@ def _where(path: Path, lines: list[str], key: str) -> str:
     return f"{path}, line {number}" if (number := next(numbers, None)) else str(path)
 
 
-def _suggest(key: str) -> str:
+def _nearest_key(key: str) -> str | None:
+    if key in READERS:
+        return key
     name = key.rpartition(".")[2].lower()
-    near = [known for known in READERS if known.rpartition(".")[2] == name]
-    near = near or difflib.get_close_matches(key.lower(), READERS, n=1)
-    if not near:
+    namesakes = [known for known in READERS if known.rpartition(".")[2] == name]
+    near = difflib.get_close_matches(key.lower(), namesakes or READERS, n=1, cutoff=0 if namesakes else 0.6)
+    return near[0] if near else None
+
+
+def _suggest(meant: str | None) -> str:
+    if not meant:
         return "Remove it; it is ignored until then."
-    section, _, name = near[0].rpartition(".")
+    section, _, name = meant.rpartition(".")
     return f"Did you mean `{name}` {f'under [{section}]' if section else 'above the first section'}?"

@@ -4,7 +4,7 @@ import re
 import shlex
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from wherewasi.model.hotkeys import Hotkey
 
@@ -118,7 +118,11 @@ class ConfigProblem:
     message: str
     hint: str
     key: str | None = None
-    """The one that it is about, if that is known."""
+    """The one that it is about, or that a misspelled one seems to mean. None if it could be about any."""
+
+    def may_concern(self, *prefixes: str) -> bool:
+        """Say whether the mistake may have cost a setting whose key starts with one of these."""
+        return self.key is None or self.key.startswith(prefixes)
 
 
 @dataclass(frozen=True)
@@ -143,6 +147,11 @@ class Settings:
     sync: SyncSettings = SyncSettings()
     jira: JiraSettings = JiraSettings()
     problems: tuple[ConfigProblem, ...] = ()
+
+    def following(self, before: "Settings") -> "Settings":
+        """Return these as they apply after `before`. A file that is broken must not uncover hidden notes."""
+        in_doubt = any(problem.may_concern("appearance.presenting") for problem in self.problems)
+        return replace(self, presenting=True) if before.presenting and in_doubt else self
 
 
 # A reader returns the value to use, or raises ValueError with the rest of the sentence "`key` ...".

@@ -106,8 +106,7 @@ class Browsing(QObject):
         before, self._settings = self._settings, settings
         if settings.theme != before.theme:
             self._look.set_theme(settings.theme)
-        # A slip in config.toml reads as the default, and must not put notes on a shared screen.
-        if settings.presenting != before.presenting and (settings.presenting or not settings.problems):
+        if settings.presenting != before.presenting:
             self._hide_notes(settings.presenting)
 
     def _hide_notes(self, hidden: bool) -> None:

@@ -105,12 +105,12 @@ class Searching(QObject):
             self.finder.close()
 
     def _follow_settings(self) -> None:
-        before, settings = self._settings, load_settings(self._home.config_file)
+        before = self._settings
+        settings = load_settings(self._home.config_file).following(before)
         self._settings = settings
         if settings.theme != before.theme:
             self.window.look.set_theme(settings.theme)
-        # A slip in config.toml reads as the default, and must not put notes on a shared screen.
-        if settings.presenting != before.presenting and (settings.presenting or not settings.problems):
+        if settings.presenting != before.presenting:
             self.window.conceal(settings.presenting)
 
     def _start(self, opening: Opening) -> "tuple[Finder, Project | None]":
