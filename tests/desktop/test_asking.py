@@ -17,5 +17,6 @@ def test_the_prompt_shows_its_draft_unless_the_user_is_presenting(qtbot, engine,
     asking = Asking(Mock(), recorder, look, Corner())
     qtbot.addWidget(asking.prompt)
     asking.conceals = presenting
-    asking.ask(repo.path)
+    with qtbot.waitSignal(recorder.snapshot_saved):
+        asking.ask(repo.path)
     assert ("wombat" in asking.prompt.field.placeholderText()) != presenting
