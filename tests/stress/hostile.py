@@ -5,9 +5,12 @@ import inspect
 import re
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from pathlib import Path
+from unittest.mock import patch
 
 from tests.stress import patterns
+from tests.support import secrets
 from wherewasi.calendars import outline
 from wherewasi.editors import titles
 from wherewasi.errors import InvalidError
@@ -17,6 +20,7 @@ from wherewasi.git import diffs, repository, status
 from wherewasi.lockfiles import comparing, compiled, javascript, python
 from wherewasi.model import commands, diff_stats, patches, symbols, text
 from wherewasi.model.masking import mask
+from wherewasi.model.masking import patterns as masking_patterns
 
 
 def _lockfile(name, content):
@@ -36,21 +40,39 @@ def _git_output(output):
     diff_stats.read_diff_stat(output)
 
 
-def _secrets():
-    """Masking puts its patterns together as it goes, so these are whole secrets made of the same parts."""
-    parts, armour = vars(mask), "-----{} RSA PRIVATE KEY-----"
-    yield from (re.escape(prefix) + f"(?:{rest})" for prefix, rest in parts["_TOKENS"].items())
-    yield from (parts[name] for name in ("_ARMOUR", "_FULL_LINE", "_URL_PASSWORD", "_AUTHORIZATION"))
-    for key in (parts["_KEY_LINE"], parts["_LAST_LINE"], "(?:MIIEow1BAAKCAQ9EaB3c7\n)+"):
-        yield f"{armour.format('BEGIN')}\n(?:{key}){armour.format('END')}"
-    for name in ("password", "api_key", "token", "bearer"):
-        for value in (parts["_QUOTED"], parts["_BARE"]):
-            yield from (f"(?:{name})+{between}{value}" for between in (parts["_SEPARATOR"], "=", ': "'))
+def _masking_patterns():
+    """Masking puts its patterns together as it goes, so these are the ones that it compiles for the examples.
+
+    Many are only tried after a name or a program, so each also comes with those in front.
+    """
+    masking_patterns.regex.cache_clear()
+    with patch.object(re, "compile", wraps=re.compile) as compiling:
+        for marked in (*secrets.TOKENS, *secrets.IN_ANY_TEXT, *secrets.ORDINARY, secrets.BEGIN):
+            commands.mask_command(secrets.plain(marked))
+        for path, marked in chain.from_iterable(secrets.IN_FILES.values()):
+            mask.mask_secrets(secrets.as_diff(path, secrets.plain(marked)))
+    for pattern in {call.args[0] for call in compiling.call_args_list}:
+        yield pattern
+        if not pattern.startswith(("(?x)", "(?i)", "(?xi)", "(?m)")):
+            yield from (lead + pattern for lead in ("password", 'password="', "mysql", secrets.BEGIN))
+
+
+def _masking_examples():
+    """Each example over and over, and each with its secret or its last words drawn out."""
+    for _, marked in chain.from_iterable(secrets.IN_FILES.values()):
+        before = re.escape(marked.partition("«")[0])
+        yield f"(?:{re.escape(secrets.plain(marked))})+"
+        yield rf"{before}(?:[a0A.:= ]+|(?:a0A)+|(?:\n  a)+|(?:{before})+)"
+
+
+def _masked_diff(content):
+    mask.mask_secrets(secrets.as_diff("app.yaml", content))
 
 
 READERS = {
-    "secret masking": (mask.mask_secrets, *_secrets()),
-    "a shell command": (commands.mask_command, commands),
+    "secret masking": (mask.mask_secrets, *_masking_patterns(), *_masking_examples()),
+    "secret masking in a diff": (_masked_diff, *_masking_examples()),
+    "a shell command": (commands.mask_command, *_masking_examples()),
     "control characters": (text.one_line, text),
     "a window title": (titles.read_title, titles),
     "git's output": (_git_output, status, diffs, patches, diff_stats),
