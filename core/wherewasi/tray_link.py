@@ -94,7 +94,11 @@ def _ask(path: Path, request: str, details: Mapping[str, object]) -> dict[str, A
 
 
 def _send(path: Path, request: str, details: Mapping[str, object], seconds: float) -> Stream:
-    address = path.read_text("ascii", "replace") if sys.platform == "win32" else str(path)
+    address = str(path)
+    if sys.platform == "win32":
+        from wherewasi.system.win32.pipes import pipe_named_in
+
+        address = pipe_named_in(address)
     connection = connect(address, seconds)
     try:
         connection.sendall(json.dumps({"request": request, **details}).encode() + b"\n")

@@ -36,6 +36,25 @@ def test_the_tray_answers_and_keeps_its_home_until_it_ends(wine, home, tray):
     assert wine.json(ask) == [False, False, True]
 
 
+def test_a_tray_that_is_killed_leaves_no_pipe_name_for_another_to_take(wine, home):
+    was_there = wine.json(
+        """
+        import _winapi, json
+        from PySide6.QtCore import QCoreApplication
+        from wherewasi.home import Home, make_private_folder
+        from wherewasi_desktop.instance import Listener
+
+        home, application = Home.from_environment(), QCoreApplication()
+        make_private_folder(home.data_dir)
+        listener = Listener(home.socket_file())
+        print(json.dumps(home.socket_file().exists()), flush=True)
+        _winapi.TerminateProcess(_winapi.GetCurrentProcess(), 0)
+        """
+    )
+    assert was_there
+    eventually(lambda: not (home.data_dir / "tray.sock").exists(), "the name is gone")
+
+
 def test_a_caller_is_known_by_its_pid_and_is_heard_even_if_it_does_not_wait(wine):
     found = wine.json(
         """

@@ -1,6 +1,7 @@
 """A named pipe that only its owner can open. Its name is new each time, so nobody can take it first."""
 
 import errno
+import os
 import secrets
 import sys
 from collections.abc import Callable
@@ -62,9 +63,14 @@ class Server(QObject):
         self._server.newConnection.connect(self._take)
         if not self._server.listen(f"wherewasi-{secrets.token_hex(16)}"):
             raise OSError(errno.EIO, self._server.errorString())
-        path.write_bytes(self._server.fullServerName().encode())
+        # Windows deletes the file however we end, so that nobody calls a name that another may have taken.
+        self._name_file: int | None = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_TEMPORARY)
+        os.write(self._name_file, self._server.fullServerName().encode())
 
     def close(self) -> None:
+        if self._name_file is not None:
+            os.close(self._name_file)
+            self._name_file = None
         self._server.close()
 
     def _take(self) -> None:

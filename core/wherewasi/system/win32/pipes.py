@@ -3,6 +3,7 @@
 import _winapi
 import ctypes
 import errno
+import msvcrt
 import os
 import sys
 import time
@@ -15,6 +16,8 @@ PIPES = "\\\\.\\pipe\\"
 # SECURITY_SQOS_PRESENT and SECURITY_IDENTIFICATION: the server may not act as this user.
 _NO_IMPERSONATION = 0x00110000
 _NOT_CONNECTED = 233
+# FILE_SHARE_READ, FILE_SHARE_WRITE and FILE_SHARE_DELETE. `open` leaves out the last.
+_SHARED_WITH_ALL = 7
 
 
 class Pipe:
@@ -51,6 +54,15 @@ class Pipe:
             transfer.GetOverlappedResult(True)
             raise TimeoutError(errno.ETIMEDOUT, "timed out")
         return transfer.GetOverlappedResult(True)[0]
+
+
+def pipe_named_in(file: str) -> str:
+    """Read a pipe's name from a file that its server holds open, to be deleted as it closes."""
+    handle = _winapi.CreateFile(
+        file, _winapi.GENERIC_READ, _SHARED_WITH_ALL, _winapi.NULL, _winapi.OPEN_EXISTING, 0, _winapi.NULL
+    )
+    with os.fdopen(msvcrt.open_osfhandle(handle, os.O_RDONLY), "rb") as opened:
+        return opened.read().decode("ascii", "replace")
 
 
 def pipes_named_for(pid: int) -> list[str]:
