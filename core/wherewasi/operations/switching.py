@@ -8,7 +8,9 @@ from wherewasi.git.branches import branch_names
 from wherewasi.git.head import read_head
 from wherewasi.git.pictures import take_picture
 from wherewasi.git.repository import Repository
+from wherewasi.git.submodule_clashes import overwritten_in_submodules
 from wherewasi.model.snapshots import BRANCH, CHECKOUT
+from wherewasi.model.text import shorten
 from wherewasi.operations.capturing import picture_at_any_cost
 from wherewasi.operations.locating import locate, no_such_branch
 from wherewasi.operations.observing import observe
@@ -41,6 +43,12 @@ def switch(engine: Engine, left: Captured, branch: str, create: bool) -> str:
     """Returns what git and its hooks had to say."""
     repository = Repository.at(left.place.checkout.path)
     before = read_head(repository)
+    if not create and (files := overwritten_in_submodules(repository, branch)):
+        names = shorten(", ".join(file.relative_to(repository.root).as_posix() for file in files), 500)
+        raise InvalidError(
+            f"Switching to “{branch}” would overwrite these files in submodules: {names}.",
+            "Your snapshot and any note are saved. Move the files away, then switch again.",
+        )
     # By default git would overwrite an ignored file, such as `.env`, that the other branch tracks.
     options = ["--no-overwrite-ignore", "--create"] if create else ["--no-overwrite-ignore"]
     # No time-out: a checkout that is killed half-way leaves a broken worktree.

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.disk import tree
+from tests.support.repos import Repo
 
 # What the other branch tracks, and the ignored file that is here.
 CLASHES = [(".env", ".env"), (".env", ".env/mine"), (".env/theirs", ".env"), (".env/local", ".env/local")]
@@ -42,3 +43,21 @@ def test_a_new_branch_changes_no_file(cli, repo):
     before = tree(repo.path / ".env")
     assert cli.json(repo, "switch", "-c", "new")["branch"] == "new"
     assert tree(repo.path / ".env") == before
+
+
+@pytest.mark.parametrize(("tracked", "ignored"), CLASHES)
+def test_a_file_in_a_submodule_is_kept_where_git_would_recurse(cli, repo, tmp_path, tracked, ignored):
+    ignore_what_old_tracks(library := Repo.new(tmp_path / "library"), tracked)
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", str(library.path), "lib")
+    repo.commit("Add the library")
+    repo.git("switch", "--create", "old")
+    (inner := Repo(repo.path / "lib")).git("switch", "old")
+    repo.commit("Use the old library")
+    repo.git("config", "submodule.recurse", "true")
+    repo.git("switch", "main")
+    inner.write({ignored: "MINE=1\n", "harmless.txt": "stays\n"})
+    for name in "old", "-":
+        assert f"submodules: lib/{ignored}." in cli.error(repo, "switch", name)["message"]
+    (inner.path / ignored).rename(inner.path / "moved")
+    assert cli.json(repo, "switch", "old")["branch"] == "old"
+    assert (inner.path / tracked).read_text() == "OLD=1\n"
