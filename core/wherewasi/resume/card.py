@@ -14,7 +14,7 @@ from wherewasi.model.changes import Moved
 from wherewasi.model.coverage import Outside, WorkSince, judge
 from wherewasi.model.findings import Baseline, Exploration, Finding
 from wherewasi.model.places import Place
-from wherewasi.model.snapshots import Snapshot
+from wherewasi.model.snapshots import RECOVER, Snapshot
 from wherewasi.resume.agent_work import agent_work
 from wherewasi.resume.moves import find_moves
 from wherewasi.resume.presence import Absence, find_absence
@@ -165,7 +165,7 @@ def _compose(connection: Connection, place: Place, evidence: _Evidence | None, n
         next=note.next if note else None,
         drafted=typed is None,
         away_seconds=int(evidence.absence.seconds),
-        meanwhile=tuple(evidence.meanwhile),
+        meanwhile=tuple(each for each in evidence.meanwhile if each.trigger != RECOVER),
         snapshot_count=evidence.count,
         snapshots=tuple(evidence.moments),
         agent=agent,

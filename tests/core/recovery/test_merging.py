@@ -199,7 +199,8 @@ class TestUndoing:
 
     def test_the_card_goes_on_showing_the_work(self, desk):
         desk.recover(desk.lose({"README.md": "mine\n"}))
-        assert [file["path"] for file in desk.cli.json(desk.repo, "resume")["files"]] == ["README.md"]
+        card = desk.cli.json(desk.repo, "resume")
+        assert ([file["path"] for file in card["files"]], card["meanwhile"]) == (["README.md"], [])
 
     @pytest.mark.parametrize(
         ("ending", "cause"),
