@@ -44,3 +44,9 @@ def test_a_secret_is_masked(command):
 )
 def test_an_ordinary_command_is_kept(command):
     assert mask_command(command) == command
+
+
+def test_a_command_of_many_continued_lines_is_read_in_one_way_only():
+    """If each line could be matched in two ways, this would never end."""
+    command = "mysql" + " \\\n -h" * 45
+    assert "[masked]" not in mask_command(command)

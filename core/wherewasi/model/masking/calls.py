@@ -36,7 +36,7 @@ _CALLEES = (
     ),
 )
 _CALLEE_CHARACTERS = ascii_letters + digits + "_.:->"
-# Most literals are names, routes, options, or single words that come first. Passing over them saves much time.
+# Most literals are names, routes, options, or single words that come first. Skipping them saves time.
 _NOT_A_NAME = r"(?![/-]|[a-z]{1,20}+[_.][a-z_.]{1,60}+[\"'])(?!(?<=\(.)[A-Za-z-]{1,14}+[\"'])"
 _LITERAL = r"([a-z]{3,20}+(?: [a-z]{3,20}){2,7}|[^\"'\\\s]{6,300}+)"  # a passphrase, or one word
 _ENDS_ARGUMENT = r"(?=[,).\]]|\s{1,40}+\)|\r?\n|$)"

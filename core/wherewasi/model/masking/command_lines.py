@@ -20,7 +20,8 @@ class _Rule(NamedTuple):
 
 
 # The rest of the command, which may be continued on other lines or be written as a list.
-_LATER = r"(?:[^;|&\n]|(?<=[\\,])\n|(?<=\\\r)\n|\n(?=[ \t]{1,40}+-)){0,300}?(?<=[\s\"'])"
+# Each step is atomic, since a line break can be a continuation in two ways at once.
+_LATER = r"(?>[^;|&\n]|(?<=[\\,])\n|(?<=\\\r)\n|\n(?=[ \t]{1,40}+-)){0,300}?(?<=[\s\"'])"
 _GAP = r"(?:[\"'],\s{0,40}+|[\"']?\r?\n[ \t]{1,40}+- |[ \t]{1,40}+(?:\\\r?\n[ \t]{0,40}+)?)"
 _ARGUMENT = r"[^\s;|&]{1,100}+ +"
 _USER = r"[\"']?[^\s:%\"']{0,100}+"
