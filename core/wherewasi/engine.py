@@ -1,10 +1,11 @@
 """The one wiring point: a home, a clock, and what is built from them on first use."""
 
+import threading
 import time
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeVar, cast
 
 from wherewasi.config import Settings, load_settings
 from wherewasi.home import Home
@@ -12,9 +13,8 @@ from wherewasi.store.database import Store
 
 if TYPE_CHECKING:
     from wherewasi.credentials import Credentials
-    from wherewasi.git.remembering import RememberedRepositories
-    from wherewasi.search.catalog import Catalog
-    from wherewasi.search.meaning import Meaning
+
+_Part = TypeVar("_Part")
 
 
 class Engine:
@@ -25,6 +25,8 @@ class Engine:
         self.home = home
         self.now = clock
         self._store_file = store_file or home.store_file
+        self._shared: dict[object, object] = {}
+        self._lock = threading.RLock()
 
     @cached_property
     def store(self) -> Store:
@@ -40,33 +42,21 @@ class Engine:
 
         return Credentials(self.home, self.settings.credentials)
 
-    @cached_property
-    def meaning(self) -> "Meaning":
-        from wherewasi.search.meaning import Meaning
-
-        return Meaning(self.store, self.reload_settings, lambda: self.credentials)
-
-    @cached_property
-    def catalog(self) -> "Catalog":
-        from wherewasi.search.catalog import Catalog
-
-        return Catalog()
-
-    @cached_property
-    def repositories(self) -> "RememberedRepositories":
-        from wherewasi.git.remembering import RememberedRepositories
-
-        return RememberedRepositories(self.now)
+    def shared(self, make: Callable[["Engine"], _Part]) -> _Part:
+        """Return what `make` builds from this engine. It is built once, and closed with the engine."""
+        with self._lock:
+            if make not in self._shared:
+                self._shared[make] = make(self)
+            return cast(_Part, self._shared[make])
 
     def reload_settings(self) -> Settings:
         self.settings = load_settings(self.home.config_file).following(self.settings)
         return self.settings
 
     def close(self) -> None:
-        if "meaning" in vars(self):
-            self.meaning.close()
-        if "repositories" in vars(self):
-            self.repositories.close()
+        for part in self._shared.values():
+            if hasattr(part, "close"):
+                part.close()
         if "store" in vars(self):
             self.store.close()
 

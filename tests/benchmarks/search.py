@@ -21,6 +21,7 @@ from wherewasi.model.patches import new_file_patch
 from wherewasi.model.snapshots import DIFF_BLOB, FOCUS, SNAPSHOT, ChangedFile, Note, Snapshot
 from wherewasi.operations.forgetting import forget
 from wherewasi.search import indexing
+from wherewasi.search.indexes import semantic_index_of
 from wherewasi.search.meaning import pack_vector
 from wherewasi.store import blobs, bulk, vectors
 
@@ -35,7 +36,7 @@ def measure(folder, entries, most_milliseconds):
         journal = Journal(engine, Repo.new(folder / "shop"))
         _fill(journal, entries, chance, code, prose)
         indexing.catch_up(engine.store)
-        model = engine.meaning.model(download=True, patient=True)
+        model = semantic_index_of(engine).model(download=True, patient=True)
         matrix = _fill_vectors(engine.store, model.embed(chance.sample(prose, 500)))
         questions = chance.sample(prose, QUERIES)
         assert journal.search("warm up").by_meaning

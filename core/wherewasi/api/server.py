@@ -32,8 +32,8 @@ def opened(engine: Engine, wanted: ServeSettings, needs_token: bool = True) -> I
             "Without a token, the journal is served on loopback only.",
             "Leave out --no-token, or --host and --allow-host.",
         )
-    # Made now, so that a damaged journal stops the start, and so that all threads share them.
-    _ = engine.store, engine.catalog, engine.meaning, engine.repositories
+    # Opened now, so that a damaged journal stops the start, and so that all threads share it.
+    _ = engine.store
     with closing(Listener(wanted.host, wanted.port)) as listener, closing(Explores(engine)) as explores:
         tls, is_open = certificates.chosen(engine.home, wanted, listener), not is_loopback(listener.address)
         certified = certificates.names_in(tls.certificate) if tls else set()

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from wherewasi.git.repository import Repository, memoised
+from wherewasi.git.repository import Repository
 from wherewasi.git.squashes import was_squashed
 
 _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
@@ -10,7 +10,6 @@ _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 _REMOTES = ("upstream", "origin")
 
 
-@memoised
 def default_tips(repository: Repository) -> Mapping[str, str]:
     """Commits by full ref name: the default branch here, and as last fetched from each remote."""
     names = list(

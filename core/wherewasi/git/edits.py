@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from wherewasi.git.changed_files import Edit, fold_floods, list_edits
 from wherewasi.git.diffs import Comparison
-from wherewasi.git.repository import Repository, memoised
+from wherewasi.git.repository import Repository
 from wherewasi.git.status import ListedFile, list_between, list_stashed_new_files, list_worktree
 from wherewasi.git.untracked import ends_lines_with_crlf, read_untracked
 from wherewasi.model import limits
@@ -32,7 +32,6 @@ def read_worktree_edits(
     return fold_floods(_read(Comparison(repository, commit), list_worktree(repository), open_files))
 
 
-@memoised
 def count_worktree_edits(repository: Repository, commit: str | None) -> tuple[ChangedFile, ...]:
     """Return the same counts without fetching and masking patches, and each file of a flood by itself."""
     edits = _read(Comparison(repository, commit), list_worktree(repository), with_patches=False)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from wherewasi.git.repository import Repository, memoised
+from wherewasi.git.repository import Repository
 from wherewasi.model.text import decode
 
 _HEADS = "refs/heads/"
@@ -20,7 +20,6 @@ class Head:
     state: str | None
 
 
-@memoised
 def read_head(repository: Repository) -> Head:
     git, git_dir = repository.git, repository.git_dir
     reference = git.probe("symbolic-ref", "--quiet", "HEAD")

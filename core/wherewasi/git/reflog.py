@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
-from wherewasi.git.repository import Repository, memoised
+from wherewasi.git.repository import Repository
 
 _BEGINNINGS = ("branch: Created from", "commit (initial)", "clone: from", "initial pull")
 _MADE_HERE = ("commit:", "commit (initial)", "commit (cherry-pick)", "cherry-pick", "revert", "am:")
@@ -105,7 +105,6 @@ class BranchLife:
         return list(takewhile(is_later, self.entries))
 
 
-@memoised
 def read_branch_life(repository: Repository, name: str) -> BranchLife:
     entries = read_reflog(repository, f"refs/heads/{name}")
     # `git branch -c` copies the reflog too.

@@ -2,30 +2,22 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
-from functools import wraps
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Concatenate, ParamSpec, TypeVar
 from urllib.parse import unquote
 
 from wherewasi.errors import ForbiddenError, InvalidError, NotFoundError, UnavailableError, WherewasiError
-from wherewasi.git.memo import Memo
-from wherewasi.git.runner import Git, GitResult, Recall
+from wherewasi.git.runner import Git, GitResult
 from wherewasi.model import limits
 from wherewasi.system.paths import as_on_disk, from_uri_path, real_path
 
-_CONFIG_KEYS = (
-    r"^(filter\..*\.(clean|process)|remote\..*\.url|url\..*\.insteadof|init\.defaultbranch"
-    r"|core\.(excludes|attributes)file)$"
-)
+_CONFIG_KEYS = r"^(filter\..*\.(clean|process)|remote\..*\.url|url\..*\.insteadof|init\.defaultbranch)$"
 _URL = re.compile(
     r"[a-z][a-z0-9+.-]*://(?:[^/]*@)?(?P<host>\[[^\]]*\]|[^/:]*)(?::\d*)?(?P<path>[^?#]*)", re.I
 )
 _SCP_STYLE = re.compile(r"(?:[^/]*@)?(?P<host>[^/:]{2,}):(?P<path>.*)")
 _NEVER_REPOSITORIES = frozenset({"node_modules", "__pycache__", "venv"})
-_Given = ParamSpec("_Given")
-_Value = TypeVar("_Value")
 
 
 @dataclass(frozen=True)
@@ -39,10 +31,6 @@ class Repository:
     """Addresses by remote name, without credentials and the same over SSH and HTTPS."""
     filters: frozenset[str]
     initial_branch: str | None
-    rule_files: tuple[str, ...] = ()
-    """The excludes and attributes that a setting names."""
-    recall: Recall | None = field(default=None, compare=False)
-    memo: Memo | None = field(default=None, compare=False)
 
     @classmethod
     def at(cls, folder: Path) -> "Repository":
@@ -70,11 +58,6 @@ class Repository:
             remotes=_remotes(config, common_dir.parent),
             filters=frozenset(_subsection(key) for key, _ in config if key.startswith("filter.")),
             initial_branch=dict(config).get("init.defaultbranch"),
-            rule_files=tuple(
-                os.path.expanduser(value)  # noqa: PTH111 - pathlib's can raise
-                for key, value in config
-                if key.startswith("core.") and value
-            ),
         )
 
     @property
@@ -82,7 +65,7 @@ class Repository:
         """With every content filter off: even `git status` runs them, and Git LFS's writes into `.git`."""
         off = {"clean": "", "smudge": "", "process": "", "required": "false"}
         config = {f"filter.{name}.{key}": value for name in self.filters for key, value in off.items()}
-        return Git(self.root, config, recall=self.recall)
+        return Git(self.root, config)
 
     @property
     def origin(self) -> str | None:
@@ -113,20 +96,6 @@ class Repository:
 
     def is_ancestor(self, commit: str, of: str) -> bool:
         return self.git.probe("merge-base", "--is-ancestor", commit, of) is not None
-
-
-def memoised(
-    read: Callable[Concatenate[Repository, _Given], _Value],
-) -> Callable[Concatenate[Repository, _Given], _Value]:
-    """In a server, the result stands until the checkout changes. Callers share it, and must not change it."""
-
-    @wraps(read)
-    def recall(repository: Repository, /, *given: _Given.args, **named: _Given.kwargs) -> _Value:
-        if repository.memo is None:
-            return read(repository, *given, **named)
-        return repository.memo.recall((read, given, named), lambda: read(repository, *given, **named))
-
-    return recall
 
 
 def birthmark(common_dir: Path) -> str | None:

@@ -6,10 +6,9 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -65,17 +64,12 @@ class GitResult:
     cut: bool = False
 
 
-Recall = Callable[[tuple[str, ...], Callable[[], GitResult]], GitResult]
-"""Given a command and a way to run it, gives its result, which may be one that it kept."""
-
-
 @dataclass(frozen=True)
 class Git:
     folder: Path
     config: Mapping[str, str] = field(default_factory=dict)
     """Settings that override the repository's, beside the read-only ones."""
     environment: Mapping[str, str] = field(default_factory=dict)
-    recall: Recall | None = field(default=None, compare=False)
     stdin: IO[bytes] | None = field(default=None, compare=False)
 
     def read(self, *arguments: str, most_bytes: int | None = None) -> str:
@@ -89,7 +83,7 @@ class Git:
         with tempfile.TemporaryFile() as file:
             file.write(encode(text))
             file.seek(0)
-            return replace(self, stdin=file, recall=None).read(*arguments)
+            return replace(self, stdin=file).read(*arguments)
 
     def probe(self, *arguments: str) -> str | None:
         """The answer to a question that may have none."""
@@ -97,9 +91,11 @@ class Git:
         return None if result.status else result.output.removesuffix("\n")
 
     def run(self, *arguments: str, most_bytes: int | None = None, seconds: float | None = None) -> GitResult:
-        ask = partial(self._look, arguments, most_bytes, seconds or limits.GIT_SECONDS)
-        is_plain = most_bytes is None and not self.environment
-        return self.recall(arguments, ask) if self.recall and is_plain else ask()
+        """Run a command that only looks: with no locks, hooks or network."""
+        environment = _READ_ONLY_ENVIRONMENT | _config_environment({**_READ_ONLY_CONFIG, **self.config})
+        return self._execute(
+            arguments, {**environment, **self.environment}, most_bytes, seconds or limits.GIT_SECONDS
+        )
 
     def run_as_user(self, *arguments: str) -> GitResult:
         """With the user's settings as they are: only for what the user asked to be done."""
@@ -140,10 +136,6 @@ class Git:
         return GitError(
             f"`git {command}` failed in {self.folder}: {cause}", "Run `git status` there to see more."
         )
-
-    def _look(self, arguments: tuple[str, ...], most_bytes: int | None, seconds: float) -> GitResult:
-        environment = _READ_ONLY_ENVIRONMENT | _config_environment({**_READ_ONLY_CONFIG, **self.config})
-        return self._execute(arguments, {**environment, **self.environment}, most_bytes, seconds)
 
     def _execute(
         self,

@@ -8,8 +8,6 @@ from wherewasi.git.runner import Git
 
 # Looking inside a submodule would run under that submodule's own config.
 IGNORE_SUBMODULE_CONTENT = "--ignore-submodules=dirty"
-WITH_NEW_FILES = "--untracked-files=all"
-WITH_IGNORED = "--ignored=matching"
 _STATUS = ("status", "--porcelain=v2", "-z", "--find-renames", IGNORE_SUBMODULE_CONTENT)
 _STATUS_BY_LETTER = {"A": "added", "D": "deleted", "R": "renamed"}
 
@@ -34,9 +32,8 @@ class ListedFile:
 def list_worktree(repository: Repository) -> list[ListedFile]:
     """Return the files that the user's own `git status` would show, with those inside new folders."""
     git = repository.git
-    files = parse_status(
-        git.read(*_STATUS, WITH_NEW_FILES if shows_new_files(git) else "--untracked-files=no")
-    )
+    untracked = "all" if shows_new_files(git) else "no"
+    files = parse_status(git.read(*_STATUS, f"--untracked-files={untracked}"))
     by_path = {file.path: file for file in files}
     # After `git rm --cached` a file is listed as deleted, and no more than that if it is ignored.
     for file in files:
@@ -62,24 +59,6 @@ def _is_still_there(repository: Repository, path: str, file: ListedFile) -> bool
     # Where the disk ignores case, a renamed file answers to its old name.
     is_new_spelling = path != file.path and path.lower() == file.path.lower()
     return not is_new_spelling and (os.path.islink(location) or os.path.isfile(location))  # noqa: PTH113, PTH114 - pathlib's fail on a long name
-
-
-def parse_ignored(output: str) -> set[str]:
-    """The files and folders that a rule names, and that have no bearing on the user's work.
-
-    Git leaves out a folder with a tracked file in it, but not one whose file `git rm --cached` has taken.
-    """
-    ignored, records = set(), iter(output.split("\0"))
-    for record in records:
-        if record.startswith("2 "):  # the old name follows, and could look like any record
-            next(records, None)
-        elif record.startswith("! "):
-            ignored.add(record[2:].removesuffix("/"))
-    for path in (path for file in parse_status(output) for path in file.paths):
-        while path:
-            ignored.discard(path)
-            path = path.rpartition("/")[0]
-    return ignored
 
 
 def parse_status(output: str) -> list[ListedFile]:

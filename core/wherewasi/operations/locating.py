@@ -26,15 +26,10 @@ class Located:
 
 
 def locate(engine: Engine, folder: Path, branch: str | None = None) -> Located:
-    return _locate_in(engine, Repository.at(folder), branch)
+    return locate_in(engine, Repository.at(folder), branch)
 
 
-def locate_again(engine: Engine, root: Path, branch: str | None) -> Located:
-    """For a server's request, which only looks: git is not asked what it has just said."""
-    return _locate_in(engine, engine.repositories.at(root), branch)
-
-
-def _locate_in(engine: Engine, repository: Repository, branch: str | None) -> Located:
+def locate_in(engine: Engine, repository: Repository, branch: str | None) -> Located:
     checkout = identify_checkout(engine.store, repository, engine.now())
     head = read_head(repository)
     name = head.branch if branch is None else branch

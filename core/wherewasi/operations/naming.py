@@ -11,7 +11,7 @@ from wherewasi.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.model.ids import new_id
 from wherewasi.model.places import Branch, Project
 from wherewasi.model.reports import absolute_folder, reported_name
-from wherewasi.operations.locating import locate_again
+from wherewasi.operations.locating import locate
 from wherewasi.operations.targets import Target, find_reported, target_at, target_of
 from wherewasi.store import branches, projects, reported, repositories
 from wherewasi.store.reported import Reported
@@ -50,7 +50,7 @@ def project_regardless(engine: Engine, given_name: str, given_folder: str | None
 def branch_in_git(engine: Engine, target: Target, name: str) -> tuple[Project, Branch | None]:
     """Git tells the lives of a name apart, and whether the folder still holds that project."""
     with suppress(WherewasiError):
-        place = locate_again(engine, target.root, name).place
+        place = locate(engine, target.root, name).place
         return place.checkout.project, place.branch
     return target.project, None
 

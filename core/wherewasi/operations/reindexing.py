@@ -10,6 +10,7 @@ from wherewasi.engine import Engine
 from wherewasi.errors import WherewasiError
 from wherewasi.operations import upkeep
 from wherewasi.search import indexing
+from wherewasi.search.indexes import semantic_index_of
 from wherewasi.store import documents, erasure, journal, marks, vectors
 
 _LOCK_SECONDS = 0.5
@@ -55,7 +56,7 @@ def embed_backlog(engine: Engine, progress: Progress | None = None) -> int | Non
     try:
         # Asking for the model again each time is what notices a change in the settings.
         while engine.store.path.exists() and (
-            model := engine.meaning.model(download=True, patient=True, progress=progress)
+            model := semantic_index_of(engine).model(download=True, patient=True, progress=progress)
         ):
             with engine.store.reading() as connection:
                 most = max(most, waiting := vectors.backlog(connection))
@@ -63,9 +64,9 @@ def embed_backlog(engine: Engine, progress: Progress | None = None) -> int | Non
                 return most
             if progress:
                 progress("Embedding", most - waiting, most)
-            engine.meaning.embed_batch(model, _LOCK_SECONDS)
+            semantic_index_of(engine).embed_batch(model, _LOCK_SECONDS)
     except WherewasiError as error:
-        engine.meaning.record_failure(error)
+        semantic_index_of(engine).record_failure(error)
         raise
     return None
 

@@ -13,6 +13,7 @@ from wherewasi.operations import upkeep
 from wherewasi.search import indexing
 from wherewasi.search.catalog import Scores
 from wherewasi.search.finding import Search, find, understand
+from wherewasi.search.indexes import catalog_of, semantic_index_of
 from wherewasi.search.meaning import Model
 from wherewasi.search.ranking import Weights
 from wherewasi.search.spaces import Space
@@ -49,13 +50,13 @@ def search(engine: Engine, request: SearchRequest, progress: Progress | None = N
     except WherewasiError as error:
         notices.append(f"The newest entries were not searched. {error.message} {error.hint}")
     query = understand(
-        engine.store, engine.catalog, text.replace("\0", " "), engine.now(), request.unfinished
+        engine.store, catalog_of(engine), text.replace("\0", " "), engine.now(), request.unfinished
     )
     meant = _embed(engine, query.text, notices, progress) if query.text and request.by_meaning else None
     if upkeep.is_thinning_due(engine):  # for those who run no tray
         upkeep.start(engine)
     wanted = Search(query, request.filters, request.limit, engine.now(), meant, request.weights)
-    return replace(find(engine.store, engine.catalog, wanted), notices=tuple(notices))
+    return replace(find(engine.store, catalog_of(engine), wanted), notices=tuple(notices))
 
 
 def catch_up(engine: Engine) -> bool:
@@ -67,7 +68,9 @@ def catch_up(engine: Engine) -> bool:
     if not providers.is_here(engine.settings.embeddings):
         return False
     try:
-        embedded = engine.meaning.embed_question("ready", None)  # it notes a failure, and a recovery
+        embedded = semantic_index_of(engine).embed_question(
+            "ready", None
+        )  # it notes a failure, and a recovery
     except WherewasiError:
         return False
     return embedded is not None and not _top_up(engine, embedded[0])
@@ -77,7 +80,7 @@ def _embed(
     engine: Engine, text: str, notices: list[str], progress: Progress | None
 ) -> tuple[Space, Scores] | None:
     try:
-        embedded = engine.meaning.embed_question(text, progress)
+        embedded = semantic_index_of(engine).embed_question(text, progress)
     except WherewasiError as error:
         notices.append(f"{_KEYWORDS_ONLY} {error.message} {error.hint}")
         return None
@@ -99,9 +102,9 @@ def _top_up(engine: Engine, model: Model) -> int:
         waiting = vectors.backlog(connection)
     try:
         while 0 < waiting <= _EMBEDDED_WHILE_WAITING:
-            if (done := engine.meaning.embed_batch(model, _LOCK_SECONDS)) is None:
+            if (done := semantic_index_of(engine).embed_batch(model, _LOCK_SECONDS)) is None:
                 break
             waiting = max(waiting - done, 0) if done else 0
     except WherewasiError as error:
-        engine.meaning.record_failure(error)
+        semantic_index_of(engine).record_failure(error)
     return waiting

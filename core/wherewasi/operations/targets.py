@@ -1,17 +1,18 @@
 """The project that a client means by a path, an `owner/repo` or a name."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from sqlalchemy import Connection
 
 from wherewasi.engine import Engine
 from wherewasi.errors import InvalidError, NotFoundError
+from wherewasi.git.repository import Repository
 from wherewasi.model.ids import short_id
 from wherewasi.model.places import Branch, Checkout, Place, Project
 from wherewasi.model.text import one_line, shorten
-from wherewasi.operations.locating import Located, locate, locate_again, no_such_branch
+from wherewasi.operations.locating import Located, locate, locate_in, no_such_branch
 from wherewasi.resume.identity import identify_checkout
 from wherewasi.store import activity, branches, projects, reported, repositories, snapshots, visits
 
@@ -25,6 +26,8 @@ class Target:
     """The root of its checkout. None for a project that has none on this machine."""
     is_exact: bool = False
     """The client named this very checkout, and not only its project."""
+    repository: Repository | None = field(default=None, compare=False)
+    """The one in `folder`, if git has just been asked about it."""
 
     @property
     def root(self) -> Path:
@@ -34,8 +37,9 @@ class Target:
 
 
 def target_at(engine: Engine, folder: Path) -> Target:
-    checkout = identify_checkout(engine.store, engine.repositories.at(folder), engine.now())
-    return Target(checkout.project, checkout.path, is_exact=True)
+    repository = Repository.at(folder)
+    checkout = identify_checkout(engine.store, repository, engine.now())
+    return Target(checkout.project, checkout.path, is_exact=True, repository=repository)
 
 
 def find_target(engine: Engine, wanted: str) -> Target:
@@ -107,7 +111,8 @@ def find_place(engine: Engine, target: Target, wanted: str | None) -> tuple[Plac
     is_there = checkout and not target.is_exact and os.path.lexists(checkout.path / ".git")
     folder = checkout.path if checkout and is_there else target.folder
     if folder and (is_current or not branch):
-        found = locate_again(engine, folder, branch.name if branch else wanted)
+        repository = target.repository or Repository.at(folder)
+        found = locate_in(engine, repository, branch.name if branch else wanted)
         return found.place, found
     if branch is None:
         raise no_such_branch(shorten(one_line(wanted or ""), 200), list(filter(None, names)))

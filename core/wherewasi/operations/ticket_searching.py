@@ -13,6 +13,7 @@ from wherewasi.model.ticket_memories import TICKET_MEMORY
 from wherewasi.search import indexing
 from wherewasi.search.catalog import Scores
 from wherewasi.search.finding import Search, find, understand
+from wherewasi.search.indexes import catalog_of, semantic_index_of
 from wherewasi.search.meaning import Model
 from wherewasi.search.spaces import Space
 from wherewasi.store import vectors
@@ -25,18 +26,18 @@ def matching(engine: Engine, key: str, text: str, notices: list[str], progress: 
     # Masked, since the question may go to a provider; and before the cut, which could split a secret.
     text = mask_secrets(well_formed(text[: 2 * limits.QUERY_CHARS]))[: limits.QUERY_CHARS]
     indexing.catch_up(engine.store, progress)
-    query = understand(engine.store, engine.catalog, text.replace("\0", " "), engine.now())
+    query = understand(engine.store, catalog_of(engine), text.replace("\0", " "), engine.now())
     meant = _embed(engine, query.text, notices, progress) if query.text else None
     filters = Filters(kinds=(TICKET_MEMORY,), tags=(key,))
     wanted = Search(query, filters, limits.TICKET_MEMORIES, engine.now(), meant)
-    return [hit.id for hit in find(engine.store, engine.catalog, wanted).hits]
+    return [hit.id for hit in find(engine.store, catalog_of(engine), wanted).hits]
 
 
 def _embed(
     engine: Engine, text: str, notices: list[str], progress: Progress | None
 ) -> tuple[Space, Scores] | None:
     try:
-        if (embedded := engine.meaning.embed_question(text, progress)) is None:
+        if (embedded := semantic_index_of(engine).embed_question(text, progress)) is None:
             return None
         model, vector = embedded
         if waiting := _embed_backlog(engine, model):
@@ -52,7 +53,7 @@ def _embed(
 def _embed_backlog(engine: Engine, model: Model) -> int:
     """Returns what is left."""
     deadline = time.monotonic() + limits.TICKET_EMBEDDING_SECONDS
-    while engine.meaning.embed_batch(model, _LOCK_SECONDS) and time.monotonic() < deadline:
+    while semantic_index_of(engine).embed_batch(model, _LOCK_SECONDS) and time.monotonic() < deadline:
         pass
     with engine.store.reading() as connection:
         return vectors.backlog(connection)

@@ -58,12 +58,11 @@ class _UnderWay:
 
 def find_moves(standing: Standing, baseline: Baseline | None) -> Moved:
     """Runs no git if nothing has moved."""
-    fetched_at, memo = standing.tips.fetched_at, standing.repository.memo
+    fetched_at = standing.tips.fetched_at
     if baseline is None:
         return Moved(fetched_at=fetched_at)
-    survey = Survey(standing, baseline).summary
     try:
-        return memo.recall((standing, baseline), survey, lambda it: not it.unchecked) if memo else survey()
+        return Survey(standing, baseline).summary()
     except UnavailableError as error:
         return Moved(
             unchecked=(f"What changed elsewhere could not be read. {error.message}",), fetched_at=fetched_at

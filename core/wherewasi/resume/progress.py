@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from wherewasi.git.branches import is_default, is_side_commit, was_merged
 from wherewasi.git.diffs import lines_between, lines_by_path
 from wherewasi.git.reflog import BranchLife
-from wherewasi.git.repository import Repository, memoised
+from wherewasi.git.repository import Repository
 from wherewasi.model.coverage import WorkSince
 from wherewasi.model.snapshots import ChangedFile, Snapshot
 
@@ -16,7 +16,6 @@ _COUNTED_COMMITS = 200
 _COUNTED_AMENDMENTS = 20
 
 
-@memoised
 def work_since(
     repository: Repository,
     noted: Snapshot,
@@ -33,7 +32,6 @@ def work_since(
     return WorkSince(len(commits), _lines_beyond(noted, lines))
 
 
-@memoised
 def is_merged(
     repository: Repository,
     noted: Snapshot,

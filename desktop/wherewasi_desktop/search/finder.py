@@ -12,6 +12,7 @@ from wherewasi.model.places import Project
 from wherewasi.model.results import Filters, Hit, Results
 from wherewasi.operations import history, searching, upkeep
 from wherewasi.operations.searching import SearchRequest
+from wherewasi.search.indexes import semantic_index_of
 from wherewasi_desktop.search.lines import Page, entry_page
 from wherewasi_desktop.search.opening import Opening
 
@@ -55,6 +56,6 @@ class Finder:
     def hand_over(self) -> None:
         """A download that ends with the window is recorded as failed, so that upkeep tries it again."""
         if self._lacked_model and not upkeep.is_model_wanted(self._engine):
-            self._engine.meaning.record_failure(
+            semantic_index_of(self._engine).record_failure(
                 UnavailableError("The model's download was interrupted.", "`wherewasi reindex` finishes it.")
             )

@@ -22,6 +22,13 @@ def test_commits_to_other_files_are_only_counted(team):
     assert card.coverage.reasons[-1] == "fetched just now"
 
 
+def test_a_file_that_i_stopped_tracking_conflicts_with_their_edit(team):
+    team.leave().they_commit("Key the cache", {FILE: edited(30, "theirs")})
+    team.mine.write({".gitignore": f"{FILE}\n"})
+    team.mine.git("rm", "--quiet", "--cached", FILE)
+    assert "conflict" in {each.kind for each in team.card().moved.changes}
+
+
 def test_a_commit_to_my_file_is_a_gap_until_a_note_is_typed(team):
     commit = team.leave().they_commit("Key the cache", {FILE: edited(30, "theirs")})
     team.me.leave(team.mine)

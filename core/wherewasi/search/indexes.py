@@ -1,0 +1,30 @@
+"""The two parts of search that an engine keeps in memory between one search and the next."""
+
+from typing import TYPE_CHECKING
+
+from wherewasi.engine import Engine
+
+# Both load numpy, so they are imported on first use.
+if TYPE_CHECKING:
+    from wherewasi.search.catalog import Catalog
+    from wherewasi.search.meaning import Meaning
+
+
+def catalog_of(engine: Engine) -> "Catalog":
+    return engine.shared(_new_catalog)
+
+
+def semantic_index_of(engine: Engine) -> "Meaning":
+    return engine.shared(_new_semantic_index)
+
+
+def _new_catalog(_engine: Engine) -> "Catalog":
+    from wherewasi.search.catalog import Catalog
+
+    return Catalog()
+
+
+def _new_semantic_index(engine: Engine) -> "Meaning":
+    from wherewasi.search.meaning import Meaning
+
+    return Meaning(engine.store, engine.reload_settings, lambda: engine.credentials)
