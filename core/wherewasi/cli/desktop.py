@@ -1,12 +1,10 @@
 """Commands that reach the desktop app: the tray, its windows and the demo."""
 
-import importlib
 import os
 import sys
 import time
 from functools import partial
 from pathlib import Path
-from types import ModuleType
 
 import click
 
@@ -16,6 +14,7 @@ from wherewasi.errors import UnavailableError
 from wherewasi.model import limits
 from wherewasi.model.shapes import card_shape, iso_time
 from wherewasi.model.text import one_line
+from wherewasi.system.desktop_package import desktop_module
 from wherewasi.tray_link import (
     CARD,
     FIND,
@@ -36,7 +35,7 @@ def tray(invocation: Invocation) -> None:
     """Run the tray app until it is quit. A second one wakes the first."""
     if ask_tray(invocation.home, WAKE) is None:
         _require_display("the tray app", "`wherewasi capture` and `resume` work")
-        if _desktop_module("launch").run_tray(invocation.home):
+        if desktop_module("launch").run_tray(invocation.home):
             return
     click.echo("The tray is already running.", err=True)
 
@@ -122,7 +121,7 @@ def demo(invocation: Invocation, screenshot: Path | None, force: bool) -> None:
 
     played = play(lambda step: click.secho(step, dim=True, err=True))
     if screenshot:
-        _desktop_module("screenshot").save_demo(invocation.home, played, invocation.path(screenshot), force)
+        desktop_module("screenshot").save_demo(invocation.home, played, invocation.path(screenshot), force)
     invocation.answer(card_shape(played.card), lambda: print_card(played.card))
 
 
@@ -140,8 +139,8 @@ def _open_large_window(
         confirm()
     else:
         _require_display(f"the {name} window", instead)
-        hosted = _desktop_module(f"{name}.launch").Hosted
-        _desktop_module("hosting").run_alone(home, request, hosted, details, confirm)
+        hosted = desktop_module(f"{name}.launch").Hosted
+        desktop_module("hosting").run_alone(home, request, hosted, details, confirm)
 
 
 def _folders(invocation: Invocation) -> dict[str, str | None]:
@@ -159,17 +158,6 @@ def _require_display(window: str, instead: str) -> None:
         raise UnavailableError(
             f"There is no display for {window}.", f"Start it in a desktop session. {instead} without one."
         )
-
-
-def _desktop_module(name: str) -> ModuleType:
-    """By name, since the core must work where Qt cannot load."""
-    try:
-        return importlib.import_module(f"wherewasi_desktop.{name}")
-    except ImportError as error:
-        raise UnavailableError(
-            f"Qt cannot load: {error}.",
-            "Install that library with your package manager; `make run` does so on Debian and Ubuntu.",
-        ) from error
 
 
 COMMANDS = (tray, prompt, card, find, pause, settings, welcome, demo)

@@ -1,10 +1,9 @@
 """`wherewasi setup gnome`."""
 
-import importlib
-
 import click
 
 from wherewasi.cli.invocation import Invocation, json_option
+from wherewasi.system.desktop_package import desktop_module
 
 
 @click.command(short_help="Install the extension that GNOME on Wayland needs.")
@@ -16,7 +15,7 @@ def gnome(invocation: Invocation, remove: bool) -> None:
 
     GNOME on Wayland tells no app that by itself. The extension also holds the hotkeys.
     """
-    extension = importlib.import_module("wherewasi_desktop.platforms.wayland.gnome_extension")
+    extension = desktop_module("platforms.wayland.gnome_extension")
     where = str(extension.folder())
     if remove:
         removed = [where] * extension.remove()

@@ -1,11 +1,11 @@
 """`wherewasi setup`: the group, with the editor plugins and the menu entry."""
 
-import importlib
 from typing import TYPE_CHECKING
 
 import click
 
 from wherewasi.cli.invocation import Invocation, json_option
+from wherewasi.system.desktop_package import desktop_module
 
 if TYPE_CHECKING:
     from wherewasi.operations.plugins import Changed
@@ -50,8 +50,7 @@ def neovim(invocation: Invocation, remove: bool) -> None:
 @click.pass_obj
 def desktop(invocation: Invocation, remove: bool) -> None:
     """Add wherewasi, with its icon, to the menu of applications."""
-    # By name, since the core does not depend on the desktop app.
-    entry = importlib.import_module("wherewasi_desktop.platforms.menu_entry").connect_menu(invocation.home)
+    entry = desktop_module("platforms.menu_entry").connect_menu(invocation.home)
     if remove:
         changed = entry.is_there()
         entry.remove()

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from wherewasi.config.settings import ExploreSettings
 from wherewasi.credentials import Credentials
+from wherewasi.explore.forges.context import ForgeContext
 from wherewasi.explore.http.fetcher import Fetcher
 from wherewasi.git.repository import Repository
 from wherewasi.model.places import Place
@@ -50,6 +51,10 @@ class Quest:
     @property
     def cache(self) -> WebCache:
         return WebCache(self.store, self.now)
+
+    @property
+    def forges(self) -> ForgeContext:
+        return ForgeContext(self.repository, self.fetcher, self.credentials, self.settings, self.since)
 
     def survey(self) -> Survey:
         """What has moved, with what the git source fetches. Waits for that."""

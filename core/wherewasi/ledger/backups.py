@@ -17,8 +17,9 @@ from wherewasi.ledger.backup_file import Reader
 from wherewasi.ledger.database import Database, Ledger
 from wherewasi.model import limits
 from wherewasi.model.text import counted
+from wherewasi.operations.own_files import SIDE_ENDINGS
 from wherewasi.transfer.files import explained
-from wherewasi.transfer.overwriting import SIDE_ENDINGS, draft_for, refusal
+from wherewasi.transfer.overwriting import draft_for, refusal
 
 # Wrong guesses count for minutes, and are the only rows that name a client's address.
 _TABLES = {name: it for name, it in sorted(schema.metadata.tables.items()) if it is not schema.guesses}

@@ -2,6 +2,8 @@
 
 from ipaddress import IPv4Address, IPv6Address, ip_address
 
+EVERY_NETWORK = "0.0.0.0"
+
 
 def address_of(host: str) -> IPv4Address | IPv6Address | None:
     try:

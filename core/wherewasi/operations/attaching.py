@@ -2,7 +2,6 @@
 
 import os
 import threading
-from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,6 +17,7 @@ from wherewasi.model.checkpoints import GIT, LINK, MERGED, PR_OPEN, PUSHED, Draf
 from wherewasi.model.text import one_line, shorten
 from wherewasi.model.tickets import ticket_in
 from wherewasi.operations.checkpoints import placed
+from wherewasi.resume.identity import identify_checkout
 
 if TYPE_CHECKING:
     from wherewasi.explore.forges.items import Proposal
@@ -115,20 +115,17 @@ def _on_the_forge(engine: Engine, repository: Repository, branch: str, commit: s
 
 
 def _proposals(engine: Engine, repository: Repository, branch: str) -> list["Proposal"]:
+    from wherewasi.explore.forges.context import forge_context
     from wherewasi.explore.forges.reader import Reader
-    from wherewasi.explore.forges.whereabouts import locate
-    from wherewasi.explore.sources import SkipError
-    from wherewasi.operations import quests
+    from wherewasi.explore.forges.whereabouts import NoForgeError, locate
 
-    quest = quests.prepare(engine, repository.root, None, branch)
-    try:
-        where = locate(quest)
-    except SkipError:  # no remote is on a forge
-        return []
-    with (
-        closing(quests.fetcher_for(engine, threading.Event(), quest.offline)) as fetcher,
-        Reader(replace(quest, fetcher=fetcher), where.forge, where.home, is_home=True).asking() as api,
-    ):
-        if where.number:
-            return [api.proposal(where.targets[0], where.number)]
-        return [it for project in where.targets if where.head for it in api.proposals(project, where.head)]
+    project = identify_checkout(engine.store, repository, engine.now()).project
+    with forge_context(engine, repository, project.id, threading.Event()) as context:
+        try:
+            where = locate(context, branch)
+        except NoForgeError:
+            return []
+        with Reader(context, where.forge, where.home, is_home=True).asking() as api:
+            if where.number:
+                return [api.proposal(where.targets[0], where.number)]
+            return [it for each in where.targets if where.head for it in api.proposals(each, where.head)]

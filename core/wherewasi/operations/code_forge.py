@@ -1,7 +1,7 @@
 """What the code commands read from GitHub or GitLab, masked and cut to size."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from wherewasi.code import lessons
@@ -11,15 +11,14 @@ from wherewasi.code.scoring import kept_terms
 from wherewasi.engine import Engine
 from wherewasi.errors import ForbiddenError, InvalidError, NotFoundError
 from wherewasi.explore.forges import items, markdown
+from wherewasi.explore.forges.context import forge_context
 from wherewasi.explore.forges.items import Proposal
 from wherewasi.explore.forges.reader import Reader, reader_for
+from wherewasi.git.repository import Repository
 from wherewasi.model import limits
-from wherewasi.model.findings import Baseline
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import one_line, printable, shorten
-from wherewasi.operations import quests
 from wherewasi.operations.targets import Target
-from wherewasi.resume.moves import Survey
 
 _BODY_CHARS = 4_000
 _CLOSED_ISSUES = 3
@@ -32,10 +31,8 @@ _LARGEST_NUMBER = 999_999_999
 @contextmanager
 def forge_of(engine: Engine, target: Target, repo: str | None, pace: Pace) -> Iterator[Reader | None]:
     """None if no remote is on one. Nothing is sent until it is asked, and nothing for an offline project."""
-    quest = quests.prepare(engine, target.root, None, None)
-    with closing(quests.fetcher_for(engine, pace.cancelled, quest.offline)) as fetcher:
-        ever = Survey(quest.local.standing, Baseline(0))
-        yield reader_for(replace(quest, local=ever, fetcher=fetcher, cancelled=pace.cancelled), repo)
+    with forge_context(engine, Repository.at(target.root), target.project.id, pace.cancelled) as context:
+        yield reader_for(context, repo)
 
 
 def check_number(number: int) -> None:

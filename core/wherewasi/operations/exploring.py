@@ -13,6 +13,7 @@ from wherewasi.config.settings import SOURCES
 from wherewasi.engine import Engine
 from wherewasi.errors import WherewasiError
 from wherewasi.explore import chatting, weighing
+from wherewasi.explore.forges.context import fetcher_for
 from wherewasi.explore.quest import Quest
 from wherewasi.explore.running import Outcome, load_source, run_sources
 from wherewasi.explore.sources import SkipError, Step
@@ -22,6 +23,7 @@ from wherewasi.model.findings import FAILED, SKIPPED, Baseline, Exploration, Fin
 from wherewasi.model.shapes import finding_shape
 from wherewasi.operations import quests, resuming, upkeep
 from wherewasi.search import indexing
+from wherewasi.search.indexes import semantic_index_of
 from wherewasi.store import explorations
 
 Event = Finding | Outcome
@@ -87,7 +89,7 @@ def explore(
     """Findings are stored as they come, and the run only at its end, so a kill leaves nothing stuck."""
     quest = _prepare(engine, folder, topic, branch)
     quest = replace(quest, cancelled=cancelled or quest.cancelled)
-    quest = replace(quest, fetcher=quests.fetcher_for(engine, quest.cancelled, quest.offline))
+    quest = replace(quest, fetcher=fetcher_for(engine, quest.cancelled, quest.offline))
     started, found, outcomes = engine.now(), dict[str, Finding](), dict[str, Outcome]()
     with closing(quest.fetcher):
         for event in _events(engine, quest, found):
@@ -183,9 +185,9 @@ def _record(
 def _index(engine: Engine, quest: Quest) -> None:
     quest.cache.drop_old()
     indexing.catch_up(engine.store)
-    if not quest.offline and (model := engine.meaning.model(download=False, patient=False)):
+    if not quest.offline and (model := semantic_index_of(engine).model(download=False, patient=False)):
         for _ in range(_EMBEDDED_BATCHES):
-            if not engine.meaning.embed_batch(model):
+            if not semantic_index_of(engine).embed_batch(model):
                 return
         upkeep.start(engine)
 
@@ -194,7 +196,7 @@ def _closeness(engine: Engine, question: str, texts: Sequence[str]) -> Sequence[
     """Only a model on this machine: the passages hold lines of code."""
     with suppress(WherewasiError):
         is_local = engine.settings.embeddings.provider == "local" and len(texts) <= _EMBEDDED_FINDINGS
-        if is_local and (model := engine.meaning.model(download=False, patient=False)):
+        if is_local and (model := semantic_index_of(engine).model(download=False, patient=False)):
             cosines = model.embed(texts) @ model.embed([question], query=True)[0]
             return [float(each) for each in model.space.relatedness(cosines)]
     return None

@@ -6,8 +6,8 @@ from pathlib import Path
 from wherewasi.config.writing import save_settings
 from wherewasi.engine import Engine
 from wherewasi.errors import InvalidError, NotFoundError
+from wherewasi.explore.forges.context import fetcher_for
 from wherewasi.explore.http import addresses
-from wherewasi.explore.http.fetcher import Fetcher
 from wherewasi.explore.quest import Quest
 from wherewasi.model import limits
 from wherewasi.model.findings import Baseline, Exploration
@@ -18,7 +18,6 @@ from wherewasi.operations.locating import locate
 from wherewasi.resume.moves import Survey
 from wherewasi.resume.standing import Standing
 from wherewasi.store import explorations, project_marks, snapshots
-from wherewasi.store.web_cache import WebCache
 
 # With no snapshot there is no absence to go by.
 _USUAL_LOOK_BACK_SECONDS = 7 * DAY
@@ -53,11 +52,6 @@ def prepare(engine: Engine, folder: Path, topic: str | None, branch: str | None)
         engine.now,
         cancelled=cancelled,
     )
-
-
-def fetcher_for(engine: Engine, cancelled: threading.Event, offline: bool) -> Fetcher:
-    trusted = list(engine.settings.explore.endpoints.values())
-    return Fetcher(WebCache(engine.store, engine.now), trusted, cancelled, offline)
 
 
 def allow_web(engine: Engine) -> None:

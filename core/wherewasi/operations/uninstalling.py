@@ -1,6 +1,5 @@
 """Taking out all that wherewasi added to this machine. A feature that adds more gets a line in PARTS."""
 
-import importlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
@@ -8,6 +7,7 @@ from wherewasi.engine import Engine
 from wherewasi.errors import UnavailableError, WherewasiError
 from wherewasi.operations import additions, own_data
 from wherewasi.operations.additions import Addition
+from wherewasi.system.desktop_package import desktop_module
 
 REMOVED, FOUND, FAILED = "removed", "found", "failed"
 
@@ -32,8 +32,7 @@ class Outcome:
 
 
 def _in_desktop(finder: str) -> Finder:
-    """By name, since the core does not depend on the desktop app."""
-    return lambda engine: getattr(importlib.import_module("wherewasi_desktop.additions"), finder)(engine.home)
+    return lambda engine: getattr(desktop_module("additions"), finder)(engine.home)
 
 
 PARTS = (

@@ -7,9 +7,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from wherewasi.errors import InvalidError, UnavailableError
+from wherewasi.operations.own_files import SIDE_ENDINGS
 from wherewasi.system.files import move_over
 
-SIDE_ENDINGS = ("-wal", "-shm", "-journal")
 """What SQLite adds to a database's name for the files that it keeps beside it."""
 _DATABASE = b"SQLite format 3\0"
 _Stamp = tuple[int, int, int]

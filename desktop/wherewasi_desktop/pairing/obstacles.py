@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from wherewasi.config.settings import ServeSettings
 from wherewasi.config.writing import save_settings
 from wherewasi.engine import Engine
-from wherewasi.model.hosts import is_loopback
+from wherewasi.model.hosts import EVERY_NETWORK, is_loopback
 from wherewasi.operations.pairing import running_servers
 from wherewasi_desktop.tray_server import RETRY_SERVER, ask_about_server
-from wherewasi_desktop.windows.settings.serving import EVERY_NETWORK
 
 _NO_TRAY = "It runs the server. Start wherewasi tray, and the code appears here."
 

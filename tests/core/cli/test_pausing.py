@@ -6,7 +6,7 @@ from datetime import datetime
 import pytest
 
 from wherewasi.model.text import DAY, HOUR
-from wherewasi.operations.own_data import files_of
+from wherewasi.operations.own_files import files_of
 from wherewasi.operations.pausing import paused_until
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from wherewasi.explore.forges import Forge, markdown, matching, mentions
+from wherewasi.explore.forges import markdown, matching, mentions
+from wherewasi.explore.forges.hosts import Forge
 from wherewasi.explore.forges.items import Issue
 
 HUB = Forge("github", "github.com", "https://api.github.com")

@@ -4,7 +4,8 @@ import pytest
 
 from tests.support.forges import Hosted, fake_gh
 from wherewasi.errors import InvalidError
-from wherewasi.explore import forges
+from wherewasi.explore.forges.hosts import forge_for
+from wherewasi.explore.forges.tokens import endpoint_for
 from wherewasi.operations import quests
 
 SERVER = {"github": "https://hub.example"}
@@ -27,7 +28,7 @@ def quest_with(team, endpoints):
 
 def token(team, host, endpoints):
     quest = quest_with(team, endpoints)
-    secrets = forges.endpoint_for(quest, forges.forge_for(quest, host)).secrets
+    secrets = endpoint_for(quest.forges, forge_for(quest.forges, host)).secrets
     return next((each.removeprefix("Bearer ") for each in secrets.values()), None)
 
 
@@ -51,7 +52,7 @@ def token(team, host, endpoints):
     ],
 )
 def test_each_host_has_its_api(team, host, endpoints, url):
-    forge = forges.forge_for(quest_with(team, endpoints), host)
+    forge = forge_for(quest_with(team, endpoints).forges, host)
     assert (forge and forge.url) == url
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wherewasi.errors import InvalidError, UnavailableError, WherewasiError
-from wherewasi.explore import forges
+from wherewasi.explore.forges.hosts import forge_for
 from wherewasi.explore.http import addresses
 from wherewasi.explore.quest import Quest
 from wherewasi.explore.reading import passages, text_changes
@@ -71,7 +71,7 @@ def _is_on_own_forge(quest: Quest, address: str) -> bool:
     """Another project's thread there, which the forge source reads too when a note names it."""
     url = addresses.parse(address)
     hosts = {remote.partition("/")[0] for remote in quest.repository.remotes.values()}
-    return bool(_THREAD.fullmatch(url.path) and url.host in hosts and forges.forge_for(quest, url.host))
+    return bool(_THREAD.fullmatch(url.path) and url.host in hosts and forge_for(quest.forges, url.host))
 
 
 def _links_in(note: str) -> Iterator[str]:

@@ -8,11 +8,11 @@ from typing import Any
 
 from wherewasi.errors import ForbiddenError, NotFoundError, WherewasiError
 from wherewasi.explore.forges import tokens
+from wherewasi.explore.forges.context import ForgeContext
 from wherewasi.explore.forges.hosts import Forge
 from wherewasi.explore.forges.items import MERGED, Failure, Issue, Proposal, Remark
 from wherewasi.explore.forges.whereabouts import Head
 from wherewasi.explore.http.fetcher import Reply, checked
-from wherewasi.explore.quest import Quest
 from wherewasi.model.times import read_moment
 
 Query = Mapping[str, str | int]
@@ -28,9 +28,9 @@ class Api(ABC):
     sign: str
     """What comes before a proposal's number."""
 
-    def __init__(self, quest: Quest, forge: Forge) -> None:
-        self._quest, self._forge = quest, forge
-        self._token = tokens.token_for(quest, forge)
+    def __init__(self, context: ForgeContext, forge: Forge) -> None:
+        self._context, self._forge = context, forge
+        self._token = tokens.token_for(context, forge)
         self._endpoint = tokens.endpoint_with(forge, self._token)
         self.has_answered = False
 
@@ -77,7 +77,7 @@ class Api(ABC):
     def recent_issues(self, project: str) -> Iterator[Issue]:
         for page in islice(self._issue_pages(project), _ISSUE_PAGES_WITH_A_TOKEN if self._token else 1):
             yield from page
-            if not page or page[-1].updated_at < self._quest.since:
+            if not page or page[-1].updated_at < self._context.since:
                 return
 
     def merged(self, project: str, since: float) -> Iterator[Proposal]:
@@ -88,7 +88,7 @@ class Api(ABC):
         """Whose the token is. That of an app or a job is nobody's."""
         with suppress(ForbiddenError, NotFoundError):
             if self._token:
-                user = self._quest.fetcher.get(self._endpoint, "/user")
+                user = self._context.fetcher.get(self._endpoint, "/user")
                 return str(user.get("login") or user.get("username") or "") or None
         return None
 
@@ -96,7 +96,7 @@ class Api(ABC):
         return self._read(project, self._ask(project, path, query))
 
     def _ask(self, project: str, path: str, query: Query | None = None) -> Reply:
-        return self._quest.fetcher.request(self._endpoint, "GET", self._root(project) + path, query)
+        return self._context.fetcher.request(self._endpoint, "GET", self._root(project) + path, query)
 
     def _read(self, project: str, reply: Reply) -> Any:
         if reply.status == 401 and self._token:
@@ -113,7 +113,7 @@ class Api(ABC):
 
     def _pages(self, project: str, path: str, query: Query, what: str) -> Iterator[Any]:
         try:
-            for page in self._quest.fetcher.pages(
+            for page in self._context.fetcher.pages(
                 self._endpoint, self._root(project) + path, {**FULL_PAGE, **query}
             ):
                 self.has_answered = True
@@ -131,7 +131,7 @@ class Api(ABC):
             )
         cause = ", which may be private," if isinstance(error, NotFoundError) else ""
         return type(error)(
-            f"{host} does not show {what}{cause} without a token.", tokens.remedy(self._quest, self._forge)
+            f"{host} does not show {what}{cause} without a token.", tokens.remedy(self._context, self._forge)
         )
 
 

@@ -12,11 +12,11 @@ from urllib.parse import quote
 from wherewasi.errors import ForbiddenError, NotFoundError
 from wherewasi.explore.forges import items
 from wherewasi.explore.forges.api import FULL_PAGE, Api, Query, labels, moment
+from wherewasi.explore.forges.context import ForgeContext
 from wherewasi.explore.forges.hosts import Forge
 from wherewasi.explore.forges.items import Failure, Issue, Proposal, Remark
 from wherewasi.explore.forges.whereabouts import Head
 from wherewasi.explore.http.fetcher import Reply
-from wherewasi.explore.quest import Quest
 
 _VERDICTS = {"APPROVED": items.APPROVED, "CHANGES_REQUESTED": items.CHANGES_REQUESTED}
 # Not `cancelled`: one failure in a matrix cancels the rest.
@@ -36,8 +36,8 @@ _ANNOTATED_CHECKS = 3
 class GitHub(Api):
     noun, sign = "Pull request", "#"
 
-    def __init__(self, quest: Quest, forge: Forge) -> None:
-        super().__init__(quest, forge)
+    def __init__(self, context: ForgeContext, forge: Forge) -> None:
+        super().__init__(context, forge)
         self._moved: dict[str, str] = {}
         self._in_full: dict[str, Any] = {}
 
@@ -60,7 +60,7 @@ class GitHub(Api):
         return (each["filename"] for page in pages for each in page)
 
     def remarks(self, proposal: Proposal) -> Iterator[Remark]:
-        project, path, since = proposal.project, f"/pulls/{proposal.number}", self._quest.since
+        project, path, since = proposal.project, f"/pulls/{proposal.number}", self._context.since
         reviews = [it for page in self._pages(project, f"{path}/reviews", {}, "reviews") for it in page]
         pending = {each["id"] for each in reviews if each["state"] == "PENDING"}
         submitted = {it["id"]: moment(it.get("submitted_at")) or 0 for it in reviews}
@@ -122,14 +122,14 @@ class GitHub(Api):
         return [_proposal(project, each) for each in listed if _is_from(each["head"], owner, branch)]
 
     def _comments(self, project: str, path: str) -> Iterator[Any]:
-        since = datetime.fromtimestamp(self._quest.since, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        since = datetime.fromtimestamp(self._context.since, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         for page in self._pages(project, f"{path}/comments", {"since": since}, "comments"):
             yield from (each for each in page if not each.get("minimized"))
 
     def _conversation(self, project: str, number: int) -> Iterator[Remark]:
         """`since` also lets through old comments that were edited, as bots do on every push."""
         remarks = map(_remark, self._comments(project, f"/issues/{number}"))
-        return (each for each in remarks if each.at >= self._quest.since)
+        return (each for each in remarks if each.at >= self._context.since)
 
     def _failures(self, project: str, reference: str) -> Iterator[Failure]:
         commit = f"/commits/{quote(reference, safe='')}"

@@ -9,10 +9,10 @@ from urllib.parse import quote
 from wherewasi.errors import ForbiddenError, NotFoundError
 from wherewasi.explore.forges import items
 from wherewasi.explore.forges.api import FULL_PAGE, Api, labels, moment
+from wherewasi.explore.forges.context import ForgeContext
 from wherewasi.explore.forges.hosts import Forge
 from wherewasi.explore.forges.items import Failure, Issue, Proposal, Remark
 from wherewasi.explore.forges.whereabouts import Head
-from wherewasi.explore.quest import Quest
 
 _STATES = {"merged": items.MERGED, "closed": items.CLOSED}
 # A review leaves no other trace among the notes than these, which GitLab writes itself.
@@ -23,8 +23,8 @@ _BOT = re.compile(r"(?:project|group)_\d+_bot|service_account_|.*[-_]bot$", re.I
 class GitLab(Api):
     noun, sign = "Merge request", "!"
 
-    def __init__(self, quest: Quest, forge: Forge) -> None:
-        super().__init__(quest, forge)
+    def __init__(self, context: ForgeContext, forge: Forge) -> None:
+        super().__init__(context, forge)
         self._seen: dict[str, Any] = {}
 
     def proposals(self, project: str, head: Head) -> list[Proposal]:
@@ -112,7 +112,7 @@ class GitLab(Api):
             project, f"{path}/notes", {"order_by": "created_at", "sort": "desc"}, "comments"
         ):
             for note in page:
-                if (remark := _remark(note, page_url)).at < self._quest.since:
+                if (remark := _remark(note, page_url)).at < self._context.since:
                     return
                 if remark.verdict or not note.get("system"):
                     yield remark

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from wherewasi.explore.quest import Quest
+from wherewasi.explore.forges.context import ForgeContext
 
 GITHUB = "github"
 GITLAB = "gitlab"
@@ -34,11 +34,11 @@ class Forge:
         return path if self.kind == GITLAB else ""
 
 
-def forge_for(quest: Quest, host: str) -> Forge | None:
+def forge_for(context: ForgeContext, host: str) -> Forge | None:
     """A configured endpoint serves its own host. On loopback it stands in for the public one too."""
     host = found[1] if (found := _OTHER_SPELLING.fullmatch(host)) else host
     for kind, public_host in PUBLIC_HOSTS.items():
-        configured = quest.settings.endpoints.get(kind, "")
+        configured = context.settings.endpoints.get(kind, "")
         if host == public_host:
             stands_in = _is_loopback(host_of(configured))
             return Forge(kind, host, _stand_in(kind, configured) if stands_in else _hosted(kind, host))

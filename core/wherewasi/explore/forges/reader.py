@@ -8,11 +8,11 @@ from functools import cached_property
 from wherewasi.errors import ForbiddenError, UnavailableError
 from wherewasi.explore.forges import markdown
 from wherewasi.explore.forges.api import Api
+from wherewasi.explore.forges.context import ForgeContext
 from wherewasi.explore.forges.github import GitHub
 from wherewasi.explore.forges.gitlab import GitLab
 from wherewasi.explore.forges.hosts import GITHUB, Forge, forge_for
 from wherewasi.explore.forges.whereabouts import is_project
-from wherewasi.explore.quest import Quest
 from wherewasi.git.repository import normalise_url
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import one_line, shorten
@@ -20,7 +20,7 @@ from wherewasi.model.text import one_line, shorten
 
 @dataclass
 class Reader:
-    quest: Quest
+    context: ForgeContext
     forge: Forge
     project: str
     is_home: bool
@@ -38,27 +38,31 @@ class Reader:
 
     @cached_property
     def template(self) -> frozenset[str]:
-        return markdown.template_lines(self.quest.repository.root)
+        return markdown.template_lines(self.context.repository.root)
 
     @cached_property
     def _api(self) -> Api:
-        return (GitHub if self.forge.kind == GITHUB else GitLab)(self.quest, self.forge)
+        return (GitHub if self.forge.kind == GITHUB else GitLab)(self.context, self.forge)
 
 
-def reader_for(quest: Quest, wanted: str | None) -> Reader | None:
+def reader_for(context: ForgeContext, wanted: str | None) -> Reader | None:
     """`wanted` is an `owner/name` or an address. It only chooses among the remotes, so no token can stray."""
-    remotes, found = quest.repository.remotes, []
+    remotes, found = context.repository.remotes, []
     for name in sorted(remotes, key=lambda each: (each != "upstream", each != "origin")):
         host, _, path = remotes[name].partition("/")
-        if host and (forge := forge_for(quest, host)) and is_project(forge, path.removeprefix(forge.folder)):
+        if (
+            host
+            and (forge := forge_for(context, host))
+            and is_project(forge, path.removeprefix(forge.folder))
+        ):
             found.append((forge, path.removeprefix(forge.folder), remotes[name]))
     if not (wanted := (wanted or "").strip()):
-        return Reader(quest, *found[0][:2], is_home=True) if found else None
+        return Reader(context, *found[0][:2], is_home=True) if found else None
     plain = wanted.lower().strip("/").removesuffix(".git")
-    spelt = normalise_url(wanted, quest.repository.root) if ":" in wanted else plain
+    spelt = normalise_url(wanted, context.repository.root) if ":" in wanted else plain
     for forge, project, address in found:
         if spelt in (project, address, f"{forge.host}/{forge.folder}{project}"):
-            return Reader(quest, forge, project, is_home=(forge, project) == found[0][:2])
+            return Reader(context, forge, project, is_home=(forge, project) == found[0][:2])
     known = ", ".join(dict.fromkeys(project for _, project, _ in found)) or "it has none on GitHub or GitLab"
     shown = shorten(one_line(mask_secrets(wanted[:500])), 100)
     raise ForbiddenError(

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 
 from wherewasi.credentials import variable_in_use
 from wherewasi.errors import InvalidError
+from wherewasi.explore.forges.context import ForgeContext
 from wherewasi.explore.forges.hosts import GITHUB, GITLAB, PUBLIC_HOSTS, Forge, host_of, is_tenant, serves
 from wherewasi.explore.http.fetcher import Endpoint
-from wherewasi.explore.quest import Quest
 from wherewasi.system.children import UNSEEN
 from wherewasi.system.commands import which
 
@@ -29,9 +29,9 @@ class Token:
     """Where it came from, to follow "the token"."""
 
 
-def endpoint_for(quest: Quest, forge: Forge) -> Endpoint:
+def endpoint_for(context: ForgeContext, forge: Forge) -> Endpoint:
     """May ask the keyring or `gh`, so it is not for a plan."""
-    return endpoint_with(forge, token_for(quest, forge))
+    return endpoint_with(forge, token_for(context, forge))
 
 
 def endpoint_with(forge: Forge, token: Token | None) -> Endpoint:
@@ -41,13 +41,13 @@ def endpoint_with(forge: Forge, token: Token | None) -> Endpoint:
     return Endpoint(GITHUB, forge.url, _GITHUB_HEADERS, secrets)
 
 
-def token_for(quest: Quest, forge: Forge) -> Token | None:
-    return _from_environment(quest, forge) or _stored(quest, forge) or _from_gh(forge)
+def token_for(context: ForgeContext, forge: Forge) -> Token | None:
+    return _from_environment(context, forge) or _stored(context, forge) or _from_gh(forge)
 
 
-def remedy(quest: Quest, forge: Forge) -> str:
+def remedy(context: ForgeContext, forge: Forge) -> str:
     """Only the ways to give a token that would reach this forge."""
-    key, variables = _key_name(quest, forge), _variables(quest, forge)
+    key, variables = _key_name(context, forge), _variables(context, forge)
     ways = [
         *([f"run `wherewasi keys set {key}`"] if key else []),
         *([f"run `gh auth login --hostname {forge.host}`"] if forge.kind == GITHUB else []),
@@ -56,11 +56,11 @@ def remedy(quest: Quest, forge: Forge) -> str:
     return f"To give a token, {', or '.join(ways) or f'set GITLAB_TOKEN, and GITLAB_HOST to {forge.host}'}."
 
 
-def _variables(quest: Quest, forge: Forge) -> tuple[str, ...]:
+def _variables(context: ForgeContext, forge: Forge) -> tuple[str, ...]:
     """GH_HOST and GITLAB_HOST say whose the variables are, as they do for `gh` and `glab`."""
     if forge.kind == GITLAB:
         named = host_of(os.getenv("GITLAB_HOST", "").strip())
-        is_its = named == forge.host if named else _key_name(quest, forge)
+        is_its = named == forge.host if named else _key_name(context, forge)
         return ("GITLAB_TOKEN",) if is_its else ()
     named = host_of(os.getenv("GH_HOST", "").strip())
     if forge.is_public or is_tenant(forge.host):
@@ -70,9 +70,9 @@ def _variables(quest: Quest, forge: Forge) -> tuple[str, ...]:
     return () if names_another else _SERVER_VARIABLES
 
 
-def _key_name(quest: Quest, forge: Forge) -> str | None:
+def _key_name(context: ForgeContext, forge: Forge) -> str | None:
     """GitLab has one key, which is the configured server's if there is one."""
-    configured = quest.settings.endpoints.get(forge.kind, "")
+    configured = context.settings.endpoints.get(forge.kind, "")
     if forge.kind == GITLAB:
         return GITLAB if not configured or host_of(configured) == host_of(forge.url) else None
     if forge.is_public:
@@ -80,8 +80,8 @@ def _key_name(quest: Quest, forge: Forge) -> str | None:
     return _ENTERPRISE_KEY if serves(configured, forge.host) else None
 
 
-def _from_environment(quest: Quest, forge: Forge) -> Token | None:
-    for name in _variables(quest, forge):
+def _from_environment(context: ForgeContext, forge: Forge) -> Token | None:
+    for name in _variables(context, forge):
         if value := os.getenv(name, "").strip():
             if not _FITS_A_HEADER.fullmatch(value):
                 raise InvalidError(
@@ -92,12 +92,12 @@ def _from_environment(quest: Quest, forge: Forge) -> Token | None:
     return None
 
 
-def _stored(quest: Quest, forge: Forge) -> Token | None:
-    name = _key_name(quest, forge)
+def _stored(context: ForgeContext, forge: Forge) -> Token | None:
+    name = _key_name(context, forge)
     # The credentials would answer with such a variable, which was just found to be another host's.
     if not name or (name == forge.kind and variable_in_use(name)):
         return None
-    value = quest.credentials.get(name)
+    value = context.credentials.get(name)
     return Token(value, f"stored as {name}") if value else None
 
 

@@ -3,10 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from wherewasi.explore.forges.context import ForgeContext
 from wherewasi.explore.forges.hosts import GITHUB, Forge, forge_for
-from wherewasi.explore.quest import Quest
-from wherewasi.explore.sources import SkipError
-from wherewasi.git.branches import is_default
+from wherewasi.git.branches import default_tips, is_default
 from wherewasi.git.repository import normalise_url
 
 _SETTINGS = r"^(branch\..*\.(remote|pushremote|merge)|remote\.pushdefault|user\.email|git(hub|lab)\.user)$"
@@ -40,13 +39,17 @@ class Whereabouts:
     """What the user is called there, as far as the repository tells."""
 
 
-def locate(quest: Quest) -> Whereabouts:
-    repository, branch = quest.repository, quest.place.branch.name
+class NoForgeError(Exception):
+    """No remote is on a forge that we know."""
+
+
+def locate(context: ForgeContext, branch: str | None) -> Whereabouts:
+    repository = context.repository
     listed = repository.git.run("config", "-z", "--get-regexp", _SETTINGS).output.split("\0")[:-1]
     settings = {key: value for key, _, value in (entry.partition("\n") for entry in listed)}
     tracked, merge = (settings.get(f"branch.{branch}.{key}", "") for key in ("remote", "merge"))
     pushed_to = settings.get(f"branch.{branch}.pushremote") or settings.get("remote.pushdefault", "")
-    forge, projects = _projects(quest, [pushed_to, tracked, "origin", "upstream", *repository.remotes])
+    forge, projects = _projects(context, [pushed_to, tracked, "origin", "upstream", *repository.remotes])
     own = next(iter(projects.values()))
     shared = [projects[name] for name in ("upstream", "origin") if name in projects] or [own]
     logins = _logins(forge, settings, projects)
@@ -54,9 +57,9 @@ def locate(quest: Quest) -> Whereabouts:
         return Whereabouts(forge, projects[tracked], None, (projects[tracked],), int(numbered[1]), logins)
     if not branch:
         return Whereabouts(forge, shared[0], None, (), None, logins)
-    head = _head(quest, branch, projects, tracked, merge)
+    head = _head(context, branch, projects, tracked, merge)
     targets = list(dict.fromkeys([*shared, head.project]))
-    if is_default(head.branch, quest.local.standing.tips.defaults):
+    if is_default(head.branch, default_tips(context.repository)):
         # Only a fork's default branch is proposed to anyone.
         targets = targets[: targets.index(head.project)]
     return Whereabouts(forge, shared[0], head, tuple(targets), None, logins)
@@ -69,35 +72,39 @@ def is_project(forge: Forge, path: str) -> bool:
     return has_depth and all(map(_SEGMENT.fullmatch, segments))
 
 
-def _projects(quest: Quest, remotes: list[str]) -> tuple[Forge, dict[str, str]]:
+def _projects(context: ForgeContext, remotes: list[str]) -> tuple[Forge, dict[str, str]]:
     """The first of these remotes' forges, and the project of each remote on it, in their order."""
-    repository, found = quest.repository, dict[Forge, dict[str, str]]()
+    repository, found = context.repository, dict[Forge, dict[str, str]]()
     for name in remotes:
         # A branch may name an address in place of a remote.
         address = repository.remotes.get(name) or (
             normalise_url(name, repository.root) if ":" in name else ""
         )
         host, _, path = address.partition("/")
-        if host and (forge := forge_for(quest, host)) and is_project(forge, path.removeprefix(forge.folder)):
+        if (
+            host
+            and (forge := forge_for(context, host))
+            and is_project(forge, path.removeprefix(forge.folder))
+        ):
             found.setdefault(forge, {})[name] = path.removeprefix(forge.folder)
     if not found:
         hosts = (each.partition("/")[0] for each in repository.remotes.values())
         example = next(filter(None, hosts), "HOST")
-        raise SkipError(
+        raise NoForgeError(
             "no remote is on GitHub or GitLab; for a self-hosted one, put "
             f'github = "https://{example}" or gitlab = "https://{example}" under [explore.endpoints]'
         )
     return next(iter(found.items()))
 
 
-def _head(quest: Quest, branch: str, projects: dict[str, str], tracked: str, merge: str) -> Head:
+def _head(context: ForgeContext, branch: str, projects: dict[str, str], tracked: str, merge: str) -> Head:
     """What a branch tracks may be only where it started, so a remote's branch of its own name comes first."""
     references = {f"refs/remotes/{name}/{branch}": project for name, project in projects.items()}
-    present = quest.repository.git.read("for-each-ref", "--format=%(refname)", *references).split("\n")
+    present = context.repository.git.read("for-each-ref", "--format=%(refname)", *references).split("\n")
     if project := next((references[each] for each in references if each in present), None):
         return Head(project, branch, is_pushed=True)
     there = merge.removeprefix("refs/heads/")
-    is_trunk = _LONG_LIVED.fullmatch(there) or is_default(there, quest.local.standing.tips.defaults)
+    is_trunk = _LONG_LIVED.fullmatch(there) or is_default(there, default_tips(context.repository))
     if tracked in projects and there and (there == branch or not is_trunk):
         return Head(projects[tracked], there, is_pushed=True)
     # A merged branch that was pruned looks like one that was never pushed.

@@ -11,7 +11,7 @@ from urllib.parse import quote
 from packaging.version import Version
 
 from wherewasi.errors import NotFoundError
-from wherewasi.explore.forges import GITHUB
+from wherewasi.explore.forges.hosts import GITHUB
 from wherewasi.explore.http.fetcher import Endpoint, Fetcher
 from wherewasi.explore.packages import changelogs
 from wherewasi.explore.packages.changelogs import Item

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wherewasi.errors import UnavailableError, WherewasiError
-from wherewasi.explore import forges
+from wherewasi.explore.forges.hosts import GITHUB, forge_for
 from wherewasi.explore.http.fetcher import Endpoint
 from wherewasi.explore.http.pacing import RateLimitError
 from wherewasi.explore.quest import Quest
@@ -44,9 +44,9 @@ def stack_exchange(quest: Quest) -> Endpoint:
 
 def github(quest: Quest) -> Endpoint:
     """With no token, which would put the user's name to the query."""
-    forge = forges.forge_for(quest, "github.com")
+    forge = forge_for(quest.forges, "github.com")
     url = forge.url if forge else "https://api.github.com"
-    return Endpoint(forges.GITHUB, url, {"Accept": "application/vnd.github+json"})
+    return Endpoint(GITHUB, url, {"Accept": "application/vnd.github+json"})
 
 
 def issue_query(keywords: str) -> str:

@@ -7,7 +7,8 @@ from functools import cache, partial
 from itertools import groupby
 
 from wherewasi.errors import WherewasiError
-from wherewasi.explore import forges
+from wherewasi.explore.forges.hosts import forge_for
+from wherewasi.explore.forges.tokens import endpoint_for
 from wherewasi.explore.http.fetcher import Endpoint
 from wherewasi.explore.packages import advisories, releases
 from wherewasi.explore.packages.changelogs import version_in
@@ -68,7 +69,7 @@ def gather(quest: Quest) -> Iterator[Finding]:
         )
         ask = partial(releases.find_home, quest.fetcher, _service(quest, "deps_dev"))
         homes = {each: pool.submit(ask, each) for each in _worth_notes(public)}
-        endpoint_for = cache(partial(forges.endpoint_for, quest))
+        endpoint_of = cache(partial(endpoint_for, quest.forges))
         direct = list({(it.name, it.old, it.new): it for it in survey.dependencies if it.direct}.values())
         direct.sort(key=lambda each: each not in homes)
         alone = _NAMED_ALONE + (len(direct) == _NAMED_ALONE + 1)
@@ -78,9 +79,9 @@ def gather(quest: Quest) -> Iterator[Finding]:
                 home = homes[change].result() if change in homes else None
                 old, new = version_in(change.old or ""), version_in((change.new or "").split(", ")[-1])
                 # One at a time, as GitHub asks.
-                if home and old and new and (forge := forges.forge_for(quest, home.host)):
+                if home and old and new and (forge := forge_for(quest.forges, home.host)):
                     notes = releases.read_notes(
-                        quest.fetcher, endpoint_for(forge), home, change.name, old, new
+                        quest.fetcher, endpoint_of(forge), home, change.name, old, new
                     )
             except WherewasiError as error:
                 failures.append(error)

@@ -6,13 +6,14 @@ from functools import cached_property, partial
 from typing import TypeVar
 
 from wherewasi.errors import NotFoundError, WherewasiError
-from wherewasi.explore.forges import GITHUB, items, markdown, matching, mentions
+from wherewasi.explore.forges import items, markdown, matching, mentions
 from wherewasi.explore.forges.api import Api
 from wherewasi.explore.forges.github import GitHub
 from wherewasi.explore.forges.gitlab import GitLab
+from wherewasi.explore.forges.hosts import GITHUB
 from wherewasi.explore.forges.items import Issue, Proposal, Remark
 from wherewasi.explore.forges.mentions import Mention
-from wherewasi.explore.forges.whereabouts import Whereabouts, locate
+from wherewasi.explore.forges.whereabouts import NoForgeError, Whereabouts, locate
 from wherewasi.explore.forges.wording import Wording
 from wherewasi.explore.http.fetcher import CancelledError
 from wherewasi.explore.http.pacing import RateLimitError
@@ -61,14 +62,17 @@ def plan(quest: Quest) -> list[Step]:
 def gather(quest: Quest) -> Iterator[Finding]:
     """One part's failure is raised once the rest have been tried."""
     where = _locate(quest)
-    visit = _Visit(quest, where, _api_for(where)(quest, where.forge))
+    visit = _Visit(quest, where, _api_for(where)(quest.forges, where.forge))
     yield from visit.findings()
     if visit.errors:
         raise visit.errors[0]
 
 
 def _locate(quest: Quest) -> Whereabouts:
-    where = locate(quest)
+    try:
+        where = locate(quest.forges, quest.place.branch.name)
+    except NoForgeError as error:
+        raise SkipError(str(error)) from error
     is_pushed = where.head and where.head.is_pushed
     if not (where.targets or is_pushed or quest.subject or _named_here(quest, where)):
         raise SkipError("there is no branch or note to look up")

@@ -2,8 +2,9 @@
 
 import html
 from functools import partial
+from typing import Protocol, runtime_checkable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, SignalInstance
 from PySide6.QtWidgets import QWidget
 
 from wherewasi.model.checks import Check
@@ -11,7 +12,6 @@ from wherewasi_desktop.platforms import WINDOW_CLASS
 from wherewasi_desktop.platforms.wayland.bus import Body, Bus, Interface
 from wherewasi_desktop.platforms.wayland.compositor import Compositor
 from wherewasi_desktop.platforms.windowing import Windowing
-from wherewasi_desktop.windows.surface import Surface
 from wherewasi_resources import icon_file
 
 _SERVICE = Interface(
@@ -23,6 +23,23 @@ _DISMISSED = 2
 _HINTS = {"transient": ("b", True), "suppress-sound": ("b", True), "desktop-entry": ("s", WINDOW_CLASS)}
 
 
+@runtime_checkable
+class Notifiable(Protocol):
+    """A window that can be said in a notification."""
+
+    sole_action: str
+    """The label of the notification's button."""
+
+    @property
+    def accepted(self) -> SignalInstance: ...
+
+    def gist(self) -> tuple[str, ...]: ...
+
+    def dismiss(self) -> None: ...
+
+    def windowTitle(self) -> str: ...
+
+
 class Notifying(Windowing):
     """The window still counts as showing, so it comes and goes by its usual rules."""
 
@@ -30,7 +47,7 @@ class Notifying(Windowing):
 
     def __init__(self, bus: Bus, compositor: Compositor) -> None:
         self._bus, self._compositor = bus, compositor
-        self._posted: dict[Surface, int] = {}
+        self._posted: dict[Notifiable, int] = {}
         bus.listen(_SERVICE, "ActionInvoked", self._clicked)
         bus.listen(_SERVICE, "NotificationClosed", self._closed)
 
@@ -46,7 +63,7 @@ class Notifying(Windowing):
     def show_quietly(self, window: QWidget) -> None:
         window.setAttribute(_UNSEEN)
         window.show()
-        if isinstance(window, Surface):
+        if isinstance(window, Notifiable):
             self._posted.setdefault(window, 0)
             self._bus.ask(_SERVICE, "GetCapabilities", then=partial(self._post, window))
 
@@ -57,13 +74,13 @@ class Notifying(Windowing):
     def hide(self, window: QWidget) -> None:
         window.hide()
         window.setAttribute(_UNSEEN, False)
-        if isinstance(window, Surface) and (number := self._posted.pop(window, 0)):
+        if isinstance(window, Notifiable) and (number := self._posted.pop(window, 0)):
             self._bus.ask(_SERVICE, "CloseNotification", "u", number)
 
     def raise_foreign(self, window_id: int) -> None:
         self._compositor.raise_foreign(window_id)
 
-    def _post(self, window: Surface, capabilities: Body | None) -> None:
+    def _post(self, window: Notifiable, capabilities: Body | None) -> None:
         if capabilities is None or window not in self._posted:
             return
         text = "\n".join(filter(None, window.gist()))
@@ -75,13 +92,13 @@ class Notifying(Windowing):
             _SERVICE, "Notify", "susssasa{sv}i", WINDOW_CLASS, self._posted[window], *details, then=then
         )
 
-    def _note_number(self, window: Surface, reply: Body | None) -> None:
+    def _note_number(self, window: Notifiable, reply: Body | None) -> None:
         if reply and self._posted.get(window) in (0, reply[0]):
             self._posted[window] = reply[0]
         elif reply:  # it was put away, or shown twice, meanwhile
             self._bus.ask(_SERVICE, "CloseNotification", "u", reply[0])
 
-    def _window_of(self, number: int) -> Surface | None:
+    def _window_of(self, number: int) -> Notifiable | None:
         return next((window for window, posted in self._posted.items() if posted == number), None)
 
     def _clicked(self, number: int, _action: str) -> None:

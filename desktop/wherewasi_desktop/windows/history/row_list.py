@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 
 from wherewasi_desktop.windows.history.rows import Kind, Row, RowPainter, row_height
 from wherewasi_desktop.windows.look import Look, Tone
-from wherewasi_desktop.windows.search.parts import dress_scroller
+from wherewasi_desktop.windows.scroll_bars import dress_scroller
 
 Index = QModelIndex | QPersistentModelIndex
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QPaintEvent, QPen
-from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QWidget
+from PySide6.QtWidgets import QWidget
 
 from wherewasi.model.text import one_line
 from wherewasi_desktop.windows.controls import Button, Well, row, smooth_painter
@@ -10,26 +10,6 @@ from wherewasi_desktop.windows.look import Look, Tone
 from wherewasi_desktop.windows.text import Text
 
 _NAME_EMS = 10
-_SCROLL_BAR = """
-QScrollBar {{ background: {track}; width: 10px; border: none; }}
-QScrollBar::handle {{ background: {handle}; margin: 2px; border-radius: 3px; min-height: 32px; }}
-QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}
-QScrollBar::add-page, QScrollBar::sub-page, QScrollBar::handle:disabled {{ background: none; }}
-"""
-
-
-def dress_scroller(area: QAbstractScrollArea, look: Look, ground: Tone = Tone.SURFACE) -> None:
-    """No frame, and a thin bar in our colours."""
-    track, handle = look.colour(ground), look.tint(Tone.QUIET, 0.45)
-    area.setFrameShape(QFrame.Shape.NoFrame)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    palette = look.text_palette()
-    palette.setColor(palette.ColorRole.Base, track)
-    area.setPalette(palette)
-    area.verticalScrollBar().setAccessibleName(f"Scroll: {area.accessibleName()}")
-    area.verticalScrollBar().setStyleSheet(
-        _SCROLL_BAR.format(track=track.name(), handle=handle.name(handle.NameFormat.HexArgb))
-    )
 
 
 def key_hint(look: Look, text: str = "") -> Text:

@@ -21,7 +21,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from wherewasi_desktop.windows.look import Look, Tone
-from wherewasi_desktop.windows.search.parts import dress_scroller
+from wherewasi_desktop.windows.scroll_bars import dress_scroller
 
 _MARGIN_EMS = 8
 _LINES_AT_ONCE = 100

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QListWidget, QStyledItemDelegate, QStyleOptionViewItem
 
 from wherewasi_desktop.windows.look import Look, Tone
-from wherewasi_desktop.windows.search.parts import dress_scroller
+from wherewasi_desktop.windows.scroll_bars import dress_scroller
 
 _Index = QModelIndex | QPersistentModelIndex
 _FLAGGED = Qt.ItemDataRole.AccessibleDescriptionRole

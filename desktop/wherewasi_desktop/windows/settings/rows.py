@@ -8,7 +8,7 @@ from wherewasi.errors import WherewasiError
 from wherewasi.model.text import one_line
 from wherewasi_desktop.windows.controls import Rule, Well, column, row
 from wherewasi_desktop.windows.look import Look, Tone
-from wherewasi_desktop.windows.search.parts import dress_scroller
+from wherewasi_desktop.windows.scroll_bars import dress_scroller
 from wherewasi_desktop.windows.text import Text
 
 MARGINS = (14, 9, 12, 9)

@@ -2,7 +2,7 @@
 
 from wherewasi.config.settings import ServeSettings
 from wherewasi.config.values import Value
-from wherewasi.model.hosts import is_loopback
+from wherewasi.model.hosts import EVERY_NETWORK, is_loopback
 from wherewasi_desktop.windows.controls import Button
 from wherewasi_desktop.windows.inputs import Choice
 from wherewasi_desktop.windows.look import Look
@@ -10,7 +10,6 @@ from wherewasi_desktop.windows.settings.fields import Field, FlagField, TextFiel
 from wherewasi_desktop.windows.settings.lists import Items, ListField
 from wherewasi_desktop.windows.settings.rows import Page, Row
 
-EVERY_NETWORK = "0.0.0.0"
 _ABOUT = "The journal for a phone and for scripts, while this machine is awake. Each needs a token."
 _TOKENS = "For a script, wherewasi tokens add NAME makes one."
 _TLS = "Beyond this machine. Turn it off only on a tailnet, or behind a proxy."

@@ -1,0 +1,42 @@
+"""What a forge's client needs to know, and to reach it with."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+
+from wherewasi.config.settings import ExploreSettings
+from wherewasi.credentials import Credentials
+from wherewasi.engine import Engine
+from wherewasi.explore.http.fetcher import Fetcher
+from wherewasi.git.repository import Repository
+from wherewasi.store import project_marks
+from wherewasi.store.web_cache import WebCache
+
+
+@dataclass(frozen=True)
+class ForgeContext:
+    repository: Repository
+    fetcher: Fetcher
+    credentials: Credentials
+    settings: ExploreSettings
+    since: float = 0
+    """Lists of comments and issues go back no further than this time."""
+
+
+@contextmanager
+def forge_context(
+    engine: Engine, repository: Repository, project_id: str, cancelled: threading.Event
+) -> Iterator[ForgeContext]:
+    """Open a context outside an explore. For a project that is offline, it sends nothing."""
+    settings = engine.reload_settings().explore
+    with engine.store.reading() as connection:
+        offline = bool(project_marks.values(connection, project_id, project_marks.OFFLINE))
+    with closing(fetcher_for(engine, cancelled, offline)) as fetcher:
+        yield ForgeContext(repository, fetcher, engine.credentials, settings)
+
+
+def fetcher_for(engine: Engine, cancelled: threading.Event, offline: bool) -> Fetcher:
+    """Return a fetcher that trusts the user's own endpoints, wherever they are."""
+    trusted = list(engine.settings.explore.endpoints.values())
+    return Fetcher(WebCache(engine.store, engine.now), trusted, cancelled, offline)

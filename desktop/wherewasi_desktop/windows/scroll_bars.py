@@ -1,0 +1,27 @@
+"""The look of Qt's own scrolling views."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame
+
+from wherewasi_desktop.windows.look import Look, Tone
+
+_SCROLL_BAR = """
+QScrollBar {{ background: {track}; width: 10px; border: none; }}
+QScrollBar::handle {{ background: {handle}; margin: 2px; border-radius: 3px; min-height: 32px; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page, QScrollBar::handle:disabled {{ background: none; }}
+"""
+
+
+def dress_scroller(area: QAbstractScrollArea, look: Look, ground: Tone = Tone.SURFACE) -> None:
+    """No frame, and a thin bar in our colours."""
+    track, handle = look.colour(ground), look.tint(Tone.QUIET, 0.45)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    palette = look.text_palette()
+    palette.setColor(palette.ColorRole.Base, track)
+    area.setPalette(palette)
+    area.verticalScrollBar().setAccessibleName(f"Scroll: {area.accessibleName()}")
+    area.verticalScrollBar().setStyleSheet(
+        _SCROLL_BAR.format(track=track.name(), handle=handle.name(handle.NameFormat.HexArgb))
+    )
