@@ -12,7 +12,9 @@ _KIND = r"kind\"?: *[\"']?(\w+)"
 _BLOCK = r"(?m)^(?P<indent>[+-]?[ \t]{0,40}+)\"?(?P<field>data|stringData)\"?:(?: \{)?[ \t]*+(?=\r?\n)"
 _LINE = r"\r?\n(?P<indent>[+-]?[ \t]*+)(?P<rest>[^\r\n]*+)"
 _ENTRY = r"(?:\"?(?P<key>[\w.-]++)\"?: ++)?[\"']?(?P<value>[^\s\"'#|>][^\s\"']*+)[\"']?,?(?: ++#.*)? *+$"
-_PLAIN_KEY = r"(?i)(?:user|name|host|port|database|db|region|type|url|uri|env|mode|level|email|id)$"
+_PLAIN_KEY = (
+    r"(?i)(?:user|name|host|port|database|db|region|type|provider|driver|url|uri|env|mode|level|email|id)$"
+)
 _BASE64 = r"^[A-Za-z0-9+/]++={0,2}$"
 
 
@@ -30,7 +32,7 @@ def secret_data(source: Source) -> Iterator[Span]:
                 if block["field"] == "stringData":
                     is_secret = bool(key) and not has(_PLAIN_KEY, key[-20:]) and could_be_password(value)
                 elif "Secret" in kinds:
-                    is_secret = has(_BASE64, value) and len(value) > 4
+                    is_secret = has(_BASE64, value) and len(value) > 4 and (not key or len(value) % 4 == 0)
                 else:
                     # A hunk may not reach as far as the kind.
                     is_secret = (

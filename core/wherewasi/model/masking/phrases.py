@@ -51,8 +51,9 @@ def setter_argument(source: Source, name: Name) -> Iterator[Candidate]:
 
 
 def stated_in_prose(source: Source, name: Name) -> Iterator[Candidate]:
-    """Read `the password for staging is value`."""
-    pattern = rf"(?: for(?: [\w.-]{{1,30}}){{1,3}}?)? is(?: now)?:? [\"'`]?{WORD}"
+    """Read `the password for staging is value`, and Markdown's `**Password:** value`."""
+    between = r"(?: for(?: [\w.-]{1,30}){1,3}?)? is(?: now)?:?|:\*\*|\*\*:"
+    pattern = rf"(?:{between}) [\"'`]?{WORD}"
     if match := regex(pattern).match(source.text, name.end):
         start = match.start("word")
         yield Candidate((start, start + len(match["word"].rstrip(",.)"))), Form.DOUBTFUL)

@@ -11,8 +11,8 @@ _PLACEHOLDER = r"""(?x)
   | ^\$(?:[A-Z_][A-Z0-9_]*|[A-Za-z_][A-Za-z_:.]*|\d)$ | ^\$[a-z]\w*\W\$[a-z] | ^%\w+%?$ | ^@\w+@$ | ^__\w+__$
   | ^[A-Z][A-Z0-9]*(?:_[A-Z]+)+$
     # It was left out.
-  | ^\W*$ | ^[xX*._-]+$ | [xX*]{6} | ^(.)\1+$ | \.\.\.$ | … | ^<.*>$ | ^\[[A-Za-z_ -]*\]$
-  | ^(?i:your[ _-]?[a-z])
+  | ^\W*$ | ^[xX*._-]+$ | [xX*]{6} | ^(.)\1+$ | \.\.\. | … | ^<.*>$ | ^\[[A-Za-z_ -]*\]$
+  | ^(?i:your[ _-]?[a-z]|change_?me|replace_?me)
     # The secret is kept elsewhere.
   | ^(?:~|\.{1,2})/ | ^/[a-z]+/ | ^\w+:// | ^(?:arn:|ENC[(\[]|vault:|file:|env:)
     # It is a switch, a version or a duration.
@@ -38,6 +38,7 @@ _PROGRAMMERS_WORD = r"""(?xi)
     pass | pwd | secret | token | cred | auth | hash | (?-i:Key|^key|_key)
   | (?-i:^[a-z]{1,11}(?:ed|ing|ion|ble|ent)$)
   | (?:string|(?-i:Str)|name|type|field|input|value|error|exception|factory|provider|handler|manager|service)$
+  | (?-i:View|Form|Page|Controller|Component|Test|Store|Encoder|Validator)$
   | ^(?:u?int|bytes|float|str|text|data|bool|boolean|number|object|unknown|optional|default|result
       |config|options|params|prompt|answer|inherit|invalid|buffer|bytearray|python|write|read)[\d-]*$
 """
@@ -84,7 +85,7 @@ def looks_like_key(value: str, shortest: int = 20) -> bool:
 
 def looks_like_password(value: str) -> bool:
     """Tell whether the value mixes letters with digits or symbols in a way that names and words do not."""
-    value = value[:_ENOUGH]
+    value = value[:_ENOUGH].removesuffix("**")  # which ends bold text in Markdown
     if len(value) < 6 or not has(r"^[!-~]+$", value):
         return False
     if is_placeholder(value) or is_address(value) or has(_TECHNICAL_TERM, value):
