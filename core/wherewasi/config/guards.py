@@ -22,7 +22,7 @@ def guarded(settings: Settings) -> Settings:
     if _may_have_lost_its_server(settings, "chat", settings.chat):
         settings = replace(settings, chat=ModelSettings("off"))
         settings = _saying(settings, "chat", "Meanwhile no chat model is asked.")
-    if any(problem.key == "appearance.presenting" for problem in settings.problems):
+    if any("appearance.presenting" in (problem.key, *problem.other_keys) for problem in settings.problems):
         settings = replace(settings, presenting=True)
         settings = _saying(settings, "appearance.presenting", "Meanwhile notes are hidden.")
     return settings

@@ -53,7 +53,9 @@ def _settings_in(path: Path, read: tuple[str, ...], unread: tuple[ConfigProblem,
         except KeyError:
             message = f"{_where(path, lines, key)}: `{key}` is not a setting."
             meant = _nearest_key(key)
-            problems.append(ConfigProblem(message, _suggest(meant), meant or key))
+            problems.append(
+                ConfigProblem(message, _suggest(meant), meant or key, (key, *_keys_named_in(key)))
+            )
         except ValueError as error:
             hint = "Correct it; its default applies until then."
             problems.append(ConfigProblem(f"{_where(path, lines, key)}: `{key}` {error}.", hint, key))
@@ -147,7 +149,12 @@ def _syntax_problem(path: Path, lines: list[str], index: int, cause: str) -> Con
     )
     meant = key and (_nearest_key(key) or key)
     subject = f"`{key}`" if key else "this"
-    return ConfigProblem(f"{path}, line {index + 1}: {subject} is not valid TOML ({cause}).", hint, meant)
+    return ConfigProblem(
+        f"{path}, line {index + 1}: {subject} is not valid TOML ({cause}).",
+        hint,
+        meant,
+        _keys_named_in(lines[index]),
+    )
 
 
 def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
@@ -171,6 +178,12 @@ def _where(path: Path, lines: list[str], key: str) -> str:
     """tomllib keeps no positions. A key in an inline table is placed on that table's line."""
     numbers = (number for number, found in _keys_by_line(lines) if f"{key}.".startswith(f"{found}."))
     return f"{path}, line {number}" if (number := next(numbers, None)) else str(path)
+
+
+def _keys_named_in(text: str) -> tuple[str, ...]:
+    """Return the keys whose last part is a word of the text, in whichever section they belong."""
+    words = set(re.findall(r"\w+", text[:200].lower()))
+    return tuple(key for key in READERS if key.rpartition(".")[2] in words)
 
 
 def _nearest_key(key: str) -> str | None:

@@ -119,10 +119,12 @@ class ConfigProblem:
     hint: str
     key: str | None = None
     """The one that it is about, or that a misspelled one seems to mean. None if it could be about any."""
+    other_keys: tuple[str, ...] = ()
+    """Further keys that the line may have been meant for."""
 
     def may_concern(self, *prefixes: str) -> bool:
         """Say whether the mistake may have cost a setting whose key starts with one of these."""
-        return self.key is None or self.key.startswith(prefixes)
+        return self.key is None or any(key.startswith(prefixes) for key in (self.key, *self.other_keys))
 
 
 @dataclass(frozen=True)

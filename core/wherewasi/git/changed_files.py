@@ -1,9 +1,11 @@
 """The list of changed files before any is read: which may be read, and which come first."""
 
 import os
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
+from posixpath import basename
 
 from wherewasi.git.diffs import Comparison, filtered_paths
 from wherewasi.git.floods import find_floods
@@ -64,8 +66,8 @@ def list_edits(
 ) -> list[Edit]:
     """Return an edit without content for each file. `left_out` is set on those that must not be read."""
     repository = comparison.repository
-    new = [file.path for file in listed if file.is_new and not file.is_hidden]
-    floods = find_floods(repository, comparison.old, new)
+    new = _truly_new(listed)
+    floods = find_floods(repository, comparison.old, list(new))
     for path in open_files:
         floods.pop(path, None)
     many_are_new = len(new) - len(floods) > limits.FEW_NEW_FILES
@@ -80,7 +82,7 @@ def list_edits(
         edit = Edit(
             ChangedFile(each.path, each.status, old_path=each.old_path, left_out=left_out),
             is_open=is_open,
-            is_one_of_many=many_are_new and each.is_new and not is_open,
+            is_one_of_many=many_are_new and each.path in new and not is_open,
         )
         edits.append(edit if comparison.new else _with_size_and_time(comparison, edit))
     return edits
@@ -97,6 +99,15 @@ def fold_floods(edits: Sequence[Edit]) -> list[Edit]:
         for folder, count in counts.items()
     ]
     return [edit for edit in edits if not edit.flood] + lines
+
+
+def _truly_new(listed: Sequence[ListedFile]) -> set[str]:
+    """Leave out the files that only left the index, and those that were moved without telling git."""
+    deleted = Counter(basename(file.path) for file in listed if file.status == "deleted")
+    new = [file.path for file in listed if file.is_new and not file.was_tracked]
+    names = Counter(map(basename, new))
+    # One deleted `index.js` does not explain a thousand new ones.
+    return {path for path in new if names[basename(path)] > deleted[basename(path)]}
 
 
 def _reason_not_to_read(file: ListedFile, filtered: Collection[str]) -> str | None:

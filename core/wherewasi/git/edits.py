@@ -6,8 +6,9 @@ from dataclasses import replace
 from wherewasi.git.changed_files import Edit, fold_floods, list_edits
 from wherewasi.git.diffs import Comparison
 from wherewasi.git.repository import Repository
+from wherewasi.git.runner import OUT_OF_MEMORY, GitError
 from wherewasi.git.status import ListedFile, list_between, list_stashed_new_files, list_worktree
-from wherewasi.git.untracked import ends_lines_with_crlf, read_untracked
+from wherewasi.git.untracked import ends_lines_with_crlf, has_more_lines, read_untracked
 from wherewasi.model import limits
 from wherewasi.model.data_files import has_data_content
 from wherewasi.model.masking.mask import mask_secrets
@@ -59,7 +60,7 @@ def _read(
     in_git: list[ListedFile] = []
     for file in readable:
         # git holds several copies of a file that it compares, so it is never asked about a huge one.
-        is_huge = edits[file.path].size > limits.COMPARED_FILE_BYTES
+        is_huge = file.status != "untracked" and _is_huge(comparison.repository, edits[file.path])
         if not comparison.new and (file.status == "untracked" or (file.is_new and is_huge)):
             on_disk.append(file)
         elif is_huge:
@@ -73,6 +74,25 @@ def _read(
     return list(edits.values())
 
 
+def _is_huge(repository: Repository, edit: Edit) -> bool:
+    if edit.size > limits.COMPARED_FILE_BYTES:
+        return True
+    location = repository.root / edit.file.path
+    return edit.size > limits.COMPARED_FILE_LINES and has_more_lines(location, limits.COMPARED_FILE_LINES)
+
+
+def _count_lines(comparison: Comparison, files: list[ListedFile]) -> dict[str, tuple[int, int] | None]:
+    """Halve a batch that git runs out of memory on, and leave out the one file that it cannot compare."""
+    try:
+        return dict.fromkeys((file.path for file in files), (0, 0)) | comparison.count_lines(files)
+    except GitError as error:
+        if error.reason != OUT_OF_MEMORY:
+            raise
+    if not (half := len(files) // 2):
+        return {}
+    return _count_lines(comparison, files[:half]) | _count_lines(comparison, files[half:])
+
+
 def _uncounted(edit: Edit) -> Edit:
     return replace(edit, file=replace(edit.file, left_out="limit"), counted=False)
 
@@ -81,17 +101,18 @@ def _count_in_git(
     comparison: Comparison, files: list[ListedFile], edits: dict[str, Edit]
 ) -> tuple[list[ListedFile], list[ListedFile]]:
     """Count the lines of each file. Return the ordinary files that there is room for, and the bulky ones."""
-    counts = comparison.count_lines(files)
+    counts = _count_lines(comparison, files)
     huge = comparison.huge_files([file for file in files if counts.get(file.path, (0, 0)) is None])
     ordinary: list[ListedFile] = []
     bulky: list[ListedFile] = []
     lines_left = limits.DIFF_BYTES // _GUESSED_LINE_BYTES
     for file in files:
         edit = edits[file.path]
-        counted = counts.get(file.path, (0, 0))
-        if counted is None:
-            binary = replace(edit, file=replace(edit.file, left_out="binary"))
-            edits[file.path] = _uncounted(edit) if file.path in huge else binary
+        if file.path in huge or file.path not in counts:
+            edits[file.path] = _uncounted(edit)
+            continue
+        if (counted := counts[file.path]) is None:
+            edits[file.path] = replace(edit, file=replace(edit.file, left_out="binary"))
             continue
         added, removed = counted
         # A file that was rewritten after `git mv` is a removal and an addition to the diff.

@@ -9,6 +9,7 @@ from posixpath import commonpath, dirname, splitext
 
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits
+from wherewasi.model.symbols import CODE_SUFFIXES
 
 # All that is under these is installed or built, however it is spread over their folders.
 _INSTALLED = frozenset({"node_modules", ".venv", "venv", ".tox", ".gradle", ".next", "bower_components"})
@@ -24,8 +25,8 @@ def find_floods(repository: Repository, commit: str | None, new_paths: Sequence[
     for folder, paths in floods.items():
         if folder.rpartition("/")[2] not in _INSTALLED:
             typed = _written_apart(repository.root, paths)
-            if folder in tracked:
-                typed |= _of_another_kind(paths)
+            rare = _of_another_kind(paths)
+            typed |= rare if folder in tracked else {it for it in rare if splitext(it)[1] in CODE_SUFFIXES}
             paths = [path for path in paths if path not in typed]
         top = next((each for each in _from_the_top(folder) if each not in tracked), folder)
         by_new_folder[top] += paths

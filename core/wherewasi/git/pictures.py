@@ -143,7 +143,8 @@ def _describe_cuts(ranked: list[Edit], kept: tuple[Edit, ...]) -> tuple[str, ...
     if uncounted := sum(not edit.counted for edit in ranked):
         cuts.append(
             f"The lines of {counted(uncounted, 'file')} were not counted: that is done in files of up to "
-            f"{size(limits.COMPARED_FILE_BYTES)}, and in {limits.COUNTED_NEW_FILES:,} new ones."
+            f"{size(limits.COMPARED_FILE_BYTES)} and {limits.COMPARED_FILE_LINES:,} lines, "
+            f"and in {limits.COUNTED_NEW_FILES:,} new ones."
         )
     return tuple(cuts)
 

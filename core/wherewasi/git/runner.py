@@ -45,6 +45,7 @@ _READ_ONLY_CONFIG = {
     "log.showSignature": "false",
     **({"core.longpaths": "true"} if sys.platform == "win32" else {}),
 }
+OUT_OF_MEMORY = "out_of_memory"
 _KEPT_HOOK_BYTES = 64 * limits.KIB
 # For commits that only we see, or where the user has given git no name.
 STAND_IN_IDENTITY = {
@@ -133,9 +134,12 @@ class Git:
         cause = (
             shorten(one_line(result.errors.strip()), 400).removeprefix("fatal: ") or f"status {result.status}"
         )
-        return GitError(
+        error = GitError(
             f"`git {command}` failed in {self.folder}: {cause}", "Run `git status` there to see more."
         )
+        # The system ends a process with a signal when a control group's memory runs out.
+        is_out_of_memory = result.status < 0 or "memory" in result.errors.lower()
+        return error.because(OUT_OF_MEMORY) if is_out_of_memory else error
 
     def _execute(
         self,

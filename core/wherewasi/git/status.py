@@ -1,14 +1,16 @@
 """Which files differ from HEAD, in a worktree or in a stash."""
 
-import os
+import stat
+from contextlib import suppress
 from dataclasses import dataclass
 
 from wherewasi.git.repository import Repository
 from wherewasi.git.runner import Git
+from wherewasi.model import limits
 
 # Looking inside a submodule would run under that submodule's own config.
 IGNORE_SUBMODULE_CONTENT = "--ignore-submodules=dirty"
-_STATUS = ("status", "--porcelain=v2", "-z", "--find-renames", IGNORE_SUBMODULE_CONTENT)
+_STATUS = ("status", "--porcelain=v2", "-z", "--no-renames", IGNORE_SUBMODULE_CONTENT)
 _STATUS_BY_LETTER = {"A": "added", "D": "deleted", "R": "renamed"}
 
 
@@ -19,6 +21,8 @@ class ListedFile:
     old_path: str | None = None
     is_hidden: bool = False
     """It has left the index and is still on disk, where `git status` does not show it."""
+    was_tracked: bool = False
+    """It is untracked now, and in the commit, as after `git rm --cached`."""
 
     @property
     def is_new(self) -> bool:
@@ -35,12 +39,33 @@ def list_worktree(repository: Repository) -> list[ListedFile]:
     untracked = "all" if shows_new_files(git) else "no"
     files = parse_status(git.read(*_STATUS, f"--untracked-files={untracked}"))
     by_path = {file.path: file for file in files}
+    for new, old in _staged_renames(repository, files).items():
+        by_path[new] = ListedFile(new, "renamed", old)
+        if old in by_path and by_path[old].status == "deleted":
+            del by_path[old]
     # After `git rm --cached` a file is listed as deleted, and no more than that if it is ignored.
+    added = {file.path.lower() for file in files if file.status == "added"}
     for file in files:
-        gone = file.path if file.status == "deleted" else file.old_path
-        if gone and by_path.get(gone, file) is file and _is_still_there(repository, gone, file):
-            by_path[gone] = ListedFile(gone, "untracked", is_hidden=True)
+        # Where the disk ignores case, a renamed file still answers to its old name.
+        if file.status == "deleted" and file.path.lower() not in added and _is_file(repository, file.path):
+            by_path[file.path] = ListedFile(file.path, "untracked", is_hidden=True, was_tracked=True)
     return list(by_path.values())
+
+
+def _staged_renames(repository: Repository, files: list[ListedFile]) -> dict[str, str]:
+    """Return old names by new ones. git loads both files to compare them, so a huge one calls it off."""
+    added = {file.path for file in files if file.status == "added"}
+    if not added or not any(file.status == "deleted" or file.was_tracked for file in files):
+        return {}
+    for path in added:
+        with suppress(OSError):
+            if (repository.root / path).lstat().st_size > limits.COMPARED_FILE_BYTES:
+                return {}
+    listed = repository.git.probe(
+        "diff-index", "--cached", "-M", "-z", "--name-status", "--diff-filter=R", "HEAD", "--"
+    )
+    fields = (listed or "").split("\0")
+    return {new: old for old, new in zip(fields[1::3], fields[2::3], strict=False) if new in added}
 
 
 def shows_new_files(git: Git) -> bool:
@@ -54,24 +79,21 @@ def new_files_option(git: Git) -> tuple[str, ...]:
     return ("--exclude-standard", "--others") if shows_new_files(git) else ("--exclude-standard",)
 
 
-def _is_still_there(repository: Repository, path: str, file: ListedFile) -> bool:
-    location = repository.root / path
-    # Where the disk ignores case, a renamed file answers to its old name.
-    is_new_spelling = path != file.path and path.lower() == file.path.lower()
-    return not is_new_spelling and (os.path.islink(location) or os.path.isfile(location))  # noqa: PTH113, PTH114 - pathlib's fail on a long name
+def _is_file(repository: Repository, path: str) -> bool:
+    try:
+        return not stat.S_ISDIR((repository.root / path).lstat().st_mode)
+    except OSError:
+        return False
 
 
 def parse_status(output: str) -> list[ListedFile]:
     files: dict[str, ListedFile] = {}
-    records = iter(output.split("\0"))
-    for record in records:
+    for record in output.split("\0"):
         kind, letters = record[:1], record[2:4]
         if kind == "?":
-            file = ListedFile(record[2:], "untracked")
+            file = ListedFile(record[2:], "untracked", was_tracked=record[2:] in files)
         elif kind == "u":
             file = ListedFile(record.split(" ", 10)[-1], "conflicted")
-        elif kind == "2":
-            file = ListedFile(record.split(" ", 9)[-1], "renamed", next(records, None))
         elif kind == "1" and letters != "AD":  # AD: staged as new, then deleted, so no change from HEAD
             status = "deleted" if "D" in letters else "added" if "A" in letters else "modified"
             file = ListedFile(record.split(" ", 8)[-1], status)

@@ -2,6 +2,7 @@
 
 import stat
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,6 +30,14 @@ def ends_lines_with_crlf(location: Path) -> bool | None:
     except OSError:
         return None
     return line.endswith(b"\r\n") if line.endswith(b"\n") else None
+
+
+def has_more_lines(location: Path, most: int) -> bool:
+    lines = 0
+    with suppress(OSError), open_unfollowed(location) as file:
+        while lines <= most and (chunk := file.read(limits.MIB)):
+            lines += chunk.count(b"\n")
+    return lines > most
 
 
 def read_untracked(root: Path, path: str, most_bytes: int) -> NewFile:

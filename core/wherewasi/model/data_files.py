@@ -11,12 +11,15 @@ _DATA_NAME = r"""(?x)
     (?: \.(?:csv|tsv|psv|jsonl|ndjson|dat|log|out|err|trace|dump|dmp|pgdump|db|sqlite3?|rdb|aof)
       | \.(?:eml|emlx|mbox|mbx|vcf|ics|ldif|ofx|qfx|qif)
       | (?:^|/)(?:mbox|syslog|logs?\.txt) | (?:access|error|debug|server|console)[_-]log(?:\.txt)?
-      | (?:^|[/._-])(?:dump|backup|export)s?(?:[._-]?\d[\w.:-]*)?\.(?:sql|json|xml|txt) )
-    (?:[.-]\d[\d_.:t-]*|\.old|\.bak)?$
+      | [/._-](?:dump|backup)s?\.sql | [/._-]dump\.(?:json|txt)
+      | [/._-](?:dump|backup|export)s?[._-]?\d[\w.:-]*\.(?:sql|json|xml|txt) )
+    (?:[.-]\d[\d_.:t-]*|\.(?:old|bak|orig|tmp|part|txt)|~)?$
 """
 _DATA_FOLDER = r"/(?:logs|dumps)/(?!readme|cmakelists)[^/]*\.(?:txt|sql|json|xml)$"
 # A migration may be named for anything, and may be all INSERTs.
-_HAND_WRITTEN_SQL = r"(?:migrat|changelog|/seeds?[/.])[^\n]*sql$|/(?:v\d+__|\d{3,}_)[^/]*\.sql$"
+_HAND_WRITTEN_SQL = (
+    r"/(?:\w*migrat\w*|changelogs?|seeds?)/.*\.sql$|/(?:seeds?|v[\d._]+__[^/]*|\d{2,4}_[^/]*)\.sql$"
+)
 _SQL_DUMP = r"""(?mx)
     ^--\ (?:MySQL|MariaDB)\ dump | ^--\ PostgreSQL\ database\ (?:cluster\ )?dump | ^--\ phpMyAdmin\ SQL\ Dump
   | ^COPY\ .{1,2000}\ FROM\ stdin; | ^PRAGMA\ foreign_keys=OFF;\s+BEGIN\ TRANSACTION;
@@ -25,6 +28,8 @@ _MAIL_HEADER = r"(?mi)^(?:from|to|cc|subject|date|received|return-path|delivered
 _LOG_LINE = r"(?m)^[^\n=]{0,60}?(?:\d{4}-\d\d-\d\d[T ]|\d\d/\w{3}/\d{4}:|\w{3} [ \d]\d )\d\d:\d\d:\d\d"
 _COOKIE_FILE = ("# Netscape HTTP Cookie File", "# HTTP Cookie File", "#LWP-Cookies")
 _PROSE_AND_CONFIG = (".md", ".rst", ".html", ".patch", ".diff", ".yml", ".yaml", ".toml", ".ini", ".xml")
+_PERSONAL_KEY = r'(?i)"(?:e-?mail|phone|ssn|iban|birth|dob|last_?name|surname)\w*"\s*:\s*"'
+_LEAST_LOG_LINES = 5
 _MANY_RECORDS = 20
 SAMPLE_CHARS = 16_000
 
@@ -32,7 +37,7 @@ SAMPLE_CHARS = 16_000
 def has_data_name(path: str) -> bool:
     """Say whether a new file's name is enough to know it for data."""
     path = "/" + path.lower()
-    if _is_source(path):
+    if _is_code(path) or re.search(_HAND_WRITTEN_SQL, path):
         return False
     return bool(re.search(_DATA_NAME, path) or re.search(_DATA_FOLDER, path))
 
@@ -45,6 +50,9 @@ def has_data_content(path: str, text: str) -> bool:
     text = text[:SAMPLE_CHARS].removeprefix("\ufeff")
     if path.endswith(".json"):
         return _is_list_of_records(text)
+    if re.search(_HAND_WRITTEN_SQL, "/" + path):
+        # A first migration is often a dump of the schema alone.
+        return bool(re.search(_SQL_DUMP, text) and re.search(r"(?m)^(?:COPY|INSERT INTO) ", text))
     if path.endswith(".sql"):
         return _is_sql_dump(text)
     if text.startswith("#!"):
@@ -55,11 +63,11 @@ def has_data_content(path: str, text: str) -> bool:
 def could_be_data(path: str) -> bool:
     """Say whether a file's content is worth a look: it is not named as code, config or prose."""
     path = "/" + path.lower()
-    return not _is_source(path) and not path.endswith(_PROSE_AND_CONFIG)
+    return not _is_code(path) and not path.endswith(_PROSE_AND_CONFIG)
 
 
-def _is_source(path: str) -> bool:
-    return path[path.rfind(".") :] in CODE_SUFFIXES or bool(re.search(_HAND_WRITTEN_SQL, path))
+def _is_code(path: str) -> bool:
+    return path[path.rfind(".") :] in CODE_SUFFIXES
 
 
 def _is_sql_dump(text: str) -> bool:
@@ -76,10 +84,12 @@ def _is_mail(text: str) -> bool:
 
 def _is_log(text: str) -> bool:
     stamped = len(re.findall(_LOG_LINE, text))
-    return stamped >= 2 and 2 * stamped >= text.count("\n")
+    return stamped >= _LEAST_LOG_LINES and 2 * stamped >= text.count("\n")
 
 
 def _is_list_of_records(text: str) -> bool:
-    """Settings are objects. A long array of them is a table, unless it lists an editor's key bindings."""
+    """A table is many people's details, or a long array of objects that are not an editor's key bindings."""
+    if len(re.findall(_PERSONAL_KEY, text)) >= _MANY_RECORDS:
+        return True
     first_key = re.match(r'\s*\[\s*\{\s*("[^"\n]{1,80}")', text)
     return first_key is not None and first_key[1] != '"key"' and text.count(first_key[1]) >= _MANY_RECORDS

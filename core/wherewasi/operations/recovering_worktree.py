@@ -2,23 +2,26 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from wherewasi.engine import Engine
 from wherewasi.errors import InvalidError
 from wherewasi.git.pictures import Picture, take_picture
 from wherewasi.git.scratch import Scratch, scratch_space
+from wherewasi.git.status import list_worktree
 from wherewasi.git.worktrees import new_paths
 from wherewasi.model.ids import short_id
 from wherewasi.model.snapshots import RECOVER, RecoveredFile, Snapshot
 from wherewasi.operations.locating import Located, locate
 from wherewasi.operations.recovering import LostWork, Recovered, patch_of, require_changes, unlisted_files
-from wherewasi.recovery.disk import LeftAloneError, digest_of, replace_file
+from wherewasi.recovery.disk import LeftAloneError, digest_of, read_text, replace_file
 from wherewasi.recovery.plan import Plan, Planner, Step
 from wherewasi.recovery.present import PresentFile, read_present
 from wherewasi.recovery.saved_files import Loss, SavedFile, SavedWork, files_at, read_saved_work
 from wherewasi.resume.capture import Occasion, file_picture
+from wherewasi.system.paths import stays_inside
 
 
 def into_worktree(engine: Engine, folder: Path, lost: LostWork) -> Recovered:
@@ -34,14 +37,15 @@ def into_worktree(engine: Engine, folder: Path, lost: LostWork) -> Recovered:
     commit = snapshot.commit if has_its_commit else None
     with scratch_space(repository) as scratch:
         work = read_saved_work(scratch, commit, snapshot.files, lost.diff)
-        if snapshot.recovered:
-            work = _with_files_to_undo(scratch, snapshot, work)
+        to_undo = _files_to_undo(here, snapshot)
+        if to_undo:
+            work = _as_before_the_recover(scratch, snapshot, work)
+        work = _without_half_moves(snapshot, work)
         renamed = _renamed_since(here, commit, work.files)
         paths = {path for file in work.files for path in (file.path, file.old_path) if path}
         paths |= set(renamed.values())
         now = take_picture(repository, open_files=paths)
         present = read_present(scratch, now, paths)
-        to_undo = {file.path: file for file in snapshot.recovered}
         plan = Planner(scratch, present, renamed, to_undo).plan(work.files)
         undo = _snapshot_before(engine, here, now, plan, present) if plan.steps else None
         done, failed = _carry_out(repository.root, plan, present)
@@ -51,22 +55,51 @@ def into_worktree(engine: Engine, folder: Path, lost: LostWork) -> Recovered:
     return Recovered(
         files=[renamed.get(file.path, file.path) for file in done],
         patch=patch,
-        losses=losses + unlisted_files(snapshot),
+        losses=losses if to_undo else losses + unlisted_files(snapshot),
         already_there=[file.path for file in plan.already_there if not file.masks],
         undo=undo,
     )
 
 
-def _with_files_to_undo(scratch: Scratch, snapshot: Snapshot, work: SavedWork) -> SavedWork:
-    """Add the files that a recover changed, as they were before it. Most had no changes to list then."""
+def _files_to_undo(here: Located, snapshot: Snapshot) -> dict[str, RecoveredFile]:
+    """Return what a recover changed after this snapshot. If a reset has taken it all, nothing is to undo."""
+    recovered = {file.path: file for file in snapshot.recovered}
+    for path, file in recovered.items():
+        with suppress(LeftAloneError):
+            if stays_inside(path) and digest_of(read_text(here.repository.root, path)) == file.digest:
+                return recovered
+    changed = {file.path for file in list_worktree(here.repository)} if recovered else set()
+    return recovered if changed & recovered.keys() else {}
+
+
+def _as_before_the_recover(scratch: Scratch, snapshot: Snapshot, work: SavedWork) -> SavedWork:
+    """Return only the files that a recover changed, as they were before it."""
     if snapshot.commit and not scratch.repository.has_commit(snapshot.commit):
         raise InvalidError("That recover was done in another clone.", "Undo it there.")
     endings = {file.path: file.crlf for file in snapshot.recovered}
-    files = [file for file in work.files if file.path not in endings]
-    for path, file in files_at(scratch, snapshot.commit, work, endings).items():
-        if isinstance(file, SavedFile):
-            files.append(replace(file, old_path=None, crlf=endings[path]))
-    return replace(work, files=sorted(files, key=lambda file: file.path))
+    before = SavedWork()
+    for path, file in files_at(scratch, snapshot.commit, work, sorted(endings)).items():
+        if isinstance(file, Loss):
+            before.losses.append(file)
+        else:
+            before.files.append(replace(file, old_path=None, crlf=endings[path]))
+    return before
+
+
+def _without_half_moves(snapshot: Snapshot, work: SavedWork) -> SavedWork:
+    """Delete no file that may only have been moved, to a place whose content the snapshot lacks."""
+    unsaved = {loss.path for loss in work.losses} | {file.path for file in work.files if file.is_cut}
+    stems = {PurePosixPath(file.path).stem for file in snapshot.files if file.is_new and file.path in unsaved}
+    is_list_cut = bool(unlisted_files(snapshot)) and not snapshot.recovered
+    kept = SavedWork(losses=list(work.losses))
+    for file in work.files:
+        if file.saved is None and (is_list_cut or PurePosixPath(file.path).stem in stems):
+            kept.losses.append(
+                Loss(file.path, "not deleted, as it may have moved to a file that was not saved")
+            )
+        else:
+            kept.files.append(file)
+    return kept
 
 
 def _renamed_since(here: Located, commit: str | None, files: Sequence[SavedFile]) -> dict[str, str]:

@@ -49,10 +49,20 @@ def replace_file(root: Path, path: str, expected: str | None, new: Blob | None, 
     try:
         if new is None:
             (root / path).unlink(missing_ok=True)
+            _remove_empty_folders(root, path)
         else:
             _write(root / path, new, new_mode)
     except OSError as error:
         raise LeftAloneError(f"it cannot be written ({error.strerror})") from error
+
+
+def _remove_empty_folders(root: Path, path: str) -> None:
+    """Remove those above a deleted file, as git does, but not the one that the user is in."""
+    with suppress(OSError):
+        for folder in PurePosixPath(path).parents[:-1]:
+            if (root / folder).samefile("."):
+                return
+            (root / folder).rmdir()
 
 
 def _write(location: Path, new: Blob, new_mode: bool) -> None:

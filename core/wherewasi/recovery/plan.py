@@ -99,26 +99,38 @@ class Planner:
         return file
 
     def _merged(self, file: SavedFile) -> SavedFile | None:
+        """Return the saved file merged with the present one, or None if that changes nothing."""
         path = self.renamed_since.get(file.path, file.path)
-        there = self._kept(path)
-        under_old_name = self._kept(file.old_path) if file.old_path else None
-        ours = there or under_old_name
-        if ours is None:
-            # If only the worktree lacks it, the commits since the snapshot must not be undone.
-            stored = self.present[path].stored
-            ours = replace(stored, saved=stored.base) if stored and stored.base else None
-        outcome = replace(file, path=path, old_path=None)
-        # The old name goes only if git tracks it, and all that it holds is in the new file.
-        is_tracked = under_old_name and not under_old_name.is_as_on_disk
-        if under_old_name and is_tracked and (there is None or under_old_name.saved == file.base):
-            outcome = replace(outcome, old_path=file.old_path)
-        if ours and ours.saved and file.saved and ours.saved != file.base:
-            merged = self._merge(file.base, ours.saved, file.saved)
-            crlf = self.present[ours.path].crlf
-            outcome = replace(outcome, saved=merged, is_as_on_disk=ours.is_as_on_disk, crlf=crlf)
-        if there and there.saved == outcome.saved and not outcome.old_path:
+        outcome = replace(
+            file, path=path, old_path=file.old_path if self._old_name_goes(file, path) else None
+        )
+        present = self._to_merge_with(file, path)
+        if present and present.saved and file.saved and present.saved != file.base:
+            outcome = replace(
+                outcome,
+                saved=self._merge(file.base, present.saved, file.saved),
+                is_as_on_disk=present.is_as_on_disk,
+                crlf=self.present[present.path].crlf,
+            )
+        in_place = self._kept(path)
+        if in_place and in_place.saved == outcome.saved and not outcome.old_path:
             return None
         return outcome
+
+    def _to_merge_with(self, file: SavedFile, path: str) -> SavedFile | None:
+        """Return the present file: under its name, else under its old name, else as it is committed."""
+        if on_disk := self._kept(path) or (file.old_path and self._kept(file.old_path)):
+            return on_disk
+        # If only the worktree lacks it, the commits since the snapshot must not be undone.
+        deleted = self.present[path].stored
+        return replace(deleted, saved=deleted.base) if deleted else None
+
+    def _old_name_goes(self, file: SavedFile, path: str) -> bool:
+        """A rename deletes the old name only if git tracks it, and all that it holds is in the new file."""
+        old = self._kept(file.old_path) if file.old_path else None
+        if old is None or old.is_as_on_disk:
+            return False
+        return self._kept(path) is None or old.saved == file.base
 
     def _merge(self, base: Blob | None, ours: Blob, theirs: Blob) -> Blob:
         base = base or Blob(ours.mode, "")

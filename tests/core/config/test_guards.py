@@ -28,6 +28,8 @@ def load(tmp_path):
         '[explore\nsources = ["git"]',
         'sources = ["git"]',
         'explore = "off"',
+        "[explore]\nenabled = false",
+        '[attention]\nsources = ["git"]',
         '[explore.endpoints]\ngithub = "git.example"',
         '[explore.endpoint]\ngithub = "https://git.example"',
         '[explore]\ngithub = "https://git.example"',
@@ -62,7 +64,17 @@ def test_a_mistyped_server_is_not_replaced_by_openais(load, section, line):
     assert getattr(load(f'[{section}]\nprovider = "openai"\n{line}'), section).provider == "off"
 
 
-@pytest.mark.parametrize("line", ['presenting = "true"', "presenting = True", "presentin = true"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        'presenting = "true"',
+        "presenting = True",
+        "presentin = true",
+        "presenting true",
+        "“presenting” = true",
+        "x = { presenting = True }",
+    ],
+)
 def test_a_mistyped_wish_to_hide_notes_hides_them(load, line):
     assert load(f"[appearance]\n{line}").presenting
 

@@ -71,6 +71,22 @@ def test_a_flood_takes_none_of_the_new_files_around_it(repo, floods, lines):
     assert listed(repo) == lines | dict.fromkeys(typed)
 
 
+def test_the_one_source_file_among_a_new_folders_samples_is_kept(repo):
+    repo.write(many("model/train/{}.txt", 120) | many("model/test/{}.txt", 120) | {"model/main.py": "x\n"})
+    assert listed(repo) == {"model/main.py": None, "model/": 240}
+
+
+@pytest.mark.parametrize("change", ["moved", "taken out of the index"])
+def test_files_that_the_commit_has_are_no_flood(me, repo, change):
+    repo.commit("Add", many("old/{}.py", 250))
+    repo.write({"old/7.py": "mine\n"})
+    if change == "moved":
+        (repo.path / "old").rename(repo.path / "new")
+    else:
+        repo.git("rm", "--quiet", "-rf", "--cached", "old")
+    assert "+mine" in me.diff(me.capture(repo))
+
+
 def test_200_files_are_no_flood(repo):
     repo.write(files := many("out/{}.js", limits.FLOOD_FILES))
     assert listed(repo) == dict.fromkeys(files)
@@ -106,22 +122,42 @@ def test_new_files_in_many_small_folders_come_after_tracked_edits(me, repo, stag
     assert me.diff(saved).count("+mine\n") == 20_000
 
 
-@pytest.mark.parametrize("change", ["staged", "edited", "deleted", "emptied"])
-def test_a_huge_file_is_captured_around_in_little_memory(cli, repo, change):
+def capture_in_little_memory(cli, repo):
+    """Return why each file was left out."""
+
     def cap_memory():
         resource.setrlimit(resource.RLIMIT_DATA, (200 * limits.MIB,) * 2)
 
+    repo.write({"README.md": "mine\n"})
+    assert spawn(repo.path, "capture", "idea", preexec_fn=cap_memory).status == 0
+    card = cli.json(repo, "resume")
+    assert "not counted" in card["cuts"][1]
+    return {file["path"]: file["left_out"] for file in card["files"]}
+
+
+@pytest.mark.parametrize("change", ["staged", "edited", "deleted", "emptied"])
+def test_a_huge_file_is_captured_around_in_little_memory(cli, repo, change):
     huge = b"ROWS.append(1)\n" * 8_000_000
     repo.commit("Add", {"table.py": huge if change in ("deleted", "emptied") else b""})
-    repo.write({"README.md": "mine\n", "table.py": b"" if change == "emptied" else huge})
+    repo.write({"table.py": b"" if change == "emptied" else huge})
     if change == "staged":
         repo.git("add", "--all")
     if change == "deleted":
         (repo.path / "table.py").unlink()
-    assert spawn(repo.path, "capture", "idea", preexec_fn=cap_memory).status == 0
-    card = cli.json(repo, "resume")
-    assert {file["path"]: file["left_out"] for file in card["files"]} == {
-        "README.md": None,
-        "table.py": "limit",
-    }
-    assert "1 file were not counted" in card["cuts"][1]
+    assert capture_in_little_memory(cli, repo) == {"README.md": None, "table.py": "limit"}
+
+
+def test_so_is_one_that_was_renamed_and_edited(cli, repo):
+    huge = b"ROWS.append(1)\n" * 8_000_000
+    repo.commit("Add", {"old.py": huge})
+    repo.git("mv", "old.py", "new.py")
+    repo.write({"new.py": huge + b"more\n"})
+    repo.git("add", "--all")
+    assert capture_in_little_memory(cli, repo) == {"README.md": None, "old.py": "limit", "new.py": "limit"}
+
+
+@pytest.mark.parametrize("lines_now", [2_000_000, 100_000])
+def test_so_is_one_of_millions_of_short_lines(cli, repo, lines_now):
+    repo.commit("Add", {"ids.txt": "".join(f"{number}\n" for number in range(2_000_000))})
+    repo.write({"ids.txt": "".join(f"{2 * number}\n" for number in range(lines_now))})
+    assert capture_in_little_memory(cli, repo) == {"README.md": None, "ids.txt": "limit"}

@@ -141,6 +141,13 @@ def test_a_file_that_was_cut_is_not_brought_back_in_part(desk):
     assert desk.read("long.txt") == TEXT
 
 
+def test_a_file_is_not_deleted_when_only_that_half_of_its_move_was_saved(desk):
+    desk.repo.commit("Add", {"rates.txt": TEXT})
+    (desk.repo.path / "rates.txt").rename(desk.repo.path / "rates.csv")
+    assert desk.recover(desk.lose())["reasons"].keys() == {"rates.txt", "rates.csv"}
+    assert desk.read("rates.txt") == TEXT
+
+
 class TestFilesTakenOutOfTheIndex:
     @pytest.mark.parametrize("ignored", [False, True])
     @pytest.mark.parametrize("tracked_again", [False, True])
@@ -182,6 +189,22 @@ class TestUndoing:
         assert desk.read("a.txt") == "mine\n" + TEXT + "today\n"
         desk.cli.text(desk.repo, *command.split())
         assert desk.files() == before
+
+    def test_it_touches_only_the_files_that_were_recovered(self, desk):
+        saved = desk.lose({"lib/new.py": "x = 1\n"})
+        desk.repo.write({"README.md": "a false start\n", ".env": "A=1\n"})
+        undo = desk.recover(saved)["undo"]
+        desk.repo.git("checkout", "README.md")
+        reply = desk.recover(undo)
+        assert (reply["files"], reply["left_out"]) == (["lib/new.py"], [])
+        assert not (desk.repo.path / "lib").exists()
+
+    def test_after_a_reset_its_snapshot_is_like_any_other(self, desk):
+        saved = desk.lose({"new.py": "x = 1\n"})
+        desk.repo.write({"README.md": "today\n"})
+        undo = desk.recover(saved)["undo"]
+        desk.discard()
+        assert desk.recover(undo)["files"] == ["README.md"]
 
     def test_work_done_since_the_recover_is_left_alone(self, desk):
         undo = desk.recover(desk.lose({"new.py": "x = 1\n"}))["undo"]
