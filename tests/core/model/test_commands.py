@@ -40,10 +40,17 @@ def test_a_secret_is_masked(command):
         "mysql -p -P 3306 shop",
         'app --token "$TOKEN"',
         "echo hello | wc -c",
+        "git show 9d97dcbee500fe7ee5fc324bdb2e1142abcdef12",
+        "go test -run TestBase64Decode ./pkg/Utf16Reader",
     ],
 )
 def test_an_ordinary_command_is_kept(command):
     assert mask_command(command) == command
+
+
+@pytest.mark.parametrize("secret", ["Q7xoFcSvTAxRzmaZsV2GenFm", "CopperFalcon4821x"])
+def test_a_bare_argument_to_an_unknown_program_is_masked(secret):
+    assert mask_command(f"./deploy prod '{secret}' --now") == "./deploy prod '[masked]' --now"
 
 
 def test_a_command_of_many_continued_lines_is_read_in_one_way_only():

@@ -93,6 +93,22 @@ def short_option_passwords(source: Source) -> Iterator[Span]:
             yield start, end
 
 
+def bare_arguments(source: Source) -> Iterator[Span]:
+    """Find an argument of a typed command that looks like a key or a password, whatever the program."""
+    if source.syntax is not Syntax.COMMAND:
+        return
+    for match in regex(r"(?<=[ \"'=])[^\s\"'/.=$-][^\s\"'/.=]{7,200}+(?![/.=])").finditer(source.text):
+        value = match[0]
+        is_hash = has(r"^[0-9a-f-]+$", value)
+        is_test_name = has(r"(?i)test|spec", value)
+        if (
+            not is_hash
+            and not is_test_name
+            and (values.looks_like_key(value) or values.is_unmistakable(value))
+        ):
+            yield match.span()
+
+
 def _arguments(source: Source) -> Iterator[tuple[Span, bool]]:
     patterns = [_OPTION] if "-" in source.text else []
     if source.syntax is Syntax.COMMAND:

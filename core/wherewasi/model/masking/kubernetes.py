@@ -30,7 +30,8 @@ def secret_data(source: Source) -> Iterator[Span]:
             for key, span in entries:
                 value = source.text[span[0] : span[1]]
                 if block["field"] == "stringData":
-                    is_secret = bool(key) and not has(_PLAIN_KEY, key[-20:]) and could_be_password(value)
+                    is_plain = has(_PLAIN_KEY, key[-20:]) and not values.is_unmistakable(value)
+                    is_secret = bool(key) and not is_plain and could_be_password(value)
                 elif "Secret" in kinds:
                     is_secret = has(_BASE64, value) and len(value) > 4 and (not key or len(value) % 4 == 0)
                 else:

@@ -31,6 +31,7 @@ _RULES = (
     calls.user_and_password,
     command_lines.secret_arguments,
     command_lines.short_option_passwords,
+    command_lines.bare_arguments,
     databases.sql_passwords,
     databases.connection_passwords,
     kubernetes.secret_data,
