@@ -149,7 +149,7 @@ def timeline(invocation: Invocation, /, wanted: str | None, full: bool, **filter
 @json_option
 @click.pass_obj
 def retract(invocation: Invocation, checkpoint: str, wanted: str | None) -> None:
-    """Take back a checkpoint: your own, or as an owner anyone's."""
+    """Take back a checkpoint and erase its text: your own, or as an owner anyone's."""
     from wherewasi.operations import checkpoints
 
     done = checkpoints.retract(invocation.engine, chosen_team(invocation, wanted), checkpoint)

@@ -71,13 +71,23 @@ def correct(
 
 @click.command()
 @click.argument("ref")
+@click.option("--erase", is_flag=True, help="Erase its history too, on the hub and on members' machines.")
 @conflict_options
 @on_ticket(positional=False)
-def delete(invocation: Invocation, ticket: "Ticket", ref: str, **way: bool) -> None:
-    """Take a memory out of recall. Its history stays."""
-    from wherewasi.operations.ticket_writing import OnConflict, delete
+def delete(
+    invocation: Invocation, ticket: "Ticket", ref: str, erase: bool, review: bool, force: bool
+) -> None:
+    """Take a memory out of recall. `restore` can bring it back, unless you add --erase."""
+    from wherewasi.operations import ticket_writing
 
-    _tell(invocation, delete(invocation.engine, ticket, ref, OnConflict(**way)))
+    if not erase:
+        way = ticket_writing.OnConflict(review, force)
+        _tell(invocation, ticket_writing.delete(invocation.engine, ticket, ref, way))
+        return
+    if review:
+        raise click.UsageError("An erasure cannot wait for a review. Ask an owner to run it with --force.")
+    done = ticket_writing.erase(invocation.engine, ticket, ref, force)
+    invocation.answer(done, one_line(f"Erased {done['source_ref']} and its history."))
 
 
 @click.command()
@@ -113,7 +123,7 @@ def approve(invocation: Invocation, review: str, note: str, wanted: str | None) 
 @json_option
 @click.pass_obj
 def reject(invocation: Invocation, review: str, note: str, wanted: str | None) -> None:
-    """Turn down a request to override, or withdraw your own."""
+    """Turn down a request to override, or withdraw your own. Its text is erased."""
     from wherewasi.operations import ticket_reviews
 
     done = ticket_reviews.reject(invocation.engine, chosen_team(invocation, wanted), review, note)

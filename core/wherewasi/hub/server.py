@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from wherewasi.config.settings import ServeSettings
 from wherewasi.credentials.private_table import write_privately
 from wherewasi.home import Home, make_private_folder
+from wherewasi.hub import upkeep
 from wherewasi.hub.app import build_app
 from wherewasi.ledger import addresses, invites
 from wherewasi.ledger.database import Ledger
@@ -29,7 +30,7 @@ def opened(
     home: Home, ledger: Ledger, wanted: ServeSettings, url: str | None = None, is_proxied: bool = False
 ) -> Iterator[Hub]:
     """`url` is where clients find it, if that is not where it listens."""
-    with closing(Listener(wanted.host, wanted.port)) as listener:
+    with closing(Listener(wanted.host, wanted.port)) as listener, upkeep.running(ledger):
         signs_its_own = wanted.tls and not (
             wanted.tls_cert or wanted.tls_key or is_loopback(listener.address)
         )

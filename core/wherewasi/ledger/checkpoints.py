@@ -59,6 +59,10 @@ class Publishing(TeamRequest):
 class Retracting(TeamRequest):
     checkpoint_id: _Label
 
+    @property
+    def frees_records(self) -> bool:
+        return True
+
 
 class Instructing(TeamRequest):
     instructions: str
@@ -85,7 +89,7 @@ def retract(team: TeamLog, sent: Retracting) -> Answer:
             "Ask them, or publish one that supersedes it.",
         ).because("NOT_ALLOWED")
     if not found.body.get(RETRACTED):
-        # Emptied, so that no search finds it. What it superseded is kept, as a link in the chain.
+        # This revision erases the earlier one. What it superseded is kept, as a link in the chain.
         emptied = Draft("", found.body["type"], supersedes=found.body["supersedes"])
         team.put(found.entry_id, CHECKPOINT, emptied.fields() | {RETRACTED: True})
         team.audit("retract", found.entry_id)

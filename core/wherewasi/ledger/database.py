@@ -60,6 +60,15 @@ class Database:
             yield connection
 
     @contextmanager
+    def outside_transaction(self) -> Iterator[Connection]:
+        """Lend a connection for upkeep, such as VACUUM. It is not used again, so its settings may change."""
+        with _explained(), self._engine.connect() as connection:
+            try:
+                yield connection.execution_options(isolation_level="AUTOCOMMIT")
+            finally:
+                connection.invalidate()
+
+    @contextmanager
     def setting_up(self) -> Iterator[Connection]:
         with self.writing() as connection:
             if not self.file:

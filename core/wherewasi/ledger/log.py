@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
 
+from wherewasi.ledger import erasure
 from wherewasi.ledger.schema import records, spaces
 from wherewasi.model import limits
 
@@ -28,6 +29,7 @@ _ERASE = (
     .where(
         _IN_SPACE, records.c.entry == bindparam("of"), records.c.stamp <= bindparam("to"), ~records.c.erases
     )
+    .where(records.c.payload.is_not(None))
     .values(payload=None, size=0)
 )
 _BETWEEN = (_IN_SPACE, records.c.number > bindparam("after"), records.c.number <= bindparam("until"))
@@ -69,10 +71,24 @@ def append(connection: Connection, space_id: str, head: int, offered: Sequence[R
     ]
     connection.execute(insert(records), rows)
     # Also for what comes after its tombstone, from a machine that had not heard.
-    for entry, stamp in connection.execute(_ERASED_TO, space | {"among": [it.entry for it in news]}).all():
-        connection.execute(_ERASE, space | {"of": entry, "to": stamp})
+    _erase(connection, space_id, [each.entry for each in news])
     connection.execute(update(spaces).filter_by(id=space_id).values(head=(head := head + len(news))))
     return head, f"{head}.{mark}"
+
+
+def make_erasing(connection: Connection, space_id: str, record_id: str) -> None:
+    """Let a record that is here already erase the earlier ones of its entry. The caller holds the lock."""
+    record = (records.c.space_id == space_id) & (records.c.id == record_id)
+    connection.execute(update(records).where(record).values(erases=True))
+    _erase(connection, space_id, connection.scalars(select(records.c.entry).where(record)).all())
+
+
+def _erase(connection: Connection, space_id: str, entries: Sequence[str]) -> None:
+    erased = 0
+    for entry, stamp in connection.execute(_ERASED_TO, {"space": space_id, "among": entries}).all():
+        erased += connection.execute(_ERASE, {"space": space_id, "of": entry, "to": stamp}).rowcount
+    if erased:
+        erasure.mark_due(connection)
 
 
 def page(connection: Connection, space_id: str, cursor: str, head: int) -> dict[str, Any]:
@@ -102,4 +118,5 @@ def number_of(place: str) -> int:
 
 def payloads_of(connection: Connection, space_id: str, entry: str) -> list[str]:
     query = select(records.c.payload).filter_by(space_id=space_id, entry=entry)
+    query = query.where(records.c.payload.is_not(None))
     return list(connection.scalars(query.order_by(records.c.stamp, records.c.id)))

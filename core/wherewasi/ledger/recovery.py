@@ -19,6 +19,10 @@ class HandingBack(Request):
     team_id: Id
     payloads: Annotated[list[str], Field(min_length=1, max_length=limits.SYNC_PAGE_RECORDS)]
 
+    @property
+    def frees_records(self) -> bool:
+        return True
+
 
 @action
 def hand_back(call: Call, sent: HandingBack) -> Answer:

@@ -11,6 +11,7 @@ from wherewasi.ledger.ticket_changes import Change, Conflict, at_ref, write
 from wherewasi.model import limits
 from wherewasi.model.entries import Revision
 from wherewasi.model.ids import new_id
+from wherewasi.model.team_erasure import ERASES
 from wherewasi.model.teams import EDITOR, MEMBER, OWNER, VIEWER, may, member_id
 from wherewasi.model.ticket_memories import (
     APPROVED,
@@ -25,6 +26,12 @@ from wherewasi.model.ticket_memories import (
 class Verdict(TeamRequest):
     pending_id: Id
     note: str = ""
+
+
+class Rejecting(Verdict):
+    @property
+    def frees_records(self) -> bool:
+        return True
 
 
 def submit(team: TeamLog, key: str, action: str, changes: Sequence[Change], conflict: Conflict) -> str:
@@ -56,12 +63,24 @@ def approve_review(team: TeamLog, sent: Verdict) -> Answer:
 
 
 @team_action(VIEWER)
-def reject_review(team: TeamLog, sent: Verdict) -> Answer:
-    """Anyone may withdraw their own."""
+def reject_review(team: TeamLog, sent: Rejecting) -> Answer:
+    """Turn a request down, and erase its text. Anyone may withdraw their own."""
     review = _pending(team, sent)
     if review.body["author_id"] != team.me.account_id:
         team.require(OWNER)
     return _settle(team, review, REJECTED, sent.note)
+
+
+def erase(team: TeamLog, review: Revision) -> None:
+    """Erase a request's text. One that still waits is rejected, since there is nothing left to approve."""
+    status = REJECTED if review.body["status"] == PENDING else review.body["status"]
+    team.put(review.entry_id, TICKET_REVIEW, _without_text(review) | {"status": status, "note": ""})
+
+
+def _without_text(review: Revision) -> dict[str, Any]:
+    changes = [each | {"text": ""} for each in review.body["changes"]]
+    matches = [each | {"body_preview": ""} for each in review.body["matches"]]
+    return {"changes": changes, "matches": matches, ERASES: True}
 
 
 def _pending(team: TeamLog, sent: Verdict) -> Revision:
@@ -89,6 +108,9 @@ def _check_target(team: TeamLog, key: str, change: Change) -> None:
 
 
 def _settle(team: TeamLog, review: Revision, status: str, note: str) -> Answer:
-    made = team.put(review.entry_id, TICKET_REVIEW, {"status": status, "note": read_label(note, "note")})
+    verdict: dict[str, Any] = {"status": status, "note": read_label(note, "note")}
+    if status == REJECTED:
+        verdict |= _without_text(review)
+    made = team.put(review.entry_id, TICKET_REVIEW, verdict)
     team.audit("ticket_approve" if status == APPROVED else "ticket_reject", review.entry_id)
     return {"review": vars(made)}

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, select
 
 from wherewasi.errors import ForbiddenError, NotFoundError
-from wherewasi.ledger import accounts, invites, log, membership, schema
+from wherewasi.ledger import accounts, erasure, invites, log, membership, schema
 from wherewasi.ledger.calls import Call, Caller
 from wherewasi.ledger.database import Ledger
-from wherewasi.ledger.erasure import empty_log, erase_journal
 from wherewasi.ledger.team_log import TeamLog
 from wherewasi.model.teams import MEMBER, OWNER
 from wherewasi.model.text import one_line, shorten
@@ -46,9 +45,9 @@ def revoke(ledger: Ledger, who: str, successors: Sequence[str], erase: bool) -> 
         invites.cancel(connection, space_id=account_id)
         accounts.close(connection, account_id, account.revoked_at or call.now)
         if erase:
-            erase_journal(connection, account_id)
+            erasure.erase_journal(connection, account_id)
     if erase:
-        empty_log(ledger)
+        erasure.finish(ledger, any_size=True)
     return Revoked(account_id, account.name, teams, erase)
 
 

@@ -9,6 +9,7 @@ from wherewasi.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.ledger import (
     accounts,
     checkpoints,
+    erasure,
     exchange,
     invites,
     joining,
@@ -16,16 +17,27 @@ from wherewasi.ledger import (
     membership,
     recovery,
     reviews,
+    ticket_erasing,
     tickets,
 )
 from wherewasi.ledger.calls import ACTIONS, Action, Answer, Call, Caller, Request, Visit
 from wherewasi.ledger.database import Ledger
-from wherewasi.ledger.erasure import empty_log
 from wherewasi.model.hub_protocol import BAD_CODE, hashed
 from wherewasi.model.text import one_line, shorten
 
 # Importing one is what enters its actions in the table.
-_WITH_ACTIONS = (accounts, checkpoints, exchange, joining, machines, membership, recovery, reviews, tickets)
+_WITH_ACTIONS = (
+    accounts,
+    checkpoints,
+    exchange,
+    joining,
+    machines,
+    membership,
+    recovery,
+    reviews,
+    ticket_erasing,
+    tickets,
+)
 UPGRADE = "If this client is newer than the hub, ask the hub's operator to upgrade it."
 _MOST_MISTAKES = 5
 
@@ -62,7 +74,7 @@ def _run(ledger: Ledger, wanted: Action, sent: Request, token: str, address: str
             visit = Call(**vars(visit), caller=accounts.caller(connection, visit.token_hash))
         answer = wanted.run(visit, sent)
     if sent.frees_records:
-        empty_log(ledger)
+        erasure.finish(ledger)
     return answer
 
 

@@ -5,14 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import Table, insert, select, update
+from sqlalchemy import Connection, Table, delete, insert, select, update
 
 from wherewasi.errors import ForbiddenError, NotFoundError
 from wherewasi.ledger import log
 from wherewasi.ledger.calls import Call
-from wherewasi.ledger.schema import audit, members, team_entries
+from wherewasi.ledger.schema import audit, members, replies, team_entries
 from wherewasi.model.entries import PUT, Revision, next_stamp
 from wherewasi.model.ids import derived_id, new_id
+from wherewasi.model.team_erasure import ERASES, erases_history
 from wherewasi.model.teams import MEMBER, SEAL, may, member_id
 from wherewasi.model.text import one_line, shorten
 
@@ -53,8 +54,10 @@ class TeamLog:
         return found if found and kind in (None, found.kind) else None
 
     def history(self, entry_id: str) -> list[Revision]:
-        """The oldest first."""
-        return [*map(unpacked, log.payloads_of(self._connection, self.id, one_line(entry_id)))]
+        """Return the entry's revisions since it was last erased, the oldest first."""
+        chain = [*map(unpacked, log.payloads_of(self._connection, self.id, one_line(entry_id)))]
+        start = max((index for index, each in enumerate(chain) if erases_history(each)), default=0)
+        return chain[start:]
 
     def listed(self, kind: str, topic: str | None = None) -> list[Revision]:
         query = select(team_entries.c.payload).filter_by(space_id=self.id, kind=kind)
@@ -64,7 +67,9 @@ class TeamLog:
     def put(self, entry_id: str, kind: str, body: Mapping[str, Any]) -> Revision:
         """Starts an entry or revises it, in the caller's name. Fields that are not given again stay."""
         last = self.current(entry_id)
-        kept = {name: value for name, value in (last.body if last else {}).items() if name != SEAL}
+        kept = {
+            name: value for name, value in (last.body if last else {}).items() if name not in (SEAL, ERASES)
+        }
         fields = {**kept, **body, "actor": self.me.name, "actor_id": self.me.account_id}
         stamp, at = next_stamp(self.now, last), float(last.at if last else self.now)
         revision = Revision(new_id(self.now), entry_id, self.id, stamp, PUT, kind, None, at, "hub", fields)
@@ -81,7 +86,7 @@ class TeamLog:
 
     def merge(self, revisions: Sequence[Revision]) -> int:
         """Returns how many were new."""
-        packed = [log.Record(it.id, it.entry_id, it.stamp, json.dumps(vars(it))) for it in revisions]
+        packed = [_record(each) for each in revisions]
         before = self._head
         self._head, self.position = log.append(self._connection, self.id, before, packed)
         self.written += packed
@@ -89,6 +94,8 @@ class TeamLog:
             last = self.current(revision.entry_id)
             if last is None or (last.stamp, last.id) < (revision.stamp, revision.id):
                 self._cache(revision, record.payload)
+                if record.erases:
+                    erase_from_replies(self._connection, self.id, revision.entry_id)
         return self._head - before
 
     def _cache(self, revision: Revision, payload: str) -> None:
@@ -106,6 +113,25 @@ class TeamLog:
 
 def unpacked(payload: str) -> Revision:
     return Revision(**json.loads(payload))
+
+
+def erase_from_replies(connection: Connection, team_id: str, entry_id: str) -> None:
+    """Take an entry's text out of the replies that are kept in case a request is sent again."""
+    query = select(replies).filter_by(space_id=team_id).where(replies.c.reply.contains(entry_id))
+    for row in connection.execute(query).all():
+        key = {"space_id": team_id, "account_id": row.account_id, "request_id": row.request_id}
+        reply = json.loads(row.reply)
+        if reply["result"].keys() == {"id"}:
+            # The reply stays, or a repeat of the request would publish the text again.
+            emptied = json.dumps(reply | {"records": []})
+            connection.execute(update(replies).filter_by(**key).values(reply=emptied))
+        else:
+            connection.execute(delete(replies).filter_by(**key))
+
+
+def _record(revision: Revision) -> log.Record:
+    payload = json.dumps(vars(revision))
+    return log.Record(revision.id, revision.entry_id, revision.stamp, payload, erases_history(revision))
 
 
 def _no_such_team() -> NotFoundError:

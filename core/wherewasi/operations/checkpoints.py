@@ -20,7 +20,10 @@ from wherewasi.sync.replicas import Replica
 
 _SHORTEST_ID = 6
 _MOST_ALIKE = 10
-_RETRACTED_NOTE = "It has left the timeline. Teammates may have read it, and the team's history keeps it."
+_RETRACTED_NOTE = (
+    "Its text is erased here and on the hub, and from each member's machine at its next sync. "
+    "Teammates may have read it."
+)
 
 
 @dataclass(frozen=True)
@@ -97,6 +100,7 @@ def retract(engine: Engine, known: KnownTeam, wanted: str) -> dict[str, str]:
         full_id = _full_id(team, wanted)
         was = next((each.status for each in standing(team.replica) if each.id == full_id), RETRACTED)
         team.call("retract", checkpoint_id=full_id)
+        team.replica.finish_erasing()
     return {"id": full_id, "status": RETRACTED, "was": was, "note": _RETRACTED_NOTE}
 
 
@@ -125,7 +129,18 @@ def audit(engine: Engine, known: KnownTeam) -> list[dict[str, Any]]:
     """The newest first. Only the hub keeps it."""
     with opened(engine, known) as team:
         team.insist()
-        return list(team.ask("read_audit")["audit"])
+        return [_with_retracted(team.replica, line) for line in team.ask("read_audit")["audit"]]
+
+
+def _with_retracted(replica: Replica, line: dict[str, Any]) -> dict[str, Any]:
+    """Add to a retraction's line what is left of its checkpoint."""
+    revision = replica.current(line["target"]) if line["action"] == "retract" else None
+    if revision is None:
+        return line
+    body = revision.body
+    return line | {
+        "checkpoint": {"author": body["author"], "type": body["type"], "at": iso_time(revision.at)}
+    }
 
 
 def standing(replica: Replica) -> list[Checkpoint]:

@@ -56,6 +56,7 @@ def _settle(
         if len(found := [each for each in ids if wanted in (each, short_id(each))]) != 1:
             raise no_such_review()
         answer = team.call(action, pending_id=found[0], note=well_formed(note))
+        team.replica.finish_erasing()
         return _shape(team, Revision(**answer["review"])), answer
 
 

@@ -64,6 +64,11 @@ def delete(engine: Engine, ticket: Ticket, source_ref: str, way: OnConflict) -> 
     return _write(engine, ticket, "delete_on_ticket", {"source_ref": source_ref}, way)
 
 
+def erase(engine: Engine, ticket: Ticket, source_ref: str, force: bool = False) -> replies.Written:
+    """Delete a memory for good, with every earlier text and the requests for review that quote it."""
+    return _write(engine, ticket, "erase_on_ticket", {"source_ref": source_ref, "force": force}, None)
+
+
 def restore(
     engine: Engine, ticket: Ticket, source_ref: str, revision: int, way: OnConflict
 ) -> replies.Written:
@@ -71,11 +76,13 @@ def restore(
 
 
 def _write(
-    engine: Engine, ticket: Ticket, action: str, fields: dict[str, Any], way: OnConflict
+    engine: Engine, ticket: Ticket, action: str, fields: dict[str, Any], way: OnConflict | None
 ) -> replies.Written:
     sent = {name: well_formed(it) if isinstance(it, str) else it for name, it in fields.items()}
     with opened(engine, ticket.team) as team:
-        answer = team.call(action, ticket=ticket.key, **sent, **vars(way))
+        answer = team.call(action, ticket=ticket.key, **sent, **(vars(way) if way else {}))
+        if action == "erase_on_ticket":
+            team.replica.finish_erasing()
         result, is_finding = answer["result"], "body" in fields
         if is_finding and result in ("inserted", "updated"):
             ticket_marks.count(team, ticket.key, remember_writes=1)

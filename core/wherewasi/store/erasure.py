@@ -9,11 +9,11 @@ from sqlalchemy import delete, select
 
 from wherewasi.errors import UnavailableError
 from wherewasi.model.entries import FORGET
+from wherewasi.model.masked_revisions import ERASER
 from wherewasi.store import documents, marks
 from wherewasi.store.database import Store
 from wherewasi.store.schema import revisions, web_cache
 
-_AGAIN = "then run `wherewasi reindex`, which finishes the job."
 # These tables are in every format.
 _FROM_THE_JOURNAL = (
     "DELETE FROM revision_blobs WHERE revision_id NOT IN (SELECT id FROM revisions)",
@@ -22,6 +22,21 @@ _FROM_THE_JOURNAL = (
     "UPDATE branch_tallies SET snapshots ="
     " (SELECT count(*) FROM entries WHERE entries.branch_id = branch_tallies.branch_id)",
 )
+# An entry from which a text was erased keeps the rest, as it now stands in the journal.
+_MASKED_FROM_THE_JOURNAL = (
+    f"INSERT OR IGNORE INTO revisions SELECT * FROM live.revisions WHERE machine_id = '{ERASER}'"
+    " AND entry_id IN (SELECT id FROM main.entries)",
+    "INSERT OR IGNORE INTO revision_blobs SELECT * FROM live.revision_blobs"
+    f" WHERE revision_id IN (SELECT id FROM main.revisions WHERE machine_id = '{ERASER}')",
+    "INSERT INTO blobs SELECT * FROM live.blobs WHERE hash IN (SELECT hash FROM main.revision_blobs)"
+    " AND hash NOT IN (SELECT hash FROM main.blobs)",
+    "UPDATE entries SET (revision_id, hypothesis, summary) ="
+    " (SELECT revision_id, hypothesis, summary FROM live.entries AS now WHERE now.id = entries.id)"
+    " WHERE id IN (SELECT id FROM live.entries WHERE revision_id IN"
+    f" (SELECT id FROM main.revisions WHERE machine_id = '{ERASER}'))",
+)
+# Nothing has looked for the erased text in what was thinned from the journal.
+_THINNED = "DELETE FROM revisions WHERE entry_id NOT IN (SELECT entry_id FROM live.revisions)"
 _FROM_THE_INDEX = (
     *(f"DELETE FROM {name}" for name in ("vectors", "vector_queue", "search_passages", "search_documents")),
     "DELETE FROM search_words_content",
@@ -35,12 +50,14 @@ def is_due(store: Store) -> bool:
         return marks.read(connection, marks.ERASURE_DUE) is not None
 
 
-def finish(store: Store) -> None:
+def finish(store: Store, finished_by: str = "wherewasi reindex") -> None:
     """Does nothing unless an erasure is due. The mark goes last, so one that is killed is finished later."""
     if not is_due(store):
         return
+    again = f"then run `{finished_by}`, which finishes the job."
     with store.writing() as connection:
         cause = marks.read(connection, marks.ERASURE_DUE)
+        has_erased_text = marks.read(connection, marks.TEXT_IN_BACKUPS) is not None
         documents.compact_words(connection)
         # A reply that a forgotten finding was made from may be among these.
         connection.execute(delete(web_cache))
@@ -50,31 +67,38 @@ def finish(store: Store) -> None:
     if not store.rewrite():
         raise UnavailableError(
             f"The entry is gone, but another program is reading {store.path}, whose log still holds it.",
-            f"Close that program, {_AGAIN}",
+            f"Close that program, {again}",
         )
     for backup in store.backups():
-        _erase_from(backup, tombstones)
+        try:
+            _erase_from(backup, store.path, tombstones, has_erased_text)
+        except sqlite3.Error as error:
+            raise UnavailableError(
+                f"The entry is gone from the journal, but not from the backup {backup} ({error}).",
+                f"Delete that file or make it writable, {again}",
+            ) from error
     with store.writing() as connection:
         if marks.read(connection, marks.ERASURE_DUE) == cause:
             marks.clear(connection, marks.ERASURE_DUE)
+            marks.clear(connection, marks.TEXT_IN_BACKUPS)
 
 
-def _erase_from(backup: Path, tombstones: list[dict[str, Any]]) -> None:
-    try:
-        with closing(sqlite3.connect(backup)) as connection:
-            with connection:
-                erased = "DELETE FROM revisions WHERE entry_id = :entry_id AND stamp <= :stamp"
-                connection.executemany(erased, tombstones)
-                has_index = connection.execute(
-                    "SELECT 1 FROM sqlite_master WHERE name = 'vectors'"
-                ).fetchone()
-                for statement in (*_FROM_THE_JOURNAL, *(_FROM_THE_INDEX if has_index else ())):
-                    connection.execute(statement)
-                if connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'web_cache'").fetchone():
-                    connection.execute("DELETE FROM web_cache")
-            connection.execute("VACUUM")
-    except sqlite3.Error as error:
-        raise UnavailableError(
-            f"The entry is gone from the journal, but not from the backup {backup} ({error}).",
-            f"Delete that file or make it writable, {_AGAIN}",
-        ) from error
+def _erase_from(backup: Path, journal: Path, tombstones: list[dict[str, Any]], has_erased_text: bool) -> None:
+    with closing(sqlite3.connect(backup)) as connection:
+        tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
+        statements = [*_MASKED_FROM_THE_JOURNAL, _THINNED] if has_erased_text else []
+        statements += _FROM_THE_JOURNAL
+        if "vectors" in tables:
+            statements += _FROM_THE_INDEX
+        if "web_cache" in tables:
+            statements.append("DELETE FROM web_cache")
+        connection.execute("ATTACH ? AS live", (str(journal),))
+        with connection:
+            erased = (
+                "DELETE FROM revisions WHERE entry_id = :entry_id AND stamp <= :stamp AND action != 'forget'"
+            )
+            connection.executemany(erased, tombstones)
+            for statement in statements:
+                connection.execute(statement)
+        connection.execute("DETACH live")
+        connection.execute("VACUUM")

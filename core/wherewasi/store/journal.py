@@ -79,6 +79,14 @@ def drop(connection: Connection, entry_id: str) -> None:
     connection.execute(insert(thinned).prefix_with("OR IGNORE"), {"entry_id": entry_id})
 
 
+def erase_before(connection: Connection, entry_id: str, stamp: int) -> None:
+    """Erase an entry's revisions from before a stamp, with no tombstone."""
+    chain = history(connection, entry_id)
+    _erase(connection, entry_id, [each for each in chain if each.stamp < stamp])
+    _index(connection, entry_id, surviving(each for each in chain if each.stamp >= stamp))
+    marks.save(connection, marks.ERASURE_DUE, f"{entry_id} {stamp}")
+
+
 def merge(connection: Connection, incoming: Iterable[Revision]) -> None:
     """Take in revisions made elsewhere. Any order gives the same journal, and so does a repeat."""
     for revision in incoming:

@@ -7,6 +7,10 @@ from wherewasi.store.schema import meta
 
 ERASURE_DUE = "erasure_due"
 """Something was forgotten, and its bytes may still be in the index, the log or a backup."""
+TEXT_IN_BACKUPS = "text_in_backups"
+"""A text was erased, and the backups may hold it in entries that the journal has dropped."""
+TEXT_IN_CACHES = "text_in_caches"
+"""A text was erased, and the code index or a shell's last command may still hold it."""
 INDEX_RULES = "index_rules"
 """The version of the rules by which text was turned into the index's words."""
 INDEX_REMOVALS = "index_removals"
@@ -21,6 +25,8 @@ THINNED_BEFORE = "thinned_before"
 SYNC_BOOKMARK = "sync_bookmark"
 """It is there for as long as sync is on."""
 TEAM_BOOKMARK = "team_bookmark"
+TEAM_ERASED_TO = "team_erased_to"
+"""The cursor up to which a team's erasures have been carried out. Earlier releases read on without them."""
 SYNCED_AT = "synced_at"
 
 _READ = select(meta.c.value).where(meta.c.key == bindparam("name"))

@@ -4,7 +4,7 @@ from typing import Any
 
 from wherewasi.engine import Engine
 from wherewasi.home import make_private_folder
-from wherewasi.ledger import invites, service
+from wherewasi.ledger import erasure, invites, old_retractions, service
 from wherewasi.ledger.database import Ledger
 
 
@@ -16,6 +16,10 @@ class HomeTransport:
     def send(self, action: str, fields: dict[str, Any]) -> dict[str, Any]:
         if action == "join":
             fields = fields | {"secret": invites.for_an_account(self._ledger)}
+        if action == "sync":
+            # No hub process is there to see to these.
+            old_retractions.erase(self._ledger)
+            erasure.finish(self._ledger, any_size=True)
         return service.perform(self._ledger, self._token, action, fields)
 
     def close(self) -> None:

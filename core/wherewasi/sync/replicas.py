@@ -7,12 +7,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
+from sqlalchemy import Connection
+
 from wherewasi.engine import Engine
 from wherewasi.errors import UnavailableError
 from wherewasi.home import Home
 from wherewasi.model.entries import Revision
 from wherewasi.model.teams import MEMBER, TEAM
-from wherewasi.store import bulk, contents, journal, marks, outbox
+from wherewasi.store import bulk, contents, erasure, journal, marks, outbox, team_erasure
 from wherewasi.store.outbox import Bookmark
 
 _ACKNOWLEDGED = 100
@@ -57,8 +59,12 @@ class Replica:
         """Returns how many entries are new or changed. Another process may be reading the same pages."""
         news = self._packed(page["records"])
         with self.engine.store.writing() as connection:
-            merged, mark = bulk.merge(connection, news, {}), outbox.bookmark(connection, marks.TEAM_BOOKMARK)
-            if (mark := mark or Bookmark()).cursor == asked.cursor:
+            merged = _merge(connection, news)
+            mark = outbox.bookmark(connection, marks.TEAM_BOOKMARK) or Bookmark()
+            if marks.read(connection, marks.TEAM_ERASED_TO) != mark.cursor:
+                team_erasure.erase_replaced(connection, None)
+            if mark.cursor == asked.cursor:
+                marks.save(connection, marks.TEAM_ERASED_TO, page["cursor"])
                 ahead = tuple(it for it in mark.acknowledged if page["more"] or it not in asked.acknowledged)
                 outbox.save_bookmark(connection, Bookmark(page["cursor"], ahead), marks.TEAM_BOOKMARK)
             if not page["more"]:
@@ -69,10 +75,21 @@ class Replica:
         """Our own write. Its position is checked at the next sync, in case the hub has lost it."""
         if news := self._packed(answer["records"]):
             with self.engine.store.writing() as connection:
-                bulk.merge(connection, news, {})
+                _merge(connection, news)
                 mark = outbox.bookmark(connection, marks.TEAM_BOOKMARK) or Bookmark()
                 ahead = (*mark.acknowledged, answer["acknowledged"])[-_ACKNOWLEDGED:]
                 outbox.save_bookmark(connection, Bookmark(mark.cursor, ahead), marks.TEAM_BOOKMARK)
+
+    def finish_erasing(self) -> None:
+        """Get what the team has erased out of the file's free pages, its log and its search index."""
+        erasure.finish(self.engine.store, finished_by="wherewasi team timeline")
+
+    def erase(self) -> None:
+        """Empty the copy. Deleting its file is not enough, since another process may hold that open."""
+        with self.engine.store.writing() as connection:
+            team_erasure.erase_everything(connection)
+        with suppress(UnavailableError):
+            self.finish_erasing()
 
     def payloads(self) -> Iterator[str]:
         """As the hub sent them. Who is in the team comes first, since the hub asks that before the rest."""
@@ -92,6 +109,13 @@ class Replica:
 
     def __exit__(self, *_: object) -> None:
         self.engine.close()
+
+
+def _merge(connection: Connection, news: Sequence[bulk.Packed]) -> bulk.Merged:
+    merged = bulk.merge(connection, news, {})
+    if news:
+        team_erasure.erase_replaced(connection, {each.head.entry_id for each in news})
+    return merged
 
 
 def discard(home: Home, team_id: str) -> None:

@@ -39,8 +39,7 @@ def run(link: Link, with_journal: bool, progress: Progress = lambda *_: None) ->
                 gc.collect(0)  # httpx holds each page in a cycle, and the command line seldom collects
         if answer["name"] != link.hub.name:
             link.keep(name=answer["name"])
-    for team_id in teams.left:
-        replicas.discard(link.engine.home, team_id)
+        teams.finish_erasing(must_succeed=with_journal)
     return (personal.counts if personal else Counter[str]()) + Counter(team_news=teams.news)
 
 
@@ -50,7 +49,6 @@ class _Teams:
         self._open = {team_id: self._replica(team_id) for team_id in link.hub.teams}
         self._asked: dict[str, Bookmark] = {}
         self.news = 0
-        self.left: list[str] = []
 
     def request(self) -> dict[str, Any]:
         self._asked = {team_id: replica.bookmark for team_id, replica in self._open.items()}
@@ -68,6 +66,15 @@ class _Teams:
             else:
                 goes_on |= self._read(team_id, page)
         return goes_on
+
+    def finish_erasing(self, must_succeed: bool) -> None:
+        """Finish the erasures in each copy. A read need not fail for one, since it stays due."""
+        for replica in self._open.values():
+            try:
+                replica.finish_erasing()
+            except UnavailableError:
+                if must_succeed:
+                    raise
 
     def _read(self, team_id: str, page: dict[str, Any]) -> bool:
         if team_id not in self._open:
@@ -90,8 +97,10 @@ class _Teams:
                 )
 
     def _leave(self, team_id: str) -> None:
-        del self._open[team_id]
-        self.left.append(team_id)
+        # The copy goes first: once the team is off the list, nothing would come back for it.
+        with self._open.pop(team_id) as replica:
+            replica.erase()
+        replicas.discard(self._link.engine.home, team_id)
         self._list(lambda teams: {key: name for key, name in teams.items() if key != team_id})
 
     def _list(self, changed: Callable[[dict[str, str]], dict[str, str]]) -> None:

@@ -24,6 +24,7 @@ IN_A_TEAM = {
     "delete_on_ticket": ("editor", lambda team: TICKET | {"source_ref": "ref"}),
     "restore_on_ticket": ("editor", lambda team: TICKET | {"source_ref": "ref", "revision": 1}),
     "retract": ("owner", lambda team: {"checkpoint_id": team.checkpoint}),
+    "erase_on_ticket": ("owner", lambda team: TICKET | {"source_ref": "ref", "force": True}),
     "set_instructions": ("owner", lambda team: {"instructions": "Be brief."}),
     "invite": ("owner", lambda team: {"hash": hashed(some_id()), "role": "viewer"}),
     "set_role": ("owner", lambda team: {"account_id": team.founder.account_id, "role": "viewer"}),

@@ -50,7 +50,13 @@ def print_table(listed: Iterable[Sequence[str]]) -> None:
 
 
 def audit_rows(lines: Iterable[Mapping[str, Any]], now: float) -> Iterator[tuple[str, ...]]:
-    return ((ago(now - it["at"]), it["actor"], it["action"], it["target"]) for it in lines)
+    return ((ago(now - it["at"]), it["actor"], it["action"], _audit_target(it)) for it in lines)
+
+
+def _audit_target(line: Mapping[str, Any]) -> str:
+    if checkpoint := line.get("checkpoint"):
+        return f"{line['target']} ({checkpoint['author']}'s {checkpoint['type'].replace('_', ' ')})"
+    return str(line["target"])
 
 
 def _heading(checkpoint: Checkpoint, now: float) -> Text:
