@@ -16,6 +16,7 @@ from wherewasi.model.text import counted, one_line, shorten
 
 _ID = click.argument("entry_id", metavar="ID")
 _NAMED_IDS = 10
+_CANNOT_ASK = "Forgetting cannot be undone, and there is no terminal to ask in."
 
 
 @click.command(cls=TakesSentences, short_help="Keep a fact, a decision or anything else, word for word.")
@@ -102,31 +103,70 @@ def restore(invocation: Invocation, entry_id: str, number: int | None) -> None:
     )
 
 
-@click.command(short_help="Erase an entry for good.")
-@_ID
+@click.command(cls=TakesSentences, short_help="Erase an entry, or a text from every entry, for good.")
+@click.argument("entry_id", metavar="[ID]", required=False)
+@click.option(
+    "--text", metavar="TEXT", help='Replace it with [masked] in every entry. "-" reads standard input.'
+)
 @click.option("-y", "--yes", is_flag=True, help="Do not ask.")
 @json_option
 @click.pass_obj
-def forget(invocation: Invocation, entry_id: str, yes: bool) -> None:
-    """Erase an entry and its earlier values from the journal, the index and wherewasi's backups."""
+def forget(invocation: Invocation, entry_id: str | None, text: str | None, yes: bool) -> None:
+    """Erase an entry and its earlier values from the journal, the index and wherewasi's backups.
+
+    With --text, erase that text from every entry instead, and keep the rest of each.
+    """
+    if entry_id is not None and text is None:
+        _forget_entry(invocation, entry_id, yes)
+    elif text is not None and entry_id is None:
+        _forget_text(invocation, _read_text(invocation, text), yes)
+    else:
+        raise click.UsageError("Give either an ID or --text. Put quotes around a text with spaces.")
+
+
+def _forget_entry(invocation: Invocation, entry_id: str, yes: bool) -> None:
     from wherewasi.operations import forgetting, remembering
 
     found, versions = remembering.versions(invocation.engine, entry_id)
     if not yes:
         if not invocation.may_ask:
-            raise InvalidError(
-                "Forgetting cannot be undone, and there is no terminal to ask in.", "Add --yes."
-            )
+            raise InvalidError(_CANNOT_ASK, "Add --yes.")
         click.echo(_brief(next(each.text for each in versions if each.current)))
         click.confirm(f"Erase this and its {counted(len(versions), 'revision')} for good?", abort=True)
     gone = forgetting.forget(invocation.engine, found)
     lines = [f"Forgot {short_id(gone.id)}."]
     if gone.copies:
         lines.append(f"Its note is also gone from {counted(gone.copies, 'snapshot')} that had inherited it.")
-    for what, others in (("hypothesis", gone.same_note), ("diff", gone.same_diff)):
-        if others:
-            ids = " ".join(map(short_id, others[:_NAMED_IDS]))
-            lines.append(f"The same {what} is still in {counted(len(others), 'other snapshot')}: {ids}")
+    lines += forgetting.describe_copies(gone, _NAMED_IDS)
+    invocation.answer(vars(gone), "\n".join(lines))
+
+
+def _read_text(invocation: Invocation, given: str) -> str:
+    if given == "-" and invocation.may_ask:
+        # It is read to its end, or the later lines of a paste would be left for the shell to run.
+        click.echo("Type or paste the text, then press Ctrl+D on a new line (Ctrl+Z, Enter on Windows).")
+    return given_or_piped(given)
+
+
+def _forget_text(invocation: Invocation, text: str, yes: bool) -> None:
+    from wherewasi.operations import text_forgetting
+
+    if not yes:
+        holders = counted(text_forgetting.count_holders(invocation.engine, text), "entry", "entries")
+        if not invocation.may_ask:
+            raise InvalidError(f"The text is in {holders}. {_CANNOT_ASK}", "Add --yes.")
+        click.confirm(f"The text is in {holders}. Replace it with {MASK} for good?", abort=True)
+    gone = text_forgetting.forget_text(invocation.engine, text)
+    lines = [f"Erased the text from {counted(gone.count, 'entry', 'entries')}."]
+    if not gone.count:
+        lines = ["No entry holds that text. Upper and lower case must match."]
+    for folder in gone.worktrees:
+        lines.append(
+            f"The newest snapshot of {one_line(folder)} held it. "
+            "If it is still in that worktree, take it out, or the next snapshot will store it again."
+        )
+    if gone.in_names:
+        lines.append("It is also in the name of a project, a branch, a folder or a pinned page, which stays.")
     invocation.answer(vars(gone), "\n".join(lines))
 
 

@@ -43,6 +43,16 @@ _PROJECT = (
     "CREATE TABLE lessons (key TEXT PRIMARY KEY, at REAL, lesson TEXT, note TEXT, file TEXT, terms TEXT)",
     "CREATE INDEX lessons_by_time ON lessons (at)",
 )
+# FTS5 keeps a deleted row's words until its segments are merged. The list outlasts a kill.
+_LIST_OF_DROPPED_FILES = """
+BEGIN;
+CREATE TABLE dropped_files (path BLOB PRIMARY KEY);
+CREATE TRIGGER file_dropped AFTER DELETE ON files WHEN old.left_out IS NULL
+    BEGIN INSERT OR IGNORE INTO dropped_files VALUES (old.path); END;
+-- An index from an earlier release may hold the words of any file.
+INSERT INTO dropped_files SELECT '' FROM files LIMIT 1;
+COMMIT;
+"""
 _GLANCE_SECONDS = 0.2
 _PRIMARY_CODE = 0xFF
 # The plain error is how a missing table shows.
@@ -115,8 +125,15 @@ class Cache:
                     write_mark(db, "root", self.root and os.fsencode(self.root))
             if read_mark(db, "format") != FORMAT:
                 raise _OutdatedError
-            with db:
-                return work(db)
+            is_of_checkout = self.tables == _CHECKOUT
+            if is_of_checkout and not db.execute("PRAGMA table_info(dropped_files)").fetchall():
+                db.executescript(_LIST_OF_DROPPED_FILES)
+            try:
+                with db:
+                    return work(db)
+            finally:
+                if is_of_checkout:
+                    _erase_dropped_files(db)
 
     @contextmanager
     def _turn(self, pace: Pace) -> Iterator[None]:
@@ -141,10 +158,14 @@ class Cache:
         self.path.with_name(f"{self.path.name}-journal").unlink(missing_ok=True)
 
 
+def every(home: Home) -> list[Cache]:
+    """Return the caches that are on the disk, of either kind, as they stand."""
+    return [Cache(file, ()) for file in home.data_dir.glob("code-*.db")]
+
+
 def drop_abandoned(home: Home, pace: Pace) -> None:
     """The indexes of checkouts that were moved or deleted."""
-    for file in home.data_dir.glob("code-*.db"):
-        cache = Cache(file, _CHECKOUT)
+    for cache in every(home):
         for (root,) in cache.glance("SELECT value FROM marks WHERE name = 'root'"):
             if root and not os.path.lexists(Path(os.fsdecode(root), ".git")):
                 cache.clear(pace)
@@ -157,6 +178,19 @@ def read_mark(db: sqlite3.Connection, name: str) -> Any:
 
 def write_mark(db: sqlite3.Connection, name: str, value: object) -> None:
     db.execute("INSERT OR REPLACE INTO marks VALUES (?, ?)", (name, value))
+
+
+def _erase_dropped_files(db: sqlite3.Connection) -> None:
+    """Leave no word of a file that has left the index. One that was only edited is not worth the rewrite."""
+    if not db.execute("SELECT 1 FROM dropped_files").fetchone():
+        return
+    indexed_again = "SELECT 1 FROM files WHERE files.path = dropped_files.path AND left_out IS NULL"
+    if db.execute(f"SELECT 1 FROM dropped_files WHERE NOT EXISTS ({indexed_again})").fetchone():
+        with db:
+            db.execute("INSERT INTO words (words) VALUES ('optimize')")
+        db.execute("VACUUM")
+    with db:
+        db.execute("DELETE FROM dropped_files")
 
 
 def _file(home: Home, key: bytes) -> Path:

@@ -1,16 +1,20 @@
 """Erasing an entry for good."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sqlalchemy import Connection
 
 from wherewasi import shells
+from wherewasi.code import erasing
 from wherewasi.engine import Engine
-from wherewasi.model.entries import Revision
+from wherewasi.errors import WherewasiError
+from wherewasi.model.entries import Revision, surviving
 from wherewasi.model.snapshots import DIFF_BLOB, SNAPSHOT, Note, Snapshot
+from wherewasi.model.text import counted
 from wherewasi.operations.history import find_entry
-from wherewasi.store import blobs, erasure, journal, memories, snapshots
+from wherewasi.store import blobs, copies, erasure, journal, memories, snapshots
 
 
 @dataclass(frozen=True)
@@ -21,7 +25,9 @@ class Forgotten:
     same_diff: list[str]
     """Other snapshots of the same changes, which stay."""
     same_note: list[str]
-    """Those that still have its hypothesis, such as the one that it was inherited from."""
+    """Those that still have its hypothesis or its next step, such as the one that it was inherited from."""
+    same_lines: list[str]
+    """Those whose diffs still hold any line that it added, other than a trivial one."""
 
 
 def forget(engine: Engine, wanted: str) -> Forgotten:
@@ -32,17 +38,50 @@ def forget(engine: Engine, wanted: str) -> Forgotten:
         snapshot = Snapshot.from_revision(current) if current.kind == SNAPSHOT else None
         note = snapshot.note if snapshot else None
         project_id = memories.project_of(connection, current.entry_id)
-        copies = _copies(connection, project_id, note) if note else []
+        chain = surviving(journal.history(connection, current.entry_id)) if snapshot else []
+        lines = copies.added_lines(connection, chain)
+        heirs = _copies(connection, project_id, note) if note else []
         for entry_id in memories.lineage(connection, current):
             journal.forget(connection, entry_id, now)
-        for copy, kept in copies:
+        for copy, kept in heirs:
             _rewrite(connection, copy, kept, now)
-        repeating = snapshots.with_hypothesis(connection, project_id, note.hypothesis) if note else []
-        sharing = snapshots.with_blob(connection, current.blobs.get(DIFF_BLOB))
     if snapshot and snapshot.command and snapshot.worktree:
         shells.discard(Path(snapshot.worktree))  # or the next snapshot would take the command in again
     erasure.finish(engine.store)
-    return Forgotten(current.entry_id, len(copies), sharing, repeating)
+    if snapshot and snapshot.worktree:
+        with suppress(WherewasiError):  # the index's next use does the same
+            erasing.drop_missing_files(engine.home, Path(snapshot.worktree))
+    # This reads every diff, so it holds no lock.
+    with engine.store.reading() as connection:
+        own_diff = [current.blobs[DIFF_BLOB]] if DIFF_BLOB in current.blobs else []
+        return Forgotten(
+            id=current.entry_id,
+            copies=len(heirs),
+            same_diff=sorted(blobs.entries_using(connection, own_diff), reverse=True),
+            same_note=copies.with_note(connection, chain),
+            same_lines=copies.with_lines(connection, lines),
+        )
+
+
+def describe_copies(gone: Forgotten, most_named: int) -> list[str]:
+    """Return a sentence for each kind of copy that is left, and one on how to erase them."""
+    other_diffs = sorted(set(gone.same_lines) - set(gone.same_diff), reverse=True)
+    kinds = {
+        "The same note is": gone.same_note,
+        "The same diff is": gone.same_diff,
+        "Lines that it added are": other_diffs,
+    }
+    sentences = []
+    for subject, ids in kinds.items():
+        if ids:
+            more = f" and {len(ids) - most_named:,} more" if len(ids) > most_named else ""
+            named = " ".join(ids[:most_named])
+            sentences.append(f"{subject} still in {counted(len(ids), 'other snapshot')}: {named}{more}")
+    if sentences:
+        sentences.append(
+            "To erase a text from every entry, run `wherewasi forget --text -` and give it there."
+        )
+    return sentences
 
 
 def _copies(connection: Connection, project_id: str | None, note: Note) -> list[tuple[Revision, Note | None]]:

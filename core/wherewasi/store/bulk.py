@@ -3,13 +3,17 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import Column, Connection, Row, Table, bindparam, select
 
 from wherewasi.model.entries import FORGET, Revision, in_effect_order, surviving
-from wherewasi.store import caches, journal
+from wherewasi.model.erased_text import ErasedText
+from wherewasi.model.masked_revisions import ERASER
+from wherewasi.store import blobs as blob_store
+from wherewasi.store import caches, journal, outbox, text_erasure
 from wherewasi.store.schema import blobs, branches, entries, projects, revision_blobs, revisions, search_queue
 
 _VALUES_IN_A_QUERY = 900
@@ -54,12 +58,54 @@ def pack(revision: Revision) -> Packed:
     )
 
 
-def merge(connection: Connection, incoming: Iterable[Packed], texts: Mapping[str, bytes]) -> Merged:
-    """As `journal.merge`, but what a tombstone erases is never written. `texts` are from `blobs.pack`."""
+def merge(
+    connection: Connection, incoming: Iterable[Packed], texts: Mapping[str, bytes], from_hub: bool = False
+) -> Merged:
+    """As `journal.merge`, but what a tombstone erases is never written. `texts` are from `blobs.pack`.
+
+    If one side has erased a text that the other still holds, it is erased from the entries of both.
+    """
     chains: dict[str, list[Packed]] = defaultdict(list)
     for each in incoming:
         chains[each.head.entry_id].append(each)
-    known = {entry_id for (entry_id,) in _having(connection, revisions.c.entry_id, list(chains))}
+    stored = list(_having(connection, revisions.c.entry_id, list(chains), revisions.c.machine_id))
+    masked = {row.entry_id for row in stored if row.machine_id == ERASER}
+    masked |= {
+        each.head.entry_id for chain in chains.values() for each in chain if each.head.machine_id == ERASER
+    }
+    erased = _erase_texts(connection, [each for entry_id in masked for each in chains[entry_id]], texts)
+    with outbox.bypassed(connection) if from_hub else nullcontext():
+        merged = _merge(connection, chains, {row.entry_id for row in stored}, texts)
+    for text in erased:
+        text_erasure.erase(connection, text)
+    return merged
+
+
+def _erase_texts(
+    connection: Connection, arriving: list[Packed], texts: Mapping[str, bytes]
+) -> list[ErasedText]:
+    """Erase here, and return, the texts that were erased from the arriving revisions' entries."""
+
+    def load_blob(digest: str) -> str | None:
+        return blob_store.unpack(texts[digest]) if digest in texts else blob_store.load(connection, digest)
+
+    offered = [each.unpacked() for each in arriving]
+    entry_ids = {each.entry_id for each in offered}
+    erased: dict[str, ErasedText] = {}
+    # Erasing one text makes the revision in which the place of the next one is given.
+    while True:
+        stored = [each for entry_id in entry_ids for each in journal.history(connection, entry_id)]
+        found = text_erasure.texts_erased_elsewhere([*offered, *stored], load_blob) - erased.keys()
+        if not found:
+            return list(erased.values())
+        for text in sorted(found):
+            erased[text] = ErasedText(text)
+            text_erasure.erase(connection, erased[text])
+
+
+def _merge(
+    connection: Connection, chains: Mapping[str, list[Packed]], known: set[str], texts: Mapping[str, bytes]
+) -> Merged:
     fresh = [_unerased(chain, []) for entry_id, chain in chains.items() if entry_id not in known]
     outcomes = Counter(added=_start(connection, fresh))
     written = [each for chain in fresh for each in chain]

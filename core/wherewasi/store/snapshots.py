@@ -14,7 +14,7 @@ from wherewasi.model.places import Place
 from wherewasi.model.snapshots import SNAPSHOT, Snapshot
 from wherewasi.store import journal
 from wherewasi.store.prepared import Prepared
-from wherewasi.store.schema import branch_tallies, branches, entries, revision_blobs, revisions
+from wherewasi.store.schema import branch_tallies, branches, checkouts, entries, revisions
 
 _MOMENTS = select(
     entries.c.id,
@@ -197,12 +197,9 @@ def with_borrowed_notes(connection: Connection, project_id: str | None) -> list[
     return [found for each in connection.scalars(query).all() if (found := journal.current(connection, each))]
 
 
-def with_hypothesis(connection: Connection, project_id: str | None, hypothesis: str | None) -> list[str]:
-    query = select(entries.c.id).join(revisions, revisions.c.id == entries.c.revision_id)
-    same = func.json_extract(revisions.c.body, "$.note.hypothesis") == (hypothesis or "")
-    return list(connection.scalars(query.where(entries.c.project_id == project_id, _HAS_NOTE, same)))
-
-
-def with_blob(connection: Connection, digest: str | None) -> list[str]:
-    query = select(revisions.c.entry_id).join(revision_blobs, revision_blobs.c.revision_id == revisions.c.id)
-    return list(connection.scalars(query.where(revision_blobs.c.hash == digest).distinct()))
+def newest_by_checkout(connection: Connection) -> dict[str, str]:
+    """Return the id of the newest snapshot in each of this machine's checkouts, by the checkout's folder."""
+    # Beside max(), SQLite takes the other columns from the row that has the maximum.
+    query = select(checkouts.c.path, entries.c.id, func.max(entries.c.position))
+    query = query.join(checkouts, checkouts.c.id == entries.c.checkout_id).group_by(entries.c.checkout_id)
+    return {row.path: row.id for row in connection.execute(query)}

@@ -53,8 +53,7 @@ def merge(connection: Connection, arrived: Arrived, now: float) -> bulk.Merged:
     if not (heads := [each.head for each in wanted]):
         return bulk.Merged()
     revived = stragglers.before_merging(connection, heads)
-    with outbox.bypassed(connection):
-        merged = bulk.merge(connection, wanted, arrived.texts)
+    merged = bulk.merge(connection, wanted, arrived.texts, from_hub=True)
     for entry_id in sorted(revived := revived | stragglers.after_merging(connection, heads)):
         journal.forget(connection, entry_id, now)
     return replace(merged, erased=merged.erased + len(revived))

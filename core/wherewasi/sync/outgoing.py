@@ -18,6 +18,7 @@ from wherewasi.sync.keys import Ring
 
 FORMAT = 1
 WITHHELD = "The diff was not synced."
+TOO_LARGE = "The whole note was too large to sync."
 
 
 @dataclass
@@ -49,8 +50,13 @@ def next_page(connection: Connection, ring: Ring, with_diffs: bool) -> Page:
     for place, revision in _while_room(page, outbox.oldest(connection, limits.SYNC_PAGE_RECORDS)):
         page.until = place
         if revision and revision.space_id == PERSONAL_SPACE:
-            page.add(_record(connection, ring, revision if with_diffs else _without_diff(revision)))
-            page.revisions += 1
+            record = _record(connection, ring, revision if with_diffs else _without_diff(revision))
+            if not _fits(record):
+                record = _record(connection, ring, _without_blobs(revision))
+            # The hub would refuse the whole page, and so hold up everything after it.
+            if _fits(record):
+                page.add(record)
+                page.revisions += 1
     return page
 
 
@@ -69,6 +75,17 @@ def _without_diff(revision: Revision) -> Revision:
     return replace(
         revision, body=body, blobs={role: it for role, it in revision.blobs.items() if role != DIFF_BLOB}
     )
+
+
+def _without_blobs(revision: Revision) -> Revision:
+    lighter = _without_diff(revision)
+    return replace(
+        lighter, body={**lighter.body, "cuts": [*lighter.body.get("cuts", ()), TOO_LARGE]}, blobs={}
+    )
+
+
+def _fits(record: dict[str, Any]) -> bool:
+    return len(record["payload"]) <= limits.SYNC_RECORD_BYTES
 
 
 def _record(connection: Connection, ring: Ring, revision: Revision) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any
 
+from wherewasi import shells
 from wherewasi.model.hub_protocol import REKEYED, REWOUND
 from wherewasi.store import marks, outbox
 from wherewasi.store.outbox import Bookmark
@@ -54,8 +55,22 @@ class PersonalSync:
             goes_on = answer["more"] or bool(arrived.places or page.is_full or outbox.oldest(connection, 1))
             if not goes_on:
                 marks.save(connection, marks.SYNCED_AT, repr(now))
+        if not goes_on:
+            self._clear_caches()
         self.counts.update(sent=page.revisions, unreadable=arrived.unreadable, **vars(merged))
         return bool(goes_on)
+
+    def _clear_caches(self) -> None:
+        """Clear what lies outside the journal, if a text that another machine erased may be in it."""
+        with self._engine.store.reading() as connection:
+            if marks.read(connection, marks.TEXT_IN_CACHES) is None:
+                return
+        from wherewasi.code import erasing
+
+        erasing.erase_text(self._engine.home, None)
+        shells.discard(None)
+        with self._engine.store.writing() as connection:
+            marks.clear(connection, marks.TEXT_IN_CACHES)
 
     def _start_over(self) -> None:
         """The hub keeps each record once, so offering everything again restores what it has lost."""

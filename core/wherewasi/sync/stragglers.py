@@ -1,7 +1,7 @@
 """Entries that one machine forgot while another, which had not heard, revised them.
 
 Such a revision is later than the tombstone and repeats the text, so the entry is forgotten again. A fact's
-new value stays, since it repeats nothing.
+new value stays, since it repeats nothing. A tombstone that only makes way for masked revisions is exempt.
 """
 
 from collections.abc import Collection, Sequence
@@ -9,13 +9,14 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import Connection, select
 
 from wherewasi.model.entries import FORGET, Revision, surviving
+from wherewasi.model.masked_revisions import ERASER, as_first_written
 from wherewasi.store import journal
 from wherewasi.store.schema import revisions
 
 
 def before_merging(connection: Connection, arriving: Collection[Revision]) -> set[str]:
     """Those whose tombstone comes only now."""
-    tombstones = [each for each in arriving if each.action == FORGET]
+    tombstones = [each for each in arriving if _forgets(each)]
     chains = journal.histories(connection, {each.entry_id for each in tombstones}) if tombstones else {}
     return {
         each.entry_id
@@ -28,15 +29,21 @@ def before_merging(connection: Connection, arriving: Collection[Revision]) -> se
 def after_merging(connection: Connection, arrived: Collection[Revision]) -> set[str]:
     """Those that live on past their tombstone, though its own machine did not write them afresh."""
     touched = revisions.c.entry_id.in_({each.entry_id for each in arrived})
-    buried = set(
-        connection.scalars(select(revisions.c.entry_id).where(touched, revisions.c.action == FORGET))
-    )
+    forgets = (revisions.c.action == FORGET) & (revisions.c.machine_id != ERASER)
+    buried = set(connection.scalars(select(revisions.c.entry_id).where(touched, forgets)))
     return {
         entry_id
         for entry_id, chain in journal.histories(connection, buried).items()
-        if _has_straggler([it for it in chain if it.action == FORGET][-1], surviving(chain)[:1])
+        if _has_straggler([it for it in chain if _forgets(it)][-1], surviving(chain)[:1])
     }
 
 
 def _has_straggler(tombstone: Revision, later: Sequence[Revision]) -> bool:
-    return any(each.machine_id != tombstone.machine_id and not each.is_fact for each in later)
+    return any(
+        each.stamp <= tombstone.stamp or (each.machine_id != tombstone.machine_id and not each.is_fact)
+        for each in map(as_first_written, later)
+    )
+
+
+def _forgets(revision: Revision) -> bool:
+    return revision.action == FORGET and revision.machine_id != ERASER

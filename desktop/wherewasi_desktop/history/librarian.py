@@ -22,6 +22,7 @@ from wherewasi_desktop.windows.history.details import Sheet
 from wherewasi_desktop.windows.search.reader import Line, Style
 
 _SHOWN_ABOVE = ("When", "Hypothesis", "Draft", "Next")
+_NAMED_IDS = 2
 
 
 class Librarian:
@@ -79,10 +80,7 @@ class Librarian:
 
     def forget(self, snapshot_id: str) -> str:
         gone = forgetting.forget(self.engine, snapshot_id)
-        left = (("hypothesis", gone.same_note), ("diff", gone.same_diff))
-        still = [
-            f"The same {it} is still in {counted(len(ids), 'other snapshot')}." for it, ids in left if ids
-        ]
+        still = [each.removesuffix(".") + "." for each in forgetting.describe_copies(gone, _NAMED_IDS)]
         return " ".join(["Forgotten.", *still])
 
     def standup(self, project_id: str | None) -> tuple[str, str]:

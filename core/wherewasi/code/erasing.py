@@ -1,0 +1,43 @@
+"""Getting an erased text, or a file that is gone, out of the code index."""
+
+from functools import partial
+from pathlib import Path
+from sqlite3 import Connection
+
+from wherewasi.code import cache, indexing
+from wherewasi.code.cache import Cache
+from wherewasi.code.pace import Pace
+from wherewasi.git.repository import Repository
+from wherewasi.home import Home
+from wherewasi.model.erased_text import ErasedText
+
+
+def erase_text(home: Home, text: ErasedText | None) -> None:
+    """Delete each checkout's index, and the lessons that hold the text, or all of them if it is not known.
+
+    A text cannot be found for sure among an index's stems. The next use makes the index again.
+    """
+    for each in cache.every(home):
+        if text and each.glance("SELECT 1 FROM lessons LIMIT 1"):
+            each.use(partial(_drop_lessons, text), Pace())
+        else:
+            each.clear(Pace())
+
+
+def drop_missing_files(home: Home, root: Path) -> None:
+    """Take the files that have been deleted or ignored out of a checkout's index, if it has one."""
+    cache.drop_abandoned(home, Pace())
+    if (index := Cache.of_checkout(home, root)).path.exists():
+        repository = Repository.at(root)
+        index.use(lambda db: indexing.refresh(db, repository, Pace(), indexing.Options(most_files=0)), Pace())
+
+
+def _drop_lessons(text: ErasedText, db: Connection) -> None:
+    query = (
+        "SELECT lessons.key FROM lessons, json_tree(lesson) AS field"
+        " WHERE holds_text(field.atom) OR holds_text(note) OR holds_text(file)"
+    )
+    db.create_function("holds_text", 1, lambda value: isinstance(value, str) and text.mask(value) != value)
+    db.execute(f"DELETE FROM lessons WHERE key IN ({query})")
+    db.commit()
+    db.execute("VACUUM")

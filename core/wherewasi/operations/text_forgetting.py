@@ -1,0 +1,60 @@
+"""Erasing one text from every entry, for the day a secret gets past the masking."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from wherewasi import shells
+from wherewasi.code import erasing
+from wherewasi.engine import Engine
+from wherewasi.errors import InvalidError
+from wherewasi.model import limits
+from wherewasi.model.erased_text import ErasedText
+from wherewasi.model.masking.mask import MASK
+from wherewasi.store import erasure, marks, snapshots, text_erasure
+
+
+@dataclass(frozen=True)
+class TextForgotten:
+    count: int
+    entries: list[str]
+    worktrees: list[str]
+    """The checkouts whose newest snapshot held it. If it is still there, the next one stores it again."""
+    in_names: bool
+    """It is also in the name of a project, a branch or a folder, which stays."""
+
+
+def count_holders(engine: Engine, given: str) -> int:
+    text = _checked(given)
+    with engine.store.reading() as connection:
+        return len(text_erasure.entries_holding(connection, text))
+
+
+def forget_text(engine: Engine, given: str) -> TextForgotten:
+    """Replace a text with the mask in every revision of every entry, and leave no copy of it."""
+    text = _checked(given)
+    # These go first: once the journal is changed, a run that was killed would seem to be complete.
+    erasing.erase_text(engine.home, text)
+    shells.discard(None)
+    with engine.store.writing() as connection:
+        held = text_erasure.erase(connection, text)
+        marks.clear(connection, marks.TEXT_IN_CACHES)
+        worktrees = _worktrees(connection, set(held))
+        in_names = text_erasure.is_in_names(connection, text)
+    erasure.finish(engine.store)
+    return TextForgotten(len(held), held, worktrees, in_names)
+
+
+def _checked(given: str) -> ErasedText:
+    if not (text := ErasedText(given)).is_erasable:
+        raise InvalidError(
+            f"A text to erase needs at least {limits.SHORTEST_ERASED_CHARS} characters, "
+            f"and cannot be part of {MASK}. A shorter one would be masked where it stands by chance.",
+            "Give it with some of what stands beside it, or erase its entry with `wherewasi forget ID`.",
+        )
+    return text
+
+
+def _worktrees(connection: Connection, held: set[str]) -> list[str]:
+    newest = snapshots.newest_by_checkout(connection)
+    return sorted(str(path) for path, snapshot_id in newest.items() if snapshot_id in held)
