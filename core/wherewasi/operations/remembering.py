@@ -11,6 +11,7 @@ from wherewasi.errors import InvalidError, NotFoundError
 from wherewasi.model import limits
 from wherewasi.model.entries import Revision
 from wherewasi.model.ids import derived_id, new_id, short_id
+from wherewasi.model.masked_revisions import as_first_written
 from wherewasi.model.memories import MEMORY, Memory, checked
 from wherewasi.model.places import Place, Project
 from wherewasi.model.results import day
@@ -107,7 +108,7 @@ def versions(engine: Engine, wanted: str) -> tuple[str, list[Version]]:
     with engine.store.reading() as connection:
         current, written = _written(connection, wanted)
     return current.entry_id, [
-        Version(number, _said(each), each.at, each.stamp / 1000, each.id == current.id)
+        Version(number, _said(each), each.at, as_first_written(each).stamp / 1000, each.id == current.id)
         for number, each in enumerate(written, 1)
     ]
 

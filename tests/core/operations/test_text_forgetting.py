@@ -66,6 +66,15 @@ def test_the_text_leaves_every_kind_of_entry_and_the_rest_stays(me, notes, engin
     assert forget_text(engine, "zebrafinch").count == 0
 
 
+def test_an_entrys_versions_keep_the_times_at_which_they_were_recorded(notes, engine, clock):
+    fact = notes.remember("zebrafinch is the client", about="shop", attribute="client")
+    clock.advance(600)
+    notes.remember("heron", about="shop", attribute="client")
+    before = [version.recorded_at for version in remembering.versions(engine, fact)[1]]
+    forget_text(engine, "zebrafinch")
+    assert [version.recorded_at for version in remembering.versions(engine, fact)[1]] == before
+
+
 def test_a_text_of_several_lines_leaves_the_snippet_too(me, engine, home, repo):
     repo.write({"a.py": "a = 1\nzebrafinch one\nzebrafinch two\nzebrafinch three\nzebrafinch four\n"})
     snapshot = me.capture(repo, "idea")
