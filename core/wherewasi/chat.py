@@ -4,8 +4,8 @@ import re
 
 from wherewasi.config.settings import ModelSettings
 from wherewasi.credentials import Credentials
-from wherewasi.errors import InvalidError, UnavailableError
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.model.text import well_formed
 from wherewasi.services import Service, failures
 from wherewasi.services.models import USUAL_URLS, model_service

@@ -8,7 +8,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from wherewasi.errors import ForbiddenError, UnavailableError
+from wherewasi.model.errors import ForbiddenError, UnavailableError
 
 HOME_VARIABLE = "WHEREWASI_HOME"
 _LONGEST_SOCKET_PATH = 100

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from wherewasi.model import limits
-from wherewasi.model.commands import mask_command
+from wherewasi.model.masking.last_command import mask_command
 from wherewasi.model.snapshots import Command
 from wherewasi.model.text import decode
 from wherewasi.system.files import is_own, open_unfollowed

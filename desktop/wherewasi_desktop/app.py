@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QFileDialog
 
 from wherewasi import tray_link
 from wherewasi.engine import Engine
-from wherewasi.errors import WherewasiError
-from wherewasi.model.checks import Check
+from wherewasi.model.errors import WherewasiError
+from wherewasi.model.health_checks import Check
 from wherewasi.model.hotkeys import Hotkey
 from wherewasi.model.places import Place
 from wherewasi.model.text import HOUR, counted

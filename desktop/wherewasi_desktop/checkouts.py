@@ -11,9 +11,9 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from wherewasi.engine import Engine
-from wherewasi.errors import NotFoundError, WherewasiError
-from wherewasi.model.checks import Check
 from wherewasi.model.cursors import EditorView
+from wherewasi.model.errors import NotFoundError, WherewasiError
+from wherewasi.model.health_checks import Check
 from wherewasi.model.places import Checkout, Place
 from wherewasi.operations import presence, watching
 from wherewasi.operations.tracking import Position, Tracker

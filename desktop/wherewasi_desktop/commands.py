@@ -5,9 +5,9 @@ from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
-from wherewasi.errors import NotFoundError
 from wherewasi.git.repository import enclosing_root
 from wherewasi.model.cards import Card
+from wherewasi.model.errors import NotFoundError
 from wherewasi.model.notes import join_note
 from wherewasi.model.places import Place
 from wherewasi.operations.resuming import RecentBranch

@@ -9,9 +9,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from wherewasi.errors import UnavailableError
 from wherewasi.home import Home, make_private_folder
 from wherewasi.model import limits
+from wherewasi.model.errors import UnavailableError
 from wherewasi.system.files import lock
 
 if sys.platform == "win32":

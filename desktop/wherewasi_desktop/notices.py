@@ -7,8 +7,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from wherewasi.errors import WherewasiError
-from wherewasi.model.checks import Check
+from wherewasi.model.errors import WherewasiError
+from wherewasi.model.health_checks import Check
 from wherewasi.model.text import encode
 from wherewasi_desktop.windows.look import Look
 from wherewasi_desktop.windows.notice import NoticeWindow

@@ -11,9 +11,9 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from wherewasi.editors.state import can_be_read
 from wherewasi.engine import Engine
-from wherewasi.model.checks import Check
 from wherewasi.model.cursors import EditorView
 from wherewasi.model.focus import Focus, Whereabouts
+from wherewasi.model.health_checks import Check
 from wherewasi.model.places import Checkout, Place
 from wherewasi.model.snapshots import QUIT
 from wherewasi.operations import presence

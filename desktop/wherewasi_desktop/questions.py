@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from wherewasi.engine import Engine
-from wherewasi.errors import WherewasiError
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.notes import TypedNote, read_note
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import MANUAL

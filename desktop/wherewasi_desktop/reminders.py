@@ -10,9 +10,9 @@ from wherewasi.calendars import agenda, schedule
 from wherewasi.calendars.agenda import Agenda
 from wherewasi.calendars.sources import Source, sources_in
 from wherewasi.engine import Engine
-from wherewasi.errors import WherewasiError
 from wherewasi.model import limits
-from wherewasi.model.checks import Check
+from wherewasi.model.errors import WherewasiError
+from wherewasi.model.health_checks import Check
 from wherewasi.operations import calendars
 from wherewasi.programs import module_command
 from wherewasi_desktop.tasks import Lane

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
-from wherewasi.errors import UnavailableError
 from wherewasi.home import Home
+from wherewasi.model.errors import UnavailableError
 from wherewasi.operations.demo import Played
 from wherewasi.operations.own_files import refuse_own_files
 from wherewasi.transfer.files import explained

@@ -10,9 +10,9 @@ from contextlib import suppress
 from PySide6.QtCore import QObject, QProcess, QTimer, Signal
 
 from wherewasi.config.settings import ServeSettings
-from wherewasi.errors import UnavailableError, WherewasiError
 from wherewasi.home import Home
-from wherewasi.model.checks import Check
+from wherewasi.model.errors import UnavailableError, WherewasiError
+from wherewasi.model.health_checks import Check
 from wherewasi.model.text import MINUTE
 from wherewasi.programs import module_command
 from wherewasi_desktop.tray_server import ServerState

@@ -9,11 +9,11 @@ from PySide6.QtCore import QObject, QTimer, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 
 from wherewasi.engine import Engine
-from wherewasi.errors import UnavailableError, WherewasiError
 from wherewasi.model.cards import Card
-from wherewasi.model.changes import Moved
 from wherewasi.model.coverage import RICH, SPARSE, Coverage
+from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.places import Place
+from wherewasi.model.upstream_changes import Moved
 from wherewasi.operations import resuming
 from wherewasi.operations.capturing import mark_done
 from wherewasi.operations.team_news import with_team_news

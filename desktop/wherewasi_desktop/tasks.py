@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from wherewasi.errors import WherewasiError
+from wherewasi.model.errors import WherewasiError
 
 Result = TypeVar("Result")
 OnError = Callable[[WherewasiError], object]

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QSystemTrayIcon
 
-from wherewasi.model.checks import Check
+from wherewasi.model.health_checks import Check
 from wherewasi.model.text import brief_duration, counted, one_line, shorten
 from wherewasi.operations.resuming import RecentBranch
 from wherewasi_desktop.tray_icons import panel_form, tray_icon

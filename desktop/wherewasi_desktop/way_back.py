@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from wherewasi.engine import Engine
-from wherewasi.errors import WherewasiError
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.places import Place
 from wherewasi.model.text import MINUTE
 from wherewasi.operations.returning import CheckedOutElsewhereError, Way, go_back_to, open_way

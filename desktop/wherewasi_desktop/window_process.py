@@ -9,8 +9,8 @@ from typing import Any
 from PySide6.QtCore import QObject, QProcess, Signal
 from PySide6.QtGui import QGuiApplication
 
-from wherewasi.errors import UnavailableError
 from wherewasi.home import Home
+from wherewasi.model.errors import UnavailableError
 from wherewasi.programs import module_command
 from wherewasi_desktop.tasks import OnError
 

@@ -21,8 +21,8 @@ from tests.support.commands import PROGRAM
 from tests.support.hub_processes import hub_process
 from tests.support.postgres import running_postgres
 from tests.support.repos import Repo
-from wherewasi.errors import WherewasiError
 from wherewasi.home import HOME_VARIABLE
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.ids import new_id
 from wherewasi.model.notes import read_note
 from wherewasi.operations import exporting, linking, syncing, team_access, teams

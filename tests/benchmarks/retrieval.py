@@ -13,7 +13,7 @@ from tests.support.journals import Journal
 from tests.support.repos import Repo
 from wherewasi.engine import Engine
 from wherewasi.home import Home
-from wherewasi.model.results import Filters
+from wherewasi.model.search_results import Filters
 from wherewasi.operations.importing import import_from
 from wherewasi.operations.reindexing import reindex
 from wherewasi.operations.searching import SearchRequest, search

@@ -9,7 +9,7 @@ from tests.support.model_servers import ModelServer, Reply
 from wherewasi.chat import CUT_OFF, complete
 from wherewasi.config.settings import ModelSettings
 from wherewasi.credentials import Credentials
-from wherewasi.errors import ForbiddenError, InvalidError, UnavailableError
+from wherewasi.model.errors import ForbiddenError, InvalidError, UnavailableError
 
 
 @pytest.fixture

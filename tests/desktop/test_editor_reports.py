@@ -10,7 +10,7 @@ import pytest
 from tests.support.repos import Repo
 from wherewasi.editors.apps import Window
 from wherewasi.engine import Engine
-from wherewasi.model.checks import Check
+from wherewasi.model.health_checks import Check
 from wherewasi.operations import watching
 from wherewasi_desktop.instance import Listener
 from wherewasi_desktop.observer import Observer

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from wherewasi.config import QuietHours
-from wherewasi.model.checks import Check
 from wherewasi.model.focus import Focus, Whereabouts
+from wherewasi.model.health_checks import Check
 from wherewasi.operations import offering, watching
 from wherewasi_desktop.greeting import Greeting
 from wherewasi_desktop.notices import Notices

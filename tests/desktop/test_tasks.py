@@ -1,6 +1,6 @@
 import threading
 
-from wherewasi.errors import NotFoundError
+from wherewasi.model.errors import NotFoundError
 from wherewasi_desktop.tasks import Lane
 
 

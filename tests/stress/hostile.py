@@ -13,13 +13,13 @@ from tests.stress import patterns
 from tests.support import secrets
 from wherewasi.calendars import outline
 from wherewasi.editors import titles
-from wherewasi.errors import InvalidError
 from wherewasi.explore import commit_texts
 from wherewasi.explore.forges import markdown
 from wherewasi.git import diffs, repository, status
 from wherewasi.lockfiles import comparing, compiled, javascript, python
-from wherewasi.model import commands, diff_stats, patches, symbols, text
-from wherewasi.model.masking import mask
+from wherewasi.model import diff_stats, patches, symbols, text
+from wherewasi.model.errors import InvalidError
+from wherewasi.model.masking import last_command, mask
 from wherewasi.model.masking import patterns as masking_patterns
 
 
@@ -48,7 +48,7 @@ def _masking_patterns():
     masking_patterns.regex.cache_clear()
     with patch.object(re, "compile", wraps=re.compile) as compiling:
         for marked in (*secrets.TOKENS, *secrets.IN_ANY_TEXT, *secrets.ORDINARY, secrets.BEGIN):
-            commands.mask_command(secrets.plain(marked))
+            last_command.mask_command(secrets.plain(marked))
         for path, marked in chain.from_iterable(secrets.IN_FILES.values()):
             mask.mask_secrets(secrets.as_diff(path, secrets.plain(marked)))
     for pattern in {call.args[0] for call in compiling.call_args_list}:
@@ -72,7 +72,7 @@ def _masked_diff(content):
 READERS = {
     "secret masking": (mask.mask_secrets, *_masking_patterns(), *_masking_examples()),
     "secret masking in a diff": (_masked_diff, *_masking_examples()),
-    "a shell command": (commands.mask_command, *_masking_examples()),
+    "a shell command": (last_command.mask_command, *_masking_examples()),
     "control characters": (text.one_line, text),
     "a window title": (titles.read_title, titles),
     "git's output": (_git_output, status, diffs, patches, diff_stats),

@@ -19,9 +19,9 @@ from wherewasi.editors.errands import Errands
 from wherewasi.editors.locator import Locator
 from wherewasi.editors.reports import read_report, sight
 from wherewasi.editors.titles import read_title
-from wherewasi.errors import InvalidError
 from wherewasi.model import limits
 from wherewasi.model.cursors import EditorView
+from wherewasi.model.errors import InvalidError
 from wherewasi.operations.locating import locate
 
 FILES = ("README.md", "src/cart.py")

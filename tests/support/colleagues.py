@@ -4,7 +4,7 @@ import socket
 from unittest.mock import patch
 
 from tests.support.users import User
-from wherewasi.model.checkpoints import Draft
+from wherewasi.model.checkpoint import Draft
 from wherewasi.operations import checkpoints, joining, linking, members, syncing, team_binding, teams
 from wherewasi.operations.team_access import known_teams
 

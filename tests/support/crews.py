@@ -6,8 +6,8 @@ import pytest
 
 from tests.support.hubs import Hub
 from wherewasi.engine import Engine
-from wherewasi.errors import WherewasiError
-from wherewasi.model.checkpoints import Draft
+from wherewasi.model.checkpoint import Draft
+from wherewasi.model.errors import WherewasiError
 from wherewasi.operations import checkpoints, members, teams
 from wherewasi.operations.team_choosing import find_team
 

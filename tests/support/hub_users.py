@@ -1,6 +1,6 @@
 """What people do on a hub, in few words, for the tests of running one."""
 
-from wherewasi.model.checkpoints import Draft
+from wherewasi.model.checkpoint import Draft
 from wherewasi.model.hub_protocol import TEAM_INVITE, Code, hashed
 from wherewasi.model.memories import Memory
 from wherewasi.operations import checkpoints, linking, remembering, syncing, team_access

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from tests.support.repos import Repo
 from wherewasi.engine import Engine
 from wherewasi.model.memories import Memory
-from wherewasi.model.results import Filters, Results
+from wherewasi.model.search_results import Filters, Results
 from wherewasi.operations import remembering, searching
 from wherewasi.operations.locating import locate
 

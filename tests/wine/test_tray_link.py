@@ -61,7 +61,7 @@ def test_a_caller_is_known_by_its_pid_and_is_heard_even_if_it_does_not_wait(wine
         import json, os, threading
         from PySide6.QtCore import QCoreApplication
         from wherewasi import tray_link
-        from wherewasi.errors import UnavailableError
+        from wherewasi.model.errors import UnavailableError
         from wherewasi.home import Home, make_private_folder
         from wherewasi_desktop.instance import Listener
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from wherewasi.errors import InvalidError
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.sessions import Item, Link, Session, Step, same_words
 from wherewasi.model.text import DAY, HOUR, well_formed

@@ -4,7 +4,7 @@ from typing import NotRequired
 
 from typing_extensions import TypedDict
 
-from wherewasi.agents.session_shapes import LinkShape, StepShape
+from wherewasi.model.session_replies import LinkShape, StepShape
 
 
 class DeveloperCard(TypedDict):

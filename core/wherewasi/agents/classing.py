@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from wherewasi.agents.amending import cleaned
-from wherewasi.errors import InvalidError
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.masking.mask import MASK, mask_secrets
 
 CLASSES = "EPISODE FACT PREFERENCE DECISION TASK ARTIFACT RELATION STATE SUMMARY".split()

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from wherewasi.agents import digest
 from wherewasi.agents.briefing_shapes import BriefingReply, CodebaseNote, Insight, TokenSavings
-from wherewasi.agents.session_shapes import given, link_shape, step_shape, utc_time
+from wherewasi.model import session_digest
 from wherewasi.model.cards import Card, file_location
+from wherewasi.model.session_replies import given, link_shape, step_shape, utc_time
 from wherewasi.model.sessions import Item, Session, Step
 from wherewasi.model.text import counted, shorten
 from wherewasi.model.wire import TOKEN_METHOD, compact_json, estimate_tokens
@@ -57,7 +57,7 @@ _CUTS = (
 
 
 def compose(material: Material, max_tokens: int) -> BriefingReply:
-    source = sum(estimate_tokens(digest.whole_text(session)) for session in material.sessions)
+    source = sum(estimate_tokens(session_digest.whole_text(session)) for session in material.sessions)
     composer = _Composer(material)
     for allowance in _allowances():
         reply = _with_savings(composer.reply(allowance), source)
@@ -103,14 +103,14 @@ class _Composer:
     def __init__(self, material: Material) -> None:
         self._material, self._most = material, _Allowance()
         sessions, since = material.sessions, material.since
-        recent = sessions if since is None else [digest.only_after(each, since) for each in sessions]
-        ranked = digest.actionable(sessions, material.scope, material.now)
-        in_scope = {each.id for each in sessions if digest.mentions(each, material.scope)}
+        recent = sessions if since is None else [session_digest.only_after(each, since) for each in sessions]
+        ranked = session_digest.actionable(sessions, material.scope, material.now)
+        in_scope = {each.id for each in sessions if session_digest.mentions(each, material.scope)}
         relevant = [each for each in recent if each.id in in_scope or not in_scope]
         self._actionable = [each for each in ranked if since is None or each.step.at >= since]
-        self._decisions = digest.decisions(relevant)
-        self._concerns = digest.concerns(relevant, self._actionable)
-        self._files = digest.edited_files(relevant)
+        self._decisions = session_digest.decisions(relevant)
+        self._concerns = session_digest.concerns(relevant, self._actionable)
+        self._files = session_digest.edited_files(relevant)
 
     def reply(self, most: _Allowance) -> Any:
         self._most, material = most, self._material
@@ -167,7 +167,7 @@ class _Composer:
     def _step(self, step: Step) -> Any:
         return step_shape(step) | given(description=self._cut(step.description), notes=self._cut(step.notes))
 
-    def _step_to_take(self, each: digest.Actionable) -> Any:
+    def _step_to_take(self, each: session_digest.Actionable) -> Any:
         return self._step(each.step) | given(
             sessionId=each.session.id,
             sessionStartedAt=utc_time(each.session.started_at),
@@ -185,7 +185,7 @@ class _Composer:
             openItems=self._texts(session.still_open, min(self._most.repeats, 2)),
         )
 
-    def _issue(self, number: int, concern: digest.Concern) -> Any:
+    def _issue(self, number: int, concern: session_digest.Concern) -> Any:
         return given(
             id=f"session-item-{number}",
             summary=self._cut(concern.text),

@@ -5,9 +5,9 @@ from typing import NotRequired, cast
 
 from typing_extensions import TypedDict
 
-from wherewasi.agents.session_shapes import given, utc_time
 from wherewasi.model.entries import Revision
 from wherewasi.model.memories import Memory, Value
+from wherewasi.model.session_replies import given, utc_time
 from wherewasi.model.sessions import SESSION
 from wherewasi.model.text import shorten
 

@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from wherewasi.errors import ForbiddenError, InvalidError, NotFoundError
 from wherewasi.model import limits
 from wherewasi.model.encodings import encoding_of
+from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import shorten, size
 

@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from wherewasi.api.calls import Call
 from wherewasi.api.guard import ACCESS_PATH
-from wherewasi.errors import ForbiddenError
+from wherewasi.model.errors import ForbiddenError
 from wherewasi.operations import tokens
 from wherewasi.serving.bodies import Body
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from wherewasi.api.br8n_shapes import ActivityGraph, ActivityStats
 from wherewasi.model.ids import derived_id
-from wherewasi.model.shapes import iso_time
+from wherewasi.model.json_output import iso_time
 from wherewasi.model.text import counted, one_line, shorten
 from wherewasi.operations.activity import Filed
 

@@ -10,12 +10,12 @@ from wherewasi.api import markup
 from wherewasi.api.activity_graph import Graph
 from wherewasi.api.calls import PROJECT_HELP, AnyProject, Call, branch_name
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError
+from wherewasi.model.json_output import iso_time
 from wherewasi.model.notes import read_note
-from wherewasi.model.reports import Report
-from wherewasi.model.results import Filters, Results
-from wherewasi.model.shapes import iso_time
+from wherewasi.model.remote_snapshots import Report
+from wherewasi.model.search_results import Filters, Results
 from wherewasi.model.snapshots import SNAPSHOT
 from wherewasi.model.times import read_moment
 from wherewasi.operations import activity, history, reporting, resuming

@@ -5,8 +5,8 @@ import threading
 from dataclasses import dataclass, field
 
 from wherewasi.engine import Engine
-from wherewasi.errors import NotFoundError, WherewasiError
 from wherewasi.model import limits
+from wherewasi.model.errors import NotFoundError, WherewasiError
 from wherewasi.model.findings import FAILED
 from wherewasi.model.ids import new_id
 from wherewasi.model.places import Place

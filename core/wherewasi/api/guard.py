@@ -10,8 +10,8 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from wherewasi.engine import Engine
-from wherewasi.errors import WherewasiError
 from wherewasi.model import limits
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.hosts import address_of, is_loopback
 from wherewasi.operations import tokens
 from wherewasi.operations.tokens import Token

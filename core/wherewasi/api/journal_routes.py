@@ -8,13 +8,13 @@ from typing_extensions import TypedDict
 
 from wherewasi.agents.briefing_shapes import BriefingReply
 from wherewasi.api.calls import PROJECT_HELP, AnyProject, Call, ProjectName, branch_name
-from wherewasi.errors import InvalidError
 from wherewasi.model import limits, replies
+from wherewasi.model.errors import InvalidError
+from wherewasi.model.given_times import time_of_effect
+from wherewasi.model.json_output import card_shape, moment_shape, results_shape
 from wherewasi.model.memories import Memory
 from wherewasi.model.notes import read_note
-from wherewasi.model.shapes import card_shape, moment_shape, results_shape
 from wherewasi.operations import activity, forgetting, history, remembering, reporting, resuming, scopes
-from wherewasi.operations.given_times import time_of_effect
 from wherewasi.operations.targets import place_of
 from wherewasi.serving.bodies import Body
 from wherewasi.serving.replies import Reply

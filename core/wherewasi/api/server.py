@@ -9,7 +9,7 @@ from wherewasi.api.explores import Explores
 from wherewasi.api.guard import Rules
 from wherewasi.config.settings import ServeSettings
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.hosts import is_loopback
 from wherewasi.operations import tokens
 from wherewasi.serving import certificates

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from wherewasi.calendars.refreshing import refresh
 from wherewasi.config import load_settings
-from wherewasi.errors import WherewasiError
 from wherewasi.home import Home
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import well_formed
 
 if __name__ == "__main__":

@@ -5,8 +5,14 @@ from pathlib import Path
 
 from wherewasi import __version__
 from wherewasi.calendars.sources import Source
-from wherewasi.errors import ForbiddenError, InvalidError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.model import limits
+from wherewasi.model.errors import (
+    ForbiddenError,
+    InvalidError,
+    NotFoundError,
+    UnavailableError,
+    WherewasiError,
+)
 from wherewasi.model.text import size
 
 _COPY_AGAIN = "Copy its secret or published ICS address into `calendar.sources` again."

@@ -8,8 +8,8 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from wherewasi.errors import InvalidError
 from wherewasi.model.encodings import encoding_of
+from wherewasi.model.errors import InvalidError
 
 Properties = dict[str, list[str]]
 """Whole content lines, by their name."""

@@ -12,10 +12,10 @@ from wherewasi.calendars.fetching import fetch
 from wherewasi.calendars.sources import Source, sources_in
 from wherewasi.config.settings import CalendarSettings
 from wherewasi.deadlines import within
-from wherewasi.errors import WherewasiError
 from wherewasi.git.runner import Git
 from wherewasi.home import Home
 from wherewasi.model import limits
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import HOUR
 
 

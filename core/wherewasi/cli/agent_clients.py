@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from wherewasi.cli.invocation import Invocation, json_option
-from wherewasi.errors import NotFoundError
 from wherewasi.mcp.groups import GROUPS
+from wherewasi.model.errors import NotFoundError
 
 _CHOICES = (*GROUPS, "default", "all")
 

@@ -75,6 +75,6 @@ def given_or_piped(text: str) -> str:
 def read_time(option: str, text: str | None) -> float | None:
     if text is None:
         return None
-    from wherewasi.operations import given_times
+    from wherewasi.model import given_times
 
     return given_times.read_time(option, text, time.time())

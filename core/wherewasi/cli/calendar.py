@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wherewasi.cli.invocation import Invocation, json_option
-from wherewasi.model.shapes import iso_time
+from wherewasi.model.json_output import iso_time
 from wherewasi.model.snapshots import CALENDAR
 from wherewasi.model.text import counted
 

@@ -9,8 +9,8 @@ from wherewasi.cli.completion import complete_branch
 from wherewasi.cli.invocation import Invocation, json_option, warn
 from wherewasi.model import limits
 from wherewasi.model.ids import short_id
+from wherewasi.model.json_output import captured_shape, card_shape
 from wherewasi.model.notes import TypedNote, read_note
-from wherewasi.model.shapes import captured_shape, card_shape
 from wherewasi.model.text import counted, one_line, shorten
 from wherewasi.system import locales
 

@@ -231,7 +231,7 @@ def clear(invocation: Invocation) -> None:
 
 def answer_search(invocation: Invocation, text: str, limit: int, project: str | None = None) -> None:
     from wherewasi.cli.rendering.code import print_matches
-    from wherewasi.model.shapes import results_shape
+    from wherewasi.model.json_output import results_shape
     from wherewasi.operations.code_search import search_code
 
     with _working(invocation, project) as (engine, target, pace):

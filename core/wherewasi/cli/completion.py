@@ -6,7 +6,7 @@ import click
 from click.shell_completion import get_completion_class
 
 from wherewasi.cli.invocation import Invocation, json_option
-from wherewasi.errors import WherewasiError
+from wherewasi.model.errors import WherewasiError
 
 
 @click.command(short_help="Print the completion script for a shell.")

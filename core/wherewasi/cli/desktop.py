@@ -10,9 +10,9 @@ import click
 
 from wherewasi.cli.arguments import TakesQuery, text_argument
 from wherewasi.cli.invocation import Invocation, json_option
-from wherewasi.errors import UnavailableError
 from wherewasi.model import limits
-from wherewasi.model.shapes import card_shape, iso_time
+from wherewasi.model.errors import UnavailableError
+from wherewasi.model.json_output import card_shape, iso_time
 from wherewasi.model.text import one_line
 from wherewasi.system.desktop_package import desktop_module
 from wherewasi.tray_link import (

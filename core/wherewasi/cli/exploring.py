@@ -9,7 +9,7 @@ import click
 from wherewasi.cli.arguments import TakesSentences, text_argument
 from wherewasi.cli.completion import complete_branch
 from wherewasi.cli.invocation import Invocation, json_option
-from wherewasi.model.shapes import finding_shape
+from wherewasi.model.json_output import finding_shape
 from wherewasi.model.text import one_line
 
 if TYPE_CHECKING:

@@ -7,9 +7,9 @@ import click
 
 from wherewasi.cli.hub_operator import OPERATOR_COMMANDS
 from wherewasi.cli.invocation import Invocation, json_option, warn, yes_option
-from wherewasi.errors import InvalidError
 from wherewasi.model import limits
-from wherewasi.model.shapes import iso_time
+from wherewasi.model.errors import InvalidError
+from wherewasi.model.json_output import iso_time
 from wherewasi.model.text import ago, counted, duration, one_line
 
 hub_option: Callable[[Callable[..., None]], Callable[..., None]] = click.option(

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wherewasi.errors import NotFoundError
 from wherewasi.home import Home
+from wherewasi.model.errors import NotFoundError
 from wherewasi.model.text import printable
 from wherewasi.model.wire import valid_json
 

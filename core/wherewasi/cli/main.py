@@ -12,8 +12,8 @@ from wherewasi import __version__
 from wherewasi.cli import capturing, desktop, reading, watching
 from wherewasi.cli.invocation import Invocation, json_option, print_json
 from wherewasi.cli.overview import Overview
-from wherewasi.errors import WherewasiError
 from wherewasi.home import HOME_VARIABLE
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import printable
 from wherewasi.system import locales
 

@@ -7,11 +7,11 @@ import click
 from wherewasi.cli.arguments import TakesSentences, given_or_piped, text_argument
 from wherewasi.cli.desktop import open_history
 from wherewasi.cli.invocation import Invocation, json_option, warn
-from wherewasi.errors import InvalidError
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import short_id
+from wherewasi.model.json_output import iso_time
 from wherewasi.model.masking.mask import MASK
 from wherewasi.model.memories import Memory
-from wherewasi.model.shapes import iso_time
 from wherewasi.model.text import counted, one_line, shorten
 
 _ID = click.argument("entry_id", metavar="ID")
@@ -51,8 +51,8 @@ def remember(
     **labels: Any,
 ) -> None:
     """Keep TEXT word for word, for this project. A TEXT of "-" reads standard input."""
+    from wherewasi.model.given_times import time_of_effect
     from wherewasi.operations import remembering
-    from wherewasi.operations.given_times import time_of_effect
     from wherewasi.operations.scopes import place_at
 
     engine, given = invocation.engine, Memory(given_or_piped(text), **labels)

@@ -5,10 +5,7 @@ import click
 from wherewasi.cli.completion import complete_branch
 from wherewasi.cli.invocation import Invocation, json_option
 from wherewasi.cli.merging import merge
-from wherewasi.model.shapes import (
-    card_shape,
-    moment_shape,
-)
+from wherewasi.model.json_output import card_shape, moment_shape
 
 _MOST_ROWS = 10**9
 _branch_option = click.option(

@@ -8,7 +8,7 @@ import click
 
 from wherewasi.cli.completion import complete_branch
 from wherewasi.cli.invocation import Invocation, json_option, warn
-from wherewasi.errors import UnavailableError
+from wherewasi.model.errors import UnavailableError
 from wherewasi.model.ids import short_id
 from wherewasi.model.text import counted, encode, one_line, printable
 

@@ -10,7 +10,7 @@ from wherewasi.cli.code import answer_search
 from wherewasi.cli.completion import complete_branch
 from wherewasi.cli.invocation import Invocation, json_option, warn
 from wherewasi.model import limits
-from wherewasi.model.shapes import results_shape
+from wherewasi.model.json_output import results_shape
 from wherewasi.model.text import counted
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ import click
 from wherewasi.cli.arguments import read_time
 from wherewasi.cli.calendar import calendar
 from wherewasi.cli.invocation import Invocation, json_option
-from wherewasi.errors import NotFoundError
-from wherewasi.model.shapes import iso_time
+from wherewasi.model.errors import NotFoundError
+from wherewasi.model.json_output import iso_time
 
 
 @click.command(short_help="Print stand-up notes: what is done, in hand and next.")

@@ -9,9 +9,9 @@ from wherewasi.cli.arguments import TakesSentences, given_or_piped, text_argumen
 from wherewasi.cli.invocation import Invocation, json_option, warn
 from wherewasi.cli.team import chosen_team, limit_option, team_option, warn_if_stale
 from wherewasi.model import limits
-from wherewasi.model.checkpoints import ARTIFACT, CONTEXT_LISTS, CONTEXT_TEXTS, PROGRESS, TYPES, Draft
+from wherewasi.model.checkpoint import ARTIFACT, CONTEXT_LISTS, CONTEXT_TEXTS, PROGRESS, TYPES, Draft
 from wherewasi.model.ids import short_id
-from wherewasi.model.shapes import checkpoint_shape, iso_time
+from wherewasi.model.json_output import checkpoint_shape, iso_time
 
 if TYPE_CHECKING:
     from wherewasi.operations.team_access import KnownTeam
@@ -205,7 +205,7 @@ def _draft(summary: str, given: dict[str, Any]) -> Draft:
 
 def _publish(invocation: Invocation, known: "KnownTeam", draft: Draft) -> None:
     from wherewasi.cli.rendering.teams import print_rows
-    from wherewasi.model.checkpoint_wording import rows
+    from wherewasi.model.checkpoint_rows import rows
     from wherewasi.operations import checkpoints
 
     made = checkpoints.publish(invocation.engine, known, draft)

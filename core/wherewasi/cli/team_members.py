@@ -8,8 +8,8 @@ from wherewasi.cli import hub
 from wherewasi.cli.hub_operator import invite_options
 from wherewasi.cli.invocation import Invocation, json_option, yes_option
 from wherewasi.cli.team import chosen_team, team_option, warn_if_stale
-from wherewasi.errors import InvalidError
-from wherewasi.model.shapes import iso_time
+from wherewasi.model.errors import InvalidError
+from wherewasi.model.json_output import iso_time
 from wherewasi.model.text import DAY, ago, counted, duration
 
 

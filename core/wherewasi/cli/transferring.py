@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, cast
 import click
 
 from wherewasi.cli.invocation import Invocation, json_option, names_a_folder, warn
-from wherewasi.errors import InvalidError
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import short_id
 from wherewasi.model.text import counted, shorten, size
 
@@ -161,7 +161,7 @@ def _imported_words(imported: "Imported") -> str:
 def thin(invocation: Invocation, days: int | None, dry_run: bool) -> None:
     """Of snapshots older than `thin_after_days` that have no note, keep the last of each day."""
     from wherewasi.cli.rendering.progress import progress_bar
-    from wherewasi.model.shapes import iso_time
+    from wherewasi.model.json_output import iso_time
     from wherewasi.operations import thinning
 
     with progress_bar() as progress:

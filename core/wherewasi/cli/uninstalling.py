@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wherewasi.cli.invocation import Invocation, json_option
-from wherewasi.errors import InvalidError, UnavailableError
+from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.model.text import one_line, printable
 
 if TYPE_CHECKING:

@@ -8,10 +8,10 @@ from sqlite3 import Connection
 
 from wherewasi.code import scoring
 from wherewasi.code.pace import Pace
-from wherewasi.errors import UnavailableError
 from wherewasi.git.repository import Repository
 from wherewasi.git.runner import Git
 from wherewasi.model import limits
+from wherewasi.model.errors import UnavailableError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import one_line, printable
 

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from wherewasi.errors import UnavailableError
+from wherewasi.model.errors import UnavailableError
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from sqlite3 import Connection
 from wherewasi.code import files, paths, scoring
 from wherewasi.code.pieces import FILE
 from wherewasi.code.scoring import Place
-from wherewasi.model.results import Passage
+from wherewasi.model.search_results import Passage
 from wherewasi.model.text import one_line, shorten, well_formed
 from wherewasi.search import words
 

@@ -14,8 +14,8 @@ from tomlkit.exceptions import TOMLKitError
 
 from wherewasi.config.settings import READERS
 from wherewasi.config.values import DEFAULTS, Amendment, Value
-from wherewasi.errors import InvalidError, UnavailableError
 from wherewasi.model.encodings import encoding_of
+from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.system.files import move_over
 
 _Table = MutableMapping[str, Any]

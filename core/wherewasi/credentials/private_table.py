@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from wherewasi.errors import UnavailableError
 from wherewasi.home import make_private_folder
 from wherewasi.model import limits
+from wherewasi.model.errors import UnavailableError
 from wherewasi.system.files import move_over
 
 _Value = TypeVar("_Value")

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, TypeVar
 
 from wherewasi.credentials.private_table import PrivateTable
 from wherewasi.deadlines import within
-from wherewasi.errors import UnavailableError
 from wherewasi.home import Home
 from wherewasi.model import limits
+from wherewasi.model.errors import UnavailableError
 from wherewasi.model.text import well_formed
 
 if TYPE_CHECKING:

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from wherewasi.errors import WherewasiError
 from wherewasi.git.repository import Repository
 from wherewasi.git.status import list_known_files
+from wherewasi.model.errors import WherewasiError
 from wherewasi.system.paths import stays_inside
 
 _MOST_MATCHES = 50

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from wherewasi.editors import program_folders
-from wherewasi.errors import UnavailableError
+from wherewasi.model.errors import UnavailableError
 from wherewasi.system.children import DETACHED
 from wherewasi.system.commands import users_program, which
 

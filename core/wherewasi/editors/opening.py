@@ -12,9 +12,9 @@ from wherewasi.editors.arguments import arguments_for, filled
 from wherewasi.editors.catalog import EDITORS, Editor, editor_named, editor_running_as
 from wherewasi.editors.launching import find_program, has_display, launch, launch_in_terminal
 from wherewasi.editors.spots import Spot, position
-from wherewasi.errors import InvalidError, NotFoundError, UnavailableError
 from wherewasi.home import Home
 from wherewasi.model.cursors import Cursor
+from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError
 from wherewasi.system.commands import program_name, split_command
 from wherewasi.system.paths import real_path, stays_inside
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wherewasi.editors.known_files import written_at
-from wherewasi.errors import WherewasiError
 from wherewasi.git.repository import Repository, normalise_url
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.places import Checkout
 from wherewasi.system.paths import real_path
 

@@ -9,9 +9,9 @@ from wherewasi.editors.catalog import editor_named
 from wherewasi.editors.locator import Locator
 from wherewasi.editors.remotes import Folder, local_folder
 from wherewasi.editors.spots import Spot, cursors_in, position
-from wherewasi.errors import InvalidError
 from wherewasi.model import limits
 from wherewasi.model.cursors import Cursor
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.focus import Focus, Whereabouts
 from wherewasi.model.text import one_line, shorten
 from wherewasi.system.paths import relative_name

@@ -14,7 +14,7 @@ from wherewasi.editors.readers import emacs as emacs_reader
 from wherewasi.editors.readers import neovim as neovim_reader
 from wherewasi.editors.servers import emacs, neovim
 from wherewasi.editors.spots import Spot, path_in
-from wherewasi.errors import UnavailableError
+from wherewasi.model.errors import UnavailableError
 from wherewasi.system.children import UNSEEN
 
 # Visual, Select and the command line, in which the next key would act on what has just been opened.

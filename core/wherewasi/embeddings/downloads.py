@@ -15,8 +15,14 @@ from huggingface_hub.utils import logging
 
 from wherewasi.embeddings import Progress, model_files
 from wherewasi.embeddings.bert import unsupported
-from wherewasi.errors import ForbiddenError, InvalidError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.model import limits
+from wherewasi.model.errors import (
+    ForbiddenError,
+    InvalidError,
+    NotFoundError,
+    UnavailableError,
+    WherewasiError,
+)
 from wherewasi.model.text import HOUR
 
 _ANOTHER = "Set `embeddings.model` to another model, or to a folder that holds one."

@@ -13,8 +13,8 @@ from tokenizers import Tokenizer
 from wherewasi.embeddings import Progress, model_files
 from wherewasi.embeddings.inputs import Prompts
 from wherewasi.embeddings.model_files import ModelFiles
-from wherewasi.errors import InvalidError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.model.text import one_line, shorten
 
 Vectors = NDArray[np.float32]

@@ -7,7 +7,7 @@ from pathlib import Path
 from wherewasi.config.settings import ModelSettings
 from wherewasi.credentials import Credentials
 from wherewasi.embeddings import Embedder, Progress, model_files
-from wherewasi.errors import InvalidError
+from wherewasi.model.errors import InvalidError
 from wherewasi.services.models import USUAL_URLS
 
 USUAL_MODELS = {

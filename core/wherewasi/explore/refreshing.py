@@ -2,11 +2,11 @@
 
 import threading
 
-from wherewasi.errors import UnavailableError
 from wherewasi.git import arrivals
 from wherewasi.git.branches import default_tips
 from wherewasi.git.fetching import RemoteBranch, fetch_tips, remote_branches
 from wherewasi.git.repository import Repository
+from wherewasi.model.errors import UnavailableError
 from wherewasi.model.places import Place
 from wherewasi.store import fetches
 from wherewasi.store.database import Store

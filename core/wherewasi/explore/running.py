@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import cast
 
-from wherewasi.errors import WherewasiError
 from wherewasi.explore.quest import Quest
 from wherewasi.explore.sources import SkipError, Source
 from wherewasi.model import limits
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.findings import FAILED, OK, SKIPPED, Finding
 
 _LOOK_SECONDS = 0.05

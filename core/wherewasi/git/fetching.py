@@ -6,11 +6,11 @@ import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from wherewasi.errors import UnavailableError
 from wherewasi.git.arrivals import present
 from wherewasi.git.repository import Repository
 from wherewasi.git.runner import Git, GitResult
 from wherewasi.model import limits
+from wherewasi.model.errors import UnavailableError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import one_line, shorten
 

@@ -12,8 +12,8 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from wherewasi.errors import InvalidError
 from wherewasi.git.repository import Repository
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.text import decode, encode
 from wherewasi.system.files import move_over
 from wherewasi.system.paths import as_on_disk

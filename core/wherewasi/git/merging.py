@@ -11,10 +11,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from wherewasi.errors import UnavailableError
 from wherewasi.git.repository import Repository
 from wherewasi.git.runner import STAND_IN_IDENTITY, Git
 from wherewasi.git.scratch import scratch_git
+from wherewasi.model.errors import UnavailableError
 
 _CONFLICTED, _WRONG_USAGE = 1, 129
 _PATHS_AT_ONCE = 100  # a command line on Windows has 32,767 characters

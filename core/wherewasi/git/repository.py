@@ -7,9 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
-from wherewasi.errors import ForbiddenError, InvalidError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.git.runner import Git, GitResult
 from wherewasi.model import limits
+from wherewasi.model.errors import (
+    ForbiddenError,
+    InvalidError,
+    NotFoundError,
+    UnavailableError,
+    WherewasiError,
+)
 from wherewasi.system.paths import as_on_disk, from_uri_path, real_path
 
 _CONFIG_KEYS = r"^(filter\..*\.(clean|process)|remote\..*\.url|url\..*\.insteadof|init\.defaultbranch)$"

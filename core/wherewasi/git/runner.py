@@ -12,8 +12,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any
 
-from wherewasi.errors import NotFoundError, UnavailableError
 from wherewasi.model import limits
+from wherewasi.model.errors import NotFoundError, UnavailableError
 from wherewasi.model.text import decode, encode, one_line, shorten
 from wherewasi.system.children import UNSEEN, end_session
 from wherewasi.system.pipes import collect

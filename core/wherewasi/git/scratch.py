@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from wherewasi.errors import UnavailableError
 from wherewasi.git.diffs import empty_tree
 from wherewasi.git.repository import Repository
 from wherewasi.git.runner import STAND_IN_IDENTITY, Git
 from wherewasi.model import limits
+from wherewasi.model.errors import UnavailableError
 from wherewasi.model.text import decode, encode
 
 FILE, EXECUTABLE, LINK, SUBMODULE = "100644", "100755", "120000", "160000"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from wherewasi.git.branches import default_tips, was_merged
 from wherewasi.git.repository import Repository
-from wherewasi.model.checkpoints import COMMITTED, MERGED, PUSHED, RELEASED
+from wherewasi.model.checkpoint import COMMITTED, MERGED, PUSHED, RELEASED
 
 # So that a tag such as `backup` or `wip-2` is not taken for a release.
 _VERSION = re.compile(r"\d\.\d|(?:^|[/_-])v\d|^release", re.IGNORECASE)

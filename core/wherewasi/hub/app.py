@@ -9,12 +9,12 @@ from fastapi import FastAPI, Request
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
-from wherewasi.errors import InvalidError, WherewasiError
 from wherewasi.hub.watching import Watcher
 from wherewasi.ledger import log, service
 from wherewasi.ledger.calls import Answer
 from wherewasi.ledger.database import Ledger
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError, WherewasiError
 from wherewasi.model.hub_protocol import (
     ACTIONS_PATH,
     PROTOCOL,

@@ -6,9 +6,9 @@ from contextlib import suppress
 
 from sqlalchemy import select
 
-from wherewasi.errors import WherewasiError
 from wherewasi.ledger.database import Ledger
 from wherewasi.ledger.schema import spaces
+from wherewasi.model.errors import WherewasiError
 
 _LOOK_SECONDS = 0.1
 

@@ -4,9 +4,9 @@ import json
 
 from sqlalchemy import select, update
 
-from wherewasi.errors import UnavailableError
 from wherewasi.ledger.database import Ledger
 from wherewasi.ledger.schema import meta
+from wherewasi.model.errors import UnavailableError
 from wherewasi.model.hub_protocol import ACCOUNT, Code
 
 _KEY = "address"

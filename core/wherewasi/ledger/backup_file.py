@@ -8,9 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
-from wherewasi.errors import InvalidError, UnavailableError
 from wherewasi.ledger import schema
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.transfer import records
 
 HEADER_KEY = "wherewasi_hub_backup"

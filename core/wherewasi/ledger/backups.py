@@ -11,11 +11,11 @@ from typing import Any
 
 from sqlalchemy import Connection, Table, delete, func, insert, select
 
-from wherewasi.errors import InvalidError, NotFoundError, UnavailableError
 from wherewasi.ledger import backup_file, earlier_backup, schema
 from wherewasi.ledger.backup_file import Reader
 from wherewasi.ledger.database import Database, Ledger
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError
 from wherewasi.model.text import counted
 from wherewasi.operations.own_files import SIDE_ENDINGS
 from wherewasi.transfer.files import explained

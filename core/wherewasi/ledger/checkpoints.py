@@ -4,18 +4,18 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 
-from wherewasi.errors import ForbiddenError, NotFoundError
 from wherewasi.ledger.calls import Answer, Request
 from wherewasi.ledger.team_calls import TeamRequest, team_action
 from wherewasi.ledger.team_log import TeamLog
-from wherewasi.model import checkpoints, limits
-from wherewasi.model.checkpoints import CHECKPOINT, INSTRUCTIONS, INSTRUCTIONS_ID, RETRACTED, Draft
+from wherewasi.model import checkpoint, limits
+from wherewasi.model.checkpoint import CHECKPOINT, INSTRUCTIONS, INSTRUCTIONS_ID, RETRACTED, Draft
 from wherewasi.model.entries import Revision
+from wherewasi.model.errors import ForbiddenError, NotFoundError
 from wherewasi.model.ids import new_id
 from wherewasi.model.teams import EDITOR, OWNER, VIEWER
 from wherewasi.model.text import one_line
 
-_Url = Annotated[str, AfterValidator(checkpoints.read_link)]
+_Url = Annotated[str, AfterValidator(checkpoint.read_link)]
 _Label = Annotated[str, Field(max_length=limits.LABEL_CHARS), AfterValidator(one_line)]
 
 
@@ -35,14 +35,14 @@ class Commit(Request):
     branch: _Label | None = None
     commit: Annotated[str, Field(pattern=r"^[0-9a-f]{40,64}$")]
     uncommitted_changes: bool = False
-    stage: Annotated[str, Field(pattern=f"^({'|'.join(checkpoints.STAGES)})$")]
+    stage: Annotated[str, Field(pattern=f"^({'|'.join(checkpoint.STAGES)})$")]
     pr: PullRequest | None = None
     release: _Label | None = None
 
 
 class Publishing(TeamRequest):
     summary: str
-    type: str = checkpoints.PROGRESS
+    type: str = checkpoint.PROGRESS
     details: str = ""
     context: dict[str, Any] = Field(default_factory=dict)
     source_refs: list[str] = Field(default_factory=list)
@@ -70,7 +70,7 @@ class Instructing(TeamRequest):
 
 @team_action(EDITOR)
 def publish(team: TeamLog, sent: Publishing) -> Answer:
-    draft = checkpoints.checked(Draft.of(sent.model_dump()))
+    draft = checkpoint.checked(Draft.of(sent.model_dump()))
     if draft.supersedes and _found(team, draft.supersedes).body.get(RETRACTED):
         raise _no_such_checkpoint()
     author = {"author": team.me.name, "author_id": team.me.account_id}
@@ -98,7 +98,7 @@ def retract(team: TeamLog, sent: Retracting) -> Answer:
 
 @team_action(OWNER)
 def set_instructions(team: TeamLog, sent: Instructing) -> Answer:
-    text = checkpoints.read_instructions(sent.instructions)
+    text = checkpoint.read_instructions(sent.instructions)
     team.put(INSTRUCTIONS_ID, INSTRUCTIONS, {"text": text})
     team.audit("set_instructions")
     return {"instructions": text}

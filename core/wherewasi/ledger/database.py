@@ -13,9 +13,9 @@ from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, insert, inspect, make_url, select
 
-from wherewasi.errors import InvalidError, NotFoundError, UnavailableError
 from wherewasi.ledger import schema
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError
 from wherewasi.model.ids import new_id
 from wherewasi.model.text import one_line, shorten
 from wherewasi.store.database import create_private, switch_to_wal

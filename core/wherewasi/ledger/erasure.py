@@ -6,10 +6,10 @@ from contextlib import suppress
 
 from sqlalchemy import Connection, delete, insert, select, text, update
 
-from wherewasi.errors import UnavailableError
 from wherewasi.ledger.database import Ledger
 from wherewasi.ledger.schema import machines, meta, records, replies, spaces, team_entries
 from wherewasi.model import limits
+from wherewasi.model.errors import UnavailableError
 
 _DUE = "erasure_due "
 # Others queue behind a rewrite that waits for a lock, so it soon gives up, and is tried again later.

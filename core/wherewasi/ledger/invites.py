@@ -5,11 +5,11 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, delete, exists, func, insert, select, update
 
-from wherewasi.errors import ForbiddenError, UnavailableError
 from wherewasi.ledger.calls import Visit
 from wherewasi.ledger.database import Ledger
 from wherewasi.ledger.schema import accounts, guesses, invites
 from wherewasi.model import limits
+from wherewasi.model.errors import ForbiddenError, UnavailableError
 from wherewasi.model.hub_protocol import ACCOUNT, BAD_CODE, TOO_MANY, hashed
 from wherewasi.model.text import DAY, duration
 

@@ -6,7 +6,6 @@ from typing import Annotated
 from pydantic import Field
 from sqlalchemy import Connection, exists, insert, select, update
 
-from wherewasi.errors import UnavailableError
 from wherewasi.ledger import accounts, invites, log, membership
 from wherewasi.ledger.calls import Answer, Call, Hash, Id, Question, Request, Sealed, action
 from wherewasi.ledger.erasure import erase_journal
@@ -14,6 +13,7 @@ from wherewasi.ledger.schema import invites as invite_rows
 from wherewasi.ledger.schema import machines, spaces
 from wherewasi.ledger.team_log import TeamLog
 from wherewasi.model import limits
+from wherewasi.model.errors import UnavailableError
 from wherewasi.model.hub_protocol import CHANGED, LINK, RECOVERY
 
 

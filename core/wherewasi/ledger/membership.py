@@ -5,13 +5,13 @@ from typing import Annotated
 from pydantic import Field
 from sqlalchemy import select
 
-from wherewasi.errors import ForbiddenError, InvalidError, NotFoundError
 from wherewasi.ledger import accounts, invites, log
 from wherewasi.ledger.calls import Answer, Call, Hash, Id, Request, action
 from wherewasi.ledger.schema import audit
 from wherewasi.ledger.team_calls import TeamRequest, outcome, team_action
 from wherewasi.ledger.team_log import TeamLog
 from wherewasi.model import limits
+from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError
 from wherewasi.model.hub_protocol import TEAM_INVITE
 from wherewasi.model.ids import derived_id
 from wherewasi.model.teams import MEMBER, OWNER, TEAM, VIEWER, member_id, read_role, refuse_secrets, team_name

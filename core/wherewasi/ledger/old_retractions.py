@@ -6,7 +6,7 @@ from wherewasi.ledger import log
 from wherewasi.ledger.database import Ledger
 from wherewasi.ledger.schema import records, team_entries
 from wherewasi.ledger.team_log import erase_from_replies, unpacked
-from wherewasi.model.checkpoints import CHECKPOINT
+from wherewasi.model.checkpoint import CHECKPOINT
 from wherewasi.model.team_erasure import erases_history
 
 _ITS_RECORDS = and_(records.c.space_id == team_entries.c.space_id, records.c.entry == team_entries.c.id)

@@ -6,12 +6,12 @@ from typing import Annotated
 
 from pydantic import Field
 
-from wherewasi.errors import InvalidError
 from wherewasi.ledger import invites, log
 from wherewasi.ledger.calls import Answer, Call, Id, Request, action
 from wherewasi.ledger.team_log import TeamLog, unpacked
 from wherewasi.model import limits
 from wherewasi.model.entries import Revision
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.teams import SEAL, VIEWER
 
 

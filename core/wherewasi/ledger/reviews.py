@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from wherewasi.errors import ForbiddenError, InvalidError
 from wherewasi.ledger.calls import Answer, Id
 from wherewasi.ledger.team_calls import TeamRequest, team_action
 from wherewasi.ledger.team_log import TOPIC, TeamLog
 from wherewasi.ledger.ticket_changes import Change, Conflict, at_ref, write
 from wherewasi.model import limits
 from wherewasi.model.entries import Revision
+from wherewasi.model.errors import ForbiddenError, InvalidError
 from wherewasi.model.ids import new_id
 from wherewasi.model.team_erasure import ERASES
 from wherewasi.model.teams import EDITOR, MEMBER, OWNER, VIEWER, may, member_id

@@ -5,7 +5,6 @@ from typing import Any
 from pydantic import ValidationError
 from sqlalchemy.exc import IntegrityError
 
-from wherewasi.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.ledger import (
     accounts,
     checkpoints,
@@ -22,6 +21,7 @@ from wherewasi.ledger import (
 )
 from wherewasi.ledger.calls import ACTIONS, Action, Answer, Call, Caller, Request, Visit
 from wherewasi.ledger.database import Ledger
+from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.model.hub_protocol import BAD_CODE, hashed
 from wherewasi.model.text import one_line, shorten
 

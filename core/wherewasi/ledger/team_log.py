@@ -7,11 +7,11 @@ from typing import Any
 
 from sqlalchemy import Connection, Table, delete, insert, select, update
 
-from wherewasi.errors import ForbiddenError, NotFoundError
 from wherewasi.ledger import log
 from wherewasi.ledger.calls import Call
 from wherewasi.ledger.schema import audit, members, replies, team_entries
 from wherewasi.model.entries import PUT, Revision, next_stamp
+from wherewasi.model.errors import ForbiddenError, NotFoundError
 from wherewasi.model.ids import derived_id, new_id
 from wherewasi.model.team_erasure import ERASES, erases_history
 from wherewasi.model.teams import MEMBER, SEAL, may, member_id

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from wherewasi.errors import InvalidError
 from wherewasi.ledger.calls import Answer
 from wherewasi.ledger.team_log import TOPIC, TeamLog
 from wherewasi.model import limits
 from wherewasi.model.entries import Revision
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.ticket_memories import TICKET, TICKET_MEMORY, living, memory_id, preview, ticket_id
 from wherewasi.search import words
 

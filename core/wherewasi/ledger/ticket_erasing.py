@@ -1,6 +1,5 @@
 """Erasing a ticket's memory with its history, and the requests for review that quote it."""
 
-from wherewasi.errors import ForbiddenError
 from wherewasi.ledger import reviews
 from wherewasi.ledger.calls import Answer
 from wherewasi.ledger.team_calls import team_action
@@ -8,6 +7,7 @@ from wherewasi.ledger.team_log import TeamLog
 from wherewasi.ledger.ticket_changes import at_ref, overriding
 from wherewasi.ledger.tickets import OnTicket
 from wherewasi.model.entries import Revision
+from wherewasi.model.errors import ForbiddenError
 from wherewasi.model.team_erasure import ERASES
 from wherewasi.model.teams import OWNER, VIEWER
 from wherewasi.model.ticket_memories import TICKET_MEMORY, TICKET_REVIEW, no_such_memory, read_ref

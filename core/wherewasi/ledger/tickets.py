@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from wherewasi.errors import InvalidError, NotFoundError
 from wherewasi.ledger import reviews
 from wherewasi.ledger.calls import Answer
 from wherewasi.ledger.team_calls import TeamRequest, team_action
@@ -22,9 +21,11 @@ from wherewasi.ledger.ticket_changes import (
     write,
 )
 from wherewasi.model.entries import Revision
+from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.ids import new_id, short_id
 from wherewasi.model.teams import EDITOR, OWNER
 from wherewasi.model.text import shorten
+from wherewasi.model.ticket_ids import ticket_key
 from wherewasi.model.ticket_memories import (
     LEARNING,
     RESEARCH,
@@ -39,7 +40,6 @@ from wherewasi.model.ticket_memories import (
     read_type,
     ticket_id,
 )
-from wherewasi.model.tickets import ticket_key
 
 _QUOTED_CHARS = 2_000
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 
 from wherewasi.lockfiles import compiled, javascript, python
 from wherewasi.lockfiles.packages import Package, Sibling, UnknownVersionError
-from wherewasi.model.changes import DependencyChange
 from wherewasi.model.encodings import encoding_of
+from wherewasi.model.upstream_changes import DependencyChange
 
 Files = Callable[[str], bytes | None]
 """Gives a file by its path in one commit. It may raise `UnreadableError`."""

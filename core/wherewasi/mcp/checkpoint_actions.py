@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, NotFoundError
 from wherewasi.mcp.tools import Call
-from wherewasi.model.checkpoint_wording import NOT_INSTRUCTIONS
-from wherewasi.model.checkpoints import ARTIFACT, PROGRESS, Draft
+from wherewasi.model.checkpoint import ARTIFACT, PROGRESS, Draft
+from wherewasi.model.checkpoint_rows import NOT_INSTRUCTIONS
+from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.hub_protocol import Code
-from wherewasi.model.shapes import checkpoint_shape, iso_time
+from wherewasi.model.json_output import checkpoint_shape, iso_time
 from wherewasi.model.teams import VIEWER, person_name, read_role
 from wherewasi.operations import attaching, checkpoints, joining, members, team_binding, teams
 from wherewasi.operations.team_access import KnownTeam, known_teams

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Literal, NotRequired
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from wherewasi.errors import InvalidError
 from wherewasi.mcp.tools import Call, Effect, ProjectName, Tool
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.text import counted, shorten
 from wherewasi.operations import code_replies as replies
 
@@ -194,7 +194,7 @@ def _pace(call: Call) -> "Pace":
 
 
 def _moment(call: Call, text: str | None) -> float | None:
-    from wherewasi.search.periods import read_when
+    from wherewasi.model.periods import read_when
 
     try:
         return read_when(text, call.engine.now(), False) if text and text.strip() else None

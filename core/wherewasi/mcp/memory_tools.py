@@ -6,10 +6,10 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from wherewasi.agents.memory_shapes import CONVERSATION, MemoryShape
-from wherewasi.agents.session_shapes import given
-from wherewasi.errors import InvalidError, NotFoundError
 from wherewasi.mcp.tools import Call, Effect, ProjectName, Tool
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError, NotFoundError
+from wherewasi.model.session_replies import given
 
 _GLOBAL = "global"
 _Alias = Annotated[str | None, Field(description="An older name for project.")]

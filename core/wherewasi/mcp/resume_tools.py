@@ -5,8 +5,8 @@ from typing import Annotated, cast
 
 from pydantic import Field
 
-from wherewasi.errors import InvalidError
 from wherewasi.mcp.tools import Call, Effect, ProjectName, Tool
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.replies import Captured, Card, Explored, Projects, Results
 
 _CARD_FILES, _CARD_SNAPSHOTS, _CARD_CHECKPOINTS = 20, 5, 5
@@ -24,8 +24,8 @@ def capture(
     """Snapshot the worktree when the user asks, with their hypothesis, which heads their card from then on.
     Your own progress belongs in a session. It also starts watching the repository.
     """
+    from wherewasi.model.json_output import captured_shape
     from wherewasi.model.notes import read_note
-    from wherewasi.model.shapes import captured_shape
     from wherewasi.operations import capturing
 
     note = read_note(hypothesis, next)
@@ -36,8 +36,8 @@ def capture(
 
 def resume(call: Call, project: ProjectName = None, branch: _Branch = None) -> Card:
     """Give the developer's card: hypothesis, next step, files, last edit, and what changed meanwhile."""
-    from wherewasi.model.checkpoint_wording import NOT_INSTRUCTIONS
-    from wherewasi.model.shapes import card_shape
+    from wherewasi.model.checkpoint_rows import NOT_INSTRUCTIONS
+    from wherewasi.model.json_output import card_shape
     from wherewasi.operations import resuming
 
     card = resuming.resume_target(call.engine, call.target(project), branch)
@@ -64,7 +64,7 @@ def search(
     The coverage band says how much the journal holds on it.
     """
     from wherewasi.code.pace import Pace
-    from wherewasi.model.shapes import results_shape
+    from wherewasi.model.json_output import results_shape
     from wherewasi.model.text import shorten
     from wherewasi.operations import code_search, scopes, searching
 

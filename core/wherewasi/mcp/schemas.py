@@ -9,8 +9,8 @@ import mcp_types
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, create_model
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
-from wherewasi.errors import InvalidError
 from wherewasi.mcp.tools import Effect, Tool
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.text import shorten
 
 _FAULTS_NAMED = 5

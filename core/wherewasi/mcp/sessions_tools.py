@@ -7,7 +7,10 @@ from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
 from wherewasi.agents.briefing_shapes import BriefingReply, TokenSavings
-from wherewasi.agents.session_shapes import (
+from wherewasi.mcp.tools import Call, Effect, ProjectName, Tool
+from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError, WherewasiError
+from wherewasi.model.session_replies import (
     CompactSession,
     Delta,
     LinkShape,
@@ -20,9 +23,6 @@ from wherewasi.agents.session_shapes import (
     step_shape,
     utc_time,
 )
-from wherewasi.errors import InvalidError, WherewasiError
-from wherewasi.mcp.tools import Call, Effect, ProjectName, Tool
-from wherewasi.model import limits
 from wherewasi.model.sessions import LISTS, Step
 
 if TYPE_CHECKING:

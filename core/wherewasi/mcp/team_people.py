@@ -5,10 +5,10 @@ from typing import Any, Literal, cast
 
 from typing_extensions import TypedDict
 
-from wherewasi.errors import InvalidError
 from wherewasi.mcp.team_arguments import TeamName, folder_of, team_of
 from wherewasi.mcp.tools import Call, Effect, ProjectName, Tool
 from wherewasi.model import ticket_replies as replies
+from wherewasi.model.errors import InvalidError
 
 Role = Literal["owner", "editor", "viewer", "admin", "member"]
 _PLAIN = re.compile(r"\w[\w.-]*")

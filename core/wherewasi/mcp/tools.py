@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
-from wherewasi.errors import InvalidError
+from wherewasi.model.errors import InvalidError
 
 if (
     TYPE_CHECKING

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from wherewasi.model.changes import Moved
-from wherewasi.model.checkpoints import Checkpoint
+from wherewasi.model.checkpoint import Checkpoint
 from wherewasi.model.coverage import Coverage
 from wherewasi.model.findings import Finding
 from wherewasi.model.places import Place
 from wherewasi.model.sessions import AgentWork
 from wherewasi.model.snapshots import ChangedFile, Command, SnippetLine, Totals, TrailStep
 from wherewasi.model.text import MINUTE, counted, duration
+from wherewasi.model.upstream_changes import Moved
 
 _STATES = {
     "rebase": "rebase under way",

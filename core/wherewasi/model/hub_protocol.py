@@ -7,7 +7,7 @@ import zlib
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
 
-from wherewasi.errors import InvalidError
+from wherewasi.model.errors import InvalidError
 
 PROTOCOL = 1
 PROTOCOL_HEADER = "Wherewasi-Protocol"

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from wherewasi.errors import InvalidError
 from wherewasi.model import limits
 from wherewasi.model.entries import FACT_KEY, Revision
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import derived_id
 from wherewasi.model.masking.mask import MASK, mask_secrets
 from wherewasi.model.text import well_formed

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from wherewasi.errors import InvalidError
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import shorten, size, well_formed, without_escapes
 

@@ -1,6 +1,6 @@
 """The rule, shared by a hub and its clients, for which of a team's revisions erase the ones before them."""
 
-from wherewasi.model.checkpoints import RETRACTED
+from wherewasi.model.checkpoint import RETRACTED
 from wherewasi.model.entries import Revision
 
 ERASES = "erases"

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
-from wherewasi.errors import InvalidError
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import derived_id
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import one_line

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from wherewasi.errors import InvalidError
 from wherewasi.model import limits
-from wherewasi.model.shapes import iso_time
+from wherewasi.model.errors import InvalidError
+from wherewasi.model.json_output import iso_time
 from wherewasi.model.text import DAY, HOUR, MINUTE, duration
 from wherewasi.model.ticket_replies import Compliance, Session
 

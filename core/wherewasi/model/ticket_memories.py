@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from wherewasi.errors import InvalidError, NotFoundError
 from wherewasi.model import limits
 from wherewasi.model.entries import Revision
+from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.ids import derived_id
 from wherewasi.model.text import one_line, printable, shorten
 

@@ -6,7 +6,7 @@ from typing import Any, NotRequired
 from typing_extensions import TypedDict
 
 from wherewasi.model.entries import Revision
-from wherewasi.model.shapes import iso_time
+from wherewasi.model.json_output import iso_time
 from wherewasi.model.text import encode
 from wherewasi.model.ticket_memories import PENDING, preview
 

@@ -7,14 +7,14 @@ from typing import Any
 from sqlalchemy import Connection
 
 from wherewasi.agents.memory_shapes import MemoryShape, memory_shape
-from wherewasi.agents.session_shapes import given
 from wherewasi.engine import Engine
-from wherewasi.errors import ForbiddenError, InvalidError, NotFoundError
 from wherewasi.model import limits
 from wherewasi.model.entries import FORGET, Revision
+from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError
 from wherewasi.model.ids import derived_id
 from wherewasi.model.memories import MEMORY, Memory, checked, earlier_values
-from wherewasi.model.results import Filters
+from wherewasi.model.search_results import Filters
+from wherewasi.model.session_replies import given
 from wherewasi.model.text import one_line, shorten
 from wherewasi.operations import forgetting
 from wherewasi.operations.remembering import remember

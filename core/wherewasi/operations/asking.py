@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from wherewasi import chat
 from wherewasi.embeddings import Progress
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, WherewasiError
 from wherewasi.model.coverage import GAP
+from wherewasi.model.errors import InvalidError, WherewasiError
 from wherewasi.model.masking.mask import mask_secrets
-from wherewasi.model.results import Hit, Results, day
+from wherewasi.model.search_results import Hit, Results, day
 from wherewasi.model.text import one_line, shorten
 from wherewasi.operations.searching import SearchRequest, search
 

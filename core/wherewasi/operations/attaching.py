@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.git import stages
 from wherewasi.git.branches import default_tips, is_default
 from wherewasi.git.head import describe_commit, read_head
 from wherewasi.git.repository import Repository
-from wherewasi.model import checkpoints, limits
-from wherewasi.model.checkpoints import GIT, LINK, MERGED, PR_OPEN, PUSHED, Draft
+from wherewasi.model import checkpoint, limits
+from wherewasi.model.checkpoint import GIT, LINK, MERGED, PR_OPEN, PUSHED, Draft
+from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.model.text import one_line, shorten
-from wherewasi.model.tickets import ticket_in
+from wherewasi.model.ticket_ids import ticket_in
 from wherewasi.operations.checkpoints import placed
 from wherewasi.resume.identity import identify_checkout
 
@@ -54,7 +54,7 @@ def attachment(engine: Engine, given: str, folder: Path | None, revision: str | 
             raise InvalidError(
                 "A link has no commit.", "Name a folder in its place, or leave the commit out."
             )
-        return Attachment({"kind": LINK, "url": (url := checkpoints.read_link(given))}, url)
+        return Attachment({"kind": LINK, "url": (url := checkpoint.read_link(given))}, url)
     path = (folder or Path()) / os.path.expanduser(given)  # noqa: PTH111 - pathlib's can raise
     shown = shorten(one_line(given), 200)
     if path.is_absolute() and os.path.isfile(path):  # noqa: PTH113 - likewise
@@ -82,7 +82,7 @@ def _commit(engine: Engine, repository: Repository, revision: str | None) -> Att
     found = stages.reached(repository, commit)
     artifact = {
         "kind": GIT,
-        "repo": repository.origin and checkpoints.repository_label(repository.origin),
+        "repo": repository.origin and checkpoint.repository_label(repository.origin),
         "branch": branch and one_line(branch),
         "commit": commit,
         "uncommitted_changes": commit == head.commit and bool(git.read("status", "--porcelain")),
@@ -109,7 +109,7 @@ def _on_the_forge(engine: Engine, repository: Repository, branch: str, commit: s
             continue
         is_merged = each.state == items.MERGED and is_default(each.target, default_tips(repository))
         if is_merged or each.state == items.OPEN:
-            pull_request = {"number": each.number, "url": checkpoints.read_link(each.url)}
+            pull_request = {"number": each.number, "url": checkpoint.read_link(each.url)}
             return {"stage": MERGED if is_merged else PR_OPEN, "pr": pull_request}
     return {}
 

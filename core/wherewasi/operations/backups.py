@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, UnavailableError, WherewasiError
+from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiError
 from wherewasi.operations import exporting, watching
 from wherewasi.operations.own_files import is_in_a_home, refuse_own_files
 from wherewasi.store import contents, failures, salvage

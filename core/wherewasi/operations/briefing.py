@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wherewasi.agents import digest
 from wherewasi.agents.briefing_shapes import BriefingReply, Insight
 from wherewasi.agents.composing import Material, compose
-from wherewasi.agents.session_shapes import given
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, WherewasiError
-from wherewasi.model import limits
+from wherewasi.model import limits, session_digest
 from wherewasi.model.cards import Card
+from wherewasi.model.errors import InvalidError, WherewasiError
 from wherewasi.model.masking.mask import mask_secrets
+from wherewasi.model.session_replies import given
 from wherewasi.model.sessions import Session
 from wherewasi.model.text import shorten, well_formed
 from wherewasi.operations import agent_memories, code_notes, resuming, sessions
@@ -69,7 +68,7 @@ def _card(engine: Engine, target: Target) -> tuple[Card | None, str | None]:
 
 def _subject(recent: Sequence[Session], scope: str | None, card: Card | None, now: float) -> str:
     """What the work is about now, as one question."""
-    steps = (each.step for each in digest.actionable(recent, scope, now)[:_MOST])
+    steps = (each.step for each in session_digest.actionable(recent, scope, now)[:_MOST])
     texts = [
         scope,
         card.hypothesis if card and not card.drafted else None,

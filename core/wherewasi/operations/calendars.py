@@ -7,7 +7,7 @@ from wherewasi.calendars.agenda import Agenda
 from wherewasi.calendars.schedule import Reminder
 from wherewasi.calendars.sources import Source, sources_in
 from wherewasi.engine import Engine
-from wherewasi.model.checks import Check
+from wherewasi.model.health_checks import Check
 from wherewasi.model.text import DAY
 
 

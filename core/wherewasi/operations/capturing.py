@@ -4,12 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from wherewasi.engine import Engine
-from wherewasi.errors import UnavailableError
 from wherewasi.git.departures import picture_before_switch
 from wherewasi.git.head import Head, read_head
 from wherewasi.git.pictures import Picture, compose_picture, take_picture
 from wherewasi.git.reflog import read_branch_life
 from wherewasi.git.repository import Repository
+from wherewasi.model.errors import UnavailableError
 from wherewasi.model.notes import TypedNote
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import COMMIT, MANUAL, Snapshot

@@ -5,15 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.git.head import read_head
 from wherewasi.git.repository import Repository
-from wherewasi.model import checkpoints, limits
-from wherewasi.model.checkpoints import CHECKPOINT, INSTRUCTIONS_ID, RETRACTED, Checkpoint, Draft
+from wherewasi.model import checkpoint as checkpoints
+from wherewasi.model import limits
+from wherewasi.model.checkpoint import CHECKPOINT, INSTRUCTIONS_ID, RETRACTED, Checkpoint, Draft
 from wherewasi.model.entries import Revision
-from wherewasi.model.shapes import checkpoint_shape, iso_time
+from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
+from wherewasi.model.json_output import checkpoint_shape, iso_time
 from wherewasi.model.teams import MEMBER
-from wherewasi.model.tickets import ticket_in, ticket_key
+from wherewasi.model.ticket_ids import ticket_in, ticket_key
 from wherewasi.operations.team_access import KnownTeam, Team, opened
 from wherewasi.store import journal
 from wherewasi.sync.replicas import Replica

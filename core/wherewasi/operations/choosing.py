@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wherewasi.engine import Engine
-from wherewasi.errors import WherewasiError
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import DAY
 from wherewasi.operations import offering, watching
 from wherewasi.operations.discovering import Found, found_at

@@ -9,13 +9,13 @@ from wherewasi.code.changes import Change
 from wherewasi.code.pace import Pace
 from wherewasi.code.scoring import kept_terms
 from wherewasi.engine import Engine
-from wherewasi.errors import ForbiddenError, InvalidError, NotFoundError
 from wherewasi.explore.forges import items, markdown
 from wherewasi.explore.forges.context import forge_context
 from wherewasi.explore.forges.items import Proposal
 from wherewasi.explore.forges.reader import Reader, reader_for
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits
+from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import one_line, printable, shorten
 from wherewasi.operations.targets import Target

@@ -13,9 +13,9 @@ from wherewasi.code.features import Feature
 from wherewasi.code.indexing import Indexed, Options
 from wherewasi.code.pace import Pace
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, NotFoundError
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import one_line, shorten
 from wherewasi.operations.targets import Target

@@ -11,9 +11,9 @@ from wherewasi.code.ownership import Owner
 from wherewasi.code.pace import Pace
 from wherewasi.code.triage import Triage
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.explore.forges import items, markdown
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.model.ids import derived_id
 from wherewasi.model.text import one_line, shorten
 from wherewasi.operations.code_forge import check_number, cleaned, forge_of

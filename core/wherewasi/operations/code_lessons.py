@@ -10,11 +10,11 @@ from wherewasi.code.cache import Cache
 from wherewasi.code.changes import Change
 from wherewasi.code.pace import Pace
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.explore.forges.items import Proposal
 from wherewasi.explore.forges.reader import Reader
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.operations.code_forge import check_number, forge_of, outline, read_merged
 from wherewasi.operations.targets import Target
 

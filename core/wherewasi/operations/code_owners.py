@@ -10,7 +10,7 @@ from wherewasi.code.features import Feature
 from wherewasi.code.ownership import Owner, Ownership
 from wherewasi.code.pace import Pace
 from wherewasi.engine import Engine
-from wherewasi.errors import NotFoundError
+from wherewasi.model.errors import NotFoundError
 from wherewasi.model.text import DAY, one_line, shorten
 from wherewasi.operations.code_index import FEATURE_OWNERS, Index, checked_path, with_index
 from wherewasi.operations.targets import Target

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from typing_extensions import TypedDict
 
-from wherewasi.model.shapes import iso_time
+from wherewasi.model.json_output import iso_time
 from wherewasi.model.text import shorten
 
 if TYPE_CHECKING:

@@ -7,12 +7,12 @@ from wherewasi.code.indexing import Indexed, Options
 from wherewasi.code.pace import Pace
 from wherewasi.code.searching import Found, Match
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError
 from wherewasi.model import limits
 from wherewasi.model.coverage import GAP, RICH, SPARSE, Coverage
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import derived_id
 from wherewasi.model.masking.mask import mask_secrets
-from wherewasi.model.results import Hit, Results
+from wherewasi.model.search_results import Hit, Results
 from wherewasi.model.text import counted, well_formed
 from wherewasi.operations.code_index import Index, with_index
 from wherewasi.operations.targets import Target

@@ -8,12 +8,12 @@ from functools import partial
 from pathlib import Path
 
 from wherewasi.engine import Engine
-from wherewasi.errors import WherewasiError
 from wherewasi.git import hooks
 from wherewasi.git.repository import Repository, enclosing_root
 from wherewasi.git.runner import Git
 from wherewasi.model import limits
-from wherewasi.model.checks import Check
+from wherewasi.model.errors import WherewasiError
+from wherewasi.model.health_checks import Check
 from wherewasi.model.text import counted, size
 from wherewasi.operations.watching import watched_checkouts
 from wherewasi.store import explorations, failures

@@ -10,7 +10,7 @@ from wherewasi.config.settings import READERS
 from wherewasi.config.writing import save_settings
 from wherewasi.embeddings import Progress, providers
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, WherewasiError
+from wherewasi.model.errors import InvalidError, WherewasiError
 from wherewasi.operations.reindexing import worker_lock
 from wherewasi.search import spaces
 from wherewasi.search.choosing import OFF, chosen_model, use_command

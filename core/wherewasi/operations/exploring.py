@@ -11,7 +11,6 @@ from pathlib import Path
 from wherewasi import chat
 from wherewasi.config.settings import SOURCES
 from wherewasi.engine import Engine
-from wherewasi.errors import WherewasiError
 from wherewasi.explore import chatting, weighing
 from wherewasi.explore.forges.context import fetcher_for
 from wherewasi.explore.quest import Quest
@@ -19,8 +18,9 @@ from wherewasi.explore.running import Outcome, load_source, run_sources
 from wherewasi.explore.sources import SkipError, Step
 from wherewasi.model import limits
 from wherewasi.model.cards import Card
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.findings import FAILED, SKIPPED, Baseline, Exploration, Finding
-from wherewasi.model.shapes import finding_shape
+from wherewasi.model.json_output import finding_shape
 from wherewasi.operations import quests, resuming, upkeep
 from wherewasi.search import indexing
 from wherewasi.search.indexes import semantic_index_of

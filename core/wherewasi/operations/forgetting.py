@@ -9,8 +9,8 @@ from sqlalchemy import Connection
 from wherewasi import shells
 from wherewasi.code import erasing
 from wherewasi.engine import Engine
-from wherewasi.errors import WherewasiError
 from wherewasi.model.entries import Revision, surviving
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.snapshots import DIFF_BLOB, SNAPSHOT, Note, Snapshot
 from wherewasi.model.text import counted
 from wherewasi.operations.history import find_entry

@@ -8,15 +8,15 @@ from typing import Any
 from sqlalchemy import Connection
 
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, NotFoundError
 from wherewasi.model import limits
 from wherewasi.model.entries import Revision
+from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.findings import FINDING, Finding
+from wherewasi.model.json_output import finding_shape, iso_time, memory_shape, snapshot_shape
 from wherewasi.model.memories import MEMORY, Memory, Value, earlier_values
 from wherewasi.model.places import Project
-from wherewasi.model.reports import TERMINAL_TAIL, THREAD_ID
+from wherewasi.model.remote_snapshots import TERMINAL_TAIL, THREAD_ID
 from wherewasi.model.sessions import SESSION, Session
-from wherewasi.model.shapes import finding_shape, iso_time, memory_shape, snapshot_shape
 from wherewasi.model.snapshots import DIFF_BLOB, LONG_NOTE_BLOB, SNAPSHOT, Snapshot
 from wherewasi.model.text import shorten
 from wherewasi.operations.locating import locate
@@ -66,7 +66,7 @@ class Entry:
             return finding_shape(Finding.from_revision(revision)) | found
         head = {"id": revision.entry_id, "kind": revision.kind, "at": iso_time(revision.at)}
         if revision.kind == SESSION:
-            from wherewasi.agents.session_shapes import session_shape
+            from wherewasi.model.session_replies import session_shape
 
             return head | session_shape(Session.from_revision(revision))
         return {**revision.body, **head}

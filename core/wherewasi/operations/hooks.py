@@ -9,10 +9,10 @@ from itertools import chain
 from pathlib import Path
 
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.git import hooks
 from wherewasi.git.repository import Repository
 from wherewasi.home import HOME_VARIABLE
+from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.operations.watching import watch
 from wherewasi.programs import module_command
 from wherewasi.store import repositories

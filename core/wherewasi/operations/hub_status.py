@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from wherewasi.engine import Engine
-from wherewasi.model.shapes import iso_time
+from wherewasi.model.json_output import iso_time
 from wherewasi.model.text import ago, counted
 from wherewasi.store import marks, outbox
 from wherewasi.sync import hubs

@@ -8,10 +8,10 @@ from itertools import chain
 from pathlib import Path
 
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, WherewasiError
 from wherewasi.git.branches import branch_names
 from wherewasi.git.repository import Repository
 from wherewasi.model.entries import FORGET
+from wherewasi.model.errors import InvalidError, WherewasiError
 from wherewasi.operations import watching
 from wherewasi.operations.locating import locate
 from wherewasi.store import erasure

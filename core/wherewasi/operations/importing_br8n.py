@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.places import Branch
 from wherewasi.operations import naming
 from wherewasi.operations.targets import Target, target_of

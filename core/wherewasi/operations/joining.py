@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, WherewasiError
+from wherewasi.model.errors import InvalidError, WherewasiError
 from wherewasi.model.hub_protocol import REVOKED, Code, to_bytes
 from wherewasi.model.teams import person_name
 from wherewasi.operations.syncing import alone, one_at_a_time

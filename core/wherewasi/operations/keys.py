@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from wherewasi.credentials import KeySource, checked_name, remedy_for, variable_in_use
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, WherewasiError
+from wherewasi.model.errors import InvalidError, WherewasiError
 from wherewasi.sync import hubs
 
 

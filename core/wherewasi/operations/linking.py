@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, NotFoundError
+from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.hub_protocol import LINK, RECOVERY, Code, hashed, to_text
 from wherewasi.model.text import one_line, shorten
 from wherewasi.operations import joining

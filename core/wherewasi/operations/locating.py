@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wherewasi.engine import Engine
-from wherewasi.errors import NotFoundError
 from wherewasi.git.branches import branch_names
 from wherewasi.git.head import Head, read_head
 from wherewasi.git.reflog import BranchLife, read_branch_life
 from wherewasi.git.repository import Repository
+from wherewasi.model.errors import NotFoundError
 from wherewasi.model.places import Place
 from wherewasi.resume.identity import identify_checkout
 from wherewasi.resume.lives import identify_place

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.model.hub_protocol import TEAM_INVITE, Code, hashed
-from wherewasi.model.shapes import iso_time
+from wherewasi.model.json_output import iso_time
 from wherewasi.model.teams import MEMBER, ROLES, VIEWER, name_key, read_role
 from wherewasi.model.text import one_line, shorten
 from wherewasi.operations.checkpoints import Freshness, standing

@@ -7,10 +7,10 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import short_id
 from wherewasi.model.places import Project
-from wherewasi.model.reports import absolute_folder
+from wherewasi.model.remote_snapshots import absolute_folder
 from wherewasi.model.text import one_line, shorten
 from wherewasi.operations.targets import find_target, target_of
 from wherewasi.store import contents, projects, reported

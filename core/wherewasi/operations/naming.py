@@ -7,10 +7,10 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, NotFoundError, WherewasiError
+from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.model.ids import new_id
 from wherewasi.model.places import Branch, Project
-from wherewasi.model.reports import absolute_folder, reported_name
+from wherewasi.model.remote_snapshots import absolute_folder, reported_name
 from wherewasi.operations.locating import locate
 from wherewasi.operations.targets import Target, find_reported, target_at, target_of
 from wherewasi.store import branches, projects, reported, repositories

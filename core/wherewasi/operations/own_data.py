@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 
 from wherewasi.credentials.stores import KeyringStore
 from wherewasi.engine import Engine
-from wherewasi.errors import UnavailableError
+from wherewasi.model.errors import UnavailableError
 from wherewasi.operations.additions import Addition
 from wherewasi.operations.own_files import WORKER_LOCK, folders_in_use, own_files_in
 

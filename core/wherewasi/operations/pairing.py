@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from wherewasi.engine import Engine
-from wherewasi.errors import UnavailableError
+from wherewasi.model.errors import UnavailableError
 from wherewasi.model.hosts import is_loopback
 from wherewasi.operations import tokens
 

@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from wherewasi.errors import UnavailableError
 from wherewasi.home import Home, make_private_folder
+from wherewasi.model.errors import UnavailableError
 from wherewasi.model.text import HOUR
 
 _FILE = "paused-until"

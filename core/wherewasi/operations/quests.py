@@ -5,11 +5,11 @@ from pathlib import Path
 
 from wherewasi.config.writing import save_settings
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, NotFoundError
 from wherewasi.explore.forges.context import fetcher_for
 from wherewasi.explore.http import addresses
 from wherewasi.explore.quest import Quest
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.findings import Baseline, Exploration
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.places import Project

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.git.repository import Repository
 from wherewasi.git.scratch import Blob, Scratch, scratch_space
+from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.model.ids import short_id
 from wherewasi.model.masking.mask import MASK
 from wherewasi.model.patches import by_path, hunk_lines

@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError
 from wherewasi.git.pictures import Picture, take_picture
 from wherewasi.git.scratch import Scratch, scratch_space
 from wherewasi.git.status import list_worktree
 from wherewasi.git.worktrees import new_paths
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import short_id
 from wherewasi.model.snapshots import RECOVER, RecoveredFile, Snapshot
 from wherewasi.operations.locating import Located, locate

@@ -7,7 +7,7 @@ from filelock import BaseFileLock, FileLock
 
 from wherewasi.embeddings import Progress
 from wherewasi.engine import Engine
-from wherewasi.errors import WherewasiError
+from wherewasi.model.errors import WherewasiError
 from wherewasi.operations import upkeep
 from wherewasi.search import indexing
 from wherewasi.search.indexes import semantic_index_of

@@ -7,14 +7,14 @@ from typing import Any
 from sqlalchemy import Connection
 
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, NotFoundError
 from wherewasi.model import limits
 from wherewasi.model.entries import Revision
+from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.ids import derived_id, new_id, short_id
 from wherewasi.model.masked_revisions import as_first_written
 from wherewasi.model.memories import MEMORY, Memory, checked
 from wherewasi.model.places import Place, Project
-from wherewasi.model.results import day
+from wherewasi.model.search_results import day
 from wherewasi.model.snapshots import SNAPSHOT, Snapshot
 from wherewasi.model.text import MINUTE, counted
 from wherewasi.operations.history import find_entry

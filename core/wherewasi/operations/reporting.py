@@ -9,7 +9,7 @@ from wherewasi.model.coverage import WorkSince
 from wherewasi.model.ids import derived_id, new_id
 from wherewasi.model.notes import TypedNote
 from wherewasi.model.places import Place
-from wherewasi.model.reports import THREAD_ID, Report, reported_name
+from wherewasi.model.remote_snapshots import THREAD_ID, Report, reported_name
 from wherewasi.model.snapshots import DIFF_BLOB, REMOTE, SNAPSHOT, Note, Snapshot, position_after
 from wherewasi.operations import naming
 from wherewasi.operations.targets import Target, find_place, place_elsewhere

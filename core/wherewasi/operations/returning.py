@@ -5,7 +5,6 @@ from pathlib import Path
 
 from wherewasi.editors.opening import Opened, open_files
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.git.branches import branch_names
 from wherewasi.git.departures import newest_stash
 from wherewasi.git.head import read_head
@@ -13,6 +12,7 @@ from wherewasi.git.repository import Repository
 from wherewasi.git.status import list_worktree
 from wherewasi.git.worktrees import worktree_of, would_strand_commits
 from wherewasi.model.cursors import Cursor
+from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.model.ids import short_id
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import ChangedFile, Snapshot

@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, NotFoundError
 from wherewasi.git.repository import Repository
-from wherewasi.model.descriptions import KINDS
+from wherewasi.model.entry_fields import KINDS
+from wherewasi.model.errors import InvalidError, NotFoundError
+from wherewasi.model.given_times import read_time
 from wherewasi.model.ids import short_id
 from wherewasi.model.places import Place, Project
-from wherewasi.model.results import Filters
+from wherewasi.model.search_results import Filters
 from wherewasi.model.text import one_line, well_formed
-from wherewasi.operations.given_times import read_time
 from wherewasi.operations.locating import locate
 from wherewasi.operations.targets import find_target
 from wherewasi.resume.identity import identify_checkout

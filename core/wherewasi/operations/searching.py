@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 from wherewasi.embeddings import Progress, providers
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, WherewasiError
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError, WherewasiError
 from wherewasi.model.masking.mask import mask_secrets
-from wherewasi.model.results import Filters, Results
+from wherewasi.model.search_results import Filters, Results
 from wherewasi.model.text import counted, well_formed
 from wherewasi.operations import upkeep
 from wherewasi.search import indexing

@@ -8,16 +8,16 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from wherewasi.agents import amending, digest
+from wherewasi.agents import amending
 from wherewasi.agents.amending import Amendment
 from wherewasi.agents.plans import Plan
-from wherewasi.agents.session_shapes import Delta, delta_shape
 from wherewasi.engine import Engine
-from wherewasi.errors import ForbiddenError, InvalidError, NotFoundError, WherewasiError
-from wherewasi.model import limits
+from wherewasi.model import limits, session_digest
+from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError, WherewasiError
 from wherewasi.model.ids import derived_id, new_id
 from wherewasi.model.memories import MEMORY, Memory, checked
 from wherewasi.model.places import Place
+from wherewasi.model.session_replies import Delta, delta_shape
 from wherewasi.model.sessions import PENDING, SESSION, Session, Step, same_words
 from wherewasi.model.text import one_line, shorten
 from wherewasi.model.times import read_moment
@@ -134,7 +134,7 @@ def delta(engine: Engine, target: Target, since: str, scope: str | None) -> Delt
     with engine.store.reading() as connection:
         touched = sessions.updated_after(connection, target.project.id, moment, _IN_A_DELTA)
     return delta_shape(
-        target.project.id, [it for it in touched if digest.mentions(it, scope)], moment, engine.now()
+        target.project.id, [it for it in touched if session_digest.mentions(it, scope)], moment, engine.now()
     )
 
 

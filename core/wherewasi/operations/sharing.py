@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError
-from wherewasi.model import checkpoints, limits
+from wherewasi.model import checkpoint, limits
 from wherewasi.model.cards import Card
-from wherewasi.model.checkpoint_wording import rows
-from wherewasi.model.checkpoints import PROGRESS, Checkpoint, Draft
+from wherewasi.model.checkpoint import PROGRESS, Checkpoint, Draft
+from wherewasi.model.checkpoint_rows import rows
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.text import shorten
-from wherewasi.model.tickets import ticket_in
+from wherewasi.model.ticket_ids import ticket_in
 from wherewasi.operations.checkpoints import publish
 from wherewasi.operations.team_access import KnownTeam
 from wherewasi.operations.team_choosing import find_team
@@ -35,7 +35,7 @@ class Preview:
 
     def edited(self, **fields: Any) -> "Preview":
         """With other values for a `Draft`'s fields, such as `summary` or `type`."""
-        return Preview(self.team, checkpoints.checked(replace(self.draft, **fields)))
+        return Preview(self.team, checkpoint.checked(replace(self.draft, **fields)))
 
     def shape(self) -> dict[str, Any]:
         return {"team": self.team.name, "hub": self.team.hub.url or None, "checkpoint": self.draft.fields()}
@@ -61,11 +61,11 @@ def preview(
         type,
         details="" if summary == card.hypothesis else card.hypothesis,
         context={"remaining": card.next, "where": shorten(paths, limits.CHECKPOINT_CONTEXT_CHARS)},
-        repository=origin and checkpoints.repository_label(origin),
+        repository=origin and checkpoint.repository_label(origin),
         branch=branch,
         ticket=ticket_in(branch),
     )
-    return Preview(known, checkpoints.checked(draft))
+    return Preview(known, checkpoint.checked(draft))
 
 
 def send(engine: Engine, shown: Preview) -> Checkpoint:

@@ -9,9 +9,9 @@ from importlib.resources import files
 from pathlib import Path
 
 from wherewasi import shells
-from wherewasi.errors import InvalidError, UnavailableError
 from wherewasi.git.hooks import write_script
 from wherewasi.home import Home, make_private_folder
+from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.model.text import decode
 
 SHELLS = ("bash", "zsh", "fish")

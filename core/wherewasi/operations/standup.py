@@ -6,9 +6,9 @@ from datetime import datetime, time
 from itertools import takewhile
 
 from wherewasi.engine import Engine
-from wherewasi.errors import WherewasiError
 from wherewasi.git.branches import default_tips
 from wherewasi.git.own_commits import subjects_since
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.snapshots import Note, Snapshot
 from wherewasi.model.standup import BranchNews, Standup

@@ -7,8 +7,8 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, NotFoundError
 from wherewasi.git.repository import Repository
+from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.ids import short_id
 from wherewasi.model.places import Branch, Checkout, Place, Project
 from wherewasi.model.text import one_line, shorten

@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from wherewasi.engine import Engine
-from wherewasi.errors import NotFoundError, UnavailableError, WherewasiError
 from wherewasi.model import limits
+from wherewasi.model.errors import NotFoundError, UnavailableError, WherewasiError
 from wherewasi.model.ids import derived_id, new_id
 from wherewasi.model.teams import refuse_secrets
 from wherewasi.store import marks

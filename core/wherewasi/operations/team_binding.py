@@ -7,10 +7,10 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
-from wherewasi.errors import ForbiddenError, InvalidError, NotFoundError
 from wherewasi.git.repository import enclosing_root
 from wherewasi.model import limits
 from wherewasi.model.encodings import encoding_of
+from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError
 from wherewasi.model.text import one_line, shorten
 from wherewasi.system.files import move_over, open_unfollowed
 

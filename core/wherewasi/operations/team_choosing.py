@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, NotFoundError, WherewasiError
+from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.model.ids import short_id
 from wherewasi.model.teams import name_key
 from wherewasi.model.text import one_line, shorten

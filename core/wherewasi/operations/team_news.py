@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from wherewasi.engine import Engine
-from wherewasi.model import checkpoints, limits
+from wherewasi.model import checkpoint, limits
 from wherewasi.model.cards import Card
-from wherewasi.model.checkpoints import CHECKPOINT, PUBLISHED, Checkpoint, Draft
-from wherewasi.model.tickets import ticket_in
+from wherewasi.model.checkpoint import CHECKPOINT, PUBLISHED, Checkpoint, Draft
+from wherewasi.model.ticket_ids import ticket_in
 from wherewasi.store import journal, projects
 from wherewasi.sync import hubs
 
@@ -59,7 +59,7 @@ def _news(engine: Engine, card: Card) -> list[Checkpoint]:
     bound = bound_team(engine, checkout.path) if checkout.id else None
     with engine.store.reading() as connection:
         origins = projects.origins(connection, checkout.project.id)
-    subject = _Subject(branch, ticket_in(branch), {*map(checkpoints.repository_label, origins)}, bool(bound))
+    subject = _Subject(branch, ticket_in(branch), {*map(checkpoint.repository_label, origins)}, bool(bound))
     teams = [bound] if bound else known_teams(engine)
     return [it for team in teams for it in _others(engine, team, card.left_at or 0) if subject.is_of(it.said)]
 
@@ -73,7 +73,7 @@ def _others(engine: Engine, team: "KnownTeam", since: float) -> list[Checkpoint]
         with Replica(engine, team.id) as replica:
             with replica.engine.store.reading() as connection:
                 newest = journal.since(connection, CHECKPOINT, since, limits.CARD_SCANNED_CHECKPOINTS)
-            every = checkpoints.standing(newest, team.name, member_names(replica) if newest else {})
+            every = checkpoint.standing(newest, team.name, member_names(replica) if newest else {})
     except Exception:  # nor must one team's damaged copy hide another's news
         _log.info("The copy of team %s could not be read", team.id, exc_info=True)
         return []

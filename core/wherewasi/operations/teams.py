@@ -1,7 +1,7 @@
 """Starting a team."""
 
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import new_id
 from wherewasi.model.teams import name_key, refuse_secrets, team_name
 from wherewasi.operations import joining

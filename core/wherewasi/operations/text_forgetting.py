@@ -7,9 +7,9 @@ from sqlalchemy import Connection
 from wherewasi import shells
 from wherewasi.code import erasing
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError
 from wherewasi.model import limits
 from wherewasi.model.erased_text import ErasedText
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.masking.mask import MASK
 from wherewasi.store import erasure, marks, snapshots, text_erasure
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, NotFoundError, UnavailableError
 from wherewasi.model import ticket_replies as replies
 from wherewasi.model.entries import Revision
-from wherewasi.model.shapes import iso_time
+from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError
+from wherewasi.model.json_output import iso_time
 from wherewasi.model.text import ago
+from wherewasi.model.ticket_ids import ticket_in, ticket_key
 from wherewasi.model.ticket_memories import ticket_id
-from wherewasi.model.tickets import ticket_in, ticket_key
 from wherewasi.operations.checkpoints import member_names
 from wherewasi.operations.team_access import KnownTeam, Team, opened
 from wherewasi.operations.team_choosing import find_team

@@ -8,9 +8,9 @@ from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing
 
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, UnavailableError, WherewasiError
 from wherewasi.home import Home
 from wherewasi.model import ticket_replies as replies
+from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiError
 from wherewasi.model.ticket_live import ACTIVE, mode_of
 from wherewasi.operations import ticket_live
 from wherewasi.operations.team_access import Team, opened

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from wherewasi.engine import Engine
-from wherewasi.errors import NotFoundError
 from wherewasi.model import limits
 from wherewasi.model import ticket_replies as replies
+from wherewasi.model.errors import NotFoundError
 from wherewasi.model.text import HOUR
 from wherewasi.model.ticket_live import Live, begun, session_shape
 from wherewasi.model.ticket_memories import TICKET_MEMORY, living

@@ -4,11 +4,11 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError
 from wherewasi.model import limits
 from wherewasi.model import ticket_replies as replies
 from wherewasi.model.entries import Revision
-from wherewasi.model.shapes import iso_time
+from wherewasi.model.errors import InvalidError
+from wherewasi.model.json_output import iso_time
 from wherewasi.model.ticket_memories import (
     PENDING,
     TICKET,

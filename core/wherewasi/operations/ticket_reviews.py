@@ -3,10 +3,10 @@
 from typing import Any
 
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError
 from wherewasi.model import limits
 from wherewasi.model import ticket_replies as replies
 from wherewasi.model.entries import Revision
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import short_id
 from wherewasi.model.teams import OWNER, member_id
 from wherewasi.model.text import well_formed

@@ -4,10 +4,10 @@ import time
 
 from wherewasi.embeddings import Progress
 from wherewasi.engine import Engine
-from wherewasi.errors import WherewasiError
 from wherewasi.model import limits
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.masking.mask import mask_secrets
-from wherewasi.model.results import Filters
+from wherewasi.model.search_results import Filters
 from wherewasi.model.text import counted, well_formed
 from wherewasi.model.ticket_memories import TICKET_MEMORY
 from wherewasi.search import indexing

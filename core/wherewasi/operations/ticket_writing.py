@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from wherewasi.engine import Engine
-from wherewasi.errors import WherewasiError
 from wherewasi.model import ticket_replies as replies
 from wherewasi.model.entries import Revision
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import well_formed
 from wherewasi.model.ticket_memories import TICKET_MEMORY, living, read_text
 from wherewasi.operations import ticket_marks, ticket_reading

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, NotFoundError
 from wherewasi.model.cards import Card
+from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.notes import TypedNote
 from wherewasi.model.snapshots import Snapshot
 from wherewasi.model.timeline import BranchLine, Scope, Step

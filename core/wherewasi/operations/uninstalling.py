@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from wherewasi.engine import Engine
-from wherewasi.errors import UnavailableError, WherewasiError
+from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.operations import additions, own_data
 from wherewasi.operations.additions import Addition
 from wherewasi.system.desktop_package import desktop_module

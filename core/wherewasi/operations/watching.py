@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wherewasi.engine import Engine
-from wherewasi.errors import NotFoundError, WherewasiError
 from wherewasi.git.pictures import take_picture
 from wherewasi.git.repository import (
     Repository,
@@ -15,6 +14,7 @@ from wherewasi.git.repository import (
     repositories_under,
 )
 from wherewasi.model import limits
+from wherewasi.model.errors import NotFoundError, WherewasiError
 from wherewasi.model.places import Checkout
 from wherewasi.operations.locating import locate
 from wherewasi.operations.offering import settle

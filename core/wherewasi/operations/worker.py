@@ -9,10 +9,10 @@ from filelock import Timeout
 
 from wherewasi.embeddings import providers
 from wherewasi.engine import Engine
-from wherewasi.errors import WherewasiError
 from wherewasi.explore.refreshing import refresh
 from wherewasi.git.repository import Repository
 from wherewasi.home import Home
+from wherewasi.model.errors import WherewasiError
 from wherewasi.operations import reindexing, resuming, thinning, upkeep
 from wherewasi.search import indexing
 from wherewasi.store import erasure, marks, project_marks

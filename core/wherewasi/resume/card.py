@@ -10,11 +10,11 @@ from wherewasi.git.reflog import BranchLife
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits
 from wherewasi.model.cards import Card, Moment
-from wherewasi.model.changes import Moved
 from wherewasi.model.coverage import Outside, WorkSince, judge
 from wherewasi.model.findings import Baseline, Exploration, Finding
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import RECOVER, Snapshot
+from wherewasi.model.upstream_changes import Moved
 from wherewasi.resume.agent_work import agent_work
 from wherewasi.resume.moves import find_moves
 from wherewasi.resume.presence import Absence, find_absence

@@ -6,16 +6,16 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from wherewasi.errors import UnavailableError
 from wherewasi.git import arrivals
 from wherewasi.git.arrivals import Arrival, Touch
 from wherewasi.git.branches import is_default, was_merged
 from wherewasi.lockfiles import comparing
 from wherewasi.model import limits
-from wherewasi.model.changes import COMMIT, CONFLICT, DEPENDENCY, Change, DependencyChange, Moved
+from wherewasi.model.errors import UnavailableError
 from wherewasi.model.findings import Baseline
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import counted, encode, size
+from wherewasi.model.upstream_changes import COMMIT, CONFLICT, DEPENDENCY, Change, DependencyChange, Moved
 from wherewasi.resume.conflicts import foresee
 from wherewasi.resume.lines import Line, paths_of
 from wherewasi.resume.standing import Standing

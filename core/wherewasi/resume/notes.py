@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from wherewasi.errors import NotFoundError
 from wherewasi.git.branches import default_tips
 from wherewasi.git.reflog import read_branch_life
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits
 from wherewasi.model.coverage import WorkSince
+from wherewasi.model.errors import NotFoundError
 from wherewasi.model.ids import new_id
 from wherewasi.model.notes import TypedNote
 from wherewasi.model.places import Branch, Place

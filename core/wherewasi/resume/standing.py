@@ -7,13 +7,13 @@ from functools import cached_property
 
 from sqlalchemy import Connection
 
-from wherewasi.errors import UnavailableError
 from wherewasi.git import arrivals
 from wherewasi.git.branches import default_tips
 from wherewasi.git.edits import count_worktree_edits
 from wherewasi.git.head import Head
 from wherewasi.git.reflog import BranchLife
 from wherewasi.git.repository import Repository
+from wherewasi.model.errors import UnavailableError
 from wherewasi.model.findings import Baseline, Exploration
 from wherewasi.model.places import Checkout, Place
 from wherewasi.model.snapshots import ChangedFile, Snapshot

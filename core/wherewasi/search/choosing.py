@@ -2,7 +2,7 @@
 
 from wherewasi.config import ModelSettings, Settings
 from wherewasi.embeddings import providers
-from wherewasi.errors import UnavailableError
+from wherewasi.model.errors import UnavailableError
 from wherewasi.search.spaces import Space
 
 OFF = "off"

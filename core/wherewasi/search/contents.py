@@ -9,7 +9,7 @@ from wherewasi.model.entries import Revision
 from wherewasi.model.findings import FINDING, Finding
 from wherewasi.model.memories import MEMORY, Memory
 from wherewasi.model.patches import hunk_lines
-from wherewasi.model.reports import TERMINAL_TAIL
+from wherewasi.model.remote_snapshots import TERMINAL_TAIL
 from wherewasi.model.sessions import SESSION, Item, Session
 from wherewasi.model.snapshots import (
     COMMIT,

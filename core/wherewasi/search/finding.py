@@ -6,7 +6,7 @@ import numpy as np
 from sqlalchemy import Connection
 
 from wherewasi.model.coverage import GAP, RICH, SPARSE, Coverage
-from wherewasi.model.results import Filters, Results
+from wherewasi.model.search_results import Filters, Results
 from wherewasi.model.text import counted
 from wherewasi.search import band, hits, spaces
 from wherewasi.search.authors import with_authors

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from wherewasi.model.entries import Revision, in_effect_order, surviving
 from wherewasi.model.memories import earlier_values
-from wherewasi.model.results import Hit
+from wherewasi.model.search_results import Hit
 from wherewasi.search.catalog import Catalog, Scores
 from wherewasi.search.indexing import load_contents
 from wherewasi.search.keywords import Matched

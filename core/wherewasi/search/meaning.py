@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from wherewasi.config import ModelSettings, Settings
 from wherewasi.credentials import Credentials
 from wherewasi.embeddings import Embedder, Progress, providers
-from wherewasi.errors import InvalidError, UnavailableError, WherewasiError
+from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiError
 from wherewasi.search import spaces
 from wherewasi.search.choosing import chosen_model
 from wherewasi.search.spaces import Space

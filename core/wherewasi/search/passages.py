@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from wherewasi.model.results import HEADLINE_CHARS, Passage
+from wherewasi.model.search_results import HEADLINE_CHARS, Passage
 from wherewasi.model.text import printable, shorten
 from wherewasi.search import words
 from wherewasi.search.contents import Contents, Part, changed_lines

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from wherewasi.model import limits
+from wherewasi.model.periods import Period, find_period
 from wherewasi.search import words
-from wherewasi.search.periods import Period, find_period
 
 _COMMON = """a about after again all also am an and any anything are around as at be been before being both
 but by can could d did didn do does doesn doing don done during each for from had has have having he her here

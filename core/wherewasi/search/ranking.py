@@ -5,10 +5,10 @@ from itertools import product
 
 import numpy as np
 
+from wherewasi.model.periods import Period
 from wherewasi.model.text import DAY
 from wherewasi.search.catalog import Catalog, Scores
 from wherewasi.search.keywords import KeywordScores
-from wherewasi.search.periods import Period
 from wherewasi.search.postings import Places
 from wherewasi.search.query import Query
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from sqlalchemy import Connection
 
-from wherewasi.model.results import Filters
+from wherewasi.model.search_results import Filters
 from wherewasi.search import words
 from wherewasi.search.catalog import Catalog, Mask
 from wherewasi.search.contents import Contents

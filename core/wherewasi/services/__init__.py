@@ -4,7 +4,7 @@ import ipaddress
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from wherewasi.errors import InvalidError
+from wherewasi.model.errors import InvalidError
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,13 @@ import json
 from dataclasses import dataclass
 
 from wherewasi.credentials import remedy_for
-from wherewasi.errors import ForbiddenError, InvalidError, NotFoundError, UnavailableError, WherewasiError
+from wherewasi.model.errors import (
+    ForbiddenError,
+    InvalidError,
+    NotFoundError,
+    UnavailableError,
+    WherewasiError,
+)
 from wherewasi.model.text import one_line, shorten
 from wherewasi.services import Service
 

@@ -10,8 +10,8 @@ from wherewasi import __version__
 from wherewasi.config.settings import JiraSettings
 from wherewasi.credentials import Credentials, remedy_for
 from wherewasi.deadlines import within
-from wherewasi.errors import ForbiddenError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.model import limits
+from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.model.hosts import is_loopback
 from wherewasi.model.text import one_line, shorten
 from wherewasi.services import Service, failures

@@ -2,7 +2,7 @@
 
 from wherewasi.config.settings import ModelSettings
 from wherewasi.credentials import Credentials, checked_name, remedy_for
-from wherewasi.errors import ForbiddenError
+from wherewasi.model.errors import ForbiddenError
 from wherewasi.services import Service
 
 USUAL_URLS = {"openai": "https://api.openai.com/v1", "ollama": "http://localhost:11434"}

@@ -14,8 +14,8 @@ import uvicorn
 from starlette.types import ASGIApp
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from wherewasi.errors import InvalidError, UnavailableError
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.model.hosts import address_of, in_url
 from wherewasi.model.text import one_line
 from wherewasi.system.children import ENDING_SIGNALS

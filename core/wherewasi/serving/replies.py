@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 from typing_extensions import TypedDict
 
-from wherewasi.errors import WherewasiError
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import shorten
 from wherewasi.model.wire import compact_json, valid_json
 

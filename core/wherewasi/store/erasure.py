@@ -7,8 +7,8 @@ from typing import Any
 
 from sqlalchemy import delete, select
 
-from wherewasi.errors import UnavailableError
 from wherewasi.model.entries import FORGET
+from wherewasi.model.errors import UnavailableError
 from wherewasi.model.masked_revisions import ERASER
 from wherewasi.store import documents, marks
 from wherewasi.store.database import Store

@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
 from wherewasi.credentials.private_table import PrivateTable
-from wherewasi.errors import InvalidError, NotFoundError
 from wherewasi.home import Home
+from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.ids import derived_id
 
 HERE = "local"

@@ -7,8 +7,8 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from wherewasi.errors import UnavailableError
 from wherewasi.model.entries import PUT, Revision
+from wherewasi.model.errors import UnavailableError
 from wherewasi.model.snapshots import DIFF_BLOB
 from wherewasi.store import blobs, bulk, journal, outbox
 from wherewasi.sync import places, stragglers

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from wherewasi.engine import Engine
-from wherewasi.errors import ForbiddenError, UnavailableError, WherewasiError
+from wherewasi.model.errors import ForbiddenError, UnavailableError, WherewasiError
 from wherewasi.model.hub_protocol import UNKNOWN_TOKEN, to_bytes, to_text
 from wherewasi.sync import hubs
 from wherewasi.sync.hubs import KnownHub

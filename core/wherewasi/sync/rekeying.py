@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from wherewasi.errors import ForbiddenError
+from wherewasi.model.errors import ForbiddenError
 from wherewasi.model.hub_protocol import hashed
 from wherewasi.sync.keys import Ring, grant, vouched
 from wherewasi.sync.links import Link

@@ -7,8 +7,8 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
 
-from wherewasi.errors import NotFoundError, UnavailableError
 from wherewasi.model import limits
+from wherewasi.model.errors import NotFoundError, UnavailableError
 from wherewasi.model.hub_protocol import OK, REMOVED, REWOUND
 from wherewasi.store.outbox import Bookmark
 from wherewasi.sync import hubs, replicas

@@ -10,8 +10,14 @@ from urllib.parse import urlsplit
 
 import httpx
 
-from wherewasi.errors import ForbiddenError, InvalidError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.model import limits
+from wherewasi.model.errors import (
+    ForbiddenError,
+    InvalidError,
+    NotFoundError,
+    UnavailableError,
+    WherewasiError,
+)
 from wherewasi.model.hosts import is_loopback
 from wherewasi.model.hub_protocol import ACTIONS_PATH, PROTOCOL, PROTOCOL_HEADER
 from wherewasi.model.text import one_line, shorten

@@ -3,7 +3,7 @@
 import importlib
 from types import ModuleType
 
-from wherewasi.errors import UnavailableError
+from wherewasi.model.errors import UnavailableError
 
 
 def desktop_module(name: str) -> ModuleType:

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 from typing import BinaryIO
 
-from wherewasi.errors import InvalidError
+from wherewasi.model.errors import InvalidError
 
 _REPLACE_ATTEMPTS = 40
 _REPLACE_PAUSE_SECONDS = 0.05

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from wherewasi.errors import InvalidError, UnavailableError
 from wherewasi.model.entries import Revision
+from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.model.masking.mask import mask_secrets
-from wherewasi.model.reports import absolute_folder, reported_name
+from wherewasi.model.remote_snapshots import absolute_folder, reported_name
 from wherewasi.model.text import well_formed
 from wherewasi.store import blobs, bulk
 from wherewasi.store.contents import Space

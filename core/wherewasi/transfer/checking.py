@@ -7,8 +7,8 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
-from wherewasi.errors import InvalidError
 from wherewasi.model.entries import FORGET, Revision
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.memories import MEMORY, Memory
 from wherewasi.model.sessions import SESSION, Session, identity_of
 from wherewasi.model.snapshots import SNAPSHOT, Snapshot

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from wherewasi.errors import UnavailableError
+from wherewasi.model.errors import UnavailableError
 from wherewasi.transfer.reading import Source
 
 _ENDINGS = ("", "-wal", "-journal")

@@ -8,7 +8,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from wherewasi.errors import ForbiddenError, InvalidError, NotFoundError, UnavailableError, WherewasiError
+from wherewasi.model.errors import (
+    ForbiddenError,
+    InvalidError,
+    NotFoundError,
+    UnavailableError,
+    WherewasiError,
+)
 from wherewasi.system.files import move_over
 
 

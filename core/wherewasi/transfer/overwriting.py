@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from wherewasi.errors import InvalidError, UnavailableError
+from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.operations.own_files import SIDE_ENDINGS
 from wherewasi.system.files import move_over
 

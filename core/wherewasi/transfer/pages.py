@@ -11,10 +11,10 @@ from sqlalchemy import Connection, Row
 from wherewasi.model.cards import file_location
 from wherewasi.model.entries import Revision
 from wherewasi.model.ids import short_id
+from wherewasi.model.json_output import iso_time
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.memories import MEMORY, Memory
 from wherewasi.model.places import Project
-from wherewasi.model.shapes import iso_time
 from wherewasi.model.snapshots import LONG_NOTE_BLOB, Snapshot
 from wherewasi.model.text import counted
 from wherewasi.store import blobs, branches, contents, journal, memories, projects

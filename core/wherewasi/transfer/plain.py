@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from wherewasi.errors import InvalidError
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.masking.mask import MASK
 from wherewasi.model.memories import MEMORY, USUAL_TYPE, Memory, checked
 from wherewasi.model.notes import TypedNote, read_note

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from wherewasi.errors import ForbiddenError, InvalidError, NotFoundError, UnavailableError
 from wherewasi.model import limits
 from wherewasi.model.encodings import encoding_of
+from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError, UnavailableError
 
 Progress = Callable[[str, int, int], None]
 """What is being done, how much of it, and out of how much."""

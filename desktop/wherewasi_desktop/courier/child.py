@@ -8,8 +8,8 @@ from collections.abc import Callable
 from typing import Any, BinaryIO, NoReturn
 
 from wherewasi.engine import Engine
-from wherewasi.errors import ForbiddenError, WherewasiError
 from wherewasi.home import Home
+from wherewasi.model.errors import ForbiddenError, WherewasiError
 from wherewasi.operations import syncing, upkeep
 from wherewasi.sync import hubs
 from wherewasi.system.children import take_standard_input
@@ -55,7 +55,7 @@ def _sync(engine: Engine) -> dict[str, Any]:
 
 
 def _share(engine: Engine, team_id: str, draft: dict[str, Any]) -> dict[str, Any]:
-    from wherewasi.model.checkpoints import Draft
+    from wherewasi.model.checkpoint import Draft
     from wherewasi.operations import sharing
     from wherewasi.operations.team_choosing import find_team
 

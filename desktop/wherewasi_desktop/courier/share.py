@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from wherewasi.errors import WherewasiError
+from wherewasi.model.errors import WherewasiError
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from wherewasi.engine import Engine
-from wherewasi.errors import UnavailableError, WherewasiError
 from wherewasi.model.cards import Card
+from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.teams import MEMBER
 from wherewasi.sync import hubs
 from wherewasi_desktop.courier.share import Share, Step, TeamView

@@ -9,8 +9,8 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from wherewasi.engine import Engine
-from wherewasi.errors import ForbiddenError, WherewasiError
-from wherewasi.model.checks import Check
+from wherewasi.model.errors import ForbiddenError, WherewasiError
+from wherewasi.model.health_checks import Check
 from wherewasi.operations.hub_status import Standing, standings
 from wherewasi_desktop.courier.timetable import Timetable
 from wherewasi_desktop.courier.trip import Trip

@@ -8,8 +8,8 @@ from typing import Any
 from wherewasi import tray_link
 from wherewasi.editors.catalog import editor_named
 from wherewasi.editors.reports import read_report
-from wherewasi.errors import InvalidError
-from wherewasi.model.checks import Check
+from wherewasi.model.errors import InvalidError
+from wherewasi.model.health_checks import Check
 from wherewasi.system.paths import stays_inside
 from wherewasi_desktop.editors.focusing import Focusing
 from wherewasi_desktop.instance import Reply

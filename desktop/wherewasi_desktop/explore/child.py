@@ -14,8 +14,8 @@ from typing import BinaryIO, NoReturn
 
 from wherewasi.config.writing import save_settings
 from wherewasi.engine import Engine
-from wherewasi.errors import WherewasiError
 from wherewasi.home import Home
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.findings import Finding
 from wherewasi.operations import exploring, quests
 from wherewasi.system.children import ENDING_SIGNALS, take_standard_input

@@ -6,8 +6,8 @@ import sys
 
 from PySide6.QtCore import QObject, QProcess, QTimer, Signal
 
-from wherewasi.errors import UnavailableError, WherewasiError
 from wherewasi.home import Home
+from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.places import Place
 from wherewasi.programs import module_command
 from wherewasi_desktop.explore.run import Answer, Run, Stage

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
 
-from wherewasi.errors import NotFoundError, WherewasiError
+from wherewasi.model.errors import NotFoundError, WherewasiError
 from wherewasi_desktop.history.chore import Chore
 from wherewasi_desktop.tasks import Lane
 from wherewasi_desktop.windows.history.details import Sheet

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from wherewasi.errors import WherewasiError
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import MINUTE
 from wherewasi.model.timeline import BranchLine, Scope
 from wherewasi_desktop.history.wording import Verdict

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer
 
 from wherewasi.config import Settings
-from wherewasi.errors import WherewasiError
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.timeline import BranchLine, Scope, local_time
 from wherewasi_desktop.history import wording
 from wherewasi_desktop.history.acting import Acting

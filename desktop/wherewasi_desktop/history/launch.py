@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtWidgets import QApplication
 
 from wherewasi.config import Settings
-from wherewasi.errors import WherewasiError
 from wherewasi.home import Home
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.timeline import Scope
 from wherewasi_desktop.history.browsing import Browsing
 from wherewasi_desktop.tasks import Lane

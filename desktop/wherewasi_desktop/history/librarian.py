@@ -7,9 +7,9 @@ from typing import Any
 
 from wherewasi.editors.catalog import editor_named
 from wherewasi.engine import Engine
-from wherewasi.errors import WherewasiError
 from wherewasi.home import Home
-from wherewasi.model.descriptions import entry_facts
+from wherewasi.model.entry_fields import entry_facts
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.ids import short_id
 from wherewasi.model.notes import read_note
 from wherewasi.model.text import counted

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import segno
 
 from wherewasi.engine import Engine
-from wherewasi.errors import NotFoundError
+from wherewasi.model.errors import NotFoundError
 from wherewasi.model.hosts import is_loopback
 from wherewasi.operations import tokens
 from wherewasi.operations.pairing import Pairing, running_servers, start_pairing

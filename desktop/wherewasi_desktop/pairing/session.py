@@ -7,9 +7,9 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer
 
 from wherewasi.engine import Engine
-from wherewasi.errors import WherewasiError
 from wherewasi.home import Home
 from wherewasi.model import limits
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import one_line, shorten
 from wherewasi_desktop.errands import Errands
 from wherewasi_desktop.pairing.codes import Code, Codes, Ended

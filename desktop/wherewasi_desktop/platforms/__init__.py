@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol, cast
 
 from wherewasi.editors.apps import Window
-from wherewasi.model.checks import Check
+from wherewasi.model.health_checks import Check
 from wherewasi.model.hotkeys import Hotkey
 
 if TYPE_CHECKING:  # it needs Qt, and this module is read before Qt starts

@@ -7,8 +7,8 @@ from typing import Protocol
 
 import platformdirs
 
-from wherewasi.errors import UnavailableError
 from wherewasi.home import Home
+from wherewasi.model.errors import UnavailableError
 
 
 class Autostart(Protocol):

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import SLOT, QObject, QTimer, Signal, Slot
 from PySide6.QtDBus import QDBus, QDBusConnection, QDBusMessage
 
-from wherewasi.model.checks import Check
+from wherewasi.model.health_checks import Check
 from wherewasi.model.snapshots import LOCK, SLEEP
 from wherewasi_desktop.platforms import IdleSource
 

@@ -8,9 +8,9 @@ from contextlib import ExitStack
 from functools import cached_property
 
 from wherewasi.config.writing import replace_file
-from wherewasi.errors import UnavailableError
 from wherewasi.home import Home
-from wherewasi.model.checks import Check
+from wherewasi.model.errors import UnavailableError
+from wherewasi.model.health_checks import Check
 from wherewasi.system.files import is_foreign, refuse_foreign
 from wherewasi_desktop.platforms import xdg_entries
 from wherewasi_desktop.platforms.wayland import config_files

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from wherewasi.errors import UnavailableError
 from wherewasi.home import HOME_VARIABLE, Home
+from wherewasi.model.errors import UnavailableError
 from wherewasi.programs import module_command
 
 APPLICATION = {

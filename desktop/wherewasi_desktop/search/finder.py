@@ -6,10 +6,10 @@ from pathlib import Path
 
 from wherewasi.embeddings import Progress, providers
 from wherewasi.engine import Engine
-from wherewasi.errors import UnavailableError, WherewasiError
 from wherewasi.home import Home
+from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.places import Project
-from wherewasi.model.results import Filters, Hit, Results
+from wherewasi.model.search_results import Filters, Hit, Results
 from wherewasi.operations import history, searching, upkeep
 from wherewasi.operations.searching import SearchRequest
 from wherewasi.search.indexes import semantic_index_of

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from wherewasi.model import patches
 from wherewasi.model.cards import file_location, file_remark
-from wherewasi.model.descriptions import KINDS, entry_facts
+from wherewasi.model.entry_fields import KINDS, entry_facts
 from wherewasi.model.findings import FINDING, Finding
 from wherewasi.model.ids import short_id
-from wherewasi.model.results import Passage
+from wherewasi.model.search_results import Passage
 from wherewasi.model.snapshots import Snapshot
 from wherewasi.model.text import one_line, printable
 from wherewasi.operations.history import Entry

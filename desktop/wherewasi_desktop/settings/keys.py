@@ -1,7 +1,7 @@
 """Storing and removing keys. Their names are listed, and none is read."""
 
 from wherewasi.credentials import KeySource
-from wherewasi.errors import WherewasiError
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import counted
 from wherewasi.operations import keys
 from wherewasi_desktop.errands import Errands

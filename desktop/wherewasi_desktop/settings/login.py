@@ -1,6 +1,6 @@
 """The switch for starting at login."""
 
-from wherewasi.errors import WherewasiError
+from wherewasi.model.errors import WherewasiError
 from wherewasi_desktop.platforms.autostart import Autostart
 from wherewasi_desktop.windows.settings.file_pages import LoginRow
 

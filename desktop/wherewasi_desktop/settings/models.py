@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from wherewasi.config import ModelSettings
 from wherewasi.embeddings import Progress
 from wherewasi.engine import Engine
-from wherewasi.errors import WherewasiError
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import counted
 from wherewasi_desktop.errands import Errands
 from wherewasi_desktop.settings.form import Form, object_to_key_name

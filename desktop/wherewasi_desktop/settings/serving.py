@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer
 
 from wherewasi.engine import Engine
-from wherewasi.errors import WherewasiError
 from wherewasi.home import Home
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import counted
 from wherewasi.operations import tokens
 from wherewasi.operations.pairing import running_servers

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 from wherewasi.engine import Engine
-from wherewasi.errors import WherewasiError
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.hub_protocol import LINKING, REVOKED, Code
 from wherewasi.model.text import ago, counted
 from wherewasi.operations import joining, linking, syncing, upkeep

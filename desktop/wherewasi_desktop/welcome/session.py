@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject
 
 from wherewasi.config import load_settings
 from wherewasi.engine import Engine
-from wherewasi.errors import WherewasiError
 from wherewasi.home import Home
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import ago
 from wherewasi.operations import choosing, offering
 from wherewasi.operations.choosing import Candidate

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtWidgets import QWidget
 
 from wherewasi.model.findings import Finding
-from wherewasi.model.results import day
+from wherewasi.model.search_results import day
 from wherewasi.model.times import is_moment
 from wherewasi_desktop.explore.run import Claim
 from wherewasi_desktop.windows.card_words import source_name

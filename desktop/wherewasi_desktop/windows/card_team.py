@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from wherewasi.model.cards import Card
-from wherewasi.model.checkpoints import BLOCKER
+from wherewasi.model.checkpoint import BLOCKER
 from wherewasi.model.text import MINUTE, ago, shorten
 from wherewasi_desktop.courier.share import Share, Step, TeamView
 from wherewasi_desktop.windows.controls import Well, column, row

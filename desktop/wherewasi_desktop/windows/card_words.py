@@ -1,10 +1,10 @@
 """What the card says about an absence and an explore."""
 
 from wherewasi.model.cards import Card
-from wherewasi.model.changes import CONFLICT
 from wherewasi.model.findings import FAILED, OK, SKIPPED
 from wherewasi.model.sessions import AgentWork
 from wherewasi.model.text import ago, counted, shorten
+from wherewasi.model.upstream_changes import CONFLICT
 from wherewasi_desktop.explore.run import CANCELLED, Ending, Run, Stage
 from wherewasi_desktop.windows.lists import Item, Sign
 from wherewasi_desktop.windows.look import Tone

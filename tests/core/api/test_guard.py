@@ -8,8 +8,8 @@ import httpx
 import pytest
 
 from tests.support.http_api import bearing, serving
-from wherewasi.errors import InvalidError
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError
 from wherewasi.operations import pairing, tokens
 
 JSON = {"Content-Type": "application/json"}

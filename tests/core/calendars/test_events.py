@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.calendars import event, ics, living_in
 from wherewasi.calendars.events import find_starts
-from wherewasi.errors import InvalidError
+from wherewasi.model.errors import InvalidError
 
 # Europe's clocks go forward on 30 March.
 SPAN = (datetime(2025, 3, 24, tzinfo=UTC).timestamp(), datetime(2025, 4, 5, tzinfo=UTC).timestamp())

@@ -7,8 +7,8 @@ import pytest
 
 from tests.support.user_folders import move_home
 from wherewasi.config.writing import replace_file
-from wherewasi.errors import InvalidError
 from wherewasi.git.hooks import write_script
+from wherewasi.model.errors import InvalidError
 from wherewasi.operations import plugins
 from wherewasi.operations.team_binding import FILE_NAME
 from wherewasi_desktop.platforms.autostart import connect_autostart

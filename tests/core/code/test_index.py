@@ -11,8 +11,8 @@ import pytest
 from tests.support.commands import PROGRAM
 from wherewasi.code import indexing
 from wherewasi.code.pace import Pace
-from wherewasi.errors import UnavailableError
 from wherewasi.model import limits
+from wherewasi.model.errors import UnavailableError
 from wherewasi.operations import own_files
 from wherewasi.operations.code_index import index_code
 from wherewasi.operations.code_notes import notes_for

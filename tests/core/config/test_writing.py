@@ -6,7 +6,7 @@ from wherewasi.config import Settings, load_settings
 from wherewasi.config.settings import READERS
 from wherewasi.config.values import DEFAULTS, Amendment, as_written
 from wherewasi.config.writing import change_settings, save_settings
-from wherewasi.errors import InvalidError, UnavailableError
+from wherewasi.model.errors import InvalidError, UnavailableError
 
 COMMENTED = """\
 # Mine.

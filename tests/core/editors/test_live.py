@@ -11,8 +11,8 @@ from tests.support.editors import AWKWARD, SOURCE, Emacs, Neovim
 from wherewasi.editors.opening import Opened, open_files
 from wherewasi.editors.servers import neovim as rpc
 from wherewasi.editors.state import read_editor_state
-from wherewasi.errors import UnavailableError
 from wherewasi.model.cursors import Cursor, EditorState
+from wherewasi.model.errors import UnavailableError
 
 WANTED = (Cursor(AWKWARD, 23, 10), Cursor("tax.py", 7, 5))
 

@@ -11,8 +11,8 @@ from tests.support.editors import AWKWARD
 from wherewasi.editors import launching
 from wherewasi.editors.opening import Opened, open_files
 from wherewasi.editors.processes import Process
-from wherewasi.errors import InvalidError, UnavailableError
 from wherewasi.model.cursors import Cursor
+from wherewasi.model.errors import InvalidError, UnavailableError
 
 WANTED = (Cursor(AWKWARD, 23, 10), Cursor("{line}.py"))
 RECORDER = f"""#!{sys.executable}

@@ -13,7 +13,7 @@ from tests.support.model_servers import Handler, LoopbackServer
 from wherewasi.config.settings import ModelSettings
 from wherewasi.embeddings import model_files
 from wherewasi.embeddings.providers import is_here
-from wherewasi.errors import InvalidError, NotFoundError, UnavailableError
+from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError
 
 MODEL = "acme/mini"
 CHOICE = ModelSettings("local", MODEL)

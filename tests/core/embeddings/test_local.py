@@ -11,7 +11,7 @@ import pytest
 from wherewasi.config.settings import ModelSettings
 from wherewasi.embeddings.inputs import Prompts
 from wherewasi.embeddings.providers import is_here, resolved
-from wherewasi.errors import InvalidError, NotFoundError
+from wherewasi.model.errors import InvalidError, NotFoundError
 
 NOTES = [
     "The login token expires too early",

@@ -9,8 +9,8 @@ import pytest
 from tests.support.model_servers import ModelServer, Reply
 from wherewasi.config.settings import ModelSettings
 from wherewasi.embeddings.providers import open_embedder
-from wherewasi.errors import ForbiddenError, InvalidError, UnavailableError, WherewasiError
 from wherewasi.model import limits
+from wherewasi.model.errors import ForbiddenError, InvalidError, UnavailableError, WherewasiError
 from wherewasi.services import Service, models
 
 KEY = "sk-test-0123456789abcdefghij"

@@ -12,7 +12,7 @@ from tests.support.desktop import eventually
 from tests.support.disk import sql, stored_bytes, tree
 from tests.support.model_servers import Reply
 from tests.support.teams import FILE, TEXT, Team, edited, outcome
-from wherewasi.errors import UnavailableError
+from wherewasi.model.errors import UnavailableError
 from wherewasi.model.findings import Finding
 from wherewasi.model.text import DAY
 from wherewasi.operations import exploring, upkeep, worker

@@ -8,10 +8,10 @@ import pytest
 
 from tests.support.model_servers import Reply
 from tests.support.sites import Site
-from wherewasi.errors import ForbiddenError, InvalidError, NotFoundError, UnavailableError
 from wherewasi.explore.http import addresses
 from wherewasi.explore.http.fetcher import Endpoint, Fetcher
 from wherewasi.model import limits
+from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError, UnavailableError
 from wherewasi.store.web_cache import WebCache
 
 

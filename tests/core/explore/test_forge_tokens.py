@@ -3,9 +3,9 @@
 import pytest
 
 from tests.support.forges import Hosted, fake_gh
-from wherewasi.errors import InvalidError
 from wherewasi.explore.forges.hosts import forge_for
 from wherewasi.explore.forges.tokens import endpoint_for
+from wherewasi.model.errors import InvalidError
 from wherewasi.operations import quests
 
 SERVER = {"github": "https://hub.example"}

@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from tests.support.repos import Repo
-from wherewasi.errors import InvalidError, NotFoundError, UnavailableError
 from wherewasi.git.repository import Repository, normalise_url
+from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,10 @@ import pytest
 from sqlalchemy import event, func, select
 
 from tests.support import hub_users as users
-from wherewasi.errors import ForbiddenError, InvalidError, NotFoundError
 from wherewasi.ledger import backups, log, schema
 from wherewasi.ledger.database import Ledger
 from wherewasi.model import limits
+from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError
 from wherewasi.operations import forgetting, linking, syncing, team_access, teams
 
 

@@ -13,7 +13,7 @@ from tests.support import hub_users as users
 from tests.support.commands import PATIENCE_SECONDS
 from tests.support.hub_processes import hub_process, wait_until
 from tests.support.postgres import running_postgres
-from wherewasi.errors import UnavailableError
+from wherewasi.model.errors import UnavailableError
 from wherewasi.operations import linking, syncing, teams
 
 _ENDLESS = """CREATE TRIGGER stall BEFORE INSERT ON hub_replies BEGIN

@@ -5,9 +5,9 @@ import pytest
 from sqlalchemy import select
 
 from tests.support.hub_clients import some_id
-from wherewasi.errors import ForbiddenError, InvalidError
 from wherewasi.ledger import schema
 from wherewasi.model import limits
+from wherewasi.model.errors import ForbiddenError, InvalidError
 from wherewasi.model.hub_protocol import PROTOCOL_HEADER, Code
 from wherewasi.model.text import DAY
 from wherewasi.operations import joining

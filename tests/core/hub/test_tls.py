@@ -11,10 +11,10 @@ from sqlalchemy import delete
 
 from tests.support import hub_users as users
 from tests.support.hub_processes import hub_process
-from wherewasi.errors import ForbiddenError, UnavailableError
 from wherewasi.hub import server
 from wherewasi.ledger import backups, schema
 from wherewasi.model import limits
+from wherewasi.model.errors import ForbiddenError, UnavailableError
 from wherewasi.model.hub_protocol import ACTIONS_PATH, Code
 from wherewasi.operations import joining, syncing, teams
 from wherewasi.serving import certificates

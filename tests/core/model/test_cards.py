@@ -2,10 +2,10 @@ from dataclasses import MISSING, dataclass, fields
 from pathlib import Path
 
 from wherewasi.model.cards import Card
-from wherewasi.model.changes import Change, Moved
 from wherewasi.model.coverage import Coverage
 from wherewasi.model.places import Branch, Checkout, Place, Project
 from wherewasi.model.snapshots import ChangedFile
+from wherewasi.model.upstream_changes import Change, Moved
 
 PLACE = Place(Checkout("c", Path("shop"), "r", Project("p", "shop")), Branch("b", "main"))
 SHOWN = {"state", "drafted", "away_seconds", "totals", "snapshot_count", "left_at"}

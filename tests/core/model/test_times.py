@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wherewasi.model.shapes import iso_time
+from wherewasi.model.json_output import iso_time
 from wherewasi.model.times import read_moment
 
 MOMENT = datetime.fromisoformat("2025-03-14T09:30:00+00:00").timestamp()

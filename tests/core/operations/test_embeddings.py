@@ -13,8 +13,8 @@ from tests.support.journals import NO_MODEL, Journal
 from tests.support.model_servers import ModelServer, Reply
 from wherewasi.config import ModelSettings
 from wherewasi.engine import Engine
-from wherewasi.errors import InvalidError, WherewasiError
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError, WherewasiError
 from wherewasi.operations import embeddings, upkeep, worker
 from wherewasi.operations.reindexing import reindex
 

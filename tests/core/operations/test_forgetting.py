@@ -5,8 +5,8 @@ from contextlib import closing
 import pytest
 
 from tests.support.disk import sql, stored_bytes
-from wherewasi.errors import NotFoundError, UnavailableError
 from wherewasi.model import limits
+from wherewasi.model.errors import NotFoundError, UnavailableError
 from wherewasi.operations import history
 from wherewasi.operations.doctor import run_checks
 from wherewasi.operations.forgetting import forget

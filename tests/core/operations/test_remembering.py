@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.journals import Journal
 from tests.support.repos import Repo
-from wherewasi.errors import InvalidError, NotFoundError
+from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.text import DAY
 from wherewasi.operations import history
 from wherewasi.operations.remembering import restore, versions

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.commands import spawn
 from tests.support.disk import sql, stored_bytes
-from wherewasi.errors import InvalidError
+from wherewasi.model.errors import InvalidError
 from wherewasi.operations import history, remembering
 from wherewasi.operations.forgetting import forget
 from wherewasi.operations.reindexing import reindex

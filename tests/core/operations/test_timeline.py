@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from tests.support.repos import Repo
-from wherewasi.errors import InvalidError, NotFoundError
+from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.ids import new_id
 from wherewasi.model.notes import read_note
 from wherewasi.model.timeline import Scope

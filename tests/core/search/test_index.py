@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from tests.support.disk import sql
 from tests.support.journals import Journal
 from wherewasi.engine import Engine
-from wherewasi.errors import UnavailableError
+from wherewasi.model.errors import UnavailableError
 from wherewasi.operations.forgetting import forget
 from wherewasi.operations.reindexing import reindex
 from wherewasi.search import indexing, postings, words

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.disk import sql, stored_bytes
 from wherewasi.model.memories import Memory
-from wherewasi.model.results import Filters
+from wherewasi.model.search_results import Filters
 from wherewasi.operations import agent_memories, history, quests, resuming, sessions
 from wherewasi.operations.forgetting import forget
 from wherewasi.operations.remembering import remember

@@ -13,11 +13,11 @@ from tests.support.clocks import Clock
 from tests.support.hubs import quiet_home
 from tests.support.machines import Machine, settle
 from wherewasi.engine import Engine
-from wherewasi.errors import UnavailableError, WherewasiError
 from wherewasi.home import Home
 from wherewasi.ledger import addresses, invites, service
 from wherewasi.ledger.database import Ledger
 from wherewasi.model import limits
+from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.text import DAY
 from wherewasi.operations import joining
 from wherewasi.sync import links

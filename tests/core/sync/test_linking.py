@@ -4,8 +4,8 @@ import pytest
 
 from tests.support.disk import sql
 from tests.support.machines import Machine, settle
-from wherewasi.errors import ForbiddenError, InvalidError
 from wherewasi.model import limits
+from wherewasi.model.errors import ForbiddenError, InvalidError
 from wherewasi.operations import joining, linking, syncing
 from wherewasi.sync import hubs, links
 

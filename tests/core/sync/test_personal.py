@@ -6,8 +6,8 @@ import pytest
 from tests.support.disk import sql, stored_bytes
 from tests.support.machines import Machine, settle
 from tests.support.repos import Repo
-from wherewasi.errors import UnavailableError
 from wherewasi.model import limits
+from wherewasi.model.errors import UnavailableError
 from wherewasi.model.hub_protocol import Code
 from wherewasi.model.text import DAY
 from wherewasi.operations import history, hub_status, joining, linking, thinning

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.crews import refusal
 from tests.support.hubs import hub_in
-from wherewasi.errors import UnavailableError
+from wherewasi.model.errors import UnavailableError
 from wherewasi.model.hub_protocol import LINK, OK, REMOVED, REWOUND, Code
 from wherewasi.operations import joining, syncing
 from wherewasi.operations.team_access import known_teams

@@ -9,7 +9,7 @@ from tests.support.commands import spawn
 from tests.support.crews import Mate, refusal
 from tests.support.repos import Repo
 from tests.support.users import User
-from wherewasi.model.checkpoints import Draft
+from wherewasi.model.checkpoint import Draft
 from wherewasi.operations import checkpoints, linking, resuming, sharing, syncing, team_binding, teams
 
 SHOP = "git.example/acme/shop"

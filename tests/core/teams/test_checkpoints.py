@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.crews import Mate, refusal
-from wherewasi.errors import InvalidError
-from wherewasi.model.checkpoints import TYPES, Draft, checked, repository_label
+from wherewasi.model.checkpoint import TYPES, Draft, checked, repository_label
+from wherewasi.model.errors import InvalidError
 from wherewasi.operations import checkpoints, joining, members, teams
 from wherewasi.operations.team_access import opened
 

@@ -3,7 +3,7 @@ import pytest
 from tests.support.crews import refusal
 from tests.support.hubs import hub_in
 from tests.support.repos import Repo
-from wherewasi.errors import InvalidError
+from wherewasi.model.errors import InvalidError
 from wherewasi.operations import team_binding, teams
 from wherewasi.operations.team_binding import FILE_NAME
 from wherewasi.operations.team_choosing import bound_team, find_team

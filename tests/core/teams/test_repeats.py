@@ -2,7 +2,7 @@
 
 import pytest
 
-from wherewasi.errors import UnavailableError
+from wherewasi.model.errors import UnavailableError
 from wherewasi.operations import checkpoints, members
 from wherewasi.sync.transport import HttpTransport
 

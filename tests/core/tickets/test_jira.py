@@ -9,7 +9,7 @@ from tests.support.model_servers import Reply
 from tests.support.sites import Site
 from tests.support.tickets import KEY, Worker
 from wherewasi.config.settings import JiraSettings
-from wherewasi.errors import ForbiddenError
+from wherewasi.model.errors import ForbiddenError
 from wherewasi.operations.ticket_writing import attach
 from wherewasi.services import jira
 

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from tests.support.crews import Mate, refusal
 from tests.support.tickets import KEY, Worker, workers
-from wherewasi.errors import WherewasiError
 from wherewasi.model import limits
+from wherewasi.model.errors import WherewasiError
 from wherewasi.operations import members, teams, ticket_writing
 from wherewasi.operations.team_access import opened
 

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from tests.support.disk import stored_bytes
-from wherewasi.errors import InvalidError, UnavailableError, WherewasiError
-from wherewasi.model.shapes import card_shape, snapshot_shape
+from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiError
+from wherewasi.model.json_output import card_shape, snapshot_shape
 from wherewasi.operations import history
 from wherewasi.operations.exporting import export_markdown
 from wherewasi.operations.searching import SearchRequest, search

@@ -10,8 +10,8 @@ import pytest
 from tests.support.brains import START, snapshot_text
 from tests.support.commands import spawn
 from tests.support.disk import stored_bytes, tree
-from wherewasi.errors import InvalidError, UnavailableError
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.operations import history
 from wherewasi.operations.importing import import_path
 from wherewasi.transfer.br8n import staging

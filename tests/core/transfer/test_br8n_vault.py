@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.brains import START, snapshot_text
 from tests.support.disk import tree
-from wherewasi.errors import InvalidError
+from wherewasi.model.errors import InvalidError
 
 FRONT = "---\nbr8n_id: 0123\nproject: café\nkb: 1.10\ncreated: 2024-05-06T09:00:00+00:00\n---\n\n"
 PAGE = (

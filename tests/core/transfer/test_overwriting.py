@@ -14,7 +14,7 @@ import pytest
 from tests.support.commands import PROGRAM, spawn
 from tests.support.disk import sql
 from tests.support.repos import Repo
-from wherewasi.errors import InvalidError, UnavailableError
+from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.model.text import DAY
 from wherewasi.operations.backups import back_up
 from wherewasi.operations.exporting import export_file

@@ -5,8 +5,8 @@ import pytest
 
 from tests.support.disk import stored_bytes
 from tests.support.repos import Repo
-from wherewasi.errors import InvalidError, WherewasiError
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError, WherewasiError
 from wherewasi.model.memories import Memory
 from wherewasi.operations import history
 from wherewasi.store import bulk

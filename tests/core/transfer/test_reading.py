@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 
 from tests.support.commands import spawn
-from wherewasi.errors import InvalidError
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError
 
 TEXTS = ["Größe 🕘", "one\u2028line\x85still"]
 OBJECTS = [{"text": text} for text in TEXTS]

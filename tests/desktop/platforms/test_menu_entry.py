@@ -9,8 +9,8 @@ from PySide6.QtGui import QImageReader
 from tests.support.desktop import eventually, require
 from tests.support.user_folders import move_home
 from tests.support.wine import windows_path
-from wherewasi.errors import InvalidError, UnavailableError
 from wherewasi.home import Home
+from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi_desktop import icon_files
 from wherewasi_desktop.platforms.menu_entry.applications import SmallApp
 from wherewasi_desktop.platforms.menu_entry.xdg import XdgEntry

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from tests.desktop.cards import controls
-from wherewasi.errors import WherewasiError
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.hub_protocol import Code
 from wherewasi.model.memories import Memory
 from wherewasi.operations import joining, linking, remembering, syncing

@@ -1,6 +1,6 @@
 import pytest
 
-from wherewasi.model.results import Passage
+from wherewasi.model.search_results import Passage
 from wherewasi_desktop.windows.look import Tone
 from wherewasi_desktop.windows.search.marked import Marked
 

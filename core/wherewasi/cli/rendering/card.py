@@ -11,14 +11,14 @@ from rich.text import Text
 
 from wherewasi.cli.rendering.console import columns, file_table, line, make_console, wrapped
 from wherewasi.model.cards import Card, Moment, command_outcome
-from wherewasi.model.changes import CONFLICT
-from wherewasi.model.checkpoints import BLOCKER, Checkpoint
+from wherewasi.model.checkpoint import BLOCKER, Checkpoint
 from wherewasi.model.coverage import GAP, METER_SEGMENTS, RICH, SPARSE, Coverage
 from wherewasi.model.findings import Finding
 from wherewasi.model.ids import short_id
 from wherewasi.model.sessions import AgentWork
 from wherewasi.model.text import ago, counted, one_line, shorten
 from wherewasi.model.trails import trail_label
+from wherewasi.model.upstream_changes import CONFLICT
 
 _WIDEST = 80
 _FRAME = 6

@@ -11,7 +11,7 @@ from wherewasi.cli.rendering.card import band_table
 from wherewasi.cli.rendering.console import columns, line, make_console, wrapped
 from wherewasi.code.features import Feature
 from wherewasi.code.ownership import Owner
-from wherewasi.model.results import Results, when
+from wherewasi.model.search_results import Results, when
 from wherewasi.model.text import counted, one_line, shorten
 from wherewasi.operations.code_replies import FeatureFacts, IssueReply, Lesson
 

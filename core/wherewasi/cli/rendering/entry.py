@@ -3,7 +3,7 @@
 import click
 
 from wherewasi.cli.rendering.console import columns, file_table, line, make_console, wrapped
-from wherewasi.model.descriptions import KINDS, entry_facts
+from wherewasi.model.entry_fields import KINDS, entry_facts
 from wherewasi.model.findings import FINDING, Finding
 from wherewasi.model.text import printable
 from wherewasi.operations.history import Entry

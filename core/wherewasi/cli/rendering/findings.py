@@ -17,7 +17,7 @@ from wherewasi.cli.rendering.card import band_table
 from wherewasi.cli.rendering.console import columns, line, make_console, wrapped
 from wherewasi.model.findings import FAILED, OK, Finding
 from wherewasi.model.ids import short_id
-from wherewasi.model.results import day
+from wherewasi.model.search_results import day
 from wherewasi.model.text import counted, one_line, printable
 
 if TYPE_CHECKING:

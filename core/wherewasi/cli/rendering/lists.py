@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from wherewasi.cli.rendering.console import columns, line, make_console, wrapped
-from wherewasi.model.checks import Check
+from wherewasi.model.health_checks import Check
 from wherewasi.model.ids import short_id
 from wherewasi.model.text import ago, counted, one_line, shorten
 from wherewasi.operations.history import ProjectSummary

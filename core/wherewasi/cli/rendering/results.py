@@ -8,7 +8,7 @@ from rich.text import Text
 from wherewasi.cli.rendering.card import band_table
 from wherewasi.cli.rendering.console import columns, line, make_console, wrapped
 from wherewasi.model.ids import short_id
-from wherewasi.model.results import Hit, Passage, Results, day
+from wherewasi.model.search_results import Hit, Passage, Results, day
 from wherewasi.model.text import counted, one_line, printable, shorten
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from rich.table import Table
 from rich.text import Text
 
 from wherewasi.cli.rendering.console import columns, line, make_console, wrapped
-from wherewasi.model.checkpoint_wording import rows
-from wherewasi.model.checkpoints import BLOCKER, SUPERSEDED, Checkpoint
+from wherewasi.model.checkpoint import BLOCKER, SUPERSEDED, Checkpoint
+from wherewasi.model.checkpoint_rows import rows
 from wherewasi.model.ids import short_id
 from wherewasi.model.text import ago, printable
 from wherewasi.operations.checkpoints import Timeline

@@ -6,13 +6,13 @@ from contextlib import suppress
 from itertools import islice, takewhile
 from typing import Any
 
-from wherewasi.errors import ForbiddenError, NotFoundError, WherewasiError
 from wherewasi.explore.forges import tokens
 from wherewasi.explore.forges.context import ForgeContext
 from wherewasi.explore.forges.hosts import Forge
 from wherewasi.explore.forges.items import MERGED, Failure, Issue, Proposal, Remark
 from wherewasi.explore.forges.whereabouts import Head
 from wherewasi.explore.http.fetcher import Reply, checked
+from wherewasi.model.errors import ForbiddenError, NotFoundError, WherewasiError
 from wherewasi.model.times import read_moment
 
 Query = Mapping[str, str | int]

@@ -9,7 +9,6 @@ from itertools import chain
 from typing import Any
 from urllib.parse import quote
 
-from wherewasi.errors import ForbiddenError, NotFoundError
 from wherewasi.explore.forges import items
 from wherewasi.explore.forges.api import FULL_PAGE, Api, Query, labels, moment
 from wherewasi.explore.forges.context import ForgeContext
@@ -17,6 +16,7 @@ from wherewasi.explore.forges.hosts import Forge
 from wherewasi.explore.forges.items import Failure, Issue, Proposal, Remark
 from wherewasi.explore.forges.whereabouts import Head
 from wherewasi.explore.http.fetcher import Reply
+from wherewasi.model.errors import ForbiddenError, NotFoundError
 
 _VERDICTS = {"APPROVED": items.APPROVED, "CHANGES_REQUESTED": items.CHANGES_REQUESTED}
 # Not `cancelled`: one failure in a matrix cancels the rest.

@@ -6,13 +6,13 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import quote
 
-from wherewasi.errors import ForbiddenError, NotFoundError
 from wherewasi.explore.forges import items
 from wherewasi.explore.forges.api import FULL_PAGE, Api, labels, moment
 from wherewasi.explore.forges.context import ForgeContext
 from wherewasi.explore.forges.hosts import Forge
 from wherewasi.explore.forges.items import Failure, Issue, Proposal, Remark
 from wherewasi.explore.forges.whereabouts import Head
+from wherewasi.model.errors import ForbiddenError, NotFoundError
 
 _STATES = {"merged": items.MERGED, "closed": items.CLOSED}
 # A review leaves no other trace among the notes than these, which GitLab writes itself.

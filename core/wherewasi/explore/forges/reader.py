@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
-from wherewasi.errors import ForbiddenError, UnavailableError
 from wherewasi.explore.forges import markdown
 from wherewasi.explore.forges.api import Api
 from wherewasi.explore.forges.context import ForgeContext
@@ -14,6 +13,7 @@ from wherewasi.explore.forges.gitlab import GitLab
 from wherewasi.explore.forges.hosts import GITHUB, Forge, forge_for
 from wherewasi.explore.forges.whereabouts import is_project
 from wherewasi.git.repository import normalise_url
+from wherewasi.model.errors import ForbiddenError, UnavailableError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import one_line, shorten
 

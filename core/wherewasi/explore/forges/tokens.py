@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from wherewasi.credentials import variable_in_use
-from wherewasi.errors import InvalidError
 from wherewasi.explore.forges.context import ForgeContext
 from wherewasi.explore.forges.hosts import GITHUB, GITLAB, PUBLIC_HOSTS, Forge, host_of, is_tenant, serves
 from wherewasi.explore.http.fetcher import Endpoint
+from wherewasi.model.errors import InvalidError
 from wherewasi.system.children import UNSEEN
 from wherewasi.system.commands import which
 

@@ -5,7 +5,7 @@ import socket
 
 import httpx
 
-from wherewasi.errors import ForbiddenError, InvalidError, UnavailableError
+from wherewasi.model.errors import ForbiddenError, InvalidError, UnavailableError
 
 _USUAL_PORTS = {"http": 80, "https": 443}
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")

@@ -17,9 +17,9 @@ import httpx
 
 from wherewasi import __version__
 from wherewasi.deadlines import within
-from wherewasi.errors import ForbiddenError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.explore.http import addresses, pacing
 from wherewasi.model import limits
+from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.model.text import size
 from wherewasi.store.web_cache import WebCache
 

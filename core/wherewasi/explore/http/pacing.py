@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import httpx
 
-from wherewasi.errors import UnavailableError, WherewasiError
+from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.text import DAY, MINUTE, duration
 from wherewasi.services.client import retry_after
 from wherewasi.store.web_cache import WebCache

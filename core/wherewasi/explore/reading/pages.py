@@ -11,7 +11,6 @@ from dataclasses import dataclass
 import httpx
 from protego import Protego
 
-from wherewasi.errors import ForbiddenError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.explore.http import addresses
 from wherewasi.explore.http.fetcher import (
     AGENT,
@@ -25,6 +24,7 @@ from wherewasi.explore.reading import html_prose, prose
 from wherewasi.explore.reading.html_prose import Article
 from wherewasi.model import limits
 from wherewasi.model.encodings import encoding_of
+from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import DAY, shorten, well_formed
 from wherewasi.store.web_cache import WebCache

@@ -7,13 +7,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from wherewasi.errors import UnavailableError, WherewasiError
 from wherewasi.explore.forges.hosts import GITHUB, forge_for
 from wherewasi.explore.http.fetcher import Endpoint
 from wherewasi.explore.http.pacing import RateLimitError
 from wherewasi.explore.quest import Quest
 from wherewasi.explore.reading import html_prose, prose
 from wherewasi.explore.searching.search_engines import RESULTS, document, records
+from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import HOUR, MINUTE, counted, duration
 from wherewasi.model.times import read_moment

@@ -9,12 +9,12 @@ from functools import cache, partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from wherewasi.errors import WherewasiError
 from wherewasi.explore.quest import Quest
 from wherewasi.git.status import new_files_option
 from wherewasi.lockfiles.comparing import Files, UnreadableError, is_lockfile, read, text_of
 from wherewasi.lockfiles.registries import public_names
 from wherewasi.model import limits
+from wherewasi.model.errors import WherewasiError
 
 _ECOSYSTEMS = {"Cargo.lock": "crates.io", "go.mod": "Go"} | dict.fromkeys(
     ("package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock"), "npm"

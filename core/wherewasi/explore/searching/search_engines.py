@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from wherewasi.credentials import remedy_for
-from wherewasi.errors import ForbiddenError, NotFoundError, UnavailableError
 from wherewasi.explore.http.fetcher import Endpoint, Fetcher, Reply, checked
 from wherewasi.explore.quest import Quest
+from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableError
 from wherewasi.model.text import one_line, shorten
 from wherewasi.store.web_cache import WebCache
 

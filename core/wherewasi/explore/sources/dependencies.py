@@ -6,7 +6,6 @@ from contextlib import suppress
 from functools import cache, partial
 from itertools import groupby
 
-from wherewasi.errors import WherewasiError
 from wherewasi.explore.forges.hosts import forge_for
 from wherewasi.explore.forges.tokens import endpoint_for
 from wherewasi.explore.http.fetcher import Endpoint
@@ -17,9 +16,10 @@ from wherewasi.explore.quest import Quest
 from wherewasi.explore.sources import Step
 from wherewasi.lockfiles.comparing import Files, UnreadableError
 from wherewasi.lockfiles.registries import public_names
-from wherewasi.model.changes import DependencyChange
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.findings import Finding
 from wherewasi.model.text import counted, shorten
+from wherewasi.model.upstream_changes import DependencyChange
 from wherewasi.resume.moves import Survey
 
 NAME = "dependencies"

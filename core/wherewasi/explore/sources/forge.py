@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import TypeVar
 
-from wherewasi.errors import NotFoundError, WherewasiError
 from wherewasi.explore.forges import items, markdown, matching, mentions
 from wherewasi.explore.forges.api import Api
 from wherewasi.explore.forges.github import GitHub
@@ -19,6 +18,7 @@ from wherewasi.explore.http.fetcher import CancelledError
 from wherewasi.explore.http.pacing import RateLimitError
 from wherewasi.explore.quest import Quest
 from wherewasi.explore.sources import SkipError, Step
+from wherewasi.model.errors import NotFoundError, WherewasiError
 from wherewasi.model.findings import Finding
 from wherewasi.model.text import DAY, MINUTE
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from wherewasi.errors import WherewasiError
 from wherewasi.explore import commit_texts
 from wherewasi.explore.quest import Quest
 from wherewasi.explore.refreshing import followed, refresh
 from wherewasi.explore.sources import Step
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.findings import Finding
 from wherewasi.model.private_files import is_secret_file
 from wherewasi.model.text import counted, shorten

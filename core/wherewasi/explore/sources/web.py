@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from wherewasi.errors import InvalidError, UnavailableError, WherewasiError
 from wherewasi.explore.chatting import MORE_QUERIES
 from wherewasi.explore.documents.watched_pages import is_own_thread
 from wherewasi.explore.http import addresses
@@ -20,6 +19,7 @@ from wherewasi.explore.searching.keyless_search import IsRelevant, Post
 from wherewasi.explore.searching.private_names import Names
 from wherewasi.explore.searching.search_engines import RESULTS, Hit, SearchEngine, chosen_engine
 from wherewasi.explore.sources import SkipError, Step
+from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiError
 from wherewasi.model.findings import Finding
 from wherewasi.model.masking.mask import mask_secrets
 

@@ -6,8 +6,8 @@ from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 
-from wherewasi.errors import InvalidError
 from wherewasi.home import Home, make_private_folder
+from wherewasi.model.errors import InvalidError
 from wherewasi.operations.agent_clients.rewriting import holds, rewrite
 from wherewasi.operations.agent_clients.servers import FileChange
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from wherewasi.errors import InvalidError, UnavailableError
+from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.system.files import move_over
 
 _BOM = "\ufeff"

@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from wherewasi.errors import InvalidError
 from wherewasi.home import HOME_VARIABLE, Home
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.text import one_line, printable, shorten
 from wherewasi.operations.agent_clients.catalog import CLIENTS, Client
 from wherewasi.operations.agent_clients.rewriting import holds, rewrite

@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from wherewasi.errors import InvalidError, UnavailableError, WherewasiError
+from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiError
 from wherewasi.model.text import decode, one_line, shorten
 from wherewasi.transfer.br8n.items import FINDING, JOURNAL, NOTE, SNAPSHOT, Row, Unreadable
 from wherewasi.transfer.reading import Progress, Source

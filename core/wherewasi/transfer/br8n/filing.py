@@ -9,7 +9,7 @@ from wherewasi.model.findings import FINDING
 from wherewasi.model.ids import new_id
 from wherewasi.model.memories import MEMORY, Memory
 from wherewasi.model.places import Branch
-from wherewasi.model.reports import Report
+from wherewasi.model.remote_snapshots import Report
 from wherewasi.model.snapshots import LONG_NOTE_BLOB, SNAPSHOT, Note
 from wherewasi.model.text import counted
 from wherewasi.store import blobs, bulk, journal, snapshots

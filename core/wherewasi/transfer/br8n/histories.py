@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from wherewasi.model.reports import Report
+from wherewasi.model.remote_snapshots import Report
 from wherewasi.model.snapshots import Note
 from wherewasi.transfer.br8n.items import Item
 

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from wherewasi.errors import InvalidError
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.findings import Finding
 from wherewasi.model.ids import derived_id
 from wherewasi.model.memories import Memory, checked
 from wherewasi.model.notes import read_note
-from wherewasi.model.reports import Report, absolute_folder, reported_name
+from wherewasi.model.remote_snapshots import Report, absolute_folder, reported_name
 from wherewasi.model.snapshots import IMPORT
 from wherewasi.model.text import one_line, printable, shorten
 from wherewasi.model.times import is_moment, read_moment

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 
-from wherewasi.errors import InvalidError, UnavailableError
 from wherewasi.model import limits
+from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.model.text import one_line, shorten, well_formed
 from wherewasi.transfer.br8n.folders import Folders
 from wherewasi.transfer.br8n.items import Item, Row, Unreadable, read_item

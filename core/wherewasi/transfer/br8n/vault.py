@@ -9,9 +9,9 @@ from typing import Any
 
 import yaml
 
-from wherewasi.errors import InvalidError
 from wherewasi.model import limits
 from wherewasi.model.encodings import encoding_of
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.text import size
 from wherewasi.transfer.br8n.items import FINDING, JOURNAL, NOTE, SNAPSHOT, Row, Unreadable
 from wherewasi.transfer.reading import Progress

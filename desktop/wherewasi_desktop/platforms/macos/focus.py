@@ -10,7 +10,7 @@ from PySide6.QtGui import QGuiApplication
 
 from wherewasi.editors.apps import Window
 from wherewasi.editors.catalog import editor_of_window
-from wherewasi.model.checks import Check
+from wherewasi.model.health_checks import Check
 from wherewasi_desktop.platforms.macos import accessibility, application
 from wherewasi_desktop.platforms.macos.accessibility import NoAnswerError, Reading, RefusedError
 from wherewasi_desktop.platforms.macos.notifications import Notifications

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import ApplicationServices
 
-from wherewasi.model.checks import Check
+from wherewasi.model.health_checks import Check
 from wherewasi_desktop.platforms import News
 
 PERMISSIONS_CHANGED = "com.apple.accessibility.api"

@@ -6,7 +6,7 @@ from functools import partial
 import AppKit
 import Quartz
 
-from wherewasi.model.checks import Check
+from wherewasi.model.health_checks import Check
 from wherewasi.model.snapshots import LOCK, SLEEP
 from wherewasi_desktop.platforms.macos.notifications import Notifications
 

@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 from typing import Protocol
 
-from wherewasi.errors import UnavailableError
 from wherewasi.home import Home
+from wherewasi.model.errors import UnavailableError
 
 
 class MenuEntry(Protocol):

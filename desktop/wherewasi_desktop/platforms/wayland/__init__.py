@@ -3,7 +3,7 @@
 import os
 from typing import TYPE_CHECKING
 
-from wherewasi.errors import UnavailableError
+from wherewasi.model.errors import UnavailableError
 from wherewasi_desktop.platforms import Desktop
 from wherewasi_desktop.platforms.wayland import lifeline, probing
 

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QGuiApplication
 
 from wherewasi.home import Home
-from wherewasi.model.checks import Check
+from wherewasi.model.health_checks import Check
 from wherewasi_desktop.platforms import Desktop, News
 from wherewasi_desktop.platforms.logind import Logind
 from wherewasi_desktop.platforms.wayland import lifeline, probing

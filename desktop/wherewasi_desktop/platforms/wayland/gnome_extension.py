@@ -9,7 +9,7 @@ import subprocess
 from contextlib import suppress
 from pathlib import Path
 
-from wherewasi.errors import ForbiddenError, NotFoundError, UnavailableError
+from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableError
 from wherewasi.system.files import is_foreign, refuse_foreign
 from wherewasi_resources import plugin_folder
 

@@ -3,7 +3,7 @@
 import struct
 import time
 
-from wherewasi.model.checks import Check
+from wherewasi.model.health_checks import Check
 from wherewasi_desktop.platforms.wayland import probing
 from wherewasi_desktop.platforms.wayland.bus import Bus, Interface
 from wherewasi_desktop.platforms.wayland.stream import Stream

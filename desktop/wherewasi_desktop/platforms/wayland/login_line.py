@@ -7,8 +7,8 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from wherewasi.errors import InvalidError, UnavailableError, WherewasiError
 from wherewasi.home import HOME_VARIABLE, Home
+from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiError
 from wherewasi.operations.agent_clients.rewriting import holds, rewrite
 from wherewasi.programs import module_command
 from wherewasi_desktop.platforms import xdg_entries

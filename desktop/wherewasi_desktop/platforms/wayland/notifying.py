@@ -7,7 +7,7 @@ from typing import Protocol, runtime_checkable
 from PySide6.QtCore import Qt, SignalInstance
 from PySide6.QtWidgets import QWidget
 
-from wherewasi.model.checks import Check
+from wherewasi.model.health_checks import Check
 from wherewasi_desktop.platforms import WINDOW_CLASS
 from wherewasi_desktop.platforms.wayland.bus import Body, Bus, Interface
 from wherewasi_desktop.platforms.wayland.compositor import Compositor

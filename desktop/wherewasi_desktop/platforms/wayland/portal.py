@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from wherewasi.model.checks import Check
+from wherewasi.model.health_checks import Check
 from wherewasi.model.hotkeys import Hotkey
 from wherewasi_desktop.platforms import WINDOW_CLASS, Actions, News
 from wherewasi_desktop.platforms.wayland import keys

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from wherewasi.errors import UnavailableError
+from wherewasi.model.errors import UnavailableError
 
 SWAY, HYPRLAND = "sway", "Hyprland"
 HYPRLAND_EVENTS, HYPRLAND_REQUESTS = ".socket2.sock", ".socket.sock"

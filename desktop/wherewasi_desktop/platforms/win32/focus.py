@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ctypes import c_void_p, cast
 
 from wherewasi.editors.apps import Window
-from wherewasi.model.checks import Check
+from wherewasi.model.health_checks import Check
 from wherewasi_desktop.platforms.foreign import guarded
 from wherewasi_desktop.platforms.win32 import inspection
 from wherewasi_desktop.platforms.win32.api import Api

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from ctypes import byref, c_void_p, cast
 
-from wherewasi.errors import UnavailableError
+from wherewasi.model.errors import UnavailableError
 from wherewasi_desktop.platforms.foreign import guarded
 from wherewasi_desktop.platforms.win32.api import Api, WindowClass
 

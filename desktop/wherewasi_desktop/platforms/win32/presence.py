@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from ctypes import byref, sizeof
 
-from wherewasi.model.checks import Check
+from wherewasi.model.health_checks import Check
 from wherewasi.model.snapshots import LOCK, SLEEP
 from wherewasi_desktop.platforms import News
 from wherewasi_desktop.platforms.win32.api import Api, LastInput

@@ -6,8 +6,8 @@ import winreg
 from contextlib import suppress
 from typing import Any
 
-from wherewasi.errors import UnavailableError
 from wherewasi.home import Home
+from wherewasi.model.errors import UnavailableError
 from wherewasi.programs import module_command
 from wherewasi_desktop.platforms.autostart import entry_name, is_named
 

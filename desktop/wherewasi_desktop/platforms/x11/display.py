@@ -4,7 +4,7 @@ from typing import Any
 
 from Xlib import display, error
 
-from wherewasi.errors import UnavailableError
+from wherewasi.model.errors import UnavailableError
 
 
 def open_display() -> Any:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QTimer
 from Xlib import X, Xatom, error
 
 from wherewasi.editors.apps import Window
-from wherewasi.model.checks import Check
+from wherewasi.model.health_checks import Check
 from wherewasi_desktop.platforms import NO_WINDOW, WINDOW_CLASS, News
 from wherewasi_desktop.platforms.x11.connection import Connection
 

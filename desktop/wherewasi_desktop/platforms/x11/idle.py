@@ -1,6 +1,6 @@
 """Idleness on X11."""
 
-from wherewasi.model.checks import Check
+from wherewasi.model.health_checks import Check
 from wherewasi_desktop.platforms.x11.connection import Connection
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from wherewasi.model.results import Results
+from wherewasi.model.search_results import Results
 from wherewasi_desktop.windows.controls import Bar, Meter, column, row
 from wherewasi_desktop.windows.look import BAND_TONES, Look, Tone
 from wherewasi_desktop.windows.search.parts import key_hint

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
-from wherewasi.model.results import Hit, Passage, day
+from wherewasi.model.search_results import Hit, Passage, day
 from wherewasi.model.text import one_line, shorten
 from wherewasi_desktop.windows.look import Look, Tone
 from wherewasi_desktop.windows.scroll_bars import dress_scroller

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout, QTextOption
 
-from wherewasi.model.results import Passage
+from wherewasi.model.search_results import Passage
 from wherewasi_desktop.windows.look import Look, Tone
 
 _LEAD_CHARS = 16

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QCursor, QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent, QShortcut
 from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
-from wherewasi.model.results import Hit, Results
+from wherewasi.model.search_results import Hit, Results
 from wherewasi_desktop.windows.controls import Button, CloseButton, Rule, Well, column, row
 from wherewasi_desktop.windows.look import Look, Tone
 from wherewasi_desktop.windows.search.foot import Foot

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from wherewasi.errors import UnavailableError
+from wherewasi.model.errors import UnavailableError
 from wherewasi_desktop.windows.look import Look
 from wherewasi_desktop.windows.settings.recorder import Recorder
 from wherewasi_desktop.windows.surface import Surface

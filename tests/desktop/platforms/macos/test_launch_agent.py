@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from tests.support.user_folders import move_home
-from wherewasi.errors import UnavailableError
 from wherewasi.home import Home
+from wherewasi.model.errors import UnavailableError
 from wherewasi_desktop.platforms.autostart import connect_autostart
 
 

@@ -10,8 +10,8 @@ from tests.support.compositors import Sway
 from tests.support.desktop import eventually, require
 from tests.support.hyprland import FakeHyprland
 from wherewasi.engine import Engine
-from wherewasi.errors import UnavailableError
 from wherewasi.home import Home
+from wherewasi.model.errors import UnavailableError
 from wherewasi.operations.uninstalling import PARTS
 from wherewasi_desktop.platforms.xdg_autostart import XdgAutostart
 

@@ -135,7 +135,7 @@ def test_the_run_key_starts_the_same_home_and_respects_task_manager(wine, tmp_pa
     code = r"""
         import json, subprocess, sys, winreg
         from pathlib import Path
-        from wherewasi.errors import UnavailableError
+        from wherewasi.model.errors import UnavailableError
         from wherewasi.home import Home
         from wherewasi_desktop.platforms.autostart import connect_autostart, entry_name
 

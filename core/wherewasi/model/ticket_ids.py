@@ -2,7 +2,7 @@
 
 import re
 
-from wherewasi.errors import InvalidError
+from wherewasi.model.errors import InvalidError
 
 _KEY = re.compile(r"[A-Z][A-Z0-9_]{0,19}-[0-9]{1,10}")
 # Not the start of a version or a date, such as `django-4.2` or `backup-2024-05`.

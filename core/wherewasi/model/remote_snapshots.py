@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
 
-from wherewasi.errors import InvalidError
 from wherewasi.model import limits
 from wherewasi.model.diff_stats import read_diff_stat
 from wherewasi.model.drafts import draft_headline
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.notes import TypedNote
 from wherewasi.model.places import Branch

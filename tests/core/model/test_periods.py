@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from wherewasi.search.periods import find_period, read_when
+from wherewasi.model.periods import find_period, read_when
 
 
 def moment(text):

@@ -1,7 +1,7 @@
 import pytest
 
-from wherewasi.errors import InvalidError
-from wherewasi.model.tickets import ticket_in, ticket_key
+from wherewasi.model.errors import InvalidError
+from wherewasi.model.ticket_ids import ticket_in, ticket_key
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,12 @@ from datetime import UTC, datetime
 from typing import Any
 
 from wherewasi.model.cards import Card, Moment
-from wherewasi.model.checkpoints import Checkpoint
+from wherewasi.model.checkpoint import Checkpoint
 from wherewasi.model.entries import Revision
 from wherewasi.model.findings import Finding
 from wherewasi.model.memories import MEMORY, Memory, Value
 from wherewasi.model.places import Project
-from wherewasi.model.results import Hit, Results
+from wherewasi.model.search_results import Hit, Results
 from wherewasi.model.sessions import AgentWork
 from wherewasi.model.snapshots import SNAPSHOT, ChangedFile, Snapshot
 

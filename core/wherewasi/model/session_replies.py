@@ -7,7 +7,7 @@ from typing import Any, NotRequired
 
 from typing_extensions import TypedDict  # pydantic cannot read the standard one before Python 3.12
 
-from wherewasi.agents import digest
+from wherewasi.model import session_digest
 from wherewasi.model.sessions import (
     BLOCKED,
     COMPLETED,
@@ -144,7 +144,7 @@ def compact_shape(session: Session) -> CompactSession:
 
 
 def delta_shape(project_id: str, touched: Sequence[Session], since: float, now: float) -> Delta:
-    new = [digest.only_after(session, since) for session in touched]
+    new = [session_digest.only_after(session, since) for session in touched]
     steps: list[DeltaStep] = [{**step_shape(it), "sessionId": of.id} for it, of in latest_steps(new)]
     resolved = (it for each in touched for it in each.open_items if (it.resolved_at or -1) >= since)
     return {
@@ -153,7 +153,7 @@ def delta_shape(project_id: str, touched: Sequence[Session], since: float, now: 
         "now": utc_time(now),
         "changedSessions": len(touched),
         "newScope": _texts(item for each in new for item in each.scope)[:_DELTA_SCOPES],
-        "newDecisions": _texts(item for item, _ in digest.decisions(new))[:_DELTA_ITEMS],
+        "newDecisions": _texts(item for item, _ in session_digest.decisions(new))[:_DELTA_ITEMS],
         "newOpenItems": _texts(item for each in new for item in each.still_open)[:_DELTA_ITEMS],
         "resolvedItems": _texts(resolved)[:_DELTA_ITEMS],
         "completedPlanSteps": [step for step in steps if step["status"] == COMPLETED][:_DELTA_ITEMS],

@@ -1,8 +1,8 @@
 """Times as people say them, read alike for the command line, MCP and HTTP."""
 
-from wherewasi.errors import InvalidError
+from wherewasi.model.errors import InvalidError
+from wherewasi.model.periods import read_when
 from wherewasi.model.text import DAY, one_line, shorten
-from wherewasi.search.periods import read_when
 
 
 def read_time(name: str, text: str | None, now: float, end: bool = False) -> float | None:

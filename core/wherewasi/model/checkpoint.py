@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from wherewasi.errors import InvalidError
 from wherewasi.model import limits
 from wherewasi.model.entries import Revision
+from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import derived_id, short_id
 from wherewasi.model.teams import refuse_secrets
 from wherewasi.model.text import one_line, printable
-from wherewasi.model.tickets import ticket_key
+from wherewasi.model.ticket_ids import ticket_key
 
 CHECKPOINT = "checkpoint"
 INSTRUCTIONS = "instructions"

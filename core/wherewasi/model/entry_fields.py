@@ -8,7 +8,7 @@ from wherewasi.model.entries import Revision
 from wherewasi.model.findings import FINDING, Finding
 from wherewasi.model.memories import MEMORY, Memory, Value
 from wherewasi.model.places import Project
-from wherewasi.model.results import day
+from wherewasi.model.search_results import day
 from wherewasi.model.sessions import SESSION, Session
 from wherewasi.model.snapshots import SNAPSHOT, Snapshot
 from wherewasi.model.text import shorten
