@@ -17,7 +17,7 @@ from tests.support.postgres import postgres  # noqa: F401
 from tests.support.repos import Repo
 from tests.support.wine import wine  # noqa: F401
 from wherewasi.engine import Engine
-from wherewasi.home import HOME_VARIABLE, Home
+from wherewasi.system.home import HOME_VARIABLE, Home
 
 _GIT_ENVIRONMENT = {
     "GIT_CONFIG_GLOBAL": os.devnull,

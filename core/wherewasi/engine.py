@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar, cast
 
 from wherewasi.config import Settings, load_settings
-from wherewasi.home import Home
 from wherewasi.store.database import Store
+from wherewasi.system.home import Home
 
 if TYPE_CHECKING:
     from wherewasi.credentials import Credentials

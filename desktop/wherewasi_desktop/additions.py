@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from wherewasi.home import Home
 from wherewasi.operations.additions import Addition
+from wherewasi.system.home import Home
 from wherewasi_desktop.platforms.autostart import connect_autostart
 from wherewasi_desktop.platforms.macos.launch_agent import LaunchAgent
 from wherewasi_desktop.platforms.menu_entry import connect_menu

@@ -9,14 +9,14 @@ from typing import Any
 from PySide6.QtCore import QCoreApplication, QObject, QTimer, Signal
 from PySide6.QtWidgets import QFileDialog
 
-from wherewasi import tray_link
 from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.health_checks import Check
 from wherewasi.model.hotkeys import Hotkey
 from wherewasi.model.places import Place
 from wherewasi.model.text import HOUR, counted
-from wherewasi.operations import pausing, resuming, watching
+from wherewasi.operations import resuming, watching
+from wherewasi.system import pause_file, tray_client
 from wherewasi.system.heap import give_back_free_memory
 from wherewasi_desktop.asking import Asking
 from wherewasi_desktop.commands import Commands
@@ -135,22 +135,22 @@ class TrayApp(QObject):
         self._store_lane.close()
 
     def answer(self, request: dict[str, Any], reply: Reply) -> None:
-        if request.get("request") == tray_link.EDITOR:
+        if request.get("request") == tray_client.EDITOR:
             self.observer.hear_editor(request, reply)
             return
         folder, fallback = (
             Path(path) if (path := request.get(key)) else None for key in ("folder", "fallback")
         )
         actions: dict[object, Callable[[], None]] = {
-            tray_link.WAKE: self._wake,
-            tray_link.QUIT: QCoreApplication.exit,
-            tray_link.RELOAD: self._reload,
-            tray_link.PROMPT: partial(self.commands.capture, folder, fallback),
-            tray_link.CARD: partial(self.commands.resume, folder, fallback),
-            tray_link.FIND: partial(self.commands.search, folder, fallback, request.get("query") or ""),
-            tray_link.HISTORY: partial(self.commands.history, folder, fallback),
-            tray_link.SETTINGS: self._windows["settings"].open,
-            tray_link.WELCOME: self._windows["welcome"].open,
+            tray_client.WAKE: self._wake,
+            tray_client.QUIT: QCoreApplication.exit,
+            tray_client.RELOAD: self._reload,
+            tray_client.PROMPT: partial(self.commands.capture, folder, fallback),
+            tray_client.CARD: partial(self.commands.resume, folder, fallback),
+            tray_client.FIND: partial(self.commands.search, folder, fallback, request.get("query") or ""),
+            tray_client.HISTORY: partial(self.commands.history, folder, fallback),
+            tray_client.SETTINGS: self._windows["settings"].open,
+            tray_client.WELCOME: self._windows["welcome"].open,
             RETRY_SERVER: self._server.retry,
         }
         if action := actions.get(request.get("request")):
@@ -355,13 +355,13 @@ class TrayApp(QObject):
         now, wanted = self._engine.now(), not self._is_paused()
         self._pause_until(now + HOUR if wanted else 0)
         try:
-            pausing.pause(self._engine.home, now, wanted=wanted)
+            pause_file.pause(self._engine.home, now, wanted=wanted)
         except WherewasiError as error:  # it still holds for this run
             self.notices.say_error(error)
-        self._stored_pause = pausing.paused_until(self._engine.home, now)
+        self._stored_pause = pause_file.paused_until(self._engine.home, now)
 
     def _read_pause(self) -> None:
-        stored = pausing.paused_until(self._engine.home, self._engine.now())
+        stored = pause_file.paused_until(self._engine.home, self._engine.now())
         if stored != self._stored_pause:
             self._stored_pause = stored
             self._pause_until(stored or 0)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from wherewasi.engine import Engine
-from wherewasi.home import Home
+from wherewasi.system.home import Home
 from wherewasi_desktop.tasks import Lane, OnError
 
 Result = TypeVar("Result")

@@ -15,9 +15,9 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication
 
 from wherewasi.config import Settings, load_settings
-from wherewasi.home import Home, make_private_folder
 from wherewasi.system.children import take_standard_input
-from wherewasi.tray_link import window_socket
+from wherewasi.system.home import Home, make_private_folder
+from wherewasi.system.tray_client import window_socket
 from wherewasi_desktop import platforms, startup
 from wherewasi_desktop.instance import Listener, Reply
 from wherewasi_desktop.window_process import SHOWN

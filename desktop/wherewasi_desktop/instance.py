@@ -9,10 +9,10 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from wherewasi.home import Home, make_private_folder
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
 from wherewasi.system.files import lock
+from wherewasi.system.home import Home, make_private_folder
 
 if sys.platform == "win32":
     from wherewasi_desktop.lines.pipes import Line, Server

@@ -7,11 +7,11 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
-from wherewasi.home import Home
 from wherewasi.model.errors import UnavailableError
 from wherewasi.operations.demo import Played
-from wherewasi.operations.own_files import refuse_own_files
-from wherewasi.transfer.files import explained
+from wherewasi.system.atomic_write import explained
+from wherewasi.system.home import Home
+from wherewasi.system.home_files import refuse_own_files
 from wherewasi.transfer.overwriting import draft_for, refusal
 from wherewasi_desktop.windows.card import CardWindow
 from wherewasi_desktop.windows.look import Look

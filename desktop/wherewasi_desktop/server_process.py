@@ -10,11 +10,11 @@ from contextlib import suppress
 from PySide6.QtCore import QObject, QProcess, QTimer, Signal
 
 from wherewasi.config.settings import ServeSettings
-from wherewasi.home import Home
 from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.health_checks import Check
 from wherewasi.model.text import MINUTE
-from wherewasi.programs import module_command
+from wherewasi.system.home import Home
+from wherewasi.system.own_processes import module_command
 from wherewasi_desktop.tray_server import ServerState
 
 # Longer than the server gives its last requests.

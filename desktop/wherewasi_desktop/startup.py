@@ -9,9 +9,9 @@ from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 from typing import TYPE_CHECKING
 
-from wherewasi.home import Home
 from wherewasi.model.limits import MIB
-from wherewasi.system.variables import set_own
+from wherewasi.system.environment import set_own
+from wherewasi.system.home import Home
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication

@@ -1,7 +1,7 @@
 """Asking the tray, from another process, how its hotkeys fared."""
 
 from wherewasi.engine import Engine
-from wherewasi.tray_link import STATUS, ask_tray
+from wherewasi.system.tray_client import STATUS, ask_tray
 
 
 def refused_hotkeys(engine: Engine) -> set[str] | None:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from wherewasi.home import Home
-from wherewasi.tray_link import STATUS, ask_tray
+from wherewasi.system.home import Home
+from wherewasi.system.tray_client import STATUS, ask_tray
 
 # A request to the tray, which then does not wait out the pause after a failure.
 RETRY_SERVER = "retry-server"

@@ -9,9 +9,9 @@ from typing import Any
 from PySide6.QtCore import QObject, QProcess, Signal
 from PySide6.QtGui import QGuiApplication
 
-from wherewasi.home import Home
 from wherewasi.model.errors import UnavailableError
-from wherewasi.programs import module_command
+from wherewasi.system.home import Home
+from wherewasi.system.own_processes import module_command
 from wherewasi_desktop.tasks import OnError
 
 # The window's process prints one for each request that it has met. A last line may hold what the user copied.

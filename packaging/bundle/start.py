@@ -5,7 +5,7 @@ import runpy
 import sys
 from pathlib import Path
 
-from wherewasi.programs import WINDOWED_PROGRAM
+from wherewasi.system.own_processes import WINDOWED_PROGRAM
 
 _OWN_PACKAGES = ("wherewasi", "wherewasi_desktop")
 _CHANGED_BY_HOOKS = ("PATH", "QT_PLUGIN_PATH", "QML2_IMPORT_PATH", "DYLD_LIBRARY_PATH")

@@ -5,7 +5,7 @@ from pathlib import Path
 from PyInstaller.utils.hooks import collect_data_files
 
 from wherewasi import __version__
-from wherewasi.programs import CONSOLE_PROGRAM, WINDOWED_PROGRAM
+from wherewasi.system.own_processes import CONSOLE_PROGRAM, WINDOWED_PROGRAM
 from wherewasi_desktop import icon_files
 
 HERE = Path(SPECPATH)

@@ -9,7 +9,7 @@ from tests.support.repos import Repo
 from tests.support.teams import Team
 from tests.support.users import User
 from wherewasi.engine import Engine
-from wherewasi.home import Home
+from wherewasi.system.home import Home
 
 ABSENCES = 60
 

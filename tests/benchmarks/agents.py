@@ -14,7 +14,6 @@ from tests.benchmarks.figures import Figure, median_milliseconds
 from tests.support.commands import PROGRAM
 from tests.support.repos import Repo
 from wherewasi.engine import Engine
-from wherewasi.home import Home
 from wherewasi.model.ids import new_id
 from wherewasi.model.memories import MEMORY, Memory
 from wherewasi.model.notes import read_note
@@ -24,6 +23,7 @@ from wherewasi.operations.briefing import BriefingRequest, brief
 from wherewasi.operations.capturing import capture
 from wherewasi.operations.targets import target_at
 from wherewasi.store import journal, sessions
+from wherewasi.system.home import Home
 
 _BARE_SERVER = "from mcp.server import MCPServer; MCPServer('bare').run()"
 _HELLO = {

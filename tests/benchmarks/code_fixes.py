@@ -14,10 +14,10 @@ from tests.support.repos import Repo
 from wherewasi.code import paths
 from wherewasi.code.pace import Pace
 from wherewasi.engine import Engine
-from wherewasi.home import Home
 from wherewasi.operations.code_issues import Inquiry, investigate
 from wherewasi.operations.targets import target_at
 from wherewasi.search import words
+from wherewasi.system.home import Home
 
 FIXES = 50
 NAMED = 5

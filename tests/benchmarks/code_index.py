@@ -13,9 +13,9 @@ from tests.support.commands import PROGRAM
 from tests.support.repos import Repo
 from wherewasi.code.pace import Pace
 from wherewasi.engine import Engine
-from wherewasi.home import HOME_VARIABLE, Home
 from wherewasi.operations.code_index import index_code
 from wherewasi.operations.targets import target_at
+from wherewasi.system.home import HOME_VARIABLE, Home
 
 FILES = 5_000
 _ROUNDS = 5

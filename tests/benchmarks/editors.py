@@ -14,8 +14,8 @@ from tests.support.repos import Repo
 from wherewasi.editors.state import read_editor_state
 from wherewasi.git.pictures import take_picture
 from wherewasi.git.repository import Repository
-from wherewasi.home import Home
 from wherewasi.model.cursors import EditorView
+from wherewasi.system.home import Home
 
 _MOST_MILLISECONDS = 50
 _SOURCE = "total = price * quantity + shipping\n" * 1000

@@ -11,11 +11,11 @@ from pathlib import Path
 from tests.benchmarks.figures import Figure
 from tests.support.repos import Repo
 from wherewasi.engine import Engine
-from wherewasi.home import Home
 from wherewasi.model.ids import new_id
 from wherewasi.model.notes import read_note
 from wherewasi.operations.capturing import capture
 from wherewasi.store import bulk, journal, snapshots
+from wherewasi.system.home import Home
 
 COUNTS = (100_000, 100)
 ROUNDS = 15

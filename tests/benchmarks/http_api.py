@@ -21,9 +21,9 @@ from tests.support.commands import PROGRAM
 from tests.support.http_api import bearing
 from tests.support.repos import Repo
 from wherewasi.engine import Engine
-from wherewasi.home import Home
 from wherewasi.model.ids import new_id
 from wherewasi.store import journal
+from wherewasi.system.home import Home
 
 _SNAPSHOTS, _CLIENTS, _WRITES_EACH = 100_000, 32, 50
 _PLACES = [(f"project-{number // 2}", ("main", "topic")[number % 2]) for number in range(10)]

@@ -21,13 +21,13 @@ from tests.support.commands import PROGRAM
 from tests.support.hub_processes import hub_process
 from tests.support.postgres import running_postgres
 from tests.support.repos import Repo
-from wherewasi.home import HOME_VARIABLE
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.ids import new_id
 from wherewasi.model.notes import read_note
 from wherewasi.operations import exporting, linking, syncing, team_access, teams
 from wherewasi.operations.capturing import capture
 from wherewasi.store import bulk, contents, journal
+from wherewasi.system.home import HOME_VARIABLE
 
 _PUBLISHES = 100
 # A child's peak counts the memory of whoever started it, so a small process does.
@@ -41,7 +41,7 @@ print(json.dumps([time.perf_counter() - started, peak]))"""
 _IMPORT = """import gc, pathlib, sys
 gc.set_threshold(200_000)
 from wherewasi.engine import Engine
-from wherewasi.home import Home
+from wherewasi.system.home import Home
 from wherewasi.operations.importing import import_path
 with Engine(Home.from_environment()) as engine:
     import_path(engine, pathlib.Path.cwd(), pathlib.Path(sys.argv[1]))"""

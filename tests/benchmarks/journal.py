@@ -7,12 +7,12 @@ from functools import partial
 from tests.benchmarks.figures import Figure, median_milliseconds
 from tests.support.repos import Repo
 from wherewasi.engine import Engine
-from wherewasi.home import Home
 from wherewasi.model.ids import new_id
 from wherewasi.model.notes import read_note
 from wherewasi.operations import resuming
 from wherewasi.operations.capturing import capture
 from wherewasi.store import snapshots
+from wherewasi.system.home import Home
 
 
 def measure(folder):

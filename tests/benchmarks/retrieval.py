@@ -12,12 +12,12 @@ from tests.benchmarks.figures import Share
 from tests.support.journals import Journal
 from tests.support.repos import Repo
 from wherewasi.engine import Engine
-from wherewasi.home import Home
 from wherewasi.model.search_results import Filters
 from wherewasi.operations.importing import import_from
 from wherewasi.operations.reindexing import reindex
 from wherewasi.operations.searching import SearchRequest, search
 from wherewasi.search.ranking import Weights
+from wherewasi.system.home import Home
 from wherewasi.transfer.reading import open_source
 
 LEAST_RECALL = {"locomo": 0.75, "cosqa": 0.80, "gitbugs": 0.81}

@@ -13,7 +13,6 @@ from tests.support.commands import PROGRAM
 from tests.support.journals import Journal
 from tests.support.repos import Repo
 from wherewasi.engine import Engine
-from wherewasi.home import HOME_VARIABLE, Home
 from wherewasi.model.entries import PERSONAL_SPACE, PUT, Revision
 from wherewasi.model.ids import new_id
 from wherewasi.model.memories import MEMORY, Memory, checked
@@ -24,6 +23,7 @@ from wherewasi.search import indexing
 from wherewasi.search.indexes import semantic_index_of
 from wherewasi.search.meaning import pack_vector
 from wherewasi.store import blobs, bulk, vectors
+from wherewasi.system.home import HOME_VARIABLE, Home
 
 QUERIES = 300
 LOT = 20_000

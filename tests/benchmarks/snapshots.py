@@ -10,11 +10,11 @@ from tests.benchmarks.figures import Figure, median_milliseconds
 from tests.support.desktop_desk import PROGRAM
 from tests.support.repos import Repo
 from wherewasi.engine import Engine
-from wherewasi.home import Home
 from wherewasi.model.notes import read_note
 from wherewasi.operations.capturing import capture
 from wherewasi.operations.tracking import Tracker
 from wherewasi.resume.capture import Occasion
+from wherewasi.system.home import Home
 
 SOURCE = "".join(
     f"def step_{number}(order):\n    return order.total + {number}\n\n\n" for number in range(10)

@@ -12,7 +12,7 @@ from tests.support.desktop import Screen, eventually
 from tests.support.desktop_desk import CARD, FILE, SEARCH, Desk
 from tests.support.desktop_models import usual_model
 from tests.support.repos import Repo
-from wherewasi.home import Home
+from wherewasi.system.home import Home
 
 # Longer than the tray's slowest timer.
 AWAY_SECONDS = 70

@@ -14,7 +14,7 @@ from tests.benchmarks.figures import Figure
 from tests.support.desktop import Screen, end
 from tests.support.desktop_desk import FILE, Desk
 from tests.support.repos import Repo
-from wherewasi.home import Home
+from wherewasi.system.home import Home
 
 BARE_QT = (sys.executable, Path(__file__).with_name("bare_qt.py"))
 ROUNDS = 25

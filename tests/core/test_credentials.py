@@ -11,9 +11,9 @@ from keyring.backends import fail, null
 
 from tests.support.keyrings import gnome_keyring, without_keys
 from wherewasi.credentials import Credentials, KeySource
-from wherewasi.home import Home
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError
+from wherewasi.system.home import Home
 
 KEY = "sk-test-0123456789abcdefghij"
 

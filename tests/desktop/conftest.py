@@ -1,6 +1,6 @@
 import pytest
 
-from wherewasi.home import make_private_folder
+from wherewasi.system.home import make_private_folder
 from wherewasi_desktop.instance import Listener
 from wherewasi_desktop.tray_server import RETRY_SERVER
 from wherewasi_desktop.windows.look import Look

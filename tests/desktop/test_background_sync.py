@@ -175,7 +175,7 @@ def test_the_tray_loads_no_client_and_no_key(sqlite_hub, engine, laptop):
     link(engine, laptop)
     script = (
         "import sys, wherewasi_desktop.app; from wherewasi.engine import Engine;"
-        "from wherewasi.home import Home; from wherewasi.operations.hub_status import standings;"
+        "from wherewasi.system.home import Home; from wherewasi.operations.hub_status import standings;"
         "assert standings(Engine(Home.from_environment())); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()

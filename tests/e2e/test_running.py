@@ -7,8 +7,8 @@ import time
 from tests.support.desktop import Screen, eventually
 from tests.support.desktop_desk import CARD, FILE, NOTICE, PROGRAM, PROMPT, SEARCH, Desk
 from tests.support.repos import Repo
-from wherewasi.home import Home
-from wherewasi.operations.pausing import paused_until
+from wherewasi.system.home import Home
+from wherewasi.system.pause_file import paused_until
 
 
 def choose(screen, *keys):

@@ -6,9 +6,9 @@ from tests.support.desktop import eventually
 from tests.support.desktop_desk import CARD, FILE, PROGRAM, PROMPT, Desk
 from tests.support.repos import Repo
 from wherewasi.engine import Engine
-from wherewasi.home import Home
 from wherewasi.operations.watching import watched_checkouts
-from wherewasi.tray_link import STATUS, ask_tray
+from wherewasi.system.home import Home
+from wherewasi.system.tray_client import STATUS, ask_tray
 
 SETTINGS, WELCOME, OFFER = "^Settings$", "^Welcome to wherewasi", "^Watch this repository"
 both_managers = pytest.mark.parametrize("manager", ["openbox", "kwin_x11"])

@@ -21,9 +21,9 @@ from tests.support.model_servers import ModelServer
 from tests.support.repos import Repo
 from wherewasi.cli.main import run
 from wherewasi.engine import Engine
-from wherewasi.home import HOME_VARIABLE, Home
 from wherewasi.operations import linking
 from wherewasi.store import journal, schema
+from wherewasi.system.home import HOME_VARIABLE, Home
 
 _DUMPS = sorted(Path(__file__).parents[1].glob("core/store/released/format-*.sql"))[:-1]
 _LINES = 300

@@ -16,7 +16,7 @@ from tests.support.desktop_desk import FILE, Desk
 from tests.support.disk import sql
 from tests.support.journals import NO_MODEL
 from tests.support.repos import Repo
-from wherewasi.home import Home
+from wherewasi.system.home import Home
 
 _PATIENCE_SECONDS = 30
 _WORKER_SECONDS = 120

@@ -8,7 +8,7 @@ from tests.stress.disks import read_only, small_disk
 from tests.support.commands import Cli
 from tests.support.disk import sql
 from tests.support.hubs import quiet_home
-from wherewasi.home import HOME_VARIABLE, Home
+from wherewasi.system.home import HOME_VARIABLE, Home
 
 
 @pytest.fixture

@@ -16,11 +16,11 @@ from tests.support.commands import Cli
 from tests.support.disk import sql
 from tests.support.hubs import quiet_home
 from wherewasi.engine import Engine
-from wherewasi.home import Home
 from wherewasi.lockfiles.comparing import UnreadableError, compare
 from wherewasi.model.errors import InvalidError
 from wherewasi.operations.exporting import export_file
 from wherewasi.operations.importing import import_path
+from wherewasi.system.home import Home
 
 EXPORT = (Path(__file__).parents[1] / "core/transfer/released/format-1.jsonl").read_text()
 PLAIN = [

@@ -13,7 +13,7 @@ from tests.support.desktop import eventually
 from wherewasi.cli.main import run
 from wherewasi.engine import Engine
 from wherewasi.operations.offering import claim_welcome
-from wherewasi.tray_link import STATUS, ask_tray
+from wherewasi.system.tray_client import STATUS, ask_tray
 
 PROGRAM = Path(sys.executable).with_name("wherewasi")
 CARD = "^Where was I"

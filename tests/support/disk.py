@@ -5,7 +5,7 @@ import zlib
 from contextlib import closing
 from pathlib import Path
 
-from wherewasi.home import Home
+from wherewasi.system.home import Home
 
 
 def tree(folder: Path) -> dict[Path, tuple[int, bytes | None]]:

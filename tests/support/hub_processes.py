@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing, contextmanager
 
 from tests.support.commands import PATIENCE_SECONDS, PROGRAM
 from tests.support.hubs import Hub
-from wherewasi.home import HOME_VARIABLE
+from wherewasi.system.home import HOME_VARIABLE
 
 _DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR")
 

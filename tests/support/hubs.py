@@ -9,7 +9,7 @@ from tests.support.clocks import Clock
 from tests.support.journals import NO_MODEL
 from wherewasi.config.settings import ServeSettings
 from wherewasi.engine import Engine
-from wherewasi.home import Home, make_private_folder
+from wherewasi.system.home import Home, make_private_folder
 
 
 class Hub:

@@ -34,7 +34,7 @@ _LISTED = {
     "core/resume/test_identity.py": ("loses_file_times", "reused_folder", "fresh_clone"),
     "core/model/test_periods.py": (),
     "core/store/test_journal.py": (),
-    "core/test_deadlines.py": (),
+    "core/system/test_deadlines.py": (),
     "core/transfer/test_markdown.py": (),
     "core/transfer/test_vault.py": ("never_touched",),
     "desktop/test_attention.py": (),

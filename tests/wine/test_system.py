@@ -43,7 +43,7 @@ def test_a_folder_that_others_could_read_is_made_private(wine, tmp_path):
         """
         import json, sys
         from pathlib import Path
-        from wherewasi.home import make_private_folder
+        from wherewasi.system.home import make_private_folder
         from wherewasi.system.win32.access import allowed_in, own_user
 
         others = lambda: sorted(allowed_in(Path(sys.argv[1])) - {own_user(), "SY", "BA"})
@@ -88,7 +88,7 @@ def test_a_cmd_file_gets_names_as_text_and_none_is_found_in_the_current_folder(w
     told = wine.json(
         """
         import contextlib, json, subprocess, sys
-        from wherewasi.system.commands import users_program, which
+        from wherewasi.system.programs import users_program, which
 
         code = which("code", [sys.argv[1]])
         for refused in ("%PATH%.txt", 'a" & b'):

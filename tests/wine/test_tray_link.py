@@ -22,7 +22,7 @@ def test_the_tray_answers_and_keeps_its_home_until_it_ends(wine, home, tray):
     ask = """
         import json
         from wherewasi import tray_link
-        from wherewasi.home import Home
+        from wherewasi.system.home import Home
         from wherewasi_desktop.instance import claim
 
         home = Home.from_environment()
@@ -41,7 +41,7 @@ def test_a_tray_that_is_killed_leaves_no_pipe_name_for_another_to_take(wine, hom
         """
         import _winapi, json
         from PySide6.QtCore import QCoreApplication
-        from wherewasi.home import Home, make_private_folder
+        from wherewasi.system.home import Home, make_private_folder
         from wherewasi_desktop.instance import Listener
 
         home, application = Home.from_environment(), QCoreApplication()
@@ -62,7 +62,7 @@ def test_a_caller_is_known_by_its_pid_and_is_heard_even_if_it_does_not_wait(wine
         from PySide6.QtCore import QCoreApplication
         from wherewasi import tray_link
         from wherewasi.model.errors import UnavailableError
-        from wherewasi.home import Home, make_private_folder
+        from wherewasi.system.home import Home, make_private_folder
         from wherewasi_desktop.instance import Listener
 
         home, application, found = Home.from_environment(), QCoreApplication(), {}

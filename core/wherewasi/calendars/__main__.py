@@ -6,9 +6,9 @@ from pathlib import Path
 
 from wherewasi.calendars.refreshing import refresh
 from wherewasi.config import load_settings
-from wherewasi.home import Home
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import well_formed
+from wherewasi.system.home import Home
 
 if __name__ == "__main__":
     home = Home(*map(Path, sys.argv[1:]))

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wherewasi.calendars.sources import Source
-from wherewasi.home import Home, make_private_folder
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.text import DAY, MINUTE, ago, counted
 from wherewasi.system.files import move_over
+from wherewasi.system.home import Home, make_private_folder
 
 HORIZON_SECONDS = 14 * DAY
 REFRESH_SECONDS = 15 * MINUTE

@@ -11,12 +11,12 @@ from wherewasi.calendars.events import Found, find_starts
 from wherewasi.calendars.fetching import fetch
 from wherewasi.calendars.sources import Source, sources_in
 from wherewasi.config.settings import CalendarSettings
-from wherewasi.deadlines import within
 from wherewasi.git.runner import Git
-from wherewasi.home import Home
 from wherewasi.model import limits
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import HOUR
+from wherewasi.system.deadlines import within
+from wherewasi.system.home import Home
 
 
 def refresh(home: Home, settings: CalendarSettings, clock: Callable[[], float], only_stale: bool) -> Agenda:

@@ -15,7 +15,7 @@ from wherewasi.model.errors import UnavailableError
 from wherewasi.model.json_output import card_shape, iso_time
 from wherewasi.model.text import one_line
 from wherewasi.system.desktop_package import desktop_module
-from wherewasi.tray_link import (
+from wherewasi.system.tray_client import (
     CARD,
     FIND,
     HISTORY,
@@ -76,11 +76,11 @@ def find(invocation: Invocation, text: str) -> None:
 @click.pass_obj
 def pause(invocation: Invocation, state: str) -> None:
     """Stop nudges, unasked cards and background sync for an hour; `off` ends that. Snapshots go on."""
-    from wherewasi.operations import pausing
+    from wherewasi.system import pause_file
 
-    pausing.pause(invocation.home, now := time.time(), wanted=state == "on")
+    pause_file.pause(invocation.home, now := time.time(), wanted=state == "on")
     ask_tray(invocation.home, RELOAD)
-    if until := pausing.paused_until(invocation.home, now):
+    if until := pause_file.paused_until(invocation.home, now):
         words = f"Paused until {time.strftime('%H:%M', time.localtime(until))}. Snapshots go on."
         invocation.answer({"paused_until": iso_time(until)}, words)
     else:

@@ -30,7 +30,7 @@ _DATABASE: Callable[[Callable[..., None]], Callable[..., None]] = click.option(
 
 
 def _place(invocation: Invocation, database: str | None, may_be_new: bool) -> str | Path:
-    from wherewasi.home import make_private_folder
+    from wherewasi.system.home import make_private_folder
 
     if database is not None and not database.strip():
         raise click.UsageError("--database is empty.")
@@ -202,8 +202,8 @@ def backup(invocation: Invocation, file: str, database: str | None, force: bool)
     An earlier backup is replaced if the hub has all that it holds.
     """
     from wherewasi.ledger import backups
-    from wherewasi.operations.own_files import refuse_own_files
-    from wherewasi.transfer.files import explained
+    from wherewasi.system.atomic_write import explained
+    from wherewasi.system.home_files import refuse_own_files
 
     path = _file(invocation, file)
     with explained(path):

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wherewasi.home import Home
 from wherewasi.model.errors import NotFoundError
 from wherewasi.model.text import printable
 from wherewasi.model.wire import valid_json
+from wherewasi.system.home import Home
 
 if TYPE_CHECKING:
     from wherewasi.engine import Engine

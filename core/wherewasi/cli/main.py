@@ -12,10 +12,10 @@ from wherewasi import __version__
 from wherewasi.cli import capturing, desktop, reading, watching
 from wherewasi.cli.invocation import Invocation, json_option, print_json
 from wherewasi.cli.overview import Overview
-from wherewasi.home import HOME_VARIABLE
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import printable
 from wherewasi.system import locales
+from wherewasi.system.home import HOME_VARIABLE
 
 _INTERRUPTED = 130
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000

@@ -73,7 +73,7 @@ def _run_editor(command: tuple[str, ...], root: Path) -> None:
     import signal
     import subprocess
 
-    from wherewasi.system.commands import users_program
+    from wherewasi.system.programs import users_program
 
     # Ctrl+C is the editor's from here on. An ignored signal would be inherited, and a handled one is not.
     signal.signal(signal.SIGINT, lambda *_: None)

@@ -23,13 +23,14 @@ def uninstall(invocation: Invocation, delete_data: bool, yes: bool, dry_run: boo
 
     Your journal, settings and keys stay, unless you add --delete-data.
     """
-    from wherewasi.operations import own_files, uninstalling
+    from wherewasi.operations import uninstalling
     from wherewasi.operations.installation import how_to_remove
+    from wherewasi.system import home_files
 
     if delete_data and not (yes or dry_run):
         _confirm(invocation)
     outcomes = uninstalling.uninstall(invocation.engine, delete_data=delete_data, dry_run=dry_run)
-    kept = [] if delete_data and dry_run else own_files.folders_in_use(invocation.home)
+    kept = [] if delete_data and dry_run else home_files.folders_in_use(invocation.home)
     answer = {
         "parts": list(map(_shape, outcomes)),
         "dry_run": dry_run,

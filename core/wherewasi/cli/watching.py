@@ -6,7 +6,7 @@ import click
 
 from wherewasi.cli.invocation import Invocation, json_option, warn
 from wherewasi.model.text import one_line
-from wherewasi.tray_link import is_tray_running
+from wherewasi.system.tray_client import is_tray_running
 
 _path_argument = click.argument("path", type=click.Path(path_type=Path), required=False)
 
@@ -79,7 +79,7 @@ def uninstall(invocation: Invocation) -> None:
 @click.argument("reference", default="")
 @click.pass_obj
 def post_commit(invocation: Invocation, reference: str) -> None:
-    from wherewasi.tray_link import is_tray_running
+    from wherewasi.system.tray_client import is_tray_running
 
     # It sees the commit for itself. Asked first, since the imports are most of the hook's cost.
     if is_tray_running(invocation.home):

@@ -15,12 +15,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from wherewasi.code.pace import Pace
-from wherewasi.home import Home, make_private_folder
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
 from wherewasi.search import words
 from wherewasi.store import failures
 from wherewasi.system.files import lock
+from wherewasi.system.home import Home, make_private_folder
 
 T = TypeVar("T")
 

@@ -8,8 +8,8 @@ from wherewasi.code import cache, indexing
 from wherewasi.code.cache import Cache
 from wherewasi.code.pace import Pace
 from wherewasi.git.repository import Repository
-from wherewasi.home import Home
 from wherewasi.model.erased_text import ErasedText
+from wherewasi.system.home import Home
 
 
 def erase_text(home: Home, text: ErasedText | None) -> None:

@@ -10,8 +10,8 @@ from wherewasi.config.reading import load_settings
 from wherewasi.config.settings import READERS
 from wherewasi.config.values import Amendment, Value, as_written
 from wherewasi.config.writing import change_settings, replace_file
-from wherewasi.home import Home, make_private_folder
 from wherewasi.model.errors import WherewasiError
+from wherewasi.system.home import Home, make_private_folder
 
 
 @dataclass(frozen=True)

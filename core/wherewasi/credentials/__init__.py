@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass
 
 from wherewasi.credentials.stores import FileStore, KeyringStore
-from wherewasi.home import Home
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError
+from wherewasi.system.home import Home
 
 ENVIRONMENT = "environment"
 

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from wherewasi.home import make_private_folder
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
 from wherewasi.system.files import move_over
+from wherewasi.system.home import make_private_folder
 
 _Value = TypeVar("_Value")
 

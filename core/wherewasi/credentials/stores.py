@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
 from wherewasi.credentials.private_table import PrivateTable
-from wherewasi.deadlines import within
-from wherewasi.home import Home
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.text import well_formed
+from wherewasi.system.deadlines import within
+from wherewasi.system.home import Home
 
 if TYPE_CHECKING:
     from keyring.backend import KeyringBackend

@@ -15,7 +15,7 @@ from typing import Any
 from wherewasi.editors import program_folders
 from wherewasi.model.errors import UnavailableError
 from wherewasi.system.children import DETACHED
-from wherewasi.system.commands import users_program, which
+from wherewasi.system.programs import users_program, which
 
 # Long enough to see a program fail to start.
 _FAILURE_SECONDS = 0.3

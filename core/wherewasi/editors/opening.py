@@ -7,16 +7,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wherewasi import tray_link
 from wherewasi.editors.arguments import arguments_for, filled
 from wherewasi.editors.catalog import EDITORS, Editor, editor_named, editor_running_as
 from wherewasi.editors.launching import find_program, has_display, launch, launch_in_terminal
 from wherewasi.editors.spots import Spot, position
-from wherewasi.home import Home
 from wherewasi.model.cursors import Cursor
 from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError
-from wherewasi.system.commands import program_name, split_command
+from wherewasi.system import tray_client
+from wherewasi.system.home import Home
 from wherewasi.system.paths import real_path, stays_inside
+from wherewasi.system.programs import program_name, split_command
 
 if TYPE_CHECKING:
     from wherewasi.editors.servers.emacs import Server
@@ -99,7 +99,9 @@ class _Opener:
 
         server = reusing.emacs_server(self._root) if editor.family == "emacs" else None
         if self._in_running(editor, server):
-            tray_link.ask_about_editors(self._home, tray_link.RAISE, root=str(self._root), editor=editor.name)
+            tray_client.ask_about_editors(
+                self._home, tray_client.RAISE, root=str(self._root), editor=editor.name
+            )
             return Opened(editor.label)
         if editor.name == "code-server":
             raise UnavailableError(
@@ -127,7 +129,7 @@ class _Opener:
         if editor.family == "vscode":
             files = [(it.path, it.line, it.column) for it in self._cursors]
             details = {"root": str(self._root), "editor": editor.name, "files": files}
-            return bool(tray_link.ask_about_editors(self._home, tray_link.OPEN, **details).get("sent"))
+            return bool(tray_client.ask_about_editors(self._home, tray_client.OPEN, **details).get("sent"))
         if editor.family == "neovim":
             return reusing.show_in_neovim(self._root, self._spots)
         return emacs_server is not None and reusing.show_in_emacs(emacs_server, self._spots)

@@ -6,15 +6,15 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from wherewasi import tray_link
 from wherewasi.editors import readers
 from wherewasi.editors.catalog import Editor, editor_named, editor_running_as
 from wherewasi.editors.errands import Errands
 from wherewasi.editors.processes import Process, own_processes
 from wherewasi.editors.spots import cursors_in
-from wherewasi.home import Home
 from wherewasi.model import limits
 from wherewasi.model.cursors import Cursor, EditorState, EditorView
+from wherewasi.system import tray_client
+from wherewasi.system.home import Home
 from wherewasi.system.paths import real_path
 
 _READ = (*readers.LIVE, *readers.FROM_FILES)
@@ -83,7 +83,7 @@ def _start(inquiry: readers.Inquiry) -> Callable[[float], tuple[Cursor, ...] | N
 
 
 def _ask_tray(home: Home, root: Path) -> EditorView | None:
-    answer = tray_link.ask_about_editors(home, tray_link.VIEW, root=str(root))
+    answer = tray_client.ask_about_editors(home, tray_client.VIEW, root=str(root))
     if not answer.get("editor"):
         return None
     files = answer["files"]

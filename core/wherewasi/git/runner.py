@@ -16,8 +16,8 @@ from wherewasi.model import limits
 from wherewasi.model.errors import NotFoundError, UnavailableError
 from wherewasi.model.text import decode, encode, one_line, shorten
 from wherewasi.system.children import UNSEEN, end_session
+from wherewasi.system.environment import set_own
 from wherewasi.system.pipes import collect
-from wherewasi.system.variables import set_own
 
 # Hooks export these, and they would point git at another repository or a temporary index. GitPython can add
 # to a child's environment but not remove from it, so they leave ours.

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from wherewasi.config.settings import ServeSettings
 from wherewasi.credentials.private_table import write_privately
-from wherewasi.home import Home, make_private_folder
 from wherewasi.hub import upkeep
 from wherewasi.hub.app import build_app
 from wherewasi.ledger import addresses, invites
@@ -15,6 +14,7 @@ from wherewasi.model import limits
 from wherewasi.model.hosts import is_loopback
 from wherewasi.serving import certificates
 from wherewasi.serving.listening import Listener, Tls
+from wherewasi.system.home import Home, make_private_folder
 
 
 @dataclass(frozen=True)

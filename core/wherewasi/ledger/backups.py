@@ -17,8 +17,8 @@ from wherewasi.ledger.database import Database, Ledger
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError
 from wherewasi.model.text import counted
-from wherewasi.operations.own_files import SIDE_ENDINGS
-from wherewasi.transfer.files import explained
+from wherewasi.system.atomic_write import explained
+from wherewasi.system.home_files import SIDE_ENDINGS
 from wherewasi.transfer.overwriting import draft_for, refusal
 
 # Wrong guesses count for minutes, and are the only rows that name a client's address.

@@ -15,13 +15,13 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from wherewasi import __version__
-from wherewasi.home import Home
 from wherewasi.mcp import schemas
 from wherewasi.mcp.groups import GROUPS, tools_in
 from wherewasi.mcp.tools import Call
 from wherewasi.model.errors import NotFoundError, WherewasiError
 from wherewasi.model.wire import compact_json, valid_json
 from wherewasi.system.children import ENDING_SIGNALS
+from wherewasi.system.home import Home
 
 if TYPE_CHECKING:
     from wherewasi.engine import Engine

@@ -12,11 +12,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from wherewasi.engine import Engine
-from wherewasi.home import Home
 from wherewasi.model.errors import NotFoundError, UnavailableError
 from wherewasi.operations import hooks, plugins, shell_setup
 from wherewasi.operations.agent_clients import cursor_rules, servers
-from wherewasi.tray_link import QUIT, STATUS, ask_tray
+from wherewasi.system.home import Home
+from wherewasi.system.tray_client import QUIT, STATUS, ask_tray
 
 _STOP_SECONDS = 30
 

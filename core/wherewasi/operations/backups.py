@@ -15,13 +15,13 @@ import psutil
 from wherewasi.engine import Engine
 from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiError
 from wherewasi.operations import exporting, watching
-from wherewasi.operations.own_files import is_in_a_home, refuse_own_files
 from wherewasi.store import contents, failures, salvage
 from wherewasi.store.database import Store, create_private
+from wherewasi.system.atomic_write import explained
 from wherewasi.system.files import move_over
+from wherewasi.system.home_files import is_in_a_home, refuse_own_files
 from wherewasi.system.paths import real_path
 from wherewasi.transfer.earlier_copies import BACKUP_ID, check_backup
-from wherewasi.transfer.files import explained
 from wherewasi.transfer.overwriting import draft_for
 from wherewasi.transfer.reading import Progress, Source
 

@@ -18,7 +18,7 @@ from wherewasi.resume import notes
 from wherewasi.resume.capture import Captured, Occasion, file_picture
 from wherewasi.resume.identity import identify_checkout
 from wherewasi.store import repositories
-from wherewasi.tray_link import RELOAD, tell_tray
+from wherewasi.system.tray_client import RELOAD, tell_tray
 
 
 def capture(engine: Engine, folder: Path, note: TypedNote | None) -> Captured:

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from wherewasi.engine import Engine
 from wherewasi.git.runner import Git
-from wherewasi.home import Home
 from wherewasi.model.cards import Card
 from wherewasi.model.notes import read_note
 from wherewasi.model.snapshots import FOCUS
@@ -18,6 +17,7 @@ from wherewasi.operations.capturing import add_note, capture
 from wherewasi.operations.resuming import resume
 from wherewasi.operations.tracking import Tracker
 from wherewasi.resume.capture import Captured, Occasion
+from wherewasi.system.home import Home
 
 _NOTE = "Retries charge twice: each attempt gets a new key -> Reuse the key, then rerun test_retry"
 _CHARGE = """\

@@ -18,7 +18,7 @@ from wherewasi.model.text import counted, size
 from wherewasi.operations.watching import watched_checkouts
 from wherewasi.store import explorations, failures
 from wherewasi.system.paths import real_path
-from wherewasi.tray_link import STATUS, ask_tray, is_tray_running
+from wherewasi.system.tray_client import STATUS, ask_tray, is_tray_running
 
 _LEAST_FREE_BYTES = 20 * limits.MIB
 _OLDEST_GIT = (2, 31)

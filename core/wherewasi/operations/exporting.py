@@ -8,10 +8,10 @@ from typing import IO
 
 from wherewasi.engine import Engine
 from wherewasi.operations.locating import locate
-from wherewasi.operations.own_files import refuse_own_files
 from wherewasi.store import contents, holdings, journal
+from wherewasi.system.atomic_write import explained
+from wherewasi.system.home_files import refuse_own_files
 from wherewasi.transfer.earlier_copies import check_export
-from wherewasi.transfer.files import explained
 from wherewasi.transfer.overwriting import draft_for
 from wherewasi.transfer.pages import every_page
 from wherewasi.transfer.reading import Progress

@@ -11,11 +11,11 @@ from pathlib import Path
 from wherewasi.engine import Engine
 from wherewasi.git import hooks
 from wherewasi.git.repository import Repository
-from wherewasi.home import HOME_VARIABLE
 from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.operations.watching import watch
-from wherewasi.programs import module_command
 from wherewasi.store import repositories
+from wherewasi.system.home import HOME_VARIABLE
+from wherewasi.system.own_processes import module_command
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from wherewasi.programs import is_bundled
+from wherewasi.system.own_processes import is_bundled
 
 
 def how_to_remove() -> str:

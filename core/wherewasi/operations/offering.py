@@ -8,9 +8,9 @@ from typing import BinaryIO
 
 from wherewasi.engine import Engine
 from wherewasi.git.repository import birthmark, is_submodule
-from wherewasi.home import Home, make_private_folder
 from wherewasi.store import marks, repositories
 from wherewasi.system.files import lock
+from wherewasi.system.home import Home, make_private_folder
 from wherewasi.system.paths import real_path
 
 _STARTED = "tray_started"

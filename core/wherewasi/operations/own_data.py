@@ -11,7 +11,7 @@ from wherewasi.credentials.stores import KeyringStore
 from wherewasi.engine import Engine
 from wherewasi.model.errors import UnavailableError
 from wherewasi.operations.additions import Addition
-from wherewasi.operations.own_files import WORKER_LOCK, folders_in_use, own_files_in
+from wherewasi.system.home_files import WORKER_LOCK, folders_in_use, own_files_in
 
 _WORKER_SECONDS = 30
 

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from wherewasi.editors.catalog import EDITORS
 from wherewasi.editors.launching import find_program
-from wherewasi.home import Home
 from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableError
 from wherewasi.model.text import one_line, shorten
 from wherewasi.system.children import UNSEEN
 from wherewasi.system.files import is_foreign, refuse_foreign
+from wherewasi.system.home import Home
 from wherewasi_resources import plugin_folder
 
 _ADDRESS_FILE = "wherewasi.socket"

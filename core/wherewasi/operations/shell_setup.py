@@ -10,9 +10,9 @@ from pathlib import Path
 
 from wherewasi import shells
 from wherewasi.git.hooks import write_script
-from wherewasi.home import Home, make_private_folder
 from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.model.text import decode
+from wherewasi.system.home import Home, make_private_folder
 
 SHELLS = ("bash", "zsh", "fish")
 # A login bash reads the first of these that exists.

@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 from filelock import FileLock, Timeout
 
 from wherewasi.engine import Engine
-from wherewasi.home import make_private_folder
 from wherewasi.model import limits
 from wherewasi.model.errors import NotFoundError, UnavailableError, WherewasiError
 from wherewasi.store import erasure
 from wherewasi.sync import hubs, links, rounds
 from wherewasi.sync.hubs import KnownHub
 from wherewasi.sync.links import Link
+from wherewasi.system.home import make_private_folder
 
 
 @dataclass(frozen=True)

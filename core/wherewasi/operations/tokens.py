@@ -12,7 +12,6 @@ from filelock import FileLock, Timeout
 
 from wherewasi.credentials.private_table import PrivateTable
 from wherewasi.engine import Engine
-from wherewasi.home import make_private_folder
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError, WherewasiError
 from wherewasi.model.ids import new_id, short_id
@@ -20,6 +19,7 @@ from wherewasi.model.json_output import iso_time
 from wherewasi.model.remote_snapshots import reported_name
 from wherewasi.model.text import one_line, shorten
 from wherewasi.model.times import is_moment
+from wherewasi.system.home import make_private_folder
 
 _PREFIX = "wwi_"
 _Table = dict[str, dict[str, Any]]

@@ -5,11 +5,11 @@ import threading
 from contextlib import suppress
 
 from wherewasi.engine import Engine
-from wherewasi.home import Home
 from wherewasi.model.text import DAY, HOUR
-from wherewasi.programs import module_command
 from wherewasi.store import documents, marks, vectors
 from wherewasi.system.children import DETACHED
+from wherewasi.system.home import Home
+from wherewasi.system.own_processes import module_command
 
 _WORKER = "wherewasi.operations.worker"
 _workers: dict[Home, subprocess.Popen[bytes]] = {}

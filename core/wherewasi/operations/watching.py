@@ -21,7 +21,7 @@ from wherewasi.operations.offering import settle
 from wherewasi.resume.identity import identify_checkout
 from wherewasi.store import repositories, visits
 from wherewasi.system.paths import real_path
-from wherewasi.tray_link import RELOAD, tell_tray
+from wherewasi.system.tray_client import RELOAD, tell_tray
 
 
 @dataclass(frozen=True)

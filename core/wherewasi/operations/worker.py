@@ -11,12 +11,12 @@ from wherewasi.embeddings import providers
 from wherewasi.engine import Engine
 from wherewasi.explore.refreshing import refresh
 from wherewasi.git.repository import Repository
-from wherewasi.home import Home
 from wherewasi.model.errors import WherewasiError
 from wherewasi.operations import reindexing, resuming, thinning, upkeep
 from wherewasi.search import indexing
 from wherewasi.store import erasure, marks, project_marks
 from wherewasi.system.children import lower_own_priority
+from wherewasi.system.home import Home
 
 _FETCHED_BRANCHES = 20
 

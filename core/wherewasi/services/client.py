@@ -8,10 +8,10 @@ from typing import Any
 import httpx
 
 from wherewasi import __version__
-from wherewasi.deadlines import within
 from wherewasi.model import limits
 from wherewasi.services import Service, failures
 from wherewasi.services.failures import Reply
+from wherewasi.system.deadlines import within
 
 _FIRST_PAUSE_SECONDS = 0.5
 _DROPPED = (httpx.ReadError, httpx.WriteError, httpx.RemoteProtocolError)

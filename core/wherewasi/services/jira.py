@@ -9,12 +9,12 @@ import httpx
 from wherewasi import __version__
 from wherewasi.config.settings import JiraSettings
 from wherewasi.credentials import Credentials, remedy_for
-from wherewasi.deadlines import within
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.model.hosts import is_loopback
 from wherewasi.model.text import one_line, shorten
 from wherewasi.services import Service, failures
+from wherewasi.system.deadlines import within
 
 _JIRA = "jira"
 _CHECK_ADDRESS = "Set `jira.url` to the site's own address, such as https://example.atlassian.net."

@@ -12,10 +12,10 @@ from cryptography.x509.oid import ExtendedKeyUsageOID
 
 from wherewasi.config.settings import ServeSettings
 from wherewasi.credentials.private_table import write_privately
-from wherewasi.home import Home, make_private_folder
 from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.model.hosts import address_of, is_loopback
 from wherewasi.serving.listening import Listener, Tls
+from wherewasi.system.home import Home, make_private_folder
 
 # Apple's systems take none that lasts over 825 days.
 _LIFE = timedelta(days=820)

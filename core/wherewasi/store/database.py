@@ -13,10 +13,10 @@ from pathlib import Path
 from sqlalchemy import Connection, NullPool, create_engine
 from sqlalchemy.exc import DBAPIError
 
-from wherewasi.home import make_private_folder
 from wherewasi.model import limits
 from wherewasi.store import failures, schema
 from wherewasi.store.prepared import driver_of
+from wherewasi.system.home import make_private_folder
 
 _IDLE_CONNECTIONS = 5
 # One for every store, since it keeps the compiled statements, and a team's store is opened for each card.

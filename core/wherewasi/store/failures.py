@@ -5,9 +5,9 @@ import shutil
 import sqlite3
 from pathlib import Path
 
-from wherewasi.home import HOME_VARIABLE
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
+from wherewasi.system.home import HOME_VARIABLE
 
 DAMAGED = "DAMAGED"
 REPAIR = "Run `wherewasi repair`, and then `wherewasi import` your newest backup."

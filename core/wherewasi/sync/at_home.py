@@ -3,9 +3,9 @@
 from typing import Any
 
 from wherewasi.engine import Engine
-from wherewasi.home import make_private_folder
 from wherewasi.ledger import erasure, invites, old_retractions, service
 from wherewasi.ledger.database import Ledger
+from wherewasi.system.home import make_private_folder
 
 
 class HomeTransport:

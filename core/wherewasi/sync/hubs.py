@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
 from wherewasi.credentials.private_table import PrivateTable
-from wherewasi.home import Home
 from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.ids import derived_id
+from wherewasi.system.home import Home
 
 HERE = "local"
 """The id of the stand-in that keeps teams on this machine alone."""

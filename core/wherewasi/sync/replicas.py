@@ -10,12 +10,12 @@ from typing import Any, Self
 from sqlalchemy import Connection
 
 from wherewasi.engine import Engine
-from wherewasi.home import Home
 from wherewasi.model.entries import Revision
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.teams import MEMBER, TEAM
 from wherewasi.store import bulk, contents, erasure, journal, marks, outbox, team_erasure
 from wherewasi.store.outbox import Bookmark
+from wherewasi.system.home import Home
 
 _ACKNOWLEDGED = 100
 

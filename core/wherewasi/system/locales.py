@@ -10,7 +10,7 @@ import os
 import sys
 from contextlib import suppress
 
-from wherewasi.system.variables import set_own
+from wherewasi.system.environment import set_own
 
 _STAND_IN = "wherewasi-stand-in"
 # One character each, so that columns stay aligned.

@@ -7,8 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from wherewasi.model.errors import InvalidError, UnavailableError
-from wherewasi.operations.own_files import SIDE_ENDINGS
 from wherewasi.system.files import move_over
+from wherewasi.system.home_files import SIDE_ENDINGS
 
 """What SQLite adds to a database's name for the files that it keeps beside it."""
 _DATABASE = b"SQLite format 3\0"

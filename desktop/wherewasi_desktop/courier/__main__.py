@@ -1,7 +1,7 @@
 import sys
 from pathlib import Path
 
-from wherewasi.home import Home
+from wherewasi.system.home import Home
 from wherewasi_desktop.courier.child import serve_tray
 
 serve_tray(Home(*map(Path, sys.argv[1:])))

@@ -8,11 +8,11 @@ from collections.abc import Callable
 from typing import Any, BinaryIO, NoReturn
 
 from wherewasi.engine import Engine
-from wherewasi.home import Home
 from wherewasi.model.errors import ForbiddenError, WherewasiError
 from wherewasi.operations import syncing, upkeep
 from wherewasi.sync import hubs
 from wherewasi.system.children import take_standard_input
+from wherewasi.system.home import Home
 
 
 def serve_tray(home: Home) -> NoReturn:

@@ -7,9 +7,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QProcess, QTimer, Signal
 
-from wherewasi.home import Home
 from wherewasi.model.errors import UnavailableError
-from wherewasi.programs import module_command
+from wherewasi.system.home import Home
+from wherewasi.system.own_processes import module_command
 
 # The network has time limits of its own. This is for a keyring whose question nobody answers.
 _LONGEST_MS = 900_000

@@ -5,11 +5,11 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
-from wherewasi import tray_link
 from wherewasi.editors.catalog import editor_named
 from wherewasi.editors.reports import read_report
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.health_checks import Check
+from wherewasi.system import tray_client
 from wherewasi.system.paths import stays_inside
 from wherewasi_desktop.editors.focusing import Focusing
 from wherewasi_desktop.instance import Reply
@@ -40,21 +40,21 @@ class Requests:
 
     def answer(self, request: Message, reply: Reply) -> None:
         actions: dict[str, Callable[[Message], Message]] = {
-            tray_link.FOLDER: self._folder,
-            tray_link.VIEW: self._view,
-            tray_link.OPEN: self._open,
-            tray_link.RAISE: self._raise,
+            tray_client.FOLDER: self._folder,
+            tray_client.VIEW: self._view,
+            tray_client.OPEN: self._open,
+            tray_client.RAISE: self._raise,
         }
         action = str(request.get("action"))
         try:
-            if action == tray_link.REPORT:
+            if action == tray_client.REPORT:
                 self._plugins.hear(read_report(request), reply)
             elif action in actions:
                 reply(actions[action](request))
             else:
                 raise _malformed("action")
         except InvalidError as error:
-            self._refused = error if action == tray_link.REPORT else self._refused
+            self._refused = error if action == tray_client.REPORT else self._refused
             reply({"error": {"code": error.code, "message": error.message, "hint": error.hint}})
 
     def _folder(self, request: Message) -> Message:

@@ -14,11 +14,11 @@ from typing import BinaryIO, NoReturn
 
 from wherewasi.config.writing import save_settings
 from wherewasi.engine import Engine
-from wherewasi.home import Home
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.findings import Finding
 from wherewasi.operations import exploring, quests
 from wherewasi.system.children import ENDING_SIGNALS, take_standard_input
+from wherewasi.system.home import Home
 from wherewasi_desktop.explore.run import CANCELLED, Answer, Claim, Step
 
 # Time to record what was found. A chat model's reply is not waited for.

@@ -6,10 +6,10 @@ import sys
 
 from PySide6.QtCore import QObject, QProcess, QTimer, Signal
 
-from wherewasi.home import Home
 from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.places import Place
-from wherewasi.programs import module_command
+from wherewasi.system.home import Home
+from wherewasi.system.own_processes import module_command
 from wherewasi_desktop.explore.run import Answer, Run, Stage
 
 # Longer than the child gives itself.

@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from wherewasi.home import Home
 from wherewasi.model.places import Place
+from wherewasi.system.home import Home
 from wherewasi_desktop.explore.process import ExploreProcess
 from wherewasi_desktop.explore.run import Answer, Run
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtWidgets import QApplication
 
 from wherewasi.config import Settings
-from wherewasi.home import Home
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.timeline import Scope
+from wherewasi.system.home import Home
 from wherewasi_desktop.history.browsing import Browsing
 from wherewasi_desktop.tasks import Lane
 from wherewasi_desktop.windows.history.window import HistoryWindow

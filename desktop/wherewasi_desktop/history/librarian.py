@@ -7,7 +7,6 @@ from typing import Any
 
 from wherewasi.editors.catalog import editor_named
 from wherewasi.engine import Engine
-from wherewasi.home import Home
 from wherewasi.model.entry_fields import entry_facts
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.ids import short_id
@@ -16,6 +15,7 @@ from wherewasi.model.text import counted
 from wherewasi.model.timeline import BranchLine, Scope, Step, full_date, local_time, occasion
 from wherewasi.operations import forgetting, history, standup, timeline
 from wherewasi.operations.locating import locate
+from wherewasi.system.home import Home
 from wherewasi_desktop.history.wording import Verdict, as_draft
 from wherewasi_desktop.search.lines import Page, add_work
 from wherewasi_desktop.windows.history.details import Sheet

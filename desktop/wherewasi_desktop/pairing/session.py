@@ -7,10 +7,10 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer
 
 from wherewasi.engine import Engine
-from wherewasi.home import Home
 from wherewasi.model import limits
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import one_line, shorten
+from wherewasi.system.home import Home
 from wherewasi_desktop.errands import Errands
 from wherewasi_desktop.pairing.codes import Code, Codes, Ended
 from wherewasi_desktop.pairing.obstacles import Obstacle, find_obstacle

@@ -7,8 +7,8 @@ from typing import Protocol
 
 import platformdirs
 
-from wherewasi.home import Home
 from wherewasi.model.errors import UnavailableError
+from wherewasi.system.home import Home
 
 
 class Autostart(Protocol):

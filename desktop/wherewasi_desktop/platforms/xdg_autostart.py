@@ -8,10 +8,10 @@ from contextlib import ExitStack
 from functools import cached_property
 
 from wherewasi.config.writing import replace_file
-from wherewasi.home import Home
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.health_checks import Check
 from wherewasi.system.files import is_foreign, refuse_foreign
+from wherewasi.system.home import Home
 from wherewasi_desktop.platforms import xdg_entries
 from wherewasi_desktop.platforms.wayland import config_files
 from wherewasi_desktop.platforms.wayland.login_line import LoginLine

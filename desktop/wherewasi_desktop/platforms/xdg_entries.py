@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from wherewasi.home import HOME_VARIABLE, Home
 from wherewasi.model.errors import UnavailableError
-from wherewasi.programs import module_command
+from wherewasi.system.home import HOME_VARIABLE, Home
+from wherewasi.system.own_processes import module_command
 
 APPLICATION = {
     "Type": "Application",

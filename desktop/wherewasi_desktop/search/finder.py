@@ -6,13 +6,13 @@ from pathlib import Path
 
 from wherewasi.embeddings import Progress, providers
 from wherewasi.engine import Engine
-from wherewasi.home import Home
 from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.places import Project
 from wherewasi.model.search_results import Filters, Hit, Results
 from wherewasi.operations import history, searching, upkeep
 from wherewasi.operations.searching import SearchRequest
 from wherewasi.search.indexes import semantic_index_of
+from wherewasi.system.home import Home
 from wherewasi_desktop.search.lines import Page, entry_page
 from wherewasi_desktop.search.opening import Opening
 

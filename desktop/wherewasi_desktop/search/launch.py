@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QApplication
 
 from wherewasi.config import Settings
-from wherewasi.home import Home
+from wherewasi.system.home import Home
 from wherewasi_desktop.search.opening import Opening
 from wherewasi_desktop.search.searching import Searching
 from wherewasi_desktop.windows.look import Look

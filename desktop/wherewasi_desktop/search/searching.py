@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QSignalBlocker, QTimer, Signal
 
 from wherewasi.config import Settings, load_settings
-from wherewasi.home import Home
 from wherewasi.model.errors import NotFoundError, WherewasiError
 from wherewasi.model.places import Project
 from wherewasi.model.search_results import Hit, Results
+from wherewasi.system.home import Home
 from wherewasi_desktop.config_watcher import ConfigWatcher
 from wherewasi_desktop.search.opening import Opening
 from wherewasi_desktop.tasks import Lane

@@ -9,9 +9,9 @@ from wherewasi.config.editing import Editing
 from wherewasi.config.settings import READERS
 from wherewasi.config.values import Amendment, Value
 from wherewasi.credentials import checked_name
-from wherewasi.home import Home
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import counted
+from wherewasi.system.home import Home
 from wherewasi_desktop.windows.folders import short_path
 from wherewasi_desktop.windows.look import Tone
 from wherewasi_desktop.windows.settings.fields import Field

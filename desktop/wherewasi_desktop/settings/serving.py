@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer
 
 from wherewasi.engine import Engine
-from wherewasi.home import Home
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import counted
 from wherewasi.operations import tokens
 from wherewasi.operations.pairing import running_servers
+from wherewasi.system.home import Home
 from wherewasi_desktop.errands import Errands
 from wherewasi_desktop.tray_server import RETRY_SERVER, ask_about_server
 from wherewasi_desktop.windows.look import Tone

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, QTimer
 
 from wherewasi.engine import Engine
-from wherewasi.home import Home
 from wherewasi.operations import doctor
+from wherewasi.system.home import Home
 from wherewasi_desktop.config_watcher import ConfigWatcher
 from wherewasi_desktop.errands import Errands
 from wherewasi_desktop.platforms import Hotkeys

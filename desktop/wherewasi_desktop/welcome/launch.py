@@ -5,7 +5,7 @@ from typing import Any
 from PySide6.QtWidgets import QApplication
 
 from wherewasi.config import Settings
-from wherewasi.home import Home
+from wherewasi.system.home import Home
 from wherewasi_desktop.platforms.autostart import connect_autostart
 from wherewasi_desktop.welcome.session import Session
 from wherewasi_desktop.windows.look import Look

@@ -8,12 +8,12 @@ from PySide6.QtCore import QObject
 
 from wherewasi.config import load_settings
 from wherewasi.engine import Engine
-from wherewasi.home import Home
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import ago
 from wherewasi.operations import choosing, offering
 from wherewasi.operations.choosing import Candidate
 from wherewasi.operations.discovering import discover
+from wherewasi.system.home import Home
 from wherewasi_desktop.config_watcher import ConfigWatcher
 from wherewasi_desktop.errands import Errands
 from wherewasi_desktop.platforms.autostart import Autostart

@@ -6,8 +6,8 @@ from datetime import datetime
 import pytest
 
 from wherewasi.model.text import DAY, HOUR
-from wherewasi.operations.own_files import files_of
-from wherewasi.operations.pausing import paused_until
+from wherewasi.system.home_files import files_of
+from wherewasi.system.pause_file import paused_until
 
 
 def test_a_pause_lasts_an_hour_or_until_it_is_ended(cli, home, tmp_path):

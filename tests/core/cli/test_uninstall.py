@@ -8,8 +8,8 @@ from tests.support.repos import Repo
 from tests.support.user_folders import move_home
 from wherewasi.cli.invocation import Invocation
 from wherewasi.credentials import Credentials
-from wherewasi.home import Home
 from wherewasi.operations import plugins
+from wherewasi.system.home import Home
 from wherewasi_desktop.platforms.autostart import connect_autostart
 from wherewasi_desktop.platforms.wayland import gnome_extension
 

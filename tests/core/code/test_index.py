@@ -13,11 +13,11 @@ from wherewasi.code import indexing
 from wherewasi.code.pace import Pace
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
-from wherewasi.operations import own_files
 from wherewasi.operations.code_index import index_code
 from wherewasi.operations.code_notes import notes_for
 from wherewasi.operations.code_search import index_topic
 from wherewasi.operations.targets import target_at
+from wherewasi.system import home_files
 
 TOKEN = "ghp_" + "a1B2" * 9
 
@@ -204,4 +204,4 @@ def test_deleting_the_data_takes_the_index(cli, engine, shop, home):
     shop.commit("Fix it (#4)")
     cli.json(shop, "code", "seed")
     assert len(list(home.data_dir.glob("code-*.db"))) == 2
-    assert set(home.data_dir.glob("code-*")) <= set(own_files.own_files_in(home, home.data_dir))
+    assert set(home.data_dir.glob("code-*")) <= set(home_files.own_files_in(home, home.data_dir))

@@ -13,7 +13,6 @@ from tests.support.clocks import Clock
 from tests.support.hubs import quiet_home
 from tests.support.machines import Machine, settle
 from wherewasi.engine import Engine
-from wherewasi.home import Home
 from wherewasi.ledger import addresses, invites, service
 from wherewasi.ledger.database import Ledger
 from wherewasi.model import limits
@@ -21,6 +20,7 @@ from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.text import DAY
 from wherewasi.operations import joining
 from wherewasi.sync import links
+from wherewasi.system.home import Home
 
 FATES = ("arrives", "lost", "reply lost", "repeated", "repeated late", "late")
 MACHINE = st.integers(0, 2)

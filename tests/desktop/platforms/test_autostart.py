@@ -4,8 +4,8 @@ import pytest
 
 from tests.support.desktop import eventually, require
 from tests.support.user_folders import move_home
-from wherewasi.home import Home
 from wherewasi.model.errors import UnavailableError
+from wherewasi.system.home import Home
 from wherewasi_desktop.platforms.autostart import connect_autostart
 from wherewasi_desktop.platforms.xdg_autostart import XdgAutostart
 

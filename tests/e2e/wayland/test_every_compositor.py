@@ -6,7 +6,7 @@ from tests.support.compositor_desk import CALL, CARD, PROMPT
 from tests.support.compositors import Gnome, KWin, Sway
 from tests.support.desktop import eventually
 from tests.support.desktop_desk import FILE
-from wherewasi.tray_link import RAISE, ask_about_editors
+from wherewasi.system.tray_client import RAISE, ask_about_editors
 
 FORTY_KEYS = "0123456789 abcdefghijklmnopqrstuvwxyz 98"
 

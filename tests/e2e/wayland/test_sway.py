@@ -8,8 +8,8 @@ from tests.support.compositor_desk import CARD, PROMPT, CompositorDesk
 from tests.support.compositors import Sway
 from tests.support.desktop import eventually, require
 from tests.support.desktop_desk import FILE
-from wherewasi.home import Home
-from wherewasi.tray_link import is_tray_running
+from wherewasi.system.home import Home
+from wherewasi.system.tray_client import is_tray_running
 
 UNKNOWN_COMPOSITOR = {"SWAYSOCK": ""}
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from wherewasi.editors.processes import Process
 from wherewasi.model import limits
-from wherewasi.system.streams import Stream, connect
+from wherewasi.system.local_sockets import Stream, connect
 
 _ANSWER_SECONDS = 10
 _SERVER_FILE = re.compile(r"127\.0\.0\.1:(?P<port>\d{1,5}) (?P<pid>\d{1,10})\n(?P<key>[!-~]{64})\s*")

@@ -7,7 +7,7 @@ import msgpack
 
 from wherewasi.editors.processes import Process
 from wherewasi.model import limits
-from wherewasi.system.streams import connect
+from wherewasi.system.local_sockets import connect
 
 _REQUEST, _RESPONSE = 0, 1
 _ANSWER_SECONDS = 5

@@ -12,7 +12,7 @@ from wherewasi.explore.forges.hosts import GITHUB, GITLAB, PUBLIC_HOSTS, Forge, 
 from wherewasi.explore.http.fetcher import Endpoint
 from wherewasi.model.errors import InvalidError
 from wherewasi.system.children import UNSEEN
-from wherewasi.system.commands import which
+from wherewasi.system.programs import which
 
 _ENTERPRISE_KEY = "github-enterprise"
 _CLOUD_VARIABLES = ("GH_TOKEN", "GITHUB_TOKEN")

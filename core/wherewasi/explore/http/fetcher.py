@@ -16,12 +16,12 @@ from typing import Any
 import httpx
 
 from wherewasi import __version__
-from wherewasi.deadlines import within
 from wherewasi.explore.http import addresses, pacing
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.model.text import size
 from wherewasi.store.web_cache import WebCache
+from wherewasi.system.deadlines import within
 
 AGENT = "wherewasi"
 _KEPT_HEADERS = ("etag", "link", "content-type", "x-next-page")

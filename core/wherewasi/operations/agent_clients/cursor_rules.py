@@ -6,10 +6,10 @@ from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 
-from wherewasi.home import Home, make_private_folder
 from wherewasi.model.errors import InvalidError
 from wherewasi.operations.agent_clients.rewriting import holds, rewrite
 from wherewasi.operations.agent_clients.servers import FileChange
+from wherewasi.system.home import Home, make_private_folder
 
 _RULE = ".cursor/rules/wherewasi.mdc"
 _MARK = "<!-- `wherewasi setup cursor` wrote this file. Delete this line to make it your own. -->"

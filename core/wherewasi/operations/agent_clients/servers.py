@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from wherewasi.home import HOME_VARIABLE, Home
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.text import one_line, printable, shorten
 from wherewasi.operations.agent_clients.catalog import CLIENTS, Client
 from wherewasi.operations.agent_clients.rewriting import holds, rewrite
-from wherewasi.programs import module_command
+from wherewasi.system.home import HOME_VARIABLE, Home
+from wherewasi.system.own_processes import module_command
 
 NAME = "wherewasi"
 

@@ -3,8 +3,8 @@
 import os
 from typing import TYPE_CHECKING
 
-from wherewasi.home import Home
 from wherewasi.model.errors import UnavailableError
+from wherewasi.system.home import Home
 from wherewasi_desktop.platforms import Desktop, Hotkeys, News
 
 if TYPE_CHECKING:

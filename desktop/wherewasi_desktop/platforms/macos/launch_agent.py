@@ -6,10 +6,10 @@ from pathlib import Path
 from xml.parsers.expat import ExpatError
 
 from wherewasi.config.writing import replace_file
-from wherewasi.home import HOME_VARIABLE, Home
 from wherewasi.model.errors import UnavailableError
-from wherewasi.programs import module_command
 from wherewasi.system.files import is_foreign, refuse_foreign
+from wherewasi.system.home import HOME_VARIABLE, Home
+from wherewasi.system.own_processes import module_command
 from wherewasi_desktop.platforms.autostart import entry_name, is_named
 
 _BY_HAND = "add `wherewasi tray` to your login items yourself"

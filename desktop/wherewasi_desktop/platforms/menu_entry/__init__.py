@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 from typing import Protocol
 
-from wherewasi.home import Home
 from wherewasi.model.errors import UnavailableError
+from wherewasi.system.home import Home
 
 
 class MenuEntry(Protocol):

@@ -8,9 +8,9 @@ import tempfile
 from pathlib import Path
 
 from wherewasi import __version__
-from wherewasi.home import HOME_VARIABLE, Home
 from wherewasi.model.errors import InvalidError
-from wherewasi.programs import is_bundled, module_command
+from wherewasi.system.home import HOME_VARIABLE, Home
+from wherewasi.system.own_processes import is_bundled, module_command
 from wherewasi_desktop.platforms.autostart import is_named
 from wherewasi_desktop.platforms.menu_entry import cannot_change, holds
 

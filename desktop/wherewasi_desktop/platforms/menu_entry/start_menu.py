@@ -5,9 +5,9 @@ import subprocess
 from contextlib import suppress
 from pathlib import Path
 
-from wherewasi.home import Home
-from wherewasi.programs import module_command
 from wherewasi.system.files import is_foreign, refuse_foreign
+from wherewasi.system.home import Home
+from wherewasi.system.own_processes import module_command
 from wherewasi_desktop.platforms.autostart import is_named
 from wherewasi_desktop.platforms.menu_entry import cannot_change
 from wherewasi_desktop.platforms.menu_entry.shell_link import write_shortcut

@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from wherewasi.config.writing import replace_file
-from wherewasi.home import Home
 from wherewasi.system.files import is_foreign, refuse_foreign
+from wherewasi.system.home import Home
 from wherewasi_desktop.platforms import WINDOW_CLASS, xdg_entries
 from wherewasi_desktop.platforms.menu_entry import holds
 from wherewasi_resources import icon_file

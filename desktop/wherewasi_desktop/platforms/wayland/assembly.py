@@ -2,8 +2,8 @@
 
 from PySide6.QtGui import QGuiApplication
 
-from wherewasi.home import Home
 from wherewasi.model.health_checks import Check
+from wherewasi.system.home import Home
 from wherewasi_desktop.platforms import Desktop, News
 from wherewasi_desktop.platforms.logind import Logind
 from wherewasi_desktop.platforms.wayland import lifeline, probing

@@ -5,8 +5,8 @@ import os
 import time
 from collections.abc import Callable
 
-from wherewasi.programs import module_command
-from wherewasi.system.variables import users_variables
+from wherewasi.system.environment import users_variables
+from wherewasi.system.own_processes import module_command
 from wherewasi_desktop.platforms.wayland import probing
 
 _AWAITING = "WHEREWASI_AWAITS_COMPOSITOR"

@@ -7,10 +7,10 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from wherewasi.home import HOME_VARIABLE, Home
 from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiError
 from wherewasi.operations.agent_clients.rewriting import holds, rewrite
-from wherewasi.programs import module_command
+from wherewasi.system.home import HOME_VARIABLE, Home
+from wherewasi.system.own_processes import module_command
 from wherewasi_desktop.platforms import xdg_entries
 from wherewasi_desktop.platforms.wayland import start_lines
 from wherewasi_desktop.platforms.wayland.config_files import SYSTEM_SWAY_CONFIGS, Config, text_of

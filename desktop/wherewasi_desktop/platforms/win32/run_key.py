@@ -6,9 +6,9 @@ import winreg
 from contextlib import suppress
 from typing import Any
 
-from wherewasi.home import Home
 from wherewasi.model.errors import UnavailableError
-from wherewasi.programs import module_command
+from wherewasi.system.home import Home
+from wherewasi.system.own_processes import module_command
 from wherewasi_desktop.platforms.autostart import entry_name, is_named
 
 _RUN = r"Software\Microsoft\Windows\CurrentVersion\Run"

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.fake_libraries import forget_modules
 from tests.support.fake_macos import FakeMac
-from wherewasi.home import make_private_folder
+from wherewasi.system.home import make_private_folder
 
 _PACKAGE = "wherewasi_desktop.platforms.macos"
 

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from tests.support.user_folders import move_home
-from wherewasi.home import Home
 from wherewasi.model.errors import UnavailableError
+from wherewasi.system.home import Home
 from wherewasi_desktop.platforms.autostart import connect_autostart
 
 
@@ -59,7 +59,7 @@ def test_a_folder_that_cannot_be_written_is_explained(home, user):
 def test_removing_it_needs_neither_qt_nor_pyobjc():
     code = """if True:
         import sys
-        from wherewasi.home import Home
+        from wherewasi.system.home import Home
         from wherewasi_desktop.platforms.autostart import connect_autostart
         connect_autostart(Home.from_environment(), "darwin").switch(False)
         sys.exit(bool({"PySide6", "objc"} & {*sys.modules}))"""

@@ -10,9 +10,9 @@ from tests.support.compositors import Sway
 from tests.support.desktop import eventually, require
 from tests.support.hyprland import FakeHyprland
 from wherewasi.engine import Engine
-from wherewasi.home import Home
 from wherewasi.model.errors import UnavailableError
 from wherewasi.operations.uninstalling import PARTS
+from wherewasi.system.home import Home
 from wherewasi_desktop.platforms.xdg_autostart import XdgAutostart
 
 AWKWARD = ["a  b; c, [d] 100% é", "#a $mod $$ 'b' \"c\" `d` \\e {{f}} 100%s;\nx\udcff", "it's"]

@@ -136,7 +136,7 @@ def test_the_run_key_starts_the_same_home_and_respects_task_manager(wine, tmp_pa
         import json, subprocess, sys, winreg
         from pathlib import Path
         from wherewasi.model.errors import UnavailableError
-        from wherewasi.home import Home
+        from wherewasi.system.home import Home
         from wherewasi_desktop.platforms.autostart import connect_autostart, entry_name
 
         def key(name):

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from wherewasi.system.variables import users_variables
+from wherewasi.system.environment import users_variables
 
 _BATCH_ENDINGS = (".cmd", ".bat")
 _WINDOWS_ENDINGS = (".exe", ".com", *_BATCH_ENDINGS)

@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
-from wherewasi.home import Home, make_private_folder
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.text import HOUR
+from wherewasi.system.home import Home, make_private_folder
 
 _FILE = "paused-until"
 

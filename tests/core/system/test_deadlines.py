@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from wherewasi.deadlines import within
+from wherewasi.system.deadlines import within
 
 
 def test_a_call_is_given_up_once_it_is_told_to_stop():

@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from wherewasi.operations.installation import how_to_remove
-from wherewasi.programs import module_command
+from wherewasi.system.own_processes import module_command
 
 pytestmark = pytest.mark.portable
 

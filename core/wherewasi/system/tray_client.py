@@ -7,9 +7,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from wherewasi.home import Home
 from wherewasi.model.errors import UnavailableError
-from wherewasi.system.streams import Stream, connect, read_line
+from wherewasi.system.home import Home
+from wherewasi.system.local_sockets import Stream, connect, read_line
 
 PING = "ping"
 WAKE = "wake"

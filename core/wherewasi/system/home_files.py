@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from wherewasi.home import Home
 from wherewasi.model.errors import InvalidError
+from wherewasi.system.home import Home
 
 # The files that SQLite keeps beside a database.
 SIDE_ENDINGS = ("-wal", "-shm", "-journal")
