@@ -2,8 +2,8 @@
 
 import re
 
+from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.config.settings import ModelSettings
-from wherewasi.credentials import Credentials
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.model.text import well_formed

@@ -12,7 +12,7 @@ from wherewasi.store.database import Store
 from wherewasi.system.home import Home
 
 if TYPE_CHECKING:
-    from wherewasi.credentials import Credentials
+    from wherewasi.config.credentials.lookup import Credentials
 
 _Part = TypeVar("_Part")
 
@@ -38,7 +38,7 @@ class Engine:
 
     @property
     def credentials(self) -> "Credentials":
-        from wherewasi.credentials import Credentials
+        from wherewasi.config.credentials.lookup import Credentials
 
         return Credentials(self.home, self.settings.credentials)
 

@@ -345,7 +345,7 @@ class TrayApp(QObject):
         self.tray.show_state(TrayState(self.commands.recent, *keys, paused_until, problems, presenting))
 
     def _toggle_presenting(self) -> None:
-        from wherewasi.config.writing import save_settings
+        from wherewasi.config.save import save_settings
 
         wanted = {"presenting": not self._engine.settings.presenting}
         save = partial(save_settings, self._engine.home.config_file, "appearance", wanted)

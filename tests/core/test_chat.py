@@ -7,8 +7,8 @@ import pytest
 from tests.support.keyrings import without_keys
 from tests.support.model_servers import ModelServer, Reply
 from wherewasi.chat import CUT_OFF, complete
+from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.config.settings import ModelSettings
-from wherewasi.credentials import Credentials
 from wherewasi.model.errors import ForbiddenError, InvalidError, UnavailableError
 
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from wherewasi.config.writing import save_settings
+from wherewasi.config.save import save_settings
 from wherewasi.model.memories import Memory
 from wherewasi.operations import joining, linking, remembering, syncing
 from wherewasi.store import documents, journal

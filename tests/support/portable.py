@@ -8,9 +8,9 @@ _TESTS = Path(__file__).parents[1]
 _LISTED = {
     "core/calendars/test_events.py": ("floating_times", "unknown_zone"),
     "core/cli/test_main.py": ("both_names", "deleted_current", "two_homes", "missing_git", "stops_early"),
-    "core/config/test_editing.py": (),
-    "core/config/test_reading.py": ("documented_defaults",),
-    "core/config/test_writing.py": (),
+    "core/config/test_pending_changes.py": (),
+    "core/config/test_load.py": ("documented_defaults",),
+    "core/config/test_save.py": (),
     "core/editors/test_errands.py": (),
     "core/explore/test_forge_text.py": (),
     "core/git/test_head.py": (),

@@ -9,7 +9,7 @@ from wherewasi.cli.invocation import Invocation, json_option
 from wherewasi.model import limits
 
 if TYPE_CHECKING:
-    from wherewasi.credentials import KeySource
+    from wherewasi.config.credentials.lookup import KeySource
 
 
 @click.group(invoke_without_command=True)
@@ -32,7 +32,7 @@ def keys(context: click.Context) -> None:
 @click.pass_obj
 def set_key(invocation: Invocation, name: str) -> None:
     """Store a key under NAME, such as openai. It is asked for in a terminal, or else read from the input."""
-    from wherewasi.credentials import checked_name
+    from wherewasi.config.credentials.lookup import checked_name
     from wherewasi.operations import keys
 
     if click.get_current_context().args:

@@ -4,8 +4,8 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
+from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.config.settings import ModelSettings
-from wherewasi.credentials import Credentials
 from wherewasi.embeddings import Embedder, Progress, model_files
 from wherewasi.model.errors import InvalidError
 from wherewasi.services.models import USUAL_URLS

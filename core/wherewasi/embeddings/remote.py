@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.config.settings import ModelSettings
-from wherewasi.credentials import Credentials
 from wherewasi.embeddings.inputs import Prompts
 from wherewasi.model import limits
 from wherewasi.model.text import counted

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 
+from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.config.settings import ExploreSettings
-from wherewasi.credentials import Credentials
 from wherewasi.explore.forges.context import ForgeContext
 from wherewasi.explore.http.fetcher import Fetcher
 from wherewasi.git.repository import Repository

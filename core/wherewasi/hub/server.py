@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
+from wherewasi.config.credentials.private_table import write_privately
 from wherewasi.config.settings import ServeSettings
-from wherewasi.credentials.private_table import write_privately
 from wherewasi.hub import upkeep
 from wherewasi.hub.app import build_app
 from wherewasi.ledger import addresses, invites

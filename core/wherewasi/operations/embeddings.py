@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from filelock import Timeout
 
 from wherewasi.config import ModelSettings
+from wherewasi.config.save import save_settings
 from wherewasi.config.settings import READERS
-from wherewasi.config.writing import save_settings
 from wherewasi.embeddings import Progress, providers
 from wherewasi.engine import Engine
 from wherewasi.model.errors import InvalidError, WherewasiError

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from wherewasi.credentials import KeySource, checked_name, remedy_for, variable_in_use
+from wherewasi.config.credentials.lookup import KeySource, checked_name, remedy_for, variable_in_use
 from wherewasi.engine import Engine
 from wherewasi.model.errors import InvalidError, WherewasiError
 from wherewasi.sync import hubs

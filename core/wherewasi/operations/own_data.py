@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from wherewasi.credentials.stores import KeyringStore
+from wherewasi.config.credentials.stores import KeyringStore
 from wherewasi.engine import Engine
 from wherewasi.model.errors import UnavailableError
 from wherewasi.operations.additions import Addition

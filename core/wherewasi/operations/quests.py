@@ -3,7 +3,7 @@
 import threading
 from pathlib import Path
 
-from wherewasi.config.writing import save_settings
+from wherewasi.config.save import save_settings
 from wherewasi.engine import Engine
 from wherewasi.explore.forges.context import fetcher_for
 from wherewasi.explore.http import addresses

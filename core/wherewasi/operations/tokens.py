@@ -10,7 +10,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from wherewasi.credentials.private_table import PrivateTable
+from wherewasi.config.credentials.private_table import PrivateTable
 from wherewasi.engine import Engine
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError, WherewasiError

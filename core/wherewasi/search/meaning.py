@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
 from wherewasi.config import ModelSettings, Settings
-from wherewasi.credentials import Credentials
+from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.embeddings import Embedder, Progress, providers
 from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiError
 from wherewasi.search import spaces

@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 
-from wherewasi.credentials import remedy_for
+from wherewasi.config.credentials.lookup import remedy_for
 from wherewasi.model.errors import (
     ForbiddenError,
     InvalidError,

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import httpx
 
 from wherewasi import __version__
+from wherewasi.config.credentials.lookup import Credentials, remedy_for
 from wherewasi.config.settings import JiraSettings
-from wherewasi.credentials import Credentials, remedy_for
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.model.hosts import is_loopback

@@ -1,7 +1,7 @@
 """The servers that run models: where each usually is, and which key it gets."""
 
+from wherewasi.config.credentials.lookup import Credentials, checked_name, remedy_for
 from wherewasi.config.settings import ModelSettings
-from wherewasi.credentials import Credentials, checked_name, remedy_for
 from wherewasi.model.errors import ForbiddenError
 from wherewasi.services import Service
 

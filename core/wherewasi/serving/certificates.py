@@ -10,8 +10,8 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID
 
+from wherewasi.config.credentials.private_table import write_privately
 from wherewasi.config.settings import ServeSettings
-from wherewasi.credentials.private_table import write_privately
 from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.model.hosts import address_of, is_loopback
 from wherewasi.serving.listening import Listener, Tls

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
-from wherewasi.credentials.private_table import PrivateTable
+from wherewasi.config.credentials.private_table import PrivateTable
 from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.ids import derived_id
 from wherewasi.system.home import Home

@@ -12,7 +12,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import BinaryIO, NoReturn
 
-from wherewasi.config.writing import save_settings
+from wherewasi.config.save import save_settings
 from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.findings import Finding

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from wherewasi.config.save import save_settings
 from wherewasi.config.settings import ServeSettings
-from wherewasi.config.writing import save_settings
 from wherewasi.engine import Engine
 from wherewasi.model.hosts import EVERY_NETWORK, is_loopback
 from wherewasi.operations.pairing import running_servers

@@ -7,7 +7,7 @@ import subprocess
 from contextlib import ExitStack
 from functools import cached_property
 
-from wherewasi.config.writing import replace_file
+from wherewasi.config.save import replace_file
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.health_checks import Check
 from wherewasi.system.files import is_foreign, refuse_foreign

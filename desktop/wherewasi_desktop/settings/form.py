@@ -5,10 +5,10 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from wherewasi.config.editing import Editing
+from wherewasi.config.credentials.lookup import checked_name
+from wherewasi.config.pending_changes import Editing
 from wherewasi.config.settings import READERS
-from wherewasi.config.values import Amendment, Value
-from wherewasi.credentials import checked_name
+from wherewasi.config.toml_values import Amendment, Value
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import counted
 from wherewasi.system.home import Home

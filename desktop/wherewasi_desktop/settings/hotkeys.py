@@ -1,6 +1,6 @@
 """Telling whether a hotkey can be had."""
 
-from wherewasi.config.values import Amendment, Value
+from wherewasi.config.toml_values import Amendment, Value
 from wherewasi.model.hotkeys import Hotkey
 from wherewasi_desktop.platforms import Action, Hotkeys
 from wherewasi_desktop.settings.form import Form

@@ -1,6 +1,6 @@
 """Storing and removing keys. Their names are listed, and none is read."""
 
-from wherewasi.credentials import KeySource
+from wherewasi.config.credentials.lookup import KeySource
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import counted
 from wherewasi.operations import keys

@@ -6,7 +6,7 @@ import plistlib
 import pytest
 
 from tests.support.user_folders import move_home
-from wherewasi.config.writing import replace_file
+from wherewasi.config.save import replace_file
 from wherewasi.git.hooks import write_script
 from wherewasi.model.errors import InvalidError
 from wherewasi.operations import plugins

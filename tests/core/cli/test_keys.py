@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.commands import PATIENCE_SECONDS, PROGRAM, spawn
 from tests.support.keyrings import gnome_keyring, without_keys
-from wherewasi.credentials import Credentials
+from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.model.errors import InvalidError
 from wherewasi.operations import keys, linking
 from wherewasi.sync import hubs

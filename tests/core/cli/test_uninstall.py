@@ -7,7 +7,7 @@ from tests.support.keyrings import gnome_keyring
 from tests.support.repos import Repo
 from tests.support.user_folders import move_home
 from wherewasi.cli.invocation import Invocation
-from wherewasi.credentials import Credentials
+from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.operations import plugins
 from wherewasi.system.home import Home
 from wherewasi_desktop.platforms.autostart import connect_autostart

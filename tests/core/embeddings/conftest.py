@@ -5,8 +5,8 @@ import huggingface_hub.constants  # noqa: F401
 import pytest
 
 from tests.support.keyrings import without_keys
+from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.config.settings import ModelSettings
-from wherewasi.credentials import Credentials
 from wherewasi.embeddings import model_files
 from wherewasi.embeddings.providers import USUAL_MODELS, open_embedder
 

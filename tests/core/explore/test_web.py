@@ -5,7 +5,7 @@ import pytest
 from tests.support.model_servers import Reply
 from tests.support.sites import Site
 from tests.support.teams import Team, outcome
-from wherewasi.credentials.stores import FileStore
+from wherewasi.config.credentials.stores import FileStore
 from wherewasi.store.web_cache import WebCache
 
 NOTE = "the stale tokens in `load_user()` of auth/token.py survive cache eviction"

@@ -7,7 +7,7 @@ import pytest
 from tests.support.model_servers import ModelServer, Reply
 from tests.support.repos import Repo
 from tests.support.users import User
-from wherewasi.credentials import Credentials
+from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.git.runner import Git
 from wherewasi.operations import upkeep, watching
 from wherewasi.store.database import Store

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
+from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.config.settings import ExploreSettings
-from wherewasi.credentials import Credentials
 from wherewasi.engine import Engine
 from wherewasi.explore.http.fetcher import Fetcher
 from wherewasi.git.repository import Repository

@@ -6,7 +6,7 @@ import subprocess
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from wherewasi.credentials import variable_in_use
+from wherewasi.config.credentials.lookup import variable_in_use
 from wherewasi.explore.forges.context import ForgeContext
 from wherewasi.explore.forges.hosts import GITHUB, GITLAB, PUBLIC_HOSTS, Forge, host_of, is_tenant, serves
 from wherewasi.explore.http.fetcher import Endpoint

@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
-from wherewasi.credentials import remedy_for
+from wherewasi.config.credentials.lookup import remedy_for
 from wherewasi.explore.http.fetcher import Endpoint, Fetcher, Reply, checked
 from wherewasi.explore.quest import Quest
 from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableError

@@ -5,7 +5,7 @@ import plistlib
 from pathlib import Path
 from xml.parsers.expat import ExpatError
 
-from wherewasi.config.writing import replace_file
+from wherewasi.config.save import replace_file
 from wherewasi.model.errors import UnavailableError
 from wherewasi.system.files import is_foreign, refuse_foreign
 from wherewasi.system.home import HOME_VARIABLE, Home

@@ -7,7 +7,7 @@ from contextlib import suppress
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from wherewasi.config.values import Amendment, Value
+from wherewasi.config.toml_values import Amendment, Value
 from wherewasi.model.text import MINUTE, duration
 from wherewasi_desktop.windows.inputs import Choice, Line, Switch
 from wherewasi_desktop.windows.look import Look, Tone

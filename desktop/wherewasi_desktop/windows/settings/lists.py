@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from wherewasi.config.values import Amendment, Value
+from wherewasi.config.toml_values import Amendment, Value
 from wherewasi.model.text import one_line
 from wherewasi_desktop.windows.controls import Button, CloseButton, Well, column, row
 from wherewasi_desktop.windows.folders import short_path

@@ -1,7 +1,7 @@
 """The page of the HTTP server: whether and where it listens, and who is let in."""
 
 from wherewasi.config.settings import ServeSettings
-from wherewasi.config.values import Value
+from wherewasi.config.toml_values import Value
 from wherewasi.model.hosts import EVERY_NETWORK, is_loopback
 from wherewasi_desktop.windows.controls import Button
 from wherewasi_desktop.windows.inputs import Choice

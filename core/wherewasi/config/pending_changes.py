@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from wherewasi.config.reading import load_settings
+from wherewasi.config.load import load_settings
+from wherewasi.config.save import change_settings, replace_file
 from wherewasi.config.settings import READERS
-from wherewasi.config.values import Amendment, Value, as_written
-from wherewasi.config.writing import change_settings, replace_file
+from wherewasi.config.toml_values import Amendment, Value, as_written
 from wherewasi.model.errors import WherewasiError
 from wherewasi.system.home import Home, make_private_folder
 

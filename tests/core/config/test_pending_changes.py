@@ -1,8 +1,8 @@
 import pytest
 
 from wherewasi.config import load_settings
-from wherewasi.config.editing import Editing
-from wherewasi.config.values import Amendment
+from wherewasi.config.pending_changes import Editing
+from wherewasi.config.toml_values import Amendment
 
 
 @pytest.fixture

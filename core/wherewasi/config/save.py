@@ -13,7 +13,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from wherewasi.config.settings import READERS
-from wherewasi.config.values import DEFAULTS, Amendment, Value
+from wherewasi.config.toml_values import DEFAULTS, Amendment, Value
 from wherewasi.model.encodings import encoding_of
 from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.system.files import move_over

@@ -4,7 +4,7 @@ import os
 import re
 from dataclasses import dataclass
 
-from wherewasi.credentials.stores import FileStore, KeyringStore
+from wherewasi.config.credentials.stores import FileStore, KeyringStore
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.system.home import Home

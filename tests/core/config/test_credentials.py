@@ -10,7 +10,7 @@ import pytest
 from keyring.backends import fail, null
 
 from tests.support.keyrings import gnome_keyring, without_keys
-from wherewasi.credentials import Credentials, KeySource
+from wherewasi.config.credentials.lookup import Credentials, KeySource
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError
 from wherewasi.system.home import Home

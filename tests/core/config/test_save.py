@@ -3,9 +3,9 @@ import tomllib
 import pytest
 
 from wherewasi.config import Settings, load_settings
+from wherewasi.config.save import change_settings, save_settings
 from wherewasi.config.settings import READERS
-from wherewasi.config.values import DEFAULTS, Amendment, as_written
-from wherewasi.config.writing import change_settings, save_settings
+from wherewasi.config.toml_values import DEFAULTS, Amendment, as_written
 from wherewasi.model.errors import InvalidError, UnavailableError
 
 COMMENTED = """\

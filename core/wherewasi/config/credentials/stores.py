@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from wherewasi.credentials.private_table import PrivateTable
+from wherewasi.config.credentials.private_table import PrivateTable
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.text import well_formed

@@ -1,0 +1,1 @@
+"""Keys for outside services."""
