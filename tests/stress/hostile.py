@@ -16,7 +16,7 @@ from wherewasi.editors import titles
 from wherewasi.explore import commit_texts
 from wherewasi.explore.forges import markdown
 from wherewasi.git import diffs, repository, status
-from wherewasi.lockfiles import comparing, compiled, javascript, python
+from wherewasi.lockfiles import cargo_and_go, compare, javascript, python
 from wherewasi.model import diff_stats, patches, symbols, text
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.masking import last_command, mask
@@ -24,8 +24,8 @@ from wherewasi.model.masking import patterns as masking_patterns
 
 
 def _lockfile(name, content):
-    with suppress(comparing.UnreadableError):
-        comparing.read(name, {name: content.encode()}.get)
+    with suppress(compare.UnreadableError):
+        compare.read(name, {name: content.encode()}.get)
 
 
 def _calendar(content):
@@ -80,9 +80,9 @@ READERS = {
     "a line of source": (lambda line: symbols.enclosing_symbol("a.c", [line], 1), symbols),
     "a conflict": (partial(commit_texts.clash, "a.c"), commit_texts),
     "a forge's Markdown": (markdown.plain, markdown),
-    "requirements.txt": (partial(_lockfile, "requirements.txt"), python, comparing),
+    "requirements.txt": (partial(_lockfile, "requirements.txt"), python, compare),
     "yarn.lock": (partial(_lockfile, "yarn.lock"), javascript),
-    "go.mod": (partial(_lockfile, "go.mod"), compiled),
+    "go.mod": (partial(_lockfile, "go.mod"), cargo_and_go),
     "a calendar": (_calendar, outline),
 }
 

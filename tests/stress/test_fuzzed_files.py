@@ -16,7 +16,7 @@ from tests.support.commands import Cli
 from tests.support.disk import sql
 from tests.support.hubs import quiet_home
 from wherewasi.engine import Engine
-from wherewasi.lockfiles.comparing import UnreadableError, compare
+from wherewasi.lockfiles.compare import UnreadableError, compare
 from wherewasi.model.errors import InvalidError
 from wherewasi.operations.exporting import export_file
 from wherewasi.operations.importing import import_path

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from wherewasi.git import arrivals
 from wherewasi.git.arrivals import Arrival, Touch
 from wherewasi.git.branches import is_default, was_merged
-from wherewasi.lockfiles import comparing
+from wherewasi.lockfiles import compare
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.findings import Baseline
@@ -26,7 +26,7 @@ _ROUTINE = re.compile(r"(?:^|/)(?:\.|(?:change_?log|changes|history|news|authors
 
 def is_routine(path: str) -> bool:
     """Files that most commits touch along the way."""
-    return comparing.is_lockfile(path) or bool(_ROUTINE.search(path))
+    return compare.is_lockfile(path) or bool(_ROUTINE.search(path))
 
 
 @dataclass(frozen=True)
@@ -153,9 +153,9 @@ class Survey:
         git = self._repository.git
         result = git.run("cat-file", "blob", f"{commit}:{path}", most_bytes=limits.LOCKFILE_BYTES)
         if result.cut:
-            raise comparing.UnreadableError(f"it is over {size(limits.LOCKFILE_BYTES)}")
+            raise compare.UnreadableError(f"it is over {size(limits.LOCKFILE_BYTES)}")
         if result.status and git.probe("ls-tree", "--name-only", commit, "--", path):
-            raise comparing.UnreadableError("this partial clone lacks its content")
+            raise compare.UnreadableError("this partial clone lacks its content")
         return None if result.status else encode(result.output)
 
     @property
@@ -278,10 +278,8 @@ class Survey:
                 yield Concern(each, touches, line)
 
     def _dependencies_in(self, line: Line) -> Iterator[DependencyChange]:
-        touches = [it for each in line.arrived for it in each.touches if comparing.is_lockfile(it.path)]
-        renamed = {
-            it.path: it.old_path for it in touches if it.old_path and comparing.is_lockfile(it.old_path)
-        }
+        touches = [it for each in line.arrived for it in each.touches if compare.is_lockfile(it.path)]
+        renamed = {it.path: it.old_path for it in touches if it.old_path and compare.is_lockfile(it.old_path)}
         paths = sorted({it.path for it in touches} - set(renamed.values()))
         if len(paths) > limits.COMPARED_LOCKFILES:
             self.unchecked.append(
@@ -290,6 +288,6 @@ class Survey:
         before, after = (partial(self.file, commit) for commit in (line.before, line.tip))
         for path in paths[: limits.COMPARED_LOCKFILES]:
             try:
-                yield from comparing.compare(path, before, after, renamed.get(path), line.tip)
-            except comparing.UnreadableError as error:
+                yield from compare.compare(path, before, after, renamed.get(path), line.tip)
+            except compare.UnreadableError as error:
                 self.unchecked.append(f"{path} changed on {line.name}, but {error}.")

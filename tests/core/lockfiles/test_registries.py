@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from wherewasi.lockfiles.registries import public_names
+from wherewasi.lockfiles.public_names import public_names
 
 PUBLIC, OWN = "https://index.example.org/simple", "https://packages.acme.example/simple"
 

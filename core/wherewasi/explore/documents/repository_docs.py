@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from wherewasi.explore.reading import html_prose, passages, prose, text_changes
 from wherewasi.explore.reading.text_changes import SectionChange
-from wherewasi.lockfiles.comparing import UnreadableError, is_lockfile, text_of
+from wherewasi.lockfiles.compare import UnreadableError, is_lockfile, text_of
 from wherewasi.model import limits
 from wherewasi.model.findings import Finding
 from wherewasi.model.masking.mask import mask_secrets

@@ -14,7 +14,7 @@ from wherewasi.explore.forges.hosts import GITHUB
 from wherewasi.explore.http.fetcher import Endpoint, Fetcher
 from wherewasi.explore.packages import changelogs
 from wherewasi.explore.packages.changelogs import Item
-from wherewasi.lockfiles.comparing import text_of
+from wherewasi.lockfiles.compare import text_of
 from wherewasi.model.errors import NotFoundError
 from wherewasi.model.times import read_moment
 from wherewasi.model.upstream_changes import DependencyChange

@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 
 from wherewasi.explore.quest import Quest
 from wherewasi.git.status import new_files_option
-from wherewasi.lockfiles.comparing import Files, UnreadableError, is_lockfile, read, text_of
-from wherewasi.lockfiles.registries import public_names
+from wherewasi.lockfiles.compare import Files, UnreadableError, is_lockfile, read, text_of
+from wherewasi.lockfiles.public_names import public_names
 from wherewasi.model import limits
 from wherewasi.model.errors import WherewasiError
 

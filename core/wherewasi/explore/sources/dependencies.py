@@ -14,8 +14,8 @@ from wherewasi.explore.packages.changelogs import version_in
 from wherewasi.explore.packages.releases import Home, Notes
 from wherewasi.explore.quest import Quest
 from wherewasi.explore.sources import Step
-from wherewasi.lockfiles.comparing import Files, UnreadableError
-from wherewasi.lockfiles.registries import public_names
+from wherewasi.lockfiles.compare import Files, UnreadableError
+from wherewasi.lockfiles.public_names import public_names
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.findings import Finding
 from wherewasi.model.text import counted, shorten

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from wherewasi.lockfiles import compiled, javascript, python
+from wherewasi.lockfiles import cargo_and_go, javascript, python
 from wherewasi.lockfiles.packages import Package, Sibling, UnknownVersionError
 from wherewasi.model.encodings import encoding_of
 from wherewasi.model.upstream_changes import DependencyChange
@@ -25,8 +25,8 @@ _FORMATS: tuple[tuple[str, str, _Reader], ...] = (
     (r"package-lock\.json|npm-shrinkwrap\.json", "npm", javascript.read_npm),
     (r"pnpm-lock\.yaml", "npm", javascript.read_pnpm),
     (r"yarn\.lock", "npm", javascript.read_yarn),
-    (r"Cargo\.lock", "crates.io", compiled.read_cargo),
-    (r"go\.mod", "Go", compiled.read_go),
+    (r"Cargo\.lock", "crates.io", cargo_and_go.read_cargo),
+    (r"go\.mod", "Go", cargo_and_go.read_go),
 )
 _PATTERNS = [(re.compile(rf"(?:^|/)(?:{name})$"), ecosystem, read) for name, ecosystem, read in _FORMATS]
 _ENDINGS = (".lock", ".toml", ".txt", ".json", ".yaml", ".mod")

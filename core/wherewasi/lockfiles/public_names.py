@@ -16,7 +16,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from wherewasi.lockfiles.comparing import Files, read, text_of
+from wherewasi.lockfiles.compare import Files, read, text_of
 from wherewasi.lockfiles.packages import ELSEWHERE, Package
 
 _ADDRESS = re.compile(r"https?://[^\s\"',\]]+")
