@@ -12,8 +12,8 @@ from tests.support import editor_stores as stores
 from tests.support.desktop import eventually
 from tests.support.repos import Repo
 from wherewasi.editors.state import read_editor_state
-from wherewasi.git.pictures import take_picture
 from wherewasi.git.repository import Repository
+from wherewasi.git.worktree_state import take_picture
 from wherewasi.model.cursors import EditorView
 from wherewasi.system.home import Home
 

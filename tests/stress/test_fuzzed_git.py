@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 from tests.stress.mangling import seeded, strings_of
 from tests.support.repos import Repo
-from wherewasi.git.arrivals import arrivals
 from wherewasi.git.diffs import parse_numstat
-from wherewasi.git.edits import read_worktree_edits
+from wherewasi.git.new_commits import arrivals
 from wherewasi.git.reflog import read_reflog
 from wherewasi.git.repository import Repository, normalise_url
 from wherewasi.git.status import parse_status
+from wherewasi.git.uncommitted_work import read_worktree_edits
 from wherewasi.model import patches
 
 _ODD = [*" \t\n\r\"'\\*?[]:!#-é日\x01\x7f\u2028\udce9", " => ", " b", "{", "1\t2\t", "diff --git ", "? "]

@@ -14,7 +14,7 @@ _LISTED = {
     "core/editors/test_errands.py": (),
     "core/explore/test_forge_text.py": (),
     "core/git/test_head.py": (),
-    "core/git/test_pictures.py": ("odd_names", "oddly_named", "links_are_not"),
+    "core/git/test_worktree_state.py": ("odd_names", "oddly_named", "links_are_not"),
     "core/git/test_repository.py": ("local_origin",),
     "core/lockfiles/test_reading.py": (),
     "core/lockfiles/test_registries.py": ("users_own_settings",),

@@ -5,7 +5,7 @@ from typing import Any
 
 from tests.support.repos import Repo
 from wherewasi.engine import Engine
-from wherewasi.git.pictures import take_picture
+from wherewasi.git.worktree_state import take_picture
 from wherewasi.model.cards import Card
 from wherewasi.model.notes import read_note
 from wherewasi.model.snapshots import FOCUS, Snapshot

@@ -30,7 +30,7 @@ def completion(context: click.Context, shell: str) -> None:
 
 
 def complete_branch(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
-    from wherewasi.git.branches import branch_names
+    from wherewasi.git.default_branch import branch_names
     from wherewasi.git.repository import Repository
 
     try:

@@ -2,9 +2,9 @@
 
 import threading
 
-from wherewasi.git import arrivals
-from wherewasi.git.branches import default_tips
-from wherewasi.git.fetching import RemoteBranch, fetch_tips, remote_branches
+from wherewasi.git import new_commits
+from wherewasi.git.default_branch import default_tips
+from wherewasi.git.fetch import RemoteBranch, fetch_tips, remote_branches
 from wherewasi.git.repository import Repository
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.places import Place
@@ -15,7 +15,7 @@ from wherewasi.store.fetches import FetchedTip
 
 def followed(repository: Repository, place: Place) -> dict[RemoteBranch, str]:
     """The upstream and the default branch on each remote, with the commits that the user's refs have."""
-    refs = {**arrivals.upstream_tips(repository, place.branch.name), **default_tips(repository)}
+    refs = {**new_commits.upstream_tips(repository, place.branch.name), **default_tips(repository)}
     return {each: refs[each.here] for each in remote_branches(repository, refs)}
 
 

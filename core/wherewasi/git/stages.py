@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from wherewasi.git.branches import default_tips, was_merged
+from wherewasi.git.default_branch import default_tips, was_merged
 from wherewasi.git.repository import Repository
 from wherewasi.model.checkpoint import COMMITTED, MERGED, PUSHED, RELEASED
 

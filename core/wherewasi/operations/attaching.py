@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from wherewasi.engine import Engine
 from wherewasi.git import stages
-from wherewasi.git.branches import default_tips, is_default
+from wherewasi.git.default_branch import default_tips, is_default
 from wherewasi.git.head import describe_commit, read_head
 from wherewasi.git.repository import Repository
 from wherewasi.model import checkpoint, limits

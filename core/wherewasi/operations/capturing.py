@@ -4,11 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from wherewasi.engine import Engine
-from wherewasi.git.departures import picture_before_switch
 from wherewasi.git.head import Head, read_head
-from wherewasi.git.pictures import Picture, compose_picture, take_picture
 from wherewasi.git.reflog import read_branch_life
 from wherewasi.git.repository import Repository
+from wherewasi.git.state_before_switch import picture_before_switch
+from wherewasi.git.worktree_state import Picture, compose_picture, take_picture
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.notes import TypedNote
 from wherewasi.model.places import Place

@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 
 from wherewasi.engine import Engine
-from wherewasi.git.branches import branch_names
+from wherewasi.git.default_branch import branch_names
 from wherewasi.git.repository import Repository
 from wherewasi.model.entries import FORGET
 from wherewasi.model.errors import InvalidError, WherewasiError

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wherewasi.engine import Engine
-from wherewasi.git.branches import branch_names
+from wherewasi.git.default_branch import branch_names
 from wherewasi.git.head import Head, read_head
 from wherewasi.git.reflog import BranchLife, read_branch_life
 from wherewasi.git.repository import Repository

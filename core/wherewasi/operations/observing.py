@@ -6,8 +6,8 @@ from wherewasi import shells
 from wherewasi.editors.known_files import written_at
 from wherewasi.editors.state import read_editor_state
 from wherewasi.engine import Engine
-from wherewasi.git.pictures import Picture, Surroundings, take_picture
 from wherewasi.git.repository import Repository
+from wherewasi.git.worktree_state import Picture, Surroundings, take_picture
 from wherewasi.model.cursors import EditorState, EditorView
 from wherewasi.model.places import Checkout, Place
 from wherewasi.model.text import DAY

@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from wherewasi.engine import Engine
-from wherewasi.git.pictures import Picture, take_picture
 from wherewasi.git.scratch import Scratch, scratch_space
 from wherewasi.git.status import list_worktree
+from wherewasi.git.worktree_state import Picture, take_picture
 from wherewasi.git.worktrees import new_paths
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import short_id

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from wherewasi.editors.opening import Opened, open_files
 from wherewasi.engine import Engine
-from wherewasi.git.branches import branch_names
-from wherewasi.git.departures import newest_stash
+from wherewasi.git.default_branch import branch_names
 from wherewasi.git.head import read_head
 from wherewasi.git.repository import Repository
+from wherewasi.git.state_before_switch import newest_stash
 from wherewasi.git.status import list_worktree
 from wherewasi.git.worktrees import worktree_of, would_strand_commits
 from wherewasi.model.cursors import Cursor

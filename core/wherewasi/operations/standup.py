@@ -6,7 +6,7 @@ from datetime import datetime, time
 from itertools import takewhile
 
 from wherewasi.engine import Engine
-from wherewasi.git.branches import default_tips
+from wherewasi.git.default_branch import default_tips
 from wherewasi.git.own_commits import subjects_since
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.masking.mask import mask_secrets

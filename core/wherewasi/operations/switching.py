@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from wherewasi.engine import Engine
-from wherewasi.git.branches import branch_names
+from wherewasi.git.default_branch import branch_names
 from wherewasi.git.head import read_head
-from wherewasi.git.pictures import take_picture
 from wherewasi.git.repository import Repository
 from wherewasi.git.submodule_clashes import overwritten_in_submodules
+from wherewasi.git.worktree_state import take_picture
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.snapshots import BRANCH, CHECKOUT
 from wherewasi.model.text import shorten

@@ -7,12 +7,12 @@ from pathlib import Path
 from wherewasi.editors.known_files import written_at
 from wherewasi.editors.state import read_editor_state
 from wherewasi.engine import Engine
-from wherewasi.git.branches import default_tips
-from wherewasi.git.departures import newest_stash, picture_before_switch
+from wherewasi.git.default_branch import default_tips
 from wherewasi.git.head import Head, read_head
-from wherewasi.git.pictures import Picture, take_picture
 from wherewasi.git.reflog import BranchLife, branched_off, committed_since, read_branch_life, times_entered
 from wherewasi.git.repository import Repository
+from wherewasi.git.state_before_switch import newest_stash, picture_before_switch
+from wherewasi.git.worktree_state import Picture, take_picture
 from wherewasi.model.cursors import EditorView
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import BRANCH, CHECKOUT, COMMIT, MANUAL, REBASE

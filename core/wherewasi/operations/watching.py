@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wherewasi.engine import Engine
-from wherewasi.git.pictures import take_picture
 from wherewasi.git.repository import (
     Repository,
     enclosing_root,
@@ -13,6 +12,7 @@ from wherewasi.git.repository import (
     linked_worktrees,
     repositories_under,
 )
+from wherewasi.git.worktree_state import take_picture
 from wherewasi.model import limits
 from wherewasi.model.errors import NotFoundError, WherewasiError
 from wherewasi.model.places import Checkout

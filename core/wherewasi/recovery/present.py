@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from wherewasi.git.pictures import Picture
 from wherewasi.git.scratch import Blob, Scratch
+from wherewasi.git.worktree_state import Picture
 from wherewasi.recovery.disk import LeftAloneError, read_text
 from wherewasi.recovery.saved_files import Loss, SavedFile, files_at, read_saved_work
 

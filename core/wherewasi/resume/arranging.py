@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from wherewasi.git.pictures import Picture
+from wherewasi.git.worktree_state import Picture
 from wherewasi.model.patches import edit_at, main_edit, snippet
 from wherewasi.model.snapshots import ChangedFile, SnippetLine
 from wherewasi.model.text import HOUR

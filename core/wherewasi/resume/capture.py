@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
-from wherewasi.git.pictures import Picture
 from wherewasi.git.reflog import branched_off, read_branch_life
 from wherewasi.git.repository import Repository
+from wherewasi.git.worktree_state import Picture
 from wherewasi.model.coverage import WorkSince
 from wherewasi.model.cursors import EditorView
 from wherewasi.model.drafts import draft_headline, fresh_todo

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 
-from wherewasi.git.merging import rehearsal
+from wherewasi.git.trial_merge import rehearsal
 from wherewasi.model import limits
 from wherewasi.resume.lines import Line, paths_of
 from wherewasi.resume.standing import Standing

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from wherewasi.git.arrivals import Arrival
+from wherewasi.git.new_commits import Arrival
 
 
 @dataclass(frozen=True)

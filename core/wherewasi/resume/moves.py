@@ -6,9 +6,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from wherewasi.git import arrivals
-from wherewasi.git.arrivals import Arrival, Touch
-from wherewasi.git.branches import is_default, was_merged
+from wherewasi.git import new_commits
+from wherewasi.git.default_branch import is_default, was_merged
+from wherewasi.git.new_commits import Arrival, Touch
 from wherewasi.lockfiles import compare
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
@@ -170,7 +170,9 @@ class Survey:
     @cached_property
     def _seen(self) -> set[str]:
         """The baseline's commits, if git still has them."""
-        return arrivals.present(self._repository, [*self.baseline.tips.values(), self.baseline.commit or ""])
+        return new_commits.present(
+            self._repository, [*self.baseline.tips.values(), self.baseline.commit or ""]
+        )
 
     @cached_property
     def _spans(self) -> list[Line]:
@@ -179,7 +181,7 @@ class Survey:
         for reference, tip in self._followed.items():
             if tip != (before := baseline.tips.get(reference)):
                 before = (
-                    before if before in self._seen else arrivals.tip_at(self._repository, tip, baseline.at)
+                    before if before in self._seen else new_commits.tip_at(self._repository, tip, baseline.at)
                 )
                 before = before or self._fork_point(tip)
                 spans += [Line(reference, tip, before)] if before and before != tip else []
@@ -213,7 +215,7 @@ class Survey:
     def _with_commits(self, spans: list[Line]) -> list[Line]:
         lines, taken = list[Line](), set[str]()
         for span in spans:
-            listed = arrivals.arrivals(self._repository, span.tip, {span.before, *self._seen})
+            listed = new_commits.arrivals(self._repository, span.tip, {span.before, *self._seen})
             gained = self._by_others(listed, span.tip)
             commits = {each.commit for each in gained}
             # A local main that has caught up with its remote's only repeats it.
@@ -234,7 +236,7 @@ class Survey:
     def _own_paths(self) -> set[str]:
         commit, tips, defaults = self.standing.commit, self._followed, self.standing.tips.defaults
         others = [tip for name, tip in tips.items() if name in defaults] or [*tips.values()]
-        return paths_of(arrivals.arrivals(self._repository, commit, others) if commit and others else [])
+        return paths_of(new_commits.arrivals(self._repository, commit, others) if commit and others else [])
 
     def _by_others(self, gained: list[Arrival], tip: str) -> list[Arrival]:
         """The user's own commits reach the upstream too, by a push. What they have pulled is still news."""
@@ -270,7 +272,7 @@ class Survey:
         followed = set(self.my_paths)
         if (ours := self.standing.commit) and ours != line.before:
             # A rename that was seen before, and is not merged yet, still says where the file went.
-            earlier = arrivals.touched_since_forking(self._repository, ours, line.before)
+            earlier = new_commits.touched_since_forking(self._repository, ours, line.before)
             followed |= {each.path for each in earlier if each.old_path in self.my_paths}
         for each in line.arrived:
             if touches := tuple(it for it in each.touches if it.path in followed or it.old_path in followed):

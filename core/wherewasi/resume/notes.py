@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from wherewasi.git.branches import default_tips
+from wherewasi.git.default_branch import default_tips
 from wherewasi.git.reflog import read_branch_life
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits

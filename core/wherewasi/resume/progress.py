@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from wherewasi.git.branches import is_default, is_side_commit, was_merged
+from wherewasi.git.default_branch import is_default, is_side_commit, was_merged
 from wherewasi.git.diffs import lines_between, lines_by_path
 from wherewasi.git.reflog import BranchLife
 from wherewasi.git.repository import Repository

@@ -7,12 +7,12 @@ from functools import cached_property
 
 from sqlalchemy import Connection
 
-from wherewasi.git import arrivals
-from wherewasi.git.branches import default_tips
-from wherewasi.git.edits import count_worktree_edits
+from wherewasi.git import new_commits
+from wherewasi.git.default_branch import default_tips
 from wherewasi.git.head import Head
 from wherewasi.git.reflog import BranchLife
 from wherewasi.git.repository import Repository
+from wherewasi.git.uncommitted_work import count_worktree_edits
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.findings import Baseline, Exploration
 from wherewasi.model.places import Checkout, Place
@@ -104,7 +104,7 @@ class Standing:
 
 
 def read_tips(store: Store, repository: Repository, place: Place) -> Tips:
-    upstream, defaults = arrivals.upstream_tips(repository, place.branch.name), default_tips(repository)
+    upstream, defaults = new_commits.upstream_tips(repository, place.branch.name), default_tips(repository)
     return with_fetched(store, repository, place.checkout, upstream, defaults)
 
 
@@ -123,10 +123,10 @@ def with_fetched(
         ours = fetches.in_repository(connection, checkout.repository_id)
     ours = [each for each in ours if each.reference in refs and each.replaces == refs[each.reference]]
     # They hang from no ref, so git may have collected them.
-    here = arrivals.present(repository, (each.tip for each in ours if each.tip != each.replaces))
+    here = new_commits.present(repository, (each.tip for each in ours if each.tip != each.replaces))
     ours = [each for each in ours if each.tip in here or each.tip == each.replaces]
     newer = {each.reference: each.tip for each in ours}
-    times = [*(each.at for each in ours), arrivals.last_fetch(repository) or 0]
+    times = [*(each.at for each in ours), new_commits.last_fetch(repository) or 0]
     upstream, defaults = (
         {name: newer.get(name, tip) for name, tip in it.items()} for it in (upstream, defaults)
     )

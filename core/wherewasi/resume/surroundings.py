@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 
 from wherewasi.git.changed_files import Edit
-from wherewasi.git.pictures import Picture, Spot, Surroundings
 from wherewasi.git.repository import Repository
+from wherewasi.git.worktree_state import Picture, Spot, Surroundings
 from wherewasi.model import limits, trails
 from wherewasi.model.anchors import anchor_of
 from wherewasi.model.cursors import Cursor, EditorState

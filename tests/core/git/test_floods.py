@@ -7,8 +7,8 @@ import time
 import pytest
 
 from tests.support.commands import spawn
-from wherewasi.git.pictures import take_picture
 from wherewasi.git.repository import Repository
+from wherewasi.git.worktree_state import take_picture
 from wherewasi.model import limits
 from wherewasi.model.cards import file_remark
 from wherewasi.model.cursors import Cursor, EditorState, EditorView

@@ -2,8 +2,8 @@
 
 import pytest
 
-from wherewasi.git.edits import read_stashed_edits
 from wherewasi.git.repository import Repository
+from wherewasi.git.uncommitted_work import read_stashed_edits
 
 ROWS = "".join(f"INSERT INTO people VALUES ({number}, 'wombat');\n" for number in range(30))
 DATA = {

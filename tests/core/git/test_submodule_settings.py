@@ -2,7 +2,7 @@
 
 import pytest
 
-from wherewasi.git.arrivals import arrivals, touched_since_forking
+from wherewasi.git.new_commits import arrivals, touched_since_forking
 from wherewasi.git.repository import Repository
 from wherewasi.git.squashes import was_squashed
 

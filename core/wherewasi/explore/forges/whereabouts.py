@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from wherewasi.explore.forges.context import ForgeContext
 from wherewasi.explore.forges.hosts import GITHUB, Forge, forge_for
-from wherewasi.git.branches import default_tips, is_default
+from wherewasi.git.default_branch import default_tips, is_default
 from wherewasi.git.repository import normalise_url
 
 _SETTINGS = r"^(branch\..*\.(remote|pushremote|merge)|remote\.pushdefault|user\.email|git(hub|lab)\.user)$"

@@ -6,8 +6,8 @@ import pytest
 
 from tests.support.disk import numbered_lines, tree
 from tests.support.repos import Repo
-from wherewasi.git.pictures import take_picture
 from wherewasi.git.repository import Repository
+from wherewasi.git.worktree_state import take_picture
 from wherewasi.model import limits
 from wherewasi.model.snapshots import Totals
 

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from wherewasi.git.arrivals import upstream_tips
 from wherewasi.git.changed_files import Edit
-from wherewasi.git.edits import read_stashed_edits
 from wherewasi.git.head import Head, describe_commit
-from wherewasi.git.pictures import Picture, compose_picture
+from wherewasi.git.new_commits import upstream_tips
 from wherewasi.git.reflog import read_branch_life, read_reflog
 from wherewasi.git.repository import Repository
+from wherewasi.git.uncommitted_work import read_stashed_edits
+from wherewasi.git.worktree_state import Picture, compose_picture
 
 
 def newest_stash(repository: Repository) -> str | None:

@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from wherewasi.git.arrivals import upstream_tips
-from wherewasi.git.branches import default_tips
 from wherewasi.git.changed_files import Edit
-from wherewasi.git.edits import read_worktree_edits
+from wherewasi.git.default_branch import default_tips
 from wherewasi.git.head import Head, read_head
+from wherewasi.git.new_commits import upstream_tips
 from wherewasi.git.reflog import BranchLife, read_branch_life
 from wherewasi.git.repository import Repository
+from wherewasi.git.uncommitted_work import read_worktree_edits
 from wherewasi.model import limits
 from wherewasi.model.cursors import Cursor
 from wherewasi.model.patches import main_edit

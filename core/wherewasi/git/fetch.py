@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from wherewasi.git.arrivals import present
+from wherewasi.git.new_commits import present
 from wherewasi.git.repository import Repository
 from wherewasi.git.runner import Git, GitResult
 from wherewasi.model import limits
