@@ -14,7 +14,7 @@ from wherewasi.engine import Engine
 from wherewasi.model.ids import new_id
 from wherewasi.model.notes import read_note
 from wherewasi.operations.capturing import capture
-from wherewasi.store import bulk, journal, snapshots
+from wherewasi.store import bulk_import, journal, snapshots
 from wherewasi.system.home import Home
 
 COUNTS = (100_000, 100)
@@ -49,7 +49,7 @@ def _fill(home, repo, count):
             bare = replace(noted, body=noted.body | {"note": None}, blobs={})
             times = (start + number * 1728 for number in range(1, count - 2))
             later = (replace(bare, id=new_id(at), entry_id=new_id(at), at=at) for at in times)
-            bulk.merge(connection, map(bulk.pack, later), {})
+            bulk_import.merge(connection, map(bulk_import.pack, later), {})
         lines = "".join(f"value_{number} = compute({number}, 'some words')\n" for number in range(5_500))
         repo.write({f"large{number}.py": lines for number in range(5)})
         capture(engine, repo.path, None)

@@ -26,7 +26,7 @@ from wherewasi.model.ids import new_id
 from wherewasi.model.notes import read_note
 from wherewasi.operations import exporting, linking, syncing, team_access, teams
 from wherewasi.operations.capturing import capture
-from wherewasi.store import bulk, contents, journal
+from wherewasi.store import bulk_import, journal, read_all
 from wherewasi.system.home import HOME_VARIABLE
 
 _PUBLISHES = 100
@@ -144,7 +144,7 @@ def _first_sync(hub, repo, entries):
     }
     for engine in importer, receiver:
         with engine.store.reading() as connection:
-            assert contents.entry_count(connection, None) == entries
+            assert read_all.entry_count(connection, None) == entries
     return taken, receiver
 
 
@@ -158,9 +158,11 @@ def _fill(engine, repo, entries):
             at = seed.at - number * 600
             note = seed.body["note"] | {"at": at, "hypothesis": f"The total is wrong in case {number}"}
             body = {name: it for name, it in seed.body.items() if name != "position"} | {"note": note}
-            return bulk.pack(replace(seed, id=new_id(at), entry_id=new_id(at), at=at, body=body, blobs={}))
+            return bulk_import.pack(
+                replace(seed, id=new_id(at), entry_id=new_id(at), at=at, body=body, blobs={})
+            )
 
-        bulk.merge(connection, map(copy, range(1, entries)), {})
+        bulk_import.merge(connection, map(copy, range(1, entries)), {})
 
 
 def _timed(engine, *arguments):

@@ -22,7 +22,7 @@ from wherewasi.operations.forgetting import forget
 from wherewasi.search import indexing
 from wherewasi.search.indexes import semantic_index_of
 from wherewasi.search.meaning import pack_vector
-from wherewasi.store import blobs, bulk, vectors
+from wherewasi.store import blobs, bulk_import, vectors
 from wherewasi.system.home import HOME_VARIABLE, Home
 
 QUERIES = 300
@@ -112,9 +112,9 @@ def _fill(journal, count, chance, code, prose):
             revision = Revision(
                 entry_id, entry_id, PERSONAL_SPACE, 1, PUT, kind, project_id, at, "", body, hashes
             )
-            packed.append(bulk.pack(revision))
+            packed.append(bulk_import.pack(revision))
         with store.writing() as connection:
-            bulk.merge(connection, packed, texts)
+            bulk_import.merge(connection, packed, texts)
 
 
 def _fill_vectors(store, real):

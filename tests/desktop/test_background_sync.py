@@ -8,7 +8,7 @@ import pytest
 from wherewasi.config.save import save_settings
 from wherewasi.model.memories import Memory
 from wherewasi.operations import joining, linking, remembering, syncing
-from wherewasi.store import documents, journal
+from wherewasi.store import journal, search_documents
 from wherewasi_desktop.courier.syncing import BackgroundSync
 from wherewasi_desktop.courier.timetable import Timetable
 from wherewasi_desktop.tasks import Lane
@@ -73,7 +73,7 @@ def notes(engine):
 def test_it_costs_nothing_until_a_hub_is_joined_and_then_brings_and_indexes(tray, engine, laptop):
     def is_indexed():
         with engine.store.reading() as connection:
-            return not documents.queued(connection, 1)
+            return not search_documents.queued(connection, 1)
 
     tray.sync.stored()
     tray.sync.woke()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from tests.support.users import User
 from wherewasi.model.memories import Memory
 from wherewasi.operations import forgetting, joining, linking, remembering, syncing
-from wherewasi.store import contents, journal
+from wherewasi.store import journal, read_all
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Machine(User):
 
     def revisions(self):
         with self.engine.store.reading() as connection:
-            return sorted(contents.every_revision(connection, None), key=lambda each: each.id)
+            return sorted(read_all.every_revision(connection, None), key=lambda each: each.id)
 
 
 def settle(*machines):

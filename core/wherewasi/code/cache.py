@@ -18,7 +18,7 @@ from wherewasi.code.pace import Pace
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
 from wherewasi.search import words
-from wherewasi.store import failures
+from wherewasi.store import sqlite_errors
 from wherewasi.system.files import lock
 from wherewasi.system.home import Home, make_private_folder
 
@@ -89,7 +89,7 @@ class Cache:
                 self._remove()
                 return self._run(work)
         except (sqlite3.Error, OSError) as error:
-            raise failures.explain(error, self.path) from error
+            raise sqlite_errors.explain(error, self.path) from error
 
     def glance(self, query: str, *values: object) -> list[Any]:
         """Waits for no writer and makes no file. A cache that cannot be read has no rows."""
@@ -107,7 +107,7 @@ class Cache:
             with self._turn(pace):
                 self._remove()
         except OSError as error:
-            raise failures.explain(error, self.path) from error
+            raise sqlite_errors.explain(error, self.path) from error
         return True
 
     def _run(self, work: Callable[[sqlite3.Connection], T]) -> T:

@@ -8,9 +8,9 @@ from wherewasi.git.fetch import RemoteBranch, fetch_tips, remote_branches
 from wherewasi.git.repository import Repository
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.places import Place
-from wherewasi.store import fetches
+from wherewasi.store import fetched_tips
 from wherewasi.store.database import Store
-from wherewasi.store.fetches import FetchedTip
+from wherewasi.store.fetched_tips import FetchedTip
 
 
 def followed(repository: Repository, place: Place) -> dict[RemoteBranch, str]:
@@ -37,7 +37,7 @@ def refresh(
                 fetched = FetchedTip(
                     place.checkout.repository_id, own[name].here, tip, branches[own[name]], now
                 )
-                fetches.save(connection, fetched)
+                fetched_tips.save(connection, fetched)
     if failure:
         raise failure
     return deleted

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from wherewasi.engine import Engine
 from wherewasi.model.places import Project
 from wherewasi.model.snapshots import Snapshot
-from wherewasi.store import activity, labels, snapshots
+from wherewasi.store import activity, place_names, snapshots
 from wherewasi.store.activity import Happening, Mark
 
 
@@ -30,5 +30,5 @@ def recent(
 def in_full(engine: Engine, entry_ids: Iterable[str]) -> list[Filed]:
     with engine.store.reading() as connection:
         found = [snapshot for each in entry_ids if (snapshot := snapshots.load(connection, each))]
-        owners = labels.projects_by_id(connection, {each.project_id for each in found})
+        owners = place_names.projects_by_id(connection, {each.project_id for each in found})
     return [Filed(each, owners[each.project_id]) for each in found if each.project_id in owners]

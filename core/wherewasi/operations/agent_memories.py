@@ -19,7 +19,7 @@ from wherewasi.model.text import one_line, shorten
 from wherewasi.operations import forgetting
 from wherewasi.operations.remembering import remember
 from wherewasi.operations.targets import Target, place_of
-from wherewasi.store import journal, marks, memories
+from wherewasi.store import journal, memories, meta
 
 RECORDED, ALREADY_RECORDED, FORGOTTEN = "RECORDED", "ALREADY_RECORDED", "FORGOTTEN"
 _LIST_THEM = "`search_memory` and `get_recent_memories` give the ids."
@@ -119,7 +119,7 @@ def embed_now(engine: Engine) -> tuple[bool, str | None]:
 
 def last_failure(engine: Engine) -> str | None:
     with engine.store.reading() as connection:
-        failure = marks.read(connection, marks.EMBEDDING_FAILURE)
+        failure = meta.read(connection, meta.EMBEDDING_FAILURE)
     if not failure or engine.settings.embeddings.provider == "off":
         return None
     return f"Tell the user that search is by keyword only for now; nothing is lost. {failure}"

@@ -15,7 +15,7 @@ import psutil
 from wherewasi.engine import Engine
 from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiError
 from wherewasi.operations import exporting, watching
-from wherewasi.store import contents, failures, salvage
+from wherewasi.store import read_all, salvage, sqlite_errors
 from wherewasi.store.database import Store, create_private
 from wherewasi.system.atomic_write import explained
 from wherewasi.system.files import move_over
@@ -55,9 +55,9 @@ def back_up(engine: Engine, given: Path, is_folder: bool = False, force: bool = 
             engine.store.copy_to(draft)
             with closing(Store(draft)) as copy, copy.reading() as connection:
                 fault = copy.check()
-                count = contents.entry_count(connection, None)
+                count = read_all.entry_count(connection, None)
             if fault:
-                raise failures.damaged(engine.store.path, fault)
+                raise sqlite_errors.damaged(engine.store.path, fault)
             _mark_as_backup(draft)
     return path, count
 
@@ -75,11 +75,11 @@ def export_of(engine: Engine, source: Source, copy: Path, progress: Progress) ->
     try:
         with Engine(engine.home, engine.now, copy) as old:
             if fault := old.store.check():
-                raise failures.damaged(copy, fault)
+                raise sqlite_errors.damaged(copy, fault)
             exporting.export_file(old, export, progress=progress)
             return export, [each.path for each in watching.watched_checkouts(old)]
     except WherewasiError as error:
-        hint = "Try an earlier backup." if error.reason == failures.DAMAGED else error.hint
+        hint = "Try an earlier backup." if error.reason == sqlite_errors.DAMAGED else error.hint
         raise type(error)(error.message.replace(str(copy), source.name), hint) from error
 
 
@@ -115,7 +115,7 @@ def _mark_as_backup(copy: Path) -> None:
             database.execute("PRAGMA journal_mode = DELETE")
             database.execute(f"PRAGMA application_id = {BACKUP_ID}")
     except sqlite3.Error as error:
-        raise failures.explain(error, copy) from error
+        raise sqlite_errors.explain(error, copy) from error
 
 
 @contextmanager

@@ -19,7 +19,7 @@ from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import one_line, shorten
 from wherewasi.operations.targets import Target
-from wherewasi.store import project_marks
+from wherewasi.store import project_settings
 
 T = TypeVar("T")
 
@@ -77,7 +77,7 @@ def clear(engine: Engine, target: Target, pace: Pace) -> bool:
 
 def named_features(engine: Engine, target: Target) -> dict[str, list[str]]:
     with engine.store.reading() as connection:
-        return dict(map(json.loads, project_marks.values(connection, target.project.id, _FEATURE)))
+        return dict(map(json.loads, project_settings.values(connection, target.project.id, _FEATURE)))
 
 
 def name_feature(engine: Engine, target: Target, name: str, paths: Sequence[str], pace: Pace) -> Feature:
@@ -120,10 +120,12 @@ def _replace(engine: Engine, target: Target, name: str, value: str | None) -> bo
     project_id = target.project.id
     with engine.store.writing() as connection:
         old = [
-            it for it in project_marks.values(connection, project_id, _FEATURE) if json.loads(it)[0] == name
+            it
+            for it in project_settings.values(connection, project_id, _FEATURE)
+            if json.loads(it)[0] == name
         ]
         for each in old:
-            project_marks.mark(connection, project_id, _FEATURE, each, False)
+            project_settings.mark(connection, project_id, _FEATURE, each, False)
         if value:
-            project_marks.mark(connection, project_id, _FEATURE, value, True)
+            project_settings.mark(connection, project_id, _FEATURE, value, True)
     return bool(old)

@@ -16,7 +16,7 @@ from wherewasi.model.errors import WherewasiError
 from wherewasi.model.health_checks import Check
 from wherewasi.model.text import counted, size
 from wherewasi.operations.watching import watched_checkouts
-from wherewasi.store import explorations, failures
+from wherewasi.store import explorations, sqlite_errors
 from wherewasi.system.paths import real_path
 from wherewasi.system.tray_client import STATUS, ask_tray, is_tray_running
 
@@ -77,7 +77,7 @@ def _settings(engine: Engine) -> Iterator[Check]:
 def _journal(engine: Engine) -> Iterator[Check]:
     path = engine.store.path
     if fault := engine.store.check():
-        yield Check("journal", False, f"{path} is damaged ({fault}). {failures.REPAIR}")
+        yield Check("journal", False, f"{path} is damaged ({fault}). {sqlite_errors.REPAIR}")
     elif (free := shutil.disk_usage(path.parent).free) < _LEAST_FREE_BYTES:
         yield Check("journal", False, f"The disk that holds {path} has {size(free)} left. Free some space.")
     else:

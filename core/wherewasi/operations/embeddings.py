@@ -14,7 +14,7 @@ from wherewasi.model.errors import InvalidError, WherewasiError
 from wherewasi.operations.reindexing import worker_lock
 from wherewasi.search import spaces
 from wherewasi.search.choosing import OFF, chosen_model, use_command
-from wherewasi.store import documents, marks, vectors
+from wherewasi.store import meta, search_documents, vectors
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,9 @@ def status(engine: Engine) -> Status:
     """Uses no network and no keyring."""
     settings = engine.reload_settings()
     with engine.store.reading() as connection:
-        space, problem = spaces.stored(connection), marks.read(connection, marks.EMBEDDING_FAILURE)
+        space, problem = spaces.stored(connection), meta.read(connection, meta.EMBEDDING_FAILURE)
         embedded = vectors.count(connection)
-        backlog = vectors.backlog(connection) + documents.queue_length(connection)
+        backlog = vectors.backlog(connection) + search_documents.queue_length(connection)
     shown = providers.resolved(settings.embeddings)
     offer = _offer_for_keys(engine, shown)
     try:
@@ -93,7 +93,7 @@ def use(engine: Engine, wanted: ModelSettings, progress: Progress | None = None)
     save_settings(engine.home.config_file, "embeddings", values)
     engine.reload_settings()
     with engine.store.writing() as connection:
-        marks.clear(connection, marks.EMBEDDING_FAILURE)
+        meta.clear(connection, meta.EMBEDDING_FAILURE)
         space = spaces.stored(connection)
         if measured and not (
             space and space.is_for(choice) and space.agrees(measured.probe, measured.dimensions)

@@ -8,7 +8,7 @@ from typing import IO
 
 from wherewasi.engine import Engine
 from wherewasi.operations.locating import locate
-from wherewasi.store import contents, holdings, journal
+from wherewasi.store import compare_copy, journal, read_all
 from wherewasi.system.atomic_write import explained
 from wherewasi.system.home_files import refuse_own_files
 from wherewasi.transfer.earlier_copies import check_export
@@ -53,13 +53,13 @@ def export_markdown(
 ) -> Published:
     project_id = _project_at(engine, only)
     with explained(folder), engine.store.reading() as connection:
-        total = contents.entry_count(connection, project_id)
-        vault = Vault(folder, journal.machine_id(connection), holdings.machine_ids(connection))
+        total = read_all.entry_count(connection, project_id)
+        vault = Vault(folder, journal.machine_id(connection), compare_copy.machine_ids(connection))
         for page in every_page(connection, project_id):
             vault.publish(page)
             progress("Writing pages", vault.published.count, total)
-        project_ids = contents.project_ids(connection, project_id) if project_id else None
-        vault.remove_stale(project_ids, partial(holdings.is_forgotten, connection))
+        project_ids = read_all.project_ids(connection, project_id) if project_id else None
+        vault.remove_stale(project_ids, partial(compare_copy.is_forgotten, connection))
     return vault.published
 
 

@@ -14,7 +14,8 @@ from wherewasi.model.errors import WherewasiError
 from wherewasi.model.snapshots import DIFF_BLOB, SNAPSHOT, Note, Snapshot
 from wherewasi.model.text import counted
 from wherewasi.operations.history import find_entry
-from wherewasi.store import blobs, copies, erasure, journal, memories, snapshots
+from wherewasi.store import blobs, erasure, journal, memories, snapshots
+from wherewasi.store import same_content as copies
 
 
 @dataclass(frozen=True)

@@ -24,8 +24,8 @@ from wherewasi.store import (
     blobs,
     branches,
     journal,
-    labels,
     memories,
+    place_names,
     projects,
     repositories,
     sessions,
@@ -142,7 +142,7 @@ def _entry(connection: Connection, current: Revision) -> Entry:
         blobs.load(connection, revision.blobs.get(LONG_NOTE_BLOB)),
         Memory.from_revision(revision) if revision.kind == MEMORY else None,
         earlier_values(values),
-        labels.projects_by_id(connection, [revision.project_id]).get(revision.project_id),
+        place_names.projects_by_id(connection, [revision.project_id]).get(revision.project_id),
     )
 
 

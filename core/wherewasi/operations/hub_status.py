@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from wherewasi.engine import Engine
 from wherewasi.model.json_output import iso_time
 from wherewasi.model.text import ago, counted
-from wherewasi.store import marks, outbox
+from wherewasi.store import meta, outbox
 from wherewasi.sync import hubs
 
 
@@ -41,5 +41,5 @@ def standings(engine: Engine) -> list[Standing]:
 
 def _own(engine: Engine) -> tuple[float | None, int]:
     with engine.store.reading() as connection:
-        at = marks.read(connection, marks.SYNCED_AT)
+        at = meta.read(connection, meta.SYNCED_AT)
         return float(at) if at else None, outbox.count(connection)

@@ -10,7 +10,7 @@ from wherewasi.model.errors import InvalidError, WherewasiError
 from wherewasi.model.hub_protocol import REVOKED, Code, to_bytes
 from wherewasi.model.teams import person_name
 from wherewasi.operations.syncing import alone, one_at_a_time
-from wherewasi.store import marks, outbox
+from wherewasi.store import meta, outbox
 from wherewasi.sync import hubs, links, rekeying, replicas, rounds
 from wherewasi.sync.hubs import HERE, KnownHub
 from wherewasi.sync.keys import Ring
@@ -86,7 +86,7 @@ def forget(engine: Engine, hub: KnownHub) -> None:
     if hub.ring:
         with engine.store.writing() as connection:
             outbox.stop(connection)
-            marks.clear(connection, marks.SYNCED_AT)
+            meta.clear(connection, meta.SYNCED_AT)
     for team_id in hub.teams:
         replicas.discard(engine.home, team_id)
     hubs.remove(engine.home, hub)

@@ -13,7 +13,7 @@ from wherewasi.model.places import Project
 from wherewasi.model.remote_snapshots import absolute_folder
 from wherewasi.model.text import one_line, shorten
 from wherewasi.operations.targets import find_target, target_of
-from wherewasi.store import contents, projects, reported
+from wherewasi.store import projects, read_all, reported_names
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def merge_projects(engine: Engine, folder: Path, one: str, into: str, force: boo
                 f"{source.project.name} has a repository of its own, at {source.folder}.",
                 "A merge cannot be undone. Name the project that has none first, or add --force.",
             )
-        entries = contents.entry_count(connection, source.project.id)
+        entries = read_all.entry_count(connection, source.project.id)
         projects.join(connection, source.project.id, goal.project.id)
     return Merged(source.project, goal.project, entries)
 
@@ -62,7 +62,9 @@ def _find(engine: Engine, folder: Path, wanted: str, besides: Project | None) ->
 def _called(connection: Connection, wanted: str) -> list[Project]:
     """A folder that a project was reported from need not exist here."""
     path, name = absolute_folder(wanted), wanted.casefold()
-    seen_there = {each.project_id for each in reported.every(connection) if path and each.folder == path}
+    seen_there = {
+        each.project_id for each in reported_names.every(connection) if path and each.folder == path
+    }
     return [
         each
         for each in projects.every(connection)
@@ -71,6 +73,6 @@ def _called(connection: Connection, wanted: str) -> list[Project]:
 
 
 def _described(connection: Connection, project: Project) -> str:
-    seen = (each.folder for each in reported.every(connection) if each.project_id == project.id)
+    seen = (each.folder for each in reported_names.every(connection) if each.project_id == project.id)
     folder = target_of(connection, project.id).folder or next(filter(None, seen), "no folder")
     return f"{short_id(project.id)} ({folder})"

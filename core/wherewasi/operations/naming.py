@@ -13,8 +13,8 @@ from wherewasi.model.places import Branch, Project
 from wherewasi.model.remote_snapshots import absolute_folder, reported_name
 from wherewasi.operations.locating import locate
 from wherewasi.operations.targets import Target, find_reported, target_at, target_of
-from wherewasi.store import branches, projects, reported, repositories
-from wherewasi.store.reported import Reported
+from wherewasi.store import branches, projects, reported_names, repositories
+from wherewasi.store.reported_names import Reported
 
 
 def project_for(engine: Engine, given_name: str, given_folder: str | None) -> Target:
@@ -63,7 +63,9 @@ def branch_named(connection: Connection, project_id: str, name: str, now: float)
 
 
 def _pair(connection: Connection, name: str, folder: str | None) -> Reported | None:
-    return next((it for it in reported.every(connection) if (it.name, it.folder) == (name, folder)), None)
+    return next(
+        (it for it in reported_names.every(connection) if (it.name, it.folder) == (name, folder)), None
+    )
 
 
 def _repository_at(engine: Engine, folder: str | None) -> Target | None:
@@ -74,7 +76,7 @@ def _repository_at(engine: Engine, folder: str | None) -> Target | None:
 
 
 def _settle(connection: Connection, name: str, folder: str | None, here: Project | None, now: float) -> str:
-    waiting = reported.without_repository(connection)
+    waiting = reported_names.without_repository(connection)
     placed = {each.project_id for each in waiting if each.folder}
     same = [each.project_id for each in waiting if folder and each.folder == folder]
     same += [it.project_id for it in waiting if it.name == name and it.project_id not in placed]
@@ -82,7 +84,7 @@ def _settle(connection: Connection, name: str, folder: str | None, here: Project
     project_id = projects.follow(connection, project_id or projects.create(connection, name, now))
     for other in same:
         projects.unite(connection, other, project_id)
-    reported.save(connection, Reported(name, folder, project_id))
+    reported_names.save(connection, Reported(name, folder, project_id))
     return project_id
 
 
@@ -91,4 +93,6 @@ def _last_known_at(connection: Connection, folder: str | None) -> str | None:
     for clone in repositories.every(connection) if folder else ():
         if any(str(each.path) == folder for each in repositories.checkouts_of(connection, clone.id)):
             return clone.project_id
-    return next((it.project_id for it in reported.every(connection) if folder and it.folder == folder), None)
+    return next(
+        (it.project_id for it in reported_names.every(connection) if folder and it.folder == folder), None
+    )

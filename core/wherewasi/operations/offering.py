@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from wherewasi.engine import Engine
 from wherewasi.git.repository import birthmark, is_submodule
-from wherewasi.store import marks, repositories
+from wherewasi.store import meta, repositories
 from wherewasi.system.files import lock
 from wherewasi.system.home import Home, make_private_folder
 from wherewasi.system.paths import real_path
@@ -21,10 +21,10 @@ _LONGEST_POINTER = 4096
 def claim_welcome(engine: Engine) -> bool:
     """True at the very first start, if nothing is watched by then."""
     with engine.store.reading() as connection:
-        if marks.read(connection, _STARTED):
+        if meta.read(connection, _STARTED):
             return False
     with engine.store.writing() as connection:
-        marks.save(connection, _STARTED, str(engine.now()))
+        meta.save(connection, _STARTED, str(engine.now()))
         return not repositories.watched_checkouts(connection)
 
 
@@ -50,7 +50,7 @@ def may_offer(engine: Engine, root: Path) -> bool:
     names = _marks_of(common_dir)
     with engine.store.reading() as connection:
         known = repositories.at_folder(connection, common_dir)
-        is_settled = (known and known.watched) or any(marks.read(connection, name) for name in names)
+        is_settled = (known and known.watched) or any(meta.read(connection, name) for name in names)
     return not is_settled and not is_submodule(root)
 
 
@@ -59,7 +59,7 @@ def settle(engine: Engine, roots: Iterable[Path]) -> None:
     names = [name for root in roots for name in _marks_of(git_folders(root)[1])]
     with engine.store.writing() as connection:
         for name in names:
-            marks.save(connection, name, "1")
+            meta.save(connection, name, "1")
 
 
 def git_folders(root: Path) -> tuple[Path, Path]:

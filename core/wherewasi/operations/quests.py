@@ -17,7 +17,7 @@ from wherewasi.model.text import DAY, one_line
 from wherewasi.operations.locating import locate
 from wherewasi.resume.moves import Survey
 from wherewasi.resume.standing import Standing
-from wherewasi.store import explorations, project_marks, snapshots
+from wherewasi.store import explorations, project_settings, snapshots
 
 # With no snapshot there is no absence to go by.
 _USUAL_LOOK_BACK_SECONDS = 7 * DAY
@@ -32,8 +32,8 @@ def prepare(engine: Engine, folder: Path, topic: str | None, branch: str | None)
         start = _start(standing, explorations.load(connection, place.branch.id), engine.now())
         noted = snapshots.log(connection, project_id, place.branch.id, notes_only=True, most=_NOTES)
         notes = [it.live_note for each in noted if (it := snapshots.load(connection, each.moment.id))]
-        offline = bool(project_marks.values(connection, project_id, project_marks.OFFLINE))
-        pins = project_marks.values(connection, project_id, project_marks.PIN)
+        offline = bool(project_settings.values(connection, project_id, project_settings.OFFLINE))
+        pins = project_settings.values(connection, project_id, project_settings.PIN)
     topic = one_line(mask_secrets((topic or "")[: 2 * limits.QUERY_CHARS])).strip()[: limits.QUERY_CHARS]
     typed = [text for note in notes if note for text in (note.hypothesis, note.next) if text]
     cancelled = threading.Event()
@@ -63,8 +63,8 @@ def offline(engine: Engine, project: Project, wanted: bool | None) -> bool:
     """Whether the project is now offline. None only asks."""
     with engine.store.writing() as connection:
         if wanted is not None:
-            project_marks.mark(connection, project.id, project_marks.OFFLINE, "", wanted)
-        return bool(project_marks.values(connection, project.id, project_marks.OFFLINE))
+            project_settings.mark(connection, project.id, project_settings.OFFLINE, "", wanted)
+        return bool(project_settings.values(connection, project.id, project_settings.OFFLINE))
 
 
 def pins(engine: Engine, project: Project, address: str | None = None, wanted: bool = True) -> list[str]:
@@ -75,11 +75,11 @@ def pins(engine: Engine, project: Project, address: str | None = None, wanted: b
     with engine.store.writing() as connection:
         if (
             url
-            and not project_marks.mark(connection, project.id, project_marks.PIN, url, wanted)
+            and not project_settings.mark(connection, project.id, project_settings.PIN, url, wanted)
             and not wanted
         ):
             raise NotFoundError(f"{url} is not pinned.", "`wherewasi pin` lists the pages that are.")
-        return project_marks.values(connection, project.id, project_marks.PIN)
+        return project_settings.values(connection, project.id, project_settings.PIN)
 
 
 def _start(standing: Standing, last: Exploration | None, now: float) -> Baseline:

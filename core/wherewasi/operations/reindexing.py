@@ -11,7 +11,7 @@ from wherewasi.model.errors import WherewasiError
 from wherewasi.operations import upkeep
 from wherewasi.search import indexing
 from wherewasi.search.indexes import semantic_index_of
-from wherewasi.store import documents, erasure, journal, marks, vectors
+from wherewasi.store import erasure, journal, meta, search_documents, vectors
 
 _LOCK_SECONDS = 0.5
 
@@ -30,16 +30,16 @@ def reindex(engine: Engine, rebuild: bool = False, progress: Progress | None = N
     erasure.finish(engine.store)
     if rebuild:
         with engine.store.writing() as connection:
-            documents.remove_all(connection)
+            search_documents.remove_all(connection)
             journal.rebuild_caches(connection)
-            marks.clear(connection, marks.EMBEDDING_SPACE)
+            meta.clear(connection, meta.EMBEDDING_SPACE)
     indexing.catch_up(engine.store, progress)
     try:
         embedded = embed_backlog(engine, progress)
     except WherewasiError as error:
         raise type(error)(f"Entries can be found by keyword only. {error.message}", error.hint) from error
     with engine.store.reading() as connection:
-        return Reindexed(documents.count(connection), embedded or 0, by_meaning=embedded is not None)
+        return Reindexed(search_documents.count(connection), embedded or 0, by_meaning=embedded is not None)
 
 
 def index_imported(engine: Engine, progress: Progress | None = None) -> None:

@@ -17,7 +17,7 @@ from wherewasi.model.text import one_line, well_formed
 from wherewasi.operations.locating import locate
 from wherewasi.operations.targets import find_target
 from wherewasi.resume.identity import identify_checkout
-from wherewasi.store import labels, projects
+from wherewasi.store import place_names, projects
 
 
 def project_at(engine: Engine, folder: Path, instead: str) -> Project:
@@ -76,7 +76,7 @@ def _checked_kinds(engine: Engine, given: Iterable[str]) -> tuple[str, ...]:
     kinds = tuple(well_formed(kind).strip().lower() for kind in given)
     if unusual := set(kinds) - {*KINDS}:
         with engine.store.reading() as connection:
-            known = {*KINDS, *labels.kinds(connection)}
+            known = {*KINDS, *place_names.kinds(connection)}
         if unknown := sorted(unusual - known):
             raise InvalidError(
                 f"“{unknown[0]}” is not a kind of entry.", f"Use one of: {', '.join(sorted(known))}."

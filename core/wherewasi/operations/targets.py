@@ -14,7 +14,7 @@ from wherewasi.model.places import Branch, Checkout, Place, Project
 from wherewasi.model.text import one_line, shorten
 from wherewasi.operations.locating import Located, locate, locate_in, no_such_branch
 from wherewasi.resume.identity import identify_checkout
-from wherewasi.store import activity, branches, projects, reported, repositories, snapshots, visits
+from wherewasi.store import activity, branches, projects, reported_names, repositories, snapshots, visits
 
 _BY_PATH = "Pass the repository's absolute path."
 
@@ -72,7 +72,7 @@ def find_target(engine: Engine, wanted: str) -> Target:
 def find_reported(engine: Engine, wanted: str) -> Target:
     """For a program that reports snapshots. The name that it gave a project comes before our own names."""
     with engine.store.reading() as connection:
-        if found := {each.project_id for each in reported.every(connection) if each.name == wanted}:
+        if found := {each.project_id for each in reported_names.every(connection) if each.name == wanted}:
             return _only(connection, sorted(found), shorten(wanted, 200))
     return find_target(engine, wanted)
 

@@ -12,7 +12,7 @@ from wherewasi.model import limits
 from wherewasi.model.errors import NotFoundError, UnavailableError, WherewasiError
 from wherewasi.model.ids import derived_id, new_id
 from wherewasi.model.teams import refuse_secrets
-from wherewasi.store import marks
+from wherewasi.store import meta
 from wherewasi.sync import hubs
 from wherewasi.sync.hubs import KnownHub
 from wherewasi.sync.replicas import Replica
@@ -71,12 +71,12 @@ class Team:
         self._prepare(fields)
         mark = _UNANSWERED + derived_id(action, json.dumps(fields, sort_keys=True))
         with self.replica.engine.store.writing() as connection:
-            marks.save(
-                connection, mark, request_id := marks.read(connection, mark) or new_id(self._engine.now())
+            meta.save(
+                connection, mark, request_id := meta.read(connection, mark) or new_id(self._engine.now())
             )
         result = self._write(action, request_id, fields)
         with self.replica.engine.store.writing() as connection:
-            marks.clear(connection, mark)
+            meta.clear(connection, mark)
         return result
 
     def ask(self, action: str, /, **fields: Any) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from wherewasi.model import limits
 from wherewasi.model.erased_text import ErasedText
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.masking.mask import MASK
-from wherewasi.store import erasure, marks, snapshots, text_erasure
+from wherewasi.store import erasure, meta, snapshots, text_erasure
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def forget_text(engine: Engine, given: str) -> TextForgotten:
     shells.discard(None)
     with engine.store.writing() as connection:
         held = text_erasure.erase(connection, text)
-        marks.clear(connection, marks.TEXT_IN_CACHES)
+        meta.clear(connection, meta.TEXT_IN_CACHES)
         worktrees = _worktrees(connection, set(held))
         in_names = text_erasure.is_in_names(connection, text)
     erasure.finish(engine.store)

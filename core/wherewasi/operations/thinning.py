@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from wherewasi.engine import Engine
 from wherewasi.model.text import DAY
-from wherewasi.store import journal, marks, retention
+from wherewasi.store import journal, meta, retention
 
 _BATCH = 100
 # SQLite's waiters poll for the lock, so without a pause a capture could miss every gap.
@@ -58,6 +58,6 @@ def _drop(connection: Connection, batch: list[str], before: float) -> Thinned:
     freed = retention.weight(connection, [silent])
     for entry_id in silent:
         journal.drop(connection, entry_id)
-    if before > float(marks.read(connection, marks.THINNED_BEFORE) or 0):
-        marks.save(connection, marks.THINNED_BEFORE, repr(before))
+    if before > float(meta.read(connection, meta.THINNED_BEFORE) or 0):
+        meta.save(connection, meta.THINNED_BEFORE, repr(before))
     return Thinned(len(silent), freed, before)

@@ -10,22 +10,22 @@ from typing import Any
 from wherewasi.model import ticket_replies as replies
 from wherewasi.model.ticket_live import ACTIVE, Live, compliance, mode_of
 from wherewasi.operations.team_access import Team
-from wherewasi.store import marks
+from wherewasi.store import meta
 
 LIVE, USAGE = "ticket_live", "ticket_usage"
 
 
 def read(team: Team, name: str) -> dict[str, Any]:
     with team.replica.engine.store.reading() as connection:
-        return dict(json.loads(marks.read(connection, name) or "{}"))
+        return dict(json.loads(meta.read(connection, name) or "{}"))
 
 
 @contextmanager
 def changing(team: Team, name: str) -> Iterator[dict[str, Any]]:
     """Other processes wait meanwhile."""
     with team.replica.engine.store.writing() as connection:
-        yield (table := json.loads(marks.read(connection, name) or "{}"))
-        marks.save(connection, name, json.dumps(table))
+        yield (table := json.loads(meta.read(connection, name) or "{}"))
+        meta.save(connection, name, json.dumps(table))
 
 
 def live_in(table: dict[str, Any], key: str) -> Live | None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from wherewasi.engine import Engine
 from wherewasi.model.text import DAY, HOUR
-from wherewasi.store import documents, marks, vectors
+from wherewasi.store import meta, search_documents, vectors
 from wherewasi.system.children import DETACHED
 from wherewasi.system.home import Home
 from wherewasi.system.own_processes import module_command
@@ -17,23 +17,23 @@ _workers: dict[Home, subprocess.Popen[bytes]] = {}
 
 def is_due(engine: Engine) -> bool:
     with engine.store.reading() as connection:
-        if marks.read(connection, marks.ERASURE_DUE) or documents.queued(connection, 1):
+        if meta.read(connection, meta.ERASURE_DUE) or search_documents.queued(connection, 1):
             return True
         waiting = bool(vectors.waiting(connection, 1))
     return is_thinning_due(engine) or is_fetching_due(engine) or (waiting and is_model_wanted(engine))
 
 
 def is_fetching_due(engine: Engine) -> bool:
-    return engine.settings.explore.background_fetch and _has_passed(engine, marks.FETCHING_RAN, HOUR)
+    return engine.settings.explore.background_fetch and _has_passed(engine, meta.FETCHING_RAN, HOUR)
 
 
 def is_thinning_due(engine: Engine) -> bool:
-    return bool(engine.settings.thin_after_days) and _has_passed(engine, marks.THINNING_RAN, DAY)
+    return bool(engine.settings.thin_after_days) and _has_passed(engine, meta.THINNING_RAN, DAY)
 
 
 def _has_passed(engine: Engine, mark: str, seconds: float) -> bool:
     with engine.store.reading() as connection:
-        return abs(engine.now() - float(marks.read(connection, mark) or 0)) > seconds
+        return abs(engine.now() - float(meta.read(connection, mark) or 0)) > seconds
 
 
 def is_model_wanted(engine: Engine) -> bool:
@@ -41,7 +41,7 @@ def is_model_wanted(engine: Engine) -> bool:
     if (provider := engine.settings.embeddings.provider) != "local":
         return provider != "off"
     with engine.store.reading() as connection:
-        return any(marks.read(connection, name) for name in (marks.EMBEDDING_SPACE, marks.EMBEDDING_FAILURE))
+        return any(meta.read(connection, name) for name in (meta.EMBEDDING_SPACE, meta.EMBEDDING_FAILURE))
 
 
 def start(engine: Engine) -> None:

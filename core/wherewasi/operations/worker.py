@@ -14,7 +14,7 @@ from wherewasi.git.repository import Repository
 from wherewasi.model.errors import WherewasiError
 from wherewasi.operations import reindexing, resuming, thinning, upkeep
 from wherewasi.search import indexing
-from wherewasi.store import erasure, marks, project_marks
+from wherewasi.store import erasure, meta, project_settings
 from wherewasi.system.children import lower_own_priority
 from wherewasi.system.home import Home
 
@@ -38,10 +38,10 @@ def _fetch(engine: Engine) -> None:
     if not upkeep.is_fetching_due(engine):
         return
     with engine.store.writing() as connection:
-        marks.save(connection, marks.FETCHING_RAN, repr(engine.now()))
+        meta.save(connection, meta.FETCHING_RAN, repr(engine.now()))
     for place in (each.place for each in resuming.recent_branches(engine, _FETCHED_BRANCHES)):
         with engine.store.reading() as connection:
-            if project_marks.values(connection, place.checkout.project.id, project_marks.OFFLINE):
+            if project_settings.values(connection, place.checkout.project.id, project_settings.OFFLINE):
                 continue
         with suppress(WherewasiError):
             refresh(engine.store, Repository.at(place.checkout.path), place, engine.now(), threading.Event())
@@ -51,7 +51,7 @@ def _thin(engine: Engine) -> None:
     if upkeep.is_thinning_due(engine):
         thinning.thin(engine)
         with engine.store.writing() as connection:
-            marks.save(connection, marks.THINNING_RAN, repr(engine.now()))
+            meta.save(connection, meta.THINNING_RAN, repr(engine.now()))
 
 
 def _index(engine: Engine) -> None:

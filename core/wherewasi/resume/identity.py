@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from wherewasi.git.repository import Repository, birthmark
 from wherewasi.model.ids import new_id
 from wherewasi.model.places import Checkout
-from wherewasi.store import projects, reported, repositories
+from wherewasi.store import projects, reported_names, repositories
 from wherewasi.store.database import Store
 from wherewasi.store.repositories import KnownRepository
 from wherewasi.system.paths import as_on_disk, real_path
@@ -42,7 +42,7 @@ def identify_checkout(store: Store, repository: Repository, now: float) -> Check
 
 def _take_in_reported(connection: Connection, project_id: str, root: Path) -> None:
     """A project that was known only from reports of this folder turns out to be this one."""
-    for waiting in reported.without_repository(connection):
+    for waiting in reported_names.without_repository(connection):
         if waiting.folder and Path(waiting.folder).is_absolute() and real_path(waiting.folder) == root:
             projects.unite(connection, waiting.project_id, project_id)
 

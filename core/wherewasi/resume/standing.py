@@ -17,7 +17,7 @@ from wherewasi.model.errors import UnavailableError
 from wherewasi.model.findings import Baseline, Exploration
 from wherewasi.model.places import Checkout, Place
 from wherewasi.model.snapshots import ChangedFile, Snapshot
-from wherewasi.store import fetches, journal, snapshots
+from wherewasi.store import fetched_tips, journal, snapshots
 from wherewasi.store.database import Store
 
 
@@ -120,7 +120,7 @@ def with_fetched(
     if not any(name.startswith("refs/remotes/") for name in refs):
         return Tips(upstream, defaults, None)
     with store.reading() as connection:
-        ours = fetches.in_repository(connection, checkout.repository_id)
+        ours = fetched_tips.in_repository(connection, checkout.repository_id)
     ours = [each for each in ours if each.reference in refs and each.replaces == refs[each.reference]]
     # They hang from no ref, so git may have collected them.
     here = new_commits.present(repository, (each.tip for each in ours if each.tip != each.replaces))

@@ -16,7 +16,7 @@ from wherewasi.model.text import MINUTE
 from wherewasi.search import words
 from wherewasi.search.postings import Places, Posting, Postings, numbers
 from wherewasi.search.spaces import Space
-from wherewasi.store import documents, marks, vectors
+from wherewasi.store import meta, search_documents, vectors
 
 Mask = NDArray[np.bool_]
 Scores = NDArray[np.float32]
@@ -100,14 +100,14 @@ class Catalog:
 
     def refresh(self, connection: Connection, space: Space | None) -> None:
         """Without a space, no vectors are read."""
-        if (removals := marks.read(connection, marks.INDEX_REMOVALS)) != self._removals and len(self.ids):
-            self.alive = self.having(documents.every_id(connection))
+        if (removals := meta.read(connection, meta.INDEX_REMOVALS)) != self._removals and len(self.ids):
+            self.alive = self.having(search_documents.every_id(connection))
             self._drop_derived()
             if self.alive.sum() < len(self.ids) / 2:
                 self._clear()
         self._removals = removals
         known = len(self.ids)
-        for rows in documents.after(connection, int(self.ids[-1]) if known else 0):
+        for rows in search_documents.after(connection, int(self.ids[-1]) if known else 0):
             self._extend(rows)
         self._postings.take_in(connection, self.ids, known)
         if space:

@@ -15,7 +15,7 @@ from wherewasi.search.keywords import Matched
 from wherewasi.search.passages import best_passage, headline
 from wherewasi.search.postings import Places
 from wherewasi.search.ranking import Ranked
-from wherewasi.store import documents, journal, labels, memories
+from wherewasi.store import journal, memories, place_names, search_documents
 
 # Enough to fill a page even where one afternoon left hundreds of like snapshots.
 _CONSIDERED = 2_000
@@ -62,13 +62,13 @@ def describe(
     as_of: float | None,
 ) -> list[Hit]:
     places = np.array([each.place for each in chosen], np.int64)
-    entry_ids = documents.entry_ids(connection, catalog.ids[places].tolist())
+    entry_ids = search_documents.entry_ids(connection, catalog.ids[places].tolist())
     chains = journal.histories(connection, entry_ids.values())
     nearest = catalog.nearest_passages(cosines, places) if cosines is not None else {}
-    texts = documents.passage_texts(connection, nearest.values())
+    texts = search_documents.passage_texts(connection, nearest.values())
     currents = [each for chain in chains.values() for each in chain]
-    projects = labels.projects_by_id(connection, {each.project_id for each in currents})
-    branches = labels.branch_names(connection, {str(each.body.get("branch_id")) for each in currents})
+    projects = place_names.projects_by_id(connection, {each.project_id for each in currents})
+    branches = place_names.branch_names(connection, {str(each.body.get("branch_id")) for each in currents})
     hits: dict[str, Hit] = {}
     for each in chosen:
         values = values_as_of(connection, chains.get(entry_ids[int(catalog.ids[each.place])], []), as_of)

@@ -14,9 +14,9 @@ from wherewasi.model.memories import MEMORY
 from wherewasi.model.text import encode
 from wherewasi.search import words
 from wherewasi.search.contents import Contents, Part, changed_lines, read_contents
-from wherewasi.store import blobs, documents, journal, marks
+from wherewasi.store import blobs, journal, meta, search_documents
 from wherewasi.store.database import Store
-from wherewasi.store.documents import Document
+from wherewasi.store.search_documents import Document
 
 FIELD_WEIGHTS = (1.0, 0.8, 0.4)
 """For each of `documents.FIELDS`."""
@@ -31,13 +31,13 @@ _BREAKS = tuple(map(re.compile, (r"\n", r"[.!?]\s|[。！？]", r"\s")))
 def catch_up(store: Store, progress: Progress | None = None) -> int:
     """How many entries it indexed. It takes the write lock only if there are any, and briefly."""
     with store.reading() as connection:
-        rules_changed = marks.read(connection, marks.INDEX_RULES) != words.RULES
+        rules_changed = meta.read(connection, meta.INDEX_RULES) != words.RULES
     if rules_changed:
         with store.writing() as connection:
-            documents.queue_everything(connection)
-            marks.save(connection, marks.INDEX_RULES, words.RULES)
+            search_documents.queue_everything(connection)
+            meta.save(connection, meta.INDEX_RULES, words.RULES)
     with store.reading() as connection:
-        total, done = documents.queue_length(connection), 0
+        total, done = search_documents.queue_length(connection), 0
     while total and (count := _index_batch(store)):
         done += count
         if progress:
@@ -80,7 +80,7 @@ def _split_paragraph(text: str) -> Iterator[str]:
 
 def _index_batch(store: Store) -> int:
     with store.reading() as connection:
-        if not (queued := documents.queued(connection, _BATCH)):
+        if not (queued := search_documents.queued(connection, _BATCH)):
             return 0
         chains = journal.histories(connection, queued)
         made = [
@@ -92,9 +92,9 @@ def _index_batch(store: Store) -> int:
         # One that was revised or forgotten meanwhile stays in the queue.
         latest = journal.revision_ids(connection, queued)
         same = {each for each in queued if latest.get(each, set()) == {it.id for it in chains.get(each, ())}}
-        documents.save(connection, [document for document in made if document.entry_id in same])
-        documents.remove(connection, same - {document.entry_id for document in made})
-        documents.unqueue(connection, same)
+        search_documents.save(connection, [document for document in made if document.entry_id in same])
+        search_documents.remove(connection, same - {document.entry_id for document in made})
+        search_documents.unqueue(connection, same)
     return len(queued)
 
 

@@ -14,7 +14,7 @@ from sqlalchemy import Connection
 from wherewasi.search.catalog import Catalog, Mask, Scores
 from wherewasi.search.postings import Places
 from wherewasi.search.query import Query, Term
-from wherewasi.store import documents
+from wherewasi.store import search_documents
 
 _SATURATION = 1.2
 _LENGTH_EFFECT = 0.6
@@ -68,7 +68,7 @@ def score_keywords(
         covered[places] += rarity * term.counts
         matches.append(Matched(term, rarity, places))
     for phrase in query.phrases:
-        places = np.flatnonzero(catalog.having(documents.with_phrase(connection, phrase)) & scope)
+        places = np.flatnonzero(catalog.having(search_documents.with_phrase(connection, phrase)) & scope)
         add(places, np.ones(len(places), np.float32), 1)
     whole = sum(each.rarity for each in matches if each.term.counts) or 1
     return KeywordScores(scores / whole, covered / whole, _exact(matches, len(scope)) / whole, matches)

@@ -17,7 +17,7 @@ from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiErro
 from wherewasi.search import spaces
 from wherewasi.search.choosing import chosen_model
 from wherewasi.search.spaces import Space
-from wherewasi.store import marks, vectors
+from wherewasi.store import meta, vectors
 from wherewasi.store.database import Store
 
 Vectors = NDArray[np.float32]
@@ -109,13 +109,13 @@ class Meaning:
         failure = f"{error.message} {error.hint}" if error else None
         with suppress(WherewasiError):
             with self._store.reading() as connection:
-                if marks.read(connection, marks.EMBEDDING_FAILURE) == failure:
+                if meta.read(connection, meta.EMBEDDING_FAILURE) == failure:
                     return
             with self._store.writing() as connection:
                 if failure:
-                    marks.save(connection, marks.EMBEDDING_FAILURE, failure)
+                    meta.save(connection, meta.EMBEDDING_FAILURE, failure)
                 else:
-                    marks.clear(connection, marks.EMBEDDING_FAILURE)
+                    meta.clear(connection, meta.EMBEDDING_FAILURE)
 
     def close(self) -> None:
         with self._lock:
@@ -155,7 +155,7 @@ class Meaning:
         with self._store.writing() as connection:
             if (space := spaces.stored(connection)) and space.id == model.space.id:
                 vectors.save(connection, [(passage, *packed[passage.text]) for passage in passages])
-                marks.clear(connection, marks.EMBEDDING_FAILURE)
+                meta.clear(connection, meta.EMBEDDING_FAILURE)
         return len(passages)
 
 

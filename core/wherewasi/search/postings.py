@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection
 
 from wherewasi.search.indexing import FIELD_WEIGHTS
-from wherewasi.store import documents
+from wherewasi.store import search_documents
 
 Places = NDArray[np.int64]
 Posting = tuple[Places, NDArray[np.float32]]
@@ -28,10 +28,10 @@ class Postings:
     def find(self, connection: Connection, ids: Places, term: str, prefix: str | None = None) -> Posting:
         """`ids` are the catalog's. With `prefix`, any term that starts so counts too."""
         if prefix:
-            listed = documents.occurrences(connection, prefix, as_prefix=True)
-            own = "" if term.startswith(prefix) else documents.occurrences(connection, term)
+            listed = search_documents.occurrences(connection, prefix, as_prefix=True)
+            own = "" if term.startswith(prefix) else search_documents.occurrences(connection, term)
             return _counted(ids, f"{listed} {own}".strip())
-        posting = self._kept.pop(term, None) or _counted(ids, documents.occurrences(connection, term))
+        posting = self._kept.pop(term, None) or _counted(ids, search_documents.occurrences(connection, term))
         if len(posting[0]) >= _WORTH_KEEPING:
             self._kept[term] = posting
             while sum(len(places) for places, _ in self._kept.values()) > _MOST_KEPT:
@@ -44,7 +44,7 @@ class Postings:
         for place in range(first_new, len(ids)) if self._kept else ():
             times: dict[str, float] = {}
             for words, weight in zip(
-                documents.words_of(connection, int(ids[place])), FIELD_WEIGHTS, strict=True
+                search_documents.words_of(connection, int(ids[place])), FIELD_WEIGHTS, strict=True
             ):
                 for term, count in Counter(words.split()).items():
                     times[term] = times.get(term, 0) + count * weight

@@ -11,7 +11,7 @@ from wherewasi.search.catalog import Catalog, Mask
 from wherewasi.search.contents import Contents
 from wherewasi.search.hits import values_as_of
 from wherewasi.search.indexing import load_contents
-from wherewasi.store import documents, journal, labels
+from wherewasi.store import journal, place_names, search_documents
 
 _READ_AT_ONCE = 500
 
@@ -20,9 +20,9 @@ def scope_of(connection: Connection, catalog: Catalog, filters: Filters) -> tupl
     """Also the terms that were then in each memory which has changed since `as_of`, by its place."""
     scope = catalog.alive.copy()
     if filters.project_id:
-        scope &= catalog.projects.among([None, *labels.project_ids(connection, filters.project_id)])
+        scope &= catalog.projects.among([None, *place_names.project_ids(connection, filters.project_id)])
     if filters.branch is not None:
-        scope &= catalog.branches.among(labels.branch_ids(connection, filters.branch))
+        scope &= catalog.branches.among(place_names.branch_ids(connection, filters.branch))
     if filters.kinds:
         scope &= catalog.kinds.among(filters.kinds)
     changed = np.zeros(0, np.int64)
@@ -51,7 +51,7 @@ def _as_they_were(
 ) -> Iterator[tuple[int, float, Contents]]:
     for start in range(0, len(places), _READ_AT_ONCE):
         numbers = {int(catalog.ids[place]): place for place in places[start : start + _READ_AT_ONCE]}
-        entry_ids = documents.entry_ids(connection, numbers)
+        entry_ids = search_documents.entry_ids(connection, numbers)
         chains = journal.histories(connection, entry_ids.values())
         for number, entry_id in entry_ids.items():
             if values := values_as_of(connection, chains.get(entry_id, []), as_of):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy import Connection
 
 from wherewasi.config import ModelSettings
-from wherewasi.store import marks, vectors
+from wherewasi.store import meta, vectors
 
 if TYPE_CHECKING:
     import numpy as np
@@ -79,7 +79,7 @@ class Space:
 
 
 def stored(connection: Connection) -> Space | None:
-    if not (text := marks.read(connection, marks.EMBEDDING_SPACE)):
+    if not (text := meta.read(connection, meta.EMBEDDING_SPACE)):
         return None
     found = json.loads(text)
     return Space(*(found[each.name] for each in fields(Space)))
@@ -105,5 +105,5 @@ def measure(choice: ModelSettings, embedder: "Embedder") -> Space:
 def adopt(connection: Connection, space: Space) -> None:
     """Vectors of two models cannot be compared, so every passage goes back into the backlog."""
     vectors.start_over(connection)
-    marks.save(connection, marks.EMBEDDING_SPACE, json.dumps(vars(space)))
-    marks.clear(connection, marks.EMBEDDING_FAILURE)
+    meta.save(connection, meta.EMBEDDING_SPACE, json.dumps(vars(space)))
+    meta.clear(connection, meta.EMBEDDING_FAILURE)

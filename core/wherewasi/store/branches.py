@@ -8,7 +8,7 @@ from sqlalchemy.dialects import sqlite
 
 from wherewasi.model.places import Branch
 from wherewasi.model.text import well_formed
-from wherewasi.store import caches, snapshots
+from wherewasi.store import current_entries, snapshots
 from wherewasi.store.prepared import Prepared
 from wherewasi.store.schema import branch_sightings, branch_tallies, branches, entries, visits
 
@@ -121,7 +121,7 @@ def save_sighting(connection: Connection, sighting: Sighting) -> None:
 def join(connection: Connection, branch_id: str, into: str) -> None:
     linked = (branches.c.id == branch_id) | (branches.c.merged_into == branch_id)
     connection.execute(update(branches).where(linked).values(merged_into=into))
-    caches.count(connection, into, snapshots.count(connection, branch_id))
+    current_entries.count(connection, into, snapshots.count(connection, branch_id))
     connection.execute(delete(branch_tallies).where(branch_tallies.c.branch_id == branch_id))
     for table in (entries, branch_sightings, visits):
         moved = update(table).where(table.c.branch_id == branch_id).values(branch_id=into)

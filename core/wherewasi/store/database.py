@@ -14,7 +14,7 @@ from sqlalchemy import Connection, NullPool, create_engine
 from sqlalchemy.exc import DBAPIError
 
 from wherewasi.model import limits
-from wherewasi.store import failures, schema
+from wherewasi.store import schema, sqlite_errors
 from wherewasi.store.prepared import driver_of
 from wherewasi.system.home import make_private_folder
 
@@ -127,11 +127,11 @@ class Store:
         except DBAPIError as error:
             if isinstance(error.orig, sqlite3.IntegrityError | sqlite3.ProgrammingError):
                 raise
-            raise failures.explain(error.orig or error, self.path) from error
+            raise sqlite_errors.explain(error.orig or error, self.path) from error
         except sqlite3.Error as error:
-            raise failures.explain(error, written or self.path) from error
+            raise sqlite_errors.explain(error, written or self.path) from error
         except (zlib.error, json.JSONDecodeError) as error:
-            raise failures.damaged(self.path, str(error)) from error
+            raise sqlite_errors.damaged(self.path, str(error)) from error
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(
@@ -168,14 +168,14 @@ class Store:
         if not (names := connection.exec_driver_sql("SELECT name FROM sqlite_master").scalars().all()):
             return None
         if "alembic_version" not in names:
-            raise failures.damaged(self.path, "it holds other tables")
+            raise sqlite_errors.damaged(self.path, "it holds other tables")
         found: str | None = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
         self._refuse_newer(found)
         return found
 
     def _refuse_newer(self, found: str | None) -> None:
         if found and not (found.isdecimal() and int(found) <= int(schema.VERSION)):
-            raise failures.too_new(self.path, found, schema.VERSION)
+            raise sqlite_errors.too_new(self.path, found, schema.VERSION)
 
     def _back_up(self, version: str) -> None:
         self.copy_to(self.path.with_name(f"{self.path.stem}.format-{version}.db"))
@@ -188,7 +188,7 @@ def create_private(path: Path) -> None:
     except FileExistsError:
         return
     except OSError as error:
-        raise failures.explain(error, path) from error
+        raise sqlite_errors.explain(error, path) from error
 
 
 def switch_to_wal(connection: Connection) -> None:

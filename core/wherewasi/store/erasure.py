@@ -10,7 +10,7 @@ from sqlalchemy import delete, select
 from wherewasi.model.entries import FORGET
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.masked_revisions import ERASER
-from wherewasi.store import documents, marks
+from wherewasi.store import meta, search_documents
 from wherewasi.store.database import Store
 from wherewasi.store.schema import revisions, web_cache
 
@@ -47,7 +47,7 @@ _FROM_THE_INDEX = (
 
 def is_due(store: Store) -> bool:
     with store.reading() as connection:
-        return marks.read(connection, marks.ERASURE_DUE) is not None
+        return meta.read(connection, meta.ERASURE_DUE) is not None
 
 
 def finish(store: Store, finished_by: str = "wherewasi reindex") -> None:
@@ -56,9 +56,9 @@ def finish(store: Store, finished_by: str = "wherewasi reindex") -> None:
         return
     again = f"then run `{finished_by}`, which finishes the job."
     with store.writing() as connection:
-        cause = marks.read(connection, marks.ERASURE_DUE)
-        has_erased_text = marks.read(connection, marks.TEXT_IN_BACKUPS) is not None
-        documents.compact_words(connection)
+        cause = meta.read(connection, meta.ERASURE_DUE)
+        has_erased_text = meta.read(connection, meta.TEXT_IN_BACKUPS) is not None
+        search_documents.compact_words(connection)
         # A reply that a forgotten finding was made from may be among these.
         connection.execute(delete(web_cache))
         query = select(revisions).where(revisions.c.action == FORGET)
@@ -78,9 +78,9 @@ def finish(store: Store, finished_by: str = "wherewasi reindex") -> None:
                 f"Delete that file or make it writable, {again}",
             ) from error
     with store.writing() as connection:
-        if marks.read(connection, marks.ERASURE_DUE) == cause:
-            marks.clear(connection, marks.ERASURE_DUE)
-            marks.clear(connection, marks.TEXT_IN_BACKUPS)
+        if meta.read(connection, meta.ERASURE_DUE) == cause:
+            meta.clear(connection, meta.ERASURE_DUE)
+            meta.clear(connection, meta.TEXT_IN_BACKUPS)
 
 
 def _erase_from(backup: Path, journal: Path, tombstones: list[dict[str, Any]], has_erased_text: bool) -> None:

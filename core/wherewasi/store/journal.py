@@ -17,7 +17,8 @@ from wherewasi.model.entries import (
 )
 from wherewasi.model.ids import new_id
 from wherewasi.model.masking.mask import mask_secrets
-from wherewasi.store import blobs, caches, documents, marks
+from wherewasi.store import blobs, current_entries, search_documents
+from wherewasi.store import meta as store_meta
 from wherewasi.store.prepared import Prepared
 from wherewasi.store.schema import branch_tallies, entries, meta, revision_blobs, revisions, thinned
 
@@ -75,7 +76,7 @@ def forget(connection: Connection, entry_id: str, now: float) -> None:
 def drop(connection: Connection, entry_id: str) -> None:
     """Removes an entry from this journal alone, with no tombstone."""
     _erase(connection, entry_id, history(connection, entry_id))
-    caches.index(connection, entry_id, None)
+    current_entries.index(connection, entry_id, None)
     connection.execute(insert(thinned).prefix_with("OR IGNORE"), {"entry_id": entry_id})
 
 
@@ -84,7 +85,7 @@ def erase_before(connection: Connection, entry_id: str, stamp: int) -> None:
     chain = history(connection, entry_id)
     _erase(connection, entry_id, [each for each in chain if each.stamp < stamp])
     _index(connection, entry_id, surviving(each for each in chain if each.stamp >= stamp))
-    marks.save(connection, marks.ERASURE_DUE, f"{entry_id} {stamp}")
+    store_meta.save(connection, store_meta.ERASURE_DUE, f"{entry_id} {stamp}")
 
 
 def merge(connection: Connection, incoming: Iterable[Revision]) -> None:
@@ -158,7 +159,7 @@ def _add(connection: Connection, revision: Revision, chain: list[Revision]) -> N
     alive = surviving([*chain, revision])
     if erased := [each for each in (*chain, revision) if each.action != FORGET and each not in alive]:
         _erase(connection, revision.entry_id, erased)
-        marks.save(connection, marks.ERASURE_DUE, revision.id)
+        store_meta.save(connection, store_meta.ERASURE_DUE, revision.id)
     _index(connection, revision.entry_id, alive)
 
 
@@ -167,11 +168,11 @@ def _erase(connection: Connection, entry_id: str, erased: list[Revision]) -> Non
     connection.execute(delete(revisions).where(revisions.c.id.in_(ids)))
     connection.execute(delete(revision_blobs).where(revision_blobs.c.revision_id.in_(ids)))
     blobs.release(connection, {digest for each in erased for digest in each.blobs.values()})
-    documents.remove(connection, [entry_id])
+    search_documents.remove(connection, [entry_id])
 
 
 def _index(connection: Connection, entry_id: str, alive: list[Revision]) -> None:
-    caches.index(connection, entry_id, in_effect_order(alive)[-1] if alive else None)
+    current_entries.index(connection, entry_id, in_effect_order(alive)[-1] if alive else None)
 
 
 _WITH_BLOBS = (

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, delete, func, insert, select
 from sqlalchemy.dialects import sqlite
 
 from wherewasi.model.entries import PERSONAL_SPACE, Revision
-from wherewasi.store import journal, marks
+from wherewasi.store import journal, meta
 from wherewasi.store.schema import revisions, sync_outbox, sync_places, thinned
 
 
@@ -20,13 +20,13 @@ class Bookmark:
     """Positions of our own writes that the cursor has not reached."""
 
 
-def bookmark(connection: Connection, name: str = marks.SYNC_BOOKMARK) -> Bookmark | None:
-    stored = json.loads(marks.read(connection, name) or "null")
+def bookmark(connection: Connection, name: str = meta.SYNC_BOOKMARK) -> Bookmark | None:
+    stored = json.loads(meta.read(connection, name) or "null")
     return Bookmark(stored["cursor"], tuple(stored["acknowledged"])) if stored else None
 
 
-def save_bookmark(connection: Connection, mark: Bookmark, name: str = marks.SYNC_BOOKMARK) -> None:
-    marks.save(connection, name, json.dumps(vars(mark)))
+def save_bookmark(connection: Connection, mark: Bookmark, name: str = meta.SYNC_BOOKMARK) -> None:
+    meta.save(connection, name, json.dumps(vars(mark)))
 
 
 def start(connection: Connection) -> None:
@@ -40,7 +40,7 @@ def start(connection: Connection) -> None:
 def stop(connection: Connection) -> None:
     connection.execute(delete(sync_outbox))
     connection.execute(delete(sync_places))
-    marks.clear(connection, marks.SYNC_BOOKMARK)
+    meta.clear(connection, meta.SYNC_BOOKMARK)
 
 
 def count(connection: Connection) -> int:

@@ -17,7 +17,7 @@ from wherewasi.model.entries import Revision
 from wherewasi.model.ids import short_id
 from wherewasi.model.places import Branch
 from wherewasi.model.snapshots import SNAPSHOT
-from wherewasi.store import blobs, branches, bulk, contents, failures, projects, schema
+from wherewasi.store import blobs, branches, bulk_import, projects, read_all, schema, sqlite_errors
 
 # Caches are made again, and sync starts over, which also fetches from the hub whatever was lost.
 _COPIED = (
@@ -59,11 +59,11 @@ def salvage(file: Path, connection: Connection) -> Salvaged:
         revisions = old.read(schema.revisions, lambda row: _packed(row, links))
         while lot := list(islice(revisions, _LOT)):
             _name_branches(connection, lot)
-            bulk.merge(connection, lot, texts)
+            bulk_import.merge(connection, lot, texts)
         _name_projects(connection)
         listed = {row["id"] for row in old.read(schema.entries, dict)}
         lost = listed.difference(connection.scalars(select(schema.revisions.c.entry_id)))
-        return Salvaged(old.is_damaged, contents.entry_count(connection, None), len(lost))
+        return Salvaged(old.is_damaged, read_all.entry_count(connection, None), len(lost))
 
 
 class _Wreck:
@@ -76,7 +76,7 @@ class _Wreck:
             version = str(database.execute("SELECT version_num FROM alembic_version").fetchone()[0])
             self.is_damaged = database.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok"
         if version.isdecimal() and int(version) > int(schema.VERSION):
-            raise failures.too_new(file, version, schema.VERSION)
+            raise sqlite_errors.too_new(file, version, schema.VERSION)
 
     def read(self, table: Table, shape: Callable[[dict[str, Any]], Any]) -> Iterator[Any]:
         for row in self._rows(table):
@@ -108,7 +108,7 @@ class _Wreck:
 
 
 def _copy(old: _Wreck, table: Table, connection: Connection) -> None:
-    bulk.insert_rows(connection, table, [*old.read(table, lambda row: (*row.values(),))], "OR IGNORE")
+    bulk_import.insert_rows(connection, table, [*old.read(table, lambda row: (*row.values(),))], "OR IGNORE")
 
 
 def _checked_text(row: dict[str, Any]) -> tuple[str, bytes]:
@@ -117,14 +117,14 @@ def _checked_text(row: dict[str, Any]) -> tuple[str, bytes]:
     return row["hash"], row["compressed"]
 
 
-def _packed(row: dict[str, Any], links: dict[str, dict[str, str]]) -> bulk.Packed:
+def _packed(row: dict[str, Any], links: dict[str, dict[str, str]]) -> bulk_import.Packed:
     if not isinstance(row["stamp"], int) or None in (row | {"project_id": ""}).values():
         raise TypeError
     body, at = {**json.loads(row["body"])}, float(row["at"])
-    return bulk.pack(replace(Revision(**row), body=body, at=at, blobs=links[row["id"]]))
+    return bulk_import.pack(replace(Revision(**row), body=body, at=at, blobs=links[row["id"]]))
 
 
-def _name_branches(connection: Connection, lot: list[bulk.Packed]) -> None:
+def _name_branches(connection: Connection, lot: list[bulk_import.Packed]) -> None:
     """A snapshot says which branch it was on, so a branch's lost row can be made again."""
     known = {None, *connection.scalars(select(schema.branches.c.id))}
     for each in lot:

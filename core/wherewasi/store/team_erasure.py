@@ -5,7 +5,7 @@ from collections.abc import Collection
 from sqlalchemy import Connection, delete, func, or_, select
 
 from wherewasi.model.team_erasure import ERASING_FIELDS
-from wherewasi.store import documents, journal, marks
+from wherewasi.store import journal, meta, search_documents
 from wherewasi.store.schema import entries, revisions, search_queue
 
 _EARLIER, _LATER = revisions.alias(), revisions.alias()
@@ -27,6 +27,6 @@ def erase_replaced(connection: Connection, entry_ids: Collection[str] | None) ->
 def erase_everything(connection: Connection) -> None:
     for table in (revisions, entries, search_queue):
         connection.execute(delete(table))
-    documents.remove_all(connection)
-    marks.clear(connection, marks.TEAM_BOOKMARK)
-    marks.save(connection, marks.ERASURE_DUE, "everything")
+    search_documents.remove_all(connection)
+    meta.clear(connection, meta.TEAM_BOOKMARK)
+    meta.save(connection, meta.ERASURE_DUE, "everything")

@@ -12,7 +12,7 @@ from wherewasi.model.entries import Revision, surviving
 from wherewasi.model.erased_text import ErasedText
 from wherewasi.model.masked_revisions import Place
 from wherewasi.model.text import encode
-from wherewasi.store import blobs, journal, marks, schema
+from wherewasi.store import blobs, journal, meta, schema
 from wherewasi.store.schema import revisions
 
 _NAMES = (
@@ -40,8 +40,8 @@ def erase(connection: Connection, text: ErasedText) -> list[str]:
     held = [each for each in _candidates(connection, text) if _rewrite(connection, each, masker)]
     # What only the search index, the web cache or a backup still holds must go too.
     cause = secrets.token_hex(8)
-    for mark in (marks.ERASURE_DUE, marks.TEXT_IN_BACKUPS, marks.TEXT_IN_CACHES):
-        marks.save(connection, mark, cause)
+    for mark in (meta.ERASURE_DUE, meta.TEXT_IN_BACKUPS, meta.TEXT_IN_CACHES):
+        meta.save(connection, mark, cause)
     _drop_explorations(connection, text)
     return held
 

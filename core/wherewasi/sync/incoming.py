@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from wherewasi.model.entries import PUT, Revision
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.snapshots import DIFF_BLOB
-from wherewasi.store import blobs, bulk, journal, outbox
+from wherewasi.store import blobs, bulk_import, journal, outbox
 from wherewasi.sync import places, stragglers
 from wherewasi.sync.keys import Ring
 from wherewasi.sync.outgoing import FORMAT, WITHHELD
@@ -19,7 +19,7 @@ from wherewasi.sync.outgoing import FORMAT, WITHHELD
 @dataclass
 class Arrived:
     places: list[dict[str, Any]] = field(default_factory=list)
-    revisions: dict[str, bulk.Packed] = field(default_factory=dict)
+    revisions: dict[str, bulk_import.Packed] = field(default_factory=dict)
     texts: dict[str, bytes] = field(default_factory=dict)
     withheld: list[Revision] = field(default_factory=list)
     silent: list[Revision] = field(default_factory=list)
@@ -44,23 +44,23 @@ def open_page(ring: Ring, records: list[dict[str, str]]) -> Arrived:
     return arrived
 
 
-def merge(connection: Connection, arrived: Arrived, now: float) -> bulk.Merged:
+def merge(connection: Connection, arrived: Arrived, now: float) -> bulk_import.Merged:
     places.take_in(connection, arrived.places, now)
     _lend_diffs(connection, arrived)
     thinned = outbox.thinned_among(connection, [each.entry_id for each in arrived.silent])
     unwanted = {each.id for each in arrived.silent if each.entry_id in thinned}
     wanted = [each for name, each in arrived.revisions.items() if name not in unwanted]
     if not (heads := [each.head for each in wanted]):
-        return bulk.Merged()
+        return bulk_import.Merged()
     revived = stragglers.before_merging(connection, heads)
-    merged = bulk.merge(connection, wanted, arrived.texts, from_hub=True)
+    merged = bulk_import.merge(connection, wanted, arrived.texts, from_hub=True)
     for entry_id in sorted(revived := revived | stragglers.after_merging(connection, heads)):
         journal.forget(connection, entry_id, now)
     return replace(merged, erased=merged.erased + len(revived))
 
 
 def _take(arrived: Arrived, revision: Revision, texts: dict[str, str]) -> None:
-    arrived.revisions[revision.id] = bulk.pack(revision)
+    arrived.revisions[revision.id] = bulk_import.pack(revision)
     arrived.texts.update(map(blobs.pack, texts.values()))
     if WITHHELD in revision.body.get("cuts", ()):
         arrived.withheld.append(revision)
@@ -76,5 +76,5 @@ def _lend_diffs(connection: Connection, arrived: Arrived) -> None:
         if own and (diff := blobs.load(connection, own.blobs[DIFF_BLOB])):
             body = {**revision.body, "snippet": own.body.get("snippet", []), "cuts": own.body.get("cuts", [])}
             whole = replace(revision, body=body, blobs={**revision.blobs, DIFF_BLOB: own.blobs[DIFF_BLOB]})
-            arrived.revisions[revision.id] = bulk.pack(whole)
+            arrived.revisions[revision.id] = bulk_import.pack(whole)
             arrived.texts.update([blobs.pack(diff)])

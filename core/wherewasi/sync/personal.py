@@ -5,7 +5,7 @@ from typing import Any
 
 from wherewasi import shells
 from wherewasi.model.hub_protocol import REKEYED, REWOUND
-from wherewasi.store import marks, outbox
+from wherewasi.store import meta, outbox
 from wherewasi.store.outbox import Bookmark
 from wherewasi.sync import incoming, outgoing, rekeying
 from wherewasi.sync.links import Link
@@ -54,7 +54,7 @@ class PersonalSync:
             # Joining what arrived to what is here may have given us more to say.
             goes_on = answer["more"] or bool(arrived.places or page.is_full or outbox.oldest(connection, 1))
             if not goes_on:
-                marks.save(connection, marks.SYNCED_AT, repr(now))
+                meta.save(connection, meta.SYNCED_AT, repr(now))
         if not goes_on:
             self._clear_caches()
         self.counts.update(sent=page.revisions, unreadable=arrived.unreadable, **vars(merged))
@@ -63,14 +63,14 @@ class PersonalSync:
     def _clear_caches(self) -> None:
         """Clear what lies outside the journal, if a text that another machine erased may be in it."""
         with self._engine.store.reading() as connection:
-            if marks.read(connection, marks.TEXT_IN_CACHES) is None:
+            if meta.read(connection, meta.TEXT_IN_CACHES) is None:
                 return
         from wherewasi.code import erasing
 
         erasing.erase_text(self._engine.home, None)
         shells.discard(None)
         with self._engine.store.writing() as connection:
-            marks.clear(connection, marks.TEXT_IN_CACHES)
+            meta.clear(connection, meta.TEXT_IN_CACHES)
 
     def _start_over(self) -> None:
         """The hub keeps each record once, so offering everything again restores what it has lost."""

@@ -9,7 +9,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from wherewasi.store import branches, contents, outbox
+from wherewasi.store import branches, outbox, read_all
 from wherewasi.store.outbox import PlaceState
 from wherewasi.transfer.archive import Archive, read_project
 from wherewasi.transfer.checking import check
@@ -62,7 +62,7 @@ def take_in(connection: Connection, bundles: list[dict[str, Any]], now: float) -
 def _bundles(connection: Connection) -> Iterator[dict[str, Any]]:
     """Each has all that it was joined to. Lives of one name go together, which says that they are two."""
     projects = defaultdict(list)
-    for record in project_records(connection, contents.project_ids(connection, None)):
+    for record in project_records(connection, read_all.project_ids(connection, None)):
         projects[record.merged_into or record.id].append(asdict(record))
     for project_id, records in projects.items():
         yield {"key": project_id, "projects": records}

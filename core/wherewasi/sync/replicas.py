@@ -13,7 +13,7 @@ from wherewasi.engine import Engine
 from wherewasi.model.entries import Revision
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.teams import MEMBER, TEAM
-from wherewasi.store import bulk, contents, erasure, journal, marks, outbox, team_erasure
+from wherewasi.store import bulk_import, erasure, journal, meta, outbox, read_all, team_erasure
 from wherewasi.store.outbox import Bookmark
 from wherewasi.system.home import Home
 
@@ -34,12 +34,12 @@ class Replica:
     @property
     def synced_at(self) -> float | None:
         with self.engine.store.reading() as connection:
-            return float(at) if (at := marks.read(connection, marks.SYNCED_AT)) else None
+            return float(at) if (at := meta.read(connection, meta.SYNCED_AT)) else None
 
     @property
     def bookmark(self) -> Bookmark:
         with self.engine.store.reading() as connection:
-            return outbox.bookmark(connection, marks.TEAM_BOOKMARK) or Bookmark()
+            return outbox.bookmark(connection, meta.TEAM_BOOKMARK) or Bookmark()
 
     def current(self, entry_id: str) -> Revision | None:
         with self.engine.store.reading() as connection:
@@ -60,15 +60,15 @@ class Replica:
         news = self._packed(page["records"])
         with self.engine.store.writing() as connection:
             merged = _merge(connection, news)
-            mark = outbox.bookmark(connection, marks.TEAM_BOOKMARK) or Bookmark()
-            if marks.read(connection, marks.TEAM_ERASED_TO) != mark.cursor:
+            mark = outbox.bookmark(connection, meta.TEAM_BOOKMARK) or Bookmark()
+            if meta.read(connection, meta.TEAM_ERASED_TO) != mark.cursor:
                 team_erasure.erase_replaced(connection, None)
             if mark.cursor == asked.cursor:
-                marks.save(connection, marks.TEAM_ERASED_TO, page["cursor"])
+                meta.save(connection, meta.TEAM_ERASED_TO, page["cursor"])
                 ahead = tuple(it for it in mark.acknowledged if page["more"] or it not in asked.acknowledged)
-                outbox.save_bookmark(connection, Bookmark(page["cursor"], ahead), marks.TEAM_BOOKMARK)
+                outbox.save_bookmark(connection, Bookmark(page["cursor"], ahead), meta.TEAM_BOOKMARK)
             if not page["more"]:
-                marks.save(connection, marks.SYNCED_AT, repr(self.engine.now()))
+                meta.save(connection, meta.SYNCED_AT, repr(self.engine.now()))
         return merged.added + merged.revised
 
     def take_written(self, answer: dict[str, Any]) -> None:
@@ -76,9 +76,9 @@ class Replica:
         if news := self._packed(answer["records"]):
             with self.engine.store.writing() as connection:
                 _merge(connection, news)
-                mark = outbox.bookmark(connection, marks.TEAM_BOOKMARK) or Bookmark()
+                mark = outbox.bookmark(connection, meta.TEAM_BOOKMARK) or Bookmark()
                 ahead = (*mark.acknowledged, answer["acknowledged"])[-_ACKNOWLEDGED:]
-                outbox.save_bookmark(connection, Bookmark(mark.cursor, ahead), marks.TEAM_BOOKMARK)
+                outbox.save_bookmark(connection, Bookmark(mark.cursor, ahead), meta.TEAM_BOOKMARK)
 
     def finish_erasing(self) -> None:
         """Get what the team has erased out of the file's free pages, its log and its search index."""
@@ -95,14 +95,14 @@ class Replica:
         """As the hub sent them. Who is in the team comes first, since the hub asks that before the rest."""
         yield from (json.dumps(vars(each)) for kind in (TEAM, MEMBER) for each in self.listed(kind))
         with self.engine.store.reading() as connection:
-            yield from (json.dumps(vars(each)) for each in contents.every_revision(connection, None))
+            yield from (json.dumps(vars(each)) for each in read_all.every_revision(connection, None))
 
     def rewind(self, acknowledged: str) -> None:
         with self.engine.store.writing() as connection:
-            outbox.save_bookmark(connection, Bookmark("", (acknowledged,)), marks.TEAM_BOOKMARK)
+            outbox.save_bookmark(connection, Bookmark("", (acknowledged,)), meta.TEAM_BOOKMARK)
 
-    def _packed(self, records: Sequence[dict[str, str]]) -> list[bulk.Packed]:
-        return [bulk.pack(Revision(**json.loads(each["payload"]))) for each in records]
+    def _packed(self, records: Sequence[dict[str, str]]) -> list[bulk_import.Packed]:
+        return [bulk_import.pack(Revision(**json.loads(each["payload"]))) for each in records]
 
     def __enter__(self) -> Self:
         return self
@@ -111,8 +111,8 @@ class Replica:
         self.engine.close()
 
 
-def _merge(connection: Connection, news: Sequence[bulk.Packed]) -> bulk.Merged:
-    merged = bulk.merge(connection, news, {})
+def _merge(connection: Connection, news: Sequence[bulk_import.Packed]) -> bulk_import.Merged:
+    merged = bulk_import.merge(connection, news, {})
     if news:
         team_erasure.erase_replaced(connection, {each.head.entry_id for each in news})
     return merged

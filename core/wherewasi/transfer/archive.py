@@ -9,8 +9,8 @@ from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.remote_snapshots import absolute_folder, reported_name
 from wherewasi.model.text import well_formed
-from wherewasi.store import blobs, bulk
-from wherewasi.store.contents import Space
+from wherewasi.store import blobs, bulk_import
+from wherewasi.store.read_all import Space
 from wherewasi.transfer import records
 from wherewasi.transfer.checking import REMEDY, check, check_commit, check_revision
 from wherewasi.transfer.reading import Line, Source
@@ -26,7 +26,7 @@ class Archive:
     projects: dict[str, ProjectRecord] = field(default_factory=dict)
     branches: dict[str, BranchRecord] = field(default_factory=dict)
     texts: dict[str, bytes] = field(default_factory=dict)
-    revisions: dict[str, bulk.Packed] = field(default_factory=dict)
+    revisions: dict[str, bulk_import.Packed] = field(default_factory=dict)
     line_numbers: dict[str, int] = field(default_factory=dict)
     """Of the projects, branches and revisions, by id."""
     hashes: dict[str, str] = field(default_factory=dict)
@@ -96,7 +96,7 @@ def _take(archive: Archive, line: Line) -> None:
             _take_blob(archive, BlobRecord(**check(BlobRecord, fields)))
         case records.REVISION:
             revision = _revision(archive, fields)
-            archive.revisions[_claim(archive, line, revision)] = bulk.pack(revision)
+            archive.revisions[_claim(archive, line, revision)] = bulk_import.pack(revision)
         case _:
             raise InvalidError(f"`record` must be one of {', '.join(records.RECORDS)}.", REMEDY)
 

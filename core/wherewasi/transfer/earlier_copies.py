@@ -10,8 +10,8 @@ from typing import IO, Any
 from sqlalchemy import Connection
 
 from wherewasi.model.text import counted
-from wherewasi.store import holdings, schema
-from wherewasi.store.holdings import Held
+from wherewasi.store import compare_copy, schema
+from wherewasi.store.compare_copy import Held
 from wherewasi.transfer import records
 from wherewasi.transfer.overwriting import refusal
 
@@ -36,7 +36,7 @@ def check_export(connection: Connection, project_id: str | None, path: Path) -> 
     with path.open("rb") as file:
         _check_header(path, file.readline(_HEADER_BYTES))
         try:
-            missing = holdings.count_missing(connection, _exported(file), project_id)
+            missing = compare_copy.count_missing(connection, _exported(file), project_id)
         except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
             raise refusal(path, "is an export that was cut short or edited") from error
     if missing and project_id:
@@ -54,7 +54,7 @@ def check_backup(connection: Connection, path: Path, is_in_a_home: bool) -> None
                 raise refusal(path, "is a journal itself, and no backup")
             if int(version) > int(schema.VERSION):
                 raise refusal(path, _NEWER)
-            missing = holdings.count_missing(connection, held, None)
+            missing = compare_copy.count_missing(connection, held, None)
     except (sqlite3.Error, ValueError, TypeError) as error:
         raise refusal(path, "is no backup, or is a damaged one") from error
     _refuse_missing(path, missing)

@@ -14,7 +14,7 @@ from wherewasi.model.memories import MEMORY, Memory
 from wherewasi.model.notes import TypedNote
 from wherewasi.model.places import Branch, Place
 from wherewasi.model.snapshots import IMPORT, LONG_NOTE_BLOB, SNAPSHOT, Note, Snapshot
-from wherewasi.store import blobs, branches, bulk, contents, holdings, journal
+from wherewasi.store import blobs, branches, bulk_import, compare_copy, journal, read_all
 from wherewasi.store.database import Store
 from wherewasi.transfer.plain import PlainLine
 from wherewasi.transfer.values import mask
@@ -33,7 +33,7 @@ def file_lines(
     project_id = place.checkout.project.id
     keyed = {_key(line, place): line for line in lines}
     with store.reading() as connection:
-        there = bulk.keys_in_use(connection, project_id, list(keyed))
+        there = bulk_import.keys_in_use(connection, project_id, list(keyed))
         there |= _keys_given_up(connection, project_id, keyed.keys() - there)
         known = {each.name: each for each in branches.current_in(connection, project_id)}
         batch = _Batch(place, known | dict(in_git), journal.machine_id(connection), now)
@@ -43,19 +43,19 @@ def file_lines(
     packed = batch.pack(news)
     with store.writing() as connection:
         # Another import of the same file may have got here first.
-        there = bulk.keys_in_use(connection, project_id, list(news))
+        there = bulk_import.keys_in_use(connection, project_id, list(news))
         for branch in batch.used:
             branches.adopt(connection, project_id, branch)
         fresh = [each for each in packed if each.head.natural_key not in there]
-        return bulk.merge(connection, fresh, batch.texts).added
+        return bulk_import.merge(connection, fresh, batch.texts).added
 
 
 def _keys_given_up(connection: Connection, project_id: str, keys: Collection[str]) -> set[str]:
     """Return the keys of lines that were imported, and then forgotten or made a fact. Only an id is left."""
-    marks = {entry_id[-_MARK_CHARS:] for entry_id in holdings.ids_without_key(connection, _LINE_KEY)}
+    marks = {entry_id[-_MARK_CHARS:] for entry_id in compare_copy.ids_without_key(connection, _LINE_KEY)}
     if not marks:
         return set()
-    owners = contents.project_ids(connection, project_id)
+    owners = read_all.project_ids(connection, project_id)
     return {key for key in keys if any(_mark(owner, key) in marks for owner in owners)}
 
 
@@ -86,10 +86,12 @@ class _Batch:
     texts: dict[str, bytes] = field(default_factory=dict)
     _at_once: Counter[float] = field(default_factory=Counter)
 
-    def pack(self, lines: Mapping[str, PlainLine]) -> list[bulk.Packed]:
+    def pack(self, lines: Mapping[str, PlainLine]) -> list[bulk_import.Packed]:
         revision_ids = sorted(new_id(self.now) for _ in lines)
         return [
-            bulk.pack(self._revision(revision_ids[index], self._entry_id(index, key), index, key, line))
+            bulk_import.pack(
+                self._revision(revision_ids[index], self._entry_id(index, key), index, key, line)
+            )
             for index, (key, line) in enumerate(lines.items())
         ]
 

@@ -17,7 +17,7 @@ from wherewasi.model.memories import MEMORY, Memory
 from wherewasi.model.places import Project
 from wherewasi.model.snapshots import LONG_NOTE_BLOB, Snapshot
 from wherewasi.model.text import counted
-from wherewasi.store import blobs, branches, contents, journal, memories, projects
+from wherewasi.store import blobs, branches, journal, memories, projects, read_all
 from wherewasi.transfer.markdown import file_name, front_matter, inline, paragraphs
 
 BRANCHES = "branches"
@@ -53,7 +53,7 @@ class _Names:
 def every_page(connection: Connection, project_id: str | None) -> Iterator[Page]:
     folders = _Names()
     for project in (_EVERY_PROJECT, *sorted(projects.every(connection), key=lambda each: each.id)):
-        if project is not _EVERY_PROJECT and not contents.entry_count(connection, project.id):
+        if project is not _EVERY_PROJECT and not read_all.entry_count(connection, project.id):
             continue
         folder = folders.give(project.name, "project", project.id)
         if project_id in (None, project.id):
@@ -64,7 +64,7 @@ def every_page(connection: Connection, project_id: str | None) -> Iterator[Page]
 def _branch_pages(connection: Connection, project: Project, folder: str) -> Iterator[Page]:
     names = _Names()
     for life in sorted(branches.lives_in(connection, project.id), key=lambda each: each.ended_at is not None):
-        if not (rows := contents.on_branch(connection, life.id)):
+        if not (rows := read_all.on_branch(connection, life.id)):
             continue
         title = mask_secrets(life.name or "detached HEAD")
         noted = [revision for row in rows if row.noted and (revision := journal.current(connection, row.id))]
@@ -118,7 +118,7 @@ def _silent(rows: Sequence[Row[*tuple[Any, ...]]]) -> Iterator[str]:
 
 def _memory_pages(connection: Connection, project: Project, folder: str) -> Iterator[Page]:
     names = _Names()
-    for entry_id in contents.ids_of_kind(
+    for entry_id in read_all.ids_of_kind(
         connection, MEMORY, None if project is _EVERY_PROJECT else project.id
     ):
         current = journal.current(connection, entry_id)

@@ -4,9 +4,17 @@ from collections.abc import Callable, Collection
 
 from sqlalchemy import Connection
 
-from wherewasi.store import branches, bulk, contents, holdings, projects, reported, repositories
+from wherewasi.store import (
+    branches,
+    bulk_import,
+    compare_copy,
+    projects,
+    read_all,
+    reported_names,
+    repositories,
+)
 from wherewasi.store.database import Store
-from wherewasi.store.reported import Reported
+from wherewasi.store.reported_names import Reported
 from wherewasi.store.repositories import KnownRepository
 from wherewasi.transfer.archive import Archive
 from wherewasi.transfer.checking import REMEDY
@@ -14,9 +22,9 @@ from wherewasi.transfer.reading import Source
 from wherewasi.transfer.records import BranchRecord, Clone, ProjectRecord, ReportedAs
 
 
-def restore(store: Store, source: Source, archive: Archive, now: float) -> bulk.Merged:
+def restore(store: Store, source: Source, archive: Archive, now: float) -> bulk_import.Merged:
     with store.reading() as connection:
-        owners = bulk.entries_of(connection, list(archive.revisions))
+        owners = bulk_import.entries_of(connection, list(archive.revisions))
     for revision_id, entry_id in owners.items():
         if archive.revisions[revision_id].head.entry_id != entry_id:
             raise source.fault(
@@ -25,10 +33,12 @@ def restore(store: Store, source: Source, archive: Archive, now: float) -> bulk.
     news = [each for revision_id, each in archive.revisions.items() if revision_id not in owners]
     with store.writing() as connection:
         for space in archive.spaces.values():
-            contents.add_space(connection, space)
+            read_all.add_space(connection, space)
         add_places(connection, archive, {each.branch_id for each in news}, now)
-        holdings.put_back_blobs(connection, (archive.revisions[each].head for each in owners), archive.texts)
-        return bulk.merge(connection, news, archive.texts)
+        compare_copy.put_back_blobs(
+            connection, (archive.revisions[each].head for each in owners), archive.texts
+        )
+        return bulk_import.merge(connection, news, archive.texts)
 
 
 def add_places(
@@ -86,12 +96,12 @@ def _add_reported(connection: Connection, project_id: str, pair: ReportedAs) -> 
     ]
     owners += [
         each.project_id
-        for each in reported.every(connection)
+        for each in reported_names.every(connection)
         if each.folder == pair.folder and (pair.folder or each.name == pair.name)
     ]
     if owners:
         projects.unite(connection, project_id, owners[0])
-    reported.save(connection, Reported(pair.name, pair.folder, projects.follow(connection, project_id)))
+    reported_names.save(connection, Reported(pair.name, pair.folder, projects.follow(connection, project_id)))
 
 
 def _find_repositories(

@@ -7,7 +7,7 @@ from typing import IO, Any
 
 from sqlalchemy import Connection
 
-from wherewasi.store import branches, contents, projects, reported, repositories
+from wherewasi.store import branches, projects, read_all, reported_names, repositories
 from wherewasi.transfer import records
 from wherewasi.transfer.reading import Progress
 from wherewasi.transfer.records import BlobRecord, BranchRecord, Clone, EndRecord, ProjectRecord, ReportedAs
@@ -19,7 +19,7 @@ _LINE_ENDINGS = "\x85\u2028\u2029"
 
 def write_export(connection: Connection, project_id: str | None, file: IO[bytes], progress: Progress) -> int:
     """Returns the number of entries."""
-    total = contents.entry_count(connection, project_id)
+    total = read_all.entry_count(connection, project_id)
     file.write(_line({records.HEADER_KEY: records.FORMAT}))
     written = revisions = 0
     for name, fields in _records(connection, project_id):
@@ -32,8 +32,8 @@ def write_export(connection: Connection, project_id: str | None, file: IO[bytes]
 
 
 def _records(connection: Connection, project_id: str | None) -> Iterator[tuple[str, Mapping[str, Any]]]:
-    project_ids = contents.project_ids(connection, project_id)
-    for space in contents.every_space(connection):
+    project_ids = read_all.project_ids(connection, project_id)
+    for space in read_all.every_space(connection):
         yield records.SPACE, vars(space)
     for project in project_records(connection, project_ids):
         fields = asdict(project)
@@ -43,15 +43,15 @@ def _records(connection: Connection, project_id: str | None) -> Iterator[tuple[s
     for owner in project_ids:
         for life in branches.lives_in(connection, owner):
             yield records.BRANCH, vars(BranchRecord(**vars(life)))
-    for digest, text in contents.every_text(connection, project_id):
+    for digest, text in read_all.every_text(connection, project_id):
         yield records.BLOB, vars(BlobRecord(digest, text))
-    for revision in contents.every_revision(connection, project_id):
+    for revision in read_all.every_revision(connection, project_id):
         yield records.REVISION, vars(revision)
 
 
 def project_records(connection: Connection, project_ids: list[str]) -> Iterator[ProjectRecord]:
     local = [each for each in repositories.every(connection) if each.origin is None]
-    waiting = reported.without_repository(connection)
+    waiting = reported_names.without_repository(connection)
     for project_id in project_ids:
         clones = {Clone(each.root_commit, each.birthmark) for each in local if each.project_id == project_id}
         origins = tuple(projects.origins(connection, project_id))

@@ -9,7 +9,7 @@ from wherewasi.model.snapshots import DIFF_BLOB, FOCUS, Note, Snapshot
 from wherewasi.model.text import DAY
 from wherewasi.operations import thinning
 from wherewasi.operations.thinning import Thinned, thin
-from wherewasi.store import marks, retention, snapshots
+from wherewasi.store import meta, retention, snapshots
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ def test_recent_snapshots_stay(engine, save):
     thinned = thin(engine, (engine.now() - saved[1].at - 60) / DAY)
     assert left(engine) == ["1 at 10", "1 at 11", "1 at 12"]
     with engine.store.reading() as connection:
-        assert float(marks.read(connection, marks.THINNED_BEFORE)) == thinned.before
+        assert float(meta.read(connection, meta.THINNED_BEFORE)) == thinned.before
 
 
 def test_one_that_has_or_ever_had_a_note_stays(engine, save):

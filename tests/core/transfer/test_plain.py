@@ -9,7 +9,7 @@ from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, WherewasiError
 from wherewasi.model.memories import Memory
 from wherewasi.operations import history
-from wherewasi.store import bulk
+from wherewasi.store import bulk_import
 
 LINE = {"text": "Deploys freeze", "at": "2025-03-14T09:30:00Z", "ref": "17", "author": "Zoë"}
 TOKEN = "ghp_" + "a1B2" * 9
@@ -63,14 +63,14 @@ def test_lines_are_known_by_project_and_after_a_restore(me, other, repo, tmp_pat
 
 
 def test_two_imports_at_once_add_a_line_once(me, repo, monkeypatch):
-    pack = bulk.pack
+    pack = bulk_import.pack
 
     def overtaken(revision):
-        monkeypatch.setattr(bulk, "pack", pack)
+        monkeypatch.setattr(bulk_import, "pack", pack)
         me.take([snapshot("raced", branch="new")], repo)
         return pack(revision)
 
-    monkeypatch.setattr(bulk, "pack", overtaken)
+    monkeypatch.setattr(bulk_import, "pack", overtaken)
     assert me.take([snapshot("raced", branch="new"), snapshot("mine", branch="new")], repo).count == 1
     assert me.card(repo, "new").snapshot_count == 2
 

@@ -8,7 +8,7 @@ import pytest
 from tests.support.commands import spawn
 from tests.support.repos import Repo
 from wherewasi.operations.exporting import export_file
-from wherewasi.store import contents
+from wherewasi.store import read_all
 
 
 def test_an_export_needs_no_repository_and_is_its_owners_alone(cli, repo, tmp_path):
@@ -38,14 +38,14 @@ def test_one_project_takes_nothing_of_another(me, other, repo, tmp_path):
 
 def test_what_is_written_meanwhile_is_not_half_in_it(me, other, repo, monkeypatch):
     me.capture(repo, "before")
-    every_revision = contents.every_revision
+    every_revision = read_all.every_revision
 
     def interrupted(*arguments):
         repo.write({"README.md": "later\n"})
         me.capture(repo, "meanwhile")
         return every_revision(*arguments)
 
-    monkeypatch.setattr(contents, "every_revision", interrupted)
+    monkeypatch.setattr(read_all, "every_revision", interrupted)
     assert other.take(me.export()).count == 1
 
 

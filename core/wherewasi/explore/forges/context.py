@@ -10,7 +10,7 @@ from wherewasi.config.settings import ExploreSettings
 from wherewasi.engine import Engine
 from wherewasi.explore.http.fetcher import Fetcher
 from wherewasi.git.repository import Repository
-from wherewasi.store import project_marks
+from wherewasi.store import project_settings
 from wherewasi.store.web_cache import WebCache
 
 
@@ -31,7 +31,7 @@ def forge_context(
     """Open a context outside an explore. For a project that is offline, it sends nothing."""
     settings = engine.reload_settings().explore
     with engine.store.reading() as connection:
-        offline = bool(project_marks.values(connection, project_id, project_marks.OFFLINE))
+        offline = bool(project_settings.values(connection, project_id, project_settings.OFFLINE))
     with closing(fetcher_for(engine, cancelled, offline)) as fetcher:
         yield ForgeContext(repository, fetcher, engine.credentials, settings)
 

@@ -12,7 +12,7 @@ from wherewasi.model.places import Branch
 from wherewasi.model.remote_snapshots import Report
 from wherewasi.model.snapshots import LONG_NOTE_BLOB, SNAPSHOT, Note
 from wherewasi.model.text import counted
-from wherewasi.store import blobs, bulk, journal, snapshots
+from wherewasi.store import blobs, bulk_import, journal, snapshots
 from wherewasi.store.database import Store
 from wherewasi.transfer.br8n.histories import Histories
 from wherewasi.transfer.br8n.items import Item
@@ -51,13 +51,13 @@ class _Filer:
         with self.store.reading() as connection:
             self._unwritten = ids - journal.revision_ids(connection, ids).keys()
         self._texts = {}
-        if not (packed := [bulk.pack(each) for each in map(self._revision, lot) if each]):
+        if not (packed := [bulk_import.pack(each) for each in map(self._revision, lot) if each]):
             return 0
         with self.store.writing() as connection:
             # Another import of the same file may have got here first.
             there = journal.revision_ids(connection, self._unwritten)
             fresh = [each for each in packed if each.head.entry_id not in there]
-            return bulk.merge(connection, fresh, self._texts).added
+            return bulk_import.merge(connection, fresh, self._texts).added
 
     def _revision(self, item: Item) -> Revision | None:
         folder, content = self.stage.folders.of(item), item.content

@@ -7,7 +7,7 @@ from itertools import islice
 from sqlalchemy import Connection, func, or_, select
 
 from wherewasi.model.entries import FORGET, Revision
-from wherewasi.store import bulk
+from wherewasi.store import bulk_import
 from wherewasi.store.schema import blobs, entries, revision_blobs, revisions, thinned
 
 _BATCH = 900
@@ -49,8 +49,8 @@ def put_back_blobs(connection: Connection, copies: Iterable[Revision], texts: Ma
             roles = set(connection.scalars(select(revision_blobs.c.role).filter_by(revision_id=revision.id)))
             for role in revision.blobs.keys() - roles:
                 digest = revision.blobs[role]
-                bulk.insert_rows(connection, revision_blobs, [(revision.id, role, digest)])
-                bulk.insert_rows(connection, blobs, [(digest, texts[digest])], "OR IGNORE")
+                bulk_import.insert_rows(connection, revision_blobs, [(revision.id, role, digest)])
+                bulk_import.insert_rows(connection, blobs, [(digest, texts[digest])], "OR IGNORE")
 
 
 def ids_without_key(connection: Connection, key_prefix: str) -> list[str]:

@@ -13,7 +13,7 @@ from wherewasi.model.entries import FORGET, Revision, in_effect_order, surviving
 from wherewasi.model.erased_text import ErasedText
 from wherewasi.model.masked_revisions import ERASER
 from wherewasi.store import blobs as blob_store
-from wherewasi.store import caches, journal, outbox, text_erasure
+from wherewasi.store import current_entries, journal, outbox, text_erasure
 from wherewasi.store.schema import blobs, branches, entries, projects, revision_blobs, revisions, search_queue
 
 _VALUES_IN_A_QUERY = 900
@@ -50,7 +50,7 @@ class Merged:
 def pack(revision: Revision) -> Packed:
     """The body must be masked already."""
     fields = vars(revision) | {"body": json.dumps(revision.body, separators=(",", ":"))}
-    cached = {} if revision.action == FORGET else caches.entry_row(revision)
+    cached = {} if revision.action == FORGET else current_entries.entry_row(revision)
     return Packed(
         replace(revision, body={"natural_key": revision.natural_key}),
         tuple(map(fields.get, _REVISION_COLUMNS)),
@@ -164,7 +164,7 @@ def _start(connection: Connection, chains: list[list[Packed]]) -> int:
     insert_rows(connection, entries, list(map(tuple, rows)))
     insert_rows(connection, search_queue, [(each.head.entry_id,) for each in current], "OR IGNORE")
     for branch_id, more in Counter(row[_BRANCH] for row in rows).items():
-        caches.count(connection, branch_id, more)
+        current_entries.count(connection, branch_id, more)
     return len(current)
 
 

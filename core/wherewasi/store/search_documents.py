@@ -21,8 +21,8 @@ from sqlalchemy import (
     table,
 )
 
-from wherewasi.store import marks
-from wherewasi.store.lots import read_in_lots
+from wherewasi.store import meta
+from wherewasi.store.batches import read_in_lots
 from wherewasi.store.schema import (
     entries,
     search_documents,
@@ -139,9 +139,7 @@ def remove_all(connection: Connection) -> None:
 
 
 def note_removal(connection: Connection) -> None:
-    marks.save(
-        connection, marks.INDEX_REMOVALS, str(int(marks.read(connection, marks.INDEX_REMOVALS) or 0) + 1)
-    )
+    meta.save(connection, meta.INDEX_REMOVALS, str(int(meta.read(connection, meta.INDEX_REMOVALS) or 0) + 1))
 
 
 def compact_words(connection: Connection) -> None:
