@@ -13,8 +13,8 @@ from wherewasi.api.guard import ACCESS_PATH
 from wherewasi.config import load_settings
 from wherewasi.config.settings import ServeSettings
 from wherewasi.model import limits
+from wherewasi.net.server import certificates
 from wherewasi.operations import tokens
-from wherewasi.serving import certificates
 from wherewasi_desktop.pairing.session import Session
 
 ANNOUNCED = "https://desk.test:8002"

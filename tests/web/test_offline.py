@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.support.http_api import serving
 from tests.web.phones import TAILNET_NAME
-from wherewasi.serving import certificates
+from wherewasi.net.server import certificates
 from wherewasi_resources import web_folder
 
 

@@ -8,8 +8,8 @@ from typing_extensions import TypedDict
 from wherewasi.api.calls import Call
 from wherewasi.api.guard import ACCESS_PATH
 from wherewasi.model.errors import ForbiddenError
+from wherewasi.net.server.request_body import Body
 from wherewasi.operations import tokens
-from wherewasi.serving.bodies import Body
 
 router = APIRouter(prefix=ACCESS_PATH, tags=["Access"])
 

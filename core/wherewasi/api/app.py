@@ -10,7 +10,7 @@ from wherewasi.api.explores import Explores
 from wherewasi.api.guard import Guard, Rules
 from wherewasi.api.page import page_routes
 from wherewasi.engine import Engine
-from wherewasi.serving.replies import Failure, explain_failures
+from wherewasi.net.server.json_replies import Failure, explain_failures
 
 _HEALTH = "/health"
 

@@ -18,9 +18,9 @@ from wherewasi.model.remote_snapshots import Report
 from wherewasi.model.search_results import Filters, Results
 from wherewasi.model.snapshots import SNAPSHOT
 from wherewasi.model.times import read_moment
+from wherewasi.net.server.json_replies import Reply
 from wherewasi.operations import activity, history, reporting, resuming
 from wherewasi.operations.targets import find_place
-from wherewasi.serving.replies import Reply
 
 router = APIRouter(prefix="/v1", tags=["Shared with br8n"])
 

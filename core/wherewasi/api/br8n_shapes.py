@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from wherewasi.model import limits
 from wherewasi.model.replies import Project, Source
-from wherewasi.serving.bodies import Body
+from wherewasi.net.server.request_body import Body
 
 
 class CaptureRequest(Body):

@@ -10,7 +10,7 @@ from wherewasi.model.errors import NotFoundError, WherewasiError
 from wherewasi.model.findings import FAILED
 from wherewasi.model.ids import new_id
 from wherewasi.model.places import Place
-from wherewasi.serving.replies import RefusedError
+from wherewasi.net.server.json_replies import RefusedError
 
 _KEPT = 200
 _STOPPING_SECONDS = 3

@@ -13,10 +13,10 @@ from wherewasi.engine import Engine
 from wherewasi.model import limits
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.hosts import address_of, is_loopback
+from wherewasi.net.server.json_replies import RefusedError, failure
+from wherewasi.net.server.request_body import bearer, received
 from wherewasi.operations import tokens
 from wherewasi.operations.tokens import Token
-from wherewasi.serving.bodies import bearer, received
-from wherewasi.serving.replies import RefusedError, failure
 
 ACCESS_PATH = "/v1/access"
 _POLICY = (

@@ -14,10 +14,10 @@ from wherewasi.model.given_times import time_of_effect
 from wherewasi.model.json_output import card_shape, moment_shape, results_shape
 from wherewasi.model.memories import Memory
 from wherewasi.model.notes import read_note
+from wherewasi.net.server.json_replies import Reply
+from wherewasi.net.server.request_body import Body
 from wherewasi.operations import activity, forgetting, history, remembering, reporting, resuming, scopes
 from wherewasi.operations.targets import place_of
-from wherewasi.serving.bodies import Body
-from wherewasi.serving.replies import Reply
 
 router = APIRouter(prefix="/v1", tags=["Journal"])
 

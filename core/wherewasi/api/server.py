@@ -11,9 +11,9 @@ from wherewasi.config.settings import ServeSettings
 from wherewasi.engine import Engine
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.hosts import is_loopback
+from wherewasi.net.server import certificates
+from wherewasi.net.server.listener import Listener
 from wherewasi.operations import tokens
-from wherewasi.serving import certificates
-from wherewasi.serving.listening import Listener
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.config.settings import ModelSettings
 from wherewasi.embeddings import Embedder, Progress, model_files
 from wherewasi.model.errors import InvalidError
-from wherewasi.services.models import USUAL_URLS
+from wherewasi.net.model_servers import USUAL_URLS
 
 USUAL_MODELS = {
     "local": "Xenova/all-MiniLM-L6-v2",

@@ -11,10 +11,10 @@ from wherewasi.config.settings import ModelSettings
 from wherewasi.embeddings.inputs import Prompts
 from wherewasi.model import limits
 from wherewasi.model.text import counted
-from wherewasi.services import Service
-from wherewasi.services.client import post_json
-from wherewasi.services.failures import garbled
-from wherewasi.services.models import model_service
+from wherewasi.net.failures import garbled
+from wherewasi.net.json_request import post_json
+from wherewasi.net.model_servers import model_service
+from wherewasi.net.service import Service
 
 
 class RemoteEmbedder:

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.config.settings import ExploreSettings
 from wherewasi.explore.forges.context import ForgeContext
-from wherewasi.explore.http.fetcher import Fetcher
 from wherewasi.git.repository import Repository
 from wherewasi.model.places import Place
+from wherewasi.net.fetcher import Fetcher
 from wherewasi.resume.moves import Survey
 from wherewasi.store.database import Store
 from wherewasi.store.web_cache import WebCache

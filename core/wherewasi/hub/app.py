@@ -23,8 +23,8 @@ from wherewasi.model.hub_protocol import (
     TOO_MANY,
     UNKNOWN_TOKEN,
 )
-from wherewasi.serving.bodies import bearer, received
-from wherewasi.serving.replies import RefusedError, Reply, explain_failures
+from wherewasi.net.server.json_replies import RefusedError, Reply, explain_failures
+from wherewasi.net.server.request_body import bearer, received
 
 _STATUSES = {UNKNOWN_TOKEN: 401, REVOKED: 401, TOO_MANY: 429}
 _SHORTEST_TOKEN = 32

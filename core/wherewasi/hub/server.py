@@ -12,8 +12,8 @@ from wherewasi.ledger import addresses, invites
 from wherewasi.ledger.database import Ledger
 from wherewasi.model import limits
 from wherewasi.model.hosts import is_loopback
-from wherewasi.serving import certificates
-from wherewasi.serving.listening import Listener, Tls
+from wherewasi.net.server import certificates
+from wherewasi.net.server.listener import Listener, Tls
 from wherewasi.system.home import Home, make_private_folder
 
 

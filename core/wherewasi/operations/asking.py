@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, replace
 
-from wherewasi import chat
 from wherewasi.embeddings import Progress
 from wherewasi.engine import Engine
 from wherewasi.model.coverage import GAP
@@ -11,6 +10,7 @@ from wherewasi.model.errors import InvalidError, WherewasiError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.search_results import Hit, Results, day
 from wherewasi.model.text import one_line, shorten
+from wherewasi.net import chat_model
 from wherewasi.operations.searching import SearchRequest, search
 
 DO_NOT_KNOW = "I don't know: nothing in your journal answers that."
@@ -46,7 +46,7 @@ def ask(engine: Engine, request: SearchRequest, progress: Progress | None = None
         return Answer(results, known=True)
     try:
         prompt = _prompt(request.text, results.hits, engine.now())
-        reply = chat.complete(engine.settings.chat, engine.credentials, _INSTRUCTIONS, prompt).strip()
+        reply = chat_model.complete(engine.settings.chat, engine.credentials, _INSTRUCTIONS, prompt).strip()
     except WherewasiError as error:
         return _passages_alone(results, f"{error.message} {error.hint}")
     if reply.strip("*`. ").upper() == _NO_ANSWER or re.match(rf"{_NO_ANSWER}\b", reply):

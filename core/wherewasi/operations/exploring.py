@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from wherewasi import chat
 from wherewasi.config.settings import SOURCES
 from wherewasi.engine import Engine
 from wherewasi.explore import chatting, weighing
@@ -21,6 +20,7 @@ from wherewasi.model.cards import Card
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.findings import FAILED, SKIPPED, Baseline, Exploration, Finding
 from wherewasi.model.json_output import finding_shape
+from wherewasi.net import chat_model
 from wherewasi.operations import quests, resuming, upkeep
 from wherewasi.search import indexing
 from wherewasi.search.indexes import semantic_index_of
@@ -211,7 +211,7 @@ def _uses_chat(engine: Engine, quest: Quest) -> bool:
 
 
 def _chat(engine: Engine) -> chatting.Chat:
-    return partial(chat.complete, engine.settings.chat, engine.credentials)
+    return partial(chat_model.complete, engine.settings.chat, engine.credentials)
 
 
 def _summarise(engine: Engine, quest: Quest, findings: list[Finding]) -> list[tuple[str, list[Finding]]]:

@@ -6,7 +6,6 @@ from pathlib import Path
 from wherewasi.config.save import save_settings
 from wherewasi.engine import Engine
 from wherewasi.explore.forges.context import fetcher_for
-from wherewasi.explore.http import addresses
 from wherewasi.explore.quest import Quest
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError
@@ -14,6 +13,7 @@ from wherewasi.model.findings import Baseline, Exploration
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.places import Project
 from wherewasi.model.text import DAY, one_line
+from wherewasi.net import allowed_addresses
 from wherewasi.operations.locating import locate
 from wherewasi.resume.moves import Survey
 from wherewasi.resume.standing import Standing
@@ -69,7 +69,7 @@ def offline(engine: Engine, project: Project, wanted: bool | None) -> bool:
 
 def pins(engine: Engine, project: Project, address: str | None = None, wanted: bool = True) -> list[str]:
     """The project's pinned pages, after pinning or unpinning `address`."""
-    url = None if address is None else str(addresses.parse(address.strip()))
+    url = None if address is None else str(allowed_addresses.parse(address.strip()))
     if url and mask_secrets(url) != url:
         raise InvalidError("That address seems to hold a secret.", "Pin the page's public address.")
     with engine.store.writing() as connection:

@@ -13,7 +13,8 @@ from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.model.hosts import is_loopback
 from wherewasi.model.text import one_line, shorten
-from wherewasi.services import Service, failures
+from wherewasi.net import failures
+from wherewasi.net.service import Service
 from wherewasi.system.deadlines import within
 
 _JIRA = "jira"

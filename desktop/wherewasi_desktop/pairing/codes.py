@@ -78,7 +78,7 @@ def _fingerprint(engine: Engine, server: str) -> str:
     address = urlsplit(server)
     if address.scheme != "https" or engine.settings.serve.tls_cert:
         return ""
-    from wherewasi.serving import certificates
+    from wherewasi.net.server import certificates
 
     file = engine.home.data_dir / "certificate.pem"
     return certificates.fingerprint(file) if address.hostname in certificates.names_in(file) else ""

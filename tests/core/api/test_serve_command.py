@@ -12,8 +12,8 @@ import pytest
 from tests.support.commands import PATIENCE_SECONDS, PROGRAM
 from tests.support.http_api import bearing, serving
 from wherewasi.config.settings import ServeSettings
+from wherewasi.net.server import certificates
 from wherewasi.operations import pairing, tokens
-from wherewasi.serving import certificates
 
 
 @contextmanager

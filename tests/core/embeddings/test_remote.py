@@ -11,7 +11,8 @@ from wherewasi.config.settings import ModelSettings
 from wherewasi.embeddings.providers import open_embedder
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, InvalidError, UnavailableError, WherewasiError
-from wherewasi.services import Service, models
+from wherewasi.net import model_servers
+from wherewasi.net.service import Service
 
 KEY = "sk-test-0123456789abcdefghij"
 NOW = {"Retry-After": "0"}
@@ -177,7 +178,7 @@ def test_loopback_is_told_by_the_whole_host():
 @pytest.mark.parametrize("named", [True, False])
 def test_when_a_needed_key_vanishes_nothing_more_is_sent(server, credentials, monkeypatch, named):
     if not named:
-        monkeypatch.setattr(models, "_HOSTS_THAT_NEED_A_KEY", {"127.0.0.1"})
+        monkeypatch.setattr(model_servers, "_HOSTS_THAT_NEED_A_KEY", {"127.0.0.1"})
     name = "work" if named else "openai"
     credentials.set(name, KEY)
     choice = ModelSettings("openai", url=server.url, key="work" if named else "")
@@ -191,4 +192,4 @@ def test_when_a_needed_key_vanishes_nothing_more_is_sent(server, credentials, mo
 
 def test_openai_itself_needs_a_key(credentials):
     with pytest.raises(ForbiddenError):
-        models.model_service(ModelSettings("openai"), credentials, "embeddings")
+        model_servers.model_service(ModelSettings("openai"), credentials, "embeddings")

@@ -8,11 +8,11 @@ import pytest
 
 from tests.support.model_servers import Reply
 from tests.support.sites import Site
-from wherewasi.explore.http.fetcher import Fetcher
 from wherewasi.explore.reading.pages import Page, Reader, RefusedError
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableError
 from wherewasi.model.text import HOUR
+from wherewasi.net.fetcher import Fetcher
 from wherewasi.store.web_cache import WebCache
 
 PAGE = b"<p>Hello there.</p>"

@@ -16,8 +16,8 @@ from wherewasi.ledger import backups, schema
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, UnavailableError
 from wherewasi.model.hub_protocol import ACTIONS_PATH, Code
+from wherewasi.net.server import certificates
 from wherewasi.operations import joining, syncing, teams
-from wherewasi.serving import certificates
 
 
 @pytest.fixture

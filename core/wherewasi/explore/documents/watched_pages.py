@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from wherewasi.explore.forges.hosts import forge_for
-from wherewasi.explore.http import addresses
 from wherewasi.explore.quest import Quest
 from wherewasi.explore.reading import passages, text_changes
 from wherewasi.explore.reading.pages import Page, Reader
@@ -15,6 +14,7 @@ from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiErro
 from wherewasi.model.findings import Finding
 from wherewasi.model.masking.mask import MASK
 from wherewasi.model.text import ago, counted, shorten
+from wherewasi.net import allowed_addresses
 
 MOST_PAGES = 20
 
@@ -45,7 +45,7 @@ def links(quest: Quest) -> list[Link]:
 
 def is_own_thread(quest: Quest, address: str) -> bool:
     """An issue or a pull request of this project, which is the forge source's to report."""
-    url = addresses.parse(address)
+    url = allowed_addresses.parse(address)
     thread = _THREAD.fullmatch(url.path.lower())
     return bool(thread and url.host.removeprefix("www.") + thread[1] in quest.repository.remotes.values())
 
@@ -69,7 +69,7 @@ def find(quest: Quest, source: str) -> Iterator[Finding]:
 
 def _is_on_own_forge(quest: Quest, address: str) -> bool:
     """Another project's thread there, which the forge source reads too when a note names it."""
-    url = addresses.parse(address)
+    url = allowed_addresses.parse(address)
     hosts = {remote.partition("/")[0] for remote in quest.repository.remotes.values()}
     return bool(_THREAD.fullmatch(url.path) and url.host in hosts and forge_for(quest.forges, url.host))
 
@@ -78,7 +78,7 @@ def _links_in(note: str) -> Iterator[str]:
     for written in _LINK.findall(note):
         if MASK not in written:
             with suppress(InvalidError):
-                yield str(addresses.parse(_without_punctuation(written)))
+                yield str(allowed_addresses.parse(_without_punctuation(written)))
 
 
 def _without_punctuation(link: str) -> str:

@@ -11,9 +11,9 @@ from wherewasi.explore.forges.context import ForgeContext
 from wherewasi.explore.forges.hosts import Forge
 from wherewasi.explore.forges.items import MERGED, Failure, Issue, Proposal, Remark
 from wherewasi.explore.forges.whereabouts import Head
-from wherewasi.explore.http.fetcher import Reply, checked
 from wherewasi.model.errors import ForbiddenError, NotFoundError, WherewasiError
 from wherewasi.model.times import read_moment
+from wherewasi.net.fetcher import Reply, checked
 
 Query = Mapping[str, str | int]
 

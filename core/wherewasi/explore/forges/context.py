@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.config.settings import ExploreSettings
 from wherewasi.engine import Engine
-from wherewasi.explore.http.fetcher import Fetcher
 from wherewasi.git.repository import Repository
+from wherewasi.net.fetcher import Fetcher
 from wherewasi.store import project_settings
 from wherewasi.store.web_cache import WebCache
 

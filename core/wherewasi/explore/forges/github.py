@@ -15,8 +15,8 @@ from wherewasi.explore.forges.context import ForgeContext
 from wherewasi.explore.forges.hosts import Forge
 from wherewasi.explore.forges.items import Failure, Issue, Proposal, Remark
 from wherewasi.explore.forges.whereabouts import Head
-from wherewasi.explore.http.fetcher import Reply
 from wherewasi.model.errors import ForbiddenError, NotFoundError
+from wherewasi.net.fetcher import Reply
 
 _VERDICTS = {"APPROVED": items.APPROVED, "CHANGES_REQUESTED": items.CHANGES_REQUESTED}
 # Not `cancelled`: one failure in a matrix cancels the rest.

@@ -6,7 +6,6 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import quote
 
-from wherewasi.explore.http.fetcher import Endpoint, Fetcher
 from wherewasi.explore.packages.changelogs import version_in
 from wherewasi.model import limits
 from wherewasi.model.errors import NotFoundError
@@ -14,6 +13,7 @@ from wherewasi.model.findings import Finding
 from wherewasi.model.text import counted, shorten
 from wherewasi.model.times import read_moment
 from wherewasi.model.upstream_changes import DependencyChange
+from wherewasi.net.fetcher import Endpoint, Fetcher
 
 _QUERIES_AT_ONCE = 1_000
 # Only its record says how grave an advisory is, so many more are read than are listed.

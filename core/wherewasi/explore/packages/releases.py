@@ -11,13 +11,13 @@ from urllib.parse import quote
 from packaging.version import Version
 
 from wherewasi.explore.forges.hosts import GITHUB
-from wherewasi.explore.http.fetcher import Endpoint, Fetcher
 from wherewasi.explore.packages import changelogs
 from wherewasi.explore.packages.changelogs import Item
 from wherewasi.lockfiles.compare import text_of
 from wherewasi.model.errors import NotFoundError
 from wherewasi.model.times import read_moment
 from wherewasi.model.upstream_changes import DependencyChange
+from wherewasi.net.fetcher import Endpoint, Fetcher
 
 _SYSTEMS = {"PyPI": "pypi", "npm": "npm", "crates.io": "cargo", "Go": "go"}
 _REPOSITORY = re.compile(

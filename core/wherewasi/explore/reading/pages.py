@@ -11,15 +11,6 @@ from dataclasses import dataclass
 import httpx
 from protego import Protego
 
-from wherewasi.explore.http import addresses
-from wherewasi.explore.http.fetcher import (
-    AGENT,
-    CancelledError,
-    Fetcher,
-    Reply,
-    TooLargeError,
-    redirect_target,
-)
 from wherewasi.explore.reading import html_prose, prose
 from wherewasi.explore.reading.html_prose import Article
 from wherewasi.model import limits
@@ -27,6 +18,8 @@ from wherewasi.model.encodings import encoding_of
 from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import DAY, shorten, well_formed
+from wherewasi.net import allowed_addresses
+from wherewasi.net.fetcher import AGENT, CancelledError, Fetcher, Reply, TooLargeError, redirect_target
 from wherewasi.store.web_cache import WebCache
 
 _SIDE_BY_SIDE = 8
@@ -69,7 +62,7 @@ class Reader:
         self._asking: dict[str, threading.Lock] = {}
 
     def read(self, address: str) -> Page:
-        url = addresses.parse(address)
+        url = allowed_addresses.parse(address)
         for _ in range(limits.REDIRECTS + 1):
             if not self._rules_for(url).can_fetch(str(url), AGENT):
                 raise RefusedError(f"The robots.txt of {url.host} forbids fetching it.", _IN_A_BROWSER)

@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from wherewasi.explore.forges.hosts import GITHUB, forge_for
-from wherewasi.explore.http.fetcher import Endpoint
-from wherewasi.explore.http.pacing import RateLimitError
 from wherewasi.explore.quest import Quest
 from wherewasi.explore.reading import html_prose, prose
 from wherewasi.explore.searching.search_engines import RESULTS, document, records
@@ -17,6 +15,8 @@ from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import HOUR, MINUTE, counted, duration
 from wherewasi.model.times import read_moment
+from wherewasi.net.fetcher import Endpoint
+from wherewasi.net.rate_limits import RateLimitError
 
 _THROTTLED = 502
 _THROTTLED_FOR = re.compile(rb"available in (\d{1,6}) seconds")

@@ -8,7 +8,6 @@ from itertools import groupby
 
 from wherewasi.explore.forges.hosts import forge_for
 from wherewasi.explore.forges.tokens import endpoint_for
-from wherewasi.explore.http.fetcher import Endpoint
 from wherewasi.explore.packages import advisories, releases
 from wherewasi.explore.packages.changelogs import version_in
 from wherewasi.explore.packages.releases import Home, Notes
@@ -20,6 +19,7 @@ from wherewasi.model.errors import WherewasiError
 from wherewasi.model.findings import Finding
 from wherewasi.model.text import counted, shorten
 from wherewasi.model.upstream_changes import DependencyChange
+from wherewasi.net.fetcher import Endpoint
 from wherewasi.resume.moves import Survey
 
 NAME = "dependencies"

@@ -14,13 +14,13 @@ from wherewasi.explore.forges.items import Issue, Proposal, Remark
 from wherewasi.explore.forges.mentions import Mention
 from wherewasi.explore.forges.whereabouts import NoForgeError, Whereabouts, locate
 from wherewasi.explore.forges.wording import Wording
-from wherewasi.explore.http.fetcher import CancelledError
-from wherewasi.explore.http.pacing import RateLimitError
 from wherewasi.explore.quest import Quest
 from wherewasi.explore.sources import SkipError, Step
 from wherewasi.model.errors import NotFoundError, WherewasiError
 from wherewasi.model.findings import Finding
 from wherewasi.model.text import DAY, MINUTE
+from wherewasi.net.fetcher import CancelledError
+from wherewasi.net.rate_limits import RateLimitError
 
 T = TypeVar("T")
 

@@ -9,8 +9,6 @@ from functools import cached_property, partial
 
 from wherewasi.explore.chatting import MORE_QUERIES
 from wherewasi.explore.documents.watched_pages import is_own_thread
-from wherewasi.explore.http import addresses
-from wherewasi.explore.http.pacing import RateLimitError
 from wherewasi.explore.quest import Quest
 from wherewasi.explore.reading import passages
 from wherewasi.explore.reading.pages import Page, Reader, RefusedError
@@ -22,6 +20,8 @@ from wherewasi.explore.sources import SkipError, Step
 from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiError
 from wherewasi.model.findings import Finding
 from wherewasi.model.masking.mask import mask_secrets
+from wherewasi.net import allowed_addresses
+from wherewasi.net.rate_limits import RateLimitError
 
 NAME = "web"
 _KEPT_FROM_A_QUERY = 5
@@ -179,7 +179,7 @@ def _post(engine: SearchEngine, hit: Hit, page: Page | WherewasiError) -> Post |
 def _address(quest: Quest, link: str) -> str | None:
     """One spelling for each page. None for what is no address, or is the forge source's to report."""
     with suppress(InvalidError):
-        url = addresses.parse(link)
+        url = allowed_addresses.parse(link)
         for name in [each for each in url.params if each.startswith(_TRACKING)]:
             url = url.copy_remove_param(name)
         return None if is_own_thread(quest, str(url)) else str(url)

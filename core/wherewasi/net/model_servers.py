@@ -3,7 +3,7 @@
 from wherewasi.config.credentials.lookup import Credentials, checked_name, remedy_for
 from wherewasi.config.settings import ModelSettings
 from wherewasi.model.errors import ForbiddenError
-from wherewasi.services import Service
+from wherewasi.net.service import Service
 
 USUAL_URLS = {"openai": "https://api.openai.com/v1", "ollama": "http://localhost:11434"}
 _HOSTS_THAT_NEED_A_KEY = {"api.openai.com"}

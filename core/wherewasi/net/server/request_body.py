@@ -7,7 +7,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import Message, Receive
 
 from wherewasi.model.text import size
-from wherewasi.serving.replies import RefusedError
+from wherewasi.net.server.json_replies import RefusedError
 
 
 class Body(BaseModel):

@@ -16,10 +16,10 @@ from typing import Any
 import httpx
 
 from wherewasi import __version__
-from wherewasi.explore.http import addresses, pacing
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.model.text import size
+from wherewasi.net import allowed_addresses, rate_limits
 from wherewasi.store.web_cache import WebCache
 from wherewasi.system.deadlines import within
 
@@ -72,8 +72,8 @@ class Fetcher:
         self, cache: WebCache, trusted: list[str], cancelled: threading.Event, offline: bool
     ) -> None:
         self._cache, self._cancelled, self._offline = cache, cancelled, offline
-        self._trusted = {addresses.origin(addresses.parse(url)) for url in trusted}
-        self._pace = pacing.Pace(cache, cancelled)
+        self._trusted = {allowed_addresses.origin(allowed_addresses.parse(url)) for url in trusted}
+        self._pace = rate_limits.Pace(cache, cancelled)
         self._lock = threading.Lock()
 
     def get(self, endpoint: Endpoint, path: str, query: Mapping[str, str | int] | None = None) -> Any:
@@ -92,7 +92,7 @@ class Fetcher:
             reply = checked(endpoint, self._exchange(endpoint, "GET", url, None, limits.API_REPLY_BYTES))
             yield reply.json()
             if link := httpx.Response(200, headers=reply.headers).links.get("next", {}).get("url"):
-                url = addresses.parse(reply.url.join(link))
+                url = allowed_addresses.parse(reply.url.join(link))
             elif (number := reply.headers.get("x-next-page", "")).isdecimal():
                 url = url.copy_set_param("page", number)
             else:
@@ -111,11 +111,11 @@ class Fetcher:
 
     def link(self, address: str, follow: bool = True) -> Reply:
         """A link from a note or a page, whatever its status. `reading.pages` adds robots.txt to this."""
-        return self._exchange(None, "GET", addresses.parse(address), None, limits.PAGE_BYTES, follow)
+        return self._exchange(None, "GET", allowed_addresses.parse(address), None, limits.PAGE_BYTES, follow)
 
     def hold_back(self, endpoint: Endpoint, seconds: float) -> None:
         """For a service that asks for a pause in its reply's body."""
-        self._pace.hold(addresses.parse(endpoint.url), seconds)
+        self._pace.hold(allowed_addresses.parse(endpoint.url), seconds)
 
     def close(self) -> None:
         for name in ("_direct", "_proxied"):
@@ -138,7 +138,7 @@ class Fetcher:
             if not (follow and reply.status in (301, 302, 303, 307, 308) and "location" in reply.headers):
                 return reply
             target = redirect_target(reply)
-            if method != "GET" and addresses.origin(target) != addresses.origin(url):
+            if method != "GET" and allowed_addresses.origin(target) != allowed_addresses.origin(url):
                 break  # the body is meant for that host alone
             url = target
         raise UnavailableError(f"{url.host} redirects too often, or elsewhere.", "Check the address.")
@@ -147,8 +147,8 @@ class Fetcher:
         self, endpoint: Endpoint | None, method: str, url: httpx.URL, body: object, most: int
     ) -> Reply:
         headers = {"User-Agent": f"{AGENT}/{__version__}", "Accept-Encoding": "gzip"}
-        is_own = endpoint is not None and addresses.origin(url) == addresses.origin(
-            addresses.parse(endpoint.url)
+        is_own = endpoint is not None and allowed_addresses.origin(url) == allowed_addresses.origin(
+            allowed_addresses.parse(endpoint.url)
         )
         if endpoint:
             headers |= {**endpoint.headers, **(endpoint.secrets if is_own else {})}
@@ -211,8 +211,8 @@ class Fetcher:
     ) -> Reply:
         deadline, target, extensions = time.monotonic() + limits.REQUEST_SECONDS, url, {}
         proxied = _has_proxy(url)
-        if guarded and addresses.origin(url) not in self._trusted:
-            address = addresses.public_address(url)
+        if guarded and allowed_addresses.origin(url) not in self._trusted:
+            address = allowed_addresses.public_address(url)
             if not proxied:
                 target, extensions = url.copy_with(host=address), {"sni_hostname": url.raw_host.decode()}
                 headers = {**headers, "Host": url.netloc.decode(), "Connection": "close"}
@@ -279,13 +279,13 @@ def checked(endpoint: Endpoint, reply: Reply) -> Reply:
 
 def redirect_target(reply: Reply) -> httpx.URL:
     try:
-        return addresses.parse(reply.url.join(reply.headers["location"]))
+        return allowed_addresses.parse(reply.url.join(reply.headers["location"]))
     except httpx.InvalidURL:
-        return addresses.parse("")
+        return allowed_addresses.parse("")
 
 
 def _joined(endpoint: Endpoint, path: str, query: Mapping[str, str | int] | None) -> httpx.URL:
-    url = addresses.parse(endpoint.url.rstrip("/") + path)
+    url = allowed_addresses.parse(endpoint.url.rstrip("/") + path)
     return url.copy_merge_params(dict(query)) if query else url
 
 

@@ -6,10 +6,10 @@ import pytest
 
 from tests.support.keyrings import without_keys
 from tests.support.model_servers import ModelServer, Reply
-from wherewasi.chat import CUT_OFF, complete
 from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.config.settings import ModelSettings
 from wherewasi.model.errors import ForbiddenError, InvalidError, UnavailableError
+from wherewasi.net.chat_model import CUT_OFF, complete
 
 
 @pytest.fixture

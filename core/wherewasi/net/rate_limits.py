@@ -7,7 +7,7 @@ import httpx
 
 from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.text import DAY, MINUTE, duration
-from wherewasi.services.client import retry_after
+from wherewasi.net.json_request import retry_after
 from wherewasi.store.web_cache import WebCache
 
 _LONGEST_WAIT_SECONDS = 5

@@ -12,7 +12,7 @@ from wherewasi.model.errors import (
     WherewasiError,
 )
 from wherewasi.model.text import one_line, shorten
-from wherewasi.services import Service
+from wherewasi.net.service import Service
 
 _QUOTED_CHARS = 200
 

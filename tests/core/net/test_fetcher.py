@@ -8,10 +8,10 @@ import pytest
 
 from tests.support.model_servers import Reply
 from tests.support.sites import Site
-from wherewasi.explore.http import addresses
-from wherewasi.explore.http.fetcher import Endpoint, Fetcher
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError, UnavailableError
+from wherewasi.net import allowed_addresses
+from wherewasi.net.fetcher import Endpoint, Fetcher
 from wherewasi.store.web_cache import WebCache
 
 
@@ -72,7 +72,7 @@ def test_a_link_to_this_machine_is_refused_even_by_a_redirect(make, site, api, h
 
 
 def test_the_address_that_was_checked_is_the_one_connected_to(make, site, monkeypatch):
-    monkeypatch.setattr(addresses, "public_address", lambda _: "127.0.0.1")
+    monkeypatch.setattr(allowed_addresses, "public_address", lambda _: "127.0.0.1")
     monkeypatch.setenv("no_proxy", "*")
     site.routes["/page"] = b"hello"
     named = site.url.replace("127.0.0.1", "docs.invalid")
@@ -83,8 +83,8 @@ def test_the_address_that_was_checked_is_the_one_connected_to(make, site, monkey
 def test_which_addresses_are_public():
     inner = "10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 0.0.0.0 "
     inner += "::1 fd00::1 fe80::1%eth0 64:ff9b::a00:1"
-    assert not any(map(addresses.is_public, inner.split()))
-    assert all(map(addresses.is_public, ("93.184.216.34", "2606:2800:220:1::1")))
+    assert not any(map(allowed_addresses.is_public, inner.split()))
+    assert all(map(allowed_addresses.is_public, ("93.184.216.34", "2606:2800:220:1::1")))
 
 
 @pytest.mark.parametrize("address", ["file:///etc/passwd", "ftp://x.example", "http://", "not a link"])

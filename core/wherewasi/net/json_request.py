@@ -9,8 +9,9 @@ import httpx
 
 from wherewasi import __version__
 from wherewasi.model import limits
-from wherewasi.services import Service, failures
-from wherewasi.services.failures import Reply
+from wherewasi.net import failures
+from wherewasi.net.failures import Reply
+from wherewasi.net.service import Service
 from wherewasi.system.deadlines import within
 
 _FIRST_PAUSE_SECONDS = 0.5

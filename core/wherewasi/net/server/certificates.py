@@ -14,7 +14,7 @@ from wherewasi.config.credentials.private_table import write_privately
 from wherewasi.config.settings import ServeSettings
 from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.model.hosts import address_of, is_loopback
-from wherewasi.serving.listening import Listener, Tls
+from wherewasi.net.server.listener import Listener, Tls
 from wherewasi.system.home import Home, make_private_folder
 
 # Apple's systems take none that lasts over 825 days.

@@ -7,8 +7,9 @@ from wherewasi.config.settings import ModelSettings
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.model.text import well_formed
-from wherewasi.services import Service, failures
-from wherewasi.services.models import USUAL_URLS, model_service
+from wherewasi.net import failures
+from wherewasi.net.model_servers import USUAL_URLS, model_service
+from wherewasi.net.service import Service
 
 CUT_OFF = " … [cut off]"
 
@@ -40,7 +41,7 @@ def _check(choice: ModelSettings) -> None:
 
 
 def _ask(service: Service, choice: ModelSettings, messages: list[dict[str, str]]) -> tuple[str, bool]:
-    from wherewasi.services.client import post_json
+    from wherewasi.net.json_request import post_json
 
     is_ollama = choice.provider == "ollama"
     # No temperature or token limit: servers disagree on their names, and reasoning models refuse some.

@@ -1,0 +1,1 @@
+"""What the API's server and the hub's share: the port, TLS, request bodies and error replies."""

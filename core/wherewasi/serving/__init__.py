@@ -1,1 +1,0 @@
-"""What our HTTP servers share: the socket, TLS, limits on requests, and the form of replies."""
