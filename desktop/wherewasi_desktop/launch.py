@@ -16,7 +16,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 700
 # PySide6's import hook makes each library that is imported after it cost more memory.
 _BEFORE_QT = (
     "concurrent.futures.thread",
-    "wherewasi.editors.locator",
+    "wherewasi.editors.window_to_checkout",
     "wherewasi.operations.presence",
     "wherewasi.operations.resuming",
     "wherewasi.operations.tracking",

@@ -9,7 +9,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from wherewasi.editors.state import can_be_read
+from wherewasi.editors.read_state import can_be_read
 from wherewasi.engine import Engine
 from wherewasi.model.cursors import EditorView
 from wherewasi.model.focus import Focus, Whereabouts

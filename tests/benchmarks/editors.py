@@ -11,7 +11,7 @@ from tests.benchmarks.figures import Figure, median_milliseconds
 from tests.support import editor_stores as stores
 from tests.support.desktop import eventually
 from tests.support.repos import Repo
-from wherewasi.editors.state import read_editor_state
+from wherewasi.editors.read_state import read_editor_state
 from wherewasi.git.repository import Repository
 from wherewasi.git.worktree_state import take_picture
 from wherewasi.model.cursors import EditorView

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from tests.support.repos import Repo
-from wherewasi.editors.apps import Window
+from wherewasi.editors.app_kinds import Window
 from wherewasi.engine import Engine
 from wherewasi.model.health_checks import Check
 from wherewasi.operations import watching

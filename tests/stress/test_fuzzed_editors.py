@@ -13,12 +13,12 @@ from hypothesis import strategies as st
 from tests.stress.mangling import mangled_json, mangled_text, seeded, strings_of
 from tests.support import editor_stores
 from wherewasi.config.settings import AppSettings
-from wherewasi.editors import state
-from wherewasi.editors.apps import Window
-from wherewasi.editors.errands import Errands
-from wherewasi.editors.locator import Locator
-from wherewasi.editors.reports import read_report, sight
+from wherewasi.editors import read_state
+from wherewasi.editors.app_kinds import Window
+from wherewasi.editors.plugin_reports import read_report, sight
+from wherewasi.editors.timed_calls import Errands
 from wherewasi.editors.titles import read_title
+from wherewasi.editors.window_to_checkout import Locator
 from wherewasi.model import limits
 from wherewasi.model.cursors import EditorView
 from wherewasi.model.errors import InvalidError
@@ -126,16 +126,16 @@ def test_spoilt_state_gives_sound_cursors_or_none(store, home, repo, tmp_path, m
     for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
         monkeypatch.setenv(name, str(tmp_path))
     monkeypatch.setattr(limits, "EDITOR_SECONDS", 30)
-    monkeypatch.setattr(state, "_readings", Errands())
+    monkeypatch.setattr(read_state, "_readings", Errands())
     repo.write(dict.fromkeys(FILES, "total = 1\n" * 9))
     spoilt, write = store(Path(tmp_path), repo.path, [(repo.path / name, 2, 3) for name in FILES])
     view = EditorView(store.__name__.lstrip("_"), os.getpid())
-    assert len(state.read_editor_state(home, repo.path, view).files) == len(FILES)
+    assert len(read_state.read_editor_state(home, repo.path, view).files) == len(FILES)
 
     @seeded(30)
     @given(spoilt)
     def check(content):
         write(content)
-        _check_cursors(state.read_editor_state(home, repo.path, view).files)
+        _check_cursors(read_state.read_editor_state(home, repo.path, view).files)
 
     check()

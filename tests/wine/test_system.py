@@ -14,7 +14,7 @@ def test_paths_have_the_disks_spelling_and_stay_in_the_project(wine, tmp_path):
         r"""
         import json, sys
         from pathlib import Path
-        from wherewasi.editors.spots import path_in
+        from wherewasi.editors.positions import path_in
         from wherewasi.git.repository import normalise_url
         from wherewasi.system import paths
 
@@ -110,7 +110,7 @@ def test_a_terminals_job_is_found_and_a_process_is_killed_with_its_children(wine
     name, folder, rest = wine.json(
         """
         import json, os, psutil, subprocess, sys
-        from wherewasi.editors.apps import Window
+        from wherewasi.editors.app_kinds import Window
         from wherewasi.editors.terminals import foreground_job
         from wherewasi.system.children import UNSEEN, kill
 

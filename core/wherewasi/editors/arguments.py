@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from wherewasi.editors.catalog import Editor
-from wherewasi.editors.spots import Spot
+from wherewasi.editors.positions import Spot
 
 _PLACEHOLDER = re.compile(r"\{(path|line|column)\}")
 

@@ -6,7 +6,7 @@ import sys
 from itertools import pairwise
 from pathlib import Path
 
-from wherewasi.editors.apps import Window
+from wherewasi.editors.app_kinds import Window
 from wherewasi.editors.processes import Process
 
 _DEEPEST_SHELL = 3
@@ -16,7 +16,7 @@ _TMUX_SECONDS = 1
 def foreground_job(window: Window) -> Process | None:
     terminal = Process.find(window.pid) if window.pid else None
     if sys.platform == "win32":
-        from wherewasi.editors.consoles import newest_job
+        from wherewasi.editors.windows_consoles import newest_job
 
         return terminal and newest_job(terminal, window.title)
     shells = _shells(terminal, terminal.terminal, _DEEPEST_SHELL) if terminal else []

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from wherewasi import shells
 from wherewasi.code import erasing
+from wherewasi.editors import last_command
 from wherewasi.engine import Engine
 from wherewasi.model.entries import Revision, surviving
 from wherewasi.model.errors import WherewasiError
@@ -47,7 +47,7 @@ def forget(engine: Engine, wanted: str) -> Forgotten:
         for copy, kept in heirs:
             _rewrite(connection, copy, kept, now)
     if snapshot and snapshot.command and snapshot.worktree:
-        shells.discard(Path(snapshot.worktree))  # or the next snapshot would take the command in again
+        last_command.discard(Path(snapshot.worktree))  # or the next snapshot would take the command in again
     erasure.finish(engine.store)
     if snapshot and snapshot.worktree:
         with suppress(WherewasiError):  # the index's next use does the same

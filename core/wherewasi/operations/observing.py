@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from wherewasi import shells
+from wherewasi.editors import last_command
 from wherewasi.editors.known_files import written_at
-from wherewasi.editors.state import read_editor_state
+from wherewasi.editors.read_state import read_editor_state
 from wherewasi.engine import Engine
 from wherewasi.git.repository import Repository
 from wherewasi.git.worktree_state import Picture, Surroundings, take_picture
@@ -36,7 +36,7 @@ def observe(
     picture = _with_open_files(repository, picture, editor, focused_file)
     # A command from before the last switch was about another branch.
     since = max(written_at(repository.git_dir / "HEAD"), engine.now() - DAY / 2)
-    command = shells.last_command(repository.root, since)
+    command = last_command.last_command(repository.root, since)
     return surround(repository, picture, earlier, editor, command, focused_file)
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wherewasi.editors.catalog import EDITORS
-from wherewasi.editors.launching import find_program
+from wherewasi.editors.launch import find_program
 from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableError
 from wherewasi.model.text import one_line, shorten
 from wherewasi.system.children import UNSEEN

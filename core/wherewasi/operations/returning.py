@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from wherewasi.editors.opening import Opened, open_files
+from wherewasi.editors.open_files import Opened, open_files
 from wherewasi.engine import Engine
 from wherewasi.git.default_branch import branch_names
 from wherewasi.git.head import read_head

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
-from wherewasi import shells
+from wherewasi.editors import last_command
 from wherewasi.git.hooks import write_script
 from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.model.text import decode
@@ -43,7 +43,7 @@ def set_up(home: Home, shell: str | None, remove: bool) -> ShellChange:
         changed = _put_line(start_up, line)
         if remove:
             script.unlink(missing_ok=True)
-            shells.discard(None)
+            last_command.discard(None)
         if shell == "fish" and changed and not start_up.stat().st_size:
             start_up.unlink()
     except OSError as error:

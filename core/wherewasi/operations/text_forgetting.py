@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from wherewasi import shells
 from wherewasi.code import erasing
+from wherewasi.editors import last_command
 from wherewasi.engine import Engine
 from wherewasi.model import limits
 from wherewasi.model.erased_text import ErasedText
@@ -35,7 +35,7 @@ def forget_text(engine: Engine, given: str) -> TextForgotten:
     text = _checked(given)
     # These go first: once the journal is changed, a run that was killed would seem to be complete.
     erasing.erase_text(engine.home, text)
-    shells.discard(None)
+    last_command.discard(None)
     with engine.store.writing() as connection:
         held = text_erasure.erase(connection, text)
         meta.clear(connection, meta.TEXT_IN_CACHES)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wherewasi.editors.known_files import written_at
-from wherewasi.editors.state import read_editor_state
+from wherewasi.editors.read_state import read_editor_state
 from wherewasi.engine import Engine
 from wherewasi.git.default_branch import default_tips
 from wherewasi.git.head import Head, read_head

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from wherewasi import shells
+from wherewasi.editors import last_command
 from wherewasi.model.hub_protocol import REKEYED, REWOUND
 from wherewasi.store import meta, outbox
 from wherewasi.store.outbox import Bookmark
@@ -68,7 +68,7 @@ class PersonalSync:
         from wherewasi.code import erasing
 
         erasing.erase_text(self._engine.home, None)
-        shells.discard(None)
+        last_command.discard(None)
         with self._engine.store.writing() as connection:
             meta.clear(connection, meta.TEXT_IN_CACHES)
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
-from wherewasi.editors.apps import Window
-from wherewasi.editors.locator import Locator
+from wherewasi.editors.app_kinds import Window
+from wherewasi.editors.window_to_checkout import Locator
 from wherewasi.engine import Engine
 from wherewasi.model.cursors import EditorState, EditorView
 from wherewasi.model.focus import Focus, Whereabouts

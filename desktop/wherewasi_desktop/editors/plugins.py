@@ -12,8 +12,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from wherewasi.editors.locator import Locator
-from wherewasi.editors.reports import Report, Sighting, sight
+from wherewasi.editors.plugin_reports import Report, Sighting, sight
+from wherewasi.editors.window_to_checkout import Locator
 from wherewasi_desktop.instance import Reply
 from wherewasi_desktop.tasks import Lane
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from wherewasi.editors.catalog import editor_named
-from wherewasi.editors.reports import read_report
+from wherewasi.editors.plugin_reports import read_report
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.health_checks import Check
 from wherewasi.system import tray_client

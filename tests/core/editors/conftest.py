@@ -5,8 +5,8 @@ import subprocess
 import pytest
 
 from tests.support.desktop import Screen
-from wherewasi.editors import state
-from wherewasi.editors.errands import Errands
+from wherewasi.editors import read_state
+from wherewasi.editors.timed_calls import Errands
 from wherewasi.model import limits
 
 
@@ -21,7 +21,7 @@ def user(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(folder))
     # A busy machine must not decide what a test sees.
     monkeypatch.setattr(limits, "EDITOR_SECONDS", 30)
-    monkeypatch.setattr(state, "_readings", Errands(stand_in_seconds=600))
+    monkeypatch.setattr(read_state, "_readings", Errands(stand_in_seconds=600))
     return folder
 
 

@@ -8,9 +8,9 @@ import pytest
 
 from tests.support.desktop import eventually, require
 from tests.support.editors import AWKWARD, SOURCE, Emacs, Neovim
-from wherewasi.editors.opening import Opened, open_files
+from wherewasi.editors.open_files import Opened, open_files
+from wherewasi.editors.read_state import read_editor_state
 from wherewasi.editors.servers import neovim as rpc
-from wherewasi.editors.state import read_editor_state
 from wherewasi.model.cursors import Cursor, EditorState
 from wherewasi.model.errors import UnavailableError
 

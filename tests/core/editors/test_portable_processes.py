@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support.desktop import eventually, require
-from wherewasi.editors.launching import terminal_script
+from wherewasi.editors.launch import terminal_script
 from wherewasi.editors.processes import libproc
 from wherewasi.editors.processes.portable import Process, own_processes
 from wherewasi.editors.servers import neovim

@@ -9,7 +9,7 @@ import pytest
 from tests.support import editor_stores as stores
 from tests.support.editors import AWKWARD, SOURCE
 from tests.support.repos import Repo
-from wherewasi.editors.state import read_editor_state
+from wherewasi.editors.read_state import read_editor_state
 from wherewasi.model import limits
 from wherewasi.model.cursors import Cursor, EditorState, EditorView
 

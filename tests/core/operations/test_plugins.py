@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.wine import windows_path
 from wherewasi.cli.main import run
-from wherewasi.editors import launching
+from wherewasi.editors import launch
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ def test_the_extension_goes_to_the_named_program_with_the_trays_address(setup, t
 
 def test_without_vs_code_it_says_how_to_name_one(setup, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(launching, "_OTHER_FOLDERS", ())
+    monkeypatch.setattr(launch, "_OTHER_FOLDERS", ())
     assert "--program" in setup("vscode")["error"]["hint"]
 
 

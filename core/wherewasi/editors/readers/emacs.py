@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from wherewasi.editors.positions import Spot
 from wherewasi.editors.readers import Inquiry
 from wherewasi.editors.servers.emacs import Server, evaluate, lisp_string, servers_of
-from wherewasi.editors.spots import Spot
 
 # Emacs lists its buffers by when they were last in front. It may spell the root in another case.
 _OPEN_FILES = """

@@ -5,9 +5,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from wherewasi.editors.known_files import written_at
+from wherewasi.editors.positions import Spot
 from wherewasi.editors.readers import Inquiry
-from wherewasi.editors.readers.stores import config_folders, read_store
-from wherewasi.editors.spots import Spot
+from wherewasi.editors.readers.state_files import config_folders, read_store
 
 _TABS = "component[@name='FileEditorManager']"
 

@@ -3,9 +3,9 @@
 import os
 from contextlib import closing
 
+from wherewasi.editors.positions import Spot, path_in
 from wherewasi.editors.readers import Inquiry
 from wherewasi.editors.servers.neovim import Neovim, sockets_of
-from wherewasi.editors.spots import Spot, path_in
 
 _OPEN_FILES = """
 local current, found = vim.api.nvim_get_current_buf(), {}

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from wherewasi.editors.known_files import written_at
+from wherewasi.editors.positions import Spot, path_in
 from wherewasi.editors.readers import Inquiry
-from wherewasi.editors.readers.stores import config_folders, read_store, spots_at_offsets
-from wherewasi.editors.spots import Spot, path_in
+from wherewasi.editors.readers.state_files import config_folders, read_store, spots_at_offsets
 from wherewasi.model import limits
 
 _WANTED = frozenset("windows groups sheets file selected stack_index settings selection project".split())

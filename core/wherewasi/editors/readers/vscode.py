@@ -10,9 +10,9 @@ from typing import Any
 from urllib.parse import unquote
 
 from wherewasi.editors.known_files import written_at
+from wherewasi.editors.positions import Spot, path_in
 from wherewasi.editors.readers import Inquiry
-from wherewasi.editors.readers.stores import config_folders, open_database, read_store
-from wherewasi.editors.spots import Spot, path_in
+from wherewasi.editors.readers.state_files import config_folders, open_database, read_store
 from wherewasi.model import limits
 from wherewasi.system.paths import from_uri_path, real_path
 

@@ -4,9 +4,9 @@ import os
 import sqlite3
 
 from wherewasi.editors.known_files import written_at
+from wherewasi.editors.positions import Spot, path_in
 from wherewasi.editors.readers import Inquiry
-from wherewasi.editors.readers.stores import data_folders, open_database, spots_at_offsets
-from wherewasi.editors.spots import Spot, path_in
+from wherewasi.editors.readers.state_files import data_folders, open_database, spots_at_offsets
 from wherewasi.model import limits
 
 _TABS = """

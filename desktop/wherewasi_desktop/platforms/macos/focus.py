@@ -8,7 +8,7 @@ import AppKit
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication
 
-from wherewasi.editors.apps import Window
+from wherewasi.editors.app_kinds import Window
 from wherewasi.editors.catalog import editor_of_window
 from wherewasi.model.health_checks import Check
 from wherewasi_desktop.platforms.macos import accessibility, application

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QPointF, QTimer
 
-from wherewasi.editors.apps import Window
+from wherewasi.editors.app_kinds import Window
 from wherewasi.model.health_checks import Check
 from wherewasi.model.hotkeys import Hotkey
 from wherewasi_desktop.platforms import NO_WINDOW, WINDOW_CLASS, Actions, News

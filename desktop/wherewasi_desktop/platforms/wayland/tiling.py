@@ -9,7 +9,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtWidgets import QWidget
 
-from wherewasi.editors.apps import Window
+from wherewasi.editors.app_kinds import Window
 from wherewasi.editors.catalog import editor_of_window
 from wherewasi.model.hotkeys import Hotkey
 from wherewasi_desktop.platforms import WINDOW_CLASS, Actions, News

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from ctypes import c_void_p, cast
 
-from wherewasi.editors.apps import Window
+from wherewasi.editors.app_kinds import Window
 from wherewasi.model.health_checks import Check
 from wherewasi_desktop.platforms.foreign import guarded
 from wherewasi_desktop.platforms.win32 import inspection

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from ctypes import byref, create_unicode_buffer, sizeof
 from pathlib import PureWindowsPath
 
-from wherewasi.editors.apps import Window
+from wherewasi.editors.app_kinds import Window
 from wherewasi_desktop.platforms import NO_WINDOW, WINDOW_CLASS
 from wherewasi_desktop.platforms.win32.api import Api, MonitorInfo, Rect, Word
 

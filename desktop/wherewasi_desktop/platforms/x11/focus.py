@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QTimer
 from Xlib import X, Xatom, error
 
-from wherewasi.editors.apps import Window
+from wherewasi.editors.app_kinds import Window
 from wherewasi.model.health_checks import Check
 from wherewasi_desktop.platforms import NO_WINDOW, WINDOW_CLASS, News
 from wherewasi_desktop.platforms.x11.connection import Connection

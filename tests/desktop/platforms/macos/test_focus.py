@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from wherewasi.config.settings import AppSettings
-from wherewasi.editors.apps import Window
-from wherewasi.editors.locator import Locator
+from wherewasi.editors.app_kinds import Window
+from wherewasi.editors.window_to_checkout import Locator
 from wherewasi.operations.locating import locate
 
 CODE = "com.microsoft.VSCode"

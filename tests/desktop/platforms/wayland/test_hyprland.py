@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QRect
 
 from tests.support.hyprland import FakeHyprland, client
-from wherewasi.editors.apps import Window
+from wherewasi.editors.app_kinds import Window
 from wherewasi.model.hotkeys import Hotkey
 from wherewasi_desktop.platforms import NO_WINDOW, Action
 from wherewasi_desktop.platforms.wayland.hyprland import Hyprland

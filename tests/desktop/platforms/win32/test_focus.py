@@ -1,6 +1,6 @@
 import pytest
 
-from wherewasi.editors.apps import Window
+from wherewasi.editors.app_kinds import Window
 from wherewasi_desktop.platforms import NO_WINDOW, win32
 
 _MOVED, _RENAMED, _CARET = 0x800B, 0x800C, -8

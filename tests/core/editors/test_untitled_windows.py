@@ -4,9 +4,9 @@ import sys
 import pytest
 
 from tests.support.repos import Repo
-from wherewasi.editors.locator import Locator
 from wherewasi.editors.processes import Process
-from wherewasi.editors.untitled import sole_checkout
+from wherewasi.editors.untitled_windows import sole_checkout
+from wherewasi.editors.window_to_checkout import Locator
 from wherewasi.operations.locating import locate
 
 _EDITOR = """

@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from wherewasi.config.settings import AppSettings
-from wherewasi.editors.apps import App, Window, classify
+from wherewasi.editors.app_kinds import App, Window, classify
 from wherewasi.editors.catalog import editor_of_window, editor_running_as
 from wherewasi.editors.known_files import KnownFiles, written_at
 from wherewasi.editors.processes import Process
 from wherewasi.editors.terminals import foreground_job
 from wherewasi.editors.titles import Hints, read_title
-from wherewasi.editors.untitled import sole_checkout
+from wherewasi.editors.untitled_windows import sole_checkout
 from wherewasi.git.repository import enclosing_root, is_submodule
 from wherewasi.model.focus import Focus, Whereabouts
 from wherewasi.model.places import Checkout

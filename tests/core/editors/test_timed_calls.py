@@ -1,7 +1,7 @@
 import threading
 import time
 
-from wherewasi.editors.errands import Errands
+from wherewasi.editors.timed_calls import Errands
 
 
 def test_a_stuck_source_keeps_one_thread_and_its_last_answer_stands_in():

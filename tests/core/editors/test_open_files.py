@@ -8,8 +8,8 @@ import pytest
 
 from tests.support.desktop import eventually
 from tests.support.editors import AWKWARD
-from wherewasi.editors import launching
-from wherewasi.editors.opening import Opened, open_files
+from wherewasi.editors import launch
+from wherewasi.editors.open_files import Opened, open_files
 from wherewasi.editors.processes import Process
 from wherewasi.model.cursors import Cursor
 from wherewasi.model.errors import InvalidError, UnavailableError
@@ -28,7 +28,7 @@ time.sleep(0.5)
 def install(user, monkeypatch):
     monkeypatch.setenv("PATH", str(user))
     monkeypatch.setenv("DISPLAY", "unused")
-    monkeypatch.setattr(launching, "_OTHER_FOLDERS", ())
+    monkeypatch.setattr(launch, "_OTHER_FOLDERS", ())
 
     def install(name, script=RECORDER):
         (user / name).write_text(script)

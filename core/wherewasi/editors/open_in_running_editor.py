@@ -8,12 +8,12 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from wherewasi.editors.catalog import editor_running_as
-from wherewasi.editors.launching import find_program
+from wherewasi.editors.launch import find_program
+from wherewasi.editors.positions import Spot, path_in
 from wherewasi.editors.processes import Process, own_processes
 from wherewasi.editors.readers import emacs as emacs_reader
 from wherewasi.editors.readers import neovim as neovim_reader
 from wherewasi.editors.servers import emacs, neovim
-from wherewasi.editors.spots import Spot, path_in
 from wherewasi.model.errors import UnavailableError
 from wherewasi.system.children import UNSEEN
 

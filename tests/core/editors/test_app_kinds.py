@@ -1,7 +1,7 @@
 import pytest
 
 from wherewasi.config.settings import AppSettings
-from wherewasi.editors.apps import App, Window, classify
+from wherewasi.editors.app_kinds import App, Window, classify
 from wherewasi.editors.catalog import editor_of_window
 from wherewasi.editors.titles import read_title
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from wherewasi.editors.arguments import arguments_for, filled
 from wherewasi.editors.catalog import EDITORS, Editor, editor_named, editor_running_as
-from wherewasi.editors.launching import find_program, has_display, launch, launch_in_terminal
-from wherewasi.editors.spots import Spot, position
+from wherewasi.editors.launch import find_program, has_display, launch, launch_in_terminal
+from wherewasi.editors.positions import Spot, position
 from wherewasi.model.cursors import Cursor
 from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError
 from wherewasi.system import tray_client
@@ -95,9 +95,9 @@ class _Opener:
         raise UnavailableError("No editor was found.", f"Set $VISUAL, or {_SETTING}.")
 
     def in_editor(self, editor: Editor, programs: Sequence[str]) -> Opened:
-        from wherewasi.editors import reusing  # late, since the tray may never need it
+        from wherewasi.editors import open_in_running_editor  # late, since the tray may never need it
 
-        server = reusing.emacs_server(self._root) if editor.family == "emacs" else None
+        server = open_in_running_editor.emacs_server(self._root) if editor.family == "emacs" else None
         if self._in_running(editor, server):
             tray_client.ask_about_editors(
                 self._home, tray_client.RAISE, root=str(self._root), editor=editor.name
@@ -124,15 +124,15 @@ class _Opener:
         return Opened(editor.label)
 
     def _in_running(self, editor: Editor, emacs_server: "Server | None") -> bool:
-        from wherewasi.editors import reusing
+        from wherewasi.editors import open_in_running_editor
 
         if editor.family == "vscode":
             files = [(it.path, it.line, it.column) for it in self._cursors]
             details = {"root": str(self._root), "editor": editor.name, "files": files}
             return bool(tray_client.ask_about_editors(self._home, tray_client.OPEN, **details).get("sent"))
         if editor.family == "neovim":
-            return reusing.show_in_neovim(self._root, self._spots)
-        return emacs_server is not None and reusing.show_in_emacs(emacs_server, self._spots)
+            return open_in_running_editor.show_in_neovim(self._root, self._spots)
+        return emacs_server is not None and open_in_running_editor.show_in_emacs(emacs_server, self._spots)
 
     def _in_terminal(self, label: str, command: list[str]) -> Opened:
         if self._has_terminal:

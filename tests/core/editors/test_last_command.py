@@ -20,7 +20,7 @@ def variables(name, tmp_path, monkeypatch):
         monkeypatch.setenv(variable, value)
     # Removing the integration must not reach what the developer's own shells have left.
     own = [tmp_path / "user" / f"wherewasi-commands-{os.getuid()}"]
-    monkeypatch.setattr("wherewasi.shells._folders", lambda: own)
+    monkeypatch.setattr("wherewasi.editors.last_command._folders", lambda: own)
     return variables
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from wherewasi.editors import readers
 from wherewasi.editors.catalog import Editor, editor_named, editor_running_as
-from wherewasi.editors.errands import Errands
+from wherewasi.editors.positions import cursors_in
 from wherewasi.editors.processes import Process, own_processes
-from wherewasi.editors.spots import cursors_in
+from wherewasi.editors.timed_calls import Errands
 from wherewasi.model import limits
 from wherewasi.model.cursors import Cursor, EditorState, EditorView
 from wherewasi.system import tray_client

@@ -5,8 +5,8 @@ import pytest
 
 from tests.support.repos import Repo
 from wherewasi.config.settings import AppSettings
-from wherewasi.editors.apps import Window
-from wherewasi.editors.locator import Locator
+from wherewasi.editors.app_kinds import Window
+from wherewasi.editors.window_to_checkout import Locator
 from wherewasi.model.focus import Whereabouts
 from wherewasi.operations.locating import locate
 

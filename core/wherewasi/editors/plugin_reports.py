@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from wherewasi.editors.catalog import editor_named
-from wherewasi.editors.locator import Locator
-from wherewasi.editors.remotes import Folder, local_folder
-from wherewasi.editors.spots import Spot, cursors_in, position
+from wherewasi.editors.positions import Spot, cursors_in, position
+from wherewasi.editors.remote_folders import Folder, local_folder
+from wherewasi.editors.window_to_checkout import Locator
 from wherewasi.model import limits
 from wherewasi.model.cursors import Cursor
 from wherewasi.model.errors import InvalidError

@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from wherewasi.editors.catalog import Editor
-from wherewasi.editors.spots import Spot
+from wherewasi.editors.positions import Spot
 from wherewasi.git.runner import Git
 from wherewasi.git.status import new_files_option
 from wherewasi.model import limits
