@@ -14,7 +14,7 @@ from tests.support import secrets
 from wherewasi.calendars import outline
 from wherewasi.editors import titles
 from wherewasi.explore import commit_texts
-from wherewasi.explore.forges import markdown
+from wherewasi.forges import markdown
 from wherewasi.git import diffs, repository, status
 from wherewasi.lockfiles import cargo_and_go, compare, javascript, python
 from wherewasi.model import diff_stats, patches, symbols, text

@@ -12,7 +12,7 @@ _LISTED = {
     "core/config/test_load.py": ("documented_defaults",),
     "core/config/test_save.py": (),
     "core/editors/test_timed_calls.py": (),
-    "core/explore/test_forge_text.py": (),
+    "core/forges/test_text.py": (),
     "core/git/test_head.py": (),
     "core/git/test_worktree_state.py": ("odd_names", "oddly_named", "links_are_not"),
     "core/git/test_repository.py": ("local_origin",),

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.config.settings import ExploreSettings
-from wherewasi.explore.forges.context import ForgeContext
+from wherewasi.forges.context import ForgeContext
 from wherewasi.git.repository import Repository
 from wherewasi.model.places import Place
 from wherewasi.net.fetcher import Fetcher

@@ -20,7 +20,7 @@ from wherewasi.operations.checkpoints import placed
 from wherewasi.resume.identity import identify_checkout
 
 if TYPE_CHECKING:
-    from wherewasi.explore.forges.items import Proposal
+    from wherewasi.forges.items import Proposal
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ def _commit(engine: Engine, repository: Repository, revision: str | None) -> Att
 
 def _on_the_forge(engine: Engine, repository: Repository, branch: str, commit: str) -> dict[str, Any]:
     """A pull request counts only if it holds this commit, and as merged only into the default branch."""
-    from wherewasi.explore.forges import items
+    from wherewasi.forges import items
 
     for each in _proposals(engine, repository, branch):
         if not (
@@ -115,9 +115,9 @@ def _on_the_forge(engine: Engine, repository: Repository, branch: str, commit: s
 
 
 def _proposals(engine: Engine, repository: Repository, branch: str) -> list["Proposal"]:
-    from wherewasi.explore.forges.context import forge_context
-    from wherewasi.explore.forges.reader import Reader
-    from wherewasi.explore.forges.whereabouts import NoForgeError, locate
+    from wherewasi.forges.branch_location import NoForgeError, locate
+    from wherewasi.forges.context import forge_context
+    from wherewasi.forges.reader import Reader
 
     project = identify_checkout(engine.store, repository, engine.now()).project
     with forge_context(engine, repository, project.id, threading.Event()) as context:

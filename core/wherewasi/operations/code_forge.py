@@ -9,10 +9,10 @@ from wherewasi.code.changes import Change
 from wherewasi.code.pace import Pace
 from wherewasi.code.scoring import kept_terms
 from wherewasi.engine import Engine
-from wherewasi.explore.forges import items, markdown
-from wherewasi.explore.forges.context import forge_context
-from wherewasi.explore.forges.items import Proposal
-from wherewasi.explore.forges.reader import Reader, reader_for
+from wherewasi.forges import items, markdown
+from wherewasi.forges.context import forge_context
+from wherewasi.forges.items import Proposal
+from wherewasi.forges.reader import Reader, reader_for
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError

@@ -11,7 +11,7 @@ from wherewasi.code.ownership import Owner
 from wherewasi.code.pace import Pace
 from wherewasi.code.triage import Triage
 from wherewasi.engine import Engine
-from wherewasi.explore.forges import items, markdown
+from wherewasi.forges import items, markdown
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.model.ids import derived_id

@@ -10,8 +10,8 @@ from wherewasi.code.cache import Cache
 from wherewasi.code.changes import Change
 from wherewasi.code.pace import Pace
 from wherewasi.engine import Engine
-from wherewasi.explore.forges.items import Proposal
-from wherewasi.explore.forges.reader import Reader
+from wherewasi.forges.items import Proposal
+from wherewasi.forges.reader import Reader
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError

@@ -11,10 +11,10 @@ from pathlib import Path
 from wherewasi.config.settings import SOURCES
 from wherewasi.engine import Engine
 from wherewasi.explore import chatting, weighing
-from wherewasi.explore.forges.context import fetcher_for
 from wherewasi.explore.quest import Quest
 from wherewasi.explore.running import Outcome, load_source, run_sources
 from wherewasi.explore.sources import SkipError, Step
+from wherewasi.forges.context import fetcher_for
 from wherewasi.model import limits
 from wherewasi.model.cards import Card
 from wherewasi.model.errors import WherewasiError

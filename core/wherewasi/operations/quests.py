@@ -5,8 +5,8 @@ from pathlib import Path
 
 from wherewasi.config.save import save_settings
 from wherewasi.engine import Engine
-from wherewasi.explore.forges.context import fetcher_for
 from wherewasi.explore.quest import Quest
+from wherewasi.forges.context import fetcher_for
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.findings import Baseline, Exploration

@@ -1,1 +1,1 @@
-"""Clients for GitHub and GitLab."""
+"""What is left of this folder."""

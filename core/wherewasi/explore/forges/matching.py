@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from wherewasi.explore.forges.items import Issue
+from wherewasi.forges.items import Issue
 from wherewasi.search import words
 from wherewasi.search.query import read_query
 

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from wherewasi.explore.forges import items
-from wherewasi.explore.forges.items import Failure, Issue, Proposal, Remark
-from wherewasi.explore.forges.markdown import plain
 from wherewasi.explore.forges.matching import Match
-from wherewasi.explore.forges.mentions import Mention
+from wherewasi.forges import items
+from wherewasi.forges.items import Failure, Issue, Proposal, Remark
+from wherewasi.forges.markdown import plain
+from wherewasi.forges.mentions import Mention
 from wherewasi.model.findings import Finding
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import counted, one_line, shorten

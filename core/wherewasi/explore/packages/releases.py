@@ -10,9 +10,9 @@ from urllib.parse import quote
 
 from packaging.version import Version
 
-from wherewasi.explore.forges.hosts import GITHUB
 from wherewasi.explore.packages import changelogs
 from wherewasi.explore.packages.changelogs import Item
+from wherewasi.forges.hosts import GITHUB
 from wherewasi.lockfiles.compare import text_of
 from wherewasi.model.errors import NotFoundError
 from wherewasi.model.times import read_moment

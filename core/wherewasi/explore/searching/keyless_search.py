@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from wherewasi.explore.forges.hosts import GITHUB, forge_for
 from wherewasi.explore.quest import Quest
 from wherewasi.explore.reading import html_prose, prose
 from wherewasi.explore.searching.search_engines import RESULTS, document, records
+from wherewasi.forges.hosts import GITHUB, forge_for
 from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import HOUR, MINUTE, counted, duration

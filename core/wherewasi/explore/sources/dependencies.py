@@ -6,13 +6,13 @@ from contextlib import suppress
 from functools import cache, partial
 from itertools import groupby
 
-from wherewasi.explore.forges.hosts import forge_for
-from wherewasi.explore.forges.tokens import endpoint_for
 from wherewasi.explore.packages import advisories, releases
 from wherewasi.explore.packages.changelogs import version_in
 from wherewasi.explore.packages.releases import Home, Notes
 from wherewasi.explore.quest import Quest
 from wherewasi.explore.sources import Step
+from wherewasi.forges.hosts import forge_for
+from wherewasi.forges.tokens import endpoint_for
 from wherewasi.lockfiles.compare import Files, UnreadableError
 from wherewasi.lockfiles.public_names import public_names
 from wherewasi.model.errors import WherewasiError

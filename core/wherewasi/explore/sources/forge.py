@@ -5,17 +5,18 @@ from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import TypeVar
 
-from wherewasi.explore.forges import items, markdown, matching, mentions
-from wherewasi.explore.forges.api import Api
-from wherewasi.explore.forges.github import GitHub
-from wherewasi.explore.forges.gitlab import GitLab
-from wherewasi.explore.forges.hosts import GITHUB
-from wherewasi.explore.forges.items import Issue, Proposal, Remark
-from wherewasi.explore.forges.mentions import Mention
-from wherewasi.explore.forges.whereabouts import NoForgeError, Whereabouts, locate
+from wherewasi.explore.forges import matching
 from wherewasi.explore.forges.wording import Wording
 from wherewasi.explore.quest import Quest
 from wherewasi.explore.sources import SkipError, Step
+from wherewasi.forges import items, markdown, mentions
+from wherewasi.forges.api import Api
+from wherewasi.forges.branch_location import NoForgeError, Whereabouts, locate
+from wherewasi.forges.github import GitHub
+from wherewasi.forges.gitlab import GitLab
+from wherewasi.forges.hosts import GITHUB
+from wherewasi.forges.items import Issue, Proposal, Remark
+from wherewasi.forges.mentions import Mention
 from wherewasi.model.errors import NotFoundError, WherewasiError
 from wherewasi.model.findings import Finding
 from wherewasi.model.text import DAY, MINUTE

@@ -9,12 +9,12 @@ from itertools import chain
 from typing import Any
 from urllib.parse import quote
 
-from wherewasi.explore.forges import items
-from wherewasi.explore.forges.api import FULL_PAGE, Api, Query, labels, moment
-from wherewasi.explore.forges.context import ForgeContext
-from wherewasi.explore.forges.hosts import Forge
-from wherewasi.explore.forges.items import Failure, Issue, Proposal, Remark
-from wherewasi.explore.forges.whereabouts import Head
+from wherewasi.forges import items
+from wherewasi.forges.api import FULL_PAGE, Api, Query, labels, moment
+from wherewasi.forges.branch_location import Head
+from wherewasi.forges.context import ForgeContext
+from wherewasi.forges.hosts import Forge
+from wherewasi.forges.items import Failure, Issue, Proposal, Remark
 from wherewasi.model.errors import ForbiddenError, NotFoundError
 from wherewasi.net.fetcher import Reply
 

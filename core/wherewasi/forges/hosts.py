@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from wherewasi.explore.forges.context import ForgeContext
+from wherewasi.forges.context import ForgeContext
 
 GITHUB = "github"
 GITLAB = "gitlab"

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from wherewasi.explore.forges.context import ForgeContext
-from wherewasi.explore.forges.hosts import GITHUB, Forge, forge_for
+from wherewasi.forges.context import ForgeContext
+from wherewasi.forges.hosts import GITHUB, Forge, forge_for
 from wherewasi.git.default_branch import default_tips, is_default
 from wherewasi.git.repository import normalise_url
 

@@ -6,11 +6,11 @@ from contextlib import suppress
 from itertools import islice, takewhile
 from typing import Any
 
-from wherewasi.explore.forges import tokens
-from wherewasi.explore.forges.context import ForgeContext
-from wherewasi.explore.forges.hosts import Forge
-from wherewasi.explore.forges.items import MERGED, Failure, Issue, Proposal, Remark
-from wherewasi.explore.forges.whereabouts import Head
+from wherewasi.forges import tokens
+from wherewasi.forges.branch_location import Head
+from wherewasi.forges.context import ForgeContext
+from wherewasi.forges.hosts import Forge
+from wherewasi.forges.items import MERGED, Failure, Issue, Proposal, Remark
 from wherewasi.model.errors import ForbiddenError, NotFoundError, WherewasiError
 from wherewasi.model.times import read_moment
 from wherewasi.net.fetcher import Reply, checked

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from wherewasi.explore.forges.hosts import GITHUB, Forge
-from wherewasi.explore.forges.whereabouts import is_project
+from wherewasi.forges.branch_location import is_project
+from wherewasi.forges.hosts import GITHUB, Forge
 
 _NUMBER = r"(?P<number>[1-9]\d{0,6})"
 _PATH = r"(?P<project>[\w.-]{1,100}(?:/\w[\w.-]{0,100}|/\.\w{1,100}){1,8}?)"

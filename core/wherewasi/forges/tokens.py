@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from wherewasi.config.credentials.lookup import variable_in_use
-from wherewasi.explore.forges.context import ForgeContext
-from wherewasi.explore.forges.hosts import GITHUB, GITLAB, PUBLIC_HOSTS, Forge, host_of, is_tenant, serves
+from wherewasi.forges.context import ForgeContext
+from wherewasi.forges.hosts import GITHUB, GITLAB, PUBLIC_HOSTS, Forge, host_of, is_tenant, serves
 from wherewasi.model.errors import InvalidError
 from wherewasi.net.fetcher import Endpoint
 from wherewasi.system.children import UNSEEN

@@ -3,8 +3,8 @@
 import pytest
 
 from tests.support.forges import Hosted, fake_gh
-from wherewasi.explore.forges.hosts import forge_for
-from wherewasi.explore.forges.tokens import endpoint_for
+from wherewasi.forges.hosts import forge_for
+from wherewasi.forges.tokens import endpoint_for
 from wherewasi.model.errors import InvalidError
 from wherewasi.operations import quests
 

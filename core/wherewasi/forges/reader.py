@@ -5,13 +5,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
-from wherewasi.explore.forges import markdown
-from wherewasi.explore.forges.api import Api
-from wherewasi.explore.forges.context import ForgeContext
-from wherewasi.explore.forges.github import GitHub
-from wherewasi.explore.forges.gitlab import GitLab
-from wherewasi.explore.forges.hosts import GITHUB, Forge, forge_for
-from wherewasi.explore.forges.whereabouts import is_project
+from wherewasi.forges import markdown
+from wherewasi.forges.api import Api
+from wherewasi.forges.branch_location import is_project
+from wherewasi.forges.context import ForgeContext
+from wherewasi.forges.github import GitHub
+from wherewasi.forges.gitlab import GitLab
+from wherewasi.forges.hosts import GITHUB, Forge, forge_for
 from wherewasi.git.repository import normalise_url
 from wherewasi.model.errors import ForbiddenError, UnavailableError
 from wherewasi.model.masking.mask import mask_secrets

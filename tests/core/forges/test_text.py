@@ -1,8 +1,9 @@
 import pytest
 
-from wherewasi.explore.forges import markdown, matching, mentions
-from wherewasi.explore.forges.hosts import Forge
-from wherewasi.explore.forges.items import Issue
+from wherewasi.explore.forges import matching
+from wherewasi.forges import markdown, mentions
+from wherewasi.forges.hosts import Forge
+from wherewasi.forges.items import Issue
 
 HUB = Forge("github", "github.com", "https://api.github.com")
 TRACKER = {

@@ -1,0 +1,1 @@
+"""Clients for GitHub and GitLab."""
