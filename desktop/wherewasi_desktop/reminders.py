@@ -6,14 +6,13 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QProcess, Qt, QTimer
 
-from wherewasi.calendars import agenda, schedule
-from wherewasi.calendars.agenda import Agenda
+from wherewasi.calendars import saved_times, schedule, upcoming
+from wherewasi.calendars.saved_times import Agenda
 from wherewasi.calendars.sources import Source, sources_in
 from wherewasi.engine import Engine
 from wherewasi.model import limits
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.health_checks import Check
-from wherewasi.operations import calendars
 from wherewasi.system.own_processes import module_command
 from wherewasi_desktop.tasks import Lane
 
@@ -46,7 +45,7 @@ class Reminders(QObject):
     @property
     def checks(self) -> list[Check]:
         failed = [Check("calendars", False, self._failure[1])] if self._failure else []
-        return calendars.checks(self._agenda, self._sources, self._engine.now()) + failed
+        return upcoming.checks(self._agenda, self._sources, self._engine.now()) + failed
 
     @property
     def is_busy(self) -> bool:
@@ -60,7 +59,7 @@ class Reminders(QObject):
         if not self._sources and not settings.problems:
             self._end_child()
             with suppress(OSError):
-                agenda.discard(home)
+                saved_times.discard(home)
         self.look()
 
     def look(self) -> None:
@@ -83,19 +82,21 @@ class Reminders(QObject):
         if not self._sources and end_of_day is None:
             self._timer.stop()
             return
-        coming = schedule.coming(agenda.starts(self._agenda, self._sources), end_of_day, now)
+        coming = schedule.coming(saved_times.starts(self._agenda, self._sources), end_of_day, now)
         wait = min([_LOOK_SECONDS, *(each.at - now for each in coming if each.at > now)])
         self._timer.start(int(wait * 1000) + 1)
         if trigger := self._schedule.take(coming, now):
             self._due(trigger)
 
     def _read_agenda(self, sources: list[Source], emails: tuple[str, ...]) -> tuple[Agenda, bool]:
-        known = agenda.load(self._engine.home)
-        return known, bool(agenda.stale(known, sources, emails, self._engine.now()))
+        known = saved_times.load(self._engine.home)
+        return known, bool(saved_times.stale(known, sources, emails, self._engine.now()))
 
     def _take_agenda(self, found: tuple[Agenda, bool]) -> None:
         self._is_looking, (self._agenda, is_stale) = False, found
-        is_resting = self._failure and 0 <= self._engine.now() - self._failure[0] < agenda.REFRESH_SECONDS
+        is_resting = (
+            self._failure and 0 <= self._engine.now() - self._failure[0] < saved_times.REFRESH_SECONDS
+        )
         if is_stale and self._sources and not self._child and not is_resting:
             self._start_child()
         self._remind()
@@ -130,7 +131,7 @@ class Reminders(QObject):
         if not self._is_looking:
             self._is_looking = True
             # Without asking what is stale: a file that never stops changing must not keep a child running.
-            self._lane.run(lambda: (agenda.load(self._engine.home), False), self._take_agenda)
+            self._lane.run(lambda: (saved_times.load(self._engine.home), False), self._take_agenda)
 
     def _release(self, failure: str | None) -> None:
         self._overdue.stop()

@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 from tests.stress import patterns
 from tests.support import secrets
-from wherewasi.calendars import outline
+from wherewasi.calendars import split_events
 from wherewasi.editors import titles
 from wherewasi.explore import commit_texts
 from wherewasi.forges import markdown
@@ -30,7 +30,7 @@ def _lockfile(name, content):
 
 def _calendar(content):
     with suppress(InvalidError):
-        outline.read_outlines(content.encode(), "work.ics")
+        split_events.read_outlines(content.encode(), "work.ics")
 
 
 def _git_output(output):
@@ -83,7 +83,7 @@ READERS = {
     "requirements.txt": (partial(_lockfile, "requirements.txt"), python, compare),
     "yarn.lock": (partial(_lockfile, "yarn.lock"), javascript),
     "go.mod": (partial(_lockfile, "go.mod"), cargo_and_go),
-    "a calendar": (_calendar, outline),
+    "a calendar": (_calendar, split_events),
 }
 
 

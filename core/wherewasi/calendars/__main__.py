@@ -4,7 +4,7 @@ import sys
 import time
 from pathlib import Path
 
-from wherewasi.calendars.refreshing import refresh
+from wherewasi.calendars.refresh import refresh
 from wherewasi.config import load_settings
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import well_formed

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from wherewasi.calendars.outline import Properties, value, value_of
+from wherewasi.calendars.split_events import Properties, value, value_of
 
 _EMAIL = re.compile(r"[\w.+'-]{1,64}@[\w.-]+")
 _DECLINED = re.compile(r';PARTSTAT="?DECLINED', re.IGNORECASE)

@@ -14,7 +14,7 @@ import recurring_ical_events
 from icalendar.timezone import tzp
 
 from wherewasi.calendars.attendance import is_attended, owners
-from wherewasi.calendars.outline import Outline, Properties, read_outlines, value
+from wherewasi.calendars.split_events import Outline, Properties, read_outlines, value
 from wherewasi.model.text import DAY, counted
 
 _TIMING = ("DTSTART", "RRULE", "RDATE", "EXDATE", "RECURRENCE-ID")

@@ -12,7 +12,7 @@ from wherewasi.model.snapshots import CALENDAR
 from wherewasi.model.text import counted
 
 if TYPE_CHECKING:
-    from wherewasi.operations.calendars import Outlook
+    from wherewasi.calendars.upcoming import Outlook
 
 _NOTHING_SET = (
     "No calendar or end of day is set. Add `calendar.sources` or `attention.end_of_day` to config.toml, "
@@ -28,7 +28,7 @@ _NOTHING_SET = (
 @click.pass_obj
 def calendar(invocation: Invocation, days: int) -> None:
     """Read your calendars now, and list when the tray will ask what you were thinking."""
-    from wherewasi.operations.calendars import look_ahead
+    from wherewasi.calendars.upcoming import look_ahead
 
     outlook = look_ahead(invocation.engine, days)
     nudges = [

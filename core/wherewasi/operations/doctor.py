@@ -138,13 +138,12 @@ def _watching(engine: Engine) -> Iterator[Check]:
 
 def _calendars(engine: Engine) -> Iterator[Check]:
     """As they were last read. A running tray reports on them itself."""
-    from wherewasi.calendars import agenda
+    from wherewasi.calendars import saved_times, upcoming
     from wherewasi.calendars.sources import sources_in
-    from wherewasi.operations import calendars
 
     if not is_tray_running(home := engine.home):
         sources = sources_in(engine.settings.calendar, home.config_dir)
-        yield from calendars.checks(agenda.load(home), sources, engine.now())
+        yield from upcoming.checks(saved_times.load(home), sources, engine.now())
 
 
 def _hook(folder: Path) -> Iterator[Check]:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from wherewasi.calendars import agenda, schedule
-from wherewasi.calendars.agenda import Agenda
+from wherewasi.calendars import saved_times, schedule
+from wherewasi.calendars.saved_times import Agenda
 from wherewasi.calendars.schedule import Reminder
 from wherewasi.calendars.sources import Source, sources_in
 from wherewasi.engine import Engine
@@ -19,12 +19,12 @@ class Outlook:
 
 def look_ahead(engine: Engine, days: int) -> Outlook:
     """Reads every calendar now. A running tray takes up the result."""
-    from wherewasi.calendars.refreshing import refresh
+    from wherewasi.calendars.refresh import refresh
 
     settings = engine.settings
     known = refresh(engine.home, settings.calendar, engine.now, only_stale=False)
     sources, now = sources_in(settings.calendar, engine.home.config_dir), engine.now()
-    coming = schedule.coming(agenda.starts(known, sources), settings.attention.end_of_day, now, days)
+    coming = schedule.coming(saved_times.starts(known, sources), settings.attention.end_of_day, now, days)
     return Outlook(
         [it for it in coming if now <= it.ahead_of <= now + days * DAY], checks(known, sources, now)
     )

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from wherewasi.calendars import agenda
-from wherewasi.calendars.agenda import Agenda, Reading
+from wherewasi.calendars import saved_times
+from wherewasi.calendars.download import fetch
 from wherewasi.calendars.events import Found, find_starts
-from wherewasi.calendars.fetching import fetch
+from wherewasi.calendars.saved_times import Agenda, Reading
 from wherewasi.calendars.sources import Source, sources_in
 from wherewasi.config.settings import CalendarSettings
 from wherewasi.git.runner import Git
@@ -21,9 +21,9 @@ from wherewasi.system.home import Home
 
 def refresh(home: Home, settings: CalendarSettings, clock: Callable[[], float], only_stale: bool) -> Agenda:
     """Each is saved as it is read, so that a slow one does not hold back the others."""
-    sources, before = sources_in(settings, home.config_dir), agenda.load(home)
+    sources, before = sources_in(settings, home.config_dir), saved_times.load(home)
     known = {source.key: before[source.key] for source in sources if source.key in before}
-    wanted = agenda.stale(known, sources, settings.emails, clock()) if only_stale else sources
+    wanted = saved_times.stale(known, sources, settings.emails, clock()) if only_stale else sources
     emails = settings.emails or (_git_emails() if wanted else ())
     for source in sorted(wanted, key=lambda each: bool(each.url)):
         now = clock()
@@ -31,7 +31,7 @@ def refresh(home: Home, settings: CalendarSettings, clock: Callable[[], float], 
             known.get(source.key, Reading(now)), tried_at=now, stamp=source.stamp(), emails=settings.emails
         )
         known[source.key] = _attempt(source, tried, partial(_read, source, now, emails, not settings.emails))
-        agenda.save(home, known)
+        saved_times.save(home, known)
     return known
 
 
@@ -47,7 +47,7 @@ def _attempt(source: Source, tried: Reading, read: Callable[[], Found]) -> Readi
 
 
 def _read(source: Source, now: float, emails: tuple[str, ...], trusts_owner: bool) -> Found:
-    span = (now - HOUR, now + agenda.HORIZON_SECONDS)
+    span = (now - HOUR, now + saved_times.HORIZON_SECONDS)
     return find_starts(fetch(source), source.label, span, emails, trusts_owner)
 
 
