@@ -15,7 +15,8 @@ from wherewasi.model.health_checks import Check
 from wherewasi.model.hotkeys import Hotkey
 from wherewasi.model.places import Place
 from wherewasi.model.text import HOUR, counted
-from wherewasi.operations import resuming, watching
+from wherewasi.operations import resuming
+from wherewasi.projects import watch
 from wherewasi.system import pause_file, tray_client
 from wherewasi.system.heap import give_back_free_memory
 from wherewasi_desktop.asking import Asking
@@ -382,11 +383,9 @@ class TrayApp(QObject):
         self._look.windowing.show_with_keyboard(self._chooser)
 
     def _watch(self, folder: str) -> None:
-        def confirm(found: watching.Watched) -> None:
+        def confirm(found: watch.Watched) -> None:
             names = ", ".join(checkout.project.name for checkout in found.checkouts)
             skipped = " ".join(f"Skipped {path.name}: {error.message}" for path, error in found.skipped)
             self.notices.say(f"Watching {names}.", skipped or self._how_to_use())
 
-        self._git_lane.run(
-            partial(watching.watch, self._engine, Path(folder)), confirm, self.notices.say_error
-        )
+        self._git_lane.run(partial(watch.watch, self._engine, Path(folder)), confirm, self.notices.say_error)

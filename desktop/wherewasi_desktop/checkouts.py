@@ -15,8 +15,9 @@ from wherewasi.model.cursors import EditorView
 from wherewasi.model.errors import NotFoundError, WherewasiError
 from wherewasi.model.health_checks import Check
 from wherewasi.model.places import Checkout, Place
-from wherewasi.operations import presence, watching
+from wherewasi.operations import presence
 from wherewasi.operations.tracking import Position, Tracker
+from wherewasi.projects import watch
 from wherewasi.resume.capture import Captured, Occasion
 from wherewasi_desktop.file_watcher import FileWatcher
 from wherewasi_desktop.tasks import Lane, OnError
@@ -127,9 +128,9 @@ class Checkouts(QObject):
         self._watcher.close()
 
     def _list(self) -> list[Checkout]:
-        watching.adopt_new_worktrees(self._engine)
+        watch.adopt_new_worktrees(self._engine)
         found = [
-            each for each in watching.watched_checkouts(self._engine) if os.path.lexists(each.path / ".git")
+            each for each in watch.watched_checkouts(self._engine) if os.path.lexists(each.path / ".git")
         ]
         paths = {checkout.id: checkout.path for checkout in found}
         self._trackers = {

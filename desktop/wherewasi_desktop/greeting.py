@@ -12,7 +12,7 @@ from PySide6.QtCore import QTimer
 from wherewasi.engine import Engine
 from wherewasi.model.focus import Focus
 from wherewasi.model.places import Checkout
-from wherewasi.operations import offering, watching
+from wherewasi.projects import watch, watch_offers
 from wherewasi_desktop.notices import Notices
 from wherewasi_desktop.observer import Observer
 from wherewasi_desktop.tasks import Lane
@@ -57,10 +57,10 @@ class Greeting:
 
     @property
     def is_welcoming(self) -> bool:
-        return self._launching.isActive() or offering.is_welcome_open(self._engine.home)
+        return self._launching.isActive() or watch_offers.is_welcome_open(self._engine.home)
 
     def start(self) -> None:
-        self._git_lane.run(partial(offering.claim_welcome, self._engine), self._welcome)
+        self._git_lane.run(partial(watch_offers.claim_welcome, self._engine), self._welcome)
 
     def _welcome(self, is_due: bool) -> None:
         if is_due:
@@ -90,14 +90,14 @@ class Greeting:
 
     def _consider(self) -> None:
         if root := self._due():
-            self._git_lane.run(partial(offering.may_offer, self._engine, root), partial(self._ask, root))
+            self._git_lane.run(partial(watch_offers.may_offer, self._engine, root), partial(self._ask, root))
 
     def _ask(self, root: Path, may_offer: bool) -> None:
         if root != self._due():
             return
         self._settled.add(root)
         if may_offer:
-            self._git_lane.run(partial(offering.settle, self._engine, [root]))
+            self._git_lane.run(partial(watch_offers.settle, self._engine, [root]))
             self._offered, window = root, self._window()
             window.fill(short_path(root))
             self._corner.show(window)
@@ -119,10 +119,10 @@ class Greeting:
             self._withdraw()
 
     def _accept(self) -> None:
-        def confirm(watched: watching.Watched) -> None:
+        def confirm(watched: watch.Watched) -> None:
             name = watched.checkouts[0].project.name
             self._notices.say(f"Watching {name}.", "Its card appears when you come back to it.")
 
         self._withdraw()
-        task = partial(watching.watch, self._engine, self._offered)
+        task = partial(watch.watch, self._engine, self._offered)
         self._git_lane.run(task, confirm, self._notices.say_error)

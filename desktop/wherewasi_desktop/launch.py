@@ -7,7 +7,7 @@ import socket
 
 from wherewasi.engine import Engine
 from wherewasi.git.runner import import_gitpython
-from wherewasi.operations.watching import watched_checkouts
+from wherewasi.projects.watch import watched_checkouts
 from wherewasi.system.children import ENDING_SIGNALS
 from wherewasi.system.home import Home
 from wherewasi_desktop import platforms, startup

@@ -21,7 +21,7 @@ from wherewasi.model.sessions import Item, Session, Step
 from wherewasi.operations import reindexing
 from wherewasi.operations.briefing import BriefingRequest, brief
 from wherewasi.operations.capturing import capture
-from wherewasi.operations.targets import target_at
+from wherewasi.projects.from_name import target_at
 from wherewasi.store import journal, sessions
 from wherewasi.system.home import Home
 

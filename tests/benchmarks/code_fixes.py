@@ -15,7 +15,7 @@ from wherewasi.code import paths
 from wherewasi.code.pace import Pace
 from wherewasi.engine import Engine
 from wherewasi.operations.code_issues import Inquiry, investigate
-from wherewasi.operations.targets import target_at
+from wherewasi.projects.from_name import target_at
 from wherewasi.search import words
 from wherewasi.system.home import Home
 

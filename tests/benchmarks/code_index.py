@@ -14,7 +14,7 @@ from tests.support.repos import Repo
 from wherewasi.code.pace import Pace
 from wherewasi.engine import Engine
 from wherewasi.operations.code_index import index_code
-from wherewasi.operations.targets import target_at
+from wherewasi.projects.from_name import target_at
 from wherewasi.system.home import HOME_VARIABLE, Home
 
 FILES = 5_000

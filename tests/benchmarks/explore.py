@@ -15,7 +15,7 @@ from tests.support.teams import FILE, Team, edited
 from tests.support.users import User
 from wherewasi.config.settings import SOURCES
 from wherewasi.engine import Engine
-from wherewasi.operations.locating import locate
+from wherewasi.projects.from_folder import locate
 from wherewasi.resume.moves import find_moves
 from wherewasi.resume.standing import Standing
 from wherewasi.system.home import Home

@@ -11,7 +11,7 @@ from tests.support.repos import Repo
 from wherewasi.editors.app_kinds import Window
 from wherewasi.engine import Engine
 from wherewasi.model.health_checks import Check
-from wherewasi.operations import watching
+from wherewasi.projects import watch
 from wherewasi_desktop.instance import Listener
 from wherewasi_desktop.observer import Observer
 from wherewasi_desktop.platforms import Desktop, Unavailable
@@ -73,7 +73,7 @@ def tray(qtbot, home, repo, desktop):
     repo.git("remote", "add", "origin", "git@example.com:acme/shop.git")
     errors = []
     with Engine(home) as engine, ExitStack() as closing:
-        watching.watch(engine, repo.path)
+        watch.watch(engine, repo.path)
         lane = Lane("git", errors.append)
         observer, listener = Observer(engine, desktop, lane, errors.append), Listener(home.socket_file())
         for close in (lane.close, observer.stop, listener.close):

@@ -8,7 +8,7 @@ import pytest
 from wherewasi.config import QuietHours
 from wherewasi.model.focus import Focus, Whereabouts
 from wherewasi.model.health_checks import Check
-from wherewasi.operations import offering, watching
+from wherewasi.projects import watch, watch_offers
 from wherewasi_desktop.greeting import Greeting
 from wherewasi_desktop.notices import Notices
 from wherewasi_desktop.observer import Observer
@@ -76,7 +76,7 @@ def test_accepting_watches_it(visitor, engine, repo):
     assert visitor.is_offered()
     visitor.greeting.offer.watch.click()
     visitor.until(lambda: visitor.notices.window.message.text() == "Watching shop.")
-    assert [each.path for each in watching.watched_checkouts(engine)] == [repo.path]
+    assert [each.path for each in watch.watched_checkouts(engine)] == [repo.path]
 
 
 def test_a_bad_moment_brings_none_and_does_not_use_it_up(visitor, engine, home):
@@ -88,7 +88,7 @@ def test_a_bad_moment_brings_none_and_does_not_use_it_up(visitor, engine, home):
     engine.settings = usual
     assert not visitor.is_offered(editor=None)
     assert not visitor.is_offered(fullscreen=True)
-    with offering.announce_welcome(home):
+    with watch_offers.announce_welcome(home):
         assert not visitor.is_offered()
     visitor.observer.pause(engine.now() + 1)
     assert not visitor.is_offered()

@@ -6,7 +6,7 @@ from tests.support.desktop import eventually
 from tests.support.desktop_desk import CARD, FILE, PROGRAM, PROMPT, Desk
 from tests.support.repos import Repo
 from wherewasi.engine import Engine
-from wherewasi.operations.watching import watched_checkouts
+from wherewasi.projects.watch import watched_checkouts
 from wherewasi.system.home import Home
 from wherewasi.system.tray_client import STATUS, ask_tray
 

@@ -22,7 +22,7 @@ from wherewasi.editors.window_to_checkout import Locator
 from wherewasi.model import limits
 from wherewasi.model.cursors import EditorView
 from wherewasi.model.errors import InvalidError
-from wherewasi.operations.locating import locate
+from wherewasi.projects.from_folder import locate
 
 FILES = ("README.md", "src/cart.py")
 _TITLE_PIECES = (" - ", " — ", "shop", "cart.py", "src/", "~/", "~no/", "● ", " [SSH: ", "Visual Studio Code")

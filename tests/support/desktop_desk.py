@@ -12,7 +12,7 @@ from unittest.mock import patch
 from tests.support.desktop import eventually
 from wherewasi.cli.main import run
 from wherewasi.engine import Engine
-from wherewasi.operations.offering import claim_welcome
+from wherewasi.projects.watch_offers import claim_welcome
 from wherewasi.system.tray_client import STATUS, ask_tray
 
 PROGRAM = Path(sys.executable).with_name("wherewasi")

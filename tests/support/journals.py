@@ -7,7 +7,7 @@ from wherewasi.engine import Engine
 from wherewasi.model.memories import Memory
 from wherewasi.model.search_results import Filters, Results
 from wherewasi.operations import remembering, searching
-from wherewasi.operations.locating import locate
+from wherewasi.projects.from_folder import locate
 
 NO_MODEL = '[embeddings]\nprovider = "off"\n'
 

@@ -10,7 +10,7 @@ from wherewasi.model.cards import Card
 from wherewasi.model.notes import read_note
 from wherewasi.model.snapshots import FOCUS, Snapshot
 from wherewasi.operations import capturing, history, resuming
-from wherewasi.operations.locating import locate
+from wherewasi.projects.from_folder import locate
 from wherewasi.resume.capture import Captured, Occasion, file_picture
 from wherewasi.resume.presence import arrive
 

@@ -11,8 +11,8 @@ from wherewasi.model.findings import Finding
 from wherewasi.model.sessions import Step
 from wherewasi.model.text import DAY, HOUR, MINUTE
 from wherewasi.operations import sessions
-from wherewasi.operations.locating import locate
-from wherewasi.operations.targets import target_at
+from wherewasi.projects.from_folder import locate
+from wherewasi.projects.from_name import target_at
 from wherewasi.store import explorations
 
 HYPOTHESIS, NEXT = "JWT validation is caching stale tokens", "log the cache key in validate()"

@@ -10,7 +10,8 @@ from tests.support.journals import Journal
 from tests.web import stories
 from tests.web.stories import HYPOTHESIS, NEXT
 from wherewasi.model.ids import short_id
-from wherewasi.operations import syncing, watching
+from wherewasi.operations import syncing
+from wherewasi.projects import watch
 
 
 def rows(phone):
@@ -150,7 +151,7 @@ def test_a_card_names_the_other_machine_and_lists_the_teams_news(phone, sqlite_h
     ben = Teammate(sqlite_hub, engine, repo)
     Laptop(sqlite_hub, engine, repo, "<i>laptop").note(HYPOTHESIS)
     ben.publish(stories.MARKUP, "blocker")
-    watching.watch(engine, repo.path)
+    watch.watch(engine, repo.path)
     syncing.sync(engine)
     phone.pair().open_card(HYPOTHESIS)
     phone.sees("Written on <i>laptop", "From your team", f"ben, blocker: {stories.MARKUP}")

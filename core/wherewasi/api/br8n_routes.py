@@ -20,7 +20,7 @@ from wherewasi.model.snapshots import SNAPSHOT
 from wherewasi.model.times import read_moment
 from wherewasi.net.server.json_replies import Reply
 from wherewasi.operations import activity, history, reporting, resuming
-from wherewasi.operations.targets import find_place
+from wherewasi.projects.from_name import find_place
 
 router = APIRouter(prefix="/v1", tags=["Shared with br8n"])
 

@@ -16,8 +16,9 @@ from wherewasi.model.memories import Memory
 from wherewasi.model.notes import read_note
 from wherewasi.net.server.json_replies import Reply
 from wherewasi.net.server.request_body import Body
-from wherewasi.operations import activity, forgetting, history, remembering, reporting, resuming, scopes
-from wherewasi.operations.targets import place_of
+from wherewasi.operations import activity, forgetting, history, remembering, reporting, resuming
+from wherewasi.projects import scopes
+from wherewasi.projects.from_name import place_of
 
 router = APIRouter(prefix="/v1", tags=["Journal"])
 

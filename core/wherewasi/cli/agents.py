@@ -68,7 +68,7 @@ def briefing(invocation: Invocation, scope: str | None, since: str | None, max_t
     """Print the briefing: your card, and the agents' decisions, open items and next steps."""
     from wherewasi.cli.rendering.briefing import briefing_text
     from wherewasi.operations.briefing import BriefingRequest, brief
-    from wherewasi.operations.targets import target_at
+    from wherewasi.projects.from_name import target_at
 
     engine = invocation.engine
     reply = brief(engine, target_at(engine, invocation.folder), BriefingRequest(scope, since, max_tokens))

@@ -71,7 +71,7 @@ def switch(invocation: Invocation, branch: str, note: str | None, create: bool) 
 def done(invocation: Invocation, branch: str | None) -> None:
     """Retire the branch's note. It stays in the log."""
     from wherewasi.operations.capturing import mark_done
-    from wherewasi.operations.locating import locate
+    from wherewasi.projects.from_folder import locate
 
     place = locate(invocation.engine, invocation.folder, branch).place
     retired = mark_done(invocation.engine, place)

@@ -15,7 +15,7 @@ from wherewasi.model.text import counted
 if TYPE_CHECKING:
     from wherewasi.code.pace import Pace
     from wherewasi.engine import Engine
-    from wherewasi.operations.targets import Target
+    from wherewasi.projects.from_name import Target
 
 _limit_option = click.option(
     "-n",
@@ -247,7 +247,7 @@ def _working(
 ) -> Iterator[tuple["Engine", "Target", "Pace"]]:
     from wherewasi.cli.rendering.progress import progress_bar
     from wherewasi.code.pace import Pace
-    from wherewasi.operations.targets import find_target, target_at
+    from wherewasi.projects.from_name import find_target, target_at
 
     engine = invocation.engine
     target = target_at(engine, invocation.folder) if project is None else find_target(engine, project)

@@ -121,7 +121,7 @@ def _ask_about_the_web(invocation: Invocation, topic: str, branch: str | None) -
 
 
 def _project(invocation: Invocation) -> "Project":
-    from wherewasi.operations.scopes import project_at
+    from wherewasi.projects.scopes import project_at
 
     return project_at(invocation.engine, invocation.folder, instead="")
 

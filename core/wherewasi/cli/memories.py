@@ -53,7 +53,7 @@ def remember(
     """Keep TEXT word for word, for this project. A TEXT of "-" reads standard input."""
     from wherewasi.model.given_times import time_of_effect
     from wherewasi.operations import remembering
-    from wherewasi.operations.scopes import place_at
+    from wherewasi.projects.scopes import place_at
 
     engine, given = invocation.engine, Memory(given_or_piped(text), **labels)
     place = None if everywhere else place_at(engine, invocation.folder, "Or add --global, for every project.")

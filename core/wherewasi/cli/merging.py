@@ -19,7 +19,7 @@ def merge(invocation: Invocation, one: str, into: str, force: bool) -> None:
 
     Each is a name, an id or a folder. `projects merge shop .` gives an imported project to this repository.
     """
-    from wherewasi.operations.merging import merge_projects
+    from wherewasi.projects.merge import merge_projects
 
     done = merge_projects(invocation.engine, invocation.folder, one, into, force)
     moved = counted(done.entries, "entry", "entries")

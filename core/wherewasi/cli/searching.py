@@ -126,8 +126,8 @@ def _search_code(invocation: Invocation, text: str, limit: int, project: str | N
 def _request(
     invocation: Invocation, text: str, limit: int, everywhere: bool, project: str | None, **filters: Any
 ) -> "SearchRequest":
-    from wherewasi.operations.scopes import project_at, project_named, read_filters
     from wherewasi.operations.searching import SearchRequest
+    from wherewasi.projects.scopes import project_at, project_named, read_filters
 
     if everywhere and project is not None:
         raise click.UsageError("Give --all or --project, not both.")

@@ -17,9 +17,9 @@ _path_argument = click.argument("path", type=click.Path(path_type=Path), require
 @click.pass_obj
 def watch(invocation: Invocation, path: Path | None) -> None:
     """Watch the repository at PATH, or each one up to three folders below it."""
-    from wherewasi.operations import watching
+    from wherewasi.projects import watch as projects_watch
 
-    found = watching.watch(invocation.engine, invocation.path(path))
+    found = projects_watch.watch(invocation.engine, invocation.path(path))
     for folder, error in found.skipped:
         warn(f"Skipped {folder}. {error.message} {error.hint}")
     paths = [checkout.path for checkout in found.checkouts]
@@ -35,9 +35,9 @@ def watch(invocation: Invocation, path: Path | None) -> None:
 @click.pass_obj
 def unwatch(invocation: Invocation, path: Path | None) -> None:
     """Stop watching the repository at PATH, or all below it. The history stays."""
-    from wherewasi.operations import watching
+    from wherewasi.projects import watch as projects_watch
 
-    stopped = watching.unwatch(invocation.engine, invocation.path(path))
+    stopped = projects_watch.unwatch(invocation.engine, invocation.path(path))
     paths = [checkout.path for checkout in stopped]
     words = "\n".join(f"No longer watching {one_line(str(each))}" for each in paths)
     invocation.answer({"unwatched": paths}, words or "That repository was not being watched.")

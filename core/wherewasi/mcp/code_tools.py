@@ -13,7 +13,7 @@ from wherewasi.operations import code_replies as replies
 
 if TYPE_CHECKING:
     from wherewasi.code.pace import Pace
-    from wherewasi.operations.targets import Target
+    from wherewasi.projects.from_name import Target
 
 _EXCERPT_CHARS = 1_200
 

@@ -66,7 +66,8 @@ def search(
     from wherewasi.code.pace import Pace
     from wherewasi.model.json_output import results_shape
     from wherewasi.model.text import shorten
-    from wherewasi.operations import code_search, scopes, searching
+    from wherewasi.operations import code_search, searching
+    from wherewasi.projects import scopes
 
     if _CODE in (kinds or ()):
         if all_projects or kinds != [_CODE] or any((branch, tags, since, as_of)):

@@ -152,12 +152,13 @@ def end_agent_session(
     """End a session, with any last changes. What was saved before is kept."""
     change = _amendment(locals())
     from wherewasi.agents.composing import savings_note
-    from wherewasi.operations import briefing, sessions, targets
+    from wherewasi.operations import briefing, sessions
+    from wherewasi.projects import from_name
 
     done = sessions.end(call.engine, session_id, call.named(project), change, related_insights or ())
     reply: Ended = given(_amended_shape(done), relatedInsightsSaved=done.insights)
     with suppress(WherewasiError):  # it has ended, whatever becomes of the figures
-        target = targets.find_target(call.engine, done.session.worktree or done.session.project_id or "")
+        target = from_name.find_target(call.engine, done.session.worktree or done.session.project_id or "")
         following = briefing.brief(call.engine, target, briefing.BriefingRequest(), closes=False)
         reply = given(
             reply,

@@ -14,7 +14,7 @@ if (
     TYPE_CHECKING
 ):  # tools import the store only once they are called, so that the server is quick to list them
     from wherewasi.engine import Engine
-    from wherewasi.operations.targets import Target
+    from wherewasi.projects.from_name import Target
 
 ProjectName = Annotated[
     str | None, Field(description="The repository's absolute path (best), its owner/repo, or its name.")
@@ -36,7 +36,7 @@ class Call:
     cancelled: threading.Event
 
     def target(self, project: str | None) -> "Target":
-        from wherewasi.operations.targets import find_target
+        from wherewasi.projects.from_name import find_target
 
         if not (wanted := (project or "").strip() or self.default_project):
             raise InvalidError(

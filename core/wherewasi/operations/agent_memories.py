@@ -18,7 +18,7 @@ from wherewasi.model.session_replies import given
 from wherewasi.model.text import one_line, shorten
 from wherewasi.operations import forgetting
 from wherewasi.operations.remembering import remember
-from wherewasi.operations.targets import Target, place_of
+from wherewasi.projects.from_name import Target, place_of
 from wherewasi.store import journal, memories, meta
 
 RECORDED, ALREADY_RECORDED, FORGOTTEN = "RECORDED", "ALREADY_RECORDED", "FORGOTTEN"

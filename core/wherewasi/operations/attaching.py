@@ -17,7 +17,7 @@ from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.model.text import one_line, shorten
 from wherewasi.model.ticket_ids import ticket_in
 from wherewasi.operations.checkpoints import placed
-from wherewasi.resume.identity import identify_checkout
+from wherewasi.projects.project_identity import identify_checkout
 
 if TYPE_CHECKING:
     from wherewasi.forges.items import Proposal

@@ -14,7 +14,8 @@ import psutil
 
 from wherewasi.engine import Engine
 from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiError
-from wherewasi.operations import exporting, watching
+from wherewasi.operations import exporting
+from wherewasi.projects import watch
 from wherewasi.store import read_all, salvage, sqlite_errors
 from wherewasi.store.database import Store, create_private
 from wherewasi.system.atomic_write import explained
@@ -77,7 +78,7 @@ def export_of(engine: Engine, source: Source, copy: Path, progress: Progress) ->
             if fault := old.store.check():
                 raise sqlite_errors.damaged(copy, fault)
             exporting.export_file(old, export, progress=progress)
-            return export, [each.path for each in watching.watched_checkouts(old)]
+            return export, [each.path for each in watch.watched_checkouts(old)]
     except WherewasiError as error:
         hint = "Try an earlier backup." if error.reason == sqlite_errors.DAMAGED else error.hint
         raise type(error)(error.message.replace(str(copy), source.name), hint) from error

@@ -14,7 +14,7 @@ from wherewasi.model.session_replies import given
 from wherewasi.model.sessions import Session
 from wherewasi.model.text import shorten, well_formed
 from wherewasi.operations import agent_memories, code_notes, resuming, sessions
-from wherewasi.operations.targets import Target
+from wherewasi.projects.from_name import Target
 
 _SESSIONS = 15
 _MOST = 5

@@ -14,9 +14,9 @@ from wherewasi.model.notes import TypedNote
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import COMMIT, MANUAL, Snapshot
 from wherewasi.operations.observing import observe
+from wherewasi.projects.project_identity import identify_checkout
 from wherewasi.resume import notes
 from wherewasi.resume.capture import Captured, Occasion, file_picture
-from wherewasi.resume.identity import identify_checkout
 from wherewasi.store import repositories
 from wherewasi.system.tray_client import RELOAD, tell_tray
 

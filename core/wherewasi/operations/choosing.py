@@ -7,8 +7,8 @@ from pathlib import Path
 from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import DAY
-from wherewasi.operations import offering, watching
-from wherewasi.operations.discovering import Found, found_at
+from wherewasi.projects import watch, watch_offers
+from wherewasi.projects.discover import Found, found_at
 from wherewasi.system.paths import real_path
 
 _RECENT_SECONDS = 14 * DAY
@@ -25,11 +25,12 @@ class Candidate:
 def candidates(engine: Engine, found: list[Found]) -> list[Candidate]:
     """With all that is watched, which is ticked. If nothing is, the few in recent use are."""
     # The main worktree comes first, and stands for its clone.
-    watched = {_clone(each.path): each.path for each in reversed(watching.watched_checkouts(engine))}
+    watched = {_clone(each.path): each.path for each in reversed(watch.watched_checkouts(engine))}
     others = [each for each in found if _clone(each.root) not in watched]
     recent = [each.root for each in others if engine.now() - each.used_at < _RECENT_SECONDS]
     ticked = (
-        list(watched.values()) or [it for it in recent if offering.may_offer(engine, it)][:_MOST_SUGGESTED]
+        list(watched.values())
+        or [it for it in recent if watch_offers.may_offer(engine, it)][:_MOST_SUGGESTED]
     )
     listed = sorted([*map(found_at, watched.values()), *others], key=lambda each: -each.used_at)
     return [Candidate(each.root, each.used_at, each.root in ticked) for each in listed]
@@ -37,7 +38,7 @@ def candidates(engine: Engine, found: list[Found]) -> list[Candidate]:
 
 def candidates_in(folder: Path) -> list[Candidate]:
     """For a repository, or a folder of them, that the user has named."""
-    roots = watching.roots_meant_by(real_path(folder))
+    roots = watch.roots_meant_by(real_path(folder))
     return [Candidate(each.root, each.used_at, True) for each in map(found_at, roots)]
 
 
@@ -45,18 +46,18 @@ def choose(
     engine: Engine, ticked: Collection[Path], unticked: Collection[Path]
 ) -> list[tuple[Path, WherewasiError]]:
     """Returns those that could not be watched. git is run in none that was unticked and unknown."""
-    watched = {each.path for each in watching.watched_checkouts(engine)}
-    offering.settle(engine, unticked)
+    watched = {each.path for each in watch.watched_checkouts(engine)}
+    watch_offers.settle(engine, unticked)
     for root in watched.intersection(unticked):
-        watching.unwatch(engine, root)
+        watch.unwatch(engine, root)
     failed = []
     for root in (each for each in ticked if each not in watched):
         try:
-            watching.watch(engine, root)
+            watch.watch(engine, root)
         except WherewasiError as error:
             failed.append((root, error))
     return failed
 
 
 def _clone(root: Path) -> Path:
-    return offering.git_folders(root)[1]
+    return watch_offers.git_folders(root)[1]

@@ -18,7 +18,7 @@ from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import one_line, printable, shorten
-from wherewasi.operations.targets import Target
+from wherewasi.projects.from_name import Target
 
 _BODY_CHARS = 4_000
 _CLOSED_ISSUES = 3

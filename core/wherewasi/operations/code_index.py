@@ -18,7 +18,7 @@ from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import one_line, shorten
-from wherewasi.operations.targets import Target
+from wherewasi.projects.from_name import Target
 from wherewasi.store import project_settings
 
 T = TypeVar("T")

@@ -19,7 +19,7 @@ from wherewasi.model.text import one_line, shorten
 from wherewasi.operations.code_forge import check_number, cleaned, forge_of
 from wherewasi.operations.code_index import Index, with_index
 from wherewasi.operations.code_lessons import stored_lessons
-from wherewasi.operations.targets import Target
+from wherewasi.projects.from_name import Target
 
 _TITLE_CHARS = 200
 _SHOWN_FILES = 10

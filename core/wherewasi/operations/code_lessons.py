@@ -16,7 +16,7 @@ from wherewasi.git.repository import Repository
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.operations.code_forge import check_number, forge_of, outline, read_merged
-from wherewasi.operations.targets import Target
+from wherewasi.projects.from_name import Target
 
 
 @dataclass(frozen=True)

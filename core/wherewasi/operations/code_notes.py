@@ -7,7 +7,7 @@ from typing import Literal
 from wherewasi.code.cache import Cache
 from wherewasi.engine import Engine
 from wherewasi.model import limits
-from wherewasi.operations.targets import Target
+from wherewasi.projects.from_name import Target
 from wherewasi.search import words
 
 _NOTES = "SELECT note, priority, file, area, terms FROM notes WHERE kind = ? ORDER BY rowid"

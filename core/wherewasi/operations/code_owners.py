@@ -13,7 +13,7 @@ from wherewasi.engine import Engine
 from wherewasi.model.errors import NotFoundError
 from wherewasi.model.text import DAY, one_line, shorten
 from wherewasi.operations.code_index import FEATURE_OWNERS, Index, checked_path, with_index
-from wherewasi.operations.targets import Target
+from wherewasi.projects.from_name import Target
 
 _KEPT = "ownership"
 _FRESH_SECONDS = DAY

@@ -15,7 +15,7 @@ from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.search_results import Hit, Results
 from wherewasi.model.text import counted, well_formed
 from wherewasi.operations.code_index import Index, with_index
-from wherewasi.operations.targets import Target
+from wherewasi.projects.from_name import Target
 
 CODE = "code"
 _MOST_TERMS_SHARE = 0.75

@@ -6,7 +6,7 @@ from pathlib import Path
 from wherewasi.engine import Engine
 from wherewasi.git.repository import Repository, normalise_url
 from wherewasi.model.errors import InvalidError, NotFoundError
-from wherewasi.operations.targets import Target, find_target
+from wherewasi.projects.from_name import Target, find_target
 
 _NO_CLONING = "Nothing is cloned: clone it yourself, and pass its absolute path as `project`."
 

@@ -15,7 +15,7 @@ from wherewasi.model import limits
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.health_checks import Check
 from wherewasi.model.text import counted, size
-from wherewasi.operations.watching import watched_checkouts
+from wherewasi.projects.watch import watched_checkouts
 from wherewasi.store import explorations, sqlite_errors
 from wherewasi.system.paths import real_path
 from wherewasi.system.tray_client import STATUS, ask_tray, is_tray_running

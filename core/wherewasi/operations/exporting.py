@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from wherewasi.engine import Engine
-from wherewasi.operations.locating import locate
+from wherewasi.projects.from_folder import locate
 from wherewasi.store import compare_copy, journal, read_all
 from wherewasi.system.atomic_write import explained
 from wherewasi.system.home_files import refuse_own_files

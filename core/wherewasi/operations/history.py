@@ -19,7 +19,7 @@ from wherewasi.model.remote_snapshots import TERMINAL_TAIL, THREAD_ID
 from wherewasi.model.sessions import SESSION, Session
 from wherewasi.model.snapshots import DIFF_BLOB, LONG_NOTE_BLOB, SNAPSHOT, Snapshot
 from wherewasi.model.text import shorten
-from wherewasi.operations.locating import locate
+from wherewasi.projects.from_folder import locate
 from wherewasi.store import (
     blobs,
     branches,

@@ -12,7 +12,7 @@ from wherewasi.engine import Engine
 from wherewasi.git import hooks
 from wherewasi.git.repository import Repository
 from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError, WherewasiError
-from wherewasi.operations.watching import watch
+from wherewasi.projects.watch import watch
 from wherewasi.store import repositories
 from wherewasi.system.home import HOME_VARIABLE
 from wherewasi.system.own_processes import module_command

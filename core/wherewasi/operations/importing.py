@@ -12,8 +12,8 @@ from wherewasi.git.default_branch import branch_names
 from wherewasi.git.repository import Repository
 from wherewasi.model.entries import FORGET
 from wherewasi.model.errors import InvalidError, WherewasiError
-from wherewasi.operations import watching
-from wherewasi.operations.locating import locate
+from wherewasi.projects import watch
+from wherewasi.projects.from_folder import locate
 from wherewasi.store import erasure
 from wherewasi.transfer.archive import Archive, is_export, read_archive
 from wherewasi.transfer.copying import private_copy
@@ -58,10 +58,10 @@ def _import_database(engine: Engine, folder: Path, source: Source, progress: Pro
         with open_source(export) as lines:
             imported = import_from(engine, folder, replace(lines, name=source.name), progress)
     # One who has chosen what to watch here has the last word.
-    for root in () if watching.watched_checkouts(engine) else watched:
+    for root in () if watch.watched_checkouts(engine) else watched:
         with suppress(WherewasiError):
             if (root / ".git").exists():
-                watching.watch(engine, root)
+                watch.watch(engine, root)
     return imported
 
 

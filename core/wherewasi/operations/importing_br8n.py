@@ -7,8 +7,8 @@ from pathlib import Path
 from wherewasi.engine import Engine
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.places import Branch
-from wherewasi.operations import naming
-from wherewasi.operations.targets import Target, target_of
+from wherewasi.projects import reported_names
+from wherewasi.projects.from_name import Target, target_of
 from wherewasi.store import projects
 from wherewasi.transfer.br8n.database import read_database
 from wherewasi.transfer.br8n.filing import file_items
@@ -83,15 +83,19 @@ class _Places:
 
     def target(self, name: str, folder: str | None) -> Target:
         if (name, folder) not in self._targets:
-            self._targets[name, folder] = naming.project_regardless(self.engine, name, folder)
+            self._targets[name, folder] = reported_names.project_regardless(self.engine, name, folder)
         return self._targets[name, folder]
 
     def place(self, name: str, folder: str | None, branch_name: str) -> tuple[str, Branch]:
         if (key := (name, folder, branch_name)) not in self._branches:
-            project, branch = naming.branch_in_git(self.engine, self.target(name, folder), branch_name)
+            project, branch = reported_names.branch_in_git(
+                self.engine, self.target(name, folder), branch_name
+            )
             with self.engine.store.writing() as connection:
                 project_id = projects.follow(connection, project.id)
-                branch = branch or naming.branch_named(connection, project_id, branch_name, self.engine.now())
+                branch = branch or reported_names.branch_named(
+                    connection, project_id, branch_name, self.engine.now()
+                )
             self._branches[key] = project_id, branch
         return self._branches[key]
 

@@ -11,7 +11,7 @@ from wherewasi.git.worktree_state import Picture, Surroundings, take_picture
 from wherewasi.model.cursors import EditorState, EditorView
 from wherewasi.model.places import Checkout, Place
 from wherewasi.model.text import DAY
-from wherewasi.resume.lives import identify_place
+from wherewasi.projects.branch_identity import identify_place
 from wherewasi.resume.surroundings import Earlier, surround
 from wherewasi.store import snapshots
 

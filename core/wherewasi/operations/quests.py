@@ -14,7 +14,7 @@ from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.places import Project
 from wherewasi.model.text import DAY, one_line
 from wherewasi.net import allowed_addresses
-from wherewasi.operations.locating import locate
+from wherewasi.projects.from_folder import locate
 from wherewasi.resume.moves import Survey
 from wherewasi.resume.standing import Standing
 from wherewasi.store import explorations, project_settings, snapshots

@@ -15,7 +15,7 @@ from wherewasi.model.patches import by_path, hunk_lines
 from wherewasi.model.snapshots import Snapshot
 from wherewasi.model.text import counted, encode
 from wherewasi.operations import history
-from wherewasi.operations.locating import locate
+from wherewasi.projects.from_folder import locate
 from wherewasi.recovery.rebuild import whole_hunks
 from wherewasi.recovery.saved_files import (
     CUT_SHORT,

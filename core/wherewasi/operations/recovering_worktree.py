@@ -14,8 +14,8 @@ from wherewasi.git.worktrees import new_paths
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import short_id
 from wherewasi.model.snapshots import RECOVER, RecoveredFile, Snapshot
-from wherewasi.operations.locating import Located, locate
 from wherewasi.operations.recovering import LostWork, Recovered, patch_of, require_changes, unlisted_files
+from wherewasi.projects.from_folder import Located, locate
 from wherewasi.recovery.disk import LeftAloneError, digest_of, read_text, replace_file
 from wherewasi.recovery.plan import Plan, Planner, Step
 from wherewasi.recovery.present import PresentFile, read_present

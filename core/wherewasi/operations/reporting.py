@@ -11,8 +11,8 @@ from wherewasi.model.notes import TypedNote
 from wherewasi.model.places import Place
 from wherewasi.model.remote_snapshots import THREAD_ID, Report, reported_name
 from wherewasi.model.snapshots import DIFF_BLOB, REMOTE, SNAPSHOT, Note, Snapshot, position_after
-from wherewasi.operations import naming
-from wherewasi.operations.targets import Target, find_place, place_elsewhere
+from wherewasi.projects import reported_names
+from wherewasi.projects.from_name import Target, find_place, place_elsewhere
 from wherewasi.resume.notes import compose_note, note_texts
 from wherewasi.resume.standing import read_tips
 from wherewasi.store import blobs, journal, projects, snapshots
@@ -21,12 +21,12 @@ from wherewasi.store import blobs, journal, projects, snapshots
 def file_report(engine: Engine, project_name: str, branch_name: str, report: Report) -> tuple[str, Place]:
     """It is filed by its own time, so one that comes late does not become the headline."""
     now, name = engine.now(), reported_name(branch_name, "branch")
-    target = naming.project_for(engine, project_name, report.folder)
-    project, branch = naming.branch_in_git(engine, target, name)
+    target = reported_names.project_for(engine, project_name, report.folder)
+    project, branch = reported_names.branch_in_git(engine, target, name)
     report = replace(report, at=min(report.at, now))
     with engine.store.writing() as connection:
         project_id = projects.follow(connection, project.id)
-        branch = branch or naming.branch_named(connection, project_id, name, now)
+        branch = branch or reported_names.branch_named(connection, project_id, name, now)
         newest = snapshots.newest_on_branch(connection, branch.id)
         note = _note(connection, branch.id, report)
         snapshot = report.snapshot(new_id(now), project_id, branch, note)

@@ -18,7 +18,7 @@ from wherewasi.model.places import Place
 from wherewasi.model.snapshots import ChangedFile, Snapshot
 from wherewasi.model.text import counted
 from wherewasi.operations import switching
-from wherewasi.operations.locating import locate
+from wherewasi.projects.from_folder import locate
 from wherewasi.resume.reopening import find_again, worth_opening
 from wherewasi.store import snapshots
 

@@ -21,8 +21,8 @@ from wherewasi.model.session_replies import Delta, delta_shape
 from wherewasi.model.sessions import PENDING, SESSION, Session, Step, same_words
 from wherewasi.model.text import one_line, shorten
 from wherewasi.model.times import read_moment
-from wherewasi.operations.locating import locate
-from wherewasi.operations.targets import Target, place_of
+from wherewasi.projects.from_folder import locate
+from wherewasi.projects.from_name import Target, place_of
 from wherewasi.store import journal, sessions
 
 _SEARCHED_FOR_ITEMS = 100

@@ -12,8 +12,8 @@ from wherewasi.model.errors import InvalidError
 from wherewasi.model.snapshots import BRANCH, CHECKOUT
 from wherewasi.model.text import shorten
 from wherewasi.operations.capturing import picture_at_any_cost
-from wherewasi.operations.locating import locate, no_such_branch
 from wherewasi.operations.observing import observe
+from wherewasi.projects.from_folder import locate, no_such_branch
 from wherewasi.resume.capture import Captured, Occasion, file_picture
 from wherewasi.store import visits
 

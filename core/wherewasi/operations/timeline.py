@@ -8,8 +8,8 @@ from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.notes import TypedNote
 from wherewasi.model.snapshots import Snapshot
 from wherewasi.model.timeline import BranchLine, Scope, Step
-from wherewasi.operations.locating import Located, locate
 from wherewasi.operations.team_news import with_team_news
+from wherewasi.projects.from_folder import Located, locate
 from wherewasi.resume import notes
 from wherewasi.resume.card import fresh_card
 from wherewasi.store import repositories, timeline

@@ -17,11 +17,11 @@ from wherewasi.model.cursors import EditorView
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import BRANCH, CHECKOUT, COMMIT, MANUAL, REBASE
 from wherewasi.operations.capturing import picture_at_any_cost
-from wherewasi.operations.locating import locate
 from wherewasi.operations.observing import as_last_seen, observe
+from wherewasi.projects.branch_identity import identify_place
+from wherewasi.projects.from_folder import locate
+from wherewasi.projects.project_identity import identify_checkout
 from wherewasi.resume.capture import Captured, Occasion, file_picture, revise_cursors
-from wherewasi.resume.identity import identify_checkout
-from wherewasi.resume.lives import identify_place
 from wherewasi.resume.notes import retire_merged
 from wherewasi.resume.surroundings import with_cursors
 from wherewasi.store import repositories, visits

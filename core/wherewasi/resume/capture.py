@@ -15,8 +15,8 @@ from wherewasi.model.ids import new_id
 from wherewasi.model.notes import TypedNote
 from wherewasi.model.places import Checkout, Place
 from wherewasi.model.snapshots import DIFF_BLOB, Note, RecoveredFile, Snapshot, position_after
+from wherewasi.projects.branch_identity import identify_place, sight
 from wherewasi.resume.arranging import arranged_files, last_edit
-from wherewasi.resume.lives import identify_place, sight
 from wherewasi.resume.notes import compose_note, note_texts, retire_if_current
 from wherewasi.resume.progress import is_merged, work_since
 from wherewasi.resume.standing import with_fetched

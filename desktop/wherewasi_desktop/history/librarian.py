@@ -14,7 +14,7 @@ from wherewasi.model.notes import read_note
 from wherewasi.model.text import counted
 from wherewasi.model.timeline import BranchLine, Scope, Step, full_date, local_time, occasion
 from wherewasi.operations import forgetting, history, standup, timeline
-from wherewasi.operations.locating import locate
+from wherewasi.projects.from_folder import locate
 from wherewasi.system.home import Home
 from wherewasi_desktop.history.wording import Verdict, as_draft
 from wherewasi_desktop.search.lines import Page, add_work

@@ -30,7 +30,8 @@ class Finder:
     def project_for(self, opening: Opening) -> Project | None:
         if opening.project:
             return opening.project
-        from wherewasi.operations import resuming, scopes  # late, since the tray usually spares us git
+        from wherewasi.operations import resuming
+        from wherewasi.projects import scopes  # late, since the tray usually spares us git
 
         if folder := opening.folder or opening.fallback:
             with suppress(WherewasiError):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from wherewasi.engine import Engine
 from wherewasi.model.text import counted
-from wherewasi.operations import watching
+from wherewasi.projects import watch
 from wherewasi_desktop.errands import Errands
 from wherewasi_desktop.windows.folders import short_path
 from wherewasi_desktop.windows.look import Tone
@@ -22,9 +22,9 @@ class Repositories:
 
     def add(self, folder: str) -> None:
         self._message.tell("Adding…")
-        self._errands.run(lambda it: watching.watch(it, Path(folder)), self._added, self._message.tell_error)
+        self._errands.run(lambda it: watch.watch(it, Path(folder)), self._added, self._message.tell_error)
 
-    def _added(self, watched: watching.Watched) -> None:
+    def _added(self, watched: watch.Watched) -> None:
         skipped = (f"Skipped {path.name}: {error.message}" for path, error in watched.skipped)
         self._message.tell(" ".join(skipped), Tone.BAD)
         self.read()
@@ -32,7 +32,7 @@ class Repositories:
     def _remove(self, folder: str) -> None:
         self._message.tell("")
         self._errands.run(
-            lambda it: watching.unwatch(it, Path(folder)), lambda _: self.read(), self._message.tell_error
+            lambda it: watch.unwatch(it, Path(folder)), lambda _: self.read(), self._message.tell_error
         )
 
     def _show(self, items: list[Item]) -> None:
@@ -44,7 +44,7 @@ class Repositories:
 def _watched(engine: Engine) -> list[Item]:
     """One for each clone, as watching covers its worktrees. The main one is listed first."""
     items: dict[str, Item] = {}
-    for each in watching.watched_checkouts(engine):
+    for each in watch.watched_checkouts(engine):
         detail = short_path(each.path) + " · missing" * (not each.path.is_dir())
         items.setdefault(each.repository_id, Item(str(each.path), each.project.name, detail))
     return sorted(items.values(), key=lambda it: (it.title.lower(), it.id))

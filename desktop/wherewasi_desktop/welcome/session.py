@@ -10,9 +10,10 @@ from wherewasi.config import load_settings
 from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import ago
-from wherewasi.operations import choosing, offering
+from wherewasi.operations import choosing
 from wherewasi.operations.choosing import Candidate
-from wherewasi.operations.discovering import discover
+from wherewasi.projects import watch_offers
+from wherewasi.projects.discover import discover
 from wherewasi.system.home import Home
 from wherewasi_desktop.config_watcher import ConfigWatcher
 from wherewasi_desktop.errands import Errands
@@ -32,7 +33,7 @@ _NO_KEYS = "Where a command is shown, no hotkey works. Choose one in Settings, o
 class Session(QObject):
     def __init__(self, home: Home, look: Look, autostart: Autostart) -> None:
         super().__init__()
-        self._home, self._presence = home, offering.announce_welcome(home)
+        self._home, self._presence = home, watch_offers.announce_welcome(home)
         self.window = window = WelcomeWindow(look)
         self._store, self._search = Errands(home, "store"), Errands(home, "search")
         self._login, self._watcher = Login(window.login, autostart), ConfigWatcher(home.config_file)

@@ -16,7 +16,7 @@ from wherewasi.model.errors import UnavailableError
 from wherewasi.operations.code_index import index_code
 from wherewasi.operations.code_notes import notes_for
 from wherewasi.operations.code_search import index_topic
-from wherewasi.operations.targets import target_at
+from wherewasi.projects.from_name import target_at
 from wherewasi.system import home_files
 
 TOKEN = "ghp_" + "a1B2" * 9

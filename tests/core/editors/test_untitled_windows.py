@@ -7,7 +7,7 @@ from tests.support.repos import Repo
 from wherewasi.editors.processes import Process
 from wherewasi.editors.untitled_windows import sole_checkout
 from wherewasi.editors.window_to_checkout import Locator
-from wherewasi.operations.locating import locate
+from wherewasi.projects.from_folder import locate
 
 _EDITOR = """
 import subprocess, sys

@@ -8,7 +8,7 @@ from wherewasi.config.settings import AppSettings
 from wherewasi.editors.app_kinds import Window
 from wherewasi.editors.window_to_checkout import Locator
 from wherewasi.model.focus import Whereabouts
-from wherewasi.operations.locating import locate
+from wherewasi.projects.from_folder import locate
 
 CART = "web/src/cart.py"
 

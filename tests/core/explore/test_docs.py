@@ -8,7 +8,7 @@ from tests.support.teams import Team, outcome
 from wherewasi.explore.documents import repository_docs, watched_pages
 from wherewasi.model.text import DAY
 from wherewasi.operations import quests
-from wherewasi.operations.locating import locate
+from wherewasi.projects.from_folder import locate
 
 GUIDE = "# Sessions\n\nA session starts at login. Stale tokens are kept for an hour.\n"
 TOKEN = "ghp_" + "a1B2" * 9

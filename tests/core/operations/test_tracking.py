@@ -4,8 +4,9 @@ import pytest
 
 from tests.support.repos import Repo
 from wherewasi.model.notes import read_note
-from wherewasi.operations import capturing, history, resuming, watching
+from wherewasi.operations import capturing, history, resuming
 from wherewasi.operations.tracking import Tracker
+from wherewasi.projects import watch
 from wherewasi.resume.capture import Occasion
 
 EDIT = {"README.md": "# Shop\nhalf a thought\n"}
@@ -14,7 +15,7 @@ EDIT = {"README.md": "# Shop\nhalf a thought\n"}
 @pytest.fixture
 def tracker(engine, repo):
     repo.git("branch", "release")
-    watching.watch(engine, repo.path)
+    watch.watch(engine, repo.path)
     return Tracker(engine, repo.path)
 
 

@@ -13,7 +13,7 @@ from wherewasi.operations import agent_memories, history, quests, resuming, sess
 from wherewasi.operations.forgetting import forget
 from wherewasi.operations.remembering import remember
 from wherewasi.operations.searching import SearchRequest, search
-from wherewasi.operations.targets import Target
+from wherewasi.projects.from_name import Target
 from wherewasi.store import schema
 
 DUMPS = sorted(Path(__file__).with_name("released").glob("format-*.sql"))

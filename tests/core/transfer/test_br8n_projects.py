@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.repos import Repo
-from wherewasi.operations import naming
+from wherewasi.projects import reported_names
 
 
 def test_duplicate_rows_merge_and_namesakes_split(me, brain):
@@ -61,7 +61,7 @@ def test_a_name_alone_survives_an_export_and_joins_when_a_path_is_reported(me, o
     other.take(exported := me.export())
     assert other.export() == exported
     assert other.note(repo) is None
-    naming.project_for(other.engine, "shop", str(repo.path))
+    reported_names.project_for(other.engine, "shop", str(repo.path))
     assert other.note(repo) == "from br8n"
     other.take(exported)
     assert other.counts() == [("shop", {"main": 1})]

@@ -11,7 +11,8 @@ from tests.support.model_servers import ModelServer, Reply
 from tests.support.repos import Repo
 from tests.support.users import User
 from wherewasi.model.memories import Memory
-from wherewasi.operations import forgetting, remembering, searching, watching
+from wherewasi.operations import forgetting, remembering, searching
+from wherewasi.projects import watch
 from wherewasi_desktop.search.opening import Opening
 
 Key = Qt.Key
@@ -118,7 +119,7 @@ def test_a_click_opens_a_result(searcher, notes, qtbot):
 def test_the_scope_starts_at_the_project_last_worked_in_and_toggles(searcher, engine, repo, tmp_path, qtbot):
     billing = Repo.new(tmp_path / "billing")
     for each, text in (billing, "invoices are late"), (repo, "carts are empty"):
-        watching.watch(engine, each.path)
+        watch.watch(engine, each.path)
         User(engine).capture(each, text)
     window = searcher.open(query="invoices", fallback=str(tmp_path))
     searcher.settle()

@@ -9,7 +9,8 @@ from tests.support.repos import Repo
 from tests.support.users import User
 from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.git.runner import Git
-from wherewasi.operations import upkeep, watching
+from wherewasi.operations import upkeep
+from wherewasi.projects import watch
 from wherewasi.store.database import Store
 from wherewasi_desktop.platforms.autostart import connect_autostart
 
@@ -39,7 +40,7 @@ def test_repositories_are_added_and_removed(setter, engine, tmp_path):
         setter.sees(outcome)
     setter.click("Stop watching <b>shop")
     setter.sees("Watching 1")
-    assert [each.path.name for each in watching.watched_checkouts(engine)] == ["docs"]
+    assert [each.path.name for each in watch.watched_checkouts(engine)] == ["docs"]
 
 
 def test_a_key_is_stored_listed_and_removed_but_never_shown(setter, home):

@@ -7,7 +7,7 @@ from tests.desktop.cards import name_of, said
 from tests.support.repos import Repo
 from tests.support.user_folders import last_used, move_home
 from wherewasi.model.text import DAY
-from wherewasi.operations import offering, watching
+from wherewasi.projects import watch, watch_offers
 from wherewasi_desktop.platforms.autostart import connect_autostart
 from wherewasi_desktop.welcome.session import Session
 
@@ -48,7 +48,7 @@ def welcome(qtbot, home, look, user, until):
 
 
 def watched(engine):
-    return {each.path for each in watching.watched_checkouts(engine)}
+    return {each.path for each in watch.watched_checkouts(engine)}
 
 
 def test_choosing_by_keyboard_watches_the_ticked_and_never_offers_the_rest(
@@ -63,19 +63,19 @@ def test_choosing_by_keyboard_watches_the_ticked_and_never_offers_the_rest(
     qtbot.keyClick(window.focusWidget(), Key.Key_Return)
     until(window.isHidden)
     assert watched(engine) == {shop}
-    assert not offering.may_offer(engine, docs)
-    assert not offering.may_offer(engine, old)
+    assert not watch_offers.may_offer(engine, docs)
+    assert not watch_offers.may_offer(engine, old)
     assert connect_autostart(home).is_on()
 
 
 def test_not_now_decides_nothing(welcome, repos, engine):
     welcome().later.click()
     assert watched(engine) == set()
-    assert all(offering.may_offer(engine, each) for each in repos)
+    assert all(watch_offers.may_offer(engine, each) for each in repos)
 
 
 def test_opened_again_it_shows_what_is_watched_wherever_that_is(welcome, repos, repo, engine, qtbot, until):
-    watching.watch(engine, repo.path)
+    watch.watch(engine, repo.path)
     window = welcome()
     assert window.list.roots(True) == [repo.path]
     row = window.list.visualItemRect(next(it for it in window.list.entries if it.root == repo.path))

@@ -8,7 +8,7 @@ from tests.support.users import User
 from wherewasi.agents.amending import Amendment
 from wherewasi.model.sessions import Step
 from wherewasi.operations import sessions
-from wherewasi.operations.targets import target_at
+from wherewasi.projects.from_name import target_at
 from wherewasi_desktop.windows.look import DARK, LIGHT, Tone
 from wherewasi_desktop.windows.text import Text
 

@@ -5,7 +5,7 @@ import pytest
 from wherewasi.config.settings import AppSettings
 from wherewasi.editors.app_kinds import Window
 from wherewasi.editors.window_to_checkout import Locator
-from wherewasi.operations.locating import locate
+from wherewasi.projects.from_folder import locate
 
 CODE = "com.microsoft.VSCode"
 

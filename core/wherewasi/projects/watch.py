@@ -16,9 +16,9 @@ from wherewasi.git.worktree_state import take_picture
 from wherewasi.model import limits
 from wherewasi.model.errors import NotFoundError, WherewasiError
 from wherewasi.model.places import Checkout
-from wherewasi.operations.locating import locate
-from wherewasi.operations.offering import settle
-from wherewasi.resume.identity import identify_checkout
+from wherewasi.projects.from_folder import locate
+from wherewasi.projects.project_identity import identify_checkout
+from wherewasi.projects.watch_offers import settle
 from wherewasi.store import repositories, visits
 from wherewasi.system.paths import real_path
 from wherewasi.system.tray_client import RELOAD, tell_tray

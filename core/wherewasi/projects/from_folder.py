@@ -11,8 +11,8 @@ from wherewasi.git.reflog import BranchLife, read_branch_life
 from wherewasi.git.repository import Repository
 from wherewasi.model.errors import NotFoundError
 from wherewasi.model.places import Place
-from wherewasi.resume.identity import identify_checkout
-from wherewasi.resume.lives import identify_place
+from wherewasi.projects.branch_identity import identify_place
+from wherewasi.projects.project_identity import identify_checkout
 from wherewasi.store import branches
 
 

@@ -11,8 +11,8 @@ from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.model.ids import new_id
 from wherewasi.model.places import Branch, Project
 from wherewasi.model.remote_snapshots import absolute_folder, reported_name
-from wherewasi.operations.locating import locate
-from wherewasi.operations.targets import Target, find_reported, target_at, target_of
+from wherewasi.projects.from_folder import locate
+from wherewasi.projects.from_name import Target, find_reported, target_at, target_of
 from wherewasi.store import branches, projects, reported_names, repositories
 from wherewasi.store.reported_names import Reported
 

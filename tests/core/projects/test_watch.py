@@ -1,7 +1,7 @@
 import shutil
 
 from tests.support.repos import Repo
-from wherewasi.operations.watching import adopt_new_worktrees, watched_checkouts
+from wherewasi.projects.watch import adopt_new_worktrees, watched_checkouts
 
 
 def watched(engine):

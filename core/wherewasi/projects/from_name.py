@@ -12,8 +12,8 @@ from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.ids import short_id
 from wherewasi.model.places import Branch, Checkout, Place, Project
 from wherewasi.model.text import one_line, shorten
-from wherewasi.operations.locating import Located, locate, locate_in, no_such_branch
-from wherewasi.resume.identity import identify_checkout
+from wherewasi.projects.from_folder import Located, locate, locate_in, no_such_branch
+from wherewasi.projects.project_identity import identify_checkout
 from wherewasi.store import activity, branches, projects, reported_names, repositories, snapshots, visits
 
 _BY_PATH = "Pass the repository's absolute path."

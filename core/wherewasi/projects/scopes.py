@@ -14,9 +14,9 @@ from wherewasi.model.ids import short_id
 from wherewasi.model.places import Place, Project
 from wherewasi.model.search_results import Filters
 from wherewasi.model.text import one_line, well_formed
-from wherewasi.operations.locating import locate
-from wherewasi.operations.targets import find_target
-from wherewasi.resume.identity import identify_checkout
+from wherewasi.projects.from_folder import locate
+from wherewasi.projects.from_name import find_target
+from wherewasi.projects.project_identity import identify_checkout
 from wherewasi.store import place_names, projects
 
 

@@ -12,7 +12,7 @@ from wherewasi.model.ids import short_id
 from wherewasi.model.places import Project
 from wherewasi.model.remote_snapshots import absolute_folder
 from wherewasi.model.text import one_line, shorten
-from wherewasi.operations.targets import find_target, target_of
+from wherewasi.projects.from_name import find_target, target_of
 from wherewasi.store import projects, read_all, reported_names
 
 

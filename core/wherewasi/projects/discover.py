@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from wherewasi.operations.offering import git_folders
+from wherewasi.projects.watch_offers import git_folders
 from wherewasi.system.paths import real_path
 
 _DEPTH = 4

@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.repos import Repo
 from tests.support.user_folders import last_used
-from wherewasi.operations.discovering import discover
+from wherewasi.projects.discover import discover
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""Which project, checkout and branch a folder or a name stands for, and which are watched."""
