@@ -5,10 +5,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
+from wherewasi.capture.save import Captured
 from wherewasi.model.notes import read_note
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import CALENDAR, END_OF_DAY, Snapshot
-from wherewasi.resume.capture import Captured
 from wherewasi_desktop.observer import Observer
 from wherewasi_desktop.questions import Question, Recorder
 from wherewasi_desktop.windows.look import Look, Tone

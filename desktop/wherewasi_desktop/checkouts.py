@@ -10,15 +10,15 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from wherewasi.capture import visits
+from wherewasi.capture.save import Captured, Occasion
+from wherewasi.capture.tracker import Position, Tracker
 from wherewasi.engine import Engine
 from wherewasi.model.cursors import EditorView
 from wherewasi.model.errors import NotFoundError, WherewasiError
 from wherewasi.model.health_checks import Check
 from wherewasi.model.places import Checkout, Place
-from wherewasi.operations import presence
-from wherewasi.operations.tracking import Position, Tracker
 from wherewasi.projects import watch
-from wherewasi.resume.capture import Captured, Occasion
 from wherewasi_desktop.file_watcher import FileWatcher
 from wherewasi_desktop.tasks import Lane, OnError
 
@@ -101,7 +101,7 @@ class Checkouts(QObject):
 
         def take(tracker: Tracker) -> tuple[Captured, float | None]:
             captured = tracker.snapshot(occasion)
-            return captured, presence.last_noted(self._engine, captured.place)
+            return captured, visits.last_noted(self._engine, captured.place)
 
         self._with_tracker(checkout, take, lambda result: then(*result), failed, key, attended=True)
 
@@ -187,8 +187,8 @@ class Checkouts(QObject):
             position,
             tracker.repository.git_dir,
             tracker.repository.common_dir,
-            presence.last_seen(self._engine, position.place),
-            presence.last_noted(self._engine, left.place) if left else None,
+            visits.last_seen(self._engine, position.place),
+            visits.last_noted(self._engine, left.place) if left else None,
         )
 
     def _take_report(self, report: Report) -> None:

@@ -17,9 +17,9 @@ _OBJECTS_BETWEEN_COLLECTIONS = 700
 _BEFORE_QT = (
     "concurrent.futures.thread",
     "wherewasi.editors.window_to_checkout",
-    "wherewasi.operations.presence",
+    "wherewasi.capture.visits",
     "wherewasi.operations.resuming",
-    "wherewasi.operations.tracking",
+    "wherewasi.capture.tracker",
     "wherewasi_desktop.attention",
     "wherewasi_desktop.explore.run",
     "wherewasi_desktop.file_watcher",

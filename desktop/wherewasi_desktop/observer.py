@@ -9,6 +9,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from wherewasi.capture import visits
+from wherewasi.capture.save import Captured, Occasion
 from wherewasi.editors.read_state import can_be_read
 from wherewasi.engine import Engine
 from wherewasi.model.cursors import EditorView
@@ -16,8 +18,6 @@ from wherewasi.model.focus import Focus, Whereabouts
 from wherewasi.model.health_checks import Check
 from wherewasi.model.places import Checkout, Place
 from wherewasi.model.snapshots import QUIT
-from wherewasi.operations import presence
-from wherewasi.resume.capture import Captured, Occasion
 from wherewasi_desktop import attention as rules
 from wherewasi_desktop.checkouts import Checkouts, Report
 from wherewasi_desktop.editors.focusing import Focusing
@@ -76,7 +76,7 @@ class Observer(QObject):
         return self._requests.checks
 
     def start(self) -> None:
-        self._git_lane.run(partial(presence.leave_everywhere, self._engine))
+        self._git_lane.run(partial(visits.leave_everywhere, self._engine))
         self.checkouts.reload()
         self._focusing.start()
 
@@ -220,7 +220,7 @@ class Observer(QObject):
                     self.checkouts.snapshot(place.checkout, occasion, saved, key=same)
                 case rules.Arrive(place):
                     self._stay_recorded_at = self._engine.now()
-                    self._git_lane.run(partial(presence.arrive, self._engine, place, self._engine.now()))
+                    self._git_lane.run(partial(visits.arrive, self._engine, place, self._engine.now()))
                     self._rolling.start(_POLL_MS)  # not at once, so that a card is painted first
                 case rules.OfferCard(place, away):
                     self.card_offered.emit(place, away)
@@ -248,7 +248,7 @@ class Observer(QObject):
         self.checkouts.roll(place.checkout, self._open_files.get(place.checkout.id), view, self._rolled)
         if (now := self._engine.now()) - self._stay_recorded_at >= _STAY_RECORD_SECONDS:
             self._stay_recorded_at = now
-            self._git_lane.run(partial(presence.stay, self._engine, place, now))
+            self._git_lane.run(partial(visits.stay, self._engine, place, now))
 
     def _rolled(self, seconds: float) -> None:
         if not self._rolling.isActive():

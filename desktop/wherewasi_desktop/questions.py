@@ -6,13 +6,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from wherewasi.capture.save import Captured
+from wherewasi.capture.take_snapshot import add_note, capture
 from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.notes import TypedNote, read_note
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import MANUAL
-from wherewasi.operations.capturing import add_note, capture
-from wherewasi.resume.capture import Captured
 from wherewasi_desktop.observer import Observer
 from wherewasi_desktop.tasks import Lane
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 
+from wherewasi.capture.take_snapshot import mark_done
 from wherewasi.engine import Engine
 from wherewasi.model.cards import Card
 from wherewasi.model.coverage import RICH, SPARSE, Coverage
@@ -15,7 +16,6 @@ from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.places import Place
 from wherewasi.model.upstream_changes import Moved
 from wherewasi.operations import resuming
-from wherewasi.operations.capturing import mark_done
 from wherewasi.operations.team_news import with_team_news
 from wherewasi_desktop.courier.share import Step
 from wherewasi_desktop.courier.sharing import Sharing

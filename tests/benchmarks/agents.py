@@ -13,6 +13,7 @@ import psutil
 from tests.benchmarks.figures import Figure, median_milliseconds
 from tests.support.commands import PROGRAM
 from tests.support.repos import Repo
+from wherewasi.capture.take_snapshot import capture
 from wherewasi.engine import Engine
 from wherewasi.model.ids import new_id
 from wherewasi.model.memories import MEMORY, Memory
@@ -20,7 +21,6 @@ from wherewasi.model.notes import read_note
 from wherewasi.model.sessions import Item, Session, Step
 from wherewasi.operations import reindexing
 from wherewasi.operations.briefing import BriefingRequest, brief
-from wherewasi.operations.capturing import capture
 from wherewasi.projects.from_name import target_at
 from wherewasi.store import journal, sessions
 from wherewasi.system.home import Home

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from tests.benchmarks.figures import Figure
 from tests.support.repos import Repo
+from wherewasi.capture.take_snapshot import capture
 from wherewasi.engine import Engine
 from wherewasi.model.ids import new_id
 from wherewasi.model.notes import read_note
-from wherewasi.operations.capturing import capture
 from wherewasi.store import bulk_import, journal, snapshots
 from wherewasi.system.home import Home
 

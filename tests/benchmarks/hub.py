@@ -21,11 +21,11 @@ from tests.support.commands import PROGRAM
 from tests.support.hub_processes import hub_process
 from tests.support.postgres import running_postgres
 from tests.support.repos import Repo
+from wherewasi.capture.take_snapshot import capture
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.ids import new_id
 from wherewasi.model.notes import read_note
 from wherewasi.operations import exporting, linking, syncing, team_access, teams
-from wherewasi.operations.capturing import capture
 from wherewasi.store import bulk_import, journal, read_all
 from wherewasi.system.home import HOME_VARIABLE
 

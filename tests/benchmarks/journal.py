@@ -6,11 +6,11 @@ from functools import partial
 
 from tests.benchmarks.figures import Figure, median_milliseconds
 from tests.support.repos import Repo
+from wherewasi.capture.take_snapshot import capture
 from wherewasi.engine import Engine
 from wherewasi.model.ids import new_id
 from wherewasi.model.notes import read_note
 from wherewasi.operations import resuming
-from wherewasi.operations.capturing import capture
 from wherewasi.store import snapshots
 from wherewasi.system.home import Home
 

@@ -9,11 +9,11 @@ import time
 from tests.benchmarks.figures import Figure, median_milliseconds
 from tests.support.desktop_desk import PROGRAM
 from tests.support.repos import Repo
+from wherewasi.capture.save import Occasion
+from wherewasi.capture.take_snapshot import capture
+from wherewasi.capture.tracker import Tracker
 from wherewasi.engine import Engine
 from wherewasi.model.notes import read_note
-from wherewasi.operations.capturing import capture
-from wherewasi.operations.tracking import Tracker
-from wherewasi.resume.capture import Occasion
 from wherewasi.system.home import Home
 
 SOURCE = "".join(

@@ -30,7 +30,7 @@ _LISTED = {
     "core/model/test_text.py": (),
     "core/operations/test_demo.py": (),
     "core/projects/test_watch_offers.py": ("new_clone_in_its_place",),
-    "core/resume/test_capture.py": (),
+    "core/capture/test_save.py": (),
     "core/projects/test_project_identity.py": ("loses_file_times", "reused_folder", "fresh_clone"),
     "core/model/test_periods.py": (),
     "core/store/test_journal.py": (),

@@ -4,15 +4,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from tests.support.repos import Repo
+from wherewasi.capture import take_snapshot
+from wherewasi.capture.absence import arrive
+from wherewasi.capture.save import Captured, Occasion, file_picture
 from wherewasi.engine import Engine
 from wherewasi.git.worktree_state import take_picture
 from wherewasi.model.cards import Card
 from wherewasi.model.notes import read_note
 from wherewasi.model.snapshots import FOCUS, Snapshot
-from wherewasi.operations import capturing, history, resuming
+from wherewasi.operations import history, resuming
 from wherewasi.projects.from_folder import locate
-from wherewasi.resume.capture import Captured, Occasion, file_picture
-from wherewasi.resume.presence import arrive
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class User:
     engine: Engine
 
     def capture(self, repo: Repo, text: str | None = None) -> Snapshot:
-        return capturing.capture(self.engine, repo.path, read_note(text)).snapshot
+        return take_snapshot.capture(self.engine, repo.path, read_note(text)).snapshot
 
     def leave(self, repo: Repo, trigger: str = FOCUS, **details: Any) -> Captured:
         """An automatic snapshot, as the tray takes them."""
@@ -33,7 +34,7 @@ class User:
 
     def answer(self, left: Captured, text: str) -> Snapshot:
         """Type into the prompt that followed a snapshot."""
-        return capturing.add_note(self.engine, left.place, left.snapshot.id, read_note(text))
+        return take_snapshot.add_note(self.engine, left.place, left.snapshot.id, read_note(text))
 
     def come_back(self, repo: Repo) -> None:
         place = locate(self.engine, repo.path).place
@@ -41,7 +42,7 @@ class User:
             arrive(connection, place, self.engine.settings.attention.away_after, self.engine.now())
 
     def done(self, repo: Repo) -> Snapshot | None:
-        return capturing.mark_done(self.engine, locate(self.engine, repo.path).place)
+        return take_snapshot.mark_done(self.engine, locate(self.engine, repo.path).place)
 
     def card(self, repo: Repo, branch: str | None = None) -> Card:
         return resuming.resume(self.engine, repo.path, branch)

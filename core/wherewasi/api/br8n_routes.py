@@ -9,6 +9,7 @@ from wherewasi.api import br8n_shapes as shapes
 from wherewasi.api import markup
 from wherewasi.api.activity_graph import Graph
 from wherewasi.api.calls import PROJECT_HELP, AnyProject, Call, branch_name
+from wherewasi.capture import remote_capture
 from wherewasi.engine import Engine
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError
@@ -19,7 +20,7 @@ from wherewasi.model.search_results import Filters, Results
 from wherewasi.model.snapshots import SNAPSHOT
 from wherewasi.model.times import read_moment
 from wherewasi.net.server.json_replies import Reply
-from wherewasi.operations import activity, history, reporting, resuming
+from wherewasi.operations import activity, history, resuming
 from wherewasi.projects.from_name import find_place
 
 router = APIRouter(prefix="/v1", tags=["Shared with br8n"])
@@ -61,7 +62,9 @@ def capture(call: Call, sent: shapes.CaptureRequest) -> Reply:
         sent.terminal_tail or "",
         sent.thread_id or "",
     )
-    entry_id, place = reporting.file_report(call.engine, sent.project, sent.kb or sent.branch or "", report)
+    entry_id, place = remote_capture.file_report(
+        call.engine, sent.project, sent.kb or sent.branch or "", report
+    )
     return Reply({"finding_id": entry_id, "coverage": resuming.recall(call.engine, place).coverage.band})
 
 
@@ -96,7 +99,7 @@ def resume(call: Call, named: _Named, query: str = "", format: Literal["html", "
         for each in card.snapshots[:_SNAPSHOTS]
     ]
     note = {"hypothesis": card.hypothesis, "drafted": card.drafted, "next_action": card.next}
-    rest = {"thread_id": reporting.thread_of(engine, card.place), "snapshots": snapshots, "synopsis": []}
+    rest = {"thread_id": remote_capture.thread_of(engine, card.place), "snapshots": snapshots, "synopsis": []}
     return Reply(reply | note | rest)
 
 

@@ -8,6 +8,7 @@ from typing_extensions import TypedDict
 
 from wherewasi.agents.briefing_shapes import BriefingReply
 from wherewasi.api.calls import PROJECT_HELP, AnyProject, Call, ProjectName, branch_name
+from wherewasi.capture import remote_capture
 from wherewasi.model import limits, replies
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.given_times import time_of_effect
@@ -16,7 +17,7 @@ from wherewasi.model.memories import Memory
 from wherewasi.model.notes import read_note
 from wherewasi.net.server.json_replies import Reply
 from wherewasi.net.server.request_body import Body
-from wherewasi.operations import activity, forgetting, history, remembering, reporting, resuming
+from wherewasi.operations import activity, forgetting, history, remembering, resuming
 from wherewasi.projects import scopes
 from wherewasi.projects.from_name import place_of
 
@@ -85,7 +86,9 @@ def jot(call: Call, sent: NoteRequest) -> Reply:
     if (note := read_note(sent.text, sent.next)) is None:
         raise InvalidError("The note is blank.", "Give a hypothesis in `text`, or a step in `next`.")
     target = call.target(sent.project)
-    return Reply({"id": reporting.jot(call.engine, target, branch_name(sent.branch), note, sent.request_id)})
+    return Reply(
+        {"id": remote_capture.jot(call.engine, target, branch_name(sent.branch), note, sent.request_id)}
+    )
 
 
 @router.get("/activity", response_model=Activity)

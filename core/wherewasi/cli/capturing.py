@@ -15,7 +15,7 @@ from wherewasi.model.text import counted, one_line, shorten
 from wherewasi.system import locales
 
 if TYPE_CHECKING:
-    from wherewasi.resume.capture import Captured
+    from wherewasi.capture.save import Captured
 
 
 @click.command(cls=TakesSentences, short_help="Take a snapshot, with a note if you give one.")
@@ -28,10 +28,10 @@ def capture(invocation: Invocation, text: str, next_step: str | None) -> None:
 
     "stale cache -> log the key" gives a hypothesis and a next step. A TEXT of "-" reads standard input.
     """
-    from wherewasi.operations import capturing
+    from wherewasi.capture import take_snapshot
 
     note = _checked(read_note(given_or_piped(text), next_step))
-    captured = capturing.capture(invocation.engine, invocation.folder, note)
+    captured = take_snapshot.capture(invocation.engine, invocation.folder, note)
     snapshot = captured.snapshot
     invocation.answer(
         captured_shape(snapshot),
@@ -49,16 +49,17 @@ def capture(invocation: Invocation, text: str, next_step: str | None) -> None:
 @click.pass_obj
 def switch(invocation: Invocation, branch: str, note: str | None, create: bool) -> None:
     """Snapshot this branch, ask what you were thinking, run `git switch BRANCH`, and show its card."""
+    from wherewasi.capture import switch_branch, take_snapshot
     from wherewasi.cli.rendering.card import print_card
-    from wherewasi.operations import capturing, resuming, switching
+    from wherewasi.operations import resuming
 
     engine = invocation.engine
-    left = switching.prepare_switch(engine, invocation.folder, branch, create)
+    left = switch_branch.prepare_switch(engine, invocation.folder, branch, create)
     if note is None and not create and invocation.may_ask:
         note = _ask(left)
     if typed := _checked(read_note(note and locales.typed(note))):
-        capturing.add_note(engine, left.place, left.snapshot.id, typed)
-    if said := switching.switch(engine, left, branch, create):
+        take_snapshot.add_note(engine, left.place, left.snapshot.id, typed)
+    if said := switch_branch.switch(engine, left, branch, create):
         click.echo("\n".join(map(one_line, said.split("\n"))), err=True)
     card = resuming.resume(engine, left.place.checkout.path)
     invocation.answer(card_shape(card), lambda: print_card(card))
@@ -70,7 +71,7 @@ def switch(invocation: Invocation, branch: str, note: str | None, create: bool) 
 @click.pass_obj
 def done(invocation: Invocation, branch: str | None) -> None:
     """Retire the branch's note. It stays in the log."""
-    from wherewasi.operations.capturing import mark_done
+    from wherewasi.capture.take_snapshot import mark_done
     from wherewasi.projects.from_folder import locate
 
     place = locate(invocation.engine, invocation.folder, branch).place

@@ -84,7 +84,7 @@ def post_commit(invocation: Invocation, reference: str) -> None:
     # It sees the commit for itself. Asked first, since the imports are most of the hook's cost.
     if is_tray_running(invocation.home):
         return
-    from wherewasi.operations.capturing import capture_commit
+    from wherewasi.capture.take_snapshot import capture_commit
 
     capture_commit(invocation.engine, invocation.folder, reference.removeprefix("refs/heads/") or None)
 

@@ -24,13 +24,13 @@ def capture(
     """Snapshot the worktree when the user asks, with their hypothesis, which heads their card from then on.
     Your own progress belongs in a session. It also starts watching the repository.
     """
+    from wherewasi.capture import take_snapshot
     from wherewasi.model.json_output import captured_shape
     from wherewasi.model.notes import read_note
-    from wherewasi.operations import capturing
 
     note = read_note(hypothesis, next)
     return cast(
-        Captured, captured_shape(capturing.capture(call.engine, call.target(project).root, note).snapshot)
+        Captured, captured_shape(take_snapshot.capture(call.engine, call.target(project).root, note).snapshot)
     )
 
 

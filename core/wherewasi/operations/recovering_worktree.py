@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from wherewasi.capture.save import Occasion, file_picture
 from wherewasi.engine import Engine
 from wherewasi.git.scratch import Scratch, scratch_space
 from wherewasi.git.status import list_worktree
@@ -20,7 +21,6 @@ from wherewasi.recovery.disk import LeftAloneError, digest_of, read_text, replac
 from wherewasi.recovery.plan import Plan, Planner, Step
 from wherewasi.recovery.present import PresentFile, read_present
 from wherewasi.recovery.saved_files import Loss, SavedFile, SavedWork, files_at, read_saved_work
-from wherewasi.resume.capture import Occasion, file_picture
 from wherewasi.system.paths import stays_inside
 
 

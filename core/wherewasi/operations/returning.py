@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from wherewasi.capture import switch_branch
 from wherewasi.editors.open_files import Opened, open_files
 from wherewasi.engine import Engine
 from wherewasi.git.default_branch import branch_names
@@ -17,7 +18,6 @@ from wherewasi.model.ids import short_id
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import ChangedFile, Snapshot
 from wherewasi.model.text import counted
-from wherewasi.operations import switching
 from wherewasi.projects.from_folder import locate
 from wherewasi.resume.reopening import find_again, worth_opening
 from wherewasi.store import snapshots
@@ -123,8 +123,8 @@ def _switch(engine: Engine, repository: Repository, name: str, snapshot: Snapsho
         )
     if head.state not in (None, "detached"):
         raise InvalidError(f"A {head.state} is under way here.", "Finish or abort it first.")
-    left = switching.prepare_switch(engine, repository.root, name, create=False)
-    switching.switch(engine, left, name, create=False)
+    left = switch_branch.prepare_switch(engine, repository.root, name, create=False)
+    switch_branch.switch(engine, left, name, create=False)
     carried = [it for it in left.snapshot.files if it.status not in ("open", "untracked")]
     came = f"Uncommitted changes to {counted(len(carried), 'file')} came along from {head.branch or 'HEAD'}."
     return [came] if carried else []

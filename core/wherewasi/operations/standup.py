@@ -5,6 +5,8 @@ from dataclasses import replace
 from datetime import datetime, time
 from itertools import takewhile
 
+from wherewasi.capture.notes import MERGE
+from wherewasi.capture.work_since_note import is_merged
 from wherewasi.engine import Engine
 from wherewasi.git.default_branch import default_tips
 from wherewasi.git.own_commits import subjects_since
@@ -14,8 +16,6 @@ from wherewasi.model.snapshots import Note, Snapshot
 from wherewasi.model.standup import BranchNews, Standup
 from wherewasi.model.timeline import BranchLine, Scope, local_time
 from wherewasi.operations.timeline import find_branch
-from wherewasi.resume.notes import MERGE
-from wherewasi.resume.progress import is_merged
 from wherewasi.store import snapshots, timeline
 
 _TIDYING = ("fixup! ", "squash! ", "amend! ")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from wherewasi.capture import notes
 from wherewasi.engine import Engine
 from wherewasi.model.cards import Card
 from wherewasi.model.errors import InvalidError, NotFoundError
@@ -10,7 +11,6 @@ from wherewasi.model.snapshots import Snapshot
 from wherewasi.model.timeline import BranchLine, Scope, Step
 from wherewasi.operations.team_news import with_team_news
 from wherewasi.projects.from_folder import Located, locate
-from wherewasi.resume import notes
 from wherewasi.resume.card import fresh_card
 from wherewasi.store import repositories, timeline
 

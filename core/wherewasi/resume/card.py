@@ -5,6 +5,9 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
+from wherewasi.capture.absence import Absence, find_absence
+from wherewasi.capture.branch_state import Standing, read_tips, start_of
+from wherewasi.capture.work_since_note import is_merged, work_since
 from wherewasi.git.head import Head
 from wherewasi.git.reflog import BranchLife
 from wherewasi.git.repository import Repository
@@ -17,9 +20,6 @@ from wherewasi.model.snapshots import RECOVER, Snapshot
 from wherewasi.model.upstream_changes import Moved
 from wherewasi.resume.agent_work import agent_work
 from wherewasi.resume.moves import find_moves
-from wherewasi.resume.presence import Absence, find_absence
-from wherewasi.resume.progress import is_merged, work_since
-from wherewasi.resume.standing import Standing, read_tips, start_of
 from wherewasi.store import explorations, repositories, snapshots, visits
 from wherewasi.store.database import Store
 

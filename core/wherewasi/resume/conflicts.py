@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Collection, Sequence
 
+from wherewasi.capture.branch_state import Standing
 from wherewasi.git.trial_merge import rehearsal
 from wherewasi.model import limits
 from wherewasi.resume.lines import Line, paths_of
-from wherewasi.resume.standing import Standing
 
 _NEVER_READ = ("secret", "data", "hidden", "flood", "filtered", "unreadable")
 

@@ -6,6 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
+from wherewasi.capture.branch_state import Standing
 from wherewasi.git import new_commits
 from wherewasi.git.default_branch import is_default, was_merged
 from wherewasi.git.new_commits import Arrival, Touch
@@ -18,7 +19,6 @@ from wherewasi.model.text import counted, encode, size
 from wherewasi.model.upstream_changes import COMMIT, CONFLICT, DEPENDENCY, Change, DependencyChange, Moved
 from wherewasi.resume.conflicts import foresee
 from wherewasi.resume.lines import Line, paths_of
-from wherewasi.resume.standing import Standing
 
 _SHORT_COMMIT = 7
 _ROUTINE = re.compile(r"(?:^|/)(?:\.|(?:change_?log|changes|history|news|authors)(?:\.\w+)?$)", re.I)

@@ -4,13 +4,13 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from wherewasi.capture.editor_context import read_lines
 from wherewasi.git.repository import Repository
 from wherewasi.git.worktrees import new_paths
 from wherewasi.model import limits
 from wherewasi.model.anchors import find, follow
 from wherewasi.model.cursors import Cursor
 from wherewasi.model.snapshots import ChangedFile
-from wherewasi.resume.surroundings import read_lines
 from wherewasi.system.paths import stays_inside
 
 _WITHOUT_TABS = 4

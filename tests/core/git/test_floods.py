@@ -7,14 +7,14 @@ import time
 import pytest
 
 from tests.support.commands import spawn
+from wherewasi.capture.save import Occasion
+from wherewasi.capture.tracker import Tracker
 from wherewasi.git.repository import Repository
 from wherewasi.git.worktree_state import take_picture
 from wherewasi.model import limits
 from wherewasi.model.cards import file_remark
 from wherewasi.model.cursors import Cursor, EditorState, EditorView
 from wherewasi.model.snapshots import FOCUS
-from wherewasi.operations.tracking import Tracker
-from wherewasi.resume.capture import Occasion
 
 
 def many(pattern, count, text="x\n"):

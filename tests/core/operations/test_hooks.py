@@ -7,7 +7,7 @@ import pytest
 from tests.support.commands import PATIENCE_SECONDS
 from tests.support.disk import tree
 from tests.support.repos import Repo
-from wherewasi.operations.capturing import capture_commit
+from wherewasi.capture.take_snapshot import capture_commit
 
 RECORD = "echo theirs >> .git/ran\n"
 THEIR_HOOKS = {

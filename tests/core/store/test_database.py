@@ -170,7 +170,7 @@ def test_an_acknowledged_note_survives_the_process_being_killed(cli, repo):
         "import os, pathlib\n"
         "from wherewasi.engine import Engine, Home\n"
         "from wherewasi.model.notes import read_note\n"
-        "from wherewasi.operations.capturing import capture\n"
+        "from wherewasi.capture.take_snapshot import capture\n"
         "capture(engine := Engine(Home.from_environment()), pathlib.Path(), read_note('idea'))\n"
         "os.kill(os.getpid(), 9)\n"
     )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from wherewasi.capture.branch_state import read_tips
 from wherewasi.explore import commit_texts
 from wherewasi.explore.quest import Quest
 from wherewasi.explore.refreshing import followed, refresh
@@ -14,7 +15,6 @@ from wherewasi.model.text import counted, shorten
 from wherewasi.resume.conflicts import marked_up
 from wherewasi.resume.lines import paths_of
 from wherewasi.resume.moves import Concern, Survey, is_routine
-from wherewasi.resume.standing import read_tips
 
 NAME = "git"
 _DESCRIBED = 100

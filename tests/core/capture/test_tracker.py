@@ -3,11 +3,12 @@ import time
 import pytest
 
 from tests.support.repos import Repo
+from wherewasi.capture import take_snapshot
+from wherewasi.capture.save import Occasion
+from wherewasi.capture.tracker import Tracker
 from wherewasi.model.notes import read_note
-from wherewasi.operations import capturing, history, resuming
-from wherewasi.operations.tracking import Tracker
+from wherewasi.operations import history, resuming
 from wherewasi.projects import watch
-from wherewasi.resume.capture import Occasion
 
 EDIT = {"README.md": "# Shop\nhalf a thought\n"}
 
@@ -103,7 +104,7 @@ def test_a_commit_and_a_switch_in_one_breath_leave_the_commit_on_its_branch(engi
 
 
 def test_creating_a_branch_is_not_leaving_but_going_back_to_it_is(engine, tracker, repo):
-    capturing.capture(engine, repo.path, read_note("stale cache"))
+    take_snapshot.capture(engine, repo.path, read_note("stale cache"))
     repo.git("switch", "--create", "fix")
     assert tracker.catch_up(attended=True).switch.left is None
     assert resuming.recall(engine, tracker.place).hypothesis == "stale cache"
@@ -191,7 +192,7 @@ def test_no_picture_is_taken_while_git_is_writing(tracker, repo, logged):
 def test_a_merge_retires_the_note_in_the_journal(engine, tracker, repo):
     repo.git("switch", "--create", "fix")
     repo.commit("Fix", EDIT)
-    place = capturing.capture(engine, repo.path, read_note("stale cache")).place
+    place = take_snapshot.capture(engine, repo.path, read_note("stale cache")).place
     repo.git("switch", "main")
     repo.git("merge", "fix")
     tracker.retire_merged_notes()

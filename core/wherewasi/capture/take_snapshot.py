@@ -3,6 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
+from wherewasi.capture import notes
+from wherewasi.capture.read_editor import observe
+from wherewasi.capture.save import Captured, Occasion, file_picture
 from wherewasi.engine import Engine
 from wherewasi.git.head import Head, read_head
 from wherewasi.git.reflog import read_branch_life
@@ -13,10 +16,7 @@ from wherewasi.model.errors import UnavailableError
 from wherewasi.model.notes import TypedNote
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import COMMIT, MANUAL, Snapshot
-from wherewasi.operations.observing import observe
 from wherewasi.projects.project_identity import identify_checkout
-from wherewasi.resume import notes
-from wherewasi.resume.capture import Captured, Occasion, file_picture
 from wherewasi.store import repositories
 from wherewasi.system.tray_client import RELOAD, tell_tray
 

@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+from wherewasi.capture.read_editor import observe
+from wherewasi.capture.save import Captured, Occasion, file_picture
+from wherewasi.capture.take_snapshot import picture_at_any_cost
 from wherewasi.engine import Engine
 from wherewasi.git.default_branch import branch_names
 from wherewasi.git.head import read_head
@@ -11,10 +14,7 @@ from wherewasi.git.worktree_state import take_picture
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.snapshots import BRANCH, CHECKOUT
 from wherewasi.model.text import shorten
-from wherewasi.operations.capturing import picture_at_any_cost
-from wherewasi.operations.observing import observe
 from wherewasi.projects.from_folder import locate, no_such_branch
-from wherewasi.resume.capture import Captured, Occasion, file_picture
 from wherewasi.store import visits
 
 PREVIOUS = "-"

@@ -4,6 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from wherewasi.capture.editor_context import with_cursors
+from wherewasi.capture.notes import retire_merged
+from wherewasi.capture.read_editor import as_last_seen, observe
+from wherewasi.capture.save import Captured, Occasion, file_picture, revise_cursors
+from wherewasi.capture.take_snapshot import picture_at_any_cost
 from wherewasi.editors.known_files import written_at
 from wherewasi.editors.read_state import read_editor_state
 from wherewasi.engine import Engine
@@ -16,14 +21,9 @@ from wherewasi.git.worktree_state import Picture, take_picture
 from wherewasi.model.cursors import EditorView
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import BRANCH, CHECKOUT, COMMIT, MANUAL, REBASE
-from wherewasi.operations.capturing import picture_at_any_cost
-from wherewasi.operations.observing import as_last_seen, observe
 from wherewasi.projects.branch_identity import identify_place
 from wherewasi.projects.from_folder import locate
 from wherewasi.projects.project_identity import identify_checkout
-from wherewasi.resume.capture import Captured, Occasion, file_picture, revise_cursors
-from wherewasi.resume.notes import retire_merged
-from wherewasi.resume.surroundings import with_cursors
 from wherewasi.store import repositories, visits
 
 _ABANDONED_LOCK_SECONDS = 120

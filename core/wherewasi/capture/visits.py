@@ -1,14 +1,14 @@
 """Recording where the user is, so that a card can say how long they were away."""
 
+from wherewasi.capture import absence
 from wherewasi.engine import Engine
 from wherewasi.model.places import Place
-from wherewasi.resume import presence
 from wherewasi.store import snapshots, visits
 
 
 def arrive(engine: Engine, place: Place, at: float) -> None:
     with engine.store.writing() as connection:
-        presence.arrive(connection, place, engine.settings.attention.away_after, at)
+        absence.arrive(connection, place, engine.settings.attention.away_after, at)
 
 
 def stay(engine: Engine, place: Place, at: float) -> None:
@@ -25,7 +25,7 @@ def leave_everywhere(engine: Engine) -> None:
 def last_seen(engine: Engine, place: Place) -> float | None:
     with engine.store.reading() as connection:
         newest = snapshots.newest_here(connection, place, attended_only=True)
-        return presence.last_here(visits.load(connection, place), newest)
+        return absence.last_here(visits.load(connection, place), newest)
 
 
 def last_noted(engine: Engine, place: Place) -> float | None:

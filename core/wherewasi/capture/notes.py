@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
+from wherewasi.capture.work_since_note import is_merged
 from wherewasi.git.default_branch import default_tips
 from wherewasi.git.reflog import read_branch_life
 from wherewasi.git.repository import Repository
@@ -14,7 +15,6 @@ from wherewasi.model.ids import new_id
 from wherewasi.model.notes import TypedNote
 from wherewasi.model.places import Branch, Place
 from wherewasi.model.snapshots import DIFF_BLOB, LONG_NOTE_BLOB, MANUAL, Note, Snapshot, position_after
-from wherewasi.resume.progress import is_merged
 from wherewasi.store import blobs, journal, projects, snapshots, visits
 from wherewasi.store.database import Store
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from wherewasi.capture.editor_context import Earlier, surround
 from wherewasi.editors import last_command
 from wherewasi.editors.known_files import written_at
 from wherewasi.editors.read_state import read_editor_state
@@ -12,7 +13,6 @@ from wherewasi.model.cursors import EditorState, EditorView
 from wherewasi.model.places import Checkout, Place
 from wherewasi.model.text import DAY
 from wherewasi.projects.branch_identity import identify_place
-from wherewasi.resume.surroundings import Earlier, surround
 from wherewasi.store import snapshots
 
 

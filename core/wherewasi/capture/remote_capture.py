@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
+from wherewasi.capture.branch_state import read_tips
+from wherewasi.capture.notes import compose_note, note_texts
 from wherewasi.engine import Engine
 from wherewasi.model.coverage import WorkSince
 from wherewasi.model.ids import derived_id, new_id
@@ -13,8 +15,6 @@ from wherewasi.model.remote_snapshots import THREAD_ID, Report, reported_name
 from wherewasi.model.snapshots import DIFF_BLOB, REMOTE, SNAPSHOT, Note, Snapshot, position_after
 from wherewasi.projects import reported_names
 from wherewasi.projects.from_name import Target, find_place, place_elsewhere
-from wherewasi.resume.notes import compose_note, note_texts
-from wherewasi.resume.standing import read_tips
 from wherewasi.store import blobs, journal, projects, snapshots
 
 

@@ -2,10 +2,10 @@
 
 import pytest
 
+from wherewasi.capture.save import Occasion
+from wherewasi.capture.tracker import Tracker
 from wherewasi.model.cursors import Cursor, EditorState, EditorView
 from wherewasi.model.snapshots import FOCUS
-from wherewasi.operations.tracking import Tracker
-from wherewasi.resume.capture import Occasion
 
 
 def module(**bodies):

@@ -5,6 +5,10 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
+from wherewasi.capture.branch_state import with_fetched
+from wherewasi.capture.file_order import arranged_files, last_edit
+from wherewasi.capture.notes import compose_note, note_texts, retire_if_current
+from wherewasi.capture.work_since_note import is_merged, work_since
 from wherewasi.git.reflog import branched_off, read_branch_life
 from wherewasi.git.repository import Repository
 from wherewasi.git.worktree_state import Picture
@@ -16,10 +20,6 @@ from wherewasi.model.notes import TypedNote
 from wherewasi.model.places import Checkout, Place
 from wherewasi.model.snapshots import DIFF_BLOB, Note, RecoveredFile, Snapshot, position_after
 from wherewasi.projects.branch_identity import identify_place, sight
-from wherewasi.resume.arranging import arranged_files, last_edit
-from wherewasi.resume.notes import compose_note, note_texts, retire_if_current
-from wherewasi.resume.progress import is_merged, work_since
-from wherewasi.resume.standing import with_fetched
 from wherewasi.store import snapshots, visits
 from wherewasi.store.database import Store
 

@@ -1,0 +1,1 @@
+"""Taking snapshots, and putting notes on them."""
