@@ -2,7 +2,7 @@
 
 from wherewasi.engine import Engine
 from wherewasi.model.text import MINUTE
-from wherewasi.operations import upkeep
+from wherewasi.search import worker_schedule
 
 # What the worker cannot finish, such as with a server that is down, stays due.
 _REST_SECONDS = 10 * MINUTE
@@ -17,6 +17,6 @@ class Upkeep:
         """It reads the store, so call it on a lane."""
         now = self._engine.now()
         is_resting = self._started_at is not None and 0 <= now - self._started_at < _REST_SECONDS
-        if not is_resting and upkeep.is_due(self._engine):
+        if not is_resting and worker_schedule.is_due(self._engine):
             self._started_at = now
-            upkeep.start(self._engine)
+            worker_schedule.start(self._engine)

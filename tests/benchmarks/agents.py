@@ -19,9 +19,9 @@ from wherewasi.model.ids import new_id
 from wherewasi.model.memories import MEMORY, Memory
 from wherewasi.model.notes import read_note
 from wherewasi.model.sessions import Item, Session, Step
-from wherewasi.operations import reindexing
 from wherewasi.operations.briefing import BriefingRequest, brief
 from wherewasi.projects.from_name import target_at
+from wherewasi.search import reindex
 from wherewasi.store import journal, sessions
 from wherewasi.system.home import Home
 
@@ -112,4 +112,4 @@ def _fill(engine, repo, count):
                 journal.put(
                     connection, new_id(at), kind=MEMORY, project_id=project_id, at=at, body=body, now=at
                 )
-    reindexing.reindex(engine, False, None)
+    reindex.reindex(engine, False, None)

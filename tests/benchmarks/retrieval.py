@@ -14,9 +14,9 @@ from tests.support.repos import Repo
 from wherewasi.engine import Engine
 from wherewasi.model.search_results import Filters
 from wherewasi.operations.importing import import_from
-from wherewasi.operations.reindexing import reindex
-from wherewasi.operations.searching import SearchRequest, search
-from wherewasi.search.ranking import Weights
+from wherewasi.search.rank import Weights
+from wherewasi.search.reindex import reindex
+from wherewasi.search.search_journal import SearchRequest, search
 from wherewasi.system.home import Home
 from wherewasi.transfer.reading import open_source
 

@@ -19,9 +19,9 @@ from wherewasi.model.memories import MEMORY, Memory, checked
 from wherewasi.model.patches import new_file_patch
 from wherewasi.model.snapshots import DIFF_BLOB, FOCUS, SNAPSHOT, ChangedFile, Note, Snapshot
 from wherewasi.operations.forgetting import forget
-from wherewasi.search import indexing
+from wherewasi.search import keyword_index
 from wherewasi.search.indexes import semantic_index_of
-from wherewasi.search.meaning import pack_vector
+from wherewasi.search.semantic import pack_vector
 from wherewasi.store import blobs, bulk_import, vectors
 from wherewasi.system.home import HOME_VARIABLE, Home
 
@@ -35,7 +35,7 @@ def measure(folder, entries, most_milliseconds):
     with Engine(Home.at(folder / "home")) as engine:
         journal = Journal(engine, Repo.new(folder / "shop"))
         _fill(journal, entries, chance, code, prose)
-        indexing.catch_up(engine.store)
+        keyword_index.catch_up(engine.store)
         model = semantic_index_of(engine).model(download=True, patient=True)
         matrix = _fill_vectors(engine.store, model.embed(chance.sample(prose, 500)))
         questions = chance.sample(prose, QUERIES)

@@ -1,7 +1,8 @@
 from tests.support.desktop import eventually
 from tests.support.model_servers import ModelServer
 from wherewasi.model.memories import Memory
-from wherewasi.operations import embeddings, remembering, upkeep
+from wherewasi.operations import remembering
+from wherewasi.search import switch_model, worker_schedule
 from wherewasi_desktop.upkeep import Upkeep
 
 
@@ -11,14 +12,14 @@ def test_it_fills_in_vectors_unasked(engine, home):
         home.config_file.write_text(f'[embeddings]\nprovider = "ollama"\nurl = "{server.url}"\n')
         engine.reload_settings()
         Upkeep(engine).start_if_due()
-        eventually(lambda: embeddings.status(engine).embedded, "the memory has a vector")
-        eventually(lambda: not embeddings.status(engine).working, "the worker has ended")
-    assert not upkeep.is_due(engine)
+        eventually(lambda: switch_model.status(engine).embedded, "the memory has a vector")
+        eventually(lambda: not switch_model.status(engine).working, "the worker has ended")
+    assert not worker_schedule.is_due(engine)
 
 
 def test_it_starts_the_worker_only_when_due_and_at_most_once_in_ten_minutes(engine, clock, monkeypatch):
     starts, keeper = [], Upkeep(engine)
-    monkeypatch.setattr(upkeep, "start", starts.append)
+    monkeypatch.setattr(worker_schedule, "start", starts.append)
     keeper.start_if_due()
     assert not starts
     remembering.remember(engine, Memory("Releases go out on Tuesdays"), None)

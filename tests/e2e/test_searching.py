@@ -11,7 +11,7 @@ import pytest
 from tests.support.desktop import eventually
 from tests.support.desktop_desk import FILE, NOTICE, PROGRAM, PROMPT, SEARCH
 from tests.support.desktop_models import StallingHub, usual_model
-from wherewasi.operations import upkeep
+from wherewasi.search import worker_schedule
 
 KEYWORDS = '[embeddings]\nprovider = "off"\n'
 PASTE = "from PySide6.QtGui import QGuiApplication as App; app = App([]); print(app.clipboard().text())"
@@ -108,7 +108,7 @@ def test_it_ends_with_the_tray_even_mid_download_which_upkeep_will_finish(desk, 
         getattr(desk.tray, ending)()
         desk.tray.wait(60)
         await_end(process)
-    assert upkeep.is_due(engine)
+    assert worker_schedule.is_due(engine)
 
 
 def test_a_crash_is_reported_and_the_next_search_works(desk, screen):

@@ -4,7 +4,7 @@ import hashlib
 
 from tests.support.model_servers import Handler, LoopbackServer
 from wherewasi.config import ModelSettings
-from wherewasi.embeddings import model_files, providers
+from wherewasi.search.embeddings import model_files, providers
 
 _WEIGHTS = "onnx/model_quantized.onnx"
 _FILES = {"config.json": b"{}", "tokenizer.json": b"{}", _WEIGHTS: bytes(5 * 2**20)}
@@ -13,7 +13,7 @@ _FILES = {"config.json": b"{}", "tokenizer.json": b"{}", _WEIGHTS: bytes(5 * 2**
 def usual_model():
     """The variables with which a process on a private desktop finds it. It is downloaded if need be."""
     if not providers.is_here(ModelSettings("local")):
-        from wherewasi.embeddings.downloads import fetch
+        from wherewasi.search.embeddings.downloads import fetch
 
         fetch(providers.USUAL_MODELS["local"], None)
     return {"HF_HUB_CACHE": str(model_files.cache_folder())}

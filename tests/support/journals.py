@@ -6,8 +6,9 @@ from tests.support.repos import Repo
 from wherewasi.engine import Engine
 from wherewasi.model.memories import Memory
 from wherewasi.model.search_results import Filters, Results
-from wherewasi.operations import remembering, searching
+from wherewasi.operations import remembering
 from wherewasi.projects.from_folder import locate
+from wherewasi.search import search_journal
 
 NO_MODEL = '[embeddings]\nprovider = "off"\n'
 
@@ -41,7 +42,9 @@ class Journal:
 
     def search(self, text: str, limit: int = 10, unfinished: bool = False, **filters) -> Results:
         wanted = Filters(**{"project_id": self.place.checkout.project.id} | filters)
-        return searching.search(self.engine, searching.SearchRequest(text, wanted, limit, unfinished))
+        return search_journal.search(
+            self.engine, search_journal.SearchRequest(text, wanted, limit, unfinished)
+        )
 
     def texts(self, text: str, **options) -> list[str]:
         return [hit.text for hit in self.search(text, **options).hits]

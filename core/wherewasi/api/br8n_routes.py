@@ -172,6 +172,6 @@ def activity_stats(call: Call) -> Reply:
 
 
 def _search(engine: Engine, text: str, filters: Filters, most: int) -> Results:
-    from wherewasi.operations.searching import SearchRequest, search
+    from wherewasi.search.search_journal import SearchRequest, search
 
     return search(engine, SearchRequest(text, filters, most))

@@ -130,11 +130,13 @@ def search(
     as_of: Annotated[str, Query(description="As things stood at this time.")] = "",
 ) -> Reply:
     """Search a project and the global entries, or with no project all of the journal."""
-    from wherewasi.operations import searching
+    from wherewasi.search import search_journal
 
     project_id = target.project.id if (target := call.named(project)) else None
     filters = scopes.read_filters(call.engine, project_id, branch, kind or (), tag or (), since, as_of)
-    return Reply(results_shape(searching.search(call.engine, searching.SearchRequest(q, filters, limit))))
+    return Reply(
+        results_shape(search_journal.search(call.engine, search_journal.SearchRequest(q, filters, limit)))
+    )
 
 
 @router.post("/memories", response_model=Saved)

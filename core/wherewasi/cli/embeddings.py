@@ -14,7 +14,7 @@ def embeddings(context: click.Context) -> None:
         _show(context.obj)
 
 
-@embeddings.command(short_help="Switch to another model.")
+@switch_model.command(short_help="Switch to another model.")
 @click.argument("provider", type=click.Choice(["local", "openai", "ollama", "off"]))
 @click.option("--model", default="", help="Its name. For local: a hub model, a folder, or `multilingual`.")
 @click.option("--url", default="", help="The server, for one that is OpenAI-compatible or Ollama.")
@@ -27,12 +27,12 @@ def use(invocation: Invocation, provider: str, model: str, url: str, key: str) -
     """Try the model, save the choice in config.toml, and embed everything again in the background."""
     from wherewasi.cli.rendering.progress import progress_bar
     from wherewasi.config import ModelSettings
-    from wherewasi.operations import embeddings, upkeep
+    from wherewasi.search import switch_model, worker_schedule
 
     with progress_bar() as progress:
-        embeddings.use(invocation.engine, ModelSettings(provider, model, url, key), progress)
-    if started := upkeep.is_due(invocation.engine):
-        upkeep.start(invocation.engine)
+        switch_model.use(invocation.engine, ModelSettings(provider, model, url, key), progress)
+    if started := worker_schedule.is_due(invocation.engine):
+        worker_schedule.start(invocation.engine)
     _show(invocation, started)
 
 
@@ -40,11 +40,11 @@ def _show(invocation: Invocation, just_started: bool = False) -> None:
     from dataclasses import asdict, replace
 
     from wherewasi.cli.rendering.results import print_status
-    from wherewasi.operations import embeddings
+    from wherewasi.search import switch_model
 
-    status = embeddings.status(invocation.engine)
+    status = switch_model.status(invocation.engine)
     status = replace(status, working=status.working or just_started)
     invocation.answer(asdict(status), lambda: print_status(status))
 
 
-COMMANDS = (embeddings,)
+COMMANDS = (switch_model,)

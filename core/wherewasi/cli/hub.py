@@ -190,12 +190,13 @@ def leave(invocation: Invocation, wanted: str | None, force: bool, yes: bool) ->
 def sync(invocation: Invocation) -> None:
     """Push and pull now."""
     from wherewasi.cli.rendering.progress import progress_bar
-    from wherewasi.operations import syncing, upkeep
+    from wherewasi.operations import syncing
+    from wherewasi.search import worker_schedule
 
     with progress_bar() as progress:
         done = syncing.sync(invocation.engine, progress)
-    if done.added + done.revised and upkeep.is_model_wanted(invocation.engine):
-        upkeep.start(invocation.engine)
+    if done.added + done.revised and worker_schedule.is_model_wanted(invocation.engine):
+        worker_schedule.start(invocation.engine)
     if done.unreadable:
         warn(f"{counted(done.unreadable, 'record')} on the hub could not be opened: no key fits.")
     journal = (

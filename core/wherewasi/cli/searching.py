@@ -14,7 +14,7 @@ from wherewasi.model.json_output import results_shape
 from wherewasi.model.text import counted
 
 if TYPE_CHECKING:
-    from wherewasi.operations.searching import SearchRequest
+    from wherewasi.search.search_journal import SearchRequest
 
 
 def _filter_options(usual_limit: int) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -70,11 +70,11 @@ def search(invocation: Invocation, /, **options: Any) -> None:
         return
     from wherewasi.cli.rendering.progress import progress_bar
     from wherewasi.cli.rendering.results import print_results
-    from wherewasi.operations import searching
+    from wherewasi.search import search_journal
 
     request = _request(invocation, **options)
     with progress_bar() as progress:
-        results = searching.search(invocation.engine, request, progress)
+        results = search_journal.search(invocation.engine, request, progress)
     for notice in results.notices:
         warn(notice)
     invocation.answer(results_shape(results), lambda: print_results(results, invocation.engine.now()))
@@ -89,11 +89,11 @@ def ask(invocation: Invocation, /, **options: Any) -> None:
     """Show the passages that best answer QUESTION. With a chat model set up, a short answer cites them."""
     from wherewasi.cli.rendering.progress import progress_bar
     from wherewasi.cli.rendering.results import print_answer
-    from wherewasi.operations import asking
+    from wherewasi.search import ask as search_ask
 
     request = _request(invocation, **options)
     with progress_bar() as progress:
-        answer = asking.ask(invocation.engine, request, progress)
+        answer = search_ask.ask(invocation.engine, request, progress)
     for notice in answer.results.notices:
         warn(notice)
     shape = {"known": answer.known, "answer": answer.text, "cited": answer.cited} | results_shape(
@@ -109,10 +109,10 @@ def ask(invocation: Invocation, /, **options: Any) -> None:
 def reindex(invocation: Invocation, rebuild: bool) -> None:
     """Return when every entry can be found by keyword and by meaning. If stopped, it goes on from there."""
     from wherewasi.cli.rendering.progress import progress_bar
-    from wherewasi.operations import reindexing
+    from wherewasi.search import reindex as search_reindex
 
     with progress_bar() as progress:
-        done = reindexing.reindex(invocation.engine, rebuild, progress)
+        done = search_reindex.reindex(invocation.engine, rebuild, progress)
     how = "by keyword and by meaning" if done.by_meaning else "by keyword; embeddings are off"
     invocation.answer(vars(done), f"{counted(done.entries, 'entry', 'entries')} can be found {how}.")
 
@@ -126,8 +126,8 @@ def _search_code(invocation: Invocation, text: str, limit: int, project: str | N
 def _request(
     invocation: Invocation, text: str, limit: int, everywhere: bool, project: str | None, **filters: Any
 ) -> "SearchRequest":
-    from wherewasi.operations.searching import SearchRequest
     from wherewasi.projects.scopes import project_at, project_named, read_filters
+    from wherewasi.search.search_journal import SearchRequest
 
     if everywhere and project is not None:
         raise click.UsageError("Give --all or --project, not both.")

@@ -96,7 +96,7 @@ def import_(invocation: Invocation, file: str) -> None:
     """
     from wherewasi.cli.rendering.progress import progress_bar
     from wherewasi.operations.importing import import_from, import_path
-    from wherewasi.operations.reindexing import index_imported
+    from wherewasi.search.reindex import index_imported
 
     piped = _standard_input() if file == _STANDARD_STREAM else None
     with progress_bar() as progress:

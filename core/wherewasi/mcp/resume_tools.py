@@ -66,8 +66,9 @@ def search(
     from wherewasi.code.pace import Pace
     from wherewasi.model.json_output import results_shape
     from wherewasi.model.text import shorten
-    from wherewasi.operations import code_search, searching
+    from wherewasi.operations import code_search
     from wherewasi.projects import scopes
+    from wherewasi.search import search_journal
 
     if _CODE in (kinds or ()):
         if all_projects or kinds != [_CODE] or any((branch, tags, since, as_of)):
@@ -81,7 +82,7 @@ def search(
     else:
         project_id = None if all_projects else call.target(project).project.id
         filters = scopes.read_filters(call.engine, project_id, branch, kinds or (), tags or (), since, as_of)
-        found = searching.search(call.engine, searching.SearchRequest(query, filters, limit))
+        found = search_journal.search(call.engine, search_journal.SearchRequest(query, filters, limit))
     hits = tuple(replace(hit, text=shorten(hit.text, _RESULT_CHARS)) for hit in found.hits)
     return cast(Results, results_shape(replace(found, hits=hits)))
 

@@ -94,16 +94,16 @@ def recent(engine: Engine, target: Target, limit: int, tags: Sequence[str] = ())
 def search(
     engine: Engine, target: Target, text: str, limit: int, tags: Sequence[str] = (), may_download: bool = True
 ) -> Found:
-    from wherewasi.embeddings import providers
-    from wherewasi.operations import searching
+    from wherewasi.search import search_journal
+    from wherewasi.search.embeddings import providers
 
     if not text.strip():
         raise InvalidError("The query is empty.", "Give some words, or call `get_recent_memories`.")
-    request = searching.SearchRequest(
+    request = search_journal.SearchRequest(
         text, Filters(target.project.id, kinds=(MEMORY,), tags=tuple(tags)), limit
     )
     by_meaning = may_download or providers.is_here(engine.settings.embeddings)
-    results = searching.search(engine, replace(request, by_meaning=by_meaning))
+    results = search_journal.search(engine, replace(request, by_meaning=by_meaning))
     with engine.store.reading() as connection:
         current = ((journal.current(connection, hit.id), hit) for hit in results.hits)
         found = [memory_shape(each, hit.earlier, hit.similarity) for each, hit in current if each]
@@ -112,9 +112,9 @@ def search(
 
 def embed_now(engine: Engine) -> tuple[bool, str | None]:
     """After a save, which never waits on this. Whether all is embedded, and a warning if the model failed."""
-    from wherewasi.operations import searching
+    from wherewasi.search import search_journal
 
-    return searching.catch_up(engine), last_failure(engine)
+    return search_journal.catch_up(engine), last_failure(engine)
 
 
 def last_failure(engine: Engine) -> str | None:

@@ -85,14 +85,14 @@ def _journal(engine: Engine) -> Iterator[Check]:
 
 
 def _search(engine: Engine) -> Iterator[Check]:
-    from wherewasi.operations import embeddings
+    from wherewasi.search import switch_model
     from wherewasi.store import erasure
 
     if erasure.is_due(engine.store):
         yield Check(
             "forget", False, "One was cut short, and its text is still on disk. Run `wherewasi reindex`."
         )
-    status = embeddings.status(engine)
+    status = switch_model.status(engine)
     offer = f" {status.offer.reason} To switch: `{status.offer.command}`" if status.offer else ""
     if status.provider == "off":
         yield Check("search", True, "By keyword only, since embeddings are off.")

@@ -21,8 +21,8 @@ from wherewasi.model.errors import WherewasiError
 from wherewasi.model.findings import FAILED, SKIPPED, Baseline, Exploration, Finding
 from wherewasi.model.json_output import finding_shape
 from wherewasi.net import chat_model
-from wherewasi.operations import quests, resuming, upkeep
-from wherewasi.search import indexing
+from wherewasi.operations import quests, resuming
+from wherewasi.search import keyword_index, worker_schedule
 from wherewasi.search.indexes import semantic_index_of
 from wherewasi.store import explorations
 
@@ -184,12 +184,12 @@ def _record(
 
 def _index(engine: Engine, quest: Quest) -> None:
     quest.cache.drop_old()
-    indexing.catch_up(engine.store)
+    keyword_index.catch_up(engine.store)
     if not quest.offline and (model := semantic_index_of(engine).model(download=False, patient=False)):
         for _ in range(_EMBEDDED_BATCHES):
             if not semantic_index_of(engine).embed_batch(model):
                 return
-        upkeep.start(engine)
+        worker_schedule.start(engine)
 
 
 def _closeness(engine: Engine, question: str, texts: Sequence[str]) -> Sequence[float] | None:

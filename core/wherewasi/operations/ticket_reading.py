@@ -32,7 +32,7 @@ from wherewasi.operations.ticket_access import (
 )
 
 if TYPE_CHECKING:
-    from wherewasi.embeddings import Progress
+    from wherewasi.search.embeddings.embedder import Progress
 
 
 def recall(

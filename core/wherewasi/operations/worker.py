@@ -7,13 +7,13 @@ from pathlib import Path
 
 from filelock import Timeout
 
-from wherewasi.embeddings import providers
 from wherewasi.engine import Engine
 from wherewasi.explore.refreshing import refresh
 from wherewasi.git.repository import Repository
 from wherewasi.model.errors import WherewasiError
-from wherewasi.operations import reindexing, resuming, thinning, upkeep
-from wherewasi.search import indexing
+from wherewasi.operations import resuming, thinning
+from wherewasi.search import keyword_index, reindex, worker_schedule
+from wherewasi.search.embeddings import providers
 from wherewasi.store import erasure, meta, project_settings
 from wherewasi.system.children import lower_own_priority
 from wherewasi.system.home import Home
@@ -23,7 +23,7 @@ _FETCHED_BRANCHES = 20
 
 def work(engine: Engine) -> None:
     """One job's failure does not stop the next, and whatever is left is still due next time."""
-    with suppress(Timeout), reindexing.worker_lock(engine):
+    with suppress(Timeout), reindex.worker_lock(engine):
         for job in (_erase, _fetch, _thin, _index):
             with suppress(WherewasiError):
                 job(engine)
@@ -35,7 +35,7 @@ def _erase(engine: Engine) -> None:
 
 def _fetch(engine: Engine) -> None:
     """For the branches that were worked on last. A remote that is down is simply tried in an hour."""
-    if not upkeep.is_fetching_due(engine):
+    if not worker_schedule.is_fetching_due(engine):
         return
     with engine.store.writing() as connection:
         meta.save(connection, meta.FETCHING_RAN, repr(engine.now()))
@@ -48,16 +48,16 @@ def _fetch(engine: Engine) -> None:
 
 
 def _thin(engine: Engine) -> None:
-    if upkeep.is_thinning_due(engine):
+    if worker_schedule.is_thinning_due(engine):
         thinning.thin(engine)
         with engine.store.writing() as connection:
             meta.save(connection, meta.THINNING_RAN, repr(engine.now()))
 
 
 def _index(engine: Engine) -> None:
-    indexing.catch_up(engine.store)
-    if upkeep.is_model_wanted(engine) or providers.is_here(engine.settings.embeddings):
-        reindexing.embed_backlog(engine)
+    keyword_index.catch_up(engine.store)
+    if worker_schedule.is_model_wanted(engine) or providers.is_here(engine.settings.embeddings):
+        reindex.embed_backlog(engine)
 
 
 if __name__ == "__main__":

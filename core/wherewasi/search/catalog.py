@@ -15,7 +15,7 @@ from sqlalchemy import Connection
 from wherewasi.model.text import MINUTE
 from wherewasi.search import words
 from wherewasi.search.postings import Places, Posting, Postings, numbers
-from wherewasi.search.spaces import Space
+from wherewasi.search.vector_space import Space
 from wherewasi.store import meta, search_documents, vectors
 
 Mask = NDArray[np.bool_]

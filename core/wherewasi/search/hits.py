@@ -10,11 +10,11 @@ from wherewasi.model.entries import Revision, in_effect_order, surviving
 from wherewasi.model.memories import earlier_values
 from wherewasi.model.search_results import Hit
 from wherewasi.search.catalog import Catalog, Scores
-from wherewasi.search.indexing import load_contents
-from wherewasi.search.keywords import Matched
+from wherewasi.search.keyword_index import load_contents
+from wherewasi.search.keyword_scores import Matched
 from wherewasi.search.passages import best_passage, headline
 from wherewasi.search.postings import Places
-from wherewasi.search.ranking import Ranked
+from wherewasi.search.rank import Ranked
 from wherewasi.store import journal, memories, place_names, search_documents
 
 # Enough to fill a page even where one afternoon left hundreds of like snapshots.

@@ -7,7 +7,7 @@ from wherewasi.engine import Engine
 # Both load numpy, so they are imported on first use.
 if TYPE_CHECKING:
     from wherewasi.search.catalog import Catalog
-    from wherewasi.search.meaning import Meaning
+    from wherewasi.search.semantic import Meaning
 
 
 def catalog_of(engine: Engine) -> "Catalog":
@@ -25,6 +25,6 @@ def _new_catalog(_engine: Engine) -> "Catalog":
 
 
 def _new_semantic_index(engine: Engine) -> "Meaning":
-    from wherewasi.search.meaning import Meaning
+    from wherewasi.search.semantic import Meaning
 
     return Meaning(engine.store, engine.reload_settings, lambda: engine.credentials)

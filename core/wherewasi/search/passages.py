@@ -7,9 +7,9 @@ from itertools import islice
 from wherewasi.model.search_results import HEADLINE_CHARS, Passage
 from wherewasi.model.text import printable, shorten
 from wherewasi.search import words
-from wherewasi.search.contents import Contents, Part, changed_lines
-from wherewasi.search.indexing import split_passages
-from wherewasi.search.keywords import Matched
+from wherewasi.search.entry_text import Contents, Part, changed_lines
+from wherewasi.search.keyword_index import split_passages
+from wherewasi.search.keyword_scores import Matched
 
 _SHOWN_CHARS = 240
 _LEAD_CHARS = 40

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection
 
-from wherewasi.search.indexing import FIELD_WEIGHTS
+from wherewasi.search.keyword_index import FIELD_WEIGHTS
 from wherewasi.store import search_documents
 
 Places = NDArray[np.int64]

@@ -9,7 +9,8 @@ from typing import Any, BinaryIO, NoReturn
 
 from wherewasi.engine import Engine
 from wherewasi.model.errors import ForbiddenError, WherewasiError
-from wherewasi.operations import syncing, upkeep
+from wherewasi.operations import syncing
+from wherewasi.search import worker_schedule
 from wherewasi.sync import hubs
 from wherewasi.system.children import take_standard_input
 from wherewasi.system.home import Home
@@ -42,8 +43,8 @@ def _answer(home: Home, request: dict[str, Any]) -> dict[str, Any]:
 def _sync(engine: Engine) -> dict[str, Any]:
     done, faults = syncing.sync_each(engine)
     has_news = bool(done.added or done.revised or done.erased or done.team_news)
-    if has_news and upkeep.is_due(engine):
-        upkeep.start(engine)
+    if has_news and worker_schedule.is_due(engine):
+        worker_schedule.start(engine)
     return {
         "has_news": has_news,
         "is_reached": any(each.url and each.url not in faults for each in hubs.every(engine.home)),

@@ -4,14 +4,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from wherewasi.embeddings import Progress, providers
 from wherewasi.engine import Engine
 from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.places import Project
 from wherewasi.model.search_results import Filters, Hit, Results
-from wherewasi.operations import history, searching, upkeep
-from wherewasi.operations.searching import SearchRequest
+from wherewasi.operations import history
+from wherewasi.search import search_journal, worker_schedule
+from wherewasi.search.embeddings import providers
+from wherewasi.search.embeddings.embedder import Progress
 from wherewasi.search.indexes import semantic_index_of
+from wherewasi.search.search_journal import SearchRequest
 from wherewasi.system.home import Home
 from wherewasi_desktop.search.lines import Page, entry_page
 from wherewasi_desktop.search.opening import Opening
@@ -43,7 +45,7 @@ class Finder:
         if by_meaning and text:
             self._lacked_model = not providers.is_here(self._engine.settings.embeddings)
         request = SearchRequest(text, Filters(project_id), _RESULTS, unfinished=True, by_meaning=by_meaning)
-        return searching.search(self._engine, request, progress)
+        return search_journal.search(self._engine, request, progress)
 
     def warm_up(self, progress: Progress) -> bool:
         """Loads a model that is on this machine. A download, or a server, waits for a real question."""
@@ -56,7 +58,7 @@ class Finder:
 
     def hand_over(self) -> None:
         """A download that ends with the window is recorded as failed, so that upkeep tries it again."""
-        if self._lacked_model and not upkeep.is_model_wanted(self._engine):
+        if self._lacked_model and not worker_schedule.is_model_wanted(self._engine):
             semantic_index_of(self._engine).record_failure(
                 UnavailableError("The model's download was interrupted.", "`wherewasi reindex` finishes it.")
             )

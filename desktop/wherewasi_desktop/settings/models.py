@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from wherewasi.config import ModelSettings
-from wherewasi.embeddings import Progress
 from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import counted
+from wherewasi.search.embeddings.embedder import Progress
 from wherewasi_desktop.errands import Errands
 from wherewasi_desktop.settings.form import Form, object_to_key_name
 from wherewasi_desktop.windows.look import Tone
 from wherewasi_desktop.windows.settings.models import ModelsPage
 
 if TYPE_CHECKING:  # it loads numpy, which the window must not wait for
-    from wherewasi.operations.embeddings import Status
+    from wherewasi.search.switch_model import Status
 
 _SECTION = "embeddings."
 
@@ -116,15 +116,15 @@ def _backlog(status: "Status") -> str:
 
 
 def _status(engine: Engine) -> "Status":
-    from wherewasi.operations import embeddings
+    from wherewasi.search import switch_model
 
-    return embeddings.status(engine)
+    return switch_model.status(engine)
 
 
 def _switch(wanted: ModelSettings, progress: Progress, engine: Engine) -> "Status":
-    from wherewasi.operations import embeddings, upkeep
+    from wherewasi.search import switch_model, worker_schedule
 
-    embeddings.use(engine, wanted, progress)
-    if upkeep.is_due(engine):
-        upkeep.start(engine)
-    return embeddings.status(engine)
+    switch_model.use(engine, wanted, progress)
+    if worker_schedule.is_due(engine):
+        worker_schedule.start(engine)
+    return switch_model.status(engine)

@@ -9,8 +9,9 @@ from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.hub_protocol import LINKING, REVOKED, Code
 from wherewasi.model.text import ago, counted
-from wherewasi.operations import joining, linking, syncing, upkeep
+from wherewasi.operations import joining, linking, syncing
 from wherewasi.operations.hub_status import Standing, standings
+from wherewasi.search import worker_schedule
 from wherewasi_desktop.errands import Errands
 from wherewasi_desktop.windows.look import Tone
 from wherewasi_desktop.windows.settings.lists import Item
@@ -225,8 +226,8 @@ class Sync:
 
 def _sync_and_index(engine: Engine) -> _Outcome:
     done, faults = syncing.sync_each(engine)
-    if done.added + done.revised and upkeep.is_model_wanted(engine):
-        upkeep.start(engine)
+    if done.added + done.revised and worker_schedule.is_model_wanted(engine):
+        worker_schedule.start(engine)
     return done, faults
 
 

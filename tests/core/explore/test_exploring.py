@@ -15,9 +15,10 @@ from tests.support.teams import FILE, TEXT, Team, edited, outcome
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.findings import Finding
 from wherewasi.model.text import DAY
-from wherewasi.operations import exploring, upkeep, worker
+from wherewasi.operations import exploring, worker
 from wherewasi.operations.forgetting import forget
-from wherewasi.operations.searching import SearchRequest, search
+from wherewasi.search import worker_schedule
+from wherewasi.search.search_journal import SearchRequest, search
 
 
 @pytest.fixture
@@ -252,12 +253,12 @@ def test_the_plan_sends_and_stores_nothing(away, cli):
 
 def test_the_background_fetch_is_off_until_it_is_set_and_then_shows_on_the_card(away, engine):
     worker.work(engine)
-    assert (upkeep.is_due(engine), away.changes()) == (False, [])
+    assert (worker_schedule.is_due(engine), away.changes()) == (False, [])
     away.configure("git", more="background_fetch = true")
     before = outside_objects(away.mine)
-    assert upkeep.is_due(engine)
+    assert worker_schedule.is_due(engine)
     worker.work(engine)
-    assert (upkeep.is_due(engine), away.changes(), outside_objects(away.mine)) == (
+    assert (worker_schedule.is_due(engine), away.changes(), outside_objects(away.mine)) == (
         False,
         ["Key the cache by user"],
         before,

@@ -10,7 +10,7 @@ from wherewasi.model.errors import NotFoundError, UnavailableError
 from wherewasi.operations import history
 from wherewasi.operations.doctor import run_checks
 from wherewasi.operations.forgetting import forget
-from wherewasi.operations.reindexing import reindex
+from wherewasi.search.reindex import reindex
 from wherewasi.store import erasure, journal
 
 # The index holds stems, and shares the start of a term with the one before it.

@@ -9,8 +9,8 @@ from tests.support.disk import sql, stored_bytes
 from wherewasi.model.errors import InvalidError
 from wherewasi.operations import history, remembering
 from wherewasi.operations.forgetting import forget
-from wherewasi.operations.reindexing import reindex
 from wherewasi.operations.text_forgetting import count_holders, forget_text
+from wherewasi.search.reindex import reindex
 from wherewasi.store import erasure, journal
 from wherewasi.store.web_cache import WebCache
 

@@ -8,8 +8,8 @@ from tests.support.journals import Journal
 from wherewasi.engine import Engine
 from wherewasi.model.errors import UnavailableError
 from wherewasi.operations.forgetting import forget
-from wherewasi.operations.reindexing import reindex
-from wherewasi.search import indexing, postings, words
+from wherewasi.search import keyword_index, postings, words
+from wherewasi.search.reindex import reindex
 
 WORDS = "cache token queue retry login invoice deploy schema".split()
 
@@ -51,14 +51,14 @@ def test_threads_write_and_search_at_once(notes, model_server):
 
 
 def test_what_is_forgotten_while_it_is_being_indexed_stays_out(notes, engine, home, monkeypatch):
-    kept, make_document = notes.remember("the zebrafinch merger"), indexing._document
+    kept, make_document = notes.remember("the zebrafinch merger"), keyword_index._document
 
     def forget_meanwhile(values, contents):
         sql(home.store_file, f"DELETE FROM revisions WHERE entry_id = '{kept}'")
         return make_document(values, contents)
 
-    monkeypatch.setattr(indexing, "_document", forget_meanwhile)
-    indexing.catch_up(engine.store)
+    monkeypatch.setattr(keyword_index, "_document", forget_meanwhile)
+    keyword_index.catch_up(engine.store)
     assert sql(home.store_file, "SELECT * FROM search_words") == []
 
 
@@ -96,7 +96,7 @@ def test_a_rebuild_repairs_a_damaged_index(notes, engine, home):
 
 def test_long_text_is_split_at_breaks_and_nothing_is_lost():
     text = "".join(f"Sentence number {number} is here. " for number in range(200)) + "字" * 2000
-    pieces = list(indexing.split_passages(text))
+    pieces = list(keyword_index.split_passages(text))
     assert "".join(pieces) == text
     assert max(map(len, pieces)) <= 700
     assert all(piece.endswith(". ") for piece in pieces[:7])

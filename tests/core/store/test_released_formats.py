@@ -12,8 +12,8 @@ from wherewasi.model.search_results import Filters
 from wherewasi.operations import agent_memories, history, quests, resuming, sessions
 from wherewasi.operations.forgetting import forget
 from wherewasi.operations.remembering import remember
-from wherewasi.operations.searching import SearchRequest, search
 from wherewasi.projects.from_name import Target
+from wherewasi.search.search_journal import SearchRequest, search
 from wherewasi.store import schema
 
 DUMPS = sorted(Path(__file__).with_name("released").glob("format-*.sql"))

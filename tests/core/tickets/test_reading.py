@@ -4,7 +4,8 @@ from markdown_it import MarkdownIt
 
 from tests.support.crews import Mate, refusal
 from tests.support.tickets import KEY, Worker, workers
-from wherewasi.operations import joining, teams, ticket_drafts, ticket_reading, ticket_writing, upkeep
+from wherewasi.operations import joining, teams, ticket_drafts, ticket_reading, ticket_writing
+from wherewasi.search import worker_schedule
 
 
 def use_model(engine, server):
@@ -47,7 +48,7 @@ def test_search_by_meaning_embeds_an_approved_text_and_survives_a_dead_model(cre
         ["car"],
         True,
     )
-    assert bo.engine.home not in upkeep._workers
+    assert bo.engine.home not in worker_schedule._workers
 
 
 def test_without_the_hub_writes_are_unavailable_and_reads_are_marked(crew):

@@ -8,7 +8,7 @@ from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiErro
 from wherewasi.model.json_output import card_shape, snapshot_shape
 from wherewasi.operations import history
 from wherewasi.operations.exporting import export_markdown
-from wherewasi.operations.searching import SearchRequest, search
+from wherewasi.search.search_journal import SearchRequest, search
 from wherewasi.store import journal
 from wherewasi.store.blobs import hash_of
 

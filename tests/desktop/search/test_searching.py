@@ -11,8 +11,9 @@ from tests.support.model_servers import ModelServer, Reply
 from tests.support.repos import Repo
 from tests.support.users import User
 from wherewasi.model.memories import Memory
-from wherewasi.operations import forgetting, remembering, searching
+from wherewasi.operations import forgetting, remembering
 from wherewasi.projects import watch
+from wherewasi.search import search_journal
 from wherewasi_desktop.search.opening import Opening
 
 Key = Qt.Key
@@ -29,7 +30,7 @@ def notes(engine, repo, clock):
 @pytest.fixture
 def gate(monkeypatch):
     """Holds back the searches that `holds` picks, until it is set."""
-    gate, search = threading.Event(), searching.search
+    gate, search = threading.Event(), search_journal.search
     gate.asked, gate.holds = [], lambda request: False
 
     def held(engine, request, progress):
@@ -39,7 +40,7 @@ def gate(monkeypatch):
             gate.wait(60)
         return search(engine, request, progress)
 
-    monkeypatch.setattr(searching, "search", held)
+    monkeypatch.setattr(search_journal, "search", held)
     yield gate
     gate.set()
 

@@ -9,8 +9,8 @@ from tests.support.repos import Repo
 from tests.support.users import User
 from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.git.runner import Git
-from wherewasi.operations import upkeep
 from wherewasi.projects import watch
+from wherewasi.search import worker_schedule
 from wherewasi.store.database import Store
 from wherewasi_desktop.platforms.autostart import connect_autostart
 
@@ -70,7 +70,7 @@ def test_a_key_given_for_its_name_is_written_nowhere(setter, home):
 
 def test_embeddings_switch_only_once_the_model_has_answered(setter, server, engine, repo, monkeypatch):
     started = []
-    monkeypatch.setattr(upkeep, "start", started.append)
+    monkeypatch.setattr(worker_schedule, "start", started.append)
     User(engine).capture(repo, "stale cache")
     setter.open(mine := '[embeddings]\nprovider = "off"  # for now\n')
     page = setter.visit("Models")

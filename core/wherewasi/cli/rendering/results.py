@@ -12,9 +12,9 @@ from wherewasi.model.search_results import Hit, Passage, Results, day
 from wherewasi.model.text import counted, one_line, printable, shorten
 
 if TYPE_CHECKING:
-    from wherewasi.operations.asking import Answer
-    from wherewasi.operations.embeddings import Status
     from wherewasi.operations.remembering import Version
+    from wherewasi.search.ask import Answer
+    from wherewasi.search.switch_model import Status
 
 _WIDEST = 110
 _SHOWN_EARLIER = 3

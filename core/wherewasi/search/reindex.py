@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 from filelock import BaseFileLock, FileLock
 
-from wherewasi.embeddings import Progress
 from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
-from wherewasi.operations import upkeep
-from wherewasi.search import indexing
+from wherewasi.search import keyword_index, worker_schedule
+from wherewasi.search.embeddings.embedder import Progress
 from wherewasi.search.indexes import semantic_index_of
 from wherewasi.store import erasure, journal, meta, search_documents, vectors
 
@@ -33,7 +32,7 @@ def reindex(engine: Engine, rebuild: bool = False, progress: Progress | None = N
             search_documents.remove_all(connection)
             journal.rebuild_caches(connection)
             meta.clear(connection, meta.EMBEDDING_SPACE)
-    indexing.catch_up(engine.store, progress)
+    keyword_index.catch_up(engine.store, progress)
     try:
         embedded = embed_backlog(engine, progress)
     except WherewasiError as error:
@@ -45,9 +44,9 @@ def reindex(engine: Engine, rebuild: bool = False, progress: Progress | None = N
 def index_imported(engine: Engine, progress: Progress | None = None) -> None:
     """So that the next search need not wait. Whatever fails here, that search tries again and reports."""
     with suppress(WherewasiError):
-        indexing.catch_up(engine.store, progress)
-        if upkeep.is_due(engine):
-            upkeep.start(engine)
+        keyword_index.catch_up(engine.store, progress)
+        if worker_schedule.is_due(engine):
+            worker_schedule.start(engine)
 
 
 def embed_backlog(engine: Engine, progress: Progress | None = None) -> int | None:

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, replace
 
-from wherewasi.embeddings import Progress
 from wherewasi.engine import Engine
 from wherewasi.model.coverage import GAP
 from wherewasi.model.errors import InvalidError, WherewasiError
@@ -11,7 +10,8 @@ from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.search_results import Hit, Results, day
 from wherewasi.model.text import one_line, shorten
 from wherewasi.net import chat_model
-from wherewasi.operations.searching import SearchRequest, search
+from wherewasi.search.embeddings.embedder import Progress
+from wherewasi.search.search_journal import SearchRequest, search
 
 DO_NOT_KNOW = "I don't know: nothing in your journal answers that."
 _SOURCE_CHARS = 1_000

@@ -2,7 +2,7 @@
 
 import pytest
 
-from wherewasi.operations.reindexing import reindex
+from wherewasi.search.reindex import reindex
 
 QUESTIONS = {
     "users keep getting logged out": "Sign-in tokens expire too early",

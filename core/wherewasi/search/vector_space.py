@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from wherewasi.embeddings import Embedder
+    from wherewasi.search.embeddings.embedder import Embedder
 
 # One model scores unrelated texts near 0 and another near 0.75, so each is first measured on these.
 _QUESTIONS_AND_NOTES = (

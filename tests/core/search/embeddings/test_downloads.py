@@ -11,9 +11,9 @@ import pytest
 from tests.support.desktop import eventually
 from tests.support.model_servers import Handler, LoopbackServer
 from wherewasi.config.settings import ModelSettings
-from wherewasi.embeddings import model_files
-from wherewasi.embeddings.providers import is_here
 from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError
+from wherewasi.search.embeddings import model_files
+from wherewasi.search.embeddings.providers import is_here
 
 MODEL = "acme/mini"
 CHOICE = ModelSettings("local", MODEL)
@@ -108,7 +108,7 @@ def test_a_bad_transfer_is_not_kept_and_the_next_works(local, hub, monkeypatch, 
 
 def test_a_killed_download_is_not_taken_for_whole_and_its_remains_are_cleared(local, hub):
     hub.fault = "stall"
-    program = f"from wherewasi.embeddings.downloads import fetch; fetch({MODEL!r}, None)"
+    program = f"from wherewasi.search.embeddings.downloads import fetch; fetch({MODEL!r}, None)"
     with subprocess.Popen([sys.executable, "-c", program]) as process:
         try:
             eventually(lambda: WEIGHTS in hub.fetched, "the weights are on their way")

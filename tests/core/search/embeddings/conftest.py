@@ -7,8 +7,8 @@ import pytest
 from tests.support.keyrings import without_keys
 from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.config.settings import ModelSettings
-from wherewasi.embeddings import model_files
-from wherewasi.embeddings.providers import USUAL_MODELS, open_embedder
+from wherewasi.search.embeddings import model_files
+from wherewasi.search.embeddings.providers import USUAL_MODELS, open_embedder
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ from sqlalchemy import Connection
 from wherewasi.model.search_results import Filters
 from wherewasi.search import words
 from wherewasi.search.catalog import Catalog, Mask
-from wherewasi.search.contents import Contents
+from wherewasi.search.entry_text import Contents
 from wherewasi.search.hits import values_as_of
-from wherewasi.search.indexing import load_contents
+from wherewasi.search.keyword_index import load_contents
 from wherewasi.store import journal, place_names, search_documents
 
 _READ_AT_ONCE = 500

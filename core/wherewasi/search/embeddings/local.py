@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from wherewasi.embeddings import Progress, model_files
-from wherewasi.embeddings.inputs import Prompts
-from wherewasi.embeddings.model_files import ModelFiles
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.model.text import one_line, shorten
+from wherewasi.search.embeddings import model_files
+from wherewasi.search.embeddings.embedder import Progress
+from wherewasi.search.embeddings.inputs import Prompts
+from wherewasi.search.embeddings.model_files import ModelFiles
 
 Vectors = NDArray[np.float32]
 Network = Callable[[list[int]], Vectors]
@@ -47,7 +48,7 @@ def open_local(model: str, *, download: bool, progress: Progress | None, verify:
 
 
 def _downloaded(model: str, progress: Progress | None, again: list[str]) -> ModelFiles:
-    from wherewasi.embeddings.downloads import fetch
+    from wherewasi.search.embeddings.downloads import fetch
 
     fetch(model, progress, again)
     if files := model_files.find(model):
@@ -124,10 +125,10 @@ class LocalEmbedder:
 
 def _network(path: Path, config: dict[str, Any]) -> Network:
     if path.suffix == ".onnx":
-        from wherewasi.embeddings.onnx import OnnxNetwork
+        from wherewasi.search.embeddings.onnx import OnnxNetwork
 
         return OnnxNetwork(path)
-    from wherewasi.embeddings.bert import BertNetwork
+    from wherewasi.search.embeddings.bert import BertNetwork
 
     return BertNetwork(path, config)
 

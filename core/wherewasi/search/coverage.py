@@ -7,7 +7,7 @@ import numpy as np
 from wherewasi.model.coverage import GAP, RICH, SPARSE, Coverage
 from wherewasi.model.text import shorten
 from wherewasi.search.catalog import Scores
-from wherewasi.search.keywords import KeywordScores
+from wherewasi.search.keyword_scores import KeywordScores
 
 _RICH_FROM = 0.6
 _SPARSE_FROM = 0.3

@@ -8,14 +8,15 @@ from sqlalchemy import Connection
 from wherewasi.model.coverage import GAP, RICH, SPARSE, Coverage
 from wherewasi.model.search_results import Filters, Results
 from wherewasi.model.text import counted
-from wherewasi.search import band, hits, spaces
+from wherewasi.search import coverage as search_coverage
+from wherewasi.search import hits, vector_space
 from wherewasi.search.authors import with_authors
 from wherewasi.search.catalog import Catalog, Mask, Scores
-from wherewasi.search.keywords import KeywordScores, score_keywords
+from wherewasi.search.filters import scope_of
+from wherewasi.search.keyword_scores import KeywordScores, score_keywords
 from wherewasi.search.query import Query, read_query
-from wherewasi.search.ranking import Ranked, Weights, nearness, rank
-from wherewasi.search.scoping import scope_of
-from wherewasi.search.spaces import Space
+from wherewasi.search.rank import Ranked, Weights, nearness, rank
+from wherewasi.search.vector_space import Space
 from wherewasi.store.database import Store
 
 _WHOLLY = 0.999
@@ -46,7 +47,7 @@ def find(store: Store, catalog: Catalog, search: Search) -> Results:
 
 def _find(connection: Connection, catalog: Catalog, search: Search) -> Results:
     query, meant = search.query, search.meant
-    if meant and spaces.stored(connection) != meant[0]:
+    if meant and vector_space.stored(connection) != meant[0]:
         meant = None  # another process has just switched the model
     catalog.refresh(connection, meant[0] if meant else None)
     scope, past_terms = scope_of(connection, catalog, search.filters)
@@ -60,8 +61,13 @@ def _find(connection: Connection, catalog: Catalog, search: Search) -> Results:
     if best is not None:
         chosen = [replace(it, cosine=float(best[it.place])) for it in chosen]
     found = hits.describe(connection, catalog, chosen, keywords.matches, each, search.filters.as_of)
-    score, unmatched = band.measure(keywords, relatedness, int(scope.sum())), band.unmatched(keywords)
-    return Results(tuple(found), band.judge(score, unmatched), score, unmatched, by_meaning=meant is not None)
+    score, unmatched = (
+        search_coverage.measure(keywords, relatedness, int(scope.sum())),
+        search_coverage.unmatched(keywords),
+    )
+    return Results(
+        tuple(found), search_coverage.judge(score, unmatched), score, unmatched, by_meaning=meant is not None
+    )
 
 
 def _list(

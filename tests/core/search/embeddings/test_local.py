@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 from wherewasi.config.settings import ModelSettings
-from wherewasi.embeddings.inputs import Prompts
-from wherewasi.embeddings.providers import is_here, resolved
 from wherewasi.model.errors import InvalidError, NotFoundError
+from wherewasi.search.embeddings.inputs import Prompts
+from wherewasi.search.embeddings.providers import is_here, resolved
 
 NOTES = [
     "The login token expires too early",
@@ -58,7 +58,7 @@ def test_the_multilingual_model_matches_across_languages(local):
 def test_numpy_agrees_with_onnx_on_the_same_model(local, usual_files, tmp_path):
     from huggingface_hub import hf_hub_download
 
-    from wherewasi.embeddings.downloads import configure_hub
+    from wherewasi.search.embeddings.downloads import configure_hub
 
     configure_hub()
     sources = {
@@ -147,7 +147,7 @@ def test_a_choice_is_filled_in_once_and_for_all(tmp_path, monkeypatch):
 def test_libraries_load_only_when_needed_and_a_present_model_needs_no_network(usual_files):
     program = """
 import sys
-from wherewasi.embeddings.providers import ModelSettings, is_here, open_embedder
+from wherewasi.search.embeddings.providers import ModelSettings, is_here, open_embedder
 def loaded():
     print(*sorted({"numpy", "onnxruntime", "httpx", "huggingface_hub", "keyring"} & sys.modules.keys()))
 sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and print(event))

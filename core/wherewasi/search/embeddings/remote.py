@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.config.settings import ModelSettings
-from wherewasi.embeddings.inputs import Prompts
 from wherewasi.model import limits
 from wherewasi.model.text import counted
 from wherewasi.net.failures import garbled
 from wherewasi.net.json_request import post_json
 from wherewasi.net.model_servers import model_service
 from wherewasi.net.service import Service
+from wherewasi.search.embeddings.inputs import Prompts
 
 
 class RemoteEmbedder:

@@ -1,9 +1,9 @@
 """Which model may be used. The user's own choice applies at once, and an inferred change never does."""
 
 from wherewasi.config import ModelSettings, Settings
-from wherewasi.embeddings import providers
 from wherewasi.model.errors import UnavailableError
-from wherewasi.search.spaces import Space
+from wherewasi.search.embeddings import providers
+from wherewasi.search.vector_space import Space
 
 OFF = "off"
 

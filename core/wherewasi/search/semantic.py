@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 
 from wherewasi.config import ModelSettings, Settings
 from wherewasi.config.credentials.lookup import Credentials
-from wherewasi.embeddings import Embedder, Progress, providers
 from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiError
-from wherewasi.search import spaces
-from wherewasi.search.choosing import chosen_model
-from wherewasi.search.spaces import Space
+from wherewasi.search import vector_space
+from wherewasi.search.embeddings import providers
+from wherewasi.search.embeddings.embedder import Embedder, Progress
+from wherewasi.search.model_choice import chosen_model
+from wherewasi.search.vector_space import Space
 from wherewasi.store import meta, vectors
 from wherewasi.store.database import Store
 
@@ -63,7 +64,7 @@ class Meaning:
         """None if embeddings are off. A new choice replaces the vectors only once it has worked."""
         with self._lock:
             with self._store.reading() as connection:
-                space = spaces.stored(connection)
+                space = vector_space.stored(connection)
             if (choice := chosen_model(self._settings(), space)) is None:
                 return None
             embedder = self._embedder(choice, download, patient, progress)
@@ -137,11 +138,11 @@ class Meaning:
         return self._open[2]
 
     def _adopt(self, choice: ModelSettings, embedder: Embedder) -> Space:
-        measured = spaces.measure(choice, embedder)
+        measured = vector_space.measure(choice, embedder)
         with self._store.writing() as connection:
-            if (space := spaces.stored(connection)) and space.is_for(choice):
+            if (space := vector_space.stored(connection)) and space.is_for(choice):
                 return space  # another process got here first
-            spaces.adopt(connection, measured)
+            vector_space.adopt(connection, measured)
         self._verified = (embedder, measured.id, time.monotonic() + _TRUSTED_SECONDS)
         return measured
 
@@ -153,7 +154,7 @@ class Meaning:
         texts = list(dict.fromkeys(passage.text for passage in passages))
         packed = dict(zip(texts, map(pack_vector, _embed_each(model, texts)), strict=True))
         with self._store.writing() as connection:
-            if (space := spaces.stored(connection)) and space.id == model.space.id:
+            if (space := vector_space.stored(connection)) and space.id == model.space.id:
                 vectors.save(connection, [(passage, *packed[passage.text]) for passage in passages])
                 meta.clear(connection, meta.EMBEDDING_FAILURE)
         return len(passages)
@@ -173,7 +174,7 @@ def _embed_each(model: Model, texts: list[str]) -> list[Vectors]:
 
 
 def _verify(model: Model) -> None:
-    probe = model.embed([spaces.PROBE])[0]
+    probe = model.embed([vector_space.PROBE])[0]
     if not model.space.agrees(probe.tolist(), len(probe)):
         raise InvalidError(
             f"{model.space.model} is no longer the model that made the stored vectors.", _REBUILD

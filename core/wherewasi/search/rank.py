@@ -8,7 +8,7 @@ import numpy as np
 from wherewasi.model.periods import Period
 from wherewasi.model.text import DAY
 from wherewasi.search.catalog import Catalog, Scores
-from wherewasi.search.keywords import KeywordScores
+from wherewasi.search.keyword_scores import KeywordScores
 from wherewasi.search.postings import Places
 from wherewasi.search.query import Query
 

@@ -8,11 +8,11 @@ import pytest
 
 from tests.support.model_servers import ModelServer, Reply
 from wherewasi.config.settings import ModelSettings
-from wherewasi.embeddings.providers import open_embedder
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, InvalidError, UnavailableError, WherewasiError
 from wherewasi.net import model_servers
 from wherewasi.net.service import Service
+from wherewasi.search.embeddings.providers import open_embedder
 
 KEY = "sk-test-0123456789abcdefghij"
 NOW = {"Retry-After": "0"}

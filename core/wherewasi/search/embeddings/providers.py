@@ -6,9 +6,10 @@ from pathlib import Path
 
 from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.config.settings import ModelSettings
-from wherewasi.embeddings import Embedder, Progress, model_files
 from wherewasi.model.errors import InvalidError
 from wherewasi.net.model_servers import USUAL_URLS
+from wherewasi.search.embeddings import model_files
+from wherewasi.search.embeddings.embedder import Embedder, Progress
 
 USUAL_MODELS = {
     "local": "Xenova/all-MiniLM-L6-v2",
@@ -48,11 +49,11 @@ def open_embedder(
     """`patient` is for work that nobody waits on: it retries a server, and checksums a downloaded model."""
     choice = resolved(choice)
     if choice.provider == "local":
-        from wherewasi.embeddings.local import open_local
+        from wherewasi.search.embeddings.local import open_local
 
         return open_local(choice.model, download=download, progress=progress, verify=patient)
     if choice.provider in USUAL_URLS:
-        from wherewasi.embeddings.remote import RemoteEmbedder
+        from wherewasi.search.embeddings.remote import RemoteEmbedder
 
         return RemoteEmbedder(choice, credentials, patient)
     raise InvalidError("Search by meaning is off.", "`wherewasi embeddings use local` turns it on.")

@@ -13,8 +13,6 @@ from huggingface_hub import constants
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError, OfflineModeIsEnabled
 from huggingface_hub.utils import logging
 
-from wherewasi.embeddings import Progress, model_files
-from wherewasi.embeddings.bert import unsupported
 from wherewasi.model import limits
 from wherewasi.model.errors import (
     ForbiddenError,
@@ -24,6 +22,9 @@ from wherewasi.model.errors import (
     WherewasiError,
 )
 from wherewasi.model.text import HOUR
+from wherewasi.search.embeddings import model_files
+from wherewasi.search.embeddings.bert import unsupported
+from wherewasi.search.embeddings.embedder import Progress
 
 _ANOTHER = "Set `embeddings.model` to another model, or to a folder that holds one."
 

@@ -15,8 +15,9 @@ from wherewasi.config import ModelSettings
 from wherewasi.engine import Engine
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, WherewasiError
-from wherewasi.operations import embeddings, upkeep, worker
-from wherewasi.operations.reindexing import reindex
+from wherewasi.operations import worker
+from wherewasi.search import switch_model, worker_schedule
+from wherewasi.search.reindex import reindex
 
 
 def remember_many(notes, count):
@@ -30,7 +31,7 @@ def vector_sizes(home):
 
 def wait_for_worker(engine):
     eventually(
-        lambda: not (now := embeddings.status(engine)).backlog and not now.working, "the backlog to empty"
+        lambda: not (now := switch_model.status(engine)).backlog and not now.working, "the backlog to empty"
     )
 
 
@@ -68,17 +69,17 @@ def test_a_provider_in_trouble_costs_only_the_meaning(
     assert (len(results.hits), results.by_meaning) == (2, False)
     assert results.notices[0].startswith("Searched by keyword only.")
     assert cause in results.notices[0]
-    assert cause in embeddings.status(engine).problem
+    assert cause in switch_model.status(engine).problem
 
     asked = len(model_server.requests)
     embedded.search("stale again")
     assert len(model_server.requests) == asked, "a dead provider is left alone for a while"
 
     vars(model_server).update(well)
-    assert upkeep.is_due(engine)
+    assert worker_schedule.is_due(engine)
     worker.work(engine)
     assert vector_sizes(home) == [(64, 2)]
-    assert (embeddings.status(engine).problem, upkeep.is_due(engine)) == (None, False)
+    assert (switch_model.status(engine).problem, worker_schedule.is_due(engine)) == (None, False)
 
 
 def test_a_model_that_is_not_here_is_not_fetched_unasked(
@@ -89,11 +90,11 @@ def test_a_model_that_is_not_here_is_not_fetched_unasked(
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setenv("HF_ENDPOINT", model_server.url)
     subprocess.run([sys.executable, "-m", worker.__name__, home.config_dir, home.data_dir], check=True)
-    assert (embeddings.status(engine).problem, upkeep.is_due(engine)) == (None, False)
+    assert (switch_model.status(engine).problem, worker_schedule.is_due(engine)) == (None, False)
 
     searched = spawn(repo.path, "search", "stale")
     assert (searched.status, "stale cache" in searched.out, "keyword only" in searched.err) == (0, True, True)
-    assert upkeep.is_due(engine), "once asked for, it is tried again"
+    assert worker_schedule.is_due(engine), "once asked for, it is tried again"
 
 
 def test_a_long_backlog_fills_in_behind_a_search(notes, engine, home, model_server):
@@ -135,15 +136,15 @@ def test_a_switch_replaces_every_vector_and_keeps_the_users_comments(embedded, c
 def test_a_switch_to_what_does_not_work_changes_nothing(embedded, engine, home, wanted):
     before = home.config_file.read_text()
     with ModelServer(always=Reply(404, {"error": "no such model"})) as other, pytest.raises(WherewasiError):
-        embeddings.use(engine, ModelSettings(**{"url": other.url} | wanted))
+        switch_model.use(engine, ModelSettings(**{"url": other.url} | wanted))
     assert (home.config_file.read_text(), vector_sizes(home)) == (before, [(64, 1)])
 
 
 def test_turning_it_off_and_on_keeps_the_vectors(embedded, engine, model_server):
-    embeddings.use(engine, ModelSettings("off"))
+    switch_model.use(engine, ModelSettings("off"))
     assert (embedded.search("stale").by_meaning, embedded.search("stale").notices) == (False, ())
-    embeddings.use(engine, ModelSettings("ollama", "tiny", model_server.url))
-    assert (embeddings.status(engine).embedded, embeddings.status(engine).backlog) == (1, 0)
+    switch_model.use(engine, ModelSettings("ollama", "tiny", model_server.url))
+    assert (switch_model.status(engine).embedded, switch_model.status(engine).backlog) == (1, 0)
 
 
 @pytest.mark.parametrize("config", ["", '[embeddings]\nprovider = "olama"\nmodel = "tiny"\n'])
@@ -157,21 +158,21 @@ def test_settings_that_vanish_or_break_replace_no_vectors(embedded, engine, home
         f"`wherewasi embeddings use ollama --model tiny --url {model_server.url}` keeps them"
         in results.notices[0]
     )
-    assert embeddings.status(engine).offer.command.startswith("wherewasi embeddings use local")
+    assert switch_model.status(engine).offer.command.startswith("wherewasi embeddings use local")
     assert model_server.requests == []
 
 
 def test_a_key_that_appears_is_offered_and_not_used(notes, engine, monkeypatch):
     notes.configure("").remember("stale cache")
-    assert embeddings.status(engine).offer is None
+    assert switch_model.status(engine).offer is None
     monkeypatch.setenv("OPENAI_API_KEY", "a-key")
-    shown = embeddings.status(engine)
+    shown = switch_model.status(engine)
     assert (shown.provider, shown.offer.command) == ("local", "wherewasi embeddings use openai")
 
 
 def test_a_key_that_vanishes_is_answered_with_an_offer(notes, engine):
     notes.configure('[embeddings]\nprovider = "openai"\n')
-    shown = embeddings.status(engine)
+    shown = switch_model.status(engine)
     assert (shown.provider, shown.offer.command) == ("openai", "wherewasi embeddings use local")
 
 
@@ -191,11 +192,11 @@ def test_old_snapshots_are_thinned_once_a_day_unasked(me, notes, engine, repo, c
         me.leave(repo)
     notes.configure(f"{NO_MODEL}[retention]\nthin_after_days = 30\n")
     worker.work(engine)
-    assert (upkeep.is_due(engine), me.card(repo).snapshot_count) == (False, 3)
+    assert (worker_schedule.is_due(engine), me.card(repo).snapshot_count) == (False, 3)
     clock.advance(40 * 86_400)
-    assert upkeep.is_due(engine)
+    assert worker_schedule.is_due(engine)
     worker.work(engine)
-    assert (upkeep.is_due(engine), me.card(repo).snapshot_count < 3) == (False, True)
+    assert (worker_schedule.is_due(engine), me.card(repo).snapshot_count < 3) == (False, True)
 
 
 def test_a_secret_in_a_question_does_not_reach_the_provider(embedded, model_server):
@@ -210,7 +211,7 @@ def test_a_search_mixes_in_no_vector_from_another_model(embedded, home, repo, mo
         (journal := Journal(later, repo)).remember("more")
         assert "no longer the model" in journal.search("stale").notices[0]
         assert vector_sizes(home) == [(64, 1)]
-        embeddings.use(later, ModelSettings("ollama", "tiny", model_server.url))
+        switch_model.use(later, ModelSettings("ollama", "tiny", model_server.url))
         assert reindex(later).embedded == 2
 
 
@@ -231,4 +232,4 @@ def test_a_text_that_the_server_refuses_holds_up_no_other(notes, engine, home, m
 
 def test_an_address_with_a_password_is_refused(notes, engine):
     with pytest.raises(InvalidError, match="no password"):
-        embeddings.use(engine, ModelSettings("openai", "m", "http://bob:hunter2@127.0.0.1:9/v1"))
+        switch_model.use(engine, ModelSettings("openai", "m", "http://bob:hunter2@127.0.0.1:9/v1"))

@@ -8,12 +8,13 @@ from filelock import Timeout
 from wherewasi.config import ModelSettings
 from wherewasi.config.save import save_settings
 from wherewasi.config.settings import READERS
-from wherewasi.embeddings import Progress, providers
 from wherewasi.engine import Engine
 from wherewasi.model.errors import InvalidError, WherewasiError
-from wherewasi.operations.reindexing import worker_lock
-from wherewasi.search import spaces
-from wherewasi.search.choosing import OFF, chosen_model, use_command
+from wherewasi.search import vector_space
+from wherewasi.search.embeddings import providers
+from wherewasi.search.embeddings.embedder import Progress
+from wherewasi.search.model_choice import OFF, chosen_model, use_command
+from wherewasi.search.reindex import worker_lock
 from wherewasi.store import meta, search_documents, vectors
 
 
@@ -46,7 +47,7 @@ def status(engine: Engine) -> Status:
     """Uses no network and no keyring."""
     settings = engine.reload_settings()
     with engine.store.reading() as connection:
-        space, problem = spaces.stored(connection), meta.read(connection, meta.EMBEDDING_FAILURE)
+        space, problem = vector_space.stored(connection), meta.read(connection, meta.EMBEDDING_FAILURE)
         embedded = vectors.count(connection)
         backlog = vectors.backlog(connection) + search_documents.queue_length(connection)
     shown = providers.resolved(settings.embeddings)
@@ -88,17 +89,17 @@ def use(engine: Engine, wanted: ModelSettings, progress: Progress | None = None)
             choice, engine.credentials, download=True, progress=progress, patient=True
         )
         with closing(opened) as embedder:
-            measured = spaces.measure(choice, embedder)
+            measured = vector_space.measure(choice, embedder)
     values = vars(wanted) | {"model": wanted.model and choice.model}
     save_settings(engine.home.config_file, "embeddings", values)
     engine.reload_settings()
     with engine.store.writing() as connection:
         meta.clear(connection, meta.EMBEDDING_FAILURE)
-        space = spaces.stored(connection)
+        space = vector_space.stored(connection)
         if measured and not (
             space and space.is_for(choice) and space.agrees(measured.probe, measured.dimensions)
         ):
-            spaces.adopt(connection, measured)
+            vector_space.adopt(connection, measured)
 
 
 def _offer_for_keys(engine: Engine, choice: ModelSettings) -> Offer | None:

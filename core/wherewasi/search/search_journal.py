@@ -2,21 +2,21 @@
 
 from dataclasses import dataclass, replace
 
-from wherewasi.embeddings import Progress, providers
 from wherewasi.engine import Engine
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, WherewasiError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.search_results import Filters, Results
 from wherewasi.model.text import counted, well_formed
-from wherewasi.operations import upkeep
-from wherewasi.search import indexing
+from wherewasi.search import keyword_index, worker_schedule
 from wherewasi.search.catalog import Scores
-from wherewasi.search.finding import Search, find, understand
+from wherewasi.search.embeddings import providers
+from wherewasi.search.embeddings.embedder import Progress
 from wherewasi.search.indexes import catalog_of, semantic_index_of
-from wherewasi.search.meaning import Model
-from wherewasi.search.ranking import Weights
-from wherewasi.search.spaces import Space
+from wherewasi.search.rank import Weights
+from wherewasi.search.run import Search, find, understand
+from wherewasi.search.semantic import Model
+from wherewasi.search.vector_space import Space
 from wherewasi.store import vectors
 
 # About a second's work for the usual model. A longer backlog is left to the background.
@@ -46,15 +46,15 @@ def search(engine: Engine, request: SearchRequest, progress: Progress | None = N
     # Masked, since the question may go to a provider; and before the cut, which could split a secret.
     text = mask_secrets(well_formed(request.text[: 2 * limits.QUERY_CHARS]))[: limits.QUERY_CHARS]
     try:
-        indexing.catch_up(engine.store, progress)
+        keyword_index.catch_up(engine.store, progress)
     except WherewasiError as error:
         notices.append(f"The newest entries were not searched. {error.message} {error.hint}")
     query = understand(
         engine.store, catalog_of(engine), text.replace("\0", " "), engine.now(), request.unfinished
     )
     meant = _embed(engine, query.text, notices, progress) if query.text and request.by_meaning else None
-    if upkeep.is_thinning_due(engine):  # for those who run no tray
-        upkeep.start(engine)
+    if worker_schedule.is_thinning_due(engine):  # for those who run no tray
+        worker_schedule.start(engine)
     wanted = Search(query, request.filters, request.limit, engine.now(), meant, request.weights)
     return replace(find(engine.store, catalog_of(engine), wanted), notices=tuple(notices))
 
@@ -62,7 +62,7 @@ def search(engine: Engine, request: SearchRequest, progress: Progress | None = N
 def catch_up(engine: Engine) -> bool:
     """Indexes what is new, and embeds it if that is quick and needs no download. Whether nothing waits."""
     try:
-        indexing.catch_up(engine.store, None)
+        keyword_index.catch_up(engine.store, None)
     except WherewasiError:
         return False
     if not providers.is_here(engine.settings.embeddings):
@@ -88,7 +88,7 @@ def _embed(
         return None
     model, vector = embedded
     if waiting := _top_up(engine, model):
-        upkeep.start(engine)
+        worker_schedule.start(engine)
         notices.append(
             f"{counted(waiting, 'passage')} can be found only by keyword so far, and will be embedded in the "
             "background. `wherewasi reindex` waits for that."

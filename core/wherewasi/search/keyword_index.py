@@ -7,13 +7,13 @@ from itertools import islice
 
 from sqlalchemy import Connection
 
-from wherewasi.embeddings import Progress
 from wherewasi.model import limits
 from wherewasi.model.entries import Revision, in_effect_order, surviving
 from wherewasi.model.memories import MEMORY
 from wherewasi.model.text import encode
 from wherewasi.search import words
-from wherewasi.search.contents import Contents, Part, changed_lines, read_contents
+from wherewasi.search.embeddings.embedder import Progress
+from wherewasi.search.entry_text import Contents, Part, changed_lines, read_contents
 from wherewasi.store import blobs, journal, meta, search_documents
 from wherewasi.store.database import Store
 from wherewasi.store.search_documents import Document
