@@ -11,10 +11,10 @@ from statistics import mean
 
 from tests.benchmarks.figures import Share
 from tests.support.repos import Repo
-from wherewasi.code import paths
-from wherewasi.code.pace import Pace
+from wherewasi.code_index import paths
+from wherewasi.code_index.investigate_issue import Inquiry, investigate
+from wherewasi.code_index.progress import Pace
 from wherewasi.engine import Engine
-from wherewasi.operations.code_issues import Inquiry, investigate
 from wherewasi.projects.from_name import target_at
 from wherewasi.search import words
 from wherewasi.system.home import Home

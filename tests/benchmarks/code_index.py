@@ -11,9 +11,9 @@ from pathlib import Path
 from tests.benchmarks.figures import Figure
 from tests.support.commands import PROGRAM
 from tests.support.repos import Repo
-from wherewasi.code.pace import Pace
+from wherewasi.code_index.index_checkout import index_code
+from wherewasi.code_index.progress import Pace
 from wherewasi.engine import Engine
-from wherewasi.operations.code_index import index_code
 from wherewasi.projects.from_name import target_at
 from wherewasi.system.home import HOME_VARIABLE, Home
 

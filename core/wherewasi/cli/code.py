@@ -13,7 +13,7 @@ from wherewasi.model import limits
 from wherewasi.model.text import counted
 
 if TYPE_CHECKING:
-    from wherewasi.code.pace import Pace
+    from wherewasi.code_index.progress import Pace
     from wherewasi.engine import Engine
     from wherewasi.projects.from_name import Target
 
@@ -42,12 +42,12 @@ def code() -> None:
 @click.pass_obj
 def index(invocation: Invocation, force: bool, max_files: int | None) -> None:
     """Read the files that are new or have changed. If stopped, it goes on from there."""
-    from wherewasi.code.indexing import Options
-    from wherewasi.operations import code_index, code_replies
+    from wherewasi.code_index import index_checkout, replies
+    from wherewasi.code_index.update import Options
 
     with _working(invocation) as (engine, target, pace):
-        reply = code_replies.index_reply(
-            *code_index.index_code(engine, target, pace, Options(force, max_files))
+        reply = replies.index_reply(
+            *index_checkout.index_code(engine, target, pace, Options(force, max_files))
         )
     facts = reply["diagnostics"]
     lines = [
@@ -75,10 +75,10 @@ def search(invocation: Invocation, text: str, limit: int) -> None:
 def features(invocation: Invocation) -> None:
     """List the features that you named, and the top-level packages that hold the other files."""
     from wherewasi.cli.rendering.code import print_features
-    from wherewasi.operations import code_index, code_replies
+    from wherewasi.code_index import index_checkout, replies
 
     with _working(invocation) as (engine, target, pace):
-        found = list(map(code_replies.feature, code_index.index_code(engine, target, pace)[1]))
+        found = list(map(replies.feature, index_checkout.index_code(engine, target, pace)[1]))
     invocation.answer({"features": found}, lambda: print_features(found))
 
 
@@ -90,21 +90,23 @@ def features(invocation: Invocation) -> None:
 @click.pass_obj
 def feature(invocation: Invocation, name: str, paths: tuple[str, ...], remove: bool) -> None:
     """Make NAME stand for PATHS: files, folders, or globs in quotes. It replaces what NAME stood for."""
-    from wherewasi.operations import code_index, code_replies
+    from wherewasi.code_index import index_checkout, replies
 
     if remove == bool(paths):
         raise click.UsageError("Give the feature's paths, or --remove.")
     with _working(invocation) as (engine, target, pace):
         if remove:
-            code_index.drop_feature(engine, target, name, pace)
+            index_checkout.drop_feature(engine, target, name, pace)
         else:
-            made = code_index.name_feature(engine, target, name, _from_root(invocation, target, paths), pace)
+            made = index_checkout.name_feature(
+                engine, target, name, _from_root(invocation, target, paths), pace
+            )
     if remove:
         invocation.answer({"removed": name}, f"“{name}” is no longer a feature.")
         return
     if not made.files:
         warn("No indexed file of this checkout is at those paths.")
-    invocation.answer(code_replies.feature(made), f"“{made.name}” has {counted(len(made.files), 'file')}.")
+    invocation.answer(replies.feature(made), f"“{made.name}” has {counted(len(made.files), 'file')}.")
 
 
 @code.command(short_help="Show who knows each feature, or some paths.")
@@ -115,16 +117,16 @@ def feature(invocation: Invocation, name: str, paths: tuple[str, ...], remove: b
 def owners(invocation: Invocation, paths: tuple[str, ...], since: str | None) -> None:
     """Show who knows each feature, or each of PATHS, by their commits. Recent ones count most."""
     from wherewasi.cli.rendering.code import print_owners
-    from wherewasi.operations import code_owners, code_replies
+    from wherewasi.code_index import find_owners, replies
 
     start = read_time("--since", since)
     with _working(invocation) as (engine, target, pace):
         if paths:
-            found = code_owners.owners_of(engine, target, _from_root(invocation, target, paths), start, pace)
+            found = find_owners.owners_of(engine, target, _from_root(invocation, target, paths), start, pace)
         else:
-            found = code_owners.analyse(engine, target, pace, start, force=True)
+            found = find_owners.analyse(engine, target, pace, start, force=True)
     counts = {"files_analyzed": len(found.ownership.files), "engineers_found": len(found.ownership.people)}
-    shape = counts | {"features": [code_replies.owned_feature(*each) for each in found.features]}
+    shape = counts | {"features": [replies.owned_feature(*each) for each in found.features]}
     invocation.answer(shape, lambda: print_owners(found.features, engine.now()))
 
 
@@ -140,13 +142,13 @@ def investigate(invocation: Invocation, text: str, repo: str | None, fixes: int)
     A NUMBER is read from GitHub or GitLab. TEXT, or `-` for standard input, needs no network.
     """
     from wherewasi.cli.rendering.code import print_issue
-    from wherewasi.operations import code_issues, code_replies
+    from wherewasi.code_index import investigate_issue, replies
 
     digits = text.strip().removeprefix("#")
     number = int(digits) if digits.isdecimal() and len(digits) < 20 else None
-    inquiry = code_issues.Inquiry(number, given_or_piped(text) if number is None else None, repo, fixes)
+    inquiry = investigate_issue.Inquiry(number, given_or_piped(text) if number is None else None, repo, fixes)
     with _working(invocation) as (engine, target, pace):
-        reply = code_replies.issue_reply(code_issues.investigate(engine, target, inquiry, pace))
+        reply = replies.issue_reply(investigate_issue.investigate(engine, target, inquiry, pace))
     for notice in reply["notices"]:
         warn(notice)
     invocation.answer(reply, lambda: print_issue(reply))
@@ -161,12 +163,10 @@ def investigate(invocation: Invocation, text: str, repo: str | None, fixes: int)
 def learn(invocation: Invocation, number: int, repo: str | None, force: bool) -> None:
     """Keep what pull request NUMBER changed and why. If no forge answers, its commit here is read."""
     from wherewasi.cli.rendering.code import print_lessons
-    from wherewasi.operations import code_lessons, code_replies
+    from wherewasi.code_index import learn_lessons, replies
 
     with _working(invocation) as (engine, target, pace):
-        reply = code_replies.learnt_reply(
-            number, code_lessons.learn(engine, target, number, repo, force, pace)
-        )
+        reply = replies.learnt_reply(number, learn_lessons.learn(engine, target, number, repo, force, pace))
     invocation.answer(reply, lambda: print_lessons([reply["lesson"]], reply["message"]))
 
 
@@ -186,17 +186,15 @@ def learn(invocation: Invocation, number: int, repo: str | None, force: bool) ->
 @click.pass_obj
 def seed(invocation: Invocation, repo: str | None, since: str | None, limit: int, dry_run: bool) -> None:
     """Do `learn` for the newest merged pull requests that are not known yet."""
-    from wherewasi.operations import code_lessons, code_replies
+    from wherewasi.code_index import learn_lessons, replies
 
-    request = code_lessons.Seeding(repo, read_time("--since", since), limit, dry_run)
+    request = learn_lessons.Seeding(repo, read_time("--since", since), limit, dry_run)
     with _working(invocation) as (engine, target, pace):
-        seeded = code_lessons.seed(engine, target, request, pace)
+        seeded = learn_lessons.seed(engine, target, request, pace)
     for error in seeded.errors:
         warn(f"{error} The rest came from the history here.")
     made = f"{'Would learn' if dry_run else 'Learnt'} {counted(len(seeded.created), 'pull request')}"
-    invocation.answer(
-        code_replies.seeded_reply(seeded, dry_run), f"{made}; {len(seeded.skipped):,} known before."
-    )
+    invocation.answer(replies.seeded_reply(seeded, dry_run), f"{made}; {len(seeded.skipped):,} known before.")
 
 
 @code.command(cls=TakesQuery, short_help="List or search the lessons.")
@@ -207,10 +205,10 @@ def seed(invocation: Invocation, repo: str | None, since: str | None, limit: int
 def lessons(invocation: Invocation, text: str, limit: int) -> None:
     """List the newest lessons, or those that match QUERY."""
     from wherewasi.cli.rendering.code import print_lessons
-    from wherewasi.operations import code_lessons, code_replies
+    from wherewasi.code_index import learn_lessons, replies
 
     with _working(invocation) as (engine, target, pace):
-        found = list(map(code_replies.lesson, code_lessons.find_lessons(engine, target, text, limit, pace)))
+        found = list(map(replies.lesson, learn_lessons.find_lessons(engine, target, text, limit, pace)))
     none = "" if found else "No lessons found. `wherewasi code seed` learns from merged pull requests."
     invocation.answer({"lessons": found}, lambda: print_lessons(found, none))
 
@@ -220,10 +218,10 @@ def lessons(invocation: Invocation, text: str, limit: int) -> None:
 @click.pass_obj
 def clear(invocation: Invocation) -> None:
     """Delete this checkout's index and the project's lessons. The features that you named stay."""
-    from wherewasi.operations import code_index
+    from wherewasi.code_index import index_checkout
 
     with _working(invocation) as (engine, target, pace):
-        cleared = code_index.clear(engine, target, pace)
+        cleared = index_checkout.clear(engine, target, pace)
     invocation.answer(
         {"cleared": cleared}, "The code index is deleted." if cleared else "There was no index."
     )
@@ -231,8 +229,8 @@ def clear(invocation: Invocation) -> None:
 
 def answer_search(invocation: Invocation, text: str, limit: int, project: str | None = None) -> None:
     from wherewasi.cli.rendering.code import print_matches
+    from wherewasi.code_index.search import search_code
     from wherewasi.model.json_output import results_shape
-    from wherewasi.operations.code_search import search_code
 
     with _working(invocation, project) as (engine, target, pace):
         results = search_code(engine, target, text, limit, pace)
@@ -246,7 +244,7 @@ def _working(
     invocation: Invocation, project: str | None = None
 ) -> Iterator[tuple["Engine", "Target", "Pace"]]:
     from wherewasi.cli.rendering.progress import progress_bar
-    from wherewasi.code.pace import Pace
+    from wherewasi.code_index.progress import Pace
     from wherewasi.projects.from_name import find_target, target_at
 
     engine = invocation.engine

@@ -63,10 +63,10 @@ def search(
     """Search the journal by words and meaning: notes, diffs, memories, findings and agents' sessions.
     The coverage band says how much the journal holds on it.
     """
-    from wherewasi.code.pace import Pace
+    from wherewasi.code_index import search as code_index_search
+    from wherewasi.code_index.progress import Pace
     from wherewasi.model.json_output import results_shape
     from wherewasi.model.text import shorten
-    from wherewasi.operations import code_search
     from wherewasi.projects import scopes
     from wherewasi.search import search_journal
 
@@ -76,7 +76,7 @@ def search(
                 "Code is searched alone, in one project.",
                 'Give `kinds` as ["code"], a project and no filter.',
             )
-        found = code_search.search_code(
+        found = code_index_search.search_code(
             call.engine, call.target(project), query, limit, Pace(cancelled=call.cancelled)
         )
     else:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from wherewasi.agents.briefing_shapes import BriefingReply, Insight
 from wherewasi.agents.composing import Material, compose
+from wherewasi.code_index import read_summaries
 from wherewasi.engine import Engine
 from wherewasi.model import limits, session_digest
 from wherewasi.model.cards import Card
@@ -13,7 +14,7 @@ from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.session_replies import given
 from wherewasi.model.sessions import Session
 from wherewasi.model.text import shorten, well_formed
-from wherewasi.operations import agent_memories, code_notes, resuming, sessions
+from wherewasi.operations import agent_memories, resuming, sessions
 from wherewasi.projects.from_name import Target
 
 _SESSIONS = 15
@@ -42,7 +43,7 @@ def brief(engine: Engine, target: Target, request: BriefingRequest, closes: bool
     recent = sessions.for_briefing(engine, target, _SESSIONS)
     card, card_warning = _card(engine, target)
     insights, warning = _insights(engine, target, _subject(recent, scope, card, engine.now()))
-    notes = [given(**vars(note)) for note in code_notes.notes_for(engine, target, scope, _MOST)]
+    notes = [given(**vars(note)) for note in read_summaries.notes_for(engine, target, scope, _MOST)]
     material = Material(
         target.project.name,
         engine.now(),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from wherewasi.code import erasing
+from wherewasi.code_index import erase
 from wherewasi.editors import last_command
 from wherewasi.engine import Engine
 from wherewasi.model.entries import Revision, surviving
@@ -51,7 +51,7 @@ def forget(engine: Engine, wanted: str) -> Forgotten:
     erasure.finish(engine.store)
     if snapshot and snapshot.worktree:
         with suppress(WherewasiError):  # the index's next use does the same
-            erasing.drop_missing_files(engine.home, Path(snapshot.worktree))
+            erase.drop_missing_files(engine.home, Path(snapshot.worktree))
     # This reads every diff, so it holds no lock.
     with engine.store.reading() as connection:
         own_diff = [current.blobs[DIFF_BLOB]] if DIFF_BLOB in current.blobs else []

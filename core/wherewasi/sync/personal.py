@@ -65,9 +65,9 @@ class PersonalSync:
         with self._engine.store.reading() as connection:
             if meta.read(connection, meta.TEXT_IN_CACHES) is None:
                 return
-        from wherewasi.code import erasing
+        from wherewasi.code_index import erase
 
-        erasing.erase_text(self._engine.home, None)
+        erase.erase_text(self._engine.home, None)
         last_command.discard(None)
         with self._engine.store.writing() as connection:
             meta.clear(connection, meta.TEXT_IN_CACHES)

@@ -9,11 +9,11 @@ from rich.text import Text
 
 from wherewasi.cli.rendering.card import band_table
 from wherewasi.cli.rendering.console import columns, line, make_console, wrapped
-from wherewasi.code.features import Feature
-from wherewasi.code.ownership import Owner
+from wherewasi.code_index.features import Feature
+from wherewasi.code_index.ownership import Owner
+from wherewasi.code_index.replies import FeatureFacts, IssueReply, Lesson
 from wherewasi.model.search_results import Results, when
 from wherewasi.model.text import counted, one_line, shorten
-from wherewasi.operations.code_replies import FeatureFacts, IssueReply, Lesson
 
 _WIDEST = 110
 _OWNERS = 3

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import Any
 
-from wherewasi.code import paths, triage
-from wherewasi.code.changes import Change
-from wherewasi.code.scoring import kept_terms
+from wherewasi.code_index import paths, triage
+from wherewasi.code_index.merged_changes import Change
+from wherewasi.code_index.scores import kept_terms
 from wherewasi.model.text import one_line, shorten, well_formed
 
 _CLOSES = re.compile(

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from wherewasi.code import paths
+from wherewasi.code_index import paths
 from wherewasi.model.text import well_formed
 
 TOP_LEVEL = "(top level)"

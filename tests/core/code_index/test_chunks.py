@@ -1,7 +1,7 @@
 import pytest
 
-from wherewasi.code import features
-from wherewasi.code.pieces import cut
+from wherewasi.code_index import features
+from wherewasi.code_index.chunks import cut
 
 SAMPLES = {
     "a.py": (

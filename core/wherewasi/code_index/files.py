@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from wherewasi.code import paths
+from wherewasi.code_index import paths
 from wherewasi.git.repository import Repository
 from wherewasi.git.status import new_files_option
 from wherewasi.model import limits

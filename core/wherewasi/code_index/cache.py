@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from wherewasi.code.pace import Pace
+from wherewasi.code_index.progress import Pace
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
 from wherewasi.search import words

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from sqlite3 import Connection
 
-from wherewasi.code.pieces import FILE
+from wherewasi.code_index.chunks import FILE
 from wherewasi.model import limits
 from wherewasi.model.text import decode
 from wherewasi.search import words

@@ -8,9 +8,10 @@ from functools import cache
 from pathlib import Path
 from sqlite3 import Connection
 
-from wherewasi.code import files, paths, scoring
-from wherewasi.code.pieces import FILE
-from wherewasi.code.scoring import Place
+from wherewasi.code_index import files, paths
+from wherewasi.code_index import scores as code_index_scores
+from wherewasi.code_index.chunks import FILE
+from wherewasi.code_index.scores import Place
 from wherewasi.model.search_results import Passage
 from wherewasi.model.text import one_line, shorten, well_formed
 from wherewasi.search import words
@@ -40,15 +41,19 @@ class Found:
 
 
 def find(db: Connection, root: Path, text: str, most: int) -> Found:
-    terms = scoring.query_terms(text)
-    scores, weight_of = scoring.score(db, terms), cache(lambda path: _ROLE_WEIGHTS[paths.role(path)])
+    terms = code_index_scores.query_terms(text)
+    scores, weight_of = (
+        code_index_scores.score(db, terms),
+        cache(lambda path: _ROLE_WEIGHTS[paths.role(path)]),
+    )
     weighed = {
         piece: (value + _PATH_WEIGHT * scores.paths.get(path, 0)) * weight_of(path)
         for piece, value in scores.pieces.items()
         for path in (scores.file_of[piece],)
     }
     places = {
-        it: scoring.place(db, it) for it in heapq.nlargest(most + _RERANKED, weighed, weighed.__getitem__)
+        it: code_index_scores.place(db, it)
+        for it in heapq.nlargest(most + _RERANKED, weighed, weighed.__getitem__)
     }
     for piece, place in places.items():
         if _is_named(place, text):

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
-from wherewasi.code import lessons
-from wherewasi.code.changes import Change
-from wherewasi.code.pace import Pace
-from wherewasi.code.scoring import kept_terms
+from wherewasi.code_index import lessons
+from wherewasi.code_index.merged_changes import Change
+from wherewasi.code_index.progress import Pace
+from wherewasi.code_index.scores import kept_terms
 from wherewasi.engine import Engine
 from wherewasi.forges import items, markdown
 from wherewasi.forges.context import forge_context

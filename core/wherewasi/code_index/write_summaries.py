@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from sqlite3 import Connection
 
-from wherewasi.code import paths
-from wherewasi.code.features import Feature
-from wherewasi.code.scoring import Place, query_terms
+from wherewasi.code_index import paths
+from wherewasi.code_index.features import Feature
+from wherewasi.code_index.scores import Place, query_terms
 from wherewasi.model.text import counted, one_line, shorten, well_formed
 
 _FEATURES = 100

@@ -5,17 +5,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from wherewasi.code import changes, history, lessons, likely, scoring
-from wherewasi.code.cache import Cache
-from wherewasi.code.changes import Change
-from wherewasi.code.pace import Pace
+from wherewasi.code_index import commits as code_index_commits
+from wherewasi.code_index import lessons, likely_files, merged_changes, scores
+from wherewasi.code_index.cache import Cache
+from wherewasi.code_index.forge_items import check_number, forge_of, outline, read_merged
+from wherewasi.code_index.merged_changes import Change
+from wherewasi.code_index.progress import Pace
 from wherewasi.engine import Engine
 from wherewasi.forges.items import Proposal
 from wherewasi.forges.reader import Reader
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
-from wherewasi.operations.code_forge import check_number, forge_of, outline, read_merged
 from wherewasi.projects.from_name import Target
 
 
@@ -126,8 +127,8 @@ def find_lessons(engine: Engine, target: Target, text: str, limit: int, pace: Pa
     every = list(stored_lessons(engine, target, pace).values())
     if not text.strip():
         return every[:limit]
-    terms = scoring.query_terms(text[: limits.QUERY_CHARS])
-    return [each.change for each in likely.similar_changes(every, terms)[:limit]]
+    terms = scores.query_terms(text[: limits.QUERY_CHARS])
+    return [each.change for each in likely_files.similar_changes(every, terms)[:limit]]
 
 
 def _key(reader: Reader | None, number: int) -> str:
@@ -139,10 +140,10 @@ def _requests_here(engine: Engine, target: Target, reader: Reader | None, pace: 
         return {}
     repository = Repository.at(target.root)
     commits = Cache.of_checkout(engine.home, target.root).use(
-        lambda db: history.read(db, repository, pace), pace
+        lambda db: code_index_commits.read(db, repository, pace), pace
     )
     found: dict[int, Change] = {}
-    for change in changes.changes_in(commits):
+    for change in merged_changes.changes_in(commits):
         if change.number:
             found.setdefault(change.number, change)
     return found

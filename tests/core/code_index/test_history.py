@@ -5,7 +5,7 @@ import time
 import pytest
 
 from tests.support.repos import Repo
-from wherewasi.code.triage import triage
+from wherewasi.code_index.triage import triage
 
 TOKEN = "ghp_" + "a1B2" * 9
 

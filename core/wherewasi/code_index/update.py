@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from sqlite3 import Connection
 
-from wherewasi.code import files, paths, pieces
-from wherewasi.code.pace import Pace
+from wherewasi.code_index import chunks, files, paths
+from wherewasi.code_index.progress import Pace
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits
 from wherewasi.model.text import decode, encode, well_formed
@@ -99,17 +99,17 @@ def _update(db: Connection, root: Path, path: str, about: os.stat_result) -> boo
     if db.execute(same, (stamp, about.st_mtime, encode(path), digest)).rowcount:
         return False
     _drop(db, path)
-    cut = list(pieces.cut(path, text)) if text else []
-    row = (encode(path), stamp, digest, left_out, sum(it.kind != pieces.CHUNK for it in cut), about.st_mtime)
+    cut = list(chunks.cut(path, text)) if text else []
+    row = (encode(path), stamp, digest, left_out, sum(it.kind != chunks.CHUNK for it in cut), about.st_mtime)
     file_id = db.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid
     if not left_out:  # the file as a whole is a piece too, which its path finds
-        _add(db, file_id, pieces.Piece(pieces.FILE, None, 1, 1, ""), well_formed(path).rsplit(".", 1)[0])
+        _add(db, file_id, chunks.Piece(chunks.FILE, None, 1, 1, ""), well_formed(path).rsplit(".", 1)[0])
     for piece in cut:
         _add(db, file_id, piece, (piece.name or "").rpartition(".")[2])
     return not left_out
 
 
-def _add(db: Connection, file_id: int | None, piece: pieces.Piece, name: str) -> None:
+def _add(db: Connection, file_id: int | None, piece: chunks.Piece, name: str) -> None:
     terms = words.terms(piece.text)
     row = (file_id, piece.kind, piece.name, piece.line, piece.last_line, len(terms))
     piece_id = db.execute("INSERT INTO pieces VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid

@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from wherewasi.code import files, people
-from wherewasi.code.history import Commit
-from wherewasi.code.people import Person
+from wherewasi.code_index import files, people
+from wherewasi.code_index.commits import Commit
+from wherewasi.code_index.people import Person
 from wherewasi.git.repository import Repository
 from wherewasi.model.text import DAY
 

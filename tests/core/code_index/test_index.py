@@ -9,13 +9,13 @@ from contextlib import closing
 import pytest
 
 from tests.support.commands import PROGRAM
-from wherewasi.code import indexing
-from wherewasi.code.pace import Pace
+from wherewasi.code_index import update
+from wherewasi.code_index.index_checkout import index_code
+from wherewasi.code_index.progress import Pace
+from wherewasi.code_index.read_summaries import notes_for
+from wherewasi.code_index.search import index_topic
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
-from wherewasi.operations.code_index import index_code
-from wherewasi.operations.code_notes import notes_for
-from wherewasi.operations.code_search import index_topic
 from wherewasi.projects.from_name import target_at
 from wherewasi.system import home_files
 
@@ -46,10 +46,10 @@ def test_code_is_found_by_any_spelling_and_only_when_asked_for(cli, shop):
 
 
 def test_only_what_changed_is_read_again(cli, shop, monkeypatch):
-    monkeypatch.setattr(indexing, "_SETTLED_SECONDS", 0)
+    monkeypatch.setattr(update, "_SETTLED_SECONDS", 0)
     assert cli.json(shop, "code", "index")["indexed"] == 5
-    opened, read_text = [], indexing.files.read_text
-    monkeypatch.setattr(indexing.files, "read_text", lambda *it: opened.append(it[1]) or read_text(*it))
+    opened, read_text = [], update.files.read_text
+    monkeypatch.setattr(update.files, "read_text", lambda *it: opened.append(it[1]) or read_text(*it))
     shop.write({"src/cart/coupons.py": "def redeem_voucher(): ...\n"})
     (shop.path / "src/auth/tokens.py").unlink()
     again = cli.json(shop, "code", "index")
@@ -150,11 +150,11 @@ def test_an_old_or_damaged_index_is_made_again_with_the_named_features(cli, shop
 
 
 def test_a_stopped_run_goes_on_from_its_last_batch(engine, shop):
-    target, options = target_at(engine, shop.path), indexing.Options(batch=2)
+    target, options = target_at(engine, shop.path), update.Options(batch=2)
     pace = Pace(lambda _what, done, _total: done == 2 and pace.cancelled.set())
     with pytest.raises(UnavailableError):
         index_code(engine, target, pace, options)
-    some = index_code(engine, target, Pace(), indexing.Options(most_files=1))[0]
+    some = index_code(engine, target, Pace(), update.Options(most_files=1))[0]
     assert (some.read, some.waiting, some.files) == (1, 2, 3)
     assert index_code(engine, target, Pace())[0].files == 5
 
@@ -162,7 +162,7 @@ def test_a_stopped_run_goes_on_from_its_last_batch(engine, shop):
 def test_a_kill_inside_a_write_and_two_at_once_lose_nothing(cli, shop):
     shop.write({f"many/m{number}.py": f"def thing_{number}(): ..." for number in range(250)})
     dying = (
-        "import os; from wherewasi.code import indexing as i; from wherewasi.cli.main import run;"
+        "import os; from wherewasi.code_index import indexing as i; from wherewasi.cli.main import run;"
         "add = i._add; i._add = lambda db, file, *it: os._exit(9) if file == 150 else add(db, file, *it);"
         "run(['code', 'index'])"
     )

@@ -7,11 +7,11 @@ from pathlib import PurePosixPath
 from sqlite3 import Connection
 from typing import TypeVar
 
-from wherewasi.code import features, indexing, notes
-from wherewasi.code.cache import Cache, drop_abandoned, read_mark
-from wherewasi.code.features import Feature
-from wherewasi.code.indexing import Indexed, Options
-from wherewasi.code.pace import Pace
+from wherewasi.code_index import features, update, write_summaries
+from wherewasi.code_index.cache import Cache, drop_abandoned, read_mark
+from wherewasi.code_index.features import Feature
+from wherewasi.code_index.progress import Pace
+from wherewasi.code_index.update import Indexed, Options
 from wherewasi.engine import Engine
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits
@@ -41,7 +41,7 @@ class Index:
 
     def note_features(self) -> None:
         owners = json.loads(read_mark(self.db, FEATURE_OWNERS) or "{}")
-        notes.note_features(self.db, self.features, self.files, owners)
+        write_summaries.note_features(self.db, self.features, self.files, owners)
 
 
 def with_index(
@@ -53,8 +53,8 @@ def with_index(
         drop_abandoned(engine.home, pace)
 
     def refreshed(db: Connection) -> T:
-        indexed = indexing.refresh(db, repository, pace, options)
-        files = indexing.indexed_files(db)
+        indexed = update.refresh(db, repository, pace, options)
+        files = update.indexed_files(db)
         index = Index(db, repository, indexed, files, features.group(files, named))
         index.note_features()
         db.commit()

@@ -3,22 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from wherewasi.code import changes, history, lessons, likely, notes, ownership, triage
-from wherewasi.code.cache import read_mark, write_mark
-from wherewasi.code.changes import Change
-from wherewasi.code.likely import LikelyFile, Similar
-from wherewasi.code.ownership import Owner
-from wherewasi.code.pace import Pace
-from wherewasi.code.triage import Triage
+from wherewasi.code_index import commits as code_index_commits
+from wherewasi.code_index import lessons, likely_files, merged_changes, ownership, triage, write_summaries
+from wherewasi.code_index.cache import read_mark, write_mark
+from wherewasi.code_index.forge_items import check_number, cleaned, forge_of
+from wherewasi.code_index.index_checkout import Index, with_index
+from wherewasi.code_index.learn_lessons import stored_lessons
+from wherewasi.code_index.likely_files import LikelyFile, Similar
+from wherewasi.code_index.merged_changes import Change
+from wherewasi.code_index.ownership import Owner
+from wherewasi.code_index.progress import Pace
+from wherewasi.code_index.triage import Triage
 from wherewasi.engine import Engine
 from wherewasi.forges import items, markdown
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.model.ids import derived_id
 from wherewasi.model.text import one_line, shorten
-from wherewasi.operations.code_forge import check_number, cleaned, forge_of
-from wherewasi.operations.code_index import Index, with_index
-from wherewasi.operations.code_lessons import stored_lessons
 from wherewasi.projects.from_name import Target
 
 _TITLE_CHARS = 200
@@ -92,19 +93,19 @@ class Investigation:
 
 def investigate(engine: Engine, target: Target, inquiry: Inquiry, pace: Pace) -> Investigation:
     report, learnt = _report(engine, target, inquiry, pace), stored_lessons(engine, target, pace)
-    terms, text = likely.issue_terms(report.title, report.body), f"{report.title}\n{report.body}"
+    terms, text = likely_files.issue_terms(report.title, report.body), f"{report.title}\n{report.body}"
 
     def work(index: Index) -> Investigation:
-        commits = history.read(index.db, index.repository, pace)
-        past = _with_lessons(changes.changes_in(commits), learnt)
-        similar = likely.similar_changes(past, terms)
-        files = likely.likely_files(index.db, index.files, text, terms, past, similar, _SHOWN_FILES)
+        commits = code_index_commits.read(index.db, index.repository, pace)
+        past = _with_lessons(merged_changes.changes_in(commits), learnt)
+        similar = likely_files.similar_changes(past, terms)
+        files = likely_files.likely_files(index.db, index.files, text, terms, past, similar, _SHOWN_FILES)
         main = [each.path for each in files[:_MAIN_FILES]]
         theirs = [each for each in commits if any(path in each.paths for path in main)]
         mark = f"investigated {report.url or derived_id(text)}"
         is_repeat = bool(read_mark(index.db, mark))
         write_mark(index.db, mark, engine.now())
-        notes.note_topic(index.db, report.title, [it for each in files for it in each.definitions])
+        write_summaries.note_topic(index.db, report.title, [it for each in files for it in each.definitions])
         number = report.number if report.is_home else None
         return Investigation(
             report,

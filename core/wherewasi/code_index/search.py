@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
-from wherewasi.code import notes, searching
-from wherewasi.code.indexing import Indexed, Options
-from wherewasi.code.pace import Pace
-from wherewasi.code.searching import Found, Match
+from wherewasi.code_index import matches as code_index_matches
+from wherewasi.code_index import write_summaries
+from wherewasi.code_index.index_checkout import Index, with_index
+from wherewasi.code_index.matches import Found, Match
+from wherewasi.code_index.progress import Pace
+from wherewasi.code_index.update import Indexed, Options
 from wherewasi.engine import Engine
 from wherewasi.model import limits
 from wherewasi.model.coverage import GAP, RICH, SPARSE, Coverage
@@ -14,7 +16,6 @@ from wherewasi.model.ids import derived_id
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.search_results import Hit, Results
 from wherewasi.model.text import counted, well_formed
-from wherewasi.operations.code_index import Index, with_index
 from wherewasi.projects.from_name import Target
 
 CODE = "code"
@@ -34,7 +35,7 @@ def search_code(engine: Engine, target: Target, text: str, limit: int, pace: Pac
     query = _query(text)
 
     def look(index: Index) -> tuple[Indexed, Found]:
-        return index.indexed, searching.find(index.db, target.root, query, limit)
+        return index.indexed, code_index_matches.find(index.db, target.root, query, limit)
 
     indexed, found = with_index(engine, target, pace or Pace(), look)
     notices = []
@@ -53,8 +54,8 @@ def index_topic(engine: Engine, target: Target, text: str, force: bool, pace: Pa
     query = _query(text)
 
     def look(index: Index) -> Topic:
-        matches = searching.find(index.db, target.root, query, _TOPIC_MATCHES).matches
-        notes.note_topic(index.db, query, [each.place for each in matches])
+        matches = code_index_matches.find(index.db, target.root, query, _TOPIC_MATCHES).matches
+        write_summaries.note_topic(index.db, query, [each.place for each in matches])
         return Topic(index.indexed, matches)
 
     return with_index(engine, target, pace, look, Options(force))

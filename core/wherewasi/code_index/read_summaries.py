@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import chain, zip_longest
 from typing import Literal
 
-from wherewasi.code.cache import Cache
+from wherewasi.code_index.cache import Cache
 from wherewasi.engine import Engine
 from wherewasi.model import limits
 from wherewasi.projects.from_name import Target

@@ -4,15 +4,16 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wherewasi.code import features, history, ownership
-from wherewasi.code.cache import read_mark, write_mark
-from wherewasi.code.features import Feature
-from wherewasi.code.ownership import Owner, Ownership
-from wherewasi.code.pace import Pace
+from wherewasi.code_index import commits as code_index_commits
+from wherewasi.code_index import features, ownership
+from wherewasi.code_index.cache import read_mark, write_mark
+from wherewasi.code_index.features import Feature
+from wherewasi.code_index.index_checkout import FEATURE_OWNERS, Index, checked_path, with_index
+from wherewasi.code_index.ownership import Owner, Ownership
+from wherewasi.code_index.progress import Pace
 from wherewasi.engine import Engine
 from wherewasi.model.errors import NotFoundError
 from wherewasi.model.text import DAY, one_line, shorten
-from wherewasi.operations.code_index import FEATURE_OWNERS, Index, checked_path, with_index
 from wherewasi.projects.from_name import Target
 
 _KEPT = "ownership"
@@ -66,7 +67,7 @@ def owners_of(
                 f"No indexed file is at “{shorten(one_line(empty.name), 80)}”.",
                 "Check the path. `wherewasi code index` says what is left out.",
             )
-        commits = history.read(index.db, index.repository, pace)
+        commits = code_index_commits.read(index.db, index.repository, pace)
         made = ownership.analyse(index.repository, commits, index.files, since, engine.now())
         return Analysis(made, True, [(each, made.owners(each.files)) for each in groups])
 
@@ -88,7 +89,7 @@ def _recent(engine: Engine, index: Index) -> Ownership | None:
 
 
 def _anew(engine: Engine, index: Index, since: float | None, pace: Pace) -> Ownership:
-    commits = history.read(index.db, index.repository, pace)
+    commits = code_index_commits.read(index.db, index.repository, pace)
     made = ownership.analyse(index.repository, commits, index.files, since, engine.now())
     write_mark(index.db, _KEPT, made.packed())
     return made

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from wherewasi.code.history import Commit
-from wherewasi.code.scoring import kept_terms
+from wherewasi.code_index.commits import Commit
+from wherewasi.code_index.scores import kept_terms
 
 _MERGES = (
     re.compile(r"\AMerge pull request #(\d{1,9}) from .*"),

@@ -8,9 +8,10 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from sqlite3 import Connection
 
-from wherewasi.code import paths, scoring
-from wherewasi.code.changes import Change
-from wherewasi.code.scoring import Place
+from wherewasi.code_index import paths
+from wherewasi.code_index import scores as code_index_scores
+from wherewasi.code_index.merged_changes import Change
+from wherewasi.code_index.scores import Place
 from wherewasi.model import limits
 from wherewasi.model.text import DAY, counted, decode
 
@@ -46,7 +47,7 @@ class Similar:
 
 def issue_terms(title: str, body: str) -> Counter[str]:
     """The title counts twice."""
-    return scoring.query_terms(f"{title}\n{title}\n{body}", limits.ISSUE_TERMS)
+    return code_index_scores.query_terms(f"{title}\n{title}\n{body}", limits.ISSUE_TERMS)
 
 
 def similar_changes(changes: Sequence[Change], terms: Counter[str]) -> list[Similar]:
@@ -59,10 +60,10 @@ def similar_changes(changes: Sequence[Change], terms: Counter[str]) -> list[Simi
     usual, whole = sum(lengths) / max(len(lengths), 1), 0.0
     scores, shared = defaultdict[int, float](float), defaultdict[int, float](float)
     for term, found in having.items():
-        weight = (1 + math.log(terms[term])) * scoring.rarity(len(found), len(changes))
+        weight = (1 + math.log(terms[term])) * code_index_scores.rarity(len(found), len(changes))
         whole += weight
         for number, count in found:
-            scores[number] += weight * scoring.saturated(count, lengths[number], usual)
+            scores[number] += weight * code_index_scores.saturated(count, lengths[number], usual)
             shared[number] += weight
     order = sorted(scores, key=lambda number: (-scores[number], number))
     return [Similar(changes[each], scores[each], shared[each] / whole) for each in order]
@@ -77,7 +78,7 @@ def likely_files(
     similar: Sequence[Similar],
     most: int,
 ) -> list[LikelyFile]:
-    scores, named, symbols = scoring.score(db, terms), _named_files(text, files), _symbols(db, text)
+    scores, named, symbols = code_index_scores.score(db, terms), _named_files(text, files), _symbols(db, text)
     pieces_of = defaultdict[str, list[int]](list)
     for piece in sorted(scores.pieces, key=lambda each: -scores.pieces[each]):
         pieces_of[scores.file_of[piece]].append(piece)
@@ -105,7 +106,7 @@ def likely_files(
         totals[path] = (totals[path] + _NAMED_WEIGHT * named.get(path, 0)) * _ROLE_WEIGHTS[paths.role(path)]
 
     def described(path: str) -> LikelyFile:
-        places = [scoring.place(db, each) for each in pieces_of[path][: 3 * _SHOWN_DEFINITIONS]]
+        places = [code_index_scores.place(db, each) for each in pieces_of[path][: 3 * _SHOWN_DEFINITIONS]]
         reasons = (
             path in named and "the issue names it",
             path in symbols and f"defines {', '.join(list(symbols[path])[:3])}",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from wherewasi.code import paths
+from wherewasi.code_index import paths
 
 CHUNK = "text"
 FILE = "file"
@@ -26,7 +26,7 @@ class Piece:
 def cut(path: str, text: str) -> Iterator[Piece]:
     lines, found = text.removesuffix("\n").split("\n"), []
     if grammar := paths.GRAMMARS.get(paths.ending(path)):
-        from wherewasi.code.grammars import definitions
+        from wherewasi.code_index.grammars import definitions
 
         found = definitions(grammar, text)
     owners: list[int | None] = [None] * len(lines)

@@ -9,13 +9,13 @@ from wherewasi.model.json_output import iso_time
 from wherewasi.model.text import shorten
 
 if TYPE_CHECKING:
-    from wherewasi.code.changes import Change
-    from wherewasi.code.features import Feature
-    from wherewasi.code.indexing import Indexed
-    from wherewasi.code.ownership import Owner
-    from wherewasi.code.scoring import Place
-    from wherewasi.operations.code_issues import Investigation
-    from wherewasi.operations.code_lessons import Learnt, Seeded
+    from wherewasi.code_index.features import Feature
+    from wherewasi.code_index.investigate_issue import Investigation
+    from wherewasi.code_index.learn_lessons import Learnt, Seeded
+    from wherewasi.code_index.merged_changes import Change
+    from wherewasi.code_index.ownership import Owner
+    from wherewasi.code_index.scores import Place
+    from wherewasi.code_index.update import Indexed
 
 _FILES_OF_A_LESSON = 10
 _OWNERS = 5
@@ -155,7 +155,7 @@ def owned_feature(found: "Feature", owners: Sequence["Owner"]) -> OwnedFeature:
 
 
 def index_reply(indexed: "Indexed", features: Sequence["Feature"]) -> IndexReply:
-    from wherewasi.code.features import TOP_LEVEL
+    from wherewasi.code_index.features import TOP_LEVEL
 
     return IndexReply(
         success=True,
@@ -173,7 +173,7 @@ def index_reply(indexed: "Indexed", features: Sequence["Feature"]) -> IndexReply
 
 
 def lesson(change: "Change") -> Lesson:
-    from wherewasi.code import lessons
+    from wherewasi.code_index import lessons
 
     return Lesson(
         pr_number=change.number,
@@ -237,7 +237,7 @@ def learnt_reply(number: int, learnt: "Learnt") -> LearntReply:
 
 
 def seeded_reply(seeded: "Seeded", dry_run: bool) -> SeededReply:
-    from wherewasi.code import lessons
+    from wherewasi.code_index import lessons
 
     every = (*seeded.created, *seeded.skipped)
     return SeededReply(

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from sqlite3 import Connection
 
-from wherewasi.code import scoring
-from wherewasi.code.pace import Pace
+from wherewasi.code_index import scores
+from wherewasi.code_index.progress import Pace
 from wherewasi.git.repository import Repository
 from wherewasi.git.runner import Git
 from wherewasi.model import limits
@@ -101,5 +101,5 @@ def _described(repository: Repository, ids: Sequence[str], edge: set[str]) -> It
             "\n".join(one_line(it) for it in mask_secrets(people[:_MESSAGE_CHARS]).split("\n") if it.strip()),
             message,
             json.dumps([] if commit in edge else paths[:_PATHS]),
-            scoring.kept_terms(message),
+            scores.kept_terms(message),
         )
