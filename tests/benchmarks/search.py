@@ -13,12 +13,12 @@ from tests.support.commands import PROGRAM
 from tests.support.journals import Journal
 from tests.support.repos import Repo
 from wherewasi.engine import Engine
+from wherewasi.entries.forget import forget
 from wherewasi.model.entries import PERSONAL_SPACE, PUT, Revision
 from wherewasi.model.ids import new_id
 from wherewasi.model.memories import MEMORY, Memory, checked
 from wherewasi.model.patches import new_file_patch
 from wherewasi.model.snapshots import DIFF_BLOB, FOCUS, SNAPSHOT, ChangedFile, Note, Snapshot
-from wherewasi.operations.forgetting import forget
 from wherewasi.search import keyword_index
 from wherewasi.search.indexes import semantic_index_of
 from wherewasi.search.semantic import pack_vector

@@ -6,8 +6,9 @@ import sys
 import pytest
 
 from wherewasi.config.save import save_settings
+from wherewasi.entries import memories
 from wherewasi.model.memories import Memory
-from wherewasi.operations import joining, linking, remembering, syncing
+from wherewasi.operations import joining, linking, syncing
 from wherewasi.store import journal, search_documents
 from wherewasi_desktop.courier.syncing import BackgroundSync
 from wherewasi_desktop.courier.timetable import Timetable
@@ -62,7 +63,7 @@ def link(engine, laptop):
 
 
 def note(engine, text):
-    remembering.remember(engine, Memory(text), None)
+    memories.remember(engine, Memory(text), None)
 
 
 def notes(engine):

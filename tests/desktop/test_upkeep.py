@@ -1,13 +1,13 @@
 from tests.support.desktop import eventually
 from tests.support.model_servers import ModelServer
+from wherewasi.entries import memories
 from wherewasi.model.memories import Memory
-from wherewasi.operations import remembering
 from wherewasi.search import switch_model, worker_schedule
 from wherewasi_desktop.upkeep import Upkeep
 
 
 def test_it_fills_in_vectors_unasked(engine, home):
-    remembering.remember(engine, Memory("Releases go out on Tuesdays"), None)
+    memories.remember(engine, Memory("Releases go out on Tuesdays"), None)
     with ModelServer() as server:
         home.config_file.write_text(f'[embeddings]\nprovider = "ollama"\nurl = "{server.url}"\n')
         engine.reload_settings()
@@ -22,7 +22,7 @@ def test_it_starts_the_worker_only_when_due_and_at_most_once_in_ten_minutes(engi
     monkeypatch.setattr(worker_schedule, "start", starts.append)
     keeper.start_if_due()
     assert not starts
-    remembering.remember(engine, Memory("Releases go out on Tuesdays"), None)
+    memories.remember(engine, Memory("Releases go out on Tuesdays"), None)
     for seconds, expected in (0, 1), (540, 1), (61, 2), (-86400, 3):
         clock.advance(seconds)
         keeper.start_if_due()

@@ -1,9 +1,10 @@
 """What people do on a hub, in few words, for the tests of running one."""
 
+from wherewasi.entries import memories as entries_memories
 from wherewasi.model.checkpoint import Draft
 from wherewasi.model.hub_protocol import TEAM_INVITE, Code, hashed
 from wherewasi.model.memories import Memory
-from wherewasi.operations import checkpoints, linking, remembering, syncing, team_access
+from wherewasi.operations import checkpoints, linking, syncing, team_access
 from wherewasi.store import journal
 from wherewasi.sync.links import new_secret
 
@@ -37,7 +38,7 @@ def second_machine(hub, engine, name):
 
 def remember(engine, text):
     """And sync."""
-    made = remembering.remember(engine, Memory(text), None, None, None)
+    made = entries_memories.remember(engine, Memory(text), None, None, None)
     syncing.sync(engine)
     return made.id
 

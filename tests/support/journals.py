@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from tests.support.repos import Repo
 from wherewasi.engine import Engine
+from wherewasi.entries import memories
 from wherewasi.model.memories import Memory
 from wherewasi.model.search_results import Filters, Results
-from wherewasi.operations import remembering
 from wherewasi.projects.from_folder import locate
 from wherewasi.search import search_journal
 
@@ -33,7 +33,7 @@ class Journal:
 
     def remember(self, text: str, at=None, supersedes=None, everywhere=False, **labels) -> str:
         place = None if everywhere else self.place
-        return remembering.remember(self.engine, Memory(text, **labels), place, at, supersedes).id
+        return memories.remember(self.engine, Memory(text, **labels), place, at, supersedes).id
 
     def remember_apart(self, *texts: str) -> list[str]:
         """A day between each, so that none is another's neighbour."""

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from tests.support.users import User
+from wherewasi.entries import forget, memories
 from wherewasi.model.memories import Memory
-from wherewasi.operations import forgetting, joining, linking, remembering, syncing
+from wherewasi.operations import joining, linking, syncing
 from wherewasi.store import journal, read_all
 
 
@@ -18,10 +19,10 @@ class Machine(User):
         return syncing.sync(self.engine)
 
     def remember(self, text, **labels) -> str:
-        return remembering.remember(self.engine, Memory(text, **labels), None).id
+        return memories.remember(self.engine, Memory(text, **labels), None).id
 
     def forget(self, entry_id):
-        forgetting.forget(self.engine, entry_id)
+        forget.forget(self.engine, entry_id)
 
     def configure(self, text):
         file = self.engine.home.config_file

@@ -8,11 +8,12 @@ from wherewasi.capture import take_snapshot
 from wherewasi.capture.absence import arrive
 from wherewasi.capture.save import Captured, Occasion, file_picture
 from wherewasi.engine import Engine
+from wherewasi.entries import read
 from wherewasi.git.worktree_state import take_picture
 from wherewasi.model.cards import Card
 from wherewasi.model.notes import read_note
 from wherewasi.model.snapshots import FOCUS, Snapshot
-from wherewasi.operations import history, resuming
+from wherewasi.operations import resuming
 from wherewasi.projects.from_folder import locate
 
 
@@ -56,4 +57,4 @@ class User:
         return locate(self.engine, repo.path).place.checkout.project.id
 
     def diff(self, snapshot: Snapshot) -> str:
-        return history.show(self.engine, snapshot.id).diff
+        return read.show(self.engine, snapshot.id).diff

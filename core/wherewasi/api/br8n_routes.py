@@ -11,6 +11,7 @@ from wherewasi.api.activity_graph import Graph
 from wherewasi.api.calls import PROJECT_HELP, AnyProject, Call, branch_name
 from wherewasi.capture import remote_capture
 from wherewasi.engine import Engine
+from wherewasi.entries import read
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.json_output import iso_time
@@ -20,7 +21,7 @@ from wherewasi.model.search_results import Filters, Results
 from wherewasi.model.snapshots import SNAPSHOT
 from wherewasi.model.times import read_moment
 from wherewasi.net.server.json_replies import Reply
-from wherewasi.operations import activity, history, resuming
+from wherewasi.operations import activity, resuming
 from wherewasi.projects.from_name import find_place
 
 router = APIRouter(prefix="/v1", tags=["Shared with br8n"])
@@ -106,10 +107,10 @@ def resume(call: Call, named: _Named, query: str = "", format: Literal["html", "
 @router.get("/projects", response_model=shapes.ListedProjects)
 def projects(call: Call) -> Reply:
     """List the projects and their branches, in br8n's fields and in those of `wherewasi projects`."""
-    listed = history.list_projects(call.engine)
+    listed = read.list_projects(call.engine)
     headlines = resuming.headlines(call.engine, (branch.id for each in listed for branch in each.branches))
 
-    def kb(branch: history.BranchSummary) -> shapes.Kb:
+    def kb(branch: read.BranchSummary) -> shapes.Kb:
         headline, drafted = headlines[branch.id]
         return {
             "kb": branch.name or "detached HEAD",

@@ -9,6 +9,9 @@ from typing_extensions import TypedDict
 from wherewasi.agents.briefing_shapes import BriefingReply
 from wherewasi.api.calls import PROJECT_HELP, AnyProject, Call, ProjectName, branch_name
 from wherewasi.capture import remote_capture
+from wherewasi.entries import forget as entries_forget
+from wherewasi.entries import memories as entries_memories
+from wherewasi.entries import read
 from wherewasi.model import limits, replies
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.given_times import time_of_effect
@@ -17,7 +20,7 @@ from wherewasi.model.memories import Memory
 from wherewasi.model.notes import read_note
 from wherewasi.net.server.json_replies import Reply
 from wherewasi.net.server.request_body import Body
-from wherewasi.operations import activity, forgetting, history, remembering, resuming
+from wherewasi.operations import activity, resuming
 from wherewasi.projects import scopes
 from wherewasi.projects.from_name import place_of
 
@@ -146,27 +149,27 @@ def remember(call: Call, sent: MemoryRequest) -> Reply:
     target = call.named(sent.project)
     place = (place_of(call.engine, target) or target.project) if target else None
     memory = Memory(**sent.model_dump(exclude={"project", "at", "supersedes"}))
-    return Reply(remembering.remember(call.engine, memory, place, at, sent.supersedes).shape())
+    return Reply(entries_memories.remember(call.engine, memory, place, at, sent.supersedes).shape())
 
 
 @router.get("/memories", response_model=Memories)
 def memories(call: Call, project: AnyProject = None, limit: _Limit = 20, tag: _Repeated = None) -> Reply:
     """List the newest memories: the global ones, and the project's if one is named."""
     target = call.named(project)
-    found = history.recent_memories(call.engine, target.project if target else None, limit, tag or ())
+    found = read.recent_memories(call.engine, target.project if target else None, limit, tag or ())
     return Reply({"memories": [each.shape() for each in found]})
 
 
 @router.get("/entries/{entry_id}", response_model=Entry)
 def show(call: Call, entry_id: _EntryId) -> Reply:
     """Give one entry of any kind, and a snapshot's diff."""
-    return Reply(history.show(call.engine, entry_id).shape())
+    return Reply(read.show(call.engine, entry_id).shape())
 
 
 @router.delete("/entries/{entry_id}", response_model=Saved)
 def forget(call: Call, entry_id: _EntryId) -> Reply:
     """Erase an entry and its earlier values for good."""
-    return Reply(vars(forgetting.forget(call.engine, entry_id)))
+    return Reply(vars(entries_forget.forget(call.engine, entry_id)))
 
 
 @router.get("/briefing", response_model=BriefingReply)

@@ -51,13 +51,13 @@ def remember(
     **labels: Any,
 ) -> None:
     """Keep TEXT word for word, for this project. A TEXT of "-" reads standard input."""
+    from wherewasi.entries import memories
     from wherewasi.model.given_times import time_of_effect
-    from wherewasi.operations import remembering
     from wherewasi.projects.scopes import place_at
 
     engine, given = invocation.engine, Memory(given_or_piped(text), **labels)
     place = None if everywhere else place_at(engine, invocation.folder, "Or add --global, for every project.")
-    saved = remembering.remember(engine, given, place, time_of_effect("--at", at, engine.now()), supersedes)
+    saved = memories.remember(engine, given, place, time_of_effect("--at", at, engine.now()), supersedes)
     if saved.memory.text.count(MASK) > given.text.count(MASK):
         warn("Part of the text looks like a secret, and is masked.")
     where = one_line(place.checkout.project.name) if place else "every project"
@@ -79,9 +79,9 @@ def history(invocation: Invocation, entry_id: str | None) -> None:
         open_history(invocation)
         return
     from wherewasi.cli.rendering.results import print_versions
-    from wherewasi.operations import remembering
+    from wherewasi.entries import memories
 
-    found, versions = remembering.versions(invocation.engine, entry_id)
+    found, versions = memories.versions(invocation.engine, entry_id)
     shapes = [
         vars(each) | {"at": iso_time(each.at), "recorded_at": iso_time(each.recorded_at)} for each in versions
     ]
@@ -95,9 +95,9 @@ def history(invocation: Invocation, entry_id: str | None) -> None:
 @click.pass_obj
 def restore(invocation: Invocation, entry_id: str, number: int | None) -> None:
     """Bring back the REVISION that `history` lists, or else the last that differs. The history keeps both."""
-    from wherewasi.operations import remembering
+    from wherewasi.entries import memories
 
-    found, version = remembering.restore(invocation.engine, entry_id, number)
+    found, version = memories.restore(invocation.engine, entry_id, number)
     invocation.answer(
         {"id": found, "revision": version.number, "text": version.text}, f"Restored: {_brief(version.text)}"
     )
@@ -125,19 +125,20 @@ def forget(invocation: Invocation, entry_id: str | None, text: str | None, yes: 
 
 
 def _forget_entry(invocation: Invocation, entry_id: str, yes: bool) -> None:
-    from wherewasi.operations import forgetting, remembering
+    from wherewasi.entries import forget as entries_forget
+    from wherewasi.entries import memories
 
-    found, versions = remembering.versions(invocation.engine, entry_id)
+    found, versions = memories.versions(invocation.engine, entry_id)
     if not yes:
         if not invocation.may_ask:
             raise InvalidError(_CANNOT_ASK, "Add --yes.")
         click.echo(_brief(next(each.text for each in versions if each.current)))
         click.confirm(f"Erase this and its {counted(len(versions), 'revision')} for good?", abort=True)
-    gone = forgetting.forget(invocation.engine, found)
+    gone = entries_forget.forget(invocation.engine, found)
     lines = [f"Forgot {short_id(gone.id)}."]
     if gone.copies:
         lines.append(f"Its note is also gone from {counted(gone.copies, 'snapshot')} that had inherited it.")
-    lines += forgetting.describe_copies(gone, _NAMED_IDS)
+    lines += entries_forget.describe_copies(gone, _NAMED_IDS)
     invocation.answer(vars(gone), "\n".join(lines))
 
 
@@ -149,14 +150,14 @@ def _read_text(invocation: Invocation, given: str) -> str:
 
 
 def _forget_text(invocation: Invocation, text: str, yes: bool) -> None:
-    from wherewasi.operations import text_forgetting
+    from wherewasi.entries import forget_text
 
     if not yes:
-        holders = counted(text_forgetting.count_holders(invocation.engine, text), "entry", "entries")
+        holders = counted(forget_text.count_holders(invocation.engine, text), "entry", "entries")
         if not invocation.may_ask:
             raise InvalidError(f"The text is in {holders}. {_CANNOT_ASK}", "Add --yes.")
         click.confirm(f"The text is in {holders}. Replace it with {MASK} for good?", abort=True)
-    gone = text_forgetting.forget_text(invocation.engine, text)
+    gone = forget_text.forget_text(invocation.engine, text)
     lines = [f"Erased the text from {counted(gone.count, 'entry', 'entries')}."]
     if not gone.count:
         lines = ["No entry holds that text. Upper and lower case must match."]

@@ -38,9 +38,9 @@ def resume(invocation: Invocation, branch: str | None) -> None:
 def log(invocation: Invocation, branch: str | None, all_branches: bool, notes: bool, limit: int) -> None:
     """List the branch's snapshots, the newest first."""
     from wherewasi.cli.rendering.lists import print_log
-    from wherewasi.operations import history
+    from wherewasi.entries import read
 
-    found = history.log(invocation.engine, invocation.folder, branch, all_branches, notes, limit + 1)
+    found = read.log(invocation.engine, invocation.folder, branch, all_branches, notes, limit + 1)
     logged, more = found[:limit], len(found) > limit
     invocation.answer(
         {"snapshots": [moment_shape(each.moment) | {"branch": each.branch} for each in logged], "more": more},
@@ -55,9 +55,9 @@ def log(invocation: Invocation, branch: str | None, all_branches: bool, notes: b
 def show(invocation: Invocation, entry_id: str) -> None:
     """Show one entry, with its diff. ID may be the short form that `log` and `search` print."""
     from wherewasi.cli.rendering.entry import print_entry
-    from wherewasi.operations import history
+    from wherewasi.entries import read
 
-    entry = history.show(invocation.engine, entry_id)
+    entry = read.show(invocation.engine, entry_id)
     invocation.answer(entry.shape(), lambda: print_entry(entry))
 
 
@@ -72,9 +72,9 @@ def projects(context: click.Context) -> None:
 
 def _list_projects(invocation: Invocation) -> None:
     from wherewasi.cli.rendering.lists import print_projects
-    from wherewasi.operations import history
+    from wherewasi.entries import read
 
-    summaries = history.list_projects(invocation.engine)
+    summaries = read.list_projects(invocation.engine)
     shapes = [each.shape() for each in summaries]
     invocation.answer({"projects": shapes}, lambda: print_projects(summaries, invocation.engine.now()))
 

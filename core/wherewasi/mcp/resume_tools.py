@@ -102,9 +102,9 @@ def explore(
 
 def projects(call: Call) -> Projects:
     """List the known projects, with their folders and branches."""
-    from wherewasi.operations import history
+    from wherewasi.entries import read
 
-    return cast(Projects, {"projects": [each.shape() for each in history.list_projects(call.engine)]})
+    return cast(Projects, {"projects": [each.shape() for each in read.list_projects(call.engine)]})
 
 
 TOOLS = (

@@ -8,6 +8,8 @@ from sqlalchemy import Connection
 
 from wherewasi.agents.memory_shapes import MemoryShape, memory_shape
 from wherewasi.engine import Engine
+from wherewasi.entries import forget
+from wherewasi.entries.memories import remember
 from wherewasi.model import limits
 from wherewasi.model.entries import FORGET, Revision
 from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError
@@ -16,8 +18,6 @@ from wherewasi.model.memories import MEMORY, Memory, checked, earlier_values
 from wherewasi.model.search_results import Filters
 from wherewasi.model.session_replies import given
 from wherewasi.model.text import one_line, shorten
-from wherewasi.operations import forgetting
-from wherewasi.operations.remembering import remember
 from wherewasi.projects.from_name import Target, place_of
 from wherewasi.store import journal, memories, meta
 
@@ -128,7 +128,7 @@ def last_failure(engine: Engine) -> str | None:
 def delete(engine: Engine, target: Target | None, memory_id: str) -> None:
     with engine.store.reading() as connection:
         entry_id = _own(connection, memory_id, target).entry_id
-    forgetting.forget(engine, entry_id)
+    forget.forget(engine, entry_id)
 
 
 def _entry_id(chosen: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from wherewasi.engine import Engine
+from wherewasi.entries import read
 from wherewasi.git.repository import Repository
 from wherewasi.git.scratch import Blob, Scratch, scratch_space
 from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError, WherewasiError
@@ -14,7 +15,6 @@ from wherewasi.model.masking.mask import MASK
 from wherewasi.model.patches import by_path, hunk_lines
 from wherewasi.model.snapshots import Snapshot
 from wherewasi.model.text import counted, encode
-from wherewasi.operations import history
 from wherewasi.projects.from_folder import locate
 from wherewasi.recovery.rebuild import whole_hunks
 from wherewasi.recovery.saved_files import (
@@ -51,7 +51,7 @@ class Recovered:
 
 
 def find_lost_work(engine: Engine, folder: Path, wanted: str) -> LostWork:
-    entry = history.show(engine, wanted)
+    entry = read.show(engine, wanted)
     if not (snapshot := entry.snapshot):
         raise InvalidError(
             f"{wanted} is a {entry.revision.kind}, not a snapshot.", "`wherewasi log` lists snapshots."

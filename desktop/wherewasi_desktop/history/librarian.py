@@ -7,13 +7,14 @@ from typing import Any
 
 from wherewasi.editors.catalog import editor_named
 from wherewasi.engine import Engine
+from wherewasi.entries import forget, read
 from wherewasi.model.entry_fields import entry_facts
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.ids import short_id
 from wherewasi.model.notes import read_note
 from wherewasi.model.text import counted
 from wherewasi.model.timeline import BranchLine, Scope, Step, full_date, local_time, occasion
-from wherewasi.operations import forgetting, history, standup, timeline
+from wherewasi.operations import standup, timeline
 from wherewasi.projects.from_folder import locate
 from wherewasi.system.home import Home
 from wherewasi_desktop.history.wording import Verdict, as_draft
@@ -52,7 +53,7 @@ class Librarian:
         return Verdict(card.coverage, " · ".join(card.coverage.reasons), card.drafted and not line.drafted)
 
     def sheet(self, snapshot_id: str) -> Sheet:
-        entry, page = history.show(self.engine, snapshot_id), Page([Line(Style.REMARK, "")])
+        entry, page = read.show(self.engine, snapshot_id), Page([Line(Style.REMARK, "")])
         snapshot, name = entry.snapshot, short_id(snapshot_id)
         assert snapshot
         facts, editor = dict(entry_facts(entry.revision, entry.project, ())), editor_named(snapshot.editor)
@@ -79,8 +80,8 @@ class Librarian:
         return "Saved, with a secret in it masked." if typed and typed.masked else "Saved."
 
     def forget(self, snapshot_id: str) -> str:
-        gone = forgetting.forget(self.engine, snapshot_id)
-        still = [each.removesuffix(".") + "." for each in forgetting.describe_copies(gone, _NAMED_IDS)]
+        gone = forget.forget(self.engine, snapshot_id)
+        still = [each.removesuffix(".") + "." for each in forget.describe_copies(gone, _NAMED_IDS)]
         return " ".join(["Forgotten.", *still])
 
     def standup(self, project_id: str | None) -> tuple[str, str]:

@@ -5,10 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from wherewasi.engine import Engine
+from wherewasi.entries import read
 from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.places import Project
 from wherewasi.model.search_results import Filters, Hit, Results
-from wherewasi.operations import history
 from wherewasi.search import search_journal, worker_schedule
 from wherewasi.search.embeddings import providers
 from wherewasi.search.embeddings.embedder import Progress
@@ -54,7 +54,7 @@ class Finder:
         return is_at_hand and self.find("warm", None, True, progress).by_meaning
 
     def read(self, hit: Hit) -> Page:
-        return entry_page(history.show(self._engine, hit.id), hit.passage)
+        return entry_page(read.show(self._engine, hit.id), hit.passage)
 
     def hand_over(self) -> None:
         """A download that ends with the window is recorded as failed, so that upkeep tries it again."""

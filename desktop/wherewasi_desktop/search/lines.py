@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from wherewasi.entries.read import Entry
 from wherewasi.model import patches
 from wherewasi.model.cards import file_location, file_remark
 from wherewasi.model.entry_fields import KINDS, entry_facts
@@ -11,7 +12,6 @@ from wherewasi.model.ids import short_id
 from wherewasi.model.search_results import Passage
 from wherewasi.model.snapshots import Snapshot
 from wherewasi.model.text import one_line, printable
-from wherewasi.operations.history import Entry
 from wherewasi_desktop.windows.search.reader import Line, Style
 
 # Qt lays a line out in one go, and one of a minified file would take seconds.

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.disk import numbered_lines
-from wherewasi.operations.history import show
+from wherewasi.entries.read import show
 
 
 def note_and_step(card):

@@ -6,8 +6,9 @@ from tests.support.repos import Repo
 from wherewasi.capture import take_snapshot
 from wherewasi.capture.save import Occasion
 from wherewasi.capture.tracker import Tracker
+from wherewasi.entries import read
 from wherewasi.model.notes import read_note
-from wherewasi.operations import history, resuming
+from wherewasi.operations import resuming
 from wherewasi.projects import watch
 
 EDIT = {"README.md": "# Shop\nhalf a thought\n"}
@@ -23,8 +24,8 @@ def tracker(engine, repo):
 @pytest.fixture
 def logged(engine, repo):
     def logged(branch="main"):
-        found = history.log(engine, repo.path, branch, all_branches=False, notes_only=False, most=50)
-        return [(each.moment.trigger, history.show(engine, each.moment.id).diff) for each in found]
+        found = read.log(engine, repo.path, branch, all_branches=False, notes_only=False, most=50)
+        return [(each.moment.trigger, read.show(engine, each.moment.id).diff) for each in found]
 
     return logged
 

@@ -12,11 +12,11 @@ from tests.support.desktop import eventually
 from tests.support.disk import sql, stored_bytes, tree
 from tests.support.model_servers import Reply
 from tests.support.teams import FILE, TEXT, Team, edited, outcome
+from wherewasi.entries.forget import forget
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.findings import Finding
 from wherewasi.model.text import DAY
 from wherewasi.operations import exploring, worker
-from wherewasi.operations.forgetting import forget
 from wherewasi.search import worker_schedule
 from wherewasi.search.search_journal import SearchRequest, search
 

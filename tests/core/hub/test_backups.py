@@ -9,11 +9,12 @@ import pytest
 from sqlalchemy import event, func, select
 
 from tests.support import hub_users as users
+from wherewasi.entries import forget
 from wherewasi.ledger import backups, log, schema
 from wherewasi.ledger.database import Ledger
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError
-from wherewasi.operations import forgetting, linking, syncing, team_access, teams
+from wherewasi.operations import linking, syncing, team_access, teams
 
 
 @pytest.fixture
@@ -67,7 +68,7 @@ def test_clients_heal_an_older_backup(operate, hub):
     regretted = users.remember(ana, "regretted")
     operate(hub, "backup")
     cy = hub.person("cy", code=users.invite(ana))
-    forgetting.forget(ana, regretted)
+    forget.forget(ana, regretted)
     users.remember(ana, "later, here"), users.remember(desk, "later, at the desk")
     users.publish(bo, "later, by bo"), users.publish(cy, "later, by cy")
 
@@ -148,7 +149,7 @@ def test_a_nightly_backup_goes_on_after_forgetting_and_erasing(operate, hub, cli
     regretted = users.remember(ana, "regretted")
     users.remember(bo, "erased with the account")
     operate(hub, "backup")
-    forgetting.forget(ana, regretted)
+    forget.forget(ana, regretted)
     syncing.sync(ana)
     cli.json(tmp_path, "hub", "revoke", "bo", "--erase", "--yes", "--database", hub.database)
     for flags in [], ["--replace"]:

@@ -4,11 +4,12 @@ from dataclasses import replace
 import pytest
 
 from tests.support.repos import Repo
+from wherewasi.entries import forget, read
 from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.ids import new_id
 from wherewasi.model.notes import read_note
 from wherewasi.model.timeline import Scope
-from wherewasi.operations import forgetting, history, timeline
+from wherewasi.operations import timeline
 from wherewasi.store import snapshots
 
 TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
@@ -71,7 +72,7 @@ def test_editing_an_old_note_leaves_the_headline(me, engine, repo):
     edit(engine, bare, "in hindsight")
     edit(engine, old, f"leaked {TOKEN}")
     assert (me.note(repo), me.card(repo).snapshot_count) == ("new", 3)
-    note = history.show(engine, old.id).snapshot.note
+    note = read.show(engine, old.id).snapshot.note
     assert (note.hypothesis.split()[0], note.next) == ("leaked", None)
     assert TOKEN not in note.hypothesis
     edit(engine, new, "newer")
@@ -94,7 +95,7 @@ def test_copies_follow_a_correction_and_are_still_forgotten_with_it(me, engine, 
     me.leave(repo)
     edit(engine, typed, "stale cache")
     assert (me.note(repo), me.note(repo, "main")) == ("stale cache", "stale cache")
-    forgetting.forget(engine, typed.id)
+    forget.forget(engine, typed.id)
     assert b"l cache" not in (kept := engine.home.store_file.read_bytes())
     assert b"e cache" not in kept
 
@@ -102,16 +103,16 @@ def test_copies_follow_a_correction_and_are_still_forgotten_with_it(me, engine, 
 def test_a_long_note_stays_until_its_own_part_is_rewritten(me, engine, repo):
     long = me.capture(repo, "word " * 1000)
     timeline.edit_note(engine, long.id, read_note(long.note.hypothesis, "a step"))
-    assert history.show(engine, long.id).long_note.count("word") == 1000
+    assert read.show(engine, long.id).long_note.count("word") == 1000
     edit(engine, long, "short")
-    assert not history.show(engine, long.id).long_note
+    assert not read.show(engine, long.id).long_note
 
 
 def test_an_empty_note_or_a_forgotten_snapshot_is_refused(me, engine, repo):
     snapshot = me.capture(repo, "kept")
     with pytest.raises(InvalidError):
         edit(engine, snapshot, "  ")
-    forgetting.forget(engine, snapshot.id)
+    forget.forget(engine, snapshot.id)
     with pytest.raises(NotFoundError):
         edit(engine, snapshot, "late")
     assert lines(engine) == []

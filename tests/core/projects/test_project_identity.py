@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from tests.support.repos import Repo
-from wherewasi.operations.history import list_projects
+from wherewasi.entries.read import list_projects
 
 ORIGIN = "git@example.com:acme/shop.git"
 

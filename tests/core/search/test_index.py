@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from tests.support.disk import sql
 from tests.support.journals import Journal
 from wherewasi.engine import Engine
+from wherewasi.entries.forget import forget
 from wherewasi.model.errors import UnavailableError
-from wherewasi.operations.forgetting import forget
 from wherewasi.search import keyword_index, postings, words
 from wherewasi.search.reindex import reindex
 

@@ -7,11 +7,12 @@ from pathlib import Path
 import pytest
 
 from tests.support.disk import sql, stored_bytes
+from wherewasi.entries import read
+from wherewasi.entries.forget import forget
+from wherewasi.entries.memories import remember
 from wherewasi.model.memories import Memory
 from wherewasi.model.search_results import Filters
-from wherewasi.operations import agent_memories, history, quests, resuming, sessions
-from wherewasi.operations.forgetting import forget
-from wherewasi.operations.remembering import remember
+from wherewasi.operations import agent_memories, quests, resuming, sessions
 from wherewasi.projects.from_name import Target
 from wherewasi.search.search_journal import SearchRequest, search
 from wherewasi.store import schema
@@ -32,13 +33,13 @@ def test_todays_format_has_a_dump():
 @pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
 def test_a_released_journal_opens_whole(dump, home, engine):
     install(dump, home)
-    [shop] = history.list_projects(engine)
+    [shop] = read.list_projects(engine)
     assert (shop.project.name, shop.watched, shop.folders) == ("shop", True, [Path("/code/shop")])
     fix, main = (resuming.recall(engine, each.place) for each in resuming.recent_branches(engine, 5))
     assert (fix.hypothesis, fix.next, fix.snapshot_count) == ("stale cache", "log the key", 3)
     assert [(file.path, file.line) for file in fix.files] == [("cart.py", 2)]
     assert [each.summary for each in fix.meanwhile] == ["Commit: Sum the order"]
-    assert "+    return order.sum" in history.show(engine, fix.snapshots[1].id).diff
+    assert "+    return order.sum" in read.show(engine, fix.snapshots[1].id).diff
     assert main.drafted
     assert [each.label for each in main.snapshots] == ["Done: a retired idea"]
 

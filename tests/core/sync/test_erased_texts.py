@@ -7,9 +7,9 @@ import pytest
 
 from tests.support.disk import stored_bytes
 from tests.support.machines import settle
+from wherewasi.entries import memories, read
+from wherewasi.entries.forget_text import forget_text
 from wherewasi.model import limits
-from wherewasi.operations import history, remembering
-from wherewasi.operations.text_forgetting import forget_text
 from wherewasi.store import journal
 
 TRACE = b"brafinch"
@@ -38,7 +38,7 @@ def test_what_an_offline_machine_wrote_is_masked_and_kept(desk, laptop, sqlite_h
     late = desk.link(sqlite_hub.machine("late"))
     late.sync()
     assert desk.texts() == laptop.texts() == late.texts() == ["a new [masked]", "the [masked], edited"]
-    assert len(remembering.versions(desk.engine, shared)[1]) == 2
+    assert len(memories.versions(desk.engine, shared)[1]) == 2
     assert not is_held(desk, laptop, late)
 
 
@@ -104,5 +104,5 @@ def test_a_record_that_is_too_large_holds_up_no_other(desk, laptop, repo, monkey
     desk.remember("later")
     settle(desk, laptop)
     assert laptop.texts() == ["later"]
-    assert "too large to sync" in history.show(laptop.engine, long_note.id).snapshot.cuts[-1]
-    assert history.show(desk.engine, long_note.id).long_note == noise
+    assert "too large to sync" in read.show(laptop.engine, long_note.id).snapshot.cuts[-1]
+    assert read.show(desk.engine, long_note.id).long_note == noise

@@ -6,11 +6,12 @@ import pytest
 from tests.support.disk import sql, stored_bytes
 from tests.support.machines import Machine, settle
 from tests.support.repos import Repo
+from wherewasi.entries import read
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.hub_protocol import Code
 from wherewasi.model.text import DAY
-from wherewasi.operations import history, hub_status, joining, linking, thinning
+from wherewasi.operations import hub_status, joining, linking, thinning
 from wherewasi.sync import outgoing
 
 FACT = {"about": "deploys", "attribute": "day"}
@@ -47,7 +48,7 @@ def test_two_histories_of_one_origin_become_one_project(desk, laptop, clones):
     settle(desk, laptop)
     cards = [desk.card(clones[0]), laptop.card(clones[1])]
     assert [(each.hypothesis, each.snapshot_count) for each in cards] == [("second", 2)] * 2
-    assert [len(history.list_projects(each.engine)) for each in (desk, laptop)] == [1, 1]
+    assert [len(read.list_projects(each.engine)) for each in (desk, laptop)] == [1, 1]
 
 
 def test_done_on_one_machine_retires_the_note_on_the_other(desk, laptop, clones):

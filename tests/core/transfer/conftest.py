@@ -12,11 +12,11 @@ from tests.support.disk import sql
 from tests.support.repos import Repo
 from tests.support.users import User
 from wherewasi.engine import Engine
+from wherewasi.entries.read import list_projects
 from wherewasi.model.entries import Revision
 from wherewasi.model.ids import new_id
 from wherewasi.model.memories import MEMORY, Memory
 from wherewasi.operations.exporting import export_file
-from wherewasi.operations.history import list_projects
 from wherewasi.operations.importing import import_from, import_path
 from wherewasi.store import erasure, journal
 from wherewasi.system.home import Home

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from tests.support.disk import stored_bytes
+from wherewasi.entries import read
 from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiError
 from wherewasi.model.json_output import card_shape, snapshot_shape
-from wherewasi.operations import history
 from wherewasi.operations.exporting import export_markdown
 from wherewasi.search.search_journal import SearchRequest, search
 from wherewasi.store import journal
@@ -54,7 +54,7 @@ def test_an_export_of_each_release_is_read(other, repo, sample):
     assert other.take(sample.read_bytes()).count == 4
     card = other.card(repo)
     assert (card.hypothesis, card.next) == ("Größe stimmt nicht", "log the key")
-    assert "+caf\udce9" in history.show(other.engine, card.snapshots[0].id).diff
+    assert "+caf\udce9" in read.show(other.engine, card.snapshots[0].id).diff
     assert {each.body.get("text") for each in other.entries()} == {None, "RabbitMQ", "Deploys freeze"}
 
 
@@ -103,7 +103,7 @@ def test_no_field_can_poison_the_journal(other, repo, lines, tmp_path, value):
                 continue
             if number == 6:
                 card_shape(other.card(repo))
-                snapshot_shape(history.show(other.engine, line["entry_id"]).snapshot)
+                snapshot_shape(read.show(other.engine, line["entry_id"]).snapshot)
             assert search(other.engine, SearchRequest("stale redis", by_meaning=False)).hits
             export_markdown(other.engine, tmp_path / "vault")
 
@@ -138,7 +138,7 @@ def test_secrets_are_masked(other, lines):
     lines[6]["body"] |= {"text": TOKEN, "unknown": {TOKEN: [TOKEN]}}
     other.take(lines)
     assert TOKEN.encode() not in stored_bytes(other.engine.home)
-    assert history.show(other.engine, lines[5]["entry_id"]).diff == "+key = [masked]\n"
+    assert read.show(other.engine, lines[5]["entry_id"]).diff == "+key = [masked]\n"
 
 
 def test_a_text_that_nothing_uses_is_not_stored(other, lines):

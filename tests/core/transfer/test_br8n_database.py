@@ -10,9 +10,9 @@ import pytest
 from tests.support.brains import START, snapshot_text
 from tests.support.commands import spawn
 from tests.support.disk import stored_bytes, tree
+from wherewasi.entries import read
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, UnavailableError
-from wherewasi.operations import history
 from wherewasi.operations.importing import import_path
 from wherewasi.transfer.br8n import staging
 
@@ -43,7 +43,7 @@ def test_a_snapshot_arrives_whole(me, brain):
     brain.snapshot("a -> b rounds\n\ntwice", FIELDS, next_action="log it", thread_id="tax", trigger="blur")
     assert me.move_in(brain.path).count == 1
     (entry,) = me.entries()
-    snapshot = history.show(me.engine, entry.entry_id).snapshot
+    snapshot = read.show(me.engine, entry.entry_id).snapshot
     assert (snapshot.note.hypothesis, snapshot.note.next) == ("a -> b rounds\n\ntwice", "log it")
     assert (snapshot.at, snapshot.trigger, snapshot.branch) == (START.timestamp(), "focus", "main")
     files = [(each.path, each.line, each.added, each.removed) for each in snapshot.files]
@@ -163,7 +163,7 @@ def test_secrets_are_masked(me, brain, home):
     brain.add("api", TOKEN, title=TOKEN, origin={"url": f"https://x.example/?t={TOKEN}", "query": TOKEN})
     assert me.move_in(brain.path).count == 3
     assert TOKEN[:20].encode() not in stored_bytes(home)
-    assert history.show(me.engine, me.by_time()[0].entry_id).long_note.startswith("long " * 500)
+    assert read.show(me.engine, me.by_time()[0].entry_id).long_note.startswith("long " * 500)
 
 
 def test_an_older_database_is_read_from_its_text(me, brain):

@@ -5,10 +5,10 @@ import pytest
 
 from tests.support.disk import stored_bytes
 from tests.support.repos import Repo
+from wherewasi.entries import read
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, WherewasiError
 from wherewasi.model.memories import Memory
-from wherewasi.operations import history
 from wherewasi.store import bulk_import
 
 LINE = {"text": "Deploys freeze", "at": "2025-03-14T09:30:00Z", "ref": "17", "author": "Zoë"}
@@ -122,12 +122,12 @@ def test_a_reused_name_means_the_branch_that_has_it_now(me, repo):
 def test_a_snapshot_goes_onto_a_detached_head(me, repo):
     repo.git("switch", "-q", "--detach")
     me.take([snapshot("bisecting")], repo)
-    assert len(history.log(me.engine, repo.path, None, False, False, 5)) == 1
+    assert len(read.log(me.engine, repo.path, None, False, False, 5)) == 1
 
 
 def test_a_long_hypothesis_is_kept_whole(me, repo):
     me.take([snapshot("word " * 1000)], repo)
-    assert history.show(me.engine, me.entries()[0].entry_id).long_note == ("word " * 1000).strip()
+    assert read.show(me.engine, me.entries()[0].entry_id).long_note == ("word " * 1000).strip()
 
 
 def test_secrets_are_masked_in_every_field(me, repo, home):

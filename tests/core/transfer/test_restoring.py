@@ -2,8 +2,8 @@ import pytest
 
 from tests.support.disk import stored_bytes
 from tests.support.repos import Repo
+from wherewasi.entries import read
 from wherewasi.model.text import decode
-from wherewasi.operations import history
 
 ORIGIN = "git@git.example:acme/shop.git"
 
@@ -57,7 +57,7 @@ def test_a_project_finds_its_repository(me, other, repo, tmp_path, has_origin, u
         other.capture(there)
     other.take(me.export())
     assert (other.note(there), other.card(there).snapshot_count) == ("from before", 1 + used_first)
-    assert len(history.list_projects(other.engine)) == 1
+    assert len(read.list_projects(other.engine)) == 1
     assert other.caches_are_true()
 
 

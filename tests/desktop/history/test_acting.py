@@ -1,6 +1,6 @@
 from PySide6.QtGui import QGuiApplication
 
-from wherewasi.operations import history
+from wherewasi.entries import read
 
 TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
 
@@ -15,7 +15,7 @@ def test_an_old_note_is_edited_by_keyboard_and_masked(visitor, me, engine, repo)
     visitor.type("rotate it")
     visitor.press("Return")
     assert window.status.text() == "Saved, with a secret in it masked."
-    assert history.show(engine, old.id).snapshot.note.next == window.details.next.text() == "rotate it"
+    assert read.show(engine, old.id).snapshot.note.next == window.details.next.text() == "rotate it"
     assert visitor.timeline[2].startswith("leaked")
     assert TOKEN not in visitor.timeline[2]
     assert window.heading.headline.text() == me.note(repo) == "new"

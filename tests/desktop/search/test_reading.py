@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 
 from tests.support.users import User
+from wherewasi.entries import memories
 from wherewasi.model.memories import Memory
-from wherewasi.operations import remembering
 from wherewasi_desktop.search.lines import Page
 from wherewasi_desktop.windows.search.reader import Style
 
@@ -54,13 +54,13 @@ def test_of_removed_lines_with_one_number_the_right_one_is_marked(searcher, engi
 
 
 def test_a_long_memory_opens_at_its_matching_line(searcher, engine):
-    remembering.remember(engine, Memory("Runbook\n" + "A step.\n" * 300 + "Then feed the zebra."), None)
+    memories.remember(engine, Memory("Runbook\n" + "A step.\n" * 300 + "Then feed the zebra."), None)
     assert marked(open_best(searcher, "zebra")[0]) == "Then feed the zebra."
 
 
 def test_markup_stays_text_and_a_very_long_line_is_copied_whole(searcher, engine):
     text = "<b>zebra</b> &amp; 🎉 " + "缓存 word " * 3000 + "end\nsecond line"
-    remembering.remember(engine, Memory(text), None)
+    memories.remember(engine, Memory(text), None)
     reader, _ = open_best(searcher, "zebra")
     reader.selectAll()
     copied = reader.createMimeDataFromSelection()

@@ -10,8 +10,8 @@ from tests.support.desktop_models import usual_model
 from tests.support.model_servers import ModelServer, Reply
 from tests.support.repos import Repo
 from tests.support.users import User
+from wherewasi.entries import forget, memories
 from wherewasi.model.memories import Memory
-from wherewasi.operations import forgetting, remembering
 from wherewasi.projects import watch
 from wherewasi.search import search_journal
 from wherewasi_desktop.search.opening import Opening
@@ -146,7 +146,7 @@ def test_an_empty_journal_says_how_to_begin(searcher):
 def test_the_usual_model_finds_by_meaning(searcher, engine):
     usual_model()
     for text in "Customers are signed out after a few minutes", "The invoice total is off by a cent":
-        remembering.remember(engine, Memory(text), None)
+        memories.remember(engine, Memory(text), None)
     window = searcher.open('provider = "local"')
     searcher.ask("login session expires early")
     assert searcher.found[0] == "Customers are signed out after a few minutes"
@@ -200,7 +200,7 @@ def test_an_unforeseen_failure_of_the_model_leaves_the_keywords(searcher, notes,
 def test_an_entry_forgotten_meanwhile_says_so(searcher, notes, engine):
     window = searcher.open()
     searcher.settle()
-    forgetting.forget(engine, window.list.selected.id)
+    forget.forget(engine, window.list.selected.id)
     searcher.press(Key.Key_Return)
     searcher.until(lambda: "forgotten" in window.foot.notice.text())
     assert not window.is_reading

@@ -8,10 +8,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from tests.desktop.cards import controls
+from wherewasi.entries import memories
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.hub_protocol import Code
 from wherewasi.model.memories import Memory
-from wherewasi.operations import joining, linking, remembering, syncing
+from wherewasi.operations import joining, linking, syncing
 from wherewasi.sync import hubs
 from wherewasi.sync.transport import HttpTransport
 
@@ -73,7 +74,7 @@ def test_joining_and_linking_without_the_network_on_the_gui_thread(setter, page,
 def test_a_link_code_brings_the_journal_at_once(setter, page, sqlite_hub, home):
     laptop = sqlite_hub.person("ana")
     code = linking.link_code(laptop).code
-    remembering.remember(laptop, Memory("Releases go out on Tuesdays"), None)
+    memories.remember(laptop, Memory("Releases go out on Tuesdays"), None)
     syncing.sync(laptop)
     setter.type(page.code, code)
     setter.sees("whoever made it will be able to read your whole journal")

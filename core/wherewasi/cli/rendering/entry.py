@@ -3,10 +3,10 @@
 import click
 
 from wherewasi.cli.rendering.console import columns, file_table, line, make_console, wrapped
+from wherewasi.entries.read import Entry
 from wherewasi.model.entry_fields import KINDS, entry_facts
 from wherewasi.model.findings import FINDING, Finding
 from wherewasi.model.text import printable
-from wherewasi.operations.history import Entry
 
 _WIDEST = 100
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}

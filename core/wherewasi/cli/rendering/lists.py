@@ -3,10 +3,10 @@
 from rich.text import Text
 
 from wherewasi.cli.rendering.console import columns, line, make_console, wrapped
+from wherewasi.entries.read import ProjectSummary
 from wherewasi.model.health_checks import Check
 from wherewasi.model.ids import short_id
 from wherewasi.model.text import ago, counted, one_line, shorten
-from wherewasi.operations.history import ProjectSummary
 from wherewasi.store.snapshots import LoggedMoment
 
 _BRANCH_CHARS = 28

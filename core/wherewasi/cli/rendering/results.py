@@ -12,7 +12,7 @@ from wherewasi.model.search_results import Hit, Passage, Results, day
 from wherewasi.model.text import counted, one_line, printable, shorten
 
 if TYPE_CHECKING:
-    from wherewasi.operations.remembering import Version
+    from wherewasi.entries.memories import Version
     from wherewasi.search.ask import Answer
     from wherewasi.search.switch_model import Status
 

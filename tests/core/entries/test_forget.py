@@ -5,11 +5,11 @@ from contextlib import closing
 import pytest
 
 from tests.support.disk import sql, stored_bytes
+from wherewasi.entries import read
+from wherewasi.entries.forget import forget
 from wherewasi.model import limits
 from wherewasi.model.errors import NotFoundError, UnavailableError
-from wherewasi.operations import history
 from wherewasi.operations.doctor import run_checks
-from wherewasi.operations.forgetting import forget
 from wherewasi.search.reindex import reindex
 from wherewasi.store import erasure, journal
 
@@ -49,7 +49,7 @@ def test_earlier_values_go_too_and_the_fact_can_start_afresh(notes, engine, home
     forget(engine, fact)
     assert TRACE not in stored_bytes(home)
     with pytest.raises(NotFoundError):
-        history.show(engine, fact)
+        read.show(engine, fact)
     notes.remember("owl", about="shop", attribute="mascot")
     assert [(hit.text, hit.earlier) for hit in notes.search("mascot").hits] == [("owl", ())]
 
@@ -137,4 +137,4 @@ def test_a_snapshot_that_loses_an_inherited_hypothesis_keeps_its_own_long_step(m
     doomed, step = me.capture(repo, "the zebrafinch"), "x" * 2500 + " the end"
     stepped = me.capture(repo, f"-> {step}")
     forget(engine, doomed.id)
-    assert history.show(engine, stepped.id).long_note == f"-> {step}"
+    assert read.show(engine, stepped.id).long_note == f"-> {step}"

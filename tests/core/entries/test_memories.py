@@ -5,10 +5,10 @@ import pytest
 
 from tests.support.journals import Journal
 from tests.support.repos import Repo
+from wherewasi.entries import read
+from wherewasi.entries.memories import restore, versions
 from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.text import DAY
-from wherewasi.operations import history
-from wherewasi.operations.remembering import restore, versions
 from wherewasi.store import journal
 
 
@@ -37,9 +37,9 @@ def queue(notes):
 
 def test_the_words_are_kept_as_they_are_but_for_secrets(notes, engine):
     text = "  <b>Tabs</b>\tand -> arrows\r\n\x1b[31mstay 🕘\n"
-    assert history.show(engine, notes.remember(text)).memory.text == text
+    assert read.show(engine, notes.remember(text)).memory.text == text
     secret = "ghp_" + "a1B2" * 9
-    assert history.show(engine, notes.remember(f"use {secret}", tags=(secret,))).memory.tags == ("[masked]",)
+    assert read.show(engine, notes.remember(f"use {secret}", tags=(secret,))).memory.tags == ("[masked]",)
     assert notes.texts("use") == ["use [masked]"]
 
 
@@ -71,7 +71,7 @@ def test_saying_a_fact_again_adds_nothing(notes, engine):
 def test_a_new_value_keeps_the_labels_that_it_does_not_give(notes, engine):
     first = notes.remember("Use Redis", type="Decision", tags=("infra",), source="a call")
     assert notes.remember("Use Kafka", supersedes=first[-8:], entities=("Kafka",)) == first
-    memory = history.show(engine, first).memory
+    memory = read.show(engine, first).memory
     assert (memory.type, memory.tags, memory.entities, memory.source) == (
         "decision",
         ("infra",),
@@ -113,7 +113,7 @@ def test_fields_from_a_later_release_survive_a_new_value(notes, engine):
         known = journal.current(connection, first)
         journal.merge(connection, [replace(known, id="z" * 26, body={**known.body, "mood": "calm"})])
     notes.remember("Kafka", supersedes=first)
-    assert history.show(engine, first).revision.body["mood"] == "calm"
+    assert read.show(engine, first).revision.body["mood"] == "calm"
 
 
 def test_restore_says_the_value_before_again_and_keeps_the_history(notes, engine, queue):

@@ -9,11 +9,11 @@ from sqlalchemy import Connection
 from wherewasi.code_index import erase
 from wherewasi.editors import last_command
 from wherewasi.engine import Engine
+from wherewasi.entries.read import find_entry
 from wherewasi.model.entries import Revision, surviving
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.snapshots import DIFF_BLOB, SNAPSHOT, Note, Snapshot
 from wherewasi.model.text import counted
-from wherewasi.operations.history import find_entry
 from wherewasi.store import blobs, erasure, journal, memories, snapshots
 from wherewasi.store import same_content as copies
 

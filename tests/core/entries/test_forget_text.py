@@ -6,10 +6,10 @@ import pytest
 
 from tests.support.commands import spawn
 from tests.support.disk import sql, stored_bytes
+from wherewasi.entries import memories, read
+from wherewasi.entries.forget import forget
+from wherewasi.entries.forget_text import count_holders, forget_text
 from wherewasi.model.errors import InvalidError
-from wherewasi.operations import history, remembering
-from wherewasi.operations.forgetting import forget
-from wherewasi.operations.text_forgetting import count_holders, forget_text
 from wherewasi.search.reindex import reindex
 from wherewasi.store import erasure, journal
 from wherewasi.store.web_cache import WebCache
@@ -57,8 +57,8 @@ def test_the_text_leaves_every_kind_of_entry_and_the_rest_stays(me, notes, engin
     assert cache.load("page") is None
     assert "..0000000" in me.diff(snapshot)
     assert me.diff(snapshot).endswith(" x = 1\n+client = '[masked]'\n")
-    assert history.show(engine, snapshot.id).long_note.endswith("x [masked] -> call")
-    assert [each.text for each in remembering.versions(engine, fact)[1]] == [
+    assert read.show(engine, snapshot.id).long_note.endswith("x [masked] -> call")
+    assert [each.text for each in memories.versions(engine, fact)[1]] == [
         "[masked] is the client",
         "heron",
     ]
@@ -70,9 +70,9 @@ def test_an_entrys_versions_keep_the_times_at_which_they_were_recorded(notes, en
     fact = notes.remember("zebrafinch is the client", about="shop", attribute="client")
     clock.advance(600)
     notes.remember("heron", about="shop", attribute="client")
-    before = [version.recorded_at for version in remembering.versions(engine, fact)[1]]
+    before = [version.recorded_at for version in memories.versions(engine, fact)[1]]
     forget_text(engine, "zebrafinch")
-    assert [version.recorded_at for version in remembering.versions(engine, fact)[1]] == before
+    assert [version.recorded_at for version in memories.versions(engine, fact)[1]] == before
 
 
 def test_a_text_of_several_lines_leaves_the_snippet_too(me, engine, home, repo):
@@ -86,7 +86,7 @@ def test_a_text_of_several_lines_leaves_the_snippet_too(me, engine, home, repo):
 def test_a_text_that_is_also_a_keyword_harms_no_entry(me, engine, repo):
     snapshot = me.capture(repo, "read the manual")
     forget_text(engine, "manual")
-    assert (me.note(repo), history.show(engine, snapshot.id).snapshot.trigger) == (
+    assert (me.note(repo), read.show(engine, snapshot.id).snapshot.trigger) == (
         "read the [masked]",
         "manual",
     )

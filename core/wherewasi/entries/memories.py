@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from wherewasi.engine import Engine
+from wherewasi.entries.read import find_entry
 from wherewasi.model import limits
 from wherewasi.model.entries import Revision
 from wherewasi.model.errors import InvalidError, NotFoundError
@@ -17,7 +18,6 @@ from wherewasi.model.places import Place, Project
 from wherewasi.model.search_results import day
 from wherewasi.model.snapshots import SNAPSHOT, Snapshot
 from wherewasi.model.text import MINUTE, counted
-from wherewasi.operations.history import find_entry
 from wherewasi.store import blobs, journal, memories
 
 _CLOCK_SLACK_SECONDS = 5 * MINUTE

@@ -1,0 +1,1 @@
+"""Showing, remembering, restoring and forgetting entries of any kind."""
