@@ -12,7 +12,7 @@ from wherewasi.operations.demo import Played
 from wherewasi.system.atomic_write import explained
 from wherewasi.system.home import Home
 from wherewasi.system.home_files import refuse_own_files
-from wherewasi.transfer.overwriting import draft_for, refusal
+from wherewasi.transfer.safe_replace import draft_for, refusal
 from wherewasi_desktop.windows.card import CardWindow
 from wherewasi_desktop.windows.look import Look
 from wherewasi_desktop.windows.prompt import NudgeWindow, PromptWindow, describe_saved

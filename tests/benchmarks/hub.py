@@ -25,9 +25,10 @@ from wherewasi.capture.take_snapshot import capture
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.ids import new_id
 from wherewasi.model.notes import read_note
-from wherewasi.operations import exporting, linking, syncing, team_access, teams
+from wherewasi.operations import linking, syncing, team_access, teams
 from wherewasi.store import bulk_import, journal, read_all
 from wherewasi.system.home import HOME_VARIABLE
+from wherewasi.transfer import export as transfer_export
 
 _PUBLISHES = 100
 # A child's peak counts the memory of whoever started it, so a small process does.
@@ -42,7 +43,7 @@ _IMPORT = """import gc, pathlib, sys
 gc.set_threshold(200_000)
 from wherewasi.engine import Engine
 from wherewasi.system.home import Home
-from wherewasi.operations.importing import import_path
+from wherewasi.transfer.import_file import import_path
 with Engine(Home.from_environment()) as engine:
     import_path(engine, pathlib.Path.cwd(), pathlib.Path(sys.argv[1]))"""
 
@@ -135,7 +136,7 @@ def _first_sync(hub, repo, entries):
     """The seconds and the peak memory of each command, and the machine that received."""
     sender, importer = hub.person(f"sender-{entries}"), hub.machine(f"importer-{entries}")
     _fill(sender, repo, entries)
-    exporting.export_file(sender, export := hub.folder / "export.jsonl")
+    transfer_export.export_file(sender, export := hub.folder / "export.jsonl")
     receiver = hub.person(f"receiver-{entries}", code=linking.link_code(sender).code)
     taken = {
         "up": _timed(sender, PROGRAM, "sync"),

@@ -13,12 +13,12 @@ from tests.support.journals import Journal
 from tests.support.repos import Repo
 from wherewasi.engine import Engine
 from wherewasi.model.search_results import Filters
-from wherewasi.operations.importing import import_from
 from wherewasi.search.rank import Weights
 from wherewasi.search.reindex import reindex
 from wherewasi.search.search_journal import SearchRequest, search
 from wherewasi.system.home import Home
-from wherewasi.transfer.reading import open_source
+from wherewasi.transfer.import_file import import_from
+from wherewasi.transfer.json_lines import open_source
 
 LEAST_RECALL = {"locomo": 0.75, "cosqa": 0.80, "gitbugs": 0.81}
 LEAST_AUC = 0.88

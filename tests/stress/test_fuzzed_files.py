@@ -18,9 +18,9 @@ from tests.support.hubs import quiet_home
 from wherewasi.engine import Engine
 from wherewasi.lockfiles.compare import UnreadableError, compare
 from wherewasi.model.errors import InvalidError
-from wherewasi.operations.exporting import export_file
-from wherewasi.operations.importing import import_path
 from wherewasi.system.home import Home
+from wherewasi.transfer.export import export_file
+from wherewasi.transfer.import_file import import_path
 
 EXPORT = (Path(__file__).parents[1] / "core/transfer/released/format-1.jsonl").read_text()
 PLAIN = [

@@ -36,7 +36,7 @@ _LISTED = {
     "core/store/test_journal.py": (),
     "core/system/test_deadlines.py": (),
     "core/transfer/test_markdown.py": (),
-    "core/transfer/test_vault.py": ("never_touched",),
+    "core/transfer/test_markdown_folder.py": ("never_touched",),
     "desktop/test_attention.py": (),
     "desktop/test_tasks.py": (),
 }

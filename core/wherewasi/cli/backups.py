@@ -18,7 +18,7 @@ def backup(invocation: Invocation, file: str, force: bool) -> None:
 
     The tray may keep running. An earlier backup is replaced if this journal has all that it holds.
     """
-    from wherewasi.operations.backups import back_up
+    from wherewasi.transfer.backups import back_up
 
     path, count = back_up(invocation.engine, invocation.path(Path(file)), names_a_folder(file), force)
     said = f"Copied {counted(count, 'entry', 'entries')} to {path}. `wherewasi import FILE` restores them."
@@ -30,7 +30,7 @@ def backup(invocation: Invocation, file: str, force: bool) -> None:
 @click.pass_obj
 def repair(invocation: Invocation) -> None:
     """Rebuild a damaged journal from all that can still be read."""
-    from wherewasi.operations import backups
+    from wherewasi.transfer import backups
 
     done = backups.repair(invocation.engine)
     kept, copy = counted(done.kept, "entry", "entries"), done.damaged_copy

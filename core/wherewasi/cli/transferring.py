@@ -15,9 +15,9 @@ from wherewasi.model.ids import short_id
 from wherewasi.model.text import counted, shorten, size
 
 if TYPE_CHECKING:
-    from wherewasi.transfer.outcomes import Imported
-    from wherewasi.transfer.reading import Source
-    from wherewasi.transfer.vault import Published
+    from wherewasi.transfer.import_result import Imported
+    from wherewasi.transfer.json_lines import Source
+    from wherewasi.transfer.markdown.folder import Published
 
 _STANDARD_STREAM = "-"
 _MOST_DAYS = 100_000
@@ -47,20 +47,20 @@ def export(
     if file and names_a_folder(file):
         raise InvalidError(f"{file} names a folder.", "Name a file, such as export.jsonl, or use --markdown.")
     from wherewasi.cli.rendering.progress import progress_bar
-    from wherewasi.operations import exporting
+    from wherewasi.transfer import export as transfer_export
 
     only = invocation.folder if project else None
     path = invocation.path(Path(file or markdown or ""))
     if markdown:
         with progress_bar() as progress:
-            published = exporting.export_markdown(invocation.engine, path, only, progress)
+            published = transfer_export.export_markdown(invocation.engine, path, only, progress)
         _report_pages(invocation, published, path)
     elif file == _STANDARD_STREAM or _is_standard_output(path):
-        count = exporting.export_stream(invocation.engine, sys.stdout.buffer, only)
+        count = transfer_export.export_stream(invocation.engine, sys.stdout.buffer, only)
         invocation.answer({"count": count}, lambda: None)
     else:
         with progress_bar() as progress:
-            count = exporting.export_file(invocation.engine, path, only, progress, force)
+            count = transfer_export.export_file(invocation.engine, path, only, progress, force)
         invocation.answer({"count": count}, f"Exported {counted(count, 'entry', 'entries')} to {path}.")
 
 
@@ -95,8 +95,8 @@ def import_(invocation: Invocation, file: str) -> None:
     FILE may also be a backup; or br8n's brain.db, its vault, or the folder that holds them: ~/.br8n.
     """
     from wherewasi.cli.rendering.progress import progress_bar
-    from wherewasi.operations.importing import import_from, import_path
     from wherewasi.search.reindex import index_imported
+    from wherewasi.transfer.import_file import import_from, import_path
 
     piped = _standard_input() if file == _STANDARD_STREAM else None
     with progress_bar() as progress:
@@ -112,7 +112,7 @@ def import_(invocation: Invocation, file: str) -> None:
 
 
 def _standard_input() -> "Source":
-    from wherewasi.transfer.reading import Source
+    from wherewasi.transfer.json_lines import Source
 
     if sys.stdin is None or sys.stdin.isatty():
         raise click.UsageError("`-` reads standard input, and nothing is piped to it.")

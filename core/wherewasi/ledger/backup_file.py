@@ -11,7 +11,7 @@ from typing import IO, Any
 from wherewasi.ledger import schema
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, UnavailableError
-from wherewasi.transfer import records
+from wherewasi.transfer import export_records
 
 HEADER_KEY = "wherewasi_hub_backup"
 _START = f'{{"{HEADER_KEY}"'.encode()
@@ -21,7 +21,7 @@ _ENCODER = json.JSONEncoder(separators=(",", ":"))
 _COPY_AGAIN = "Copy the whole file again, or take another backup. Nothing was changed."
 _OTHER_FILES = {
     b"SQLite format 3": "It is an SQLite file. If it is a hub's, give it to `hub backup` as --database.",
-    f'{{"{records.HEADER_KEY}"'.encode(): "It is a journal's export, which `wherewasi import` reads.",
+    f'{{"{export_records.HEADER_KEY}"'.encode(): "It is a journal's export, which `wherewasi import` reads.",
     b"\x1f\x8b": "It is compressed. Unpack it first, with gunzip.",
     codecs.BOM_UTF16_LE: "It has been saved again as UTF-16. Copy the original byte for byte.",
     codecs.BOM_UTF16_BE: "It has been saved again as UTF-16. Copy the original byte for byte.",

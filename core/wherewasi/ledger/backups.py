@@ -19,7 +19,7 @@ from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError
 from wherewasi.model.text import counted
 from wherewasi.system.atomic_write import explained
 from wherewasi.system.home_files import SIDE_ENDINGS
-from wherewasi.transfer.overwriting import draft_for, refusal
+from wherewasi.transfer.safe_replace import draft_for, refusal
 
 # Wrong guesses count for minutes, and are the only rows that name a client's address.
 _TABLES = {name: it for name, it in sorted(schema.metadata.tables.items()) if it is not schema.guesses}

@@ -12,8 +12,8 @@ from sqlalchemy import Connection
 from wherewasi.model.text import counted
 from wherewasi.store import compare_copy, schema
 from wherewasi.store.compare_copy import Held
-from wherewasi.transfer import records
-from wherewasi.transfer.overwriting import refusal
+from wherewasi.transfer import export_records
+from wherewasi.transfer.safe_replace import refusal
 
 BACKUP_ID = int.from_bytes(b"wwib")
 """The application id in a backup's header."""
@@ -76,12 +76,12 @@ def _is_live(path: Path, is_in_a_home: bool) -> bool:
 
 def _check_header(path: Path, line: bytes) -> None:
     try:
-        version = _fields(line).get(records.HEADER_KEY)
+        version = _fields(line).get(export_records.HEADER_KEY)
     except (ValueError, RecursionError):
         version = None
     if not isinstance(version, int):
         raise refusal(path, "is not a file that `export` wrote")
-    if version > records.FORMAT:
+    if version > export_records.FORMAT:
         raise refusal(path, _NEWER)
 
 
@@ -90,12 +90,12 @@ def _exported(file: IO[bytes]) -> Iterator[Held]:
     lines = (line for line in file if not line.isspace())
     for count, line in enumerate(lines):
         fields = _fields(line)
-        record = fields[records.RECORD_KEY]
-        if record == records.END and fields["records"] == count and next(lines, None) is None:
+        record = fields[export_records.RECORD_KEY]
+        if record == export_records.END and fields["records"] == count and next(lines, None) is None:
             return
-        if record == records.END or record not in records.RECORDS:
+        if record == export_records.END or record not in export_records.RECORDS:
             break
-        if record == records.REVISION:
+        if record == export_records.REVISION:
             yield Held(
                 id=str(fields["id"]),
                 entry_id=str(fields["entry_id"]),

@@ -16,12 +16,12 @@ from wherewasi.entries.read import list_projects
 from wherewasi.model.entries import Revision
 from wherewasi.model.ids import new_id
 from wherewasi.model.memories import MEMORY, Memory
-from wherewasi.operations.exporting import export_file
-from wherewasi.operations.importing import import_from, import_path
 from wherewasi.store import erasure, journal
 from wherewasi.system.home import Home
-from wherewasi.transfer.outcomes import Imported
-from wherewasi.transfer.reading import open_source
+from wherewasi.transfer.export import export_file
+from wherewasi.transfer.import_file import import_from, import_path
+from wherewasi.transfer.import_result import Imported
+from wherewasi.transfer.json_lines import open_source
 
 
 @dataclass(frozen=True)

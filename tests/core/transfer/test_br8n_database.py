@@ -13,8 +13,8 @@ from tests.support.disk import stored_bytes, tree
 from wherewasi.entries import read
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, UnavailableError
-from wherewasi.operations.importing import import_path
-from wherewasi.transfer.br8n import staging
+from wherewasi.transfer.br8n import stage
+from wherewasi.transfer.import_file import import_path
 
 FIELDS = """**Branch**: `main`
 **Cursor**: `/gone/shop/tax.py:14`
@@ -140,7 +140,7 @@ def test_forgetting_reaches_a_machine_that_imported_later(me, other, brain, cloc
 
 
 def test_an_interrupted_import_is_finished_by_the_next(me, brain, monkeypatch):
-    monkeypatch.setattr(staging, "_ITEMS_IN_A_LOT", 2)
+    monkeypatch.setattr(stage, "_ITEMS_IN_A_LOT", 2)
     for trigger in ("manual", "idle", "idle", "idle", "idle"):
         brain.snapshot("one", trigger=trigger)
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from wherewasi.model.text import one_line
-from wherewasi.transfer.markdown import file_name, front_matter, inline, paragraphs
+from wherewasi.transfer.markdown.escape import file_name, front_matter, inline, paragraphs
 
 PIECES = [*"\\`*_[]()<>#|~!&;-+=:.1a \n", "&amp;", "<b>", "](x)", "---", "```", "    ", "1. ", "<http://a.b>"]
 MARKUP = st.lists(st.sampled_from(PIECES)).map("".join)

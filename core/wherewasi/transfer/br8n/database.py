@@ -10,7 +10,7 @@ from typing import Any
 from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiError
 from wherewasi.model.text import decode, one_line, shorten
 from wherewasi.transfer.br8n.items import FINDING, JOURNAL, NOTE, SNAPSHOT, Row, Unreadable
-from wherewasi.transfer.reading import Progress, Source
+from wherewasi.transfer.json_lines import Progress, Source
 
 _NEEDED = {
     "projects": ("id", "name"),

@@ -14,7 +14,7 @@ from wherewasi.model.snapshots import IMPORT
 from wherewasi.model.text import one_line, printable, shorten
 from wherewasi.model.times import is_moment, read_moment
 from wherewasi.transfer.br8n.snapshot_text import read_snapshot_text
-from wherewasi.transfer.values import mask
+from wherewasi.transfer.clean_json import mask
 
 SOURCE = "br8n"
 SNAPSHOT, NOTE, JOURNAL, FINDING = "snapshot", "note", "journal", "finding"

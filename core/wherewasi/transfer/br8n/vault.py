@@ -14,7 +14,7 @@ from wherewasi.model.encodings import encoding_of
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.text import size
 from wherewasi.transfer.br8n.items import FINDING, JOURNAL, NOTE, SNAPSHOT, Row, Unreadable
-from wherewasi.transfer.reading import Progress
+from wherewasi.transfer.json_lines import Progress
 
 _KINDS = {"snapshots": SNAPSHOT, "notes": NOTE, "findings": FINDING, "journal": JOURNAL}
 _ID = "br8n_id"

@@ -16,9 +16,9 @@ from wherewasi.store import blobs, bulk_import, journal, snapshots
 from wherewasi.store.database import Store
 from wherewasi.transfer.br8n.histories import Histories
 from wherewasi.transfer.br8n.items import Item
-from wherewasi.transfer.br8n.staging import Stage
-from wherewasi.transfer.reading import Progress
-from wherewasi.transfer.values import cleaned, mask
+from wherewasi.transfer.br8n.stage import Stage
+from wherewasi.transfer.clean_json import cleaned, mask
+from wherewasi.transfer.json_lines import Progress
 
 Placer = Callable[[str, str | None, str], tuple[str, Branch]]
 """From a project's name, its folder and a branch's name, to the project's id and the branch."""

@@ -11,7 +11,7 @@ from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.model.text import one_line, shorten, well_formed
 from wherewasi.transfer.br8n.folders import Folders
 from wherewasi.transfer.br8n.items import Item, Row, Unreadable, read_item
-from wherewasi.transfer.values import mask
+from wherewasi.transfer.clean_json import mask
 
 _ITEMS_IN_A_LOT = 900
 _BYTES_IN_A_LOT = 16 * limits.MIB

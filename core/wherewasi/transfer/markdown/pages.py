@@ -18,7 +18,7 @@ from wherewasi.model.places import Project
 from wherewasi.model.snapshots import LONG_NOTE_BLOB, Snapshot
 from wherewasi.model.text import counted
 from wherewasi.store import blobs, branches, journal, memories, projects, read_all
-from wherewasi.transfer.markdown import file_name, front_matter, inline, paragraphs
+from wherewasi.transfer.markdown.escape import file_name, front_matter, inline, paragraphs
 
 BRANCHES = "branches"
 MEMORIES = "memories"

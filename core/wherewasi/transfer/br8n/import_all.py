@@ -11,12 +11,12 @@ from wherewasi.projects import reported_names
 from wherewasi.projects.from_name import Target, target_of
 from wherewasi.store import projects
 from wherewasi.transfer.br8n.database import read_database
-from wherewasi.transfer.br8n.filing import file_items
-from wherewasi.transfer.br8n.staging import Stage, new_stage
+from wherewasi.transfer.br8n.save import file_items
+from wherewasi.transfer.br8n.stage import Stage, new_stage
 from wherewasi.transfer.br8n.vault import is_vault, read_vault
-from wherewasi.transfer.copying import private_copy
-from wherewasi.transfer.outcomes import Imported, Unplaced
-from wherewasi.transfer.reading import Progress, Source, open_source
+from wherewasi.transfer.database_copy import private_copy
+from wherewasi.transfer.import_result import Imported, Unplaced
+from wherewasi.transfer.json_lines import Progress, Source, open_source
 
 _DATABASE, _VAULT = "brain.db", "vault"
 

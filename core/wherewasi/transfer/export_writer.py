@@ -8,9 +8,16 @@ from typing import IO, Any
 from sqlalchemy import Connection
 
 from wherewasi.store import branches, projects, read_all, reported_names, repositories
-from wherewasi.transfer import records
-from wherewasi.transfer.reading import Progress
-from wherewasi.transfer.records import BlobRecord, BranchRecord, Clone, EndRecord, ProjectRecord, ReportedAs
+from wherewasi.transfer import export_records
+from wherewasi.transfer.export_records import (
+    BlobRecord,
+    BranchRecord,
+    Clone,
+    EndRecord,
+    ProjectRecord,
+    ReportedAs,
+)
+from wherewasi.transfer.json_lines import Progress
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 # JSON allows these in a string, but many programs end a line at them.
@@ -20,33 +27,33 @@ _LINE_ENDINGS = "\x85\u2028\u2029"
 def write_export(connection: Connection, project_id: str | None, file: IO[bytes], progress: Progress) -> int:
     """Returns the number of entries."""
     total = read_all.entry_count(connection, project_id)
-    file.write(_line({records.HEADER_KEY: records.FORMAT}))
+    file.write(_line({export_records.HEADER_KEY: export_records.FORMAT}))
     written = revisions = 0
     for name, fields in _records(connection, project_id):
-        file.write(_line({records.RECORD_KEY: name, **fields}))
-        written, revisions = written + 1, revisions + (name == records.REVISION)
+        file.write(_line({export_records.RECORD_KEY: name, **fields}))
+        written, revisions = written + 1, revisions + (name == export_records.REVISION)
         if written % 500 == 0:
             progress("Exporting", min(revisions, total), total)
-    file.write(_line({records.RECORD_KEY: records.END, **vars(EndRecord(written))}))
+    file.write(_line({export_records.RECORD_KEY: export_records.END, **vars(EndRecord(written))}))
     return total
 
 
 def _records(connection: Connection, project_id: str | None) -> Iterator[tuple[str, Mapping[str, Any]]]:
     project_ids = read_all.project_ids(connection, project_id)
     for space in read_all.every_space(connection):
-        yield records.SPACE, vars(space)
+        yield export_records.SPACE, vars(space)
     for project in project_records(connection, project_ids):
         fields = asdict(project)
         if not project.reported:  # so that a journal with none gives the bytes that it always has
             del fields["reported"]
-        yield records.PROJECT, fields
+        yield export_records.PROJECT, fields
     for owner in project_ids:
         for life in branches.lives_in(connection, owner):
-            yield records.BRANCH, vars(BranchRecord(**vars(life)))
+            yield export_records.BRANCH, vars(BranchRecord(**vars(life)))
     for digest, text in read_all.every_text(connection, project_id):
-        yield records.BLOB, vars(BlobRecord(digest, text))
+        yield export_records.BLOB, vars(BlobRecord(digest, text))
     for revision in read_all.every_revision(connection, project_id):
-        yield records.REVISION, vars(revision)
+        yield export_records.REVISION, vars(revision)
 
 
 def project_records(connection: Connection, project_ids: list[str]) -> Iterator[ProjectRecord]:

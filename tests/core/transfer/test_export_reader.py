@@ -7,10 +7,10 @@ from tests.support.disk import stored_bytes
 from wherewasi.entries import read
 from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiError
 from wherewasi.model.json_output import card_shape, snapshot_shape
-from wherewasi.operations.exporting import export_markdown
 from wherewasi.search.search_journal import SearchRequest, search
 from wherewasi.store import journal
 from wherewasi.store.blobs import hash_of
+from wherewasi.transfer.export import export_markdown
 
 RELEASED = sorted(Path(__file__).with_name("released").glob("format-*.jsonl"))
 TOKEN = "ghp_" + "a1B2" * 9

@@ -16,10 +16,10 @@ from wherewasi.store import (
 from wherewasi.store.database import Store
 from wherewasi.store.reported_names import Reported
 from wherewasi.store.repositories import KnownRepository
-from wherewasi.transfer.archive import Archive
-from wherewasi.transfer.checking import REMEDY
-from wherewasi.transfer.reading import Source
-from wherewasi.transfer.records import BranchRecord, Clone, ProjectRecord, ReportedAs
+from wherewasi.transfer.export_checks import REMEDY
+from wherewasi.transfer.export_reader import Archive
+from wherewasi.transfer.export_records import BranchRecord, Clone, ProjectRecord, ReportedAs
+from wherewasi.transfer.json_lines import Source
 
 
 def restore(store: Store, source: Source, archive: Archive, now: float) -> bulk_import.Merged:

@@ -16,11 +16,11 @@ from tests.support.disk import sql
 from tests.support.repos import Repo
 from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.model.text import DAY
-from wherewasi.operations.backups import back_up
-from wherewasi.operations.exporting import export_file
 from wherewasi.operations.thinning import thin
 from wherewasi.store.database import Store
-from wherewasi.transfer.overwriting import draft_for
+from wherewasi.transfer.backups import back_up
+from wherewasi.transfer.export import export_file
+from wherewasi.transfer.safe_replace import draft_for
 
 SAMPLES = Path(__file__).parents[2] / "released/samples/first"
 

@@ -7,8 +7,8 @@ import pytest
 
 from tests.support.commands import spawn
 from tests.support.repos import Repo
-from wherewasi.operations.exporting import export_file
 from wherewasi.store import read_all
+from wherewasi.transfer.export import export_file
 
 
 def test_an_export_needs_no_repository_and_is_its_owners_alone(cli, repo, tmp_path):

@@ -15,7 +15,7 @@ from pathlib import Path
 from wherewasi.model.ids import derived_id, short_id
 from wherewasi.model.text import encode
 from wherewasi.system.atomic_write import replacing
-from wherewasi.transfer.pages import BRANCHES, MEMORIES, Page
+from wherewasi.transfer.markdown.pages import BRANCHES, MEMORIES, Page
 
 _SEAL = re.compile(rb'---\nwherewasi: "(?P<writer>\w+)-(?P<project>\w+)-(?P<digest>\w+)"\n')
 # A notes app may move the seal or drop its quotes as the user edits the properties.

@@ -16,8 +16,8 @@ from wherewasi.model.places import Branch, Place
 from wherewasi.model.snapshots import IMPORT, LONG_NOTE_BLOB, SNAPSHOT, Note, Snapshot
 from wherewasi.store import blobs, branches, bulk_import, compare_copy, journal, read_all
 from wherewasi.store.database import Store
-from wherewasi.transfer.plain import PlainLine
-from wherewasi.transfer.values import mask
+from wherewasi.transfer.clean_json import mask
+from wherewasi.transfer.plain_lines import PlainLine
 
 _LINE_KEY = "line-"
 # Enough to keep the file's order, and too little to put a long file's end in the future.

@@ -11,11 +11,18 @@ from wherewasi.model.remote_snapshots import absolute_folder, reported_name
 from wherewasi.model.text import well_formed
 from wherewasi.store import blobs, bulk_import
 from wherewasi.store.read_all import Space
-from wherewasi.transfer import records
-from wherewasi.transfer.checking import REMEDY, check, check_commit, check_revision
-from wherewasi.transfer.reading import Line, Source
-from wherewasi.transfer.records import BlobRecord, BranchRecord, Clone, EndRecord, ProjectRecord, ReportedAs
-from wherewasi.transfer.values import cleaned, mask
+from wherewasi.transfer import export_records
+from wherewasi.transfer.clean_json import cleaned, mask
+from wherewasi.transfer.export_checks import REMEDY, check, check_commit, check_revision
+from wherewasi.transfer.export_records import (
+    BlobRecord,
+    BranchRecord,
+    Clone,
+    EndRecord,
+    ProjectRecord,
+    ReportedAs,
+)
+from wherewasi.transfer.json_lines import Line, Source
 
 _COPY_AGAIN = "Copy the whole file again, or export again."
 
@@ -36,10 +43,10 @@ class Archive:
 def is_export(first: Line) -> bool:
     """Also for one that has lost its header, whose diffs would otherwise be taken for memories."""
     fields = first.fields
-    is_record = fields.get(records.RECORD_KEY) in records.RECORDS and (
+    is_record = fields.get(export_records.RECORD_KEY) in export_records.RECORDS and (
         "text" not in fields or "hash" in fields
     )
-    return records.HEADER_KEY in fields or is_record
+    return export_records.HEADER_KEY in fields or is_record
 
 
 def read_archive(source: Source, header: Line, lines: Iterator[Line]) -> Archive:
@@ -47,7 +54,7 @@ def read_archive(source: Source, header: Line, lines: Iterator[Line]) -> Archive
     archive, last = Archive(), header
     for count, last in enumerate(lines):
         with source.blaming(last.number):
-            if last.fields.get(records.RECORD_KEY) == records.END:
+            if last.fields.get(export_records.RECORD_KEY) == export_records.END:
                 _check_end(last, count)
                 break
             _take(archive, last)
@@ -60,14 +67,14 @@ def read_archive(source: Source, header: Line, lines: Iterator[Line]) -> Archive
 
 
 def _check_header(source: Source, header: Line) -> None:
-    found = header.fields.get(records.HEADER_KEY)
+    found = header.fields.get(export_records.HEADER_KEY)
     if type(found) is not int or found < 1:
-        cause = f'This export does not start with {{"{records.HEADER_KEY}": {records.FORMAT}}}.'
+        cause = f'This export does not start with {{"{export_records.HEADER_KEY}": {export_records.FORMAT}}}.'
         raise source.fault(header.number, cause, _COPY_AGAIN)
-    if found > records.FORMAT:
+    if found > export_records.FORMAT:
         raise UnavailableError(
             f"{source.name} was written by a newer release of wherewasi "
-            f"(format {found}; this one reads up to {records.FORMAT}).",
+            f"(format {found}; this one reads up to {export_records.FORMAT}).",
             "Upgrade wherewasi. Nothing was imported.",
         )
 
@@ -82,23 +89,23 @@ def _check_end(line: Line, count: int) -> None:
 
 def _take(archive: Archive, line: Line) -> None:
     fields = line.fields
-    match fields.get(records.RECORD_KEY):
-        case records.SPACE:
+    match fields.get(export_records.RECORD_KEY):
+        case export_records.SPACE:
             space = Space(**check(Space, fields))
             archive.spaces[space.id] = Space(space.id, *map(well_formed, (space.kind, space.name)))
-        case records.PROJECT:
+        case export_records.PROJECT:
             project = read_project(fields)
             archive.projects[_claim(archive, line, project)] = project
-        case records.BRANCH:
+        case export_records.BRANCH:
             branch = BranchRecord(**check(BranchRecord, fields))
             archive.branches[_claim(archive, line, branch)] = branch
-        case records.BLOB:
+        case export_records.BLOB:
             _take_blob(archive, BlobRecord(**check(BlobRecord, fields)))
-        case records.REVISION:
+        case export_records.REVISION:
             revision = _revision(archive, fields)
             archive.revisions[_claim(archive, line, revision)] = bulk_import.pack(revision)
         case _:
-            raise InvalidError(f"`record` must be one of {', '.join(records.RECORDS)}.", REMEDY)
+            raise InvalidError(f"`record` must be one of {', '.join(export_records.RECORDS)}.", REMEDY)
 
 
 def _claim(archive: Archive, line: Line, record: ProjectRecord | BranchRecord | Revision) -> str:

@@ -12,8 +12,8 @@ from wherewasi.model.notes import TypedNote, read_note
 from wherewasi.model.snapshots import IMPORT, SNAPSHOT
 from wherewasi.model.text import one_line, shorten, well_formed
 from wherewasi.model.times import read_moment
-from wherewasi.transfer.reading import ONE_OBJECT_A_LINE
-from wherewasi.transfer.values import cleaned, mask
+from wherewasi.transfer.clean_json import cleaned, mask
+from wherewasi.transfer.json_lines import ONE_OBJECT_A_LINE
 
 _SHARED = ("text", "at", "ref", "author", "kind", "branch")
 _KNOWN = {

@@ -12,11 +12,11 @@ from wherewasi.store import compare_copy, journal, read_all
 from wherewasi.system.atomic_write import explained
 from wherewasi.system.home_files import refuse_own_files
 from wherewasi.transfer.earlier_copies import check_export
-from wherewasi.transfer.overwriting import draft_for
-from wherewasi.transfer.pages import every_page
-from wherewasi.transfer.reading import Progress
-from wherewasi.transfer.vault import Published, Vault
-from wherewasi.transfer.writing import write_export
+from wherewasi.transfer.export_writer import write_export
+from wherewasi.transfer.json_lines import Progress
+from wherewasi.transfer.markdown.folder import Published, Vault
+from wherewasi.transfer.markdown.pages import every_page
+from wherewasi.transfer.safe_replace import draft_for
 
 
 def export_file(

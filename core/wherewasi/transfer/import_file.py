@@ -15,19 +15,19 @@ from wherewasi.model.errors import InvalidError, WherewasiError
 from wherewasi.projects import watch
 from wherewasi.projects.from_folder import locate
 from wherewasi.store import erasure
-from wherewasi.transfer.archive import Archive, is_export, read_archive
-from wherewasi.transfer.copying import private_copy
-from wherewasi.transfer.filing import file_lines
-from wherewasi.transfer.outcomes import Imported
-from wherewasi.transfer.plain import read_plain
-from wherewasi.transfer.reading import Line, Progress, Source, open_source, read_lines
-from wherewasi.transfer.restoring import restore
+from wherewasi.transfer.database_copy import private_copy
+from wherewasi.transfer.export_merge import restore
+from wherewasi.transfer.export_reader import Archive, is_export, read_archive
+from wherewasi.transfer.import_result import Imported
+from wherewasi.transfer.json_lines import Line, Progress, Source, open_source, read_lines
+from wherewasi.transfer.plain_lines import read_plain
+from wherewasi.transfer.save_plain_lines import file_lines
 
 
 def import_path(engine: Engine, folder: Path, path: Path, progress: Progress = lambda *_: None) -> Imported:
     """As `import_from`, where `path` may also be a folder of br8n's."""
     if os.path.isdir(path):  # noqa: PTH112 - pathlib's can raise
-        from wherewasi.operations.importing_br8n import import_folder
+        from wherewasi.transfer.br8n.import_all import import_folder
 
         return import_folder(engine, path, progress)
     with open_source(path) as source:
@@ -49,11 +49,12 @@ def import_from(
 
 
 def _import_database(engine: Engine, folder: Path, source: Source, progress: Progress) -> Imported:
-    from wherewasi.operations import backups, importing_br8n
+    from wherewasi.transfer import backups
+    from wherewasi.transfer.br8n import import_all
 
     with private_copy(source) as copy:
         if not backups.is_journal(copy):
-            return importing_br8n.import_database(engine, source, copy, progress)
+            return import_all.import_database(engine, source, copy, progress)
         export, watched = backups.export_of(engine, source, copy, progress)
         with open_source(export) as lines:
             imported = import_from(engine, folder, replace(lines, name=source.name), progress)

@@ -5,7 +5,7 @@ import yaml
 
 from tests.support.disk import tree
 from tests.support.repos import Repo
-from wherewasi.operations.exporting import export_markdown
+from wherewasi.transfer.export import export_markdown
 
 
 @pytest.fixture

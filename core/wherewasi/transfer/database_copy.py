@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from wherewasi.model.errors import UnavailableError
-from wherewasi.transfer.reading import Source
+from wherewasi.transfer.json_lines import Source
 
 _ENDINGS = ("", "-wal", "-journal")
 _TRIES = 5

@@ -1,0 +1,1 @@
+"""The journal as Markdown pages, for a notes app."""
