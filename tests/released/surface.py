@@ -7,7 +7,7 @@ import click
 from wherewasi.api.app import build_routes
 from wherewasi.cli.main import wherewasi
 from wherewasi.config.settings import READERS
-from wherewasi.ledger import service
+from wherewasi.hub import dispatch
 from wherewasi.mcp import groups, schemas
 
 REQUIRED = " (required)"
@@ -63,7 +63,7 @@ def lines():
         found += (f"tool {group} {line}" for each in tools(group) for line in _lines(each))
     found += (f"default tools {group}" for group in groups.DEFAULT_GROUPS)
     found += (f"route {line}" for each in routes() for line in _lines(each))
-    for name, action in service.ACTIONS.items():
+    for name, action in dispatch.ACTIONS.items():
         found += _lines(Operation(f"hub {name}", "", _fields(action.request.model_json_schema())))
     return set(found)
 

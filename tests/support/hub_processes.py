@@ -16,7 +16,7 @@ _DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNT
 class HubProcess(Hub):
     def start(self, *options, errors=None, **variables):
         """On the port that it had, if it ran before, and with no display."""
-        from wherewasi.ledger.database import Ledger
+        from wherewasi.hub.database import Ledger
 
         usual = {name: value for name, value in os.environ.items() if name not in _DISPLAYS}
         own = {HOME_VARIABLE: str(self.folder / "hub"), "WHEREWASI_HUB_DATABASE": str(self.database)}

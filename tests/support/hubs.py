@@ -20,8 +20,8 @@ class Hub:
 
     def start(self, **settings):
         """On the port that it had, if it ran before."""
+        from wherewasi.hub.database import Ledger
         from wherewasi.hub.server import opened
-        from wherewasi.ledger.database import Ledger
 
         self.ledger = self._running.enter_context(closing(Ledger(self.database, self.clock)))
         wanted = ServeSettings(port=self.port, **settings)
@@ -41,9 +41,9 @@ class Hub:
         return self._stack.enter_context(Engine(quiet_home(Home.at(self.folder / name)), Clock()))
 
     def invite(self):
-        from wherewasi.ledger import addresses, invites
+        from wherewasi.hub import invites, served_address
 
-        return addresses.account_code(self.ledger, invites.for_an_account(self.ledger))
+        return served_address.account_code(self.ledger, invites.for_an_account(self.ledger))
 
     def person(self, name, engine=None, code=None):
         """An engine that has joined, with a new account unless `code` is a link."""

@@ -15,9 +15,9 @@ from wherewasi.model.json_output import iso_time
 from wherewasi.model.text import DAY, counted, duration, one_line, size
 
 if TYPE_CHECKING:
-    from wherewasi.ledger.administration import Account
-    from wherewasi.ledger.backups import Contents
-    from wherewasi.ledger.database import Ledger
+    from wherewasi.hub.backups import Contents
+    from wherewasi.hub.database import Ledger
+    from wherewasi.hub.operator import Account
 
 _PORT = 8003
 _DATABASE: Callable[[Callable[..., None]], Callable[..., None]] = click.option(
@@ -42,7 +42,7 @@ def _place(invocation: Invocation, database: str | None, may_be_new: bool) -> st
 
 
 def _ledger(invocation: Invocation, database: str | None, may_be_new: bool = False) -> "closing[Ledger]":
-    from wherewasi.ledger.database import Ledger
+    from wherewasi.hub.database import Ledger
 
     return closing(Ledger(_place(invocation, database, may_be_new), must_exist=not may_be_new))
 
@@ -106,10 +106,10 @@ def serve(
 @click.pass_obj
 def invite(invocation: Invocation, database: str | None, days: int, uses: int, rotate: bool) -> None:
     """For the operator: print a code that makes an account."""
-    from wherewasi.ledger import administration
+    from wherewasi.hub import operator
 
     with _ledger(invocation, database) as ledger:
-        made = administration.invite(ledger, days * DAY, uses, rotate)
+        made = operator.invite(ledger, days * DAY, uses, rotate)
     lines = [
         *([f"Withdrew {counted(made.withdrawn, 'earlier invite')}."] if rotate else []),
         f"For {counted(uses, 'account')}, within {duration(days * DAY)}:",
@@ -124,10 +124,10 @@ def invite(invocation: Invocation, database: str | None, days: int, uses: int, r
 @click.pass_obj
 def accounts(invocation: Invocation, database: str | None) -> None:
     """For the operator: list the accounts, with their teams and what they store."""
-    from wherewasi.ledger import administration
+    from wherewasi.hub import operator
 
     with _ledger(invocation, database) as ledger:
-        found = administration.every_account(ledger)
+        found = operator.every_account(ledger)
     words = "\n".join(map(_account_line, found)) or "No accounts. `wherewasi hub invite` lets someone in."
     invocation.answer({"accounts": [*map(_account_shape, found)]}, words)
 
@@ -172,11 +172,11 @@ def revoke(
     yes: bool,
 ) -> None:
     """For the operator: close an account for good, by its name or id. It leaves every team."""
-    from wherewasi.ledger import revoking
+    from wherewasi.hub import close_account
 
     invocation.confirm(f"Close the account of {name} for good?", yes)
     with _ledger(invocation, database) as ledger:
-        done = revoking.revoke(ledger, name, successors, erase)
+        done = close_account.revoke(ledger, name, successors, erase)
     lines = [
         f"Revoked {one_line(done.name)}. Their tokens and codes have ended.",
         *(
@@ -201,7 +201,7 @@ def backup(invocation: Invocation, file: str, database: str | None, force: bool)
 
     An earlier backup is replaced if the hub has all that it holds.
     """
-    from wherewasi.ledger import backups
+    from wherewasi.hub import backups
     from wherewasi.system.atomic_write import explained
     from wherewasi.system.home_files import refuse_own_files
 
@@ -225,7 +225,7 @@ def backup(invocation: Invocation, file: str, database: str | None, force: bool)
 @click.pass_obj
 def restore(invocation: Invocation, file: str, database: str | None, replace: bool, dry_run: bool) -> None:
     """For the operator: load a backup, from either kind of database into either."""
-    from wherewasi.ledger import backups
+    from wherewasi.hub import backups
 
     held = backups.check(path := _file(invocation, file))
     what = f"{_counts(held)}, as of {iso_time(held.made_at)}"

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 from wherewasi.config.credentials.private_table import write_privately
 from wherewasi.config.settings import ServeSettings
-from wherewasi.hub import upkeep
-from wherewasi.hub.app import build_app
-from wherewasi.ledger import addresses, invites
-from wherewasi.ledger.database import Ledger
+from wherewasi.hub import invites, pending_erasures, served_address
+from wherewasi.hub.database import Ledger
+from wherewasi.hub.routes import build_app
 from wherewasi.model import limits
 from wherewasi.model.hosts import is_loopback
 from wherewasi.net.server import certificates
@@ -30,7 +29,7 @@ def opened(
     home: Home, ledger: Ledger, wanted: ServeSettings, url: str | None = None, is_proxied: bool = False
 ) -> Iterator[Hub]:
     """`url` is where clients find it, if that is not where it listens."""
-    with closing(Listener(wanted.host, wanted.port)) as listener, upkeep.running(ledger):
+    with closing(Listener(wanted.host, wanted.port)) as listener, pending_erasures.running(ledger):
         signs_its_own = wanted.tls and not (
             wanted.tls_cert or wanted.tls_key or is_loopback(listener.address)
         )
@@ -40,9 +39,9 @@ def opened(
         names = certificates.names_in(tls.certificate) if tls and not signs_its_own else set()
         url = url or listener.url(tls, certificates.best_name(names, listener.host))
         pinned = certificates.fingerprint(tls.certificate) if tls and signs_its_own and not is_proxied else ""
-        addresses.save(ledger, url, pinned.replace(":", "").lower())
+        served_address.save(ledger, url, pinned.replace(":", "").lower())
         first = invites.for_an_account(ledger, only_the_first=True)
-        yield Hub(listener, url, first and addresses.account_code(ledger, first))
+        yield Hub(listener, url, first and served_address.account_code(ledger, first))
 
 
 def _own_certificate(home: Home, ledger: Ledger) -> Tls:

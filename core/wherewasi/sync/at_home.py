@@ -3,8 +3,8 @@
 from typing import Any
 
 from wherewasi.engine import Engine
-from wherewasi.ledger import erasure, invites, old_retractions, service
-from wherewasi.ledger.database import Ledger
+from wherewasi.hub import dispatch, erasure, invites, old_retractions
+from wherewasi.hub.database import Ledger
 from wherewasi.system.home import make_private_folder
 
 
@@ -20,7 +20,7 @@ class HomeTransport:
             # No hub process is there to see to these.
             old_retractions.erase(self._ledger)
             erasure.finish(self._ledger, any_size=True)
-        return service.perform(self._ledger, self._token, action, fields)
+        return dispatch.perform(self._ledger, self._token, action, fields)
 
     def close(self) -> None:
         self._ledger.close()

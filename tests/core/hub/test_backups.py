@@ -10,8 +10,8 @@ from sqlalchemy import event, func, select
 
 from tests.support import hub_users as users
 from wherewasi.entries import forget
-from wherewasi.ledger import backups, log, schema
-from wherewasi.ledger.database import Ledger
+from wherewasi.hub import backups, log, schema
+from wherewasi.hub.database import Ledger
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError
 from wherewasi.operations import linking, syncing, team_access, teams

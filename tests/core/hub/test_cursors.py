@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support.hub_clients import some_id
-from wherewasi.ledger import log
-from wherewasi.ledger.service import perform
+from wherewasi.hub import log
+from wherewasi.hub.dispatch import perform
 
 
 @pytest.fixture

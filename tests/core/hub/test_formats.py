@@ -13,8 +13,8 @@ import psycopg
 import pytest
 from sqlalchemy import inspect, text, update
 
-from wherewasi.ledger import schema, service
-from wherewasi.ledger.database import Database, Ledger
+from wherewasi.hub import dispatch, schema
+from wherewasi.hub.database import Database, Ledger
 
 _FORMATS = Path(__file__).with_name("formats")
 _TOKENS = {"ana": "a" * 64, "bo": "b" * 64}
@@ -48,7 +48,7 @@ def check_that_it_works(database):
     with closing(Ledger(database, must_exist=True)) as ledger:
 
         def call(who, action, **fields):
-            return service.perform(ledger, _TOKENS[who], action, fields)
+            return dispatch.perform(ledger, _TOKENS[who], action, fields)
 
         synced = call("ana", "sync", personal={"key_id": "k1"})
         assert synced["personal"]["records"] == [{"id": "r1", "payload": "c2VhbGVk"}]

@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import select
 
 from tests.support.hub_clients import some_id
-from wherewasi.ledger import schema
+from wherewasi.hub import schema
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, InvalidError
 from wherewasi.model.hub_protocol import PROTOCOL_HEADER, Code

@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import inspect
 
 from tests.support import hub_users as users
-from wherewasi.ledger.database import Database, Ledger
+from wherewasi.hub.database import Database, Ledger
 from wherewasi.model.errors import ForbiddenError
 from wherewasi.model.text import DAY
 from wherewasi.operations import checkpoints, linking, syncing, teams

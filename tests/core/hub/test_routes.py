@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pytest
 
 from tests.support.hub_clients import some_id
-from wherewasi.ledger.service import ACTIONS
+from wherewasi.hub.dispatch import ACTIONS
 from wherewasi.model.hub_protocol import ACTIONS_PATH, hashed
 
 PRIVATE = "quokka"

@@ -11,8 +11,7 @@ from sqlalchemy import delete
 
 from tests.support import hub_users as users
 from tests.support.hub_processes import hub_process
-from wherewasi.hub import server
-from wherewasi.ledger import backups, schema
+from wherewasi.hub import backups, schema, server
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, UnavailableError
 from wherewasi.model.hub_protocol import ACTIONS_PATH, Code

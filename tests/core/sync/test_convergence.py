@@ -13,8 +13,8 @@ from tests.support.clocks import Clock
 from tests.support.hubs import quiet_home
 from tests.support.machines import Machine, settle
 from wherewasi.engine import Engine
-from wherewasi.ledger import addresses, invites, service
-from wherewasi.ledger.database import Ledger
+from wherewasi.hub import dispatch, invites, served_address
+from wherewasi.hub.database import Ledger
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.text import DAY
@@ -46,7 +46,7 @@ class Network:
         if "late" in fate:
             self.delayed.append(request)
         for _ in range({"lost": 0, "late": 0, "repeated": 2}.get(fate, 1)):
-            answer = service.perform(self.ledger, *request)
+            answer = dispatch.perform(self.ledger, *request)
         if fate in ("lost", "late", "reply lost"):
             raise UnavailableError("No answer.", "Try again.")
         return answer
@@ -54,7 +54,7 @@ class Network:
     def deliver(self, choice):
         if self.delayed:
             with suppress(WherewasiError):
-                service.perform(self.ledger, *self.delayed.pop(choice % len(self.delayed)))
+                dispatch.perform(self.ledger, *self.delayed.pop(choice % len(self.delayed)))
 
 
 class Line:
@@ -69,12 +69,12 @@ def linked_machines(stack, days_off):
     patch = stack.enter_context(pytest.MonkeyPatch.context())
     patch.setattr(links, "_transport", lambda _engine, _hub, token: Line(network, token))
     patch.setattr(limits, "SYNC_PAGE_RECORDS", 2)
-    addresses.save(network.ledger, "http://127.0.0.1:1", "")
+    served_address.save(network.ledger, "http://127.0.0.1:1", "")
     engines = [stack.enter_context(Engine(quiet_home(Home.at(folder / it)), Clock())) for it in "abc"]
     for engine, days in zip(engines, days_off, strict=True):
         engine.now.advance(days * DAY)
     joining.join(
-        engines[0], addresses.account_code(network.ledger, invites.for_an_account(network.ledger)), "a"
+        engines[0], served_address.account_code(network.ledger, invites.for_an_account(network.ledger)), "a"
     )
     first = Machine(engines[0])
     return network, [first, *map(first.link, engines[1:])]

@@ -10,7 +10,7 @@ import pytest
 from tests.support.crews import Mate, refusal
 from tests.support.hubs import hub_in
 from tests.support.tickets import Worker, workers
-from wherewasi.ledger import backups, erasure
+from wherewasi.hub import backups, erasure
 from wherewasi.model import limits
 from wherewasi.operations import checkpoints, members, syncing, teams, ticket_writing
 from wherewasi.operations.team_access import opened

@@ -11,9 +11,9 @@ from typing import Any
 
 from sqlalchemy import Connection, Table, delete, func, insert, select
 
-from wherewasi.ledger import backup_file, earlier_backup, schema
-from wherewasi.ledger.backup_file import Reader
-from wherewasi.ledger.database import Database, Ledger
+from wherewasi.hub import backup_file, earlier_backup, schema
+from wherewasi.hub.backup_file import Reader
+from wherewasi.hub.database import Database, Ledger
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError
 from wherewasi.model.text import counted

@@ -4,8 +4,8 @@ import json
 
 from sqlalchemy import select, update
 
-from wherewasi.ledger.database import Ledger
-from wherewasi.ledger.schema import meta
+from wherewasi.hub.database import Ledger
+from wherewasi.hub.schema import meta
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.hub_protocol import ACCOUNT, Code
 

@@ -2,10 +2,10 @@
 
 from sqlalchemy import Connection, bindparam, insert, select, update
 
-from wherewasi.ledger import log
-from wherewasi.ledger.calls import Answer, Call, Caller, Request, action
-from wherewasi.ledger.schema import accounts, machines, members
-from wherewasi.ledger.team_log import TeamLog
+from wherewasi.hub import log
+from wherewasi.hub.actions import Answer, Call, Caller, Request, action
+from wherewasi.hub.schema import accounts, machines, members
+from wherewasi.hub.team_log import TeamLog
 from wherewasi.model.errors import ForbiddenError, InvalidError
 from wherewasi.model.hub_protocol import REVOKED, UNKNOWN_TOKEN
 from wherewasi.model.teams import name_key, person_name

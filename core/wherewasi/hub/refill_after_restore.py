@@ -6,9 +6,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from wherewasi.ledger import invites, log
-from wherewasi.ledger.calls import Answer, Call, Id, Request, action
-from wherewasi.ledger.team_log import TeamLog, unpacked
+from wherewasi.hub import invites, log
+from wherewasi.hub.actions import Answer, Call, Id, Request, action
+from wherewasi.hub.team_log import TeamLog, unpacked
 from wherewasi.model import limits
 from wherewasi.model.entries import Revision
 from wherewasi.model.errors import InvalidError

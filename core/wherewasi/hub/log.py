@@ -8,8 +8,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
 
-from wherewasi.ledger import erasure
-from wherewasi.ledger.schema import records, spaces
+from wherewasi.hub import erasure
+from wherewasi.hub.schema import records, spaces
 from wherewasi.model import limits
 
 START = ""

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from wherewasi.ledger.calls import Answer, Id
-from wherewasi.ledger.team_calls import TeamRequest, team_action
-from wherewasi.ledger.team_log import TOPIC, TeamLog
-from wherewasi.ledger.ticket_changes import Change, Conflict, at_ref, write
+from wherewasi.hub.actions import Answer, Id
+from wherewasi.hub.team_actions import TeamRequest, team_action
+from wherewasi.hub.team_log import TOPIC, TeamLog
+from wherewasi.hub.tickets.changes import Change, Conflict, at_ref, write
 from wherewasi.model import limits
 from wherewasi.model.entries import Revision
 from wherewasi.model.errors import ForbiddenError, InvalidError

@@ -7,9 +7,9 @@ from typing import Any, TypeVar, get_type_hints
 
 from sqlalchemy import delete, insert, select
 
-from wherewasi.ledger.calls import ACTIONS, Action, Answer, Call, Id, Request
-from wherewasi.ledger.schema import replies
-from wherewasi.ledger.team_log import TeamLog
+from wherewasi.hub.actions import ACTIONS, Action, Answer, Call, Id, Request
+from wherewasi.hub.schema import replies
+from wherewasi.hub.team_log import TeamLog
 from wherewasi.model.teams import refuse_secrets
 from wherewasi.model.text import DAY
 

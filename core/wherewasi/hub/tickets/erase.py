@@ -1,11 +1,11 @@
 """Erasing a ticket's memory with its history, and the requests for review that quote it."""
 
-from wherewasi.ledger import reviews
-from wherewasi.ledger.calls import Answer
-from wherewasi.ledger.team_calls import team_action
-from wherewasi.ledger.team_log import TeamLog
-from wherewasi.ledger.ticket_changes import at_ref, overriding
-from wherewasi.ledger.tickets import OnTicket
+from wherewasi.hub.actions import Answer
+from wherewasi.hub.team_actions import team_action
+from wherewasi.hub.team_log import TeamLog
+from wherewasi.hub.tickets import reviews
+from wherewasi.hub.tickets.changes import at_ref, overriding
+from wherewasi.hub.tickets.writes import OnTicket
 from wherewasi.model.entries import Revision
 from wherewasi.model.errors import ForbiddenError
 from wherewasi.model.team_erasure import ERASES

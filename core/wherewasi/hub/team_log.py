@@ -7,9 +7,9 @@ from typing import Any
 
 from sqlalchemy import Connection, Table, delete, insert, select, update
 
-from wherewasi.ledger import log
-from wherewasi.ledger.calls import Call
-from wherewasi.ledger.schema import audit, members, replies, team_entries
+from wherewasi.hub import log
+from wherewasi.hub.actions import Call
+from wherewasi.hub.schema import audit, members, replies, team_entries
 from wherewasi.model.entries import PUT, Revision, next_stamp
 from wherewasi.model.errors import ForbiddenError, NotFoundError
 from wherewasi.model.ids import derived_id, new_id

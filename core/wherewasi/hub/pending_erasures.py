@@ -4,8 +4,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from wherewasi.ledger import erasure, old_retractions
-from wherewasi.ledger.database import Ledger
+from wherewasi.hub import erasure, old_retractions
+from wherewasi.hub.database import Ledger
 from wherewasi.model import limits
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
-from wherewasi.ledger import schema
+from wherewasi.hub import schema
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.transfer import export_records

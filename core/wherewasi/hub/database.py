@@ -13,7 +13,7 @@ from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, insert, inspect, make_url, select
 
-from wherewasi.ledger import schema
+from wherewasi.hub import schema
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError
 from wherewasi.model.ids import new_id

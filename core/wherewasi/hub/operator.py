@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, delete, func, select
 
-from wherewasi.ledger import addresses, invites, schema
-from wherewasi.ledger.database import Ledger
-from wherewasi.ledger.schema import accounts, machines, members, records, team_entries
-from wherewasi.ledger.team_log import unpacked
+from wherewasi.hub import invites, schema, served_address
+from wherewasi.hub.database import Ledger
+from wherewasi.hub.schema import accounts, machines, members, records, team_entries
+from wherewasi.hub.team_log import unpacked
 from wherewasi.model.hub_protocol import ACCOUNT, hashed
 
 
@@ -40,7 +40,7 @@ class Account:
 
 
 def invite(ledger: Ledger, seconds: float, uses: int, rotate: bool) -> Invite:
-    code, now = addresses.account_code(ledger, secret := secrets.token_hex(16)), ledger.now()
+    code, now = served_address.account_code(ledger, secret := secrets.token_hex(16)), ledger.now()
     row = schema.invites.c
     usable = delete(schema.invites).where(
         row.kind.in_((ACCOUNT, invites.FIRST)), row.uses_left > 0, row.expires_at > now

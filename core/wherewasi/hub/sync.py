@@ -5,9 +5,9 @@ from typing import Annotated
 from pydantic import Field, StringConstraints
 from sqlalchemy import bindparam, select
 
-from wherewasi.ledger import log
-from wherewasi.ledger.calls import Answer, Call, Id, Position, Question, Request, action
-from wherewasi.ledger.schema import members, spaces
+from wherewasi.hub import log
+from wherewasi.hub.actions import Answer, Call, Id, Position, Question, Request, action
+from wherewasi.hub.schema import members, spaces
 from wherewasi.model import limits
 from wherewasi.model.hub_protocol import OK, REKEYED, REMOVED, REWOUND
 

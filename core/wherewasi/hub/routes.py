@@ -9,10 +9,10 @@ from fastapi import FastAPI, Request
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
-from wherewasi.hub.watching import Watcher
-from wherewasi.ledger import log, service
-from wherewasi.ledger.calls import Answer
-from wherewasi.ledger.database import Ledger
+from wherewasi.hub import dispatch, log
+from wherewasi.hub.actions import Answer
+from wherewasi.hub.database import Ledger
+from wherewasi.hub.long_poll import Watcher
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, WherewasiError
 from wherewasi.model.hub_protocol import (
@@ -41,8 +41,8 @@ def build_app(ledger: Ledger, is_proxied: bool, is_stopping: Callable[[], bool])
 
     async def answer(request: Request) -> Answer:
         name, token = request.path_params["action"], _token(request)
-        fields = await _fields(request, ledger, token, service.find(name).is_open)
-        call = partial(service.perform, ledger, token, name, fields, _address(request, is_proxied))
+        fields = await _fields(request, ledger, token, dispatch.find(name).is_open)
+        call = partial(dispatch.perform, ledger, token, name, fields, _address(request, is_proxied))
         reply = await run_in_threadpool(call)
         if name == "wait" and not reply["news"] and (seconds := float(fields.get("seconds", 0))):
             await watcher.wait({space: log.number_of(at) for space, at in fields["cursors"].items()}, seconds)
@@ -77,7 +77,7 @@ async def _fields(request: Request, ledger: Ledger, token: str, is_open: bool) -
     """Only someone with an account may send much, or take long over it."""
     most, seconds = limits.STRANGER_REQUEST_BYTES, limits.REQUEST_ARRIVAL_SECONDS
     if not is_open and int(request.headers.get("content-length", most + 1)) > most:
-        await run_in_threadpool(service.identify, ledger, token)
+        await run_in_threadpool(dispatch.identify, ledger, token)
         most, seconds = limits.SYNC_REQUEST_BYTES, limits.SYNC_SECONDS
     again = await received(request.headers, request.receive, most, seconds)
     try:

@@ -5,11 +5,11 @@ from typing import Annotated
 from pydantic import Field
 from sqlalchemy import select
 
-from wherewasi.ledger import accounts, invites, log
-from wherewasi.ledger.calls import Answer, Call, Hash, Id, Request, action
-from wherewasi.ledger.schema import audit
-from wherewasi.ledger.team_calls import TeamRequest, outcome, team_action
-from wherewasi.ledger.team_log import TeamLog
+from wherewasi.hub import accounts, invites, log
+from wherewasi.hub.actions import Answer, Call, Hash, Id, Request, action
+from wherewasi.hub.schema import audit
+from wherewasi.hub.team_actions import TeamRequest, outcome, team_action
+from wherewasi.hub.team_log import TeamLog
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError
 from wherewasi.model.hub_protocol import TEAM_INVITE

@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar, get_type_hints
 from pydantic import BaseModel, ConfigDict, StringConstraints
 from sqlalchemy import Connection
 
-from wherewasi.ledger.database import Ledger
+from wherewasi.hub.database import Ledger
 
 Id = Annotated[str, StringConstraints(pattern=r"^[0-9a-z_-]{1,64}$")]
 Hash = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]

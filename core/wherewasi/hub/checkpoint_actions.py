@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 
-from wherewasi.ledger.calls import Answer, Request
-from wherewasi.ledger.team_calls import TeamRequest, team_action
-from wherewasi.ledger.team_log import TeamLog
+from wherewasi.hub.actions import Answer, Request
+from wherewasi.hub.team_actions import TeamRequest, team_action
+from wherewasi.hub.team_log import TeamLog
 from wherewasi.model import checkpoint, limits
 from wherewasi.model.checkpoint import CHECKPOINT, INSTRUCTIONS, INSTRUCTIONS_ID, RETRACTED, Draft
 from wherewasi.model.entries import Revision

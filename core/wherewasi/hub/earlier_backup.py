@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Table, select
 
-from wherewasi.ledger.schema import accounts, records
+from wherewasi.hub.schema import accounts, records
 
 _Rows = list[dict[str, Any]]
 

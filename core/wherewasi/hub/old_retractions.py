@@ -2,10 +2,10 @@
 
 from sqlalchemy import and_, select
 
-from wherewasi.ledger import log
-from wherewasi.ledger.database import Ledger
-from wherewasi.ledger.schema import records, team_entries
-from wherewasi.ledger.team_log import erase_from_replies, unpacked
+from wherewasi.hub import log
+from wherewasi.hub.database import Ledger
+from wherewasi.hub.schema import records, team_entries
+from wherewasi.hub.team_log import erase_from_replies, unpacked
 from wherewasi.model.checkpoint import CHECKPOINT
 from wherewasi.model.team_erasure import erases_history
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, delete, exists, func, insert, select, update
 
-from wherewasi.ledger.calls import Visit
-from wherewasi.ledger.database import Ledger
-from wherewasi.ledger.schema import accounts, guesses, invites
+from wherewasi.hub.actions import Visit
+from wherewasi.hub.database import Ledger
+from wherewasi.hub.schema import accounts, guesses, invites
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, UnavailableError
 from wherewasi.model.hub_protocol import ACCOUNT, BAD_CODE, TOO_MANY, hashed

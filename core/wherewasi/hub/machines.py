@@ -6,12 +6,12 @@ from typing import Annotated
 from pydantic import Field
 from sqlalchemy import Connection, exists, insert, select, update
 
-from wherewasi.ledger import accounts, invites, log, membership
-from wherewasi.ledger.calls import Answer, Call, Hash, Id, Question, Request, Sealed, action
-from wherewasi.ledger.erasure import erase_journal
-from wherewasi.ledger.schema import invites as invite_rows
-from wherewasi.ledger.schema import machines, spaces
-from wherewasi.ledger.team_log import TeamLog
+from wherewasi.hub import accounts, invites, log, membership
+from wherewasi.hub.actions import Answer, Call, Hash, Id, Question, Request, Sealed, action
+from wherewasi.hub.erasure import erase_journal
+from wherewasi.hub.schema import invites as invite_rows
+from wherewasi.hub.schema import machines, spaces
+from wherewasi.hub.team_log import TeamLog
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.hub_protocol import CHANGED, LINK, RECOVERY

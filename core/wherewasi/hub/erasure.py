@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from sqlalchemy import Connection, delete, insert, select, text, update
 
-from wherewasi.ledger.database import Ledger
-from wherewasi.ledger.schema import machines, meta, records, replies, spaces, team_entries
+from wherewasi.hub.database import Ledger
+from wherewasi.hub.schema import machines, meta, records, replies, spaces, team_entries
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
 

@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from sqlalchemy import select
 
-from wherewasi.ledger.database import Ledger
-from wherewasi.ledger.schema import spaces
+from wherewasi.hub.database import Ledger
+from wherewasi.hub.schema import spaces
 from wherewasi.model.errors import WherewasiError
 
 _LOOK_SECONDS = 0.1

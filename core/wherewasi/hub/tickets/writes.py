@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from wherewasi.ledger import reviews
-from wherewasi.ledger.calls import Answer
-from wherewasi.ledger.team_calls import TeamRequest, team_action
-from wherewasi.ledger.team_log import TOPIC, TeamLog
-from wherewasi.ledger.ticket_changes import (
+from wherewasi.hub.actions import Answer
+from wherewasi.hub.team_actions import TeamRequest, team_action
+from wherewasi.hub.team_log import TOPIC, TeamLog
+from wherewasi.hub.tickets import reviews
+from wherewasi.hub.tickets.changes import (
     NEW_TICKET,
     Change,
     Conflict,

@@ -5,22 +5,20 @@ from typing import Any
 from pydantic import ValidationError
 from sqlalchemy.exc import IntegrityError
 
-from wherewasi.ledger import (
+from wherewasi.hub import (
     accounts,
-    checkpoints,
+    checkpoint_actions,
     erasure,
-    exchange,
     invites,
-    joining,
+    join,
     machines,
     membership,
-    recovery,
-    reviews,
-    ticket_erasing,
-    tickets,
+    refill_after_restore,
+    sync,
 )
-from wherewasi.ledger.calls import ACTIONS, Action, Answer, Call, Caller, Request, Visit
-from wherewasi.ledger.database import Ledger
+from wherewasi.hub.actions import ACTIONS, Action, Answer, Call, Caller, Request, Visit
+from wherewasi.hub.database import Ledger
+from wherewasi.hub.tickets import erase, reviews, writes
 from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.model.hub_protocol import BAD_CODE, hashed
 from wherewasi.model.text import one_line, shorten
@@ -28,15 +26,15 @@ from wherewasi.model.text import one_line, shorten
 # Importing one is what enters its actions in the table.
 _WITH_ACTIONS = (
     accounts,
-    checkpoints,
-    exchange,
-    joining,
+    checkpoint_actions,
+    sync,
+    join,
     machines,
     membership,
-    recovery,
+    refill_after_restore,
     reviews,
-    ticket_erasing,
-    tickets,
+    erase,
+    writes,
 )
 UPGRADE = "If this client is newer than the hub, ask the hub's operator to upgrade it."
 _MOST_MISTAKES = 5

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
-from wherewasi.ledger import accounts, erasure, invites, log, membership, schema
-from wherewasi.ledger.calls import Call, Caller
-from wherewasi.ledger.database import Ledger
-from wherewasi.ledger.team_log import TeamLog
+from wherewasi.hub import accounts, erasure, invites, log, membership, schema
+from wherewasi.hub.actions import Call, Caller
+from wherewasi.hub.database import Ledger
+from wherewasi.hub.team_log import TeamLog
 from wherewasi.model.errors import ForbiddenError, NotFoundError
 from wherewasi.model.teams import MEMBER, OWNER
 from wherewasi.model.text import one_line, shorten

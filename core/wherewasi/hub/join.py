@@ -4,10 +4,10 @@ from typing import Any
 
 from sqlalchemy import Row, func, insert, select, update
 
-from wherewasi.ledger import accounts, invites, log, membership
-from wherewasi.ledger.calls import Answer, Call, Caller, Id, Request, Sealed, Visit, action
-from wherewasi.ledger.schema import accounts as account_rows
-from wherewasi.ledger.schema import machines
+from wherewasi.hub import accounts, invites, log, membership
+from wherewasi.hub.actions import Answer, Call, Caller, Id, Request, Sealed, Visit, action
+from wherewasi.hub.schema import accounts as account_rows
+from wherewasi.hub.schema import machines
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.hub_protocol import LINK, RECOVERY, TEAM_INVITE, hashed

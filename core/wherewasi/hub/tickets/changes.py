@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from wherewasi.ledger.calls import Answer
-from wherewasi.ledger.team_log import TOPIC, TeamLog
+from wherewasi.hub.actions import Answer
+from wherewasi.hub.team_log import TOPIC, TeamLog
 from wherewasi.model import limits
 from wherewasi.model.entries import Revision
 from wherewasi.model.errors import InvalidError

@@ -1,0 +1,1 @@
+"""The hub's rules for ticket memory."""
