@@ -25,8 +25,10 @@ from wherewasi.capture.take_snapshot import capture
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.ids import new_id
 from wherewasi.model.notes import read_note
-from wherewasi.operations import linking, syncing, team_access, teams
+from wherewasi.operations import team_access, teams
 from wherewasi.store import bulk_import, journal, read_all
+from wherewasi.sync import all_hubs
+from wherewasi.sync import machines as sync_machines
 from wherewasi.system.home import HOME_VARIABLE
 from wherewasi.transfer import export as transfer_export
 
@@ -128,7 +130,7 @@ def _measure_first_sync(hub, folder, entries):
         yield Figure(f"{name}, memory", peak, "MiB", few[way][1], f"{entries // 10:,} entries", 1.5)
     teams.create(receiver, "quiet")
     with patch.object(httpx.Client, "send", autospec=True, side_effect=httpx.Client.send) as send:
-        syncing.sync(receiver)
+        all_hubs.sync(receiver)
     yield Figure("Hub: requests with nothing new", send.call_count, "", 2, "spaces", most_value=1)
 
 
@@ -137,7 +139,7 @@ def _first_sync(hub, repo, entries):
     sender, importer = hub.person(f"sender-{entries}"), hub.machine(f"importer-{entries}")
     _fill(sender, repo, entries)
     transfer_export.export_file(sender, export := hub.folder / "export.jsonl")
-    receiver = hub.person(f"receiver-{entries}", code=linking.link_code(sender).code)
+    receiver = hub.person(f"receiver-{entries}", code=sync_machines.link_code(sender).code)
     taken = {
         "up": _timed(sender, PROGRAM, "sync"),
         "import": _timed(importer, sys.executable, "-c", _IMPORT, export),

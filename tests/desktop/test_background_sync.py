@@ -8,8 +8,8 @@ import pytest
 from wherewasi.config.save import save_settings
 from wherewasi.entries import memories
 from wherewasi.model.memories import Memory
-from wherewasi.operations import joining, linking, syncing
 from wherewasi.store import journal, search_documents
+from wherewasi.sync import all_hubs, join_hub, machines
 from wherewasi_desktop.courier.syncing import BackgroundSync
 from wherewasi_desktop.courier.timetable import Timetable
 from wherewasi_desktop.tasks import Lane
@@ -59,7 +59,7 @@ def laptop(sqlite_hub):
 
 
 def link(engine, laptop):
-    joining.join(engine, linking.link_code(laptop).code)
+    join_hub.join(engine, machines.link_code(laptop).code)
 
 
 def note(engine, text):
@@ -81,7 +81,7 @@ def test_it_costs_nothing_until_a_hub_is_joined_and_then_brings_and_indexes(tray
     assert (tray.consider(), tray.sync.timer.isActive(), tray.sync.checks) == (0, False, [])
     link(engine, laptop)
     note(laptop, "Releases go out on Tuesdays")
-    syncing.sync(laptop)
+    all_hubs.sync(laptop)
     for _ in range(3):
         tray.sync.consider()
     tray.settle()
@@ -98,7 +98,7 @@ def test_it_goes_for_a_note_and_a_return_but_not_for_nothing(tray, engine, lapto
     tray.sync.stored()
     tray.until(lambda: len(tray.trips) == 2)
     tray.settle()
-    syncing.sync(laptop)
+    all_hubs.sync(laptop)
     assert notes(laptop) == {"The cache is keyed by user"}
     clock.advance(60)
     tray.sync.returned()
@@ -132,20 +132,20 @@ def test_a_hub_that_is_down_is_left_alone_for_a_while_and_raises_no_notice(
     sqlite_hub.start()
     clock.advance(240)
     assert (tray.consider(), tray.sync.checks) == (1, [])
-    syncing.sync(laptop)
+    all_hubs.sync(laptop)
     assert notes(laptop) == {"Written on the train"}
 
 
 def test_revoked_access_is_said_once_and_joining_again_clears_it(tray, engine, laptop, clock):
     link(engine, laptop)
-    linking.unlink(laptop, next(each.id for each in linking.machines(laptop) if not each.is_this))
+    machines.unlink(laptop, next(each.id for each in machines.machines(laptop) if not each.is_this))
     for _ in range(2):
         clock.advance(3600)
         assert tray.consider() == 1
     assert ["access to the hub has ended" in each.message for each in tray.notices] == [True]
     assert tray.sync.problems
     link(engine, laptop)
-    syncing.sync(engine)
+    all_hubs.sync(engine)
     clock.advance(10)
     assert (tray.consider(), tray.sync.problems) == (1, [])
 
@@ -176,7 +176,7 @@ def test_the_tray_loads_no_client_and_no_key(sqlite_hub, engine, laptop):
     link(engine, laptop)
     script = (
         "import sys, wherewasi_desktop.app; from wherewasi.engine import Engine;"
-        "from wherewasi.system.home import Home; from wherewasi.operations.hub_status import standings;"
+        "from wherewasi.system.home import Home; from wherewasi.sync.status import standings;"
         "assert standings(Engine(Home.from_environment())); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()

@@ -11,7 +11,8 @@ from tests.desktop.cards import controls, said
 from tests.support.colleagues import Laptop, Teammate
 from tests.support.users import User
 from wherewasi.model.text import HOUR
-from wherewasi.operations import syncing, team_binding
+from wherewasi.operations import team_binding
+from wherewasi.sync import all_hubs
 from wherewasi_desktop.showing import Showing
 from wherewasi_desktop.tasks import Lane
 from wherewasi_desktop.windows.placement import Corner
@@ -81,7 +82,7 @@ def test_a_branchs_first_note_brings_the_card_late_unless_the_user_has_left(
     if has_left:
         viewer.showing.withdraw()
     laptop.note(IDEA)
-    syncing.sync(engine)
+    all_hubs.sync(engine)
     viewer.showing.catch_up()
     viewer.settle()
     assert ("Written on <i>laptop" in viewer.shown) != has_left
@@ -97,7 +98,7 @@ def test_news_reaches_a_card_that_is_showing_and_an_old_copy_is_marked(viewer, b
     viewer.come_back()
     viewer.see("last synced 3 h ago")
     assert "ben" not in viewer.shown
-    syncing.sync(engine)
+    all_hubs.sync(engine)
     viewer.showing.catch_up()
     viewer.see("ben, blocker: Staging is <down>")
     viewer.until(lambda: "last synced" not in viewer.shown)

@@ -8,14 +8,14 @@ from tests.support.desktop import eventually
 from tests.support.desktop_desk import CARD, FILE, NOTICE
 from tests.support.journals import NO_MODEL
 from tests.support.users import User
-from wherewasi.operations import syncing
+from wherewasi.sync import all_hubs
 
 WRAPPER = Path(__file__).with_name("painting_tray.py")
 
 
 def test_a_note_from_another_machine_arrives_and_the_card_names_it(desk, screen, sqlite_hub, engine, repo):
     def has_heard_of_the_snapshot():
-        syncing.sync(laptop.engine)
+        all_hubs.sync(laptop.engine)
         return User(laptop.engine).card(laptop.clone).snapshot_count
 
     settings = f'credentials = "file"\n{NO_MODEL}[attention]\naway_after = 2\nmin_work = 600\n'

@@ -21,8 +21,8 @@ from tests.support.model_servers import ModelServer
 from tests.support.repos import Repo
 from wherewasi.cli.main import run
 from wherewasi.engine import Engine
-from wherewasi.operations import linking
 from wherewasi.store import journal, schema
+from wherewasi.sync import machines
 from wherewasi.system.home import HOME_VARIABLE, Home
 
 _DUMPS = sorted(Path(__file__).parents[1].glob("core/store/released/format-*.sql"))[:-1]
@@ -149,7 +149,7 @@ class Sync(Work):
         super().__init__(folder, stack)
         hub = stack.enter_context(hub_in(folder))
         first = hub.person("laptop")
-        self.home, self.other = first.home, hub.person("desk", code=linking.link_code(first).code).home
+        self.home, self.other = first.home, hub.person("desk", code=machines.link_code(first).code).home
         self.whole = Counter()
 
     def prepare(self, number):

@@ -5,8 +5,9 @@ from unittest.mock import patch
 
 from tests.support.users import User
 from wherewasi.model.checkpoint import Draft
-from wherewasi.operations import checkpoints, joining, linking, members, syncing, team_binding, teams
+from wherewasi.operations import checkpoints, members, team_binding, teams
 from wherewasi.operations.team_access import known_teams
+from wherewasi.sync import all_hubs, join_hub, machines
 
 
 class Teammate:
@@ -35,14 +36,14 @@ class Laptop:
         self.name, self.clone = name, repo.clone(hub.folder / "other/shop")
         self.clone.git("remote", "set-url", "origin", repo.git("remote", "get-url", "origin"))
         self.engine = hub.machine("other-machine")
-        code = linking.link_code(engine).code
+        code = machines.link_code(engine).code
         with self._named():
-            joining.join(self.engine, code)
+            join_hub.join(self.engine, code)
 
     def note(self, text):
         with self._named():
             User(self.engine).capture(self.clone, text)
-        syncing.sync(self.engine)
+        all_hubs.sync(self.engine)
 
     def _named(self):
         return patch.object(socket, "gethostname", lambda: self.name)

@@ -4,9 +4,10 @@ from wherewasi.entries import memories as entries_memories
 from wherewasi.model.checkpoint import Draft
 from wherewasi.model.hub_protocol import TEAM_INVITE, Code, hashed
 from wherewasi.model.memories import Memory
-from wherewasi.operations import checkpoints, linking, syncing, team_access
+from wherewasi.operations import checkpoints, team_access
 from wherewasi.store import journal
-from wherewasi.sync.links import new_secret
+from wherewasi.sync import all_hubs, machines
+from wherewasi.sync.hub_client import new_secret
 
 
 def team_of(engine, name=None):
@@ -33,18 +34,18 @@ def timeline(engine):
 
 
 def second_machine(hub, engine, name):
-    return hub.person(name, code=linking.link_code(engine).code)
+    return hub.person(name, code=machines.link_code(engine).code)
 
 
 def remember(engine, text):
     """And sync."""
     made = entries_memories.remember(engine, Memory(text), None, None, None)
-    syncing.sync(engine)
+    all_hubs.sync(engine)
     return made.id
 
 
 def memories(engine):
     """The texts, sorted, after a sync."""
-    syncing.sync(engine)
+    all_hubs.sync(engine)
     with engine.store.reading() as connection:
         return sorted(each.body["text"] for each in journal.currents(connection, "memory"))

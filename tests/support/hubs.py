@@ -47,10 +47,10 @@ class Hub:
 
     def person(self, name, engine=None, code=None):
         """An engine that has joined, with a new account unless `code` is a link."""
-        from wherewasi.operations import joining
+        from wherewasi.sync import join_hub
 
         engine = engine or self.machine(name)
-        joining.join(engine, code or self.invite(), name)
+        join_hub.join(engine, code or self.invite(), name)
         return engine
 
 

@@ -5,18 +5,19 @@ from dataclasses import dataclass
 from tests.support.users import User
 from wherewasi.entries import forget, memories
 from wherewasi.model.memories import Memory
-from wherewasi.operations import joining, linking, syncing
 from wherewasi.store import journal, read_all
+from wherewasi.sync import all_hubs, join_hub
+from wherewasi.sync import machines as sync_machines
 
 
 @dataclass(frozen=True)
 class Machine(User):
     def link(self, engine) -> "Machine":
-        joining.join(engine, linking.link_code(self.engine).code)
+        join_hub.join(engine, sync_machines.link_code(self.engine).code)
         return Machine(engine)
 
     def sync(self):
-        return syncing.sync(self.engine)
+        return all_hubs.sync(self.engine)
 
     def remember(self, text, **labels) -> str:
         return memories.remember(self.engine, Memory(text, **labels), None).id

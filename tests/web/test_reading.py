@@ -10,8 +10,8 @@ from tests.support.journals import Journal
 from tests.web import stories
 from tests.web.stories import HYPOTHESIS, NEXT
 from wherewasi.model.ids import short_id
-from wherewasi.operations import syncing
 from wherewasi.projects import watch
+from wherewasi.sync import all_hubs
 
 
 def rows(phone):
@@ -152,6 +152,6 @@ def test_a_card_names_the_other_machine_and_lists_the_teams_news(phone, sqlite_h
     Laptop(sqlite_hub, engine, repo, "<i>laptop").note(HYPOTHESIS)
     ben.publish(stories.MARKUP, "blocker")
     watch.watch(engine, repo.path)
-    syncing.sync(engine)
+    all_hubs.sync(engine)
     phone.pair().open_card(HYPOTHESIS)
     phone.sees("Written on <i>laptop", "From your team", f"ben, blocker: {stories.MARKUP}")

@@ -35,7 +35,7 @@ def hub(context: click.Context) -> None:
 @click.pass_obj
 def status(invocation: Invocation) -> None:
     """List the hubs that you have joined."""
-    from wherewasi.operations.hub_status import standings
+    from wherewasi.sync.status import standings
 
     found, now = standings(invocation.engine), invocation.engine.now()
     words = "\n".join(each.sentence(now) for each in found) or "No hub. `wherewasi hub join CODE` joins one."
@@ -58,11 +58,11 @@ def joining_options(command: Callable[..., None]) -> Callable[..., None]:
 def join(invocation: Invocation, code: str, name: str | None, allow_http: bool, yes: bool) -> None:
     """Come in with an invite, a link or a recovery code. `-` reads it from standard input."""
     from wherewasi.model.hub_protocol import LINKING, Code
-    from wherewasi.operations import joining
+    from wherewasi.sync import join_hub
 
     if (read := Code.read(code)).is_personal:
         invocation.confirm(f"{LINKING}\nSync your journal through {read.url}?", yes)
-    joined = joining.join(invocation.engine, code, name, allow_http)
+    joined = join_hub.join(invocation.engine, code, name, allow_http)
     if joined.team:
         then = f"You are in {joined.team}: see `wherewasi team timeline`."
     elif joined.journal:
@@ -78,9 +78,9 @@ def join(invocation: Invocation, code: str, name: str | None, allow_http: bool, 
 @click.pass_obj
 def link(invocation: Invocation, wanted: str | None) -> None:
     """Turn personal sync on, and print a code for another of your machines."""
-    from wherewasi.operations import linking
+    from wherewasi.sync import machines as sync_machines
 
-    codes = linking.link_code(invocation.engine, wanted)
+    codes = sync_machines.link_code(invocation.engine, wanted)
     lines = [
         f"On your other machine, within {duration(limits.LINK_SECONDS)}:",
         f"  wherewasi hub join {codes.code}",
@@ -95,9 +95,9 @@ def link(invocation: Invocation, wanted: str | None) -> None:
 @click.pass_obj
 def recovery(invocation: Invocation) -> None:
     """Print a new recovery code. The old one ends."""
-    from wherewasi.operations import linking
+    from wherewasi.sync import machines as sync_machines
 
-    code = linking.recovery_code(invocation.engine)
+    code = sync_machines.recovery_code(invocation.engine)
     invocation.answer({"recovery_code": code}, f"{_KEEP_IT}\n  {code}")
 
 
@@ -106,9 +106,9 @@ def recovery(invocation: Invocation) -> None:
 @click.pass_obj
 def machines(invocation: Invocation) -> None:
     """List your linked machines."""
-    from wherewasi.operations import linking
+    from wherewasi.sync import machines as sync_machines
 
-    found, now = linking.machines(invocation.engine), invocation.engine.now()
+    found, now = sync_machines.machines(invocation.engine), invocation.engine.now()
     lines = (
         f"{it.id}  linked {ago(now - it.linked_at):10}  {one_line(it.name)}{' (this one)' * it.is_this}"
         for it in found
@@ -124,10 +124,10 @@ def machines(invocation: Invocation) -> None:
 @click.pass_obj
 def unlink(invocation: Invocation, machine: str | None, yes: bool) -> None:
     """Put a machine out, by default this one, and change the key."""
-    from wherewasi.operations import linking
+    from wherewasi.sync import machines as sync_machines
 
     invocation.confirm(f"Unlink {machine or 'this machine'}? It loses the hub, with your teams there.", yes)
-    done = linking.unlink(invocation.engine, machine)
+    done = sync_machines.unlink(invocation.engine, machine)
     said = (
         f"Unlinked {one_line(done.machine.name)}. The key has changed, and the old recovery code has ended."
     )
@@ -142,9 +142,9 @@ def unlink(invocation: Invocation, machine: str | None, yes: bool) -> None:
 @click.pass_obj
 def name(invocation: Invocation, name: str, wanted: str | None) -> None:
     """Change the name that others see."""
-    from wherewasi.operations import joining
+    from wherewasi.sync import join_hub
 
-    answer = joining.set_name(invocation.engine, wanted, name)
+    answer = join_hub.set_name(invocation.engine, wanted, name)
     invocation.answer(answer, f"You are now {answer['name']}.")
 
 
@@ -157,9 +157,9 @@ def name(invocation: Invocation, name: str, wanted: str | None) -> None:
 @click.pass_obj
 def move(invocation: Invocation, url: str, wanted: str | None, allow_http: bool, unpin: bool) -> None:
     """Follow a hub to a new address."""
-    from wherewasi.operations import joining
+    from wherewasi.sync import join_hub
 
-    moved = joining.move(invocation.engine, wanted, url, allow_http, unpin)
+    moved = join_hub.move(invocation.engine, wanted, url, allow_http, unpin)
     invocation.answer({"hub": moved.url}, f"The hub answers at {moved.url}.")
 
 
@@ -171,7 +171,7 @@ def move(invocation: Invocation, url: str, wanted: str | None, allow_http: bool,
 @click.pass_obj
 def leave(invocation: Invocation, wanted: str | None, force: bool, yes: bool) -> None:
     """Close your account: it leaves every team, and the hub erases its copy of your journal."""
-    from wherewasi.operations import joining
+    from wherewasi.sync import join_hub
 
     if force:
         invocation.confirm("Delete this machine's key to the hub? Coming back takes a new code.", yes)
@@ -180,7 +180,7 @@ def leave(invocation: Invocation, wanted: str | None, force: bool, yes: bool) ->
     else:
         cause = "This closes your account for all of your machines, and there is no terminal to ask in."
         raise InvalidError(cause, "Add --yes.")
-    left = joining.leave(invocation.engine, wanted, force)
+    left = join_hub.leave(invocation.engine, wanted, force)
     invocation.answer({"hub": left.url}, f"Left {left.url}. Your journal here is as it was.")
 
 
@@ -190,11 +190,11 @@ def leave(invocation: Invocation, wanted: str | None, force: bool, yes: bool) ->
 def sync(invocation: Invocation) -> None:
     """Push and pull now."""
     from wherewasi.cli.rendering.progress import progress_bar
-    from wherewasi.operations import syncing
     from wherewasi.search import worker_schedule
+    from wherewasi.sync import all_hubs
 
     with progress_bar() as progress:
-        done = syncing.sync(invocation.engine, progress)
+        done = all_hubs.sync(invocation.engine, progress)
     if done.added + done.revised and worker_schedule.is_model_wanted(invocation.engine):
         worker_schedule.start(invocation.engine)
     if done.unreadable:

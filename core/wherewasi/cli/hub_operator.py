@@ -85,7 +85,7 @@ def serve(
     """Run a hub until stopped."""
     from wherewasi.config.settings import ServeSettings
     from wherewasi.hub.server import opened
-    from wherewasi.sync.transport import checked_url
+    from wherewasi.sync.http_transport import checked_url
 
     wanted, url = with_options(ServeSettings(port=_PORT), **given), url and checked_url(url, allow_http=True)
     with (

@@ -16,9 +16,10 @@ from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.hub_protocol import Code
 from wherewasi.model.json_output import checkpoint_shape, iso_time
 from wherewasi.model.teams import VIEWER, person_name, read_role
-from wherewasi.operations import attaching, checkpoints, joining, members, team_binding, teams
+from wherewasi.operations import attaching, checkpoints, members, team_binding, teams
 from wherewasi.operations.team_access import KnownTeam, known_teams
 from wherewasi.operations.team_choosing import find_team, folder_for, handle
+from wherewasi.sync import join_hub
 
 Reply = dict[str, Any]
 
@@ -167,7 +168,7 @@ def _set_name(asked: Asked) -> Reply:
     wanted, hub_ids = asked.hub, {each.hub.id for each in known_teams(asked.engine)}
     if hub_ids and not wanted:
         wanted = asked.team.hub.id if len(hub_ids) > 1 else hub_ids.pop()
-    return dict(joining.set_name(asked.engine, wanted, asked.needed("name")))
+    return dict(join_hub.set_name(asked.engine, wanted, asked.needed("name")))
 
 
 def _create_project(asked: Asked) -> Reply:

@@ -17,7 +17,7 @@ from wherewasi.model.teams import MEMBER
 from wherewasi.model.ticket_ids import ticket_in, ticket_key
 from wherewasi.operations.team_access import KnownTeam, Team, opened
 from wherewasi.store import journal
-from wherewasi.sync.replicas import Replica
+from wherewasi.sync.team_copy import Replica
 
 _SHORTEST_ID = 6
 _MOST_ALIKE = 10

@@ -168,12 +168,12 @@ def _server(engine: Engine) -> Iterator[Check]:
 
 
 def _hubs(engine: Engine) -> Iterator[Check]:
-    from wherewasi.operations.hub_status import standings
-    from wherewasi.operations.syncing import fault_of
-    from wherewasi.sync import hubs
+    from wherewasi.sync import known_hubs
+    from wherewasi.sync.all_hubs import fault_of
+    from wherewasi.sync.status import standings
 
     for each in standings(engine):
-        fault = fault_of(engine, hubs.choose(engine.home, each.url))
+        fault = fault_of(engine, known_hubs.choose(engine.home, each.url))
         said = f" {fault.message} {fault.hint}" if fault else ""
         yield Check("hub", not fault, each.sentence(engine.now()) + said)
 

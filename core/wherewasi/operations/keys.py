@@ -6,7 +6,7 @@ from contextlib import suppress
 from wherewasi.config.credentials.lookup import KeySource, checked_name, remedy_for, variable_in_use
 from wherewasi.engine import Engine
 from wherewasi.model.errors import InvalidError, WherewasiError
-from wherewasi.sync import hubs
+from wherewasi.sync import known_hubs
 
 
 def store(engine: Engine, name: str, key: str) -> KeySource:
@@ -46,7 +46,7 @@ def checks(engine: Engine) -> Iterator[tuple[str, bool, str]]:
 def _of_hubs(engine: Engine) -> dict[str, str | None]:
     """This machine's identities, by name. Unlike a service's key, the user has no copy to paste again."""
     with suppress(WherewasiError):  # doctor names a damaged list
-        return {hub.key_name: hub.url for hub in hubs.every(engine.home)}
+        return {hub.key_name: hub.url for hub in known_hubs.every(engine.home)}
     return {}
 
 

@@ -14,8 +14,8 @@ from wherewasi.model.text import one_line, shorten
 from wherewasi.operations.checkpoints import Freshness, standing
 from wherewasi.operations.team_access import KnownTeam, Team, known_teams, opened
 from wherewasi.operations.team_choosing import handle
-from wherewasi.sync import hubs, links, rounds
-from wherewasi.sync.hubs import KnownHub
+from wherewasi.sync import hub_client, known_hubs, run
+from wherewasi.sync.known_hubs import KnownHub
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class Overview:
 
 def teams(engine: Engine) -> list[Overview]:
     """It asks every hub first. One that fails hides no other's teams."""
-    failures = {hub.id: _catch_up(engine, hub) for hub in hubs.every(engine.home)}
+    failures = {hub.id: _catch_up(engine, hub) for hub in known_hubs.every(engine.home)}
     known = sorted(known_teams(engine), key=lambda each: (name_key(each.name), each.hub.url))
     return [_overview(engine, each, handle(each, known), failures.get(each.hub.id)) for each in known]
 
@@ -111,7 +111,7 @@ def check_invitable(known: KnownTeam) -> None:
 def invite(engine: Engine, known: KnownTeam, terms: Terms = Terms()) -> Invite:
     """The hub is sent only the hash of the code's secret."""
     check_invitable(known)
-    secret, hub = links.new_secret(), known.hub
+    secret, hub = hub_client.new_secret(), known.hub
     fields = vars(terms) | {"role": read_role(terms.role), "hash": hashed(secret)}
     with opened(engine, known) as team:
         team.insist()
@@ -172,8 +172,8 @@ def _members(team: Team) -> list[Member]:
 def _catch_up(engine: Engine, hub: KnownHub) -> str | None:
     """Returns why it could not."""
     try:
-        with links.opened(engine, hub) as link:
-            rounds.run(link, with_journal=False)
+        with hub_client.opened(engine, hub) as link:
+            run.run(link, with_journal=False)
     except WherewasiError as error:
         return error.message
     return None

@@ -13,12 +13,12 @@ from wherewasi.model.errors import NotFoundError, UnavailableError, WherewasiErr
 from wherewasi.model.ids import derived_id, new_id
 from wherewasi.model.teams import refuse_secrets
 from wherewasi.store import meta
-from wherewasi.sync import hubs
-from wherewasi.sync.hubs import KnownHub
-from wherewasi.sync.replicas import Replica
+from wherewasi.sync import known_hubs
+from wherewasi.sync.known_hubs import KnownHub
+from wherewasi.sync.team_copy import Replica
 
 if TYPE_CHECKING:
-    from wherewasi.sync.links import Link
+    from wherewasi.sync.hub_client import Link
 
 _UNANSWERED = "unanswered "
 
@@ -32,7 +32,7 @@ class KnownTeam:
 
 def known_teams(engine: Engine) -> list[KnownTeam]:
     """As of the last sync."""
-    return [KnownTeam(*pair, hub) for hub in hubs.every(engine.home) for pair in hub.teams.items()]
+    return [KnownTeam(*pair, hub) for hub in known_hubs.every(engine.home) for pair in hub.teams.items()]
 
 
 class Team:
@@ -45,10 +45,10 @@ class Team:
 
     def refresh(self) -> UnavailableError | None:
         """Returns why the hub could not be asked, if so. The copy is then as of `replica.synced_at`."""
-        from wherewasi.sync import rounds
+        from wherewasi.sync import run
 
         try:
-            rounds.run(self._link, with_journal=False)
+            run.run(self._link, with_journal=False)
         except UnavailableError as error:
             return error
         if self.id not in self._link.hub.teams:
@@ -105,9 +105,9 @@ class Team:
 
     @cached_property
     def _link(self) -> "Link":
-        from wherewasi.sync import links
+        from wherewasi.sync import hub_client
 
-        return self._stack.enter_context(links.opened(self._engine, self.hub))
+        return self._stack.enter_context(hub_client.opened(self._engine, self.hub))
 
 
 @contextmanager

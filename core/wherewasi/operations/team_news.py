@@ -11,7 +11,7 @@ from wherewasi.model.cards import Card
 from wherewasi.model.checkpoint import CHECKPOINT, PUBLISHED, Checkpoint, Draft
 from wherewasi.model.ticket_ids import ticket_in
 from wherewasi.store import journal, projects
-from wherewasi.sync import hubs
+from wherewasi.sync import known_hubs
 
 if TYPE_CHECKING:
     from wherewasi.operations.team_access import KnownTeam
@@ -41,7 +41,7 @@ class _Subject:
 
 def with_team_news(engine: Engine, card: Card) -> Card:
     try:
-        found = _news(engine, card) if any(each.teams for each in hubs.every(engine.home)) else []
+        found = _news(engine, card) if any(each.teams for each in known_hubs.every(engine.home)) else []
     except Exception:  # the user's own note matters more
         _log.info("The list of teams could not be read", exc_info=True)
         return card
@@ -67,7 +67,7 @@ def _news(engine: Engine, card: Card) -> list[Checkpoint]:
 def _others(engine: Engine, team: "KnownTeam", since: float) -> list[Checkpoint]:
     """What supersedes a checkpoint is newer than it, so the newest are enough to tell which still stand."""
     from wherewasi.operations.checkpoints import member_names
-    from wherewasi.sync.replicas import Replica
+    from wherewasi.sync.team_copy import Replica
 
     try:
         with Replica(engine, team.id) as replica:

@@ -11,8 +11,9 @@ from wherewasi.model.entries import PUT, Revision
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.snapshots import DIFF_BLOB
 from wherewasi.store import blobs, bulk_import, journal, outbox
-from wherewasi.sync import places, stragglers
-from wherewasi.sync.keys import Ring
+from wherewasi.sync import edits_after_forget
+from wherewasi.sync import projects_and_branches as places
+from wherewasi.sync.encryption import Ring
 from wherewasi.sync.outgoing import FORMAT, WITHHELD
 
 
@@ -52,9 +53,9 @@ def merge(connection: Connection, arrived: Arrived, now: float) -> bulk_import.M
     wanted = [each for name, each in arrived.revisions.items() if name not in unwanted]
     if not (heads := [each.head for each in wanted]):
         return bulk_import.Merged()
-    revived = stragglers.before_merging(connection, heads)
+    revived = edits_after_forget.before_merging(connection, heads)
     merged = bulk_import.merge(connection, wanted, arrived.texts, from_hub=True)
-    for entry_id in sorted(revived := revived | stragglers.after_merging(connection, heads)):
+    for entry_id in sorted(revived := revived | edits_after_forget.after_merging(connection, heads)):
         journal.forget(connection, entry_id, now)
     return replace(merged, erased=merged.erased + len(revived))
 

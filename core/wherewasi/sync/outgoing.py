@@ -13,8 +13,8 @@ from wherewasi.model.entries import FORGET, PERSONAL_SPACE, Revision
 from wherewasi.model.snapshots import DIFF_BLOB
 from wherewasi.store import blobs, outbox
 from wherewasi.store.outbox import PlaceState
-from wherewasi.sync import places
-from wherewasi.sync.keys import Ring
+from wherewasi.sync import projects_and_branches as places
+from wherewasi.sync.encryption import Ring
 
 FORMAT = 1
 WITHHELD = "The diff was not synced."

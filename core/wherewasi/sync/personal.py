@@ -7,8 +7,8 @@ from wherewasi.editors import last_command
 from wherewasi.model.hub_protocol import REKEYED, REWOUND
 from wherewasi.store import meta, outbox
 from wherewasi.store.outbox import Bookmark
-from wherewasi.sync import incoming, outgoing, rekeying
-from wherewasi.sync.links import Link
+from wherewasi.sync import incoming, key_rotation, outgoing
+from wherewasi.sync.hub_client import Link
 
 
 class PersonalSync:
@@ -37,7 +37,7 @@ class PersonalSync:
         """Whether there is more to do."""
         page, self._page = self._page, outgoing.Page()
         if answer["state"] == REKEYED:
-            self._ring = rekeying.agree(self._link, self._ring)
+            self._ring = key_rotation.agree(self._link, self._ring)
             return True
         if answer["state"] == REWOUND:
             self._start_over()

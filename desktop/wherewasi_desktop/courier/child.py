@@ -9,9 +9,8 @@ from typing import Any, BinaryIO, NoReturn
 
 from wherewasi.engine import Engine
 from wherewasi.model.errors import ForbiddenError, WherewasiError
-from wherewasi.operations import syncing
 from wherewasi.search import worker_schedule
-from wherewasi.sync import hubs
+from wherewasi.sync import all_hubs, known_hubs
 from wherewasi.system.children import take_standard_input
 from wherewasi.system.home import Home
 
@@ -41,13 +40,13 @@ def _answer(home: Home, request: dict[str, Any]) -> dict[str, Any]:
 
 
 def _sync(engine: Engine) -> dict[str, Any]:
-    done, faults = syncing.sync_each(engine)
+    done, faults = all_hubs.sync_each(engine)
     has_news = bool(done.added or done.revised or done.erased or done.team_news)
     if has_news and worker_schedule.is_due(engine):
         worker_schedule.start(engine)
     return {
         "has_news": has_news,
-        "is_reached": any(each.url and each.url not in faults for each in hubs.every(engine.home)),
+        "is_reached": any(each.url and each.url not in faults for each in known_hubs.every(engine.home)),
         "faults": [
             {"hub": url, "message": it.message, "hint": it.hint, "is_refusal": isinstance(it, ForbiddenError)}
             for url, it in faults.items()

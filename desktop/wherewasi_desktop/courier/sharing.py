@@ -8,7 +8,7 @@ from wherewasi.engine import Engine
 from wherewasi.model.cards import Card
 from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.teams import MEMBER
-from wherewasi.sync import hubs
+from wherewasi.sync import known_hubs
 from wherewasi_desktop.courier.share import Share, Step, TeamView
 from wherewasi_desktop.courier.trip import Trip
 from wherewasi_desktop.tasks import Lane
@@ -95,7 +95,7 @@ class Sharing(QObject):
 
 
 def _team_view(engine: Engine, card: Card) -> TeamView:
-    if not any(each.teams for each in hubs.every(engine.home)):
+    if not any(each.teams for each in known_hubs.every(engine.home)):
         return TeamView()
     from wherewasi.operations.team_access import known_teams, opened
     from wherewasi.operations.team_choosing import bound_team

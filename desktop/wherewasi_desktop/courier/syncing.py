@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from wherewasi.engine import Engine
 from wherewasi.model.errors import ForbiddenError, WherewasiError
 from wherewasi.model.health_checks import Check
-from wherewasi.operations.hub_status import Standing, standings
+from wherewasi.sync.status import Standing, standings
 from wherewasi_desktop.courier.timetable import Timetable
 from wherewasi_desktop.courier.trip import Trip
 from wherewasi_desktop.tasks import Lane

@@ -9,9 +9,10 @@ from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.hub_protocol import LINKING, REVOKED, Code
 from wherewasi.model.text import ago, counted
-from wherewasi.operations import joining, linking, syncing
-from wherewasi.operations.hub_status import Standing, standings
 from wherewasi.search import worker_schedule
+from wherewasi.sync import all_hubs, join_hub
+from wherewasi.sync import machines as sync_machines
+from wherewasi.sync.status import Standing, standings
 from wherewasi_desktop.errands import Errands
 from wherewasi_desktop.windows.look import Tone
 from wherewasi_desktop.windows.settings.lists import Item
@@ -19,7 +20,7 @@ from wherewasi_desktop.windows.settings.rows import Message
 from wherewasi_desktop.windows.settings.sync import PLAIN_HTTP, HubLine, SyncPage
 
 Result = TypeVar("Result")
-_Outcome = tuple[syncing.Synced, dict[str, WherewasiError]]
+_Outcome = tuple[all_hubs.Synced, dict[str, WherewasiError]]
 
 _TICK_IT = f"Have the hub served with TLS. On a network that encrypts already, turn on “{PLAIN_HTTP}”."
 _JOIN_AGAIN = "Join again below with a new code, or forget this hub."
@@ -35,7 +36,7 @@ class Sync:
         self._page, self._store, self._network = page, store, network
         self._standings: list[Standing] = []
         self._faults: dict[str, WherewasiError] = {}
-        self._machines: dict[str, linking.Machine] = {}
+        self._machines: dict[str, sync_machines.Machine] = {}
         self._busy: set[Message] = set()
         self._is_listing = self._is_list_due = self._was_warned = False
         for signal in (page.join.clicked, page.code.returnPressed, page.name.returnPressed):
@@ -89,7 +90,7 @@ class Sync:
         return HubLine(hub.url, standing, words, is_revoked, can_link)
 
     def _list_machines(self) -> None:
-        def listed(machines: list[linking.Machine]) -> None:
+        def listed(machines: list[sync_machines.Machine]) -> None:
             self._is_listing, self._machines = False, {each.id: each for each in machines}
             self._page.machines.about.say(None)
             self._page.items.fill([_item(each) for each in machines])
@@ -104,7 +105,7 @@ class Sync:
 
         if not self._is_listing:
             self._is_listing, self._is_list_due = True, False
-            self._network.run(linking.machines, listed, failed)
+            self._network.run(sync_machines.machines, listed, failed)
 
     def _ask(
         self, message: Message, doing: str, task: Callable[[Engine], Result], then: Callable[[Result], None]
@@ -138,13 +139,13 @@ class Sync:
             read = Code.read(code)
         except WherewasiError as error:
             return page.joining.message.tell_error(error)
-        task = partial(joining.join, given=code, name=name, allow_http=plain)
+        task = partial(join_hub.join, given=code, name=name, allow_http=plain)
         join = partial(self._ask, page.joining.message, "Joining…", task, self._joined)
         if read.is_personal:
             return page.consent.ask(f"{LINKING} Sync through {read.url}?", "Yes, I made it", join)
         return join()
 
-    def _joined(self, joined: joining.Joined) -> None:
+    def _joined(self, joined: join_hub.Joined) -> None:
         page, team = self._page, f" You are in {joined.team}." if joined.team else ""
         page.code.show_text("")
         page.name.show_text("")
@@ -173,14 +174,17 @@ class Sync:
         self._page.syncing.message.tell(words, Tone.CAUTION if done.unreadable else Tone.GOOD)
 
     def _link(self, url: str) -> None:
-        def made(codes: linking.Codes) -> None:
+        def made(codes: sync_machines.Codes) -> None:
             if codes.recovery_code:
                 self._page.show_recovery_code(codes.recovery_code)
             self._page.show_link_code(codes.code)
             self._sync()  # so that the other machine finds the journal there
 
         self._ask(
-            self._page.link_row(url).message, "Asking the hub…", lambda it: linking.link_code(it, url), made
+            self._page.link_row(url).message,
+            "Asking the hub…",
+            lambda it: sync_machines.link_code(it, url),
+            made,
         )
 
     def _ask_to_unlink(self, machine_id: str) -> None:
@@ -191,12 +195,14 @@ class Sync:
         )
 
     def _unlink(self, machine_id: str) -> None:
-        def done(unlinked: linking.Unlinked) -> None:
+        def done(unlinked: sync_machines.Unlinked) -> None:
             self._page.machines.message.tell(f"Unlinked {unlinked.machine.name}.", Tone.GOOD)
             self._page.show_link_code(None)  # it holds the old key
             self._page.show_recovery_code(unlinked.recovery_code)
 
-        self._ask(self._page.machines.message, "Unlinking…", lambda it: linking.unlink(it, machine_id), done)
+        self._ask(
+            self._page.machines.message, "Unlinking…", lambda it: sync_machines.unlink(it, machine_id), done
+        )
 
     def _ask_to_renew(self) -> None:
         page = self._page
@@ -204,7 +210,7 @@ class Sync:
             self._ask,
             page.machines.message,
             "Asking the hub…",
-            linking.recovery_code,
+            sync_machines.recovery_code,
             page.show_recovery_code,
         )
         page.question.ask(
@@ -215,7 +221,7 @@ class Sync:
         self._ask(
             self._page.joining.message,
             "Forgetting…",
-            lambda it: joining.leave(it, url, force=True),
+            lambda it: join_hub.leave(it, url, force=True),
             lambda _: self._forgotten(url),
         )
 
@@ -225,13 +231,13 @@ class Sync:
 
 
 def _sync_and_index(engine: Engine) -> _Outcome:
-    done, faults = syncing.sync_each(engine)
+    done, faults = all_hubs.sync_each(engine)
     if done.added + done.revised and worker_schedule.is_model_wanted(engine):
         worker_schedule.start(engine)
     return done, faults
 
 
-def _item(machine: linking.Machine) -> Item:
+def _item(machine: sync_machines.Machine) -> Item:
     linked = f"linked {ago(time.time() - machine.linked_at)}"
     return Item(machine.id, f"{machine.name} (this one)" if machine.is_this else machine.name, linked)
 

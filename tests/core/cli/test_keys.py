@@ -11,8 +11,8 @@ from tests.support.commands import PATIENCE_SECONDS, PROGRAM, spawn
 from tests.support.keyrings import gnome_keyring, without_keys
 from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.model.errors import InvalidError
-from wherewasi.operations import keys, linking
-from wherewasi.sync import hubs
+from wherewasi.operations import keys
+from wherewasi.sync import known_hubs, machines
 
 KEY = "sk-test-0123456789abcdefghij"
 
@@ -102,8 +102,8 @@ def test_doctor_finds_a_key_in_the_keyring_and_notices_when_it_is_gone(engine, t
 @pytest.mark.parametrize("action", ["set", "remove"])
 def test_a_hubs_key_is_neither_listed_nor_lost_by_a_slip(sqlite_hub, action):
     ada = sqlite_hub.person("ada")
-    [hub] = hubs.every(ada.home)
+    [hub] = known_hubs.every(ada.home)
     assert keys.listed(ada) == []
     with pytest.raises(InvalidError, match="shut out"):
         keys.store(ada, hub.key_name, KEY) if action == "set" else keys.remove(ada, hub.key_name)
-    assert linking.link_code(ada).code
+    assert machines.link_code(ada).code

@@ -14,7 +14,8 @@ from wherewasi.hub import backups, log, schema
 from wherewasi.hub.database import Ledger
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError
-from wherewasi.operations import linking, syncing, team_access, teams
+from wherewasi.operations import team_access, teams
+from wherewasi.sync import all_hubs, machines
 
 
 @pytest.fixture
@@ -76,7 +77,7 @@ def test_clients_heal_an_older_backup(operate, hub):
     # These take the numbers that the lost records had.
     users.publish(ana, "after"), users.remember(ana, "after")
     for machine in bo, cy, desk:
-        syncing.sync(machine)
+        all_hubs.sync(machine)
 
     newcomer, laptop = hub.person("di", code=users.invite(ana)), users.second_machine(hub, ana, "laptop")
     for member in ana, bo, cy, newcomer:
@@ -89,7 +90,7 @@ def test_a_team_and_an_account_newer_than_the_backup_come_back(operate, hub):
     operate(hub, "backup")
     ana = start_team(hub)
     roll_back(operate, hub)
-    syncing.sync(ana)
+    all_hubs.sync(ana)
     assert users.timeline(hub.person("bo", code=users.invite(ana))) == ["before"]
 
 
@@ -99,18 +100,18 @@ def test_whoever_was_put_out_since_is_out_again_once_the_others_have_synced(oper
     operate(hub, "backup")
     with team_access.opened(ana, users.team_of(ana)) as team:
         team.call("remove_member", account_id=users.team_of(bo).hub.account_id)
-    linking.unlink(ana, next(each.id for each in linking.machines(ana) if not each.is_this))
+    machines.unlink(ana, next(each.id for each in machines.machines(ana) if not each.is_this))
     roll_back(operate, hub)
-    syncing.sync(ana)
+    all_hubs.sync(ana)
     with pytest.raises(NotFoundError, match="no longer in shop"):
         users.publish(bo, "still here")
     with pytest.raises(ForbiddenError, match="has ended"):
-        syncing.sync(lost)
+        all_hubs.sync(lost)
 
 
 def test_a_hub_moves_from_sqlite_to_postgres_and_back(operate, sqlite_hub, postgres, tmp_path):
     ana, published = start_team(hub := sqlite_hub), ["before"]
-    linking.link_code(ana), users.remember(ana, "Zaokrąglaj na końcu")
+    machines.link_code(ana), users.remember(ana, "Zaokrąglaj na końcu")
     for place in postgres.new_database(), tmp_path / "again.db":
         hub.stop()
         operate(hub, "backup", "--replace")
@@ -118,7 +119,7 @@ def test_a_hub_moves_from_sqlite_to_postgres_and_back(operate, sqlite_hub, postg
         assert operate(hub, "restore")["accounts"] == 1
         assert rows_in(place) == before
         hub.start()
-        assert syncing.sync(ana).sent == 0
+        assert all_hubs.sync(ana).sent == 0
         published.append(users.publish(ana, f"move {len(published)} \u2028 完了").said.summary)
         assert users.timeline(ana) == published
 
@@ -145,12 +146,12 @@ def test_a_backup_is_private_and_overwrites_only_when_told(operate, sqlite_hub, 
 def test_a_nightly_backup_goes_on_after_forgetting_and_erasing(operate, hub, cli, tmp_path):
     ana, bo = start_team(hub), hub.person("bo")
     for person in ana, bo:
-        linking.link_code(person)  # which turns sync on
+        machines.link_code(person)  # which turns sync on
     regretted = users.remember(ana, "regretted")
     users.remember(bo, "erased with the account")
     operate(hub, "backup")
     forget.forget(ana, regretted)
-    syncing.sync(ana)
+    all_hubs.sync(ana)
     cli.json(tmp_path, "hub", "revoke", "bo", "--erase", "--yes", "--database", hub.database)
     for flags in [], ["--replace"]:
         users.publish(ana, f"later {flags}")

@@ -14,7 +14,8 @@ from tests.support.commands import PATIENCE_SECONDS
 from tests.support.hub_processes import hub_process, wait_until
 from tests.support.postgres import running_postgres
 from wherewasi.model.errors import UnavailableError
-from wherewasi.operations import linking, syncing, teams
+from wherewasi.operations import teams
+from wherewasi.sync import all_hubs, machines
 
 _ENDLESS = """CREATE TRIGGER stall BEFORE INSERT ON hub_replies BEGIN
     WITH RECURSIVE up(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up) SELECT count(*) FROM up; END"""
@@ -83,7 +84,7 @@ def test_nothing_is_lost_or_doubled_for_writers_who_try_again(doomed):
     hub, kill, revive = doomed
     teams.create(ana := hub.person("ana"), "shop")
     writers = {name: hub.person(name, code=users.invite(ana)) for name in ("bo", "cy")}
-    linking.link_code(ana)
+    machines.link_code(ana)
     done, refused, texts = [], [], [f"{number:02}" for number in range(_EACH)]
 
     def is_taken(write):
@@ -102,7 +103,7 @@ def test_nothing_is_lost_or_doubled_for_writers_who_try_again(doomed):
     def remember():
         for text in texts:
             if not is_taken(partial(users.remember, ana, text)):
-                wait_until(partial(is_taken, partial(syncing.sync, ana)))
+                wait_until(partial(is_taken, partial(all_hubs.sync, ana)))
 
     with ThreadPoolExecutor() as pool:
         running = [pool.submit(remember), *(pool.submit(publish, name) for name in writers)]

@@ -10,7 +10,7 @@ from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, InvalidError
 from wherewasi.model.hub_protocol import PROTOCOL_HEADER, Code
 from wherewasi.model.text import DAY
-from wherewasi.operations import joining
+from wherewasi.sync import join_hub
 
 
 @pytest.fixture
@@ -117,7 +117,7 @@ def test_a_newer_client_is_told_that_the_hub_needs_an_upgrade(owner, team_id):
 def test_plain_http_to_another_machine_is_refused_before_anything_is_sent(sqlite_hub, engine):
     code = replace(Code.read(sqlite_hub.invite()), url="http://hub.invalid:8003")
     with pytest.raises(ForbiddenError, match="plain HTTP") as refusal:
-        joining.join(engine, code.text(), "ana")
+        join_hub.join(engine, code.text(), "ana")
     assert "--allow-http" in refusal.value.hint
 
 

@@ -11,7 +11,8 @@ from tests.support import hub_users as users
 from wherewasi.hub.database import Database, Ledger
 from wherewasi.model.errors import ForbiddenError
 from wherewasi.model.text import DAY
-from wherewasi.operations import checkpoints, linking, syncing, teams
+from wherewasi.operations import checkpoints, teams
+from wherewasi.sync import all_hubs, machines
 
 _OPENING = (["invite"], ["accounts"], ["revoke", "ana"], ["backup", "hub.backup"])
 
@@ -61,12 +62,12 @@ def test_revoking_ends_every_token_and_code_and_keeps_what_was_published(operate
     teams.create(ana := hub.person("ana"), "shop")
     code = users.invite(ana, uses=2)
     users.publish(bo := hub.person("bo", code=code), "Use cents")
-    codes = linking.link_code(bo)
+    codes = machines.link_code(bo)
     desk = hub.person("desk", code=codes.code)
     assert [each["name"] for each in operate("revoke", "BO")["teams"]] == ["shop"]
     for machine in bo, desk:
         with pytest.raises(ForbiddenError, match="has ended"):
-            syncing.sync(machine)
+            all_hubs.sync(machine)
     for name, known in ("new", codes.recovery_code), ("again", code):
         with pytest.raises(ForbiddenError, match="withdrawn"):
             hub.person(name, code=known)
@@ -91,7 +92,7 @@ def test_a_last_owner_needs_a_successor_unless_alone(operate, hub, cli):
 
 
 def test_a_closed_account_goes_by_its_id_and_can_be_erased_later(operate, hub, cli):
-    linking.link_code(ana := hub.person("ana"))
+    machines.link_code(ana := hub.person("ana"))
     users.remember(ana, "Round the total last")
     hub.person(closed := operate("accounts")["accounts"][0]["id"])  # a name that is her id changes nothing
     assert operate("revoke", "ana")["id"] == closed

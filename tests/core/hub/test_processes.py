@@ -9,7 +9,8 @@ import pytest
 from tests.support import hub_users as users
 from tests.support.commands import PATIENCE_SECONDS
 from tests.support.hub_processes import HubProcess, hub_process
-from wherewasi.operations import joining, team_access, teams
+from wherewasi.operations import team_access, teams
+from wherewasi.sync import join_hub
 
 
 @pytest.fixture
@@ -20,7 +21,7 @@ def pair(tmp_path, postgres):
         hubs = [HubProcess(tmp_path / name, database, stack) for name in ("one", "two")]
         one, two = pool.map(HubProcess.start, hubs)
         teams.create(ana := one.person("ana", code=one.first_invite), "shop")
-        joining.move(bo := one.person("bo", code=users.invite(ana)), None, two.url, False, False)
+        join_hub.move(bo := one.person("bo", code=users.invite(ana)), None, two.url, False, False)
         yield one, ana, bo
 
 

@@ -16,7 +16,8 @@ from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, UnavailableError
 from wherewasi.model.hub_protocol import ACTIONS_PATH, Code
 from wherewasi.net.server import certificates
-from wherewasi.operations import joining, syncing, teams
+from wherewasi.operations import teams
+from wherewasi.sync import all_hubs, join_hub
 
 
 @pytest.fixture
@@ -51,7 +52,7 @@ def test_a_changed_certificate_is_refused(pinned):
     with pinned.ledger.writing() as connection:
         connection.execute(delete(schema.meta).filter_by(key="tls"))
     pinned.stop(), pinned.start()
-    for attempt in lambda: syncing.sync(ana), lambda: pinned.person("bo", code=unused):
+    for attempt in lambda: all_hubs.sync(ana), lambda: pinned.person("bo", code=unused):
         with pytest.raises(ForbiddenError, match="another certificate"):
             attempt()
 
@@ -72,8 +73,8 @@ def test_a_client_follows_from_the_hubs_own_certificate_to_a_given_one(pinned, c
     pinned.stop(), pinned.start(tls_cert=str(certificate))
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
     with pytest.raises(ForbiddenError, match="another certificate"):
-        syncing.sync(ana)
-    joining.move(ana, None, f"https://localhost:{pinned.port}", allow_http=False, unpin=True)
+        all_hubs.sync(ana)
+    join_hub.move(ana, None, f"https://localhost:{pinned.port}", allow_http=False, unpin=True)
     assert users.timeline(ana) == []
 
 

@@ -4,8 +4,9 @@ from functools import partial
 import pytest
 
 from tests.support.crews import Mate
-from wherewasi.operations import checkpoints, linking, teams
+from wherewasi.operations import checkpoints, teams
 from wherewasi.operations.team_access import known_teams
+from wherewasi.sync import machines
 
 
 @pytest.fixture
@@ -71,7 +72,7 @@ def test_joining_is_left_to_the_user(ask, refused, sqlite_hub, engine, cli, repo
     teams.create(owner := sqlite_hub.person("ben"), "crew")
     told = ask(action="join_team", code=Mate(owner).invite(), name="Ana B")
     assert (told["hub"], known_teams(engine)) == (sqlite_hub.url, [])
-    assert "journal" in refused(action="join_team", code=linking.link_code(owner).code)["message"]
+    assert "journal" in refused(action="join_team", code=machines.link_code(owner).code)["message"]
     assert cli.json(repo, *shlex.split(told["command"])[1:])["name"] == "Ana B"
     ask(action="leave_team")
     assert Mate(owner).roles() == {"ben": "owner"}

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.machines import Machine
-from wherewasi.sync.transport import HttpTransport
+from wherewasi.sync.http_transport import HttpTransport
 
 
 @pytest.fixture

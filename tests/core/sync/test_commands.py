@@ -4,8 +4,7 @@ from pathlib import Path
 import pytest
 
 from wherewasi.cli.invocation import Invocation
-from wherewasi.operations import linking
-from wherewasi.sync import hubs
+from wherewasi.sync import known_hubs, machines
 
 
 @pytest.fixture
@@ -48,7 +47,7 @@ def test_a_move_is_kept_only_if_the_hub_answers_there(cli, here, sqlite_hub, hom
     sqlite_hub.start()
     cli.text(here, "hub", "move", sqlite_hub.url)
     assert cli.error(here, "hub", "move", old)["code"] == "unavailable"
-    assert [each.url for each in hubs.every(home)] == [sqlite_hub.url]
+    assert [each.url for each in known_hubs.every(home)] == [sqlite_hub.url]
 
 
 def test_leaving_needs_a_yes(cli, here):
@@ -64,11 +63,11 @@ def says_no(monkeypatch):
 
 
 def test_a_link_code_does_not_pass_for_an_invite(cli, tmp_path, sqlite_hub, home, says_no):
-    code = linking.link_code(sqlite_hub.person("stranger")).code
+    code = machines.link_code(sqlite_hub.person("stranger")).code
     assert "whole journal" in cli.error(tmp_path, "team", "join", code)["message"]
-    assert (cli.run(tmp_path, "hub", "join", code).status != 0, hubs.every(home)) == (True, [])
+    assert (cli.run(tmp_path, "hub", "join", code).status != 0, known_hubs.every(home)) == (True, [])
     cli.text(tmp_path, "hub", "join", code, "-y")
-    assert hubs.personal(home)
+    assert known_hubs.personal(home)
 
 
 def test_an_invite_asks_nothing(cli, tmp_path, sqlite_hub, says_no):

@@ -18,8 +18,7 @@ from wherewasi.hub.database import Ledger
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.text import DAY
-from wherewasi.operations import joining
-from wherewasi.sync import links
+from wherewasi.sync import hub_client, join_hub
 from wherewasi.system.home import Home
 
 FATES = ("arrives", "lost", "reply lost", "repeated", "repeated late", "late")
@@ -67,13 +66,13 @@ def linked_machines(stack, days_off):
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
     network = Network(stack.enter_context(closing(Ledger(folder / "hub.db"))))
     patch = stack.enter_context(pytest.MonkeyPatch.context())
-    patch.setattr(links, "_transport", lambda _engine, _hub, token: Line(network, token))
+    patch.setattr(hub_client, "_transport", lambda _engine, _hub, token: Line(network, token))
     patch.setattr(limits, "SYNC_PAGE_RECORDS", 2)
     served_address.save(network.ledger, "http://127.0.0.1:1", "")
     engines = [stack.enter_context(Engine(quiet_home(Home.at(folder / it)), Clock())) for it in "abc"]
     for engine, days in zip(engines, days_off, strict=True):
         engine.now.advance(days * DAY)
-    joining.join(
+    join_hub.join(
         engines[0], served_address.account_code(network.ledger, invites.for_an_account(network.ledger)), "a"
     )
     first = Machine(engines[0])

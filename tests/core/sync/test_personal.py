@@ -11,8 +11,8 @@ from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.hub_protocol import Code
 from wherewasi.model.text import DAY
-from wherewasi.operations import hub_status, joining, linking, thinning
-from wherewasi.sync import outgoing
+from wherewasi.operations import thinning
+from wherewasi.sync import join_hub, machines, outgoing, status
 
 FACT = {"about": "deploys", "attribute": "day"}
 
@@ -61,8 +61,8 @@ def test_done_on_one_machine_retires_the_note_on_the_other(desk, laptop, clones)
 
 def test_the_hub_is_sent_no_word_no_id_and_no_key(sqlite_hub, desk, clones, requests):
     desk.configure("[sync]\ndiffs = true\n")
-    code = linking.link_code(desk.engine).code
-    joining.join(other := sqlite_hub.machine("other"), code)
+    code = machines.link_code(desk.engine).code
+    join_hub.join(other := sqlite_hub.machine("other"), code)
     clones[0].git("switch", "-qc", "quokka-branch")
     clones[0].write({"quokka.py": "quokka = 1\n"})
     ids = [desk.capture(clones[0], "quokka note").id, desk.remember("quokka fact", **FACT)]
@@ -184,7 +184,7 @@ def test_thinning_is_local_and_is_not_refilled(desk, laptop, clones):
     settle(desk, laptop)
     desk.engine.now.advance(10 * DAY)
     thinned = thinning.thin(desk.engine, 5).count
-    joining.leave(desk.engine, None, force=True)
+    join_hub.leave(desk.engine, None, force=True)
     laptop.link(desk.engine)
     settle(desk, laptop)
     assert (thinned > 1, len(desk.revisions()), len(laptop.revisions())) == (True, 4 - thinned, 4)
@@ -205,10 +205,10 @@ def test_with_the_hub_down_work_goes_on_and_is_sent_later(sqlite_hub, desk, lapt
     desk.remember("offline")
     with pytest.raises(UnavailableError, match="Cannot reach the hub"):
         desk.sync()
-    assert hub_status.standings(desk.engine)[0].waiting == 1
+    assert status.standings(desk.engine)[0].waiting == 1
     sqlite_hub.start()
     settle(desk, laptop)
-    assert (laptop.texts(), hub_status.standings(desk.engine)[0].waiting) == (["offline"], 0)
+    assert (laptop.texts(), status.standings(desk.engine)[0].waiting) == (["offline"], 0)
 
 
 def test_a_record_that_the_hub_has_changed_or_swapped_is_counted_and_passed_over(sqlite_hub, desk, laptop):

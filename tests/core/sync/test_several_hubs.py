@@ -9,9 +9,9 @@ from tests.support.crews import refusal
 from tests.support.hubs import hub_in
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.hub_protocol import LINK, OK, REMOVED, REWOUND, Code
-from wherewasi.operations import joining, syncing
 from wherewasi.operations.team_access import known_teams
-from wherewasi.sync.transport import HttpTransport
+from wherewasi.sync import all_hubs, join_hub
+from wherewasi.sync.http_transport import HttpTransport
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def test_a_hub_that_names_another_hubs_team_gets_none_of_it(crew, other, request
 
     monkeypatch.setattr(HttpTransport, "send", claiming)
     requests.clear()
-    faults = [syncing.sync_each(ana.engine)[1] for _ in range(2)]
+    faults = [all_hubs.sync_each(ana.engine)[1] for _ in range(2)]
     assert not any(b"zebrafinch" in content for _, content in requests)
     assert "another hub" in faults[0][other.url].message
     assert [each.hub.url for each in known_teams(ana.engine)] == [crew.hub.url]
@@ -46,7 +46,7 @@ def test_a_hub_that_names_another_hubs_team_gets_none_of_it(crew, other, request
 
 def test_a_hub_whose_id_ends_like_anothers_gets_a_key_of_its_own(crew, other):
     code = Code.read(other.invite())
-    joining.join(crew.ana.engine, replace(code, hub_id=f"0{crew.hub.ledger.id}").text(), "ana")
+    join_hub.join(crew.ana.engine, replace(code, hub_id=f"0{crew.hub.ledger.id}").text(), "ana")
     assert crew.ana.roles() == {"ana": "owner"}
 
 
@@ -55,14 +55,16 @@ def test_a_code_that_failed_leaves_nothing_in_the_way_of_the_right_one(sqlite_hu
     sqlite_hub.stop()
     sqlite_hub.start()
     right = Code.read(sqlite_hub.invite())
-    assert refusal(joining.join, engine, replace(right, fingerprint="0" * 64).text(), "ana")[0] == "forbidden"
-    assert joining.join(engine, right.text(), "ana").name == "ana"
+    assert (
+        refusal(join_hub.join, engine, replace(right, fingerprint="0" * 64).text(), "ana")[0] == "forbidden"
+    )
+    assert join_hub.join(engine, right.text(), "ana").name == "ana"
 
 
 @pytest.mark.parametrize("key", ["", "abc", "A" * 100])
 def test_a_link_code_without_a_whole_key_is_refused(sqlite_hub, engine, key):
     code = replace(Code.read(sqlite_hub.invite()), kind=LINK, key=key)
-    assert refusal(joining.join, engine, code.text(), "ana")[0] == "invalid"
+    assert refusal(join_hub.join, engine, code.text(), "ana")[0] == "invalid"
 
 
 @pytest.mark.parametrize(

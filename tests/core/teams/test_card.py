@@ -10,7 +10,8 @@ from tests.support.crews import Mate, refusal
 from tests.support.repos import Repo
 from tests.support.users import User
 from wherewasi.model.checkpoint import Draft
-from wherewasi.operations import checkpoints, linking, resuming, sharing, syncing, team_binding, teams
+from wherewasi.operations import checkpoints, resuming, sharing, team_binding, teams
+from wherewasi.sync import all_hubs, machines
 
 SHOP = "git.example/acme/shop"
 BRANCH = "PAY-7-cache"
@@ -29,7 +30,7 @@ def shop(tmp_path):
 
 
 def news(me, repo):
-    syncing.sync(me.engine)
+    all_hubs.sync(me.engine)
     card = me.card(repo)
     assert resuming.recall(me.engine, card.place).team_checkpoints == card.team_checkpoints
     return [each.said.summary for each in card.team_checkpoints]
@@ -77,12 +78,12 @@ def test_a_binding_vouches_for_forks_and_shuts_out_other_teams(crew, me, shop):
 
 def test_the_card_loads_no_network_code_or_keyring(crew, me, shop):
     crew.add("ben").publish("Use Kafka", ticket="PAY-7")
-    syncing.sync(me.engine)
+    all_hubs.sync(me.engine)
     done = spawn(shop.path, "resume", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     loaded = {line.rpartition("|")[2].strip() for line in done.err.splitlines()}
     assert "ben, decision: Use Kafka" in done.out
-    assert "wherewasi.sync.replicas" in loaded
-    assert not loaded & {"httpx", "keyring", "nacl", "wherewasi.sync.links", "wherewasi.ledger"}
+    assert "wherewasi.sync.team_copy" in loaded
+    assert not loaded & {"httpx", "keyring", "nacl", "wherewasi.sync.hub_client", "wherewasi.ledger"}
 
 
 @pytest.mark.parametrize("damaged", ["team-*.db", "hubs.json"])
@@ -95,12 +96,12 @@ def test_a_damaged_copy_leaves_the_card_whole(me, shop, damaged):
 
 def test_a_note_from_my_other_machine_says_so(sqlite_hub, me, shop, cli, tmp_path, monkeypatch):
     sqlite_hub.person("ana", me.engine)
-    laptop = User(sqlite_hub.person("laptop", code=linking.link_code(me.engine).code))
+    laptop = User(sqlite_hub.person("laptop", code=machines.link_code(me.engine).code))
     with monkeypatch.context() as there:
         there.setattr(socket, "gethostname", lambda: "laptop")
         laptop.capture(its := clone(tmp_path / "laptop-work/shop"), "stale cache")
     for each in (laptop, me):
-        syncing.sync(each.engine)
+        all_hubs.sync(each.engine)
     assert cli.json(shop, "resume")["note_machine"] == "laptop"
     assert "written on laptop" in cli.text(shop, "resume")
     assert laptop.card(its).note_machine is None

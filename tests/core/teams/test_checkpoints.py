@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 from tests.support.crews import Mate, refusal
 from wherewasi.model.checkpoint import TYPES, Draft, checked, repository_label
 from wherewasi.model.errors import InvalidError
-from wherewasi.operations import checkpoints, joining, members, teams
+from wherewasi.operations import checkpoints, members, teams
 from wherewasi.operations.team_access import opened
+from wherewasi.sync import join_hub
 
 TOKEN = "ghp_" + "a1B2" * 9
 NOT_ALLOWED = ("forbidden", "NOT_ALLOWED")
@@ -151,7 +152,7 @@ def test_the_timeline_is_filtered_after_statuses_are_worked_out(crew):
 def test_a_new_name_shows_on_old_checkpoints(crew):
     ben = crew.add("ben")
     ben.publish("his")
-    joining.set_name(ben.engine, None, "benji")
+    join_hub.set_name(ben.engine, None, "benji")
     assert crew.ana.timeline().checkpoints[0].actor == "benji"
 
 

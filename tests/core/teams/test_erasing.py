@@ -12,8 +12,9 @@ from tests.support.hubs import hub_in
 from tests.support.tickets import Worker, workers
 from wherewasi.hub import backups, erasure
 from wherewasi.model import limits
-from wherewasi.operations import checkpoints, members, syncing, teams, ticket_writing
+from wherewasi.operations import checkpoints, members, teams, ticket_writing
 from wherewasi.operations.team_access import opened
+from wherewasi.sync import all_hubs
 
 RELEASED = Path(__file__).with_name("released")
 """A home and its hub, in each of whose teams the first release retracted a checkpoint."""
@@ -47,7 +48,7 @@ def test_every_field_of_a_retracted_checkpoint_is_erased(crew_on_each, tmp_path,
     assert hub.ledger.file or in_postgres(hub, request)
     ana.do(checkpoints.retract, doomed)
     for member in (ben, crew_on_each.add("cy")):
-        syncing.sync(member.engine)
+        all_hubs.sync(member.engine)
         assert member.statuses()["first"] == "published"
     assert holders(tmp_path) + holders(ana.engine.home.data_dir) + in_postgres(hub, request) == []
     [line] = [each for each in ana.do(checkpoints.audit) if each["action"] == "retract"]
@@ -159,6 +160,6 @@ def test_a_removed_members_copy_is_emptied_even_if_it_is_held_open(crew):
     ana.do(members.remove, "ben")
     with closing(sqlite3.connect(file)) as held:
         assert held.execute("SELECT count(*) FROM revisions").fetchone()[0]
-        syncing.sync(ben.engine)
+        all_hubs.sync(ben.engine)
         assert held.execute("SELECT count(*) FROM revisions").fetchone() == (0,)
     assert holders(ben.engine.home.data_dir) == []

@@ -1,7 +1,8 @@
 from tests.support.crews import Mate, refusal
 from wherewasi.model.text import DAY
-from wherewasi.operations import checkpoints, joining, members, teams
+from wherewasi.operations import checkpoints, members, teams
 from wherewasi.operations.team_access import known_teams
+from wherewasi.sync import join_hub
 
 BAD_CODE = ("forbidden", "BAD_CODE")
 LAST_OWNER = ("forbidden", "LAST_OWNER")
@@ -80,8 +81,8 @@ def test_the_list_has_every_team_though_one_hub_is_down(crew):
 
 def test_the_last_owner_can_close_their_account_once_nobody_else_is_in_the_team(crew):
     ana, _ = crew.ana, crew.add("ben")
-    assert refusal(joining.leave, ana.engine, None) == LAST_OWNER
+    assert refusal(join_hub.leave, ana.engine, None) == LAST_OWNER
     ana.do(members.remove, "ben")
     code = ana.invite()
-    joining.leave(ana.engine, None)
+    join_hub.leave(ana.engine, None)
     assert refusal(crew.hub.person, "cy", code=code) == BAD_CODE

@@ -4,7 +4,7 @@ import pytest
 
 from wherewasi.model.errors import UnavailableError
 from wherewasi.operations import checkpoints, members
-from wherewasi.sync.transport import HttpTransport
+from wherewasi.sync.http_transport import HttpTransport
 
 
 def unanswered(wanted, operation, *arguments):

@@ -4,8 +4,9 @@ from markdown_it import MarkdownIt
 
 from tests.support.crews import Mate, refusal
 from tests.support.tickets import KEY, Worker, workers
-from wherewasi.operations import joining, teams, ticket_drafts, ticket_reading, ticket_writing
+from wherewasi.operations import teams, ticket_drafts, ticket_reading, ticket_writing
 from wherewasi.search import worker_schedule
+from wherewasi.sync import join_hub
 
 
 def use_model(engine, server):
@@ -149,5 +150,5 @@ def test_text_stays_text_in_markdown(crew):
 def test_a_memory_follows_its_author_s_change_of_name(crew):
     ana, bo = workers(crew, "bo")
     bo.remember("Refunds go through the ledger", "refunds")
-    joining.set_name(bo.engine, None, "bea")
+    join_hub.set_name(bo.engine, None, "bea")
     assert [ana.held()["refunds"][1], ana.history("refunds")["current"]["author_name"]] == ["bea"] * 2

@@ -12,9 +12,8 @@ from wherewasi.entries import memories
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.hub_protocol import Code
 from wherewasi.model.memories import Memory
-from wherewasi.operations import joining, linking, syncing
-from wherewasi.sync import hubs
-from wherewasi.sync.transport import HttpTransport
+from wherewasi.sync import all_hubs, join_hub, known_hubs, machines
+from wherewasi.sync.http_transport import HttpTransport
 
 
 @pytest.fixture
@@ -29,8 +28,8 @@ def laptop(sqlite_hub, engine, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(socket, "gethostname", lambda: "<b>laptop")
         laptop = sqlite_hub.person("ana")
-        codes = linking.link_code(laptop)
-    joining.join(engine, codes.code)
+        codes = machines.link_code(laptop)
+    join_hub.join(engine, codes.code)
     return laptop
 
 
@@ -64,7 +63,7 @@ def test_joining_and_linking_without_the_network_on_the_gui_thread(setter, page,
     setter.sees("Your journal last synced")
     assert threads
     assert threading.main_thread() not in threads
-    assert joining.join(sqlite_hub.machine("laptop"), code).journal
+    assert join_hub.join(sqlite_hub.machine("laptop"), code).journal
     setter.until(lambda: len(page.items.items) == 2)
     assert not setter.window.close()
     setter.sees("has not been copied")
@@ -73,12 +72,12 @@ def test_joining_and_linking_without_the_network_on_the_gui_thread(setter, page,
 
 def test_a_link_code_brings_the_journal_at_once(setter, page, sqlite_hub, home):
     laptop = sqlite_hub.person("ana")
-    code = linking.link_code(laptop).code
+    code = machines.link_code(laptop).code
     memories.remember(laptop, Memory("Releases go out on Tuesdays"), None)
-    syncing.sync(laptop)
+    all_hubs.sync(laptop)
     setter.type(page.code, code)
     setter.sees("whoever made it will be able to read your whole journal")
-    assert hubs.every(home) == []
+    assert known_hubs.every(home) == []
     setter.click("Yes, I made it")
     setter.sees("Synced: 1 new.")
     setter.click("Sync now")
@@ -90,11 +89,11 @@ def test_a_bad_code_is_refused_and_kept(setter, page, sqlite_hub, home):
     setter.sees("Paste a code first")
     setter.type(page.code, cut := sqlite_hub.invite()[:-5])
     setter.sees("That is not a whole code")
-    assert (page.code.text(), hubs.every(home)) == (cut, [])
+    assert (page.code.text(), known_hubs.every(home)) == (cut, [])
 
 
 def test_plain_http_to_another_machine_needs_the_switch(setter, page, sqlite_hub, monkeypatch):
-    monkeypatch.setattr("wherewasi.sync.transport.is_loopback", lambda _: False)
+    monkeypatch.setattr("wherewasi.sync.http_transport.is_loopback", lambda _: False)
     setter.type(page.code, sqlite_hub.invite())
     setter.sees("turn on “Allow plain HTTP”")
     setter.click("Allow plain HTTP")
@@ -108,17 +107,17 @@ def test_unlinking_asks_first_and_shows_a_recovery_code_that_works(setter, lapto
     setter.sees("Unlink <b>laptop?")
     setter.press(Qt.Key.Key_Return)
     assert not page.question.isVisible()
-    syncing.sync(laptop)
+    all_hubs.sync(laptop)
     setter.click("Unlink <b>laptop")
     setter.click("Yes, unlink it")
     recovery = shown_code(setter, page.recovery_code)
     setter.until(lambda: len(page.items.items) == 1)
     with pytest.raises(WherewasiError, match="has ended"):
-        syncing.sync(laptop)
+        all_hubs.sync(laptop)
     setter.click("New recovery code")
     setter.click("Yes, replace it")
     setter.until(lambda: page.recovery_code.code.text() != recovery)
-    assert joining.join(sqlite_hub.machine("new"), page.recovery_code.code.text()).journal
+    assert join_hub.join(sqlite_hub.machine("new"), page.recovery_code.code.text()).journal
 
 
 def test_the_recovery_code_outlasts_this_machines_own_unlinking(setter, laptop, page, home):
@@ -126,7 +125,7 @@ def test_the_recovery_code_outlasts_this_machines_own_unlinking(setter, laptop, 
     setter.click("Yes, unlink it")
     setter.until(lambda: "Sync now" not in controls(setter.window))
     assert Code.read(shown_code(setter, page.recovery_code)).key
-    assert hubs.every(home) == []
+    assert known_hubs.every(home) == []
 
 
 def test_a_hub_that_is_down_says_so_until_it_is_back(setter, laptop, page, sqlite_hub):
@@ -141,12 +140,12 @@ def test_a_hub_that_is_down_says_so_until_it_is_back(setter, laptop, page, sqlit
 
 
 def test_a_machine_that_was_put_out_can_forget_the_hub(setter, laptop, sqlite_hub, home):
-    linking.unlink(laptop, socket.gethostname())
+    machines.unlink(laptop, socket.gethostname())
     setter.open()
     setter.visit("Sync")
     press(setter, f"Forget {sqlite_hub.url}")
     setter.sees("Your journal here is as it was.")
-    assert hubs.every(home) == []
+    assert known_hubs.every(home) == []
 
 
 def test_the_switches_are_saved(setter, page):

@@ -9,12 +9,12 @@ from wherewasi.engine import Engine
 from wherewasi.model.errors import InvalidError, WherewasiError
 from wherewasi.model.hub_protocol import REVOKED, Code, to_bytes
 from wherewasi.model.teams import person_name
-from wherewasi.operations.syncing import alone, one_at_a_time
 from wherewasi.store import meta, outbox
-from wherewasi.sync import hubs, links, rekeying, replicas, rounds
-from wherewasi.sync.hubs import HERE, KnownHub
-from wherewasi.sync.keys import Ring
-from wherewasi.sync.transport import checked_url
+from wherewasi.sync import hub_client, key_rotation, known_hubs, run, team_copy
+from wherewasi.sync.all_hubs import alone, one_at_a_time
+from wherewasi.sync.encryption import Ring
+from wherewasi.sync.http_transport import checked_url
+from wherewasi.sync.known_hubs import HERE, KnownHub
 
 
 @dataclass(frozen=True)
@@ -42,17 +42,19 @@ def join(engine: Engine, given: str, name: str | None = None, allow_http: bool =
 
 def at_home(engine: Engine, name: str | None = None) -> KnownHub:
     """The stand-in for a hub that keeps teams on this machine."""
-    if (hub := hubs.with_id(engine.home, HERE)) and hub.receipt:
+    if (hub := known_hubs.with_id(engine.home, HERE)) and hub.receipt:
         return hub
-    with links.opened(engine, KnownHub(HERE, "")) as link:
+    with hub_client.opened(engine, KnownHub(HERE, "")) as link:
         receipt = link.call("join", machine_id=link.identity.machine_id, name=name or usual_name())["receipt"]
-    return hubs.add(engine.home, KnownHub(HERE, "", receipt=receipt, name=receipt["name"]))
+    return known_hubs.add(engine.home, KnownHub(HERE, "", receipt=receipt, name=receipt["name"]))
 
 
 def move(engine: Engine, wanted: str | None, url: str, allow_http: bool, unpin: bool) -> KnownHub:
     """It is kept only if the hub answers there."""
-    hub, url = hubs.choose(engine.home, wanted), checked_url(url, allow_http)
-    with links.opened(engine, replace(hub, url=url, fingerprint="" if unpin else hub.fingerprint)) as link:
+    hub, url = known_hubs.choose(engine.home, wanted), checked_url(url, allow_http)
+    with hub_client.opened(
+        engine, replace(hub, url=url, fingerprint="" if unpin else hub.fingerprint)
+    ) as link:
         link.call("list_machines")
         link.keep(url=url, fingerprint=link.hub.fingerprint)
         return link.hub
@@ -60,7 +62,7 @@ def move(engine: Engine, wanted: str | None, url: str, allow_http: bool, unpin: 
 
 def leave(engine: Engine, wanted: str | None, force: bool = False) -> KnownHub:
     """Closes the account, for every machine and team. With `force`, this machine only forgets the hub."""
-    hub = hubs.choose(engine.home, wanted)
+    hub = known_hubs.choose(engine.home, wanted)
     try:
         if not force:
             with alone(engine, hub) as link:
@@ -74,10 +76,10 @@ def leave(engine: Engine, wanted: str | None, force: bool = False) -> KnownHub:
 
 
 def set_name(engine: Engine, wanted: str | None, name: str) -> dict[str, str]:
-    hub = at_home(engine) if wanted == HERE else hubs.choose(engine.home, wanted)
-    with links.opened(engine, hub) as link:
+    hub = at_home(engine) if wanted == HERE else known_hubs.choose(engine.home, wanted)
+    with hub_client.opened(engine, hub) as link:
         answer = link.call("set_name", name=person_name(name))
-        rounds.run(link, with_journal=False)
+        run.run(link, with_journal=False)
     return answer
 
 
@@ -88,8 +90,8 @@ def forget(engine: Engine, hub: KnownHub) -> None:
             outbox.stop(connection)
             meta.clear(connection, meta.SYNCED_AT)
     for team_id in hub.teams:
-        replicas.discard(engine.home, team_id)
-    hubs.remove(engine.home, hub)
+        team_copy.discard(engine.home, team_id)
+    known_hubs.remove(engine.home, hub)
     with suppress(WherewasiError):
         engine.credentials.remove(hub.key_name)
 
@@ -106,10 +108,10 @@ def usual_name() -> str:
 
 def _remembered(engine: Engine, code: Code, allow_http: bool) -> KnownHub:
     """The token is stored before it is sent, and goes to no address but the one that it was made for."""
-    known = hubs.with_id(engine.home, code.hub_id)
+    known = known_hubs.with_id(engine.home, code.hub_id)
     if code.hub_id == HERE or not code.hub_id.isalnum():
         raise InvalidError("That code names no hub.", "Ask for a new one.")
-    if code.is_personal and (own := hubs.personal(engine.home)) and own.id != code.hub_id:
+    if code.is_personal and (own := known_hubs.personal(engine.home)) and own.id != code.hub_id:
         raise InvalidError(
             f"Your journal syncs through {own.url} already.", "Run `wherewasi hub unlink` first."
         )
@@ -125,13 +127,13 @@ def _remembered(engine: Engine, code: Code, allow_http: bool) -> KnownHub:
             "If both are its addresses, run `wherewasi hub move` with the second, and join again.",
         )
     hub = KnownHub(code.hub_id, checked_url(code.url, allow_http), code.fingerprint)
-    links.renew_identity(engine, hub)
-    return hubs.add(engine.home, hub)
+    hub_client.renew_identity(engine, hub)
+    return known_hubs.add(engine.home, hub)
 
 
 def _enter(engine: Engine, hub: KnownHub, code: Code, name: str | None) -> Joined:
     key = Ring((to_bytes(code.key),)) if code.is_personal else None
-    with links.opened(engine, hub) as link:
+    with hub_client.opened(engine, hub) as link:
         if hub.receipt:  # after a restore, this brings the account back before the code makes another
             link.call("list_machines")
         answer = link.call(
@@ -143,6 +145,6 @@ def _enter(engine: Engine, hub: KnownHub, code: Code, name: str | None) -> Joine
         )
         link.keep(receipt=answer["receipt"], name=answer["receipt"]["name"])
         if key:
-            rekeying.agree(link, key)
-        rounds.run(link, with_journal=False)
+            key_rotation.agree(link, key)
+        run.run(link, with_journal=False)
         return Joined(hub.url, link.hub.name, link.hub.teams.get(answer["team_id"]), bool(link.hub.ring))

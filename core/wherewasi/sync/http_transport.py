@@ -21,7 +21,7 @@ from wherewasi.model.errors import (
 from wherewasi.model.hosts import is_loopback
 from wherewasi.model.hub_protocol import ACTIONS_PATH, PROTOCOL, PROTOCOL_HEADER
 from wherewasi.model.text import one_line, shorten
-from wherewasi.sync.hubs import KnownHub
+from wherewasi.sync.known_hubs import KnownHub
 
 _ERRORS = {each.code: each for each in (InvalidError, NotFoundError, ForbiddenError, UnavailableError)}
 _DROPPED = (httpx.ReadError, httpx.WriteError, httpx.RemoteProtocolError)

@@ -6,7 +6,7 @@ from wherewasi.engine import Engine
 from wherewasi.model.json_output import iso_time
 from wherewasi.model.text import ago, counted
 from wherewasi.store import meta, outbox
-from wherewasi.sync import hubs
+from wherewasi.sync import known_hubs
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def standings(engine: Engine) -> list[Standing]:
         Standing(
             hub.url, hub.name, sorted(hub.teams.values()), bool(hub.ring), *(_own(engine) if hub.ring else ())
         )
-        for hub in hubs.every(engine.home)
+        for hub in known_hubs.every(engine.home)
         if hub.url
     ]
 

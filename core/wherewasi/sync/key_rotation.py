@@ -6,8 +6,8 @@ from typing import Any
 
 from wherewasi.model.errors import ForbiddenError
 from wherewasi.model.hub_protocol import hashed
-from wherewasi.sync.keys import Ring, grant, vouched
-from wherewasi.sync.links import Link
+from wherewasi.sync.encryption import Ring, grant, vouched
+from wherewasi.sync.hub_client import Link
 
 
 def agree(link: Link, mine: Ring, unlinked: Sequence[str] = (), recovery: str | None = None) -> Ring:

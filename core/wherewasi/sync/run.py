@@ -11,10 +11,10 @@ from wherewasi.model import limits
 from wherewasi.model.errors import NotFoundError, UnavailableError
 from wherewasi.model.hub_protocol import OK, REMOVED, REWOUND
 from wherewasi.store.outbox import Bookmark
-from wherewasi.sync import hubs, replicas
-from wherewasi.sync.links import Link
+from wherewasi.sync import known_hubs, team_copy
+from wherewasi.sync.hub_client import Link
 from wherewasi.sync.personal import PersonalSync
-from wherewasi.sync.replicas import Replica
+from wherewasi.sync.team_copy import Replica
 
 Progress = Callable[[str, int, int], None]
 _MOST_RESTARTS = 8
@@ -89,7 +89,7 @@ class _Teams:
     def _refuse_anothers(self, team_id: str) -> None:
         """A team's id is no secret. A hub that took it for its own would be handed back the team's copy."""
         hub = self._link.hub
-        for other in hubs.every(self._link.engine.home):
+        for other in known_hubs.every(self._link.engine.home):
             if other.id != hub.id and team_id in other.teams:
                 raise UnavailableError(
                     f"{hub.label} claims {other.teams[team_id]}, which you have on another hub.",
@@ -100,12 +100,12 @@ class _Teams:
         # The copy goes first: once the team is off the list, nothing would come back for it.
         with self._open.pop(team_id) as replica:
             replica.erase()
-        replicas.discard(self._link.engine.home, team_id)
+        team_copy.discard(self._link.engine.home, team_id)
         self._list(lambda teams: {key: name for key, name in teams.items() if key != team_id})
 
     def _list(self, changed: Callable[[dict[str, str]], dict[str, str]]) -> None:
         link = self._link
-        link.hub = hubs.change(
+        link.hub = known_hubs.change(
             link.engine.home, link.hub, lambda it: replace(it, teams=changed({**it.teams}))
         )
 

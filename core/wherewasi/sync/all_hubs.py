@@ -11,9 +11,9 @@ from wherewasi.engine import Engine
 from wherewasi.model import limits
 from wherewasi.model.errors import NotFoundError, UnavailableError, WherewasiError
 from wherewasi.store import erasure
-from wherewasi.sync import hubs, links, rounds
-from wherewasi.sync.hubs import KnownHub
-from wherewasi.sync.links import Link
+from wherewasi.sync import hub_client, known_hubs, run
+from wherewasi.sync.hub_client import Link
+from wherewasi.sync.known_hubs import KnownHub
 from wherewasi.system.home import make_private_folder
 
 
@@ -30,7 +30,7 @@ class Synced:
     """Whether personal sync is on."""
 
 
-def sync(engine: Engine, progress: rounds.Progress = lambda *_: None) -> Synced:
+def sync(engine: Engine, progress: run.Progress = lambda *_: None) -> Synced:
     """A hub that is down does not keep the others from syncing. Its error comes after they have."""
     done, faults = sync_each(engine, progress)
     if faults:
@@ -39,15 +39,17 @@ def sync(engine: Engine, progress: rounds.Progress = lambda *_: None) -> Synced:
 
 
 def sync_each(
-    engine: Engine, progress: rounds.Progress = lambda *_: None
+    engine: Engine, progress: run.Progress = lambda *_: None
 ) -> tuple[Synced, dict[str, WherewasiError]]:
     """What the hubs that answered gave, and the error of each other one, by its address."""
-    joined = [each for each in hubs.every(engine.home) if each.url] or [hubs.choose(engine.home, None)]
+    joined = [each for each in known_hubs.every(engine.home) if each.url] or [
+        known_hubs.choose(engine.home, None)
+    ]
     counts, faults = Counter[str](), {}
     for hub in joined:
         try:
             with alone(engine, hub) as link:
-                counts += rounds.run(link, True, progress)
+                counts += run.run(link, True, progress)
         except WherewasiError as error:
             faults[hub.url] = error
     erasure.finish(engine.store)
@@ -57,7 +59,7 @@ def sync_each(
 def fault_of(engine: Engine, hub: KnownHub) -> WherewasiError | None:
     """Why the hub would not take a sync now, or give the journal back. It is sent nothing of that."""
     try:
-        with links.opened(engine, hub) as link:
+        with hub_client.opened(engine, hub) as link:
             has_recovery = link.call("list_machines")["has_recovery"]
     except WherewasiError as error:
         return error
@@ -69,7 +71,10 @@ def fault_of(engine: Engine, hub: KnownHub) -> WherewasiError | None:
 @contextmanager
 def alone(engine: Engine, hub: KnownHub) -> Iterator[Link]:
     """For whatever moves the journal's bookmark or its key."""
-    with one_at_a_time(engine), links.opened(engine, hubs.with_id(engine.home, hub.id) or hub) as link:
+    with (
+        one_at_a_time(engine),
+        hub_client.opened(engine, known_hubs.with_id(engine.home, hub.id) or hub) as link,
+    ):
         yield link
 
 

@@ -10,9 +10,9 @@ from typing import Any, Protocol
 from wherewasi.engine import Engine
 from wherewasi.model.errors import ForbiddenError, UnavailableError, WherewasiError
 from wherewasi.model.hub_protocol import UNKNOWN_TOKEN, to_bytes, to_text
-from wherewasi.sync import hubs
-from wherewasi.sync.hubs import KnownHub
-from wherewasi.sync.keys import Identity, Ring, new_key
+from wherewasi.sync import known_hubs
+from wherewasi.sync.encryption import Identity, Ring, new_key
+from wherewasi.sync.known_hubs import KnownHub
 
 # The file's permissions are all that guards a ledger here.
 _AT_HOME = Identity(bytes(32))
@@ -54,7 +54,7 @@ class Link:
         return ring
 
     def keep(self, **changes: Any) -> None:
-        self.hub = hubs.change(self.engine.home, self.hub, lambda stored: replace(stored, **changes))
+        self.hub = known_hubs.change(self.engine.home, self.hub, lambda stored: replace(stored, **changes))
 
     def keep_ring(self, ring: Ring) -> None:
         self.keep(ring=self.identity.safe.wrap(ring))
@@ -86,9 +86,9 @@ def _identity(engine: Engine, hub: KnownHub) -> Identity:
 
 def _transport(engine: Engine, hub: KnownHub, token: str) -> Transport:
     if hub.url:
-        from wherewasi.sync.transport import HttpTransport
+        from wherewasi.sync.http_transport import HttpTransport
 
         return HttpTransport(hub, token)
-    from wherewasi.sync.at_home import HomeTransport
+    from wherewasi.sync.local_transport import HomeTransport
 
     return HomeTransport(engine, token)

@@ -6,12 +6,11 @@ from wherewasi.engine import Engine
 from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.hub_protocol import LINK, RECOVERY, Code, hashed, to_text
 from wherewasi.model.text import one_line, shorten
-from wherewasi.operations import joining
-from wherewasi.operations.syncing import alone
-from wherewasi.sync import hubs, rekeying, rounds
-from wherewasi.sync.hubs import KnownHub
-from wherewasi.sync.keys import Ring, new_key, read_card
-from wherewasi.sync.links import Link, new_secret
+from wherewasi.sync import join_hub, key_rotation, known_hubs, run
+from wherewasi.sync.all_hubs import alone
+from wherewasi.sync.encryption import Ring, new_key, read_card
+from wherewasi.sync.hub_client import Link, new_secret
+from wherewasi.sync.known_hubs import KnownHub
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class Unlinked:
 
 def link_code(engine: Engine, wanted: str | None = None) -> Codes:
     """The first one turns personal sync on."""
-    hub, own = hubs.choose(engine.home, wanted), hubs.personal(engine.home)
+    hub, own = known_hubs.choose(engine.home, wanted), known_hubs.personal(engine.home)
     if own and own.id != hub.id:
         raise InvalidError(
             f"Your journal syncs through {own.url} already.", "Run `wherewasi hub unlink` first."
@@ -45,7 +44,7 @@ def link_code(engine: Engine, wanted: str | None = None) -> Codes:
     with alone(engine, hub) as link:
         if not link.hub.ring:
             link.keep_ring(Ring((new_key(),)))
-        ring = rekeying.agree(link, link.ring)
+        ring = key_rotation.agree(link, link.ring)
         code = _offer(link, ring, LINK)
         return Codes(
             code, None if link.call("list_machines")["has_recovery"] else _offer(link, ring, RECOVERY)
@@ -55,7 +54,7 @@ def link_code(engine: Engine, wanted: str | None = None) -> Codes:
 def recovery_code(engine: Engine) -> str:
     """The one before it ends."""
     with alone(engine, _personal(engine)) as link:
-        return _offer(link, rekeying.agree(link, link.ring), RECOVERY)
+        return _offer(link, key_rotation.agree(link, link.ring), RECOVERY)
 
 
 def machines(engine: Engine) -> list[Machine]:
@@ -68,21 +67,21 @@ def unlink(engine: Engine, wanted: str | None) -> Unlinked:
     with alone(engine, _personal(engine)) as link:
         machine, secret = _only(_machines(link), wanted), new_secret()
         if machine.is_this:
-            rounds.run(link, with_journal=True)
-        ring = rekeying.agree(link, link.ring, [machine.id], secret)
+            run.run(link, with_journal=True)
+        ring = key_rotation.agree(link, link.ring, [machine.id], secret)
         if machine.is_this:
-            joining.forget(engine, link.hub)
+            join_hub.forget(engine, link.hub)
         return Unlinked(machine, _code(link.hub, ring, RECOVERY, secret))
 
 
 def _personal(engine: Engine) -> KnownHub:
-    if (hub := hubs.personal(engine.home)) is None:
+    if (hub := known_hubs.personal(engine.home)) is None:
         raise NotFoundError("Your journal does not sync.", "`wherewasi hub link` turns that on.")
     return hub
 
 
 def _machines(link: Link) -> list[Machine]:
-    ring, own = rekeying.agree(link, link.ring), link.identity.machine_id
+    ring, own = key_rotation.agree(link, link.ring), link.identity.machine_id
     return [
         Machine(
             it["id"],
