@@ -16,7 +16,7 @@ from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.places import Place
 from wherewasi.model.upstream_changes import Moved
 from wherewasi.operations import resuming
-from wherewasi.operations.team_news import with_team_news
+from wherewasi.teams.card_checkpoints import with_team_news
 from wherewasi_desktop.courier.share import Step
 from wherewasi_desktop.courier.sharing import Sharing
 from wherewasi_desktop.explore.run import Answer, Run, Stage

@@ -25,11 +25,11 @@ from wherewasi.capture.take_snapshot import capture
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.ids import new_id
 from wherewasi.model.notes import read_note
-from wherewasi.operations import team_access, teams
 from wherewasi.store import bulk_import, journal, read_all
 from wherewasi.sync import all_hubs
 from wherewasi.sync import machines as sync_machines
 from wherewasi.system.home import HOME_VARIABLE
+from wherewasi.teams import client, create
 from wherewasi.transfer import export as transfer_export
 
 _PUBLISHES = 100
@@ -62,7 +62,7 @@ def _p95(values):
 
 
 def _measure_news(hub):
-    teams.create(writer := hub.person("writer"), "pair")
+    create.create(writer := hub.person("writer"), "pair")
     reader, own, theirs = hub.person("reader", code=users.invite(writer)), [], []
 
     def arrival(team):
@@ -71,7 +71,7 @@ def _measure_news(hub):
         team.refresh()
         return time.perf_counter()
 
-    with team_access.opened(reader, users.team_of(reader)) as team, ThreadPoolExecutor(1) as pool:
+    with client.opened(reader, users.team_of(reader)) as team, ThreadPoolExecutor(1) as pool:
         for number in range(_PUBLISHES):
             arriving = pool.submit(arrival, team)
             time.sleep(
@@ -88,7 +88,7 @@ def _measure_news(hub):
 
 def _measure_crowd(hub, clients, seconds):
     """Four in five publish to one team. The rest are one person's machines, which remember and sync."""
-    teams.create(owner := hub.person("owner"), "crowd")
+    create.create(owner := hub.person("owner"), "crowd")
     code, linked = users.invite(owner, uses=clients), clients // 5
     members = [hub.person(f"member-{each}", code=code) for each in range(clients - linked)]
     machines = [users.second_machine(hub, owner, f"machine-{each}") for each in range(linked)]
@@ -128,7 +128,7 @@ def _measure_first_sync(hub, folder, entries):
         (seconds, peak), name = many[way], f"Hub: first sync {way}, {entries:,}"
         yield Figure(name, seconds, "s", many["import"][0], "a local import, unindexed", 3)
         yield Figure(f"{name}, memory", peak, "MiB", few[way][1], f"{entries // 10:,} entries", 1.5)
-    teams.create(receiver, "quiet")
+    create.create(receiver, "quiet")
     with patch.object(httpx.Client, "send", autospec=True, side_effect=httpx.Client.send) as send:
         all_hubs.sync(receiver)
     yield Figure("Hub: requests with nothing new", send.call_count, "", 2, "spaces", most_value=1)

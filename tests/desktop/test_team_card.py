@@ -11,8 +11,8 @@ from tests.desktop.cards import controls, said
 from tests.support.colleagues import Laptop, Teammate
 from tests.support.users import User
 from wherewasi.model.text import HOUR
-from wherewasi.operations import team_binding
 from wherewasi.sync import all_hubs
+from wherewasi.teams import folder_binding
 from wherewasi_desktop.showing import Showing
 from wherewasi_desktop.tasks import Lane
 from wherewasi_desktop.windows.placement import Corner
@@ -174,7 +174,7 @@ def test_by_keyboard_an_enter_too_many_or_escape_sends_nothing(viewer, ben, repo
 def test_a_folder_that_is_not_bound_offers_no_sharing(viewer, ben, repo):
     viewer.come_back()
     viewer.until(lambda: SHARE in controls(viewer.window))
-    team_binding.unbind(repo.path)
+    folder_binding.unbind(repo.path)
     viewer.showing.refresh()
     viewer.until(lambda: SHARE not in controls(viewer.window))
 

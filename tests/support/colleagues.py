@@ -5,9 +5,9 @@ from unittest.mock import patch
 
 from tests.support.users import User
 from wherewasi.model.checkpoint import Draft
-from wherewasi.operations import checkpoints, members, team_binding, teams
-from wherewasi.operations.team_access import known_teams
 from wherewasi.sync import all_hubs, join_hub, machines
+from wherewasi.teams import checkpoints, create, folder_binding, members
+from wherewasi.teams.client import known_teams
 
 
 class Teammate:
@@ -15,9 +15,9 @@ class Teammate:
 
     def __init__(self, hub, engine, repo, role="editor"):
         self.engine = hub.person("ben")
-        self.team = teams.create(self.engine, "payments")
+        self.team = create.create(self.engine, "payments")
         hub.person("ana", engine, members.invite(self.engine, self.team, members.Terms(role)).code)
-        team_binding.bind(repo.path, self.team.id, self.team.name)
+        folder_binding.bind(repo.path, self.team.id, self.team.name)
         repo.commit("Bind the team")
 
     def publish(self, summary, type="progress", branch="main"):

@@ -8,8 +8,8 @@ from tests.support.hubs import Hub
 from wherewasi.engine import Engine
 from wherewasi.model.checkpoint import Draft
 from wherewasi.model.errors import WherewasiError
-from wherewasi.operations import checkpoints, members, teams
-from wherewasi.operations.team_choosing import find_team
+from wherewasi.teams import checkpoints, create, members
+from wherewasi.teams.choose import find_team
 
 
 @dataclass
@@ -48,7 +48,7 @@ class Crew:
 
     @classmethod
     def start(cls, hub, engine):
-        teams.create(hub.person("ana", engine), "crew")
+        create.create(hub.person("ana", engine), "crew")
         return cls(hub, Mate(engine))
 
     def add(self, name, role="editor"):

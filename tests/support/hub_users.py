@@ -4,20 +4,20 @@ from wherewasi.entries import memories as entries_memories
 from wherewasi.model.checkpoint import Draft
 from wherewasi.model.hub_protocol import TEAM_INVITE, Code, hashed
 from wherewasi.model.memories import Memory
-from wherewasi.operations import checkpoints, team_access
 from wherewasi.store import journal
 from wherewasi.sync import all_hubs, machines
 from wherewasi.sync.hub_client import new_secret
+from wherewasi.teams import checkpoints, client
 
 
 def team_of(engine, name=None):
-    (found,) = (each for each in team_access.known_teams(engine) if name in (None, each.name))
+    (found,) = (each for each in client.known_teams(engine) if name in (None, each.name))
     return found
 
 
 def invite(owner, role="editor", team=None, uses=1):
     known, secret = team_of(owner, team), new_secret()
-    with team_access.opened(owner, known) as opened:
+    with client.opened(owner, known) as opened:
         opened.call("invite", hash=hashed(secret), role=role, uses=uses)
     return Code(TEAM_INVITE, known.hub.url, known.hub.id, secret, known.hub.fingerprint).text()
 

@@ -10,8 +10,8 @@ from wherewasi.cli.invocation import Invocation, json_option, warn
 from wherewasi.model.text import ago
 
 if TYPE_CHECKING:
-    from wherewasi.operations.checkpoints import Freshness
-    from wherewasi.operations.team_access import KnownTeam
+    from wherewasi.teams.checkpoints import Freshness
+    from wherewasi.teams.client import KnownTeam
 
 team_option: Callable[[Callable[..., None]], Callable[..., None]] = click.option(
     "--team",
@@ -27,7 +27,7 @@ def limit_option(usual: int, most: int | None = None) -> Callable[[Callable[...,
 
 
 def chosen_team(invocation: Invocation, wanted: str | None) -> "KnownTeam":
-    from wherewasi.operations.team_choosing import find_team
+    from wherewasi.teams.choose import find_team
 
     return find_team(invocation.engine, wanted, invocation.folder if wanted is None else None)
 
@@ -56,11 +56,11 @@ def team(context: click.Context) -> None:
 @click.pass_obj
 def create(invocation: Invocation, name: str, wanted: str | None, local: bool) -> None:
     """Start a team, as its owner: on your hub, or on this machine if you have none."""
-    from wherewasi.operations import teams
+    from wherewasi.teams import create as teams_create
 
     if local and wanted:
         raise click.UsageError("Give --hub or --local, not both.")
-    made = teams.create(invocation.engine, name, wanted, local)
+    made = teams_create.create(invocation.engine, name, wanted, local)
     shape = {"id": made.id, "name": made.name, "hub": made.hub.url or None}
     invocation.answer(
         shape, f"Started {made.name} on {made.hub.label}. `wherewasi team bind` ties a folder to it."

@@ -14,7 +14,7 @@ from wherewasi.model.ids import short_id
 from wherewasi.model.json_output import checkpoint_shape, iso_time
 
 if TYPE_CHECKING:
-    from wherewasi.operations.team_access import KnownTeam
+    from wherewasi.teams.client import KnownTeam
 
 _Command = Callable[..., None]
 _CONTEXT_HELP = {
@@ -65,8 +65,8 @@ def _draft_options(command: _Command) -> _Command:
 @click.pass_obj
 def publish(invocation: Invocation, /, text: str, wanted: str | None, no_git: bool, **given: Any) -> None:
     """Tell the team of a decision, progress or a blocker, in one line."""
-    from wherewasi.operations import checkpoints
-    from wherewasi.operations.team_choosing import folder_for
+    from wherewasi.teams import checkpoints
+    from wherewasi.teams.choose import folder_for
 
     known, draft = chosen_team(invocation, wanted), _draft(text, given)
     _publish(
@@ -85,11 +85,11 @@ def publish(invocation: Invocation, /, text: str, wanted: str | None, no_git: bo
 @click.pass_obj
 def attach(invocation: Invocation, /, target: str, text: str, wanted: str | None, **given: Any) -> None:
     """Publish a link, or a folder's commit at the stage that it has reached."""
-    from wherewasi.operations import attaching
-    from wherewasi.operations.team_choosing import folder_for
+    from wherewasi.teams import attachments
+    from wherewasi.teams.choose import folder_for
 
     known, folder = chosen_team(invocation, wanted), invocation.folder
-    found = attaching.attachment(invocation.engine, target, folder, given["revision"])
+    found = attachments.attachment(invocation.engine, target, folder, given["revision"])
     if found.warning:
         warn(found.warning)
     told = None if given["no_git"] else folder_for(known, folder)
@@ -134,7 +134,7 @@ def share(
 def timeline(invocation: Invocation, /, wanted: str | None, full: bool, **filters: Any) -> None:
     """Show who has reached what, the newest first."""
     from wherewasi.cli.rendering.teams import print_timeline
-    from wherewasi.operations import checkpoints
+    from wherewasi.teams import checkpoints
 
     found = checkpoints.timeline(
         invocation.engine, chosen_team(invocation, wanted), checkpoints.Wanted(**filters)
@@ -150,7 +150,7 @@ def timeline(invocation: Invocation, /, wanted: str | None, full: bool, **filter
 @click.pass_obj
 def retract(invocation: Invocation, checkpoint: str, wanted: str | None) -> None:
     """Take back a checkpoint and erase its text: your own, or as an owner anyone's."""
-    from wherewasi.operations import checkpoints
+    from wherewasi.teams import checkpoints
 
     done = checkpoints.retract(invocation.engine, chosen_team(invocation, wanted), checkpoint)
     invocation.answer(done, f"Retracted {short_id(done['id'])}. {done['note']}")
@@ -164,7 +164,7 @@ def retract(invocation: Invocation, checkpoint: str, wanted: str | None) -> None
 @click.pass_obj
 def instructions(invocation: Invocation, text: str, wanted: str | None, clear: bool) -> None:
     """Show what heads the team's timeline, or as an owner set it."""
-    from wherewasi.operations import checkpoints
+    from wherewasi.teams import checkpoints
 
     if text and clear:
         raise click.UsageError("Give TEXT or --clear, not both.")
@@ -187,7 +187,7 @@ def instructions(invocation: Invocation, text: str, wanted: str | None, clear: b
 def audit(invocation: Invocation, wanted: str | None) -> None:
     """Show the latest that was done in the team, and by whom."""
     from wherewasi.cli.rendering.teams import audit_rows, print_table
-    from wherewasi.operations import checkpoints
+    from wherewasi.teams import checkpoints
 
     lines = checkpoints.audit(invocation.engine, chosen_team(invocation, wanted))
     shape = {"audit": [each | {"at": iso_time(each["at"])} for each in lines]}
@@ -206,7 +206,7 @@ def _draft(summary: str, given: dict[str, Any]) -> Draft:
 def _publish(invocation: Invocation, known: "KnownTeam", draft: Draft) -> None:
     from wherewasi.cli.rendering.teams import print_rows
     from wherewasi.model.checkpoint_rows import rows
-    from wherewasi.operations import checkpoints
+    from wherewasi.teams import checkpoints
 
     made = checkpoints.publish(invocation.engine, known, draft)
     title = f"Published to {known.name} on {known.hub.label} as {short_id(made.id)}"

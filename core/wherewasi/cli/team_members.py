@@ -19,7 +19,7 @@ from wherewasi.model.text import DAY, ago, counted, duration
 def list_teams(invocation: Invocation) -> None:
     """List your teams, on every hub."""
     from wherewasi.cli.rendering.teams import print_table
-    from wherewasi.operations import members
+    from wherewasi.teams import members
 
     found, now = members.teams(invocation.engine), invocation.engine.now()
     for each in {it.team.hub.id: it for it in found}.values():
@@ -47,13 +47,13 @@ def list_teams(invocation: Invocation) -> None:
 @click.pass_obj
 def bind(invocation: Invocation, name: str | None, wanted: str | None) -> None:
     """Make a team this repository's own, by a file that is safe to commit."""
-    from wherewasi.operations import team_binding
-    from wherewasi.operations.team_choosing import find_team
+    from wherewasi.teams import folder_binding
+    from wherewasi.teams.choose import find_team
 
     if name and wanted:
         raise click.UsageError("Name the team once.")
     known = find_team(invocation.engine, wanted if name is None else name, None)
-    file = team_binding.bind(invocation.folder, known.id, known.name)
+    file = folder_binding.bind(invocation.folder, known.id, known.name)
     words = f"Wrote {file}. Commit it, and each member's clone is bound to {known.name} too."
     invocation.answer({"team": known.name, "team_id": known.id, "file": str(file)}, words)
 
@@ -63,9 +63,9 @@ def bind(invocation: Invocation, name: str | None, wanted: str | None) -> None:
 @click.pass_obj
 def unbind(invocation: Invocation) -> None:
     """Delete the file that binds this folder to a team."""
-    from wherewasi.operations import team_binding
+    from wherewasi.teams import folder_binding
 
-    file = team_binding.unbind(invocation.folder)
+    file = folder_binding.unbind(invocation.folder)
     invocation.answer(
         {"file": file and str(file)}, f"Deleted {file}." if file else "This folder is not bound."
     )
@@ -82,7 +82,7 @@ def unbind(invocation: Invocation) -> None:
 @click.pass_obj
 def invite(invocation: Invocation, /, wanted: str | None, **given: Any) -> None:
     """Print a code that lets someone into the team, and gives them an account on its hub."""
-    from wherewasi.operations import members
+    from wherewasi.teams import members
 
     known, terms = chosen_team(invocation, wanted), members.Terms(**given)
     made = members.invite(invocation.engine, known, terms)
@@ -117,7 +117,7 @@ def join(context: click.Context, /, code: str, **given: Any) -> None:
 def list_members(invocation: Invocation, wanted: str | None) -> None:
     """List who is in the team."""
     from wherewasi.cli.rendering.teams import print_table
-    from wherewasi.operations import members
+    from wherewasi.teams import members
 
     found = members.roster(invocation.engine, chosen_team(invocation, wanted))
     warn_if_stale(invocation, found.freshness)
@@ -131,7 +131,7 @@ def list_members(invocation: Invocation, wanted: str | None) -> None:
 @click.pass_obj
 def whoami(invocation: Invocation, wanted: str | None) -> None:
     """Show your name and role in the team."""
-    from wherewasi.operations import members
+    from wherewasi.teams import members
 
     found = members.roster(invocation.engine, chosen_team(invocation, wanted))
     warn_if_stale(invocation, found.freshness)
@@ -147,7 +147,7 @@ def whoami(invocation: Invocation, wanted: str | None) -> None:
 @click.pass_obj
 def set_role(invocation: Invocation, name: str, role: str, wanted: str | None) -> None:
     """Make a member an owner, an editor or a viewer."""
-    from wherewasi.operations import members
+    from wherewasi.teams import members
 
     known = chosen_team(invocation, wanted)
     done = members.set_role(invocation.engine, known, name, role)
@@ -163,7 +163,7 @@ def set_role(invocation: Invocation, name: str, role: str, wanted: str | None) -
 @click.pass_obj
 def remove(invocation: Invocation, name: str, wanted: str | None) -> None:
     """Put a member out. It also ends the team's open invites, which they may know."""
-    from wherewasi.operations import members
+    from wherewasi.teams import members
 
     known = chosen_team(invocation, wanted)
     done = members.remove(invocation.engine, known, name)
@@ -177,7 +177,7 @@ def remove(invocation: Invocation, name: str, wanted: str | None) -> None:
 @click.pass_obj
 def leave(invocation: Invocation, wanted: str | None, yes: bool) -> None:
     """Leave the team. What you have published stays in it."""
-    from wherewasi.operations import members
+    from wherewasi.teams import members
 
     known = chosen_team(invocation, wanted)
     invocation.confirm(f"Leave {known.name}? Coming back takes a new invite.", yes)

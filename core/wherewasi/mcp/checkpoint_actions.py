@@ -16,10 +16,10 @@ from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.hub_protocol import Code
 from wherewasi.model.json_output import checkpoint_shape, iso_time
 from wherewasi.model.teams import VIEWER, person_name, read_role
-from wherewasi.operations import attaching, checkpoints, members, team_binding, teams
-from wherewasi.operations.team_access import KnownTeam, known_teams
-from wherewasi.operations.team_choosing import find_team, folder_for, handle
 from wherewasi.sync import join_hub
+from wherewasi.teams import attachments, checkpoints, create, folder_binding, members
+from wherewasi.teams.choose import find_team, folder_for, handle
+from wherewasi.teams.client import KnownTeam, known_teams
 
 Reply = dict[str, Any]
 
@@ -147,7 +147,7 @@ def _publish(asked: Asked) -> Reply:
 
 
 def _attach(asked: Asked) -> Reply:
-    found = attaching.attachment(asked.engine, asked.needed("path"), asked.folder)
+    found = attachments.attachment(asked.engine, asked.needed("path"), asked.folder)
     draft = found.added_to(asked.draft(ARTIFACT), folder_for(asked.team, asked.folder))
     made = checkpoints.publish(asked.engine, asked.team, draft)
     return checkpoint_shape(made) | ({"note": found.warning} if found.warning else {})
@@ -173,11 +173,11 @@ def _set_name(asked: Asked) -> Reply:
 
 def _create_project(asked: Asked) -> Reply:
     folder = _folder("path", asked.path) if asked.path else None
-    if folder and (bound := team_binding.read(folder)):
+    if folder and (bound := folder_binding.read(folder)):
         hint = "Leave `path` out. The user can change that with `wherewasi team bind`."
         raise InvalidError(f"That folder is bound to “{bound.name}” already.", hint)
-    made = teams.create(asked.engine, asked.needed("project"), asked.hub)
-    file = folder and team_binding.bind(folder, made.id, made.name)
+    made = create.create(asked.engine, asked.needed("project"), asked.hub)
+    file = folder and folder_binding.bind(folder, made.id, made.name)
     return _where(made) | {"id": made.id} | ({"bound_folder": str(file.parent)} if file else {})
 
 

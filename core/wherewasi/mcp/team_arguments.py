@@ -9,8 +9,8 @@ from pydantic import Field
 from wherewasi.mcp.tools import Call
 
 if TYPE_CHECKING:
-    from wherewasi.operations.team_access import KnownTeam
     from wherewasi.operations.ticket_access import Ticket
+    from wherewasi.teams.client import KnownTeam
 
 Key = Annotated[str, Field(description="Such as PAY-123. By default the one in the project's branch name.")]
 KeyOrAll = Annotated[str, Field(description="Such as PAY-123. By default every ticket.")]
@@ -26,7 +26,7 @@ def folder_of(call: Call, project: str | None) -> Path | None:
 
 
 def team_of(call: Call, team: str | None, project: str | None) -> "KnownTeam":
-    from wherewasi.operations.team_choosing import find_team
+    from wherewasi.teams.choose import find_team
 
     return find_team(call.engine, team or None, None if team else folder_of(call, project))
 

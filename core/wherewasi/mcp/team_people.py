@@ -44,14 +44,14 @@ class ForTheUser(TypedDict):
 
 def team_whoami(call: Call, team: TeamName = None, project: ProjectName = None) -> Me:
     """Return the user's name and role in the team."""
-    from wherewasi.operations.members import roster
+    from wherewasi.teams.members import roster
 
     return cast(Me, roster(call.engine, team_of(call, team, project)).own_shape())
 
 
 def team_list_members(call: Call, team: TeamName = None, project: ProjectName = None) -> Members:
     """List the team's members and their roles."""
-    from wherewasi.operations.members import roster
+    from wherewasi.teams.members import roster
 
     return cast(Members, roster(call.engine, team_of(call, team, project)).shape())
 
@@ -66,8 +66,8 @@ def team_status(call: Call, team: TeamName = None, project: ProjectName = None) 
 
 def team_pin_show(call: Call, project: ProjectName = None) -> Pin:
     """Return the team that the project is bound to, and the ticket in its branch's name."""
-    from wherewasi.operations.team_choosing import bound_team
     from wherewasi.operations.ticket_access import branch_ticket
+    from wherewasi.teams.choose import bound_team
 
     folder = folder_of(call, project) or call.target(project).root
     bound = bound_team(call.engine, folder)
@@ -79,7 +79,7 @@ def team_set_role(
 ) -> ForTheUser:
     """Return the command by which the user changes a member's role. It changes nothing itself."""
     from wherewasi.model.teams import read_role
-    from wherewasi.operations.members import named, roster
+    from wherewasi.teams.members import named, roster
 
     member = named(roster(call.engine, known := team_of(call, team, project)).members, display_name)
     return _to_run(f"role {_word(member.name, member.id)} {read_role(role)} --team {_word(known.id)}")
@@ -90,7 +90,7 @@ def team_rotate_invite(
 ) -> ForTheUser:
     """Return the command by which the user ends the team's invites and makes a new one."""
     from wherewasi.model.teams import read_role
-    from wherewasi.operations.members import check_invitable
+    from wherewasi.teams.members import check_invitable
 
     check_invitable(known := team_of(call, team, project))
     return _to_run(f"invite --rotate --role {read_role(role)} --team {_word(known.id)}")

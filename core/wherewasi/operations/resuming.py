@@ -10,11 +10,11 @@ from wherewasi.engine import Engine
 from wherewasi.model.cards import Card
 from wherewasi.model.findings import Finding
 from wherewasi.model.places import Place
-from wherewasi.operations.team_news import with_team_news
 from wherewasi.projects.from_folder import Located, locate
 from wherewasi.projects.from_name import Target, find_place
 from wherewasi.resume.card import fresh_card, stored_card
 from wherewasi.store import explorations, repositories, snapshots, visits
+from wherewasi.teams.card_checkpoints import with_team_news
 
 _VISITS_CONSIDERED = 200
 _NOT_CHECKED = "not checked against git"

@@ -11,10 +11,10 @@ from wherewasi.model.checkpoint_rows import rows
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.text import shorten
 from wherewasi.model.ticket_ids import ticket_in
-from wherewasi.operations.checkpoints import publish
-from wherewasi.operations.team_access import KnownTeam
-from wherewasi.operations.team_choosing import find_team
 from wherewasi.store import repositories
+from wherewasi.teams.checkpoints import publish
+from wherewasi.teams.choose import find_team
+from wherewasi.teams.client import KnownTeam
 
 _FILES = 8
 

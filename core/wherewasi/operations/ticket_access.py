@@ -13,9 +13,9 @@ from wherewasi.model.json_output import iso_time
 from wherewasi.model.text import ago
 from wherewasi.model.ticket_ids import ticket_in, ticket_key
 from wherewasi.model.ticket_memories import ticket_id
-from wherewasi.operations.checkpoints import member_names
-from wherewasi.operations.team_access import KnownTeam, Team, opened
-from wherewasi.operations.team_choosing import find_team
+from wherewasi.teams.checkpoints import member_names
+from wherewasi.teams.choose import find_team
+from wherewasi.teams.client import KnownTeam, Team, opened
 
 
 @dataclass(frozen=True)

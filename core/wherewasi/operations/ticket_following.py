@@ -12,10 +12,10 @@ from wherewasi.model import ticket_replies as replies
 from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiError
 from wherewasi.model.ticket_live import ACTIVE, mode_of
 from wherewasi.operations import ticket_live
-from wherewasi.operations.team_access import Team, opened
 from wherewasi.operations.ticket_access import Ticket, freshness
 from wherewasi.operations.ticket_marks import live_of
 from wherewasi.system.home import Home
+from wherewasi.teams.client import Team, opened
 
 _LOCAL_LOOK_SECONDS = 0.5
 _listeners: dict[tuple[Home, str, str], threading.Thread] = {}

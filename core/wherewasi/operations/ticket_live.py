@@ -13,10 +13,10 @@ from wherewasi.model.text import HOUR
 from wherewasi.model.ticket_live import Live, begun, session_shape
 from wherewasi.model.ticket_memories import TICKET_MEMORY, living
 from wherewasi.operations import ticket_marks, ticket_reading
-from wherewasi.operations.team_access import KnownTeam, Team, opened
 from wherewasi.operations.ticket_access import Ticket, entries, freshness, memory_shapes, reading
 from wherewasi.operations.ticket_marks import LIVE, changing, live_in, live_of
 from wherewasi.system.files import lock
+from wherewasi.teams.client import KnownTeam, Team, opened
 
 TERMINAL, AGENT = "terminal", "agent"
 """Readers. Each is told of a write once, so that neither takes the other's news."""

@@ -9,8 +9,8 @@ from typing import Any
 
 from wherewasi.model import ticket_replies as replies
 from wherewasi.model.ticket_live import ACTIVE, Live, compliance, mode_of
-from wherewasi.operations.team_access import Team
 from wherewasi.store import meta
+from wherewasi.teams.client import Team
 
 LIVE, USAGE = "ticket_live", "ticket_usage"
 

@@ -20,7 +20,6 @@ from wherewasi.model.ticket_memories import (
     read_ref,
 )
 from wherewasi.operations import ticket_marks
-from wherewasi.operations.team_access import KnownTeam, Team, opened
 from wherewasi.operations.ticket_access import (
     Ticket,
     entries,
@@ -30,6 +29,7 @@ from wherewasi.operations.ticket_access import (
     renamed,
     unless_offline,
 )
+from wherewasi.teams.client import KnownTeam, Team, opened
 
 if TYPE_CHECKING:
     from wherewasi.search.embeddings.embedder import Progress

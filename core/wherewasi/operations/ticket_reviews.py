@@ -11,8 +11,8 @@ from wherewasi.model.ids import short_id
 from wherewasi.model.teams import OWNER, member_id
 from wherewasi.model.text import well_formed
 from wherewasi.model.ticket_memories import PENDING, STATUSES, TICKET_REVIEW, memory_id, no_such_review
-from wherewasi.operations.team_access import KnownTeam, Team, opened
 from wherewasi.operations.ticket_access import entries, reading
+from wherewasi.teams.client import KnownTeam, Team, opened
 
 ALL = "all"
 

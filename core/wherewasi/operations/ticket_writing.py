@@ -10,8 +10,8 @@ from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import well_formed
 from wherewasi.model.ticket_memories import TICKET_MEMORY, living, read_text
 from wherewasi.operations import ticket_marks, ticket_reading
-from wherewasi.operations.team_access import opened
 from wherewasi.operations.ticket_access import Ticket, entries, freshness
+from wherewasi.teams.client import opened
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,7 @@ def _with_memory(written: replies.Written, answer: dict[str, Any], my_id: str) -
 def _from_jira(engine: Engine, key: str) -> tuple[dict[str, str], list[str]]:
     if not engine.settings.jira.url:
         return {}, []
-    from wherewasi.services.jira import read_issue
+    from wherewasi.teams.jira import read_issue
 
     try:
         issue = read_issue(engine.settings.jira, engine.credentials, key)

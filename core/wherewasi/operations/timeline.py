@@ -9,10 +9,10 @@ from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.notes import TypedNote
 from wherewasi.model.snapshots import Snapshot
 from wherewasi.model.timeline import BranchLine, Scope, Step
-from wherewasi.operations.team_news import with_team_news
 from wherewasi.projects.from_folder import Located, locate
 from wherewasi.resume.card import fresh_card
 from wherewasi.store import repositories, timeline
+from wherewasi.teams.card_checkpoints import with_team_news
 
 
 @dataclass(frozen=True)

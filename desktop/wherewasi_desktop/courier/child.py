@@ -57,7 +57,7 @@ def _sync(engine: Engine) -> dict[str, Any]:
 def _share(engine: Engine, team_id: str, draft: dict[str, Any]) -> dict[str, Any]:
     from wherewasi.model.checkpoint import Draft
     from wherewasi.operations import sharing
-    from wherewasi.operations.team_choosing import find_team
+    from wherewasi.teams.choose import find_team
 
     shown = sharing.Preview(find_team(engine, team_id, None), Draft.of(draft))
     return {"id": sharing.send(engine, shown).id}

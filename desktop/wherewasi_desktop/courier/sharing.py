@@ -97,8 +97,8 @@ class Sharing(QObject):
 def _team_view(engine: Engine, card: Card) -> TeamView:
     if not any(each.teams for each in known_hubs.every(engine.home)):
         return TeamView()
-    from wherewasi.operations.team_access import known_teams, opened
-    from wherewasi.operations.team_choosing import bound_team
+    from wherewasi.teams.choose import bound_team
+    from wherewasi.teams.client import known_teams, opened
 
     bound, heard = bound_team(engine, card.place.checkout.path), {it.team for it in card.team_checkpoints}
     times = []
@@ -110,7 +110,7 @@ def _team_view(engine: Engine, card: Card) -> TeamView:
 
 def _preview(engine: Engine, card: Card) -> Share:
     from wherewasi.operations import sharing
-    from wherewasi.operations.team_access import opened
+    from wherewasi.teams.client import opened
 
     shown = sharing.preview(engine, card)
     with opened(engine, shown.team) as team:

@@ -10,7 +10,7 @@ from wherewasi.config.save import replace_file
 from wherewasi.git.hooks import write_script
 from wherewasi.model.errors import InvalidError
 from wherewasi.operations import plugins
-from wherewasi.operations.team_binding import FILE_NAME
+from wherewasi.teams.folder_binding import FILE_NAME
 from wherewasi_desktop.platforms.autostart import connect_autostart
 from wherewasi_desktop.platforms.wayland import gnome_extension
 

@@ -14,8 +14,8 @@ from wherewasi.hub import backups, log, schema
 from wherewasi.hub.database import Ledger
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError
-from wherewasi.operations import team_access, teams
 from wherewasi.sync import all_hubs, machines
+from wherewasi.teams import client, create
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def rows_in(database):
 
 
 def start_team(hub):
-    teams.create(ana := hub.person("ana"), "shop")
+    create.create(ana := hub.person("ana"), "shop")
     users.publish(ana, "before")
     return ana
 
@@ -98,7 +98,7 @@ def test_whoever_was_put_out_since_is_out_again_once_the_others_have_synced(oper
     ana = start_team(hub := sqlite_hub)
     bo, lost = hub.person("bo", code=users.invite(ana)), users.second_machine(hub, ana, "lost")
     operate(hub, "backup")
-    with team_access.opened(ana, users.team_of(ana)) as team:
+    with client.opened(ana, users.team_of(ana)) as team:
         team.call("remove_member", account_id=users.team_of(bo).hub.account_id)
     machines.unlink(ana, next(each.id for each in machines.machines(ana) if not each.is_this))
     roll_back(operate, hub)

@@ -14,8 +14,8 @@ from tests.support.commands import PATIENCE_SECONDS
 from tests.support.hub_processes import hub_process, wait_until
 from tests.support.postgres import running_postgres
 from wherewasi.model.errors import UnavailableError
-from wherewasi.operations import teams
 from wherewasi.sync import all_hubs, machines
+from wherewasi.teams import create
 
 _ENDLESS = """CREATE TRIGGER stall BEFORE INSERT ON hub_replies BEGIN
     WITH RECURSIVE up(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up) SELECT count(*) FROM up; END"""
@@ -60,7 +60,7 @@ def stalled_on_postgres(hub):
 
 def test_a_write_that_is_killed_half_done_is_not_acknowledged_and_leaves_nothing(doomed):
     hub, kill, revive = doomed
-    teams.create(ana := hub.person("ana"), "shop")
+    create.create(ana := hub.person("ana"), "shop")
     bo = hub.person("bo", code=users.invite(ana))
     users.publish(ana, "acknowledged")
     stalled = stalled_on_sqlite if hub.ledger.file else stalled_on_postgres
@@ -82,7 +82,7 @@ def test_a_write_that_is_killed_half_done_is_not_acknowledged_and_leaves_nothing
 
 def test_nothing_is_lost_or_doubled_for_writers_who_try_again(doomed):
     hub, kill, revive = doomed
-    teams.create(ana := hub.person("ana"), "shop")
+    create.create(ana := hub.person("ana"), "shop")
     writers = {name: hub.person(name, code=users.invite(ana)) for name in ("bo", "cy")}
     machines.link_code(ana)
     done, refused, texts = [], [], [f"{number:02}" for number in range(_EACH)]

@@ -11,8 +11,8 @@ from tests.support import hub_users as users
 from wherewasi.hub.database import Database, Ledger
 from wherewasi.model.errors import ForbiddenError
 from wherewasi.model.text import DAY
-from wherewasi.operations import checkpoints, teams
 from wherewasi.sync import all_hubs, machines
+from wherewasi.teams import checkpoints, create
 
 _OPENING = (["invite"], ["accounts"], ["revoke", "ana"], ["backup", "hub.backup"])
 
@@ -38,7 +38,7 @@ def test_an_invite_has_its_uses_and_its_days(operate, hub):
 
 
 def test_rotating_withdraws_the_operators_invites_only(operate, hub):
-    teams.create(ana := hub.person("ana"), "shop")
+    create.create(ana := hub.person("ana"), "shop")
     old, to_team = operate("invite")["code"], users.invite(ana)
     new = operate("invite", "--rotate")
     assert new["withdrawn"] == 1
@@ -59,7 +59,7 @@ def test_accounts_show_machines_and_what_is_stored(operate, hub, cli):
 
 
 def test_revoking_ends_every_token_and_code_and_keeps_what_was_published(operate, hub):
-    teams.create(ana := hub.person("ana"), "shop")
+    create.create(ana := hub.person("ana"), "shop")
     code = users.invite(ana, uses=2)
     users.publish(bo := hub.person("bo", code=code), "Use cents")
     codes = machines.link_code(bo)
@@ -77,7 +77,7 @@ def test_revoking_ends_every_token_and_code_and_keeps_what_was_published(operate
 
 
 def test_a_last_owner_needs_a_successor_unless_alone(operate, hub, cli):
-    teams.create(ana := hub.person("ana"), "solo"), teams.create(ana, "shop")
+    create.create(ana := hub.person("ana"), "solo"), create.create(ana, "shop")
     bo, _ = hub.person("bo", code=users.invite(ana, "viewer", "shop")), hub.person("cy")
     before = teams_by_name(operate)
     for options in (), ("--successor", "cy"), ("--successor", "ana"):

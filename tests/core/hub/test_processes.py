@@ -9,8 +9,8 @@ import pytest
 from tests.support import hub_users as users
 from tests.support.commands import PATIENCE_SECONDS
 from tests.support.hub_processes import HubProcess, hub_process
-from wherewasi.operations import team_access, teams
 from wherewasi.sync import join_hub
+from wherewasi.teams import client, create
 
 
 @pytest.fixture
@@ -20,14 +20,14 @@ def pair(tmp_path, postgres):
     with ExitStack() as stack, ThreadPoolExecutor() as pool:
         hubs = [HubProcess(tmp_path / name, database, stack) for name in ("one", "two")]
         one, two = pool.map(HubProcess.start, hubs)
-        teams.create(ana := one.person("ana", code=one.first_invite), "shop")
+        create.create(ana := one.person("ana", code=one.first_invite), "shop")
         join_hub.move(bo := one.person("bo", code=users.invite(ana)), None, two.url, False, False)
         yield one, ana, bo
 
 
 def test_two_processes_are_one_hub(pair):
     one, ana, bo = pair
-    with ThreadPoolExecutor() as pool, team_access.opened(bo, users.team_of(bo)) as team:
+    with ThreadPoolExecutor() as pool, client.opened(bo, users.team_of(bo)) as team:
         team.refresh()
         assert not team.wait(0.05)
         polling = pool.submit(team.wait)
@@ -51,7 +51,7 @@ def test_it_serves_with_no_display_loads_no_desktop_and_stops_in_good_order(tmp_
         (tmp_path / "errors").open("w") as errors,
         hub_process(tmp_path, errors=errors, PYTHONPROFILEIMPORTTIME="1") as hub,
     ):
-        teams.create(ana := hub.person("ana", code=hub.first_invite), "shop")
+        create.create(ana := hub.person("ana", code=hub.first_invite), "shop")
         users.publish(ana, "Use cents")
     said = (tmp_path / "errors").read_text()
     imported = set(re.findall(r"^import time:.*\| +(\w+)", said, re.MULTILINE))

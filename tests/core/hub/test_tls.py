@@ -16,8 +16,8 @@ from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, UnavailableError
 from wherewasi.model.hub_protocol import ACTIONS_PATH, Code
 from wherewasi.net.server import certificates
-from wherewasi.operations import teams
 from wherewasi.sync import all_hubs, join_hub
+from wherewasi.teams import create
 
 
 @pytest.fixture
@@ -37,7 +37,7 @@ def pinned(sqlite_hub, monkeypatch):
 
 def test_its_own_certificate_is_known_from_the_code_and_outlives_the_machine(pinned, tmp_path):
     assert pinned.url.startswith("https://")
-    teams.create(ana := pinned.person("ana", code=pinned.first_invite), "shop")
+    create.create(ana := pinned.person("ana", code=pinned.first_invite), "shop")
     users.publish(bo := pinned.person("bo", code=users.invite(ana)), "Use cents")
     backups.back_up(pinned.ledger, tmp_path / "hub.backup")
     pinned.stop()
@@ -64,12 +64,12 @@ def test_a_given_certificate_must_be_trusted(sqlite_hub, certificate, monkeypatc
     with pytest.raises(UnavailableError, match="CERTIFICATE_VERIFY_FAILED"):
         hub.person("ana")
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
-    teams.create(bo := hub.person("bo"), "shop")
+    create.create(bo := hub.person("bo"), "shop")
     assert users.timeline(bo) == []
 
 
 def test_a_client_follows_from_the_hubs_own_certificate_to_a_given_one(pinned, certificate, monkeypatch):
-    teams.create(ana := pinned.person("ana"), "shop")
+    create.create(ana := pinned.person("ana"), "shop")
     pinned.stop(), pinned.start(tls_cert=str(certificate))
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
     with pytest.raises(ForbiddenError, match="another certificate"):
@@ -115,7 +115,7 @@ def test_behind_a_proxy_codes_name_it_and_wrong_ones_count_by_client(tmp_path, c
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
     with hub_process(tmp_path) as hub, tls_proxy(certificate, lambda: hub.port) as port:
         hub.stop(), hub.start("--behind-proxy", "--url", url := f"https://localhost:{port}")
-        teams.create(ana := hub.person("ana", code=hub.first_invite), "shop")
+        create.create(ana := hub.person("ana", code=hub.first_invite), "shop")
         users.publish(hub.person("bo", code=users.invite(ana)), "Use cents")
         assert (users.team_of(ana).hub.url, users.timeline(ana)) == (url, ["Use cents"])
         # Only the last address is the proxy's word.

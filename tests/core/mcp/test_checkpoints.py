@@ -4,9 +4,9 @@ from functools import partial
 import pytest
 
 from tests.support.crews import Mate
-from wherewasi.operations import checkpoints, teams
-from wherewasi.operations.team_access import known_teams
 from wherewasi.sync import machines
+from wherewasi.teams import checkpoints, create
+from wherewasi.teams.client import known_teams
 
 
 @pytest.fixture
@@ -69,7 +69,7 @@ def test_granting_access_is_left_to_the_user(ask, crew, cli, repo):
 
 
 def test_joining_is_left_to_the_user(ask, refused, sqlite_hub, engine, cli, repo):
-    teams.create(owner := sqlite_hub.person("ben"), "crew")
+    create.create(owner := sqlite_hub.person("ben"), "crew")
     told = ask(action="join_team", code=Mate(owner).invite(), name="Ana B")
     assert (told["hub"], known_teams(engine)) == (sqlite_hub.url, [])
     assert "journal" in refused(action="join_team", code=machines.link_code(owner).code)["message"]

@@ -9,9 +9,9 @@ from tests.support.crews import refusal
 from tests.support.hubs import hub_in
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.hub_protocol import LINK, OK, REMOVED, REWOUND, Code
-from wherewasi.operations.team_access import known_teams
 from wherewasi.sync import all_hubs, join_hub
 from wherewasi.sync.http_transport import HttpTransport
+from wherewasi.teams.client import known_teams
 
 
 @pytest.fixture

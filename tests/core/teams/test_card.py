@@ -10,8 +10,9 @@ from tests.support.crews import Mate, refusal
 from tests.support.repos import Repo
 from tests.support.users import User
 from wherewasi.model.checkpoint import Draft
-from wherewasi.operations import checkpoints, resuming, sharing, team_binding, teams
+from wherewasi.operations import resuming, sharing
 from wherewasi.sync import all_hubs, machines
+from wherewasi.teams import checkpoints, create, folder_binding
 
 SHOP = "git.example/acme/shop"
 BRANCH = "PAY-7-cache"
@@ -62,7 +63,7 @@ def test_only_what_others_said_here_since_i_left_and_still_stand_by(crew, me, sh
 
 
 def test_a_binding_vouches_for_forks_and_shuts_out_other_teams(crew, me, shop):
-    ben, other = crew.add("ben"), Mate(me.engine, teams.create(me.engine, "other").name)
+    ben, other = crew.add("ben"), Mate(me.engine, create.create(me.engine, "other").name)
     crew.hub.person("ben", ben.engine, other.invite("editor"))
     Mate(ben.engine, "other").publish("another team's ticket", ticket="PAY-7")
     for summary, repository in (
@@ -72,7 +73,7 @@ def test_a_binding_vouches_for_forks_and_shuts_out_other_teams(crew, me, shop):
     ):
         ben.publish(summary, repository=repository, branch=BRANCH)
     assert news(me, shop) == ["another team's ticket"]
-    team_binding.bind(shop.path, crew.ana.team.id, "crew")
+    folder_binding.bind(shop.path, crew.ana.team.id, "crew")
     assert news(me, shop) == ["no origin", "fork"]
 
 
@@ -88,7 +89,7 @@ def test_the_card_loads_no_network_code_or_keyring(crew, me, shop):
 
 @pytest.mark.parametrize("damaged", ["team-*.db", "hubs.json"])
 def test_a_damaged_copy_leaves_the_card_whole(me, shop, damaged):
-    teams.create(me.engine, "crew")
+    create.create(me.engine, "crew")
     me.capture(shop, "stale cache")
     next(me.engine.home.data_dir.glob(damaged)).write_bytes(b"rubbish" * 1_000)
     assert me.note(shop) == "stale cache"
@@ -132,7 +133,7 @@ def test_what_is_sent_is_the_preview_and_nothing_else(crew, me, shop):
 
 
 def test_a_long_note_is_shared_whole_and_a_masked_one_stays_masked(me, shop):
-    teams.create(me.engine, "crew")
+    create.create(me.engine, "crew")
     token = "ghp_" + "a1B2" * 9
     me.capture(shop, f"token={token} is {'very ' * 200}stale")
     sent = sharing.send(me.engine, sharing.preview(me.engine, me.card(shop))).said

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from tests.support.crews import Mate, refusal
 from wherewasi.model.checkpoint import TYPES, Draft, checked, repository_label
 from wherewasi.model.errors import InvalidError
-from wherewasi.operations import checkpoints, members, teams
-from wherewasi.operations.team_access import opened
 from wherewasi.sync import join_hub
+from wherewasi.teams import checkpoints, create, members
+from wherewasi.teams.client import opened
 
 TOKEN = "ghp_" + "a1B2" * 9
 NOT_ALLOWED = ("forbidden", "NOT_ALLOWED")
@@ -74,7 +74,7 @@ def test_one_newer_than_my_copy_can_be_superseded(crew):
 
 def test_an_id_from_another_team_or_of_another_kind_is_not_found(crew_on_each):
     ana = crew_on_each.ana
-    teams.create(ana.engine, "other")
+    create.create(ana.engine, "other")
     foreign = Mate(ana.engine, "other").publish("elsewhere")
     for wrong in (foreign, ana.team.id, "", "%%%%%%%%", "\udcff" * 8):
         assert refusal(ana.do, checkpoints.retract, wrong) == NO_SUCH
@@ -186,7 +186,7 @@ def test_with_the_hub_down_writes_are_unavailable_and_reads_say_their_age(crew):
 
 
 def test_a_team_works_with_no_hub(engine):
-    teams.create(engine, "crew")
+    create.create(engine, "crew")
     alone = Mate(engine)
     alone.publish("new", supersedes=alone.publish("old"))
     assert alone.statuses() == {"new": "published", "old": "superseded"}

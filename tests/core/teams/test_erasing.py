@@ -12,9 +12,10 @@ from tests.support.hubs import hub_in
 from tests.support.tickets import Worker, workers
 from wherewasi.hub import backups, erasure
 from wherewasi.model import limits
-from wherewasi.operations import checkpoints, members, teams, ticket_writing
-from wherewasi.operations.team_access import opened
+from wherewasi.operations import ticket_writing
 from wherewasi.sync import all_hubs
+from wherewasi.teams import checkpoints, create, members
+from wherewasi.teams.client import opened
 
 RELEASED = Path(__file__).with_name("released")
 """A home and its hub, in each of whose teams the first release retracted a checkpoint."""
@@ -57,7 +58,7 @@ def test_every_field_of_a_retracted_checkpoint_is_erased(crew_on_each, tmp_path,
 
 
 def test_a_team_with_no_hub_erases_too(engine, home):
-    teams.create(engine, "crew")
+    create.create(engine, "crew")
     alone = Mate(engine)
     alone.do(checkpoints.retract, alone.publish("the zebrafinch"))
     assert holders(home.data_dir) == []

@@ -1,8 +1,8 @@
 from tests.support.crews import Mate, refusal
 from wherewasi.model.text import DAY
-from wherewasi.operations import checkpoints, members, teams
-from wherewasi.operations.team_access import known_teams
 from wherewasi.sync import join_hub
+from wherewasi.teams import checkpoints, create, members
+from wherewasi.teams.client import known_teams
 
 BAD_CODE = ("forbidden", "BAD_CODE")
 LAST_OWNER = ("forbidden", "LAST_OWNER")
@@ -69,7 +69,7 @@ def test_a_viewer_may_remove_themselves(crew):
 def test_the_list_has_every_team_though_one_hub_is_down(crew):
     engine = crew.ana.engine
     crew.ana.publish("one")
-    teams.create(engine, "solo", here=True)
+    create.create(engine, "solo", here=True)
     Mate(engine, "solo").publish("two")
     crew.hub.stop()
     listed = [each.shape() for each in members.teams(engine)]

@@ -3,8 +3,8 @@
 import pytest
 
 from wherewasi.model.errors import UnavailableError
-from wherewasi.operations import checkpoints, members
 from wherewasi.sync.http_transport import HttpTransport
+from wherewasi.teams import checkpoints, members
 
 
 def unanswered(wanted, operation, *arguments):

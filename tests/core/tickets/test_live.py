@@ -11,9 +11,10 @@ from tests.support.tickets import KEY, Worker, workers
 from wherewasi.model import limits
 from wherewasi.model.ticket_live import Live, compliance
 from wherewasi.model.ticket_memories import TICKET_MEMORY
-from wherewasi.operations import members, teams, ticket_following, ticket_live
-from wherewasi.operations.team_access import Team, opened
+from wherewasi.operations import ticket_following, ticket_live
 from wherewasi.operations.ticket_live import AGENT, TERMINAL
+from wherewasi.teams import create, members
+from wherewasi.teams.client import Team, opened
 
 
 def session(worker):
@@ -121,7 +122,7 @@ def test_following_outlasts_the_hub_but_not_the_membership(crew):
 
 
 def test_with_no_hub_a_wait_does_not_spin(engine, notes, polling):
-    teams.create(engine, "crew")
+    create.create(engine, "crew")
     me = Worker(Mate(engine))
     me.do(ticket_live.start, TERMINAL)
     assert bodies(me.do(ticket_following.next_news, TERMINAL, 0.3)) == []

@@ -4,9 +4,10 @@ from markdown_it import MarkdownIt
 
 from tests.support.crews import Mate, refusal
 from tests.support.tickets import KEY, Worker, workers
-from wherewasi.operations import teams, ticket_drafts, ticket_reading, ticket_writing
+from wherewasi.operations import ticket_drafts, ticket_reading, ticket_writing
 from wherewasi.search import worker_schedule
 from wherewasi.sync import join_hub
+from wherewasi.teams import create
 
 
 def use_model(engine, server):
@@ -75,7 +76,7 @@ def test_without_the_hub_writes_are_unavailable_and_reads_are_marked(crew):
 
 
 def test_a_team_with_no_hub_keeps_tickets_too(engine, notes):
-    teams.create(engine, "crew")
+    create.create(engine, "crew")
     me = Worker(Mate(engine))
     me.remember("kept here", "r")
     assert me.correct("r", "still here")["updated"]

@@ -7,8 +7,9 @@ from tests.support.crews import Mate, refusal
 from tests.support.tickets import KEY, Worker, workers
 from wherewasi.model import limits
 from wherewasi.model.errors import WherewasiError
-from wherewasi.operations import members, teams, ticket_writing
-from wherewasi.operations.team_access import opened
+from wherewasi.operations import ticket_writing
+from wherewasi.teams import create, members
+from wherewasi.teams.client import opened
 
 LONG = "The gateway retries a failed charge three times with a growing pause and then gives up for the day"
 TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
@@ -179,7 +180,7 @@ def test_what_is_another_teams_is_not_found(crew_on_each):
     ana, bo = workers(crew_on_each, "bo")
     memory = ana.remember("ours", "r")
     waiting = bo.remember("changed", "r", review=True)["pending_id"]
-    teams.create(bo.engine, "other")
+    create.create(bo.engine, "other")
     there = Worker(Mate(bo.engine, "other"))
     assert (there.bodies(), there.reviews()) == ([], [])
     for ref in ("r", memory["id"]):

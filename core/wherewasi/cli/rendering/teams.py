@@ -12,7 +12,7 @@ from wherewasi.model.checkpoint import BLOCKER, SUPERSEDED, Checkpoint
 from wherewasi.model.checkpoint_rows import rows
 from wherewasi.model.ids import short_id
 from wherewasi.model.text import ago, printable
-from wherewasi.operations.checkpoints import Timeline
+from wherewasi.teams.checkpoints import Timeline
 
 _IN_THE_HEADING = ("Type", "Summary", "Repository", "Branch", "Ticket", "Commit", "Supersedes")
 

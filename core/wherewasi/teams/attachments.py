@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wherewasi.engine import Engine
-from wherewasi.git import stages
 from wherewasi.git.default_branch import default_tips, is_default
 from wherewasi.git.head import describe_commit, read_head
 from wherewasi.git.repository import Repository
@@ -16,8 +15,9 @@ from wherewasi.model.checkpoint import GIT, LINK, MERGED, PR_OPEN, PUSHED, Draft
 from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.model.text import one_line, shorten
 from wherewasi.model.ticket_ids import ticket_in
-from wherewasi.operations.checkpoints import placed
 from wherewasi.projects.project_identity import identify_checkout
+from wherewasi.teams import commit_stage
+from wherewasi.teams.checkpoints import placed
 
 if TYPE_CHECKING:
     from wherewasi.forges.items import Proposal
@@ -79,7 +79,7 @@ def _commit(engine: Engine, repository: Repository, revision: str | None) -> Att
         branch: str | None = name
     else:
         branch = head.branch if head.commit and repository.is_ancestor(commit, head.commit) else None
-    found = stages.reached(repository, commit)
+    found = commit_stage.reached(repository, commit)
     artifact = {
         "kind": GIT,
         "repo": repository.origin and checkpoint.repository_label(repository.origin),

@@ -8,8 +8,8 @@ from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.model.ids import short_id
 from wherewasi.model.teams import name_key
 from wherewasi.model.text import one_line, shorten
-from wherewasi.operations import team_binding
-from wherewasi.operations.team_access import KnownTeam, known_teams
+from wherewasi.teams import folder_binding
+from wherewasi.teams.client import KnownTeam, known_teams
 
 _NOT_FOUND = "PROJECT_NOT_FOUND"
 
@@ -19,7 +19,7 @@ def find_team(engine: Engine, wanted: str | None, folder: Path | None) -> KnownT
     teams = known_teams(engine)
     if wanted is not None:
         return _only(_named(teams, wanted), teams, f"More than one team is named “{_shown(wanted)}”.")
-    if binding := team_binding.read(folder) if folder else None:
+    if binding := folder_binding.read(folder) if folder else None:
         # Never the only team instead: what is meant for one team must not reach another.
         if (bound := next((each for each in teams if each.id == binding.team_id), None)) is None:
             raise NotFoundError(
@@ -36,7 +36,7 @@ def find_team(engine: Engine, wanted: str | None, folder: Path | None) -> KnownT
 def bound_team(engine: Engine, folder: Path) -> KnownTeam | None:
     """None too if the file cannot be read, or names a team that the user is not in."""
     try:
-        binding = team_binding.read(folder)
+        binding = folder_binding.read(folder)
     except WherewasiError:
         return None
     return next((it for it in known_teams(engine) if it.id == binding.team_id), None) if binding else None
@@ -45,7 +45,7 @@ def bound_team(engine: Engine, folder: Path) -> KnownTeam | None:
 def folder_for(team: KnownTeam, folder: Path | None) -> Path | None:
     """None if it is bound to another team, whose repository and branches this one has no business with."""
     try:
-        binding = team_binding.read(folder) if folder else None
+        binding = folder_binding.read(folder) if folder else None
     except WherewasiError:
         return None
     return None if binding and binding.team_id != team.id else folder

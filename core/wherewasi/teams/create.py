@@ -4,8 +4,8 @@ from wherewasi.engine import Engine
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import new_id
 from wherewasi.model.teams import name_key, refuse_secrets, team_name
-from wherewasi.operations.team_access import KnownTeam
 from wherewasi.sync import hub_client, join_hub, known_hubs, run
+from wherewasi.teams.client import KnownTeam
 
 
 def create(engine: Engine, given: str, hub: str | None = None, here: bool = False) -> KnownTeam:

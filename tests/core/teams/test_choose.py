@@ -4,9 +4,9 @@ from tests.support.crews import refusal
 from tests.support.hubs import hub_in
 from tests.support.repos import Repo
 from wherewasi.model.errors import InvalidError
-from wherewasi.operations import team_binding, teams
-from wherewasi.operations.team_binding import FILE_NAME
-from wherewasi.operations.team_choosing import bound_team, find_team
+from wherewasi.teams import create, folder_binding
+from wherewasi.teams.choose import bound_team, find_team
+from wherewasi.teams.folder_binding import FILE_NAME
 
 NOT_FOUND = ("not_found", "PROJECT_NOT_FOUND")
 
@@ -16,17 +16,17 @@ def test_a_name_then_the_binding_then_the_only_team(engine, repo):
         return find_team(engine, wanted, folder).id
 
     assert refusal(found, None) == NOT_FOUND
-    one = teams.create(engine, "Night Crew")
+    one = create.create(engine, "Night Crew")
     assert found(None) == one.id
-    two = teams.create(engine, "a@b")
+    two = create.create(engine, "a@b")
     assert refusal(found, None) == ("invalid", "PROJECT_REQUIRED")
     repo.write({"deep/er/file": ""})
-    assert team_binding.bind(repo.path / "deep", two.id, two.name) == repo.path / FILE_NAME
+    assert folder_binding.bind(repo.path / "deep", two.id, two.name) == repo.path / FILE_NAME
     assert found(None, repo.path / "deep/er") == found("a@b") == two.id
     assert found("night crew") == found(one.id) == found(one.id[-8:]) == one.id
     assert refusal(found, "night") == refusal(found, "") == NOT_FOUND
-    assert team_binding.unbind(repo.path) == repo.path / FILE_NAME
-    assert (bound_team(engine, repo.path), team_binding.unbind(repo.path)) == (None, None)
+    assert folder_binding.unbind(repo.path) == repo.path / FILE_NAME
+    assert (bound_team(engine, repo.path), folder_binding.unbind(repo.path)) == (None, None)
 
 
 def test_the_error_for_namesakes_gives_words_that_tell_them_apart(crew, engine, tmp_path):
@@ -35,8 +35,8 @@ def test_the_error_for_namesakes_gives_words_that_tell_them_apart(crew, engine, 
         second.person("ana", engine)
         made = [
             crew.ana.team,
-            teams.create(engine, "crew", second.url),
-            teams.create(engine, "crew", here=True),
+            create.create(engine, "crew", second.url),
+            create.create(engine, "crew", here=True),
         ]
     with pytest.raises(InvalidError) as caught:
         find_team(engine, "crew", None)
@@ -47,32 +47,32 @@ def test_the_error_for_namesakes_gives_words_that_tell_them_apart(crew, engine, 
 
 def test_the_file_names_no_hub_and_a_clone_of_it_grants_nothing(crew, repo, site, tmp_path):
     ben, stranger = crew.add("ben"), crew.hub.machine("stranger")
-    file = team_binding.bind(repo.path, crew.ana.team.id, "crew")
+    file = folder_binding.bind(repo.path, crew.ana.team.id, "crew")
     assert file.read_text().splitlines()[1:] == [f'team = "{crew.ana.team.id}"', 'name = "crew"']
     repo.commit("Bind", {FILE_NAME: f'{file.read_text()}hub = "{site.url}"\n'})
     clone = repo.clone(tmp_path / "clone").path
-    teams.create(stranger, "crew")
+    create.create(stranger, "crew")
     assert bound_team(ben.engine, clone) == ben.team
     assert (bound_team(stranger, clone), refusal(find_team, stranger, None, clone)) == (None, NOT_FOUND)
     assert not site.calls
 
 
 def test_a_repository_does_not_inherit_the_binding_of_the_folder_around_it(engine, tmp_path):
-    made, inner = teams.create(engine, "crew"), Repo.new(tmp_path / "work/clone")
-    team_binding.bind(tmp_path / "work", made.id, made.name)
+    made, inner = create.create(engine, "crew"), Repo.new(tmp_path / "work/clone")
+    folder_binding.bind(tmp_path / "work", made.id, made.name)
     assert (bound_team(engine, tmp_path / "work").id, bound_team(engine, inner.path)) == (made.id, None)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_the_file_may_be_saved_as_windows_does(engine, repo, encoding):
-    made = teams.create(engine, 'équipe"😀')
-    file = team_binding.bind(repo.path, made.id, made.name)
+    made = create.create(engine, 'équipe"😀')
+    file = folder_binding.bind(repo.path, made.id, made.name)
     file.write_bytes(file.read_text("utf-8").replace("\n", "\r\n").encode(encoding))
-    assert team_binding.read(repo.path) == team_binding.Binding(file, made.id, made.name)
+    assert folder_binding.read(repo.path) == folder_binding.Binding(file, made.id, made.name)
 
 
 def test_a_damaged_file_is_named_and_no_other_team_takes_its_place(engine, repo):
-    made = teams.create(engine, "crew")
+    made = create.create(engine, "crew")
     for text in (
         b"",
         b"<<<<<<< HEAD",
@@ -88,9 +88,9 @@ def test_a_damaged_file_is_named_and_no_other_team_takes_its_place(engine, repo)
 
 
 def test_a_link_is_neither_read_nor_written_through(engine, repo, tmp_path):
-    made, target = teams.create(engine, "crew"), tmp_path / "precious"
+    made, target = create.create(engine, "crew"), tmp_path / "precious"
     target.write_text("mine")
     (repo.path / FILE_NAME).symlink_to(target)
     assert refusal(find_team, engine, None, repo.path) == ("invalid", "INVALID_BINDING")
-    team_binding.bind(repo.path, made.id, made.name)
+    folder_binding.bind(repo.path, made.id, made.name)
     assert (target.read_text(), bound_team(engine, repo.path).id) == ("mine", made.id)

@@ -11,11 +11,11 @@ from wherewasi.model.hub_protocol import TEAM_INVITE, Code, hashed
 from wherewasi.model.json_output import iso_time
 from wherewasi.model.teams import MEMBER, ROLES, VIEWER, name_key, read_role
 from wherewasi.model.text import one_line, shorten
-from wherewasi.operations.checkpoints import Freshness, standing
-from wherewasi.operations.team_access import KnownTeam, Team, known_teams, opened
-from wherewasi.operations.team_choosing import handle
 from wherewasi.sync import hub_client, known_hubs, run
 from wherewasi.sync.known_hubs import KnownHub
+from wherewasi.teams.checkpoints import Freshness, standing
+from wherewasi.teams.choose import handle
+from wherewasi.teams.client import KnownTeam, Team, known_teams, opened
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,9 @@ from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.model.json_output import checkpoint_shape, iso_time
 from wherewasi.model.teams import MEMBER
 from wherewasi.model.ticket_ids import ticket_in, ticket_key
-from wherewasi.operations.team_access import KnownTeam, Team, opened
 from wherewasi.store import journal
 from wherewasi.sync.team_copy import Replica
+from wherewasi.teams.client import KnownTeam, Team, opened
 
 _SHORTEST_ID = 6
 _MOST_ALIKE = 10

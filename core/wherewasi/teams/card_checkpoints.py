@@ -14,7 +14,7 @@ from wherewasi.store import journal, projects
 from wherewasi.sync import known_hubs
 
 if TYPE_CHECKING:
-    from wherewasi.operations.team_access import KnownTeam
+    from wherewasi.teams.client import KnownTeam
 
 _log = logging.getLogger(__name__)
 
@@ -50,8 +50,8 @@ def with_team_news(engine: Engine, card: Card) -> Card:
 
 
 def _news(engine: Engine, card: Card) -> list[Checkpoint]:
-    from wherewasi.operations.team_access import known_teams
-    from wherewasi.operations.team_choosing import bound_team
+    from wherewasi.teams.choose import bound_team
+    from wherewasi.teams.client import known_teams
 
     checkout, branch = card.place.checkout, card.place.branch.name
     if branch is None:
@@ -66,8 +66,8 @@ def _news(engine: Engine, card: Card) -> list[Checkpoint]:
 
 def _others(engine: Engine, team: "KnownTeam", since: float) -> list[Checkpoint]:
     """What supersedes a checkpoint is newer than it, so the newest are enough to tell which still stand."""
-    from wherewasi.operations.checkpoints import member_names
     from wherewasi.sync.team_copy import Replica
+    from wherewasi.teams.checkpoints import member_names
 
     try:
         with Replica(engine, team.id) as replica:

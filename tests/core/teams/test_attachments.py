@@ -4,7 +4,7 @@ from tests.support.crews import refusal
 from tests.support.forges import HUB, Hosted, hours, pull
 from tests.support.model_servers import Reply
 from wherewasi.operations import quests
-from wherewasi.operations.attaching import attachment
+from wherewasi.teams.attachments import attachment
 
 
 def attached(team, revision=None):
