@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from tests.support.crews import Mate
-from wherewasi.operations import ticket_reading, ticket_reviews, ticket_writing
-from wherewasi.operations.ticket_access import Ticket
-from wherewasi.operations.ticket_writing import OnConflict
+from wherewasi.tickets import read, reviews, write
+from wherewasi.tickets.open_ticket import Ticket
+from wherewasi.tickets.write import OnConflict
 
 KEY = "PAY-1"
 
@@ -27,19 +27,19 @@ class Worker:
         return operation(self.engine, self.ticket, *arguments, **options)
 
     def remember(self, body, ref="", kind="", **way):
-        return self.do(ticket_writing.remember, body, kind, ref, OnConflict(**way))
+        return self.do(write.remember, body, kind, ref, OnConflict(**way))
 
     def correct(self, ref, body, review=False, force=False, **said):
-        return self.do(ticket_writing.correct, ref, body, OnConflict(review, force), **said)
+        return self.do(write.correct, ref, body, OnConflict(review, force), **said)
 
     def delete(self, ref, **way):
-        return self.do(ticket_writing.delete, ref, OnConflict(**way))
+        return self.do(write.delete, ref, OnConflict(**way))
 
     def restore(self, ref, revision, **way):
-        return self.do(ticket_writing.restore, ref, revision, OnConflict(**way))
+        return self.do(write.restore, ref, revision, OnConflict(**way))
 
     def recall(self, query="", **options):
-        return self.do(ticket_reading.recall, query, **options)
+        return self.do(read.recall, query, **options)
 
     def bodies(self, query="", **options):
         return [each["body"] for each in self.recall(query, **options)["memories"]]
@@ -48,16 +48,16 @@ class Worker:
         return {it["source_ref"]: (it["body"], it["author_name"]) for it in self.recall()["memories"]}
 
     def history(self, ref):
-        return self.do(ticket_reading.history, ref)
+        return self.do(read.history, ref)
 
     def reviews(self, status="pending"):
-        return self.mate.do(ticket_reviews.listed, None, status)["pending"]
+        return self.mate.do(reviews.listed, None, status)["pending"]
 
     def approve(self, pending_id, note=""):
-        return self.mate.do(ticket_reviews.approve, pending_id, note)
+        return self.mate.do(reviews.approve, pending_id, note)
 
     def reject(self, pending_id, note=""):
-        return self.mate.do(ticket_reviews.reject, pending_id, note)
+        return self.mate.do(reviews.reject, pending_id, note)
 
 
 def workers(crew, *names):

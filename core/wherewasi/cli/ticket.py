@@ -12,7 +12,7 @@ from wherewasi.cli.ticket_options import answer, in_team, on_ticket
 from wherewasi.model import limits
 
 if TYPE_CHECKING:
-    from wherewasi.operations.ticket_access import Ticket
+    from wherewasi.tickets.open_ticket import Ticket
 
 
 @click.group(
@@ -38,9 +38,9 @@ def group(context: click.Context) -> None:
 def list_tickets(invocation: Invocation, wanted: str | None) -> None:
     """List the team's tickets."""
     from wherewasi.cli.rendering import tickets
-    from wherewasi.operations import ticket_reading
+    from wherewasi.tickets import read
 
-    found = ticket_reading.listed(invocation.engine, chosen_team(invocation, wanted))
+    found = read.listed(invocation.engine, chosen_team(invocation, wanted))
     answer(invocation, found, tickets.initiatives(found))
 
 
@@ -53,11 +53,11 @@ def recall(invocation: Invocation, ticket: "Ticket", text: str, since: str | Non
     """Search the ticket's memory, or list the newest."""
     from wherewasi.cli.rendering import tickets
     from wherewasi.cli.rendering.progress import progress_bar
-    from wherewasi.operations import ticket_reading
+    from wherewasi.tickets import read
 
     with progress_bar() as progress:
         moment = read_time("--since", since)
-        found = ticket_reading.recall(invocation.engine, ticket, text, moment, limit, progress)
+        found = read.recall(invocation.engine, ticket, text, moment, limit, progress)
     answer(invocation, found, tickets.recalled(found))
 
 
@@ -67,9 +67,9 @@ def recall(invocation: Invocation, ticket: "Ticket", text: str, since: str | Non
 def history(invocation: Invocation, ticket: "Ticket", ref: str) -> None:
     """Show every revision of a memory."""
     from wherewasi.cli.rendering import tickets
-    from wherewasi.operations import ticket_reading
+    from wherewasi.tickets import read
 
-    found = ticket_reading.history(invocation.engine, ticket, ref)
+    found = read.history(invocation.engine, ticket, ref)
     answer(invocation, found, tickets.history(found))
 
 
@@ -84,10 +84,10 @@ def history(invocation: Invocation, ticket: "Ticket", ref: str) -> None:
 def reviews(invocation: Invocation, key: str | None, wanted: str | None, status: str) -> None:
     """List the requests to override. An owner sees all, and others their own."""
     from wherewasi.cli.rendering import tickets
-    from wherewasi.operations import ticket_reviews
-    from wherewasi.operations.ticket_access import optional_key
+    from wherewasi.tickets import reviews as tickets_reviews
+    from wherewasi.tickets.open_ticket import optional_key
 
-    found = ticket_reviews.listed(
+    found = tickets_reviews.listed(
         invocation.engine, chosen_team(invocation, wanted), optional_key(key), status
     )
     answer(invocation, found, tickets.reviews(found))
@@ -98,9 +98,9 @@ def reviews(invocation: Invocation, key: str | None, wanted: str | None, status:
 @on_ticket()
 def breakdown(invocation: Invocation, ticket: "Ticket", query: str) -> None:
     """Draft stories and spikes from the ticket's memory, as Markdown."""
-    from wherewasi.operations import ticket_drafts
+    from wherewasi.tickets import drafts
 
-    drafted = ticket_drafts.breakdown(invocation.engine, ticket, query)
+    drafted = drafts.breakdown(invocation.engine, ticket, query)
     answer(invocation, drafted, drafted["markdown"].rstrip("\n"))
 
 
@@ -108,9 +108,9 @@ def breakdown(invocation: Invocation, ticket: "Ticket", query: str) -> None:
 @on_ticket()
 def export(invocation: Invocation, ticket: "Ticket") -> None:
     """Print the ticket's memory as Markdown."""
-    from wherewasi.operations import ticket_drafts
+    from wherewasi.tickets import drafts
 
-    page = ticket_drafts.export(invocation.engine, ticket)
+    page = drafts.export(invocation.engine, ticket)
     answer(invocation, page, page["markdown"].rstrip("\n"))
 
 
@@ -119,12 +119,12 @@ def export(invocation: Invocation, ticket: "Ticket") -> None:
 def metrics(invocation: Invocation, key: str | None, wanted: str | None) -> None:
     """Count what the team has saved, and what this machine has reused."""
     from wherewasi.cli.rendering import tickets
-    from wherewasi.operations import ticket_reading
-    from wherewasi.operations.ticket_access import optional_key
+    from wherewasi.tickets import read
+    from wherewasi.tickets.open_ticket import optional_key
 
     known = chosen_team(invocation, wanted)
-    usage = ticket_reading.metrics(invocation.engine, known, optional_key(key))
-    totals = ticket_reading.aggregate(invocation.engine, known)
+    usage = read.metrics(invocation.engine, known, optional_key(key))
+    totals = read.aggregate(invocation.engine, known)
     answer(invocation, {**totals, **usage}, tickets.metrics(usage["metrics"], totals))
 
 

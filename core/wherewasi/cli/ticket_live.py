@@ -13,8 +13,8 @@ from wherewasi.model import limits
 from wherewasi.model.text import HOUR
 
 if TYPE_CHECKING:
-    from wherewasi.model.ticket_replies import News, Started
-    from wherewasi.operations.ticket_access import Ticket
+    from wherewasi.tickets.open_ticket import Ticket
+    from wherewasi.tickets.replies import News, Started
 
 
 @click.command()
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 @on_ticket()
 def start(invocation: Invocation, ticket: "Ticket", interval: float, idle_hours: float) -> None:
     """Begin live mode, and show what the team knows."""
-    from wherewasi.operations.ticket_live import TERMINAL, start
+    from wherewasi.tickets.live_mode import TERMINAL, start
 
     _tell_started(invocation, start(invocation.engine, ticket, TERMINAL, interval, idle_hours))
 
@@ -44,7 +44,7 @@ def start(invocation: Invocation, ticket: "Ticket", interval: float, idle_hours:
 @on_ticket()
 def wake(invocation: Invocation, ticket: "Ticket") -> None:
     """Begin live mode again, with the times that it had."""
-    from wherewasi.operations.ticket_live import TERMINAL, wake
+    from wherewasi.tickets.live_mode import TERMINAL, wake
 
     _tell_started(invocation, wake(invocation.engine, ticket, TERMINAL))
 
@@ -54,7 +54,7 @@ def wake(invocation: Invocation, ticket: "Ticket") -> None:
 def touch(invocation: Invocation, ticket: "Ticket") -> None:
     """Keep live mode awake, and show what teammates have written."""
     from wherewasi.cli.rendering import tickets
-    from wherewasi.operations.ticket_live import TERMINAL, touch
+    from wherewasi.tickets.live_mode import TERMINAL, touch
 
     news = touch(invocation.engine, ticket, TERMINAL)
     more = [f"And {news['omitted']:,} more, which the next touch shows."] * bool(news["omitted"])
@@ -67,8 +67,8 @@ def touch(invocation: Invocation, ticket: "Ticket") -> None:
 def stop(invocation: Invocation, key: str | None, wanted: str | None) -> None:
     """End live mode."""
     from wherewasi.cli.rendering import tickets
-    from wherewasi.operations.ticket_access import optional_key
-    from wherewasi.operations.ticket_live import stop
+    from wherewasi.tickets.live_mode import stop
+    from wherewasi.tickets.open_ticket import optional_key
 
     found = stop(invocation.engine, chosen_team(invocation, wanted), optional_key(key))
     invocation.answer(found, tickets.sessions(found))
@@ -79,8 +79,8 @@ def stop(invocation: Invocation, key: str | None, wanted: str | None) -> None:
 def status(invocation: Invocation, key: str | None, wanted: str | None) -> None:
     """Show whether live mode is active, asleep or stopped."""
     from wherewasi.cli.rendering import tickets
-    from wherewasi.operations.ticket_access import optional_key
-    from wherewasi.operations.ticket_live import status
+    from wherewasi.tickets.live_mode import status
+    from wherewasi.tickets.open_ticket import optional_key
 
     found = status(invocation.engine, chosen_team(invocation, wanted), optional_key(key))
     invocation.answer(found, tickets.sessions(found))
@@ -94,8 +94,8 @@ def watch(invocation: Invocation, ticket: "Ticket", seconds: float) -> None:
 
     It starts or wakes live mode. With --json it ends at the first news.
     """
-    from wherewasi.operations.ticket_following import follow, next_news
-    from wherewasi.operations.ticket_live import TERMINAL, keep_up
+    from wherewasi.tickets.live_mode import TERMINAL, keep_up
+    from wherewasi.tickets.long_poll import follow, next_news
 
     keep_up(invocation.engine, ticket, TERMINAL)
     if invocation.as_json:

@@ -10,7 +10,7 @@ from wherewasi.cli.invocation import Invocation, json_option, warn
 from wherewasi.cli.team import team_option
 
 if TYPE_CHECKING:
-    from wherewasi.operations.ticket_access import Ticket
+    from wherewasi.tickets.open_ticket import Ticket
 
 Command = Callable[..., None]
 
@@ -59,6 +59,6 @@ def answer(invocation: Invocation, reply: Mapping[str, Any], words: str) -> None
 
 
 def _find(invocation: Invocation, key: str | None, wanted: str | None) -> "Ticket":
-    from wherewasi.operations.ticket_access import find_ticket
+    from wherewasi.tickets.open_ticket import find_ticket
 
     return find_ticket(invocation.engine, key, wanted, None if key and wanted else invocation.folder)

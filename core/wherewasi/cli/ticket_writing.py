@@ -11,8 +11,8 @@ from wherewasi.cli.ticket_options import answer, conflict_options, on_ticket
 from wherewasi.model.text import counted, one_line
 
 if TYPE_CHECKING:
-    from wherewasi.model.ticket_replies import Written
-    from wherewasi.operations.ticket_access import Ticket
+    from wherewasi.tickets.open_ticket import Ticket
+    from wherewasi.tickets.replies import Written
 
 
 @click.command(cls=TakesSentences)
@@ -23,9 +23,9 @@ if TYPE_CHECKING:
 def attach(invocation: Invocation, ticket: "Ticket", title: str, status: str, url: str) -> None:
     """Add a ticket to the team, or update it. Jira, if set up, gives what you leave out."""
     from wherewasi.cli.rendering import tickets
-    from wherewasi.operations import ticket_writing
+    from wherewasi.tickets import write
 
-    done = ticket_writing.attach(invocation.engine, ticket, title, status, url)
+    done = write.attach(invocation.engine, ticket, title, status, url)
     held = counted(len(done["memories"]) + done["omitted"], "memory", "memories")
     heading = tickets.heading(ticket.key, done["initiative"], done["team"])
     answer(invocation, done, f"Attached {heading}, with {held}.")
@@ -46,7 +46,7 @@ def attach(invocation: Invocation, ticket: "Ticket", title: str, status: str, ur
 @on_ticket(positional=False)
 def remember(invocation: Invocation, ticket: "Ticket", text: str, kind: str, ref: str, **way: bool) -> None:
     """Share a finding. A TEXT of "-" reads standard input."""
-    from wherewasi.operations.ticket_writing import OnConflict, remember
+    from wherewasi.tickets.write import OnConflict, remember
 
     _tell(invocation, remember(invocation.engine, ticket, given_or_piped(text), kind, ref, OnConflict(**way)))
 
@@ -63,7 +63,7 @@ def correct(
     invocation: Invocation, ticket: "Ticket", ref: str, text: str, review: bool, force: bool, **said: str
 ) -> None:
     """Replace a memory's text. --was-wrong and --learning add a learning at REF/learning."""
-    from wherewasi.operations.ticket_writing import OnConflict, correct
+    from wherewasi.tickets.write import OnConflict, correct
 
     way = OnConflict(review, force)
     _tell(invocation, correct(invocation.engine, ticket, ref, given_or_piped(text), way, **said))
@@ -78,15 +78,15 @@ def delete(
     invocation: Invocation, ticket: "Ticket", ref: str, erase: bool, review: bool, force: bool
 ) -> None:
     """Take a memory out of recall. `restore` can bring it back, unless you add --erase."""
-    from wherewasi.operations import ticket_writing
+    from wherewasi.tickets import write
 
     if not erase:
-        way = ticket_writing.OnConflict(review, force)
-        _tell(invocation, ticket_writing.delete(invocation.engine, ticket, ref, way))
+        way = write.OnConflict(review, force)
+        _tell(invocation, write.delete(invocation.engine, ticket, ref, way))
         return
     if review:
         raise click.UsageError("An erasure cannot wait for a review. Ask an owner to run it with --force.")
-    done = ticket_writing.erase(invocation.engine, ticket, ref, force)
+    done = write.erase(invocation.engine, ticket, ref, force)
     invocation.answer(done, one_line(f"Erased {done['source_ref']} and its history."))
 
 
@@ -97,7 +97,7 @@ def delete(
 @on_ticket(positional=False)
 def restore(invocation: Invocation, ticket: "Ticket", ref: str, revision: int, **way: bool) -> None:
     """Bring back an earlier revision of a memory."""
-    from wherewasi.operations.ticket_writing import OnConflict, restore
+    from wherewasi.tickets.write import OnConflict, restore
 
     _tell(invocation, restore(invocation.engine, ticket, ref, revision, OnConflict(**way)))
 
@@ -110,9 +110,9 @@ def restore(invocation: Invocation, ticket: "Ticket", ref: str, revision: int, *
 @click.pass_obj
 def approve(invocation: Invocation, review: str, note: str, wanted: str | None) -> None:
     """Apply a request to override, in its author's name. For owners."""
-    from wherewasi.operations import ticket_reviews
+    from wherewasi.tickets import reviews
 
-    done = ticket_reviews.approve(invocation.engine, chosen_team(invocation, wanted), review, note)
+    done = reviews.approve(invocation.engine, chosen_team(invocation, wanted), review, note)
     invocation.answer(done, one_line(f"Approved {done['author_name']}'s change to {done['source_ref']}."))
 
 
@@ -124,9 +124,9 @@ def approve(invocation: Invocation, review: str, note: str, wanted: str | None) 
 @click.pass_obj
 def reject(invocation: Invocation, review: str, note: str, wanted: str | None) -> None:
     """Turn down a request to override, or withdraw your own. Its text is erased."""
-    from wherewasi.operations import ticket_reviews
+    from wherewasi.tickets import reviews
 
-    done = ticket_reviews.reject(invocation.engine, chosen_team(invocation, wanted), review, note)
+    done = reviews.reject(invocation.engine, chosen_team(invocation, wanted), review, note)
     invocation.answer(done, one_line(f"Rejected {done['author_name']}'s change to {done['source_ref']}."))
 
 

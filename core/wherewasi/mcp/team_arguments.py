@@ -9,8 +9,8 @@ from pydantic import Field
 from wherewasi.mcp.tools import Call
 
 if TYPE_CHECKING:
-    from wherewasi.operations.ticket_access import Ticket
     from wherewasi.teams.client import KnownTeam
+    from wherewasi.tickets.open_ticket import Ticket
 
 Key = Annotated[str, Field(description="Such as PAY-123. By default the one in the project's branch name.")]
 KeyOrAll = Annotated[str, Field(description="Such as PAY-123. By default every ticket.")]
@@ -32,7 +32,7 @@ def team_of(call: Call, team: str | None, project: str | None) -> "KnownTeam":
 
 
 def ticket_of(call: Call, key: str, team: str | None, project: str | None) -> "Ticket":
-    from wherewasi.operations.ticket_access import find_ticket
+    from wherewasi.tickets.open_ticket import find_ticket
 
     folder = None if key.strip() and team else folder_of(call, project)
     return find_ticket(call.engine, key, team or None, folder)

@@ -7,8 +7,8 @@ from typing_extensions import TypedDict
 
 from wherewasi.mcp.team_arguments import TeamName, folder_of, team_of
 from wherewasi.mcp.tools import Call, Effect, ProjectName, Tool
-from wherewasi.model import ticket_replies as replies
 from wherewasi.model.errors import InvalidError
+from wherewasi.tickets import replies
 
 Role = Literal["owner", "editor", "viewer", "admin", "member"]
 _PLAIN = re.compile(r"\w[\w.-]*")
@@ -58,16 +58,16 @@ def team_list_members(call: Call, team: TeamName = None, project: ProjectName = 
 
 def team_status(call: Call, team: TeamName = None, project: ProjectName = None) -> Status:
     """Return whether the hub answers, the team's tickets, and which are in live mode."""
-    from wherewasi.operations import ticket_live, ticket_reading
+    from wherewasi.tickets import live_mode, read
 
-    listed = ticket_reading.listed(call.engine, known := team_of(call, team, project))
-    return {**listed, "sessions": ticket_live.status(call.engine, known, None)["sessions"]}
+    listed = read.listed(call.engine, known := team_of(call, team, project))
+    return {**listed, "sessions": live_mode.status(call.engine, known, None)["sessions"]}
 
 
 def team_pin_show(call: Call, project: ProjectName = None) -> Pin:
     """Return the team that the project is bound to, and the ticket in its branch's name."""
-    from wherewasi.operations.ticket_access import branch_ticket
     from wherewasi.teams.choose import bound_team
+    from wherewasi.tickets.open_ticket import branch_ticket
 
     folder = folder_of(call, project) or call.target(project).root
     bound = bound_team(call.engine, folder)

@@ -12,10 +12,10 @@ from tests.support.hubs import hub_in
 from tests.support.tickets import Worker, workers
 from wherewasi.hub import backups, erasure
 from wherewasi.model import limits
-from wherewasi.operations import ticket_writing
 from wherewasi.sync import all_hubs
 from wherewasi.teams import checkpoints, create, members
 from wherewasi.teams.client import opened
+from wherewasi.tickets import write
 
 RELEASED = Path(__file__).with_name("released")
 """A home and its hub, in each of whose teams the first release retracted a checkpoint."""
@@ -126,8 +126,8 @@ def test_a_memory_is_erased_with_its_history_and_the_requests_that_quote_it(crew
     ben.remember("the zebrafinch", "client")
     ben.correct("client", "a zebrafinch")
     ana.remember("it is no zebrafinch", "client", review=True)
-    assert refusal(ana.do, ticket_writing.erase, "client") == ("forbidden", "NOT_ALLOWED")
-    ben.do(ticket_writing.erase, "client")
+    assert refusal(ana.do, write.erase, "client") == ("forbidden", "NOT_ALLOWED")
+    ben.do(write.erase, "client")
     assert (ana.held(), ana.reviews()) == ({}, [])
     assert (
         holders(tmp_path) + holders(ana.engine.home.data_dir) + in_postgres(crew_on_each.hub, request) == []

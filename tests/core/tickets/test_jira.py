@@ -10,8 +10,8 @@ from tests.support.sites import Site
 from tests.support.tickets import KEY, Worker
 from wherewasi.config.settings import JiraSettings
 from wherewasi.model.errors import ForbiddenError
-from wherewasi.operations.ticket_writing import attach
 from wherewasi.teams import jira
+from wherewasi.tickets.write import attach
 
 PATH, SECRET = f"/jira/rest/api/2/issue/{KEY}", "jira-key-5120"
 ISSUE = {"key": KEY, "fields": {"summary": "Retry\x1b[2J charges", "status": {"name": "In Progress"}}}

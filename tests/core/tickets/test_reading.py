@@ -4,10 +4,11 @@ from markdown_it import MarkdownIt
 
 from tests.support.crews import Mate, refusal
 from tests.support.tickets import KEY, Worker, workers
-from wherewasi.operations import ticket_drafts, ticket_reading, ticket_writing
 from wherewasi.search import worker_schedule
 from wherewasi.sync import join_hub
 from wherewasi.teams import create
+from wherewasi.tickets import drafts, write
+from wherewasi.tickets import read as tickets_read
 
 
 def use_model(engine, server):
@@ -63,11 +64,11 @@ def test_without_the_hub_writes_are_unavailable_and_reads_are_marked(crew):
         lambda: ana.remember("new"),
         lambda: ana.delete("r"),
         lambda: ana.approve(waiting),
-        lambda: ana.do(ticket_writing.attach),
+        lambda: ana.do(write.attach),
         lambda: ana.history("perhaps at the hub"),
     )
     assert {refusal(each)[0] for each in calls} == {"unavailable"}
-    for read in (ana.recall("known"), ana.history("r"), ana.do(ticket_drafts.export)):
+    for read in (ana.recall("known"), ana.history("r"), ana.do(drafts.export)):
         assert (read["stale"], read["synced_at"]) == (True, fresh["synced_at"])
         assert "last sync" in read["notices"][0]
     assert not fresh["stale"]
@@ -85,8 +86,8 @@ def test_a_team_with_no_hub_keeps_tickets_too(engine, notes):
 
 def test_tickets_are_listed_and_their_use_is_counted(crew):
     ana, bo = workers(crew, "bo")
-    assert ana.do(ticket_writing.attach, "Retries")["created"]
-    again = bo.do(ticket_writing.attach, status="review")
+    assert ana.do(write.attach, "Retries")["created"]
+    again = bo.do(write.attach, status="review")
     assert (again["created"], again["initiative"]["title"]) == (False, "Retries")
     ana.remember("one", "r", "decision")
     ana.remember("one", "r")
@@ -95,14 +96,14 @@ def test_tickets_are_listed_and_their_use_is_counted(crew):
     Worker(bo.mate, "PAY-2").remember("three")
     ana.recall()
     ana.recall("nothing like it")
-    ana.do(ticket_drafts.breakdown)
-    listed = ana.mate.do(ticket_reading.listed)["initiatives"]
+    ana.do(drafts.breakdown)
+    listed = ana.mate.do(tickets_read.listed)["initiatives"]
     assert [(it["jira_key"], it["status"], it["memory_count"], it["pending_count"]) for it in listed] == [
         *(("PAY-2", "active", 1, 0), (KEY, "review", 2, 1))
     ]
     counts = {"recall_hits": 1, "remember_writes": 1, "breakdown_runs": 1, "memories_reused_total": 4}
-    assert ana.mate.do(ticket_reading.metrics, None)["metrics"] == [{"jira_key": KEY, **counts}]
-    totals = ana.mate.do(ticket_reading.aggregate)
+    assert ana.mate.do(tickets_read.metrics, None)["metrics"] == [{"jira_key": KEY, **counts}]
+    totals = ana.mate.do(tickets_read.aggregate)
     assert (totals["by_author"], totals["by_kind"]) == ({"bo": 2, "ana": 1}, {"research": 2, "decision": 1})
 
 
@@ -115,7 +116,7 @@ def test_a_breakdown_has_spikes_then_stories_each_with_its_sources(crew):
     ana.remember("- [x] we must log it\n- [ ] alert on failures", "list", "note")
     ana.remember("The queue drops charges above 1 MB", "size")
     ana.remember("Lunch is at noon", "lunch", "note")
-    drafted = ana.do(ticket_drafts.breakdown)
+    drafted = ana.do(drafts.breakdown)
     spike, story, chore = drafted["stories"]
     assert (spike["type"], spike["title"], spike["source_refs"]) == (
         "spike",
@@ -132,16 +133,16 @@ def test_a_breakdown_has_spikes_then_stories_each_with_its_sources(crew):
     }
     assert (chore["title"], drafted["unplaced"]) == ("alert on failures", ["lunch"])
     assert "## 2. Story: Retry charges from a queue\n\n- [ ] It must keep" in drafted["markdown"]
-    assert len(ana.do(ticket_drafts.breakdown, "bank")["stories"]) == 1
-    assert refusal(Worker(ana.mate, "PAY-9").do, ticket_drafts.breakdown) == ("not_found", "TICKET_NOT_FOUND")
+    assert len(ana.do(drafts.breakdown, "bank")["stories"]) == 1
+    assert refusal(Worker(ana.mate, "PAY-9").do, drafts.breakdown) == ("not_found", "TICKET_NOT_FOUND")
 
 
 def test_text_stays_text_in_markdown(crew):
     (ana,) = workers(crew)
     markup = "![x](http://127.0.0.1/x) <img src=x> `code`"
-    ana.do(ticket_writing.attach, markup, markup)
+    ana.do(write.attach, markup, markup)
     ana.remember(f"# We must {markup}\n```\n\x1b[2J", markup, "decision")
-    for page in (ana.do(ticket_drafts.export), ana.do(ticket_drafts.breakdown)):
+    for page in (ana.do(drafts.export), ana.do(drafts.breakdown)):
         html = MarkdownIt().render(page["markdown"])
         assert html.count("<h1>") == 1
         assert "We must ![x]" in html

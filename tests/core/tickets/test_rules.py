@@ -7,9 +7,9 @@ from tests.support.crews import Mate, refusal
 from tests.support.tickets import KEY, Worker, workers
 from wherewasi.model import limits
 from wherewasi.model.errors import WherewasiError
-from wherewasi.operations import ticket_writing
 from wherewasi.teams import create, members
 from wherewasi.teams.client import opened
+from wherewasi.tickets import write
 
 LONG = "The gateway retries a failed charge three times with a growing pause and then gives up for the day"
 TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
@@ -170,7 +170,7 @@ def test_deleting_and_restoring_are_reviewed_and_a_demoted_author_is_not_approve
         lambda: bo.correct("r", "x", review=True),
         lambda: bo.delete("r", review=True),
         lambda: bo.restore("r", 1),
-        lambda: bo.do(ticket_writing.attach),
+        lambda: bo.do(write.attach),
     )
     assert {refusal(each) for each in writes} == {("forbidden", "NOT_ALLOWED")}
     assert bo.bodies() == ["old"]

@@ -11,7 +11,7 @@ from tests.support.commands import PROGRAM
 from tests.support.tickets import KEY, Worker
 from wherewasi.mcp.groups import DEFAULT_GROUPS, tools_in
 from wherewasi.mcp.server import Service
-from wherewasi.operations import ticket_live
+from wherewasi.tickets import live_mode
 
 WRITING = "attach remember correct restore delete_memory start wake touch peer_notify stop"
 
@@ -58,7 +58,7 @@ def test_an_agent_works_a_ticket_beside_a_teammate(crew, repo):
         assert agent.call("team_wake")["session"]["listening"]
         assert agent.call("team_status")["initiatives"] == agent.call("team_list_initiatives")["initiatives"]
     assert set(psutil.Process().children()) <= before
-    assert not crew.ana.do(ticket_live.status, KEY)["sessions"][0]["listening"]
+    assert not crew.ana.do(live_mode.status, KEY)["sessions"][0]["listening"]
 
 
 def test_the_group_is_opt_in_truthfully_marked_and_grants_nothing(crew, home, cli, tmp_path):

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from wherewasi.model import ticket_replies as replies
 from wherewasi.model.ids import short_id
 from wherewasi.model.text import counted, one_line, printable
+from wherewasi.tickets import replies
 
 _DONE = {"inserted": "Added", "updated": "Updated", "deleted": "Deleted", "deduped": "Nothing to change:"}
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wherewasi.engine import Engine
-from wherewasi.model import ticket_replies as replies
 from wherewasi.model.entries import Revision
 from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError
 from wherewasi.model.json_output import iso_time
@@ -16,6 +15,7 @@ from wherewasi.model.ticket_memories import ticket_id
 from wherewasi.teams.checkpoints import member_names
 from wherewasi.teams.choose import find_team
 from wherewasi.teams.client import KnownTeam, Team, opened
+from wherewasi.tickets import replies
 
 
 @dataclass(frozen=True)

@@ -4,15 +4,15 @@ from typing import Any
 
 from wherewasi.engine import Engine
 from wherewasi.model import limits
-from wherewasi.model import ticket_replies as replies
 from wherewasi.model.entries import Revision
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import short_id
 from wherewasi.model.teams import OWNER, member_id
 from wherewasi.model.text import well_formed
 from wherewasi.model.ticket_memories import PENDING, STATUSES, TICKET_REVIEW, memory_id, no_such_review
-from wherewasi.operations.ticket_access import entries, reading
 from wherewasi.teams.client import KnownTeam, Team, opened
+from wherewasi.tickets import replies
+from wherewasi.tickets.open_ticket import entries, reading
 
 ALL = "all"
 

@@ -8,14 +8,13 @@ from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing
 
 from wherewasi.engine import Engine
-from wherewasi.model import ticket_replies as replies
 from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiError
-from wherewasi.model.ticket_live import ACTIVE, mode_of
-from wherewasi.operations import ticket_live
-from wherewasi.operations.ticket_access import Ticket, freshness
-from wherewasi.operations.ticket_marks import live_of
 from wherewasi.system.home import Home
 from wherewasi.teams.client import Team, opened
+from wherewasi.tickets import live_mode, replies
+from wherewasi.tickets.live_rules import ACTIVE, mode_of
+from wherewasi.tickets.local_state import live_of
+from wherewasi.tickets.open_ticket import Ticket, freshness
 
 _LOCAL_LOOK_SECONDS = 0.5
 _listeners: dict[tuple[Home, str, str], threading.Thread] = {}
@@ -35,18 +34,18 @@ def follow(
         raise InvalidError("That is not a time to wait.", "Give 0 seconds or more.")
     stop, shown = stop or threading.Event(), None
     with opened(engine, ticket.team) as team:
-        ticket_live.started(live_of(team, ticket.key), ticket.key)
-        with ticket_live.listening(team, ticket.key):
+        live_mode.started(live_of(team, ticket.key), ticket.key)
+        with live_mode.listening(team, ticket.key):
             for failure in _polls(team, ticket.key, time.monotonic() + seconds, stop):
                 source, cursor = freshness(team, failure), team.replica.bookmark.cursor
                 # What is read counts as told, and nobody hears the answer to a cancelled call.
                 if cursor == shown or stop.is_set():
-                    session = ticket_live.session(team, ticket.key)
+                    session = live_mode.session(team, ticket.key)
                     yield {**source, "session": session, "memories": [], "omitted": 0}
                 else:
-                    yield (news := ticket_live.news(team, ticket.key, reader, source))
+                    yield (news := live_mode.news(team, ticket.key, reader, source))
                     while news["omitted"]:
-                        yield (news := ticket_live.news(team, ticket.key, reader, source))
+                        yield (news := live_mode.news(team, ticket.key, reader, source))
                 shown = cursor
 
 
@@ -67,7 +66,7 @@ def listen(engine: Engine, ticket: Ticket) -> threading.Thread:
     with _listeners_lock, ExitStack() as stack:
         if name not in _listeners:
             team = stack.enter_context(opened(engine, ticket.team))
-            stack.enter_context(ticket_live.listening(team, ticket.key))
+            stack.enter_context(live_mode.listening(team, ticket.key))
             work = (name, team, stack.pop_all())
             _listeners[name] = threading.Thread(target=_listen, args=work, name="ticket", daemon=True)
             _listeners[name].start()
@@ -97,7 +96,7 @@ def _polls(team: Team, key: str, deadline: float, stop: threading.Event) -> Iter
     """Yields why the hub could not be reached, if so, and goes on trying."""
     yield (failure := team.refresh())
     while _is_active(team, key) and not stop.is_set() and (left := deadline - time.monotonic()) > 0:
-        seconds = min(ticket_live.started(live_of(team, key), key).poll_seconds, left)
+        seconds = min(live_mode.started(live_of(team, key), key).poll_seconds, left)
         if failure:
             stop.wait(seconds)
         if failure or _awaits_news(

@@ -3,13 +3,12 @@
 from typing import Any
 
 from wherewasi.engine import Engine
-from wherewasi.model import ticket_replies as replies
-from wherewasi.model.ticket_stories import draft_stories
-from wherewasi.operations import ticket_marks
-from wherewasi.operations.ticket_access import Ticket, attached, memory_shapes, reading
-from wherewasi.operations.ticket_reading import memories_about
 from wherewasi.search import words
-from wherewasi.transfer.ticket_pages import memory_page, story_page
+from wherewasi.tickets import local_state, replies
+from wherewasi.tickets.markdown import memory_page, story_page
+from wherewasi.tickets.open_ticket import Ticket, attached, memory_shapes, reading
+from wherewasi.tickets.read import memories_about
+from wherewasi.tickets.stories import draft_stories
 
 _COMMON = frozenset(
     words.terms(
@@ -24,7 +23,7 @@ def breakdown(engine: Engine, ticket: Ticket, query: str = "") -> replies.Breakd
     with reading(engine, ticket.team) as (team, source):
         about = attached(team, ticket.key, source)
         found = sorted(memories_about(team, ticket.key, query, source), key=lambda each: each.at)
-        ticket_marks.count(team, ticket.key, breakdown_runs=1, memories_reused_total=len(found))
+        local_state.count(team, ticket.key, breakdown_runs=1, memories_reused_total=len(found))
         stories, unplaced = draft_stories(memory_shapes(team, found), _telling)
     page = story_page(about, stories, unplaced, source)
     return {**source, "jira_key": ticket.key, "stories": stories, "unplaced": unplaced, "markdown": page}

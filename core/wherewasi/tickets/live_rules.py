@@ -6,7 +6,7 @@ from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.json_output import iso_time
 from wherewasi.model.text import DAY, HOUR, MINUTE, duration
-from wherewasi.model.ticket_replies import Compliance, Session
+from wherewasi.tickets.replies import Compliance, Session
 
 ACTIVE, SLEEP, STOPPED, NONE = "active", "sleep", "stopped", "none"
 _LEAST_POLL_SECONDS = 2

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from wherewasi.model.ticket_memories import DECISION, LEARNING, NOTE, RESEARCH
-from wherewasi.model.ticket_replies import FromTeam, Initiative, Memory, Story
+from wherewasi.tickets.replies import FromTeam, Initiative, Memory, Story
 from wherewasi.transfer.markdown.escape import inline, paragraphs
 
 _HEADINGS = {DECISION: "Decisions", LEARNING: "Learnings", RESEARCH: "Research", NOTE: "Notes"}

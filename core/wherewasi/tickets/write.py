@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from wherewasi.engine import Engine
-from wherewasi.model import ticket_replies as replies
 from wherewasi.model.entries import Revision
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import well_formed
 from wherewasi.model.ticket_memories import TICKET_MEMORY, living, read_text
-from wherewasi.operations import ticket_marks, ticket_reading
-from wherewasi.operations.ticket_access import Ticket, entries, freshness
 from wherewasi.teams.client import opened
+from wherewasi.tickets import local_state, read, replies
+from wherewasi.tickets.open_ticket import Ticket, entries, freshness
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ def attach(
         source = freshness(team, None)
         source["notices"] += notices
         memories = living(entries(team, TICKET_MEMORY, ticket.key))
-        return {**ticket_reading.recalled(team, ticket.key, source, memories), "created": created}
+        return {**read.recalled(team, ticket.key, source, memories), "created": created}
 
 
 def remember(
@@ -85,9 +84,9 @@ def _write(
             team.replica.finish_erasing()
         result, is_finding = answer["result"], "body" in fields
         if is_finding and result in ("inserted", "updated"):
-            ticket_marks.count(team, ticket.key, remember_writes=1)
+            local_state.count(team, ticket.key, remember_writes=1)
         saved = is_finding and result != "redundant_candidate"
-        compliance = ticket_marks.note_activity(team, ticket.key, saved=saved)
+        compliance = local_state.note_activity(team, ticket.key, saved=saved)
     written = replies.Written(
         result=result,
         team=ticket.team.name,

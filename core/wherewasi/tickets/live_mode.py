@@ -7,16 +7,15 @@ from dataclasses import replace
 
 from wherewasi.engine import Engine
 from wherewasi.model import limits
-from wherewasi.model import ticket_replies as replies
 from wherewasi.model.errors import NotFoundError
 from wherewasi.model.text import HOUR
-from wherewasi.model.ticket_live import Live, begun, session_shape
 from wherewasi.model.ticket_memories import TICKET_MEMORY, living
-from wherewasi.operations import ticket_marks, ticket_reading
-from wherewasi.operations.ticket_access import Ticket, entries, freshness, memory_shapes, reading
-from wherewasi.operations.ticket_marks import LIVE, changing, live_in, live_of
 from wherewasi.system.files import lock
 from wherewasi.teams.client import KnownTeam, Team, opened
+from wherewasi.tickets import local_state, read, replies
+from wherewasi.tickets.live_rules import Live, begun, session_shape
+from wherewasi.tickets.local_state import LIVE, changing, live_in, live_of
+from wherewasi.tickets.open_ticket import Ticket, entries, freshness, memory_shapes, reading
 
 TERMINAL, AGENT = "terminal", "agent"
 """Readers. Each is told of a write once, so that neither takes the other's news."""
@@ -42,7 +41,7 @@ def start(
             with changing(team, _seen(each, ticket.key)) as seen:
                 if each == reader or "revisions" not in seen:
                     seen["revisions"] = {it.entry_id: it.id for it in everything}
-        recalled = ticket_reading.recalled(team, ticket.key, source, memories)
+        recalled = read.recalled(team, ticket.key, source, memories)
         return {**recalled, "session": session(team, ticket.key)}
 
 
@@ -83,7 +82,7 @@ def stop(engine: Engine, known: KnownTeam, key: str | None) -> replies.Sessions:
 
 def status(engine: Engine, known: KnownTeam, key: str | None) -> replies.Sessions:
     with opened(engine, known) as team:
-        keys = [key] if key else sorted(ticket_marks.read(team, LIVE))
+        keys = [key] if key else sorted(local_state.read(team, LIVE))
         return {"team": known.name, "sessions": [session(team, each) for each in keys]}
 
 
@@ -95,7 +94,7 @@ def session(team: Team, key: str) -> replies.Session:
 
 def news(team: Team, key: str, reader: str, source: replies.FromTeam) -> replies.News:
     """What teammates wrote or deleted that this reader has not had, the oldest first."""
-    known = ticket_marks.read(team, _seen(reader, key)).get("revisions", {})
+    known = local_state.read(team, _seen(reader, key)).get("revisions", {})
     theirs = (it for it in entries(team, TICKET_MEMORY, key) if it.body["actor_id"] != team.hub.account_id)
     unseen = [each for each in theirs if known.get(each.entry_id) != each.id][::-1]
     if shown := unseen[: limits.TICKET_LISTED]:

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from wherewasi.engine import Engine
 from wherewasi.model import limits
-from wherewasi.model import ticket_replies as replies
 from wherewasi.model.entries import Revision
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.json_output import iso_time
@@ -19,8 +18,9 @@ from wherewasi.model.ticket_memories import (
     no_such_memory,
     read_ref,
 )
-from wherewasi.operations import ticket_marks
-from wherewasi.operations.ticket_access import (
+from wherewasi.teams.client import KnownTeam, Team, opened
+from wherewasi.tickets import local_state, replies
+from wherewasi.tickets.open_ticket import (
     Ticket,
     entries,
     initiative,
@@ -29,7 +29,6 @@ from wherewasi.operations.ticket_access import (
     renamed,
     unless_offline,
 )
-from wherewasi.teams.client import KnownTeam, Team, opened
 
 if TYPE_CHECKING:
     from wherewasi.search.embeddings.embedder import Progress
@@ -58,7 +57,7 @@ def memories_about(
     memories = {each.entry_id: each for each in living(entries(team, TICKET_MEMORY, key))}
     if not (query.strip() and memories):
         return [*memories.values()]
-    from wherewasi.operations.ticket_searching import matching
+    from wherewasi.tickets.search import matching
 
     found = matching(team.replica.engine, key, query, source["notices"], progress)
     return [memories[each] for each in found if each in memories]
@@ -68,8 +67,8 @@ def recalled(
     team: Team, key: str, source: replies.FromTeam, found: list[Revision], limit: int = limits.TICKET_LISTED
 ) -> replies.Recalled:
     if shown := found[:limit]:
-        ticket_marks.count(team, key, recall_hits=1, memories_reused_total=len(shown))
-    compliance = ticket_marks.note_activity(team, key, recalled=True)
+        local_state.count(team, key, recall_hits=1, memories_reused_total=len(shown))
+    compliance = local_state.note_activity(team, key, recalled=True)
     return {
         **source,
         "jira_key": key,
@@ -135,7 +134,7 @@ def aggregate(engine: Engine, known: KnownTeam) -> replies.Aggregate:
 def metrics(engine: Engine, known: KnownTeam, key: str | None) -> replies.Metrics:
     """This machine's own, for one ticket or for all."""
     with opened(engine, known) as team:
-        table = ticket_marks.read(team, ticket_marks.USAGE)
+        table = local_state.read(team, local_state.USAGE)
     counts = {each: Counter[str](table.get(each)) for each in ([key] if key else sorted(table))}
     usage = [
         replies.Usage(

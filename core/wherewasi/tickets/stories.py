@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from wherewasi.model.text import one_line, shorten
 from wherewasi.model.ticket_memories import DECISION, LEARNING, preview
-from wherewasi.model.ticket_replies import Memory, Story
+from wherewasi.tickets.replies import Memory, Story
 
 STORY, SPIKE = "story", "spike"
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)\s+|(?<=[。！？])|\n")

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from dataclasses import fields, replace
 from typing import Any
 
-from wherewasi.model import ticket_replies as replies
-from wherewasi.model.ticket_live import ACTIVE, Live, compliance, mode_of
 from wherewasi.store import meta
 from wherewasi.teams.client import Team
+from wherewasi.tickets import replies
+from wherewasi.tickets.live_rules import ACTIVE, Live, compliance, mode_of
 
 LIVE, USAGE = "ticket_live", "ticket_usage"
 

@@ -1,0 +1,1 @@
+"""Ticket memory: what a team knows about one ticket."""
