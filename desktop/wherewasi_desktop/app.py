@@ -9,13 +9,13 @@ from typing import Any
 from PySide6.QtCore import QCoreApplication, QObject, QTimer, Signal
 from PySide6.QtWidgets import QFileDialog
 
+from wherewasi.card import load
 from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.health_checks import Check
 from wherewasi.model.hotkeys import Hotkey
 from wherewasi.model.places import Place
 from wherewasi.model.text import HOUR, counted
-from wherewasi.operations import resuming
 from wherewasi.projects import watch
 from wherewasi.system import pause_file, tray_client
 from wherewasi.system.heap import give_back_free_memory
@@ -331,11 +331,11 @@ class TrayApp(QObject):
         self._sync.consider()
 
     def _read_recent(self, *_: object) -> None:
-        def take(recent: list[resuming.RecentBranch]) -> None:
+        def take(recent: list[load.RecentBranch]) -> None:
             self.commands.recent = recent
             self._update_tray()
 
-        read = partial(resuming.recent_branches, self._engine, _RECENT_BRANCHES)
+        read = partial(load.recent_branches, self._engine, _RECENT_BRANCHES)
         self._store_lane.run(read, take, key=self)
 
     def _update_tray(self) -> None:

@@ -5,12 +5,12 @@ from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
+from wherewasi.card.load import RecentBranch
 from wherewasi.git.repository import enclosing_root
 from wherewasi.model.cards import Card
 from wherewasi.model.errors import NotFoundError
 from wherewasi.model.notes import join_note
 from wherewasi.model.places import Place
-from wherewasi.operations.resuming import RecentBranch
 from wherewasi.system.paths import real_path
 from wherewasi_desktop.asking import Asking
 from wherewasi_desktop.observer import Observer

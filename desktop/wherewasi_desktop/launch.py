@@ -18,7 +18,7 @@ _BEFORE_QT = (
     "concurrent.futures.thread",
     "wherewasi.editors.window_to_checkout",
     "wherewasi.capture.visits",
-    "wherewasi.operations.resuming",
+    "wherewasi.card.load",
     "wherewasi.capture.tracker",
     "wherewasi_desktop.attention",
     "wherewasi_desktop.explore.run",

@@ -11,9 +11,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QSystemTrayIcon
 
+from wherewasi.card.load import RecentBranch
 from wherewasi.model.health_checks import Check
 from wherewasi.model.text import brief_duration, counted, one_line, shorten
-from wherewasi.operations.resuming import RecentBranch
 from wherewasi_desktop.tray_icons import panel_form, tray_icon
 from wherewasi_desktop.windows.look import Look
 from wherewasi_desktop.windows.menu import Menu

@@ -4,11 +4,11 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from wherewasi.card.go_back import CheckedOutElsewhereError, Way, go_back_to, open_way
 from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.places import Place
 from wherewasi.model.text import MINUTE
-from wherewasi.operations.returning import CheckedOutElsewhereError, Way, go_back_to, open_way
 from wherewasi_desktop.tasks import Lane
 from wherewasi_desktop.windows.card_feet import Setback
 

@@ -14,10 +14,10 @@ from tests.support.sites import Site
 from tests.support.teams import FILE, Team, edited
 from tests.support.users import User
 from wherewasi.capture.branch_state import Standing
+from wherewasi.card.upstream_changes import find_moves
 from wherewasi.config.settings import SOURCES
 from wherewasi.engine import Engine
 from wherewasi.projects.from_folder import locate
-from wherewasi.resume.moves import find_moves
 from wherewasi.system.home import Home
 
 COMMITS = 1_000

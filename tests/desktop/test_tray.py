@@ -1,5 +1,5 @@
 from tests.support.users import User
-from wherewasi.operations.resuming import recent_branches
+from wherewasi.card.load import recent_branches
 from wherewasi_desktop.tray import Tray, TrayState
 
 

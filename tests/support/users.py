@@ -7,13 +7,13 @@ from tests.support.repos import Repo
 from wherewasi.capture import take_snapshot
 from wherewasi.capture.absence import arrive
 from wherewasi.capture.save import Captured, Occasion, file_picture
+from wherewasi.card import load
 from wherewasi.engine import Engine
 from wherewasi.entries import read
 from wherewasi.git.worktree_state import take_picture
 from wherewasi.model.cards import Card
 from wherewasi.model.notes import read_note
 from wherewasi.model.snapshots import FOCUS, Snapshot
-from wherewasi.operations import resuming
 from wherewasi.projects.from_folder import locate
 
 
@@ -46,7 +46,7 @@ class User:
         return take_snapshot.mark_done(self.engine, locate(self.engine, repo.path).place)
 
     def card(self, repo: Repo, branch: str | None = None) -> Card:
-        return resuming.resume(self.engine, repo.path, branch)
+        return load.resume(self.engine, repo.path, branch)
 
     def note(self, repo: Repo, branch: str | None = None) -> str | None:
         """The card's headline, if it was typed."""

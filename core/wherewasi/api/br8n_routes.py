@@ -10,6 +10,7 @@ from wherewasi.api import markup
 from wherewasi.api.activity_graph import Graph
 from wherewasi.api.calls import PROJECT_HELP, AnyProject, Call, branch_name
 from wherewasi.capture import remote_capture
+from wherewasi.card import load
 from wherewasi.engine import Engine
 from wherewasi.entries import read
 from wherewasi.model import limits
@@ -21,7 +22,7 @@ from wherewasi.model.search_results import Filters, Results
 from wherewasi.model.snapshots import SNAPSHOT
 from wherewasi.model.times import read_moment
 from wherewasi.net.server.json_replies import Reply
-from wherewasi.operations import activity, resuming
+from wherewasi.operations import activity
 from wherewasi.projects.from_name import find_place
 
 router = APIRouter(prefix="/v1", tags=["Shared with br8n"])
@@ -66,14 +67,14 @@ def capture(call: Call, sent: shapes.CaptureRequest) -> Reply:
     entry_id, place = remote_capture.file_report(
         call.engine, sent.project, sent.kb or sent.branch or "", report
     )
-    return Reply({"finding_id": entry_id, "coverage": resuming.recall(call.engine, place).coverage.band})
+    return Reply({"finding_id": entry_id, "coverage": load.recall(call.engine, place).coverage.band})
 
 
 @router.get(f"/resume{_PLACE}", response_model=shapes.Resumed)
 def resume(call: Call, named: _Named, query: str = "", format: Literal["html", "json"] = "html") -> Reply:
     """Give a branch's card. With a query, the band and the preamble are those of a search of the branch."""
     engine, (project, branch) = call.engine, named
-    card = resuming.resume_target(engine, call.target(project), branch)
+    card = load.resume_target(engine, call.target(project), branch)
     coverage, cited = card.coverage, markup.cited_on(card)
     if query.strip():
         found = _search(
@@ -108,7 +109,7 @@ def resume(call: Call, named: _Named, query: str = "", format: Literal["html", "
 def projects(call: Call) -> Reply:
     """List the projects and their branches, in br8n's fields and in those of `wherewasi projects`."""
     listed = read.list_projects(call.engine)
-    headlines = resuming.headlines(call.engine, (branch.id for each in listed for branch in each.branches))
+    headlines = load.headlines(call.engine, (branch.id for each in listed for branch in each.branches))
 
     def kb(branch: read.BranchSummary) -> shapes.Kb:
         headline, drafted = headlines[branch.id]

@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 from wherewasi.agents.briefing_shapes import BriefingReply
 from wherewasi.api.calls import PROJECT_HELP, AnyProject, Call, ProjectName, branch_name
 from wherewasi.capture import remote_capture
+from wherewasi.card import load
 from wherewasi.entries import forget as entries_forget
 from wherewasi.entries import memories as entries_memories
 from wherewasi.entries import read
@@ -20,7 +21,7 @@ from wherewasi.model.memories import Memory
 from wherewasi.model.notes import read_note
 from wherewasi.net.server.json_replies import Reply
 from wherewasi.net.server.request_body import Body
-from wherewasi.operations import activity, resuming
+from wherewasi.operations import activity
 from wherewasi.projects import scopes
 from wherewasi.projects.from_name import place_of
 
@@ -79,7 +80,7 @@ def card(
     call: Call, project: ProjectName, branch: Annotated[str, Query(description=_BRANCH_HELP)] = ""
 ) -> Reply:
     """Give a branch's card, as `wherewasi resume` does."""
-    found = resuming.resume_target(call.engine, call.target(project), branch_name(branch))
+    found = load.resume_target(call.engine, call.target(project), branch_name(branch))
     return Reply(card_shape(found) | {"branch_id": found.place.branch.id})
 
 

@@ -50,8 +50,8 @@ def capture(invocation: Invocation, text: str, next_step: str | None) -> None:
 def switch(invocation: Invocation, branch: str, note: str | None, create: bool) -> None:
     """Snapshot this branch, ask what you were thinking, run `git switch BRANCH`, and show its card."""
     from wherewasi.capture import switch_branch, take_snapshot
+    from wherewasi.card import load
     from wherewasi.cli.rendering.card import print_card
-    from wherewasi.operations import resuming
 
     engine = invocation.engine
     left = switch_branch.prepare_switch(engine, invocation.folder, branch, create)
@@ -61,7 +61,7 @@ def switch(invocation: Invocation, branch: str, note: str | None, create: bool) 
         take_snapshot.add_note(engine, left.place, left.snapshot.id, typed)
     if said := switch_branch.switch(engine, left, branch, create):
         click.echo("\n".join(map(one_line, said.split("\n"))), err=True)
-    card = resuming.resume(engine, left.place.checkout.path)
+    card = load.resume(engine, left.place.checkout.path)
     invocation.answer(card_shape(card), lambda: print_card(card))
 
 

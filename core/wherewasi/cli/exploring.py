@@ -58,10 +58,10 @@ def explore(invocation: Invocation, text: str, only_plan: bool, branch: str | No
 @click.pass_obj
 def findings(invocation: Invocation, branch: str | None) -> None:
     """Show what the branch's last explore found, the most relevant first. It sends nothing."""
+    from wherewasi.card import load
     from wherewasi.cli.rendering.findings import print_findings
-    from wherewasi.operations import resuming
 
-    found = resuming.findings(invocation.engine, invocation.folder, branch)
+    found = load.findings(invocation.engine, invocation.folder, branch)
     invocation.answer({"findings": list(map(finding_shape, found))}, lambda: print_findings(found))
 
 

@@ -13,8 +13,8 @@ from wherewasi.model.ids import short_id
 from wherewasi.model.text import counted, encode, one_line, printable
 
 if TYPE_CHECKING:
-    from wherewasi.operations.recovering import Recovered
-    from wherewasi.operations.returning import Way
+    from wherewasi.card.go_back import Way
+    from wherewasi.card.recover.patch_or_branch import Recovered
 
 
 @click.command(short_help="Switch to a branch, and open its files at their lines.")
@@ -28,14 +28,14 @@ def back(invocation: Invocation, branch: str | None, worktree: bool, no_open: bo
 
     With BRANCH it switches there first, if git can do so safely. It never stashes or discards anything.
     """
-    from wherewasi.operations import returning
+    from wherewasi.card import go_back as card_go_back
 
     way = _way(invocation, branch, worktree)
     if not invocation.as_json:
         click.echo(f"Switched to {one_line(way.branch or '')}.\n" * way.switched, nl=False)
         for remark in way.remarks:
             warn(remark)
-    opened = None if no_open else returning.open_way(invocation.engine, way, invocation.may_ask)
+    opened = None if no_open else card_go_back.open_way(invocation.engine, way, invocation.may_ask)
     places = [one_line(f"{it.path}:{it.line}" if it.line else it.path) for it in way.cursors]
     heading = (
         [f"Opened {'the first ' * (opened.only_first and len(places) > 1)}in {opened.editor}:"]
@@ -59,7 +59,7 @@ def back(invocation: Invocation, branch: str | None, worktree: bool, no_open: bo
 
 
 def _way(invocation: Invocation, branch: str | None, worktree: bool) -> "Way":
-    from wherewasi.operations.returning import CheckedOutElsewhereError, go_back
+    from wherewasi.card.go_back import CheckedOutElsewhereError, go_back
 
     try:
         return go_back(invocation.engine, invocation.folder, branch, worktree=worktree)
@@ -101,22 +101,22 @@ def recover(
 
     After a bad reset, find the ID with `wherewasi log`, then: wherewasi recover ID --apply
     """
-    from wherewasi.operations import recovering, recovering_worktree
+    from wherewasi.card.recover import into_worktree, patch_or_branch
 
     if apply + (branch is not None) + bool(output) > 1:
         raise click.UsageError("Give only one of --apply, --branch and --output.")
-    lost = recovering.find_lost_work(invocation.engine, invocation.folder, entry_id)
+    lost = patch_or_branch.find_lost_work(invocation.engine, invocation.folder, entry_id)
     words = ""
     if branch is not None:
-        found = recovering.onto_branch(lost, branch)
+        found = patch_or_branch.onto_branch(lost, branch)
         words = _about_branch(found, f"{branch} in {lost.repository.root}" if lost.repository else branch)
     elif apply:
-        found = recovering_worktree.into_worktree(invocation.engine, invocation.folder, lost)
+        found = into_worktree.into_worktree(invocation.engine, invocation.folder, lost)
         words = _about_worktree(found)
     else:
-        found = recovering.as_patch(lost)
+        found = patch_or_branch.as_patch(lost)
     if output and str(output) != "-":
-        recovering.write_patch(found.patch, invocation.path(output))
+        patch_or_branch.write_patch(found.patch, invocation.path(output))
         words = f"Wrote the changes to {counted(len(found.files), 'file')} to {output}."
     shape = {
         "id": lost.snapshot.id,

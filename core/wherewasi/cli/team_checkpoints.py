@@ -108,15 +108,16 @@ def share(
     invocation: Invocation, wanted: str | None, type: str, branch: str | None, files: bool, yes: bool
 ) -> None:
     """Share your card's headline and next step, after showing all that will be sent."""
+    from wherewasi.card import load
+    from wherewasi.card import share as card_share
     from wherewasi.cli.rendering.teams import print_rows
-    from wherewasi.operations import resuming, sharing
 
-    card = resuming.resume(invocation.engine, invocation.folder, branch)
-    shown = sharing.preview(invocation.engine, card, wanted, type, files)
+    card = load.resume(invocation.engine, invocation.folder, branch)
+    shown = card_share.preview(invocation.engine, card, wanted, type, files)
     if not invocation.as_json:
         print_rows(f"To {shown.destination}", shown.rows)
     if yes or (invocation.may_ask and click.confirm("Send this?")):
-        made = sharing.send(invocation.engine, shown)
+        made = card_share.send(invocation.engine, shown)
         invocation.answer(shown.shape() | {"sent": True, "id": made.id}, f"Published as {short_id(made.id)}.")
     else:
         invocation.answer(shown.shape() | {"sent": False, "id": None}, "Nothing was sent. --yes sends it.")

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 
+from wherewasi.card.upstream_changes import Survey
 from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.config.settings import ExploreSettings
 from wherewasi.forges.context import ForgeContext
 from wherewasi.git.repository import Repository
 from wherewasi.model.places import Place
 from wherewasi.net.fetcher import Fetcher
-from wherewasi.resume.moves import Survey
 from wherewasi.store.database import Store
 from wherewasi.store.web_cache import WebCache
 

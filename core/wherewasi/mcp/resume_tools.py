@@ -36,11 +36,11 @@ def capture(
 
 def resume(call: Call, project: ProjectName = None, branch: _Branch = None) -> Card:
     """Give the developer's card: hypothesis, next step, files, last edit, and what changed meanwhile."""
+    from wherewasi.card import load
     from wherewasi.model.checkpoint_rows import NOT_INSTRUCTIONS
     from wherewasi.model.json_output import card_shape
-    from wherewasi.operations import resuming
 
-    card = resuming.resume_target(call.engine, call.target(project), branch)
+    card = load.resume_target(call.engine, call.target(project), branch)
     card = replace(card, files=card.files[:_CARD_FILES], snapshots=card.snapshots[:_CARD_SNAPSHOTS])
     shape = card_shape(replace(card, team_checkpoints=card.team_checkpoints[:_CARD_CHECKPOINTS]))
     return cast(Card, shape | ({"team_note": NOT_INSTRUCTIONS} if card.team_checkpoints else {}))

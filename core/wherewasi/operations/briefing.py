@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from wherewasi.agents.briefing_shapes import BriefingReply, Insight
 from wherewasi.agents.composing import Material, compose
+from wherewasi.card import load
 from wherewasi.code_index import read_summaries
 from wherewasi.engine import Engine
 from wherewasi.model import limits, session_digest
@@ -14,7 +15,7 @@ from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.session_replies import given
 from wherewasi.model.sessions import Session
 from wherewasi.model.text import shorten, well_formed
-from wherewasi.operations import agent_memories, resuming, sessions
+from wherewasi.operations import agent_memories, sessions
 from wherewasi.projects.from_name import Target
 
 _SESSIONS = 15
@@ -62,7 +63,7 @@ def brief(engine: Engine, target: Target, request: BriefingRequest, closes: bool
 
 def _card(engine: Engine, target: Target) -> tuple[Card | None, str | None]:
     try:
-        return resuming.resume(engine, target.root), None
+        return load.resume(engine, target.root), None
     except WherewasiError as error:
         return None, f"The developer's card could not be read. {error.message} {error.hint}"
 

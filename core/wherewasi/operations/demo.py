@@ -10,13 +10,13 @@ from pathlib import Path
 from wherewasi.capture.save import Captured, Occasion
 from wherewasi.capture.take_snapshot import add_note, capture
 from wherewasi.capture.tracker import Tracker
+from wherewasi.card.load import resume
 from wherewasi.engine import Engine
 from wherewasi.git.runner import Git
 from wherewasi.model.cards import Card
 from wherewasi.model.notes import read_note
 from wherewasi.model.snapshots import FOCUS
 from wherewasi.model.text import DAY, MINUTE
-from wherewasi.operations.resuming import resume
 from wherewasi.system.home import Home
 
 _NOTE = "Retries charge twice: each attempt gets a new key -> Reuse the key, then rerun test_retry"

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from wherewasi.card import load
 from wherewasi.config.settings import SOURCES
 from wherewasi.engine import Engine
 from wherewasi.explore import chatting, weighing
@@ -21,7 +22,7 @@ from wherewasi.model.errors import WherewasiError
 from wherewasi.model.findings import FAILED, SKIPPED, Baseline, Exploration, Finding
 from wherewasi.model.json_output import finding_shape
 from wherewasi.net import chat_model
-from wherewasi.operations import quests, resuming
+from wherewasi.operations import quests
 from wherewasi.search import keyword_index, worker_schedule
 from wherewasi.search.indexes import semantic_index_of
 from wherewasi.store import explorations
@@ -106,7 +107,7 @@ def explore(
         with suppress(WherewasiError):
             if findings and _uses_chat(engine, quest):
                 summary = _summarise(engine, quest, findings)
-    card = resuming.resume(engine, folder, branch)
+    card = load.resume(engine, folder, branch)
     return Explored(findings, [outcomes[name] for name in SOURCES], card, summary)
 
 

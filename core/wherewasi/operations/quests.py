@@ -4,6 +4,7 @@ import threading
 from pathlib import Path
 
 from wherewasi.capture.branch_state import Standing
+from wherewasi.card.upstream_changes import Survey
 from wherewasi.config.save import save_settings
 from wherewasi.engine import Engine
 from wherewasi.explore.quest import Quest
@@ -16,7 +17,6 @@ from wherewasi.model.places import Project
 from wherewasi.model.text import DAY, one_line
 from wherewasi.net import allowed_addresses
 from wherewasi.projects.from_folder import locate
-from wherewasi.resume.moves import Survey
 from wherewasi.store import explorations, project_settings, snapshots
 
 # With no snapshot there is no absence to go by.

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from wherewasi.capture import notes
+from wherewasi.card.build import fresh_card
 from wherewasi.engine import Engine
 from wherewasi.model.cards import Card
 from wherewasi.model.errors import InvalidError, NotFoundError
@@ -10,7 +11,6 @@ from wherewasi.model.notes import TypedNote
 from wherewasi.model.snapshots import Snapshot
 from wherewasi.model.timeline import BranchLine, Scope, Step
 from wherewasi.projects.from_folder import Located, locate
-from wherewasi.resume.card import fresh_card
 from wherewasi.store import repositories, timeline
 from wherewasi.teams.card_checkpoints import with_team_news
 

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from filelock import Timeout
 
+from wherewasi.card import load
 from wherewasi.engine import Engine
 from wherewasi.explore.refreshing import refresh
 from wherewasi.git.repository import Repository
 from wherewasi.model.errors import WherewasiError
-from wherewasi.operations import resuming, thinning
+from wherewasi.operations import thinning
 from wherewasi.search import keyword_index, reindex, worker_schedule
 from wherewasi.search.embeddings import providers
 from wherewasi.store import erasure, meta, project_settings
@@ -39,7 +40,7 @@ def _fetch(engine: Engine) -> None:
         return
     with engine.store.writing() as connection:
         meta.save(connection, meta.FETCHING_RAN, repr(engine.now()))
-    for place in (each.place for each in resuming.recent_branches(engine, _FETCHED_BRANCHES)):
+    for place in (each.place for each in load.recent_branches(engine, _FETCHED_BRANCHES)):
         with engine.store.reading() as connection:
             if project_settings.values(connection, place.checkout.project.id, project_settings.OFFLINE):
                 continue

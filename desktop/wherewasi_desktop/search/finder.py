@@ -32,13 +32,13 @@ class Finder:
     def project_for(self, opening: Opening) -> Project | None:
         if opening.project:
             return opening.project
-        from wherewasi.operations import resuming
+        from wherewasi.card import load
         from wherewasi.projects import scopes  # late, since the tray usually spares us git
 
         if folder := opening.folder or opening.fallback:
             with suppress(WherewasiError):
                 return scopes.project_at(self._engine, Path(folder), instead="")
-        recent = resuming.recent_branches(self._engine, 1)
+        recent = load.recent_branches(self._engine, 1)
         return recent[0].place.checkout.project if recent else None
 
     def find(self, text: str, project_id: str | None, by_meaning: bool, progress: Progress) -> Results:

@@ -6,9 +6,9 @@ from tests.support.repos import Repo
 from wherewasi.capture import take_snapshot
 from wherewasi.capture.save import Occasion
 from wherewasi.capture.tracker import Tracker
+from wherewasi.card import load
 from wherewasi.entries import read
 from wherewasi.model.notes import read_note
-from wherewasi.operations import resuming
 from wherewasi.projects import watch
 
 EDIT = {"README.md": "# Shop\nhalf a thought\n"}
@@ -49,7 +49,7 @@ def test_a_pull_or_a_reset_is_no_commit(engine, repo, tmp_path):
     for command in ("pull", "--quiet"), ("reset", "--hard", "HEAD~"):
         clone.git(*command)
         tracker.catch_up(attended=True)
-    assert resuming.resume(engine, clone.path).snapshot_count == 0
+    assert load.resume(engine, clone.path).snapshot_count == 0
 
 
 @pytest.mark.parametrize("rolls", ["never", "before the stash", "on both sides of it"])
@@ -108,7 +108,7 @@ def test_creating_a_branch_is_not_leaving_but_going_back_to_it_is(engine, tracke
     take_snapshot.capture(engine, repo.path, read_note("stale cache"))
     repo.git("switch", "--create", "fix")
     assert tracker.catch_up(attended=True).switch.left is None
-    assert resuming.recall(engine, tracker.place).hypothesis == "stale cache"
+    assert load.recall(engine, tracker.place).hypothesis == "stale cache"
     for branch in ("main", "fix"):
         repo.git("switch", branch)
         assert tracker.catch_up(attended=True).switch.left is not None
@@ -146,7 +146,7 @@ def test_the_end_of_a_rebase_takes_its_conflicts_off_the_card(engine, tracker, r
     repo.git("add", ".")
     repo.git("rebase", "--continue")
     tracker.catch_up(attended=True)
-    card = resuming.recall(engine, tracker.place)
+    card = load.recall(engine, tracker.place)
     assert (card.files, card.state, card.snapshots[0].trigger) == ((), None, "rebase")
     assert card.snapshots[0].summary == "After a rebase: Mine"
 
@@ -169,7 +169,7 @@ def test_an_agents_work_is_listed_as_done_meanwhile(engine, clock, tracker, repo
     tracker.catch_up(attended=False)
     repo.git("switch", "main")
     tracker.catch_up(attended=False)
-    card = resuming.recall(engine, tracker.place)
+    card = load.recall(engine, tracker.place)
     assert [each.summary for each in card.meanwhile] == [
         "Checked out main",
         "Checked out release",
@@ -197,7 +197,7 @@ def test_a_merge_retires_the_note_in_the_journal(engine, tracker, repo):
     repo.git("switch", "main")
     repo.git("merge", "fix")
     tracker.retire_merged_notes()
-    assert resuming.recall(engine, place).drafted
+    assert load.recall(engine, place).drafted
 
 
 def test_a_filter_added_later_is_not_run(tracker, repo, tmp_path):
@@ -213,4 +213,4 @@ def test_the_first_commit_of_a_repository_is_seen(engine, tmp_path):
     tracker = Tracker(engine, repo.path)
     repo.commit("First", EDIT)
     assert tracker.catch_up(attended=True).switch is None
-    assert [each.trigger for each in resuming.resume(engine, repo.path).snapshots] == ["commit"]
+    assert [each.trigger for each in load.resume(engine, repo.path).snapshots] == ["commit"]

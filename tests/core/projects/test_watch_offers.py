@@ -1,7 +1,7 @@
 import shutil
 
 from tests.support.repos import Repo
-from wherewasi.operations.resuming import resume
+from wherewasi.card.load import resume
 from wherewasi.projects import watch, watch_offers
 
 

@@ -16,9 +16,9 @@ from sqlalchemy.schema import CreateIndex
 
 from tests.support.commands import spawn
 from tests.support.disk import sql, tree
+from wherewasi.card.load import recall
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
-from wherewasi.operations.resuming import recall
 from wherewasi.store import journal, migrations, schema
 from wherewasi.store.database import Store
 from wherewasi.store.prepared import driver_of

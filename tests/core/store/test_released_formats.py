@@ -7,12 +7,13 @@ from pathlib import Path
 import pytest
 
 from tests.support.disk import sql, stored_bytes
+from wherewasi.card import load
 from wherewasi.entries import read
 from wherewasi.entries.forget import forget
 from wherewasi.entries.memories import remember
 from wherewasi.model.memories import Memory
 from wherewasi.model.search_results import Filters
-from wherewasi.operations import agent_memories, quests, resuming, sessions
+from wherewasi.operations import agent_memories, quests, sessions
 from wherewasi.projects.from_name import Target
 from wherewasi.search.search_journal import SearchRequest, search
 from wherewasi.store import schema
@@ -35,7 +36,7 @@ def test_a_released_journal_opens_whole(dump, home, engine):
     install(dump, home)
     [shop] = read.list_projects(engine)
     assert (shop.project.name, shop.watched, shop.folders) == ("shop", True, [Path("/code/shop")])
-    fix, main = (resuming.recall(engine, each.place) for each in resuming.recent_branches(engine, 5))
+    fix, main = (load.recall(engine, each.place) for each in load.recent_branches(engine, 5))
     assert (fix.hypothesis, fix.next, fix.snapshot_count) == ("stale cache", "log the key", 3)
     assert [(file.path, file.line) for file in fix.files] == [("cart.py", 2)]
     assert [each.summary for each in fix.meanwhile] == ["Commit: Sum the order"]
@@ -60,15 +61,15 @@ def test_released_memories_keep_their_values_and_their_key(dump, home, engine):
     install(dump, home)
     [hit] = search(engine, SearchRequest("message broker", Filters(tags=("infra",)))).hits
     assert (hit.text, [each.text for each in hit.earlier]) == ("The queue is Kafka", ["The queue is Redis"])
-    place = resuming.recent_branches(engine, 1)[0].place
+    place = load.recent_branches(engine, 1)[0].place
     assert remember(engine, Memory("SQS", about="shop", attribute="queue"), place).id == hit.id
 
 
 @pytest.mark.parametrize("dump", DUMPS[2:], ids=lambda dump: dump.stem)
 def test_a_released_explore_keeps_its_findings_and_the_projects_marks(dump, home, engine):
     install(dump, home)
-    place = resuming.recent_branches(engine, 1)[0].place
-    [finding] = (card := resuming.recall(engine, place)).findings
+    place = load.recent_branches(engine, 1)[0].place
+    [finding] = (card := load.recall(engine, place)).findings
     assert (finding.text, finding.url) == ("Round once, at the end.", "https://example.com/totals")
     assert "explore could not reach forge" in card.coverage.reasons
     assert quests.pins(engine, place.checkout.project) == ["https://example.com/guide"]
@@ -78,8 +79,8 @@ def test_a_released_explore_keeps_its_findings_and_the_projects_marks(dump, home
 @pytest.mark.parametrize("dump", DUMPS[3:], ids=lambda dump: dump.stem)
 def test_a_released_session_keeps_its_steps_items_and_insights(dump, home, engine):
     install(dump, home)
-    place = resuming.recent_branches(engine, 1)[0].place
-    assert resuming.recall(engine, place).agent.left_open() == [
+    place = load.recent_branches(engine, 1)[0].place
+    assert load.recall(engine, place).agent.left_open() == [
         ("Round the total", "blocked"),
         ("Ask about tax", "open"),
     ]

@@ -9,8 +9,8 @@ from tests.support.commands import spawn
 from tests.support.crews import Mate, refusal
 from tests.support.repos import Repo
 from tests.support.users import User
+from wherewasi.card import load, share
 from wherewasi.model.checkpoint import Draft
-from wherewasi.operations import resuming, sharing
 from wherewasi.sync import all_hubs, machines
 from wherewasi.teams import checkpoints, create, folder_binding
 
@@ -33,7 +33,7 @@ def shop(tmp_path):
 def news(me, repo):
     all_hubs.sync(me.engine)
     card = me.card(repo)
-    assert resuming.recall(me.engine, card.place).team_checkpoints == card.team_checkpoints
+    assert load.recall(me.engine, card.place).team_checkpoints == card.team_checkpoints
     return [each.said.summary for each in card.team_checkpoints]
 
 
@@ -112,11 +112,11 @@ def test_a_note_from_my_other_machine_says_so(sqlite_hub, me, shop, cli, tmp_pat
 
 def test_what_is_sent_is_the_preview_and_nothing_else(crew, me, shop):
     ben = crew.add("ben")
-    assert refusal(sharing.preview, me.engine, me.card(shop))[0] == "invalid"
+    assert refusal(share.preview, me.engine, me.card(shop))[0] == "invalid"
     me.capture(shop, "an earlier doubt")
     shop.write({"cache.py": "private = 1\n"})
     me.capture(shop, "stale cache -> log the key")
-    shown = sharing.preview(me.engine, me.card(shop)).edited(type="blocker")
+    shown = share.preview(me.engine, me.card(shop)).edited(type="blocker")
     assert shown.rows == [
         ("Type", "blocker"),
         ("Summary", "stale cache"),
@@ -127,14 +127,14 @@ def test_what_is_sent_is_the_preview_and_nothing_else(crew, me, shop):
     ]
     assert ben.statuses() == {}
     me.capture(shop, "a later doubt")
-    sharing.send(me.engine, shown)
+    share.send(me.engine, shown)
     assert [each.said for each in ben.timeline().checkpoints] == [shown.draft]
-    assert ("Where", "cache.py") in sharing.preview(me.engine, me.card(shop), with_files=True).rows
+    assert ("Where", "cache.py") in share.preview(me.engine, me.card(shop), with_files=True).rows
 
 
 def test_a_long_note_is_shared_whole_and_a_masked_one_stays_masked(me, shop):
     create.create(me.engine, "crew")
     token = "ghp_" + "a1B2" * 9
     me.capture(shop, f"token={token} is {'very ' * 200}stale")
-    sent = sharing.send(me.engine, sharing.preview(me.engine, me.card(shop))).said
+    sent = share.send(me.engine, share.preview(me.engine, me.card(shop))).said
     assert (sent.details, token in repr(sent)) == (me.note(shop), False)

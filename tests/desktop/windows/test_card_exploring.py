@@ -9,8 +9,8 @@ from PySide6.QtTest import QTest
 from tests.desktop.cards import controls, name_of, said
 from tests.support.teams import FILE, Team, edited
 from tests.support.users import User
+from wherewasi.card import load
 from wherewasi.model.findings import Finding
-from wherewasi.operations import resuming
 from wherewasi_desktop.explore.run import Claim, Ending, Run, Stage, Step
 from wherewasi_desktop.windows.controls import Button
 from wherewasi_desktop.windows.link import WebLink
@@ -47,7 +47,7 @@ def test_what_moved_arrives_after_a_band_that_promised_nothing(show, engine, tmp
     team.they_commit("Bump", {"requirements.txt": "jwtlib==2.10.0\n"})
     team.they_commit("Elsewhere", {"other.txt": "more\n"})
     fresh = team.card()
-    window = show(resuming.recall(engine, fresh.place), is_checked=False)
+    window = show(load.recall(engine, fresh.place), is_checked=False)
     assert "Checking" in said(window)
     assert not {"Rich", "While you were away"} & set(said(window))
     height = window.height()

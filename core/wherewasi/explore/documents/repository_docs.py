@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from urllib.parse import quote
 
+from wherewasi.card.followed_branch import Line
+from wherewasi.card.upstream_changes import Survey
 from wherewasi.explore.reading import html_prose, passages, prose, text_changes
 from wherewasi.explore.reading.text_changes import SectionChange
 from wherewasi.lockfiles.compare import UnreadableError, is_lockfile, text_of
@@ -14,8 +16,6 @@ from wherewasi.model.findings import Finding
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.private_files import is_secret_file
 from wherewasi.model.text import counted, encode, size, well_formed
-from wherewasi.resume.lines import Line
-from wherewasi.resume.moves import Survey
 
 _COMPARED = 40
 _REPORTED = 5

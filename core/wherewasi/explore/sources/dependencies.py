@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cache, partial
 from itertools import groupby
 
+from wherewasi.card.upstream_changes import Survey
 from wherewasi.explore.packages import advisories, releases
 from wherewasi.explore.packages.changelogs import version_in
 from wherewasi.explore.packages.releases import Home, Notes
@@ -20,7 +21,6 @@ from wherewasi.model.findings import Finding
 from wherewasi.model.text import counted, shorten
 from wherewasi.model.upstream_changes import DependencyChange
 from wherewasi.net.fetcher import Endpoint
-from wherewasi.resume.moves import Survey
 
 NAME = "dependencies"
 _USUAL_URLS = {"deps_dev": "https://api.deps.dev", "osv": "https://api.osv.dev"}

@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from wherewasi.capture.branch_state import read_tips
+from wherewasi.card.conflicts import marked_up
+from wherewasi.card.followed_branch import paths_of
+from wherewasi.card.upstream_changes import Concern, Survey, is_routine
 from wherewasi.explore import commit_texts
 from wherewasi.explore.quest import Quest
 from wherewasi.explore.refreshing import followed, refresh
@@ -12,9 +15,6 @@ from wherewasi.model.errors import WherewasiError
 from wherewasi.model.findings import Finding
 from wherewasi.model.private_files import is_secret_file
 from wherewasi.model.text import counted, shorten
-from wherewasi.resume.conflicts import marked_up
-from wherewasi.resume.lines import paths_of
-from wherewasi.resume.moves import Concern, Survey, is_routine
 
 NAME = "git"
 _DESCRIBED = 100

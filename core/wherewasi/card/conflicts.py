@@ -3,9 +3,9 @@
 from collections.abc import Callable, Collection, Sequence
 
 from wherewasi.capture.branch_state import Standing
+from wherewasi.card.followed_branch import Line, paths_of
 from wherewasi.git.trial_merge import rehearsal
 from wherewasi.model import limits
-from wherewasi.resume.lines import Line, paths_of
 
 _NEVER_READ = ("secret", "data", "hidden", "flood", "filtered", "unreadable")
 

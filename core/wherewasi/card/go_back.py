@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wherewasi.capture import switch_branch
+from wherewasi.card.files_to_reopen import find_again, worth_opening
 from wherewasi.editors.open_files import Opened, open_files
 from wherewasi.engine import Engine
 from wherewasi.git.default_branch import branch_names
@@ -19,7 +20,6 @@ from wherewasi.model.places import Place
 from wherewasi.model.snapshots import ChangedFile, Snapshot
 from wherewasi.model.text import counted
 from wherewasi.projects.from_folder import locate
-from wherewasi.resume.reopening import find_again, worth_opening
 from wherewasi.store import snapshots
 
 _LOOKED_BACK = 10

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from wherewasi.capture.branch_state import Standing
+from wherewasi.card.conflicts import foresee
+from wherewasi.card.followed_branch import Line, paths_of
 from wherewasi.git import new_commits
 from wherewasi.git.default_branch import is_default, was_merged
 from wherewasi.git.new_commits import Arrival, Touch
@@ -17,8 +19,6 @@ from wherewasi.model.findings import Baseline
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import counted, encode, size
 from wherewasi.model.upstream_changes import COMMIT, CONFLICT, DEPENDENCY, Change, DependencyChange, Moved
-from wherewasi.resume.conflicts import foresee
-from wherewasi.resume.lines import Line, paths_of
 
 _SHORT_COMMIT = 7
 _ROUTINE = re.compile(r"(?:^|/)(?:\.|(?:change_?log|changes|history|news|authors)(?:\.\w+)?$)", re.I)

@@ -8,6 +8,8 @@ from sqlalchemy import Connection
 from wherewasi.capture.absence import Absence, find_absence
 from wherewasi.capture.branch_state import Standing, read_tips, start_of
 from wherewasi.capture.work_since_note import is_merged, work_since
+from wherewasi.card.agent_work import agent_work
+from wherewasi.card.upstream_changes import find_moves
 from wherewasi.git.head import Head
 from wherewasi.git.reflog import BranchLife
 from wherewasi.git.repository import Repository
@@ -18,8 +20,6 @@ from wherewasi.model.findings import Baseline, Exploration, Finding
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import RECOVER, Snapshot
 from wherewasi.model.upstream_changes import Moved
-from wherewasi.resume.agent_work import agent_work
-from wherewasi.resume.moves import find_moves
 from wherewasi.store import explorations, repositories, snapshots, visits
 from wherewasi.store.database import Store
 

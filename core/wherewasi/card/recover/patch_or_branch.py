@@ -5,6 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from wherewasi.card.recover.rebuild import whole_hunks
+from wherewasi.card.recover.saved_files import (
+    CUT_SHORT,
+    Loss,
+    SavedFile,
+    SavedWork,
+    name_lines,
+    never_saved,
+    read_saved_work,
+)
 from wherewasi.engine import Engine
 from wherewasi.entries import read
 from wherewasi.git.repository import Repository
@@ -16,16 +26,6 @@ from wherewasi.model.patches import by_path, hunk_lines
 from wherewasi.model.snapshots import Snapshot
 from wherewasi.model.text import counted, encode
 from wherewasi.projects.from_folder import locate
-from wherewasi.recovery.rebuild import whole_hunks
-from wherewasi.recovery.saved_files import (
-    CUT_SHORT,
-    Loss,
-    SavedFile,
-    SavedWork,
-    name_lines,
-    never_saved,
-    read_saved_work,
-)
 
 
 @dataclass(frozen=True)

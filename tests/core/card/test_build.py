@@ -1,9 +1,9 @@
 import pytest
 
 from tests.support.disk import numbered_lines
+from wherewasi.card.load import recall, recent_branches
 from wherewasi.model.snapshots import COMMIT, IDLE
 from wherewasi.model.text import DAY, HOUR
-from wherewasi.operations.resuming import recall, recent_branches
 
 
 def band(me, repo):

@@ -7,6 +7,17 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from wherewasi.capture.save import Occasion, file_picture
+from wherewasi.card.recover.disk import LeftAloneError, digest_of, read_text, replace_file
+from wherewasi.card.recover.patch_or_branch import (
+    LostWork,
+    Recovered,
+    patch_of,
+    require_changes,
+    unlisted_files,
+)
+from wherewasi.card.recover.plan import Plan, Planner, Step
+from wherewasi.card.recover.present import PresentFile, read_present
+from wherewasi.card.recover.saved_files import Loss, SavedFile, SavedWork, files_at, read_saved_work
 from wherewasi.engine import Engine
 from wherewasi.git.scratch import Scratch, scratch_space
 from wherewasi.git.status import list_worktree
@@ -15,12 +26,7 @@ from wherewasi.git.worktrees import new_paths
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import short_id
 from wherewasi.model.snapshots import RECOVER, RecoveredFile, Snapshot
-from wherewasi.operations.recovering import LostWork, Recovered, patch_of, require_changes, unlisted_files
 from wherewasi.projects.from_folder import Located, locate
-from wherewasi.recovery.disk import LeftAloneError, digest_of, read_text, replace_file
-from wherewasi.recovery.plan import Plan, Planner, Step
-from wherewasi.recovery.present import PresentFile, read_present
-from wherewasi.recovery.saved_files import Loss, SavedFile, SavedWork, files_at, read_saved_work
 from wherewasi.system.paths import stays_inside
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
+from wherewasi.card.recover.disk import LeftAloneError, read_text
+from wherewasi.card.recover.saved_files import Loss, SavedFile, files_at, read_saved_work
 from wherewasi.git.scratch import Blob, Scratch
 from wherewasi.git.worktree_state import Picture
-from wherewasi.recovery.disk import LeftAloneError, read_text
-from wherewasi.recovery.saved_files import Loss, SavedFile, files_at, read_saved_work
 
 _CANNOT_KEEP = "a snapshot cannot keep what is there now"
 _WHY_NOT_KEPT = {

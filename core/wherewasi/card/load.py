@@ -6,13 +6,13 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
+from wherewasi.card.build import fresh_card, stored_card
 from wherewasi.engine import Engine
 from wherewasi.model.cards import Card
 from wherewasi.model.findings import Finding
 from wherewasi.model.places import Place
 from wherewasi.projects.from_folder import Located, locate
 from wherewasi.projects.from_name import Target, find_place
-from wherewasi.resume.card import fresh_card, stored_card
 from wherewasi.store import explorations, repositories, snapshots, visits
 from wherewasi.teams.card_checkpoints import with_team_news
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from wherewasi.card.recover.rebuild import PatchMismatchError, rebuild, whole_hunks
 from wherewasi.git.scratch import FILE, SUBMODULE, Blob, Scratch
 from wherewasi.model.masking.mask import MASK
 from wherewasi.model.patches import sections_by_path
 from wherewasi.model.snapshots import ChangedFile
 from wherewasi.model.text import counted
-from wherewasi.recovery.rebuild import PatchMismatchError, rebuild, whole_hunks
 from wherewasi.system.paths import stays_inside
 
 _NAMED_LINES = 10

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from wherewasi.card.recover.disk import LeftAloneError, digest_of
+from wherewasi.card.recover.misplaced import is_misplaced
+from wherewasi.card.recover.present import PresentFile, texts_on_disk
+from wherewasi.card.recover.saved_files import Loss, SavedFile
 from wherewasi.git.scratch import SUBMODULE, Blob, Scratch
 from wherewasi.model.snapshots import RecoveredFile
-from wherewasi.recovery.disk import LeftAloneError, digest_of
-from wherewasi.recovery.misplaced import is_misplaced
-from wherewasi.recovery.present import PresentFile, texts_on_disk
-from wherewasi.recovery.saved_files import Loss, SavedFile
 
 _CLASH = "it has changed since in the same place"
 

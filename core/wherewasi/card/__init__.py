@@ -1,0 +1,1 @@
+"""The resume card: building it, going back from it, and recovering lost work."""

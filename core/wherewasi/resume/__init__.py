@@ -1,1 +1,0 @@
-"""Where git meets the store: identity, capture, notes and the card."""
