@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from wherewasi.api.br8n_shapes import ActivityGraph, ActivityStats
+from wherewasi.history.activity import Filed
 from wherewasi.model.ids import derived_id
 from wherewasi.model.json_output import iso_time
 from wherewasi.model.text import counted, one_line, shorten
-from wherewasi.operations.activity import Filed
 
 _FILES_OF_A_SNAPSHOT = 30
 _HOTSPOTS, _NAMED = 8, 5

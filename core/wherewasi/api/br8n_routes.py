@@ -13,6 +13,7 @@ from wherewasi.capture import remote_capture
 from wherewasi.card import load
 from wherewasi.engine import Engine
 from wherewasi.entries import read
+from wherewasi.history import activity
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.json_output import iso_time
@@ -22,7 +23,6 @@ from wherewasi.model.search_results import Filters, Results
 from wherewasi.model.snapshots import SNAPSHOT
 from wherewasi.model.times import read_moment
 from wherewasi.net.server.json_replies import Reply
-from wherewasi.operations import activity
 from wherewasi.projects.from_name import find_place
 
 router = APIRouter(prefix="/v1", tags=["Shared with br8n"])

@@ -13,6 +13,7 @@ from wherewasi.card import load
 from wherewasi.entries import forget as entries_forget
 from wherewasi.entries import memories as entries_memories
 from wherewasi.entries import read
+from wherewasi.history import activity
 from wherewasi.model import limits, replies
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.given_times import time_of_effect
@@ -21,7 +22,6 @@ from wherewasi.model.memories import Memory
 from wherewasi.model.notes import read_note
 from wherewasi.net.server.json_replies import Reply
 from wherewasi.net.server.request_body import Body
-from wherewasi.operations import activity
 from wherewasi.projects import scopes
 from wherewasi.projects.from_name import place_of
 

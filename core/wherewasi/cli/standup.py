@@ -20,7 +20,7 @@ from wherewasi.model.json_output import iso_time
 @click.pass_obj
 def standup(invocation: Invocation, since: str | None, everywhere: bool) -> None:
     """Print notes to paste into a stand-up: for each branch, what is done, in hand and next."""
-    from wherewasi.operations import standup as gathering
+    from wherewasi.history import standup as gathering
     from wherewasi.projects import scopes
 
     start, project = read_time("--since", since), None

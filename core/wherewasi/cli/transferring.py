@@ -161,11 +161,11 @@ def _imported_words(imported: "Imported") -> str:
 def thin(invocation: Invocation, days: int | None, dry_run: bool) -> None:
     """Of snapshots older than `thin_after_days` that have no note, keep the last of each day."""
     from wherewasi.cli.rendering.progress import progress_bar
+    from wherewasi.history import thin as history_thin
     from wherewasi.model.json_output import iso_time
-    from wherewasi.operations import thinning
 
     with progress_bar() as progress:
-        thinned = thinning.thin(invocation.engine, days, dry_run, progress)
+        thinned = history_thin.thin(invocation.engine, days, dry_run, progress)
     if thinned.before is None:
         words = "Every snapshot is kept. Give --days N, or set `thin_after_days` under [retention]."
     elif not thinned.count:

@@ -11,8 +11,8 @@ from wherewasi.card import load
 from wherewasi.engine import Engine
 from wherewasi.explore.refreshing import refresh
 from wherewasi.git.repository import Repository
+from wherewasi.history import thin
 from wherewasi.model.errors import WherewasiError
-from wherewasi.operations import thinning
 from wherewasi.search import keyword_index, reindex, worker_schedule
 from wherewasi.search.embeddings import providers
 from wherewasi.store import erasure, meta, project_settings
@@ -50,7 +50,7 @@ def _fetch(engine: Engine) -> None:
 
 def _thin(engine: Engine) -> None:
     if worker_schedule.is_thinning_due(engine):
-        thinning.thin(engine)
+        thin.thin(engine)
         with engine.store.writing() as connection:
             meta.save(connection, meta.THINNING_RAN, repr(engine.now()))
 

@@ -18,7 +18,7 @@ from wherewasi_desktop.windows.history.window import HistoryWindow
 from wherewasi_desktop.windows.look import Look, Tone
 
 if TYPE_CHECKING:
-    from wherewasi.operations.timeline import Overview
+    from wherewasi.history.timeline import Overview
     from wherewasi_desktop.history.librarian import Librarian
 
 # Other processes write the journal, and SQLite tells nobody.

@@ -8,13 +8,13 @@ from typing import Any
 from wherewasi.editors.catalog import editor_named
 from wherewasi.engine import Engine
 from wherewasi.entries import forget, read
+from wherewasi.history import standup, timeline
 from wherewasi.model.entry_fields import entry_facts
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.ids import short_id
 from wherewasi.model.notes import read_note
 from wherewasi.model.text import counted
 from wherewasi.model.timeline import BranchLine, Scope, Step, full_date, local_time, occasion
-from wherewasi.operations import standup, timeline
 from wherewasi.projects.from_folder import locate
 from wherewasi.system.home import Home
 from wherewasi_desktop.history.wording import Verdict, as_draft

@@ -7,11 +7,11 @@ from tests.support.disk import sql, stored_bytes
 from tests.support.machines import Machine, settle
 from tests.support.repos import Repo
 from wherewasi.entries import read
+from wherewasi.history import thin
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.hub_protocol import Code
 from wherewasi.model.text import DAY
-from wherewasi.operations import thinning
 from wherewasi.sync import join_hub, machines, outgoing, status
 
 FACT = {"about": "deploys", "attribute": "day"}
@@ -183,7 +183,7 @@ def test_thinning_is_local_and_is_not_refilled(desk, laptop, clones):
         desk.leave(clones[0])
     settle(desk, laptop)
     desk.engine.now.advance(10 * DAY)
-    thinned = thinning.thin(desk.engine, 5).count
+    thinned = thin.thin(desk.engine, 5).count
     join_hub.leave(desk.engine, None, force=True)
     laptop.link(desk.engine)
     settle(desk, laptop)

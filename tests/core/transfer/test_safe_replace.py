@@ -14,9 +14,9 @@ import pytest
 from tests.support.commands import PROGRAM, spawn
 from tests.support.disk import sql
 from tests.support.repos import Repo
+from wherewasi.history.thin import thin
 from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.model.text import DAY
-from wherewasi.operations.thinning import thin
 from wherewasi.store.database import Store
 from wherewasi.transfer.backups import back_up
 from wherewasi.transfer.export import export_file

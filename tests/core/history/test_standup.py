@@ -3,9 +3,9 @@ import time
 from datetime import datetime, timedelta
 
 from tests.support.repos import Repo
+from wherewasi.history.standup import standup
 from wherewasi.model.snapshots import COMMIT
 from wherewasi.model.text import DAY
-from wherewasi.operations.standup import standup
 
 TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
 

@@ -4,11 +4,11 @@ from datetime import datetime
 import pytest
 
 from tests.support.disk import sql
+from wherewasi.history import thin as history_thin
+from wherewasi.history.thin import Thinned, thin
 from wherewasi.model.ids import new_id
 from wherewasi.model.snapshots import DIFF_BLOB, FOCUS, Note, Snapshot
 from wherewasi.model.text import DAY
-from wherewasi.operations import thinning
-from wherewasi.operations.thinning import Thinned, thin
 from wherewasi.store import meta, retention, snapshots
 
 
@@ -85,7 +85,7 @@ def test_the_one_that_the_card_shows_stays(engine, save):
 
 
 def test_a_diff_goes_with_its_last_reference_and_a_dry_run_tells_the_same(engine, save, monkeypatch):
-    monkeypatch.setattr(thinning, "_BATCH", 2)
+    monkeypatch.setattr(history_thin, "_BATCH", 2)
     for hour, diff in enumerate(["shared", "gone", "gone", "shared"]):
         save(1, hour, diff)
     foretold = thin(engine, 1, dry_run=True)

@@ -10,12 +10,12 @@ from wherewasi.capture.work_since_note import is_merged
 from wherewasi.engine import Engine
 from wherewasi.git.default_branch import default_tips
 from wherewasi.git.own_commits import subjects_since
+from wherewasi.history.timeline import find_branch
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.snapshots import Note, Snapshot
 from wherewasi.model.standup import BranchNews, Standup
 from wherewasi.model.timeline import BranchLine, Scope, local_time
-from wherewasi.operations.timeline import find_branch
 from wherewasi.store import snapshots, timeline
 
 _TIDYING = ("fixup! ", "squash! ", "amend! ")

@@ -5,11 +5,11 @@ import pytest
 
 from tests.support.repos import Repo
 from wherewasi.entries import forget, read
+from wherewasi.history import timeline
 from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.ids import new_id
 from wherewasi.model.notes import read_note
 from wherewasi.model.timeline import Scope
-from wherewasi.operations import timeline
 from wherewasi.store import snapshots
 
 TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"

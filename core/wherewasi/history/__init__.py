@@ -1,0 +1,1 @@
+"""Looking back: the timeline, stand-up notes, and thinning old snapshots."""
