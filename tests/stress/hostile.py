@@ -13,7 +13,7 @@ from tests.stress import patterns
 from tests.support import secrets
 from wherewasi.calendars import split_events
 from wherewasi.editors import titles
-from wherewasi.explore import commit_texts
+from wherewasi.explore import commit_quotes
 from wherewasi.forges import markdown
 from wherewasi.git import diffs, repository, status
 from wherewasi.lockfiles import cargo_and_go, compare, javascript, python
@@ -78,7 +78,7 @@ READERS = {
     "git's output": (_git_output, status, diffs, patches, diff_stats),
     "a remote": (partial(repository.normalise_url, base=Path("/")), repository),
     "a line of source": (lambda line: symbols.enclosing_symbol("a.c", [line], 1), symbols),
-    "a conflict": (partial(commit_texts.clash, "a.c"), commit_texts),
+    "a conflict": (partial(commit_quotes.clash, "a.c"), commit_quotes),
     "a forge's Markdown": (markdown.plain, markdown),
     "requirements.txt": (partial(_lockfile, "requirements.txt"), python, compare),
     "yarn.lock": (partial(_lockfile, "yarn.lock"), javascript),

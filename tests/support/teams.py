@@ -6,8 +6,8 @@ from pathlib import Path
 from tests.support.disk import numbered_lines
 from tests.support.repos import Files, Repo
 from tests.support.users import User
+from wherewasi.explore import pipeline
 from wherewasi.model.cards import Card
-from wherewasi.operations import exploring
 
 FILE = "auth/token.py"
 TEXT = numbered_lines(40)
@@ -64,12 +64,12 @@ class Team:
     def changes(self, kind: str | None = None) -> list[str]:
         return [each.text for each in self.card().moved.changes if kind in (None, each.kind)]
 
-    def explore(self, topic: str | None = None, **options) -> exploring.Explored:
-        return exploring.explore(self.me.engine, self.mine.path, topic, **options)
+    def explore(self, topic: str | None = None, **options) -> pipeline.Explored:
+        return pipeline.explore(self.me.engine, self.mine.path, topic, **options)
 
-    def plan(self, source: str, topic: str | None = None) -> exploring.Planned:
-        return next(it for it in exploring.plan(self.me.engine, self.mine.path, topic) if it.source == source)
+    def plan(self, source: str, topic: str | None = None) -> pipeline.Planned:
+        return next(it for it in pipeline.plan(self.me.engine, self.mine.path, topic) if it.source == source)
 
 
-def outcome(explored: exploring.Explored, source: str):
+def outcome(explored: pipeline.Explored, source: str):
     return next(each for each in explored.outcomes if each.name == source)

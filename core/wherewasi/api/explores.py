@@ -78,14 +78,14 @@ class Explores:
             del self._running[threading.current_thread()]
 
     def _explore(self, place: Place, topic: str, most: int | None, cancelled: threading.Event) -> Status:
-        from wherewasi.operations import exploring
+        from wherewasi.explore import pipeline
 
         if not place.checkout.id:
             raise NotFoundError(
                 f"Exploring needs a repository, and none is known here for {place.checkout.project.name}.",
                 "Capture once with its `project_path`.",
             )
-        done = exploring.explore(
+        done = pipeline.explore(
             self._engine, place.checkout.path, topic, place.branch.name, cancelled=cancelled
         )
         faults = " ".join(f"{each.name}: {each.detail}" for each in done.outcomes if each.status == FAILED)

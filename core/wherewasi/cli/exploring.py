@@ -34,11 +34,11 @@ def explore(invocation: Invocation, text: str, only_plan: bool, branch: str | No
     from dataclasses import asdict
 
     from wherewasi.cli.rendering import findings as rendering
-    from wherewasi.operations import exploring
+    from wherewasi.explore import pipeline
 
     engine, folder = invocation.engine, invocation.folder
     if only_plan:
-        planned = exploring.plan(engine, folder, text, branch)
+        planned = pipeline.plan(engine, folder, text, branch)
         invocation.answer({"plan": list(map(asdict, planned))}, lambda: rendering.print_plan(planned))
         return
     _ask_about_the_web(invocation, text, branch)
@@ -46,7 +46,7 @@ def explore(invocation: Invocation, text: str, only_plan: bool, branch: str | No
     usual = signal.signal(signal.SIGINT, lambda *_: cancelled.set())
     try:
         with rendering.source_progress(engine.settings.explore.sources) as report:
-            done = exploring.explore(engine, folder, text, branch, report, cancelled)
+            done = pipeline.explore(engine, folder, text, branch, report, cancelled)
     finally:
         signal.signal(signal.SIGINT, usual)
     invocation.answer(done.shape(), lambda: rendering.print_explored(done))
@@ -71,9 +71,9 @@ def findings(invocation: Invocation, branch: str | None) -> None:
 @click.pass_obj
 def pin(invocation: Invocation, url: str | None) -> None:
     """Have explore report changes to the page at URL, for this project. With none, list the pinned pages."""
-    from wherewasi.operations import quests
+    from wherewasi.explore import prepare
 
-    _list_pins(invocation, quests.pins(invocation.engine, _project(invocation), url))
+    _list_pins(invocation, prepare.pins(invocation.engine, _project(invocation), url))
 
 
 @click.command()
@@ -82,9 +82,9 @@ def pin(invocation: Invocation, url: str | None) -> None:
 @click.pass_obj
 def unpin(invocation: Invocation, url: str) -> None:
     """Stop watching a web page."""
-    from wherewasi.operations import quests
+    from wherewasi.explore import prepare
 
-    _list_pins(invocation, quests.pins(invocation.engine, _project(invocation), url, wanted=False))
+    _list_pins(invocation, prepare.pins(invocation.engine, _project(invocation), url, wanted=False))
 
 
 @click.command(short_help="Show or set whether explore stays off the network here.")
@@ -93,10 +93,10 @@ def unpin(invocation: Invocation, url: str) -> None:
 @click.pass_obj
 def offline(invocation: Invocation, state: str | None) -> None:
     """With `on`, explore and the background fetch use only what is on this machine for this project."""
-    from wherewasi.operations import quests
+    from wherewasi.explore import prepare
 
     project = _project(invocation)
-    is_offline = quests.offline(invocation.engine, project, None if state is None else state == "on")
+    is_offline = prepare.offline(invocation.engine, project, None if state is None else state == "on")
     words = (
         "is offline: explore sends nothing. `wherewasi offline off` changes that"
         if is_offline
@@ -107,15 +107,15 @@ def offline(invocation: Invocation, state: str | None) -> None:
 
 def _ask_about_the_web(invocation: Invocation, topic: str, branch: str | None) -> None:
     from wherewasi.cli.rendering.findings import print_plan
-    from wherewasi.operations import exploring, quests
+    from wherewasi.explore import pipeline, prepare
 
     if not invocation.may_ask or invocation.engine.settings.explore.web_consent:
         return
-    planned = exploring.plan(invocation.engine, invocation.folder, topic, branch)
+    planned = pipeline.plan(invocation.engine, invocation.folder, topic, branch)
     if any(each.needs_consent for each in planned):
         print_plan(planned)
         if click.confirm("\nSearch the web like this, now and from now on?"):
-            quests.allow_web(invocation.engine)
+            prepare.allow_web(invocation.engine)
         else:
             click.echo("Not this time. Leave “web” out of `explore.sources` to stop the question.")
 

@@ -94,9 +94,9 @@ def explore(
     minutes, and marks those changes as seen on the developer's card. The web is searched only if the user
     has allowed it.
     """
-    from wherewasi.operations import exploring
+    from wherewasi.explore import pipeline
 
-    done = exploring.explore(call.engine, call.target(project).root, topic, branch, cancelled=call.cancelled)
+    done = pipeline.explore(call.engine, call.target(project).root, topic, branch, cancelled=call.cancelled)
     return cast(Explored, done.shape())
 
 

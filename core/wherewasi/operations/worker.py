@@ -9,7 +9,7 @@ from filelock import Timeout
 
 from wherewasi.card import load
 from wherewasi.engine import Engine
-from wherewasi.explore.refreshing import refresh
+from wherewasi.explore.fetch_tips import refresh
 from wherewasi.git.repository import Repository
 from wherewasi.history import thin
 from wherewasi.model.errors import WherewasiError

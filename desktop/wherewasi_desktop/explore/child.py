@@ -14,9 +14,9 @@ from typing import BinaryIO, NoReturn
 
 from wherewasi.config.save import save_settings
 from wherewasi.engine import Engine
+from wherewasi.explore import pipeline, prepare
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.findings import Finding
-from wherewasi.operations import exploring, quests
 from wherewasi.system.children import ENDING_SIGNALS, take_standard_input
 from wherewasi.system.home import Home
 from wherewasi_desktop.explore.run import CANCELLED, Answer, Claim, Step
@@ -79,7 +79,7 @@ class _Errand:
         settings = self._engine.settings.explore
         if settings.web_consent or "web" not in settings.sources:
             return
-        planned = exploring.plan(self._engine, self._folder, branch=self._branch)
+        planned = pipeline.plan(self._engine, self._folder, branch=self._branch)
         if not any(each.needs_consent for each in planned):
             return
         steps = [
@@ -88,18 +88,18 @@ class _Errand:
         _tell(plan=list(map(asdict, steps)))
         answer = self._answers.get()
         if answer == Answer.ALLOW:
-            quests.allow_web(self._engine)
+            prepare.allow_web(self._engine)
         elif answer == Answer.NEVER:
             _switch_off_web(self._engine)
 
     def _explore(self) -> None:
         _tell(sources=self._engine.reload_settings().explore.sources)
-        done = exploring.explore(
+        done = pipeline.explore(
             self._engine, self._folder, branch=self._branch, report=self._report, cancelled=self._cancelled
         )
         _tell(summary=[asdict(Claim(text, [it.title for it in cited])) for text, cited in done.summary])
 
-    def _report(self, event: exploring.Event) -> None:
+    def _report(self, event: pipeline.Event) -> None:
         if isinstance(event, Finding):
             _tell(finding=asdict(event))
         else:

@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.support.teams import FILE, edited
+from wherewasi.explore import pipeline
 from wherewasi.model import limits
-from wherewasi.operations import exploring
 
 SCRIPT = "<script>alert(1)</script> & ]]> \x00"
 SHARED = {"coverage", "project", "kb", "snapshot_count", "activity", "preamble"}
@@ -149,8 +149,8 @@ def test_an_explore_with_no_repository_fails_and_says_why(served):
 
 def test_only_so_many_explores_run_at_once(served, me, repo, monkeypatch):
     me.capture(repo, "idea")
-    release, explore = threading.Event(), exploring.explore
-    monkeypatch.setattr(exploring, "explore", lambda *some, **more: release.wait() and explore(*some, **more))
+    release, explore = threading.Event(), pipeline.explore
+    monkeypatch.setattr(pipeline, "explore", lambda *some, **more: release.wait() and explore(*some, **more))
     running = [served.post("/v1/explore/shop/main", prompt="x") for _ in range(limits.HTTP_EXPLORES)]
     refused = served.client.post("/v1/explore/shop/main", json={"prompt": "x"})
     release.set()

@@ -5,9 +5,9 @@ import pytest
 from tests.support.model_servers import Reply
 from tests.support.sites import Site
 from tests.support.teams import Team, outcome
+from wherewasi.explore import prepare
 from wherewasi.explore.documents import repository_docs, watched_pages
 from wherewasi.model.text import DAY
-from wherewasi.operations import quests
 from wherewasi.projects.from_folder import locate
 
 GUIDE = "# Sessions\n\nA session starts at login. Stale tokens are kept for an hour.\n"
@@ -32,7 +32,7 @@ def project(team):
 
 
 def pin(team, url):
-    quests.pins(team.me.engine, project(team), url)
+    prepare.pins(team.me.engine, project(team), url)
 
 
 def page(minutes, theme="a"):
@@ -123,7 +123,7 @@ def test_no_secret_is_read_and_no_configured_program_is_run(team, tmp_path):
 def test_offline_the_repository_still_answers_and_no_page_is_fetched(team, site):
     pin(team, f"{site.url}/guide")
     team.they_commit("Edit", {"docs/sessions.md": "Tokens are never stale.\n"})
-    quests.offline(team.me.engine, project(team), True)
+    prepare.offline(team.me.engine, project(team), True)
     assert [step.to for step in team.plan("docs").steps] == [None, None]
     assert ([each.title for each in found(team)], site.calls) == (["docs/sessions.md was changed"], [])
 

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.model_servers import Reply
 from tests.support.sites import Site
-from wherewasi.explore.reading.pages import Page, Reader, RefusedError
+from wherewasi.explore.text.web_pages import Page, Reader, RefusedError
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableError
 from wherewasi.model.text import HOUR

@@ -2,7 +2,7 @@
 
 import pytest
 
-from wherewasi.explore.reading import html_prose, passages, prose, text_changes
+from wherewasi.explore.text import html_prose, passages, prose, text_changes
 
 FILLER = "".join(f"Paragraph {number} is about nothing in particular.\n" for number in range(60))
 MARKDOWN = (

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from tests.support.teams import Team
-from wherewasi.explore.searching import web_queries
-from wherewasi.explore.searching.private_names import Names
+from wherewasi.explore.web_search import queries
+from wherewasi.explore.web_search.private_names import Names
 
 LOCK = {
     "lockfileVersion": 3,
@@ -63,7 +63,7 @@ NPM = {"web/package-lock.json": json.dumps(LOCK), ".npmrc": "@acme:registry=http
     ],
 )
 def test_what_is_not_a_public_word_is_left_out(private):
-    assert web_queries.clean(f"stale cache {private} after restart", Names()) == "stale cache after restart"
+    assert queries.clean(f"stale cache {private} after restart", Names()) == "stale cache after restart"
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_what_is_not_a_public_word_is_left_out(private):
     ["`never closed", "SELECT name FROM staff", "diff --git a/a b/a -old +new words", "@@ -1 +1 @@ words"],
 )
 def test_code_with_no_end_takes_the_rest(rest):
-    assert web_queries.clean(f"stale cache {rest}", Names()) == "stale cache"
+    assert queries.clean(f"stale cache {rest}", Names()) == "stale cache"
 
 
 @pytest.mark.parametrize(
@@ -87,17 +87,17 @@ def test_code_with_no_end_takes_the_rest(rest):
     ],
 )
 def test_public_words_stay(note, query):
-    assert web_queries.clean(note, Names(frozenset({"vault"}), frozenset({"httpx"}))) == query
+    assert queries.clean(note, Names(frozenset({"vault"}), frozenset({"httpx"}))) == query
 
 
 def test_a_query_fits_every_engine():
-    query = web_queries.clean("intermittent authentication " * 60, Names())
+    query = queries.clean("intermittent authentication " * 60, Names())
     assert (150 < len(query) <= 200, query.endswith(("intermittent", "authentication"))) == (True, True)
 
 
 def test_keywords_are_few_and_hold_no_operator():
     note = "maybe the retry loop OR NOT swallows TimeoutError when a connection pool is exhausted by load"
-    assert web_queries.keywords(note) == "retry loop swallows TimeoutError connection exhausted"
+    assert queries.keywords(note) == "retry loop swallows TimeoutError connection exhausted"
 
 
 @pytest.fixture

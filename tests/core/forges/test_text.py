@@ -1,6 +1,6 @@
 import pytest
 
-from wherewasi.explore.forges import matching
+from wherewasi.explore.sources import forge_matches
 from wherewasi.forges import markdown, mentions
 from wherewasi.forges.hosts import Forge
 from wherewasi.forges.items import Issue
@@ -102,4 +102,4 @@ def test_which_issues_match_a_hypothesis(hypothesis, numbers):
         Issue("o/r", number, title, "", "", "open", 0, 0, None, 0): body
         for number, (title, body) in TRACKER.items()
     }
-    assert [each.issue.number for each in matching.matches(hypothesis, bodies)] == numbers
+    assert [each.issue.number for each in forge_matches.matches(hypothesis, bodies)] == numbers

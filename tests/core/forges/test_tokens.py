@@ -3,10 +3,10 @@
 import pytest
 
 from tests.support.forges import Hosted, fake_gh
+from wherewasi.explore import prepare
 from wherewasi.forges.hosts import forge_for
 from wherewasi.forges.tokens import endpoint_for
 from wherewasi.model.errors import InvalidError
-from wherewasi.operations import quests
 
 SERVER = {"github": "https://hub.example"}
 OWN_LAB = {"gitlab": "https://lab.example"}
@@ -23,7 +23,7 @@ def _logged_out(tmp_path, monkeypatch):
 
 
 def quest_with(team, endpoints):
-    return quests.prepare(team.configure("forge", **endpoints).me.engine, team.mine.path, None, None)
+    return prepare.prepare(team.configure("forge", **endpoints).me.engine, team.mine.path, None, None)
 
 
 def token(team, host, endpoints):

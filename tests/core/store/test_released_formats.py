@@ -11,9 +11,10 @@ from wherewasi.card import load
 from wherewasi.entries import read
 from wherewasi.entries.forget import forget
 from wherewasi.entries.memories import remember
+from wherewasi.explore import prepare
 from wherewasi.model.memories import Memory
 from wherewasi.model.search_results import Filters
-from wherewasi.operations import agent_memories, quests, sessions
+from wherewasi.operations import agent_memories, sessions
 from wherewasi.projects.from_name import Target
 from wherewasi.search.search_journal import SearchRequest, search
 from wherewasi.store import schema
@@ -72,8 +73,8 @@ def test_a_released_explore_keeps_its_findings_and_the_projects_marks(dump, home
     [finding] = (card := load.recall(engine, place)).findings
     assert (finding.text, finding.url) == ("Round once, at the end.", "https://example.com/totals")
     assert "explore could not reach forge" in card.coverage.reasons
-    assert quests.pins(engine, place.checkout.project) == ["https://example.com/guide"]
-    assert quests.offline(engine, place.checkout.project, None)
+    assert prepare.pins(engine, place.checkout.project) == ["https://example.com/guide"]
+    assert prepare.offline(engine, place.checkout.project, None)
 
 
 @pytest.mark.parametrize("dump", DUMPS[3:], ids=lambda dump: dump.stem)

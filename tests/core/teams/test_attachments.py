@@ -3,7 +3,7 @@ import pytest
 from tests.support.crews import refusal
 from tests.support.forges import HUB, Hosted, hours, pull
 from tests.support.model_servers import Reply
-from wherewasi.operations import quests
+from wherewasi.explore import prepare
 from wherewasi.teams.attachments import attachment
 
 
@@ -81,7 +81,7 @@ def test_a_forge_that_fails_or_may_not_be_asked_leaves_gits_word(hosted):
     found = attachment(engine, str(team.mine.path), None)
     assert (found.artifact["stage"], "could not be looked up" in found.warning) == ("pushed", True)
     hosted.site.calls.clear()
-    quests.offline(engine, team.card().place.checkout.project, True)
+    prepare.offline(engine, team.card().place.checkout.project, True)
     assert (attached(team)["stage"], hosted.site.calls) == ("pushed", [])
 
 

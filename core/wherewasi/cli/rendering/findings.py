@@ -21,8 +21,8 @@ from wherewasi.model.search_results import day
 from wherewasi.model.text import counted, one_line, printable
 
 if TYPE_CHECKING:
-    from wherewasi.explore.running import Outcome
-    from wherewasi.operations.exploring import Event, Explored, Planned
+    from wherewasi.explore.pipeline import Event, Explored, Planned
+    from wherewasi.explore.run_sources import Outcome
 
 _WIDEST = 110
 _IN_FULL = 12

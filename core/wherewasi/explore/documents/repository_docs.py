@@ -8,8 +8,8 @@ from urllib.parse import quote
 
 from wherewasi.card.followed_branch import Line
 from wherewasi.card.upstream_changes import Survey
-from wherewasi.explore.reading import html_prose, passages, prose, text_changes
-from wherewasi.explore.reading.text_changes import SectionChange
+from wherewasi.explore.text import html_prose, passages, prose, text_changes
+from wherewasi.explore.text.text_changes import SectionChange
 from wherewasi.lockfiles.compare import UnreadableError, is_lockfile, text_of
 from wherewasi.model import limits
 from wherewasi.model.findings import Finding

@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from wherewasi.explore.quest import Quest
-from wherewasi.explore.reading import passages, text_changes
-from wherewasi.explore.reading.pages import Page, Reader
+from wherewasi.explore.context import Quest
+from wherewasi.explore.text import passages, text_changes
+from wherewasi.explore.text.web_pages import Page, Reader
 from wherewasi.forges.hosts import forge_for
 from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiError
 from wherewasi.model.findings import Finding

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
-from wherewasi.explore.quest import Quest
+from wherewasi.explore.context import Quest
 from wherewasi.model.findings import Finding
 
 

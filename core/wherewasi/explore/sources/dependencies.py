@@ -7,10 +7,10 @@ from functools import cache, partial
 from itertools import groupby
 
 from wherewasi.card.upstream_changes import Survey
+from wherewasi.explore.context import Quest
 from wherewasi.explore.packages import advisories, releases
 from wherewasi.explore.packages.changelogs import version_in
 from wherewasi.explore.packages.releases import Home, Notes
-from wherewasi.explore.quest import Quest
 from wherewasi.explore.sources import Step
 from wherewasi.forges.hosts import forge_for
 from wherewasi.forges.tokens import endpoint_for

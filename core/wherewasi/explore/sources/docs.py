@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from wherewasi.explore.context import Quest
 from wherewasi.explore.documents import repository_docs, watched_pages
 from wherewasi.explore.documents.watched_pages import MOST_PAGES
-from wherewasi.explore.quest import Quest
 from wherewasi.explore.sources import Step
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.findings import Finding

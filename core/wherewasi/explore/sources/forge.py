@@ -5,10 +5,9 @@ from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import TypeVar
 
-from wherewasi.explore.forges import matching
-from wherewasi.explore.forges.wording import Wording
-from wherewasi.explore.quest import Quest
-from wherewasi.explore.sources import SkipError, Step
+from wherewasi.explore.context import Quest
+from wherewasi.explore.sources import SkipError, Step, forge_matches
+from wherewasi.explore.sources.forge_findings import Wording
 from wherewasi.forges import items, markdown, mentions
 from wherewasi.forges.api import Api
 from wherewasi.forges.branch_location import NoForgeError, Whereabouts, locate
@@ -234,6 +233,8 @@ class _Visit:
             return issue.url not in shown and (quest.is_topic or is_live or issue.updated_at >= quest.since)
 
         bodies = {each: markdown.plain(each.body, self._template) for each in recent}
-        found = [each for each in matching.matches(quest.subject, bodies) if is_worth_showing(each.issue)]
+        found = [
+            each for each in forge_matches.matches(quest.subject, bodies) if is_worth_showing(each.issue)
+        ]
         for match in found[:_MATCHING_ISSUES]:
             yield self._wording.matching_issue(match, "topic" if quest.is_topic else "hypothesis")

@@ -7,9 +7,9 @@ from wherewasi.capture.branch_state import read_tips
 from wherewasi.card.conflicts import marked_up
 from wherewasi.card.followed_branch import paths_of
 from wherewasi.card.upstream_changes import Concern, Survey, is_routine
-from wherewasi.explore import commit_texts
-from wherewasi.explore.quest import Quest
-from wherewasi.explore.refreshing import followed, refresh
+from wherewasi.explore import commit_quotes
+from wherewasi.explore.context import Quest
+from wherewasi.explore.fetch_tips import followed, refresh
 from wherewasi.explore.sources import Step
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.findings import Finding
@@ -79,7 +79,7 @@ def _conflicts(survey: Survey) -> Iterator[Finding]:
         if causes:
             more = f" and {counted(len(causes) - 1, 'other commit')}" * (len(causes) > 1)
             why += f", after “{shorten(causes[0].subject, 80)}” ({causes[0].commit[:7]}){more}"
-        text = commit_texts.clash(path, merged.get(path, ""))
+        text = commit_quotes.clash(path, merged.get(path, ""))
         urgency = 0.9 if is_routine(path) else 1
         yield Finding(NAME, f"conflict {path}", change.text, text, f"{why}.", urgency=urgency)
 
@@ -102,7 +102,7 @@ def _commits(survey: Survey) -> Iterator[Finding]:
                 NAME,
                 f"commit {commit}",
                 concern.text,
-                "\n\n".join(filter(None, (commit_texts.message(body), edit))),
+                "\n\n".join(filter(None, (commit_quotes.message(body), edit))),
                 f"{author} changed {files} on {concern.line.name} ({commit[:7]}).",
                 _page_of(survey, concern),
                 float(at),
@@ -123,7 +123,7 @@ def _edit(survey: Survey, concern: Concern, open_paths: set[str]) -> str:
     path = min(paths, key=lambda it: (is_routine(it), it not in open_paths))
     command = ("diff-tree", "-p", "--no-ext-diff", "--no-textconv", concern.arrival.commit, "--", path)
     patch = survey.standing.repository.git.run(*command, most_bytes=_PATCH_BYTES).output
-    return commit_texts.edit(path, patch)
+    return commit_quotes.edit(path, patch)
 
 
 def _page_of(survey: Survey, concern: Concern) -> str | None:

@@ -7,16 +7,16 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from wherewasi.explore.chatting import MORE_QUERIES
+from wherewasi.explore.chat_summary import MORE_QUERIES
+from wherewasi.explore.context import Quest
 from wherewasi.explore.documents.watched_pages import is_own_thread
-from wherewasi.explore.quest import Quest
-from wherewasi.explore.reading import passages
-from wherewasi.explore.reading.pages import Page, Reader, RefusedError
-from wherewasi.explore.searching import keyless_search, private_names, web_queries
-from wherewasi.explore.searching.keyless_search import IsRelevant, Post
-from wherewasi.explore.searching.private_names import Names
-from wherewasi.explore.searching.search_engines import RESULTS, Hit, SearchEngine, chosen_engine
 from wherewasi.explore.sources import SkipError, Step
+from wherewasi.explore.text import passages
+from wherewasi.explore.text.web_pages import Page, Reader, RefusedError
+from wherewasi.explore.web_search import keyless_search, private_names, queries
+from wherewasi.explore.web_search.keyless_search import IsRelevant, Post
+from wherewasi.explore.web_search.private_names import Names
+from wherewasi.explore.web_search.search_engines import RESULTS, Hit, SearchEngine, chosen_engine
 from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiError
 from wherewasi.model.findings import Finding
 from wherewasi.model.masking.mask import mask_secrets
@@ -72,7 +72,7 @@ def plan(quest: Quest) -> list[Step]:
         ]
         where = engine.url
     else:
-        keywords = web_queries.keywords(query)
+        keywords = queries.keywords(query)
         questions, issues = keyless_search.stack_exchange(quest).url, keyless_search.github(quest).url
         steps = [
             Step(questions, f"“{keywords}”, then a request for the answers to what it finds"),
@@ -112,10 +112,8 @@ def first_query(quest: Quest, names: Names) -> _Query:
 
 
 def _cleaned(quest: Quest, text: str, names: Names) -> str:
-    own = private_names.declared(quest, web_queries.exception_names(text))
-    return web_queries.clean(
-        text, replace(names, private=names.private.union(map(private_names.squashed, own)))
-    )
+    own = private_names.declared(quest, queries.exception_names(text))
+    return queries.clean(text, replace(names, private=names.private.union(map(private_names.squashed, own))))
 
 
 def _queries(quest: Quest, first: _Query, names: Names) -> Iterator[_Query]:
@@ -148,7 +146,7 @@ def _until_failure(
 def _keyless(
     quest: Quest, find: Callable[[Quest, str, IsRelevant], Iterator[Post]], query: _Query, _known: set[str]
 ) -> Iterator[Post]:
-    return find(quest, web_queries.keywords(query.text), query.is_about)
+    return find(quest, queries.keywords(query.text), query.is_about)
 
 
 def _by_engine(

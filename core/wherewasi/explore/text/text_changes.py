@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from wherewasi.explore.reading.passages import Sentence, sentences, shared_terms
+from wherewasi.explore.text.passages import Sentence, sentences, shared_terms
 from wherewasi.model.text import counted
 
 # Punctuation is style, but for the signs that change what a setting or a version means.

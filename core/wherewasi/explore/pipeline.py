@@ -11,9 +11,9 @@ from pathlib import Path
 from wherewasi.card import load
 from wherewasi.config.settings import SOURCES
 from wherewasi.engine import Engine
-from wherewasi.explore import chatting, weighing
-from wherewasi.explore.quest import Quest
-from wherewasi.explore.running import Outcome, load_source, run_sources
+from wherewasi.explore import chat_summary, prepare, rank
+from wherewasi.explore.context import Quest
+from wherewasi.explore.run_sources import Outcome, load_source, run_sources
 from wherewasi.explore.sources import SkipError, Step
 from wherewasi.forges.context import fetcher_for
 from wherewasi.model import limits
@@ -22,7 +22,6 @@ from wherewasi.model.errors import WherewasiError
 from wherewasi.model.findings import FAILED, SKIPPED, Baseline, Exploration, Finding
 from wherewasi.model.json_output import finding_shape
 from wherewasi.net import chat_model
-from wherewasi.operations import quests
 from wherewasi.search import keyword_index, worker_schedule
 from wherewasi.search.indexes import semantic_index_of
 from wherewasi.store import explorations
@@ -70,8 +69,8 @@ def plan(engine: Engine, folder: Path, topic: str | None = None, branch: str | N
     planned = [_plan(quest, name) for name in SOURCES]
     if _uses_chat(engine, quest):
         sends = (
-            f"your web query, for {chatting.MORE_QUERIES} more; then, for a summary, that query and the best "
-            f"{chatting.SUMMARISED} findings, without private names or passages from your repository"
+            f"your web query, for {chat_summary.MORE_QUERIES} more; then, for a summary, that query and the best "
+            f"{chat_summary.SUMMARISED} findings, without private names or passages from your repository"
         )
         planned.append(
             Planned("chat", (Step(engine.settings.chat.url or engine.settings.chat.provider, sends),))
@@ -98,7 +97,7 @@ def explore(
                 outcomes[event.name] = event
             report(event)
     closeness = _no_model if quest.offline or quest.cancelled.is_set() else partial(_closeness, engine)
-    findings = weighing.ranked(list(found.values()), quest.subject, closeness)
+    findings = rank.ranked(list(found.values()), quest.subject, closeness)
     _record(engine, quest, started, findings, outcomes)
     summary = []
     if not quest.cancelled.is_set():
@@ -112,7 +111,7 @@ def explore(
 
 
 def _prepare(engine: Engine, folder: Path, topic: str | None, branch: str | None) -> Quest:
-    quest = quests.prepare(engine, folder, topic, branch)
+    quest = prepare.prepare(engine, folder, topic, branch)
     return replace(quest, more_queries=partial(_more_queries, engine)) if _uses_chat(engine, quest) else quest
 
 
@@ -144,7 +143,7 @@ def _events(engine: Engine, quest: Quest, found: dict[str, Finding]) -> Iterator
         if isinstance(event, Outcome):
             yield event
             continue
-        finding = weighing.tidied(event)
+        finding = rank.tidied(event)
         has_room = finding.source in _UNCAPPED or counts[finding.source] < limits.FINDINGS_FROM_A_SOURCE
         known = found.get(finding.key)
         if (finding.urgency > known.urgency) if known else has_room:
@@ -211,22 +210,22 @@ def _uses_chat(engine: Engine, quest: Quest) -> bool:
     return engine.settings.chat.provider != "off" and not quest.offline
 
 
-def _chat(engine: Engine) -> chatting.Chat:
+def _chat(engine: Engine) -> chat_summary.Chat:
     return partial(chat_model.complete, engine.settings.chat, engine.credentials)
 
 
 def _summarise(engine: Engine, quest: Quest, findings: list[Finding]) -> list[tuple[str, list[Finding]]]:
-    from wherewasi.explore.searching import private_names
     from wherewasi.explore.sources.web import first_query
+    from wherewasi.explore.web_search import private_names
 
     names, subject = private_names.read_names(replace(quest, local=quest.survey())), ""
     with suppress(SkipError):
         subject = first_query(quest, names).text
-    return chatting.summarise(_chat(engine), subject, findings, names.hide)
+    return chat_summary.summarise(_chat(engine), subject, findings, names.hide)
 
 
 def _more_queries(engine: Engine, query: str) -> list[str]:
     try:
-        return chatting.more_queries(_chat(engine), query)
+        return chat_summary.more_queries(_chat(engine), query)
     except WherewasiError:
         return []

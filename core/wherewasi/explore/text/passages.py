@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from wherewasi.explore.reading.prose import HEADING
+from wherewasi.explore.text.prose import HEADING
 from wherewasi.search import words
 from wherewasi.search.query import read_query
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wherewasi.config.credentials.lookup import remedy_for
-from wherewasi.explore.quest import Quest
+from wherewasi.explore.context import Quest
 from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableError
 from wherewasi.model.text import one_line, shorten
 from wherewasi.net.fetcher import Endpoint, Fetcher, Reply, checked

@@ -9,7 +9,7 @@ from functools import cache, partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from wherewasi.explore.quest import Quest
+from wherewasi.explore.context import Quest
 from wherewasi.git.status import new_files_option
 from wherewasi.lockfiles.compare import Files, UnreadableError, is_lockfile, read, text_of
 from wherewasi.lockfiles.public_names import public_names

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import cast
 
-from wherewasi.explore.quest import Quest
+from wherewasi.explore.context import Quest
 from wherewasi.explore.sources import SkipError, Source
 from wherewasi.model import limits
 from wherewasi.model.errors import WherewasiError

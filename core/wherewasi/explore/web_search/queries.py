@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from wherewasi.explore.reading import passages
-from wherewasi.explore.searching.private_names import Names, squashed
+from wherewasi.explore.text import passages
+from wherewasi.explore.web_search.private_names import Names, squashed
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.search import words
 

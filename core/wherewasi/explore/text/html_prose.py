@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from wherewasi.explore.reading.prose import HEADING
+from wherewasi.explore.text.prose import HEADING
 from wherewasi.model.times import read_moment
 
 # With trafilatura's own names for them.

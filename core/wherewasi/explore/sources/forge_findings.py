@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from wherewasi.explore.forges.matching import Match
+from wherewasi.explore.sources.forge_matches import Match
 from wherewasi.forges import items
 from wherewasi.forges.items import Failure, Issue, Proposal, Remark
 from wherewasi.forges.markdown import plain

@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from wherewasi.explore.quest import Quest
-from wherewasi.explore.reading import html_prose, prose
-from wherewasi.explore.searching.search_engines import RESULTS, document, records
+from wherewasi.explore.context import Quest
+from wherewasi.explore.text import html_prose, prose
+from wherewasi.explore.web_search.search_engines import RESULTS, document, records
 from wherewasi.forges.hosts import GITHUB, forge_for
 from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.masking.mask import mask_secrets

@@ -13,10 +13,11 @@ from tests.support.disk import sql, stored_bytes, tree
 from tests.support.model_servers import Reply
 from tests.support.teams import FILE, TEXT, Team, edited, outcome
 from wherewasi.entries.forget import forget
+from wherewasi.explore import pipeline
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.findings import Finding
 from wherewasi.model.text import DAY
-from wherewasi.operations import exploring, worker
+from wherewasi.operations import worker
 from wherewasi.search import worker_schedule
 from wherewasi.search.search_journal import SearchRequest, search
 
@@ -41,12 +42,12 @@ def docs_says(team, monkeypatch):
                 yield from item() or () if callable(item) else [item]
 
         monkeypatch.setattr(
-            exploring,
+            pipeline,
             "load_source",
             lambda name: SimpleNamespace(gather=gather) if name == "docs" else usual(name),
         )
 
-    usual = exploring.load_source
+    usual = pipeline.load_source
     team.configure("git", "docs")
     return say
 

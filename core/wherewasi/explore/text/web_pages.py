@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import httpx
 from protego import Protego
 
-from wherewasi.explore.reading import html_prose, prose
-from wherewasi.explore.reading.html_prose import Article
+from wherewasi.explore.text import html_prose, prose
+from wherewasi.explore.text.html_prose import Article
 from wherewasi.model import limits
 from wherewasi.model.encodings import encoding_of
 from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableError, WherewasiError

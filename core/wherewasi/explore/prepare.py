@@ -7,7 +7,7 @@ from wherewasi.capture.branch_state import Standing
 from wherewasi.card.upstream_changes import Survey
 from wherewasi.config.save import save_settings
 from wherewasi.engine import Engine
-from wherewasi.explore.quest import Quest
+from wherewasi.explore.context import Quest
 from wherewasi.forges.context import fetcher_for
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError
