@@ -13,13 +13,13 @@ import psutil
 from tests.benchmarks.figures import Figure, median_milliseconds
 from tests.support.commands import PROGRAM
 from tests.support.repos import Repo
+from wherewasi.agents.briefing import BriefingRequest, brief
 from wherewasi.capture.take_snapshot import capture
 from wherewasi.engine import Engine
 from wherewasi.model.ids import new_id
 from wherewasi.model.memories import MEMORY, Memory
 from wherewasi.model.notes import read_note
 from wherewasi.model.sessions import Item, Session, Step
-from wherewasi.operations.briefing import BriefingRequest, brief
 from wherewasi.projects.from_name import target_at
 from wherewasi.search import reindex
 from wherewasi.store import journal, sessions

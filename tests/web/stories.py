@@ -6,11 +6,11 @@ from tests.support.journals import Journal
 from tests.support.repos import Repo
 from tests.support.teams import Team
 from tests.support.users import User
-from wherewasi.agents.amending import Amendment
+from wherewasi.agents import sessions
+from wherewasi.agents.session_update import Amendment
 from wherewasi.model.findings import Finding
 from wherewasi.model.sessions import Step
 from wherewasi.model.text import DAY, HOUR, MINUTE
-from wherewasi.operations import sessions
 from wherewasi.projects.from_folder import locate
 from wherewasi.projects.from_name import target_at
 from wherewasi.store import explorations

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Path, Query
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from wherewasi.agents.briefing_shapes import BriefingReply
+from wherewasi.agents.briefing_replies import BriefingReply
 from wherewasi.api.calls import PROJECT_HELP, AnyProject, Call, ProjectName, branch_name
 from wherewasi.capture import remote_capture
 from wherewasi.card import load
@@ -182,7 +182,7 @@ def briefing(
     max_tokens: int = limits.BRIEFING_TOKENS,
 ) -> Reply:
     """Give what an agent is told as it starts. Unlike the agent's own call, it closes no session."""
-    from wherewasi.operations.briefing import BriefingRequest, brief
+    from wherewasi.agents.briefing import BriefingRequest, brief
 
     request = BriefingRequest(scope, since, max_tokens)
     return Reply(brief(call.engine, call.target(project), request, closes=False))

@@ -66,8 +66,8 @@ def mcp(invocation: Invocation, tools: tuple[str, ...]) -> None:
 @click.pass_obj
 def briefing(invocation: Invocation, scope: str | None, since: str | None, max_tokens: int) -> None:
     """Print the briefing: your card, and the agents' decisions, open items and next steps."""
+    from wherewasi.agents.briefing import BriefingRequest, brief
     from wherewasi.cli.rendering.briefing import briefing_text
-    from wherewasi.operations.briefing import BriefingRequest, brief
     from wherewasi.projects.from_name import target_at
 
     engine = invocation.engine

@@ -5,7 +5,7 @@ from typing import Annotated, Any, NotRequired, cast
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from wherewasi.agents.memory_shapes import CONVERSATION, MemoryShape
+from wherewasi.agents.memory_replies import CONVERSATION, MemoryShape
 from wherewasi.mcp.tools import Call, Effect, ProjectName, Tool
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError
@@ -52,17 +52,17 @@ def save_memory(
     project_id: _Alias = None,
 ) -> SavedMemory:
     """Keep a decision with its reason, or a fact about this project that the code does not make plain."""
-    from wherewasi.agents.amending import cleaned
+    from wherewasi.agents import memories
+    from wherewasi.agents.session_update import cleaned
     from wherewasi.model.memories import Memory
-    from wherewasi.operations import agent_memories
 
     target = call.target(project or project_id)
     memory = Memory(content, tags=tuple(tags or ()), source=CONVERSATION, author=call.client)
     # Agents save again what they have just recalled.
-    saving = agent_memories.Saving(memory, {"summary": cleaned(summary, "summary") or None}, once=True)
-    saved = agent_memories.save(call.engine, target, saving)
-    embedded, warning = agent_memories.embed_now(call.engine)
-    shape = agent_memories.shape_of(call.engine, target, saved.id)
+    saving = memories.Saving(memory, {"summary": cleaned(summary, "summary") or None}, once=True)
+    saved = memories.save(call.engine, target, saving)
+    embedded, warning = memories.embed_now(call.engine)
+    shape = memories.shape_of(call.engine, target, saved.id)
     reply: SavedMemory = {"success": True, "memory": shape | {"embedded": embedded}}
     return reply | {"embeddingProviderWarning": warning} if warning else reply
 
@@ -76,9 +76,9 @@ def search_memory(
     project_id: _Alias = None,
 ) -> Memories:
     """Find this project's memories, and global ones, by words or meaning. `search` covers snapshots too."""
-    from wherewasi.operations import agent_memories
+    from wherewasi.agents import memories
 
-    found = agent_memories.search(call.engine, call.target(project or project_id), query, limit, tags or ())
+    found = memories.search(call.engine, call.target(project or project_id), query, limit, tags or ())
     mode = None if found.by_meaning else "keyword-fallback"
     always = {"results": found.memories, "count": len(found.memories)}
     return cast(Memories, given(always, searchMode=mode, embeddingProviderWarning=found.warning))
@@ -92,17 +92,17 @@ def get_recent_memories(
     project_id: _Alias = None,
 ) -> Memories:
     """List this project's memories, and global ones, the newest first."""
-    from wherewasi.operations import agent_memories
+    from wherewasi.agents import memories
 
-    found = agent_memories.recent(call.engine, call.target(project or project_id), limit, tags or ())
+    found = memories.recent(call.engine, call.target(project or project_id), limit, tags or ())
     return {"results": found, "count": len(found)}
 
 
 def delete_memory(call: Call, id: str, project: ProjectName = None) -> Deleted:
     """Erase a memory and all its earlier values, for good. Only a global one needs no project."""
-    from wherewasi.operations import agent_memories
+    from wherewasi.agents import memories
 
-    agent_memories.delete(call.engine, call.target(project) if project or call.default_project else None, id)
+    memories.delete(call.engine, call.target(project) if project or call.default_project else None, id)
     return {"success": True}
 
 
@@ -134,10 +134,9 @@ def brain_remember(
     For a fact that can change, give `about` and `attribute`: a later value under the same two replaces it,
     and the old one stays as history. Keep the value out of the attribute's name.
     """
-    from wherewasi.agents import classing
-    from wherewasi.agents.amending import cleaned
+    from wherewasi.agents import memories, memory_options
+    from wherewasi.agents.session_update import cleaned
     from wherewasi.model.memories import Memory
-    from wherewasi.operations import agent_memories
 
     is_global = scope.strip().lower() in (_GLOBAL, "")
     try:
@@ -156,17 +155,17 @@ def brain_remember(
         ref=None if source_ref == CONVERSATION else source_ref,
         author=call.client,
     )
-    extras = classing.classing(memory_type, source_type, memory_class, modality, retention) | {
+    extras = memory_options.classing(memory_type, source_type, memory_class, modality, retention) | {
         "summary": cleaned(title, "title") or None,
         "confidence": 1.0 if confidence is None else confidence,
-        "attributes": classing.checked_attributes(attributes or {}),
-        "related_memory_ids": classing.checked_attributes({"ids": sorted({*(related_memory_ids or ())})})[
-            "ids"
-        ],
+        "attributes": memory_options.checked_attributes(attributes or {}),
+        "related_memory_ids": memory_options.checked_attributes(
+            {"ids": sorted({*(related_memory_ids or ())})}
+        )["ids"],
     }
     chosen_id = cleaned(memory_id, "memory_id", limits.LABEL_CHARS) or None
-    saving = agent_memories.Saving(memory, extras, _moment(effective_at), supersedes_memory_id, chosen_id)
-    saved = agent_memories.save(call.engine, target, saving)
+    saving = memories.Saving(memory, extras, _moment(effective_at), supersedes_memory_id, chosen_id)
+    saved = memories.save(call.engine, target, saving)
     return {
         "memory_id": saved.id or chosen_id or "",
         "revision": saved.revisions,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NotRequired, cast
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
-from wherewasi.agents.briefing_shapes import BriefingReply, TokenSavings
+from wherewasi.agents.briefing_replies import BriefingReply, TokenSavings
 from wherewasi.mcp.tools import Call, Effect, ProjectName, Tool
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, WherewasiError
@@ -26,8 +26,8 @@ from wherewasi.model.session_replies import (
 from wherewasi.model.sessions import LISTS, Step
 
 if TYPE_CHECKING:
-    from wherewasi.agents.amending import Amendment
-    from wherewasi.operations.sessions import Amended
+    from wherewasi.agents.session_update import Amendment
+    from wherewasi.agents.sessions import Amended
 
 _Texts = list[str] | None
 _Resolved = Annotated[
@@ -96,7 +96,7 @@ def get_agent_briefing(
     away, and earlier agents' ranked open steps, decisions and insights. It closes sessions that have been
     silent for an hour.
     """
-    from wherewasi.operations.briefing import BriefingRequest, brief
+    from wherewasi.agents.briefing import BriefingRequest, brief
 
     return brief(call.engine, call.target(project), BriefingRequest(scope, since, max_tokens))
 
@@ -107,7 +107,7 @@ def start_agent_session(
     project: ProjectName = None,
 ) -> SessionShape:
     """Begin a record of real work. Keep its `sessionId` for the updates."""
-    from wherewasi.operations import sessions
+    from wherewasi.agents import sessions
 
     return session_shape(sessions.start(call.engine, call.target(project), scope or (), call.client))
 
@@ -130,7 +130,7 @@ def update_agent_session(
     replaced. It also works for 24 hours after the session's end.
     """
     change = _amendment(locals())
-    from wherewasi.operations import sessions
+    from wherewasi.agents import sessions
 
     return _amended_shape(sessions.update(call.engine, session_id, call.named(project), change))
 
@@ -151,8 +151,8 @@ def end_agent_session(
 ) -> Ended:
     """End a session, with any last changes. What was saved before is kept."""
     change = _amendment(locals())
-    from wherewasi.agents.composing import savings_note
-    from wherewasi.operations import briefing, sessions
+    from wherewasi.agents import briefing, sessions
+    from wherewasi.agents.briefing_budget import savings_note
     from wherewasi.projects import from_name
 
     done = sessions.end(call.engine, session_id, call.named(project), change, related_insights or ())
@@ -177,7 +177,7 @@ def get_session_history(
     verbose: bool = False,
 ) -> History:
     """List recent sessions, briefly unless `verbose`; or give one whole, by `session_id`."""
-    from wherewasi.operations import sessions
+    from wherewasi.agents import sessions
 
     if session_id:
         return cast(History, session_shape(sessions.find(call.engine, session_id, call.named(project))))
@@ -196,7 +196,7 @@ def get_session_delta(
     call: Call, since: Annotated[str, _Since], scope: str | None = None, project: ProjectName = None
 ) -> Delta:
     """Give only what agents have recorded since a moment. Cheaper than a briefing after a short break."""
-    from wherewasi.operations import sessions
+    from wherewasi.agents import sessions
 
     return sessions.delta(call.engine, call.target(project), since, scope)
 
@@ -222,9 +222,9 @@ def link_external_event(
 ) -> Linked:
     """Point a session at a thread, page, pull request, ticket or file. The address is never opened."""
     details = dict(locals())
-    from wherewasi.agents.amending import Amendment
+    from wherewasi.agents import sessions
     from wherewasi.agents.links import make_link
-    from wherewasi.operations import sessions
+    from wherewasi.agents.session_update import Amendment
 
     change = Amendment(links=[make_link(source, kind, url, text, call.engine.now(), details)])
     wanted = session_id or sessions.active(call.engine, call.target(project)).id
@@ -236,8 +236,7 @@ def import_claude_plans(
     call: Call, session_id: str | None = None, plan_file: str | None = None, project: ProjectName = None
 ) -> Plans:
     """List Claude Code's saved plans; or read `plan_file` as steps, and add them to `session_id` if given."""
-    from wherewasi.agents import plans
-    from wherewasi.operations import sessions
+    from wherewasi.agents import plans, sessions
 
     if not plan_file:
         if session_id:
@@ -263,7 +262,7 @@ def import_claude_plans(
 
 
 def _amendment(arguments: dict[str, Any]) -> "Amendment":
-    from wherewasi.agents.amending import Amendment
+    from wherewasi.agents.session_update import Amendment
 
     return Amendment(
         {name: arguments[name] for name in LISTS if arguments.get(name)},

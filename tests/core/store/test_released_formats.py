@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.disk import sql, stored_bytes
+from wherewasi.agents import memories, sessions
 from wherewasi.card import load
 from wherewasi.entries import read
 from wherewasi.entries.forget import forget
@@ -14,7 +15,6 @@ from wherewasi.entries.memories import remember
 from wherewasi.explore import prepare
 from wherewasi.model.memories import Memory
 from wherewasi.model.search_results import Filters
-from wherewasi.operations import agent_memories, sessions
 from wherewasi.projects.from_name import Target
 from wherewasi.search.search_journal import SearchRequest, search
 from wherewasi.store import schema
@@ -89,5 +89,5 @@ def test_a_released_session_keeps_its_steps_items_and_insights(dump, home, engin
     [session] = sessions.newest(engine, target, 5)
     assert (session.summary, session.decisions_made[0].text) == ("Summed the order", "Sum in cents")
     assert (session.links[0].kind, session.links[0].extras) == ("github_pr", {"number": 7})
-    [insight] = agent_memories.recent(engine, target, 5, ["session"])
+    [insight] = memories.recent(engine, target, 5, ["session"])
     assert (insight["content"], insight["sessionId"]) == ("Floats drift in long orders", session.id)

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QLabel
 
 from tests.desktop.cards import controls, said
 from tests.support.users import User
-from wherewasi.agents.amending import Amendment
+from wherewasi.agents import sessions
+from wherewasi.agents.session_update import Amendment
 from wherewasi.model.sessions import Step
-from wherewasi.operations import sessions
 from wherewasi.projects.from_name import target_at
 from wherewasi_desktop.windows.look import DARK, LIGHT, Tone
 from wherewasi_desktop.windows.text import Text

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from wherewasi.agents.briefing_shapes import BriefingReply, DeveloperCard, LastSession
+from wherewasi.agents.briefing_replies import BriefingReply, DeveloperCard, LastSession
 from wherewasi.model.text import MINUTE, duration, one_line
 
 

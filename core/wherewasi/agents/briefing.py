@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wherewasi.agents.briefing_shapes import BriefingReply, Insight
-from wherewasi.agents.composing import Material, compose
+from wherewasi.agents import memories, sessions
+from wherewasi.agents.briefing_budget import Material, compose
+from wherewasi.agents.briefing_replies import BriefingReply, Insight
 from wherewasi.card import load
 from wherewasi.code_index import read_summaries
 from wherewasi.engine import Engine
@@ -15,7 +16,6 @@ from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.session_replies import given
 from wherewasi.model.sessions import Session
 from wherewasi.model.text import shorten, well_formed
-from wherewasi.operations import agent_memories, sessions
 from wherewasi.projects.from_name import Target
 
 _SESSIONS = 15
@@ -81,9 +81,9 @@ def _subject(recent: Sequence[Session], scope: str | None, card: Card | None, no
 
 
 def _insights(engine: Engine, target: Target, subject: str) -> tuple[list[Insight], str | None]:
-    if not subject or not agent_memories.recent(engine, target, 1):
-        return [], agent_memories.last_failure(engine)
-    found = agent_memories.search(engine, target, subject, 2 * _MOST, may_download=False)
+    if not subject or not memories.recent(engine, target, 1):
+        return [], memories.last_failure(engine)
+    found = memories.search(engine, target, subject, 2 * _MOST, may_download=False)
     # Several sessions may have ended on the same lesson.
     distinct = {each["content"]: each for each in found.memories}
     insights: list[Insight] = [

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from wherewasi.agents import amending
-from wherewasi.agents.amending import Amendment
+from wherewasi.agents import session_update
 from wherewasi.agents.plans import Plan
+from wherewasi.agents.session_update import Amendment
 from wherewasi.engine import Engine
 from wherewasi.model import limits, session_digest
 from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError, WherewasiError
@@ -41,10 +41,10 @@ class Amended:
 
 
 def start(engine: Engine, target: Target, scope: Sequence[str], agent: str | None) -> Session:
-    now, change = engine.now(), amending.checked(Amendment({"scope": scope}))
-    name = amending.cleaned(shorten(one_line(agent or ""), 60), "agent") or None
+    now, change = engine.now(), session_update.checked(Amendment({"scope": scope}))
+    name = session_update.cleaned(shorten(one_line(agent or ""), 60), "agent") or None
     session = _at(Session(new_id(now), target.project.id, now, now, agent=name), place_of(engine, target))
-    session = amending.amended(session, change, now)
+    session = session_update.amended(session, change, now)
     with engine.store.writing() as connection:
         sessions.save(connection, session, now)
     return session
@@ -111,7 +111,7 @@ def for_briefing(engine: Engine, target: Target, most: int) -> list[Session]:
 
 
 def active(engine: Engine, target: Target) -> Session:
-    if (found := newest(engine, target, 1)) and amending.is_amendable(found[0], engine.now()):
+    if (found := newest(engine, target, 1)) and session_update.is_amendable(found[0], engine.now()):
         return found[0]
     raise NotFoundError(f"{target.project.name} has no session that can be added to.", _LIST_THEM)
 
@@ -141,7 +141,7 @@ def delta(engine: Engine, target: Target, since: str, scope: str | None) -> Delt
 def close_abandoned(engine: Engine, target: Target) -> int:
     """What they saved stays as it is."""
     now = engine.now()
-    silent = (target.project.id, now - amending.ABANDONED_SECONDS, _CLOSED_AT_ONCE)
+    silent = (target.project.id, now - session_update.ABANDONED_SECONDS, _CLOSED_AT_ONCE)
     with engine.store.reading() as connection:
         if not sessions.left_open(connection, *silent):
             return 0
@@ -160,16 +160,16 @@ def _amend(
     insights: Sequence[str] = (),
 ) -> Amended:
     """Read and written under one lock, so that two agents at once both keep their changes."""
-    change, lessons = amending.checked(given), _checked_insights(insights)
+    change, lessons = session_update.checked(given), _checked_insights(insights)
     place = _place_now(engine, find(engine, session_id, target))
     with engine.store.writing() as connection:
         before, now = _find(connection, session_id, target), engine.now()
-        if not amending.is_amendable(before, now):
+        if not session_update.is_amendable(before, now):
             raise ForbiddenError(
                 "The session ended over 24 hours ago, and can no longer be changed.",
                 "Start another with `start_agent_session`, and send this to it.",
             )
-        session = finish(amending.amended(before, change, now), now)
+        session = finish(session_update.amended(before, change, now), now)
         session = replace(_at(session, place if before.ended_at is None else None), updated_at=now)
         session, unmatched = _resolve_everywhere(connection, session, change.resolved, now)
         sessions.save(connection, session, now)
@@ -212,12 +212,12 @@ def _resolve_everywhere(
     known = [
         it.text for each in (session, *recent) for it in (*each.open_items, *each.linked_as("open_item"))
     ]
-    meant = {text: amending.in_full(text, known) for text in given}
+    meant = {text: session_update.in_full(text, known) for text in given}
     texts = [text for text in meant.values() if text]
     for other in recent:
-        if other.id != session.id and (resolved := amending.resolving(other, texts, now)) != other:
+        if other.id != session.id and (resolved := session_update.resolving(other, texts, now)) != other:
             sessions.save(connection, resolved, now)
-    session = amending.amended(session, Amendment({"open_items": texts}, resolved=texts), now)
+    session = session_update.amended(session, Amendment({"open_items": texts}, resolved=texts), now)
     return session, tuple(text for text, found in meant.items() if not found)
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from wherewasi.agents.amending import cleaned
+from wherewasi.agents.session_update import cleaned
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.masking.mask import MASK, mask_secrets

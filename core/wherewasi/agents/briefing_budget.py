@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from wherewasi.agents.briefing_shapes import BriefingReply, CodebaseNote, Insight, TokenSavings
+from wherewasi.agents.briefing_replies import BriefingReply, CodebaseNote, Insight, TokenSavings
 from wherewasi.model import session_digest
 from wherewasi.model.cards import Card, file_location
 from wherewasi.model.session_replies import given, link_shape, step_shape, utc_time

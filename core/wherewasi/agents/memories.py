@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from wherewasi.agents.memory_shapes import MemoryShape, memory_shape
+from wherewasi.agents.memory_replies import MemoryShape, memory_shape
 from wherewasi.engine import Engine
 from wherewasi.entries import forget
 from wherewasi.entries.memories import remember
