@@ -11,7 +11,7 @@ from wherewasi.system.children import DETACHED
 from wherewasi.system.home import Home
 from wherewasi.system.own_processes import module_command
 
-_WORKER = "wherewasi.operations.worker"
+_WORKER = "wherewasi.worker"
 _workers: dict[Home, subprocess.Popen[bytes]] = {}
 
 

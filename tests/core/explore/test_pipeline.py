@@ -12,12 +12,12 @@ from tests.support.desktop import eventually
 from tests.support.disk import sql, stored_bytes, tree
 from tests.support.model_servers import Reply
 from tests.support.teams import FILE, TEXT, Team, edited, outcome
+from wherewasi import worker
 from wherewasi.entries.forget import forget
 from wherewasi.explore import pipeline
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.findings import Finding
 from wherewasi.model.text import DAY
-from wherewasi.operations import worker
 from wherewasi.search import worker_schedule
 from wherewasi.search.search_journal import SearchRequest, search
 

@@ -11,11 +11,11 @@ from tests.support.desktop import eventually
 from tests.support.disk import sql
 from tests.support.journals import NO_MODEL, Journal
 from tests.support.model_servers import ModelServer, Reply
+from wherewasi import worker
 from wherewasi.config import ModelSettings
 from wherewasi.engine import Engine
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, WherewasiError
-from wherewasi.operations import worker
 from wherewasi.search import switch_model, worker_schedule
 from wherewasi.search.reindex import reindex
 
