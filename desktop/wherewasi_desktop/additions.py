@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from wherewasi.operations.additions import Addition
+from wherewasi.setup.installed_parts import Addition
 from wherewasi.system.home import Home
 from wherewasi_desktop.platforms.autostart import connect_autostart
 from wherewasi_desktop.platforms.macos.launch_agent import LaunchAgent

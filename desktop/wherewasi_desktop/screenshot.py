@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
 from wherewasi.model.errors import UnavailableError
-from wherewasi.operations.demo import Played
+from wherewasi.setup.demo import Played
 from wherewasi.system.atomic_write import explained
 from wherewasi.system.home import Home
 from wherewasi.system.home_files import refuse_own_files

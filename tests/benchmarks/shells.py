@@ -8,7 +8,7 @@ from unittest.mock import patch
 from tests.benchmarks.figures import Figure, median_milliseconds
 from tests.support.repos import Repo
 from tests.support.shells import Shell, prepare_home
-from wherewasi.operations.shell_setup import SHELLS, set_up
+from wherewasi.setup.shell_hook import SHELLS, set_up
 from wherewasi.system.home import Home
 
 

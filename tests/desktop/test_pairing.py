@@ -14,7 +14,7 @@ from wherewasi.config import load_settings
 from wherewasi.config.settings import ServeSettings
 from wherewasi.model import limits
 from wherewasi.net.server import certificates
-from wherewasi.operations import tokens
+from wherewasi.setup import tokens
 from wherewasi_desktop.pairing.session import Session
 
 ANNOUNCED = "https://desk.test:8002"

@@ -10,7 +10,7 @@ from PySide6.QtCore import QProcess
 
 from wherewasi.config import load_settings
 from wherewasi.config.save import save_settings
-from wherewasi.operations.pairing import running_servers
+from wherewasi.setup.pair_phone import running_servers
 from wherewasi_desktop.server_process import ServerProcess
 
 

@@ -7,8 +7,8 @@ import httpx
 
 from tests.support.desktop import eventually
 from tests.support.desktop_desk import NOTICE
-from wherewasi.operations import tokens
-from wherewasi.operations.pairing import running_servers
+from wherewasi.setup import tokens
+from wherewasi.setup.pair_phone import running_servers
 from wherewasi_desktop.tray_server import ask_about_server
 
 PAIRING, SETTINGS = "^Pair a phone$", "^Settings$"

@@ -28,7 +28,7 @@ _LISTED = {
     "core/model/test_notes.py": (),
     "core/model/test_symbols.py": (),
     "core/model/test_text.py": (),
-    "core/operations/test_demo.py": (),
+    "core/setup/test_demo.py": (),
     "core/projects/test_watch_offers.py": ("new_clone_in_its_place",),
     "core/capture/test_save.py": (),
     "core/projects/test_project_identity.py": ("loses_file_times", "reused_folder", "fresh_clone"),

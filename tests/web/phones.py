@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from wherewasi.operations.pairing import start_pairing
+from wherewasi.setup.pair_phone import start_pairing
 
 PATIENCE_MS = 30_000
 # The browser is told that this name is loopback. Unlike 127.0.0.1, it is no secure context over plain HTTP.

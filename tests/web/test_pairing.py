@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from wherewasi.model import limits
-from wherewasi.operations import tokens
+from wherewasi.setup import tokens
 
 
 def phones(engine):

@@ -9,7 +9,7 @@ from wherewasi.api.calls import Call
 from wherewasi.api.guard import ACCESS_PATH
 from wherewasi.model.errors import ForbiddenError
 from wherewasi.net.server.request_body import Body
-from wherewasi.operations import tokens
+from wherewasi.setup import tokens
 
 router = APIRouter(prefix=ACCESS_PATH, tags=["Access"])
 

@@ -9,8 +9,8 @@ from wherewasi.api.explores import Explores
 from wherewasi.engine import Engine
 from wherewasi.model import limits
 from wherewasi.model.text import one_line
-from wherewasi.operations.tokens import Token
 from wherewasi.projects.from_name import Target, find_reported
+from wherewasi.setup.tokens import Token
 
 PROJECT_HELP = "An absolute path, owner/repo, an id, or a name that only one project has."
 _PROJECT = Query(description=PROJECT_HELP, max_length=limits.REPORTED_PATH_CHARS)

@@ -15,8 +15,8 @@ from wherewasi.model.errors import WherewasiError
 from wherewasi.model.hosts import address_of, is_loopback
 from wherewasi.net.server.json_replies import RefusedError, failure
 from wherewasi.net.server.request_body import bearer, received
-from wherewasi.operations import tokens
-from wherewasi.operations.tokens import Token
+from wherewasi.setup import tokens
+from wherewasi.setup.tokens import Token
 
 ACCESS_PATH = "/v1/access"
 _POLICY = (

@@ -13,7 +13,7 @@ from wherewasi.model.errors import InvalidError
 from wherewasi.model.hosts import is_loopback
 from wherewasi.net.server import certificates
 from wherewasi.net.server.listener import Listener
-from wherewasi.operations import tokens
+from wherewasi.setup import tokens
 
 
 @dataclass(frozen=True)

@@ -68,22 +68,22 @@ def codex(invocation: Invocation, tools: Tools, remove: bool) -> None:
 
 
 def _server(invocation: Invocation, name: str, tools: Tools, remove: bool) -> Told:
-    from wherewasi.operations.agent_clients import servers
-    from wherewasi.operations.agent_clients.catalog import CLIENTS
+    from wherewasi.setup.agent_clients import server_entry
+    from wherewasi.setup.agent_clients.catalog import CLIENTS
 
     client = CLIENTS[name]
     if remove:
-        changes = servers.remove(client)
+        changes = server_entry.remove(client)
         done, same = "Removed the server from {}.", "{} does not have the server."
     else:
-        changes = servers.add(client, invocation.home, tools)
+        changes = server_entry.add(client, invocation.home, tools)
         done, same = f"Added the server to {{}}. Restart {client.label}.", "{} has the server already."
     lines = [(done if each.changed else same).format(each.file) for each in changes]
     return {"client": client.label, "files": list(map(vars, changes))}, lines
 
 
 def _rule(invocation: Invocation, root: Path | None, remove: bool) -> Told:
-    from wherewasi.operations.agent_clients import cursor_rules
+    from wherewasi.setup.agent_clients import cursor_rules
 
     home = invocation.home
     rule = None if root is None else (cursor_rules.remove if remove else cursor_rules.add)(home, root)

@@ -117,7 +117,7 @@ def welcome(invocation: Invocation) -> None:
 def demo(invocation: Invocation, screenshot: Path | None, force: bool) -> None:
     """Play an interrupted afternoon on a scratch repository and home, and show the card it leaves."""
     from wherewasi.cli.rendering.card import print_card
-    from wherewasi.operations.demo import play
+    from wherewasi.setup.demo import play
 
     played = play(lambda step: click.secho(step, dim=True, err=True))
     if screenshot:

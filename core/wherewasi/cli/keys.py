@@ -33,7 +33,7 @@ def keys(context: click.Context) -> None:
 def set_key(invocation: Invocation, name: str) -> None:
     """Store a key under NAME, such as openai. It is asked for in a terminal, or else read from the input."""
     from wherewasi.config.credentials.lookup import checked_name
-    from wherewasi.operations import keys
+    from wherewasi.setup import keys
 
     if click.get_current_context().args:
         raise click.UsageError("Give only the name. A key on the command line stays in the shell's history.")
@@ -53,7 +53,7 @@ def set_key(invocation: Invocation, name: str) -> None:
 @click.pass_obj
 def list_keys(invocation: Invocation) -> None:
     """Name the keys, and where each comes from."""
-    from wherewasi.operations import keys
+    from wherewasi.setup import keys
 
     found = keys.listed(invocation.engine)
     width = max((len(each.name) for each in found), default=0)
@@ -70,7 +70,7 @@ def list_keys(invocation: Invocation) -> None:
 @click.pass_obj
 def remove_key(invocation: Invocation, name: str) -> None:
     """Delete a stored key."""
-    from wherewasi.operations import keys
+    from wherewasi.setup import keys
 
     variable = keys.remove(invocation.engine, name)
     name = name.lower()

@@ -85,7 +85,7 @@ def _list_projects(invocation: Invocation) -> None:
 def doctor(invocation: Invocation) -> None:
     """Check each part, and say how to fix what is not working."""
     from wherewasi.cli.rendering.lists import print_checks
-    from wherewasi.operations.doctor import run_checks
+    from wherewasi.setup.doctor import run_checks
 
     checks = run_checks(invocation.engine, invocation.folder)
     invocation.answer({"checks": [vars(check) for check in checks]}, lambda: print_checks(checks))

@@ -80,7 +80,7 @@ def _greeting(server: "Server") -> str:
 @click.pass_obj
 def pair(invocation: Invocation, read_only: bool, url: str | None) -> None:
     """Show a QR code that lets one phone into the running server."""
-    from wherewasi.operations.pairing import start_pairing
+    from wherewasi.setup.pair_phone import start_pairing
 
     if url and not url.startswith(("http://", "https://")):
         raise click.UsageError("--url must start with https:// or http://.")
@@ -123,7 +123,7 @@ def tokens(context: click.Context) -> None:
 @click.pass_obj
 def add_token(invocation: Invocation, name: str, read_only: bool) -> None:
     """Make a token, and print it this once."""
-    from wherewasi.operations import tokens
+    from wherewasi.setup import tokens
 
     token, secret = tokens.add(invocation.engine, name, read_only)
     invocation.answer(token.shape() | {"token": secret}, secret)
@@ -134,7 +134,7 @@ def add_token(invocation: Invocation, name: str, read_only: bool) -> None:
 @click.pass_obj
 def list_tokens(invocation: Invocation) -> None:
     """List the tokens, and the paired phones among them."""
-    from wherewasi.operations import tokens
+    from wherewasi.setup import tokens
 
     found, now = tokens.listed(invocation.engine), invocation.engine.now()
     lines = [
@@ -152,7 +152,7 @@ def list_tokens(invocation: Invocation) -> None:
 @click.pass_obj
 def revoke_token(invocation: Invocation, wanted: str) -> None:
     """End a token. A running server refuses it from the next request on."""
-    from wherewasi.operations import tokens
+    from wherewasi.setup import tokens
 
     token = tokens.revoke(invocation.engine, wanted)
     invocation.answer(token.shape(), f"Revoked {one_line(token.name)}.")

@@ -8,7 +8,7 @@ from wherewasi.cli.invocation import Invocation, json_option
 from wherewasi.system.desktop_package import desktop_module
 
 if TYPE_CHECKING:
-    from wherewasi.operations.plugins import Changed
+    from wherewasi.setup.editor_plugins import Changed
 
 _remove_option = click.option("--remove", is_flag=True, help="Take it out again.")
 
@@ -26,9 +26,13 @@ def setup() -> None:
 @click.pass_obj
 def vscode(invocation: Invocation, program: str | None, remove: bool) -> None:
     """Install the extension in VS Code and its forks."""
-    from wherewasi.operations import plugins
+    from wherewasi.setup import editor_plugins
 
-    changed = plugins.remove_vscode(program) if remove else plugins.install_vscode(invocation.home, program)
+    changed = (
+        editor_plugins.remove_vscode(program)
+        if remove
+        else editor_plugins.install_vscode(invocation.home, program)
+    )
     _answer(invocation, changed, remove, "Reload its open windows.")
 
 
@@ -38,9 +42,9 @@ def vscode(invocation: Invocation, program: str | None, remove: bool) -> None:
 @click.pass_obj
 def neovim(invocation: Invocation, remove: bool) -> None:
     """Install the plugin in Neovim."""
-    from wherewasi.operations import plugins
+    from wherewasi.setup import editor_plugins
 
-    changed = plugins.remove_neovim() if remove else plugins.install_neovim(invocation.home)
+    changed = editor_plugins.remove_neovim() if remove else editor_plugins.install_neovim(invocation.home)
     _answer(invocation, changed, remove, "Restart Neovim. In tmux, also `set -g focus-events on`.")
 
 

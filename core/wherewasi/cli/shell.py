@@ -15,7 +15,7 @@ def shell(invocation: Invocation, name: str | None, remove: bool) -> None:
 
     Commands are masked before they are stored, and one that begins with a space is left out.
     """
-    from wherewasi.operations.shell_setup import set_up
+    from wherewasi.setup.shell_hook import set_up
 
     change = set_up(invocation.home, name, remove)
     if change.changed:

@@ -9,7 +9,7 @@ from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.model.text import one_line, printable
 
 if TYPE_CHECKING:
-    from wherewasi.operations.uninstalling import Outcome
+    from wherewasi.setup.uninstall import Outcome
 
 
 @click.command(short_help="Remove the hooks, plugins and entries that wherewasi added.")
@@ -23,13 +23,13 @@ def uninstall(invocation: Invocation, delete_data: bool, yes: bool, dry_run: boo
 
     Your journal, settings and keys stay, unless you add --delete-data.
     """
-    from wherewasi.operations import uninstalling
-    from wherewasi.operations.installation import how_to_remove
+    from wherewasi.setup import uninstall as setup_uninstall
+    from wherewasi.setup.install_method import how_to_remove
     from wherewasi.system import home_files
 
     if delete_data and not (yes or dry_run):
         _confirm(invocation)
-    outcomes = uninstalling.uninstall(invocation.engine, delete_data=delete_data, dry_run=dry_run)
+    outcomes = setup_uninstall.uninstall(invocation.engine, delete_data=delete_data, dry_run=dry_run)
     kept = [] if delete_data and dry_run else home_files.folders_in_use(invocation.home)
     answer = {
         "parts": list(map(_shape, outcomes)),

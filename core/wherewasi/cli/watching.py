@@ -48,34 +48,34 @@ def hooks() -> None:
     """An optional post-commit hook, for people who do not run the tray."""
 
 
-@hooks.command()
+@commit_hook.command()
 @json_option
 @click.pass_obj
 def install(invocation: Invocation) -> None:
     """Add the hook beside any that is there. It never fails or delays a commit."""
-    from wherewasi.operations import hooks
+    from wherewasi.setup import commit_hook
 
-    change = hooks.install(invocation.engine, invocation.folder)
+    change = commit_hook.install(invocation.engine, invocation.folder)
     words = f"{'Installed' if change.changed else 'Already installed'} in {change.file}"
     if change.in_worktree:
         words += "\nThat file is in your worktree. It is safe to commit: it does nothing in other clones."
     invocation.answer(vars(change), words)
 
 
-@hooks.command()
+@commit_hook.command()
 @json_option
 @click.pass_obj
 def uninstall(invocation: Invocation) -> None:
     """Remove the hook, and leave any other as it was."""
-    from wherewasi.operations import hooks
+    from wherewasi.setup import commit_hook
 
-    change = hooks.uninstall(invocation.engine, invocation.folder)
+    change = commit_hook.uninstall(invocation.engine, invocation.folder)
     invocation.answer(
         vars(change), "The hook is removed." if change.changed else "No hook was installed here."
     )
 
 
-@hooks.command("post-commit", hidden=True)
+@commit_hook.command("post-commit", hidden=True)
 @click.argument("reference", default="")
 @click.pass_obj
 def post_commit(invocation: Invocation, reference: str) -> None:
@@ -89,4 +89,4 @@ def post_commit(invocation: Invocation, reference: str) -> None:
     capture_commit(invocation.engine, invocation.folder, reference.removeprefix("refs/heads/") or None)
 
 
-COMMANDS = (watch, unwatch, hooks)
+COMMANDS = (watch, unwatch, commit_hook)

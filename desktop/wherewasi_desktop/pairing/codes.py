@@ -9,9 +9,9 @@ import segno
 from wherewasi.engine import Engine
 from wherewasi.model.errors import NotFoundError
 from wherewasi.model.hosts import is_loopback
-from wherewasi.operations import tokens
-from wherewasi.operations.pairing import Pairing, running_servers, start_pairing
-from wherewasi.operations.tokens import Token
+from wherewasi.setup import tokens
+from wherewasi.setup.pair_phone import Pairing, running_servers, start_pairing
+from wherewasi.setup.tokens import Token
 
 
 @dataclass(frozen=True)

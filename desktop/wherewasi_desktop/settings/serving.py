@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, QTimer
 from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import counted
-from wherewasi.operations import tokens
-from wherewasi.operations.pairing import running_servers
+from wherewasi.setup import tokens
+from wherewasi.setup.pair_phone import running_servers
 from wherewasi.system.home import Home
 from wherewasi_desktop.errands import Errands
 from wherewasi_desktop.tray_server import RETRY_SERVER, ask_about_server

@@ -10,10 +10,10 @@ from wherewasi.config import load_settings
 from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import ago
-from wherewasi.operations import choosing
-from wherewasi.operations.choosing import Candidate
 from wherewasi.projects import watch_offers
 from wherewasi.projects.discover import discover
+from wherewasi.setup import first_run
+from wherewasi.setup.first_run import Candidate
 from wherewasi.system.home import Home
 from wherewasi_desktop.config_watcher import ConfigWatcher
 from wherewasi_desktop.errands import Errands
@@ -80,7 +80,7 @@ class Session(QObject):
     def _add(self, folder: str) -> None:
         self.window.news.tell("")
         self._store.run(
-            lambda _: choosing.candidates_in(Path(folder))[::-1],
+            lambda _: first_run.candidates_in(Path(folder))[::-1],
             partial(self._list, first=True),
             self.window.news.tell_error,
         )
@@ -95,7 +95,7 @@ class Session(QObject):
         if not self._is_choosing:
             self._is_choosing, ticks = True, self.window.list
             self.window.news.tell("Taking a first look…")
-            task = partial(choosing.choose, ticked=ticks.roots(True), unticked=ticks.roots(False))
+            task = partial(first_run.choose, ticked=ticks.roots(True), unticked=ticks.roots(False))
             self._store.run(task, self._chosen, self._not_chosen)
 
     def _chosen(self, failed: list[tuple[Path, WherewasiError]]) -> None:
@@ -112,4 +112,4 @@ class Session(QObject):
 
 def _find(engine: Engine) -> tuple[list[Candidate], bool]:
     discovery = discover(Path.home())
-    return choosing.candidates(engine, discovery.found), discovery.is_complete
+    return first_run.candidates(engine, discovery.found), discovery.is_complete

@@ -10,7 +10,7 @@ import pytest
 from tests.support.http_api import bearing, serving
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError
-from wherewasi.operations import pairing, tokens
+from wherewasi.setup import pair_phone, tokens
 
 JSON = {"Content-Type": "application/json"}
 
@@ -82,7 +82,7 @@ def test_a_damaged_token_file_lets_nobody_in_and_is_named(served, home):
 
 
 def test_a_pairing_code_buys_one_token_and_nothing_else(served, engine):
-    link = pairing.start_pairing(engine, read_only=True).link
+    link = pair_phone.start_pairing(engine, read_only=True).link
     code = bearing(link.removeprefix(f"{served.url}/#pair="))
     assert status(served, **code).status_code == 401
     phone = bearing(served.client.post("/v1/access", json={"name": "Phone"}, headers=code).json()["token"])
@@ -93,7 +93,7 @@ def test_a_pairing_code_buys_one_token_and_nothing_else(served, engine):
 
 
 def test_a_pairing_code_expires(served, engine, clock):
-    code = bearing(pairing.start_pairing(engine).link.partition("=")[2])
+    code = bearing(pair_phone.start_pairing(engine).link.partition("=")[2])
     clock.advance(limits.PAIRING_SECONDS + 1)
     assert served.client.post("/v1/access", json={"name": "Phone"}, headers=code).status_code == 401
 

@@ -13,7 +13,7 @@ from tests.support.commands import PATIENCE_SECONDS, PROGRAM
 from tests.support.http_api import bearing, serving
 from wherewasi.config.settings import ServeSettings
 from wherewasi.net.server import certificates
-from wherewasi.operations import pairing, tokens
+from wherewasi.setup import pair_phone, tokens
 
 
 @contextmanager
@@ -42,8 +42,8 @@ def test_it_prints_one_line_serves_and_ends_quietly_on_sigterm(engine):
 
 def test_a_killed_server_leaves_no_token_alive(engine):
     with running() as (_, said):
-        assert pairing.running_servers(engine) == [said["url"]]
-    assert (tokens.find(engine, said["token"]), pairing.running_servers(engine)) == (None, [])
+        assert pair_phone.running_servers(engine) == [said["url"]]
+    assert (tokens.find(engine, said["token"]), pair_phone.running_servers(engine)) == (None, [])
 
 
 def test_with_no_token_it_warns_and_serves_and_it_can_end_with_its_parent():

@@ -7,9 +7,9 @@ import pytest
 
 from tests.support.user_folders import move_home
 from wherewasi.config.save import replace_file
-from wherewasi.git.hooks import write_script
 from wherewasi.model.errors import InvalidError
-from wherewasi.operations import plugins
+from wherewasi.setup import editor_plugins
+from wherewasi.setup.commit_hook_file import write_script
 from wherewasi.teams.folder_binding import FILE_NAME
 from wherewasi_desktop.platforms.autostart import connect_autostart
 from wherewasi_desktop.platforms.wayland import gnome_extension
@@ -23,7 +23,7 @@ def user(tmp_path, monkeypatch):
     user = move_home(monkeypatch, tmp_path / "user")
     monkeypatch.delenv("NVIM_APPNAME", raising=False)
     monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:")
-    monkeypatch.setattr(plugins, "find_program", lambda _: None)
+    monkeypatch.setattr(editor_plugins, "find_program", lambda _: None)
     monkeypatch.setattr(gnome_extension, "_shell_version", lambda: 46)
     monkeypatch.setattr(gnome_extension, "_set_listed", lambda *_: None)
     monkeypatch.setattr(gnome_extension, "are_extensions_off", lambda: False)

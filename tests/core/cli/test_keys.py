@@ -11,7 +11,7 @@ from tests.support.commands import PATIENCE_SECONDS, PROGRAM, spawn
 from tests.support.keyrings import gnome_keyring, without_keys
 from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.model.errors import InvalidError
-from wherewasi.operations import keys
+from wherewasi.setup import keys
 from wherewasi.sync import known_hubs, machines
 
 KEY = "sk-test-0123456789abcdefghij"

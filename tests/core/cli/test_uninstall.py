@@ -8,7 +8,7 @@ from tests.support.repos import Repo
 from tests.support.user_folders import move_home
 from wherewasi.cli.invocation import Invocation
 from wherewasi.config.credentials.lookup import Credentials
-from wherewasi.operations import plugins
+from wherewasi.setup import editor_plugins
 from wherewasi.system.home import Home
 from wherewasi_desktop.platforms.autostart import connect_autostart
 from wherewasi_desktop.platforms.wayland import gnome_extension
@@ -31,7 +31,7 @@ def user(tmp_path, monkeypatch):
     monkeypatch.setenv("GSETTINGS_BACKEND", "memory")
     monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:")
     monkeypatch.setattr(
-        plugins,
+        editor_plugins,
         "find_program",
         lambda names: next((str(user / it) for it in names if (user / it).exists()), None),
     )

@@ -9,8 +9,8 @@ from wherewasi.entries import read
 from wherewasi.entries.forget import forget
 from wherewasi.model import limits
 from wherewasi.model.errors import NotFoundError, UnavailableError
-from wherewasi.operations.doctor import run_checks
 from wherewasi.search.reindex import reindex
+from wherewasi.setup.doctor import run_checks
 from wherewasi.store import erasure, journal
 
 # The index holds stems, and shares the start of a term with the one before it.

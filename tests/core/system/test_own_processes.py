@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from wherewasi.operations.installation import how_to_remove
+from wherewasi.setup.install_method import how_to_remove
 from wherewasi.system.own_processes import module_command
 
 pytestmark = pytest.mark.portable

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from tests.support.http_api import bearing
 from wherewasi.api.guard import ACCESS_PATH
 from wherewasi.config.settings import ServeSettings
-from wherewasi.operations import tokens
+from wherewasi.setup import tokens
 
 PAGE = "Phone & HTTP"
 

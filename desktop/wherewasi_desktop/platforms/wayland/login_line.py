@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiError
-from wherewasi.operations.agent_clients.rewriting import holds, rewrite
+from wherewasi.setup.agent_clients.config_file import holds, rewrite
 from wherewasi.system.home import HOME_VARIABLE, Home
 from wherewasi.system.own_processes import module_command
 from wherewasi_desktop.platforms import xdg_entries

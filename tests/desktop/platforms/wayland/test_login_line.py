@@ -11,7 +11,7 @@ from tests.support.desktop import eventually, require
 from tests.support.hyprland import FakeHyprland
 from wherewasi.engine import Engine
 from wherewasi.model.errors import UnavailableError
-from wherewasi.operations.uninstalling import PARTS
+from wherewasi.setup.uninstall import PARTS
 from wherewasi.system.home import Home
 from wherewasi_desktop.platforms.xdg_autostart import XdgAutostart
 

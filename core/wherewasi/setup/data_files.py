@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 from wherewasi.config.credentials.stores import KeyringStore
 from wherewasi.engine import Engine
 from wherewasi.model.errors import UnavailableError
-from wherewasi.operations.additions import Addition
+from wherewasi.setup.installed_parts import Addition
 from wherewasi.system.home_files import WORKER_LOCK, folders_in_use, own_files_in
 
 _WORKER_SECONDS = 30

@@ -9,9 +9,9 @@ from importlib.resources import files
 from pathlib import Path
 
 from wherewasi.editors import last_command
-from wherewasi.git.hooks import write_script
 from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.model.text import decode
+from wherewasi.setup.commit_hook_file import write_script
 from wherewasi.system.home import Home, make_private_folder
 
 SHELLS = ("bash", "zsh", "fish")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from wherewasi.engine import Engine
 from wherewasi.model.errors import UnavailableError, WherewasiError
-from wherewasi.operations import additions, own_data
-from wherewasi.operations.additions import Addition
+from wherewasi.setup import data_files, installed_parts
+from wherewasi.setup.installed_parts import Addition
 from wherewasi.system.desktop_package import desktop_module
 
 REMOVED, FOUND, FAILED = "removed", "found", "failed"
@@ -36,20 +36,22 @@ def _in_desktop(finder: str) -> Finder:
 
 
 PARTS = (
-    Part("tray", additions.running_tray),
+    Part("tray", installed_parts.running_tray),
     Part("login entry", _in_desktop("login_entry")),
     Part("menu entry", _in_desktop("menu_entry")),
     Part("GNOME extension", _in_desktop("shell_extension")),
     Part("KDE shortcut", _in_desktop("kde_keys")),
-    Part("commit hook", additions.commit_hooks),
-    Part("VS Code extension", additions.vscode_extensions),
-    Part("Neovim plugin", additions.neovim_plugin),
-    Part("shell integration", additions.shell_lines),
-    Part("MCP server", additions.agent_servers),
-    Part("Cursor rule", additions.cursor_rule_files),
-    Part("stored key", own_data.keyring_keys, is_data=True),
+    Part("commit hook", installed_parts.commit_hooks),
+    Part("VS Code extension", installed_parts.vscode_extensions),
+    Part("Neovim plugin", installed_parts.neovim_plugin),
+    Part("shell integration", installed_parts.shell_lines),
+    Part("MCP server", installed_parts.agent_servers),
+    Part("Cursor rule", installed_parts.cursor_rule_files),
+    Part("stored key", data_files.keyring_keys, is_data=True),
     # A tray would write it again, and it is the only record of where the hooks and keys are.
-    Part("data", own_data.folders, is_data=True, after=("tray", "commit hook", "Cursor rule", "stored key")),
+    Part(
+        "data", data_files.folders, is_data=True, after=("tray", "commit hook", "Cursor rule", "stored key")
+    ),
 )
 
 

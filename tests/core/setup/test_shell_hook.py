@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.user_folders import move_home
-from wherewasi.operations import shell_setup
+from wherewasi.setup import shell_hook
 
 
 @pytest.mark.parametrize(
@@ -17,8 +17,8 @@ def test_on_macos_the_line_goes_where_a_login_bash_reads_it(home, tmp_path, monk
     for name, text in profiles.items():
         (user / name).write_text(text)
     monkeypatch.setattr("sys.platform", "darwin")
-    assert shell_setup.set_up(home, "bash", remove=False).file == user / expected
-    assert shell_setup.file_with_line("bash") == user / expected
+    assert shell_hook.set_up(home, "bash", remove=False).file == user / expected
+    assert shell_hook.file_with_line("bash") == user / expected
     (user / ".bash_profile").touch()
-    assert shell_setup.set_up(home, "bash", remove=True).changed
-    assert shell_setup.file_with_line("bash") is None
+    assert shell_hook.set_up(home, "bash", remove=True).changed
+    assert shell_hook.file_with_line("bash") is None

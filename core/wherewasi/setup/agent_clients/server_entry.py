@@ -9,8 +9,8 @@ from typing import Any
 
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.text import one_line, printable, shorten
-from wherewasi.operations.agent_clients.catalog import CLIENTS, Client
-from wherewasi.operations.agent_clients.rewriting import holds, rewrite
+from wherewasi.setup.agent_clients.catalog import CLIENTS, Client
+from wherewasi.setup.agent_clients.config_file import holds, rewrite
 from wherewasi.system.home import HOME_VARIABLE, Home
 from wherewasi.system.own_processes import module_command
 

@@ -9,10 +9,10 @@ from itertools import chain
 from pathlib import Path
 
 from wherewasi.engine import Engine
-from wherewasi.git import hooks
 from wherewasi.git.repository import Repository
 from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.projects.watch import watch
+from wherewasi.setup import commit_hook_file
 from wherewasi.store import repositories
 from wherewasi.system.home import HOME_VARIABLE
 from wherewasi.system.own_processes import module_command
@@ -29,23 +29,29 @@ class HookChange:
 def install(engine: Engine, folder: Path) -> HookChange:
     """Also starts watching the repository: `unwatch` silences the hook too."""
     repository = Repository.at(folder)
-    hook, launcher = hooks.hook_file(repository), hooks.launcher_file(repository.common_dir)
+    hook, launcher = (
+        commit_hook_file.hook_file(repository),
+        commit_hook_file.launcher_file(repository.common_dir),
+    )
     with _explained():
-        changed = not (hooks.has_block(hook) and launcher.exists())
-        hooks.add_block(hook)
-        hooks.write_script(launcher, _launcher_text(engine))
+        changed = not (commit_hook_file.has_block(hook) and launcher.exists())
+        commit_hook_file.add_block(hook)
+        commit_hook_file.write_script(launcher, _launcher_text(engine))
     watch(engine, repository.root)
     return _describe(repository, hook, changed)
 
 
 def uninstall(engine: Engine, folder: Path) -> HookChange:
     repository = Repository.at(folder)
-    hook, launcher = hooks.hook_file(repository), hooks.launcher_file(repository.common_dir)
+    hook, launcher = (
+        commit_hook_file.hook_file(repository),
+        commit_hook_file.launcher_file(repository.common_dir),
+    )
     with _explained():
-        changed = hooks.has_block(hook) or launcher.exists()
+        changed = commit_hook_file.has_block(hook) or launcher.exists()
         launcher.unlink(missing_ok=True)
         if not _used_elsewhere(engine, hook):
-            hooks.remove_block(hook)
+            commit_hook_file.remove_block(hook)
     return _describe(repository, hook, changed)
 
 
@@ -55,7 +61,7 @@ def hooked_clones(engine: Engine) -> dict[Path, list[Path]]:
         return {
             Path(clone.common_dir): [each.path for each in repositories.checkouts_of(connection, clone.id)]
             for clone in repositories.every(connection)
-            if clone.common_dir and os.path.lexists(hooks.launcher_file(Path(clone.common_dir)))
+            if clone.common_dir and os.path.lexists(commit_hook_file.launcher_file(Path(clone.common_dir)))
         }
 
 
@@ -63,12 +69,12 @@ def clear_clone(common_dir: Path, checkouts: list[Path]) -> None:
     """Even from a hook that others share. The launcher goes last, so that a failure is found again."""
     with _explained():
         # The usual place too, since core.hooksPath may have been set after the hook was added.
-        hooks.remove_block(common_dir / "hooks" / "post-commit")
+        commit_hook_file.remove_block(common_dir / "hooks" / "post-commit")
         for checkout in checkouts:
             with suppress(NotFoundError, InvalidError):  # it is gone, or its hooks are turned off
                 if (repository := Repository.at(checkout)).common_dir == common_dir:
-                    hooks.remove_block(hooks.hook_file(repository))
-        hooks.launcher_file(common_dir).unlink(missing_ok=True)
+                    commit_hook_file.remove_block(commit_hook_file.hook_file(repository))
+        commit_hook_file.launcher_file(common_dir).unlink(missing_ok=True)
 
 
 def _launcher_text(engine: Engine) -> str:
@@ -94,7 +100,7 @@ def _used_elsewhere(engine: Engine, hook: Path) -> bool:
     """With core.hooksPath, many repositories can share one hook."""
     for checkout in chain.from_iterable(hooked_clones(engine).values()):
         try:
-            if hooks.hook_file(Repository.at(checkout)) == hook:
+            if commit_hook_file.hook_file(Repository.at(checkout)) == hook:
                 return True
         except WherewasiError:
             continue

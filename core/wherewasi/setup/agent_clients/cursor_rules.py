@@ -7,8 +7,8 @@ from importlib.resources import files
 from pathlib import Path
 
 from wherewasi.model.errors import InvalidError
-from wherewasi.operations.agent_clients.rewriting import holds, rewrite
-from wherewasi.operations.agent_clients.servers import FileChange
+from wherewasi.setup.agent_clients.config_file import holds, rewrite
+from wherewasi.setup.agent_clients.server_entry import FileChange
 from wherewasi.system.home import Home, make_private_folder
 
 _RULE = ".cursor/rules/wherewasi.mdc"

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from wherewasi.operations.agent_clients import jsonc, toml
+from wherewasi.setup.agent_clients import jsonc, toml
 
 # Codex gives a server little but HOME and PATH. Without these it might open another journal, or miss the
 # keyring, the search model and the keys that git fetches with.

@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 
 from wherewasi.engine import Engine
-from wherewasi.git import hooks
 from wherewasi.git.repository import Repository, enclosing_root
 from wherewasi.git.runner import Git
 from wherewasi.model import limits
@@ -16,6 +15,7 @@ from wherewasi.model.errors import WherewasiError
 from wherewasi.model.health_checks import Check
 from wherewasi.model.text import counted, size
 from wherewasi.projects.watch import watched_checkouts
+from wherewasi.setup import commit_hook_file
 from wherewasi.store import explorations, sqlite_errors
 from wherewasi.system.paths import real_path
 from wherewasi.system.tray_client import STATUS, ask_tray, is_tray_running
@@ -26,7 +26,7 @@ _GIT_WITH_TRIAL_MERGES = (2, 38)
 
 
 def run_checks(engine: Engine, folder: Path) -> list[Check]:
-    from wherewasi.operations import keys
+    from wherewasi.setup import keys
 
     parts: dict[str, Callable[[], Iterator[Check]]] = {
         "git": _git,
@@ -150,14 +150,16 @@ def _hook(folder: Path) -> Iterator[Check]:
     if not folder.is_dir() or not enclosing_root(real_path(folder)):
         return
     repository = Repository.at(folder)
-    if hooks.launcher_file(repository.common_dir).exists():
-        hook = hooks.hook_file(repository)
+    if commit_hook_file.launcher_file(repository.common_dir).exists():
+        hook = commit_hook_file.hook_file(repository)
         lost = f"{hook} was replaced. Run `wherewasi hooks install` again."
-        yield Check("hook", hooks.has_block(hook), str(hook) if hooks.has_block(hook) else lost)
+        yield Check(
+            "hook", commit_hook_file.has_block(hook), str(hook) if commit_hook_file.has_block(hook) else lost
+        )
 
 
 def _server(engine: Engine) -> Iterator[Check]:
-    from wherewasi.operations.pairing import running_servers
+    from wherewasi.setup.pair_phone import running_servers
 
     if urls := running_servers(engine):
         yield Check("server", True, f"Serving at {', '.join(urls)}.")

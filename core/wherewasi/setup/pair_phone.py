@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from wherewasi.engine import Engine
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.hosts import is_loopback
-from wherewasi.operations import tokens
+from wherewasi.setup import tokens
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from filelock import FileLock, Timeout
 
 from wherewasi.engine import Engine
 from wherewasi.model.errors import NotFoundError, UnavailableError
-from wherewasi.operations import hooks, plugins, shell_setup
-from wherewasi.operations.agent_clients import cursor_rules, servers
+from wherewasi.setup import commit_hook, editor_plugins, shell_hook
+from wherewasi.setup.agent_clients import cursor_rules, server_entry
 from wherewasi.system.home import Home
 from wherewasi.system.tray_client import QUIT, STATUS, ask_tray
 
@@ -36,34 +36,38 @@ def running_tray(engine: Engine) -> Iterator[Addition]:
 
 def commit_hooks(engine: Engine) -> Iterator[Addition]:
     if engine.home.store_file.exists():  # opening the journal would make one
-        for common_dir, checkouts in hooks.hooked_clones(engine).items():
-            yield Addition(common_dir, partial(hooks.clear_clone, common_dir, checkouts))
+        for common_dir, checkouts in commit_hook.hooked_clones(engine).items():
+            yield Addition(common_dir, partial(commit_hook.clear_clone, common_dir, checkouts))
 
 
 def vscode_extensions(_: Engine) -> Iterator[Addition]:
     with suppress(NotFoundError):
-        for editor in plugins.vscode_editors(None):
+        for editor in editor_plugins.vscode_editors(None):
             yield Addition(
                 editor.where,
-                partial(plugins.remove_extension, editor),
-                partial(plugins.has_extension, editor),
+                partial(editor_plugins.remove_extension, editor),
+                partial(editor_plugins.has_extension, editor),
             )
 
 
 def neovim_plugin(_: Engine) -> Iterator[Addition]:
-    yield Addition(plugins.neovim_file(), plugins.remove_neovim, plugins.has_neovim_plugin)
+    yield Addition(
+        editor_plugins.neovim_file(), editor_plugins.remove_neovim, editor_plugins.has_neovim_plugin
+    )
 
 
 def shell_lines(engine: Engine) -> Iterator[Addition]:
-    for shell in shell_setup.SHELLS:
-        if file := shell_setup.file_with_line(shell):
-            yield Addition(file, partial(shell_setup.set_up, engine.home, shell, remove=True))
+    for shell in shell_hook.SHELLS:
+        if file := shell_hook.file_with_line(shell):
+            yield Addition(file, partial(shell_hook.set_up, engine.home, shell, remove=True))
 
 
 def agent_servers(_: Engine) -> Iterator[Addition]:
-    for client, file in servers.mentions():
+    for client, file in server_entry.mentions():
         yield Addition(
-            file, partial(servers.remove_from, client, file), partial(servers.has_entry, client, file)
+            file,
+            partial(server_entry.remove_from, client, file),
+            partial(server_entry.has_entry, client, file),
         )
 
 

@@ -7,9 +7,9 @@ import tomllib
 import pytest
 
 from tests.support.repos import Repo
-from wherewasi.operations.agent_clients import jsonc
-from wherewasi.operations.agent_clients.catalog import CLIENTS
-from wherewasi.operations.agent_clients.rewriting import rewrite
+from wherewasi.setup.agent_clients import jsonc
+from wherewasi.setup.agent_clients.catalog import CLIENTS
+from wherewasi.setup.agent_clients.config_file import rewrite
 
 FILES = {
     "claude": ".claude.json",
@@ -237,7 +237,7 @@ def test_a_rule_that_is_the_users_own_or_outside_the_repository_is_not_touched(c
 
 
 def test_uninstall_finds_every_server_and_rule(cli, user, repo, home, monkeypatch):
-    monkeypatch.setattr("wherewasi.operations.plugins.find_program", lambda names: None)
+    monkeypatch.setattr("wherewasi.setup.editor_plugins.find_program", lambda names: None)
     monkeypatch.setenv("GSETTINGS_BACKEND", "memory")
     monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:")
     for client in FILES:

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from tests.support.commands import spawn
 from tests.support.disk import tree
-from wherewasi.operations.demo import play
+from wherewasi.setup.demo import play
 
 
 def test_it_plays_to_a_full_card_and_leaves_nothing_behind(cli, tmp_path, monkeypatch):

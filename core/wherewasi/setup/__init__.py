@@ -1,0 +1,1 @@
+"""Installing, checking and removing wherewasi and what it adds to a machine."""
