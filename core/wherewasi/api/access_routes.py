@@ -5,7 +5,7 @@ import socket
 from fastapi import APIRouter
 from typing_extensions import TypedDict
 
-from wherewasi.api.calls import Call
+from wherewasi.api.dependencies import Call
 from wherewasi.api.guard import ACCESS_PATH
 from wherewasi.model.errors import ForbiddenError
 from wherewasi.net.server.request_body import Body

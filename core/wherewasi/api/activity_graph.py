@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from wherewasi.api.br8n_shapes import ActivityGraph, ActivityStats
+from wherewasi.api.br8n_replies import ActivityGraph, ActivityStats
 from wherewasi.history.activity import Filed
 from wherewasi.model.ids import derived_id
 from wherewasi.model.json_output import iso_time

@@ -6,9 +6,9 @@ from starlette.types import ASGIApp
 
 from wherewasi import __version__
 from wherewasi.api import access_routes, br8n_routes, journal_routes
-from wherewasi.api.explores import Explores
+from wherewasi.api.background_explores import Explores
 from wherewasi.api.guard import Guard, Rules
-from wherewasi.api.page import page_routes
+from wherewasi.api.phone_page import page_routes
 from wherewasi.engine import Engine
 from wherewasi.net.server.json_replies import Failure, explain_failures
 

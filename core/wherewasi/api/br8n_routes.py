@@ -5,10 +5,10 @@ from urllib.parse import unquote
 
 from fastapi import APIRouter, Depends, Path, Request
 
-from wherewasi.api import br8n_shapes as shapes
-from wherewasi.api import markup
+from wherewasi.api import br8n_markup
+from wherewasi.api import br8n_replies as shapes
 from wherewasi.api.activity_graph import Graph
-from wherewasi.api.calls import PROJECT_HELP, AnyProject, Call, branch_name
+from wherewasi.api.dependencies import PROJECT_HELP, AnyProject, Call, branch_name
 from wherewasi.capture import remote_capture
 from wherewasi.card import load
 from wherewasi.engine import Engine
@@ -75,19 +75,22 @@ def resume(call: Call, named: _Named, query: str = "", format: Literal["html", "
     """Give a branch's card. With a query, the band and the preamble are those of a search of the branch."""
     engine, (project, branch) = call.engine, named
     card = load.resume_target(engine, call.target(project), branch)
-    coverage, cited = card.coverage, markup.cited_on(card)
+    coverage, cited = card.coverage, br8n_markup.cited_on(card)
     if query.strip():
         found = _search(
             engine, query, Filters(card.place.checkout.project.id, card.place.branch.name), _CITED
         )
-        coverage, cited = found.coverage, [markup.Cited(hit.id, hit.kind, hit.text) for hit in found.hits]
+        coverage, cited = (
+            found.coverage,
+            [br8n_markup.Cited(hit.id, hit.kind, hit.text) for hit in found.hits],
+        )
     reply: dict[str, Any] = {
         "coverage": coverage.band,
         "reasons": coverage.reasons,
         "project": project,
         "kb": card.branch_label,
         "snapshot_count": card.snapshot_count,
-        "preamble": markup.preamble(cited),
+        "preamble": br8n_markup.preamble(cited),
         "activity": [
             {"repo": it.project.name, "branch": it.branch.name}
             | {"captured_at": iso_time(it.moment.at), "hypothesis": it.moment.hypothesis}
@@ -95,9 +98,9 @@ def resume(call: Call, named: _Named, query: str = "", format: Literal["html", "
         ],
     }
     if format == "html":
-        return Reply(reply | {"card_html": markup.card_page(card)})
+        return Reply(reply | {"card_html": br8n_markup.card_page(card)})
     snapshots = [
-        {"id": each.id, "title": markup.title_of(each.summary), "captured_at": iso_time(each.at)}
+        {"id": each.id, "title": br8n_markup.title_of(each.summary), "captured_at": iso_time(each.at)}
         for each in card.snapshots[:_SNAPSHOTS]
     ]
     note = {"hypothesis": card.hypothesis, "drafted": card.drafted, "next_action": card.next}

@@ -7,7 +7,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from wherewasi.agents.briefing_replies import BriefingReply
-from wherewasi.api.calls import PROJECT_HELP, AnyProject, Call, ProjectName, branch_name
+from wherewasi.api.dependencies import PROJECT_HELP, AnyProject, Call, ProjectName, branch_name
 from wherewasi.capture import remote_capture
 from wherewasi.card import load
 from wherewasi.entries import forget as entries_forget

@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
 from wherewasi.api.app import build_app
-from wherewasi.api.explores import Explores
+from wherewasi.api.background_explores import Explores
 from wherewasi.api.guard import Rules
 from wherewasi.config.settings import ServeSettings
 from wherewasi.engine import Engine

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import Depends, Query, Request
 
-from wherewasi.api.explores import Explores
+from wherewasi.api.background_explores import Explores
 from wherewasi.engine import Engine
 from wherewasi.model import limits
 from wherewasi.model.text import one_line
