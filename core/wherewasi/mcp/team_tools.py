@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from wherewasi.mcp import team_live, team_people
-from wherewasi.mcp.team_arguments import Key, KeyOrAll, TeamName, team_of, ticket_of
+from wherewasi.mcp import team_member_tools, ticket_live_tools
+from wherewasi.mcp.ticket_arguments import Key, KeyOrAll, TeamName, team_of, ticket_of
 from wherewasi.mcp.tools import Call, Effect, ProjectName, Tool
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError
@@ -209,7 +209,7 @@ _READING = (
     *(team_list_pending_memories, team_breakdown, team_aggregate),
 )
 TOOLS = (
-    *team_live.TOOLS,
+    *ticket_live_tools.TOOLS,
     *(Tool(run, Effect.READS, uses_network=True) for run in _READING),
     *(
         Tool(run, Effect.ADDS, uses_network=True)
@@ -217,5 +217,5 @@ TOOLS = (
     ),
     Tool(team_delete_memory, Effect.ERASES, uses_network=True),
     Tool(team_metrics, Effect.READS),
-    *team_people.TOOLS,
+    *team_member_tools.TOOLS,
 )

@@ -5,7 +5,7 @@ from typing import Any, Literal, cast
 
 from typing_extensions import TypedDict
 
-from wherewasi.mcp.team_arguments import TeamName, folder_of, team_of
+from wherewasi.mcp.ticket_arguments import TeamName, folder_of, team_of
 from wherewasi.mcp.tools import Call, Effect, ProjectName, Tool
 from wherewasi.model.errors import InvalidError
 from wherewasi.tickets import replies

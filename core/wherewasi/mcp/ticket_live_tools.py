@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from wherewasi.mcp.team_arguments import Key, KeyOrAll, TeamName, team_of, ticket_of
+from wherewasi.mcp.ticket_arguments import Key, KeyOrAll, TeamName, team_of, ticket_of
 from wherewasi.mcp.tools import Call, Effect, ProjectName, Tool
 from wherewasi.model import limits
 from wherewasi.model.text import HOUR
