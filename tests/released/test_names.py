@@ -3,8 +3,8 @@
 import re
 
 from tests.released import reference, surface
+from wherewasi.cli.command_list import TOPICS
 from wherewasi.cli.main import wherewasi
-from wherewasi.cli.overview import TOPICS
 
 DOCS = [reference.REFERENCE.parents[1] / "README.md", *reference.REFERENCE.parent.glob("*.md")]
 

@@ -67,7 +67,7 @@ def mcp(invocation: Invocation, tools: tuple[str, ...]) -> None:
 def briefing(invocation: Invocation, scope: str | None, since: str | None, max_tokens: int) -> None:
     """Print the briefing: your card, and the agents' decisions, open items and next steps."""
     from wherewasi.agents.briefing import BriefingRequest, brief
-    from wherewasi.cli.rendering.briefing import briefing_text
+    from wherewasi.cli.output.briefing import briefing_text
     from wherewasi.projects.from_name import target_at
 
     engine = invocation.engine

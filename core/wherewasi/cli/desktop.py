@@ -116,7 +116,7 @@ def welcome(invocation: Invocation) -> None:
 @click.pass_obj
 def demo(invocation: Invocation, screenshot: Path | None, force: bool) -> None:
     """Play an interrupted afternoon on a scratch repository and home, and show the card it leaves."""
-    from wherewasi.cli.rendering.card import print_card
+    from wherewasi.cli.output.card import print_card
     from wherewasi.setup.demo import play
 
     played = play(lambda step: click.secho(step, dim=True, err=True))

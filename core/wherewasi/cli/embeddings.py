@@ -25,7 +25,7 @@ def embeddings(context: click.Context) -> None:
 @click.pass_obj
 def use(invocation: Invocation, provider: str, model: str, url: str, key: str) -> None:
     """Try the model, save the choice in config.toml, and embed everything again in the background."""
-    from wherewasi.cli.rendering.progress import progress_bar
+    from wherewasi.cli.output.progress import progress_bar
     from wherewasi.config import ModelSettings
     from wherewasi.search import switch_model, worker_schedule
 
@@ -39,7 +39,7 @@ def use(invocation: Invocation, provider: str, model: str, url: str, key: str) -
 def _show(invocation: Invocation, just_started: bool = False) -> None:
     from dataclasses import asdict, replace
 
-    from wherewasi.cli.rendering.results import print_status
+    from wherewasi.cli.output.results import print_status
     from wherewasi.search import switch_model
 
     status = switch_model.status(invocation.engine)

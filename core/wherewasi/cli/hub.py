@@ -189,7 +189,7 @@ def leave(invocation: Invocation, wanted: str | None, force: bool, yes: bool) ->
 @click.pass_obj
 def sync(invocation: Invocation) -> None:
     """Push and pull now."""
-    from wherewasi.cli.rendering.progress import progress_bar
+    from wherewasi.cli.output.progress import progress_bar
     from wherewasi.search import worker_schedule
     from wherewasi.sync import all_hubs
 

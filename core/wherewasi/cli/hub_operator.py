@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from wherewasi.cli.invocation import Invocation, json_option, yes_option
-from wherewasi.cli.listening import listening_options, with_options
+from wherewasi.cli.server_options import listening_options, with_options
 from wherewasi.model import limits
 from wherewasi.model.json_output import iso_time
 from wherewasi.model.text import DAY, counted, duration, one_line, size

@@ -9,9 +9,9 @@ from typing import NoReturn
 import click
 
 from wherewasi import __version__
-from wherewasi.cli import capturing, desktop, reading, watching
+from wherewasi.cli import capture, card, desktop, watch
+from wherewasi.cli.command_list import Overview
 from wherewasi.cli.invocation import Invocation, json_option, print_json
-from wherewasi.cli.overview import Overview
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import printable
 from wherewasi.system import locales
@@ -29,7 +29,7 @@ def _name_home(_context: click.Context, _option: click.Parameter, folder: str | 
 
 @click.group(
     cls=Overview,
-    commands=[*capturing.COMMANDS, *reading.COMMANDS, *watching.COMMANDS, *desktop.COMMANDS],
+    commands=[*capture.COMMANDS, *card.COMMANDS, *watch.COMMANDS, *desktop.COMMANDS],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
@@ -49,7 +49,7 @@ def wherewasi(context: click.Context, folder: Path | None) -> None:
     invocation.named_folder = folder
     context.call_on_close(invocation.close)
     if context.invoked_subcommand is None:
-        context.invoke(reading.resume)
+        context.invoke(card.resume)
 
 
 def main() -> NoReturn:

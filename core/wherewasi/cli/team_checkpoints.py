@@ -110,7 +110,7 @@ def share(
     """Share your card's headline and next step, after showing all that will be sent."""
     from wherewasi.card import load
     from wherewasi.card import share as card_share
-    from wherewasi.cli.rendering.teams import print_rows
+    from wherewasi.cli.output.teams import print_rows
 
     card = load.resume(invocation.engine, invocation.folder, branch)
     shown = card_share.preview(invocation.engine, card, wanted, type, files)
@@ -134,7 +134,7 @@ def share(
 @click.pass_obj
 def timeline(invocation: Invocation, /, wanted: str | None, full: bool, **filters: Any) -> None:
     """Show who has reached what, the newest first."""
-    from wherewasi.cli.rendering.teams import print_timeline
+    from wherewasi.cli.output.teams import print_timeline
     from wherewasi.teams import checkpoints
 
     found = checkpoints.timeline(
@@ -187,7 +187,7 @@ def instructions(invocation: Invocation, text: str, wanted: str | None, clear: b
 @click.pass_obj
 def audit(invocation: Invocation, wanted: str | None) -> None:
     """Show the latest that was done in the team, and by whom."""
-    from wherewasi.cli.rendering.teams import audit_rows, print_table
+    from wherewasi.cli.output.teams import audit_rows, print_table
     from wherewasi.teams import checkpoints
 
     lines = checkpoints.audit(invocation.engine, chosen_team(invocation, wanted))
@@ -205,7 +205,7 @@ def _draft(summary: str, given: dict[str, Any]) -> Draft:
 
 
 def _publish(invocation: Invocation, known: "KnownTeam", draft: Draft) -> None:
-    from wherewasi.cli.rendering.teams import print_rows
+    from wherewasi.cli.output.teams import print_rows
     from wherewasi.model.checkpoint_rows import rows
     from wherewasi.teams import checkpoints
 

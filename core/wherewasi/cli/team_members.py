@@ -18,7 +18,7 @@ from wherewasi.model.text import DAY, ago, counted, duration
 @click.pass_obj
 def list_teams(invocation: Invocation) -> None:
     """List your teams, on every hub."""
-    from wherewasi.cli.rendering.teams import print_table
+    from wherewasi.cli.output.teams import print_table
     from wherewasi.teams import members
 
     found, now = members.teams(invocation.engine), invocation.engine.now()
@@ -116,7 +116,7 @@ def join(context: click.Context, /, code: str, **given: Any) -> None:
 @click.pass_obj
 def list_members(invocation: Invocation, wanted: str | None) -> None:
     """List who is in the team."""
-    from wherewasi.cli.rendering.teams import print_table
+    from wherewasi.cli.output.teams import print_table
     from wherewasi.teams import members
 
     found = members.roster(invocation.engine, chosen_team(invocation, wanted))

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wherewasi.cli import ticket_live, ticket_writing
+from wherewasi.cli import ticket_live, ticket_write
 from wherewasi.cli.arguments import TakesQuery, read_time, text_argument
 from wherewasi.cli.invocation import Invocation, json_option
 from wherewasi.cli.team import chosen_team, limit_option, team_option
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @click.group(
     "ticket",
     invoke_without_command=True,
-    commands=[*ticket_writing.TICKET_COMMANDS, *ticket_live.TICKET_COMMANDS],
+    commands=[*ticket_write.TICKET_COMMANDS, *ticket_live.TICKET_COMMANDS],
 )
 @json_option
 @click.pass_context
@@ -37,7 +37,7 @@ def group(context: click.Context) -> None:
 @click.pass_obj
 def list_tickets(invocation: Invocation, wanted: str | None) -> None:
     """List the team's tickets."""
-    from wherewasi.cli.rendering import tickets
+    from wherewasi.cli.output import tickets
     from wherewasi.tickets import read
 
     found = read.listed(invocation.engine, chosen_team(invocation, wanted))
@@ -51,8 +51,8 @@ def list_tickets(invocation: Invocation, wanted: str | None) -> None:
 @on_ticket(positional=False)
 def recall(invocation: Invocation, ticket: "Ticket", text: str, since: str | None, limit: int) -> None:
     """Search the ticket's memory, or list the newest."""
-    from wherewasi.cli.rendering import tickets
-    from wherewasi.cli.rendering.progress import progress_bar
+    from wherewasi.cli.output import tickets
+    from wherewasi.cli.output.progress import progress_bar
     from wherewasi.tickets import read
 
     with progress_bar() as progress:
@@ -66,7 +66,7 @@ def recall(invocation: Invocation, ticket: "Ticket", text: str, since: str | Non
 @on_ticket(positional=False)
 def history(invocation: Invocation, ticket: "Ticket", ref: str) -> None:
     """Show every revision of a memory."""
-    from wherewasi.cli.rendering import tickets
+    from wherewasi.cli.output import tickets
     from wherewasi.tickets import read
 
     found = read.history(invocation.engine, ticket, ref)
@@ -83,7 +83,7 @@ def history(invocation: Invocation, ticket: "Ticket", ref: str) -> None:
 @in_team("all of them")
 def reviews(invocation: Invocation, key: str | None, wanted: str | None, status: str) -> None:
     """List the requests to override. An owner sees all, and others their own."""
-    from wherewasi.cli.rendering import tickets
+    from wherewasi.cli.output import tickets
     from wherewasi.tickets import reviews as tickets_reviews
     from wherewasi.tickets.open_ticket import optional_key
 
@@ -118,7 +118,7 @@ def export(invocation: Invocation, ticket: "Ticket") -> None:
 @in_team("all of them")
 def metrics(invocation: Invocation, key: str | None, wanted: str | None) -> None:
     """Count what the team has saved, and what this machine has reused."""
-    from wherewasi.cli.rendering import tickets
+    from wherewasi.cli.output import tickets
     from wherewasi.tickets import read
     from wherewasi.tickets.open_ticket import optional_key
 

@@ -53,7 +53,7 @@ def wake(invocation: Invocation, ticket: "Ticket") -> None:
 @on_ticket()
 def touch(invocation: Invocation, ticket: "Ticket") -> None:
     """Keep live mode awake, and show what teammates have written."""
-    from wherewasi.cli.rendering import tickets
+    from wherewasi.cli.output import tickets
     from wherewasi.tickets.live_mode import TERMINAL, touch
 
     news = touch(invocation.engine, ticket, TERMINAL)
@@ -66,7 +66,7 @@ def touch(invocation: Invocation, ticket: "Ticket") -> None:
 @in_team("all of them")
 def stop(invocation: Invocation, key: str | None, wanted: str | None) -> None:
     """End live mode."""
-    from wherewasi.cli.rendering import tickets
+    from wherewasi.cli.output import tickets
     from wherewasi.tickets.live_mode import stop
     from wherewasi.tickets.open_ticket import optional_key
 
@@ -78,7 +78,7 @@ def stop(invocation: Invocation, key: str | None, wanted: str | None) -> None:
 @in_team("all of them")
 def status(invocation: Invocation, key: str | None, wanted: str | None) -> None:
     """Show whether live mode is active, asleep or stopped."""
-    from wherewasi.cli.rendering import tickets
+    from wherewasi.cli.output import tickets
     from wherewasi.tickets.live_mode import status
     from wherewasi.tickets.open_ticket import optional_key
 
@@ -111,7 +111,7 @@ def watch(invocation: Invocation, ticket: "Ticket", seconds: float) -> None:
 
 def _print_news(news: "News", last: "News | None") -> None:
     """A state is told once, as it begins."""
-    from wherewasi.cli.rendering import tickets
+    from wherewasi.cli.output import tickets
 
     session, was_stale = news["session"], bool(last and last["stale"])
     if news["stale"] and not was_stale:
@@ -128,7 +128,7 @@ def _print_news(news: "News", last: "News | None") -> None:
 
 
 def _tell_started(invocation: Invocation, started: "Started") -> None:
-    from wherewasi.cli.rendering import tickets
+    from wherewasi.cli.output import tickets
 
     then = f"`wherewasi ticket watch {started['jira_key']}` prints what teammates write."
     answer(invocation, started, f"{tickets.recalled(started)}\n\n{started['session']['message']}\n{then}")

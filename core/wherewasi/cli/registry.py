@@ -3,54 +3,54 @@
 import click
 
 from wherewasi.cli import (
-    agent_clients,
     agents,
+    back,
     backups,
-    code,
+    code_index,
     completion,
     embeddings,
-    exploring,
-    gnome,
+    entries,
+    explore,
     hub,
     keys,
-    memories,
-    returning,
-    searching,
-    serving,
-    setting_up,
-    shell,
+    search,
+    serve,
+    setup,
+    setup_agents,
+    setup_gnome,
+    setup_shell,
     standup,
     team,
     team_checkpoints,
     team_members,
     ticket,
-    transferring,
-    uninstalling,
+    transfer,
+    uninstall,
 )
 
 _GROUPS = (
-    returning,
-    exploring,
-    searching,
-    serving,
+    back,
+    explore,
+    search,
+    serve,
     hub,
     team,
     ticket,
-    memories,
+    entries,
     standup,
     agents,
-    code,
-    transferring,
+    code_index,
+    transfer,
     backups,
-    uninstalling,
-    setting_up,
+    uninstall,
+    setup,
     embeddings,
     keys,
     completion,
 )
 COMMANDS: list[click.Command] = [command for module in _GROUPS for command in module.COMMANDS]
 
-for _command in (shell.shell, gnome.gnome, *agent_clients.SETUP_COMMANDS):
-    setting_up.setup.add_command(_command)
+for _command in (setup_shell.shell, setup_gnome.gnome, *setup_agents.SETUP_COMMANDS):
+    setup.setup.add_command(_command)
 for _command in (*team_checkpoints.TEAM_COMMANDS, *team_members.TEAM_COMMANDS):
     team.team.add_command(_command)

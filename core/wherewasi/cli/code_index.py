@@ -74,7 +74,7 @@ def search(invocation: Invocation, text: str, limit: int) -> None:
 @click.pass_obj
 def features(invocation: Invocation) -> None:
     """List the features that you named, and the top-level packages that hold the other files."""
-    from wherewasi.cli.rendering.code import print_features
+    from wherewasi.cli.output.code import print_features
     from wherewasi.code_index import index_checkout, replies
 
     with _working(invocation) as (engine, target, pace):
@@ -116,7 +116,7 @@ def feature(invocation: Invocation, name: str, paths: tuple[str, ...], remove: b
 @click.pass_obj
 def owners(invocation: Invocation, paths: tuple[str, ...], since: str | None) -> None:
     """Show who knows each feature, or each of PATHS, by their commits. Recent ones count most."""
-    from wherewasi.cli.rendering.code import print_owners
+    from wherewasi.cli.output.code import print_owners
     from wherewasi.code_index import find_owners, replies
 
     start = read_time("--since", since)
@@ -141,7 +141,7 @@ def investigate(invocation: Invocation, text: str, repo: str | None, fixes: int)
 
     A NUMBER is read from GitHub or GitLab. TEXT, or `-` for standard input, needs no network.
     """
-    from wherewasi.cli.rendering.code import print_issue
+    from wherewasi.cli.output.code import print_issue
     from wherewasi.code_index import investigate_issue, replies
 
     digits = text.strip().removeprefix("#")
@@ -162,7 +162,7 @@ def investigate(invocation: Invocation, text: str, repo: str | None, fixes: int)
 @click.pass_obj
 def learn(invocation: Invocation, number: int, repo: str | None, force: bool) -> None:
     """Keep what pull request NUMBER changed and why. If no forge answers, its commit here is read."""
-    from wherewasi.cli.rendering.code import print_lessons
+    from wherewasi.cli.output.code import print_lessons
     from wherewasi.code_index import learn_lessons, replies
 
     with _working(invocation) as (engine, target, pace):
@@ -204,7 +204,7 @@ def seed(invocation: Invocation, repo: str | None, since: str | None, limit: int
 @click.pass_obj
 def lessons(invocation: Invocation, text: str, limit: int) -> None:
     """List the newest lessons, or those that match QUERY."""
-    from wherewasi.cli.rendering.code import print_lessons
+    from wherewasi.cli.output.code import print_lessons
     from wherewasi.code_index import learn_lessons, replies
 
     with _working(invocation) as (engine, target, pace):
@@ -228,7 +228,7 @@ def clear(invocation: Invocation) -> None:
 
 
 def answer_search(invocation: Invocation, text: str, limit: int, project: str | None = None) -> None:
-    from wherewasi.cli.rendering.code import print_matches
+    from wherewasi.cli.output.code import print_matches
     from wherewasi.code_index.search import search_code
     from wherewasi.model.json_output import results_shape
 
@@ -243,7 +243,7 @@ def answer_search(invocation: Invocation, text: str, limit: int, project: str | 
 def _working(
     invocation: Invocation, project: str | None = None
 ) -> Iterator[tuple["Engine", "Target", "Pace"]]:
-    from wherewasi.cli.rendering.progress import progress_bar
+    from wherewasi.cli.output.progress import progress_bar
     from wherewasi.code_index.progress import Pace
     from wherewasi.projects.from_name import find_target, target_at
 

@@ -25,7 +25,7 @@ class Overview(click.Group):
         return sorted(self.every_command())
 
     def every_command(self) -> Mapping[str, click.Command]:
-        from wherewasi.cli.other_commands import COMMANDS
+        from wherewasi.cli.registry import COMMANDS
 
         for command in COMMANDS:
             self.add_command(command)

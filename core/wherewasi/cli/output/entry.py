@@ -2,7 +2,7 @@
 
 import click
 
-from wherewasi.cli.rendering.console import columns, file_table, line, make_console, wrapped
+from wherewasi.cli.output.console import columns, file_table, line, make_console, wrapped
 from wherewasi.entries.read import Entry
 from wherewasi.model.entry_fields import KINDS, entry_facts
 from wherewasi.model.findings import FINDING, Finding

@@ -7,7 +7,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from wherewasi.cli.rendering.console import columns, line, make_console, wrapped
+from wherewasi.cli.output.console import columns, line, make_console, wrapped
 from wherewasi.model.checkpoint import BLOCKER, SUPERSEDED, Checkpoint
 from wherewasi.model.checkpoint_rows import rows
 from wherewasi.model.ids import short_id

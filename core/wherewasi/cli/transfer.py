@@ -46,7 +46,7 @@ def export(
         raise click.UsageError("`-` and --json both need standard output.")
     if file and names_a_folder(file):
         raise InvalidError(f"{file} names a folder.", "Name a file, such as export.jsonl, or use --markdown.")
-    from wherewasi.cli.rendering.progress import progress_bar
+    from wherewasi.cli.output.progress import progress_bar
     from wherewasi.transfer import export as transfer_export
 
     only = invocation.folder if project else None
@@ -94,7 +94,7 @@ def import_(invocation: Invocation, file: str) -> None:
 
     FILE may also be a backup; or br8n's brain.db, its vault, or the folder that holds them: ~/.br8n.
     """
-    from wherewasi.cli.rendering.progress import progress_bar
+    from wherewasi.cli.output.progress import progress_bar
     from wherewasi.search.reindex import index_imported
     from wherewasi.transfer.import_file import import_from, import_path
 
@@ -160,7 +160,7 @@ def _imported_words(imported: "Imported") -> str:
 @click.pass_obj
 def thin(invocation: Invocation, days: int | None, dry_run: bool) -> None:
     """Of snapshots older than `thin_after_days` that have no note, keep the last of each day."""
-    from wherewasi.cli.rendering.progress import progress_bar
+    from wherewasi.cli.output.progress import progress_bar
     from wherewasi.history import thin as history_thin
     from wherewasi.model.json_output import iso_time
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.text import Text
 
-from wherewasi.cli.rendering.card import band_table
-from wherewasi.cli.rendering.console import columns, line, make_console, wrapped
+from wherewasi.cli.output.card import band_table
+from wherewasi.cli.output.console import columns, line, make_console, wrapped
 from wherewasi.model.ids import short_id
 from wherewasi.model.search_results import Hit, Passage, Results, day
 from wherewasi.model.text import counted, one_line, printable, shorten

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 @on_ticket()
 def attach(invocation: Invocation, ticket: "Ticket", title: str, status: str, url: str) -> None:
     """Add a ticket to the team, or update it. Jira, if set up, gives what you leave out."""
-    from wherewasi.cli.rendering import tickets
+    from wherewasi.cli.output import tickets
     from wherewasi.tickets import write
 
     done = write.attach(invocation.engine, ticket, title, status, url)
@@ -132,7 +132,7 @@ def reject(invocation: Invocation, review: str, note: str, wanted: str | None) -
 
 def _tell(invocation: Invocation, done: "Written") -> None:
     """A conflict fails, since nothing was written, but its JSON also has what was in the way."""
-    from wherewasi.cli.rendering import tickets
+    from wherewasi.cli.output import tickets
 
     if not done["redundant_candidate"]:
         return invocation.answer(done, tickets.written(done))

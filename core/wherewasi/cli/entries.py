@@ -78,7 +78,7 @@ def history(invocation: Invocation, entry_id: str | None) -> None:
     if entry_id is None:
         open_history(invocation)
         return
-    from wherewasi.cli.rendering.results import print_versions
+    from wherewasi.cli.output.results import print_versions
     from wherewasi.entries import memories
 
     found, versions = memories.versions(invocation.engine, entry_id)

@@ -9,7 +9,7 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
-from wherewasi.cli.rendering.console import columns, file_table, line, make_console, wrapped
+from wherewasi.cli.output.console import columns, file_table, line, make_console, wrapped
 from wherewasi.model.cards import Card, Moment, command_outcome
 from wherewasi.model.checkpoint import BLOCKER, Checkpoint
 from wherewasi.model.coverage import GAP, METER_SEGMENTS, RICH, SPARSE, Coverage

@@ -33,7 +33,7 @@ def explore(invocation: Invocation, text: str, only_plan: bool, branch: str | No
     """
     from dataclasses import asdict
 
-    from wherewasi.cli.rendering import findings as rendering
+    from wherewasi.cli.output import findings as rendering
     from wherewasi.explore import pipeline
 
     engine, folder = invocation.engine, invocation.folder
@@ -59,7 +59,7 @@ def explore(invocation: Invocation, text: str, only_plan: bool, branch: str | No
 def findings(invocation: Invocation, branch: str | None) -> None:
     """Show what the branch's last explore found, the most relevant first. It sends nothing."""
     from wherewasi.card import load
-    from wherewasi.cli.rendering.findings import print_findings
+    from wherewasi.cli.output.findings import print_findings
 
     found = load.findings(invocation.engine, invocation.folder, branch)
     invocation.answer({"findings": list(map(finding_shape, found))}, lambda: print_findings(found))
@@ -106,7 +106,7 @@ def offline(invocation: Invocation, state: str | None) -> None:
 
 
 def _ask_about_the_web(invocation: Invocation, topic: str, branch: str | None) -> None:
-    from wherewasi.cli.rendering.findings import print_plan
+    from wherewasi.cli.output.findings import print_plan
     from wherewasi.explore import pipeline, prepare
 
     if not invocation.may_ask or invocation.engine.settings.explore.web_consent:

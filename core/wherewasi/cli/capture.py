@@ -51,7 +51,7 @@ def switch(invocation: Invocation, branch: str, note: str | None, create: bool) 
     """Snapshot this branch, ask what you were thinking, run `git switch BRANCH`, and show its card."""
     from wherewasi.capture import switch_branch, take_snapshot
     from wherewasi.card import load
-    from wherewasi.cli.rendering.card import print_card
+    from wherewasi.cli.output.card import print_card
 
     engine = invocation.engine
     left = switch_branch.prepare_switch(engine, invocation.folder, branch, create)

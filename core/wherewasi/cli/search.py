@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from wherewasi.cli.arguments import TakesQuery, text_argument
-from wherewasi.cli.code import answer_search
+from wherewasi.cli.code_index import answer_search
 from wherewasi.cli.completion import complete_branch
 from wherewasi.cli.invocation import Invocation, json_option, warn
 from wherewasi.model import limits
@@ -68,8 +68,8 @@ def search(invocation: Invocation, /, **options: Any) -> None:
         options["kinds"] = kinds - {"code"}
         _search_code(invocation, **options)
         return
-    from wherewasi.cli.rendering.progress import progress_bar
-    from wherewasi.cli.rendering.results import print_results
+    from wherewasi.cli.output.progress import progress_bar
+    from wherewasi.cli.output.results import print_results
     from wherewasi.search import search_journal
 
     request = _request(invocation, **options)
@@ -87,8 +87,8 @@ def search(invocation: Invocation, /, **options: Any) -> None:
 @click.pass_obj
 def ask(invocation: Invocation, /, **options: Any) -> None:
     """Show the passages that best answer QUESTION. With a chat model set up, a short answer cites them."""
-    from wherewasi.cli.rendering.progress import progress_bar
-    from wherewasi.cli.rendering.results import print_answer
+    from wherewasi.cli.output.progress import progress_bar
+    from wherewasi.cli.output.results import print_answer
     from wherewasi.search import ask as search_ask
 
     request = _request(invocation, **options)
@@ -108,7 +108,7 @@ def ask(invocation: Invocation, /, **options: Any) -> None:
 @click.pass_obj
 def reindex(invocation: Invocation, rebuild: bool) -> None:
     """Return when every entry can be found by keyword and by meaning. If stopped, it goes on from there."""
-    from wherewasi.cli.rendering.progress import progress_bar
+    from wherewasi.cli.output.progress import progress_bar
     from wherewasi.search import reindex as search_reindex
 
     with progress_bar() as progress:

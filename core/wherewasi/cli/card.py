@@ -4,7 +4,7 @@ import click
 
 from wherewasi.cli.completion import complete_branch
 from wherewasi.cli.invocation import Invocation, json_option
-from wherewasi.cli.merging import merge
+from wherewasi.cli.merge_projects import merge
 from wherewasi.model.json_output import card_shape, moment_shape
 
 _MOST_ROWS = 10**9
@@ -20,7 +20,7 @@ _branch_option = click.option(
 def resume(invocation: Invocation, branch: str | None) -> None:
     """Show the resume card."""
     from wherewasi.card import load
-    from wherewasi.cli.rendering.card import print_card
+    from wherewasi.cli.output.card import print_card
 
     card = load.resume(invocation.engine, invocation.folder, branch)
     invocation.answer(card_shape(card), lambda: print_card(card))
@@ -37,7 +37,7 @@ def resume(invocation: Invocation, branch: str | None) -> None:
 @click.pass_obj
 def log(invocation: Invocation, branch: str | None, all_branches: bool, notes: bool, limit: int) -> None:
     """List the branch's snapshots, the newest first."""
-    from wherewasi.cli.rendering.lists import print_log
+    from wherewasi.cli.output.lists import print_log
     from wherewasi.entries import read
 
     found = read.log(invocation.engine, invocation.folder, branch, all_branches, notes, limit + 1)
@@ -54,7 +54,7 @@ def log(invocation: Invocation, branch: str | None, all_branches: bool, notes: b
 @click.pass_obj
 def show(invocation: Invocation, entry_id: str) -> None:
     """Show one entry, with its diff. ID may be the short form that `log` and `search` print."""
-    from wherewasi.cli.rendering.entry import print_entry
+    from wherewasi.cli.output.entry import print_entry
     from wherewasi.entries import read
 
     entry = read.show(invocation.engine, entry_id)
@@ -71,7 +71,7 @@ def projects(context: click.Context) -> None:
 
 
 def _list_projects(invocation: Invocation) -> None:
-    from wherewasi.cli.rendering.lists import print_projects
+    from wherewasi.cli.output.lists import print_projects
     from wherewasi.entries import read
 
     summaries = read.list_projects(invocation.engine)
@@ -84,7 +84,7 @@ def _list_projects(invocation: Invocation) -> None:
 @click.pass_obj
 def doctor(invocation: Invocation) -> None:
     """Check each part, and say how to fix what is not working."""
-    from wherewasi.cli.rendering.lists import print_checks
+    from wherewasi.cli.output.lists import print_checks
     from wherewasi.setup.doctor import run_checks
 
     checks = run_checks(invocation.engine, invocation.folder)

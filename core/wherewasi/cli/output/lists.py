@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from wherewasi.cli.rendering.console import columns, line, make_console, wrapped
+from wherewasi.cli.output.console import columns, line, make_console, wrapped
 from wherewasi.entries.read import ProjectSummary
 from wherewasi.model.health_checks import Check
 from wherewasi.model.ids import short_id

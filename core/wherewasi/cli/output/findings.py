@@ -13,8 +13,8 @@ from rich.spinner import Spinner
 from rich.table import Table
 from rich.text import Text
 
-from wherewasi.cli.rendering.card import band_table
-from wherewasi.cli.rendering.console import columns, line, make_console, wrapped
+from wherewasi.cli.output.card import band_table
+from wherewasi.cli.output.console import columns, line, make_console, wrapped
 from wherewasi.model.findings import FAILED, OK, Finding
 from wherewasi.model.ids import short_id
 from wherewasi.model.search_results import day

@@ -7,8 +7,8 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from wherewasi.cli.rendering.card import band_table
-from wherewasi.cli.rendering.console import columns, line, make_console, wrapped
+from wherewasi.cli.output.card import band_table
+from wherewasi.cli.output.console import columns, line, make_console, wrapped
 from wherewasi.code_index.features import Feature
 from wherewasi.code_index.ownership import Owner
 from wherewasi.code_index.replies import FeatureFacts, IssueReply, Lesson
