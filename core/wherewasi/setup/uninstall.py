@@ -32,7 +32,7 @@ class Outcome:
 
 
 def _in_desktop(finder: str) -> Finder:
-    return lambda engine: getattr(desktop_module("additions"), finder)(engine.home)
+    return lambda engine: getattr(desktop_module("platforms.installed_parts"), finder)(engine.home)
 
 
 PARTS = (

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QAbstractSlider, QLayout, QWidget
 from wherewasi.model.cards import Card
 from wherewasi_desktop.courier.share import Share, Step, TeamView
 from wherewasi_desktop.explore.run import Answer, Run, Stage
+from wherewasi_desktop.platforms.window_titles import CARD_TITLE
 from wherewasi_desktop.windows.card_feet import Consent, Dispatch, Foot, Pager, Progress, Setback, Verdict
 from wherewasi_desktop.windows.card_findings import Findings
 from wherewasi_desktop.windows.card_overview import Overview
@@ -17,7 +18,6 @@ from wherewasi_desktop.windows.look import Look, Tone
 from wherewasi_desktop.windows.scroller import Scroller
 from wherewasi_desktop.windows.surface import PADDING, Surface
 from wherewasi_desktop.windows.text import Text
-from wherewasi_desktop.windows.titles import CARD_TITLE
 
 _PAGE = 5
 # Beyond this it would hide too much of the editor, however tall the screen.

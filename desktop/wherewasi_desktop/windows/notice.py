@@ -2,11 +2,11 @@
 
 from PySide6.QtCore import Qt, QTimer
 
+from wherewasi_desktop.platforms.window_titles import NOTICE_TITLE
 from wherewasi_desktop.windows.controls import CloseButton, column, row
 from wherewasi_desktop.windows.look import Look, Tone
 from wherewasi_desktop.windows.surface import PADDING, Surface
 from wherewasi_desktop.windows.text import Text
-from wherewasi_desktop.windows.titles import NOTICE_TITLE
 
 _READING_MS = 12_000
 

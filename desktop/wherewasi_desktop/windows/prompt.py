@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from wherewasi.model.snapshots import Snapshot
 from wherewasi.model.text import counted, one_line
+from wherewasi_desktop.platforms.window_titles import PROMPT_TITLE
 from wherewasi_desktop.windows.controls import CloseButton, Well, column, row
 from wherewasi_desktop.windows.look import Look, Tone
 from wherewasi_desktop.windows.surface import PADDING, Surface
 from wherewasi_desktop.windows.text import Text
-from wherewasi_desktop.windows.titles import PROMPT_TITLE
 
 _HINT = "Your hypothesis -> the next step"
 _FIELD_MARGINS = (11, 10, 11, 10)

@@ -11,7 +11,7 @@ from tests.support.user_folders import move_home
 from tests.support.wine import windows_path
 from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.system.home import Home
-from wherewasi_desktop import icon_files
+from wherewasi_desktop.platforms import icon_files
 from wherewasi_desktop.platforms.menu_entry.applications import SmallApp
 from wherewasi_desktop.platforms.menu_entry.xdg import XdgEntry
 
@@ -83,7 +83,7 @@ def test_windows_follows_the_shortcut_to_the_windowless_tray(wine, tmp_path):
     script = """
         import json, os, pathlib, sys, types
         drawing = types.SimpleNamespace(ico=pathlib.Path("icon").read_bytes)
-        sys.modules["wherewasi_desktop.icon_files"] = drawing
+        sys.modules["wherewasi_desktop.platforms.icon_files"] = drawing
         from wherewasi.system.home import Home
         from wherewasi_desktop.platforms.menu_entry import connect_menu
         entry = connect_menu(Home.at(pathlib.Path("R&D \\u00e9")))

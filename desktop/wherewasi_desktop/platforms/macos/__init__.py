@@ -28,9 +28,9 @@ def connect_desktop() -> Desktop:
     from wherewasi_desktop.platforms.macos import application
     from wherewasi_desktop.platforms.macos.focus import MacFocus
     from wherewasi_desktop.platforms.macos.hotkeys import LAYOUT_CHANGED, MacHotkeys
+    from wherewasi_desktop.platforms.macos.idle_and_lock import MacIdle, MacLock
     from wherewasi_desktop.platforms.macos.notifications import Notifications
     from wherewasi_desktop.platforms.macos.permission import Permission
-    from wherewasi_desktop.platforms.macos.presence import MacIdle, MacLock
     from wherewasi_desktop.platforms.macos.windowing import MacWindowing
 
     application.leave_dock()

@@ -9,7 +9,7 @@ import ApplicationServices as Services
 import CoreFoundation
 import objc
 
-from wherewasi_desktop.platforms.foreign import guarded
+from wherewasi_desktop.platforms.c_calls import guarded
 
 # Each request waits for the other app, by default for six seconds.
 _PATIENCE_SECONDS = 0.25

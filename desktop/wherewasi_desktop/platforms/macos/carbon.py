@@ -4,7 +4,7 @@ import ctypes
 from ctypes import POINTER, Structure, c_int32, c_uint8, c_uint16, c_uint32, c_ulong, c_void_p
 from typing import Any
 
-from wherewasi_desktop.platforms.foreign import declare
+from wherewasi_desktop.platforms.c_calls import declare
 
 _FRAMEWORK = "/System/Library/Frameworks/Carbon.framework/Carbon"
 

@@ -7,7 +7,7 @@ import objc
 
 from wherewasi.model.hotkeys import Hotkey
 from wherewasi_desktop.platforms import Actions
-from wherewasi_desktop.platforms.foreign import guarded
+from wherewasi_desktop.platforms.c_calls import guarded
 from wherewasi_desktop.platforms.macos import carbon, keyboard
 from wherewasi_desktop.platforms.macos.carbon import EventType, HotkeyId, four_letters
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import AppKit
 
-from wherewasi_desktop.platforms.foreign import guarded
+from wherewasi_desktop.platforms.c_calls import guarded
 
 
 class WherewasiListener(AppKit.NSObject):  # type: ignore[misc]

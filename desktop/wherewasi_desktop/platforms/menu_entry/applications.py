@@ -45,7 +45,7 @@ class SmallApp:
             return False
 
     def add(self) -> bool:
-        from wherewasi_desktop import icon_files
+        from wherewasi_desktop.platforms import icon_files
 
         if is_bundled():
             raise InvalidError("This wherewasi is an app already.", "Move it to your Applications folder.")

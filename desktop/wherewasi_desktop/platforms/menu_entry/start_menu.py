@@ -26,7 +26,7 @@ class Shortcut:
         return self._has_own_shortcut() or self._icon.exists()
 
     def add(self) -> bool:
-        from wherewasi_desktop import icon_files
+        from wherewasi_desktop.platforms import icon_files
 
         program, *arguments = module_command("wherewasi", windowless=True)
         # A shortcut cannot set a variable.

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 from wherewasi.model.errors import UnavailableError
 from wherewasi_desktop.platforms import Desktop
-from wherewasi_desktop.platforms.wayland import lifeline, probing
+from wherewasi_desktop.platforms.wayland import find_sockets, restart_on_exit
 
 if TYPE_CHECKING:
     from wherewasi_desktop.platforms.windowing import Windowing
 
 
 def prepare() -> None:
-    lifeline.await_compositor()
+    restart_on_exit.await_compositor()
     # Many profiles have the last of these, which states no real choice.
     if os.getenv("QT_QPA_PLATFORM") in (None, "", "wayland;xcb"):
         os.environ["QT_QPA_PLATFORM"] = _qt_platform()
@@ -20,27 +20,27 @@ def prepare() -> None:
 
 def _qt_platform() -> str:
     """Without a rule, a native window takes the keyboard as it appears and cannot place itself."""
-    is_native = probing.answers(probing.wayland_socket())
-    if not (is_native and probing.tiling_compositor()) and probing.has_xwayland():
+    is_native = find_sockets.answers(find_sockets.wayland_socket())
+    if not (is_native and find_sockets.tiling_compositor()) and find_sockets.has_xwayland():
         return "xcb"
     if not is_native:
         raise UnavailableError(
-            f"No Wayland compositor answers at {probing.wayland_socket()}.",
+            f"No Wayland compositor answers at {find_sockets.wayland_socket()}.",
             "Start it from inside your desktop session.",
         )
     return "wayland"
 
 
 def connect_desktop() -> Desktop:
-    from wherewasi_desktop.platforms.wayland import assembly
+    from wherewasi_desktop.platforms.wayland import choose_backends
 
-    return assembly.connect_desktop()
+    return choose_backends.connect_desktop()
 
 
 def connect_windowing() -> "Windowing":
-    from wherewasi_desktop.platforms.wayland import assembly
+    from wherewasi_desktop.platforms.wayland import choose_backends
 
-    return assembly.connect_windowing()
+    return choose_backends.connect_windowing()
 
 
 def connect_hotkeys() -> None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-from wherewasi_desktop.platforms.wayland import probing, start_lines, sway_config, sway_ipc
+from wherewasi_desktop.platforms.wayland import find_sockets, start_lines, sway_config, sway_ipc
 from wherewasi_desktop.platforms.xdg_entries import user_folder
 
 SYSTEM_SWAY_CONFIGS = ("/etc/sway/config", "/usr/local/etc/sway/config")
@@ -59,37 +59,41 @@ def usual_configs() -> list[Config]:
     """In the order in which each compositor looks for them."""
     folder = user_folder("XDG_CONFIG_HOME", ".config")
     return [
-        Config(probing.SWAY, Path.home() / ".sway/config", start_lines.SWAY),
-        Config(probing.SWAY, folder / "sway/config", start_lines.SWAY),
-        Config(probing.HYPRLAND, folder / "hypr/hyprland.lua", start_lines.LUA),
-        Config(probing.HYPRLAND, folder / "hypr/hyprland.conf", start_lines.HYPRLANG),
+        Config(find_sockets.SWAY, Path.home() / ".sway/config", start_lines.SWAY),
+        Config(find_sockets.SWAY, folder / "sway/config", start_lines.SWAY),
+        Config(find_sockets.HYPRLAND, folder / "hypr/hyprland.lua", start_lines.LUA),
+        Config(find_sockets.HYPRLAND, folder / "hypr/hyprland.conf", start_lines.HYPRLANG),
     ]
 
 
 def config_in_use() -> Config | None:
     """None on any other desktop."""
-    if socket := probing.sway_socket():
+    if socket := find_sockets.sway_socket():
         return _of_sway(socket)
-    return _of_hyprland(socket) if (socket := probing.hyprland_socket()) else None
+    return _of_hyprland(socket) if (socket := find_sockets.hyprland_socket()) else None
 
 
 def _of_sway(socket: Path) -> Config:
-    usual = [each for each in usual_configs() if each.compositor == probing.SWAY]
+    usual = [each for each in usual_configs() if each.compositor == find_sockets.SWAY]
     loaded = (sway_ipc.ask(socket, sway_ipc.VERSION) or {}).get("loaded_config_file_name")
     system = next((each for each in SYSTEM_SWAY_CONFIGS if loaded and _is_same(each, loaded)), None)
     if loaded and not system:
-        return _same_as(loaded, usual) or Config(probing.SWAY, Path(loaded), start_lines.SWAY, is_usual=False)
-    first = Config(probing.SWAY, usual[-1].file, start_lines.SWAY, bool(system), stands_in_for=system)
+        return _same_as(loaded, usual) or Config(
+            find_sockets.SWAY, Path(loaded), start_lines.SWAY, is_usual=False
+        )
+    first = Config(find_sockets.SWAY, usual[-1].file, start_lines.SWAY, bool(system), stands_in_for=system)
     return _first_there(usual) or first
 
 
 def _of_hyprland(socket: Path) -> Config:
-    usual = [each for each in usual_configs() if each.compositor == probing.HYPRLAND]
+    usual = [each for each in usual_configs() if each.compositor == find_sockets.HYPRLAND]
     if named := _config_option(socket) or os.getenv("HYPRLAND_CONFIG"):
         syntax = start_lines.LUA if named.endswith(".lua") else start_lines.HYPRLANG
-        return _same_as(named, usual) or Config(probing.HYPRLAND, Path(named), syntax, is_usual=False)
+        return _same_as(named, usual) or Config(find_sockets.HYPRLAND, Path(named), syntax, is_usual=False)
     # It writes a config for a user who has none, unless the system has one.
-    return _first_there(usual) or Config(probing.HYPRLAND, usual[0].file, start_lines.LUA, is_usual=False)
+    return _first_there(usual) or Config(
+        find_sockets.HYPRLAND, usual[0].file, start_lines.LUA, is_usual=False
+    )
 
 
 def _config_option(socket: Path) -> str | None:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QMargins, QRect, QSize, QTimer
 
 from wherewasi.model.hotkeys import Hotkey
 from wherewasi_desktop.platforms import WINDOW_CLASS, Actions, News
-from wherewasi_desktop.platforms.wayland import keys, probing
+from wherewasi_desktop.platforms.wayland import find_sockets, keys
 from wherewasi_desktop.platforms.wayland.hyprland_dialects import Keywords, dialect_of
 from wherewasi_desktop.platforms.wayland.tiling import Placement, TilingCompositor
 
@@ -20,10 +20,10 @@ _CUES = ("activewindow", "activewindowv2", "fullscreen", "closewindow")
 
 
 class Hyprland(TilingCompositor):
-    name = probing.HYPRLAND
+    name = find_sockets.HYPRLAND
 
     def __init__(self, news: News) -> None:
-        super().__init__(news, probing.hyprland_socket)
+        super().__init__(news, find_sockets.hyprland_socket)
         self._dialect: Keywords | None = None
         self._looking = QTimer(singleShot=True, interval=0)
         self._looking.timeout.connect(self._look)
@@ -71,10 +71,10 @@ class Hyprland(TilingCompositor):
 
     def _ask(self, request: str) -> str:
         """A connection for each, since Hyprland stands still while one is open."""
-        if events := self._stream.path or probing.hyprland_socket():
+        if events := self._stream.path or find_sockets.hyprland_socket():
             with (
                 suppress(OSError),
-                probing.connect(events.with_name(probing.HYPRLAND_REQUESTS)) as connection,
+                find_sockets.connect(events.with_name(find_sockets.HYPRLAND_REQUESTS)) as connection,
             ):
                 connection.sendall(request.encode())
                 return b"".join(iter(lambda: connection.recv(65536), b"")).decode(errors="replace").strip()

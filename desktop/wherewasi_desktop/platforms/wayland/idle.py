@@ -4,7 +4,7 @@ import struct
 import time
 
 from wherewasi.model.health_checks import Check
-from wherewasi_desktop.platforms.wayland import probing
+from wherewasi_desktop.platforms.wayland import find_sockets
 from wherewasi_desktop.platforms.wayland.bus import Bus, Interface
 from wherewasi_desktop.platforms.wayland.stream import Stream
 
@@ -26,7 +26,7 @@ class ProtocolIdle:
         self._offered: dict[str, tuple[int, int]] = {}
         self._works = self._is_idle = False
         self._last_input = 0.0
-        self._stream = Stream(probing.wayland_socket)
+        self._stream = Stream(find_sockets.wayland_socket)
         self._stream.opened.connect(self._list_protocols)
         self._stream.received.connect(self._read)
         self._stream.lost.connect(self._forget)

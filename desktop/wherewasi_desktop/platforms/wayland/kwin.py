@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeySequence
 
 from wherewasi.model.hotkeys import Hotkey
 from wherewasi_desktop.platforms import WINDOW_CLASS, Actions, News
-from wherewasi_desktop.platforms.wayland import keys, probing
+from wherewasi_desktop.platforms.wayland import find_sockets, keys
 from wherewasi_desktop.platforms.wayland.bus import Bus, Interface
 from wherewasi_desktop.platforms.wayland.compositor import Compositor
 from wherewasi_resources import plugin_folder
@@ -96,7 +96,7 @@ class KWin(Compositor):
         """Under a new name each time, since KWin takes a moment to let go of an old one."""
         self._unload(script)
         self._serial += 1
-        file = probing.runtime_folder() / f"{WINDOW_CLASS}-kwin-{os.getpid()}-{self._serial}.js"
+        file = find_sockets.runtime_folder() / f"{WINDOW_CLASS}-kwin-{os.getpid()}-{self._serial}.js"
         parts = [(plugin_folder("kwin") / f"{name}.js").read_text("utf-8") for name in ("workspace", script)]
         try:
             file.write_text("\n".join([f"const given = {json.dumps(given)};", *parts]), "utf-8")
@@ -118,7 +118,7 @@ class KWin(Compositor):
 
     def _remove_leftovers(self) -> None:
         """Of trays that were killed, or of this one before it started itself again."""
-        for file in probing.runtime_folder().glob(f"{WINDOW_CLASS}-kwin-*-*.js"):
+        for file in find_sockets.runtime_folder().glob(f"{WINDOW_CLASS}-kwin-*-*.js"):
             pid = file.stem.split("-")[2]
             if pid == str(os.getpid()) or not Path("/proc", pid).exists():
                 self._remove(file)

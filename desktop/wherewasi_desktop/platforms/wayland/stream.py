@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QSocketNotifier, QTimer, Signal
 
-from wherewasi_desktop.platforms.wayland import probing
+from wherewasi_desktop.platforms.wayland import find_sockets
 
 _FIRST_RETRY_MS, _LONGEST_RETRY_MS = 1000, 30_000
 
@@ -31,7 +31,7 @@ class Stream(QObject):
     def open(self) -> None:
         with suppress(OSError):
             if path := self._find():
-                connection = probing.connect(path)
+                connection = find_sockets.connect(path)
                 notifier = QSocketNotifier(connection.fileno(), QSocketNotifier.Type.Read, self)
                 notifier.activated.connect(self._read)
                 self.path, self._open = path, (connection, notifier)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QRect
 
 from wherewasi.model.hotkeys import Hotkey
 from wherewasi_desktop.platforms import WINDOW_CLASS, Actions, News
-from wherewasi_desktop.platforms.wayland import keys, probing, sway_config
+from wherewasi_desktop.platforms.wayland import find_sockets, keys, sway_config
 from wherewasi_desktop.platforms.wayland import sway_ipc as ipc
 from wherewasi_desktop.platforms.wayland.tiling import TITLE_PATTERN, Placement, TilingCompositor
 
@@ -24,10 +24,10 @@ _RULES = (
 
 
 class Sway(TilingCompositor):
-    name = probing.SWAY
+    name = find_sockets.SWAY
 
     def __init__(self, news: News) -> None:
-        super().__init__(news, probing.sway_socket)
+        super().__init__(news, find_sockets.sway_socket)
         self._was_fullscreen: int | None = None
 
     def bind(self, actions: Actions) -> dict[Hotkey, str]:
@@ -68,7 +68,7 @@ class Sway(TilingCompositor):
         self._run(f"[con_id={window_id}] focus")
 
     def _ask(self, kind: int, text: str = "") -> Any:
-        return ipc.ask(self._stream.path or probing.sway_socket(), kind, text)
+        return ipc.ask(self._stream.path or find_sockets.sway_socket(), kind, text)
 
     def _run(self, command: str) -> bool:
         results = self._ask(ipc.COMMAND, command)

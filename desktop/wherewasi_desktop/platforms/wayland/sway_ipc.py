@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from wherewasi_desktop.platforms.wayland import probing
+from wherewasi_desktop.platforms.wayland import find_sockets
 
 COMMAND, WORKSPACES, SUBSCRIBE, TREE, VERSION, CONFIG = 0, 1, 2, 4, 7, 9
 WORKSPACE_EVENT, WINDOW_EVENT, BINDING_EVENT = (1 << 31 | number for number in (0, 3, 5))
@@ -32,7 +32,7 @@ def take_messages(unread: bytearray) -> Iterator[tuple[int, Any]]:
 def ask(socket: Path | None, kind: int, text: str = "") -> Any:
     """None if it does not answer."""
     if socket:
-        with suppress(OSError, ValueError), probing.connect(socket) as connection:
+        with suppress(OSError, ValueError), find_sockets.connect(socket) as connection:
             connection.sendall(message(kind, text))
             unread = bytearray()
             while data := connection.recv(65536):

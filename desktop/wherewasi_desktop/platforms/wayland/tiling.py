@@ -13,11 +13,11 @@ from wherewasi.editors.app_kinds import Window
 from wherewasi.editors.catalog import editor_of_window
 from wherewasi.model.hotkeys import Hotkey
 from wherewasi_desktop.platforms import WINDOW_CLASS, Actions, News
-from wherewasi_desktop.platforms.wayland import keys, probing
+from wherewasi_desktop.platforms.wayland import find_sockets, keys
 from wherewasi_desktop.platforms.wayland.compositor import Compositor
 from wherewasi_desktop.platforms.wayland.stream import Stream
+from wherewasi_desktop.platforms.window_titles import FLOATING_TITLES
 from wherewasi_desktop.platforms.windowing import Windowing
-from wherewasi_desktop.windows.titles import FLOATING_TITLES
 
 # In the syntax that both read. It avoids the backslash, which each would unquote in its own way.
 TITLE_PATTERN = f"^({'|'.join(FLOATING_TITLES).replace('?', '[?]')})$"
@@ -86,7 +86,7 @@ class TilingCompositor(Compositor):
         for hotkey in actions:
             name = "-".join((WINDOW_CLASS, *hotkey.modifiers, keys.symbol_of(hotkey)))
             try:
-                (lock := FileLock(probing.runtime_folder() / f"{name}.lock", timeout=0)).acquire()
+                (lock := FileLock(find_sockets.runtime_folder() / f"{name}.lock", timeout=0)).acquire()
                 self._claims[hotkey] = lock
             except Timeout:
                 taken[hotkey] = "is taken by another wherewasi tray"

@@ -20,8 +20,8 @@ def connect_desktop() -> Desktop:
     from wherewasi_desktop.platforms.win32.focus import Win32Focus
     from wherewasi_desktop.platforms.win32.foreground import Foreground
     from wherewasi_desktop.platforms.win32.hotkeys import Win32Hotkeys
-    from wherewasi_desktop.platforms.win32.inbox import Inbox
-    from wherewasi_desktop.platforms.win32.presence import Win32Idle, Win32Lock
+    from wherewasi_desktop.platforms.win32.idle_and_lock import Win32Idle, Win32Lock
+    from wherewasi_desktop.platforms.win32.message_window import Inbox
     from wherewasi_desktop.platforms.win32.windowing import Win32Windowing
 
     api, news = Api(), News()
@@ -47,7 +47,7 @@ def connect_windowing() -> "Windowing":
 def connect_hotkeys() -> Hotkeys:
     from wherewasi_desktop.platforms.win32.api import Api
     from wherewasi_desktop.platforms.win32.hotkeys import Win32Hotkeys
-    from wherewasi_desktop.platforms.win32.inbox import Inbox
+    from wherewasi_desktop.platforms.win32.message_window import Inbox
 
     api = Api()
     return Win32Hotkeys(api, Inbox(api))

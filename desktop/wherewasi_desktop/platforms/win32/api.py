@@ -5,7 +5,7 @@ from ctypes import POINTER, Structure, c_int16, c_int32, c_size_t, c_ssize_t, c_
 from ctypes import c_wchar_p as Text
 from typing import Any
 
-from wherewasi_desktop.platforms.foreign import declare
+from wherewasi_desktop.platforms.c_calls import declare
 
 Handle, Bool, Int, Word = c_void_p, c_int32, c_int32, c_uint32
 _on_windows: Any = ctypes  # for the names that it has only there

@@ -6,10 +6,10 @@ from ctypes import c_void_p, cast
 
 from wherewasi.editors.app_kinds import Window
 from wherewasi.model.health_checks import Check
-from wherewasi_desktop.platforms.foreign import guarded
-from wherewasi_desktop.platforms.win32 import inspection
+from wherewasi_desktop.platforms.c_calls import guarded
+from wherewasi_desktop.platforms.win32 import window_info
 from wherewasi_desktop.platforms.win32.api import Api
-from wherewasi_desktop.platforms.win32.inbox import Inbox
+from wherewasi_desktop.platforms.win32.message_window import Inbox
 
 _FOREGROUND, _RESTORED, _MOVED, _RENAMED = 0x3, 0x17, 0x800B, 0x800C
 _OUT_OF_CONTEXT = _EVERY_PROCESS = _EVERY_THREAD = _THE_WINDOW_ITSELF = 0
@@ -75,14 +75,14 @@ class Win32Focus:
 
     def _describe_active(self) -> Window | None:
         api = self._api
-        if not (active := api.user32.GetForegroundWindow()) or inspection.is_passing(api, active):
+        if not (active := api.user32.GetForegroundWindow()) or window_info.is_passing(api, active):
             return None
-        main = inspection.main_window_of(api, active)
-        if (pid := inspection.process_of(api, main)) in (0, os.getpid()):
+        main = window_info.main_window_of(api, active)
+        if (pid := window_info.process_of(api, main)) in (0, os.getpid()):
             return None
         self.last_used = active
         self._follow(pid)
-        return inspection.describe(api, main)
+        return window_info.describe(api, main)
 
     def _follow(self, pid: int) -> None:
         """Only that process's titles and sizes, since the whole desktop's would wake us all the time."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ctypes import byref, sizeof
 
 from wherewasi_desktop.platforms import WINDOW_CLASS
-from wherewasi_desktop.platforms.win32 import inspection
+from wherewasi_desktop.platforms.win32 import window_info
 from wherewasi_desktop.platforms.win32.api import Api, Input
 
 _EXTENDED_STYLE = -20
@@ -23,7 +23,7 @@ class Foreground:
 
     def centre_of_monitor_in_use(self) -> tuple[int, int] | None:
         window = self._window_in_use()
-        if not window or not (box := inspection.monitor_of(self._api, window)):
+        if not window or not (box := window_info.monitor_of(self._api, window)):
             return None
         return (box.left + box.right) // 2, (box.top + box.bottom) // 2
 
@@ -61,8 +61,8 @@ class Foreground:
         api, active = self._api, self._user32.GetForegroundWindow()
         if (
             active
-            and inspection.process_of(api, active) != os.getpid()
-            and not inspection.is_passing(api, active)
+            and window_info.process_of(api, active) != os.getpid()
+            and not window_info.is_passing(api, active)
         ):
             return int(active)
         earlier = (self._last_used(), self._lender)

@@ -6,7 +6,7 @@ from ctypes import c_uint8, create_unicode_buffer
 from wherewasi.model.hotkeys import Hotkey
 from wherewasi_desktop.platforms import Actions
 from wherewasi_desktop.platforms.win32.api import Api, Handle
-from wherewasi_desktop.platforms.win32.inbox import Inbox
+from wherewasi_desktop.platforms.win32.message_window import Inbox
 
 _WM_HOTKEY = 0x312
 _MASKS = {"Alt": 1, "Ctrl": 2, "Shift": 4, "Super": 8}

@@ -15,8 +15,8 @@ from wherewasi_desktop.platforms.win32.api import Api, WindowClass
 from wherewasi_desktop.platforms.win32.focus import Win32Focus
 from wherewasi_desktop.platforms.win32.foreground import Foreground
 from wherewasi_desktop.platforms.win32.hotkeys import Win32Hotkeys
-from wherewasi_desktop.platforms.win32.inbox import Inbox
-from wherewasi_desktop.platforms.win32.presence import Win32Idle, Win32Lock
+from wherewasi_desktop.platforms.win32.idle_and_lock import Win32Idle, Win32Lock
+from wherewasi_desktop.platforms.win32.message_window import Inbox
 
 ORDINARY, BARE, _VISIBLE = 0xCF0000, 0x80000000, 0x10000000
 win32.prepare()

@@ -7,7 +7,7 @@ from wherewasi.model.health_checks import Check
 from wherewasi.model.snapshots import LOCK, SLEEP
 from wherewasi_desktop.platforms import News
 from wherewasi_desktop.platforms.win32.api import Api, LastInput
-from wherewasi_desktop.platforms.win32.inbox import WM_POWERBROADCAST, Inbox
+from wherewasi_desktop.platforms.win32.message_window import WM_POWERBROADCAST, Inbox
 
 _TICKS = 2**32
 _LONGEST_LEAD_MS = 60_000

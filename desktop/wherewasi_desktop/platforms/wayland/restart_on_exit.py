@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from wherewasi.system.environment import users_variables
 from wherewasi.system.own_processes import module_command
-from wherewasi_desktop.platforms.wayland import probing
+from wherewasi_desktop.platforms.wayland import find_sockets
 
 _AWAITING = "WHEREWASI_AWAITS_COMPOSITOR"
 # Qt gives no other sign before it exits.
@@ -43,6 +43,6 @@ def await_compositor() -> None:
     if os.environ.pop(_AWAITING, None):
         for _ in range(_PATIENCE_SECONDS):
             time.sleep(1)
-            if probing.answers(probing.wayland_socket()):
+            if find_sockets.answers(find_sockets.wayland_socket()):
                 time.sleep(_GIVING_WAY_SECONDS)
                 return

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from ctypes import byref, c_void_p, cast
 
 from wherewasi.model.errors import UnavailableError
-from wherewasi_desktop.platforms.foreign import guarded
+from wherewasi_desktop.platforms.c_calls import guarded
 from wherewasi_desktop.platforms.win32.api import Api, WindowClass
 
 _WM_CLOSE = 0x10

@@ -6,14 +6,14 @@ from wherewasi.model.health_checks import Check
 from wherewasi.system.home import Home
 from wherewasi_desktop.platforms import Desktop, News
 from wherewasi_desktop.platforms.logind import Logind
-from wherewasi_desktop.platforms.wayland import lifeline, probing
+from wherewasi_desktop.platforms.wayland import find_sockets, restart_on_exit
 from wherewasi_desktop.platforms.wayland.bus import Bus
 from wherewasi_desktop.platforms.wayland.compositor import Compositor, UnknownCompositor
 from wherewasi_desktop.platforms.wayland.gnome import SHELL, Gnome
 from wherewasi_desktop.platforms.wayland.hyprland import Hyprland
 from wherewasi_desktop.platforms.wayland.idle import MutterIdle, ProtocolIdle
 from wherewasi_desktop.platforms.wayland.kwin import KWIN, KWin
-from wherewasi_desktop.platforms.wayland.notifying import Notifying
+from wherewasi_desktop.platforms.wayland.notifications import Notifying
 from wherewasi_desktop.platforms.wayland.portal import CompositorOrPortal, Portal
 from wherewasi_desktop.platforms.wayland.sway import Sway
 from wherewasi_desktop.platforms.wayland.tiling import TilingCompositor, TilingWindowing
@@ -41,7 +41,9 @@ def connect_desktop() -> Desktop:
         bus.close()
 
     hotkeys = CompositorOrPortal(compositor, portal)
-    return Desktop(compositor, idle, hotkeys, Logind(idle), windowing, news, checks, close, lifeline.hold)
+    return Desktop(
+        compositor, idle, hotkeys, Logind(idle), windowing, news, checks, close, restart_on_exit.hold
+    )
 
 
 def connect_windowing() -> Windowing:
@@ -50,8 +52,8 @@ def connect_windowing() -> Windowing:
 
 
 def _compositor(news: News, bus: Bus) -> Compositor:
-    if tiling := probing.tiling_compositor():
-        return Sway(news) if tiling == probing.SWAY else Hyprland(news)
+    if tiling := find_sockets.tiling_compositor():
+        return Sway(news) if tiling == find_sockets.SWAY else Hyprland(news)
     if bus.is_running(KWIN):
         return KWin(news, bus)
     return Gnome(news, bus) if bus.is_running(SHELL) else UnknownCompositor(news)
