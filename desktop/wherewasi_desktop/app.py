@@ -37,9 +37,9 @@ from wherewasi_desktop.tasks import Lane
 from wherewasi_desktop.tray import Tray, TrayState
 from wherewasi_desktop.tray_server import RETRY_SERVER
 from wherewasi_desktop.upkeep import Upkeep
+from wherewasi_desktop.widgets.placement import Corner
+from wherewasi_desktop.widgets.theme import Look
 from wherewasi_desktop.window_process import WindowProcess
-from wherewasi_desktop.windows.look import Look
-from wherewasi_desktop.windows.placement import Corner
 
 _RECENT_BRANCHES = 5
 _SETTINGS_SETTLE_MS = 300

@@ -16,9 +16,9 @@ from wherewasi.projects import watch, watch_offers
 from wherewasi_desktop.notices import Notices
 from wherewasi_desktop.observer import Observer
 from wherewasi_desktop.tasks import Lane
-from wherewasi_desktop.windows.folders import short_path
-from wherewasi_desktop.windows.look import Look
-from wherewasi_desktop.windows.placement import Corner
+from wherewasi_desktop.widgets.folder_names import short_path
+from wherewasi_desktop.widgets.placement import Corner
+from wherewasi_desktop.widgets.theme import Look
 
 if TYPE_CHECKING:
     from wherewasi_desktop.windows.offer import OfferWindow

@@ -20,8 +20,8 @@ from wherewasi.system.home import Home, make_private_folder
 from wherewasi.system.tray_client import window_socket
 from wherewasi_desktop import platforms, startup
 from wherewasi_desktop.instance import Listener, Reply
+from wherewasi_desktop.widgets.theme import Look
 from wherewasi_desktop.window_process import SHOWN
-from wherewasi_desktop.windows.look import Look
 
 
 class Hosted(Protocol):

@@ -10,9 +10,9 @@ from PySide6.QtCore import QObject, Signal
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.health_checks import Check
 from wherewasi.model.text import encode
-from wherewasi_desktop.windows.look import Look
-from wherewasi_desktop.windows.notice import NoticeWindow
-from wherewasi_desktop.windows.placement import Corner
+from wherewasi_desktop.widgets.notice import NoticeWindow
+from wherewasi_desktop.widgets.placement import Corner
+from wherewasi_desktop.widgets.theme import Look
 
 _log = logging.getLogger(__name__)
 

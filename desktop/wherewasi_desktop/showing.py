@@ -24,10 +24,10 @@ from wherewasi_desktop.explore.runs import Runs
 from wherewasi_desktop.platforms import IdleSource
 from wherewasi_desktop.tasks import Lane, OnError
 from wherewasi_desktop.way_back import WayBack
+from wherewasi_desktop.widgets.placement import Corner
+from wherewasi_desktop.widgets.theme import Look
 from wherewasi_desktop.windows.card import CardWindow
 from wherewasi_desktop.windows.card_feet import Setback
-from wherewasi_desktop.windows.look import Look
-from wherewasi_desktop.windows.placement import Corner
 
 _GLANCE_SECONDS = 10
 _READING_SECONDS = 60

@@ -15,7 +15,7 @@ from wherewasi.card.load import RecentBranch
 from wherewasi.model.health_checks import Check
 from wherewasi.model.text import brief_duration, counted, one_line, shorten
 from wherewasi_desktop.tray_icons import panel_form, tray_icon
-from wherewasi_desktop.windows.look import Look
+from wherewasi_desktop.widgets.theme import Look
 from wherewasi_desktop.windows.menu import Menu
 
 _PANEL_CHECK_MS = 3000

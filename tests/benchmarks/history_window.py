@@ -61,7 +61,7 @@ class _Visit:
     def __init__(self, application, home):
         from wherewasi.config import Settings
         from wherewasi_desktop.history.launch import Hosted
-        from wherewasi_desktop.windows.look import Look
+        from wherewasi_desktop.widgets.theme import Look
 
         self._application, self.longest_pause = application, 0.0
         started = time.perf_counter()

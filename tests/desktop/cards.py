@@ -3,7 +3,7 @@
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QAbstractButton
 
-from wherewasi_desktop.windows.text import Text
+from wherewasi_desktop.widgets.text import Text
 
 
 def said(window):

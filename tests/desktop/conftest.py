@@ -3,7 +3,7 @@ import pytest
 from wherewasi.system.home import make_private_folder
 from wherewasi_desktop.instance import Listener
 from wherewasi_desktop.tray_server import RETRY_SERVER
-from wherewasi_desktop.windows.look import Look
+from wherewasi_desktop.widgets.theme import Look
 
 
 @pytest.fixture(scope="session")

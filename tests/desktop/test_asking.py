@@ -5,7 +5,7 @@ import pytest
 from tests.support.users import User
 from wherewasi_desktop.asking import Asking
 from wherewasi_desktop.questions import Recorder
-from wherewasi_desktop.windows.placement import Corner
+from wherewasi_desktop.widgets.placement import Corner
 
 
 @pytest.mark.parametrize("presenting", [False, True])

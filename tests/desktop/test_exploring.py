@@ -18,7 +18,7 @@ from tests.support.teams import FILE, Team, edited
 from tests.support.users import User
 from wherewasi_desktop.showing import Showing
 from wherewasi_desktop.tasks import Lane
-from wherewasi_desktop.windows.placement import Corner
+from wherewasi_desktop.widgets.placement import Corner
 
 SUBJECT = "Key the cache by user"
 PATIENCE_MS = 60_000

@@ -15,7 +15,7 @@ from wherewasi.sync import all_hubs
 from wherewasi.teams import folder_binding
 from wherewasi_desktop.showing import Showing
 from wherewasi_desktop.tasks import Lane
-from wherewasi_desktop.windows.placement import Corner
+from wherewasi_desktop.widgets.placement import Corner
 
 IDEA, STEP = "<b>stale</b> cache", "log the key"
 SHARE = "Share with team"

@@ -4,7 +4,7 @@ import runpy
 import sys
 from pathlib import Path
 
-from wherewasi_desktop.windows.text import Text
+from wherewasi_desktop.widgets.text import Text
 
 
 def paint_and_list(self, event):

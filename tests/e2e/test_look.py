@@ -5,7 +5,7 @@ import pytest
 from tests.support.desktop import eventually, require
 from tests.support.desktop_desk import CARD
 from tests.support.desktop_services import MOCK, start_mock
-from wherewasi_desktop.windows.look import DARK, LIGHT, Tone
+from wherewasi_desktop.widgets.theme import DARK, LIGHT, Tone
 
 PORTAL = (
     "org.freedesktop.portal.Desktop",

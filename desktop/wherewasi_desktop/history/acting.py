@@ -9,9 +9,9 @@ from PySide6.QtGui import QGuiApplication
 from wherewasi.model.errors import NotFoundError, WherewasiError
 from wherewasi_desktop.history.chore import Chore
 from wherewasi_desktop.tasks import Lane
+from wherewasi_desktop.widgets.theme import Tone
 from wherewasi_desktop.windows.history.details import Sheet
 from wherewasi_desktop.windows.history.window import HistoryWindow
-from wherewasi_desktop.windows.look import Tone
 
 if TYPE_CHECKING:
     from wherewasi_desktop.history.librarian import Librarian

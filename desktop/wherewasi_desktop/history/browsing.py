@@ -14,8 +14,8 @@ from wherewasi_desktop.history.bands import Bands
 from wherewasi_desktop.history.chore import Chore
 from wherewasi_desktop.history.paging import Paging, View
 from wherewasi_desktop.tasks import Lane
+from wherewasi_desktop.widgets.theme import Look, Tone
 from wherewasi_desktop.windows.history.window import HistoryWindow
-from wherewasi_desktop.windows.look import Look, Tone
 
 if TYPE_CHECKING:
     from wherewasi.history.timeline import Overview

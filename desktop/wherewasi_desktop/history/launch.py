@@ -13,8 +13,8 @@ from wherewasi.model.timeline import Scope
 from wherewasi.system.home import Home
 from wherewasi_desktop.history.browsing import Browsing
 from wherewasi_desktop.tasks import Lane
+from wherewasi_desktop.widgets.theme import Look, Tone
 from wherewasi_desktop.windows.history.window import HistoryWindow
-from wherewasi_desktop.windows.look import Look, Tone
 
 if TYPE_CHECKING:
     from wherewasi_desktop.history.librarian import Librarian

@@ -14,7 +14,7 @@ from wherewasi.system.home import Home
 from wherewasi_desktop.errands import Errands
 from wherewasi_desktop.pairing.codes import Code, Codes, Ended
 from wherewasi_desktop.pairing.obstacles import Obstacle, find_obstacle
-from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.widgets.theme import Look, Tone
 from wherewasi_desktop.windows.pairing.window import PairingWindow
 
 # Neither the server nor its tokens raise an event.

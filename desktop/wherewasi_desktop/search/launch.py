@@ -9,7 +9,7 @@ from wherewasi.config import Settings
 from wherewasi.system.home import Home
 from wherewasi_desktop.search.opening import Opening
 from wherewasi_desktop.search.searching import Searching
-from wherewasi_desktop.windows.look import Look
+from wherewasi_desktop.widgets.theme import Look
 
 _HAND_OVER_SECONDS = 1
 

@@ -16,8 +16,8 @@ from wherewasi.system.home import Home
 from wherewasi_desktop.config_watcher import ConfigWatcher
 from wherewasi_desktop.search.opening import Opening
 from wherewasi_desktop.tasks import Lane
-from wherewasi_desktop.windows.look import Look, Tone
-from wherewasi_desktop.windows.placement import Corner
+from wherewasi_desktop.widgets.placement import Corner
+from wherewasi_desktop.widgets.theme import Look, Tone
 from wherewasi_desktop.windows.search.window import SearchWindow
 
 if TYPE_CHECKING:

@@ -12,8 +12,8 @@ from wherewasi.config.toml_values import Amendment, Value
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import counted
 from wherewasi.system.home import Home
-from wherewasi_desktop.windows.folders import short_path
-from wherewasi_desktop.windows.look import Tone
+from wherewasi_desktop.widgets.folder_names import short_path
+from wherewasi_desktop.widgets.theme import Tone
 from wherewasi_desktop.windows.settings.fields import Field
 from wherewasi_desktop.windows.settings.window import SettingsWindow
 

@@ -12,7 +12,7 @@ from wherewasi.model.text import counted
 from wherewasi.search.embeddings.embedder import Progress
 from wherewasi_desktop.errands import Errands
 from wherewasi_desktop.settings.form import Form, object_to_key_name
-from wherewasi_desktop.windows.look import Tone
+from wherewasi_desktop.widgets.theme import Tone
 from wherewasi_desktop.windows.settings.models import ModelsPage
 
 if TYPE_CHECKING:  # it loads numpy, which the window must not wait for

@@ -6,8 +6,8 @@ from wherewasi.engine import Engine
 from wherewasi.model.text import counted
 from wherewasi.projects import watch
 from wherewasi_desktop.errands import Errands
-from wherewasi_desktop.windows.folders import short_path
-from wherewasi_desktop.windows.look import Tone
+from wherewasi_desktop.widgets.folder_names import short_path
+from wherewasi_desktop.widgets.theme import Tone
 from wherewasi_desktop.windows.settings.lists import Item
 from wherewasi_desktop.windows.settings.repositories import RepositoriesPage
 

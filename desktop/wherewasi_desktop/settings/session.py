@@ -20,9 +20,9 @@ from wherewasi_desktop.settings.repositories import Repositories
 from wherewasi_desktop.settings.serving import Serving
 from wherewasi_desktop.settings.sync import Sync
 from wherewasi_desktop.tray_hotkeys import refused_hotkeys
-from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.widgets.form_rows import Page
+from wherewasi_desktop.widgets.theme import Look, Tone
 from wherewasi_desktop.windows.settings.health import State
-from wherewasi_desktop.windows.settings.rows import Page
 from wherewasi_desktop.windows.settings.window import SettingsWindow
 
 # The store raises no event when a command or the background worker changes it.

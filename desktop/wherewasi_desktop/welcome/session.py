@@ -20,7 +20,7 @@ from wherewasi_desktop.errands import Errands
 from wherewasi_desktop.platforms.autostart import Autostart
 from wherewasi_desktop.settings.login import Login
 from wherewasi_desktop.tray_hotkeys import refused_hotkeys
-from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.widgets.theme import Look, Tone
 from wherewasi_desktop.windows.welcome.window import WelcomeWindow
 
 _COMMANDS = {"capture": "wherewasi prompt", "resume": "wherewasi card"}

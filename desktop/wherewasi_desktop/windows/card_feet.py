@@ -10,13 +10,13 @@ from wherewasi.model.cards import Card
 from wherewasi.model.coverage import GAP
 from wherewasi_desktop.courier.share import Share, Step
 from wherewasi_desktop.explore.run import Answer, Run, Stage
+from wherewasi_desktop.widgets.controls import Bar, Button, Meter, column, row, smooth_painter
+from wherewasi_desktop.widgets.floating_window import PADDING
+from wherewasi_desktop.widgets.lists import Item, Items, Sign
+from wherewasi_desktop.widgets.text import Clauses, Text
+from wherewasi_desktop.widgets.theme import BAND_TONES, Look, Tone
 from wherewasi_desktop.windows.card_team import sending_items
 from wherewasi_desktop.windows.card_words import progress_items, result_items
-from wherewasi_desktop.windows.controls import Bar, Button, Meter, column, row, smooth_painter
-from wherewasi_desktop.windows.lists import Item, Items, Sign
-from wherewasi_desktop.windows.look import BAND_TONES, Look, Tone
-from wherewasi_desktop.windows.surface import PADDING
-from wherewasi_desktop.windows.text import Clauses, Text
 
 # Buttons keep this much room around them for their focus ring.
 _RING = 3

@@ -7,11 +7,11 @@ from wherewasi.model.cards import Card
 from wherewasi.model.checkpoint import BLOCKER
 from wherewasi.model.text import MINUTE, ago, shorten
 from wherewasi_desktop.courier.share import Share, Step, TeamView
-from wherewasi_desktop.windows.controls import Well, column, row
-from wherewasi_desktop.windows.link import Link
-from wherewasi_desktop.windows.lists import SECTION_MARGINS, Item, Items, Rows, Sign
-from wherewasi_desktop.windows.look import Look, Tone
-from wherewasi_desktop.windows.text import Passage, Text
+from wherewasi_desktop.widgets.controls import Well, column, row
+from wherewasi_desktop.widgets.link import Link
+from wherewasi_desktop.widgets.lists import SECTION_MARGINS, Item, Items, Rows, Sign
+from wherewasi_desktop.widgets.text import Passage, Text
+from wherewasi_desktop.widgets.theme import Look, Tone
 
 SHARE_QUESTION = "Share this with your team?"
 _ONLY_THIS = "Only this is sent, under your name. No code or files go."

@@ -6,8 +6,8 @@ from wherewasi.model.sessions import AgentWork
 from wherewasi.model.text import ago, counted, shorten
 from wherewasi.model.upstream_changes import CONFLICT
 from wherewasi_desktop.explore.run import CANCELLED, Ending, Run, Stage
-from wherewasi_desktop.windows.lists import Item, Sign
-from wherewasi_desktop.windows.look import Tone
+from wherewasi_desktop.widgets.lists import Item, Sign
+from wherewasi_desktop.widgets.theme import Tone
 
 _CHANGES = 4
 _MEANWHILE = 3

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
-from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.widgets.theme import Look, Tone
 
 _STYLE = """
 QMenu {{ background: {SURFACE}; color: {TEXT}; border: 1px solid {RULE}; padding: 5px 0; }}

@@ -3,10 +3,10 @@
 from PySide6.QtCore import Qt, QTimer
 
 from wherewasi_desktop.platforms.window_titles import OFFER_TITLE
-from wherewasi_desktop.windows.controls import Button, CloseButton, column, row
-from wherewasi_desktop.windows.look import Look, Tone
-from wherewasi_desktop.windows.surface import PADDING, Surface
-from wherewasi_desktop.windows.text import Text
+from wherewasi_desktop.widgets.controls import Button, CloseButton, column, row
+from wherewasi_desktop.widgets.floating_window import PADDING, Surface
+from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.theme import Look, Tone
 
 _READING_MS = 15_000
 _WHY = "It saves where you were when you leave, and shows you when you return. Nothing is written in it."

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from wherewasi.model.snapshots import Snapshot
 from wherewasi.model.text import counted, one_line
 from wherewasi_desktop.platforms.window_titles import PROMPT_TITLE
-from wherewasi_desktop.windows.controls import CloseButton, Well, column, row
-from wherewasi_desktop.windows.look import Look, Tone
-from wherewasi_desktop.windows.surface import PADDING, Surface
-from wherewasi_desktop.windows.text import Text
+from wherewasi_desktop.widgets.controls import CloseButton, Well, column, row
+from wherewasi_desktop.widgets.floating_window import PADDING, Surface
+from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.theme import Look, Tone
 
 _HINT = "Your hypothesis -> the next step"
 _FIELD_MARGINS = (11, 10, 11, 10)

@@ -14,7 +14,7 @@ from wherewasi.model.text import DAY
 from wherewasi.store import snapshots
 from wherewasi_desktop.history.launch import Hosted
 from wherewasi_desktop.history.paging import PAGE
-from wherewasi_desktop.windows.look import Tone
+from wherewasi_desktop.widgets.theme import Tone
 
 
 def everything_in(window):

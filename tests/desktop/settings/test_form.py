@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QAbstractButton, QLineEdit
 
 from tests.desktop.cards import name_of
 from wherewasi.config.settings import READERS
-from wherewasi_desktop.windows.look import DARK, Tone
-from wherewasi_desktop.windows.text import Text
+from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.theme import DARK, Tone
 
 Key, Held = Qt.Key, Qt.KeyboardModifier
 MINE = "# Mine\n[attention]\naway_after = 300  # short meetings\n"

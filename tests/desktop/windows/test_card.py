@@ -9,8 +9,8 @@ from wherewasi.agents import sessions
 from wherewasi.agents.session_update import Amendment
 from wherewasi.model.sessions import Step
 from wherewasi.projects.from_name import target_at
-from wherewasi_desktop.windows.look import DARK, LIGHT, Tone
-from wherewasi_desktop.windows.text import Text
+from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.theme import DARK, LIGHT, Tone
 
 
 @pytest.fixture

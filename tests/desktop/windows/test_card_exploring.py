@@ -12,9 +12,9 @@ from tests.support.users import User
 from wherewasi.card import load
 from wherewasi.model.findings import Finding
 from wherewasi_desktop.explore.run import Claim, Ending, Run, Stage, Step
-from wherewasi_desktop.windows.controls import Button
-from wherewasi_desktop.windows.link import WebLink
-from wherewasi_desktop.windows.text import Text
+from wherewasi_desktop.widgets.controls import Button
+from wherewasi_desktop.widgets.link import WebLink
+from wherewasi_desktop.widgets.text import Text
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 
 from wherewasi.model.search_results import Passage
-from wherewasi_desktop.windows.look import Tone
+from wherewasi_desktop.widgets.theme import Tone
 from wherewasi_desktop.windows.search.marked import Marked
 
 

@@ -4,9 +4,9 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from wherewasi_desktop.windows.controls import Button, Well, column, row
-from wherewasi_desktop.windows.look import Look, Tone
-from wherewasi_desktop.windows.text import Text
+from wherewasi_desktop.widgets.controls import Button, Well, column, row
+from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.theme import Look, Tone
 
 # Qt's own limit would cut a long paste without a word. Ours is checked on saving, and said.
 _FIELD_CHARS = 2**31 - 1

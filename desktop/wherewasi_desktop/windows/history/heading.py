@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from wherewasi.model.coverage import Coverage
-from wherewasi_desktop.windows.controls import Meter, column, row
-from wherewasi_desktop.windows.look import BAND_TONES, Look, Tone
-from wherewasi_desktop.windows.surface import PADDING
-from wherewasi_desktop.windows.text import Text
+from wherewasi_desktop.widgets.controls import Meter, column, row
+from wherewasi_desktop.widgets.floating_window import PADDING
+from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.theme import BAND_TONES, Look, Tone
 
 _RIGHT = Qt.TextElideMode.ElideRight
 

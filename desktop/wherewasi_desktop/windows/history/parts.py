@@ -4,9 +4,9 @@ from PySide6.QtCore import QLineF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSplitter, QSplitterHandle, QWidget
 
-from wherewasi_desktop.windows.controls import Button, column, smooth_painter
-from wherewasi_desktop.windows.look import Look, Tone
-from wherewasi_desktop.windows.text import Text
+from wherewasi_desktop.widgets.controls import Button, column, smooth_painter
+from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.theme import Look, Tone
 
 _BOX = 14
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPen
 
 from wherewasi.model.coverage import METER_SEGMENTS, Coverage
-from wherewasi_desktop.windows.look import BAND_TONES, Look, Tone
+from wherewasi_desktop.widgets.theme import BAND_TONES, Look, Tone
 
 _INSET = 8
 _PADDING = 20

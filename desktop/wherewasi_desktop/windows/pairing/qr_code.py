@@ -6,8 +6,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from wherewasi_desktop.windows.controls import smooth_painter
-from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.widgets.controls import smooth_painter
+from wherewasi_desktop.widgets.theme import Look, Tone
 
 # In squares, as the standard asks.
 _QUIET_ZONE = 4

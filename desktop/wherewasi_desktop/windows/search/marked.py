@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout, QTextOption
 
 from wherewasi.model.search_results import Passage
-from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.widgets.theme import Look, Tone
 
 _LEAD_CHARS = 16
 _LEADING = 1

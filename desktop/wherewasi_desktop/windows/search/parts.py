@@ -5,9 +5,9 @@ from PySide6.QtGui import QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from wherewasi.model.text import one_line
-from wherewasi_desktop.windows.controls import Button, Well, row, smooth_painter
-from wherewasi_desktop.windows.look import Look, Tone
-from wherewasi_desktop.windows.text import Text
+from wherewasi_desktop.widgets.controls import Button, Well, row, smooth_painter
+from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.theme import Look, Tone
 
 _NAME_EMS = 10
 

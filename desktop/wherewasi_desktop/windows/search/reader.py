@@ -20,8 +20,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
-from wherewasi_desktop.windows.look import Look, Tone
-from wherewasi_desktop.windows.scroll_bars import dress_scroller
+from wherewasi_desktop.widgets.scroll_bars import dress_scroller
+from wherewasi_desktop.widgets.theme import Look, Tone
 
 _MARGIN_EMS = 8
 _LINES_AT_ONCE = 100

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QWidget
 
 from wherewasi.config.toml_values import Amendment, Value
 from wherewasi.model.text import MINUTE, duration
-from wherewasi_desktop.windows.inputs import Choice, Line, Switch
-from wherewasi_desktop.windows.look import Look, Tone
-from wherewasi_desktop.windows.settings.rows import Row
-from wherewasi_desktop.windows.text import Text
+from wherewasi_desktop.widgets.form_rows import Row
+from wherewasi_desktop.widgets.inputs import Choice, Line, Switch
+from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.theme import Look, Tone
 
 WIDE = 17
 

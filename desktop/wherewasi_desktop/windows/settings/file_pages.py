@@ -2,8 +2,9 @@
 
 import sys
 
-from wherewasi_desktop.windows.inputs import Switch
-from wherewasi_desktop.windows.look import Look
+from wherewasi_desktop.widgets.form_rows import Page, Row
+from wherewasi_desktop.widgets.inputs import Switch
+from wherewasi_desktop.widgets.theme import Look
 from wherewasi_desktop.windows.settings.fields import (
     ChoiceField,
     DeliberateField,
@@ -14,7 +15,6 @@ from wherewasi_desktop.windows.settings.fields import (
 )
 from wherewasi_desktop.windows.settings.lists import CalendarField, ListField
 from wherewasi_desktop.windows.settings.recorder import HotkeyField
-from wherewasi_desktop.windows.settings.rows import Page, Row
 
 HOTKEYS = {
     "capture": ("Leave a note", "Saves where you are, and asks what you were thinking."),

@@ -7,11 +7,11 @@ from PySide6.QtGui import QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from wherewasi.model.text import counted, one_line
-from wherewasi_desktop.windows.controls import Button, row, smooth_painter
-from wherewasi_desktop.windows.inputs import paint_tick
-from wherewasi_desktop.windows.look import Look, Tone
-from wherewasi_desktop.windows.settings.rows import Page, Row
-from wherewasi_desktop.windows.text import Text
+from wherewasi_desktop.widgets.controls import Button, row, smooth_painter
+from wherewasi_desktop.widgets.form_rows import Page, Row
+from wherewasi_desktop.widgets.inputs import paint_tick
+from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.theme import Look, Tone
 
 State = tuple[str, bool, str]
 """A part's name, whether it works, and the details."""

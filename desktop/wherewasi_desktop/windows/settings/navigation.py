@@ -4,8 +4,8 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QListWidget, QStyledItemDelegate, QStyleOptionViewItem
 
-from wherewasi_desktop.windows.look import Look, Tone
-from wherewasi_desktop.windows.scroll_bars import dress_scroller
+from wherewasi_desktop.widgets.scroll_bars import dress_scroller
+from wherewasi_desktop.widgets.theme import Look, Tone
 
 _Index = QModelIndex | QPersistentModelIndex
 _FLAGGED = Qt.ItemDataRole.AccessibleDescriptionRole

@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 
 from wherewasi.config.toml_values import Value
-from wherewasi_desktop.windows.controls import Button, CloseButton
-from wherewasi_desktop.windows.look import Look
+from wherewasi_desktop.widgets.controls import Button, CloseButton
+from wherewasi_desktop.widgets.theme import Look
 from wherewasi_desktop.windows.settings.fields import Field
 
 _Key, _Held = Qt.Key, Qt.KeyboardModifier

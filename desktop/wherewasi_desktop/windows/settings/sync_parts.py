@@ -5,10 +5,10 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
-from wherewasi_desktop.windows.controls import Button, Well, column, row
-from wherewasi_desktop.windows.look import Look, Tone
-from wherewasi_desktop.windows.settings.rows import Group, Row
-from wherewasi_desktop.windows.text import Text
+from wherewasi_desktop.widgets.controls import Button, Well, column, row
+from wherewasi_desktop.widgets.form_rows import Group, Row
+from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.theme import Look, Tone
 
 _EVERY_LINE = 100
 

@@ -7,10 +7,10 @@ from PySide6.QtGui import QFont, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyledItemDelegate, QStyleOptionViewItem
 
 from wherewasi.model.text import one_line
-from wherewasi_desktop.windows.folders import short_path
-from wherewasi_desktop.windows.inputs import paint_ring, paint_tick
-from wherewasi_desktop.windows.look import Look, Tone
-from wherewasi_desktop.windows.scroll_bars import dress_scroller
+from wherewasi_desktop.widgets.folder_names import short_path
+from wherewasi_desktop.widgets.inputs import paint_ring, paint_tick
+from wherewasi_desktop.widgets.scroll_bars import dress_scroller
+from wherewasi_desktop.widgets.theme import Look, Tone
 
 _Index = QModelIndex | QPersistentModelIndex
 _TICKED, _CLEAR = Qt.CheckState.Checked, Qt.CheckState.Unchecked

@@ -5,8 +5,8 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QGuiApplication
 
 from tests.support.fake_win32 import NO_ACTIVATE
-from wherewasi_desktop.windows.look import Look
-from wherewasi_desktop.windows.surface import Surface
+from wherewasi_desktop.widgets.floating_window import Surface
+from wherewasi_desktop.widgets.theme import Look
 
 
 @pytest.fixture

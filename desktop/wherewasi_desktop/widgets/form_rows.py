@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import one_line
-from wherewasi_desktop.windows.controls import Rule, Well, column, row
-from wherewasi_desktop.windows.look import Look, Tone
-from wherewasi_desktop.windows.scroll_bars import dress_scroller
-from wherewasi_desktop.windows.text import Text
+from wherewasi_desktop.widgets.controls import Rule, Well, column, row
+from wherewasi_desktop.widgets.scroll_bars import dress_scroller
+from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.theme import Look, Tone
 
 MARGINS = (14, 9, 12, 9)
 

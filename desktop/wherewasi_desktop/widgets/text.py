@@ -7,7 +7,7 @@ from PySide6.QtGui import QFont, QHelpEvent, QPainter, QPaintEvent, QTextLayout,
 from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip
 
 from wherewasi.model.text import one_line, printable
-from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.widgets.theme import Look, Tone
 
 
 class Text(QLabel):

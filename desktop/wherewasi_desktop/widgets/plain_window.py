@@ -6,7 +6,7 @@ from PySide6.QtCore import QDir, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import QFileDialog, QLayout, QScrollArea, QWidget
 
-from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.widgets.theme import Look, Tone
 
 # For the title bar, and a panel that reserves no space.
 _SCREEN_MARGIN = QSize(40, 64)

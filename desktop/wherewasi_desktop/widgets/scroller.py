@@ -4,8 +4,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QScrollBar, QWidget
 
-from wherewasi_desktop.windows.controls import smooth_painter
-from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.widgets.controls import smooth_painter
+from wherewasi_desktop.widgets.theme import Look, Tone
 
 _BAR_WIDTH = 14
 _HANDLE_WIDTH = 5

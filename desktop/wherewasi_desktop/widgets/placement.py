@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, QPoint, QRect, QTimer
 from PySide6.QtGui import QGuiApplication
 
-from wherewasi_desktop.windows.surface import Surface
+from wherewasi_desktop.widgets.floating_window import Surface
 
 _EDGE = 20
 _GAP = 16

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
 from wherewasi.model.coverage import METER_SEGMENTS
-from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.widgets.theme import Look, Tone
 
 _RADIUS = 7
 _FOCUS_RING = 3

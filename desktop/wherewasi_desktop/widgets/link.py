@@ -7,8 +7,8 @@ from PySide6.QtGui import QFont, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy
 
 from wherewasi.model.text import one_line
-from wherewasi_desktop.windows.controls import Button, smooth_painter
-from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.widgets.controls import Button, smooth_painter
+from wherewasi_desktop.widgets.theme import Look, Tone
 
 _INSET = 3
 _ENCODED = QUrl.ComponentFormattingOption.FullyEncoded

@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, QMargins, QPropertyAnimation, QRect, QRectF, 
 from PySide6.QtGui import QCloseEvent, QColor, QKeyEvent, QPainter, QPainterPath, QPaintEvent, QPen, QRegion
 from PySide6.QtWidgets import QLayout, QWidget
 
-from wherewasi_desktop.windows.controls import smooth_painter
-from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.widgets.controls import smooth_painter
+from wherewasi_desktop.widgets.theme import Look, Tone
 
 PADDING = 20
 _WIDTH_EMS = 33

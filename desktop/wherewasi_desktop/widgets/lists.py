@@ -9,9 +9,9 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from wherewasi_desktop.windows.controls import column, row, smooth_painter
-from wherewasi_desktop.windows.look import Look, Tone
-from wherewasi_desktop.windows.text import Text
+from wherewasi_desktop.widgets.controls import column, row, smooth_painter
+from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.theme import Look, Tone
 
 Row = TypeVar("Row", bound=QWidget)
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPalette, QPen
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QRadioButton, QSizePolicy
 
-from wherewasi_desktop.windows.controls import Well, row, smooth_painter
-from wherewasi_desktop.windows.look import Look, Tone
+from wherewasi_desktop.widgets.controls import Well, row, smooth_painter
+from wherewasi_desktop.widgets.theme import Look, Tone
 
 _RADIUS = 7
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}
