@@ -12,7 +12,7 @@ PACKAGES = ("wherewasi", "wherewasi_desktop", "wherewasi_resources")
 # Packages and modules that are for one system.
 SYSTEMS = {
     "wherewasi.system.win32": "win32",
-    "wherewasi_desktop.lines.pipes": "win32",
+    "wherewasi_desktop.runtime.ipc.named_pipe": "win32",
     "wherewasi_desktop.platforms.macos": "darwin",
     "wherewasi_desktop.platforms.win32": "win32",
 }

@@ -23,23 +23,23 @@ from wherewasi_desktop.asking import Asking
 from wherewasi_desktop.commands import Commands
 from wherewasi_desktop.courier.syncing import BackgroundSync
 from wherewasi_desktop.explore.run import Run
-from wherewasi_desktop.file_watcher import FileWatcher
 from wherewasi_desktop.greeting import Greeting
-from wherewasi_desktop.instance import Reply
 from wherewasi_desktop.notices import Notices
 from wherewasi_desktop.observer import Observer
 from wherewasi_desktop.platforms import Action, Desktop
 from wherewasi_desktop.questions import Recorder
 from wherewasi_desktop.reminders import Reminders
+from wherewasi_desktop.runtime.file_watcher import FileWatcher
+from wherewasi_desktop.runtime.server_status import RETRY_SERVER
+from wherewasi_desktop.runtime.single_instance import Reply
+from wherewasi_desktop.runtime.window_process import WindowProcess
+from wherewasi_desktop.runtime.workers import Lane
 from wherewasi_desktop.server_process import ServerProcess
 from wherewasi_desktop.showing import Showing
-from wherewasi_desktop.tasks import Lane
 from wherewasi_desktop.tray import Tray, TrayState
-from wherewasi_desktop.tray_server import RETRY_SERVER
 from wherewasi_desktop.upkeep import Upkeep
 from wherewasi_desktop.widgets.placement import Corner
 from wherewasi_desktop.widgets.theme import Look
-from wherewasi_desktop.window_process import WindowProcess
 
 _RECENT_BRANCHES = 5
 _SETTINGS_SETTLE_MS = 300

@@ -19,8 +19,8 @@ from wherewasi.model.errors import NotFoundError, WherewasiError
 from wherewasi.model.health_checks import Check
 from wherewasi.model.places import Checkout, Place
 from wherewasi.projects import watch
-from wherewasi_desktop.file_watcher import FileWatcher
-from wherewasi_desktop.tasks import Lane, OnError
+from wherewasi_desktop.runtime.file_watcher import FileWatcher
+from wherewasi_desktop.runtime.workers import Lane, OnError
 
 Result = TypeVar("Result")
 

@@ -14,10 +14,10 @@ from wherewasi.model.places import Place
 from wherewasi.system.paths import real_path
 from wherewasi_desktop.asking import Asking
 from wherewasi_desktop.observer import Observer
+from wherewasi_desktop.runtime.window_process import WindowProcess
+from wherewasi_desktop.runtime.workers import OnError
 from wherewasi_desktop.search.opening import Opening
 from wherewasi_desktop.showing import Showing
-from wherewasi_desktop.tasks import OnError
-from wherewasi_desktop.window_process import WindowProcess
 
 
 class Commands:

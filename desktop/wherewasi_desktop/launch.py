@@ -10,7 +10,8 @@ from wherewasi.git.runner import import_gitpython
 from wherewasi.projects.watch import watched_checkouts
 from wherewasi.system.children import ENDING_SIGNALS
 from wherewasi.system.home import Home
-from wherewasi_desktop import platforms, startup
+from wherewasi_desktop import platforms
+from wherewasi_desktop.runtime import qt_startup
 
 _OBJECTS_BETWEEN_COLLECTIONS = 700
 # PySide6's import hook makes each library that is imported after it cost more memory.
@@ -22,7 +23,7 @@ _BEFORE_QT = (
     "wherewasi.capture.tracker",
     "wherewasi_desktop.attention",
     "wherewasi_desktop.explore.run",
-    "wherewasi_desktop.file_watcher",
+    "wherewasi_desktop.runtime.file_watcher",
     "wherewasi_desktop.upkeep",
 )
 
@@ -36,12 +37,12 @@ def run_tray(home: Home) -> bool:
         for name in _BEFORE_QT:
             importlib.import_module(name)
         platforms.system().prepare()
-        startup.drop_import_hook()
-        from wherewasi_desktop import instance
+        qt_startup.drop_import_hook()
+        from wherewasi_desktop.runtime import single_instance
 
-        if not instance.claim(home):
+        if not single_instance.claim(home):
             return False
-        startup.start_logging(home)
+        qt_startup.start_logging(home)
         _run(engine)
     return True
 
@@ -50,9 +51,9 @@ def _run(engine: Engine) -> None:
     from PySide6.QtCore import QSocketNotifier
 
     from wherewasi_desktop.app import TrayApp
-    from wherewasi_desktop.instance import Listener
+    from wherewasi_desktop.runtime.single_instance import Listener
 
-    application = startup.make_application()
+    application = qt_startup.make_application()
     app = TrayApp(engine, platforms.system().connect_desktop())
     listener = Listener(engine.home.socket_file())
     listener.requested.connect(app.answer)

@@ -22,9 +22,9 @@ from wherewasi_desktop import attention as rules
 from wherewasi_desktop.checkouts import Checkouts, Report
 from wherewasi_desktop.editors.focusing import Focusing
 from wherewasi_desktop.editors.requests import Requests
-from wherewasi_desktop.instance import Reply
 from wherewasi_desktop.platforms import Desktop
-from wherewasi_desktop.tasks import Lane, OnError
+from wherewasi_desktop.runtime.single_instance import Reply
+from wherewasi_desktop.runtime.workers import Lane, OnError
 
 _POLL_MS = 1000
 _ROLL_SECONDS = 10

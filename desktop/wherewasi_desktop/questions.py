@@ -14,7 +14,7 @@ from wherewasi.model.notes import TypedNote, read_note
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import MANUAL
 from wherewasi_desktop.observer import Observer
-from wherewasi_desktop.tasks import Lane
+from wherewasi_desktop.runtime.workers import Lane
 
 
 @dataclass(eq=False)

@@ -14,7 +14,7 @@ from wherewasi.model import limits
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.health_checks import Check
 from wherewasi.system.own_processes import module_command
-from wherewasi_desktop.tasks import Lane
+from wherewasi_desktop.runtime.workers import Lane
 
 # Timers stand still in a suspend and ignore a change of the clock, so none is trusted for longer.
 _LOOK_SECONDS = 10

@@ -15,7 +15,7 @@ from wherewasi.model.health_checks import Check
 from wherewasi.model.text import MINUTE
 from wherewasi.system.home import Home
 from wherewasi.system.own_processes import module_command
-from wherewasi_desktop.tray_server import ServerState
+from wherewasi_desktop.runtime.server_status import ServerState
 
 # Longer than the server gives its last requests.
 _STOPPING_MS = 7000

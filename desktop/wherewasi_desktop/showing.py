@@ -22,7 +22,7 @@ from wherewasi_desktop.courier.sharing import Sharing
 from wherewasi_desktop.explore.run import Answer, Run, Stage
 from wherewasi_desktop.explore.runs import Runs
 from wherewasi_desktop.platforms import IdleSource
-from wherewasi_desktop.tasks import Lane, OnError
+from wherewasi_desktop.runtime.workers import Lane, OnError
 from wherewasi_desktop.way_back import WayBack
 from wherewasi_desktop.widgets.placement import Corner
 from wherewasi_desktop.widgets.theme import Look

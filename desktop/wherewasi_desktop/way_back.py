@@ -9,7 +9,7 @@ from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.places import Place
 from wherewasi.model.text import MINUTE
-from wherewasi_desktop.tasks import Lane
+from wherewasi_desktop.runtime.workers import Lane
 from wherewasi_desktop.windows.card_feet import Setback
 
 

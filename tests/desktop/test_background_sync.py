@@ -12,7 +12,7 @@ from wherewasi.store import journal, search_documents
 from wherewasi.sync import all_hubs, join_hub, machines
 from wherewasi_desktop.courier.syncing import BackgroundSync
 from wherewasi_desktop.courier.timetable import Timetable
-from wherewasi_desktop.tasks import Lane
+from wherewasi_desktop.runtime.workers import Lane
 
 
 class Tray:

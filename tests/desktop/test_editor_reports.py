@@ -12,10 +12,10 @@ from wherewasi.editors.app_kinds import Window
 from wherewasi.engine import Engine
 from wherewasi.model.health_checks import Check
 from wherewasi.projects import watch
-from wherewasi_desktop.instance import Listener
 from wherewasi_desktop.observer import Observer
 from wherewasi_desktop.platforms import Desktop, Unavailable
-from wherewasi_desktop.tasks import Lane
+from wherewasi_desktop.runtime.single_instance import Listener
+from wherewasi_desktop.runtime.workers import Lane
 
 PATIENCE_MS = 30_000
 SSH = "ssh-remote+build"

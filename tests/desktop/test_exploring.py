@@ -16,8 +16,8 @@ from tests.support.model_servers import ModelServer, Reply
 from tests.support.sites import Site
 from tests.support.teams import FILE, Team, edited
 from tests.support.users import User
+from wherewasi_desktop.runtime.workers import Lane
 from wherewasi_desktop.showing import Showing
-from wherewasi_desktop.tasks import Lane
 from wherewasi_desktop.widgets.placement import Corner
 
 SUBJECT = "Key the cache by user"

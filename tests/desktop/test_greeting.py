@@ -13,7 +13,7 @@ from wherewasi_desktop.greeting import Greeting
 from wherewasi_desktop.notices import Notices
 from wherewasi_desktop.observer import Observer
 from wherewasi_desktop.platforms import Desktop, Unavailable
-from wherewasi_desktop.tasks import Lane
+from wherewasi_desktop.runtime.workers import Lane
 from wherewasi_desktop.widgets.placement import Corner
 
 

@@ -38,7 +38,7 @@ _LISTED = {
     "core/transfer/test_markdown.py": (),
     "core/transfer/test_markdown_folder.py": ("never_touched",),
     "desktop/test_attention.py": (),
-    "desktop/test_tasks.py": (),
+    "desktop/runtime/test_workers.py": (),
 }
 
 

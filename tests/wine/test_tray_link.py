@@ -23,7 +23,7 @@ def test_the_tray_answers_and_keeps_its_home_until_it_ends(wine, home, tray):
         import json
         from wherewasi import tray_link
         from wherewasi.system.home import Home
-        from wherewasi_desktop.instance import claim
+        from wherewasi_desktop.runtime.single_instance import claim
 
         home = Home.from_environment()
         tray_link._REPLY_SECONDS = 60
@@ -42,7 +42,7 @@ def test_a_tray_that_is_killed_leaves_no_pipe_name_for_another_to_take(wine, hom
         import _winapi, json
         from PySide6.QtCore import QCoreApplication
         from wherewasi.system.home import Home, make_private_folder
-        from wherewasi_desktop.instance import Listener
+        from wherewasi_desktop.runtime.single_instance import Listener
 
         home, application = Home.from_environment(), QCoreApplication()
         make_private_folder(home.data_dir)
@@ -63,7 +63,7 @@ def test_a_caller_is_known_by_its_pid_and_is_heard_even_if_it_does_not_wait(wine
         from wherewasi import tray_link
         from wherewasi.model.errors import UnavailableError
         from wherewasi.system.home import Home, make_private_folder
-        from wherewasi_desktop.instance import Listener
+        from wherewasi_desktop.runtime.single_instance import Listener
 
         home, application, found = Home.from_environment(), QCoreApplication(), {}
         make_private_folder(home.data_dir)

@@ -140,7 +140,7 @@ def _open_large_window(
     else:
         _require_display(f"the {name} window", instead)
         hosted = desktop_module(f"{name}.launch").Hosted
-        desktop_module("hosting").run_alone(home, request, hosted, details, confirm)
+        desktop_module("runtime.window_main").run_alone(home, request, hosted, details, confirm)
 
 
 def _folders(invocation: Invocation) -> dict[str, str | None]:

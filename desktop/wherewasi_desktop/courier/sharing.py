@@ -10,8 +10,8 @@ from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.teams import MEMBER
 from wherewasi.sync import known_hubs
 from wherewasi_desktop.courier.share import Share, Step, TeamView
-from wherewasi_desktop.courier.trip import Trip
-from wherewasi_desktop.tasks import Lane
+from wherewasi_desktop.runtime.child_process import Trip
+from wherewasi_desktop.runtime.workers import Lane
 
 _NAMED_MEMBERS = 12
 _QUITTING_MS = 5000

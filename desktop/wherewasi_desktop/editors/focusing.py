@@ -16,7 +16,7 @@ from wherewasi.model.focus import Focus, Whereabouts
 from wherewasi.model.places import Checkout
 from wherewasi_desktop.editors.plugins import Plugin, Plugins
 from wherewasi_desktop.platforms import Desktop
-from wherewasi_desktop.tasks import Lane, OnError
+from wherewasi_desktop.runtime.workers import Lane, OnError
 
 # A plugin tells of losing the focus before anything tells where it went, which may be to our own prompt.
 _HANDOVER_MS = 400

@@ -14,8 +14,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from wherewasi.editors.plugin_reports import Report, Sighting, sight
 from wherewasi.editors.window_to_checkout import Locator
-from wherewasi_desktop.instance import Reply
-from wherewasi_desktop.tasks import Lane
+from wherewasi_desktop.runtime.single_instance import Reply
+from wherewasi_desktop.runtime.workers import Lane
 
 # Quitting is a departure, whose snapshot needs the last cursors.
 _KEPT_AFTER_GOING_MS = 3000

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QGuiApplication
 
 from wherewasi.model.errors import NotFoundError, WherewasiError
-from wherewasi_desktop.history.chore import Chore
-from wherewasi_desktop.tasks import Lane
+from wherewasi_desktop.runtime.latest_only import Chore
+from wherewasi_desktop.runtime.workers import Lane
 from wherewasi_desktop.widgets.theme import Tone
 from wherewasi_desktop.windows.history.details import Sheet
 from wherewasi_desktop.windows.history.window import HistoryWindow

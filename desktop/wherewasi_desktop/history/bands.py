@@ -8,7 +8,7 @@ from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import MINUTE
 from wherewasi.model.timeline import BranchLine, Scope
 from wherewasi_desktop.history.wording import Verdict
-from wherewasi_desktop.tasks import Lane
+from wherewasi_desktop.runtime.workers import Lane
 
 if TYPE_CHECKING:
     from wherewasi_desktop.history.librarian import Librarian

@@ -11,9 +11,9 @@ from wherewasi.model.timeline import BranchLine, Scope, local_time
 from wherewasi_desktop.history import wording
 from wherewasi_desktop.history.acting import Acting
 from wherewasi_desktop.history.bands import Bands
-from wherewasi_desktop.history.chore import Chore
 from wherewasi_desktop.history.paging import Paging, View
-from wherewasi_desktop.tasks import Lane
+from wherewasi_desktop.runtime.latest_only import Chore
+from wherewasi_desktop.runtime.workers import Lane
 from wherewasi_desktop.widgets.theme import Look, Tone
 from wherewasi_desktop.windows.history.window import HistoryWindow
 

@@ -12,7 +12,7 @@ from wherewasi.model.errors import WherewasiError
 from wherewasi.model.timeline import Scope
 from wherewasi.system.home import Home
 from wherewasi_desktop.history.browsing import Browsing
-from wherewasi_desktop.tasks import Lane
+from wherewasi_desktop.runtime.workers import Lane
 from wherewasi_desktop.widgets.theme import Look, Tone
 from wherewasi_desktop.windows.history.window import HistoryWindow
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from wherewasi.model.timeline import BranchLine, Scope, Step
-from wherewasi_desktop.history.chore import Chore
 from wherewasi_desktop.history.wording import step_rows
-from wherewasi_desktop.tasks import Lane, OnError
+from wherewasi_desktop.runtime.latest_only import Chore
+from wherewasi_desktop.runtime.workers import Lane, OnError
 from wherewasi_desktop.windows.history.row_list import RowList
 from wherewasi_desktop.windows.history.rows import Row
 

@@ -11,9 +11,9 @@ from wherewasi.model import limits
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import one_line, shorten
 from wherewasi.system.home import Home
-from wherewasi_desktop.errands import Errands
 from wherewasi_desktop.pairing.codes import Code, Codes, Ended
 from wherewasi_desktop.pairing.obstacles import Obstacle, find_obstacle
+from wherewasi_desktop.runtime.engine_worker import Errands
 from wherewasi_desktop.widgets.theme import Look, Tone
 from wherewasi_desktop.windows.pairing.window import PairingWindow
 

@@ -13,9 +13,9 @@ from wherewasi.model.errors import NotFoundError, WherewasiError
 from wherewasi.model.places import Project
 from wherewasi.model.search_results import Hit, Results
 from wherewasi.system.home import Home
-from wherewasi_desktop.config_watcher import ConfigWatcher
+from wherewasi_desktop.runtime.config_watcher import ConfigWatcher
+from wherewasi_desktop.runtime.workers import Lane
 from wherewasi_desktop.search.opening import Opening
-from wherewasi_desktop.tasks import Lane
 from wherewasi_desktop.widgets.placement import Corner
 from wherewasi_desktop.widgets.theme import Look, Tone
 from wherewasi_desktop.windows.search.window import SearchWindow

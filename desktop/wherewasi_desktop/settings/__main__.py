@@ -1,4 +1,4 @@
-from wherewasi_desktop.hosting import run_for_tray
+from wherewasi_desktop.runtime.window_main import run_for_tray
 from wherewasi_desktop.settings.launch import Hosted
 
 run_for_tray(Hosted)

@@ -4,7 +4,7 @@ from wherewasi.config.credentials.lookup import KeySource
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import counted
 from wherewasi.setup import keys
-from wherewasi_desktop.errands import Errands
+from wherewasi_desktop.runtime.engine_worker import Errands
 from wherewasi_desktop.widgets.theme import Tone
 from wherewasi_desktop.windows.settings.keys import KeysPage
 from wherewasi_desktop.windows.settings.lists import Item

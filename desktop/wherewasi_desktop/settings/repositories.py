@@ -5,7 +5,7 @@ from pathlib import Path
 from wherewasi.engine import Engine
 from wherewasi.model.text import counted
 from wherewasi.projects import watch
-from wherewasi_desktop.errands import Errands
+from wherewasi_desktop.runtime.engine_worker import Errands
 from wherewasi_desktop.widgets.folder_names import short_path
 from wherewasi_desktop.widgets.theme import Tone
 from wherewasi_desktop.windows.settings.lists import Item

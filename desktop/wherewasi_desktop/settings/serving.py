@@ -12,8 +12,8 @@ from wherewasi.model.text import counted
 from wherewasi.setup import tokens
 from wherewasi.setup.pair_phone import running_servers
 from wherewasi.system.home import Home
-from wherewasi_desktop.errands import Errands
-from wherewasi_desktop.tray_server import RETRY_SERVER, ask_about_server
+from wherewasi_desktop.runtime.engine_worker import Errands
+from wherewasi_desktop.runtime.server_status import RETRY_SERVER, ask_about_server
 from wherewasi_desktop.widgets.theme import Tone
 from wherewasi_desktop.windows.settings.lists import Item
 from wherewasi_desktop.windows.settings.serving import ServingPage

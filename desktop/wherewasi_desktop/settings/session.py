@@ -7,10 +7,11 @@ from PySide6.QtCore import QObject, QTimer
 from wherewasi.engine import Engine
 from wherewasi.setup import doctor
 from wherewasi.system.home import Home
-from wherewasi_desktop.config_watcher import ConfigWatcher
-from wherewasi_desktop.errands import Errands
 from wherewasi_desktop.platforms import Hotkeys
 from wherewasi_desktop.platforms.autostart import Autostart
+from wherewasi_desktop.runtime.config_watcher import ConfigWatcher
+from wherewasi_desktop.runtime.engine_worker import Errands
+from wherewasi_desktop.runtime.hotkey_status import refused_hotkeys
 from wherewasi_desktop.settings.form import Form
 from wherewasi_desktop.settings.hotkeys import HotkeyChecking
 from wherewasi_desktop.settings.keys import Keys
@@ -19,7 +20,6 @@ from wherewasi_desktop.settings.models import Models
 from wherewasi_desktop.settings.repositories import Repositories
 from wherewasi_desktop.settings.serving import Serving
 from wherewasi_desktop.settings.sync import Sync
-from wherewasi_desktop.tray_hotkeys import refused_hotkeys
 from wherewasi_desktop.widgets.form_rows import Page
 from wherewasi_desktop.widgets.theme import Look, Tone
 from wherewasi_desktop.windows.settings.health import State

@@ -13,7 +13,7 @@ from wherewasi.search import worker_schedule
 from wherewasi.sync import all_hubs, join_hub
 from wherewasi.sync import machines as sync_machines
 from wherewasi.sync.status import Standing, standings
-from wherewasi_desktop.errands import Errands
+from wherewasi_desktop.runtime.engine_worker import Errands
 from wherewasi_desktop.widgets.form_rows import Message
 from wherewasi_desktop.widgets.theme import Tone
 from wherewasi_desktop.windows.settings.lists import Item

@@ -15,11 +15,11 @@ from wherewasi.projects.discover import discover
 from wherewasi.setup import first_run
 from wherewasi.setup.first_run import Candidate
 from wherewasi.system.home import Home
-from wherewasi_desktop.config_watcher import ConfigWatcher
-from wherewasi_desktop.errands import Errands
 from wherewasi_desktop.platforms.autostart import Autostart
+from wherewasi_desktop.runtime.config_watcher import ConfigWatcher
+from wherewasi_desktop.runtime.engine_worker import Errands
+from wherewasi_desktop.runtime.hotkey_status import refused_hotkeys
 from wherewasi_desktop.settings.login import Login
-from wherewasi_desktop.tray_hotkeys import refused_hotkeys
 from wherewasi_desktop.widgets.theme import Look, Tone
 from wherewasi_desktop.windows.welcome.window import WelcomeWindow
 

@@ -12,7 +12,7 @@ from PySide6.QtGui import QGuiApplication
 from wherewasi.model.errors import UnavailableError
 from wherewasi.system.home import Home
 from wherewasi.system.own_processes import module_command
-from wherewasi_desktop.tasks import OnError
+from wherewasi_desktop.runtime.workers import OnError
 
 # The window's process prints one for each request that it has met. A last line may hold what the user copied.
 SHOWN = b"shown"

@@ -18,10 +18,11 @@ from wherewasi.config import Settings, load_settings
 from wherewasi.system.children import take_standard_input
 from wherewasi.system.home import Home, make_private_folder
 from wherewasi.system.tray_client import window_socket
-from wherewasi_desktop import platforms, startup
-from wherewasi_desktop.instance import Listener, Reply
+from wherewasi_desktop import platforms
+from wherewasi_desktop.runtime import qt_startup
+from wherewasi_desktop.runtime.single_instance import Listener, Reply
+from wherewasi_desktop.runtime.window_process import SHOWN
 from wherewasi_desktop.widgets.theme import Look
-from wherewasi_desktop.window_process import SHOWN
 
 
 class Hosted(Protocol):
@@ -81,7 +82,7 @@ def run_alone(
 
     make_private_folder(home.data_dir)
     hosted, listener = _prepare(home, make), Listener(window_socket(home, name))
-    startup.start_logging(home)
+    qt_startup.start_logging(home)
     listener.requested.connect(answer)
     hosted.open(request)
     shown()
@@ -92,9 +93,9 @@ def run_alone(
 
 def _prepare(home: Home, make: Make) -> Hosted:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    startup.drop_import_hook()
+    qt_startup.drop_import_hook()
     (system := platforms.system()).prepare()
-    startup.make_application()
+    qt_startup.make_application()
     settings = load_settings(home.config_file)
     return make(home, settings, Look(settings.theme, system.connect_windowing()))
 

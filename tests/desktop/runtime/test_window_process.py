@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from wherewasi_desktop.window_process import WindowProcess
+from wherewasi_desktop.runtime.window_process import WindowProcess
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import threading
 
 from wherewasi.model.errors import NotFoundError
-from wherewasi_desktop.tasks import Lane
+from wherewasi_desktop.runtime.workers import Lane
 
 
 def fail(error):

@@ -15,9 +15,9 @@ from wherewasi.system.files import lock
 from wherewasi.system.home import Home, make_private_folder
 
 if sys.platform == "win32":
-    from wherewasi_desktop.lines.pipes import Line, Server
+    from wherewasi_desktop.runtime.ipc.named_pipe import Line, Server
 else:
-    from wherewasi_desktop.lines.sockets import Line, Server
+    from wherewasi_desktop.runtime.ipc.unix_socket import Line, Server
 
 _REQUEST_MS = 10_000
 

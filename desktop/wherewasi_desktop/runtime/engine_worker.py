@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from wherewasi.engine import Engine
 from wherewasi.system.home import Home
-from wherewasi_desktop.tasks import Lane, OnError
+from wherewasi_desktop.runtime.workers import Lane, OnError
 
 Result = TypeVar("Result")
 

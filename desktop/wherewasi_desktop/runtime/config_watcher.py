@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from wherewasi_desktop.file_watcher import FileWatcher
+from wherewasi_desktop.runtime.file_watcher import FileWatcher
 
 # An editor may save in several steps.
 _SETTLE_MS = 200

@@ -5,7 +5,7 @@ import pytest
 from watchdog.observers import Observer
 
 from tests.support.desktop import eventually
-from wherewasi_desktop.file_watcher import FileWatcher
+from wherewasi_desktop.runtime.file_watcher import FileWatcher
 
 
 @pytest.fixture

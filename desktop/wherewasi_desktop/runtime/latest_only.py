@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from wherewasi.model.errors import WherewasiError
-from wherewasi_desktop.tasks import Lane, OnError
+from wherewasi_desktop.runtime.workers import Lane, OnError
 
 Result = TypeVar("Result")
 

@@ -1,0 +1,1 @@
+"""Worker threads, child processes, and being the only tray."""
