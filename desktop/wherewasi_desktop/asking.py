@@ -9,7 +9,7 @@ from wherewasi.capture.save import Captured
 from wherewasi.model.notes import read_note
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import CALENDAR, END_OF_DAY, Snapshot
-from wherewasi_desktop.observer import Observer
+from wherewasi_desktop.attention.observer import Observer
 from wherewasi_desktop.questions import Question, Recorder
 from wherewasi_desktop.widgets.placement import Corner
 from wherewasi_desktop.widgets.theme import Look, Tone

@@ -21,7 +21,7 @@ _BEFORE_QT = (
     "wherewasi.capture.visits",
     "wherewasi.card.load",
     "wherewasi.capture.tracker",
-    "wherewasi_desktop.attention",
+    "wherewasi_desktop.attention.rules",
     "wherewasi_desktop.explore.run",
     "wherewasi_desktop.runtime.file_watcher",
     "wherewasi_desktop.upkeep",

@@ -13,7 +13,7 @@ from wherewasi.model.errors import WherewasiError
 from wherewasi.model.notes import TypedNote, read_note
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import MANUAL
-from wherewasi_desktop.observer import Observer
+from wherewasi_desktop.attention.observer import Observer
 from wherewasi_desktop.runtime.workers import Lane
 
 

@@ -6,7 +6,7 @@ from wherewasi.config import AttentionSettings
 from wherewasi.model.focus import Whereabouts
 from wherewasi.model.places import Branch, Checkout, Place, Project
 from wherewasi.model.text import HOUR
-from wherewasi_desktop import attention as rules
+from wherewasi_desktop.attention import rules
 
 NUDGE_SECONDS = 20
 

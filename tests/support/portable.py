@@ -37,7 +37,7 @@ _LISTED = {
     "core/system/test_deadlines.py": (),
     "core/transfer/test_markdown.py": (),
     "core/transfer/test_markdown_folder.py": ("never_touched",),
-    "desktop/test_attention.py": (),
+    "desktop/attention/test_rules.py": (),
     "desktop/runtime/test_workers.py": (),
 }
 

@@ -18,10 +18,10 @@ from wherewasi.model.focus import Focus, Whereabouts
 from wherewasi.model.health_checks import Check
 from wherewasi.model.places import Checkout, Place
 from wherewasi.model.snapshots import QUIT
-from wherewasi_desktop import attention as rules
-from wherewasi_desktop.checkouts import Checkouts, Report
-from wherewasi_desktop.editors.focusing import Focusing
-from wherewasi_desktop.editors.requests import Requests
+from wherewasi_desktop.attention import rules
+from wherewasi_desktop.attention.checkouts import Checkouts, Report
+from wherewasi_desktop.attention.editor_focus import Focusing
+from wherewasi_desktop.attention.editor_requests import Requests
 from wherewasi_desktop.platforms import Desktop
 from wherewasi_desktop.runtime.single_instance import Reply
 from wherewasi_desktop.runtime.workers import Lane, OnError

@@ -11,7 +11,7 @@ from wherewasi.model.errors import InvalidError
 from wherewasi.model.health_checks import Check
 from wherewasi.system import tray_client
 from wherewasi.system.paths import stays_inside
-from wherewasi_desktop.editors.focusing import Focusing
+from wherewasi_desktop.attention.editor_focus import Focusing
 from wherewasi_desktop.runtime.single_instance import Reply
 
 Message = dict[str, Any]

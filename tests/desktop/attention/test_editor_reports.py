@@ -12,7 +12,7 @@ from wherewasi.editors.app_kinds import Window
 from wherewasi.engine import Engine
 from wherewasi.model.health_checks import Check
 from wherewasi.projects import watch
-from wherewasi_desktop.observer import Observer
+from wherewasi_desktop.attention.observer import Observer
 from wherewasi_desktop.platforms import Desktop, Unavailable
 from wherewasi_desktop.runtime.single_instance import Listener
 from wherewasi_desktop.runtime.workers import Lane

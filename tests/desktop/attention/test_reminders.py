@@ -7,7 +7,7 @@ import pytest
 from tests.support.calendars import configure, ics, meeting, naming
 from tests.support.model_servers import Reply
 from tests.support.sites import Site
-from wherewasi_desktop.reminders import Reminders
+from wherewasi_desktop.attention.reminders import Reminders
 
 
 @pytest.fixture
@@ -89,5 +89,7 @@ def test_the_end_of_the_day(start, clock, due):
 
 
 def test_the_tray_loads_neither_the_parser_nor_the_http_client():
-    program = "import sys, wherewasi_desktop.reminders; print(*{'icalendar', 'httpx'} & set(sys.modules))"
+    program = (
+        "import sys, wherewasi_desktop.attention.reminders; print(*{'icalendar', 'httpx'} & set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", program]).strip() == b""

@@ -14,7 +14,7 @@ from wherewasi.engine import Engine
 from wherewasi.model.cursors import EditorState, EditorView
 from wherewasi.model.focus import Focus, Whereabouts
 from wherewasi.model.places import Checkout
-from wherewasi_desktop.editors.plugins import Plugin, Plugins
+from wherewasi_desktop.attention.editor_plugins import Plugin, Plugins
 from wherewasi_desktop.platforms import Desktop
 from wherewasi_desktop.runtime.workers import Lane, OnError
 

@@ -6,7 +6,7 @@ from tests.desktop.person import Person, place
 from wherewasi.config import QuietHours
 from wherewasi.model.focus import Whereabouts
 from wherewasi.model.text import HOUR, MINUTE
-from wherewasi_desktop.attention import OfferCard, TakeSnapshot
+from wherewasi_desktop.attention.rules import OfferCard, TakeSnapshot
 
 MAIN, FIX, DOCS = place("shop", "main"), place("shop", "fix"), place("docs", "main")
 

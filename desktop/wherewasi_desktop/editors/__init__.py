@@ -1,1 +1,0 @@
-"""The tray's side of editors: where the focus is, and what their plugins say."""
