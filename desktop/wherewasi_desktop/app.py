@@ -19,7 +19,6 @@ from wherewasi.model.text import HOUR, counted
 from wherewasi.projects import watch
 from wherewasi.system import pause_file, tray_client
 from wherewasi.system.heap import give_back_free_memory
-from wherewasi_desktop.asking import Asking
 from wherewasi_desktop.attention.observer import Observer
 from wherewasi_desktop.attention.reminders import Reminders
 from wherewasi_desktop.commands import Commands
@@ -28,7 +27,8 @@ from wherewasi_desktop.explore.run import Run
 from wherewasi_desktop.greeting import Greeting
 from wherewasi_desktop.notices import Notices
 from wherewasi_desktop.platforms import Action, Desktop
-from wherewasi_desktop.questions import Recorder
+from wherewasi_desktop.prompt.controller import Asking
+from wherewasi_desktop.prompt.note_saver import Recorder
 from wherewasi_desktop.runtime.file_watcher import FileWatcher
 from wherewasi_desktop.runtime.server_status import RETRY_SERVER
 from wherewasi_desktop.runtime.single_instance import Reply

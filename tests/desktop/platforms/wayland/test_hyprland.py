@@ -11,9 +11,9 @@ from wherewasi_desktop.platforms.wayland.hyprland import Hyprland
 from wherewasi_desktop.platforms.wayland.tiling import TilingWindowing
 from wherewasi_desktop.platforms.window_titles import PROMPT_TITLE
 from wherewasi_desktop.platforms.windowing import Windowing
+from wherewasi_desktop.prompt.views import NudgeWindow, PromptWindow
 from wherewasi_desktop.widgets.placement import Corner
 from wherewasi_desktop.widgets.theme import Look
-from wherewasi_desktop.windows.prompt import NudgeWindow, PromptWindow
 
 KEY = Hotkey.parse("Ctrl+Alt+,")
 EDITOR = client("0xa1", "Code", "a, b>>c.py - shop", 77)

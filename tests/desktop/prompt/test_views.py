@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from wherewasi_desktop.windows.prompt import PromptWindow
+from wherewasi_desktop.prompt.views import PromptWindow
 
 
 @pytest.fixture

@@ -10,10 +10,10 @@ from wherewasi.model.notes import read_note
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import CALENDAR, END_OF_DAY, Snapshot
 from wherewasi_desktop.attention.observer import Observer
-from wherewasi_desktop.questions import Question, Recorder
+from wherewasi_desktop.prompt.note_saver import Question, Recorder
+from wherewasi_desktop.prompt.views import NudgeWindow, PromptWindow, describe_saved
 from wherewasi_desktop.widgets.placement import Corner
 from wherewasi_desktop.widgets.theme import Look, Tone
-from wherewasi_desktop.windows.prompt import NudgeWindow, PromptWindow, describe_saved
 
 _UNANSWERED_MS = 20_000
 _AHEAD = {

@@ -3,8 +3,8 @@ from unittest.mock import Mock
 import pytest
 
 from tests.support.users import User
-from wherewasi_desktop.asking import Asking
-from wherewasi_desktop.questions import Recorder
+from wherewasi_desktop.prompt.controller import Asking
+from wherewasi_desktop.prompt.note_saver import Recorder
 from wherewasi_desktop.widgets.placement import Corner
 
 

@@ -1,0 +1,1 @@
+"""The prompt for a note, and the nudge."""
