@@ -22,7 +22,6 @@ from wherewasi.system.heap import give_back_free_memory
 from wherewasi_desktop.attention.observer import Observer
 from wherewasi_desktop.attention.reminders import Reminders
 from wherewasi_desktop.commands import Commands
-from wherewasi_desktop.courier.syncing import BackgroundSync
 from wherewasi_desktop.explore.run import Run
 from wherewasi_desktop.greeting import Greeting
 from wherewasi_desktop.notices import Notices
@@ -36,6 +35,7 @@ from wherewasi_desktop.runtime.window_process import WindowProcess
 from wherewasi_desktop.runtime.workers import Lane
 from wherewasi_desktop.server_process import ServerProcess
 from wherewasi_desktop.showing import Showing
+from wherewasi_desktop.sync.background_sync import BackgroundSync
 from wherewasi_desktop.tray import Tray, TrayState
 from wherewasi_desktop.upkeep import Upkeep
 from wherewasi_desktop.widgets.placement import Corner

@@ -40,7 +40,7 @@ class Trip(QObject):
 
     def start(self, **request: object) -> None:
         """The request goes down a pipe, since anyone can read a command line."""
-        program, *arguments = module_command("wherewasi_desktop.courier")
+        program, *arguments = module_command("wherewasi_desktop.sync")
         self._patience.start()
         self.process.start(program, [*arguments, str(self._home.config_dir), str(self._home.data_dir)])
         if self.process.isOpen():

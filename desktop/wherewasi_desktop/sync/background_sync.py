@@ -12,9 +12,9 @@ from wherewasi.engine import Engine
 from wherewasi.model.errors import ForbiddenError, WherewasiError
 from wherewasi.model.health_checks import Check
 from wherewasi.sync.status import Standing, standings
-from wherewasi_desktop.courier.timetable import Timetable
 from wherewasi_desktop.runtime.child_process import Trip
 from wherewasi_desktop.runtime.workers import Lane
+from wherewasi_desktop.sync.schedule import Timetable
 
 _CHECK = "background sync"
 # So that a card is painted first, and a snapshot goes with the note that follows it.

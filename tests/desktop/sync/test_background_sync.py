@@ -10,9 +10,9 @@ from wherewasi.entries import memories
 from wherewasi.model.memories import Memory
 from wherewasi.store import journal, search_documents
 from wherewasi.sync import all_hubs, join_hub, machines
-from wherewasi_desktop.courier.syncing import BackgroundSync
-from wherewasi_desktop.courier.timetable import Timetable
 from wherewasi_desktop.runtime.workers import Lane
+from wherewasi_desktop.sync.background_sync import BackgroundSync
+from wherewasi_desktop.sync.schedule import Timetable
 
 
 class Tray:
