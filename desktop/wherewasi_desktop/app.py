@@ -21,8 +21,9 @@ from wherewasi.system import pause_file, tray_client
 from wherewasi.system.heap import give_back_free_memory
 from wherewasi_desktop.attention.observer import Observer
 from wherewasi_desktop.attention.reminders import Reminders
+from wherewasi_desktop.card.controller import Showing
+from wherewasi_desktop.card.explore.state import Run
 from wherewasi_desktop.commands import Commands
-from wherewasi_desktop.explore.run import Run
 from wherewasi_desktop.greeting import Greeting
 from wherewasi_desktop.notices import Notices
 from wherewasi_desktop.platforms import Action, Desktop
@@ -34,7 +35,6 @@ from wherewasi_desktop.runtime.single_instance import Reply
 from wherewasi_desktop.runtime.window_process import WindowProcess
 from wherewasi_desktop.runtime.workers import Lane
 from wherewasi_desktop.server_process import ServerProcess
-from wherewasi_desktop.showing import Showing
 from wherewasi_desktop.sync.background_sync import BackgroundSync
 from wherewasi_desktop.tray import Tray, TrayState
 from wherewasi_desktop.upkeep import Upkeep

@@ -13,11 +13,11 @@ from wherewasi.model.notes import join_note
 from wherewasi.model.places import Place
 from wherewasi.system.paths import real_path
 from wherewasi_desktop.attention.observer import Observer
+from wherewasi_desktop.card.controller import Showing
 from wherewasi_desktop.prompt.controller import Asking
 from wherewasi_desktop.runtime.window_process import WindowProcess
 from wherewasi_desktop.runtime.workers import OnError
 from wherewasi_desktop.search.opening import Opening
-from wherewasi_desktop.showing import Showing
 
 
 class Commands:

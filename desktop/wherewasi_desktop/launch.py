@@ -22,7 +22,7 @@ _BEFORE_QT = (
     "wherewasi.card.load",
     "wherewasi.capture.tracker",
     "wherewasi_desktop.attention.rules",
-    "wherewasi_desktop.explore.run",
+    "wherewasi_desktop.card.explore.state",
     "wherewasi_desktop.runtime.file_watcher",
     "wherewasi_desktop.upkeep",
 )

@@ -13,10 +13,10 @@ from wherewasi.system.atomic_write import explained
 from wherewasi.system.home import Home
 from wherewasi.system.home_files import refuse_own_files
 from wherewasi.transfer.safe_replace import draft_for, refusal
+from wherewasi_desktop.card.views.window import CardWindow
 from wherewasi_desktop.prompt.views import NudgeWindow, PromptWindow, describe_saved
 from wherewasi_desktop.widgets.floating_window import Surface
 from wherewasi_desktop.widgets.theme import Look
-from wherewasi_desktop.windows.card import CardWindow
 
 _SCALE = 2
 # The screen that Qt imagines would be too short for the whole card.

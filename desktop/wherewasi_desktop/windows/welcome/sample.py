@@ -11,9 +11,9 @@ from wherewasi.model.coverage import RICH, Coverage
 from wherewasi.model.places import Branch, Checkout, Place, Project
 from wherewasi.model.snapshots import ChangedFile, SnippetLine, Totals
 from wherewasi.model.text import MINUTE
+from wherewasi_desktop.card.views.window import CardWindow
 from wherewasi_desktop.widgets.controls import smooth_painter
 from wherewasi_desktop.widgets.theme import Look, Tone
-from wherewasi_desktop.windows.card import CardWindow
 
 _RADIUS = 12
 _CARD = Card(

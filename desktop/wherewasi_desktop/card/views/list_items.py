@@ -5,7 +5,7 @@ from wherewasi.model.findings import FAILED, OK, SKIPPED
 from wherewasi.model.sessions import AgentWork
 from wherewasi.model.text import ago, counted, shorten
 from wherewasi.model.upstream_changes import CONFLICT
-from wherewasi_desktop.explore.run import CANCELLED, Ending, Run, Stage
+from wherewasi_desktop.card.explore.state import CANCELLED, Ending, Run, Stage
 from wherewasi_desktop.widgets.lists import Item, Sign
 from wherewasi_desktop.widgets.theme import Tone
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
-from wherewasi_desktop.explore.run import Step
+from wherewasi_desktop.card.explore.state import Step
+from wherewasi_desktop.card.views.list_items import source_name
 from wherewasi_desktop.widgets.controls import Well, column
 from wherewasi_desktop.widgets.lists import Rows
 from wherewasi_desktop.widgets.text import Text
 from wherewasi_desktop.widgets.theme import Look, Tone
-from wherewasi_desktop.windows.card_words import source_name
 
 QUESTION = "Search the web too?"
 _TERMS = "Nothing has been sent yet. A yes holds for later explores too. Code and diffs are never sent."

@@ -16,8 +16,8 @@ from tests.support.model_servers import ModelServer, Reply
 from tests.support.sites import Site
 from tests.support.teams import FILE, Team, edited
 from tests.support.users import User
+from wherewasi_desktop.card.controller import Showing
 from wherewasi_desktop.runtime.workers import Lane
-from wherewasi_desktop.showing import Showing
 from wherewasi_desktop.widgets.placement import Corner
 
 SUBJECT = "Key the cache by user"
@@ -111,7 +111,7 @@ def viewer(qtbot, engine, look, team):
 def children():
     def explores(process):
         try:
-            return "wherewasi_desktop.explore" in process.cmdline()
+            return "wherewasi_desktop.card.explore" in process.cmdline()
         except psutil.Error:
             return False
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from wherewasi.model.cards import Card
 from wherewasi.model.checkpoint import BLOCKER
 from wherewasi.model.text import MINUTE, ago, shorten
-from wherewasi_desktop.courier.share import Share, Step, TeamView
+from wherewasi_desktop.card.share_state import Share, Step, TeamView
 from wherewasi_desktop.widgets.controls import Well, column, row
 from wherewasi_desktop.widgets.link import Link
 from wherewasi_desktop.widgets.lists import SECTION_MARGINS, Item, Items, Rows, Sign

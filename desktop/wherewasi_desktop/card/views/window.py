@@ -5,19 +5,19 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QShortcut
 from PySide6.QtWidgets import QAbstractSlider, QLayout, QWidget
 
 from wherewasi.model.cards import Card
-from wherewasi_desktop.courier.share import Share, Step, TeamView
-from wherewasi_desktop.explore.run import Answer, Run, Stage
+from wherewasi_desktop.card.explore.state import Answer, Run, Stage
+from wherewasi_desktop.card.share_state import Share, Step, TeamView
+from wherewasi_desktop.card.views.findings import Findings
+from wherewasi_desktop.card.views.footer import Consent, Dispatch, Foot, Pager, Progress, Setback, Verdict
+from wherewasi_desktop.card.views.overview import Overview
+from wherewasi_desktop.card.views.team import SHARE_QUESTION, Preview
+from wherewasi_desktop.card.views.web_consent import QUESTION, Plan
 from wherewasi_desktop.platforms.window_titles import CARD_TITLE
 from wherewasi_desktop.widgets.controls import Button, CloseButton, Rule, column, row
 from wherewasi_desktop.widgets.floating_window import PADDING, Surface
 from wherewasi_desktop.widgets.scroller import Scroller
 from wherewasi_desktop.widgets.text import Text
 from wherewasi_desktop.widgets.theme import Look, Tone
-from wherewasi_desktop.windows.card_feet import Consent, Dispatch, Foot, Pager, Progress, Setback, Verdict
-from wherewasi_desktop.windows.card_findings import Findings
-from wherewasi_desktop.windows.card_overview import Overview
-from wherewasi_desktop.windows.card_plan import QUESTION, Plan
-from wherewasi_desktop.windows.card_team import SHARE_QUESTION, Preview
 
 _PAGE = 5
 # Beyond this it would hide too much of the editor, however tall the screen.

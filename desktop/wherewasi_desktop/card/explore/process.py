@@ -10,7 +10,7 @@ from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.places import Place
 from wherewasi.system.home import Home
 from wherewasi.system.own_processes import module_command
-from wherewasi_desktop.explore.run import Answer, Run, Stage
+from wherewasi_desktop.card.explore.state import Answer, Run, Stage
 
 # Longer than the child gives itself.
 _STOPPING_MS = 6000
@@ -35,7 +35,7 @@ class ExploreProcess(QObject):
 
     def start(self) -> None:
         folders = (str(self._home.config_dir), str(self._home.data_dir))
-        program, *arguments = module_command("wherewasi_desktop.explore")
+        program, *arguments = module_command("wherewasi_desktop.card.explore")
         self._process.start(program, [*arguments, *folders])
         self._say(json.dumps({"folder": str(self.place.checkout.path), "branch": self.place.branch.name}))
 

@@ -13,8 +13,8 @@ from tests.support.users import User
 from wherewasi.model.text import HOUR
 from wherewasi.sync import all_hubs
 from wherewasi.teams import folder_binding
+from wherewasi_desktop.card.controller import Showing
 from wherewasi_desktop.runtime.workers import Lane
-from wherewasi_desktop.showing import Showing
 from wherewasi_desktop.widgets.placement import Corner
 
 IDEA, STEP = "<b>stale</b> cache", "log the key"

@@ -9,8 +9,8 @@ from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.places import Place
 from wherewasi.model.text import MINUTE
+from wherewasi_desktop.card.views.footer import Setback
 from wherewasi_desktop.runtime.workers import Lane
-from wherewasi_desktop.windows.card_feet import Setback
 
 
 class WayBack(QObject):

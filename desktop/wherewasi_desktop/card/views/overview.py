@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QWidget
 
 from wherewasi.model.cards import Card
 from wherewasi.model.findings import Finding
-from wherewasi_desktop.explore.run import Run
+from wherewasi_desktop.card.explore.state import Run
+from wherewasi_desktop.card.views.findings import Findings, Summary
+from wherewasi_desktop.card.views.sections import MOMENTS, Away, FromAgent, Moments, WhereYouWere
+from wherewasi_desktop.card.views.team import FromTeam
 from wherewasi_desktop.widgets.controls import column, row
 from wherewasi_desktop.widgets.text import Text
 from wherewasi_desktop.widgets.theme import Look, Tone
-from wherewasi_desktop.windows.card_findings import Findings, Summary
-from wherewasi_desktop.windows.card_parts import MOMENTS, Away, FromAgent, Moments, WhereYouWere
-from wherewasi_desktop.windows.card_team import FromTeam
 
 _FINDINGS = 3
 

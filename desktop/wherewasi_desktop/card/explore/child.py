@@ -19,7 +19,7 @@ from wherewasi.model.errors import WherewasiError
 from wherewasi.model.findings import Finding
 from wherewasi.system.children import ENDING_SIGNALS, take_standard_input
 from wherewasi.system.home import Home
-from wherewasi_desktop.explore.run import CANCELLED, Answer, Claim, Step
+from wherewasi_desktop.card.explore.state import CANCELLED, Answer, Claim, Step
 
 # Time to record what was found. A chat model's reply is not waited for.
 _GRACE_SECONDS = 3

@@ -10,11 +10,11 @@ from wherewasi.model.cards import Card, Moment, command_outcome, file_location, 
 from wherewasi.model.snapshots import ChangedFile, SnippetLine
 from wherewasi.model.text import ago, counted, one_line
 from wherewasi.model.trails import trail_label
+from wherewasi_desktop.card.views.list_items import agent_items, away_items
 from wherewasi_desktop.widgets.controls import Button, Well, column, row
 from wherewasi_desktop.widgets.lists import SECTION_MARGINS, Items
 from wherewasi_desktop.widgets.text import Text
 from wherewasi_desktop.widgets.theme import Look, Tone
-from wherewasi_desktop.windows.card_words import agent_items, away_items
 
 MOMENTS = 3
 _FILES = 4

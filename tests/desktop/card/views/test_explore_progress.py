@@ -11,7 +11,7 @@ from tests.support.teams import FILE, Team, edited
 from tests.support.users import User
 from wherewasi.card import load
 from wherewasi.model.findings import Finding
-from wherewasi_desktop.explore.run import Claim, Ending, Run, Stage, Step
+from wherewasi_desktop.card.explore.state import Claim, Ending, Run, Stage, Step
 from wherewasi_desktop.widgets.controls import Button
 from wherewasi_desktop.widgets.link import WebLink
 from wherewasi_desktop.widgets.text import Text

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QWidget
 from wherewasi.model.findings import Finding
 from wherewasi.model.search_results import day
 from wherewasi.model.times import is_moment
-from wherewasi_desktop.explore.run import Claim
+from wherewasi_desktop.card.explore.state import Claim
+from wherewasi_desktop.card.views.list_items import source_name
 from wherewasi_desktop.widgets.controls import Well, column, row
 from wherewasi_desktop.widgets.link import Link, WebLink
 from wherewasi_desktop.widgets.lists import SECTION_MARGINS, Rows
 from wherewasi_desktop.widgets.text import Passage, Text
 from wherewasi_desktop.widgets.theme import Look, Tone
-from wherewasi_desktop.windows.card_words import source_name
 
 _BRIEF_LINES = 2
 _FULL_LINES = 60

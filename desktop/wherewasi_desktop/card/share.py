@@ -9,7 +9,7 @@ from wherewasi.model.cards import Card
 from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.teams import MEMBER
 from wherewasi.sync import known_hubs
-from wherewasi_desktop.courier.share import Share, Step, TeamView
+from wherewasi_desktop.card.share_state import Share, Step, TeamView
 from wherewasi_desktop.runtime.child_process import Trip
 from wherewasi_desktop.runtime.workers import Lane
 

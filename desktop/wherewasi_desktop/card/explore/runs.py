@@ -4,8 +4,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from wherewasi.model.places import Place
 from wherewasi.system.home import Home
-from wherewasi_desktop.explore.process import ExploreProcess
-from wherewasi_desktop.explore.run import Answer, Run
+from wherewasi_desktop.card.explore.process import ExploreProcess
+from wherewasi_desktop.card.explore.state import Answer, Run
 
 
 class Runs(QObject):

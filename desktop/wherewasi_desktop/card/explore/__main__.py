@@ -2,6 +2,6 @@ import sys
 from pathlib import Path
 
 from wherewasi.system.home import Home
-from wherewasi_desktop.explore.child import serve_tray
+from wherewasi_desktop.card.explore.child import serve_tray
 
 serve_tray(Home(*map(Path, sys.argv[1:])))

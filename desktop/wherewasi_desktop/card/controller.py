@@ -17,17 +17,17 @@ from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.places import Place
 from wherewasi.model.upstream_changes import Moved
 from wherewasi.teams.card_checkpoints import with_team_news
-from wherewasi_desktop.courier.share import Step
-from wherewasi_desktop.courier.sharing import Sharing
-from wherewasi_desktop.explore.run import Answer, Run, Stage
-from wherewasi_desktop.explore.runs import Runs
+from wherewasi_desktop.card.explore.runs import Runs
+from wherewasi_desktop.card.explore.state import Answer, Run, Stage
+from wherewasi_desktop.card.go_back import WayBack
+from wherewasi_desktop.card.share import Sharing
+from wherewasi_desktop.card.share_state import Step
+from wherewasi_desktop.card.views.footer import Setback
+from wherewasi_desktop.card.views.window import CardWindow
 from wherewasi_desktop.platforms import IdleSource
 from wherewasi_desktop.runtime.workers import Lane, OnError
-from wherewasi_desktop.way_back import WayBack
 from wherewasi_desktop.widgets.placement import Corner
 from wherewasi_desktop.widgets.theme import Look
-from wherewasi_desktop.windows.card import CardWindow
-from wherewasi_desktop.windows.card_feet import Setback
 
 _GLANCE_SECONDS = 10
 _READING_SECONDS = 60

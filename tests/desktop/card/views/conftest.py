@@ -1,6 +1,6 @@
 import pytest
 
-from wherewasi_desktop.windows.card import CardWindow
+from wherewasi_desktop.card.views.window import CardWindow
 
 
 @pytest.fixture

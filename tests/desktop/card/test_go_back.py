@@ -7,8 +7,8 @@ import pytest
 
 from tests.desktop.cards import controls, said
 from tests.support.users import User
+from wherewasi_desktop.card.controller import Showing
 from wherewasi_desktop.runtime.workers import Lane
-from wherewasi_desktop.showing import Showing
 from wherewasi_desktop.widgets.placement import Corner
 
 PATIENCE_MS = 60_000

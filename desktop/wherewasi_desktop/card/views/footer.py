@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from wherewasi.model.cards import Card
 from wherewasi.model.coverage import GAP
-from wherewasi_desktop.courier.share import Share, Step
-from wherewasi_desktop.explore.run import Answer, Run, Stage
+from wherewasi_desktop.card.explore.state import Answer, Run, Stage
+from wherewasi_desktop.card.share_state import Share, Step
+from wherewasi_desktop.card.views.list_items import progress_items, result_items
+from wherewasi_desktop.card.views.team import sending_items
 from wherewasi_desktop.widgets.controls import Bar, Button, Meter, column, row, smooth_painter
 from wherewasi_desktop.widgets.floating_window import PADDING
 from wherewasi_desktop.widgets.lists import Item, Items, Sign
 from wherewasi_desktop.widgets.text import Clauses, Text
 from wherewasi_desktop.widgets.theme import BAND_TONES, Look, Tone
-from wherewasi_desktop.windows.card_team import sending_items
-from wherewasi_desktop.windows.card_words import progress_items, result_items
 
 # Buttons keep this much room around them for their focus ring.
 _RING = 3

@@ -1,0 +1,1 @@
+"""The resume card's window."""

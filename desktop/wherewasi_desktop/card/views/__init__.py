@@ -1,0 +1,1 @@
+"""The card's widgets, which only draw."""
