@@ -17,7 +17,7 @@ from wherewasi_desktop.card.controller import Showing
 from wherewasi_desktop.prompt.controller import Asking
 from wherewasi_desktop.runtime.window_process import WindowProcess
 from wherewasi_desktop.runtime.workers import OnError
-from wherewasi_desktop.search.opening import Opening
+from wherewasi_desktop.search.open_request import Opening
 
 
 class Commands:

@@ -18,9 +18,9 @@ from wherewasi.model.timeline import BranchLine, Scope, Step, full_date, local_t
 from wherewasi.projects.from_folder import locate
 from wherewasi.system.home import Home
 from wherewasi_desktop.history.wording import Verdict, as_draft
-from wherewasi_desktop.search.lines import Page, add_work
+from wherewasi_desktop.search.entry_lines import Page, add_work
+from wherewasi_desktop.search.views.reader import Line, Style
 from wherewasi_desktop.windows.history.details import Sheet
-from wherewasi_desktop.windows.search.reader import Line, Style
 
 _SHOWN_ABOVE = ("When", "Hypothesis", "Draft", "Next")
 _NAMED_IDS = 2

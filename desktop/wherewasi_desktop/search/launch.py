@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication
 
 from wherewasi.config import Settings
 from wherewasi.system.home import Home
-from wherewasi_desktop.search.opening import Opening
-from wherewasi_desktop.search.searching import Searching
+from wherewasi_desktop.search.controller import Searching
+from wherewasi_desktop.search.open_request import Opening
 from wherewasi_desktop.widgets.theme import Look
 
 _HAND_OVER_SECONDS = 1

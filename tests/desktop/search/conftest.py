@@ -1,8 +1,8 @@
 import pytest
 
 from wherewasi.config import load_settings
-from wherewasi_desktop.search.opening import Opening
-from wherewasi_desktop.search.searching import Searching
+from wherewasi_desktop.search.controller import Searching
+from wherewasi_desktop.search.open_request import Opening
 
 
 class Searcher:

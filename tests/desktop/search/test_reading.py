@@ -5,8 +5,8 @@ from PySide6.QtCore import Qt
 from tests.support.users import User
 from wherewasi.entries import memories
 from wherewasi.model.memories import Memory
-from wherewasi_desktop.search.lines import Page
-from wherewasi_desktop.windows.search.reader import Style
+from wherewasi_desktop.search.entry_lines import Page
+from wherewasi_desktop.search.views.reader import Style
 
 
 def open_best(searcher, query):

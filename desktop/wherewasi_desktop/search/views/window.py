@@ -7,14 +7,14 @@ from PySide6.QtGui import QCursor, QGuiApplication, QKeyEvent, QKeySequence, QMo
 from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
 from wherewasi.model.search_results import Hit, Results
+from wherewasi_desktop.search.views.footer import Foot
+from wherewasi_desktop.search.views.hits import HitList
+from wherewasi_desktop.search.views.query_bar import Lens, Scope, key_hint
+from wherewasi_desktop.search.views.reader import Line, Reader
 from wherewasi_desktop.widgets.controls import Button, CloseButton, Rule, Well, column, row
 from wherewasi_desktop.widgets.floating_window import PADDING, Surface
 from wherewasi_desktop.widgets.text import Text
 from wherewasi_desktop.widgets.theme import Look, Tone
-from wherewasi_desktop.windows.search.foot import Foot
-from wherewasi_desktop.windows.search.hits import HitList
-from wherewasi_desktop.windows.search.parts import Lens, Scope, key_hint
-from wherewasi_desktop.windows.search.reader import Line, Reader
 
 SEARCH_TITLE = "Search your journal"
 _WIDTH_EMS = 54

@@ -14,7 +14,7 @@ from wherewasi.entries import forget, memories
 from wherewasi.model.memories import Memory
 from wherewasi.projects import watch
 from wherewasi.search import search_journal
-from wherewasi_desktop.search.opening import Opening
+from wherewasi_desktop.search.open_request import Opening
 
 Key = Qt.Key
 NOTES = ["the token cache is stale", "the cart rounds twice", "the token is too long"]

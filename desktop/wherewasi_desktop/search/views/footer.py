@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from wherewasi.model.search_results import Results
+from wherewasi_desktop.search.views.query_bar import key_hint
 from wherewasi_desktop.widgets.controls import Bar, Meter, column, row
 from wherewasi_desktop.widgets.floating_window import PADDING
 from wherewasi_desktop.widgets.text import Text
 from wherewasi_desktop.widgets.theme import BAND_TONES, Look, Tone
-from wherewasi_desktop.windows.search.parts import key_hint
 
 
 class Foot(QWidget):

@@ -1,8 +1,8 @@
 import pytest
 
 from wherewasi.model.search_results import Passage
+from wherewasi_desktop.search.views.highlighted_passage import Marked
 from wherewasi_desktop.widgets.theme import Tone
-from wherewasi_desktop.windows.search.marked import Marked
 
 
 def fitted(look, text, word, width=300, lines=1):

@@ -15,8 +15,8 @@ from wherewasi.search.embeddings.embedder import Progress
 from wherewasi.search.indexes import semantic_index_of
 from wherewasi.search.search_journal import SearchRequest
 from wherewasi.system.home import Home
-from wherewasi_desktop.search.lines import Page, entry_page
-from wherewasi_desktop.search.opening import Opening
+from wherewasi_desktop.search.entry_lines import Page, entry_page
+from wherewasi_desktop.search.open_request import Opening
 
 _RESULTS = 30
 

@@ -14,10 +14,10 @@ from PySide6.QtWidgets import (
 
 from wherewasi.model.search_results import Hit, Passage, day
 from wherewasi.model.text import one_line, shorten
+from wherewasi_desktop.search.views.highlighted_passage import Marked
 from wherewasi_desktop.widgets.floating_window import PADDING
 from wherewasi_desktop.widgets.scroll_bars import dress_scroller
 from wherewasi_desktop.widgets.theme import Look, Tone
-from wherewasi_desktop.windows.search.marked import Marked
 
 _SHOWN_EARLIER = 2
 _INSET = 8

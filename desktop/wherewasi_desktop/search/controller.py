@@ -15,14 +15,14 @@ from wherewasi.model.search_results import Hit, Results
 from wherewasi.system.home import Home
 from wherewasi_desktop.runtime.config_watcher import ConfigWatcher
 from wherewasi_desktop.runtime.workers import Lane
-from wherewasi_desktop.search.opening import Opening
+from wherewasi_desktop.search.open_request import Opening
+from wherewasi_desktop.search.views.window import SearchWindow
 from wherewasi_desktop.widgets.placement import Corner
 from wherewasi_desktop.widgets.theme import Look, Tone
-from wherewasi_desktop.windows.search.window import SearchWindow
 
 if TYPE_CHECKING:
-    from wherewasi_desktop.search.finder import Finder
-    from wherewasi_desktop.search.lines import Page
+    from wherewasi_desktop.search.entry_lines import Page
+    from wherewasi_desktop.search.queries import Finder
 
 # A server is paid by the request, and need not see every half-typed word.
 _PAUSE_MS = 400
@@ -114,7 +114,7 @@ class Searching(QObject):
             self.window.conceal(settings.presenting)
 
     def _start(self, opening: Opening) -> "tuple[Finder, Project | None]":
-        from wherewasi_desktop.search.finder import Finder  # the slow import, with the window already up
+        from wherewasi_desktop.search.queries import Finder  # the slow import, with the window already up
 
         finder = self.finder or Finder(self._home, self._now)
         return finder, finder.project_for(opening)
