@@ -11,13 +11,13 @@ from wherewasi.config import Settings
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.timeline import Scope
 from wherewasi.system.home import Home
-from wherewasi_desktop.history.browsing import Browsing
+from wherewasi_desktop.history.controller import Browsing
+from wherewasi_desktop.history.views.window import HistoryWindow
 from wherewasi_desktop.runtime.workers import Lane
 from wherewasi_desktop.widgets.theme import Look, Tone
-from wherewasi_desktop.windows.history.window import HistoryWindow
 
 if TYPE_CHECKING:
-    from wherewasi_desktop.history.librarian import Librarian
+    from wherewasi_desktop.history.queries import Librarian
 
 
 class Hosted:
@@ -53,7 +53,7 @@ class Hosted:
             self._librarian.engine.close()
 
     def _start(self, request: dict[str, Any]) -> Scope:
-        from wherewasi_desktop.history.librarian import Librarian  # the slow import
+        from wherewasi_desktop.history.queries import Librarian  # the slow import
 
         self._librarian = self._librarian or Librarian(self._home, self._clock)
         return self._librarian.scope_for(request)

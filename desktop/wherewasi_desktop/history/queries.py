@@ -17,10 +17,10 @@ from wherewasi.model.text import counted
 from wherewasi.model.timeline import BranchLine, Scope, Step, full_date, local_time, occasion
 from wherewasi.projects.from_folder import locate
 from wherewasi.system.home import Home
-from wherewasi_desktop.history.wording import Verdict, as_draft
+from wherewasi_desktop.history.row_text import Verdict, as_draft
+from wherewasi_desktop.history.views.details import Sheet
 from wherewasi_desktop.search.entry_lines import Page, add_work
 from wherewasi_desktop.search.views.reader import Line, Style
-from wherewasi_desktop.windows.history.details import Sheet
 
 _SHOWN_ABOVE = ("When", "Hypothesis", "Draft", "Next")
 _NAMED_IDS = 2

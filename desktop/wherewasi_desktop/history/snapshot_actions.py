@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QGuiApplication
 
 from wherewasi.model.errors import NotFoundError, WherewasiError
+from wherewasi_desktop.history.views.details import Sheet
+from wherewasi_desktop.history.views.window import HistoryWindow
 from wherewasi_desktop.runtime.latest_only import Chore
 from wherewasi_desktop.runtime.workers import Lane
 from wherewasi_desktop.widgets.theme import Tone
-from wherewasi_desktop.windows.history.details import Sheet
-from wherewasi_desktop.windows.history.window import HistoryWindow
 
 if TYPE_CHECKING:
-    from wherewasi_desktop.history.librarian import Librarian
+    from wherewasi_desktop.history.queries import Librarian
 
 
 class Acting:

@@ -7,9 +7,9 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
+from wherewasi_desktop.history.views.rows import Kind, Row, RowPainter, row_height
 from wherewasi_desktop.widgets.scroll_bars import dress_scroller
 from wherewasi_desktop.widgets.theme import Look, Tone
-from wherewasi_desktop.windows.history.rows import Kind, Row, RowPainter, row_height
 
 Index = QModelIndex | QPersistentModelIndex
 

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import MINUTE
 from wherewasi.model.timeline import BranchLine, Scope
-from wherewasi_desktop.history.wording import Verdict
+from wherewasi_desktop.history.row_text import Verdict
 from wherewasi_desktop.runtime.workers import Lane
 
 if TYPE_CHECKING:
-    from wherewasi_desktop.history.librarian import Librarian
+    from wherewasi_desktop.history.queries import Librarian
 
 # Each costs a dozen runs of git. An older branch is checked when it is chosen.
 _UNASKED = 20

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from wherewasi.model.timeline import BranchLine, Scope, Step
-from wherewasi_desktop.history.wording import step_rows
+from wherewasi_desktop.history.row_text import step_rows
+from wherewasi_desktop.history.views.row_list import RowList
+from wherewasi_desktop.history.views.rows import Row
 from wherewasi_desktop.runtime.latest_only import Chore
 from wherewasi_desktop.runtime.workers import Lane, OnError
-from wherewasi_desktop.windows.history.row_list import RowList
-from wherewasi_desktop.windows.history.rows import Row
 
 if TYPE_CHECKING:
-    from wherewasi_desktop.history.librarian import Librarian
+    from wherewasi_desktop.history.queries import Librarian
 
 PAGE = 100
 

@@ -8,18 +8,18 @@ from PySide6.QtCore import QObject, QTimer
 from wherewasi.config import Settings
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.timeline import BranchLine, Scope, local_time
-from wherewasi_desktop.history import wording
-from wherewasi_desktop.history.acting import Acting
-from wherewasi_desktop.history.bands import Bands
-from wherewasi_desktop.history.paging import Paging, View
+from wherewasi_desktop.history import row_text
+from wherewasi_desktop.history.coverage import Bands
+from wherewasi_desktop.history.snapshot_actions import Acting
+from wherewasi_desktop.history.timeline_pages import Paging, View
+from wherewasi_desktop.history.views.window import HistoryWindow
 from wherewasi_desktop.runtime.latest_only import Chore
 from wherewasi_desktop.runtime.workers import Lane
 from wherewasi_desktop.widgets.theme import Look, Tone
-from wherewasi_desktop.windows.history.window import HistoryWindow
 
 if TYPE_CHECKING:
     from wherewasi.history.timeline import Overview
-    from wherewasi_desktop.history.librarian import Librarian
+    from wherewasi_desktop.history.queries import Librarian
 
 # Other processes write the journal, and SQLite tells nobody.
 _LOOK_MS = 2000
@@ -124,7 +124,7 @@ class Browsing(QObject):
         now, asked, self._asked = self._librarian.engine.now(), self._asked, None
         if asked and self._edition is None:  # its overview is still to come
             asked, self._asked = None, asked
-        rows = wording.branch_rows(self._lines, self._bands.verdicts, now, self._hidden)
+        rows = row_text.branch_rows(self._lines, self._bands.verdicts, now, self._hidden)
         scope = self._nearest(asked or self.scope)
         if asked and scope != asked:
             self._window.say(f"That {'branch' if scope.project_id else 'project'} has no snapshots yet.")
@@ -134,11 +134,11 @@ class Browsing(QObject):
 
     def _nearest(self, scope: Scope) -> Scope:
         return next(
-            (it for it in (scope, Scope(scope.project_id)) if wording.within(it, self._lines)), Scope()
+            (it for it in (scope, Scope(scope.project_id)) if row_text.within(it, self._lines)), Scope()
         )
 
     def _show_heading(self) -> None:
-        if summary := wording.summary(self.scope, self._lines, self._bands.verdicts, self._hidden):
+        if summary := row_text.summary(self.scope, self._lines, self._bands.verdicts, self._hidden):
             self._window.heading.fill(summary)
 
     def _show_scope(self) -> None:
@@ -147,7 +147,7 @@ class Browsing(QObject):
         self._want_bands()
 
     def _want_bands(self) -> None:
-        self._bands.want(wording.within(self.scope, self._lines)[:1], self._lines)
+        self._bands.want(row_text.within(self.scope, self._lines)[:1], self._lines)
 
     def _show_step(self) -> None:
         key = self._window.timeline.key

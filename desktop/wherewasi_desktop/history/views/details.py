@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from wherewasi_desktop.history.views.forms import ForgetForm, NoteForm
+from wherewasi_desktop.history.views.panes import Blank
 from wherewasi_desktop.search.views.reader import Line, Reader
 from wherewasi_desktop.widgets.controls import Button, column, row
 from wherewasi_desktop.widgets.floating_window import PADDING
 from wherewasi_desktop.widgets.text import Text
 from wherewasi_desktop.widgets.theme import Look, Tone
-from wherewasi_desktop.windows.history.forms import ForgetForm, NoteForm
-from wherewasi_desktop.windows.history.parts import Blank
 
 
 @dataclass(frozen=True)

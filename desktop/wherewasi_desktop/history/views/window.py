@@ -6,15 +6,15 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
+from wherewasi_desktop.history.views.details import Details
+from wherewasi_desktop.history.views.heading import Heading
+from wherewasi_desktop.history.views.panes import Blank, Ground, Panes, Tick
+from wherewasi_desktop.history.views.row_list import RowList
+from wherewasi_desktop.history.views.rows import Kind
 from wherewasi_desktop.widgets.controls import Button, Rule, column, row
 from wherewasi_desktop.widgets.floating_window import PADDING
 from wherewasi_desktop.widgets.text import Text
 from wherewasi_desktop.widgets.theme import Look, Tone
-from wherewasi_desktop.windows.history.details import Details
-from wherewasi_desktop.windows.history.heading import Heading
-from wherewasi_desktop.windows.history.parts import Blank, Ground, Panes, Tick
-from wherewasi_desktop.windows.history.row_list import RowList
-from wherewasi_desktop.windows.history.rows import Kind
 
 HISTORY_TITLE = "History"
 _SIZE_EMS = QSize(92, 54)

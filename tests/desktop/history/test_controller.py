@@ -13,7 +13,7 @@ from wherewasi.model.snapshots import Command, TrailStep
 from wherewasi.model.text import DAY
 from wherewasi.store import snapshots
 from wherewasi_desktop.history.launch import Hosted
-from wherewasi_desktop.history.paging import PAGE
+from wherewasi_desktop.history.timeline_pages import PAGE
 from wherewasi_desktop.widgets.theme import Tone
 
 

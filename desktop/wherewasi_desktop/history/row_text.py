@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from wherewasi.model.coverage import Coverage
 from wherewasi.model.text import ago, brief_duration, counted, one_line, shorten
 from wherewasi.model.timeline import BranchLine, Scope, Step, day_name, local_time, occasion
-from wherewasi_desktop.windows.history.heading import Summary
-from wherewasi_desktop.windows.history.rows import Kind, Row
+from wherewasi_desktop.history.views.heading import Summary
+from wherewasi_desktop.history.views.rows import Kind, Row
 
 _ROW_CHARS = 300
 _HIDDEN = "Hidden while presenting"
