@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from wherewasi.config import Settings
 from wherewasi.system.home import Home
-from wherewasi_desktop.pairing.session import Session
+from wherewasi_desktop.pairing.controller import Session
 from wherewasi_desktop.widgets.theme import Look
 
 _LAST_ERRAND_SECONDS = 30

@@ -19,7 +19,7 @@ from wherewasi_desktop.windows.settings.lists import Item
 from wherewasi_desktop.windows.settings.serving import ServingPage
 
 if TYPE_CHECKING:
-    from wherewasi_desktop.pairing.session import Session as PairingSession
+    from wherewasi_desktop.pairing.controller import Session as PairingSession
 
 _WHILE_STARTING_MS = 500
 _STARTING = "Starting…"
@@ -95,7 +95,7 @@ class Serving(QObject):
 
     def _pair(self) -> None:
         """In this process, so that it works with no tray too."""
-        from wherewasi_desktop.pairing.session import Session
+        from wherewasi_desktop.pairing.controller import Session
 
         if self.pairing is None:
             self.pairing = Session(self._home, self._page.look)

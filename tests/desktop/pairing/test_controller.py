@@ -15,7 +15,7 @@ from wherewasi.config.settings import ServeSettings
 from wherewasi.model import limits
 from wherewasi.net.server import certificates
 from wherewasi.setup import tokens
-from wherewasi_desktop.pairing.session import Session
+from wherewasi_desktop.pairing.controller import Session
 
 ANNOUNCED = "https://desk.test:8002"
 TURN_ON = "Turn on for the network"

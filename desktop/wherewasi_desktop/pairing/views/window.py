@@ -3,12 +3,12 @@
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QWidget
 
+from wherewasi_desktop.pairing.views.code_sheet import CodeSheet
 from wherewasi_desktop.widgets.controls import Button, Rule, column, row
 from wherewasi_desktop.widgets.form_rows import Message
 from wherewasi_desktop.widgets.plain_window import Sheet
 from wherewasi_desktop.widgets.text import Text
 from wherewasi_desktop.widgets.theme import Look, Tone
-from wherewasi_desktop.windows.pairing.code_sheet import CodeSheet
 
 PAIRING_TITLE = "Pair a phone"
 _PADDING = 26

@@ -13,9 +13,9 @@ from wherewasi.model.text import one_line, shorten
 from wherewasi.system.home import Home
 from wherewasi_desktop.pairing.codes import Code, Codes, Ended
 from wherewasi_desktop.pairing.obstacles import Obstacle, find_obstacle
+from wherewasi_desktop.pairing.views.window import PairingWindow
 from wherewasi_desktop.runtime.engine_worker import Errands
 from wherewasi_desktop.widgets.theme import Look, Tone
-from wherewasi_desktop.windows.pairing.window import PairingWindow
 
 # Neither the server nor its tokens raise an event.
 _LOOK_AGAIN_MS = 500

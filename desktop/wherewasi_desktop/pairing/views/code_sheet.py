@@ -7,12 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from wherewasi_desktop.pairing.views.qr_code import QrCode
 from wherewasi_desktop.widgets.controls import Bar, Button, Well, column, row
 from wherewasi_desktop.widgets.form_rows import Group, Message, Row
 from wherewasi_desktop.widgets.inputs import Switch
 from wherewasi_desktop.widgets.text import Passage, Text
 from wherewasi_desktop.widgets.theme import Look, Tone
-from wherewasi_desktop.windows.pairing.qr_code import QrCode
 
 _ABOUT = "Point its camera at the code, on the same network as this machine. Whoever scans it first gets in."
 _SELF_SIGNED = (
