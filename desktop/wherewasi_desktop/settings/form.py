@@ -12,10 +12,10 @@ from wherewasi.config.toml_values import Amendment, Value
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import counted
 from wherewasi.system.home import Home
+from wherewasi_desktop.settings.views.fields import Field
+from wherewasi_desktop.settings.views.window import SettingsWindow
 from wherewasi_desktop.widgets.folder_names import short_path
 from wherewasi_desktop.widgets.theme import Tone
-from wherewasi_desktop.windows.settings.fields import Field
-from wherewasi_desktop.windows.settings.window import SettingsWindow
 
 Objection = Callable[[str, Value | Amendment], str | None]
 """Why a value that its reader accepts still cannot be used, given its key."""

@@ -4,10 +4,10 @@ from wherewasi.config.toml_values import Amendment, Value
 from wherewasi.model.hotkeys import Hotkey
 from wherewasi_desktop.platforms import Action, Hotkeys
 from wherewasi_desktop.settings.form import Form
+from wherewasi_desktop.settings.views.file_pages import HOTKEYS
+from wherewasi_desktop.settings.views.hotkey_field import HotkeyField
 from wherewasi_desktop.widgets.form_rows import Page
 from wherewasi_desktop.widgets.theme import Tone
-from wherewasi_desktop.windows.settings.file_pages import HOTKEYS
-from wherewasi_desktop.windows.settings.recorder import HotkeyField
 
 _UNAVAILABLE = (
     "This desktop lets no app register a hotkey. In its own keyboard settings, bind keys to the commands "

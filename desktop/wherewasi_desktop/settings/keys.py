@@ -5,9 +5,9 @@ from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import counted
 from wherewasi.setup import keys
 from wherewasi_desktop.runtime.engine_worker import Errands
+from wherewasi_desktop.settings.views.keys import KeysPage
+from wherewasi_desktop.settings.views.lists import Item
 from wherewasi_desktop.widgets.theme import Tone
-from wherewasi_desktop.windows.settings.keys import KeysPage
-from wherewasi_desktop.windows.settings.lists import Item
 
 
 class Keys:

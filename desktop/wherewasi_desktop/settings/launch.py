@@ -8,7 +8,7 @@ from wherewasi.config import Settings
 from wherewasi.system.home import Home
 from wherewasi_desktop.platforms import system
 from wherewasi_desktop.platforms.autostart import connect_autostart
-from wherewasi_desktop.settings.session import Session
+from wherewasi_desktop.settings.controller import Session
 from wherewasi_desktop.widgets.theme import Look
 
 _LAST_ERRAND_SECONDS = 30

@@ -12,8 +12,8 @@ from wherewasi.model.text import counted
 from wherewasi.search.embeddings.embedder import Progress
 from wherewasi_desktop.runtime.engine_worker import Errands
 from wherewasi_desktop.settings.form import Form, object_to_key_name
+from wherewasi_desktop.settings.views.models import ModelsPage
 from wherewasi_desktop.widgets.theme import Tone
-from wherewasi_desktop.windows.settings.models import ModelsPage
 
 if TYPE_CHECKING:  # it loads numpy, which the window must not wait for
     from wherewasi.search.switch_model import Status

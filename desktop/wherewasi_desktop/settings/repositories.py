@@ -6,10 +6,10 @@ from wherewasi.engine import Engine
 from wherewasi.model.text import counted
 from wherewasi.projects import watch
 from wherewasi_desktop.runtime.engine_worker import Errands
+from wherewasi_desktop.settings.views.lists import Item
+from wherewasi_desktop.settings.views.repositories import RepositoriesPage
 from wherewasi_desktop.widgets.folder_names import short_path
 from wherewasi_desktop.widgets.theme import Tone
-from wherewasi_desktop.windows.settings.lists import Item
-from wherewasi_desktop.windows.settings.repositories import RepositoriesPage
 
 
 class Repositories:

@@ -14,10 +14,10 @@ from wherewasi.sync import all_hubs, join_hub
 from wherewasi.sync import machines as sync_machines
 from wherewasi.sync.status import Standing, standings
 from wherewasi_desktop.runtime.engine_worker import Errands
+from wherewasi_desktop.settings.views.lists import Item
+from wherewasi_desktop.settings.views.sync import PLAIN_HTTP, HubLine, SyncPage
 from wherewasi_desktop.widgets.form_rows import Message
 from wherewasi_desktop.widgets.theme import Tone
-from wherewasi_desktop.windows.settings.lists import Item
-from wherewasi_desktop.windows.settings.sync import PLAIN_HTTP, HubLine, SyncPage
 
 Result = TypeVar("Result")
 _Outcome = tuple[all_hubs.Synced, dict[str, WherewasiError]]

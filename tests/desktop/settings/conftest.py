@@ -5,7 +5,7 @@ from tests.desktop.cards import controls, said
 from tests.support.user_folders import move_home
 from wherewasi.config import load_settings
 from wherewasi_desktop.platforms.autostart import connect_autostart
-from wherewasi_desktop.settings.session import Session
+from wherewasi_desktop.settings.controller import Session
 
 
 class Setter:

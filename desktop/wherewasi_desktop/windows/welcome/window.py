@@ -7,12 +7,12 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from wherewasi.model.text import counted
+from wherewasi_desktop.settings.views.file_pages import HOTKEYS, LoginRow
 from wherewasi_desktop.widgets.controls import Button, Rule, Well, column, row
 from wherewasi_desktop.widgets.form_rows import Group, Message
 from wherewasi_desktop.widgets.plain_window import Sheet
 from wherewasi_desktop.widgets.text import Text
 from wherewasi_desktop.widgets.theme import Look, Tone
-from wherewasi_desktop.windows.settings.file_pages import HOTKEYS, LoginRow
 from wherewasi_desktop.windows.welcome.sample import SampleCard
 from wherewasi_desktop.windows.welcome.ticklist import Ticklist
 

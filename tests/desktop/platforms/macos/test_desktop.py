@@ -7,9 +7,9 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from wherewasi.model.errors import UnavailableError
+from wherewasi_desktop.settings.views.hotkey_field import Recorder
 from wherewasi_desktop.widgets.floating_window import Surface
 from wherewasi_desktop.widgets.theme import Look
-from wherewasi_desktop.windows.settings.recorder import Recorder
 
 _STAY_OUT = "QT_MAC_DISABLE_FOREGROUND_APPLICATION_TRANSFORM"
 

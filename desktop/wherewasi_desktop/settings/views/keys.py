@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QLineEdit
 
+from wherewasi_desktop.settings.views.fields import ChoiceField
+from wherewasi_desktop.settings.views.lists import Items
 from wherewasi_desktop.widgets.controls import Button, row
 from wherewasi_desktop.widgets.form_rows import Page, Row
 from wherewasi_desktop.widgets.inputs import Line
 from wherewasi_desktop.widgets.theme import Look
-from wherewasi_desktop.windows.settings.fields import ChoiceField
-from wherewasi_desktop.windows.settings.lists import Items
 
 _NAMES = "Named github, github-enterprise, gitlab, tavily, brave, openai, ollama, or as you like."
 _WHERE = "The file is readable by you alone. Stored keys do not move with this."

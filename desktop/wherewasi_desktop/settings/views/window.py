@@ -4,19 +4,19 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from wherewasi_desktop.settings.views import file_pages
+from wherewasi_desktop.settings.views.fields import Field
+from wherewasi_desktop.settings.views.health import HealthPage
+from wherewasi_desktop.settings.views.keys import KeysPage
+from wherewasi_desktop.settings.views.models import ModelsPage
+from wherewasi_desktop.settings.views.navigation import Navigation
+from wherewasi_desktop.settings.views.repositories import RepositoriesPage
+from wherewasi_desktop.settings.views.server import ServingPage
+from wherewasi_desktop.settings.views.sync import SyncPage
 from wherewasi_desktop.widgets.controls import Button, Rule, column, row
 from wherewasi_desktop.widgets.form_rows import Message, Page
 from wherewasi_desktop.widgets.plain_window import Sheet
 from wherewasi_desktop.widgets.theme import Look, Tone
-from wherewasi_desktop.windows.settings import file_pages
-from wherewasi_desktop.windows.settings.fields import Field
-from wherewasi_desktop.windows.settings.health import HealthPage
-from wherewasi_desktop.windows.settings.keys import KeysPage
-from wherewasi_desktop.windows.settings.models import ModelsPage
-from wherewasi_desktop.windows.settings.navigation import Navigation
-from wherewasi_desktop.windows.settings.repositories import RepositoriesPage
-from wherewasi_desktop.windows.settings.serving import ServingPage
-from wherewasi_desktop.windows.settings.sync import SyncPage
 
 SETTINGS_TITLE = "Settings"
 _SIDE_EMS = 12

@@ -14,9 +14,9 @@ from wherewasi.setup.pair_phone import running_servers
 from wherewasi.system.home import Home
 from wherewasi_desktop.runtime.engine_worker import Errands
 from wherewasi_desktop.runtime.server_status import RETRY_SERVER, ask_about_server
+from wherewasi_desktop.settings.views.lists import Item
+from wherewasi_desktop.settings.views.server import ServingPage
 from wherewasi_desktop.widgets.theme import Tone
-from wherewasi_desktop.windows.settings.lists import Item
-from wherewasi_desktop.windows.settings.serving import ServingPage
 
 if TYPE_CHECKING:
     from wherewasi_desktop.pairing.controller import Session as PairingSession

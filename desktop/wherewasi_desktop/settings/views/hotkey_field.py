@@ -6,9 +6,9 @@ from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 
 from wherewasi.config.toml_values import Value
+from wherewasi_desktop.settings.views.fields import Field
 from wherewasi_desktop.widgets.controls import Button, CloseButton
 from wherewasi_desktop.widgets.theme import Look
-from wherewasi_desktop.windows.settings.fields import Field
 
 _Key, _Held = Qt.Key, Qt.KeyboardModifier
 _MODIFIERS = {

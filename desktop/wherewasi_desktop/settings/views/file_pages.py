@@ -2,10 +2,7 @@
 
 import sys
 
-from wherewasi_desktop.widgets.form_rows import Page, Row
-from wherewasi_desktop.widgets.inputs import Switch
-from wherewasi_desktop.widgets.theme import Look
-from wherewasi_desktop.windows.settings.fields import (
+from wherewasi_desktop.settings.views.fields import (
     ChoiceField,
     DeliberateField,
     FlagField,
@@ -13,8 +10,11 @@ from wherewasi_desktop.windows.settings.fields import (
     NumberField,
     TextField,
 )
-from wherewasi_desktop.windows.settings.lists import CalendarField, ListField
-from wherewasi_desktop.windows.settings.recorder import HotkeyField
+from wherewasi_desktop.settings.views.hotkey_field import HotkeyField
+from wherewasi_desktop.settings.views.lists import CalendarField, ListField
+from wherewasi_desktop.widgets.form_rows import Page, Row
+from wherewasi_desktop.widgets.inputs import Switch
+from wherewasi_desktop.widgets.theme import Look
 
 HOTKEYS = {
     "capture": ("Leave a note", "Saves where you are, and asks what you were thinking."),

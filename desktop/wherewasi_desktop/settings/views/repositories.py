@@ -1,9 +1,9 @@
 """The page of watched repositories."""
 
+from wherewasi_desktop.settings.views.lists import Items
 from wherewasi_desktop.widgets.controls import Button
 from wherewasi_desktop.widgets.form_rows import Page, Row
 from wherewasi_desktop.widgets.theme import Look
-from wherewasi_desktop.windows.settings.lists import Items
 
 _ABOUT = "Nothing is written in them, and removing one keeps its history."
 

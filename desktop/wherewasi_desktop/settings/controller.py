@@ -18,12 +18,12 @@ from wherewasi_desktop.settings.keys import Keys
 from wherewasi_desktop.settings.login import Login
 from wherewasi_desktop.settings.models import Models
 from wherewasi_desktop.settings.repositories import Repositories
-from wherewasi_desktop.settings.serving import Serving
+from wherewasi_desktop.settings.server import Serving
 from wherewasi_desktop.settings.sync import Sync
+from wherewasi_desktop.settings.views.health import State
+from wherewasi_desktop.settings.views.window import SettingsWindow
 from wherewasi_desktop.widgets.form_rows import Page
 from wherewasi_desktop.widgets.theme import Look, Tone
-from wherewasi_desktop.windows.settings.health import State
-from wherewasi_desktop.windows.settings.window import SettingsWindow
 
 # The store raises no event when a command or the background worker changes it.
 _LOOK_AGAIN_MS = 3000

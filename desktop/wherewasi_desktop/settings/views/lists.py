@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from wherewasi.config.toml_values import Amendment, Value
 from wherewasi.model.text import one_line
+from wherewasi_desktop.settings.views.fields import Field
 from wherewasi_desktop.widgets.controls import Button, CloseButton, Well, column, row
 from wherewasi_desktop.widgets.folder_names import short_path
 from wherewasi_desktop.widgets.inputs import Line
 from wherewasi_desktop.widgets.text import Text
 from wherewasi_desktop.widgets.theme import Look, Tone
-from wherewasi_desktop.windows.settings.fields import Field
 
 _HOST = re.compile(r"(?:[a-z][a-z0-9+.-]*:/+)?(?:[^/?#]*@)?(\[[^\]]*\]|[\w.-]*)", re.I)
 _PATH_STARTS = ("/", "~", ".")

@@ -3,11 +3,11 @@
 from PySide6.QtCore import Signal
 
 from wherewasi.config import ModelSettings
+from wherewasi_desktop.settings.views.fields import WIDE, ChoiceField, TextField
 from wherewasi_desktop.widgets.controls import Bar, Button
 from wherewasi_desktop.widgets.form_rows import Group, Page, Row
 from wherewasi_desktop.widgets.inputs import Choice, Line
 from wherewasi_desktop.widgets.theme import Look
-from wherewasi_desktop.windows.settings.fields import WIDE, ChoiceField, TextField
 
 _SERVERS = {"ollama": "Ollama", "openai": "OpenAI"}
 _SENT = "Your queries, notes and a few changed lines go to"

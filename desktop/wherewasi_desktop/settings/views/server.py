@@ -3,12 +3,12 @@
 from wherewasi.config.settings import ServeSettings
 from wherewasi.config.toml_values import Value
 from wherewasi.model.hosts import EVERY_NETWORK, is_loopback
+from wherewasi_desktop.settings.views.fields import Field, FlagField, TextField
+from wherewasi_desktop.settings.views.lists import Items, ListField
 from wherewasi_desktop.widgets.controls import Button
 from wherewasi_desktop.widgets.form_rows import Page, Row
 from wherewasi_desktop.widgets.inputs import Choice
 from wherewasi_desktop.widgets.theme import Look
-from wherewasi_desktop.windows.settings.fields import Field, FlagField, TextField
-from wherewasi_desktop.windows.settings.lists import Items, ListField
 
 _ABOUT = "The journal for a phone and for scripts, while this machine is awake. Each needs a token."
 _TOKENS = "For a script, wherewasi tokens add NAME makes one."

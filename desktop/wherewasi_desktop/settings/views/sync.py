@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QLineEdit
 
 from wherewasi.model import limits
 from wherewasi.model.text import duration
+from wherewasi_desktop.settings.views.fields import WIDE, FlagField
+from wherewasi_desktop.settings.views.lists import Items
+from wherewasi_desktop.settings.views.sync_parts import CodeRow, Question, Section
 from wherewasi_desktop.widgets.controls import Button
 from wherewasi_desktop.widgets.form_rows import Page, Row
 from wherewasi_desktop.widgets.inputs import Line, Switch
 from wherewasi_desktop.widgets.lists import Rows
 from wherewasi_desktop.widgets.theme import Look, Tone
-from wherewasi_desktop.windows.settings.fields import WIDE, FlagField
-from wherewasi_desktop.windows.settings.lists import Items
-from wherewasi_desktop.windows.settings.sync_parts import CodeRow, Question, Section
 
 PLAIN_HTTP = "Allow plain HTTP"
 _ABOUT = "A hub holds your teams, and carries your journal, which it cannot read."
