@@ -21,7 +21,7 @@ from wherewasi_desktop.widgets.placement import Corner
 from wherewasi_desktop.widgets.theme import Look
 
 if TYPE_CHECKING:
-    from wherewasi_desktop.windows.offer import OfferWindow
+    from wherewasi_desktop.welcome.views.watch_offer import OfferWindow
 
 # Passing through a window on the way to another must not use up the only offer.
 _STAY_MS = 2000
@@ -104,7 +104,7 @@ class Greeting:
 
     def _window(self) -> "OfferWindow":
         if self.offer is None:
-            from wherewasi_desktop.windows.offer import OfferWindow
+            from wherewasi_desktop.welcome.views.watch_offer import OfferWindow
 
             self.offer = OfferWindow(self._look)
             self.offer.accepted.connect(self._accept)

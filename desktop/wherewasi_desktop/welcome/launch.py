@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 from wherewasi.config import Settings
 from wherewasi.system.home import Home
 from wherewasi_desktop.platforms.autostart import connect_autostart
-from wherewasi_desktop.welcome.session import Session
+from wherewasi_desktop.welcome.controller import Session
 from wherewasi_desktop.widgets.theme import Look
 
 _LAST_ERRAND_SECONDS = 120

@@ -9,7 +9,7 @@ from tests.support.user_folders import last_used, move_home
 from wherewasi.model.text import DAY
 from wherewasi.projects import watch, watch_offers
 from wherewasi_desktop.platforms.autostart import connect_autostart
-from wherewasi_desktop.welcome.session import Session
+from wherewasi_desktop.welcome.controller import Session
 
 Key = Qt.Key
 

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QWidget
 
 from wherewasi.model.text import counted
 from wherewasi_desktop.settings.views.file_pages import HOTKEYS, LoginRow
+from wherewasi_desktop.welcome.views.sample_card import SampleCard
+from wherewasi_desktop.welcome.views.ticklist import Ticklist
 from wherewasi_desktop.widgets.controls import Button, Rule, Well, column, row
 from wherewasi_desktop.widgets.form_rows import Group, Message
 from wherewasi_desktop.widgets.plain_window import Sheet
 from wherewasi_desktop.widgets.text import Text
 from wherewasi_desktop.widgets.theme import Look, Tone
-from wherewasi_desktop.windows.welcome.sample import SampleCard
-from wherewasi_desktop.windows.welcome.ticklist import Ticklist
 
 WELCOME_TITLE = "Welcome to wherewasi"
 _ABOUT = (

@@ -20,8 +20,8 @@ from wherewasi_desktop.runtime.config_watcher import ConfigWatcher
 from wherewasi_desktop.runtime.engine_worker import Errands
 from wherewasi_desktop.runtime.hotkey_status import refused_hotkeys
 from wherewasi_desktop.settings.login import Login
+from wherewasi_desktop.welcome.views.window import WelcomeWindow
 from wherewasi_desktop.widgets.theme import Look, Tone
-from wherewasi_desktop.windows.welcome.window import WelcomeWindow
 
 _COMMANDS = {"capture": "wherewasi prompt", "resume": "wherewasi card"}
 _NONE_FOUND = "No repository was found in your home folder. Add the folder that holds yours."
