@@ -35,7 +35,7 @@ def tray(invocation: Invocation) -> None:
     """Run the tray app until it is quit. A second one wakes the first."""
     if ask_tray(invocation.home, WAKE) is None:
         _require_display("the tray app", "`wherewasi capture` and `resume` work")
-        if desktop_module("launch").run_tray(invocation.home):
+        if desktop_module("app.launch").run_tray(invocation.home):
             return
     click.echo("The tray is already running.", err=True)
 
@@ -121,7 +121,9 @@ def demo(invocation: Invocation, screenshot: Path | None, force: bool) -> None:
 
     played = play(lambda step: click.secho(step, dim=True, err=True))
     if screenshot:
-        desktop_module("screenshot").save_demo(invocation.home, played, invocation.path(screenshot), force)
+        desktop_module("app.screenshot").save_demo(
+            invocation.home, played, invocation.path(screenshot), force
+        )
     invocation.answer(card_shape(played.card), lambda: print_card(played.card))
 
 

@@ -294,5 +294,5 @@ def test_a_link_with_no_browser_is_explained(viewer, monkeypatch, qtbot):
 
 def test_the_tray_loads_none_of_explores_libraries():
     heavy = {"httpx", "keyring", "yaml", "numpy", "tomlkit", "wherewasi.explore.pipeline"}
-    script = "import sys, wherewasi_desktop.app; print(*sys.modules)"
+    script = "import sys, wherewasi_desktop.app.tray_app; print(*sys.modules)"
     assert not heavy & set(subprocess.check_output([sys.executable, "-c", script], text=True).split())

@@ -175,7 +175,7 @@ def test_the_timetable_backs_off_to_half_an_hour_and_a_return_is_worth_one_try()
 def test_the_tray_loads_no_client_and_no_key(sqlite_hub, engine, laptop):
     link(engine, laptop)
     script = (
-        "import sys, wherewasi_desktop.app; from wherewasi.engine import Engine;"
+        "import sys, wherewasi_desktop.app.tray_app; from wherewasi.engine import Engine;"
         "from wherewasi.system.home import Home; from wherewasi.sync.status import standings;"
         "assert standings(Engine(Home.from_environment())); print(*sys.modules)"
     )

@@ -3,8 +3,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QStyleHints
 from PySide6.QtWidgets import QSystemTrayIcon
 
-from wherewasi_desktop.tray import Tray, TrayState
-from wherewasi_desktop.tray_icons import panel_form, tray_icon
+from wherewasi_desktop.app.icon_shades import panel_form, tray_icon
+from wherewasi_desktop.app.tray_icon import Tray, TrayState
 
 
 def drawn(icon):

@@ -19,13 +19,16 @@ from wherewasi.model.text import HOUR, counted
 from wherewasi.projects import watch
 from wherewasi.system import pause_file, tray_client
 from wherewasi.system.heap import give_back_free_memory
+from wherewasi_desktop.app.commands import Commands
+from wherewasi_desktop.app.first_run import Greeting
+from wherewasi_desktop.app.notices import Notices
+from wherewasi_desktop.app.server_process import ServerProcess
+from wherewasi_desktop.app.tray_icon import Tray, TrayState
+from wherewasi_desktop.app.worker_timer import Upkeep
 from wherewasi_desktop.attention.observer import Observer
 from wherewasi_desktop.attention.reminders import Reminders
 from wherewasi_desktop.card.controller import Showing
 from wherewasi_desktop.card.explore.state import Run
-from wherewasi_desktop.commands import Commands
-from wherewasi_desktop.greeting import Greeting
-from wherewasi_desktop.notices import Notices
 from wherewasi_desktop.platforms import Action, Desktop
 from wherewasi_desktop.prompt.controller import Asking
 from wherewasi_desktop.prompt.note_saver import Recorder
@@ -34,10 +37,7 @@ from wherewasi_desktop.runtime.server_status import RETRY_SERVER
 from wherewasi_desktop.runtime.single_instance import Reply
 from wherewasi_desktop.runtime.window_process import WindowProcess
 from wherewasi_desktop.runtime.workers import Lane
-from wherewasi_desktop.server_process import ServerProcess
 from wherewasi_desktop.sync.background_sync import BackgroundSync
-from wherewasi_desktop.tray import Tray, TrayState
-from wherewasi_desktop.upkeep import Upkeep
 from wherewasi_desktop.widgets.placement import Corner
 from wherewasi_desktop.widgets.theme import Look
 

@@ -11,7 +11,7 @@ from PySide6.QtCore import QProcess
 from wherewasi.config import load_settings
 from wherewasi.config.save import save_settings
 from wherewasi.setup.pair_phone import running_servers
-from wherewasi_desktop.server_process import ServerProcess
+from wherewasi_desktop.app.server_process import ServerProcess
 
 
 class Keeper:
@@ -122,7 +122,7 @@ def test_an_interpreter_that_has_gone_is_reported(keeper, tmp_path, monkeypatch)
 
 
 def test_the_tray_loads_none_of_the_servers_libraries():
-    script = "import sys, wherewasi_desktop.launch, wherewasi_desktop.app; print(*sys.modules)"
+    script = "import sys, wherewasi_desktop.app.launch, wherewasi_desktop.app.tray_app; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
-    assert "wherewasi_desktop.server_process" in loaded.split()
+    assert "wherewasi_desktop.app.server_process" in loaded.split()
     assert not {"fastapi", "starlette", "uvicorn", "cryptography", "segno"} & set(loaded.split())

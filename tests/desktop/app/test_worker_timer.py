@@ -3,7 +3,7 @@ from tests.support.model_servers import ModelServer
 from wherewasi.entries import memories
 from wherewasi.model.memories import Memory
 from wherewasi.search import switch_model, worker_schedule
-from wherewasi_desktop.upkeep import Upkeep
+from wherewasi_desktop.app.worker_timer import Upkeep
 
 
 def test_it_fills_in_vectors_unasked(engine, home):

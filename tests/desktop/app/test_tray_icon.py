@@ -1,6 +1,6 @@
 from tests.support.users import User
 from wherewasi.card.load import recent_branches
-from wherewasi_desktop.tray import Tray, TrayState
+from wherewasi_desktop.app.tray_icon import Tray, TrayState
 
 
 def labels(tray):

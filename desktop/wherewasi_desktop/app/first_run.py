@@ -13,8 +13,8 @@ from wherewasi.engine import Engine
 from wherewasi.model.focus import Focus
 from wherewasi.model.places import Checkout
 from wherewasi.projects import watch, watch_offers
+from wherewasi_desktop.app.notices import Notices
 from wherewasi_desktop.attention.observer import Observer
-from wherewasi_desktop.notices import Notices
 from wherewasi_desktop.runtime.workers import Lane
 from wherewasi_desktop.widgets.folder_names import short_path
 from wherewasi_desktop.widgets.placement import Corner

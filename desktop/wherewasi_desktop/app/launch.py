@@ -24,7 +24,7 @@ _BEFORE_QT = (
     "wherewasi_desktop.attention.rules",
     "wherewasi_desktop.card.explore.state",
     "wherewasi_desktop.runtime.file_watcher",
-    "wherewasi_desktop.upkeep",
+    "wherewasi_desktop.app.worker_timer",
 )
 
 
@@ -50,7 +50,7 @@ def run_tray(home: Home) -> bool:
 def _run(engine: Engine) -> None:
     from PySide6.QtCore import QSocketNotifier
 
-    from wherewasi_desktop.app import TrayApp
+    from wherewasi_desktop.app.tray_app import TrayApp
     from wherewasi_desktop.runtime.single_instance import Listener
 
     application = qt_startup.make_application()

@@ -9,9 +9,9 @@ from wherewasi.config import QuietHours
 from wherewasi.model.focus import Focus, Whereabouts
 from wherewasi.model.health_checks import Check
 from wherewasi.projects import watch, watch_offers
+from wherewasi_desktop.app.first_run import Greeting
+from wherewasi_desktop.app.notices import Notices
 from wherewasi_desktop.attention.observer import Observer
-from wherewasi_desktop.greeting import Greeting
-from wherewasi_desktop.notices import Notices
 from wherewasi_desktop.platforms import Desktop, Unavailable
 from wherewasi_desktop.runtime.workers import Lane
 from wherewasi_desktop.widgets.placement import Corner

@@ -14,9 +14,9 @@ from PySide6.QtWidgets import QSystemTrayIcon
 from wherewasi.card.load import RecentBranch
 from wherewasi.model.health_checks import Check
 from wherewasi.model.text import brief_duration, counted, one_line, shorten
-from wherewasi_desktop.tray_icons import panel_form, tray_icon
+from wherewasi_desktop.app.icon_shades import panel_form, tray_icon
+from wherewasi_desktop.app.menu import Menu
 from wherewasi_desktop.widgets.theme import Look
-from wherewasi_desktop.windows.menu import Menu
 
 _PANEL_CHECK_MS = 3000
 _LONGEST_PANEL_CHECK_MS = 60_000

@@ -1,0 +1,1 @@
+"""The tray app: start-up, wiring, its icon and its menu."""
