@@ -7,11 +7,11 @@ from pathlib import Path
 
 from filelock import Timeout
 
-from wherewasi.card import load
+from wherewasi.card.load import recent_branches
 from wherewasi.engine import Engine
 from wherewasi.explore.fetch_tips import refresh
 from wherewasi.git.repository import Repository
-from wherewasi.history import thin
+from wherewasi.history.thin import thin
 from wherewasi.model.errors import WherewasiError
 from wherewasi.search import keyword_index, reindex, worker_schedule
 from wherewasi.search.embeddings import providers
@@ -40,7 +40,7 @@ def _fetch(engine: Engine) -> None:
         return
     with engine.store.writing() as connection:
         meta.save(connection, meta.FETCHING_RAN, repr(engine.now()))
-    for place in (each.place for each in load.recent_branches(engine, _FETCHED_BRANCHES)):
+    for place in (each.place for each in recent_branches(engine, _FETCHED_BRANCHES)):
         with engine.store.reading() as connection:
             if project_settings.values(connection, place.checkout.project.id, project_settings.OFFLINE):
                 continue
@@ -50,7 +50,7 @@ def _fetch(engine: Engine) -> None:
 
 def _thin(engine: Engine) -> None:
     if worker_schedule.is_thinning_due(engine):
-        thin.thin(engine)
+        thin(engine)
         with engine.store.writing() as connection:
             meta.save(connection, meta.THINNING_RAN, repr(engine.now()))
 

@@ -20,7 +20,7 @@ from wherewasi.model.ids import new_id
 from wherewasi.model.memories import MEMORY, Memory
 from wherewasi.model.notes import read_note
 from wherewasi.model.sessions import Item, Session, Step
-from wherewasi.projects.from_name import target_at
+from wherewasi.projects.from_name import resolve_folder
 from wherewasi.search import reindex
 from wherewasi.store import journal, sessions
 from wherewasi.system.home import Home
@@ -80,7 +80,7 @@ def _measure_briefing(folder):
         for count in (10_000, 100):
             engine = stack.enter_context(Engine(Home.at(folder / str(count))))
             _fill(engine, repo, count)
-            briefings.append(partial(brief, engine, target_at(engine, repo.path), BriefingRequest()))
+            briefings.append(partial(brief, engine, resolve_folder(engine, repo.path), BriefingRequest()))
             assert briefings[-1]()["briefing"]["relatedInsights"]
         many, few = median_milliseconds(30, *briefings)
     yield Figure("Briefing, 10,000 sessions", many, "ms", few, "100 sessions", 1.5)

@@ -15,7 +15,7 @@ from wherewasi.code_index import paths
 from wherewasi.code_index.investigate_issue import Inquiry, investigate
 from wherewasi.code_index.progress import Pace
 from wherewasi.engine import Engine
-from wherewasi.projects.from_name import target_at
+from wherewasi.projects.from_name import resolve_folder
 from wherewasi.search import words
 from wherewasi.system.home import Home
 
@@ -49,7 +49,7 @@ def measure(folder, repository):
     ranks = {"ours": [], "BM25": [], "BM25 on source only": []}
     with Engine(Home.at(folder / "home")) as engine:
         for fix, repo in replays(folder, repository):
-            found = investigate(engine, target_at(engine, repo.path), Inquiry(text=fix.text), Pace())
+            found = investigate(engine, resolve_folder(engine, repo.path), Inquiry(text=fix.text), Pace())
             every = repo.git("ls-files", "-z").split("\0")[:-1]
             source = [each for each in every if paths.role(each) == paths.SOURCE]
             named = [each.path for each in found.files], *(bm25(repo, it, fix.text) for it in (every, source))

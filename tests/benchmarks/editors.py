@@ -13,7 +13,7 @@ from tests.support.desktop import eventually
 from tests.support.repos import Repo
 from wherewasi.editors.read_state import read_editor_state
 from wherewasi.git.repository import Repository
-from wherewasi.git.worktree_state import take_picture
+from wherewasi.git.worktree_state import read_worktree_state
 from wherewasi.model.cursors import EditorView
 from wherewasi.system.home import Home
 
@@ -26,7 +26,7 @@ def measure(folder):
     names = [f"src/shop/part{number}.txt" for number in range(30)]
     repo.commit("Add the parts", dict.fromkeys(names, _SOURCE))
     tabs = [(repo.path / name, 900, 5) for name in names]
-    snapshot = partial(take_picture, Repository.at(repo.path))
+    snapshot = partial(read_worktree_state, Repository.at(repo.path))
 
     def figure(name, view):
         ours, gits = median_milliseconds(25, partial(read_editor_state, home, repo.path, view), snapshot)

@@ -13,8 +13,8 @@ from tests.support.disk import numbered_lines
 from tests.support.sites import Site
 from tests.support.teams import FILE, Team, edited
 from tests.support.users import User
-from wherewasi.capture.branch_state import Standing
-from wherewasi.card.upstream_changes import find_moves
+from wherewasi.capture.branch_state import BranchState
+from wherewasi.card.upstream_changes import find_upstream_changes
 from wherewasi.config.settings import SOURCES
 from wherewasi.engine import Engine
 from wherewasi.projects.from_folder import locate
@@ -46,8 +46,8 @@ def _away(me, folder):
     found, store = locate(me.engine, team.mine.path), me.engine.store
 
     def ours():
-        standing = Standing.read(store, found.repository, found.place, found.life, found.head)
-        moved = find_moves(standing, standing.baseline(None))
+        standing = BranchState.read(store, found.repository, found.place, found.reflog, found.head)
+        moved = find_upstream_changes(standing, standing.baseline(None))
         assert {each.kind for each in moved.changes} == {"commit", "conflict", "dependency"}
 
     def plain_git():

@@ -27,10 +27,10 @@ from wherewasi.model.ids import new_id
 from wherewasi.model.notes import read_note
 from wherewasi.store import bulk_import, journal, read_all
 from wherewasi.sync import all_hubs
-from wherewasi.sync import machines as sync_machines
+from wherewasi.sync.machines import link_code
 from wherewasi.system.home import HOME_VARIABLE
 from wherewasi.teams import client, create
-from wherewasi.transfer import export as transfer_export
+from wherewasi.transfer.export import export_file
 
 _PUBLISHES = 100
 # A child's peak counts the memory of whoever started it, so a small process does.
@@ -138,8 +138,8 @@ def _first_sync(hub, repo, entries):
     """The seconds and the peak memory of each command, and the machine that received."""
     sender, importer = hub.person(f"sender-{entries}"), hub.machine(f"importer-{entries}")
     _fill(sender, repo, entries)
-    transfer_export.export_file(sender, export := hub.folder / "export.jsonl")
-    receiver = hub.person(f"receiver-{entries}", code=sync_machines.link_code(sender).code)
+    export_file(sender, export := hub.folder / "export.jsonl")
+    receiver = hub.person(f"receiver-{entries}", code=link_code(sender).code)
     taken = {
         "up": _timed(sender, PROGRAM, "sync"),
         "import": _timed(importer, sys.executable, "-c", _IMPORT, export),

@@ -21,8 +21,8 @@ def measure(folder):
     with ExitStack() as stack:
         engines = [stack.enter_context(Engine(Home.at(folder / str(count)))) for count in (100_000, 100)]
         places = [_fill(engine, repo, count) for engine, count in zip(engines, (100_000, 100), strict=True)]
-        stored = median_milliseconds(200, *map(partial, [load.recall] * 2, engines, places))
-        fresh = median_milliseconds(30, *(partial(load.resume, engine, repo.path) for engine in engines))
+        stored = median_milliseconds(200, *map(partial, [load.stored_card] * 2, engines, places))
+        fresh = median_milliseconds(30, *(partial(load.fresh_card, engine, repo.path) for engine in engines))
     for name, (many, few) in ("Stored card", stored), ("Card refreshed by git", fresh):
         yield Figure(f"{name}, 100,000 snapshots", many, "ms", few, "100 snapshots", 1.5)
 
@@ -35,5 +35,5 @@ def _fill(engine, repo, count):
             at = first.snapshot.at + number / count
             later = replace(first.snapshot, id=new_id(at), at=at, note=None, attended=number % 10 > 0)
             snapshots.save(connection, later, at)
-    assert load.recall(engine, first.place).snapshot_count == count
+    assert load.stored_card(engine, first.place).snapshot_count == count
     return first.place

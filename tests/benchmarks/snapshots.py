@@ -9,7 +9,7 @@ import time
 from tests.benchmarks.figures import Figure, median_milliseconds
 from tests.support.desktop_desk import PROGRAM
 from tests.support.repos import Repo
-from wherewasi.capture.save import Occasion
+from wherewasi.capture.save import CaptureRequest
 from wherewasi.capture.take_snapshot import capture
 from wherewasi.capture.tracker import Tracker
 from wherewasi.engine import Engine
@@ -48,7 +48,7 @@ def _large(folder):
     def snapshot():
         edit()
         tracker.catch_up(attended=True)
-        assert tracker.snapshot(Occasion("focus", leaving=True)).stored
+        assert tracker.snapshot(CaptureRequest("focus", leaving=True)).stored
 
     with Engine(Home.at(folder / "home")) as engine:
         capture(engine, repo.path, read_note("a note to measure work from"))

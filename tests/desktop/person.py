@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from wherewasi.config import AttentionSettings
-from wherewasi.model.focus import Whereabouts
+from wherewasi.model.focus import FocusKind
 from wherewasi.model.places import Branch, Checkout, Place, Project
 from wherewasi.model.text import HOUR
 from wherewasi_desktop.attention import rules
@@ -31,13 +31,13 @@ class Person:
         self._unexplained, self._noted_at = set(), {}
 
     def open(self, where, by_hand=True):
-        self._go(Whereabouts.WORK, where, by_hand=by_hand)
+        self._go(FocusKind.WORK, where, by_hand=by_hand)
 
     def browse(self, fullscreen=False):
-        self._go(Whereabouts.ELSEWHERE, fullscreen=fullscreen)
+        self._go(FocusKind.ELSEWHERE, fullscreen=fullscreen)
 
     def call(self, fullscreen=False):
-        self._go(Whereabouts.CALL, fullscreen=fullscreen)
+        self._go(FocusKind.CALL, fullscreen=fullscreen)
 
     def edit(self, seconds):
         self._unexplained.add(self.attention.focused)

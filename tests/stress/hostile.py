@@ -20,7 +20,7 @@ from wherewasi.lockfiles import cargo_and_go, compare, javascript, python
 from wherewasi.model import diff_stats, patches, symbols, text
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.masking import last_command, mask
-from wherewasi.model.masking import patterns as masking_patterns
+from wherewasi.model.masking.patterns import regex
 
 
 def _lockfile(name, content):
@@ -45,7 +45,7 @@ def _masking_patterns():
 
     Many are only tried after a name or a program, so each also comes with those in front.
     """
-    masking_patterns.regex.cache_clear()
+    regex.cache_clear()
     with patch.object(re, "compile", wraps=re.compile) as compiling:
         for marked in (*secrets.TOKENS, *secrets.IN_ANY_TEXT, *secrets.ORDINARY, secrets.BEGIN):
             last_command.mask_command(secrets.plain(marked))

@@ -16,7 +16,7 @@ from wherewasi.config.settings import AppSettings
 from wherewasi.editors import read_state
 from wherewasi.editors.app_kinds import Window
 from wherewasi.editors.plugin_reports import read_report, sight
-from wherewasi.editors.timed_calls import Errands
+from wherewasi.editors.timed_calls import TimedCalls
 from wherewasi.editors.titles import read_title
 from wherewasi.editors.window_to_checkout import Locator
 from wherewasi.model import limits
@@ -126,7 +126,7 @@ def test_spoilt_state_gives_sound_cursors_or_none(store, home, repo, tmp_path, m
     for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
         monkeypatch.setenv(name, str(tmp_path))
     monkeypatch.setattr(limits, "EDITOR_SECONDS", 30)
-    monkeypatch.setattr(read_state, "_readings", Errands())
+    monkeypatch.setattr(read_state, "_readings", TimedCalls())
     repo.write(dict.fromkeys(FILES, "total = 1\n" * 9))
     spoilt, write = store(Path(tmp_path), repo.path, [(repo.path / name, 2, 3) for name in FILES])
     view = EditorView(store.__name__.lstrip("_"), os.getpid())

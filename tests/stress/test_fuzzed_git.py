@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tests.stress.mangling import seeded, strings_of
 from tests.support.repos import Repo
 from wherewasi.git.diffs import parse_numstat
-from wherewasi.git.new_commits import arrivals
+from wherewasi.git.new_commits import list_new_commits
 from wherewasi.git.reflog import read_reflog
 from wherewasi.git.repository import Repository, normalise_url
 from wherewasi.git.status import parse_status
@@ -47,7 +47,7 @@ def test_any_names_and_lines_come_back_from_git(names, lines, subject):
         for path in (edited, untracked):
             assert [each.text for each in patches.hunk_lines(apart[path]) if each.mark == "+"] == lines
         second = repo.commit(f"x{subject}x")
-        [arrival] = arrivals(repository, second, [first])
+        [arrival] = list_new_commits(repository, second, [first])
         assert {each.path for each in arrival.touches} == {edited, deleted, new, untracked}
         assert [each.commit for each in read_reflog(repository, "HEAD")] == [second, first]
 

@@ -16,7 +16,7 @@ _DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNT
 class HubProcess(Hub):
     def start(self, *options, errors=None, **variables):
         """On the port that it had, if it ran before, and with no display."""
-        from wherewasi.hub.database import Ledger
+        from wherewasi.hub.database import HubDatabase
 
         usual = {name: value for name, value in os.environ.items() if name not in _DISPLAYS}
         own = {HOME_VARIABLE: str(self.folder / "hub"), "WHEREWASI_HUB_DATABASE": str(self.database)}
@@ -28,7 +28,7 @@ class HubProcess(Hub):
         said = json.loads(self.process.stdout.readline())
         self.url, self.first_invite = said["url"], said["invite"]
         self.port = self.port or int(self.url.rpartition(":")[2])
-        self.ledger = self._running.enter_context(closing(Ledger(self.database)))
+        self.hub_database = self._running.enter_context(closing(HubDatabase(self.database)))
         return self
 
     def kill(self):

@@ -20,12 +20,12 @@ class Hub:
 
     def start(self, **settings):
         """On the port that it had, if it ran before."""
-        from wherewasi.hub.database import Ledger
+        from wherewasi.hub.database import HubDatabase
         from wherewasi.hub.server import opened
 
-        self.ledger = self._running.enter_context(closing(Ledger(self.database, self.clock)))
+        self.hub_database = self._running.enter_context(closing(HubDatabase(self.database, self.clock)))
         wanted = ServeSettings(port=self.port, **settings)
-        served = self._running.enter_context(opened(Home.at(self.folder / "hub"), self.ledger, wanted))
+        served = self._running.enter_context(opened(Home.at(self.folder / "hub"), self.hub_database, wanted))
         self.url, self.port, self.first_invite = served.url, served.listener.port, served.invite
         thread = threading.Thread(target=served.listener.serve)
         thread.start()
@@ -43,7 +43,7 @@ class Hub:
     def invite(self):
         from wherewasi.hub import invites, served_address
 
-        return served_address.account_code(self.ledger, invites.for_an_account(self.ledger))
+        return served_address.account_code(self.hub_database, invites.for_an_account(self.hub_database))
 
     def person(self, name, engine=None, code=None):
         """An engine that has joined, with a new account unless `code` is a link."""

@@ -7,13 +7,13 @@ from wherewasi.entries import forget, memories
 from wherewasi.model.memories import Memory
 from wherewasi.store import journal, read_all
 from wherewasi.sync import all_hubs, join_hub
-from wherewasi.sync import machines as sync_machines
+from wherewasi.sync.machines import link_code
 
 
 @dataclass(frozen=True)
 class Machine(User):
     def link(self, engine) -> "Machine":
-        join_hub.join(engine, sync_machines.link_code(self.engine).code)
+        join_hub.join(engine, link_code(self.engine).code)
         return Machine(engine)
 
     def sync(self):

@@ -6,11 +6,11 @@ from typing import Any
 from tests.support.repos import Repo
 from wherewasi.capture import take_snapshot
 from wherewasi.capture.absence import arrive
-from wherewasi.capture.save import Captured, Occasion, file_picture
+from wherewasi.capture.save import Captured, CaptureRequest, save_snapshot
 from wherewasi.card import load
 from wherewasi.engine import Engine
 from wherewasi.entries import read
-from wherewasi.git.worktree_state import take_picture
+from wherewasi.git.worktree_state import read_worktree_state
 from wherewasi.model.cards import Card
 from wherewasi.model.notes import read_note
 from wherewasi.model.snapshots import FOCUS, Snapshot
@@ -27,9 +27,9 @@ class User:
     def leave(self, repo: Repo, trigger: str = FOCUS, **details: Any) -> Captured:
         """An automatic snapshot, as the tray takes them."""
         engine, found = self.engine, locate(self.engine, repo.path)
-        occasion = Occasion(trigger, leaving=details.get("attended", True), **details)
-        picture = take_picture(found.repository, occasion.open_file)
-        return file_picture(
+        occasion = CaptureRequest(trigger, leaving=details.get("attended", True), **details)
+        picture = read_worktree_state(found.repository, occasion.open_file)
+        return save_snapshot(
             engine.store, found.repository, found.place.checkout, picture, occasion, engine.now()
         )
 
@@ -46,7 +46,7 @@ class User:
         return take_snapshot.mark_done(self.engine, locate(self.engine, repo.path).place)
 
     def card(self, repo: Repo, branch: str | None = None) -> Card:
-        return load.resume(self.engine, repo.path, branch)
+        return load.fresh_card(self.engine, repo.path, branch)
 
     def note(self, repo: Repo, branch: str | None = None) -> str | None:
         """The card's headline, if it was typed."""

@@ -12,7 +12,7 @@ from wherewasi.model.findings import Finding
 from wherewasi.model.sessions import Step
 from wherewasi.model.text import DAY, HOUR, MINUTE
 from wherewasi.projects.from_folder import locate
-from wherewasi.projects.from_name import target_at
+from wherewasi.projects.from_name import resolve_folder
 from wherewasi.store import explorations
 
 HYPOTHESIS, NEXT = "JWT validation is caching stale tokens", "log the cache key in validate()"
@@ -111,7 +111,7 @@ def add_findings(engine, repo, *findings):
 
 
 def agent_works(engine, repo, summary, step, agent="claude-code"):
-    session = sessions.start(engine, target_at(engine, repo.path), ["auth"], agent)
+    session = sessions.start(engine, resolve_folder(engine, repo.path), ["auth"], agent)
     lists = {"open_items": ["Ask who else reads the cache"], "decisions_made": [summary]}
     steps = [Step("1", step, "in_progress", engine.now())]
     sessions.end(engine, session.id, None, Amendment(lists, steps, summary))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from wherewasi.agents import memories, sessions
 from wherewasi.agents.briefing_budget import Material, compose
 from wherewasi.agents.briefing_replies import BriefingReply, Insight
-from wherewasi.card import load
+from wherewasi.card.load import fresh_card
 from wherewasi.code_index import read_summaries
 from wherewasi.engine import Engine
 from wherewasi.model import limits, session_digest
@@ -16,7 +16,7 @@ from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.session_replies import given
 from wherewasi.model.sessions import Session
 from wherewasi.model.text import shorten, well_formed
-from wherewasi.projects.from_name import Target
+from wherewasi.projects.from_name import ResolvedProject
 
 _SESSIONS = 15
 _MOST = 5
@@ -31,7 +31,9 @@ class BriefingRequest:
     max_tokens: int = limits.BRIEFING_TOKENS
 
 
-def brief(engine: Engine, target: Target, request: BriefingRequest, closes: bool = True) -> BriefingReply:
+def brief(
+    engine: Engine, resolved: ResolvedProject, request: BriefingRequest, closes: bool = True
+) -> BriefingReply:
     """It also closes sessions that have been silent for an hour."""
     if request.max_tokens < limits.LEAST_BRIEFING_TOKENS:
         raise InvalidError(
@@ -39,14 +41,14 @@ def brief(engine: Engine, target: Target, request: BriefingRequest, closes: bool
             f"Give {limits.LEAST_BRIEFING_TOKENS} or more.",
         )
     scope = shorten(mask_secrets(well_formed(request.scope or "")).strip(), limits.LABEL_CHARS) or None
-    since = sessions.moment_of(engine, target, request.since) if request.since else None
-    closed = sessions.close_abandoned(engine, target) if closes else 0
-    recent = sessions.for_briefing(engine, target, _SESSIONS)
-    card, card_warning = _card(engine, target)
-    insights, warning = _insights(engine, target, _subject(recent, scope, card, engine.now()))
-    notes = [given(**vars(note)) for note in read_summaries.notes_for(engine, target, scope, _MOST)]
+    since = sessions.moment_of(engine, resolved, request.since) if request.since else None
+    closed = sessions.close_abandoned(engine, resolved) if closes else 0
+    recent = sessions.for_briefing(engine, resolved, _SESSIONS)
+    card, card_warning = _card(engine, resolved)
+    insights, warning = _insights(engine, resolved, _subject(recent, scope, card, engine.now()))
+    notes = [given(**vars(note)) for note in read_summaries.notes_for(engine, resolved, scope, _MOST)]
     material = Material(
-        target.project.name,
+        resolved.project.name,
         engine.now(),
         scope,
         recent,
@@ -61,9 +63,9 @@ def brief(engine: Engine, target: Target, request: BriefingRequest, closes: bool
     return compose(material, request.max_tokens)
 
 
-def _card(engine: Engine, target: Target) -> tuple[Card | None, str | None]:
+def _card(engine: Engine, resolved: ResolvedProject) -> tuple[Card | None, str | None]:
     try:
-        return load.resume(engine, target.root), None
+        return fresh_card(engine, resolved.root), None
     except WherewasiError as error:
         return None, f"The developer's card could not be read. {error.message} {error.hint}"
 
@@ -80,10 +82,10 @@ def _subject(recent: Sequence[Session], scope: str | None, card: Card | None, no
     return "\n".join(filter(None, texts))[: limits.QUERY_CHARS]
 
 
-def _insights(engine: Engine, target: Target, subject: str) -> tuple[list[Insight], str | None]:
-    if not subject or not memories.recent(engine, target, 1):
+def _insights(engine: Engine, resolved: ResolvedProject, subject: str) -> tuple[list[Insight], str | None]:
+    if not subject or not memories.recent(engine, resolved, 1):
         return [], memories.last_failure(engine)
-    found = memories.search(engine, target, subject, 2 * _MOST, may_download=False)
+    found = memories.search(engine, resolved, subject, 2 * _MOST, may_download=False)
     # Several sessions may have ended on the same lesson.
     distinct = {each["content"]: each for each in found.memories}
     insights: list[Insight] = [

@@ -18,7 +18,7 @@ from wherewasi.model.memories import MEMORY, Memory, checked, earlier_values
 from wherewasi.model.search_results import Filters
 from wherewasi.model.session_replies import given
 from wherewasi.model.text import one_line, shorten
-from wherewasi.projects.from_name import Target, place_of
+from wherewasi.projects.from_name import ResolvedProject, place_of
 from wherewasi.store import journal, memories, meta
 
 RECORDED, ALREADY_RECORDED, FORGOTTEN = "RECORDED", "ALREADY_RECORDED", "FORGOTTEN"
@@ -51,19 +51,19 @@ class Found:
     warning: str | None
 
 
-def save(engine: Engine, target: Target | None, saving: Saving) -> Saved:
+def save(engine: Engine, resolved: ResolvedProject | None, saving: Saving) -> Saved:
     """With no target it is global."""
     entry_id = _entry_id(saving.chosen_id) if saving.chosen_id else None
     with engine.store.reading() as connection:
-        replaced = _own(connection, saving.supersedes, target, exactly=True) if saving.supersedes else None
+        replaced = _own(connection, saving.supersedes, resolved, exactly=True) if saving.supersedes else None
         if entry_id and (chain := journal.history(connection, entry_id)):
-            return _saved_before(connection, chain, saving.memory, target)
-        if repeated := _fact_saved_before(connection, saving, target):
+            return _saved_before(connection, chain, saving.memory, resolved)
+        if repeated := _fact_saved_before(connection, saving, resolved):
             return repeated
     done = remember(
         engine,
         saving.memory,
-        (place_of(engine, target) or target.project) if target else None,
+        (place_of(engine, resolved) or resolved.project) if resolved else None,
         saving.at,
         replaced.entry_id if replaced else None,
         extras={**saving.extras, **given(chosen_id=saving.chosen_id)},
@@ -76,23 +76,30 @@ def save(engine: Engine, target: Target | None, saving: Saving) -> Saved:
     return Saved(told_id, ALREADY_RECORDED if done.repeated else RECORDED, count)
 
 
-def shape_of(engine: Engine, target: Target | None, memory_id: str) -> MemoryShape:
+def shape_of(engine: Engine, resolved: ResolvedProject | None, memory_id: str) -> MemoryShape:
     with engine.store.reading() as connection:
-        return _shape(connection, _own(connection, memory_id, target))
+        return _shape(connection, _own(connection, memory_id, resolved))
 
 
-def recent(engine: Engine, target: Target, limit: int, tags: Sequence[str] = ()) -> list[MemoryShape]:
+def recent(
+    engine: Engine, resolved: ResolvedProject, limit: int, tags: Sequence[str] = ()
+) -> list[MemoryShape]:
     """The project's own, and the global ones."""
     if not 1 <= limit <= limits.SEARCH_RESULTS:
         raise InvalidError(f"The limit is {limit}.", f"Give one from 1 to {limits.SEARCH_RESULTS:,}.")
     with engine.store.reading() as connection:
         return [
-            _shape(connection, each) for each in memories.newest(connection, target.project.id, limit, tags)
+            _shape(connection, each) for each in memories.newest(connection, resolved.project.id, limit, tags)
         ]
 
 
 def search(
-    engine: Engine, target: Target, text: str, limit: int, tags: Sequence[str] = (), may_download: bool = True
+    engine: Engine,
+    resolved: ResolvedProject,
+    text: str,
+    limit: int,
+    tags: Sequence[str] = (),
+    may_download: bool = True,
 ) -> Found:
     from wherewasi.search import search_journal
     from wherewasi.search.embeddings import providers
@@ -100,7 +107,7 @@ def search(
     if not text.strip():
         raise InvalidError("The query is empty.", "Give some words, or call `get_recent_memories`.")
     request = search_journal.SearchRequest(
-        text, Filters(target.project.id, kinds=(MEMORY,), tags=tuple(tags)), limit
+        text, Filters(resolved.project.id, kinds=(MEMORY,), tags=tuple(tags)), limit
     )
     by_meaning = may_download or providers.is_here(engine.settings.embeddings)
     results = search_journal.search(engine, replace(request, by_meaning=by_meaning))
@@ -125,9 +132,9 @@ def last_failure(engine: Engine) -> str | None:
     return f"Tell the user that search is by keyword only for now; nothing is lost. {failure}"
 
 
-def delete(engine: Engine, target: Target | None, memory_id: str) -> None:
+def delete(engine: Engine, resolved: ResolvedProject | None, memory_id: str) -> None:
     with engine.store.reading() as connection:
-        entry_id = _own(connection, memory_id, target).entry_id
+        entry_id = _own(connection, memory_id, resolved).entry_id
     forget.forget(engine, entry_id)
 
 
@@ -135,13 +142,15 @@ def _entry_id(chosen: str) -> str:
     return derived_id("chosen", chosen)
 
 
-def _own(connection: Connection, wanted: str, target: Target | None, exactly: bool = False) -> Revision:
+def _own(
+    connection: Connection, wanted: str, resolved: ResolvedProject | None, exactly: bool = False
+) -> Revision:
     """By its whole id, since an agent has no need to abbreviate one. Global ones are every project's."""
     ids = (wanted.strip().lower() if wanted.isascii() else "", _entry_id(wanted))
     found = next(filter(None, (journal.current(connection, each) for each in ids)), None)
     if found is None or found.kind != MEMORY:
         raise NotFoundError(f"There is no memory with the id “{shorten(one_line(wanted), 80)}”.", _LIST_THEM)
-    owner, asker = memories.project_of(connection, found.entry_id), target.project.id if target else None
+    owner, asker = memories.project_of(connection, found.entry_id), resolved.project.id if resolved else None
     if owner != asker and (owner or exactly):
         whose = (
             "is global"
@@ -156,11 +165,13 @@ def _own(connection: Connection, wanted: str, target: Target | None, exactly: bo
     return found
 
 
-def _fact_saved_before(connection: Connection, saving: Saving, target: Target | None) -> Saved | None:
+def _fact_saved_before(
+    connection: Connection, saving: Saving, resolved: ResolvedProject | None
+) -> Saved | None:
     """A late retry must not bring back a value that has since been replaced."""
     if not saving.chosen_id or not (key := (memory := checked(saving.memory)).fact_key):
         return None
-    for entry_id in memories.with_key(connection, target.project.id if target else None, key):
+    for entry_id in memories.with_key(connection, resolved.project.id if resolved else None, key):
         chain = journal.history(connection, entry_id)
         if any(
             (it.body.get("chosen_id"), it.body.get("text")) == (saving.chosen_id, memory.text) for it in chain
@@ -170,11 +181,11 @@ def _fact_saved_before(connection: Connection, saving: Saving, target: Target | 
 
 
 def _saved_before(
-    connection: Connection, chain: list[Revision], memory: Memory, target: Target | None
+    connection: Connection, chain: list[Revision], memory: Memory, resolved: ResolvedProject | None
 ) -> Saved:
     if chain[-1].action == FORGET:
         return Saved("", FORGOTTEN, 0)
-    if memories.project_of(connection, chain[-1].entry_id) != (target.project.id if target else None):
+    if memories.project_of(connection, chain[-1].entry_id) != (resolved.project.id if resolved else None):
         raise InvalidError("That `memory_id` is taken in another scope.", "Give another, or leave it out.")
     if all(each.body.get("text") != checked(memory).text for each in chain):
         raise InvalidError(

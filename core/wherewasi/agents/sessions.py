@@ -22,7 +22,7 @@ from wherewasi.model.sessions import PENDING, SESSION, Session, Step, same_words
 from wherewasi.model.text import one_line, shorten
 from wherewasi.model.times import read_moment
 from wherewasi.projects.from_folder import locate
-from wherewasi.projects.from_name import Target, place_of
+from wherewasi.projects.from_name import ResolvedProject, place_of
 from wherewasi.store import journal, sessions
 
 _SEARCHED_FOR_ITEMS = 100
@@ -40,27 +40,31 @@ class Amended:
     insights: int = 0
 
 
-def start(engine: Engine, target: Target, scope: Sequence[str], agent: str | None) -> Session:
+def start(engine: Engine, resolved: ResolvedProject, scope: Sequence[str], agent: str | None) -> Session:
     now, change = engine.now(), session_update.checked(Amendment({"scope": scope}))
     name = session_update.cleaned(shorten(one_line(agent or ""), 60), "agent") or None
-    session = _at(Session(new_id(now), target.project.id, now, now, agent=name), place_of(engine, target))
+    session = _at(Session(new_id(now), resolved.project.id, now, now, agent=name), place_of(engine, resolved))
     session = session_update.amended(session, change, now)
     with engine.store.writing() as connection:
         sessions.save(connection, session, now)
     return session
 
 
-def update(engine: Engine, session_id: str, target: Target | None, change: Amendment) -> Amended:
+def update(engine: Engine, session_id: str, resolved: ResolvedProject | None, change: Amendment) -> Amended:
     """One that was closed for its silence is open again."""
 
     def reopened(session: Session, _: float) -> Session:
         return replace(session, ended_at=None, auto_closed=False) if session.auto_closed else session
 
-    return _amend(engine, session_id, target, change, reopened)
+    return _amend(engine, session_id, resolved, change, reopened)
 
 
 def end(
-    engine: Engine, session_id: str, target: Target | None, change: Amendment, insights: Sequence[str] = ()
+    engine: Engine,
+    session_id: str,
+    resolved: ResolvedProject | None,
+    change: Amendment,
+    insights: Sequence[str] = (),
 ) -> Amended:
     """Ending it again does not put off the close of its amend window."""
 
@@ -68,12 +72,12 @@ def end(
         is_over = session.ended_at is not None and not session.auto_closed
         return session if is_over else replace(session, ended_at=now, auto_closed=False)
 
-    return _amend(engine, session_id, target, change, ended, insights)
+    return _amend(engine, session_id, resolved, change, ended, insights)
 
 
-def attach_plan(engine: Engine, session_id: str, target: Target | None, plan: Plan) -> Session:
+def attach_plan(engine: Engine, session_id: str, resolved: ResolvedProject | None, plan: Plan) -> Session:
     """A step that is there already keeps its status, wherever it now stands in the plan."""
-    known = find(engine, session_id, target).plan_steps
+    known = find(engine, session_id, resolved).plan_steps
     there, keys = Counter(same_words(step.description) for step in known), {step.key for step in known}
     steps = []
     for step in plan_steps(plan):
@@ -82,7 +86,7 @@ def attach_plan(engine: Engine, session_id: str, target: Target | None, plan: Pl
             while step.key in keys:
                 step = replace(step, key=f"{step.key}+")
             steps.append(step)
-    return update(engine, session_id, target, Amendment(steps=steps)).session
+    return update(engine, session_id, resolved, Amendment(steps=steps)).session
 
 
 def plan_steps(plan: Plan) -> list[Step]:
@@ -91,35 +95,35 @@ def plan_steps(plan: Plan) -> list[Step]:
     return [Step(f"{name}-{number}", text, PENDING, 0) for number, text in enumerate(plan.steps, 1)]
 
 
-def find(engine: Engine, session_id: str, target: Target | None) -> Session:
+def find(engine: Engine, session_id: str, resolved: ResolvedProject | None) -> Session:
     with engine.store.reading() as connection:
-        return _find(connection, session_id, target)
+        return _find(connection, session_id, resolved)
 
 
-def newest(engine: Engine, target: Target, most: int) -> list[Session]:
+def newest(engine: Engine, resolved: ResolvedProject, most: int) -> list[Session]:
     with engine.store.reading() as connection:
-        return sessions.newest(connection, target.project.id, most)
+        return sessions.newest(connection, resolved.project.id, most)
 
 
-def for_briefing(engine: Engine, target: Target, most: int) -> list[Session]:
+def for_briefing(engine: Engine, resolved: ResolvedProject, most: int) -> list[Session]:
     """The newest, and then those that say anything: a client may start a session in every conversation."""
-    found = newest(engine, target, most)
+    found = newest(engine, resolved, most)
     if not all(each.says_anything for each in found[1:]):
-        first, *rest = newest(engine, target, _SEARCHED_FOR_ITEMS)
+        first, *rest = newest(engine, resolved, _SEARCHED_FOR_ITEMS)
         return [first, *(each for each in rest if each.says_anything)][:most]
     return found
 
 
-def active(engine: Engine, target: Target) -> Session:
-    if (found := newest(engine, target, 1)) and session_update.is_amendable(found[0], engine.now()):
+def active(engine: Engine, resolved: ResolvedProject) -> Session:
+    if (found := newest(engine, resolved, 1)) and session_update.is_amendable(found[0], engine.now()):
         return found[0]
-    raise NotFoundError(f"{target.project.name} has no session that can be added to.", _LIST_THEM)
+    raise NotFoundError(f"{resolved.project.name} has no session that can be added to.", _LIST_THEM)
 
 
-def moment_of(engine: Engine, target: Target, since: str) -> float:
+def moment_of(engine: Engine, resolved: ResolvedProject, since: str) -> float:
     """A time, or a session's id for when that started."""
     try:
-        return find(engine, since, target).started_at
+        return find(engine, since, resolved).started_at
     except NotFoundError:
         with suppress(ValueError):
             return read_moment(since)
@@ -129,19 +133,22 @@ def moment_of(engine: Engine, target: Target, since: str) -> float:
     )
 
 
-def delta(engine: Engine, target: Target, since: str, scope: str | None) -> Delta:
-    moment = moment_of(engine, target, since)
+def delta(engine: Engine, resolved: ResolvedProject, since: str, scope: str | None) -> Delta:
+    moment = moment_of(engine, resolved, since)
     with engine.store.reading() as connection:
-        touched = sessions.updated_after(connection, target.project.id, moment, _IN_A_DELTA)
+        touched = sessions.updated_after(connection, resolved.project.id, moment, _IN_A_DELTA)
     return delta_shape(
-        target.project.id, [it for it in touched if session_digest.mentions(it, scope)], moment, engine.now()
+        resolved.project.id,
+        [it for it in touched if session_digest.mentions(it, scope)],
+        moment,
+        engine.now(),
     )
 
 
-def close_abandoned(engine: Engine, target: Target) -> int:
+def close_abandoned(engine: Engine, resolved: ResolvedProject) -> int:
     """What they saved stays as it is."""
     now = engine.now()
-    silent = (target.project.id, now - session_update.ABANDONED_SECONDS, _CLOSED_AT_ONCE)
+    silent = (resolved.project.id, now - session_update.ABANDONED_SECONDS, _CLOSED_AT_ONCE)
     with engine.store.reading() as connection:
         if not sessions.left_open(connection, *silent):
             return 0
@@ -154,16 +161,16 @@ def close_abandoned(engine: Engine, target: Target) -> int:
 def _amend(
     engine: Engine,
     session_id: str,
-    target: Target | None,
+    resolved: ResolvedProject | None,
     given: Amendment,
     finish: Callable[[Session, float], Session],
     insights: Sequence[str] = (),
 ) -> Amended:
     """Read and written under one lock, so that two agents at once both keep their changes."""
     change, lessons = session_update.checked(given), _checked_insights(insights)
-    place = _place_now(engine, find(engine, session_id, target))
+    place = _place_now(engine, find(engine, session_id, resolved))
     with engine.store.writing() as connection:
-        before, now = _find(connection, session_id, target), engine.now()
+        before, now = _find(connection, session_id, resolved), engine.now()
         if not session_update.is_amendable(before, now):
             raise ForbiddenError(
                 "The session ended over 24 hours ago, and can no longer be changed.",
@@ -177,14 +184,14 @@ def _amend(
     return Amended(session, unmatched, saved)
 
 
-def _find(connection: Connection, session_id: str, target: Target | None) -> Session:
+def _find(connection: Connection, session_id: str, resolved: ResolvedProject | None) -> Session:
     wanted = session_id.strip().lower()
     if not (session := sessions.with_id(connection, wanted) if wanted.isascii() else None):
         raise NotFoundError(
             f"There is no session with the id “{shorten(one_line(session_id), 80)}”.", _LIST_THEM
         )
-    if target and session.project_id != target.project.id:
-        raise ForbiddenError(f"That session is of another project than {target.project.name}.", _LIST_THEM)
+    if resolved and session.project_id != resolved.project.id:
+        raise ForbiddenError(f"That session is of another project than {resolved.project.name}.", _LIST_THEM)
     return session
 
 

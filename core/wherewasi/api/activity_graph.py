@@ -49,7 +49,7 @@ class Graph:
         }
 
     def _hotspots(self) -> dict[str, list[dict[str, Any]]]:
-        degrees = Counter(end for source, _, target in self._edges for end in (source, target))
+        degrees = Counter(end for source, _, resolved in self._edges for end in (source, resolved))
         ranked = [(self._nodes[node_id], degree) for node_id, degree in degrees.most_common()]
         return {
             name: [{"label": it["label"], "degree": degree} for it, degree in ranked if it["type"] == kind][

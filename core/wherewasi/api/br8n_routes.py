@@ -6,13 +6,24 @@ from urllib.parse import unquote
 from fastapi import APIRouter, Depends, Path, Request
 
 from wherewasi.api import br8n_markup
-from wherewasi.api import br8n_replies as shapes
 from wherewasi.api.activity_graph import Graph
+from wherewasi.api.br8n_replies import (
+    ActivityGraph,
+    ActivityStats,
+    Captured,
+    CaptureRequest,
+    ExploreRequest,
+    ExploreStarted,
+    ExploreStatus,
+    Kb,
+    ListedProjects,
+    Resumed,
+)
 from wherewasi.api.dependencies import PROJECT_HELP, AnyProject, Call, branch_name
 from wherewasi.capture import remote_capture
 from wherewasi.card import load
 from wherewasi.engine import Engine
-from wherewasi.entries import read
+from wherewasi.entries.read import BranchSummary, list_projects
 from wherewasi.history import activity
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError
@@ -45,8 +56,8 @@ async def _project_and_branch(
 _Named = Annotated[tuple[str, str | None], Depends(_project_and_branch)]
 
 
-@router.post("/capture", response_model=shapes.Captured)
-def capture(call: Call, sent: shapes.CaptureRequest) -> Reply:
+@router.post("/capture", response_model=Captured)
+def capture(call: Call, sent: CaptureRequest) -> Reply:
     """File a snapshot as the client describes it. The band is from the journal alone."""
     try:
         at = read_moment(sent.captured_at)
@@ -64,17 +75,17 @@ def capture(call: Call, sent: shapes.CaptureRequest) -> Reply:
         sent.terminal_tail or "",
         sent.thread_id or "",
     )
-    entry_id, place = remote_capture.file_report(
+    entry_id, place = remote_capture.save_remote_snapshot(
         call.engine, sent.project, sent.kb or sent.branch or "", report
     )
-    return Reply({"finding_id": entry_id, "coverage": load.recall(call.engine, place).coverage.band})
+    return Reply({"finding_id": entry_id, "coverage": load.stored_card(call.engine, place).coverage.band})
 
 
-@router.get(f"/resume{_PLACE}", response_model=shapes.Resumed)
+@router.get(f"/resume{_PLACE}", response_model=Resumed)
 def resume(call: Call, named: _Named, query: str = "", format: Literal["html", "json"] = "html") -> Reply:
     """Give a branch's card. With a query, the band and the preamble are those of a search of the branch."""
     engine, (project, branch) = call.engine, named
-    card = load.resume_target(engine, call.target(project), branch)
+    card = load.fresh_card_of_project(engine, call.target(project), branch)
     coverage, cited = card.coverage, br8n_markup.cited_on(card)
     if query.strip():
         found = _search(
@@ -108,13 +119,13 @@ def resume(call: Call, named: _Named, query: str = "", format: Literal["html", "
     return Reply(reply | note | rest)
 
 
-@router.get("/projects", response_model=shapes.ListedProjects)
+@router.get("/projects", response_model=ListedProjects)
 def projects(call: Call) -> Reply:
     """List the projects and their branches, in br8n's fields and in those of `wherewasi projects`."""
-    listed = read.list_projects(call.engine)
+    listed = list_projects(call.engine)
     headlines = load.headlines(call.engine, (branch.id for each in listed for branch in each.branches))
 
-    def kb(branch: read.BranchSummary) -> shapes.Kb:
+    def kb(branch: BranchSummary) -> Kb:
         headline, drafted = headlines[branch.id]
         return {
             "kb": branch.name or "detached HEAD",
@@ -137,7 +148,7 @@ def projects(call: Call) -> Reply:
     return Reply({"projects": both})
 
 
-@router.get("/explore/{exploration_id}/status", response_model=shapes.ExploreStatus)
+@router.get("/explore/{exploration_id}/status", response_model=ExploreStatus)
 def explore_status(call: Call, exploration_id: str) -> Reply:
     """Say how an explore stands: searching, completed or failed."""
     found = call.explores.status(exploration_id)
@@ -146,8 +157,8 @@ def explore_status(call: Call, exploration_id: str) -> Reply:
     return Reply(vars(found) | counts | {"completed_at": ended})
 
 
-@router.post(f"/explore{_PLACE}", response_model=shapes.ExploreStarted, status_code=202)
-def explore(call: Call, named: _Named, sent: shapes.ExploreRequest) -> Reply:
+@router.post(f"/explore{_PLACE}", response_model=ExploreStarted, status_code=202)
+def explore(call: Call, named: _Named, sent: ExploreRequest) -> Reply:
     """Start an explore. The web is searched only if the user has allowed it."""
     project, branch = named
     place, _ = find_place(call.engine, call.target(project), branch)
@@ -156,10 +167,10 @@ def explore(call: Call, named: _Named, sent: shapes.ExploreRequest) -> Reply:
     return Reply({"exploration_id": run_id, "status": "pending", "project": project, "kb": kb}, 202)
 
 
-@router.get("/activity/graph", response_model=shapes.ActivityGraph)
+@router.get("/activity/graph", response_model=ActivityGraph)
 def activity_graph(call: Call, q: str = "", repo: AnyProject = None) -> Reply:
     """Give the newest 100 snapshots as a graph, or the 100 that best match `q`."""
-    project_id = target.project.id if (target := call.named(repo)) else None
+    project_id = resolved.project.id if (resolved := call.named(repo)) else None
     if q.strip():
         ids = [
             hit.id for hit in _search(call.engine, q, Filters(project_id, kinds=(SNAPSHOT,)), _GRAPHED).hits
@@ -169,7 +180,7 @@ def activity_graph(call: Call, q: str = "", repo: AnyProject = None) -> Reply:
     return Reply(Graph(activity.in_full(call.engine, ids)).shape())
 
 
-@router.get("/activity/stats", response_model=shapes.ActivityStats)
+@router.get("/activity/stats", response_model=ActivityStats)
 def activity_stats(call: Call) -> Reply:
     """Count the graph of the newest 1,000 snapshots, and name what they touch most."""
     ids = [each.moment.id for each in activity.recent(call.engine, limits.ACTIVITY_SNAPSHOTS)]

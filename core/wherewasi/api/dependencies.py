@@ -9,7 +9,7 @@ from wherewasi.api.background_explores import Explores
 from wherewasi.engine import Engine
 from wherewasi.model import limits
 from wherewasi.model.text import one_line
-from wherewasi.projects.from_name import Target, find_reported
+from wherewasi.projects.from_name import ResolvedProject, resolve_reported_name
 from wherewasi.setup.tokens import Token
 
 PROJECT_HELP = "An absolute path, owner/repo, an id, or a name that only one project has."
@@ -24,10 +24,10 @@ class _Call:
     explores: Explores
     token: Token | None
 
-    def target(self, project: str) -> Target:
-        return find_reported(self.engine, one_line(project).strip())
+    def target(self, project: str) -> ResolvedProject:
+        return resolve_reported_name(self.engine, one_line(project).strip())
 
-    def named(self, project: str | None) -> Target | None:
+    def named(self, project: str | None) -> ResolvedProject | None:
         return self.target(project) if project else None
 
 

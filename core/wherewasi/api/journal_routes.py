@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 from wherewasi.agents.briefing_replies import BriefingReply
 from wherewasi.api.dependencies import PROJECT_HELP, AnyProject, Call, ProjectName, branch_name
 from wherewasi.capture import remote_capture
-from wherewasi.card import load
+from wherewasi.card.load import fresh_card_of_project
 from wherewasi.entries import forget as entries_forget
 from wherewasi.entries import memories as entries_memories
 from wherewasi.entries import read
@@ -80,7 +80,7 @@ def card(
     call: Call, project: ProjectName, branch: Annotated[str, Query(description=_BRANCH_HELP)] = ""
 ) -> Reply:
     """Give a branch's card, as `wherewasi resume` does."""
-    found = load.resume_target(call.engine, call.target(project), branch_name(branch))
+    found = fresh_card_of_project(call.engine, call.target(project), branch_name(branch))
     return Reply(card_shape(found) | {"branch_id": found.place.branch.id})
 
 
@@ -89,9 +89,13 @@ def jot(call: Call, sent: NoteRequest) -> Reply:
     """Put a hypothesis or a next step on a branch's card, with no look at its files."""
     if (note := read_note(sent.text, sent.next)) is None:
         raise InvalidError("The note is blank.", "Give a hypothesis in `text`, or a step in `next`.")
-    target = call.target(sent.project)
+    resolved = call.target(sent.project)
     return Reply(
-        {"id": remote_capture.jot(call.engine, target, branch_name(sent.branch), note, sent.request_id)}
+        {
+            "id": remote_capture.save_remote_note(
+                call.engine, resolved, branch_name(sent.branch), note, sent.request_id
+            )
+        }
     )
 
 
@@ -108,7 +112,7 @@ def recent(
 ) -> Reply:
     """List snapshots across projects, the newest first."""
     order, _, entry_id = (before or "").partition("_")
-    project_id = target.project.id if (target := call.named(project)) else None
+    project_id = resolved.project.id if (resolved := call.named(project)) else None
     found = activity.recent(
         call.engine, limit + 1, (float(order), entry_id) if before else None, project_id, notes
     )
@@ -136,7 +140,7 @@ def search(
     """Search a project and the global entries, or with no project all of the journal."""
     from wherewasi.search import search_journal
 
-    project_id = target.project.id if (target := call.named(project)) else None
+    project_id = resolved.project.id if (resolved := call.named(project)) else None
     filters = scopes.read_filters(call.engine, project_id, branch, kind or (), tag or (), since, as_of)
     return Reply(
         results_shape(search_journal.search(call.engine, search_journal.SearchRequest(q, filters, limit)))
@@ -147,8 +151,8 @@ def search(
 def remember(call: Call, sent: MemoryRequest) -> Reply:
     """Keep a fact, a decision or anything else, word for word."""
     at = time_of_effect("`at`", sent.at or None, call.engine.now())
-    target = call.named(sent.project)
-    place = (place_of(call.engine, target) or target.project) if target else None
+    resolved = call.named(sent.project)
+    place = (place_of(call.engine, resolved) or resolved.project) if resolved else None
     memory = Memory(**sent.model_dump(exclude={"project", "at", "supersedes"}))
     return Reply(entries_memories.remember(call.engine, memory, place, at, sent.supersedes).shape())
 
@@ -156,8 +160,8 @@ def remember(call: Call, sent: MemoryRequest) -> Reply:
 @router.get("/memories", response_model=Memories)
 def memories(call: Call, project: AnyProject = None, limit: _Limit = 20, tag: _Repeated = None) -> Reply:
     """List the newest memories: the global ones, and the project's if one is named."""
-    target = call.named(project)
-    found = read.recent_memories(call.engine, target.project if target else None, limit, tag or ())
+    resolved = call.named(project)
+    found = read.recent_memories(call.engine, resolved.project if resolved else None, limit, tag or ())
     return Reply({"memories": [each.shape() for each in found]})
 
 

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from wherewasi.git import new_commits
 from wherewasi.git.default_branch import default_tips
 from wherewasi.git.head import Head
-from wherewasi.git.reflog import BranchLife
+from wherewasi.git.reflog import BranchReflog
 from wherewasi.git.repository import Repository
 from wherewasi.git.uncommitted_work import count_worktree_edits
 from wherewasi.model.errors import UnavailableError
@@ -36,9 +36,9 @@ class Tips:
 
 
 @dataclass(frozen=True)
-class Standing:
+class BranchState:
     repository: Repository
-    life: BranchLife | None
+    reflog: BranchReflog | None
     head: Head | None
     """None for a branch that is not checked out here."""
     tips: Tips
@@ -48,13 +48,18 @@ class Standing:
 
     @classmethod
     def read(
-        cls, store: Store, repository: Repository, place: Place, life: BranchLife | None, head: Head | None
-    ) -> "Standing":
+        cls,
+        store: Store,
+        repository: Repository,
+        place: Place,
+        reflog: BranchReflog | None,
+        head: Head | None,
+    ) -> "BranchState":
         with store.reading() as connection:
             newest = snapshots.newest_here(connection, place, attended_only=True)
             newest = newest or snapshots.newest_on_branch(connection, place.branch.id)
             start = start_of(connection, place.branch.id, snapshots.newest_noted(connection, place.branch.id))
-        return cls(repository, life, head, read_tips(store, repository, place), newest, start)
+        return cls(repository, reflog, head, read_tips(store, repository, place), newest, start)
 
     @property
     def commit(self) -> str | None:
@@ -62,7 +67,7 @@ class Standing:
         if self.head and self.head.state not in ("rebase", "bisect"):
             return self.head.commit
         return (
-            (self.life and self.life.tip)
+            (self.reflog and self.reflog.tip)
             or (self.head and self.head.commit)
             or (self.newest and self.newest.commit)
             or None
@@ -79,7 +84,7 @@ class Standing:
     @cached_property
     def emails(self) -> set[str | None]:
         """The user's, as their commits have it."""
-        git, own = self.repository.git, self.life.own_commit if self.life else None
+        git, own = self.repository.git, self.reflog.own_commit if self.reflog else None
         return {git.probe("config", "user.email"), own and git.probe("log", "-1", "--format=%ae", own, "--")}
 
     @property
@@ -99,7 +104,7 @@ class Standing:
             return covered
         return Baseline(at, {**start.default_tips, **start.upstream_tips}, start.commit)
 
-    def with_tips(self, tips: Tips) -> "Standing":
+    def with_tips(self, tips: Tips) -> "BranchState":
         return replace(self, tips=tips)
 
 

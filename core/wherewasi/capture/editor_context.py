@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wherewasi.git.changed_files import Edit
 from wherewasi.git.repository import Repository
-from wherewasi.git.worktree_state import Picture, Spot, Surroundings
+from wherewasi.git.worktree_state import EditorContext, FilePosition, WorktreeState
 from wherewasi.model import limits, trails
 from wherewasi.model.anchors import anchor_of
 from wherewasi.model.cursors import Cursor, EditorState
@@ -29,35 +29,40 @@ class Earlier:
     """The last look at the same branch in the same checkout."""
 
     patches: Mapping[str, str]
-    around: Surroundings
+    editor_context: EditorContext
 
     @classmethod
-    def of_picture(cls, picture: Picture) -> "Earlier":
-        return cls({edit.file.path: edit.patch for edit in picture.edits}, picture.around)
+    def of_worktree(cls, worktree: WorktreeState) -> "Earlier":
+        return cls({edit.file.path: edit.patch for edit in worktree.edits}, worktree.editor_context)
 
     @classmethod
     def of_snapshot(cls, store: Store, snapshot: Snapshot) -> "Earlier":
         with store.reading() as connection:
             revision = journal.current(connection, snapshot.id)
             diff = blobs.load(connection, revision.blobs.get(DIFF_BLOB)) if revision else None
-        spots = {
-            it.path: Spot(it.line, it.column, it.anchor, it.tab) for it in snapshot.files if it.is_placed
+        positions = {
+            it.path: FilePosition(it.line, it.column, it.anchor, it.tab)
+            for it in snapshot.files
+            if it.is_placed
         }
-        around = Surroundings(snapshot.editor, spots, snapshot.trail)
-        return cls(by_path(diff or "", snapshot.files), around)
+        editor_context = EditorContext(snapshot.editor, positions, snapshot.trail)
+        return cls(by_path(diff or "", snapshot.files), editor_context)
 
 
-def surround(
+def with_editor_context(
     repository: Repository,
-    picture: Picture,
+    worktree: WorktreeState,
     earlier: Earlier | None,
     editor: EditorState,
     command: Command | None,
     focused_file: str | None,
-) -> Picture:
+) -> WorktreeState:
     """With no earlier look, nothing says in which order the edits were made."""
-    files, before = _Files(repository, picture, editor), earlier.around if earlier else Surroundings()
-    steps = list(_steps(files, picture, earlier, editor)) if earlier else []
+    files, before = (
+        _Files(repository, worktree, editor),
+        earlier.editor_context if earlier else EditorContext(),
+    )
+    steps = list(_steps(files, worktree, earlier, editor)) if earlier else []
     left_behind = before.left_behind if not steps and editor.files[:1] == (before.left_behind,) else None
     if left_behind:
         editor, focused_file = EditorState(editor.editor), None
@@ -66,53 +71,57 @@ def surround(
         for step in trails.extended(before.trail, steps)
         if (repository.root / step.path).exists() or step.path in files.edits
     )
-    spots = {step.path: files.spot(Cursor(step.path, step.line)) for step in steps}
-    kept = {path: spot for path, spot in before.spots.items() if path not in spots}
-    in_front = next((path for path, spot in kept.items() if spot.tab == 0), None)
+    positions = {step.path: files.position(Cursor(step.path, step.line)) for step in steps}
+    kept = {path: position for path, position in before.positions.items() if path not in positions}
+    in_front = next((path for path, position in kept.items() if position.tab == 0), None)
     # Closing the editor must not lose the place. Editing or reading elsewhere moves it.
     if editor.files or steps or focused_file not in (None, in_front):
         on_trail = {step.path for step in trail}
-        kept = {path: replace(spot, tab=None) for path, spot in kept.items() if path in on_trail}
-    spots = kept | spots
+        kept = {path: replace(position, tab=None) for path, position in kept.items() if path in on_trail}
+    positions = kept | positions
     for tab, cursor in enumerate(editor.files):
-        known = spots.get(cursor.path) if not cursor.line else None
-        spots[cursor.path] = replace(known or files.spot(cursor), tab=tab)
-    for edit in picture.edits[: limits.REOPENED_FILES]:
-        if (spot := spots.get(edit.file.path, Spot())).line is None and edit.file.line:
-            spots[edit.file.path] = replace(files.spot(Cursor(edit.file.path, edit.file.line)), tab=spot.tab)
-    around = Surroundings(editor.editor or before.editor, spots, trail, command, left_behind)
-    return replace(picture, around=around)
+        known = positions.get(cursor.path) if not cursor.line else None
+        positions[cursor.path] = replace(known or files.position(cursor), tab=tab)
+    for edit in worktree.edits[: limits.REOPENED_FILES]:
+        if (position := positions.get(edit.file.path, FilePosition())).line is None and edit.file.line:
+            positions[edit.file.path] = replace(
+                files.position(Cursor(edit.file.path, edit.file.line)), tab=position.tab
+            )
+    editor_context = EditorContext(editor.editor or before.editor, positions, trail, command, left_behind)
+    return replace(worktree, editor_context=editor_context)
 
 
-def with_cursors(picture: Picture, editor: EditorState) -> Picture:
+def with_cursors(worktree: WorktreeState, editor: EditorState) -> WorktreeState:
     """For a branch that has just been left. Its files are gone, so a line that is new gets no anchor."""
-    around = picture.around
-    if not editor.files or editor.files[0] == around.left_behind:
-        return picture
-    spots = {path: replace(spot, tab=None) for path, spot in around.spots.items()}
+    editor_context = worktree.editor_context
+    if not editor.files or editor.files[0] == editor_context.left_behind:
+        return worktree
+    positions = {path: replace(position, tab=None) for path, position in editor_context.positions.items()}
     for tab, cursor in enumerate(editor.files):
-        known = spots.get(cursor.path, Spot())
+        known = positions.get(cursor.path, FilePosition())
         is_same = cursor.line in (None, known.line)
-        spots[cursor.path] = (
-            replace(known, tab=tab) if is_same else Spot(cursor.line, cursor.column, None, tab)
+        positions[cursor.path] = (
+            replace(known, tab=tab) if is_same else FilePosition(cursor.line, cursor.column, None, tab)
         )
-    return replace(picture, around=replace(around, editor=editor.editor, spots=spots))
+    return replace(
+        worktree, editor_context=replace(editor_context, editor=editor.editor, positions=positions)
+    )
 
 
 class _Files:
     """Reads only what a snapshot may: nothing that is ignored or looks secret."""
 
-    def __init__(self, repository: Repository, picture: Picture, editor: EditorState) -> None:
+    def __init__(self, repository: Repository, worktree: WorktreeState, editor: EditorState) -> None:
         self._repository = repository
-        self.edits = {edit.file.path: edit for edit in picture.edits}
+        self.edits = {edit.file.path: edit for edit in worktree.edits}
         self.lines = cache(self._lines)
         unchanged = [it.path for it in editor.files if it.line and it.path not in self.edits]
         listed = repository.git.probe("ls-files", "-z", "--", *unchanged) if unchanged else None
         self._tracked = set((listed or "").split("\0"))
 
-    def spot(self, cursor: Cursor) -> Spot:
+    def position(self, cursor: Cursor) -> FilePosition:
         lines = self.lines(cursor.path) if cursor.line and not cursor.unsaved else []
-        return Spot(
+        return FilePosition(
             cursor.line, cursor.column, anchor_of(lines, cursor.line) if cursor.line and lines else None
         )
 
@@ -132,11 +141,13 @@ def read_lines(path: Path) -> list[str]:
         return []
 
 
-def _steps(files: _Files, picture: Picture, earlier: Earlier, editor: EditorState) -> Iterator[TrailStep]:
+def _steps(
+    files: _Files, worktree: WorktreeState, earlier: Earlier, editor: EditorState
+) -> Iterator[TrailStep]:
     cursors = {cursor.path: cursor.line for cursor in editor.files}
     changed = [
         edit
-        for edit in picture.edits
+        for edit in worktree.edits
         if edit.patch != earlier.patches.get(edit.file.path, "")
         and not (edit.is_by_machine or edit.file.left_out or edit.file.status == "deleted")
     ]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from wherewasi.git.worktree_state import Picture
+from wherewasi.git.worktree_state import WorktreeState
 from wherewasi.model.patches import edit_at, main_edit, snippet
 from wherewasi.model.snapshots import ChangedFile, SnippetLine
 from wherewasi.model.text import HOUR
@@ -20,30 +20,30 @@ class LastEdit:
     """What was edited just before."""
 
 
-def arranged_files(picture: Picture, titled_file: str | None) -> tuple[ChangedFile, ...]:
-    spots = picture.around.spots
-    files = {edit.file.path: edit.file for edit in picture.edits}
-    tabs = {path: spot.tab for path, spot in spots.items() if spot.tab is not None}
+def ordered_files(worktree: WorktreeState, titled_file: str | None) -> tuple[ChangedFile, ...]:
+    positions = worktree.editor_context.positions
+    files = {edit.file.path: edit.file for edit in worktree.edits}
+    tabs = {path: position.tab for path, position in positions.items() if position.tab is not None}
     for path in sorted(tabs, key=tabs.__getitem__):
         files.setdefault(path, ChangedFile(path, "open"))
-    recency = {step.path: number for number, step in enumerate(picture.around.trail, 1)}
+    recency = {step.path: number for number, step in enumerate(worktree.editor_context.trail, 1)}
     in_front = next((path for path, tab in tabs.items() if tab == 0), titled_file)
     ranked = sorted(files.values(), key=lambda it: (it.path != in_front, -recency.get(it.path, 0)))
     if titled_file and titled_file not in files:
         ranked.insert(min(len(ranked), _TITLED_PLACE), ChangedFile(titled_file, "open"))
     return tuple(
-        replace(it, **vars(spots[it.path])) if it.path in spots and it.status != "deleted" else it
+        replace(it, **vars(positions[it.path])) if it.path in positions and it.status != "deleted" else it
         for it in ranked
     )
 
 
-def last_edit(picture: Picture) -> LastEdit:
+def last_edit(worktree: WorktreeState) -> LastEdit:
     """By the trail, unless its end has been committed or undone."""
-    patches, trail = {edit.file.path: edit.patch for edit in picture.edits}, picture.around.trail
+    patches, trail = {edit.file.path: edit.patch for edit in worktree.edits}, worktree.editor_context.trail
     if trail and (patch := patches.get((step := trail[-1]).path)):
         earlier = [it.symbol for it in trail[-2:-1] if step.at - it.at < HOUR and it.symbol != step.symbol]
         return LastEdit(step.path, snippet(edit_at(patch, step.line)), step.symbol, next(iter(earlier), None))
-    if not picture.edits:
+    if not worktree.edits:
         return LastEdit()
-    first = picture.edits[0]
-    return LastEdit(first.file.path, snippet(main_edit(first.patch)), picture.symbol)
+    first = worktree.edits[0]
+    return LastEdit(first.file.path, snippet(main_edit(first.patch)), worktree.symbol)

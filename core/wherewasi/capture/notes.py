@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 
 from wherewasi.capture.work_since_note import is_merged
 from wherewasi.git.default_branch import default_tips
-from wherewasi.git.reflog import read_branch_life
+from wherewasi.git.reflog import read_branch_reflog
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits
 from wherewasi.model.coverage import WorkSince
@@ -120,7 +120,7 @@ def retire_merged(store: Store, repository: Repository, candidates: list[Branch]
             newest = snapshots.newest_on_branch(connection, branch.id)
         if not (branch.name and noted and newest and noted.live_note) or noted.default_tips == tips:
             continue
-        if is_merged(repository, noted, newest, read_branch_life(repository, branch.name), tips):
+        if is_merged(repository, noted, newest, read_branch_reflog(repository, branch.name), tips):
             retire_if_current(store, branch, noted, now)
 
 

@@ -14,15 +14,17 @@ from wherewasi.model.places import Place
 from wherewasi.model.remote_snapshots import THREAD_ID, Report, reported_name
 from wherewasi.model.snapshots import DIFF_BLOB, REMOTE, SNAPSHOT, Note, Snapshot, position_after
 from wherewasi.projects import reported_names
-from wherewasi.projects.from_name import Target, find_place, place_elsewhere
+from wherewasi.projects.from_name import ResolvedProject, find_place, place_elsewhere
 from wherewasi.store import blobs, journal, projects, snapshots
 
 
-def file_report(engine: Engine, project_name: str, branch_name: str, report: Report) -> tuple[str, Place]:
+def save_remote_snapshot(
+    engine: Engine, project_name: str, branch_name: str, report: Report
+) -> tuple[str, Place]:
     """It is filed by its own time, so one that comes late does not become the headline."""
     now, name = engine.now(), reported_name(branch_name, "branch")
-    target = reported_names.project_for(engine, project_name, report.folder)
-    project, branch = reported_names.branch_in_git(engine, target, name)
+    resolved = reported_names.project_for(engine, project_name, report.folder)
+    project, branch = reported_names.branch_in_git(engine, resolved, name)
     report = replace(report, at=min(report.at, now))
     with engine.store.writing() as connection:
         project_id = projects.follow(connection, project.id)
@@ -45,9 +47,11 @@ def file_report(engine: Engine, project_name: str, branch_name: str, report: Rep
     return snapshot.id, place_elsewhere(project, branch)
 
 
-def jot(engine: Engine, target: Target, branch: str | None, typed: TypedNote, request_id: str | None) -> str:
+def save_remote_note(
+    engine: Engine, resolved: ResolvedProject, branch: str | None, typed: TypedNote, request_id: str | None
+) -> str:
     """The note goes on a copy of the last snapshot, so the card keeps its files and the absence goes on."""
-    now, (place, found) = engine.now(), find_place(engine, target, branch)
+    now, (place, found) = engine.now(), find_place(engine, resolved, branch)
     entry_id = derived_id(REMOTE, place.branch.id, request_id) if request_id else new_id(now)
     tips = read_tips(engine.store, found.repository, place) if found else None
     with engine.store.writing() as connection:

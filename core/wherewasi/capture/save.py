@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from sqlalchemy import Connection
 
 from wherewasi.capture.branch_state import with_fetched
-from wherewasi.capture.file_order import arranged_files, last_edit
+from wherewasi.capture.file_order import last_edit, ordered_files
 from wherewasi.capture.notes import compose_note, note_texts, retire_if_current
 from wherewasi.capture.work_since_note import is_merged, work_since
-from wherewasi.git.reflog import branched_off, read_branch_life
+from wherewasi.git.reflog import branched_off, read_branch_reflog
 from wherewasi.git.repository import Repository
-from wherewasi.git.worktree_state import Picture
+from wherewasi.git.worktree_state import WorktreeState
 from wherewasi.model.coverage import WorkSince
 from wherewasi.model.cursors import EditorView
 from wherewasi.model.drafts import draft_headline, fresh_todo
@@ -19,7 +19,7 @@ from wherewasi.model.ids import new_id
 from wherewasi.model.notes import TypedNote
 from wherewasi.model.places import Checkout, Place
 from wherewasi.model.snapshots import DIFF_BLOB, Note, RecoveredFile, Snapshot, position_after
-from wherewasi.projects.branch_identity import identify_place, sight
+from wherewasi.projects.branch_identity import identify_place, record_branch
 from wherewasi.store import snapshots, visits
 from wherewasi.store.database import Store
 
@@ -28,7 +28,7 @@ _REFLOG_GRAIN_SECONDS = 1
 
 
 @dataclass(frozen=True)
-class Occasion:
+class CaptureRequest:
     trigger: str
     attended: bool = True
     note: TypedNote | None = None
@@ -52,40 +52,45 @@ class Captured:
     """Whether there is work that no note has described."""
 
 
-def file_picture(
-    store: Store, repository: Repository, checkout: Checkout, picture: Picture, occasion: Occasion, now: float
+def save_snapshot(
+    store: Store,
+    repository: Repository,
+    checkout: Checkout,
+    worktree: WorktreeState,
+    request: CaptureRequest,
+    now: float,
 ) -> Captured:
-    place = identify_place(store, repository, checkout, picture.life, now)
+    place = identify_place(store, repository, checkout, worktree.reflog, now)
     # A note vouches for all that the card has shown, which includes what explore fetched.
-    tips = with_fetched(store, repository, checkout, picture.upstream_tips, picture.default_tips)
-    picture = replace(picture, upstream_tips=tips.upstream, default_tips=tips.defaults)
-    snapshot = _describe(place, picture, occasion, now)
-    if occasion.note is None or occasion.note.hypothesis is None:
-        snapshot = _relate_to_note(store, repository, place, picture, snapshot, now)
+    tips = with_fetched(store, repository, checkout, worktree.upstream_tips, worktree.default_tips)
+    worktree = replace(worktree, upstream_tips=tips.upstream, default_tips=tips.defaults)
+    snapshot = _describe(place, worktree, request, now)
+    if request.note is None or request.note.hypothesis is None:
+        snapshot = _relate_to_note(store, repository, place, worktree, snapshot, now)
     with store.writing() as connection:
-        place = sight(connection, repository, checkout, picture.life, now)
+        place = record_branch(connection, repository, checkout, worktree.reflog, now)
         last = snapshots.newest_here(connection, place)
         stored = True
-        if last and not occasion.always and not occasion.note and _adds_nothing(snapshot, last):
+        if last and not request.always and not request.note and _adds_nothing(snapshot, last):
             snapshot, stored = _brought_up_to_date(connection, last, snapshot, now), False
         else:
             newest = snapshots.newest_on_branch(connection, place.branch.id)
             snapshot = replace(snapshot, branch_id=place.branch.id, position=position_after(newest, now))
-            if occasion.note:
-                note = compose_note(connection, place.branch.id, occasion.note, now, carried=snapshot.note)
+            if request.note:
+                note = compose_note(connection, place.branch.id, request.note, now, carried=snapshot.note)
                 snapshot = replace(snapshot, note=note, work=WorkSince())
-            texts = note_texts(occasion.note) | ({DIFF_BLOB: picture.diff} if picture.diff else {})
+            texts = note_texts(request.note) | ({DIFF_BLOB: worktree.diff} if worktree.diff else {})
             snapshot = snapshots.save(connection, snapshot, now, texts)
         baseline = visits.load(connection, place).baseline
-        if occasion.note or baseline is None:
-            baseline = picture.fingerprint
+        if request.note or baseline is None:
+            baseline = worktree.fingerprint
         changes: dict[str, float | str] = {"baseline": baseline}
-        if occasion.attended:
-            changes["seen_at"] = occasion.seen_at or now
-        if occasion.leaving:
+        if request.attended:
+            changes["seen_at"] = request.seen_at or now
+        if request.leaving:
             changes["present"] = False
         visits.record(connection, place, **changes)
-    return Captured(place, snapshot, stored, unexplained=baseline != picture.fingerprint)
+    return Captured(place, snapshot, stored, unexplained=baseline != worktree.fingerprint)
 
 
 def _adds_nothing(snapshot: Snapshot, last: Snapshot) -> bool:
@@ -107,50 +112,50 @@ def _brought_up_to_date(connection: Connection, last: Snapshot, same: Snapshot, 
     return last if latest == last else snapshots.save(connection, latest, now)
 
 
-def revise_cursors(store: Store, snapshot_id: str, picture: Picture, now: float) -> None:
+def revise_cursors(store: Store, snapshot_id: str, worktree: WorktreeState, now: float) -> None:
     """If the snapshot is still there, and shows the same work as the picture."""
     with store.writing() as connection:
         last = snapshots.load(connection, snapshot_id)
         if (
             last
-            and last.fingerprint == picture.fingerprint
-            and any(it.tab == 0 for it in picture.around.spots.values())
+            and last.fingerprint == worktree.fingerprint
+            and any(it.tab == 0 for it in worktree.editor_context.positions.values())
         ):
-            latest = replace(last, files=arranged_files(picture, None), editor=picture.around.editor)
+            latest = replace(last, files=ordered_files(worktree, None), editor=worktree.editor_context.editor)
             if latest != last:
                 snapshots.save(connection, latest, now)
 
 
-def _describe(place: Place, picture: Picture, occasion: Occasion, now: float) -> Snapshot:
-    head, edits, around = picture.head, picture.edits, picture.around
-    files, last = arranged_files(picture, occasion.open_file), last_edit(picture)
-    own_commit = picture.life.own_commit if picture.life else None
+def _describe(place: Place, worktree: WorktreeState, request: CaptureRequest, now: float) -> Snapshot:
+    head, edits, editor_context = worktree.head, worktree.edits, worktree.editor_context
+    files, last = ordered_files(worktree, request.open_file), last_edit(worktree)
+    own_commit = worktree.reflog.own_commit if worktree.reflog else None
     return Snapshot(
         id=new_id(now),
         at=now,
         project_id=place.checkout.project.id,
-        trigger=occasion.trigger,
+        trigger=request.trigger,
         branch_id=place.branch.id,
         branch=head.branch,
         checkout_id=place.checkout.id,
         worktree=str(place.checkout.path),
         machine=socket.gethostname(),
-        attended=occasion.attended,
+        attended=request.attended,
         commit=head.commit,
         subject=head.subject,
         own_commit=own_commit,
-        default_tips=picture.default_tips,
-        upstream_tips=picture.upstream_tips,
+        default_tips=worktree.default_tips,
+        upstream_tips=worktree.upstream_tips,
         state=head.state,
-        fingerprint=picture.fingerprint,
+        fingerprint=worktree.fingerprint,
         files=files,
-        totals=picture.totals,
-        cuts=picture.cuts,
+        totals=worktree.totals,
+        cuts=worktree.cuts,
         snippet=last.snippet,
-        editor=around.editor,
-        trail=around.trail,
-        command=around.command,
-        recovered=occasion.recovered,
+        editor=editor_context.editor,
+        trail=editor_context.trail,
+        command=editor_context.command,
+        recovered=request.recovered,
         draft=draft_headline(
             branch=head.branch,
             state=head.state,
@@ -165,37 +170,42 @@ def _describe(place: Place, picture: Picture, occasion: Occasion, now: float) ->
 
 
 def _relate_to_note(
-    store: Store, repository: Repository, place: Place, picture: Picture, snapshot: Snapshot, now: float
+    store: Store,
+    repository: Repository,
+    place: Place,
+    worktree: WorktreeState,
+    snapshot: Snapshot,
+    now: float,
 ) -> Snapshot:
     """Bring a note along onto a new branch, retire a merged one, or measure the work since it."""
     with store.reading() as connection:
         noted = snapshots.newest_noted(connection, place.branch.id)
         is_first = not snapshots.count(connection, place.branch.id)
     if is_first:
-        noted = _noted_before_branching(store, repository, place, picture, now)
+        noted = _noted_before_branching(store, repository, place, worktree, now)
         snapshot = replace(snapshot, note=_carried(noted)) if noted else snapshot
     if not noted or not noted.live_note:
         return snapshot
-    if not is_first and is_merged(repository, noted, snapshot, picture.life, picture.default_tips):
+    if not is_first and is_merged(repository, noted, snapshot, worktree.reflog, worktree.default_tips):
         retire_if_current(store, place.branch, noted, now)
         return replace(snapshot, work=WorkSince())
-    work = work_since(repository, noted, picture.life, picture.head.commit, snapshot.files)
+    work = work_since(repository, noted, worktree.reflog, worktree.head.commit, snapshot.files)
     return replace(snapshot, work=work)
 
 
 def _noted_before_branching(
-    store: Store, repository: Repository, place: Place, picture: Picture, now: float
+    store: Store, repository: Repository, place: Place, worktree: WorktreeState, now: float
 ) -> Snapshot | None:
-    life = picture.life
-    if not life or not life.birth or not (parent := branched_off(repository, life)):
+    reflog = worktree.reflog
+    if not reflog or not reflog.birth or not (parent := branched_off(repository, reflog)):
         return None
-    parent_life = read_branch_life(repository, parent)
-    parent_place = identify_place(store, repository, place.checkout, parent_life, now)
+    parent_reflog = read_branch_reflog(repository, parent)
+    parent_place = identify_place(store, repository, place.checkout, parent_reflog, now)
     with store.reading() as connection:
         noted = snapshots.newest_noted(connection, parent_place.branch.id)
-    if not noted or not noted.live_note or noted.live_note.at >= life.birth.at + _REFLOG_GRAIN_SECONDS:
+    if not noted or not noted.live_note or noted.live_note.at >= reflog.birth.at + _REFLOG_GRAIN_SECONDS:
         return None
-    return None if is_merged(repository, noted, noted, parent_life, picture.default_tips) else noted
+    return None if is_merged(repository, noted, noted, parent_reflog, worktree.default_tips) else noted
 
 
 def _carried(noted: Snapshot) -> Note | None:

@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from wherewasi.capture.read_editor import observe
-from wherewasi.capture.save import Captured, Occasion, file_picture
-from wherewasi.capture.take_snapshot import picture_at_any_cost
+from wherewasi.capture.read_editor import add_editor_and_shell
+from wherewasi.capture.save import Captured, CaptureRequest, save_snapshot
+from wherewasi.capture.take_snapshot import read_state_for_note
 from wherewasi.engine import Engine
 from wherewasi.git.default_branch import branch_names
 from wherewasi.git.head import read_head
 from wherewasi.git.repository import Repository
 from wherewasi.git.submodule_clashes import overwritten_in_submodules
-from wherewasi.git.worktree_state import take_picture
+from wherewasi.git.worktree_state import read_worktree_state
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.snapshots import BRANCH, CHECKOUT
 from wherewasi.model.text import shorten
@@ -29,13 +29,13 @@ def prepare_switch(engine: Engine, folder: Path, branch: str, create: bool) -> C
             raise InvalidError(f"“{branch}” cannot be a branch's name.", "See `git help check-ref-format`.")
     elif branch != PREVIOUS and branch not in (names := branch_names(repository)):
         raise no_such_branch(branch, names)
-    picture = observe(engine, repository, found.place.checkout, picture_at_any_cost(repository))
-    left = file_picture(
-        engine.store, repository, found.place.checkout, picture, Occasion(BRANCH), engine.now()
+    worktree = add_editor_and_shell(engine, repository, found.place.checkout, read_state_for_note(repository))
+    left = save_snapshot(
+        engine.store, repository, found.place.checkout, worktree, CaptureRequest(BRANCH), engine.now()
     )
     with engine.store.writing() as connection:
         # The user is being asked here, so the tray need not ask again.
-        visits.record(connection, left.place, baseline=picture.fingerprint)
+        visits.record(connection, left.place, baseline=worktree.fingerprint)
     return left
 
 
@@ -61,6 +61,10 @@ def switch(engine: Engine, left: Captured, branch: str, create: bool) -> str:
             "Your snapshot and any note are saved. Follow git's advice, then switch again.",
         )
     if create:
-        picture = observe(engine, repository, left.place.checkout, take_picture(repository))
-        file_picture(engine.store, repository, left.place.checkout, picture, Occasion(CHECKOUT), engine.now())
+        worktree = add_editor_and_shell(
+            engine, repository, left.place.checkout, read_worktree_state(repository)
+        )
+        save_snapshot(
+            engine.store, repository, left.place.checkout, worktree, CaptureRequest(CHECKOUT), engine.now()
+        )
     return said

@@ -4,14 +4,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from wherewasi.capture import notes
-from wherewasi.capture.read_editor import observe
-from wherewasi.capture.save import Captured, Occasion, file_picture
+from wherewasi.capture.read_editor import add_editor_and_shell
+from wherewasi.capture.save import Captured, CaptureRequest, save_snapshot
 from wherewasi.engine import Engine
 from wherewasi.git.head import Head, read_head
-from wherewasi.git.reflog import read_branch_life
+from wherewasi.git.reflog import read_branch_reflog
 from wherewasi.git.repository import Repository
-from wherewasi.git.state_before_switch import picture_before_switch
-from wherewasi.git.worktree_state import Picture, compose_picture, take_picture
+from wherewasi.git.state_before_switch import state_before_switch
+from wherewasi.git.worktree_state import WorktreeState, compose_worktree_state, read_worktree_state
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.notes import TypedNote
 from wherewasi.model.places import Place
@@ -25,10 +25,10 @@ def capture(engine: Engine, folder: Path, note: TypedNote | None) -> Captured:
     """Also starts watching the repository."""
     repository = Repository.at(folder)
     checkout = identify_checkout(engine.store, repository, engine.now())
-    picture = picture_at_any_cost(repository) if note else take_picture(repository)
-    picture = observe(engine, repository, checkout, picture)
-    occasion = Occasion(MANUAL, note=note, always=True)
-    captured = file_picture(engine.store, repository, checkout, picture, occasion, engine.now())
+    worktree = read_state_for_note(repository) if note else read_worktree_state(repository)
+    worktree = add_editor_and_shell(engine, repository, checkout, worktree)
+    request = CaptureRequest(MANUAL, note=note, always=True)
+    captured = save_snapshot(engine.store, repository, checkout, worktree, request, engine.now())
     with engine.store.writing() as connection:
         newly_watched = repositories.set_watched(connection, checkout.repository_id, True)
     if newly_watched:
@@ -36,14 +36,14 @@ def capture(engine: Engine, folder: Path, note: TypedNote | None) -> Captured:
     return captured
 
 
-def picture_at_any_cost(repository: Repository, focused_file: str | None = None) -> Picture:
+def read_state_for_note(repository: Repository, focused_file: str | None = None) -> WorktreeState:
     """For a note to go on: a damaged index or a stalled disk must not cost the user their thought."""
     head = read_head(repository)
     try:
-        return take_picture(repository, focused_file, head)
+        return read_worktree_state(repository, focused_file, head)
     except UnavailableError as error:
-        life = read_branch_life(repository, head.branch) if head.branch else None
-        bare = compose_picture(head, life, {}, [])
+        reflog = read_branch_reflog(repository, head.branch) if head.branch else None
+        bare = compose_worktree_state(head, reflog, {}, [])
         return replace(bare, cuts=(f"The files could not be read. {error.message}",), worktree_hash="unread")
 
 
@@ -55,12 +55,12 @@ def capture_commit(engine: Engine, folder: Path, branch: str | None) -> Captured
         watched = checkout in repositories.watched_checkouts(connection)
     if not watched:
         return None
-    picture = take_picture(repository)
-    if branch and picture.head.branch != branch:
-        picture = picture_before_switch(repository, Head(branch, None, None, None), None, picture, None)
+    worktree = read_worktree_state(repository)
+    if branch and worktree.head.branch != branch:
+        worktree = state_before_switch(repository, Head(branch, None, None, None), None, worktree, None)
     else:
-        picture = observe(engine, repository, checkout, picture)
-    return file_picture(engine.store, repository, checkout, picture, Occasion(COMMIT), engine.now())
+        worktree = add_editor_and_shell(engine, repository, checkout, worktree)
+    return save_snapshot(engine.store, repository, checkout, worktree, CaptureRequest(COMMIT), engine.now())
 
 
 def add_note(engine: Engine, place: Place, snapshot_id: str, note: TypedNote) -> Snapshot:

@@ -6,18 +6,24 @@ from pathlib import Path
 
 from wherewasi.capture.editor_context import with_cursors
 from wherewasi.capture.notes import retire_merged
-from wherewasi.capture.read_editor import as_last_seen, observe
-from wherewasi.capture.save import Captured, Occasion, file_picture, revise_cursors
-from wherewasi.capture.take_snapshot import picture_at_any_cost
+from wherewasi.capture.read_editor import add_editor_and_shell, as_last_seen
+from wherewasi.capture.save import Captured, CaptureRequest, revise_cursors, save_snapshot
+from wherewasi.capture.take_snapshot import read_state_for_note
 from wherewasi.editors.known_files import written_at
 from wherewasi.editors.read_state import read_editor_state
 from wherewasi.engine import Engine
 from wherewasi.git.default_branch import default_tips
 from wherewasi.git.head import Head, read_head
-from wherewasi.git.reflog import BranchLife, branched_off, committed_since, read_branch_life, times_entered
+from wherewasi.git.reflog import (
+    BranchReflog,
+    branched_off,
+    committed_since,
+    read_branch_reflog,
+    times_entered,
+)
 from wherewasi.git.repository import Repository
-from wherewasi.git.state_before_switch import newest_stash, picture_before_switch
-from wherewasi.git.worktree_state import Picture, take_picture
+from wherewasi.git.state_before_switch import newest_stash, state_before_switch
+from wherewasi.git.worktree_state import WorktreeState, read_worktree_state
 from wherewasi.model.cursors import EditorView
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import BRANCH, CHECKOUT, COMMIT, MANUAL, REBASE
@@ -54,7 +60,7 @@ class Tracker:
         self.repository = found.repository
         self.place = found.place
         self._head = found.head or read_head(self.repository)
-        self._rolling: Picture | None = None
+        self._rolling: WorktreeState | None = None
         self._view: EditorView | None = None
         self._old_stash = newest_stash(self.repository)
         self._default_tips: Mapping[str, str] = {}
@@ -67,7 +73,7 @@ class Tracker:
         if head.branch != self._head.branch:
             switch = self._follow_switch(head, attended)
         elif self._head.state == "rebase" != head.state:
-            self.snapshot(Occasion(REBASE, attended))  # or the card would go on showing its conflicts
+            self.snapshot(CaptureRequest(REBASE, attended))  # or the card would go on showing its conflicts
         elif head.commit != self._head.commit:
             self._follow_commit(head, attended)
         self._head = head
@@ -78,24 +84,24 @@ class Tracker:
         if self._is_being_written():
             return
         stash = newest_stash(self.repository)
-        picture = take_picture(self.repository, focused_file, self._head)
-        if picture.head.branch != self._head.branch or self._is_being_written():
+        worktree = read_worktree_state(self.repository, focused_file, self._head)
+        if worktree.head.branch != self._head.branch or self._is_being_written():
             return
-        if self._rolling and _has_new_work(picture, self._rolling):
+        if self._rolling and _has_new_work(worktree, self._rolling):
             self._old_stash = stash  # what was stashed before that work is not what the user would be leaving
         if self._rolling is None:
-            self._set_baseline(picture.fingerprint)
-        self._rolling = self._observe(picture, focused_file, view)
+            self._set_baseline(worktree.fingerprint)
+        self._rolling = self._observe(worktree, focused_file, view)
 
-    def snapshot(self, occasion: Occasion) -> Captured:
-        if occasion.trigger == MANUAL:
-            picture = picture_at_any_cost(self.repository, occasion.open_file)
+    def snapshot(self, request: CaptureRequest) -> Captured:
+        if request.trigger == MANUAL:
+            worktree = read_state_for_note(self.repository, request.open_file)
         else:
-            picture = take_picture(self.repository, occasion.open_file, self._head)
-        picture = self._observe(picture, occasion.open_file, occasion.view)
-        if picture.head.branch == self._head.branch:
-            self._rolling = picture
-        return self._file(picture, occasion)
+            worktree = read_worktree_state(self.repository, request.open_file, self._head)
+        worktree = self._observe(worktree, request.open_file, request.view)
+        if worktree.head.branch == self._head.branch:
+            self._rolling = worktree
+        return self._file(worktree, request)
 
     def look_again(self, captured: Captured, view: EditorView | None) -> None:
         """Some editors write where their cursors are only a moment after losing the focus."""
@@ -137,30 +143,30 @@ class Tracker:
         if head.state in ("rebase", "bisect"):
             return
         if committed_since(self.repository, self._head.commit):
-            picture = take_picture(self.repository, head=head)
-            if picture.head.branch == head.branch:
-                self._rolling = picture = self._observe(picture, None, self._view)
-                self._file(picture, Occasion(COMMIT, attended))
+            worktree = read_worktree_state(self.repository, head=head)
+            if worktree.head.branch == head.branch:
+                self._rolling = worktree = self._observe(worktree, None, self._view)
+                self._file(worktree, CaptureRequest(COMMIT, attended))
         else:
             # The branch may have been deleted and made again under its old name.
             self.place = self._identify(head)[0]
 
     def _follow_switch(self, head: Head, attended: bool) -> Switch | None:
-        place, life = self._identify(head)
+        place, reflog = self._identify(head)
         if place.branch.id == self.place.branch.id:  # only renamed
             self.place = place
             return None
-        after = take_picture(self.repository, head=head)
-        left, created, parent = None, self._was_just_created(life), self.place
+        after = read_worktree_state(self.repository, head=head)
+        left, created, parent = None, self._was_just_created(reflog), self.place
         # Without the last view, since a plugin's report in it may be seconds old.
         editor = read_editor_state(self._engine.home, self.repository.root, None)
         if not editor.files and self._view and self._view.reported:
             editor = self._view.reported
         if not created:
-            before = picture_before_switch(self.repository, self._head, self._rolling, after, self._old_stash)
+            before = state_before_switch(self.repository, self._head, self._rolling, after, self._old_stash)
             before = with_cursors(before, editor) if attended else before
             if attended or before.edits or before.head.commit != self._head.commit:
-                left = self._file(before, Occasion(BRANCH, attended, leaving=attended))
+                left = self._file(before, CaptureRequest(BRANCH, attended, leaving=attended))
         elif attended:
             with self._engine.store.writing() as connection:
                 visits.record(connection, self.place, seen_at=self._engine.now(), present=False)
@@ -174,37 +180,41 @@ class Tracker:
             inherited = visits.load(connection, parent).baseline if created else None
         self._set_baseline(inherited or after.fingerprint)
         if self._rolling and (created or not attended):
-            self._file(after, Occasion(CHECKOUT, attended, always=not attended))
+            self._file(after, CaptureRequest(CHECKOUT, attended, always=not attended))
         return Switch(left, attended)
 
     def _observe(
         self,
-        picture: Picture,
+        worktree: WorktreeState,
         focused_file: str | None,
         view: EditorView | None,
-        before: Picture | None = None,
-    ) -> Picture:
+        before: WorktreeState | None = None,
+    ) -> WorktreeState:
         self._view = view or self._view
-        if self._rolling and self._rolling.head.branch == picture.head.branch:
+        if self._rolling and self._rolling.head.branch == worktree.head.branch:
             before = self._rolling
         checkout = self.place.checkout
-        return observe(self._engine, self.repository, checkout, picture, focused_file, self._view, before)
+        return add_editor_and_shell(
+            self._engine, self.repository, checkout, worktree, focused_file, self._view, before
+        )
 
-    def _identify(self, head: Head) -> tuple[Place, BranchLife | None]:
-        life = read_branch_life(self.repository, head.branch) if head.branch else None
+    def _identify(self, head: Head) -> tuple[Place, BranchReflog | None]:
+        reflog = read_branch_reflog(self.repository, head.branch) if head.branch else None
         store, checkout = self._engine.store, self.place.checkout
-        return identify_place(store, self.repository, checkout, life, self._engine.now()), life
+        return identify_place(store, self.repository, checkout, reflog, self._engine.now()), reflog
 
-    def _was_just_created(self, life: BranchLife | None) -> bool:
+    def _was_just_created(self, reflog: BranchReflog | None) -> bool:
         """From the branch being followed: one made after a stop on another means that this one was left."""
-        if life is None or branched_off(self.repository, life) != (self._head.branch or self._head.commit):
+        if reflog is None or branched_off(self.repository, reflog) != (
+            self._head.branch or self._head.commit
+        ):
             return False
-        return times_entered(self.repository, life) == 1
+        return times_entered(self.repository, reflog) == 1
 
-    def _file(self, picture: Picture, occasion: Occasion) -> Captured:
+    def _file(self, worktree: WorktreeState, request: CaptureRequest) -> Captured:
         engine = self._engine
-        return file_picture(
-            engine.store, self.repository, self.place.checkout, picture, occasion, engine.now()
+        return save_snapshot(
+            engine.store, self.repository, self.place.checkout, worktree, request, engine.now()
         )
 
     def _set_baseline(self, fingerprint: str) -> None:
@@ -222,6 +232,6 @@ class Tracker:
         )
 
 
-def _has_new_work(picture: Picture, before: Picture) -> bool:
+def _has_new_work(worktree: WorktreeState, before: WorktreeState) -> bool:
     """Stashing leaves untracked files behind, and those alone are no sign of having gone on."""
-    return not {edit.patch for edit in picture.edits} <= {edit.patch for edit in before.edits}
+    return not {edit.patch for edit in worktree.edits} <= {edit.patch for edit in before.edits}

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from wherewasi.git.default_branch import is_default, is_side_commit, was_merged
 from wherewasi.git.diffs import lines_between, lines_by_path
-from wherewasi.git.reflog import BranchLife
+from wherewasi.git.reflog import BranchReflog
 from wherewasi.git.repository import Repository
 from wherewasi.model.coverage import WorkSince
 from wherewasi.model.snapshots import ChangedFile, Snapshot
@@ -19,14 +19,14 @@ _COUNTED_AMENDMENTS = 20
 def work_since(
     repository: Repository,
     noted: Snapshot,
-    life: BranchLife | None,
+    reflog: BranchReflog | None,
     commit: str | None,
     uncommitted: Sequence[ChangedFile],
 ) -> WorkSince:
     """Committing what the note already described adds no lines, and nor does pulling others' work."""
-    commits = _commits_since(repository, noted, life, commit)
+    commits = _commits_since(repository, noted, reflog, commit)
     lines = Counter(lines_by_path(repository, commits[:_COUNTED_COMMITS]))
-    for old, new in life.amendments_after(noted.commit, noted.at)[:_COUNTED_AMENDMENTS] if life else ():
+    for old, new in reflog.amendments_after(noted.commit, noted.at)[:_COUNTED_AMENDMENTS] if reflog else ():
         lines.update(lines_between(repository, old, new))
     lines.update({file.path: file.count or file.added + file.removed for file in uncommitted})
     return WorkSince(len(commits), _lines_beyond(noted, lines))
@@ -36,19 +36,21 @@ def is_merged(
     repository: Repository,
     noted: Snapshot,
     newest: Snapshot,
-    life: BranchLife | None,
+    reflog: BranchReflog | None,
     tips: Mapping[str, str],
 ) -> bool:
     """Whether the default branch took in this branch's own commits after the note was typed."""
-    if life is None or is_default(life.name, tips) or not (tip := life.tip or newest.commit):
+    if reflog is None or is_default(reflog.name, tips) or not (tip := reflog.tip or newest.commit):
         return False
-    own_commit = life.own_commit if life.entries else newest.own_commit
+    own_commit = reflog.own_commit if reflog.entries else newest.own_commit
     for reference, now in tips.items():
         before = noted.default_tips.get(reference) or next(iter(noted.default_tips.values()), None)
         if before == now:
             continue
         # Commits made in another clone are in no reflog here, but they are off the default branch's line.
-        theirs = not own_commit and life.came_from_remote(repository) and is_side_commit(repository, tip, now)
+        theirs = (
+            not own_commit and reflog.came_from_remote(repository) and is_side_commit(repository, tip, now)
+        )
         if (own_commit or theirs) and was_merged(repository, [own_commit or tip], tip, before, now):
             return True
     return False
@@ -66,12 +68,12 @@ def _lines_beyond(noted: Snapshot, lines: Mapping[str, int]) -> int:
 
 
 def _commits_since(
-    repository: Repository, noted: Snapshot, life: BranchLife | None, commit: str | None
+    repository: Repository, noted: Snapshot, reflog: BranchReflog | None, commit: str | None
 ) -> list[str]:
     if commit is None or commit == noted.commit:
         return []
-    if life and life.entries:
-        return life.commits_after(noted.commit, noted.at)
+    if reflog and reflog.entries:
+        return reflog.commits_after(noted.commit, noted.at)
     span = f"{noted.commit}..{commit}" if noted.commit else commit
     options = ("--first-parent", "--no-merges", f"--max-count={_COUNTED_COMMITS}")
     return (repository.git.probe("rev-list", *options, span, "--") or "").split()

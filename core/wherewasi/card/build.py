@@ -6,20 +6,20 @@ from dataclasses import dataclass, replace
 from sqlalchemy import Connection
 
 from wherewasi.capture.absence import Absence, find_absence
-from wherewasi.capture.branch_state import Standing, read_tips, start_of
+from wherewasi.capture.branch_state import BranchState, read_tips, start_of
 from wherewasi.capture.work_since_note import is_merged, work_since
 from wherewasi.card.agent_work import agent_work
-from wherewasi.card.upstream_changes import find_moves
+from wherewasi.card.upstream_changes import find_upstream_changes
 from wherewasi.git.head import Head
-from wherewasi.git.reflog import BranchLife
+from wherewasi.git.reflog import BranchReflog
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits
-from wherewasi.model.cards import Card, Moment
+from wherewasi.model.cards import Card, SnapshotSummary
 from wherewasi.model.coverage import Outside, WorkSince, judge
 from wherewasi.model.findings import Baseline, Exploration, Finding
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import RECOVER, Snapshot
-from wherewasi.model.upstream_changes import Moved
+from wherewasi.model.upstream_changes import UpstreamChanges
 from wherewasi.store import explorations, repositories, snapshots, visits
 from wherewasi.store.database import Store
 
@@ -35,31 +35,31 @@ class _Evidence:
     work: WorkSince
     state: str | None
     absence: Absence
-    meanwhile: list[Moment]
+    meanwhile: list[SnapshotSummary]
     count: int
-    moments: list[Moment]
+    moments: list[SnapshotSummary]
     exploration: Exploration | None
     findings: list[Finding]
     last_noted: Snapshot | None
     """Even if its note is retired."""
-    moved: Moved = Moved()
+    moved: UpstreamChanges = UpstreamChanges()
 
     @property
     def typed_at(self) -> float:
         return self.last_noted.note.at if self.last_noted and self.last_noted.note else 0
 
 
-def stored_card(store: Store, place: Place, away_after: float, now: float) -> Card:
+def build_from_journal(store: Store, place: Place, away_after: float, now: float) -> Card:
     """Runs no git, so that a window can be painted at once."""
     with store.reading() as connection:
         return _compose(connection, place, _gather(connection, place, away_after, now), now)
 
 
-def fresh_card(
+def build_with_git(
     store: Store,
     repository: Repository,
     place: Place,
-    life: BranchLife | None,
+    reflog: BranchReflog | None,
     head: Head | None,
     away_after: float,
     now: float,
@@ -70,36 +70,44 @@ def fresh_card(
         start = start_of(connection, place.branch.id, evidence.last_noted) if evidence else None
     if evidence:
         newest = evidence.here if evidence.here and evidence.here.attended else evidence.newest
-        standing = Standing(repository, life, head, read_tips(store, repository, place), newest, start)
+        branch_state = BranchState(
+            repository, reflog, head, read_tips(store, repository, place), newest, start
+        )
         if noted := evidence.noted:
-            if is_merged(repository, noted, evidence.newest, life, standing.tips.defaults):
+            if is_merged(repository, noted, evidence.newest, reflog, branch_state.tips.defaults):
                 evidence = replace(evidence, noted=None)
             else:
                 saved = (evidence.here or evidence.newest).files
-                files = saved if standing.uncommitted is None else standing.uncommitted
-                work = work_since(repository, noted, life, standing.commit, files)
+                files = saved if branch_state.uncommitted is None else branch_state.uncommitted
+                work = work_since(repository, noted, reflog, branch_state.commit, files)
                 # Work that has since been stashed still came after the note.
                 most = WorkSince(
                     max(work.commits, evidence.work.commits), max(work.lines, evidence.work.lines)
                 )
                 evidence = replace(evidence, work=most)
-        baseline = standing.baseline(evidence.exploration)
+        baseline = branch_state.baseline(evidence.exploration)
         evidence = _since_exploring(
-            replace(evidence, moved=find_moves(standing, baseline)), standing, baseline
+            replace(evidence, moved=find_upstream_changes(branch_state, baseline)), branch_state, baseline
         )
     with store.reading() as connection:
         return replace(_compose(connection, place, evidence, now), state=head.state if head else None)
 
 
-def _since_exploring(evidence: _Evidence, standing: Standing, baseline: Baseline | None) -> _Evidence:
+def _since_exploring(evidence: _Evidence, branch_state: BranchState, baseline: Baseline | None) -> _Evidence:
     """What explore could not check stays in doubt until a note, and a conflict goes once it is merged."""
     if not (last := evidence.exploration) or not (covered := last.covered):
         return evidence
     moved, findings = evidence.moved, evidence.findings
     if baseline == covered:
         moved = replace(moved, unchecked=tuple(dict.fromkeys((*moved.unchecked, *last.unchecked))))
-    if (commit := standing.commit) and commit != covered.commit and any(it.is_conflict for it in findings):
-        left = standing.repository.git.probe("rev-list", "-1", *covered.tips.values(), "--not", commit, "--")
+    if (
+        (commit := branch_state.commit)
+        and commit != covered.commit
+        and any(it.is_conflict for it in findings)
+    ):
+        left = branch_state.repository.git.probe(
+            "rev-list", "-1", *covered.tips.values(), "--not", commit, "--"
+        )
         findings = [each for each in findings if left or not each.is_conflict]
     return replace(evidence, moved=moved, findings=findings)
 
@@ -128,7 +136,7 @@ def _gather(connection: Connection, place: Place, away_after: float, now: float)
         absence,
         snapshots.unattended(connection, place, absence.since, absence.checkout_since, _MEANWHILE_MOMENTS),
         snapshots.count(connection, place.branch.id),
-        snapshots.moments(connection, place.branch.id, limits.CARD_SNAPSHOTS),
+        snapshots.summaries(connection, place.branch.id, limits.CARD_SNAPSHOTS),
         exploration := explorations.load(connection, place.branch.id),
         explorations.findings(connection, exploration),
         noted,

@@ -2,28 +2,30 @@
 
 from collections.abc import Callable, Collection, Sequence
 
-from wherewasi.capture.branch_state import Standing
-from wherewasi.card.followed_branch import Line, paths_of
-from wherewasi.git.trial_merge import rehearsal
+from wherewasi.capture.branch_state import BranchState
+from wherewasi.card.followed_branch import FollowedBranch, paths_of
+from wherewasi.git.trial_merge import trial_merge
 from wherewasi.model import limits
 
 _NEVER_READ = ("secret", "data", "hidden", "flood", "filtered", "unreadable")
 
 
-def foresee(standing: Standing, tips: Collection[str], lines: Callable[[], Sequence[Line]]) -> dict[str, str]:
+def find_conflicts(
+    branch_state: BranchState, tips: Collection[str], lines: Callable[[], Sequence[FollowedBranch]]
+) -> dict[str, str]:
     """A sentence by path. One that conflicted before, and has not been touched since, is no news.
 
     The lines' tips are merged first, while their commits are still being listed.
     """
-    if not (commit := standing.commit) or not (tips := set(tips) - {commit}):
+    if not (commit := branch_state.commit) or not (tips := set(tips) - {commit}):
         return {}
     found: dict[str, str] = {}
-    with rehearsal(standing.repository) as trial:
-        paths, unread = _worktree_paths(standing)
+    with trial_merge(branch_state.repository) as trial:
+        paths, unread = _worktree_paths(branch_state)
         ours = trial.commit_with(commit, paths) if paths else commit
         merges = {tip: trial.conflicts(ours, tip) for tip in tips}
         for line in (each for each in lines() if each.tip in merges):
-            now, touched = merges[line.tip], paths_of(line.arrived)
+            now, touched = merges[line.tip], paths_of(line.commits)
             if line.has_my_commits:
                 now = trial.conflicts(ours, trial.grafted(line.tip, commit))
             old = [] if touched.issuperset(now) else trial.conflicts(ours, line.before)
@@ -34,28 +36,30 @@ def foresee(standing: Standing, tips: Collection[str], lines: Callable[[], Seque
     return found
 
 
-def marked_up(standing: Standing, lines: Sequence[Line], wanted: Sequence[str]) -> dict[str, str]:
+def marked_up(
+    branch_state: BranchState, lines: Sequence[FollowedBranch], wanted: Sequence[str]
+) -> dict[str, str]:
     """The files with git's conflict markers in them, by path."""
-    if not (commit := standing.commit):
+    if not (commit := branch_state.commit):
         return {}
-    with rehearsal(standing.repository) as trial:
-        paths = _worktree_paths(standing)[0]
+    with trial_merge(branch_state.repository) as trial:
+        paths = _worktree_paths(branch_state)[0]
         ours = trial.commit_with(commit, paths) if paths else commit
         tips = [trial.grafted(it.tip, commit) if it.has_my_commits else it.tip for it in reversed(lines)]
         merges = [trial.marked_up(ours, tip, wanted) for tip in tips]
     return {path: text for files in merges for path, text in files.items()}
 
 
-def _worktree_paths(standing: Standing) -> tuple[list[str], set[str]]:
+def _worktree_paths(branch_state: BranchState) -> tuple[list[str], set[str]]:
     """Those to merge with, and those that are not read. In mid-merge, the worktree is nobody's work."""
     paths, unread = list[str](), set[str]()
-    settled = standing.head is not None and standing.head.state in (None, "detached")
-    tracked_first = sorted(standing.uncommitted or (), key=lambda file: file.is_new)
+    settled = branch_state.head is not None and branch_state.head.state in (None, "detached")
+    tracked_first = sorted(branch_state.uncommitted or (), key=lambda file: file.is_new)
     for file in tracked_first if settled else ():
         if file.left_out in _NEVER_READ or len(paths) >= limits.SNAPSHOT_FILES:
             unread.add(file.path)
             continue
-        on_disk = standing.repository.root / file.path
+        on_disk = branch_state.repository.root / file.path
         if on_disk.is_file() and on_disk.lstat().st_size > limits.MERGED_FILE_BYTES:
             unread.add(file.path)
         elif not on_disk.is_dir() or on_disk.is_symlink():

@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from wherewasi.git.new_commits import Arrival
+from wherewasi.git.new_commits import NewCommit
 
 
 @dataclass(frozen=True)
-class Line:
+class FollowedBranch:
     reference: str
     tip: str
     before: str
-    arrived: tuple[Arrival, ...] = ()
+    commits: tuple[NewCommit, ...] = ()
     """The oldest first, without the user's own."""
     has_my_commits: bool = False
     """The user's branch was merged into it, so only uncommitted work can conflict."""
@@ -21,5 +21,5 @@ class Line:
         return self.reference.split("/", 2)[2]
 
 
-def paths_of(commits: Iterable[Arrival]) -> set[str]:
+def paths_of(commits: Iterable[NewCommit]) -> set[str]:
     return {path for each in commits for it in each.touches for path in (it.path, it.old_path) if path}

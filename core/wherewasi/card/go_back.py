@@ -104,7 +104,7 @@ def _snapshot(engine: Engine, place: Place) -> Snapshot:
 def _last_with_files(engine: Engine, newest: Snapshot) -> Snapshot:
     """After a commit or a stash, a snapshot with no editor to ask names no file."""
     with engine.store.reading() as connection:
-        moments = snapshots.moments(connection, newest.branch_id or "", _LOOKED_BACK)
+        moments = snapshots.summaries(connection, newest.branch_id or "", _LOOKED_BACK)
         earlier = (snapshots.load(connection, each.id) for each in moments if each.attended)
         own = (each for each in earlier if each and each.checkout_id == newest.checkout_id)
         return newest if newest.files else next((each for each in own if each.files), newest)

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from wherewasi.card.build import fresh_card, stored_card
+from wherewasi.card.build import build_from_journal, build_with_git
 from wherewasi.engine import Engine
 from wherewasi.model.cards import Card
 from wherewasi.model.findings import Finding
 from wherewasi.model.places import Place
-from wherewasi.projects.from_folder import Located, locate
-from wherewasi.projects.from_name import Target, find_place
+from wherewasi.projects.from_folder import CheckoutContext, locate
+from wherewasi.projects.from_name import ResolvedProject, find_place
 from wherewasi.store import explorations, repositories, snapshots, visits
 from wherewasi.teams.card_checkpoints import with_team_news
 
@@ -27,30 +27,30 @@ class RecentBranch:
     seen_at: float
 
 
-def resume(engine: Engine, folder: Path, branch: str | None = None) -> Card:
+def fresh_card(engine: Engine, folder: Path, branch: str | None = None) -> Card:
     return _fresh(engine, locate(engine, folder, branch))
 
 
-def resume_target(engine: Engine, target: Target, branch: str | None = None) -> Card:
+def fresh_card_of_project(engine: Engine, resolved: ResolvedProject, branch: str | None = None) -> Card:
     """Where there is no repository to ask, the card comes from the journal and says so."""
-    place, found = find_place(engine, target, branch)
+    place, found = find_place(engine, resolved, branch)
     if found:
         return _fresh(engine, found)
-    card = recall(engine, place)
+    card = stored_card(engine, place)
     return replace(card, coverage=replace(card.coverage, reasons=(*card.coverage.reasons, _NOT_CHECKED)))
 
 
-def _fresh(engine: Engine, found: Located) -> Card:
+def _fresh(engine: Engine, found: CheckoutContext) -> Card:
     away_after = engine.settings.attention.away_after
-    card = fresh_card(
-        engine.store, found.repository, found.place, found.life, found.head, away_after, engine.now()
+    card = build_with_git(
+        engine.store, found.repository, found.place, found.reflog, found.head, away_after, engine.now()
     )
     return with_team_news(engine, card)
 
 
-def recall(engine: Engine, place: Place, with_team: bool = True) -> Card:
+def stored_card(engine: Engine, place: Place, with_team: bool = True) -> Card:
     """From the store alone, so it is quick, and works when the folder has gone."""
-    card = stored_card(engine.store, place, engine.settings.attention.away_after, engine.now())
+    card = build_from_journal(engine.store, place, engine.settings.attention.away_after, engine.now())
     return with_team_news(engine, card) if with_team else card
 
 

@@ -6,19 +6,26 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from wherewasi.capture.branch_state import Standing
-from wherewasi.card.conflicts import foresee
-from wherewasi.card.followed_branch import Line, paths_of
+from wherewasi.capture.branch_state import BranchState
+from wherewasi.card.conflicts import find_conflicts
+from wherewasi.card.followed_branch import FollowedBranch, paths_of
 from wherewasi.git import new_commits
 from wherewasi.git.default_branch import is_default, was_merged
-from wherewasi.git.new_commits import Arrival, Touch
+from wherewasi.git.new_commits import NewCommit, Touch
 from wherewasi.lockfiles import compare
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.findings import Baseline
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import counted, encode, size
-from wherewasi.model.upstream_changes import COMMIT, CONFLICT, DEPENDENCY, Change, DependencyChange, Moved
+from wherewasi.model.upstream_changes import (
+    COMMIT,
+    CONFLICT,
+    DEPENDENCY,
+    Change,
+    DependencyChange,
+    UpstreamChanges,
+)
 
 _SHORT_COMMIT = 7
 _ROUTINE = re.compile(r"(?:^|/)(?:\.|(?:change_?log|changes|history|news|authors)(?:\.\w+)?$)", re.I)
@@ -33,9 +40,9 @@ def is_routine(path: str) -> bool:
 class Concern:
     """A commit that touched the user's files."""
 
-    arrival: Arrival
+    new_commit: NewCommit
     touches: tuple[Touch, ...]
-    line: Line
+    line: FollowedBranch
 
     @property
     def is_routine(self) -> bool:
@@ -46,54 +53,54 @@ class Concern:
         fates = [f"renames {it.old_path} to {it.path}" for it in self.touches if it.status == "R"]
         fates += [f"deletes {it.path}" for it in self.touches if it.status == "D"]
         more = f", and {len(fates) - 1} more" * (len(fates) > 1)
-        return self.arrival.subject + (f" ({fates[0]}{more})" if fates else "")
+        return self.new_commit.subject + (f" ({fates[0]}{more})" if fates else "")
 
 
 @dataclass(frozen=True)
 class _UnderWay:
-    moved: Future[list[Line]]
+    moved: Future[list[FollowedBranch]]
     merged_into: Future[str | None]
     own_paths: Future[set[str]]
 
 
-def find_moves(standing: Standing, baseline: Baseline | None) -> Moved:
+def find_upstream_changes(branch_state: BranchState, baseline: Baseline | None) -> UpstreamChanges:
     """Runs no git if nothing has moved."""
-    fetched_at = standing.tips.fetched_at
+    fetched_at = branch_state.tips.fetched_at
     if baseline is None:
-        return Moved(fetched_at=fetched_at)
+        return UpstreamChanges(fetched_at=fetched_at)
     try:
-        return Survey(standing, baseline).summary()
+        return ChangeScan(branch_state, baseline).summary()
     except UnavailableError as error:
-        return Moved(
+        return UpstreamChanges(
             unchecked=(f"What changed elsewhere could not be read. {error.message}",), fetched_at=fetched_at
         )
 
 
-class Survey:
+class ChangeScan:
     """Each part is worked out when it is first asked for."""
 
-    def __init__(self, standing: Standing, baseline: Baseline) -> None:
-        self.standing, self.baseline, self._repository = standing, baseline, standing.repository
+    def __init__(self, branch_state: BranchState, baseline: Baseline) -> None:
+        self.branch_state, self.baseline, self._repository = branch_state, baseline, branch_state.repository
         self.unchecked: list[str] = []
 
-    def summary(self) -> Moved:
+    def summary(self) -> UpstreamChanges:
         conflicts = self.conflicts  # first, since its git commands can run beside the others
         changes = [
-            *self.upheavals,
+            *self.branch_events,
             *conflicts,
-            *(Change(COMMIT, it.text, it.arrival.commit[:_SHORT_COMMIT]) for it in self.concerns),
+            *(Change(COMMIT, it.text, it.new_commit.commit[:_SHORT_COMMIT]) for it in self.concerns),
             *(Change(DEPENDENCY, it.text, it.path, it.direct) for it in self.dependencies),
         ]
-        concerning = {each.arrival.commit for each in self.concerns}
-        others = {line.name: {it.commit for it in line.arrived} - concerning for line in self.lines}
-        return Moved(
+        concerning = {each.new_commit.commit for each in self.concerns}
+        others = {line.name: {it.commit for it in line.commits} - concerning for line in self.lines}
+        return UpstreamChanges(
             tuple(
                 dict.fromkeys(Change(it.kind, mask_secrets(it.text), it.where, it.concerns) for it in changes)
             ),
             len(set().union(*others.values())),
             tuple(name for name, commits in others.items() if commits),
             self.doubts,
-            self.standing.tips.fetched_at,
+            self.branch_state.tips.fetched_at,
         )
 
     @property
@@ -103,30 +110,30 @@ class Survey:
         return tuple(dict.fromkeys(map(mask_secrets, self.unchecked)))
 
     @cached_property
-    def upheavals(self) -> list[Change]:
+    def branch_events(self) -> list[Change]:
         """The branch was merged, or its upstream was force-pushed."""
         merged = (
             [Change(COMMIT, f"This branch was merged into {self._merged_into}")] if self._merged_into else []
         )
         rewritten = (
-            self._rewritten(line) for line in self._moved if line.reference in self.standing.tips.upstream
+            self._rewritten(line) for line in self._moved if line.reference in self.branch_state.tips.upstream
         )
         return [*merged, *filter(None, rewritten)]
 
     @cached_property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[FollowedBranch]:
         lines = [self._after_merge(it) if it.name == self._merged_into else it for it in self._moved]
-        return [line for line in lines if line.arrived]
+        return [line for line in lines if line.commits]
 
     @cached_property
     def my_paths(self) -> set[str]:
         """With those of the branch's own commits, until it is merged."""
-        return self.standing.paths | (set() if self._merged_into else self._under_way.own_paths.result())
+        return self.branch_state.paths | (set() if self._merged_into else self._under_way.own_paths.result())
 
     @cached_property
     def concerns(self) -> list[Concern]:
         """The newest first, but those that touch only a changelog or the like come last."""
-        found = {each.arrival.commit: each for line in self.lines for each in self._concerns_in(line)}
+        found = {each.new_commit.commit: each for line in self.lines for each in self._concerns_in(line)}
         newest_first = reversed(found.values())
         return sorted(newest_first, key=lambda each: each.is_routine)
 
@@ -136,7 +143,7 @@ class Survey:
             return []
         _ = self._under_way
         try:
-            found = foresee(self.standing, [each.tip for each in self._spans], lambda: self.lines)
+            found = find_conflicts(self.branch_state, [each.tip for each in self._spans], lambda: self.lines)
         except UnavailableError as error:
             if self.lines and self.my_paths:
                 self.unchecked.append(f"Conflicts could not be foreseen. {error.message}")
@@ -160,11 +167,11 @@ class Survey:
 
     @property
     def _followed(self) -> dict[str, str]:
-        life = self.standing.life
+        reflog = self.branch_state.reflog
         return {
             name: tip
-            for name, tip in self.standing.tips.every.items()
-            if not life or name != f"refs/heads/{life.name}"
+            for name, tip in self.branch_state.tips.every.items()
+            if not reflog or name != f"refs/heads/{reflog.name}"
         }
 
     @cached_property
@@ -175,7 +182,7 @@ class Survey:
         )
 
     @cached_property
-    def _spans(self) -> list[Line]:
+    def _spans(self) -> list[FollowedBranch]:
         """The lines that have moved, without their commits."""
         spans, baseline = [], self.baseline
         for reference, tip in self._followed.items():
@@ -184,11 +191,11 @@ class Survey:
                     before if before in self._seen else new_commits.tip_at(self._repository, tip, baseline.at)
                 )
                 before = before or self._fork_point(tip)
-                spans += [Line(reference, tip, before)] if before and before != tip else []
+                spans += [FollowedBranch(reference, tip, before)] if before and before != tip else []
         return spans
 
     def _fork_point(self, tip: str) -> str | None:
-        commit = self.standing.commit
+        commit = self.branch_state.commit
         return self._repository.git.probe("merge-base", commit, tip) if commit else None
 
     @cached_property
@@ -205,27 +212,31 @@ class Survey:
             pool.shutdown(wait=False)
 
     @property
-    def _moved(self) -> list[Line]:
+    def _moved(self) -> list[FollowedBranch]:
         return self._under_way.moved.result() if self._spans else []
 
     @property
     def _merged_into(self) -> str | None:
         return self._under_way.merged_into.result() if self._spans else None
 
-    def _with_commits(self, spans: list[Line]) -> list[Line]:
-        lines, taken = list[Line](), set[str]()
+    def _with_commits(self, spans: list[FollowedBranch]) -> list[FollowedBranch]:
+        lines, taken = list[FollowedBranch](), set[str]()
         for span in spans:
-            listed = new_commits.arrivals(self._repository, span.tip, {span.before, *self._seen})
+            listed = new_commits.list_new_commits(self._repository, span.tip, {span.before, *self._seen})
             gained = self._by_others(listed, span.tip)
             commits = {each.commit for each in gained}
             # A local main that has caught up with its remote's only repeats it.
-            lines.append(span if commits <= taken else replace(span, arrived=tuple(gained)))
+            lines.append(span if commits <= taken else replace(span, commits=tuple(gained)))
             taken |= commits
         return lines
 
-    def _find_merge(self, spans: list[Line]) -> str | None:
-        life, defaults, commit = self.standing.life, self.standing.tips.defaults, self.standing.commit
-        if not life or not life.own_commit or not commit or is_default(life.name, defaults):
+    def _find_merge(self, spans: list[FollowedBranch]) -> str | None:
+        reflog, defaults, commit = (
+            self.branch_state.reflog,
+            self.branch_state.tips.defaults,
+            self.branch_state.commit,
+        )
+        if not reflog or not reflog.own_commit or not commit or is_default(reflog.name, defaults):
             return None
         lines = (line for line in spans if line.reference in defaults)
         return next(
@@ -234,28 +245,34 @@ class Survey:
         )
 
     def _own_paths(self) -> set[str]:
-        commit, tips, defaults = self.standing.commit, self._followed, self.standing.tips.defaults
+        commit, tips, defaults = self.branch_state.commit, self._followed, self.branch_state.tips.defaults
         others = [tip for name, tip in tips.items() if name in defaults] or [*tips.values()]
-        return paths_of(new_commits.arrivals(self._repository, commit, others) if commit and others else [])
+        return paths_of(
+            new_commits.list_new_commits(self._repository, commit, others) if commit and others else []
+        )
 
-    def _by_others(self, gained: list[Arrival], tip: str) -> list[Arrival]:
+    def _by_others(self, gained: list[NewCommit], tip: str) -> list[NewCommit]:
         """The user's own commits reach the upstream too, by a push. What they have pulled is still news."""
-        git, commit = self._repository.git, self.standing.commit
+        git, commit = self._repository.git, self.branch_state.commit
         if len(gained) == limits.ARRIVED_COMMITS:
             self.unchecked.append(f"Only the newest {limits.ARRIVED_COMMITS:,} commits were looked at.")
         if not gained or not commit or commit == self.baseline.commit:
             return gained
         lacking = set((git.probe("rev-list", "--no-merges", tip, "--not", commit, "--") or "").split())
-        return [each for each in gained if each.commit in lacking or each.email not in self.standing.emails]
+        return [
+            each for each in gained if each.commit in lacking or each.email not in self.branch_state.emails
+        ]
 
-    def _after_merge(self, line: Line) -> Line:
+    def _after_merge(self, line: FollowedBranch) -> FollowedBranch:
         """The user's commits, or their squash, are no news."""
         own_paths = self._under_way.own_paths.result()
-        squash = next((each for each in line.arrived if paths_of([each]) == own_paths), None)
-        others = tuple(it for it in line.arrived if it is not squash and it.email not in self.standing.emails)
-        return replace(line, arrived=others, has_my_commits=True)
+        squash = next((each for each in line.commits if paths_of([each]) == own_paths), None)
+        others = tuple(
+            it for it in line.commits if it is not squash and it.email not in self.branch_state.emails
+        )
+        return replace(line, commits=others, has_my_commits=True)
 
-    def _rewritten(self, line: Line) -> Change | None:
+    def _rewritten(self, line: FollowedBranch) -> Change | None:
         git = self._repository.git
         if not (lost := int(git.probe("rev-list", "--count", line.before, "--not", line.tip, "--") or 0)):
             return None
@@ -268,19 +285,19 @@ class Survey:
             line.tip[:_SHORT_COMMIT],
         )
 
-    def _concerns_in(self, line: Line) -> Iterator[Concern]:
+    def _concerns_in(self, line: FollowedBranch) -> Iterator[Concern]:
         followed = set(self.my_paths)
-        if (ours := self.standing.commit) and ours != line.before:
+        if (ours := self.branch_state.commit) and ours != line.before:
             # A rename that was seen before, and is not merged yet, still says where the file went.
             earlier = new_commits.touched_since_forking(self._repository, ours, line.before)
             followed |= {each.path for each in earlier if each.old_path in self.my_paths}
-        for each in line.arrived:
+        for each in line.commits:
             if touches := tuple(it for it in each.touches if it.path in followed or it.old_path in followed):
                 followed |= {it.path for it in touches}
                 yield Concern(each, touches, line)
 
-    def _dependencies_in(self, line: Line) -> Iterator[DependencyChange]:
-        touches = [it for each in line.arrived for it in each.touches if compare.is_lockfile(it.path)]
+    def _dependencies_in(self, line: FollowedBranch) -> Iterator[DependencyChange]:
+        touches = [it for each in line.commits for it in each.touches if compare.is_lockfile(it.path)]
         renamed = {it.path: it.old_path for it in touches if it.old_path and compare.is_lockfile(it.old_path)}
         paths = sorted({it.path for it in touches} - set(renamed.values()))
         if len(paths) > limits.COMPARED_LOCKFILES:

@@ -68,10 +68,12 @@ def briefing(invocation: Invocation, scope: str | None, since: str | None, max_t
     """Print the briefing: your card, and the agents' decisions, open items and next steps."""
     from wherewasi.agents.briefing import BriefingRequest, brief
     from wherewasi.cli.output.briefing import briefing_text
-    from wherewasi.projects.from_name import target_at
+    from wherewasi.projects.from_name import resolve_folder
 
     engine = invocation.engine
-    reply = brief(engine, target_at(engine, invocation.folder), BriefingRequest(scope, since, max_tokens))
+    reply = brief(
+        engine, resolve_folder(engine, invocation.folder), BriefingRequest(scope, since, max_tokens)
+    )
     invocation.answer(reply, briefing_text(reply))
 
 

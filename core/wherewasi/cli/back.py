@@ -28,14 +28,14 @@ def back(invocation: Invocation, branch: str | None, worktree: bool, no_open: bo
 
     With BRANCH it switches there first, if git can do so safely. It never stashes or discards anything.
     """
-    from wherewasi.card import go_back as card_go_back
+    from wherewasi.card.go_back import open_way
 
     way = _way(invocation, branch, worktree)
     if not invocation.as_json:
         click.echo(f"Switched to {one_line(way.branch or '')}.\n" * way.switched, nl=False)
         for remark in way.remarks:
             warn(remark)
-    opened = None if no_open else card_go_back.open_way(invocation.engine, way, invocation.may_ask)
+    opened = None if no_open else open_way(invocation.engine, way, invocation.may_ask)
     places = [one_line(f"{it.path}:{it.line}" if it.line else it.path) for it in way.cursors]
     heading = (
         [f"Opened {'the first ' * (opened.only_first and len(places) > 1)}in {opened.editor}:"]

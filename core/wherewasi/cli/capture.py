@@ -50,7 +50,7 @@ def capture(invocation: Invocation, text: str, next_step: str | None) -> None:
 def switch(invocation: Invocation, branch: str, note: str | None, create: bool) -> None:
     """Snapshot this branch, ask what you were thinking, run `git switch BRANCH`, and show its card."""
     from wherewasi.capture import switch_branch, take_snapshot
-    from wherewasi.card import load
+    from wherewasi.card.load import fresh_card
     from wherewasi.cli.output.card import print_card
 
     engine = invocation.engine
@@ -61,7 +61,7 @@ def switch(invocation: Invocation, branch: str, note: str | None, create: bool) 
         take_snapshot.add_note(engine, left.place, left.snapshot.id, typed)
     if said := switch_branch.switch(engine, left, branch, create):
         click.echo("\n".join(map(one_line, said.split("\n"))), err=True)
-    card = load.resume(engine, left.place.checkout.path)
+    card = fresh_card(engine, left.place.checkout.path)
     invocation.answer(card_shape(card), lambda: print_card(card))
 
 

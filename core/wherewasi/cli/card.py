@@ -19,10 +19,10 @@ _branch_option = click.option(
 @click.pass_obj
 def resume(invocation: Invocation, branch: str | None) -> None:
     """Show the resume card."""
-    from wherewasi.card import load
+    from wherewasi.card.load import fresh_card
     from wherewasi.cli.output.card import print_card
 
-    card = load.resume(invocation.engine, invocation.folder, branch)
+    card = fresh_card(invocation.engine, invocation.folder, branch)
     invocation.answer(card_shape(card), lambda: print_card(card))
 
 

@@ -15,7 +15,7 @@ from wherewasi.model.text import counted
 if TYPE_CHECKING:
     from wherewasi.code_index.progress import Pace
     from wherewasi.engine import Engine
-    from wherewasi.projects.from_name import Target
+    from wherewasi.projects.from_name import ResolvedProject
 
 _limit_option = click.option(
     "-n",
@@ -45,9 +45,9 @@ def index(invocation: Invocation, force: bool, max_files: int | None) -> None:
     from wherewasi.code_index import index_checkout, replies
     from wherewasi.code_index.update import Options
 
-    with _working(invocation) as (engine, target, pace):
+    with _working(invocation) as (engine, resolved, pace):
         reply = replies.index_reply(
-            *index_checkout.index_code(engine, target, pace, Options(force, max_files))
+            *index_checkout.index_code(engine, resolved, pace, Options(force, max_files))
         )
     facts = reply["diagnostics"]
     lines = [
@@ -77,8 +77,8 @@ def features(invocation: Invocation) -> None:
     from wherewasi.cli.output.code import print_features
     from wherewasi.code_index import index_checkout, replies
 
-    with _working(invocation) as (engine, target, pace):
-        found = list(map(replies.feature, index_checkout.index_code(engine, target, pace)[1]))
+    with _working(invocation) as (engine, resolved, pace):
+        found = list(map(replies.feature, index_checkout.index_code(engine, resolved, pace)[1]))
     invocation.answer({"features": found}, lambda: print_features(found))
 
 
@@ -94,12 +94,12 @@ def feature(invocation: Invocation, name: str, paths: tuple[str, ...], remove: b
 
     if remove == bool(paths):
         raise click.UsageError("Give the feature's paths, or --remove.")
-    with _working(invocation) as (engine, target, pace):
+    with _working(invocation) as (engine, resolved, pace):
         if remove:
-            index_checkout.drop_feature(engine, target, name, pace)
+            index_checkout.drop_feature(engine, resolved, name, pace)
         else:
             made = index_checkout.name_feature(
-                engine, target, name, _from_root(invocation, target, paths), pace
+                engine, resolved, name, _from_root(invocation, resolved, paths), pace
             )
     if remove:
         invocation.answer({"removed": name}, f"“{name}” is no longer a feature.")
@@ -120,11 +120,13 @@ def owners(invocation: Invocation, paths: tuple[str, ...], since: str | None) ->
     from wherewasi.code_index import find_owners, replies
 
     start = read_time("--since", since)
-    with _working(invocation) as (engine, target, pace):
+    with _working(invocation) as (engine, resolved, pace):
         if paths:
-            found = find_owners.owners_of(engine, target, _from_root(invocation, target, paths), start, pace)
+            found = find_owners.owners_of(
+                engine, resolved, _from_root(invocation, resolved, paths), start, pace
+            )
         else:
-            found = find_owners.analyse(engine, target, pace, start, force=True)
+            found = find_owners.analyse(engine, resolved, pace, start, force=True)
     counts = {"files_analyzed": len(found.ownership.files), "engineers_found": len(found.ownership.people)}
     shape = counts | {"features": [replies.owned_feature(*each) for each in found.features]}
     invocation.answer(shape, lambda: print_owners(found.features, engine.now()))
@@ -147,8 +149,8 @@ def investigate(invocation: Invocation, text: str, repo: str | None, fixes: int)
     digits = text.strip().removeprefix("#")
     number = int(digits) if digits.isdecimal() and len(digits) < 20 else None
     inquiry = investigate_issue.Inquiry(number, given_or_piped(text) if number is None else None, repo, fixes)
-    with _working(invocation) as (engine, target, pace):
-        reply = replies.issue_reply(investigate_issue.investigate(engine, target, inquiry, pace))
+    with _working(invocation) as (engine, resolved, pace):
+        reply = replies.issue_reply(investigate_issue.investigate(engine, resolved, inquiry, pace))
     for notice in reply["notices"]:
         warn(notice)
     invocation.answer(reply, lambda: print_issue(reply))
@@ -165,8 +167,8 @@ def learn(invocation: Invocation, number: int, repo: str | None, force: bool) ->
     from wherewasi.cli.output.code import print_lessons
     from wherewasi.code_index import learn_lessons, replies
 
-    with _working(invocation) as (engine, target, pace):
-        reply = replies.learnt_reply(number, learn_lessons.learn(engine, target, number, repo, force, pace))
+    with _working(invocation) as (engine, resolved, pace):
+        reply = replies.learnt_reply(number, learn_lessons.learn(engine, resolved, number, repo, force, pace))
     invocation.answer(reply, lambda: print_lessons([reply["lesson"]], reply["message"]))
 
 
@@ -189,8 +191,8 @@ def seed(invocation: Invocation, repo: str | None, since: str | None, limit: int
     from wherewasi.code_index import learn_lessons, replies
 
     request = learn_lessons.Seeding(repo, read_time("--since", since), limit, dry_run)
-    with _working(invocation) as (engine, target, pace):
-        seeded = learn_lessons.seed(engine, target, request, pace)
+    with _working(invocation) as (engine, resolved, pace):
+        seeded = learn_lessons.seed(engine, resolved, request, pace)
     for error in seeded.errors:
         warn(f"{error} The rest came from the history here.")
     made = f"{'Would learn' if dry_run else 'Learnt'} {counted(len(seeded.created), 'pull request')}"
@@ -207,8 +209,8 @@ def lessons(invocation: Invocation, text: str, limit: int) -> None:
     from wherewasi.cli.output.code import print_lessons
     from wherewasi.code_index import learn_lessons, replies
 
-    with _working(invocation) as (engine, target, pace):
-        found = list(map(replies.lesson, learn_lessons.find_lessons(engine, target, text, limit, pace)))
+    with _working(invocation) as (engine, resolved, pace):
+        found = list(map(replies.lesson, learn_lessons.find_lessons(engine, resolved, text, limit, pace)))
     none = "" if found else "No lessons found. `wherewasi code seed` learns from merged pull requests."
     invocation.answer({"lessons": found}, lambda: print_lessons(found, none))
 
@@ -220,8 +222,8 @@ def clear(invocation: Invocation) -> None:
     """Delete this checkout's index and the project's lessons. The features that you named stay."""
     from wherewasi.code_index import index_checkout
 
-    with _working(invocation) as (engine, target, pace):
-        cleared = index_checkout.clear(engine, target, pace)
+    with _working(invocation) as (engine, resolved, pace):
+        cleared = index_checkout.clear(engine, resolved, pace)
     invocation.answer(
         {"cleared": cleared}, "The code index is deleted." if cleared else "There was no index."
     )
@@ -232,8 +234,8 @@ def answer_search(invocation: Invocation, text: str, limit: int, project: str | 
     from wherewasi.code_index.search import search_code
     from wherewasi.model.json_output import results_shape
 
-    with _working(invocation, project) as (engine, target, pace):
-        results = search_code(engine, target, text, limit, pace)
+    with _working(invocation, project) as (engine, resolved, pace):
+        results = search_code(engine, resolved, text, limit, pace)
     for notice in results.notices:
         warn(notice)
     invocation.answer(results_shape(results), lambda: print_matches(results))
@@ -242,24 +244,24 @@ def answer_search(invocation: Invocation, text: str, limit: int, project: str | 
 @contextmanager
 def _working(
     invocation: Invocation, project: str | None = None
-) -> Iterator[tuple["Engine", "Target", "Pace"]]:
+) -> Iterator[tuple["Engine", "ResolvedProject", "Pace"]]:
     from wherewasi.cli.output.progress import progress_bar
     from wherewasi.code_index.progress import Pace
-    from wherewasi.projects.from_name import find_target, target_at
+    from wherewasi.projects.from_name import resolve_folder, resolve_name
 
     engine = invocation.engine
-    target = target_at(engine, invocation.folder) if project is None else find_target(engine, project)
+    resolved = resolve_folder(engine, invocation.folder) if project is None else resolve_name(engine, project)
     with progress_bar() as progress:
-        yield engine, target, Pace(progress)
+        yield engine, resolved, Pace(progress)
 
 
-def _from_root(invocation: Invocation, target: "Target", paths: tuple[str, ...]) -> list[str]:
+def _from_root(invocation: Invocation, resolved: "ResolvedProject", paths: tuple[str, ...]) -> list[str]:
     """They are typed as seen from the command's folder. One outside stays whole, to be refused."""
     from wherewasi.system.paths import real_path
 
     whole = [real_path(invocation.path(Path(each))) for each in paths]
     return [
-        (it.relative_to(target.root) if it.is_relative_to(target.root) else it).as_posix() for it in whole
+        (it.relative_to(resolved.root) if it.is_relative_to(resolved.root) else it).as_posix() for it in whole
     ]
 
 

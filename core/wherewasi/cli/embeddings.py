@@ -14,7 +14,7 @@ def embeddings(context: click.Context) -> None:
         _show(context.obj)
 
 
-@switch_model.command(short_help="Switch to another model.")
+@embeddings.command(short_help="Switch to another model.")
 @click.argument("provider", type=click.Choice(["local", "openai", "ollama", "off"]))
 @click.option("--model", default="", help="Its name. For local: a hub model, a folder, or `multilingual`.")
 @click.option("--url", default="", help="The server, for one that is OpenAI-compatible or Ollama.")
@@ -47,4 +47,4 @@ def _show(invocation: Invocation, just_started: bool = False) -> None:
     invocation.answer(asdict(status), lambda: print_status(status))
 
 
-COMMANDS = (switch_model,)
+COMMANDS = (embeddings,)

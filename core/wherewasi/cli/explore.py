@@ -33,23 +33,23 @@ def explore(invocation: Invocation, text: str, only_plan: bool, branch: str | No
     """
     from dataclasses import asdict
 
-    from wherewasi.cli.output import findings as rendering
+    from wherewasi.cli.output.findings import print_explored, print_plan, source_progress
     from wherewasi.explore import pipeline
 
     engine, folder = invocation.engine, invocation.folder
     if only_plan:
         planned = pipeline.plan(engine, folder, text, branch)
-        invocation.answer({"plan": list(map(asdict, planned))}, lambda: rendering.print_plan(planned))
+        invocation.answer({"plan": list(map(asdict, planned))}, lambda: print_plan(planned))
         return
     _ask_about_the_web(invocation, text, branch)
     cancelled = threading.Event()
     usual = signal.signal(signal.SIGINT, lambda *_: cancelled.set())
     try:
-        with rendering.source_progress(engine.settings.explore.sources) as report:
+        with source_progress(engine.settings.explore.sources) as report:
             done = pipeline.explore(engine, folder, text, branch, report, cancelled)
     finally:
         signal.signal(signal.SIGINT, usual)
-    invocation.answer(done.shape(), lambda: rendering.print_explored(done))
+    invocation.answer(done.shape(), lambda: print_explored(done))
 
 
 @click.command(short_help="Show what the last explore found.")
@@ -71,9 +71,9 @@ def findings(invocation: Invocation, branch: str | None) -> None:
 @click.pass_obj
 def pin(invocation: Invocation, url: str | None) -> None:
     """Have explore report changes to the page at URL, for this project. With none, list the pinned pages."""
-    from wherewasi.explore import prepare
+    from wherewasi.explore.prepare import pins
 
-    _list_pins(invocation, prepare.pins(invocation.engine, _project(invocation), url))
+    _list_pins(invocation, pins(invocation.engine, _project(invocation), url))
 
 
 @click.command()
@@ -82,9 +82,9 @@ def pin(invocation: Invocation, url: str | None) -> None:
 @click.pass_obj
 def unpin(invocation: Invocation, url: str) -> None:
     """Stop watching a web page."""
-    from wherewasi.explore import prepare
+    from wherewasi.explore.prepare import pins
 
-    _list_pins(invocation, prepare.pins(invocation.engine, _project(invocation), url, wanted=False))
+    _list_pins(invocation, pins(invocation.engine, _project(invocation), url, wanted=False))
 
 
 @click.command(short_help="Show or set whether explore stays off the network here.")

@@ -35,9 +35,9 @@ def hub(context: click.Context) -> None:
 @click.pass_obj
 def status(invocation: Invocation) -> None:
     """List the hubs that you have joined."""
-    from wherewasi.sync.status import standings
+    from wherewasi.sync.status import hub_statuses
 
-    found, now = standings(invocation.engine), invocation.engine.now()
+    found, now = hub_statuses(invocation.engine), invocation.engine.now()
     words = "\n".join(each.sentence(now) for each in found) or "No hub. `wherewasi hub join CODE` joins one."
     invocation.answer({"hubs": [each.shape() for each in found]}, words)
 
@@ -78,9 +78,9 @@ def join(invocation: Invocation, code: str, name: str | None, allow_http: bool, 
 @click.pass_obj
 def link(invocation: Invocation, wanted: str | None) -> None:
     """Turn personal sync on, and print a code for another of your machines."""
-    from wherewasi.sync import machines as sync_machines
+    from wherewasi.sync.machines import link_code
 
-    codes = sync_machines.link_code(invocation.engine, wanted)
+    codes = link_code(invocation.engine, wanted)
     lines = [
         f"On your other machine, within {duration(limits.LINK_SECONDS)}:",
         f"  wherewasi hub join {codes.code}",
@@ -95,9 +95,9 @@ def link(invocation: Invocation, wanted: str | None) -> None:
 @click.pass_obj
 def recovery(invocation: Invocation) -> None:
     """Print a new recovery code. The old one ends."""
-    from wherewasi.sync import machines as sync_machines
+    from wherewasi.sync.machines import recovery_code
 
-    code = sync_machines.recovery_code(invocation.engine)
+    code = recovery_code(invocation.engine)
     invocation.answer({"recovery_code": code}, f"{_KEEP_IT}\n  {code}")
 
 

@@ -16,7 +16,7 @@ from wherewasi.model.text import DAY, counted, duration, one_line, size
 
 if TYPE_CHECKING:
     from wherewasi.hub.backups import Contents
-    from wherewasi.hub.database import Ledger
+    from wherewasi.hub.database import HubDatabase
     from wherewasi.hub.operator import Account
 
 _PORT = 8003
@@ -41,10 +41,12 @@ def _place(invocation: Invocation, database: str | None, may_be_new: bool) -> st
     return invocation.home.data_dir / "hub.db"
 
 
-def _ledger(invocation: Invocation, database: str | None, may_be_new: bool = False) -> "closing[Ledger]":
-    from wherewasi.hub.database import Ledger
+def _hub_database(
+    invocation: Invocation, database: str | None, may_be_new: bool = False
+) -> "closing[HubDatabase]":
+    from wherewasi.hub.database import HubDatabase
 
-    return closing(Ledger(_place(invocation, database, may_be_new), must_exist=not may_be_new))
+    return closing(HubDatabase(_place(invocation, database, may_be_new), must_exist=not may_be_new))
 
 
 def _file(invocation: Invocation, given: str) -> Path:
@@ -89,8 +91,8 @@ def serve(
 
     wanted, url = with_options(ServeSettings(port=_PORT), **given), url and checked_url(url, allow_http=True)
     with (
-        _ledger(invocation, database, may_be_new=True) as ledger,
-        opened(invocation.home, ledger, wanted, url, behind_proxy) as hub,
+        _hub_database(invocation, database, may_be_new=True) as hub_database,
+        opened(invocation.home, hub_database, wanted, url, behind_proxy) as hub,
     ):
         first = f"\nMake the first account with:\n  wherewasi hub join {hub.invite}" if hub.invite else ""
         said = json.dumps({"url": hub.url, "invite": hub.invite})
@@ -108,8 +110,8 @@ def invite(invocation: Invocation, database: str | None, days: int, uses: int, r
     """For the operator: print a code that makes an account."""
     from wherewasi.hub import operator
 
-    with _ledger(invocation, database) as ledger:
-        made = operator.invite(ledger, days * DAY, uses, rotate)
+    with _hub_database(invocation, database) as hub_database:
+        made = operator.invite(hub_database, days * DAY, uses, rotate)
     lines = [
         *([f"Withdrew {counted(made.withdrawn, 'earlier invite')}."] if rotate else []),
         f"For {counted(uses, 'account')}, within {duration(days * DAY)}:",
@@ -126,8 +128,8 @@ def accounts(invocation: Invocation, database: str | None) -> None:
     """For the operator: list the accounts, with their teams and what they store."""
     from wherewasi.hub import operator
 
-    with _ledger(invocation, database) as ledger:
-        found = operator.every_account(ledger)
+    with _hub_database(invocation, database) as hub_database:
+        found = operator.every_account(hub_database)
     words = "\n".join(map(_account_line, found)) or "No accounts. `wherewasi hub invite` lets someone in."
     invocation.answer({"accounts": [*map(_account_shape, found)]}, words)
 
@@ -175,8 +177,8 @@ def revoke(
     from wherewasi.hub import close_account
 
     invocation.confirm(f"Close the account of {name} for good?", yes)
-    with _ledger(invocation, database) as ledger:
-        done = close_account.revoke(ledger, name, successors, erase)
+    with _hub_database(invocation, database) as hub_database:
+        done = close_account.revoke(hub_database, name, successors, erase)
     lines = [
         f"Revoked {one_line(done.name)}. Their tokens and codes have ended.",
         *(
@@ -208,8 +210,8 @@ def backup(invocation: Invocation, file: str, database: str | None, force: bool)
     path = _file(invocation, file)
     with explained(path):
         refuse_own_files(invocation.home, path)
-    with _ledger(invocation, database) as ledger:
-        held = backups.back_up(ledger, path, force)
+    with _hub_database(invocation, database) as hub_database:
+        held = backups.back_up(hub_database, path, force)
     words = (
         f"Wrote {_counts(held)} to {path}.\nIt holds the hub's keys and the teams' notes: keep it private."
     )

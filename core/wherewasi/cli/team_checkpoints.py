@@ -108,16 +108,16 @@ def share(
     invocation: Invocation, wanted: str | None, type: str, branch: str | None, files: bool, yes: bool
 ) -> None:
     """Share your card's headline and next step, after showing all that will be sent."""
-    from wherewasi.card import load
-    from wherewasi.card import share as card_share
+    from wherewasi.card.load import fresh_card
+    from wherewasi.card.share import preview, send
     from wherewasi.cli.output.teams import print_rows
 
-    card = load.resume(invocation.engine, invocation.folder, branch)
-    shown = card_share.preview(invocation.engine, card, wanted, type, files)
+    card = fresh_card(invocation.engine, invocation.folder, branch)
+    shown = preview(invocation.engine, card, wanted, type, files)
     if not invocation.as_json:
         print_rows(f"To {shown.destination}", shown.rows)
     if yes or (invocation.may_ask and click.confirm("Send this?")):
-        made = card_share.send(invocation.engine, shown)
+        made = send(invocation.engine, shown)
         invocation.answer(shown.shape() | {"sent": True, "id": made.id}, f"Published as {short_id(made.id)}.")
     else:
         invocation.answer(shown.shape() | {"sent": False, "id": None}, "Nothing was sent. --yes sends it.")

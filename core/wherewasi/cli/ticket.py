@@ -38,9 +38,9 @@ def group(context: click.Context) -> None:
 def list_tickets(invocation: Invocation, wanted: str | None) -> None:
     """List the team's tickets."""
     from wherewasi.cli.output import tickets
-    from wherewasi.tickets import read
+    from wherewasi.tickets.read import listed
 
-    found = read.listed(invocation.engine, chosen_team(invocation, wanted))
+    found = listed(invocation.engine, chosen_team(invocation, wanted))
     answer(invocation, found, tickets.initiatives(found))
 
 
@@ -84,12 +84,10 @@ def history(invocation: Invocation, ticket: "Ticket", ref: str) -> None:
 def reviews(invocation: Invocation, key: str | None, wanted: str | None, status: str) -> None:
     """List the requests to override. An owner sees all, and others their own."""
     from wherewasi.cli.output import tickets
-    from wherewasi.tickets import reviews as tickets_reviews
     from wherewasi.tickets.open_ticket import optional_key
+    from wherewasi.tickets.reviews import listed
 
-    found = tickets_reviews.listed(
-        invocation.engine, chosen_team(invocation, wanted), optional_key(key), status
-    )
+    found = listed(invocation.engine, chosen_team(invocation, wanted), optional_key(key), status)
     answer(invocation, found, tickets.reviews(found))
 
 

@@ -47,20 +47,20 @@ def export(
     if file and names_a_folder(file):
         raise InvalidError(f"{file} names a folder.", "Name a file, such as export.jsonl, or use --markdown.")
     from wherewasi.cli.output.progress import progress_bar
-    from wherewasi.transfer import export as transfer_export
+    from wherewasi.transfer.export import export_file, export_markdown, export_stream
 
     only = invocation.folder if project else None
     path = invocation.path(Path(file or markdown or ""))
     if markdown:
         with progress_bar() as progress:
-            published = transfer_export.export_markdown(invocation.engine, path, only, progress)
+            published = export_markdown(invocation.engine, path, only, progress)
         _report_pages(invocation, published, path)
     elif file == _STANDARD_STREAM or _is_standard_output(path):
-        count = transfer_export.export_stream(invocation.engine, sys.stdout.buffer, only)
+        count = export_stream(invocation.engine, sys.stdout.buffer, only)
         invocation.answer({"count": count}, lambda: None)
     else:
         with progress_bar() as progress:
-            count = transfer_export.export_file(invocation.engine, path, only, progress, force)
+            count = export_file(invocation.engine, path, only, progress, force)
         invocation.answer({"count": count}, f"Exported {counted(count, 'entry', 'entries')} to {path}.")
 
 

@@ -48,7 +48,7 @@ def hooks() -> None:
     """An optional post-commit hook, for people who do not run the tray."""
 
 
-@commit_hook.command()
+@hooks.command()
 @json_option
 @click.pass_obj
 def install(invocation: Invocation) -> None:
@@ -62,7 +62,7 @@ def install(invocation: Invocation) -> None:
     invocation.answer(vars(change), words)
 
 
-@commit_hook.command()
+@hooks.command()
 @json_option
 @click.pass_obj
 def uninstall(invocation: Invocation) -> None:
@@ -75,7 +75,7 @@ def uninstall(invocation: Invocation) -> None:
     )
 
 
-@commit_hook.command("post-commit", hidden=True)
+@hooks.command("post-commit", hidden=True)
 @click.argument("reference", default="")
 @click.pass_obj
 def post_commit(invocation: Invocation, reference: str) -> None:
@@ -89,4 +89,4 @@ def post_commit(invocation: Invocation, reference: str) -> None:
     capture_commit(invocation.engine, invocation.folder, reference.removeprefix("refs/heads/") or None)
 
 
-COMMANDS = (watch, unwatch, commit_hook)
+COMMANDS = (watch, unwatch, hooks)

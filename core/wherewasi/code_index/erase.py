@@ -4,9 +4,10 @@ from functools import partial
 from pathlib import Path
 from sqlite3 import Connection
 
-from wherewasi.code_index import cache, update
+from wherewasi.code_index import cache
 from wherewasi.code_index.cache import Cache
 from wherewasi.code_index.progress import Pace
+from wherewasi.code_index.update import Options, refresh
 from wherewasi.git.repository import Repository
 from wherewasi.model.erased_text import ErasedText
 from wherewasi.system.home import Home
@@ -29,7 +30,7 @@ def drop_missing_files(home: Home, root: Path) -> None:
     cache.drop_abandoned(home, Pace())
     if (index := Cache.of_checkout(home, root)).path.exists():
         repository = Repository.at(root)
-        index.use(lambda db: update.refresh(db, repository, Pace(), update.Options(most_files=0)), Pace())
+        index.use(lambda db: refresh(db, repository, Pace(), Options(most_files=0)), Pace())
 
 
 def _drop_lessons(text: ErasedText, db: Connection) -> None:

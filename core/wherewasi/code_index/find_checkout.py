@@ -6,12 +6,12 @@ from pathlib import Path
 from wherewasi.engine import Engine
 from wherewasi.git.repository import Repository, normalise_url
 from wherewasi.model.errors import InvalidError, NotFoundError
-from wherewasi.projects.from_name import Target, find_target
+from wherewasi.projects.from_name import ResolvedProject, resolve_name
 
 _NO_CLONING = "Nothing is cloned: clone it yourself, and pass its absolute path as `project`."
 
 
-def agreeing(engine: Engine, project: str | None, path: str | None, url: str | None) -> Target:
+def agreeing(engine: Engine, project: str | None, path: str | None, url: str | None) -> ResolvedProject:
     """At least one is given, and each that is must lead to the same repository."""
     if path and not Path(os.path.expanduser(path)).is_absolute():  # noqa: PTH111 - pathlib's can raise
         raise InvalidError("`local_repo_path` is not an absolute path.", "Pass the checkout's whole path.")
@@ -19,13 +19,13 @@ def agreeing(engine: Engine, project: str | None, path: str | None, url: str | N
     address = normalise_url(url, Path("/")) if ":" in url else url.lower().removesuffix(".git")
     if not (wanted := path or project):
         try:
-            return find_target(engine, address.lstrip("/~"))
+            return resolve_name(engine, address.lstrip("/~"))
         except NotFoundError:
             raise NotFoundError("No checkout of `github_repo_url` is known here.", _NO_CLONING) from None
-    target = find_target(engine, wanted)
-    if path and project and find_target(engine, project).project.id != target.project.id:
+    resolved = resolve_name(engine, wanted)
+    if path and project and resolve_name(engine, project).project.id != resolved.project.id:
         raise InvalidError("`project` and `local_repo_path` name different projects.", "Pass only one.")
-    remotes = Repository.at(target.root).remotes.values()
+    remotes = Repository.at(resolved.root).remotes.values()
     if address and not any(each == address or each.endswith(f"/{address}") for each in remotes):
-        raise InvalidError(f"`github_repo_url` is not a remote of {target.project.name}.", _NO_CLONING)
-    return target
+        raise InvalidError(f"`github_repo_url` is not a remote of {resolved.project.name}.", _NO_CLONING)
+    return resolved

@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wherewasi.code_index import commits as code_index_commits
 from wherewasi.code_index import features, ownership
 from wherewasi.code_index.cache import read_mark, write_mark
+from wherewasi.code_index.commits import read
 from wherewasi.code_index.features import Feature
 from wherewasi.code_index.index_checkout import FEATURE_OWNERS, Index, checked_path, with_index
 from wherewasi.code_index.ownership import Owner, Ownership
@@ -14,7 +14,7 @@ from wherewasi.code_index.progress import Pace
 from wherewasi.engine import Engine
 from wherewasi.model.errors import NotFoundError
 from wherewasi.model.text import DAY, one_line, shorten
-from wherewasi.projects.from_name import Target
+from wherewasi.projects.from_name import ResolvedProject
 
 _KEPT = "ownership"
 _FRESH_SECONDS = DAY
@@ -29,7 +29,12 @@ class Analysis:
 
 
 def analyse(
-    engine: Engine, target: Target, pace: Pace, since: float | None, force: bool, by_feature: bool = True
+    engine: Engine,
+    resolved: ResolvedProject,
+    pace: Pace,
+    since: float | None,
+    force: bool,
+    by_feature: bool = True,
 ) -> Analysis:
     """Unless forced, one that is under a day old and looked as far back is used again."""
 
@@ -41,21 +46,21 @@ def analyse(
         made = _anew(engine, index, since, pace)
         return _by_feature(index, made, True) if by_feature else Analysis(made, True, [])
 
-    return with_index(engine, target, pace, work)
+    return with_index(engine, resolved, pace, work)
 
 
-def view(engine: Engine, target: Target, pace: Pace) -> Analysis:
+def view(engine: Engine, resolved: ResolvedProject, pace: Pace) -> Analysis:
     """Over the whole history. An analysis of it from the last day is used again."""
 
     def work(index: Index) -> Analysis:
         kept = last if (last := _recent(engine, index)) and last.since is None else None
         return _by_feature(index, kept or _anew(engine, index, None, pace), not kept)
 
-    return with_index(engine, target, pace, work)
+    return with_index(engine, resolved, pace, work)
 
 
 def owners_of(
-    engine: Engine, target: Target, paths: Sequence[str], since: float | None, pace: Pace
+    engine: Engine, resolved: ResolvedProject, paths: Sequence[str], since: float | None, pace: Pace
 ) -> Analysis:
     """Each path stands as a feature of its own."""
     wanted = {pattern: [pattern] for pattern in map(checked_path, paths)}
@@ -67,11 +72,11 @@ def owners_of(
                 f"No indexed file is at “{shorten(one_line(empty.name), 80)}”.",
                 "Check the path. `wherewasi code index` says what is left out.",
             )
-        commits = code_index_commits.read(index.db, index.repository, pace)
+        commits = read(index.db, index.repository, pace)
         made = ownership.analyse(index.repository, commits, index.files, since, engine.now())
         return Analysis(made, True, [(each, made.owners(each.files)) for each in groups])
 
-    return with_index(engine, target, pace, work)
+    return with_index(engine, resolved, pace, work)
 
 
 def markdown_table(analysis: Analysis) -> str:
@@ -89,7 +94,7 @@ def _recent(engine: Engine, index: Index) -> Ownership | None:
 
 
 def _anew(engine: Engine, index: Index, since: float | None, pace: Pace) -> Ownership:
-    commits = code_index_commits.read(index.db, index.repository, pace)
+    commits = read(index.db, index.repository, pace)
     made = ownership.analyse(index.repository, commits, index.files, since, engine.now())
     write_mark(index.db, _KEPT, made.packed())
     return made

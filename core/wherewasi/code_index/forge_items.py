@@ -18,7 +18,7 @@ from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import one_line, printable, shorten
-from wherewasi.projects.from_name import Target
+from wherewasi.projects.from_name import ResolvedProject
 
 _BODY_CHARS = 4_000
 _CLOSED_ISSUES = 3
@@ -29,9 +29,11 @@ _LARGEST_NUMBER = 999_999_999
 
 
 @contextmanager
-def forge_of(engine: Engine, target: Target, repo: str | None, pace: Pace) -> Iterator[Reader | None]:
+def forge_of(
+    engine: Engine, resolved: ResolvedProject, repo: str | None, pace: Pace
+) -> Iterator[Reader | None]:
     """None if no remote is on one. Nothing is sent until it is asked, and nothing for an offline project."""
-    with forge_context(engine, Repository.at(target.root), target.project.id, pace.cancelled) as context:
+    with forge_context(engine, Repository.at(resolved.root), resolved.project.id, pace.cancelled) as context:
         yield reader_for(context, repo)
 
 

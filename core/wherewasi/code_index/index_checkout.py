@@ -7,18 +7,18 @@ from pathlib import PurePosixPath
 from sqlite3 import Connection
 from typing import TypeVar
 
-from wherewasi.code_index import features, update, write_summaries
+from wherewasi.code_index import features, write_summaries
 from wherewasi.code_index.cache import Cache, drop_abandoned, read_mark
 from wherewasi.code_index.features import Feature
 from wherewasi.code_index.progress import Pace
-from wherewasi.code_index.update import Indexed, Options
+from wherewasi.code_index.update import Indexed, Options, indexed_files, refresh
 from wherewasi.engine import Engine
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import one_line, shorten
-from wherewasi.projects.from_name import Target
+from wherewasi.projects.from_name import ResolvedProject
 from wherewasi.store import project_settings
 
 T = TypeVar("T")
@@ -45,16 +45,20 @@ class Index:
 
 
 def with_index(
-    engine: Engine, target: Target, pace: Pace, work: Callable[[Index], T], options: Options = _USUAL
+    engine: Engine,
+    resolved: ResolvedProject,
+    pace: Pace,
+    work: Callable[[Index], T],
+    options: Options = _USUAL,
 ) -> T:
-    repository, named = Repository.at(target.root), named_features(engine, target)
-    cache = Cache.of_checkout(engine.home, target.root)
+    repository, named = Repository.at(resolved.root), named_features(engine, resolved)
+    cache = Cache.of_checkout(engine.home, resolved.root)
     if not cache.path.exists():
         drop_abandoned(engine.home, pace)
 
     def refreshed(db: Connection) -> T:
-        indexed = update.refresh(db, repository, pace, options)
-        files = update.indexed_files(db)
+        indexed = refresh(db, repository, pace, options)
+        files = indexed_files(db)
         index = Index(db, repository, indexed, files, features.group(files, named))
         index.note_features()
         db.commit()
@@ -64,23 +68,25 @@ def with_index(
 
 
 def index_code(
-    engine: Engine, target: Target, pace: Pace, options: Options = _USUAL
+    engine: Engine, resolved: ResolvedProject, pace: Pace, options: Options = _USUAL
 ) -> tuple[Indexed, list[Feature]]:
-    return with_index(engine, target, pace, lambda index: (index.indexed, index.features), options)
+    return with_index(engine, resolved, pace, lambda index: (index.indexed, index.features), options)
 
 
-def clear(engine: Engine, target: Target, pace: Pace) -> bool:
+def clear(engine: Engine, resolved: ResolvedProject, pace: Pace) -> bool:
     """This checkout's index and the project's lessons. Named features stay."""
-    caches = Cache.of_checkout(engine.home, target.root), Cache.of_project(engine.home, target.project.id)
+    caches = Cache.of_checkout(engine.home, resolved.root), Cache.of_project(engine.home, resolved.project.id)
     return sum(each.clear(pace) for each in caches) > 0
 
 
-def named_features(engine: Engine, target: Target) -> dict[str, list[str]]:
+def named_features(engine: Engine, resolved: ResolvedProject) -> dict[str, list[str]]:
     with engine.store.reading() as connection:
-        return dict(map(json.loads, project_settings.values(connection, target.project.id, _FEATURE)))
+        return dict(map(json.loads, project_settings.values(connection, resolved.project.id, _FEATURE)))
 
 
-def name_feature(engine: Engine, target: Target, name: str, paths: Sequence[str], pace: Pace) -> Feature:
+def name_feature(
+    engine: Engine, resolved: ResolvedProject, name: str, paths: Sequence[str], pace: Pace
+) -> Feature:
     """Paths are from the checkout's root. A name that is in use gets these in place of its own."""
     name = one_line(mask_secrets(name[: 4 * limits.FEATURE_NAME_CHARS])).strip()
     if not 0 < len(name) <= limits.FEATURE_NAME_CHARS or not 0 < len(paths) <= limits.FEATURE_PATHS:
@@ -90,18 +96,18 @@ def name_feature(engine: Engine, target: Target, name: str, paths: Sequence[str]
             "Name a folder, or quote a glob so that the shell leaves it whole.",
         )
     patterns = list(dict.fromkeys(map(checked_path, paths)))
-    _replace(engine, target, name, json.dumps([name, patterns]))
-    return next(each for each in index_code(engine, target, pace)[1] if each.name == name)
+    _replace(engine, resolved, name, json.dumps([name, patterns]))
+    return next(each for each in index_code(engine, resolved, pace)[1] if each.name == name)
 
 
-def drop_feature(engine: Engine, target: Target, name: str, pace: Pace) -> None:
-    if not _replace(engine, target, name.strip(), None):
+def drop_feature(engine: Engine, resolved: ResolvedProject, name: str, pace: Pace) -> None:
+    if not _replace(engine, resolved, name.strip(), None):
         raise NotFoundError(
             f"You have named no feature “{shorten(one_line(name), 80)}”.",
             "`wherewasi code features` lists them.",
         )
-    if Cache.of_checkout(engine.home, target.root).path.exists():
-        index_code(engine, target, pace)  # or briefings would go on naming it
+    if Cache.of_checkout(engine.home, resolved.root).path.exists():
+        index_code(engine, resolved, pace)  # or briefings would go on naming it
 
 
 def checked_path(given: str) -> str:
@@ -115,9 +121,9 @@ def checked_path(given: str) -> str:
     return str(path)
 
 
-def _replace(engine: Engine, target: Target, name: str, value: str | None) -> bool:
+def _replace(engine: Engine, resolved: ResolvedProject, name: str, value: str | None) -> bool:
     """They are kept in the journal's file, since no cache could make them again."""
-    project_id = target.project.id
+    project_id = resolved.project.id
     with engine.store.writing() as connection:
         old = [
             it

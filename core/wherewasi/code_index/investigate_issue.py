@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from wherewasi.code_index import commits as code_index_commits
 from wherewasi.code_index import lessons, likely_files, merged_changes, ownership, triage, write_summaries
 from wherewasi.code_index.cache import read_mark, write_mark
+from wherewasi.code_index.commits import read
 from wherewasi.code_index.forge_items import check_number, cleaned, forge_of
 from wherewasi.code_index.index_checkout import Index, with_index
 from wherewasi.code_index.learn_lessons import stored_lessons
@@ -20,7 +20,7 @@ from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.model.ids import derived_id
 from wherewasi.model.text import one_line, shorten
-from wherewasi.projects.from_name import Target
+from wherewasi.projects.from_name import ResolvedProject
 
 _TITLE_CHARS = 200
 _SHOWN_FILES = 10
@@ -91,12 +91,12 @@ class Investigation:
         return f"{start} {self.files[0].path}.{compare}"
 
 
-def investigate(engine: Engine, target: Target, inquiry: Inquiry, pace: Pace) -> Investigation:
-    report, learnt = _report(engine, target, inquiry, pace), stored_lessons(engine, target, pace)
+def investigate(engine: Engine, resolved: ResolvedProject, inquiry: Inquiry, pace: Pace) -> Investigation:
+    report, learnt = _report(engine, resolved, inquiry, pace), stored_lessons(engine, resolved, pace)
     terms, text = likely_files.issue_terms(report.title, report.body), f"{report.title}\n{report.body}"
 
     def work(index: Index) -> Investigation:
-        commits = code_index_commits.read(index.db, index.repository, pace)
+        commits = read(index.db, index.repository, pace)
         past = _with_lessons(merged_changes.changes_in(commits), learnt)
         similar = likely_files.similar_changes(past, terms)
         files = likely_files.likely_files(index.db, index.files, text, terms, past, similar, _SHOWN_FILES)
@@ -118,13 +118,13 @@ def investigate(engine: Engine, target: Target, inquiry: Inquiry, pace: Pace) ->
             is_repeat,
         )
 
-    found = with_index(engine, target, pace, work)
+    found = with_index(engine, resolved, pace, work)
     if len(inquiry.text or "") > limits.ISSUE_CHARS:
         return replace(found, notices=(f"Only the first {limits.ISSUE_CHARS:,} characters were used.",))
     return found
 
 
-def _report(engine: Engine, target: Target, inquiry: Inquiry, pace: Pace) -> Report:
+def _report(engine: Engine, resolved: ResolvedProject, inquiry: Inquiry, pace: Pace) -> Report:
     if inquiry.number is not None:
         check_number(inquiry.number)
     if text := cleaned(inquiry.text or "", limits.ISSUE_CHARS):
@@ -136,7 +136,7 @@ def _report(engine: Engine, target: Target, inquiry: Inquiry, pace: Pace) -> Rep
         )
     if inquiry.number is None:
         raise InvalidError("There is no issue to investigate.", "Give its number or its text.")
-    with forge_of(engine, target, inquiry.repo, pace) as reader:
+    with forge_of(engine, resolved, inquiry.repo, pace) as reader:
         if not reader:
             hint = f"Name a self-hosted forge under [explore.endpoints]. {_OFFLINE}"
             raise NotFoundError("No remote of this repository is on GitHub or GitLab.", hint)

@@ -17,7 +17,7 @@ from wherewasi.forges.reader import Reader
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
-from wherewasi.projects.from_name import Target
+from wherewasi.projects.from_name import ResolvedProject
 
 
 @dataclass(frozen=True)
@@ -47,14 +47,16 @@ class Seeded:
     seconds: float = 0
 
 
-def learn(engine: Engine, target: Target, number: int, repo: str | None, force: bool, pace: Pace) -> Learnt:
+def learn(
+    engine: Engine, resolved: ResolvedProject, number: int, repo: str | None, force: bool, pace: Pace
+) -> Learnt:
     check_number(number)
-    cache = Cache.of_project(engine.home, target.project.id)
-    with forge_of(engine, target, repo, pace) as reader:
+    cache = Cache.of_project(engine.home, resolved.project.id)
+    with forge_of(engine, resolved, repo, pace) as reader:
         known = None if force else cache.use(lessons.load, pace).get(_key(reader, number))
         if known and (known.url or not reader):
             return Learnt(known, is_new=False)
-        lesson, notice = _requests_here(engine, target, reader, pace).get(number), None
+        lesson, notice = _requests_here(engine, resolved, reader, pace).get(number), None
         try:
             if reader:
                 with reader.asking() as api:
@@ -74,9 +76,9 @@ def learn(engine: Engine, target: Target, number: int, repo: str | None, force: 
     return Learnt(lesson, is_new=True, notice=notice)
 
 
-def seed(engine: Engine, target: Target, request: Seeding, pace: Pace) -> Seeded:
+def seed(engine: Engine, resolved: ResolvedProject, request: Seeding, pace: Pace) -> Seeded:
     """After the forge's first failure it is asked no more. A later run fills in what history had to give."""
-    cache, known = Cache.of_project(engine.home, target.project.id), stored_lessons(engine, target, pace)
+    cache, known = Cache.of_project(engine.home, resolved.project.id), stored_lessons(engine, resolved, pace)
     seeded, unsaved, started = Seeded(), list[tuple[str, Change]](), time.monotonic()
     read = outline if request.dry_run else read_merged
 
@@ -85,8 +87,8 @@ def seed(engine: Engine, target: Target, request: Seeding, pace: Pace) -> Seeded
             cache.use(lambda db: lessons.save(db, unsaved), Pace())
         unsaved.clear()
 
-    with forge_of(engine, target, request.repo, pace) as reader:
-        here, since = _requests_here(engine, target, reader, pace), request.since or 0
+    with forge_of(engine, resolved, request.repo, pace) as reader:
+        here, since = _requests_here(engine, resolved, reader, pace), request.since or 0
         listed = {each.number: each for each in islice(_listed(reader, since, seeded), request.limit)}
         dates = {number: each.at for number, each in here.items()}
         dates |= {number: each.closed_at or each.updated_at for number, each in listed.items()}
@@ -115,16 +117,18 @@ def seed(engine: Engine, target: Target, request: Seeding, pace: Pace) -> Seeded
     return seeded
 
 
-def stored_lessons(engine: Engine, target: Target, pace: Pace) -> dict[str, Change]:
-    cache = Cache.of_project(engine.home, target.project.id)
+def stored_lessons(engine: Engine, resolved: ResolvedProject, pace: Pace) -> dict[str, Change]:
+    cache = Cache.of_project(engine.home, resolved.project.id)
     return cache.use(lessons.load, pace) if cache.path.exists() else {}
 
 
-def find_lessons(engine: Engine, target: Target, text: str, limit: int, pace: Pace) -> list[Change]:
+def find_lessons(
+    engine: Engine, resolved: ResolvedProject, text: str, limit: int, pace: Pace
+) -> list[Change]:
     """With no text, the newest."""
     if not 1 <= limit <= limits.SEARCH_RESULTS:
         raise InvalidError(f"The limit is {limit}.", f"Give one from 1 to {limits.SEARCH_RESULTS:,}.")
-    every = list(stored_lessons(engine, target, pace).values())
+    every = list(stored_lessons(engine, resolved, pace).values())
     if not text.strip():
         return every[:limit]
     terms = scores.query_terms(text[: limits.QUERY_CHARS])
@@ -135,11 +139,13 @@ def _key(reader: Reader | None, number: int) -> str:
     return f"#{number}" if not reader or reader.is_home else f"{reader.forge.host}/{reader.project}#{number}"
 
 
-def _requests_here(engine: Engine, target: Target, reader: Reader | None, pace: Pace) -> dict[int, Change]:
+def _requests_here(
+    engine: Engine, resolved: ResolvedProject, reader: Reader | None, pace: Pace
+) -> dict[int, Change]:
     if reader and not reader.is_home:
         return {}
-    repository = Repository.at(target.root)
-    commits = Cache.of_checkout(engine.home, target.root).use(
+    repository = Repository.at(resolved.root)
+    commits = Cache.of_checkout(engine.home, resolved.root).use(
         lambda db: code_index_commits.read(db, repository, pace), pace
     )
     found: dict[int, Change] = {}

@@ -7,7 +7,7 @@ from typing import Literal
 from wherewasi.code_index.cache import Cache
 from wherewasi.engine import Engine
 from wherewasi.model import limits
-from wherewasi.projects.from_name import Target
+from wherewasi.projects.from_name import ResolvedProject
 from wherewasi.search import words
 
 _NOTES = "SELECT note, priority, file, area, terms FROM notes WHERE kind = ? ORDER BY rowid"
@@ -22,11 +22,11 @@ class CodeNote:
     area: str | None
 
 
-def notes_for(engine: Engine, target: Target, scope: str | None, most: int) -> list[CodeNote]:
+def notes_for(engine: Engine, resolved: ResolvedProject, scope: str | None, most: int) -> list[CodeNote]:
     """Features, files that were looked up and lessons take turns. Those that match the scope come first."""
-    kinds = [Cache.of_project(engine.home, target.project.id).glance(_LESSONS)]
-    if target.folder:
-        index = Cache.of_checkout(engine.home, target.folder)
+    kinds = [Cache.of_project(engine.home, resolved.project.id).glance(_LESSONS)]
+    if resolved.folder:
+        index = Cache.of_checkout(engine.home, resolved.folder)
         kinds[:0] = index.glance(_NOTES, "feature"), index.glance(_NOTES, "topic")
     wanted = set(words.terms((scope or "")[: limits.QUERY_CHARS]))
     rows = [

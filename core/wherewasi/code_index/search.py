@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from wherewasi.code_index import matches as code_index_matches
 from wherewasi.code_index import write_summaries
 from wherewasi.code_index.index_checkout import Index, with_index
-from wherewasi.code_index.matches import Found, Match
+from wherewasi.code_index.matches import Found, Match, find
 from wherewasi.code_index.progress import Pace
 from wherewasi.code_index.update import Indexed, Options
 from wherewasi.engine import Engine
@@ -16,7 +15,7 @@ from wherewasi.model.ids import derived_id
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.search_results import Hit, Results
 from wherewasi.model.text import counted, well_formed
-from wherewasi.projects.from_name import Target
+from wherewasi.projects.from_name import ResolvedProject
 
 CODE = "code"
 _MOST_TERMS_SHARE = 0.75
@@ -29,36 +28,38 @@ class Topic:
     matches: list[Match]
 
 
-def search_code(engine: Engine, target: Target, text: str, limit: int, pace: Pace | None = None) -> Results:
+def search_code(
+    engine: Engine, resolved: ResolvedProject, text: str, limit: int, pace: Pace | None = None
+) -> Results:
     if not 1 <= limit <= limits.SEARCH_RESULTS:
         raise InvalidError(f"The limit is {limit}.", f"Give one from 1 to {limits.SEARCH_RESULTS:,}.")
     query = _query(text)
 
     def look(index: Index) -> tuple[Indexed, Found]:
-        return index.indexed, code_index_matches.find(index.db, target.root, query, limit)
+        return index.indexed, find(index.db, resolved.root, query, limit)
 
-    indexed, found = with_index(engine, target, pace or Pace(), look)
+    indexed, found = with_index(engine, resolved, pace or Pace(), look)
     notices = []
     if len(text) > limits.QUERY_CHARS:
         notices.append(f"Only the first {limits.QUERY_CHARS:,} characters of the query were used.")
     if over := indexed.left_out.get("over the limit"):
         notices.append(f"{counted(over, 'file')} past the limit of {limits.CODE_FILES:,} went unsearched.")
-    hits = tuple(_hit(target, each) for each in found.matches)
+    hits = tuple(_hit(resolved, each) for each in found.matches)
     return Results(
         hits, _coverage(indexed, found), round(found.share, 3), found.unmatched, False, (*notices,)
     )
 
 
-def index_topic(engine: Engine, target: Target, text: str, force: bool, pace: Pace) -> Topic:
+def index_topic(engine: Engine, resolved: ResolvedProject, text: str, force: bool, pace: Pace) -> Topic:
     """Also leaves a note of the best files, for briefings."""
     query = _query(text)
 
     def look(index: Index) -> Topic:
-        matches = code_index_matches.find(index.db, target.root, query, _TOPIC_MATCHES).matches
+        matches = find(index.db, resolved.root, query, _TOPIC_MATCHES).matches
         write_summaries.note_topic(index.db, query, [each.place for each in matches])
         return Topic(index.indexed, matches)
 
-    return with_index(engine, target, pace, look, Options(force))
+    return with_index(engine, resolved, pace, look, Options(force))
 
 
 def _query(text: str) -> str:
@@ -67,16 +68,16 @@ def _query(text: str) -> str:
     return mask_secrets(well_formed(text[: 2 * limits.QUERY_CHARS]))[: limits.QUERY_CHARS]
 
 
-def _hit(target: Target, match: Match) -> Hit:
+def _hit(resolved: ResolvedProject, match: Match) -> Hit:
     place, path = match.place, well_formed(match.place.path)
     return Hit(
-        derived_id(CODE, target.project.id, path, place.kind, str(place.line), place.name or ""),
+        derived_id(CODE, resolved.project.id, path, place.kind, str(place.line), place.name or ""),
         CODE,
         place.name or path,
         place.changed_at,
         match.passage,
         match.score,
-        project=target.project,
+        project=resolved.project,
         ref=f"{path}:{place.line}",
         type=place.kind,
     )

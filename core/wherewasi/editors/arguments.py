@@ -5,57 +5,66 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from wherewasi.editors.catalog import Editor
-from wherewasi.editors.positions import Spot
+from wherewasi.editors.positions import EditorPosition
 
 _PLACEHOLDER = re.compile(r"\{(path|line|column)\}")
 
 
-def arguments_for(editor: Editor, root: Path, spots: Sequence[Spot]) -> list[str]:
+def arguments_for(editor: Editor, root: Path, positions: Sequence[EditorPosition]) -> list[str]:
     """The first spot ends up in front. Most editors leave the last file there, and some the first."""
-    front, backwards = spots[0], spots[::-1]
+    front, backwards = positions[0], positions[::-1]
     match editor.family:
         case "vscode":
-            return [str(root), "--goto", *map(_suffixed, spots)]
+            return [str(root), "--goto", *map(_suffixed, positions)]
         case "zed":
             return [str(root), *map(_suffixed, backwards)]
         case "jetbrains":
-            marked = (_marked(spot, "--line {} --column {}", -1) for spot in backwards)
+            marked = (_marked(position, "--line {} --column {}", -1) for position in backwards)
             return [str(root), *(word for words in marked for word in words)]
         case "geany":
-            return [_suffixed(spot, -1) for spot in backwards]
+            return [_suffixed(position, -1) for position in backwards]
         case "helix":
-            return [*map(_suffixed, spots)]
+            return [*map(_suffixed, positions)]
         case "emacs":
-            return [word for spot in backwards for word in _marked(spot, "+{}:{}")]
+            return [word for position in backwards for word in _marked(position, "+{}:{}")]
         case "nano":
-            return [word for spot in spots for word in _marked(spot, "+{},{}")]
+            return [word for position in positions for word in _marked(position, "+{},{}")]
         case "plus":
-            return [*_marked(front, "+{}:{}"), *(spot.path for spot in spots[1:])]
+            return [*_marked(front, "+{}:{}"), *(position.path for position in positions[1:])]
         case "vim" | "neovim":
-            visits = [f"silent argument {at} | {_vim_move(spot)}" for at, spot in enumerate(spots, 1)]
-            return ["-c", " | ".join(reversed(visits)), "--", *(spot.path for spot in spots)]
+            visits = [
+                f"silent argument {at} | {_vim_move(position)}" for at, position in enumerate(positions, 1)
+            ]
+            return ["-c", " | ".join(reversed(visits)), "--", *(position.path for position in positions)]
         case "gvim":
-            return ["--remote-silent", f"+{_vim_move(front)}", *(spot.path for spot in spots)]
+            return ["--remote-silent", f"+{_vim_move(front)}", *(position.path for position in positions)]
         case _:
             return [*map(_suffixed, backwards)]
 
 
-def filled(words: Sequence[str], spot: Spot) -> list[str]:
+def filled(words: Sequence[str], position: EditorPosition) -> list[str]:
     """The user's own command. It is split before it is filled, so a path stays one word whatever it holds."""
-    values = {"path": spot.path, "line": str(spot.line or 1), "column": str(spot.column or 1)}
+    values = {"path": position.path, "line": str(position.line or 1), "column": str(position.column or 1)}
     command = [_PLACEHOLDER.sub(lambda found: values[found[1]], word) for word in words]
-    return command if any("{path}" in word for word in words) else [*command, spot.path]
+    return command if any("{path}" in word for word in words) else [*command, position.path]
 
 
-def _suffixed(spot: Spot, shift: int = 0) -> str:
-    return f"{spot.path}:{spot.line}:{(spot.column or 1) + shift}" if spot.line else spot.path
+def _suffixed(position: EditorPosition, shift: int = 0) -> str:
+    return (
+        f"{position.path}:{position.line}:{(position.column or 1) + shift}"
+        if position.line
+        else position.path
+    )
 
 
-def _marked(spot: Spot, mark: str, shift: int = 0) -> list[str]:
-    return [*(mark.format(spot.line, (spot.column or 1) + shift).split() if spot.line else ()), spot.path]
+def _marked(position: EditorPosition, mark: str, shift: int = 0) -> list[str]:
+    return [
+        *(mark.format(position.line, (position.column or 1) + shift).split() if position.line else ()),
+        position.path,
+    ]
 
 
-def _vim_move(spot: Spot) -> str:
+def _vim_move(position: EditorPosition) -> str:
     """Vim counts columns in bytes, and a line of 0 leaves the cursor where it is."""
-    line, characters = spot.line or 0, (spot.column or 1) - 1
+    line, characters = position.line or 0, (position.column or 1) - 1
     return f"call cursor({line},{f'1+max([0,byteidx(getline({line}),{characters})])' if line else 0})"

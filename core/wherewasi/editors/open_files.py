@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from wherewasi.editors.arguments import arguments_for, filled
 from wherewasi.editors.catalog import EDITORS, Editor, editor_named, editor_running_as
 from wherewasi.editors.launch import find_program, has_display, launch, launch_in_terminal
-from wherewasi.editors.positions import Spot, position
+from wherewasi.editors.positions import EditorPosition, line_or_column
 from wherewasi.model.cursors import Cursor
 from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError
 from wherewasi.system import tray_client
@@ -56,8 +56,10 @@ class _Opener:
                     f"{cursor.path} is not inside {root}.", "Open it yourself if you trust it."
                 )
         self._home, self._root, self._has_terminal = home, root, has_terminal
-        self._cursors = [Cursor(it.path, position(it.line), position(it.column)) for it in cursors]
-        self._spots = [Spot(str(root / it.path), it.line, it.column) for it in self._cursors]
+        self._cursors = [
+            Cursor(it.path, line_or_column(it.line), line_or_column(it.column)) for it in cursors
+        ]
+        self._positions = [EditorPosition(str(root / it.path), it.line, it.column) for it in self._cursors]
 
     def by_setting(self, words: list[str]) -> Opened:
         if (program := find_program(words[:1])) is None:
@@ -68,11 +70,11 @@ class _Opener:
         known, words = editor_running_as(program_name(program)), [program, *words[1:]]
         label = known.label if known else program_name(program)
         if known and (known.needs_terminal or {"-nw", "-t", "--tty"} & {*words}):
-            return replace(self._in_terminal(label, filled(words, self._spots[0])), only_first=True)
+            return replace(self._in_terminal(label, filled(words, self._positions[0])), only_first=True)
         # An unknown program might open a window for each file.
         only_first = not known or known.family == "emacs"
-        for spot in self._spots[:1] if only_first else self._spots[::-1]:
-            launch(filled(words, spot), self._root)
+        for position in self._positions[:1] if only_first else self._positions[::-1]:
+            launch(filled(words, position), self._root)
         return Opened(label, only_first=only_first)
 
     def in_usual_editor(self) -> Opened:
@@ -86,7 +88,7 @@ class _Opener:
                     # Its options are left out, since they are there to make git wait.
                     return self.in_editor(known, known.programs if known.family == "emacs" else [program])
                 return replace(
-                    self._in_terminal(name, [program, *words[1:], self._spots[0].path]), only_first=True
+                    self._in_terminal(name, [program, *words[1:], self._positions[0].path]), only_first=True
                 )
         for each in EDITORS:
             can_show = each.needs_terminal or (each.classes and has_display())
@@ -116,8 +118,10 @@ class _Opener:
         in_terminal = editor.needs_terminal or (editor.family == "emacs" and not has_display())
         options = [server.client_option, "--tty" if in_terminal else "--create-frame"] if server else []
         options += ["--no-wait"] if server and not in_terminal else []
-        spots = self._spots[::-1] if server else self._spots  # unlike Emacs, its client shows the first file
-        command = [program, *options, *arguments_for(editor, self._root, spots)]
+        positions = (
+            self._positions[::-1] if server else self._positions
+        )  # unlike Emacs, its client shows the first file
+        command = [program, *options, *arguments_for(editor, self._root, positions)]
         if in_terminal:
             return self._in_terminal(editor.label, command)
         launch(command, self._root)
@@ -131,8 +135,10 @@ class _Opener:
             details = {"root": str(self._root), "editor": editor.name, "files": files}
             return bool(tray_client.ask_about_editors(self._home, tray_client.OPEN, **details).get("sent"))
         if editor.family == "neovim":
-            return open_in_running_editor.show_in_neovim(self._root, self._spots)
-        return emacs_server is not None and open_in_running_editor.show_in_emacs(emacs_server, self._spots)
+            return open_in_running_editor.show_in_neovim(self._root, self._positions)
+        return emacs_server is not None and open_in_running_editor.show_in_emacs(
+            emacs_server, self._positions
+        )
 
     def _in_terminal(self, label: str, command: list[str]) -> Opened:
         if self._has_terminal:

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from wherewasi.editors.catalog import editor_running_as
 from wherewasi.editors.launch import find_program
-from wherewasi.editors.positions import Spot, path_in
+from wherewasi.editors.positions import EditorPosition, path_in
 from wherewasi.editors.processes import Process, own_processes
-from wherewasi.editors.readers import emacs as emacs_reader
 from wherewasi.editors.readers import neovim as neovim_reader
+from wherewasi.editors.readers.emacs import open_in
 from wherewasi.editors.servers import emacs, neovim
 from wherewasi.model.errors import UnavailableError
 from wherewasi.system.children import UNSEEN
@@ -78,7 +78,7 @@ _SHOW_IN_EMACS = """
 """
 
 
-def show_in_neovim(root: Path, spots: Sequence[Spot]) -> bool:
+def show_in_neovim(root: Path, positions: Sequence[EditorPosition]) -> bool:
     """Whether one was at work in the checkout. One in another project is left to that."""
     ranked = [(_claim(*each, root), each) for each in neovim.sockets_of(_running("neovim"))]
     claim, found = max(ranked, key=lambda each: each[0], default=(0, None))
@@ -89,7 +89,8 @@ def show_in_neovim(root: Path, spots: Sequence[Spot]) -> bool:
         with closing(neovim.Neovim(socket)) as editor:
             _stop_waiting(editor)
             editor.run(
-                _LATER_IN_NEOVIM, [(os.fsencode(it.path), it.line or 0, it.column or 1) for it in spots[::-1]]
+                _LATER_IN_NEOVIM,
+                [(os.fsencode(it.path), it.line or 0, it.column or 1) for it in positions[::-1]],
             )
     except OSError as error:
         raise UnavailableError(
@@ -104,15 +105,15 @@ def emacs_server(root: Path) -> emacs.Server | None:
     servers = emacs.servers_of(_running("emacs"))
     for server in servers if len(servers) > 1 else ():
         with suppress(OSError):
-            if emacs_reader.open_in(server, root):
+            if open_in(server, root):
                 return server
     return next(iter(servers), None)
 
 
-def show_in_emacs(server: emacs.Server, spots: Sequence[Spot]) -> bool:
+def show_in_emacs(server: emacs.Server, positions: Sequence[EditorPosition]) -> bool:
     """False if it is a daemon with no frame."""
     listed = " ".join(
-        f"(list {emacs.lisp_string(it.path)} {it.line or 0} {it.column or 1})" for it in spots[::-1]
+        f"(list {emacs.lisp_string(it.path)} {it.line or 0} {it.column or 1})" for it in positions[::-1]
     )
     try:
         return bool(emacs.evaluate(server, _SHOW_IN_EMACS % listed))
@@ -134,7 +135,9 @@ def _claim(process: Process, socket: str, root: Path) -> int:
         if not editor.waiting_in():
             if not editor.run("return #vim.api.nvim_list_uis() > 0 and not vim.g.vscode"):
                 return 0
-            return started_here + 2 * any(path_in(root, spot.path) for spot in neovim_reader.open_in(editor))
+            return started_here + 2 * any(
+                path_in(root, position.path) for position in neovim_reader.open_in(editor)
+            )
     return started_here or int(
         any(path_in(root, str((process.folder or root) / it)) for it in process.arguments)
     )

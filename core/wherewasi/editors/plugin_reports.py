@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from wherewasi.editors.catalog import editor_named
-from wherewasi.editors.positions import Spot, cursors_in, position
+from wherewasi.editors.positions import EditorPosition, cursors_in, line_or_column
 from wherewasi.editors.remote_folders import Folder, local_folder
 from wherewasi.editors.window_to_checkout import Locator
 from wherewasi.model import limits
 from wherewasi.model.cursors import Cursor
 from wherewasi.model.errors import InvalidError
-from wherewasi.model.focus import Focus, Whereabouts
+from wherewasi.model.focus import Focus, FocusKind
 from wherewasi.model.text import one_line, shorten
 from wherewasi.system.paths import relative_name
 
@@ -34,13 +34,13 @@ class Report:
     idle: float
     """Seconds since the last input."""
     folders: tuple[Folder, ...]
-    files: tuple[Spot, ...]
+    files: tuple[EditorPosition, ...]
     remote: str | None = None
     """VS Code's name for the other machine, if the paths are that machine's."""
 
 
 @dataclass(frozen=True)
-class Sighting:
+class ReportedCheckout:
     """A report, in terms of this machine's checkouts."""
 
     focus: Focus
@@ -71,8 +71,11 @@ def read_report(request: Mapping[str, Any]) -> Report:
         for each in _objects(request, "folders")[:_MOST_FOLDERS]
     ]
     files = [
-        Spot(
-            _path(each), position(each.get("line")), position(each.get("column")), each.get("unsaved") is True
+        EditorPosition(
+            _path(each),
+            line_or_column(each.get("line")),
+            line_or_column(each.get("column")),
+            each.get("unsaved") is True,
         )
         for each in _objects(request, "files")[:_MOST_FILES]
     ]
@@ -81,7 +84,7 @@ def read_report(request: Mapping[str, Any]) -> Report:
     return Report(_text(request, "window"), editor, focused, sure, idle, tuple(folders), tuple(files), remote)
 
 
-def sight(report: Report, locator: Locator) -> Sighting:
+def sight(report: Report, locator: Locator) -> ReportedCheckout:
     """Reads the disk, so it is not for the GUI thread."""
     folders, files = [Path(folder.path) for folder in report.folders], list(report.files)
     mapped: dict[Path, str] = {}
@@ -90,22 +93,20 @@ def sight(report: Report, locator: Locator) -> Sighting:
         mapped = {local: folder.path.rstrip("/") for local, folder in found if local}
         folders = list(mapped)
         files = [
-            spot._replace(path=f"{local}{spot.path.removeprefix(remote)}")
-            for spot in files
+            position._replace(path=f"{local}{position.path.removeprefix(remote)}")
+            for position in files
             for local, remote in mapped.items()
-            if spot.path.startswith(f"{remote}/")
+            if position.path.startswith(f"{remote}/")
         ]
     # The file in front decides, unless it is outside every repository, as a library's source is.
-    seen = [locator.at_path(path) for path in (*(Path(spot.path) for spot in files[:1]), *folders)]
-    focus = next(
-        (each for each in seen if each.checkout or each.unwatched_root), Focus(Whereabouts.ELSEWHERE)
-    )
+    seen = [locator.at_path(path) for path in (*(Path(position.path) for position in files[:1]), *folders)]
+    focus = next((each for each in seen if each.checkout or each.unwatched_root), Focus(FocusKind.ELSEWHERE))
     cursors = {root: cursors_in(root, files) for root in {it.checkout.path for it in seen if it.checkout}}
     unfollowed = None
     if report.remote and report.folders and not mapped:
         name = f"{Path(report.folders[0].path).name} ({report.remote.partition('+')[0]})"
         unfollowed = shorten(one_line(name), _LONGEST_LABEL)
-    return Sighting(replace(focus, editor=report.editor), cursors, mapped, unfollowed)
+    return ReportedCheckout(replace(focus, editor=report.editor), cursors, mapped, unfollowed)
 
 
 def _objects(request: Mapping[str, Any], key: str) -> list[dict[str, Any]]:

@@ -13,7 +13,7 @@ from wherewasi.system.paths import real_path, relative_name
 _GREATEST_POSITION = 2**31 - 1
 
 
-class Spot(NamedTuple):
+class EditorPosition(NamedTuple):
     path: str
     """Absolute."""
     line: int | None = None
@@ -21,7 +21,7 @@ class Spot(NamedTuple):
     unsaved: bool = False
 
 
-def position(value: object) -> int | None:
+def line_or_column(value: object) -> int | None:
     """A line or a column, if that is what another program gave."""
     return value if type(value) is int and 0 < value <= _GREATEST_POSITION else None
 
@@ -40,12 +40,14 @@ def path_in(root: Path, path: str) -> str | None:
     return relative
 
 
-def cursors_in(root: Path, spots: Iterable[Spot]) -> tuple[Cursor, ...]:
+def cursors_in(root: Path, positions: Iterable[EditorPosition]) -> tuple[Cursor, ...]:
     found: dict[str, Cursor] = {}
-    for spot in spots:
-        if (path := path_in(root, spot.path)) and path not in found:
-            line = position(spot.line)
-            found[path] = Cursor(path, line, position(spot.column) if line else None, spot.unsaved)
+    for position in positions:
+        if (path := path_in(root, position.path)) and path not in found:
+            line = line_or_column(position.line)
+            found[path] = Cursor(
+                path, line, line_or_column(position.column) if line else None, position.unsaved
+            )
             if len(found) == limits.OPEN_FILES:
                 break
     return tuple(found.values())

@@ -10,7 +10,7 @@ from wherewasi.editors import readers
 from wherewasi.editors.catalog import Editor, editor_named, editor_running_as
 from wherewasi.editors.positions import cursors_in
 from wherewasi.editors.processes import Process, own_processes
-from wherewasi.editors.timed_calls import Errands
+from wherewasi.editors.timed_calls import TimedCalls
 from wherewasi.model import limits
 from wherewasi.model.cursors import Cursor, EditorState, EditorView
 from wherewasi.system import tray_client
@@ -19,10 +19,10 @@ from wherewasi.system.paths import real_path
 
 _READ = (*readers.LIVE, *readers.FROM_FILES)
 
-_views: Errands[EditorView | None] = Errands()
-_searches: Errands[dict[Editor, list[Process]]] = Errands()
+_views: TimedCalls[EditorView | None] = TimedCalls()
+_searches: TimedCalls[dict[Editor, list[Process]]] = TimedCalls()
 # Somewhat longer than the rolling picture's interval, so that its reading can stand in for a late one.
-_readings: Errands[tuple[Cursor, ...]] = Errands(stand_in_seconds=15)
+_readings: TimedCalls[tuple[Cursor, ...]] = TimedCalls(stand_in_seconds=15)
 
 
 def read_editor_state(home: Home, root: Path, view: EditorView | None) -> EditorState:

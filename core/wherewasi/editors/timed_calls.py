@@ -19,7 +19,7 @@ class _Source(Generic[T]):
     """The last question that was answered, when, and with what."""
 
 
-class Errands(Generic[T]):
+class TimedCalls(Generic[T]):
     """Each source has at most one thread. One that is late or fails gives its last answer, if recent."""
 
     def __init__(self, stand_in_seconds: float = 0) -> None:

@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from wherewasi.editors.processes import Process
-from wherewasi.model.focus import Focus, Whereabouts
+from wherewasi.model.focus import Focus, FocusKind
 
 _DEEPEST_HELPER = 3
 _MOST_PROCESSES = 100
@@ -17,7 +17,7 @@ def sole_checkout(editor: Process, at_path: Callable[[Path], Focus]) -> Focus | 
     found = [at_path(folder) for folder in folders if folder]
     projects = {each.checkout.path if each.checkout else each.unwatched_root for each in found} - {None}
     checkout = next((each.checkout for each in found if each.checkout), None)
-    return Focus(Whereabouts.WORK, checkout) if checkout and len(projects) == 1 else None
+    return Focus(FocusKind.WORK, checkout) if checkout and len(projects) == 1 else None
 
 
 def _family(process: Process, depth: int) -> Iterator[Process]:

@@ -14,13 +14,13 @@ from wherewasi.editors.terminals import foreground_job
 from wherewasi.editors.titles import Hints, read_title
 from wherewasi.editors.untitled_windows import sole_checkout
 from wherewasi.git.repository import enclosing_root, is_submodule
-from wherewasi.model.focus import Focus, Whereabouts
+from wherewasi.model.focus import Focus, FocusKind
 from wherewasi.model.places import Checkout
 from wherewasi.system.paths import real_path, relative_name
 
 _REMEMBERED_WINDOWS = 100
-_ELSEWHERE = Focus(Whereabouts.ELSEWHERE)
-_UNKNOWN = Focus(Whereabouts.UNKNOWN)
+_ELSEWHERE = Focus(FocusKind.ELSEWHERE)
+_UNKNOWN = Focus(FocusKind.UNKNOWN)
 
 
 class Locator:
@@ -49,7 +49,7 @@ class Locator:
             if editor := editor_of_window(window.classes):
                 focus = replace(focus, editor=editor.name, pid=window.pid)
         else:
-            focus = {App.CALL: Focus(Whereabouts.CALL), App.UNREADABLE: _UNKNOWN}.get(app, _ELSEWHERE)
+            focus = {App.CALL: Focus(FocusKind.CALL), App.UNREADABLE: _UNKNOWN}.get(app, _ELSEWHERE)
         return replace(focus, fullscreen=window.fullscreen)
 
     def _in_terminal(self, window: Window) -> Focus:
@@ -82,9 +82,9 @@ class Locator:
         candidates = self._by_folder_name(hints) or self._by_file_name(hints, app)
         if candidates:
             checkout = max(candidates, key=lambda each: self._likelihood(each, hints, process, last))
-            return Focus(Whereabouts.WORK, checkout, self._file_in(checkout, hints))
+            return Focus(FocusKind.WORK, checkout, self._file_in(checkout, hints))
         # A scratch buffer or a help page, in a window that was on a watched checkout a moment ago.
-        return Focus(Whereabouts.WORK, last) if last and app is App.FILE_EDITOR else _ELSEWHERE
+        return Focus(FocusKind.WORK, last) if last and app is App.FILE_EDITOR else _ELSEWHERE
 
     def at_path(self, path: Path) -> Focus:
         path = real_path(path)
@@ -95,12 +95,10 @@ class Locator:
         if root not in self._checkouts or root is None:
             # A home folder kept in git does not make every stray file a project.
             is_project = nearest not in (None, Path.home())
-            return (
-                Focus(Whereabouts.UNWATCHED_REPOSITORY, unwatched_root=nearest) if is_project else _ELSEWHERE
-            )
+            return Focus(FocusKind.UNWATCHED_REPOSITORY, unwatched_root=nearest) if is_project else _ELSEWHERE
         relative = relative_name(path, root)
         is_file = path.is_file() and ".git" not in relative.split("/")
-        return Focus(Whereabouts.WORK, self._checkouts[root], relative if is_file else None)
+        return Focus(FocusKind.WORK, self._checkouts[root], relative if is_file else None)
 
     def _by_folder_name(self, hints: Hints) -> list[Checkout]:
         return [

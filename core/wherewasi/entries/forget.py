@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from wherewasi.code_index import erase
+from wherewasi.code_index.erase import drop_missing_files
 from wherewasi.editors import last_command
 from wherewasi.engine import Engine
 from wherewasi.entries.read import find_entry
@@ -14,8 +14,7 @@ from wherewasi.model.entries import Revision, surviving
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.snapshots import DIFF_BLOB, SNAPSHOT, Note, Snapshot
 from wherewasi.model.text import counted
-from wherewasi.store import blobs, erasure, journal, memories, snapshots
-from wherewasi.store import same_content as copies
+from wherewasi.store import blobs, erasure, journal, memories, same_content, snapshots
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ def forget(engine: Engine, wanted: str) -> Forgotten:
         note = snapshot.note if snapshot else None
         project_id = memories.project_of(connection, current.entry_id)
         chain = surviving(journal.history(connection, current.entry_id)) if snapshot else []
-        lines = copies.added_lines(connection, chain)
+        lines = same_content.added_lines(connection, chain)
         heirs = _copies(connection, project_id, note) if note else []
         for entry_id in memories.lineage(connection, current):
             journal.forget(connection, entry_id, now)
@@ -51,7 +50,7 @@ def forget(engine: Engine, wanted: str) -> Forgotten:
     erasure.finish(engine.store)
     if snapshot and snapshot.worktree:
         with suppress(WherewasiError):  # the index's next use does the same
-            erase.drop_missing_files(engine.home, Path(snapshot.worktree))
+            drop_missing_files(engine.home, Path(snapshot.worktree))
     # This reads every diff, so it holds no lock.
     with engine.store.reading() as connection:
         own_diff = [current.blobs[DIFF_BLOB]] if DIFF_BLOB in current.blobs else []
@@ -59,8 +58,8 @@ def forget(engine: Engine, wanted: str) -> Forgotten:
             id=current.entry_id,
             copies=len(heirs),
             same_diff=sorted(blobs.entries_using(connection, own_diff), reverse=True),
-            same_note=copies.with_note(connection, chain),
-            same_lines=copies.with_lines(connection, lines),
+            same_note=same_content.with_note(connection, chain),
+            same_lines=same_content.with_lines(connection, lines),
         )
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from wherewasi.code_index import erase
+from wherewasi.code_index.erase import erase_text
 from wherewasi.editors import last_command
 from wherewasi.engine import Engine
 from wherewasi.model import limits
@@ -34,7 +34,7 @@ def forget_text(engine: Engine, given: str) -> TextForgotten:
     """Replace a text with the mask in every revision of every entry, and leave no copy of it."""
     text = _checked(given)
     # These go first: once the journal is changed, a run that was killed would seem to be complete.
-    erase.erase_text(engine.home, text)
+    erase_text(engine.home, text)
     last_command.discard(None)
     with engine.store.writing() as connection:
         held = text_erasure.erase(connection, text)

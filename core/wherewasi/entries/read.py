@@ -31,7 +31,7 @@ from wherewasi.store import (
     sessions,
     snapshots,
 )
-from wherewasi.store.snapshots import LoggedMoment
+from wherewasi.store.snapshots import LoggedSnapshot
 
 _SHORTEST_ID = 4
 
@@ -94,7 +94,7 @@ class ProjectSummary:
 
 def log(
     engine: Engine, folder: Path, branch: str | None, all_branches: bool, notes_only: bool, most: int
-) -> list[LoggedMoment]:
+) -> list[LoggedSnapshot]:
     place = locate(engine, folder, branch).place
     branch_id = None if all_branches else place.branch.id
     with engine.store.reading() as connection:
@@ -157,7 +157,7 @@ def list_projects(engine: Engine) -> list[ProjectSummary]:
             used = [
                 BranchSummary(branch.name, snapshots.count(connection, branch.id), newest.at, branch.id)
                 for branch in branches.current_in(connection, project.id)
-                for newest in snapshots.moments(connection, branch.id, most=1)
+                for newest in snapshots.summaries(connection, branch.id, most=1)
             ]
             watched = any(clone.watched for clone in own)
             if used or watched or sessions.newest(connection, project.id, 1):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 
-from wherewasi.card.upstream_changes import Survey
+from wherewasi.card.upstream_changes import ChangeScan
 from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.config.settings import ExploreSettings
 from wherewasi.forges.context import ForgeContext
@@ -17,9 +17,9 @@ from wherewasi.store.web_cache import WebCache
 
 
 @dataclass(frozen=True)
-class Quest:
+class ExploreContext:
     place: Place
-    local: Survey
+    local: ChangeScan
     """What has moved, by the refs that were already here. Only `plan` and the git source use it."""
     subject: str
     """The topic, else the typed hypothesis, else empty. Masked, but it may hold code and paths."""
@@ -37,11 +37,11 @@ class Quest:
     more_queries: Callable[[str], list[str]] | None = None
     """Other ways to put a query, from the chat model if there is one."""
     cancelled: threading.Event = field(default_factory=threading.Event)
-    fetched: Future[Survey] = field(default_factory=Future)
+    fetched: Future[ChangeScan] = field(default_factory=Future)
 
     @property
     def repository(self) -> Repository:
-        return self.local.standing.repository
+        return self.local.branch_state.repository
 
     @property
     def since(self) -> float:
@@ -56,6 +56,6 @@ class Quest:
     def forges(self) -> ForgeContext:
         return ForgeContext(self.repository, self.fetcher, self.credentials, self.settings, self.since)
 
-    def survey(self) -> Survey:
+    def scan(self) -> ChangeScan:
         """What has moved, with what the git source fetches. Waits for that."""
         return self.fetched.result()

@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from wherewasi.card import load
+from wherewasi.card.load import fresh_card
 from wherewasi.config.settings import SOURCES
 from wherewasi.engine import Engine
-from wherewasi.explore import chat_summary, prepare, rank
-from wherewasi.explore.context import Quest
+from wherewasi.explore import chat_summary, rank
+from wherewasi.explore.context import ExploreContext
+from wherewasi.explore.prepare import prepare
 from wherewasi.explore.run_sources import Outcome, load_source, run_sources
 from wherewasi.explore.sources import SkipError, Step
 from wherewasi.forges.context import fetcher_for
@@ -65,11 +66,12 @@ class Explored:
 
 def plan(engine: Engine, folder: Path, topic: str | None = None, branch: str | None = None) -> list[Planned]:
     """Sends nothing."""
-    quest = _prepare(engine, folder, topic, branch)
-    planned = [_plan(quest, name) for name in SOURCES]
-    if _uses_chat(engine, quest):
+    context = _prepare(engine, folder, topic, branch)
+    planned = [_plan(context, name) for name in SOURCES]
+    if _uses_chat(engine, context):
         sends = (
-            f"your web query, for {chat_summary.MORE_QUERIES} more; then, for a summary, that query and the best "
+            f"your web query, for {chat_summary.MORE_QUERIES} more; "
+            "then, for a summary, that query and the best "
             f"{chat_summary.SUMMARISED} findings, without private names or passages from your repository"
         )
         planned.append(
@@ -87,59 +89,63 @@ def explore(
     cancelled: threading.Event | None = None,
 ) -> Explored:
     """Findings are stored as they come, and the run only at its end, so a kill leaves nothing stuck."""
-    quest = _prepare(engine, folder, topic, branch)
-    quest = replace(quest, cancelled=cancelled or quest.cancelled)
-    quest = replace(quest, fetcher=fetcher_for(engine, quest.cancelled, quest.offline))
+    context = _prepare(engine, folder, topic, branch)
+    context = replace(context, cancelled=cancelled or context.cancelled)
+    context = replace(context, fetcher=fetcher_for(engine, context.cancelled, context.offline))
     started, found, outcomes = engine.now(), dict[str, Finding](), dict[str, Outcome]()
-    with closing(quest.fetcher):
-        for event in _events(engine, quest, found):
+    with closing(context.fetcher):
+        for event in _events(engine, context, found):
             if isinstance(event, Outcome):
                 outcomes[event.name] = event
             report(event)
-    closeness = _no_model if quest.offline or quest.cancelled.is_set() else partial(_closeness, engine)
-    findings = rank.ranked(list(found.values()), quest.subject, closeness)
-    _record(engine, quest, started, findings, outcomes)
+    closeness = _no_model if context.offline or context.cancelled.is_set() else partial(_closeness, engine)
+    findings = rank.ranked(list(found.values()), context.subject, closeness)
+    _record(engine, context, started, findings, outcomes)
     summary = []
-    if not quest.cancelled.is_set():
+    if not context.cancelled.is_set():
         with suppress(WherewasiError):
-            _index(engine, quest)
+            _index(engine, context)
         with suppress(WherewasiError):
-            if findings and _uses_chat(engine, quest):
-                summary = _summarise(engine, quest, findings)
-    card = load.resume(engine, folder, branch)
+            if findings and _uses_chat(engine, context):
+                summary = _summarise(engine, context, findings)
+    card = fresh_card(engine, folder, branch)
     return Explored(findings, [outcomes[name] for name in SOURCES], card, summary)
 
 
-def _prepare(engine: Engine, folder: Path, topic: str | None, branch: str | None) -> Quest:
-    quest = prepare.prepare(engine, folder, topic, branch)
-    return replace(quest, more_queries=partial(_more_queries, engine)) if _uses_chat(engine, quest) else quest
+def _prepare(engine: Engine, folder: Path, topic: str | None, branch: str | None) -> ExploreContext:
+    context = prepare(engine, folder, topic, branch)
+    return (
+        replace(context, more_queries=partial(_more_queries, engine))
+        if _uses_chat(engine, context)
+        else context
+    )
 
 
-def _plan(quest: Quest, name: str) -> Planned:
-    if reason := _switched_off(quest, name):
+def _plan(context: ExploreContext, name: str) -> Planned:
+    if reason := _switched_off(context, name):
         return Planned(name, skipped=reason)
     try:
-        steps = tuple(load_source(name).plan(quest))
+        steps = tuple(load_source(name).plan(context))
     except SkipError as reason:
         return Planned(name, skipped=str(reason))
     except WherewasiError as error:
         return Planned(name, skipped=f"{error.message} {error.hint}")
-    return Planned(name, steps, needs_consent=name == "web" and not quest.settings.web_consent)
+    return Planned(name, steps, needs_consent=name == "web" and not context.settings.web_consent)
 
 
-def _switched_off(quest: Quest, name: str) -> str | None:
-    if name not in quest.settings.sources:
+def _switched_off(context: ExploreContext, name: str) -> str | None:
+    if name not in context.settings.sources:
         return "not in explore.sources"
-    return "the project is offline" if quest.offline and name in ("forge", "web") else None
+    return "the project is offline" if context.offline and name in ("forge", "web") else None
 
 
-def _events(engine: Engine, quest: Quest, found: dict[str, Finding]) -> Iterator[Event]:
-    reasons = {name: _switched_off(quest, name) for name in SOURCES}
-    if not quest.settings.web_consent:
+def _events(engine: Engine, context: ExploreContext, found: dict[str, Finding]) -> Iterator[Event]:
+    reasons = {name: _switched_off(context, name) for name in SOURCES}
+    if not context.settings.web_consent:
         reasons["web"] = reasons["web"] or "it needs your yes once, in the app or a terminal"
     yield from (Outcome(name, SKIPPED, reason) for name, reason in reasons.items() if reason)
     counts = Counter[str]()
-    for event in run_sources(quest, {name: load_source(name) for name in SOURCES if not reasons[name]}):
+    for event in run_sources(context, {name: load_source(name) for name in SOURCES if not reasons[name]}):
         if isinstance(event, Outcome):
             yield event
             continue
@@ -148,30 +154,36 @@ def _events(engine: Engine, quest: Quest, found: dict[str, Finding]) -> Iterator
         known = found.get(finding.key)
         if (finding.urgency > known.urgency) if known else has_room:
             with engine.store.writing() as connection:
-                found[finding.key] = explorations.save_finding(connection, quest.place, finding, engine.now())
+                found[finding.key] = explorations.save_finding(
+                    connection, context.place, finding, engine.now()
+                )
             if not known:
                 counts[finding.source] += 1
                 yield found[finding.key]
 
 
 def _record(
-    engine: Engine, quest: Quest, started: float, findings: list[Finding], outcomes: dict[str, Outcome]
+    engine: Engine,
+    context: ExploreContext,
+    started: float,
+    findings: list[Finding],
+    outcomes: dict[str, Outcome],
 ) -> None:
     """A source that did not get to answer in full keeps what it found last time."""
-    git, start = outcomes["git"], quest.local.baseline
-    survey = quest.survey() if git.status != SKIPPED and git.complete else None
+    git, start = outcomes["git"], context.local.baseline
+    scan = context.scan() if git.status != SKIPPED and git.complete else None
     with engine.store.writing() as connection:
-        last = explorations.load(connection, quest.place.branch.id)
+        last = explorations.load(connection, context.place.branch.id)
         covered, unchecked = (last.covered, last.unchecked) if last else (None, ())
-        if survey:
-            covered = Baseline(started, survey.standing.tips.every, survey.standing.commit)
-            unchecked = survey.doubts
+        if scan:
+            covered = Baseline(started, scan.branch_state.tips.every, scan.branch_state.commit)
+            unchecked = scan.doubts
         repeated = last if last and last.start == start else None
         earlier = explorations.findings(connection, repeated)
         kept = [
             it
             for it in earlier
-            if quest.is_topic or it.source not in outcomes or outcomes[it.source].status == FAILED
+            if context.is_topic or it.source not in outcomes or outcomes[it.source].status == FAILED
         ]
         ids = tuple(dict.fromkeys(each.id for each in (*findings, *kept)))[:_KEPT_FINDINGS]
         unreached = tuple(name for name in SOURCES if outcomes[name].status == FAILED)
@@ -179,13 +191,13 @@ def _record(
             return  # nothing was looked at, so the card is no better informed
         first_at = repeated.first_at if repeated else started
         done = Exploration(started, first_at, start, covered, unreached, unchecked, ids)
-        explorations.save(connection, quest.place.branch.id, done)
+        explorations.save(connection, context.place.branch.id, done)
 
 
-def _index(engine: Engine, quest: Quest) -> None:
-    quest.cache.drop_old()
+def _index(engine: Engine, context: ExploreContext) -> None:
+    context.cache.drop_old()
     keyword_index.catch_up(engine.store)
-    if not quest.offline and (model := semantic_index_of(engine).model(download=False, patient=False)):
+    if not context.offline and (model := semantic_index_of(engine).model(download=False, patient=False)):
         for _ in range(_EMBEDDED_BATCHES):
             if not semantic_index_of(engine).embed_batch(model):
                 return
@@ -206,21 +218,23 @@ def _no_model(_question: str, _texts: Sequence[str]) -> None:
     return None
 
 
-def _uses_chat(engine: Engine, quest: Quest) -> bool:
-    return engine.settings.chat.provider != "off" and not quest.offline
+def _uses_chat(engine: Engine, context: ExploreContext) -> bool:
+    return engine.settings.chat.provider != "off" and not context.offline
 
 
 def _chat(engine: Engine) -> chat_summary.Chat:
     return partial(chat_model.complete, engine.settings.chat, engine.credentials)
 
 
-def _summarise(engine: Engine, quest: Quest, findings: list[Finding]) -> list[tuple[str, list[Finding]]]:
+def _summarise(
+    engine: Engine, context: ExploreContext, findings: list[Finding]
+) -> list[tuple[str, list[Finding]]]:
     from wherewasi.explore.sources.web import first_query
     from wherewasi.explore.web_search import private_names
 
-    names, subject = private_names.read_names(replace(quest, local=quest.survey())), ""
+    names, subject = private_names.read_names(replace(context, local=context.scan())), ""
     with suppress(SkipError):
-        subject = first_query(quest, names).text
+        subject = first_query(context, names).text
     return chat_summary.summarise(_chat(engine), subject, findings, names.hide)
 
 

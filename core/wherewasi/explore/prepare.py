@@ -3,11 +3,11 @@
 import threading
 from pathlib import Path
 
-from wherewasi.capture.branch_state import Standing
-from wherewasi.card.upstream_changes import Survey
+from wherewasi.capture.branch_state import BranchState
+from wherewasi.card.upstream_changes import ChangeScan
 from wherewasi.config.save import save_settings
 from wherewasi.engine import Engine
-from wherewasi.explore.context import Quest
+from wherewasi.explore.context import ExploreContext
 from wherewasi.forges.context import fetcher_for
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError
@@ -24,12 +24,12 @@ _USUAL_LOOK_BACK_SECONDS = 7 * DAY
 _NOTES = 10
 
 
-def prepare(engine: Engine, folder: Path, topic: str | None, branch: str | None) -> Quest:
+def prepare(engine: Engine, folder: Path, topic: str | None, branch: str | None) -> ExploreContext:
     settings, found = engine.reload_settings(), locate(engine, folder, branch)
     place, project_id = found.place, found.place.checkout.project.id
-    standing = Standing.read(engine.store, found.repository, place, found.life, found.head)
+    branch_state = BranchState.read(engine.store, found.repository, place, found.reflog, found.head)
     with engine.store.reading() as connection:
-        start = _start(standing, explorations.load(connection, place.branch.id), engine.now())
+        start = _start(branch_state, explorations.load(connection, place.branch.id), engine.now())
         noted = snapshots.log(connection, project_id, place.branch.id, notes_only=True, most=_NOTES)
         notes = [it.live_note for each in noted if (it := snapshots.load(connection, each.moment.id))]
         offline = bool(project_settings.values(connection, project_id, project_settings.OFFLINE))
@@ -37,9 +37,9 @@ def prepare(engine: Engine, folder: Path, topic: str | None, branch: str | None)
     topic = one_line(mask_secrets((topic or "")[: 2 * limits.QUERY_CHARS])).strip()[: limits.QUERY_CHARS]
     typed = [text for note in notes if note for text in (note.hypothesis, note.next) if text]
     cancelled = threading.Event()
-    return Quest(
+    return ExploreContext(
         place,
-        Survey(standing, start),
+        ChangeScan(branch_state, start),
         topic or (notes[0].hypothesis if notes and notes[0] else None) or "",
         bool(topic),
         tuple(dict.fromkeys(filter(None, (topic, *typed)))),
@@ -82,9 +82,9 @@ def pins(engine: Engine, project: Project, address: str | None = None, wanted: b
         return project_settings.values(connection, project.id, project_settings.PIN)
 
 
-def _start(standing: Standing, last: Exploration | None, now: float) -> Baseline:
+def _start(branch_state: BranchState, last: Exploration | None, now: float) -> Baseline:
     """A second run looks back as far as the first, to revise its findings or ask a source that was down."""
-    seen = standing.baseline(last)
+    seen = branch_state.baseline(last)
     patience = _USUAL_LOOK_BACK_SECONDS if last and last.unreached else DAY
     if last and now - last.first_at < patience and (seen is None or seen.at <= last.at):
         return last.start

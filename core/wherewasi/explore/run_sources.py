@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import cast
 
-from wherewasi.explore.context import Quest
+from wherewasi.explore.context import ExploreContext
 from wherewasi.explore.sources import SkipError, Source
 from wherewasi.model import limits
 from wherewasi.model.errors import WherewasiError
@@ -32,17 +32,17 @@ def load_source(name: str) -> Source:
     return cast(Source, importlib.import_module(f"wherewasi.explore.sources.{name}"))
 
 
-def run_sources(quest: Quest, sources: Mapping[str, Source]) -> Iterator[Finding | Outcome]:
+def run_sources(context: ExploreContext, sources: Mapping[str, Source]) -> Iterator[Finding | Outcome]:
     """Every source ends in one outcome, also if it hangs or the run is cancelled."""
     news: queue.SimpleQueue[Finding | Outcome] = queue.SimpleQueue()
     if "git" not in sources:
-        quest.fetched.set_result(quest.local)
+        context.fetched.set_result(context.local)
     for name, source in sources.items():
         # A daemon, so that one which is stuck in a read cannot keep the process alive.
-        threading.Thread(target=_run, args=(quest, name, source, news), name=name, daemon=True).start()
+        threading.Thread(target=_run, args=(context, name, source, news), name=name, daemon=True).start()
     running, deadline = dict.fromkeys(sources), time.monotonic() + limits.EXPLORE_SECONDS
     try:
-        while running and not quest.cancelled.is_set() and time.monotonic() < deadline:
+        while running and not context.cancelled.is_set() and time.monotonic() < deadline:
             try:
                 item = news.get(timeout=_LOOK_SECONDS)
             except queue.Empty:
@@ -52,25 +52,27 @@ def run_sources(quest: Quest, sources: Mapping[str, Source]) -> Iterator[Finding
             yield item
         cause = (
             "It was cancelled."
-            if quest.cancelled.is_set()
+            if context.cancelled.is_set()
             else f"It took over {limits.EXPLORE_SECONDS} seconds."
         )
         yield from (Outcome(name, FAILED, cause, complete=False) for name in running)
     finally:
         if running:
-            quest.cancelled.set()
+            context.cancelled.set()
 
 
-def _run(quest: Quest, name: str, source: Source, news: "queue.SimpleQueue[Finding | Outcome]") -> None:
+def _run(
+    context: ExploreContext, name: str, source: Source, news: "queue.SimpleQueue[Finding | Outcome]"
+) -> None:
     try:
-        for finding in source.gather(quest):
+        for finding in source.gather(context):
             news.put(finding)
         news.put(Outcome(name, OK))
     except SkipError as reason:
         news.put(Outcome(name, SKIPPED, str(reason)))
     except WherewasiError as error:
         news.put(
-            Outcome(name, FAILED, f"{error.message} {error.hint}", complete=not quest.cancelled.is_set())
+            Outcome(name, FAILED, f"{error.message} {error.hint}", complete=not context.cancelled.is_set())
         )
     except Exception as error:
         # Most likely a reply in a shape that the service's documentation does not mention.

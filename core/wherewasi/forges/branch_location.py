@@ -26,7 +26,7 @@ class Head:
 
 
 @dataclass(frozen=True)
-class Whereabouts:
+class BranchLocation:
     forge: Forge
     home: str
     """The project that has the issues: for a fork, the one that it was forked from."""
@@ -43,7 +43,7 @@ class NoForgeError(Exception):
     """No remote is on a forge that we know."""
 
 
-def locate(context: ForgeContext, branch: str | None) -> Whereabouts:
+def locate(context: ForgeContext, branch: str | None) -> BranchLocation:
     repository = context.repository
     listed = repository.git.run("config", "-z", "--get-regexp", _SETTINGS).output.split("\0")[:-1]
     settings = {key: value for key, _, value in (entry.partition("\n") for entry in listed)}
@@ -54,15 +54,15 @@ def locate(context: ForgeContext, branch: str | None) -> Whereabouts:
     shared = [projects[name] for name in ("upstream", "origin") if name in projects] or [own]
     logins = _logins(forge, settings, projects)
     if tracked in projects and (numbered := _PROPOSAL_REF.fullmatch(merge)):
-        return Whereabouts(forge, projects[tracked], None, (projects[tracked],), int(numbered[1]), logins)
+        return BranchLocation(forge, projects[tracked], None, (projects[tracked],), int(numbered[1]), logins)
     if not branch:
-        return Whereabouts(forge, shared[0], None, (), None, logins)
+        return BranchLocation(forge, shared[0], None, (), None, logins)
     head = _head(context, branch, projects, tracked, merge)
     targets = list(dict.fromkeys([*shared, head.project]))
     if is_default(head.branch, default_tips(context.repository)):
         # Only a fork's default branch is proposed to anyone.
         targets = targets[: targets.index(head.project)]
-    return Whereabouts(forge, shared[0], head, tuple(targets), None, logins)
+    return BranchLocation(forge, shared[0], head, tuple(targets), None, logins)
 
 
 def is_project(forge: Forge, path: str) -> bool:

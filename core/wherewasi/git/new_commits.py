@@ -22,7 +22,7 @@ class Touch:
 
 
 @dataclass(frozen=True)
-class Arrival:
+class NewCommit:
     commit: str
     email: str
     subject: str
@@ -40,7 +40,7 @@ def upstream_tips(repository: Repository, branch: str | None) -> dict[str, str]:
     return {reference: commit} if reference.startswith("refs/") else {}
 
 
-def arrivals(repository: Repository, tip: str, known: Collection[str]) -> list[Arrival]:
+def list_new_commits(repository: Repository, tip: str, known: Collection[str]) -> list[NewCommit]:
     """The oldest first, without merges. Past the limit, the newest are kept."""
     span = (f"--max-count={limits.ARRIVED_COMMITS}", "--no-merges", "--topo-order", "--reverse", tip)
     command = ("log", "--no-notes", "--no-follow", _FORMAT, *span, "--not", *known)
@@ -56,7 +56,8 @@ def arrivals(repository: Repository, tip: str, known: Collection[str]) -> list[A
         elif field:
             found[-1][2].append(_touch(field, fields))
     return [
-        Arrival(head.split(" ")[0], head.partition(" ")[2], subject, tuple(it)) for head, subject, it in found
+        NewCommit(head.split(" ")[0], head.partition(" ")[2], subject, tuple(it))
+        for head, subject, it in found
     ]
 
 

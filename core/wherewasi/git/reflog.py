@@ -23,7 +23,7 @@ class ReflogEntry:
 
 
 @dataclass(frozen=True)
-class BranchLife:
+class BranchReflog:
     name: str
     entries: tuple[ReflogEntry, ...] = ()
     """Newest first. Empty for a branch that is unborn or deleted, or where reflogs are off."""
@@ -105,7 +105,7 @@ class BranchLife:
         return list(takewhile(is_later, self.entries))
 
 
-def read_branch_life(repository: Repository, name: str) -> BranchLife:
+def read_branch_reflog(repository: Repository, name: str) -> BranchReflog:
     entries = read_reflog(repository, f"refs/heads/{name}")
     # `git branch -c` copies the reflog too.
     copied = next(
@@ -117,31 +117,36 @@ def read_branch_life(repository: Repository, name: str) -> BranchLife:
     untouched = touched and len(entries) == 1 and abs(touched / 1e9 - entries[0].at) <= _SAME_COMMAND_SECONDS
     # `git gc` rewrites the reflog too, and packs the ref.
     untouched = untouched and (repository.common_dir / "refs/heads" / name).exists()
-    return BranchLife(name, entries, touched if untouched else None, touched)
+    return BranchReflog(name, entries, touched if untouched else None, touched)
 
 
-def branched_off(repository: Repository, life: BranchLife) -> str | None:
+def branched_off(repository: Repository, reflog: BranchReflog) -> str | None:
     """The branch that the user was on when `git switch -c` made this one."""
-    if life.birth is None or not life.start_point:
+    if reflog.birth is None or not reflog.start_point:
         return None
     for entry in reversed(read_reflog(repository, "HEAD", most=200)):
         moved = _SWITCHED.match(entry.message)
         at_birth = (
-            0 <= entry.at - life.birth.at <= _SAME_COMMAND_SECONDS and entry.commit == life.birth.commit
+            0 <= entry.at - reflog.birth.at <= _SAME_COMMAND_SECONDS and entry.commit == reflog.birth.commit
         )
-        if moved and at_birth and moved[2] in (life.name, *life.former_names) and life.start_point == "HEAD":
+        if (
+            moved
+            and at_birth
+            and moved[2] in (reflog.name, *reflog.former_names)
+            and reflog.start_point == "HEAD"
+        ):
             return moved[1]
     return None
 
 
-def times_entered(repository: Repository, life: BranchLife) -> int:
+def times_entered(repository: Repository, reflog: BranchReflog) -> int:
     """How often this checkout has switched to the branch since it was made."""
     count = 0
     for entry in read_reflog(repository, "HEAD", most=200):
-        if life.birth and entry.at < life.birth.at:
+        if reflog.birth and entry.at < reflog.birth.at:
             break
         moved = _SWITCHED.match(entry.message)
-        count += bool(moved and moved[2] in (life.name, *life.former_names))
+        count += bool(moved and moved[2] in (reflog.name, *reflog.former_names))
     return count
 
 

@@ -5,19 +5,23 @@ from dataclasses import replace
 from wherewasi.git.changed_files import Edit
 from wherewasi.git.head import Head, describe_commit
 from wherewasi.git.new_commits import upstream_tips
-from wherewasi.git.reflog import read_branch_life, read_reflog
+from wherewasi.git.reflog import read_branch_reflog, read_reflog
 from wherewasi.git.repository import Repository
 from wherewasi.git.uncommitted_work import read_stashed_edits
-from wherewasi.git.worktree_state import Picture, compose_picture
+from wherewasi.git.worktree_state import WorktreeState, compose_worktree_state
 
 
 def newest_stash(repository: Repository) -> str | None:
     return repository.git.probe("rev-parse", "--quiet", "--verify", "refs/stash")
 
 
-def picture_before_switch(
-    repository: Repository, left: Head, rolling: Picture | None, after: Picture, old_stash: str | None
-) -> Picture:
+def state_before_switch(
+    repository: Repository,
+    left: Head,
+    rolling: WorktreeState | None,
+    after: WorktreeState,
+    old_stash: str | None,
+) -> WorktreeState:
     """The rolling picture, corrected by the branch's tip, a new stash, and the edits that came across.
 
     `old_stash` is the newest stash from before this stay on the branch; it and older ones say nothing of it.
@@ -34,17 +38,17 @@ def picture_before_switch(
     switched_at = _switch_time(repository)
     carried = [edit for edit in after.edits if edit.modified_at <= switched_at]
     news = [edit for edit in _stashed(repository, head, old_stash) + carried if _differs(edit, edits)]
-    life = read_branch_life(repository, left.branch) if left.branch else None
+    reflog = read_branch_reflog(repository, left.branch) if left.branch else None
     if seen and not news:
-        return replace(seen, head=head, life=life)
+        return replace(seen, head=head, reflog=reflog)
     edits |= {edit.file.path: replace(edit, modified_at=edit.modified_at or switched_at) for edit in news}
-    picture = compose_picture(head, life, after.default_tips, edits.values())
-    picture = replace(picture, upstream_tips=upstream_tips(repository, head.branch))
-    picture = replace(picture, around=rolling.around) if rolling else picture
+    worktree = compose_worktree_state(head, reflog, after.default_tips, edits.values())
+    worktree = replace(worktree, upstream_tips=upstream_tips(repository, head.branch))
+    worktree = replace(worktree, editor_context=rolling.editor_context) if rolling else worktree
     same_file = (
-        seen and seen.edits and seen.edits[0].file.path == next((e.file.path for e in picture.edits), None)
+        seen and seen.edits and seen.edits[0].file.path == next((e.file.path for e in worktree.edits), None)
     )
-    return replace(picture, symbol=seen.symbol) if seen and same_file else picture
+    return replace(worktree, symbol=seen.symbol) if seen and same_file else worktree
 
 
 def _differs(edit: Edit, known: dict[str, Edit]) -> bool:

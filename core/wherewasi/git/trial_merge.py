@@ -23,7 +23,7 @@ _NO_SETTINGS = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
 
 
 @dataclass(frozen=True)
-class Rehearsal:
+class TrialMerge:
     folder: Path
     _scratch: Git
 
@@ -74,11 +74,11 @@ class Rehearsal:
 
 
 @contextmanager
-def rehearsal(repository: Repository) -> Iterator[Rehearsal]:
+def trial_merge(repository: Repository) -> Iterator[TrialMerge]:
     try:
         with tempfile.TemporaryDirectory(prefix="wherewasi-", ignore_cleanup_errors=True) as name:
             _lay_out(repository, Path(name))
-            yield Rehearsal(Path(name), scratch_git(repository, Path(name)))
+            yield TrialMerge(Path(name), scratch_git(repository, Path(name)))
     except OSError as error:
         raise UnavailableError(
             f"There is no room for a trial merge: {error.strerror}.", "Set TMPDIR."

@@ -9,7 +9,7 @@ from wherewasi.git.changed_files import Edit
 from wherewasi.git.default_branch import default_tips
 from wherewasi.git.head import Head, read_head
 from wherewasi.git.new_commits import upstream_tips
-from wherewasi.git.reflog import BranchLife, read_branch_life
+from wherewasi.git.reflog import BranchReflog, read_branch_reflog
 from wherewasi.git.repository import Repository
 from wherewasi.git.uncommitted_work import read_worktree_edits
 from wherewasi.model import limits
@@ -23,7 +23,7 @@ _ATTEMPTS = 3
 
 
 @dataclass(frozen=True)
-class Spot:
+class FilePosition:
     """A place in a file. Its fields are those of `ChangedFile`."""
 
     line: int | None = None
@@ -33,9 +33,9 @@ class Spot:
 
 
 @dataclass(frozen=True)
-class Surroundings:
+class EditorContext:
     editor: str | None = None
-    spots: Mapping[str, Spot] = field(default_factory=dict)
+    positions: Mapping[str, FilePosition] = field(default_factory=dict)
     trail: tuple[TrailStep, ...] = ()
     command: Command | None = None
     left_behind: Cursor | None = None
@@ -43,9 +43,9 @@ class Surroundings:
 
 
 @dataclass(frozen=True)
-class Picture:
+class WorktreeState:
     head: Head
-    life: BranchLife | None
+    reflog: BranchReflog | None
     default_tips: Mapping[str, str]
     edits: tuple[Edit, ...]
     """The most relevant first, within the limits."""
@@ -55,7 +55,7 @@ class Picture:
     symbol: str | None = None
     """The function or type being edited in the first file."""
     upstream_tips: Mapping[str, str] = field(default_factory=dict)
-    around: Surroundings = field(default_factory=Surroundings)
+    editor_context: EditorContext = field(default_factory=EditorContext)
 
     @property
     def fingerprint(self) -> str:
@@ -75,12 +75,12 @@ class Picture:
         return "".join(edit.patch for edit in sorted(self.edits, key=lambda edit: edit.file.path))
 
 
-def take_picture(
+def read_worktree_state(
     repository: Repository,
     focused_file: str | None = None,
     head: Head | None = None,
     open_files: Collection[str] = (),
-) -> Picture:
+) -> WorktreeState:
     """`head`, if the caller has just read it, saves reading it again."""
     head = head or read_head(repository)
     open_files = {*open_files, focused_file} if focused_file else open_files
@@ -90,19 +90,19 @@ def take_picture(
         before, head = head, read_head(repository)
         if head == before:
             break
-    life = read_branch_life(repository, head.branch) if head.branch else None
-    picture = compose_picture(head, life, default_tips(repository), edits, focused_file)
-    symbol = _symbol_being_edited(repository, picture.edits[0]) if edits else None
-    return replace(picture, symbol=symbol, upstream_tips=upstream_tips(repository, head.branch))
+    reflog = read_branch_reflog(repository, head.branch) if head.branch else None
+    worktree = compose_worktree_state(head, reflog, default_tips(repository), edits, focused_file)
+    symbol = _symbol_being_edited(repository, worktree.edits[0]) if edits else None
+    return replace(worktree, symbol=symbol, upstream_tips=upstream_tips(repository, head.branch))
 
 
-def compose_picture(
+def compose_worktree_state(
     head: Head,
-    life: BranchLife | None,
+    reflog: BranchReflog | None,
     tips: Mapping[str, str],
     edits: Iterable[Edit],
     focused_file: str | None = None,
-) -> Picture:
+) -> WorktreeState:
     ranked = sorted(edits, key=lambda edit: (edit.file.path != focused_file, edit.relevance))
     kept = _within_limits(ranked)
     totals = Totals(
@@ -110,7 +110,7 @@ def compose_picture(
         added=sum(edit.file.added for edit in ranked),
         removed=sum(edit.file.removed for edit in ranked),
     )
-    return Picture(head, life, tips, kept, totals, _describe_cuts(ranked, kept), _hash(ranked))
+    return WorktreeState(head, reflog, tips, kept, totals, _describe_cuts(ranked, kept), _hash(ranked))
 
 
 def _within_limits(ranked: list[Edit]) -> tuple[Edit, ...]:

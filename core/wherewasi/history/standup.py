@@ -51,10 +51,10 @@ def _news(engine: Engine, line: BranchLine, since: float) -> BranchNews | None:
     # Git also knows the commits that no snapshot saw. Without it, the snapshots' serve.
     with suppress(WherewasiError):
         found = find_branch(engine, line)
-        if found.life and found.life.entries:
-            subjects = [mask_secrets(it) for it in subjects_since(found.repository, found.life, since)]
+        if found.reflog and found.reflog.entries:
+            subjects = [mask_secrets(it) for it in subjects_since(found.repository, found.reflog, since)]
         tips = default_tips(found.repository)
-        if live and noted and newest and is_merged(found.repository, noted, newest, found.life, tips):
+        if live and noted and newest and is_merged(found.repository, noted, newest, found.reflog, tips):
             closed, live = [*closed, replace(live, retired_by=MERGE)], None
     news = BranchNews(
         line.project,

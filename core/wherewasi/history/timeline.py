@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from wherewasi.capture import notes
-from wherewasi.card.build import fresh_card
+from wherewasi.card.build import build_with_git
 from wherewasi.engine import Engine
 from wherewasi.model.cards import Card
 from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.notes import TypedNote
 from wherewasi.model.snapshots import Snapshot
 from wherewasi.model.timeline import BranchLine, Scope, Step
-from wherewasi.projects.from_folder import Located, locate
+from wherewasi.projects.from_folder import CheckoutContext, locate
 from wherewasi.store import repositories, timeline
 from wherewasi.teams.card_checkpoints import with_team_news
 
@@ -35,7 +35,7 @@ def steps(
         return timeline.page(connection, scope, notes_only, after.key if after else None, most)
 
 
-def find_branch(engine: Engine, line: BranchLine) -> Located:
+def find_branch(engine: Engine, line: BranchLine) -> CheckoutContext:
     """In the checkout where it was last seen, or else in another of its project."""
     if line.ended:
         raise NotFoundError("A later branch has taken its name.", "Its snapshots are all still here.")
@@ -61,8 +61,8 @@ def find_branch(engine: Engine, line: BranchLine) -> Located:
 def card_of(engine: Engine, line: BranchLine) -> Card:
     """Checked with git: the store alone cannot know what has moved."""
     found, away_after = find_branch(engine, line), engine.settings.attention.away_after
-    card = fresh_card(
-        engine.store, found.repository, found.place, found.life, found.head, away_after, engine.now()
+    card = build_with_git(
+        engine.store, found.repository, found.place, found.reflog, found.head, away_after, engine.now()
     )
     return with_team_news(engine, card)
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar, get_type_hints
 from pydantic import BaseModel, ConfigDict, StringConstraints
 from sqlalchemy import Connection
 
-from wherewasi.hub.database import Ledger
+from wherewasi.hub.database import HubDatabase
 
 Id = Annotated[str, StringConstraints(pattern=r"^[0-9a-z_-]{1,64}$")]
 Hash = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
@@ -43,10 +43,10 @@ class Caller:
 
 
 @dataclass(frozen=True)
-class Visit:
+class AnonymousCall:
     """One transaction, for someone who may have no account yet."""
 
-    ledger: Ledger
+    hub_database: HubDatabase
     connection: Connection
     token_hash: str
     address: str
@@ -54,7 +54,7 @@ class Visit:
 
 
 @dataclass(frozen=True)
-class Call(Visit):
+class Call(AnonymousCall):
     caller: Caller
 
 
@@ -74,5 +74,5 @@ _Run = TypeVar("_Run", bound=Callable[[Any, Any], Answer])
 def action(run: _Run) -> _Run:
     """Named by its function. One that takes a `Visit` needs no account."""
     first, request, _ = get_type_hints(run).values()
-    ACTIONS[run.__name__] = Action(run, request, is_open=first is Visit)
+    ACTIONS[run.__name__] = Action(run, request, is_open=first is AnonymousCall)
     return run

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Table, delete, func, insert, select
 
 from wherewasi.hub import backup_file, earlier_backup, schema
 from wherewasi.hub.backup_file import Reader
-from wherewasi.hub.database import Database, Ledger
+from wherewasi.hub.database import Database, HubDatabase
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError
 from wherewasi.model.text import counted
@@ -34,12 +34,12 @@ class Contents:
     records: int
 
 
-def back_up(ledger: Ledger, path: Path, force: bool = False) -> Contents:
-    counts, now = Counter[Table](), ledger.now()
+def back_up(hub_database: HubDatabase, path: Path, force: bool = False) -> Contents:
+    counts, now = Counter[Table](), hub_database.now()
     with explained(path):
-        _refuse_own_database(ledger, path)
+        _refuse_own_database(hub_database, path)
         with (
-            ledger.snapshot() as connection,
+            hub_database.snapshot() as connection,
             draft_for(path, partial(_check_earlier, connection), force) as draft,
             draft.open("wb") as file,
         ):
@@ -73,11 +73,11 @@ def restore(place: str | Path, path: Path, replace: bool) -> str:
     return database.label
 
 
-def _refuse_own_database(ledger: Ledger, path: Path) -> None:
-    if not ledger.file:
+def _refuse_own_database(hub_database: HubDatabase, path: Path) -> None:
+    if not hub_database.file:
         return
-    own = [os.path.realpath(ledger.file) + ending for ending in ("", *SIDE_ENDINGS)]
-    if os.path.realpath(path) in own or (path.exists() and path.samefile(ledger.file)):
+    own = [os.path.realpath(hub_database.file) + ending for ending in ("", *SIDE_ENDINGS)]
+    if os.path.realpath(path) in own or (path.exists() and path.samefile(hub_database.file)):
         raise InvalidError(f"{path} is part of the hub's database.", "Name another file, such as hub.backup.")
 
 

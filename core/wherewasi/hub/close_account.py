@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select
 
 from wherewasi.hub import accounts, erasure, invites, log, membership, schema
 from wherewasi.hub.actions import Call, Caller
-from wherewasi.hub.database import Ledger
+from wherewasi.hub.database import HubDatabase
 from wherewasi.hub.team_log import TeamLog
 from wherewasi.model.errors import ForbiddenError, NotFoundError
 from wherewasi.model.teams import MEMBER, OWNER
@@ -31,10 +31,10 @@ class Revoked:
     erased: bool
 
 
-def revoke(ledger: Ledger, who: str, successors: Sequence[str], erase: bool) -> Revoked:
+def revoke(hub_database: HubDatabase, who: str, successors: Sequence[str], erase: bool) -> Revoked:
     """All or nothing. A team with no other owner goes to the first of `successors` who is in it."""
-    with ledger.writing() as connection:
-        call = Call(ledger, connection, "", "", ledger.now(), _OPERATOR)
+    with hub_database.writing() as connection:
+        call = Call(hub_database, connection, "", "", hub_database.now(), _OPERATOR)
         account_id, heirs = _find(connection, who), [_find(connection, each) for each in successors]
         log.lock(connection, account_id)
         account = connection.execute(select(schema.accounts).filter_by(id=account_id)).one()
@@ -47,7 +47,7 @@ def revoke(ledger: Ledger, who: str, successors: Sequence[str], erase: bool) -> 
         if erase:
             erasure.erase_journal(connection, account_id)
     if erase:
-        erasure.finish(ledger, any_size=True)
+        erasure.finish(hub_database, any_size=True)
     return Revoked(account_id, account.name, teams, erase)
 
 

@@ -134,7 +134,7 @@ class Database:
             yield connection
 
 
-class Ledger(Database):
+class HubDatabase(Database):
     """Safe to share between threads, and to open from many processes at once."""
 
     def __init__(

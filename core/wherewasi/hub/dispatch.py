@@ -16,8 +16,8 @@ from wherewasi.hub import (
     refill_after_restore,
     sync,
 )
-from wherewasi.hub.actions import ACTIONS, Action, Answer, Call, Caller, Request, Visit
-from wherewasi.hub.database import Ledger
+from wherewasi.hub.actions import ACTIONS, Action, AnonymousCall, Answer, Call, Caller, Request
+from wherewasi.hub.database import HubDatabase
 from wherewasi.hub.tickets import erase, reviews, writes
 from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.model.hub_protocol import BAD_CODE, hashed
@@ -40,17 +40,17 @@ UPGRADE = "If this client is newer than the hub, ask the hub's operator to upgra
 _MOST_MISTAKES = 5
 
 
-def perform(ledger: Ledger, token: str, name: str, fields: Any, address: str = "") -> Answer:
+def perform(hub_database: HubDatabase, token: str, name: str, fields: Any, address: str = "") -> Answer:
     wanted = find(name)
     sent = _read(wanted.request, fields)
     try:
         try:
-            return _run(ledger, wanted, sent, token, address)
+            return _run(hub_database, wanted, sent, token, address)
         except IntegrityError:  # another process made the same row first, and now it can be seen
-            return _run(ledger, wanted, sent, token, address)
+            return _run(hub_database, wanted, sent, token, address)
     except WherewasiError as error:
         if error.reason == BAD_CODE:
-            invites.count_guess(ledger, address)
+            invites.count_guess(hub_database, address)
         raise
 
 
@@ -60,19 +60,19 @@ def find(name: str) -> Action:
     return ACTIONS[name]
 
 
-def identify(ledger: Ledger, token: str) -> Caller:
-    with ledger.reading() as connection:
+def identify(hub_database: HubDatabase, token: str) -> Caller:
+    with hub_database.reading() as connection:
         return accounts.caller(connection, hashed(token))
 
 
-def _run(ledger: Ledger, wanted: Action, sent: Request, token: str, address: str) -> Answer:
-    with ledger.writing() if sent.writes else ledger.reading() as connection:
-        visit = Visit(ledger, connection, hashed(token), address, ledger.now())
+def _run(hub_database: HubDatabase, wanted: Action, sent: Request, token: str, address: str) -> Answer:
+    with hub_database.writing() if sent.writes else hub_database.reading() as connection:
+        visit = AnonymousCall(hub_database, connection, hashed(token), address, hub_database.now())
         if not wanted.is_open:
             visit = Call(**vars(visit), caller=accounts.caller(connection, visit.token_hash))
         answer = wanted.run(visit, sent)
     if sent.frees_records:
-        erasure.finish(ledger)
+        erasure.finish(hub_database)
     return answer
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from sqlalchemy import Connection, delete, insert, select, text, update
 
-from wherewasi.hub.database import Ledger
+from wherewasi.hub.database import HubDatabase
 from wherewasi.hub.schema import machines, meta, records, replies, spaces, team_entries
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
@@ -35,21 +35,21 @@ def mark_due(connection: Connection) -> None:
     connection.execute(insert(meta), {"key": _DUE + secrets.token_hex(8), "value": ""})
 
 
-def finish(ledger: Ledger, any_size: bool = False) -> None:
+def finish(hub_database: HubDatabase, any_size: bool = False) -> None:
     """Rewrite the files if an erasure is due. One that fails, or is put off, stays due.
 
     Requests wait during a rewrite, so a large database is rewritten only with `any_size`.
     """
     with suppress(UnavailableError):
-        with ledger.reading() as connection:
+        with hub_database.reading() as connection:
             due = connection.scalars(select(meta.c.key).where(meta.c.key.startswith(_DUE))).all()
         if not due:
             return
-        with ledger.outside_transaction() as connection:
-            rewrite = _rewrite_sqlite if ledger.file else _rewrite_postgres
+        with hub_database.outside_transaction() as connection:
+            rewrite = _rewrite_sqlite if hub_database.file else _rewrite_postgres
             is_done = rewrite(connection, any_size)
         if is_done:
-            with ledger.writing() as connection:
+            with hub_database.writing() as connection:
                 connection.execute(delete(meta).where(meta.c.key.in_(due)))
 
 
@@ -89,11 +89,11 @@ def _outlast_older_transactions(connection: Connection) -> bool:
     return True
 
 
-def stop_sampling(ledger: Ledger) -> None:
+def stop_sampling(hub_database: HubDatabase) -> None:
     """Keep PostgreSQL from copying texts into its statistics, where nothing could erase them."""
-    if ledger.file:
+    if hub_database.file:
         return
-    with suppress(UnavailableError), ledger.outside_transaction() as connection:
+    with suppress(UnavailableError), hub_database.outside_transaction() as connection:
         connection.exec_driver_sql(f"SET lock_timeout = '{_PATIENCE_SECONDS}s'")
         for column in _COLUMNS_WITH_TEXT:
             connection.exec_driver_sql(

@@ -5,8 +5,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, delete, exists, func, insert, select, update
 
-from wherewasi.hub.actions import Visit
-from wherewasi.hub.database import Ledger
+from wherewasi.hub.actions import AnonymousCall
+from wherewasi.hub.database import HubDatabase
 from wherewasi.hub.schema import accounts, guesses, invites
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, UnavailableError
@@ -30,17 +30,17 @@ def cancel(connection: Connection, **which: str | None) -> None:
     connection.execute(delete(invites).filter_by(**which))
 
 
-def for_an_account(ledger: Ledger, only_the_first: bool = False) -> str | None:
+def for_an_account(hub_database: HubDatabase, only_the_first: bool = False) -> str | None:
     """The operator's own invite, as its secret."""
     secret, kind = secrets.token_hex(16), FIRST if only_the_first else ACCOUNT
-    with ledger.writing() as connection:
+    with hub_database.writing() as connection:
         if only_the_first and connection.scalar(select(exists().select_from(accounts))):
             return None
-        add(connection, hashed(secret), kind, ledger.now(), limits.INVITE_DAYS * DAY)
+        add(connection, hashed(secret), kind, hub_database.now(), limits.INVITE_DAYS * DAY)
     return secret
 
 
-def find(visit: Visit, digest: str) -> Row[*tuple[Any, ...]]:
+def find(visit: AnonymousCall, digest: str) -> Row[*tuple[Any, ...]]:
     recent = (guesses.c.address == visit.address, guesses.c.at > visit.now - limits.GUESS_SECONDS)
     if (visit.connection.scalar(select(func.count()).where(*recent)) or 0) >= limits.GUESSES:
         raise UnavailableError(
@@ -67,11 +67,11 @@ def use(connection: Connection, digest: str) -> None:
         raise _unusable()
 
 
-def count_guess(ledger: Ledger, address: str) -> None:
+def count_guess(hub_database: HubDatabase, address: str) -> None:
     """In the database, so that all of the hub's processes count together."""
-    with ledger.writing() as connection:
-        connection.execute(delete(guesses).where(guesses.c.at < ledger.now() - limits.GUESS_SECONDS))
-        connection.execute(insert(guesses), {"address": address, "at": ledger.now()})
+    with hub_database.writing() as connection:
+        connection.execute(delete(guesses).where(guesses.c.at < hub_database.now() - limits.GUESS_SECONDS))
+        connection.execute(insert(guesses), {"address": address, "at": hub_database.now()})
 
 
 def _unusable() -> ForbiddenError:

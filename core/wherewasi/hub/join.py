@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import Row, func, insert, select, update
 
 from wherewasi.hub import accounts, invites, log, membership
-from wherewasi.hub.actions import Answer, Call, Caller, Id, Request, Sealed, Visit, action
+from wherewasi.hub.actions import AnonymousCall, Answer, Call, Caller, Id, Request, Sealed, action
 from wherewasi.hub.schema import accounts as account_rows
 from wherewasi.hub.schema import machines
 from wherewasi.model import limits
@@ -31,7 +31,7 @@ class Receipt(Request):
 
 
 @action
-def join(visit: Visit, sent: Joining) -> Answer:
+def join(visit: AnonymousCall, sent: Joining) -> Answer:
     connection, digest = visit.connection, hashed(sent.secret)
     me = accounts.known_caller(connection, visit.token_hash)
     is_mine = machines.c.token_hash == visit.token_hash
@@ -55,10 +55,10 @@ def join(visit: Visit, sent: Joining) -> Answer:
 
 
 @action
-def readmit(visit: Visit, sent: Receipt) -> Answer:
+def readmit(visit: AnonymousCall, sent: Receipt) -> Answer:
     """For a machine that joined after the backup from which the hub was restored."""
     connection, me = visit.connection, Caller(sent.account_id, sent.name, sent.machine_id)
-    if not visit.ledger.has_sealed([vars(me), visit.token_hash], sent.seal):
+    if not visit.hub_database.has_sealed([vars(me), visit.token_hash], sent.seal):
         return vars(accounts.caller(connection, visit.token_hash))
     if not log.lock(connection, me.account_id):
         name = f"{me.name} {short_id(me.account_id)}" if accounts.named(connection, me.name) else me.name
@@ -71,7 +71,7 @@ def readmit(visit: Visit, sent: Receipt) -> Answer:
     return vars(accounts.caller(connection, visit.token_hash))
 
 
-def _link(visit: Visit, sent: Joining, invite: Row[*tuple[Any, ...]], me: Caller | None) -> Caller:
+def _link(visit: AnonymousCall, sent: Joining, invite: Row[*tuple[Any, ...]], me: Caller | None) -> Caller:
     if me and me.account_id != invite.space_id:
         raise InvalidError(
             f"This machine is on that hub already, as {me.name}.", "Run `wherewasi hub leave` first."
@@ -85,7 +85,7 @@ def _link(visit: Visit, sent: Joining, invite: Row[*tuple[Any, ...]], me: Caller
     return accounts.caller(visit.connection, visit.token_hash)
 
 
-def _add_machine(visit: Visit, me: Caller, card: str | None) -> None:
+def _add_machine(visit: AnonymousCall, me: Caller, card: str | None) -> None:
     own = select(func.count()).select_from(machines).filter_by(account_id=me.account_id)
     if visit.connection.scalar(own.filter_by(id=me.machine_id)):
         raise accounts.revoked()
@@ -95,6 +95,6 @@ def _add_machine(visit: Visit, me: Caller, card: str | None) -> None:
     visit.connection.execute(insert(machines), row | {"card": card, "created_at": visit.now})
 
 
-def _welcome(visit: Visit, me: Caller, space_id: str | None) -> Answer:
-    receipt = vars(me) | {"seal": visit.ledger.seal([vars(me), visit.token_hash])}
+def _welcome(visit: AnonymousCall, me: Caller, space_id: str | None) -> Answer:
+    receipt = vars(me) | {"seal": visit.hub_database.seal([vars(me), visit.token_hash])}
     return {"receipt": receipt, "team_id": None if space_id == me.account_id else space_id}

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from sqlalchemy import select
 
-from wherewasi.hub.database import Ledger
+from wherewasi.hub.database import HubDatabase
 from wherewasi.hub.schema import spaces
 from wherewasi.model.errors import WherewasiError
 
@@ -14,8 +14,8 @@ _LOOK_SECONDS = 0.1
 
 
 class Watcher:
-    def __init__(self, ledger: Ledger, is_stopping: Callable[[], bool]) -> None:
-        self._ledger, self._is_stopping = ledger, is_stopping
+    def __init__(self, hub_database: HubDatabase, is_stopping: Callable[[], bool]) -> None:
+        self._hub_database, self._is_stopping = hub_database, is_stopping
         self._waiting: dict[asyncio.Event, Mapping[str, int]] = {}
         self._looking: asyncio.Task[None] | None = None
 
@@ -40,6 +40,6 @@ class Watcher:
 
     def _heads(self, space_ids: Collection[str]) -> dict[str, int]:
         query = select(spaces.c.id, spaces.c.head).where(spaces.c.id.in_(space_ids))
-        with suppress(WherewasiError), self._ledger.reading() as connection:
+        with suppress(WherewasiError), self._hub_database.reading() as connection:
             return {row.id: row.head for row in connection.execute(query)}
         return {}

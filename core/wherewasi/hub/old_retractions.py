@@ -3,7 +3,7 @@
 from sqlalchemy import and_, select
 
 from wherewasi.hub import log
-from wherewasi.hub.database import Ledger
+from wherewasi.hub.database import HubDatabase
 from wherewasi.hub.schema import records, team_entries
 from wherewasi.hub.team_log import erase_from_replies, unpacked
 from wherewasi.model.checkpoint import CHECKPOINT
@@ -17,12 +17,12 @@ _UNERASED = select(team_entries.c.payload).where(
 )
 
 
-def erase(ledger: Ledger) -> None:
+def erase(hub_database: HubDatabase) -> None:
     """Erase them all. It looks at every start, since a backup of any age may have been restored."""
-    with ledger.reading() as connection:
+    with hub_database.reading() as connection:
         candidates = [unpacked(payload) for payload in connection.scalars(_UNERASED)]
     for retraction in filter(erases_history, candidates):
-        with ledger.writing() as connection:
+        with hub_database.writing() as connection:
             log.lock(connection, retraction.space_id)
             log.make_erasing(connection, retraction.space_id, retraction.id)
             erase_from_replies(connection, retraction.space_id, retraction.entry_id)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, delete, func, select
 
 from wherewasi.hub import invites, schema, served_address
-from wherewasi.hub.database import Ledger
+from wherewasi.hub.database import HubDatabase
 from wherewasi.hub.schema import accounts, machines, members, records, team_entries
 from wherewasi.hub.team_log import unpacked
 from wherewasi.model.hub_protocol import ACCOUNT, hashed
@@ -39,19 +39,19 @@ class Account:
     teams: list[Membership]
 
 
-def invite(ledger: Ledger, seconds: float, uses: int, rotate: bool) -> Invite:
-    code, now = served_address.account_code(ledger, secret := secrets.token_hex(16)), ledger.now()
+def invite(hub_database: HubDatabase, seconds: float, uses: int, rotate: bool) -> Invite:
+    code, now = served_address.account_code(hub_database, secret := secrets.token_hex(16)), hub_database.now()
     row = schema.invites.c
     usable = delete(schema.invites).where(
         row.kind.in_((ACCOUNT, invites.FIRST)), row.uses_left > 0, row.expires_at > now
     )
-    with ledger.writing() as connection:
+    with hub_database.writing() as connection:
         withdrawn = connection.execute(usable).rowcount if rotate else 0
         invites.add(connection, hashed(secret), ACCOUNT, now, seconds, uses_left=uses)
     return Invite(code, now + seconds, uses, withdrawn)
 
 
-def every_account(ledger: Ledger) -> list[Account]:
+def every_account(hub_database: HubDatabase) -> list[Account]:
     """The oldest first."""
     linked = select(func.count()).where(
         machines.c.account_id == accounts.c.id,
@@ -62,7 +62,7 @@ def every_account(ledger: Ledger) -> list[Account]:
     query = select(
         accounts, linked.scalar_subquery().label("machines"), stored.scalar_subquery().label("bytes")
     ).order_by(accounts.c.created_at)
-    with ledger.snapshot() as connection:
+    with hub_database.snapshot() as connection:
         teams = _memberships(connection)
         return [
             Account(it.id, it.name, it.created_at, it.revoked_at, it.machines, it.bytes, teams[it.id])

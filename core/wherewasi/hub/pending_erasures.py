@@ -5,17 +5,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from wherewasi.hub import erasure, old_retractions
-from wherewasi.hub.database import Ledger
+from wherewasi.hub.database import HubDatabase
 from wherewasi.model import limits
 
 
 @contextmanager
-def running(ledger: Ledger) -> Iterator[None]:
-    erasure.stop_sampling(ledger)
-    old_retractions.erase(ledger)
-    erasure.finish(ledger, any_size=True)
+def running(hub_database: HubDatabase) -> Iterator[None]:
+    erasure.stop_sampling(hub_database)
+    old_retractions.erase(hub_database)
+    erasure.finish(hub_database, any_size=True)
     stopping = threading.Event()
-    worker = threading.Thread(target=_finish_erasures, args=(ledger, stopping), name="erasures", daemon=True)
+    worker = threading.Thread(
+        target=_finish_erasures, args=(hub_database, stopping), name="erasures", daemon=True
+    )
     worker.start()
     try:
         yield
@@ -24,6 +26,6 @@ def running(ledger: Ledger) -> Iterator[None]:
         worker.join()
 
 
-def _finish_erasures(ledger: Ledger, stopping: threading.Event) -> None:
+def _finish_erasures(hub_database: HubDatabase, stopping: threading.Event) -> None:
     while not stopping.wait(limits.HUB_REWRITE_SECONDS):
-        erasure.finish(ledger, any_size=True)
+        erasure.finish(hub_database, any_size=True)

@@ -44,7 +44,7 @@ def _genuine(call: Call, team_id: str, payload: str) -> Revision:
     with suppress(ValueError, TypeError, AttributeError, RecursionError):
         revision = unpacked(payload)
         bare = replace(revision, body={name: value for name, value in revision.body.items() if name != SEAL})
-        if revision.space_id == team_id and call.ledger.has_sealed(vars(bare), revision.body.get(SEAL)):
+        if revision.space_id == team_id and call.hub_database.has_sealed(vars(bare), revision.body.get(SEAL)):
             return revision
     raise InvalidError(
         "The hub did not write that record for this team.", "Leave the team, and join it again."

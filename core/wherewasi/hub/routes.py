@@ -11,7 +11,7 @@ from starlette.requests import ClientDisconnect
 
 from wherewasi.hub import dispatch, log
 from wherewasi.hub.actions import Answer
-from wherewasi.hub.database import Ledger
+from wherewasi.hub.database import HubDatabase
 from wherewasi.hub.long_poll import Watcher
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, WherewasiError
@@ -30,19 +30,19 @@ _STATUSES = {UNKNOWN_TOKEN: 401, REVOKED: 401, TOO_MANY: 429}
 _SHORTEST_TOKEN = 32
 
 
-def build_app(ledger: Ledger, is_proxied: bool, is_stopping: Callable[[], bool]) -> FastAPI:
+def build_app(hub_database: HubDatabase, is_proxied: bool, is_stopping: Callable[[], bool]) -> FastAPI:
     app = FastAPI(openapi_url=None, redirect_slashes=False)
-    watcher = Watcher(ledger, is_stopping)
+    watcher = Watcher(hub_database, is_stopping)
     explain_failures(app)
 
     def health(_: Request) -> Reply:
-        with ledger.reading():
+        with hub_database.reading():
             return Reply({"status": "ok", "service": "wherewasi hub", "protocol": PROTOCOL})
 
     async def answer(request: Request) -> Answer:
         name, token = request.path_params["action"], _token(request)
-        fields = await _fields(request, ledger, token, dispatch.find(name).is_open)
-        call = partial(dispatch.perform, ledger, token, name, fields, _address(request, is_proxied))
+        fields = await _fields(request, hub_database, token, dispatch.find(name).is_open)
+        call = partial(dispatch.perform, hub_database, token, name, fields, _address(request, is_proxied))
         reply = await run_in_threadpool(call)
         if name == "wait" and not reply["news"] and (seconds := float(fields.get("seconds", 0))):
             await watcher.wait({space: log.number_of(at) for space, at in fields["cursors"].items()}, seconds)
@@ -73,11 +73,11 @@ def _token(request: Request) -> str:
     return token
 
 
-async def _fields(request: Request, ledger: Ledger, token: str, is_open: bool) -> Any:
+async def _fields(request: Request, hub_database: HubDatabase, token: str, is_open: bool) -> Any:
     """Only someone with an account may send much, or take long over it."""
     most, seconds = limits.STRANGER_REQUEST_BYTES, limits.REQUEST_ARRIVAL_SECONDS
     if not is_open and int(request.headers.get("content-length", most + 1)) > most:
-        await run_in_threadpool(dispatch.identify, ledger, token)
+        await run_in_threadpool(dispatch.identify, hub_database, token)
         most, seconds = limits.SYNC_REQUEST_BYTES, limits.SYNC_SECONDS
     again = await received(request.headers, request.receive, most, seconds)
     try:

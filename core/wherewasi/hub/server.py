@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from wherewasi.config.credentials.private_table import write_privately
 from wherewasi.config.settings import ServeSettings
 from wherewasi.hub import invites, pending_erasures, served_address
-from wherewasi.hub.database import Ledger
+from wherewasi.hub.database import HubDatabase
 from wherewasi.hub.routes import build_app
 from wherewasi.model import limits
 from wherewasi.model.hosts import is_loopback
@@ -26,26 +26,36 @@ class Hub:
 
 @contextmanager
 def opened(
-    home: Home, ledger: Ledger, wanted: ServeSettings, url: str | None = None, is_proxied: bool = False
+    home: Home,
+    hub_database: HubDatabase,
+    wanted: ServeSettings,
+    url: str | None = None,
+    is_proxied: bool = False,
 ) -> Iterator[Hub]:
     """`url` is where clients find it, if that is not where it listens."""
-    with closing(Listener(wanted.host, wanted.port)) as listener, pending_erasures.running(ledger):
+    with closing(Listener(wanted.host, wanted.port)) as listener, pending_erasures.running(hub_database):
         signs_its_own = wanted.tls and not (
             wanted.tls_cert or wanted.tls_key or is_loopback(listener.address)
         )
-        tls = _own_certificate(home, ledger) if signs_its_own else certificates.chosen(home, wanted, listener)
-        app = build_app(ledger, is_proxied, lambda: listener.is_stopping)
+        tls = (
+            _own_certificate(home, hub_database)
+            if signs_its_own
+            else certificates.chosen(home, wanted, listener)
+        )
+        app = build_app(hub_database, is_proxied, lambda: listener.is_stopping)
         listener.prepare(app, tls, limits.HUB_CONNECTIONS)
         names = certificates.names_in(tls.certificate) if tls and not signs_its_own else set()
         url = url or listener.url(tls, certificates.best_name(names, listener.host))
         pinned = certificates.fingerprint(tls.certificate) if tls and signs_its_own and not is_proxied else ""
-        served_address.save(ledger, url, pinned.replace(":", "").lower())
-        first = invites.for_an_account(ledger, only_the_first=True)
-        yield Hub(listener, url, first and served_address.account_code(ledger, first))
+        served_address.save(hub_database, url, pinned.replace(":", "").lower())
+        first = invites.for_an_account(hub_database, only_the_first=True)
+        yield Hub(listener, url, first and served_address.account_code(hub_database, first))
 
 
-def _own_certificate(home: Home, ledger: Ledger) -> Tls:
+def _own_certificate(home: Home, hub_database: HubDatabase) -> Tls:
     """Clients know it by the fingerprint in their codes. So it is in the database, and in its backups."""
     make_private_folder(home.data_dir)
-    write_privately(file := home.data_dir / "hub-certificate.pem", ledger.kept("tls", certificates.lasting))
+    write_privately(
+        file := home.data_dir / "hub-certificate.pem", hub_database.kept("tls", certificates.lasting)
+    )
     return Tls(file)

@@ -73,7 +73,7 @@ class TeamLog:
         fields = {**kept, **body, "actor": self.me.name, "actor_id": self.me.account_id}
         stamp, at = next_stamp(self.now, last), float(last.at if last else self.now)
         revision = Revision(new_id(self.now), entry_id, self.id, stamp, PUT, kind, None, at, "hub", fields)
-        revision = replace(revision, body=fields | {SEAL: self.call.ledger.seal(vars(revision))})
+        revision = replace(revision, body=fields | {SEAL: self.call.hub_database.seal(vars(revision))})
         self.merge([revision])
         return revision
 

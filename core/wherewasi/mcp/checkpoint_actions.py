@@ -17,9 +17,10 @@ from wherewasi.model.hub_protocol import Code
 from wherewasi.model.json_output import checkpoint_shape, iso_time
 from wherewasi.model.teams import VIEWER, person_name, read_role
 from wherewasi.sync import join_hub
-from wherewasi.teams import attachments, checkpoints, create, folder_binding, members
+from wherewasi.teams import attachments, checkpoints, folder_binding, members
 from wherewasi.teams.choose import find_team, folder_for, handle
 from wherewasi.teams.client import KnownTeam, known_teams
+from wherewasi.teams.create import create
 
 Reply = dict[str, Any]
 
@@ -176,7 +177,7 @@ def _create_project(asked: Asked) -> Reply:
     if folder and (bound := folder_binding.read(folder)):
         hint = "Leave `path` out. The user can change that with `wherewasi team bind`."
         raise InvalidError(f"That folder is bound to “{bound.name}” already.", hint)
-    made = create.create(asked.engine, asked.needed("project"), asked.hub)
+    made = create(asked.engine, asked.needed("project"), asked.hub)
     file = folder and folder_binding.bind(folder, made.id, made.name)
     return _where(made) | {"id": made.id} | ({"bound_folder": str(file.parent)} if file else {})
 

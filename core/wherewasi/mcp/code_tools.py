@@ -13,7 +13,7 @@ from wherewasi.model.text import counted, shorten
 
 if TYPE_CHECKING:
     from wherewasi.code_index.progress import Pace
-    from wherewasi.projects.from_name import Target
+    from wherewasi.projects.from_name import ResolvedProject
 
 _EXCERPT_CHARS = 1_200
 
@@ -92,11 +92,11 @@ def index_code_for_features(
 
     if local_repo_path or github_repo_url:
         named = project or (None if local_repo_path else call.default_project)
-        target = find_checkout.agreeing(call.engine, named, local_repo_path, github_repo_url)
+        resolved = find_checkout.agreeing(call.engine, named, local_repo_path, github_repo_url)
     else:
-        target = call.target(project)
+        resolved = call.target(project)
     options = Options(force, max_files, chunk_size)
-    return replies.index_reply(*index_checkout.index_code(call.engine, target, _pace(call), options))
+    return replies.index_reply(*index_checkout.index_code(call.engine, resolved, _pace(call), options))
 
 
 def analyze_code_ownership(
@@ -182,7 +182,7 @@ def seed_pr_learnings(
     )
 
 
-def _target(call: Call, project: str | None, repo: str | None) -> "Target":
+def _target(call: Call, project: str | None, repo: str | None) -> "ResolvedProject":
     """`repo` names the project only if nothing else does."""
     return call.target(project or call.default_project or repo)
 

@@ -56,13 +56,13 @@ def save_memory(
     from wherewasi.agents.session_update import cleaned
     from wherewasi.model.memories import Memory
 
-    target = call.target(project or project_id)
+    resolved = call.target(project or project_id)
     memory = Memory(content, tags=tuple(tags or ()), source=CONVERSATION, author=call.client)
     # Agents save again what they have just recalled.
     saving = memories.Saving(memory, {"summary": cleaned(summary, "summary") or None}, once=True)
-    saved = memories.save(call.engine, target, saving)
+    saved = memories.save(call.engine, resolved, saving)
     embedded, warning = memories.embed_now(call.engine)
-    shape = memories.shape_of(call.engine, target, saved.id)
+    shape = memories.shape_of(call.engine, resolved, saved.id)
     reply: SavedMemory = {"success": True, "memory": shape | {"embedded": embedded}}
     return reply | {"embeddingProviderWarning": warning} if warning else reply
 
@@ -140,7 +140,7 @@ def brain_remember(
 
     is_global = scope.strip().lower() in (_GLOBAL, "")
     try:
-        target = None if is_global else call.target(scope)
+        resolved = None if is_global else call.target(scope)
     except NotFoundError as error:
         raise NotFoundError(error.message, f"`scope` is global, or a project. {error.hint}") from error
     memory = Memory(
@@ -165,12 +165,12 @@ def brain_remember(
     }
     chosen_id = cleaned(memory_id, "memory_id", limits.LABEL_CHARS) or None
     saving = memories.Saving(memory, extras, _moment(effective_at), supersedes_memory_id, chosen_id)
-    saved = memories.save(call.engine, target, saving)
+    saved = memories.save(call.engine, resolved, saving)
     return {
         "memory_id": saved.id or chosen_id or "",
         "revision": saved.revisions,
         "disposition": saved.disposition,
-        "scope": target.project.name if target else _GLOBAL,
+        "scope": resolved.project.name if resolved else _GLOBAL,
         "store": "local",
         "indexing": "background",
     }

@@ -36,11 +36,11 @@ def capture(
 
 def resume(call: Call, project: ProjectName = None, branch: _Branch = None) -> Card:
     """Give the developer's card: hypothesis, next step, files, last edit, and what changed meanwhile."""
-    from wherewasi.card import load
+    from wherewasi.card.load import fresh_card_of_project
     from wherewasi.model.checkpoint_rows import NOT_INSTRUCTIONS
     from wherewasi.model.json_output import card_shape
 
-    card = load.resume_target(call.engine, call.target(project), branch)
+    card = fresh_card_of_project(call.engine, call.target(project), branch)
     card = replace(card, files=card.files[:_CARD_FILES], snapshots=card.snapshots[:_CARD_SNAPSHOTS])
     shape = card_shape(replace(card, team_checkpoints=card.team_checkpoints[:_CARD_CHECKPOINTS]))
     return cast(Card, shape | ({"team_note": NOT_INSTRUCTIONS} if card.team_checkpoints else {}))
@@ -63,8 +63,8 @@ def search(
     """Search the journal by words and meaning: notes, diffs, memories, findings and agents' sessions.
     The coverage band says how much the journal holds on it.
     """
-    from wherewasi.code_index import search as code_index_search
     from wherewasi.code_index.progress import Pace
+    from wherewasi.code_index.search import search_code
     from wherewasi.model.json_output import results_shape
     from wherewasi.model.text import shorten
     from wherewasi.projects import scopes
@@ -76,9 +76,7 @@ def search(
                 "Code is searched alone, in one project.",
                 'Give `kinds` as ["code"], a project and no filter.',
             )
-        found = code_index_search.search_code(
-            call.engine, call.target(project), query, limit, Pace(cancelled=call.cancelled)
-        )
+        found = search_code(call.engine, call.target(project), query, limit, Pace(cancelled=call.cancelled))
     else:
         project_id = None if all_projects else call.target(project).project.id
         filters = scopes.read_filters(call.engine, project_id, branch, kinds or (), tags or (), since, as_of)
@@ -102,9 +100,9 @@ def explore(
 
 def projects(call: Call) -> Projects:
     """List the known projects, with their folders and branches."""
-    from wherewasi.entries import read
+    from wherewasi.entries.read import list_projects
 
-    return cast(Projects, {"projects": [each.shape() for each in read.list_projects(call.engine)]})
+    return cast(Projects, {"projects": [each.shape() for each in list_projects(call.engine)]})
 
 
 TOOLS = (

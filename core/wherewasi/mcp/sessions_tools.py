@@ -158,8 +158,8 @@ def end_agent_session(
     done = sessions.end(call.engine, session_id, call.named(project), change, related_insights or ())
     reply: Ended = given(_amended_shape(done), relatedInsightsSaved=done.insights)
     with suppress(WherewasiError):  # it has ended, whatever becomes of the figures
-        target = from_name.find_target(call.engine, done.session.worktree or done.session.project_id or "")
-        following = briefing.brief(call.engine, target, briefing.BriefingRequest(), closes=False)
+        resolved = from_name.resolve_name(call.engine, done.session.worktree or done.session.project_id or "")
+        following = briefing.brief(call.engine, resolved, briefing.BriefingRequest(), closes=False)
         reply = given(
             reply,
             tokenSavings=following["tokenSavings"],

@@ -14,7 +14,7 @@ if (
     TYPE_CHECKING
 ):  # tools import the store only once they are called, so that the server is quick to list them
     from wherewasi.engine import Engine
-    from wherewasi.projects.from_name import Target
+    from wherewasi.projects.from_name import ResolvedProject
 
 ProjectName = Annotated[
     str | None, Field(description="The repository's absolute path (best), its owner/repo, or its name.")
@@ -35,17 +35,17 @@ class Call:
     client: str | None
     cancelled: threading.Event
 
-    def target(self, project: str | None) -> "Target":
-        from wherewasi.projects.from_name import find_target
+    def target(self, project: str | None) -> "ResolvedProject":
+        from wherewasi.projects.from_name import resolve_name
 
         if not (wanted := (project or "").strip() or self.default_project):
             raise InvalidError(
                 "The call names no project, and the server does not guess one.",
                 "Pass `project`: the absolute path of the repository that you are working in.",
             )
-        return find_target(self.engine, wanted)
+        return resolve_name(self.engine, wanted)
 
-    def named(self, project: str | None) -> "Target | None":
+    def named(self, project: str | None) -> "ResolvedProject | None":
         """For a call whose id already tells the project, which must then agree with any that is named."""
         return self.target(project) if project else None
 

@@ -9,7 +9,7 @@ from wherewasi.model.places import Place
 from wherewasi.model.sessions import AgentWork
 from wherewasi.model.snapshots import ChangedFile, Command, SnippetLine, Totals, TrailStep
 from wherewasi.model.text import MINUTE, counted, duration
-from wherewasi.model.upstream_changes import Moved
+from wherewasi.model.upstream_changes import UpstreamChanges
 
 _STATES = {
     "rebase": "rebase under way",
@@ -28,7 +28,7 @@ _LEFT_OUT = {
 
 
 @dataclass(frozen=True)
-class Moment:
+class SnapshotSummary:
     """A snapshot as a line in a list."""
 
     id: str
@@ -59,11 +59,11 @@ class Card:
     totals: Totals = Totals()
     cuts: tuple[str, ...] = ()
     snippet: tuple[SnippetLine, ...] = ()
-    meanwhile: tuple[Moment, ...] = ()
+    meanwhile: tuple[SnapshotSummary, ...] = ()
     """What an agent or a script did here during the absence."""
     snapshot_count: int = 0
-    snapshots: tuple[Moment, ...] = ()
-    moved: Moved = Moved()
+    snapshots: tuple[SnapshotSummary, ...] = ()
+    moved: UpstreamChanges = UpstreamChanges()
     """Empty on a card from the store alone."""
     findings: tuple[Finding, ...] = ()
     editor: str | None = None
@@ -119,7 +119,7 @@ class Card:
         changed = sum(file.count or 1 for file in self.files[:shown] if file.status != "open")
         return max(self.totals.files - changed, len(self.files) - shown, 0)
 
-    def recent(self, most: int) -> list[Moment]:
+    def recent(self, most: int) -> list[SnapshotSummary]:
         """Earlier snapshots that say something the rest of the card does not."""
         said = {self.hypothesis, *(moment.summary for moment in self.meanwhile)}
         chosen = []

@@ -7,7 +7,7 @@ from pathlib import Path
 from wherewasi.model.places import Checkout
 
 
-class Whereabouts(Enum):
+class FocusKind(Enum):
     WORK = auto()
     """An editor or terminal in a watched checkout."""
     UNWATCHED_REPOSITORY = auto()
@@ -19,7 +19,7 @@ class Whereabouts(Enum):
 
 @dataclass(frozen=True)
 class Focus:
-    whereabouts: Whereabouts
+    whereabouts: FocusKind
     checkout: Checkout | None = None
     file: str | None = None
     """Relative to the checkout."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any
 
-from wherewasi.model.cards import Card, Moment
+from wherewasi.model.cards import Card, SnapshotSummary
 from wherewasi.model.checkpoint import Checkpoint
 from wherewasi.model.entries import Revision
 from wherewasi.model.findings import Finding
@@ -96,7 +96,7 @@ def finding_shape(finding: Finding) -> dict[str, Any]:
     return shown | {"at": finding.at and iso_time(finding.at)}
 
 
-def moment_shape(moment: Moment) -> dict[str, Any]:
+def moment_shape(moment: SnapshotSummary) -> dict[str, Any]:
     return vars(moment) | {"at": iso_time(moment.at)}
 
 

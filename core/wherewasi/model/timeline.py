@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
 from wherewasi.model import snapshots
-from wherewasi.model.cards import Moment
+from wherewasi.model.cards import SnapshotSummary
 from wherewasi.model.places import Branch, Project
 
 _OCCASIONS = {
@@ -58,7 +58,7 @@ class BranchLine:
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    moment: Moment
+    moment: SnapshotSummary
     position: float
     branch_id: str
     has_note: bool
@@ -82,5 +82,5 @@ def day_name(day: date, today: date) -> str:
     return {0: "Today", 1: "Yesterday"}.get((today - day).days) or full_date(day, today)
 
 
-def occasion(trigger: str, attended: bool) -> str:
+def trigger_label(trigger: str, attended: bool) -> str:
     return _OCCASIONS.get(trigger, trigger) + ", while you were away" * (not attended)

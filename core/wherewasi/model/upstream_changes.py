@@ -45,7 +45,7 @@ class DependencyChange:
 
 
 @dataclass(frozen=True)
-class Moved:
+class UpstreamChanges:
     changes: tuple[Change, ...] = ()
     """The most pressing first."""
     other_commits: int = 0
@@ -59,13 +59,13 @@ class Moved:
     def concerning(self) -> list[Change]:
         return [change for change in self.changes if change.concerns]
 
-    def concealed(self) -> "Moved":
+    def concealed(self) -> "UpstreamChanges":
         """Return the kinds and numbers of changes for a shared screen, without anyone's words."""
         changes = tuple(
             Change(each.kind, _CONCEALED.get(each.kind, "A change"), concerns=each.concerns)
             for each in self.changes
         )
-        return Moved(changes, self.other_commits, self.branches, fetched_at=self.fetched_at)
+        return UpstreamChanges(changes, self.other_commits, self.branches, fetched_at=self.fetched_at)
 
     def the_rest(self, shown: int) -> list[str]:
         """Lines to stand under the first `shown` of `concerning`."""

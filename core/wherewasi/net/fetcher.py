@@ -73,7 +73,7 @@ class Fetcher:
     ) -> None:
         self._cache, self._cancelled, self._offline = cache, cancelled, offline
         self._trusted = {allowed_addresses.origin(allowed_addresses.parse(url)) for url in trusted}
-        self._pace = rate_limits.Pace(cache, cancelled)
+        self._pace = rate_limits.RateLimiter(cache, cancelled)
         self._lock = threading.Lock()
 
     def get(self, endpoint: Endpoint, path: str, query: Mapping[str, str | int] | None = None) -> Any:

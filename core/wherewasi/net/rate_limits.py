@@ -18,7 +18,7 @@ class RateLimitError(UnavailableError):
     pass
 
 
-class Pace:
+class RateLimiter:
     def __init__(self, cache: WebCache, cancelled: threading.Event) -> None:
         self._cache, self._cancelled = cache, cancelled
         self._until: dict[str, float] = {}

@@ -111,8 +111,8 @@ def _subfolders(folder: Path, remote: set[Path], with_links: bool = False) -> li
                     continue
                 if entry.is_dir(follow_symlinks=False) and (path := Path(entry.path)) not in remote:
                     found.append((name, path))
-                elif with_links and entry.is_symlink() and (target := _local_target(folder, entry, remote)):
-                    found.append((name, target))
+                elif with_links and entry.is_symlink() and (resolved := _local_target(folder, entry, remote)):
+                    found.append((name, resolved))
     except OSError:
         pass
     return found
@@ -120,12 +120,14 @@ def _subfolders(folder: Path, remote: set[Path], with_links: bool = False) -> li
 
 def _local_target(folder: Path, link: os.DirEntry[str], remote: set[Path]) -> Path | None:
     """Told from the link's text first, since resolving it would already touch the server."""
-    target = Path(os.path.normpath(folder / Path(link.path).readlink()))
-    if not remote.isdisjoint((target, *target.parents)):
+    resolved = Path(os.path.normpath(folder / Path(link.path).readlink()))
+    if not remote.isdisjoint((resolved, *resolved.parents)):
         return None
-    target = real_path(target)
+    resolved = real_path(resolved)
     return (
-        target if remote.isdisjoint((target, *target.parents)) and not folder.is_relative_to(target) else None
+        resolved
+        if remote.isdisjoint((resolved, *resolved.parents)) and not folder.is_relative_to(resolved)
+        else None
     )
 
 

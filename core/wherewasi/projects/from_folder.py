@@ -7,7 +7,7 @@ from pathlib import Path
 from wherewasi.engine import Engine
 from wherewasi.git.default_branch import branch_names
 from wherewasi.git.head import Head, read_head
-from wherewasi.git.reflog import BranchLife, read_branch_life
+from wherewasi.git.reflog import BranchReflog, read_branch_reflog
 from wherewasi.git.repository import Repository
 from wherewasi.model.errors import NotFoundError
 from wherewasi.model.places import Place
@@ -17,19 +17,19 @@ from wherewasi.store import branches
 
 
 @dataclass(frozen=True)
-class Located:
+class CheckoutContext:
     repository: Repository
     place: Place
-    life: BranchLife | None
+    reflog: BranchReflog | None
     head: Head | None
     """None for a branch that is not the one checked out."""
 
 
-def locate(engine: Engine, folder: Path, branch: str | None = None) -> Located:
+def locate(engine: Engine, folder: Path, branch: str | None = None) -> CheckoutContext:
     return locate_in(engine, Repository.at(folder), branch)
 
 
-def locate_in(engine: Engine, repository: Repository, branch: str | None) -> Located:
+def locate_in(engine: Engine, repository: Repository, branch: str | None) -> CheckoutContext:
     checkout = identify_checkout(engine.store, repository, engine.now())
     head = read_head(repository)
     name = head.branch if branch is None else branch
@@ -38,12 +38,12 @@ def locate_in(engine: Engine, repository: Repository, branch: str | None) -> Loc
         with engine.store.reading() as connection:
             remembered = branches.named(connection, checkout.project.id, name)
         if remembered:
-            return Located(repository, Place(checkout, remembered), BranchLife(name), None)
+            return CheckoutContext(repository, Place(checkout, remembered), BranchReflog(name), None)
         if name not in (names := branch_names(repository)):
             raise no_such_branch(name, names)
-    life = read_branch_life(repository, name) if name else None
-    place = identify_place(engine.store, repository, checkout, life, engine.now())
-    return Located(repository, place, life, head if name == head.branch else None)
+    reflog = read_branch_reflog(repository, name) if name else None
+    place = identify_place(engine.store, repository, checkout, reflog, engine.now())
+    return CheckoutContext(repository, place, reflog, head if name == head.branch else None)
 
 
 def no_such_branch(name: str, names: list[str]) -> NotFoundError:

@@ -12,7 +12,7 @@ from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.ids import short_id
 from wherewasi.model.places import Branch, Checkout, Place, Project
 from wherewasi.model.text import one_line, shorten
-from wherewasi.projects.from_folder import Located, locate, locate_in, no_such_branch
+from wherewasi.projects.from_folder import CheckoutContext, locate, locate_in, no_such_branch
 from wherewasi.projects.project_identity import identify_checkout
 from wherewasi.store import activity, branches, projects, reported_names, repositories, snapshots, visits
 
@@ -20,7 +20,7 @@ _BY_PATH = "Pass the repository's absolute path."
 
 
 @dataclass(frozen=True)
-class Target:
+class ResolvedProject:
     project: Project
     folder: Path | None
     """The root of its checkout. None for a project that has none on this machine."""
@@ -36,20 +36,20 @@ class Target:
         return self.folder
 
 
-def target_at(engine: Engine, folder: Path) -> Target:
+def resolve_folder(engine: Engine, folder: Path) -> ResolvedProject:
     repository = Repository.at(folder)
     checkout = identify_checkout(engine.store, repository, engine.now())
-    return Target(checkout.project, checkout.path, is_exact=True, repository=repository)
+    return ResolvedProject(checkout.project, checkout.path, is_exact=True, repository=repository)
 
 
-def find_target(engine: Engine, wanted: str) -> Target:
+def resolve_name(engine: Engine, wanted: str) -> ResolvedProject:
     """A name leads to the checkout that was used last. A relative path is a name: nothing is guessed."""
     shown = shorten(one_line(wanted), 200)
     if (path := Path(os.path.expanduser(wanted))).is_absolute():  # noqa: PTH111 - pathlib's can raise
         if not os.path.isdir(path):  # noqa: PTH112 - likewise
             raise NotFoundError(f"{shown} is not a folder.", _BY_PATH)
         try:
-            return target_at(engine, path)
+            return resolve_folder(engine, path)
         except NotFoundError as error:
             raise NotFoundError(error.message, _BY_PATH) from error
     name = wanted.casefold().removesuffix(".git")
@@ -69,54 +69,56 @@ def find_target(engine: Engine, wanted: str) -> Target:
         return _only(connection, [each.id for each in found], shown)
 
 
-def find_reported(engine: Engine, wanted: str) -> Target:
+def resolve_reported_name(engine: Engine, wanted: str) -> ResolvedProject:
     """For a program that reports snapshots. The name that it gave a project comes before our own names."""
     with engine.store.reading() as connection:
         if found := {each.project_id for each in reported_names.every(connection) if each.name == wanted}:
             return _only(connection, sorted(found), shorten(wanted, 200))
-    return find_target(engine, wanted)
+    return resolve_name(engine, wanted)
 
 
-def target_of(connection: Connection, project_id: str) -> Target:
+def resolve_id(connection: Connection, project_id: str) -> ResolvedProject:
     clones = [it for it in repositories.every(connection) if it.project_id == project_id and it.common_dir]
     checkouts = [each for clone in clones for each in repositories.checkouts_of(connection, clone.id)]
     checkouts.sort(key=lambda each: -(visits.checkout_seen_at(connection, each.id) or 0))
     folder = next((each.path for each in checkouts if os.path.lexists(each.path / ".git")), None)
-    return Target(Project(project_id, projects.name_of(connection, project_id) or ""), folder)
+    return ResolvedProject(Project(project_id, projects.name_of(connection, project_id) or ""), folder)
 
 
-def _only(connection: Connection, project_ids: list[str], shown: str) -> Target:
+def _only(connection: Connection, project_ids: list[str], shown: str) -> ResolvedProject:
     if len(project_ids) > 1:
         ids = ", ".join(map(short_id, project_ids))
         raise InvalidError(
             f"More than one project is named “{shown}”.", f"{_BY_PATH} Or give one's id: {ids}."
         )
-    return target_of(connection, project_ids[0])
+    return resolve_id(connection, project_ids[0])
 
 
-def find_place(engine: Engine, target: Target, wanted: str | None) -> tuple[Place, Located | None]:
+def find_place(
+    engine: Engine, resolved: ResolvedProject, wanted: str | None
+) -> tuple[Place, CheckoutContext | None]:
     """A branch by its name or id, in the checkout that last had it. Where git has no word, the place alone.
 
     With none named it is the one that is checked out, or else the one with the newest snapshot.
     """
     with engine.store.reading() as connection:
-        branch = _stored_branch(connection, target, wanted)
+        branch = _stored_branch(connection, resolved, wanted)
         checkout_id = snapshots.newest_checkout_id(connection, branch.id) if branch else None
         checkout = repositories.checkout_with_id(connection, checkout_id)
         is_current = branch and (
             (wanted and branch.name == wanted)
-            or (branch.name and branches.named(connection, target.project.id, branch.name) == branch)
+            or (branch.name and branches.named(connection, resolved.project.id, branch.name) == branch)
         )
-        names = [] if branch else [each.name for each in branches.current_in(connection, target.project.id)]
-    is_there = checkout and not target.is_exact and os.path.lexists(checkout.path / ".git")
-    folder = checkout.path if checkout and is_there else target.folder
+        names = [] if branch else [each.name for each in branches.current_in(connection, resolved.project.id)]
+    is_there = checkout and not resolved.is_exact and os.path.lexists(checkout.path / ".git")
+    folder = checkout.path if checkout and is_there else resolved.folder
     if folder and (is_current or not branch):
-        repository = target.repository or Repository.at(folder)
+        repository = resolved.repository or Repository.at(folder)
         found = locate_in(engine, repository, branch.name if branch else wanted)
         return found.place, found
     if branch is None:
         raise no_such_branch(shorten(one_line(wanted or ""), 200), list(filter(None, names)))
-    return Place(checkout, branch) if checkout else place_elsewhere(target.project, branch), None
+    return Place(checkout, branch) if checkout else place_elsewhere(resolved.project, branch), None
 
 
 def place_elsewhere(project: Project, branch: Branch) -> Place:
@@ -124,13 +126,13 @@ def place_elsewhere(project: Project, branch: Branch) -> Place:
     return Place(Checkout("", Path(), "", project), branch)
 
 
-def _stored_branch(connection: Connection, target: Target, wanted: str | None) -> Branch | None:
+def _stored_branch(connection: Connection, resolved: ResolvedProject, wanted: str | None) -> Branch | None:
     if wanted is None:
-        latest = () if target.folder else activity.newest(connection, 1, project_id=target.project.id)
+        latest = () if resolved.folder else activity.newest(connection, 1, project_id=resolved.project.id)
         return next((each.branch for each in latest), None)
-    project_id = target.project.id
+    project_id = resolved.project.id
     return branches.named(connection, project_id, wanted) or branches.with_id(connection, project_id, wanted)
 
 
-def place_of(engine: Engine, target: Target) -> Place | None:
-    return locate(engine, target.folder).place if target.folder else None
+def place_of(engine: Engine, resolved: ResolvedProject) -> Place | None:
+    return locate(engine, resolved.folder).place if resolved.folder else None

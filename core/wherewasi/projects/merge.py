@@ -12,7 +12,7 @@ from wherewasi.model.ids import short_id
 from wherewasi.model.places import Project
 from wherewasi.model.remote_snapshots import absolute_folder
 from wherewasi.model.text import one_line, shorten
-from wherewasi.projects.from_name import find_target, target_of
+from wherewasi.projects.from_name import resolve_id, resolve_name
 from wherewasi.store import projects, read_all, reported_names
 
 
@@ -29,7 +29,7 @@ def merge_projects(engine: Engine, folder: Path, one: str, into: str, force: boo
     kept = _find(engine, folder, into, besides=None)
     merged = _find(engine, folder, one, besides=kept)
     with engine.store.writing() as connection:
-        source, goal = (target_of(connection, projects.follow(connection, it.id)) for it in (merged, kept))
+        source, goal = (resolve_id(connection, projects.follow(connection, it.id)) for it in (merged, kept))
         if source.project == goal.project:
             raise InvalidError(f"Both name one project, {goal.project.name}.", "There is nothing to merge.")
         if source.folder and not force:
@@ -56,7 +56,7 @@ def _find(engine: Engine, folder: Path, wanted: str, besides: Project | None) ->
         return found[0]
     path = folder / os.path.expanduser(wanted)  # noqa: PTH111 - pathlib's can raise
     is_folder = wanted and os.path.isdir(path)  # noqa: PTH112 - likewise
-    return find_target(engine, str(path) if is_folder else wanted).project
+    return resolve_name(engine, str(path) if is_folder else wanted).project
 
 
 def _called(connection: Connection, wanted: str) -> list[Project]:
@@ -74,5 +74,5 @@ def _called(connection: Connection, wanted: str) -> list[Project]:
 
 def _described(connection: Connection, project: Project) -> str:
     seen = (each.folder for each in reported_names.every(connection) if each.project_id == project.id)
-    folder = target_of(connection, project.id).folder or next(filter(None, seen), "no folder")
+    folder = resolve_id(connection, project.id).folder or next(filter(None, seen), "no folder")
     return f"{short_id(project.id)} ({folder})"

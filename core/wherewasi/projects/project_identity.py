@@ -116,7 +116,7 @@ def _follow(
             projects.add_origin(connection, known.project_id, facts.origin)
         elif owner != known.project_id:
             if known.origin and shares_origin:  # the old project lives on in its other clones
-                repositories.forget_sightings(connection, known.id)
+                repositories.forget_seen_branches(connection, known.id)
             else:
                 projects.join(connection, known.project_id, owner)
             return replace(updated, project_id=owner)

@@ -12,20 +12,20 @@ from wherewasi.model.ids import new_id
 from wherewasi.model.places import Branch, Project
 from wherewasi.model.remote_snapshots import absolute_folder, reported_name
 from wherewasi.projects.from_folder import locate
-from wherewasi.projects.from_name import Target, find_reported, target_at, target_of
+from wherewasi.projects.from_name import ResolvedProject, resolve_folder, resolve_id, resolve_reported_name
 from wherewasi.store import branches, projects, reported_names, repositories
 from wherewasi.store.reported_names import Reported
 
 
-def project_for(engine: Engine, given_name: str, given_folder: str | None) -> Target:
+def project_for(engine: Engine, given_name: str, given_folder: str | None) -> ResolvedProject:
     """Made if it is new. The folder tells namesakes apart, and shows which repository a name stood for."""
     name, folder = reported_name(given_name, "project"), absolute_folder(given_folder)
     if folder is None:
         with suppress(NotFoundError):
-            return find_reported(engine, name)
+            return resolve_reported_name(engine, name)
     with engine.store.reading() as connection:
         known = _pair(connection, name, folder)
-        settled = known and target_of(connection, known.project_id)
+        settled = known and resolve_id(connection, known.project_id)
     if settled and settled.folder and str(settled.folder) == folder:
         return settled
     here = _repository_at(engine, folder)
@@ -33,10 +33,10 @@ def project_for(engine: Engine, given_name: str, given_folder: str | None) -> Ta
         return here or settled
     with engine.store.writing() as connection:
         project_id = _settle(connection, name, folder, here.project if here else None, engine.now())
-        return here or target_of(connection, project_id)
+        return here or resolve_id(connection, project_id)
 
 
-def project_regardless(engine: Engine, given_name: str, given_folder: str | None) -> Target:
+def project_regardless(engine: Engine, given_name: str, given_folder: str | None) -> ResolvedProject:
     """For an import, which cannot ask. A name that several projects have gets a project of its own."""
     name = reported_name(given_name, "project")
     with suppress(InvalidError):
@@ -44,15 +44,15 @@ def project_regardless(engine: Engine, given_name: str, given_folder: str | None
     with engine.store.writing() as connection:
         known = _pair(connection, name, None)
         project_id = known.project_id if known else _settle(connection, name, None, None, engine.now())
-        return target_of(connection, project_id)
+        return resolve_id(connection, project_id)
 
 
-def branch_in_git(engine: Engine, target: Target, name: str) -> tuple[Project, Branch | None]:
+def branch_in_git(engine: Engine, resolved: ResolvedProject, name: str) -> tuple[Project, Branch | None]:
     """Git tells the lives of a name apart, and whether the folder still holds that project."""
     with suppress(WherewasiError):
-        place = locate(engine, target.root, name).place
+        place = locate(engine, resolved.root, name).place
         return place.checkout.project, place.branch
-    return target.project, None
+    return resolved.project, None
 
 
 def branch_named(connection: Connection, project_id: str, name: str, now: float) -> Branch:
@@ -68,10 +68,10 @@ def _pair(connection: Connection, name: str, folder: str | None) -> Reported | N
     )
 
 
-def _repository_at(engine: Engine, folder: str | None) -> Target | None:
+def _repository_at(engine: Engine, folder: str | None) -> ResolvedProject | None:
     if folder and Path(folder).is_absolute() and os.path.isdir(folder):  # noqa: PTH112 - pathlib's can raise
         with suppress(WherewasiError):
-            return target_at(engine, Path(folder))
+            return resolve_folder(engine, Path(folder))
     return None
 
 

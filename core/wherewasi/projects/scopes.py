@@ -15,7 +15,7 @@ from wherewasi.model.places import Place, Project
 from wherewasi.model.search_results import Filters
 from wherewasi.model.text import one_line, well_formed
 from wherewasi.projects.from_folder import locate
-from wherewasi.projects.from_name import find_target
+from wherewasi.projects.from_name import resolve_name
 from wherewasi.projects.project_identity import identify_checkout
 from wherewasi.store import place_names, projects
 
@@ -33,7 +33,7 @@ def place_at(engine: Engine, folder: Path, instead: str) -> Place:
 
 def project_named(engine: Engine, wanted: str) -> Project:
     if "/" in wanted or Path(wanted).is_absolute():
-        return find_target(engine, wanted).project
+        return resolve_name(engine, wanted).project
     with engine.store.reading() as connection:
         every = projects.every(connection)
     found = [

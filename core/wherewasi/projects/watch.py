@@ -12,7 +12,7 @@ from wherewasi.git.repository import (
     linked_worktrees,
     repositories_under,
 )
-from wherewasi.git.worktree_state import take_picture
+from wherewasi.git.worktree_state import read_worktree_state
 from wherewasi.model import limits
 from wherewasi.model.errors import NotFoundError, WherewasiError
 from wherewasi.model.places import Checkout
@@ -109,7 +109,7 @@ def roots_meant_by(folder: Path) -> list[Path]:
 
 def _watch_one(engine: Engine, root: Path) -> Checkout:
     found = locate(engine, root)
-    fingerprint = take_picture(found.repository, head=found.head).fingerprint
+    fingerprint = read_worktree_state(found.repository, head=found.head).fingerprint
     with engine.store.writing() as connection:
         repositories.set_watched(connection, found.place.checkout.repository_id, True)
         if visits.load(connection, found.place).baseline is None:

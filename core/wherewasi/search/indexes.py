@@ -7,14 +7,14 @@ from wherewasi.engine import Engine
 # Both load numpy, so they are imported on first use.
 if TYPE_CHECKING:
     from wherewasi.search.catalog import Catalog
-    from wherewasi.search.semantic import Meaning
+    from wherewasi.search.semantic import SemanticIndex
 
 
 def catalog_of(engine: Engine) -> "Catalog":
     return engine.shared(_new_catalog)
 
 
-def semantic_index_of(engine: Engine) -> "Meaning":
+def semantic_index_of(engine: Engine) -> "SemanticIndex":
     return engine.shared(_new_semantic_index)
 
 
@@ -24,7 +24,7 @@ def _new_catalog(_engine: Engine) -> "Catalog":
     return Catalog()
 
 
-def _new_semantic_index(engine: Engine) -> "Meaning":
-    from wherewasi.search.semantic import Meaning
+def _new_semantic_index(engine: Engine) -> "SemanticIndex":
+    from wherewasi.search.semantic import SemanticIndex
 
-    return Meaning(engine.store, engine.reload_settings, lambda: engine.credentials)
+    return SemanticIndex(engine.store, engine.reload_settings, lambda: engine.credentials)

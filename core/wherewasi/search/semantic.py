@@ -48,7 +48,7 @@ class Model:
         return embedded
 
 
-class Meaning:
+class SemanticIndex:
     """Safe to share between threads."""
 
     def __init__(

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from wherewasi.capture.save import Captured, Occasion
+from wherewasi.capture.save import Captured, CaptureRequest
 from wherewasi.capture.take_snapshot import add_note, capture
 from wherewasi.capture.tracker import Tracker
-from wherewasi.card.load import resume
+from wherewasi.card.load import fresh_card
 from wherewasi.engine import Engine
 from wherewasi.git.runner import Git
 from wherewasi.model.cards import Card
@@ -73,17 +73,17 @@ def play(narrate: Callable[[str], None]) -> Played:
         minutes_ago = 72.5
         narrate("An hour in, a call pulls you away. A snapshot is saved, and you type one line.")
         _write(root / "billing/charge.py", _TRACED)
-        left = tracker.snapshot(Occasion(FOCUS, open_file="billing/charge.py", leaving=True))
+        left = tracker.snapshot(CaptureRequest(FOCUS, open_file="billing/charge.py", leaving=True))
         if note := read_note(_NOTE):
             add_note(engine, left.place, left.snapshot.id, note)
 
         minutes_ago = 0
         narrate("You come back. Your own journal and repositories were not touched.")
-        card = resume(engine, root)
+        card = fresh_card(engine, root)
 
         minutes_ago = -3 * DAY / MINUTE
         _move_main(root, Path(scratch, "elsewhere"))
-        return Played(left, _NOTE, card, resume(engine, root))
+        return Played(left, _NOTE, card, fresh_card(engine, root))
 
 
 def _make_repository(root: Path) -> Path:

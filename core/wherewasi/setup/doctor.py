@@ -172,9 +172,9 @@ def _server(engine: Engine) -> Iterator[Check]:
 def _hubs(engine: Engine) -> Iterator[Check]:
     from wherewasi.sync import known_hubs
     from wherewasi.sync.all_hubs import fault_of
-    from wherewasi.sync.status import standings
+    from wherewasi.sync.status import hub_statuses
 
-    for each in standings(engine):
+    for each in hub_statuses(engine):
         fault = fault_of(engine, known_hubs.choose(engine.home, each.url))
         said = f" {fault.message} {fault.hint}" if fault else ""
         yield Check("hub", not fault, each.sentence(engine.now()) + said)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from wherewasi.model.cards import Moment
+from wherewasi.model.cards import SnapshotSummary
 from wherewasi.model.places import Branch, Project
 from wherewasi.model.text import decode
 from wherewasi.store.prepared import driver_of
@@ -40,7 +40,7 @@ Mark = tuple[float, str]
 
 @dataclass(frozen=True)
 class Happening:
-    moment: Moment
+    moment: SnapshotSummary
     project: Project
     branch: Branch
     mark: Mark
@@ -58,7 +58,7 @@ def newest(
     given = {"most": most, "order": order, "id": entry_id, "project": project_id}
     return [
         Happening(
-            Moment(row[0], row[1], row[2], row[3], row[4], bool(row[5]), bool(row[6])),
+            SnapshotSummary(row[0], row[1], row[2], row[3], row[4], bool(row[5]), bool(row[6])),
             Project(row[8], decode(row[9])),
             Branch(row[10], row[11] and decode(row[11])),
             (row[7], row[0]),

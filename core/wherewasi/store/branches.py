@@ -24,7 +24,7 @@ _SIGHTINGS = Prepared(
 
 
 @dataclass(frozen=True)
-class Sighting:
+class SeenBranch:
     repository_id: str
     branch_id: str
     name: str
@@ -35,7 +35,7 @@ class Sighting:
 
 
 @dataclass(frozen=True)
-class Life:
+class StoredBranch:
     id: str
     project_id: str
     name: str | None
@@ -43,18 +43,18 @@ class Life:
     merged_into: str | None = None
 
 
-def lives_in(connection: Connection, project_id: str) -> list[Life]:
+def branches_in(connection: Connection, project_id: str) -> list[StoredBranch]:
     """With those that have ended or were joined to another. The oldest first."""
     query = select(branches).where(branches.c.project_id == project_id).order_by(branches.c.id)
-    return [Life(*row) for row in connection.execute(query)]
+    return [StoredBranch(*row) for row in connection.execute(query)]
 
 
-def add(connection: Connection, life: Life) -> bool:
+def add(connection: Connection, life: StoredBranch) -> bool:
     """For one that was lived elsewhere. False if it is here already."""
     return connection.execute(sqlite.insert(branches).on_conflict_do_nothing(), vars(life)).rowcount > 0
 
 
-def update_if_unseen(connection: Connection, life: Life) -> None:
+def update_if_unseen(connection: Connection, life: StoredBranch) -> None:
     """What a clone here has shown of a branch counts for more than news from elsewhere."""
     unseen = ~exists().where(branch_sightings.c.branch_id == life.id)
     ended_at = func.coalesce(branches.c.ended_at, life.ended_at)
@@ -104,17 +104,17 @@ def end(connection: Connection, branch_id: str, now: float) -> None:
     connection.execute(update(branches).where(branches.c.id == branch_id).values(ended_at=now))
 
 
-def sightings(connection: Connection, repository_id: str, names: Collection[str]) -> list[Sighting]:
+def seen_branches(connection: Connection, repository_id: str, names: Collection[str]) -> list[SeenBranch]:
     """The newest first."""
     rows = (
         row
         for it in dict.fromkeys(names)
         for row in _SIGHTINGS.rows(connection, clone=repository_id, name=it)
     )
-    return sorted((Sighting(*row) for row in rows), key=lambda each: -each.seen_at)
+    return sorted((SeenBranch(*row) for row in rows), key=lambda each: -each.seen_at)
 
 
-def save_sighting(connection: Connection, sighting: Sighting) -> None:
+def save_seen_branch(connection: Connection, sighting: SeenBranch) -> None:
     connection.execute(sqlite.insert(branch_sightings).prefix_with("OR REPLACE").values(vars(sighting)))
 
 

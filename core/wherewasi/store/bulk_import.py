@@ -12,8 +12,8 @@ from sqlalchemy import Column, Connection, Row, Table, bindparam, select
 from wherewasi.model.entries import FORGET, Revision, in_effect_order, surviving
 from wherewasi.model.erased_text import ErasedText
 from wherewasi.model.masked_revisions import ERASER
-from wherewasi.store import blobs as blob_store
 from wherewasi.store import current_entries, journal, outbox, text_erasure
+from wherewasi.store.blobs import load, unpack
 from wherewasi.store.schema import blobs, branches, entries, projects, revision_blobs, revisions, search_queue
 
 _VALUES_IN_A_QUERY = 900
@@ -87,7 +87,7 @@ def _erase_texts(
     """Erase here, and return, the texts that were erased from the arriving revisions' entries."""
 
     def load_blob(digest: str) -> str | None:
-        return blob_store.unpack(texts[digest]) if digest in texts else blob_store.load(connection, digest)
+        return unpack(texts[digest]) if digest in texts else load(connection, digest)
 
     offered = [each.unpacked() for each in arriving]
     entry_ids = {each.entry_id for each in offered}

@@ -18,7 +18,7 @@ from wherewasi.model.entries import (
 from wherewasi.model.ids import new_id
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.store import blobs, current_entries, search_documents
-from wherewasi.store import meta as store_meta
+from wherewasi.store.meta import ERASURE_DUE, save
 from wherewasi.store.prepared import Prepared
 from wherewasi.store.schema import branch_tallies, entries, meta, revision_blobs, revisions, thinned
 
@@ -85,7 +85,7 @@ def erase_before(connection: Connection, entry_id: str, stamp: int) -> None:
     chain = history(connection, entry_id)
     _erase(connection, entry_id, [each for each in chain if each.stamp < stamp])
     _index(connection, entry_id, surviving(each for each in chain if each.stamp >= stamp))
-    store_meta.save(connection, store_meta.ERASURE_DUE, f"{entry_id} {stamp}")
+    save(connection, ERASURE_DUE, f"{entry_id} {stamp}")
 
 
 def merge(connection: Connection, incoming: Iterable[Revision]) -> None:
@@ -159,7 +159,7 @@ def _add(connection: Connection, revision: Revision, chain: list[Revision]) -> N
     alive = surviving([*chain, revision])
     if erased := [each for each in (*chain, revision) if each.action != FORGET and each not in alive]:
         _erase(connection, revision.entry_id, erased)
-        store_meta.save(connection, store_meta.ERASURE_DUE, revision.id)
+        save(connection, ERASURE_DUE, revision.id)
     _index(connection, revision.entry_id, alive)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, func, insert, select, true
 
 from wherewasi.model.entries import FORGET, Revision
-from wherewasi.store import blobs as blob_store
+from wherewasi.store.blobs import unpack
 from wherewasi.store.schema import blobs, entries, projects, revision_blobs, revisions, spaces
 
 
@@ -46,7 +46,7 @@ def every_text(connection: Connection, project_id: str | None) -> Iterator[tuple
     used = select(revision_blobs.c.hash).join(revisions, revisions.c.id == revision_blobs.c.revision_id)
     query = select(blobs).where(blobs.c.hash.in_(used.where(_within(project_id)))).order_by(blobs.c.hash)
     with connection.execute(query) as rows:
-        yield from ((digest, blob_store.unpack(compressed)) for digest, compressed in rows)
+        yield from ((digest, unpack(compressed)) for digest, compressed in rows)
 
 
 def every_revision(connection: Connection, project_id: str | None) -> Iterator[Revision]:

@@ -71,7 +71,7 @@ def set_watched(connection: Connection, repository_id: str, watched: bool) -> bo
     return connection.execute(update(repositories).where(differs).values(watched=watched)).rowcount > 0
 
 
-def forget_sightings(connection: Connection, repository_id: str) -> None:
+def forget_seen_branches(connection: Connection, repository_id: str) -> None:
     connection.execute(delete(branch_sightings).where(branch_sightings.c.repository_id == repository_id))
 
 

@@ -22,7 +22,7 @@ from sqlalchemy import (
 )
 
 from wherewasi.store import meta
-from wherewasi.store.batches import read_in_lots
+from wherewasi.store.batches import read_in_batches
 from wherewasi.store.schema import (
     entries,
     search_documents,
@@ -166,7 +166,7 @@ def with_phrase(connection: Connection, terms: Sequence[str]) -> str:
 
 
 def after(connection: Connection, number: int) -> Iterator[list[tuple[Any, ...]]]:
-    return read_in_lots(connection, _AFTER, number)
+    return read_in_batches(connection, _AFTER, number)
 
 
 def every_id(connection: Connection) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, Select, bindparam, func, select
 
-from wherewasi.model.cards import Moment
+from wherewasi.model.cards import SnapshotSummary
 from wherewasi.model.entries import Revision
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import SNAPSHOT, Snapshot
@@ -64,8 +64,8 @@ _UNATTENDED = Prepared(
 
 
 @dataclass(frozen=True)
-class LoggedMoment:
-    moment: Moment
+class LoggedSnapshot:
+    moment: SnapshotSummary
     branch: str | None
 
 
@@ -158,22 +158,22 @@ def count(connection: Connection, branch_id: str) -> int:
     return _COUNT.scalar(connection, branch=branch_id) or 0
 
 
-def moments(connection: Connection, branch_id: str, most: int) -> list[Moment]:
-    return [Moment(*row) for row in _LATEST_MOMENTS.rows(connection, branch=branch_id, most=most)]
+def summaries(connection: Connection, branch_id: str, most: int) -> list[SnapshotSummary]:
+    return [SnapshotSummary(*row) for row in _LATEST_MOMENTS.rows(connection, branch=branch_id, most=most)]
 
 
 def unattended(
     connection: Connection, place: Place, branch_since: float, checkout_since: float, most: int
-) -> list[Moment]:
+) -> list[SnapshotSummary]:
     """What happened in this checkout since the user left it, and on this branch since they left that."""
     where = {"checkout": place.checkout.id, "branch": place.branch.id}
     when = {"since": min(branch_since, checkout_since), "checkout_since": checkout_since}
-    return [Moment(*row) for row in _UNATTENDED.rows(connection, **where, **when, most=most)]
+    return [SnapshotSummary(*row) for row in _UNATTENDED.rows(connection, **where, **when, most=most)]
 
 
 def log(
     connection: Connection, project_id: str, branch_id: str | None, notes_only: bool, most: int
-) -> list[LoggedMoment]:
+) -> list[LoggedSnapshot]:
     scope: ColumnElement[bool] = (
         entries.c.branch_id == branch_id if branch_id else entries.c.project_id == project_id
     )
@@ -182,9 +182,9 @@ def log(
     return [_logged(row) for row in connection.execute(query)]
 
 
-def _logged(row: Row[*tuple[Any, ...]]) -> LoggedMoment:
+def _logged(row: Row[*tuple[Any, ...]]) -> LoggedSnapshot:
     *moment, branch = row
-    return LoggedMoment(Moment(*moment), branch)
+    return LoggedSnapshot(SnapshotSummary(*moment), branch)
 
 
 def with_borrowed_notes(connection: Connection, project_id: str | None) -> list[Revision]:

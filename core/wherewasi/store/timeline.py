@@ -6,12 +6,12 @@ from itertools import islice
 
 from sqlalchemy import ColumnElement, Connection, ScalarSelect, func, literal_column, select
 
-from wherewasi.model.cards import Moment
+from wherewasi.model.cards import SnapshotSummary
 from wherewasi.model.places import Branch, Project
 from wherewasi.model.snapshots import COMMIT, Snapshot
 from wherewasi.model.timeline import BranchLine, Scope, Step
-from wherewasi.store import projects as project_store
 from wherewasi.store import snapshots
+from wherewasi.store.projects import every
 from wherewasi.store.schema import branch_tallies, branches, entries, projects, revisions
 
 _HAS_NOTE = entries.c.note_position.is_not(None)
@@ -33,7 +33,10 @@ def page(
         earlier = (entries.c.position < position) | (entries.c.id < entry_id)
         query = query.where(entries.c.position <= position, earlier)
     runs = [
-        [Step(Moment(*row[:-3]), row[-3], row[-2], row[-1]) for row in connection.execute(query.where(part))]
+        [
+            Step(SnapshotSummary(*row[:-3]), row[-3], row[-2], row[-1])
+            for row in connection.execute(query.where(part))
+        ]
         for part in _parts(connection, scope)
     ]
     return list(islice(heapq.merge(*runs, key=lambda step: step.key, reverse=True), most))
@@ -43,7 +46,7 @@ def _parts(connection: Connection, scope: Scope) -> list[ColumnElement[bool]]:
     """No index is by time alone, so everything is read project by project."""
     if scope.branch_id:
         return [entries.c.branch_id == scope.branch_id]
-    ids = [scope.project_id] if scope.project_id else [each.id for each in project_store.every(connection)]
+    ids = [scope.project_id] if scope.project_id else [each.id for each in every(connection)]
     return [entries.c.project_id == each for each in ids]
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, func, insert, select
 
-from wherewasi.store.batches import read_in_lots
+from wherewasi.store.batches import read_in_batches
 from wherewasi.store.schema import search_passages, vector_queue, vectors
 
 _WAITING = select(search_passages).join(vector_queue, vector_queue.c.passage_id == search_passages.c.id)
@@ -57,4 +57,4 @@ def start_over(connection: Connection) -> None:
 
 
 def after(connection: Connection, number: int) -> Iterator[list[tuple[Any, ...]]]:
-    return read_in_lots(connection, _AFTER, number)
+    return read_in_batches(connection, _AFTER, number)

@@ -11,9 +11,10 @@ from wherewasi.engine import Engine
 from wherewasi.model import limits
 from wherewasi.model.errors import NotFoundError, UnavailableError, WherewasiError
 from wherewasi.store import erasure
-from wherewasi.sync import hub_client, known_hubs, run
-from wherewasi.sync.hub_client import Link
+from wherewasi.sync import hub_client, known_hubs
+from wherewasi.sync.hub_client import HubClient
 from wherewasi.sync.known_hubs import KnownHub
+from wherewasi.sync.run import Progress, run
 from wherewasi.system.home import make_private_folder
 
 
@@ -30,7 +31,7 @@ class Synced:
     """Whether personal sync is on."""
 
 
-def sync(engine: Engine, progress: run.Progress = lambda *_: None) -> Synced:
+def sync(engine: Engine, progress: Progress = lambda *_: None) -> Synced:
     """A hub that is down does not keep the others from syncing. Its error comes after they have."""
     done, faults = sync_each(engine, progress)
     if faults:
@@ -39,7 +40,7 @@ def sync(engine: Engine, progress: run.Progress = lambda *_: None) -> Synced:
 
 
 def sync_each(
-    engine: Engine, progress: run.Progress = lambda *_: None
+    engine: Engine, progress: Progress = lambda *_: None
 ) -> tuple[Synced, dict[str, WherewasiError]]:
     """What the hubs that answered gave, and the error of each other one, by its address."""
     joined = [each for each in known_hubs.every(engine.home) if each.url] or [
@@ -49,7 +50,7 @@ def sync_each(
     for hub in joined:
         try:
             with alone(engine, hub) as link:
-                counts += run.run(link, True, progress)
+                counts += run(link, True, progress)
         except WherewasiError as error:
             faults[hub.url] = error
     erasure.finish(engine.store)
@@ -69,7 +70,7 @@ def fault_of(engine: Engine, hub: KnownHub) -> WherewasiError | None:
 
 
 @contextmanager
-def alone(engine: Engine, hub: KnownHub) -> Iterator[Link]:
+def alone(engine: Engine, hub: KnownHub) -> Iterator[HubClient]:
     """For whatever moves the journal's bookmark or its key."""
     with (
         one_at_a_time(engine),

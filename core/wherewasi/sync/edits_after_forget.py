@@ -14,7 +14,7 @@ from wherewasi.store import journal
 from wherewasi.store.schema import revisions
 
 
-def before_merging(connection: Connection, arriving: Collection[Revision]) -> set[str]:
+def entries_to_forget_again(connection: Connection, arriving: Collection[Revision]) -> set[str]:
     """Those whose tombstone comes only now."""
     tombstones = [each for each in arriving if _forgets(each)]
     chains = journal.histories(connection, {each.entry_id for each in tombstones}) if tombstones else {}
@@ -26,7 +26,7 @@ def before_merging(connection: Connection, arriving: Collection[Revision]) -> se
     }
 
 
-def after_merging(connection: Connection, arrived: Collection[Revision]) -> set[str]:
+def forget_again(connection: Connection, arrived: Collection[Revision]) -> set[str]:
     """Those that live on past their tombstone, though its own machine did not write them afresh."""
     touched = revisions.c.entry_id.in_({each.entry_id for each in arrived})
     forgets = (revisions.c.action == FORGET) & (revisions.c.machine_id != ERASER)

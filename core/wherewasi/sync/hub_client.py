@@ -26,7 +26,7 @@ class Transport(Protocol):
 
 
 @dataclass
-class Link:
+class HubClient:
     engine: Engine
     hub: KnownHub
     identity: Identity
@@ -61,10 +61,10 @@ class Link:
 
 
 @contextmanager
-def opened(engine: Engine, hub: KnownHub) -> Iterator[Link]:
+def opened(engine: Engine, hub: KnownHub) -> Iterator[HubClient]:
     identity = _identity(engine, hub) if hub.url else _AT_HOME
     with closing(_transport(engine, hub, identity.token)) as transport:
-        yield Link(engine, hub, identity, transport)
+        yield HubClient(engine, hub, identity, transport)
 
 
 def renew_identity(engine: Engine, hub: KnownHub) -> None:
@@ -89,6 +89,6 @@ def _transport(engine: Engine, hub: KnownHub, token: str) -> Transport:
         from wherewasi.sync.http_transport import HttpTransport
 
         return HttpTransport(hub, token)
-    from wherewasi.sync.local_transport import HomeTransport
+    from wherewasi.sync.local_transport import LocalTransport
 
-    return HomeTransport(engine, token)
+    return LocalTransport(engine, token)

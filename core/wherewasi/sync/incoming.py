@@ -11,8 +11,7 @@ from wherewasi.model.entries import PUT, Revision
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.snapshots import DIFF_BLOB
 from wherewasi.store import blobs, bulk_import, journal, outbox
-from wherewasi.sync import edits_after_forget
-from wherewasi.sync import projects_and_branches as places
+from wherewasi.sync import edits_after_forget, projects_and_branches
 from wherewasi.sync.encryption import Ring
 from wherewasi.sync.outgoing import FORMAT, WITHHELD
 
@@ -46,16 +45,16 @@ def open_page(ring: Ring, records: list[dict[str, str]]) -> Arrived:
 
 
 def merge(connection: Connection, arrived: Arrived, now: float) -> bulk_import.Merged:
-    places.take_in(connection, arrived.places, now)
+    projects_and_branches.take_in(connection, arrived.places, now)
     _lend_diffs(connection, arrived)
     thinned = outbox.thinned_among(connection, [each.entry_id for each in arrived.silent])
     unwanted = {each.id for each in arrived.silent if each.entry_id in thinned}
     wanted = [each for name, each in arrived.revisions.items() if name not in unwanted]
     if not (heads := [each.head for each in wanted]):
         return bulk_import.Merged()
-    revived = edits_after_forget.before_merging(connection, heads)
+    revived = edits_after_forget.entries_to_forget_again(connection, heads)
     merged = bulk_import.merge(connection, wanted, arrived.texts, from_hub=True)
-    for entry_id in sorted(revived := revived | edits_after_forget.after_merging(connection, heads)):
+    for entry_id in sorted(revived := revived | edits_after_forget.forget_again(connection, heads)):
         journal.forget(connection, entry_id, now)
     return replace(merged, erased=merged.erased + len(revived))
 

@@ -10,11 +10,12 @@ from wherewasi.model.errors import InvalidError, WherewasiError
 from wherewasi.model.hub_protocol import REVOKED, Code, to_bytes
 from wherewasi.model.teams import person_name
 from wherewasi.store import meta, outbox
-from wherewasi.sync import hub_client, key_rotation, known_hubs, run, team_copy
+from wherewasi.sync import hub_client, key_rotation, known_hubs, team_copy
 from wherewasi.sync.all_hubs import alone, one_at_a_time
 from wherewasi.sync.encryption import Ring
 from wherewasi.sync.http_transport import checked_url
 from wherewasi.sync.known_hubs import HERE, KnownHub
+from wherewasi.sync.run import run
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def set_name(engine: Engine, wanted: str | None, name: str) -> dict[str, str]:
     hub = at_home(engine) if wanted == HERE else known_hubs.choose(engine.home, wanted)
     with hub_client.opened(engine, hub) as link:
         answer = link.call("set_name", name=person_name(name))
-        run.run(link, with_journal=False)
+        run(link, with_journal=False)
     return answer
 
 
@@ -146,5 +147,5 @@ def _enter(engine: Engine, hub: KnownHub, code: Code, name: str | None) -> Joine
         link.keep(receipt=answer["receipt"], name=answer["receipt"]["name"])
         if key:
             key_rotation.agree(link, key)
-        run.run(link, with_journal=False)
+        run(link, with_journal=False)
         return Joined(hub.url, link.hub.name, link.hub.teams.get(answer["team_id"]), bool(link.hub.ring))

@@ -7,10 +7,10 @@ from typing import Any
 from wherewasi.model.errors import ForbiddenError
 from wherewasi.model.hub_protocol import hashed
 from wherewasi.sync.encryption import Ring, grant, vouched
-from wherewasi.sync.hub_client import Link
+from wherewasi.sync.hub_client import HubClient
 
 
-def agree(link: Link, mine: Ring, unlinked: Sequence[str] = (), recovery: str | None = None) -> Ring:
+def agree(link: HubClient, mine: Ring, unlinked: Sequence[str] = (), recovery: str | None = None) -> Ring:
     """Takes the hub's ring if it is ahead, and replaces it if it is behind or a machine is to go."""
     state = link.call("list_machines")
     theirs = _held(link, mine, state["keyring"]) if state["keyring"] else None
@@ -38,7 +38,7 @@ def agree(link: Link, mine: Ring, unlinked: Sequence[str] = (), recovery: str | 
     return ring
 
 
-def _held(link: Link, mine: Ring, keyring: dict[str, Any]) -> Ring:
+def _held(link: HubClient, mine: Ring, keyring: dict[str, Any]) -> Ring:
     """Anyone can seal a key to this machine. Only one of the user's can put a key of ours in the ring."""
     granted = link.identity.take(keyring["grants"].get(link.identity.machine_id, ""))
     ring = Ring((*mine.keys, granted) if granted else mine.keys).unwrap(keyring["ring"])

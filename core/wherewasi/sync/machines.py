@@ -6,11 +6,12 @@ from wherewasi.engine import Engine
 from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.hub_protocol import LINK, RECOVERY, Code, hashed, to_text
 from wherewasi.model.text import one_line, shorten
-from wherewasi.sync import join_hub, key_rotation, known_hubs, run
+from wherewasi.sync import join_hub, key_rotation, known_hubs
 from wherewasi.sync.all_hubs import alone
 from wherewasi.sync.encryption import Ring, new_key, read_card
-from wherewasi.sync.hub_client import Link, new_secret
+from wherewasi.sync.hub_client import HubClient, new_secret
 from wherewasi.sync.known_hubs import KnownHub
+from wherewasi.sync.run import run
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def unlink(engine: Engine, wanted: str | None) -> Unlinked:
     with alone(engine, _personal(engine)) as link:
         machine, secret = _only(_machines(link), wanted), new_secret()
         if machine.is_this:
-            run.run(link, with_journal=True)
+            run(link, with_journal=True)
         ring = key_rotation.agree(link, link.ring, [machine.id], secret)
         if machine.is_this:
             join_hub.forget(engine, link.hub)
@@ -80,7 +81,7 @@ def _personal(engine: Engine) -> KnownHub:
     return hub
 
 
-def _machines(link: Link) -> list[Machine]:
+def _machines(link: HubClient) -> list[Machine]:
     ring, own = key_rotation.agree(link, link.ring), link.identity.machine_id
     return [
         Machine(
@@ -104,7 +105,7 @@ def _only(known: list[Machine], wanted: str | None) -> Machine:
     return found[0]
 
 
-def _offer(link: Link, ring: Ring, kind: str) -> str:
+def _offer(link: HubClient, ring: Ring, kind: str) -> str:
     link.call(
         "offer_link", key_id=ring.key_id, hash=hashed(secret := new_secret()), recovery=kind == RECOVERY
     )

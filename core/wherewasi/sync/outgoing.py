@@ -13,7 +13,7 @@ from wherewasi.model.entries import FORGET, PERSONAL_SPACE, Revision
 from wherewasi.model.snapshots import DIFF_BLOB
 from wherewasi.store import blobs, outbox
 from wherewasi.store.outbox import PlaceState
-from wherewasi.sync import projects_and_branches as places
+from wherewasi.sync import projects_and_branches
 from wherewasi.sync.encryption import Ring
 
 FORMAT = 1
@@ -41,7 +41,7 @@ class Page:
 
 def next_page(connection: Connection, ring: Ring, with_diffs: bool) -> Page:
     page = Page()
-    for change in _while_room(page, places.changes(connection)):
+    for change in _while_room(page, projects_and_branches.changes(connection)):
         name = ring.tag(f"place {change.key} {change.state.sent} {change.state.changes}").hex()
         page.add(
             {"id": name, "entry": name, "stamp": 0, "payload": _sealed(ring, name, {"place": change.content})}

@@ -8,13 +8,13 @@ from wherewasi.model.hub_protocol import REKEYED, REWOUND
 from wherewasi.store import meta, outbox
 from wherewasi.store.outbox import Bookmark
 from wherewasi.sync import incoming, key_rotation, outgoing
-from wherewasi.sync.hub_client import Link
+from wherewasi.sync.hub_client import HubClient
 
 
 class PersonalSync:
     """One at a time for a journal. Each step is one transaction, so a killed one is only repeated."""
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: HubClient) -> None:
         self._link, self._engine, self._ring = link, link.engine, link.ring
         self._page = outgoing.Page()
         self._is_behind = False
@@ -65,9 +65,9 @@ class PersonalSync:
         with self._engine.store.reading() as connection:
             if meta.read(connection, meta.TEXT_IN_CACHES) is None:
                 return
-        from wherewasi.code_index import erase
+        from wherewasi.code_index.erase import erase_text
 
-        erase.erase_text(self._engine.home, None)
+        erase_text(self._engine.home, None)
         last_command.discard(None)
         with self._engine.store.writing() as connection:
             meta.clear(connection, meta.TEXT_IN_CACHES)

@@ -67,7 +67,10 @@ def _bundles(connection: Connection) -> Iterator[dict[str, Any]]:
     for project_id, records in projects.items():
         yield {"key": project_id, "projects": records}
     for project_id in projects:
-        lives, namesakes = {it.id: it for it in branches.lives_in(connection, project_id)}, defaultdict(list)
+        lives, namesakes = (
+            {it.id: it for it in branches.branches_in(connection, project_id)},
+            defaultdict(list),
+        )
         for life in lives.values():
             joint = lives.get(life.merged_into or life.id, life)
             namesakes[joint.name or joint.id].append(vars(life))

@@ -12,7 +12,7 @@ from wherewasi.model.errors import NotFoundError, UnavailableError
 from wherewasi.model.hub_protocol import OK, REMOVED, REWOUND
 from wherewasi.store.outbox import Bookmark
 from wherewasi.sync import known_hubs, team_copy
-from wherewasi.sync.hub_client import Link
+from wherewasi.sync.hub_client import HubClient
 from wherewasi.sync.personal import PersonalSync
 from wherewasi.sync.team_copy import Replica
 
@@ -20,7 +20,7 @@ Progress = Callable[[str, int, int], None]
 _MOST_RESTARTS = 8
 
 
-def run(link: Link, with_journal: bool, progress: Progress = lambda *_: None) -> Counter[str]:
+def run(link: HubClient, with_journal: bool, progress: Progress = lambda *_: None) -> Counter[str]:
     personal = PersonalSync(link) if with_journal and link.hub.ring else None
     with ExitStack() as stack:
         teams, goes_on, restarts = _Teams(link, stack), True, 0
@@ -44,7 +44,7 @@ def run(link: Link, with_journal: bool, progress: Progress = lambda *_: None) ->
 
 
 class _Teams:
-    def __init__(self, link: Link, stack: ExitStack) -> None:
+    def __init__(self, link: HubClient, stack: ExitStack) -> None:
         self._link, self._stack = link, stack
         self._open = {team_id: self._replica(team_id) for team_id in link.hub.teams}
         self._asked: dict[str, Bookmark] = {}
@@ -113,7 +113,7 @@ class _Teams:
         return self._stack.enter_context(Replica(self._link.engine, team_id))
 
 
-def _hand_back(link: Link, replica: Replica) -> bool:
+def _hand_back(link: HubClient, replica: Replica) -> bool:
     """False if the user turns out not to be in the team."""
     try:
         answers = [

@@ -10,7 +10,7 @@ from wherewasi.sync import known_hubs
 
 
 @dataclass(frozen=True)
-class Standing:
+class HubStatus:
     url: str
     name: str
     teams: list[str]
@@ -29,9 +29,9 @@ class Standing:
         return f"{self.url}, as {self.name}. {journal}{teams}"
 
 
-def standings(engine: Engine) -> list[Standing]:
+def hub_statuses(engine: Engine) -> list[HubStatus]:
     return [
-        Standing(
+        HubStatus(
             hub.url, hub.name, sorted(hub.teams.values()), bool(hub.ring), *(_own(engine) if hub.ring else ())
         )
         for hub in known_hubs.every(engine.home)

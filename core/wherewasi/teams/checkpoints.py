@@ -7,7 +7,7 @@ from typing import Any
 from wherewasi.engine import Engine
 from wherewasi.git.head import read_head
 from wherewasi.git.repository import Repository
-from wherewasi.model import checkpoint as checkpoints
+from wherewasi.model import checkpoint as checkpoint_rules
 from wherewasi.model import limits
 from wherewasi.model.checkpoint import CHECKPOINT, INSTRUCTIONS_ID, RETRACTED, Checkpoint, Draft
 from wherewasi.model.entries import Revision
@@ -77,7 +77,7 @@ def placed(draft: Draft, folder: Path | None) -> Draft:
     branch = draft.branch or head.branch
     return replace(
         draft,
-        repository=repository.origin and checkpoints.repository_label(repository.origin),
+        repository=repository.origin and checkpoint_rules.repository_label(repository.origin),
         branch=branch,
         ticket=draft.ticket or ticket_in(branch),
         commit=draft.commit or (head.commit if branch == head.branch else None),
@@ -85,7 +85,7 @@ def placed(draft: Draft, folder: Path | None) -> Draft:
 
 
 def publish(engine: Engine, known: KnownTeam, draft: Draft) -> Checkpoint:
-    draft = checkpoints.checked(draft)
+    draft = checkpoint_rules.checked(draft)
     with opened(engine, known) as team:
         if draft.supersedes:
             draft = replace(draft, supersedes=_full_id(team, draft.supersedes))
@@ -107,13 +107,13 @@ def retract(engine: Engine, known: KnownTeam, wanted: str) -> dict[str, str]:
 
 def set_instructions(engine: Engine, known: KnownTeam, text: str) -> str:
     with opened(engine, known) as team:
-        answer = team.call("set_instructions", instructions=checkpoints.read_instructions(text))
+        answer = team.call("set_instructions", instructions=checkpoint_rules.read_instructions(text))
     return str(answer["instructions"])
 
 
 def timeline(engine: Engine, known: KnownTeam, wanted: Wanted = Wanted()) -> Timeline:
     asked = {
-        "type": wanted.type and checkpoints.read_type(wanted.type),
+        "type": wanted.type and checkpoint_rules.read_type(wanted.type),
         "branch": wanted.branch,
         "ticket": wanted.ticket and ticket_key(wanted.ticket),
     }
@@ -145,7 +145,7 @@ def _with_retracted(replica: Replica, line: dict[str, Any]) -> dict[str, Any]:
 
 
 def standing(replica: Replica) -> list[Checkpoint]:
-    return checkpoints.standing(replica.listed(CHECKPOINT), replica.name, member_names(replica))
+    return checkpoint_rules.standing(replica.listed(CHECKPOINT), replica.name, member_names(replica))
 
 
 def member_names(replica: Replica) -> dict[str, str]:

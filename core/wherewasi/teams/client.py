@@ -18,7 +18,7 @@ from wherewasi.sync.known_hubs import KnownHub
 from wherewasi.sync.team_copy import Replica
 
 if TYPE_CHECKING:
-    from wherewasi.sync.hub_client import Link
+    from wherewasi.sync.hub_client import HubClient
 
 _UNANSWERED = "unanswered "
 
@@ -45,10 +45,10 @@ class Team:
 
     def refresh(self) -> UnavailableError | None:
         """Returns why the hub could not be asked, if so. The copy is then as of `replica.synced_at`."""
-        from wherewasi.sync import run
+        from wherewasi.sync.run import run
 
         try:
-            run.run(self._link, with_journal=False)
+            run(self._link, with_journal=False)
         except UnavailableError as error:
             return error
         if self.id not in self._link.hub.teams:
@@ -104,7 +104,7 @@ class Team:
         return dict(answer["result"])
 
     @cached_property
-    def _link(self) -> "Link":
+    def _link(self) -> "HubClient":
         from wherewasi.sync import hub_client
 
         return self._stack.enter_context(hub_client.opened(self._engine, self.hub))

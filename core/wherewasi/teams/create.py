@@ -4,7 +4,8 @@ from wherewasi.engine import Engine
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import new_id
 from wherewasi.model.teams import name_key, refuse_secrets, team_name
-from wherewasi.sync import hub_client, join_hub, known_hubs, run
+from wherewasi.sync import hub_client, join_hub, known_hubs
+from wherewasi.sync.run import run
 from wherewasi.teams.client import KnownTeam
 
 
@@ -15,9 +16,9 @@ def create(engine: Engine, given: str, hub: str | None = None, here: bool = Fals
     with hub_client.opened(
         engine, join_hub.at_home(engine) if is_local else known_hubs.choose(engine.home, hub)
     ) as link:
-        run.run(link, with_journal=False)
+        run(link, with_journal=False)
         if name_key(name) in map(name_key, link.hub.teams.values()):
             raise InvalidError(f"You are in a team named {name} already.", "Choose another name.")
         made = link.call("create_team", name=name, request_id=new_id(engine.now()))["result"]
-        run.run(link, with_journal=False)
+        run(link, with_journal=False)
         return KnownTeam(made["id"], name, link.hub)

@@ -11,8 +11,9 @@ from wherewasi.model.hub_protocol import TEAM_INVITE, Code, hashed
 from wherewasi.model.json_output import iso_time
 from wherewasi.model.teams import MEMBER, ROLES, VIEWER, name_key, read_role
 from wherewasi.model.text import one_line, shorten
-from wherewasi.sync import hub_client, known_hubs, run
+from wherewasi.sync import hub_client, known_hubs
 from wherewasi.sync.known_hubs import KnownHub
+from wherewasi.sync.run import run
 from wherewasi.teams.checkpoints import Freshness, standing
 from wherewasi.teams.choose import handle
 from wherewasi.teams.client import KnownTeam, Team, known_teams, opened
@@ -173,7 +174,7 @@ def _catch_up(engine: Engine, hub: KnownHub) -> str | None:
     """Returns why it could not."""
     try:
         with hub_client.opened(engine, hub) as link:
-            run.run(link, with_journal=False)
+            run(link, with_journal=False)
     except WherewasiError as error:
         return error.message
     return None

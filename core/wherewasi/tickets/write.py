@@ -9,8 +9,9 @@ from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import well_formed
 from wherewasi.model.ticket_memories import TICKET_MEMORY, living, read_text
 from wherewasi.teams.client import opened
-from wherewasi.tickets import local_state, read, replies
+from wherewasi.tickets import local_state, replies
 from wherewasi.tickets.open_ticket import Ticket, entries, freshness
+from wherewasi.tickets.read import recalled
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ def attach(
         source = freshness(team, None)
         source["notices"] += notices
         memories = living(entries(team, TICKET_MEMORY, ticket.key))
-        return {**read.recalled(team, ticket.key, source, memories), "created": created}
+        return {**recalled(team, ticket.key, source, memories), "created": created}
 
 
 def remember(

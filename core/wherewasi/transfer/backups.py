@@ -21,8 +21,8 @@ from wherewasi.system.atomic_write import explained
 from wherewasi.system.files import move_over
 from wherewasi.system.home_files import is_in_a_home, refuse_own_files
 from wherewasi.system.paths import real_path
-from wherewasi.transfer import export as transfer_export
 from wherewasi.transfer.earlier_copies import BACKUP_ID, check_backup
+from wherewasi.transfer.export import export_file
 from wherewasi.transfer.json_lines import Progress, Source
 from wherewasi.transfer.safe_replace import draft_for
 
@@ -77,7 +77,7 @@ def export_of(engine: Engine, source: Source, copy: Path, progress: Progress) ->
         with Engine(engine.home, engine.now, copy) as old:
             if fault := old.store.check():
                 raise sqlite_errors.damaged(copy, fault)
-            transfer_export.export_file(old, export, progress=progress)
+            export_file(old, export, progress=progress)
             return export, [each.path for each in watch.watched_checkouts(old)]
     except WherewasiError as error:
         hint = "Try an earlier backup." if error.reason == sqlite_errors.DAMAGED else error.hint

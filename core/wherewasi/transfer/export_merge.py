@@ -153,7 +153,7 @@ def _add_branches(connection: Connection, archive: Archive, worked_on: Collectio
 
 
 def _add_branch(connection: Connection, branch: BranchRecord, worked_on: Collection[str | None]) -> bool:
-    life = branches.Life(
+    life = branches.StoredBranch(
         branch.id, projects.follow(connection, branch.project_id), branch.name, branch.ended_at
     )
     if branches.add(connection, life):

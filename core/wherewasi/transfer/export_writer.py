@@ -48,7 +48,7 @@ def _records(connection: Connection, project_id: str | None) -> Iterator[tuple[s
             del fields["reported"]
         yield export_records.PROJECT, fields
     for owner in project_ids:
-        for life in branches.lives_in(connection, owner):
+        for life in branches.branches_in(connection, owner):
             yield export_records.BRANCH, vars(BranchRecord(**vars(life)))
     for digest, text in read_all.every_text(connection, project_id):
         yield export_records.BLOB, vars(BlobRecord(digest, text))

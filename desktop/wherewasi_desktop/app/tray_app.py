@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QCoreApplication, QObject, QTimer, Signal
 from PySide6.QtWidgets import QFileDialog
 
-from wherewasi.card import load
+from wherewasi.card.load import RecentBranch, recent_branches
 from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.health_checks import Check
@@ -331,11 +331,11 @@ class TrayApp(QObject):
         self._sync.consider()
 
     def _read_recent(self, *_: object) -> None:
-        def take(recent: list[load.RecentBranch]) -> None:
+        def take(recent: list[RecentBranch]) -> None:
             self.commands.recent = recent
             self._update_tray()
 
-        read = partial(load.recent_branches, self._engine, _RECENT_BRANCHES)
+        read = partial(recent_branches, self._engine, _RECENT_BRANCHES)
         self._store_lane.run(read, take, key=self)
 
     def _update_tray(self) -> None:

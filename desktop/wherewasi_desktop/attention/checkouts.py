@@ -11,7 +11,7 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from wherewasi.capture import visits
-from wherewasi.capture.save import Captured, Occasion
+from wherewasi.capture.save import Captured, CaptureRequest
 from wherewasi.capture.tracker import Position, Tracker
 from wherewasi.engine import Engine
 from wherewasi.model.cursors import EditorView
@@ -92,7 +92,7 @@ class Checkouts(QObject):
     def snapshot(
         self,
         checkout: Checkout,
-        occasion: Occasion,
+        occasion: CaptureRequest,
         then: Callable[[Captured, float | None], object],
         failed: OnError | None = None,
         key: Hashable = None,

@@ -12,7 +12,7 @@ from wherewasi.editors.app_kinds import Window
 from wherewasi.editors.window_to_checkout import Locator
 from wherewasi.engine import Engine
 from wherewasi.model.cursors import EditorState, EditorView
-from wherewasi.model.focus import Focus, Whereabouts
+from wherewasi.model.focus import Focus, FocusKind
 from wherewasi.model.places import Checkout
 from wherewasi_desktop.attention.editor_plugins import Plugin, Plugins
 from wherewasi_desktop.platforms import Desktop
@@ -22,8 +22,8 @@ from wherewasi_desktop.runtime.workers import Lane, OnError
 _HANDOVER_MS = 400
 # Input this recent shows which window a plugin is in.
 _FRESH_SECONDS = 3
-_ELSEWHERE = Focus(Whereabouts.ELSEWHERE)
-_UNKNOWN = Focus(Whereabouts.UNKNOWN)
+_ELSEWHERE = Focus(FocusKind.ELSEWHERE)
+_UNKNOWN = Focus(FocusKind.UNKNOWN)
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class Focusing(QObject):
         return _UNKNOWN if is_stale else self._locator.locate(window, self._engine.settings.apps)
 
     def _window_located(self, window: Window, focus: Focus) -> None:
-        if focus.whereabouts is Whereabouts.UNKNOWN:
+        if focus.whereabouts is FocusKind.UNKNOWN:
             self.found.emit(focus)
         else:
             self._by_desktop, self._located = focus, window.id
@@ -114,7 +114,7 @@ class Focusing(QObject):
 
     def _claimant(self) -> Plugin | None:
         """The desktop is believed where it sees a call or a terminal."""
-        if self._by_desktop.whereabouts is Whereabouts.CALL or self._by_desktop.in_terminal:
+        if self._by_desktop.whereabouts is FocusKind.CALL or self._by_desktop.in_terminal:
             return None
         return next(filter(self._has_focus, self.plugins.running), None)
 
@@ -133,7 +133,7 @@ class Focusing(QObject):
             self._handover.stop()
             focus = replace(plugin.sighting.focus, pid=plugin.pid, fullscreen=desktop.fullscreen)
             self._announce(focus, plugin.window)
-        elif self._by_plugin and desktop.whereabouts is not Whereabouts.CALL:
+        elif self._by_plugin and desktop.whereabouts is not FocusKind.CALL:
             self._handover.start()
         else:
             self._by_plugin = None

@@ -12,7 +12,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from wherewasi.editors.plugin_reports import Report, Sighting, sight
+from wherewasi.editors.plugin_reports import Report, ReportedCheckout, sight
 from wherewasi.editors.window_to_checkout import Locator
 from wherewasi_desktop.runtime.single_instance import Reply
 from wherewasi_desktop.runtime.workers import Lane
@@ -27,7 +27,7 @@ class Plugin:
     report: Report
     pid: int | None
     line: Reply | None = None
-    sighting: Sighting | None = None
+    sighting: ReportedCheckout | None = None
     input_at: float = 0
     """On the monotonic clock."""
     window: int | None = None
@@ -94,7 +94,7 @@ class Plugins(QObject):
     def _sight(self, plugin: Plugin) -> None:
         report = plugin.report
 
-        def take(sighting: Sighting | None) -> None:
+        def take(sighting: ReportedCheckout | None) -> None:
             if sighting:
                 plugin.sighting = sighting
                 self.changed.emit(plugin)

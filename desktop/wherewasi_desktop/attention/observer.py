@@ -10,11 +10,11 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from wherewasi.capture import visits
-from wherewasi.capture.save import Captured, Occasion
+from wherewasi.capture.save import Captured, CaptureRequest
 from wherewasi.editors.read_state import can_be_read
 from wherewasi.engine import Engine
 from wherewasi.model.cursors import EditorView
-from wherewasi.model.focus import Focus, Whereabouts
+from wherewasi.model.focus import Focus, FocusKind
 from wherewasi.model.health_checks import Check
 from wherewasi.model.places import Checkout, Place
 from wherewasi.model.snapshots import QUIT
@@ -56,7 +56,7 @@ class Observer(QObject):
         self._engine, self._git_lane = engine, git_lane
         self.attention = rules.Attention(engine.settings.attention, sees_focus=desktop.focus.status.ok)
         self.checkouts = Checkouts(engine, git_lane, self._attends, on_error)
-        self.focus = Focus(Whereabouts.ELSEWHERE)
+        self.focus = Focus(FocusKind.ELSEWHERE)
         self.last_checkout: Checkout | None = None
         self._focusing = Focusing(engine, desktop, on_error)
         self._requests = Requests(self._focusing)
@@ -88,11 +88,11 @@ class Observer(QObject):
 
     def occasion(
         self, place: Place, trigger: str, *, leaving: bool = False, always: bool = False
-    ) -> Occasion:
+    ) -> CaptureRequest:
         """Asking for a snapshot from another window does not end the absence."""
         open_file, seen_at = self._open_files.get(place.checkout.id), self.attention.left_at(place)
         view = self._focusing.view_of(place.checkout.path)
-        return Occasion(
+        return CaptureRequest(
             trigger, always=always, open_file=open_file, seen_at=seen_at, leaving=leaving, view=view
         )
 
@@ -125,11 +125,11 @@ class Observer(QObject):
         return self.attention.attends(checkout_id)
 
     def _focus_found(self, focus: Focus) -> None:
-        if focus.whereabouts is Whereabouts.UNKNOWN:
+        if focus.whereabouts is FocusKind.UNKNOWN:
             self.focus = replace(self.focus, in_terminal=self.focus.in_terminal or focus.in_terminal)
             self._schedule()
             return
-        if focus.whereabouts is Whereabouts.CALL:
+        if focus.whereabouts is FocusKind.CALL:
             self.screen_exposed.emit()
         if focus.checkout != self.focus.checkout and self.focus.checkout:
             self._read_input()
@@ -147,7 +147,7 @@ class Observer(QObject):
     def _tell_focus(self) -> None:
         focus, place = self.focus, self.checkouts.place_in(self.focus.checkout)
         not_yet_read = focus.checkout and not place
-        whereabouts = Whereabouts.ELSEWHERE if not_yet_read else focus.whereabouts
+        whereabouts = FocusKind.ELSEWHERE if not_yet_read else focus.whereabouts
         self._apply(self.attention.focus(self._engine.now(), whereabouts, place, focus.fullscreen))
 
     def _poll(self) -> None:
@@ -166,7 +166,7 @@ class Observer(QObject):
     def _checkouts_listed(self, checkouts: list[Checkout]) -> None:
         self._focusing.set_checkouts(checkouts)
         if (focused := self.attention.focused) and not self.checkouts.place_in(focused.checkout):
-            self.focus = Focus(Whereabouts.ELSEWHERE)
+            self.focus = Focus(FocusKind.ELSEWHERE)
             self.attention.forget_focus()
         self._focusing.look()
 

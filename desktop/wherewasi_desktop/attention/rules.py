@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass, replace
 
 from wherewasi.config import AttentionSettings
-from wherewasi.model.focus import Whereabouts
+from wherewasi.model.focus import FocusKind
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import FOCUS, IDLE
 from wherewasi.model.text import HOUR
@@ -124,9 +124,9 @@ class Attention:
             self._left_at.setdefault(_key(place), seen_at)
 
     def focus(
-        self, now: float, whereabouts: Whereabouts, place: Place | None = None, fullscreen: bool = False
+        self, now: float, whereabouts: FocusKind, place: Place | None = None, fullscreen: bool = False
     ) -> list[Effect]:
-        if whereabouts is Whereabouts.UNKNOWN:
+        if whereabouts is FocusKind.UNKNOWN:
             return []
         self._fullscreen = fullscreen
         if _same(place, self.focused):
@@ -138,7 +138,7 @@ class Attention:
             self._departure = _Departure(left, now + self.settings.nudge_after, timed=True)
         self.focused = place
         effects += self._enter(now)
-        if self._departure and whereabouts is not Whereabouts.ELSEWHERE:
+        if self._departure and whereabouts is not FocusKind.ELSEWHERE:
             self._departure = replace(self._departure, ask_at=now)
         return effects + self.tick(now)
 

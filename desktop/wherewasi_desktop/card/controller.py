@@ -9,13 +9,13 @@ from PySide6.QtCore import QObject, QTimer, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 
 from wherewasi.capture.take_snapshot import mark_done
-from wherewasi.card import load
+from wherewasi.card.load import fresh_card, stored_card
 from wherewasi.engine import Engine
 from wherewasi.model.cards import Card
 from wherewasi.model.coverage import RICH, SPARSE, Coverage
 from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.places import Place
-from wherewasi.model.upstream_changes import Moved
+from wherewasi.model.upstream_changes import UpstreamChanges
 from wherewasi.teams.card_checkpoints import with_team_news
 from wherewasi_desktop.card.explore.runs import Runs
 from wherewasi_desktop.card.explore.state import Answer, Run, Stage
@@ -135,7 +135,7 @@ class Showing(QObject):
         self._store_lane.run(partial(self._recall, place), partial(self._called, explore))
 
     def call_for_folder(self, folder: Path, failed: OnError | None = None, explore: bool = False) -> None:
-        self._git_lane.run(partial(load.resume, self._engine, folder), partial(self._called, explore), failed)
+        self._git_lane.run(partial(fresh_card, self._engine, folder), partial(self._called, explore), failed)
 
     def withdraw(self) -> None:
         """A card that nobody asked for does not follow the user out of its branch, unless it is in use."""
@@ -151,7 +151,7 @@ class Showing(QObject):
         if self._card and self._window.isVisible():
             self._store_lane.run(partial(with_team_news, self._engine, self._card), self._team_read)
             place = self._card.place
-            fresh = partial(load.resume, self._engine, place.checkout.path, place.branch.name)
+            fresh = partial(fresh_card, self._engine, place.checkout.path, place.branch.name)
             checked, unchecked = partial(self._checked, place), partial(self._unchecked, place)
             self._git_lane.run(fresh, checked, unchecked, key=self)
 
@@ -183,7 +183,7 @@ class Showing(QObject):
 
     def _recall(self, place: Place) -> Card:
         """Each team is a store of its own to open, so its news follows the first paint."""
-        return load.recall(self._engine, place, with_team=False)
+        return stored_card(self._engine, place, with_team=False)
 
     def _team_read(self, card: Card) -> None:
         self.sharing.look_up(card)
@@ -262,7 +262,7 @@ class Showing(QObject):
     def _unchecked(self, place: Place, error: WherewasiError) -> None:
         """The stored card is still true, but it cannot vouch for the rest of the world."""
         if self._shows(place) and (card := self._card):
-            moved = Moved(unchecked=(f"What changed could not be read. {error.message}",))
+            moved = UpstreamChanges(unchecked=(f"What changed could not be read. {error.message}",))
             doubt = Coverage(SPARSE, ("not everything could be checked",))
             coverage = doubt if card.coverage.band == RICH else card.coverage
             self._update(replace(card, moved=moved, coverage=coverage), is_checked=True)
@@ -343,9 +343,9 @@ class Showing(QObject):
     def _mark_done(self) -> None:
         def retire(place: Place) -> Card:
             mark_done(self._engine, place)
-            return load.recall(self._engine, place)
+            return stored_card(self._engine, place)
 
-        def show_result(moved: Moved, card: Card) -> None:
+        def show_result(moved: UpstreamChanges, card: Card) -> None:
             self._update(replace(card, moved=moved), is_checked=False)
             self.refresh()
             self.retired.emit()

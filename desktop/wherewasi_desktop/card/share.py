@@ -109,10 +109,10 @@ def _team_view(engine: Engine, card: Card) -> TeamView:
 
 
 def _preview(engine: Engine, card: Card) -> Share:
-    from wherewasi.card import share as card_share
+    from wherewasi.card.share import preview
     from wherewasi.teams.client import opened
 
-    shown = card_share.preview(engine, card)
+    shown = preview(engine, card)
     with opened(engine, shown.team) as team:
         members = [each.body for each in team.replica.listed(MEMBER) if each.body["role"]]
     others = sorted(it["name"] for it in members if it["account_id"] != shown.team.hub.account_id)

@@ -7,14 +7,15 @@ from typing import Any
 
 from wherewasi.editors.catalog import editor_named
 from wherewasi.engine import Engine
-from wherewasi.entries import forget, read
+from wherewasi.entries import forget
+from wherewasi.entries.read import show
 from wherewasi.history import standup, timeline
 from wherewasi.model.entry_fields import entry_facts
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.ids import short_id
 from wherewasi.model.notes import read_note
 from wherewasi.model.text import counted
-from wherewasi.model.timeline import BranchLine, Scope, Step, full_date, local_time, occasion
+from wherewasi.model.timeline import BranchLine, Scope, Step, full_date, local_time, trigger_label
 from wherewasi.projects.from_folder import locate
 from wherewasi.system.home import Home
 from wherewasi_desktop.history.row_text import Verdict, as_draft
@@ -53,7 +54,7 @@ class Librarian:
         return Verdict(card.coverage, " · ".join(card.coverage.reasons), card.drafted and not line.drafted)
 
     def sheet(self, snapshot_id: str) -> Sheet:
-        entry, page = read.show(self.engine, snapshot_id), Page([Line(Style.REMARK, "")])
+        entry, page = show(self.engine, snapshot_id), Page([Line(Style.REMARK, "")])
         snapshot, name = entry.snapshot, short_id(snapshot_id)
         assert snapshot
         facts, editor = dict(entry_facts(entry.revision, entry.project, ())), editor_named(snapshot.editor)
@@ -70,7 +71,7 @@ class Librarian:
         day = full_date(at.date(), local_time(self.engine.now()).date())
         hypothesis, step = (note.hypothesis or "", note.next or "") if note else ("", "")
         title = hypothesis or (as_draft(snapshot.draft) if snapshot.draft else "No note")
-        when = f"{day}, {at:%H:%M} · {occasion(snapshot.trigger, snapshot.attended)}"
+        when = f"{day}, {at:%H:%M} · {trigger_label(snapshot.trigger, snapshot.attended)}"
         return Sheet(snapshot_id, when, title, hypothesis, step, page.lines)
 
     def save_note(self, snapshot_id: str, hypothesis: str, next_step: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from wherewasi.model.coverage import Coverage
 from wherewasi.model.text import ago, brief_duration, counted, one_line, shorten
-from wherewasi.model.timeline import BranchLine, Scope, Step, day_name, local_time, occasion
+from wherewasi.model.timeline import BranchLine, Scope, Step, day_name, local_time, trigger_label
 from wherewasi_desktop.history.views.heading import Summary
 from wherewasi_desktop.history.views.rows import Kind, Row
 
@@ -81,7 +81,7 @@ def step_rows(
             day = at.date()
             rows.append(Row(Kind.DAY, (day, moment.id), day_name(day, today)))
         title = ("Note hidden" if step.has_note else "Snapshot") if hidden else _brief(moment.label)
-        why = occasion(moment.trigger, moment.attended)
+        why = trigger_label(moment.trigger, moment.attended)
         detail = " · ".join(filter(None, (places.get(step.branch_id), why)))
         time, kind = f"{at:%H:%M}", "Note" if step.has_note else "No note"
         spoken = f"{title}. {kind}, {day_name(at.date(), today)} {time}, {detail}"

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from wherewasi.engine import Engine
-from wherewasi.entries import read
+from wherewasi.entries.read import show
 from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.places import Project
 from wherewasi.model.search_results import Filters, Hit, Results
@@ -32,13 +32,13 @@ class Finder:
     def project_for(self, opening: Opening) -> Project | None:
         if opening.project:
             return opening.project
-        from wherewasi.card import load
+        from wherewasi.card.load import recent_branches
         from wherewasi.projects import scopes  # late, since the tray usually spares us git
 
         if folder := opening.folder or opening.fallback:
             with suppress(WherewasiError):
                 return scopes.project_at(self._engine, Path(folder), instead="")
-        recent = load.recent_branches(self._engine, 1)
+        recent = recent_branches(self._engine, 1)
         return recent[0].place.checkout.project if recent else None
 
     def find(self, text: str, project_id: str | None, by_meaning: bool, progress: Progress) -> Results:
@@ -54,7 +54,7 @@ class Finder:
         return is_at_hand and self.find("warm", None, True, progress).by_meaning
 
     def read(self, hit: Hit) -> Page:
-        return entry_page(read.show(self._engine, hit.id), hit.passage)
+        return entry_page(show(self._engine, hit.id), hit.passage)
 
     def hand_over(self) -> None:
         """A download that ends with the window is recorded as failed, so that upkeep tries it again."""

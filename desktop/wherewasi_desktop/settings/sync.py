@@ -12,7 +12,7 @@ from wherewasi.model.text import ago, counted
 from wherewasi.search import worker_schedule
 from wherewasi.sync import all_hubs, join_hub
 from wherewasi.sync import machines as sync_machines
-from wherewasi.sync.status import Standing, standings
+from wherewasi.sync.status import HubStatus, hub_statuses
 from wherewasi_desktop.runtime.engine_worker import Errands
 from wherewasi_desktop.settings.views.lists import Item
 from wherewasi_desktop.settings.views.sync import PLAIN_HTTP, HubLine, SyncPage
@@ -34,7 +34,7 @@ class Sync:
     def __init__(self, page: SyncPage, store: Errands, network: Errands) -> None:
         """What is stored is read apart from the network, so that a slow hub does not hold it up."""
         self._page, self._store, self._network = page, store, network
-        self._standings: list[Standing] = []
+        self._standings: list[HubStatus] = []
         self._faults: dict[str, WherewasiError] = {}
         self._machines: dict[str, sync_machines.Machine] = {}
         self._busy: set[Message] = set()
@@ -52,7 +52,7 @@ class Sync:
         self._is_list_due = True
 
     def read(self) -> None:
-        self._store.run(standings, self._show, self._page.joining.message.tell_error)
+        self._store.run(hub_statuses, self._show, self._page.joining.message.tell_error)
 
     def objection_to_closing(self) -> str | None:
         """Once, where a recovery code would be lost."""
@@ -67,7 +67,7 @@ class Sync:
             return "The hub has not answered yet. Close again to go without its answer."
         return None
 
-    def _show(self, found: list[Standing]) -> None:
+    def _show(self, found: list[HubStatus]) -> None:
         was_on, before = self._is_on, {each.url: each.synced_at for each in self._standings}
         self._standings = found
         for each in found:
@@ -81,7 +81,7 @@ class Sync:
     def _is_on(self) -> bool:
         return any(each.journal for each in self._standings)
 
-    def _line(self, hub: Standing) -> HubLine:
+    def _line(self, hub: HubStatus) -> HubLine:
         fault = self._faults.get(hub.url)
         is_revoked = fault is not None and fault.reason == REVOKED
         standing = hub.sentence(time.time()).replace(f"{hub.url}, as", "You are", 1)

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from wherewasi.engine import Engine
 from wherewasi.model.errors import ForbiddenError, WherewasiError
 from wherewasi.model.health_checks import Check
-from wherewasi.sync.status import Standing, standings
+from wherewasi.sync.status import HubStatus, hub_statuses
 from wherewasi_desktop.runtime.child_process import Trip
 from wherewasi_desktop.runtime.workers import Lane
 from wherewasi_desktop.sync.schedule import Timetable
@@ -34,7 +34,7 @@ class BackgroundSync(QObject):
         self._engine, self._lane, self._is_paused = engine, store_lane, is_paused
         self.timetable, self.trip = Timetable(), Trip(engine.home, "sync")
         self.timer = QTimer(self, singleShot=True)
-        self._hubs: list[Standing] = []
+        self._hubs: list[HubStatus] = []
         self._refusals: list[WherewasiError] = []
         self._faults: list[WherewasiError] = []
         self._was_awaited = self._is_closed = False
@@ -55,7 +55,7 @@ class BackgroundSync(QObject):
     def consider(self) -> None:
         """Call it each minute too: another process may have joined a hub, or stored something."""
         if self._engine.settings.sync.background:
-            self._lane.run(partial(standings, self._engine), self._decide, lambda _: None)
+            self._lane.run(partial(hub_statuses, self._engine), self._decide, lambda _: None)
         else:
             self._decide([])
 
@@ -80,7 +80,7 @@ class BackgroundSync(QObject):
         if self._hubs and not 0 <= self.timer.remainingTime() <= milliseconds:
             self.timer.start(milliseconds)
 
-    def _decide(self, found: list[Standing]) -> None:
+    def _decide(self, found: list[HubStatus]) -> None:
         if self.trip.is_under_way or self._is_closed:
             return
         before, self._hubs = self._hubs, [replace(each, waiting=0) for each in found]
@@ -116,13 +116,13 @@ class BackgroundSync(QObject):
         self._rest(is_reached=False)
 
     def _rest(self, is_reached: bool) -> None:
-        def go_on(found: list[Standing]) -> None:
+        def go_on(found: list[HubStatus]) -> None:
             """What the trip itself has changed is no reason for another."""
             self._hubs = [replace(each, waiting=0) for each in found]
             self.consider()
 
         self.timetable.record(self._engine.now(), is_reached)
-        self._lane.run(partial(standings, self._engine), go_on, lambda _: None)
+        self._lane.run(partial(hub_statuses, self._engine), go_on, lambda _: None)
 
     def _keep(self, faults: list[WherewasiError], refusals: list[WherewasiError]) -> None:
         if faults and not refusals:  # a hub that has refused us and is now down has not taken us back
@@ -135,5 +135,5 @@ class BackgroundSync(QObject):
             self.changed.emit()
 
 
-def _joined(hubs: list[Standing]) -> list[tuple[str, bool]]:
+def _joined(hubs: list[HubStatus]) -> list[tuple[str, bool]]:
     return [(each.url, each.journal) for each in hubs]

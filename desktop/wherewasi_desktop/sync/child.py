@@ -55,12 +55,12 @@ def _sync(engine: Engine) -> dict[str, Any]:
 
 
 def _share(engine: Engine, team_id: str, draft: dict[str, Any]) -> dict[str, Any]:
-    from wherewasi.card import share
+    from wherewasi.card.share import Preview, send
     from wherewasi.model.checkpoint import Draft
     from wherewasi.teams.choose import find_team
 
-    shown = share.Preview(find_team(engine, team_id, None), Draft.of(draft))
-    return {"id": share.send(engine, shown).id}
+    shown = Preview(find_team(engine, team_id, None), Draft.of(draft))
+    return {"id": send(engine, shown).id}
 
 
 _TRIPS: dict[str, Callable[..., dict[str, Any]]] = {"sync": _sync, "share": _share}

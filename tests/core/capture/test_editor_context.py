@@ -2,7 +2,7 @@
 
 import pytest
 
-from wherewasi.capture.save import Occasion
+from wherewasi.capture.save import CaptureRequest
 from wherewasi.capture.tracker import Tracker
 from wherewasi.model.cursors import Cursor, EditorState, EditorView
 from wherewasi.model.snapshots import FOCUS
@@ -35,7 +35,7 @@ def test_the_trail_ranks_the_files_picks_the_snippet_and_sharpens_the_draft(me, 
     edit(tracker, repo, {"cache.py": module(refresh="evict()")})
     edit(tracker, repo, {"auth.py": module(load=long, validate="check()")})
     (repo.path / "cache.py").touch()
-    tracker.snapshot(Occasion(FOCUS))
+    tracker.snapshot(CaptureRequest(FOCUS))
     card = me.card(repo)
     assert [step.symbol for step in card.trail] == ["load()", "refresh()", "validate()"]
     assert [(file.path, file.line) for file in card.files] == [("auth.py", 24), ("cache.py", 12)]
@@ -65,52 +65,52 @@ def test_a_branch_keeps_its_own_trail_and_cursors(me, repo, tracker):
         5,
         "neovim",
     )
-    assert tracker.snapshot(Occasion(FOCUS)).snapshot.trail == ()
+    assert tracker.snapshot(CaptureRequest(FOCUS)).snapshot.trail == ()
 
 
 def test_the_file_in_front_comes_first_and_a_moved_cursor_adds_no_snapshot(me, repo, tracker):
     edit(tracker, repo, {"auth.py": module(load="first()")})
     for line in (4, 17):
-        tracker.snapshot(Occasion(FOCUS, view=showing(("cache.py", line, 2), ("auth.py", 9, 1))))
+        tracker.snapshot(CaptureRequest(FOCUS, view=showing(("cache.py", line, 2), ("auth.py", 9, 1))))
     card = me.card(repo)
     assert [(it.path, it.line, it.column) for it in card.files] == [("cache.py", 17, 2), ("auth.py", 9, 1)]
     assert card.snapshot_count == 1
 
 
 def test_closing_the_editor_keeps_the_place_until_there_is_a_new_edit(me, repo, tracker):
-    tracker.snapshot(Occasion(FOCUS, view=showing(("cache.py", 17, 2))))
+    tracker.snapshot(CaptureRequest(FOCUS, view=showing(("cache.py", 17, 2))))
     assert [(it.path, it.line) for it in me.capture(repo, "closed").files] == [("cache.py", 17)]
     repo.write({"auth.py": module(load="first()")})
     assert [(it.path, it.line) for it in me.capture(repo).files] == [("auth.py", 2)]
 
 
 def test_after_an_agents_commit_the_users_cursor_still_reaches_the_card(me, repo, tracker):
-    tracker.snapshot(Occasion(FOCUS, view=showing(("auth.py", 2, 1))))
+    tracker.snapshot(CaptureRequest(FOCUS, view=showing(("auth.py", 2, 1))))
     repo.commit("By an agent", {"other.py": "x = 1\n"})
     tracker.catch_up(attended=False)
-    tracker.snapshot(Occasion(FOCUS, view=showing(("auth.py", 20, 1))))
+    tracker.snapshot(CaptureRequest(FOCUS, view=showing(("auth.py", 20, 1))))
     assert me.card(repo).files[0].line == 20
 
 
 def test_after_a_switch_the_other_branchs_tabs_count_only_once_they_are_used(me, repo, tracker):
     repo.git("branch", "other")
-    tracker.snapshot(Occasion(FOCUS, view=showing(("auth.py", 20, 1))))
+    tracker.snapshot(CaptureRequest(FOCUS, view=showing(("auth.py", 20, 1))))
     for branch in ("other", "main"):
         repo.git("switch", "--quiet", branch)
         tracker.catch_up(attended=True)
-        tracker.snapshot(Occasion(FOCUS, view=showing(("cache.py", 5, 1))))
+        tracker.snapshot(CaptureRequest(FOCUS, view=showing(("cache.py", 5, 1))))
     assert [(it.path, it.line) for it in me.card(repo).files] == [("auth.py", 20)]
-    tracker.snapshot(Occasion(FOCUS, view=showing(("cache.py", 6, 1))))
+    tracker.snapshot(CaptureRequest(FOCUS, view=showing(("cache.py", 6, 1))))
     assert [(it.path, it.line) for it in me.card(repo).files] == [("cache.py", 6)]
 
 
 def test_a_line_in_an_unsaved_buffer_is_not_tied_to_the_text_on_disk(tracker):
-    [file] = tracker.snapshot(Occasion(FOCUS, view=showing(("auth.py", 20, 1, True)))).snapshot.files
+    [file] = tracker.snapshot(CaptureRequest(FOCUS, view=showing(("auth.py", 20, 1, True)))).snapshot.files
     assert (file.line, file.anchor) == (20, None)
 
 
 def test_a_late_reading_of_the_editor_revises_the_snapshot(me, repo, tracker):
-    captured = tracker.snapshot(Occasion(FOCUS, view=showing(("auth.py", 2, 1))))
+    captured = tracker.snapshot(CaptureRequest(FOCUS, view=showing(("auth.py", 2, 1))))
     me.answer(captured, "stale cache")
     tracker.look_again(captured, showing(("auth.py", 20, 4)))
     card = me.card(repo)
@@ -120,5 +120,5 @@ def test_a_late_reading_of_the_editor_revises_the_snapshot(me, repo, tracker):
 def test_an_ignored_or_secret_file_is_listed_but_never_read(repo, tracker):
     repo.write({"local.py": "x = 1\n", ".env": "A=1\n"})
     view = showing(("local.py", 1, 1), (".env", 1, 1), ("auth.py", 1, 1))
-    files = tracker.snapshot(Occasion(FOCUS, view=view)).snapshot.files
+    files = tracker.snapshot(CaptureRequest(FOCUS, view=view)).snapshot.files
     assert {it.path: bool(it.anchor) for it in files} == {"local.py": False, ".env": False, "auth.py": True}

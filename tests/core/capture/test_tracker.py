@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.repos import Repo
 from wherewasi.capture import take_snapshot
-from wherewasi.capture.save import Occasion
+from wherewasi.capture.save import CaptureRequest
 from wherewasi.capture.tracker import Tracker
 from wherewasi.card import load
 from wherewasi.entries import read
@@ -49,7 +49,7 @@ def test_a_pull_or_a_reset_is_no_commit(engine, repo, tmp_path):
     for command in ("pull", "--quiet"), ("reset", "--hard", "HEAD~"):
         clone.git(*command)
         tracker.catch_up(attended=True)
-    assert load.resume(engine, clone.path).snapshot_count == 0
+    assert load.fresh_card(engine, clone.path).snapshot_count == 0
 
 
 @pytest.mark.parametrize("rolls", ["never", "before the stash", "on both sides of it"])
@@ -108,7 +108,7 @@ def test_creating_a_branch_is_not_leaving_but_going_back_to_it_is(engine, tracke
     take_snapshot.capture(engine, repo.path, read_note("stale cache"))
     repo.git("switch", "--create", "fix")
     assert tracker.catch_up(attended=True).switch.left is None
-    assert load.recall(engine, tracker.place).hypothesis == "stale cache"
+    assert load.stored_card(engine, tracker.place).hypothesis == "stale cache"
     for branch in ("main", "fix"):
         repo.git("switch", branch)
         assert tracker.catch_up(attended=True).switch.left is not None
@@ -141,12 +141,12 @@ def test_the_end_of_a_rebase_takes_its_conflicts_off_the_card(engine, tracker, r
     repo.commit("Mine", EDIT)
     repo.git("rebase", "release", check=False)
     tracker.catch_up(attended=True)
-    assert tracker.snapshot(Occasion("focus")).snapshot.files[0].status == "conflicted"
+    assert tracker.snapshot(CaptureRequest("focus")).snapshot.files[0].status == "conflicted"
     repo.write(EDIT)
     repo.git("add", ".")
     repo.git("rebase", "--continue")
     tracker.catch_up(attended=True)
-    card = load.recall(engine, tracker.place)
+    card = load.stored_card(engine, tracker.place)
     assert (card.files, card.state, card.snapshots[0].trigger) == ((), None, "rebase")
     assert card.snapshots[0].summary == "After a rebase: Mine"
 
@@ -161,7 +161,7 @@ def test_a_branch_made_after_a_stop_on_another_is_leaving(tracker, repo, logged)
 
 def test_an_agents_work_is_listed_as_done_meanwhile(engine, clock, tracker, repo):
     repo.write(EDIT)
-    tracker.snapshot(Occasion("focus", leaving=True))
+    tracker.snapshot(CaptureRequest("focus", leaving=True))
     clock.advance(3600)
     repo.commit("Agent: add tests")
     tracker.catch_up(attended=False)
@@ -169,7 +169,7 @@ def test_an_agents_work_is_listed_as_done_meanwhile(engine, clock, tracker, repo
     tracker.catch_up(attended=False)
     repo.git("switch", "main")
     tracker.catch_up(attended=False)
-    card = load.recall(engine, tracker.place)
+    card = load.stored_card(engine, tracker.place)
     assert [each.summary for each in card.meanwhile] == [
         "Checked out main",
         "Checked out release",
@@ -197,14 +197,14 @@ def test_a_merge_retires_the_note_in_the_journal(engine, tracker, repo):
     repo.git("switch", "main")
     repo.git("merge", "fix")
     tracker.retire_merged_notes()
-    assert load.recall(engine, place).drafted
+    assert load.stored_card(engine, place).drafted
 
 
 def test_a_filter_added_later_is_not_run(tracker, repo, tmp_path):
     repo.write(EDIT | {".gitattributes": "* filter=spy\n"})
     repo.git("config", "filter.spy.clean", f"touch {tmp_path}/ran; cat")
     tracker.catch_up(attended=True)
-    assert tracker.snapshot(Occasion("focus")).snapshot.totals.files == 2
+    assert tracker.snapshot(CaptureRequest("focus")).snapshot.totals.files == 2
     assert not (tmp_path / "ran").exists()
 
 
@@ -213,4 +213,4 @@ def test_the_first_commit_of_a_repository_is_seen(engine, tmp_path):
     tracker = Tracker(engine, repo.path)
     repo.commit("First", EDIT)
     assert tracker.catch_up(attended=True).switch is None
-    assert [each.trigger for each in load.resume(engine, repo.path).snapshots] == ["commit"]
+    assert [each.trigger for each in load.fresh_card(engine, repo.path).snapshots] == ["commit"]

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.disk import numbered_lines
-from wherewasi.card.load import recall, recent_branches
+from wherewasi.card.load import recent_branches, stored_card
 from wherewasi.model.snapshots import COMMIT, IDLE
 from wherewasi.model.text import DAY, HOUR
 
@@ -75,8 +75,8 @@ class TestTheBand:
         me.capture(repo, "idea")
         repo.write({"a.txt": numbered_lines(300)})
         place = me.leave(repo).place
-        assert recall(engine, place).coverage == me.card(repo).coverage
-        assert recall(engine, place).coverage.band == "sparse"
+        assert stored_card(engine, place).coverage == me.card(repo).coverage
+        assert stored_card(engine, place).coverage.band == "sparse"
 
     def test_over_48_hours_since_the_last_snapshot_is_a_gap(self, me, clock, repo):
         me.capture(repo, "idea")

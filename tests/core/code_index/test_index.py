@@ -16,7 +16,7 @@ from wherewasi.code_index.read_summaries import notes_for
 from wherewasi.code_index.search import index_topic
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
-from wherewasi.projects.from_name import target_at
+from wherewasi.projects.from_name import resolve_folder
 from wherewasi.system import home_files
 
 TOKEN = "ghp_" + "a1B2" * 9
@@ -143,14 +143,14 @@ def test_an_old_or_damaged_index_is_made_again_with_the_named_features(cli, shop
             db.execute(harm)
     else:
         file.write_bytes(b"junk" * 2000 if harm == "garbage" else file.read_bytes()[:9000])
-    assert len(notes_for(engine, target_at(engine, shop.path), None, 1)) == (harm == "DROP TABLE pieces")
+    assert len(notes_for(engine, resolve_folder(engine, shop.path), None, 1)) == (harm == "DROP TABLE pieces")
     assert refs(cli, shop, "discount") == ["src/cart/coupons.py:1"]
     assert cli.json(shop, "code", "features")["features"][0]["name"] == "money"
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
 
 
 def test_a_stopped_run_goes_on_from_its_last_batch(engine, shop):
-    target, options = target_at(engine, shop.path), update.Options(batch=2)
+    target, options = resolve_folder(engine, shop.path), update.Options(batch=2)
     pace = Pace(lambda _what, done, _total: done == 2 and pace.cancelled.set())
     with pytest.raises(UnavailableError):
         index_code(engine, target, pace, options)
@@ -187,7 +187,7 @@ def test_features_are_named_from_any_folder_replaced_and_removed(cli, shop, tmp_
 
 
 def test_briefing_notes_need_an_index_and_follow_the_scope(engine, shop, home):
-    target = target_at(engine, shop.path)
+    target = resolve_folder(engine, shop.path)
     assert notes_for(engine, target, None, 5) == []
     assert not list(home.data_dir.glob("code-*"))
     index_topic(engine, target, "renew", False, Pace())

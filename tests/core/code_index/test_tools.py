@@ -42,7 +42,8 @@ def test_the_hints_are_true(ask):
 def test_listing_and_briefing_import_nothing_heavy():
     script = (
         "import sys, wherewasi.mcp.code_tools; assert 'sqlalchemy' not in sys.modules;"
-        "import wherewasi.code_index.read_summaries; print({'tree_sitter', 'numpy', 'git'} & set(sys.modules))"
+        "import wherewasi.code_index.read_summaries; "
+        "print({'tree_sitter', 'numpy', 'git'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 

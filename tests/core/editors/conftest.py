@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.desktop import Screen
 from wherewasi.editors import read_state
-from wherewasi.editors.timed_calls import Errands
+from wherewasi.editors.timed_calls import TimedCalls
 from wherewasi.model import limits
 
 
@@ -21,7 +21,7 @@ def user(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(folder))
     # A busy machine must not decide what a test sees.
     monkeypatch.setattr(limits, "EDITOR_SECONDS", 30)
-    monkeypatch.setattr(read_state, "_readings", Errands(stand_in_seconds=600))
+    monkeypatch.setattr(read_state, "_readings", TimedCalls(stand_in_seconds=600))
     return folder
 
 

@@ -1,11 +1,11 @@
 import threading
 import time
 
-from wherewasi.editors.timed_calls import Errands
+from wherewasi.editors.timed_calls import TimedCalls
 
 
 def test_a_stuck_source_keeps_one_thread_and_its_last_answer_stands_in():
-    errands, released, asked = Errands(stand_in_seconds=600), threading.Event(), []
+    errands, released, asked = TimedCalls(stand_in_seconds=600), threading.Event(), []
 
     def stuck():
         asked.append(threading.current_thread())
@@ -20,6 +20,6 @@ def test_a_stuck_source_keeps_one_thread_and_its_last_answer_stands_in():
 
 
 def test_an_old_answer_does_not_stand_in_for_a_failure():
-    errands = Errands()
+    errands = TimedCalls()
     assert errands.start("editor", "shop", lambda: 3)(time.monotonic() + 60) == 3
     assert errands.start("editor", "shop", lambda: 1 / 0)(time.monotonic() + 60) is None

@@ -7,7 +7,7 @@ from tests.support.repos import Repo
 from wherewasi.config.settings import AppSettings
 from wherewasi.editors.app_kinds import Window
 from wherewasi.editors.window_to_checkout import Locator
-from wherewasi.model.focus import Whereabouts
+from wherewasi.model.focus import FocusKind
 from wherewasi.projects.from_folder import locate
 
 CART = "web/src/cart.py"
@@ -75,15 +75,15 @@ def test_an_editors_title_leads_to_the_checkout_and_the_file(look, window_class,
     [
         ("Welcome - shop - Visual Studio Code", None),
         ("to do - later (2).txt - shop - Visual Studio Code", "to do - later (2).txt"),
-        ("x" * 5000, Whereabouts.ELSEWHERE),
-        ("cart.py - blog - Visual Studio Code", Whereabouts.ELSEWHERE),
-        ("cart.py - shop [SSH: build] - Visual Studio Code", Whereabouts.ELSEWHERE),
-        ("", Whereabouts.ELSEWHERE),
+        ("x" * 5000, FocusKind.ELSEWHERE),
+        ("cart.py - blog - Visual Studio Code", FocusKind.ELSEWHERE),
+        ("cart.py - shop [SSH: build] - Visual Studio Code", FocusKind.ELSEWHERE),
+        ("", FocusKind.ELSEWHERE),
     ],
     ids=lambda value: str(value)[:30],
 )
 def test_odd_titles_are_read_or_passed_over(look, title, file):
-    assert look("code", title) == (file if isinstance(file, Whereabouts) else ("shop", file))
+    assert look("code", title) == (file if isinstance(file, FocusKind) else ("shop", file))
 
 
 def test_emacs_namesakes_are_told_apart(look):
@@ -115,17 +115,17 @@ def test_a_name_that_two_checkouts_have_goes_by_where_the_editor_started(look, r
 def test_a_file_given_to_the_editor_beats_a_watched_namesake(look, tmp_path):
     (tmp_path / "cart.py").touch()
     with subprocess.Popen(["sh", "-c", "read _", "cart.py"], cwd=tmp_path, stdin=subprocess.PIPE) as editor:
-        assert look("kate", "cart.py  — Kate", editor.pid) == Whereabouts.ELSEWHERE
+        assert look("kate", "cart.py  — Kate", editor.pid) == FocusKind.ELSEWHERE
 
 
 def test_a_scratch_buffer_stays_with_its_windows_checkout(look):
     look("emacs", "cart.py")
     assert look("emacs", "*Help*") == ("shop", None)
-    assert look("emacs", "*Help*", window=2) == Whereabouts.ELSEWHERE
+    assert look("emacs", "*Help*", window=2) == FocusKind.ELSEWHERE
 
 
 def test_a_file_added_later_is_found(look, repo):
-    assert look("kate", "tax.py  — Kate") == Whereabouts.ELSEWHERE
+    assert look("kate", "tax.py  — Kate") == FocusKind.ELSEWHERE
     repo.commit("Add tax", {"api/tax.py": ""})
     assert look("kate", "tax.py  — Kate") == ("shop", "api/tax.py")
 
@@ -133,8 +133,8 @@ def test_a_file_added_later_is_found(look, repo):
 def test_an_unwatched_repository_is_told_from_a_stray_file(look, tmp_path):
     Repo.new(tmp_path / "shop/vendor")
     (tmp_path / "notes.txt").touch()
-    assert look("geany", "README.md - ROOT/vendor - Geany") == Whereabouts.UNWATCHED_REPOSITORY
-    assert look("geany", f"notes.txt - {tmp_path} - Geany") == Whereabouts.ELSEWHERE
+    assert look("geany", "README.md - ROOT/vendor - Geany") == FocusKind.UNWATCHED_REPOSITORY
+    assert look("geany", f"notes.txt - {tmp_path} - Geany") == FocusKind.ELSEWHERE
 
 
 def test_a_submodule_is_part_of_the_checkout_around_it(look, repo, tmp_path):
@@ -151,15 +151,15 @@ def test_a_path_through_a_symbolic_link_is_followed(look, repo, tmp_path):
 @pytest.mark.parametrize(
     ("window_class", "title", "whereabouts"),
     [
-        ("zoom", "", Whereabouts.CALL),
-        ("teams-for-linux", "", Whereabouts.CALL),
-        ("microsoft teams - preview", "", Whereabouts.CALL),
-        ("ciscowebex", "", Whereabouts.CALL),
-        ("google-chrome", "Meet - abc-defg-hij - Google Chrome", Whereabouts.CALL),
-        ("firefox", "Meet the team - Mozilla Firefox", Whereabouts.ELSEWHERE),
-        ("firefox", "cart.py - shop - Visual Studio Code", Whereabouts.ELSEWHERE),
-        ("steam", "", Whereabouts.ELSEWHERE),
-        ("", "cart.py - shop", Whereabouts.UNKNOWN),
+        ("zoom", "", FocusKind.CALL),
+        ("teams-for-linux", "", FocusKind.CALL),
+        ("microsoft teams - preview", "", FocusKind.CALL),
+        ("ciscowebex", "", FocusKind.CALL),
+        ("google-chrome", "Meet - abc-defg-hij - Google Chrome", FocusKind.CALL),
+        ("firefox", "Meet the team - Mozilla Firefox", FocusKind.ELSEWHERE),
+        ("firefox", "cart.py - shop - Visual Studio Code", FocusKind.ELSEWHERE),
+        ("steam", "", FocusKind.ELSEWHERE),
+        ("", "cart.py - shop", FocusKind.UNKNOWN),
     ],
 )
 def test_other_apps_are_only_classified(look, window_class, title, whereabouts):
@@ -167,7 +167,7 @@ def test_other_apps_are_only_classified(look, window_class, title, whereabouts):
 
 
 def test_settings_add_call_apps(look):
-    assert look("mumble", "", calls=("mumble",)) == Whereabouts.CALL
+    assert look("mumble", "", calls=("mumble",)) == FocusKind.CALL
 
 
 def test_a_windows_title_stays_out_of_its_repr():
@@ -187,7 +187,7 @@ def test_of_two_tabs_the_one_in_the_title_wins(look, repo, tmp_path):
         tabs.append((tab, ours))
     try:
         assert look("gnome-terminal-server", "me@laptop: ~/shop", os.getpid()) == ("shop", None)
-        assert look("gnome-terminal-server", "me@laptop: ~", os.getpid()) == Whereabouts.ELSEWHERE
+        assert look("gnome-terminal-server", "me@laptop: ~", os.getpid()) == FocusKind.ELSEWHERE
     finally:
         for tab, ours in tabs:
             os.close(ours)

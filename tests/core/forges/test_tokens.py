@@ -22,13 +22,13 @@ def _logged_out(tmp_path, monkeypatch):
         monkeypatch.delenv(name, raising=False)
 
 
-def quest_with(team, endpoints):
+def context_with(team, endpoints):
     return prepare.prepare(team.configure("forge", **endpoints).me.engine, team.mine.path, None, None)
 
 
 def token(team, host, endpoints):
-    quest = quest_with(team, endpoints)
-    secrets = endpoint_for(quest.forges, forge_for(quest.forges, host)).secrets
+    context = context_with(team, endpoints)
+    secrets = endpoint_for(context.forges, forge_for(context.forges, host)).secrets
     return next((each.removeprefix("Bearer ") for each in secrets.values()), None)
 
 
@@ -52,7 +52,7 @@ def token(team, host, endpoints):
     ],
 )
 def test_each_host_has_its_api(team, host, endpoints, url):
-    forge = forge_for(quest_with(team, endpoints).forges, host)
+    forge = forge_for(context_with(team, endpoints).forges, host)
     assert (forge and forge.url) == url
 
 

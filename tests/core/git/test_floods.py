@@ -7,10 +7,10 @@ import time
 import pytest
 
 from tests.support.commands import spawn
-from wherewasi.capture.save import Occasion
+from wherewasi.capture.save import CaptureRequest
 from wherewasi.capture.tracker import Tracker
 from wherewasi.git.repository import Repository
-from wherewasi.git.worktree_state import take_picture
+from wherewasi.git.worktree_state import read_worktree_state
 from wherewasi.model import limits
 from wherewasi.model.cards import file_remark
 from wherewasi.model.cursors import Cursor, EditorState, EditorView
@@ -22,7 +22,7 @@ def many(pattern, count, text="x\n"):
 
 
 def listed(repo):
-    return {edit.file.path: edit.file.count for edit in take_picture(Repository.at(repo.path)).edits}
+    return {edit.file.path: edit.file.count for edit in read_worktree_state(Repository.at(repo.path)).edits}
 
 
 def backdate(repo, name):
@@ -102,7 +102,7 @@ def test_a_file_saved_at_another_time_is_no_part_of_the_flood(repo):
 def test_an_open_file_is_no_part_of_the_flood(me, repo):
     repo.write(many("app/{}.js", 300) | {"app/7.js": "mine\n"})
     view = EditorView(reported=EditorState("nvim", (Cursor("README.md", 1), Cursor("app/7.js", 1))))
-    saved = Tracker(me.engine, repo.path).snapshot(Occasion(FOCUS, view=view)).snapshot
+    saved = Tracker(me.engine, repo.path).snapshot(CaptureRequest(FOCUS, view=view)).snapshot
     assert "+mine" in me.diff(saved)
 
 

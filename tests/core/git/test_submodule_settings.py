@@ -2,7 +2,7 @@
 
 import pytest
 
-from wherewasi.git.new_commits import arrivals, touched_since_forking
+from wherewasi.git.new_commits import list_new_commits, touched_since_forking
 from wherewasi.git.repository import Repository
 from wherewasi.git.squashes import was_squashed
 
@@ -26,7 +26,7 @@ def _ignore_library(repo):
 def test_a_commit_that_arrives_names_the_submodule(repo, base):
     tip = _move_library(repo, "2")
     _ignore_library(repo)
-    (arrival,) = arrivals(Repository.at(repo.path), tip, [base])
+    (arrival,) = list_new_commits(Repository.at(repo.path), tip, [base])
     assert [each.path for each in arrival.touches] == ["library"]
     assert touched_since_forking(Repository.at(repo.path), base, tip) == list(arrival.touches)
 

@@ -7,19 +7,19 @@ import pytest
 from tests.support.disk import numbered_lines, tree
 from tests.support.repos import Repo
 from wherewasi.git.repository import Repository
-from wherewasi.git.worktree_state import take_picture
+from wherewasi.git.worktree_state import read_worktree_state
 from wherewasi.model import limits
 from wherewasi.model.snapshots import Totals
 
 ODD_NAMES = ["a b.py", "a\nb.py", "caf\udce9.py", 'say "hi"\t.py', "-rf", ":(top)*.py", "日本語.py", "x b/x"]
 
 
-def picture(repo, focused=None):
-    return take_picture(Repository.at(repo.path), focused)
+def worktree(repo, focused=None):
+    return read_worktree_state(Repository.at(repo.path), focused)
 
 
 def files(repo):
-    return {edit.file.path: edit.file for edit in picture(repo).edits}
+    return {edit.file.path: edit.file for edit in worktree(repo).edits}
 
 
 def counts(repo):
@@ -47,7 +47,7 @@ def test_a_file_rewritten_after_its_rename_keeps_true_totals(repo):
     repo.commit("Add", {"old.txt": numbered_lines(9)})
     repo.git("mv", "old.txt", "new.txt")
     repo.write({"new.txt": "nothing like it\n"})
-    assert picture(repo).totals == Totals(1, 1, 9)
+    assert worktree(repo).totals == Totals(1, 1, 9)
 
 
 @pytest.mark.parametrize("tracked", [True, False])
@@ -75,7 +75,7 @@ def test_binary_files_are_listed_and_not_read(repo):
     repo.commit("Add", {"tracked.png": b"\0old"})
     repo.write({"tracked.png": b"\0new", "loose.png": b"\0new"})
     assert {file.left_out for file in files(repo).values()} == {"binary"}
-    assert (picture(repo).diff, picture(repo).totals.files, picture(repo).cuts) == ("", 2, ())
+    assert (worktree(repo).diff, worktree(repo).totals.files, worktree(repo).cuts) == ("", 2, ())
 
 
 def test_links_are_not_followed_and_pipes_are_not_opened(repo, tmp_path):
@@ -85,7 +85,7 @@ def test_links_are_not_followed_and_pipes_are_not_opened(repo, tmp_path):
     (repo.path / "README.md").symlink_to(tmp_path / "outside.txt")
     os.mkfifo(repo.path / "pipe")
     assert files(repo).keys() == {"link", "README.md"}
-    assert "private words" not in picture(repo).diff
+    assert "private words" not in worktree(repo).diff
 
 
 def test_a_moved_submodule_and_a_nested_repository_are_one_file_each(repo, tmp_path):
@@ -102,26 +102,26 @@ def test_the_focused_file_comes_first_then_the_newest_then_generated_ones(repo):
     repo.write(dict.fromkeys(names, "x\n"))
     for age, name in enumerate(names):
         os.utime(repo.path / name, (1000 + age, 1000 + age))
-    ranked = [edit.file.path for edit in picture(repo, "focused.py").edits]
+    ranked = [edit.file.path for edit in worktree(repo, "focused.py").edits]
     assert ranked == ["focused.py", "newer.py", "older.py", "uv.lock"]
 
 
 def test_the_users_display_settings_do_not_change_what_is_read(repo):
     repo.commit("Add", {"é.txt": "a\n\nb\n"})
     repo.write({"é.txt": "a\n\nc\n", "loose.txt": "x\n"})
-    plain = picture(repo)
+    plain = worktree(repo)
     for setting in (
         "color.ui=always diff.noprefix=true diff.context=0 diff.suppressBlankEmpty=true status.branch=true "
         "status.showUntrackedFiles=normal log.date=relative log.decorate=full i18n.logOutputEncoding=UTF-16"
     ).split():
         repo.git("config", *setting.split("="))
-    assert picture(repo) == plain
+    assert worktree(repo) == plain
 
 
 def test_a_held_index_lock_is_no_obstacle(repo):
     repo.write({"README.md": "changed\n", ".git/index.lock": "held"})
     before = tree(repo.path)
-    assert picture(repo).totals == Totals(1, 1, 1)
+    assert worktree(repo).totals == Totals(1, 1, 1)
     assert tree(repo.path) == before
 
 
@@ -157,13 +157,13 @@ class TestLimits:
             repo.commit("Add", dict.fromkeys([*large, "small.txt"], ""))
         repo.write({"small.txt": "the edit that matters\n"})
         repo.write(dict.fromkeys(large, numbered_lines(lines, "word " * width)))
-        taken = picture(repo)
+        taken = worktree(repo)
         assert "+the edit that matters\n" in taken.diff
         assert len(taken.diff) <= limits.DIFF_BYTES
         assert taken.totals == Totals(31, 30 * lines + 1, 0)
 
     def test_one_enormous_line_is_counted_and_cut(self, repo):
         repo.write({"README.md": "x" * 3_000_000, "loose.js": "y" * 3_000_000})
-        taken = picture(repo)
+        taken = worktree(repo)
         assert (taken.totals, len(taken.diff) < 1000) == (Totals(2, 2, 1), True)
         assert "2 files" in taken.cuts[0]

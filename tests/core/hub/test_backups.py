@@ -11,7 +11,7 @@ from sqlalchemy import event, func, select
 from tests.support import hub_users as users
 from wherewasi.entries import forget
 from wherewasi.hub import backups, log, schema
-from wherewasi.hub.database import Ledger
+from wherewasi.hub.database import HubDatabase
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError
 from wherewasi.sync import all_hubs, machines
@@ -27,7 +27,10 @@ def operate(cli, tmp_path):
 
 
 def rows_in(database):
-    with closing(Ledger(database, must_exist=True)) as ledger, ledger.snapshot() as connection:
+    with (
+        closing(HubDatabase(database, must_exist=True)) as hub_database,
+        hub_database.snapshot() as connection,
+    ):
         return {
             name: connection.execute(select(table).order_by(*table.primary_key)).all()
             for name, table in schema.metadata.tables.items()
@@ -49,14 +52,14 @@ def roll_back(operate, hub):
 def test_a_backup_is_of_one_moment_while_writes_go_on(hub, tmp_path):
     ana, written = start_team(hub), []
     before = rows_in(hub.database)
-    with closing(Ledger(hub.database)) as ledger:
+    with closing(HubDatabase(hub.database)) as hub_database:
 
-        @event.listens_for(ledger._engine, "after_cursor_execute")
+        @event.listens_for(hub_database._engine, "after_cursor_execute")
         def write_after_each_table(_connection, _cursor, statement, *_):
             if "FROM hub_" in statement:
                 written.append(users.publish(ana, f"meanwhile {len(written)}"))
 
-        backups.back_up(ledger, tmp_path / "hub.backup")
+        backups.back_up(hub_database, tmp_path / "hub.backup")
     backups.restore(tmp_path / "copy.db", tmp_path / "hub.backup", replace=False)
     assert len(users.timeline(ana)) > len(schema.metadata.tables)
     assert rows_in(tmp_path / "copy.db") == before
@@ -167,7 +170,7 @@ def test_a_hub_that_lacks_what_a_backup_holds_leaves_it(operate, hub, cli, tmp_p
     newer = (tmp_path / "newer.backup").read_bytes()
     roll_back(operate, hub)
     assert "that this hub lacks" in operate(hub, "backup", file="newer.backup", how=cli.error)["message"]
-    Ledger(tmp_path / "empty.db").close()
+    HubDatabase(tmp_path / "empty.db").close()
     error = cli.error(tmp_path, "hub", "backup", "newer.backup", "--database", "empty.db")
     assert "1 account" in error["message"]
     assert (tmp_path / "newer.backup").read_bytes() == newer
@@ -243,16 +246,16 @@ def test_a_copy_by_way_of_windows_is_still_good(operate, sqlite_hub, tmp_path):
 
 def test_memory_holds_a_few_records_at_a_time(hub, tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "SYNC_PAGE_BYTES", each := 100_000)
-    with hub.ledger.writing() as connection:
+    with hub.hub_database.writing() as connection:
         log.create(connection, "large")
         log.append(connection, "large", 0, [log.Record(f"r{it}", "e", it, "A" * each) for it in range(200)])
     tracemalloc.start()
     try:
-        backups.back_up(hub.ledger, tmp_path / "hub.backup")
+        backups.back_up(hub.hub_database, tmp_path / "hub.backup")
         backups.restore(tmp_path / "copy.db", tmp_path / "hub.backup", replace=False)
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
     assert peak < 50 * each
-    with closing(Ledger(tmp_path / "copy.db")) as copy, copy.reading() as connection:
+    with closing(HubDatabase(tmp_path / "copy.db")) as copy, copy.reading() as connection:
         assert connection.scalar(select(func.sum(func.length(schema.records.c.payload)))) == 200 * each

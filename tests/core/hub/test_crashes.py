@@ -63,7 +63,7 @@ def test_a_write_that_is_killed_half_done_is_not_acknowledged_and_leaves_nothing
     create.create(ana := hub.person("ana"), "shop")
     bo = hub.person("bo", code=users.invite(ana))
     users.publish(ana, "acknowledged")
-    stalled = stalled_on_sqlite if hub.ledger.file else stalled_on_postgres
+    stalled = stalled_on_sqlite if hub.hub_database.file else stalled_on_postgres
     with ThreadPoolExecutor() as pool, stalled(hub) as is_writing:
         attempt = pool.submit(users.publish, ana, "interrupted")
         try:

@@ -54,7 +54,7 @@ def test_a_slow_commit_is_not_passed_by_a_later_one(hub, owner, team_id, monkeyp
 
     def publish(summary):
         sent = {"team_id": team_id, "request_id": some_id(), "summary": summary}
-        return perform(hub.ledger, owner.token, "publish", sent)
+        return perform(hub.hub_database, owner.token, "publish", sent)
 
     monkeypatch.setattr(log, "append", stalled)
     reader = Reader(owner, team_id)

@@ -14,7 +14,7 @@ import pytest
 from sqlalchemy import inspect, text, update
 
 from wherewasi.hub import dispatch, schema
-from wherewasi.hub.database import Database, Ledger
+from wherewasi.hub.database import Database, HubDatabase
 
 _FORMATS = Path(__file__).with_name("formats")
 _TOKENS = {"ana": "a" * 64, "bo": "b" * 64}
@@ -45,10 +45,10 @@ def lay_down_format_1(database):
 
 
 def check_that_it_works(database):
-    with closing(Ledger(database, must_exist=True)) as ledger:
+    with closing(HubDatabase(database, must_exist=True)) as hub_database:
 
         def call(who, action, **fields):
-            return dispatch.perform(ledger, _TOKENS[who], action, fields)
+            return dispatch.perform(hub_database, _TOKENS[who], action, fields)
 
         synced = call("ana", "sync", personal={"key_id": "k1"})
         assert synced["personal"]["records"] == [{"id": "r1", "payload": "c2VhbGVk"}]
@@ -82,7 +82,7 @@ def test_a_backup_of_format_1_restores(database, cli, tmp_path):
 def test_a_database_of_format_1_opens_and_then_has_todays_tables(database, tmp_path, postgres):
     lay_down_format_1(database)
     check_that_it_works(database)
-    Ledger(new := tmp_path / "new.db" if isinstance(database, Path) else postgres.new_database()).close()
+    HubDatabase(new := tmp_path / "new.db" if isinstance(database, Path) else postgres.new_database()).close()
     assert shape_of(database) == shape_of(new)
 
 
@@ -94,7 +94,7 @@ def everything_in(database):
 
 
 def test_a_newer_database_is_refused_untouched(database, cli, tmp_path):
-    with closing(Ledger(database)) as ledger, ledger.writing() as connection:
+    with closing(HubDatabase(database)) as hub_database, hub_database.writing() as connection:
         connection.execute(update(schema.meta).filter_by(key="format").values(value=str(schema.FORMAT + 1)))
         connection.execute(text("DROP TABLE hub_guesses"))
     before, restore = everything_in(database), ["restore", _FORMATS / "format-1.backup", "--replace"]

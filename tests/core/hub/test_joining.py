@@ -39,7 +39,7 @@ def test_the_first_invite_is_offered_only_while_there_is_no_account(hub):
 
 def test_the_database_holds_no_token_and_no_code(hub, owner, team_id):
     secret = owner.invite(team_id, "editor")
-    with hub.ledger.reading() as connection:
+    with hub.hub_database.reading() as connection:
         held = repr([connection.execute(select(each)).all() for each in schema.metadata.sorted_tables])
     assert [each in held for each in (owner.account_id, owner.token, secret)] == [True, False, False]
 

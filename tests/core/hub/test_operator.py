@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import inspect
 
 from tests.support import hub_users as users
-from wherewasi.hub.database import Database, Ledger
+from wherewasi.hub.database import Database, HubDatabase
 from wherewasi.model.errors import ForbiddenError
 from wherewasi.model.text import DAY
 from wherewasi.sync import all_hubs, machines
@@ -119,7 +119,7 @@ def test_an_empty_database_option_is_not_the_default(cli, tmp_path):
 
 
 def test_an_invite_needs_the_address_of_a_hub_that_has_served(cli, tmp_path):
-    Ledger(tmp_path / "hub.db").close()
+    HubDatabase(tmp_path / "hub.db").close()
     assert "never been served" in cli.error(tmp_path, "hub", "invite", "--database", "hub.db")["message"]
 
 

@@ -39,7 +39,7 @@ def test_its_own_certificate_is_known_from_the_code_and_outlives_the_machine(pin
     assert pinned.url.startswith("https://")
     create.create(ana := pinned.person("ana", code=pinned.first_invite), "shop")
     users.publish(bo := pinned.person("bo", code=users.invite(ana)), "Use cents")
-    backups.back_up(pinned.ledger, tmp_path / "hub.backup")
+    backups.back_up(pinned.hub_database, tmp_path / "hub.backup")
     pinned.stop()
     pinned.folder, pinned.database = tmp_path / "elsewhere", tmp_path / "restored.db"
     backups.restore(pinned.database, tmp_path / "hub.backup", replace=False)
@@ -49,7 +49,7 @@ def test_its_own_certificate_is_known_from_the_code_and_outlives_the_machine(pin
 
 def test_a_changed_certificate_is_refused(pinned):
     ana, unused = pinned.person("ana"), pinned.invite()
-    with pinned.ledger.writing() as connection:
+    with pinned.hub_database.writing() as connection:
         connection.execute(delete(schema.meta).filter_by(key="tls"))
     pinned.stop(), pinned.start()
     for attempt in lambda: all_hubs.sync(ana), lambda: pinned.person("bo", code=unused):

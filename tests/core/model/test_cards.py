@@ -5,7 +5,7 @@ from wherewasi.model.cards import Card
 from wherewasi.model.coverage import Coverage
 from wherewasi.model.places import Branch, Checkout, Place, Project
 from wherewasi.model.snapshots import ChangedFile
-from wherewasi.model.upstream_changes import Change, Moved
+from wherewasi.model.upstream_changes import Change, UpstreamChanges
 
 PLACE = Place(Checkout("c", Path("shop"), "r", Project("p", "shop")), Branch("b", "main"))
 SHOWN = {"state", "drafted", "away_seconds", "totals", "snapshot_count", "left_at"}
@@ -20,7 +20,9 @@ def test_a_concealed_card_has_no_field_that_is_not_known_to_be_safe():
     optional = {each.name for each in fields(LaterCard) if each.default is not MISSING}
     given = dict.fromkeys(optional - SHOWN, "wombat") | {
         "files": (ChangedFile("a.py", "modified", 1, anchor="wombat", old_path="wombat"),),
-        "moved": Moved((Change("commit", "wombat", "wombat"),), 2, ("main",), unchecked=("wombat",)),
+        "moved": UpstreamChanges(
+            (Change("commit", "wombat", "wombat"),), 2, ("main",), unchecked=("wombat",)
+        ),
     }
     concealed = LaterCard(PLACE, 0, Coverage("gap", ()), **given).concealed()
     assert "wombat" not in repr(concealed)

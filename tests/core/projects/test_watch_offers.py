@@ -1,7 +1,7 @@
 import shutil
 
 from tests.support.repos import Repo
-from wherewasi.card.load import resume
+from wherewasi.card.load import fresh_card
 from wherewasi.projects import watch, watch_offers
 
 
@@ -24,7 +24,7 @@ def test_the_welcome_window_counts_as_open_while_it_says_so(home):
 
 
 def test_one_that_was_only_looked_at_is_offered_and_one_watched_or_unwatched_is_not(engine, repo, tmp_path):
-    resume(engine, repo.path)
+    fresh_card(engine, repo.path)
     assert watch_offers.may_offer(engine, repo.path)
     watch.watch(engine, repo.path)
     assert not watch_offers.may_offer(engine, repo.worktree(tmp_path / "side", "side").path)

@@ -16,7 +16,7 @@ from sqlalchemy.schema import CreateIndex
 
 from tests.support.commands import spawn
 from tests.support.disk import sql, tree
-from wherewasi.card.load import recall
+from wherewasi.card.load import stored_card
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
 from wherewasi.store import journal, migrations, schema
@@ -48,7 +48,7 @@ def test_every_query_of_the_card_seeks_an_index(me, engine, repo):
     statements = []
     with engine.store.reading() as connection:
         driver_of(connection).set_trace_callback(statements.append)
-    recall(engine, place)
+    stored_card(engine, place)
     queries = [each for each in statements if each.startswith("SELECT") and "alembic_version" not in each]
     assert len(queries) > 5
     with engine.store.reading() as connection:

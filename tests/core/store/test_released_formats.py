@@ -15,7 +15,7 @@ from wherewasi.entries.memories import remember
 from wherewasi.explore import prepare
 from wherewasi.model.memories import Memory
 from wherewasi.model.search_results import Filters
-from wherewasi.projects.from_name import Target
+from wherewasi.projects.from_name import ResolvedProject
 from wherewasi.search.search_journal import SearchRequest, search
 from wherewasi.store import schema
 
@@ -37,7 +37,7 @@ def test_a_released_journal_opens_whole(dump, home, engine):
     install(dump, home)
     [shop] = read.list_projects(engine)
     assert (shop.project.name, shop.watched, shop.folders) == ("shop", True, [Path("/code/shop")])
-    fix, main = (load.recall(engine, each.place) for each in load.recent_branches(engine, 5))
+    fix, main = (load.stored_card(engine, each.place) for each in load.recent_branches(engine, 5))
     assert (fix.hypothesis, fix.next, fix.snapshot_count) == ("stale cache", "log the key", 3)
     assert [(file.path, file.line) for file in fix.files] == [("cart.py", 2)]
     assert [each.summary for each in fix.meanwhile] == ["Commit: Sum the order"]
@@ -70,7 +70,7 @@ def test_released_memories_keep_their_values_and_their_key(dump, home, engine):
 def test_a_released_explore_keeps_its_findings_and_the_projects_marks(dump, home, engine):
     install(dump, home)
     place = load.recent_branches(engine, 1)[0].place
-    [finding] = (card := load.recall(engine, place)).findings
+    [finding] = (card := load.stored_card(engine, place)).findings
     assert (finding.text, finding.url) == ("Round once, at the end.", "https://example.com/totals")
     assert "explore could not reach forge" in card.coverage.reasons
     assert prepare.pins(engine, place.checkout.project) == ["https://example.com/guide"]
@@ -81,11 +81,11 @@ def test_a_released_explore_keeps_its_findings_and_the_projects_marks(dump, home
 def test_a_released_session_keeps_its_steps_items_and_insights(dump, home, engine):
     install(dump, home)
     place = load.recent_branches(engine, 1)[0].place
-    assert load.recall(engine, place).agent.left_open() == [
+    assert load.stored_card(engine, place).agent.left_open() == [
         ("Round the total", "blocked"),
         ("Ask about tax", "open"),
     ]
-    target = Target(place.checkout.project, None)
+    target = ResolvedProject(place.checkout.project, None)
     [session] = sessions.newest(engine, target, 5)
     assert (session.summary, session.decisions_made[0].text) == ("Summed the order", "Sum in cents")
     assert (session.links[0].kind, session.links[0].extras) == ("github_pr", {"number": 7})

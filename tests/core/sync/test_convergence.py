@@ -14,7 +14,7 @@ from tests.support.hubs import quiet_home
 from tests.support.machines import Machine, settle
 from wherewasi.engine import Engine
 from wherewasi.hub import dispatch, invites, served_address
-from wherewasi.hub.database import Ledger
+from wherewasi.hub.database import HubDatabase
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.text import DAY
@@ -36,8 +36,8 @@ STEPS = st.one_of(
 class Network:
     """`fates` has one for each coming request. Those in `delayed` arrive after later ones."""
 
-    def __init__(self, ledger):
-        self.ledger, self.fates, self.delayed = ledger, [], []
+    def __init__(self, hub_database):
+        self.hub_database, self.fates, self.delayed = hub_database, [], []
 
     def send(self, token, action, fields):
         request = (token, action, json.loads(json.dumps(fields)))
@@ -45,7 +45,7 @@ class Network:
         if "late" in fate:
             self.delayed.append(request)
         for _ in range({"lost": 0, "late": 0, "repeated": 2}.get(fate, 1)):
-            answer = dispatch.perform(self.ledger, *request)
+            answer = dispatch.perform(self.hub_database, *request)
         if fate in ("lost", "late", "reply lost"):
             raise UnavailableError("No answer.", "Try again.")
         return answer
@@ -53,7 +53,7 @@ class Network:
     def deliver(self, choice):
         if self.delayed:
             with suppress(WherewasiError):
-                dispatch.perform(self.ledger, *self.delayed.pop(choice % len(self.delayed)))
+                dispatch.perform(self.hub_database, *self.delayed.pop(choice % len(self.delayed)))
 
 
 class Line:
@@ -64,16 +64,18 @@ class Line:
 
 def linked_machines(stack, days_off):
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-    network = Network(stack.enter_context(closing(Ledger(folder / "hub.db"))))
+    network = Network(stack.enter_context(closing(HubDatabase(folder / "hub.db"))))
     patch = stack.enter_context(pytest.MonkeyPatch.context())
     patch.setattr(hub_client, "_transport", lambda _engine, _hub, token: Line(network, token))
     patch.setattr(limits, "SYNC_PAGE_RECORDS", 2)
-    served_address.save(network.ledger, "http://127.0.0.1:1", "")
+    served_address.save(network.hub_database, "http://127.0.0.1:1", "")
     engines = [stack.enter_context(Engine(quiet_home(Home.at(folder / it)), Clock())) for it in "abc"]
     for engine, days in zip(engines, days_off, strict=True):
         engine.now.advance(days * DAY)
     join_hub.join(
-        engines[0], served_address.account_code(network.ledger, invites.for_an_account(network.ledger)), "a"
+        engines[0],
+        served_address.account_code(network.hub_database, invites.for_an_account(network.hub_database)),
+        "a",
     )
     first = Machine(engines[0])
     return network, [first, *map(first.link, engines[1:])]

@@ -205,10 +205,10 @@ def test_with_the_hub_down_work_goes_on_and_is_sent_later(sqlite_hub, desk, lapt
     desk.remember("offline")
     with pytest.raises(UnavailableError, match="Cannot reach the hub"):
         desk.sync()
-    assert status.standings(desk.engine)[0].waiting == 1
+    assert status.hub_statuses(desk.engine)[0].waiting == 1
     sqlite_hub.start()
     settle(desk, laptop)
-    assert (laptop.texts(), status.standings(desk.engine)[0].waiting) == (["offline"], 0)
+    assert (laptop.texts(), status.hub_statuses(desk.engine)[0].waiting) == (["offline"], 0)
 
 
 def test_a_record_that_the_hub_has_changed_or_swapped_is_counted_and_passed_over(sqlite_hub, desk, laptop):

@@ -46,7 +46,7 @@ def test_a_hub_that_names_another_hubs_team_gets_none_of_it(crew, other, request
 
 def test_a_hub_whose_id_ends_like_anothers_gets_a_key_of_its_own(crew, other):
     code = Code.read(other.invite())
-    join_hub.join(crew.ana.engine, replace(code, hub_id=f"0{crew.hub.ledger.id}").text(), "ana")
+    join_hub.join(crew.ana.engine, replace(code, hub_id=f"0{crew.hub.hub_database.id}").text(), "ana")
     assert crew.ana.roles() == {"ana": "owner"}
 
 

@@ -33,7 +33,7 @@ def shop(tmp_path):
 def news(me, repo):
     all_hubs.sync(me.engine)
     card = me.card(repo)
-    assert load.recall(me.engine, card.place).team_checkpoints == card.team_checkpoints
+    assert load.stored_card(me.engine, card.place).team_checkpoints == card.team_checkpoints
     return [each.said.summary for each in card.team_checkpoints]
 
 

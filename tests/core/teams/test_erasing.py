@@ -28,9 +28,9 @@ def holders(folder):
 
 def in_postgres(hub, request):
     """The files of its tables that hold the trace. The server's own log is out of a client's reach."""
-    if hub.ledger.file:
+    if hub.hub_database.file:
         return []
-    with hub.ledger.outside_transaction() as connection:
+    with hub.hub_database.outside_transaction() as connection:
         connection.exec_driver_sql("CHECKPOINT")
         query = "SELECT oid FROM pg_database WHERE datname = current_database()"
         number = connection.exec_driver_sql(query).scalar()
@@ -46,7 +46,7 @@ def test_every_field_of_a_retracted_checkpoint_is_erased(crew_on_each, tmp_path,
         ana.publish(f"other {number}", details="x" * 300 * number)
     ben.timeline()
     assert holders(tmp_path)
-    assert hub.ledger.file or in_postgres(hub, request)
+    assert hub.hub_database.file or in_postgres(hub, request)
     ana.do(checkpoints.retract, doomed)
     for member in (ben, crew_on_each.add("cy")):
         all_hubs.sync(member.engine)
@@ -87,7 +87,7 @@ def test_what_an_earlier_release_retracted_is_erased(kind, cli, home, tmp_path, 
 def test_a_restored_hub_erases_again_and_takes_no_text_back(crew, tmp_path, tmp_path_factory):
     ana, ben, hub = crew.ana, crew.add("ben"), crew.hub
     doomed, backup = ana.publish("the zebrafinch"), tmp_path_factory.mktemp("backups") / "hub.backup"
-    backups.back_up(hub.ledger, backup, False)
+    backups.back_up(hub.hub_database, backup, False)
     ana.publish("later")
     ben.timeline()
     ana.do(checkpoints.retract, doomed)
@@ -112,12 +112,12 @@ def test_a_large_hub_is_rewritten_later(crew_on_each, monkeypatch, request):
     monkeypatch.setattr(limits, "HUB_REWRITE_BYTES", 0)
 
     def due():
-        with hub.ledger.reading() as connection:
-            return [name for name in hub.ledger.facts(connection) if name.startswith("erasure_due")]
+        with hub.hub_database.reading() as connection:
+            return [name for name in hub.hub_database.facts(connection) if name.startswith("erasure_due")]
 
     ana.do(checkpoints.retract, ana.publish("the zebrafinch"))
     assert due()
-    erasure.finish(hub.ledger, any_size=True)
+    erasure.finish(hub.hub_database, any_size=True)
     assert due() + in_postgres(hub, request) == []
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from wherewasi.config import QuietHours
-from wherewasi.model.focus import Focus, Whereabouts
+from wherewasi.model.focus import Focus, FocusKind
 from wherewasi.model.health_checks import Check
 from wherewasi.projects import watch, watch_offers
 from wherewasi_desktop.app.first_run import Greeting
@@ -33,7 +33,7 @@ class Visitor:
         self.greeting.staying.setInterval(0)
 
     def is_offered(self, **details):
-        focus = Focus(Whereabouts.UNWATCHED_REPOSITORY, unwatched_root=self._root, editor="geany")
+        focus = Focus(FocusKind.UNWATCHED_REPOSITORY, unwatched_root=self._root, editor="geany")
         self.observer.focus = replace(focus, **details)
         self.observer.unwatched_focused.emit(self.observer.focus)
         self.until(lambda: not self.greeting.staying.isActive())

@@ -4,7 +4,7 @@ import pytest
 
 from tests.desktop.person import Person, place
 from wherewasi.config import QuietHours
-from wherewasi.model.focus import Whereabouts
+from wherewasi.model.focus import FocusKind
 from wherewasi.model.text import HOUR, MINUTE
 from wherewasi_desktop.attention.rules import OfferCard, TakeSnapshot
 
@@ -25,7 +25,7 @@ def test_a_call_saves_and_nudges_at_once():
 
 
 @pytest.mark.parametrize(
-    ("whereabouts", "where"), [(Whereabouts.WORK, DOCS), (Whereabouts.UNWATCHED_REPOSITORY, None)]
+    ("whereabouts", "where"), [(FocusKind.WORK, DOCS), (FocusKind.UNWATCHED_REPOSITORY, None)]
 )
 def test_another_repository_nudges_at_once(whereabouts, where):
     me = at_work()
@@ -164,7 +164,7 @@ def test_no_nudge_comes_during_a_rebase():
 
 def test_a_window_with_no_class_is_no_absence():
     me = at_work()
-    me.apply(me.attention.focus(me.now, Whereabouts.UNKNOWN))
+    me.apply(me.attention.focus(me.now, FocusKind.UNKNOWN))
     me.read(700)
     me.open(MAIN)
     assert (me.snapshots, me.cards) == ([], [])
@@ -247,7 +247,7 @@ def test_the_idle_minutes_before_a_screen_locks_itself_are_time_away():
 
 def test_a_switch_that_is_seen_only_after_joining_a_call_still_nudges():
     me = at_work()
-    me.attention.focus(me.now, Whereabouts.CALL)
+    me.attention.focus(me.now, FocusKind.CALL)
     me.switch(FIX, left=MAIN)
     assert me.nudge == MAIN
 
@@ -293,7 +293,7 @@ def test_an_agents_checkout_raises_nothing_and_does_not_end_the_absence():
 def test_an_absence_from_before_the_tray_started_counts():
     me = Person()
     me.attention.remember(MAIN, me.now - 15 * HOUR)
-    assert me.attention.focus(me.now, Whereabouts.WORK, MAIN) == [OfferCard(MAIN, 15 * HOUR)]
+    assert me.attention.focus(me.now, FocusKind.WORK, MAIN) == [OfferCard(MAIN, 15 * HOUR)]
 
 
 def test_without_a_focus_signal_branch_switches_still_nudge_and_bring_cards():

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from wherewasi.capture.save import Occasion, file_picture
+from wherewasi.capture.save import CaptureRequest, save_snapshot
 from wherewasi.card.recover.disk import LeftAloneError, digest_of, read_text, replace_file
 from wherewasi.card.recover.patch_or_branch import (
     LostWork,
@@ -21,12 +21,12 @@ from wherewasi.card.recover.saved_files import Loss, SavedFile, SavedWork, files
 from wherewasi.engine import Engine
 from wherewasi.git.scratch import Scratch, scratch_space
 from wherewasi.git.status import list_worktree
-from wherewasi.git.worktree_state import Picture, take_picture
+from wherewasi.git.worktree_state import WorktreeState, read_worktree_state
 from wherewasi.git.worktrees import new_paths
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import short_id
 from wherewasi.model.snapshots import RECOVER, RecoveredFile, Snapshot
-from wherewasi.projects.from_folder import Located, locate
+from wherewasi.projects.from_folder import CheckoutContext, locate
 from wherewasi.system.paths import stays_inside
 
 
@@ -50,7 +50,7 @@ def into_worktree(engine: Engine, folder: Path, lost: LostWork) -> Recovered:
         renamed = _renamed_since(here, commit, work.files)
         paths = {path for file in work.files for path in (file.path, file.old_path) if path}
         paths |= set(renamed.values())
-        now = take_picture(repository, open_files=paths)
+        now = read_worktree_state(repository, open_files=paths)
         present = read_present(scratch, now, paths)
         plan = Planner(scratch, present, renamed, to_undo).plan(work.files)
         undo = _snapshot_before(engine, here, now, plan, present) if plan.steps else None
@@ -67,7 +67,7 @@ def into_worktree(engine: Engine, folder: Path, lost: LostWork) -> Recovered:
     )
 
 
-def _files_to_undo(here: Located, snapshot: Snapshot) -> dict[str, RecoveredFile]:
+def _files_to_undo(here: CheckoutContext, snapshot: Snapshot) -> dict[str, RecoveredFile]:
     """Return what a recover changed after this snapshot. If a reset has taken it all, nothing is to undo."""
     recovered = {file.path: file for file in snapshot.recovered}
     for path, file in recovered.items():
@@ -108,7 +108,7 @@ def _without_half_moves(snapshot: Snapshot, work: SavedWork) -> SavedWork:
     return kept
 
 
-def _renamed_since(here: Located, commit: str | None, files: Sequence[SavedFile]) -> dict[str, str]:
+def _renamed_since(here: CheckoutContext, commit: str | None, files: Sequence[SavedFile]) -> dict[str, str]:
     root = here.repository.root
     edited = [file.path for file in files if file.base and file.saved not in (None, file.base)]
     if not (missing := [path for path in edited if not os.path.lexists(root / path)]):
@@ -119,7 +119,7 @@ def _renamed_since(here: Located, commit: str | None, files: Sequence[SavedFile]
 
 
 def _snapshot_before(
-    engine: Engine, here: Located, now: Picture, plan: Plan, present: Mapping[str, PresentFile]
+    engine: Engine, here: CheckoutContext, now: WorktreeState, plan: Plan, present: Mapping[str, PresentFile]
 ) -> str:
     recovered = []
     for step in plan.steps:
@@ -128,9 +128,9 @@ def _snapshot_before(
         if step.then_delete:
             recovered.append(RecoveredFile(step.then_delete, None, present[step.then_delete].crlf))
     # Unattended, so that the card goes on showing the work that is coming back.
-    occasion = Occasion(RECOVER, attended=False, always=True, recovered=tuple(recovered))
-    return file_picture(
-        engine.store, here.repository, here.place.checkout, now, occasion, engine.now()
+    request = CaptureRequest(RECOVER, attended=False, always=True, recovered=tuple(recovered))
+    return save_snapshot(
+        engine.store, here.repository, here.place.checkout, now, request, engine.now()
     ).snapshot.id
 
 

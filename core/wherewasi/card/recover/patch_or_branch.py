@@ -16,7 +16,7 @@ from wherewasi.card.recover.saved_files import (
     read_saved_work,
 )
 from wherewasi.engine import Engine
-from wherewasi.entries import read
+from wherewasi.entries.read import show
 from wherewasi.git.repository import Repository
 from wherewasi.git.scratch import Blob, Scratch, scratch_space
 from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError, WherewasiError
@@ -51,7 +51,7 @@ class Recovered:
 
 
 def find_lost_work(engine: Engine, folder: Path, wanted: str) -> LostWork:
-    entry = read.show(engine, wanted)
+    entry = show(engine, wanted)
     if not (snapshot := entry.snapshot):
         raise InvalidError(
             f"{wanted} is a {entry.revision.kind}, not a snapshot.", "`wherewasi log` lists snapshots."

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from wherewasi.card.recover.disk import LeftAloneError, read_text
 from wherewasi.card.recover.saved_files import Loss, SavedFile, files_at, read_saved_work
 from wherewasi.git.scratch import Blob, Scratch
-from wherewasi.git.worktree_state import Picture
+from wherewasi.git.worktree_state import WorktreeState
 
 _CANNOT_KEEP = "a snapshot cannot keep what is there now"
 _WHY_NOT_KEPT = {
@@ -33,7 +33,7 @@ class PresentFile:
         return line.endswith("\r") if ending else None
 
 
-def read_present(scratch: Scratch, now: Picture, paths: Collection[str]) -> dict[str, PresentFile]:
+def read_present(scratch: Scratch, now: WorktreeState, paths: Collection[str]) -> dict[str, PresentFile]:
     """Prove that each file can be kept whole, by rebuilding it from the snapshot and comparing the bytes."""
     files = [edit.file for edit in now.edits]
     work = read_saved_work(scratch, now.head.commit, files, now.diff)

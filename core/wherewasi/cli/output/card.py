@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from wherewasi.cli.output.console import columns, file_table, line, make_console, wrapped
-from wherewasi.model.cards import Card, Moment, command_outcome
+from wherewasi.model.cards import Card, SnapshotSummary, command_outcome
 from wherewasi.model.checkpoint import BLOCKER, Checkpoint
 from wherewasi.model.coverage import GAP, METER_SEGMENTS, RICH, SPARSE, Coverage
 from wherewasi.model.findings import Finding
@@ -160,7 +160,7 @@ def _findings(findings: Sequence[Finding]) -> Table:
     return table
 
 
-def _moments(title: str | None, moments: Sequence[Moment], now: float) -> Iterator[RenderableType]:
+def _moments(title: str | None, moments: Sequence[SnapshotSummary], now: float) -> Iterator[RenderableType]:
     if moments:
         table = columns("fixed", "fill")
         for moment in moments[:_MOMENTS]:

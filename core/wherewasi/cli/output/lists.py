@@ -7,13 +7,13 @@ from wherewasi.entries.read import ProjectSummary
 from wherewasi.model.health_checks import Check
 from wherewasi.model.ids import short_id
 from wherewasi.model.text import ago, counted, one_line, shorten
-from wherewasi.store.snapshots import LoggedMoment
+from wherewasi.store.snapshots import LoggedSnapshot
 
 _BRANCH_CHARS = 28
 _DETAILED_LOG_WIDTH = 50
 
 
-def print_log(logged: list[LoggedMoment], now: float, with_branch: bool, more: bool) -> None:
+def print_log(logged: list[LoggedSnapshot], now: float, with_branch: bool, more: bool) -> None:
     console = make_console()
     if not logged:
         console.print("Nothing here yet. `wherewasi capture` takes a snapshot.")

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from wherewasi.editors.positions import Spot
+from wherewasi.editors.positions import EditorPosition
 from wherewasi.editors.readers import Inquiry
 from wherewasi.editors.servers.emacs import Server, evaluate, lisp_string, servers_of
 
@@ -24,14 +24,14 @@ _OPEN_FILES = """
 """
 
 
-def read(inquiry: Inquiry) -> list[Spot]:
+def read(inquiry: Inquiry) -> list[EditorPosition]:
     answers = (open_in(server, inquiry.root) for server in servers_of(inquiry.processes))
     return next(filter(None, answers), [])
 
 
-def open_in(server: Server, root: Path) -> list[Spot]:
+def open_in(server: Server, root: Path) -> list[EditorPosition]:
     rows = evaluate(server, _OPEN_FILES % lisp_string(f"{root.as_posix()}/")).split("\0")[:-1]
     return [
-        Spot(path, int(line), int(column), unsaved != "nil")
+        EditorPosition(path, int(line), int(column), unsaved != "nil")
         for line, column, unsaved, path in (row.split(" ", 3) for row in rows)
     ]

@@ -5,14 +5,14 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from wherewasi.editors.known_files import written_at
-from wherewasi.editors.positions import Spot
+from wherewasi.editors.positions import EditorPosition
 from wherewasi.editors.readers import Inquiry
 from wherewasi.editors.readers.state_files import config_folders, read_store
 
 _TABS = "component[@name='FileEditorManager']"
 
 
-def read(inquiry: Inquiry) -> list[Spot]:
+def read(inquiry: Inquiry) -> list[EditorPosition]:
     own = inquiry.root / ".idea/workspace.xml"
     project = ElementTree.fromstring(read_store(own))
     # Old versions keep the tabs in the project itself.
@@ -24,7 +24,7 @@ def read(inquiry: Inquiry) -> list[Spot]:
         workspace.iterfind(f"{_TABS}//file"),
         key=lambda tab: (tab.get("current") != "true", tab.get("current-in-tab") != "true"),
     )
-    return [_spot(entry, inquiry.root) for tab in tabs for entry in tab.iterfind("entry")]
+    return [_position(entry, inquiry.root) for tab in tabs for entry in tab.iterfind("entry")]
 
 
 def _product_files(inquiry: Inquiry, project: ElementTree.Element) -> list[Path]:
@@ -40,16 +40,16 @@ def _product_files(inquiry: Inquiry, project: ElementTree.Element) -> list[Path]
     ]
 
 
-def _spot(entry: ElementTree.Element, root: Path) -> Spot:
+def _position(entry: ElementTree.Element, root: Path) -> EditorPosition:
     path = entry.get("file", "").removeprefix("file://")
     path = path.replace("$PROJECT_DIR$", str(root)).replace("$USER_HOME$", str(Path.home()))
     caret = entry.find(".//caret")
     if caret is None:  # what is 0 is left out, and so is a caret that has nothing else
         return (
-            Spot(path, 1, 1)
+            EditorPosition(path, 1, 1)
             if entry.find("provider[@editor-type-id='text-editor']") is not None
-            else Spot(path)
+            else EditorPosition(path)
         )
     line, column = (caret.get(name, "0") for name in ("line", "column"))
     numbers = [int(each) + 1 if each.isdecimal() else None for each in (line, column)]
-    return Spot(path, numbers[0], numbers[1])
+    return EditorPosition(path, numbers[0], numbers[1])

@@ -3,7 +3,7 @@
 import os
 from contextlib import closing
 
-from wherewasi.editors.positions import Spot, path_in
+from wherewasi.editors.positions import EditorPosition, path_in
 from wherewasi.editors.readers import Inquiry
 from wherewasi.editors.servers.neovim import Neovim, sockets_of
 
@@ -26,23 +26,23 @@ return found
 """
 
 
-def read(inquiry: Inquiry) -> list[Spot]:
+def read(inquiry: Inquiry) -> list[EditorPosition]:
     waiting = None
     for _, socket in sockets_of(inquiry.processes):
         try:
             with closing(Neovim(socket)) as neovim:
-                spots = open_in(neovim)
+                positions = open_in(neovim)
         except OSError as error:
             waiting = error
             continue
-        if any(path_in(inquiry.root, spot.path) for spot in spots):
-            return spots
+        if any(path_in(inquiry.root, position.path) for position in positions):
+            return positions
     if waiting:
         raise waiting
     return []
 
 
-def open_in(neovim: Neovim) -> list[Spot]:
+def open_in(neovim: Neovim) -> list[EditorPosition]:
     if neovim.waiting_in():  # it would answer nothing else until the next key
         raise BlockingIOError("Neovim is waiting for a key")
-    return [Spot(os.fsdecode(path), *place) for path, *place in neovim.run(_OPEN_FILES)]
+    return [EditorPosition(os.fsdecode(path), *place) for path, *place in neovim.run(_OPEN_FILES)]

@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from wherewasi.editors.catalog import Editor
-from wherewasi.editors.positions import Spot
+from wherewasi.editors.positions import EditorPosition
 from wherewasi.git.runner import Git
 from wherewasi.git.status import new_files_option
 from wherewasi.model import limits
@@ -35,29 +35,33 @@ def open_database(file: Path) -> closing[sqlite3.Connection]:
     return closing(sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True, timeout=_LOCK_SECONDS))
 
 
-def spots_at_offsets(root: Path, offsets: Sequence[tuple[str, object]], *, in_bytes: bool) -> list[Spot]:
+def positions_at_offsets(
+    root: Path, offsets: Sequence[tuple[str, object]], *, in_bytes: bool
+) -> list[EditorPosition]:
     """Counted in the files on disk, so unsaved edits above a cursor shift it. An ignored one is not read."""
     if not offsets:
         return []
     git = Git(root)
     listed = git.probe("ls-files", "-z", "--cached", *new_files_option(git), "--", *(it[0] for it in offsets))
     readable = {path for path in (listed or "").split("\0") if not is_secret_file(path)}
-    return [_spot_at(root, path, offset if path in readable else None, in_bytes) for path, offset in offsets]
+    return [
+        _position_at(root, path, offset if path in readable else None, in_bytes) for path, offset in offsets
+    ]
 
 
-def _spot_at(root: Path, relative: str, offset: object, in_bytes: bool) -> Spot:
+def _position_at(root: Path, relative: str, offset: object, in_bytes: bool) -> EditorPosition:
     path = f"{root}/{relative}"
     if not isinstance(offset, int) or not 0 <= offset <= limits.EDITOR_STATE_BYTES:
-        return Spot(path)
+        return EditorPosition(path)
     try:
         # Both editors count a CRLF as one, which is how text mode reads it.
         with (root / relative).open(encoding="utf-8-sig", errors="replace") as file:
             before = file.read(offset)
     except OSError:
-        return Spot(path)
+        return EditorPosition(path)
     if in_bytes:
         before = before.encode()[:offset].decode(errors="ignore")
-    return Spot(path, before.count("\n") + 1, len(before) - before.rfind("\n"))
+    return EditorPosition(path, before.count("\n") + 1, len(before) - before.rfind("\n"))
 
 
 def _folders(editor: Editor, variable: str, usual: str, in_flatpak: str, on_windows: str) -> list[Path]:

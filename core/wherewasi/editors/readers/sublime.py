@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from wherewasi.editors.known_files import written_at
-from wherewasi.editors.positions import Spot, path_in
+from wherewasi.editors.positions import EditorPosition, path_in
 from wherewasi.editors.readers import Inquiry
-from wherewasi.editors.readers.state_files import config_folders, read_store, spots_at_offsets
+from wherewasi.editors.readers.state_files import config_folders, positions_at_offsets, read_store
 from wherewasi.model import limits
 
 _WANTED = frozenset("windows groups sheets file selected stack_index settings selection project".split())
 
 
-def read(inquiry: Inquiry) -> list[Spot]:
+def read(inquiry: Inquiry) -> list[EditorPosition]:
     sessions = [
         file
         for config in config_folders(inquiry.editor)
@@ -27,8 +27,8 @@ def read(inquiry: Inquiry) -> list[Spot]:
         return []
     session = json.loads(read_store(newest), strict=False, object_pairs_hook=_wanted_only)
     for window in session["windows"]:
-        if spots := _open_in(window, inquiry.root):
-            return spots
+        if positions := _open_in(window, inquiry.root):
+            return positions
     return []
 
 
@@ -36,7 +36,7 @@ def _wanted_only(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return {key: value for key, value in pairs if key in _WANTED}
 
 
-def _open_in(window: dict[str, Any], root: Path) -> list[Spot]:
+def _open_in(window: dict[str, Any], root: Path) -> list[EditorPosition]:
     ranked = [
         (not (sheet.get("selected") or index == group.get("selected")), sheet.get("stack_index", 0), sheet)
         for group in window.get("groups", ())
@@ -49,7 +49,7 @@ def _open_in(window: dict[str, Any], root: Path) -> list[Spot]:
         (str(base / _path(each["file"])), each) for *_, each in sorted(ranked, key=lambda each: each[:2])
     ]
     inside = [(found, sheet) for path, sheet in sheets if (found := path_in(root, path))][: limits.OPEN_FILES]
-    return spots_at_offsets(root, [(path, _offset(sheet)) for path, sheet in inside], in_bytes=False)
+    return positions_at_offsets(root, [(path, _offset(sheet)) for path, sheet in inside], in_bytes=False)
 
 
 def _path(stored: str) -> Path:

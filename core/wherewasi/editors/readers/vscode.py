@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from wherewasi.editors.known_files import written_at
-from wherewasi.editors.positions import Spot, path_in
+from wherewasi.editors.positions import EditorPosition, path_in
 from wherewasi.editors.readers import Inquiry
 from wherewasi.editors.readers.state_files import config_folders, open_database, read_store
 from wherewasi.model import limits
@@ -22,13 +22,13 @@ _CHANGED_SHAPE = (LookupError, TypeError, ValueError, AttributeError)
 _ANY_FOLDER = "/"
 
 
-def read(inquiry: Inquiry) -> list[Spot]:
+def read(inquiry: Inquiry) -> list[EditorPosition]:
     for database, folder in sorted(_workspaces(inquiry), key=lambda each: -written_at(each[0])):
         is_own = folder == inquiry.root.as_posix()
         if inquiry.is_from_this_run(written_at(database)) or (is_own and inquiry.was_seen):
-            spots = _open_in(database)
-            if is_own or any(path_in(inquiry.root, spot.path) for spot in spots):
-                return spots
+            positions = _open_in(database)
+            if is_own or any(path_in(inquiry.root, position.path) for position in positions):
+                return positions
     return []
 
 
@@ -58,7 +58,7 @@ def _folder_of(workspace: str) -> str:
     return path and real_path(path).as_posix()
 
 
-def _open_in(database: Path) -> list[Spot]:
+def _open_in(database: Path) -> list[EditorPosition]:
     with open_database(database) as connection:
         query = "SELECT key, value FROM ItemTable WHERE key IN (?, ?) AND length(value) <= ?"
         stored = dict(connection.execute(query, (_TABS, _POSITIONS, limits.EDITOR_STATE_BYTES)))
@@ -69,7 +69,7 @@ def _open_in(database: Path) -> list[Spot]:
         positions = {_local_path(uri): by_group for uri, by_group in pairs}
     groups = _groups(layout["serializedGrid"]["root"])
     return [
-        _spot(path, positions.get(path), group.get("id"))
+        _position(path, positions.get(path), group.get("id"))
         for group in sorted(groups, key=lambda each: each.get("id") != layout.get("activeGroup"))
         for path in _tabs(group)
     ]
@@ -89,11 +89,11 @@ def _tabs(group: dict[str, Any]) -> Iterator[str]:
                 yield from_uri_path(resource["path"])
 
 
-def _spot(path: str, by_group: Any, group: object) -> Spot:
+def _position(path: str, by_group: Any, group: object) -> EditorPosition:
     with suppress(*_CHANGED_SHAPE):
         cursor = by_group[str(group)]["cursorState"][0]["position"]
-        return Spot(path, cursor["lineNumber"], cursor["column"])
-    return Spot(path)
+        return EditorPosition(path, cursor["lineNumber"], cursor["column"])
+    return EditorPosition(path)
 
 
 def _local_path(uri: str) -> str:

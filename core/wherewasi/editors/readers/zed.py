@@ -4,9 +4,9 @@ import os
 import sqlite3
 
 from wherewasi.editors.known_files import written_at
-from wherewasi.editors.positions import Spot, path_in
+from wherewasi.editors.positions import EditorPosition, path_in
 from wherewasi.editors.readers import Inquiry
-from wherewasi.editors.readers.state_files import data_folders, open_database, spots_at_offsets
+from wherewasi.editors.readers.state_files import data_folders, open_database, positions_at_offsets
 from wherewasi.model import limits
 
 _TABS = """
@@ -21,7 +21,7 @@ LIMIT 1000
 _CURSOR = 'SELECT "end" FROM editor_selections WHERE workspace_id = ? AND editor_id = ?'
 
 
-def read(inquiry: Inquiry) -> list[Spot]:
+def read(inquiry: Inquiry) -> list[EditorPosition]:
     channels = [file for data in data_folders(inquiry.editor) for file in data.glob("[Zz]ed/db/*/db.sqlite")]
     channels = [file for file in channels if not file.parent.name.endswith("-global")]
     if not channels:
@@ -39,7 +39,7 @@ def read(inquiry: Inquiry) -> list[Spot]:
             if path := path_in(inquiry.root, os.fsdecode(raw_path)):
                 chosen = workspace
                 offsets.append((path, _offset(connection, workspace, item)))
-    return spots_at_offsets(inquiry.root, offsets, in_bytes=True)
+    return positions_at_offsets(inquiry.root, offsets, in_bytes=True)
 
 
 def _offset(connection: sqlite3.Connection, workspace: int, item: int) -> object:

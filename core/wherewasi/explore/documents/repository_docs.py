@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from urllib.parse import quote
 
-from wherewasi.card.followed_branch import Line
-from wherewasi.card.upstream_changes import Survey
+from wherewasi.card.followed_branch import FollowedBranch
+from wherewasi.card.upstream_changes import ChangeScan
 from wherewasi.explore.text import html_prose, passages, prose, text_changes
 from wherewasi.explore.text.text_changes import SectionChange
 from wherewasi.lockfiles.compare import UnreadableError, is_lockfile, text_of
@@ -45,7 +45,7 @@ _ANY_FOLDERS_FILE = re.compile(r"(?:__init__|__main__|index|main|mod|lib|readme)
 class _Edit:
     """All that happened to one document on one line."""
 
-    line: Line
+    line: FollowedBranch
     old_path: str
     path: str
     commit: str
@@ -70,23 +70,23 @@ def is_document(path: str) -> bool:
     return bool(lower.endswith(_PROSE_ENDINGS) or is_filed or re.fullmatch(_NAME, lower.rpartition("/")[2]))
 
 
-def find(survey: Survey, subject: str, source: str) -> Iterator[Finding]:
+def find(scan: ChangeScan, subject: str, source: str) -> Iterator[Finding]:
     """Those that bear on the work, each with its changes; then one finding that lists the rest."""
-    edits = {each.path: each for line in survey.lines for each in _edits(line)}
+    edits = {each.path: each for line in scan.lines for each in _edits(line)}
     if not edits:
         return
-    work = _Work(passages.telling_terms(subject), survey.my_paths)
+    work = _Work(passages.telling_terms(subject), scan.my_paths)
     likely = sorted(edits.values(), key=lambda each: -work.promise(each))
     changed, unread = list[_Changed](), list[str]()
     for edit in likely[:_COMPARED]:
         try:
-            changed += _compare(survey, edit, work)
+            changed += _compare(scan, edit, work)
         except UnreadableError as error:
             unread.append(f"{edit.path} (not compared: {error})")
     unread += [f"{each.path} (not compared)" for each in likely[_COMPARED:]]
     changed.sort(key=lambda each: -each.weight)
     reported = [each for each in changed if each.weight][:_REPORTED]
-    yield from (_finding(survey, each, work.wanted, source) for each in reported)
+    yield from (_finding(scan, each, work.wanted, source) for each in reported)
     if rest := [f"{it.edit.path} ({it.verb})" for it in changed[len(reported) :]] + unread:
         title = f"{counted(len(rest), 'other document' if reported else 'document')} changed"
         text = "\n".join(rest[:_LISTED] + [f"… and {len(rest) - _LISTED:,} more"] * (len(rest) > _LISTED))
@@ -143,27 +143,27 @@ def _names_for(path: str) -> Iterable[str]:
     return (*spellings, *([file.name] if is_telling else []))
 
 
-def _edits(line: Line) -> list[_Edit]:
+def _edits(line: FollowedBranch) -> list[_Edit]:
     found: dict[str, _Edit] = {}
-    for arrival in line.arrived:
-        for touch in (each for each in arrival.touches if is_document(each.path)):
+    for new_commit in line.commits:
+        for touch in (each for each in new_commit.touches if is_document(each.path)):
             earlier = found.pop(touch.old_path or touch.path, None)
             old_path = earlier.old_path if earlier else touch.old_path or touch.path
-            found[touch.path] = _Edit(line, old_path, touch.path, arrival.commit)
+            found[touch.path] = _Edit(line, old_path, touch.path, new_commit.commit)
     return [each for each in found.values() if not is_secret_file(each.old_path)]
 
 
-def _compare(survey: Survey, edit: _Edit, work: _Work) -> list[_Changed]:
+def _compare(scan: ChangeScan, edit: _Edit, work: _Work) -> list[_Changed]:
     """Nothing if it says what it said."""
-    old, new = _read(survey, edit.line.before, edit.old_path), _read(survey, edit.line.tip, edit.path)
+    old, new = _read(scan, edit.line.before, edit.old_path), _read(scan, edit.line.tip, edit.path)
     if not (changes := text_changes.compare(old or "", new or "")):
         return []
     verb = "added" if old is None else "deleted" if new is None else "changed"
     return [_Changed(edit, verb, changes, *work.weigh(edit, changes))]
 
 
-def _read(survey: Survey, commit: str, path: str) -> str | None:
-    if (raw := survey.file(commit, path)) is None:
+def _read(scan: ChangeScan, commit: str, path: str) -> str | None:
+    if (raw := scan.file(commit, path)) is None:
         return None
     if len(raw) > _DOCUMENT_BYTES:
         raise UnreadableError(f"it is over {size(_DOCUMENT_BYTES)}")
@@ -175,8 +175,8 @@ def _read(survey: Survey, commit: str, path: str) -> str | None:
     return prose.from_markup(mask_secrets(text))
 
 
-def _finding(survey: Survey, changed: _Changed, wanted: frozenset[str], source: str) -> Finding:
-    edit, git = changed.edit, survey.standing.repository.git
+def _finding(scan: ChangeScan, changed: _Changed, wanted: frozenset[str], source: str) -> Finding:
+    edit, git = changed.edit, scan.branch_state.repository.git
     at, _, author = git.read("log", "-1", "--no-notes", "--format=%ct %an", edit.commit, "--").partition(" ")
     moved = f" (once {edit.old_path})" * (edit.old_path != edit.path)
     return Finding(
@@ -185,17 +185,17 @@ def _finding(survey: Survey, changed: _Changed, wanted: frozenset[str], source: 
         f"{edit.path}{moved} was {changed.verb}",
         text_changes.describe(changed.changes, wanted),
         f"{changed.reason} Last edit by {author.strip()} on {edit.line.name} ({edit.commit[:7]}).",
-        _page_of(survey, edit, changed.verb == "deleted"),
+        _page_of(scan, edit, changed.verb == "deleted"),
         float(at),
         urgency=0.25 + 0.4 * changed.weight,
     )
 
 
-def _page_of(survey: Survey, edit: _Edit, is_gone: bool) -> str | None:
+def _page_of(scan: ChangeScan, edit: _Edit, is_gone: bool) -> str | None:
     """GitHub and GitLab both answer at these paths."""
     reference = edit.line.reference
     remote = reference.split("/")[2] if reference.startswith("refs/remotes/") else "origin"
-    if (address := survey.standing.repository.remotes.get(remote, "/")).startswith("/"):
+    if (address := scan.branch_state.repository.remotes.get(remote, "/")).startswith("/"):
         return None
     page = f"commit/{edit.commit}" if is_gone else f"blob/{edit.commit}/{quote(encode(edit.path))}"
     return f"https://{address}/{page}"

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from wherewasi.explore.context import Quest
+from wherewasi.explore.context import ExploreContext
 from wherewasi.explore.text import passages, text_changes
 from wherewasi.explore.text.web_pages import Page, Reader
 from wherewasi.forges.hosts import forge_for
@@ -32,31 +32,31 @@ class Link:
         return "You pinned this page." if self.pinned else "Your note links to this page."
 
 
-def links(quest: Quest) -> list[Link]:
+def links(context: ExploreContext) -> list[Link]:
     """All of them, the pins first. Only the first `MOST_PAGES` are read."""
-    found = {url: Link(url, pinned=True) for url in quest.pins}
+    found = {url: Link(url, pinned=True) for url in context.pins}
     # A topic may come from an agent, which must not be able to send a request wherever it likes.
-    notes = quest.notes[1:] if quest.is_topic and not quest.settings.web_consent else quest.notes
+    notes = context.notes[1:] if context.is_topic and not context.settings.web_consent else context.notes
     for url in (each for note in notes for each in _links_in(note)):
-        if not (is_own_thread(quest, url) or _is_on_own_forge(quest, url)):
+        if not (is_own_thread(context, url) or _is_on_own_forge(context, url)):
             found.setdefault(url, Link(url, pinned=False))
     return list(found.values())
 
 
-def is_own_thread(quest: Quest, address: str) -> bool:
+def is_own_thread(context: ExploreContext, address: str) -> bool:
     """An issue or a pull request of this project, which is the forge source's to report."""
     url = allowed_addresses.parse(address)
     thread = _THREAD.fullmatch(url.path.lower())
-    return bool(thread and url.host.removeprefix("www.") + thread[1] in quest.repository.remotes.values())
+    return bool(thread and url.host.removeprefix("www.") + thread[1] in context.repository.remotes.values())
 
 
-def find(quest: Quest, source: str) -> Iterator[Finding]:
+def find(context: ExploreContext, source: str) -> Iterator[Finding]:
     """A failure is raised once the other pages have been reported."""
-    watched, failures = links(quest)[:MOST_PAGES], list[tuple[Link, WherewasiError]]()
-    pages = Reader(quest.fetcher, quest.cache).read_all([each.url for each in watched])
+    watched, failures = links(context)[:MOST_PAGES], list[tuple[Link, WherewasiError]]()
+    pages = Reader(context.fetcher, context.cache).read_all([each.url for each in watched])
     for link, page in zip(watched, pages, strict=True):
         if isinstance(page, Page):
-            yield from _news(quest, source, link, page)
+            yield from _news(context, source, link, page)
         elif link.pinned or isinstance(page, UnavailableError):
             failures.append((link, page))
         else:
@@ -67,11 +67,11 @@ def find(quest: Quest, source: str) -> Iterator[Finding]:
         raise _failure(*failures[0], others=len(failures) - 1)
 
 
-def _is_on_own_forge(quest: Quest, address: str) -> bool:
+def _is_on_own_forge(context: ExploreContext, address: str) -> bool:
     """Another project's thread there, which the forge source reads too when a note names it."""
     url = allowed_addresses.parse(address)
-    hosts = {remote.partition("/")[0] for remote in quest.repository.remotes.values()}
-    return bool(_THREAD.fullmatch(url.path) and url.host in hosts and forge_for(quest.forges, url.host))
+    hosts = {remote.partition("/")[0] for remote in context.repository.remotes.values()}
+    return bool(_THREAD.fullmatch(url.path) and url.host in hosts and forge_for(context.forges, url.host))
 
 
 def _links_in(note: str) -> Iterator[str]:
@@ -99,13 +99,13 @@ def _failure(link: Link, error: WherewasiError, others: int) -> WherewasiError:
     )
 
 
-def _news(quest: Quest, source: str, link: Link, page: Page) -> Iterator[Finding]:
-    before, wanted = _swap_seen(quest, link, page), passages.telling_terms(_LINK.sub(" ", quest.subject))
+def _news(context: ExploreContext, source: str, link: Link, page: Page) -> Iterator[Finding]:
+    before, wanted = _swap_seen(context, link, page), passages.telling_terms(_LINK.sub(" ", context.subject))
     # A reply that is served from the cache was masked as HTML, so its text can differ though the page is one.
     is_same = page.etag and page.etag == before["etag"]
     if changes := [] if is_same else text_changes.compare(before["text"], page.text):
         text = text_changes.describe(changes, wanted)
-        why = f"{link.why} Its text has changed since it was read, {ago(quest.now() - before['at'])}."
+        why = f"{link.why} Its text has changed since it was read, {ago(context.now() - before['at'])}."
         yield Finding(source, link.url, f"Changed: {page.title}", text, why, link.url, page.at, urgency=0.6)
     elif before.get("is_first"):
         text = passages.best_passage(page.text, wanted)
@@ -113,18 +113,18 @@ def _news(quest: Quest, source: str, link: Link, page: Page) -> Iterator[Finding
         yield Finding(source, link.url, page.title, text, why, link.url, page.at, urgency=0.35)
 
 
-def _swap_seen(quest: Quest, link: Link, page: Page) -> dict[str, Any]:
+def _swap_seen(context: ExploreContext, link: Link, page: Page) -> dict[str, Any]:
     """Keeps this reading, and gives the one to compare it with, which is the same throughout one absence.
 
     Each branch has its own, so that exploring one does not use up another's news.
     """
-    cache, now = quest.cache, {"text": page.text, "etag": page.etag, "at": quest.now()}
-    own_key, shared_key = f"page {quest.place.branch.id} {link.url}", f"page {link.url}"
+    cache, now = context.cache, {"text": page.text, "etag": page.etag, "at": context.now()}
+    own_key, shared_key = f"page {context.place.branch.id} {link.url}", f"page {link.url}"
     before: dict[str, Any]
     if known := cache.load(own_key):
-        before = known["before"] if known["since"] == quest.since else known["last"]
+        before = known["before"] if known["since"] == context.since else known["last"]
     else:
         before = cache.load(shared_key) or now | {"is_first": True}
-    cache.save(own_key, {"since": quest.since, "before": before, "last": now})
+    cache.save(own_key, {"since": context.since, "before": before, "last": now})
     cache.save(shared_key, now)
     return before

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
-from wherewasi.explore.context import Quest
+from wherewasi.explore.context import ExploreContext
 from wherewasi.model.findings import Finding
 
 
@@ -21,10 +21,10 @@ class SkipError(Exception):
 
 
 class Source(Protocol):
-    def plan(self, quest: Quest) -> list[Step]:
+    def plan(self, context: ExploreContext) -> list[Step]:
         """Uses no network and no keyring. May raise `SkipError`."""
 
-    def gather(self, quest: Quest) -> Iterator[Finding]:
+    def gather(self, context: ExploreContext) -> Iterator[Finding]:
         """Sends nothing that the plan does not name.
 
         What it has yielded is kept even if it then raises a `WherewasiError`, which marks it as failed.

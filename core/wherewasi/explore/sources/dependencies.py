@@ -6,8 +6,8 @@ from contextlib import suppress
 from functools import cache, partial
 from itertools import groupby
 
-from wherewasi.card.upstream_changes import Survey
-from wherewasi.explore.context import Quest
+from wherewasi.card.upstream_changes import ChangeScan
+from wherewasi.explore.context import ExploreContext
 from wherewasi.explore.packages import advisories, releases
 from wherewasi.explore.packages.changelogs import version_in
 from wherewasi.explore.packages.releases import Home, Notes
@@ -30,14 +30,18 @@ _NAMED_ALONE = 15
 _ITEM_CHARS = 220
 
 
-def plan(quest: Quest) -> list[Step]:
-    changes = quest.local.dependencies
+def plan(context: ExploreContext) -> list[Step]:
+    changes = context.local.dependencies
     steps = [
         Step(None, f"the lockfiles that changed, with {counted(len(changes), 'changed package')} so far")
     ]
-    if quest.offline:
+    if context.offline:
         return steps
-    public, osv, deps_dev = _public(quest, quest.local), _service(quest, "osv"), _service(quest, "deps_dev")
+    public, osv, deps_dev = (
+        _public(context, context.local),
+        _service(context, "osv"),
+        _service(context, "deps_dev"),
+    )
     if private := [each.name for each in changes if each.new and each not in public]:
         steps.append(Step(None, f"kept here, since they may be private: {', '.join(private)}"))
     if asked := [query for each in public for _, query in advisories.queries(each)]:
@@ -47,7 +51,7 @@ def plan(quest: Quest) -> list[Step]:
         steps.append(
             Step("their repositories' forges", "requests for those packages' releases and changelogs")
         )
-    if "git" in quest.settings.sources:
+    if "git" in context.settings.sources:
         steps.append(
             Step(
                 f"{osv.url}, {deps_dev.url}",
@@ -57,20 +61,20 @@ def plan(quest: Quest) -> list[Step]:
     return steps
 
 
-def gather(quest: Quest) -> Iterator[Finding]:
+def gather(context: ExploreContext) -> Iterator[Finding]:
     """One service's failure is raised once the rest have answered."""
-    survey = quest.survey()
-    public, failures = [] if quest.offline else _public(quest, survey), list[WherewasiError]()
+    scan = context.scan()
+    public, failures = [] if context.offline else _public(context, scan), list[WherewasiError]()
     with ThreadPoolExecutor(5) as pool:
         advised = pool.submit(
             lambda: _until_failure(
-                advisories.find(quest.fetcher, _service(quest, "osv"), public, NAME), failures
+                advisories.find(context.fetcher, _service(context, "osv"), public, NAME), failures
             )
         )
-        ask = partial(releases.find_home, quest.fetcher, _service(quest, "deps_dev"))
+        ask = partial(releases.find_home, context.fetcher, _service(context, "deps_dev"))
         homes = {each: pool.submit(ask, each) for each in _worth_notes(public)}
-        endpoint_of = cache(partial(endpoint_for, quest.forges))
-        direct = list({(it.name, it.old, it.new): it for it in survey.dependencies if it.direct}.values())
+        endpoint_of = cache(partial(endpoint_for, context.forges))
+        direct = list({(it.name, it.old, it.new): it for it in scan.dependencies if it.direct}.values())
         direct.sort(key=lambda each: each not in homes)
         alone = _NAMED_ALONE + (len(direct) == _NAMED_ALONE + 1)
         for change in direct[:alone]:
@@ -79,9 +83,9 @@ def gather(quest: Quest) -> Iterator[Finding]:
                 home = homes[change].result() if change in homes else None
                 old, new = version_in(change.old or ""), version_in((change.new or "").split(", ")[-1])
                 # One at a time, as GitHub asks.
-                if home and old and new and (forge := forge_for(quest.forges, home.host)):
+                if home and old and new and (forge := forge_for(context.forges, home.host)):
                     notes = releases.read_notes(
-                        quest.fetcher, endpoint_of(forge), home, change.name, old, new
+                        context.fetcher, endpoint_of(forge), home, change.name, old, new
                     )
             except WherewasiError as error:
                 failures.append(error)
@@ -100,21 +104,21 @@ def gather(quest: Quest) -> Iterator[Finding]:
         raise failures[0]
 
 
-def _service(quest: Quest, name: str) -> Endpoint:
-    return Endpoint(name, quest.settings.endpoints.get(name, _USUAL_URLS[name]))
+def _service(context: ExploreContext, name: str) -> Endpoint:
+    return Endpoint(name, context.settings.endpoints.get(name, _USUAL_URLS[name]))
 
 
-def _public(quest: Quest, survey: Survey) -> list[DependencyChange]:
+def _public(context: ExploreContext, scan: ChangeScan) -> list[DependencyChange]:
     """By the settings in the new commit, and by those in the worktree, where an untracked `.npmrc` may be."""
-    found, root = list[DependencyChange](), quest.repository.root
-    trusted, own = quest.settings.public_indexes, quest.repository.remotes.values()
+    found, root = list[DependencyChange](), context.repository.root
+    trusted, own = context.settings.public_indexes, context.repository.remotes.values()
 
     def where(change: DependencyChange) -> tuple[str, str, str]:
         return change.commit, change.path, change.ecosystem
 
-    for (commit, path, ecosystem), changes in groupby(sorted(survey.dependencies, key=where), where):
-        committed = cache(partial(survey.file, commit))
-        paths = quest.repository.git.read("ls-tree", "-r", "-z", "--name-only", commit).split("\0")
+    for (commit, path, ecosystem), changes in groupby(sorted(scan.dependencies, key=where), where):
+        committed = cache(partial(scan.file, commit))
+        paths = context.repository.git.read("ls-tree", "-r", "-z", "--name-only", commit).split("\0")
 
         def local(name: str, lockfile: str = path, committed: Files = committed) -> bytes | None:
             with suppress(OSError):

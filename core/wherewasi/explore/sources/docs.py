@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from wherewasi.explore.context import Quest
+from wherewasi.explore.context import ExploreContext
 from wherewasi.explore.documents import repository_docs, watched_pages
 from wherewasi.explore.documents.watched_pages import MOST_PAGES
 from wherewasi.explore.sources import Step
@@ -13,29 +13,29 @@ from wherewasi.model.text import counted
 NAME = "docs"
 
 
-def plan(quest: Quest) -> list[Step]:
+def plan(context: ExploreContext) -> list[Step]:
     steps = [Step(None, "the repository's documents that changed")]
-    links = watched_pages.links(quest)
-    read = [] if quest.offline else links[:MOST_PAGES]
+    links = watched_pages.links(context)
+    read = [] if context.offline else links[:MOST_PAGES]
     steps += [
         Step(it.url, f"a request for this {'pinned' if it.pinned else 'linked'} page, after its robots.txt")
         for it in read
     ]
     if left := len(links) - len(read):
-        cause = "the project is offline" if quest.offline else f"{MOST_PAGES} is the most"
+        cause = "the project is offline" if context.offline else f"{MOST_PAGES} is the most"
         steps.append(Step(None, f"{counted(left, 'page')} left unread, since {cause}"))
     return steps
 
 
-def gather(quest: Quest) -> Iterator[Finding]:
+def gather(context: ExploreContext) -> Iterator[Finding]:
     """The pages come first, while the git source fetches. Their failure is raised last."""
     failure = None
     try:
-        if not quest.offline:
-            yield from watched_pages.find(quest, NAME)
+        if not context.offline:
+            yield from watched_pages.find(context, NAME)
     except WherewasiError as error:
         failure = error
-    if not quest.cancelled.is_set():
-        yield from repository_docs.find(quest.survey(), quest.subject, NAME)
+    if not context.cancelled.is_set():
+        yield from repository_docs.find(context.scan(), context.subject, NAME)
     if failure:
         raise failure

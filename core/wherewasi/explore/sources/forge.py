@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import TypeVar
 
-from wherewasi.explore.context import Quest
+from wherewasi.explore.context import ExploreContext
 from wherewasi.explore.sources import SkipError, Step, forge_matches
 from wherewasi.explore.sources.forge_findings import Wording
 from wherewasi.forges import items, markdown, mentions
 from wherewasi.forges.api import Api
-from wherewasi.forges.branch_location import NoForgeError, Whereabouts, locate
+from wherewasi.forges.branch_location import BranchLocation, NoForgeError, locate
 from wherewasi.forges.github import GitHub
 from wherewasi.forges.gitlab import GitLab
 from wherewasi.forges.hosts import GITHUB
@@ -31,8 +31,8 @@ _RECENT_SECONDS = 30 * DAY
 _DATE_SLACK_SECONDS = 2 * MINUTE
 
 
-def plan(quest: Quest) -> list[Step]:
-    where = _locate(quest)
+def plan(context: ExploreContext) -> list[Step]:
+    where = _locate(context)
     head, noun, sends = where.head, _api_for(where).noun.lower(), []
     if where.number:
         sends.append(f"{where.targets[0]} and the number {where.number}, for that {noun}")
@@ -46,10 +46,10 @@ def plan(quest: Quest) -> list[Step]:
         )
     if head and head.is_pushed:
         sends.append(f"the branch name {head.branch}, for its checks in {head.project} if it has no {noun}")
-    if named := _named_here(quest, where)[:_NAMED_ISSUES]:
+    if named := _named_here(context, where)[:_NAMED_ISSUES]:
         listed = ", ".join(f"{each.project}#{each.number}" for each in named)
         sends.append(f"{listed}, for each issue and its comments")
-    if quest.subject:
+    if context.subject:
         sends.append(
             f"{where.home}, for its latest issues; they are compared with your words on this machine"
         )
@@ -59,38 +59,38 @@ def plan(quest: Quest) -> list[Step]:
     return [Step(where.forge.url, each) for each in sends]
 
 
-def gather(quest: Quest) -> Iterator[Finding]:
+def gather(context: ExploreContext) -> Iterator[Finding]:
     """One part's failure is raised once the rest have been tried."""
-    where = _locate(quest)
-    visit = _Visit(quest, where, _api_for(where)(quest.forges, where.forge))
+    where = _locate(context)
+    visit = _Visit(context, where, _api_for(where)(context.forges, where.forge))
     yield from visit.findings()
     if visit.errors:
         raise visit.errors[0]
 
 
-def _locate(quest: Quest) -> Whereabouts:
+def _locate(context: ExploreContext) -> BranchLocation:
     try:
-        where = locate(quest.forges, quest.place.branch.name)
+        where = locate(context.forges, context.place.branch.name)
     except NoForgeError as error:
         raise SkipError(str(error)) from error
     is_pushed = where.head and where.head.is_pushed
-    if not (where.targets or is_pushed or quest.subject or _named_here(quest, where)):
+    if not (where.targets or is_pushed or context.subject or _named_here(context, where)):
         raise SkipError("there is no branch or note to look up")
     return where
 
 
-def _api_for(where: Whereabouts) -> type[GitHub | GitLab]:
+def _api_for(where: BranchLocation) -> type[GitHub | GitLab]:
     return GitHub if where.forge.kind == GITHUB else GitLab
 
 
-def _named_here(quest: Quest, where: Whereabouts) -> list[Mention]:
+def _named_here(context: ExploreContext, where: BranchLocation) -> list[Mention]:
     """By the newest note, then by the branch, then by the older notes."""
-    topic = quest.subject if quest.is_topic else None
+    topic = context.subject if context.is_topic else None
     noted = [
         mentions.in_text(text, where.forge, where.home, "Your topic" if text == topic else "Your note")
-        for text in quest.notes
+        for text in context.notes
     ]
-    names = filter(None, (quest.place.branch.name, where.head.branch if where.head else None))
+    names = filter(None, (context.place.branch.name, where.head.branch if where.head else None))
     branch = [each for name in names for each in mentions.in_branch(name, where.home)]
     ordered = [each for found in (*noted[:2], branch, *noted[2:]) for each in found]
     certain = {each: each for each in reversed(ordered) if not each.is_guess}
@@ -98,10 +98,10 @@ def _named_here(quest: Quest, where: Whereabouts) -> list[Mention]:
 
 
 class _Visit:
-    def __init__(self, quest: Quest, where: Whereabouts, api: Api) -> None:
-        self._quest, self._where, self._api = quest, where, api
-        self._template = markdown.template_lines(quest.repository.root)
-        self._wording = Wording(api.noun, api.sign, where.home, quest.since, self._template)
+    def __init__(self, context: ExploreContext, where: BranchLocation, api: Api) -> None:
+        self._context, self._where, self._api = context, where, api
+        self._template = markdown.template_lines(context.repository.root)
+        self._wording = Wording(api.noun, api.sign, where.home, context.since, self._template)
         self._is_over = False
         self.errors: list[WherewasiError] = []
 
@@ -111,7 +111,7 @@ class _Visit:
             yield self._wording.proposal(proposal)
             yield from self._remarks(proposal)
         yield from self._failures(proposal)
-        subject, home = self._quest.subject, self._where.home
+        subject, home = self._context.subject, self._where.home
         recent = self._collect(lambda: self._api.recent_issues(home)) if subject else []
         shown = {proposal.url} if proposal else set()
         for finding in self._named_issues(proposal, recent):
@@ -156,21 +156,21 @@ class _Visit:
 
     def _is_of_this_life(self, ended: Proposal) -> bool:
         """Branch names are used again, and a long-lived branch is merged many times."""
-        standing, at = self._quest.local.standing, ended.closed_at or ended.updated_at
-        is_at_its_end = ended.commit == standing.commit
+        branch_state, at = self._context.local.branch_state, ended.closed_at or ended.updated_at
+        is_at_its_end = ended.commit == branch_state.commit
         if at < self._born_at:
             return is_at_its_end and bool(
-                standing.life and standing.life.came_from_remote(standing.repository)
+                branch_state.reflog and branch_state.reflog.came_from_remote(branch_state.repository)
             )
-        return is_at_its_end or at >= self._quest.since
+        return is_at_its_end or at >= self._context.since
 
     @property
     def _born_at(self) -> float:
-        life = self._quest.local.standing.life
-        return life.entries[-1].at if life and life.entries else 0
+        reflog = self._context.local.branch_state.reflog
+        return reflog.entries[-1].at if reflog and reflog.entries else 0
 
     def _has_moved(self, item: Proposal | Issue) -> bool:
-        return item.updated_at >= self._quest.since - _DATE_SLACK_SECONDS
+        return item.updated_at >= self._context.since - _DATE_SLACK_SECONDS
 
     @cached_property
     def _logins(self) -> frozenset[str]:
@@ -184,11 +184,11 @@ class _Visit:
         if self._has_moved(proposal):
             remarks = self._by_others(lambda: self._api.remarks(proposal))
             # Not the survey after the fetch: that would wait for it, and finds the same files.
-            mine = self._quest.local.my_paths if any(each.path for each in remarks) else set()
+            mine = self._context.local.my_paths if any(each.path for each in remarks) else set()
             yield from self._wording.remarks(proposal, remarks, mine)
 
     def _failures(self, proposal: Proposal | None) -> Iterator[Finding]:
-        head, branch = self._where.head, self._quest.place.branch.name or ""
+        head, branch = self._where.head, self._context.place.branch.name or ""
         if proposal and proposal.state == items.OPEN:
             failures = self._collect(lambda: self._api.proposal_failures(proposal))
             yield from self._wording.failures(failures, branch, self._wording.label(proposal))
@@ -197,7 +197,10 @@ class _Visit:
             yield from self._wording.failures(failures, branch, f"{head.branch} in {head.project}")
 
     def _named_issues(self, proposal: Proposal | None, recent: list[Issue]) -> Iterator[Finding]:
-        named, listed = _named_here(self._quest, self._where), {(it.project, it.number): it for it in recent}
+        named, listed = (
+            _named_here(self._context, self._where),
+            {(it.project, it.number): it for it in recent},
+        )
         if proposal:
             text = f"{proposal.title}\n{markdown.without_hidden(proposal.body, self._template)}"
             by = f"This branch's {self._api.noun.lower()}"
@@ -226,15 +229,17 @@ class _Visit:
         return self._by_others(lambda: self._api.issue_remarks(issue)) if has_news else []
 
     def _matching_issues(self, recent: list[Issue], shown: set[str]) -> Iterator[Finding]:
-        quest = self._quest
+        context = self._context
 
         def is_worth_showing(issue: Issue) -> bool:
-            is_live = issue.state == items.OPEN and issue.updated_at >= quest.now() - _RECENT_SECONDS
-            return issue.url not in shown and (quest.is_topic or is_live or issue.updated_at >= quest.since)
+            is_live = issue.state == items.OPEN and issue.updated_at >= context.now() - _RECENT_SECONDS
+            return issue.url not in shown and (
+                context.is_topic or is_live or issue.updated_at >= context.since
+            )
 
         bodies = {each: markdown.plain(each.body, self._template) for each in recent}
         found = [
-            each for each in forge_matches.matches(quest.subject, bodies) if is_worth_showing(each.issue)
+            each for each in forge_matches.matches(context.subject, bodies) if is_worth_showing(each.issue)
         ]
         for match in found[:_MATCHING_ISSUES]:
-            yield self._wording.matching_issue(match, "topic" if quest.is_topic else "hypothesis")
+            yield self._wording.matching_issue(match, "topic" if context.is_topic else "hypothesis")

@@ -6,9 +6,9 @@ from contextlib import suppress
 from wherewasi.capture.branch_state import read_tips
 from wherewasi.card.conflicts import marked_up
 from wherewasi.card.followed_branch import paths_of
-from wherewasi.card.upstream_changes import Concern, Survey, is_routine
+from wherewasi.card.upstream_changes import ChangeScan, Concern, is_routine
 from wherewasi.explore import commit_quotes
-from wherewasi.explore.context import Quest
+from wherewasi.explore.context import ExploreContext
 from wherewasi.explore.fetch_tips import followed, refresh
 from wherewasi.explore.sources import Step
 from wherewasi.model.errors import WherewasiError
@@ -23,10 +23,10 @@ _NAMED_FILES = 3
 _PATCH_BYTES = 100_000
 
 
-def plan(quest: Quest) -> list[Step]:
+def plan(context: ExploreContext) -> list[Step]:
     remotes, branches = (
-        quest.repository.remotes,
-        () if quest.offline else followed(quest.repository, quest.place),
+        context.repository.remotes,
+        () if context.offline else followed(context.repository, context.place),
     )
     fetches = [
         Step(remotes[it.remote], f"git fetch of {it.there}, moving none of your refs") for it in branches
@@ -34,30 +34,32 @@ def plan(quest: Quest) -> list[Step]:
     return [*fetches, Step(None, "the new commits, and a trial merge with your work")]
 
 
-def gather(quest: Quest) -> Iterator[Finding]:
+def gather(context: ExploreContext) -> Iterator[Finding]:
     """What is already here is reported even if the fetch fails."""
-    survey, failure, deleted = quest.local, None, list[str]()
+    scan, failure, deleted = context.local, None, list[str]()
     try:
-        if not quest.offline:
+        if not context.offline:
             try:
-                deleted = refresh(quest.store, quest.repository, quest.place, quest.now(), quest.cancelled)
+                deleted = refresh(
+                    context.store, context.repository, context.place, context.now(), context.cancelled
+                )
             except WherewasiError as error:
                 failure = error
-            tips = read_tips(quest.store, quest.repository, quest.place)
-            survey = Survey(survey.standing.with_tips(tips), survey.baseline)
+            tips = read_tips(context.store, context.repository, context.place)
+            scan = ChangeScan(scan.branch_state.with_tips(tips), scan.baseline)
         with suppress(WherewasiError):
-            _ = survey.lines  # worked out once, before the other sources ask
+            _ = scan.lines  # worked out once, before the other sources ask
     finally:
-        quest.fetched.set_result(survey)
-    yield from (_plain(each.text, "It changes what your branch stands on.", 1) for each in survey.upheavals)
+        context.fetched.set_result(scan)
+    yield from (_plain(each.text, "It changes what your branch stands on.", 1) for each in scan.branch_events)
     for name in deleted:
         yield _plain(f"{name} was deleted on the remote", "Your branch follows it.", 0.9)
-    yield from _conflicts(survey)
-    yield from _commits(survey)
-    if "dependencies" not in quest.settings.sources:  # they are about to count as seen all the same
-        direct = (each for each in survey.dependencies if each.direct)
+    yield from _conflicts(scan)
+    yield from _commits(scan)
+    if "dependencies" not in context.settings.sources:  # they are about to count as seen all the same
+        direct = (each for each in scan.dependencies if each.direct)
         yield from (_plain(it.text, f"A direct dependency, in {it.path}.", 0.45) for it in direct)
-    yield from (_plain(text, "It may hide a change that concerns you.", 0.75) for text in survey.doubts)
+    yield from (_plain(text, "It may hide a change that concerns you.", 0.75) for text in scan.doubts)
     if failure:
         raise failure
 
@@ -66,13 +68,13 @@ def _plain(text: str, why: str, urgency: float) -> Finding:
     return Finding(NAME, text, text, "", why, urgency=urgency)
 
 
-def _conflicts(survey: Survey) -> Iterator[Finding]:
+def _conflicts(scan: ChangeScan) -> Iterator[Finding]:
     merged: dict[str, str] = {}
-    if paths := [it.where for it in survey.conflicts if not is_secret_file(it.where)][:_WITH_AN_EDIT]:
+    if paths := [it.where for it in scan.conflicts if not is_secret_file(it.where)][:_WITH_AN_EDIT]:
         with suppress(WherewasiError):
-            merged = marked_up(survey.standing, survey.lines, paths)
-    arrived = {each.commit: each for line in survey.lines for each in line.arrived}
-    for change in survey.conflicts:
+            merged = marked_up(scan.branch_state, scan.lines, paths)
+    arrived = {each.commit: each for line in scan.lines for each in line.commits}
+    for change in scan.conflicts:
         path = change.where
         causes = [it for it in reversed(arrived.values()) if path in paths_of([it])]
         why = "Merging or rebasing will stop here"
@@ -84,10 +86,10 @@ def _conflicts(survey: Survey) -> Iterator[Finding]:
         yield Finding(NAME, f"conflict {path}", change.text, text, f"{why}.", urgency=urgency)
 
 
-def _commits(survey: Survey) -> Iterator[Finding]:
-    git, concerns, open_paths = survey.standing.repository.git, survey.concerns, survey.standing.paths
+def _commits(scan: ChangeScan) -> Iterator[Finding]:
+    git, concerns, open_paths = scan.branch_state.repository.git, scan.concerns, scan.branch_state.paths
     for start in range(0, len(concerns), _DESCRIBED):
-        lot = {each.arrival.commit: each for each in concerns[start : start + _DESCRIBED]}
+        lot = {each.new_commit.commit: each for each in concerns[start : start + _DESCRIBED]}
         listed = git.read(
             "log", "--no-walk=unsorted", "--no-notes", "-z", "--format=%H%n%ct%n%an%n%b", *lot, "--"
         )
@@ -96,7 +98,7 @@ def _commits(survey: Survey) -> Iterator[Finding]:
             concern = lot[commit]
             paths = sorted((each.path for each in concern.touches), key=is_routine)
             more = f" and {len(paths) - _NAMED_FILES} more" * (len(paths) > _NAMED_FILES)
-            edit = _edit(survey, concern, open_paths) if number < _WITH_AN_EDIT else ""
+            edit = _edit(scan, concern, open_paths) if number < _WITH_AN_EDIT else ""
             files = ", ".join(paths[:_NAMED_FILES]) + more
             yield Finding(
                 NAME,
@@ -104,7 +106,7 @@ def _commits(survey: Survey) -> Iterator[Finding]:
                 concern.text,
                 "\n\n".join(filter(None, (commit_quotes.message(body), edit))),
                 f"{author} changed {files} on {concern.line.name} ({commit[:7]}).",
-                _page_of(survey, concern),
+                _page_of(scan, concern),
                 float(at),
                 urgency=_urgency(concern),
             )
@@ -116,22 +118,22 @@ def _urgency(concern: Concern) -> float:
     return 0.5 if concern.is_routine else 0.7
 
 
-def _edit(survey: Survey, concern: Concern, open_paths: set[str]) -> str:
+def _edit(scan: ChangeScan, concern: Concern, open_paths: set[str]) -> str:
     """A few lines of what it did to the one of the user's files that matters most."""
     if not (paths := [it.path for it in concern.touches if it.status == "M" and not is_secret_file(it.path)]):
         return ""
     path = min(paths, key=lambda it: (is_routine(it), it not in open_paths))
-    command = ("diff-tree", "-p", "--no-ext-diff", "--no-textconv", concern.arrival.commit, "--", path)
-    patch = survey.standing.repository.git.run(*command, most_bytes=_PATCH_BYTES).output
+    command = ("diff-tree", "-p", "--no-ext-diff", "--no-textconv", concern.new_commit.commit, "--", path)
+    patch = scan.branch_state.repository.git.run(*command, most_bytes=_PATCH_BYTES).output
     return commit_quotes.edit(path, patch)
 
 
-def _page_of(survey: Survey, concern: Concern) -> str | None:
+def _page_of(scan: ChangeScan, concern: Concern) -> str | None:
     """GitHub, GitLab and their relatives all answer at this path."""
     remote = (
         concern.line.reference.split("/")[2]
         if concern.line.reference.startswith("refs/remotes/")
         else "origin"
     )
-    address = survey.standing.repository.remotes.get(remote, "/")
-    return None if address.startswith("/") else f"https://{address}/commit/{concern.arrival.commit}"
+    address = scan.branch_state.repository.remotes.get(remote, "/")
+    return None if address.startswith("/") else f"https://{address}/commit/{concern.new_commit.commit}"

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from wherewasi.explore.chat_summary import MORE_QUERIES
-from wherewasi.explore.context import Quest
+from wherewasi.explore.context import ExploreContext
 from wherewasi.explore.documents.watched_pages import is_own_thread
 from wherewasi.explore.sources import SkipError, Step
 from wherewasi.explore.text import passages
@@ -60,9 +60,9 @@ _Search = Callable[[_Query, set[str]], Iterator[Post]]
 """Gives the posts that bear on a query, but for those at the addresses that are known already."""
 
 
-def plan(quest: Quest) -> list[Step]:
-    query = first_query(quest, private_names.read_names(quest)).text
-    if engine := chosen_engine(quest):
+def plan(context: ExploreContext) -> list[Step]:
+    query = first_query(context, private_names.read_names(context)).text
+    if engine := chosen_engine(context):
         key = "" if engine.label == "SearXNG" else f", with your {engine.label} key"
         steps = [
             Step(engine.url, f"“{query}”{key}"),
@@ -73,63 +73,63 @@ def plan(quest: Quest) -> list[Step]:
         where = engine.url
     else:
         keywords = queries.keywords(query)
-        questions, issues = keyless_search.stack_exchange(quest).url, keyless_search.github(quest).url
+        questions, issues = keyless_search.stack_exchange(context).url, keyless_search.github(context).url
         steps = [
             Step(questions, f"“{keywords}”, then a request for the answers to what it finds"),
             Step(issues, f"“{keyless_search.issue_query(keywords)}”, with no token"),
         ]
         where = f"{questions}, {issues}"
     more = f"up to {MORE_QUERIES} rewordings of “{query}” by your chat model, cleaned in the same way"
-    return [*steps, Step(where, more)] if quest.more_queries else steps
+    return [*steps, Step(where, more)] if context.more_queries else steps
 
 
-def gather(quest: Quest) -> Iterator[Finding]:
+def gather(context: ExploreContext) -> Iterator[Finding]:
     """One service's failure is raised once the rest have answered."""
-    names = private_names.read_names(quest)
-    first, searches = first_query(quest, names), _searches(quest)
+    names = private_names.read_names(context)
+    first, searches = first_query(context, names), _searches(context)
     known, failures = set[str](), list[WherewasiError]()
-    for query in _queries(quest, first, names):
+    for query in _queries(context, first, names):
         with ThreadPoolExecutor(2) as pool:
             answers = list(pool.map(partial(_until_failure, query=query, known=known), searches))
         searches = [search for search, (_, error) in zip(searches, answers, strict=True) if not error]
         # A service that has answered the user's own query was reached, even if it then wants a pause.
         failures += [it for _, it in answers if it and (query is first or not isinstance(it, RateLimitError))]
-        yield from _best(quest, query, [each for posts, _ in answers for each in posts], known)
+        yield from _best(context, query, [each for posts, _ in answers for each in posts], known)
         if not searches:
             break
     if failures:
         raise failures[0]
 
 
-def first_query(quest: Quest, names: Names) -> _Query:
-    if not quest.subject.strip():
+def first_query(context: ExploreContext, names: Names) -> _Query:
+    if not context.subject.strip():
         raise SkipError(f"there is no hypothesis to search for; type one, or {_ADVICE}")
-    text = _cleaned(quest, quest.subject, names)
+    text = _cleaned(context, context.subject, names)
     # One word of a note, with its code taken out, would bring only noise.
-    if len(passages.telling_terms(text)) < (1 if quest.is_topic else 2):
+    if len(passages.telling_terms(text)) < (1 if context.is_topic else 2):
         raise SkipError(f"too little is left to search for without code and private names; {_ADVICE}")
     return _Query(text)
 
 
-def _cleaned(quest: Quest, text: str, names: Names) -> str:
-    own = private_names.declared(quest, queries.exception_names(text))
+def _cleaned(context: ExploreContext, text: str, names: Names) -> str:
+    own = private_names.declared(context, queries.exception_names(text))
     return queries.clean(text, replace(names, private=names.private.union(map(private_names.squashed, own))))
 
 
-def _queries(quest: Quest, first: _Query, names: Names) -> Iterator[_Query]:
+def _queries(context: ExploreContext, first: _Query, names: Names) -> Iterator[_Query]:
     """The chat model is given only the cleaned query, and only once that one's findings are out."""
     yield first
     asked = {first.terms}
-    for text in quest.more_queries(first.text)[:MORE_QUERIES] if quest.more_queries else ():
-        if len((query := _Query(_cleaned(quest, text, names))).terms) > 1 and query.terms not in asked:
+    for text in context.more_queries(first.text)[:MORE_QUERIES] if context.more_queries else ():
+        if len((query := _Query(_cleaned(context, text, names))).terms) > 1 and query.terms not in asked:
             asked.add(query.terms)
             yield query
 
 
-def _searches(quest: Quest) -> list[_Search]:
-    if engine := chosen_engine(quest):
-        return [partial(_by_engine, quest, engine, Reader(quest.fetcher, quest.cache))]
-    return [partial(_keyless, quest, each) for each in (keyless_search.questions, keyless_search.issues)]
+def _searches(context: ExploreContext) -> list[_Search]:
+    if engine := chosen_engine(context):
+        return [partial(_by_engine, context, engine, Reader(context.fetcher, context.cache))]
+    return [partial(_keyless, context, each) for each in (keyless_search.questions, keyless_search.issues)]
 
 
 def _until_failure(
@@ -144,16 +144,19 @@ def _until_failure(
 
 
 def _keyless(
-    quest: Quest, find: Callable[[Quest, str, IsRelevant], Iterator[Post]], query: _Query, _known: set[str]
+    context: ExploreContext,
+    find: Callable[[ExploreContext, str, IsRelevant], Iterator[Post]],
+    query: _Query,
+    _known: set[str],
 ) -> Iterator[Post]:
-    return find(quest, queries.keywords(query.text), query.is_about)
+    return find(context, queries.keywords(query.text), query.is_about)
 
 
 def _by_engine(
-    quest: Quest, engine: SearchEngine, reader: Reader, query: _Query, known: set[str]
+    context: ExploreContext, engine: SearchEngine, reader: Reader, query: _Query, known: set[str]
 ) -> Iterator[Post]:
     """A result that cannot be read is no failure, unless none can."""
-    found = {_address(quest, each.url): each for each in engine.search(quest, engine.url, query.text)}
+    found = {_address(context, each.url): each for each in engine.search(context, engine.url, query.text)}
     hits = [replace(hit, url=url) for url, hit in found.items() if url and url not in known]
     pages = list(reader.read_all([each.url for each in hits]))
     posts = [post for hit, page in zip(hits, pages, strict=True) if (post := _post(engine, hit, page))]
@@ -174,19 +177,19 @@ def _post(engine: SearchEngine, hit: Hit, page: Page | WherewasiError) -> Post |
     return None
 
 
-def _address(quest: Quest, link: str) -> str | None:
+def _address(context: ExploreContext, link: str) -> str | None:
     """One spelling for each page. None for what is no address, or is the forge source's to report."""
     with suppress(InvalidError):
         url = allowed_addresses.parse(link)
         for name in [each for each in url.params if each.startswith(_TRACKING)]:
             url = url.copy_remove_param(name)
-        return None if is_own_thread(quest, str(url)) else str(url)
+        return None if is_own_thread(context, str(url)) else str(url)
     return None
 
 
-def _best(quest: Quest, query: _Query, posts: list[Post], known: set[str]) -> Iterator[Finding]:
+def _best(context: ExploreContext, query: _Query, posts: list[Post], known: set[str]) -> Iterator[Finding]:
     """Between equals, the service's own order stands."""
-    fresh = {url: it for it in posts if (url := _address(quest, it.url)) and url not in known}
+    fresh = {url: it for it in posts if (url := _address(context, it.url)) and url not in known}
     closeness = {url: query.closeness(post.title, post.text) for url, post in fresh.items()}
     for url in sorted(fresh, key=lambda each: -closeness[each])[:_KEPT_FROM_A_QUERY]:
         known.add(url)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from wherewasi.explore.context import Quest
+from wherewasi.explore.context import ExploreContext
 from wherewasi.explore.text import html_prose, prose
 from wherewasi.explore.web_search.search_engines import RESULTS, document, records
 from wherewasi.forges.hosts import GITHUB, forge_for
@@ -37,14 +37,14 @@ IsRelevant = Callable[[str, str], bool]
 """From a title and a text."""
 
 
-def stack_exchange(quest: Quest) -> Endpoint:
-    url = quest.settings.endpoints.get("stackexchange", "https://api.stackexchange.com")
+def stack_exchange(context: ExploreContext) -> Endpoint:
+    url = context.settings.endpoints.get("stackexchange", "https://api.stackexchange.com")
     return Endpoint("stackexchange", url.rstrip("/").removesuffix("/2.3"))
 
 
-def github(quest: Quest) -> Endpoint:
+def github(context: ExploreContext) -> Endpoint:
     """With no token, which would put the user's name to the query."""
-    forge = forge_for(quest.forges, "github.com")
+    forge = forge_for(context.forges, "github.com")
     url = forge.url if forge else "https://api.github.com"
     return Endpoint(GITHUB, url, {"Accept": "application/vnd.github+json"})
 
@@ -53,32 +53,32 @@ def issue_query(keywords: str) -> str:
     return f"{keywords} is:issue"
 
 
-def questions(quest: Quest, keywords: str, is_relevant: IsRelevant) -> Iterator[Post]:
+def questions(context: ExploreContext, keywords: str, is_relevant: IsRelevant) -> Iterator[Post]:
     """Each with its best answer. If the answers fail, the questions are given before that is raised."""
     asked = {"q": keywords, "sort": "relevance", "pagesize": RESULTS}
     pauses, answers, failure = [0.0], list[dict[str, Any]](), None
     try:
-        found = _ask(quest, "/search/advanced", asked, pauses)
+        found = _ask(context, "/search/advanced", asked, pauses)
         found = [it for it in found if it.get("link") and is_relevant(_title(it), _body(it))]
         if ids := ";".join(str(int(it["question_id"])) for it in found if it.get("answer_count")):
             try:
                 path = f"/questions/{ids}/answers"
-                answers = _ask(quest, path, {"sort": "votes", "pagesize": _ANSWERS}, pauses)
+                answers = _ask(context, path, {"sort": "votes", "pagesize": _ANSWERS}, pauses)
             except WherewasiError as error:
                 failure = error
     finally:
         # Only now: a backoff is for one method, while a pause here holds back the whole host.
         if max(pauses):
-            quest.fetcher.hold_back(stack_exchange(quest), max(pauses))
+            context.fetcher.hold_back(stack_exchange(context), max(pauses))
     yield from (_question(each, answers) for each in found)
     if failure:
         raise failure
 
 
-def issues(quest: Quest, keywords: str, is_relevant: IsRelevant) -> Iterator[Post]:
-    endpoint = github(quest)
+def issues(context: ExploreContext, keywords: str, is_relevant: IsRelevant) -> Iterator[Post]:
+    endpoint = github(context)
     asked: dict[str, str | int] = {"q": issue_query(keywords), "per_page": RESULTS}
-    reply = quest.fetcher.request(endpoint, "GET", "/search/issues", asked)
+    reply = context.fetcher.request(endpoint, "GET", "/search/issues", asked)
     if reply.status in (401, 403, 422):
         raise UnavailableError(
             f"{reply.url.host} refused the search (HTTP {reply.status}).", "Try later, or with other words."
@@ -93,10 +93,15 @@ def issues(quest: Quest, keywords: str, is_relevant: IsRelevant) -> Iterator[Pos
             yield Post(url, title, text, credit, _moment(each.get("updated_at")))
 
 
-def _ask(quest: Quest, path: str, asked: dict[str, Any], pauses: list[float]) -> list[dict[str, Any]]:
+def _ask(
+    context: ExploreContext, path: str, asked: dict[str, Any], pauses: list[float]
+) -> list[dict[str, Any]]:
     """Adds to `pauses` any that the reply asks for."""
-    endpoint, usual = stack_exchange(quest), {"site": "stackoverflow", "order": "desc", "filter": "withbody"}
-    reply = quest.fetcher.request(endpoint, "GET", f"/2.3{path}", asked | usual)
+    endpoint, usual = (
+        stack_exchange(context),
+        {"site": "stackoverflow", "order": "desc", "filter": "withbody"},
+    )
+    reply = context.fetcher.request(endpoint, "GET", f"/2.3{path}", asked | usual)
     if (
         reply.status == 400
         and isinstance(error := reply.json(), dict)

@@ -9,7 +9,7 @@ from functools import cache, partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from wherewasi.explore.context import Quest
+from wherewasi.explore.context import ExploreContext
 from wherewasi.git.status import new_files_option
 from wherewasi.lockfiles.compare import Files, UnreadableError, is_lockfile, read, text_of
 from wherewasi.lockfiles.public_names import public_names
@@ -56,22 +56,22 @@ def squashed(name: str) -> str:
     return "".join(filter(str.isalnum, name.casefold()))
 
 
-def read_names(quest: Quest) -> Names:
-    root = quest.repository.root
-    git = quest.repository.git
+def read_names(context: ExploreContext) -> Names:
+    root = context.repository.root
+    git = context.repository.git
     paths = git.read("ls-files", "-z", "--cached", *new_files_option(git))
     listed = sorted(set(paths.split("\0")), key=lambda path: path.count("/"))
     here = cache(partial(_worktree_file, root))
     lockfiles: list[tuple[str, Files]] = [(path, here) for path in listed if is_lockfile(path)]
     # A note may well name a package that is only on its way here.
-    coming = {(each.path, each.commit) for each in quest.local.dependencies}
-    lockfiles += [(path, cache(partial(_committed_file, quest, commit, path))) for path, commit in coming]
+    coming = {(each.path, each.commit) for each in context.local.dependencies}
+    lockfiles += [(path, cache(partial(_committed_file, context, commit, path))) for path, commit in coming]
     private, public, doubtful = set[str](), set[str](), set[str]()
     for number, (path, files) in enumerate(lockfiles):
         try:
             if limits.COMPARED_LOCKFILES <= number < len(lockfiles) - len(coming):
                 raise UnreadableError("there are too many")
-            known = _public_packages(quest, path, files, listed)
+            known = _public_packages(context, path, files, listed)
             public |= known
             private |= read(path, files).keys() - known
         except UnreadableError:
@@ -81,11 +81,11 @@ def read_names(quest: Quest) -> Names:
         doubtful |= _compound_names(text_of(here(path)))
     allowed = set(map(squashed, public))
     doubtful |= {part for name in private for part in _parts(name)}
-    hidden = set(map(squashed, (*private, *_own_names(quest)))) | (set(map(squashed, doubtful)) - allowed)
+    hidden = set(map(squashed, (*private, *_own_names(context)))) | (set(map(squashed, doubtful)) - allowed)
     return Names(frozenset(each for each in hidden if len(each) > 1), frozenset(allowed - hidden))
 
 
-def declared(quest: Quest, names: Collection[str]) -> set[str]:
+def declared(context: ExploreContext, names: Collection[str]) -> set[str]:
     """Those of these identifiers that the project's own code declares. In doubt, all of them."""
     if not names:
         return set()
@@ -93,17 +93,17 @@ def declared(quest: Quest, names: Collection[str]) -> set[str]:
     pattern = f"{_DECLARATION}[[:space:]]+({either})|({either})[[:space:]]*:?="
     options = ("-I", "-h", "-o", "-w", "-E", "--untracked", "--no-textconv", "--no-color")
     with suppress(WherewasiError):
-        git = quest.repository.git
+        git = context.repository.git
         found = git.run("grep", *options, "--no-recurse-submodules", "-e", pattern, seconds=_GREP_SECONDS)
         if found.status in (0, 1):
             return set(names).intersection(_WORD.findall(found.output))
     return set(names)
 
 
-def _public_packages(quest: Quest, path: str, files: Files, paths: list[str]) -> set[str]:
+def _public_packages(context: ExploreContext, path: str, files: Files, paths: list[str]) -> set[str]:
     ecosystem = _ECOSYSTEMS.get(path.rpartition("/")[2], "PyPI")
     return public_names(
-        ecosystem, path, files, quest.settings.public_indexes, quest.repository.remotes.values(), paths
+        ecosystem, path, files, context.settings.public_indexes, context.repository.remotes.values(), paths
     )
 
 
@@ -115,10 +115,10 @@ def _worktree_file(root: Path, name: str) -> bytes | None:
     return None
 
 
-def _committed_file(quest: Quest, commit: str, lockfile: str, name: str) -> bytes | None:
+def _committed_file(context: ExploreContext, commit: str, lockfile: str, name: str) -> bytes | None:
     """With the worktree's settings, where an untracked `.npmrc` may be."""
-    local = None if name == lockfile else _worktree_file(quest.repository.root, name)
-    return quest.local.file(commit, name) or local
+    local = None if name == lockfile else _worktree_file(context.repository.root, name)
+    return context.local.file(commit, name) or local
 
 
 def _compound_names(manifest: str) -> set[str]:
@@ -132,11 +132,14 @@ def _parts(package: str) -> list[str]:
     return [each for each in package.split("/") if "." not in each and not re.fullmatch(r"v\d+", each)]
 
 
-def _own_names(quest: Quest) -> Iterator[str]:
+def _own_names(context: ExploreContext) -> Iterator[str]:
     """The project, its owners, its hosts and this machine."""
-    yield from (quest.repository.name, quest.place.checkout.project.name)
-    hosts = [socket.gethostname(), *(urlsplit(it).hostname or "" for it in quest.settings.endpoints.values())]
-    for remote in quest.repository.remotes.values():
+    yield from (context.repository.name, context.place.checkout.project.name)
+    hosts = [
+        socket.gethostname(),
+        *(urlsplit(it).hostname or "" for it in context.settings.endpoints.values()),
+    ]
+    for remote in context.repository.remotes.values():
         if not remote.startswith("/"):
             host, *path = remote.split("/")
             hosts.append(host)

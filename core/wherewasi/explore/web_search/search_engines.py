@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wherewasi.config.credentials.lookup import remedy_for
-from wherewasi.explore.context import Quest
+from wherewasi.explore.context import ExploreContext
 from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableError
 from wherewasi.model.text import one_line, shorten
 from wherewasi.net.fetcher import Endpoint, Fetcher, Reply, checked
@@ -30,16 +30,16 @@ class Hit:
 class SearchEngine:
     label: str
     url: str
-    search: Callable[[Quest, str, str], list[Hit]]
+    search: Callable[[ExploreContext, str, str], list[Hit]]
     """From the quest, the engine's address and a query."""
 
 
-def chosen_engine(quest: Quest) -> SearchEngine | None:
+def chosen_engine(context: ExploreContext) -> SearchEngine | None:
     """The first that is set up. It asks which keys there are, which needs no keyring."""
-    urls = {**_USUAL_URLS, **quest.settings.endpoints}
-    if quest.credentials.has("tavily"):
+    urls = {**_USUAL_URLS, **context.settings.endpoints}
+    if context.credentials.has("tavily"):
         return SearchEngine("Tavily", urls["tavily"], _tavily)
-    if quest.credentials.has("brave"):
+    if context.credentials.has("brave"):
         return SearchEngine("Brave", urls["brave"], _brave)
     return SearchEngine("SearXNG", urls["searxng"], _searxng) if "searxng" in urls else None
 
@@ -60,10 +60,10 @@ def document(endpoint: Endpoint, reply: Reply, field: str | None = None) -> dict
     return found
 
 
-def _tavily(quest: Quest, url: str, query: str) -> list[Hit]:
-    endpoint = Endpoint("tavily", url, _JSON, {"Authorization": f"Bearer {_key(quest, 'tavily')}"})
+def _tavily(context: ExploreContext, url: str, query: str) -> list[Hit]:
+    endpoint = Endpoint("tavily", url, _JSON, {"Authorization": f"Bearer {_key(context, 'tavily')}"})
     body = {"query": query, "max_results": RESULTS, "search_depth": "basic"}
-    reply = quest.fetcher.request(endpoint, "POST", "/search", body=body)
+    reply = context.fetcher.request(endpoint, "POST", "/search", body=body)
     if reply.status in (432, 433):
         raise ForbiddenError(
             f"Tavily says that the plan's limit is reached (HTTP {reply.status}).",
@@ -74,20 +74,22 @@ def _tavily(quest: Quest, url: str, query: str) -> list[Hit]:
     return _hits(document(endpoint, reply, "results"))
 
 
-def _brave(quest: Quest, url: str, query: str) -> list[Hit]:
+def _brave(context: ExploreContext, url: str, query: str) -> list[Hit]:
     """Brave's ordinary plans bar storing its results, so only the addresses are used."""
-    endpoint = Endpoint("brave", url, _JSON, {"X-Subscription-Token": _key(quest, "brave")})
+    endpoint = Endpoint("brave", url, _JSON, {"X-Subscription-Token": _key(context, "brave")})
     asked: dict[str, str | int] = {"q": query, "count": RESULTS, "text_decorations": "false"}
-    with closing(Fetcher(_PausesOnly(quest.store, quest.now), [], quest.cancelled, quest.offline)) as fetcher:
+    with closing(
+        Fetcher(_PausesOnly(context.store, context.now), [], context.cancelled, context.offline)
+    ) as fetcher:
         reply = fetcher.request(endpoint, "GET", "/res/v1/web/search", asked)
     if reply.status in (401, 403) or (reply.status == 422 and b"SUBSCRIPTION_TOKEN" in reply.body):
         raise _refused("Brave", reply)
     return [Hit(each.url) for each in _hits(document(endpoint, reply).get("web") or {})]
 
 
-def _searxng(quest: Quest, url: str, query: str) -> list[Hit]:
+def _searxng(context: ExploreContext, url: str, query: str) -> list[Hit]:
     endpoint = Endpoint("searxng", url, _JSON)
-    reply = quest.fetcher.request(endpoint, "GET", "/search", {"q": query, "format": "json"})
+    reply = context.fetcher.request(endpoint, "GET", "/search", {"q": query, "format": "json"})
     if reply.status in (401, 403):
         raise ForbiddenError(
             f"SearXNG at {reply.url.host} does not give results as JSON (HTTP {reply.status}).",
@@ -111,8 +113,8 @@ class _PausesOnly(WebCache):
             super().save(key, value)
 
 
-def _key(quest: Quest, name: str) -> str:
-    if not (key := quest.credentials.get(name)):
+def _key(context: ExploreContext, name: str) -> str:
+    if not (key := context.credentials.get(name)):
         raise NotFoundError(f"The {name} key is no longer in the keyring.", remedy_for(name))
     return key
 

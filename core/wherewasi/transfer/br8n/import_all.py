@@ -8,7 +8,7 @@ from wherewasi.engine import Engine
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.places import Branch
 from wherewasi.projects import reported_names
-from wherewasi.projects.from_name import Target, target_of
+from wherewasi.projects.from_name import ResolvedProject, resolve_id
 from wherewasi.store import projects
 from wherewasi.transfer.br8n.database import read_database
 from wherewasi.transfer.br8n.save import file_items
@@ -78,10 +78,10 @@ class _Places:
     """Asks git once for each project and branch, and never inside a transaction."""
 
     engine: Engine
-    _targets: dict[tuple[str, str | None], Target] = field(default_factory=dict)
+    _targets: dict[tuple[str, str | None], ResolvedProject] = field(default_factory=dict)
     _branches: dict[tuple[str, str | None, str], tuple[str, Branch]] = field(default_factory=dict)
 
-    def target(self, name: str, folder: str | None) -> Target:
+    def target(self, name: str, folder: str | None) -> ResolvedProject:
         if (name, folder) not in self._targets:
             self._targets[name, folder] = reported_names.project_regardless(self.engine, name, folder)
         return self._targets[name, folder]
@@ -103,7 +103,7 @@ class _Places:
         found: dict[str, Unplaced] = {}
         with self.engine.store.reading() as connection:
             for (_, folder), first in self._targets.items():
-                target = target_of(connection, projects.follow(connection, first.project.id))
+                target = resolve_id(connection, projects.follow(connection, first.project.id))
                 if target.folder is None:
                     found.setdefault(
                         target.project.id, Unplaced(target.project.id, target.project.name, folder)

@@ -63,7 +63,9 @@ def every_page(connection: Connection, project_id: str | None) -> Iterator[Page]
 
 def _branch_pages(connection: Connection, project: Project, folder: str) -> Iterator[Page]:
     names = _Names()
-    for life in sorted(branches.lives_in(connection, project.id), key=lambda each: each.ended_at is not None):
+    for life in sorted(
+        branches.branches_in(connection, project.id), key=lambda each: each.ended_at is not None
+    ):
         if not (rows := read_all.on_branch(connection, life.id)):
             continue
         title = mask_secrets(life.name or "detached HEAD")

@@ -14,7 +14,8 @@ from typing import BinaryIO, NoReturn
 
 from wherewasi.config.save import save_settings
 from wherewasi.engine import Engine
-from wherewasi.explore import pipeline, prepare
+from wherewasi.explore import pipeline
+from wherewasi.explore.prepare import allow_web
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.findings import Finding
 from wherewasi.system.children import ENDING_SIGNALS, take_standard_input
@@ -88,7 +89,7 @@ class _Errand:
         _tell(plan=list(map(asdict, steps)))
         answer = self._answers.get()
         if answer == Answer.ALLOW:
-            prepare.allow_web(self._engine)
+            allow_web(self._engine)
         elif answer == Answer.NEVER:
             _switch_off_web(self._engine)
 

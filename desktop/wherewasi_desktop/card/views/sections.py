@@ -6,7 +6,7 @@ from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
-from wherewasi.model.cards import Card, Moment, command_outcome, file_location, file_remark
+from wherewasi.model.cards import Card, SnapshotSummary, command_outcome, file_location, file_remark
 from wherewasi.model.snapshots import ChangedFile, SnippetLine
 from wherewasi.model.text import ago, counted, one_line
 from wherewasi.model.trails import trail_label
@@ -177,7 +177,7 @@ class Moments(QWidget):
         for when, what in self._rows:
             layout.addLayout(row(when, what, gap=14, fill=what))
 
-    def fill(self, moments: Sequence[Moment], now: float) -> None:
+    def fill(self, moments: Sequence[SnapshotSummary], now: float) -> None:
         for number, (when, what) in enumerate(self._rows):
             moment = moments[number] if number < len(moments) else None
             when.say(ago(now - moment.at) if moment else None)

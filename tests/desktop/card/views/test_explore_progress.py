@@ -47,7 +47,7 @@ def test_what_moved_arrives_after_a_band_that_promised_nothing(show, engine, tmp
     team.they_commit("Bump", {"requirements.txt": "jwtlib==2.10.0\n"})
     team.they_commit("Elsewhere", {"other.txt": "more\n"})
     fresh = team.card()
-    window = show(load.recall(engine, fresh.place), is_checked=False)
+    window = show(load.stored_card(engine, fresh.place), is_checked=False)
     assert "Checking" in said(window)
     assert not {"Rich", "While you were away"} & set(said(window))
     height = window.height()

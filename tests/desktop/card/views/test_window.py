@@ -8,7 +8,7 @@ from tests.support.users import User
 from wherewasi.agents import sessions
 from wherewasi.agents.session_update import Amendment
 from wherewasi.model.sessions import Step
-from wherewasi.projects.from_name import target_at
+from wherewasi.projects.from_name import resolve_folder
 from wherewasi_desktop.widgets.text import Text
 from wherewasi_desktop.widgets.theme import DARK, LIGHT, Tone
 
@@ -122,7 +122,7 @@ def test_an_agents_work_is_marked_as_its_own_and_hidden_while_presenting(
 ):
     repo.write({"cart.py": "def total(order):\n    return order.sum\n"})
     user.capture(repo, "the total is rounded twice -> log it before tax")
-    session = sessions.start(engine, target_at(engine, repo.path), ["cart"], "claude-code")
+    session = sessions.start(engine, resolve_folder(engine, repo.path), ["cart"], "claude-code")
     steps = [
         Step("1", "Add a test for half cents", "pending", 0),
         Step("2", "Round once, in Order.total", "in_progress", 0),
