@@ -38,7 +38,7 @@ def test_the_hook_joins_one_that_has_no_executable_bit(wine, repo):
         """
         import json, sys
         from pathlib import Path
-        from wherewasi.git import hooks
+        from wherewasi.setup import commit_hook_file as hooks
         from wherewasi.git.repository import Repository
 
         hook = hooks.hook_file(Repository.at(Path(sys.argv[1])))

@@ -21,14 +21,14 @@ def tray(wine, home):
 def test_the_tray_answers_and_keeps_its_home_until_it_ends(wine, home, tray):
     ask = """
         import json
-        from wherewasi import tray_link
+        from wherewasi.system import tray_client
         from wherewasi.system.home import Home
         from wherewasi_desktop.runtime.single_instance import claim
 
         home = Home.from_environment()
-        tray_link._REPLY_SECONDS = 60
-        status = tray_link.ask_tray(home, tray_link.STATUS, padding="x" * 200_000)
-        print(json.dumps([bool(status and status["checks"]), tray_link.is_tray_running(home), claim(home)]))
+        tray_client._REPLY_SECONDS = 60
+        status = tray_client.ask_tray(home, tray_client.STATUS, padding="x" * 200_000)
+        print(json.dumps([bool(status and status["checks"]), tray_client.is_tray_running(home), claim(home)]))
     """
     assert wine.json(ask) == [True, True, False]
     assert "Traceback" not in home.log_file.read_text()
@@ -60,7 +60,7 @@ def test_a_caller_is_known_by_its_pid_and_is_heard_even_if_it_does_not_wait(wine
         """
         import json, os, threading
         from PySide6.QtCore import QCoreApplication
-        from wherewasi import tray_link
+        from wherewasi.system import tray_client
         from wherewasi.model.errors import UnavailableError
         from wherewasi.system.home import Home, make_private_folder
         from wherewasi_desktop.runtime.single_instance import Listener
@@ -76,13 +76,13 @@ def test_a_caller_is_known_by_its_pid_and_is_heard_even_if_it_does_not_wait(wine
                 reply.hung_up.connect(application.quit)
 
         def call():
-            tray_link._NEWS_SECONDS = tray_link._REPLY_SECONDS = 60
-            tray_link.tell_tray(home, "news")
-            answer = tray_link.ask_tray(home, "long")
+            tray_client._NEWS_SECONDS = tray_client._REPLY_SECONDS = 60
+            tray_client.tell_tray(home, "news")
+            answer = tray_client.ask_tray(home, "long")
             found["answer"] = [answer["is_us"], len(answer["text"])]
-            tray_link._REPLY_SECONDS = 2
+            tray_client._REPLY_SECONDS = 2
             try:
-                tray_link.ask_tray(home, "unanswered")
+                tray_client.ask_tray(home, "unanswered")
             except UnavailableError:
                 found["gave up"] = True
 

@@ -162,7 +162,7 @@ def test_a_stopped_run_goes_on_from_its_last_batch(engine, shop):
 def test_a_kill_inside_a_write_and_two_at_once_lose_nothing(cli, shop):
     shop.write({f"many/m{number}.py": f"def thing_{number}(): ..." for number in range(250)})
     dying = (
-        "import os; from wherewasi.code_index import indexing as i; from wherewasi.cli.main import run;"
+        "import os; from wherewasi.code_index import update as i; from wherewasi.cli.main import run;"
         "add = i._add; i._add = lambda db, file, *it: os._exit(9) if file == 150 else add(db, file, *it);"
         "run(['code', 'index'])"
     )

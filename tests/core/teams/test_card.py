@@ -84,7 +84,7 @@ def test_the_card_loads_no_network_code_or_keyring(crew, me, shop):
     loaded = {line.rpartition("|")[2].strip() for line in done.err.splitlines()}
     assert "ben, decision: Use Kafka" in done.out
     assert "wherewasi.sync.team_copy" in loaded
-    assert not loaded & {"httpx", "keyring", "nacl", "wherewasi.sync.hub_client", "wherewasi.ledger"}
+    assert not loaded & {"httpx", "keyring", "nacl", "wherewasi.sync.hub_client", "wherewasi.hub"}
 
 
 @pytest.mark.parametrize("damaged", ["team-*.db", "hubs.json"])

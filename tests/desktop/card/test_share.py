@@ -182,9 +182,9 @@ def test_a_folder_that_is_not_bound_offers_no_sharing(viewer, ben, repo):
 def test_the_preview_loads_no_client_and_no_key(ben, repo):
     script = (
         "import sys, pathlib; from wherewasi.engine import Engine; from wherewasi.system.home import Home;"
-        "from wherewasi.operations import resuming; from wherewasi_desktop.sync import sharing;"
-        "engine = Engine(Home.from_environment()); card = resuming.resume(engine, pathlib.Path.cwd());"
-        "assert sharing._team_view(engine, card).bound and sharing._preview(engine, card);"
+        "from wherewasi.card.load import fresh_card; from wherewasi_desktop.card import share;"
+        "engine = Engine(Home.from_environment()); card = fresh_card(engine, pathlib.Path.cwd());"
+        "assert share._team_view(engine, card).bound and share._preview(engine, card);"
         "print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True, cwd=repo.path).split()

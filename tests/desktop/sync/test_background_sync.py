@@ -176,8 +176,8 @@ def test_the_tray_loads_no_client_and_no_key(sqlite_hub, engine, laptop):
     link(engine, laptop)
     script = (
         "import sys, wherewasi_desktop.app.tray_app; from wherewasi.engine import Engine;"
-        "from wherewasi.system.home import Home; from wherewasi.sync.status import standings;"
-        "assert standings(Engine(Home.from_environment())); print(*sys.modules)"
+        "from wherewasi.system.home import Home; from wherewasi.sync.status import hub_statuses;"
+        "assert hub_statuses(Engine(Home.from_environment())); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"httpx", "keyring", "nacl"} & set(loaded)
