@@ -12,7 +12,7 @@ from wherewasi.git.untracked import ends_lines_with_crlf, has_more_lines, read_u
 from wherewasi.model import limits
 from wherewasi.model.data_files import has_data_content
 from wherewasi.model.masking.mask import mask_secrets
-from wherewasi.model.patches import added_text, first_changed_line, without_new_hash
+from wherewasi.model.patches import added_text, first_changed_line, without_cut_headings, without_new_hash
 from wherewasi.model.snapshots import ChangedFile
 from wherewasi.model.text import decode, encode
 
@@ -188,6 +188,7 @@ def _with_patch(edit: Edit, patch: str, cut: bool) -> Edit:
     if len(raw := encode(patch)) > limits.FILE_DIFF_BYTES:
         patch = decode(raw[: raw.rfind(b"\n", 0, limits.FILE_DIFF_BYTES) + 1])
         cut = True
+    patch = without_cut_headings(patch)
     line = None if file.status == "deleted" else first_changed_line(patch)
     if (masked := mask_secrets(patch)) != patch:
         masked = without_new_hash(masked)

@@ -29,7 +29,7 @@ class ErasedText:
         self._lines = {line.strip() for line in text.split("\n")} - {""}
         self.first_word = words[0][:_SHORTEST_CUT_START] if words else ""
         """Prose without this does not hold the text, even cut short."""
-        self.longest_words = {max(line.split(), key=len) for line in self._lines}
+        self.longest_words = {max(line.split(), key=len) for line in self._lines} | {self.first_word}
         """A diff with none of these holds no line of the text."""
 
     @property
@@ -78,7 +78,9 @@ class ErasedText:
                 lines[number] = self._mask_after(lines[number], opening)
         for hunk in hunks:
             heading = lines[hunk.start - 1]
-            lines[hunk.start - 1] = self._mask_after(heading, _HUNK_START.match(heading))
+            heading = self._mask_after(heading, _HUNK_START.match(heading))
+            # git cuts the line that it quotes there, and leaves no mark.
+            lines[hunk.start - 1] = self._mask_cut_start(heading)
             self._mask_hunk(lines, hunk)
         if lines == original:
             return patch

@@ -19,6 +19,11 @@ def derived_id(*natural_key: str) -> str:
     return _encode(int.from_bytes(digest[:16]))
 
 
+def is_id(text: str) -> bool:
+    # 128 bits leave only three for the first digit.
+    return len(text) == _LENGTH and text[0] in _DIGITS[:8] and not text.strip(_DIGITS)
+
+
 def short_id(full_id: str) -> str:
     """The end of an id, since ids made close together share their start."""
     return full_id[-_SHORT_LENGTH:]

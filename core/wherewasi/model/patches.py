@@ -5,11 +5,15 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 
 from wherewasi.model.snapshots import ChangedFile, SnippetLine
-from wherewasi.model.text import shorten
+from wherewasi.model.text import encode, shorten
 
 SECTION = re.compile(r"^(?=diff --git )", re.M)
 _HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)")
 _NEW_HASH = re.compile(r"^(index [0-9a-f]+\.\.)([0-9a-f]+)", re.M)
+_HEADING = re.compile(r"^(@@ -[\d,]+ \+[\d,]+ @@) (.*)", re.M)
+# git cuts at 80 bytes, and then drops any space or half a character from the end.
+_CUT_HEADING_BYTES = 72
+_FUNCTION_NAME = re.compile(r"[\w <>\[\],.*&]+\(")
 _NEEDS_QUOTES = re.compile(r'[\x00-\x1f\x7f"\\]')
 _SHORT_ESCAPES = dict(zip('\a\b\t\n\v\f\r"\\', 'abtnvfr"\\', strict=True))
 _SNIPPET_CHANGES = 3
@@ -69,6 +73,18 @@ def hunk_lines(patch: str) -> Iterator[SnippetLine]:
 def added_text(patch: str) -> str:
     """Return the text of a new file from its patch."""
     return patch.partition("\n@@ ")[2].partition("\n+")[2].replace("\n+", "\n")
+
+
+def without_cut_headings(patch: str) -> str:
+    """Shorten each line that git quotes after `@@` and has cut, since no rule knows a part of a secret."""
+
+    def name_only(found: re.Match[str]) -> str:
+        if len(encode(found[2])) < _CUT_HEADING_BYTES:
+            return found[0]
+        function = _FUNCTION_NAME.match(found[2])
+        return f"{found[1]} {function[0]}" if function else found[1]
+
+    return _HEADING.sub(name_only, patch)
 
 
 def without_new_hash(patch: str) -> str:

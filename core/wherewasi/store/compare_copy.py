@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from sqlalchemy import Connection, func, or_, select
+from sqlalchemy import ColumnElement, Connection, func, select, true
 
 from wherewasi.model.entries import FORGET, Revision
 from wherewasi.store import bulk_import
+from wherewasi.store.read_all import FORGETS_AN_ENTRY
 from wherewasi.store.schema import blobs, entries, revision_blobs, revisions, thinned
 
 _BATCH = 900
@@ -35,7 +36,7 @@ def count_missing(connection: Connection, held: Iterable[Held], project_id: str 
         written = _blob_counts(connection, [each.id for each in batch], project_id)
         absent = [each for each in batch if each.id not in written or written[each.id] < each.blob_count]
         if absent:
-            missing.update(each.entry_id for each in _not_dropped(connection, absent))
+            missing.update(each.entry_id for each in _not_dropped(connection, absent, project_id))
     return len(missing)
 
 
@@ -75,17 +76,21 @@ def _blob_counts(connection: Connection, ids: Collection[str], project_id: str |
     """Return the number of blobs of each of these revisions that a copy would have."""
     count = select(func.count()).where(revision_blobs.c.revision_id == revisions.c.id).scalar_subquery()
     query = select(revisions.c.id, count).where(revisions.c.id.in_(ids))
-    if project_id:
-        owner = select(entries.c.project_id).where(entries.c.id == revisions.c.entry_id).scalar_subquery()
-        query = query.where(or_(owner == project_id, revisions.c.action == FORGET))
-    return dict(connection.execute(query).all())
+    return dict(connection.execute(query.where(_is_copied(project_id))).all())
 
 
-def _not_dropped(connection: Connection, absent: Sequence[Held]) -> list[Held]:
+def _is_copied(project_id: str | None) -> ColumnElement[bool]:
+    if project_id is None:
+        return true()
+    owner = select(entries.c.project_id).where(entries.c.id == revisions.c.entry_id).scalar_subquery()
+    return (owner == project_id) | FORGETS_AN_ENTRY
+
+
+def _not_dropped(connection: Connection, absent: Sequence[Held], project_id: str | None) -> list[Held]:
     entry_ids = {each.entry_id for each in absent}
     tombstones = (
         select(revisions.c.entry_id, func.max(revisions.c.stamp))
-        .where(revisions.c.entry_id.in_(entry_ids), revisions.c.action == FORGET)
+        .where(revisions.c.entry_id.in_(entry_ids), revisions.c.action == FORGET, _is_copied(project_id))
         .group_by(revisions.c.entry_id)
     )
     erased_to = dict(connection.execute(tombstones).all())

@@ -9,8 +9,15 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, func, insert, select, true
 
 from wherewasi.model.entries import FORGET, Revision
+from wherewasi.model.masked_revisions import ERASER
 from wherewasi.store.blobs import unpack
 from wherewasi.store.schema import blobs, entries, projects, revision_blobs, revisions, spaces
+
+FORGETS_AN_ENTRY = (revisions.c.action == FORGET) & (revisions.c.machine_id != ERASER)
+"""Such a tombstone no longer says whose it was, so each project's export takes them all.
+
+One from erasing a text goes only with the masked revisions that replace what it erases.
+"""
 
 
 @dataclass(frozen=True)
@@ -75,11 +82,11 @@ def on_branch(connection: Connection, branch_id: str) -> list[Row[*tuple[Any, ..
 
 
 def _within(project_id: str | None) -> ColumnElement[bool]:
-    """A tombstone no longer says whose it was, so each project takes them all."""
+    """Select the revisions that an export of a project, or of the whole journal, holds."""
     if project_id is None:
         return true()
     own = select(entries.c.id).where(entries.c.project_id == project_id)
-    return revisions.c.entry_id.in_(own) | (revisions.c.action == FORGET)
+    return revisions.c.entry_id.in_(own) | FORGETS_AN_ENTRY
 
 
 def _revision(rows: list[Row[*tuple[Any, ...]]]) -> Revision:

@@ -6,9 +6,11 @@ import pytest
 
 from tests.support.commands import spawn
 from tests.support.disk import sql, stored_bytes
+from tests.support.repos import Repo
 from wherewasi.entries import memories, read
 from wherewasi.entries.forget import forget
 from wherewasi.entries.forget_text import count_holders, forget_text
+from wherewasi.model.erased_text import ErasedText
 from wherewasi.model.errors import InvalidError
 from wherewasi.search.reindex import reindex
 from wherewasi.store import erasure, journal
@@ -137,6 +139,26 @@ def test_an_older_export_brings_nothing_back(notes, cli, engine, home, repo, tmp
     assert notes.texts("another") == ["another [masked]"]
     cli.json(repo, "export", tmp_path / "new.jsonl")
     assert cli.json(repo, "import", tmp_path / "new.jsonl")["count"] == 0
+
+
+def test_another_projects_export_neither_erases_a_masked_entry_nor_replaces_its_copy(
+    notes, cli, engine, repo, tmp_path, monkeypatch
+):
+    whole, part, other = tmp_path / "all.jsonl", tmp_path / "other.jsonl", Repo.new(tmp_path / "other")
+    notes.remember("a plan with zebrafinch")
+    cli.json(other, "remember", "something else")
+    cli.json(repo, "export", whole)
+    forget_text(engine, "zebrafinch")
+    assert "would lose" in cli.error(other, "export", "--project", whole)["message"]
+    cli.json(other, "export", "--project", part)
+    monkeypatch.setenv("WHEREWASI_HOME", str(tmp_path / "second home"))
+    cli.json(repo, "import", whole)
+    assert cli.json(repo, "import", part)["erased"] == 0
+
+
+def test_a_text_that_git_cut_short_in_a_hunks_heading_is_masked():
+    diff = "diff --git a/a b/a\n@@ -9 +9 @@ seed = 'the zebrafinch and the her\n-1\n+2\n"
+    assert "zebra" not in ErasedText("the zebrafinch and the heron").mask_diff(diff)
 
 
 def test_the_command_counts_first_and_reads_standard_input(me, cli, home, repo):

@@ -100,3 +100,24 @@ def test_a_secret_in_a_files_name_is_not_stored_in_its_patch(me, repo):
     token = "ghp_" + "a1B2c3D4e5F6" * 3
     repo.write({f"{token}.md": "x\n"})
     assert token not in repr((saved := me.capture(repo), me.diff(saved)))
+
+
+@pytest.mark.parametrize(
+    ("first_line", "heading"),
+    [
+        (
+            'DATABASE_ADDRESS = "postgresql+psycopg2://the_billing_service:Gravel9wombat77@db.example/shop"',
+            "",
+        ),
+        (
+            'def connect_to_the_database_of_the_shop(address, user="billing", pw="Gravel9wombat77"):',
+            " def conn",
+        ),
+    ],
+)
+def test_a_line_that_git_cuts_for_a_hunks_heading_gives_no_secret_away(me, repo, first_line, heading):
+    text = first_line + "\n" + "    pass\n" * 8
+    repo.commit("Add", {"db.py": text})
+    repo.write({"db.py": text + "    more\n"})
+    diff = me.diff(me.capture(repo))
+    assert ("Gravel" in diff, f"+7,4 @@{heading}" in diff) == (False, True)

@@ -108,7 +108,7 @@ def _enclosing_call(source: Source, offset: int) -> tuple[_Callee, int] | None:
     """Return the call that takes credentials around the literal at `offset`, and the argument's position."""
     before = source.text[max(0, offset - _LOOK_BACK) : offset - 1]
     # A conversion is not the call that we are after.
-    before = before.removesuffix("b").removesuffix("[]byte(")
+    before = before.removesuffix("b").removesuffix("[]byte(").removesuffix("Some(")
     if not before.rstrip().endswith((",", "(")):
         return None
     # Ruby needs no brackets.

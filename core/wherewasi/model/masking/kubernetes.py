@@ -9,9 +9,11 @@ from wherewasi.model.masking.patterns import Span, has, regex
 from wherewasi.model.masking.source import Source, Syntax
 
 _KIND = r"kind\"?: *[\"']?(\w+)"
-_BLOCK = r"(?m)^(?P<indent>[+-]?[ \t]{0,40}+)\"?(?P<field>data|stringData)\"?:(?: \{)?[ \t]*+(?=\r?\n)"
+_BLOCK = r"(?m)^(?P<indent>[+-]?[ \t]{0,40}+)\"?(?P<field>data|stringData)\"?:(?: ?\{)?[ \t]*+(?=\r?\n)"
 _LINE = r"\r?\n(?P<indent>[+-]?[ \t]*+)(?P<rest>[^\r\n]*+)"
-_ENTRY = r"(?:\"?(?P<key>[\w.-]++)\"?: ++)?[\"']?(?P<value>[^\s\"'#|>][^\s\"']*+)[\"']?,?(?: ++#.*)? *+$"
+_ENTRY = (
+    r"(?:\"?(?P<key>[\w.-]++)(?:\": *+|: ++))?[\"']?(?P<value>[^\s\"'#|>][^\s\"']*+)[\"']?,?(?: ++#.*)? *+$"
+)
 _PLAIN_KEY = (
     r"(?i)(?:user|name|host|port|database|db|region|type|provider|driver|url|uri|env|mode|level|email|id)$"
 )

@@ -5,6 +5,7 @@ A rule is a function that reads a `Source` and yields the spans to hide. Each fa
 
 from collections.abc import Iterator
 
+from wherewasi.model.ids import is_id
 from wherewasi.model.masking import (
     calls,
     command_lines,
@@ -61,7 +62,8 @@ def mask_secrets(text: str, syntax: Syntax = Syntax.UNKNOWN) -> str:
 
 def _find(source: Source) -> Iterator[Span]:
     for rule in _RULES:
-        yield from rule(source)
+        # Entries point to each other by ids, which look as random as a key, as in the tag `session:ID`.
+        yield from ((start, end) for start, end in rule(source) if not is_id(source.text[start:end]))
 
 
 def _hide(text: str, spans: list[Span]) -> str:

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.secrets import IN_ANY_TEXT, IN_FILES, ORDINARY, TOKENS, as_diff, hidden, plain
+from wherewasi.model.ids import derived_id
 from wherewasi.model.masking.mask import MASK, mask_secrets
 
 CASES = [
@@ -39,3 +40,22 @@ def test_only_the_value_is_masked(marked):
 def test_ordinary_text_is_left_alone(text):
     for around in ("{}", "+{}\r\n", " a\n-{}\n b"):
         assert mask_secrets(around.format(text)) == around.format(text)
+
+
+@pytest.mark.parametrize("around", ["session:{}", "token={}", "key: {}"])
+def test_our_own_ids_are_left_alone(around):
+    for number in range(200):
+        text = around.format(derived_id(str(number)))
+        assert mask_secrets(text) == text
+
+
+@pytest.mark.parametrize(
+    ("path", "marked"),
+    [
+        ("api.rs", 'client.get(url).basic_auth("deploy", Some("«c0balt-Heron9»"))'),
+        ("app.json", '"kind":"Secret",\n"stringData":{\n  "licence":"«walnutpiano»"\n}'),
+        ("app.yaml", "kind: Secret\nstringData:\n  db: «CopperFalcon4821x»"),
+    ],
+)
+def test_a_wrapper_or_tight_spacing_hides_no_secret(path, marked):
+    assert mask_secrets(as_diff(path, plain(marked), "+", "\n")) == as_diff(path, hidden(marked), "+", "\n")
