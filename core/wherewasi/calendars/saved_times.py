@@ -1,8 +1,6 @@
 """What was last read from each calendar, as a small file: start times, and never a title or an address."""
 
 import json
-import os
-import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +8,7 @@ from pathlib import Path
 from wherewasi.calendars.sources import Source
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.text import DAY, MINUTE, ago, counted
-from wherewasi.system.files import move_over
+from wherewasi.system.atomic_write import write_atomically
 from wherewasi.system.home import Home, make_private_folder
 
 HORIZON_SECONDS = 14 * DAY
@@ -69,14 +67,9 @@ def load(home: Home) -> Agenda:
 
 def save(home: Home, agenda: Agenda) -> None:
     make_private_folder(home.data_dir)
+    text = json.dumps({key: vars(reading) for key, reading in agenda.items()})
     try:
-        descriptor, name = tempfile.mkstemp(prefix=".calendar-", dir=home.data_dir)
-        try:
-            with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-                json.dump({key: vars(reading) for key, reading in agenda.items()}, file)
-            move_over(Path(name), _file(home))
-        finally:
-            Path(name).unlink(missing_ok=True)
+        write_atomically(_file(home), text.encode(), synced=False)
     except OSError as error:
         raise UnavailableError(
             f"Cannot write {_file(home)}: {error.strerror}.", "Check that the disk has space."

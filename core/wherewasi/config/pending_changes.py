@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from wherewasi.config.load import load_settings
-from wherewasi.config.save import change_settings, replace_file
+from wherewasi.config.save import change_settings
 from wherewasi.config.settings import READERS
 from wherewasi.config.toml_values import Amendment, Value, as_written
 from wherewasi.model.errors import WherewasiError
+from wherewasi.system.atomic_write import replace_file
 from wherewasi.system.home import Home, make_private_folder
 
 

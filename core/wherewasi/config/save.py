@@ -1,8 +1,5 @@
 """Changing config.toml on the user's behalf, with their comments and layout kept."""
 
-import errno
-import os
-import tempfile
 import threading
 import tomllib
 from collections.abc import Mapping, MutableMapping
@@ -16,11 +13,10 @@ from wherewasi.config.settings import READERS
 from wherewasi.config.toml_values import DEFAULTS, Amendment, Value
 from wherewasi.model.encodings import encoding_of
 from wherewasi.model.errors import InvalidError, UnavailableError
-from wherewasi.system.files import move_over
+from wherewasi.system.atomic_write import replace_file
 
 _Table = MutableMapping[str, Any]
 
-_ANY_WRITER = 0o222
 _one_at_a_time = threading.Lock()
 
 
@@ -51,24 +47,6 @@ def change_settings(path: Path, changes: Mapping[str, Value | Amendment]) -> Non
             f"Cannot change {path}: {error.strerror}.",
             f"Make it writable, or edit {f'its [{section}]' if section else 'it'} yourself.",
         ) from error
-
-
-def replace_file(path: Path, text: str) -> None:
-    """All of it or none. A new file is the owner's alone."""
-    if path.exists() and not path.is_file():  # such as /dev/null, behind a link
-        raise OSError(errno.EINVAL, "It is not a plain file")
-    mode = path.stat().st_mode if path.exists() else 0o600
-    # A rename would get past a file that was made read-only on purpose.
-    if not mode & _ANY_WRITER or (path.exists() and not os.access(path, os.W_OK)):
-        raise PermissionError(errno.EACCES, "It is read-only")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        with (draft := Path(folder, "draft")).open("wb") as file:
-            file.write(text.encode())
-            file.flush()
-            os.fsync(file.fileno())
-        draft.chmod(mode)
-        move_over(draft, path)
 
 
 def _change(document: _Table, key: str, change: Value | Amendment) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
-from wherewasi.config.credentials.private_table import write_privately
 from wherewasi.config.settings import ServeSettings
 from wherewasi.hub import invites, pending_erasures, served_address
 from wherewasi.hub.database import HubDatabase
@@ -13,6 +12,7 @@ from wherewasi.model import limits
 from wherewasi.model.hosts import is_loopback
 from wherewasi.net.server import certificates
 from wherewasi.net.server.listener import Listener, Tls
+from wherewasi.system.atomic_write import write_atomically
 from wherewasi.system.home import Home, make_private_folder
 
 
@@ -55,7 +55,6 @@ def opened(
 def _own_certificate(home: Home, hub_database: HubDatabase) -> Tls:
     """Clients know it by the fingerprint in their codes. So it is in the database, and in its backups."""
     make_private_folder(home.data_dir)
-    write_privately(
-        file := home.data_dir / "hub-certificate.pem", hub_database.kept("tls", certificates.lasting)
-    )
+    file = home.data_dir / "hub-certificate.pem"
+    write_atomically(file, hub_database.kept("tls", certificates.lasting).encode())
     return Tls(file)

@@ -4,18 +4,16 @@ The hook itself names no path of this machine, since it may be shared with a tea
 It starts a launcher in the clone's git folder, and does nothing in a clone that has none.
 """
 
-import errno
 import os
 import re
 import sys
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 
 from wherewasi.git.repository import Repository
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.text import decode, encode
-from wherewasi.system.files import move_over
+from wherewasi.system.atomic_write import write_atomically
 from wherewasi.system.paths import as_on_disk
 
 _LAUNCHER = "wherewasi-hook"
@@ -92,20 +90,8 @@ def remove_block(hook: Path) -> None:
 
 
 def write_script(path: Path, text: str, mode: int = 0o755) -> None:
-    """Whole or not at all: half a hook would break the user's own."""
-    if path.exists() and not path.is_file():  # such as /dev/null, behind a link
-        raise OSError(errno.EINVAL, "It is not a plain file", str(path))
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    partial = Path(name)
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(encode(text))
-            file.flush()
-            os.fsync(descriptor)
-        partial.chmod(mode)
-        move_over(partial, path)
-    finally:
-        partial.unlink(missing_ok=True)
+    """Write it whole or not at all: half a hook would break the user's own."""
+    write_atomically(path, encode(text), mode=mode)
 
 
 def _remove_namesake(hook: Path) -> None:

@@ -1,4 +1,4 @@
-"""Writing a file whole or not at all, for its owner alone."""
+"""Writing a file whole or not at all, and explaining why a write failed."""
 
 import errno
 import os
@@ -6,7 +6,6 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
 
 from wherewasi.model.errors import (
     ForbiddenError,
@@ -17,20 +16,46 @@ from wherewasi.model.errors import (
 )
 from wherewasi.system.files import move_over
 
+PRIVATE = 0o600
+ANY_WRITER = 0o222
+# Leaves room for a draft's ending in a name of 255 bytes.
+_NAME_CHARS = 60
+
+
+def write_atomically(path: Path, content: bytes, *, mode: int = PRIVATE, synced: bool = True) -> None:
+    """Put `content` at `path`. A link there is replaced: resolve the path first to write through it."""
+    with written_draft(path, content, mode=mode, synced=synced) as draft:
+        move_over(draft, path)
+
+
+def replace_file(path: Path, text: str) -> None:
+    """Write a file that the user may edit too: it keeps its mode, and is left alone if it is read-only."""
+    mode = path.stat().st_mode if path.exists() else PRIVATE
+    # A rename would get past a file that was made read-only on purpose.
+    if path.is_file() and not (mode & ANY_WRITER and os.access(path, os.W_OK)):
+        raise PermissionError(errno.EACCES, "It is read-only")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(path, text.encode(), mode=mode)
+
 
 @contextmanager
-def replacing(path: Path, synced: bool = True) -> Iterator[IO[bytes]]:
-    descriptor, name = tempfile.mkstemp(prefix=".wherewasi-", suffix=".part", dir=path.parent)
+def written_draft(path: Path, content: bytes, *, mode: int = PRIVATE, synced: bool = True) -> Iterator[Path]:
+    """Yield a new file beside `path` that holds `content`. It is removed unless the caller moves it."""
+    if path.exists() and not path.is_file():  # such as /dev/null, behind a link
+        raise OSError(errno.EINVAL, "It is not a plain file", str(path))
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name[:_NAME_CHARS]}.")
+    draft = Path(name)
     try:
         with os.fdopen(descriptor, "wb") as file:
-            yield file
+            file.write(content)
             if synced:
                 file.flush()
                 os.fsync(descriptor)
-        move_over(Path(name), path)
-    except BaseException:
-        Path(name).unlink(missing_ok=True)
-        raise
+        if mode != PRIVATE:  # some file systems refuse any change of mode
+            draft.chmod(mode)
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 @contextmanager

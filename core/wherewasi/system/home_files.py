@@ -23,10 +23,11 @@ _PATTERNS = (
     *("hubs.json", "hubs.lock", ".hubs.json.????????", "sync.lock"),
     *(f"{name}.db{end}" for name in ("local-teams", f"team-{'?' * 26}*") for end in ("", "-wal", "-shm")),
     f"team-{'?' * 26}-*.lock",
-    *("calendar.json", ".calendar-????????"),
+    *("calendar.json", ".calendar.json.????????", ".calendar-????????"),
     *("embedding.lock", "welcome.lock", WORKER_LOCK),
-    *("accessibility-asked", "notices-shown", "unsaved-settings.json", "cursor-rules.json"),
-    "paused-until",
+    *("accessibility-asked", "notices-shown", "cursor-rules.json"),
+    *("unsaved-settings.json", ".unsaved-settings.json.????????"),
+    *("paused-until", ".paused-until.????????"),
 )
 
 

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.text import HOUR
+from wherewasi.system.atomic_write import write_atomically
 from wherewasi.system.home import Home, make_private_folder
 
 _FILE = "paused-until"
@@ -18,12 +19,12 @@ def paused_until(home: Home, now: float) -> float | None:
 
 
 def pause(home: Home, now: float, *, wanted: bool = True) -> None:
-    """For an hour from now."""
+    """Pause the tray for an hour from now, or end the pause."""
     make_private_folder(home.data_dir)
     file = home.data_dir / _FILE
     try:
         if wanted:
-            file.write_text(str(now + HOUR), encoding="ascii")
+            write_atomically(file, str(now + HOUR).encode(), synced=False)
         else:
             file.unlink(missing_ok=True)
     except OSError as error:

@@ -10,7 +10,6 @@ from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.system.files import move_over
 from wherewasi.system.home_files import SIDE_ENDINGS
 
-"""What SQLite adds to a database's name for the files that it keeps beside it."""
 _DATABASE = b"SQLite format 3\0"
 _Stamp = tuple[int, int, int]
 
@@ -28,6 +27,7 @@ def draft_for(path: Path, check: Callable[[Path], None], force: bool) -> Iterato
         raise InvalidError(f"{path} is not an ordinary file.", "Name a file, or a new name in a folder.")
     if before and target.stat().st_size and not force:
         check(target)
+    # In a folder of its own, since SQLite may write the draft and put more files beside it.
     with TemporaryDirectory(prefix=".wherewasi-", dir=target.parent) as folder:
         draft = Path(folder, target.name)
         draft.touch(mode=0o600)

@@ -6,10 +6,10 @@ import plistlib
 import pytest
 
 from tests.support.user_folders import move_home
-from wherewasi.config.save import replace_file
 from wherewasi.model.errors import InvalidError
 from wherewasi.setup import editor_plugins
 from wherewasi.setup.commit_hook_file import write_script
+from wherewasi.system.atomic_write import replace_file
 from wherewasi.teams.folder_binding import FILE_NAME
 from wherewasi_desktop.platforms.autostart import connect_autostart
 from wherewasi_desktop.platforms.wayland import gnome_extension

@@ -1,8 +1,6 @@
 """Named values in a JSON file that only its owner can read, and that is replaced whole."""
 
 import json
-import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +8,7 @@ from typing import Generic, TypeVar
 
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
-from wherewasi.system.files import move_over
+from wherewasi.system.atomic_write import write_atomically
 from wherewasi.system.home import make_private_folder
 
 _Value = TypeVar("_Value")
@@ -51,7 +49,7 @@ class PrivateTable(Generic[_Value]):
         try:
             with FileLock(self._path.with_suffix(".lock"), timeout=limits.STORE_WAIT_SECONDS, mode=0o600):
                 yield (table := self.read())
-                write_privately(self._path, json.dumps(table, indent=2, sort_keys=True))
+                write_atomically(self._path, json.dumps(table, indent=2, sort_keys=True).encode())
         except OSError as error:
             raise self._unusable(error) from error
 
@@ -60,15 +58,3 @@ class PrivateTable(Generic[_Value]):
             f"Cannot use {self._path}: {error.strerror or 'another command holds it'}.",
             "Check its permissions and the free space, then try again.",
         )
-
-
-def write_privately(path: Path, text: str) -> None:
-    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    try:
-        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(descriptor)
-        move_over(Path(draft), path)
-    finally:
-        Path(draft).unlink(missing_ok=True)

@@ -10,15 +10,15 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID
 
-from wherewasi.config.credentials.private_table import write_privately
 from wherewasi.config.settings import ServeSettings
 from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.model.hosts import address_of, is_loopback
 from wherewasi.net.server.listener import Listener, Tls
+from wherewasi.system.atomic_write import write_atomically
 from wherewasi.system.home import Home, make_private_folder
 
 # Apple's systems take none that lasts over 825 days.
-_LIFE = timedelta(days=820)
+_VALIDITY = timedelta(days=820)
 _RENEWED_BEFORE = timedelta(days=30)
 
 
@@ -59,7 +59,7 @@ def _self_signed(folder: Path, host: str) -> Tls:
     if not old or host.lower() not in names or old.not_valid_after_utc < now + _RENEWED_BEFORE:
         make_private_folder(folder)
         try:
-            write_privately(file, _make({host.lower(), "127.0.0.1", *own_names(), *names}, now))
+            write_atomically(file, _make({host.lower(), "127.0.0.1", *own_names(), *names}, now).encode())
         except OSError as error:
             hint = "Check its permissions and the free space, then try again."
             raise UnavailableError(f"Cannot write {file}: {error.strerror}.", hint) from error
@@ -85,7 +85,7 @@ def _read(file: Path) -> x509.Certificate | None:
     return None
 
 
-def _make(names: set[str], now: datetime, life: timedelta = _LIFE) -> str:
+def _make(names: set[str], now: datetime, validity: timedelta = _VALIDITY) -> str:
     key = ec.generate_private_key(ec.SECP256R1())
     subject = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "wherewasi")])
     alternatives = [
@@ -95,7 +95,7 @@ def _make(names: set[str], now: datetime, life: timedelta = _LIFE) -> str:
     certificate = (
         x509.CertificateBuilder(subject, subject, key.public_key(), x509.random_serial_number())
         .not_valid_before(now - timedelta(days=1))
-        .not_valid_after(now + life)
+        .not_valid_after(now + validity)
         .add_extension(x509.SubjectAlternativeName(alternatives), critical=False)
         .add_extension(x509.BasicConstraints(ca=False, path_length=None), critical=True)
         .add_extension(x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)

@@ -4,12 +4,12 @@ import errno
 import os
 import stat
 import sys
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from wherewasi.model.errors import InvalidError, UnavailableError
+from wherewasi.system.atomic_write import ANY_WRITER, written_draft
 from wherewasi.system.files import move_over
 
 _BOM = "\ufeff"
@@ -61,22 +61,14 @@ def _read(file: Path) -> str:
 def _replace(file: Path, old: str, new: str, new_mode: int) -> bool:
     """False if its program wrote to it meanwhile, as a running Claude Code often does."""
     about = file.stat() if file.exists() else None
-    if about and not about.st_mode & 0o222:
+    if about and not about.st_mode & ANY_WRITER:
         raise OSError(errno.EACCES, "It is read-only")
     file.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, name = tempfile.mkstemp(dir=file.parent, prefix=f".{file.name}.")
-    draft = Path(name)
-    try:
-        with os.fdopen(descriptor, "wb") as writing:
-            writing.write(new.encode())
-            writing.flush()
-            os.fsync(descriptor)
+    mode = stat.S_IMODE(about.st_mode) if about else new_mode
+    with written_draft(file, new.encode(), mode=mode) as draft:
         if sys.platform != "win32" and about:
             with suppress(PermissionError):
                 os.chown(draft, about.st_uid, about.st_gid)
-        draft.chmod(stat.S_IMODE(about.st_mode) if about else new_mode)
         if is_unchanged := _read(file) == old:
             move_over(draft, file)
         return is_unchanged
-    finally:
-        draft.unlink(missing_ok=True)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from wherewasi.model.ids import derived_id, short_id
 from wherewasi.model.text import encode
-from wherewasi.system.atomic_write import replacing
+from wherewasi.system.atomic_write import write_atomically
 from wherewasi.transfer.markdown.pages import BRANCHES, MEMORIES, Page
 
 _SEAL = re.compile(rb'---\nwherewasi: "(?P<writer>\w+)-(?P<project>\w+)-(?P<digest>\w+)"\n')
@@ -58,8 +58,7 @@ class Vault:
             # The names of projects and pages are private too, in a folder that others may read.
             file.parent.parent.mkdir(mode=0o700, exist_ok=True)
             file.parent.mkdir(mode=0o700, exist_ok=True)
-            with replacing(file, synced=False) as fresh:
-                fresh.write(content)
+            write_atomically(file, content, synced=False)
             self.published.written += 1
         self.published.pages += 1
         self.published.count += page.entries
