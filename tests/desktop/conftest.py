@@ -3,7 +3,7 @@ import pytest
 from wherewasi.system.home import make_private_folder
 from wherewasi_desktop.runtime.server_status import RETRY_SERVER
 from wherewasi_desktop.runtime.single_instance import Listener
-from wherewasi_desktop.widgets.theme import Look
+from wherewasi_desktop.widgets.theme import Theme
 
 
 @pytest.fixture(scope="session")
@@ -12,8 +12,8 @@ def qapp_args():
 
 
 @pytest.fixture
-def look(qapp):
-    return Look("light")
+def theme(qapp):
+    return Theme("light")
 
 
 @pytest.fixture

@@ -12,41 +12,46 @@ from wherewasi.model.errors import NotFoundError
 from wherewasi.model.notes import join_note
 from wherewasi.model.places import Place
 from wherewasi.system.paths import real_path
-from wherewasi_desktop.attention.observer import Observer
-from wherewasi_desktop.card.controller import Showing
-from wherewasi_desktop.prompt.controller import Asking
+from wherewasi_desktop.attention.observer import AttentionObserver
+from wherewasi_desktop.card.controller import CardController
+from wherewasi_desktop.prompt.controller import PromptController
 from wherewasi_desktop.runtime.window_process import WindowProcess
 from wherewasi_desktop.runtime.workers import OnError
-from wherewasi_desktop.search.open_request import Opening
+from wherewasi_desktop.search.open_request import OpenRequest
 
 
 class Commands:
     def __init__(
         self,
-        observer: Observer,
-        asking: Asking,
-        showing: Showing,
+        observer: AttentionObserver,
+        prompt_controller: PromptController,
+        card_controller: CardController,
         windows: dict[str, WindowProcess],
         on_error: OnError,
     ) -> None:
         self._windows = windows
-        self._observer, self._asking, self._showing, self._on_error = observer, asking, showing, on_error
+        self._observer, self._prompt_controller, self._card_controller, self._on_error = (
+            observer,
+            prompt_controller,
+            card_controller,
+            on_error,
+        )
         self.recent: list[RecentBranch] = []
 
     def capture(self, folder: Path | None = None, fallback: Path | None = None) -> None:
         """As with `wherewasi capture`, a note starts watching a repository that is not watched yet."""
-        if folder is None and self._asking.take_up_open_question():
+        if folder is None and self._prompt_controller.focus_pending_note():
             return
-        self._act_on(folder, fallback, self._asking.ask, self._ask_unwatched)
+        self._act_on(folder, fallback, self._prompt_controller.ask, self._ask_unwatched)
 
     def resume(self, folder: Path | None = None, fallback: Path | None = None) -> None:
-        self._act_on(folder, fallback, self._showing.call, self._resume_unwatched)
+        self._act_on(folder, fallback, self._card_controller.call, self._resume_unwatched)
 
     def explore(self) -> None:
         self._act_on(
             None,
             None,
-            partial(self._showing.call, explore=True),
+            partial(self._card_controller.call, explore=True),
             partial(self._resume_unwatched, explore=True),
         )
 
@@ -55,7 +60,7 @@ class Commands:
         place, unwatched = self._meant(folder, fallback)
         project = place.checkout.project if place else None
         named, other = (str(path) if path else None for path in (folder, unwatched))
-        self._windows["search"].open(**asdict(Opening(query, project, named, other)))
+        self._windows["search"].open(**asdict(OpenRequest(query, project, named, other)))
 
     def history(self, folder: Path | None = None, fallback: Path | None = None) -> None:
         place, unwatched = self._meant(folder, fallback)
@@ -69,14 +74,14 @@ class Commands:
 
     def edit_note(self, card: Card) -> None:
         text = join_note(None if card.drafted else card.hypothesis, card.next)
-        text = "" if self._showing.called.conceals else text
+        text = "" if self._card_controller.focused_window.conceals else text
         current = self._observer.checkouts.place_in(card.place.checkout)
         if current and current.branch.id == card.place.branch.id:
-            self._asking.ask(current, text)
+            self._prompt_controller.ask(current, text)
         elif card.snapshots:
-            self._asking.ask(card.place, text, card.snapshots[0].id)
+            self._prompt_controller.ask(card.place, text, card.snapshots[0].id)
         else:
-            self._asking.ask(card.place.checkout.path)
+            self._prompt_controller.ask(card.place.checkout.path)
 
     def _act_on(
         self,
@@ -116,7 +121,7 @@ class Commands:
         return next(filter(None, [*used, *checkouts.places]), None)
 
     def _ask_unwatched(self, folder: Path) -> None:
-        self._asking.ask(enclosing_root(folder) or folder)
+        self._prompt_controller.ask(enclosing_root(folder) or folder)
 
     def _resume_unwatched(self, folder: Path, explore: bool = False) -> None:
-        self._showing.call_for_folder(folder, self._on_error, explore)
+        self._card_controller.call_for_folder(folder, self._on_error, explore)

@@ -14,11 +14,11 @@ from wherewasi.model.focus import Focus
 from wherewasi.model.places import Checkout
 from wherewasi.projects import watch, watch_offers
 from wherewasi_desktop.app.notices import Notices
-from wherewasi_desktop.attention.observer import Observer
-from wherewasi_desktop.runtime.workers import Lane
+from wherewasi_desktop.attention.observer import AttentionObserver
+from wherewasi_desktop.runtime.workers import WorkerThread
 from wherewasi_desktop.widgets.folder_names import short_path
 from wherewasi_desktop.widgets.placement import Corner
-from wherewasi_desktop.widgets.theme import Look
+from wherewasi_desktop.widgets.theme import Theme
 
 if TYPE_CHECKING:
     from wherewasi_desktop.welcome.views.watch_offer import OfferWindow
@@ -29,19 +29,19 @@ _STAY_MS = 2000
 _LAUNCH_MS = 10_000
 
 
-class Greeting:
+class FirstRun:
     def __init__(
         self,
         engine: Engine,
-        observer: Observer,
-        git_lane: Lane,
+        observer: AttentionObserver,
+        git_worker: WorkerThread,
         notices: Notices,
-        look: Look,
+        theme: Theme,
         corner: Corner,
         open_welcome: Callable[[], None],
     ) -> None:
-        self._engine, self._observer, self._git_lane, self._notices = engine, observer, git_lane, notices
-        self._look, self._corner, self._open_welcome = look, corner, open_welcome
+        self._engine, self._observer, self._git_worker, self._notices = engine, observer, git_worker, notices
+        self._theme, self._corner, self._open_welcome = theme, corner, open_welcome
         self.offer: OfferWindow | None = None
         self._offered = Path()
         self._settled: set[Path] = set()
@@ -60,7 +60,7 @@ class Greeting:
         return self._launching.isActive() or watch_offers.is_welcome_open(self._engine.home)
 
     def start(self) -> None:
-        self._git_lane.run(partial(watch_offers.claim_welcome, self._engine), self._welcome)
+        self._git_worker.run(partial(watch_offers.claim_welcome, self._engine), self._welcome)
 
     def _welcome(self, is_due: bool) -> None:
         if is_due:
@@ -90,14 +90,16 @@ class Greeting:
 
     def _consider(self) -> None:
         if root := self._due():
-            self._git_lane.run(partial(watch_offers.may_offer, self._engine, root), partial(self._ask, root))
+            self._git_worker.run(
+                partial(watch_offers.may_offer, self._engine, root), partial(self._ask, root)
+            )
 
     def _ask(self, root: Path, may_offer: bool) -> None:
         if root != self._due():
             return
         self._settled.add(root)
         if may_offer:
-            self._git_lane.run(partial(watch_offers.settle, self._engine, [root]))
+            self._git_worker.run(partial(watch_offers.settle, self._engine, [root]))
             self._offered, window = root, self._window()
             window.fill(short_path(root))
             self._corner.show(window)
@@ -106,7 +108,7 @@ class Greeting:
         if self.offer is None:
             from wherewasi_desktop.welcome.views.watch_offer import OfferWindow
 
-            self.offer = OfferWindow(self._look)
+            self.offer = OfferWindow(self._theme)
             self.offer.accepted.connect(self._accept)
         return self.offer
 
@@ -125,4 +127,4 @@ class Greeting:
 
         self._withdraw()
         task = partial(watch.watch, self._engine, self._offered)
-        self._git_lane.run(task, confirm, self._notices.say_error)
+        self._git_worker.run(task, confirm, self._notices.say_error)

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _STYLE = """
 QMenu {{ background: {SURFACE}; color: {TEXT}; border: 1px solid {RULE}; padding: 5px 0; }}
@@ -14,11 +14,11 @@ QMenu::separator {{ height: 1px; background: {RULE}; margin: 5px 0; }}
 
 
 class Menu(QMenu):
-    def __init__(self, look: Look) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._look = look
-        self.setFont(look.body)
-        look.changed.connect(self._colour)
+        self._theme = theme
+        self.setFont(theme.body)
+        theme.changed.connect(self._colour)
         self._colour()
 
     def show_as_window(self) -> None:
@@ -31,4 +31,4 @@ class Menu(QMenu):
         self.show()
 
     def _colour(self) -> None:
-        self.setStyleSheet(_STYLE.format(**{tone.name: self._look.colour(tone).name() for tone in Tone}))
+        self.setStyleSheet(_STYLE.format(**{tone.name: self._theme.colour(tone).name() for tone in Tone}))

@@ -12,7 +12,7 @@ from wherewasi.model.health_checks import Check
 from wherewasi.model.text import encode
 from wherewasi_desktop.widgets.notice import NoticeWindow
 from wherewasi_desktop.widgets.placement import Corner
-from wherewasi_desktop.widgets.theme import Look
+from wherewasi_desktop.widgets.theme import Theme
 
 _log = logging.getLogger(__name__)
 
@@ -20,11 +20,11 @@ _log = logging.getLogger(__name__)
 class Notices(QObject):
     changed = Signal()
 
-    def __init__(self, data_dir: Path, look: Look, corner: Corner) -> None:
+    def __init__(self, data_dir: Path, theme: Theme, corner: Corner) -> None:
         super().__init__()
-        self.window, self._corner = NoticeWindow(look), corner
+        self.window, self._corner = NoticeWindow(theme), corner
         self._record = data_dir / "notices-shown"
-        self._said: set[str] = set()
+        self._shown: set[str] = set()
         self._failure: WherewasiError | None = None
 
     @property
@@ -51,8 +51,8 @@ class Notices(QObject):
     def report_failure(self, error: WherewasiError) -> None:
         """Of something done unasked. It is shown once a run, and marks the icon until a save works."""
         self._failure = error
-        if error.message not in self._said:
-            self._said.add(error.message)
+        if error.message not in self._shown:
+            self._shown.add(error.message)
             _log.warning("%s", error.message)
             self.say_error(error)
         self.changed.emit()

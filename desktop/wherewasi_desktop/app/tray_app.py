@@ -20,26 +20,26 @@ from wherewasi.projects import watch
 from wherewasi.system import pause_file, tray_client
 from wherewasi.system.heap import give_back_free_memory
 from wherewasi_desktop.app.commands import Commands
-from wherewasi_desktop.app.first_run import Greeting
+from wherewasi_desktop.app.first_run import FirstRun
 from wherewasi_desktop.app.notices import Notices
 from wherewasi_desktop.app.server_process import ServerProcess
-from wherewasi_desktop.app.tray_icon import Tray, TrayState
-from wherewasi_desktop.app.worker_timer import Upkeep
-from wherewasi_desktop.attention.observer import Observer
+from wherewasi_desktop.app.tray_icon import TrayIcon, TrayState
+from wherewasi_desktop.app.worker_timer import WorkerTimer
+from wherewasi_desktop.attention.observer import AttentionObserver
 from wherewasi_desktop.attention.reminders import Reminders
-from wherewasi_desktop.card.controller import Showing
-from wherewasi_desktop.card.explore.state import Run
+from wherewasi_desktop.card.controller import CardController
+from wherewasi_desktop.card.explore.state import ExploreRun
 from wherewasi_desktop.platforms import Action, Desktop
-from wherewasi_desktop.prompt.controller import Asking
-from wherewasi_desktop.prompt.note_saver import Recorder
+from wherewasi_desktop.prompt.controller import PromptController
+from wherewasi_desktop.prompt.note_saver import NoteSaver
 from wherewasi_desktop.runtime.file_watcher import FileWatcher
 from wherewasi_desktop.runtime.server_status import RETRY_SERVER
 from wherewasi_desktop.runtime.single_instance import Reply
 from wherewasi_desktop.runtime.window_process import WindowProcess
-from wherewasi_desktop.runtime.workers import Lane
+from wherewasi_desktop.runtime.workers import WorkerThread
 from wherewasi_desktop.sync.background_sync import BackgroundSync
 from wherewasi_desktop.widgets.placement import Corner
-from wherewasi_desktop.widgets.theme import Look
+from wherewasi_desktop.widgets.theme import Theme
 
 _RECENT_BRANCHES = 5
 _SETTINGS_SETTLE_MS = 300
@@ -56,36 +56,38 @@ class TrayApp(QObject):
     def __init__(self, engine: Engine, desktop: Desktop) -> None:
         super().__init__()
         self._engine, self._desktop = engine, desktop
-        self._look, corner = Look(engine.settings.theme, desktop.windowing), Corner()
-        self.notices = Notices(engine.home.data_dir, self._look, corner)
-        self._store_lane = Lane("store", self.notices.report_failure)
-        self._git_lane = Lane("git", self.notices.report_failure)
-        self.observer = Observer(engine, desktop, self._git_lane, self.notices.report_failure)
-        self._recorder = Recorder(engine, self.observer, self._store_lane, self._git_lane)
-        self.asking = Asking(self.observer, self._recorder, self._look, corner)
-        self.showing = Showing(engine, desktop.idle, self._store_lane, self._git_lane, self._look, corner)
+        self._theme, corner = Theme(engine.settings.theme, desktop.windowing), Corner()
+        self.notices = Notices(engine.home.data_dir, self._theme, corner)
+        self._store_worker = WorkerThread("store", self.notices.report_failure)
+        self._git_worker = WorkerThread("git", self.notices.report_failure)
+        self.observer = AttentionObserver(engine, desktop, self._git_worker, self.notices.report_failure)
+        self._saver = NoteSaver(engine, self.observer, self._store_worker, self._git_worker)
+        self.prompt_controller = PromptController(self.observer, self._saver, self._theme, corner)
+        self.card_controller = CardController(
+            engine, desktop.idle, self._store_worker, self._git_worker, self._theme, corner
+        )
         self._windows = {
             name: WindowProcess(engine.home, name, self.notices.say_error) for name in _LARGE_WINDOWS
         }
         for window in self._windows.values():
-            window.opening.connect(self._look.windowing.lend_keyboard)
-            window.opening.connect(self.showing.withdraw)  # it would float over the window
+            window.opening.connect(self._theme.windowing.lend_keyboard)
+            window.opening.connect(self.card_controller.withdraw)  # it would float over the window
         self._reminders = Reminders(engine, self.observer.foresee)
-        self.greeting = Greeting(
+        self.first_run = FirstRun(
             engine,
             self.observer,
-            self._git_lane,
+            self._git_worker,
             self.notices,
-            self._look,
+            self._theme,
             corner,
             self._windows["welcome"].open,
         )
-        self._upkeep, self._server = Upkeep(engine), ServerProcess(engine.home)
-        self._sync = BackgroundSync(engine, self._store_lane, self._is_paused)
+        self._worker_timer, self._server = WorkerTimer(engine), ServerProcess(engine.home)
+        self._sync = BackgroundSync(engine, self._store_worker, self._is_paused)
         self.commands = Commands(
-            self.observer, self.asking, self.showing, self._windows, self.notices.say_error
+            self.observer, self.prompt_controller, self.card_controller, self._windows, self.notices.say_error
         )
-        self.tray = Tray(engine.now, self._look)
+        self.tray = TrayIcon(engine.now, self._theme)
         self._config_watcher = FileWatcher(self._config_folder_changed.emit)
         self._hotkey_checks: list[Check] = []
         self._bound: dict[str, str] = {}
@@ -112,7 +114,7 @@ class TrayApp(QObject):
         self.observer.start()
         self._keep_house()
         self._housekeeping.start()
-        self.greeting.start()
+        self.first_run.start()
         QTimer.singleShot(_GREETING_MS, self, self._greet)
 
     def stop(self) -> None:
@@ -122,8 +124,8 @@ class TrayApp(QObject):
             window.close()
         self._reminders.close()
         self._sync.close()
-        self.showing.runs.close()
-        self.showing.sharing.close()
+        self.card_controller.runs.close()
+        self.card_controller.sharing.close()
         self.observer.stop()
         self._config_watcher.close()
         self._finish_writing()
@@ -131,9 +133,9 @@ class TrayApp(QObject):
         self._desktop.close()
 
     def _finish_writing(self) -> None:
-        self.asking.finish()
-        self._git_lane.close()
-        self._store_lane.close()
+        self.prompt_controller.finish()
+        self._git_worker.close()
+        self._store_worker.close()
 
     def answer(self, request: dict[str, Any], reply: Reply) -> None:
         if request.get("request") == tray_client.EDITOR:
@@ -166,26 +168,26 @@ class TrayApp(QObject):
         self._sync.consider()
 
     def _connect(self) -> None:
-        observer, tray, showing = self.observer, self.tray, self.showing
+        observer, tray, card_controller = self.observer, self.tray, self.card_controller
         if self._desktop.lock:
             self._desktop.lock.start(observer.shut_out, self._let_in)
-        self._desktop.news.listeners.append(self._desktop_changed)
+        self._desktop.changes.listeners.append(self._desktop_changed)
         self._desktop.outlive_display(self._finish_writing)
-        observer.card_offered.connect(showing.offer)
-        observer.departed.connect(showing.prepare)
-        observer.went_away.connect(showing.withdraw)
+        observer.card_offered.connect(card_controller.offer)
+        observer.departed.connect(card_controller.prepare)
+        observer.went_away.connect(card_controller.withdraw)
         observer.saved.connect(self.notices.clear_failure)
-        showing.note_wanted.connect(self.commands.edit_note)
-        showing.history_wanted.connect(self.commands.history_of)
-        showing.remarked.connect(self.notices.say)
-        showing.failed.connect(self.notices.say_error)
-        showing.explored_unseen.connect(self._announce)
-        observer.screen_exposed.connect(showing.hide_all)
-        self._recorder.noted.connect(showing.refresh)
-        self._recorder.noted.connect(self.notices.clear_failure)
-        recorded = (self._recorder.noted, self._recorder.snapshot_saved, showing.retired)
-        for news in (observer.saved, observer.checkouts.listed, observer.checkouts.caught_up, *recorded):
-            news.connect(self._read_recent)
+        card_controller.note_wanted.connect(self.commands.edit_note)
+        card_controller.history_wanted.connect(self.commands.history_of)
+        card_controller.remarked.connect(self.notices.say)
+        card_controller.failed.connect(self.notices.say_error)
+        card_controller.explored_unseen.connect(self._announce)
+        observer.screen_exposed.connect(card_controller.hide_all)
+        self._saver.noted.connect(card_controller.refresh)
+        self._saver.noted.connect(self.notices.clear_failure)
+        recorded = (self._saver.noted, self._saver.snapshot_saved, card_controller.retired)
+        for signal in (observer.saved, observer.checkouts.listed, observer.checkouts.caught_up, *recorded):
+            signal.connect(self._read_recent)
         self._connect_sync()
         self.notices.changed.connect(self._update_tray)
         self._server.changed.connect(self._update_tray)
@@ -196,7 +198,7 @@ class TrayApp(QObject):
         tray.search_wanted.connect(self.commands.search)
         tray.history_wanted.connect(self.commands.history)
         tray.settings_wanted.connect(self._windows["settings"].open)
-        tray.recent_wanted.connect(showing.call)
+        tray.recent_wanted.connect(card_controller.call)
         tray.watch_wanted.connect(self._choose_folder)
         tray.pairing_wanted.connect(self._windows["pairing"].open)
         tray.pause_toggled.connect(self._toggle_pause)
@@ -206,17 +208,17 @@ class TrayApp(QObject):
         self._config_folder_changed.connect(self._note_config_change)
         self._rereading.timeout.connect(self._reread_settings)
         self._housekeeping.timeout.connect(self._keep_house)
-        self._housekeeping.timeout.connect(lambda: self._store_lane.run(self._upkeep.start_if_due))
-        self._housekeeping.timeout.connect(lambda: self._store_lane.run(give_back_free_memory))
+        self._housekeeping.timeout.connect(lambda: self._store_worker.run(self._worker_timer.start_if_due))
+        self._housekeeping.timeout.connect(lambda: self._store_worker.run(give_back_free_memory))
 
     def _connect_sync(self) -> None:
-        sync, observer, recorder = self._sync, self.observer, self._recorder
-        written = (recorder.noted, recorder.snapshot_saved, self.showing.retired)
-        for news in (observer.saved, observer.checkouts.caught_up, *written):
-            news.connect(sync.stored)
+        sync, observer, saver = self._sync, self.observer, self._saver
+        written = (saver.noted, saver.snapshot_saved, self.card_controller.retired)
+        for signal in (observer.saved, observer.checkouts.caught_up, *written):
+            signal.connect(sync.stored)
         observer.card_offered.connect(sync.returned)
-        self.showing.summoned.connect(sync.returned)
-        sync.arrived.connect(self.showing.catch_up)
+        self.card_controller.summoned.connect(sync.returned)
+        sync.arrived.connect(self.card_controller.catch_up)
         sync.arrived.connect(self._read_recent)
         sync.changed.connect(self._update_tray)
         sync.refused.connect(self.notices.say_error)
@@ -242,9 +244,9 @@ class TrayApp(QObject):
         self._reminders.apply_settings()
         self._server.apply(settings.serve)
         self._sync.consider()
-        self.showing.conceal(settings.presenting)
-        self.asking.conceals = settings.presenting
-        self._look.set_theme(settings.theme)
+        self.card_controller.conceal(settings.presenting)
+        self.prompt_controller.conceals = settings.presenting
+        self._theme.set_mode(settings.theme)
         self._bind_hotkeys(vars(settings.hotkeys))
         self._update_tray()
         # A permission that was refused is the user's choice, so it marks the icon but is said only once.
@@ -267,7 +269,7 @@ class TrayApp(QObject):
         keys = {name: hotkey for name, hotkey in wanted.items() if hotkey}
         failures = self._desktop.hotkeys.bind({hotkey: actions[name] for name, hotkey in keys.items()})
         self._bound = {name: str(hotkey) for name, hotkey in keys.items() if hotkey not in failures}
-        self.asking.hotkey_name = self._bound.get("capture")
+        self.prompt_controller.hotkey_name = self._bound.get("capture")
         self._hotkey_checks = []
         for name, hotkey in keys.items():
             remedy = (
@@ -291,7 +293,7 @@ class TrayApp(QObject):
             self.notices.say(problems[0], more)
 
     def _greet(self) -> None:
-        if self.greeting.is_welcoming:
+        if self.first_run.is_welcoming:
             return
         if not self.observer.checkouts.places and not self._problems():
             self._wake()
@@ -307,7 +309,7 @@ class TrayApp(QObject):
         message = f"Running, and watching {counted(watched, 'checkout') if watched else 'nothing yet'}."
         self.notices.say(message, self._how_to_use() if watched else start)
 
-    def _announce(self, place: Place, run: Run) -> None:
+    def _announce(self, place: Place, run: ExploreRun) -> None:
         """Without the findings themselves, since the screen may be shared by now."""
         if run.failure:
             self.notices.say_error(run.failure)
@@ -336,7 +338,7 @@ class TrayApp(QObject):
             self._update_tray()
 
         read = partial(recent_branches, self._engine, _RECENT_BRANCHES)
-        self._store_lane.run(read, take, key=self)
+        self._store_worker.run(read, take, key=self)
 
     def _update_tray(self) -> None:
         until = self.observer.attention.paused_until
@@ -350,7 +352,7 @@ class TrayApp(QObject):
 
         wanted = {"presenting": not self._engine.settings.presenting}
         save = partial(save_settings, self._engine.home.config_file, "appearance", wanted)
-        self._store_lane.run(save, lambda _: self._reread_settings(), self.notices.say_error)
+        self._store_worker.run(save, lambda _: self._reread_settings(), self.notices.say_error)
 
     def _toggle_pause(self) -> None:
         now, wanted = self._engine.now(), not self._is_paused()
@@ -371,7 +373,7 @@ class TrayApp(QObject):
         self.observer.pause(until)
         self._sync.consider()
         if until:
-            self.showing.withdraw()
+            self.card_controller.withdraw()
         self._update_tray()
 
     def _choose_folder(self) -> None:
@@ -380,7 +382,7 @@ class TrayApp(QObject):
             self._chooser.setFileMode(QFileDialog.FileMode.Directory)
             self._chooser.setOption(QFileDialog.Option.ShowDirsOnly)
             self._chooser.fileSelected.connect(self._watch)
-        self._look.windowing.show_with_keyboard(self._chooser)
+        self._theme.windowing.show_with_keyboard(self._chooser)
 
     def _watch(self, folder: str) -> None:
         def confirm(found: watch.Watched) -> None:
@@ -388,4 +390,6 @@ class TrayApp(QObject):
             skipped = " ".join(f"Skipped {path.name}: {error.message}" for path, error in found.skipped)
             self.notices.say(f"Watching {names}.", skipped or self._how_to_use())
 
-        self._git_lane.run(partial(watch.watch, self._engine, Path(folder)), confirm, self.notices.say_error)
+        self._git_worker.run(
+            partial(watch.watch, self._engine, Path(folder)), confirm, self.notices.say_error
+        )

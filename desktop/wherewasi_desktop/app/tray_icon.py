@@ -16,7 +16,7 @@ from wherewasi.model.health_checks import Check
 from wherewasi.model.text import brief_duration, counted, one_line, shorten
 from wherewasi_desktop.app.icon_shades import panel_form, tray_icon
 from wherewasi_desktop.app.menu import Menu
-from wherewasi_desktop.widgets.theme import Look
+from wherewasi_desktop.widgets.theme import Theme
 
 _PANEL_CHECK_MS = 3000
 _LONGEST_PANEL_CHECK_MS = 60_000
@@ -34,7 +34,7 @@ class TrayState:
     presenting: bool = False
 
 
-class Tray(QObject):
+class TrayIcon(QObject):
     capture_wanted = Signal()
     card_wanted = Signal()
     explore_wanted = Signal()
@@ -49,19 +49,19 @@ class Tray(QObject):
     problems_wanted = Signal()
     quit_wanted = Signal()
 
-    def __init__(self, clock: Callable[[], float], look: Look) -> None:
+    def __init__(self, clock: Callable[[], float], theme: Theme) -> None:
         super().__init__()
         self._now, self._state = clock, TrayState()
-        self.menu = Menu(look)
+        self.menu = Menu(theme)
         self.menu.aboutToShow.connect(self._fill_menu)
         self._fill_menu()
         self._icon: QSystemTrayIcon | None = None
-        self._worn: tuple[str, str] | None = None
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._dress_icon)
+        self._icon_key: tuple[str, str] | None = None
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._update_icon)
         # Qt picks the kind of tray as an icon is made, so that waits until there is a panel.
-        self._looking = QTimer(self, singleShot=True, interval=250)
-        self._looking.timeout.connect(self._look_for_panel)
-        self._look_for_panel()
+        self._polling = QTimer(self, singleShot=True, interval=250)
+        self._polling.timeout.connect(self._poll_for_panel)
+        self._poll_for_panel()
 
     @property
     def status(self) -> Check:
@@ -74,33 +74,33 @@ class Tray(QObject):
         self._state = state
         if not self.menu.isVisible():
             self._fill_menu()  # some panels never say that they are about to show it
-        self._dress_icon()
+        self._update_icon()
 
     def close(self) -> None:
-        self._looking.stop()
+        self._polling.stop()
         if self._icon:
             self._icon.hide()
 
-    def _look_for_panel(self) -> None:
+    def _poll_for_panel(self) -> None:
         if not QSystemTrayIcon.isSystemTrayAvailable():
-            step = min(self._looking.interval(), _PANEL_CHECK_MS // 10)
-            self._looking.start(min(self._looking.interval() + step, _LONGEST_PANEL_CHECK_MS))
+            step = min(self._polling.interval(), _PANEL_CHECK_MS // 10)
+            self._polling.start(min(self._polling.interval() + step, _LONGEST_PANEL_CHECK_MS))
             return
         self._icon = QSystemTrayIcon(self)
         self._icon.setContextMenu(self.menu)
         self._icon.activated.connect(self._activated)
-        self._dress_icon()
+        self._update_icon()
         self._icon.show()
 
-    def _dress_icon(self) -> None:
+    def _update_icon(self) -> None:
         state = self._state
         name, remark = (
             ("paused", ": paused") if state.paused_until
             else ("trouble", f": {counted(state.problems, 'problem')}") if state.problems
             else ("plain", "")
         )  # fmt: skip
-        if self._icon and self._worn != (wanted := (name, panel_form())):
-            self._worn = wanted
+        if self._icon and self._icon_key != (wanted := (name, panel_form())):
+            self._icon_key = wanted
             self._icon.setIcon(tray_icon(*wanted))
         if self._icon and self._icon.toolTip() != f"wherewasi{remark}":
             self._icon.setToolTip(f"wherewasi{remark}")

@@ -8,7 +8,7 @@ from wherewasi.search import worker_schedule
 _REST_SECONDS = 10 * MINUTE
 
 
-class Upkeep:
+class WorkerTimer:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._started_at: float | None = None

@@ -20,12 +20,12 @@ from wherewasi.model.health_checks import Check
 from wherewasi.model.places import Checkout, Place
 from wherewasi.projects import watch
 from wherewasi_desktop.runtime.file_watcher import FileWatcher
-from wherewasi_desktop.runtime.workers import Lane, OnError
+from wherewasi_desktop.runtime.workers import OnError, WorkerThread
 
 Result = TypeVar("Result")
 
 _SETTLE_MS = 150
-_CUES = frozenset(
+_SIGNIFICANT_FILES = frozenset(
     "HEAD ORIG_HEAD FETCH_HEAD MERGE_HEAD CHERRY_PICK_HEAD BISECT_START config config.worktree tables.list "
     "rebase-merge rebase-apply".split()
 )
@@ -33,7 +33,7 @@ _REFS_FOLDERS = ("logs", "reftable")
 
 
 @dataclass(frozen=True)
-class Report:
+class CheckoutReport:
     """Where a checkout stands, and what the journal says of that place."""
 
     position: Position
@@ -53,19 +53,21 @@ class Checkouts(QObject):
     """With a change that git made."""
     _touched = Signal(object)
 
-    def __init__(self, engine: Engine, lane: Lane, attends: Callable[[str], bool], on_error: OnError) -> None:
+    def __init__(
+        self, engine: Engine, worker: WorkerThread, attends: Callable[[str], bool], on_error: OnError
+    ) -> None:
         super().__init__()
-        self._engine, self._lane, self._attends, self._on_error = engine, lane, attends, on_error
+        self._engine, self._worker, self._attends, self._on_error = engine, worker, attends, on_error
         self._trackers: dict[str, Tracker] = {}  # for the lane alone
         self._watched: dict[str, Checkout] = {}
-        self._reports: dict[str, Report] = {}
+        self._reports: dict[str, CheckoutReport] = {}
         self._faults: dict[str, WherewasiError] = {}
-        self._stirred: set[str] = set()
+        self._changed: set[str] = set()
         self._must_reload = False
         self._watcher = FileWatcher(self._touched.emit)
         self._touched.connect(self._note_change)
         self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MS)
-        self._settling.timeout.connect(self._look_at_changes)
+        self._settling.timeout.connect(self._catch_up_changed)
 
     @property
     def places(self) -> list[Place]:
@@ -87,12 +89,12 @@ class Checkouts(QObject):
 
     def reload(self) -> None:
         """Runs git only for a checkout that is new, or that has come back."""
-        self._lane.run(self._list, self._take_list, key=(self, "list"))
+        self._worker.run(self._list, self._take_list, key=(self, "list"))
 
     def snapshot(
         self,
         checkout: Checkout,
-        occasion: CaptureRequest,
+        capture_request: CaptureRequest,
         then: Callable[[Captured, float | None], object],
         failed: OnError | None = None,
         key: Hashable = None,
@@ -100,7 +102,7 @@ class Checkouts(QObject):
         """`then` also gets the time of the branch's newest note. `key` is as for `Lane.run`."""
 
         def take(tracker: Tracker) -> tuple[Captured, float | None]:
-            captured = tracker.snapshot(occasion)
+            captured = tracker.snapshot(capture_request)
             return captured, visits.last_noted(self._engine, captured.place)
 
         self._with_tracker(checkout, take, lambda result: then(*result), failed, key, attended=True)
@@ -118,10 +120,10 @@ class Checkouts(QObject):
         asked = time.monotonic()
         self._with_tracker(checkout, timed, then, lambda _: then(time.monotonic() - asked), "roll")
 
-    def look_again(self, captured: Captured, view: EditorView, then: Callable[[], object]) -> None:
+    def reread_editor(self, captured: Captured, view: EditorView, then: Callable[[], object]) -> None:
         if (checkout := captured.place.checkout).id in self._watched:
-            look = partial(Tracker.look_again, captured=captured, view=view)
-            self._with_tracker(checkout, look, lambda _: then(), None, "look again")
+            reread = partial(Tracker.look_again, captured=captured, view=view)
+            self._with_tracker(checkout, reread, lambda _: then(), None, "reread editor")
 
     def close(self) -> None:
         self._settling.stop()
@@ -173,17 +175,17 @@ class Checkouts(QObject):
 
         key = (checkout.id, attended, object() if key is None else key)
         report = partial(self._report, checkout, attended)
-        with self._lane.together():
-            self._lane.run(report, self._take_report, partial(self._fault, checkout), key=(key, "report"))
-            self._lane.run(run_task, then, failed, key=key)
+        with self._worker.together():
+            self._worker.run(report, self._take_report, partial(self._fault, checkout), key=(key, "report"))
+            self._worker.run(run_task, then, failed, key=key)
 
-    def _report(self, checkout: Checkout, attended: bool) -> Report:
+    def _report(self, checkout: Checkout, attended: bool) -> CheckoutReport:
         if checkout.id not in self._trackers:
             self._trackers[checkout.id] = Tracker(self._engine, checkout.path)
         tracker = self._trackers[checkout.id]
         position = tracker.catch_up(attended)
         left = position.switch.left if position.switch else None
-        return Report(
+        return CheckoutReport(
             position,
             tracker.repository.git_dir,
             tracker.repository.common_dir,
@@ -191,7 +193,7 @@ class Checkouts(QObject):
             visits.last_noted(self._engine, left.place) if left else None,
         )
 
-    def _take_report(self, report: Report) -> None:
+    def _take_report(self, report: CheckoutReport) -> None:
         checkout = report.position.place.checkout
         if checkout.id not in self._watched:  # another repository has taken the folder, or it was unwatched
             self.reload()
@@ -221,16 +223,20 @@ class Checkouts(QObject):
         git_dir = path.parent.parent if path.parent.name in _REFS_FOLDERS else path.parent
         reshaped = path.name in (*_REFS_FOLDERS, "worktrees", ".git") or path.parent.name == "worktrees"
         # Editors rewrite the index all day. It is a cue only where no reflog would tell of a commit.
-        if reshaped or path.name in _CUES or (path.name == "index" and not (git_dir / "logs").is_dir()):
+        if (
+            reshaped
+            or path.name in _SIGNIFICANT_FILES
+            or (path.name == "index" and not (git_dir / "logs").is_dir())
+        ):
             self._must_reload |= reshaped
-            self._stirred |= {
+            self._changed |= {
                 key for key, report in self._reports.items() if report.git_dir in (git_dir, path.parent)
             }
             self._settling.start()
 
-    def _look_at_changes(self) -> None:
-        stirred, self._stirred = self._stirred, set()
-        for key in stirred & self._watched.keys():
+    def _catch_up_changed(self) -> None:
+        changed, self._changed = self._changed, set()
+        for key in changed & self._watched.keys():
             self._catch_up(self._watched[key])
         if self._must_reload:
             self._must_reload = False

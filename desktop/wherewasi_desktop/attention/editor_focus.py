@@ -14,9 +14,9 @@ from wherewasi.engine import Engine
 from wherewasi.model.cursors import EditorState, EditorView
 from wherewasi.model.focus import Focus, FocusKind
 from wherewasi.model.places import Checkout
-from wherewasi_desktop.attention.editor_plugins import Plugin, Plugins
+from wherewasi_desktop.attention.editor_plugins import EditorPlugin, EditorPlugins
 from wherewasi_desktop.platforms import Desktop
-from wherewasi_desktop.runtime.workers import Lane, OnError
+from wherewasi_desktop.runtime.workers import OnError, WorkerThread
 
 # A plugin tells of losing the focus before anything tells where it went, which may be to our own prompt.
 _HANDOVER_MS = 400
@@ -33,20 +33,20 @@ class _LastEditor:
     window: int | None
 
 
-class Focusing(QObject):
+class FocusTracker(QObject):
     found = Signal(object)
     """With the `Focus`."""
 
     def __init__(self, engine: Engine, desktop: Desktop, on_error: OnError) -> None:
         super().__init__()
         self._engine, self._desktop = engine, desktop
-        self._locator, self._lane = Locator(), Lane("windows", on_error)
-        self.plugins = Plugins(self._locator, self._lane)
+        self._locator, self._worker = Locator(), WorkerThread("windows", on_error)
+        self.plugins = EditorPlugins(self._locator, self._worker)
         self._window: Window | None = None
         self._by_desktop = _ELSEWHERE
         self._located: int | None = None
-        self._by_plugin: Plugin | None = None
-        self._used_last: Plugin | None = None
+        self._by_plugin: EditorPlugin | None = None
+        self._used_last: EditorPlugin | None = None
         self._last_editors: dict[Path, _LastEditor] = {}
         self._handover = QTimer(self, singleShot=True, interval=_HANDOVER_MS)
         self._handover.timeout.connect(self._end_handover)
@@ -57,15 +57,15 @@ class Focusing(QObject):
 
     def close(self) -> None:
         self._handover.stop()
-        self._lane.close()
+        self._worker.close()
 
     def set_checkouts(self, checkouts: list[Checkout]) -> None:
-        self._lane.run(partial(self._locator.set_checkouts, checkouts))
-        self.plugins.look_again()
+        self._worker.run(partial(self._locator.set_checkouts, checkouts))
+        self.plugins.relocate()
 
-    def look(self) -> None:
+    def refresh(self) -> None:
         if window := self._window:
-            self._lane.run(partial(self._locate_if_current, window), partial(self._window_located, window))
+            self._worker.run(partial(self._locate_if_current, window), partial(self._window_located, window))
 
     def idle_seconds(self) -> float:
         """Where the desktop cannot tell, input in the editor is all there is to go by."""
@@ -76,9 +76,9 @@ class Focusing(QObject):
     def view_of(self, root: Path) -> EditorView:
         last = self._last_editors.get(root)
         plugin = next(iter(self.plugins.on(root, last.name if last else None)), None)
-        if plugin and plugin.sighting:
+        if plugin and plugin.located:
             editor = plugin.report.editor
-            return EditorView(editor, plugin.pid, EditorState(editor, plugin.sighting.cursors[root]))
+            return EditorView(editor, plugin.pid, EditorState(editor, plugin.located.cursors[root]))
         return EditorView(last.name, last.pid) if last else EditorView()
 
     def window_of(self, root: Path, editor: object) -> int | None:
@@ -91,7 +91,7 @@ class Focusing(QObject):
 
     def _window_changed(self, window: Window | None) -> None:
         self._window = window
-        self.look()
+        self.refresh()
 
     def _locate_if_current(self, window: Window) -> Focus:
         """A title that changes many times a second must not build up a queue."""
@@ -105,21 +105,21 @@ class Focusing(QObject):
             self._by_desktop, self._located = focus, window.id
             self._decide()
 
-    def _plugin_changed(self, plugin: Plugin) -> None:
+    def _plugin_changed(self, plugin: EditorPlugin) -> None:
         if plugin.report.focused and time.monotonic() - plugin.input_at < _FRESH_SECONDS:
             self._used_last = plugin
             plugin.window = self._window.id if self._window else plugin.window
         if self._by_plugin or self._claimant():
             self._decide()
 
-    def _claimant(self) -> Plugin | None:
+    def _claimant(self) -> EditorPlugin | None:
         """The desktop is believed where it sees a call or a terminal."""
         if self._by_desktop.whereabouts is FocusKind.CALL or self._by_desktop.in_terminal:
             return None
         return next(filter(self._has_focus, self.plugins.running), None)
 
-    def _has_focus(self, plugin: Plugin) -> bool:
-        if not (plugin.report.focused and plugin.sighting):
+    def _has_focus(self, plugin: EditorPlugin) -> bool:
+        if not (plugin.report.focused and plugin.located):
             return False
         if self._desktop.focus.status.ok:
             # code-server's extension outlives a browser that was killed, and goes on claiming the focus.
@@ -128,10 +128,10 @@ class Focusing(QObject):
 
     def _decide(self) -> None:
         desktop = self._by_desktop
-        if (plugin := self._claimant()) and plugin.sighting:
+        if (plugin := self._claimant()) and plugin.located:
             self._by_plugin = plugin
             self._handover.stop()
-            focus = replace(plugin.sighting.focus, pid=plugin.pid, fullscreen=desktop.fullscreen)
+            focus = replace(plugin.located.focus, pid=plugin.pid, fullscreen=desktop.fullscreen)
             self._announce(focus, plugin.window)
         elif self._by_plugin and desktop.whereabouts is not FocusKind.CALL:
             self._handover.start()

@@ -11,15 +11,15 @@ from wherewasi.model.errors import InvalidError
 from wherewasi.model.health_checks import Check
 from wherewasi.system import tray_client
 from wherewasi.system.paths import stays_inside
-from wherewasi_desktop.attention.editor_focus import Focusing
+from wherewasi_desktop.attention.editor_focus import FocusTracker
 from wherewasi_desktop.runtime.single_instance import Reply
 
 Message = dict[str, Any]
 
 
-class Requests:
-    def __init__(self, focusing: Focusing) -> None:
-        self._focusing, self._plugins = focusing, focusing.plugins
+class EditorRequests:
+    def __init__(self, focus_tracker: FocusTracker) -> None:
+        self._focus_tracker, self._plugins = focus_tracker, focus_tracker.plugins
         self._refused: InvalidError | None = None
 
     @property
@@ -29,9 +29,7 @@ class Requests:
         checks = [Check("editor plugins", True, f"Reporting from {', '.join(labels)}.")] if labels else []
         if self._refused:
             checks.append(Check("editor plugins", False, f"{self._refused.message} {self._refused.hint}"))
-        for name in sorted(
-            {it.sighting.unfollowed for it in running if it.sighting and it.sighting.unfollowed}
-        ):
+        for name in sorted({it.located.unfollowed for it in running if it.located and it.located.unfollowed}):
             remedy = "Clone it on this machine, and run `wherewasi watch` there."
             checks.append(
                 Check("remote window", False, f"{name} is not followed: it has no watched clone. {remedy}")
@@ -60,12 +58,12 @@ class Requests:
     def _folder(self, request: Message) -> Message:
         """The repository that a window's capture and resume commands mean."""
         plugin = self._plugins.named(request.get("window"))
-        focus = plugin.sighting.focus if plugin and plugin.sighting else None
+        focus = plugin.located.focus if plugin and plugin.located else None
         root = focus and (focus.checkout.path if focus.checkout else focus.unwatched_root)
         return {"folder": str(root) if root else None}
 
     def _view(self, request: Message) -> Message:
-        view = self._focusing.view_of(_root(request))
+        view = self._focus_tracker.view_of(_root(request))
         files = [astuple(cursor) for cursor in view.reported.files] if view.reported else None
         return {"editor": view.editor, "pid": view.pid, "files": files}
 
@@ -74,9 +72,9 @@ class Requests:
         if not isinstance(wanted, list) or not all(map(_is_cursor, wanted)):
             raise _malformed("files")
         for plugin in self._plugins.on(root, request.get("editor")):
-            if plugin.is_gone or plugin.sighting is None:
+            if plugin.is_gone or plugin.located is None:
                 continue
-            paths = [(plugin.sighting.path_for(root, path), line, column) for path, line, column in wanted]
+            paths = [(plugin.located.path_for(root, path), line, column) for path, line, column in wanted]
             if files := [
                 {"path": path, "line": line, "column": column} for path, line, column in paths if path
             ]:
@@ -85,8 +83,8 @@ class Requests:
         return {"sent": False}
 
     def _raise(self, request: Message) -> Message:
-        if window := self._focusing.window_of(_root(request), request.get("editor")):
-            self._focusing.raise_window(window)
+        if window := self._focus_tracker.window_of(_root(request), request.get("editor")):
+            self._focus_tracker.raise_window(window)
         return {"raised": bool(window)}
 
 

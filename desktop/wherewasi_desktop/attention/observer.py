@@ -19,25 +19,25 @@ from wherewasi.model.health_checks import Check
 from wherewasi.model.places import Checkout, Place
 from wherewasi.model.snapshots import QUIT
 from wherewasi_desktop.attention import rules
-from wherewasi_desktop.attention.checkouts import Checkouts, Report
-from wherewasi_desktop.attention.editor_focus import Focusing
-from wherewasi_desktop.attention.editor_requests import Requests
+from wherewasi_desktop.attention.checkouts import CheckoutReport, Checkouts
+from wherewasi_desktop.attention.editor_focus import FocusTracker
+from wherewasi_desktop.attention.editor_requests import EditorRequests
 from wherewasi_desktop.platforms import Desktop
 from wherewasi_desktop.runtime.single_instance import Reply
-from wherewasi_desktop.runtime.workers import Lane, OnError
+from wherewasi_desktop.runtime.workers import OnError, WorkerThread
 
 _POLL_MS = 1000
 _ROLL_SECONDS = 10
 # Where git is slow, pictures are spaced out so that it runs for at most a tenth of the time.
 _ROLL_SPACING = 9
 _STAY_RECORD_SECONDS = 120
-_SECOND_LOOK_MS = 1500
+_REREAD_EDITOR_MS = 1500
 _LONGEST_TIMER_MS = 2**31 - 1
 
 _log = logging.getLogger(__name__)
 
 
-class Observer(QObject):
+class AttentionObserver(QObject):
     card_offered = Signal(object, object)
     nudge_due = Signal(object, object)
     """With what was captured, and the trigger if the user has not left yet."""
@@ -51,15 +51,15 @@ class Observer(QObject):
     saved = Signal()
     departed = Signal(object)
 
-    def __init__(self, engine: Engine, desktop: Desktop, git_lane: Lane, on_error: OnError) -> None:
+    def __init__(self, engine: Engine, desktop: Desktop, git_worker: WorkerThread, on_error: OnError) -> None:
         super().__init__()
-        self._engine, self._git_lane = engine, git_lane
+        self._engine, self._git_worker = engine, git_worker
         self.attention = rules.Attention(engine.settings.attention, sees_focus=desktop.focus.status.ok)
-        self.checkouts = Checkouts(engine, git_lane, self._attends, on_error)
+        self.checkouts = Checkouts(engine, git_worker, self._attends, on_error)
         self.focus = Focus(FocusKind.ELSEWHERE)
         self.last_checkout: Checkout | None = None
-        self._focusing = Focusing(engine, desktop, on_error)
-        self._requests = Requests(self._focusing)
+        self._focus_tracker = FocusTracker(engine, desktop, on_error)
+        self._requests = EditorRequests(self._focus_tracker)
         self._open_files: dict[str, str] = {}
         self._left: dict[Place, Captured] = {}
         self._stay_recorded_at = 0.0
@@ -67,7 +67,7 @@ class Observer(QObject):
         self._deciding = self._timer(lambda: self._apply(self.attention.tick(engine.now())))
         self._deciding.setTimerType(Qt.TimerType.PreciseTimer)
         self._rolling = self._timer(self._roll)
-        self._focusing.found.connect(self._focus_found)
+        self._focus_tracker.found.connect(self._focus_found)
         self.checkouts.listed.connect(self._checkouts_listed)
         self.checkouts.reported.connect(self._checkout_reported)
 
@@ -76,22 +76,24 @@ class Observer(QObject):
         return self._requests.checks
 
     def start(self) -> None:
-        self._git_lane.run(partial(visits.leave_everywhere, self._engine))
+        self._git_worker.run(partial(visits.leave_everywhere, self._engine))
         self.checkouts.reload()
-        self._focusing.start()
+        self._focus_tracker.start()
 
     def stop(self) -> None:
         if place := self.attention.present:
-            self.checkouts.snapshot(place.checkout, self.occasion(place, QUIT, leaving=True), lambda *_: None)
-        self._focusing.close()
+            self.checkouts.snapshot(
+                place.checkout, self.capture_request(place, QUIT, leaving=True), lambda *_: None
+            )
+        self._focus_tracker.close()
         self.checkouts.close()
 
-    def occasion(
+    def capture_request(
         self, place: Place, trigger: str, *, leaving: bool = False, always: bool = False
     ) -> CaptureRequest:
         """Asking for a snapshot from another window does not end the absence."""
         open_file, seen_at = self._open_files.get(place.checkout.id), self.attention.left_at(place)
-        view = self._focusing.view_of(place.checkout.path)
+        view = self._focus_tracker.view_of(place.checkout.path)
         return CaptureRequest(
             trigger, always=always, open_file=open_file, seen_at=seen_at, leaving=leaving, view=view
         )
@@ -153,24 +155,24 @@ class Observer(QObject):
     def _poll(self) -> None:
         """Input, panes and tabs raise no event, so they are looked at while they could matter."""
         self._read_input()
-        is_idle = self._focusing.idle_seconds() >= self._engine.settings.attention.away_after
+        is_idle = self._focus_tracker.idle_seconds() >= self._engine.settings.attention.away_after
         if self.focus.in_terminal and not is_idle:
-            self._focusing.look()
+            self._focus_tracker.refresh()
         self._schedule()
 
     def _read_input(self) -> None:
         if self.attention.focused:
-            idle, now = self._focusing.idle_seconds(), self._engine.now()
+            idle, now = self._focus_tracker.idle_seconds(), self._engine.now()
             self._apply(self.attention.activity(now, now - idle))
 
     def _checkouts_listed(self, checkouts: list[Checkout]) -> None:
-        self._focusing.set_checkouts(checkouts)
+        self._focus_tracker.set_checkouts(checkouts)
         if (focused := self.attention.focused) and not self.checkouts.place_in(focused.checkout):
             self.focus = Focus(FocusKind.ELSEWHERE)
             self.attention.forget_focus()
-        self._focusing.look()
+        self._focus_tracker.refresh()
 
-    def _checkout_reported(self, report: Report, before: Place | None) -> None:
+    def _checkout_reported(self, report: CheckoutReport, before: Place | None) -> None:
         attention, now = self.attention, self._engine.now()
         place, switch = report.position.place, report.position.switch
         attention.remember(place, report.last_seen)
@@ -186,7 +188,7 @@ class Observer(QObject):
             else:
                 self._apply(attention.moved(now, before, place, continues=not switch or switch.attended))
             self.saved.emit()
-            self._focusing.look()
+            self._focus_tracker.refresh()
         if before != place and self.focus.checkout and self.focus.checkout.id == place.checkout.id:
             self._tell_focus()
 
@@ -199,28 +201,30 @@ class Observer(QObject):
             self._apply(self.attention.saved(self._engine.now(), place, evidence))
         self.saved.emit()
         self.departed.emit(captured.place)
-        QTimer.singleShot(_SECOND_LOOK_MS, self, partial(self._look_again, captured, view))
+        QTimer.singleShot(_REREAD_EDITOR_MS, self, partial(self._reread_editor, captured, view))
 
-    def _look_again(self, captured: Captured, before: EditorView | None) -> None:
+    def _reread_editor(self, captured: Captured, before: EditorView | None) -> None:
         """Some editors write their state only on losing the focus, and any may have been late to answer."""
-        view = self._focusing.view_of(captured.place.checkout.path)
-        has_news = view != before if view.reported else can_be_read(view)
-        if has_news and self.attention.present != captured.place:
-            self.checkouts.look_again(captured, view, partial(self.departed.emit, captured.place))
+        view = self._focus_tracker.view_of(captured.place.checkout.path)
+        has_changed = view != before if view.reported else can_be_read(view)
+        if has_changed and self.attention.present != captured.place:
+            self.checkouts.reread_editor(captured, view, partial(self.departed.emit, captured.place))
 
     def _apply(self, effects: Iterable[rules.Effect]) -> None:
         for effect in effects:
             _log.debug("Decided: %s", type(effect).__name__)
             match effect:
                 case rules.TakeSnapshot(place, trigger, seen_at, leaving):
-                    occasion = replace(self.occasion(place, trigger, leaving=leaving), seen_at=seen_at)
-                    saved = partial(self._departure_saved, place, occasion.view)
+                    capture_request = replace(
+                        self.capture_request(place, trigger, leaving=leaving), seen_at=seen_at
+                    )
+                    saved = partial(self._departure_saved, place, capture_request.view)
                     # Two that are waiting for git would picture the same files.
                     same = (place.branch.id, trigger, leaving)
-                    self.checkouts.snapshot(place.checkout, occasion, saved, key=same)
+                    self.checkouts.snapshot(place.checkout, capture_request, saved, key=same)
                 case rules.Arrive(place):
                     self._stay_recorded_at = self._engine.now()
-                    self._git_lane.run(partial(visits.arrive, self._engine, place, self._engine.now()))
+                    self._git_worker.run(partial(visits.arrive, self._engine, place, self._engine.now()))
                     self._rolling.start(_POLL_MS)  # not at once, so that a card is painted first
                 case rules.OfferCard(place, away):
                     self.card_offered.emit(place, away)
@@ -244,11 +248,11 @@ class Observer(QObject):
     def _roll(self) -> None:
         if not (place := self.attention.present):
             return
-        view = self._focusing.view_of(place.checkout.path)
+        view = self._focus_tracker.view_of(place.checkout.path)
         self.checkouts.roll(place.checkout, self._open_files.get(place.checkout.id), view, self._rolled)
         if (now := self._engine.now()) - self._stay_recorded_at >= _STAY_RECORD_SECONDS:
             self._stay_recorded_at = now
-            self._git_lane.run(partial(visits.stay, self._engine, place, now))
+            self._git_worker.run(partial(visits.stay, self._engine, place, now))
 
     def _rolled(self, seconds: float) -> None:
         if not self._rolling.isActive():

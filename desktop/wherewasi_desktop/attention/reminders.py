@@ -14,10 +14,10 @@ from wherewasi.model import limits
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.health_checks import Check
 from wherewasi.system.own_processes import module_command
-from wherewasi_desktop.runtime.workers import Lane
+from wherewasi_desktop.runtime.workers import WorkerThread
 
 # Timers stand still in a suspend and ignore a change of the clock, so none is trusted for longer.
-_LOOK_SECONDS = 10
+_POLL_SECONDS = 10
 _ENDING_MS = 2000
 _TRY_BY_HAND = "`wherewasi calendar` reads them in a terminal, and shows why."
 
@@ -33,12 +33,12 @@ class Reminders(QObject):
         self._sources: list[Source] = []
         self._agenda: Agenda = {}
         # A calendar file may be on a share that hangs.
-        self._lane = Lane("calendar", self._look_failed)
-        self._is_looking = False
+        self._worker = WorkerThread("calendar", self._read_failed)
+        self._is_reading = False
         self._child: QProcess | None = None
         self._failure: tuple[float, str] | None = None
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(self.look)
+        self._timer.timeout.connect(self.poll)
         self._overdue = QTimer(self, singleShot=True)
         self._overdue.timeout.connect(self._end_child)
 
@@ -49,7 +49,7 @@ class Reminders(QObject):
 
     @property
     def is_busy(self) -> bool:
-        return self._is_looking or self._child is not None
+        return self._is_reading or self._child is not None
 
     def apply_settings(self) -> None:
         """At the start, and when they change."""
@@ -60,18 +60,18 @@ class Reminders(QObject):
             self._end_child()
             with suppress(OSError):
                 saved_times.discard(home)
-        self.look()
+        self.poll()
 
-    def look(self) -> None:
-        if self._sources and not self._is_looking:
-            self._is_looking = True
+    def poll(self) -> None:
+        if self._sources and not self._is_reading:
+            self._is_reading = True
             emails = self._engine.settings.calendar.emails
-            self._lane.run(partial(self._read_agenda, self._sources, emails), self._take_agenda)
+            self._worker.run(partial(self._read_agenda, self._sources, emails), self._take_agenda)
         self._remind()
 
     def close(self) -> None:
         self._timer.stop()
-        self._lane.close()
+        self._worker.close()
         if child := self._child:
             child.blockSignals(True)
             self._end_child()
@@ -83,7 +83,7 @@ class Reminders(QObject):
             self._timer.stop()
             return
         coming = schedule.coming(saved_times.starts(self._agenda, self._sources), end_of_day, now)
-        wait = min([_LOOK_SECONDS, *(each.at - now for each in coming if each.at > now)])
+        wait = min([_POLL_SECONDS, *(each.at - now for each in coming if each.at > now)])
         self._timer.start(int(wait * 1000) + 1)
         if trigger := self._schedule.take(coming, now):
             self._due(trigger)
@@ -93,7 +93,7 @@ class Reminders(QObject):
         return known, bool(saved_times.stale(known, sources, emails, self._engine.now()))
 
     def _take_agenda(self, found: tuple[Agenda, bool]) -> None:
-        self._is_looking, (self._agenda, is_stale) = False, found
+        self._is_reading, (self._agenda, is_stale) = False, found
         is_resting = (
             self._failure and 0 <= self._engine.now() - self._failure[0] < saved_times.REFRESH_SECONDS
         )
@@ -101,8 +101,8 @@ class Reminders(QObject):
             self._start_child()
         self._remind()
 
-    def _look_failed(self, error: WherewasiError) -> None:
-        self._is_looking, self._failure = False, (self._engine.now(), f"{error.message} {error.hint}")
+    def _read_failed(self, error: WherewasiError) -> None:
+        self._is_reading, self._failure = False, (self._engine.now(), f"{error.message} {error.hint}")
 
     def _start_child(self) -> None:
         home, self._child = self._engine.home, QProcess(self)
@@ -128,10 +128,10 @@ class Reminders(QObject):
         self._release(
             (said or f"Reading the calendars stopped short. {_TRY_BY_HAND}") if has_failed else None
         )
-        if not self._is_looking:
-            self._is_looking = True
+        if not self._is_reading:
+            self._is_reading = True
             # Without asking what is stale: a file that never stops changing must not keep a child running.
-            self._lane.run(lambda: (saved_times.load(self._engine.home), False), self._take_agenda)
+            self._worker.run(lambda: (saved_times.load(self._engine.home), False), self._take_agenda)
 
     def _release(self, failure: str | None) -> None:
         self._overdue.stop()

@@ -17,17 +17,17 @@ from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.places import Place
 from wherewasi.model.upstream_changes import UpstreamChanges
 from wherewasi.teams.card_checkpoints import with_team_news
-from wherewasi_desktop.card.explore.runs import Runs
-from wherewasi_desktop.card.explore.state import Answer, Run, Stage
-from wherewasi_desktop.card.go_back import WayBack
-from wherewasi_desktop.card.share import Sharing
-from wherewasi_desktop.card.share_state import Step
-from wherewasi_desktop.card.views.footer import Setback
+from wherewasi_desktop.card.explore.runs import ExploreRuns
+from wherewasi_desktop.card.explore.state import Answer, ExploreRun, ExploreStage
+from wherewasi_desktop.card.go_back import GoBackController
+from wherewasi_desktop.card.share import ShareController
+from wherewasi_desktop.card.share_state import ShareStage
+from wherewasi_desktop.card.views.footer import GoBackFailure
 from wherewasi_desktop.card.views.window import CardWindow
 from wherewasi_desktop.platforms import IdleSource
-from wherewasi_desktop.runtime.workers import Lane, OnError
+from wherewasi_desktop.runtime.workers import OnError, WorkerThread
 from wherewasi_desktop.widgets.placement import Corner
-from wherewasi_desktop.widgets.theme import Look
+from wherewasi_desktop.widgets.theme import Theme
 
 _GLANCE_SECONDS = 10
 _READING_SECONDS = 60
@@ -40,7 +40,7 @@ _BETWEEN_DRAWINGS_MS = 100
 _LATE_CARD_SECONDS = 30
 
 
-class Showing(QObject):
+class CardController(QObject):
     note_wanted = Signal(object)
     history_wanted = Signal(object)
     retired = Signal()
@@ -51,14 +51,22 @@ class Showing(QObject):
     """With the place and the run, which ended while no card showed it."""
 
     def __init__(
-        self, engine: Engine, idle: IdleSource, store_lane: Lane, git_lane: Lane, look: Look, corner: Corner
+        self,
+        engine: Engine,
+        idle: IdleSource,
+        store_worker: WorkerThread,
+        git_worker: WorkerThread,
+        theme: Theme,
+        corner: Corner,
     ) -> None:
         super().__init__()
         self._engine, self._idle, self._corner = engine, idle, corner
-        self._store_lane, self._git_lane = store_lane, git_lane
-        self.unasked, self.called = (CardWindow(look, takes_keyboard) for takes_keyboard in (False, True))
-        self.runs, self.sharing = Runs(engine.home), Sharing(engine, store_lane)
-        self._window = self.unasked
+        self._store_worker, self._git_worker = store_worker, git_worker
+        self.passive_window, self.focused_window = (
+            CardWindow(theme, takes_keyboard) for takes_keyboard in (False, True)
+        )
+        self.runs, self.sharing = ExploreRuns(engine.home), ShareController(engine, store_worker)
+        self._window = self.passive_window
         self._card: Card | None = None
         self._unmet: Callable[[], None] | None = None
         self._is_checked = self._is_in_use = False
@@ -67,7 +75,7 @@ class Showing(QObject):
         self._ageing.timeout.connect(self.age)
         self._drawing = QTimer(self, singleShot=True, interval=_BETWEEN_DRAWINGS_MS)
         self._drawing.timeout.connect(self._draw)
-        self._way_back = WayBack(engine, git_lane)
+        self._way_back = GoBackController(engine, git_worker)
         self._way_back.cleared.connect(self._way_cleared)
         self._way_back.stopped.connect(self._way_stopped)
         self._way_back.remarked.connect(self.remarked)
@@ -77,8 +85,8 @@ class Showing(QObject):
         self.sharing.sent.connect(self.refresh)
         self.sharing.remarked.connect(self.remarked)
         self.sharing.failed.connect(self.failed)
-        self.unasked.accepted.connect(lambda: self._card and self.call(self._card.place))
-        for window in (self.unasked, self.called):
+        self.passive_window.accepted.connect(lambda: self._card and self.call(self._card.place))
+        for window in (self.passive_window, self.focused_window):
             window.note_wanted.connect(self._ask_for_note)
             window.done_wanted.connect(self._mark_done)
             window.explore_wanted.connect(self._explore)
@@ -88,11 +96,11 @@ class Showing(QObject):
             window.share_wanted.connect(self._offer_to_share)
             window.share_answered.connect(self._answer_share)
             window.link_wanted.connect(self._open_link)
-            window.turned.connect(self._page_turned)
-            window.went.connect(self._let_go)
+            window.page_turned.connect(self._page_turned)
+            window.hidden.connect(self._let_go)
 
     def conceal(self, wanted: bool) -> None:
-        self.unasked.conceals = self.called.conceals = wanted
+        self.passive_window.conceals = self.focused_window.conceals = wanted
         self._draw()
 
     def prepare(self, place: Place) -> None:
@@ -100,13 +108,13 @@ class Showing(QObject):
 
         def lay_out(card: Card) -> None:
             self.sharing.look_up(card)
-            if not self.unasked.isVisible():
-                self.unasked.team, self.unasked.share = self.sharing.team_of(card), None
-                self.unasked.fill(card, is_checked=False)
-                self.unasked.fit()
-                self.unasked.winId()
+            if not self.passive_window.isVisible():
+                self.passive_window.team, self.passive_window.share = self.sharing.team_of(card), None
+                self.passive_window.fill(card, is_checked=False)
+                self.passive_window.fit()
+                self.passive_window.winId()
 
-        self._store_lane.run(partial(self._recall, place), lay_out, key=self)
+        self._store_worker.run(partial(self._recall, place), lay_out, key=self)
 
     def offer(self, place: Place, away: float | None) -> None:
         """`away` is None where only the journal knows how long it was."""
@@ -114,7 +122,7 @@ class Showing(QObject):
 
         def offer_again() -> None:
             if departures == self._departures and self._engine.now() - offered_at <= _LATE_CARD_SECONDS:
-                self._store_lane.run(partial(self._recall, place), show_if_due)
+                self._store_worker.run(partial(self._recall, place), show_if_due)
 
         def show_if_due(card: Card) -> None:
             card = card if away is None else replace(card, away_seconds=int(away))
@@ -124,24 +132,26 @@ class Showing(QObject):
             is_due = is_due and not self._way_back.has_just_led_to(place)
             if not card.snapshot_count:
                 self._unmet = offer_again
-            elif self._window is self.called and self._shows(place):
+            elif self._window is self.focused_window and self._shows(place):
                 self.refresh()  # the hotkey was what ended the absence, and its card keeps the keyboard
             elif is_due and departures == self._departures:
-                self._show(self.unasked, card)
+                self._show(self.passive_window, card)
 
-        self._store_lane.run(partial(self._recall, place), show_if_due)
+        self._store_worker.run(partial(self._recall, place), show_if_due)
 
     def call(self, place: Place, explore: bool = False) -> None:
-        self._store_lane.run(partial(self._recall, place), partial(self._called, explore))
+        self._store_worker.run(partial(self._recall, place), partial(self._called, explore))
 
     def call_for_folder(self, folder: Path, failed: OnError | None = None, explore: bool = False) -> None:
-        self._git_lane.run(partial(fresh_card, self._engine, folder), partial(self._called, explore), failed)
+        self._git_worker.run(
+            partial(fresh_card, self._engine, folder), partial(self._called, explore), failed
+        )
 
     def withdraw(self) -> None:
         """A card that nobody asked for does not follow the user out of its branch, unless it is in use."""
         self._departures += 1
         if not self._is_in_use:
-            self.unasked.put_away()
+            self.passive_window.put_away()
 
     def hide_all(self) -> None:
         self._departures += 1
@@ -149,11 +159,11 @@ class Showing(QObject):
 
     def refresh(self) -> None:
         if self._card and self._window.isVisible():
-            self._store_lane.run(partial(with_team_news, self._engine, self._card), self._team_read)
+            self._store_worker.run(partial(with_team_news, self._engine, self._card), self._team_read)
             place = self._card.place
             fresh = partial(fresh_card, self._engine, place.checkout.path, place.branch.name)
             checked, unchecked = partial(self._checked, place), partial(self._unchecked, place)
-            self._git_lane.run(fresh, checked, unchecked, key=self)
+            self._git_worker.run(fresh, checked, unchecked, key=self)
 
     def catch_up(self) -> None:
         """After a sync, which may have brought the first notes of the branch that the user has come to."""
@@ -168,7 +178,7 @@ class Showing(QObject):
         window, run = self._window, self._run
         if not window.isVisible():
             self._ageing.stop()
-        elif (run and run.is_active) or (window.share and window.share.step is Step.SENDING):
+        elif (run and run.is_active) or (window.share and window.share.stage is ShareStage.SENDING):
             self._hold()
         elif window.underMouse() or (window.takes_keyboard and window.isActiveWindow()):
             self._seconds_left = max(self._seconds_left, _AFTER_HOVER_SECONDS)
@@ -178,7 +188,7 @@ class Showing(QObject):
                 window.fade()
 
     @property
-    def _run(self) -> Run | None:
+    def _run(self) -> ExploreRun | None:
         return self.runs.of(self._card.place) if self._card else None
 
     def _recall(self, place: Place) -> Card:
@@ -196,7 +206,7 @@ class Showing(QObject):
         return card is not None and card.place.branch.id == place.branch.id and self._window.isVisible()
 
     def _called(self, explore: bool, card: Card) -> None:
-        self._show(self.called, card)
+        self._show(self.focused_window, card)
         self.summoned.emit()
         if explore:
             self._explore()
@@ -230,7 +240,7 @@ class Showing(QObject):
         card, run = self._card, self._run
         self._card, self._is_in_use = None, False
         self.sharing.drop()
-        if card and run and run.stage is Stage.ASKING:
+        if card and run and run.stage is ExploreStage.ASKING:
             self.runs.answer(card.place, Answer.CANCEL)
         elif card:
             self.runs.forget(card.place)
@@ -291,14 +301,14 @@ class Showing(QObject):
             self.sharing.drop()
             self._draw()
 
-    def _run_changed(self, place: Place, run: Run) -> None:
+    def _run_changed(self, place: Place, run: ExploreRun) -> None:
         if self._shows(place):
             if not run.is_active:
                 self._is_checked = False
                 self.refresh()
             if not self._drawing.isActive():
                 self._drawing.start()
-        elif run.stage is Stage.ASKING:
+        elif run.stage is ExploreStage.ASKING:
             self.runs.answer(place, Answer.NOT_NOW)  # the card was closed before it could ask
         elif not run.is_active and not run.is_cancelled:
             self.explored_unseen.emit(place, run)
@@ -316,16 +326,16 @@ class Showing(QObject):
     def _go_back(self, path: str | None) -> None:
         if card := self._card:
             self._hold()
-            setback = self._window.setback
+            setback = self._window.failure
             self._way_back.take(card.place, path, worktree=bool(setback and setback.offers_worktree))
 
     def _way_cleared(self, place: Place) -> None:
         if self._shows(place):
             self._window.put_away()
 
-    def _way_stopped(self, place: Place, setback: Setback) -> None:
+    def _way_stopped(self, place: Place, setback: GoBackFailure) -> None:
         if self._shows(place):
-            self._window.setback = setback
+            self._window.failure = setback
             self._draw()
         else:
             self.failed.emit(UnavailableError(setback.message, setback.hint))
@@ -351,7 +361,7 @@ class Showing(QObject):
             self.retired.emit()
 
         if card := self._card:
-            self._store_lane.run(partial(retire, card.place), partial(show_result, card.moved))
+            self._store_worker.run(partial(retire, card.place), partial(show_result, card.moved))
 
 
 def _has_news(card: Card, shown: Card) -> bool:

@@ -9,22 +9,22 @@ from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.places import Place
 from wherewasi.model.text import MINUTE
-from wherewasi_desktop.card.views.footer import Setback
-from wherewasi_desktop.runtime.workers import Lane
+from wherewasi_desktop.card.views.footer import GoBackFailure
+from wherewasi_desktop.runtime.workers import WorkerThread
 
 
-class WayBack(QObject):
+class GoBackController(QObject):
     cleared = Signal(object)
     """The card must go now, or it would hand the keyboard back after the editor has taken it."""
     stopped = Signal(object, object)
     remarked = Signal(str)
     failed = Signal(object)
 
-    def __init__(self, engine: Engine, git_lane: Lane) -> None:
+    def __init__(self, engine: Engine, git_worker: WorkerThread) -> None:
         super().__init__()
-        self._engine, self._git_lane = engine, git_lane
+        self._engine, self._git_worker = engine, git_worker
         # An editor may be slow to answer, and a snapshot must not wait for it.
-        self._editor_lane = Lane("editor", self.failed.emit)
+        self._editor_worker = WorkerThread("editor", self.failed.emit)
         self._is_under_way = False
         self._led_to: tuple[str, float] = ("", 0)
 
@@ -37,21 +37,23 @@ class WayBack(QObject):
         if not self._is_under_way:
             self._is_under_way = True
             go = partial(go_back_to, self._engine, place, path, worktree)
-            self._git_lane.run(go, partial(self._open, place), partial(self._stop, place))
+            self._git_worker.run(go, partial(self._open, place), partial(self._stop, place))
 
     def _open(self, place: Place, way: Way) -> None:
         self._is_under_way = False
         remarks = " ".join(way.remarks)
         if not way.cursors and not way.switched:
-            self.stopped.emit(place, Setback("There is no file to open.", remarks))
+            self.stopped.emit(place, GoBackFailure("There is no file to open.", remarks))
             return
         self._led_to = (place.branch.id, self._engine.now())
         self.cleared.emit(place)
-        self._editor_lane.run(partial(open_way, self._engine, way, has_terminal=False))
+        self._editor_worker.run(partial(open_way, self._engine, way, has_terminal=False))
         if remarks or not way.cursors:
             self.remarked.emit(remarks or f"Switched to {way.branch}.")
 
     def _stop(self, place: Place, error: WherewasiError) -> None:
         self._is_under_way = False
         is_elsewhere = isinstance(error, CheckedOutElsewhereError)
-        self.stopped.emit(place, Setback(error.message, "" if is_elsewhere else error.hint, is_elsewhere))
+        self.stopped.emit(
+            place, GoBackFailure(error.message, "" if is_elsewhere else error.hint, is_elsewhere)
+        )

@@ -9,24 +9,24 @@ from wherewasi.model.cards import Card
 from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.teams import MEMBER
 from wherewasi.sync import known_hubs
-from wherewasi_desktop.card.share_state import Share, Step, TeamView
+from wherewasi_desktop.card.share_state import Share, ShareStage, TeamView
 from wherewasi_desktop.runtime.child_process import Trip
-from wherewasi_desktop.runtime.workers import Lane
+from wherewasi_desktop.runtime.workers import WorkerThread
 
 _NAMED_MEMBERS = 12
 _QUITTING_MS = 5000
 
 
-class Sharing(QObject):
+class ShareController(QObject):
     changed = Signal()
     sent = Signal()
     remarked = Signal(str)
     failed = Signal(object)
     """Where no card is there to say so."""
 
-    def __init__(self, engine: Engine, store_lane: Lane) -> None:
+    def __init__(self, engine: Engine, store_worker: WorkerThread) -> None:
         super().__init__()
-        self._engine, self._lane, self.trip = engine, store_lane, Trip(engine.home, "share")
+        self._engine, self._worker, self.trip = engine, store_worker, Trip(engine.home, "share")
         self._teams: dict[str, TeamView] = {}
         self._shown: Share | None = None
         self._sending: Share | None = None
@@ -48,7 +48,7 @@ class Sharing(QObject):
                 self._teams[card.place.checkout.id] = team
                 self.changed.emit()
 
-        self._lane.run(partial(_team_view, self._engine, card), take, lambda _: take(TeamView()))
+        self._worker.run(partial(_team_view, self._engine, card), take, lambda _: take(TeamView()))
 
     def begin(self, card: Card) -> None:
         def show(share: Share) -> None:
@@ -60,15 +60,15 @@ class Sharing(QObject):
         if self._sending and self._sending.branch_id == card.place.branch.id:
             show(self._sending)
         else:
-            self._lane.run(partial(_preview, self._engine, card), show, self.failed.emit)
+            self._worker.run(partial(_preview, self._engine, card), show, self.failed.emit)
 
     def send(self) -> None:
-        if (share := self._shown) is None or share.step is not Step.ASKING:
+        if (share := self._shown) is None or share.stage is not ShareStage.ASKING:
             return
         if self._sending:
             share.failure = UnavailableError("Another note is still on its way.", "Try again in a moment.")
         else:
-            self._sending, share.step, share.failure = share, Step.SENDING, None
+            self._sending, share.stage, share.failure = share, ShareStage.SENDING, None
             self.trip.start(**share.request)
         self.changed.emit()
 
@@ -82,7 +82,7 @@ class Sharing(QObject):
     def _ended(self, failure: WherewasiError | None) -> None:
         share, self._sending = self._sending, None
         assert share is not None
-        share.step, share.failure = Step.ASKING if failure else Step.SENT, failure
+        share.stage, share.failure = ShareStage.ASKING if failure else ShareStage.SENT, failure
         if not failure:
             self.sent.emit()
         if share is self._shown:

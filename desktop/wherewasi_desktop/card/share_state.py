@@ -15,7 +15,7 @@ class TeamView:
     """None for a team that has no hub."""
 
 
-class Step(Enum):
+class ShareStage(Enum):
     ASKING = auto()
     SENDING = auto()
     SENT = auto()
@@ -29,5 +29,5 @@ class Share:
     rows: Sequence[tuple[str, str]]
     request: dict[str, object]
     """For the courier. It holds what `rows` shows, so a later note cannot go in its place."""
-    step: Step = Step.ASKING
+    stage: ShareStage = ShareStage.ASKING
     failure: WherewasiError | None = None

@@ -9,52 +9,56 @@ from wherewasi.config import Settings
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.timeline import BranchLine, Scope, local_time
 from wherewasi_desktop.history import row_text
-from wherewasi_desktop.history.coverage import Bands
-from wherewasi_desktop.history.snapshot_actions import Acting
-from wherewasi_desktop.history.timeline_pages import Paging, View
+from wherewasi_desktop.history.coverage import CoverageChecker
+from wherewasi_desktop.history.snapshot_actions import SnapshotActions
+from wherewasi_desktop.history.timeline_pages import TimelinePages, View
 from wherewasi_desktop.history.views.window import HistoryWindow
-from wherewasi_desktop.runtime.latest_only import Chore
-from wherewasi_desktop.runtime.workers import Lane
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.runtime.latest_only import LatestOnly
+from wherewasi_desktop.runtime.workers import WorkerThread
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 if TYPE_CHECKING:
     from wherewasi.history.timeline import Overview
-    from wherewasi_desktop.history.queries import Librarian
+    from wherewasi_desktop.history.queries import HistoryQueries
 
 # Other processes write the journal, and SQLite tells nobody.
-_LOOK_MS = 2000
+_POLL_MS = 2000
 _TO_BEGIN = "Run `wherewasi watch` in a repository, or leave a note with the capture hotkey."
 
 
-class Browsing(QObject):
+class HistoryController(QObject):
     def __init__(
         self,
-        librarian: "Librarian",
-        lanes: Mapping[str, Lane],
+        queries: "HistoryQueries",
+        workers: Mapping[str, WorkerThread],
         window: HistoryWindow,
-        look: Look,
+        theme: Theme,
         settings: Settings,
     ) -> None:
         super().__init__()
-        self._librarian, self._window, self._look, self._settings = librarian, window, look, settings
+        self._queries, self._window, self._theme, self._settings = queries, window, theme, settings
         self._lines: list[BranchLine] = []
         self._edition: object = None
         self._asked: Scope | None = None
-        self._hidden, self._today = settings.presenting, local_time(librarian.engine.now()).date()
-        self._looking: Chore[tuple[Settings, Overview | None]] = Chore(lanes["reading"], self._show_error)
-        self._paging = Paging(librarian, lanes["reading"], window.timeline, self._show_step, self._show_error)
-        self._bands = Bands(librarian, lanes["git"], self._show_branches)
-        self._acting = Acting(librarian, lanes["reading"], lanes["writing"], window, self.look_again)
-        self._timer = QTimer(self, interval=_LOOK_MS)
-        self._timer.timeout.connect(self._look_if_idle)
+        self._hidden, self._today = settings.presenting, local_time(queries.engine.now()).date()
+        self._loading: LatestOnly[tuple[Settings, Overview | None]] = LatestOnly(
+            workers["reading"], self._show_error
+        )
+        self._pages = TimelinePages(
+            queries, workers["reading"], window.timeline, self._show_step, self._show_error
+        )
+        self._coverage = CoverageChecker(queries, workers["git"], self._show_branches)
+        self._actions = SnapshotActions(queries, workers["reading"], workers["writing"], window, self.reload)
+        self._timer = QTimer(self, interval=_POLL_MS)
+        self._timer.timeout.connect(self._reload_if_idle)
         self._timer.start()
         window.branches.chosen.connect(self._show_scope)
         window.timeline.chosen.connect(self._show_step)
         for moved in (window.branches.chosen, window.timeline.chosen):
-            moved.connect(self._acting.clear_status)
+            moved.connect(self._actions.clear_status)
         window.notes_only.toggled.connect(self._show_scope)
         window.reveal.clicked.connect(lambda: self._hide_notes(not self._hidden))
-        window.copy.clicked.connect(lambda: self._acting.copy_standup(self.scope.project_id))
+        window.copy.clicked.connect(lambda: self._actions.copy_standup(self.scope.project_id))
         self._name_reveal()
 
     @property
@@ -64,31 +68,29 @@ class Browsing(QObject):
 
     @property
     def is_reading(self) -> bool:
-        return self._looking.is_busy or self._paging.chore.is_busy or self._acting.is_busy
+        return self._loading.is_busy or self._pages.loading.is_busy or self._actions.is_busy
 
     @property
     def is_settled(self) -> bool:
-        return not self.is_reading and not self._bands.is_busy
+        return not self.is_reading and not self._coverage.is_busy
 
     def go_to(self, scope: Scope) -> None:
         self._asked, self._edition = scope, None
-        self.look_again()
+        self.reload()
 
-    def look_again(self) -> None:
-        librarian, edition = self._librarian, self._edition
-        self._looking.run(
-            lambda: (librarian.engine.reload_settings(), librarian.overview(edition)), self._take
-        )
+    def reload(self) -> None:
+        queries, edition = self._queries, self._edition
+        self._loading.run(lambda: (queries.engine.reload_settings(), queries.overview(edition)), self._take)
 
     def stop(self) -> None:
         self._timer.stop()
 
-    def _look_if_idle(self) -> None:
-        if not self._looking.is_busy:
-            self.look_again()
+    def _reload_if_idle(self) -> None:
+        if not self._loading.is_busy:
+            self.reload()
 
     def _take(self, found: "tuple[Settings, Overview | None]") -> None:
-        (settings, overview), today = found, local_time(self._librarian.engine.now()).date()
+        (settings, overview), today = found, local_time(self._queries.engine.now()).date()
         self._follow(settings)
         if overview:
             self._edition, self._lines = overview.edition, overview.branches
@@ -100,12 +102,12 @@ class Browsing(QObject):
         if overview or today != self._today:
             self._today = today
             self._show_scope()
-        self._want_bands()
+        self._check_coverage()
 
     def _follow(self, settings: Settings) -> None:
         before, self._settings = self._settings, settings
         if settings.theme != before.theme:
-            self._look.set_theme(settings.theme)
+            self._theme.set_mode(settings.theme)
         if settings.presenting != before.presenting:
             self._hide_notes(settings.presenting)
 
@@ -121,10 +123,10 @@ class Browsing(QObject):
         self._window.reveal.setVisible(self._hidden or self._settings.presenting)
 
     def _show_branches(self) -> None:
-        now, asked, self._asked = self._librarian.engine.now(), self._asked, None
+        now, asked, self._asked = self._queries.engine.now(), self._asked, None
         if asked and self._edition is None:  # its overview is still to come
             asked, self._asked = None, asked
-        rows = row_text.branch_rows(self._lines, self._bands.verdicts, now, self._hidden)
+        rows = row_text.branch_rows(self._lines, self._coverage.checks, now, self._hidden)
         scope = self._nearest(asked or self.scope)
         if asked and scope != asked:
             self._window.say(f"That {'branch' if scope.project_id else 'project'} has no snapshots yet.")
@@ -138,27 +140,27 @@ class Browsing(QObject):
         )
 
     def _show_heading(self) -> None:
-        if summary := row_text.summary(self.scope, self._lines, self._bands.verdicts, self._hidden):
+        if summary := row_text.summary(self.scope, self._lines, self._coverage.checks, self._hidden):
             self._window.heading.fill(summary)
 
     def _show_scope(self) -> None:
         self._show_branches()
-        self._paging.show(View(self.scope, self._window.notes_only.isChecked(), self._hidden), self._lines)
-        self._want_bands()
+        self._pages.show(View(self.scope, self._window.notes_only.isChecked(), self._hidden), self._lines)
+        self._check_coverage()
 
-    def _want_bands(self) -> None:
-        self._bands.want(row_text.within(self.scope, self._lines)[:1], self._lines)
+    def _check_coverage(self) -> None:
+        self._coverage.want(row_text.within(self.scope, self._lines)[:1], self._lines)
 
     def _show_step(self) -> None:
         key = self._window.timeline.key
         if self._hidden:
-            self._acting.show_none(
+            self._actions.show_none(
                 "Notes and code are hidden", "You are presenting. “Show notes” reveals them."
             )
         elif isinstance(key, str):
-            self._acting.show(key)
+            self._actions.show(key)
         else:
-            self._acting.show_none("No notes here", "Clear “Only with a note” to list every snapshot.")
+            self._actions.show_none("No notes here", "Clear “Only with a note” to list every snapshot.")
 
     def _show_error(self, error: WherewasiError) -> None:
         """The next look reads everything again, and so clears it if the fault has passed."""

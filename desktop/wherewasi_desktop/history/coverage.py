@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import MINUTE
 from wherewasi.model.timeline import BranchLine, Scope
-from wherewasi_desktop.history.row_text import Verdict
-from wherewasi_desktop.runtime.workers import Lane
+from wherewasi_desktop.history.row_text import CoverageCheck
+from wherewasi_desktop.runtime.workers import WorkerThread
 
 if TYPE_CHECKING:
-    from wherewasi_desktop.history.queries import Librarian
+    from wherewasi_desktop.history.queries import HistoryQueries
 
 # Each costs a dozen runs of git. An older branch is checked when it is chosen.
 _UNASKED = 20
@@ -19,10 +19,10 @@ _CHOSEN_SECONDS = MINUTE
 _OTHERS_SECONDS = 15 * MINUTE
 
 
-class Bands:
-    def __init__(self, librarian: "Librarian", lane: Lane, changed: Callable[[], None]) -> None:
-        self._librarian, self._lane, self._changed = librarian, lane, changed
-        self.verdicts: dict[Scope, Verdict] = {}
+class CoverageChecker:
+    def __init__(self, queries: "HistoryQueries", worker: WorkerThread, changed: Callable[[], None]) -> None:
+        self._queries, self._worker, self._changed = queries, worker, changed
+        self.checks: dict[Scope, CoverageCheck] = {}
         self.is_busy = False
         self._checked: dict[Scope, tuple[BranchLine, float]] = {}
         self._wanted: list[tuple[BranchLine, float]] = []
@@ -33,19 +33,21 @@ class Bands:
         self._advance()
 
     def _advance(self) -> None:
-        now = self._librarian.engine.now()
+        now = self._queries.engine.now()
         line = next((it for it, keeps in self._wanted if not self._is_fresh(it, now, keeps)), None)
         if line and not self.is_busy:
             self.is_busy = True
             take = partial(self._take, line)
-            self._lane.run(partial(self._librarian.verdict, line), take, take)
+            self._worker.run(partial(self._queries.check_coverage, line), take, take)
 
     def _is_fresh(self, line: BranchLine, now: float, seconds: float) -> bool:
         checked = self._checked.get(line.scope)
         return checked is not None and checked[0] == line and 0 <= now - checked[1] < seconds
 
-    def _take(self, line: BranchLine, found: Verdict | WherewasiError) -> None:
-        self.is_busy, self._checked[line.scope] = False, (line, self._librarian.engine.now())
-        self.verdicts[line.scope] = found if isinstance(found, Verdict) else Verdict(None, found.message)
+    def _take(self, line: BranchLine, found: CoverageCheck | WherewasiError) -> None:
+        self.is_busy, self._checked[line.scope] = False, (line, self._queries.engine.now())
+        self.checks[line.scope] = (
+            found if isinstance(found, CoverageCheck) else CoverageCheck(None, found.message)
+        )
         self._changed()
         self._advance()

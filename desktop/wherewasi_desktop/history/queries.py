@@ -18,16 +18,16 @@ from wherewasi.model.text import counted
 from wherewasi.model.timeline import BranchLine, Scope, Step, full_date, local_time, trigger_label
 from wherewasi.projects.from_folder import locate
 from wherewasi.system.home import Home
-from wherewasi_desktop.history.row_text import Verdict, as_draft
-from wherewasi_desktop.history.views.details import Sheet
-from wherewasi_desktop.search.entry_lines import Page, add_work
-from wherewasi_desktop.search.views.reader import Line, Style
+from wherewasi_desktop.history.row_text import CoverageCheck, as_draft
+from wherewasi_desktop.history.views.details import SnapshotDetails
+from wherewasi_desktop.search.entry_lines import EntryPage, add_work
+from wherewasi_desktop.search.views.reader import ReaderLine, Style
 
 _SHOWN_ABOVE = ("When", "Hypothesis", "Draft", "Next")
 _NAMED_IDS = 2
 
 
-class Librarian:
+class HistoryQueries:
     def __init__(self, home: Home, clock: Callable[[], float]) -> None:
         self.engine = Engine(home, clock)
 
@@ -46,15 +46,17 @@ class Librarian:
     def steps(self, scope: Scope, notes_only: bool, after: Step | None, most: int) -> list[Step]:
         return timeline.steps(self.engine, scope, most, after, notes_only)
 
-    def verdict(self, line: BranchLine) -> Verdict:
+    def check_coverage(self, line: BranchLine) -> CoverageCheck:
         try:
             card = timeline.card_of(self.engine, line)
         except WherewasiError as error:
-            return Verdict(None, f"Coverage cannot be checked. {error.message}")
-        return Verdict(card.coverage, " · ".join(card.coverage.reasons), card.drafted and not line.drafted)
+            return CoverageCheck(None, f"Coverage cannot be checked. {error.message}")
+        return CoverageCheck(
+            card.coverage, " · ".join(card.coverage.reasons), card.drafted and not line.drafted
+        )
 
-    def sheet(self, snapshot_id: str) -> Sheet:
-        entry, page = show(self.engine, snapshot_id), Page([Line(Style.REMARK, "")])
+    def snapshot_details(self, snapshot_id: str) -> SnapshotDetails:
+        entry, page = show(self.engine, snapshot_id), EntryPage([ReaderLine(Style.REMARK, "")])
         snapshot, name = entry.snapshot, short_id(snapshot_id)
         assert snapshot
         facts, editor = dict(entry_facts(entry.revision, entry.project, ())), editor_named(snapshot.editor)
@@ -72,7 +74,7 @@ class Librarian:
         hypothesis, step = (note.hypothesis or "", note.next or "") if note else ("", "")
         title = hypothesis or (as_draft(snapshot.draft) if snapshot.draft else "No note")
         when = f"{day}, {at:%H:%M} · {trigger_label(snapshot.trigger, snapshot.attended)}"
-        return Sheet(snapshot_id, when, title, hypothesis, step, page.lines)
+        return SnapshotDetails(snapshot_id, when, title, hypothesis, step, page.lines)
 
     def save_note(self, snapshot_id: str, hypothesis: str, next_step: str) -> str:
         """These three return what to tell the user."""
@@ -90,6 +92,6 @@ class Librarian:
         notes = standup.standup(self.engine, project_id)
         if not notes.branches:
             return "", f"Nothing was copied: no notes, commits or changes since {notes.since_label}."
-        names = list(dict.fromkeys(news.project.name for news in notes.branches))
+        names = list(dict.fromkeys(branch.project.name for branch in notes.branches))
         whose = counted(len(names), "project") if names[1:] else names[0]
         return notes.text, f"Copied notes on {whose}, since {notes.since_label}."

@@ -14,7 +14,7 @@ _HIDDEN = "Hidden while presenting"
 
 
 @dataclass(frozen=True)
-class Verdict:
+class CoverageCheck:
     """What git said of a branch: its band, or else why it has none."""
 
     coverage: Coverage | None
@@ -23,39 +23,39 @@ class Verdict:
     """Its note still stands in the journal, and no longer on its card."""
 
 
-_UNCHECKED = Verdict(None, "Asking git what has moved…")
+_UNCHECKED = CoverageCheck(None, "Asking git what has moved…")
 
 
 def branch_rows(
-    lines: Sequence[BranchLine], verdicts: Mapping[Scope, Verdict], now: float, hidden: bool
+    lines: Sequence[BranchLine], checks: Mapping[Scope, CoverageCheck], now: float, hidden: bool
 ) -> list[Row]:
     rows = [Row(Kind.PROJECT, Scope(), "All projects")]
     for project in dict.fromkeys(line.project for line in lines):
         rows.append(Row(Kind.PROJECT, Scope(project.id), one_line(project.name)))
         for line in (each for each in lines if each.project == project):
-            verdict = verdicts.get(line.scope, _UNCHECKED)
-            name, (headline, is_typed) = one_line(line.name), _headline(line, verdict, hidden)
-            band = f"Coverage: {verdict.coverage.band}" if verdict.coverage else "Coverage not checked"
+            check = checks.get(line.scope, _UNCHECKED)
+            name, (headline, is_typed) = one_line(line.name), _headline(line, check, hidden)
+            band = f"Coverage: {check.coverage.band}" if check.coverage else "Coverage not checked"
             spoken = ". ".join((name, headline, ago(now - line.last_at), band))
             age = brief_duration(now - line.last_at)
-            rows.append(Row(Kind.BRANCH, line.scope, name, headline, age, is_typed, verdict.coverage, spoken))
+            rows.append(Row(Kind.BRANCH, line.scope, name, headline, age, is_typed, check.coverage, spoken))
     return rows
 
 
 def summary(
-    scope: Scope, lines: Sequence[BranchLine], verdicts: Mapping[Scope, Verdict], hidden: bool
+    scope: Scope, lines: Sequence[BranchLine], checks: Mapping[Scope, CoverageCheck], hidden: bool
 ) -> Summary | None:
     """A project goes by the branch that was last worked on."""
     if not (own := within(scope, lines)):
         return None
     line, tally = own[0], counted(sum(each.count for each in own), "snapshot")
-    verdict = verdicts.get(line.scope, _UNCHECKED)
+    check = checks.get(line.scope, _UNCHECKED)
     if not scope.branch_id:
         tally += f" · latest of {len(own):,} branches" * (len(own) > 1)
-    headline, is_typed = _headline(line, verdict, hidden)
-    step = None if hidden or verdict.is_merged else line.next
+    headline, is_typed = _headline(line, check, hidden)
+    step = None if hidden or check.is_merged else line.next
     return Summary(
-        line.project.name, line.name, tally, headline, is_typed, step, verdict.coverage, verdict.remark
+        line.project.name, line.name, tally, headline, is_typed, step, check.coverage, check.remark
     )
 
 
@@ -93,10 +93,10 @@ def _place(line: BranchLine, scope: Scope) -> str:
     return one_line(line.name if scope.project_id else f"{line.project.name} · {line.name}")
 
 
-def _headline(line: BranchLine, verdict: Verdict, hidden: bool) -> tuple[str, bool]:
+def _headline(line: BranchLine, check: CoverageCheck, hidden: bool) -> tuple[str, bool]:
     if hidden:
         return _HIDDEN, False
-    if verdict.is_merged:
+    if check.is_merged:
         return f"Merged: {_brief(line.headline)}", False
     return _brief(as_draft(line.headline) if line.drafted else line.headline), not line.drafted
 

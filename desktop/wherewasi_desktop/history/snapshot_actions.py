@@ -7,28 +7,28 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QGuiApplication
 
 from wherewasi.model.errors import NotFoundError, WherewasiError
-from wherewasi_desktop.history.views.details import Sheet
+from wherewasi_desktop.history.views.details import SnapshotDetails
 from wherewasi_desktop.history.views.window import HistoryWindow
-from wherewasi_desktop.runtime.latest_only import Chore
-from wherewasi_desktop.runtime.workers import Lane
+from wherewasi_desktop.runtime.latest_only import LatestOnly
+from wherewasi_desktop.runtime.workers import WorkerThread
 from wherewasi_desktop.widgets.theme import Tone
 
 if TYPE_CHECKING:
-    from wherewasi_desktop.history.queries import Librarian
+    from wherewasi_desktop.history.queries import HistoryQueries
 
 
-class Acting:
+class SnapshotActions:
     def __init__(
         self,
-        librarian: "Librarian",
-        reading: Lane,
-        writing: Lane,
+        queries: "HistoryQueries",
+        reading: WorkerThread,
+        writing: WorkerThread,
         window: HistoryWindow,
         wrote: Callable[[], None],
     ) -> None:
-        self._librarian, self._writing, self._window, self._wrote = librarian, writing, window, wrote
+        self._queries, self._writing, self._window, self._wrote = queries, writing, window, wrote
         self._details = details = window.details
-        self._chore: Chore[Sheet] = Chore(reading, self._show_unreadable)
+        self._loading: LatestOnly[SnapshotDetails] = LatestOnly(reading, self._show_unreadable)
         self._under_way = 0
         # By snapshot: what was being typed when the user looked at another, or could not be saved.
         self._unsaved: dict[str, tuple[str, str]] = {}
@@ -41,33 +41,33 @@ class Acting:
 
     @property
     def is_busy(self) -> bool:
-        return self._chore.is_busy or self._under_way > 0
+        return self._loading.is_busy or self._under_way > 0
 
     def show(self, snapshot_id: str) -> None:
-        self._chore.run(partial(self._librarian.sheet, snapshot_id), self._take)
+        self._loading.run(partial(self._queries.snapshot_details, snapshot_id), self._take)
 
     def show_none(self, message: str, hint: str, tone: Tone = Tone.TEXT) -> None:
-        self._chore.drop()
+        self._loading.drop()
         self._put_aside()
         self._details.say(message, hint, tone)
 
     def copy_standup(self, project_id: str | None) -> None:
         def copy(gathered: tuple[str, str]) -> None:
-            text, said = gathered
+            text, message = gathered
             if text:
                 QGuiApplication.clipboard().setText(text)
-            self._finish(said)
+            self._finish(message)
 
         self._begin("Gathering stand-up notes…")
-        self._writing.run(partial(self._librarian.standup, project_id), copy, self._fail)
+        self._writing.run(partial(self._queries.standup, project_id), copy, self._fail)
 
-    def _take(self, sheet: Sheet) -> None:
-        is_another = not self._details.sheet or self._details.sheet.id != sheet.id
+    def _take(self, snapshot: SnapshotDetails) -> None:
+        is_another = not self._details.snapshot or self._details.snapshot.id != snapshot.id
         if is_another:
             self._put_aside()
-        self._details.fill(sheet)
-        if is_another and sheet.id in self._unsaved:
-            self._open_note_form(sheet)
+        self._details.fill(snapshot)
+        if is_another and snapshot.id in self._unsaved:
+            self._open_note_form(snapshot)
 
     def _show_unreadable(self, error: WherewasiError) -> None:
         if isinstance(error, NotFoundError):
@@ -76,31 +76,31 @@ class Acting:
             self.show_none(error.message, error.hint, Tone.BAD)
 
     def _put_aside(self) -> None:
-        if (sheet := self._details.sheet) and (typed := self._details.unsaved):
-            self._unsaved[sheet.id] = typed
+        if (snapshot := self._details.snapshot) and (typed := self._details.unsaved):
+            self._unsaved[snapshot.id] = typed
 
-    def _chosen(self) -> Sheet | None:
+    def _chosen(self) -> SnapshotDetails | None:
         """None while the pane still shows the row before, which a quick key must not act on."""
-        sheet = self._details.sheet
-        return sheet if sheet and sheet.id == self._window.timeline.key else None
+        snapshot = self._details.snapshot
+        return snapshot if snapshot and snapshot.id == self._window.timeline.key else None
 
     def _edit(self) -> None:
-        if sheet := self._chosen():
-            self._open_note_form(sheet)
+        if snapshot := self._chosen():
+            self._open_note_form(snapshot)
             self._details.note_form.hypothesis.setFocus()
 
-    def _open_note_form(self, sheet: Sheet) -> None:
-        self._details.note_form.fill(*self._unsaved.pop(sheet.id, (sheet.hypothesis, sheet.next)))
+    def _open_note_form(self, snapshot: SnapshotDetails) -> None:
+        self._details.note_form.fill(*self._unsaved.pop(snapshot.id, (snapshot.hypothesis, snapshot.next)))
         self._details.show_form(self._details.note_form)
 
     def _save(self) -> None:
-        sheet, typed = self._details.sheet, self._details.note_form.typed
-        if sheet is None:
+        snapshot, typed = self._details.snapshot, self._details.note_form.typed
+        if snapshot is None:
             return
 
         def refused(error: WherewasiError) -> None:
-            self._unsaved[sheet.id] = typed
-            if self._chosen() and self._window.timeline.key == sheet.id:
+            self._unsaved[snapshot.id] = typed
+            if self._chosen() and self._window.timeline.key == snapshot.id:
                 self._edit()
                 self._details.note_form.problem.say(f"{error.message} {error.hint}")
                 self._finish("")
@@ -108,9 +108,9 @@ class Acting:
                 self._fail(error)
 
         self._close_form()
-        if typed != (sheet.hypothesis, sheet.next):
+        if typed != (snapshot.hypothesis, snapshot.next):
             self._begin("Saving…")
-            self._writing.run(partial(self._librarian.save_note, sheet.id, *typed), self._finish, refused)
+            self._writing.run(partial(self._queries.save_note, snapshot.id, *typed), self._finish, refused)
 
     def _ask_to_forget(self) -> None:
         if self._chosen():
@@ -118,11 +118,11 @@ class Acting:
             self._details.forget_form.cancel.setFocus()
 
     def _forget(self) -> None:
-        sheet = self._chosen()
+        snapshot = self._chosen()
         self._close_form()
-        if sheet:
+        if snapshot:
             self._begin("Forgetting… The journal is being rewritten without it, which can take some seconds.")
-            self._writing.run(partial(self._librarian.forget, sheet.id), self._finish, self._fail)
+            self._writing.run(partial(self._queries.forget, snapshot.id), self._finish, self._fail)
 
     def _close_form(self) -> None:
         self._window.timeline.setFocus()
@@ -132,9 +132,9 @@ class Acting:
         self._under_way += 1
         self._window.say(doing, Tone.QUIET)
 
-    def _finish(self, said: str, tone: Tone = Tone.TEXT) -> None:
+    def _finish(self, message: str, tone: Tone = Tone.TEXT) -> None:
         self._under_way -= 1
-        self._window.say(said, tone)
+        self._window.say(message, tone)
         self._wrote()
 
     def _fail(self, error: WherewasiError) -> None:

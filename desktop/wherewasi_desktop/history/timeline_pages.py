@@ -8,11 +8,11 @@ from wherewasi.model.timeline import BranchLine, Scope, Step
 from wherewasi_desktop.history.row_text import step_rows
 from wherewasi_desktop.history.views.row_list import RowList
 from wherewasi_desktop.history.views.rows import Row
-from wherewasi_desktop.runtime.latest_only import Chore
-from wherewasi_desktop.runtime.workers import Lane, OnError
+from wherewasi_desktop.runtime.latest_only import LatestOnly
+from wherewasi_desktop.runtime.workers import OnError, WorkerThread
 
 if TYPE_CHECKING:
-    from wherewasi_desktop.history.queries import Librarian
+    from wherewasi_desktop.history.queries import HistoryQueries
 
 PAGE = 100
 
@@ -31,17 +31,17 @@ class _Page:
     """None at the end of the timeline."""
 
 
-class Paging:
+class TimelinePages:
     def __init__(
         self,
-        librarian: "Librarian",
-        lane: Lane,
+        queries: "HistoryQueries",
+        worker: WorkerThread,
         timeline: RowList,
         filled: Callable[[], None],
         failed: OnError,
     ) -> None:
-        self._librarian, self._timeline, self._filled = librarian, timeline, filled
-        self.chore: Chore[_Page] = Chore(lane, failed)
+        self._queries, self._timeline, self._filled = queries, timeline, filled
+        self.loading: LatestOnly[_Page] = LatestOnly(worker, failed)
         self._shown: View | None = None
         self._lines: Sequence[BranchLine] = ()
         self._last: Step | None = None
@@ -58,7 +58,7 @@ class Paging:
             self._timeline.fill(page.rows, self._timeline.key if is_same else None, keep_place=is_same)
             self._filled()
 
-        self.chore.run(lambda: self._read(view, lines, None, most), take)
+        self.loading.run(lambda: self._read(view, lines, None, most), take)
 
     def _read_on(self) -> None:
         def take(page: _Page) -> None:
@@ -66,10 +66,10 @@ class Paging:
             self._timeline.extend(page.rows)
 
         view, lines, last = self._shown, self._lines, self._last
-        if view and last and not self.chore.is_busy:
-            self.chore.run(lambda: self._read(view, lines, last, PAGE), take)
+        if view and last and not self.loading.is_busy:
+            self.loading.run(lambda: self._read(view, lines, last, PAGE), take)
 
     def _read(self, view: View, lines: Sequence[BranchLine], after: Step | None, most: int) -> _Page:
-        steps = self._librarian.steps(view.scope, view.notes_only, after, most)
-        rows = step_rows(steps, after, view.scope, lines, self._librarian.engine.now(), view.hidden)
+        steps = self._queries.steps(view.scope, view.notes_only, after, most)
+        rows = step_rows(steps, after, view.scope, lines, self._queries.engine.now(), view.hidden)
         return _Page(rows, steps[-1] if len(steps) == most else None)

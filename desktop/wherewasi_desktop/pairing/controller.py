@@ -14,74 +14,74 @@ from wherewasi.system.home import Home
 from wherewasi_desktop.pairing.codes import Code, Codes, Ended
 from wherewasi_desktop.pairing.obstacles import Obstacle, find_obstacle
 from wherewasi_desktop.pairing.views.window import PairingWindow
-from wherewasi_desktop.runtime.engine_worker import Errands
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.runtime.engine_worker import EngineWorker
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 # Neither the server nor its tokens raise an event.
-_LOOK_AGAIN_MS = 500
+_POLL_MS = 500
 _NAME_CHARS = 40
-_Sight = Code | Ended | Obstacle
+_Status = Code | Ended | Obstacle
 
 
-class Session(QObject):
-    def __init__(self, home: Home, look: Look, clock: Callable[[], float] = time.time) -> None:
+class PairingController(QObject):
+    def __init__(self, home: Home, theme: Theme, clock: Callable[[], float] = time.time) -> None:
         super().__init__()
-        self.window = window = PairingWindow(look)
-        self._now, self._errands, self._codes = clock, Errands(home, "pairing", clock), Codes()
+        self.window = window = PairingWindow(theme)
+        self._now, self._worker, self._codes = clock, EngineWorker(home, "pairing", clock), Codes()
         self._action: Callable[[Engine], object] | None = None
-        self._looks = 0
-        self._looking = QTimer(self, singleShot=True, interval=_LOOK_AGAIN_MS)
-        self._looking.timeout.connect(self._look)
+        self._polls = 0
+        self._polling = QTimer(self, singleShot=True, interval=_POLL_MS)
+        self._polling.timeout.connect(self._poll)
         window.action.clicked.connect(self._act)
-        window.sheet.read_only.clicked.connect(self._change_access)
-        self._look()
+        window.code_panel.read_only.clicked.connect(self._change_access)
+        self._poll()
 
     def close(self, seconds: float | None = None) -> None:
         """With `seconds`, it waits that long for an unused code to be revoked."""
         self.window.hide()
-        self._looking.stop()
-        self._looks += 1
-        self._errands.run(self._codes.withdraw, lambda _: None, lambda _: None)
-        self._errands.close(seconds)
+        self._polling.stop()
+        self._polls += 1
+        self._worker.run(self._codes.withdraw, lambda _: None, lambda _: None)
+        self._worker.close(seconds)
 
-    def _look(self) -> None:
-        self._looking.stop()
-        self._looks += 1
-        read_only, show = self.window.sheet.read_only.isChecked(), partial(self._show, self._looks)
-        self._errands.run(
+    def _poll(self) -> None:
+        self._polling.stop()
+        self._polls += 1
+        read_only, show = self.window.code_panel.read_only.isChecked(), partial(self._show, self._polls)
+        self._worker.run(
             lambda it: self._codes.current(it, read_only) or find_obstacle(it),
             show,
             lambda error: show(Obstacle("No code can be made", f"{error.message} {error.hint}")),
         )
 
     def _change_access(self) -> None:
-        self.window.sheet.clear_code()  # it would grant what the switch no longer says
-        self._look()
+        self.window.code_panel.clear_code()  # it would grant what the switch no longer says
+        self._poll()
 
     def _act(self) -> None:
         if self._action:
-            self.window.news.tell("")
-            self._errands.run(self._action, lambda _: None, self._refused)
-            self._look()
+            self.window.status_line.tell("")
+            self._worker.run(self._action, lambda _: None, self._refused)
+            self._poll()
 
     def _refused(self, error: WherewasiError) -> None:
-        self.window.news.tell_error(error)
+        self.window.status_line.tell_error(error)
 
-    def _show(self, look: int, sight: _Sight) -> None:
-        if look != self._looks:
+    def _show(self, poll: int, status: _Status) -> None:
+        if poll != self._polls:
             return
-        self._looking.start()
-        if isinstance(sight, Code):
-            self._action, left = None, max(sight.pairing.expires_at - self._now(), 0)
-            self.window.sheet.show_code(sight.pairing.link, sight.squares, sight.fingerprint)
-            self.window.sheet.show_time(left, left / limits.PAIRING_SECONDS)
-            self.window.show_sheet()
-        elif isinstance(sight, Ended):
+        self._polling.start()
+        if isinstance(status, Code):
+            self._action, left = None, max(status.pairing.expires_at - self._now(), 0)
+            self.window.code_panel.show_code(status.pairing.link, status.squares, status.fingerprint)
+            self.window.code_panel.show_time(left, left / limits.PAIRING_SECONDS)
+            self.window.show_code_panel()
+        elif isinstance(status, Ended):
             self._action = self._codes.begin_again
-            self._show_end(sight)
+            self._show_end(status)
         else:
-            self._action = sight.remedy
-            self.window.explain(sight.title, sight.words, sight.button)
+            self._action = status.remedy
+            self.window.explain(status.title, status.words, status.button)
 
     def _show_end(self, ended: Ended) -> None:
         if (phone := ended.phone) is None:

@@ -6,15 +6,15 @@ from PySide6.QtWidgets import QApplication
 
 from wherewasi.config import Settings
 from wherewasi.system.home import Home
-from wherewasi_desktop.pairing.controller import Session
-from wherewasi_desktop.widgets.theme import Look
+from wherewasi_desktop.pairing.controller import PairingController
+from wherewasi_desktop.widgets.theme import Theme
 
 _LAST_ERRAND_SECONDS = 30
 
 
 class Hosted:
-    def __init__(self, home: Home, settings: Settings, look: Look) -> None:
-        self._session = Session(home, look)
+    def __init__(self, home: Home, settings: Settings, theme: Theme) -> None:
+        self._session = PairingController(home, theme)
         self._session.window.dismissed.connect(QApplication.exit)
 
     def open(self, request: dict[str, Any]) -> None:

@@ -57,7 +57,7 @@ class Hotkeys(Protocol):
         """Replaces all earlier bindings. Says for each that failed why, to follow the key's name."""
 
 
-class News:
+class StatusChanges:
     """A part has come or gone. The app then reads every status again, and binds its hotkeys again."""
 
     def __init__(self) -> None:
@@ -75,7 +75,7 @@ class Desktop:
     hotkeys: Hotkeys
     lock: LockSource | None = None
     windowing: "Windowing | None" = None
-    news: News = field(default_factory=News)
+    changes: StatusChanges = field(default_factory=StatusChanges)
     checks: Callable[[], list[Check]] = list
     """Anything more for `doctor`. One that fails marks the icon, so the user must be able to put it right."""
     close: Callable[[], None] = lambda: None

@@ -7,9 +7,9 @@ import subprocess
 from contextlib import ExitStack
 from functools import cached_property
 
-from wherewasi.config.save import replace_file
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.health_checks import Check
+from wherewasi.system.atomic_write import replace_file
 from wherewasi.system.files import is_foreign, refuse_foreign
 from wherewasi.system.home import Home
 from wherewasi_desktop.platforms import xdg_entries
@@ -19,7 +19,7 @@ from wherewasi_resources import icon_file
 
 # How desktops' own lists of start-up programs switch one off.
 _SWITCHED_OFF = re.compile(r"^(Hidden\s*=\s*true|X-GNOME-Autostart-enabled\s*=\s*false)\s*$", re.M)
-_PATIENCE_SECONDS = 2
+_TIMEOUT_SECONDS = 2
 _CHECK = "start at login"
 
 
@@ -96,7 +96,7 @@ class XdgAutostart:
         """As systemd does for a compositor that uwsm has started."""
         asking = ("systemctl", "--user", "is-active", "xdg-desktop-autostart.target")
         try:
-            return not subprocess.run(asking, capture_output=True, timeout=_PATIENCE_SECONDS).returncode
+            return not subprocess.run(asking, capture_output=True, timeout=_TIMEOUT_SECONDS).returncode
         except (OSError, subprocess.TimeoutExpired):
             return False
 

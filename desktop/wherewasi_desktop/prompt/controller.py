@@ -9,11 +9,11 @@ from wherewasi.capture.save import Captured
 from wherewasi.model.notes import read_note
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import CALENDAR, END_OF_DAY, Snapshot
-from wherewasi_desktop.attention.observer import Observer
-from wherewasi_desktop.prompt.note_saver import Question, Recorder
+from wherewasi_desktop.attention.observer import AttentionObserver
+from wherewasi_desktop.prompt.note_saver import NoteSaver, PendingNote
 from wherewasi_desktop.prompt.views import NudgeWindow, PromptWindow, describe_saved
 from wherewasi_desktop.widgets.placement import Corner
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _UNANSWERED_MS = 20_000
 _AHEAD = {
@@ -22,47 +22,47 @@ _AHEAD = {
 }
 
 
-class Asking(QObject):
-    def __init__(self, observer: Observer, recorder: Recorder, look: Look, corner: Corner) -> None:
+class PromptController(QObject):
+    def __init__(self, observer: AttentionObserver, saver: NoteSaver, theme: Theme, corner: Corner) -> None:
         super().__init__()
-        self._attention, self._recorder, self._corner = observer.attention, recorder, corner
-        self.nudge, self.prompt = NudgeWindow(look), PromptWindow(look)
+        self._attention, self._saver, self._corner = observer.attention, saver, corner
+        self.nudge, self.prompt = NudgeWindow(theme), PromptWindow(theme)
         self.hotkey_name: str | None = None
         self.conceals = False
         self._nudged: Captured | None = None
-        self._question: Question | None = None
-        self._unsaved: list[Question] = []
+        self._pending: PendingNote | None = None
+        self._unsaved: list[PendingNote] = []
         # By the note it was an edit of too, so that it is not offered once there is a newer one.
         self._half_typed: dict[tuple[Place | Path, str], str] = {}
         self._expiry = QTimer(self, singleShot=True, interval=_UNANSWERED_MS)
         self._expiry.timeout.connect(self._expire)
         observer.nudge_due.connect(self._show_nudge)
         observer.nudge_withdrawn.connect(self.nudge.put_away)
-        recorder.snapshot_saved.connect(self._snapshot_saved)
-        recorder.failed.connect(self._failed)
-        recorder.noted.connect(self._offer_retry)
-        self.nudge.accepted.connect(self.take_up_open_question)
+        saver.snapshot_saved.connect(self._snapshot_saved)
+        saver.failed.connect(self._failed)
+        saver.noted.connect(self._offer_retry)
+        self.nudge.accepted.connect(self.focus_pending_note)
         self.nudge.dismissed.connect(lambda: self._attention.nudge_ended(ignored=True))
         self.prompt.submitted.connect(self._submit)
         self.prompt.dismissed.connect(self._skip)
         self.prompt.lost_keyboard.connect(self._expiry.start)
 
-    def take_up_open_question(self) -> bool:
+    def focus_pending_note(self) -> bool:
         """Give the keyboard to a prompt, a nudge or a note that failed. False if there is none."""
-        if self._question:
+        if self._pending:
             self.prompt.present()
             return True
         if self.nudge.isVisible() and (left := self._nudged):
             self.nudge.put_away()
             # The screen may still be shared, so no earlier text shows, and the draft waits for Tab.
-            self._begin(Question(left.place, left.snapshot.id), "")
+            self._begin(PendingNote(left.place, left.snapshot.id), "")
             self.prompt.status.say(describe_saved(left.snapshot))
             self.prompt.offer_draft(left.snapshot.draft, visibly=False)
         elif self._unsaved:
-            question = self._unsaved.pop(0)
-            self._begin(question, "")
-            self.prompt.field.setText(question.text)
-            self.prompt.status.say(question.failure, Tone.BAD)
+            pending = self._unsaved.pop(0)
+            self._begin(pending, "")
+            self.prompt.field.setText(pending.text)
+            self.prompt.status.say(pending.failure, Tone.BAD)
         else:
             return False
         self._corner.show(self.prompt)
@@ -71,20 +71,20 @@ class Asking(QObject):
     def ask(self, about: Place | Path, prefill: str = "", snapshot_id: str | None = None) -> None:
         """It does not wait for its snapshot. `snapshot_id` is for a branch that is not checked out."""
         self._keep_text()
-        question = Question(about, snapshot_id, prefill)
-        self._begin(question, self._half_typed.pop((about, prefill), prefill))
+        pending = PendingNote(about, snapshot_id, prefill)
+        self._begin(pending, self._half_typed.pop((about, prefill), prefill))
         if isinstance(about, Path):
             self.prompt.status.say("Saving a note starts watching this repository")
         elif snapshot_id:
             self.prompt.status.say("The note goes with this branch's last snapshot")
         self._corner.show_centred(self.prompt)
-        QTimer.singleShot(0, self, partial(self._recorder.take_snapshot, question))
+        QTimer.singleShot(0, self, partial(self._saver.take_snapshot, pending))
 
     def finish(self) -> None:
-        self._recorder.finish(self._unsaved)
+        self._saver.finish(self._unsaved)
 
     def _show_nudge(self, left: Captured, ahead_of: str | None) -> None:
-        if self._question or (self._unsaved and self.nudge.isVisible()):
+        if self._pending or (self._unsaved and self.nudge.isVisible()):
             self._attention.nudge_ended(ignored=False)
             return
         self._nudged = left
@@ -93,57 +93,57 @@ class Asking(QObject):
         self._corner.show(self.nudge)
         self._expiry.start()
 
-    def _begin(self, question: Question, text: str) -> None:
+    def _begin(self, pending: PendingNote, text: str) -> None:
         if self.nudge.isVisible():
             self.nudge.put_away()
             self._attention.nudge_ended(ignored=False)
-        self._question = question
+        self._pending = pending
         self._expiry.stop()
-        self.prompt.begin(question.label, text)
+        self.prompt.begin(pending.label, text)
 
-    def _snapshot_saved(self, question: Question, snapshot: Snapshot) -> None:
-        if question is self._question:
-            self.prompt.place.say(question.label)
+    def _snapshot_saved(self, pending: PendingNote, snapshot: Snapshot) -> None:
+        if pending is self._pending:
+            self.prompt.place.say(pending.label)
             self.prompt.status.say(describe_saved(snapshot), Tone.QUIET)
             self.prompt.offer_draft(snapshot.draft, visibly=not self.conceals)
 
     def _submit(self, text: str) -> None:
-        question, note = self._question, read_note(text)
-        if question is None or note is None:
+        pending, note = self._pending, read_note(text)
+        if pending is None or note is None:
             self.prompt.dismiss()
             return
         # The keyboard goes back at once. If saving fails, the text is offered again.
         self.prompt.put_away()
-        question.text, self._question = text, None
-        self._half_typed.pop((question.about, question.prefill), None)
+        pending.text, self._pending = text, None
+        self._half_typed.pop((pending.about, pending.prefill), None)
         self._attention.nudge_ended(ignored=False)
-        if isinstance(question.about, Place):
-            self._attention.answered(question.about)
-        self._recorder.save_answer(question, note)
+        if isinstance(pending.about, Place):
+            self._attention.answered(pending.about)
+        self._saver.save_note(pending, note)
 
-    def _failed(self, question: Question, answered: bool) -> None:
+    def _failed(self, pending: PendingNote, answered: bool) -> None:
         if answered:
-            self._unsaved.append(question)
+            self._unsaved.append(pending)
             self._offer_retry()
-        elif question is self._question:
-            self.prompt.status.say(question.failure, Tone.BAD)
+        elif pending is self._pending:
+            self.prompt.status.say(pending.failure, Tone.BAD)
             self._corner.refit(self.prompt)
 
     def _offer_retry(self) -> None:
         """Without the keyboard, since the user is typing elsewhere by now. It does not fade."""
-        if self._unsaved and not self._question:
-            question, self._nudged = self._unsaved[0], None
-            self.nudge.fill_with_failure(question.label, question.failure, self.hotkey_name)
+        if self._unsaved and not self._pending:
+            pending, self._nudged = self._unsaved[0], None
+            self.nudge.fill_with_failure(pending.label, pending.failure, self.hotkey_name)
             self._corner.show(self.nudge)
 
     def _skip(self) -> None:
         self._keep_text()
-        self._question = None
+        self._pending = None
         self._attention.nudge_ended(ignored=True)
 
     def _keep_text(self) -> None:
-        if (question := self._question) and (text := self.prompt.field.text()) not in ("", question.prefill):
-            self._half_typed[question.about, question.prefill] = text
+        if (pending := self._pending) and (text := self.prompt.field.text()) not in ("", pending.prefill):
+            self._half_typed[pending.about, pending.prefill] = text
 
     def _expire(self) -> None:
         if self.nudge.isVisible() and self.nudge.underMouse():
@@ -151,6 +151,6 @@ class Asking(QObject):
         elif self.nudge.isVisible() and self._nudged:
             self.nudge.fade()
             self._attention.nudge_ended(ignored=True)
-        elif self._question and not (self.prompt.isActiveWindow() or self.prompt.field.text()):
+        elif self._pending and not (self.prompt.isActiveWindow() or self.prompt.field.text()):
             self.prompt.fade()
             self._skip()

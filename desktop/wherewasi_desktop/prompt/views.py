@@ -8,9 +8,9 @@ from wherewasi.model.snapshots import Snapshot
 from wherewasi.model.text import counted, one_line
 from wherewasi_desktop.platforms.window_titles import PROMPT_TITLE
 from wherewasi_desktop.widgets.controls import CloseButton, Well, column, row
-from wherewasi_desktop.widgets.floating_window import PADDING, Surface
+from wherewasi_desktop.widgets.floating_window import PADDING, FloatingWindow
 from wherewasi_desktop.widgets.text import Text
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _HINT = "Your hypothesis -> the next step"
 _FIELD_MARGINS = (11, 10, 11, 10)
@@ -23,33 +23,33 @@ def describe_saved(snapshot: Snapshot) -> str:
     )
 
 
-class _Question(Surface):
-    def __init__(self, look: Look, takes_keyboard: bool) -> None:
-        super().__init__(look, PROMPT_TITLE, takes_keyboard)
-        self.place = Text(look, look.small, Tone.QUIET, elide=Qt.TextElideMode.ElideMiddle)
-        self.status = Text(look, look.small, Tone.QUIET, lines=5)
-        self._header = row(Text(look, look.title, text=PROMPT_TITLE), None, self.place)
+class _PromptFrame(FloatingWindow):
+    def __init__(self, theme: Theme, takes_keyboard: bool) -> None:
+        super().__init__(theme, PROMPT_TITLE, takes_keyboard)
+        self.place = Text(theme, theme.small, Tone.QUIET, elide=Qt.TextElideMode.ElideMiddle)
+        self.status = Text(theme, theme.small, Tone.QUIET, lines=5)
+        self._header = row(Text(theme, theme.title, text=PROMPT_TITLE), None, self.place)
         self._rows = column(self, 9, (PADDING, 16, PADDING, 16))
         self._rows.addLayout(self._header)
 
     def _add_field(self, field: QWidget, outline: Tone) -> None:
-        well = Well(self.look, Tone.SURFACE, outline)
+        well = Well(self.theme, Tone.SURFACE, outline)
         column(well, 0, _FIELD_MARGINS).addWidget(field)
         self._rows.addWidget(well)
         self._rows.addWidget(self.status)
 
 
-class NudgeWindow(_Question):
+class NudgeWindow(_PromptFrame):
     """It is never given a note or code to show, since calls are often screen-shared."""
 
     sole_action = "Leave a line"
 
-    def __init__(self, look: Look) -> None:
-        super().__init__(look, takes_keyboard=False)
-        self.close_button = CloseButton(look, "Skip this question")
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, takes_keyboard=False)
+        self.close_button = CloseButton(theme, "Skip this question")
         self.close_button.clicked.connect(self.dismiss)
         self._header.addWidget(self.close_button)
-        self.invitation = Text(look, look.body, Tone.QUIET, elide=Qt.TextElideMode.ElideRight)
+        self.invitation = Text(theme, theme.body, Tone.QUIET, elide=Qt.TextElideMode.ElideRight)
         self._add_field(self.invitation, Tone.RULE)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
@@ -71,24 +71,26 @@ class NudgeWindow(_Question):
             self.accepted.emit()
 
 
-class PromptWindow(_Question):
+class PromptWindow(_PromptFrame):
     submitted = Signal(str)
 
-    def __init__(self, look: Look) -> None:
-        super().__init__(look, takes_keyboard=True)
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, takes_keyboard=True)
         self._draft: str | None = None
         self.field = QLineEdit()
         self.field.setFrame(False)
-        self.field.setFont(look.field)
+        self.field.setFont(theme.field)
         self.field.setAccessibleName("Your hypothesis, and after an arrow the next step")
         self.field.returnPressed.connect(lambda: self.submitted.emit(self.field.text()))
         self.field.inputRejected.connect(self._explain_limit)
         self.field.textChanged.connect(self._offer_keys)
         self._add_field(self.field, Tone.ACCENT)
-        self._tab = Text(look, look.caption, Tone.QUIET, "Tab  use the draft")
-        enter, escape = (Text(look, look.caption, Tone.QUIET, text) for text in ("Enter  save", "Esc  skip"))
+        self._tab = Text(theme, theme.caption, Tone.QUIET, "Tab  use the draft")
+        enter, escape = (
+            Text(theme, theme.caption, Tone.QUIET, text) for text in ("Enter  save", "Esc  skip")
+        )
         self._rows.addLayout(row(enter, self._tab, escape, None, gap=18))
-        look.changed.connect(self._colour_field)
+        theme.changed.connect(self._colour_field)
         self._colour_field()
 
     def begin(self, place_label: str, text: str) -> None:
@@ -122,4 +124,4 @@ class PromptWindow(_Question):
         self.fit()
 
     def _colour_field(self) -> None:
-        self.field.setPalette(self.look.text_palette())
+        self.field.setPalette(self.theme.text_palette())

@@ -13,13 +13,13 @@ _SETTLE_MS = 200
 
 class ConfigWatcher(QObject):
     changed = Signal()
-    _stirred = Signal(object)
+    _touched = Signal(object)
 
     def __init__(self, file: Path) -> None:
         super().__init__()
-        self._file, self._watcher = file, FileWatcher(self._stirred.emit)
+        self._file, self._watcher = file, FileWatcher(self._touched.emit)
         self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MS)
-        self._stirred.connect(self._note)
+        self._touched.connect(self._note)
         self._settling.timeout.connect(self._watch)
         self._settling.timeout.connect(self.changed)
         with suppress(OSError):  # a folder that is missing cannot be watched
@@ -29,7 +29,7 @@ class ConfigWatcher(QObject):
     def close(self) -> None:
         self._watcher.close()
         self.blockSignals(True)
-        self._stirred.disconnect(self._note)
+        self._touched.disconnect(self._note)
         self._settling.stop()
 
     def _watch(self) -> None:

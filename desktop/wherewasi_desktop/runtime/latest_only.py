@@ -4,16 +4,16 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from wherewasi.model.errors import WherewasiError
-from wherewasi_desktop.runtime.workers import Lane, OnError
+from wherewasi_desktop.runtime.workers import OnError, WorkerThread
 
 Result = TypeVar("Result")
 
 
-class Chore(Generic[Result]):
+class LatestOnly(Generic[Result]):
     """One task is under way at most. Of those asked meanwhile only the last runs, and only it reports."""
 
-    def __init__(self, lane: Lane, failed: OnError) -> None:
-        self._lane, self._failed = lane, failed
+    def __init__(self, worker: WorkerThread, failed: OnError) -> None:
+        self._worker, self._failed = worker, failed
         self._waiting: tuple[Callable[[], Result], Callable[[Result], object]] | None = None
         self._is_wanted = self.is_busy = False
 
@@ -39,7 +39,7 @@ class Chore(Generic[Result]):
             if self._end():
                 self._failed(error)
 
-        self._lane.run(task, done, failed)
+        self._worker.run(task, done, failed)
 
     def _end(self) -> bool:
         was_wanted, self.is_busy = self._is_wanted, False

@@ -15,9 +15,9 @@ from wherewasi.system.files import lock
 from wherewasi.system.home import Home, make_private_folder
 
 if sys.platform == "win32":
-    from wherewasi_desktop.runtime.ipc.named_pipe import Line, Server
+    from wherewasi_desktop.runtime.ipc.named_pipe import Connection, Server
 else:
-    from wherewasi_desktop.runtime.ipc.unix_socket import Line, Server
+    from wherewasi_desktop.runtime.ipc.unix_socket import Connection, Server
 
 _REQUEST_MS = 10_000
 
@@ -41,27 +41,27 @@ class Reply(QObject):
     hung_up = Signal()
     """The other end went before it was answered."""
 
-    def __init__(self, line: Line, listener: QObject) -> None:
+    def __init__(self, line: Connection, listener: QObject) -> None:
         super().__init__(listener)
-        self._line, self._is_open = line, True
+        self._connection, self._is_open = line, True
         self._received: bytes | None = b""
         self.sender_pid = line.peer_pid()
         """From the kernel, since a sandboxed editor knows itself by another number."""
         line.setParent(self)
         line.received.connect(self._read)
-        self._patience = QTimer(self, singleShot=True)
-        self._patience.timeout.connect(self.close)
-        self._patience.start(_REQUEST_MS)
+        self._timeout = QTimer(self, singleShot=True)
+        self._timeout.timeout.connect(self.close)
+        self._timeout.start(_REQUEST_MS)
 
     def __call__(self, answer: dict[str, Any]) -> None:
         if self._is_open:
-            self._line.send(json.dumps(answer).encode() + b"\n")
+            self._connection.send(json.dumps(answer).encode() + b"\n")
         self.close()
 
     def close(self) -> None:
         if self._is_open:
             self._is_open = False
-            self._line.close()
+            self._connection.close()
             self.deleteLater()
 
     def _read(self, received: bytes) -> None:
@@ -75,7 +75,7 @@ class Reply(QObject):
 
     def _take(self, line: bytes) -> None:
         self._received = request = None
-        self._patience.stop()
+        self._timeout.stop()
         with suppress(ValueError, RecursionError):
             request = json.loads(line.decode(errors="surrogateescape"))
         if isinstance(request, dict):
@@ -104,7 +104,7 @@ class Listener(QObject):
         for reply in self.findChildren(Reply):
             reply.close()
 
-    def _accept(self, line: Line) -> None:
+    def _accept(self, line: Connection) -> None:
         Reply(line, self).heard.connect(self.requested)
 
 

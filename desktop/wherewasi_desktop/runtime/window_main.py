@@ -22,7 +22,7 @@ from wherewasi_desktop import platforms
 from wherewasi_desktop.runtime import qt_startup
 from wherewasi_desktop.runtime.single_instance import Listener, Reply
 from wherewasi_desktop.runtime.window_process import SHOWN
-from wherewasi_desktop.widgets.theme import Look
+from wherewasi_desktop.widgets.theme import Theme
 
 
 class Hosted(Protocol):
@@ -34,10 +34,10 @@ class Hosted(Protocol):
         """The process ends as this returns, without waiting for threads."""
 
 
-Make = Callable[[Home, Settings, Look], Hosted]
+Make = Callable[[Home, Settings, Theme], Hosted]
 
 
-class _Tether(QObject):
+class _TrayRequests(QObject):
     """The tray's requests, a line each on standard input, which closes however the tray ends."""
 
     requested = Signal(object)
@@ -64,8 +64,8 @@ class _Tether(QObject):
 
 
 def run_for_tray(make: Make) -> NoReturn:
-    hosted, tether = _prepare(Home(*map(Path, sys.argv[1:])), make), _Tether()
-    tether.requested.connect(hosted.open)
+    hosted, from_tray = _prepare(Home(*map(Path, sys.argv[1:])), make), _TrayRequests()
+    from_tray.requested.connect(hosted.open)
     QApplication.exec()
     # On X11, what was copied lasts only as long as its owner.
     if (clipboard := QApplication.clipboard()).ownsClipboard():
@@ -97,7 +97,7 @@ def _prepare(home: Home, make: Make) -> Hosted:
     (system := platforms.system()).prepare()
     qt_startup.make_application()
     settings = load_settings(home.config_file)
-    return make(home, settings, Look(settings.theme, system.connect_windowing()))
+    return make(home, settings, Theme(settings.theme, system.connect_windowing()))
 
 
 def _tell_tray(line: bytes) -> None:

@@ -18,7 +18,7 @@ OnError = Callable[[WherewasiError], object]
 _log = logging.getLogger(__name__)
 
 
-class Lane(QObject):
+class WorkerThread(QObject):
     """One thread, so its tasks run and report in the order they were given."""
 
     _ended = Signal(object)

@@ -12,7 +12,7 @@ from wherewasi.model.ids import short_id
 from wherewasi.model.search_results import Passage
 from wherewasi.model.snapshots import Snapshot
 from wherewasi.model.text import one_line, printable
-from wherewasi_desktop.search.views.reader import Line, Style
+from wherewasi_desktop.search.views.reader import ReaderLine, Style
 
 # Qt lays a line out in one go, and one of a minified file would take seconds.
 _PIECE_CHARS = 4_000
@@ -26,8 +26,8 @@ _SEPARATORS = str.maketrans(dict.fromkeys("\u2029\ufdd0\ufdd1", "\ufffd"))
 
 
 @dataclass
-class Page:
-    lines: list[Line] = field(default_factory=list)
+class EntryPage:
+    lines: list[ReaderLine] = field(default_factory=list)
     target: int | None = None
 
     def add(self, style: Style, text: str, label: str = "") -> None:
@@ -35,7 +35,7 @@ class Page:
             for start in range(0, len(whole) or 1, _PIECE_CHARS):
                 if len(self.lines) > _MOST_LINES:
                     return
-                self.lines.append(Line(style, whole[start : start + _PIECE_CHARS], label, bool(start)))
+                self.lines.append(ReaderLine(style, whole[start : start + _PIECE_CHARS], label, bool(start)))
                 label = ""
 
     def skip(self) -> None:
@@ -45,12 +45,12 @@ class Page:
     def finish(self, name: str) -> None:
         if len(self.lines) > _MOST_LINES:
             rest = f"The rest is not shown. `wherewasi show {name}` prints it."
-            self.lines.append(Line(Style.WARNING, rest))
+            self.lines.append(ReaderLine(Style.WARNING, rest))
         self.skip()
 
 
-def entry_page(entry: Entry, passage: Passage) -> Page:
-    page, name = Page([Line(Style.REMARK, "")]), short_id(entry.revision.entry_id)
+def entry_page(entry: Entry, passage: Passage) -> EntryPage:
+    page, name = EntryPage([ReaderLine(Style.REMARK, "")]), short_id(entry.revision.entry_id)
     facts = entry_facts(entry.revision, entry.project, entry.earlier)
     if entry.memory:
         _add_text(page, "Memory", entry.memory.text, passage)
@@ -73,7 +73,7 @@ def entry_page(entry: Entry, passage: Passage) -> Page:
     return page
 
 
-def add_work(page: Page, entry: Entry, snapshot: Snapshot, passage: Passage = _NO_PASSAGE) -> None:
+def add_work(page: EntryPage, entry: Entry, snapshot: Snapshot, passage: Passage = _NO_PASSAGE) -> None:
     page.skip()
     for number, file in enumerate(snapshot.files):
         change = file_remark(file) or f"+{file.added:,} -{file.removed:,}"
@@ -89,7 +89,7 @@ def add_work(page: Page, entry: Entry, snapshot: Snapshot, passage: Passage = _N
         _add_patch(page, paths.get(header, header), patch, passage)
 
 
-def _add_text(page: Page, label: str, text: str, passage: Passage) -> None:
+def _add_text(page: EntryPage, label: str, text: str, passage: Passage) -> None:
     """The line with most of the matched words is the target, unless the text opens with it."""
     first = len(page.lines)
     page.add(Style.PROSE, text, label)
@@ -105,7 +105,7 @@ def _patches(diff: str) -> Iterator[tuple[str, list[str]]]:
         yield f"diff --git {header}", patch
 
 
-def _add_patch(page: Page, path: str, patch: list[str], passage: Passage) -> None:
+def _add_patch(page: EntryPage, path: str, patch: list[str], passage: Passage) -> None:
     page.add(Style.HEADING, one_line(path))
     numbered, in_hunk = patches.hunk_lines("\n".join(patch)), False
     found_in, _, found_at = passage.label.rpartition(":")

@@ -7,26 +7,26 @@ from PySide6.QtWidgets import QApplication
 
 from wherewasi.config import Settings
 from wherewasi.system.home import Home
-from wherewasi_desktop.search.controller import Searching
-from wherewasi_desktop.search.open_request import Opening
-from wherewasi_desktop.widgets.theme import Look
+from wherewasi_desktop.search.controller import SearchController
+from wherewasi_desktop.search.open_request import OpenRequest
+from wherewasi_desktop.widgets.theme import Theme
 
 _HAND_OVER_SECONDS = 1
 
 
 class Hosted:
-    def __init__(self, home: Home, settings: Settings, look: Look) -> None:
-        self._searching = Searching(home, settings, look)
-        self._searching.window.dismissed.connect(QApplication.exit)
+    def __init__(self, home: Home, settings: Settings, theme: Theme) -> None:
+        self._controller = SearchController(home, settings, theme)
+        self._controller.window.dismissed.connect(QApplication.exit)
 
     def open(self, request: dict[str, Any]) -> None:
-        self._searching.open(Opening.read(request))
+        self._controller.open(OpenRequest.read(request))
 
     def end(self) -> None:
         """Without waiting for the lanes: one may be downloading, and the store is safe from a kill."""
-        self._searching.window.put_away()
+        self._controller.window.put_away()
         QApplication.sync()
-        if finder := self._searching.finder:
-            last_job = threading.Thread(target=finder.hand_over)
+        if queries := self._controller.queries:
+            last_job = threading.Thread(target=queries.hand_over)
             last_job.start()
             last_job.join(_HAND_OVER_SECONDS)

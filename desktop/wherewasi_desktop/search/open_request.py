@@ -7,7 +7,7 @@ from wherewasi.model.places import Project
 
 
 @dataclass(frozen=True)
-class Opening:
+class OpenRequest:
     """The scope is the first of `project`, `folder` and `fallback` to name one, else the last worked in."""
 
     query: str = ""
@@ -16,6 +16,6 @@ class Opening:
     fallback: str | None = None
 
     @classmethod
-    def read(cls, request: dict[str, Any]) -> "Opening":
+    def read(cls, request: dict[str, Any]) -> "OpenRequest":
         project = Project(**request["project"]) if request.get("project") else None
         return cls(request.get("query") or "", project, request.get("folder"), request.get("fallback"))

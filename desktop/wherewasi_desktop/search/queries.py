@@ -15,13 +15,13 @@ from wherewasi.search.embeddings.embedder import Progress
 from wherewasi.search.indexes import semantic_index_of
 from wherewasi.search.search_journal import SearchRequest
 from wherewasi.system.home import Home
-from wherewasi_desktop.search.entry_lines import Page, entry_page
-from wherewasi_desktop.search.open_request import Opening
+from wherewasi_desktop.search.entry_lines import EntryPage, entry_page
+from wherewasi_desktop.search.open_request import OpenRequest
 
 _RESULTS = 30
 
 
-class Finder:
+class SearchQueries:
     def __init__(self, home: Home, clock: Callable[[], float]) -> None:
         self._engine = Engine(home, clock)
         self._lacked_model = False
@@ -29,13 +29,13 @@ class Finder:
     def close(self) -> None:
         self._engine.close()
 
-    def project_for(self, opening: Opening) -> Project | None:
-        if opening.project:
-            return opening.project
+    def project_for(self, open_request: OpenRequest) -> Project | None:
+        if open_request.project:
+            return open_request.project
         from wherewasi.card.load import recent_branches
         from wherewasi.projects import scopes  # late, since the tray usually spares us git
 
-        if folder := opening.folder or opening.fallback:
+        if folder := open_request.folder or open_request.fallback:
             with suppress(WherewasiError):
                 return scopes.project_at(self._engine, Path(folder), instead="")
         recent = recent_branches(self._engine, 1)
@@ -53,7 +53,7 @@ class Finder:
         is_at_hand = choice.provider == "local" and providers.is_here(choice)
         return is_at_hand and self.find("warm", None, True, progress).by_meaning
 
-    def read(self, hit: Hit) -> Page:
+    def read(self, hit: Hit) -> EntryPage:
         return entry_page(show(self._engine, hit.id), hit.passage)
 
     def hand_over(self) -> None:

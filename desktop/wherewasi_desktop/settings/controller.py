@@ -10,40 +10,43 @@ from wherewasi.system.home import Home
 from wherewasi_desktop.platforms import Hotkeys
 from wherewasi_desktop.platforms.autostart import Autostart
 from wherewasi_desktop.runtime.config_watcher import ConfigWatcher
-from wherewasi_desktop.runtime.engine_worker import Errands
+from wherewasi_desktop.runtime.engine_worker import EngineWorker
 from wherewasi_desktop.runtime.hotkey_status import refused_hotkeys
 from wherewasi_desktop.settings.form import Form
-from wherewasi_desktop.settings.hotkeys import HotkeyChecking
-from wherewasi_desktop.settings.keys import Keys
-from wherewasi_desktop.settings.login import Login
-from wherewasi_desktop.settings.models import Models
-from wherewasi_desktop.settings.repositories import Repositories
-from wherewasi_desktop.settings.server import Serving
-from wherewasi_desktop.settings.sync import Sync
+from wherewasi_desktop.settings.hotkeys import HotkeyChecker
+from wherewasi_desktop.settings.keys import KeysController
+from wherewasi_desktop.settings.login import LoginController
+from wherewasi_desktop.settings.models import ModelsController
+from wherewasi_desktop.settings.repositories import RepositoriesController
+from wherewasi_desktop.settings.server import ServerController
+from wherewasi_desktop.settings.sync import SyncController
 from wherewasi_desktop.settings.views.health import State
 from wherewasi_desktop.settings.views.window import SettingsWindow
 from wherewasi_desktop.widgets.form_rows import Page
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 # The store raises no event when a command or the background worker changes it.
-_LOOK_AGAIN_MS = 3000
+_POLL_MS = 3000
 
 
-class Session(QObject):
-    def __init__(self, home: Home, look: Look, autostart: Autostart, hotkeys: Hotkeys | None) -> None:
+class SettingsController(QObject):
+    def __init__(self, home: Home, theme: Theme, autostart: Autostart, hotkeys: Hotkeys | None) -> None:
         super().__init__()
-        self.window = window = SettingsWindow(look)
+        self.window = window = SettingsWindow(theme)
         # Apart, since the keyring may wait for a password, a model for its download, and a hub for ever.
         self._store, self._keyring, self._model, self._checks, self._hub = (
-            Errands(home, name) for name in ("store", "keyring", "model", "checks", "hub")
+            EngineWorker(home, name) for name in ("store", "keyring", "model", "checks", "hub")
         )
         self._form, self._watcher = Form(home, window), ConfigWatcher(home.config_file)
-        self._hotkeys = HotkeyChecking(self._form, window.hotkeys, hotkeys)
-        self._models = Models(window.models, self._form, self._store, self._model)
-        self._repositories = Repositories(window.repositories, self._store)
-        self._keys, self._login = Keys(window.keys, self._keyring), Login(window.login, autostart)
-        self.serving = Serving(home, window.serving, self._store)
-        self._sync = Sync(window.sync, self._store, self._hub)
+        self._hotkeys = HotkeyChecker(self._form, window.hotkeys, hotkeys)
+        self._models = ModelsController(window.models, self._form, self._store, self._model)
+        self._repositories = RepositoriesController(window.repositories, self._store)
+        self._keys, self._login = (
+            KeysController(window.keys, self._keyring),
+            LoginController(window.login, autostart),
+        )
+        self.serving = ServerController(home, window.serving, self._store)
+        self._sync = SyncController(window.sync, self._store, self._hub)
         self._is_checking = self._is_finished = False
         self._readers: dict[Page, Callable[[], None]] = {
             window.pages[0]: self._login.read,
@@ -55,23 +58,23 @@ class Session(QObject):
             window.sync: self._sync.read,
             window.health: self._check,
         }
-        self._looking = QTimer(self, interval=_LOOK_AGAIN_MS)
+        self._polling = QTimer(self, interval=_POLL_MS)
         self._connect()
         self._form.start()
-        self._looking.start()
+        self._polling.start()
 
     def close(self, seconds: float | None = None) -> None:
         """With `seconds`, it waits that long for what the user changed, but for no model, hub or check."""
         if not self._is_finished:
             self._finish()
         self.window.hide()
-        self._looking.stop()
+        self._polling.stop()
         self._watcher.close()
         self.serving.close()
-        for errands in (self._store, self._keyring):
-            errands.close(seconds)
-        for errands in (self._model, self._checks, self._hub):
-            errands.close(seconds and 0)
+        for worker in (self._store, self._keyring):
+            worker.close(seconds)
+        for worker in (self._model, self._checks, self._hub):
+            worker.close(seconds and 0)
 
     def _connect(self) -> None:
         window = self.window
@@ -83,13 +86,13 @@ class Session(QObject):
             lambda: window.choose("Watch a repository, or a folder of them", self._repositories.add)
         )
         self._watcher.changed.connect(self._form.follow_file)
-        self._watcher.changed.connect(self._look_again)
-        self._looking.timeout.connect(self._look_again)
-        self._looking.timeout.connect(self._form.retry)
+        self._watcher.changed.connect(self._reread_page)
+        self._polling.timeout.connect(self._reread_page)
+        self._polling.timeout.connect(self._form.retry)
 
     def _may_close(self) -> bool:
         if objection := self._sync.objection_to_closing():
-            self.window.news.tell(objection, Tone.CAUTION)
+            self.window.status_line.tell(objection, Tone.CAUTION)
             return False
         return self._finish()
 
@@ -103,7 +106,7 @@ class Session(QObject):
         if read := self._readers.get(self.window.page):
             read()
 
-    def _look_again(self) -> None:
+    def _reread_page(self) -> None:
         if self.window.page is not self.window.health:  # its checks read the whole journal
             self._read_page()
 

@@ -69,7 +69,7 @@ class Form(QObject):
         if self.editing.keep(typed) or self._was_warned:
             return True
         self._was_warned = True
-        self._window.news.tell(
+        self._window.status_line.tell(
             "Your changes can be neither saved nor kept. Close again to lose them.", Tone.BAD
         )
         return False
@@ -107,21 +107,23 @@ class Form(QObject):
             if field.key in editing.unsaved and field.key not in told and not mistake:
                 field.message.tell("Not saved yet.", Tone.CAUTION)
             told.add(field.key)
-        self._window.look.set_theme(str(editing.value("appearance.theme")))
-        self._tell_news([text for key, text in in_file.items() if key not in told])
+        self._window.theme.set_mode(str(editing.value("appearance.theme")))
+        self._show_problems([text for key, text in in_file.items() if key not in told])
         self.shown.emit()
         self._window.flag_mistakes()
 
-    def _tell_news(self, problems: list[str]) -> None:
-        news, failure = self._window.news, self.editing.failure
+    def _show_problems(self, problems: list[str]) -> None:
+        status_line, failure = self._window.status_line, self.editing.failure
         self._window.discard.setVisible(failure is not None)
         if failure:
             waiting = counted(len(self.editing.unsaved), "change is", "changes are")
-            news.tell(f"{self._brief(failure.message)} {waiting} kept until that is put right.", Tone.BAD)
+            status_line.tell(
+                f"{self._brief(failure.message)} {waiting} kept until that is put right.", Tone.BAD
+            )
         elif problems:
-            news.tell(problems[0], Tone.BAD)
+            status_line.tell(problems[0], Tone.BAD)
         else:
-            news.tell(f"Changes apply at once, and are saved in {short_path(self._file)}")
+            status_line.tell(f"Changes apply at once, and are saved in {short_path(self._file)}")
 
     def _brief(self, message: str) -> str:
         return message.replace(str(self._file), self._file.name)

@@ -15,7 +15,7 @@ _UNAVAILABLE = (
 )
 
 
-class HotkeyChecking:
+class HotkeyChecker:
     def __init__(self, form: Form, page: Page, hotkeys: Hotkeys | None) -> None:
         self._form, self._page, self._hotkeys = form, page, hotkeys
         self._refused: set[str] = set()

@@ -4,20 +4,20 @@ from wherewasi.config.credentials.lookup import KeySource
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import counted
 from wherewasi.setup import keys
-from wherewasi_desktop.runtime.engine_worker import Errands
+from wherewasi_desktop.runtime.engine_worker import EngineWorker
 from wherewasi_desktop.settings.views.keys import KeysPage
-from wherewasi_desktop.settings.views.lists import Item
+from wherewasi_desktop.settings.views.lists import EditableItem
 from wherewasi_desktop.widgets.theme import Tone
 
 
-class Keys:
-    def __init__(self, page: KeysPage, errands: Errands) -> None:
-        self._page, self._errands, self._is_storing = page, errands, False
+class KeysController:
+    def __init__(self, page: KeysPage, worker: EngineWorker) -> None:
+        self._page, self._worker, self._is_storing = page, worker, False
         page.store.clicked.connect(self._store)
         page.items.removal_wanted.connect(self._remove)
 
     def read(self) -> None:
-        self._errands.run(keys.listed, self._show, self._page.heading.message.tell_error)
+        self._worker.run(keys.listed, self._show, self._page.heading.message.tell_error)
 
     def finish(self) -> None:
         """A key cannot be kept as other unfinished text is, so one that has its name is stored."""
@@ -28,7 +28,7 @@ class Keys:
         if not self._is_storing:
             self._is_storing, name, secret = True, self._page.name.text().strip(), self._page.secret.text()
             self._page.adding.message.tell("Storing…")
-            self._errands.run(lambda it: keys.store(it, name, secret), self._stored, self._refused)
+            self._worker.run(lambda it: keys.store(it, name, secret), self._stored, self._refused)
 
     def _stored(self, key: KeySource) -> None:
         self._is_storing = False
@@ -47,12 +47,12 @@ class Keys:
     def _remove(self, name: str) -> None:
         self._page.adding.message.tell("")
         failed = self._page.heading.message.tell_error
-        self._errands.run(lambda it: keys.remove(it, name), lambda _: self.read(), failed)
+        self._worker.run(lambda it: keys.remove(it, name), lambda _: self.read(), failed)
 
     def _show(self, sources: list[KeySource]) -> None:
         self._page.heading.message.tell("")
         self._page.heading.title.say(counted(len(sources), "key") if sources else "No keys")
-        self._page.items.fill([Item(it.name, it.name, _origin(it), it.stored) for it in sources])
+        self._page.items.fill([EditableItem(it.name, it.name, _origin(it), it.stored) for it in sources])
 
 
 def _origin(key: KeySource) -> str:

@@ -8,15 +8,15 @@ from wherewasi.config import Settings
 from wherewasi.system.home import Home
 from wherewasi_desktop.platforms import system
 from wherewasi_desktop.platforms.autostart import connect_autostart
-from wherewasi_desktop.settings.controller import Session
-from wherewasi_desktop.widgets.theme import Look
+from wherewasi_desktop.settings.controller import SettingsController
+from wherewasi_desktop.widgets.theme import Theme
 
 _LAST_ERRAND_SECONDS = 30
 
 
 class Hosted:
-    def __init__(self, home: Home, settings: Settings, look: Look) -> None:
-        self._session = Session(home, look, connect_autostart(home), system().connect_hotkeys())
+    def __init__(self, home: Home, settings: Settings, theme: Theme) -> None:
+        self._session = SettingsController(home, theme, connect_autostart(home), system().connect_hotkeys())
         self._session.window.dismissed.connect(QApplication.exit)
 
     def open(self, request: dict[str, Any]) -> None:

@@ -5,7 +5,7 @@ from wherewasi_desktop.platforms.autostart import Autostart
 from wherewasi_desktop.settings.views.file_pages import LoginRow
 
 
-class Login:
+class LoginController:
     def __init__(self, row: LoginRow, autostart: Autostart) -> None:
         self._row, self._autostart = row, autostart
         row.switch.clicked.connect(self._switch)

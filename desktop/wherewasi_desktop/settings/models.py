@@ -10,7 +10,7 @@ from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import counted
 from wherewasi.search.embeddings.embedder import Progress
-from wherewasi_desktop.runtime.engine_worker import Errands
+from wherewasi_desktop.runtime.engine_worker import EngineWorker
 from wherewasi_desktop.settings.form import Form, object_to_key_name
 from wherewasi_desktop.settings.views.models import ModelsPage
 from wherewasi_desktop.widgets.theme import Tone
@@ -21,10 +21,10 @@ if TYPE_CHECKING:  # it loads numpy, which the window must not wait for
 _SECTION = "embeddings."
 
 
-class Models(QObject):
+class ModelsController(QObject):
     _progressed = Signal(str, float)
 
-    def __init__(self, page: ModelsPage, form: Form, reading: Errands, trying: Errands) -> None:
+    def __init__(self, page: ModelsPage, form: Form, reading: EngineWorker, trying: EngineWorker) -> None:
         super().__init__()
         self._page, self._form, self._reading, self._trying = page, form, reading, trying
         self._saved, self._is_trying, self._has_failed = form.editing.settings.embeddings, False, False

@@ -5,24 +5,24 @@ from pathlib import Path
 from wherewasi.engine import Engine
 from wherewasi.model.text import counted
 from wherewasi.projects import watch
-from wherewasi_desktop.runtime.engine_worker import Errands
-from wherewasi_desktop.settings.views.lists import Item
+from wherewasi_desktop.runtime.engine_worker import EngineWorker
+from wherewasi_desktop.settings.views.lists import EditableItem
 from wherewasi_desktop.settings.views.repositories import RepositoriesPage
 from wherewasi_desktop.widgets.folder_names import short_path
 from wherewasi_desktop.widgets.theme import Tone
 
 
-class Repositories:
-    def __init__(self, page: RepositoriesPage, errands: Errands) -> None:
-        self._page, self._errands, self._message = page, errands, page.heading.message
+class RepositoriesController:
+    def __init__(self, page: RepositoriesPage, worker: EngineWorker) -> None:
+        self._page, self._worker, self._message = page, worker, page.heading.message
         page.items.removal_wanted.connect(self._remove)
 
     def read(self) -> None:
-        self._errands.run(_watched, self._show, self._message.tell_error)
+        self._worker.run(_watched, self._show, self._message.tell_error)
 
     def add(self, folder: str) -> None:
         self._message.tell("Adding…")
-        self._errands.run(lambda it: watch.watch(it, Path(folder)), self._added, self._message.tell_error)
+        self._worker.run(lambda it: watch.watch(it, Path(folder)), self._added, self._message.tell_error)
 
     def _added(self, watched: watch.Watched) -> None:
         skipped = (f"Skipped {path.name}: {error.message}" for path, error in watched.skipped)
@@ -31,20 +31,20 @@ class Repositories:
 
     def _remove(self, folder: str) -> None:
         self._message.tell("")
-        self._errands.run(
+        self._worker.run(
             lambda it: watch.unwatch(it, Path(folder)), lambda _: self.read(), self._message.tell_error
         )
 
-    def _show(self, items: list[Item]) -> None:
+    def _show(self, items: list[EditableItem]) -> None:
         count = counted(len(items), "repository", "repositories")
         self._page.heading.title.say(f"Watching {count}" if items else "Nothing is watched yet")
         self._page.items.fill(items)
 
 
-def _watched(engine: Engine) -> list[Item]:
+def _watched(engine: Engine) -> list[EditableItem]:
     """One for each clone, as watching covers its worktrees. The main one is listed first."""
-    items: dict[str, Item] = {}
+    items: dict[str, EditableItem] = {}
     for each in watch.watched_checkouts(engine):
         detail = short_path(each.path) + " · missing" * (not each.path.is_dir())
-        items.setdefault(each.repository_id, Item(str(each.path), each.project.name, detail))
+        items.setdefault(each.repository_id, EditableItem(str(each.path), each.project.name, detail))
     return sorted(items.values(), key=lambda it: (it.title.lower(), it.id))

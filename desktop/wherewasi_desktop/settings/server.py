@@ -12,14 +12,14 @@ from wherewasi.model.text import counted
 from wherewasi.setup import tokens
 from wherewasi.setup.pair_phone import running_servers
 from wherewasi.system.home import Home
-from wherewasi_desktop.runtime.engine_worker import Errands
+from wherewasi_desktop.runtime.engine_worker import EngineWorker
 from wherewasi_desktop.runtime.server_status import RETRY_SERVER, ask_about_server
-from wherewasi_desktop.settings.views.lists import Item
+from wherewasi_desktop.settings.views.lists import EditableItem
 from wherewasi_desktop.settings.views.server import ServingPage
 from wherewasi_desktop.widgets.theme import Tone
 
 if TYPE_CHECKING:
-    from wherewasi_desktop.pairing.controller import Session as PairingSession
+    from wherewasi_desktop.pairing.controller import PairingController
 
 _WHILE_STARTING_MS = 500
 _STARTING = "Starting…"
@@ -34,11 +34,11 @@ class _State:
     tone: Tone = Tone.QUIET
 
 
-class Serving(QObject):
-    def __init__(self, home: Home, page: ServingPage, errands: Errands) -> None:
+class ServerController(QObject):
+    def __init__(self, home: Home, page: ServingPage, worker: EngineWorker) -> None:
         super().__init__()
-        self._home, self._page, self._errands = home, page, errands
-        self.pairing: PairingSession | None = None
+        self._home, self._page, self._worker = home, page, worker
+        self.pairing: PairingController | None = None
         self._is_reading = self._is_refused = False
         self._soon = QTimer(self, singleShot=True, interval=_WHILE_STARTING_MS)
         self._soon.timeout.connect(self.read)
@@ -49,8 +49,8 @@ class Serving(QObject):
     def read(self) -> None:
         if not self._is_reading:  # a tray that does not answer would have them pile up
             self._is_reading = True
-            self._errands.run(_lasting_tokens, self._list, self._page.heading.message.tell_error)
-            self._errands.run(
+            self._worker.run(_lasting_tokens, self._list, self._page.heading.message.tell_error)
+            self._worker.run(
                 _state,
                 self._show,
                 lambda it: self._show(_State("Unknown", f"{it.message} {it.hint}", Tone.CAUTION)),
@@ -68,14 +68,14 @@ class Serving(QObject):
         if state.title == _STARTING:
             self._soon.start()
 
-    def _list(self, items: list[Item]) -> None:
+    def _list(self, items: list[EditableItem]) -> None:
         if not self._is_refused:
             self._page.heading.message.tell("")
         self._page.heading.title.say(f"{counted(len(items), 'has', 'have')} access" if items else "None yet")
         self._page.items.fill(items)
 
     def _revoke(self, token_id: str) -> None:
-        def revoke(engine: Engine) -> list[Item]:
+        def revoke(engine: Engine) -> list[EditableItem]:
             tokens.revoke(engine, token_id)
             return _lasting_tokens(engine)
 
@@ -84,10 +84,10 @@ class Serving(QObject):
             self._page.heading.message.tell_error(error)
 
         self._is_refused = False
-        self._errands.run(revoke, self._list, refused)
+        self._worker.run(revoke, self._list, refused)
 
     def _retry(self) -> None:
-        self._errands.run(
+        self._worker.run(
             lambda it: ask_about_server(it.home, RETRY_SERVER),
             lambda _: self.read(),
             self._page.state.message.tell_error,
@@ -95,10 +95,10 @@ class Serving(QObject):
 
     def _pair(self) -> None:
         """In this process, so that it works with no tray too."""
-        from wherewasi_desktop.pairing.controller import Session
+        from wherewasi_desktop.pairing.controller import PairingController
 
         if self.pairing is None:
-            self.pairing = Session(self._home, self._page.look)
+            self.pairing = PairingController(self._home, self._page.theme)
             self.pairing.window.dismissed.connect(lambda: QTimer.singleShot(0, self, self._end_pairing))
         self.pairing.window.present()
 
@@ -121,14 +121,18 @@ def _state(engine: Engine) -> _State:
     return _State("Not serving", _NO_TRAY * is_wanted, Tone.CAUTION)
 
 
-def _lasting_tokens(engine: Engine) -> list[Item]:
+def _lasting_tokens(engine: Engine) -> list[EditableItem]:
     """A pairing code and a server's own token end by themselves."""
     return [
-        Item(it.id, it.name, f"{'read-only' if it.read_only else 'full access'} · {_moment(it.created_at)}")
+        EditableItem(
+            it.id,
+            it.name,
+            f"{'read-only' if it.read_only else 'full access'} · {_format_time(it.created_at)}",
+        )
         for it in tokens.listed(engine)
         if not (it.server or it.expires_at)
     ]
 
 
-def _moment(at: float) -> str:
+def _format_time(at: float) -> str:
     return time.strftime("added %Y-%m-%d %H:%M", time.localtime(at))

@@ -10,11 +10,10 @@ from wherewasi.model.errors import WherewasiError
 from wherewasi.model.hub_protocol import LINKING, REVOKED, Code
 from wherewasi.model.text import ago, counted
 from wherewasi.search import worker_schedule
-from wherewasi.sync import all_hubs, join_hub
-from wherewasi.sync import machines as sync_machines
+from wherewasi.sync import all_hubs, join_hub, machines
 from wherewasi.sync.status import HubStatus, hub_statuses
-from wherewasi_desktop.runtime.engine_worker import Errands
-from wherewasi_desktop.settings.views.lists import Item
+from wherewasi_desktop.runtime.engine_worker import EngineWorker
+from wherewasi_desktop.settings.views.lists import EditableItem
 from wherewasi_desktop.settings.views.sync import PLAIN_HTTP, HubLine, SyncPage
 from wherewasi_desktop.widgets.form_rows import Message
 from wherewasi_desktop.widgets.theme import Tone
@@ -30,13 +29,13 @@ _UNLINKING = (
 )
 
 
-class Sync:
-    def __init__(self, page: SyncPage, store: Errands, network: Errands) -> None:
+class SyncController:
+    def __init__(self, page: SyncPage, store: EngineWorker, network: EngineWorker) -> None:
         """What is stored is read apart from the network, so that a slow hub does not hold it up."""
         self._page, self._store, self._network = page, store, network
-        self._standings: list[HubStatus] = []
+        self._statuses: list[HubStatus] = []
         self._faults: dict[str, WherewasiError] = {}
-        self._machines: dict[str, sync_machines.Machine] = {}
+        self._machines: dict[str, machines.Machine] = {}
         self._busy: set[Message] = set()
         self._is_listing = self._is_list_due = self._was_warned = False
         for signal in (page.join.clicked, page.code.returnPressed, page.name.returnPressed):
@@ -68,8 +67,8 @@ class Sync:
         return None
 
     def _show(self, found: list[HubStatus]) -> None:
-        was_on, before = self._is_on, {each.url: each.synced_at for each in self._standings}
-        self._standings = found
+        was_on, before = self._is_on, {each.url: each.synced_at for each in self._statuses}
+        self._statuses = found
         for each in found:
             if each.synced_at != before.get(each.url, each.synced_at):  # the tray has got through since
                 self._faults.pop(each.url, None)
@@ -79,33 +78,33 @@ class Sync:
 
     @property
     def _is_on(self) -> bool:
-        return any(each.journal for each in self._standings)
+        return any(each.journal for each in self._statuses)
 
     def _line(self, hub: HubStatus) -> HubLine:
         fault = self._faults.get(hub.url)
         is_revoked = fault is not None and fault.reason == REVOKED
-        standing = hub.sentence(time.time()).replace(f"{hub.url}, as", "You are", 1)
+        status = hub.sentence(time.time()).replace(f"{hub.url}, as", "You are", 1)
         can_link = not is_revoked and (hub.journal or not self._is_on)
         words = f"{fault.message} {_JOIN_AGAIN if is_revoked else fault.hint}" if fault else ""
-        return HubLine(hub.url, standing, words, is_revoked, can_link)
+        return HubLine(hub.url, status, words, is_revoked, can_link)
 
     def _list_machines(self) -> None:
-        def listed(machines: list[sync_machines.Machine]) -> None:
-            self._is_listing, self._machines = False, {each.id: each for each in machines}
+        def listed(found: list[machines.Machine]) -> None:
+            self._is_listing, self._machines = False, {each.id: each for each in found}
             self._page.machines.about.say(None)
-            self._page.items.fill([_item(each) for each in machines])
+            self._page.items.fill([_item(each) for each in found])
 
         def failed(error: WherewasiError) -> None:
             self._is_listing = False
             self._page.machines.about.say(f"They cannot be listed now. {error.message}")
             if error.reason == REVOKED:
-                self._faults |= {each.url: error for each in self._standings if each.journal}
+                self._faults |= {each.url: error for each in self._statuses if each.journal}
                 self._page.show_link_code(None)
                 self.read()
 
         if not self._is_listing:
             self._is_listing, self._is_list_due = True, False
-            self._network.run(sync_machines.machines, listed, failed)
+            self._network.run(machines.machines, listed, failed)
 
     def _ask(
         self, message: Message, doing: str, task: Callable[[Engine], Result], then: Callable[[Result], None]
@@ -174,7 +173,7 @@ class Sync:
         self._page.syncing.message.tell(words, Tone.CAUTION if done.unreadable else Tone.GOOD)
 
     def _link(self, url: str) -> None:
-        def made(codes: sync_machines.Codes) -> None:
+        def made(codes: machines.Codes) -> None:
             if codes.recovery_code:
                 self._page.show_recovery_code(codes.recovery_code)
             self._page.show_link_code(codes.code)
@@ -183,7 +182,7 @@ class Sync:
         self._ask(
             self._page.link_row(url).message,
             "Asking the hub…",
-            lambda it: sync_machines.link_code(it, url),
+            lambda it: machines.link_code(it, url),
             made,
         )
 
@@ -195,14 +194,12 @@ class Sync:
         )
 
     def _unlink(self, machine_id: str) -> None:
-        def done(unlinked: sync_machines.Unlinked) -> None:
+        def done(unlinked: machines.Unlinked) -> None:
             self._page.machines.message.tell(f"Unlinked {unlinked.machine.name}.", Tone.GOOD)
             self._page.show_link_code(None)  # it holds the old key
             self._page.show_recovery_code(unlinked.recovery_code)
 
-        self._ask(
-            self._page.machines.message, "Unlinking…", lambda it: sync_machines.unlink(it, machine_id), done
-        )
+        self._ask(self._page.machines.message, "Unlinking…", lambda it: machines.unlink(it, machine_id), done)
 
     def _ask_to_renew(self) -> None:
         page = self._page
@@ -210,7 +207,7 @@ class Sync:
             self._ask,
             page.machines.message,
             "Asking the hub…",
-            sync_machines.recovery_code,
+            machines.recovery_code,
             page.show_recovery_code,
         )
         page.question.ask(
@@ -237,9 +234,9 @@ def _sync_and_index(engine: Engine) -> _Outcome:
     return done, faults
 
 
-def _item(machine: sync_machines.Machine) -> Item:
+def _item(machine: machines.Machine) -> EditableItem:
     linked = f"linked {ago(time.time() - machine.linked_at)}"
-    return Item(machine.id, f"{machine.name} (this one)" if machine.is_this else machine.name, linked)
+    return EditableItem(machine.id, f"{machine.name} (this one)" if machine.is_this else machine.name, linked)
 
 
 def _in_our_words(error: WherewasiError) -> WherewasiError:

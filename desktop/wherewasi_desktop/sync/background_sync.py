@@ -13,8 +13,8 @@ from wherewasi.model.errors import ForbiddenError, WherewasiError
 from wherewasi.model.health_checks import Check
 from wherewasi.sync.status import HubStatus, hub_statuses
 from wherewasi_desktop.runtime.child_process import Trip
-from wherewasi_desktop.runtime.workers import Lane
-from wherewasi_desktop.sync.schedule import Timetable
+from wherewasi_desktop.runtime.workers import WorkerThread
+from wherewasi_desktop.sync.schedule import SyncSchedule
 
 _CHECK = "background sync"
 # So that a card is painted first, and a snapshot goes with the note that follows it.
@@ -29,10 +29,10 @@ class BackgroundSync(QObject):
     refused = Signal(object)
     """Once for each cause. A hub that is only out of reach is not one."""
 
-    def __init__(self, engine: Engine, store_lane: Lane, is_paused: Callable[[], bool]) -> None:
+    def __init__(self, engine: Engine, store_worker: WorkerThread, is_paused: Callable[[], bool]) -> None:
         super().__init__()
-        self._engine, self._lane, self._is_paused = engine, store_lane, is_paused
-        self.timetable, self.trip = Timetable(), Trip(engine.home, "sync")
+        self._engine, self._worker, self._is_paused = engine, store_worker, is_paused
+        self.schedule, self.trip = SyncSchedule(), Trip(engine.home, "sync")
         self.timer = QTimer(self, singleShot=True)
         self._hubs: list[HubStatus] = []
         self._refusals: list[WherewasiError] = []
@@ -55,7 +55,7 @@ class BackgroundSync(QObject):
     def consider(self) -> None:
         """Call it each minute too: another process may have joined a hub, or stored something."""
         if self._engine.settings.sync.background:
-            self._lane.run(partial(hub_statuses, self._engine), self._decide, lambda _: None)
+            self._worker.run(partial(hub_statuses, self._engine), self._decide, lambda _: None)
         else:
             self._decide([])
 
@@ -63,12 +63,12 @@ class BackgroundSync(QObject):
         self._consider_within(_AFTER_WRITE_MS)
 
     def returned(self, *_: object) -> None:
-        self.timetable.is_awaited = True
+        self.schedule.is_awaited = True
         self._consider_within(_AFTER_RETURN_MS)
 
     def woke(self, *_: object) -> None:
         """It may be on another network by now."""
-        self.timetable.failures = 0
+        self.schedule.failures = 0
         self.returned()
 
     def close(self) -> None:
@@ -86,17 +86,17 @@ class BackgroundSync(QObject):
         before, self._hubs = self._hubs, [replace(each, waiting=0) for each in found]
         # Joined, left or synced by hand: what went wrong may have been put right.
         if self._hubs != before and (self._faults or _joined(self._hubs) != _joined(before)):
-            self.timetable.failures, self.timetable.is_awaited = 0, True
+            self.schedule.failures, self.schedule.is_awaited = 0, True
         if not found:
             self.timer.stop()
             self._keep([], [])
         elif self._is_paused():
             self.timer.stop()
-        elif wait := self.timetable.wait(self._engine.now(), any(each.waiting for each in found)):
+        elif wait := self.schedule.wait(self._engine.now(), any(each.waiting for each in found)):
             self.timer.start(math.ceil(wait * 1000))
         else:
             self.timer.stop()
-            self._was_awaited, self.timetable.is_awaited = self.timetable.is_awaited, False
+            self._was_awaited, self.schedule.is_awaited = self.schedule.is_awaited, False
             self.trip.start()
 
     def _answered(self, answer: dict[str, Any]) -> None:
@@ -121,8 +121,8 @@ class BackgroundSync(QObject):
             self._hubs = [replace(each, waiting=0) for each in found]
             self.consider()
 
-        self.timetable.record(self._engine.now(), is_reached)
-        self._lane.run(partial(hub_statuses, self._engine), go_on, lambda _: None)
+        self.schedule.record(self._engine.now(), is_reached)
+        self._worker.run(partial(hub_statuses, self._engine), go_on, lambda _: None)
 
     def _keep(self, faults: list[WherewasiError], refusals: list[WherewasiError]) -> None:
         if faults and not refusals:  # a hub that has refused us and is now down has not taken us back

@@ -13,7 +13,7 @@ _MOST_DOUBLINGS = 20
 
 
 @dataclass
-class Timetable:
+class SyncSchedule:
     ended_at: float | None = None
     failures: int = 0
     is_awaited: bool = False

@@ -17,11 +17,11 @@ from wherewasi.setup.first_run import Candidate
 from wherewasi.system.home import Home
 from wherewasi_desktop.platforms.autostart import Autostart
 from wherewasi_desktop.runtime.config_watcher import ConfigWatcher
-from wherewasi_desktop.runtime.engine_worker import Errands
+from wherewasi_desktop.runtime.engine_worker import EngineWorker
 from wherewasi_desktop.runtime.hotkey_status import refused_hotkeys
-from wherewasi_desktop.settings.login import Login
+from wherewasi_desktop.settings.login import LoginController
 from wherewasi_desktop.welcome.views.window import WelcomeWindow
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _COMMANDS = {"capture": "wherewasi prompt", "resume": "wherewasi card"}
 _NONE_FOUND = "No repository was found in your home folder. Add the folder that holds yours."
@@ -30,13 +30,13 @@ _NO_TRAY = "Nothing is saved by itself until you start wherewasi tray."
 _NO_KEYS = "Where a command is shown, no hotkey works. Choose one in Settings, or bind the command yourself."
 
 
-class Session(QObject):
-    def __init__(self, home: Home, look: Look, autostart: Autostart) -> None:
+class WelcomeController(QObject):
+    def __init__(self, home: Home, theme: Theme, autostart: Autostart) -> None:
         super().__init__()
         self._home, self._presence = home, watch_offers.announce_welcome(home)
-        self.window = window = WelcomeWindow(look)
-        self._store, self._search = Errands(home, "store"), Errands(home, "search")
-        self._login, self._watcher = Login(window.login, autostart), ConfigWatcher(home.config_file)
+        self.window = window = WelcomeWindow(theme)
+        self._store, self._search = EngineWorker(home, "store"), EngineWorker(home, "search")
+        self._login, self._watcher = LoginController(window.login, autostart), ConfigWatcher(home.config_file)
         self._is_choosing = False
         window.add_folder.clicked.connect(
             lambda: window.choose("A repository, or a folder of them", self._add)
@@ -56,33 +56,33 @@ class Session(QObject):
 
     def _follow_settings(self) -> None:
         self._settings = load_settings(self._home.config_file)
-        self.window.look.set_theme(self._settings.theme)
+        self.window.theme.set_mode(self._settings.theme)
         self._show_hotkeys(set())
-        self._store.run(refused_hotkeys, self._show_hotkeys, self.window.tray_news.tell_error)
+        self._store.run(refused_hotkeys, self._show_hotkeys, self.window.tray_status.tell_error)
 
     def _show_hotkeys(self, refused: set[str] | None) -> None:
         wanted = {name: str(keys) for name, keys in vars(self._settings.hotkeys).items() if keys}
         working = {name: keys for name, keys in wanted.items() if keys not in (refused or ())}
         self.window.show_hotkeys(_COMMANDS | working)
-        news = _NO_TRAY if refused is None else _NO_KEYS * bool(_COMMANDS.keys() - working)
-        self.window.tray_news.tell(news, Tone.CAUTION)
+        status_line = _NO_TRAY if refused is None else _NO_KEYS * bool(_COMMANDS.keys() - working)
+        self.window.tray_status.tell(status_line, Tone.CAUTION)
 
     def _show_found(self, found: tuple[list[Candidate], bool]) -> None:
         candidates, is_complete = found
         self._list(candidates)
         if not is_complete:
-            self.window.news.tell(_CUT_SHORT)
+            self.window.status_line.tell(_CUT_SHORT)
 
     def _search_failed(self, error: WherewasiError) -> None:
         self._list([])
-        self.window.news.tell_error(error)
+        self.window.status_line.tell_error(error)
 
     def _add(self, folder: str) -> None:
-        self.window.news.tell("")
+        self.window.status_line.tell("")
         self._store.run(
             lambda _: first_run.candidates_in(Path(folder))[::-1],
             partial(self._list, first=True),
-            self.window.news.tell_error,
+            self.window.status_line.tell_error,
         )
 
     def _list(self, candidates: list[Candidate], first: bool = False) -> None:
@@ -94,7 +94,7 @@ class Session(QObject):
     def _choose(self) -> None:
         if not self._is_choosing:
             self._is_choosing, ticks = True, self.window.list
-            self.window.news.tell("Taking a first look…")
+            self.window.status_line.tell("Taking a first look…")
             task = partial(first_run.choose, ticked=ticks.roots(True), unticked=ticks.roots(False))
             self._store.run(task, self._chosen, self._not_chosen)
 
@@ -107,7 +107,7 @@ class Session(QObject):
 
     def _not_chosen(self, error: WherewasiError) -> None:
         self._is_choosing = False
-        self.window.news.tell_error(error)
+        self.window.status_line.tell_error(error)
 
 
 def _find(engine: Engine) -> tuple[list[Candidate], bool]:

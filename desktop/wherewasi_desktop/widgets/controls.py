@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
 from wherewasi.model.coverage import METER_SEGMENTS
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _RADIUS = 7
 _FOCUS_RING = 3
@@ -41,10 +41,10 @@ def smooth_painter(widget: QWidget) -> QPainter:
 
 
 class Button(QPushButton):
-    def __init__(self, look: Look, text: str = "", primary: bool = False) -> None:
+    def __init__(self, theme: Theme, text: str = "", primary: bool = False) -> None:
         super().__init__(text)
-        self._look, self._primary = look, primary
-        self.setFont(look.strong)
+        self._theme, self._primary = theme, primary
+        self.setFont(theme.strong)
         self.setAutoDefault(True)  # so that Enter presses it, as Space does
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
@@ -55,14 +55,14 @@ class Button(QPushButton):
         self.update()
 
     def sizeHint(self) -> QSize:
-        text, em = self.fontMetrics().size(0, self.text()), self._look.em
+        text, em = self.fontMetrics().size(0, self.text()), self._theme.em
         return text + QSize(2 * em + 2 * _FOCUS_RING, em + 2 * _FOCUS_RING)
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        colour = self._look.colour
+        colour = self._theme.colour
         fill = colour(Tone.ACCENT if self._primary else Tone.WELL)
         inset = _FOCUS_RING + 0.5
         with smooth_painter(self) as painter:
@@ -78,13 +78,13 @@ class Button(QPushButton):
     def _paint_focus(self, painter: QPainter) -> None:
         if self.hasFocus():
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.setPen(QPen(self._look.colour(Tone.ACCENT), 1.5))
+            painter.setPen(QPen(self._theme.colour(Tone.ACCENT), 1.5))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), _RADIUS + 2, _RADIUS + 2)
 
 
 class CloseButton(Button):
-    def __init__(self, look: Look, name: str) -> None:
-        super().__init__(look)
+    def __init__(self, theme: Theme, name: str) -> None:
+        super().__init__(theme)
         self.setAccessibleName(name)
 
     def sizeHint(self) -> QSize:
@@ -94,18 +94,18 @@ class CloseButton(Button):
         centre = QRectF(self.rect()).center()
         with smooth_painter(self) as painter:
             if self.underMouse():
-                painter.setBrush(self._look.colour(Tone.WELL))
+                painter.setBrush(self._theme.colour(Tone.WELL))
                 painter.drawRoundedRect(self.rect(), _RADIUS, _RADIUS)
-            painter.setPen(QPen(self._look.colour(Tone.QUIET), 1.5, c=Qt.PenCapStyle.RoundCap))
+            painter.setPen(QPen(self._theme.colour(Tone.QUIET), 1.5, c=Qt.PenCapStyle.RoundCap))
             for arm in QPointF(3.5, 3.5), QPointF(3.5, -3.5):
                 painter.drawLine(centre - arm, centre + arm)
             self._paint_focus(painter)
 
 
 class Meter(QWidget):
-    def __init__(self, look: Look) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._look, self._filled, self._tone = look, 0, Tone.QUIET
+        self._theme, self._filled, self._tone = theme, 0, Tone.QUIET
         self.setFixedSize(METER_SEGMENTS * (_SEGMENT.width() + _SEGMENT_GAP), _SEGMENT.height())
 
     def fill(self, segments: int, tone: Tone) -> None:
@@ -116,15 +116,15 @@ class Meter(QWidget):
     def paintEvent(self, _: QPaintEvent) -> None:
         with smooth_painter(self) as painter:
             for number in range(METER_SEGMENTS):
-                painter.setBrush(self._look.colour(self._tone if number < self._filled else Tone.RULE))
+                painter.setBrush(self._theme.colour(self._tone if number < self._filled else Tone.RULE))
                 left = number * (_SEGMENT.width() + _SEGMENT_GAP)
                 painter.drawRoundedRect(QRectF(left, 0, _SEGMENT.width(), _SEGMENT.height()), 2.5, 2.5)
 
 
 class Bar(QWidget):
-    def __init__(self, look: Look) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._look, self.share = look, 0.0
+        self._theme, self.share = theme, 0.0
         self.setFixedHeight(6)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
@@ -136,30 +136,30 @@ class Bar(QWidget):
     def paintEvent(self, _: QPaintEvent) -> None:
         with smooth_painter(self) as painter:
             for tone, share in (Tone.RULE, 1), (Tone.ACCENT, self.share):
-                painter.setBrush(self._look.colour(tone))
+                painter.setBrush(self._theme.colour(tone))
                 painter.drawRoundedRect(QRectF(0, 0, self.width() * share, self.height()), 3, 3)
 
 
 class Rule(QWidget):
-    def __init__(self, look: Look) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._look = look
+        self._theme = theme
         self.setFixedHeight(1)
 
     def paintEvent(self, _: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), self._look.colour(Tone.RULE))
+            painter.fillRect(self.rect(), self._theme.colour(Tone.RULE))
 
 
 class Well(QWidget):
     """A rounded box around other parts."""
 
-    def __init__(self, look: Look, fill: Tone = Tone.WELL, outline: Tone = Tone.WELL) -> None:
+    def __init__(self, theme: Theme, fill: Tone = Tone.WELL, outline: Tone = Tone.WELL) -> None:
         super().__init__()
-        self._look, self._fill, self._outline = look, fill, outline
+        self._theme, self._fill, self._outline = theme, fill, outline
 
     def paintEvent(self, _: QPaintEvent) -> None:
         with smooth_painter(self) as painter:
-            painter.setBrush(self._look.colour(self._fill))
-            painter.setPen(self._look.colour(self._outline))
+            painter.setBrush(self._theme.colour(self._fill))
+            painter.setPen(self._theme.colour(self._outline))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), _RADIUS, _RADIUS)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QCloseEvent, QColor, QKeyEvent, QPainter, QPainterPath
 from PySide6.QtWidgets import QLayout, QWidget
 
 from wherewasi_desktop.widgets.controls import smooth_painter
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 PADDING = 20
 _WIDTH_EMS = 33
@@ -19,7 +19,7 @@ _TRANSLUCENT = Qt.WidgetAttribute.WA_TranslucentBackground
 _FLOATING = Qt.WindowType.FramelessWindowHint | Qt.WindowType.WindowStaysOnTopHint
 
 
-class Surface(QWidget):
+class FloatingWindow(QWidget):
     """Whether it takes the keyboard is fixed, since window managers read that only as a window is made."""
 
     dismissed = Signal()
@@ -30,10 +30,10 @@ class Surface(QWidget):
     sole_action = ""
     """What a notification that stands in for it offers."""
 
-    def __init__(self, look: Look, title: str, takes_keyboard: bool) -> None:
+    def __init__(self, theme: Theme, title: str, takes_keyboard: bool) -> None:
         passive = Qt.WindowType.Tool | Qt.WindowType.WindowDoesNotAcceptFocus
         super().__init__(None, _FLOATING | (Qt.WindowType.Dialog if takes_keyboard else passive))
-        self.look, self.takes_keyboard = look, takes_keyboard
+        self.theme, self.takes_keyboard = theme, takes_keyboard
         self.room = self.screen().availableGeometry().height()
         """The height that it may take, without its shadow."""
         self.setWindowTitle(title)
@@ -46,11 +46,11 @@ class Surface(QWidget):
         self._fading.setDuration(_FADE_MS)
         self._fading.setEndValue(0.0)
         self._fading.finished.connect(self.put_away)
-        look.changed.connect(self.update)
+        theme.changed.connect(self.update)
 
     @property
     def face_width(self) -> int:
-        return _WIDTH_EMS * self.look.em
+        return _WIDTH_EMS * self.theme.em
 
     def gist(self) -> tuple[str, ...]:
         """The lines of a notification that stands in for it."""
@@ -59,7 +59,7 @@ class Surface(QWidget):
     def fit(self) -> None:
         """Take the size that the content needs. Without a compositor, a shadow would be drawn black."""
         if not self.isVisible():
-            self._set_translucent(self.look.windowing.is_composited())
+            self._set_translucent(self.theme.windowing.is_composited())
         shadow = _SHADOW if self.testAttribute(_TRANSLUCENT) else 0
         self.setContentsMargins(QMargins(shadow, shadow, shadow, shadow))
         layout = self.layout()
@@ -72,24 +72,24 @@ class Surface(QWidget):
     def present(self) -> None:
         self.stop_fading()
         if self.takes_keyboard:
-            self.look.windowing.show_with_keyboard(self)
+            self.theme.windowing.show_with_keyboard(self)
         else:
-            self.look.windowing.show_quietly(self)
+            self.theme.windowing.show_quietly(self)
 
     def fade(self) -> None:
-        if self.isVisible() and self.look.windowing.can_fade:
+        if self.isVisible() and self.theme.windowing.can_fade:
             self._fading.start()
         elif self.isVisible():
             self.put_away()
 
     def stop_fading(self) -> None:
         self._fading.stop()
-        if self.look.windowing.can_fade:
+        if self.theme.windowing.can_fade:
             self.setWindowOpacity(1)
 
     def put_away(self) -> None:
         self._fading.stop()
-        self.look.windowing.hide(self)
+        self.theme.windowing.hide(self)
 
     def dismiss(self) -> None:
         self.put_away()
@@ -113,9 +113,9 @@ class Surface(QWidget):
             if self.contentsMargins().left():
                 self._paint_shadow(painter)
             else:
-                painter.fillRect(self.rect(), self.look.colour(Tone.RULE))
-            painter.setBrush(self.look.colour(Tone.SURFACE))
-            painter.setPen(self.look.colour(Tone.RULE))
+                painter.fillRect(self.rect(), self.theme.colour(Tone.RULE))
+            painter.setBrush(self.theme.colour(Tone.SURFACE))
+            painter.setPen(self.theme.colour(Tone.RULE))
             painter.drawPath(self._outline(-0.5))
 
     def _forget_sizes(self) -> None:

@@ -9,7 +9,7 @@ from wherewasi.model.text import one_line
 from wherewasi_desktop.widgets.controls import Rule, Well, column, row
 from wherewasi_desktop.widgets.scroll_bars import dress_scroller
 from wherewasi_desktop.widgets.text import Text
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 MARGINS = (14, 9, 12, 9)
 
@@ -17,8 +17,8 @@ MARGINS = (14, 9, 12, 9)
 class Message(Text):
     """What became of an edit. A mistake has a mark as well as its colour."""
 
-    def __init__(self, look: Look, lines: int = 6) -> None:
-        super().__init__(look, look.small, Tone.QUIET, lines=lines)
+    def __init__(self, theme: Theme, lines: int = 6) -> None:
+        super().__init__(theme, theme.small, Tone.QUIET, lines=lines)
         self.hide()
 
     def tell(self, text: str, tone: Tone = Tone.QUIET) -> None:
@@ -32,10 +32,10 @@ class Message(Text):
 
 
 class Row(QWidget):
-    def __init__(self, look: Look, title: str, about: str = "", *controls: QWidget) -> None:
+    def __init__(self, theme: Theme, title: str, about: str = "", *controls: QWidget) -> None:
         super().__init__()
-        self.title = Text(look, look.body, text=one_line(title), elide=Qt.TextElideMode.ElideMiddle)
-        self.about, self.message = Text(look, look.small, Tone.QUIET, lines=8), Message(look)
+        self.title = Text(theme, theme.body, text=one_line(title), elide=Qt.TextElideMode.ElideMiddle)
+        self.about, self.message = Text(theme, theme.small, Tone.QUIET, lines=8), Message(theme)
         words = QWidget()
         stack = column(words, 1)
         stack.addStretch()
@@ -53,15 +53,15 @@ class Row(QWidget):
 
 
 class Group(Well):
-    def __init__(self, look: Look, *rows: QWidget) -> None:
-        super().__init__(look, Tone.SURFACE, Tone.RULE)
+    def __init__(self, theme: Theme, *rows: QWidget) -> None:
+        super().__init__(theme, Tone.SURFACE, Tone.RULE)
         self._rows = column(self, 0, (1, 2, 1, 2))
         for each in rows:
             self.add(each)
 
     def add(self, part: QWidget) -> None:
         if self._rows.count():
-            self._rows.addWidget(Rule(self._look))
+            self._rows.addWidget(Rule(self._theme))
         self._rows.addWidget(part)
         part.show()
 
@@ -78,9 +78,9 @@ class Group(Well):
 
 
 class Page(QScrollArea):
-    def __init__(self, look: Look, title: str, about: str = "") -> None:
+    def __init__(self, theme: Theme, title: str, about: str = "") -> None:
         super().__init__()
-        self.look, self.title = look, title
+        self.theme, self.title = theme, title
         self.setAccessibleName(title)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setWidgetResizable(True)
@@ -89,11 +89,11 @@ class Page(QScrollArea):
         self.viewport().setAutoFillBackground(False)
         self._parts = column(content, 6, (26, 20, 26, 24))
         self._parts.addStretch(1)
-        self.add(Text(look, look.headline, text=title))
-        self.about = Text(look, look.small, Tone.QUIET, lines=5)
+        self.add(Text(theme, theme.headline, text=title))
+        self.about = Text(theme, theme.small, Tone.QUIET, lines=5)
         self.add(self.about)
         self.about.say(about)
-        look.changed.connect(self._dress)
+        theme.changed.connect(self._dress)
         self._dress()
         if isinstance(application := QApplication.instance(), QApplication):
             application.focusChanged.connect(self._reveal)
@@ -104,17 +104,17 @@ class Page(QScrollArea):
 
     def section(self, caption: str, part: QWidget) -> None:
         if caption:
-            self.add(Text(self.look, self.look.caption, Tone.QUIET, caption), gap=12)
+            self.add(Text(self.theme, self.theme.caption, Tone.QUIET, caption), gap=12)
         self.add(part, gap=0 if caption else 8)
 
     def group(self, caption: str, *rows: QWidget) -> Group:
-        self.section(caption, group := Group(self.look, *rows))
+        self.section(caption, group := Group(self.theme, *rows))
         return group
 
     def _reveal(self, _: QWidget | None, focused: QWidget | None) -> None:
         """Not under the pointer, where it would move a control away in the middle of a click."""
         if focused and self.isAncestorOf(focused) and not QApplication.mouseButtons():
-            self.ensureWidgetVisible(focused, 0, 4 * self.look.em)
+            self.ensureWidgetVisible(focused, 0, 4 * self.theme.em)
 
     def _dress(self) -> None:
-        dress_scroller(self, self.look)
+        dress_scroller(self, self.theme)

@@ -7,28 +7,28 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPalette, QPen
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QRadioButton, QSizePolicy
 
 from wherewasi_desktop.widgets.controls import Well, row, smooth_painter
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _RADIUS = 7
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}
 
 
-def paint_ring(painter: QPainter, look: Look, box: QRectF, radius: float) -> None:
+def paint_ring(painter: QPainter, theme: Theme, box: QRectF, radius: float) -> None:
     """Around what has the keyboard."""
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.setPen(QPen(look.colour(Tone.ACCENT), 1.5))
+    painter.setPen(QPen(theme.colour(Tone.ACCENT), 1.5))
     painter.drawRoundedRect(box.adjusted(1, 1, -1, -1), radius, radius)
 
 
-def paint_tick(painter: QPainter, look: Look, tone: Tone, centre: QPointF) -> None:
-    painter.setPen(QPen(look.colour(tone), 1.8, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
+def paint_tick(painter: QPainter, theme: Theme, tone: Tone, centre: QPointF) -> None:
+    painter.setPen(QPen(theme.colour(tone), 1.8, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
     painter.drawPolyline([centre + QPointF(x, y) for x, y in ((-3.5, 0.2), (-1, 2.8), (3.6, -2.8))])
 
 
 class Switch(QCheckBox):
-    def __init__(self, look: Look, name: str) -> None:
+    def __init__(self, theme: Theme, name: str) -> None:
         super().__init__()
-        self._look = look
+        self._theme = theme
         self.setAccessibleName(name)
         self.setFixedSize(46, 28)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -37,7 +37,7 @@ class Switch(QCheckBox):
         return True
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        colour, on, track = self._look.colour, self.isChecked(), QRectF(self.rect()).adjusted(4, 4, -4, -4)
+        colour, on, track = self._theme.colour, self.isChecked(), QRectF(self.rect()).adjusted(4, 4, -4, -4)
         with smooth_painter(self) as painter:
             painter.setOpacity(1 if self.isEnabled() else 0.4)
             painter.setBrush(colour(Tone.ACCENT if on else Tone.WELL))
@@ -48,26 +48,26 @@ class Switch(QCheckBox):
             knob = QPointF(track.right() - 10 if on else track.left() + 10, track.center().y())
             painter.drawEllipse(knob, 7 if on else 6, 7 if on else 6)
             if self.hasFocus():
-                paint_ring(painter, self._look, QRectF(self.rect()), 13)
+                paint_ring(painter, self._theme, QRectF(self.rect()), 13)
 
 
-class Line(QLineEdit):
+class LineEdit(QLineEdit):
     """Escape gives up what was typed, before it closes anything."""
 
     abandoned = Signal()
 
-    def __init__(self, look: Look, name: str, example: str = "", ems: float = 0) -> None:
+    def __init__(self, theme: Theme, name: str, example: str = "", ems: float = 0) -> None:
         super().__init__()
-        self._look, self.is_wrong = look, False
+        self._theme, self.is_wrong = theme, False
         self.setAccessibleName(name)
         self.setPlaceholderText(example)
-        self.setFont(look.body)
+        self.setFont(theme.body)
         self.setFrame(False)
         self.setTextMargins(8, 0, 8, 0)
-        self.setFixedHeight(self.fontMetrics().height() + look.em)
+        self.setFixedHeight(self.fontMetrics().height() + theme.em)
         if ems:
-            self.setFixedWidth(round(ems * look.em))
-        look.changed.connect(self._colour)
+            self.setFixedWidth(round(ems * theme.em))
+        theme.changed.connect(self._colour)
         self._colour()
 
     def show_text(self, text: str, is_unfinished: bool = False) -> None:
@@ -86,8 +86,8 @@ class Line(QLineEdit):
     def paintEvent(self, event: QPaintEvent) -> None:
         tone = Tone.BAD if self.is_wrong else Tone.ACCENT if self.hasFocus() else Tone.RULE
         with smooth_painter(self) as painter:
-            painter.setBrush(self._look.colour(Tone.SURFACE))
-            painter.setPen(QPen(self._look.colour(tone), width := 1.5 if self.hasFocus() else 1))
+            painter.setBrush(self._theme.colour(Tone.SURFACE))
+            painter.setPen(QPen(self._theme.colour(tone), width := 1.5 if self.hasFocus() else 1))
             inset = width / 2
             painter.drawRoundedRect(
                 QRectF(self.rect()).adjusted(inset, inset, -inset, -inset), _RADIUS, _RADIUS
@@ -95,7 +95,7 @@ class Line(QLineEdit):
         super().paintEvent(event)
 
     def _colour(self) -> None:
-        palette = self._look.text_palette()
+        palette = self._theme.text_palette()
         palette.setColor(QPalette.ColorRole.Base, Qt.GlobalColor.transparent)
         self.setPalette(palette)
 
@@ -103,10 +103,10 @@ class Line(QLineEdit):
 class _Option(QRadioButton):
     stepped = Signal(int)
 
-    def __init__(self, look: Look, label: str, name: str) -> None:
+    def __init__(self, theme: Theme, label: str, name: str) -> None:
         super().__init__(label)
-        self._look = look
-        self.setFont(look.caption)
+        self._theme = theme
+        self.setFont(theme.caption)
         self.setAccessibleName(f"{name}: {label}")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFixedSize(self.fontMetrics().size(0, label) + QSize(28, 16))
@@ -121,7 +121,7 @@ class _Option(QRadioButton):
             super().keyPressEvent(event)
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        colour = self._look.colour
+        colour = self._theme.colour
         with smooth_painter(self) as painter:
             if self.isChecked():
                 painter.setBrush(colour(Tone.ACCENT))
@@ -129,7 +129,7 @@ class _Option(QRadioButton):
             painter.setPen(colour(Tone.ON_ACCENT if self.isChecked() else Tone.QUIET))
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.text())
             if self.hasFocus():
-                paint_ring(painter, self._look, QRectF(self.rect()), _RADIUS)
+                paint_ring(painter, self._theme, QRectF(self.rect()), _RADIUS)
 
 
 class Choice(Well):
@@ -137,9 +137,9 @@ class Choice(Well):
 
     chosen = Signal(str)
 
-    def __init__(self, look: Look, name: str, labels: Mapping[str, str]) -> None:
-        super().__init__(look)
-        self.options = {value: _Option(look, label, name) for value, label in labels.items()}
+    def __init__(self, theme: Theme, name: str, labels: Mapping[str, str]) -> None:
+        super().__init__(theme)
+        self.options = {value: _Option(theme, label, name) for value, label in labels.items()}
         self.setLayout(row(*self.options.values(), gap=0))
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.setAccessibleName(name)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSizePolicy
 
 from wherewasi.model.text import one_line
 from wherewasi_desktop.widgets.controls import Button, smooth_painter
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _INSET = 3
 _ENCODED = QUrl.ComponentFormattingOption.FullyEncoded
@@ -25,9 +25,9 @@ def web_address(text: str | None) -> QUrl | None:
 class Link(Button):
     """A button that is only its words."""
 
-    def __init__(self, look: Look) -> None:
-        super().__init__(look)
-        self.setFont(look.small)
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme)
+        self.setFont(theme.small)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
 
     @property
@@ -43,16 +43,16 @@ class Link(Button):
         font.setUnderline(True)
         with smooth_painter(self) as painter:
             painter.setFont(font)
-            painter.setPen(self._look.colour(Tone.TEXT if self.underMouse() else Tone.ACCENT))
+            painter.setPen(self._theme.colour(Tone.TEXT if self.underMouse() else Tone.ACCENT))
             painter.drawText(self.rect().adjusted(_INSET, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, self.label)
             if self.hasFocus():
-                painter.setPen(QPen(self._look.colour(Tone.ACCENT), 1.5))
+                painter.setPen(QPen(self._theme.colour(Tone.ACCENT), 1.5))
                 painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.75, 0.75, -0.75, -0.75), 4, 4)
 
 
 class WebLink(Link):
-    def __init__(self, look: Look) -> None:
-        super().__init__(look)
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme)
         self.url = QUrl()
 
     @property

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from wherewasi_desktop.widgets.controls import column, row, smooth_painter
 from wherewasi_desktop.widgets.text import Text
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 Row = TypeVar("Row", bound=QWidget)
 
@@ -71,9 +71,9 @@ class Item:
 
 
 class _Mark(QWidget):
-    def __init__(self, look: Look, font: QFont) -> None:
+    def __init__(self, theme: Theme, font: QFont) -> None:
         super().__init__()
-        self._look, self._sign = look, Sign.ASIDE
+        self._theme, self._sign = theme, Sign.ASIDE
         self.setFixedSize(_MARK_WIDTH, QFontMetrics(font).height())
 
     def fill(self, sign: Sign) -> None:
@@ -82,7 +82,7 @@ class _Mark(QWidget):
         self.update()
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        colour = self._look.colour(self._sign.value[1])
+        colour = self._theme.colour(self._sign.value[1])
         with smooth_painter(self) as painter:
             painter.translate(self.width() / 2, self.height() / 2 + 0.5)
             if self._sign is Sign.UNKNOWN:
@@ -96,12 +96,12 @@ class _Mark(QWidget):
 
 
 class _ItemRow(QWidget):
-    def __init__(self, look: Look) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._mark, self._text = _Mark(look, look.body), Text(look, look.body, lines=3)
-        self._aside = Text(look, look.small_code, Tone.QUIET)
+        self._mark, self._text = _Mark(theme, theme.body), Text(theme, theme.body, lines=3)
+        self._aside = Text(theme, theme.small_code, Tone.QUIET)
         self._aside.setFixedHeight(self._mark.height())
-        self._detail = Text(look, look.small, Tone.QUIET, lines=5)
+        self._detail = Text(theme, theme.small, Tone.QUIET, lines=5)
         top, under = row(self._mark, self._text, self._aside, fill=self._text), row(self._detail)
         for part in (self._mark, self._aside):
             top.setAlignment(part, Qt.AlignmentFlag.AlignTop)
@@ -118,8 +118,8 @@ class _ItemRow(QWidget):
 
 
 class Items(Rows[_ItemRow]):
-    def __init__(self, look: Look) -> None:
-        super().__init__(lambda: _ItemRow(look), gap=5)
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(lambda: _ItemRow(theme), gap=5)
 
     def fill(self, items: Sequence[Item]) -> None:
         for each, item in zip(self.take(len(items)), items, strict=True):

@@ -4,21 +4,21 @@ from PySide6.QtCore import Qt, QTimer
 
 from wherewasi_desktop.platforms.window_titles import NOTICE_TITLE
 from wherewasi_desktop.widgets.controls import CloseButton, column, row
-from wherewasi_desktop.widgets.floating_window import PADDING, Surface
+from wherewasi_desktop.widgets.floating_window import PADDING, FloatingWindow
 from wherewasi_desktop.widgets.text import Text
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _READING_MS = 12_000
 
 
-class NoticeWindow(Surface):
-    def __init__(self, look: Look) -> None:
-        super().__init__(look, NOTICE_TITLE, takes_keyboard=False)
-        self.message = Text(look, look.body, lines=6)
-        self.hint = Text(look, look.small, Tone.QUIET, lines=6)
-        close = CloseButton(look, "Close this notice")
+class NoticeWindow(FloatingWindow):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, NOTICE_TITLE, takes_keyboard=False)
+        self.message = Text(theme, theme.body, lines=6)
+        self.hint = Text(theme, theme.small, Tone.QUIET, lines=6)
+        close = CloseButton(theme, "Close this notice")
         close.clicked.connect(self.dismiss)
-        header = row(Text(look, look.strong, text="wherewasi"), None, close)
+        header = row(Text(theme, theme.strong, text="wherewasi"), None, close)
         header.setAlignment(close, Qt.AlignmentFlag.AlignRight)
         layout = column(self, 6, (PADDING, 12, PADDING - 8, 16))
         layout.addLayout(header)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, QPoint, QRect, QTimer
 from PySide6.QtGui import QGuiApplication
 
-from wherewasi_desktop.widgets.floating_window import Surface
+from wherewasi_desktop.widgets.floating_window import FloatingWindow
 
 _EDGE = 20
 _GAP = 16
@@ -22,30 +22,30 @@ class Corner(QObject):
     def __init__(self) -> None:
         super().__init__()
         # Remembered, since Qt can misreport where a window is while its window manager moves it.
-        self._slots: dict[Surface, _Slot] = {}
-        self._centred: Surface | None = None
+        self._slots: dict[FloatingWindow, _Slot] = {}
+        self._centred: FloatingWindow | None = None
         if isinstance(application := QGuiApplication.instance(), QGuiApplication):
             application.screenRemoved.connect(self._screen_removed)
 
-    def show(self, window: Surface) -> None:
+    def show(self, window: FloatingWindow) -> None:
         """A window that is already on that screen keeps its place, so nothing moves under the pointer."""
         self._place(window)
         window.present()
 
-    def refit(self, window: Surface) -> None:
+    def refit(self, window: FloatingWindow) -> None:
         """After its content has changed. A window in the corner grows upwards."""
         window.fit()
         if window in self._slots:
             _move_face(window, self._slots[window])
 
-    def show_centred(self, window: Surface) -> None:
+    def show_centred(self, window: FloatingWindow) -> None:
         self._slots.pop(window, None)
         self._centred = window
         _centre(window)
         window.present()
 
-    def _place(self, window: Surface) -> None:
-        area = window.look.windowing.area_in_use()
+    def _place(self, window: FloatingWindow) -> None:
+        area = window.theme.windowing.area_in_use()
         self._slots = {each: slot for each, slot in self._slots.items() if each.isVisible()}
         window.room = area.height() - 2 * _EDGE
         window.fit()
@@ -73,14 +73,14 @@ class Corner(QObject):
             _centre(self._centred)
 
 
-def _centre(window: Surface) -> None:
-    area = window.look.windowing.area_in_use()
+def _centre(window: FloatingWindow) -> None:
+    area = window.theme.windowing.area_in_use()
     window.fit()
     above = min(area.height() // 4, (area.height() - window.height()) * 2 // 5)
-    window.look.windowing.move(window, QPoint(area.center().x() - window.width() // 2, area.top() + above))
+    window.theme.windowing.move(window, QPoint(area.center().x() - window.width() // 2, area.top() + above))
 
 
-def _move_face(window: Surface, slot: _Slot) -> None:
+def _move_face(window: FloatingWindow, slot: _Slot) -> None:
     area, shadow = slot.area, window.contentsMargins().left()
     top = max(area.bottom() - _EDGE + shadow - window.height(), area.top() - shadow)
-    window.look.windowing.move(window, QPoint(slot.right + shadow - window.width() + 1, top))
+    window.theme.windowing.move(window, QPoint(slot.right + shadow - window.width() + 1, top))

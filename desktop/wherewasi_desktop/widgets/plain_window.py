@@ -6,30 +6,30 @@ from PySide6.QtCore import QDir, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import QFileDialog, QLayout, QScrollArea, QWidget
 
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 # For the title bar, and a panel that reserves no space.
 _SCREEN_MARGIN = QSize(40, 64)
 
 
-class Sheet(QWidget):
+class PlainWindow(QWidget):
     dismissed = Signal()
 
-    def __init__(self, look: Look, title: str, ems: QSize) -> None:
+    def __init__(self, theme: Theme, title: str, ems: QSize) -> None:
         super().__init__()
-        self.look = look
+        self.theme = theme
         self.may_close: Callable[[], bool] = lambda: True
         self.chooser: QFileDialog | None = None
         self.setWindowTitle(title)
         self.setAccessibleName(title)
-        self.setFont(look.body)
-        self.resize((ems * look.em).boundedTo(self.screen().availableSize() - _SCREEN_MARGIN))
+        self.setFont(theme.body)
+        self.resize((ems * theme.em).boundedTo(self.screen().availableSize() - _SCREEN_MARGIN))
         QShortcut(QKeySequence("Ctrl+W"), self).activated.connect(self.close)
-        look.changed.connect(self.update)
+        theme.changed.connect(self.update)
 
     def present(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
-        self.look.windowing.show_with_keyboard(self)
+        self.theme.windowing.show_with_keyboard(self)
 
     def choose(self, title: str, then: Callable[[str], object], files: str = "") -> None:
         """A folder, or a file that passes the filter."""
@@ -65,7 +65,7 @@ class Sheet(QWidget):
 
     def paintEvent(self, _: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), self.look.colour(Tone.SURFACE))
+            painter.fillRect(self.rect(), self.theme.colour(Tone.SURFACE))
 
 
 def _parts_of(part: QWidget | QLayout | None) -> Iterator[QWidget]:

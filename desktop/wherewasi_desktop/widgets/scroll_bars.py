@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _SCROLL_BAR = """
 QScrollBar {{ background: {track}; width: 10px; border: none; }}
@@ -13,12 +13,12 @@ QScrollBar::add-page, QScrollBar::sub-page, QScrollBar::handle:disabled {{ backg
 """
 
 
-def dress_scroller(area: QAbstractScrollArea, look: Look, ground: Tone = Tone.SURFACE) -> None:
+def dress_scroller(area: QAbstractScrollArea, theme: Theme, ground: Tone = Tone.SURFACE) -> None:
     """No frame, and a thin bar in our colours."""
-    track, handle = look.colour(ground), look.tint(Tone.QUIET, 0.45)
+    track, handle = theme.colour(ground), theme.tint(Tone.QUIET, 0.45)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    palette = look.text_palette()
+    palette = theme.text_palette()
     palette.setColor(palette.ColorRole.Base, track)
     area.setPalette(palette)
     area.verticalScrollBar().setAccessibleName(f"Scroll: {area.accessibleName()}")

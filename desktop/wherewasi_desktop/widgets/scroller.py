@@ -5,35 +5,35 @@ from PySide6.QtGui import QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QScrollBar, QWidget
 
 from wherewasi_desktop.widgets.controls import smooth_painter
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _BAR_WIDTH = 14
 _HANDLE_WIDTH = 5
 
 
 class _Bar(QScrollBar):
-    def __init__(self, look: Look, parent: QWidget) -> None:
+    def __init__(self, theme: Theme, parent: QWidget) -> None:
         super().__init__(Qt.Orientation.Vertical, parent)
-        self._look = look
+        self._theme = theme
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent, False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        self.setSingleStep(2 * look.em)
+        self.setSingleStep(2 * theme.em)
 
     def paintEvent(self, _: QPaintEvent) -> None:
         scale = (self.height() - 8) / (self.maximum() + self.pageStep())
         left = (self.width() - _HANDLE_WIDTH) / 2
         with smooth_painter(self) as painter:
-            painter.setBrush(self._look.tint(Tone.QUIET, 0.55))
+            painter.setBrush(self._theme.tint(Tone.QUIET, 0.55))
             handle = QRectF(left, 4 + self.value() * scale, _HANDLE_WIDTH, self.pageStep() * scale)
             painter.drawRoundedRect(handle, _HANDLE_WIDTH / 2, _HANDLE_WIDTH / 2)
 
 
 class Scroller(QWidget):
-    def __init__(self, look: Look, content: QWidget, name: str) -> None:
+    def __init__(self, theme: Theme, content: QWidget, name: str) -> None:
         super().__init__()
         self.content = content
         content.setParent(self)
-        self.bar = _Bar(look, self)
+        self.bar = _Bar(theme, self)
         self.bar.setAccessibleName(f"Scroll {name}")
         self.bar.valueChanged.connect(self._slide)
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QFont, QHelpEvent, QPainter, QPaintEvent, QTextLayout,
 from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip
 
 from wherewasi.model.text import one_line, printable
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 
 class Text(QLabel):
@@ -15,7 +15,7 @@ class Text(QLabel):
 
     def __init__(
         self,
-        look: Look,
+        theme: Theme,
         font: QFont,
         tone: Tone = Tone.TEXT,
         text: str = "",
@@ -24,9 +24,9 @@ class Text(QLabel):
         elide: Qt.TextElideMode | None = None,
     ) -> None:
         super().__init__()
-        self._look, self.tone, self._most_lines = look, tone, lines
+        self._theme, self.tone, self._most_lines = theme, tone, lines
         self._elide = Qt.TextElideMode.ElideRight if lines > 1 else elide
-        self._said: tuple[str | None, Tone | None] | None = None
+        self._shown: tuple[str | None, Tone | None] | None = None
         self._fitted: dict[int, list[str]] = {}
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setFont(font)
@@ -36,9 +36,9 @@ class Text(QLabel):
 
     def say(self, text: str | None, tone: Tone | None = None) -> None:
         """Hidden while it has nothing to say."""
-        if self._said == (text, tone):
+        if self._shown == (text, tone):
             return
-        self._said, self.tone = (text, tone), tone or self.tone
+        self._shown, self.tone = (text, tone), tone or self.tone
         self._fitted.clear()
         self.setText(self._plain(text or ""))
         self.setVisible(bool(text))
@@ -68,7 +68,7 @@ class Text(QLabel):
         top = (self.height() - metrics.height() * len(lines)) // 2
         is_centred = self.alignment() & Qt.AlignmentFlag.AlignHCenter
         with QPainter(self) as painter:
-            painter.setPen(self._look.colour(self.tone))
+            painter.setPen(self._theme.colour(self.tone))
             for number, line in enumerate(lines):
                 left = (self.width() - metrics.horizontalAdvance(line.rstrip())) // 2 if is_centred else 0
                 painter.drawText(left, top + metrics.ascent() + number * metrics.height(), line)

@@ -53,10 +53,10 @@ DARK: Mapping[Tone, str] = {
 BAND_TONES = {RICH: Tone.GOOD, SPARSE: Tone.CAUTION, GAP: Tone.BAD}
 
 
-class Look(QObject):
+class Theme(QObject):
     changed = Signal()
 
-    def __init__(self, theme: str = "system", windowing: Windowing | None = None) -> None:
+    def __init__(self, mode: str = "system", windowing: Windowing | None = None) -> None:
         super().__init__()
         self.windowing = windowing or Windowing()
         self.body = self._font(1)
@@ -69,11 +69,11 @@ class Look(QObject):
         self.code = self._font(0.9, fixed=True)
         self.small_code = self._font(0.82, fixed=True)
         self.em = QFontInfo(self.body).pixelSize()
-        self.set_theme(theme)
+        self.set_mode(mode)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._refresh)
 
-    def set_theme(self, theme: str) -> None:
-        self._theme = theme
+    def set_mode(self, mode: str) -> None:
+        self._mode = mode
         self._refresh()
 
     def colour(self, tone: Tone) -> QColor:
@@ -99,7 +99,7 @@ class Look(QObject):
         return palette
 
     def _refresh(self) -> None:
-        is_dark = self._theme == "dark" or (self._theme == "system" and _system_is_dark())
+        is_dark = self._mode == "dark" or (self._mode == "system" and _system_is_dark())
         self._colours = {tone: QColor(value) for tone, value in (DARK if is_dark else LIGHT).items()}
         self.changed.emit()
 

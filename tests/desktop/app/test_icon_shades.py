@@ -4,7 +4,7 @@ from PySide6.QtGui import QStyleHints
 from PySide6.QtWidgets import QSystemTrayIcon
 
 from wherewasi_desktop.app.icon_shades import panel_form, tray_icon
-from wherewasi_desktop.app.tray_icon import Tray, TrayState
+from wherewasi_desktop.app.tray_icon import TrayIcon, TrayState
 
 
 def drawn(icon):
@@ -26,13 +26,13 @@ def test_macos_gets_a_mask(qapp, monkeypatch):
 
 
 @pytest.mark.parametrize(("desktop", "by_day"), [("KDE", "light"), ("ubuntu:GNOME", "dark")])
-def test_the_icon_follows_the_panel_and_the_state(qapp, look, clock, monkeypatch, desktop, by_day):
+def test_the_icon_follows_the_panel_and_the_state(qapp, theme, clock, monkeypatch, desktop, by_day):
     # The offscreen platform has neither a panel nor a scheme.
     monkeypatch.setattr(QSystemTrayIcon, "isSystemTrayAvailable", lambda: True)
     monkeypatch.setattr(QSystemTrayIcon, "show", lambda _: None)
     monkeypatch.setattr(QStyleHints, "colorScheme", lambda _: Qt.ColorScheme.Light)
     monkeypatch.setenv("XDG_CURRENT_DESKTOP", desktop)
-    tray = Tray(clock, look)
+    tray = TrayIcon(clock, theme)
     icon = tray.findChild(QSystemTrayIcon).icon
     assert drawn(icon()) == drawn(tray_icon("plain", by_day))
     monkeypatch.setattr(QStyleHints, "colorScheme", lambda _: Qt.ColorScheme.Dark)

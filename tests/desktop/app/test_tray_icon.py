@@ -1,18 +1,18 @@
 from tests.support.users import User
 from wherewasi.card.load import recent_branches
-from wherewasi_desktop.app.tray_icon import Tray, TrayState
+from wherewasi_desktop.app.tray_icon import TrayIcon, TrayState
 
 
 def labels(tray):
     return [action.text() for action in tray.menu.actions() if not action.isSeparator()]
 
 
-def test_the_menu_lists_recent_branches_with_their_headlines_as_text(look, engine, repo, clock):
+def test_the_menu_lists_recent_branches_with_their_headlines_as_text(theme, engine, repo, clock):
     User(engine).capture(repo, "R&D\tcache")
     clock.advance(7200)
     repo.git("switch", "--create", "fix")
     User(engine).capture(repo, "x" * 500)
-    tray = Tray(clock, look)
+    tray = TrayIcon(clock, theme)
     tray.show_state(TrayState(recent_branches(engine, 5), "Ctrl+Alt+W", "Ctrl+Alt+R"))
     tray.close()
     assert labels(tray) == [
@@ -34,8 +34,8 @@ def test_the_menu_lists_recent_branches_with_their_headlines_as_text(look, engin
     assert {"shop · fix\tnow", "shop · main\t2 h", "Show notes again"} < set(labels(tray))
 
 
-def test_the_menu_shows_a_pause_and_problems(look, clock):
-    tray = Tray(clock, look)
+def test_the_menu_shows_a_pause_and_problems(theme, clock):
+    tray = TrayIcon(clock, theme)
     tray.show_state(TrayState(paused_until=clock() + 3600, problems=2))
     tray.close()
     assert "Show 2 problems…" in labels(tray)

@@ -12,10 +12,10 @@ from wherewasi.editors.app_kinds import Window
 from wherewasi.engine import Engine
 from wherewasi.model.health_checks import Check
 from wherewasi.projects import watch
-from wherewasi_desktop.attention.observer import Observer
+from wherewasi_desktop.attention.observer import AttentionObserver
 from wherewasi_desktop.platforms import Desktop, Unavailable
 from wherewasi_desktop.runtime.single_instance import Listener
-from wherewasi_desktop.runtime.workers import Lane
+from wherewasi_desktop.runtime.workers import WorkerThread
 
 PATIENCE_MS = 30_000
 SSH = "ssh-remote+build"
@@ -74,9 +74,12 @@ def tray(qtbot, home, repo, desktop):
     errors = []
     with Engine(home) as engine, ExitStack() as closing:
         watch.watch(engine, repo.path)
-        lane = Lane("git", errors.append)
-        observer, listener = Observer(engine, desktop, lane, errors.append), Listener(home.socket_file())
-        for close in (lane.close, observer.stop, listener.close):
+        worker = WorkerThread("git", errors.append)
+        observer, listener = (
+            AttentionObserver(engine, desktop, worker, errors.append),
+            Listener(home.socket_file()),
+        )
+        for close in (worker.close, observer.stop, listener.close):
             closing.callback(close)
         listener.requested.connect(observer.hear_editor)
         observer.start()

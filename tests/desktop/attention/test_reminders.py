@@ -31,8 +31,8 @@ def start(qtbot, engine, due):
         each.close()
 
 
-def look(qtbot, reminders):
-    reminders.look()
+def poll(qtbot, reminders):
+    reminders.poll()
     qtbot.waitUntil(lambda: not reminders.is_busy, timeout=60_000)
 
 
@@ -48,15 +48,15 @@ def test_a_file_is_read_again_when_it_changes(start, qtbot, clock, tmp_path, due
     assert due == []
     assert "1 start time" in reminders.checks[0].detail
     file.write_bytes(ics(meeting(clock() + 7200), meeting(clock() + 110)))
-    look(qtbot, reminders)
-    look(qtbot, reminders)
+    poll(qtbot, reminders)
+    poll(qtbot, reminders)
     assert due == ["calendar"]
 
 
 def test_the_last_times_serve_after_a_restart_with_the_server_failing(start, qtbot, clock, home, due):
     with Site({"/secret.ics": ics(meeting(clock() + 600))}) as site:
         first = start(naming(f"{site.url}/secret.ics"))
-        look(qtbot, first)
+        poll(qtbot, first)
         first.close()
         assert len(site.calls) == 1
         site.routes["/secret.ics"] = Reply(503)
@@ -65,7 +65,7 @@ def test_the_last_times_serve_after_a_restart_with_the_server_failing(start, qtb
     assert not check.ok
     assert "HTTP 503" in check.detail
     clock.advance(490)
-    look(qtbot, again)
+    poll(qtbot, again)
     assert due == ["calendar"]
 
     start("")
@@ -84,7 +84,7 @@ def test_the_end_of_the_day(start, clock, due):
     reminders = start(f'[attention]\nend_of_day = "{ends:%H:%M}"')
     assert due == []
     clock.advance(3600)
-    reminders.look()
+    reminders.poll()
     assert due == ["end_of_day"]
 
 

@@ -16,8 +16,8 @@ from tests.support.model_servers import ModelServer, Reply
 from tests.support.sites import Site
 from tests.support.teams import FILE, Team, edited
 from tests.support.users import User
-from wherewasi_desktop.card.controller import Showing
-from wherewasi_desktop.runtime.workers import Lane
+from wherewasi_desktop.card.controller import CardController
+from wherewasi_desktop.runtime.workers import WorkerThread
 from wherewasi_desktop.widgets.placement import Corner
 
 SUBJECT = "Key the cache by user"
@@ -58,8 +58,13 @@ def held(site):
 
 
 class Viewer:
-    def __init__(self, qtbot, showing, place):
-        self._qtbot, self.showing, self.place, self.window = qtbot, showing, place, showing.unasked
+    def __init__(self, qtbot, controller, place):
+        self._qtbot, self.controller, self.place, self.window = (
+            qtbot,
+            controller,
+            place,
+            controller.passive_window,
+        )
 
     def until(self, probe):
         self._qtbot.waitUntil(lambda: bool(probe()), timeout=PATIENCE_MS)
@@ -75,14 +80,14 @@ class Viewer:
         controls(self.window)[name].click()
 
     def come_back(self):
-        self.showing.offer(self.place, 600)
+        self.controller.offer(self.place, 600)
         self.until(self.window.isVisible)
 
     def explore(self):
         self.come_back()
         self.see("Gap")
         self.press("Explore now")
-        return self.showing.runs.of(self.place)
+        return self.controller.runs.of(self.place)
 
     def fades_in(self, seconds):
         faded = []
@@ -90,20 +95,20 @@ class Viewer:
             patch.setattr(self.window, "fade", lambda: faded.append(True))
             patch.setattr(self.window, "underMouse", lambda: False)
             for _ in range(seconds):
-                self.showing.age()
+                self.controller.age()
         return bool(faded)
 
 
 @pytest.fixture
-def viewer(qtbot, engine, look, team):
+def viewer(qtbot, engine, theme, team):
     errors = []
-    lanes = [Lane(name, errors.append) for name in ("store", "git")]
-    showing = Showing(engine, SimpleNamespace(seconds=lambda: 0), *lanes, look, Corner())
-    yield Viewer(qtbot, showing, team.card().place)
-    showing.hide_all()
-    showing.runs.close()
-    for lane in lanes:
-        lane.close()
+    workers = [WorkerThread(name, errors.append) for name in ("store", "git")]
+    controller = CardController(engine, SimpleNamespace(seconds=lambda: 0), *workers, theme, Corner())
+    yield Viewer(qtbot, controller, team.card().place)
+    controller.hide_all()
+    controller.runs.close()
+    for worker in workers:
+        worker.close()
     assert not errors
     assert not children()
 
@@ -125,7 +130,7 @@ def searches(site):
 def test_explore_fills_the_gap_and_the_card_stays_to_be_read(viewer, held):
     viewer.explore()
     viewer.see("Upstream: 1 finding", SUBJECT, "Findings")
-    viewer.showing.withdraw()
+    viewer.controller.withdraw()
     assert not viewer.fades_in(100)
     held.set()
     viewer.see("Rich", "Upstream, Dependencies: 2 findings", "jwtlib 2.8.0 → 2.10.0")
@@ -137,7 +142,7 @@ def test_explore_fills_the_gap_and_the_card_stays_to_be_read(viewer, held):
 def test_a_card_that_is_not_used_fades_and_is_withdrawn(viewer):
     viewer.come_back()
     assert viewer.fades_in(10)
-    viewer.showing.withdraw()
+    viewer.controller.withdraw()
     assert not viewer.window.isVisible()
 
 
@@ -169,7 +174,7 @@ def test_cancel_at_once_is_no_failure(viewer):
 def test_the_run_outlives_its_card_and_its_result_is_shown_once(viewer, held, qtbot):
     viewer.explore()
     viewer.press("Close the card")
-    with qtbot.waitSignal(viewer.showing.explored_unseen, timeout=PATIENCE_MS):
+    with qtbot.waitSignal(viewer.controller.explored_unseen, timeout=PATIENCE_MS):
         held.set()
     viewer.come_back()
     viewer.see("Rich", "Upstream, Dependencies: 2 findings")
@@ -210,7 +215,7 @@ def test_quitting_ends_the_child_and_a_fetch_that_hangs(viewer, team, tmp_path):
     viewer.explore()
     viewer.until(lambda: note.exists() and note.read_text())
     fetch = psutil.Process(int(note.read_text()))
-    viewer.showing.runs.close()
+    viewer.controller.runs.close()
     assert not children()
     viewer.until(lambda: not fetch.is_running() or fetch.status() == psutil.STATUS_ZOMBIE)
 
@@ -243,7 +248,7 @@ def test_while_presenting_an_explore_shows_no_finding_or_summary(viewer, team, s
         use(team, site, "git", more=f'[chat]\nprovider = "ollama"\nmodel = "small"\nurl = "{chat.url}"')
         viewer.explore()
         viewer.see("Rich", SUBJECT, "The cache has a new key.")
-    viewer.showing.conceal(True)
+    viewer.controller.conceal(True)
     assert not {SUBJECT, "The cache has a new key."} & set(said(viewer.window))
 
 
@@ -278,8 +283,8 @@ def test_the_hotkey_takes_over_an_open_question(viewer, team, site):
     use(team, site, "git", "web")
     viewer.explore()
     viewer.see("Search the web too?")
-    viewer.showing.call(viewer.place)
-    viewer.window = viewer.showing.called
+    viewer.controller.call(viewer.place)
+    viewer.window = viewer.controller.focused_window
     viewer.press("Not this time")
     viewer.see("Rich")
 
@@ -287,7 +292,7 @@ def test_the_hotkey_takes_over_an_open_question(viewer, team, site):
 def test_a_link_with_no_browser_is_explained(viewer, monkeypatch, qtbot):
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: False)
     viewer.come_back()
-    with qtbot.waitSignal(viewer.showing.failed) as failed:
+    with qtbot.waitSignal(viewer.controller.failed) as failed:
         viewer.window.link_wanted.emit("https://docs.example")
     assert "wherewasi findings" in failed.args[0].hint
 

@@ -7,15 +7,15 @@ import pytest
 
 from tests.desktop.cards import controls, said
 from tests.support.users import User
-from wherewasi_desktop.card.controller import Showing
-from wherewasi_desktop.runtime.workers import Lane
+from wherewasi_desktop.card.controller import CardController
+from wherewasi_desktop.runtime.workers import WorkerThread
 from wherewasi_desktop.widgets.placement import Corner
 
 PATIENCE_MS = 60_000
 
 
 @pytest.fixture
-def desk(qtbot, engine, look, repo, tmp_path):
+def desk(qtbot, engine, theme, repo, tmp_path):
     """The card of `fix` is showing, while `main` is checked out."""
     repo.git("switch", "--quiet", "--create", "fix")
     repo.write({"a.py": "a = 1\n", "b.py": "b = 1\n"})
@@ -29,25 +29,25 @@ def desk(qtbot, engine, look, repo, tmp_path):
     engine.home.config_file.write_text(f'[editor]\ncommand = "{editor} {{path}}:{{line}}"\n')
     engine.reload_settings()
     errors = []
-    lanes = [Lane(name, errors.append) for name in ("store", "git")]
-    showing = Showing(engine, SimpleNamespace(seconds=lambda: 0), *lanes, look, Corner())
-    showing.failed.connect(errors.append)
+    workers = [WorkerThread(name, errors.append) for name in ("store", "git")]
+    controller = CardController(engine, SimpleNamespace(seconds=lambda: 0), *workers, theme, Corner())
+    controller.failed.connect(errors.append)
 
     def until(probe):
         qtbot.waitUntil(lambda: bool(probe()), timeout=PATIENCE_MS)
 
-    showing.call(User(engine).card(repo, "fix").place)
-    until(showing.called.isVisible)
+    controller.call(User(engine).card(repo, "fix").place)
+    until(controller.focused_window.isVisible)
     yield SimpleNamespace(
-        showing=showing,
-        card=showing.called,
+        controller=controller,
+        card=controller.focused_window,
         until=until,
-        press=lambda name: controls(showing.called)[name].click(),
+        press=lambda name: controls(controller.focused_window)[name].click(),
         opened=lambda: until(opened.read_text) or opened.read_text().strip(),
     )
-    showing.hide_all()
-    for lane in lanes:
-        lane.close()
+    controller.hide_all()
+    for worker in workers:
+        worker.close()
     assert not errors
 
 
@@ -81,7 +81,7 @@ def test_while_presenting_no_note_or_code_shows(desk):
     def shows_any():
         return [part in " ".join(said(desk.card)) for part in ("stale cache", "log the key", "= 1")]
 
-    desk.showing.conceal(True)
+    desk.controller.conceal(True)
     assert shows_any() == [False] * 3
-    desk.showing.conceal(False)
+    desk.controller.conceal(False)
     assert shows_any() == [True] * 3

@@ -13,8 +13,8 @@ from tests.support.users import User
 from wherewasi.model.text import HOUR
 from wherewasi.sync import all_hubs
 from wherewasi.teams import folder_binding
-from wherewasi_desktop.card.controller import Showing
-from wherewasi_desktop.runtime.workers import Lane
+from wherewasi_desktop.card.controller import CardController
+from wherewasi_desktop.runtime.workers import WorkerThread
 from wherewasi_desktop.widgets.placement import Corner
 
 IDEA, STEP = "<b>stale</b> cache", "log the key"
@@ -22,21 +22,23 @@ SHARE = "Share with team"
 
 
 class Viewer:
-    def __init__(self, qtbot, engine, look, repo):
+    def __init__(self, qtbot, engine, theme, repo):
         self._qtbot, self.me, self._repo, self.notices = qtbot, User(engine), repo, []
-        self.lanes = [Lane(name, self.notices.append) for name in ("store", "git")]
-        self.showing = Showing(engine, SimpleNamespace(seconds=lambda: 0), *self.lanes, look, Corner())
-        self.showing.remarked.connect(self.notices.append)
-        self.showing.failed.connect(lambda error: self.notices.append(error.message))
-        self.window = self.showing.unasked
+        self.workers = [WorkerThread(name, self.notices.append) for name in ("store", "git")]
+        self.controller = CardController(
+            engine, SimpleNamespace(seconds=lambda: 0), *self.workers, theme, Corner()
+        )
+        self.controller.remarked.connect(self.notices.append)
+        self.controller.failed.connect(lambda error: self.notices.append(error.message))
+        self.window = self.controller.passive_window
 
     def come_back(self):
-        self.showing.offer(self.me.card(self._repo).place, 600)
+        self.controller.offer(self.me.card(self._repo).place, 600)
         self.settle()
 
     def settle(self):
-        for lane in self.lanes:
-            lane.run(lambda: True, (drained := []).append)
+        for worker in self.workers:
+            worker.run(lambda: True, (drained := []).append)
             self.until(lambda it=drained: it)
 
     def until(self, holds):
@@ -55,13 +57,13 @@ class Viewer:
 
 
 @pytest.fixture
-def viewer(qtbot, sqlite_hub, engine, look, repo):
-    viewer = Viewer(qtbot, engine, look, repo)
+def viewer(qtbot, sqlite_hub, engine, theme, repo):
+    viewer = Viewer(qtbot, engine, theme, repo)
     yield viewer
-    viewer.showing.hide_all()
-    viewer.showing.sharing.close()
-    for lane in viewer.lanes:
-        lane.close()
+    viewer.controller.hide_all()
+    viewer.controller.sharing.close()
+    for worker in viewer.workers:
+        worker.close()
 
 
 @pytest.fixture
@@ -80,10 +82,10 @@ def test_a_branchs_first_note_brings_the_card_late_unless_the_user_has_left(
     viewer.come_back()
     assert not viewer.window.isVisible()
     if has_left:
-        viewer.showing.withdraw()
+        viewer.controller.withdraw()
     laptop.note(IDEA)
     all_hubs.sync(engine)
-    viewer.showing.catch_up()
+    viewer.controller.catch_up()
     viewer.settle()
     assert ("Written on <i>laptop" in viewer.shown) != has_left
     assert SHARE not in controls(viewer.window)
@@ -99,12 +101,12 @@ def test_news_reaches_a_card_that_is_showing_and_an_old_copy_is_marked(viewer, b
     viewer.see("last synced 3 h ago")
     assert "ben" not in viewer.shown
     all_hubs.sync(engine)
-    viewer.showing.catch_up()
+    viewer.controller.catch_up()
     viewer.see("ben, blocker: Staging is <down>")
     viewer.until(lambda: "last synced" not in viewer.shown)
     assert {"ben, progress: Step 2", "and more: wherewasi team timeline"} <= {*said(viewer.window)}
     assert "Elsewhere" not in viewer.shown
-    viewer.showing.conceal(True)
+    viewer.controller.conceal(True)
     assert not any(word in viewer.shown for word in ("ben", "payments"))
     assert SHARE not in controls(viewer.window)
 
@@ -119,15 +121,15 @@ def test_only_what_was_shown_is_sent_and_only_once_agreed(viewer, ben, repo, sql
     assert {IDEA, STEP, "main", "progress"} <= {*said(viewer.window)}
     assert ben.timeline() == []
     viewer.me.capture(repo, "a later, private thought")
-    viewer.showing.refresh()
+    viewer.controller.refresh()
     viewer.settle()
     for _ in range(2):
         viewer.window.share_answered.emit(True)
     viewer.see("✓ Shared")
     (sent,) = ben.timeline()
     assert (sent.actor, sent.said.summary, sent.said.context) == ("ana", IDEA, {"remaining": STEP})
-    assert viewer.window is viewer.showing.unasked
-    assert not viewer.showing.called.isVisible()
+    assert viewer.window is viewer.controller.passive_window
+    assert not viewer.controller.focused_window.isVisible()
 
 
 def test_a_hub_that_is_down_is_named_and_the_same_note_can_go_later(viewer, ben, sqlite_hub):
@@ -139,7 +141,7 @@ def test_a_hub_that_is_down_is_named_and_the_same_note_can_go_later(viewer, ben,
     assert IDEA in said(viewer.window)
     sqlite_hub.start()
     viewer.press("Try again")
-    viewer.showing.hide_all()
+    viewer.controller.hide_all()
     viewer.until(lambda: viewer.notices)
     assert (viewer.notices, [it.said.summary for it in ben.timeline()]) == (["Shared with payments."], [IDEA])
 
@@ -150,15 +152,15 @@ def test_a_viewers_refusal_comes_as_a_notice_once_the_card_has_gone(viewer, sqli
     viewer.come_back()
     viewer.press(SHARE)
     viewer.press("Share")
-    viewer.showing.hide_all()
+    viewer.controller.hide_all()
     viewer.until(lambda: viewer.notices)
     assert viewer.notices[0].startswith("Sharing with payments failed.")
     assert (ben.timeline(), viewer.me.note(repo)) == ([], IDEA)
 
 
 def test_by_keyboard_an_enter_too_many_or_escape_sends_nothing(viewer, ben, repo, qtbot):
-    window = viewer.window = viewer.showing.called
-    viewer.showing.call(viewer.me.card(repo).place)
+    window = viewer.window = viewer.controller.focused_window
+    viewer.controller.call(viewer.me.card(repo).place)
     for refusal in (Qt.Key.Key_Return, Qt.Key.Key_Escape):
         viewer.until(lambda: SHARE in controls(window))
         for _ in controls(window):
@@ -168,14 +170,14 @@ def test_by_keyboard_an_enter_too_many_or_escape_sends_nothing(viewer, ben, repo
         viewer.see("Share this")
         qtbot.keyClick(window.focusWidget(), refusal)
         viewer.see("Where you were")
-    assert not viewer.showing.sharing.trip.is_under_way
+    assert not viewer.controller.sharing.trip.is_under_way
 
 
 def test_a_folder_that_is_not_bound_offers_no_sharing(viewer, ben, repo):
     viewer.come_back()
     viewer.until(lambda: SHARE in controls(viewer.window))
     folder_binding.unbind(repo.path)
-    viewer.showing.refresh()
+    viewer.controller.refresh()
     viewer.until(lambda: SHARE not in controls(viewer.window))
 
 

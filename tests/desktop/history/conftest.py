@@ -9,18 +9,18 @@ from wherewasi_desktop.history.launch import Hosted
 class Visitor:
     """Someone at the history window, over a real journal."""
 
-    def __init__(self, qtbot, home, look, clock):
-        self._qtbot, self._home, self._look, self._clock = qtbot, home, look, clock
+    def __init__(self, qtbot, home, theme, clock):
+        self._qtbot, self._home, self._theme, self._clock = qtbot, home, theme, clock
         self.hosted = None
 
     def open(self, **request):
         if not self.hosted:
-            self.hosted = Hosted(self._home, load_settings(self._home.config_file), self._look, self._clock)
+            self.hosted = Hosted(self._home, load_settings(self._home.config_file), self._theme, self._clock)
             self.window = self.hosted.window
             self.window.dismissed.disconnect()  # it would end the tests' own application
             self._qtbot.addWidget(self.window)
         self.hosted.open(request)
-        self.until(lambda: self.hosted.browsing and self.window.isActiveWindow())
+        self.until(lambda: self.hosted.controller and self.window.isActiveWindow())
         self.settle()
         return self.window
 
@@ -28,10 +28,10 @@ class Visitor:
         self._qtbot.waitUntil(lambda: bool(holds()), timeout=60_000)
 
     def settle(self):
-        self.until(lambda: self.hosted.browsing.is_settled and not self.window.details.reader.is_loading)
+        self.until(lambda: self.hosted.controller.is_settled and not self.window.details.reader.is_loading)
 
-    def look_again(self):
-        self.hosted.browsing.look_again()
+    def reload(self):
+        self.hosted.controller.reload()
         self.settle()
 
     def press(self, *keys):
@@ -58,8 +58,8 @@ def me(engine):
 
 
 @pytest.fixture
-def visitor(qtbot, home, look, clock):
-    visitor = Visitor(qtbot, home, look, clock)
+def visitor(qtbot, home, theme, clock):
+    visitor = Visitor(qtbot, home, theme, clock)
     yield visitor
     if visitor.hosted:
         visitor.hosted.close()

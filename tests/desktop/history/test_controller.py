@@ -61,7 +61,7 @@ def test_it_starts_empty_and_picks_up_snapshots_without_moving_the_user(visitor,
     window = visitor.open()
     assert window.blank.message.text() == "No snapshots yet"
     me.capture(repo, "first")
-    visitor.until(lambda: window.details.sheet)
+    visitor.until(lambda: window.details.snapshot)
     me.capture(repo, "second")
     visitor.until(lambda: visitor.timeline == ["Today", "second", "first"])
     visitor.settle()
@@ -96,7 +96,7 @@ def test_pages_come_as_it_scrolls_and_the_place_outlasts_a_new_snapshot(visitor,
     visitor.press("PageUp", "PageUp", "PageUp")
     place = window.timeline.key, window.timeline.visualRect(window.timeline.currentIndex())
     me.capture(repo, "newer still")
-    visitor.look_again()
+    visitor.reload()
     assert (window.timeline.key, window.timeline.visualRect(window.timeline.currentIndex())) == place
 
     window.notes_only.click()
@@ -117,14 +117,14 @@ def test_while_presenting_nothing_shows_until_it_is_revealed(visitor, me, home, 
     assert visitor.timeline[1] == window.details.title.text() == "layoffs"
 
 
-def test_it_follows_the_settings_while_open(visitor, me, home, repo, look):
+def test_it_follows_the_settings_while_open(visitor, me, home, repo, theme):
     me.capture(repo, "layoffs")
     window = visitor.open()
     home.config_file.write_text('[appearance]\npresenting = true\ntheme = "dark"\n')
-    visitor.look_again()
+    visitor.reload()
     assert "layoffs" not in everything_in(window)
-    assert look.colour(Tone.SURFACE).lightness() < 64
-    assert window.timeline.grab().toImage().pixelColor(2, 200) == look.colour(Tone.SURFACE)
+    assert theme.colour(Tone.SURFACE).lightness() < 64
+    assert window.timeline.grab().toImage().pixelColor(2, 200) == theme.colour(Tone.SURFACE)
 
 
 def test_tab_reaches_every_control_and_each_has_a_name(visitor, me, repo):
@@ -165,10 +165,10 @@ def test_the_gui_thread_never_asks_the_store(visitor, me, repo):
     assert threading.main_thread() not in threads
 
 
-def test_a_damaged_journal_is_explained(qtbot, home, engine, look):
+def test_a_damaged_journal_is_explained(qtbot, home, engine, theme):
     home.data_dir.mkdir()
     home.store_file.write_text("not a database, and long enough to be looked at")
-    hosted = Hosted(home, engine.settings, look)
+    hosted = Hosted(home, engine.settings, theme)
     hosted.open({})
     qtbot.waitUntil(lambda: hosted.window.blank.message.tone is Tone.BAD, timeout=60_000)
     hosted.close()

@@ -28,7 +28,7 @@ def test_what_is_being_typed_outlasts_new_snapshots_and_a_look_elsewhere(visitor
     visitor.press("F2")
     visitor.type("half a")
     me.capture(repo, "new")
-    visitor.look_again()
+    visitor.reload()
     assert window.details.note_form.hypothesis.hasFocus()
     window.timeline.setFocus()
     visitor.press("Up")

@@ -15,19 +15,19 @@ from wherewasi.config.settings import ServeSettings
 from wherewasi.model import limits
 from wherewasi.net.server import certificates
 from wherewasi.setup import tokens
-from wherewasi_desktop.pairing.controller import Session
+from wherewasi_desktop.pairing.controller import PairingController
 
 ANNOUNCED = "https://desk.test:8002"
 TURN_ON = "Turn on for the network"
 
 
 class Pairer:
-    def __init__(self, qtbot, home, look, clock):
-        self._qtbot, self._parts, self.session = qtbot, (home, look, clock), None
+    def __init__(self, qtbot, home, theme, clock):
+        self._qtbot, self._parts, self.controller = qtbot, (home, theme, clock), None
 
     def open(self):
-        self.session = Session(*self._parts)
-        self.window, self.sheet = self.session.window, self.session.window.sheet
+        self.controller = PairingController(*self._parts)
+        self.window, self.code_panel = self.controller.window, self.controller.window.code_panel
         self._qtbot.addWidget(self.window)
         with self._qtbot.waitActive(self.window):
             self.window.present()
@@ -42,16 +42,16 @@ class Pairer:
         self._qtbot.mouseClick(controls(self.window)[name], Qt.MouseButton.LeftButton)
 
     def await_link(self, after=""):
-        self.until(lambda: self.sheet.isVisible() and self.sheet.link.text() not in ("", after))
-        return self.sheet.link.text()
+        self.until(lambda: self.code_panel.isVisible() and self.code_panel.link.text() not in ("", after))
+        return self.code_panel.link.text()
 
 
 @pytest.fixture
-def pairer(qtbot, home, look, clock):
+def pairer(qtbot, home, theme, clock):
     home.config_dir.mkdir(exist_ok=True)
-    pairer = Pairer(qtbot, home, look, clock)
+    pairer = Pairer(qtbot, home, theme, clock)
     yield pairer
-    pairer.session.close()
+    pairer.controller.close()
 
 
 @pytest.fixture
@@ -81,10 +81,10 @@ def test_a_phone_pairs_by_the_link_and_then_another(pairer, served, engine):
     assert QGuiApplication.clipboard().text() == link
     token = scan(served, link, "<b>Ada's</b> phone").json()["token"]
     pairer.sees("<b>Ada's</b> phone is paired")
-    assert (pairer.sheet.isVisible(), codes(engine)) == (False, [])
+    assert (pairer.code_panel.isVisible(), codes(engine)) == (False, [])
     pairer.click("Pair another")
     pairer.await_link(after=link)
-    pairer.session.close()
+    pairer.controller.close()
     assert codes(engine) == []
     assert not tokens.find(engine, token).read_only
 
@@ -94,7 +94,7 @@ def test_read_only_ends_the_code_that_could_write(pairer, served, engine):
     pairer.open()
     full = pairer.await_link()
     pairer.click("Read-only")
-    assert pairer.sheet.link.text() != full
+    assert pairer.code_panel.link.text() != full
     link = pairer.await_link(after=full)
     assert scan(served, full).status_code == 401
     assert tokens.find(engine, scan(served, link).json()["token"]).read_only
@@ -127,7 +127,7 @@ def test_a_code_revoked_from_elsewhere_is_replaced_only_on_request(pairer, engin
 @pytest.mark.usefixtures("_announced")
 def test_closing_at_once_leaves_no_code(pairer, engine):
     pairer.open()
-    pairer.session.close()
+    pairer.controller.close()
     assert codes(engine) == []
 
 
@@ -148,7 +148,7 @@ def test_only_a_self_signed_certificate_has_its_fingerprint_shown(pairer, home, 
     home.config_file.write_text(settings)
     pairer.open()
     pairer.await_link()
-    shown = pairer.sheet.fingerprint
+    shown = pairer.code_panel.fingerprint
     assert "".join(shown.fitted_lines(shown.width())) == ("" if settings else whole)
 
 
@@ -191,14 +191,14 @@ def test_broken_files_are_named_and_left_alone(pairer, home):
 
 
 @pytest.mark.usefixtures("_announced")
-@pytest.mark.parametrize(("theme", "scale"), [("light", 1), ("dark", 1.25), ("dark", 1.75), ("light", 3)])
-def test_the_picture_is_the_links_code_in_whole_pixels_with_a_quiet_zone(pairer, look, theme, scale):
-    look.set_theme(theme)
+@pytest.mark.parametrize(("mode", "scale"), [("light", 1), ("dark", 1.25), ("dark", 1.75), ("light", 3)])
+def test_the_picture_is_the_links_code_in_whole_pixels_with_a_quiet_zone(pairer, theme, mode, scale):
+    theme.set_mode(mode)
     pairer.open()
     wanted = [list(row) for row in segno.make_qr(pairer.await_link(), error="m").matrix_iter(border=4)]
-    picture = QImage(pairer.sheet.code.size() * scale, QImage.Format.Format_RGB32)
+    picture = QImage(pairer.code_panel.code.size() * scale, QImage.Format.Format_RGB32)
     picture.setDevicePixelRatio(scale)
-    pairer.sheet.code.render(picture)
+    pairer.code_panel.code.render(picture)
     side, shades = range(picture.width()), {0xFF000000: 1, 0xFFFFFFFF: 0}
     pixels = [[shades.get(picture.pixel(x, y)) for x in side] for y in side]
     top = next(y for y in side if 1 in pixels[y])

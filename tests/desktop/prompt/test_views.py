@@ -6,8 +6,8 @@ from wherewasi_desktop.prompt.views import PromptWindow
 
 
 @pytest.fixture
-def prompt(qtbot, look):
-    window = PromptWindow(look)
+def prompt(qtbot, theme):
+    window = PromptWindow(theme)
     qtbot.addWidget(window)
     window.begin("shop · main", "")
     window.fit()

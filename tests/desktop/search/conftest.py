@@ -1,31 +1,33 @@
 import pytest
 
 from wherewasi.config import load_settings
-from wherewasi_desktop.search.controller import Searching
-from wherewasi_desktop.search.open_request import Opening
+from wherewasi_desktop.search.controller import SearchController
+from wherewasi_desktop.search.open_request import OpenRequest
 
 
 class Searcher:
     """Someone at the search window, over a real journal."""
 
-    def __init__(self, qtbot, home, look, clock):
-        self._qtbot, self._home, self._look, self._clock = qtbot, home, look, clock
-        self.searching = None
+    def __init__(self, qtbot, home, theme, clock):
+        self._qtbot, self._home, self._theme, self._clock = qtbot, home, theme, clock
+        self.controller = None
 
     def open(self, embeddings='provider = "off"', **opening):
         self._home.config_dir.mkdir(exist_ok=True)
         self._home.config_file.write_text(f"[embeddings]\n{embeddings}\n")
-        self.searching = Searching(self._home, load_settings(self._home.config_file), self._look, self._clock)
-        self.window = self.searching.window
+        self.controller = SearchController(
+            self._home, load_settings(self._home.config_file), self._theme, self._clock
+        )
+        self.window = self.controller.window
         self._qtbot.addWidget(self.window)
-        self.searching.open(Opening(**opening))
+        self.controller.open(OpenRequest(**opening))
         return self.window
 
     def until(self, holds):
         self._qtbot.waitUntil(lambda: bool(holds()), timeout=60_000)
 
     def settle(self):
-        self.until(lambda: self.searching.is_settled)
+        self.until(lambda: self.controller.is_settled)
 
     def type(self, text):
         self._qtbot.keyClicks(self.window.field, text)
@@ -49,8 +51,8 @@ class Searcher:
 
 
 @pytest.fixture
-def searcher(qtbot, home, look, clock):
-    searcher = Searcher(qtbot, home, look, clock)
+def searcher(qtbot, home, theme, clock):
+    searcher = Searcher(qtbot, home, theme, clock)
     yield searcher
-    if searcher.searching:
-        searcher.searching.close()
+    if searcher.controller:
+        searcher.controller.close()

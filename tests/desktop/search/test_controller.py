@@ -14,7 +14,7 @@ from wherewasi.entries import forget, memories
 from wherewasi.model.memories import Memory
 from wherewasi.projects import watch
 from wherewasi.search import search_journal
-from wherewasi_desktop.search.open_request import Opening
+from wherewasi_desktop.search.open_request import OpenRequest
 
 Key = Qt.Key
 NOTES = ["the token cache is stale", "the cart rounds twice", "the token is too long"]
@@ -56,7 +56,7 @@ def test_it_opens_on_the_newest_entries_with_no_band(searcher, notes):
     window = searcher.open()
     searcher.settle()
     assert searcher.found == NOTES[::-1]
-    assert not window.foot.band.isVisible()
+    assert not window.footer.band.isVisible()
 
 
 def test_keys_typed_before_the_engine_is_up_count_and_a_half_word_matches(searcher, notes):
@@ -64,8 +64,8 @@ def test_keys_typed_before_the_engine_is_up_count_and_a_half_word_matches(search
     searcher.type("quokka roun")
     searcher.settle()
     assert searcher.found == ["the cart rounds twice"]
-    assert "no entry has “quokka”" in window.foot.reason.text()
-    assert window.foot.method.text() == "by keyword only"
+    assert "no entry has “quokka”" in window.footer.reason.text()
+    assert window.footer.method.text() == "by keyword only"
     assert "shop · main" in window.list.item(0).data(Qt.ItemDataRole.AccessibleTextRole)
 
 
@@ -131,7 +131,7 @@ def test_the_scope_starts_at_the_project_last_worked_in_and_toggles(searcher, en
     qtbot.mouseClick(window.scope.one, Qt.MouseButton.LeftButton)
     searcher.settle()
     assert searcher.found == []
-    searcher.searching.open(Opening(folder=str(billing.path)))
+    searcher.controller.open(OpenRequest(folder=str(billing.path)))
     searcher.until(lambda: searcher.found == ["invoices are late"])
 
 
@@ -150,7 +150,7 @@ def test_the_usual_model_finds_by_meaning(searcher, engine):
     window = searcher.open('provider = "local"')
     searcher.ask("login session expires early")
     assert searcher.found[0] == "Customers are signed out after a few minutes"
-    assert window.foot.method.text() == "by keyword and meaning"
+    assert window.footer.method.text() == "by keyword and meaning"
 
 
 def test_keywords_answer_under_a_bar_until_the_model_does_and_the_selection_stays(
@@ -158,15 +158,15 @@ def test_keywords_answer_under_a_bar_until_the_model_does_and_the_selection_stay
 ):
     gate.holds = lambda request: request.by_meaning
     window = searcher.open(server.settings, query="token")
-    searcher.until(window.foot.bar.isVisible)
-    assert (window.foot.doing.text(), window.foot.bar.share) == ("Downloading acme/mini", 0.4)
-    assert (len(searcher.found), window.foot.method.text()) == (2, "by keyword only")
+    searcher.until(window.footer.bar.isVisible)
+    assert (window.footer.doing.text(), window.footer.bar.share) == ("Downloading acme/mini", 0.4)
+    assert (len(searcher.found), window.footer.method.text()) == (2, "by keyword only")
     searcher.press(Key.Key_Down)
     chosen = window.list.selected.id
     gate.set()
     searcher.settle()
-    assert (window.list.selected.id, window.foot.method.text()) == (chosen, "by keyword and meaning")
-    assert not window.foot.bar.isVisible()
+    assert (window.list.selected.id, window.footer.method.text()) == (chosen, "by keyword and meaning")
+    assert not window.footer.bar.isVisible()
 
 
 def test_a_server_is_asked_only_once_the_typing_pauses(searcher, notes, server):
@@ -183,10 +183,10 @@ def test_a_dead_provider_falls_back_to_keywords_and_keeps_saying_so(searcher, no
     window = searcher.open(server.settings)
     searcher.ask("cart")
     assert searcher.found == ["the cart rounds twice"]
-    assert window.foot.notice.text().startswith("Searched by keyword only.")
+    assert window.footer.notice.text().startswith("Searched by keyword only.")
     window.field.setText("stale")
     searcher.until(lambda: searcher.found == ["the token cache is stale"])
-    assert window.foot.notice.isVisible()
+    assert window.footer.notice.isVisible()
 
 
 def test_an_unforeseen_failure_of_the_model_leaves_the_keywords(searcher, notes, gate, server):
@@ -194,7 +194,7 @@ def test_an_unforeseen_failure_of_the_model_leaves_the_keywords(searcher, notes,
     window = searcher.open(server.settings)
     searcher.ask("cart")
     assert searcher.found == ["the cart rounds twice"]
-    assert "ZeroDivisionError" in window.foot.notice.text()
+    assert "ZeroDivisionError" in window.footer.notice.text()
 
 
 def test_an_entry_forgotten_meanwhile_says_so(searcher, notes, engine):
@@ -202,7 +202,7 @@ def test_an_entry_forgotten_meanwhile_says_so(searcher, notes, engine):
     searcher.settle()
     forget.forget(engine, window.list.selected.id)
     searcher.press(Key.Key_Return)
-    searcher.until(lambda: "forgotten" in window.foot.notice.text())
+    searcher.until(lambda: "forgotten" in window.footer.notice.text())
     assert not window.is_reading
 
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from tests.support.users import User
 from wherewasi.entries import memories
 from wherewasi.model.memories import Memory
-from wherewasi_desktop.search.entry_lines import Page
+from wherewasi_desktop.search.entry_lines import EntryPage
 from wherewasi_desktop.search.views.reader import Style
 
 
@@ -21,7 +21,7 @@ def marked(reader):
     return mark.cursor.block().text()
 
 
-def test_a_snapshot_shows_its_facts_files_and_diff(searcher, engine, repo, look):
+def test_a_snapshot_shows_its_facts_files_and_diff(searcher, engine, repo, theme):
     repo.commit("Add the cart", {"a cart.sql": "select 1;\n-- old\n"})
     repo.write({"a cart.sql": "select 1;\n++ new\n"})
     User(engine).capture(repo, "totals drift -> round once")
@@ -69,6 +69,6 @@ def test_markup_stays_text_and_a_very_long_line_is_copied_whole(searcher, engine
 
 
 def test_endless_lines_are_cut_off():
-    page = Page()
+    page = EntryPage()
     page.add(Style.PROSE, "\n" * 5_000_000)
     assert len(page.lines) < 250_000

@@ -5,29 +5,29 @@ from tests.desktop.cards import controls, said
 from tests.support.user_folders import move_home
 from wherewasi.config import load_settings
 from wherewasi_desktop.platforms.autostart import connect_autostart
-from wherewasi_desktop.settings.controller import Session
+from wherewasi_desktop.settings.controller import SettingsController
 
 
 class Setter:
     """Someone at the settings window, over a real file and journal."""
 
-    def __init__(self, qtbot, home, look):
-        self._qtbot, self._home, self._look = qtbot, home, look
-        self.file, self.session = home.config_file, None
+    def __init__(self, qtbot, home, theme):
+        self._qtbot, self._home, self._theme = qtbot, home, theme
+        self.file, self.controller = home.config_file, None
         home.config_dir.mkdir(exist_ok=True)
 
     def open(self, text=None):
         if text is not None:
             self.file.write_text(text)
-        self.session = Session(self._home, self._look, connect_autostart(self._home), None)
-        self.window = self.session.window
+        self.controller = SettingsController(self._home, self._theme, connect_autostart(self._home), None)
+        self.window = self.controller.window
         self._qtbot.addWidget(self.window)
         with self._qtbot.waitActive(self.window):
             self.window.present()
 
     def reopen(self):
         assert self.window.close()
-        self.session.close()
+        self.controller.close()
         self.open()
 
     def visit(self, title):
@@ -73,9 +73,9 @@ class Setter:
 
 
 @pytest.fixture
-def setter(qtbot, home, look, tmp_path, monkeypatch):
+def setter(qtbot, home, theme, tmp_path, monkeypatch):
     move_home(monkeypatch, tmp_path / "user")
-    setter = Setter(qtbot, home, look)
+    setter = Setter(qtbot, home, theme)
     yield setter
-    if setter.session:
-        setter.session.close()
+    if setter.controller:
+        setter.controller.close()

@@ -79,13 +79,13 @@ def test_a_mistake_is_explained_beside_its_field_until_escape(setter, key, typed
     assert (field.input.text(), field.message.isVisible(), setter.window.isVisible()) == (before, False, True)
 
 
-def test_it_follows_the_file_but_leaves_what_is_being_typed(setter, look):
+def test_it_follows_the_file_but_leaves_what_is_being_typed(setter, theme):
     setter.open(MINE)
     typing = setter.fill("attention.min_work", "12", enter=False)
     setter.file.write_text('[attention]\naway_after = 77\ncooldown = "x"\n[appearance]\ntheme = "dark"\n')
     setter.until(lambda: setter.field("attention.away_after").input.text() == "77")
     assert "line 3" in setter.field("attention.cooldown").message.text()
-    assert look.colour(Tone.SURFACE).name() == DARK[Tone.SURFACE]
+    assert theme.colour(Tone.SURFACE).name() == DARK[Tone.SURFACE]
     assert typing.input.text() == "12"
 
 

@@ -79,7 +79,7 @@ def test_its_pairing_window_takes_the_code_with_it_whichever_closes(setter, engi
     def pair():
         setter.click("Pair a phone…")
         setter.until(lambda: len(tokens.listed(engine)) == 2)
-        return setter.session.serving.pairing.window
+        return setter.controller.serving.pairing.window
 
     setter.open()
     setter.visit(PAGE)

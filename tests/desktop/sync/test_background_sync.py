@@ -10,15 +10,15 @@ from wherewasi.entries import memories
 from wherewasi.model.memories import Memory
 from wherewasi.store import journal, search_documents
 from wherewasi.sync import all_hubs, join_hub, machines
-from wherewasi_desktop.runtime.workers import Lane
+from wherewasi_desktop.runtime.workers import WorkerThread
 from wherewasi_desktop.sync.background_sync import BackgroundSync
-from wherewasi_desktop.sync.schedule import Timetable
+from wherewasi_desktop.sync.schedule import SyncSchedule
 
 
 class Tray:
     def __init__(self, qtbot, engine):
-        self._qtbot, self.lane, self.is_paused = qtbot, Lane("store", pytest.fail), False
-        self.sync = BackgroundSync(engine, self.lane, lambda: self.is_paused)
+        self._qtbot, self.worker, self.is_paused = qtbot, WorkerThread("store", pytest.fail), False
+        self.sync = BackgroundSync(engine, self.worker, lambda: self.is_paused)
         self.notices, self.trips, self.arrivals = [], [], []
         self.sync.refused.connect(self.notices.append)
         self.sync.arrived.connect(lambda: self.arrivals.append(True))
@@ -41,7 +41,7 @@ class Tray:
         self._qtbot.waitUntil(lambda: bool(holds()), timeout=120_000)
 
     def _drain(self):
-        self.lane.run(lambda: True, (drained := []).append)
+        self.worker.run(lambda: True, (drained := []).append)
         self.until(lambda: drained)
 
 
@@ -50,7 +50,7 @@ def tray(qtbot, sqlite_hub, engine):
     tray = Tray(qtbot, engine)
     yield tray
     tray.sync.close()
-    tray.lane.close()
+    tray.worker.close()
 
 
 @pytest.fixture
@@ -123,7 +123,7 @@ def test_a_hub_that_is_down_is_left_alone_for_a_while_and_raises_no_notice(
     link(engine, laptop)
     sqlite_hub.stop()
     assert tray.consider() == 1
-    tray.sync.timetable.failures = 5
+    tray.sync.schedule.failures = 5
     note(engine, "Written on the train")
     clock.advance(60)
     assert tray.consider() == 0
@@ -154,22 +154,22 @@ def test_a_child_that_dies_counts_as_a_failure_and_raises_no_notice(tray, engine
     link(engine, laptop)
     tray.sync.trip.process.started.connect(tray.sync.trip.process.kill)
     assert tray.consider() == 1
-    assert (tray.notices, tray.sync.timetable.failures) == ([], 1)
+    assert (tray.notices, tray.sync.schedule.failures) == ([], 1)
     assert "stopped unexpectedly" in tray.sync.checks[0].detail
 
 
 def test_the_timetable_backs_off_to_half_an_hour_and_a_return_is_worth_one_try():
-    timetable, waits = Timetable(), []
-    assert timetable.wait(1000, has_unsent=False) == 0
-    timetable.record(1000, is_reached=True)
-    assert [timetable.wait(1000, each) for each in (False, True)] == [300, 10]
-    assert timetable.wait(5, has_unsent=False) == 0  # the clock was set back
+    schedule, waits = SyncSchedule(), []
+    assert schedule.wait(1000, has_unsent=False) == 0
+    schedule.record(1000, is_reached=True)
+    assert [schedule.wait(1000, each) for each in (False, True)] == [300, 10]
+    assert schedule.wait(5, has_unsent=False) == 0  # the clock was set back
     for _ in range(2000):
-        timetable.record(1000, is_reached=False)
-        waits.append(timetable.wait(1000, has_unsent=True))
+        schedule.record(1000, is_reached=False)
+        waits.append(schedule.wait(1000, has_unsent=True))
     assert (waits[:8], waits[-1]) == ([15, 30, 60, 120, 240, 480, 960, 1800], 1800)
-    timetable.is_awaited = True
-    assert timetable.wait(1010, has_unsent=False) == 0
+    schedule.is_awaited = True
+    assert schedule.wait(1010, has_unsent=False) == 0
 
 
 def test_the_tray_loads_no_client_and_no_key(sqlite_hub, engine, laptop):

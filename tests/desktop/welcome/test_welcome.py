@@ -9,7 +9,7 @@ from tests.support.user_folders import last_used, move_home
 from wherewasi.model.text import DAY
 from wherewasi.projects import watch, watch_offers
 from wherewasi_desktop.platforms.autostart import connect_autostart
-from wherewasi_desktop.welcome.controller import Session
+from wherewasi_desktop.welcome.controller import WelcomeController
 
 Key = Qt.Key
 
@@ -31,11 +31,11 @@ def until(qtbot):
 
 
 @pytest.fixture
-def welcome(qtbot, home, look, user, until):
+def welcome(qtbot, home, theme, user, until):
     sessions = []
 
     def welcome(system="linux"):
-        sessions.append(Session(home, look, connect_autostart(home, system)))
+        sessions.append(WelcomeController(home, theme, connect_autostart(home, system)))
         qtbot.addWidget(window := sessions[-1].window)
         with qtbot.waitActive(window):
             window.present()
@@ -88,7 +88,7 @@ def test_opened_again_it_shows_what_is_watched_wherever_that_is(welcome, repos, 
 def test_with_none_found_a_folder_can_be_added(welcome, repo, user, until):
     window = welcome()
     assert "No repository was found" in window.empty.text()
-    for folder, outcome in (user, window.news.isVisible), (repo.path, window.list.isVisible):
+    for folder, outcome in (user, window.status_line.isVisible), (repo.path, window.list.isVisible):
         window.add_folder.click()
         window.chooser.fileSelected.emit(str(folder))
         window.chooser.reject()
@@ -100,7 +100,7 @@ def test_one_that_git_cannot_read_is_named_and_stops_no_other(welcome, repos, en
     (repos[0] / ".git/config").write_text("[broken")
     window = welcome()
     window.start.click()
-    until(lambda: "Could not watch shop" in window.news.text())
+    until(lambda: "Could not watch shop" in window.status_line.text())
     assert window.isVisible()
     assert watched(engine) == {repos[1]}
 
@@ -109,7 +109,7 @@ def test_it_shows_the_users_own_hotkeys_a_sample_and_what_cannot_be_had(welcome,
     home.config_dir.mkdir()
     home.config_file.write_text('[hotkeys]\ncapture = "super+n"\nresume = ""\n')
     window = welcome("sunos5")
-    until(lambda: "start wherewasi tray" in window.tray_news.text())
+    until(lambda: "start wherewasi tray" in window.tray_status.text())
     assert {"Super+N", "wherewasi card"} <= set(said(window))
     assert "sample" in name_of(window.sample)
     assert "not available" in window.login.about.text()

@@ -20,7 +20,7 @@ from wherewasi.model.errors import WherewasiError
 from wherewasi.model.findings import Finding
 from wherewasi.system.children import ENDING_SIGNALS, take_standard_input
 from wherewasi.system.home import Home
-from wherewasi_desktop.card.explore.state import CANCELLED, Answer, Claim, Step
+from wherewasi_desktop.card.explore.state import CANCELLED, Answer, Claim, PlanStep
 
 # Time to record what was found. A chat model's reply is not waited for.
 _GRACE_SECONDS = 3
@@ -31,12 +31,12 @@ def serve_tray(home: Home) -> NoReturn:
     from_tray = take_standard_input()
     if line := from_tray.readline():
         request = json.loads(line)
-        _Errand(Engine(home), Path(request["folder"]), request["branch"]).run(from_tray)
+        _ExploreJob(Engine(home), Path(request["folder"]), request["branch"]).run(from_tray)
     sys.stderr.flush()
     os._exit(0)
 
 
-class _Errand:
+class _ExploreJob:
     def __init__(self, engine: Engine, folder: Path, branch: str | None) -> None:
         self._engine, self._folder, self._branch = engine, folder, branch
         self._cancelled = threading.Event()
@@ -84,7 +84,7 @@ class _Errand:
         if not any(each.needs_consent for each in planned):
             return
         steps = [
-            Step(it.source, step.to, step.sends, it.needs_consent) for it in planned for step in it.steps
+            PlanStep(it.source, step.to, step.sends, it.needs_consent) for it in planned for step in it.steps
         ]
         _tell(plan=list(map(asdict, steps)))
         answer = self._answers.get()

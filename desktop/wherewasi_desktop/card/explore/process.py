@@ -10,7 +10,7 @@ from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.places import Place
 from wherewasi.system.home import Home
 from wherewasi.system.own_processes import module_command
-from wherewasi_desktop.card.explore.state import Answer, Run, Stage
+from wherewasi_desktop.card.explore.state import Answer, ExploreRun, ExploreStage
 
 # Longer than the child gives itself.
 _STOPPING_MS = 6000
@@ -25,7 +25,7 @@ class ExploreProcess(QObject):
 
     def __init__(self, home: Home, place: Place) -> None:
         super().__init__()
-        self._home, self.place, self.run = home, place, Run()
+        self._home, self.place, self.run = home, place, ExploreRun()
         self._process = QProcess(self)
         self._process.readyReadStandardOutput.connect(self._read)
         self._process.finished.connect(self._finished)
@@ -42,10 +42,10 @@ class ExploreProcess(QObject):
     def answer(self, answer: Answer) -> None:
         run = self.run
         if answer == Answer.CANCEL and run.is_active and not run.is_cancelled:
-            run.stage, run.is_cancelled = Stage.STOPPING, True
+            run.stage, run.is_cancelled = ExploreStage.STOPPING, True
             self._patience.start()
-        elif run.stage is Stage.ASKING:
-            run.stage = Stage.PLANNING
+        elif run.stage is ExploreStage.ASKING:
+            run.stage = ExploreStage.PLANNING
         else:
             return
         self._say(answer)

@@ -5,20 +5,20 @@ from PySide6.QtCore import QObject, Qt, Signal
 from wherewasi.model.places import Place
 from wherewasi.system.home import Home
 from wherewasi_desktop.card.explore.process import ExploreProcess
-from wherewasi_desktop.card.explore.state import Answer, Run
+from wherewasi_desktop.card.explore.state import Answer, ExploreRun
 
 
-class Runs(QObject):
+class ExploreRuns(QObject):
     changed = Signal(object, object)
     """With the place and its run."""
 
     def __init__(self, home: Home) -> None:
         super().__init__()
         self._home = home
-        self._runs: dict[str, Run] = {}
+        self._runs: dict[str, ExploreRun] = {}
         self._children: list[ExploreProcess] = []
 
-    def of(self, place: Place) -> Run | None:
+    def of(self, place: Place) -> ExploreRun | None:
         return self._runs.get(place.branch.id)
 
     def start(self, place: Place) -> None:

@@ -22,7 +22,7 @@ class Answer(StrEnum):
     CANCEL = auto()
 
 
-class Stage(Enum):
+class ExploreStage(Enum):
     PLANNING = auto()
     ASKING = auto()
     RUNNING = auto()
@@ -31,7 +31,7 @@ class Stage(Enum):
 
 
 @dataclass(frozen=True)
-class Step:
+class PlanStep:
     source: str
     to: str | None
     sends: str
@@ -39,7 +39,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Ending:
+class SourceResult:
     status: str
     detail: str = ""
 
@@ -52,10 +52,10 @@ class Claim:
 
 
 @dataclass
-class Run:
-    stage: Stage = Stage.PLANNING
-    plan: list[Step] = field(default_factory=list)
-    sources: dict[str, Ending | None] = field(default_factory=dict)
+class ExploreRun:
+    stage: ExploreStage = ExploreStage.PLANNING
+    plan: list[PlanStep] = field(default_factory=list)
+    sources: dict[str, SourceResult | None] = field(default_factory=dict)
     """Those that are switched on, with None while one is at work."""
     findings: list[Finding] = field(default_factory=list)
     summary: list[Claim] = field(default_factory=list)
@@ -64,7 +64,7 @@ class Run:
 
     @property
     def is_active(self) -> bool:
-        return self.stage is not Stage.ENDED
+        return self.stage is not ExploreStage.ENDED
 
     @property
     def tally(self) -> str:
@@ -84,13 +84,13 @@ class Run:
     def take(self, event: Mapping[str, Any]) -> None:
         match event:
             case {"plan": steps} if not self.is_cancelled:
-                self.stage, self.plan = Stage.ASKING, [Step(**each) for each in steps]
+                self.stage, self.plan = ExploreStage.ASKING, [PlanStep(**each) for each in steps]
             case {"sources": names} if not self.is_cancelled:
-                self.stage, self.sources = Stage.RUNNING, dict.fromkeys(names)
+                self.stage, self.sources = ExploreStage.RUNNING, dict.fromkeys(names)
             case {"finding": finding}:
                 self.findings.append(Finding(**finding))
             case {"ended": name, "status": status, "detail": detail} if name in self.sources:
-                self.sources[name] = Ending(status, detail)
+                self.sources[name] = SourceResult(status, detail)
             case {"summary": claims}:
                 self.summary = [Claim(**each) for each in claims]
                 self.end()
@@ -98,5 +98,5 @@ class Run:
                 self.end(WherewasiError(message, hint))
 
     def end(self, failure: WherewasiError | None = None) -> None:
-        self.stage, self.failure = Stage.ENDED, failure
-        self.sources = {name: ending or Ending(CANCELLED) for name, ending in self.sources.items()}
+        self.stage, self.failure = ExploreStage.ENDED, failure
+        self.sources = {name: result or SourceResult(CANCELLED) for name, result in self.sources.items()}

@@ -14,7 +14,7 @@ from wherewasi_desktop.widgets.controls import Well, column, row
 from wherewasi_desktop.widgets.link import Link, WebLink
 from wherewasi_desktop.widgets.lists import SECTION_MARGINS, Rows
 from wherewasi_desktop.widgets.text import Passage, Text
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _BRIEF_LINES = 2
 _FULL_LINES = 60
@@ -22,15 +22,15 @@ _CLAIMS = 6
 
 
 class _FindingRow(Well):
-    def __init__(self, look: Look, in_full: bool) -> None:
-        super().__init__(look)
+    def __init__(self, theme: Theme, in_full: bool) -> None:
+        super().__init__(theme)
         lines = _FULL_LINES if in_full else _BRIEF_LINES
-        self._title = Text(look, look.strong, lines=lines)
-        self._passage = Passage(look, look.small, lines=lines + 1)
-        self._diff_font = look.small_code if in_full else look.small
-        self._why = Text(look, look.small, Tone.QUIET, lines=lines)
-        self._origin = Text(look, look.caption, Tone.QUIET)
-        self.link = WebLink(look)
+        self._title = Text(theme, theme.strong, lines=lines)
+        self._passage = Passage(theme, theme.small, lines=lines + 1)
+        self._diff_font = theme.small_code if in_full else theme.small
+        self._why = Text(theme, theme.small, Tone.QUIET, lines=lines)
+        self._origin = Text(theme, theme.caption, Tone.QUIET)
+        self.link = WebLink(theme)
         layout = column(self, 3, (10, 8, 10, 7))
         for part in (self._title, self._passage, self._why):
             layout.addWidget(part)
@@ -38,7 +38,7 @@ class _FindingRow(Well):
 
     def fill(self, finding: Finding) -> None:
         self._title.say(finding.title)
-        self._passage.quote(finding.text, self._diff_font if finding.source == "git" else self._look.small)
+        self._passage.quote(finding.text, self._diff_font if finding.source == "git" else self._theme.small)
         self._why.say(finding.why)
         date = f" · {day(finding.at)}" if finding.at and is_moment(finding.at) else ""
         self._origin.say(source_name(finding.source[:20]) + date)
@@ -48,13 +48,13 @@ class _FindingRow(Well):
 class Findings(QWidget):
     link_wanted = Signal(QUrl)
 
-    def __init__(self, look: Look, in_full: bool) -> None:
+    def __init__(self, theme: Theme, in_full: bool) -> None:
         super().__init__()
-        self._look, self._in_full = look, in_full
+        self._theme, self._in_full = theme, in_full
         self._rows = Rows(self._make_row, gap=6)
-        self.all_link = Link(look)
+        self.all_link = Link(theme)
         layout = column(self, 4, (0, 0, 0, 0) if in_full else SECTION_MARGINS)
-        layout.addLayout(row(Text(look, look.caption, Tone.QUIET, "Findings"), None, self.all_link))
+        layout.addLayout(row(Text(theme, theme.caption, Tone.QUIET, "Findings"), None, self.all_link))
         layout.addWidget(self._rows)
         self.all_link.setVisible(not in_full)
 
@@ -66,7 +66,7 @@ class Findings(QWidget):
         self.setVisible(bool(shown))
 
     def _make_row(self) -> _FindingRow:
-        made = _FindingRow(self._look, self._in_full)
+        made = _FindingRow(self._theme, self._in_full)
         made.link.clicked.connect(self._follow)
         return made
 
@@ -76,21 +76,23 @@ class Findings(QWidget):
 
 
 class _ClaimRow(QWidget):
-    def __init__(self, look: Look) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self.claim = Text(look, look.body, lines=4)
-        self.sources = Rows(lambda: Text(look, look.small, Tone.QUIET, elide=Qt.TextElideMode.ElideRight), 0)
+        self.claim = Text(theme, theme.body, lines=4)
+        self.sources = Rows(
+            lambda: Text(theme, theme.small, Tone.QUIET, elide=Qt.TextElideMode.ElideRight), 0
+        )
         layout = column(self, 1)
         layout.addWidget(self.claim)
         layout.addWidget(self.sources)
 
 
 class Summary(QWidget):
-    def __init__(self, look: Look) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._rows = Rows(lambda: _ClaimRow(look), gap=6)
+        self._rows = Rows(lambda: _ClaimRow(theme), gap=6)
         layout = column(self, 5, SECTION_MARGINS)
-        layout.addWidget(Text(look, look.caption, Tone.QUIET, "Summary by your chat model"))
+        layout.addWidget(Text(theme, theme.caption, Tone.QUIET, "Summary by your chat model"))
         layout.addWidget(self._rows)
 
     def fill(self, claims: Sequence[Claim]) -> None:

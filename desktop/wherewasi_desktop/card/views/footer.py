@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from wherewasi.model.cards import Card
 from wherewasi.model.coverage import GAP
-from wherewasi_desktop.card.explore.state import Answer, Run, Stage
-from wherewasi_desktop.card.share_state import Share, Step
+from wherewasi_desktop.card.explore.state import Answer, ExploreRun, ExploreStage
+from wherewasi_desktop.card.share_state import Share, ShareStage
 from wherewasi_desktop.card.views.list_items import progress_items, result_items
 from wherewasi_desktop.card.views.team import sending_items
 from wherewasi_desktop.widgets.controls import Bar, Button, Meter, column, row, smooth_painter
 from wherewasi_desktop.widgets.floating_window import PADDING
 from wherewasi_desktop.widgets.lists import Item, Items, Sign
 from wherewasi_desktop.widgets.text import Clauses, Text
-from wherewasi_desktop.widgets.theme import BAND_TONES, Look, Tone
+from wherewasi_desktop.widgets.theme import BAND_TONES, Theme, Tone
 
 # Buttons keep this much room around them for their focus ring.
 _RING = 3
@@ -24,7 +24,7 @@ _BUTTONS = 2
 
 
 @dataclass(frozen=True)
-class Setback:
+class GoBackFailure:
     """Why the user could not be taken back."""
 
     message: str
@@ -32,7 +32,7 @@ class Setback:
     offers_worktree: bool = False
 
 
-class Foot(QWidget):
+class Footer(QWidget):
     default: Button
 
     def _stack(self, *lines: QHBoxLayout) -> QVBoxLayout:
@@ -45,8 +45,8 @@ class Foot(QWidget):
 class _Action(Button):
     """A button, or where it matters less, only a word."""
 
-    def __init__(self, look: Look, name: str, word: str, description: str) -> None:
-        super().__init__(look)
+    def __init__(self, theme: Theme, name: str, word: str, description: str) -> None:
+        super().__init__(theme)
         self.name, self._word, self._is_quiet = name, word, False
         self._ranked: tuple[int, str] | None = None
         self.setAccessibleDescription(description)
@@ -57,7 +57,7 @@ class _Action(Button):
             return
         self._ranked, self._is_quiet = (place, self.name), place >= _BUTTONS
         self.set_primary(place == 0)
-        self.setFont(self._look.small if self._is_quiet else self._look.strong)
+        self.setFont(self._theme.small if self._is_quiet else self._theme.strong)
         self.setText(self._word if self._is_quiet else self.name)
         self.setAccessibleName(self.name)
 
@@ -65,42 +65,44 @@ class _Action(Button):
         """Narrower than other buttons, so that all five fit in a wide font."""
         if self._is_quiet:
             return self.fontMetrics().size(0, self.text()) + QSize(3 * _RING, 4 * _RING)
-        return super().sizeHint() - QSize(self._look.em // 2, 0)
+        return super().sizeHint() - QSize(self._theme.em // 2, 0)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._is_quiet:
             super().paintEvent(event)
             return
         with smooth_painter(self) as painter:
-            painter.setPen(self._look.colour(Tone.TEXT if self.underMouse() else Tone.QUIET))
+            painter.setPen(self._theme.colour(Tone.TEXT if self.underMouse() else Tone.QUIET))
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.text())
             self._paint_focus(painter)
 
 
-class Verdict(Foot):
+class ActionsFooter(Footer):
     """How the explore or the way back went, if there was one; the band; and the actions."""
 
-    def __init__(self, look: Look) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._result, self._meter = Items(look), Meter(look)
-        self._band = Text(look, look.strong)
-        self._reason = Clauses(look, look.small, Tone.QUIET, lines=3)
-        self.default = self.note = _Action(look, "", "Note", "Asks what you are thinking.")
+        self._result, self._meter = Items(theme), Meter(theme)
+        self._band = Text(theme, theme.strong)
+        self._reason = Clauses(theme, theme.small, Tone.QUIET, lines=3)
+        self.default = self.note = _Action(theme, "", "Note", "Asks what you are thinking.")
         self.back = _Action(
-            look, "", "Back", "Switches to the branch if that is safe, and opens your files at their lines."
+            theme, "", "Back", "Switches to the branch if that is safe, and opens your files at their lines."
         )
-        self.done = _Action(look, "Done", "Done", "Retires the note. It stays in the history.")
-        self.history = _Action(look, "History", "History", "Opens this branch's snapshots.")
+        self.done = _Action(theme, "Done", "Done", "Retires the note. It stays in the history.")
+        self.history = _Action(theme, "History", "History", "Opens this branch's snapshots.")
         looks_up = "Fetches, and looks up what has changed around this work. Uses the network."
-        self.explore = _Action(look, "Explore now", "Explore", looks_up)
+        self.explore = _Action(theme, "Explore now", "Explore", looks_up)
         self._order = [self.back, self.note, self.explore, self.done, self.history]
         self._actions = row(*self._order[:_BUTTONS], None, *self._order[_BUTTONS:], gap=2)
         band = _inset(row(self._meter, self._band, self._reason, fill=self._reason))
         self._stack(_inset(row(self._result)), band, self._actions)
 
-    def fill(self, card: Card, run: Run | None, is_checked: bool, setback: Setback | None) -> None:
+    def fill(
+        self, card: Card, run: ExploreRun | None, is_checked: bool, failure: GoBackFailure | None
+    ) -> None:
         coverage = card.coverage
-        stopped = [Item(Sign.FAILED, setback.message, detail=setback.hint)] if setback else []
+        stopped = [Item(Sign.FAILED, failure.message, detail=failure.hint)] if failure else []
         self._result.fill(stopped or (result_items(run) if run else []))
         # Git can only lower the band, so until it has spoken nothing but a gap is certain.
         if is_checked or (coverage.band == GAP and not run):
@@ -111,7 +113,7 @@ class Verdict(Foot):
             self._meter.fill(0, Tone.QUIET)
             self._band.say("Checking", Tone.QUIET)
             self._reason.say("what changed while you were away")
-        offers_worktree = bool(setback and setback.offers_worktree)
+        offers_worktree = bool(failure and failure.offers_worktree)
         self.note.name = "Update note" if card.has_note else "Add a note"
         self.back.name = "Open it there" if offers_worktree else "Take me back"
         # With no snapshot, it is a note that fills the gap.
@@ -145,34 +147,34 @@ class _Cancel(Button):
         """The first of the two clicks was on Explore now, whose place this has taken."""
 
 
-class Progress(Foot):
-    def __init__(self, look: Look) -> None:
+class ProgressFooter(Footer):
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._sources, self._bar = Items(look), Bar(look)
-        self.default = self.cancel = _Cancel(look)
+        self._sources, self._bar = Items(theme), Bar(theme)
+        self.default = self.cancel = _Cancel(theme)
         last = row(self._bar, self.cancel, gap=12)
         last.setContentsMargins(_RING, 0, 0, 0)
         self._stack(_inset(row(self._sources)), last)
 
-    def fill(self, run: Run) -> None:
+    def fill(self, run: ExploreRun) -> None:
         self._sources.fill(progress_items(run))
         # Planning is one step, and ranking another.
         steps = sum(map(bool, run.sources.values())) + bool(run.sources)
         self._bar.fill("Exploring", steps / (len(run.sources) + 2))
-        self.cancel.setText("Stopping…" if run.stage is Stage.STOPPING else "Cancel")
+        self.cancel.setText("Stopping…" if run.stage is ExploreStage.STOPPING else "Cancel")
 
 
-class Consent(Foot):
+class ConsentFooter(Footer):
     answered = Signal(object)
 
-    def __init__(self, look: Look) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self.allow = allow = _explained(look, "Allow", "Searches the web like this, now and from now on.")
+        self.allow = allow = _explained(theme, "Allow", "Searches the web like this, now and from now on.")
         # So that an Enter too many sends nothing to a search engine.
         self.default = _explained(
-            look, "Not this time", "Explores without the web, and asks again next time."
+            theme, "Not this time", "Explores without the web, and asks again next time."
         )
-        never = _explained(look, "Never", "Explores without the web, and takes it out of explore.sources.")
+        never = _explained(theme, "Never", "Explores without the web, and takes it out of explore.sources.")
         self._answers = {allow: Answer.ALLOW, self.default: Answer.NOT_NOW, never: Answer.NEVER}
         for button in self._answers:
             button.clicked.connect(self._answer)
@@ -185,29 +187,29 @@ class Consent(Foot):
             self.answered.emit(self._answers[button])
 
 
-class Dispatch(Foot):
-    def __init__(self, look: Look) -> None:
+class ShareFooter(Footer):
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._state = Items(look)
-        self.send = _explained(look, "Share", "Sends what is shown to the team.")
+        self._state = Items(theme)
+        self.send = _explained(theme, "Share", "Sends what is shown to the team.")
         # So that an Enter too many sends nothing.
-        self.default = self.cancel = _explained(look, "Cancel", "Returns to the card.")
+        self.default = self.cancel = _explained(theme, "Cancel", "Returns to the card.")
         self.send.set_primary(True)
         self._stack(_inset(row(self._state)), row(self.cancel, self.send, None, gap=2))
 
     def fill(self, share: Share) -> None:
         self._state.fill(sending_items(share))
         self.send.setText("Try again" if share.failure else "Share")
-        self.send.setVisible(share.step is Step.ASKING)
-        self.cancel.setText("Cancel" if share.step is Step.ASKING else "Back")
+        self.send.setVisible(share.stage is ShareStage.ASKING)
+        self.cancel.setText("Cancel" if share.stage is ShareStage.ASKING else "Back")
 
 
-class Pager(Foot):
-    def __init__(self, look: Look) -> None:
+class PagerFooter(Footer):
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self.default = self.back = _explained(look, "Back", "Returns to the card.")
-        self.previous, self.next = Button(look, "Previous"), Button(look, "Next")
-        self._position = Text(look, look.small, Tone.QUIET)
+        self.default = self.back = _explained(theme, "Back", "Returns to the card.")
+        self.previous, self.next = Button(theme, "Previous"), Button(theme, "Next")
+        self._position = Text(theme, theme.small, Tone.QUIET)
         self._position.setFixedHeight(self.back.sizeHint().height())
         line = row(self.back, None, self._position, self.previous, self.next, gap=2)
         line.insertSpacing(3, 8)
@@ -219,8 +221,8 @@ class Pager(Foot):
             button.setVisible(shown < total)
 
 
-def _explained(look: Look, text: str, description: str) -> Button:
-    button = Button(look, text)
+def _explained(theme: Theme, text: str, description: str) -> Button:
+    button = Button(theme, text)
     button.setAccessibleDescription(description)
     button.setToolTip(description)
     return button

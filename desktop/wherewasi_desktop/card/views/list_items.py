@@ -5,7 +5,7 @@ from wherewasi.model.findings import FAILED, OK, SKIPPED
 from wherewasi.model.sessions import AgentWork
 from wherewasi.model.text import ago, counted, shorten
 from wherewasi.model.upstream_changes import CONFLICT
-from wherewasi_desktop.card.explore.state import CANCELLED, Ending, Run, Stage
+from wherewasi_desktop.card.explore.state import CANCELLED, ExploreRun, ExploreStage, SourceResult
 from wherewasi_desktop.widgets.lists import Item, Sign
 from wherewasi_desktop.widgets.theme import Tone
 
@@ -68,21 +68,21 @@ def away_items(card: Card) -> list[Item]:
     ]
 
 
-def progress_items(run: Run) -> list[Item]:
-    items = [_source_item(name, ending, run.count(name)) for name, ending in run.sources.items()]
-    return items or [_quiet(Sign.WORKING, "Stopping" if run.stage is Stage.STOPPING else "Planning")]
+def progress_items(run: ExploreRun) -> list[Item]:
+    items = [_source_item(name, result, run.count(name)) for name, result in run.sources.items()]
+    return items or [_quiet(Sign.WORKING, "Stopping" if run.stage is ExploreStage.STOPPING else "Planning")]
 
 
-def result_items(run: Run) -> list[Item]:
+def result_items(run: ExploreRun) -> list[Item]:
     """Shorter than the progress, to leave the room to the findings. A failure keeps its cause."""
 
-    def those(status: str) -> dict[str, Ending]:
+    def those(status: str) -> dict[str, SourceResult]:
         return {name: it for name, it in run.sources.items() if it and it.status == status}
 
     items = []
     if answered := ", ".join(map(source_name, those(OK))):
-        items.append(Item(Sign.DONE, f"{answered}: {_yield(sum(map(run.count, those(OK))))}"))
-    items += [_source_item(name, ending, run.count(name)) for name, ending in those(FAILED).items()]
+        items.append(Item(Sign.DONE, f"{answered}: {_tally(sum(map(run.count, those(OK))))}"))
+    items += [_source_item(name, result, run.count(name)) for name, result in those(FAILED).items()]
     if skipped := [f"{source_name(name)}: {it.detail}" for name, it in those(SKIPPED).items()]:
         items.append(_quiet(Sign.SKIPPED, "Skipped", " · ".join(skipped)))
     if run.failure:
@@ -94,20 +94,20 @@ def result_items(run: Run) -> list[Item]:
     return items
 
 
-def _source_item(source: str, ending: Ending | None, count: int) -> Item:
+def _source_item(source: str, result: SourceResult | None, count: int) -> Item:
     name = source_name(source)
-    if ending is None:
+    if result is None:
         return Item(
             Sign.WORKING, f"{name}: {f'{count} so far' if count else _SUBJECTS.get(source, 'looking')}"
         )
-    if ending.status == OK:
-        return Item(Sign.DONE, f"{name}: {_yield(count)}")
-    if ending.status == FAILED:
-        return Item(Sign.FAILED, f"{name} failed", detail=ending.detail)
-    return _quiet(Sign.SKIPPED, f"{name}: {ending.detail if ending.status == SKIPPED else 'cancelled'}")
+    if result.status == OK:
+        return Item(Sign.DONE, f"{name}: {_tally(count)}")
+    if result.status == FAILED:
+        return Item(Sign.FAILED, f"{name} failed", detail=result.detail)
+    return _quiet(Sign.SKIPPED, f"{name}: {result.detail if result.status == SKIPPED else 'cancelled'}")
 
 
-def _yield(count: int) -> str:
+def _tally(count: int) -> str:
     return counted(count, "finding") if count else "nothing new"
 
 

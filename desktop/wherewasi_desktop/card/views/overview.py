@@ -8,41 +8,47 @@ from PySide6.QtWidgets import QWidget
 
 from wherewasi.model.cards import Card
 from wherewasi.model.findings import Finding
-from wherewasi_desktop.card.explore.state import Run
+from wherewasi_desktop.card.explore.state import ExploreRun
 from wherewasi_desktop.card.views.findings import Findings, Summary
-from wherewasi_desktop.card.views.sections import MOMENTS, Away, FromAgent, Moments, WhereYouWere
+from wherewasi_desktop.card.views.sections import (
+    RECENT_SNAPSHOTS,
+    FromAgent,
+    RecentSnapshots,
+    WhereYouWere,
+    WhileAway,
+)
 from wherewasi_desktop.card.views.team import FromTeam
 from wherewasi_desktop.widgets.controls import column, row
 from wherewasi_desktop.widgets.text import Text
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _FINDINGS = 3
 
 
 class Overview(QWidget):
-    def __init__(self, look: Look) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._state = Text(look, look.caption, Tone.CAUTION)
-        self._draft_label = Text(look, look.caption, Tone.QUIET)
-        self.headline = Text(look, look.headline, lines=3)
-        self._next_label = Text(look, look.strong, Tone.QUIET)
-        self._next = Text(look, look.body, lines=3)
-        self.where, self._away, self._summary = WhereYouWere(look), Away(look), Summary(look)
-        self._machine = Text(look, look.small, Tone.QUIET, elide=Qt.TextElideMode.ElideRight)
-        self.agent, self.team = FromAgent(look), FromTeam(look)
-        self.findings = Findings(look, in_full=False)
-        self._recent = Moments(look, "Recent snapshots")
+        self._state = Text(theme, theme.caption, Tone.CAUTION)
+        self._draft_label = Text(theme, theme.caption, Tone.QUIET)
+        self.headline = Text(theme, theme.headline, lines=3)
+        self._next_label = Text(theme, theme.strong, Tone.QUIET)
+        self._next = Text(theme, theme.body, lines=3)
+        self.where, self._away, self._summary = WhereYouWere(theme), WhileAway(theme), Summary(theme)
+        self._machine = Text(theme, theme.small, Tone.QUIET, elide=Qt.TextElideMode.ElideRight)
+        self.agent, self.team = FromAgent(theme), FromTeam(theme)
+        self.findings = Findings(theme, in_full=False)
+        self._recent = RecentSnapshots(theme, "Recent snapshots")
         step = row(self._next_label, self._next, fill=self._next)
         step.setAlignment(self._next_label, Qt.AlignmentFlag.AlignTop)
         layout = column(self, 6)
         layout.addLayout(row(self._draft_label, self._state, None))
         layout.addWidget(self.headline)
         layout.addLayout(step)
-        news = (self._away, self.team, self.agent, self._summary, self.findings)
-        for section in (self._machine, self.where, *news, self._recent):
+        updates = (self._away, self.team, self.agent, self._summary, self.findings)
+        for section in (self._machine, self.where, *updates, self._recent):
             layout.addWidget(section)
 
-    def fill(self, card: Card, run: Run | None, findings: Sequence[Finding]) -> None:
+    def fill(self, card: Card, run: ExploreRun | None, findings: Sequence[Finding]) -> None:
         self._found, self._is_exploring = findings, run is not None
         self._state.say(card.state_label.capitalize())
         typed = card.hypothesis is not None and not card.drafted
@@ -59,7 +65,7 @@ class Overview(QWidget):
         self.agent.fill(card)
         self._summary.fill(run.summary if run and findings else ())
         self._list_findings(_FINDINGS)
-        self._recent.fill(card.recent(MOMENTS), card.made_at)
+        self._recent.fill(card.recent(RECENT_SNAPSHOTS), card.made_at)
 
     def cuts(self) -> list[Callable[[], None]]:
         """Each gives up a little more. Findings that were just asked for outlast the rest."""

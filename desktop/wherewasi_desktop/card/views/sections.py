@@ -14,9 +14,9 @@ from wherewasi_desktop.card.views.list_items import agent_items, away_items
 from wherewasi_desktop.widgets.controls import Button, Well, column, row
 from wherewasi_desktop.widgets.lists import SECTION_MARGINS, Items
 from wherewasi_desktop.widgets.text import Text
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
-MOMENTS = 3
+RECENT_SNAPSHOTS = 3
 _FILES = 4
 _SNIPPET_LINES = 5
 _TRAIL_STEPS = 3
@@ -26,15 +26,15 @@ _RIGHT = Qt.TextElideMode.ElideRight
 
 
 class _FileRow(Button):
-    def __init__(self, look: Look) -> None:
-        super().__init__(look)
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme)
         self.path = ""
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         # The end of a path is the part that tells files apart.
-        self._location = Text(look, look.code, Tone.ACCENT, elide=Qt.TextElideMode.ElideLeft)
-        self._added = Text(look, look.code, Tone.GOOD)
-        self._removed = Text(look, look.code, Tone.BAD)
-        self._remark = Text(look, look.small, Tone.QUIET)
+        self._location = Text(theme, theme.code, Tone.ACCENT, elide=Qt.TextElideMode.ElideLeft)
+        self._added = Text(theme, theme.code, Tone.GOOD)
+        self._removed = Text(theme, theme.code, Tone.BAD)
+        self._remark = Text(theme, theme.small, Tone.QUIET)
         self._parts = row(self._location, self._added, self._removed, self._remark, fill=self._location)
         self._parts.setContentsMargins(0, _ROW_PADDING, 0, _ROW_PADDING)
         self.setLayout(self._parts)
@@ -52,7 +52,7 @@ class _FileRow(Button):
             width = name.fontMetrics().horizontalAdvance(name.fitted_lines(name.width())[0])
             with QPainter(self) as painter:
                 line = QRect(name.x(), name.y() + name.height(), width, 1 + self.hasFocus())
-                painter.fillRect(line, self._look.colour(Tone.ACCENT))
+                painter.fillRect(line, self._theme.colour(Tone.ACCENT))
 
     def fill(self, file: ChangedFile) -> None:
         remark, self.path = file_remark(file), file.path
@@ -65,10 +65,10 @@ class _FileRow(Button):
 
 
 class _Snippet(Well):
-    def __init__(self, look: Look) -> None:
-        super().__init__(look)
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme)
         self.setAccessibleName("The last edit")
-        self._lines = [Text(look, look.small_code, elide=_RIGHT) for _ in range(_SNIPPET_LINES)]
+        self._lines = [Text(theme, theme.small_code, elide=_RIGHT) for _ in range(_SNIPPET_LINES)]
         layout = column(self, 2, (10, 8, 10, 8))
         for line in self._lines:
             layout.addWidget(line)
@@ -85,19 +85,19 @@ class _Snippet(Well):
 class WhereYouWere(QWidget):
     file_wanted = Signal(object)
 
-    def __init__(self, look: Look) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._rows = [_FileRow(look) for _ in range(_FILES)]
-        self._more = Text(look, look.small, Tone.QUIET, elide=_RIGHT)
-        self.snippet = _Snippet(look)
-        self._cuts = Text(look, look.small, Tone.CAUTION, lines=3)
+        self._rows = [_FileRow(theme) for _ in range(_FILES)]
+        self._more = Text(theme, theme.small, Tone.QUIET, elide=_RIGHT)
+        self.snippet = _Snippet(theme)
+        self._cuts = Text(theme, theme.small, Tone.CAUTION, lines=3)
         # The end of the trail is the last edit.
-        self.trail = Text(look, look.small_code, Tone.QUIET, elide=Qt.TextElideMode.ElideLeft)
-        self._trail_label = Text(look, look.small, Tone.QUIET)
-        self._command = Text(look, look.small_code, elide=_RIGHT)
-        self._outcome = Text(look, look.small)
+        self.trail = Text(theme, theme.small_code, Tone.QUIET, elide=Qt.TextElideMode.ElideLeft)
+        self._trail_label = Text(theme, theme.small, Tone.QUIET)
+        self._command = Text(theme, theme.small_code, elide=_RIGHT)
+        self._outcome = Text(theme, theme.small)
         layout = column(self, 6, SECTION_MARGINS)
-        layout.addWidget(Text(look, look.caption, Tone.QUIET, "Where you were"))
+        layout.addWidget(Text(theme, theme.caption, Tone.QUIET, "Where you were"))
         files = QVBoxLayout()
         files.setSpacing(6 - 2 * _ROW_PADDING)
         layout.addLayout(files)
@@ -136,12 +136,12 @@ class WhereYouWere(QWidget):
             self.file_wanted.emit(file_row.path)
 
 
-class Away(QWidget):
-    def __init__(self, look: Look) -> None:
+class WhileAway(QWidget):
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._items = Items(look)
+        self._items = Items(theme)
         layout = column(self, 6, SECTION_MARGINS)
-        layout.addWidget(Text(look, look.caption, Tone.QUIET, "While you were away"))
+        layout.addWidget(Text(theme, theme.caption, Tone.QUIET, "While you were away"))
         layout.addWidget(self._items)
 
     def fill(self, card: Card) -> None:
@@ -150,10 +150,10 @@ class Away(QWidget):
 
 
 class FromAgent(QWidget):
-    def __init__(self, look: Look) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._heading = Text(look, look.caption, Tone.QUIET, elide=_RIGHT)
-        self._summary, self._items = Text(look, look.body, lines=3), Items(look)
+        self._heading = Text(theme, theme.caption, Tone.QUIET, elide=_RIGHT)
+        self._summary, self._items = Text(theme, theme.body, lines=3), Items(theme)
         layout = column(self, 6, SECTION_MARGINS)
         for part in (self._heading, self._summary, self._items):
             layout.addWidget(part)
@@ -166,23 +166,27 @@ class FromAgent(QWidget):
         self.setVisible(work is not None)
 
 
-class Moments(QWidget):
-    def __init__(self, look: Look, title: str) -> None:
+class RecentSnapshots(QWidget):
+    def __init__(self, theme: Theme, title: str) -> None:
         super().__init__()
         self._rows = [
-            (Text(look, look.small, Tone.QUIET), Text(look, look.body, elide=_RIGHT)) for _ in range(MOMENTS)
+            (Text(theme, theme.small, Tone.QUIET), Text(theme, theme.body, elide=_RIGHT))
+            for _ in range(RECENT_SNAPSHOTS)
         ]
         layout = column(self, 5, SECTION_MARGINS)
-        layout.addWidget(Text(look, look.caption, Tone.QUIET, title))
+        layout.addWidget(Text(theme, theme.caption, Tone.QUIET, title))
         for when, what in self._rows:
             layout.addLayout(row(when, what, gap=14, fill=what))
 
-    def fill(self, moments: Sequence[SnapshotSummary], now: float) -> None:
+    def fill(self, snapshots: Sequence[SnapshotSummary], now: float) -> None:
         for number, (when, what) in enumerate(self._rows):
-            moment = moments[number] if number < len(moments) else None
-            when.say(ago(now - moment.at) if moment else None)
-            what.say(moment.label if moment else None, Tone.QUIET if moment and moment.retired else Tone.TEXT)
+            snapshot = snapshots[number] if number < len(snapshots) else None
+            when.say(ago(now - snapshot.at) if snapshot else None)
+            what.say(
+                snapshot.label if snapshot else None,
+                Tone.QUIET if snapshot and snapshot.retired else Tone.TEXT,
+            )
         widest = max(when.sizeHint().width() for when, _ in self._rows)
         for when, _ in self._rows:
             when.setFixedWidth(widest)
-        self.setVisible(bool(moments))
+        self.setVisible(bool(snapshots))

@@ -6,12 +6,12 @@ from PySide6.QtWidgets import QWidget
 from wherewasi.model.cards import Card
 from wherewasi.model.checkpoint import BLOCKER
 from wherewasi.model.text import MINUTE, ago, shorten
-from wherewasi_desktop.card.share_state import Share, Step, TeamView
+from wherewasi_desktop.card.share_state import Share, ShareStage, TeamView
 from wherewasi_desktop.widgets.controls import Well, column, row
 from wherewasi_desktop.widgets.link import Link
 from wherewasi_desktop.widgets.lists import SECTION_MARGINS, Item, Items, Rows, Sign
 from wherewasi_desktop.widgets.text import Passage, Text
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 SHARE_QUESTION = "Share this with your team?"
 _ONLY_THIS = "Only this is sent, under your name. No code or files go."
@@ -24,11 +24,11 @@ _EVERY_LINE = 10_000
 
 
 class FromTeam(QWidget):
-    def __init__(self, look: Look) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._heading = Text(look, look.caption, Tone.QUIET, elide=Qt.TextElideMode.ElideRight)
-        self._age, self._sent = Text(look, look.small, Tone.CAUTION), Text(look, look.small, Tone.GOOD)
-        self.share, self._items = Link(look), Items(look)
+        self._heading = Text(theme, theme.caption, Tone.QUIET, elide=Qt.TextElideMode.ElideRight)
+        self._age, self._sent = Text(theme, theme.small, Tone.CAUTION), Text(theme, theme.small, Tone.GOOD)
+        self.share, self._items = Link(theme), Items(theme)
         self.share.setText("Share with team")
         self.share.setAccessibleDescription("Shows what would be sent, and to whom, before anything is.")
         self._sent.setFixedHeight(self.share.sizeHint().height())
@@ -51,8 +51,8 @@ class FromTeam(QWidget):
 
     def _list(self, most: int) -> None:
         """A blocker is the last to be left out."""
-        news, now = self._card.team_checkpoints, self._card.made_at
-        kept = sorted(news, key=lambda each: each.said.type != BLOCKER)[:most]
+        checkpoints, now = self._card.team_checkpoints, self._card.made_at
+        kept = sorted(checkpoints, key=lambda each: each.said.type != BLOCKER)[:most]
         items = [
             Item(
                 Sign.ALERT if each.said.type == BLOCKER else Sign.CHANGE,
@@ -61,17 +61,17 @@ class FromTeam(QWidget):
             )
             for each in kept
         ]
-        if news[most:]:
+        if checkpoints[most:]:
             items.append(Item(Sign.ASIDE, "and more: wherewasi team timeline", tone=Tone.QUIET))
         self._items.fill(items)
 
 
 class _SentRow(QWidget):
-    def __init__(self, look: Look) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._label = Text(look, look.small, Tone.QUIET)
-        self._text = Passage(look, look.body, lines=_EVERY_LINE)
-        self._label.setFixedSize(6 * look.em, self._text.fontMetrics().height())
+        self._label = Text(theme, theme.small, Tone.QUIET)
+        self._text = Passage(theme, theme.body, lines=_EVERY_LINE)
+        self._label.setFixedSize(6 * theme.em, self._text.fontMetrics().height())
         self.setLayout(parts := row(self._label, self._text, fill=self._text))
         parts.setAlignment(self._label, Qt.AlignmentFlag.AlignTop)
 
@@ -80,18 +80,18 @@ class _SentRow(QWidget):
         self._text.say(text)
 
 
-class Preview(QWidget):
-    def __init__(self, look: Look) -> None:
+class SharePreview(QWidget):
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._audience = Text(look, look.body, lines=_EVERY_LINE)
-        self._rows = Rows(lambda: _SentRow(look), gap=5)
-        box = Well(look, outline=Tone.ACCENT)
+        self._audience = Text(theme, theme.body, lines=_EVERY_LINE)
+        self._rows = Rows(lambda: _SentRow(theme), gap=5)
+        box = Well(theme, outline=Tone.ACCENT)
         column(box, 0, (10, 8, 10, 9)).addWidget(self._rows)
         layout = column(self, 8)
-        layout.addWidget(Text(look, look.headline, text=SHARE_QUESTION))
+        layout.addWidget(Text(theme, theme.headline, text=SHARE_QUESTION))
         layout.addWidget(self._audience)
         layout.addWidget(box)
-        layout.addWidget(Text(look, look.small, Tone.QUIET, _ONLY_THIS, lines=3))
+        layout.addWidget(Text(theme, theme.small, Tone.QUIET, _ONLY_THIS, lines=3))
 
     def fill(self, share: Share) -> None:
         self._audience.say(share.audience)
@@ -102,4 +102,4 @@ class Preview(QWidget):
 def sending_items(share: Share) -> list[Item]:
     if share.failure:
         return [Item(Sign.FAILED, share.failure.message, detail=share.failure.hint)]
-    return [Item(Sign.WORKING, "Sending", tone=Tone.QUIET)] if share.step is Step.SENDING else []
+    return [Item(Sign.WORKING, "Sending", tone=Tone.QUIET)] if share.stage is ShareStage.SENDING else []

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
-from wherewasi_desktop.card.explore.state import Step
+from wherewasi_desktop.card.explore.state import PlanStep
 from wherewasi_desktop.card.views.list_items import source_name
 from wherewasi_desktop.widgets.controls import Well, column
 from wherewasi_desktop.widgets.lists import Rows
 from wherewasi_desktop.widgets.text import Text
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 QUESTION = "Search the web too?"
 _TERMS = "Nothing has been sent yet. A yes holds for later explores too. Code and diffs are never sent."
@@ -19,36 +19,36 @@ _EVERY_LINE = 10_000
 
 
 class _StepRow(QWidget):
-    def __init__(self, look: Look) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._where = Text(look, look.caption, lines=_EVERY_LINE)
-        self._what = Text(look, look.small, lines=_EVERY_LINE)
+        self._where = Text(theme, theme.caption, lines=_EVERY_LINE)
+        self._what = Text(theme, theme.small, lines=_EVERY_LINE)
         layout = column(self, 1)
         layout.addWidget(self._where)
         layout.addWidget(self._what)
 
-    def fill(self, step: Step) -> None:
+    def fill(self, step: PlanStep) -> None:
         where = f"to {step.to}" if step.to else "on this machine"
         self._where.say(f"{source_name(step.source)}, {where}", Tone.TEXT if step.to else Tone.QUIET)
         self._what.say(step.sends, Tone.TEXT if step.needs_consent else Tone.QUIET)
 
 
-class Plan(QWidget):
-    def __init__(self, look: Look) -> None:
+class WebConsent(QWidget):
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._asked, self._others = (Rows(lambda: _StepRow(look), gap=7) for _ in range(2))
-        self._others_title = Text(look, look.caption, Tone.QUIET)
-        box = Well(look, outline=Tone.ACCENT)
+        self._asked, self._others = (Rows(lambda: _StepRow(theme), gap=7) for _ in range(2))
+        self._others_title = Text(theme, theme.caption, Tone.QUIET)
+        box = Well(theme, outline=Tone.ACCENT)
         column(box, 0, (10, 8, 10, 9)).addWidget(self._asked)
         layout = column(self, 8)
-        layout.addWidget(Text(look, look.headline, text=QUESTION))
-        layout.addWidget(Text(look, look.body, Tone.QUIET, _TERMS, lines=4))
+        layout.addWidget(Text(theme, theme.headline, text=QUESTION))
+        layout.addWidget(Text(theme, theme.body, Tone.QUIET, _TERMS, lines=4))
         layout.addWidget(box)
         layout.addSpacing(4)
         layout.addWidget(self._others_title)
         layout.addWidget(self._others)
 
-    def fill(self, plan: Sequence[Step], conceals: bool) -> None:
+    def fill(self, plan: Sequence[PlanStep], conceals: bool) -> None:
         if conceals:  # the query is made from the note
             plan = [replace(step, sends="Hidden while you are presenting") for step in plan]
         asked = [step for step in plan if step.needs_consent]

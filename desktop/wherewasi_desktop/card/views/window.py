@@ -5,19 +5,27 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QShortcut
 from PySide6.QtWidgets import QAbstractSlider, QLayout, QWidget
 
 from wherewasi.model.cards import Card
-from wherewasi_desktop.card.explore.state import Answer, Run, Stage
-from wherewasi_desktop.card.share_state import Share, Step, TeamView
+from wherewasi_desktop.card.explore.state import Answer, ExploreRun, ExploreStage
+from wherewasi_desktop.card.share_state import Share, ShareStage, TeamView
 from wherewasi_desktop.card.views.findings import Findings
-from wherewasi_desktop.card.views.footer import Consent, Dispatch, Foot, Pager, Progress, Setback, Verdict
+from wherewasi_desktop.card.views.footer import (
+    ActionsFooter,
+    ConsentFooter,
+    Footer,
+    GoBackFailure,
+    PagerFooter,
+    ProgressFooter,
+    ShareFooter,
+)
 from wherewasi_desktop.card.views.overview import Overview
-from wherewasi_desktop.card.views.team import SHARE_QUESTION, Preview
-from wherewasi_desktop.card.views.web_consent import QUESTION, Plan
+from wherewasi_desktop.card.views.team import SHARE_QUESTION, SharePreview
+from wherewasi_desktop.card.views.web_consent import QUESTION, WebConsent
 from wherewasi_desktop.platforms.window_titles import CARD_TITLE
 from wherewasi_desktop.widgets.controls import Button, CloseButton, Rule, column, row
-from wherewasi_desktop.widgets.floating_window import PADDING, Surface
+from wherewasi_desktop.widgets.floating_window import PADDING, FloatingWindow
 from wherewasi_desktop.widgets.scroller import Scroller
 from wherewasi_desktop.widgets.text import Text
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _PAGE = 5
 # Beyond this it would hide too much of the editor, however tall the screen.
@@ -31,7 +39,7 @@ _SCROLL_KEYS = {
 }
 
 
-class CardWindow(Surface):
+class CardWindow(FloatingWindow):
     note_wanted = Signal()
     done_wanted = Signal()
     explore_wanted = Signal()
@@ -42,39 +50,43 @@ class CardWindow(Surface):
     """With one file's path, or None for them all."""
     answered = Signal(object)
     link_wanted = Signal(QUrl)
-    turned = Signal()
+    page_turned = Signal()
     """The user went to other findings, or back, so its size is out of date."""
-    went = Signal()
+    hidden = Signal()
     sole_action = "Show the card"
 
-    def __init__(self, look: Look, takes_keyboard: bool) -> None:
-        super().__init__(look, CARD_TITLE, takes_keyboard)
-        self.overview, self._all, self._plan = Overview(look), Findings(look, in_full=True), Plan(look)
-        self.verdict, self._progress = Verdict(look), Progress(look)
-        self._consent, self._pager = Consent(look), Pager(look)
-        self._preview, self._dispatch = Preview(look), Dispatch(look)
+    def __init__(self, theme: Theme, takes_keyboard: bool) -> None:
+        super().__init__(theme, CARD_TITLE, takes_keyboard)
+        self.overview, self._all, self._plan = (
+            Overview(theme),
+            Findings(theme, in_full=True),
+            WebConsent(theme),
+        )
+        self.actions_footer, self._progress = ActionsFooter(theme), ProgressFooter(theme)
+        self._consent, self._pager = ConsentFooter(theme), PagerFooter(theme)
+        self._preview, self._share_footer = SharePreview(theme), ShareFooter(theme)
         self._bodies: tuple[QWidget, ...] = (self.overview, self._all, self._plan, self._preview)
-        self._feet: tuple[Foot, ...] = (
-            self.verdict,
+        self._footers: tuple[Footer, ...] = (
+            self.actions_footer,
             self._progress,
             self._consent,
             self._pager,
-            self._dispatch,
+            self._share_footer,
         )
         self._body: QWidget = self.overview
-        self._foot: Foot = self.verdict
+        self._footer: Footer = self.actions_footer
         self._first: int | None = None  # of the findings that are being read in full
         self._has_tabbed = self.conceals = False
-        self.setback: Setback | None = None
+        self.failure: GoBackFailure | None = None
         self.team = TeamView()
         self.share: Share | None = None
         self._header, self.scroller = self._make_header(), self._make_scroller()
         layout = column(self, 0)
-        for part in (self._header, self.scroller, Rule(look), *self._feet):
+        for part in (self._header, self.scroller, Rule(theme), *self._footers):
             layout.addWidget(part)
         self._connect()
 
-    def fill(self, card: Card, run: Run | None = None, is_checked: bool = True) -> None:
+    def fill(self, card: Card, run: ExploreRun | None = None, is_checked: bool = True) -> None:
         """`is_checked` is False until git has been asked what moved."""
         card = card.concealed() if self.conceals else card
         self._card, self._run, self._is_checked = card, run, is_checked
@@ -82,14 +94,14 @@ class CardWindow(Surface):
         self._branch.say(card.branch_label)
         self._away.say(card.away_label)
         self._found = run.best_of(card.findings) if run and not self.conceals else card.findings
-        if run and run.stage is Stage.ASKING:
+        if run and run.stage is ExploreStage.ASKING:
             self._plan.fill(run.plan, self.conceals)
             self._consent.allow.setVisible(not self.conceals)  # nobody can agree to what they cannot read
             self._switch(self._plan, self._consent, QUESTION)
-        elif self.share and self.share.step is not Step.SENT and not self.conceals:
+        elif self.share and self.share.stage is not ShareStage.SENT and not self.conceals:
             self._preview.fill(self.share)
-            self._dispatch.fill(self.share)
-            self._switch(self._preview, self._dispatch, SHARE_QUESTION)
+            self._share_footer.fill(self.share)
+            self._switch(self._preview, self._share_footer, SHARE_QUESTION)
         elif self._first is not None and self._found:
             self._fill_page(min(self._first, self._last_page))
         else:
@@ -102,18 +114,18 @@ class CardWindow(Surface):
 
     def rewind(self) -> None:
         """For another branch's card."""
-        self._first, self._has_tabbed, self.setback = None, False, None
+        self._first, self._has_tabbed, self.failure = None, False, None
         self.scroller.bar.setValue(0)
 
     def present(self) -> None:
         if not self.isVisible():
-            self._foot.default.setFocus()
+            self._footer.default.setFocus()
         super().present()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():  # as on a change of workspace
             self.rewind()
-            self.went.emit()
+            self.hidden.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self._body is self._all:
@@ -126,7 +138,7 @@ class CardWindow(Surface):
     def focusNextPrevChild(self, forwards: bool) -> bool:
         """In the order on screen, from the foot round. Qt's own is the order in which they were made."""
         buttons = sorted(
-            (each for each in self._foot.findChildren(Button) if each.isVisible()), key=lambda it: it.x()
+            (each for each in self._footer.findChildren(Button) if each.isVisible()), key=lambda it: it.x()
         )
         links = [each for each in self._body.findChildren(Button) if each.isVisible() and each.isEnabled()]
         links.sort(key=lambda it: it.mapTo(self, it.rect().center()).y())
@@ -146,8 +158,8 @@ class CardWindow(Surface):
             self._progress.fill(run)
             self._switch(self.overview, self._progress, "Exploring")
         else:
-            self.verdict.fill(self._card, run, self._is_checked, self.setback)
-            self._switch(self.overview, self.verdict, self.overview.headline.text())
+            self.actions_footer.fill(self._card, run, self._is_checked, self.failure)
+            self._switch(self.overview, self.actions_footer, self.overview.headline.text())
 
     def _fill_page(self, first: int) -> None:
         self._first, shown = first, self._found[first : first + _PAGE]
@@ -155,17 +167,17 @@ class CardWindow(Surface):
         self._pager.fill(first, len(shown), len(self._found))
         self._switch(self._all, self._pager, "Findings")
 
-    def _switch(self, body: QWidget, foot: Foot, description: str) -> None:
+    def _switch(self, body: QWidget, footer: Footer, description: str) -> None:
         if body is not self._body:
             self.scroller.bar.setValue(0)
-        had_tabbed, focused = self._has_tabbed and foot is self._foot, self.focusWidget()
-        self._body, self._foot = body, foot
-        for part in (*self._bodies, *self._feet):
-            part.setVisible(part in (body, foot))
+        had_tabbed, focused = self._has_tabbed and footer is self._footer, self.focusWidget()
+        self._body, self._footer = body, footer
+        for part in (*self._bodies, *self._footers):
+            part.setVisible(part in (body, footer))
         # The keyboard follows the leading action, unless the user has put it somewhere.
         self._has_tabbed = had_tabbed and focused is not None and focused.isVisibleTo(self)
         if not self._has_tabbed:
-            foot.default.setFocus()
+            footer.default.setFocus()
         self.setAccessibleDescription(description)
 
     @property
@@ -176,16 +188,16 @@ class CardWindow(Surface):
         self._first = first
         self.scroller.bar.setValue(0)
         self.fill(self._card, self._run, self._is_checked)
-        self.turned.emit()
+        self.page_turned.emit()
 
-    def _turn_by(self, step: int) -> None:
+    def _turn_by(self, stage: int) -> None:
         self._has_tabbed = True
-        self._turn_to(((self._first or 0) + step) % (self._last_page + _PAGE))
+        self._turn_to(((self._first or 0) + stage) % (self._last_page + _PAGE))
 
     def _size_for(self, layout: QLayout, shadow: int) -> QSize:
-        width, em, content = self.face_width, self.look.em, self.scroller.content
-        foot = max(self._foot.heightForWidth(width), self._foot.minimumSizeHint().height())
-        frame = self._header.sizeHint().height() + 1 + foot
+        width, em, content = self.face_width, self.theme.em, self.scroller.content
+        footer = max(self._footer.heightForWidth(width), self._footer.minimumSizeHint().height())
+        frame = self._header.sizeHint().height() + 1 + footer
         room = max(min(self.room, _COMFORTABLE_EMS * em) - frame, _LEAST_BODY_EMS * em)
         if self._body is self.overview and content.heightForWidth(width) > room:
             for cut in self.overview.cuts():
@@ -197,11 +209,11 @@ class CardWindow(Surface):
         return QSize(width + 2 * shadow, frame + self.scroller.maximumHeight() + 2 * shadow)
 
     def _make_header(self) -> QWidget:
-        look, header = self.look, QWidget()
-        self._project = Text(look, look.strong, elide=Qt.TextElideMode.ElideRight)
-        self._branch = Text(look, look.code, Tone.QUIET, elide=Qt.TextElideMode.ElideMiddle)
-        self._away = Text(look, look.small, Tone.QUIET)
-        self.close_button = CloseButton(look, "Close the card")
+        theme, header = self.theme, QWidget()
+        self._project = Text(theme, theme.strong, elide=Qt.TextElideMode.ElideRight)
+        self._branch = Text(theme, theme.code, Tone.QUIET, elide=Qt.TextElideMode.ElideMiddle)
+        self._away = Text(theme, theme.small, Tone.QUIET)
+        self.close_button = CloseButton(theme, "Close the card")
         parts = row(self._project, self._branch, None, self._away, self.close_button)
         column(header, 0, (PADDING, 14, PADDING - 8, 8)).addLayout(parts)
         return header
@@ -211,21 +223,21 @@ class CardWindow(Surface):
         layout = column(content, 0, (PADDING, 0, PADDING, 16))
         for body in self._bodies:
             layout.addWidget(body)
-        return Scroller(self.look, content, "the card")
+        return Scroller(self.theme, content, "the card")
 
     def _connect(self) -> None:
         self.close_button.clicked.connect(self.dismiss)
-        self.verdict.note.clicked.connect(self.note_wanted)
-        self.verdict.back.clicked.connect(lambda: self.back_wanted.emit(None))
+        self.actions_footer.note.clicked.connect(self.note_wanted)
+        self.actions_footer.back.clicked.connect(lambda: self.back_wanted.emit(None))
         self.overview.where.file_wanted.connect(self.back_wanted)
-        self.verdict.history.clicked.connect(self.history_wanted)
-        self.verdict.done.clicked.connect(self.done_wanted)
-        self.verdict.explore.clicked.connect(self.explore_wanted)
+        self.actions_footer.history.clicked.connect(self.history_wanted)
+        self.actions_footer.done.clicked.connect(self.done_wanted)
+        self.actions_footer.explore.clicked.connect(self.explore_wanted)
         self._progress.cancel.clicked.connect(lambda: self.answered.emit(Answer.CANCEL))
         self._consent.answered.connect(self.answered)
         self.overview.team.share.clicked.connect(self.share_wanted)
-        self._dispatch.send.clicked.connect(lambda: self.share_answered.emit(True))
-        self._dispatch.cancel.clicked.connect(lambda: self.share_answered.emit(False))
+        self._share_footer.send.clicked.connect(lambda: self.share_answered.emit(True))
+        self._share_footer.cancel.clicked.connect(lambda: self.share_answered.emit(False))
         for findings in (self.overview.findings, self._all):
             findings.link_wanted.connect(self.link_wanted)
         self.overview.findings.all_link.clicked.connect(lambda: self._turn_to(0))

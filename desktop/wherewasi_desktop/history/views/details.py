@@ -7,33 +7,33 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from wherewasi_desktop.history.views.forms import ForgetForm, NoteForm
-from wherewasi_desktop.history.views.panes import Blank
-from wherewasi_desktop.search.views.reader import Line, Reader
+from wherewasi_desktop.history.views.panes import EmptyState
+from wherewasi_desktop.search.views.reader import Reader, ReaderLine
 from wherewasi_desktop.widgets.controls import Button, column, row
 from wherewasi_desktop.widgets.floating_window import PADDING
 from wherewasi_desktop.widgets.text import Text
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 
 @dataclass(frozen=True)
-class Sheet:
+class SnapshotDetails:
     id: str
     when: str
     title: str
     hypothesis: str
     next: str
-    lines: Sequence[Line]
+    lines: Sequence[ReaderLine]
 
 
 class Details(QWidget):
-    def __init__(self, look: Look) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self.sheet: Sheet | None = None
-        self.blank, self._page, self.reader = Blank(look), QWidget(), Reader(look)
-        self.note_form, self.forget_form = NoteForm(look), ForgetForm(look)
+        self.snapshot: SnapshotDetails | None = None
+        self.blank, self._page, self.reader = EmptyState(theme), QWidget(), Reader(theme)
+        self.note_form, self.forget_form = NoteForm(theme), ForgetForm(theme)
         self.reader.setAccessibleName("The snapshot's files and diff")
-        self._when = Text(look, look.small, Tone.QUIET, elide=Qt.TextElideMode.ElideRight)
-        self._note, top = self._make_note(look), QWidget()
+        self._when = Text(theme, theme.small, Tone.QUIET, elide=Qt.TextElideMode.ElideRight)
+        self._note, top = self._make_note(theme), QWidget()
         parts = column(top, 6, (PADDING, 14, PADDING, 0))
         for part in (self._when, self._note, self.note_form, self.forget_form):
             parts.addWidget(part)
@@ -52,27 +52,29 @@ class Details(QWidget):
     @property
     def unsaved(self) -> tuple[str, str] | None:
         """What is in the note's fields, if that is not what is stored."""
-        sheet, typed = self.sheet, self.note_form.typed
-        return typed if sheet and self.is_editing and typed != (sheet.hypothesis, sheet.next) else None
+        snapshot, typed = self.snapshot, self.note_form.typed
+        return (
+            typed if snapshot and self.is_editing and typed != (snapshot.hypothesis, snapshot.next) else None
+        )
 
-    def fill(self, sheet: Sheet) -> None:
+    def fill(self, snapshot: SnapshotDetails) -> None:
         """The same snapshot again leaves the user's place in it, and what they are typing."""
-        before, self.sheet = self.sheet, sheet
-        self._when.say(sheet.when)
-        self.title.say(sheet.title, Tone.TEXT if sheet.hypothesis else Tone.QUIET)
-        self._next_label.say("Next" if sheet.next else None)
-        self.next.say(sheet.next)
-        self.edit.setText("Edit note" if sheet.hypothesis or sheet.next else "Add a note")
-        if not before or before.id != sheet.id:
+        before, self.snapshot = self.snapshot, snapshot
+        self._when.say(snapshot.when)
+        self.title.say(snapshot.title, Tone.TEXT if snapshot.hypothesis else Tone.QUIET)
+        self._next_label.say("Next" if snapshot.next else None)
+        self.next.say(snapshot.next)
+        self.edit.setText("Edit note" if snapshot.hypothesis or snapshot.next else "Add a note")
+        if not before or before.id != snapshot.id:
             self.show_form(None)
-        if not before or before.lines != sheet.lines:
-            self.reader.fill(sheet.lines, None)
+        if not before or before.lines != snapshot.lines:
+            self.reader.fill(snapshot.lines, None)
         self.blank.hide()
         self._page.show()
 
     def say(self, message: str, hint: str = "", tone: Tone = Tone.TEXT) -> None:
         """In place of a snapshot."""
-        self.sheet = None
+        self.snapshot = None
         self.show_form(None)
         self.reader.fill((), None)
         self.blank.say(message, hint, tone)
@@ -85,11 +87,11 @@ class Details(QWidget):
         self._note.setVisible(form is not self.note_form)
         self._buttons.setVisible(form is None)
 
-    def _make_note(self, look: Look) -> QWidget:
+    def _make_note(self, theme: Theme) -> QWidget:
         note, self._buttons = QWidget(), QWidget()
-        self.title = Text(look, look.title, lines=4)
-        self._next_label, self.next = Text(look, look.strong, Tone.QUIET), Text(look, look.body, lines=3)
-        self.edit, self.forget = Button(look, "Edit note"), Button(look, "Forget…")
+        self.title = Text(theme, theme.title, lines=4)
+        self._next_label, self.next = Text(theme, theme.strong, Tone.QUIET), Text(theme, theme.body, lines=3)
+        self.edit, self.forget = Button(theme, "Edit note"), Button(theme, "Forget…")
         self._buttons.setLayout(row(self.edit, self.forget, None, gap=2))
         step = row(self._next_label, self.next, fill=self.next)
         step.setAlignment(self._next_label, Qt.AlignmentFlag.AlignTop)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from wherewasi_desktop.widgets.controls import Button, Well, column, row
 from wherewasi_desktop.widgets.text import Text
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 # Qt's own limit would cut a long paste without a word. Ours is checked on saving, and said.
 _FIELD_CHARS = 2**31 - 1
@@ -15,9 +15,9 @@ _FIELD_CHARS = 2**31 - 1
 class _Frame(Well):
     """Around a field. It lights up while that has the keyboard."""
 
-    def __init__(self, look: Look, field: QLineEdit, label: str) -> None:
-        super().__init__(look, Tone.SURFACE, Tone.RULE)
-        labels = [Text(look, look.strong, Tone.QUIET, label)] if label else []
+    def __init__(self, theme: Theme, field: QLineEdit, label: str) -> None:
+        super().__init__(theme, Tone.SURFACE, Tone.RULE)
+        labels = [Text(theme, theme.strong, Tone.QUIET, label)] if label else []
         column(self, 0, (9, 6, 9, 6)).addLayout(row(*labels, field, gap=6, fill=field))
         field.installEventFilter(self)
 
@@ -32,9 +32,9 @@ class _Form(QWidget):
     accepted = Signal()
     cancelled = Signal()
 
-    def __init__(self, look: Look, verb: str, primary: bool) -> None:
+    def __init__(self, theme: Theme, verb: str, primary: bool) -> None:
         super().__init__()
-        self.accept, self.cancel = Button(look, verb, primary), Button(look, "Cancel")
+        self.accept, self.cancel = Button(theme, verb, primary), Button(theme, "Cancel")
         self.accept.clicked.connect(self.accepted)
         self.cancel.clicked.connect(self.cancelled)
 
@@ -46,21 +46,21 @@ class _Form(QWidget):
 
 
 class NoteForm(_Form):
-    def __init__(self, look: Look) -> None:
-        super().__init__(look, "Save", primary=True)
-        self._look, self.hypothesis, self.next = look, QLineEdit(), QLineEdit()
-        self.problem = Text(look, look.small, Tone.BAD, lines=3)
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "Save", primary=True)
+        self._theme, self.hypothesis, self.next = theme, QLineEdit(), QLineEdit()
+        self.problem = Text(theme, theme.small, Tone.BAD, lines=3)
         layout = column(self, 6)
         for field, name in (self.hypothesis, "What you were thinking"), (self.next, "The next step"):
             field.setFrame(False)
-            field.setFont(look.body)
+            field.setFont(theme.body)
             field.setMaxLength(_FIELD_CHARS)
             field.setAccessibleName(name)
             field.setPlaceholderText(name)
-            layout.addWidget(_Frame(look, field, "Next" if field is self.next else ""))
+            layout.addWidget(_Frame(theme, field, "Next" if field is self.next else ""))
         layout.addWidget(self.problem)
         layout.addLayout(row(self.accept, self.cancel, None, gap=2))
-        look.changed.connect(self._recolour)
+        theme.changed.connect(self._recolour)
         self._recolour()
 
     @property
@@ -81,18 +81,18 @@ class NoteForm(_Form):
 
     def _recolour(self) -> None:
         for field in (self.hypothesis, self.next):
-            field.setPalette(self._look.text_palette())
+            field.setPalette(self._theme.text_palette())
 
 
 class ForgetForm(_Form):
-    def __init__(self, look: Look) -> None:
-        super().__init__(look, "Forget for good", primary=False)
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "Forget for good", primary=False)
         question = (
             "Erase this snapshot, its note and its diff? It cannot be undone, and may take some seconds."
         )
         self.accept.setAccessibleDescription(question)
         self.cancel.setAccessibleDescription(question)
-        warning = Text(look, look.body, Tone.BAD, lines=4)
+        warning = Text(theme, theme.body, Tone.BAD, lines=4)
         warning.say(question)
         layout = column(self, 6)
         layout.addWidget(warning)

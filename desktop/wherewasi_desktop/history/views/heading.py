@@ -9,7 +9,7 @@ from wherewasi.model.coverage import Coverage
 from wherewasi_desktop.widgets.controls import Meter, column, row
 from wherewasi_desktop.widgets.floating_window import PADDING
 from wherewasi_desktop.widgets.text import Text
-from wherewasi_desktop.widgets.theme import BAND_TONES, Look, Tone
+from wherewasi_desktop.widgets.theme import BAND_TONES, Theme, Tone
 
 _RIGHT = Qt.TextElideMode.ElideRight
 
@@ -30,15 +30,18 @@ class Summary:
 class Heading(QWidget):
     """Its height is fixed, so that the lists do not jump from branch to branch."""
 
-    def __init__(self, look: Look) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self.name = Text(look, look.strong, elide=_RIGHT)
-        self.branch = Text(look, look.code, Tone.QUIET, elide=Qt.TextElideMode.ElideMiddle)
-        self._tally = Text(look, look.small, Tone.QUIET, elide=_RIGHT)
-        self.headline = Text(look, look.headline, elide=_RIGHT)
-        self._next_label, self.next = Text(look, look.strong, Tone.QUIET), Text(look, look.body, elide=_RIGHT)
-        self._meter, self.band = Meter(look), Text(look, look.strong)
-        self.remark = Text(look, look.small, Tone.QUIET, elide=_RIGHT)
+        self.name = Text(theme, theme.strong, elide=_RIGHT)
+        self.branch = Text(theme, theme.code, Tone.QUIET, elide=Qt.TextElideMode.ElideMiddle)
+        self._tally = Text(theme, theme.small, Tone.QUIET, elide=_RIGHT)
+        self.headline = Text(theme, theme.headline, elide=_RIGHT)
+        self._next_label, self.next = (
+            Text(theme, theme.strong, Tone.QUIET),
+            Text(theme, theme.body, elide=_RIGHT),
+        )
+        self._meter, self.band = Meter(theme), Text(theme, theme.strong)
+        self.remark = Text(theme, theme.small, Tone.QUIET, elide=_RIGHT)
         self._meter.hide()
         layout = column(self, 7, (PADDING, 16, PADDING, 14))
         for line, tallest in (

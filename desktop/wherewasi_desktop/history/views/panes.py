@@ -6,39 +6,39 @@ from PySide6.QtWidgets import QSplitter, QSplitterHandle, QWidget
 
 from wherewasi_desktop.widgets.controls import Button, column, smooth_painter
 from wherewasi_desktop.widgets.text import Text
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _BOX = 14
 
 
-class Ground(QWidget):
-    def __init__(self, look: Look, tone: Tone) -> None:
+class Background(QWidget):
+    def __init__(self, theme: Theme, tone: Tone) -> None:
         super().__init__()
-        self._look, self._tone = look, tone
-        look.changed.connect(self.update)
+        self._theme, self._tone = theme, tone
+        theme.changed.connect(self.update)
 
     def paintEvent(self, _: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), self._look.colour(self._tone))
+            painter.fillRect(self.rect(), self._theme.colour(self._tone))
 
 
-class _Seam(QSplitterHandle):
-    def __init__(self, look: Look, parent: QSplitter) -> None:
+class _SplitterHandle(QSplitterHandle):
+    def __init__(self, theme: Theme, parent: QSplitter) -> None:
         super().__init__(Qt.Orientation.Horizontal, parent)
-        self._look = look
+        self._theme = theme
         self.setAccessibleName("Resize the panes")
 
     def paintEvent(self, _: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.contentsRect(), self._look.colour(Tone.RULE))
+            painter.fillRect(self.contentsRect(), self._theme.colour(Tone.RULE))
 
 
 class Panes(QSplitter):
     """Side by side. The second takes what the window gains."""
 
-    def __init__(self, look: Look, first: QWidget, second: QWidget, first_width: int) -> None:
+    def __init__(self, theme: Theme, first: QWidget, second: QWidget, first_width: int) -> None:
         super().__init__()
-        self._look = look
+        self._theme = theme
         self.setHandleWidth(1)
         self.setChildrenCollapsible(False)
         self.addWidget(first)
@@ -47,17 +47,17 @@ class Panes(QSplitter):
         self.setSizes([first_width, 1])
 
     def createHandle(self) -> QSplitterHandle:
-        return _Seam(self._look, self)
+        return _SplitterHandle(self._theme, self)
 
 
-class Blank(QWidget):
+class EmptyState(QWidget):
     """Says why there is nothing to show."""
 
-    def __init__(self, look: Look) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self.message = Text(look, look.title, lines=4)
-        self.hint = Text(look, look.body, Tone.QUIET, lines=6)
-        layout = column(self, 8, (2 * look.em, 0, 2 * look.em, 0))
+        self.message = Text(theme, theme.title, lines=4)
+        self.hint = Text(theme, theme.body, Tone.QUIET, lines=6)
+        layout = column(self, 8, (2 * theme.em, 0, 2 * theme.em, 0))
         layout.addStretch(4)
         for text in (self.message, self.hint):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -69,17 +69,17 @@ class Blank(QWidget):
         self.hint.say(hint)
 
 
-class Tick(Button):
-    def __init__(self, look: Look, text: str) -> None:
-        super().__init__(look, text)
-        self.setFont(look.small)
+class CheckButton(Button):
+    def __init__(self, theme: Theme, text: str) -> None:
+        super().__init__(theme, text)
+        self.setFont(theme.small)
         self.setCheckable(True)
 
     def sizeHint(self) -> QSize:
         return self.fontMetrics().size(0, self.text()) + QSize(_BOX + 22, 12)
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        colour, box = self._look.colour, QRectF(7.5, (self.height() - _BOX) // 2 + 0.5, _BOX, _BOX)
+        colour, box = self._theme.colour, QRectF(7.5, (self.height() - _BOX) // 2 + 0.5, _BOX, _BOX)
         with smooth_painter(self) as painter:
             painter.setPen(colour(Tone.ACCENT if self.isChecked() else Tone.QUIET))
             painter.setBrush(colour(Tone.ACCENT if self.isChecked() else Tone.SURFACE))

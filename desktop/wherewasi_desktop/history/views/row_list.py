@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 
 from wherewasi_desktop.history.views.rows import Kind, Row, RowPainter, row_height
 from wherewasi_desktop.widgets.scroll_bars import dress_scroller
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -40,14 +40,14 @@ class _Model(QAbstractListModel):
 
 
 class _Delegate(QStyledItemDelegate):
-    def __init__(self, look: Look, view: "RowList") -> None:
+    def __init__(self, theme: Theme, view: "RowList") -> None:
         super().__init__(view)
-        self._look, self._view = look, view
+        self._theme, self._view = theme, view
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         row, is_selected = self._view.rows[index.row()], bool(option.state & QStyle.StateFlag.State_Selected)
         painter.save()
-        brush = RowPainter(self._look, painter, QRectF(option.rect))
+        brush = RowPainter(self._theme, painter, QRectF(option.rect))
         if is_selected or (option.state & QStyle.StateFlag.State_MouseOver and row.kind is not Kind.DAY):
             brush.highlight(is_selected, self._view.hasFocus())
         brush.paint(row)
@@ -60,12 +60,12 @@ class RowList(QTableView):
     running_out = Signal()
     """Its end is nearly in view."""
 
-    def __init__(self, look: Look, name: str, usual: Kind, ground: Tone = Tone.SURFACE) -> None:
+    def __init__(self, theme: Theme, name: str, usual: Kind, ground: Tone = Tone.SURFACE) -> None:
         super().__init__()
-        self._look, self._usual, self._ground = look, usual, ground
+        self._theme, self._usual, self._ground = theme, usual, ground
         self._model, self._is_filling = _Model(), False
         self.setModel(self._model)
-        self.setItemDelegate(_Delegate(look, self))
+        self.setItemDelegate(_Delegate(theme, self))
         self.setAccessibleName(name)
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
@@ -74,15 +74,15 @@ class RowList(QTableView):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.verticalHeader().setDefaultSectionSize(row_height(look, usual))
+        self.verticalHeader().setDefaultSectionSize(row_height(theme, usual))
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.hide()
         bar = self.verticalScrollBar()
-        bar.setSingleStep(2 * look.em)
+        bar.setSingleStep(2 * theme.em)
         bar.setEnabled(False)
         bar.valueChanged.connect(self._look_ahead)
         bar.rangeChanged.connect(lambda _, most: bar.setEnabled(most > 0))
-        look.changed.connect(self._recolour)
+        theme.changed.connect(self._recolour)
         self._recolour()
 
     @property
@@ -134,7 +134,7 @@ class RowList(QTableView):
         """A table would take Home and End along the row, and stop a page short at a heading."""
         here, page = (
             self.currentIndex().row(),
-            self.viewport().height() // row_height(self._look, self._usual),
+            self.viewport().height() // row_height(self._theme, self._usual),
         )
         targets: dict[int, int] = {
             Qt.Key.Key_Home: 0,
@@ -166,7 +166,7 @@ class RowList(QTableView):
     def _size_rows(self, first: int) -> None:
         for number, row in enumerate(self.rows[first:], first):
             if row.kind is not self._usual:
-                self.setRowHeight(number, row_height(self._look, row.kind))
+                self.setRowHeight(number, row_height(self._theme, row.kind))
         self.updateGeometries()
 
     def _go_near(self, number: int) -> None:
@@ -180,7 +180,7 @@ class RowList(QTableView):
             self.running_out.emit()
 
     def _recolour(self) -> None:
-        dress_scroller(self, self._look, self._ground)
+        dress_scroller(self, self._theme, self._ground)
         palette = self.palette()  # the style would fill the selected row behind our own mark
-        palette.setColor(palette.ColorRole.Highlight, self._look.colour(self._ground))
+        palette.setColor(palette.ColorRole.Highlight, self._theme.colour(self._ground))
         self.setPalette(palette)

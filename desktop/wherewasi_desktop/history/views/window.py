@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QWidget
 
 from wherewasi_desktop.history.views.details import Details
 from wherewasi_desktop.history.views.heading import Heading
-from wherewasi_desktop.history.views.panes import Blank, Ground, Panes, Tick
+from wherewasi_desktop.history.views.panes import Background, CheckButton, EmptyState, Panes
 from wherewasi_desktop.history.views.row_list import RowList
 from wherewasi_desktop.history.views.rows import Kind
 from wherewasi_desktop.widgets.controls import Button, Rule, column, row
 from wherewasi_desktop.widgets.floating_window import PADDING
 from wherewasi_desktop.widgets.text import Text
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 HISTORY_TITLE = "History"
 _SIZE_EMS = QSize(92, 54)
@@ -23,21 +23,21 @@ _UNSAVED = "This note is not saved. Save it, or close the window again to drop i
 _KEYS = "↑↓  move      ←→  branches or timeline      F2  edit note      Del  forget      Esc  close"
 
 
-class HistoryWindow(Ground):
+class HistoryWindow(Background):
     dismissed = Signal()
 
-    def __init__(self, look: Look) -> None:
-        super().__init__(look, Tone.SURFACE)
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, Tone.SURFACE)
         self.setWindowTitle(HISTORY_TITLE)
         self.setAccessibleName(HISTORY_TITLE)
-        size = (_SIZE_EMS * look.em).boundedTo(self.screen().availableSize() - _SCREEN_EDGE)
-        self.branches = RowList(look, "Projects and branches", Kind.BRANCH, Tone.WELL)
-        self.timeline = RowList(look, "Snapshots by day", Kind.STEP)
-        self.heading, self.details, self.blank = Heading(look), Details(look), Blank(look)
-        self._panes = Panes(look, self._make_side(), self._make_main(size.width()), size.width() * 23 // 100)
+        size = (_SIZE_EMS * theme.em).boundedTo(self.screen().availableSize() - _SCREEN_EDGE)
+        self.branches = RowList(theme, "Projects and branches", Kind.BRANCH, Tone.WELL)
+        self.timeline = RowList(theme, "Snapshots by day", Kind.STEP)
+        self.heading, self.details, self.blank = Heading(theme), Details(theme), EmptyState(theme)
+        self._panes = Panes(theme, self._make_side(), self._make_main(size.width()), size.width() * 23 // 100)
         layout = column(self, 0)
-        self._foot = (Rule(look), self._make_foot())
-        for part in (self._panes, self.blank, *self._foot):
+        self._footer = (Rule(theme), self._make_footer())
+        for part in (self._panes, self.blank, *self._footer):
             layout.addWidget(part, int(part in (self._panes, self.blank)))
         self._order_keys()
         self.resize(size)
@@ -76,7 +76,7 @@ class HistoryWindow(Ground):
             self.branches.setFocus()
         elif key in (Qt.Key.Key_Right, Qt.Key.Key_Return) and self.branches.hasFocus():
             self.timeline.setFocus()
-        elif key in (Qt.Key.Key_Right, Qt.Key.Key_Return) and in_timeline and self.details.sheet:
+        elif key in (Qt.Key.Key_Right, Qt.Key.Key_Return) and in_timeline and self.details.snapshot:
             self.details.reader.setFocus()
         elif key == Qt.Key.Key_F2 and self.details.edit.isVisible():
             self.details.edit.click()
@@ -102,47 +102,47 @@ class HistoryWindow(Ground):
 
     def _show_panes(self, shown: bool) -> None:
         self.blank.setVisible(not shown)
-        for part in (self._panes, *self._foot):
+        for part in (self._panes, *self._footer):
             part.setVisible(shown)
 
     def _make_side(self) -> QWidget:
-        side = Ground(self._look, Tone.WELL)
-        side.setMinimumWidth(12 * self._look.em)
+        side = Background(self._theme, Tone.WELL)
+        side.setMinimumWidth(12 * self._theme.em)
         column(side, 0, (0, 8, 0, 0)).addWidget(self.branches)
         return side
 
     def _make_main(self, width: int) -> QWidget:
-        look, main = self._look, QWidget()
-        self.timeline.setMinimumWidth(17 * look.em)
-        self.details.setMinimumSize(24 * look.em, 16 * look.em)
+        theme, main = self._theme, QWidget()
+        self.timeline.setMinimumWidth(17 * theme.em)
+        self.details.setMinimumSize(24 * theme.em, 16 * theme.em)
         layout = column(main, 0)
         layout.addWidget(self.heading)
-        layout.addWidget(Rule(look))
-        layout.addWidget(Panes(look, self.timeline, self.details, width * 31 // 100), 1)
+        layout.addWidget(Rule(theme))
+        layout.addWidget(Panes(theme, self.timeline, self.details, width * 31 // 100), 1)
         return main
 
-    def _make_foot(self) -> QWidget:
-        look, foot, words = self._look, QWidget(), QWidget()
-        self.status = Text(look, look.small, lines=2)
-        self._keys = Text(look, look.caption, Tone.QUIET, _KEYS, elide=Qt.TextElideMode.ElideRight)
-        self.notes_only, self.reveal = Tick(look, "Only with a note"), Button(look, "Show notes")
-        self.copy = Button(look, "Copy as stand-up notes", primary=True)
+    def _make_footer(self) -> QWidget:
+        theme, footer, words = self._theme, QWidget(), QWidget()
+        self.status = Text(theme, theme.small, lines=2)
+        self._keys = Text(theme, theme.caption, Tone.QUIET, _KEYS, elide=Qt.TextElideMode.ElideRight)
+        self.notes_only, self.reveal = CheckButton(theme, "Only with a note"), Button(theme, "Show notes")
+        self.copy = Button(theme, "Copy as stand-up notes", primary=True)
         self.reveal.hide()
-        said = column(words, 0)
-        said.addWidget(self._keys)
-        said.addWidget(self.status)
+        lines = column(words, 0)
+        lines.addWidget(self._keys)
+        lines.addWidget(self.status)
         parts = row(words, self.notes_only, self.reveal, self.copy, fill=words)
         parts.addStrut(self.copy.sizeHint().height())
-        column(foot, 0, (PADDING, 7, PADDING - 6, 7)).addLayout(parts)
-        return foot
+        column(footer, 0, (PADDING, 7, PADDING - 6, 7)).addLayout(parts)
+        return footer
 
     def _order_keys(self) -> None:
         details = self.details
         note, forget = details.note_form, details.forget_form
         lists, buttons = (self.branches, self.timeline), (details.edit, details.forget)
         forms = (note.hypothesis, note.next, note.accept, note.cancel, forget.cancel, forget.accept)
-        foot = (self.notes_only, self.reveal, self.copy)
-        for first, second in pairwise((*lists, *buttons, *forms, details.reader, *foot)):
+        footer = (self.notes_only, self.reveal, self.copy)
+        for first, second in pairwise((*lists, *buttons, *forms, details.reader, *footer)):
             self.setTabOrder(first, second)
         QShortcut(QKeySequence("Ctrl+W"), self).activated.connect(self.close)
         QShortcut(QKeySequence("Ctrl+Shift+C"), self).activated.connect(self.copy.click)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from wherewasi_desktop.widgets.controls import smooth_painter
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 # In squares, as the standard asks.
 _QUIET_ZONE = 4
@@ -15,9 +15,9 @@ _RADIUS = 7
 
 
 class QrCode(QWidget):
-    def __init__(self, look: Look, side: int) -> None:
+    def __init__(self, theme: Theme, side: int) -> None:
         super().__init__()
-        self._look = look
+        self._theme = theme
         self._squares: Sequence[bytes] = ()
         self.setFixedSize(side, side)
         self.setAccessibleName("The link, as a QR code")
@@ -30,7 +30,7 @@ class QrCode(QWidget):
     def paintEvent(self, _: QPaintEvent) -> None:
         with smooth_painter(self) as painter:
             painter.setBrush(Qt.GlobalColor.white)
-            painter.setPen(self._look.colour(Tone.RULE))
+            painter.setPen(self._theme.colour(Tone.RULE))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), _RADIUS, _RADIUS)
             self._paint_squares(painter)
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from wherewasi.model.errors import UnavailableError
 from wherewasi.system.home import Home
-from wherewasi_desktop.platforms import Desktop, Hotkeys, News
+from wherewasi_desktop.platforms import Desktop, Hotkeys, StatusChanges
 
 if TYPE_CHECKING:
     from wherewasi_desktop.platforms.windowing import Windowing
@@ -35,9 +35,9 @@ def connect_desktop() -> Desktop:
 
     application.leave_dock()
     allow_naps = application.forbid_naps()
-    news, notifications, hotkeys = News(), Notifications(), MacHotkeys()
-    notifications.from_system(LAYOUT_CHANGED, news.announce)
-    permission = Permission(Home.from_environment().data_dir, news)
+    changes, notifications, hotkeys = StatusChanges(), Notifications(), MacHotkeys()
+    notifications.from_system(LAYOUT_CHANGED, changes.announce)
+    permission = Permission(Home.from_environment().data_dir, changes)
     focus = MacFocus(notifications, permission)
 
     def close() -> None:
@@ -47,7 +47,7 @@ def connect_desktop() -> Desktop:
         allow_naps()
 
     lock, windowing = MacLock(notifications), MacWindowing(focus.raise_window)
-    return Desktop(focus, MacIdle(), hotkeys, lock, windowing, news, lambda: [permission.status], close)
+    return Desktop(focus, MacIdle(), hotkeys, lock, windowing, changes, lambda: [permission.status], close)
 
 
 def connect_windowing() -> "Windowing":

@@ -12,7 +12,7 @@ import objc
 from wherewasi_desktop.platforms.c_calls import guarded
 
 # Each request waits for the other app, by default for six seconds.
-_PATIENCE_SECONDS = 0.25
+_TIMEOUT_SECONDS = 0.25
 _CHANGES = (
     Services.kAXFocusedWindowChangedNotification,
     Services.kAXMainWindowChangedNotification,
@@ -53,7 +53,7 @@ def raise_window(element: Any) -> None:
     Services.AXUIElementPerformAction(element, Services.kAXRaiseAction)
 
 
-class Follower:
+class WindowFollower:
     """Says when the windows of one app change."""
 
     def __init__(self, on_change: Callable[[], None]) -> None:
@@ -65,7 +65,7 @@ class Follower:
         self._callback = objc.callbackFor(Services.AXObserverCreate)(changed)
         self._pid: int | None = None
         self._observer: Any = None
-        Services.AXUIElementSetMessagingTimeout(Services.AXUIElementCreateSystemWide(), _PATIENCE_SECONDS)
+        Services.AXUIElementSetMessagingTimeout(Services.AXUIElementCreateSystemWide(), _TIMEOUT_SECONDS)
 
     def follow(self, pid: int) -> None:
         if pid == self._pid:

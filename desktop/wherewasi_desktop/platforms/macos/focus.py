@@ -30,7 +30,7 @@ class MacFocus:
 
     def __init__(self, notifications: Notifications, permission: Permission) -> None:
         self._notifications, self._permission = notifications, permission
-        self._follower = accessibility.Follower(self._look_soon)
+        self._follower = accessibility.WindowFollower(self._look_soon)
         self._on_change: Callable[[Window | None], None] = lambda _: None
         self._reported: Window | None = None
         self._seen: dict[int, tuple[Any, Any]] = {}
@@ -38,8 +38,8 @@ class MacFocus:
         self._burst = QTimer(singleShot=True, interval=_BURST_MS)
         # A notification can come before the windows have moved, or before a new permission has taken effect.
         self._second_look = QTimer(singleShot=True, interval=_SECOND_LOOK_MS)
-        self._burst.timeout.connect(self._look)
-        self._second_look.timeout.connect(self._look)
+        self._burst.timeout.connect(self._read_focus)
+        self._second_look.timeout.connect(self._read_focus)
 
     def start(self, on_change: Callable[[Window | None], None]) -> None:
         self._on_change = on_change
@@ -70,9 +70,9 @@ class MacFocus:
     def _look_twice(self) -> None:
         self._retries = 0
         self._second_look.start()
-        self._look()
+        self._read_focus()
 
-    def _look(self) -> None:
+    def _read_focus(self) -> None:
         self._permission.read_again()
         if (window := self._describe(application.front_app())) != self._reported:
             self._reported = window

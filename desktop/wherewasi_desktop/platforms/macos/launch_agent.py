@@ -5,8 +5,8 @@ import plistlib
 from pathlib import Path
 from xml.parsers.expat import ExpatError
 
-from wherewasi.config.save import replace_file
 from wherewasi.model.errors import UnavailableError
+from wherewasi.system.atomic_write import replace_file
 from wherewasi.system.files import is_foreign, refuse_foreign
 from wherewasi.system.home import HOME_VARIABLE, Home
 from wherewasi.system.own_processes import module_command

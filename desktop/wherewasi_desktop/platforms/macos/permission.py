@@ -6,7 +6,7 @@ from pathlib import Path
 import ApplicationServices
 
 from wherewasi.model.health_checks import Check
-from wherewasi_desktop.platforms import News
+from wherewasi_desktop.platforms import StatusChanges
 
 PERMISSIONS_CHANGED = "com.apple.accessibility.api"
 _NAME = "window titles"
@@ -15,8 +15,8 @@ _WHERE = "System Settings > Privacy & Security > Accessibility"
 
 
 class Permission:
-    def __init__(self, data_dir: Path, news: News) -> None:
-        self._asked_file, self._news = data_dir / "accessibility-asked", news
+    def __init__(self, data_dir: Path, changes: StatusChanges) -> None:
+        self._asked_file, self._changes = data_dir / "accessibility-asked", changes
         self.is_granted = bool(ApplicationServices.AXIsProcessTrusted())
         self._is_stale = False
 
@@ -45,10 +45,10 @@ class Permission:
     def read_again(self) -> None:
         if (granted := bool(ApplicationServices.AXIsProcessTrusted())) != self.is_granted:
             self.is_granted, self._is_stale = granted, False
-            self._news.announce()
+            self._changes.announce()
 
     def note_use(self, refused: bool) -> None:
         """macOS can go on calling a process trusted while it refuses each of its requests."""
         if refused != self._is_stale:
             self._is_stale = refused
-            self._news.announce()
+            self._changes.announce()

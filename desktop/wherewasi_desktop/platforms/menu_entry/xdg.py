@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from wherewasi.config.save import replace_file
+from wherewasi.system.atomic_write import replace_file
 from wherewasi.system.files import is_foreign, refuse_foreign
 from wherewasi.system.home import Home
 from wherewasi_desktop.platforms import WINDOW_CLASS, xdg_entries

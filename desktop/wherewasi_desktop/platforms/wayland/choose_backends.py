@@ -4,7 +4,7 @@ from PySide6.QtGui import QGuiApplication
 
 from wherewasi.model.health_checks import Check
 from wherewasi.system.home import Home
-from wherewasi_desktop.platforms import Desktop, News
+from wherewasi_desktop.platforms import Desktop, StatusChanges
 from wherewasi_desktop.platforms.logind import Logind
 from wherewasi_desktop.platforms.wayland import find_sockets, restart_on_exit
 from wherewasi_desktop.platforms.wayland.bus import Bus
@@ -23,8 +23,8 @@ from wherewasi_desktop.platforms.xdg_autostart import XdgAutostart
 
 
 def connect_desktop() -> Desktop:
-    news, bus = News(), Bus()
-    compositor, portal = _compositor(news, bus), Portal(news, bus)
+    changes, bus = StatusChanges(), Bus()
+    compositor, portal = _compositor(changes, bus), Portal(changes, bus)
     idle = MutterIdle(bus) if isinstance(compositor, Gnome) else ProtocolIdle()
     notifying = Notifying(bus, compositor)
     windowing = _windowing(compositor, notifying)
@@ -42,21 +42,21 @@ def connect_desktop() -> Desktop:
 
     hotkeys = CompositorOrPortal(compositor, portal)
     return Desktop(
-        compositor, idle, hotkeys, Logind(idle), windowing, news, checks, close, restart_on_exit.hold
+        compositor, idle, hotkeys, Logind(idle), windowing, changes, checks, close, restart_on_exit.hold
     )
 
 
 def connect_windowing() -> Windowing:
-    compositor = _compositor(News(), bus := Bus())
+    compositor = _compositor(StatusChanges(), bus := Bus())
     return _windowing(compositor, Notifying(bus, compositor))
 
 
-def _compositor(news: News, bus: Bus) -> Compositor:
+def _compositor(changes: StatusChanges, bus: Bus) -> Compositor:
     if tiling := find_sockets.tiling_compositor():
-        return Sway(news) if tiling == find_sockets.SWAY else Hyprland(news)
+        return Sway(changes) if tiling == find_sockets.SWAY else Hyprland(changes)
     if bus.is_running(KWIN):
-        return KWin(news, bus)
-    return Gnome(news, bus) if bus.is_running(SHELL) else UnknownCompositor(news)
+        return KWin(changes, bus)
+    return Gnome(changes, bus) if bus.is_running(SHELL) else UnknownCompositor(changes)
 
 
 def _windowing(compositor: Compositor, notifying: Notifying) -> Windowing:

@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QTimer
 from wherewasi.editors.app_kinds import Window
 from wherewasi.model.health_checks import Check
 from wherewasi.model.hotkeys import Hotkey
-from wherewasi_desktop.platforms import NO_WINDOW, WINDOW_CLASS, Actions, News
+from wherewasi_desktop.platforms import NO_WINDOW, WINDOW_CLASS, Actions, StatusChanges
 
 WITHOUT_FOCUS = "so leaving an editor goes unnoticed without a plugin. Commits and branch switches are saved."
 # A switch can pass through no window at all, so only staying there counts.
@@ -20,11 +20,11 @@ _EMPTY_DESKTOP_MS = 1000
 class Compositor:
     name: str
 
-    def __init__(self, news: News) -> None:
+    def __init__(self, changes: StatusChanges) -> None:
         self.is_connected = False
         self.screen_share: QPointF | None = None
         """The middle of the active window's screen, as a share of the whole desktop's width and height."""
-        self._news = news
+        self._changes = changes
         self._reported: Window | None = None
         self._on_change: Callable[[Window | None], None] = lambda _: None
         self._empty = QTimer(singleShot=True, interval=_EMPTY_DESKTOP_MS)
@@ -64,7 +64,7 @@ class Compositor:
         self.is_connected = is_connected
         if not is_connected:
             self._report_nothing()
-        self._news.announce()
+        self._changes.announce()
 
     def _report(
         self,

@@ -11,7 +11,7 @@ from wherewasi.model.errors import UnavailableError
 
 SWAY, HYPRLAND = "sway", "Hyprland"
 HYPRLAND_EVENTS, HYPRLAND_REQUESTS = ".socket2.sock", ".socket.sock"
-_PATIENCE_SECONDS = 1
+_TIMEOUT_SECONDS = 1
 
 
 def connect(path: Path) -> socket.socket:
@@ -19,7 +19,7 @@ def connect(path: Path) -> socket.socket:
         raise OSError("Windows has no compositor to ask")
     connection = socket.socket(socket.AF_UNIX)
     try:
-        connection.settimeout(_PATIENCE_SECONDS)
+        connection.settimeout(_TIMEOUT_SECONDS)
         connection.connect(str(path))
     except OSError:
         connection.close()

@@ -3,7 +3,7 @@
 import os
 
 from wherewasi.model.hotkeys import Hotkey
-from wherewasi_desktop.platforms import Actions, News
+from wherewasi_desktop.platforms import Actions, StatusChanges
 from wherewasi_desktop.platforms.wayland import gnome_extension, keys
 from wherewasi_desktop.platforms.wayland.bus import Bus, Interface
 from wherewasi_desktop.platforms.wayland.compositor import WITHOUT_FOCUS, Compositor
@@ -16,8 +16,8 @@ _MODIFIERS = {"Ctrl": "<Control>", "Alt": "<Alt>", "Shift": "<Shift>", "Super": 
 class Gnome(Compositor):
     name = "GNOME Shell"
 
-    def __init__(self, news: News, bus: Bus) -> None:
-        super().__init__(news)
+    def __init__(self, changes: StatusChanges, bus: Bus) -> None:
+        super().__init__(changes)
         self._bus = bus
         self._actions: Actions = {}
 

@@ -94,10 +94,10 @@ def files_for(version: int) -> dict[str, str]:
 def _shell_version() -> int:
     if not shutil.which("gnome-shell"):
         raise NotFoundError("GNOME Shell was not found.", "Other desktops need no extension.")
-    said = _run("gnome-shell", "--version")
-    if not (number := re.search(r"\d+", said)) or int(number[0]) < _OLDEST:
+    output = _run("gnome-shell", "--version")
+    if not (number := re.search(r"\d+", output)) or int(number[0]) < _OLDEST:
         raise UnavailableError(
-            f"The extension needs GNOME {_OLDEST} or newer, and this is {said}.",
+            f"The extension needs GNOME {_OLDEST} or newer, and this is {output}.",
             "Choose “GNOME on Xorg” at login, which needs no extension.",
         )
     return int(number[0])

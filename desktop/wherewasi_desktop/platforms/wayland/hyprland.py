@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QMargins, QRect, QSize, QTimer
 
 from wherewasi.model.hotkeys import Hotkey
-from wherewasi_desktop.platforms import WINDOW_CLASS, Actions, News
+from wherewasi_desktop.platforms import WINDOW_CLASS, Actions, StatusChanges
 from wherewasi_desktop.platforms.wayland import find_sockets, keys
 from wherewasi_desktop.platforms.wayland.hyprland_dialects import Keywords, dialect_of
 from wherewasi_desktop.platforms.wayland.tiling import Placement, TilingCompositor
@@ -22,11 +22,11 @@ _CUES = ("activewindow", "activewindowv2", "fullscreen", "closewindow")
 class Hyprland(TilingCompositor):
     name = find_sockets.HYPRLAND
 
-    def __init__(self, news: News) -> None:
-        super().__init__(news, find_sockets.hyprland_socket)
+    def __init__(self, changes: StatusChanges) -> None:
+        super().__init__(changes, find_sockets.hyprland_socket)
         self._dialect: Keywords | None = None
         self._looking = QTimer(singleShot=True, interval=0)
-        self._looking.timeout.connect(self._look)
+        self._looking.timeout.connect(self._read_focus)
 
     def bind(self, actions: Actions) -> dict[Hotkey, str]:
         self._unbind()
@@ -95,7 +95,7 @@ class Hyprland(TilingCompositor):
     def _begin(self) -> None:
         self._dialect, self._bound = None, {}
         self.has_rules = all(map(self._run, self._speech.rules()))
-        self._look()
+        self._read_focus()
         self._set_connected(True)
 
     def _read(self) -> None:
@@ -119,7 +119,7 @@ class Hyprland(TilingCompositor):
             if window["address"].removeprefix("0x") == address:
                 self._opened(int(address, 16), window["title"], window["pid"])
 
-    def _look(self) -> None:
+    def _read_focus(self) -> None:
         if not (window := self._read_json("activewindow")):
             self._report_nothing()
         elif not (

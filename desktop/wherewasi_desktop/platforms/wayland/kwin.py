@@ -9,7 +9,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence
 
 from wherewasi.model.hotkeys import Hotkey
-from wherewasi_desktop.platforms import WINDOW_CLASS, Actions, News
+from wherewasi_desktop.platforms import WINDOW_CLASS, Actions, StatusChanges
 from wherewasi_desktop.platforms.wayland import find_sockets, keys
 from wherewasi_desktop.platforms.wayland.bus import Bus, Interface
 from wherewasi_desktop.platforms.wayland.compositor import Compositor
@@ -26,8 +26,8 @@ _QT_NAMES = {"Super": "Meta", "PageUp": "PgUp", "PageDown": "PgDown"}
 class KWin(Compositor):
     name = "KWin"
 
-    def __init__(self, news: News, bus: Bus) -> None:
-        super().__init__(news)
+    def __init__(self, changes: StatusChanges, bus: Bus) -> None:
+        super().__init__(changes)
         self._bus = bus
         self._actions: Actions = {}
         self._registered: list[Hotkey] = []

@@ -5,7 +5,7 @@ from typing import Any
 
 from wherewasi.model.health_checks import Check
 from wherewasi.model.hotkeys import Hotkey
-from wherewasi_desktop.platforms import WINDOW_CLASS, Actions, News
+from wherewasi_desktop.platforms import WINDOW_CLASS, Actions, StatusChanges
 from wherewasi_desktop.platforms.wayland import keys
 from wherewasi_desktop.platforms.wayland.bus import Body, Bus, Interface
 from wherewasi_desktop.platforms.wayland.compositor import Compositor
@@ -22,8 +22,8 @@ _REFUSED = "was not granted in the desktop's shortcut settings"
 class Portal:
     """The user decides, in a dialog. So each set of keys is asked for once, and the answer is news."""
 
-    def __init__(self, news: News, bus: Bus) -> None:
-        self._news, self._bus = news, bus
+    def __init__(self, changes: StatusChanges, bus: Bus) -> None:
+        self._changes, self._bus = changes, bus
         self._actions: Actions = {}
         self._asked: list[Hotkey] = []
         self._session: str | None = None
@@ -111,11 +111,11 @@ class Portal:
             self._settle(_ABSENT)
         elif self._otherwise == _ABSENT:
             self._asked = []
-            self._news.announce()
+            self._changes.announce()
 
     def _settle(self, otherwise: str, granted: dict[str, str] | None = None) -> None:
         self._otherwise, self._granted = otherwise, granted or {}
-        self._news.announce()
+        self._changes.announce()
 
     def _end_session(self) -> None:
         if self._session:

@@ -17,16 +17,16 @@ _LAST_WORDS = (
     "The X11 connection broke",
 )
 # After a logout none comes back, and the tray must not linger.
-_PATIENCE_SECONDS = 30
+_TIMEOUT_SECONDS = 30
 # A new login starts a tray of its own, which has the right variables and should get there first.
 _GIVING_WAY_SECONDS = 2
 
 
 def hold(before_restart: Callable[[], None]) -> None:
-    logging.getLogger().addHandler(_Lifeline(before_restart))
+    logging.getLogger().addHandler(_RestartHandler(before_restart))
 
 
-class _Lifeline(logging.Handler):
+class _RestartHandler(logging.Handler):
     def __init__(self, before_restart: Callable[[], None]) -> None:
         super().__init__()
         self._before_restart = before_restart
@@ -41,7 +41,7 @@ class _Lifeline(logging.Handler):
 def await_compositor() -> None:
     """Only in a tray that lost one. It looks each second, as there is nothing left to send an event."""
     if os.environ.pop(_AWAITING, None):
-        for _ in range(_PATIENCE_SECONDS):
+        for _ in range(_TIMEOUT_SECONDS):
             time.sleep(1)
             if find_sockets.answers(find_sockets.wayland_socket()):
                 time.sleep(_GIVING_WAY_SECONDS)

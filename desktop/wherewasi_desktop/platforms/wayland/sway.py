@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QRect
 
 from wherewasi.model.hotkeys import Hotkey
-from wherewasi_desktop.platforms import WINDOW_CLASS, Actions, News
+from wherewasi_desktop.platforms import WINDOW_CLASS, Actions, StatusChanges
 from wherewasi_desktop.platforms.wayland import find_sockets, keys, sway_config
 from wherewasi_desktop.platforms.wayland import sway_ipc as ipc
 from wherewasi_desktop.platforms.wayland.tiling import TITLE_PATTERN, Placement, TilingCompositor
@@ -26,8 +26,8 @@ _RULES = (
 class Sway(TilingCompositor):
     name = find_sockets.SWAY
 
-    def __init__(self, news: News) -> None:
-        super().__init__(news, find_sockets.sway_socket)
+    def __init__(self, changes: StatusChanges) -> None:
+        super().__init__(changes, find_sockets.sway_socket)
         self._was_fullscreen: int | None = None
 
     def bind(self, actions: Actions) -> dict[Hotkey, str]:
@@ -87,7 +87,7 @@ class Sway(TilingCompositor):
     def _take_up(self) -> None:
         self._bound.clear()  # they are gone, and the keys may be the user's own by now
         self.has_rules = all(map(self._run, _RULES))
-        self._look()
+        self._read_focus()
         self._set_connected(True)
 
     def _read(self) -> None:
@@ -98,7 +98,7 @@ class Sway(TilingCompositor):
                 self._take_up()
             elif kind == ipc.WORKSPACE_EVENT and event["change"] == "focus":
                 self._workspace_changed()
-                self._look()
+                self._read_focus()
             elif kind == ipc.BINDING_EVENT:
                 for combination, hotkey in tuple(self._bound.items()):
                     if event["binding"]["command"] == _command_for(combination):
@@ -110,7 +110,7 @@ class Sway(TilingCompositor):
                 self._was_fullscreen = self._reported.id
             self._opened(window["id"], window["name"], window.get("pid"))
         if change == "close":
-            self._look()
+            self._read_focus()
             self._restore_fullscreen()
         elif window["focused"]:
             self._focused(window)
@@ -125,7 +125,7 @@ class Sway(TilingCompositor):
     def _is_placed(self, window_id: int) -> bool:
         return any(each.window_id == window_id for each in self.placements.values())
 
-    def _look(self) -> None:
+    def _read_focus(self) -> None:
         """For when the focus may have gone to an empty workspace, which raises no window's event."""
         nodes = ipc.nodes_under(self._ask(ipc.TREE) or {})
         if (focused := next((node for node in nodes if node.get("focused")), None)) and "pid" in focused:

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from wherewasi.editors.app_kinds import Window
 from wherewasi.editors.catalog import editor_of_window
 from wherewasi.model.hotkeys import Hotkey
-from wherewasi_desktop.platforms import WINDOW_CLASS, Actions, News
+from wherewasi_desktop.platforms import WINDOW_CLASS, Actions, StatusChanges
 from wherewasi_desktop.platforms.wayland import find_sockets, keys
 from wherewasi_desktop.platforms.wayland.compositor import Compositor
 from wherewasi_desktop.platforms.wayland.stream import Stream
@@ -33,8 +33,8 @@ class Placement:
 
 
 class TilingCompositor(Compositor):
-    def __init__(self, news: News, find_socket: Callable[[], Path | None]) -> None:
-        super().__init__(news)
+    def __init__(self, changes: StatusChanges, find_socket: Callable[[], Path | None]) -> None:
+        super().__init__(changes)
         self.placements: dict[str, Placement] = {}
         """Of the floating windows that are showing, by title."""
         self.has_rules = False

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from wherewasi_desktop.platforms import WINDOW_CLASS, Desktop, Hotkeys, News
+from wherewasi_desktop.platforms import WINDOW_CLASS, Desktop, Hotkeys, StatusChanges
 
 if TYPE_CHECKING:
     from wherewasi_desktop.platforms.windowing import Windowing
@@ -21,19 +21,19 @@ def connect_desktop() -> Desktop:
     from wherewasi_desktop.platforms.win32.foreground import Foreground
     from wherewasi_desktop.platforms.win32.hotkeys import Win32Hotkeys
     from wherewasi_desktop.platforms.win32.idle_and_lock import Win32Idle, Win32Lock
-    from wherewasi_desktop.platforms.win32.message_window import Inbox
+    from wherewasi_desktop.platforms.win32.message_window import MessageWindow
     from wherewasi_desktop.platforms.win32.windowing import Win32Windowing
 
-    api, news = Api(), News()
-    inbox = Inbox(api)
-    focus, hotkeys, lock = Win32Focus(api, inbox), Win32Hotkeys(api, inbox), Win32Lock(api, inbox, news)
+    api, changes = Api(), StatusChanges()
+    inbox = MessageWindow(api)
+    focus, hotkeys, lock = Win32Focus(api, inbox), Win32Hotkeys(api, inbox), Win32Lock(api, inbox, changes)
 
     def close() -> None:
         for part in (focus, hotkeys, lock, inbox):
             part.close()
 
     windowing = Win32Windowing(Foreground(api, lambda: focus.last_used))
-    return Desktop(focus, Win32Idle(api), hotkeys, lock, windowing, news, close=close)
+    return Desktop(focus, Win32Idle(api), hotkeys, lock, windowing, changes, close=close)
 
 
 def connect_windowing() -> "Windowing":
@@ -47,7 +47,7 @@ def connect_windowing() -> "Windowing":
 def connect_hotkeys() -> Hotkeys:
     from wherewasi_desktop.platforms.win32.api import Api
     from wherewasi_desktop.platforms.win32.hotkeys import Win32Hotkeys
-    from wherewasi_desktop.platforms.win32.message_window import Inbox
+    from wherewasi_desktop.platforms.win32.message_window import MessageWindow
 
     api = Api()
-    return Win32Hotkeys(api, Inbox(api))
+    return Win32Hotkeys(api, MessageWindow(api))

@@ -9,7 +9,7 @@ from wherewasi.model.health_checks import Check
 from wherewasi_desktop.platforms.c_calls import guarded
 from wherewasi_desktop.platforms.win32 import window_info
 from wherewasi_desktop.platforms.win32.api import Api
-from wherewasi_desktop.platforms.win32.message_window import Inbox
+from wherewasi_desktop.platforms.win32.message_window import MessageWindow
 
 _FOREGROUND, _RESTORED, _MOVED, _RENAMED = 0x3, 0x17, 0x800B, 0x800C
 _OUT_OF_CONTEXT = _EVERY_PROCESS = _EVERY_THREAD = _THE_WINDOW_ITSELF = 0
@@ -20,7 +20,7 @@ _SECOND_LOOK_MS = 1000
 class Win32Focus:
     status = Check("focus", True, "From Windows.")
 
-    def __init__(self, api: Api, inbox: Inbox) -> None:
+    def __init__(self, api: Api, inbox: MessageWindow) -> None:
         self._api, self._inbox = api, inbox
         self._procedure = api.EventProcedure(guarded(self._hear, None))
         self._on_change: Callable[[Window | None], None] = lambda _: None
@@ -53,21 +53,21 @@ class Win32Focus:
         if event in (_FOREGROUND, _RESTORED):
             # The event can come before the switch is done, or before a Store app is inside its frame.
             self._inbox.call_later(_SECOND_LOOK_MS, self._look_again)
-            self._look()
+            self._read_focus()
         elif part == _THE_WINDOW_ITSELF and self._reported and window == self._reported.id:
             self._look_soon()
 
     def _look_soon(self) -> None:
         if not self._is_look_due:
             self._is_look_due = True
-            self._inbox.call_later(_BURST_MS, self._look)
+            self._inbox.call_later(_BURST_MS, self._read_focus)
 
     def _look_again(self) -> None:
         if not all(self._hooks):  # with a hook refused, asking each second is the only way left
             self._inbox.call_later(_SECOND_LOOK_MS, self._look_again)
-        self._look()
+        self._read_focus()
 
-    def _look(self) -> None:
+    def _read_focus(self) -> None:
         self._is_look_due = False
         if (window := self._describe_active()) != self._reported:
             self._reported = window

@@ -6,7 +6,7 @@ from ctypes import c_uint8, create_unicode_buffer
 from wherewasi.model.hotkeys import Hotkey
 from wherewasi_desktop.platforms import Actions
 from wherewasi_desktop.platforms.win32.api import Api, Handle
-from wherewasi_desktop.platforms.win32.message_window import Inbox
+from wherewasi_desktop.platforms.win32.message_window import MessageWindow
 
 _WM_HOTKEY = 0x312
 _MASKS = {"Alt": 1, "Ctrl": 2, "Shift": 4, "Super": 8}
@@ -25,7 +25,7 @@ _MOST_LAYOUTS = 64
 
 
 class Win32Hotkeys:
-    def __init__(self, api: Api, inbox: Inbox) -> None:
+    def __init__(self, api: Api, inbox: MessageWindow) -> None:
         self._api, self._user32, self._inbox = api, api.user32, inbox
         self._bound: dict[int, Callable[[], None]] = {}
         inbox.listeners[_WM_HOTKEY] = self._pressed

@@ -5,9 +5,9 @@ from ctypes import byref, sizeof
 
 from wherewasi.model.health_checks import Check
 from wherewasi.model.snapshots import LOCK, SLEEP
-from wherewasi_desktop.platforms import News
+from wherewasi_desktop.platforms import StatusChanges
 from wherewasi_desktop.platforms.win32.api import Api, LastInput
-from wherewasi_desktop.platforms.win32.message_window import WM_POWERBROADCAST, Inbox
+from wherewasi_desktop.platforms.win32.message_window import WM_POWERBROADCAST, MessageWindow
 
 _TICKS = 2**32
 _LONGEST_LEAD_MS = 60_000
@@ -40,8 +40,8 @@ class Win32Idle:
 
 
 class Win32Lock:
-    def __init__(self, api: Api, inbox: Inbox, news: News) -> None:
-        self._api, self._inbox, self._news = api, inbox, news
+    def __init__(self, api: Api, inbox: MessageWindow, changes: StatusChanges) -> None:
+        self._api, self._inbox, self._changes = api, inbox, changes
         self._causes: dict[str, set[str]] = {LOCK: set(), SLEEP: set()}
         # With Modern Standby, sleep is told only to those who ask.
         self._power = api.user32.RegisterSuspendResumeNotification(inbox.handle, _TO_A_WINDOW)
@@ -76,6 +76,6 @@ class Win32Lock:
         """At login, the service may start after us, so it is tried until it answers."""
         if self._api.wtsapi32.WTSRegisterSessionNotification(self._inbox.handle, _FOR_THIS_SESSION):
             self._hears_locks = True
-            self._news.announce()
+            self._changes.announce()
         else:
             self._inbox.call_later(_RETRY_MS, self._register)

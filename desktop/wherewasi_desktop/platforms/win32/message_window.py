@@ -13,7 +13,7 @@ WM_POWERBROADCAST = 0x218
 _WS_EX_TOOLWINDOW = 0x80
 
 
-class Inbox:
+class MessageWindow:
     """It is a top-level window, since a message-only one gets no broadcasts, such as that of sleep."""
 
     def __init__(self, api: Api) -> None:

@@ -3,7 +3,7 @@
 import os
 from typing import TYPE_CHECKING
 
-from wherewasi_desktop.platforms import Desktop, Hotkeys, News
+from wherewasi_desktop.platforms import Desktop, Hotkeys, StatusChanges
 from wherewasi_desktop.platforms.x11.display import open_display
 
 if TYPE_CHECKING:
@@ -23,9 +23,9 @@ def connect_desktop() -> Desktop:
     from wherewasi_desktop.platforms.x11.idle import X11Idle
     from wherewasi_desktop.platforms.x11.windowing import X11Windowing
 
-    connection, news = Connection(), News()
-    focus, idle = X11Focus(connection, news), X11Idle(connection)
-    return Desktop(focus, idle, X11Hotkeys(connection), Logind(idle), X11Windowing(connection), news)
+    connection, changes = Connection(), StatusChanges()
+    focus, idle = X11Focus(connection, changes), X11Idle(connection)
+    return Desktop(focus, idle, X11Hotkeys(connection), Logind(idle), X11Windowing(connection), changes)
 
 
 def connect_windowing() -> "Windowing":

@@ -10,7 +10,7 @@ from Xlib import X, Xatom, error
 
 from wherewasi.editors.app_kinds import Window
 from wherewasi.model.health_checks import Check
-from wherewasi_desktop.platforms import NO_WINDOW, WINDOW_CLASS, News
+from wherewasi_desktop.platforms import NO_WINDOW, WINDOW_CLASS, StatusChanges
 from wherewasi_desktop.platforms.x11.connection import Connection
 
 _PROPERTY_WORDS = 1024
@@ -25,8 +25,8 @@ _UNTOLD = Check(
 
 
 class X11Focus:
-    def __init__(self, connection: Connection, news: News) -> None:
-        self._connection, self._news = connection, news
+    def __init__(self, connection: Connection, changes: StatusChanges) -> None:
+        self._connection, self._changes = connection, changes
         self.status = self._read_status()
         self._active: Any = None
         self._reported: Window | None = None
@@ -66,7 +66,7 @@ class X11Focus:
         """At login, it may start after us."""
         if not self.status.ok and (status := self._read_status()).ok:
             self.status = status
-            self._news.announce()
+            self._changes.announce()
 
     def _follow_active(self) -> None:
         window_id = self._number(self._connection.root, "_NET_ACTIVE_WINDOW")

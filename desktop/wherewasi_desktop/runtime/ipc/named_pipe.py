@@ -17,7 +17,7 @@ from wherewasi.system.win32.pipes import client_of  # noqa: E402
 _LINGER_MS = 5000
 
 
-class Line(QObject):
+class Connection(QObject):
     received = Signal(object)
     """Bytes, which are empty once the other end has gone."""
 
@@ -54,7 +54,7 @@ class Line(QObject):
 
 
 class Server(QObject):
-    def __init__(self, path: Path, accept: Callable[[Line], None]) -> None:
+    def __init__(self, path: Path, accept: Callable[[Connection], None]) -> None:
         """`path` is the file in which callers find the pipe's name."""
         super().__init__()
         self._accept = accept
@@ -75,4 +75,4 @@ class Server(QObject):
 
     def _take(self) -> None:
         while connection := self._server.nextPendingConnection():
-            self._accept(Line(connection))
+            self._accept(Connection(connection))

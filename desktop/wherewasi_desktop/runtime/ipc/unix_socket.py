@@ -19,7 +19,7 @@ else:
     _PEER = (0, 2, 4)  # SOL_LOCAL and LOCAL_PEERPID
 
 
-class Line(QObject):
+class Connection(QObject):
     received = Signal(object)
     """Bytes, which are empty once the other end has gone."""
 
@@ -51,7 +51,7 @@ class Line(QObject):
 
 
 class Server(QObject):
-    def __init__(self, path: Path, accept: Callable[[Line], None]) -> None:
+    def __init__(self, path: Path, accept: Callable[[Connection], None]) -> None:
         super().__init__()
         self._accept = accept
         self._socket = socket.socket(socket.AF_UNIX)
@@ -70,4 +70,4 @@ class Server(QObject):
             connection, _ = self._socket.accept()
         except OSError:
             return
-        self._accept(Line(connection))
+        self._accept(Connection(connection))

@@ -10,24 +10,24 @@ from wherewasi_desktop.search.views.query_bar import key_hint
 from wherewasi_desktop.widgets.controls import Bar, Meter, column, row
 from wherewasi_desktop.widgets.floating_window import PADDING
 from wherewasi_desktop.widgets.text import Text
-from wherewasi_desktop.widgets.theme import BAND_TONES, Look, Tone
+from wherewasi_desktop.widgets.theme import BAND_TONES, Theme, Tone
 
 
-class Foot(QWidget):
-    def __init__(self, look: Look) -> None:
+class SearchFooter(QWidget):
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self.notice = Text(look, look.small, Tone.CAUTION, lines=4)
-        self._meter = Meter(look)
-        self.band = Text(look, look.strong)
-        self.reason = Text(look, look.small, Tone.QUIET, lines=2)
-        self.method = Text(look, look.small, Tone.QUIET)
-        self.scope_key = key_hint(look)
+        self.notice = Text(theme, theme.small, Tone.CAUTION, lines=4)
+        self._meter = Meter(theme)
+        self.band = Text(theme, theme.strong)
+        self.reason = Text(theme, theme.small, Tone.QUIET, lines=2)
+        self.method = Text(theme, theme.small, Tone.QUIET)
+        self.scope_key = key_hint(theme)
         # It sets the row's height, so that the list does not jump as the band comes and goes.
         band = row(self._meter, self.band, self.reason, fill=self.reason)
         band.addStrut(self.band.sizeHint().height())
-        moving, opening, closing = (key_hint(look, it) for it in ("↑↓  move", "Enter  open", "Esc  close"))
+        moving, opening, closing = (key_hint(theme, it) for it in ("↑↓  move", "Enter  open", "Esc  close"))
         layout = column(self, 9, (PADDING, 12, PADDING, 14))
-        layout.addWidget(self._make_progress(look))
+        layout.addWidget(self._make_progress(theme))
         layout.addWidget(self.notice)
         layout.addLayout(band)
         layout.addLayout(row(moving, opening, self.scope_key, closing, None, self.method, gap=18))
@@ -59,10 +59,10 @@ class Foot(QWidget):
             self._percent.say(f"{done * 100 // total}%")
             self.bar.fill(doing, done / total)
 
-    def _make_progress(self, look: Look) -> QWidget:
-        self._progress, self.bar = QWidget(), Bar(look)
-        self.doing = Text(look, look.small, elide=Qt.TextElideMode.ElideMiddle)
-        self._percent = Text(look, look.small, Tone.QUIET)
+    def _make_progress(self, theme: Theme) -> QWidget:
+        self._progress, self.bar = QWidget(), Bar(theme)
+        self.doing = Text(theme, theme.small, elide=Qt.TextElideMode.ElideMiddle)
+        self._percent = Text(theme, theme.small, Tone.QUIET)
         layout = column(self._progress, 6, (0, 0, 0, 3))
         layout.addLayout(row(self.doing, self._percent, fill=self.doing))
         layout.addWidget(self.bar)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout, QTextOption
 
 from wherewasi.model.search_results import Passage
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _LEAD_CHARS = 16
 _LEADING = 1
@@ -12,9 +12,9 @@ _LEADING = 1
 
 class Marked:
     def __init__(
-        self, look: Look, passage: Passage, font: QFont, tone: Tone, width: int, lines: int = 1
+        self, theme: Theme, passage: Passage, font: QFont, tone: Tone, width: int, lines: int = 1
     ) -> None:
-        self._look, self._font, self._tone, self._width, self._most = look, font, tone, width, lines
+        self._theme, self._font, self._tone, self._width, self._most = theme, font, tone, width, lines
         self._step = QFontMetrics(font).height() + _LEADING
         self._lay_out(passage)
         if passage.matches and passage.matches[0][1] > self._visible_chars():
@@ -25,7 +25,7 @@ class Marked:
         self.height = self._step * max(min(self._layout.lineCount(), lines), 1)
 
     def draw(self, painter: QPainter, left: float, top: float) -> None:
-        painter.setPen(self._look.colour(self._tone))
+        painter.setPen(self._theme.colour(self._tone))
         self._layout.draw(painter, QPointF(left, top))
 
     def _lay_out(self, passage: Passage) -> None:
@@ -46,8 +46,8 @@ class Marked:
     def _emphasis(self, start: int, end: int) -> QTextLayout.FormatRange:
         style = QTextCharFormat()
         style.setFontWeight(QFont.Weight.DemiBold)
-        style.setForeground(self._look.colour(Tone.TEXT))
-        style.setBackground(self._look.tint(Tone.ACCENT, 0.16))
+        style.setForeground(self._theme.colour(Tone.TEXT))
+        style.setBackground(self._theme.tint(Tone.ACCENT, 0.16))
         span, text = QTextLayout.FormatRange(), self.passage.text
         span.start, span.length, span.format = _units(text[:start]), _units(text[start:end]), style
         return span

@@ -17,7 +17,7 @@ from wherewasi.model.text import one_line, shorten
 from wherewasi_desktop.search.views.highlighted_passage import Marked
 from wherewasi_desktop.widgets.floating_window import PADDING
 from wherewasi_desktop.widgets.scroll_bars import dress_scroller
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _SHOWN_EARLIER = 2
 _INSET = 8
@@ -32,18 +32,18 @@ Index = QModelIndex | QPersistentModelIndex
 class _Row:
     """One result, laid out."""
 
-    def __init__(self, look: Look, hit: Hit, now: float, width: int) -> None:
-        self.hit, self._look = hit, look
+    def __init__(self, theme: Theme, hit: Hit, now: float, width: int) -> None:
+        self.hit, self._theme = hit, theme
         self._pieces: list[tuple[Marked, int, int]] = []
         self.height = _ABOVE
         headline, evidence = hit.lines
-        self._add(Marked(look, headline, look.body, Tone.QUIET if hit.drafted else Tone.TEXT, width, 2))
+        self._add(Marked(theme, headline, theme.body, Tone.QUIET if hit.drafted else Tone.TEXT, width, 2))
         if evidence:
             self._add_evidence(evidence, width)
         earlier = [f"earlier, from {day(it.at)}: {shorten(it.text, 200)}" for it in hit.earlier]
         remarks = [one_line(each) for each in (*earlier[:_SHOWN_EARLIER], hit.origin(now))]
         for remark in remarks:
-            self._add(Marked(look, Passage("", remark), look.small, Tone.QUIET, width))
+            self._add(Marked(theme, Passage("", remark), theme.small, Tone.QUIET, width))
         self.height += _ABOVE - _GAP
         found = [f"{one_line(evidence.label)}: {evidence.text}"] if evidence else []
         self.spoken = ". ".join([headline.text, *found, *remarks])
@@ -57,20 +57,20 @@ class _Row:
         self.height += piece.height + _GAP
 
     def _add_evidence(self, evidence: Passage, width: int) -> None:
-        look = self._look
+        theme = self._theme
         is_code = ":" in evidence.label or evidence.label in _CODE_LABELS
-        font = look.code if is_code else look.small
+        font = theme.code if is_code else theme.small
         metrics = QFontMetrics(font)
         label = metrics.elidedText(one_line(evidence.label), Qt.TextElideMode.ElideLeft, width // 3)
         across = metrics.horizontalAdvance(label) + 10
-        self._pieces.append((Marked(look, Passage("", label), font, Tone.ACCENT, across), 0, self.height))
-        self._add(Marked(look, evidence, font, Tone.TEXT, width - across, 1 if is_code else 2), across)
+        self._pieces.append((Marked(theme, Passage("", label), font, Tone.ACCENT, across), 0, self.height))
+        self._add(Marked(theme, evidence, font, Tone.TEXT, width - across, 1 if is_code else 2), across)
 
 
 class _Painter(QStyledItemDelegate):
-    def __init__(self, look: Look, rows: list[_Row]) -> None:
+    def __init__(self, theme: Theme, rows: list[_Row]) -> None:
         super().__init__()
-        self._look, self._rows = look, rows
+        self._theme, self._rows = theme, rows
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         box = QRectF(option.rect).adjusted(_INSET, 1, 0, -1)
@@ -79,32 +79,32 @@ class _Painter(QStyledItemDelegate):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
         if is_selected or option.state & QStyle.StateFlag.State_MouseOver:
-            painter.setBrush(self._look.tint(Tone.QUIET, 0.11 if is_selected else 0.05))
+            painter.setBrush(self._theme.tint(Tone.QUIET, 0.11 if is_selected else 0.05))
             painter.drawRoundedRect(box, 7, 7)
         if is_selected:
-            painter.setBrush(self._look.colour(Tone.ACCENT))
+            painter.setBrush(self._theme.colour(Tone.ACCENT))
             painter.drawRoundedRect(QRectF(box.left(), box.top() + 9, 3, box.height() - 18), 1.5, 1.5)
         self._rows[index.row()].draw(painter, option.rect.left() + PADDING, option.rect.top())
         painter.restore()
 
 
 class HitList(QListWidget):
-    def __init__(self, look: Look) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._look, self._now = look, 0.0
+        self._theme, self._now = theme, 0.0
         self._rows: list[_Row] = []
-        self._painter = _Painter(look, self._rows)
+        self._painter = _Painter(theme, self._rows)
         self.setItemDelegate(self._painter)
         self.setAccessibleName("Results")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         # Always, so that rows keep their width. With nothing to scroll, the bar is blank.
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.verticalScrollBar().setSingleStep(look.em * 2)
+        self.verticalScrollBar().setSingleStep(theme.em * 2)
         self.verticalScrollBar().rangeChanged.connect(self._show_bar)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        look.changed.connect(self._recolour)
+        theme.changed.connect(self._recolour)
         self._recolour()
         self._show_bar()
 
@@ -122,7 +122,7 @@ class HitList(QListWidget):
         scrolled = self.verticalScrollBar().value() if keep_place else 0
         width = self.window().contentsRect().width() - 2 * PADDING - _SCROLL_BAR
         self.clear()
-        self._now, self._rows[:] = now, [_Row(self._look, hit, now, width) for hit in hits]
+        self._now, self._rows[:] = now, [_Row(self._theme, hit, now, width) for hit in hits]
         for each in self._rows:
             item = QListWidgetItem(self)
             item.setSizeHint(QSize(width, each.height))
@@ -145,5 +145,5 @@ class HitList(QListWidget):
         bar.setEnabled(bar.maximum() > 0)
 
     def _recolour(self) -> None:
-        dress_scroller(self, self._look)
+        dress_scroller(self, self._theme)
         self.fill(self.hits, self._now, keep_place=True)

@@ -7,38 +7,38 @@ from PySide6.QtWidgets import QWidget
 from wherewasi.model.text import one_line
 from wherewasi_desktop.widgets.controls import Button, Well, row, smooth_painter
 from wherewasi_desktop.widgets.text import Text
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _NAME_EMS = 10
 
 
-def key_hint(look: Look, text: str = "") -> Text:
-    return Text(look, look.caption, Tone.QUIET, text)
+def key_hint(theme: Theme, text: str = "") -> Text:
+    return Text(theme, theme.caption, Tone.QUIET, text)
 
 
-class Lens(QWidget):
-    def __init__(self, look: Look) -> None:
+class SearchIcon(QWidget):
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._look = look
+        self._theme = theme
         self.setFixedSize(18, 18)
 
     def paintEvent(self, _: QPaintEvent) -> None:
         with smooth_painter(self) as painter:
-            painter.setPen(QPen(self._look.colour(Tone.QUIET), 1.5, c=Qt.PenCapStyle.RoundCap))
+            painter.setPen(QPen(self._theme.colour(Tone.QUIET), 1.5, c=Qt.PenCapStyle.RoundCap))
             painter.drawEllipse(QPointF(7.5, 7.5), 5.25, 5.25)
             painter.drawLine(QPointF(11.5, 11.5), QPointF(15.5, 15.5))
 
 
 class _Segment(Button):
-    def __init__(self, look: Look) -> None:
-        super().__init__(look)
-        self.setFont(look.caption)
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme)
+        self.setFont(theme.caption)
         self.setCheckable(True)
         self.setAutoExclusive(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def rename(self, name: str, spoken: str) -> None:
-        room = _NAME_EMS * self._look.em
+        room = _NAME_EMS * self._theme.em
         self._label = self.fontMetrics().elidedText(one_line(name), Qt.TextElideMode.ElideMiddle, room)
         self.setAccessibleName(spoken)
         self.updateGeometry()
@@ -48,7 +48,7 @@ class _Segment(Button):
         return self.fontMetrics().size(0, self._label) + QSize(20, 10)
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        colour = self._look.colour
+        colour = self._theme.colour
         with smooth_painter(self) as painter:
             if self.isChecked():
                 painter.setBrush(colour(Tone.ACCENT))
@@ -58,14 +58,14 @@ class _Segment(Button):
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self._label)
 
 
-class Scope(Well):
+class ScopeSwitch(Well):
     """One project, or all of them."""
 
     changed = Signal()
 
-    def __init__(self, look: Look) -> None:
-        super().__init__(look)
-        self.one, self.every = _Segment(look), _Segment(look)
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme)
+        self.one, self.every = _Segment(theme), _Segment(theme)
         self.every.rename("All projects", "Search all projects")
         self.setLayout(layout := row(self.one, self.every, gap=0))
         layout.setContentsMargins(2, 2, 2, 2)

@@ -21,7 +21,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from wherewasi_desktop.widgets.scroll_bars import dress_scroller
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _MARGIN_EMS = 8
 _LINES_AT_ONCE = 100
@@ -44,7 +44,7 @@ _COUNTS = {"+": Style.ADDED, "-": Style.REMOVED}
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class ReaderLine:
     style: Style
     text: str
     label: str = ""
@@ -65,10 +65,10 @@ class _Margin(QWidget):
 class Reader(QPlainTextEdit):
     """Lines go in a slice at a time, so that a megabyte does not hold up the keyboard."""
 
-    def __init__(self, look: Look) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._look, self._loaded = look, 0
-        self._lines: Sequence[Line] = ()
+        self._theme, self._loaded = theme, 0
+        self._lines: Sequence[ReaderLine] = ()
         self._target: int | None = None
         self._margin = _Margin(self)
         self._loading = QTimer(self, interval=0)
@@ -77,17 +77,17 @@ class Reader(QPlainTextEdit):
         self.setReadOnly(True)
         self.setUndoRedoEnabled(False)
         self.setTabChangesFocus(True)
-        self.setTabStopDistance(QFontMetrics(look.small_code).horizontalAdvance("    "))
-        self.setViewportMargins(_MARGIN_EMS * look.em, 0, 8, 0)
+        self.setTabStopDistance(QFontMetrics(theme.small_code).horizontalAdvance("    "))
+        self.setViewportMargins(_MARGIN_EMS * theme.em, 0, 8, 0)
         self.updateRequest.connect(self._repaint_margin)
-        look.changed.connect(self._recolour)
+        theme.changed.connect(self._recolour)
         self._recolour()
 
     @property
     def is_loading(self) -> bool:
         return self._loading.isActive()
 
-    def fill(self, lines: Sequence[Line], target: int | None) -> None:
+    def fill(self, lines: Sequence[ReaderLine], target: int | None) -> None:
         """`target` is the line to mark and scroll to."""
         self._lines, self._target, self._loaded = lines, target, 0
         self.setExtraSelections([])
@@ -96,19 +96,19 @@ class Reader(QPlainTextEdit):
         self._load_slice()
 
     def paint_margin(self, painter: QPainter) -> None:
-        look, block, width = self._look, self.firstVisibleBlock(), self._margin.width() - 8
+        theme, block, width = self._theme, self.firstVisibleBlock(), self._margin.width() - 8
         while block.isValid() and (number := block.blockNumber()) < self._loaded:
             top = self.blockBoundingGeometry(block).translated(self.contentOffset()).top()
             if top > self.height():
                 break
             line, is_target = self._lines[number], number == self._target
             is_number = line.label.isdecimal()
-            font = QFont(look.small_code if is_number else look.caption)
+            font = QFont(theme.small_code if is_number else theme.caption)
             font.setBold(font.bold() or is_target)
             label, metrics = "▶ " * (is_target and is_number) + line.label, QFontMetrics(font)
             first = block.layout().lineAt(0)
             painter.setFont(font)
-            painter.setPen(look.colour(Tone.ACCENT if is_target else Tone.QUIET))
+            painter.setPen(theme.colour(Tone.ACCENT if is_target else Tone.QUIET))
             box = QRectF(0, top + first.y() + first.ascent() - metrics.ascent(), width, metrics.height())
             painter.drawText(box, Qt.AlignmentFlag.AlignRight, label)
             block = block.next()
@@ -116,10 +116,10 @@ class Reader(QPlainTextEdit):
     def createMimeDataFromSelection(self) -> QMimeData:
         cursor = self.textCursor()
         first = self.document().findBlock(cursor.selectionStart()).blockNumber()
-        opening, *rest = cursor.selectedText().split("\u2029")
+        open_request, *rest = cursor.selectedText().split("\u2029")
         later = zip(rest, self._lines[first + 1 :], strict=False)
         copied = QMimeData()
-        copied.setText(opening + "".join("\n" * (not line.continues) + text for text, line in later))
+        copied.setText(open_request + "".join("\n" * (not line.continues) + text for text, line in later))
         return copied
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -144,7 +144,7 @@ class Reader(QPlainTextEdit):
         if self._target is not None and not self.extraSelections():
             self._go_to(self._target)
 
-    def _append(self, cursor: QTextCursor, lines: Sequence[Line]) -> None:
+    def _append(self, cursor: QTextCursor, lines: Sequence[ReaderLine]) -> None:
         for style, run in groupby(lines, lambda line: line.style):
             texts, (block, characters) = [line.text for line in run], self._formats[style]
             if self._loaded:
@@ -170,28 +170,28 @@ class Reader(QPlainTextEdit):
         mark = QTextEdit.ExtraSelection()
         mark.cursor = QTextCursor(self.document().findBlockByNumber(target))
         self.setTextCursor(mark.cursor)
-        if self.cursorRect().bottom() > self.viewport().height() - 3 * self._look.em:
+        if self.cursorRect().bottom() > self.viewport().height() - 3 * self._theme.em:
             self.centerCursor()
         mark.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
-        mark.format.setBackground(self._look.tint(Tone.ACCENT, 0.16))
-        mark.format.setForeground(self._look.colour(Tone.TEXT))
+        mark.format.setBackground(self._theme.tint(Tone.ACCENT, 0.16))
+        mark.format.setForeground(self._theme.colour(Tone.TEXT))
         self.setExtraSelections([mark])
 
     def _recolour(self) -> None:
-        look = self._look
-        dress_scroller(self, look)
-        heading = QFont(look.code)
+        theme = self._theme
+        dress_scroller(self, theme)
+        heading = QFont(theme.code)
         heading.setBold(True)
         self._formats = {
-            Style.PROSE: self._format(look.body, Tone.TEXT),
-            Style.FACT: self._format(look.small, Tone.TEXT),
-            Style.WARNING: self._format(look.small, Tone.CAUTION),
-            Style.FILE: self._format(look.code, Tone.ACCENT),
+            Style.PROSE: self._format(theme.body, Tone.TEXT),
+            Style.FACT: self._format(theme.small, Tone.TEXT),
+            Style.WARNING: self._format(theme.small, Tone.CAUTION),
+            Style.FILE: self._format(theme.code, Tone.ACCENT),
             Style.HEADING: self._format(heading, Tone.TEXT, Tone.QUIET),
-            Style.CONTEXT: self._format(look.small_code, Tone.TEXT),
-            Style.REMARK: self._format(look.small_code, Tone.QUIET),
-            Style.ADDED: self._format(look.small_code, Tone.GOOD, Tone.GOOD),
-            Style.REMOVED: self._format(look.small_code, Tone.BAD, Tone.BAD),
+            Style.CONTEXT: self._format(theme.small_code, Tone.TEXT),
+            Style.REMARK: self._format(theme.small_code, Tone.QUIET),
+            Style.ADDED: self._format(theme.small_code, Tone.GOOD, Tone.GOOD),
+            Style.REMOVED: self._format(theme.small_code, Tone.BAD, Tone.BAD),
         }
         self.fill(self._lines, self._target)
 
@@ -200,7 +200,7 @@ class Reader(QPlainTextEdit):
     ) -> tuple[QTextBlockFormat, QTextCharFormat]:
         block, characters = QTextBlockFormat(), QTextCharFormat()
         characters.setFont(font)
-        characters.setForeground(self._look.colour(tone))
+        characters.setForeground(self._theme.colour(tone))
         if wash:
-            block.setBackground(self._look.tint(wash, 0.08))
+            block.setBackground(self._theme.tint(wash, 0.08))
         return block, characters

@@ -7,14 +7,14 @@ from PySide6.QtGui import QCursor, QGuiApplication, QKeyEvent, QKeySequence, QMo
 from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
 from wherewasi.model.search_results import Hit, Results
-from wherewasi_desktop.search.views.footer import Foot
+from wherewasi_desktop.search.views.footer import SearchFooter
 from wherewasi_desktop.search.views.hits import HitList
-from wherewasi_desktop.search.views.query_bar import Lens, Scope, key_hint
-from wherewasi_desktop.search.views.reader import Line, Reader
+from wherewasi_desktop.search.views.query_bar import ScopeSwitch, SearchIcon, key_hint
+from wherewasi_desktop.search.views.reader import Reader, ReaderLine
 from wherewasi_desktop.widgets.controls import Button, CloseButton, Rule, Well, column, row
-from wherewasi_desktop.widgets.floating_window import PADDING, Surface
+from wherewasi_desktop.widgets.floating_window import PADDING, FloatingWindow
 from wherewasi_desktop.widgets.text import Text
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 SEARCH_TITLE = "Search your journal"
 _WIDTH_EMS = 54
@@ -29,7 +29,7 @@ _MOVES: dict[int, tuple[int, bool]] = {
 }
 
 
-class SearchWindow(Surface):
+class SearchWindow(FloatingWindow):
     """Its size is fixed, so that nothing jumps as results come and go."""
 
     asked = Signal()
@@ -38,8 +38,8 @@ class SearchWindow(Surface):
     picked = Signal()
     """The selected result was clicked."""
 
-    def __init__(self, look: Look) -> None:
-        super().__init__(look, SEARCH_TITLE, takes_keyboard=True)
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, SEARCH_TITLE, takes_keyboard=True)
         # It may be open for minutes, and must not float over an editor or a shared call.
         self.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint, False)
         self._has_results = self._conceals = False
@@ -51,7 +51,7 @@ class SearchWindow(Surface):
         self.field.returnPressed.connect(self.entered)
         self.scope.changed.connect(self._scope_changed)
         self.list.clicked.connect(self.picked)
-        look.changed.connect(self._colour_field)
+        theme.changed.connect(self._colour_field)
         self._colour_field()
         self.offer_scope(None)
         self.go_back()
@@ -83,7 +83,7 @@ class SearchWindow(Surface):
             self.go_back()
         self._show_middle()
 
-    def show_entry(self, hit: Hit, now: float, lines: Sequence[Line], target: int | None) -> None:
+    def show_entry(self, hit: Hit, now: float, lines: Sequence[ReaderLine], target: int | None) -> None:
         if self._conceals:
             return
         self.headline.say(hit.text[:500])
@@ -136,39 +136,41 @@ class SearchWindow(Surface):
     def _size_for(self, layout: QLayout, shadow: int) -> QSize:
         screen = QGuiApplication.screenAt(QCursor.pos()) or QGuiApplication.primaryScreen()
         room = screen.availableSize() - QSize(_SCREEN_EDGE, _SCREEN_EDGE) * 2
-        return (QSize(_WIDTH_EMS, _HEIGHT_EMS) * self.look.em).boundedTo(room) + QSize(shadow, shadow) * 2
+        return (QSize(_WIDTH_EMS, _HEIGHT_EMS) * self.theme.em).boundedTo(room) + QSize(shadow, shadow) * 2
 
     def _make_results_page(self) -> QWidget:
-        look, page = self.look, QWidget()
-        self.list, self.foot = HitList(look), Foot(look)
+        theme, page = self.theme, QWidget()
+        self.list, self.footer = HitList(theme), SearchFooter(theme)
         layout = column(page, 0)
         layout.addWidget(self._make_header())
         layout.addWidget(self.list, 1)
         layout.addWidget(self._make_blank(), 1)
         layout.addWidget(self._make_cover(), 1)
-        layout.addWidget(Rule(look))
-        layout.addWidget(self.foot)
+        layout.addWidget(Rule(theme))
+        layout.addWidget(self.footer)
         return page
 
     def _make_header(self) -> QWidget:
-        look, header = self.look, QWidget()
-        self.field, self.scope = QLineEdit(), Scope(look)
+        theme, header = self.theme, QWidget()
+        self.field, self.scope = QLineEdit(), ScopeSwitch(theme)
         self.field.setFrame(False)
-        self.field.setFont(look.field)
+        self.field.setFont(theme.field)
         self.field.setPlaceholderText(SEARCH_TITLE)
         self.field.setAccessibleName("What to search for")
         self.field.setAccessibleDescription("Up and Down choose a result, and Enter opens it.")
-        well, close = Well(look, Tone.SURFACE, Tone.ACCENT), self._make_close_button()
+        well, close = Well(theme, Tone.SURFACE, Tone.ACCENT), self._make_close_button()
         close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        column(well, 0, (11, 6, 6, 6)).addLayout(row(Lens(look), self.field, self.scope, fill=self.field))
+        column(well, 0, (11, 6, 6, 6)).addLayout(
+            row(SearchIcon(theme), self.field, self.scope, fill=self.field)
+        )
         column(header, 0, (PADDING - 12, 8, PADDING - 10, 8)).addLayout(row(well, close, fill=well))
         return header
 
     def _make_blank(self) -> QWidget:
-        look, self._blank = self.look, QWidget()
-        self.message = Text(look, look.title, lines=4)
-        self.hint = Text(look, look.body, Tone.QUIET, lines=5)
-        layout = column(self._blank, 8, (6 * look.em, 0, 6 * look.em, 0))
+        theme, self._blank = self.theme, QWidget()
+        self.message = Text(theme, theme.title, lines=4)
+        self.hint = Text(theme, theme.body, Tone.QUIET, lines=5)
+        layout = column(self._blank, 8, (6 * theme.em, 0, 6 * theme.em, 0))
         layout.addStretch(4)
         for text in (self.message, self.hint):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -178,16 +180,16 @@ class SearchWindow(Surface):
         return self._blank
 
     def _make_cover(self) -> QWidget:
-        look, self._cover = self.look, QWidget()
-        self.reveal = Button(look, "Show notes")
+        theme, self._cover = self.theme, QWidget()
+        self.reveal = Button(theme, "Show notes")
         self.reveal.setAccessibleName("Show notes in this window")
         self.reveal.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.reveal.clicked.connect(lambda: self.conceal(False))
         layout = column(self._cover, 8)
         layout.addStretch(4)
         for text in (
-            Text(look, look.title, text="Notes and code are hidden"),
-            Text(look, look.body, Tone.QUIET, "You are presenting. Ctrl+Enter shows them in this window."),
+            Text(theme, theme.title, text="Notes and code are hidden"),
+            Text(theme, theme.body, Tone.QUIET, "You are presenting. Ctrl+Enter shows them in this window."),
         ):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
             layout.addWidget(text)
@@ -200,23 +202,23 @@ class SearchWindow(Surface):
         return self._cover
 
     def _make_entry_page(self) -> QWidget:
-        look, page, header, foot = self.look, QWidget(), QWidget(), QWidget()
-        self.reader, self.back_button = Reader(look), Button(look, "Back")
+        theme, page, header, footer = self.theme, QWidget(), QWidget(), QWidget()
+        self.reader, self.back_button = Reader(theme), Button(theme, "Back")
         self.back_button.setAccessibleName("Back to the results")
         self.back_button.clicked.connect(self.go_back)
-        self.headline = Text(look, look.title, elide=_RIGHT)
-        self._origin = Text(look, look.small, Tone.QUIET, elide=_RIGHT)
+        self.headline = Text(theme, theme.title, elide=_RIGHT)
+        self._origin = Text(theme, theme.small, Tone.QUIET, elide=_RIGHT)
         top = row(self.back_button, self.headline, self._make_close_button(), gap=10, fill=self.headline)
         column(header, 0, (PADDING - 8, 11, PADDING - 10, 10)).addLayout(top)
-        keys = [key_hint(look, text) for text in ("↑↓  scroll", "Ctrl+C  copy", "Esc  back")]
-        column(foot, 0, (PADDING, 12, PADDING, 14)).addLayout(row(*keys, None, self._origin, gap=18))
+        keys = [key_hint(theme, text) for text in ("↑↓  scroll", "Ctrl+C  copy", "Esc  back")]
+        column(footer, 0, (PADDING, 12, PADDING, 14)).addLayout(row(*keys, None, self._origin, gap=18))
         layout = column(page, 0)
-        for part in (header, Rule(look), self.reader, Rule(look), foot):
+        for part in (header, Rule(theme), self.reader, Rule(theme), footer):
             layout.addWidget(part, int(part is self.reader))
         return page
 
     def _make_close_button(self) -> CloseButton:
-        button = CloseButton(self.look, "Close the search")
+        button = CloseButton(self.theme, "Close the search")
         button.clicked.connect(self.dismiss)
         return button
 
@@ -226,7 +228,7 @@ class SearchWindow(Surface):
 
     def _name_scope_key(self) -> None:
         other = "this project" if self.scope.every.isChecked() else "all projects"
-        self.foot.scope_key.say(f"Tab  {other}" if self.scope.has_choice else None)
+        self.footer.scope_key.say(f"Tab  {other}" if self.scope.has_choice else None)
 
     def _colour_field(self) -> None:
-        self.field.setPalette(self.look.text_palette())
+        self.field.setPalette(self.theme.text_palette())

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QWidget
 from wherewasi.config.toml_values import Amendment, Value
 from wherewasi.model.text import MINUTE, duration
 from wherewasi_desktop.widgets.form_rows import Row
-from wherewasi_desktop.widgets.inputs import Choice, Line, Switch
+from wherewasi_desktop.widgets.inputs import Choice, LineEdit, Switch
 from wherewasi_desktop.widgets.text import Text
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 WIDE = 17
 
@@ -22,10 +22,10 @@ class Field(Row):
     """With a value, or an `Amendment`."""
     abandoned = Signal()
 
-    input: Line | None = None
+    input: LineEdit | None = None
 
-    def __init__(self, look: Look, key: str, title: str, about: str, *controls: QWidget) -> None:
-        super().__init__(look, title, about, *controls)
+    def __init__(self, theme: Theme, key: str, title: str, about: str, *controls: QWidget) -> None:
+        super().__init__(theme, title, about, *controls)
         self.key = key
 
     @property
@@ -52,12 +52,12 @@ class Field(Row):
 
 
 class TextField(Field):
-    input: Line
+    input: LineEdit
 
     def __init__(
-        self, look: Look, key: str, title: str, about: str = "", example: str = "", ems: float = WIDE
+        self, theme: Theme, key: str, title: str, about: str = "", example: str = "", ems: float = WIDE
     ) -> None:
-        super().__init__(look, key, title, about, line := Line(look, title, example, ems))
+        super().__init__(theme, key, title, about, line := LineEdit(theme, title, example, ems))
         self.input = line
         line.editingFinished.connect(self.finish)
         line.abandoned.connect(self.abandoned)
@@ -75,13 +75,13 @@ class TextField(Field):
 
 
 class NumberField(TextField):
-    def __init__(self, look: Look, key: str, title: str, about: str, unit: str = "seconds") -> None:
-        super().__init__(look, key, title, about, ems=5.5)
+    def __init__(self, theme: Theme, key: str, title: str, about: str, unit: str = "seconds") -> None:
+        super().__init__(theme, key, title, about, ems=5.5)
         self._unit, self._in_words = (
             unit,
-            Text(look, look.small, Tone.QUIET, elide=Qt.TextElideMode.ElideRight),
+            Text(theme, theme.small, Tone.QUIET, elide=Qt.TextElideMode.ElideRight),
         )
-        self._in_words.setFixedWidth(round(8.5 * look.em))
+        self._in_words.setFixedWidth(round(8.5 * theme.em))
         self.input.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.input.setAccessibleName(f"{title}, in {unit}")
         self.line.addWidget(self._in_words)
@@ -102,8 +102,8 @@ class NumberField(TextField):
 class DeliberateField(NumberField):
     """Only Enter applies it, for a number that does harm while it is half typed."""
 
-    def __init__(self, look: Look, key: str, title: str, about: str, unit: str) -> None:
-        super().__init__(look, key, title, about, unit)
+    def __init__(self, theme: Theme, key: str, title: str, about: str, unit: str) -> None:
+        super().__init__(theme, key, title, about, unit)
         self.input.returnPressed.connect(lambda: NumberField.finish(self))
         self.input.textEdited.connect(self.finish)
 
@@ -117,8 +117,8 @@ class DeliberateField(NumberField):
 
 
 class FlagField(Field):
-    def __init__(self, look: Look, key: str, title: str, about: str = "") -> None:
-        super().__init__(look, key, title, about, switch := Switch(look, title))
+    def __init__(self, theme: Theme, key: str, title: str, about: str = "") -> None:
+        super().__init__(theme, key, title, about, switch := Switch(theme, title))
         self.switch = switch
         switch.clicked.connect(self._switched)
 
@@ -132,8 +132,8 @@ class FlagField(Field):
 class MemberField(FlagField):
     """Whether one name is in a list."""
 
-    def __init__(self, look: Look, key: str, name: str, title: str, about: str) -> None:
-        super().__init__(look, key, title, about)
+    def __init__(self, theme: Theme, key: str, name: str, title: str, about: str) -> None:
+        super().__init__(theme, key, title, about)
         self._name = name
 
     def show_value(self, value: Value) -> None:
@@ -145,8 +145,8 @@ class MemberField(FlagField):
 
 
 class ChoiceField(Field):
-    def __init__(self, look: Look, key: str, title: str, about: str, labels: Mapping[str, str]) -> None:
-        super().__init__(look, key, title, about, choice := Choice(look, title, labels))
+    def __init__(self, theme: Theme, key: str, title: str, about: str, labels: Mapping[str, str]) -> None:
+        super().__init__(theme, key, title, about, choice := Choice(theme, title, labels))
         self.choice = choice
         choice.chosen.connect(self.edited.emit)
 

@@ -14,7 +14,7 @@ from wherewasi_desktop.settings.views.hotkey_field import HotkeyField
 from wherewasi_desktop.settings.views.lists import CalendarField, ListField
 from wherewasi_desktop.widgets.form_rows import Page, Row
 from wherewasi_desktop.widgets.inputs import Switch
-from wherewasi_desktop.widgets.theme import Look
+from wherewasi_desktop.widgets.theme import Theme
 
 HOTKEYS = {
     "capture": ("Leave a note", "Saves where you are, and asks what you were thinking."),
@@ -52,20 +52,20 @@ _ENDPOINTS = {
 
 
 class LoginRow(Row):
-    def __init__(self, look: Look) -> None:
-        switch = Switch(look, "Start at login")
-        super().__init__(look, "Start at login", "Snapshots are taken only while it runs.", switch)
+    def __init__(self, theme: Theme) -> None:
+        switch = Switch(theme, "Start at login")
+        super().__init__(theme, "Start at login", "Snapshots are taken only while it runs.", switch)
         self.switch = switch
 
 
-def general(look: Look, login: LoginRow) -> Page:
-    page, themes = Page(look, "General"), {"system": "System", "light": "Light", "dark": "Dark"}
+def general(theme: Theme, login: LoginRow) -> Page:
+    page, themes = Page(theme, "General"), {"system": "System", "light": "Light", "dark": "Dark"}
     page.group("", login)
     page.group(
         "Appearance",
-        ChoiceField(look, "appearance.theme", "Theme", "", themes),
+        ChoiceField(theme, "appearance.theme", "Theme", "", themes),
         FlagField(
-            look,
+            theme,
             "appearance.presenting",
             "Hide note text while presenting",
             "Turn this on before you share your screen.",
@@ -74,52 +74,54 @@ def general(look: Look, login: LoginRow) -> Page:
     thinning = "Older snapshots without a note are thinned to one a day, for good. 0 keeps them all."
     page.group(
         "History",
-        DeliberateField(look, "retention.thin_after_days", "Thin snapshots after", thinning, "days"),
+        DeliberateField(theme, "retention.thin_after_days", "Thin snapshots after", thinning, "days"),
     )
     return page
 
 
-def timing(look: Look) -> Page:
-    page = Page(look, "Timing", "When the card appears, and when a nudge may ask what you were thinking.")
+def timing(theme: Theme) -> Page:
+    page = Page(theme, "Timing", "When the card appears, and when a nudge may ask what you were thinking.")
     away = "This long away or idle, and the card greets you."
-    page.group("The card", NumberField(look, "attention.away_after", "Away after", away))
+    page.group("The card", NumberField(theme, "attention.away_after", "Away after", away))
     page.group(
         "Nudges",
         NumberField(
-            look, "attention.nudge_after", "Nudge after", "Time in another app. A call asks at once."
+            theme, "attention.nudge_after", "Nudge after", "Time in another app. A call asks at once."
         ),
-        NumberField(look, "attention.min_work", "Least work", "Work since your last note, before it asks."),
-        NumberField(look, "attention.cooldown", "Between nudges", "It doubles with each one you ignore."),
+        NumberField(theme, "attention.min_work", "Least work", "Work since your last note, before it asks."),
+        NumberField(theme, "attention.cooldown", "Between nudges", "It doubles with each one you ignore."),
     )
     quiet, end = "No nudges in this span, such as 22:00-08:00.", "One nudge at this time, such as 17:30."
     page.group(
         "Your day",
-        TextField(look, "attention.quiet_hours", "Quiet hours", quiet, "None", 14.5),
-        TextField(look, "attention.end_of_day", "End of day", end, "None", 14.5),
+        TextField(theme, "attention.quiet_hours", "Quiet hours", quiet, "None", 14.5),
+        TextField(theme, "attention.end_of_day", "End of day", end, "None", 14.5),
     )
     return page
 
 
 class CalendarPage(Page):
-    def __init__(self, look: Look) -> None:
-        super().__init__(look, "Calendars", "A nudge two minutes before a meeting, while you still remember.")
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(
+            theme, "Calendars", "A nudge two minutes before a meeting, while you still remember."
+        )
         sources = "An ICS file, or a calendar's private address. Only an address's host is shown."
         emails = "Meetings that you declined under one of these bring no nudge."
-        self.sources = CalendarField(look, "calendar.sources", "Calendars", sources, "Paste an address")
+        self.sources = CalendarField(theme, "calendar.sources", "Calendars", sources, "Paste an address")
         self.group("", self.sources)
-        self.group("", ListField(look, "calendar.emails", "My email addresses", emails, "you@example.com"))
+        self.group("", ListField(theme, "calendar.emails", "My email addresses", emails, "you@example.com"))
 
 
-def hotkeys(look: Look) -> Page:
-    page = Page(look, "Hotkeys", "They work in any app. Choose one, then press the new keys.")
-    page.group("", *(HotkeyField(look, f"hotkeys.{name}", *words) for name, words in HOTKEYS.items()))
+def hotkeys(theme: Theme) -> Page:
+    page = Page(theme, "Hotkeys", "They work in any app. Choose one, then press the new keys.")
+    page.group("", *(HotkeyField(theme, f"hotkeys.{name}", *words) for name, words in HOTKEYS.items()))
     return page
 
 
-def apps(look: Look) -> Page:
-    page = Page(look, "Apps", "The common editors, terminals and call apps are known already.")
+def apps(theme: Theme) -> Page:
+    page = Page(theme, "Apps", "The common editors, terminals and call apps are known already.")
     opens = "Opens {path} at {line}, in place of the editor that you were using."
-    page.group("Editor", TextField(look, "editor.command", "Editor command", opens, "hx {path}:{line}"))
+    page.group("Editor", TextField(theme, "editor.command", "Editor command", opens, "hx {path}:{line}"))
     calls, terminals = (
         "Leaving for one brings a nudge at once.",
         "A job in a repository there counts as work.",
@@ -130,44 +132,44 @@ def apps(look: Look) -> Page:
     }.get(sys.platform, ("A window class or app id", "zoom", "kitty"))
     page.group(
         "Other apps",
-        ListField(look, "apps.calls", "Call apps", calls, f"{kind}, such as {call}"),
-        ListField(look, "apps.terminals", "Terminals", terminals, f"{kind}, such as {terminal}"),
+        ListField(theme, "apps.calls", "Call apps", calls, f"{kind}, such as {call}"),
+        ListField(theme, "apps.terminals", "Terminals", terminals, f"{kind}, such as {terminal}"),
     )
     return page
 
 
-def explore(look: Look) -> Page:
-    page = Page(look, "Explore", "What Explore looks at when you ask. It never sends code or a diff.")
-    sources = (MemberField(look, "explore.sources", name, *words) for name, words in _SOURCES.items())
+def explore(theme: Theme) -> Page:
+    page = Page(theme, "Explore", "What Explore looks at when you ask. It never sends code or a diff.")
+    sources = (MemberField(theme, "explore.sources", name, *words) for name, words in _SOURCES.items())
     page.group("Sources", *sources)
     fetching = "Fetches from your remotes each hour, unasked, so that the card knows what moved."
     page.group(
         "Permissions",
-        FlagField(look, "explore.web_consent", "Allow web search", _CONSENT),
-        FlagField(look, "explore.background_fetch", "Fetch in the background", fetching),
+        FlagField(theme, "explore.web_consent", "Allow web search", _CONSENT),
+        FlagField(theme, "explore.background_fetch", "Fetch in the background", fetching),
     )
     mirrors = "Registries that hold only public packages. Names from any other are never sent."
     page.group(
-        "Packages", ListField(look, "explore.public_indexes", "Public mirrors", mirrors, "A host name")
+        "Packages", ListField(theme, "explore.public_indexes", "Public mirrors", mirrors, "A host name")
     )
     return page
 
 
-def endpoints(look: Look) -> Page:
+def endpoints(theme: Theme) -> Page:
     page = Page(
-        look, "Endpoints", "Base addresses, for services that you host. A service's key goes there too."
+        theme, "Endpoints", "Base addresses, for services that you host. A service's key goes there too."
     )
     usual = {"github": "https://HOST", "gitlab": "https://HOST", "searxng": "https://HOST"}
     page.group(
         "",
         *(
-            TextField(look, f"explore.endpoints.{name}", title, "", usual.get(name, "The usual one"), 24)
+            TextField(theme, f"explore.endpoints.{name}", title, "", usual.get(name, "The usual one"), 24)
             for name, title in _ENDPOINTS.items()
         ),
     )
     page.group(
         "Jira",
-        TextField(look, "jira.url", "Jira address", "For a ticket's title and status.", "https://HOST", 24),
-        TextField(look, "jira.email", "Jira email", "For Jira Cloud only.", "you@example.com", 24),
+        TextField(theme, "jira.url", "Jira address", "For a ticket's title and status.", "https://HOST", 24),
+        TextField(theme, "jira.email", "Jira email", "For Jira Cloud only.", "you@example.com", 24),
     )
     return page

@@ -11,7 +11,7 @@ from wherewasi_desktop.widgets.controls import Button, row, smooth_painter
 from wherewasi_desktop.widgets.form_rows import Page, Row
 from wherewasi_desktop.widgets.inputs import paint_tick
 from wherewasi_desktop.widgets.text import Text
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 State = tuple[str, bool, str]
 """A part's name, whether it works, and the details."""
@@ -20,29 +20,29 @@ _TOP = Qt.AlignmentFlag.AlignTop
 
 
 class _Mark(QWidget):
-    def __init__(self, look: Look, ok: bool) -> None:
+    def __init__(self, theme: Theme, ok: bool) -> None:
         super().__init__()
-        self._look, self._ok = look, ok
+        self._theme, self._ok = theme, ok
         self.setFixedSize(18, 18)
 
     def paintEvent(self, _: QPaintEvent) -> None:
         centre = QRectF(self.rect()).center()
         with smooth_painter(self) as painter:
             if self._ok:
-                paint_tick(painter, self._look, Tone.GOOD, centre)
+                paint_tick(painter, self._theme, Tone.GOOD, centre)
                 return
-            painter.setBrush(self._look.colour(Tone.BAD))
+            painter.setBrush(self._theme.colour(Tone.BAD))
             painter.drawEllipse(centre, 8, 8)
-            painter.setPen(QPen(self._look.colour(Tone.SURFACE), 2, c=Qt.PenCapStyle.RoundCap))
+            painter.setPen(QPen(self._theme.colour(Tone.SURFACE), 2, c=Qt.PenCapStyle.RoundCap))
             painter.drawLine(centre + QPointF(0, -4), centre + QPointF(0, 0.5))
             painter.drawPoint(centre + QPointF(0, 4))
 
 
 class HealthPage(Page):
-    def __init__(self, look: Look) -> None:
-        super().__init__(look, "Health")
-        self.again = Button(look, "Check again")
-        self.summary = Row(look, "Checking…", "The same checks as wherewasi doctor.", self.again)
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "Health")
+        self.again = Button(theme, "Check again")
+        self.summary = Row(theme, "Checking…", "The same checks as wherewasi doctor.", self.again)
         self.group("", self.summary)
         self._list = self.group("")
         self._list.hide()
@@ -60,15 +60,15 @@ class HealthPage(Page):
         self._list.show()
 
     def _line(self, name: str, ok: bool, detail: str) -> QWidget:
-        look, line, name = self.look, QWidget(), one_line(name[:1].upper() + name[1:])
-        title = Text(look, look.body, text=name, elide=Qt.TextElideMode.ElideRight)
-        title.setFixedWidth(9 * look.em)
-        words = Text(look, look.small, Tone.QUIET if ok else Tone.TEXT, one_line(detail), lines=8)
-        verdict = Text(look, look.caption, Tone.GOOD if ok else Tone.BAD, "OK" if ok else "Problem")
-        verdict.setFixedSize(round(4.5 * look.em), title.sizeHint().height())
-        line.setLayout(parts := row(mark := _Mark(look, ok), title, words, verdict, fill=words))
+        theme, line, name = self.theme, QWidget(), one_line(name[:1].upper() + name[1:])
+        title = Text(theme, theme.body, text=name, elide=Qt.TextElideMode.ElideRight)
+        title.setFixedWidth(9 * theme.em)
+        words = Text(theme, theme.small, Tone.QUIET if ok else Tone.TEXT, one_line(detail), lines=8)
+        result = Text(theme, theme.caption, Tone.GOOD if ok else Tone.BAD, "OK" if ok else "Problem")
+        result.setFixedSize(round(4.5 * theme.em), title.sizeHint().height())
+        line.setLayout(parts := row(mark := _Mark(theme, ok), title, words, result, fill=words))
         parts.setContentsMargins(12, 7, 14, 7)
-        for part in (mark, title, verdict):
+        for part in (mark, title, result):
             parts.setAlignment(part, _TOP)
-        line.setAccessibleName(f"{name}: {verdict.text()}. {words.text()}")
+        line.setAccessibleName(f"{name}: {result.text()}. {words.text()}")
         return line

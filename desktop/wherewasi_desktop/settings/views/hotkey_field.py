@@ -8,7 +8,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 from wherewasi.config.toml_values import Value
 from wherewasi_desktop.settings.views.fields import Field
 from wherewasi_desktop.widgets.controls import Button, CloseButton
-from wherewasi_desktop.widgets.theme import Look
+from wherewasi_desktop.widgets.theme import Theme
 
 _Key, _Held = Qt.Key, Qt.KeyboardModifier
 _MODIFIERS = {
@@ -25,19 +25,19 @@ _ONLY_HELD = {
 }
 _OUR_NAMES = {"Ins": "Insert", "Del": "Delete", "PgUp": "PageUp", "PgDown": "PageDown", "Backtab": "Tab"}
 # It holds the whole keyboard meanwhile, so it must not wait for ever.
-_PATIENCE_MS = 15_000
+_TIMEOUT_MS = 15_000
 _HOW = "Press the new keys. Esc keeps the old ones, and Backspace turns it off."
 
 
-class Recorder(Button):
+class KeyRecorder(Button):
     recorded = Signal(object)
     listening = Signal(bool)
 
-    def __init__(self, look: Look, name: str) -> None:
-        super().__init__(look)
+    def __init__(self, theme: Theme, name: str) -> None:
+        super().__init__(theme)
         self._name, self.keys, self.is_listening = name, "", False
-        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
-        self._patience.timeout.connect(self._stop)
+        self._timeout = QTimer(self, singleShot=True, interval=_TIMEOUT_MS)
+        self._timeout.timeout.connect(self._stop)
         self.clicked.connect(lambda: self._listen(not self.is_listening))
 
     def show_keys(self, keys: str) -> None:
@@ -47,7 +47,7 @@ class Recorder(Button):
         self.set_primary(self.is_listening)
 
     def sizeHint(self) -> QSize:
-        return super().sizeHint().expandedTo(QSize(11 * self._look.em, 0))
+        return super().sizeHint().expandedTo(QSize(11 * self._theme.em, 0))
 
     def event(self, event: QEvent) -> bool:
         """Here, since Tab and the window's shortcuts never get as far as `keyPressEvent`."""
@@ -84,18 +84,18 @@ class Recorder(Button):
         if on:
             self.setFocus()
             self.grabKeyboard()
-            self._patience.start()
+            self._timeout.start()
         else:
             self.releaseKeyboard()
-            self._patience.stop()
+            self._timeout.stop()
         self.show_keys(self.keys)
         self.listening.emit(on)
 
 
 class HotkeyField(Field):
-    def __init__(self, look: Look, key: str, title: str, about: str) -> None:
-        recorder, clear = Recorder(look, title), CloseButton(look, f"Turn off the hotkey for {title}")
-        super().__init__(look, key, title, about, recorder, clear)
+    def __init__(self, theme: Theme, key: str, title: str, about: str) -> None:
+        recorder, clear = KeyRecorder(theme, title), CloseButton(theme, f"Turn off the hotkey for {title}")
+        super().__init__(theme, key, title, about, recorder, clear)
         self.recorder, self._clear = recorder, clear
         (policy := clear.sizePolicy()).setRetainSizeWhenHidden(True)
         clear.setSizePolicy(policy)

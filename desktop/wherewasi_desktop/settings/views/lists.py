@@ -13,35 +13,35 @@ from wherewasi.model.text import one_line
 from wherewasi_desktop.settings.views.fields import Field
 from wherewasi_desktop.widgets.controls import Button, CloseButton, Well, column, row
 from wherewasi_desktop.widgets.folder_names import short_path
-from wherewasi_desktop.widgets.inputs import Line
+from wherewasi_desktop.widgets.inputs import LineEdit
 from wherewasi_desktop.widgets.text import Text
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _HOST = re.compile(r"(?:[a-z][a-z0-9+.-]*:/+)?(?:[^/?#]*@)?(\[[^\]]*\]|[\w.-]*)", re.I)
 _PATH_STARTS = ("/", "~", ".")
 
 
 @dataclass(frozen=True)
-class Item:
+class EditableItem:
     id: str
     title: str
     detail: str = ""
     is_removable: bool = True
 
 
-class Items(QWidget):
+class EditableList(QWidget):
     removal_wanted = Signal(str)
 
-    def __init__(self, look: Look, verb: str, after: QWidget, is_verb_shown: bool = False) -> None:
+    def __init__(self, theme: Theme, verb: str, after: QWidget, is_verb_shown: bool = False) -> None:
         """`after` gets the keyboard when the item that had it goes."""
         super().__init__()
-        self._look, self._verb, self._after = look, verb, after
+        self._theme, self._verb, self._after = theme, verb, after
         self._is_verb_shown = is_verb_shown
-        self.items: list[Item] = []
+        self.items: list[EditableItem] = []
         self._lines = column(self, 4)
         self.hide()
 
-    def fill(self, items: Sequence[Item]) -> None:
+    def fill(self, items: Sequence[EditableItem]) -> None:
         if list(items) == self.items:
             return
         if (focused := self.window().focusWidget()) and self.isAncestorOf(focused):
@@ -55,33 +55,33 @@ class Items(QWidget):
             line.show()
         self.setVisible(bool(items))
 
-    def _line(self, item: Item) -> QWidget:
-        look, middle, line = self._look, Qt.TextElideMode.ElideMiddle, Well(self._look)
-        title = Text(look, look.body, text=one_line(item.title), elide=middle)
-        detail = Text(look, look.small, Tone.QUIET, one_line(item.detail), elide=middle)
+    def _line(self, item: EditableItem) -> QWidget:
+        theme, middle, line = self._theme, Qt.TextElideMode.ElideMiddle, Well(self._theme)
+        title = Text(theme, theme.body, text=one_line(item.title), elide=middle)
+        detail = Text(theme, theme.small, Tone.QUIET, one_line(item.detail), elide=middle)
         line.setLayout(parts := row(title, detail, None, gap=10))
         parts.setContentsMargins(10, 0, 4, 0)
-        line.setFixedHeight(title.sizeHint().height() + look.em * (2 if self._is_verb_shown else 1))
+        line.setFixedHeight(title.sizeHint().height() + theme.em * (2 if self._is_verb_shown else 1))
         if item.is_removable:
             parts.addWidget(remove := self._remover(f"{self._verb} {title.text()}"))
             remove.clicked.connect(lambda: self.removal_wanted.emit(item.id))
         return line
 
     def _remover(self, name: str) -> Button:
-        button = Button(self._look, self._verb) if self._is_verb_shown else CloseButton(self._look, name)
+        button = Button(self._theme, self._verb) if self._is_verb_shown else CloseButton(self._theme, name)
         button.setAccessibleName(name)
         button.setToolTip("" if self._is_verb_shown else self._verb)
         return button
 
 
 class ListField(Field):
-    input: Line
+    input: LineEdit
 
-    def __init__(self, look: Look, key: str, title: str, about: str, example: str) -> None:
-        super().__init__(look, key, title, about)
-        self.input, self.add = Line(look, f"Add to {title}", example), Button(look, "Add")
+    def __init__(self, theme: Theme, key: str, title: str, about: str, example: str) -> None:
+        super().__init__(theme, key, title, about)
+        self.input, self.add = LineEdit(theme, f"Add to {title}", example), Button(theme, "Add")
         self.add.setAccessibleName(f"Add it to {title}")
-        self.items, self.adding = Items(look, "Remove", self.input), row(self.input, self.add, gap=4)
+        self.items, self.adding = EditableList(theme, "Remove", self.input), row(self.input, self.add, gap=4)
         self.lines.insertWidget(1, self.items)
         self.lines.insertLayout(2, self.adding)
         self._is_adding = False
@@ -106,16 +106,16 @@ class ListField(Field):
     def _as_stored(self, text: str) -> str:
         return text.lower()
 
-    def _item(self, text: str) -> Item:
-        return Item(text, text)
+    def _item(self, text: str) -> EditableItem:
+        return EditableItem(text, text)
 
 
 class CalendarField(ListField):
     """Whoever has a calendar's address can read it, so no more than its host is ever on screen."""
 
-    def __init__(self, look: Look, key: str, title: str, about: str, example: str) -> None:
-        super().__init__(look, key, title, about, example)
-        self.browse = Button(look, "Choose a file…")
+    def __init__(self, theme: Theme, key: str, title: str, about: str, example: str) -> None:
+        super().__init__(theme, key, title, about, example)
+        self.browse = Button(theme, "Choose a file…")
         self.adding.addWidget(self.browse)
         self.input.textChanged.connect(self._conceal)
 
@@ -129,8 +129,8 @@ class CalendarField(ListField):
     def _as_stored(self, text: str) -> str:
         return text
 
-    def _item(self, text: str) -> Item:
+    def _item(self, text: str) -> EditableItem:
         if text.startswith(_PATH_STARTS) or not re.search(r"[/?@:]", text):
-            return Item(text, Path(text).name or text, short_path(Path(text).parent))
+            return EditableItem(text, Path(text).name or text, short_path(Path(text).parent))
         found = _HOST.match(text)
-        return Item(text, (found and found[1]) or "An address", "the rest of the address is hidden")
+        return EditableItem(text, (found and found[1]) or "An address", "the rest of the address is hidden")

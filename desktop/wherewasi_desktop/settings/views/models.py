@@ -6,8 +6,8 @@ from wherewasi.config import ModelSettings
 from wherewasi_desktop.settings.views.fields import WIDE, ChoiceField, TextField
 from wherewasi_desktop.widgets.controls import Bar, Button
 from wherewasi_desktop.widgets.form_rows import Group, Page, Row
-from wherewasi_desktop.widgets.inputs import Choice, Line
-from wherewasi_desktop.widgets.theme import Look
+from wherewasi_desktop.widgets.inputs import Choice, LineEdit
+from wherewasi_desktop.widgets.theme import Theme
 
 _SERVERS = {"ollama": "Ollama", "openai": "OpenAI"}
 _SENT = "Your queries, notes and a few changed lines go to"
@@ -27,26 +27,29 @@ class ModelsPage(Page):
 
     touched = Signal()
 
-    def __init__(self, look: Look) -> None:
-        super().__init__(look, "Models")
-        self.provider = Choice(look, "Embeddings", {"local": "Local", **_SERVERS, "off": "Off"})
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "Models")
+        self.provider = Choice(theme, "Embeddings", {"local": "Local", **_SERVERS, "off": "Off"})
         names = {"model": "Embedding model", "url": "Embedding server", "key": "Embedding key's name"}
-        self.lines = {part: Line(look, name, _USUAL, WIDE) for part, name in names.items()}
-        self.use, self.bar = Button(look, "Try and use"), Bar(look)
-        self.status = Row(look, "Reading…", "", self.use)
+        self.lines = {part: LineEdit(theme, name, _USUAL, WIDE) for part, name in names.items()}
+        self.use, self.bar = Button(theme, "Try and use"), Bar(theme)
+        self.status = Row(theme, "Reading…", "", self.use)
         self.status.lines.insertWidget(1, self.bar)
         self.bar.hide()
-        self._meaning = Row(look, "Embeddings", "", self.provider)
-        self._model = Row(look, "Model", "", self.lines["model"])
-        self._server = (Row(look, "Server", "", self.lines["url"]), Row(look, "Key", _KEY, self.lines["key"]))
+        self._meaning = Row(theme, "Embeddings", "", self.provider)
+        self._model = Row(theme, "Model", "", self.lines["model"])
+        self._server = (
+            Row(theme, "Server", "", self.lines["url"]),
+            Row(theme, "Key", _KEY, self.lines["key"]),
+        )
         self._embedding = self.group(
             "Search by meaning", self._meaning, self._model, *self._server, self.status
         )
-        self._chat = ChoiceField(look, "chat.provider", "Chat", _CHAT, {"off": "Off", **_SERVERS})
+        self._chat = ChoiceField(theme, "chat.provider", "Chat", _CHAT, {"off": "Off", **_SERVERS})
         self._chat_parts = (
-            TextField(look, "chat.model", "Chat model", "", _USUAL),
-            TextField(look, "chat.url", "Chat server", "", _USUAL),
-            TextField(look, "chat.key", "Chat key", _KEY, _USUAL),
+            TextField(theme, "chat.model", "Chat model", "", _USUAL),
+            TextField(theme, "chat.url", "Chat server", "", _USUAL),
+            TextField(theme, "chat.key", "Chat key", _KEY, _USUAL),
         )
         self._chatting: Group = self.group("Answers and summaries", self._chat, *self._chat_parts)
         self.provider.chosen.connect(self._switch_provider)

@@ -4,11 +4,11 @@ from wherewasi.config.settings import ServeSettings
 from wherewasi.config.toml_values import Value
 from wherewasi.model.hosts import EVERY_NETWORK, is_loopback
 from wherewasi_desktop.settings.views.fields import Field, FlagField, TextField
-from wherewasi_desktop.settings.views.lists import Items, ListField
+from wherewasi_desktop.settings.views.lists import EditableList, ListField
 from wherewasi_desktop.widgets.controls import Button
 from wherewasi_desktop.widgets.form_rows import Page, Row
 from wherewasi_desktop.widgets.inputs import Choice
-from wherewasi_desktop.widgets.theme import Look
+from wherewasi_desktop.widgets.theme import Theme
 
 _ABOUT = "The journal for a phone and for scripts, while this machine is awake. Each needs a token."
 _TOKENS = "For a script, wherewasi tokens add NAME makes one."
@@ -19,13 +19,13 @@ _PROXIES = "Other names under which the server is reached, such as a proxy's."
 class ReachField(Field):
     """The address, as a choice between two kinds. One of the same kind that was typed is left alone."""
 
-    def __init__(self, look: Look) -> None:
+    def __init__(self, theme: Theme) -> None:
         title, labels = (
             "Reachable from",
             {ServeSettings.host: "This machine only", EVERY_NETWORK: "The network"},
         )
-        choice = Choice(look, title, labels)
-        super().__init__(look, "serve.host", title, "A phone needs the network.", choice)
+        choice = Choice(theme, title, labels)
+        super().__init__(theme, "serve.host", title, "A phone needs the network.", choice)
         self.choice, self._shown = choice, choice.value
         choice.chosen.connect(self._choose)
 
@@ -48,30 +48,30 @@ class PortField(TextField):
 
 
 class ServingPage(Page):
-    def __init__(self, look: Look) -> None:
-        super().__init__(look, "Phone & HTTP", _ABOUT)
-        self.retry, self.pair = Button(look, "Try again"), Button(look, "Pair a phone…", primary=True)
-        self.state, self.reach = Row(look, "Reading…", "", self.retry), ReachField(look)
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "Phone & HTTP", _ABOUT)
+        self.retry, self.pair = Button(theme, "Try again"), Button(theme, "Pair a phone…", primary=True)
+        self.state, self.reach = Row(theme, "Reading…", "", self.retry), ReachField(theme)
         self.retry.hide()
         self.group(
             "",
-            FlagField(look, "serve.enabled", "Serve the journal", "The tray keeps the server running."),
+            FlagField(theme, "serve.enabled", "Serve the journal", "The tray keeps the server running."),
             self.reach,
-            PortField(look, "serve.port", "Port", "0 takes any that is free.", ems=5.5),
+            PortField(theme, "serve.port", "Port", "0 takes any that is free.", ems=5.5),
             self.state,
         )
-        self.heading = Row(look, "Reading…", _TOKENS, self.pair)
-        self.items = Items(look, "Revoke", self.pair, is_verb_shown=True)
+        self.heading = Row(theme, "Reading…", _TOKENS, self.pair)
+        self.items = EditableList(theme, "Revoke", self.pair, is_verb_shown=True)
         self.heading.lines.insertWidget(1, self.items)
         self.group("Phones and tokens", self.heading)
         self.address = TextField(
-            look, "serve.host", "Address", "Such as a tailnet's. 0.0.0.0 is every network."
+            theme, "serve.host", "Address", "Such as a tailnet's. 0.0.0.0 is every network."
         )
         self.group(
             "Advanced",
             self.address,
-            FlagField(look, "serve.tls", "Use TLS", _TLS),
-            TextField(look, "serve.tls_cert", "Certificate", "A PEM file.", "A self-signed one"),
-            TextField(look, "serve.tls_key", "Its key", "A PEM file.", "In the certificate's file"),
-            ListField(look, "serve.allow_hosts", "Host names", _PROXIES, "desk.example.com"),
+            FlagField(theme, "serve.tls", "Use TLS", _TLS),
+            TextField(theme, "serve.tls_cert", "Certificate", "A PEM file.", "A self-signed one"),
+            TextField(theme, "serve.tls_key", "Its key", "A PEM file.", "In the certificate's file"),
+            ListField(theme, "serve.allow_hosts", "Host names", _PROXIES, "desk.example.com"),
         )

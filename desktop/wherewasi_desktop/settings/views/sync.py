@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QLineEdit
 from wherewasi.model import limits
 from wherewasi.model.text import duration
 from wherewasi_desktop.settings.views.fields import WIDE, FlagField
-from wherewasi_desktop.settings.views.lists import Items
-from wherewasi_desktop.settings.views.sync_parts import CodeRow, Question, Section
+from wherewasi_desktop.settings.views.lists import EditableList
+from wherewasi_desktop.settings.views.sync_parts import CodeRow, Confirmation, Section
 from wherewasi_desktop.widgets.controls import Button
 from wherewasi_desktop.widgets.form_rows import Page, Row
-from wherewasi_desktop.widgets.inputs import Line, Switch
+from wherewasi_desktop.widgets.inputs import LineEdit, Switch
 from wherewasi_desktop.widgets.lists import Rows
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 PLAIN_HTTP = "Allow plain HTTP"
 _ABOUT = "A hub holds your teams, and carries your journal, which it cannot read."
@@ -32,31 +32,31 @@ _RECOVERY_CODE = (
 @dataclass(frozen=True)
 class HubLine:
     url: str
-    standing: str
+    status: str
     fault: str = ""
     is_revoked: bool = False
     can_link: bool = False
 
 
 class _HubRow(Row):
-    def __init__(self, look: Look) -> None:
-        self.forget = Button(look, "Forget")
-        super().__init__(look, "", "", self.forget)
+    def __init__(self, theme: Theme) -> None:
+        self.forget = Button(theme, "Forget")
+        super().__init__(theme, "", "", self.forget)
         self.url = ""
 
     def fill(self, hub: HubLine) -> None:
         self.url = hub.url
         self.title.say(hub.url)
-        self.about.say(hub.standing)
+        self.about.say(hub.status)
         self.message.tell(hub.fault, Tone.BAD)
         self.forget.setAccessibleName(f"Forget {hub.url}")
         self.forget.setVisible(hub.is_revoked)
 
 
 class _LinkRow(Row):
-    def __init__(self, look: Look) -> None:
-        self.link = Button(look, "Make a code", primary=True)
-        super().__init__(look, "Link another machine", "", self.link)
+    def __init__(self, theme: Theme) -> None:
+        self.link = Button(theme, "Make a code", primary=True)
+        super().__init__(theme, "Link another machine", "", self.link)
         self.url = ""
 
     def fill(self, hub: HubLine, is_on: bool) -> None:
@@ -71,19 +71,19 @@ class SyncPage(Page):
     link_wanted = Signal(str)
     forgetting_wanted = Signal(str)
 
-    def __init__(self, look: Look) -> None:
-        super().__init__(look, "Sync", _ABOUT)
-        self._make_hubs(look)
-        self._make_machines(look)
-        self._make_joining(look)
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "Sync", _ABOUT)
+        self._make_hubs(theme)
+        self._make_machines(theme)
+        self._make_joining(theme)
         background = "The tray syncs after a note, when you return, and every five minutes."
         diffs = "Whole diffs go to your other machines too, encrypted. Never to a team."
         self.add(
             Section(
-                look,
+                theme,
                 "What syncs, and when",
-                FlagField(look, "sync.background", "Sync in the background", background),
-                FlagField(look, "sync.diffs", "Sync diffs", diffs),
+                FlagField(theme, "sync.background", "Sync in the background", background),
+                FlagField(theme, "sync.diffs", "Sync diffs", diffs),
             )
         )
         self.fill((), is_on=False)
@@ -116,47 +116,47 @@ class SyncPage(Page):
             shown.copy.setFocus()
             QTimer.singleShot(0, self, lambda: self.ensureWidgetVisible(shown))  # once it is laid out
 
-    def _make_hubs(self, look: Look) -> None:
-        self.sync_now = Button(look, "Sync now")
-        self.syncing = Row(look, "Send and receive", "", self.sync_now)
+    def _make_hubs(self, theme: Theme) -> None:
+        self.sync_now = Button(theme, "Sync now")
+        self.syncing = Row(theme, "Send and receive", "", self.sync_now)
         self._hub_rows = Rows(self._hub_row, gap=0)
-        self._hubs = Section(look, "Hubs", self._hub_rows, self.syncing)
+        self._hubs = Section(theme, "Hubs", self._hub_rows, self.syncing)
         self.add(self._hubs)
 
-    def _make_machines(self, look: Look) -> None:
+    def _make_machines(self, theme: Theme) -> None:
         self._link_rows = Rows(self._link_row, gap=0)
-        self.link_code = CodeRow(look, "Link code", _LINK_CODE)
-        self.renew = Button(look, "New recovery code")
-        self.machines = Row(look, "Linked machines", "", self.renew)
-        self.items = Items(look, "Unlink", self.renew, is_verb_shown=True)
-        self.question = Question(look, self.renew)
+        self.link_code = CodeRow(theme, "Link code", _LINK_CODE)
+        self.renew = Button(theme, "New recovery code")
+        self.machines = Row(theme, "Linked machines", "", self.renew)
+        self.items = EditableList(theme, "Unlink", self.renew, is_verb_shown=True)
+        self.question = Confirmation(theme, self.renew)
         self.machines.lines.insertWidget(1, self.items)
         self.machines.lines.insertWidget(2, self.question)
-        self._own = Section(look, "Your machines", self._link_rows, self.link_code, self.machines)
+        self._own = Section(theme, "Your machines", self._link_rows, self.link_code, self.machines)
         # Apart, since it outlasts the rest when this machine unlinks itself.
-        self.recovery_code = CodeRow(look, "Recovery code", _RECOVERY_CODE)
-        self._recovery = Section(look, "If every machine is lost", self.recovery_code)
+        self.recovery_code = CodeRow(theme, "Recovery code", _RECOVERY_CODE)
+        self._recovery = Section(theme, "If every machine is lost", self.recovery_code)
         self.add(self._recovery)
         self.add(self._own)
         self.link_code.hidden.connect(lambda: self.show_link_code(None))
         self.recovery_code.hidden.connect(lambda: self.show_recovery_code(None))
 
-    def _make_joining(self, look: Look) -> None:
-        self.code = Line(look, "Code", "Paste it here", WIDE)
+    def _make_joining(self, theme: Theme) -> None:
+        self.code = LineEdit(theme, "Code", "Paste it here", WIDE)
         self.code.setEchoMode(QLineEdit.EchoMode.Password)
-        self.name, self.plain = Line(look, "Your name", "As in git", WIDE), Switch(look, PLAIN_HTTP)
-        self.join = Button(look, "Join", primary=True)
-        self.joining = Row(look, "Join with this code", "", self.join)
-        self.consent = Question(look, self.join)
+        self.name, self.plain = LineEdit(theme, "Your name", "As in git", WIDE), Switch(theme, PLAIN_HTTP)
+        self.join = Button(theme, "Join", primary=True)
+        self.joining = Row(theme, "Join with this code", "", self.join)
+        self.consent = Confirmation(theme, self.join)
         self.joining.lines.insertWidget(1, self.consent)
         self.add(
             Section(
-                look,
+                theme,
                 "Join a hub or a team",
-                Row(look, "Code", "An invite, a link code or a recovery code.", self.code),
-                Row(look, "Your name", "What teammates see, if you are new there.", self.name),
+                Row(theme, "Code", "An invite, a link code or a recovery code.", self.code),
+                Row(theme, "Your name", "What teammates see, if you are new there.", self.name),
                 Row(
-                    look,
+                    theme,
                     PLAIN_HTTP,
                     "Only on a network that encrypts already, such as a tailnet.",
                     self.plain,
@@ -169,11 +169,11 @@ class SyncPage(Page):
         return next(each for each in self.findChildren(_LinkRow) if each.url == url and not each.isHidden())
 
     def _hub_row(self) -> _HubRow:
-        made = _HubRow(self.look)
+        made = _HubRow(self.theme)
         made.forget.clicked.connect(lambda: self.forgetting_wanted.emit(made.url))
         return made
 
     def _link_row(self) -> _LinkRow:
-        made = _LinkRow(self.look)
+        made = _LinkRow(self.theme)
         made.link.clicked.connect(lambda: self.link_wanted.emit(made.url))
         return made

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from wherewasi_desktop.widgets.controls import Button, Well, column, row
 from wherewasi_desktop.widgets.form_rows import Group, Row
 from wherewasi_desktop.widgets.text import Text
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _EVERY_LINE = 100
 
@@ -16,24 +16,24 @@ _EVERY_LINE = 100
 class Section(QWidget):
     """A group that hides with its caption and the gap above it."""
 
-    def __init__(self, look: Look, caption: str, *rows: QWidget) -> None:
+    def __init__(self, theme: Theme, caption: str, *rows: QWidget) -> None:
         super().__init__()
-        self.group = Group(look, *rows)
+        self.group = Group(theme, *rows)
         parts = column(self, 6, (0, 12, 0, 0))
-        parts.addWidget(Text(look, look.caption, Tone.QUIET, caption))
+        parts.addWidget(Text(theme, theme.caption, Tone.QUIET, caption))
         parts.addWidget(self.group)
 
 
 class CodeRow(Row):
     hidden = Signal()
 
-    def __init__(self, look: Look, title: str, about: str) -> None:
-        self.copy, done = Button(look, "Copy", primary=True), Button(look, "Hide")
-        super().__init__(look, title, about, self.copy, done)
+    def __init__(self, theme: Theme, title: str, about: str) -> None:
+        self.copy, done = Button(theme, "Copy", primary=True), Button(theme, "Hide")
+        super().__init__(theme, title, about, self.copy, done)
         self.copy.setAccessibleName(f"Copy the {title.lower()}")
         done.setAccessibleName(f"Hide the {title.lower()}")
-        self.code, self.is_at_risk = Text(look, look.small_code, lines=_EVERY_LINE), False
-        column(box := Well(look), 0, (10, 8, 10, 8)).addWidget(self.code)
+        self.code, self.is_at_risk = Text(theme, theme.small_code, lines=_EVERY_LINE), False
+        column(box := Well(theme), 0, (10, 8, 10, 8)).addWidget(self.code)
         self.lines.insertWidget(1, box)
         self.copy.clicked.connect(self._copy)
         done.clicked.connect(self.hidden)
@@ -49,16 +49,16 @@ class CodeRow(Row):
         self.is_at_risk = False
 
 
-class Question(Well):
+class Confirmation(Well):
     """It stands where it was raised, and Cancel has the keyboard."""
 
-    def __init__(self, look: Look, after: QWidget) -> None:
+    def __init__(self, theme: Theme, after: QWidget) -> None:
         """`after` gets the keyboard once it is answered."""
-        super().__init__(look, Tone.SURFACE, Tone.CAUTION)
+        super().__init__(theme, Tone.SURFACE, Tone.CAUTION)
         self._after = after
         self._then: Callable[[], None] | None = None
-        self._words = Text(look, look.body, lines=8)
-        self._yes, self._no = Button(look, primary=True), Button(look, "Cancel")
+        self._words = Text(theme, theme.body, lines=8)
+        self._yes, self._no = Button(theme, primary=True), Button(theme, "Cancel")
         parts = column(self, 6, (12, 10, 10, 8))
         parts.addWidget(self._words)
         parts.addLayout(row(None, self._no, self._yes, gap=2))

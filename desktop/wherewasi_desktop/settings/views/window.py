@@ -15,32 +15,35 @@ from wherewasi_desktop.settings.views.server import ServingPage
 from wherewasi_desktop.settings.views.sync import SyncPage
 from wherewasi_desktop.widgets.controls import Button, Rule, column, row
 from wherewasi_desktop.widgets.form_rows import Message, Page
-from wherewasi_desktop.widgets.plain_window import Sheet
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.plain_window import PlainWindow
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 SETTINGS_TITLE = "Settings"
 _SIDE_EMS = 12
 
 
-class SettingsWindow(Sheet):
-    def __init__(self, look: Look) -> None:
-        super().__init__(look, SETTINGS_TITLE, QSize(62, 45))
-        self.login, self.repositories = file_pages.LoginRow(look), RepositoriesPage(look)
-        self.calendars, self.hotkeys = file_pages.CalendarPage(look), file_pages.hotkeys(look)
-        self.models, self.keys, self.health = ModelsPage(look), KeysPage(look), HealthPage(look)
-        self.serving, self.sync = ServingPage(look), SyncPage(look)
+class SettingsWindow(PlainWindow):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, SETTINGS_TITLE, QSize(62, 45))
+        self.login, self.repositories = file_pages.LoginRow(theme), RepositoriesPage(theme)
+        self.calendars, self.hotkeys = file_pages.CalendarPage(theme), file_pages.hotkeys(theme)
+        self.models, self.keys, self.health = ModelsPage(theme), KeysPage(theme), HealthPage(theme)
+        self.serving, self.sync = ServingPage(theme), SyncPage(theme)
         self.pages: list[Page] = [
-            *(file_pages.general(look, self.login), self.repositories, file_pages.timing(look)),
-            *(self.calendars, self.hotkeys, file_pages.apps(look), self.models),
-            *(file_pages.explore(look), file_pages.endpoints(look), self.keys),
+            *(file_pages.general(theme, self.login), self.repositories, file_pages.timing(theme)),
+            *(self.calendars, self.hotkeys, file_pages.apps(theme), self.models),
+            *(file_pages.explore(theme), file_pages.endpoints(theme), self.keys),
             *(self.serving, self.sync, self.health),
         ]
         self.fields = [field for page in self.pages for field in page.findChildren(Field)]
-        self.navigation, self._stack = Navigation(look, [each.title for each in self.pages]), QStackedWidget()
-        self.news, self.discard = Message(look), Button(look, "Discard")
+        self.navigation, self._stack = (
+            Navigation(theme, [each.title for each in self.pages]),
+            QStackedWidget(),
+        )
+        self.status_line, self.discard = Message(theme), Button(theme, "Discard")
         self.discard.setAccessibleName("Discard the unsaved changes")
         self._lay_out()
-        self.setMinimumSize((QSize(52, 26) * look.em).boundedTo(self.size()))
+        self.setMinimumSize((QSize(52, 26) * theme.em).boundedTo(self.size()))
         self.navigation.currentRowChanged.connect(self._stack.setCurrentIndex)
         self.navigation.setFocus()
         for keys, by in ("Ctrl+PgDown", 1), ("Ctrl+PgUp", -1):
@@ -65,20 +68,20 @@ class SettingsWindow(Sheet):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         with QPainter(self) as painter:
-            painter.fillRect(side := self._side.geometry(), self.look.colour(Tone.WELL))
-            painter.fillRect(side.right(), 0, 1, side.height(), self.look.colour(Tone.RULE))
+            painter.fillRect(side := self._side.geometry(), self.theme.colour(Tone.WELL))
+            painter.fillRect(side.right(), 0, 1, side.height(), self.theme.colour(Tone.RULE))
 
     def _lay_out(self) -> None:
         self._side, main = QWidget(), QWidget()
-        self._side.setFixedWidth(_SIDE_EMS * self.look.em)
+        self._side.setFixedWidth(_SIDE_EMS * self.theme.em)
         column(self._side, 0, (10, 14, 11, 10)).addWidget(self.navigation)
         for page in self.pages:
             self._stack.addWidget(page)
-        foot = row(self.news, self.discard, fill=self.news)
-        foot.setContentsMargins(26, 10, 22, 10)
+        footer = row(self.status_line, self.discard, fill=self.status_line)
+        footer.setContentsMargins(26, 10, 22, 10)
         parts = column(main, 0)
         parts.addWidget(self._stack, 1)
-        parts.addWidget(Rule(self.look))
-        parts.addLayout(foot)
+        parts.addWidget(Rule(self.theme))
+        parts.addLayout(footer)
         self.setLayout(row(self._side, main, gap=0, fill=main))
         self.discard.hide()

@@ -13,7 +13,7 @@ from wherewasi.model.snapshots import ChangedFile, SnippetLine, Totals
 from wherewasi.model.text import MINUTE
 from wherewasi_desktop.card.views.window import CardWindow
 from wherewasi_desktop.widgets.controls import smooth_painter
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _RADIUS = 12
 _CARD = Card(
@@ -40,15 +40,15 @@ _CARD = Card(
 class SampleCard(QWidget):
     """Only a picture, so that its buttons take no click and no Tab. It shrinks on a small screen."""
 
-    def __init__(self, look: Look) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._look, self.card = look, CardWindow(look, takes_keyboard=False)
+        self._theme, self.card = theme, CardWindow(theme, takes_keyboard=False)
         self.card.fill(_CARD)
         self.card.fit()
         self.setAccessibleName(f"A sample card. Your note: {_CARD.hypothesis}. Next: {_CARD.next}.")
         self.setAccessibleDescription("Below the note are the files that you were in, and your last edit.")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        look.changed.connect(self._draw)
+        theme.changed.connect(self._draw)
         self._draw()
 
     def sizeHint(self) -> QSize:
@@ -66,11 +66,11 @@ class SampleCard(QWidget):
         with smooth_painter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.setClipPath(outline)
-            painter.drawPixmap(box, self._picture, QRectF(self._picture.rect()))
+            painter.drawPixmap(box, self._image, QRectF(self._image.rect()))
             painter.setClipping(False)
-            painter.setPen(self._look.colour(Tone.RULE))
+            painter.setPen(self._theme.colour(Tone.RULE))
             painter.drawPath(outline)
 
     def _draw(self) -> None:
-        self._picture = self.card.grab(self.card.contentsRect())
+        self._image = self.card.grab(self.card.contentsRect())
         self.update()

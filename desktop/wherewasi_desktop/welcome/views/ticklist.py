@@ -10,7 +10,7 @@ from wherewasi.model.text import one_line
 from wherewasi_desktop.widgets.folder_names import short_path
 from wherewasi_desktop.widgets.inputs import paint_ring, paint_tick
 from wherewasi_desktop.widgets.scroll_bars import dress_scroller
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _Index = QModelIndex | QPersistentModelIndex
 _TICKED, _CLEAR = Qt.CheckState.Checked, Qt.CheckState.Unchecked
@@ -26,16 +26,16 @@ class _Entry(QListWidgetItem):
 
 
 class Ticklist(QListWidget):
-    def __init__(self, look: Look) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self.look = look
+        self.theme = theme
         self.entries: list[_Entry] = []
         self.setAccessibleName("Repositories to watch")
         self.setItemDelegate(_Painter(self))
         self.setUniformItemSizes(True)
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.itemClicked.connect(self._toggle)
-        look.changed.connect(self._dress)
+        theme.changed.connect(self._dress)
         self._dress()
 
     def roots(self, ticked: bool) -> list[Path]:
@@ -63,42 +63,42 @@ class Ticklist(QListWidget):
         entry.setCheckState(_CLEAR if entry.checkState() == _TICKED else _TICKED)
 
     def _dress(self) -> None:
-        dress_scroller(self, self.look)
+        dress_scroller(self, self.theme)
 
 
 class _Painter(QStyledItemDelegate):
     def __init__(self, view: Ticklist) -> None:
         super().__init__(view)
-        self._view, self._look = view, view.look
+        self._view, self._theme = view, view.theme
 
     def sizeHint(self, _option: QStyleOptionViewItem, _index: _Index) -> QSize:
-        return QSize(0, round(3.4 * self._look.em))
+        return QSize(0, round(3.4 * self._theme.em))
 
     def paint(self, painter: QPainter, _: QStyleOptionViewItem, index: _Index) -> None:
-        look, entry = self._look, self._view.entries[index.row()]
+        theme, entry = self._theme, self._view.entries[index.row()]
         box = QRectF(self._view.visualRect(index))
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if index.row() == self._view.currentRow() and self._view.hasFocus():
-            paint_ring(painter, look, box, 6)
+            paint_ring(painter, theme, box, 6)
         self._paint_box(painter, QPointF(box.left() + 20, box.center().y()), entry.checkState() == _TICKED)
         words = box.adjusted(40, 5, -10, -5)
-        self._write(painter, words, look.small, Tone.QUIET, entry.used, Qt.AlignmentFlag.AlignRight)
+        self._write(painter, words, theme.small, Tone.QUIET, entry.used, Qt.AlignmentFlag.AlignRight)
         words.setRight(words.right() - painter.fontMetrics().horizontalAdvance(entry.used) - 12)
         upper, lower = (
             words.adjusted(0, 0, 0, -words.height() / 2),
             words.adjusted(0, words.height() / 2, 0, 0),
         )
-        self._write(painter, upper, look.strong, Tone.TEXT, entry.text())
-        self._write(painter, lower, look.small_code, Tone.QUIET, entry.folder)
+        self._write(painter, upper, theme.strong, Tone.TEXT, entry.text())
+        self._write(painter, lower, theme.small_code, Tone.QUIET, entry.folder)
         painter.restore()
 
     def _paint_box(self, painter: QPainter, centre: QPointF, ticked: bool) -> None:
-        painter.setBrush(self._look.colour(Tone.ACCENT if ticked else Tone.SURFACE))
-        painter.setPen(self._look.colour(Tone.ACCENT if ticked else Tone.QUIET))
+        painter.setBrush(self._theme.colour(Tone.ACCENT if ticked else Tone.SURFACE))
+        painter.setPen(self._theme.colour(Tone.ACCENT if ticked else Tone.QUIET))
         painter.drawRoundedRect(QRectF(centre - QPointF(8.5, 8.5), centre + QPointF(8.5, 8.5)), 4, 4)
         if ticked:
-            paint_tick(painter, self._look, Tone.ON_ACCENT, centre)
+            paint_tick(painter, self._theme, Tone.ON_ACCENT, centre)
 
     def _write(
         self,
@@ -110,6 +110,6 @@ class _Painter(QStyledItemDelegate):
         side: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft,
     ) -> None:
         painter.setFont(font)
-        painter.setPen(self._look.colour(tone))
+        painter.setPen(self._theme.colour(tone))
         fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(box.width()))
         painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter, fitted)

@@ -4,26 +4,29 @@ from PySide6.QtCore import Qt, QTimer
 
 from wherewasi_desktop.platforms.window_titles import OFFER_TITLE
 from wherewasi_desktop.widgets.controls import Button, CloseButton, column, row
-from wherewasi_desktop.widgets.floating_window import PADDING, Surface
+from wherewasi_desktop.widgets.floating_window import PADDING, FloatingWindow
 from wherewasi_desktop.widgets.text import Text
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _READING_MS = 15_000
 _WHY = "It saves where you were when you leave, and shows you when you return. Nothing is written in it."
 
 
-class OfferWindow(Surface):
+class OfferWindow(FloatingWindow):
     sole_action = "Watch it"
 
-    def __init__(self, look: Look) -> None:
-        super().__init__(look, OFFER_TITLE, takes_keyboard=False)
-        self.folder = Text(look, look.code, Tone.ACCENT, elide=Qt.TextElideMode.ElideMiddle)
-        self.watch, close = Button(look, self.sole_action, primary=True), CloseButton(look, "Do not watch it")
-        later = Text(look, look.small, Tone.QUIET, "Asked once. Settings can add it later.", lines=2)
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, OFFER_TITLE, takes_keyboard=False)
+        self.folder = Text(theme, theme.code, Tone.ACCENT, elide=Qt.TextElideMode.ElideMiddle)
+        self.watch, close = (
+            Button(theme, self.sole_action, primary=True),
+            CloseButton(theme, "Do not watch it"),
+        )
+        later = Text(theme, theme.small, Tone.QUIET, "Asked once. Settings can add it later.", lines=2)
         layout = column(self, 6, (PADDING, 14, PADDING - 8, 14))
-        layout.addLayout(row(Text(look, look.title, text=OFFER_TITLE), None, close))
+        layout.addLayout(row(Text(theme, theme.title, text=OFFER_TITLE), None, close))
         layout.addWidget(self.folder)
-        layout.addWidget(Text(look, look.small, Tone.QUIET, _WHY, lines=3))
+        layout.addWidget(Text(theme, theme.small, Tone.QUIET, _WHY, lines=3))
         layout.addSpacing(4)
         layout.addLayout(row(self.watch, later, fill=later))
         self.countdown = QTimer(self, interval=_READING_MS)

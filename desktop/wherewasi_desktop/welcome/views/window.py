@@ -12,9 +12,9 @@ from wherewasi_desktop.welcome.views.sample_card import SampleCard
 from wherewasi_desktop.welcome.views.ticklist import Ticklist
 from wherewasi_desktop.widgets.controls import Button, Rule, Well, column, row
 from wherewasi_desktop.widgets.form_rows import Group, Message
-from wherewasi_desktop.widgets.plain_window import Sheet
+from wherewasi_desktop.widgets.plain_window import PlainWindow
 from wherewasi_desktop.widgets.text import Text
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 WELCOME_TITLE = "Welcome to wherewasi"
 _ABOUT = (
@@ -25,15 +25,19 @@ _SAMPLE = "A sample of the card that greets you"
 _PADDING = 26
 
 
-class WelcomeWindow(Sheet):
-    def __init__(self, look: Look) -> None:
-        super().__init__(look, WELCOME_TITLE, QSize(70, 44))
-        self.list, self.login, self.sample = Ticklist(look), LoginRow(look), SampleCard(look)
-        self.empty = Text(look, look.body, Tone.QUIET, "Looking for your repositories…", lines=4)
+class WelcomeWindow(PlainWindow):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, WELCOME_TITLE, QSize(70, 44))
+        self.list, self.login, self.sample = Ticklist(theme), LoginRow(theme), SampleCard(theme)
+        self.empty = Text(theme, theme.body, Tone.QUIET, "Looking for your repositories…", lines=4)
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.add_folder, self.later = Button(look, "Add a folder…"), Button(look, "Not now")
-        self.start, self.news, self.tray_news = Button(look, primary=True), Message(look, 4), Message(look, 3)
-        self._keys = Group(look)
+        self.add_folder, self.later = Button(theme, "Add a folder…"), Button(theme, "Not now")
+        self.start, self.status_line, self.tray_status = (
+            Button(theme, primary=True),
+            Message(theme, 4),
+            Message(theme, 3),
+        )
+        self._keys = Group(theme)
         self._showcase = QWidget()
         self._lay_out()
         self.list.itemChanged.connect(self.count_ticks)
@@ -56,12 +60,12 @@ class WelcomeWindow(Sheet):
 
     def show_hotkeys(self, ways: Mapping[str, str]) -> None:
         """For each action, its keys or its command."""
-        look = self.look
+        theme = self.theme
         self._keys.clear()
         for name, way in ways.items():
-            cap, line = Well(look, Tone.WELL, Tone.RULE), QWidget()
-            column(cap, 0, (8, 3, 8, 3)).addWidget(Text(look, look.code, text=way))
-            line.setLayout(parts := row(Text(look, look.body, text=HOTKEYS[name][0]), None, cap))
+            cap, line = Well(theme, Tone.WELL, Tone.RULE), QWidget()
+            column(cap, 0, (8, 3, 8, 3)).addWidget(Text(theme, theme.code, text=way))
+            line.setLayout(parts := row(Text(theme, theme.body, text=HOTKEYS[name][0]), None, cap))
             parts.setContentsMargins(14, 6, 10, 6)
             self._keys.add(line)
 
@@ -74,42 +78,42 @@ class WelcomeWindow(Sheet):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         with QPainter(self) as painter:
-            painter.fillRect(side := self._showcase.geometry(), self.look.colour(Tone.WELL))
-            painter.fillRect(side.left(), 0, 1, side.height(), self.look.colour(Tone.RULE))
+            painter.fillRect(side := self._showcase.geometry(), self.theme.colour(Tone.WELL))
+            painter.fillRect(side.left(), 0, 1, side.height(), self.theme.colour(Tone.RULE))
 
     def _lay_out(self) -> None:
-        left, foot = self._make_left(), row(self.news, None, self.later, self.start, gap=4)
+        left, footer = self._make_left(), row(self.status_line, None, self.later, self.start, gap=4)
         self._fill_showcase()
-        foot.setStretchFactor(self.news, 100)
-        foot.setContentsMargins(_PADDING, 10, _PADDING - 3, 10)
+        footer.setStretchFactor(self.status_line, 100)
+        footer.setContentsMargins(_PADDING, 10, _PADDING - 3, 10)
         parts = column(self, 0)
         parts.addLayout(row(left, self._showcase, gap=0, fill=left), 1)
-        parts.addWidget(Rule(self.look))
-        parts.addLayout(foot)
+        parts.addWidget(Rule(self.theme))
+        parts.addLayout(footer)
 
     def _make_left(self) -> QWidget:
-        look, left, frame = self.look, QWidget(), Well(self.look, Tone.SURFACE, Tone.RULE)
+        theme, left, frame = self.theme, QWidget(), Well(self.theme, Tone.SURFACE, Tone.RULE)
         inside = column(frame, 0, (4, 4, 4, 4))
         inside.addWidget(self.list)
         inside.addWidget(self.empty)
         parts = column(left, 8, (_PADDING, 22, _PADDING, 18))
-        parts.addWidget(Text(look, look.headline, text="Pick up where you left off"))
-        parts.addWidget(Text(look, look.small, Tone.QUIET, _ABOUT, lines=5))
+        parts.addWidget(Text(theme, theme.headline, text="Pick up where you left off"))
+        parts.addWidget(Text(theme, theme.small, Tone.QUIET, _ABOUT, lines=5))
         parts.addSpacing(2)
-        parts.addLayout(row(Text(look, look.strong, text="Which should it watch?"), None, self.add_folder))
+        parts.addLayout(row(Text(theme, theme.strong, text="Which should it watch?"), None, self.add_folder))
         parts.addWidget(frame, 1)
         parts.addSpacing(2)
-        parts.addWidget(Group(look, self.login))
+        parts.addWidget(Group(theme, self.login))
         return left
 
     def _fill_showcase(self) -> None:
-        look, parts = self.look, column(self._showcase, 8, (_PADDING, 26, _PADDING, 18))
-        parts.addWidget(Text(look, look.caption, Tone.QUIET, _SAMPLE))
+        theme, parts = self.theme, column(self._showcase, 8, (_PADDING, 26, _PADDING, 18))
+        parts.addWidget(Text(theme, theme.caption, Tone.QUIET, _SAMPLE))
         parts.addWidget(self.sample)
         parts.addSpacing(10)
-        parts.addWidget(Text(look, look.caption, Tone.QUIET, "From any app"))
+        parts.addWidget(Text(theme, theme.caption, Tone.QUIET, "From any app"))
         parts.addWidget(self._keys)
-        parts.addWidget(self.tray_news)
+        parts.addWidget(self.tray_status)
         parts.addStretch()
         self._showcase.setFixedWidth(
             min(self.sample.sizeHint().width() + 2 * _PADDING, self.width() * 11 // 20)

@@ -4,8 +4,8 @@ from wherewasi_desktop.card.views.window import CardWindow
 
 
 @pytest.fixture
-def show(qtbot, look):
-    window = CardWindow(look, takes_keyboard=True)
+def show(qtbot, theme):
+    window = CardWindow(theme, takes_keyboard=True)
     window.turned.connect(window.fit)
     qtbot.addWidget(window)
 

@@ -11,7 +11,7 @@ from tests.support.teams import FILE, Team, edited
 from tests.support.users import User
 from wherewasi.card import load
 from wherewasi.model.findings import Finding
-from wherewasi_desktop.card.explore.state import Claim, Ending, Run, Stage, Step
+from wherewasi_desktop.card.explore.state import Claim, ExploreRun, ExploreStage, PlanStep, SourceResult
 from wherewasi_desktop.widgets.controls import Button
 from wherewasi_desktop.widgets.link import WebLink
 from wherewasi_desktop.widgets.text import Text
@@ -57,8 +57,8 @@ def test_what_moved_arrives_after_a_band_that_promised_nothing(show, engine, tmp
     expected += ["jwtlib 2.8.0 → 2.10.0", "requirements.txt", *fresh.moved.the_rest(3)]
     assert set(expected) | {"Gap"} <= set(shown)
     assert window.height() > height
-    assert window.focusWidget() is window.verdict.explore
-    assert window.verdict.explore.x() < window.verdict.note.x()
+    assert window.focusWidget() is window.actions_footer.explore
+    assert window.actions_footer.explore.x() < window.actions_footer.note.x()
 
 
 def test_a_finding_has_its_passage_reason_source_date_and_link(show, card, qtbot):
@@ -134,8 +134,12 @@ def test_a_tall_card_scrolls_by_key_and_by_wheel(show, card, qtbot):
 
 
 def test_progress_names_each_source_and_lists_findings_as_they_come(show, card):
-    sources = {"git": Ending("ok"), "forge": Ending("failed", "No answer. Try later."), "web": None}
-    window = show(card, Run(Stage.RUNNING, sources=sources, findings=[finding()]))
+    sources = {
+        "git": SourceResult("ok"),
+        "forge": SourceResult("failed", "No answer. Try later."),
+        "web": None,
+    }
+    window = show(card, ExploreRun(ExploreStage.RUNNING, sources=sources, findings=[finding()]))
     expected = {"Upstream: nothing new", "Forge failed", "No answer. Try later.", "Web: 1 so far", "Title 0"}
     assert expected <= set(said(window))
     assert name_of(window.focusWidget()) == "Cancel"
@@ -143,13 +147,17 @@ def test_progress_names_each_source_and_lists_findings_as_they_come(show, card):
 
 
 def test_a_summary_names_its_sources(show, card):
-    run = Run(Stage.ENDED, sources={"web": Ending("ok")}, summary=[Claim("It is fixed.", ["Title 0"])])
+    run = ExploreRun(
+        ExploreStage.ENDED, sources={"web": SourceResult("ok")}, summary=[Claim("It is fixed.", ["Title 0"])]
+    )
     assert {"It is fixed.", "from “Title 0”", "Rich"} <= set(said(show(with_findings(card, 1), run)))
 
 
 def test_the_plan_is_shown_whole_and_enter_does_not_agree_to_it(show, card):
     sends = "a long query " * 200
-    window = show(card, Run(Stage.ASKING, [Step("web", "https://search.example", sends, True)]))
+    window = show(
+        card, ExploreRun(ExploreStage.ASKING, [PlanStep("web", "https://search.example", sends, True)])
+    )
     assert "Web, to https://search.example" in said(window)
     [text] = [each for each in window.findChildren(Text) if each.text() == sends]
     assert "".join(text.fitted_lines(text.width())) == sends
@@ -157,7 +165,7 @@ def test_the_plan_is_shown_whole_and_enter_does_not_agree_to_it(show, card):
 
 
 def test_while_presenting_the_query_is_hidden_and_cannot_be_agreed_to(show, card):
-    run = Run(Stage.ASKING, [Step("web", "https://search.example", "stale cache", True)])
+    run = ExploreRun(ExploreStage.ASKING, [PlanStep("web", "https://search.example", "stale cache", True)])
     window = show(card, run)
     assert {"stale cache", "Allow"} <= {*said(window), *buttons(window)}
     window.conceals = True

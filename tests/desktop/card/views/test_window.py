@@ -45,14 +45,14 @@ def test_empty_parts_are_left_out_and_the_card_shrinks(show, user, repo):
         *empty.coverage.reasons,
     }
     assert window.height() < full_height
-    assert not window.verdict.done.isVisible()
+    assert not window.actions_footer.done.isVisible()
 
 
 def test_a_draft_says_so_in_words(show, user, repo):
     user.capture(repo)
     window = show(user.card(repo))
     assert {"Draft", "Sparse"} <= set(said(window))
-    assert window.verdict.note.text() == "Add a note"
+    assert window.actions_footer.note.text() == "Add a note"
 
 
 def test_markup_stays_text(show, user, repo):
@@ -92,10 +92,10 @@ def test_every_control_has_an_accessible_name(show, user, repo):
     }
 
 
-def test_a_change_of_theme_repaints_it(show, user, repo, look):
+def test_a_change_of_theme_repaints_it(show, user, repo, theme):
     window = show(user.card(repo))
-    for theme, colours in ("dark", DARK), ("light", LIGHT):
-        look.set_theme(theme)
+    for mode, colours in ("dark", DARK), ("light", LIGHT):
+        theme.set_mode(mode)
         assert window.grab().toImage().pixelColor(20, window.height() // 2) == QColor(colours[Tone.SURFACE])
 
 

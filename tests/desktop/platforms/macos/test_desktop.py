@@ -7,9 +7,9 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from wherewasi.model.errors import UnavailableError
-from wherewasi_desktop.settings.views.hotkey_field import Recorder
-from wherewasi_desktop.widgets.floating_window import Surface
-from wherewasi_desktop.widgets.theme import Look
+from wherewasi_desktop.settings.views.hotkey_field import KeyRecorder
+from wherewasi_desktop.widgets.floating_window import FloatingWindow
+from wherewasi_desktop.widgets.theme import Theme
 
 _STAY_OUT = "QT_MAC_DISABLE_FOREGROUND_APPLICATION_TRANSFORM"
 
@@ -17,10 +17,10 @@ _STAY_OUT = "QT_MAC_DISABLE_FOREGROUND_APPLICATION_TRANSFORM"
 @pytest.fixture
 def surface(connect, qtbot, monkeypatch):
     monkeypatch.setattr(QGuiApplication, "platformName", lambda: "cocoa")
-    look = Look("light", connect().windowing)
+    theme = Theme("light", connect().windowing)
 
     def surface(takes_keyboard):
-        qtbot.addWidget(window := Surface(look, "Ours", takes_keyboard))
+        qtbot.addWidget(window := FloatingWindow(theme, "Ours", takes_keyboard))
         return window
 
     return surface
@@ -115,8 +115,8 @@ def test_the_screen_in_use_is_the_front_windows(mac, connect, monkeypatch):
     assert windowing.screen_in_use() == "left"
 
 
-def test_the_recorder_undoes_qts_swap_of_command_and_control(look, qtbot, monkeypatch):
-    qtbot.addWidget(recorder := Recorder(look, "Capture"))
+def test_the_recorder_undoes_qts_swap_of_command_and_control(theme, qtbot, monkeypatch):
+    qtbot.addWidget(recorder := KeyRecorder(theme, "Capture"))
     recorder.recorded.connect((recorded := []).append)
     recorder.show()
     for held in (Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.MetaModifier):

@@ -107,14 +107,14 @@ def test_without_the_permission_it_asks_once_ever_and_works_without_titles(mac, 
 
 def test_a_permission_that_is_withdrawn_and_granted_is_noticed(mac, connect, qtbot):
     mac.launch(CODE, "shop")
-    desktop, news = connect(), []
-    desktop.news.listeners.append(lambda: news.append(desktop.checks()[0].ok))
+    desktop, changes = connect(), []
+    desktop.changes.listeners.append(lambda: changes.append(desktop.checks()[0].ok))
     mac.is_trusted = False
     mac.system.post("com.apple.accessibility.api")
-    assert (news, connect.seen[-1].title, mac.run_loop) == ([False], "", [])
+    assert (changes, connect.seen[-1].title, mac.run_loop) == ([False], "", [])
     mac.system.post("com.apple.accessibility.api")
     mac.is_trusted = True  # macOS tells of it before it takes effect
-    qtbot.waitUntil(lambda: news == [False, True])
+    qtbot.waitUntil(lambda: changes == [False, True])
     assert connect.seen[-1] == replace(connect.seen[-2], title="shop")
     assert (len(mac.run_loop), mac.dialogs) == (1, 0)
 

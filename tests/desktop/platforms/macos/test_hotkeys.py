@@ -43,8 +43,8 @@ def test_each_refusal_says_why(mac, system):
 
 def test_a_change_of_layout_is_news_and_binding_again_follows_it(mac, connect):
     desktop = connect()
-    desktop.news.listeners.append(lambda: desktop.hotkeys.bind({Hotkey.parse("Ctrl+W"): print}))
-    desktop.news.announce()
+    desktop.changes.listeners.append(lambda: desktop.hotkeys.bind({Hotkey.parse("Ctrl+W"): print}))
+    desktop.changes.announce()
     mac.carbon.layout = AZERTY
     mac.system.post("com.apple.Carbon.TISNotifySelectedKeyboardInputSourceChanged")
     assert list(mac.carbon.held) == [(6, CONTROL)]

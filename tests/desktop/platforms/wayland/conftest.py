@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.desktop import Session
-from wherewasi_desktop.platforms import News
+from wherewasi_desktop.platforms import StatusChanges
 
 
 @pytest.fixture
@@ -13,5 +13,5 @@ def session(monkeypatch):
 
 
 @pytest.fixture
-def news():
-    return News()
+def changes():
+    return StatusChanges()

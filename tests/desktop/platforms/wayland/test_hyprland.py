@@ -13,7 +13,7 @@ from wherewasi_desktop.platforms.window_titles import PROMPT_TITLE
 from wherewasi_desktop.platforms.windowing import Windowing
 from wherewasi_desktop.prompt.views import NudgeWindow, PromptWindow
 from wherewasi_desktop.widgets.placement import Corner
-from wherewasi_desktop.widgets.theme import Look
+from wherewasi_desktop.widgets.theme import Theme
 
 KEY = Hotkey.parse("Ctrl+Alt+,")
 EDITOR = client("0xa1", "Code", "a, b>>c.py - shop", 77)
@@ -34,8 +34,8 @@ def fake(session, monkeypatch, kind):
 
 
 @pytest.fixture
-def hyprland(qtbot, fake, news):
-    hyprland = Hyprland(news)
+def hyprland(qtbot, fake, changes):
+    hyprland = Hyprland(changes)
     hyprland.follow()
     yield hyprland
     hyprland.close()
@@ -73,10 +73,10 @@ def test_it_reports_windows_titles_and_the_bare_desktop(qtbot, fake, hyprland):
     ],
 )
 def test_rules_and_keys_are_in_its_own_language_and_return_after_a_reload(
-    qtbot, fake, hyprland, news, rule, binding
+    qtbot, fake, hyprland, changes, rule, binding
 ):
     pressed = []
-    news.listeners.append(lambda: hyprland.bind({KEY: Action("Note", lambda: pressed.append(1))}))
+    changes.listeners.append(lambda: hyprland.bind({KEY: Action("Note", lambda: pressed.append(1))}))
     fake.changes.clear()
     fake.send("configreloaded>>")
     qtbot.waitUntil(lambda: any(each.startswith(binding) for each in fake.changes))
@@ -104,7 +104,7 @@ def test_a_window_is_placed_on_the_focused_screen_and_keeps_the_keyboard_only_if
     qtbot, fake, hyprland, make, last
 ):
     assert hyprland.work_area() == QRect(1920, 30, 2560, 1410)
-    qtbot.addWidget(window := make(Look("light", TilingWindowing(hyprland, Windowing()))))
+    qtbot.addWidget(window := make(Theme("light", TilingWindowing(hyprland, Windowing()))))
     Corner().show(window)
     fake.state["activewindow"] = own = client("0xd4", "wherewasi", PROMPT_TITLE, os.getpid())
     fake.state["clients"], fake.changes = [EDITOR, own], []

@@ -12,9 +12,9 @@ KEY = Hotkey.parse("Super+Alt+W")
 class Binder:
     """As the tray does, it binds again at all news."""
 
-    def __init__(self, qtbot, news, bus):
-        self.portal, self.presses, self._qtbot = Portal(news, bus), [], qtbot
-        news.listeners.append(self.bind)
+    def __init__(self, qtbot, changes, bus):
+        self.portal, self.presses, self._qtbot = Portal(changes, bus), [], qtbot
+        changes.listeners.append(self.bind)
         self.bind()
 
     def bind(self):
@@ -34,8 +34,8 @@ def desktop(session):
 
 
 @pytest.fixture
-def binder(qtbot, session, news):
-    yield Binder(qtbot, news, bus := Bus())
+def binder(qtbot, session, changes):
+    yield Binder(qtbot, changes, bus := Bus())
     bus.close()
 
 

@@ -17,11 +17,11 @@ def press_at(sway, place, symbol):
 
 
 @pytest.mark.parametrize("layouts", ["us,ru", "ru,us"])
-def test_a_letter_works_by_its_place_and_is_given_back(qtbot, news, monkeypatch, layouts):
+def test_a_letter_works_by_its_place_and_is_given_back(qtbot, changes, monkeypatch, layouts):
     with Sway(f"input type:keyboard xkb_layout {layouts}") as sway:
         monkeypatch.setenv("SWAYSOCK", sway.environment["SWAYSOCK"])
         monkeypatch.setenv("XDG_RUNTIME_DIR", str(sway.folder))
-        desktop, pressed = back_end.Sway(news), []
+        desktop, pressed = back_end.Sway(changes), []
         desktop.follow()
         try:
             assert desktop.bind({Hotkey.parse("Ctrl+Alt+W"): Action("Note", lambda: pressed.append(1))}) == {}

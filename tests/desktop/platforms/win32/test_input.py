@@ -65,10 +65,10 @@ def test_lock_and_sleep_are_each_told_once(pc, desktop):
 
 def test_a_session_service_that_starts_late_is_waited_for(pc):
     pc.has_session_service = False
-    desktop, news = win32.connect_desktop(), []
-    desktop.news.listeners.append(lambda: news.append(desktop.lock.status.ok))
+    desktop, changes = win32.connect_desktop(), []
+    desktop.changes.listeners.append(lambda: changes.append(desktop.lock.status.ok))
     pc.ring_timers()
-    assert (desktop.lock.status.ok, news) == (False, [])
+    assert (desktop.lock.status.ok, changes) == (False, [])
     pc.has_session_service = True
     pc.ring_timers()
-    assert (news, pc.timers) == ([True], {})
+    assert (changes, pc.timers) == ([True], {})

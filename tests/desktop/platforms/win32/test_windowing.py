@@ -5,14 +5,14 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QGuiApplication
 
 from tests.support.fake_win32 import NO_ACTIVATE
-from wherewasi_desktop.widgets.floating_window import Surface
-from wherewasi_desktop.widgets.theme import Look
+from wherewasi_desktop.widgets.floating_window import FloatingWindow
+from wherewasi_desktop.widgets.theme import Theme
 
 
 @pytest.fixture
 def surface(pc, desktop, qtbot):
     def surface(takes_keyboard):
-        qtbot.addWidget(window := Surface(Look("light", desktop.windowing), "Ours", takes_keyboard))
+        qtbot.addWidget(window := FloatingWindow(Theme("light", desktop.windowing), "Ours", takes_keyboard))
         return window, pc.own(window)
 
     return surface

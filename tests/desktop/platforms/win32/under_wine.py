@@ -10,20 +10,20 @@ from ctypes import wintypes
 
 from wherewasi.config.settings import HotkeySettings
 from wherewasi.model.hotkeys import Hotkey
-from wherewasi_desktop.platforms import News, win32
+from wherewasi_desktop.platforms import StatusChanges, win32
 from wherewasi_desktop.platforms.win32.api import Api, WindowClass
 from wherewasi_desktop.platforms.win32.focus import Win32Focus
 from wherewasi_desktop.platforms.win32.foreground import Foreground
 from wherewasi_desktop.platforms.win32.hotkeys import Win32Hotkeys
 from wherewasi_desktop.platforms.win32.idle_and_lock import Win32Idle, Win32Lock
-from wherewasi_desktop.platforms.win32.message_window import Inbox
+from wherewasi_desktop.platforms.win32.message_window import MessageWindow
 
 ORDINARY, BARE, _VISIBLE = 0xCF0000, 0x80000000, 0x10000000
 win32.prepare()
 api, user32 = Api(), ctypes.windll.user32
-inbox = Inbox(api)
+inbox = MessageWindow(api)
 focus, hotkeys, idle = Win32Focus(api, inbox), Win32Hotkeys(api, inbox), Win32Idle(api)
-lock, foreground = Win32Lock(api, inbox, News()), Foreground(api, lambda: focus.last_used)
+lock, foreground = Win32Lock(api, inbox, StatusChanges()), Foreground(api, lambda: focus.last_used)
 seen, heard, pid, defaults = [], [], os.getpid(), HotkeySettings()
 _plain = WindowClass(procedure=ctypes.cast(user32.DefWindowProcW, ctypes.c_void_p), name="Plain")
 api.user32.RegisterClassW(ctypes.byref(_plain))

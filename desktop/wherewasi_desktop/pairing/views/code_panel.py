@@ -12,7 +12,7 @@ from wherewasi_desktop.widgets.controls import Bar, Button, Well, column, row
 from wherewasi_desktop.widgets.form_rows import Group, Message, Row
 from wherewasi_desktop.widgets.inputs import Switch
 from wherewasi_desktop.widgets.text import Passage, Text
-from wherewasi_desktop.widgets.theme import Look, Tone
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _ABOUT = "Point its camera at the code, on the same network as this machine. Whoever scans it first gets in."
 _SELF_SIGNED = (
@@ -23,17 +23,17 @@ _CODE_EMS = 20
 _HALF_FINGERPRINT = 48
 
 
-class CodeSheet(QWidget):
-    def __init__(self, look: Look) -> None:
+class CodePanel(QWidget):
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self.code, self._bar = QrCode(look, _CODE_EMS * look.em), Bar(look)
-        self.link = Text(look, look.small_code, elide=Qt.TextElideMode.ElideRight)
-        self.copy, self.read_only = Button(look, "Copy"), Switch(look, "Read-only")
-        self.copy.setFixedWidth(Button(look, "Copied").sizeHint().width())
+        self.code, self._bar = QrCode(theme, _CODE_EMS * theme.em), Bar(theme)
+        self.link = Text(theme, theme.small_code, elide=Qt.TextElideMode.ElideRight)
+        self.copy, self.read_only = Button(theme, "Copy"), Switch(theme, "Read-only")
+        self.copy.setFixedWidth(Button(theme, "Copied").sizeHint().width())
         self.copy.setAccessibleName("Copy the link")
-        self._time, self._warning = Text(look, look.small, Tone.QUIET), Message(look, 3)
-        self.fingerprint = Passage(look, look.small_code, lines=4)
-        self._lay_out(look)
+        self._time, self._warning = Text(theme, theme.small, Tone.QUIET), Message(theme, 3)
+        self.fingerprint = Passage(theme, theme.small_code, lines=4)
+        self._lay_out(theme)
         self.copy.clicked.connect(self._copy)
 
     def show_code(self, link: str, squares: Sequence[bytes], fingerprint: str) -> None:
@@ -60,8 +60,8 @@ class CodeSheet(QWidget):
             QGuiApplication.clipboard().setText(link)
             self.copy.setText("Copied")
 
-    def _lay_out(self, look: Look) -> None:
-        left, right, well = QWidget(), QWidget(), Well(look)
+    def _lay_out(self, theme: Theme) -> None:
+        left, right, well = QWidget(), QWidget(), Well(theme)
         left.setFixedWidth(self.code.width())
         under = column(left, 8)
         under.addWidget(self.code)
@@ -72,11 +72,11 @@ class CodeSheet(QWidget):
         column(well, 0, (10, 0, 10, 0)).addWidget(self.link)
         well.setFixedHeight(self.copy.sizeHint().height() - 6)
         parts = column(right, 10)
-        parts.addWidget(Text(look, look.headline, text="Scan this with your phone"))
-        parts.addWidget(Text(look, look.small, Tone.QUIET, _ABOUT, lines=4))
+        parts.addWidget(Text(theme, theme.headline, text="Scan this with your phone"))
+        parts.addWidget(Text(theme, theme.small, Tone.QUIET, _ABOUT, lines=4))
         parts.addLayout(row(well, self.copy, gap=4, fill=well))
         about = "Lets the phone look, and change nothing."
-        parts.addWidget(Group(look, Row(look, "Read-only", about, self.read_only)))
+        parts.addWidget(Group(theme, Row(theme, "Read-only", about, self.read_only)))
         parts.addSpacing(4)
         parts.addWidget(self._warning)
         parts.addWidget(self.fingerprint)
