@@ -13,6 +13,7 @@ from datetime import UTC, datetime
 from functools import partial
 from itertools import count
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import httpx
 
@@ -20,8 +21,11 @@ from tests.benchmarks.figures import Figure, median_milliseconds
 from tests.support.commands import PROGRAM
 from tests.support.http_api import bearing
 from tests.support.repos import Repo
+from wherewasi.card.load import fresh_card_of_project
 from wherewasi.engine import Engine
+from wherewasi.git.runner import Git
 from wherewasi.model.ids import new_id
+from wherewasi.projects.from_name import resolve_reported_name
 from wherewasi.store import journal
 from wherewasi.system.home import Home
 
@@ -43,17 +47,17 @@ def measure(folder, br8n):
             for name, request in ("capture", capture), ("resume", _resume):
                 many, few = median_milliseconds(100, partial(request, full), partial(request, empty))
                 yield Figure(f"HTTP {name} {case}, 100,000", many, "ms", few, "an empty journal", 2)
-            yield from _beside(rival, case, partial(capture, full), partial(_resume, full))
+            if not fields:
+                yield from _beside_br8n(rival, partial(capture, full), partial(_resume, full))
+        yield _beside_git(full, folder / "full", "1 file")
         for files in 500, 5_000, 50_000:
             _grow(repo, files)
             capture(full)  # or each card would count that commit's lines, as work since the note
-            yield from _measure_changes(full, repo, f"{files:,} files")
-            time.sleep(3)  # nothing is kept of files that have just changed
-            yield from _beside(rival, f"{files:,} files", partial(capture, full), partial(_resume, full))
+            yield _beside_git(full, folder / "full", f"{files:,} files")
         yield from _measure_crowd(full)
 
 
-def _beside(rival, case, capture, resume):
+def _beside_br8n(rival, capture, resume):
     """The servers take turns at a series of requests, so that a slow spell of the machine falls on both."""
     if rival is None:
         return
@@ -66,9 +70,9 @@ def _beside(rival, case, capture, resume):
         for _ in range(10)
     ]
     theirs, alone, captured, resumed = map(statistics.median, zip(*rounds, strict=True))
-    yield Figure(f"HTTP capture, {case}", captured, "ms", rival.capture_ms, "br8n 1.1.2", 0.02)
-    yield Figure(f"HTTP resume, {case}", alone, "ms", theirs, "br8n 1.1.2", 0.02)
-    yield Figure(f"HTTP resume after a capture, {case}", resumed, "ms", theirs, "br8n 1.1.2", 0.02)
+    yield Figure("HTTP capture by name", captured, "ms", rival.capture_ms, "br8n 1.1.2", 0.02)
+    yield Figure("HTTP resume by name", alone, "ms", theirs, "br8n 1.1.2", 0.02)
+    yield Figure("The same, after a capture", resumed, "ms", theirs, "br8n 1.1.2", 0.02)
 
 
 def _capture(client, place=_PLACES[0], **fields):
@@ -97,18 +101,28 @@ def _grow(repo, files):
     repo.git("config", "gc.auto", "0")  # which would go on working after the commit
     repo.commit("Grow")
     repo.write({"README.md": f"edited at {files}\n"})
-    time.sleep(3)  # nothing is kept of files that have just changed
 
 
-def _measure_changes(client, repo, size):
-    """What a resume costs when git must be asked."""
-    (unchanged,) = median_milliseconds(100, resume := partial(_resume, client))
-    for name, change in (
-        ("an edit", lambda: repo.write({"README.md": f"edit {next(_NUMBERS)}\n"})),
-        ("git ran", lambda: os.utime(repo.path / ".git")),
+def _beside_git(client, home, size):
+    """The floor is the git commands that a card runs, one after another from a bare `subprocess`."""
+    project, branch = _PLACES[0]
+    with (
+        Engine(Home.at(home)) as engine,
+        patch.object(Git, "_start", autospec=True, side_effect=Git._start) as spy,
     ):
-        _, taken = median_milliseconds(20, change, resume)
-        yield Figure(f"HTTP resume after {name}, {size}", taken, "ms", unchanged, "nothing changed")
+        fresh_card_of_project(engine, resolve_reported_name(engine, project), branch)
+    commands = [
+        ["git", "--no-optional-locks", "-C", it.args[0].folder, *it.args[1]] for it in spy.call_args_list
+    ]
+
+    def run_git():
+        for command in commands:
+            subprocess.run(command, capture_output=True, check=False)
+
+    ours, floor = median_milliseconds(40, partial(_resume, client), run_git)
+    return Figure(
+        f"HTTP resume in a repository of {size}", ours, "ms", floor, f"its {len(commands)} gits", 1.5
+    )
 
 
 def _seed(server):

@@ -5,8 +5,8 @@ from typing import Any
 
 from tests.support.repos import Repo
 from wherewasi.capture import take_snapshot
-from wherewasi.capture.absence import arrive
 from wherewasi.capture.save import Captured, CaptureRequest, save_snapshot
+from wherewasi.capture.visits import arrive
 from wherewasi.card import load
 from wherewasi.engine import Engine
 from wherewasi.entries import read
@@ -39,8 +39,7 @@ class User:
 
     def come_back(self, repo: Repo) -> None:
         place = locate(self.engine, repo.path).place
-        with self.engine.store.writing() as connection:
-            arrive(connection, place, self.engine.settings.attention.away_after, self.engine.now())
+        arrive(self.engine, place, self.engine.now())
 
     def done(self, repo: Repo) -> Snapshot | None:
         return take_snapshot.mark_done(self.engine, locate(self.engine, repo.path).place)

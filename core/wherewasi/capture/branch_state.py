@@ -23,7 +23,7 @@ from wherewasi.store.database import Store
 
 @dataclass(frozen=True)
 class Tips:
-    """Commits by full ref name."""
+    """The commits at the tips of a branch's upstream and of the default branches, by full ref name."""
 
     upstream: Mapping[str, str]
     defaults: Mapping[str, str]
@@ -37,6 +37,8 @@ class Tips:
 
 @dataclass(frozen=True)
 class BranchState:
+    """A branch as it is now, with its snapshots and the branches that it follows."""
+
     repository: Repository
     reflog: BranchReflog | None
     head: Head | None
@@ -63,7 +65,7 @@ class BranchState:
 
     @property
     def commit(self) -> str | None:
-        """In a rebase, HEAD is somewhere on the way, while the branch is still where it was."""
+        """Return the branch's commit. In a rebase HEAD is on the way, while the branch has not moved yet."""
         if self.head and self.head.state not in ("rebase", "bisect"):
             return self.head.commit
         return (
@@ -75,7 +77,7 @@ class BranchState:
 
     @cached_property
     def uncommitted(self) -> tuple[ChangedFile, ...] | None:
-        """None where the worktree cannot say. A damaged index must not keep the note from the user."""
+        """Return the changed files, or None if git cannot say. A damaged index must not hide the note."""
         with suppress(UnavailableError):
             if self.head:
                 return count_worktree_edits(self.repository, self.head.commit)
@@ -83,19 +85,19 @@ class BranchState:
 
     @cached_property
     def emails(self) -> set[str | None]:
-        """The user's, as their commits have it."""
+        """Return the addresses that the user's commits may carry."""
         git, own = self.repository.git, self.reflog.own_commit if self.reflog else None
         return {git.probe("config", "user.email"), own and git.probe("log", "-1", "--format=%ae", own, "--")}
 
     @property
     def paths(self) -> set[str]:
-        """The files that the user was in, without those of the branch's commits."""
+        """Return the files that the user was in, without those of the branch's commits."""
         listed = [each.files for each in (self.newest, self.start) if each]
         files = [file for each in (*listed, self.uncommitted or ()) for file in each]
         return {path for file in files for path in (file.path, file.old_path) if path}
 
     def baseline(self, exploration: Exploration | None) -> Baseline | None:
-        """What the user has seen: as of their last typed note or explore, or else the first snapshot."""
+        """Return what the user has seen, as of their last note or explore, or else their first snapshot."""
         covered = exploration.covered if exploration else None
         if not (start := self.start):
             return covered
@@ -109,6 +111,7 @@ class BranchState:
 
 
 def read_tips(store: Store, repository: Repository, place: Place) -> Tips:
+    """Read the tips of the branch's upstream and of the default branches."""
     upstream, defaults = new_commits.upstream_tips(repository, place.branch.name), default_tips(repository)
     return with_fetched(store, repository, place.checkout, upstream, defaults)
 
@@ -120,7 +123,7 @@ def with_fetched(
     upstream: Mapping[str, str],
     defaults: Mapping[str, str],
 ) -> Tips:
-    """The user's refs, or what we have fetched for one since they last did."""
+    """Replace each of the user's refs with the tip that explore fetched, if that is newer."""
     refs = {**upstream, **defaults}
     if not any(name.startswith("refs/remotes/") for name in refs):
         return Tips(upstream, defaults, None)
@@ -139,7 +142,7 @@ def with_fetched(
 
 
 def start_of(connection: Connection, branch_id: str, noted: Snapshot | None) -> Snapshot | None:
-    """`noted` has the branch's newest note, retired or not."""
+    """Return the snapshot from which news is counted: `noted` as it was first noted, or else the oldest."""
     if not (entry_id := noted.id if noted else snapshots.oldest_id(connection, branch_id)):
         return None
     # Later revisions follow the tips, so only the first with the note shows what had been seen by then.

@@ -1,4 +1,4 @@
-"""Adding to a picture what git cannot see: cursors, the order of edits, and the last command."""
+"""Adding to a worktree's state what git cannot see: cursors, the order of edits, and the last command."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -26,7 +26,7 @@ _RUNS_A_FILE = 3
 
 @dataclass(frozen=True)
 class Earlier:
-    """The last look at the same branch in the same checkout."""
+    """The patches and cursors that were last read on the same branch in the same checkout."""
 
     patches: Mapping[str, str]
     editor_context: EditorContext
@@ -57,7 +57,7 @@ def with_editor_context(
     command: Command | None,
     focused_file: str | None,
 ) -> WorktreeState:
-    """With no earlier look, nothing says in which order the edits were made."""
+    """Add the cursors and the last command, and extend the edit trail by what differs from `earlier`."""
     files, before = (
         _Files(repository, worktree, editor),
         earlier.editor_context if earlier else EditorContext(),
@@ -92,7 +92,10 @@ def with_editor_context(
 
 
 def with_cursors(worktree: WorktreeState, editor: EditorState) -> WorktreeState:
-    """For a branch that has just been left. Its files are gone, so a line that is new gets no anchor."""
+    """Add the cursors to a branch that has just been left.
+
+    Its files are gone, so a new line gets no anchor.
+    """
     editor_context = worktree.editor_context
     if not editor.files or editor.files[0] == editor_context.left_behind:
         return worktree
@@ -109,7 +112,7 @@ def with_cursors(worktree: WorktreeState, editor: EditorState) -> WorktreeState:
 
 
 class _Files:
-    """Reads only what a snapshot may: nothing that is ignored or looks secret."""
+    """This reads only the files that a snapshot may: none that is ignored or looks secret."""
 
     def __init__(self, repository: Repository, worktree: WorktreeState, editor: EditorState) -> None:
         self._repository = repository
@@ -132,7 +135,7 @@ class _Files:
 
 
 def read_lines(path: Path) -> list[str]:
-    """None of a file that is large, a link, or not there."""
+    """Return a file's lines, or none if it is large, a link, or not there."""
     try:
         if path.is_symlink() or not path.is_file() or path.stat().st_size > limits.FOLLOWED_FILE_BYTES:
             return []

@@ -13,6 +13,8 @@ _TITLED_PLACE = 2
 
 @dataclass(frozen=True)
 class LastEdit:
+    """The edit that the card quotes, and the function that it is in."""
+
     path: str | None = None
     snippet: tuple[SnippetLine, ...] = ()
     symbol: str | None = None
@@ -21,6 +23,7 @@ class LastEdit:
 
 
 def ordered_files(worktree: WorktreeState, titled_file: str | None) -> tuple[ChangedFile, ...]:
+    """Return the changed and open files with their cursors, the most relevant first."""
     positions = worktree.editor_context.positions
     files = {edit.file.path: edit.file for edit in worktree.edits}
     tabs = {path: position.tab for path, position in positions.items() if position.tab is not None}
@@ -38,7 +41,7 @@ def ordered_files(worktree: WorktreeState, titled_file: str | None) -> tuple[Cha
 
 
 def last_edit(worktree: WorktreeState) -> LastEdit:
-    """By the trail, unless its end has been committed or undone."""
+    """Return the edit at the end of the trail, or the first file's if that was committed or undone."""
     patches, trail = {edit.file.path: edit.patch for edit in worktree.edits}, worktree.editor_context.trail
     if trail and (patch := patches.get((step := trail[-1]).path)):
         earlier = [it.symbol for it in trail[-2:-1] if step.at - it.at < HOUR and it.symbol != step.symbol]

@@ -25,7 +25,10 @@ MERGE = "merge"
 def compose_note(
     connection: Connection, branch_id: str, typed: TypedNote, now: float, carried: Note | None = None
 ) -> Note:
-    """A new hypothesis drops the old next step, while a next step alone keeps the hypothesis."""
+    """Make a note from what was typed.
+
+    A new hypothesis drops the old next step, while a next step alone keeps the hypothesis.
+    """
     noted = snapshots.newest_noted(connection, branch_id)
     position = position_after(noted.note if noted else None, now)
     if typed.hypothesis is None and (live := noted.live_note if noted else carried):
@@ -34,11 +37,15 @@ def compose_note(
 
 
 def note_texts(typed: TypedNote | None) -> dict[str, str]:
+    """Return the blob for the part of a note that is too long for the card, if there is one."""
     return {LONG_NOTE_BLOB: typed.overflow} if typed and typed.overflow else {}
 
 
 def attach_note(store: Store, place: Place, snapshot_id: str, typed: TypedNote, now: float) -> Snapshot:
-    """A snapshot that has a note already keeps it, and a copy takes the new one."""
+    """Put a note on a snapshot that was saved before the prompt was answered.
+
+    A snapshot that has a note already keeps it, and a copy takes the new one.
+    """
     with store.writing() as connection:
         revision = journal.current(connection, snapshot_id)
         if revision is None:
@@ -58,7 +65,10 @@ def attach_note(store: Store, place: Place, snapshot_id: str, typed: TypedNote, 
 
 
 def revise_note(connection: Connection, snapshot_id: str, typed: TypedNote, now: float) -> Snapshot:
-    """The note keeps its place in time, so an old one stays old, and a retired one retired."""
+    """Correct a snapshot's note.
+
+    The note keeps its place in time, so an old one stays old, and a retired one retired.
+    """
     revision = journal.current(connection, snapshot_id)
     if revision is None:
         raise NotFoundError("The snapshot for this note is gone.", "Copy your text, and capture it afresh.")
@@ -76,7 +86,10 @@ def revise_note(connection: Connection, snapshot_id: str, typed: TypedNote, now:
 
 
 def _place_of(connection: Connection, snapshot: Snapshot) -> float | None:
-    """The note of an earlier snapshot may have been typed after this one was taken."""
+    """Return where a late note sorts.
+
+    The note of an earlier snapshot may have been typed after this one was taken.
+    """
     noted = snapshots.newest_noted(connection, snapshot.branch_id or "")
     earlier = noted.note if noted and noted.order < snapshot.order else None
     return position_after(earlier, snapshot.order) or snapshot.position
@@ -88,7 +101,10 @@ def _keeps_a_cut_part(old: Note, new: Note) -> bool:
 
 
 def _correct_copies(connection: Connection, snapshot: Snapshot, old: Note, new: Note, now: float) -> None:
-    """Forgetting finds a note's copies by their text, so they must go on repeating it."""
+    """Correct the notes that were inherited from this one.
+
+    Forgetting finds a note's copies by their text, so they must go on repeating it.
+    """
     project_id = projects.follow(connection, snapshot.project_id or "")
     for revision in snapshots.with_borrowed_notes(connection, project_id) if not old.carried_from else ():
         other = Snapshot.from_revision(revision)
@@ -104,7 +120,7 @@ def _correct_copies(connection: Connection, snapshot: Snapshot, old: Note, new: 
 
 
 def retire_note(connection: Connection, branch_id: str, reason: str, now: float) -> Snapshot | None:
-    """The snapshot whose note was retired; None if the branch had no live note."""
+    """Retire the branch's live note, and return its snapshot. Return None if it has none."""
     noted = snapshots.newest_noted(connection, branch_id)
     if not noted or not (live := noted.live_note):
         return None
@@ -113,6 +129,7 @@ def retire_note(connection: Connection, branch_id: str, reason: str, now: float)
 
 
 def retire_merged(store: Store, repository: Repository, candidates: list[Branch], now: float) -> None:
+    """Retire the note of each of these branches that has been merged."""
     tips = default_tips(repository)
     for branch in candidates:
         with store.reading() as connection:
@@ -125,7 +142,7 @@ def retire_merged(store: Store, repository: Repository, candidates: list[Branch]
 
 
 def retire_if_current(store: Store, branch: Branch, noted: Snapshot, now: float) -> None:
-    """Git was asked outside the transaction, and a newer note may have come in since."""
+    """Retire a merged branch's note, unless a newer one came in while git was being asked."""
     with store.writing() as connection:
         if snapshots.newest_noted(connection, branch.id) == noted:
             retire_note(connection, branch.id, MERGE, now)

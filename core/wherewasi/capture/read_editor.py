@@ -1,4 +1,4 @@
-"""Looking around a picture, at the editor and the shell, and comparing it with the look before."""
+"""Asking the editor and the shell where the user is, to add that to a worktree's state."""
 
 from dataclasses import replace
 
@@ -25,11 +25,14 @@ def add_editor_and_shell(
     view: EditorView | None = None,
     before: WorktreeState | None = None,
 ) -> WorktreeState:
-    """Without a picture from `before`, the branch's last snapshot stands in."""
+    """Add the cursors, the edit trail and the last command.
+
+    Edits are found by comparing with `before`, or else with the branch's last snapshot.
+    """
     if before:
         earlier: Earlier | None = Earlier.of_worktree(before)
     else:
-        earlier = _last_look(
+        earlier = _last_saved(
             engine, identify_place(engine.store, repository, checkout, worktree.reflog, engine.now())
         )
     editor = read_editor_state(engine.home, repository.root, view)
@@ -41,8 +44,8 @@ def add_editor_and_shell(
 
 
 def as_last_seen(engine: Engine, place: Place, worktree: WorktreeState, editor: EditorState) -> WorktreeState:
-    """For a branch that has just been checked out, while the editor still shows the one before."""
-    editor_context = earlier.editor_context if (earlier := _last_look(engine, place)) else EditorContext()
+    """Give a newly checked-out branch its saved cursors, as the editor still shows the other's."""
+    editor_context = earlier.editor_context if (earlier := _last_saved(engine, place)) else EditorContext()
     left_behind = editor.files[0] if editor.files and editor_context.positions else None
     return replace(worktree, editor_context=replace(editor_context, left_behind=left_behind))
 
@@ -58,7 +61,7 @@ def _with_open_files(
     return again if again.head == worktree.head else worktree
 
 
-def _last_look(engine: Engine, place: Place) -> Earlier | None:
+def _last_saved(engine: Engine, place: Place) -> Earlier | None:
     with engine.store.reading() as connection:
         last = snapshots.newest_here(connection, place)
     return Earlier.of_snapshot(engine.store, last) if last else None

@@ -21,7 +21,10 @@ from wherewasi.store import blobs, journal, projects, snapshots
 def save_remote_snapshot(
     engine: Engine, project_name: str, branch_name: str, report: Report
 ) -> tuple[str, Place]:
-    """It is filed by its own time, so one that comes late does not become the headline."""
+    """Store a snapshot that another program describes.
+
+    It keeps its own time, so a late one is no headline.
+    """
     now, name = engine.now(), reported_name(branch_name, "branch")
     resolved = reported_names.project_for(engine, project_name, report.folder)
     project, branch = reported_names.branch_in_git(engine, resolved, name)
@@ -50,7 +53,10 @@ def save_remote_snapshot(
 def save_remote_note(
     engine: Engine, resolved: ResolvedProject, branch: str | None, typed: TypedNote, request_id: str | None
 ) -> str:
-    """The note goes on a copy of the last snapshot, so the card keeps its files and the absence goes on."""
+    """Store a note that was typed elsewhere.
+
+    The note goes on a copy of the last snapshot, so the card keeps its files and the absence goes on.
+    """
     now, (place, found) = engine.now(), find_place(engine, resolved, branch)
     entry_id = derived_id(REMOTE, place.branch.id, request_id) if request_id else new_id(now)
     tips = read_tips(engine.store, found.repository, place) if found else None
@@ -80,7 +86,7 @@ def save_remote_note(
 
 
 def thread_of(engine: Engine, place: Place) -> str | None:
-    """What the reporting program calls the branch's present line of work."""
+    """Return the id by which the reporting program knows the work on this branch."""
     with engine.store.reading() as connection:
         return snapshots.newest_text(connection, place.branch.id, THREAD_ID)
 

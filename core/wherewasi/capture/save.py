@@ -1,4 +1,4 @@
-"""Filing a picture of a checkout as a snapshot."""
+"""Storing a worktree's state as a snapshot."""
 
 import socket
 from dataclasses import dataclass, replace
@@ -29,6 +29,8 @@ _REFLOG_GRAIN_SECONDS = 1
 
 @dataclass(frozen=True)
 class CaptureRequest:
+    """Why a snapshot is being taken, and what goes with it."""
+
     trigger: str
     attended: bool = True
     note: TypedNote | None = None
@@ -44,6 +46,8 @@ class CaptureRequest:
 
 @dataclass(frozen=True)
 class Captured:
+    """A snapshot that was taken, and where."""
+
     place: Place
     snapshot: Snapshot
     stored: bool
@@ -60,6 +64,7 @@ def save_snapshot(
     request: CaptureRequest,
     now: float,
 ) -> Captured:
+    """Store the state as a snapshot, unless it repeats the last one, and record the user's visit."""
     place = identify_place(store, repository, checkout, worktree.reflog, now)
     # A note vouches for all that the card has shown, which includes what explore fetched.
     tips = with_fetched(store, repository, checkout, worktree.upstream_tips, worktree.default_tips)
@@ -94,7 +99,7 @@ def save_snapshot(
 
 
 def _adds_nothing(snapshot: Snapshot, last: Snapshot) -> bool:
-    """With nothing changed, the file being read is all that says where the user was."""
+    """Say whether a snapshot repeats the last. With no changes, reading another file counts as new."""
     now, before = ([file.path for file in each.files[:1]] for each in (snapshot, last))
     reading_another = not snapshot.totals.files and now and now != before
     # The card does not look for the user's cursors in an agent's snapshot.
@@ -103,7 +108,10 @@ def _adds_nothing(snapshot: Snapshot, last: Snapshot) -> bool:
 
 
 def _brought_up_to_date(connection: Connection, last: Snapshot, same: Snapshot, now: float) -> Snapshot:
-    """A note may be about to attach to `last`, and a merge from before that note must not retire it."""
+    """Update the last snapshot with a repeat's tips, cursors and command.
+
+    A note may be about to attach to `last`, and a merge from before that note must not retire it.
+    """
     tips = same.default_tips or last.default_tips
     latest = replace(last, default_tips=tips, upstream_tips=same.upstream_tips)
     latest = replace(latest, editor=same.editor or last.editor, command=same.command or last.command)
@@ -113,7 +121,7 @@ def _brought_up_to_date(connection: Connection, last: Snapshot, same: Snapshot, 
 
 
 def revise_cursors(store: Store, snapshot_id: str, worktree: WorktreeState, now: float) -> None:
-    """If the snapshot is still there, and shows the same work as the picture."""
+    """Update a snapshot's cursors, if it is still there and shows the same work as `worktree`."""
     with store.writing() as connection:
         last = snapshots.load(connection, snapshot_id)
         if (

@@ -40,7 +40,7 @@ def prepare_switch(engine: Engine, folder: Path, branch: str, create: bool) -> C
 
 
 def switch(engine: Engine, left: Captured, branch: str, create: bool) -> str:
-    """Returns what git and its hooks had to say."""
+    """Run `git switch`, and return what git and its hooks said."""
     repository = Repository.at(left.place.checkout.path)
     before = read_head(repository)
     if not create and (files := overwritten_in_submodules(repository, branch)):

@@ -22,7 +22,7 @@ from wherewasi.system.tray_client import RELOAD, tell_tray
 
 
 def capture(engine: Engine, folder: Path, note: TypedNote | None) -> Captured:
-    """Also starts watching the repository."""
+    """Take a snapshot of the checkout around `folder`, and start watching its repository."""
     repository = Repository.at(folder)
     checkout = identify_checkout(engine.store, repository, engine.now())
     worktree = read_state_for_note(repository) if note else read_worktree_state(repository)
@@ -37,7 +37,7 @@ def capture(engine: Engine, folder: Path, note: TypedNote | None) -> Captured:
 
 
 def read_state_for_note(repository: Repository, focused_file: str | None = None) -> WorktreeState:
-    """For a note to go on: a damaged index or a stalled disk must not cost the user their thought."""
+    """Read the worktree, or just its HEAD if git fails. A damaged index must not cost the user a note."""
     head = read_head(repository)
     try:
         return read_worktree_state(repository, focused_file, head)
@@ -48,7 +48,7 @@ def read_state_for_note(repository: Repository, focused_file: str | None = None)
 
 
 def capture_commit(engine: Engine, folder: Path, branch: str | None) -> Captured | None:
-    """For the hook, which runs a moment after a commit on `branch`."""
+    """Take the snapshot for the commit hook, which runs just after a commit on `branch`."""
     repository = Repository.at(folder)
     checkout = identify_checkout(engine.store, repository, engine.now())
     with engine.store.reading() as connection:
@@ -64,10 +64,11 @@ def capture_commit(engine: Engine, folder: Path, branch: str | None) -> Captured
 
 
 def add_note(engine: Engine, place: Place, snapshot_id: str, note: TypedNote) -> Snapshot:
+    """Put a note on a snapshot that is already stored."""
     return notes.attach_note(engine.store, place, snapshot_id, note, engine.now())
 
 
 def mark_done(engine: Engine, place: Place) -> Snapshot | None:
-    """The snapshot whose note was retired; None if the branch had no note."""
+    """Retire the branch's note, and return its snapshot. Return None if it has no note."""
     with engine.store.writing() as connection:
         return notes.retire_note(connection, place.branch.id, notes.DONE, engine.now())

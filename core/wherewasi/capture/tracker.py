@@ -1,4 +1,4 @@
-"""Following one checkout for the tray: its commits, its switches, and a rolling picture of its work."""
+"""Following one checkout for the tray: its commits, its switches, and the latest state of its work."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -39,6 +39,8 @@ _VISITS_CONSIDERED = 200
 
 @dataclass(frozen=True)
 class Switch:
+    """A change of branch that the tracker has noticed."""
+
     left: Captured | None
     """None after `git switch -c`, which is not leaving."""
     attended: bool
@@ -46,13 +48,15 @@ class Switch:
 
 @dataclass(frozen=True)
 class Position:
+    """The branch that the checkout is on now, and the switch that led there, if there was one."""
+
     place: Place
     state: str | None
     switch: Switch | None = None
 
 
 class Tracker:
-    """Not safe to share between threads."""
+    """This snapshots one checkout as git changes it. It is not safe to share between threads."""
 
     def __init__(self, engine: Engine, root: Path) -> None:
         self._engine = engine
@@ -60,14 +64,14 @@ class Tracker:
         self.repository = found.repository
         self.place = found.place
         self._head = found.head or read_head(self.repository)
-        self._rolling: WorktreeState | None = None
+        self._last_read: WorktreeState | None = None
         self._view: EditorView | None = None
         self._old_stash = newest_stash(self.repository)
         self._default_tips: Mapping[str, str] = {}
         self._config_stamp = self._read_config_stamp()
 
     def catch_up(self, attended: bool) -> Position:
-        """Snapshot any commit or switch since the last look. Call it before `roll` and `snapshot`."""
+        """Snapshot any commit or switch since the last call. Call it before `roll` and `snapshot`."""
         self._follow_config()
         head, switch = read_head(self.repository), None
         if head.branch != self._head.branch:
@@ -80,34 +84,35 @@ class Tracker:
         return Position(self.place, head.state, switch)
 
     def roll(self, focused_file: str | None, view: EditorView | None = None) -> None:
-        """Renew the picture that would be filed if the branch were switched now."""
+        """Read the worktree again, to have the state to save if the branch were switched now."""
         if self._is_being_written():
             return
         stash = newest_stash(self.repository)
         worktree = read_worktree_state(self.repository, focused_file, self._head)
         if worktree.head.branch != self._head.branch or self._is_being_written():
             return
-        if self._rolling and _has_new_work(worktree, self._rolling):
+        if self._last_read and _has_new_work(worktree, self._last_read):
             self._old_stash = stash  # what was stashed before that work is not what the user would be leaving
-        if self._rolling is None:
+        if self._last_read is None:
             self._set_baseline(worktree.fingerprint)
-        self._rolling = self._observe(worktree, focused_file, view)
+        self._last_read = self._observe(worktree, focused_file, view)
 
     def snapshot(self, request: CaptureRequest) -> Captured:
+        """Read the worktree, and save it."""
         if request.trigger == MANUAL:
             worktree = read_state_for_note(self.repository, request.open_file)
         else:
             worktree = read_worktree_state(self.repository, request.open_file, self._head)
         worktree = self._observe(worktree, request.open_file, request.view)
         if worktree.head.branch == self._head.branch:
-            self._rolling = worktree
+            self._last_read = worktree
         return self._file(worktree, request)
 
     def look_again(self, captured: Captured, view: EditorView | None) -> None:
-        """Some editors write where their cursors are only a moment after losing the focus."""
-        if self._rolling and captured.place.branch.id == self.place.branch.id:
-            self._rolling = self._observe(self._rolling, None, view)
-            revise_cursors(self._engine.store, captured.snapshot.id, self._rolling, self._engine.now())
+        """Update the cursors of a snapshot, since some editors write them just after losing the focus."""
+        if self._last_read and captured.place.branch.id == self.place.branch.id:
+            self._last_read = self._observe(self._last_read, None, view)
+            revise_cursors(self._engine.store, captured.snapshot.id, self._last_read, self._engine.now())
 
     def retire_merged_notes(self) -> None:
         if (tips := default_tips(self.repository)) == self._default_tips:
@@ -124,7 +129,10 @@ class Tracker:
         self._default_tips = tips
 
     def _follow_config(self) -> None:
-        """A new origin changes the project, and a new filter must be turned off before git is run."""
+        """Read the repository's config again if it has changed.
+
+        A new origin changes the project, and a new filter must be turned off before git is run.
+        """
         if (stamp := self._read_config_stamp()) == self._config_stamp:
             return
         self.repository = Repository.at(self.repository.root)
@@ -145,7 +153,7 @@ class Tracker:
         if committed_since(self.repository, self._head.commit):
             worktree = read_worktree_state(self.repository, head=head)
             if worktree.head.branch == head.branch:
-                self._rolling = worktree = self._observe(worktree, None, self._view)
+                self._last_read = worktree = self._observe(worktree, None, self._view)
                 self._file(worktree, CaptureRequest(COMMIT, attended))
         else:
             # The branch may have been deleted and made again under its old name.
@@ -163,7 +171,7 @@ class Tracker:
         if not editor.files and self._view and self._view.reported:
             editor = self._view.reported
         if not created:
-            before = state_before_switch(self.repository, self._head, self._rolling, after, self._old_stash)
+            before = state_before_switch(self.repository, self._head, self._last_read, after, self._old_stash)
             before = with_cursors(before, editor) if attended else before
             if attended or before.edits or before.head.commit != self._head.commit:
                 left = self._file(before, CaptureRequest(BRANCH, attended, leaving=attended))
@@ -172,14 +180,14 @@ class Tracker:
                 visits.record(connection, self.place, seen_at=self._engine.now(), present=False)
         self.place, self._old_stash = place, newest_stash(self.repository)
         if created:  # the work goes on
-            after = self._observe(after, None, self._view, self._rolling)
+            after = self._observe(after, None, self._view, self._last_read)
         else:
             after = as_last_seen(self._engine, place, after, editor)
-        self._rolling = after if after.head.branch == head.branch else None
+        self._last_read = after if after.head.branch == head.branch else None
         with self._engine.store.reading() as connection:
             inherited = visits.load(connection, parent).baseline if created else None
         self._set_baseline(inherited or after.fingerprint)
-        if self._rolling and (created or not attended):
+        if self._last_read and (created or not attended):
             self._file(after, CaptureRequest(CHECKOUT, attended, always=not attended))
         return Switch(left, attended)
 
@@ -191,8 +199,8 @@ class Tracker:
         before: WorktreeState | None = None,
     ) -> WorktreeState:
         self._view = view or self._view
-        if self._rolling and self._rolling.head.branch == worktree.head.branch:
-            before = self._rolling
+        if self._last_read and self._last_read.head.branch == worktree.head.branch:
+            before = self._last_read
         checkout = self.place.checkout
         return add_editor_and_shell(
             self._engine, self.repository, checkout, worktree, focused_file, self._view, before
@@ -204,7 +212,7 @@ class Tracker:
         return identify_place(store, self.repository, checkout, reflog, self._engine.now()), reflog
 
     def _was_just_created(self, reflog: BranchReflog | None) -> bool:
-        """From the branch being followed: one made after a stop on another means that this one was left."""
+        """Say whether `git switch -c` has just made this branch from the one that was being followed."""
         if reflog is None or branched_off(self.repository, reflog) != (
             self._head.branch or self._head.commit
         ):
@@ -218,7 +226,7 @@ class Tracker:
         )
 
     def _set_baseline(self, fingerprint: str) -> None:
-        """What was there on first arriving is not work done since."""
+        """Record the work that was there on first arriving, so that it does not count as new."""
         with self._engine.store.reading() as connection:
             if visits.load(connection, self.place).baseline is not None:
                 return
@@ -226,12 +234,15 @@ class Tracker:
             visits.record(connection, self.place, baseline=fingerprint)
 
     def _is_being_written(self) -> bool:
-        """Half-way through a checkout or a stash, the files belong to neither side."""
+        """Say whether git is writing the worktree.
+
+        Half-way through a checkout or a stash, the files belong to neither side.
+        """
         return (
             self._engine.now() - written_at(self.repository.git_dir / "index.lock") < _ABANDONED_LOCK_SECONDS
         )
 
 
 def _has_new_work(worktree: WorktreeState, before: WorktreeState) -> bool:
-    """Stashing leaves untracked files behind, and those alone are no sign of having gone on."""
+    """Say whether any patch is new. Untracked files that a stash left behind are not."""
     return not {edit.patch for edit in worktree.edits} <= {edit.patch for edit in before.edits}

@@ -23,7 +23,10 @@ def work_since(
     commit: str | None,
     uncommitted: Sequence[ChangedFile],
 ) -> WorkSince:
-    """Committing what the note already described adds no lines, and nor does pulling others' work."""
+    """Count the commits and lines that came after a note.
+
+    Committing what the note already described adds no lines, and nor does pulling others' work.
+    """
     commits = _commits_since(repository, noted, reflog, commit)
     lines = Counter(lines_by_path(repository, commits[:_COUNTED_COMMITS]))
     for old, new in reflog.amendments_after(noted.commit, noted.at)[:_COUNTED_AMENDMENTS] if reflog else ():
@@ -39,7 +42,7 @@ def is_merged(
     reflog: BranchReflog | None,
     tips: Mapping[str, str],
 ) -> bool:
-    """Whether the default branch took in this branch's own commits after the note was typed."""
+    """Say whether the default branch took in this branch's own commits after the note was typed."""
     if reflog is None or is_default(reflog.name, tips) or not (tip := reflog.tip or newest.commit):
         return False
     own_commit = reflog.own_commit if reflog.entries else newest.own_commit

@@ -12,7 +12,10 @@ _OVERTAKEN_SECONDS = 7 * DAY
 
 
 def agent_work(connection: Connection, place: Place, noted_at: float) -> AgentWork | None:
-    """The last summary, and what the last few sessions left open. `noted_at` is the user's own last word."""
+    """Return the last session's summary, and what the last few left open.
+
+    `noted_at` is when the user last typed a note.
+    """
     recent = [
         session
         for session in sessions.on_branch(connection, place.checkout.project.id, place.branch.id, _CONSIDERED)

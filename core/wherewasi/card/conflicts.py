@@ -11,11 +11,11 @@ _NEVER_READ = ("secret", "data", "hidden", "flood", "filtered", "unreadable")
 
 
 def find_conflicts(
-    branch_state: BranchState, tips: Collection[str], lines: Callable[[], Sequence[FollowedBranch]]
+    branch_state: BranchState, tips: Collection[str], branches: Callable[[], Sequence[FollowedBranch]]
 ) -> dict[str, str]:
-    """A sentence by path. One that conflicted before, and has not been touched since, is no news.
+    """Return a sentence for each path that would now conflict, unless it did before and has not changed.
 
-    The lines' tips are merged first, while their commits are still being listed.
+    The tips are merged first, while the branches' commits are still being listed.
     """
     if not (commit := branch_state.commit) or not (tips := set(tips) - {commit}):
         return {}
@@ -24,34 +24,34 @@ def find_conflicts(
         paths, unread = _worktree_paths(branch_state)
         ours = trial.commit_with(commit, paths) if paths else commit
         merges = {tip: trial.conflicts(ours, tip) for tip in tips}
-        for line in (each for each in lines() if each.tip in merges):
-            now, touched = merges[line.tip], paths_of(line.commits)
-            if line.has_my_commits:
-                now = trial.conflicts(ours, trial.grafted(line.tip, commit))
-            old = [] if touched.issuperset(now) else trial.conflicts(ours, line.before)
+        for followed in (each for each in branches() if each.tip in merges):
+            now, touched = merges[followed.tip], paths_of(followed.commits)
+            if followed.has_my_commits:
+                now = trial.conflicts(ours, trial.grafted(followed.tip, commit))
+            old = [] if touched.issuperset(now) else trial.conflicts(ours, followed.before)
             for path in (each for each in now if each in touched or each not in old):
-                found.setdefault(path, f"{path} now conflicts with {line.name}")
+                found.setdefault(path, f"{path} now conflicts with {followed.name}")
             for path in sorted(unread & touched):
-                found.setdefault(path, f"{path} changed both here and on {line.name}")
+                found.setdefault(path, f"{path} changed both here and on {followed.name}")
     return found
 
 
 def marked_up(
-    branch_state: BranchState, lines: Sequence[FollowedBranch], wanted: Sequence[str]
+    branch_state: BranchState, branches: Sequence[FollowedBranch], wanted: Sequence[str]
 ) -> dict[str, str]:
-    """The files with git's conflict markers in them, by path."""
+    """Return the files with git's conflict markers in them, by path."""
     if not (commit := branch_state.commit):
         return {}
     with trial_merge(branch_state.repository) as trial:
         paths = _worktree_paths(branch_state)[0]
         ours = trial.commit_with(commit, paths) if paths else commit
-        tips = [trial.grafted(it.tip, commit) if it.has_my_commits else it.tip for it in reversed(lines)]
+        tips = [trial.grafted(it.tip, commit) if it.has_my_commits else it.tip for it in reversed(branches)]
         merges = [trial.marked_up(ours, tip, wanted) for tip in tips]
     return {path: text for files in merges for path, text in files.items()}
 
 
 def _worktree_paths(branch_state: BranchState) -> tuple[list[str], set[str]]:
-    """Those to merge with, and those that are not read. In mid-merge, the worktree is nobody's work."""
+    """Return the paths to merge with, and those that are not read. In mid-merge there are none."""
     paths, unread = list[str](), set[str]()
     settled = branch_state.head is not None and branch_state.head.state in (None, "detached")
     tracked_first = sorted(branch_state.uncommitted or (), key=lambda file: file.is_new)

@@ -18,20 +18,22 @@ _WITHOUT_TABS = 4
 
 @dataclass(frozen=True)
 class Reopening:
+    """The files to open, at the lines where their cursors are now."""
+
     cursors: tuple[Cursor, ...]
     remarks: tuple[str, ...]
     """A sentence for each file that was renamed or has gone."""
 
 
 def worth_opening(files: Sequence[ChangedFile]) -> list[ChangedFile]:
-    """The editor's own files if it named any, else those at the top of the card."""
+    """Return the editor's own files if it named any, else those at the top of the card."""
     if tabs := [file for file in files if file.tab is not None]:
         return tabs[: limits.REOPENED_FILES]
     return [it for it in files if it.status != "deleted" and not it.is_name_only][:_WITHOUT_TABS]
 
 
 def find_again(repository: Repository, commit: str | None, files: Sequence[ChangedFile]) -> Reopening:
-    """`commit` is the one that the snapshot was taken on."""
+    """Find each file and line again, after renames and edits since the snapshot's `commit`."""
     missing = {file.path: file for file in files if not _is_here(repository, file.path)}
 
     def is_alike(old: str, new: str) -> bool:
@@ -55,5 +57,5 @@ def find_again(repository: Repository, commit: str | None, files: Sequence[Chang
 
 
 def _is_here(repository: Repository, path: str) -> bool:
-    """An imported snapshot may name any path."""
+    """Say whether the checkout has this file. An imported snapshot may name any path."""
     return stays_inside(path) and os.path.isfile(repository.root / path)  # noqa: PTH113 - pathlib's fails on a long name

@@ -8,6 +8,8 @@ from wherewasi.git.new_commits import NewCommit
 
 @dataclass(frozen=True)
 class FollowedBranch:
+    """The user's upstream or a default branch, with the commits that it has gained."""
+
     reference: str
     tip: str
     before: str
@@ -22,4 +24,5 @@ class FollowedBranch:
 
 
 def paths_of(commits: Iterable[NewCommit]) -> set[str]:
+    """Return every path that these commits touch, under its old name too."""
     return {path for each in commits for it in each.touches for path in (it.path, it.old_path) if path}

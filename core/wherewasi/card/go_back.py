@@ -26,6 +26,8 @@ _LOOKED_BACK = 10
 
 
 class CheckedOutElsewhereError(InvalidError):
+    """The branch is checked out in another worktree, so git will not switch to it here."""
+
     def __init__(self, branch: str, worktree: Path) -> None:
         super().__init__(
             f"{branch} is checked out in {worktree}.", "Add `--worktree` to open its files there."
@@ -35,7 +37,7 @@ class CheckedOutElsewhereError(InvalidError):
 
 @dataclass(frozen=True)
 class Way:
-    """The branch is checked out by now, and the files are still to be opened."""
+    """Where to go back to. The branch is checked out by now, and the files are still to be opened."""
 
     root: Path
     branch: str | None
@@ -48,10 +50,15 @@ class Way:
 def go_back(
     engine: Engine, folder: Path, branch: str | None = None, path: str | None = None, worktree: bool = False
 ) -> Way:
-    """`path` is one of the card's files. `worktree` agrees to the one that has the branch checked out."""
+    """Switch to the branch if need be, and find its files' lines.
+
+    `path` is one of the card's files. `worktree` agrees to the one that has the branch checked out.
+    """
     found = locate(engine, folder, branch)
     repository, name = found.repository, found.place.branch.name
-    snapshot, remarks, switched = _snapshot(engine, found.place), list[str](), False
+    snapshot = _snapshot(engine, found.place)
+    remarks: list[str] = []
+    switched = False
     if found.head is None and name:
         if (elsewhere := worktree_of(repository, name)) and not worktree:
             raise CheckedOutElsewhereError(name, elsewhere)
@@ -69,7 +76,7 @@ def go_back(
 
 
 def go_back_to(engine: Engine, place: Place, path: str | None, worktree: bool) -> Way:
-    """For a card, which may be of a branch whose name has since been given to another."""
+    """Go back from a card, unless its branch's name has since been given to another."""
     if locate(engine, place.checkout.path, place.branch.name).place.branch.id != place.branch.id:
         wanted = short_id(_snapshot(engine, place).id)
         raise NotFoundError(
@@ -80,13 +87,15 @@ def go_back_to(engine: Engine, place: Place, path: str | None, worktree: bool) -
 
 
 def open_way(engine: Engine, way: Way, has_terminal: bool) -> Opened | None:
+    """Open the files in the editor that was in use."""
     if not way.cursors:
         return None
     command = engine.settings.editor_command
     try:
         return open_files(engine.home, way.root, way.editor, way.cursors, command, has_terminal)
     except WherewasiError as error:
-        error.message = f"Switched to {way.branch}. " * way.switched + error.message
+        if way.switched:
+            error.message = f"Switched to {way.branch}. {error.message}"
         raise
 
 
@@ -102,10 +111,10 @@ def _snapshot(engine: Engine, place: Place) -> Snapshot:
 
 
 def _last_with_files(engine: Engine, newest: Snapshot) -> Snapshot:
-    """After a commit or a stash, a snapshot with no editor to ask names no file."""
+    """Return the newest snapshot that names a file. After a commit or a stash, the last may name none."""
     with engine.store.reading() as connection:
-        moments = snapshots.summaries(connection, newest.branch_id or "", _LOOKED_BACK)
-        earlier = (snapshots.load(connection, each.id) for each in moments if each.attended)
+        summaries = snapshots.summaries(connection, newest.branch_id or "", _LOOKED_BACK)
+        earlier = (snapshots.load(connection, each.id) for each in summaries if each.attended)
         own = (each for each in earlier if each and each.checkout_id == newest.checkout_id)
         return newest if newest.files else next((each for each in own if each.files), newest)
 
@@ -131,7 +140,7 @@ def _switch(engine: Engine, repository: Repository, name: str, snapshot: Snapsho
 
 
 def _missing_work(repository: Repository, snapshot: Snapshot) -> list[str]:
-    """With no commit since, changes that have left the worktree were stashed or thrown away."""
+    """Say if the snapshot's changes have left the worktree with no commit, by a stash or a reset."""
     had = {file.path for file in snapshot.files if file.status != "open"}
     if not had or read_head(repository).commit != snapshot.commit:
         return []

@@ -22,17 +22,20 @@ _NOT_CHECKED = "not checked against git"
 
 @dataclass(frozen=True)
 class RecentBranch:
+    """A branch as the tray's menu lists it."""
+
     place: Place
     headline: str
     seen_at: float
 
 
 def fresh_card(engine: Engine, folder: Path, branch: str | None = None) -> Card:
+    """Return the card of the checkout around `folder`, checked against git."""
     return _fresh(engine, locate(engine, folder, branch))
 
 
 def fresh_card_of_project(engine: Engine, resolved: ResolvedProject, branch: str | None = None) -> Card:
-    """Where there is no repository to ask, the card comes from the journal and says so."""
+    """Return a project's card. If it has no repository here, the card comes from the journal and says so."""
     place, found = find_place(engine, resolved, branch)
     if found:
         return _fresh(engine, found)
@@ -49,18 +52,20 @@ def _fresh(engine: Engine, found: CheckoutContext) -> Card:
 
 
 def stored_card(engine: Engine, place: Place, with_team: bool = True) -> Card:
-    """From the store alone, so it is quick, and works when the folder has gone."""
+    """Return a card from the journal alone, which is quick, and works when the folder has gone."""
     card = build_from_journal(engine.store, place, engine.settings.attention.away_after, engine.now())
     return with_team_news(engine, card) if with_team else card
 
 
 def findings(engine: Engine, folder: Path, branch: str | None = None) -> list[Finding]:
+    """Return all that the branch's last explore found."""
     place = locate(engine, folder, branch).place
     with engine.store.reading() as connection:
         return explorations.findings(connection, explorations.load(connection, place.branch.id))
 
 
 def recent_branches(engine: Engine, most: int) -> list[RecentBranch]:
+    """Return the watched branches that the user was on last."""
     recent: list[RecentBranch] = []
     with engine.store.reading() as connection:
         watched = {checkout.id: checkout for checkout in repositories.watched_checkouts(connection)}
@@ -75,7 +80,7 @@ def recent_branches(engine: Engine, most: int) -> list[RecentBranch]:
 
 
 def headlines(engine: Engine, branch_ids: Iterable[str]) -> dict[str, tuple[str, bool]]:
-    """Each with whether it is only a draft."""
+    """Return each branch's headline, and whether it is only a draft."""
     with engine.store.reading() as connection:
         return {each: _headline(connection, each) for each in branch_ids}
 

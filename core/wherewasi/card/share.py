@@ -21,6 +21,8 @@ _FILES = 8
 
 @dataclass(frozen=True)
 class Preview:
+    """A checkpoint that was made from a card, and has not been sent yet."""
+
     team: KnownTeam
     draft: Draft
 
@@ -30,11 +32,11 @@ class Preview:
 
     @property
     def rows(self) -> list[tuple[str, str]]:
-        """Labels and texts, which hold all that will be sent."""
+        """Return labels and texts, which hold all that will be sent."""
         return rows(self.draft)
 
     def edited(self, **fields: Any) -> "Preview":
-        """With other values for a `Draft`'s fields, such as `summary` or `type`."""
+        """Return it with other values for a `Draft`'s fields, such as `summary` or `type`."""
         return Preview(self.team, checkpoint.checked(replace(self.draft, **fields)))
 
     def shape(self) -> dict[str, Any]:
@@ -44,7 +46,10 @@ class Preview:
 def preview(
     engine: Engine, card: Card, team: str | None = None, type: str = PROGRESS, with_files: bool = False
 ) -> Preview:
-    """The headline and the next step; never a diff, a command or an earlier note. It needs no network."""
+    """Make a checkpoint of the headline and next step, with no diff, command or earlier note.
+
+    It needs no network.
+    """
     checkout, branch = card.place.checkout, card.place.branch.name
     known = find_team(engine, team, checkout.path if checkout.id else None)
     if not card.hypothesis:
@@ -69,5 +74,5 @@ def preview(
 
 
 def send(engine: Engine, shown: Preview) -> Checkpoint:
-    """Whatever has been captured since the preview was made stays here."""
+    """Publish just what the preview showed. Whatever has been captured since stays here."""
     return publish(engine, shown.team, shown.draft)

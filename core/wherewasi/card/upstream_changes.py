@@ -32,13 +32,13 @@ _ROUTINE = re.compile(r"(?:^|/)(?:\.|(?:change_?log|changes|history|news|authors
 
 
 def is_routine(path: str) -> bool:
-    """Files that most commits touch along the way."""
+    """Say whether it is a file that most commits touch along the way, such as a changelog."""
     return compare.is_lockfile(path) or bool(_ROUTINE.search(path))
 
 
 @dataclass(frozen=True)
 class Concern:
-    """A commit that touched the user's files."""
+    """A new commit that touched the user's files."""
 
     new_commit: NewCommit
     touches: tuple[Touch, ...]
@@ -52,7 +52,7 @@ class Concern:
     def text(self) -> str:
         fates = [f"renames {it.old_path} to {it.path}" for it in self.touches if it.status == "R"]
         fates += [f"deletes {it.path}" for it in self.touches if it.status == "D"]
-        more = f", and {len(fates) - 1} more" * (len(fates) > 1)
+        more = f", and {len(fates) - 1} more" if len(fates) > 1 else ""
         return self.new_commit.subject + (f" ({fates[0]}{more})" if fates else "")
 
 
@@ -64,7 +64,7 @@ class _UnderWay:
 
 
 def find_upstream_changes(branch_state: BranchState, baseline: Baseline | None) -> UpstreamChanges:
-    """Runs no git if nothing has moved."""
+    """Return what has changed elsewhere since `baseline`. It runs no git if no tip has moved."""
     fetched_at = branch_state.tips.fetched_at
     if baseline is None:
         return UpstreamChanges(fetched_at=fetched_at)
@@ -77,10 +77,12 @@ def find_upstream_changes(branch_state: BranchState, baseline: Baseline | None) 
 
 
 class ChangeScan:
-    """Each part is worked out when it is first asked for."""
+    """This compares the followed branches with a baseline. Each part is worked out when first asked for."""
 
     def __init__(self, branch_state: BranchState, baseline: Baseline) -> None:
-        self.branch_state, self.baseline, self._repository = branch_state, baseline, branch_state.repository
+        self.branch_state = branch_state
+        self.baseline = baseline
+        self._repository = branch_state.repository
         self.unchecked: list[str] = []
 
     def summary(self) -> UpstreamChanges:
@@ -92,7 +94,9 @@ class ChangeScan:
             *(Change(DEPENDENCY, it.text, it.path, it.direct) for it in self.dependencies),
         ]
         concerning = {each.new_commit.commit for each in self.concerns}
-        others = {line.name: {it.commit for it in line.commits} - concerning for line in self.lines}
+        others = {
+            followed.name: {it.commit for it in followed.commits} - concerning for followed in self.lines
+        }
         return UpstreamChanges(
             tuple(
                 dict.fromkeys(Change(it.kind, mask_secrets(it.text), it.where, it.concerns) for it in changes)
@@ -105,35 +109,39 @@ class ChangeScan:
 
     @property
     def doubts(self) -> tuple[str, ...]:
-        """A sentence for each thing that could not be looked at."""
+        """Return a sentence for each thing that could not be looked at."""
         _ = self.conflicts, self.dependencies
         return tuple(dict.fromkeys(map(mask_secrets, self.unchecked)))
 
     @cached_property
     def branch_events(self) -> list[Change]:
-        """The branch was merged, or its upstream was force-pushed."""
+        """Say if the branch was merged, or its upstream was force-pushed."""
         merged = (
             [Change(COMMIT, f"This branch was merged into {self._merged_into}")] if self._merged_into else []
         )
         rewritten = (
-            self._rewritten(line) for line in self._moved if line.reference in self.branch_state.tips.upstream
+            self._rewritten(followed)
+            for followed in self._moved
+            if followed.reference in self.branch_state.tips.upstream
         )
         return [*merged, *filter(None, rewritten)]
 
     @cached_property
     def lines(self) -> list[FollowedBranch]:
-        lines = [self._after_merge(it) if it.name == self._merged_into else it for it in self._moved]
-        return [line for line in lines if line.commits]
+        branches = [self._after_merge(it) if it.name == self._merged_into else it for it in self._moved]
+        return [followed for followed in branches if followed.commits]
 
     @cached_property
     def my_paths(self) -> set[str]:
-        """With those of the branch's own commits, until it is merged."""
+        """Return the files that the user was in, and those of the branch's commits until it is merged."""
         return self.branch_state.paths | (set() if self._merged_into else self._under_way.own_paths.result())
 
     @cached_property
     def concerns(self) -> list[Concern]:
-        """The newest first, but those that touch only a changelog or the like come last."""
-        found = {each.new_commit.commit: each for line in self.lines for each in self._concerns_in(line)}
+        """Return the commits to the user's files, the newest first, and routine ones last."""
+        found = {
+            each.new_commit.commit: each for followed in self.lines for each in self._concerns_in(followed)
+        }
         newest_first = reversed(found.values())
         return sorted(newest_first, key=lambda each: each.is_routine)
 
@@ -152,8 +160,8 @@ class ChangeScan:
 
     @cached_property
     def dependencies(self) -> list[DependencyChange]:
-        """The direct ones first."""
-        found = dict.fromkeys(change for line in self.lines for change in self._dependencies_in(line))
+        """Return the dependencies that changed, the direct ones first."""
+        found = dict.fromkeys(change for followed in self.lines for change in self._dependencies_in(followed))
         return sorted(found, key=lambda each: not each.direct)
 
     def file(self, commit: str, path: str) -> bytes | None:
@@ -176,14 +184,14 @@ class ChangeScan:
 
     @cached_property
     def _seen(self) -> set[str]:
-        """The baseline's commits, if git still has them."""
+        """Return the baseline's commits, if git still has them."""
         return new_commits.present(
             self._repository, [*self.baseline.tips.values(), self.baseline.commit or ""]
         )
 
     @cached_property
     def _spans(self) -> list[FollowedBranch]:
-        """The lines that have moved, without their commits."""
+        """Return the followed branches whose tips have moved, without listing their commits."""
         spans, baseline = [], self.baseline
         for reference, tip in self._followed.items():
             if tip != (before := baseline.tips.get(reference)):
@@ -191,7 +199,8 @@ class ChangeScan:
                     before if before in self._seen else new_commits.tip_at(self._repository, tip, baseline.at)
                 )
                 before = before or self._fork_point(tip)
-                spans += [FollowedBranch(reference, tip, before)] if before and before != tip else []
+                if before and before != tip:
+                    spans.append(FollowedBranch(reference, tip, before))
         return spans
 
     def _fork_point(self, tip: str) -> str | None:
@@ -200,7 +209,7 @@ class ChangeScan:
 
     @cached_property
     def _under_way(self) -> _UnderWay:
-        """Most of the time goes on waiting for git, so these wait side by side."""
+        """Start the git commands side by side, since most of the time goes on waiting for them."""
         pool, spans = ThreadPoolExecutor(2), self._spans
         try:
             return _UnderWay(
@@ -220,27 +229,25 @@ class ChangeScan:
         return self._under_way.merged_into.result() if self._spans else None
 
     def _with_commits(self, spans: list[FollowedBranch]) -> list[FollowedBranch]:
-        lines, taken = list[FollowedBranch](), set[str]()
+        branches, taken = list[FollowedBranch](), set[str]()
         for span in spans:
             listed = new_commits.list_new_commits(self._repository, span.tip, {span.before, *self._seen})
             gained = self._by_others(listed, span.tip)
             commits = {each.commit for each in gained}
             # A local main that has caught up with its remote's only repeats it.
-            lines.append(span if commits <= taken else replace(span, commits=tuple(gained)))
+            branches.append(span if commits <= taken else replace(span, commits=tuple(gained)))
             taken |= commits
-        return lines
+        return branches
 
     def _find_merge(self, spans: list[FollowedBranch]) -> str | None:
-        reflog, defaults, commit = (
-            self.branch_state.reflog,
-            self.branch_state.tips.defaults,
-            self.branch_state.commit,
-        )
+        reflog = self.branch_state.reflog
+        defaults = self.branch_state.tips.defaults
+        commit = self.branch_state.commit
         if not reflog or not reflog.own_commit or not commit or is_default(reflog.name, defaults):
             return None
-        lines = (line for line in spans if line.reference in defaults)
+        branches = (followed for followed in spans if followed.reference in defaults)
         return next(
-            (it.name for it in lines if was_merged(self._repository, [commit], commit, it.before, it.tip)),
+            (it.name for it in branches if was_merged(self._repository, [commit], commit, it.before, it.tip)),
             None,
         )
 
@@ -252,7 +259,7 @@ class ChangeScan:
         )
 
     def _by_others(self, gained: list[NewCommit], tip: str) -> list[NewCommit]:
-        """The user's own commits reach the upstream too, by a push. What they have pulled is still news."""
+        """Leave out the commits that the user pushed. What they have pulled is still news."""
         git, commit = self._repository.git, self.branch_state.commit
         if len(gained) == limits.ARRIVED_COMMITS:
             self.unchecked.append(f"Only the newest {limits.ARRIVED_COMMITS:,} commits were looked at.")
@@ -263,50 +270,52 @@ class ChangeScan:
             each for each in gained if each.commit in lacking or each.email not in self.branch_state.emails
         ]
 
-    def _after_merge(self, line: FollowedBranch) -> FollowedBranch:
-        """The user's commits, or their squash, are no news."""
+    def _after_merge(self, followed: FollowedBranch) -> FollowedBranch:
+        """Leave out the user's own commits, or their squash, from the branch that took them in."""
         own_paths = self._under_way.own_paths.result()
-        squash = next((each for each in line.commits if paths_of([each]) == own_paths), None)
+        squash = next((each for each in followed.commits if paths_of([each]) == own_paths), None)
         others = tuple(
-            it for it in line.commits if it is not squash and it.email not in self.branch_state.emails
+            it for it in followed.commits if it is not squash and it.email not in self.branch_state.emails
         )
-        return replace(line, commits=others, has_my_commits=True)
+        return replace(followed, commits=others, has_my_commits=True)
 
-    def _rewritten(self, line: FollowedBranch) -> Change | None:
+    def _rewritten(self, followed: FollowedBranch) -> Change | None:
         git = self._repository.git
-        if not (lost := int(git.probe("rev-list", "--count", line.before, "--not", line.tip, "--") or 0)):
+        if not (
+            lost := int(git.probe("rev-list", "--count", followed.before, "--not", followed.tip, "--") or 0)
+        ):
             return None
-        last_move = git.probe("log", "-1", "--walk-reflogs", "--format=%H %gs", line.reference, "--")
-        if last_move == f"{line.tip} update by push":
+        last_move = git.probe("log", "-1", "--walk-reflogs", "--format=%H %gs", followed.reference, "--")
+        if last_move == f"{followed.tip} update by push":
             return None
         return Change(
             COMMIT,
-            f"{line.name} was force-pushed, and lost {counted(lost, 'commit')}",
-            line.tip[:_SHORT_COMMIT],
+            f"{followed.name} was force-pushed, and lost {counted(lost, 'commit')}",
+            followed.tip[:_SHORT_COMMIT],
         )
 
-    def _concerns_in(self, line: FollowedBranch) -> Iterator[Concern]:
-        followed = set(self.my_paths)
-        if (ours := self.branch_state.commit) and ours != line.before:
+    def _concerns_in(self, followed: FollowedBranch) -> Iterator[Concern]:
+        paths = set(self.my_paths)
+        if (ours := self.branch_state.commit) and ours != followed.before:
             # A rename that was seen before, and is not merged yet, still says where the file went.
-            earlier = new_commits.touched_since_forking(self._repository, ours, line.before)
-            followed |= {each.path for each in earlier if each.old_path in self.my_paths}
-        for each in line.commits:
-            if touches := tuple(it for it in each.touches if it.path in followed or it.old_path in followed):
-                followed |= {it.path for it in touches}
-                yield Concern(each, touches, line)
+            earlier = new_commits.touched_since_forking(self._repository, ours, followed.before)
+            paths |= {each.path for each in earlier if each.old_path in self.my_paths}
+        for each in followed.commits:
+            if touches := tuple(it for it in each.touches if it.path in paths or it.old_path in paths):
+                paths |= {it.path for it in touches}
+                yield Concern(each, touches, followed)
 
-    def _dependencies_in(self, line: FollowedBranch) -> Iterator[DependencyChange]:
-        touches = [it for each in line.commits for it in each.touches if compare.is_lockfile(it.path)]
+    def _dependencies_in(self, followed: FollowedBranch) -> Iterator[DependencyChange]:
+        touches = [it for each in followed.commits for it in each.touches if compare.is_lockfile(it.path)]
         renamed = {it.path: it.old_path for it in touches if it.old_path and compare.is_lockfile(it.old_path)}
         paths = sorted({it.path for it in touches} - set(renamed.values()))
         if len(paths) > limits.COMPARED_LOCKFILES:
             self.unchecked.append(
                 f"Only {limits.COMPARED_LOCKFILES} of {len(paths)} lockfiles were compared."
             )
-        before, after = (partial(self.file, commit) for commit in (line.before, line.tip))
+        before, after = (partial(self.file, commit) for commit in (followed.before, followed.tip))
         for path in paths[: limits.COMPARED_LOCKFILES]:
             try:
-                yield from compare.compare(path, before, after, renamed.get(path), line.tip)
+                yield from compare.compare(path, before, after, renamed.get(path), followed.tip)
             except compare.UnreadableError as error:
-                self.unchecked.append(f"{path} changed on {line.name}, but {error}.")
+                self.unchecked.append(f"{path} changed on {followed.name}, but {error}.")

@@ -11,7 +11,7 @@ _REMOTES = ("upstream", "origin")
 
 
 def default_tips(repository: Repository) -> Mapping[str, str]:
-    """Commits by full ref name: the default branch here, and as last fetched from each remote."""
+    """Return the default branch's commit by full ref name, here and as last fetched from each remote."""
     names = list(
         dict.fromkeys(filter(None, (*_USUAL_DEFAULTS[:2], repository.initial_branch, *_USUAL_DEFAULTS)))
     )
@@ -36,14 +36,14 @@ def is_default(branch: str, tips: Mapping[str, str]) -> bool:
 
 
 def branch_names(repository: Repository) -> list[str]:
-    """Local branches, then those that `git switch` would make from a remote."""
+    """List the local branches, then those that `git switch` would make from a remote."""
     local = repository.git.read("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads").split("\n")
     remote = repository.git.read("for-each-ref", "--format=%(refname:lstrip=3)", "refs/remotes").split("\n")
     return [name for name in dict.fromkeys(local + remote) if name and name != "HEAD"]
 
 
 def was_merged(repository: Repository, work: Collection[str], tip: str, before: str | None, now: str) -> bool:
-    """Whether a default branch took in the `work` commits, ending at `tip`, between `before` and `now`."""
+    """Say whether a default branch took in the `work` commits, up to `tip`, between `before` and `now`."""
     base = repository.git.probe("merge-base", tip, now)
     if all(base == tip if commit == tip else repository.is_ancestor(commit, now) for commit in work):
         return not (before and all(repository.is_ancestor(commit, before) for commit in work))
@@ -51,7 +51,7 @@ def was_merged(repository: Repository, work: Collection[str], tip: str, before: 
 
 
 def is_side_commit(repository: Repository, commit: str, default: str) -> bool:
-    """Whether a commit is off the default branch's own line, and so somebody's branch work."""
+    """Say whether a commit is off the default branch's own line, and so somebody's branch work."""
     since = repository.git.probe("rev-list", "--first-parent", "--parents", f"{commit}..{default}", "--")
     return commit != default and (since or "").rpartition("\n")[2].split()[1:2] != [commit]
 

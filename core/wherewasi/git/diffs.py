@@ -16,7 +16,7 @@ _COMMAND_LINE_CHARS = 24_000
 
 @dataclass(frozen=True)
 class Comparison:
-    """A commit against the worktree, or against another commit."""
+    """A comparison of a commit with the worktree, or with another commit."""
 
     repository: Repository
     old: str | None
@@ -24,7 +24,7 @@ class Comparison:
     new: str | None = None
 
     def count_lines(self, files: Sequence[ListedFile]) -> dict[str, tuple[int, int] | None]:
-        """Added and removed lines by path; None for a binary file."""
+        """Return the added and removed lines by path, or None for a binary file."""
         counts: dict[str, tuple[int, int] | None] = {}
         for paths in _batches(files):
             counts |= parse_numstat(self.repository.git.read(*self._command("--numstat", "-z", "--", *paths)))
@@ -45,7 +45,7 @@ class Comparison:
         return {file.path for file in files if not huge.isdisjoint(file.paths)}
 
     def patches(self, files: Sequence[ListedFile], most_bytes: int) -> tuple[dict[str, str], set[str]]:
-        """Patches by path, and the paths whose patch `most_bytes` cut short or crowded out."""
+        """Return patches by path, and the paths whose patch `most_bytes` cut short or crowded out."""
         owners = {header(old, new): file.path for file in files for old in file.paths for new in file.paths}
         found: dict[str, str] = {}
         for paths in _batches(files):
@@ -91,7 +91,7 @@ def parse_numstat(output: str) -> dict[str, tuple[int, int] | None]:
 
 
 def lines_by_path(repository: Repository, commits: Sequence[str]) -> dict[str, int]:
-    """How many lines these commits changed in each file."""
+    """Count how many lines these commits changed in each file."""
     if not commits:
         return {}
     output = repository.git.probe(
@@ -109,7 +109,7 @@ def _changed_lines(numstat: str | None) -> dict[str, int]:
 
 
 def filtered_paths(repository: Repository, files: Sequence[ListedFile]) -> set[str]:
-    """Files that pass through a content filter. With it off, a diff would show what git-crypt hides."""
+    """Return the files that have a content filter. With it off, a diff would show what git-crypt hides."""
     filtered = set()
     for paths in _batches(files) if repository.filters else ():
         parts = repository.git.read("check-attr", "-z", "filter", "--", *paths).split("\0")
@@ -120,7 +120,7 @@ def filtered_paths(repository: Repository, files: Sequence[ListedFile]) -> set[s
 
 
 def _batches(files: Sequence[ListedFile]) -> Iterator[list[str]]:
-    """Paths in groups that fit a command line."""
+    """Yield paths in groups that fit a command line."""
     batch: list[str] = []
     length = 0
     for file in files:

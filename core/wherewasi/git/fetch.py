@@ -60,7 +60,7 @@ def remote_branches(repository: Repository, references: Iterable[str]) -> list[R
 def fetch_tips(
     repository: Repository, remote: str, wanted: list[str], stop: threading.Event
 ) -> dict[str, str]:
-    """The commit of each branch that the remote still has, by its name there. Only objects are added."""
+    """Fetch objects only. Return the commit of each branch that the remote still has, by its name."""
     git = Git(repository.root, _CONFIG, _NEVER_ASK)
 
     def call(*arguments: str) -> str:

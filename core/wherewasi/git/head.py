@@ -21,6 +21,7 @@ class Head:
 
 
 def read_head(repository: Repository) -> Head:
+    """Read the branch and commit that are checked out, and any operation under way."""
     git, git_dir = repository.git, repository.git_dir
     reference = git.probe("symbolic-ref", "--quiet", "HEAD")
     commit, subject = describe_commit(repository, "HEAD")
@@ -49,7 +50,7 @@ def read_head(repository: Repository) -> Head:
 
 
 def describe_commit(repository: Repository, revision: str) -> tuple[str, str] | tuple[None, None]:
-    """Its id and subject."""
+    """Return a commit's id and subject."""
     found = repository.git.probe("log", "-1", "--format=%H %s", revision, "--")
     if not found:
         return None, None

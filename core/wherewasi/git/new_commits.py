@@ -15,6 +15,8 @@ _FORMAT = "--format=%x01%H %ae%x00%s"
 
 @dataclass(frozen=True)
 class Touch:
+    """One file that a commit changed."""
+
     status: str
     """A, M, D, R or T, as git has them."""
     path: str
@@ -30,7 +32,7 @@ class NewCommit:
 
 
 def upstream_tips(repository: Repository, branch: str | None) -> dict[str, str]:
-    """The commit of the branch's upstream by its full ref name, if it has one."""
+    """Return the commit of the branch's upstream by its full ref name, if it has one."""
     if not branch or not repository.remotes:
         return {}
     found = repository.git.probe(
@@ -41,7 +43,7 @@ def upstream_tips(repository: Repository, branch: str | None) -> dict[str, str]:
 
 
 def list_new_commits(repository: Repository, tip: str, known: Collection[str]) -> list[NewCommit]:
-    """The oldest first, without merges. Past the limit, the newest are kept."""
+    """List a tip's new commits, the oldest first and without merges. Past the limit, the newest are kept."""
     span = (f"--max-count={limits.ARRIVED_COMMITS}", "--no-merges", "--topo-order", "--reverse", tip)
     command = ("log", "--no-notes", "--no-follow", _FORMAT, *span, "--not", *known)
     result = repository.git.run(command[0], *_NAMES, *command[1:], "--")
@@ -67,16 +69,15 @@ def touched_since_forking(repository: Repository, ours: str, theirs: str) -> lis
     return [_touch(field, fields) for field in fields if field]
 
 
-def tip_at(repository: Repository, tip: str, moment: float) -> str | None:
-    """For where nothing recorded it: the branch's last commit that is dated before then."""
+def tip_at(repository: Repository, tip: str, when: float) -> str | None:
+    """Guess a branch's tip at some time, where nothing recorded it, from the dates of its commits."""
     return (
-        repository.git.probe("rev-list", "-1", "--first-parent", f"--min-age={int(moment)}", tip, "--")
-        or None
+        repository.git.probe("rev-list", "-1", "--first-parent", f"--min-age={int(when)}", tip, "--") or None
     )
 
 
 def present(repository: Repository, commits: Iterable[str]) -> set[str]:
-    """Those that this clone still has."""
+    """Return those of the commits that this clone still has."""
     wanted = [each for each in set(commits) if each.isalnum()]
     listed = (
         repository.git.probe("rev-list", "--no-walk", "--ignore-missing", *wanted, "--") if wanted else ""
@@ -85,7 +86,7 @@ def present(repository: Repository, commits: Iterable[str]) -> set[str]:
 
 
 def last_fetch(repository: Repository) -> float | None:
-    """A clone that has never fetched has its packed refs from when it was made."""
+    """Return when the clone last fetched. One that never has goes by when it was made."""
     folders = (repository.git_dir, repository.common_dir)
     for files in ([each / "FETCH_HEAD" for each in folders], [repository.common_dir / "packed-refs"]):
         # A fetch that fails empties the file.

@@ -1,4 +1,4 @@
-"""The commits that were made on a branch since some moment, as they stand now."""
+"""The commits that were made on a branch since some time, as they are now."""
 
 from wherewasi.git.reflog import BranchReflog
 from wherewasi.git.repository import Repository
@@ -6,15 +6,15 @@ from wherewasi.git.repository import Repository
 _MOST = 500
 
 
-def subjects_since(repository: Repository, reflog: BranchReflog, moment: float) -> list[str]:
-    """The oldest first. One that was reset away is left out, and a reworded one has its new subject."""
-    if not (made := reflog.commits_after(None, moment)[:_MOST]):
+def subjects_since(repository: Repository, reflog: BranchReflog, since: float) -> list[str]:
+    """List their subjects, the oldest first, without one that was reset away, and as last reworded."""
+    if not (made := reflog.commits_after(None, since)[:_MOST]):
         return []
     originals = _log(repository, "--no-walk", "--ignore-missing", *made)
-    standing = _log(repository, "--no-merges", f"--since=@{int(max(moment, 0))} +0000", reflog.tip or "HEAD")
+    present = _log(repository, "--no-merges", f"--since=@{int(max(since, 0))} +0000", reflog.tip or "HEAD")
     # A rebase changes a commit's id, and keeps its author and their time.
-    rewritten = {origin for commit, (origin, _) in originals.items() if commit not in standing}
-    own = [subject for it, (origin, subject) in standing.items() if it in originals or origin in rewritten]
+    rewritten = {origin for commit, (origin, _) in originals.items() if commit not in present}
+    own = [subject for it, (origin, subject) in present.items() if it in originals or origin in rewritten]
     return own[::-1]
 
 

@@ -1,4 +1,4 @@
-"""A branch's life as its reflog tells it: where it began, its names, and what was committed on it."""
+"""A branch as its reflog tells it: where it began, its names, and what was committed on it."""
 
 import re
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class BranchReflog:
 
     @property
     def birth(self) -> ReflogEntry | None:
-        """None once git has expired the first entry."""
+        """Return the entry that made the branch, or None once git has expired it."""
         if not self.entries:
             return None
         oldest = self.entries[-1]
@@ -48,7 +48,8 @@ class BranchReflog:
         return oldest if oldest.message.startswith(_BEGINNINGS) or copied_or_fetched else None
 
     @property
-    def birthmark(self) -> str | None:
+    def creation_key(self) -> str | None:
+        """Return a key that tells this branch from an earlier one of the same name."""
         return f"{self.birth.at} {self.birth.commit}" if self.birth else None
 
     @property
@@ -61,7 +62,7 @@ class BranchReflog:
         return [found[1] for entry in self.entries if (found := _RENAMED.match(entry.message))]
 
     def came_from_remote(self, repository: Repository) -> bool:
-        """Whether it began as a copy of a remote's branch of the same name."""
+        """Say whether it began as a copy of a remote's branch of the same name."""
         message = self.birth.message if self.birth else ""
         source = self.start_point.removeprefix("refs/").removeprefix("remotes/")
         tracked = any(source == f"{remote}/{self.name}" for remote in repository.remotes)
@@ -69,7 +70,7 @@ class BranchReflog:
 
     @property
     def own_commit(self) -> str | None:
-        """The newest commit made on this branch, following amends and rebases."""
+        """Return the newest commit made on this branch, following amends and rebases."""
         newest = None
         for entry in reversed(self.entries):
             if entry.message.startswith((*_MADE_HERE, _AMENDED)) or (
@@ -78,11 +79,11 @@ class BranchReflog:
                 newest = entry.commit
         return newest
 
-    def commits_after(self, commit: str | None, moment: float) -> list[str]:
-        """Commits made here since the branch stood at `commit`, each as last amended."""
+    def commits_after(self, commit: str | None, since: float) -> list[str]:
+        """List the commits made here since the branch stood at `commit`, each as last amended."""
         made: list[str] = []
         amended = None
-        for entry in self._entries_after(commit, moment):
+        for entry in self._entries_after(commit, since):
             if entry.message.startswith(_AMENDED):
                 amended = amended or entry.commit
             elif entry.message.startswith(_MADE_HERE):
@@ -90,17 +91,17 @@ class BranchReflog:
                 amended = None
         return made
 
-    def amendments_after(self, commit: str | None, moment: float) -> list[tuple[str, str]]:
-        """Each amendment since then of a commit that was there already, as its old and new id."""
-        oldest_first = reversed(self.entries[: len(self._entries_after(commit, moment)) + 1])
+    def amendments_after(self, commit: str | None, since: float) -> list[tuple[str, str]]:
+        """List each amendment since then of a commit that was there already, as its old and new id."""
+        oldest_first = reversed(self.entries[: len(self._entries_after(commit, since)) + 1])
         steps = takewhile(lambda step: not step[1].message.startswith(_MADE_HERE), pairwise(oldest_first))
         return [(old.commit, new.commit) for old, new in steps if new.message.startswith(_AMENDED)]
 
-    def _entries_after(self, commit: str | None, moment: float) -> list[ReflogEntry]:
-        """Reflog times alone are too coarse."""
+    def _entries_after(self, commit: str | None, since: float) -> list[ReflogEntry]:
+        """Return the later entries, by time and commit, since reflog times are too coarse alone."""
 
         def is_later(entry: ReflogEntry) -> bool:
-            return entry.at > moment or (entry.at == int(moment) and entry.commit != commit)
+            return entry.at > since or (entry.at == int(since) and entry.commit != commit)
 
         return list(takewhile(is_later, self.entries))
 
@@ -121,7 +122,7 @@ def read_branch_reflog(repository: Repository, name: str) -> BranchReflog:
 
 
 def branched_off(repository: Repository, reflog: BranchReflog) -> str | None:
-    """The branch that the user was on when `git switch -c` made this one."""
+    """Return the branch that the user was on when `git switch -c` made this one."""
     if reflog.birth is None or not reflog.start_point:
         return None
     for entry in reversed(read_reflog(repository, "HEAD", most=200)):
@@ -140,7 +141,7 @@ def branched_off(repository: Repository, reflog: BranchReflog) -> str | None:
 
 
 def times_entered(repository: Repository, reflog: BranchReflog) -> int:
-    """How often this checkout has switched to the branch since it was made."""
+    """Count how often this checkout has switched to the branch since it was made."""
     count = 0
     for entry in read_reflog(repository, "HEAD", most=200):
         if reflog.birth and entry.at < reflog.birth.at:
@@ -151,7 +152,7 @@ def times_entered(repository: Repository, reflog: BranchReflog) -> int:
 
 
 def committed_since(repository: Repository, commit: str | None) -> bool:
-    """Whether HEAD has left `commit` by a commit made here, rather than only by a pull or a reset."""
+    """Say whether HEAD has left `commit` by a commit made here, rather than only by a pull or a reset."""
     entries = read_reflog(repository, "HEAD", most=50)
     since = takewhile(lambda entry: entry.commit != commit, entries)
     return not entries or any(entry.message.startswith(("commit", *_MADE_HERE)) for entry in since)

@@ -68,7 +68,10 @@ class Repository:
 
     @property
     def git(self) -> Git:
-        """With every content filter off: even `git status` runs them, and Git LFS's writes into `.git`."""
+        """Return a git with every content filter off.
+
+        Even `git status` runs them, and LFS's writes into `.git`.
+        """
         off = {"clean": "", "smudge": "", "process": "", "required": "false"}
         config = {f"filter.{name}.{key}": value for name in self.filters for key, value in off.items()}
         return Git(self.root, config)
@@ -86,11 +89,11 @@ class Repository:
 
     @property
     def worktree_key(self) -> str:
-        """Names this worktree within its clone, wherever either is moved. Empty for the main one."""
+        """Name this worktree within its clone, wherever either is moved. The main one's is empty."""
         return "" if self.git_dir == self.common_dir else self.git_dir.name
 
     def root_commit(self) -> str | None:
-        """Walks the whole history, so it is asked once and kept."""
+        """Find the first commit. That walks the whole history, so callers ask once and keep it."""
         try:
             found = self.git.run("rev-list", "--first-parent", "--max-parents=0", "HEAD", "--", seconds=10)
         except UnavailableError:
@@ -104,8 +107,8 @@ class Repository:
         return self.git.probe("merge-base", "--is-ancestor", commit, of) is not None
 
 
-def birthmark(common_dir: Path) -> str | None:
-    """When `git init` or `git clone` ran, which a move keeps and a new repository does not."""
+def creation_key(common_dir: Path) -> str | None:
+    """Return a key from when `git init` or `git clone` ran, which a move keeps and a new clone does not."""
     for written_once in ("description", "info/exclude"):
         try:
             return str((common_dir / written_once).stat().st_mtime_ns)
@@ -115,6 +118,7 @@ def birthmark(common_dir: Path) -> str | None:
 
 
 def normalise_url(url: str, base: Path) -> str:
+    """Return a remote's address without credentials, the same over SSH and HTTPS."""
     found = _URL.match(url) or _SCP_STYLE.match(url)
     if found and found["host"]:
         address = f"{found['host']}/{found['path'].strip('/')}".lower()
@@ -138,7 +142,7 @@ def linked_worktrees(common_dir: Path) -> list[Path]:
 
 
 def enclosing_root(folder: Path) -> Path | None:
-    """The worktree around a folder, found without starting git."""
+    """Find the worktree around a folder without starting git."""
     return next((each for each in (folder, *folder.parents) if os.path.lexists(each / ".git")), None)
 
 

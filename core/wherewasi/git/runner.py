@@ -67,6 +67,8 @@ class GitResult:
 
 @dataclass(frozen=True)
 class Git:
+    """This runs git in one folder."""
+
     folder: Path
     config: Mapping[str, str] = field(default_factory=dict)
     """Settings that override the repository's, beside the read-only ones."""
@@ -74,6 +76,7 @@ class Git:
     stdin: IO[bytes] | None = field(default=None, compare=False)
 
     def read(self, *arguments: str, most_bytes: int | None = None) -> str:
+        """Return a command's output, or raise if it fails."""
         result = self.run(*arguments, most_bytes=most_bytes)
         if result.status and not result.cut:
             raise self.failure(arguments[0], result)
@@ -87,7 +90,7 @@ class Git:
             return replace(self, stdin=file).read(*arguments)
 
     def probe(self, *arguments: str) -> str | None:
-        """The answer to a question that may have none."""
+        """Return a command's output, or None if it fails, for a question that may have no answer."""
         result = self.run(*arguments)
         return None if result.status else result.output.removesuffix("\n")
 
@@ -99,11 +102,14 @@ class Git:
         )
 
     def run_as_user(self, *arguments: str) -> GitResult:
-        """With the user's settings as they are: only for what the user asked to be done."""
+        """Run a command with the user's settings as they are.
+
+        It is only for what the user asked to be done.
+        """
         return self._execute(arguments, {}, None, limits.GIT_SECONDS)
 
     def run_with_hooks(self, *arguments: str) -> GitResult:
-        """As the user, and with no time-out. All that it says is in `output`.
+        """Run a command as the user, with no time-out, and with all that it says in `output`.
 
         GitPython insists on a pipe, and a job that a hook leaves running would die of writing to it later.
         """
@@ -114,7 +120,7 @@ class Git:
             return GitResult(status, decode(said.read(_KEPT_HOOK_BYTES)), "")
 
     def run_remote(self, *arguments: str, seconds: float, stop: threading.Event) -> GitResult:
-        """With no terminal, on which ssh would ask, and in a group that can be ended as one."""
+        """Run a command with no terminal, on which ssh would ask, and in a group that can be ended as one."""
         process = (
             handle := self._start(arguments, {**_config_environment(self.config), **self.environment}, True)
         ).proc
@@ -182,7 +188,7 @@ class Git:
 
 
 def import_gitpython() -> Any:
-    """Late, since it takes 70 ms; and quietly, since it would fail outright where git is missing."""
+    """Import GitPython late, since it takes 70 ms, and quietly, since it would fail where git is missing."""
     os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
     if sys.platform == "win32":
         # It keeps a repository's own git.exe from being run. GitPython sets and unsets it around each start,
@@ -194,7 +200,7 @@ def import_gitpython() -> Any:
 
 
 def _config_environment(config: Mapping[str, str]) -> dict[str, str]:
-    """Unlike `-c`, this takes keys with `=` in them. The user's own entries keep their numbers."""
+    """Pass settings by variables, which unlike `-c` take keys with `=`. The user's own keep their numbers."""
     inherited = os.environ.get("GIT_CONFIG_COUNT", "")
     first = int(inherited) if inherited.isdecimal() else 0
     environment = {"GIT_CONFIG_COUNT": str(first + len(config))}

@@ -133,7 +133,7 @@ class Scratch:
 
 @contextmanager
 def scratch_space(repository: Repository, *, keep_objects: bool = False) -> Iterator[Scratch]:
-    """With `keep_objects`, what is written goes into the repository's own object folder."""
+    """Open a scratch space. With `keep_objects`, what is written goes into the repository's own objects."""
     try:
         with tempfile.TemporaryDirectory(prefix="wherewasi-", ignore_cleanup_errors=True) as name:
             yield Scratch(repository, Path(name), scratch_git(repository, Path(name), keep_objects))

@@ -22,7 +22,7 @@ _SECTION = re.compile(r"^diff --git ", re.M)
 
 
 def was_squashed(repository: Repository, base: str, tip: str, before: str, now: str) -> bool:
-    """Whether the commits from `before` to `now` hold everything that changed from `base` to `tip`."""
+    """Say whether the commits from `before` to `now` hold everything that changed from `base` to `tip`."""
     git = repository.git
     if not (wanted := dict(_blobs(git.probe("diff-tree", "-r", *_RAW, base, tip)))):
         return False
@@ -58,7 +58,7 @@ def _reaches_same_files(wanted: dict[str, str], changes: list[tuple[str, str]]) 
 
 
 def _makes_same_edits(patch: str, commits: Collection[str]) -> bool:
-    """For files that others changed too: whether a run of commits adds and removes the same lines."""
+    """Say whether a run of commits adds and removes the same lines, in files that others changed too."""
     if not (wanted := _signature(patch)):
         return False
     total, earlier = 0, {0}
@@ -71,7 +71,7 @@ def _makes_same_edits(patch: str, commits: Collection[str]) -> bool:
 
 
 def _signature(patch: str) -> int:
-    """A sum, so that several commits' signatures add up to that of their squash."""
+    """Sum up the changed lines, so that several commits' signatures add up to that of their squash."""
     return sum(
         hash(f"{files} {line.text}") * (1 if line.mark == "+" else -1)
         for files, _, hunks in (section.partition("\n") for section in _SECTION.split(patch))
@@ -81,6 +81,6 @@ def _signature(patch: str) -> int:
 
 
 def _blobs(raw: str | None) -> list[tuple[str, str]]:
-    """Each changed path with its new content's id."""
+    """Return each changed path with its new content's id."""
     parts = (raw or "").split("\0")
     return [(path, change.split()[3]) for change, path in zip(parts[::2], parts[1::2], strict=False)]

@@ -18,11 +18,12 @@ def newest_stash(repository: Repository) -> str | None:
 def state_before_switch(
     repository: Repository,
     left: Head,
-    rolling: WorktreeState | None,
+    last_read: WorktreeState | None,
     after: WorktreeState,
     old_stash: str | None,
 ) -> WorktreeState:
-    """The rolling picture, corrected by the branch's tip, a new stash, and the edits that came across.
+    """Correct the last state that was read with the branch's tip, a new stash, and the edits that came
+    across.
 
     `old_stash` is the newest stash from before this stay on the branch; it and older ones say nothing of it.
     """
@@ -32,8 +33,8 @@ def state_before_switch(
     head = Head(
         left.branch, commit or left.commit, subject or left.subject, None if left.branch else "detached"
     )
-    # A commit since the picture has taken its edits with it.
-    seen = rolling if rolling and rolling.head.commit == head.commit else None
+    # A commit since it was read has taken its edits with it.
+    seen = last_read if last_read and last_read.head.commit == head.commit else None
     edits = {edit.file.path: edit for edit in seen.edits} if seen else {}
     switched_at = _switch_time(repository)
     carried = [edit for edit in after.edits if edit.modified_at <= switched_at]
@@ -44,7 +45,7 @@ def state_before_switch(
     edits |= {edit.file.path: replace(edit, modified_at=edit.modified_at or switched_at) for edit in news}
     worktree = compose_worktree_state(head, reflog, after.default_tips, edits.values())
     worktree = replace(worktree, upstream_tips=upstream_tips(repository, head.branch))
-    worktree = replace(worktree, editor_context=rolling.editor_context) if rolling else worktree
+    worktree = replace(worktree, editor_context=last_read.editor_context) if last_read else worktree
     same_file = (
         seen and seen.edits and seen.edits[0].file.path == next((e.file.path for e in worktree.edits), None)
     )
@@ -52,7 +53,7 @@ def state_before_switch(
 
 
 def _differs(edit: Edit, known: dict[str, Edit]) -> bool:
-    """By hunks alone: the lines above them name blobs, which a worktree's diff may not have yet."""
+    """Compare by hunks alone, since the lines above them name blobs, which a worktree's diff may lack."""
     other = known.get(edit.file.path)
     return other is None or other.patch.partition("\n@@")[2] != edit.patch.partition("\n@@")[2]
 
@@ -72,7 +73,10 @@ def _stashed(repository: Repository, left: Head, old_stash: str | None) -> list[
 
 
 def _switch_time(repository: Repository) -> float:
-    """Files written later are the new branch's work, such as a stash popped there."""
+    """Return when the switch was made.
+
+    Files written later are the new branch's work, such as a stash popped there.
+    """
     if not (repository.git_dir / "reftable").is_dir():
         return (repository.git_dir / "HEAD").stat().st_mtime
     return next((entry.at for entry in read_reflog(repository, "HEAD", most=1)), 0)

@@ -130,5 +130,7 @@ def list_stashed_new_files(repository: Repository, holder: str) -> list[ListedFi
 
 
 def list_known_files(repository: Repository) -> str:
-    """Every tracked path, each with a NUL on both sides: one string is small to keep and quick to search."""
+    """Return every tracked path, each with a NUL on both sides: one string is small to keep and quick to
+    search.
+    """
     return "\0" + repository.git.read("ls-files", "-z")

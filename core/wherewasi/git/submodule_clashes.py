@@ -37,7 +37,7 @@ def _below(repository: Repository, commit: str) -> Iterator[Path]:
 
 
 def _in_the_way(repository: Repository, commit: str) -> list[Path]:
-    """A folder may stand where a file is to go, or a file where a folder is."""
+    """Find what a new file would replace. A folder may stand in its place, or a file in its folder's."""
     changes = _changes(repository, commit)
     files = {PurePosixPath(path) for path, mode, _ in changes if mode != _SUBMODULE_MODE}
     needed_folders = {folder for path in files for folder in path.parents}

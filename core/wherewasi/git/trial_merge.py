@@ -28,7 +28,7 @@ class TrialMerge:
     _scratch: Git
 
     def commit_with(self, commit: str, paths: Sequence[str]) -> str:
-        """`commit`, with these paths as they are in the worktree."""
+        """Make a commit on `commit` with these paths as they are in the worktree."""
         git = replace(self._scratch, environment={**self._scratch.environment, **STAND_IN_IDENTITY})
         git.read("read-tree", commit)
         for start in range(0, len(paths), _PATHS_AT_ONCE):
@@ -39,7 +39,7 @@ class TrialMerge:
         return git.read("commit-tree", "--no-gpg-sign", "-p", commit, "-m", "Uncommitted work", tree).strip()
 
     def grafted(self, tip: str, parent: str) -> str:
-        """`tip`'s files, as if they had been made from `parent`."""
+        """Make a commit of `tip`'s files, as if they had been made from `parent`."""
         git = replace(self._git, environment={**self._git.environment, **STAND_IN_IDENTITY})
         return git.read("commit-tree", "-p", parent, "-m", "Merged work", f"{tip}^{{tree}}").strip()
 
@@ -49,7 +49,7 @@ class TrialMerge:
         return list(dict.fromkeys(paths))
 
     def marked_up(self, ours: str, theirs: str, paths: Collection[str]) -> dict[str, str]:
-        """Those of the files that conflict, as a merge would leave them."""
+        """Return those of the files that conflict, as a merge would leave them."""
         tree, conflicting = self._merge(ours, theirs)
         return {
             path: self._git.run("cat-file", "blob", f"{tree}:{path}", most_bytes=_QUOTED_BYTES).output

@@ -40,7 +40,10 @@ def count_worktree_edits(repository: Repository, commit: str | None) -> tuple[Ch
 
 
 def read_stashed_edits(repository: Repository, stash: str, parents: Sequence[str]) -> list[Edit]:
-    """A stash's first parent is the commit it was made on; a third holds its untracked files."""
+    """Read the edits in a stash.
+
+    A stash's first parent is the commit it was made on; a third holds its untracked files.
+    """
     edits = _read(Comparison(repository, parents[0], stash), list_between(repository, parents[0], stash))
     for holder in parents[2:]:
         edits += _read(Comparison(repository, None, holder), list_stashed_new_files(repository, holder))

@@ -41,7 +41,7 @@ def has_more_lines(location: Path, most: int) -> bool:
 
 
 def read_untracked(root: Path, path: str, most_bytes: int) -> NewFile:
-    """All its lines are counted, and those within `most_bytes` go in the patch. Links are not followed."""
+    """Count a file's lines, and put those within `most_bytes` in a patch. Links are not followed."""
     location = root / path
     try:
         mode = location.lstat().st_mode

@@ -1,4 +1,4 @@
-"""A picture: everything read from a checkout at one moment, before any of it is stored."""
+"""A worktree's state: everything read from a checkout at once, before any of it is stored."""
 
 import hashlib
 from collections.abc import Collection, Iterable, Mapping
@@ -34,6 +34,8 @@ class FilePosition:
 
 @dataclass(frozen=True)
 class EditorContext:
+    """What the editor and the shell add to the files: cursors, the edit trail and the last command."""
+
     editor: str | None = None
     positions: Mapping[str, FilePosition] = field(default_factory=dict)
     trail: tuple[TrailStep, ...] = ()
@@ -44,6 +46,8 @@ class EditorContext:
 
 @dataclass(frozen=True)
 class WorktreeState:
+    """A checkout's branch, commit and uncommitted work. Saving it makes a snapshot."""
+
     head: Head
     reflog: BranchReflog | None
     default_tips: Mapping[str, str]
@@ -59,7 +63,7 @@ class WorktreeState:
 
     @property
     def fingerprint(self) -> str:
-        """Equal for two pictures of the same commit and work, on whichever branch."""
+        """Return a hash that is equal for the same commit and work, on whichever branch."""
         state = "" if self.head.state == "detached" else self.head.state or ""
         return hashlib.sha256(f"{self.head.commit} {state} {self.worktree_hash}".encode()).hexdigest()[:32]
 
@@ -81,7 +85,7 @@ def read_worktree_state(
     head: Head | None = None,
     open_files: Collection[str] = (),
 ) -> WorktreeState:
-    """`head`, if the caller has just read it, saves reading it again."""
+    """Read a checkout's state from git. `head`, if the caller has just read it, saves reading it again."""
     head = head or read_head(repository)
     open_files = {*open_files, focused_file} if focused_file else open_files
     for _ in range(_ATTEMPTS):
@@ -103,6 +107,7 @@ def compose_worktree_state(
     edits: Iterable[Edit],
     focused_file: str | None = None,
 ) -> WorktreeState:
+    """Put the edits in order, and cut them to a snapshot's limits."""
     ranked = sorted(edits, key=lambda edit: (edit.file.path != focused_file, edit.relevance))
     kept = _within_limits(ranked)
     totals = Totals(

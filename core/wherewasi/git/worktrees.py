@@ -9,9 +9,10 @@ from wherewasi.git.status import shows_new_files
 
 
 def worktree_of(repository: Repository, branch: str) -> Path | None:
-    """Another worktree of this clone that has the branch checked out."""
+    """Find another worktree of this clone that has the branch checked out."""
     roots = linked_worktrees(repository.common_dir)
-    roots += [repository.common_dir.parent] * (repository.common_dir.name == ".git")
+    if repository.common_dir.name == ".git":
+        roots.append(repository.common_dir.parent)
     others = (each for each in roots if each != repository.root)
     return next(
         (it for it in others if Git(it).probe("symbolic-ref", "--quiet", "HEAD") == f"refs/heads/{branch}"),
@@ -20,7 +21,7 @@ def worktree_of(repository: Repository, branch: str) -> Path | None:
 
 
 def would_strand_commits(repository: Repository) -> bool:
-    """Whether a detached HEAD has commits that no ref leads to."""
+    """Say whether a detached HEAD has commits that no ref leads to."""
     return bool(
         repository.git.probe("rev-list", "-1", "HEAD", "--not", "--branches", "--tags", "--remotes", "--")
     )
@@ -29,7 +30,7 @@ def would_strand_commits(repository: Repository) -> bool:
 def new_paths(
     repository: Repository, commit: str | None, missing: Collection[str], is_alike: Callable[[str, str], bool]
 ) -> dict[str, str]:
-    """By git's renames since `commit`, else as the one new file of its name, if that is like the old one."""
+    """Find missing files by git's renames since `commit`, else as the one like file of that name."""
     git = repository.git
     listed = (
         git.probe("diff-index", "-M", "-z", "--name-status", "--diff-filter=AR", commit, "--")

@@ -46,14 +46,22 @@ class Outside:
 def judge(
     *, snapshot_age: float | None, note_age: float | None, work: WorkSince, outside: Outside = Outside()
 ) -> Coverage:
-    """`snapshot_age` is from the last snapshot or explore to this return; `note_age` is None for a draft."""
+    """Choose a card's band, with its reasons.
+
+    `snapshot_age` is from the last snapshot or explore to this return. `note_age` is None for a draft.
+    """
     if snapshot_age is None:
         return Coverage(GAP, ("no snapshot on this branch yet",))
-    doubts = _doubts(note_age, work)
-    doubts += (f"explore could not reach {', '.join(outside.unreached)}",) * bool(outside.unreached)
-    doubts += ("not everything could be checked",) * outside.unchecked
-    gaps = (f"{counted(outside.unseen, 'change')} you have not looked at",) * bool(outside.unseen)
-    gaps += (f"{duration(snapshot_age)} since the last snapshot",) * (snapshot_age > STALE_SECONDS)
+    gaps = []
+    if outside.unseen:
+        gaps.append(f"{counted(outside.unseen, 'change')} you have not looked at")
+    if snapshot_age > STALE_SECONDS:
+        gaps.append(f"{duration(snapshot_age)} since the last snapshot")
+    doubts = list(_doubts(note_age, work))
+    if outside.unreached:
+        doubts.append(f"explore could not reach {', '.join(outside.unreached)}")
+    if outside.unchecked:
+        doubts.append("not everything could be checked")
     fetched = () if outside.fetch_age is None else (f"fetched {ago(outside.fetch_age)}",)
     if gaps or note_age is None or doubts:
         return Coverage(GAP if gaps else SPARSE, (*gaps, *doubts, *fetched))

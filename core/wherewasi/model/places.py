@@ -1,4 +1,4 @@
-"""Where work happens: a project, one of its checkouts, and one life of a branch."""
+"""Where work happens: a project, one of its checkouts, and a branch."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,7 +22,10 @@ class Checkout:
 
 @dataclass(frozen=True)
 class Branch:
-    """One life of a branch: the id follows a rename, and a reused name gets another. No name: detached."""
+    """A branch from its making to its deletion: a rename keeps the id, and a reused name gets another.
+
+    A detached HEAD has no name.
+    """
 
     id: str
     name: str | None

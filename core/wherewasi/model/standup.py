@@ -40,7 +40,7 @@ class Standup:
     def since_label(self) -> str:
         start = local_time(self.since)
         day = full_date(start.date(), local_time(self.made_at).date())
-        return day + f", {start:%H:%M}" * bool(start.hour or start.minute)
+        return f"{day}, {start:%H:%M}" if start.hour or start.minute else day
 
     @property
     def text(self) -> str:
@@ -61,8 +61,9 @@ class Standup:
             yield from ["- Committed:", *(f"  - {subject}" for subject in commits)]
         elif commits:
             yield f"- Committed: {commits[0]}"
-        yield from ["- Merged"] * news.merged
-        aside = " (draft)" * news.drafted
+        if news.merged:
+            yield "- Merged"
+        aside = " (draft)" if news.drafted else ""
         if news.noted_at and news.noted_at < self.since:
             noted = local_time(news.noted_at)
             aside = aside or f" (noted {noted.day} {noted:%b})"

@@ -7,7 +7,7 @@ from wherewasi.model import snapshots
 from wherewasi.model.cards import SnapshotSummary
 from wherewasi.model.places import Branch, Project
 
-_OCCASIONS = {
+_TRIGGER_LABELS = {
     snapshots.MANUAL: "on request",
     snapshots.FOCUS: "on leaving",
     snapshots.IDLE: "on going idle",
@@ -53,7 +53,7 @@ class BranchLine:
 
     @property
     def name(self) -> str:
-        return (self.branch.name or "detached HEAD") + " (earlier)" * self.ended
+        return (self.branch.name or "detached HEAD") + (" (earlier)" if self.ended else "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +75,7 @@ def local_time(moment: float) -> datetime:
 
 def full_date(day: date, today: date) -> str:
     """`Friday 14 March`, with the year if it is another."""
-    return f"{day:%A} {day.day} {day:%B}" + f" {day.year}" * (day.year != today.year)
+    return f"{day:%A} {day.day} {day:%B}" + ("" if day.year == today.year else f" {day.year}")
 
 
 def day_name(day: date, today: date) -> str:
@@ -83,4 +83,4 @@ def day_name(day: date, today: date) -> str:
 
 
 def trigger_label(trigger: str, attended: bool) -> str:
-    return _OCCASIONS.get(trigger, trigger) + ", while you were away" * (not attended)
+    return _TRIGGER_LABELS.get(trigger, trigger) + ("" if attended else ", while you were away")

@@ -69,11 +69,11 @@ class UpstreamChanges:
 
     def the_rest(self, shown: int) -> list[str]:
         """Lines to stand under the first `shown` of `concerning`."""
-        hidden, indirect = len(self.concerning) - shown, len(self.changes) - len(self.concerning)
-        counts = [
-            *[counted(hidden, "more change")] * (hidden > 0),
-            *[counted(indirect, "indirect dependency", "indirect dependencies")] * (indirect > 0),
-        ]
+        counts = []
+        if (hidden := len(self.concerning) - shown) > 0:
+            counts.append(counted(hidden, "more change"))
+        if indirect := len(self.changes) - len(self.concerning):
+            counts.append(counted(indirect, "indirect dependency", "indirect dependencies"))
         lines = [", ".join(counts)] if counts else []
         if self.other_commits:
             commits = counted(self.other_commits, "more commit" if self.concerning else "commit")

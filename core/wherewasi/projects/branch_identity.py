@@ -1,4 +1,4 @@
-"""Which life of a branch a name stands for: a rename continues one, and a reused name starts another."""
+"""Which branch a name stands for: a rename continues one, and a reused name starts another."""
 
 from dataclasses import replace
 
@@ -22,7 +22,7 @@ _FILE_TIME_GRAIN_NS = 10_000
 def identify_place(
     store: Store, repository: Repository, checkout: Checkout, reflog: BranchReflog | None, now: float
 ) -> Place:
-    """For looking: writes only for a branch that is new here or has a new name."""
+    """Return the checkout with its branch. It writes only for a branch that is new here or has a new name."""
     if reflog is None:
         return Place(checkout, _detached(checkout))
     with store.reading() as connection:
@@ -58,12 +58,19 @@ def record_branch(
         branches.end(connection, earlier.branch_id, now)
     branch = Branch(branch_id, reflog.name)
     branches.save(connection, project_id, branch)
-    sighting = SeenBranch(
-        checkout.repository_id, branch_id, reflog.name, reflog.birthmark, reflog.written_ns, reflog.tip, now
+    now_seen = SeenBranch(
+        checkout.repository_id,
+        branch_id,
+        reflog.name,
+        reflog.creation_key,
+        reflog.written_ns,
+        reflog.tip,
+        now,
     )
-    if seen and not reflog.birthmark:  # expired or deleted: what was known still tells a later namesake apart
-        sighting = replace(sighting, birthmark=seen.birthmark, tip=reflog.tip or seen.tip)
-    branches.save_seen_branch(connection, sighting)
+    # If the reflog has expired or been deleted, what was known still tells a later namesake apart.
+    if seen and not reflog.creation_key:
+        now_seen = replace(now_seen, birthmark=seen.birthmark, tip=reflog.tip or seen.tip)
+    branches.save_seen_branch(connection, now_seen)
     return Place(checkout, branch)
 
 
@@ -75,15 +82,15 @@ def _recognise(
     connection: Connection, checkout: Checkout, reflog: BranchReflog, now: float
 ) -> SeenBranch | None:
     seen = branches.seen_branches(connection, checkout.repository_id, [reflog.name, *reflog.former_names])
-    return next((each for each in seen if _is_same_life(each, reflog, now)), None)
+    return next((each for each in seen if _is_same_branch(each, reflog, now)), None)
 
 
-def _is_same_life(seen: SeenBranch, reflog: BranchReflog, now: float) -> bool:
-    if reflog.birthmark is None:
+def _is_same_branch(seen: SeenBranch, reflog: BranchReflog, now: float) -> bool:
+    if reflog.creation_key is None:
         return seen.name == reflog.name or any(entry.commit == seen.tip for entry in reflog.entries)
     if seen.birthmark is None:
         return seen.tip is None  # it was seen before its first commit
-    if seen.birthmark != reflog.birthmark:
+    if seen.birthmark != reflog.creation_key:
         return False
     # What is left tells apart two branches made from one commit within a second.
     if seen.written_ns and reflog.written_ns:

@@ -36,6 +36,8 @@ _TOUCHED_BY_USE = ("logs/HEAD", "index", "HEAD", "reftable/tables.list")
 
 @dataclass(frozen=True)
 class Found:
+    """A repository that was found."""
+
     root: Path
     used_at: float
 
@@ -48,7 +50,7 @@ class Discovery:
 
 
 def discover(top: Path, seconds: float = _SECONDS, mount_table: Path = _MOUNT_TABLE) -> Discovery:
-    """`top` itself is left out, as a home may be a repository of dotfiles."""
+    """Search the folders under `top`. It is left out itself, as a home may be a repository of dotfiles."""
     clones: dict[Path, Found] = {}
     deadline, ended = time.monotonic() + seconds, threading.Event()
 
@@ -102,7 +104,10 @@ def _roots(top: Path, network: set[Path], deadline: float) -> Iterator[Path]:
 
 
 def _subfolders(folder: Path, remote: set[Path], with_links: bool = False) -> list[tuple[str, Path]]:
-    """With each one's name in lower case. `~/code` is often a link to another disk."""
+    """Return the folders in one, each with its name in lower case.
+
+    `~/code` is often a link to another disk.
+    """
     found = []
     try:
         with os.scandir(folder) as entries:
@@ -119,7 +124,10 @@ def _subfolders(folder: Path, remote: set[Path], with_links: bool = False) -> li
 
 
 def _local_target(folder: Path, link: os.DirEntry[str], remote: set[Path]) -> Path | None:
-    """Told from the link's text first, since resolving it would already touch the server."""
+    """Return where a link leads, if that is local.
+
+    Its text is read first, as resolving would touch the server.
+    """
     resolved = Path(os.path.normpath(folder / Path(link.path).readlink()))
     if not remote.isdisjoint((resolved, *resolved.parents)):
         return None
@@ -132,7 +140,7 @@ def _local_target(folder: Path, link: os.DirEntry[str], remote: set[Path]) -> Pa
 
 
 def _used_at(git_dir: Path) -> float:
-    """0 for a `.git` that leads nowhere."""
+    """Return when a repository was last used, or 0 for a `.git` that leads nowhere."""
     times = [0.0]
     for name in _TOUCHED_BY_USE:
         try:

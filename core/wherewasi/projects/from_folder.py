@@ -18,6 +18,8 @@ from wherewasi.store import branches
 
 @dataclass(frozen=True)
 class CheckoutContext:
+    """A checkout and one of its branches, as git and the journal know them."""
+
     repository: Repository
     place: Place
     reflog: BranchReflog | None
@@ -26,10 +28,12 @@ class CheckoutContext:
 
 
 def locate(engine: Engine, folder: Path, branch: str | None = None) -> CheckoutContext:
+    """Identify the checkout around `folder`, and the named branch or else the one checked out."""
     return locate_in(engine, Repository.at(folder), branch)
 
 
 def locate_in(engine: Engine, repository: Repository, branch: str | None) -> CheckoutContext:
+    """Do as `locate` does, in a repository that git has already been asked about."""
     checkout = identify_checkout(engine.store, repository, engine.now())
     head = read_head(repository)
     name = head.branch if branch is None else branch

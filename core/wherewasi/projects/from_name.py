@@ -21,6 +21,8 @@ _BY_PATH = "Pass the repository's absolute path."
 
 @dataclass(frozen=True)
 class ResolvedProject:
+    """A project that a client named, with its checkout on this machine."""
+
     project: Project
     folder: Path | None
     """The root of its checkout. None for a project that has none on this machine."""
@@ -37,13 +39,17 @@ class ResolvedProject:
 
 
 def resolve_folder(engine: Engine, folder: Path) -> ResolvedProject:
+    """Return the project of the checkout around a folder."""
     repository = Repository.at(folder)
     checkout = identify_checkout(engine.store, repository, engine.now())
     return ResolvedProject(checkout.project, checkout.path, is_exact=True, repository=repository)
 
 
 def resolve_name(engine: Engine, wanted: str) -> ResolvedProject:
-    """A name leads to the checkout that was used last. A relative path is a name: nothing is guessed."""
+    """Find a project by its path, `owner/repo`, name or id.
+
+    A name leads to the checkout that was used last. A relative path is a name: nothing is guessed.
+    """
     shown = shorten(one_line(wanted), 200)
     if (path := Path(os.path.expanduser(wanted))).is_absolute():  # noqa: PTH111 - pathlib's can raise
         if not os.path.isdir(path):  # noqa: PTH112 - likewise
@@ -70,7 +76,7 @@ def resolve_name(engine: Engine, wanted: str) -> ResolvedProject:
 
 
 def resolve_reported_name(engine: Engine, wanted: str) -> ResolvedProject:
-    """For a program that reports snapshots. The name that it gave a project comes before our own names."""
+    """Find a project for a program that reports snapshots. The name that it gave one comes first."""
     with engine.store.reading() as connection:
         if found := {each.project_id for each in reported_names.every(connection) if each.name == wanted}:
             return _only(connection, sorted(found), shorten(wanted, 200))
@@ -78,6 +84,7 @@ def resolve_reported_name(engine: Engine, wanted: str) -> ResolvedProject:
 
 
 def resolve_id(connection: Connection, project_id: str) -> ResolvedProject:
+    """Return a project with the checkout that was used last."""
     clones = [it for it in repositories.every(connection) if it.project_id == project_id and it.common_dir]
     checkouts = [each for clone in clones for each in repositories.checkouts_of(connection, clone.id)]
     checkouts.sort(key=lambda each: -(visits.checkout_seen_at(connection, each.id) or 0))
@@ -97,9 +104,9 @@ def _only(connection: Connection, project_ids: list[str], shown: str) -> Resolve
 def find_place(
     engine: Engine, resolved: ResolvedProject, wanted: str | None
 ) -> tuple[Place, CheckoutContext | None]:
-    """A branch by its name or id, in the checkout that last had it. Where git has no word, the place alone.
+    """Find a branch by its name or id, in the checkout that last had it, and ask git about it if possible.
 
-    With none named it is the one that is checked out, or else the one with the newest snapshot.
+    With none named, it is the one that is checked out, or else the one with the newest snapshot.
     """
     with engine.store.reading() as connection:
         branch = _stored_branch(connection, resolved, wanted)
@@ -122,7 +129,7 @@ def find_place(
 
 
 def place_elsewhere(project: Project, branch: Branch) -> Place:
-    """For reading the journal of a project that has no checkout here."""
+    """Make a stand-in place, for reading the journal of a project that has no checkout here."""
     return Place(Checkout("", Path(), "", project), branch)
 
 

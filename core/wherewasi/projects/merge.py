@@ -25,7 +25,10 @@ class Merged:
 
 
 def merge_projects(engine: Engine, folder: Path, one: str, into: str, force: bool = False) -> Merged:
-    """Each is a name, an id, or a path from `folder`. The two may have one name, as after an import."""
+    """Join two projects.
+
+    Each is a name, an id, or a path from `folder`. The two may have one name, as after an import.
+    """
     kept = _find(engine, folder, into, besides=None)
     merged = _find(engine, folder, one, besides=kept)
     with engine.store.writing() as connection:
@@ -60,7 +63,7 @@ def _find(engine: Engine, folder: Path, wanted: str, besides: Project | None) ->
 
 
 def _called(connection: Connection, wanted: str) -> list[Project]:
-    """A folder that a project was reported from need not exist here."""
+    """Find the project that the user means. A folder that one was reported from need not exist here."""
     path, name = absolute_folder(wanted), wanted.casefold()
     seen_there = {
         each.project_id for each in reported_names.every(connection) if path and each.folder == path

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from wherewasi.git.repository import Repository, birthmark
+from wherewasi.git.repository import Repository, creation_key
 from wherewasi.model.ids import new_id
 from wherewasi.model.places import Checkout
 from wherewasi.store import projects, reported_names, repositories
@@ -15,11 +15,11 @@ from wherewasi.system.paths import as_on_disk, real_path
 
 
 def identify_checkout(store: Store, repository: Repository, now: float) -> Checkout:
-    """Writes only when it learns something."""
+    """Return the repository's checkout and project, recording them if they are new or have changed."""
     with store.reading() as connection:
         resident = repositories.at_folder(connection, repository.common_dir)
         checkout = resident and repositories.checkout(connection, resident.id, repository.worktree_key)
-    mark = birthmark(repository.common_dir)
+    mark = creation_key(repository.common_dir)
     known = resident if resident and _is_same(resident, repository, mark) else None
     root_commit = (known and known.root_commit) or repository.root_commit()
     facts = KnownRepository("", "", str(repository.common_dir), mark, root_commit, repository.origin, False)
@@ -41,19 +41,19 @@ def identify_checkout(store: Store, repository: Repository, now: float) -> Check
 
 
 def _take_in_reported(connection: Connection, project_id: str, root: Path) -> None:
-    """A project that was known only from reports of this folder turns out to be this one."""
+    """Join to this project one that was known only from reports of the same folder."""
     for waiting in reported_names.without_repository(connection):
         if waiting.folder and Path(waiting.folder).is_absolute() and real_path(waiting.folder) == root:
             projects.unite(connection, waiting.project_id, project_id)
 
 
 def _is_same(known: KnownRepository, repository: Repository, mark: str | None) -> bool:
-    """Whether the folder still holds what it did, or the same again: a fresh clone, or a restored backup."""
+    """Say whether the folder still holds what it did, or the same again, as a fresh clone or a backup."""
     if mark is not None and mark == known.birthmark:
         return True
     if known.root_commit is None:
         return mark == known.birthmark
-    # With no template there is no birthmark, and then a changed origin says nothing.
+    # With no template there is no creation_key, and then a changed origin says nothing.
     same_origin = known.origin == repository.origin or mark is known.birthmark is None
     return same_origin and repository.has_commit(known.root_commit)
 
@@ -69,7 +69,7 @@ def _moved_here(connection: Connection, facts: KnownRepository, name: str) -> Kn
             return folder is None
         # Where case is ignored, a folder that was renamed from `shop` to `Shop` is still found by both.
         is_renamed = str(as_on_disk(Path(folder))) == facts.common_dir
-        return is_renamed or not Path(folder).is_dir() or birthmark(Path(folder)) != known.birthmark
+        return is_renamed or not Path(folder).is_dir() or creation_key(Path(folder)) != known.birthmark
 
     everything = repositories.every(connection)
     born_together = [each for each in everything if facts.birthmark and each.birthmark == facts.birthmark]

@@ -18,7 +18,10 @@ from wherewasi.store.reported_names import Reported
 
 
 def project_for(engine: Engine, given_name: str, given_folder: str | None) -> ResolvedProject:
-    """Made if it is new. The folder tells namesakes apart, and shows which repository a name stood for."""
+    """Find or make the project of this name.
+
+    The folder tells namesakes apart, and links it to a repository.
+    """
     name, folder = reported_name(given_name, "project"), absolute_folder(given_folder)
     if folder is None:
         with suppress(NotFoundError):
@@ -37,7 +40,7 @@ def project_for(engine: Engine, given_name: str, given_folder: str | None) -> Re
 
 
 def project_regardless(engine: Engine, given_name: str, given_folder: str | None) -> ResolvedProject:
-    """For an import, which cannot ask. A name that several projects have gets a project of its own."""
+    """Do the same for an import, which cannot ask. A name that several projects have gets a new one."""
     name = reported_name(given_name, "project")
     with suppress(InvalidError):
         return project_for(engine, name, given_folder)
@@ -48,7 +51,7 @@ def project_regardless(engine: Engine, given_name: str, given_folder: str | None
 
 
 def branch_in_git(engine: Engine, resolved: ResolvedProject, name: str) -> tuple[Project, Branch | None]:
-    """Git tells the lives of a name apart, and whether the folder still holds that project."""
+    """Ask git which branch has this name now, and whether the folder still holds that project."""
     with suppress(WherewasiError):
         place = locate(engine, resolved.root, name).place
         return place.checkout.project, place.branch
@@ -56,7 +59,7 @@ def branch_in_git(engine: Engine, resolved: ResolvedProject, name: str) -> tuple
 
 
 def branch_named(connection: Connection, project_id: str, name: str, now: float) -> Branch:
-    """Made if it is new. One of that name that git shows later continues it."""
+    """Find or make the branch of this name. One of that name that git shows later continues it."""
     if (branch := branches.named(connection, project_id, name)) is None:
         branches.save(connection, project_id, branch := Branch(new_id(now), name))
     return branch
@@ -89,7 +92,7 @@ def _settle(connection: Connection, name: str, folder: str | None, here: Project
 
 
 def _last_known_at(connection: Connection, folder: str | None) -> str | None:
-    """The folder may be on a disk that is not mounted now."""
+    """Find the project that a folder last held. It may be on a disk that is not mounted now."""
     for clone in repositories.every(connection) if folder else ():
         if any(str(each.path) == folder for each in repositories.checkouts_of(connection, clone.id)):
             return clone.project_id

@@ -21,7 +21,7 @@ from wherewasi.store import place_names, projects
 
 
 def project_at(engine: Engine, folder: Path, instead: str) -> Project:
-    """`instead` is what the user can do outside a repository."""
+    """Return the project around a folder. `instead` is what the user can do outside a repository."""
     with _suggesting(instead):
         return identify_checkout(engine.store, Repository.at(folder), engine.now()).project
 
@@ -60,7 +60,10 @@ def read_filters(
     since: str | None = None,
     as_of: str | None = None,
 ) -> Filters:
-    """A search's filters, as the command line, MCP and HTTP all take them. An empty one is not given."""
+    """Check a search's filters, as the command line, MCP and HTTP all take them.
+
+    An empty one is not given.
+    """
     return Filters(
         project_id,
         one_line(branch or "").strip() or None,
@@ -72,7 +75,7 @@ def read_filters(
 
 
 def _checked_kinds(engine: Engine, given: Iterable[str]) -> tuple[str, ...]:
-    """A misspelt kind would otherwise look like an empty journal."""
+    """Refuse a misspelt kind, which would otherwise look like an empty journal."""
     kinds = tuple(well_formed(kind).strip().lower() for kind in given)
     if unusual := set(kinds) - {*KINDS}:
         with engine.store.reading() as connection:

@@ -31,7 +31,7 @@ class Watched:
 
 
 def watch(engine: Engine, folder: Path) -> Watched:
-    """A repository, or a folder of them. One that cannot be read does not stop the others."""
+    """Watch a repository, or a folder of them. One that cannot be read does not stop the others."""
     roots = roots_meant_by(real_path(folder))
     watched = Watched([], [])
     for root in roots:
@@ -46,7 +46,10 @@ def watch(engine: Engine, folder: Path) -> Watched:
 
 
 def unwatch(engine: Engine, folder: Path) -> list[Checkout]:
-    """Also for a folder that is gone or that git cannot read. The history stays, and no offer follows."""
+    """Stop watching, even if the folder is gone or git cannot read it.
+
+    The history stays, and no offer follows.
+    """
     folder = real_path(folder)
     root = enclosing_root(folder) if folder.exists() else None
     if root:
@@ -75,7 +78,7 @@ def watched_checkouts(engine: Engine) -> list[Checkout]:
 
 
 def adopt_new_worktrees(engine: Engine) -> None:
-    """Watching a clone covers its linked worktrees, also those added later. Runs git only for a new one."""
+    """Record the worktrees that were added to a watched clone. It runs git only for a new one."""
     with engine.store.reading() as connection:
         known = {checkout.path for checkout in repositories.watched_checkouts(connection)}
         clones = [

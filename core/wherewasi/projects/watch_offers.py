@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from wherewasi.engine import Engine
-from wherewasi.git.repository import birthmark, is_submodule
+from wherewasi.git.repository import creation_key, is_submodule
 from wherewasi.store import meta, repositories
 from wherewasi.system.files import lock
 from wherewasi.system.home import Home, make_private_folder
@@ -19,7 +19,7 @@ _LONGEST_POINTER = 4096
 
 
 def claim_welcome(engine: Engine) -> bool:
-    """True at the very first start, if nothing is watched by then."""
+    """Say whether to show the welcome window: only at the very first start, if nothing is watched."""
     with engine.store.reading() as connection:
         if meta.read(connection, _STARTED):
             return False
@@ -29,7 +29,7 @@ def claim_welcome(engine: Engine) -> bool:
 
 
 def announce_welcome(home: Home) -> BinaryIO:
-    """The welcome window counts as open until this is closed, or its process ends."""
+    """Mark the welcome window as open, until the result is closed or its process ends."""
     make_private_folder(home.data_dir)
     file = (home.data_dir / _WELCOME_LOCK).open("a+b")
     lock(file.fileno(), shared=True, wait=True)
@@ -45,7 +45,7 @@ def is_welcome_open(home: Home) -> bool:
 
 
 def may_offer(engine: Engine, root: Path) -> bool:
-    """Runs no git, since the user has not yet let us look at this repository."""
+    """Say whether to offer to watch a repository. It runs no git there, as the user has not agreed yet."""
     common_dir = git_folders(root)[1]
     names = _marks_of(common_dir)
     with engine.store.reading() as connection:
@@ -55,7 +55,7 @@ def may_offer(engine: Engine, root: Path) -> bool:
 
 
 def settle(engine: Engine, roots: Iterable[Path]) -> None:
-    """These were offered, or turned down, and are not to be offered again."""
+    """Record that these were offered or turned down, and are not to be offered again."""
     names = [name for root in roots for name in _marks_of(git_folders(root)[1])]
     with engine.store.writing() as connection:
         for name in names:
@@ -63,7 +63,7 @@ def settle(engine: Engine, roots: Iterable[Path]) -> None:
 
 
 def git_folders(root: Path) -> tuple[Path, Path]:
-    """A worktree's own, and the one that it shares with the rest of its clone."""
+    """Return a worktree's git folder, and the one that it shares with the rest of its clone."""
     own = _pointed_to(root / ".git", "gitdir:") or root / ".git"
     common = _pointed_to(own / "commondir") or own
     return real_path(own), real_path(common)
@@ -81,6 +81,6 @@ def _pointed_to(file: Path, prefix: str = "") -> Path | None:
 
 
 def _marks_of(common_dir: Path) -> list[str]:
-    """Its birthmark survives a move, and its path a new clone. Hashed, to keep no list of the unwatched."""
-    traits = filter(None, (str(common_dir), birthmark(common_dir)))
+    """Return hashes of a clone's path and creation key, so that no list of unwatched repositories is kept."""
+    traits = filter(None, (str(common_dir), creation_key(common_dir)))
     return [f"offered:{hashlib.sha256(os.fsencode(each)).hexdigest()[:24]}" for each in traits]

@@ -1,4 +1,4 @@
-"""Lives of branches, and how each looked when a clone last showed it."""
+"""Branches, and how each looked when a clone last showed it."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -29,6 +29,7 @@ class SeenBranch:
     branch_id: str
     name: str
     birthmark: str | None
+    """Its reflog's `creation_key`, under the column's name."""
     written_ns: int | None
     tip: str | None
     seen_at: float
@@ -49,26 +50,26 @@ def branches_in(connection: Connection, project_id: str) -> list[StoredBranch]:
     return [StoredBranch(*row) for row in connection.execute(query)]
 
 
-def add(connection: Connection, life: StoredBranch) -> bool:
+def add(connection: Connection, branch: StoredBranch) -> bool:
     """For one that was lived elsewhere. False if it is here already."""
-    return connection.execute(sqlite.insert(branches).on_conflict_do_nothing(), vars(life)).rowcount > 0
+    return connection.execute(sqlite.insert(branches).on_conflict_do_nothing(), vars(branch)).rowcount > 0
 
 
-def update_if_unseen(connection: Connection, life: StoredBranch) -> None:
+def update_if_unseen(connection: Connection, branch: StoredBranch) -> None:
     """What a clone here has shown of a branch counts for more than news from elsewhere."""
-    unseen = ~exists().where(branch_sightings.c.branch_id == life.id)
-    ended_at = func.coalesce(branches.c.ended_at, life.ended_at)
-    news = update(branches).values(name=life.name, ended_at=ended_at)
-    connection.execute(news.where(branches.c.id == life.id, unseen))
+    unseen = ~exists().where(branch_sightings.c.branch_id == branch.id)
+    ended_at = func.coalesce(branches.c.ended_at, branch.ended_at)
+    news = update(branches).values(name=branch.name, ended_at=ended_at)
+    connection.execute(news.where(branches.c.id == branch.id, unseen))
 
 
 def follow(connection: Connection, branch_id: str) -> str:
-    """The life that this one was joined to, or itself."""
+    """The branch that this one was joined to, or itself."""
     return _MERGED_INTO.scalar(connection, id=branch_id) or branch_id
 
 
 def current_in(connection: Connection, project_id: str) -> list[Branch]:
-    """Leaves out a life whose name has been reused."""
+    """Leaves out a branch whose name has been reused."""
     return [Branch(*row) for row in connection.execute(_CURRENT_IN, {"project": project_id})]
 
 
@@ -114,8 +115,8 @@ def seen_branches(connection: Connection, repository_id: str, names: Collection[
     return sorted((SeenBranch(*row) for row in rows), key=lambda each: -each.seen_at)
 
 
-def save_seen_branch(connection: Connection, sighting: SeenBranch) -> None:
-    connection.execute(sqlite.insert(branch_sightings).prefix_with("OR REPLACE").values(vars(sighting)))
+def save_seen_branch(connection: Connection, seen: SeenBranch) -> None:
+    connection.execute(sqlite.insert(branch_sightings).prefix_with("OR REPLACE").values(vars(seen)))
 
 
 def join(connection: Connection, branch_id: str, into: str) -> None:

@@ -60,8 +60,8 @@ class Store:
     def check(self) -> str | None:
         """The first fault that SQLite finds in the file, if it has any."""
         with self.reading() as connection:
-            verdict: str = connection.exec_driver_sql("PRAGMA quick_check(1)").scalar_one()
-        return None if verdict == "ok" else verdict
+            answer: str = connection.exec_driver_sql("PRAGMA quick_check(1)").scalar_one()
+        return None if answer == "ok" else answer
 
     def backups(self) -> list[Path]:
         """The copies made before each upgrade of the format."""

@@ -14,7 +14,7 @@ def project_ids(connection: Connection, project_id: str) -> set[str]:
 
 
 def branch_ids(connection: Connection, name: str) -> set[str]:
-    """Every life that has this name, in any project."""
+    """Return every branch that has this name, in any project."""
     return _with_joined(
         connection, branches, connection.scalars(select(branches.c.id).filter_by(name=name)).all()
     )

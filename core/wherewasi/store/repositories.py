@@ -34,6 +34,7 @@ class KnownRepository:
     common_dir: str | None
     """None once another repository has taken its folder, or while it is known only from an export."""
     birthmark: str | None
+    """Its `creation_key`, under the name that the column and exports have."""
     root_commit: str | None
     origin: str | None
     watched: bool

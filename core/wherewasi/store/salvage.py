@@ -31,7 +31,7 @@ _COPIED = (
     schema.project_marks,
     schema.thinned,
 )
-_LOT = 5_000
+_BATCH = 5_000
 _MOST_MISSES = 20_000
 _MISSES_PER_STRIDE = 1_000
 _UNREADABLE = (sqlite3.Error, UnicodeError, MemoryError)
@@ -57,9 +57,9 @@ def salvage(file: Path, connection: Connection) -> Salvaged:
             if link["hash"] in texts:
                 links[link["revision_id"]][link["role"]] = link["hash"]
         revisions = old.read(schema.revisions, lambda row: _packed(row, links))
-        while lot := list(islice(revisions, _LOT)):
-            _name_branches(connection, lot)
-            bulk_import.merge(connection, lot, texts)
+        while batch := list(islice(revisions, _BATCH)):
+            _name_branches(connection, batch)
+            bulk_import.merge(connection, batch, texts)
         _name_projects(connection)
         listed = {row["id"] for row in old.read(schema.entries, dict)}
         lost = listed.difference(connection.scalars(select(schema.revisions.c.entry_id)))
@@ -124,10 +124,10 @@ def _packed(row: dict[str, Any], links: dict[str, dict[str, str]]) -> bulk_impor
     return bulk_import.pack(replace(Revision(**row), body=body, at=at, blobs=links[row["id"]]))
 
 
-def _name_branches(connection: Connection, lot: list[bulk_import.Packed]) -> None:
+def _name_branches(connection: Connection, batch: list[bulk_import.Packed]) -> None:
     """A snapshot says which branch it was on, so a branch's lost row can be made again."""
     known = {None, *connection.scalars(select(schema.branches.c.id))}
-    for each in lot:
+    for each in batch:
         if each.head.kind == SNAPSHOT and each.head.project_id and each.branch_id not in known:
             known.add(branch_id := str(each.branch_id))
             branches.save(

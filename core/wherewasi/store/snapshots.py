@@ -16,7 +16,7 @@ from wherewasi.store import journal
 from wherewasi.store.prepared import Prepared
 from wherewasi.store.schema import branch_tallies, branches, checkouts, entries, revisions
 
-_MOMENTS = select(
+_SUMMARIES = select(
     entries.c.id,
     entries.c.at,
     entries.c.trigger,
@@ -54,9 +54,9 @@ _NEWEST_OF_KIND = Prepared(
     .limit(1)
 )
 _COUNT = Prepared(select(branch_tallies.c.snapshots).filter_by(branch_id=bindparam("branch")))
-_LATEST_MOMENTS = Prepared(_MOMENTS.where(_ON_BRANCH).order_by(_NEWEST_FIRST).limit(bindparam("most")))
+_LATEST_SUMMARIES = Prepared(_SUMMARIES.where(_ON_BRANCH).order_by(_NEWEST_FIRST).limit(bindparam("most")))
 _UNATTENDED = Prepared(
-    _MOMENTS.where(entries.c.checkout_id == bindparam("checkout"), ~entries.c.attended)
+    _SUMMARIES.where(entries.c.checkout_id == bindparam("checkout"), ~entries.c.attended)
     .where(entries.c.at > bindparam("since"), (entries.c.at > bindparam("checkout_since")) | _ON_BRANCH)
     .order_by(entries.c.at.desc())
     .limit(bindparam("most"))
@@ -159,7 +159,7 @@ def count(connection: Connection, branch_id: str) -> int:
 
 
 def summaries(connection: Connection, branch_id: str, most: int) -> list[SnapshotSummary]:
-    return [SnapshotSummary(*row) for row in _LATEST_MOMENTS.rows(connection, branch=branch_id, most=most)]
+    return [SnapshotSummary(*row) for row in _LATEST_SUMMARIES.rows(connection, branch=branch_id, most=most)]
 
 
 def unattended(
@@ -177,7 +177,7 @@ def log(
     scope: ColumnElement[bool] = (
         entries.c.branch_id == branch_id if branch_id else entries.c.project_id == project_id
     )
-    query = _MOMENTS.add_columns(branches.c.name).join(branches, branches.c.id == entries.c.branch_id)
+    query = _SUMMARIES.add_columns(branches.c.name).join(branches, branches.c.id == entries.c.branch_id)
     query = query.where(scope, *([_HAS_NOTE] if notes_only else [])).order_by(_NEWEST_FIRST).limit(most)
     return [_logged(row) for row in connection.execute(query)]
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import secrets
 import stat
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
@@ -10,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from wherewasi.git.scratch import EXECUTABLE, LINK, Blob
 from wherewasi.model import limits
 from wherewasi.model.text import decode, encode
+from wherewasi.system.atomic_write import written_draft
 from wherewasi.system.files import move_over, open_unfollowed
 
 
@@ -71,26 +71,23 @@ def _write(location: Path, new: Blob, new_mode: bool) -> None:
         # An empty folder of its name gives way. One with a file in it stops the write.
         for folder, _, _ in os.walk(location, topdown=False):
             Path(folder).rmdir()
-    draft = location.with_name(f".wherewasi-{secrets.token_hex(4)}")
-    try:
-        if new.mode == LINK:
-            draft.symlink_to(new.text)
-        else:
-            with draft.open("xb") as file:
-                draft.chmod(_permissions(location, draft, new, new_mode))
-                file.write(encode(new.text))
-                file.flush()
-                os.fsync(file.fileno())
-        move_over(draft, location)
-    finally:
-        with suppress(OSError):
+    is_link = new.mode == LINK
+    if location.is_symlink():
+        location.unlink()
+    content = b"" if is_link else encode(new.text)
+    with written_draft(location, content, mode=_permissions(location, new, new_mode)) as draft:
+        if is_link:
             draft.unlink()
+            draft.symlink_to(new.text)
+        move_over(draft, location)
 
 
-def _permissions(location: Path, draft: Path, new: Blob, new_mode: bool) -> int:
-    """Keep those of the file that is replaced. Whoever may read it may run it, if it becomes a program."""
-    replaces_a_file = location.is_file() and not location.is_symlink()
-    bits = stat.S_IMODE((location if replaces_a_file else draft).stat().st_mode)
-    if replaces_a_file and not new_mode:
-        return bits
+def _permissions(location: Path, new: Blob, new_mode: bool) -> int:
+    """Keep those of the file that is replaced, or follow the folder's. A program's readers may run it."""
+    if location.is_file():
+        bits = stat.S_IMODE(location.stat().st_mode)
+        if not new_mode:
+            return bits
+    else:
+        bits = location.parent.stat().st_mode & 0o664
     return bits | (bits & 0o444) >> 2 if new.mode == EXECUTABLE else bits & ~0o111
