@@ -1,8 +1,8 @@
 import pytest
 
 from wherewasi.system.home import make_private_folder
-from wherewasi_desktop.runtime.server_status import RETRY_SERVER
 from wherewasi_desktop.runtime.single_instance import Listener
+from wherewasi_desktop.runtime.tray_status import RETRY_SERVER
 from wherewasi_desktop.widgets.theme import Theme
 
 

@@ -9,7 +9,7 @@ from tests.support.desktop import eventually
 from tests.support.desktop_desk import NOTICE
 from wherewasi.setup import tokens
 from wherewasi.setup.pair_phone import running_servers
-from wherewasi_desktop.runtime.server_status import ask_about_server
+from wherewasi_desktop.runtime.tray_status import ask_about_server
 
 PAIRING, SETTINGS = "^Pair a phone$", "^Settings$"
 

@@ -2,20 +2,19 @@
 
 import json
 import logging
-import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from PySide6.QtCore import QObject, QProcess, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from wherewasi.config.settings import ServeSettings
 from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.health_checks import Check
 from wherewasi.model.text import MINUTE
 from wherewasi.system.home import Home
-from wherewasi.system.own_processes import module_command
-from wherewasi_desktop.runtime.server_status import ServerState
+from wherewasi_desktop.runtime.child_process import ChildProcess
+from wherewasi_desktop.runtime.tray_status import ServerState
 
 # Longer than the server gives its last requests.
 _STOPPING_MS = 7000
@@ -45,15 +44,13 @@ class ServerProcess(QObject):
         self._output, self._is_stopping = b"", False
         self._deaths, self._serving_since = 0, 0.0
         self._told: set[str] = set()
-        self.process = QProcess(self)
+        self.process = ChildProcess("wherewasi", "the server")
         self.process.readyReadStandardOutput.connect(self._read)
-        self.process.readyReadStandardError.connect(self._log_complaints)
-        self.process.finished.connect(self._ended)
-        self.process.errorOccurred.connect(self._not_started)
+        self.process.readyReadStandardError.connect(self.process.log_stderr)
+        self.process.ended.connect(self._ended)
+        self.process.not_started.connect(self._not_started)
         self.pause = QTimer(self, singleShot=True)
         self.pause.timeout.connect(self._start)
-        self._patience = QTimer(self, singleShot=True, interval=_STOPPING_MS)
-        self._patience.timeout.connect(self.process.kill)
 
     @property
     def checks(self) -> list[Check]:
@@ -67,13 +64,13 @@ class ServerProcess(QObject):
         self._told.clear()
         self.pause.stop()
         self._show(ServerState())
-        if self.process.state() == QProcess.ProcessState.NotRunning:
+        if not self.process.is_running:
             self._start()
         elif not self._is_stopping:
             # The next starts only once this one has let go of the port.
             self._is_stopping = True
             self.process.closeWriteChannel()
-            self._patience.start()
+            self.process.kill_after(_STOPPING_MS)
 
     def retry(self) -> None:
         if self.pause.isActive():
@@ -82,24 +79,17 @@ class ServerProcess(QObject):
 
     def close(self) -> None:
         self.pause.stop()
-        self._patience.stop()
-        self.process.blockSignals(True)
-        if self.process.state() != QProcess.ProcessState.NotRunning:
-            self.process.closeWriteChannel()
-            if not self.process.waitForFinished(_STOPPING_MS):
-                self.process.kill()
-                self.process.waitForFinished(_STOPPING_MS)
+        self.process.shut_down(_STOPPING_MS)
 
     def _start(self) -> None:
         """It ends when its input closes, as that does however the tray ends."""
         if self._wanted.enabled:
             self._output = b""
-            program, *arguments = module_command("wherewasi")
-            self.process.start(program, [*arguments, "serve", "--json", "--until-eof"])
+            self.process.launch("serve", "--json", "--until-eof")
 
     def _read(self) -> None:
         """What it prints holds a token, so it is never logged or kept."""
-        printed = bytes(self.process.readAllStandardOutput().data())
+        printed = self.process.read_output()
         if self.state.url or self._is_stopping:
             return
         self._output += printed
@@ -108,19 +98,11 @@ class ServerProcess(QObject):
             self._output, self._serving_since = b"", self._now()
             self._show(ServerState(url))
 
-    def _log_complaints(self) -> None:
-        if complaints := bytes(self.process.readAllStandardError().data()).decode(errors="replace").strip():
-            _log.warning("From the server: %s", complaints)
+    def _not_started(self, error: WherewasiError) -> None:
+        self._is_stopping = False
+        self._start_later(error)
 
-    def _not_started(self, error: QProcess.ProcessError) -> None:
-        if error == QProcess.ProcessError.FailedToStart:
-            self._is_stopping = False
-            self._patience.stop()
-            hint = "If wherewasi was moved or reinstalled, restart the tray."
-            self._start_later(UnavailableError(f"Cannot start the server with {sys.executable}.", hint))
-
-    def _ended(self, code: int) -> None:
-        self._patience.stop()
+    def _ended(self) -> None:
         if self._is_stopping:
             self._is_stopping = False
             self.pause.start(0)
@@ -130,7 +112,7 @@ class ServerProcess(QObject):
             self._told.clear()
         failure = _refusal(self._output)
         if failure is None:
-            _log.warning("The server ended with status %d", code)
+            _log.warning("The server ended with status %d", self.process.exitCode())
             if self._deaths >= _QUIET_DEATHS:
                 hint = f"{self._home.log_file} may say why, or run `wherewasi serve` in a terminal."
                 failure = UnavailableError("The server keeps stopping.", hint)

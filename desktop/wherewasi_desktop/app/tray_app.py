@@ -33,8 +33,8 @@ from wherewasi_desktop.platforms import Action, Desktop
 from wherewasi_desktop.prompt.controller import PromptController
 from wherewasi_desktop.prompt.note_saver import NoteSaver
 from wherewasi_desktop.runtime.file_watcher import FileWatcher
-from wherewasi_desktop.runtime.server_status import RETRY_SERVER
 from wherewasi_desktop.runtime.single_instance import Reply
+from wherewasi_desktop.runtime.tray_status import RETRY_SERVER
 from wherewasi_desktop.runtime.window_process import WindowProcess
 from wherewasi_desktop.runtime.workers import WorkerThread
 from wherewasi_desktop.sync.background_sync import BackgroundSync

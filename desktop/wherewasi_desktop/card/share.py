@@ -10,8 +10,8 @@ from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.teams import MEMBER
 from wherewasi.sync import known_hubs
 from wherewasi_desktop.card.share_state import Share, ShareStage, TeamView
-from wherewasi_desktop.runtime.child_process import Trip
 from wherewasi_desktop.runtime.workers import WorkerThread
+from wherewasi_desktop.sync.hub_job import HubJob
 
 _NAMED_MEMBERS = 12
 _QUITTING_MS = 5000
@@ -26,13 +26,13 @@ class ShareController(QObject):
 
     def __init__(self, engine: Engine, store_worker: WorkerThread) -> None:
         super().__init__()
-        self._engine, self._worker, self.trip = engine, store_worker, Trip(engine.home, "share")
+        self._engine, self._worker, self.job = engine, store_worker, HubJob(engine.home, "share")
         self._teams: dict[str, TeamView] = {}
         self._shown: Share | None = None
         self._sending: Share | None = None
         self._wanted: object = None
-        self.trip.answered.connect(lambda _: self._ended(None))
-        self.trip.failed.connect(self._ended)
+        self.job.answered.connect(lambda _: self._ended(None))
+        self.job.failed.connect(self._ended)
 
     def team_of(self, card: Card) -> TeamView:
         return self._teams.get(card.place.checkout.id, TeamView())
@@ -69,7 +69,7 @@ class ShareController(QObject):
             share.failure = UnavailableError("Another note is still on its way.", "Try again in a moment.")
         else:
             self._sending, share.stage, share.failure = share, ShareStage.SENDING, None
-            self.trip.start(**share.request)
+            self.job.start(**share.request)
         self.changed.emit()
 
     def drop(self) -> None:
@@ -77,7 +77,8 @@ class ShareController(QObject):
         self._shown = self._wanted = None
 
     def close(self) -> None:
-        self.trip.close(_QUITTING_MS)
+        """Give a note that is on its way a few seconds to arrive."""
+        self.job.process.shut_down(_QUITTING_MS, close_input=False)
 
     def _ended(self, failure: WherewasiError | None) -> None:
         share, self._sending = self._sending, None

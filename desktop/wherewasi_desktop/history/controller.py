@@ -13,8 +13,7 @@ from wherewasi_desktop.history.coverage import CoverageChecker
 from wherewasi_desktop.history.snapshot_actions import SnapshotActions
 from wherewasi_desktop.history.timeline_pages import TimelinePages, View
 from wherewasi_desktop.history.views.window import HistoryWindow
-from wherewasi_desktop.runtime.latest_only import LatestOnly
-from wherewasi_desktop.runtime.workers import WorkerThread
+from wherewasi_desktop.runtime.workers import LatestOnly, WorkerThread
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 if TYPE_CHECKING:

@@ -9,8 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from wherewasi.model.errors import NotFoundError, WherewasiError
 from wherewasi_desktop.history.views.details import SnapshotDetails
 from wherewasi_desktop.history.views.window import HistoryWindow
-from wherewasi_desktop.runtime.latest_only import LatestOnly
-from wherewasi_desktop.runtime.workers import WorkerThread
+from wherewasi_desktop.runtime.workers import LatestOnly, WorkerThread
 from wherewasi_desktop.widgets.theme import Tone
 
 if TYPE_CHECKING:

@@ -8,8 +8,7 @@ from wherewasi.model.timeline import BranchLine, Scope, Step
 from wherewasi_desktop.history.row_text import step_rows
 from wherewasi_desktop.history.views.row_list import RowList
 from wherewasi_desktop.history.views.rows import Row
-from wherewasi_desktop.runtime.latest_only import LatestOnly
-from wherewasi_desktop.runtime.workers import OnError, WorkerThread
+from wherewasi_desktop.runtime.workers import LatestOnly, OnError, WorkerThread
 
 if TYPE_CHECKING:
     from wherewasi_desktop.history.queries import HistoryQueries

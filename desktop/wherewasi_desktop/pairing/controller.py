@@ -14,7 +14,7 @@ from wherewasi.system.home import Home
 from wherewasi_desktop.pairing.codes import Code, Codes, Ended
 from wherewasi_desktop.pairing.obstacles import Obstacle, find_obstacle
 from wherewasi_desktop.pairing.views.window import PairingWindow
-from wherewasi_desktop.runtime.engine_worker import EngineWorker
+from wherewasi_desktop.runtime.workers import EngineWorker
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 # Neither the server nor its tokens raise an event.

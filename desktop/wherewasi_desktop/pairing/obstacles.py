@@ -8,7 +8,7 @@ from wherewasi.config.settings import ServeSettings
 from wherewasi.engine import Engine
 from wherewasi.model.hosts import EVERY_NETWORK, is_loopback
 from wherewasi.setup.pair_phone import running_servers
-from wherewasi_desktop.runtime.server_status import RETRY_SERVER, ask_about_server
+from wherewasi_desktop.runtime.tray_status import RETRY_SERVER, ask_about_server
 
 _NO_TRAY = "It runs the server. Start wherewasi tray, and the code appears here."
 

@@ -1,77 +1,86 @@
-"""The tray's end of the courier."""
+"""The tray starts, feeds and stops all of its child processes through this class."""
 
-import json
 import logging
 import sys
-from typing import Any
 
-from PySide6.QtCore import QObject, QProcess, QTimer, Signal
+from PySide6.QtCore import QProcess, QTimer, Signal
 
 from wherewasi.model.errors import UnavailableError
 from wherewasi.system.home import Home
 from wherewasi.system.own_processes import module_command
 
-# The network has time limits of its own. This is for a keyring whose question nobody answers.
-_LONGEST_MS = 900_000
-_ENDING_MS = 2000
+_AFTER_KILL_MS = 2000
 
 _log = logging.getLogger(__name__)
 
 
-class Trip(QObject):
-    """One at a time. Each ends in one of the two signals."""
+class ChildProcess(QProcess):
+    """Runs one of our modules as a program. It can be launched again once it has ended.
 
-    answered = Signal(object)
-    failed = Signal(object)
+    Each launch ends in either `ended` or `not_started`, unless `shut_down` comes first.
+    """
 
-    def __init__(self, home: Home, name: str) -> None:
-        """`name` is the one that the child knows it by."""
+    ended = Signal(bool)
+    """Carries whether the child exited with status 0."""
+    not_started = Signal(object)
+    """Carries an error to show the user."""
+
+    def __init__(self, module: str, name: str, action: str = "") -> None:
+        """The log calls it `name`. If it cannot start, the user reads "Cannot `action`" or "start `name`"."""
         super().__init__()
-        self._home, self._name = home, name
-        self.process = QProcess(self)
-        self.process.finished.connect(self._ended)
-        self.process.errorOccurred.connect(self._not_started)
-        self._patience = QTimer(self, singleShot=True, interval=_LONGEST_MS)
-        self._patience.timeout.connect(self.process.kill)
+        self._module, self._name = module, name
+        self._action = action or f"start {name}"
+        self._deadline = QTimer(self, singleShot=True)
+        self._deadline.timeout.connect(self.kill)
+        self.finished.connect(self._report_end)
+        self.errorOccurred.connect(self._report_error)
 
     @property
-    def is_under_way(self) -> bool:
-        return self.process.state() != QProcess.ProcessState.NotRunning
+    def is_running(self) -> bool:
+        return self.state() != QProcess.ProcessState.NotRunning
 
-    def start(self, **request: object) -> None:
-        """The request goes down a pipe, since anyone can read a command line."""
-        program, *arguments = module_command("wherewasi_desktop.sync")
-        self._patience.start()
-        self.process.start(program, [*arguments, str(self._home.config_dir), str(self._home.data_dir)])
-        if self.process.isOpen():
-            self.process.write(json.dumps({"trip": self._name, **request}).encode() + b"\n")
+    def launch(self, *arguments: str) -> None:
+        program, *before = module_command(self._module)
+        self.start(program, [*before, *arguments])
 
-    def close(self, grace_ms: int = 0) -> None:
-        self._patience.stop()
-        self.process.blockSignals(True)
-        if self.is_under_way and not self.process.waitForFinished(grace_ms):
-            self.process.kill()
-            self.process.waitForFinished(_ENDING_MS)
+    def launch_for(self, home: Home) -> None:
+        """Launch it with the two arguments from which the child makes its `Home`."""
+        self.launch(str(home.config_dir), str(home.data_dir))
 
-    def _not_started(self, error: QProcess.ProcessError) -> None:
+    def send(self, line: str) -> None:
+        """Write a line to its input. Requests go this way, since anyone can read a command line."""
+        if self.isOpen():
+            self.write(line.encode() + b"\n")
+
+    def read_output(self) -> bytes:
+        return bytes(self.readAllStandardOutput().data())
+
+    def log_stderr(self) -> None:
+        if text := bytes(self.readAllStandardError().data()).decode(errors="replace").strip():
+            _log.warning("From %s: %s", self._name, text)
+
+    def kill_after(self, milliseconds: int) -> None:
+        """Kill it if this launch has not ended by then."""
+        if self.is_running:
+            self._deadline.start(milliseconds)
+
+    def shut_down(self, grace_ms: int = 0, *, close_input: bool = True) -> None:
+        """Close its input, which asks it to end, and kill it after `grace_ms`. No signal follows."""
+        self._deadline.stop()
+        self.blockSignals(True)
+        if self.is_running and close_input:
+            self.closeWriteChannel()
+        if self.is_running and not self.waitForFinished(grace_ms):
+            self.kill()
+            self.waitForFinished(_AFTER_KILL_MS)
+
+    def _report_end(self, code: int, status: QProcess.ExitStatus) -> None:
+        self._deadline.stop()
+        self.log_stderr()
+        self.ended.emit(code == 0 and status == QProcess.ExitStatus.NormalExit)
+
+    def _report_error(self, error: QProcess.ProcessError) -> None:
         if error == QProcess.ProcessError.FailedToStart:
-            self._patience.stop()
+            self._deadline.stop()
             hint = "If wherewasi was moved or reinstalled, restart the tray."
-            self.failed.emit(UnavailableError(f"Cannot {self._name} with {sys.executable}.", hint))
-
-    def _ended(self) -> None:
-        self._patience.stop()
-        if complaints := bytes(self.process.readAllStandardError().data()).decode(errors="replace").strip():
-            _log.warning("From the %s: %s", self._name, complaints)
-        answer = self._read()
-        if error := answer.get("error"):
-            self.failed.emit(UnavailableError(**error))
-        else:
-            self.answered.emit(answer)
-
-    def _read(self) -> dict[str, Any]:
-        try:
-            return dict(json.loads(bytes(self.process.readAllStandardOutput().data()).splitlines()[-1]))
-        except (ValueError, IndexError, TypeError):
-            hint = f"Try again. {self._home.log_file} may say why."
-            return {"error": {"message": f"The {self._name} stopped unexpectedly.", "hint": hint}}
+            self.not_started.emit(UnavailableError(f"Cannot {self._action} with {sys.executable}.", hint))

@@ -2,15 +2,20 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from wherewasi.model.errors import WherewasiError
+from wherewasi.system.home import Home
+
+if TYPE_CHECKING:
+    from wherewasi.engine import Engine
 
 Result = TypeVar("Result")
 OnError = Callable[[WherewasiError], object]
@@ -26,7 +31,7 @@ class WorkerThread(QObject):
     def __init__(self, name: str, on_error: OnError) -> None:
         super().__init__()
         self._on_error = on_error
-        self._worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix=name)
+        self._executor = ThreadPoolExecutor(max_workers=1, thread_name_prefix=name)
         self._waiting: dict[Hashable, Callable[[], None]] = {}
         self._lock = threading.RLock()
         self._closed = False
@@ -48,7 +53,7 @@ class WorkerThread(QObject):
             dropped = self._waiting.pop(key, None)
             self._waiting[key] = partial(self._attempt, task, then, failed or self._on_error)
         if not dropped:
-            self._worker.submit(self._run_next)
+            self._executor.submit(self._run_next)
 
     def together(self) -> AbstractContextManager[object]:
         """No task starts between those that are given within."""
@@ -57,7 +62,7 @@ class WorkerThread(QObject):
     def close(self) -> None:
         """Waits for what is queued, since a note may be among it."""
         self._closed = True
-        self._worker.shutdown()
+        self._executor.shutdown()
 
     def _run_next(self) -> None:
         with self._lock:
@@ -78,3 +83,71 @@ class WorkerThread(QObject):
     def _report(self, outcome: Callable[[], object]) -> None:
         if not self._closed:
             outcome()
+
+
+class EngineWorker:
+    """Runs tasks for a window in its own process, giving each an engine whose settings are freshly read."""
+
+    def __init__(self, home: Home, name: str, clock: Callable[[], float] = time.time) -> None:
+        from wherewasi.engine import Engine  # late, since search and history paint before this slow import
+
+        self._engine = Engine(home, clock)
+        self._worker = WorkerThread(name, lambda _: None)
+
+    def run(
+        self, task: Callable[["Engine"], Result], then: Callable[[Result], object], failed: OnError
+    ) -> None:
+        def attempt() -> Result:
+            self._engine.reload_settings()
+            return task(self._engine)
+
+        self._worker.run(attempt, then, failed)
+
+    def close(self, seconds: float | None = None) -> None:
+        """Wait at most `seconds` for the queued tasks, or without limit if that is None."""
+
+        def finish() -> None:
+            self._worker.close()
+            self._engine.close()
+
+        closing = threading.Thread(target=finish, daemon=True)
+        closing.start()
+        closing.join(seconds)
+
+
+class LatestOnly(Generic[Result]):
+    """One task is under way at most. Of those asked meanwhile only the last runs, and only it reports."""
+
+    def __init__(self, worker: WorkerThread, failed: OnError) -> None:
+        self._worker, self._failed = worker, failed
+        self._waiting: tuple[Callable[[], Result], Callable[[Result], object]] | None = None
+        self._is_wanted = self.is_busy = False
+
+    def run(self, task: Callable[[], Result], then: Callable[[Result], object]) -> None:
+        self._waiting, self._is_wanted = (task, then), False
+        if not self.is_busy:
+            self._advance()
+
+    def drop(self) -> None:
+        self._waiting, self._is_wanted = None, False
+
+    def _advance(self) -> None:
+        if not self._waiting:
+            return
+        (task, then), self._waiting = self._waiting, None
+        self._is_wanted = self.is_busy = True
+
+        def done(result: Result) -> None:
+            if self._end():
+                then(result)
+
+        def failed(error: WherewasiError) -> None:
+            if self._end():
+                self._failed(error)
+
+        self._worker.run(task, done, failed)
+
+    def _end(self) -> bool:
+        was_wanted, self.is_busy = self._is_wanted, False
+        self._advance()
+        return was_wanted

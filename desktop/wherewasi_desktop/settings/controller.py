@@ -10,8 +10,8 @@ from wherewasi.system.home import Home
 from wherewasi_desktop.platforms import Hotkeys
 from wherewasi_desktop.platforms.autostart import Autostart
 from wherewasi_desktop.runtime.config_watcher import ConfigWatcher
-from wherewasi_desktop.runtime.engine_worker import EngineWorker
-from wherewasi_desktop.runtime.hotkey_status import refused_hotkeys
+from wherewasi_desktop.runtime.tray_status import refused_hotkeys
+from wherewasi_desktop.runtime.workers import EngineWorker
 from wherewasi_desktop.settings.form import Form
 from wherewasi_desktop.settings.hotkeys import HotkeyChecker
 from wherewasi_desktop.settings.keys import KeysController

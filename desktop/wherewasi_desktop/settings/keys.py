@@ -4,7 +4,7 @@ from wherewasi.config.credentials.lookup import KeySource
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import counted
 from wherewasi.setup import keys
-from wherewasi_desktop.runtime.engine_worker import EngineWorker
+from wherewasi_desktop.runtime.workers import EngineWorker
 from wherewasi_desktop.settings.views.keys import KeysPage
 from wherewasi_desktop.settings.views.lists import EditableItem
 from wherewasi_desktop.widgets.theme import Tone

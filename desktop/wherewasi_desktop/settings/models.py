@@ -10,7 +10,7 @@ from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import counted
 from wherewasi.search.embeddings.embedder import Progress
-from wherewasi_desktop.runtime.engine_worker import EngineWorker
+from wherewasi_desktop.runtime.workers import EngineWorker
 from wherewasi_desktop.settings.form import Form, object_to_key_name
 from wherewasi_desktop.settings.views.models import ModelsPage
 from wherewasi_desktop.widgets.theme import Tone

@@ -5,7 +5,7 @@ from pathlib import Path
 from wherewasi.engine import Engine
 from wherewasi.model.text import counted
 from wherewasi.projects import watch
-from wherewasi_desktop.runtime.engine_worker import EngineWorker
+from wherewasi_desktop.runtime.workers import EngineWorker
 from wherewasi_desktop.settings.views.lists import EditableItem
 from wherewasi_desktop.settings.views.repositories import RepositoriesPage
 from wherewasi_desktop.widgets.folder_names import short_path

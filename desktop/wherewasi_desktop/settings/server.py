@@ -12,8 +12,8 @@ from wherewasi.model.text import counted
 from wherewasi.setup import tokens
 from wherewasi.setup.pair_phone import running_servers
 from wherewasi.system.home import Home
-from wherewasi_desktop.runtime.engine_worker import EngineWorker
-from wherewasi_desktop.runtime.server_status import RETRY_SERVER, ask_about_server
+from wherewasi_desktop.runtime.tray_status import RETRY_SERVER, ask_about_server
+from wherewasi_desktop.runtime.workers import EngineWorker
 from wherewasi_desktop.settings.views.lists import EditableItem
 from wherewasi_desktop.settings.views.server import ServingPage
 from wherewasi_desktop.widgets.theme import Tone

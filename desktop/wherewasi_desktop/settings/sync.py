@@ -12,7 +12,7 @@ from wherewasi.model.text import ago, counted
 from wherewasi.search import worker_schedule
 from wherewasi.sync import all_hubs, join_hub, machines
 from wherewasi.sync.status import HubStatus, hub_statuses
-from wherewasi_desktop.runtime.engine_worker import EngineWorker
+from wherewasi_desktop.runtime.workers import EngineWorker
 from wherewasi_desktop.settings.views.lists import EditableItem
 from wherewasi_desktop.settings.views.sync import PLAIN_HTTP, HubLine, SyncPage
 from wherewasi_desktop.widgets.form_rows import Message

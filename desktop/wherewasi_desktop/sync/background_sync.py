@@ -12,8 +12,8 @@ from wherewasi.engine import Engine
 from wherewasi.model.errors import ForbiddenError, WherewasiError
 from wherewasi.model.health_checks import Check
 from wherewasi.sync.status import HubStatus, hub_statuses
-from wherewasi_desktop.runtime.child_process import Trip
 from wherewasi_desktop.runtime.workers import WorkerThread
+from wherewasi_desktop.sync.hub_job import HubJob
 from wherewasi_desktop.sync.schedule import SyncSchedule
 
 _CHECK = "background sync"
@@ -32,15 +32,15 @@ class BackgroundSync(QObject):
     def __init__(self, engine: Engine, store_worker: WorkerThread, is_paused: Callable[[], bool]) -> None:
         super().__init__()
         self._engine, self._worker, self._is_paused = engine, store_worker, is_paused
-        self.schedule, self.trip = SyncSchedule(), Trip(engine.home, "sync")
+        self.schedule, self.job = SyncSchedule(), HubJob(engine.home, "sync")
         self.timer = QTimer(self, singleShot=True)
         self._hubs: list[HubStatus] = []
         self._refusals: list[WherewasiError] = []
         self._faults: list[WherewasiError] = []
         self._was_awaited = self._is_closed = False
         self.timer.timeout.connect(self.consider)
-        self.trip.answered.connect(self._answered)
-        self.trip.failed.connect(self._failed)
+        self.job.answered.connect(self._answered)
+        self.job.failed.connect(self._failed)
 
     @property
     def problems(self) -> list[Check]:
@@ -74,14 +74,14 @@ class BackgroundSync(QObject):
     def close(self) -> None:
         self._is_closed = True
         self.timer.stop()
-        self.trip.close()
+        self.job.process.shut_down()
 
     def _consider_within(self, milliseconds: int) -> None:
         if self._hubs and not 0 <= self.timer.remainingTime() <= milliseconds:
             self.timer.start(milliseconds)
 
     def _decide(self, found: list[HubStatus]) -> None:
-        if self.trip.is_under_way or self._is_closed:
+        if self.job.process.is_running or self._is_closed:
             return
         before, self._hubs = self._hubs, [replace(each, waiting=0) for each in found]
         # Joined, left or synced by hand: what went wrong may have been put right.
@@ -97,7 +97,7 @@ class BackgroundSync(QObject):
         else:
             self.timer.stop()
             self._was_awaited, self.schedule.is_awaited = self.schedule.is_awaited, False
-            self.trip.start()
+            self.job.start()
 
     def _answered(self, answer: dict[str, Any]) -> None:
         faults = answer["faults"]

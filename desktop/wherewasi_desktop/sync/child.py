@@ -34,7 +34,7 @@ def _end_with_tray(from_tray: BinaryIO) -> None:
 def _answer(home: Home, request: dict[str, Any]) -> dict[str, Any]:
     try:
         with Engine(home) as engine:
-            return _TRIPS[request.pop("trip")](engine, **request)
+            return _JOBS[request.pop("job")](engine, **request)
     except WherewasiError as error:
         return {"error": {"message": error.message, "hint": error.hint}}
 
@@ -63,4 +63,4 @@ def _share(engine: Engine, team_id: str, draft: dict[str, Any]) -> dict[str, Any
     return {"id": send(engine, shown).id}
 
 
-_TRIPS: dict[str, Callable[..., dict[str, Any]]] = {"sync": _sync, "share": _share}
+_JOBS: dict[str, Callable[..., dict[str, Any]]] = {"sync": _sync, "share": _share}

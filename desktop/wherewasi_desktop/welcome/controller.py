@@ -17,8 +17,8 @@ from wherewasi.setup.first_run import Candidate
 from wherewasi.system.home import Home
 from wherewasi_desktop.platforms.autostart import Autostart
 from wherewasi_desktop.runtime.config_watcher import ConfigWatcher
-from wherewasi_desktop.runtime.engine_worker import EngineWorker
-from wherewasi_desktop.runtime.hotkey_status import refused_hotkeys
+from wherewasi_desktop.runtime.tray_status import refused_hotkeys
+from wherewasi_desktop.runtime.workers import EngineWorker
 from wherewasi_desktop.settings.login import LoginController
 from wherewasi_desktop.welcome.views.window import WelcomeWindow
 from wherewasi_desktop.widgets.theme import Theme, Tone

@@ -6,7 +6,6 @@ import sys
 
 import httpx
 import pytest
-from PySide6.QtCore import QProcess
 
 from wherewasi.config import load_settings
 from wherewasi.config.save import save_settings
@@ -19,7 +18,7 @@ class Keeper:
         self._qtbot, self._home = qtbot, home
         self.server, self.told, self.pauses = ServerProcess(home, clock), [], []
         self.server.failed.connect(self.told.append)
-        self.server.process.finished.connect(lambda: self.pauses.append(self.server.pause.interval()))
+        self.server.process.ended.connect(lambda: self.pauses.append(self.server.pause.interval()))
 
     def set(self, **values):
         save_settings(self._home.config_file, "serve", values)
@@ -39,8 +38,7 @@ class Keeper:
 
     @property
     def is_idle(self):
-        is_gone = self.server.process.state() == QProcess.ProcessState.NotRunning
-        return is_gone and not self.server.pause.isActive()
+        return not self.server.process.is_running and not self.server.pause.isActive()
 
 
 @pytest.fixture

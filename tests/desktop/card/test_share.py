@@ -170,7 +170,7 @@ def test_by_keyboard_an_enter_too_many_or_escape_sends_nothing(viewer, ben, repo
         viewer.see("Share this")
         qtbot.keyClick(window.focusWidget(), refusal)
         viewer.see("Where you were")
-    assert not viewer.controller.sharing.trip.is_under_way
+    assert not viewer.controller.sharing.job.process.is_running
 
 
 def test_a_folder_that_is_not_bound_offers_no_sharing(viewer, ben, repo):

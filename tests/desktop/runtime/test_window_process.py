@@ -1,21 +1,6 @@
 """The tray's side of a large window, with a script in the window's place."""
 
-import sys
-
-import pytest
-
 from wherewasi_desktop.runtime.window_process import WindowProcess
-
-
-@pytest.fixture
-def script(tmp_path, monkeypatch):
-    monkeypatch.setattr(sys, "executable", str(path := tmp_path / "python"))
-
-    def write(text):
-        path.write_text(f"#!/bin/sh\n{text}\n")
-        path.chmod(0o755)
-
-    return write
 
 
 def test_an_interpreter_that_has_gone_is_reported(qtbot, home, script):

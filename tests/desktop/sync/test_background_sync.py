@@ -19,21 +19,21 @@ class Tray:
     def __init__(self, qtbot, engine):
         self._qtbot, self.worker, self.is_paused = qtbot, WorkerThread("store", pytest.fail), False
         self.sync = BackgroundSync(engine, self.worker, lambda: self.is_paused)
-        self.notices, self.trips, self.arrivals = [], [], []
+        self.notices, self.jobs, self.arrivals = [], [], []
         self.sync.refused.connect(self.notices.append)
         self.sync.arrived.connect(lambda: self.arrivals.append(True))
-        self.sync.trip.process.started.connect(lambda: self.trips.append(True))
+        self.sync.job.process.started.connect(lambda: self.jobs.append(True))
 
     def consider(self):
-        """Returns how many trips that made."""
-        before = len(self.trips)
+        """Returns how many jobs that made."""
+        before = len(self.jobs)
         self.sync.consider()
         self.settle()
-        return len(self.trips) - before
+        return len(self.jobs) - before
 
     def settle(self):
         self._drain()
-        self.until(lambda: not self.sync.trip.is_under_way)
+        self.until(lambda: not self.sync.job.process.is_running)
         self._drain()
         self._drain()
 
@@ -85,7 +85,7 @@ def test_it_costs_nothing_until_a_hub_is_joined_and_then_brings_and_indexes(tray
     for _ in range(3):
         tray.sync.consider()
     tray.settle()
-    assert (notes(engine), len(tray.trips), len(tray.arrivals)) == ({"Releases go out on Tuesdays"}, 1, 1)
+    assert (notes(engine), len(tray.jobs), len(tray.arrivals)) == ({"Releases go out on Tuesdays"}, 1, 1)
     tray.until(is_indexed)
 
 
@@ -96,13 +96,13 @@ def test_it_goes_for_a_note_and_a_return_but_not_for_nothing(tray, engine, lapto
     assert tray.consider() == 0
     note(engine, "The cache is keyed by user")
     tray.sync.stored()
-    tray.until(lambda: len(tray.trips) == 2)
+    tray.until(lambda: len(tray.jobs) == 2)
     tray.settle()
     all_hubs.sync(laptop)
     assert notes(laptop) == {"The cache is keyed by user"}
     clock.advance(60)
     tray.sync.returned()
-    tray.until(lambda: len(tray.trips) == 3)
+    tray.until(lambda: len(tray.jobs) == 3)
 
 
 def test_a_pause_and_the_switch_each_stop_it(tray, engine, laptop, home):
@@ -152,7 +152,7 @@ def test_revoked_access_is_said_once_and_joining_again_clears_it(tray, engine, l
 
 def test_a_child_that_dies_counts_as_a_failure_and_raises_no_notice(tray, engine, laptop):
     link(engine, laptop)
-    tray.sync.trip.process.started.connect(tray.sync.trip.process.kill)
+    tray.sync.job.process.started.connect(tray.sync.job.process.kill)
     assert tray.consider() == 1
     assert (tray.notices, tray.sync.schedule.failures) == ([], 1)
     assert "stopped unexpectedly" in tray.sync.checks[0].detail

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from wherewasi.engine import Engine
 from wherewasi.system.home import Home
 from wherewasi.system.tray_client import STATUS, ask_tray
 
@@ -21,3 +22,11 @@ def ask_about_server(home: Home, request: str = STATUS) -> ServerState | None:
     """None if no tray is running."""
     reply = ask_tray(home, request)
     return None if reply is None else ServerState(**reply.get("server", {}))
+
+
+def refused_hotkeys(engine: Engine) -> set[str] | None:
+    """The keys that it asked for in vain. None if no tray is running."""
+    if (status := ask_tray(engine.home, STATUS)) is None:
+        return None
+    failed = [each for each in status["checks"] if each["name"].endswith(" hotkey") and not each["ok"]]
+    return {each["detail"].partition(" ")[0] for each in failed}
