@@ -60,17 +60,17 @@ def _fill(home, repo, count):
 class _Visit:
     def __init__(self, application, home):
         from wherewasi.config import Settings
-        from wherewasi_desktop.history.launch import Hosted
+        from wherewasi_desktop.history.launch import HistoryApp
         from wherewasi_desktop.widgets.theme import Theme
 
         self._application, self.longest_pause = application, 0.0
         started = time.perf_counter()
-        self.hosted = Hosted(Home.at(Path(home)), Settings(), Theme("light"))
-        self.window = self.hosted.window
-        self.hosted.open({})
+        self.app = HistoryApp(Home.at(Path(home)), Settings(), Theme("light"))
+        self.window = self.app.window
+        self.app.open({})
         self._until(lambda: self.window.details.sheet)
         self.opening = (time.perf_counter() - started) * 1000
-        self._until(lambda: self.hosted.controller.is_settled)
+        self._until(lambda: self.app.controller.is_settled)
 
     def press(self, name):
         """Milliseconds until the snapshot that it leads to is wholly shown."""
@@ -79,13 +79,11 @@ class _Visit:
 
         self.longest_pause, started = 0.0, time.perf_counter()
         QTest.keyClick(self.window.timeline, getattr(Qt.Key, f"Key_{name}"))
-        self._until(
-            lambda: not self.hosted.controller.is_reading and not self.window.details.reader.is_loading
-        )
+        self._until(lambda: not self.app.controller.is_reading and not self.window.details.reader.is_loading)
         return (time.perf_counter() - started) * 1000
 
     def close(self):
-        self.hosted.close()
+        self.app.close()
         self.window.hide()
 
     def _until(self, holds):

@@ -141,8 +141,8 @@ def _open_large_window(
         confirm()
     else:
         _require_display(f"the {name} window", instead)
-        hosted = desktop_module(f"{name}.launch").Hosted
-        desktop_module("runtime.window_main").run_alone(home, request, hosted, details, confirm)
+        make_app = desktop_module(f"{name}.launch").make_app
+        desktop_module("runtime.window_main").run_alone(home, request, make_app, details, confirm)
 
 
 def _folders(invocation: Invocation) -> dict[str, str | None]:

@@ -20,7 +20,11 @@ if TYPE_CHECKING:
     from wherewasi_desktop.history.queries import HistoryQueries
 
 
-class Hosted:
+def make_app(home: Home, settings: Settings, theme: Theme) -> "HistoryApp":
+    return HistoryApp(home, settings, theme)
+
+
+class HistoryApp:
     def __init__(
         self, home: Home, settings: Settings, theme: Theme, clock: Callable[[], float] = time.time
     ) -> None:

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, BinaryIO, NoReturn, Protocol
+from typing import TYPE_CHECKING, Any, BinaryIO, NoReturn, Protocol
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication
@@ -24,8 +24,11 @@ from wherewasi_desktop.runtime.single_instance import Listener, Reply
 from wherewasi_desktop.runtime.window_process import SHOWN
 from wherewasi_desktop.widgets.theme import Theme
 
+if TYPE_CHECKING:
+    from wherewasi_desktop.widgets.plain_window import PlainWindow
 
-class Hosted(Protocol):
+
+class WindowApp(Protocol):
     """It calls `QApplication.exit` when the user closes it."""
 
     def open(self, request: dict[str, Any]) -> None: ...
@@ -34,7 +37,29 @@ class Hosted(Protocol):
         """The process ends as this returns, without waiting for threads."""
 
 
-Make = Callable[[Home, Settings, Theme], Hosted]
+class _Controller(Protocol):
+    @property
+    def window(self) -> "PlainWindow": ...
+
+    def close(self, seconds: float | None) -> None: ...
+
+
+class PlainWindowApp:
+    """Runs a window whose requests carry no details. At the end it waits `seconds` for unsaved work."""
+
+    def __init__(self, controller: _Controller, seconds: float) -> None:
+        self._controller, self._seconds = controller, seconds
+        controller.window.dismissed.connect(QApplication.exit)
+
+    def open(self, request: dict[str, Any]) -> None:
+        self._controller.window.present()
+
+    def end(self) -> None:
+        QApplication.sync()
+        self._controller.close(self._seconds)
+
+
+MakeApp = Callable[[Home, Settings, Theme], WindowApp]
 
 
 class _TrayRequests(QObject):
@@ -63,35 +88,35 @@ class _TrayRequests(QObject):
         _tell_tray(SHOWN)
 
 
-def run_for_tray(make: Make) -> NoReturn:
-    hosted, from_tray = _prepare(Home(*map(Path, sys.argv[1:])), make), _TrayRequests()
-    from_tray.requested.connect(hosted.open)
+def run_for_tray(make: MakeApp) -> NoReturn:
+    app, from_tray = _prepare(Home(*map(Path, sys.argv[1:])), make), _TrayRequests()
+    from_tray.requested.connect(app.open)
     QApplication.exec()
     # On X11, what was copied lasts only as long as its owner.
     if (clipboard := QApplication.clipboard()).ownsClipboard():
         _tell_tray(json.dumps(clipboard.text()).encode())
-    _end(hosted)
+    _end(app)
 
 
 def run_alone(
-    home: Home, name: str, make: Make, request: dict[str, Any], shown: Callable[[], None]
+    home: Home, name: str, make: MakeApp, request: dict[str, Any], shown: Callable[[], None]
 ) -> NoReturn:
     def answer(request: dict[str, Any], reply: Reply) -> None:
-        hosted.open(request)
+        app.open(request)
         reply({})
 
     make_private_folder(home.data_dir)
-    hosted, listener = _prepare(home, make), Listener(window_socket(home, name))
+    app, listener = _prepare(home, make), Listener(window_socket(home, name))
     qt_startup.start_logging(home)
     listener.requested.connect(answer)
-    hosted.open(request)
+    app.open(request)
     shown()
     QApplication.exec()
     listener.close()
-    _end(hosted)
+    _end(app)
 
 
-def _prepare(home: Home, make: Make) -> Hosted:
+def _prepare(home: Home, make: MakeApp) -> WindowApp:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     qt_startup.drop_import_hook()
     (system := platforms.system()).prepare()
@@ -106,7 +131,7 @@ def _tell_tray(line: bytes) -> None:
         sys.stdout.flush()
 
 
-def _end(hosted: Hosted) -> NoReturn:
-    hosted.end()
+def _end(app: WindowApp) -> NoReturn:
+    app.end()
     logging.shutdown()
     os._exit(0)

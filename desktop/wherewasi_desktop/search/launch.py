@@ -14,7 +14,11 @@ from wherewasi_desktop.widgets.theme import Theme
 _HAND_OVER_SECONDS = 1
 
 
-class Hosted:
+def make_app(home: Home, settings: Settings, theme: Theme) -> "SearchApp":
+    return SearchApp(home, settings, theme)
+
+
+class SearchApp:
     def __init__(self, home: Home, settings: Settings, theme: Theme) -> None:
         self._controller = SearchController(home, settings, theme)
         self._controller.window.dismissed.connect(QApplication.exit)

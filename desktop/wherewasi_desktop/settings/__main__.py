@@ -1,4 +1,4 @@
 from wherewasi_desktop.runtime.window_main import run_for_tray
-from wherewasi_desktop.settings.launch import Hosted
+from wherewasi_desktop.settings.launch import make_app
 
-run_for_tray(Hosted)
+run_for_tray(make_app)

@@ -1,27 +1,16 @@
 """The settings window, as its process runs it."""
 
-from typing import Any
-
-from PySide6.QtWidgets import QApplication
-
 from wherewasi.config import Settings
 from wherewasi.system.home import Home
 from wherewasi_desktop.platforms import system
 from wherewasi_desktop.platforms.autostart import connect_autostart
+from wherewasi_desktop.runtime.window_main import PlainWindowApp
 from wherewasi_desktop.settings.controller import SettingsController
 from wherewasi_desktop.widgets.theme import Theme
 
-_LAST_ERRAND_SECONDS = 30
+_CLOSING_SECONDS = 30
 
 
-class Hosted:
-    def __init__(self, home: Home, settings: Settings, theme: Theme) -> None:
-        self._session = SettingsController(home, theme, connect_autostart(home), system().connect_hotkeys())
-        self._session.window.dismissed.connect(QApplication.exit)
-
-    def open(self, request: dict[str, Any]) -> None:
-        self._session.window.present()
-
-    def end(self) -> None:
-        QApplication.sync()
-        self._session.close(_LAST_ERRAND_SECONDS)
+def make_app(home: Home, settings: Settings, theme: Theme) -> PlainWindowApp:
+    controller = SettingsController(home, theme, connect_autostart(home), system().connect_hotkeys())
+    return PlainWindowApp(controller, _CLOSING_SECONDS)

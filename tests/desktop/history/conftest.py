@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 
 from tests.support.users import User
 from wherewasi.config import load_settings
-from wherewasi_desktop.history.launch import Hosted
+from wherewasi_desktop.history.launch import HistoryApp
 
 
 class Visitor:
@@ -11,16 +11,16 @@ class Visitor:
 
     def __init__(self, qtbot, home, theme, clock):
         self._qtbot, self._home, self._theme, self._clock = qtbot, home, theme, clock
-        self.hosted = None
+        self.app = None
 
     def open(self, **request):
-        if not self.hosted:
-            self.hosted = Hosted(self._home, load_settings(self._home.config_file), self._theme, self._clock)
-            self.window = self.hosted.window
+        if not self.app:
+            self.app = HistoryApp(self._home, load_settings(self._home.config_file), self._theme, self._clock)
+            self.window = self.app.window
             self.window.dismissed.disconnect()  # it would end the tests' own application
             self._qtbot.addWidget(self.window)
-        self.hosted.open(request)
-        self.until(lambda: self.hosted.controller and self.window.isActiveWindow())
+        self.app.open(request)
+        self.until(lambda: self.app.controller and self.window.isActiveWindow())
         self.settle()
         return self.window
 
@@ -28,10 +28,10 @@ class Visitor:
         self._qtbot.waitUntil(lambda: bool(holds()), timeout=60_000)
 
     def settle(self):
-        self.until(lambda: self.hosted.controller.is_settled and not self.window.details.reader.is_loading)
+        self.until(lambda: self.app.controller.is_settled and not self.window.details.reader.is_loading)
 
     def reload(self):
-        self.hosted.controller.reload()
+        self.app.controller.reload()
         self.settle()
 
     def press(self, *keys):
@@ -61,5 +61,5 @@ def me(engine):
 def visitor(qtbot, home, theme, clock):
     visitor = Visitor(qtbot, home, theme, clock)
     yield visitor
-    if visitor.hosted:
-        visitor.hosted.close()
+    if visitor.app:
+        visitor.app.close()

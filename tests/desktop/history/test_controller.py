@@ -12,7 +12,7 @@ from wherewasi.model.ids import new_id
 from wherewasi.model.snapshots import Command, TrailStep
 from wherewasi.model.text import DAY
 from wherewasi.store import snapshots
-from wherewasi_desktop.history.launch import Hosted
+from wherewasi_desktop.history.launch import HistoryApp
 from wherewasi_desktop.history.timeline_pages import PAGE
 from wherewasi_desktop.widgets.theme import Tone
 
@@ -168,10 +168,10 @@ def test_the_gui_thread_never_asks_the_store(visitor, me, repo):
 def test_a_damaged_journal_is_explained(qtbot, home, engine, theme):
     home.data_dir.mkdir()
     home.store_file.write_text("not a database, and long enough to be looked at")
-    hosted = Hosted(home, engine.settings, theme)
-    hosted.open({})
-    qtbot.waitUntil(lambda: hosted.window.blank.message.tone is Tone.BAD, timeout=60_000)
-    hosted.close()
-    hosted.window.hide()
-    assert "journal" in hosted.window.blank.message.text()
-    assert hosted.window.blank.hint.text()
+    app = HistoryApp(home, engine.settings, theme)
+    app.open({})
+    qtbot.waitUntil(lambda: app.window.blank.message.tone is Tone.BAD, timeout=60_000)
+    app.close()
+    app.window.hide()
+    assert "journal" in app.window.blank.message.text()
+    assert app.window.blank.hint.text()
