@@ -38,6 +38,7 @@ _LISTED = {
     "core/transfer/test_markdown.py": (),
     "core/transfer/test_markdown_folder.py": ("never_touched",),
     "desktop/attention/test_rules.py": (),
+    "desktop/card/test_state.py": (),
     "desktop/runtime/test_workers.py": (),
 }
 

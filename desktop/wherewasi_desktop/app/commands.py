@@ -1,4 +1,4 @@
-"""What the hotkeys, the menu and the command line ask of the tray, and which place they mean."""
+"""Carries out what the hotkeys, the menu and the command line ask, and finds which place they mean."""
 
 from collections.abc import Callable
 from dataclasses import asdict
@@ -30,33 +30,29 @@ class Commands:
         on_error: OnError,
     ) -> None:
         self._windows = windows
-        self._observer, self._prompt_controller, self._card_controller, self._on_error = (
-            observer,
-            prompt_controller,
-            card_controller,
-            on_error,
-        )
+        self._observer, self._on_error = observer, on_error
+        self._prompt_controller, self._card_controller = prompt_controller, card_controller
         self.recent: list[RecentBranch] = []
 
     def capture(self, folder: Path | None = None, fallback: Path | None = None) -> None:
-        """As with `wherewasi capture`, a note starts watching a repository that is not watched yet."""
+        """Open the prompt. As with `wherewasi capture`, a note starts watching an unwatched repository."""
         if folder is None and self._prompt_controller.focus_pending_note():
             return
         self._act_on(folder, fallback, self._prompt_controller.ask, self._ask_unwatched)
 
     def resume(self, folder: Path | None = None, fallback: Path | None = None) -> None:
-        self._act_on(folder, fallback, self._card_controller.call, self._resume_unwatched)
+        self._act_on(folder, fallback, self._card_controller.open, self._resume_unwatched)
 
     def explore(self) -> None:
         self._act_on(
             None,
             None,
-            partial(self._card_controller.call, explore=True),
+            partial(self._card_controller.open, explore=True),
             partial(self._resume_unwatched, explore=True),
         )
 
     def search(self, folder: Path | None = None, fallback: Path | None = None, query: str = "") -> None:
-        """With no repository at all it still opens, on every project."""
+        """Open the search window. With no repository at all, it opens on every project."""
         place, unwatched = self._meant(folder, fallback)
         project = place.checkout.project if place else None
         named, other = (str(path) if path else None for path in (folder, unwatched))
@@ -104,7 +100,7 @@ class Commands:
             )
 
     def _meant(self, folder: Path | None, fallback: Path | None) -> tuple[Place | None, Path | None]:
-        """A watched place, and the folder to use if there is none."""
+        """Return the watched place that a command means, and the folder to use if there is none."""
         observer = self._observer
         if folder := folder or observer.focus.unwatched_root:
             return self._place_at(folder), folder
@@ -124,4 +120,4 @@ class Commands:
         self._prompt_controller.ask(enclosing_root(folder) or folder)
 
     def _resume_unwatched(self, folder: Path, explore: bool = False) -> None:
-        self._card_controller.call_for_folder(folder, self._on_error, explore)
+        self._card_controller.open_for_folder(folder, self._on_error, explore)

@@ -1,4 +1,4 @@
-"""Wiring the tray app's parts together."""
+"""Builds the tray app's parts and connects their signals. Start reading here."""
 
 import os
 from collections.abc import Callable
@@ -124,8 +124,7 @@ class TrayApp(QObject):
             window.close()
         self._reminders.close()
         self._sync.close()
-        self.card_controller.runs.close()
-        self.card_controller.sharing.close()
+        self.card_controller.close()
         self.observer.stop()
         self._config_watcher.close()
         self._finish_writing()
@@ -162,7 +161,7 @@ class TrayApp(QObject):
         reply({"pid": os.getpid(), "checks": checks, "server": vars(self._server.state)})
 
     def _reload(self) -> None:
-        """A command has changed the journal, or the pause."""
+        """Read the pause and the watched checkouts again, since a command has changed them."""
         self._read_pause()
         self.observer.checkouts.reload()
         self._sync.consider()
@@ -185,7 +184,7 @@ class TrayApp(QObject):
         observer.screen_exposed.connect(card_controller.hide_all)
         self._saver.noted.connect(card_controller.refresh)
         self._saver.noted.connect(self.notices.clear_failure)
-        recorded = (self._saver.noted, self._saver.snapshot_saved, card_controller.retired)
+        recorded = (self._saver.noted, self._saver.snapshot_saved, card_controller.marked_done)
         for signal in (observer.saved, observer.checkouts.listed, observer.checkouts.caught_up, *recorded):
             signal.connect(self._read_recent)
         self._connect_sync()
@@ -198,7 +197,7 @@ class TrayApp(QObject):
         tray.search_wanted.connect(self.commands.search)
         tray.history_wanted.connect(self.commands.history)
         tray.settings_wanted.connect(self._windows["settings"].open)
-        tray.recent_wanted.connect(card_controller.call)
+        tray.recent_wanted.connect(card_controller.open)
         tray.watch_wanted.connect(self._choose_folder)
         tray.pairing_wanted.connect(self._windows["pairing"].open)
         tray.pause_toggled.connect(self._toggle_pause)
@@ -213,11 +212,11 @@ class TrayApp(QObject):
 
     def _connect_sync(self) -> None:
         sync, observer, saver = self._sync, self.observer, self._saver
-        written = (saver.noted, saver.snapshot_saved, self.card_controller.retired)
+        written = (saver.noted, saver.snapshot_saved, self.card_controller.marked_done)
         for signal in (observer.saved, observer.checkouts.caught_up, *written):
             signal.connect(sync.stored)
         observer.card_offered.connect(sync.returned)
-        self.card_controller.summoned.connect(sync.returned)
+        self.card_controller.opened_by_user.connect(sync.returned)
         sync.arrived.connect(self.card_controller.catch_up)
         sync.arrived.connect(self._read_recent)
         sync.changed.connect(self._update_tray)
@@ -279,7 +278,7 @@ class TrayApp(QObject):
             self._hotkey_checks.append(Check(f"{name} hotkey", hotkey not in failures, detail))
 
     def _problems(self) -> list[str]:
-        """What the user can put right. The limits of a desktop are left to `doctor` and the greeting."""
+        """List what the user can put right. A desktop's limits are left to `doctor` and `_greet`."""
         hotkeys = self._hotkey_checks if self._desktop.focus.status.ok else []
         parts = (self.observer.checkouts, self._reminders, self.notices, self._server)
         checks = [*hotkeys, *self._desktop.checks(), *(check for part in parts for check in part.checks)]
@@ -310,7 +309,7 @@ class TrayApp(QObject):
         self.notices.say(message, self._how_to_use() if watched else start)
 
     def _announce(self, place: Place, run: ExploreRun) -> None:
-        """Without the findings themselves, since the screen may be shared by now."""
+        """Say that an explore has ended, without its findings, since the screen may be shared by now."""
         if run.failure:
             self.notices.say_error(run.failure)
         else:
@@ -324,7 +323,7 @@ class TrayApp(QObject):
         )
 
     def _keep_house(self) -> None:
-        """Picks up what raises no event, such as a disk that is mounted again. It runs no git by itself."""
+        """Pick up what raises no event, such as a disk that is mounted again. It runs no git by itself."""
         config_file = self._engine.home.config_file
         self._config_watcher.watch_only({config_file.parent, config_file.resolve().parent})
         self._reread_settings()

@@ -1,6 +1,8 @@
-"""Showing the card: at once from the journal, then again with what git says now, and as an explore goes."""
+"""Shows the card: at once from the journal, and then again with what git says now.
 
-from collections.abc import Callable
+`state.py` decides. This loads cards, draws them, and passes each button to explore, share or go-back.
+"""
+
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,7 +14,6 @@ from wherewasi.capture.take_snapshot import mark_done
 from wherewasi.card.load import fresh_card, stored_card
 from wherewasi.engine import Engine
 from wherewasi.model.cards import Card
-from wherewasi.model.coverage import RICH, SPARSE, Coverage
 from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.places import Place
 from wherewasi.model.upstream_changes import UpstreamChanges
@@ -21,34 +22,28 @@ from wherewasi_desktop.card.explore.runs import ExploreRuns
 from wherewasi_desktop.card.explore.state import Answer, ExploreRun, ExploreStage
 from wherewasi_desktop.card.go_back import GoBackController
 from wherewasi_desktop.card.share import ShareController
-from wherewasi_desktop.card.share_state import ShareStage
-from wherewasi_desktop.card.views.footer import GoBackFailure
+from wherewasi_desktop.card.state import CardState, Decision, GoBackFailure, Offer, ShareStage
 from wherewasi_desktop.card.views.window import CardWindow
 from wherewasi_desktop.platforms import IdleSource
 from wherewasi_desktop.runtime.workers import OnError, WorkerThread
 from wherewasi_desktop.widgets.placement import Corner
 from wherewasi_desktop.widgets.theme import Theme
 
-_GLANCE_SECONDS = 10
-_READING_SECONDS = 60
-_AFTER_HOVER_SECONDS = 3
-# A pause between keystrokes is still activity.
-_STILL_ACTIVE_SECONDS = 2
 _AFTER_PAINT_MS = 60
 _BETWEEN_DRAWINGS_MS = 100
-# Later than this after a return, a card would interrupt work that has begun.
-_LATE_CARD_SECONDS = 30
 
 
 class CardController(QObject):
+    """Has two windows, since whether one takes the keyboard is fixed. At most one is on screen."""
+
     note_wanted = Signal(object)
     history_wanted = Signal(object)
-    retired = Signal()
-    summoned = Signal()
+    marked_done = Signal()
+    opened_by_user = Signal()
     remarked = Signal(str)
     failed = Signal(object)
     explored_unseen = Signal(object, object)
-    """With the place and the run, which ended while no card showed it."""
+    """Carries the place and the run of an explore that ended while no card showed it."""
 
     def __init__(
         self,
@@ -62,236 +57,243 @@ class CardController(QObject):
         super().__init__()
         self._engine, self._idle, self._corner = engine, idle, corner
         self._store_worker, self._git_worker = store_worker, git_worker
-        self.passive_window, self.focused_window = (
-            CardWindow(theme, takes_keyboard) for takes_keyboard in (False, True)
-        )
-        self.runs, self.sharing = ExploreRuns(engine.home), ShareController(engine, store_worker)
-        self._window = self.passive_window
-        self._card: Card | None = None
-        self._unmet: Callable[[], None] | None = None
-        self._is_checked = self._is_in_use = False
-        self._seconds_left = self._departures = 0
-        self._ageing = QTimer(self, interval=1000)
-        self._ageing.timeout.connect(self.age)
+        self._state = CardState()
+        self.passive_window = CardWindow(theme, takes_keyboard=False)
+        self.focused_window = CardWindow(theme, takes_keyboard=True)
+        self.runs = ExploreRuns(engine.home)
+        self.sharing = ShareController(engine, store_worker)
+        self._going_back = GoBackController(engine, git_worker)
+        self._ticking = QTimer(self, interval=1000)
         self._drawing = QTimer(self, singleShot=True, interval=_BETWEEN_DRAWINGS_MS)
+        self._connect()
+
+    def conceal(self, wanted: bool) -> None:
+        """Hide notes and code, for a user who is presenting, or show them again."""
+        self.passive_window.conceals = self.focused_window.conceals = wanted
+        self._draw()
+
+    def prepare(self, place: Place) -> None:
+        """Lay a card out while the user is away, so that it paints sooner on their return."""
+
+        def lay_out(card: Card) -> None:
+            self.sharing.look_up(card)
+            if not self.passive_window.isVisible():
+                self.passive_window.fill(card, is_checked=False, team=self.sharing.team_of(card))
+                self.passive_window.fit()
+                self.passive_window.winId()
+
+        self._store_worker.run(partial(self._load, place), lay_out, key=self)
+
+    def offer(self, place: Place, away: float | None) -> None:
+        """Show the card unasked, if it is due. `away` is None where only the journal knows the absence."""
+        self._try_offer(self._state.offer(self._engine.now(), place, away))
+
+    def open(self, place: Place, explore: bool = False) -> None:
+        """Show the card with the keyboard, since the user has asked for it."""
+        self._store_worker.run(partial(self._load, place), partial(self._open, explore))
+
+    def open_for_folder(self, folder: Path, failed: OnError | None = None, explore: bool = False) -> None:
+        self._git_worker.run(partial(fresh_card, self._engine, folder), partial(self._open, explore), failed)
+
+    def withdraw(self) -> None:
+        """Hide a card that nobody asked for as the user leaves its branch, unless it is in use."""
+        self._state.user_left()
+        if (shown := self._state.shown) and not shown.is_in_use:
+            self.passive_window.put_away()
+
+    def hide_all(self) -> None:
+        self._state.user_left()
+        self._window.put_away()
+
+    def refresh(self) -> None:
+        """Read the shown card again from git and from the teams' stores."""
+        if card := self._card:
+            self._store_worker.run(partial(with_team_news, self._engine, card), self._team_read)
+            place = card.place
+            fresh = partial(fresh_card, self._engine, place.checkout.path, place.branch.name)
+            checked, failed = partial(self._checked, place), partial(self._check_failed, place)
+            self._git_worker.run(fresh, checked, failed, key=self)
+
+    def catch_up(self) -> None:
+        """Show what a sync has brought, which may be the first note of the branch that the user is on."""
+        self.refresh()
+        if offer := self._state.synced(self._engine.now()):
+            self._try_offer(offer)
+
+    def tick(self) -> None:
+        """Count a second of the card's time on screen. It stays while it explores or sends."""
+        if (card := self._card) is None:
+            self._ticking.stop()
+            return
+        window, run, share = self._window, self.runs.of(card.place), self.sharing.share_of(card)
+        is_attended = window.underMouse() or (window.takes_keyboard and window.isActiveWindow())
+        if (run and run.is_active) or (share and share.stage is ShareStage.SENDING):
+            self._hold()
+        elif self._state.tick(is_attended=is_attended, idle_seconds=self._idle.seconds() or 0):
+            window.fade()
+
+    def close(self) -> None:
+        self.runs.close()
+        self.sharing.close()
+
+    @property
+    def _card(self) -> Card | None:
+        return self._state.shown.card if self._state.shown else None
+
+    @property
+    def _window(self) -> CardWindow:
+        shown = self._state.shown
+        return self.focused_window if shown and shown.has_keyboard else self.passive_window
+
+    def _connect(self) -> None:
+        self._ticking.timeout.connect(self.tick)
         self._drawing.timeout.connect(self._draw)
-        self._way_back = GoBackController(engine, git_worker)
-        self._way_back.cleared.connect(self._way_cleared)
-        self._way_back.stopped.connect(self._way_stopped)
-        self._way_back.remarked.connect(self.remarked)
-        self._way_back.failed.connect(self.failed)
         self.runs.changed.connect(self._run_changed)
         self.sharing.changed.connect(self._draw)
         self.sharing.sent.connect(self.refresh)
-        self.sharing.remarked.connect(self.remarked)
-        self.sharing.failed.connect(self.failed)
-        self.passive_window.accepted.connect(lambda: self._card and self.call(self._card.place))
+        self._going_back.switched.connect(self._went_back)
+        self._going_back.stopped.connect(self._go_back_failed)
+        for part in (self.sharing, self._going_back):
+            part.remarked.connect(self.remarked)
+            part.failed.connect(self.failed)
+        self.passive_window.accepted.connect(self._take_keyboard)
         for window in (self.passive_window, self.focused_window):
             window.note_wanted.connect(self._ask_for_note)
             window.done_wanted.connect(self._mark_done)
             window.explore_wanted.connect(self._explore)
             window.back_wanted.connect(self._go_back)
             window.history_wanted.connect(self._ask_for_history)
-            window.answered.connect(self._answer)
+            window.answered.connect(self._answer_explore)
             window.share_wanted.connect(self._offer_to_share)
             window.share_answered.connect(self._answer_share)
             window.link_wanted.connect(self._open_link)
             window.page_turned.connect(self._page_turned)
-            window.hidden.connect(self._let_go)
+            window.hidden.connect(self._window_hidden)
 
-    def conceal(self, wanted: bool) -> None:
-        self.passive_window.conceals = self.focused_window.conceals = wanted
-        self._draw()
-
-    def prepare(self, place: Place) -> None:
-        """While the user is away, so that on their return little is left to lay out."""
-
-        def lay_out(card: Card) -> None:
-            self.sharing.look_up(card)
-            if not self.passive_window.isVisible():
-                self.passive_window.team, self.passive_window.share = self.sharing.team_of(card), None
-                self.passive_window.fill(card, is_checked=False)
-                self.passive_window.fit()
-                self.passive_window.winId()
-
-        self._store_worker.run(partial(self._recall, place), lay_out, key=self)
-
-    def offer(self, place: Place, away: float | None) -> None:
-        """`away` is None where only the journal knows how long it was."""
-        departures, offered_at, self._unmet = self._departures, self._engine.now(), None
-
-        def offer_again() -> None:
-            if departures == self._departures and self._engine.now() - offered_at <= _LATE_CARD_SECONDS:
-                self._store_worker.run(partial(self._recall, place), show_if_due)
-
-        def show_if_due(card: Card) -> None:
-            card = card if away is None else replace(card, away_seconds=int(away))
-            is_due = (
-                away is not None or (card.away_seconds or 0) >= self._engine.settings.attention.away_after
-            )
-            is_due = is_due and not self._way_back.has_just_led_to(place)
-            if not card.snapshot_count:
-                self._unmet = offer_again
-            elif self._window is self.focused_window and self._shows(place):
-                self.refresh()  # the hotkey was what ended the absence, and its card keeps the keyboard
-            elif is_due and departures == self._departures:
-                self._show(self.passive_window, card)
-
-        self._store_worker.run(partial(self._recall, place), show_if_due)
-
-    def call(self, place: Place, explore: bool = False) -> None:
-        self._store_worker.run(partial(self._recall, place), partial(self._called, explore))
-
-    def call_for_folder(self, folder: Path, failed: OnError | None = None, explore: bool = False) -> None:
-        self._git_worker.run(
-            partial(fresh_card, self._engine, folder), partial(self._called, explore), failed
-        )
-
-    def withdraw(self) -> None:
-        """A card that nobody asked for does not follow the user out of its branch, unless it is in use."""
-        self._departures += 1
-        if not self._is_in_use:
-            self.passive_window.put_away()
-
-    def hide_all(self) -> None:
-        self._departures += 1
-        self._window.put_away()
-
-    def refresh(self) -> None:
-        if self._card and self._window.isVisible():
-            self._store_worker.run(partial(with_team_news, self._engine, self._card), self._team_read)
-            place = self._card.place
-            fresh = partial(fresh_card, self._engine, place.checkout.path, place.branch.name)
-            checked, unchecked = partial(self._checked, place), partial(self._unchecked, place)
-            self._git_worker.run(fresh, checked, unchecked, key=self)
-
-    def catch_up(self) -> None:
-        """After a sync, which may have brought the first notes of the branch that the user has come to."""
-        unmet, self._unmet = self._unmet, None
-        if self._window.isVisible():
-            self.refresh()
-        elif unmet:
-            unmet()
-
-    def age(self) -> None:
-        """A second has passed."""
-        window, run = self._window, self._run
-        if not window.isVisible():
-            self._ageing.stop()
-        elif (run and run.is_active) or (window.share and window.share.stage is ShareStage.SENDING):
-            self._hold()
-        elif window.underMouse() or (window.takes_keyboard and window.isActiveWindow()):
-            self._seconds_left = max(self._seconds_left, _AFTER_HOVER_SECONDS)
-        elif (self._idle.seconds() or 0) < _STILL_ACTIVE_SECONDS:
-            self._seconds_left -= 1
-            if self._seconds_left <= 0:
-                window.fade()
-
-    @property
-    def _run(self) -> ExploreRun | None:
-        return self.runs.of(self._card.place) if self._card else None
-
-    def _recall(self, place: Place) -> Card:
-        """Each team is a store of its own to open, so its news follows the first paint."""
+    def _load(self, place: Place) -> Card:
+        """Read the card from the journal. Each team is a store to open, so teams follow the first paint."""
         return stored_card(self._engine, place, with_team=False)
 
-    def _team_read(self, card: Card) -> None:
-        self.sharing.look_up(card)
-        news, shown = card.team_checkpoints, self._card
-        if shown and self._shows(card.place) and news != shown.team_checkpoints:
-            self._update(replace(shown, team_checkpoints=news), self._is_checked)
+    def _try_offer(self, offer: Offer) -> None:
+        def take(card: Card) -> None:
+            away_after = self._engine.settings.attention.away_after
+            match self._state.decide(self._engine.now(), offer, card, away_after):
+                case Decision.SHOW:
+                    self._show(offer.with_absence(card), has_keyboard=False)
+                case Decision.REFRESH:
+                    self.refresh()
 
-    def _shows(self, place: Place) -> bool:
-        card = self._card
-        return card is not None and card.place.branch.id == place.branch.id and self._window.isVisible()
+        self._store_worker.run(partial(self._load, offer.place), take)
 
-    def _called(self, explore: bool, card: Card) -> None:
-        self._show(self.focused_window, card)
-        self.summoned.emit()
+    def _open(self, explore: bool, card: Card) -> None:
+        self._show(card, has_keyboard=True)
+        self.opened_by_user.emit()
         if explore:
             self._explore()
 
-    def _show(self, window: CardWindow, card: Card) -> None:
-        if self._shows(card.place) and (shown := self._card) and shown.place == card.place:
-            card = replace(shown, away_seconds=card.away_seconds, made_at=card.made_at)
-        else:
-            self._let_go()
-            window.rewind()
-            self._is_checked = False
-        if window is not self._window:
-            self._card = None  # its explore passes to the other window, question and all
-            self._window.put_away()
-        self._window, self._card = window, card
-        self._seconds_left = _READING_SECONDS if self._is_in_use else _GLANCE_SECONDS
-        self._fill(card)
-        self._corner.show(window)
-        if self._run:
+    def _take_keyboard(self) -> None:
+        if card := self._card:
+            self.open(card.place)
+
+    def _show(self, card: Card, has_keyboard: bool) -> None:
+        previous = self._window
+        if not self._state.is_showing_exactly(card.place):
+            self._release_card()
+            previous.rewind()
+        self._state.show(card, has_keyboard)
+        if self._window is not previous:  # an explore passes to the other window, question and all
+            self.sharing.drop()
+            previous.put_away()
+        self._fill()
+        self._corner.show(self._window)
+        if self.runs.of(card.place):
             self._hold()
-        self._ageing.start()
+        self._ticking.start()
         QTimer.singleShot(_AFTER_PAINT_MS, self, self.refresh)
 
-    def _fill(self, card: Card) -> None:
-        window = self._window
-        window.team, window.share = self.sharing.team_of(card), self.sharing.share_of(card)
-        window.fill(card, self._run, self._is_checked)
+    def _window_hidden(self, window: CardWindow) -> None:
+        if window is self._window:
+            self._release_card()
 
-    def _let_go(self) -> None:
-        """Of the card that was showing. To close the question is not to agree to the rest of its plan."""
-        card, run = self._card, self._run
-        self._card, self._is_in_use = None, False
+    def _release_card(self) -> None:
+        """End what belonged to the shown card. To close explore's question is not to agree to its plan."""
+        shown = self._state.close()
         self.sharing.drop()
-        if card and run and run.stage is ExploreStage.ASKING:
-            self.runs.answer(card.place, Answer.CANCEL)
-        elif card:
-            self.runs.forget(card.place)
+        if shown and (run := self.runs.of(place := shown.card.place)):
+            if run.stage is ExploreStage.ASKING:
+                self.runs.answer(place, Answer.CANCEL)
+            else:
+                self.runs.forget(place)
 
     def _hold(self) -> None:
-        self._is_in_use, self._seconds_left = True, _READING_SECONDS
+        self._state.hold()
         self._window.stop_fading()
+
+    def _fill(self) -> None:
+        if shown := self._state.shown:
+            self._window.fill(
+                shown.card,
+                self.runs.of(shown.card.place),
+                shown.is_checked,
+                team=self.sharing.team_of(shown.card),
+                share=self.sharing.share_of(shown.card),
+                go_back_failure=shown.go_back_failure,
+            )
 
     def _draw(self) -> None:
         self._drawing.stop()
-        if self._card and self._window.isVisible():
-            self._fill(self._card)
+        if self._state.shown:
+            self._fill()
             self._corner.refit(self._window)
 
     def _update(self, card: Card, is_checked: bool) -> None:
-        if self._shows(card.place) and (shown := self._card):
-            if _has_news(card, shown):
-                self._seconds_left = max(self._seconds_left, _GLANCE_SECONDS)
-            self._card = replace(card, away_seconds=shown.away_seconds, made_at=shown.made_at)
-            self._is_checked = is_checked
+        if self._state.shown_for(card.place):
+            self._state.update(card, is_checked)
             self._draw()
+
+    def _team_read(self, card: Card) -> None:
+        self.sharing.look_up(card)
+        shown = self._state.shown_for(card.place)
+        if shown and card.team_checkpoints != shown.card.team_checkpoints:
+            self._update(replace(shown.card, team_checkpoints=card.team_checkpoints), shown.is_checked)
 
     def _checked(self, place: Place, card: Card) -> None:
         if card.place.branch.id == place.branch.id:
             self._update(card, is_checked=True)
         else:
-            self._unchecked(place, UnavailableError("The branch is no longer the same one.", ""))
+            self._check_failed(place, UnavailableError("The branch is no longer the same one.", ""))
 
-    def _unchecked(self, place: Place, error: WherewasiError) -> None:
-        """The stored card is still true, but it cannot vouch for the rest of the world."""
-        if self._shows(place) and (card := self._card):
-            moved = UpstreamChanges(unchecked=(f"What changed could not be read. {error.message}",))
-            doubt = Coverage(SPARSE, ("not everything could be checked",))
-            coverage = doubt if card.coverage.band == RICH else card.coverage
-            self._update(replace(card, moved=moved, coverage=coverage), is_checked=True)
+    def _check_failed(self, place: Place, error: WherewasiError) -> None:
+        self._state.check_failed(place, error.message)
+        self._draw()
 
     def _explore(self) -> None:
-        if self._card:
+        if card := self._card:
             self._hold()
-            self.runs.start(self._card.place)
+            self.runs.start(card.place)
             self._draw()
 
-    def _answer(self, answer: Answer) -> None:
-        if self._card:
-            self.runs.answer(self._card.place, answer)
+    def _answer_explore(self, answer: Answer) -> None:
+        if card := self._card:
+            self.runs.answer(card.place, answer)
             self._draw()
+
+    def _run_changed(self, place: Place, run: ExploreRun) -> None:
+        if shown := self._state.shown_for(place):
+            if not run.is_active:
+                shown.is_checked = False
+                self.refresh()
+            if not self._drawing.isActive():
+                self._drawing.start()
+        elif run.stage is ExploreStage.ASKING:
+            self.runs.answer(place, Answer.NOT_NOW)  # the card was closed before it could ask
+        elif not run.is_active and not run.is_cancelled:
+            self.explored_unseen.emit(place, run)
 
     def _offer_to_share(self) -> None:
-        if self._card:
+        if card := self._card:
             self._hold()
-            self.sharing.begin(self._card)
+            self.sharing.begin(card)
 
     def _answer_share(self, is_agreed: bool) -> None:
         self._hold()
@@ -301,17 +303,23 @@ class CardController(QObject):
             self.sharing.drop()
             self._draw()
 
-    def _run_changed(self, place: Place, run: ExploreRun) -> None:
-        if self._shows(place):
-            if not run.is_active:
-                self._is_checked = False
-                self.refresh()
-            if not self._drawing.isActive():
-                self._drawing.start()
-        elif run.stage is ExploreStage.ASKING:
-            self.runs.answer(place, Answer.NOT_NOW)  # the card was closed before it could ask
-        elif not run.is_active and not run.is_cancelled:
-            self.explored_unseen.emit(place, run)
+    def _go_back(self, path: str | None) -> None:
+        if shown := self._state.shown:
+            self._hold()
+            failure = shown.go_back_failure
+            self._going_back.start(shown.card.place, path, worktree=bool(failure and failure.offers_worktree))
+
+    def _went_back(self, place: Place) -> None:
+        self._state.went_back(self._engine.now(), place)
+        if self._state.shown_for(place):
+            self._window.put_away()
+
+    def _go_back_failed(self, place: Place, failure: GoBackFailure) -> None:
+        if shown := self._state.shown_for(place):
+            shown.go_back_failure = failure
+            self._draw()
+        else:
+            self.failed.emit(UnavailableError(failure.message, failure.hint))
 
     def _page_turned(self) -> None:
         self._hold()
@@ -322,23 +330,6 @@ class CardController(QObject):
         if not QDesktopServices.openUrl(url):
             hint = "Install xdg-utils. `wherewasi findings` prints the addresses."
             self.failed.emit(UnavailableError("Cannot open a browser.", hint))
-
-    def _go_back(self, path: str | None) -> None:
-        if card := self._card:
-            self._hold()
-            setback = self._window.failure
-            self._way_back.take(card.place, path, worktree=bool(setback and setback.offers_worktree))
-
-    def _way_cleared(self, place: Place) -> None:
-        if self._shows(place):
-            self._window.put_away()
-
-    def _way_stopped(self, place: Place, setback: GoBackFailure) -> None:
-        if self._shows(place):
-            self._window.failure = setback
-            self._draw()
-        else:
-            self.failed.emit(UnavailableError(setback.message, setback.hint))
 
     def _ask_for_history(self) -> None:
         if card := self._card:
@@ -358,14 +349,7 @@ class CardController(QObject):
         def show_result(moved: UpstreamChanges, card: Card) -> None:
             self._update(replace(card, moved=moved), is_checked=False)
             self.refresh()
-            self.retired.emit()
+            self.marked_done.emit()
 
         if card := self._card:
             self._store_worker.run(partial(retire, card.place), partial(show_result, card.moved))
-
-
-def _has_news(card: Card, shown: Card) -> bool:
-    """Enough for another glance."""
-    is_noted = card.hypothesis != shown.hypothesis and not card.drafted
-    has_moved = bool(card.moved.concerning and not shown.moved.concerning)
-    return is_noted or has_moved or any(each not in shown.team_checkpoints for each in card.team_checkpoints)

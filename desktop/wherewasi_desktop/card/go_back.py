@@ -1,4 +1,4 @@
-"""Take me back, from the card: first the branch, then, with the card out of the way, the editor."""
+"""Carries out Take me back: first the branch, and then, with the card out of the way, the editor."""
 
 from functools import partial
 
@@ -8,14 +8,13 @@ from wherewasi.card.go_back import CheckedOutElsewhereError, Way, go_back_to, op
 from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.places import Place
-from wherewasi.model.text import MINUTE
-from wherewasi_desktop.card.views.footer import GoBackFailure
+from wherewasi_desktop.card.state import GoBackFailure
 from wherewasi_desktop.runtime.workers import WorkerThread
 
 
 class GoBackController(QObject):
-    cleared = Signal(object)
-    """The card must go now, or it would hand the keyboard back after the editor has taken it."""
+    switched = Signal(object)
+    """The branch is checked out. The card must go now, or it would take the keyboard from the editor."""
     stopped = Signal(object, object)
     remarked = Signal(str)
     failed = Signal(object)
@@ -26,14 +25,8 @@ class GoBackController(QObject):
         # An editor may be slow to answer, and a snapshot must not wait for it.
         self._editor_worker = WorkerThread("editor", self.failed.emit)
         self._is_under_way = False
-        self._led_to: tuple[str, float] = ("", 0)
 
-    def has_just_led_to(self, place: Place) -> bool:
-        """Arriving there would bring up the card that was just pressed."""
-        branch_id, at = self._led_to
-        return branch_id == place.branch.id and self._engine.now() - at < MINUTE / 2
-
-    def take(self, place: Place, path: str | None, worktree: bool) -> None:
+    def start(self, place: Place, path: str | None, worktree: bool) -> None:
         if not self._is_under_way:
             self._is_under_way = True
             go = partial(go_back_to, self._engine, place, path, worktree)
@@ -45,8 +38,7 @@ class GoBackController(QObject):
         if not way.cursors and not way.switched:
             self.stopped.emit(place, GoBackFailure("There is no file to open.", remarks))
             return
-        self._led_to = (place.branch.id, self._engine.now())
-        self.cleared.emit(place)
+        self.switched.emit(place)
         self._editor_worker.run(partial(open_way, self._engine, way, has_terminal=False))
         if remarks or not way.cursors:
             self.remarked.emit(remarks or f"Switched to {way.branch}.")

@@ -1,4 +1,4 @@
-"""Share with team: the preview is made here from what is stored, and the courier sends just that."""
+"""Carries out Share with team: the preview is made from what is stored, and a child sends just that."""
 
 from functools import partial
 
@@ -9,7 +9,7 @@ from wherewasi.model.cards import Card
 from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.teams import MEMBER
 from wherewasi.sync import known_hubs
-from wherewasi_desktop.card.share_state import Share, ShareStage, TeamView
+from wherewasi_desktop.card.state import NO_TEAM, Share, ShareStage, TeamView
 from wherewasi_desktop.runtime.workers import WorkerThread
 from wherewasi_desktop.sync.hub_job import HubJob
 
@@ -22,7 +22,7 @@ class ShareController(QObject):
     sent = Signal()
     remarked = Signal(str)
     failed = Signal(object)
-    """Where no card is there to say so."""
+    """Carries a failure that no card is there to show."""
 
     def __init__(self, engine: Engine, store_worker: WorkerThread) -> None:
         super().__init__()
@@ -35,20 +35,20 @@ class ShareController(QObject):
         self.job.failed.connect(self._ended)
 
     def team_of(self, card: Card) -> TeamView:
-        return self._teams.get(card.place.checkout.id, TeamView())
+        return self._teams.get(card.place.checkout.id, NO_TEAM)
 
     def share_of(self, card: Card) -> Share | None:
         return self._shown if self._shown and self._shown.branch_id == card.place.branch.id else None
 
     def look_up(self, card: Card) -> None:
-        """Apart from the card, which must not wait for it."""
+        """Find the folder's team in the background, since the card must not wait for it."""
 
         def take(team: TeamView) -> None:
             if team != self.team_of(card):
                 self._teams[card.place.checkout.id] = team
                 self.changed.emit()
 
-        self._worker.run(partial(_team_view, self._engine, card), take, lambda _: take(TeamView()))
+        self._worker.run(partial(_team_view, self._engine, card), take, lambda _: take(NO_TEAM))
 
     def begin(self, card: Card) -> None:
         def show(share: Share) -> None:
@@ -73,7 +73,7 @@ class ShareController(QObject):
         self.changed.emit()
 
     def drop(self) -> None:
-        """One that is on its way goes on, and a notice says how it ended."""
+        """Close the preview. A note that is on its way goes on, and a notice says how it ended."""
         self._shown = self._wanted = None
 
     def close(self) -> None:
@@ -97,7 +97,7 @@ class ShareController(QObject):
 
 def _team_view(engine: Engine, card: Card) -> TeamView:
     if not any(each.teams for each in known_hubs.every(engine.home)):
-        return TeamView()
+        return NO_TEAM
     from wherewasi.teams.choose import bound_team
     from wherewasi.teams.client import known_teams, opened
 

@@ -95,7 +95,7 @@ class Viewer:
             patch.setattr(self.window, "fade", lambda: faded.append(True))
             patch.setattr(self.window, "underMouse", lambda: False)
             for _ in range(seconds):
-                self.controller.age()
+                self.controller.tick()
         return bool(faded)
 
 
@@ -283,7 +283,7 @@ def test_the_hotkey_takes_over_an_open_question(viewer, team, site):
     use(team, site, "git", "web")
     viewer.explore()
     viewer.see("Search the web too?")
-    viewer.controller.call(viewer.place)
+    viewer.controller.open(viewer.place)
     viewer.window = viewer.controller.focused_window
     viewer.press("Not this time")
     viewer.see("Rich")

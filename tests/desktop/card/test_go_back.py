@@ -36,7 +36,7 @@ def desk(qtbot, engine, theme, repo, tmp_path):
     def until(probe):
         qtbot.waitUntil(lambda: bool(probe()), timeout=PATIENCE_MS)
 
-    controller.call(User(engine).card(repo, "fix").place)
+    controller.open(User(engine).card(repo, "fix").place)
     until(controller.focused_window.isVisible)
     yield SimpleNamespace(
         controller=controller,

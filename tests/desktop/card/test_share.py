@@ -160,7 +160,7 @@ def test_a_viewers_refusal_comes_as_a_notice_once_the_card_has_gone(viewer, sqli
 
 def test_by_keyboard_an_enter_too_many_or_escape_sends_nothing(viewer, ben, repo, qtbot):
     window = viewer.window = viewer.controller.focused_window
-    viewer.controller.call(viewer.me.card(repo).place)
+    viewer.controller.open(viewer.me.card(repo).place)
     for refusal in (Qt.Key.Key_Return, Qt.Key.Key_Escape):
         viewer.until(lambda: SHARE in controls(window))
         for _ in controls(window):

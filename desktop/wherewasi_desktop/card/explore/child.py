@@ -1,4 +1,4 @@
-"""The process that explores. Its request and answers come on standard input, and its events go out."""
+"""This process explores. Its request and answers come on standard input, and its events go out."""
 
 import json
 import os
@@ -27,7 +27,7 @@ _GRACE_SECONDS = 3
 
 
 def serve_tray(home: Home) -> NoReturn:
-    """It leaves without waiting for reads that hang: the store is safe from that."""
+    """Run one explore, and exit without waiting for reads that hang: the store is safe from that."""
     from_tray = take_standard_input()
     if line := from_tray.readline():
         request = json.loads(line)
@@ -59,7 +59,7 @@ class _ExploreJob:
                 thread.join(1)
 
     def _listen(self, from_tray: BinaryIO) -> None:
-        """Standard input closes however the tray ends."""
+        """Pass on the tray's answers, and stop at a cancel or when the input closes with the tray."""
         while (answer := from_tray.readline().decode().strip()) and answer != Answer.CANCEL:
             self._answers.put(answer)
         self._stops.put(None)

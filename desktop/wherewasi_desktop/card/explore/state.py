@@ -1,4 +1,4 @@
-"""One explore as the card sees it, built up from the child's events: a JSON object on each line."""
+"""Builds up one explore, as the card sees it, from the child's events: a JSON object on each line."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ CANCELLED = "cancelled"
 
 
 class Answer(StrEnum):
-    """What the tray may say after its request. The first three answer the question about the web."""
+    """Lists what the tray may say after its request. The first three answer the question about the web."""
 
     ALLOW = auto()
     NOT_NOW = auto()
@@ -56,7 +56,7 @@ class ExploreRun:
     stage: ExploreStage = ExploreStage.PLANNING
     plan: list[PlanStep] = field(default_factory=list)
     sources: dict[str, SourceResult | None] = field(default_factory=dict)
-    """Those that are switched on, with None while one is at work."""
+    """The sources that are switched on, each with its result, or None while it is at work."""
     findings: list[Finding] = field(default_factory=list)
     summary: list[Claim] = field(default_factory=list)
     failure: WherewasiError | None = None
@@ -76,7 +76,7 @@ class ExploreRun:
         return sum(each.source == source for each in self.findings)
 
     def best_of(self, recorded: Sequence[Finding]) -> Sequence[Finding]:
-        """The card's findings are ranked, but lack this run's until it is recorded, and after a crash."""
+        """Choose the findings to show: the card's ranked ones, unless they still lack some of this run's."""
         if {each.id for each in recorded}.issuperset(each.id for each in self.findings):
             return recorded
         return sorted(self.findings, key=lambda each: -each.urgency)

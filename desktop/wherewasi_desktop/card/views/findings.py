@@ -1,4 +1,4 @@
-"""What an explore found, on the card."""
+"""Draws what an explore found, on the card."""
 
 from collections.abc import Sequence
 

@@ -1,6 +1,4 @@
-"""The foot of the card, in each of its states. Each has a `default`: the button that gets the keyboard."""
-
-from dataclasses import dataclass
+"""Draws the card's footer in each of its states. Each has a `default`: the button that gets the keyboard."""
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPaintEvent
@@ -9,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from wherewasi.model.cards import Card
 from wherewasi.model.coverage import GAP
 from wherewasi_desktop.card.explore.state import Answer, ExploreRun, ExploreStage
-from wherewasi_desktop.card.share_state import Share, ShareStage
+from wherewasi_desktop.card.state import GoBackFailure, Share, ShareStage
 from wherewasi_desktop.card.views.list_items import progress_items, result_items
 from wherewasi_desktop.card.views.team import sending_items
 from wherewasi_desktop.widgets.controls import Bar, Button, Meter, column, row, smooth_painter
@@ -23,15 +21,6 @@ _RING = 3
 _BUTTONS = 2
 
 
-@dataclass(frozen=True)
-class GoBackFailure:
-    """Why the user could not be taken back."""
-
-    message: str
-    hint: str
-    offers_worktree: bool = False
-
-
 class Footer(QWidget):
     default: Button
 
@@ -43,7 +32,7 @@ class Footer(QWidget):
 
 
 class _Action(Button):
-    """A button, or where it matters less, only a word."""
+    """Draws an action as a button or, where it matters less, as only a word."""
 
     def __init__(self, theme: Theme, name: str, word: str, description: str) -> None:
         super().__init__(theme)
@@ -62,7 +51,7 @@ class _Action(Button):
         self.setAccessibleName(self.name)
 
     def sizeHint(self) -> QSize:
-        """Narrower than other buttons, so that all five fit in a wide font."""
+        """Ask for less width than other buttons do, so that all five fit in a wide font."""
         if self._is_quiet:
             return self.fontMetrics().size(0, self.text()) + QSize(3 * _RING, 4 * _RING)
         return super().sizeHint() - QSize(self._theme.em // 2, 0)
@@ -78,7 +67,7 @@ class _Action(Button):
 
 
 class ActionsFooter(Footer):
-    """How the explore or the way back went, if there was one; the band; and the actions."""
+    """Shows how an explore or going back went, then the coverage, and then the card's actions."""
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
@@ -144,7 +133,7 @@ class ActionsFooter(Footer):
 
 class _Cancel(Button):
     def mouseDoubleClickEvent(self, _: QMouseEvent) -> None:
-        """The first of the two clicks was on Explore now, whose place this has taken."""
+        """Ignore a double click, whose first half was on Explore now, which this has replaced."""
 
 
 class ProgressFooter(Footer):

@@ -1,4 +1,4 @@
-"""What the card says about an absence and an explore."""
+"""Puts an absence, an agent's work and an explore into the card's list items."""
 
 from wherewasi.model.cards import Card
 from wherewasi.model.findings import FAILED, OK, SKIPPED
@@ -74,7 +74,7 @@ def progress_items(run: ExploreRun) -> list[Item]:
 
 
 def result_items(run: ExploreRun) -> list[Item]:
-    """Shorter than the progress, to leave the room to the findings. A failure keeps its cause."""
+    """Sum up an ended explore briefly, to leave room for the findings. A failure keeps its cause."""
 
     def those(status: str) -> dict[str, SourceResult]:
         return {name: it for name, it in run.sources.items() if it and it.status == status}

@@ -1,4 +1,4 @@
-"""The card's usual body, which gives up its least pressing parts where it would be too tall."""
+"""Draws the card's usual body, which gives up its least pressing parts where it would be too tall."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -68,7 +68,7 @@ class Overview(QWidget):
         self._recent.fill(card.recent(RECENT_SNAPSHOTS), card.made_at)
 
     def cuts(self) -> list[Callable[[], None]]:
-        """Each gives up a little more. Findings that were just asked for outlast the rest."""
+        """List the steps that shorten the card, in order. Findings that were just asked for go last."""
         fewer = [partial(self._list_findings, count) for count in range(_FINDINGS - 1, 0, -1)]
         extras = [self._recent.hide, self.where.snippet.hide, self.team.shorten]
         if self._is_exploring and self._found:

@@ -1,4 +1,4 @@
-"""The card's sections. Their rows are made once and filled again, so that a card paints at once."""
+"""Draws the card's sections. Their rows are made once and filled again, so that a card paints at once."""
 
 from collections.abc import Sequence
 
@@ -46,7 +46,7 @@ class _FileRow(Button):
         return self._parts.minimumSize()
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        """Underlined when it would open, and more heavily when the keyboard is on it."""
+        """Underline the name if it would open, and more heavily when the keyboard is on it."""
         if self.isEnabled() and (self.underMouse() or self.hasFocus()):
             name = self._location
             width = name.fontMetrics().horizontalAdvance(name.fitted_lines(name.width())[0])

@@ -1,4 +1,4 @@
-"""The team on the card: its news, and the question before a note is shared with it."""
+"""Draws the team's checkpoints on the card, and the preview before a note is shared with it."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from wherewasi.model.cards import Card
 from wherewasi.model.checkpoint import BLOCKER
 from wherewasi.model.text import MINUTE, ago, shorten
-from wherewasi_desktop.card.share_state import Share, ShareStage, TeamView
+from wherewasi_desktop.card.state import Share, ShareStage, TeamView
 from wherewasi_desktop.widgets.controls import Well, column, row
 from wherewasi_desktop.widgets.link import Link
 from wherewasi_desktop.widgets.lists import SECTION_MARGINS, Item, Items, Rows, Sign
@@ -50,7 +50,7 @@ class FromTeam(QWidget):
         self._list(1)
 
     def _list(self, most: int) -> None:
-        """A blocker is the last to be left out."""
+        """List at most that many checkpoints. A blocker is the last to be left out."""
         checkpoints, now = self._card.team_checkpoints, self._card.made_at
         kept = sorted(checkpoints, key=lambda each: each.said.type != BLOCKER)[:most]
         items = [

@@ -1,4 +1,4 @@
-"""The question before the first web search: what would be sent, and where."""
+"""Draws the question before the first web search: what would be sent, and where."""
 
 from collections.abc import Sequence
 from dataclasses import replace

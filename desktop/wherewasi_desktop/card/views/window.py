@@ -1,4 +1,4 @@
-"""The resume card. In place of its usual body it can show every finding, or ask before sending."""
+"""Draws the card's window. In place of its usual body it can show every finding, or ask before sending."""
 
 from PySide6.QtCore import QSize, Qt, QUrl, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShortcut
@@ -6,13 +6,12 @@ from PySide6.QtWidgets import QAbstractSlider, QLayout, QWidget
 
 from wherewasi.model.cards import Card
 from wherewasi_desktop.card.explore.state import Answer, ExploreRun, ExploreStage
-from wherewasi_desktop.card.share_state import Share, ShareStage, TeamView
+from wherewasi_desktop.card.state import NO_TEAM, GoBackFailure, Share, ShareStage, TeamView
 from wherewasi_desktop.card.views.findings import Findings
 from wherewasi_desktop.card.views.footer import (
     ActionsFooter,
     ConsentFooter,
     Footer,
-    GoBackFailure,
     PagerFooter,
     ProgressFooter,
     ShareFooter,
@@ -47,21 +46,20 @@ class CardWindow(FloatingWindow):
     share_wanted = Signal()
     share_answered = Signal(bool)
     back_wanted = Signal(object)
-    """With one file's path, or None for them all."""
+    """Carries one file's path, or None for them all."""
     answered = Signal(object)
     link_wanted = Signal(QUrl)
     page_turned = Signal()
     """The user went to other findings, or back, so its size is out of date."""
-    hidden = Signal()
+    hidden = Signal(object)
+    """Carries the window itself."""
     sole_action = "Show the card"
 
     def __init__(self, theme: Theme, takes_keyboard: bool) -> None:
         super().__init__(theme, CARD_TITLE, takes_keyboard)
-        self.overview, self._all, self._plan = (
-            Overview(theme),
-            Findings(theme, in_full=True),
-            WebConsent(theme),
-        )
+        self.overview = Overview(theme)
+        self._all = Findings(theme, in_full=True)
+        self._plan = WebConsent(theme)
         self.actions_footer, self._progress = ActionsFooter(theme), ProgressFooter(theme)
         self._consent, self._pager = ConsentFooter(theme), PagerFooter(theme)
         self._preview, self._share_footer = SharePreview(theme), ShareFooter(theme)
@@ -77,44 +75,40 @@ class CardWindow(FloatingWindow):
         self._footer: Footer = self.actions_footer
         self._first: int | None = None  # of the findings that are being read in full
         self._has_tabbed = self.conceals = False
-        self.failure: GoBackFailure | None = None
-        self.team = TeamView()
-        self.share: Share | None = None
         self._header, self.scroller = self._make_header(), self._make_scroller()
         layout = column(self, 0)
         for part in (self._header, self.scroller, Rule(theme), *self._footers):
             layout.addWidget(part)
         self._connect()
 
-    def fill(self, card: Card, run: ExploreRun | None = None, is_checked: bool = True) -> None:
-        """`is_checked` is False until git has been asked what moved."""
+    def fill(
+        self,
+        card: Card,
+        run: ExploreRun | None = None,
+        is_checked: bool = True,
+        *,
+        team: TeamView = NO_TEAM,
+        share: Share | None = None,
+        go_back_failure: GoBackFailure | None = None,
+    ) -> None:
+        """Draw the card. `is_checked` is False until git has been asked what moved."""
         card = card.concealed() if self.conceals else card
         self._card, self._run, self._is_checked = card, run, is_checked
+        self._team, self._share, self._go_back_failure = team, share, go_back_failure
         self._project.say(card.place.checkout.project.name)
         self._branch.say(card.branch_label)
         self._away.say(card.away_label)
         self._found = run.best_of(card.findings) if run and not self.conceals else card.findings
-        if run and run.stage is ExploreStage.ASKING:
-            self._plan.fill(run.plan, self.conceals)
-            self._consent.allow.setVisible(not self.conceals)  # nobody can agree to what they cannot read
-            self._switch(self._plan, self._consent, QUESTION)
-        elif self.share and self.share.stage is not ShareStage.SENT and not self.conceals:
-            self._preview.fill(self.share)
-            self._share_footer.fill(self.share)
-            self._switch(self._preview, self._share_footer, SHARE_QUESTION)
-        elif self._first is not None and self._found:
-            self._fill_page(min(self._first, self._last_page))
-        else:
-            self._fill_overview()
+        self._choose_body()
 
     def gist(self) -> tuple[str, ...]:
         card = self._card
-        headline = f"{'Draft: ' * card.drafted}{card.hypothesis or ''}"
+        headline = ("Draft: " if card.drafted else "") + (card.hypothesis or "")
         return card.place.label, headline, f"Next: {card.next}" if card.next else ""
 
     def rewind(self) -> None:
-        """For another branch's card."""
-        self._first, self._has_tabbed, self.failure = None, False, None
+        """Go back to the top of the overview, ready for another card."""
+        self._first, self._has_tabbed = None, False
         self.scroller.bar.setValue(0)
 
     def present(self) -> None:
@@ -125,7 +119,7 @@ class CardWindow(FloatingWindow):
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():  # as on a change of workspace
             self.rewind()
-            self.hidden.emit()
+            self.hidden.emit(self)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self._body is self._all:
@@ -136,7 +130,7 @@ class CardWindow(FloatingWindow):
             super().keyPressEvent(event)
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
-        """In the order on screen, from the foot round. Qt's own is the order in which they were made."""
+        """Move the focus in the order on screen, footer first. Qt would go by the order of making."""
         buttons = sorted(
             (each for each in self._footer.findChildren(Button) if each.isVisible()), key=lambda it: it.x()
         )
@@ -150,15 +144,30 @@ class CardWindow(FloatingWindow):
         self._has_tabbed = True
         return True
 
+    def _choose_body(self) -> None:
+        run = self._run
+        if run and run.stage is ExploreStage.ASKING:
+            self._plan.fill(run.plan, self.conceals)
+            self._consent.allow.setVisible(not self.conceals)  # nobody can agree to what they cannot read
+            self._switch(self._plan, self._consent, QUESTION)
+        elif self._share and self._share.stage is not ShareStage.SENT and not self.conceals:
+            self._preview.fill(self._share)
+            self._share_footer.fill(self._share)
+            self._switch(self._preview, self._share_footer, SHARE_QUESTION)
+        elif self._first is not None and self._found:
+            self._fill_page(min(self._first, self._last_page))
+        else:
+            self._fill_overview()
+
     def _fill_overview(self) -> None:
         run = self._run
         self.overview.fill(self._card, run, self._found)
-        self.overview.team.fill(self._card, TeamView() if self.conceals else self.team, bool(self.share))
+        self.overview.team.fill(self._card, NO_TEAM if self.conceals else self._team, bool(self._share))
         if run and run.is_active:
             self._progress.fill(run)
             self._switch(self.overview, self._progress, "Exploring")
         else:
-            self.actions_footer.fill(self._card, run, self._is_checked, self.failure)
+            self.actions_footer.fill(self._card, run, self._is_checked, self._go_back_failure)
             self._switch(self.overview, self.actions_footer, self.overview.headline.text())
 
     def _fill_page(self, first: int) -> None:
@@ -187,12 +196,12 @@ class CardWindow(FloatingWindow):
     def _turn_to(self, first: int | None) -> None:
         self._first = first
         self.scroller.bar.setValue(0)
-        self.fill(self._card, self._run, self._is_checked)
+        self._choose_body()
         self.page_turned.emit()
 
-    def _turn_by(self, stage: int) -> None:
+    def _turn_by(self, step: int) -> None:
         self._has_tabbed = True
-        self._turn_to(((self._first or 0) + stage) % (self._last_page + _PAGE))
+        self._turn_to(((self._first or 0) + step) % (self._last_page + _PAGE))
 
     def _size_for(self, layout: QLayout, shadow: int) -> QSize:
         width, em, content = self.face_width, self.theme.em, self.scroller.content

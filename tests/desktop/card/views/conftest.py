@@ -6,7 +6,7 @@ from wherewasi_desktop.card.views.window import CardWindow
 @pytest.fixture
 def show(qtbot, theme):
     window = CardWindow(theme, takes_keyboard=True)
-    window.turned.connect(window.fit)
+    window.page_turned.connect(window.fit)
     qtbot.addWidget(window)
 
     def show(card, run=None, is_checked=True):
