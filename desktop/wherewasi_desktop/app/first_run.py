@@ -1,4 +1,4 @@
-"""Meeting the user: the first run, and the offer to watch a repository."""
+"""Opens the welcome window at the first run, and offers to watch a repository that an editor shows."""
 
 import time
 from collections.abc import Callable
@@ -40,7 +40,10 @@ class FirstRun:
         corner: Corner,
         open_welcome: Callable[[], None],
     ) -> None:
-        self._engine, self._observer, self._git_worker, self._notices = engine, observer, git_worker, notices
+        self._engine = engine
+        self._observer = observer
+        self._git_worker = git_worker
+        self._notices = notices
         self._theme, self._corner, self._open_welcome = theme, corner, open_welcome
         self.offer: OfferWindow | None = None
         self._offered = Path()
@@ -72,7 +75,7 @@ class FirstRun:
             self.staying.start()
 
     def _due(self) -> Path | None:
-        """The repository in the focused editor, if this is a moment to ask about it."""
+        """Return the unwatched repository in the focused editor, if now is a good time to ask about it."""
         focus, attention, now = self._observer.focus, self._observer.attention, self._engine.now()
         settings, local = self._engine.settings, time.localtime(now)
         quiet_hours = settings.attention.quiet_hours

@@ -1,4 +1,4 @@
-"""Which form of the tray icon suits the panel. Each has a rim of the other shade, for a wrong guess."""
+"""Chooses the tray icon's shade to suit the panel. Each has a rim of the other, for a wrong guess."""
 
 import os
 import sys

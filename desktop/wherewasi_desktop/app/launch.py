@@ -1,4 +1,4 @@
-"""Starting the tray app, and stopping it cleanly."""
+"""Starts the tray app, and stops it cleanly."""
 
 import gc
 import importlib
@@ -29,7 +29,7 @@ _BEFORE_QT = (
 
 
 def run_tray(home: Home) -> bool:
-    """False if another tray has this home."""
+    """Run the tray until it is quit. Return False at once if another tray has this home."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)  # the command line trades memory for a quick start
     with Engine(home) as engine:
         watched_checkouts(engine)  # now, so that a journal that cannot be opened is reported in the terminal

@@ -1,4 +1,4 @@
-"""The tray's menu, in the card's colours. Panels that draw menus themselves use their own."""
+"""Draws the tray's menu in the card's colours. Panels that draw menus themselves use their own."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
@@ -22,11 +22,11 @@ class Menu(QMenu):
         self._colour()
 
     def show_as_window(self) -> None:
-        """On Wayland a pop-up needs a window to belong to. At a fixed size, a tiling compositor floats it."""
+        """Show the menu as a window that floats, since on Wayland a pop-up needs a window to belong to."""
         self.setWindowFlags(Qt.WindowType.Dialog | Qt.WindowType.FramelessWindowHint)
         self.setWindowTitle("wherewasi menu")
         self.aboutToShow.emit()
-        self.setFixedSize(self.sizeHint())
+        self.setFixedSize(self.sizeHint())  # or a tiling compositor would tile it
         self.triggered.connect(self.hide, Qt.ConnectionType.UniqueConnection)
         self.show()
 

@@ -1,4 +1,4 @@
-"""Telling the user that something is wrong, without nagging."""
+"""Tells the user that something is wrong, without nagging."""
 
 import hashlib
 import logging
@@ -39,7 +39,7 @@ class Notices(QObject):
         self.say(error.message, error.hint)
 
     def say_once_ever(self, message: str, hint: str = "") -> None:
-        """For a limit of this desktop, which would otherwise be announced at every login."""
+        """Show a notice that no run has shown before, so that a desktop's limit is not told at each login."""
         mark = hashlib.sha256(encode(message)).hexdigest()[:16]
         with suppress(OSError):
             if mark in self._record.read_text("utf-8", "replace"):
@@ -49,7 +49,7 @@ class Notices(QObject):
             record.write(f"{mark}\n")
 
     def report_failure(self, error: WherewasiError) -> None:
-        """Of something done unasked. It is shown once a run, and marks the icon until a save works."""
+        """Show a failure of background work, once a run. It marks the icon until a save works."""
         self._failure = error
         if error.message not in self._shown:
             self._shown.add(error.message)

@@ -1,4 +1,4 @@
-"""Drawing the demo's windows into a picture, with or without a display."""
+"""Draws the demo's windows into an image, with or without a display."""
 
 import os
 from pathlib import Path
@@ -25,7 +25,7 @@ _MARK_KEY, _MARK = "Software", "wherewasi demo"
 
 
 def save_demo(home: Home, played: Played, file: Path, force: bool) -> None:
-    """Write the picture. Unless forced, it replaces only an earlier one, which its metadata tells."""
+    """Write the image. Unless forced, it replaces only an earlier one, which its metadata tells."""
     image = _draw_demo(played)
     image.setText(_MARK_KEY, _MARK)
     with explained(file):

@@ -1,4 +1,4 @@
-"""Keeping `wherewasi serve` running while the settings ask for it: a child, so it costs no memory here."""
+"""Keeps `wherewasi serve` running while the settings ask for it, in a child that costs the tray no memory."""
 
 import json
 import logging
@@ -35,7 +35,7 @@ _log = logging.getLogger(__name__)
 class ServerProcess(QObject):
     changed = Signal()
     failed = Signal(object)
-    """Once for each cause, however often it is tried again."""
+    """Is emitted once for each cause, however often the server is tried again."""
 
     def __init__(self, home: Home, clock: Callable[[], float] = time.monotonic) -> None:
         super().__init__()
@@ -54,7 +54,7 @@ class ServerProcess(QObject):
 
     @property
     def checks(self) -> list[Check]:
-        """`doctor` sees a running server by itself, but only the tray knows why one is not."""
+        """Tell `doctor` why the server is not running, which only the tray knows."""
         return [Check("tray's server", False, self.state.problem)] if self.state.problem else []
 
     def apply(self, wanted: ServeSettings) -> None:
@@ -82,13 +82,13 @@ class ServerProcess(QObject):
         self.process.shut_down(_STOPPING_MS)
 
     def _start(self) -> None:
-        """It ends when its input closes, as that does however the tray ends."""
+        """Start the server if it is enabled. It ends when its input closes, as that does with the tray."""
         if self._wanted.enabled:
             self._output = b""
             self.process.launch("serve", "--json", "--until-eof")
 
     def _read(self) -> None:
-        """What it prints holds a token, so it is never logged or kept."""
+        """Take the server's URL from its output. That holds a token too, so it is never logged or kept."""
         printed = self.process.read_output()
         if self.state.url or self._is_stopping:
             return

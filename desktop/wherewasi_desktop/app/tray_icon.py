@@ -1,4 +1,4 @@
-"""The tray icon and its menu."""
+"""Shows the tray icon, and fills its menu."""
 
 import os
 import sys
@@ -94,11 +94,11 @@ class TrayIcon(QObject):
 
     def _update_icon(self) -> None:
         state = self._state
-        name, remark = (
-            ("paused", ": paused") if state.paused_until
-            else ("trouble", f": {counted(state.problems, 'problem')}") if state.problems
-            else ("plain", "")
-        )  # fmt: skip
+        name, remark = "plain", ""
+        if state.paused_until:
+            name, remark = "paused", ": paused"
+        elif state.problems:
+            name, remark = "trouble", f": {counted(state.problems, 'problem')}"
         if self._icon and self._icon_key != (wanted := (name, panel_form())):
             self._icon_key = wanted
             self._icon.setIcon(tray_icon(*wanted))

@@ -1,4 +1,4 @@
-"""Having the worker index, embed and thin in the background, unasked."""
+"""Starts the background process that indexes, embeds and thins, whenever it has work to do."""
 
 from wherewasi.engine import Engine
 from wherewasi.model.text import MINUTE
@@ -14,7 +14,7 @@ class WorkerTimer:
         self._started_at: float | None = None
 
     def start_if_due(self) -> None:
-        """It reads the store, so call it on a lane."""
+        """Start the process if work is due. This reads the store, so call it on a worker thread."""
         now = self._engine.now()
         is_resting = self._started_at is not None and 0 <= now - self._started_at < _REST_SECONDS
         if not is_resting and worker_schedule.is_due(self._engine):

@@ -1,4 +1,4 @@
-"""The watched checkouts: noticing what git does in them, and running their trackers off the GUI thread."""
+"""Notices what git does in the watched checkouts, and runs their trackers off the GUI thread."""
 
 import os
 import time
@@ -34,7 +34,7 @@ _REFS_FOLDERS = ("logs", "reftable")
 
 @dataclass(frozen=True)
 class CheckoutReport:
-    """Where a checkout stands, and what the journal says of that place."""
+    """Says which branch a checkout is on, and what the journal knows of that place."""
 
     position: Position
     git_dir: Path
@@ -46,19 +46,22 @@ class CheckoutReport:
 
 class Checkouts(QObject):
     listed = Signal(list)
-    """The watched checkouts changed."""
+    """Carries the watched checkouts, whenever they change."""
     reported = Signal(object, object)
-    """A report, and the place before it, if any."""
+    """Carries a checkout's report, and the place that it was on before, if any."""
     caught_up = Signal()
-    """With a change that git made."""
+    """Is emitted once a change that git made has been recorded."""
     _touched = Signal(object)
 
     def __init__(
         self, engine: Engine, worker: WorkerThread, attends: Callable[[str], bool], on_error: OnError
     ) -> None:
         super().__init__()
-        self._engine, self._worker, self._attends, self._on_error = engine, worker, attends, on_error
-        self._trackers: dict[str, Tracker] = {}  # for the lane alone
+        self._engine = engine
+        self._worker = worker
+        self._attends = attends
+        self._on_error = on_error
+        self._trackers: dict[str, Tracker] = {}  # for the worker thread alone
         self._watched: dict[str, Checkout] = {}
         self._reports: dict[str, CheckoutReport] = {}
         self._faults: dict[str, WherewasiError] = {}
@@ -88,7 +91,7 @@ class Checkouts(QObject):
         return report.position.place if report else None
 
     def reload(self) -> None:
-        """Runs git only for a checkout that is new, or that has come back."""
+        """List the watched checkouts again. Git runs only for one that is new, or that has come back."""
         self._worker.run(self._list, self._take_list, key=(self, "list"))
 
     def snapshot(
@@ -99,7 +102,7 @@ class Checkouts(QObject):
         failed: OnError | None = None,
         key: Hashable = None,
     ) -> None:
-        """`then` also gets the time of the branch's newest note. `key` is as for `Lane.run`."""
+        """Take a snapshot, and pass it to `then` with the time of the branch's newest note."""
 
         def take(tracker: Tracker) -> tuple[Captured, float | None]:
             captured = tracker.snapshot(capture_request)
@@ -110,7 +113,7 @@ class Checkouts(QObject):
     def roll(
         self, checkout: Checkout, open_file: str | None, view: EditorView, then: Callable[[float], object]
     ) -> None:
-        """`then` gets how many seconds it took, whether or not it worked."""
+        """Take a rolling snapshot, and tell `then` how many seconds that took, even if it failed."""
 
         def timed(tracker: Tracker) -> float:
             started = time.monotonic()
@@ -165,7 +168,7 @@ class Checkouts(QObject):
         key: Hashable,
         attended: bool = False,
     ) -> None:
-        """Every task first catches up, so that nothing is filed under a branch that has been left."""
+        """Run a task after catching up with git, so that nothing is filed under a branch that was left."""
         attended = attended or self._attends(checkout.id)
 
         def run_task() -> Result:

@@ -1,4 +1,4 @@
-"""Where the focus is, by the desktop and the plugins together, and which editor each checkout was last in."""
+"""Finds where the focus is, from the desktop and the plugins, and remembers each checkout's last editor."""
 
 import time
 from dataclasses import dataclass, replace
@@ -35,7 +35,7 @@ class _LastEditor:
 
 class FocusTracker(QObject):
     found = Signal(object)
-    """With the `Focus`."""
+    """Carries the `Focus`."""
 
     def __init__(self, engine: Engine, desktop: Desktop, on_error: OnError) -> None:
         super().__init__()
@@ -68,7 +68,7 @@ class FocusTracker(QObject):
             self._worker.run(partial(self._locate_if_current, window), partial(self._window_located, window))
 
     def idle_seconds(self) -> float:
-        """Where the desktop cannot tell, input in the editor is all there is to go by."""
+        """Return the time since the last input. Where the desktop cannot tell, go by the editor's plugin."""
         if (seconds := self._desktop.idle.seconds()) is not None:
             return seconds
         return max(time.monotonic() - self._by_plugin.input_at, 0) if self._by_plugin else 0
@@ -94,7 +94,7 @@ class FocusTracker(QObject):
         self.refresh()
 
     def _locate_if_current(self, window: Window) -> Focus:
-        """A title that changes many times a second must not build up a queue."""
+        """Locate a window unless its title has changed again, so that quick changes build up no queue."""
         is_stale = self._window is not None and self._window.id == window.id and self._window is not window
         return _UNKNOWN if is_stale else self._locator.locate(window, self._engine.settings.apps)
 
@@ -113,7 +113,7 @@ class FocusTracker(QObject):
             self._decide()
 
     def _claimant(self) -> EditorPlugin | None:
-        """The desktop is believed where it sees a call or a terminal."""
+        """Return the plugin that has the focus, unless the desktop sees a call or a terminal."""
         if self._by_desktop.whereabouts is FocusKind.CALL or self._by_desktop.in_terminal:
             return None
         return next(filter(self._has_focus, self.plugins.running), None)

@@ -1,4 +1,4 @@
-"""The editor windows whose plugins are reporting.
+"""Keeps track of the editor windows whose plugins are reporting.
 
 A report's connection is kept open until the next report. Its end tells that the editor has gone, however
 that came about, and its answer can carry files to open.
@@ -29,9 +29,9 @@ class EditorPlugin:
     reply: Reply | None = None
     located: ReportedCheckout | None = None
     input_at: float = 0
-    """On the monotonic clock."""
+    """When the user last typed in it, on the monotonic clock."""
     window: int | None = None
-    """The desktop's id for it."""
+    """The desktop's id for the editor's window."""
     is_gone: bool = False
     orders: list[dict[str, Any]] = field(default_factory=list)
 
@@ -52,7 +52,7 @@ class EditorPlugins(QObject):
         return self._by_window.get(window) if isinstance(window, str) else None
 
     def on(self, root: Path, editor: object = None) -> list[EditorPlugin]:
-        """The one used last comes first. One that has only just gone is among them."""
+        """List the plugins that show a checkout, the last used first, with any that has only just gone."""
         return [
             each
             for each in self._by_use()
@@ -77,7 +77,7 @@ class EditorPlugins(QObject):
         self._deliver(plugin)
 
     def relocate(self) -> None:
-        """The watched checkouts changed."""
+        """Match each plugin to a checkout again, since the watched checkouts have changed."""
         for plugin in self.running:
             self._locate(plugin)
 

@@ -1,4 +1,4 @@
-"""Answering the plugins, and the commands that ask about editors."""
+"""Answers the editors' plugins, and the commands that ask about editors."""
 
 from collections.abc import Callable
 from dataclasses import astuple
@@ -56,7 +56,7 @@ class EditorRequests:
             reply({"error": {"code": error.code, "message": error.message, "hint": error.hint}})
 
     def _folder(self, request: Message) -> Message:
-        """The repository that a window's capture and resume commands mean."""
+        """Answer with the repository that a window's capture and resume commands mean."""
         plugin = self._plugins.named(request.get("window"))
         focus = plugin.located.focus if plugin and plugin.located else None
         root = focus and (focus.checkout.path if focus.checkout else focus.unwatched_root)

@@ -1,4 +1,4 @@
-"""Feeding the attention rules with what the desktop and git report, and carrying out what they decide."""
+"""Feeds the attention rules with what the desktop and git report, and carries out what they decide."""
 
 import logging
 import time
@@ -28,7 +28,7 @@ from wherewasi_desktop.runtime.workers import OnError, WorkerThread
 
 _POLL_MS = 1000
 _ROLL_SECONDS = 10
-# Where git is slow, pictures are spaced out so that it runs for at most a tenth of the time.
+# Where git is slow, rolling snapshots are spaced out so that it runs for at most a tenth of the time.
 _ROLL_SPACING = 9
 _STAY_RECORD_SECONDS = 120
 _REREAD_EDITOR_MS = 1500
@@ -40,9 +40,9 @@ _log = logging.getLogger(__name__)
 class AttentionObserver(QObject):
     card_offered = Signal(object, object)
     nudge_due = Signal(object, object)
-    """With what was captured, and the trigger if the user has not left yet."""
+    """Carries what was captured, and the trigger if the user has not left yet."""
     unwatched_focused = Signal(object)
-    """An editor or terminal has the focus in a repository that is not watched. With the `Focus`."""
+    """Carries the `Focus` of an editor or a terminal in a repository that is not watched."""
     nudge_withdrawn = Signal()
     went_away = Signal()
     """The user left a checkout or a branch."""
@@ -91,7 +91,7 @@ class AttentionObserver(QObject):
     def capture_request(
         self, place: Place, trigger: str, *, leaving: bool = False, always: bool = False
     ) -> CaptureRequest:
-        """Asking for a snapshot from another window does not end the absence."""
+        """Describe a snapshot to take. Asking for one from another window does not end the absence."""
         open_file, seen_at = self._open_files.get(place.checkout.id), self.attention.left_at(place)
         view = self._focus_tracker.view_of(place.checkout.path)
         return CaptureRequest(
@@ -153,7 +153,7 @@ class AttentionObserver(QObject):
         self._apply(self.attention.focus(self._engine.now(), whereabouts, place, focus.fullscreen))
 
     def _poll(self) -> None:
-        """Input, panes and tabs raise no event, so they are looked at while they could matter."""
+        """Read the input time and the terminal's pane, since neither raises an event."""
         self._read_input()
         is_idle = self._focus_tracker.idle_seconds() >= self._engine.settings.attention.away_after
         if self.focus.in_terminal and not is_idle:
@@ -204,7 +204,7 @@ class AttentionObserver(QObject):
         QTimer.singleShot(_REREAD_EDITOR_MS, self, partial(self._reread_editor, captured, view))
 
     def _reread_editor(self, captured: Captured, before: EditorView | None) -> None:
-        """Some editors write their state only on losing the focus, and any may have been late to answer."""
+        """Read the editor again after a departure: some write their state only on losing the focus."""
         view = self._focus_tracker.view_of(captured.place.checkout.path)
         has_changed = view != before if view.reported else can_be_read(view)
         if has_changed and self.attention.present != captured.place:
@@ -219,7 +219,7 @@ class AttentionObserver(QObject):
                         self.capture_request(place, trigger, leaving=leaving), seen_at=seen_at
                     )
                     saved = partial(self._departure_saved, place, capture_request.view)
-                    # Two that are waiting for git would picture the same files.
+                    # Two that are waiting for git would save the same files.
                     same = (place.branch.id, trigger, leaving)
                     self.checkouts.snapshot(place.checkout, capture_request, saved, key=same)
                 case rules.Arrive(place):

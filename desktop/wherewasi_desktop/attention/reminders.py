@@ -1,4 +1,4 @@
-"""Saying when a meeting or the end of the day is near."""
+"""Says when a meeting or the end of the day is near."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -52,7 +52,7 @@ class Reminders(QObject):
         return self._is_reading or self._child.is_running
 
     def apply_settings(self) -> None:
-        """At the start, and when they change."""
+        """Take up the calendar settings. Call it at the start, and when they change."""
         home, settings = self._engine.home, self._engine.settings
         self._sources, self._failure = sources_in(settings.calendar, home.config_dir), None
         # A slip in config.toml reads as no calendars, and must not cost the last known times.

@@ -18,7 +18,7 @@ _REMEMBERED_STAYS = 500
 
 @dataclass(frozen=True)
 class TakeSnapshot:
-    """Report its result to `Attention.saved`."""
+    """Asks for a snapshot, whose result must be reported to `Attention.saved`."""
 
     place: Place
     trigger: str
@@ -33,16 +33,16 @@ class Arrive:
 
 @dataclass(frozen=True)
 class OfferCard:
-    """Show it if the branch has snapshots."""
+    """Asks for a place's card to be shown, if the branch has snapshots."""
 
     place: Place
     away: float | None
-    """Seconds. If None, only the journal can say whether it was long enough."""
+    """The absence in seconds. If None, only the journal can say whether it was long enough."""
 
 
 @dataclass(frozen=True)
 class ShowNudge:
-    """Report how it ends to `Attention.nudge_ended`."""
+    """Asks for a nudge, whose end must be reported to `Attention.nudge_ended`."""
 
     place: Place
     ahead_of: str | None = None
@@ -59,7 +59,7 @@ Effect = TakeSnapshot | Arrive | OfferCard | ShowNudge | WithdrawNudge
 
 @dataclass(frozen=True)
 class Evidence:
-    """What the snapshot of a departure showed."""
+    """Holds what a departure's snapshot showed, which decides whether a nudge is worth it."""
 
     unexplained: bool
     noted_at: float | None = None
@@ -81,7 +81,7 @@ class Attention:
         self.settings = settings
         self.paused_until = 0.0
         self.utc_offset = 0.0
-        """Seconds, for quiet hours."""
+        """The local time's offset in seconds, which quiet hours need."""
         self.focused: Place | None = None
         self.sees_focus = sees_focus
         self._fullscreen = False
@@ -99,12 +99,12 @@ class Attention:
 
     @property
     def present(self) -> Place | None:
-        """Where the user is at work, as opposed to where the focus merely rests."""
+        """Return where the user is at work, as opposed to where the focus merely rests."""
         return self.focused if self._present_since is not None else None
 
     @property
     def deadline(self) -> float | None:
-        """When `tick` next has something to decide."""
+        """Return the time at which `tick` next has something to decide."""
         return self._departure.ask_at if self._departure and self._departure.evidence else None
 
     @property
@@ -112,14 +112,14 @@ class Attention:
         return bool(self._barriers)
 
     def attends(self, checkout_id: str) -> bool:
-        """Whether what happens in a checkout now is the user's own doing."""
+        """Say whether what happens in a checkout now is the user's own doing."""
         return not self.sees_focus or bool(self.present and self.present.checkout.id == checkout_id)
 
     def left_at(self, place: Place) -> float | None:
         return None if _same(self.present, place) else self._left_at.get(_key(place))
 
     def remember(self, place: Place, seen_at: float | None) -> None:
-        """What the journal knows from before this run."""
+        """Record when the journal last saw the user at a place, before this run."""
         if seen_at is not None:
             self._left_at.setdefault(_key(place), seen_at)
 
@@ -143,12 +143,12 @@ class Attention:
         return effects + self.tick(now)
 
     def forget_focus(self) -> None:
-        """The focused checkout is no longer watched, so leaving it saves and asks nothing."""
+        """Forget a focused checkout that is no longer watched, so that leaving it saves and asks nothing."""
         self._end_stay(self._present_since or 0)
         self.focused = None
 
     def activity(self, now: float, last_input: float) -> list[Effect]:
-        """A reading of when the keyboard or mouse was last used."""
+        """Record when the keyboard or mouse was last used, which may end a stay or begin one."""
         if self._barriers or self.focused is None:
             return []
         effects: list[Effect] = []
@@ -167,7 +167,7 @@ class Attention:
         return effects
 
     def shut_out(self, now: float, barrier: str) -> list[Effect]:
-        """The screen locked, or the machine is going to sleep. `barrier` is the snapshot's trigger."""
+        """Record that the screen locked, or the machine is going to sleep. `barrier` is the trigger."""
         self._barriers.add(barrier)
         self._departure = None
         if self._present_since is None:
@@ -182,7 +182,7 @@ class Attention:
         return self._enter(now)
 
     def switched(self, now: float, left: Place, place: Place, evidence: Evidence) -> list[Effect]:
-        """The user switched branch."""
+        """Record that the user switched branch, which leaves one place and comes to another."""
         in_focus = _same(self.focused, left)
         if in_focus and self.present:
             self._end_stay(now)
@@ -201,7 +201,7 @@ class Attention:
         return effects + self.tick(now)
 
     def moved(self, now: float, left: Place, place: Place, *, continues: bool) -> list[Effect]:
-        """A change of branch that is not leaving: an agent's, or one that `continues` the user's work."""
+        """Record a change of branch that is not leaving: an agent's, or one that `continues` the work."""
         was_present = _same(self.present, left)
         if was_present:
             self._end_stay(now)
@@ -214,7 +214,7 @@ class Attention:
         return self._begin_stay(now, place) if was_present else []
 
     def foresee(self, now: float, trigger: str, last: Place | None) -> list[Effect]:
-        """A meeting or the end of the day is near. `last` is where the user worked last."""
+        """Save and nudge ahead of a meeting or the day's end. `last` is where the user worked last."""
         if self._departure:  # they have only just left, and were about to be asked anyway
             self._departure = replace(self._departure, ask_at=now, ahead_of=trigger)
             return self.tick(now)
@@ -242,11 +242,12 @@ class Attention:
         return [ShowNudge(departure.place, departure.ahead_of)]
 
     def nudge_ended(self, *, ignored: bool) -> None:
-        self._ignored += bool(ignored and self._nudged)
+        if ignored and self._nudged:
+            self._ignored += 1
         self._nudged = None
 
     def answered(self, place: Place) -> None:
-        """The user typed a note, whether or not they were nudged."""
+        """Record that the user typed a note, whether or not they were nudged."""
         self._ignored = 0
         if self._departure and _same(self._departure.place, place):
             self._departure = None
@@ -256,7 +257,7 @@ class Attention:
         return self._withdraw()
 
     def _enter(self, now: float) -> list[Effect]:
-        """After a real absence, focus alone only shows the card: the user may be passing through."""
+        """Come to the focused place. After an absence the stay waits for input: it may be in passing."""
         if (place := self.focused) is None or self._barriers:
             return []
         effects = [*self._welcome_back(place), *self._offer_card(now, place)]
@@ -316,5 +317,5 @@ def _key(place: Place) -> tuple[str, str]:
 
 
 def _same(one: Place | None, other: Place | None) -> bool:
-    """Names change, and ids do not."""
+    """Compare two places by their ids, since names change."""
     return one is not None and other is not None and _key(one) == _key(other)

@@ -1,4 +1,4 @@
-"""The life of the history window once its journal is open: what is chosen, and keeping it up to date."""
+"""Runs the history window once its journal is open: what is chosen, and keeping it up to date."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
@@ -35,7 +35,10 @@ class HistoryController(QObject):
         settings: Settings,
     ) -> None:
         super().__init__()
-        self._queries, self._window, self._theme, self._settings = queries, window, theme, settings
+        self._queries = queries
+        self._window = window
+        self._theme = theme
+        self._settings = settings
         self._lines: list[BranchLine] = []
         self._edition: object = None
         self._asked: Scope | None = None
@@ -162,6 +165,6 @@ class HistoryController(QObject):
             self._actions.show_none("No notes here", "Clear “Only with a note” to list every snapshot.")
 
     def _show_error(self, error: WherewasiError) -> None:
-        """The next look reads everything again, and so clears it if the fault has passed."""
+        """Show the error. The next reload reads everything, and so clears it if the fault has passed."""
         self._edition = None
         self._window.show_nothing(error.message, error.hint, Tone.BAD)

@@ -28,7 +28,10 @@ class HistoryApp:
     def __init__(
         self, home: Home, settings: Settings, theme: Theme, clock: Callable[[], float] = time.time
     ) -> None:
-        self._home, self._settings, self._theme, self._clock = home, settings, theme, clock
+        self._home = home
+        self._settings = settings
+        self._theme = theme
+        self._clock = clock
         self._workers = {name: WorkerThread(name, self._show_error) for name in ("reading", "writing", "git")}
         self._queries: HistoryQueries | None = None
         self.controller: HistoryController | None = None
@@ -42,13 +45,13 @@ class HistoryApp:
             self._workers["reading"].run(partial(self._start, request), self._started)
 
     def end(self) -> None:
-        """It waits for a note or an erasure, and not for git."""
+        """Wait for a note or an erasure, and not for git."""
         self.window.hide()
         QApplication.sync()
         self._workers["writing"].close()
 
     def close(self) -> None:
-        """Waits for every lane. A process that is ending need not."""
+        """Wait for every worker thread. A process that is ending need not."""
         if self.controller:
             self.controller.stop()
         for worker in self._workers.values():

@@ -50,8 +50,8 @@ def summary(
         return None
     line, tally = own[0], counted(sum(each.count for each in own), "snapshot")
     check = checks.get(line.scope, _UNCHECKED)
-    if not scope.branch_id:
-        tally += f" · latest of {len(own):,} branches" * (len(own) > 1)
+    if not scope.branch_id and len(own) > 1:
+        tally += f" · latest of {len(own):,} branches"
     headline, is_typed = _headline(line, check, hidden)
     step = None if hidden or check.is_merged else line.next
     return Summary(

@@ -25,7 +25,10 @@ class SnapshotActions:
         window: HistoryWindow,
         wrote: Callable[[], None],
     ) -> None:
-        self._queries, self._writing, self._window, self._wrote = queries, writing, window, wrote
+        self._queries = queries
+        self._writing = writing
+        self._window = window
+        self._wrote = wrote
         self._details = details = window.details
         self._loading: LatestOnly[SnapshotDetails] = LatestOnly(reading, self._show_unreadable)
         self._under_way = 0

@@ -50,7 +50,7 @@ class TimelinePages:
         """The same scope again keeps the user's place in it."""
         shown, self._lines = self._shown, lines
         is_same = shown is not None and (shown.scope, shown.notes_only) == (view.scope, view.notes_only)
-        most = max(len(self._timeline.rows) * is_same + PAGE // 10, PAGE)
+        most = max(len(self._timeline.rows) + PAGE // 10, PAGE) if is_same else PAGE
 
         def take(page: _Page) -> None:
             self._shown, self._last = view, page.last

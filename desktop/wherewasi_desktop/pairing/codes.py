@@ -1,4 +1,4 @@
-"""The one code that the window shows, from its making to its use. It has no Qt, and runs on one lane."""
+"""The one code that the window shows, from its making to its use. It runs on one worker thread."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -58,7 +58,7 @@ class Codes:
                 self._code = None
 
     def _follow(self, engine: Engine) -> None:
-        """A code becomes a token in one write, so one look sees both the loss and the newcomer."""
+        """A code becomes a token in one write, so one read sees both the loss and the newcomer."""
         listed = tokens.listed(engine)
         new = [it for it in listed if it.id not in self._known and not (it.server or it.expires_at)]
         self._known = {it.id for it in listed}

@@ -39,9 +39,8 @@ def _offer(wanted: ServeSettings) -> str:
     sealed = (
         "Traffic is encrypted" if wanted.tls else "TLS is off in your settings, so traffic is not encrypted"
     )
-    proxy = " Through your proxy, wherewasi pair --url works as things are." * bool(
-        wanted.enabled and wanted.allow_hosts
-    )
+    has_proxy = wanted.enabled and wanted.allow_hosts
+    proxy = " Through your proxy, wherewasi pair --url works as things are." if has_proxy else ""
     return (
         f"A phone reads the journal from this machine. Turned on, the server listens on {where}, and lets in "
         f"only paired phones and tokens. {sealed}. Turn it off in Settings, under Phone & HTTP.{proxy}"

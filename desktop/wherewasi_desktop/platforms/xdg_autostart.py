@@ -70,7 +70,7 @@ class XdgAutostart:
             return []
         if not line.is_on():
             usual = f"By {self.file}." if self.is_on() else "The switch in Settings turns it on."
-            return [Check(_CHECK, True, "Off. " * (not self.is_on()) + (self.limit or usual))]
+            return [Check(_CHECK, True, ("" if self.is_on() else "Off. ") + (self.limit or usual))]
         if lost := line.lost_program():
             remedy = "Switch Start at login off and on again in Settings."
             return [Check(_CHECK, False, f"{line.config.file} starts {lost}, which is gone. {remedy}")]

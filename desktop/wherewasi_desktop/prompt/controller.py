@@ -1,4 +1,4 @@
-"""Asking for a note: when the nudge and the prompt show, and what becomes of the text in them."""
+"""Decides when the nudge and the prompt show, and what becomes of the text in them."""
 
 from functools import partial
 from pathlib import Path
@@ -69,7 +69,7 @@ class PromptController(QObject):
         return True
 
     def ask(self, about: Place | Path, prefill: str = "", snapshot_id: str | None = None) -> None:
-        """It does not wait for its snapshot. `snapshot_id` is for a branch that is not checked out."""
+        """Open the prompt, and only then take a snapshot. `snapshot_id` is for a branch not checked out."""
         self._keep_text()
         pending = PendingNote(about, snapshot_id, prefill)
         self._begin(pending, self._half_typed.pop((about, prefill), prefill))
@@ -130,7 +130,7 @@ class PromptController(QObject):
             self._corner.refit(self.prompt)
 
     def _offer_retry(self) -> None:
-        """Without the keyboard, since the user is typing elsewhere by now. It does not fade."""
+        """Offer an unsaved note again, in a nudge that stays, since the user is typing elsewhere by now."""
         if self._unsaved and not self._pending:
             pending, self._nudged = self._unsaved[0], None
             self.nudge.fill_with_failure(pending.label, pending.failure, self.hotkey_name)

@@ -1,4 +1,4 @@
-"""A question to the user, and getting its snapshot and its answer onto the disk."""
+"""Saves a note that is typed in the prompt, and the snapshot that it goes with."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -19,8 +19,10 @@ from wherewasi_desktop.runtime.workers import WorkerThread
 
 @dataclass(eq=False)
 class PendingNote:
+    """Follows one note from the opening of the prompt until it is saved."""
+
     about: Place | Path
-    """A path is a repository that is not watched, where nothing is saved without an answer."""
+    """A path is a repository that is not watched, where nothing is saved without a note."""
     snapshot_id: str | None = None
     prefill: str = ""
     text: str = ""
@@ -35,7 +37,7 @@ class NoteSaver(QObject):
     snapshot_saved = Signal(object, object)
     noted = Signal()
     failed = Signal(object, bool)
-    """The question, and whether it had been answered."""
+    """Carries the pending note, and whether the user had submitted it."""
 
     def __init__(
         self,
@@ -74,7 +76,7 @@ class NoteSaver(QObject):
             self.take_snapshot(pending)
 
     def finish(self, unsaved: list[PendingNote]) -> None:
-        """At exit, when no result comes back any more: an answer without a snapshot gets one of its own."""
+        """Save what is left at exit. No result comes back now, so a waiting note takes its own snapshot."""
         for pending in unsaved:
             if note := read_note(pending.text):
                 self.save_note(pending, note)

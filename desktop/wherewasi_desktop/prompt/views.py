@@ -1,4 +1,4 @@
-"""The prompt, and its form without the keyboard: the nudge."""
+"""Draws the prompt, and its form without the keyboard: the nudge."""
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
@@ -40,7 +40,7 @@ class _PromptFrame(FloatingWindow):
 
 
 class NudgeWindow(_PromptFrame):
-    """It is never given a note or code to show, since calls are often screen-shared."""
+    """Invites a note. It is never given a note or code to show, since calls are often screen-shared."""
 
     sole_action = "Leave a line"
 
@@ -94,7 +94,7 @@ class PromptWindow(_PromptFrame):
         self._colour_field()
 
     def begin(self, place_label: str, text: str) -> None:
-        """Any `text` is selected, so that typing replaces it."""
+        """Reset the prompt for a place. Any `text` is selected, so that typing replaces it."""
         self.place.say(place_label)
         self.status.say("Saving your place…", Tone.QUIET)
         self.offer_draft(None, visibly=False)
@@ -108,7 +108,7 @@ class PromptWindow(_PromptFrame):
         self._offer_keys()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        """Tab has nowhere else to go."""
+        """Make Tab fill in the draft, since it has nowhere else to go."""
         if forward and self._draft and not self.field.text():
             self.field.setText(self._draft)
         return True

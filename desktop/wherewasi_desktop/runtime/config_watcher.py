@@ -1,4 +1,4 @@
-"""Telling a window in its own process that config.toml may have changed."""
+"""Tells a window in its own process that config.toml may have changed."""
 
 from contextlib import suppress
 from pathlib import Path

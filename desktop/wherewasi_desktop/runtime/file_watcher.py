@@ -1,4 +1,4 @@
-"""Watching a few folders, never their trees. An event is only a cue to look."""
+"""Watches a few folders, never their trees. An event says only that something there is worth reading."""
 
 import os
 from collections.abc import Callable, Collection
@@ -24,7 +24,7 @@ _POLL_SECONDS = 2
 
 
 class FileWatcher(events.FileSystemEventHandler):
-    """`on_change` is called on another thread."""
+    """Calls `on_change` with each path that changes, on another thread."""
 
     def __init__(self, on_change: Callable[[Path], None]) -> None:
         self._on_change = on_change
@@ -36,7 +36,7 @@ class FileWatcher(events.FileSystemEventHandler):
         return any(polled for polled, _ in self._watches.values())
 
     def watch_only(self, folders: Collection[Path]) -> None:
-        """A folder that is missing is passed over, and one that was replaced is watched afresh."""
+        """Watch only these folders. A missing one is skipped, and a replaced one is watched afresh."""
         wanted = set()
         for folder in folders:
             with suppress(OSError):

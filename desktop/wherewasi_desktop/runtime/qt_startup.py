@@ -1,4 +1,4 @@
-"""What the tray and the large windows all begin with. It imports little, and Qt only when asked."""
+"""Starts Qt and logging for the tray and the large windows. It imports little, and Qt only when asked."""
 
 import builtins
 import importlib
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def drop_import_hook() -> None:
-    """PySide6's reads each module's source, for a feature that we do not use. That costs time and memory."""
+    """Remove PySide6's import hook, which spends time and memory reading each module's source."""
     importlib.import_module("PySide6.QtCore")
     builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
 

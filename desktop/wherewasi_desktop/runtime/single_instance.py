@@ -1,4 +1,4 @@
-"""Being the one tray of a home, and answering the command line."""
+"""Keeps a home to one tray, and listens for requests from commands and editors."""
 
 import json
 import os
@@ -23,7 +23,7 @@ _REQUEST_MS = 10_000
 
 
 def claim(home: Home) -> bool:
-    """The lock lasts as long as the process, so a crash leaves nothing stale."""
+    """Take the home's lock, and say whether it was free. It ends with the process, even in a crash."""
     make_private_folder(home.data_dir)
     try:
         descriptor = os.open(home.lock_file, os.O_CREAT | os.O_RDWR, 0o600)
@@ -35,20 +35,20 @@ def claim(home: Home) -> bool:
 
 
 class Reply(QObject):
-    """One connection. Call it once with the answer, which may be much later."""
+    """Stands for one caller. Call it once with the answer, which may be much later."""
 
     heard = Signal(object, object)
     hung_up = Signal()
     """The other end went before it was answered."""
 
-    def __init__(self, line: Connection, listener: QObject) -> None:
+    def __init__(self, connection: Connection, listener: QObject) -> None:
         super().__init__(listener)
-        self._connection, self._is_open = line, True
+        self._connection, self._is_open = connection, True
         self._received: bytes | None = b""
-        self.sender_pid = line.peer_pid()
-        """From the kernel, since a sandboxed editor knows itself by another number."""
-        line.setParent(self)
-        line.received.connect(self._read)
+        self.sender_pid = connection.peer_pid()
+        """The kernel's id for the caller, since a sandboxed editor knows itself by another number."""
+        connection.setParent(self)
+        connection.received.connect(self._read)
         self._timeout = QTimer(self, singleShot=True)
         self._timeout.timeout.connect(self.close)
         self._timeout.start(_REQUEST_MS)
@@ -86,7 +86,7 @@ class Reply(QObject):
 
 class Listener(QObject):
     requested = Signal(object, object)
-    """The request, and its `Reply`."""
+    """Carries the request, and its `Reply`."""
 
     def __init__(self, path: Path) -> None:
         super().__init__()
@@ -104,8 +104,8 @@ class Listener(QObject):
         for reply in self.findChildren(Reply):
             reply.close()
 
-    def _accept(self, line: Connection) -> None:
-        Reply(line, self).heard.connect(self.requested)
+    def _accept(self, connection: Connection) -> None:
+        Reply(connection, self).heard.connect(self.requested)
 
 
 def _cannot_write(folder: Path, error: OSError) -> UnavailableError:

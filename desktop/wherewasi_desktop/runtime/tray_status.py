@@ -1,4 +1,4 @@
-"""How the tray's HTTP server is doing, as the tray tells other processes."""
+"""Asks the tray, from another process, how its HTTP server and its hotkeys are doing."""
 
 from dataclasses import dataclass
 
@@ -12,20 +12,20 @@ RETRY_SERVER = "retry-server"
 
 @dataclass(frozen=True)
 class ServerState:
-    """With neither, it is off or starting."""
+    """Holds the server's URL or its problem. With neither, it is off or starting."""
 
     url: str = ""
     problem: str = ""
 
 
 def ask_about_server(home: Home, request: str = STATUS) -> ServerState | None:
-    """None if no tray is running."""
+    """Return the state of the tray's server, or None if no tray is running."""
     reply = ask_tray(home, request)
     return None if reply is None else ServerState(**reply.get("server", {}))
 
 
 def refused_hotkeys(engine: Engine) -> set[str] | None:
-    """The keys that it asked for in vain. None if no tray is running."""
+    """Return the hotkeys that the tray could not register, or None if no tray is running."""
     if (status := ask_tray(engine.home, STATUS)) is None:
         return None
     failed = [each for each in status["checks"] if each["name"].endswith(" hotkey") and not each["ok"]]

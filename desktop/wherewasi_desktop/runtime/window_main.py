@@ -1,4 +1,4 @@
-"""Running a window in a process of its own, for the tray or by itself, and ending the process with it."""
+"""Runs a window in a process of its own, for the tray or by itself, and ends the process with it."""
 
 import json
 import logging
@@ -29,12 +29,12 @@ if TYPE_CHECKING:
 
 
 class WindowApp(Protocol):
-    """It calls `QApplication.exit` when the user closes it."""
+    """Is what a window's `launch.make_app` returns. It calls `QApplication.exit` when it is closed."""
 
     def open(self, request: dict[str, Any]) -> None: ...
 
     def end(self) -> None:
-        """The process ends as this returns, without waiting for threads."""
+        """Finish what must not be lost. The process ends as this returns, without waiting for threads."""
 
 
 class _Controller(Protocol):
@@ -63,7 +63,7 @@ MakeApp = Callable[[Home, Settings, Theme], WindowApp]
 
 
 class _TrayRequests(QObject):
-    """The tray's requests, a line each on standard input, which closes however the tray ends."""
+    """Reads the tray's requests, a line each, from standard input, which closes however the tray ends."""
 
     requested = Signal(object)
     _arrived = Signal(object)

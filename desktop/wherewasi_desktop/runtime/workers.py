@@ -1,4 +1,4 @@
-"""The one bridge to worker threads. A task ends, on the GUI thread, in a result or an error."""
+"""All work leaves the GUI thread through these classes. A task ends, back on it, in a result or an error."""
 
 import logging
 import threading
@@ -24,7 +24,7 @@ _log = logging.getLogger(__name__)
 
 
 class WorkerThread(QObject):
-    """One thread, so its tasks run and report in the order they were given."""
+    """Runs tasks on one thread, so that they run and report in the order in which they were given."""
 
     _ended = Signal(object)
 
@@ -45,7 +45,7 @@ class WorkerThread(QObject):
         *,
         key: Hashable = None,
     ) -> None:
-        """One that is still waiting with the same `key` is dropped unreported, as this does its job."""
+        """Queue a task. One that is still waiting with the same `key` is dropped, and does not report."""
         if self._closed:
             return
         key = object() if key is None else key
@@ -56,11 +56,11 @@ class WorkerThread(QObject):
             self._executor.submit(self._run_next)
 
     def together(self) -> AbstractContextManager[object]:
-        """No task starts between those that are given within."""
+        """Return a context that holds the queue, so that no task starts between those given inside it."""
         return self._lock
 
     def close(self) -> None:
-        """Waits for what is queued, since a note may be among it."""
+        """Wait for the queued tasks, since a note may be among them. They no longer report."""
         self._closed = True
         self._executor.shutdown()
 
@@ -116,7 +116,7 @@ class EngineWorker:
 
 
 class LatestOnly(Generic[Result]):
-    """One task is under way at most. Of those asked meanwhile only the last runs, and only it reports."""
+    """Runs one task at a time. Of those that are asked for meanwhile, only the last runs and reports."""
 
     def __init__(self, worker: WorkerThread, failed: OnError) -> None:
         self._worker, self._failed = worker, failed

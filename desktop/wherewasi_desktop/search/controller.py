@@ -1,4 +1,4 @@
-"""The life of the search window: questions go to the lanes, and only fresh answers come back."""
+"""Runs the search window: queries go to worker threads, and only fresh answers are shown."""
 
 import time
 from collections.abc import Callable
@@ -38,7 +38,7 @@ class Query:
 
 
 class SearchController(QObject):
-    """Each lane has at most one search under way, and then takes up whatever is in the field by then."""
+    """Each worker thread runs at most one search, and then takes up whatever is in the field by then."""
 
     _progressed = Signal(str, object, object)
 
@@ -99,7 +99,7 @@ class SearchController(QObject):
             self._workers[False].run(partial(self._start, open_request), self._started)
 
     def close(self) -> None:
-        """Waits for the lanes. A process that is ending need not."""
+        """Wait for the worker threads. A process that is ending need not."""
         self._pause.stop()
         self._config_watcher.close()
         for worker in self._workers.values():
@@ -174,10 +174,8 @@ class SearchController(QObject):
         if isinstance(reply, Results):
             self._is_warm, self._meaning_notices = reply.by_meaning and self._is_local, reply.notices
         else:
-            self._is_warm, self._meaning_notices = (
-                False,
-                ("Searched by keyword only.", reply.message, reply.hint),
-            )
+            self._is_warm = False
+            self._meaning_notices = ("Searched by keyword only.", reply.message, reply.hint)
 
     def _warm_up(self) -> None:
         def warmed(is_warm: object) -> None:
@@ -208,7 +206,8 @@ class SearchController(QObject):
         else:
             window.footer.say("The newest entries. Type to search." if reply.hits else "Nothing to list.")
         # A missing model stays missing while keywords answer, so its notice does not come and go.
-        window.footer.warn(list(dict.fromkeys(reply.notices + self._meaning_notices * bool(query.text))))
+        notices = self._meaning_notices if query.text else ()
+        window.footer.warn(list(dict.fromkeys((*reply.notices, *notices))))
         if self._opens_when_answered:
             self._open_selected()
 

@@ -27,7 +27,7 @@ class SearchApp:
         self._controller.open(OpenRequest.read(request))
 
     def end(self) -> None:
-        """Without waiting for the lanes: one may be downloading, and the store is safe from a kill."""
+        """End without waiting for the searches: one may be downloading, and the store is safe from a kill."""
         self._controller.window.put_away()
         QApplication.sync()
         if queries := self._controller.queries:

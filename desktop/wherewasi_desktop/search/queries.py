@@ -57,7 +57,7 @@ class SearchQueries:
         return entry_page(show(self._engine, hit.id), hit.passage)
 
     def hand_over(self) -> None:
-        """A download that ends with the window is recorded as failed, so that upkeep tries it again."""
+        """Record a download that ends with the window as failed, so that it is tried again later."""
         if self._lacked_model and not worker_schedule.is_model_wanted(self._engine):
             semantic_index_of(self._engine).record_failure(
                 UnavailableError("The model's download was interrupted.", "`wherewasi reindex` finishes it.")

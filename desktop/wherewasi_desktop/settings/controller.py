@@ -41,10 +41,8 @@ class SettingsController(QObject):
         self._hotkeys = HotkeyChecker(self._form, window.hotkeys, hotkeys)
         self._models = ModelsController(window.models, self._form, self._store, self._model)
         self._repositories = RepositoriesController(window.repositories, self._store)
-        self._keys, self._login = (
-            KeysController(window.keys, self._keyring),
-            LoginController(window.login, autostart),
-        )
+        self._keys = KeysController(window.keys, self._keyring)
+        self._login = LoginController(window.login, autostart)
         self.serving = ServerController(home, window.serving, self._store)
         self._sync = SyncController(window.sync, self._store, self._hub)
         self._is_checking = self._is_finished = False

@@ -26,7 +26,10 @@ class ModelsController(QObject):
 
     def __init__(self, page: ModelsPage, form: Form, reading: EngineWorker, trying: EngineWorker) -> None:
         super().__init__()
-        self._page, self._form, self._reading, self._trying = page, form, reading, trying
+        self._page = page
+        self._form = form
+        self._reading = reading
+        self._trying = trying
         self._saved, self._is_trying, self._has_failed = form.editing.settings.embeddings, False, False
         kept = {part: form.editing.typed.get(_SECTION + part, it) for part, it in vars(self._saved).items()}
         page.show_choice(ModelSettings(**kept) if kept["provider"] in page.provider.options else self._saved)

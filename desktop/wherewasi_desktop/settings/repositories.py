@@ -45,6 +45,6 @@ def _watched(engine: Engine) -> list[EditableItem]:
     """One for each clone, as watching covers its worktrees. The main one is listed first."""
     items: dict[str, EditableItem] = {}
     for each in watch.watched_checkouts(engine):
-        detail = short_path(each.path) + " · missing" * (not each.path.is_dir())
+        detail = short_path(each.path) + ("" if each.path.is_dir() else " · missing")
         items.setdefault(each.repository_id, EditableItem(str(each.path), each.project.name, detail))
     return sorted(items.values(), key=lambda it: (it.title.lower(), it.id))

@@ -118,7 +118,7 @@ def _state(engine: Engine) -> _State:
         return _State(f"Serving at {trays.url}" if trays.url else _STARTING)
     if others := [url for url in urls if not (trays and url == trays.url)]:
         return _State(f"Serving at {others[0]}", "That is wherewasi serve, started outside the tray.")
-    return _State("Not serving", _NO_TRAY * is_wanted, Tone.CAUTION)
+    return _State("Not serving", _NO_TRAY if is_wanted else "", Tone.CAUTION)
 
 
 def _lasting_tokens(engine: Engine) -> list[EditableItem]:

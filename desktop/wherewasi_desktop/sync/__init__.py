@@ -1,1 +1,1 @@
-"""Short trips to a hub for the tray, each in a child process, so that it never loads a client or a key."""
+"""Syncs and shares for the tray in child processes, so that it never loads a hub's client or a key."""

@@ -1,4 +1,4 @@
-"""Syncing in the background."""
+"""Syncs in the background, whenever the schedule says that it is due."""
 
 import math
 from collections.abc import Callable
@@ -24,10 +24,10 @@ _AFTER_WRITE_MS = 2000
 
 class BackgroundSync(QObject):
     arrived = Signal()
-    """The journal or a team has news, or the user has been waiting to hear that it has none."""
+    """A sync has brought changes, or the user has been waiting to hear that there are none."""
     changed = Signal()
     refused = Signal(object)
-    """Once for each cause. A hub that is only out of reach is not one."""
+    """Is emitted once for each cause of a refusal. A hub that is only out of reach is not one."""
 
     def __init__(self, engine: Engine, store_worker: WorkerThread, is_paused: Callable[[], bool]) -> None:
         super().__init__()
@@ -44,16 +44,16 @@ class BackgroundSync(QObject):
 
     @property
     def problems(self) -> list[Check]:
-        """What only the user can put right."""
+        """List the refusals, which only the user can put right."""
         return [Check(_CHECK, False, f"{each.message} {each.hint}") for each in self._refusals]
 
     @property
     def checks(self) -> list[Check]:
-        """For `doctor`, which also tells of a hub that is out of reach."""
+        """List the problems for `doctor`, which also tells of a hub that is out of reach."""
         return self.problems or [Check(_CHECK, False, f"{it.message} {it.hint}") for it in self._faults[:1]]
 
     def consider(self) -> None:
-        """Call it each minute too: another process may have joined a hub, or stored something."""
+        """Sync if it is due. Call it each minute too: another process may have stored something."""
         if self._engine.settings.sync.background:
             self._worker.run(partial(hub_statuses, self._engine), self._decide, lambda _: None)
         else:
@@ -67,7 +67,7 @@ class BackgroundSync(QObject):
         self._consider_within(_AFTER_RETURN_MS)
 
     def woke(self, *_: object) -> None:
-        """It may be on another network by now."""
+        """Forget past failures, since the machine may be on another network by now."""
         self.schedule.failures = 0
         self.returned()
 
@@ -117,7 +117,7 @@ class BackgroundSync(QObject):
 
     def _rest(self, is_reached: bool) -> None:
         def go_on(found: list[HubStatus]) -> None:
-            """What the trip itself has changed is no reason for another."""
+            """Note the hubs' new state, since what this sync changed is no reason for another."""
             self._hubs = [replace(each, waiting=0) for each in found]
             self.consider()
 

@@ -1,4 +1,4 @@
-"""The process that makes one trip. Its request is a line on standard input, and its answer a line out."""
+"""This process does one job at a hub. Its request is a line on standard input, and its answer a line out."""
 
 import json
 import os
@@ -25,7 +25,7 @@ def serve_tray(home: Home) -> NoReturn:
 
 
 def _end_with_tray(from_tray: BinaryIO) -> None:
-    """Each step of a trip is one transaction, so it may end anywhere."""
+    """Exit when the tray does. Each step of a job is one transaction, so it may end anywhere."""
     while os.read(from_tray.fileno(), 1):
         pass
     os._exit(0)

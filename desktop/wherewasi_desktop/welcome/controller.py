@@ -64,8 +64,8 @@ class WelcomeController(QObject):
         wanted = {name: str(keys) for name, keys in vars(self._settings.hotkeys).items() if keys}
         working = {name: keys for name, keys in wanted.items() if keys not in (refused or ())}
         self.window.show_hotkeys(_COMMANDS | working)
-        status_line = _NO_TRAY if refused is None else _NO_KEYS * bool(_COMMANDS.keys() - working)
-        self.window.tray_status.tell(status_line, Tone.CAUTION)
+        no_keys = _NO_KEYS if _COMMANDS.keys() - working else ""
+        self.window.tray_status.tell(_NO_TRAY if refused is None else no_keys, Tone.CAUTION)
 
     def _show_found(self, found: tuple[list[Candidate], bool]) -> None:
         candidates, is_complete = found
@@ -102,7 +102,8 @@ class WelcomeController(QObject):
         if not failed:
             self.window.close()
             return
-        (root, error), more = failed[0], f" and {len(failed) - 1} more" * (len(failed) > 1)
+        root, error = failed[0]
+        more = f" and {len(failed) - 1} more" if failed[1:] else ""
         self._not_chosen(WherewasiError(f"Could not watch {root.name}{more}. {error.message}", error.hint))
 
     def _not_chosen(self, error: WherewasiError) -> None:

@@ -22,7 +22,7 @@ class Message(Text):
         self.hide()
 
     def tell(self, text: str, tone: Tone = Tone.QUIET) -> None:
-        marked = f"{'⚠ ' * (tone in (Tone.BAD, Tone.CAUTION))}{text}" if text else ""
+        marked = f"⚠ {text}" if text and tone in (Tone.BAD, Tone.CAUTION) else text or ""
         if text and marked != self.text() and QAccessible.isActive():
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, one_line(text)))
         self.say(marked, tone)

@@ -1,4 +1,4 @@
-"""The look of Qt's own scrolling views."""
+"""Styles Qt's own scrolling views."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame

@@ -37,13 +37,13 @@ def test_closing_finishes_what_is_queued(qapp):
 def test_a_waiting_task_gives_way_to_a_later_one_with_its_key(qtbot):
     started, go, ends = threading.Event(), threading.Event(), []
     worker = WorkerThread("test", ends.append)
-    worker.run(lambda: started.set() or (go.wait() and "under way"), ends.append, key="look")
+    worker.run(lambda: started.set() or (go.wait() and "under way"), ends.append, key="poll")
     started.wait()
     for number in range(1000):
-        worker.run(lambda number=number: f"look {number}", ends.append, key="look")
+        worker.run(lambda number=number: f"poll {number}", ends.append, key="poll")
         if number % 500 == 0:
             worker.run(lambda: "note", ends.append)
     go.set()
-    qtbot.waitUntil(lambda: "look 999" in ends)
+    qtbot.waitUntil(lambda: "poll 999" in ends)
     worker.close()
-    assert ends == ["under way", "note", "note", "look 999"]
+    assert ends == ["under way", "note", "note", "poll 999"]

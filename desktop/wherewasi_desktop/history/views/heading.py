@@ -36,10 +36,8 @@ class Heading(QWidget):
         self.branch = Text(theme, theme.code, Tone.QUIET, elide=Qt.TextElideMode.ElideMiddle)
         self._tally = Text(theme, theme.small, Tone.QUIET, elide=_RIGHT)
         self.headline = Text(theme, theme.headline, elide=_RIGHT)
-        self._next_label, self.next = (
-            Text(theme, theme.strong, Tone.QUIET),
-            Text(theme, theme.body, elide=_RIGHT),
-        )
+        self._next_label = Text(theme, theme.strong, Tone.QUIET)
+        self.next = Text(theme, theme.body, elide=_RIGHT)
         self._meter, self.band = Meter(theme), Text(theme, theme.strong)
         self.remark = Text(theme, theme.small, Tone.QUIET, elide=_RIGHT)
         self._meter.hide()

@@ -132,10 +132,8 @@ class RowList(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """A table would take Home and End along the row, and stop a page short at a heading."""
-        here, page = (
-            self.currentIndex().row(),
-            self.viewport().height() // row_height(self._theme, self._usual),
-        )
+        here = self.currentIndex().row()
+        page = self.viewport().height() // row_height(self._theme, self._usual)
         targets: dict[int, int] = {
             Qt.Key.Key_Home: 0,
             Qt.Key.Key_End: len(self.rows),

@@ -64,7 +64,7 @@ class HistoryWindow(Background):
             self.timeline.setFocus()
 
     def say(self, text: str | None, tone: Tone = Tone.TEXT) -> None:
-        """In the foot, in place of the keys."""
+        """Show a status in the footer, in place of the keys."""
         self.status.say(text, tone)
         self._keys.setVisible(not text)
 

@@ -45,7 +45,7 @@ class CodePanel(QWidget):
         if link.startswith("http:"):
             self._warning.tell(_PLAIN, Tone.CAUTION)
         else:
-            self._warning.tell(_SELF_SIGNED * bool(fingerprint))
+            self._warning.tell(_SELF_SIGNED if fingerprint else "")
 
     def clear_code(self) -> None:
         self.link.say("")

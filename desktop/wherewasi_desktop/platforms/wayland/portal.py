@@ -20,7 +20,7 @@ _REFUSED = "was not granted in the desktop's shortcut settings"
 
 
 class Portal:
-    """The user decides, in a dialog. So each set of keys is asked for once, and the answer is news."""
+    """The user decides, in a dialog. So each set of keys is asked for once, and the answer announced."""
 
     def __init__(self, changes: StatusChanges, bus: Bus) -> None:
         self._changes, self._bus = changes, bus

@@ -1,1 +1,1 @@
-"""The listening end of the tray link. Each module has a `Server`, which gives a `Line` for each caller."""
+"""Listens for the tray's callers. Each module has a `Server`, which gives a `Connection` for each caller."""

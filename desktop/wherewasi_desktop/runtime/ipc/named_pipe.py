@@ -1,4 +1,4 @@
-"""A named pipe that only its owner can open. Its name is new each time, so nobody can take it first."""
+"""Listens on a named pipe that only its owner can open. Its name is new each time, so nobody can take it."""
 
 import errno
 import os
@@ -19,7 +19,7 @@ _LINGER_MS = 5000
 
 class Connection(QObject):
     received = Signal(object)
-    """Bytes, which are empty once the other end has gone."""
+    """Carries bytes, which are empty once the other end has gone."""
 
     def __init__(self, connection: QLocalSocket) -> None:
         super().__init__()
@@ -37,7 +37,7 @@ class Connection(QObject):
             self._connection.write(data)
 
     def close(self) -> None:
-        """The pipe stays until what was sent has been written."""
+        """Disconnect, but keep the pipe until what was sent has been written."""
         self._is_open = False
         if self._is_connected():
             self._connection.disconnectFromServer()

@@ -1,4 +1,4 @@
-"""A Unix socket, in a folder that only its owner can enter."""
+"""Listens on a Unix socket, in a folder that only its owner can enter."""
 
 import socket
 import struct
@@ -21,7 +21,7 @@ else:
 
 class Connection(QObject):
     received = Signal(object)
-    """Bytes, which are empty once the other end has gone."""
+    """Carries bytes, which are empty once the other end has gone."""
 
     def __init__(self, connection: socket.socket) -> None:
         super().__init__()

@@ -14,7 +14,11 @@ class Marked:
     def __init__(
         self, theme: Theme, passage: Passage, font: QFont, tone: Tone, width: int, lines: int = 1
     ) -> None:
-        self._theme, self._font, self._tone, self._width, self._most = theme, font, tone, width, lines
+        self._theme = theme
+        self._font = font
+        self._tone = tone
+        self._width = width
+        self._most = lines
         self._step = QFontMetrics(font).height() + _LEADING
         self._lay_out(passage)
         if passage.matches and passage.matches[0][1] > self._visible_chars():

@@ -105,7 +105,8 @@ class Reader(QPlainTextEdit):
             is_number = line.label.isdecimal()
             font = QFont(theme.small_code if is_number else theme.caption)
             font.setBold(font.bold() or is_target)
-            label, metrics = "▶ " * (is_target and is_number) + line.label, QFontMetrics(font)
+            label = f"▶ {line.label}" if is_target and is_number else line.label
+            metrics = QFontMetrics(font)
             first = block.layout().lineAt(0)
             painter.setFont(font)
             painter.setPen(theme.colour(Tone.ACCENT if is_target else Tone.QUIET))
@@ -116,10 +117,10 @@ class Reader(QPlainTextEdit):
     def createMimeDataFromSelection(self) -> QMimeData:
         cursor = self.textCursor()
         first = self.document().findBlock(cursor.selectionStart()).blockNumber()
-        open_request, *rest = cursor.selectedText().split("\u2029")
+        opening, *rest = cursor.selectedText().split("\u2029")
         later = zip(rest, self._lines[first + 1 :], strict=False)
         copied = QMimeData()
-        copied.setText(open_request + "".join("\n" * (not line.continues) + text for text, line in later))
+        copied.setText(opening + "".join(text if line.continues else f"\n{text}" for text, line in later))
         return copied
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -159,7 +160,7 @@ class Reader(QPlainTextEdit):
         """After its tab, each has line counts or a remark."""
         for number, text in enumerate(texts):
             path, tab, change = text.partition("\t")
-            cursor.insertText("\n" * bool(number) + path + tab, self._formats[Style.FILE][1])
+            cursor.insertText(("\n" if number else "") + path + tab, self._formats[Style.FILE][1])
             for word in re.findall(r"\S+ *", change):
                 cursor.insertText(word, self._formats[_COUNTS.get(word[0], Style.REMARK)][1])
 

@@ -202,7 +202,10 @@ class SearchWindow(FloatingWindow):
         return self._cover
 
     def _make_entry_page(self) -> QWidget:
-        theme, page, header, footer = self.theme, QWidget(), QWidget(), QWidget()
+        theme = self.theme
+        page = QWidget()
+        header = QWidget()
+        footer = QWidget()
         self.reader, self.back_button = Reader(theme), Button(theme, "Back")
         self.back_button.setAccessibleName("Back to the results")
         self.back_button.clicked.connect(self.go_back)

@@ -77,10 +77,8 @@ class TextField(Field):
 class NumberField(TextField):
     def __init__(self, theme: Theme, key: str, title: str, about: str, unit: str = "seconds") -> None:
         super().__init__(theme, key, title, about, ems=5.5)
-        self._unit, self._in_words = (
-            unit,
-            Text(theme, theme.small, Tone.QUIET, elide=Qt.TextElideMode.ElideRight),
-        )
+        self._unit = unit
+        self._in_words = Text(theme, theme.small, Tone.QUIET, elide=Qt.TextElideMode.ElideRight)
         self._in_words.setFixedWidth(round(8.5 * theme.em))
         self.input.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.input.setAccessibleName(f"{title}, in {unit}")

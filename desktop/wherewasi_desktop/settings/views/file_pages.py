@@ -122,10 +122,8 @@ def apps(theme: Theme) -> Page:
     page = Page(theme, "Apps", "The common editors, terminals and call apps are known already.")
     opens = "Opens {path} at {line}, in place of the editor that you were using."
     page.group("Editor", TextField(theme, "editor.command", "Editor command", opens, "hx {path}:{line}"))
-    calls, terminals = (
-        "Leaving for one brings a nudge at once.",
-        "A job in a repository there counts as work.",
-    )
+    calls = "Leaving for one brings a nudge at once."
+    terminals = "A job in a repository there counts as work."
     kind, call, terminal = {
         "darwin": ("A bundle id", "us.zoom.xos", "com.apple.Terminal"),
         "win32": ("A program's name", "zoom", "mintty"),

@@ -16,10 +16,8 @@ _WHERE = "The file is readable by you alone. Stored keys do not move with this."
 class KeysPage(Page):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Keys", "None is needed. A key is never shown, nor written to config.toml.")
-        self.name, self.secret = (
-            LineEdit(theme, "The key's name", "Name", 10),
-            LineEdit(theme, "The key", "Paste the key"),
-        )
+        self.name = LineEdit(theme, "The key's name", "Name", 10)
+        self.secret = LineEdit(theme, "The key", "Paste the key")
         self.secret.setEchoMode(QLineEdit.EchoMode.Password)
         self.store = Button(theme, "Store")
         self.heading, self.adding = Row(theme, "Reading…"), Row(theme, "Add or replace a key", _NAMES)

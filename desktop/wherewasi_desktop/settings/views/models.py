@@ -70,7 +70,7 @@ class ModelsPage(Page):
         for part, line in self.lines.items():
             line.show_text(getattr(choice, part))
         self._meaning.about.say(_WHAT_IT_MEANS[choice.provider])
-        self._model.about.say("A hub name, a folder, or multilingual." * (choice.provider == "local"))
+        self._model.about.say("A hub name, a folder, or multilingual." if choice.provider == "local" else "")
         self._embedding.set_shown(self._model, choice.provider != "off")
         for each in self._server:
             self._embedding.set_shown(each, choice.provider in _SERVERS)
@@ -83,7 +83,7 @@ class ModelsPage(Page):
         return ModelSettings(provider, **{part: line.text().strip() for part, line in self.lines.items()})
 
     def _switch_provider(self, provider: str) -> None:
-        """One provider's model means nothing to another, but is there again on the way back."""
+        """One provider's model means nothing to another, but is there again on switching back."""
         self._typed_for[self._shown] = self._typed(self._shown)
         self.show_choice(self._typed_for.get(provider, ModelSettings(provider)))
         self.touched.emit()

@@ -20,10 +20,8 @@ class ReachField(Field):
     """The address, as a choice between two kinds. One of the same kind that was typed is left alone."""
 
     def __init__(self, theme: Theme) -> None:
-        title, labels = (
-            "Reachable from",
-            {ServeSettings.host: "This machine only", EVERY_NETWORK: "The network"},
-        )
+        title = "Reachable from"
+        labels = {ServeSettings.host: "This machine only", EVERY_NETWORK: "The network"}
         choice = Choice(theme, title, labels)
         super().__init__(theme, "serve.host", title, "A phone needs the network.", choice)
         self.choice, self._shown = choice, choice.value

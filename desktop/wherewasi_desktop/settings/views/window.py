@@ -36,10 +36,8 @@ class SettingsWindow(PlainWindow):
             *(self.serving, self.sync, self.health),
         ]
         self.fields = [field for page in self.pages for field in page.findChildren(Field)]
-        self.navigation, self._stack = (
-            Navigation(theme, [each.title for each in self.pages]),
-            QStackedWidget(),
-        )
+        self.navigation = Navigation(theme, [each.title for each in self.pages])
+        self._stack = QStackedWidget()
         self.status_line, self.discard = Message(theme), Button(theme, "Discard")
         self.discard.setAccessibleName("Discard the unsaved changes")
         self._lay_out()

@@ -85,10 +85,8 @@ class _Painter(QStyledItemDelegate):
         words = box.adjusted(40, 5, -10, -5)
         self._write(painter, words, theme.small, Tone.QUIET, entry.used, Qt.AlignmentFlag.AlignRight)
         words.setRight(words.right() - painter.fontMetrics().horizontalAdvance(entry.used) - 12)
-        upper, lower = (
-            words.adjusted(0, 0, 0, -words.height() / 2),
-            words.adjusted(0, words.height() / 2, 0, 0),
-        )
+        upper = words.adjusted(0, 0, 0, -words.height() / 2)
+        lower = words.adjusted(0, words.height() / 2, 0, 0)
         self._write(painter, upper, theme.strong, Tone.TEXT, entry.text())
         self._write(painter, lower, theme.small_code, Tone.QUIET, entry.folder)
         painter.restore()

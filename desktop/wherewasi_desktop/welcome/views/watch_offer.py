@@ -18,10 +18,8 @@ class OfferWindow(FloatingWindow):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, OFFER_TITLE, takes_keyboard=False)
         self.folder = Text(theme, theme.code, Tone.ACCENT, elide=Qt.TextElideMode.ElideMiddle)
-        self.watch, close = (
-            Button(theme, self.sole_action, primary=True),
-            CloseButton(theme, "Do not watch it"),
-        )
+        self.watch = Button(theme, self.sole_action, primary=True)
+        close = CloseButton(theme, "Do not watch it")
         later = Text(theme, theme.small, Tone.QUIET, "Asked once. Settings can add it later.", lines=2)
         layout = column(self, 6, (PADDING, 14, PADDING - 8, 14))
         layout.addLayout(row(Text(theme, theme.title, text=OFFER_TITLE), None, close))

@@ -32,11 +32,9 @@ class WelcomeWindow(PlainWindow):
         self.empty = Text(theme, theme.body, Tone.QUIET, "Looking for your repositories…", lines=4)
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.add_folder, self.later = Button(theme, "Add a folder…"), Button(theme, "Not now")
-        self.start, self.status_line, self.tray_status = (
-            Button(theme, primary=True),
-            Message(theme, 4),
-            Message(theme, 3),
-        )
+        self.start = Button(theme, primary=True)
+        self.status_line = Message(theme, 4)
+        self.tray_status = Message(theme, 3)
         self._keys = Group(theme)
         self._showcase = QWidget()
         self._lay_out()
