@@ -3,7 +3,6 @@
 import ssl
 from pathlib import Path
 
-from wherewasi import __version__
 from wherewasi.calendars.sources import Source
 from wherewasi.model import limits
 from wherewasi.model.errors import (
@@ -22,11 +21,15 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 def fetch(source: Source) -> bytes:
     content = _read_file(source.label, source.path) if source.path else _download(source.label, source.url)
     if len(content) > limits.CALENDAR_BYTES:
-        raise InvalidError(
-            f"The calendar {source.label} is over {size(limits.CALENDAR_BYTES)}.",
-            "Export or publish a shorter span of it.",
-        )
+        raise _too_large(source.label)
     return content
+
+
+def _too_large(label: str) -> InvalidError:
+    return InvalidError(
+        f"The calendar {label} is over {size(limits.CALENDAR_BYTES)}.",
+        "Export or publish a shorter span of it.",
+    )
 
 
 def _read_file(label: str, path: Path) -> bytes:
@@ -68,10 +71,13 @@ def _download(label: str, url: str) -> bytes:
 def _follow(label: str, url: str) -> bytes:
     import httpx
 
-    headers = {"User-Agent": f"wherewasi/{__version__}", "Accept": "text/calendar, */*"}
-    # A transport of our own turns the proxy variables off.
-    direct = httpx.HTTPTransport() if httpx.URL(url).host in _LOOPBACK else None
-    with httpx.Client(headers=headers, transport=direct, timeout=limits.CALENDAR_SECONDS / 2) as client:
+    from wherewasi.net.client import OverLimitError, new_client, read_capped
+
+    with new_client(
+        direct=httpx.URL(url).host in _LOOPBACK,
+        headers={"Accept": "text/calendar, */*"},
+        seconds=limits.CALENDAR_SECONDS / 2,
+    ) as client:
         request = client.build_request("GET", url)
         for _ in range(limits.REDIRECTS + 1):
             response = client.send(request, stream=True)
@@ -85,12 +91,10 @@ def _follow(label: str, url: str) -> bytes:
             request = response.next_request
         if not response.is_success:
             raise _refusal(label, response.status_code)
-        content = bytearray()
-        for chunk in response.iter_bytes():
-            content += chunk
-            if len(content) > limits.CALENDAR_BYTES:
-                break
-        return bytes(content)
+        try:
+            return read_capped(response, limits.CALENDAR_BYTES)
+        except OverLimitError:
+            raise _too_large(label) from None
 
 
 def _refusal(label: str, status: int) -> WherewasiError:

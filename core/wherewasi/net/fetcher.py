@@ -1,29 +1,24 @@
-"""HTTP for the sources: bounded in size, time and redirects, polite, and careful with tokens."""
+"""HTTP for explore and the forges: bounded in size, time and redirects, polite, and careful with tokens."""
 
 import json
-import os
-import ssl
 import threading
 import time
 import urllib.request
-import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
 from typing import Any
 
 import httpx
 
-from wherewasi import __version__
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.model.text import size
 from wherewasi.net import allowed_addresses, rate_limits
+from wherewasi.net.client import HEADERS, OverLimitError, new_client, read_capped
 from wherewasi.store.web_cache import WebCache
 from wherewasi.system.deadlines import within
 
-AGENT = "wherewasi"
 _KEPT_HEADERS = ("etag", "link", "content-type", "x-next-page")
 _ATTEMPTS = 3
 
@@ -73,8 +68,9 @@ class Fetcher:
     ) -> None:
         self._cache, self._cancelled, self._offline = cache, cancelled, offline
         self._trusted = {allowed_addresses.origin(allowed_addresses.parse(url)) for url in trusted}
-        self._pace = rate_limits.RateLimiter(cache, cancelled)
+        self._limiter = rate_limits.RateLimiter(cache, cancelled)
         self._lock = threading.Lock()
+        self._clients: dict[bool, httpx.Client] = {}  # by whether it goes through the proxy
 
     def get(self, endpoint: Endpoint, path: str, query: Mapping[str, str | int] | None = None) -> Any:
         """The JSON. A 404 or 410 is a `NotFoundError`, and a 401 or 403 a `ForbiddenError`."""
@@ -110,17 +106,16 @@ class Fetcher:
         return self._exchange(endpoint, method, _joined(endpoint, path, query), body, limits.API_REPLY_BYTES)
 
     def link(self, address: str, follow: bool = True) -> Reply:
-        """A link from a note or a page, whatever its status. `reading.pages` adds robots.txt to this."""
+        """A link from a note or a page, whatever its status. `web_pages.Reader` adds robots.txt to this."""
         return self._exchange(None, "GET", allowed_addresses.parse(address), None, limits.PAGE_BYTES, follow)
 
     def hold_back(self, endpoint: Endpoint, seconds: float) -> None:
         """For a service that asks for a pause in its reply's body."""
-        self._pace.hold(allowed_addresses.parse(endpoint.url), seconds)
+        self._limiter.hold(allowed_addresses.parse(endpoint.url), seconds)
 
     def close(self) -> None:
-        for name in ("_direct", "_proxied"):
-            if name in vars(self):
-                getattr(self, name).close()
+        for client in list(self._clients.values()):
+            client.close()
 
     def _exchange(
         self,
@@ -146,7 +141,7 @@ class Fetcher:
     def _with_retries(
         self, endpoint: Endpoint | None, method: str, url: httpx.URL, body: object, most: int
     ) -> Reply:
-        headers = {"User-Agent": f"{AGENT}/{__version__}", "Accept-Encoding": "gzip"}
+        headers = dict(HEADERS)
         is_own = endpoint is not None and allowed_addresses.origin(url) == allowed_addresses.origin(
             allowed_addresses.parse(endpoint.url)
         )
@@ -157,11 +152,11 @@ class Fetcher:
         if known:
             headers["If-None-Match"] = known["headers"]["etag"]
         for attempt in range(1, _ATTEMPTS + 1):
-            self._pace.wait(url)
+            self._limiter.wait(url)
             if self._cancelled.is_set():
                 raise CancelledError
             reply = self._send(method, url, headers, body, most, guarded=not is_own)
-            if not self._pace.asks_again(
+            if not self._limiter.asks_again(
                 url, reply.status, reply.headers, reply.body, last=attempt == _ATTEMPTS
             ):
                 break
@@ -194,22 +189,18 @@ class Fetcher:
             raise UnavailableError(
                 f"{url.host} did not answer in {seconds:g} s.", "Try again later."
             ) from None
-        except (
-            httpx.HTTPError,
-            httpx.InvalidURL,
-            OSError,
-            ValueError,
-            RuntimeError,
-            ImportError,
-            zlib.error,
-        ) as error:
+        except OverLimitError:
+            message = f"The reply from {url.host} is over {size(most)}."
+            raise TooLargeError(message, "It was left out.") from None
+        except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError, RuntimeError, ImportError) as error:
             cause = type(error).__name__
             raise UnavailableError(f"Cannot reach {url.host} ({cause}).", "Check the connection.") from None
 
     def _read(
         self, method: str, url: httpx.URL, headers: dict[str, str], body: object, most: int, guarded: bool
     ) -> Reply:
-        deadline, target, extensions = time.monotonic() + limits.REQUEST_SECONDS, url, {}
+        deadline = time.monotonic() + limits.REQUEST_SECONDS
+        target, extensions = url, {}
         proxied = _has_proxy(url)
         if guarded and allowed_addresses.origin(url) not in self._trusted:
             address = allowed_addresses.public_address(url)
@@ -217,47 +208,13 @@ class Fetcher:
                 target, extensions = url.copy_with(host=address), {"sni_hostname": url.raw_host.decode()}
                 headers = {**headers, "Host": url.netloc.decode(), "Connection": "close"}
         with self._lock:
-            client = self._proxied if proxied else self._direct
+            if proxied not in self._clients:
+                self._clients[proxied] = new_client(direct=not proxied)
         request = httpx.Request(method, target, headers=headers, json=body, extensions=extensions)
         request.extensions["timeout"] = httpx.Timeout(limits.REQUEST_SECONDS).as_dict()
-        response = client.send(request, stream=True)
-        try:
-            content = self._content(response, url, most, deadline)
-        finally:
-            response.close()
+        with closing(self._clients[proxied].send(request, stream=True)) as response:
+            content = read_capped(response, most, deadline, self._cancelled)
         return Reply(url, response.status_code, response.headers, content)
-
-    def _content(self, response: httpx.Response, url: httpx.URL, most: int, deadline: float) -> bytes:
-        """Unpacked here, a limited amount at a time: a megabyte of gzip can hold a gigabyte."""
-        content, packed = bytearray(), response.headers.get("content-encoding", "") in ("gzip", "deflate")
-        unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)
-        for chunk in response.iter_raw():
-            content += unpacker.decompress(chunk, most + 1) if packed else chunk
-            if len(content) > most:
-                raise TooLargeError(f"The reply from {url.host} is over {size(most)}.", "It was left out.")
-            if self._cancelled.is_set():
-                raise CancelledError
-            if time.monotonic() > deadline:
-                raise TimeoutError
-        return bytes(content)
-
-    @property
-    def _certificates(self) -> ssl.SSLContext:
-        return _authorities(os.getenv("SSL_CERT_FILE"), os.getenv("SSL_CERT_DIR"))
-
-    @cached_property
-    def _direct(self) -> httpx.Client:
-        return httpx.Client(transport=httpx.HTTPTransport(verify=self._certificates))
-
-    @cached_property
-    def _proxied(self) -> httpx.Client:
-        return httpx.Client(verify=self._certificates)
-
-
-@lru_cache(maxsize=1)
-def _authorities(*_named_by: str | None) -> ssl.SSLContext:
-    """Loading them takes a tenth of a second, and a server explores more than once."""
-    return httpx.create_ssl_context()
 
 
 def checked(endpoint: Endpoint, reply: Reply) -> Reply:

@@ -7,19 +7,18 @@ from typing import Any
 
 import httpx
 
-from wherewasi import __version__
 from wherewasi.model import limits
 from wherewasi.net import failures
+from wherewasi.net.client import DROPPED, OverLimitError, new_client, read_capped
 from wherewasi.net.failures import Reply
 from wherewasi.net.service import Service
 from wherewasi.system.deadlines import within
 
 _FIRST_PAUSE_SECONDS = 0.5
-_DROPPED = (httpx.ReadError, httpx.WriteError, httpx.RemoteProtocolError)
 
 
 def post_json(service: Service, path: str, body: object, *, seconds: float, retries: int = 0) -> Any:
-    """`seconds` covers every attempt and the pauses between. Every failure is a `WherewasiError`."""
+    """Return the reply's JSON, or raise a `WherewasiError`. `seconds` covers every attempt and pause."""
     deadline = time.monotonic() + seconds
     content = json.dumps(body).encode()
     try:
@@ -27,6 +26,8 @@ def post_json(service: Service, path: str, body: object, *, seconds: float, retr
         reply = within(seconds, lambda: _post_with_retries(service, path, content, deadline, retries))
     except (TimeoutError, httpx.TimeoutException):
         raise failures.timed_out(service, seconds) from None
+    except OverLimitError:
+        raise failures.garbled(service, "is too large") from None
     except (httpx.InvalidURL, UnicodeError):
         raise service.bad_address() from None
     except (httpx.HTTPError, OSError) as error:
@@ -40,12 +41,15 @@ def post_json(service: Service, path: str, body: object, *, seconds: float, retr
 
 
 def _post_with_retries(service: Service, path: str, content: bytes, deadline: float, retries: int) -> Reply:
-    with _client(service) as client:
+    headers = {"Content-Type": "application/json"}
+    if service.key:
+        headers["Authorization"] = f"Bearer {service.key}"
+    with client_for(service, headers) as client:
         for attempt in range(retries):
             pause = _FIRST_PAUSE_SECONDS * 2**attempt
             try:
                 reply = _post(client, service, path, content, deadline)
-            except _DROPPED:
+            except DROPPED:
                 pass
             else:
                 pause = pause if reply.retry_after is None else reply.retry_after
@@ -55,14 +59,12 @@ def _post_with_retries(service: Service, path: str, content: bytes, deadline: fl
         return _post(client, service, path, content, deadline)
 
 
-def _client(service: Service) -> httpx.Client:
-    headers = {"Content-Type": "application/json", "User-Agent": f"wherewasi/{__version__}"}
-    if service.key:
-        headers["Authorization"] = f"Bearer {service.key}"
-    # A transport of our own turns the proxy variables off. Plain HTTP need not wait for certificates to load.
-    direct = httpx.HTTPTransport(verify=not service.url.startswith("http:")) if service.is_loopback else None
+def client_for(service: Service, headers: dict[str, str]) -> httpx.Client:
+    """Return a client that reaches a service on this machine without a proxy."""
+    # Plain HTTP need not wait for certificates to load.
+    is_local_and_plain = service.is_loopback and service.url.startswith("http:")
     try:
-        return httpx.Client(headers=headers, transport=direct, follow_redirects=False)
+        return new_client(direct=service.is_loopback, verify=not is_local_and_plain, headers=headers)
     except (ValueError, ImportError, OSError, httpx.InvalidURL):
         raise failures.bad_environment(service) from None
 
@@ -70,15 +72,9 @@ def _client(service: Service) -> httpx.Client:
 def _post(client: httpx.Client, service: Service, path: str, content: bytes, deadline: float) -> Reply:
     if (left := deadline - time.monotonic()) <= 0:
         raise TimeoutError
-    body = bytearray()
     with client.stream("POST", service.url + path, content=content, timeout=left) as response:
-        for chunk in response.iter_bytes():
-            body += chunk
-            if len(body) > limits.SERVICE_REPLY_BYTES:
-                raise failures.garbled(service, "is too large")
-            if time.monotonic() > deadline:
-                raise TimeoutError
-    return Reply(response.status_code, bytes(body), retry_after(response.headers.get("Retry-After", "")))
+        body = read_capped(response, limits.SERVICE_REPLY_BYTES, deadline)
+    return Reply(response.status_code, body, retry_after(response.headers.get("Retry-After", "")))
 
 
 def retry_after(header: str) -> float | None:

@@ -21,12 +21,12 @@ from wherewasi.model.errors import (
 from wherewasi.model.hosts import is_loopback
 from wherewasi.model.hub_protocol import ACTIONS_PATH, PROTOCOL, PROTOCOL_HEADER
 from wherewasi.model.text import one_line, shorten
+from wherewasi.net.client import DROPPED, new_client
 from wherewasi.sync.known_hubs import KnownHub
 
 _ERRORS = {each.code: each for each in (InvalidError, NotFoundError, ForbiddenError, UnavailableError)}
-_DROPPED = (httpx.ReadError, httpx.WriteError, httpx.RemoteProtocolError)
 _PAUSES = (0.1, 0.5)
-_SAID_CHARS = 600
+_QUOTED_CHARS = 600
 _QUICK_SECONDS = 15
 
 
@@ -57,8 +57,7 @@ class HttpTransport:
             is_secure = parts.scheme == "https"
             verify = is_secure and (_pinned(hub) if hub.fingerprint else True)
             is_direct = not is_secure or bool(hub.fingerprint) or is_loopback(parts.hostname or "")
-            direct = httpx.HTTPTransport(verify=verify) if is_direct else None
-            self._client = httpx.Client(headers=headers, verify=verify, transport=direct)
+            self._client = new_client(direct=is_direct, verify=verify, headers=headers)
         except (OSError, ValueError, ImportError) as error:
             raise self._unreachable(error) from None
 
@@ -68,7 +67,7 @@ class HttpTransport:
         seconds = limits.SYNC_SECONDS if is_bulky else _QUICK_SECONDS + fields.get("seconds", 0)
         try:
             for pause in _PAUSES:
-                with suppress(*_DROPPED):
+                with suppress(*DROPPED):
                     return self._post(action, content, seconds)
                 time.sleep(pause)
             return self._post(action, content, seconds)
@@ -91,15 +90,15 @@ class HttpTransport:
         )
 
     def _unreachable(self, error: Exception) -> UnavailableError:
-        said = shorten(one_line(str(error)), 200) or type(error).__name__
+        cause = shorten(one_line(str(error)), 200) or type(error).__name__
         return UnavailableError(
-            f"Cannot reach the hub at {self._url} ({said}).",
+            f"Cannot reach the hub at {self._url} ({cause}).",
             "Check the connection and try again. If the hub has moved, run `wherewasi hub move URL`.",
         )
 
 
 def _refusal(error: dict[str, str]) -> WherewasiError:
-    message, hint = (shorten(one_line(error[name]), _SAID_CHARS) for name in ("message", "hint"))
+    message, hint = (shorten(one_line(error[name]), _QUOTED_CHARS) for name in ("message", "hint"))
     return _ERRORS.get(error["code"], UnavailableError)(message, hint).because(error.get("reason", ""))
 
 

@@ -19,7 +19,8 @@ from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableErr
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import DAY, shorten, well_formed
 from wherewasi.net import allowed_addresses
-from wherewasi.net.fetcher import AGENT, CancelledError, Fetcher, Reply, TooLargeError, redirect_target
+from wherewasi.net.client import AGENT
+from wherewasi.net.fetcher import CancelledError, Fetcher, Reply, TooLargeError, redirect_target
 from wherewasi.store.web_cache import WebCache
 
 _SIDE_BY_SIDE = 8
