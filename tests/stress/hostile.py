@@ -14,7 +14,8 @@ from tests.support import secrets
 from wherewasi.calendars import split_events
 from wherewasi.editors import titles
 from wherewasi.explore import commit_quotes
-from wherewasi.forges import markdown
+from wherewasi.explore.text import prose
+from wherewasi.forges import body_text, markdown
 from wherewasi.git import diffs, repository, status
 from wherewasi.lockfiles import cargo_and_go, compare, javascript, python
 from wherewasi.model import diff_stats, patches, symbols, text
@@ -69,6 +70,9 @@ def _masked_diff(content):
     mask.mask_secrets(secrets.as_diff("app.yaml", content))
 
 
+# The parser has no patterns to read these from.
+_MARKDOWN_OPENERS = r"(?:\[)+|(?:!\[)+|(?:\[a\]\()+|(?:\*a )+|(?:\*\*a\*)+|(?:~~a)+|(?:<a )+|(?:`a``)+"
+
 READERS = {
     "secret masking": (mask.mask_secrets, *_masking_patterns(), *_masking_examples()),
     "secret masking in a diff": (_masked_diff, *_masking_examples()),
@@ -79,7 +83,8 @@ READERS = {
     "a remote": (partial(repository.normalise_url, base=Path("/")), repository),
     "a line of source": (lambda line: symbols.enclosing_symbol("a.c", [line], 1), symbols),
     "a conflict": (partial(commit_quotes.clash, "a.c"), commit_quotes),
-    "a forge's Markdown": (markdown.plain, markdown),
+    "a forge's Markdown": (body_text.plain, body_text, markdown, _MARKDOWN_OPENERS),
+    "a document": (prose.from_markup, prose, markdown, _MARKDOWN_OPENERS),
     "requirements.txt": (partial(_lockfile, "requirements.txt"), python, compare),
     "yarn.lock": (partial(_lockfile, "yarn.lock"), javascript),
     "go.mod": (partial(_lockfile, "go.mod"), cargo_and_go),

@@ -9,7 +9,7 @@ from wherewasi.code_index.merged_changes import Change
 from wherewasi.code_index.progress import Pace
 from wherewasi.code_index.scores import kept_terms
 from wherewasi.engine import Engine
-from wherewasi.forges import items, markdown
+from wherewasi.forges import body_text, items
 from wherewasi.forges.context import forge_context
 from wherewasi.forges.items import Proposal
 from wherewasi.forges.reader import Reader, reader_for
@@ -50,7 +50,7 @@ def cleaned(text: str, most: int) -> str:
 def outline(reader: Reader, proposal: Proposal, local: Change | None) -> Change:
     """What is known with no further request. `local` is the same pull request in the history here."""
     with reader.asking():
-        body = markdown.plain(cleaned(proposal.body, limits.ISSUE_CHARS), reader.template)
+        body = body_text.plain(cleaned(proposal.body, limits.ISSUE_CHARS), reader.template)
         return Change(
             one_line(cleaned(proposal.title, limits.LABEL_CHARS)),
             cleaned(body, _BODY_CHARS) or (local.body if local else ""),
@@ -77,14 +77,14 @@ def read_merged(reader: Reader, proposal: Proposal, local: Change | None) -> Cha
             with suppress(ForbiddenError, NotFoundError):
                 issue = api.issue(reader.project, number)
                 issues.append((number, one_line(cleaned(issue.title, limits.LABEL_CHARS))))
-                problems.append(markdown.plain(cleaned(issue.body, _BODY_CHARS), reader.template))
+                problems.append(body_text.plain(cleaned(issue.body, _BODY_CHARS), reader.template))
         with suppress(ForbiddenError, NotFoundError):  # a public project's may need a token
             remarks = [it for it in api.remarks(proposal) if not it.is_bot and it.author != proposal.author]
     remarks.sort(key=lambda each: (each.verdict != items.CHANGES_REQUESTED, not each.path))
     said = [
         shorten(one_line(cleaned(f"{each.path}: {text}" if each.path else text, _BODY_CHARS)), _REMARK_CHARS)
         for each in remarks
-        if len((text := markdown.plain(cleaned(each.body, _BODY_CHARS))).split()) >= _LEAST_REMARK_WORDS
+        if len((text := body_text.plain(cleaned(each.body, _BODY_CHARS))).split()) >= _LEAST_REMARK_WORDS
     ]
     text = "\n".join((change.title, *(title for _, title in issues), change.body, *problems))
     return replace(

@@ -15,7 +15,7 @@ from wherewasi.code_index.ownership import Owner
 from wherewasi.code_index.progress import Pace
 from wherewasi.code_index.triage import Triage
 from wherewasi.engine import Engine
-from wherewasi.forges import items, markdown
+from wherewasi.forges import body_text, items
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.model.ids import derived_id
@@ -143,7 +143,7 @@ def _report(engine: Engine, resolved: ResolvedProject, inquiry: Inquiry, pace: P
         try:
             with reader.asking() as api:
                 issue = api.issue(reader.project, inquiry.number)
-                body = markdown.unfolded(cleaned(issue.body, limits.ISSUE_CHARS), reader.template)
+                body = body_text.unfolded(cleaned(issue.body, limits.ISSUE_CHARS), reader.template)
                 return Report(
                     one_line(cleaned(issue.title, limits.LABEL_CHARS)),
                     body,

@@ -1,124 +1,56 @@
-"""What a person wrote in a Markdown body, as plain text."""
+"""Removing Markdown's inline markup, for a forge's bodies and for the documents that explore reads."""
 
-import html
 import re
-from collections.abc import Collection, Iterator
-from contextlib import suppress
-from pathlib import Path
+from functools import cache
+from typing import TYPE_CHECKING
 
-_READ_CHARS = 20_000
-_TEMPLATE_FOLDERS = (".", "docs", ".github", ".gitlab")
-_TEMPLATE = re.compile(r"(?:pull_request|merge_request|issue)_templates?(?:\.md)?", re.I)
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
-# One pass, so that a comment may hold a fence and a fence a comment.
-_CODE_OR_HIDDEN = re.compile(
-    r"^[ \t]{0,8}(?P<fence>```++|~~~++)(?P<info>[^\n`]*)\n(?P<block>.*?)(?:^[ \t]*(?P=fence)[`~]*[ \t]*$|\Z)"
-    r"|(?P<span>`[^`\n]+`)"
-    r"|<!--.*?(?:-->|\Z)"
-    r"|<(?P<tag>details|script|style|picture|video)\b.*?(?:</(?P=tag)>|\Z)",
-    re.S | re.M | re.I,
-)
-_FOLD = re.compile(r"</?details\b[^<>]{0,200}>", re.I)
-_HELD = re.compile("\0(\\d+)\0")
-_IMAGE = re.compile(r"!\[[^\]\n]{0,300}\](?:\([^)\n]{0,2000}\)|\[[^\]\n]{0,100}\])(?:\{[^}\n]{0,60}\})?")
-_LINK = re.compile(r"\[([^\]\n]{0,300})\]\((?:[^()\n]|\([^()\n]{0,200}\)){0,2000}\)")
+_MAY_BE_MARKUP = re.compile(r"[\\`*_~\[<&]")
+# An image whose address is defined elsewhere in the text, and the size that GitLab puts after one.
+_IMAGE_PARTS = re.compile(r"!\[[^\[\]]*+\]\[[^\[\]]*+\]|(?<=\))\{(?:width|height)=[^{}]*+\}")
+# Any other name in angle brackets is more likely a type or a placeholder, as in List<T>.
 _TAG = re.compile(
-    r"</?(?:a|b|i|u|p|em|strong|code|pre|kbd|su[bp]|img|hr|h[1-6]|div|span|[uo]l|li|table|t[rdh]|thead|tbody"
-    r"|blockquote|details|summary|source)(?:\s[^<>]{0,2000})?/?>"
+    r"</?(?:a|b|i|u|em|strong|code|kbd|su[bp]|img|span|picture|source"
+    r"|(?P<parts_words>br|p|pre|hr|h[1-6]|div|[uo]l|li|table|t[rdh]|thead|tbody|blockquote|details|summary))[\s/>]"
 )
-_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|~~|_(?!_))(?=[^\s*_])([^\n*]{1,300}?)(?<=[^\s_])\1(?![\w*])")
-_HEADING = re.compile(r"#{1,6} +(.*)|\*\*([^*]{1,80})\*\*:?")
-_TASK = re.compile(r"[-*+] +\[[ xX]\] +")
-_FORM_HEADING = re.compile(r"check ?list|types? of change|code of conduct|before submitting", re.I)
-_NOISE = re.compile(
-    r"[-*_=|: ]+|_No response_|N/?A\.?|\[[^\]]+\]: .*|>? ?\[![A-Z]+\]|(?:Signed-off|Co-authored)-by: .*"
-    r"|[-*+] +\[[ xX]\] +(?:I|My)\b.*|https://github\.com/user-attachments/\S+",
-    re.I,
-)
-_REPLIED_TO = re.compile(r"^On .{10,200} wrote:$|^-- $", re.M)
+# The time for a run of brackets grows with this. A badge, an image in a link, needs three.
+_MOST_NESTING = 4
 
 
-def plain(body: str, template: Collection[str] = ()) -> str:
-    """Code stays as it was written, and `template` lines go."""
-    code: list[str] = []
-    text = _CODE_OR_HIDDEN.sub(lambda found: _hold(found, code), _cut(body))
-
-    def restored(line: str) -> str:
-        return _HELD.sub(lambda found: code[int(found[1])], line)
-
-    lines = [each.strip() for each in _REPLIED_TO.split(text)[0].split("\n")]
-    # A quotation is what is being answered, unless it is all there is.
-    lines = [it for it in lines if not it.startswith(">")] if _has_answer(lines) else lines
-    kept = (it for it in lines if _HEADING.fullmatch(it) or _comparable(restored(it)) not in template)
-    return restored("\n".join(_written(kept))).strip()
-
-
-def without_hidden(body: str, template: Collection[str] = ()) -> str:
-    """Still Markdown, with its links, but without what a template or a fold holds."""
-    text = _CODE_OR_HIDDEN.sub(lambda found: found[0] if found["fence"] or found["span"] else "", _cut(body))
-    return "\n".join(line for line in text.split("\n") if _comparable(line) not in template)
-
-
-def unfolded(body: str, template: Collection[str] = ()) -> str:
-    """Plain, with what its folds hold, which in a bug report is often the traceback."""
-    return plain(_FOLD.sub("", body), template)
+def strip_markdown(paragraph: str) -> str:
+    """Return the words of one line or paragraph, without its links, images, emphasis and tags."""
+    if not _MAY_BE_MARKUP.search(paragraph):
+        return paragraph
+    parts, closing_marks = [""], []
+    for token in _parser().parseInline(_IMAGE_PARTS.sub("", paragraph))[0].children or ():
+        if token.type in ("em_open", "strong_open"):
+            # These are names and sums more often than emphasis: __init__, 2*3*4.
+            is_literal = token.markup == "__" or parts[-1][-1:].isalnum()
+            closing_marks.append(token.markup if is_literal else "")
+            parts.append(closing_marks[-1])
+        elif token.type in ("em_close", "strong_close"):
+            parts.append(closing_marks.pop())
+        elif token.type == "html_inline" and (tag := _TAG.match(token.content)):
+            parts.append(" " if tag["parts_words"] else "")
+        elif token.type != "image":
+            parts.append(token.content)
+    return "".join(parts)
 
 
-def template_lines(root: Path) -> frozenset[str]:
-    """Those of the repository's own templates for issues and proposals."""
-    lines = set[str]()
-    for file in _templates(root):
-        with suppress(OSError), file.open(encoding="utf-8-sig", errors="replace") as opened:
-            lines.update(map(_comparable, opened.read(_READ_CHARS).split("\n")))
-    return frozenset(each for each in lines if each and not each.startswith(("```", "~~~")))
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
 
+    class Parser(MarkdownIt):
+        """Takes every address as it is written, since none is rendered."""
 
-def _templates(root: Path) -> Iterator[Path]:
-    for folder in _TEMPLATE_FOLDERS:
-        with suppress(OSError):
-            for path in (each for each in (root / folder).iterdir() if _TEMPLATE.fullmatch(each.name)):
-                yield from (each for each in (path, *path.glob("*.md")) if each.is_file())
+        def validateLink(self, url: str) -> bool:
+            return True
 
+        def normalizeLinkText(self, link: str) -> str:
+            return link
 
-def _cut(body: str) -> str:
-    return body[:_READ_CHARS].replace("\r\n", "\n").replace("\0", "")
-
-
-def _comparable(line: str) -> str:
-    return _TASK.sub("", line.strip(), count=1)
-
-
-def _hold(found: re.Match[str], code: list[str]) -> str:
-    """Sets code aside, and leaves its number."""
-    text = found["span"] or (found["block"] or "").strip("\n")
-    if (found["info"] or "").startswith("suggestion"):
-        text = f"Suggests:\n{text}" if text.strip() else "Suggests removing this."
-    if not text.strip():
-        return ""
-    code.append(text)
-    return f"\0{len(code) - 1}\0"
-
-
-def _has_answer(lines: list[str]) -> bool:
-    return any(line and not line.startswith(">") for line in lines)
-
-
-def _written(lines: Iterator[str]) -> Iterator[str]:
-    """Headings go: most are a template's, and a short passage reads well without them."""
-    is_form = False
-    for line in lines:
-        if heading := _HEADING.fullmatch(line):
-            is_form = bool(_FORM_HEADING.search(line))
-            if heading[1] is not None or is_form:
-                continue
-        if not _NOISE.fullmatch(line) and not (is_form and _TASK.match(line)) and (text := _inline(line)):
-            yield text
-
-
-def _inline(line: str) -> str:
-    text = _LINK.sub(r"\1", _IMAGE.sub("", re.sub(r"<br ?/?>|</(?:t[dh]|li|p)>", " ", line.lstrip("> "))))
-    text = _EMPHASIS.sub(r"\2", _TAG.sub("", re.sub(r"<(https?://[^\s<>]{1,2000})>", r"\1", text)))
-    text = re.sub(r"\\([\\*_#<>\[\]()|.-])", r"\1", text)
-    # Only whole entities: `&copy=1` is part of an address.
-    text = re.sub(r"&#?\w{1,10};", lambda found: html.unescape(found[0]), text)
-    return "" if _NOISE.fullmatch(text) else " ".join(text.strip("| ").split())
+    # `normalize` would replace the NULs that mark the place of code in `body_text`.
+    return Parser("commonmark", {"maxNesting": _MOST_NESTING}).enable("strikethrough").disable("normalize")

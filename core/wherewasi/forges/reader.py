@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
-from wherewasi.forges import markdown
+from wherewasi.forges import body_text
 from wherewasi.forges.api import Api
 from wherewasi.forges.branch_location import is_project
 from wherewasi.forges.context import ForgeContext
@@ -38,7 +38,7 @@ class Reader:
 
     @cached_property
     def template(self) -> frozenset[str]:
-        return markdown.template_lines(self.context.repository.root)
+        return body_text.template_lines(self.context.repository.root)
 
     @cached_property
     def _api(self) -> Api:

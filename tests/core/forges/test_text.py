@@ -1,7 +1,7 @@
 import pytest
 
 from wherewasi.explore.sources import forge_matches
-from wherewasi.forges import markdown, mentions
+from wherewasi.forges import body_text, mentions
 from wherewasi.forges.hosts import Forge
 from wherewasi.forges.items import Issue
 
@@ -31,6 +31,7 @@ TRACKER = {
             "`<b>**x**</b>` and List<T>, a_b_c, __init__, 2 * 3 * 4",
             "`<b>**x**</b>` and List<T>, a_b_c, __init__, 2 * 3 * 4",
         ),
+        ("``a`` or ``b``, 2*3*4, *.py and ![x][badge]", "``a`` or ``b``, 2*3*4, *.py and"),
         ("```html\n<!-- kept -->\n  # x\n```\nafter", "<!-- kept -->\n  # x\nafter"),
         ("```suggestion\n    ttl = 60\n```", "Suggests:\n    ttl = 60"),
         ("Yes.\n\nOn Mon, 3 Jun 2024, Bo <b@example.com> wrote:\nold", "Yes."),
@@ -41,15 +42,15 @@ TRACKER = {
     ],
 )
 def test_markdown_becomes_plain_text(body, text):
-    assert markdown.plain(body) == text
+    assert body_text.plain(body) == text
 
 
 def test_the_repositorys_own_template_is_dropped(repo):
     template = "Say what `changed`, as in #1.\n- [ ] Docs updated\n"
     repo.write({".github/PULL_REQUEST_TEMPLATE.md": template, ".gitlab/issue_templates/Bug.md": "Steps?"})
-    lines = markdown.template_lines(repo.path)
+    lines = body_text.template_lines(repo.path)
     body = "Say what `changed`, as in #1.\r\nFixes #2\r\n- [x] Docs updated\r\nSteps?"
-    assert (markdown.plain(body, lines), markdown.without_hidden(body, lines)) == ("Fixes #2", "Fixes #2")
+    assert (body_text.plain(body, lines), body_text.without_hidden(body, lines)) == ("Fixes #2", "Fixes #2")
 
 
 @pytest.mark.parametrize(

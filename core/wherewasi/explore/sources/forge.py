@@ -8,7 +8,7 @@ from typing import TypeVar
 from wherewasi.explore.context import ExploreContext
 from wherewasi.explore.sources import SkipError, Step, forge_matches
 from wherewasi.explore.sources.forge_findings import Wording
-from wherewasi.forges import items, markdown, mentions
+from wherewasi.forges import body_text, items, mentions
 from wherewasi.forges.api import Api
 from wherewasi.forges.branch_location import BranchLocation, NoForgeError, locate
 from wherewasi.forges.github import GitHub
@@ -100,7 +100,7 @@ def _named_here(context: ExploreContext, where: BranchLocation) -> list[Mention]
 class _Visit:
     def __init__(self, context: ExploreContext, where: BranchLocation, api: Api) -> None:
         self._context, self._where, self._api = context, where, api
-        self._template = markdown.template_lines(context.repository.root)
+        self._template = body_text.template_lines(context.repository.root)
         self._wording = Wording(api.noun, api.sign, where.home, context.since, self._template)
         self._is_over = False
         self.errors: list[WherewasiError] = []
@@ -202,7 +202,7 @@ class _Visit:
             {(it.project, it.number): it for it in recent},
         )
         if proposal:
-            text = f"{proposal.title}\n{markdown.without_hidden(proposal.body, self._template)}"
+            text = f"{proposal.title}\n{body_text.without_hidden(proposal.body, self._template)}"
             by = f"This branch's {self._api.noun.lower()}"
             theirs = list(mentions.in_text(text, self._where.forge, proposal.project, by))
             named = [each for each in named if not (each.is_guess and each in theirs)] + theirs
@@ -237,7 +237,7 @@ class _Visit:
                 context.is_topic or is_live or issue.updated_at >= context.since
             )
 
-        bodies = {each: markdown.plain(each.body, self._template) for each in recent}
+        bodies = {each: body_text.plain(each.body, self._template) for each in recent}
         found = [
             each for each in forge_matches.matches(context.subject, bodies) if is_worth_showing(each.issue)
         ]

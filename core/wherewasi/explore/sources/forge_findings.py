@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from wherewasi.explore.sources.forge_matches import Match
 from wherewasi.forges import items
+from wherewasi.forges.body_text import plain
 from wherewasi.forges.items import Failure, Issue, Proposal, Remark
-from wherewasi.forges.markdown import plain
 from wherewasi.forges.mentions import Mention
 from wherewasi.model.findings import Finding
 from wherewasi.model.masking.mask import mask_secrets

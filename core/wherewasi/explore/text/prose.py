@@ -3,9 +3,10 @@
 However a text was marked up or wrapped, its prose is the same. `html_prose` gives the same form.
 """
 
-import html
 import re
 from collections.abc import Iterator
+
+from wherewasi.forges.markdown import strip_markdown
 
 HEADING = "§ "
 """Starts the line of a heading."""
@@ -20,22 +21,17 @@ _UNSEEN = re.compile(
     r"|code-block|sourcecode|highlight|include|contents)::.*|:[\w-]{1,30}:(?: \S*)?|\[(?:source|#|\[).*\]"
 )
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]{1,40}:.*\n)(?:.*\n){0,50}?---\n")
-_TAGS = "a|b|br|code|details|div|em|h[1-6]|i|img|kbd|li|ol|p|picture|pre|source|span|strong|sub|summary|sup"
+# A link whose address is defined in another paragraph, where the parser cannot see it.
+_REFERENCE = re.compile(r"(?<![\w\]])\[([^\[\]]*+)\]\[[^\[\]]*+\]")
+# The inline markup of reStructuredText and AsciiDoc.
 # Each repeat stops at the character that starts its pattern, so that no text is read twice.
-_INLINE = tuple(
+_OTHER_MARKUP = tuple(
     (re.compile(pattern), plain)
     for pattern, plain in (
-        (r"!\[[^\[\]]*+\](?:\([^()]*+\)|\[[^\[\]]*+\])", ""),
-        (r"\[([^\[\]]*+)\]\([^()]*+(?:\([^()]*+\)[^()]*+)?\)", r"\1"),
-        (r"(?<![\w\]])\[([^\[\]]*+)\]\[[^\[\]]*+\]", r"\1"),
         (r"(?::[a-z]{1,12}){1,2}:(?=`)|^\.\. (?=[\w-]{1,30}::)|\{ ?#[\w-]{1,80} ?\}", ""),
-        (r"`([^`<>]++)<[^`<>]*+>`_{0,2}", r"\1"),
+        (r"`([^`<>]++)(?<=\s)<[^`<>]*+>`_{0,2}", r"\1"),
         (r"\b(?:https?|link|xref):[^\s\[:]{1,300}+\[([^\[\]]++)\]", r"\1"),
-        (rf"</?(?:{_TAGS}|table|tbody|td|th|thead|tr|ul)(?: [^<>]*+)?/?>", " "),
-        (r"<(https?://[^<>\s]*+)>", r"\1"),
-        (r"(?<![\w*])\*{1,3}(?=[^\s*])([^*]++)\*{1,3}", r"\1"),
-        (r"(?<![\w`])_(?=[^\s_])([^_]++)_(?!\w)", r"\1"),
-        (r"`++(?:_{1,2}(?!\w))?|\\(?=[*_#\[\]<>])", ""),
+        (r"(?<=\w`)_{1,2}(?!\w)", ""),
     )
 )
 
@@ -76,6 +72,6 @@ def _paragraphs(text: str) -> Iterator[str]:
 
 
 def _plain(paragraph: str) -> str:
-    for pattern, plain in _INLINE:
+    for pattern, plain in _OTHER_MARKUP:
         paragraph = pattern.sub(plain, paragraph)
-    return html.unescape(paragraph)
+    return _REFERENCE.sub(r"\1", strip_markdown(paragraph)).replace("`", "")
