@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,8 +15,8 @@ from wherewasi.projects import watch, watch_offers
 from wherewasi_desktop.app.notices import Notices
 from wherewasi_desktop.attention.observer import AttentionObserver
 from wherewasi_desktop.runtime.workers import WorkerThread
-from wherewasi_desktop.widgets.folder_names import short_path
 from wherewasi_desktop.widgets.placement import Corner
+from wherewasi_desktop.widgets.text import short_path
 from wherewasi_desktop.widgets.theme import Theme
 
 if TYPE_CHECKING:
@@ -54,9 +53,6 @@ class FirstRun:
         observer.unwatched_focused.connect(self._notice)
         observer.checkouts.listed.connect(self._withdraw_if_watched)
         observer.screen_exposed.connect(self._withdraw)
-        # At a first run the folder is missing, and the tray could not watch it for the first saved setting.
-        with suppress(OSError):
-            engine.home.config_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
 
     @property
     def is_welcoming(self) -> bool:

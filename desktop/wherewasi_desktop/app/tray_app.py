@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QCoreApplication, QObject, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QObject, QTimer
 from PySide6.QtWidgets import QFileDialog
 
 from wherewasi.card.load import RecentBranch, recent_branches
@@ -32,7 +32,7 @@ from wherewasi_desktop.card.explore.state import ExploreRun
 from wherewasi_desktop.platforms import Action, Desktop
 from wherewasi_desktop.prompt.controller import PromptController
 from wherewasi_desktop.prompt.note_saver import NoteSaver
-from wherewasi_desktop.runtime.file_watcher import FileWatcher
+from wherewasi_desktop.runtime.config_watcher import ConfigWatcher
 from wherewasi_desktop.runtime.single_instance import Reply
 from wherewasi_desktop.runtime.tray_status import RETRY_SERVER
 from wherewasi_desktop.runtime.window_process import WindowProcess
@@ -51,8 +51,6 @@ _HOTKEY_COMMANDS = {"capture": "prompt", "resume": "card", "search": "find"}
 
 
 class TrayApp(QObject):
-    _config_folder_changed = Signal(object)
-
     def __init__(self, engine: Engine, desktop: Desktop) -> None:
         super().__init__()
         self._engine, self._desktop = engine, desktop
@@ -88,12 +86,11 @@ class TrayApp(QObject):
             self.observer, self.prompt_controller, self.card_controller, self._windows, self.notices.say_error
         )
         self.tray = TrayIcon(engine.now, self._theme)
-        self._config_watcher = FileWatcher(self._config_folder_changed.emit)
+        self._config_watcher = ConfigWatcher(engine.home.config_file, _SETTINGS_SETTLE_MS)
         self._hotkey_checks: list[Check] = []
         self._bound: dict[str, str] = {}
         self._chooser: QFileDialog | None = None
         self._stored_pause: float | None = None
-        self._rereading = QTimer(self, singleShot=True, interval=_SETTINGS_SETTLE_MS)
         self._housekeeping = QTimer(self, interval=_HOUSEKEEPING_MS)
         self._connect()
 
@@ -184,9 +181,11 @@ class TrayApp(QObject):
         observer.screen_exposed.connect(card_controller.hide_all)
         self._saver.noted.connect(card_controller.refresh)
         self._saver.noted.connect(self.notices.clear_failure)
-        recorded = (self._saver.noted, self._saver.snapshot_saved, card_controller.marked_done)
-        for signal in (observer.saved, observer.checkouts.listed, observer.checkouts.caught_up, *recorded):
+        written = (self._saver.noted, self._saver.snapshot_saved, card_controller.marked_done)
+        for signal in (observer.saved, observer.checkouts.caught_up, *written):
             signal.connect(self._read_recent)
+            signal.connect(self._sync.stored)
+        observer.checkouts.listed.connect(self._read_recent)
         self._connect_sync()
         self.notices.changed.connect(self._update_tray)
         self._server.changed.connect(self._update_tray)
@@ -204,18 +203,14 @@ class TrayApp(QObject):
         tray.presenting_toggled.connect(self._toggle_presenting)
         tray.problems_wanted.connect(self._show_problems)
         tray.quit_wanted.connect(QCoreApplication.exit)
-        self._config_folder_changed.connect(self._note_config_change)
-        self._rereading.timeout.connect(self._reread_settings)
+        self._config_watcher.changed.connect(self._reread_settings)
         self._housekeeping.timeout.connect(self._keep_house)
         self._housekeeping.timeout.connect(lambda: self._store_worker.run(self._worker_timer.start_if_due))
         self._housekeeping.timeout.connect(lambda: self._store_worker.run(give_back_free_memory))
 
     def _connect_sync(self) -> None:
-        sync, observer, saver = self._sync, self.observer, self._saver
-        written = (saver.noted, saver.snapshot_saved, self.card_controller.marked_done)
-        for signal in (observer.saved, observer.checkouts.caught_up, *written):
-            signal.connect(sync.stored)
-        observer.card_offered.connect(sync.returned)
+        sync = self._sync
+        self.observer.card_offered.connect(sync.returned)
         self.card_controller.opened_by_user.connect(sync.returned)
         sync.arrived.connect(self.card_controller.catch_up)
         sync.arrived.connect(self._read_recent)
@@ -228,10 +223,6 @@ class TrayApp(QObject):
 
     def _is_paused(self) -> bool:
         return self.observer.attention.paused_until > self._engine.now()
-
-    def _note_config_change(self, path: Path) -> None:
-        if path.name in (self._engine.home.config_file.name, self._engine.home.config_file.resolve().name):
-            self._rereading.start()
 
     def _reread_settings(self) -> None:
         if self._engine.settings != self._engine.reload_settings():
@@ -324,8 +315,7 @@ class TrayApp(QObject):
 
     def _keep_house(self) -> None:
         """Pick up what raises no event, such as a disk that is mounted again. It runs no git by itself."""
-        config_file = self._engine.home.config_file
-        self._config_watcher.watch_only({config_file.parent, config_file.resolve().parent})
+        self._config_watcher.watch()
         self._reread_settings()
         self.observer.checkouts.reload()
         self._read_recent()

@@ -7,20 +7,29 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QSystemTrayIcon
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QGuiApplication, QIcon
+from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from wherewasi.card.load import RecentBranch
 from wherewasi.model.health_checks import Check
 from wherewasi.model.text import brief_duration, counted, one_line, shorten
-from wherewasi_desktop.app.icon_shades import panel_form, tray_icon
-from wherewasi_desktop.app.menu import Menu
-from wherewasi_desktop.widgets.theme import Theme
+from wherewasi_desktop.widgets.theme import Theme, Tone
+from wherewasi_resources import icon_file
 
 _PANEL_CHECK_MS = 3000
 _LONGEST_PANEL_CHECK_MS = 60_000
 _LABEL_CHARS = 60
+_MENU_STYLE = """
+QMenu {{ background: {SURFACE}; color: {TEXT}; border: 1px solid {RULE}; padding: 5px 0; }}
+QMenu::item {{ padding: 6px 14px; margin: 0 5px; border-radius: 6px; }}
+QMenu::item:selected {{ background: {ACCENT}; color: {ON_ACCENT}; }}
+QMenu::separator {{ height: 1px; background: {RULE}; margin: 5px 0; }}
+"""
+LIGHT, DARK, MASK = "light", "dark", "mask"
+# Their panels follow the colour scheme. GNOME's, Cinnamon's, Xfce's and most bars are dark under either.
+_FOLLOWING_DESKTOPS = {"kde", "lxqt", "mate", "deepin", "dde"}
+_WINDOWS_THEME = r"Software\Microsoft\Windows\CurrentVersion\Themes\Personalize"
 
 
 @dataclass
@@ -32,6 +41,30 @@ class TrayState:
     paused_until: float | None = None
     problems: int = 0
     presenting: bool = False
+
+
+class _Menu(QMenu):
+    """Draws the menu in the card's colours. Panels that draw menus themselves use their own."""
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self._theme = theme
+        self.setFont(theme.body)
+        theme.follow(self._colour)
+
+    def show_as_window(self) -> None:
+        """Show the menu as a window that floats, since on Wayland a pop-up needs a window to belong to."""
+        self.setWindowFlags(Qt.WindowType.Dialog | Qt.WindowType.FramelessWindowHint)
+        self.setWindowTitle("wherewasi menu")
+        self.aboutToShow.emit()
+        self.setFixedSize(self.sizeHint())  # or a tiling compositor would tile it
+        self.triggered.connect(self.hide, Qt.ConnectionType.UniqueConnection)
+        self.show()
+
+    def _colour(self) -> None:
+        self.setStyleSheet(
+            _MENU_STYLE.format(**{tone.name: self._theme.colour(tone).name() for tone in Tone})
+        )
 
 
 class TrayIcon(QObject):
@@ -52,7 +85,7 @@ class TrayIcon(QObject):
     def __init__(self, clock: Callable[[], float], theme: Theme) -> None:
         super().__init__()
         self._now, self._state = clock, TrayState()
-        self.menu = Menu(theme)
+        self.menu = _Menu(theme)
         self.menu.aboutToShow.connect(self._fill_menu)
         self._fill_menu()
         self._icon: QSystemTrayIcon | None = None
@@ -148,3 +181,30 @@ class TrayIcon(QObject):
         text = one_line(label).replace("&", "&&") + (f"\t{aside}" if aside else "")
         # Later, so that the menu has let go of the keyboard, and may be refilled.
         self.menu.addAction(text).triggered.connect(lambda: QTimer.singleShot(0, self, action))
+
+
+def panel_form() -> str:
+    """Choose the icon's shade to suit the panel. Each has a rim of the other, for a wrong guess."""
+    if sys.platform == "darwin":
+        return MASK  # the menu bar colours it, by the wallpaper too
+    return LIGHT if _is_panel_light() else DARK
+
+
+def tray_icon(state: str, form: str) -> QIcon:
+    icon = QIcon(str(icon_file(f"tray/{state}-{form}")))
+    icon.setIsMask(form == MASK)
+    return icon
+
+
+def _is_panel_light() -> bool:
+    if sys.platform == "win32":
+        import winreg
+
+        # The taskbar has a setting of its own, apart from the apps' one that Qt reports.
+        try:
+            with winreg.OpenKey(winreg.HKEY_CURRENT_USER, _WINDOWS_THEME) as key:
+                return bool(winreg.QueryValueEx(key, "SystemUsesLightTheme")[0])
+        except OSError:
+            return False
+    follows = _FOLLOWING_DESKTOPS & set(os.getenv("XDG_CURRENT_DESKTOP", "").lower().split(":"))
+    return bool(follows) and QGuiApplication.styleHints().colorScheme() != Qt.ColorScheme.Dark

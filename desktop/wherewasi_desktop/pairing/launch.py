@@ -11,4 +11,4 @@ _CLOSING_SECONDS = 30
 
 def make_app(home: Home, settings: Settings, theme: Theme) -> PlainWindowApp:
     controller = PairingController(home, theme)
-    return PlainWindowApp(controller, _CLOSING_SECONDS)
+    return PlainWindowApp(controller.window, lambda: controller.close(_CLOSING_SECONDS))

@@ -1,4 +1,4 @@
-"""What the app needs from a desktop: a protocol for each part, and an honest stand-in where it is missing."""
+"""Says what the app needs from a desktop, with a protocol for each part, and picks the system."""
 
 import importlib
 import os
@@ -83,18 +83,17 @@ class Desktop:
     """Where the display can go and come back. It is given what must be done before the tray starts again."""
 
 
-@dataclass
-class Unavailable:
-    status: Check
+class FocusReporter:
+    """Is the base of each `FocusSource`. It passes a window on only if that differs from the last."""
 
-    def start(self, on_change: Callable[[Window | None], None]) -> None:
-        on_change(None)
+    _reported: Window | None = None
+    _on_change: Callable[[Window | None], None] | None = None
 
-    def seconds(self) -> None:
-        return None
-
-    def bind(self, actions: Actions) -> dict[Hotkey, str]:
-        return dict.fromkeys(actions, "cannot be registered on this desktop")
+    def _announce(self, window: Window | None) -> None:
+        if window != self._reported:
+            self._reported = window
+            if self._on_change:
+                self._on_change(window)
 
 
 class System(Protocol):

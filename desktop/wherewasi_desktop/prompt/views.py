@@ -2,14 +2,14 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from wherewasi.model.snapshots import Snapshot
 from wherewasi.model.text import counted, one_line
 from wherewasi_desktop.platforms.window_titles import PROMPT_TITLE
-from wherewasi_desktop.widgets.controls import CloseButton, Well, column, row
+from wherewasi_desktop.widgets.controls import CloseButton, FramelessField, Well, column, row
 from wherewasi_desktop.widgets.floating_window import PADDING, FloatingWindow
-from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.text import Caption, Text
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _HINT = "Your hypothesis -> the next step"
@@ -29,12 +29,11 @@ class _PromptFrame(FloatingWindow):
         self.place = Text(theme, theme.small, Tone.QUIET, elide=Qt.TextElideMode.ElideMiddle)
         self.status = Text(theme, theme.small, Tone.QUIET, lines=5)
         self._header = row(Text(theme, theme.title, text=PROMPT_TITLE), None, self.place)
-        self._rows = column(self, 9, (PADDING, 16, PADDING, 16))
-        self._rows.addLayout(self._header)
+        self._rows = column(self, self._header, gap=9, margins=(PADDING, 16, PADDING, 16))
 
     def _add_field(self, field: QWidget, outline: Tone) -> None:
         well = Well(self.theme, Tone.SURFACE, outline)
-        column(well, 0, _FIELD_MARGINS).addWidget(field)
+        column(well, field, margins=_FIELD_MARGINS)
         self._rows.addWidget(well)
         self._rows.addWidget(self.status)
 
@@ -77,21 +76,14 @@ class PromptWindow(_PromptFrame):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, takes_keyboard=True)
         self._draft: str | None = None
-        self.field = QLineEdit()
-        self.field.setFrame(False)
-        self.field.setFont(theme.field)
-        self.field.setAccessibleName("Your hypothesis, and after an arrow the next step")
+        self.field = FramelessField(theme, theme.field, "Your hypothesis, and after an arrow the next step")
         self.field.returnPressed.connect(lambda: self.submitted.emit(self.field.text()))
         self.field.inputRejected.connect(self._explain_limit)
         self.field.textChanged.connect(self._offer_keys)
         self._add_field(self.field, Tone.ACCENT)
-        self._tab = Text(theme, theme.caption, Tone.QUIET, "Tab  use the draft")
-        enter, escape = (
-            Text(theme, theme.caption, Tone.QUIET, text) for text in ("Enter  save", "Esc  skip")
-        )
+        self._tab = Caption(theme, "Tab  use the draft")
+        enter, escape = Caption(theme, "Enter  save"), Caption(theme, "Esc  skip")
         self._rows.addLayout(row(enter, self._tab, escape, None, gap=18))
-        theme.changed.connect(self._colour_field)
-        self._colour_field()
 
     def begin(self, place_label: str, text: str) -> None:
         """Reset the prompt for a place. Any `text` is selected, so that typing replaces it."""
@@ -122,6 +114,3 @@ class PromptWindow(_PromptFrame):
             f"Only the first {most} characters fit. `wherewasi capture -` takes more.", Tone.CAUTION
         )
         self.fit()
-
-    def _colour_field(self) -> None:
-        self.field.setPalette(self.theme.text_palette())

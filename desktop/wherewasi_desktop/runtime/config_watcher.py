@@ -1,4 +1,4 @@
-"""Tells a window in its own process that config.toml may have changed."""
+"""Tells the tray or a window that config.toml may have changed."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -15,16 +15,16 @@ class ConfigWatcher(QObject):
     changed = Signal()
     _touched = Signal(object)
 
-    def __init__(self, file: Path) -> None:
+    def __init__(self, file: Path, settle_ms: int = _SETTLE_MS) -> None:
         super().__init__()
         self._file, self._watcher = file, FileWatcher(self._touched.emit)
-        self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._settling = QTimer(self, singleShot=True, interval=settle_ms)
         self._touched.connect(self._note)
-        self._settling.timeout.connect(self._watch)
+        self._settling.timeout.connect(self.watch)
         self._settling.timeout.connect(self.changed)
         with suppress(OSError):  # a folder that is missing cannot be watched
             file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._watch()
+        self.watch()
 
     def close(self) -> None:
         self._watcher.close()
@@ -32,7 +32,8 @@ class ConfigWatcher(QObject):
         self._touched.disconnect(self._note)
         self._settling.stop()
 
-    def _watch(self) -> None:
+    def watch(self) -> None:
+        """Watch the folder that holds the file now, and the one that a link to it leads to."""
         self._watcher.watch_only({self._file.parent, self._file.resolve().parent})
 
     def _note(self, path: Path) -> None:

@@ -37,26 +37,19 @@ class WindowApp(Protocol):
         """Finish what must not be lost. The process ends as this returns, without waiting for threads."""
 
 
-class _Controller(Protocol):
-    @property
-    def window(self) -> "PlainWindow": ...
-
-    def close(self, seconds: float | None) -> None: ...
-
-
 class PlainWindowApp:
-    """Runs a window whose requests carry no details. At the end it waits `seconds` for unsaved work."""
+    """Runs a window whose requests carry no details. `close` waits for its unsaved work."""
 
-    def __init__(self, controller: _Controller, seconds: float) -> None:
-        self._controller, self._seconds = controller, seconds
-        controller.window.dismissed.connect(QApplication.exit)
+    def __init__(self, window: "PlainWindow", close: Callable[[], None]) -> None:
+        self._window, self._close = window, close
+        window.dismissed.connect(QApplication.exit)
 
     def open(self, request: dict[str, Any]) -> None:
-        self._controller.window.present()
+        self._window.present()
 
     def end(self) -> None:
         QApplication.sync()
-        self._controller.close(self._seconds)
+        self._close()
 
 
 MakeApp = Callable[[Home, Settings, Theme], WindowApp]

@@ -117,9 +117,7 @@ class SearchController(QObject):
             self.window.conceal(settings.presenting)
 
     def _start(self, open_request: OpenRequest) -> "tuple[SearchQueries, Project | None]":
-        from wherewasi_desktop.search.queries import (
-            SearchQueries,  # the slow import, with the window already up
-        )
+        from wherewasi_desktop.search.queries import SearchQueries  # slow, so the window is up first
 
         queries = self.queries or SearchQueries(self._home, self._now)
         return queries, queries.project_for(open_request)

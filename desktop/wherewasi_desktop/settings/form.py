@@ -14,7 +14,7 @@ from wherewasi.model.text import counted
 from wherewasi.system.home import Home
 from wherewasi_desktop.settings.views.fields import Field
 from wherewasi_desktop.settings.views.window import SettingsWindow
-from wherewasi_desktop.widgets.folder_names import short_path
+from wherewasi_desktop.widgets.text import short_path
 from wherewasi_desktop.widgets.theme import Tone
 
 Objection = Callable[[str, Value | Amendment], str | None]

@@ -13,4 +13,4 @@ _CLOSING_SECONDS = 30
 
 def make_app(home: Home, settings: Settings, theme: Theme) -> PlainWindowApp:
     controller = SettingsController(home, theme, connect_autostart(home), system().connect_hotkeys())
-    return PlainWindowApp(controller, _CLOSING_SECONDS)
+    return PlainWindowApp(controller.window, lambda: controller.close(_CLOSING_SECONDS))

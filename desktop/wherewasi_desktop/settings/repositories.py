@@ -8,7 +8,7 @@ from wherewasi.projects import watch
 from wherewasi_desktop.runtime.workers import EngineWorker
 from wherewasi_desktop.settings.views.lists import EditableItem
 from wherewasi_desktop.settings.views.repositories import RepositoriesPage
-from wherewasi_desktop.widgets.folder_names import short_path
+from wherewasi_desktop.widgets.text import short_path
 from wherewasi_desktop.widgets.theme import Tone
 
 

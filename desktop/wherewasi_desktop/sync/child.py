@@ -5,6 +5,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
 
 from wherewasi.engine import Engine
@@ -64,3 +65,7 @@ def _share(engine: Engine, team_id: str, draft: dict[str, Any]) -> dict[str, Any
 
 
 _JOBS: dict[str, Callable[..., dict[str, Any]]] = {"sync": _sync, "share": _share}
+
+
+if __name__ == "__main__":
+    serve_tray(Home(*map(Path, sys.argv[1:])))

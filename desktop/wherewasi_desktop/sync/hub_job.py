@@ -22,7 +22,7 @@ class HubJob(QObject):
     def __init__(self, home: Home, name: str) -> None:
         super().__init__()
         self._home, self._name = home, name
-        self.process = ChildProcess("wherewasi_desktop.sync", f"the {name}", action=name)
+        self.process = ChildProcess("wherewasi_desktop.sync.child", f"the {name}", action=name)
         self.process.ended.connect(self._ended)
         self.process.not_started.connect(self.failed)
 

@@ -12,4 +12,4 @@ _CLOSING_SECONDS = 120
 
 def make_app(home: Home, settings: Settings, theme: Theme) -> PlainWindowApp:
     controller = WelcomeController(home, theme, connect_autostart(home))
-    return PlainWindowApp(controller, _CLOSING_SECONDS)
+    return PlainWindowApp(controller.window, lambda: controller.close(_CLOSING_SECONDS))

@@ -1,8 +1,8 @@
 """Small painted parts, such as buttons and the meter. Style sheets would slow the first paint."""
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QHBoxLayout, QLayout, QLineEdit, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
 from wherewasi.model.coverage import METER_SEGMENTS
 from wherewasi_desktop.widgets.theme import Theme, Tone
@@ -11,12 +11,17 @@ _RADIUS = 7
 _FOCUS_RING = 3
 _SEGMENT = QSize(12, 6)
 _SEGMENT_GAP = 3
+_NO_MARGINS = (0, 0, 0, 0)
+
+Margins = tuple[int, int, int, int]
 
 
-def row(*parts: QWidget | None, gap: int = 8, fill: QWidget | None = None) -> QHBoxLayout:
-    """None stands for the space that is left, unless `fill` takes it."""
+def row(
+    *parts: QWidget | None, gap: int = 8, margins: Margins = _NO_MARGINS, fill: QWidget | None = None
+) -> QHBoxLayout:
+    """Lay parts out side by side. None stands for the space that is left, unless `fill` takes it."""
     layout = QHBoxLayout()
-    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setContentsMargins(*margins)
     layout.setSpacing(gap)
     for part in parts:
         if part is None:
@@ -26,10 +31,26 @@ def row(*parts: QWidget | None, gap: int = 8, fill: QWidget | None = None) -> QH
     return layout
 
 
-def column(parent: QWidget, gap: int, margins: tuple[int, int, int, int] = (0, 0, 0, 0)) -> QVBoxLayout:
+def column(
+    parent: QWidget,
+    *parts: QWidget | QLayout | int | None,
+    gap: int = 0,
+    margins: Margins = _NO_MARGINS,
+    fill: QWidget | QLayout | None = None,
+) -> QVBoxLayout:
+    """Lay parts out from the top of `parent`, as `row` does across. A number is that much more space."""
     layout = QVBoxLayout(parent)
     layout.setContentsMargins(*margins)
     layout.setSpacing(gap)
+    for part in parts:
+        if part is None:
+            layout.addStretch()
+        elif isinstance(part, int):
+            layout.addSpacing(part)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part, int(part is fill))
+        else:
+            layout.addWidget(part, int(part is fill))
     return layout
 
 
@@ -38,6 +59,13 @@ def smooth_painter(widget: QWidget) -> QPainter:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
     return painter
+
+
+def paint_ring(painter: QPainter, theme: Theme, box: QRectF, radius: float) -> None:
+    """Draw the ring around what has the keyboard."""
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.setPen(QPen(theme.colour(Tone.ACCENT), 1.5))
+    painter.drawRoundedRect(box.adjusted(1, 1, -1, -1), radius, radius)
 
 
 class Button(QPushButton):
@@ -77,9 +105,7 @@ class Button(QPushButton):
 
     def _paint_focus(self, painter: QPainter) -> None:
         if self.hasFocus():
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.setPen(QPen(self._theme.colour(Tone.ACCENT), 1.5))
-            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), _RADIUS + 2, _RADIUS + 2)
+            paint_ring(painter, self._theme, QRectF(self.rect()), _RADIUS + 2)
 
 
 class CloseButton(Button):
@@ -140,15 +166,35 @@ class Bar(QWidget):
                 painter.drawRoundedRect(QRectF(0, 0, self.width() * share, self.height()), 3, 3)
 
 
-class Rule(QWidget):
-    def __init__(self, theme: Theme) -> None:
+class Background(QWidget):
+    def __init__(self, theme: Theme, tone: Tone) -> None:
         super().__init__()
-        self._theme = theme
-        self.setFixedHeight(1)
+        self._theme, self._tone = theme, tone
 
     def paintEvent(self, _: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), self._theme.colour(Tone.RULE))
+            painter.fillRect(self.rect(), self._theme.colour(self._tone))
+
+
+class Rule(Background):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, Tone.RULE)
+        self.setFixedHeight(1)
+
+
+class FramelessField(QLineEdit):
+    """Takes a line of text, inside a `Well` that draws its frame."""
+
+    def __init__(self, theme: Theme, font: QFont, name: str) -> None:
+        super().__init__()
+        self._theme = theme
+        self.setFrame(False)
+        self.setFont(font)
+        self.setAccessibleName(name)
+        theme.follow(self._recolour)
+
+    def _recolour(self) -> None:
+        self.setPalette(self._theme.text_palette())
 
 
 class Well(QWidget):

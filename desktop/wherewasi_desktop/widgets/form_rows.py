@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import one_line
 from wherewasi_desktop.widgets.controls import Rule, Well, column, row
-from wherewasi_desktop.widgets.scroll_bars import dress_scroller
-from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.scroll_bars import style_scroll_area
+from wherewasi_desktop.widgets.text import Caption, Text
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 MARGINS = (14, 9, 12, 9)
@@ -37,17 +37,11 @@ class Row(QWidget):
         self.title = Text(theme, theme.body, text=one_line(title), elide=Qt.TextElideMode.ElideMiddle)
         self.about, self.message = Text(theme, theme.small, Tone.QUIET, lines=8), Message(theme)
         words = QWidget()
-        stack = column(words, 1)
-        stack.addStretch()
-        stack.addWidget(self.title)
-        stack.addWidget(self.about)
-        stack.addStretch()
+        column(words, None, self.title, self.about, None, gap=1)
         self.about.say(about)
         self.line = row(words, *controls, fill=words)
         self.line.insertSpacing(1, 8)
-        self.lines = column(self, 6, MARGINS)
-        self.lines.addLayout(self.line)
-        self.lines.addWidget(self.message)
+        self.lines = column(self, self.line, self.message, gap=6, margins=MARGINS)
         for control in controls:
             control.setAccessibleDescription(self.about.text())
 
@@ -55,7 +49,7 @@ class Row(QWidget):
 class Group(Well):
     def __init__(self, theme: Theme, *rows: QWidget) -> None:
         super().__init__(theme, Tone.SURFACE, Tone.RULE)
-        self._rows = column(self, 0, (1, 2, 1, 2))
+        self._rows = column(self, margins=(1, 2, 1, 2))
         for each in rows:
             self.add(each)
 
@@ -87,14 +81,13 @@ class Page(QScrollArea):
         self.setWidget(content := QWidget())
         content.setAutoFillBackground(False)
         self.viewport().setAutoFillBackground(False)
-        self._parts = column(content, 6, (26, 20, 26, 24))
+        self._parts = column(content, gap=6, margins=(26, 20, 26, 24))
         self._parts.addStretch(1)
         self.add(Text(theme, theme.headline, text=title))
         self.about = Text(theme, theme.small, Tone.QUIET, lines=5)
         self.add(self.about)
         self.about.say(about)
-        theme.changed.connect(self._dress)
-        self._dress()
+        theme.follow(self._recolour)
         if isinstance(application := QApplication.instance(), QApplication):
             application.focusChanged.connect(self._reveal)
 
@@ -104,7 +97,7 @@ class Page(QScrollArea):
 
     def section(self, caption: str, part: QWidget) -> None:
         if caption:
-            self.add(Text(self.theme, self.theme.caption, Tone.QUIET, caption), gap=12)
+            self.add(Caption(self.theme, caption), gap=12)
         self.add(part, gap=0 if caption else 8)
 
     def group(self, caption: str, *rows: QWidget) -> Group:
@@ -116,5 +109,5 @@ class Page(QScrollArea):
         if focused and self.isAncestorOf(focused) and not QApplication.mouseButtons():
             self.ensureWidgetVisible(focused, 0, 4 * self.theme.em)
 
-    def _dress(self) -> None:
-        dress_scroller(self, self.theme)
+    def _recolour(self) -> None:
+        style_scroll_area(self, self.theme)

@@ -6,18 +6,11 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPalette, QPen
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QRadioButton, QSizePolicy
 
-from wherewasi_desktop.widgets.controls import Well, row, smooth_painter
+from wherewasi_desktop.widgets.controls import Well, paint_ring, row, smooth_painter
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _RADIUS = 7
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}
-
-
-def paint_ring(painter: QPainter, theme: Theme, box: QRectF, radius: float) -> None:
-    """Around what has the keyboard."""
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.setPen(QPen(theme.colour(Tone.ACCENT), 1.5))
-    painter.drawRoundedRect(box.adjusted(1, 1, -1, -1), radius, radius)
 
 
 def paint_tick(painter: QPainter, theme: Theme, tone: Tone, centre: QPointF) -> None:
@@ -67,8 +60,7 @@ class LineEdit(QLineEdit):
         self.setFixedHeight(self.fontMetrics().height() + theme.em)
         if ems:
             self.setFixedWidth(round(ems * theme.em))
-        theme.changed.connect(self._colour)
-        self._colour()
+        theme.follow(self._colour)
 
     def show_text(self, text: str, is_unfinished: bool = False) -> None:
         if text != self.text():

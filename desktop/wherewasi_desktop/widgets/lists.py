@@ -22,7 +22,7 @@ _MARK_WIDTH = 12
 class Rows(QWidget, Generic[Row]):
     def __init__(self, make: Callable[[], Row], gap: int) -> None:
         super().__init__()
-        self._make, self._layout = make, column(self, gap)
+        self._make, self._layout = make, column(self, gap=gap)
         self._rows: list[Row] = []
 
     def take(self, count: int) -> list[Row]:
@@ -106,9 +106,7 @@ class _ItemRow(QWidget):
         for part in (self._mark, self._aside):
             top.setAlignment(part, Qt.AlignmentFlag.AlignTop)
         under.setContentsMargins(_MARK_WIDTH + top.spacing(), 0, 0, 0)
-        layout = column(self, 1)
-        layout.addLayout(top)
-        layout.addLayout(under)
+        column(self, top, under, gap=1)
 
     def fill(self, item: Item) -> None:
         self._mark.fill(item.sign)

@@ -20,10 +20,7 @@ class NoticeWindow(FloatingWindow):
         close.clicked.connect(self.dismiss)
         header = row(Text(theme, theme.strong, text="wherewasi"), None, close)
         header.setAlignment(close, Qt.AlignmentFlag.AlignRight)
-        layout = column(self, 6, (PADDING, 12, PADDING - 8, 16))
-        layout.addLayout(header)
-        layout.addWidget(self.message)
-        layout.addWidget(self.hint)
+        column(self, header, self.message, self.hint, gap=6, margins=(PADDING, 12, PADDING - 8, 16))
         self._timer = QTimer(self, interval=_READING_MS)
         self._timer.timeout.connect(self._time_up)
 

@@ -3,20 +3,21 @@
 from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import QDir, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QShortcut
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QFileDialog, QLayout, QScrollArea, QWidget
 
+from wherewasi_desktop.widgets.controls import Background
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 # For the title bar, and a panel that reserves no space.
 _SCREEN_MARGIN = QSize(40, 64)
 
 
-class PlainWindow(QWidget):
+class PlainWindow(Background):
     dismissed = Signal()
 
     def __init__(self, theme: Theme, title: str, ems: QSize) -> None:
-        super().__init__()
+        super().__init__(theme, Tone.SURFACE)
         self.theme = theme
         self.may_close: Callable[[], bool] = lambda: True
         self.chooser: QFileDialog | None = None
@@ -62,10 +63,6 @@ class PlainWindow(QWidget):
         event.setAccepted(self.may_close())
         if event.isAccepted():
             self.dismissed.emit()
-
-    def paintEvent(self, _: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), self.theme.colour(Tone.SURFACE))
 
 
 def _parts_of(part: QWidget | QLayout | None) -> Iterator[QWidget]:

@@ -13,7 +13,7 @@ QScrollBar::add-page, QScrollBar::sub-page, QScrollBar::handle:disabled {{ backg
 """
 
 
-def dress_scroller(area: QAbstractScrollArea, theme: Theme, ground: Tone = Tone.SURFACE) -> None:
+def style_scroll_area(area: QAbstractScrollArea, theme: Theme, ground: Tone = Tone.SURFACE) -> None:
     """No frame, and a thin bar in our colours."""
     track, handle = theme.colour(ground), theme.tint(Tone.QUIET, 0.45)
     area.setFrameShape(QFrame.Shape.NoFrame)

@@ -1,12 +1,14 @@
 """A label that is always plain text, and elides what does not fit."""
 
 import html
+from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QFont, QHelpEvent, QPainter, QPaintEvent, QTextLayout, QTextOption
-from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip
+from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip, QWidget
 
 from wherewasi.model.text import one_line, printable
+from wherewasi_desktop.widgets.controls import column
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 
@@ -110,6 +112,13 @@ class Text(QLabel):
         return text.encode("utf-16-le")[: 2 * line.textLength()].decode("utf-16-le", "ignore")
 
 
+class Caption(Text):
+    """Is small and quiet, for a section's title or a key's hint."""
+
+    def __init__(self, theme: Theme, text: str = "") -> None:
+        super().__init__(theme, theme.caption, Tone.QUIET, text)
+
+
 class Clauses(Text):
     """Parts with ` · ` between them. Where they need more than a line, each gets its own if it can."""
 
@@ -139,3 +148,27 @@ class Passage(Text):
                 return [*lines, self.fontMetrics().elidedText(last, Qt.TextElideMode.ElideRight, width)]
             lines += self._wrap(paragraph, width, self._most_lines - len(lines))
         return lines
+
+
+class EmptyState(QWidget):
+    """Says why there is nothing to show."""
+
+    def __init__(self, theme: Theme, side_ems: int = 2, hint_lines: int = 6) -> None:
+        super().__init__()
+        self.message = Text(theme, theme.title, lines=4)
+        self.hint = Text(theme, theme.body, Tone.QUIET, lines=hint_lines)
+        layout = column(self, gap=8, margins=(side_ems * theme.em, 0, side_ems * theme.em, 0))
+        layout.addStretch(4)
+        for text in (self.message, self.hint):
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            layout.addWidget(text)
+        layout.addStretch(5)
+
+    def say(self, message: str, hint: str = "", tone: Tone = Tone.TEXT) -> None:
+        self.message.say(message, tone)
+        self.hint.say(hint)
+
+
+def short_path(path: Path) -> str:
+    home = Path.home()
+    return one_line(str("~" / path.relative_to(home) if path.is_relative_to(home) else path))

@@ -1,6 +1,6 @@
 """Colours and fonts, following the system's."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import Enum, auto
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -75,6 +75,11 @@ class Theme(QObject):
     def set_mode(self, mode: str) -> None:
         self._mode = mode
         self._refresh()
+
+    def follow(self, restyle: Callable[[], None]) -> None:
+        """Call a widget's method now, and again whenever the colours change."""
+        self.changed.connect(restyle)
+        restyle()
 
     def colour(self, tone: Tone) -> QColor:
         return self._colours[tone]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from tests.desktop.bare_desktop import Unavailable
 from wherewasi.config import QuietHours
 from wherewasi.model.focus import Focus, FocusKind
 from wherewasi.model.health_checks import Check
@@ -12,7 +13,7 @@ from wherewasi.projects import watch, watch_offers
 from wherewasi_desktop.app.first_run import FirstRun
 from wherewasi_desktop.app.notices import Notices
 from wherewasi_desktop.attention.observer import AttentionObserver
-from wherewasi_desktop.platforms import Desktop, Unavailable
+from wherewasi_desktop.platforms import Desktop
 from wherewasi_desktop.runtime.workers import WorkerThread
 from wherewasi_desktop.widgets.placement import Corner
 

@@ -7,13 +7,14 @@ from dataclasses import replace
 
 import pytest
 
+from tests.desktop.bare_desktop import Unavailable
 from tests.support.repos import Repo
 from wherewasi.editors.app_kinds import Window
 from wherewasi.engine import Engine
 from wherewasi.model.health_checks import Check
 from wherewasi.projects import watch
 from wherewasi_desktop.attention.observer import AttentionObserver
-from wherewasi_desktop.platforms import Desktop, Unavailable
+from wherewasi_desktop.platforms import Desktop
 from wherewasi_desktop.runtime.single_instance import Listener
 from wherewasi_desktop.runtime.workers import WorkerThread
 

@@ -116,7 +116,7 @@ def viewer(qtbot, engine, theme, team):
 def children():
     def explores(process):
         try:
-            return "wherewasi_desktop.card.explore" in process.cmdline()
+            return "wherewasi_desktop.card.explore.child" in process.cmdline()
         except psutil.Error:
             return False
 

@@ -124,7 +124,7 @@ def test_the_scope_starts_at_the_project_last_worked_in_and_toggles(searcher, en
         User(engine).capture(each, text)
     window = searcher.open(query="invoices", fallback=str(tmp_path))
     searcher.settle()
-    assert (searcher.found, window.message.text()) == ([], "Nothing found in shop")
+    assert (searcher.found, window.blank.message.text()) == ([], "Nothing found in shop")
     searcher.press(Key.Key_Tab)
     searcher.settle()
     assert searcher.found == ["invoices are late"]
@@ -139,8 +139,8 @@ def test_an_empty_journal_says_how_to_begin(searcher):
     window = searcher.open()
     searcher.settle()
     searcher.press(Key.Key_Down, Key.Key_Tab, Key.Key_Return)
-    assert window.message.text() == "Nothing saved yet"
-    assert "wherewasi remember" in window.hint.text()
+    assert window.blank.message.text() == "Nothing saved yet"
+    assert "wherewasi remember" in window.blank.hint.text()
 
 
 def test_the_usual_model_finds_by_meaning(searcher, engine):
@@ -210,9 +210,9 @@ def test_an_unreadable_store_is_shown_with_its_remedy(searcher, home):
     home.data_dir.mkdir()
     home.store_file.write_text("not a journal" * 100)
     window = searcher.open()
-    searcher.until(window.message.isVisible)
-    assert "journal.db" in window.message.text()
-    assert window.hint.text()
+    searcher.until(window.blank.message.isVisible)
+    assert "journal.db" in window.blank.message.text()
+    assert window.blank.hint.text()
 
 
 def test_every_control_has_an_accessible_name(searcher, notes, repo):

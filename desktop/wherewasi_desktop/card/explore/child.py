@@ -116,3 +116,7 @@ def _switch_off_web(engine: Engine) -> None:
 def _tell(**event: object) -> None:
     with suppress(OSError):
         print(json.dumps(event), flush=True)
+
+
+if __name__ == "__main__":
+    serve_tray(Home(*map(Path, sys.argv[1:])))

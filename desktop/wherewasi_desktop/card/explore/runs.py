@@ -71,7 +71,7 @@ class _ExploreChild(QObject):
         super().__init__()
         self._home, self._place = home, place
         self.run = ExploreRun()
-        self.process = ChildProcess("wherewasi_desktop.card.explore", "explore")
+        self.process = ChildProcess("wherewasi_desktop.card.explore.child", "explore")
         self.process.readyReadStandardOutput.connect(self._read_events)
         self.process.ended.connect(self._process_ended)
         self.process.not_started.connect(self._end)

@@ -13,7 +13,7 @@ from wherewasi_desktop.card.views.list_items import source_name
 from wherewasi_desktop.widgets.controls import Well, column, row
 from wherewasi_desktop.widgets.link import Link, WebLink
 from wherewasi_desktop.widgets.lists import SECTION_MARGINS, Rows
-from wherewasi_desktop.widgets.text import Passage, Text
+from wherewasi_desktop.widgets.text import Caption, Passage, Text
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _BRIEF_LINES = 2
@@ -29,12 +29,10 @@ class _FindingRow(Well):
         self._passage = Passage(theme, theme.small, lines=lines + 1)
         self._diff_font = theme.small_code if in_full else theme.small
         self._why = Text(theme, theme.small, Tone.QUIET, lines=lines)
-        self._origin = Text(theme, theme.caption, Tone.QUIET)
+        self._origin = Caption(theme)
         self.link = WebLink(theme)
-        layout = column(self, 3, (10, 8, 10, 7))
-        for part in (self._title, self._passage, self._why):
-            layout.addWidget(part)
-        layout.addLayout(row(self._origin, None, self.link))
+        origin = row(self._origin, None, self.link)
+        column(self, self._title, self._passage, self._why, origin, gap=3, margins=(10, 8, 10, 7))
 
     def fill(self, finding: Finding) -> None:
         self._title.say(finding.title)
@@ -53,9 +51,8 @@ class Findings(QWidget):
         self._theme, self._in_full = theme, in_full
         self._rows = Rows(self._make_row, gap=6)
         self.all_link = Link(theme)
-        layout = column(self, 4, (0, 0, 0, 0) if in_full else SECTION_MARGINS)
-        layout.addLayout(row(Text(theme, theme.caption, Tone.QUIET, "Findings"), None, self.all_link))
-        layout.addWidget(self._rows)
+        header = row(Caption(theme, "Findings"), None, self.all_link)
+        column(self, header, self._rows, gap=4, margins=(0, 0, 0, 0) if in_full else SECTION_MARGINS)
         self.all_link.setVisible(not in_full)
 
     def fill(self, shown: Sequence[Finding], total: int) -> None:
@@ -82,18 +79,14 @@ class _ClaimRow(QWidget):
         self.sources = Rows(
             lambda: Text(theme, theme.small, Tone.QUIET, elide=Qt.TextElideMode.ElideRight), 0
         )
-        layout = column(self, 1)
-        layout.addWidget(self.claim)
-        layout.addWidget(self.sources)
+        column(self, self.claim, self.sources, gap=1)
 
 
 class Summary(QWidget):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self._rows = Rows(lambda: _ClaimRow(theme), gap=6)
-        layout = column(self, 5, SECTION_MARGINS)
-        layout.addWidget(Text(theme, theme.caption, Tone.QUIET, "Summary by your chat model"))
-        layout.addWidget(self._rows)
+        column(self, Caption(theme, "Summary by your chat model"), self._rows, gap=5, margins=SECTION_MARGINS)
 
     def fill(self, claims: Sequence[Claim]) -> None:
         for each, claim in zip(self._rows.take(len(claims[:_CLAIMS])), claims, strict=False):

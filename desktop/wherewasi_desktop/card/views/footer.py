@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from wherewasi.model.cards import Card
 from wherewasi.model.coverage import GAP
@@ -24,11 +24,8 @@ _BUTTONS = 2
 class Footer(QWidget):
     default: Button
 
-    def _stack(self, *lines: QHBoxLayout) -> QVBoxLayout:
-        layout = column(self, 10, (PADDING - _RING, 13, PADDING - _RING, 13))
-        for line in lines:
-            layout.addLayout(line)
-        return layout
+    def _stack(self, *lines: QHBoxLayout) -> None:
+        column(self, *lines, gap=10, margins=(PADDING - _RING, 13, PADDING - _RING, 13))
 
 
 class _Action(Button):
@@ -141,8 +138,7 @@ class ProgressFooter(Footer):
         super().__init__()
         self._sources, self._bar = Items(theme), Bar(theme)
         self.default = self.cancel = _Cancel(theme)
-        last = row(self._bar, self.cancel, gap=12)
-        last.setContentsMargins(_RING, 0, 0, 0)
+        last = row(self._bar, self.cancel, gap=12, margins=(_RING, 0, 0, 0))
         self._stack(_inset(row(self._sources)), last)
 
     def fill(self, run: ExploreRun) -> None:

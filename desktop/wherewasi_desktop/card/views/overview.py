@@ -10,16 +10,10 @@ from wherewasi.model.cards import Card
 from wherewasi.model.findings import Finding
 from wherewasi_desktop.card.explore.state import ExploreRun
 from wherewasi_desktop.card.views.findings import Findings, Summary
-from wherewasi_desktop.card.views.sections import (
-    RECENT_SNAPSHOTS,
-    FromAgent,
-    RecentSnapshots,
-    WhereYouWere,
-    WhileAway,
-)
+from wherewasi_desktop.card.views.sections import FromAgent, RecentSnapshots, WhereYouWere, WhileAway
 from wherewasi_desktop.card.views.team import FromTeam
 from wherewasi_desktop.widgets.controls import column, row
-from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.text import Caption, Text
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _FINDINGS = 3
@@ -29,7 +23,7 @@ class Overview(QWidget):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self._state = Text(theme, theme.caption, Tone.CAUTION)
-        self._draft_label = Text(theme, theme.caption, Tone.QUIET)
+        self._draft_label = Caption(theme)
         self.headline = Text(theme, theme.headline, lines=3)
         self._next_label = Text(theme, theme.strong, Tone.QUIET)
         self._next = Text(theme, theme.body, lines=3)
@@ -37,16 +31,12 @@ class Overview(QWidget):
         self._machine = Text(theme, theme.small, Tone.QUIET, elide=Qt.TextElideMode.ElideRight)
         self.agent, self.team = FromAgent(theme), FromTeam(theme)
         self.findings = Findings(theme, in_full=False)
-        self._recent = RecentSnapshots(theme, "Recent snapshots")
+        self._recent = RecentSnapshots(theme)
         step = row(self._next_label, self._next, fill=self._next)
         step.setAlignment(self._next_label, Qt.AlignmentFlag.AlignTop)
-        layout = column(self, 6)
-        layout.addLayout(row(self._draft_label, self._state, None))
-        layout.addWidget(self.headline)
-        layout.addLayout(step)
+        note = (row(self._draft_label, self._state, None), self.headline, step, self._machine)
         updates = (self._away, self.team, self.agent, self._summary, self.findings)
-        for section in (self._machine, self.where, *updates, self._recent):
-            layout.addWidget(section)
+        column(self, *note, self.where, *updates, self._recent, gap=6)
 
     def fill(self, card: Card, run: ExploreRun | None, findings: Sequence[Finding]) -> None:
         self._found, self._is_exploring = findings, run is not None
@@ -65,7 +55,7 @@ class Overview(QWidget):
         self.agent.fill(card)
         self._summary.fill(run.summary if run and findings else ())
         self._list_findings(_FINDINGS)
-        self._recent.fill(card.recent(RECENT_SNAPSHOTS), card.made_at)
+        self._recent.fill(card)
 
     def cuts(self) -> list[Callable[[], None]]:
         """List the steps that shorten the card, in order. Findings that were just asked for go last."""

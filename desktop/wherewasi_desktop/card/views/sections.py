@@ -6,17 +6,17 @@ from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
-from wherewasi.model.cards import Card, SnapshotSummary, command_outcome, file_location, file_remark
+from wherewasi.model.cards import Card, command_outcome, file_location, file_remark
 from wherewasi.model.snapshots import ChangedFile, SnippetLine
 from wherewasi.model.text import ago, counted, one_line
 from wherewasi.model.trails import trail_label
 from wherewasi_desktop.card.views.list_items import agent_items, away_items
 from wherewasi_desktop.widgets.controls import Button, Well, column, row
 from wherewasi_desktop.widgets.lists import SECTION_MARGINS, Items
-from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.text import Caption, Text
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
-RECENT_SNAPSHOTS = 3
+_RECENT_SNAPSHOTS = 3
 _FILES = 4
 _SNIPPET_LINES = 5
 _TRAIL_STEPS = 3
@@ -35,8 +35,14 @@ class _FileRow(Button):
         self._added = Text(theme, theme.code, Tone.GOOD)
         self._removed = Text(theme, theme.code, Tone.BAD)
         self._remark = Text(theme, theme.small, Tone.QUIET)
-        self._parts = row(self._location, self._added, self._removed, self._remark, fill=self._location)
-        self._parts.setContentsMargins(0, _ROW_PADDING, 0, _ROW_PADDING)
+        self._parts = row(
+            self._location,
+            self._added,
+            self._removed,
+            self._remark,
+            fill=self._location,
+            margins=(0, _ROW_PADDING, 0, _ROW_PADDING),
+        )
         self.setLayout(self._parts)
 
     def sizeHint(self) -> QSize:
@@ -69,9 +75,7 @@ class _Snippet(Well):
         super().__init__(theme)
         self.setAccessibleName("The last edit")
         self._lines = [Text(theme, theme.small_code, elide=_RIGHT) for _ in range(_SNIPPET_LINES)]
-        layout = column(self, 2, (10, 8, 10, 8))
-        for line in self._lines:
-            layout.addWidget(line)
+        column(self, *self._lines, gap=2, margins=(10, 8, 10, 8))
 
     def fill(self, snippet: Sequence[SnippetLine]) -> None:
         digits = max((len(str(each.number)) for each in snippet), default=0)
@@ -96,19 +100,15 @@ class WhereYouWere(QWidget):
         self._trail_label = Text(theme, theme.small, Tone.QUIET)
         self._command = Text(theme, theme.small_code, elide=_RIGHT)
         self._outcome = Text(theme, theme.small)
-        layout = column(self, 6, SECTION_MARGINS)
-        layout.addWidget(Text(theme, theme.caption, Tone.QUIET, "Where you were"))
         files = QVBoxLayout()
         files.setSpacing(6 - 2 * _ROW_PADDING)
-        layout.addLayout(files)
+        trail = row(self._trail_label, self.trail, fill=self.trail)
+        command = row(self._command, self._outcome, fill=self._command)
+        parts = (files, self._more, self.snippet, trail, command, self._cuts)
+        column(self, Caption(theme, "Where you were"), *parts, gap=6, margins=SECTION_MARGINS)
         for file_row in self._rows:
             files.addWidget(file_row)
             file_row.clicked.connect(self._file_clicked)
-        layout.addWidget(self._more)
-        layout.addWidget(self.snippet)
-        layout.addLayout(row(self._trail_label, self.trail, fill=self.trail))
-        layout.addLayout(row(self._command, self._outcome, fill=self._command))
-        layout.addWidget(self._cuts)
 
     def fill(self, card: Card) -> None:
         for number, file_row in enumerate(self._rows):
@@ -140,9 +140,7 @@ class WhileAway(QWidget):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self._items = Items(theme)
-        layout = column(self, 6, SECTION_MARGINS)
-        layout.addWidget(Text(theme, theme.caption, Tone.QUIET, "While you were away"))
-        layout.addWidget(self._items)
+        column(self, Caption(theme, "While you were away"), self._items, gap=6, margins=SECTION_MARGINS)
 
     def fill(self, card: Card) -> None:
         self._items.fill(items := away_items(card))
@@ -154,9 +152,7 @@ class FromAgent(QWidget):
         super().__init__()
         self._heading = Text(theme, theme.caption, Tone.QUIET, elide=_RIGHT)
         self._summary, self._items = Text(theme, theme.body, lines=3), Items(theme)
-        layout = column(self, 6, SECTION_MARGINS)
-        for part in (self._heading, self._summary, self._items):
-            layout.addWidget(part)
+        column(self, self._heading, self._summary, self._items, gap=6, margins=SECTION_MARGINS)
 
     def fill(self, card: Card) -> None:
         if work := card.agent:
@@ -167,25 +163,22 @@ class FromAgent(QWidget):
 
 
 class RecentSnapshots(QWidget):
-    def __init__(self, theme: Theme, title: str) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
         self._rows = [
             (Text(theme, theme.small, Tone.QUIET), Text(theme, theme.body, elide=_RIGHT))
-            for _ in range(RECENT_SNAPSHOTS)
+            for _ in range(_RECENT_SNAPSHOTS)
         ]
-        layout = column(self, 5, SECTION_MARGINS)
-        layout.addWidget(Text(theme, theme.caption, Tone.QUIET, title))
-        for when, what in self._rows:
-            layout.addLayout(row(when, what, gap=14, fill=what))
+        lines = [row(when, what, gap=14, fill=what) for when, what in self._rows]
+        column(self, Caption(theme, "Recent snapshots"), *lines, gap=5, margins=SECTION_MARGINS)
 
-    def fill(self, snapshots: Sequence[SnapshotSummary], now: float) -> None:
+    def fill(self, card: Card) -> None:
+        snapshots = card.recent(_RECENT_SNAPSHOTS)
         for number, (when, what) in enumerate(self._rows):
             snapshot = snapshots[number] if number < len(snapshots) else None
-            when.say(ago(now - snapshot.at) if snapshot else None)
-            what.say(
-                snapshot.label if snapshot else None,
-                Tone.QUIET if snapshot and snapshot.retired else Tone.TEXT,
-            )
+            when.say(ago(card.made_at - snapshot.at) if snapshot else None)
+            tone = Tone.QUIET if snapshot and snapshot.retired else Tone.TEXT
+            what.say(snapshot.label if snapshot else None, tone)
         widest = max(when.sizeHint().width() for when, _ in self._rows)
         for when, _ in self._rows:
             when.setFixedWidth(widest)

@@ -32,9 +32,8 @@ class FromTeam(QWidget):
         self.share.setText("Share with team")
         self.share.setAccessibleDescription("Shows what would be sent, and to whom, before anything is.")
         self._sent.setFixedHeight(self.share.sizeHint().height())
-        layout = column(self, 4, SECTION_MARGINS)
-        layout.addLayout(row(self._heading, self._age, None, self.share, self._sent))
-        layout.addWidget(self._items)
+        header = row(self._heading, self._age, None, self.share, self._sent)
+        column(self, header, self._items, gap=4, margins=SECTION_MARGINS)
 
     def fill(self, card: Card, team: TeamView, is_sent: bool) -> None:
         self._card, can_share = card, bool(team.bound and card.hypothesis)
@@ -86,12 +85,9 @@ class SharePreview(QWidget):
         self._audience = Text(theme, theme.body, lines=_EVERY_LINE)
         self._rows = Rows(lambda: _SentRow(theme), gap=5)
         box = Well(theme, outline=Tone.ACCENT)
-        column(box, 0, (10, 8, 10, 9)).addWidget(self._rows)
-        layout = column(self, 8)
-        layout.addWidget(Text(theme, theme.headline, text=SHARE_QUESTION))
-        layout.addWidget(self._audience)
-        layout.addWidget(box)
-        layout.addWidget(Text(theme, theme.small, Tone.QUIET, _ONLY_THIS, lines=3))
+        column(box, self._rows, margins=(10, 8, 10, 9))
+        terms = Text(theme, theme.small, Tone.QUIET, _ONLY_THIS, lines=3)
+        column(self, Text(theme, theme.headline, text=SHARE_QUESTION), self._audience, box, terms, gap=8)
 
     def fill(self, share: Share) -> None:
         self._audience.say(share.audience)

@@ -9,7 +9,7 @@ from wherewasi_desktop.card.explore.state import PlanStep
 from wherewasi_desktop.card.views.list_items import source_name
 from wherewasi_desktop.widgets.controls import Well, column
 from wherewasi_desktop.widgets.lists import Rows
-from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.text import Caption, Text
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 QUESTION = "Search the web too?"
@@ -23,9 +23,7 @@ class _StepRow(QWidget):
         super().__init__()
         self._where = Text(theme, theme.caption, lines=_EVERY_LINE)
         self._what = Text(theme, theme.small, lines=_EVERY_LINE)
-        layout = column(self, 1)
-        layout.addWidget(self._where)
-        layout.addWidget(self._what)
+        column(self, self._where, self._what, gap=1)
 
     def fill(self, step: PlanStep) -> None:
         where = f"to {step.to}" if step.to else "on this machine"
@@ -37,16 +35,12 @@ class WebConsent(QWidget):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self._asked, self._others = (Rows(lambda: _StepRow(theme), gap=7) for _ in range(2))
-        self._others_title = Text(theme, theme.caption, Tone.QUIET)
+        self._others_title = Caption(theme)
         box = Well(theme, outline=Tone.ACCENT)
-        column(box, 0, (10, 8, 10, 9)).addWidget(self._asked)
-        layout = column(self, 8)
-        layout.addWidget(Text(theme, theme.headline, text=QUESTION))
-        layout.addWidget(Text(theme, theme.body, Tone.QUIET, _TERMS, lines=4))
-        layout.addWidget(box)
-        layout.addSpacing(4)
-        layout.addWidget(self._others_title)
-        layout.addWidget(self._others)
+        column(box, self._asked, margins=(10, 8, 10, 9))
+        title = Text(theme, theme.headline, text=QUESTION)
+        terms = Text(theme, theme.body, Tone.QUIET, _TERMS, lines=4)
+        column(self, title, terms, box, 4, self._others_title, self._others, gap=8)
 
     def fill(self, plan: Sequence[PlanStep], conceals: bool) -> None:
         if conceals:  # the query is made from the note

@@ -76,9 +76,7 @@ class CardWindow(FloatingWindow):
         self._first: int | None = None  # of the findings that are being read in full
         self._has_tabbed = self.conceals = False
         self._header, self.scroller = self._make_header(), self._make_scroller()
-        layout = column(self, 0)
-        for part in (self._header, self.scroller, Rule(theme), *self._footers):
-            layout.addWidget(part)
+        column(self, self._header, self.scroller, Rule(theme), *self._footers)
         self._connect()
 
     def fill(
@@ -224,14 +222,12 @@ class CardWindow(FloatingWindow):
         self._away = Text(theme, theme.small, Tone.QUIET)
         self.close_button = CloseButton(theme, "Close the card")
         parts = row(self._project, self._branch, None, self._away, self.close_button)
-        column(header, 0, (PADDING, 14, PADDING - 8, 8)).addLayout(parts)
+        column(header, parts, margins=(PADDING, 14, PADDING - 8, 8))
         return header
 
     def _make_scroller(self) -> Scroller:
         content = QWidget()
-        layout = column(content, 0, (PADDING, 0, PADDING, 16))
-        for body in self._bodies:
-            layout.addWidget(body)
+        column(content, *self._bodies, margins=(PADDING, 0, PADDING, 16))
         return Scroller(self.theme, content, "the card")
 
     def _connect(self) -> None:

@@ -7,11 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from wherewasi_desktop.history.views.forms import ForgetForm, NoteForm
-from wherewasi_desktop.history.views.panes import EmptyState
 from wherewasi_desktop.search.views.reader import Reader, ReaderLine
 from wherewasi_desktop.widgets.controls import Button, column, row
 from wherewasi_desktop.widgets.floating_window import PADDING
-from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.text import EmptyState, Text
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 
@@ -34,15 +33,11 @@ class Details(QWidget):
         self.reader.setAccessibleName("The snapshot's files and diff")
         self._when = Text(theme, theme.small, Tone.QUIET, elide=Qt.TextElideMode.ElideRight)
         self._note, top = self._make_note(theme), QWidget()
-        parts = column(top, 6, (PADDING, 14, PADDING, 0))
+        parts = column(top, gap=6, margins=(PADDING, 14, PADDING, 0))
         for part in (self._when, self._note, self.note_form, self.forget_form):
             parts.addWidget(part)
-        page = column(self._page, 0)
-        page.addWidget(top)
-        page.addWidget(self.reader, 1)
-        layout = column(self, 0)
-        layout.addWidget(self._page)
-        layout.addWidget(self.blank)
+        column(self._page, top, self.reader, fill=self.reader)
+        column(self, self._page, self.blank)
         self.say("")
 
     @property
@@ -95,8 +90,5 @@ class Details(QWidget):
         self._buttons.setLayout(row(self.edit, self.forget, None, gap=2))
         step = row(self._next_label, self.next, fill=self.next)
         step.setAlignment(self._next_label, Qt.AlignmentFlag.AlignTop)
-        layout = column(note, 6)
-        layout.addWidget(self.title)
-        layout.addLayout(step)
-        layout.addWidget(self._buttons)
+        column(note, self.title, step, self._buttons, gap=6)
         return note

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from wherewasi_desktop.widgets.controls import Button, Well, column, row
+from wherewasi_desktop.widgets.controls import Button, FramelessField, Well, column, row
 from wherewasi_desktop.widgets.text import Text
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
@@ -18,7 +18,7 @@ class _Frame(Well):
     def __init__(self, theme: Theme, field: QLineEdit, label: str) -> None:
         super().__init__(theme, Tone.SURFACE, Tone.RULE)
         labels = [Text(theme, theme.strong, Tone.QUIET, label)] if label else []
-        column(self, 0, (9, 6, 9, 6)).addLayout(row(*labels, field, gap=6, fill=field))
+        column(self, row(*labels, field, gap=6, fill=field), margins=(9, 6, 9, 6))
         field.installEventFilter(self)
 
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
@@ -48,20 +48,14 @@ class _Form(QWidget):
 class NoteForm(_Form):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Save", primary=True)
-        self._theme, self.hypothesis, self.next = theme, QLineEdit(), QLineEdit()
+        self.hypothesis = FramelessField(theme, theme.body, "What you were thinking")
+        self.next = FramelessField(theme, theme.body, "The next step")
         self.problem = Text(theme, theme.small, Tone.BAD, lines=3)
-        layout = column(self, 6)
-        for field, name in (self.hypothesis, "What you were thinking"), (self.next, "The next step"):
-            field.setFrame(False)
-            field.setFont(theme.body)
+        for field in (self.hypothesis, self.next):
             field.setMaxLength(_FIELD_CHARS)
-            field.setAccessibleName(name)
-            field.setPlaceholderText(name)
-            layout.addWidget(_Frame(theme, field, "Next" if field is self.next else ""))
-        layout.addWidget(self.problem)
-        layout.addLayout(row(self.accept, self.cancel, None, gap=2))
-        theme.changed.connect(self._recolour)
-        self._recolour()
+            field.setPlaceholderText(field.accessibleName())
+        frames = _Frame(theme, self.hypothesis, ""), _Frame(theme, self.next, "Next")
+        column(self, *frames, self.problem, row(self.accept, self.cancel, None, gap=2), gap=6)
 
     @property
     def typed(self) -> tuple[str, str]:
@@ -79,10 +73,6 @@ class NoteForm(_Form):
         else:
             super().keyPressEvent(event)
 
-    def _recolour(self) -> None:
-        for field in (self.hypothesis, self.next):
-            field.setPalette(self._theme.text_palette())
-
 
 class ForgetForm(_Form):
     def __init__(self, theme: Theme) -> None:
@@ -94,6 +84,4 @@ class ForgetForm(_Form):
         self.cancel.setAccessibleDescription(question)
         warning = Text(theme, theme.body, Tone.BAD, lines=4)
         warning.say(question)
-        layout = column(self, 6)
-        layout.addWidget(warning)
-        layout.addLayout(row(self.cancel, self.accept, None, gap=2))
+        column(self, warning, row(self.cancel, self.accept, None, gap=2), gap=6)

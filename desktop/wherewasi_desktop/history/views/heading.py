@@ -41,7 +41,7 @@ class Heading(QWidget):
         self._meter, self.band = Meter(theme), Text(theme, theme.strong)
         self.remark = Text(theme, theme.small, Tone.QUIET, elide=_RIGHT)
         self._meter.hide()
-        layout = column(self, 7, (PADDING, 16, PADDING, 14))
+        layout = column(self, gap=7, margins=(PADDING, 16, PADDING, 14))
         for line, tallest in (
             (row(self.name, self.branch, None, self._tally), self.name),
             (row(self.headline, None), self.headline),

@@ -4,22 +4,10 @@ from PySide6.QtCore import QLineF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSplitter, QSplitterHandle, QWidget
 
-from wherewasi_desktop.widgets.controls import Button, column, smooth_painter
-from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.controls import Button, smooth_painter
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _BOX = 14
-
-
-class Background(QWidget):
-    def __init__(self, theme: Theme, tone: Tone) -> None:
-        super().__init__()
-        self._theme, self._tone = theme, tone
-        theme.changed.connect(self.update)
-
-    def paintEvent(self, _: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), self._theme.colour(self._tone))
 
 
 class _SplitterHandle(QSplitterHandle):
@@ -48,25 +36,6 @@ class Panes(QSplitter):
 
     def createHandle(self) -> QSplitterHandle:
         return _SplitterHandle(self._theme, self)
-
-
-class EmptyState(QWidget):
-    """Says why there is nothing to show."""
-
-    def __init__(self, theme: Theme) -> None:
-        super().__init__()
-        self.message = Text(theme, theme.title, lines=4)
-        self.hint = Text(theme, theme.body, Tone.QUIET, lines=6)
-        layout = column(self, 8, (2 * theme.em, 0, 2 * theme.em, 0))
-        layout.addStretch(4)
-        for text in (self.message, self.hint):
-            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            layout.addWidget(text)
-        layout.addStretch(5)
-
-    def say(self, message: str, hint: str = "", tone: Tone = Tone.TEXT) -> None:
-        self.message.say(message, tone)
-        self.hint.say(hint)
 
 
 class CheckButton(Button):

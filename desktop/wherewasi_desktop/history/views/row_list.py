@@ -8,7 +8,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from wherewasi_desktop.history.views.rows import Kind, Row, RowPainter, row_height
-from wherewasi_desktop.widgets.scroll_bars import dress_scroller
+from wherewasi_desktop.widgets.scroll_bars import style_scroll_area
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 Index = QModelIndex | QPersistentModelIndex
@@ -82,8 +82,7 @@ class RowList(QTableView):
         bar.setEnabled(False)
         bar.valueChanged.connect(self._look_ahead)
         bar.rangeChanged.connect(lambda _, most: bar.setEnabled(most > 0))
-        theme.changed.connect(self._recolour)
-        self._recolour()
+        theme.follow(self._recolour)
 
     @property
     def rows(self) -> Sequence[Row]:
@@ -178,7 +177,7 @@ class RowList(QTableView):
             self.running_out.emit()
 
     def _recolour(self) -> None:
-        dress_scroller(self, self._theme, self._ground)
+        style_scroll_area(self, self._theme, self._ground)
         palette = self.palette()  # the style would fill the selected row behind our own mark
         palette.setColor(palette.ColorRole.Highlight, self._theme.colour(self._ground))
         self.setPalette(palette)

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QWidget
 
 from wherewasi_desktop.history.views.details import Details
 from wherewasi_desktop.history.views.heading import Heading
-from wherewasi_desktop.history.views.panes import Background, CheckButton, EmptyState, Panes
+from wherewasi_desktop.history.views.panes import CheckButton, Panes
 from wherewasi_desktop.history.views.row_list import RowList
 from wherewasi_desktop.history.views.rows import Kind
-from wherewasi_desktop.widgets.controls import Button, Rule, column, row
+from wherewasi_desktop.widgets.controls import Background, Button, Rule, column, row
 from wherewasi_desktop.widgets.floating_window import PADDING
-from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.text import EmptyState, Text
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 HISTORY_TITLE = "History"
@@ -35,11 +35,12 @@ class HistoryWindow(Background):
         self.timeline = RowList(theme, "Snapshots by day", Kind.STEP)
         self.heading, self.details, self.blank = Heading(theme), Details(theme), EmptyState(theme)
         self._panes = Panes(theme, self._make_side(), self._make_main(size.width()), size.width() * 23 // 100)
-        layout = column(self, 0)
+        layout = column(self)
         self._footer = (Rule(theme), self._make_footer())
         for part in (self._panes, self.blank, *self._footer):
             layout.addWidget(part, int(part in (self._panes, self.blank)))
         self._order_keys()
+        theme.changed.connect(self.update)
         self.resize(size)
         self.show_nothing("Opening your journal…", tone=Tone.QUIET)
         self.say(None)
@@ -108,16 +109,14 @@ class HistoryWindow(Background):
     def _make_side(self) -> QWidget:
         side = Background(self._theme, Tone.WELL)
         side.setMinimumWidth(12 * self._theme.em)
-        column(side, 0, (0, 8, 0, 0)).addWidget(self.branches)
+        column(side, self.branches, margins=(0, 8, 0, 0))
         return side
 
     def _make_main(self, width: int) -> QWidget:
         theme, main = self._theme, QWidget()
         self.timeline.setMinimumWidth(17 * theme.em)
         self.details.setMinimumSize(24 * theme.em, 16 * theme.em)
-        layout = column(main, 0)
-        layout.addWidget(self.heading)
-        layout.addWidget(Rule(theme))
+        layout = column(main, self.heading, Rule(theme))
         layout.addWidget(Panes(theme, self.timeline, self.details, width * 31 // 100), 1)
         return main
 
@@ -128,12 +127,10 @@ class HistoryWindow(Background):
         self.notes_only, self.reveal = CheckButton(theme, "Only with a note"), Button(theme, "Show notes")
         self.copy = Button(theme, "Copy as stand-up notes", primary=True)
         self.reveal.hide()
-        lines = column(words, 0)
-        lines.addWidget(self._keys)
-        lines.addWidget(self.status)
+        column(words, self._keys, self.status)
         parts = row(words, self.notes_only, self.reveal, self.copy, fill=words)
         parts.addStrut(self.copy.sizeHint().height())
-        column(footer, 0, (PADDING, 7, PADDING - 6, 7)).addLayout(parts)
+        column(footer, parts, margins=(PADDING, 7, PADDING - 6, 7))
         return footer
 
     def _order_keys(self) -> None:

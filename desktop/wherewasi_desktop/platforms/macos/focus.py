@@ -11,6 +11,7 @@ from PySide6.QtGui import QGuiApplication
 from wherewasi.editors.app_kinds import Window
 from wherewasi.editors.catalog import editor_of_window
 from wherewasi.model.health_checks import Check
+from wherewasi_desktop.platforms import FocusReporter
 from wherewasi_desktop.platforms.macos import accessibility, application
 from wherewasi_desktop.platforms.macos.accessibility import NoAnswerError, Reading, RefusedError
 from wherewasi_desktop.platforms.macos.notifications import Notifications
@@ -20,39 +21,37 @@ from wherewasi_desktop.platforms.macos.window_list import Frame, front_frame
 # Being in one of these is not being anywhere else.
 _IN_PASSING = ("com.apple.loginwindow", "com.apple.dock", "com.apple.securityagent", "com.apple.spotlight")
 _BURST_MS = 50
-_SECOND_LOOK_MS = 1500
+_REREAD_MS = 1500
 _MOST_RETRIES = 20
 _REMEMBERED_WINDOWS = 100
 
 
-class MacFocus:
+class MacFocus(FocusReporter):
     status = Check("focus", True, "From macOS.")
 
     def __init__(self, notifications: Notifications, permission: Permission) -> None:
         self._notifications, self._permission = notifications, permission
-        self._follower = accessibility.WindowFollower(self._look_soon)
-        self._on_change: Callable[[Window | None], None] = lambda _: None
-        self._reported: Window | None = None
+        self._follower = accessibility.WindowFollower(self._read_soon)
         self._seen: dict[int, tuple[Any, Any]] = {}
         self._retries = 0
         self._burst = QTimer(singleShot=True, interval=_BURST_MS)
         # A notification can come before the windows have moved, or before a new permission has taken effect.
-        self._second_look = QTimer(singleShot=True, interval=_SECOND_LOOK_MS)
+        self._rereading = QTimer(singleShot=True, interval=_REREAD_MS)
         self._burst.timeout.connect(self._read_focus)
-        self._second_look.timeout.connect(self._read_focus)
+        self._rereading.timeout.connect(self._read_focus)
 
     def start(self, on_change: Callable[[Window | None], None]) -> None:
         self._on_change = on_change
         workspace = self._notifications.from_workspace
-        workspace(AppKit.NSWorkspaceDidActivateApplicationNotification, self._look_twice)
-        workspace(AppKit.NSWorkspaceActiveSpaceDidChangeNotification, self._look_twice)
-        self._notifications.from_system(PERMISSIONS_CHANGED, self._look_twice)
+        workspace(AppKit.NSWorkspaceDidActivateApplicationNotification, self._read_twice)
+        workspace(AppKit.NSWorkspaceActiveSpaceDidChangeNotification, self._read_twice)
+        self._notifications.from_system(PERMISSIONS_CHANGED, self._read_twice)
         self._permission.ask_once()
-        self._look_twice()
+        self._read_twice()
 
     def close(self) -> None:
         self._burst.stop()
-        self._second_look.stop()
+        self._rereading.stop()
         self._follower.stop()
 
     def raise_window(self, window_id: int) -> None:
@@ -63,20 +62,18 @@ class MacFocus:
         if app is not None:
             application.activate(app)
 
-    def _look_soon(self) -> None:
+    def _read_soon(self) -> None:
         if not self._burst.isActive():
             self._burst.start()
 
-    def _look_twice(self) -> None:
+    def _read_twice(self) -> None:
         self._retries = 0
-        self._second_look.start()
+        self._rereading.start()
         self._read_focus()
 
     def _read_focus(self) -> None:
         self._permission.read_again()
-        if (window := self._describe(application.front_app())) != self._reported:
-            self._reported = window
-            self._on_change(window)
+        self._announce(self._describe(application.front_app()))
 
     def _describe(self, app: Any) -> Window | None:
         if app is None or application.is_ours(app):
@@ -99,7 +96,7 @@ class MacFocus:
         """Nothing tells when a busy app can answer again, so it is asked for half a minute."""
         self._retries += 1
         if self._retries <= _MOST_RETRIES:
-            self._second_look.start()
+            self._rereading.start()
         if self._reported and self._reported.id == untitled.id:
             return self._reported
         # An editor with no title would count as somewhere else, and a window with no class does not.

@@ -1,6 +1,8 @@
 """wherewasi's place in the system's menu of applications. Finding and removing it needs no Qt."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
@@ -39,7 +41,10 @@ def holds(file: Path, content: bytes) -> bool:
     return file.is_file() and file.read_bytes() == content
 
 
-def cannot_change(file: Path, error: OSError) -> UnavailableError:
-    return UnavailableError(
-        f"Cannot change {file}: {error.strerror}.", "Make its folder writable, and try again."
-    )
+@contextmanager
+def changing(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        hint = "Make its folder writable, and try again."
+        raise UnavailableError(f"Cannot change {file}: {error.strerror}.", hint) from error

@@ -12,15 +12,13 @@ from wherewasi.model.errors import InvalidError
 from wherewasi.system.home import HOME_VARIABLE, Home
 from wherewasi.system.own_processes import is_bundled, module_command
 from wherewasi_desktop.platforms.autostart import is_named
-from wherewasi_desktop.platforms.menu_entry import cannot_change, holds
+from wherewasi_desktop.platforms.menu_entry import changing, holds
 
 # Not the bundle's own, which may be put in the same folder and must never be taken for this.
 _IDENTIFIER = "app.wherewasi.launcher"
-_PLIST, _PROGRAM, _ICON = (
-    "Contents/Info.plist",
-    "Contents/MacOS/wherewasi",
-    "Contents/Resources/wherewasi.icns",
-)
+_PLIST = "Contents/Info.plist"
+_PROGRAM = "Contents/MacOS/wherewasi"
+_ICON = "Contents/Resources/wherewasi.icns"
 _DESCRIPTION = {
     "CFBundleExecutable": "wherewasi",
     "CFBundleIconFile": "wherewasi.icns",
@@ -55,20 +53,16 @@ class SmallApp:
                 "Use that app, or move it away and try again.",
             )
         wanted = {_PLIST: plistlib.dumps(_DESCRIPTION), _PROGRAM: self._script(), _ICON: icon_files.icns()}
-        try:
+        with changing(self.file):
             if all(holds(self.file / name, content) for name, content in wanted.items()):
                 return False
             self._replace(wanted)
-        except OSError as error:
-            raise cannot_change(self.file, error) from error
         return True
 
     def remove(self) -> None:
-        try:
+        with changing(self.file):
             if self.is_there():
                 shutil.rmtree(self.file)
-        except OSError as error:
-            raise cannot_change(self.file, error) from error
 
     def _script(self) -> bytes:
         # The Finder's PATH lacks Homebrew's folders, where git and editors' commands often are.

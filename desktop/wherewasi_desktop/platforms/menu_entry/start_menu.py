@@ -9,7 +9,7 @@ from wherewasi.system.files import is_foreign, refuse_foreign
 from wherewasi.system.home import Home
 from wherewasi.system.own_processes import module_command
 from wherewasi_desktop.platforms.autostart import is_named
-from wherewasi_desktop.platforms.menu_entry import cannot_change
+from wherewasi_desktop.platforms.menu_entry import changing
 from wherewasi_desktop.platforms.menu_entry.shell_link import write_shortcut
 
 # Our shortcut names our icon, which one that the user made does not.
@@ -31,23 +31,19 @@ class Shortcut:
         program, *arguments = module_command("wherewasi", windowless=True)
         # A shortcut cannot set a variable.
         arguments += ["--home", str(self._home.data_dir), "tray"] if is_named(self._home) else ["tray"]
-        try:
+        with changing(self.file):
             refuse_foreign(self.file, _MARK)
             for each in (self.file, self._icon):
                 each.parent.mkdir(parents=True, exist_ok=True)
             self._icon.write_bytes(icon_files.ico())
             write_shortcut(self.file, program, subprocess.list2cmdline(arguments), self._icon)
-        except OSError as error:
-            raise cannot_change(self.file, error) from error
         return True  # a shortcut holds times too, so the old one cannot be compared
 
     def remove(self) -> None:
-        try:
+        with changing(self.file):
             if self._has_own_shortcut():
                 self.file.unlink()
             self._icon.unlink(missing_ok=True)
-        except OSError as error:
-            raise cannot_change(self.file, error) from error
         with suppress(OSError):
             self._icon.parent.rmdir()
 

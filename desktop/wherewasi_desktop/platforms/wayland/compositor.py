@@ -10,14 +10,14 @@ from PySide6.QtCore import QPointF, QTimer
 from wherewasi.editors.app_kinds import Window
 from wherewasi.model.health_checks import Check
 from wherewasi.model.hotkeys import Hotkey
-from wherewasi_desktop.platforms import NO_WINDOW, WINDOW_CLASS, Actions, StatusChanges
+from wherewasi_desktop.platforms import NO_WINDOW, WINDOW_CLASS, Actions, FocusReporter, StatusChanges
 
 WITHOUT_FOCUS = "so leaving an editor goes unnoticed without a plugin. Commits and branch switches are saved."
 # A switch can pass through no window at all, so only staying there counts.
 _EMPTY_DESKTOP_MS = 1000
 
 
-class Compositor:
+class Compositor(FocusReporter):
     name: str
 
     def __init__(self, changes: StatusChanges) -> None:
@@ -25,8 +25,6 @@ class Compositor:
         self.screen_share: QPointF | None = None
         """The middle of the active window's screen, as a share of the whole desktop's width and height."""
         self._changes = changes
-        self._reported: Window | None = None
-        self._on_change: Callable[[Window | None], None] = lambda _: None
         self._empty = QTimer(singleShot=True, interval=_EMPTY_DESKTOP_MS)
         self._empty.timeout.connect(lambda: self._announce(NO_WINDOW))
 
@@ -93,11 +91,6 @@ class Compositor:
             return
         self.screen_share = QPointF(*(share or 0 for share in window["screen"]))
         self._report(window["id"], window["classes"], window["title"], window["pid"], window["fullscreen"])
-
-    def _announce(self, window: Window | None) -> None:
-        if window != self._reported:
-            self._reported = window
-            self._on_change(window)
 
 
 class UnknownCompositor(Compositor):

@@ -6,6 +6,7 @@ from ctypes import c_void_p, cast
 
 from wherewasi.editors.app_kinds import Window
 from wherewasi.model.health_checks import Check
+from wherewasi_desktop.platforms import FocusReporter
 from wherewasi_desktop.platforms.c_calls import guarded
 from wherewasi_desktop.platforms.win32 import window_info
 from wherewasi_desktop.platforms.win32.api import Api
@@ -14,28 +15,26 @@ from wherewasi_desktop.platforms.win32.message_window import MessageWindow
 _FOREGROUND, _RESTORED, _MOVED, _RENAMED = 0x3, 0x17, 0x800B, 0x800C
 _OUT_OF_CONTEXT = _EVERY_PROCESS = _EVERY_THREAD = _THE_WINDOW_ITSELF = 0
 _BURST_MS = 50
-_SECOND_LOOK_MS = 1000
+_REREAD_MS = 1000
 
 
-class Win32Focus:
+class Win32Focus(FocusReporter):
     status = Check("focus", True, "From Windows.")
 
     def __init__(self, api: Api, inbox: MessageWindow) -> None:
         self._api, self._inbox = api, inbox
         self._procedure = api.EventProcedure(guarded(self._hear, None))
-        self._on_change: Callable[[Window | None], None] = lambda _: None
-        self._reported: Window | None = None
         self._hooks: list[int | None] = []
         self._followed_process = 0
         self._followed_hook: int | None = None
-        self._is_look_due = False
+        self._is_read_due = False
         self.last_used: int | None = None
         """The last active window that was neither this process's nor the taskbar."""
 
     def start(self, on_change: Callable[[Window | None], None]) -> None:
         self._on_change = on_change
         self._hooks = [self._hook(event, event, _EVERY_PROCESS) for event in (_FOREGROUND, _RESTORED)]
-        self._look_again()
+        self._read_again()
 
     def close(self) -> None:
         for hook in filter(None, (*self._hooks, self._followed_hook)):
@@ -52,26 +51,24 @@ class Win32Focus:
     def _hear(self, _hook: int, event: int, window: int | None, part: int, *_: int) -> None:
         if event in (_FOREGROUND, _RESTORED):
             # The event can come before the switch is done, or before a Store app is inside its frame.
-            self._inbox.call_later(_SECOND_LOOK_MS, self._look_again)
+            self._inbox.call_later(_REREAD_MS, self._read_again)
             self._read_focus()
         elif part == _THE_WINDOW_ITSELF and self._reported and window == self._reported.id:
-            self._look_soon()
+            self._read_soon()
 
-    def _look_soon(self) -> None:
-        if not self._is_look_due:
-            self._is_look_due = True
+    def _read_soon(self) -> None:
+        if not self._is_read_due:
+            self._is_read_due = True
             self._inbox.call_later(_BURST_MS, self._read_focus)
 
-    def _look_again(self) -> None:
+    def _read_again(self) -> None:
         if not all(self._hooks):  # with a hook refused, asking each second is the only way left
-            self._inbox.call_later(_SECOND_LOOK_MS, self._look_again)
+            self._inbox.call_later(_REREAD_MS, self._read_again)
         self._read_focus()
 
     def _read_focus(self) -> None:
-        self._is_look_due = False
-        if (window := self._describe_active()) != self._reported:
-            self._reported = window
-            self._on_change(window)
+        self._is_read_due = False
+        self._announce(self._describe_active())
 
     def _describe_active(self) -> Window | None:
         api = self._api

@@ -10,7 +10,7 @@ from Xlib import X, Xatom, error
 
 from wherewasi.editors.app_kinds import Window
 from wherewasi.model.health_checks import Check
-from wherewasi_desktop.platforms import NO_WINDOW, WINDOW_CLASS, StatusChanges
+from wherewasi_desktop.platforms import NO_WINDOW, WINDOW_CLASS, FocusReporter, StatusChanges
 from wherewasi_desktop.platforms.x11.connection import Connection
 
 _PROPERTY_WORDS = 1024
@@ -24,13 +24,11 @@ _UNTOLD = Check(
 )
 
 
-class X11Focus:
+class X11Focus(FocusReporter):
     def __init__(self, connection: Connection, changes: StatusChanges) -> None:
         self._connection, self._changes = connection, changes
         self.status = self._read_status()
         self._active: Any = None
-        self._reported: Window | None = None
-        self._on_change: Callable[[Window | None], None] = lambda _: None
         names = ("_NET_WM_NAME", "WM_NAME", "WM_CLASS", "_NET_WM_STATE")
         self._of_interest = {connection.atom(name) for name in names}
         # Every switch passes through no window at all, so only staying there counts.
@@ -86,11 +84,6 @@ class X11Focus:
         except error.XError:
             window = None
         self._announce(window)
-
-    def _announce(self, window: Window | None) -> None:
-        if window != self._reported:
-            self._reported = window
-            self._on_change(window)
 
     def _describe(self, active: Any) -> Window | None:
         pid = self._number(active, "_NET_WM_PID")

@@ -6,10 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from wherewasi.model.search_results import Results
-from wherewasi_desktop.search.views.query_bar import key_hint
 from wherewasi_desktop.widgets.controls import Bar, Meter, column, row
 from wherewasi_desktop.widgets.floating_window import PADDING
-from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.text import Caption, Text
 from wherewasi_desktop.widgets.theme import BAND_TONES, Theme, Tone
 
 
@@ -21,16 +20,14 @@ class SearchFooter(QWidget):
         self.band = Text(theme, theme.strong)
         self.reason = Text(theme, theme.small, Tone.QUIET, lines=2)
         self.method = Text(theme, theme.small, Tone.QUIET)
-        self.scope_key = key_hint(theme)
+        self.scope_key = Caption(theme)
         # It sets the row's height, so that the list does not jump as the band comes and goes.
         band = row(self._meter, self.band, self.reason, fill=self.reason)
         band.addStrut(self.band.sizeHint().height())
-        moving, opening, closing = (key_hint(theme, it) for it in ("↑↓  move", "Enter  open", "Esc  close"))
-        layout = column(self, 9, (PADDING, 12, PADDING, 14))
-        layout.addWidget(self._make_progress(theme))
-        layout.addWidget(self.notice)
-        layout.addLayout(band)
-        layout.addLayout(row(moving, opening, self.scope_key, closing, None, self.method, gap=18))
+        moving, opening, closing = (Caption(theme, it) for it in ("↑↓  move", "Enter  open", "Esc  close"))
+        keys = row(moving, opening, self.scope_key, closing, None, self.method, gap=18)
+        progress = self._make_progress(theme)
+        column(self, progress, self.notice, band, keys, gap=9, margins=(PADDING, 12, PADDING, 14))
         self.notice.say(None)
         self.say("Opening your journal…")
 
@@ -63,8 +60,7 @@ class SearchFooter(QWidget):
         self._progress, self.bar = QWidget(), Bar(theme)
         self.doing = Text(theme, theme.small, elide=Qt.TextElideMode.ElideMiddle)
         self._percent = Text(theme, theme.small, Tone.QUIET)
-        layout = column(self._progress, 6, (0, 0, 0, 3))
-        layout.addLayout(row(self.doing, self._percent, fill=self.doing))
-        layout.addWidget(self.bar)
+        words = row(self.doing, self._percent, fill=self.doing)
+        column(self._progress, words, self.bar, gap=6, margins=(0, 0, 0, 3))
         self._progress.hide()
         return self._progress

@@ -16,7 +16,7 @@ from wherewasi.model.search_results import Hit, Passage, day
 from wherewasi.model.text import one_line, shorten
 from wherewasi_desktop.search.views.highlighted_passage import Marked
 from wherewasi_desktop.widgets.floating_window import PADDING
-from wherewasi_desktop.widgets.scroll_bars import dress_scroller
+from wherewasi_desktop.widgets.scroll_bars import style_scroll_area
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _SHOWN_EARLIER = 2
@@ -104,8 +104,7 @@ class HitList(QListWidget):
         self.verticalScrollBar().rangeChanged.connect(self._show_bar)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        theme.changed.connect(self._recolour)
-        self._recolour()
+        theme.follow(self._recolour)
         self._show_bar()
 
     @property
@@ -145,5 +144,5 @@ class HitList(QListWidget):
         bar.setEnabled(bar.maximum() > 0)
 
     def _recolour(self) -> None:
-        dress_scroller(self, self._theme)
+        style_scroll_area(self, self._theme)
         self.fill(self.hits, self._now, keep_place=True)

@@ -6,14 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from wherewasi.model.text import one_line
 from wherewasi_desktop.widgets.controls import Button, Well, row, smooth_painter
-from wherewasi_desktop.widgets.text import Text
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _NAME_EMS = 10
-
-
-def key_hint(theme: Theme, text: str = "") -> Text:
-    return Text(theme, theme.caption, Tone.QUIET, text)
 
 
 class SearchIcon(QWidget):
@@ -67,8 +62,7 @@ class ScopeSwitch(Well):
         super().__init__(theme)
         self.one, self.every = _Segment(theme), _Segment(theme)
         self.every.rename("All projects", "Search all projects")
-        self.setLayout(layout := row(self.one, self.every, gap=0))
-        layout.setContentsMargins(2, 2, 2, 2)
+        self.setLayout(row(self.one, self.every, gap=0, margins=(2, 2, 2, 2)))
         self.setAccessibleName("Where to search")
         self.offer(None)
         self.every.toggled.connect(self.changed)

@@ -20,7 +20,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
-from wherewasi_desktop.widgets.scroll_bars import dress_scroller
+from wherewasi_desktop.widgets.scroll_bars import style_scroll_area
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _MARGIN_EMS = 8
@@ -80,8 +80,7 @@ class Reader(QPlainTextEdit):
         self.setTabStopDistance(QFontMetrics(theme.small_code).horizontalAdvance("    "))
         self.setViewportMargins(_MARGIN_EMS * theme.em, 0, 8, 0)
         self.updateRequest.connect(self._repaint_margin)
-        theme.changed.connect(self._recolour)
-        self._recolour()
+        theme.follow(self._recolour)
 
     @property
     def is_loading(self) -> bool:
@@ -180,7 +179,7 @@ class Reader(QPlainTextEdit):
 
     def _recolour(self) -> None:
         theme = self._theme
-        dress_scroller(self, theme)
+        style_scroll_area(self, theme)
         heading = QFont(theme.code)
         heading.setBold(True)
         self._formats = {

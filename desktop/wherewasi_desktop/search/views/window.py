@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QCursor, QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent, QShortcut
-from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from wherewasi.model.search_results import Hit, Results
 from wherewasi_desktop.search.views.footer import SearchFooter
 from wherewasi_desktop.search.views.hits import HitList
-from wherewasi_desktop.search.views.query_bar import ScopeSwitch, SearchIcon, key_hint
+from wherewasi_desktop.search.views.query_bar import ScopeSwitch, SearchIcon
 from wherewasi_desktop.search.views.reader import Reader, ReaderLine
-from wherewasi_desktop.widgets.controls import Button, CloseButton, Rule, Well, column, row
+from wherewasi_desktop.widgets.controls import Button, CloseButton, FramelessField, Rule, Well, column, row
 from wherewasi_desktop.widgets.floating_window import PADDING, FloatingWindow
-from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.text import Caption, EmptyState, Text
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 SEARCH_TITLE = "Search your journal"
@@ -43,16 +43,14 @@ class SearchWindow(FloatingWindow):
         # It may be open for minutes, and must not float over an editor or a shared call.
         self.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint, False)
         self._has_results = self._conceals = False
+        self.blank = EmptyState(theme, side_ems=6, hint_lines=5)
+        self.blank.hide()
         self._results_page, self._entry_page = self._make_results_page(), self._make_entry_page()
-        layout = column(self, 0, (1, 1, 1, 1))
-        layout.addWidget(self._results_page)
-        layout.addWidget(self._entry_page)
+        column(self, self._results_page, self._entry_page, margins=(1, 1, 1, 1))
         self.field.textChanged.connect(self.asked)
         self.field.returnPressed.connect(self.entered)
         self.scope.changed.connect(self._scope_changed)
         self.list.clicked.connect(self.picked)
-        theme.changed.connect(self._colour_field)
-        self._colour_field()
         self.offer_scope(None)
         self.go_back()
 
@@ -71,8 +69,7 @@ class SearchWindow(FloatingWindow):
 
     def show_nothing(self, message: str, hint: str, tone: Tone = Tone.TEXT) -> None:
         self.list.fill((), 0, keep_place=False)
-        self.message.say(message, tone)
-        self.hint.say(hint)
+        self.blank.say(message, hint, tone)
         self._has_results = False
         self._show_middle()
 
@@ -129,9 +126,9 @@ class SearchWindow(FloatingWindow):
             self.windowHandle().startSystemMove()  # it has no title bar to be dragged by
 
     def _show_middle(self) -> None:
-        self._blank.setVisible(not self._has_results and bool(self.message.text()))
-        self.list.setVisible(self._blank.isHidden() and not self._conceals)
-        self._cover.setVisible(self._blank.isHidden() and self._conceals)
+        self.blank.setVisible(not self._has_results and bool(self.blank.message.text()))
+        self.list.setVisible(self.blank.isHidden() and not self._conceals)
+        self._cover.setVisible(self.blank.isHidden() and self._conceals)
 
     def _size_for(self, layout: QLayout, shadow: int) -> QSize:
         screen = QGuiApplication.screenAt(QCursor.pos()) or QGuiApplication.primaryScreen()
@@ -141,10 +138,8 @@ class SearchWindow(FloatingWindow):
     def _make_results_page(self) -> QWidget:
         theme, page = self.theme, QWidget()
         self.list, self.footer = HitList(theme), SearchFooter(theme)
-        layout = column(page, 0)
-        layout.addWidget(self._make_header())
-        layout.addWidget(self.list, 1)
-        layout.addWidget(self._make_blank(), 1)
+        layout = column(page, self._make_header(), self.list, fill=self.list)
+        layout.addWidget(self.blank, 1)
         layout.addWidget(self._make_cover(), 1)
         layout.addWidget(Rule(theme))
         layout.addWidget(self.footer)
@@ -152,32 +147,14 @@ class SearchWindow(FloatingWindow):
 
     def _make_header(self) -> QWidget:
         theme, header = self.theme, QWidget()
-        self.field, self.scope = QLineEdit(), ScopeSwitch(theme)
-        self.field.setFrame(False)
-        self.field.setFont(theme.field)
+        self.field, self.scope = FramelessField(theme, theme.field, "What to search for"), ScopeSwitch(theme)
         self.field.setPlaceholderText(SEARCH_TITLE)
-        self.field.setAccessibleName("What to search for")
         self.field.setAccessibleDescription("Up and Down choose a result, and Enter opens it.")
         well, close = Well(theme, Tone.SURFACE, Tone.ACCENT), self._make_close_button()
         close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        column(well, 0, (11, 6, 6, 6)).addLayout(
-            row(SearchIcon(theme), self.field, self.scope, fill=self.field)
-        )
-        column(header, 0, (PADDING - 12, 8, PADDING - 10, 8)).addLayout(row(well, close, fill=well))
+        column(well, row(SearchIcon(theme), self.field, self.scope, fill=self.field), margins=(11, 6, 6, 6))
+        column(header, row(well, close, fill=well), margins=(PADDING - 12, 8, PADDING - 10, 8))
         return header
-
-    def _make_blank(self) -> QWidget:
-        theme, self._blank = self.theme, QWidget()
-        self.message = Text(theme, theme.title, lines=4)
-        self.hint = Text(theme, theme.body, Tone.QUIET, lines=5)
-        layout = column(self._blank, 8, (6 * theme.em, 0, 6 * theme.em, 0))
-        layout.addStretch(4)
-        for text in (self.message, self.hint):
-            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            layout.addWidget(text)
-        layout.addStretch(5)
-        self._blank.hide()
-        return self._blank
 
     def _make_cover(self) -> QWidget:
         theme, self._cover = self.theme, QWidget()
@@ -185,7 +162,7 @@ class SearchWindow(FloatingWindow):
         self.reveal.setAccessibleName("Show notes in this window")
         self.reveal.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.reveal.clicked.connect(lambda: self.conceal(False))
-        layout = column(self._cover, 8)
+        layout = column(self._cover, gap=8)
         layout.addStretch(4)
         for text in (
             Text(theme, theme.title, text="Notes and code are hidden"),
@@ -212,12 +189,10 @@ class SearchWindow(FloatingWindow):
         self.headline = Text(theme, theme.title, elide=_RIGHT)
         self._origin = Text(theme, theme.small, Tone.QUIET, elide=_RIGHT)
         top = row(self.back_button, self.headline, self._make_close_button(), gap=10, fill=self.headline)
-        column(header, 0, (PADDING - 8, 11, PADDING - 10, 10)).addLayout(top)
-        keys = [key_hint(theme, text) for text in ("↑↓  scroll", "Ctrl+C  copy", "Esc  back")]
-        column(footer, 0, (PADDING, 12, PADDING, 14)).addLayout(row(*keys, None, self._origin, gap=18))
-        layout = column(page, 0)
-        for part in (header, Rule(theme), self.reader, Rule(theme), footer):
-            layout.addWidget(part, int(part is self.reader))
+        column(header, top, margins=(PADDING - 8, 11, PADDING - 10, 10))
+        keys = [Caption(theme, text) for text in ("↑↓  scroll", "Ctrl+C  copy", "Esc  back")]
+        column(footer, row(*keys, None, self._origin, gap=18), margins=(PADDING, 12, PADDING, 14))
+        column(page, header, Rule(theme), self.reader, Rule(theme), footer, fill=self.reader)
         return page
 
     def _make_close_button(self) -> CloseButton:
@@ -232,6 +207,3 @@ class SearchWindow(FloatingWindow):
     def _name_scope_key(self) -> None:
         other = "this project" if self.scope.every.isChecked() else "all projects"
         self.footer.scope_key.say(f"Tab  {other}" if self.scope.has_choice else None)
-
-    def _colour_field(self) -> None:
-        self.field.setPalette(self.theme.text_palette())

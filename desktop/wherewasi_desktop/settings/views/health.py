@@ -66,8 +66,8 @@ class HealthPage(Page):
         words = Text(theme, theme.small, Tone.QUIET if ok else Tone.TEXT, one_line(detail), lines=8)
         result = Text(theme, theme.caption, Tone.GOOD if ok else Tone.BAD, "OK" if ok else "Problem")
         result.setFixedSize(round(4.5 * theme.em), title.sizeHint().height())
-        line.setLayout(parts := row(mark := _Mark(theme, ok), title, words, result, fill=words))
-        parts.setContentsMargins(12, 7, 14, 7)
+        mark = _Mark(theme, ok)
+        line.setLayout(parts := row(mark, title, words, result, margins=(12, 7, 14, 7), fill=words))
         for part in (mark, title, result):
             parts.setAlignment(part, _TOP)
         line.setAccessibleName(f"{name}: {result.text()}. {words.text()}")

@@ -12,9 +12,8 @@ from wherewasi.config.toml_values import Amendment, Value
 from wherewasi.model.text import one_line
 from wherewasi_desktop.settings.views.fields import Field
 from wherewasi_desktop.widgets.controls import Button, CloseButton, Well, column, row
-from wherewasi_desktop.widgets.folder_names import short_path
 from wherewasi_desktop.widgets.inputs import LineEdit
-from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.text import Text, short_path
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _HOST = re.compile(r"(?:[a-z][a-z0-9+.-]*:/+)?(?:[^/?#]*@)?(\[[^\]]*\]|[\w.-]*)", re.I)
@@ -38,7 +37,7 @@ class EditableList(QWidget):
         self._theme, self._verb, self._after = theme, verb, after
         self._is_verb_shown = is_verb_shown
         self.items: list[EditableItem] = []
-        self._lines = column(self, 4)
+        self._lines = column(self, gap=4)
         self.hide()
 
     def fill(self, items: Sequence[EditableItem]) -> None:
@@ -59,8 +58,7 @@ class EditableList(QWidget):
         theme, middle, line = self._theme, Qt.TextElideMode.ElideMiddle, Well(self._theme)
         title = Text(theme, theme.body, text=one_line(item.title), elide=middle)
         detail = Text(theme, theme.small, Tone.QUIET, one_line(item.detail), elide=middle)
-        line.setLayout(parts := row(title, detail, None, gap=10))
-        parts.setContentsMargins(10, 0, 4, 0)
+        line.setLayout(parts := row(title, detail, None, gap=10, margins=(10, 0, 4, 0)))
         line.setFixedHeight(title.sizeHint().height() + theme.em * (2 if self._is_verb_shown else 1))
         if item.is_removable:
             parts.addWidget(remove := self._remover(f"{self._verb} {title.text()}"))

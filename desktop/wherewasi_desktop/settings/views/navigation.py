@@ -4,7 +4,7 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QListWidget, QStyledItemDelegate, QStyleOptionViewItem
 
-from wherewasi_desktop.widgets.scroll_bars import dress_scroller
+from wherewasi_desktop.widgets.scroll_bars import style_scroll_area
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _Index = QModelIndex | QPersistentModelIndex
@@ -20,8 +20,7 @@ class Navigation(QListWidget):
         self.addItems(titles)
         self.setCurrentRow(0)
         self.viewport().setAutoFillBackground(False)
-        theme.changed.connect(self._dress)
-        self._dress()
+        theme.follow(self._recolour)
 
     def flag(self, number: int, needs_attention: bool) -> None:
         self.item(number).setData(_FLAGGED, "Needs attention" if needs_attention else "")
@@ -30,8 +29,8 @@ class Navigation(QListWidget):
         self.setFocus()
         self.setCurrentRow((self.currentRow() + by) % self.count())
 
-    def _dress(self) -> None:
-        dress_scroller(self, self.theme)
+    def _recolour(self) -> None:
+        style_scroll_area(self, self.theme)
 
 
 class _Painter(QStyledItemDelegate):

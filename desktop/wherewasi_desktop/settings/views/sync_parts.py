@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from wherewasi_desktop.widgets.controls import Button, Well, column, row
 from wherewasi_desktop.widgets.form_rows import Group, Row
-from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.text import Caption, Text
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _EVERY_LINE = 100
@@ -19,9 +19,7 @@ class Section(QWidget):
     def __init__(self, theme: Theme, caption: str, *rows: QWidget) -> None:
         super().__init__()
         self.group = Group(theme, *rows)
-        parts = column(self, 6, (0, 12, 0, 0))
-        parts.addWidget(Text(theme, theme.caption, Tone.QUIET, caption))
-        parts.addWidget(self.group)
+        column(self, Caption(theme, caption), self.group, gap=6, margins=(0, 12, 0, 0))
 
 
 class CodeRow(Row):
@@ -33,7 +31,7 @@ class CodeRow(Row):
         self.copy.setAccessibleName(f"Copy the {title.lower()}")
         done.setAccessibleName(f"Hide the {title.lower()}")
         self.code, self.is_at_risk = Text(theme, theme.small_code, lines=_EVERY_LINE), False
-        column(box := Well(theme), 0, (10, 8, 10, 8)).addWidget(self.code)
+        column(box := Well(theme), margins=(10, 8, 10, 8)).addWidget(self.code)
         self.lines.insertWidget(1, box)
         self.copy.clicked.connect(self._copy)
         done.clicked.connect(self.hidden)
@@ -59,9 +57,7 @@ class Confirmation(Well):
         self._then: Callable[[], None] | None = None
         self._words = Text(theme, theme.body, lines=8)
         self._yes, self._no = Button(theme, primary=True), Button(theme, "Cancel")
-        parts = column(self, 6, (12, 10, 10, 8))
-        parts.addWidget(self._words)
-        parts.addLayout(row(None, self._no, self._yes, gap=2))
+        column(self, self._words, row(None, self._no, self._yes, gap=2), gap=6, margins=(12, 10, 10, 8))
         self._no.clicked.connect(self._close)
         self._yes.clicked.connect(self._agree)
         self.hide()

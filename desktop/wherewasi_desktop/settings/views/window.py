@@ -72,14 +72,10 @@ class SettingsWindow(PlainWindow):
     def _lay_out(self) -> None:
         self._side, main = QWidget(), QWidget()
         self._side.setFixedWidth(_SIDE_EMS * self.theme.em)
-        column(self._side, 0, (10, 14, 11, 10)).addWidget(self.navigation)
+        column(self._side, self.navigation, margins=(10, 14, 11, 10))
         for page in self.pages:
             self._stack.addWidget(page)
-        footer = row(self.status_line, self.discard, fill=self.status_line)
-        footer.setContentsMargins(26, 10, 22, 10)
-        parts = column(main, 0)
-        parts.addWidget(self._stack, 1)
-        parts.addWidget(Rule(self.theme))
-        parts.addLayout(footer)
+        footer = row(self.status_line, self.discard, fill=self.status_line, margins=(26, 10, 22, 10))
+        column(main, self._stack, Rule(self.theme), footer, fill=self._stack)
         self.setLayout(row(self._side, main, gap=0, fill=main))
         self.discard.hide()

@@ -48,8 +48,7 @@ class SampleCard(QWidget):
         self.setAccessibleName(f"A sample card. Your note: {_CARD.hypothesis}. Next: {_CARD.next}.")
         self.setAccessibleDescription("Below the note are the files that you were in, and your last edit.")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        theme.changed.connect(self._draw)
-        self._draw()
+        theme.follow(self._draw)
 
     def sizeHint(self) -> QSize:
         return self.card.contentsRect().size()

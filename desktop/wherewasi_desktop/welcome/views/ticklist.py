@@ -7,9 +7,10 @@ from PySide6.QtGui import QFont, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyledItemDelegate, QStyleOptionViewItem
 
 from wherewasi.model.text import one_line
-from wherewasi_desktop.widgets.folder_names import short_path
-from wherewasi_desktop.widgets.inputs import paint_ring, paint_tick
-from wherewasi_desktop.widgets.scroll_bars import dress_scroller
+from wherewasi_desktop.widgets.controls import paint_ring
+from wherewasi_desktop.widgets.inputs import paint_tick
+from wherewasi_desktop.widgets.scroll_bars import style_scroll_area
+from wherewasi_desktop.widgets.text import short_path
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _Index = QModelIndex | QPersistentModelIndex
@@ -35,8 +36,7 @@ class Ticklist(QListWidget):
         self.setUniformItemSizes(True)
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.itemClicked.connect(self._toggle)
-        theme.changed.connect(self._dress)
-        self._dress()
+        theme.follow(self._recolour)
 
     def roots(self, ticked: bool) -> list[Path]:
         return [each.root for each in self.entries if (each.checkState() == _TICKED) == ticked]
@@ -62,8 +62,8 @@ class Ticklist(QListWidget):
     def _toggle(self, entry: QListWidgetItem) -> None:
         entry.setCheckState(_CLEAR if entry.checkState() == _TICKED else _TICKED)
 
-    def _dress(self) -> None:
-        dress_scroller(self, self.theme)
+    def _recolour(self) -> None:
+        style_scroll_area(self, self.theme)
 
 
 class _Painter(QStyledItemDelegate):

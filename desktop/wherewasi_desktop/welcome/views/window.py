@@ -13,7 +13,7 @@ from wherewasi_desktop.welcome.views.ticklist import Ticklist
 from wherewasi_desktop.widgets.controls import Button, Rule, Well, column, row
 from wherewasi_desktop.widgets.form_rows import Group, Message
 from wherewasi_desktop.widgets.plain_window import PlainWindow
-from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.text import Caption, Text
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 WELCOME_TITLE = "Welcome to wherewasi"
@@ -62,7 +62,7 @@ class WelcomeWindow(PlainWindow):
         self._keys.clear()
         for name, way in ways.items():
             cap, line = Well(theme, Tone.WELL, Tone.RULE), QWidget()
-            column(cap, 0, (8, 3, 8, 3)).addWidget(Text(theme, theme.code, text=way))
+            column(cap, Text(theme, theme.code, text=way), margins=(8, 3, 8, 3))
             line.setLayout(parts := row(Text(theme, theme.body, text=HOTKEYS[name][0]), None, cap))
             parts.setContentsMargins(14, 6, 10, 6)
             self._keys.add(line)
@@ -84,35 +84,23 @@ class WelcomeWindow(PlainWindow):
         self._fill_showcase()
         footer.setStretchFactor(self.status_line, 100)
         footer.setContentsMargins(_PADDING, 10, _PADDING - 3, 10)
-        parts = column(self, 0)
-        parts.addLayout(row(left, self._showcase, gap=0, fill=left), 1)
-        parts.addWidget(Rule(self.theme))
-        parts.addLayout(footer)
+        body = row(left, self._showcase, gap=0, fill=left)
+        column(self, body, Rule(self.theme), footer, fill=body)
 
     def _make_left(self) -> QWidget:
         theme, left, frame = self.theme, QWidget(), Well(self.theme, Tone.SURFACE, Tone.RULE)
-        inside = column(frame, 0, (4, 4, 4, 4))
-        inside.addWidget(self.list)
-        inside.addWidget(self.empty)
-        parts = column(left, 8, (_PADDING, 22, _PADDING, 18))
-        parts.addWidget(Text(theme, theme.headline, text="Pick up where you left off"))
-        parts.addWidget(Text(theme, theme.small, Tone.QUIET, _ABOUT, lines=5))
-        parts.addSpacing(2)
-        parts.addLayout(row(Text(theme, theme.strong, text="Which should it watch?"), None, self.add_folder))
-        parts.addWidget(frame, 1)
-        parts.addSpacing(2)
-        parts.addWidget(Group(theme, self.login))
+        column(frame, self.list, self.empty, margins=(4, 4, 4, 4))
+        title = Text(theme, theme.headline, text="Pick up where you left off")
+        about = Text(theme, theme.small, Tone.QUIET, _ABOUT, lines=5)
+        question = row(Text(theme, theme.strong, text="Which should it watch?"), None, self.add_folder)
+        parts = (title, about, 2, question, frame, 2, Group(theme, self.login))
+        column(left, *parts, gap=8, margins=(_PADDING, 22, _PADDING, 18), fill=frame)
         return left
 
     def _fill_showcase(self) -> None:
-        theme, parts = self.theme, column(self._showcase, 8, (_PADDING, 26, _PADDING, 18))
-        parts.addWidget(Text(theme, theme.caption, Tone.QUIET, _SAMPLE))
-        parts.addWidget(self.sample)
-        parts.addSpacing(10)
-        parts.addWidget(Text(theme, theme.caption, Tone.QUIET, "From any app"))
-        parts.addWidget(self._keys)
-        parts.addWidget(self.tray_status)
-        parts.addStretch()
+        sample = (Caption(self.theme, _SAMPLE), self.sample)
+        keys = (Caption(self.theme, "From any app"), self._keys, self.tray_status)
+        column(self._showcase, *sample, 10, *keys, None, gap=8, margins=(_PADDING, 26, _PADDING, 18))
         self._showcase.setFixedWidth(
             min(self.sample.sizeHint().width() + 2 * _PADDING, self.width() * 11 // 20)
         )

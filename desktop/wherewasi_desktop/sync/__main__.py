@@ -1,7 +1,0 @@
-import sys
-from pathlib import Path
-
-from wherewasi.system.home import Home
-from wherewasi_desktop.sync.child import serve_tray
-
-serve_tray(Home(*map(Path, sys.argv[1:])))
