@@ -57,6 +57,11 @@ def test_code_keeps_its_lines_and_its_comments_are_no_headings():
     assert prose.from_markup("Run:\n```sh\n# first\nmake *.c\n```\nDone") == "Run:\n# first\nmake *.c\nDone"
 
 
+def test_a_link_before_brackets_and_a_badge_lose_their_addresses():
+    text = "By [@a](https://example.org/a)[bot], for *.py and *.txt [![CI](https://example.org/b.svg)][ci]"
+    assert prose.from_markup(text) == "By @a[bot], for *.py and *.txt"
+
+
 def test_the_change_that_matters_leads_and_the_rest_are_counted():
     sections = "".join(f"# Part {number}\n\nThe colour is now shade {number}.\n\n" for number in range(90))
     text = changes("", f"{sections}# Expiry\n\nStale tokens are refused.", "stale token")

@@ -21,8 +21,10 @@ _UNSEEN = re.compile(
     r"|code-block|sourcecode|highlight|include|contents)::.*|:[\w-]{1,30}:(?: \S*)?|\[(?:source|#|\[).*\]"
 )
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]{1,40}:.*\n)(?:.*\n){0,50}?---\n")
-# A link whose address is defined in another paragraph, where the parser cannot see it.
-_REFERENCE = re.compile(r"(?<![\w\]])\[([^\[\]]*+)\]\[[^\[\]]*+\]")
+# Links that the parser leaves: one whose address is defined in another paragraph, and AsciiDoc's.
+_OTHER_LINK = re.compile(
+    r"(?<![\w\]])\[([^\[\]]*+)\]\[[^\[\]]*+\]|\b(?:https?|link|xref):[^\s\[:]{1,300}+\[([^\[\]]++)\]"
+)
 # The inline markup of reStructuredText and AsciiDoc.
 # Each repeat stops at the character that starts its pattern, so that no text is read twice.
 _OTHER_MARKUP = tuple(
@@ -30,7 +32,6 @@ _OTHER_MARKUP = tuple(
     for pattern, plain in (
         (r"(?::[a-z]{1,12}){1,2}:(?=`)|^\.\. (?=[\w-]{1,30}::)|\{ ?#[\w-]{1,80} ?\}", ""),
         (r"`([^`<>]++)(?<=\s)<[^`<>]*+>`_{0,2}", r"\1"),
-        (r"\b(?:https?|link|xref):[^\s\[:]{1,300}+\[([^\[\]]++)\]", r"\1"),
         (r"(?<=\w`)_{1,2}(?!\w)", ""),
     )
 )
@@ -74,4 +75,4 @@ def _paragraphs(text: str) -> Iterator[str]:
 def _plain(paragraph: str) -> str:
     for pattern, plain in _OTHER_MARKUP:
         paragraph = pattern.sub(plain, paragraph)
-    return _REFERENCE.sub(r"\1", strip_markdown(paragraph)).replace("`", "")
+    return _OTHER_LINK.sub(r"\1\2", strip_markdown(paragraph)).replace("`", "")
