@@ -3,17 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from wherewasi.config.settings import READERS, QuietHours, Settings
+from wherewasi.config import readers
+from wherewasi.config.settings import DECLARATIONS, Declaration, QuietHours, Settings
 from wherewasi.model.hotkeys import Hotkey
 
 Value = str | bool | float | list[str]
-
-_OUTSIDE_A_GROUP = {
-    "appearance.presenting": "presenting",
-    "appearance.theme": "theme",
-    "editor.command": "editor_command",
-    "retention.thin_after_days": "thin_after_days",
-}
 
 
 @dataclass(frozen=True)
@@ -35,21 +29,21 @@ class Amendment:
 
 
 def as_written(settings: Settings) -> dict[str, Value]:
-    return {key: _spelled(key, _held(settings, key)) for key in READERS}
+    return {each.key: _spelled(each, _held(settings, each.path)) for each in DECLARATIONS}
 
 
-def _held(settings: Settings, key: str) -> object:
+def _held(settings: Settings, path: tuple[str, ...]) -> object:
     found: object = settings
-    for name in _OUTSIDE_A_GROUP.get(key, key).split("."):
+    for name in path:
         found = found.get(name) if isinstance(found, Mapping) else getattr(found, name)
     return found
 
 
-def _spelled(key: str, value: object) -> Value:
+def _spelled(setting: Declaration, value: object) -> Value:
     match value:
         case QuietHours(start, end):
             return f"{_clock(start)}-{_clock(end)}"
-        case int() if key == "attention.end_of_day":
+        case int() if setting.read is readers.time_of_day:
             return _clock(value)
         case tuple():
             return list(value)
