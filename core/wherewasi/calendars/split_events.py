@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from wherewasi.model.encodings import encoding_of
+from wherewasi.model.encodings import decode_text
 from wherewasi.model.errors import InvalidError
 
 Properties = dict[str, list[str]]
@@ -43,7 +43,7 @@ def value_of(line: str) -> str:
 
 def read_outlines(content: bytes, label: str) -> list[Outline]:
     """A file may hold several calendars, one after another."""
-    text = content.decode(encoding_of(content[:4]), "replace").replace("\r", "\n").lstrip()
+    text = decode_text(content, "replace").replace("\r", "\n").lstrip()
     outlines: list[Outline] = []
     inside: list[str] = []
     zone: list[str] = []

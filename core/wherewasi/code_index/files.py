@@ -12,7 +12,7 @@ from wherewasi.git.repository import Repository
 from wherewasi.git.status import new_files_option
 from wherewasi.model import limits
 from wherewasi.model.data_files import SAMPLE_CHARS, could_be_data, has_data_content, has_data_name
-from wherewasi.model.encodings import encoding_of
+from wherewasi.model.encodings import decode_text
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.private_files import is_secret_file
 from wherewasi.system.files import open_unfollowed
@@ -22,7 +22,6 @@ UNREADABLE = "unreadable"
 _UNMARKED = [
     f":(exclude,attr:linguist-{what}{how})" for what in ("generated", "vendored") for how in ("", "=true")
 ]
-_BYTE_ORDER_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
 _SAYS_GENERATED = re.compile(
     r"^[^\w\n]*@generated\b|\b(?:auto-?)?generated\b.*\bdo not (?:edit|modify)\b", re.I | re.M
 )
@@ -71,7 +70,7 @@ def _is_data(root: Path, path: str) -> bool:
     if not could_be_data(path) or is_secret_file(path) or not (root / path).is_file():
         return False
     with open_unfollowed(root / path) as file:
-        return has_data_content(path, _decoded(file.read(SAMPLE_CHARS)))
+        return has_data_content(path, decode_text(file.read(SAMPLE_CHARS), "replace"))
 
 
 def read_text(root: Path, path: str) -> str:
@@ -85,7 +84,8 @@ def read_text(root: Path, path: str) -> str:
             raw = file.read(limits.CODE_FILE_BYTES + 1)
     except OSError:
         raise LeftOutError(UNREADABLE) from None
-    if "\0" in (text := _decoded(raw)):
+    # A binary file with a NUL at its start can pass for UTF-16.
+    if "\0" in (text := decode_text(raw, "replace")) or b"\0" in raw[:2]:
         raise LeftOutError("binary")
     if len(raw) > limits.CODE_FILE_BYTES:
         raise LeftOutError("too large")
@@ -94,12 +94,3 @@ def read_text(root: Path, path: str) -> str:
     if is_minified or _SAYS_GENERATED.search(text[:_HEADER_CHARS]):
         raise LeftOutError("generated")
     return mask_secrets(text)
-
-
-def _decoded(raw: bytes) -> str:
-    if raw.startswith(_BYTE_ORDER_MARKS):
-        return raw.decode(encoding_of(raw[:4]), "replace")
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", "replace")

@@ -10,23 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from wherewasi.config.guards import guarded
-from wherewasi.config.settings import (
-    READERS,
-    AppSettings,
-    AttentionSettings,
-    CalendarSettings,
-    ConfigProblem,
-    ExploreSettings,
-    HotkeySettings,
-    JiraSettings,
-    ServeSettings,
-    Settings,
-    SyncSettings,
-)
+from wherewasi.config.settings import DECLARATIONS, READERS, ConfigProblem, Settings
 from wherewasi.model import limits
-from wherewasi.model.encodings import encoding_of
+from wherewasi.model.encodings import NOT_TEXT, decode_text
 from wherewasi.model.text import size
 
+_LINE_END = re.compile(r"\r\n|\r|\n")
 _TABLE = re.compile(r"\s*\[([^\[\]]+)\]")
 _KEY = re.compile(r"\s*+([\w.\"' -]++)\s*+[=:]")
 _LOOKALIKES = {
@@ -64,35 +53,25 @@ def _settings_in(path: Path, read: tuple[str, ...], unread: tuple[ConfigProblem,
     if values.get("embeddings.model", "").startswith(("./", "../")):
         values["embeddings.model"] = str(path.parent / values["embeddings.model"])
 
-    def table(name: str) -> dict[str, Any]:
-        return {
-            key.rpartition(".")[2]: value for key, value in values.items() if key.rpartition(".")[0] == name
-        }
-
-    endpoints = {name: url for name, url in table("explore.endpoints").items() if url}
-    explore = ExploreSettings(**table("explore"), endpoints=endpoints)
-
+    names_a_model = any(key.startswith("embeddings.") for key in values)
     settings = Settings(
-        attention=AttentionSettings(**table("attention")),
-        hotkeys=HotkeySettings(**table("hotkeys")),
-        apps=AppSettings(**table("apps")),
-        calendar=CalendarSettings(**table("calendar")),
-        editor_command=values.get("editor.command", Settings.editor_command),
-        presenting=values.get("appearance.presenting", Settings.presenting),
-        theme=values.get("appearance.theme", Settings.theme),
-        credentials=values.get("credentials", Settings.credentials),
-        embeddings=replace(Settings.embeddings, **table("embeddings")),
-        embeddings_chosen=bool(table("embeddings"))
-        and not any(it.may_concern("embeddings") for it in problems),
-        chat=replace(Settings.chat, **table("chat")),
-        explore=explore,
-        thin_after_days=values.get("retention.thin_after_days", Settings.thin_after_days),
-        serve=ServeSettings(**table("serve")),
-        sync=SyncSettings(**table("sync")),
-        jira=JiraSettings(**table("jira")),
+        embeddings_chosen=names_a_model and not any(it.may_concern("embeddings") for it in problems),
         problems=tuple(problems),
     )
+    for each in DECLARATIONS:
+        if each.key in values:
+            settings = _with_value(settings, each.path, values[each.key])
     return guarded(settings)
+
+
+def _with_value(group: Any, path: tuple[str, ...], value: object) -> Any:
+    """Return a copy of the settings, or of a group of them, that has `value` at `path`."""
+    name = path[0]
+    if isinstance(group, Mapping):
+        return {**group, name: value} if value else group
+    if len(path) > 1:
+        value = _with_value(getattr(group, name), path[1:], value)
+    return replace(group, **{name: value})
 
 
 def _read_lines(path: Path, problems: list[ConfigProblem]) -> list[str]:
@@ -109,15 +88,15 @@ def _read_lines(path: Path, problems: list[ConfigProblem]) -> list[str]:
         hint = "Remove what is not settings; the defaults apply until then."
         problems.append(ConfigProblem(f"{path} is over {size(limits.CONFIG_BYTES)}.", hint))
         return []
-    return re.split(r"\r\n|\r|\n", _decode(raw).rstrip("\x1a\0"))
-
-
-def _decode(raw: bytes) -> str:
-    encoding = encoding_of(raw)
     try:
-        return raw.decode(encoding, "strict" if encoding == "utf-8-sig" else "replace")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", "replace")
+        return _LINE_END.split(decode_text(raw).rstrip("\x1a\0"))
+    except UnicodeDecodeError as error:
+        number = len(_LINE_END.split(decode_text(error.object[: error.start], "replace")))
+        message = f"{path}, line {number}: this is {NOT_TEXT}."
+        hint = "Save the file as UTF-8; the defaults apply until then."
+        # It may be the file that hides the notes.
+        problems.append(ConfigProblem(message, hint, other_keys=("appearance.presenting",)))
+        return []
 
 
 def _parse(path: Path, lines: list[str], problems: list[ConfigProblem]) -> dict[str, Any]:

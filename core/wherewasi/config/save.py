@@ -11,7 +11,7 @@ from tomlkit.exceptions import TOMLKitError
 
 from wherewasi.config.settings import READERS
 from wherewasi.config.toml_values import DEFAULTS, Amendment, Value
-from wherewasi.model.encodings import encoding_of
+from wherewasi.model.encodings import NOT_TEXT, decode_text
 from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.system.atomic_write import replace_file
 
@@ -30,13 +30,17 @@ def change_settings(path: Path, changes: Mapping[str, Value | Amendment]) -> Non
     try:
         with _one_at_a_time:
             raw = path.read_bytes() if path.exists() else b""
-            before = raw.decode(encoding_of(raw[:4])).replace("\r\n", "\n")
+            before = decode_text(raw).replace("\r\n", "\n")
             document = tomlkit.parse(before)
             for key, change in changes.items():
                 _change(document, key, change)
             if (after := tomlkit.dumps(document)) != before:
                 _check_meaning(after, document.unwrap())
                 replace_file(path, after.replace("\n", "\r\n" if b"\r\n" in raw else "\n"))
+    except UnicodeDecodeError as error:
+        raise InvalidError(
+            f"{path} is {NOT_TEXT}, so it was left as it is.", "Save it as UTF-8, and try again."
+        ) from error
     except (TOMLKitError, ValueError, RecursionError) as error:
         raise InvalidError(
             f"{path} has a mistake, so it was left as it is ({error}).", "Correct it, and try again."

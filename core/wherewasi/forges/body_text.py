@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from wherewasi.forges.markdown import strip_markdown
+from wherewasi.model.encodings import decode_text
 
 _READ_CHARS = 20_000
 _TEMPLATE_FOLDERS = (".", "docs", ".github", ".gitlab")
@@ -62,8 +63,9 @@ def template_lines(root: Path) -> frozenset[str]:
     """Return the lines of the repository's own templates for issues and proposals."""
     lines = set[str]()
     for file in _templates(root):
-        with suppress(OSError), file.open(encoding="utf-8-sig", errors="replace") as opened:
-            lines.update(map(_comparable, opened.read(_READ_CHARS).split("\n")))
+        with suppress(OSError), file.open("rb") as opened:
+            text = decode_text(opened.read(_READ_CHARS), "replace")
+            lines.update(map(_comparable, text.splitlines()))
     return frozenset(each for each in lines if each and not each.startswith(("```", "~~~")))
 
 

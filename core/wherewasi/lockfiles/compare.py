@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 from wherewasi.lockfiles import cargo_and_go, javascript, python
 from wherewasi.lockfiles.packages import Package, Sibling, UnknownVersionError
-from wherewasi.model.encodings import encoding_of
+from wherewasi.model.encodings import decode_text
 from wherewasi.model.upstream_changes import DependencyChange
 
 Files = Callable[[str], bytes | None]
@@ -87,8 +87,8 @@ def read(path: str, files: Files) -> dict[str, list[Package]]:
 
 
 def text_of(raw: bytes | None) -> str:
-    """However it was saved."""
-    text = raw.decode(encoding_of(raw[:4]), "replace") if raw else ""
+    """Return the text with plain line ends, and no spaces before them."""
+    text = decode_text(raw or b"", "replace")
     lines = re.sub(r"\r+\n?", "\n", text).rstrip("\x1a\0").split("\n")
     return "\n".join(each.rstrip(" \t") for each in lines)
 

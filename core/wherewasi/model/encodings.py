@@ -1,14 +1,16 @@
-"""Telling how an editor or a shell saved a text file."""
+"""Turning a file's bytes into text: UTF-8, or the Unicode encoding that its first bytes announce."""
 
-import codecs
+import json
+from typing import Literal
+
+NOT_TEXT = "not UTF-8 or UTF-16 text"
 
 
 def encoding_of(start: bytes) -> str:
-    """From the file's first four bytes. The codec it names drops a byte-order mark."""
-    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if b"\0" in start[:2]:
-        return "utf-16-le" if start[0] else "utf-16-be"
-    return "utf-8-sig"
+    """Name the codec for a file that starts with these bytes. It drops a byte-order mark."""
+    return json.detect_encoding(start)
+
+
+def decode_text(raw: bytes, errors: Literal["strict", "replace"] = "strict") -> str:
+    """Return the text. Pass "replace" for text that is only shown or indexed, which is never refused."""
+    return raw.decode(encoding_of(raw), errors)

@@ -9,6 +9,7 @@ from typing import IO, Any
 
 from sqlalchemy import Connection
 
+from wherewasi.model.encodings import decode_text
 from wherewasi.model.text import counted
 from wherewasi.store import compare_copy, schema
 from wherewasi.store.compare_copy import Held
@@ -107,7 +108,7 @@ def _exported(file: IO[bytes]) -> Iterator[Held]:
 
 
 def _fields(line: bytes) -> dict[str, Any]:
-    value = json.loads(line.decode("utf-8-sig"))
+    value = json.loads(decode_text(line))
     if not isinstance(value, dict):
         raise ValueError("The line is not an object.")
     return value

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from wherewasi.model import limits
-from wherewasi.model.encodings import encoding_of
+from wherewasi.model.encodings import NOT_TEXT, encoding_of
 from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError, UnavailableError
 
 Progress = Callable[[str, int, int], None]
@@ -175,8 +175,8 @@ def _decoded(source: Source) -> io.TextIOWrapper:
             f"{source.name} is an archive or a spreadsheet.", "Unpack it, or save it as JSON Lines."
         )
     stream = gzip.GzipFile(fileobj=source.stream) if start.startswith(_GZIP) else source.stream
-    encoding = encoding_of(stream.peek(4))
-    return io.TextIOWrapper(stream, encoding, "surrogateescape" if encoding == "utf-8-sig" else "strict")
+    # A byte that is not text is kept, so that `_check` can name its line.
+    return io.TextIOWrapper(stream, encoding_of(stream.peek(4)), "surrogateescape")
 
 
 def _check(source: Source, number: int, text: str) -> None:
@@ -184,4 +184,4 @@ def _check(source: Source, number: int, text: str) -> None:
         cause = f"The line is over {limits.IMPORT_LINE_CHARS:,} characters."
         raise source.fault(number, cause, ONE_OBJECT_A_LINE)
     if not text.isascii() and _UNDECODED.search(text):
-        raise source.fault(number, "This is not UTF-8 or UTF-16 text.", "Save the file as UTF-8.")
+        raise source.fault(number, f"This is {NOT_TEXT}.", "Save the file as UTF-8.")

@@ -92,14 +92,14 @@ def test_what_must_not_be_read_is_left_out_and_counted(cli, shop, home, tmp_path
 def test_other_encodings_and_odd_names_are_read(cli, shop):
     shop.write(
         {
-            "old.py": "def café_crème(): ...\r\n".encode("cp1252"),
+            "old.py": "def brew(): ...  # café crème\r\n".encode("cp1252"),
             "wide.py": "\n\ndef zeppelin(): ...\n".encode("utf-16"),
             os.fsdecode(b"odd\xff\n.py"): "def gondola(): ...",
             "empty.py": "",
         }
     )
     shop.commit("Odd gondola files")
-    assert refs(cli, shop, "cafe creme") == ["old.py:1"]
+    assert refs(cli, shop, "brew") == ["old.py:1"]
     assert refs(cli, shop, "zeppelin") == ["wide.py:3"]
     assert refs(cli, shop, "gondola") == ["odd\\xff\n.py:1"]
     assert cli.json(shop, "code", "investigate", "gondola")["likely_files"][0]["path"] == "odd\\xff\n.py"

@@ -3,8 +3,10 @@
 import pytest
 
 from wherewasi.config import load_settings
+from wherewasi.config.save import change_settings
 from wherewasi.config.settings import SOURCES
 from wherewasi.engine import Engine
+from wherewasi.model.errors import InvalidError
 
 
 @pytest.fixture
@@ -88,3 +90,17 @@ def test_breaking_the_file_uncovers_no_notes_and_mending_it_does(home):
         assert engine.reload_settings().presenting
         home.config_file.write_text("[attention]\naway_aftr = 5")
         assert not engine.reload_settings().presenting
+
+
+@pytest.mark.parametrize("start", [b"", b"\xef\xbb\xbf"])
+def test_a_file_in_another_encoding_sends_and_shows_nothing_and_is_not_rewritten(tmp_path, start):
+    content = start + "[appearance]\r\n# é\r\npresenting = true\r\n".encode("cp1252")
+    (file := tmp_path / "config.toml").write_bytes(content)
+    settings = load_settings(file)
+    assert (settings.explore.sources, settings.presenting) == (("git",), True)
+    (problem,) = settings.problems
+    assert problem.message.endswith("line 2: this is not UTF-8 or UTF-16 text.")
+    assert problem.hint.startswith("Save the file as UTF-8")
+    with pytest.raises(InvalidError, match="not UTF-8 or UTF-16"):
+        change_settings(file, {"appearance.theme": "dark"})
+    assert file.read_bytes() == content

@@ -31,7 +31,7 @@ def test_with_no_file_the_documented_defaults_apply(tmp_path):
     assert (str(settings.hotkeys.capture), str(settings.hotkeys.resume)) == ("Ctrl+Alt+W", "Ctrl+Alt+R")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_it_is_read_however_an_editor_saved_it(load, encoding, newline):
     settings = load(SAMPLE.replace("\n", newline).encode(encoding))

@@ -1,7 +1,5 @@
-"""Reading a web page: with leave from its robots.txt, in its own encoding, and down to its main text."""
+"""Reading a web page: with leave from its robots.txt, and down to its main text."""
 
-import codecs
-import re
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -14,10 +12,10 @@ from protego import Protego
 from wherewasi.explore.text import html_prose, prose
 from wherewasi.explore.text.html_prose import Article
 from wherewasi.model import limits
-from wherewasi.model.encodings import encoding_of
+from wherewasi.model.encodings import decode_text
 from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.model.masking.mask import mask_secrets
-from wherewasi.model.text import DAY, shorten, well_formed
+from wherewasi.model.text import DAY, shorten
 from wherewasi.net import allowed_addresses
 from wherewasi.net.client import AGENT
 from wherewasi.net.fetcher import CancelledError, Fetcher, Reply, TooLargeError, redirect_target
@@ -29,13 +27,6 @@ _ROBOTS_BYTES = 512 * limits.KIB
 _REDIRECTS = (301, 302, 303, 307, 308)
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _TEXT_TYPES = ("text/plain", "text/markdown", "text/x-markdown", "text/x-rst", "text/asciidoc")
-_CHARSET = re.compile(r"""charset ?= ?["']?([\w.:-]{1,40})""", re.IGNORECASE)
-_DECLARED = re.compile(
-    r"""<(?:meta[^<>]*?charset|\?xml[^<>]*?encoding) ?= ?["']?([\w.:-]{1,40})""", re.IGNORECASE
-)
-_DECLARATION_BYTES = 4_096
-# As browsers read them.
-_SUPERSETS = {"iso8859-1": "cp1252", "ascii": "cp1252", "shift_jis": "cp932", "gb2312": "gb18030"}
 _IN_A_BROWSER = "Open it in a browser."
 
 
@@ -117,28 +108,10 @@ class Reader:
                 "so its pages are left alone.",
                 "Try again later.",
             )
-        text = reply.body[:_ROBOTS_BYTES].decode("utf-8-sig", "replace") if reply.status < 300 else ""
+        text = decode_text(reply.body[:_ROBOTS_BYTES], "replace") if reply.status < 300 else ""
         with suppress(WherewasiError):
             self._cache.save(key, {"at": now, "text": text})
         return text
-
-
-def decode(body: bytes, content_type: str = "") -> str:
-    """By its byte-order mark, else the header, else its own declaration, else as UTF-8 or Windows-1252."""
-    if (marked := encoding_of(body[:4])) != "utf-8-sig" or body.startswith(codecs.BOM_UTF8):
-        return body.decode(marked, "replace")
-    start = "" if content_type.startswith(_TEXT_TYPES) else body[:_DECLARATION_BYTES].decode("latin-1")
-    for named in filter(None, (_CHARSET.search(content_type), _DECLARED.search(start))):
-        with suppress(LookupError, ValueError):
-            name = codecs.lookup(named[1]).name
-            # A declaration that could be read as ASCII is not in a wide encoding, whatever it says.
-            is_wrong = named.re is _DECLARED and name.startswith(("utf-16", "utf-32"))
-            if not is_wrong and name not in ("punycode", "idna") and "escape" not in name:
-                return well_formed(body.decode(_SUPERSETS.get(name, name), "replace"))
-    try:
-        return body.decode()
-    except UnicodeDecodeError:
-        return body.decode("cp1252", "replace")
 
 
 def _checked(reply: Reply) -> Reply:
@@ -165,7 +138,7 @@ def _article(reply: Reply) -> Article:
     kind = content_type.partition(";")[0].strip()
     if kind and kind not in (*_HTML_TYPES, *_TEXT_TYPES):
         raise RefusedError(f"It is not a page of text, but {shorten(kind, 60)}.", _IN_A_BROWSER)
-    text = decode(reply.body, content_type)
+    text = decode_text(reply.body, "replace")
     if kind not in _HTML_TYPES and "\0" in text:
         raise RefusedError("It is not a page of text.", _IN_A_BROWSER)
     if kind in _HTML_TYPES or (not kind and text.lstrip().startswith("<")):

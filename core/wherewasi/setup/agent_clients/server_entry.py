@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from wherewasi.model.encodings import decode_text
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.text import one_line, printable, shorten
 from wherewasi.setup.agent_clients.catalog import CLIENTS, Client
@@ -47,7 +48,7 @@ def mentions() -> Iterator[tuple[Client, Path]]:
 
 
 def has_entry(client: Client, file: Path) -> bool:
-    return _is_local(_entry(client, file, file.read_bytes().decode("utf-8-sig", "replace")))
+    return _is_local(_entry(client, file, decode_text(file.read_bytes(), "replace")))
 
 
 def _with_entry(

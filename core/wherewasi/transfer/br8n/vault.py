@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import yaml
 
 from wherewasi.model import limits
-from wherewasi.model.encodings import encoding_of
+from wherewasi.model.encodings import NOT_TEXT, decode_text
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.text import size
 from wherewasi.transfer.br8n.items import FINDING, JOURNAL, NOTE, SNAPSHOT, Row, Unreadable
@@ -57,7 +57,7 @@ def _files(folder: Path) -> Iterator[Path | Unreadable]:
 
 def _has_id(file: Path) -> bool:
     try:
-        return bool(_ID_LINE.search(_text_of(file, errors="replace")))
+        return bool(_ID_LINE.search(_text_of(file, "replace")))
     except (OSError, InvalidError):
         return False
 
@@ -68,7 +68,7 @@ def _row_or_cause(file: Path, relative: Path) -> Row | Unreadable:
     except OSError as error:
         cause = f"It cannot be read: {error.strerror}."
     except UnicodeError:
-        cause = "It is not UTF-8 or UTF-16 text. Save it as UTF-8, and import again."
+        cause = f"It is {NOT_TEXT}. Save it as UTF-8, and import again."
     except InvalidError as error:
         cause = f"{error.message} {error.hint}"
     return Unreadable(relative.as_posix(), cause)
@@ -96,13 +96,12 @@ def _row(file: Path, relative: Path) -> Row:
     )
 
 
-def _text_of(file: Path, errors: str = "strict") -> str:
+def _text_of(file: Path, errors: Literal["strict", "replace"] = "strict") -> str:
     if not file.is_file():
         raise InvalidError("It is not a plain file.", _CORRECT_IT)
     if file.stat().st_size > limits.NOTE_INPUT_BYTES:
         raise InvalidError(f"It is over {size(limits.NOTE_INPUT_BYTES)}.", _CORRECT_IT)
-    raw = file.read_bytes()
-    text = raw.decode(encoding_of(raw[:4]), errors)
+    text = decode_text(file.read_bytes(), errors)
     return re.sub(r"(?<!\r)\r+\n|\r", "\n", text).strip("\ufeff\x1a\0")
 
 
