@@ -8,8 +8,10 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client
 from mcp_types import Implementation
 
-from wherewasi.mcp.groups import DEFAULT_GROUPS
+from tests.support.replies import assert_as_declared
+from wherewasi.mcp.groups import DEFAULT_GROUPS, GROUPS, tools_in
 from wherewasi.mcp.server import Service
+from wherewasi.model.json_schema import json_schema
 
 
 class Agent:
@@ -26,6 +28,9 @@ class Agent:
         result = self.result(name, **arguments)
         assert not result.is_error, result.content
         assert json.loads(result.content[0].text) == result.structured_content
+        assert_as_declared(
+            result.structured_content, json_schema(tools_in(GROUPS)[name].run.__annotations__["return"])
+        )
         return result.structured_content
 
     def error(self, name, /, **arguments):

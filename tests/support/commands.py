@@ -3,14 +3,17 @@
 import json
 import subprocess
 import sysconfig
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import click
 import pytest
 
+from tests.support.replies import assert_as_declared, command_schema
 from tests.support.repos import Repo
-from wherewasi.cli.main import run
+from wherewasi.cli.main import run, wherewasi
 
 PROGRAM = str(Path(sysconfig.get_path("scripts"), "wherewasi"))
 PATIENCE_SECONDS = 60
@@ -38,7 +41,9 @@ class Cli:
         return outcome.out
 
     def json(self, where: Repo | Path, *arguments: str | Path) -> Any:
-        return json.loads(self.text(where, *arguments, "--json"))
+        reply = json.loads(self.text(where, *arguments, "--json"))
+        assert_as_declared(reply, command_schema(command_named(arguments)))
+        return reply
 
     def error(self, where: Repo | Path, *arguments: str | Path, status: int = 1) -> dict[str, str]:
         """Also checks that the failure was foreseen, and has a cause and a remedy."""
@@ -49,6 +54,14 @@ class Cli:
         assert all(error.values())
         assert error["code"] != "failed", error
         return error
+
+
+def command_named(arguments: Sequence[str | Path]) -> click.Command:
+    wherewasi.every_command()
+    command = wherewasi
+    for word in arguments:
+        command = getattr(command, "commands", {}).get(word, command)
+    return command
 
 
 def spawn(folder: Path, *arguments: str, **options: Any) -> Outcome:

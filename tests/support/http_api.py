@@ -1,12 +1,15 @@
 """The real HTTP server on loopback, in a thread of the test's own process."""
 
+import re
 import threading
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 
 import httpx
 import pytest
 
+from tests.support.replies import assert_as_declared
 from wherewasi.config.settings import ServeSettings
 
 
@@ -30,7 +33,19 @@ class Served:
 
 def _answer(reply):
     assert reply.is_success, (reply.status_code, reply.text)
+    for path, methods in _documented().items():
+        route = methods.get(reply.request.method.lower())
+        if route and re.fullmatch(re.sub(r"{\w+}", ".+", path), reply.url.path):
+            content = route["responses"][str(reply.status_code)]["content"]
+            assert_as_declared(reply.json(), content["application/json"]["schema"])
     return reply.json()
+
+
+@cache
+def _documented():
+    from wherewasi.api.app import build_routes
+
+    return build_routes().openapi()["paths"]
 
 
 def bearing(secret):

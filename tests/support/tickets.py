@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from tests.support.crews import Mate
+from wherewasi.teams.client import OnConflict
 from wherewasi.tickets import read, reviews, write
 from wherewasi.tickets.open_ticket import Ticket
-from wherewasi.tickets.write import OnConflict
 
 KEY = "PAY-1"
 

@@ -34,7 +34,7 @@ class BriefingRequest:
 def brief(
     engine: Engine, resolved: ResolvedProject, request: BriefingRequest, closes: bool = True
 ) -> BriefingReply:
-    """It also closes sessions that have been silent for an hour."""
+    """Compose the briefing. With `closes`, also close the sessions that have been silent for an hour."""
     if request.max_tokens < limits.LEAST_BRIEFING_TOKENS:
         raise InvalidError(
             f"A briefing does not fit in {request.max_tokens} tokens.",
@@ -48,17 +48,17 @@ def brief(
     insights, warning = _insights(engine, resolved, _subject(recent, scope, card, engine.now()))
     notes = [given(**vars(note)) for note in read_summaries.notes_for(engine, resolved, scope, _MOST)]
     material = Material(
-        resolved.project.name,
-        engine.now(),
-        scope,
-        recent,
-        since,
-        card,
-        notes,
-        insights,
-        closed,
-        warning,
-        card_warning,
+        project=resolved.project.name,
+        now=engine.now(),
+        scope=scope,
+        sessions=recent,
+        since=since,
+        card=card,
+        code_notes=notes,
+        insights=insights,
+        closed=closed,
+        embedding_warning=warning,
+        card_warning=card_warning,
     )
     return compose(material, request.max_tokens)
 

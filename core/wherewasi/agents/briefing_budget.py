@@ -7,10 +7,12 @@ from typing import Any
 from wherewasi.agents.briefing_replies import BriefingReply, CodebaseNote, Insight, TokenSavings
 from wherewasi.model import session_digest
 from wherewasi.model.cards import Card, file_location
+from wherewasi.model.json_output import compact_json
 from wherewasi.model.session_replies import given, link_shape, step_shape, utc_time
 from wherewasi.model.sessions import Item, Session, Step
 from wherewasi.model.text import counted, shorten
-from wherewasi.model.wire import TOKEN_METHOD, compact_json, estimate_tokens
+
+_BYTES_IN_A_TOKEN = 4
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,11 @@ def savings_note(savings: TokenSavings) -> str:
     )
 
 
+def estimate_tokens(text: str) -> int:
+    """Estimate by size, since each model has its own tokenizer and the reader is unknown."""
+    return -(-len(text.encode(errors="replace")) // _BYTES_IN_A_TOKEN)
+
+
 def _allowances() -> Iterator[_Allowance]:
     yield (allowance := _Allowance())
     for name, most in _CUTS:
@@ -91,7 +98,7 @@ def _with_savings(reply: Any, source: int) -> BriefingReply:
             briefingTokens=sent,
             estimatedSavedTokens=max(source - sent, 0),
             compressionRatio=f"{ratio}:1",
-            method=TOKEN_METHOD,
+            method=f"estimate: {_BYTES_IN_A_TOKEN} bytes a token",
         )
         if sent >= (sent := estimate_tokens(compact_json(reply))):
             break
@@ -158,7 +165,7 @@ class _Composer:
             awaySeconds=card.away_seconds,
             files=[self._cut(file_location(file)) for file in card.files[: most.files]],
             changes=[self._cut(f"{each.kind}: {each.text}") for each in changes[: most.changes]]
-            + [f"and {hidden} more"] * (hidden > 0),
+            + ([f"and {hidden} more"] if hidden > 0 else []),
             teammatesSaid=[self._cut(each.label) for each in card.team_checkpoints[: most.changes]] or None,
             noteMachine=self._cut(card.note_machine),
             coverage=self._cut(f"{card.coverage.band}: {', '.join(card.coverage.reasons)}"),

@@ -1,8 +1,6 @@
 """The briefing's JSON. Fields are only ever added, and unset ones are left out."""
 
-from typing import NotRequired
-
-from typing_extensions import TypedDict
+from typing import NotRequired, TypedDict
 
 from wherewasi.model.session_replies import LinkShape, StepShape
 

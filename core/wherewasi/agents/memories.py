@@ -45,14 +45,14 @@ class Saved:
 
 
 @dataclass(frozen=True)
-class Found:
+class MemoryMatches:
     memories: list[MemoryShape]
     by_meaning: bool
     warning: str | None
 
 
 def save(engine: Engine, resolved: ResolvedProject | None, saving: Saving) -> Saved:
-    """With no target it is global."""
+    """Save a memory. With no project it is global."""
     entry_id = _entry_id(saving.chosen_id) if saving.chosen_id else None
     with engine.store.reading() as connection:
         replaced = _own(connection, saving.supersedes, resolved, exactly=True) if saving.supersedes else None
@@ -84,7 +84,7 @@ def shape_of(engine: Engine, resolved: ResolvedProject | None, memory_id: str) -
 def recent(
     engine: Engine, resolved: ResolvedProject, limit: int, tags: Sequence[str] = ()
 ) -> list[MemoryShape]:
-    """The project's own, and the global ones."""
+    """Return the newest of the project's own memories and the global ones."""
     if not 1 <= limit <= limits.SEARCH_RESULTS:
         raise InvalidError(f"The limit is {limit}.", f"Give one from 1 to {limits.SEARCH_RESULTS:,}.")
     with engine.store.reading() as connection:
@@ -100,7 +100,7 @@ def search(
     limit: int,
     tags: Sequence[str] = (),
     may_download: bool = True,
-) -> Found:
+) -> MemoryMatches:
     from wherewasi.search import search_journal
     from wherewasi.search.embeddings import providers
 
@@ -114,7 +114,7 @@ def search(
     with engine.store.reading() as connection:
         current = ((journal.current(connection, hit.id), hit) for hit in results.hits)
         found = [memory_shape(each, hit.earlier, hit.similarity) for each, hit in current if each]
-    return Found(found, results.by_meaning, None if results.by_meaning else last_failure(engine))
+    return MemoryMatches(found, results.by_meaning, None if results.by_meaning else last_failure(engine))
 
 
 def embed_now(engine: Engine) -> tuple[bool, str | None]:

@@ -1,9 +1,7 @@
 """Memories as the JSON that agents read. Fields are only ever added."""
 
 from collections.abc import Iterable
-from typing import NotRequired, cast
-
-from typing_extensions import TypedDict
+from typing import NotRequired, TypedDict, cast
 
 from wherewasi.model.entries import Revision
 from wherewasi.model.memories import Memory, Value

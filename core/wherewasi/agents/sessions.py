@@ -51,7 +51,7 @@ def start(engine: Engine, resolved: ResolvedProject, scope: Sequence[str], agent
 
 
 def update(engine: Engine, session_id: str, resolved: ResolvedProject | None, change: Amendment) -> Amended:
-    """One that was closed for its silence is open again."""
+    """Amend a session. One that was closed for its silence is open again."""
 
     def reopened(session: Session, _: float) -> Session:
         return replace(session, ended_at=None, auto_closed=False) if session.auto_closed else session
@@ -66,7 +66,7 @@ def end(
     change: Amendment,
     insights: Sequence[str] = (),
 ) -> Amended:
-    """Ending it again does not put off the close of its amend window."""
+    """End a session. Ending it again does not put off the close of its amend window."""
 
     def ended(session: Session, now: float) -> Session:
         is_over = session.ended_at is not None and not session.auto_closed
@@ -121,7 +121,7 @@ def active(engine: Engine, resolved: ResolvedProject) -> Session:
 
 
 def moment_of(engine: Engine, resolved: ResolvedProject, since: str) -> float:
-    """A time, or a session's id for when that started."""
+    """Read `since` as a time, or as a session's id for when that started."""
     try:
         return find(engine, since, resolved).started_at
     except NotFoundError:
@@ -146,7 +146,7 @@ def delta(engine: Engine, resolved: ResolvedProject, since: str, scope: str | No
 
 
 def close_abandoned(engine: Engine, resolved: ResolvedProject) -> int:
-    """What they saved stays as it is."""
+    """Close the sessions that have gone silent, and return how many. What they saved stays."""
     now = engine.now()
     silent = (resolved.project.id, now - session_update.ABANDONED_SECONDS, _CLOSED_AT_ONCE)
     with engine.store.reading() as connection:

@@ -1,17 +1,16 @@
 """A device's own token: getting it for a pairing code, asking what it may do, and giving it up."""
 
 import socket
-
-from fastapi import APIRouter
-from typing_extensions import TypedDict
+from typing import TypedDict
 
 from wherewasi.api.dependencies import Call
 from wherewasi.api.guard import ACCESS_PATH
+from wherewasi.api.router import ReplyRouter
 from wherewasi.model.errors import ForbiddenError
 from wherewasi.net.server.request_body import Body
 from wherewasi.setup import tokens
 
-router = APIRouter(prefix=ACCESS_PATH, tags=["Access"])
+router = ReplyRouter(prefix=ACCESS_PATH, tags=["Access"])
 
 
 class PairingRequest(Body):

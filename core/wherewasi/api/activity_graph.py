@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from wherewasi.api.br8n_replies import ActivityGraph, ActivityStats
+from wherewasi.api.br8n_replies import ActivityGraph, ActivityStats, Edge, Hotspot, Node
 from wherewasi.history.activity import Filed
 from wherewasi.model.ids import derived_id
 from wherewasi.model.json_output import iso_time
@@ -18,16 +18,21 @@ _RANKED = {"repos": "repo", "files": "file", "tasks": "task"}
 
 class Graph:
     def __init__(self, snapshots: Iterable[Filed]) -> None:
-        self._nodes: dict[str, dict[str, Any]] = {}
+        self._nodes: dict[str, Node] = {}
         self._edges: dict[tuple[str, str, str], None] = {}
         for each in snapshots:
             self._add(each)
 
     def shape(self) -> ActivityGraph:
         edges = [
-            {"id": derived_id(*edge), "properties": {}}
-            | dict(zip(("source_node_id", "relation", "target_node_id"), edge, strict=True))
-            for edge in self._edges
+            Edge(
+                id=derived_id(source, relation, target),
+                source_node_id=source,
+                relation=relation,
+                target_node_id=target,
+                properties={},
+            )
+            for source, relation, target in self._edges
         ]
         lines = [f"{counted(len(self._nodes), 'node')} and {counted(len(edges), 'edge')}."]
         for name, spots in self._hotspots().items():
@@ -48,11 +53,11 @@ class Graph:
             "snapshots": by_type["session"],
         }
 
-    def _hotspots(self) -> dict[str, list[dict[str, Any]]]:
-        degrees = Counter(end for source, _, resolved in self._edges for end in (source, resolved))
+    def _hotspots(self) -> dict[str, list[Hotspot]]:
+        degrees = Counter(end for source, _, target in self._edges for end in (source, target))
         ranked = [(self._nodes[node_id], degree) for node_id, degree in degrees.most_common()]
         return {
-            name: [{"label": it["label"], "degree": degree} for it, degree in ranked if it["type"] == kind][
+            name: [Hotspot(label=it["label"], degree=degree) for it, degree in ranked if it["type"] == kind][
                 :_HOTSPOTS
             ]
             for name, kind in _RANKED.items()

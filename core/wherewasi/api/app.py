@@ -3,6 +3,7 @@
 from fastapi import Depends, FastAPI
 from fastapi.security import HTTPBearer
 from starlette.types import ASGIApp
+from typing_extensions import TypedDict
 
 from wherewasi import __version__
 from wherewasi.api import access_routes, br8n_routes, journal_routes
@@ -13,6 +14,11 @@ from wherewasi.engine import Engine
 from wherewasi.net.server.json_replies import Failure, explain_failures
 
 _HEALTH = "/health"
+
+
+class Health(TypedDict):
+    status: str
+    service: str
 
 
 def build_app(engine: Engine, explores: Explores, rules: Rules) -> ASGIApp:
@@ -37,7 +43,7 @@ def build_routes() -> FastAPI:
 
     @app.head(_HEALTH, include_in_schema=False)  # as uptime monitors ask
     @app.get(_HEALTH, tags=br8n_routes.router.tags)
-    async def health() -> dict[str, str]:
+    async def health() -> Health:
         """Say that the server is up."""
         return {"status": "ok", "service": "wherewasi"}
 

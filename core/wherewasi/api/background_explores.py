@@ -2,11 +2,14 @@
 
 import logging
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import cast
 
 from wherewasi.engine import Engine
 from wherewasi.model import limits
 from wherewasi.model.errors import NotFoundError, WherewasiError
+from wherewasi.model.explore_replies import ExploreReply, SourceStatus
 from wherewasi.model.findings import FAILED
 from wherewasi.model.ids import new_id
 from wherewasi.model.places import Place
@@ -26,7 +29,7 @@ class Status:
     finding_ids: list[str] = field(default_factory=list)
     completed_at: float | None = None
     error: str | None = None
-    sources: object = ()
+    sources: Sequence[SourceStatus] = ()
 
 
 class Explores:
@@ -91,7 +94,8 @@ class Explores:
         faults = " ".join(f"{each.name}: {each.detail}" for each in done.outcomes if each.status == FAILED)
         ids = [each.id for each in done.findings[:most]]
         status = "failed" if faults and not ids else "completed"
-        return Status(status, ids, self._engine.now(), faults or None, done.shape()["sources"])
+        sources = cast(ExploreReply, done.shape())["sources"]
+        return Status(status, ids, self._engine.now(), faults or None, sources)
 
     def _failed(self, cause: str) -> Status:
         return Status("failed", completed_at=self._engine.now(), error=cause)

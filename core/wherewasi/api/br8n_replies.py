@@ -1,12 +1,14 @@
 """The requests and replies of the routes that br8n's clients use."""
 
-from typing import Annotated, Any, NotRequired
+from typing import Annotated, NotRequired, TypedDict
 
 from pydantic import Field
-from typing_extensions import TypedDict
 
 from wherewasi.model import limits
-from wherewasi.model.replies import Project, Source
+from wherewasi.model.json_output import (
+    Extended,
+)
+from wherewasi.model.project_summaries import ProjectSummary
 from wherewasi.net.server.request_body import Body
 
 
@@ -44,9 +46,15 @@ class Happening(TypedDict):
     hypothesis: str | None
 
 
+class ListedSnapshot(TypedDict):
+    id: str
+    title: str
+    captured_at: str
+
+
 class Resumed(TypedDict):
     coverage: str
-    reasons: list[str]
+    reasons: tuple[str, ...]
     project: str
     kb: str
     snapshot_count: int
@@ -57,7 +65,7 @@ class Resumed(TypedDict):
     drafted: NotRequired[bool]
     next_action: NotRequired[str | None]
     thread_id: NotRequired[str | None]
-    snapshots: NotRequired[list[dict[str, str]]]
+    snapshots: NotRequired[list[ListedSnapshot]]
     synopsis: NotRequired[list[dict[str, str]]]
 
 
@@ -70,14 +78,14 @@ class Kb(TypedDict):
     drafted: bool
 
 
-class ListedProject(Project):
+class Br8nProject(TypedDict):
     project: str
     project_id: str
     kbs: list[Kb]
 
 
 class ListedProjects(TypedDict):
-    projects: list[ListedProject]
+    projects: list[Extended[ProjectSummary, Br8nProject]]
 
 
 class ExploreStarted(TypedDict):
@@ -87,26 +95,43 @@ class ExploreStarted(TypedDict):
     kb: str
 
 
-class ExploreStatus(TypedDict):
+class ExploreCount(TypedDict):
     exploration_id: str
-    status: str
     finding_count: int
-    finding_ids: list[str]
-    completed_at: str | None
-    error: str | None
-    sources: list[Source]
+
+
+class Node(TypedDict):
+    id: str
+    type: str
+    label: str
+    properties: dict[str, str | None]
+
+
+class Edge(TypedDict):
+    id: str
+    source_node_id: str
+    relation: str
+    target_node_id: str
+    properties: dict[str, str]
+
+
+class Hotspot(TypedDict):
+    label: str
+    degree: int
 
 
 class ActivityGraph(TypedDict):
-    nodes: list[dict[str, Any]]
-    edges: list[dict[str, Any]]
+    nodes: list[Node]
+    edges: list[Edge]
     summary: str
 
 
 class ActivityStats(TypedDict):
+    """`snapshots` is how many of the newest were counted."""
+
     node_count: int
     edge_count: int
     by_type: dict[str, int]
     by_relation: dict[str, int]
-    hotspots: dict[str, list[dict[str, Any]]]
-    snapshots: Annotated[int, Field(description="How many of the newest were counted.")]
+    hotspots: dict[str, list[Hotspot]]
+    snapshots: int

@@ -24,11 +24,11 @@ class _Call:
     explores: Explores
     token: Token | None
 
-    def target(self, project: str) -> ResolvedProject:
+    def resolve(self, project: str) -> ResolvedProject:
         return resolve_reported_name(self.engine, one_line(project).strip())
 
     def named(self, project: str | None) -> ResolvedProject | None:
-        return self.target(project) if project else None
+        return self.resolve(project) if project else None
 
 
 async def _call(request: Request) -> _Call:

@@ -1,31 +1,36 @@
 """Our own routes. Each answers as the command of the same name does with --json."""
 
-from typing import Annotated, Any
+from typing import Annotated, TypedDict
 
-from fastapi import APIRouter, Path, Query
+from fastapi import Path, Query
 from pydantic import Field
-from typing_extensions import TypedDict
 
 from wherewasi.agents.briefing_replies import BriefingReply
 from wherewasi.api.dependencies import PROJECT_HELP, AnyProject, Call, ProjectName, branch_name
+from wherewasi.api.router import ReplyRouter
 from wherewasi.capture import remote_capture
 from wherewasi.card.load import fresh_card_of_project
-from wherewasi.entries import forget as entries_forget
-from wherewasi.entries import memories as entries_memories
 from wherewasi.entries import read
+from wherewasi.entries.forget import Forgotten, forget
+from wherewasi.entries.memories import Remembered, remember
+from wherewasi.entries.replies import EntryReply, MemoryReply, entry_reply, memory_reply
 from wherewasi.history import activity
-from wherewasi.model import limits, replies
+from wherewasi.model import limits
+from wherewasi.model.cards import Card, SnapshotSummary
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.given_times import time_of_effect
-from wherewasi.model.json_output import card_shape, moment_shape, results_shape
+from wherewasi.model.json_output import (
+    Extended,
+)
 from wherewasi.model.memories import Memory
 from wherewasi.model.notes import read_note
-from wherewasi.net.server.json_replies import Reply
+from wherewasi.model.places import Project
+from wherewasi.model.search_results import Results
 from wherewasi.net.server.request_body import Body
 from wherewasi.projects import scopes
 from wherewasi.projects.from_name import place_of
 
-router = APIRouter(prefix="/v1", tags=["Journal"])
+router = ReplyRouter(prefix="/v1", tags=["Journal"])
 
 _BRANCH_HELP = "A name or an id. By default the one that is checked out."
 _Limit = Annotated[int, Query(ge=1, le=limits.SEARCH_RESULTS)]
@@ -61,45 +66,43 @@ class Saved(TypedDict):
     id: str
 
 
-class Entry(TypedDict):
-    id: str
-    kind: str
+class BranchId(TypedDict):
+    branch_id: str
+
+
+class Origin(BranchId):
+    project: Project
+    branch: str | None
 
 
 class Memories(TypedDict):
-    memories: list[Entry]
+    memories: list[MemoryReply]
 
 
 class Activity(TypedDict):
-    activity: list[dict[str, Any]]
+    activity: list[Extended[SnapshotSummary, Origin]]
     next_before: str | None
 
 
-@router.get("/card", response_model=replies.Card)
+@router.get("/card")
 def card(
     call: Call, project: ProjectName, branch: Annotated[str, Query(description=_BRANCH_HELP)] = ""
-) -> Reply:
+) -> Extended[Card, BranchId]:
     """Give a branch's card, as `wherewasi resume` does."""
-    found = fresh_card_of_project(call.engine, call.target(project), branch_name(branch))
-    return Reply(card_shape(found) | {"branch_id": found.place.branch.id})
+    found = fresh_card_of_project(call.engine, call.resolve(project), branch_name(branch))
+    return Extended(found, {"branch_id": found.place.branch.id})
 
 
-@router.post("/notes", response_model=Saved)
-def jot(call: Call, sent: NoteRequest) -> Reply:
+@router.post("/notes", name="jot")
+def add_note(call: Call, sent: NoteRequest) -> Saved:
     """Put a hypothesis or a next step on a branch's card, with no look at its files."""
     if (note := read_note(sent.text, sent.next)) is None:
         raise InvalidError("The note is blank.", "Give a hypothesis in `text`, or a step in `next`.")
-    resolved = call.target(sent.project)
-    return Reply(
-        {
-            "id": remote_capture.save_remote_note(
-                call.engine, resolved, branch_name(sent.branch), note, sent.request_id
-            )
-        }
-    )
+    resolved, branch = call.resolve(sent.project), branch_name(sent.branch)
+    return {"id": remote_capture.save_remote_note(call.engine, resolved, branch, note, sent.request_id)}
 
 
-@router.get("/activity", response_model=Activity)
+@router.get("/activity")
 def recent(
     call: Call,
     project: AnyProject = None,
@@ -109,23 +112,22 @@ def recent(
         Query(description="The last page's `next_before`.", pattern=r"^-?[0-9]{1,15}\.[0-9]+_\w+$"),
     ] = None,
     notes: Annotated[bool, Query(description="Only snapshots with a typed note.")] = False,
-) -> Reply:
+) -> Activity:
     """List snapshots across projects, the newest first."""
     order, _, entry_id = (before or "").partition("_")
     project_id = resolved.project.id if (resolved := call.named(project)) else None
     found = activity.recent(
         call.engine, limit + 1, (float(order), entry_id) if before else None, project_id, notes
     )
-    shapes = [
-        moment_shape(it.moment)
-        | {"project": vars(it.project), "branch": it.branch.name, "branch_id": it.branch.id}
+    listed = [
+        Extended(it.moment, Origin(project=it.project, branch=it.branch.name, branch_id=it.branch.id))
         for it in found[:limit]
     ]
     following = "{:.22f}_{}".format(*found[limit - 1].mark) if len(found) > limit else None
-    return Reply({"activity": shapes, "next_before": following})
+    return {"activity": listed, "next_before": following}
 
 
-@router.get("/search", response_model=replies.Results)
+@router.get("/search")
 def search(
     call: Call,
     q: str,
@@ -136,57 +138,55 @@ def search(
     tag: _Repeated = None,
     since: Annotated[str, Query(description="Such as 2025-03-14, yesterday or 2w.")] = "",
     as_of: Annotated[str, Query(description="As things stood at this time.")] = "",
-) -> Reply:
+) -> Results:
     """Search a project and the global entries, or with no project all of the journal."""
     from wherewasi.search import search_journal
 
     project_id = resolved.project.id if (resolved := call.named(project)) else None
     filters = scopes.read_filters(call.engine, project_id, branch, kind or (), tag or (), since, as_of)
-    return Reply(
-        results_shape(search_journal.search(call.engine, search_journal.SearchRequest(q, filters, limit)))
-    )
+    return search_journal.search(call.engine, search_journal.SearchRequest(q, filters, limit))
 
 
-@router.post("/memories", response_model=Saved)
-def remember(call: Call, sent: MemoryRequest) -> Reply:
+@router.post("/memories", name="remember")
+def add_memory(call: Call, sent: MemoryRequest) -> Remembered:
     """Keep a fact, a decision or anything else, word for word."""
     at = time_of_effect("`at`", sent.at or None, call.engine.now())
     resolved = call.named(sent.project)
     place = (place_of(call.engine, resolved) or resolved.project) if resolved else None
     memory = Memory(**sent.model_dump(exclude={"project", "at", "supersedes"}))
-    return Reply(entries_memories.remember(call.engine, memory, place, at, sent.supersedes).shape())
+    return remember(call.engine, memory, place, at, sent.supersedes)
 
 
-@router.get("/memories", response_model=Memories)
-def memories(call: Call, project: AnyProject = None, limit: _Limit = 20, tag: _Repeated = None) -> Reply:
+@router.get("/memories")
+def memories(call: Call, project: AnyProject = None, limit: _Limit = 20, tag: _Repeated = None) -> Memories:
     """List the newest memories: the global ones, and the project's if one is named."""
     resolved = call.named(project)
     found = read.recent_memories(call.engine, resolved.project if resolved else None, limit, tag or ())
-    return Reply({"memories": [each.shape() for each in found]})
+    return {"memories": [memory_reply(each) for each in found]}
 
 
-@router.get("/entries/{entry_id}", response_model=Entry)
-def show(call: Call, entry_id: _EntryId) -> Reply:
+@router.get("/entries/{entry_id}")
+def show(call: Call, entry_id: _EntryId) -> EntryReply:
     """Give one entry of any kind, and a snapshot's diff."""
-    return Reply(read.show(call.engine, entry_id).shape())
+    return entry_reply(read.show(call.engine, entry_id))
 
 
-@router.delete("/entries/{entry_id}", response_model=Saved)
-def forget(call: Call, entry_id: _EntryId) -> Reply:
+@router.delete("/entries/{entry_id}", name="forget")
+def delete_entry(call: Call, entry_id: _EntryId) -> Forgotten:
     """Erase an entry and its earlier values for good."""
-    return Reply(vars(entries_forget.forget(call.engine, entry_id)))
+    return forget(call.engine, entry_id)
 
 
-@router.get("/briefing", response_model=BriefingReply)
+@router.get("/briefing")
 def briefing(
     call: Call,
     project: ProjectName,
     scope: str | None = None,
     since: Annotated[str | None, Query(description="A time, or a session's id.")] = None,
     max_tokens: int = limits.BRIEFING_TOKENS,
-) -> Reply:
+) -> BriefingReply:
     """Give what an agent is told as it starts. Unlike the agent's own call, it closes no session."""
     from wherewasi.agents.briefing import BriefingRequest, brief
 
     request = BriefingRequest(scope, since, max_tokens)
-    return Reply(brief(call.engine, call.target(project), request, closes=False))
+    return brief(call.engine, call.resolve(project), request, closes=False)

@@ -3,12 +3,16 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import click
 
-from wherewasi.cli.invocation import Invocation, json_option
+from wherewasi.cli.invocation import AnyInvocation, Invocation, with_json
 from wherewasi.mcp.groups import DEFAULT_GROUPS, GROUPS
 from wherewasi.model import limits
+
+if TYPE_CHECKING:
+    from wherewasi.agents.briefing_replies import BriefingReply
 
 _PROJECT_VARIABLES = ("WHEREWASI_PROJECT", "CLAUDE_PROJECT_DIR")
 
@@ -41,7 +45,7 @@ def _schemas_deferred() -> Iterator[None]:
     help=f"From {', '.join(GROUPS)}, default and all, with commas. The default leaves out code and team.",
 )
 @click.pass_obj
-def mcp(invocation: Invocation, tools: tuple[str, ...]) -> None:
+def mcp(invocation: AnyInvocation, tools: tuple[str, ...]) -> None:
     """Serve MCP on standard input and output, until the client closes them.
 
     A call names its project. One that does not gets the folder of -C, WHEREWASI_PROJECT or
@@ -60,11 +64,16 @@ def mcp(invocation: Invocation, tools: tuple[str, ...]) -> None:
 @click.option("--scope", help="Prefer sessions that mention this.")
 @click.option("--since", metavar="TIME", help="Only what agents recorded since this time or session.")
 @click.option(
-    "--max-tokens", type=int, default=limits.BRIEFING_TOKENS, show_default=True, help="An estimate."
+    "--max-tokens",
+    type=int,
+    default=limits.BRIEFING_TOKENS,
+    show_default=True,
+    help="The size limit, in estimated tokens.",
 )
-@json_option
-@click.pass_obj
-def briefing(invocation: Invocation, scope: str | None, since: str | None, max_tokens: int) -> None:
+@with_json
+def briefing(
+    invocation: "Invocation[BriefingReply]", scope: str | None, since: str | None, max_tokens: int
+) -> None:
     """Print the briefing: your card, and the agents' decisions, open items and next steps."""
     from wherewasi.agents.briefing import BriefingRequest, brief
     from wherewasi.cli.output.briefing import briefing_text

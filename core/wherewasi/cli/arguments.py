@@ -33,7 +33,7 @@ class TakesSentences(click.Command):
         shielded, is_value = [], False
         for each in args:
             is_text = not is_value and each.startswith("-") and self._is_text(each, list(options))
-            shielded.append(_SHIELD * is_text + each)
+            shielded.append(_SHIELD + each if is_text else each)
             is_value = not is_value and each in options and not options[each].is_flag
         return super().parse_args(ctx, list(map(typed, shielded)))
 

@@ -1,19 +1,23 @@
 """Commands that keep the journal safe: backup and repair."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from wherewasi.cli.invocation import Invocation, json_option, names_a_folder
+from wherewasi.cli.invocation import Invocation, names_a_folder, with_json
 from wherewasi.model.text import counted
+
+if TYPE_CHECKING:
+    from wherewasi.cli import replies
+    from wherewasi.transfer.backups import Repaired
 
 
 @click.command(short_help="Copy the journal, for `import` to restore.")
 @click.argument("file", type=click.Path(readable=False))
 @click.option("--force", is_flag=True, help="Replace FILE whatever it holds.")
-@json_option
-@click.pass_obj
-def backup(invocation: Invocation, file: str, force: bool) -> None:
+@with_json
+def backup(invocation: "Invocation[replies.Backup]", file: str, force: bool) -> None:
     """Copy the journal to FILE, or to a dated file if that is a folder or ends in a slash.
 
     The tray may keep running. An earlier backup is replaced if this journal has all that it holds.
@@ -26,9 +30,8 @@ def backup(invocation: Invocation, file: str, force: bool) -> None:
 
 
 @click.command()
-@json_option
-@click.pass_obj
-def repair(invocation: Invocation) -> None:
+@with_json
+def repair(invocation: "Invocation[Repaired]") -> None:
     """Rebuild a damaged journal from all that can still be read."""
     from wherewasi.transfer import backups
 
@@ -39,8 +42,7 @@ def repair(invocation: Invocation) -> None:
         f"Rebuilt the journal with {kept}. {lost}: `wherewasi import BACKUP` or `wherewasi sync` brings back "
         f"what those hold.\nThe damaged file is kept as {copy}. Delete it later: `forget` does not reach it."
     )
-    shape = vars(done) | {"damaged_copy": copy and str(copy)}
-    invocation.answer(shape, said if copy else f"The journal is sound, with {kept}. Nothing was changed.")
+    invocation.answer(done, said if copy else f"The journal is sound, with {kept}. Nothing was changed.")
 
 
 COMMANDS = (backup, repair)

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wherewasi.cli.invocation import Invocation, json_option
+from wherewasi.cli.invocation import Invocation, with_json
 from wherewasi.model.json_output import iso_time
 from wherewasi.model.snapshots import CALENDAR
 from wherewasi.model.text import counted
 
 if TYPE_CHECKING:
     from wherewasi.calendars.upcoming import Outlook
+    from wherewasi.cli import replies
 
 _NOTHING_SET = (
     "No calendar or end of day is set. Add `calendar.sources` or `attention.end_of_day` to config.toml, "
@@ -24,20 +25,19 @@ _NOTHING_SET = (
 @click.option(
     "--days", type=click.IntRange(1, 14), default=7, metavar="N", help="7 unless given; at most 14."
 )
-@json_option
-@click.pass_obj
-def calendar(invocation: Invocation, days: int) -> None:
+@with_json
+def calendar(invocation: "Invocation[replies.Calendar]", days: int) -> None:
     """Read your calendars now, and list when the tray will ask what you were thinking."""
     from wherewasi.calendars.upcoming import look_ahead
 
     outlook = look_ahead(invocation.engine, days)
-    nudges = [
+    nudges: list[replies.Nudge] = [
         {"at": iso_time(each.at), "trigger": each.trigger, "ahead_of": iso_time(each.ahead_of)}
         for each in outlook.reminders
     ]
     is_set = outlook.checks or invocation.engine.settings.attention.end_of_day is not None
     invocation.answer(
-        {"nudges": nudges, "calendars": [vars(check) for check in outlook.checks]},
+        {"nudges": nudges, "calendars": outlook.checks},
         "\n".join(_lines(outlook, days)) if is_set else _NOTHING_SET,
     )
 
@@ -45,7 +45,8 @@ def calendar(invocation: Invocation, days: int) -> None:
 def _lines(outlook: "Outlook", days: int) -> Iterator[str]:
     for check in outlook.checks:
         yield f"{'ok' if check.ok else 'FAILED'}  {check.name}: {check.detail}"
-    yield from [""] * bool(outlook.checks)
+    if outlook.checks:
+        yield ""
     if not outlook.reminders:
         yield f"No nudge is due in the next {counted(days, 'day')}."
     last_day = ""
@@ -55,3 +56,6 @@ def _lines(outlook: "Outlook", days: int) -> Iterator[str]:
         day = f"{at:%a %d %b}"
         yield f"{day if day != last_day else '':<{len(day)}}  {at:%H:%M}  {why}"
         last_day = day
+
+
+COMMANDS = (calendar,)

@@ -5,25 +5,26 @@ from typing import TYPE_CHECKING
 import click
 
 from wherewasi.cli.arguments import TakesSentences, given_or_piped, text_argument
-from wherewasi.cli.completion import complete_branch
-from wherewasi.cli.invocation import Invocation, json_option, warn
+from wherewasi.cli.completion import branch_option, complete_branch
+from wherewasi.cli.invocation import Invocation, warn, with_json
 from wherewasi.model import limits
 from wherewasi.model.ids import short_id
-from wherewasi.model.json_output import captured_shape, card_shape
 from wherewasi.model.notes import TypedNote, read_note
 from wherewasi.model.text import counted, one_line, shorten
 from wherewasi.system import locales
 
 if TYPE_CHECKING:
     from wherewasi.capture.save import Captured
+    from wherewasi.cli import replies
+    from wherewasi.entries.replies import SavedSnapshot
+    from wherewasi.model.cards import Card
 
 
 @click.command(cls=TakesSentences, short_help="Take a snapshot, with a note if you give one.")
 @text_argument("TEXT")
 @click.option("--next", "next_step", metavar="TEXT", help="What you were about to do.")
-@json_option
-@click.pass_obj
-def capture(invocation: Invocation, text: str, next_step: str | None) -> None:
+@with_json
+def capture(invocation: "Invocation[SavedSnapshot]", text: str, next_step: str | None) -> None:
     """Take a snapshot, with TEXT as your hypothesis, and start watching the repository.
 
     "stale cache -> log the key" gives a hypothesis and a next step. A TEXT of "-" reads standard input.
@@ -34,7 +35,7 @@ def capture(invocation: Invocation, text: str, next_step: str | None) -> None:
     captured = take_snapshot.capture(invocation.engine, invocation.folder, note)
     snapshot = captured.snapshot
     invocation.answer(
-        captured_shape(snapshot),
+        {"id": snapshot.id, "totals": snapshot.totals, "cuts": snapshot.cuts},
         "\n".join([_saved(captured), *snapshot.cuts]),
     )
 
@@ -42,12 +43,9 @@ def capture(invocation: Invocation, text: str, next_step: str | None) -> None:
 @click.command(short_help="Ask what you were thinking, then switch branch.")
 @click.argument("branch", shell_complete=complete_branch)
 @click.option("-m", "--note", metavar="TEXT", help="The note for the branch you leave; nothing is asked.")
-@click.option(
-    "-c", "--create", is_flag=True, help="Make BRANCH. Nothing is asked, and your note comes along."
-)
-@json_option
-@click.pass_obj
-def switch(invocation: Invocation, branch: str, note: str | None, create: bool) -> None:
+@click.option("-c", "--create", is_flag=True, help="Create BRANCH, and carry your note over without asking.")
+@with_json
+def switch(invocation: "Invocation[Card]", branch: str, note: str | None, create: bool) -> None:
     """Snapshot this branch, ask what you were thinking, run `git switch BRANCH`, and show its card."""
     from wherewasi.capture import switch_branch, take_snapshot
     from wherewasi.card.load import fresh_card
@@ -62,15 +60,14 @@ def switch(invocation: Invocation, branch: str, note: str | None, create: bool) 
     if said := switch_branch.switch(engine, left, branch, create):
         click.echo("\n".join(map(one_line, said.split("\n"))), err=True)
     card = fresh_card(engine, left.place.checkout.path)
-    invocation.answer(card_shape(card), lambda: print_card(card))
+    invocation.answer(card, lambda: print_card(card))
 
 
 @click.command()
-@click.option("--branch", metavar="NAME", shell_complete=complete_branch, help="Not the current branch.")
-@json_option
-@click.pass_obj
-def done(invocation: Invocation, branch: str | None) -> None:
-    """Retire the branch's note. It stays in the log."""
+@branch_option
+@with_json
+def done(invocation: "Invocation[replies.Done]", branch: str | None) -> None:
+    """Mark the branch's note as done. It stays in the log."""
     from wherewasi.capture.take_snapshot import mark_done
     from wherewasi.projects.from_folder import locate
 

@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING
 import click
 
 from wherewasi.cli.arguments import TakesQuery, given_or_piped, read_time, text_argument
-from wherewasi.cli.invocation import Invocation, json_option, warn
+from wherewasi.cli.invocation import AnyInvocation, Invocation, json_option, warn, with_json
 from wherewasi.model import limits
 from wherewasi.model.text import counted
 
 if TYPE_CHECKING:
+    from wherewasi.code_index import replies
     from wherewasi.code_index.progress import Pace
     from wherewasi.engine import Engine
+    from wherewasi.model.search_results import Results
     from wherewasi.projects.from_name import ResolvedProject
 
 _limit_option = click.option(
@@ -26,7 +28,7 @@ _limit_option = click.option(
     help="10 unless given.",
 )
 _since_option = click.option("--since", metavar="TIME", help="Such as 2025-03-14 or “6 months ago”.")
-_repo_option = click.option("--repo", metavar="OWNER/NAME", help="Another of this repository's remotes.")
+_repo_option = click.option("--repo", metavar="OWNER/NAME", help="Use this remote of the repository instead.")
 
 
 @click.group(short_help="Search the code, and see its owners, an issue's files and past fixes.")
@@ -37,10 +39,9 @@ def code() -> None:
 
 @code.command(short_help="Bring the index up to date.")
 @click.option("--force", is_flag=True, help="Read every file and commit again.")
-@click.option("--max-files", type=click.IntRange(1), metavar="N", help="Read no more now; the rest wait.")
-@json_option
-@click.pass_obj
-def index(invocation: Invocation, force: bool, max_files: int | None) -> None:
+@click.option("--max-files", type=click.IntRange(1), metavar="N", help="Read at most N files in this run.")
+@with_json
+def index(invocation: "Invocation[replies.IndexReply]", force: bool, max_files: int | None) -> None:
     """Read the files that are new or have changed. If stopped, it goes on from there."""
     from wherewasi.code_index import index_checkout, replies
     from wherewasi.code_index.update import Options
@@ -50,9 +51,10 @@ def index(invocation: Invocation, force: bool, max_files: int | None) -> None:
             *index_checkout.index_code(engine, resolved, pace, Options(force, max_files))
         )
     facts = reply["diagnostics"]
+    waiting = f", {facts['waiting']:,} waiting" if facts["waiting"] else ""
     lines = [
         f"{counted(reply['total'], 'file')} indexed, with {counted(facts['definitions'], 'definition')}; "
-        f"{reply['indexed']:,} read now" + f", {facts['waiting']:,} waiting" * bool(facts["waiting"]) + "."
+        f"{reply['indexed']:,} read now{waiting}."
     ]
     if left_out := ", ".join(f"{count:,} {why}" for why, count in facts["left_out"].items()):
         lines.append(f"Left out: {left_out}.")
@@ -62,17 +64,15 @@ def index(invocation: Invocation, force: bool, max_files: int | None) -> None:
 @code.command(cls=TakesQuery, short_help="Find definitions and text by their words.")
 @text_argument("QUERY")
 @_limit_option
-@json_option
-@click.pass_obj
-def search(invocation: Invocation, text: str, limit: int) -> None:
+@with_json
+def search(invocation: "Invocation[Results]", text: str, limit: int) -> None:
     """Find definitions and other text in this checkout. `getUserById` also finds `get_user_by_id`."""
     answer_search(invocation, text, limit)
 
 
 @code.command(short_help="List the features.")
-@json_option
-@click.pass_obj
-def features(invocation: Invocation) -> None:
+@with_json
+def features(invocation: "Invocation[replies.FeatureList]") -> None:
     """List the features that you named, and the top-level packages that hold the other files."""
     from wherewasi.cli.output.code import print_features
     from wherewasi.code_index import index_checkout, replies
@@ -86,9 +86,13 @@ def features(invocation: Invocation) -> None:
 @click.argument("name")
 @click.argument("paths", nargs=-1)
 @click.option("--remove", is_flag=True, help="Forget the name.")
-@json_option
-@click.pass_obj
-def feature(invocation: Invocation, name: str, paths: tuple[str, ...], remove: bool) -> None:
+@with_json
+def feature(
+    invocation: "Invocation[replies.FeatureFacts | replies.RemovedFeature]",
+    name: str,
+    paths: tuple[str, ...],
+    remove: bool,
+) -> None:
     """Make NAME stand for PATHS: files, folders, or globs in quotes. It replaces what NAME stood for."""
     from wherewasi.code_index import index_checkout, replies
 
@@ -112,9 +116,8 @@ def feature(invocation: Invocation, name: str, paths: tuple[str, ...], remove: b
 @code.command(short_help="Show who knows each feature, or some paths.")
 @click.argument("paths", nargs=-1)
 @_since_option
-@json_option
-@click.pass_obj
-def owners(invocation: Invocation, paths: tuple[str, ...], since: str | None) -> None:
+@with_json
+def owners(invocation: "Invocation[replies.OwnersReply]", paths: tuple[str, ...], since: str | None) -> None:
     """Show who knows each feature, or each of PATHS, by their commits. Recent ones count most."""
     from wherewasi.cli.output.code import print_owners
     from wherewasi.code_index import find_owners, replies
@@ -127,18 +130,28 @@ def owners(invocation: Invocation, paths: tuple[str, ...], since: str | None) ->
             )
         else:
             found = find_owners.analyse(engine, resolved, pace, start, force=True)
-    counts = {"files_analyzed": len(found.ownership.files), "engineers_found": len(found.ownership.people)}
-    shape = counts | {"features": [replies.owned_feature(*each) for each in found.features]}
-    invocation.answer(shape, lambda: print_owners(found.features, engine.now()))
+    reply = replies.OwnersReply(
+        files_analyzed=len(found.ownership.files),
+        engineers_found=len(found.ownership.people),
+        features=[replies.owned_feature(*each) for each in found.features],
+    )
+    invocation.answer(reply, lambda: print_owners(found.features, engine.now()))
 
 
 @code.command(cls=TakesQuery, short_help="Find an issue's likely files, and fixes like it.")
 @text_argument("NUMBER|TEXT")
 @_repo_option
-@click.option("--fixes", type=click.IntRange(0, 50), default=5, metavar="N", help="At most; 5 unless given.")
-@json_option
-@click.pass_obj
-def investigate(invocation: Invocation, text: str, repo: str | None, fixes: int) -> None:
+@click.option(
+    "--fixes",
+    type=click.IntRange(0, 50),
+    default=5,
+    metavar="N",
+    help="The most fixes to show. 5 unless given.",
+)
+@with_json
+def investigate(
+    invocation: "Invocation[replies.IssueReply]", text: str, repo: str | None, fixes: int
+) -> None:
     """Find an issue's likely files and similar past fixes.
 
     A NUMBER is read from GitHub or GitLab. TEXT, or `-` for standard input, needs no network.
@@ -159,10 +172,9 @@ def investigate(invocation: Invocation, text: str, repo: str | None, fixes: int)
 @code.command(short_help="Keep the lesson of one merged pull request.")
 @click.argument("number", type=int)
 @_repo_option
-@click.option("--force", is_flag=True, help="Read it again.")
-@json_option
-@click.pass_obj
-def learn(invocation: Invocation, number: int, repo: str | None, force: bool) -> None:
+@click.option("--force", is_flag=True, help="Read it again, even if it was learnt before.")
+@with_json
+def learn(invocation: "Invocation[replies.LearntReply]", number: int, repo: str | None, force: bool) -> None:
     """Keep what pull request NUMBER changed and why. If no forge answers, its commit here is read."""
     from wherewasi.cli.output.code import print_lessons
     from wherewasi.code_index import learn_lessons, replies
@@ -184,9 +196,14 @@ def learn(invocation: Invocation, number: int, repo: str | None, force: bool) ->
     help=f"{limits.SEEDED_LESSONS} unless given.",
 )
 @click.option("--dry-run", is_flag=True, help="Only count them.")
-@json_option
-@click.pass_obj
-def seed(invocation: Invocation, repo: str | None, since: str | None, limit: int, dry_run: bool) -> None:
+@with_json
+def seed(
+    invocation: "Invocation[replies.SeededReply]",
+    repo: str | None,
+    since: str | None,
+    limit: int,
+    dry_run: bool,
+) -> None:
     """Do `learn` for the newest merged pull requests that are not known yet."""
     from wherewasi.code_index import learn_lessons, replies
 
@@ -202,9 +219,8 @@ def seed(invocation: Invocation, repo: str | None, since: str | None, limit: int
 @code.command(cls=TakesQuery, short_help="List or search the lessons.")
 @text_argument("[QUERY]")
 @_limit_option
-@json_option
-@click.pass_obj
-def lessons(invocation: Invocation, text: str, limit: int) -> None:
+@with_json
+def lessons(invocation: "Invocation[replies.LessonList]", text: str, limit: int) -> None:
     """List the newest lessons, or those that match QUERY."""
     from wherewasi.cli.output.code import print_lessons
     from wherewasi.code_index import learn_lessons, replies
@@ -216,9 +232,8 @@ def lessons(invocation: Invocation, text: str, limit: int) -> None:
 
 
 @code.command(short_help="Delete this checkout's index and the project's lessons.")
-@json_option
-@click.pass_obj
-def clear(invocation: Invocation) -> None:
+@with_json
+def clear(invocation: "Invocation[replies.ClearedReply]") -> None:
     """Delete this checkout's index and the project's lessons. The features that you named stay."""
     from wherewasi.code_index import index_checkout
 
@@ -229,21 +244,22 @@ def clear(invocation: Invocation) -> None:
     )
 
 
-def answer_search(invocation: Invocation, text: str, limit: int, project: str | None = None) -> None:
+def answer_search(
+    invocation: "Invocation[Results]", text: str, limit: int, project: str | None = None
+) -> None:
     from wherewasi.cli.output.code import print_matches
     from wherewasi.code_index.search import search_code
-    from wherewasi.model.json_output import results_shape
 
     with _working(invocation, project) as (engine, resolved, pace):
         results = search_code(engine, resolved, text, limit, pace)
     for notice in results.notices:
         warn(notice)
-    invocation.answer(results_shape(results), lambda: print_matches(results))
+    invocation.answer(results, lambda: print_matches(results))
 
 
 @contextmanager
 def _working(
-    invocation: Invocation, project: str | None = None
+    invocation: AnyInvocation, project: str | None = None
 ) -> Iterator[tuple["Engine", "ResolvedProject", "Pace"]]:
     from wherewasi.cli.output.progress import progress_bar
     from wherewasi.code_index.progress import Pace
@@ -255,7 +271,7 @@ def _working(
         yield engine, resolved, Pace(progress)
 
 
-def _from_root(invocation: Invocation, resolved: "ResolvedProject", paths: tuple[str, ...]) -> list[str]:
+def _from_root(invocation: AnyInvocation, resolved: "ResolvedProject", paths: tuple[str, ...]) -> list[str]:
     """They are typed as seen from the command's folder. One outside stays whole, to be refused."""
     from wherewasi.system.paths import real_path
 

@@ -1,19 +1,22 @@
 """Shell completion."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 from click.shell_completion import get_completion_class
 
-from wherewasi.cli.invocation import Invocation, json_option
+from wherewasi.cli.invocation import Invocation, with_json
 from wherewasi.model.errors import WherewasiError
+
+if TYPE_CHECKING:
+    from wherewasi.cli import replies
 
 
 @click.command(short_help="Print the completion script for a shell.")
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
-@json_option
-@click.pass_context
-def completion(context: click.Context, shell: str) -> None:
+@with_json
+def completion(invocation: "Invocation[replies.Script]", shell: str) -> None:
     """Print the completion script for a shell. Load it from the shell's start-up file:
 
     \b
@@ -22,11 +25,11 @@ def completion(context: click.Context, shell: str) -> None:
     """
     writer = get_completion_class(shell)
     assert writer is not None
-    root = context.find_root().command
+    root = click.get_current_context().find_root().command
     script = "\n".join(
         writer(root, {}, name, f"_{name.upper()}_COMPLETE").source() for name in ("wherewasi", "wwi")
     )
-    context.ensure_object(Invocation).answer({"script": script}, script)
+    invocation.answer({"script": script}, script)
 
 
 def complete_branch(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
@@ -39,5 +42,12 @@ def complete_branch(context: click.Context, _: click.Parameter, typed: str) -> l
         return []
     return [name for name in names if name.startswith(typed)]
 
+
+branch_option = click.option(
+    "--branch",
+    metavar="NAME",
+    shell_complete=complete_branch,
+    help="Use this branch instead of the current one.",
+)
 
 COMMANDS = (completion,)

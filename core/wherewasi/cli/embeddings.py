@@ -1,17 +1,21 @@
 """The `embeddings` command: the model behind search by meaning."""
 
+from typing import TYPE_CHECKING
+
 import click
 
-from wherewasi.cli.invocation import Invocation, json_option
+from wherewasi.cli.invocation import Invocation, with_json
+
+if TYPE_CHECKING:
+    from wherewasi.search.switch_model import Status
 
 
 @click.group(invoke_without_command=True, short_help="Show or switch the model behind search by meaning.")
-@json_option
-@click.pass_context
-def embeddings(context: click.Context) -> None:
+@with_json
+def embeddings(invocation: "Invocation[Status]") -> None:
     """Show the model behind search by meaning, and how much still waits for it."""
-    if context.invoked_subcommand is None:
-        _show(context.obj)
+    if click.get_current_context().invoked_subcommand is None:
+        _show(invocation)
 
 
 @embeddings.command(short_help="Switch to another model.")
@@ -21,9 +25,8 @@ def embeddings(context: click.Context) -> None:
 @click.option(
     "--key", default="", metavar="NAME", help="Which of `wherewasi keys` to send, if not the usual."
 )
-@json_option
-@click.pass_obj
-def use(invocation: Invocation, provider: str, model: str, url: str, key: str) -> None:
+@with_json
+def use(invocation: "Invocation[Status]", provider: str, model: str, url: str, key: str) -> None:
     """Try the model, save the choice in config.toml, and embed everything again in the background."""
     from wherewasi.cli.output.progress import progress_bar
     from wherewasi.config import ModelSettings
@@ -36,15 +39,15 @@ def use(invocation: Invocation, provider: str, model: str, url: str, key: str) -
     _show(invocation, started)
 
 
-def _show(invocation: Invocation, just_started: bool = False) -> None:
-    from dataclasses import asdict, replace
+def _show(invocation: "Invocation[Status]", just_started: bool = False) -> None:
+    from dataclasses import replace
 
     from wherewasi.cli.output.results import print_status
     from wherewasi.search import switch_model
 
     status = switch_model.status(invocation.engine)
     status = replace(status, working=status.working or just_started)
-    invocation.answer(asdict(status), lambda: print_status(status))
+    invocation.answer(status, lambda: print_status(status))
 
 
 COMMANDS = (embeddings,)

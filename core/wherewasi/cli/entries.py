@@ -1,18 +1,23 @@
 """Commands that keep, revise and erase: remember, history, restore and forget."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from wherewasi.cli.arguments import TakesSentences, given_or_piped, text_argument
 from wherewasi.cli.desktop import open_history
-from wherewasi.cli.invocation import Invocation, json_option, warn
+from wherewasi.cli.invocation import AnyInvocation, Invocation, warn, with_json, yes_option
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import short_id
-from wherewasi.model.json_output import iso_time
 from wherewasi.model.masking.mask import MASK
 from wherewasi.model.memories import Memory
 from wherewasi.model.text import counted, one_line, shorten
+
+if TYPE_CHECKING:
+    from wherewasi.cli import replies
+    from wherewasi.entries.forget import Forgotten
+    from wherewasi.entries.forget_text import TextForgotten
+    from wherewasi.entries.memories import Remembered
 
 _ID = click.argument("entry_id", metavar="ID")
 _NAMED_IDS = 10
@@ -24,25 +29,26 @@ _CANNOT_ASK = "Forgetting cannot be undone, and there is no terminal to ask in."
 @click.option(
     "--type", default="", metavar="TYPE", help="fact (the default), decision, preference, learning…"
 )
-@click.option("--tag", "tags", multiple=True, metavar="TAG", help="Repeatable.")
+@click.option("--tag", "tags", multiple=True, metavar="TAG", help="A tag for it. Repeatable.")
 @click.option(
     "--entity", "entities", multiple=True, metavar="NAME", help="Who or what it concerns. Repeatable."
 )
 @click.option("--about", metavar="NAME", help="The subject of a fact that can change.")
 @click.option(
-    "--attribute", metavar="NAME", help="Which of its properties. The same pair replaces the value."
+    "--attribute",
+    metavar="NAME",
+    help="The property of --about. A later memory with the same two replaces it.",
 )
 @click.option("--at", metavar="TIME", help="When it became true, if not now.")
-@click.option("--importance", type=float, metavar="0..1", help="Lifts or lowers it a little in results.")
+@click.option("--importance", type=float, metavar="0..1", help="Rank it a little higher or lower in results.")
 @click.option("--source", metavar="TEXT", help="Where it comes from.")
 @click.option("--ref", metavar="TEXT", help="Your own name for it, such as a ticket.")
 @click.option("--author", metavar="NAME", help="Who said it, if not you.")
 @click.option("--supersedes", metavar="ID", help="The memory that this replaces.")
-@click.option("--global", "everywhere", is_flag=True, help="For every project.")
-@json_option
-@click.pass_obj
+@click.option("--global", "everywhere", is_flag=True, help="Keep it for every project.")
+@with_json
 def remember(
-    invocation: Invocation,
+    invocation: "Invocation[Remembered]",
     /,
     text: str,
     at: str | None,
@@ -66,14 +72,13 @@ def remember(
         lines.append(f"It replaces: {_brief(saved.replaced.text)}")
     if not saved.is_current:
         lines.append(f"That is an earlier value. The present one stays: {_brief(saved.present.text)}")
-    invocation.answer(saved.shape(), "\n".join(lines))
+    invocation.answer(saved, "\n".join(lines))
 
 
-@click.command(short_help="Open the history window, or list what an entry has said.")
+@click.command(short_help="Open the history window, or list an entry's revisions.")
 @click.argument("entry_id", metavar="[ID]", required=False)
-@json_option
-@click.pass_obj
-def history(invocation: Invocation, entry_id: str | None) -> None:
+@with_json
+def history(invocation: "Invocation[replies.Revisions | replies.Opened]", entry_id: str | None) -> None:
     """Open the history window. With an ID, list that entry's revisions in the order they were written."""
     if entry_id is None:
         open_history(invocation)
@@ -82,18 +87,14 @@ def history(invocation: Invocation, entry_id: str | None) -> None:
     from wherewasi.entries import memories
 
     found, versions = memories.versions(invocation.engine, entry_id)
-    shapes = [
-        vars(each) | {"at": iso_time(each.at), "recorded_at": iso_time(each.recorded_at)} for each in versions
-    ]
-    invocation.answer({"id": found, "revisions": shapes}, lambda: print_versions(versions))
+    invocation.answer({"id": found, "revisions": versions}, lambda: print_versions(versions))
 
 
-@click.command(short_help="Bring back what an entry said before.")
+@click.command(short_help="Restore an earlier revision of an entry.")
 @_ID
 @click.argument("number", type=int, required=False, metavar="[REVISION]")
-@json_option
-@click.pass_obj
-def restore(invocation: Invocation, entry_id: str, number: int | None) -> None:
+@with_json
+def restore(invocation: "Invocation[replies.Restored]", entry_id: str, number: int | None) -> None:
     """Bring back the REVISION that `history` lists, or else the last that differs. The history keeps both."""
     from wherewasi.entries import memories
 
@@ -108,10 +109,11 @@ def restore(invocation: Invocation, entry_id: str, number: int | None) -> None:
 @click.option(
     "--text", metavar="TEXT", help='Replace it with [masked] in every entry. "-" reads standard input.'
 )
-@click.option("-y", "--yes", is_flag=True, help="Do not ask.")
-@json_option
-@click.pass_obj
-def forget(invocation: Invocation, entry_id: str | None, text: str | None, yes: bool) -> None:
+@yes_option
+@with_json
+def forget(
+    invocation: "Invocation[Forgotten | TextForgotten]", entry_id: str | None, text: str | None, yes: bool
+) -> None:
     """Erase an entry and its earlier values from the journal, the index and wherewasi's backups.
 
     With --text, erase that text from every entry instead, and keep the rest of each.
@@ -124,9 +126,8 @@ def forget(invocation: Invocation, entry_id: str | None, text: str | None, yes: 
         raise click.UsageError("Give either an ID or --text. Put quotes around a text with spaces.")
 
 
-def _forget_entry(invocation: Invocation, entry_id: str, yes: bool) -> None:
-    from wherewasi.entries import forget as entries_forget
-    from wherewasi.entries import memories
+def _forget_entry(invocation: "Invocation[Forgotten]", entry_id: str, yes: bool) -> None:
+    from wherewasi.entries import forget, memories
 
     found, versions = memories.versions(invocation.engine, entry_id)
     if not yes:
@@ -134,22 +135,22 @@ def _forget_entry(invocation: Invocation, entry_id: str, yes: bool) -> None:
             raise InvalidError(_CANNOT_ASK, "Add --yes.")
         click.echo(_brief(next(each.text for each in versions if each.current)))
         click.confirm(f"Erase this and its {counted(len(versions), 'revision')} for good?", abort=True)
-    gone = entries_forget.forget(invocation.engine, found)
+    gone = forget.forget(invocation.engine, found)
     lines = [f"Forgot {short_id(gone.id)}."]
     if gone.copies:
         lines.append(f"Its note is also gone from {counted(gone.copies, 'snapshot')} that had inherited it.")
-    lines += entries_forget.describe_copies(gone, _NAMED_IDS)
-    invocation.answer(vars(gone), "\n".join(lines))
+    lines += forget.describe_copies(gone, _NAMED_IDS)
+    invocation.answer(gone, "\n".join(lines))
 
 
-def _read_text(invocation: Invocation, given: str) -> str:
+def _read_text(invocation: AnyInvocation, given: str) -> str:
     if given == "-" and invocation.may_ask:
         # It is read to its end, or the later lines of a paste would be left for the shell to run.
         click.echo("Type or paste the text, then press Ctrl+D on a new line (Ctrl+Z, Enter on Windows).")
     return given_or_piped(given)
 
 
-def _forget_text(invocation: Invocation, text: str, yes: bool) -> None:
+def _forget_text(invocation: "Invocation[TextForgotten]", text: str, yes: bool) -> None:
     from wherewasi.entries import forget_text
 
     if not yes:
@@ -168,7 +169,7 @@ def _forget_text(invocation: Invocation, text: str, yes: bool) -> None:
         )
     if gone.in_names:
         lines.append("It is also in the name of a project, a branch, a folder or a pinned page, which stays.")
-    invocation.answer(vars(gone), "\n".join(lines))
+    invocation.answer(gone, "\n".join(lines))
 
 
 def _brief(text: str) -> str:

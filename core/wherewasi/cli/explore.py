@@ -2,44 +2,40 @@
 
 import signal
 import threading
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import click
 
 from wherewasi.cli.arguments import TakesSentences, text_argument
-from wherewasi.cli.completion import complete_branch
-from wherewasi.cli.invocation import Invocation, json_option
-from wherewasi.model.json_output import finding_shape
+from wherewasi.cli.completion import branch_option
+from wherewasi.cli.invocation import AnyInvocation, Invocation, with_json
 from wherewasi.model.text import one_line
 
 if TYPE_CHECKING:
+    from wherewasi.cli import replies
+    from wherewasi.model.explore_replies import ExploreReply
     from wherewasi.model.places import Project
-
-_BRANCH = click.option(
-    "--branch", metavar="NAME", shell_complete=complete_branch, help="Not the current branch."
-)
 
 
 @click.command(cls=TakesSentences, short_help="Find out what changed while you were away.")
 @text_argument("[TOPIC]")
 @click.option("--plan", "only_plan", is_flag=True, help="Print what would be sent where, and send nothing.")
-@_BRANCH
-@json_option
-@click.pass_obj
-def explore(invocation: Invocation, text: str, only_plan: bool, branch: str | None) -> None:
+@branch_option
+@with_json
+def explore(
+    invocation: "Invocation[ExploreReply | replies.Plan]", text: str, only_plan: bool, branch: str | None
+) -> None:
     """Ask git, the dependencies, the forge, the docs and the web what concerns your work, or TOPIC.
 
     Ctrl+C stops it, and keeps what was found.
     """
-    from dataclasses import asdict
-
     from wherewasi.cli.output.findings import print_explored, print_plan, source_progress
     from wherewasi.explore import pipeline
 
     engine, folder = invocation.engine, invocation.folder
     if only_plan:
         planned = pipeline.plan(engine, folder, text, branch)
-        invocation.answer({"plan": list(map(asdict, planned))}, lambda: print_plan(planned))
+        invocation.answer({"plan": planned}, lambda: print_plan(planned))
         return
     _ask_about_the_web(invocation, text, branch)
     cancelled = threading.Event()
@@ -49,27 +45,25 @@ def explore(invocation: Invocation, text: str, only_plan: bool, branch: str | No
             done = pipeline.explore(engine, folder, text, branch, report, cancelled)
     finally:
         signal.signal(signal.SIGINT, usual)
-    invocation.answer(done.shape(), lambda: print_explored(done))
+    invocation.answer(cast("ExploreReply", done.shape()), lambda: print_explored(done))
 
 
 @click.command(short_help="Show what the last explore found.")
-@_BRANCH
-@json_option
-@click.pass_obj
-def findings(invocation: Invocation, branch: str | None) -> None:
+@branch_option
+@with_json
+def findings(invocation: "Invocation[replies.Findings]", branch: str | None) -> None:
     """Show what the branch's last explore found, the most relevant first. It sends nothing."""
     from wherewasi.card import load
     from wherewasi.cli.output.findings import print_findings
 
     found = load.findings(invocation.engine, invocation.folder, branch)
-    invocation.answer({"findings": list(map(finding_shape, found))}, lambda: print_findings(found))
+    invocation.answer({"findings": found}, lambda: print_findings(found))
 
 
 @click.command(short_help="Have explore watch a web page.")
 @click.argument("url", required=False)
-@json_option
-@click.pass_obj
-def pin(invocation: Invocation, url: str | None) -> None:
+@with_json
+def pin(invocation: "Invocation[replies.Pins]", url: str | None) -> None:
     """Have explore report changes to the page at URL, for this project. With none, list the pinned pages."""
     from wherewasi.explore.prepare import pins
 
@@ -78,9 +72,8 @@ def pin(invocation: Invocation, url: str | None) -> None:
 
 @click.command()
 @click.argument("url")
-@json_option
-@click.pass_obj
-def unpin(invocation: Invocation, url: str) -> None:
+@with_json
+def unpin(invocation: "Invocation[replies.Pins]", url: str) -> None:
     """Stop watching a web page."""
     from wherewasi.explore.prepare import pins
 
@@ -89,9 +82,8 @@ def unpin(invocation: Invocation, url: str) -> None:
 
 @click.command(short_help="Show or set whether explore stays off the network here.")
 @click.argument("state", type=click.Choice(["on", "off"]), required=False)
-@json_option
-@click.pass_obj
-def offline(invocation: Invocation, state: str | None) -> None:
+@with_json
+def offline(invocation: "Invocation[replies.Offline]", state: str | None) -> None:
     """With `on`, explore and the background fetch use only what is on this machine for this project."""
     from wherewasi.explore import prepare
 
@@ -105,7 +97,7 @@ def offline(invocation: Invocation, state: str | None) -> None:
     invocation.answer({"offline": is_offline}, f"{one_line(project.name)} {words}.")
 
 
-def _ask_about_the_web(invocation: Invocation, topic: str, branch: str | None) -> None:
+def _ask_about_the_web(invocation: AnyInvocation, topic: str, branch: str | None) -> None:
     from wherewasi.cli.output.findings import print_plan
     from wherewasi.explore import pipeline, prepare
 
@@ -120,13 +112,13 @@ def _ask_about_the_web(invocation: Invocation, topic: str, branch: str | None) -
             click.echo("Not this time. Leave “web” out of `explore.sources` to stop the question.")
 
 
-def _project(invocation: Invocation) -> "Project":
+def _project(invocation: AnyInvocation) -> "Project":
     from wherewasi.projects.scopes import project_at
 
     return project_at(invocation.engine, invocation.folder, instead="")
 
 
-def _list_pins(invocation: Invocation, pins: list[str]) -> None:
+def _list_pins(invocation: "Invocation[replies.Pins]", pins: list[str]) -> None:
     invocation.answer({"pins": pins}, "\n".join(pins) or "No page is pinned. `wherewasi pin URL` pins one.")
 
 

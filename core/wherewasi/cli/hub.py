@@ -1,62 +1,71 @@
-"""Commands for a hub's users: joining, their own machines, and sync."""
+"""Commands for a hub's users: joining it, and linking their own machines."""
 
 import sys
 from collections.abc import Callable
+from typing import TYPE_CHECKING, cast
 
 import click
 
 from wherewasi.cli.hub_operator import OPERATOR_COMMANDS
-from wherewasi.cli.invocation import Invocation, json_option, warn, yes_option
+from wherewasi.cli.invocation import (
+    Invocation,
+    run_by_default,
+    with_json,
+    yes_option,
+)
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError
-from wherewasi.model.json_output import iso_time
-from wherewasi.model.text import ago, counted, duration, one_line
+from wherewasi.model.text import ago, duration, one_line
+
+if TYPE_CHECKING:
+    from wherewasi.cli import replies
+    from wherewasi.sync.join_hub import Joined
+    from wherewasi.sync.machines import Codes
+    from wherewasi.teams.replies import NameChange
 
 hub_option: Callable[[Callable[..., None]], Callable[..., None]] = click.option(
-    "--hub", "wanted", metavar="ADDRESS", help="Which one, if you are on several."
+    "--hub", "wanted", metavar="ADDRESS", help="Choose the hub, if you have joined several."
 )
 _ALLOW_HTTP = click.option(
-    "--allow-http", is_flag=True, help="Plain HTTP, on a network that encrypts already."
+    "--allow-http", is_flag=True, help="Allow plain HTTP, on a network that is already encrypted."
 )
 _KEEP_IT = "Keep this recovery code somewhere safe. It opens your journal if every machine is lost:"
 
 
 @click.group(invoke_without_command=True, commands=OPERATOR_COMMANDS)
-@json_option
-@click.pass_context
-def hub(context: click.Context) -> None:
+@with_json
+def hub(invocation: "Invocation[replies.Hubs]") -> None:
     """Join or run a hub, for your other machines and for teams."""
-    if context.invoked_subcommand is None:
-        context.invoke(status)
+    run_by_default(status)
 
 
 @hub.command()
-@json_option
-@click.pass_obj
-def status(invocation: Invocation) -> None:
+@with_json
+def status(invocation: "Invocation[replies.Hubs]") -> None:
     """List the hubs that you have joined."""
     from wherewasi.sync.status import hub_statuses
 
     found, now = hub_statuses(invocation.engine), invocation.engine.now()
     words = "\n".join(each.sentence(now) for each in found) or "No hub. `wherewasi hub join CODE` joins one."
-    invocation.answer({"hubs": [each.shape() for each in found]}, words)
+    invocation.answer({"hubs": found}, words)
 
 
 def joining_options(command: Callable[..., None]) -> Callable[..., None]:
     def read(_context: click.Context, _parameter: click.Parameter, code: str) -> str:
         return sys.stdin.buffer.read(10_000).decode(errors="replace") if code == "-" else code
 
-    name = click.option("--name", metavar="NAME", help="What others will see. By default git's user.name.")
+    name = click.option(
+        "--name", metavar="NAME", help="Your name as others will see it. By default git's user.name."
+    )
     return click.argument("code", callback=read)(name(_ALLOW_HTTP(command)))
 
 
 @hub.command()
 @joining_options
 @yes_option
-@json_option
-@click.pass_obj
-def join(invocation: Invocation, code: str, name: str | None, allow_http: bool, yes: bool) -> None:
-    """Come in with an invite, a link or a recovery code. `-` reads it from standard input."""
+@with_json
+def join(invocation: "Invocation[Joined]", code: str, name: str | None, allow_http: bool, yes: bool) -> None:
+    """Join a hub with an invite, a link code or a recovery code. `-` reads it from standard input."""
     from wherewasi.model.hub_protocol import LINKING, Code
     from wherewasi.sync import join_hub
 
@@ -69,14 +78,13 @@ def join(invocation: Invocation, code: str, name: str | None, allow_http: bool, 
         then = "Your journal syncs through it. `wherewasi sync` does so now."
     else:
         then = "`wherewasi hub link` syncs your journal, and `wherewasi team create NAME` starts a team."
-    invocation.answer(vars(joined), f"Joined {joined.hub} as {joined.name}. {then}")
+    invocation.answer(joined, f"Joined {joined.hub} as {joined.name}. {then}")
 
 
 @hub.command()
 @hub_option
-@json_option
-@click.pass_obj
-def link(invocation: Invocation, wanted: str | None) -> None:
+@with_json
+def link(invocation: "Invocation[Codes]", wanted: str | None) -> None:
     """Turn personal sync on, and print a code for another of your machines."""
     from wherewasi.sync.machines import link_code
 
@@ -87,14 +95,13 @@ def link(invocation: Invocation, wanted: str | None) -> None:
         "The code holds your journal's key, so pass it on as you would a password.",
         *(["", _KEEP_IT, f"  {codes.recovery_code}"] if codes.recovery_code else []),
     ]
-    invocation.answer(vars(codes), "\n".join(lines))
+    invocation.answer(codes, "\n".join(lines))
 
 
 @hub.command()
-@json_option
-@click.pass_obj
-def recovery(invocation: Invocation) -> None:
-    """Print a new recovery code. The old one ends."""
+@with_json
+def recovery(invocation: "Invocation[replies.RecoveryCode]") -> None:
+    """Print a new recovery code. The old one stops working."""
     from wherewasi.sync.machines import recovery_code
 
     code = recovery_code(invocation.engine)
@@ -102,49 +109,47 @@ def recovery(invocation: Invocation) -> None:
 
 
 @hub.command()
-@json_option
-@click.pass_obj
-def machines(invocation: Invocation) -> None:
+@with_json
+def machines(invocation: "Invocation[replies.Machines]") -> None:
     """List your linked machines."""
-    from wherewasi.sync import machines as sync_machines
+    from wherewasi.sync.machines import machines
 
-    found, now = sync_machines.machines(invocation.engine), invocation.engine.now()
-    lines = (
-        f"{it.id}  linked {ago(now - it.linked_at):10}  {one_line(it.name)}{' (this one)' * it.is_this}"
-        for it in found
-    )
-    shapes = [vars(each) | {"linked_at": iso_time(each.linked_at)} for each in found]
-    invocation.answer({"machines": shapes}, "\n".join(lines))
+    found, now = machines(invocation.engine), invocation.engine.now()
+    lines = []
+    for each in found:
+        mark = " (this one)" if each.is_this else ""
+        lines.append(f"{each.id}  linked {ago(now - each.linked_at):10}  {one_line(each.name)}{mark}")
+    invocation.answer({"machines": found}, "\n".join(lines))
 
 
 @hub.command()
 @click.argument("machine", required=False)
 @yes_option
-@json_option
-@click.pass_obj
-def unlink(invocation: Invocation, machine: str | None, yes: bool) -> None:
-    """Put a machine out, by default this one, and change the key."""
-    from wherewasi.sync import machines as sync_machines
+@with_json
+def unlink(invocation: "Invocation[replies.Unlinked]", machine: str | None, yes: bool) -> None:
+    """Unlink a machine (this one by default) and change the sync key."""
+    from wherewasi.sync.machines import unlink
 
     invocation.confirm(f"Unlink {machine or 'this machine'}? It loses the hub, with your teams there.", yes)
-    done = sync_machines.unlink(invocation.engine, machine)
+    done = unlink(invocation.engine, machine)
     said = (
         f"Unlinked {one_line(done.machine.name)}. The key has changed, and the old recovery code has ended."
     )
-    shape = {"id": done.machine.id, "recovery_code": done.recovery_code}
-    invocation.answer(shape, f"{said}\n{_KEEP_IT}\n  {done.recovery_code}")
+    invocation.answer(
+        {"id": done.machine.id, "recovery_code": done.recovery_code},
+        f"{said}\n{_KEEP_IT}\n  {done.recovery_code}",
+    )
 
 
 @hub.command()
 @click.argument("name")
 @hub_option
-@json_option
-@click.pass_obj
-def name(invocation: Invocation, name: str, wanted: str | None) -> None:
+@with_json
+def name(invocation: "Invocation[NameChange]", name: str, wanted: str | None) -> None:
     """Change the name that others see."""
     from wherewasi.sync import join_hub
 
-    answer = join_hub.set_name(invocation.engine, wanted, name)
+    answer = cast("NameChange", join_hub.set_name(invocation.engine, wanted, name))
     invocation.answer(answer, f"You are now {answer['name']}.")
 
 
@@ -152,11 +157,16 @@ def name(invocation: Invocation, name: str, wanted: str | None) -> None:
 @click.argument("url")
 @hub_option
 @_ALLOW_HTTP
-@click.option("--unpin", is_flag=True, help="It now has a certificate that the system trusts.")
-@json_option
-@click.pass_obj
-def move(invocation: Invocation, url: str, wanted: str | None, allow_http: bool, unpin: bool) -> None:
-    """Follow a hub to a new address."""
+@click.option(
+    "--unpin",
+    is_flag=True,
+    help="Drop the pinned certificate, if the hub now has one that the system trusts.",
+)
+@with_json
+def move(
+    invocation: "Invocation[replies.HubAddress]", url: str, wanted: str | None, allow_http: bool, unpin: bool
+) -> None:
+    """Change the address at which this machine reaches a hub."""
     from wherewasi.sync import join_hub
 
     moved = join_hub.move(invocation.engine, wanted, url, allow_http, unpin)
@@ -165,11 +175,10 @@ def move(invocation: Invocation, url: str, wanted: str | None, allow_http: bool,
 
 @hub.command()
 @hub_option
-@click.option("--force", is_flag=True, help="Only forget it here, without asking it.")
+@click.option("--force", is_flag=True, help="Only forget the hub on this machine, without contacting it.")
 @yes_option
-@json_option
-@click.pass_obj
-def leave(invocation: Invocation, wanted: str | None, force: bool, yes: bool) -> None:
+@with_json
+def leave(invocation: "Invocation[replies.HubAddress]", wanted: str | None, force: bool, yes: bool) -> None:
     """Close your account: it leaves every team, and the hub erases its copy of your journal."""
     from wherewasi.sync import join_hub
 
@@ -184,27 +193,4 @@ def leave(invocation: Invocation, wanted: str | None, force: bool, yes: bool) ->
     invocation.answer({"hub": left.url}, f"Left {left.url}. Your journal here is as it was.")
 
 
-@click.command()
-@json_option
-@click.pass_obj
-def sync(invocation: Invocation) -> None:
-    """Push and pull now."""
-    from wherewasi.cli.output.progress import progress_bar
-    from wherewasi.search import worker_schedule
-    from wherewasi.sync import all_hubs
-
-    with progress_bar() as progress:
-        done = all_hubs.sync(invocation.engine, progress)
-    if done.added + done.revised and worker_schedule.is_model_wanted(invocation.engine):
-        worker_schedule.start(invocation.engine)
-    if done.unreadable:
-        warn(f"{counted(done.unreadable, 'record')} on the hub could not be opened: no key fits.")
-    journal = (
-        f"Sent {done.sent:,}; {done.added:,} new, {done.revised:,} revised and {done.erased:,} erased here."
-    )
-    off = "Your journal does not sync; `wherewasi hub link` turns that on."
-    teams = f" {counted(done.team_news, 'change')} in your teams." if done.team_news else ""
-    invocation.answer(vars(done), (journal if done.journal else off) + teams)
-
-
-COMMANDS = (hub, sync)
+COMMANDS = (hub,)

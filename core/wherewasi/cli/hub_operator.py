@@ -1,6 +1,5 @@
 """Commands for whoever runs a hub. They open its database."""
 
-import json
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -8,16 +7,21 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from wherewasi.cli.invocation import Invocation, json_option, yes_option
+from wherewasi.cli.invocation import AnyInvocation, Invocation, with_json, yes_option
 from wherewasi.cli.server_options import listening_options, with_options
 from wherewasi.model import limits
-from wherewasi.model.json_output import iso_time
+from wherewasi.model.json_output import (
+    Extended,
+    iso_time,
+)
 from wherewasi.model.text import DAY, counted, duration, one_line, size
 
 if TYPE_CHECKING:
+    from wherewasi.cli import replies
     from wherewasi.hub.backups import Contents
+    from wherewasi.hub.close_account import Revoked
     from wherewasi.hub.database import HubDatabase
-    from wherewasi.hub.operator import Account
+    from wherewasi.hub.operator import Account, Invite
 
 _PORT = 8003
 _DATABASE: Callable[[Callable[..., None]], Callable[..., None]] = click.option(
@@ -29,7 +33,7 @@ _DATABASE: Callable[[Callable[..., None]], Callable[..., None]] = click.option(
 )
 
 
-def _place(invocation: Invocation, database: str | None, may_be_new: bool) -> str | Path:
+def _place(invocation: AnyInvocation, database: str | None, may_be_new: bool) -> str | Path:
     from wherewasi.system.home import make_private_folder
 
     if database is not None and not database.strip():
@@ -42,14 +46,14 @@ def _place(invocation: Invocation, database: str | None, may_be_new: bool) -> st
 
 
 def _hub_database(
-    invocation: Invocation, database: str | None, may_be_new: bool = False
+    invocation: AnyInvocation, database: str | None, may_be_new: bool = False
 ) -> "closing[HubDatabase]":
     from wherewasi.hub.database import HubDatabase
 
     return closing(HubDatabase(_place(invocation, database, may_be_new), must_exist=not may_be_new))
 
 
-def _file(invocation: Invocation, given: str) -> Path:
+def _file(invocation: AnyInvocation, given: str) -> Path:
     if given == "-" or "://" in given:
         raise click.UsageError("FILE must be a file's name. A database's address goes after --database.")
     return invocation.path(Path(given))
@@ -61,9 +65,9 @@ def invite_options(command: Callable[..., None]) -> Callable[..., None]:
         type=click.IntRange(1, 365),
         default=limits.INVITE_DAYS,
         metavar="N",
-        help=f"How long it lasts. {limits.INVITE_DAYS} unless given.",
+        help=f"Days until the invite expires. {limits.INVITE_DAYS} unless given.",
     )
-    many = "How many it lets in. 1 unless given."
+    many = "How many people may use the invite. 1 unless given."
     uses = click.option("--uses", type=click.IntRange(1, 1_000), default=1, metavar="N", help=many)
     return days(uses(command))
 
@@ -76,13 +80,17 @@ def invite_options(command: Callable[..., None]) -> Callable[..., None]:
     metavar="URL",
     envvar="WHEREWASI_HUB_URL",
     show_envvar=True,
-    help="Where clients find it, if not where it listens.",
+    help="The address that clients use, if it differs from the one it listens on.",
 )
-@click.option("--behind-proxy", is_flag=True, help="Believe X-Forwarded-For, when counting wrong codes.")
-@json_option
-@click.pass_obj
+@click.option("--behind-proxy", is_flag=True, help="Trust X-Forwarded-For when counting wrong codes.")
+@with_json
 def serve(
-    invocation: Invocation, /, database: str | None, url: str | None, behind_proxy: bool, **given: Any
+    invocation: "Invocation[replies.HubServing]",
+    /,
+    database: str | None,
+    url: str | None,
+    behind_proxy: bool,
+    **given: Any,
 ) -> None:
     """Run a hub until stopped."""
     from wherewasi.config.settings import ServeSettings
@@ -95,18 +103,19 @@ def serve(
         opened(invocation.home, hub_database, wanted, url, behind_proxy) as hub,
     ):
         first = f"\nMake the first account with:\n  wherewasi hub join {hub.invite}" if hub.invite else ""
-        said = json.dumps({"url": hub.url, "invite": hub.invite})
-        click.echo(said if invocation.as_json else f"The hub is at {hub.url} until Ctrl+C.{first}")
+        words = f"The hub is at {hub.url} until Ctrl+C.{first}"
+        invocation.answer({"url": hub.url, "invite": hub.invite}, words, indent=None)
         hub.listener.serve()
 
 
 @click.command()
 @_DATABASE
 @invite_options
-@click.option("--rotate", is_flag=True, help="Withdraw the earlier ones. Teams' invites stay.")
-@json_option
-@click.pass_obj
-def invite(invocation: Invocation, database: str | None, days: int, uses: int, rotate: bool) -> None:
+@click.option("--rotate", is_flag=True, help="Withdraw the earlier account invites. Teams' invites stay.")
+@with_json
+def invite(
+    invocation: "Invocation[Invite]", database: str | None, days: int, uses: int, rotate: bool
+) -> None:
     """For the operator: print a code that makes an account."""
     from wherewasi.hub import operator
 
@@ -117,29 +126,20 @@ def invite(invocation: Invocation, database: str | None, days: int, uses: int, r
         f"For {counted(uses, 'account')}, within {duration(days * DAY)}:",
         f"  wherewasi hub join {made.code}",
     ]
-    invocation.answer(vars(made) | {"expires_at": iso_time(made.expires_at)}, "\n".join(lines))
+    invocation.answer(made, "\n".join(lines))
 
 
 @click.command()
 @_DATABASE
-@json_option
-@click.pass_obj
-def accounts(invocation: Invocation, database: str | None) -> None:
+@with_json
+def accounts(invocation: "Invocation[replies.Accounts]", database: str | None) -> None:
     """For the operator: list the accounts, with their teams and what they store."""
     from wherewasi.hub import operator
 
     with _hub_database(invocation, database) as hub_database:
         found = operator.every_account(hub_database)
     words = "\n".join(map(_account_line, found)) or "No accounts. `wherewasi hub invite` lets someone in."
-    invocation.answer({"accounts": [*map(_account_shape, found)]}, words)
-
-
-def _account_shape(account: "Account") -> dict[str, Any]:
-    return vars(account) | {
-        "created_at": iso_time(account.created_at),
-        "closed_at": account.closed_at and iso_time(account.closed_at),
-        "teams": [vars(each) for each in account.teams],
-    }
+    invocation.answer({"accounts": found}, words)
 
 
 def _account_line(account: "Account") -> str:
@@ -159,14 +159,13 @@ def _account_line(account: "Account") -> str:
     "successors",
     metavar="NAME",
     multiple=True,
-    help="Takes over where NAME is the last owner.",
+    help="The member who takes over any team whose last owner is revoked.",
 )
 @click.option("--erase", is_flag=True, help="Also delete the hub's copy of their journal.")
 @yes_option
-@json_option
-@click.pass_obj
+@with_json
 def revoke(
-    invocation: Invocation,
+    invocation: "Invocation[Revoked]",
     name: str,
     database: str | None,
     successors: tuple[str, ...],
@@ -188,7 +187,7 @@ def revoke(
         ),
         *(["The hub's copy of their journal is erased."] if erase else []),
     ]
-    invocation.answer(vars(done) | {"teams": [vars(each) for each in done.teams]}, "\n".join(lines))
+    invocation.answer(done, "\n".join(lines))
 
 
 @click.command()
@@ -196,9 +195,13 @@ def revoke(
 @_DATABASE
 @click.option("--force", is_flag=True, help="Replace FILE whatever it holds.")
 @click.option("--replace", is_flag=True, expose_value=False, help="Replace an earlier backup, as by default.")
-@json_option
-@click.pass_obj
-def backup(invocation: Invocation, file: str, database: str | None, force: bool) -> None:
+@with_json
+def backup(
+    invocation: "Invocation[Extended[Contents, replies.HubBackup]]",
+    file: str,
+    database: str | None,
+    force: bool,
+) -> None:
     """For the operator: write the whole hub to FILE. It may be serving.
 
     An earlier backup is replaced if the hub has all that it holds.
@@ -215,7 +218,7 @@ def backup(invocation: Invocation, file: str, database: str | None, force: bool)
     words = (
         f"Wrote {_counts(held)} to {path}.\nIt holds the hub's keys and the teams' notes: keep it private."
     )
-    invocation.answer(_backup_shape(held, path), words)
+    invocation.answer(Extended(held, {"file": path}), words)
 
 
 @click.command()
@@ -223,26 +226,27 @@ def backup(invocation: Invocation, file: str, database: str | None, force: bool)
 @_DATABASE
 @click.option("--replace", is_flag=True, help="Discard the hub that the database holds. Stop it first.")
 @click.option("--dry-run", is_flag=True, help="Only check that FILE is whole.")
-@json_option
-@click.pass_obj
-def restore(invocation: Invocation, file: str, database: str | None, replace: bool, dry_run: bool) -> None:
+@with_json
+def restore(
+    invocation: "Invocation[Extended[Contents, replies.HubRestore]]",
+    file: str,
+    database: str | None,
+    replace: bool,
+    dry_run: bool,
+) -> None:
     """For the operator: load a backup, from either kind of database into either."""
     from wherewasi.hub import backups
 
     held = backups.check(path := _file(invocation, file))
     what = f"{_counts(held)}, as of {iso_time(held.made_at)}"
     if dry_run:
-        invocation.answer(_backup_shape(held, path) | {"database": None}, f"{path} is whole: {what}.")
+        invocation.answer(Extended(held, {"file": path, "database": None}), f"{path} is whole: {what}.")
         return
     label = backups.restore(_place(invocation, database, may_be_new=True), path, replace)
     then = "Serve it, and its clients hand back what is newer. Repeat any `hub revoke` made since then."
     invocation.answer(
-        _backup_shape(held, path) | {"database": label}, f"Restored {what}, to {label}.\n{then}"
+        Extended(held, {"file": path, "database": label}), f"Restored {what}, to {label}.\n{then}"
     )
-
-
-def _backup_shape(held: "Contents", path: Path) -> dict[str, Any]:
-    return vars(held) | {"file": str(path), "made_at": iso_time(held.made_at)}
 
 
 def _counts(held: "Contents") -> str:

@@ -7,21 +7,29 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Generic, Never, TypeVar
 
 import click
 
 from wherewasi.model.errors import NotFoundError
+from wherewasi.model.json_output import valid_json
 from wherewasi.model.text import printable
-from wherewasi.model.wire import valid_json
 from wherewasi.system.home import Home
 
 if TYPE_CHECKING:
     from wherewasi.engine import Engine
 
 
+_Reply = TypeVar("_Reply", contravariant=True)
+
+
 @dataclass
-class Invocation:
+class Invocation(Generic[_Reply]):
+    """One run of a command. A command declares its JSON by annotating this as `"Invocation[ItsReply]"`.
+
+    mypy holds `answer` to that type, and the reference and the pinned names are made from it.
+    """
+
     as_json: bool = False
     named_folder: Path | None = None
 
@@ -35,7 +43,7 @@ class Invocation:
             ) from error
 
     def path(self, given: Path | None) -> Path:
-        """An argument, as seen from the command's folder."""
+        """Return a path argument as seen from the command's folder."""
         return self.folder / _expanded(given)
 
     @cached_property
@@ -57,13 +65,13 @@ class Invocation:
         return not self.as_json and sys.stdin.isatty() and sys.stdout.isatty()
 
     def confirm(self, question: str, yes: bool) -> None:
-        """A no ends the command. Without a terminal it goes on."""
+        """Ask before going on. A no ends the command, and without a terminal nothing is asked."""
         if not yes and self.may_ask:
             click.confirm(printable(question), abort=True)
 
-    def answer(self, value: object, words: str | Callable[[], None]) -> None:
+    def answer(self, reply: _Reply, words: str | Callable[[], None], indent: int | None = 2) -> None:
         if self.as_json:
-            print_json(value)
+            print_json(reply, indent)
         elif callable(words):
             words()
         else:
@@ -74,8 +82,12 @@ class Invocation:
             self.engine.close()
 
 
+AnyInvocation = Invocation[Never]
+"""For code that takes the invocation of any command, and sends no reply."""
+
+
 def names_a_folder(given: str) -> bool:
-    """By its last slash, which a `Path` drops."""
+    """Tell a folder by its last slash, which a `Path` drops."""
     return os.path.basename(given) in ("", os.curdir)  # noqa: PTH119
 
 
@@ -93,9 +105,20 @@ json_option = click.option(
 yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask.")
 
 
+def with_json(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the --json option, and pass it the invocation."""
+    return json_option(click.pass_obj(command))
+
+
+def run_by_default(command: click.Command, **arguments: Any) -> None:
+    """Run `command` if the group was called without one."""
+    if (context := click.get_current_context()).invoked_subcommand is None:
+        context.invoke(command, **arguments)
+
+
 def warn(text: str) -> None:
     click.echo(f"{click.style('Warning:', fg='yellow')} {printable(text)}", err=True)
 
 
-def print_json(value: object) -> None:
-    click.echo(json.dumps(valid_json(value), indent=2))
+def print_json(value: object, indent: int | None = 2) -> None:
+    click.echo(json.dumps(valid_json(value), indent=indent))

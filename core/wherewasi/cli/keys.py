@@ -5,20 +5,19 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wherewasi.cli.invocation import Invocation, json_option
+from wherewasi.cli.invocation import Invocation, run_by_default, with_json
 from wherewasi.model import limits
 
 if TYPE_CHECKING:
+    from wherewasi.cli import replies
     from wherewasi.config.credentials.lookup import KeySource
 
 
 @click.group(invoke_without_command=True)
-@json_option
-@click.pass_context
-def keys(context: click.Context) -> None:
-    """Keep the keys for outside services."""
-    if context.invoked_subcommand is None:
-        context.invoke(list_keys)
+@with_json
+def keys(invocation: "Invocation[replies.Keys]") -> None:
+    """Store, list and remove the keys for outside services."""
+    run_by_default(list_keys)
 
 
 # Extra arguments are taken in, because click's complaint about them would repeat the key.
@@ -28,9 +27,8 @@ def keys(context: click.Context) -> None:
     context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
 )
 @click.argument("name")
-@json_option
-@click.pass_obj
-def set_key(invocation: Invocation, name: str) -> None:
+@with_json
+def set_key(invocation: "Invocation[KeySource]", name: str) -> None:
     """Store a key under NAME, such as openai. It is asked for in a terminal, or else read from the input."""
     from wherewasi.config.credentials.lookup import checked_name
     from wherewasi.setup import keys
@@ -45,30 +43,28 @@ def set_key(invocation: Invocation, name: str) -> None:
         words.append(f"{stored.variable} is set, and is used instead until you unset it.")
     if name in ("openai", "ollama") and engine.settings.embeddings.provider != name:
         words.append(f"Search does not change until you run `wherewasi embeddings use {name}`.")
-    invocation.answer(vars(stored), "\n".join(words))
+    invocation.answer(stored, "\n".join(words))
 
 
 @keys.command("list")
-@json_option
-@click.pass_obj
-def list_keys(invocation: Invocation) -> None:
-    """Name the keys, and where each comes from."""
+@with_json
+def list_keys(invocation: "Invocation[replies.Keys]") -> None:
+    """List the keys' names, and where each key comes from."""
     from wherewasi.setup import keys
 
     found = keys.listed(invocation.engine)
     width = max((len(each.name) for each in found), default=0)
     lines = [f"{each.name:{width}}  {_origin(each)}" for each in found]
     invocation.answer(
-        {"keys": [vars(each) for each in found]},
+        {"keys": found},
         "\n".join(lines) or "No keys, and none is needed. `wherewasi keys set NAME` stores one.",
     )
 
 
 @keys.command("remove")
 @click.argument("name")
-@json_option
-@click.pass_obj
-def remove_key(invocation: Invocation, name: str) -> None:
+@with_json
+def remove_key(invocation: "Invocation[replies.RemovedKey]", name: str) -> None:
     """Delete a stored key."""
     from wherewasi.setup import keys
 

@@ -4,19 +4,30 @@ import gc
 import os
 import sys
 from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 import click
 
 from wherewasi import __version__
-from wherewasi.cli import capture, card, desktop, watch
+from wherewasi.cli import capture, card, desktop, doctor, hooks, log, projects, watch
 from wherewasi.cli.command_list import Overview
-from wherewasi.cli.invocation import Invocation, json_option, print_json
+from wherewasi.cli.invocation import (
+    AnyInvocation,
+    Invocation,
+    print_json,
+    run_by_default,
+    with_json,
+)
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import printable
 from wherewasi.system import locales
 from wherewasi.system.home import HOME_VARIABLE
 
+if TYPE_CHECKING:
+    from wherewasi.model.cards import Card
+
+_DAILY = (capture, card, log, projects, doctor, watch, hooks, desktop)
+"""The other commands are in `registry`, which is imported only for them."""
 _INTERRUPTED = 130
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
@@ -29,7 +40,7 @@ def _name_home(_context: click.Context, _option: click.Parameter, folder: str | 
 
 @click.group(
     cls=Overview,
-    commands=[*capture.COMMANDS, *card.COMMANDS, *watch.COMMANDS, *desktop.COMMANDS],
+    commands=[command for module in _DAILY for command in module.COMMANDS],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
@@ -38,18 +49,15 @@ def _name_home(_context: click.Context, _option: click.Parameter, folder: str | 
 )
 @click.option("--home", hidden=True, expose_value=False, callback=_name_home)
 @click.version_option(__version__, prog_name="wherewasi", message="%(prog)s %(version)s")
-@json_option
-@click.pass_context
-def wherewasi(context: click.Context, folder: Path | None) -> None:
+@with_json
+def wherewasi(invocation: "Invocation[Card]", folder: Path | None) -> None:
     """Save your train of thought, and get it back.
 
     With no command, this shows the resume card of the current branch.
     """
-    invocation = context.ensure_object(Invocation)
     invocation.named_folder = folder
-    context.call_on_close(invocation.close)
-    if context.invoked_subcommand is None:
-        context.invoke(card.resume)
+    click.get_current_context().call_on_close(invocation.close)
+    run_by_default(card.resume)
 
 
 def main() -> NoReturn:
@@ -63,7 +71,7 @@ def main() -> NoReturn:
 
 
 def run(arguments: list[str]) -> int:
-    invocation = Invocation(as_json=arguments[-1:] == ["--json"] and "--" not in arguments)
+    invocation: AnyInvocation = Invocation(as_json=arguments[-1:] == ["--json"] and "--" not in arguments)
     name = "wwi" if Path(sys.argv[0]).stem == "wwi" else "wherewasi"
     try:
         return wherewasi.main(arguments, prog_name=name, standalone_mode=False, obj=invocation) or 0
@@ -89,7 +97,7 @@ def run(arguments: list[str]) -> int:
     return 1
 
 
-def _report(invocation: Invocation, code: str, message: str, hint: str) -> None:
+def _report(invocation: AnyInvocation, code: str, message: str, hint: str) -> None:
     if invocation.as_json:
         print_json({"error": {"code": code, "message": message, "hint": hint}})
     else:

@@ -6,6 +6,7 @@ from wherewasi.cli import (
     agents,
     back,
     backups,
+    calendar,
     code_index,
     completion,
     embeddings,
@@ -13,23 +14,30 @@ from wherewasi.cli import (
     explore,
     hub,
     keys,
+    recover,
     search,
     serve,
     setup,
     setup_agents,
-    setup_gnome,
-    setup_shell,
     standup,
+    sync,
     team,
     team_checkpoints,
     team_members,
+    thin,
     ticket,
+    tokens,
     transfer,
     uninstall,
 )
 
 _GROUPS = (
     back,
+    recover,
+    calendar,
+    sync,
+    thin,
+    tokens,
     explore,
     search,
     serve,
@@ -50,7 +58,7 @@ _GROUPS = (
 )
 COMMANDS: list[click.Command] = [command for module in _GROUPS for command in module.COMMANDS]
 
-for _command in (setup_shell.shell, setup_gnome.gnome, *setup_agents.SETUP_COMMANDS):
+for _command in setup_agents.SETUP_COMMANDS:
     setup.setup.add_command(_command)
 for _command in (*team_checkpoints.TEAM_COMMANDS, *team_members.TEAM_COMMANDS):
     team.team.add_command(_command)

@@ -8,12 +8,15 @@ import click
 from wherewasi.cli.arguments import TakesQuery, text_argument
 from wherewasi.cli.code_index import answer_search
 from wherewasi.cli.completion import complete_branch
-from wherewasi.cli.invocation import Invocation, json_option, warn
+from wherewasi.cli.invocation import AnyInvocation, Invocation, warn, with_json
 from wherewasi.model import limits
-from wherewasi.model.json_output import results_shape
+from wherewasi.model.json_output import Extended
 from wherewasi.model.text import counted
 
 if TYPE_CHECKING:
+    from wherewasi.cli import replies
+    from wherewasi.model.search_results import Results
+    from wherewasi.search.reindex import Reindexed
     from wherewasi.search.search_journal import SearchRequest
 
 
@@ -27,7 +30,7 @@ def _filter_options(usual_limit: int) -> Callable[[Callable[..., None]], Callabl
             metavar="N",
             help=f"{usual_limit} unless given.",
         ),
-        click.option("--all", "everywhere", is_flag=True, help="Every project."),
+        click.option("--all", "everywhere", is_flag=True, help="Search every project."),
         click.option(
             "--project", metavar="NAME", help="Another project, by its name, id, path or owner/repo."
         ),
@@ -43,7 +46,7 @@ def _filter_options(usual_limit: int) -> Callable[[Callable[..., None]], Callabl
             "--tag", "tags", multiple=True, metavar="TAG", help="With any of these tags. Repeatable."
         ),
         click.option("--since", metavar="TIME", help="Such as 2025-03-14, yesterday or 2w."),
-        click.option("--as-of", metavar="TIME", help="As things stood then."),
+        click.option("--as-of", metavar="TIME", help="Search the journal as it was at this time."),
     )
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
@@ -57,9 +60,8 @@ def _filter_options(usual_limit: int) -> Callable[[Callable[..., None]], Callabl
 @click.command(cls=TakesQuery, short_help="Find snapshots and memories, by their words or their meaning.")
 @text_argument("QUERY")
 @_filter_options(usual_limit=10)
-@json_option
-@click.pass_obj
-def search(invocation: Invocation, /, **options: Any) -> None:
+@with_json
+def search(invocation: "Invocation[Results]", /, **options: Any) -> None:
     """Find snapshots and memories in this project, and global memories, by their words or their meaning.
 
     QUERY may name a time ("last Tuesday", "in March") or an author. With none, this lists the newest.
@@ -77,54 +79,54 @@ def search(invocation: Invocation, /, **options: Any) -> None:
         results = search_journal.search(invocation.engine, request, progress)
     for notice in results.notices:
         warn(notice)
-    invocation.answer(results_shape(results), lambda: print_results(results, invocation.engine.now()))
+    invocation.answer(results, lambda: print_results(results, invocation.engine.now()))
 
 
 @click.command(cls=TakesQuery, short_help="Answer a question from your journal, with its sources.")
 @text_argument("QUESTION")
 @_filter_options(usual_limit=5)
-@json_option
-@click.pass_obj
-def ask(invocation: Invocation, /, **options: Any) -> None:
+@with_json
+def ask(invocation: "Invocation[Extended[Results, replies.Answer]]", /, **options: Any) -> None:
     """Show the passages that best answer QUESTION. With a chat model set up, a short answer cites them."""
     from wherewasi.cli.output.progress import progress_bar
     from wherewasi.cli.output.results import print_answer
-    from wherewasi.search import ask as search_ask
+    from wherewasi.search.ask import ask
 
     request = _request(invocation, **options)
     with progress_bar() as progress:
-        answer = search_ask.ask(invocation.engine, request, progress)
+        answer = ask(invocation.engine, request, progress)
     for notice in answer.results.notices:
         warn(notice)
-    shape = {"known": answer.known, "answer": answer.text, "cited": answer.cited} | results_shape(
-        answer.results
+    details: replies.Answer = {"known": answer.known, "answer": answer.text, "cited": answer.cited}
+    invocation.answer(
+        Extended(answer.results, details), lambda: print_answer(answer, invocation.engine.now())
     )
-    invocation.answer(shape, lambda: print_answer(answer, invocation.engine.now()))
 
 
 @click.command(short_help="Wait until everything is searchable.")
-@click.option("--rebuild", is_flag=True, help="Throw the index and the vectors away first.")
-@json_option
-@click.pass_obj
-def reindex(invocation: Invocation, rebuild: bool) -> None:
+@click.option("--rebuild", is_flag=True, help="Delete the index and the vectors first.")
+@with_json
+def reindex(invocation: "Invocation[Reindexed]", rebuild: bool) -> None:
     """Return when every entry can be found by keyword and by meaning. If stopped, it goes on from there."""
     from wherewasi.cli.output.progress import progress_bar
-    from wherewasi.search import reindex as search_reindex
+    from wherewasi.search.reindex import reindex
 
     with progress_bar() as progress:
-        done = search_reindex.reindex(invocation.engine, rebuild, progress)
+        done = reindex(invocation.engine, rebuild, progress)
     how = "by keyword and by meaning" if done.by_meaning else "by keyword; embeddings are off"
-    invocation.answer(vars(done), f"{counted(done.entries, 'entry', 'entries')} can be found {how}.")
+    invocation.answer(done, f"{counted(done.entries, 'entry', 'entries')} can be found {how}.")
 
 
-def _search_code(invocation: Invocation, text: str, limit: int, project: str | None, **filters: Any) -> None:
+def _search_code(
+    invocation: "Invocation[Results]", text: str, limit: int, project: str | None, **filters: Any
+) -> None:
     if any(filters.values()):
         raise click.UsageError("--kind code searches one checkout, and goes only with --limit and --project.")
     answer_search(invocation, text, limit, project)
 
 
 def _request(
-    invocation: Invocation, text: str, limit: int, everywhere: bool, project: str | None, **filters: Any
+    invocation: AnyInvocation, text: str, limit: int, everywhere: bool, project: str | None, **filters: Any
 ) -> "SearchRequest":
     from wherewasi.projects.scopes import project_at, project_named, read_filters
     from wherewasi.search.search_journal import SearchRequest

@@ -1,6 +1,5 @@
-"""Commands for the HTTP server: serve, its tokens, and pairing a phone."""
+"""Commands for the HTTP server: serve, and pair for a phone."""
 
-import json
 import sys
 import threading
 from collections.abc import Callable
@@ -8,28 +7,35 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from wherewasi.cli.invocation import Invocation, json_option, warn
+from wherewasi.cli.invocation import Invocation, warn, with_json
 from wherewasi.cli.server_options import listening_options, with_options
+from wherewasi.cli.tokens import read_only_option
 from wherewasi.model import limits
-from wherewasi.model.json_output import iso_time
-from wherewasi.model.text import ago, duration, one_line
+from wherewasi.model.json_output import (
+    iso_time,
+)
+from wherewasi.model.text import duration, one_line
 
 if TYPE_CHECKING:
     from wherewasi.api.server import Server
-
-_READ_ONLY = click.option("--read-only", is_flag=True, help="It can read the journal, and change nothing.")
+    from wherewasi.cli import replies
 
 
 @click.command(short_help="Serve the journal over HTTP, to scripts and to a phone.")
 @listening_options(port=8002)
 @click.option(
-    "--allow-host", "allow_hosts", multiple=True, metavar="NAME", help="A proxy's name. Repeatable."
+    "--allow-host",
+    "allow_hosts",
+    multiple=True,
+    metavar="NAME",
+    help="Also answer to this host name, such as a proxy's. Repeatable.",
 )
-@click.option("--no-token", is_flag=True, help="For br8n's old clients. Loopback only.")
+@click.option("--no-token", is_flag=True, help="Ask for no token, for br8n's old clients. Loopback only.")
 @click.option("--until-eof", is_flag=True, hidden=True)
-@json_option
-@click.pass_obj
-def serve(invocation: Invocation, /, no_token: bool, until_eof: bool, **given: Any) -> None:
+@with_json
+def serve(
+    invocation: "Invocation[replies.Serving]", /, no_token: bool, until_eof: bool, **given: Any
+) -> None:
     """Serve the journal until stopped. What is not given here comes from [serve] in the settings."""
     from wherewasi.api.server import opened
     from wherewasi.config.settings import ServeSettings
@@ -41,11 +47,7 @@ def serve(invocation: Invocation, /, no_token: bool, until_eof: bool, **given: A
             _when_input_ends(server.listener.stop)
         if no_token:
             warn("Every program and user on this machine can read and change the journal.")
-        click.echo(
-            json.dumps({"url": server.url, "token": server.token})
-            if invocation.as_json
-            else _greeting(server)
-        )
+        invocation.answer({"url": server.url, "token": server.token}, _greeting(server), indent=None)
         server.listener.serve()
 
 
@@ -74,11 +76,10 @@ def _greeting(server: "Server") -> str:
 
 
 @click.command(short_help="Show a QR code that lets a phone in.")
-@_READ_ONLY
+@read_only_option
 @click.option("--url", metavar="URL", help="Where the phone finds the server, if that is through a proxy.")
-@json_option
-@click.pass_obj
-def pair(invocation: Invocation, read_only: bool, url: str | None) -> None:
+@with_json
+def pair(invocation: "Invocation[replies.Pairing]", read_only: bool, url: str | None) -> None:
     """Show a QR code that lets one phone into the running server."""
     from wherewasi.setup.pair_phone import start_pairing
 
@@ -107,55 +108,4 @@ def _print_code(link: str) -> None:
             click.secho(line, fg="bright_white", bg="black")
 
 
-@click.group(invoke_without_command=True)
-@json_option
-@click.pass_context
-def tokens(context: click.Context) -> None:
-    """Make, list and revoke the HTTP server's tokens."""
-    if context.invoked_subcommand is None:
-        context.invoke(list_tokens)
-
-
-@tokens.command("add")
-@click.argument("name")
-@_READ_ONLY
-@json_option
-@click.pass_obj
-def add_token(invocation: Invocation, name: str, read_only: bool) -> None:
-    """Make a token, and print it this once."""
-    from wherewasi.setup import tokens
-
-    token, secret = tokens.add(invocation.engine, name, read_only)
-    invocation.answer(token.shape() | {"token": secret}, secret)
-
-
-@tokens.command("list")
-@json_option
-@click.pass_obj
-def list_tokens(invocation: Invocation) -> None:
-    """List the tokens, and the paired phones among them."""
-    from wherewasi.setup import tokens
-
-    found, now = tokens.listed(invocation.engine), invocation.engine.now()
-    lines = [
-        f"{it.id}  {'read-only' if it.read_only else 'full':9}  {ago(now - it.created_at):10}  "
-        f"{one_line(it.name)}"
-        for it in found
-    ]
-    words = "\n".join(lines) or "No tokens. `wherewasi tokens add NAME` makes one."
-    invocation.answer({"tokens": [each.shape() for each in found]}, words)
-
-
-@tokens.command("revoke")
-@click.argument("wanted", metavar="NAME_OR_ID")
-@json_option
-@click.pass_obj
-def revoke_token(invocation: Invocation, wanted: str) -> None:
-    """End a token. A running server refuses it from the next request on."""
-    from wherewasi.setup import tokens
-
-    token = tokens.revoke(invocation.engine, wanted)
-    invocation.answer(token.shape(), f"Revoked {one_line(token.name)}.")
-
-
-COMMANDS = (serve, pair, tokens)
+COMMANDS = (serve, pair)

@@ -20,8 +20,14 @@ def listening_options(port: int) -> Callable[[_Command], _Command]:
         click.option(
             "--port", type=click.IntRange(0, 65535), metavar="N", help=f"{port} unless given; 0 picks one."
         ),
-        click.option("--tls-cert", type=_FILE, help="Beyond loopback, a self-signed one is made without it."),
-        click.option("--tls-key", type=_FILE, help="If it is not in the certificate's file."),
+        click.option(
+            "--tls-cert",
+            type=_FILE,
+            help="The certificate. Without one, a self-signed one is made for any address but loopback.",
+        ),
+        click.option(
+            "--tls-key", type=_FILE, help="The private key, if it is not in the certificate's file."
+        ),
         click.option("--no-tls", is_flag=True, help="Plain HTTP, for a tailnet or behind a proxy."),
     )
 

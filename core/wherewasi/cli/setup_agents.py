@@ -2,17 +2,21 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from wherewasi.cli.invocation import Invocation, json_option
+from wherewasi.cli.invocation import AnyInvocation, Invocation, with_json
 from wherewasi.mcp.groups import GROUPS
 from wherewasi.model.errors import NotFoundError
+
+if TYPE_CHECKING:
+    from wherewasi.cli import replies
+    from wherewasi.setup.agent_clients.server_entry import FileChange
 
 _CHOICES = (*GROUPS, "default", "all")
 
 Tools = list[str] | None
-Told = tuple[dict[str, object], list[str]]
 
 
 def _tools(_context: click.Context, _option: click.Parameter, given: str | None) -> Tools:
@@ -26,48 +30,50 @@ def _tools(_context: click.Context, _option: click.Parameter, given: str | None)
 
 def _client_command(function: Callable[..., None]) -> click.Command:
     tools_help = f"From {', '.join(_CHOICES)}, with commas. Without this, an earlier choice stays."
-    function = json_option(click.pass_obj(function))
-    function = click.option("--remove", is_flag=True, help="Take it out again.")(function)
+    function = with_json(function)
+    function = click.option("--remove", is_flag=True, help="Undo this setup.")(function)
     function = click.option("--tools", metavar="GROUPS", callback=_tools, help=tools_help)(function)
     return click.command()(function)
 
 
 @_client_command
-def claude(invocation: Invocation, tools: Tools, remove: bool) -> None:
+def claude(invocation: "Invocation[replies.AgentSetup]", tools: Tools, remove: bool) -> None:
     """Add the MCP server to Claude Code.
 
     The plugin has the server too, with commands and a briefing at the start. Use one or the other.
     """
-    _answer(invocation, _server(invocation, "claude", tools, remove))
+    invocation.answer(*_server(invocation, "claude", tools, remove))
 
 
 @_client_command
-@click.option("--no-rule", is_flag=True, help="Leave this repository alone.")
-def cursor(invocation: Invocation, tools: Tools, remove: bool, no_rule: bool) -> None:
+@click.option("--no-rule", is_flag=True, help="Do not add or remove the rule file in this repository.")
+def cursor(invocation: "Invocation[replies.CursorSetup]", tools: Tools, remove: bool, no_rule: bool) -> None:
     """Add the MCP server and a rule to Cursor.
 
     The server is for every project. The rule says when to save, and is written in the repository that you
     run this in, as .cursor/rules/wherewasi.mdc.
     """
     root = None if no_rule else _repository_root(invocation.folder)
-    answer, lines = _server(invocation, "cursor", tools, remove)
-    about_rule, more = ({"rule": None}, []) if no_rule else _rule(invocation, root, remove)
-    _answer(invocation, (answer | about_rule, [*lines, *more]))
+    reply, words = _server(invocation, "cursor", tools, remove)
+    rule, more = (None, []) if no_rule else _rule(invocation, root, remove)
+    invocation.answer({**reply, "rule": rule}, "\n".join([words, *more]))
 
 
 @_client_command
-def vscode_mcp(invocation: Invocation, tools: Tools, remove: bool) -> None:
+def vscode_mcp(invocation: "Invocation[replies.AgentSetup]", tools: Tools, remove: bool) -> None:
     """Add the MCP server to VS Code's agents."""
-    _answer(invocation, _server(invocation, "vscode-mcp", tools, remove))
+    invocation.answer(*_server(invocation, "vscode-mcp", tools, remove))
 
 
 @_client_command
-def codex(invocation: Invocation, tools: Tools, remove: bool) -> None:
+def codex(invocation: "Invocation[replies.AgentSetup]", tools: Tools, remove: bool) -> None:
     """Add the MCP server to Codex."""
-    _answer(invocation, _server(invocation, "codex", tools, remove))
+    invocation.answer(*_server(invocation, "codex", tools, remove))
 
 
-def _server(invocation: Invocation, name: str, tools: Tools, remove: bool) -> Told:
+def _server(
+    invocation: AnyInvocation, name: str, tools: Tools, remove: bool
+) -> tuple["replies.AgentSetup", str]:
     from wherewasi.setup.agent_clients import server_entry
     from wherewasi.setup.agent_clients.catalog import CLIENTS
 
@@ -79,10 +85,12 @@ def _server(invocation: Invocation, name: str, tools: Tools, remove: bool) -> To
         changes = server_entry.add(client, invocation.home, tools)
         done, same = f"Added the server to {{}}. Restart {client.label}.", "{} has the server already."
     lines = [(done if each.changed else same).format(each.file) for each in changes]
-    return {"client": client.label, "files": list(map(vars, changes))}, lines
+    return {"client": client.label, "files": changes}, "\n".join(lines)
 
 
-def _rule(invocation: Invocation, root: Path | None, remove: bool) -> Told:
+def _rule(
+    invocation: AnyInvocation, root: Path | None, remove: bool
+) -> tuple["FileChange | None", list[str]]:
     from wherewasi.setup.agent_clients import cursor_rules
 
     home = invocation.home
@@ -96,7 +104,7 @@ def _rule(invocation: Invocation, root: Path | None, remove: bool) -> Told:
         lines = [f"Wrote the rule in this repository, as {rule.file}. Commit it, or have git ignore it."]
     else:
         lines = [f"{rule.file} is there already, and was left as it is."]
-    return {"rule": rule and vars(rule)}, lines
+    return rule, lines
 
 
 def _repository_root(folder: Path) -> Path | None:
@@ -106,11 +114,6 @@ def _repository_root(folder: Path) -> Path | None:
         return Repository.at(folder).root
     except NotFoundError:
         return None
-
-
-def _answer(invocation: Invocation, told: Told) -> None:
-    answer, lines = told
-    invocation.answer(answer, "\n".join(lines))
 
 
 SETUP_COMMANDS = (claude, cursor, vscode_mcp, codex)

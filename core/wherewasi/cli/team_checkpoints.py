@@ -6,15 +6,18 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from wherewasi.cli.arguments import TakesSentences, given_or_piped, text_argument
-from wherewasi.cli.invocation import Invocation, json_option, warn
+from wherewasi.cli.invocation import Invocation, warn, with_json
 from wherewasi.cli.team import chosen_team, limit_option, team_option, warn_if_stale
 from wherewasi.model import limits
 from wherewasi.model.checkpoint import ARTIFACT, CONTEXT_LISTS, CONTEXT_TEXTS, PROGRESS, TYPES, Draft
 from wherewasi.model.ids import short_id
-from wherewasi.model.json_output import checkpoint_shape, iso_time
+from wherewasi.model.json_output import Extended
 
 if TYPE_CHECKING:
+    from wherewasi.cli import replies
+    from wherewasi.model.checkpoint import Checkpoint
     from wherewasi.teams.client import KnownTeam
+    from wherewasi.teams.replies import Audit, Retraction, Timeline
 
 _Command = Callable[..., None]
 _CONTEXT_HELP = {
@@ -61,9 +64,10 @@ def _draft_options(command: _Command) -> _Command:
 @team_option
 @_type_option(PROGRESS)
 @_draft_options
-@json_option
-@click.pass_obj
-def publish(invocation: Invocation, /, text: str, wanted: str | None, no_git: bool, **given: Any) -> None:
+@with_json
+def publish(
+    invocation: "Invocation[Checkpoint]", /, text: str, wanted: str | None, no_git: bool, **given: Any
+) -> None:
     """Tell the team of a decision, progress or a blocker, in one line."""
     from wherewasi.teams import checkpoints
     from wherewasi.teams.choose import folder_for
@@ -78,13 +82,14 @@ def publish(invocation: Invocation, /, text: str, wanted: str | None, no_git: bo
 @click.argument("target", metavar="URL_OR_FOLDER")
 @text_argument("[SUMMARY]")
 @team_option
-@click.option("--commit", "revision", metavar="REVISION", help="Another than the folder's HEAD.")
+@click.option("--commit", "revision", metavar="REVISION", help="Attach this commit instead of HEAD.")
 @_type_option(ARTIFACT)
 @_draft_options
-@json_option
-@click.pass_obj
-def attach(invocation: Invocation, /, target: str, text: str, wanted: str | None, **given: Any) -> None:
-    """Publish a link, or a folder's commit at the stage that it has reached."""
+@with_json
+def attach(
+    invocation: "Invocation[Checkpoint]", /, target: str, text: str, wanted: str | None, **given: Any
+) -> None:
+    """Publish a link, or a repository's commit with its stage, such as pushed or merged."""
     from wherewasi.teams import attachments
     from wherewasi.teams.choose import folder_for
 
@@ -99,13 +104,17 @@ def attach(invocation: Invocation, /, target: str, text: str, wanted: str | None
 @click.command()
 @team_option
 @_type_option(PROGRESS)
-@click.option("--branch", metavar="NAME", help="Another branch's card.")
+@click.option("--branch", metavar="NAME", help="Share the card of this branch instead.")
 @click.option("--files", is_flag=True, help="Add the paths of the changed files.")
 @click.option("-y", "--yes", is_flag=True, help="Send it without asking.")
-@json_option
-@click.pass_obj
+@with_json
 def share(
-    invocation: Invocation, wanted: str | None, type: str, branch: str | None, files: bool, yes: bool
+    invocation: "Invocation[replies.Shared]",
+    wanted: str | None,
+    type: str,
+    branch: str | None,
+    files: bool,
+    yes: bool,
 ) -> None:
     """Share your card's headline and next step, after showing all that will be sent."""
     from wherewasi.card.load import fresh_card
@@ -116,11 +125,18 @@ def share(
     shown = preview(invocation.engine, card, wanted, type, files)
     if not invocation.as_json:
         print_rows(f"To {shown.destination}", shown.rows)
+    reply: replies.Shared = {
+        "team": shown.team.name,
+        "hub": shown.team.hub.url or None,
+        "checkpoint": shown.draft,
+        "sent": False,
+        "id": None,
+    }
     if yes or (invocation.may_ask and click.confirm("Send this?")):
         made = send(invocation.engine, shown)
-        invocation.answer(shown.shape() | {"sent": True, "id": made.id}, f"Published as {short_id(made.id)}.")
+        invocation.answer(reply | {"sent": True, "id": made.id}, f"Published as {short_id(made.id)}.")
     else:
-        invocation.answer(shown.shape() | {"sent": False, "id": None}, "Nothing was sent. --yes sends it.")
+        invocation.answer(reply, "Nothing was sent. --yes sends it.")
 
 
 @click.command()
@@ -130,10 +146,9 @@ def share(
 @click.option("-t", "--ticket", metavar="ID", help="Only those on this ticket.")
 @limit_option(limits.TIMELINE_CHECKPOINTS)
 @click.option("--full", is_flag=True, help="Show each one's repository and commit too.")
-@json_option
-@click.pass_obj
-def timeline(invocation: Invocation, /, wanted: str | None, full: bool, **filters: Any) -> None:
-    """Show who has reached what, the newest first."""
+@with_json
+def timeline(invocation: "Invocation[Timeline]", /, wanted: str | None, full: bool, **filters: Any) -> None:
+    """List the team's checkpoints, the newest first."""
     from wherewasi.cli.output.teams import print_timeline
     from wherewasi.teams import checkpoints
 
@@ -141,16 +156,15 @@ def timeline(invocation: Invocation, /, wanted: str | None, full: bool, **filter
         invocation.engine, chosen_team(invocation, wanted), checkpoints.Wanted(**filters)
     )
     warn_if_stale(invocation, found.freshness)
-    invocation.answer(found.shape(), lambda: print_timeline(found, invocation.engine.now(), full))
+    invocation.answer(found, lambda: print_timeline(found, invocation.engine.now(), full))
 
 
 @click.command()
 @click.argument("checkpoint", metavar="ID")
 @team_option
-@json_option
-@click.pass_obj
-def retract(invocation: Invocation, checkpoint: str, wanted: str | None) -> None:
-    """Take back a checkpoint and erase its text: your own, or as an owner anyone's."""
+@with_json
+def retract(invocation: "Invocation[Retraction]", checkpoint: str, wanted: str | None) -> None:
+    """Retract one of your checkpoints and erase its text. An owner can retract anyone's."""
     from wherewasi.teams import checkpoints
 
     done = checkpoints.retract(invocation.engine, chosen_team(invocation, wanted), checkpoint)
@@ -160,39 +174,38 @@ def retract(invocation: Invocation, checkpoint: str, wanted: str | None) -> None
 @click.command(cls=TakesSentences)
 @text_argument("[TEXT]")
 @team_option
-@click.option("--clear", is_flag=True, help="Remove them.")
-@json_option
-@click.pass_obj
-def instructions(invocation: Invocation, text: str, wanted: str | None, clear: bool) -> None:
-    """Show what heads the team's timeline, or as an owner set it."""
+@click.option("--clear", is_flag=True, help="Remove the instructions.")
+@with_json
+def instructions(
+    invocation: "Invocation[replies.InstructionsReply]", text: str, wanted: str | None, clear: bool
+) -> None:
+    """Show the instructions at the top of the team's timeline. An owner can set them with TEXT."""
     from wherewasi.teams import checkpoints
 
     if text and clear:
         raise click.UsageError("Give TEXT or --clear, not both.")
     known, text = chosen_team(invocation, wanted), given_or_piped(text)
     if text.strip() or clear:
-        text, more = checkpoints.set_instructions(invocation.engine, known, text), {}
+        text, freshness = checkpoints.set_instructions(invocation.engine, known, text), None
     else:
         found = checkpoints.timeline(invocation.engine, known)
         warn_if_stale(invocation, found.freshness)
-        text, more = found.instructions, found.freshness.shape()
-    invocation.answer(
-        {"team": known.name, "instructions": text, **more}, text or f"{known.name} has no instructions."
-    )
+        text, freshness = found.instructions, found.freshness
+    reply: replies.Instructions = {"team": known.name, "instructions": text}
+    words = text or f"{known.name} has no instructions."
+    invocation.answer(Extended(reply, freshness) if freshness else reply, words)
 
 
 @click.command()
 @team_option
-@json_option
-@click.pass_obj
-def audit(invocation: Invocation, wanted: str | None) -> None:
-    """Show the latest that was done in the team, and by whom."""
+@with_json
+def audit(invocation: "Invocation[Audit]", wanted: str | None) -> None:
+    """Show the team's audit log: recent actions, and who took them."""
     from wherewasi.cli.output.teams import audit_rows, print_table
     from wherewasi.teams import checkpoints
 
     lines = checkpoints.audit(invocation.engine, chosen_team(invocation, wanted))
-    shape = {"audit": [each | {"at": iso_time(each["at"])} for each in lines]}
-    invocation.answer(shape, lambda: print_table(audit_rows(lines, invocation.engine.now())))
+    invocation.answer({"audit": lines}, lambda: print_table(audit_rows(lines, invocation.engine.now())))
 
 
 def _draft(summary: str, given: dict[str, Any]) -> Draft:
@@ -204,14 +217,14 @@ def _draft(summary: str, given: dict[str, Any]) -> Draft:
     )
 
 
-def _publish(invocation: Invocation, known: "KnownTeam", draft: Draft) -> None:
+def _publish(invocation: "Invocation[Checkpoint]", known: "KnownTeam", draft: Draft) -> None:
     from wherewasi.cli.output.teams import print_rows
     from wherewasi.model.checkpoint_rows import rows
     from wherewasi.teams import checkpoints
 
     made = checkpoints.publish(invocation.engine, known, draft)
     title = f"Published to {known.name} on {known.hub.label} as {short_id(made.id)}"
-    invocation.answer(checkpoint_shape(made), lambda: print_rows(title, rows(made.said)))
+    invocation.answer(made, lambda: print_rows(title, rows(made.said)))
 
 
 TEAM_COMMANDS = (publish, attach, share, timeline, retract, instructions, audit)

@@ -1,22 +1,26 @@
 """Commands about who is in a team, and which folders belong to it."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from wherewasi.cli import hub
 from wherewasi.cli.hub_operator import invite_options
-from wherewasi.cli.invocation import Invocation, json_option, yes_option
+from wherewasi.cli.invocation import Invocation, with_json, yes_option
 from wherewasi.cli.team import chosen_team, team_option, warn_if_stale
 from wherewasi.model.errors import InvalidError
-from wherewasi.model.json_output import iso_time
 from wherewasi.model.text import DAY, ago, counted, duration
+
+if TYPE_CHECKING:
+    from wherewasi.cli import replies
+    from wherewasi.sync.join_hub import Joined
+    from wherewasi.teams.members import Invite
+    from wherewasi.teams.replies import Membership, Roster
 
 
 @click.command("list")
-@json_option
-@click.pass_obj
-def list_teams(invocation: Invocation) -> None:
+@with_json
+def list_teams(invocation: "Invocation[replies.Teams]") -> None:
     """List your teams, on every hub."""
     from wherewasi.cli.output.teams import print_table
     from wherewasi.teams import members
@@ -35,18 +39,15 @@ def list_teams(invocation: Invocation) -> None:
         for each in found
     ]
     none = "No team. `wherewasi team create NAME` starts one."
-    invocation.answer(
-        {"teams": [it.shape() for it in found]}, (lambda: print_table(listed)) if found else none
-    )
+    invocation.answer({"teams": found}, (lambda: print_table(listed)) if found else none)
 
 
 @click.command()
 @click.argument("name", metavar="[TEAM]", required=False)
 @team_option
-@json_option
-@click.pass_obj
-def bind(invocation: Invocation, name: str | None, wanted: str | None) -> None:
-    """Make a team this repository's own, by a file that is safe to commit."""
+@with_json
+def bind(invocation: "Invocation[replies.Bound]", name: str | None, wanted: str | None) -> None:
+    """Bind this repository to a team, with a file that is safe to commit."""
     from wherewasi.teams import folder_binding
     from wherewasi.teams.choose import find_team
 
@@ -55,20 +56,17 @@ def bind(invocation: Invocation, name: str | None, wanted: str | None) -> None:
     known = find_team(invocation.engine, wanted if name is None else name, None)
     file = folder_binding.bind(invocation.folder, known.id, known.name)
     words = f"Wrote {file}. Commit it, and each member's clone is bound to {known.name} too."
-    invocation.answer({"team": known.name, "team_id": known.id, "file": str(file)}, words)
+    invocation.answer({"team": known.name, "team_id": known.id, "file": file}, words)
 
 
 @click.command()
-@json_option
-@click.pass_obj
-def unbind(invocation: Invocation) -> None:
+@with_json
+def unbind(invocation: "Invocation[replies.Unbound]") -> None:
     """Delete the file that binds this folder to a team."""
     from wherewasi.teams import folder_binding
 
     file = folder_binding.unbind(invocation.folder)
-    invocation.answer(
-        {"file": file and str(file)}, f"Deleted {file}." if file else "This folder is not bound."
-    )
+    invocation.answer({"file": file}, f"Deleted {file}." if file else "This folder is not bound.")
 
 
 @click.command()
@@ -78,9 +76,8 @@ def unbind(invocation: Invocation) -> None:
 )
 @invite_options
 @click.option("--rotate", is_flag=True, help="Withdraw the team's other invites.")
-@json_option
-@click.pass_obj
-def invite(invocation: Invocation, /, wanted: str | None, **given: Any) -> None:
+@with_json
+def invite(invocation: "Invocation[Invite]", /, wanted: str | None, **given: Any) -> None:
     """Print a code that lets someone into the team, and gives them an account on its hub."""
     from wherewasi.teams import members
 
@@ -90,16 +87,16 @@ def invite(invocation: Invocation, /, wanted: str | None, **given: Any) -> None:
         f"This lets {counted(made.uses, 'person', 'people')} into {known.name} as {made.role}, "
         f"within {duration(terms.days * DAY)}:\n  wherewasi team join {made.code}"
     )
-    shape = vars(made) | {"team": known.name, "expires_at": iso_time(made.expires_at)}
-    invocation.answer(shape, words + "\nThe earlier invites have ended." * terms.rotate)
+    if terms.rotate:
+        words += "\nThe earlier invites have ended."
+    invocation.answer(made, words)
 
 
 @click.command()
 @hub.joining_options
-@json_option
-@click.pass_context
-def join(context: click.Context, /, code: str, **given: Any) -> None:
-    """Come into a team with an invite. `-` reads it from standard input."""
+@with_json
+def join(invocation: "Invocation[Joined]", /, code: str, **given: Any) -> None:
+    """Join a team with an invite. `-` reads it from standard input."""
     from wherewasi.model.hub_protocol import Code
 
     if Code.read(code).is_personal:
@@ -107,81 +104,76 @@ def join(context: click.Context, /, code: str, **given: Any) -> None:
             "That is no invite to a team: it would give your whole journal to whoever made it.",
             "Ask for one from `wherewasi team invite`. If you made it yourself, use `wherewasi hub join`.",
         )
-    context.invoke(hub.join, code=code, **given)
+    click.get_current_context().invoke(hub.join, code=code, **given)
 
 
 @click.command("members")
 @team_option
-@json_option
-@click.pass_obj
-def list_members(invocation: Invocation, wanted: str | None) -> None:
+@with_json
+def list_members(invocation: "Invocation[Roster]", wanted: str | None) -> None:
     """List who is in the team."""
     from wherewasi.cli.output.teams import print_table
     from wherewasi.teams import members
 
     found = members.roster(invocation.engine, chosen_team(invocation, wanted))
     warn_if_stale(invocation, found.freshness)
-    listed = [(each.role, "you" * each.is_me, each.name) for each in found.members]
-    invocation.answer(found.shape(), lambda: print_table(listed))
+    listed = [(each.role, "you" if each.is_me else "", each.name) for each in found.members]
+    invocation.answer(found, lambda: print_table(listed))
 
 
 @click.command()
 @team_option
-@json_option
-@click.pass_obj
-def whoami(invocation: Invocation, wanted: str | None) -> None:
+@with_json
+def whoami(invocation: "Invocation[Membership]", wanted: str | None) -> None:
     """Show your name and role in the team."""
     from wherewasi.teams import members
 
-    found = members.roster(invocation.engine, chosen_team(invocation, wanted))
-    warn_if_stale(invocation, found.freshness)
-    words = f"{found.me.name}: {found.me.role} of {found.team.name}, on {found.team.hub.label}."
-    invocation.answer(found.own_shape(), words)
+    known = chosen_team(invocation, wanted)
+    me = members.membership(invocation.engine, known)
+    warn_if_stale(invocation, me.freshness)
+    invocation.answer(me, f"{me.name}: {me.role} of {known.name}, on {known.hub.label}.")
 
 
 @click.command("role")
 @click.argument("name")
 @click.argument("role")
 @team_option
-@json_option
-@click.pass_obj
-def set_role(invocation: Invocation, name: str, role: str, wanted: str | None) -> None:
+@with_json
+def set_role(invocation: "Invocation[replies.RoleInTeam]", name: str, role: str, wanted: str | None) -> None:
     """Make a member an owner, an editor or a viewer."""
     from wherewasi.teams import members
 
     known = chosen_team(invocation, wanted)
     done = members.set_role(invocation.engine, known, name, role)
     invocation.answer(
-        done | {"team": known.name}, f"{done['name']}'s role in {known.name} is now {done['role']}."
+        {**done, "team": known.name}, f"{done['name']}'s role in {known.name} is now {done['role']}."
     )
 
 
 @click.command()
 @click.argument("name")
 @team_option
-@json_option
-@click.pass_obj
-def remove(invocation: Invocation, name: str, wanted: str | None) -> None:
-    """Put a member out. It also ends the team's open invites, which they may know."""
+@with_json
+def remove(invocation: "Invocation[replies.RoleInTeam]", name: str, wanted: str | None) -> None:
+    """Remove a member, and withdraw the team's open invites, which they may know."""
     from wherewasi.teams import members
 
     known = chosen_team(invocation, wanted)
     done = members.remove(invocation.engine, known, name)
-    invocation.answer(done | {"team": known.name}, f"{done['name']} is no longer in {known.name}.")
+    invocation.answer({**done, "team": known.name}, f"{done['name']} is no longer in {known.name}.")
 
 
 @click.command()
 @team_option
 @yes_option
-@json_option
-@click.pass_obj
-def leave(invocation: Invocation, wanted: str | None, yes: bool) -> None:
+@with_json
+def leave(invocation: "Invocation[replies.RoleInTeam]", wanted: str | None, yes: bool) -> None:
     """Leave the team. What you have published stays in it."""
     from wherewasi.teams import members
 
     known = chosen_team(invocation, wanted)
     invocation.confirm(f"Leave {known.name}? Coming back takes a new invite.", yes)
-    invocation.answer(members.leave(invocation.engine, known) | {"team": known.name}, f"Left {known.name}.")
+    invocation.answer({**members.leave(invocation.engine, known), "team": known.name}, f"Left {known.name}.")
 
 
 TEAM_COMMANDS = (list_teams, bind, unbind, invite, join, list_members, whoami, set_role, remove, leave)

@@ -6,12 +6,13 @@ import click
 
 from wherewasi.cli import ticket_live, ticket_write
 from wherewasi.cli.arguments import TakesQuery, read_time, text_argument
-from wherewasi.cli.invocation import Invocation, json_option
+from wherewasi.cli.invocation import Invocation, run_by_default, with_json
 from wherewasi.cli.team import chosen_team, limit_option, team_option
 from wherewasi.cli.ticket_options import answer, in_team, on_ticket
 from wherewasi.model import limits
 
 if TYPE_CHECKING:
+    from wherewasi.tickets import replies
     from wherewasi.tickets.open_ticket import Ticket
 
 
@@ -20,22 +21,19 @@ if TYPE_CHECKING:
     invoke_without_command=True,
     commands=[*ticket_write.TICKET_COMMANDS, *ticket_live.TICKET_COMMANDS],
 )
-@json_option
-@click.pass_context
-def group(context: click.Context) -> None:
+@with_json
+def group(invocation: "Invocation[replies.Initiatives]") -> None:
     """Share a ticket's research and decisions with your team.
 
     A command acts on the ticket in this branch's name. With an id, it needs no repository.
     """
-    if context.invoked_subcommand is None:
-        context.invoke(list_tickets, wanted=None)
+    run_by_default(list_tickets, wanted=None)
 
 
 @group.command("list")
 @team_option
-@json_option
-@click.pass_obj
-def list_tickets(invocation: Invocation, wanted: str | None) -> None:
+@with_json
+def list_tickets(invocation: "Invocation[replies.Initiatives]", wanted: str | None) -> None:
     """List the team's tickets."""
     from wherewasi.cli.output import tickets
     from wherewasi.tickets.read import listed
@@ -49,7 +47,9 @@ def list_tickets(invocation: Invocation, wanted: str | None) -> None:
 @click.option("--since", metavar="TIME", help="Only what was written since then.")
 @limit_option(limits.TICKET_LISTED, limits.TICKET_MEMORIES)
 @on_ticket(positional=False)
-def recall(invocation: Invocation, ticket: "Ticket", text: str, since: str | None, limit: int) -> None:
+def recall(
+    invocation: "Invocation[replies.Recalled]", ticket: "Ticket", text: str, since: str | None, limit: int
+) -> None:
     """Search the ticket's memory, or list the newest."""
     from wherewasi.cli.output import tickets
     from wherewasi.cli.output.progress import progress_bar
@@ -64,7 +64,7 @@ def recall(invocation: Invocation, ticket: "Ticket", text: str, since: str | Non
 @group.command()
 @click.argument("ref")
 @on_ticket(positional=False)
-def history(invocation: Invocation, ticket: "Ticket", ref: str) -> None:
+def history(invocation: "Invocation[replies.History]", ticket: "Ticket", ref: str) -> None:
     """Show every revision of a memory."""
     from wherewasi.cli.output import tickets
     from wherewasi.tickets import read
@@ -81,8 +81,10 @@ def history(invocation: Invocation, ticket: "Ticket", ref: str) -> None:
     help="pending unless given.",
 )
 @in_team("all of them")
-def reviews(invocation: Invocation, key: str | None, wanted: str | None, status: str) -> None:
-    """List the requests to override. An owner sees all, and others their own."""
+def reviews(
+    invocation: "Invocation[replies.Reviews]", key: str | None, wanted: str | None, status: str
+) -> None:
+    """List the requests to override a teammate's memory. An owner sees all, and others their own."""
     from wherewasi.cli.output import tickets
     from wherewasi.tickets.open_ticket import optional_key
     from wherewasi.tickets.reviews import listed
@@ -94,7 +96,7 @@ def reviews(invocation: Invocation, key: str | None, wanted: str | None, status:
 @group.command()
 @click.option("--query", default="", metavar="TEXT", help="Use only the memories that match this.")
 @on_ticket()
-def breakdown(invocation: Invocation, ticket: "Ticket", query: str) -> None:
+def breakdown(invocation: "Invocation[replies.Breakdown]", ticket: "Ticket", query: str) -> None:
     """Draft stories and spikes from the ticket's memory, as Markdown."""
     from wherewasi.tickets import drafts
 
@@ -104,7 +106,7 @@ def breakdown(invocation: Invocation, ticket: "Ticket", query: str) -> None:
 
 @group.command()
 @on_ticket()
-def export(invocation: Invocation, ticket: "Ticket") -> None:
+def export(invocation: "Invocation[replies.Export]", ticket: "Ticket") -> None:
     """Print the ticket's memory as Markdown."""
     from wherewasi.tickets import drafts
 
@@ -114,7 +116,7 @@ def export(invocation: Invocation, ticket: "Ticket") -> None:
 
 @group.command()
 @in_team("all of them")
-def metrics(invocation: Invocation, key: str | None, wanted: str | None) -> None:
+def metrics(invocation: "Invocation[replies.TeamMetrics]", key: str | None, wanted: str | None) -> None:
     """Count what the team has saved, and what this machine has reused."""
     from wherewasi.cli.output import tickets
     from wherewasi.tickets import read
@@ -123,7 +125,8 @@ def metrics(invocation: Invocation, key: str | None, wanted: str | None) -> None
     known = chosen_team(invocation, wanted)
     usage = read.metrics(invocation.engine, known, optional_key(key))
     totals = read.aggregate(invocation.engine, known)
-    answer(invocation, {**totals, **usage}, tickets.metrics(usage["metrics"], totals))
+    reply: replies.TeamMetrics = {**totals, "metrics": usage["metrics"]}
+    answer(invocation, reply, tickets.metrics(usage["metrics"], totals))
 
 
 COMMANDS = (group,)

@@ -13,8 +13,8 @@ from wherewasi.model import limits
 from wherewasi.model.text import HOUR
 
 if TYPE_CHECKING:
+    from wherewasi.tickets import replies
     from wherewasi.tickets.open_ticket import Ticket
-    from wherewasi.tickets.replies import News, Started
 
 
 @click.command()
@@ -33,7 +33,9 @@ if TYPE_CHECKING:
     help="It sleeps after this long without activity. 1 unless given.",
 )
 @on_ticket()
-def start(invocation: Invocation, ticket: "Ticket", interval: float, idle_hours: float) -> None:
+def start(
+    invocation: "Invocation[replies.Started]", ticket: "Ticket", interval: float, idle_hours: float
+) -> None:
     """Begin live mode, and show what the team knows."""
     from wherewasi.tickets.live_mode import TERMINAL, start
 
@@ -42,8 +44,8 @@ def start(invocation: Invocation, ticket: "Ticket", interval: float, idle_hours:
 
 @click.command()
 @on_ticket()
-def wake(invocation: Invocation, ticket: "Ticket") -> None:
-    """Begin live mode again, with the times that it had."""
+def wake(invocation: "Invocation[replies.Started]", ticket: "Ticket") -> None:
+    """Restart live mode, with its earlier interval and idle time."""
     from wherewasi.tickets.live_mode import TERMINAL, wake
 
     _tell_started(invocation, wake(invocation.engine, ticket, TERMINAL))
@@ -51,20 +53,20 @@ def wake(invocation: Invocation, ticket: "Ticket") -> None:
 
 @click.command()
 @on_ticket()
-def touch(invocation: Invocation, ticket: "Ticket") -> None:
+def touch(invocation: "Invocation[replies.News]", ticket: "Ticket") -> None:
     """Keep live mode awake, and show what teammates have written."""
     from wherewasi.cli.output import tickets
     from wherewasi.tickets.live_mode import TERMINAL, touch
 
     news = touch(invocation.engine, ticket, TERMINAL)
-    more = [f"And {news['omitted']:,} more, which the next touch shows."] * bool(news["omitted"])
+    more = [f"And {news['omitted']:,} more, which the next touch shows."] if news["omitted"] else []
     blocks = [*map(tickets.memory, news["memories"]), *more, news["session"]["message"]]
     answer(invocation, news, "\n\n".join(blocks))
 
 
 @click.command()
 @in_team("all of them")
-def stop(invocation: Invocation, key: str | None, wanted: str | None) -> None:
+def stop(invocation: "Invocation[replies.Sessions]", key: str | None, wanted: str | None) -> None:
     """End live mode."""
     from wherewasi.cli.output import tickets
     from wherewasi.tickets.live_mode import stop
@@ -76,7 +78,7 @@ def stop(invocation: Invocation, key: str | None, wanted: str | None) -> None:
 
 @click.command()
 @in_team("all of them")
-def status(invocation: Invocation, key: str | None, wanted: str | None) -> None:
+def status(invocation: "Invocation[replies.Sessions]", key: str | None, wanted: str | None) -> None:
     """Show whether live mode is active, asleep or stopped."""
     from wherewasi.cli.output import tickets
     from wherewasi.tickets.live_mode import status
@@ -89,7 +91,7 @@ def status(invocation: Invocation, key: str | None, wanted: str | None) -> None:
 @click.command()
 @click.option("--seconds", type=float, default=math.inf, metavar="N", help="End after this long.")
 @on_ticket()
-def watch(invocation: Invocation, ticket: "Ticket", seconds: float) -> None:
+def watch(invocation: "Invocation[replies.News]", ticket: "Ticket", seconds: float) -> None:
     """Print teammates' writes as they come, until live mode sleeps or is stopped.
 
     It starts or wakes live mode. With --json it ends at the first news.
@@ -109,7 +111,7 @@ def watch(invocation: Invocation, ticket: "Ticket", seconds: float) -> None:
     return None
 
 
-def _print_news(news: "News", last: "News | None") -> None:
+def _print_news(news: "replies.News", last: "replies.News | None") -> None:
     """A state is told once, as it begins."""
     from wherewasi.cli.output import tickets
 
@@ -127,7 +129,7 @@ def _print_news(news: "News", last: "News | None") -> None:
         click.echo(session["message"], err=True)
 
 
-def _tell_started(invocation: Invocation, started: "Started") -> None:
+def _tell_started(invocation: "Invocation[replies.Started]", started: "replies.Started") -> None:
     from wherewasi.cli.output import tickets
 
     then = f"`wherewasi ticket watch {started['jira_key']}` prints what teammates write."

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from functools import wraps
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from wherewasi.cli.invocation import Invocation, json_option, warn
+from wherewasi.cli.invocation import AnyInvocation, Invocation, warn, with_json
 from wherewasi.cli.team import team_option
 
 if TYPE_CHECKING:
     from wherewasi.tickets.open_ticket import Ticket
 
 Command = Callable[..., None]
+_Reply = TypeVar("_Reply", bound=Mapping[str, Any])
 
 
 def in_team(default: str, positional: bool = True) -> Callable[[Command], Command]:
@@ -20,13 +21,13 @@ def in_team(default: str, positional: bool = True) -> Callable[[Command], Comman
 
     def decorate(command: Command) -> Command:
         @wraps(command)
-        def run(invocation: Invocation, /, key: str | None, named: str | None = None, **rest: Any) -> None:
+        def run(invocation: AnyInvocation, /, key: str | None, named: str | None = None, **rest: Any) -> None:
             if key and named:
                 raise click.UsageError("Name the ticket once.")
             command(invocation, key=key or named, **rest)
 
         option = click.option("-t", "--ticket", "key", metavar="ID", help=f"By default {default}.")
-        made = option(team_option(json_option(click.pass_obj(run))))
+        made = option(team_option(with_json(run)))
         return click.argument("named", metavar="[ID]", required=False)(made) if positional else made
 
     return decorate
@@ -37,7 +38,7 @@ def on_ticket(positional: bool = True) -> Callable[[Command], Command]:
 
     def decorate(command: Command) -> Command:
         @wraps(command)
-        def run(invocation: Invocation, key: str | None, wanted: str | None, **rest: Any) -> None:
+        def run(invocation: AnyInvocation, key: str | None, wanted: str | None, **rest: Any) -> None:
             command(invocation, _find(invocation, key, wanted), **rest)
 
         return in_team("the one in this branch's name", positional)(run)
@@ -52,13 +53,13 @@ def conflict_options(command: Command) -> Command:
     )
 
 
-def answer(invocation: Invocation, reply: Mapping[str, Any], words: str) -> None:
+def answer(invocation: Invocation[_Reply], reply: _Reply, words: str) -> None:
     for notice in reply.get("notices", ()):
         warn(notice)
     invocation.answer(reply, words)
 
 
-def _find(invocation: Invocation, key: str | None, wanted: str | None) -> "Ticket":
+def _find(invocation: AnyInvocation, key: str | None, wanted: str | None) -> "Ticket":
     from wherewasi.tickets.open_ticket import find_ticket
 
     return find_ticket(invocation.engine, key, wanted, None if key and wanted else invocation.folder)

@@ -5,22 +5,25 @@ from typing import TYPE_CHECKING
 import click
 
 from wherewasi.cli.arguments import TakesSentences, given_or_piped, text_argument
-from wherewasi.cli.invocation import Invocation, json_option
+from wherewasi.cli.invocation import Invocation, with_json
 from wherewasi.cli.team import chosen_team, team_option
 from wherewasi.cli.ticket_options import answer, conflict_options, on_ticket
+from wherewasi.model.json_output import Cause
 from wherewasi.model.text import counted, one_line
 
 if TYPE_CHECKING:
+    from wherewasi.tickets import replies
     from wherewasi.tickets.open_ticket import Ticket
-    from wherewasi.tickets.replies import Written
 
 
 @click.command(cls=TakesSentences)
-@click.option("--title", default="", help="What it is about.")
-@click.option("--status", default="", help="A new ticket's is active.")
-@click.option("--url", default="", metavar="URL", help="A link to it.")
+@click.option("--title", default="", help="The ticket's title.")
+@click.option("--status", default="", help="The ticket's status. A new ticket is active by default.")
+@click.option("--url", default="", metavar="URL", help="A link to the ticket.")
 @on_ticket()
-def attach(invocation: Invocation, ticket: "Ticket", title: str, status: str, url: str) -> None:
+def attach(
+    invocation: "Invocation[replies.Attached]", ticket: "Ticket", title: str, status: str, url: str
+) -> None:
     """Add a ticket to the team, or update it. Jira, if set up, gives what you leave out."""
     from wherewasi.cli.output import tickets
     from wherewasi.tickets import write
@@ -34,7 +37,10 @@ def attach(invocation: Invocation, ticket: "Ticket", title: str, status: str, ur
 @click.command(cls=TakesSentences)
 @text_argument("TEXT")
 @click.option(
-    "--kind", default="", metavar="KIND", help="research (for a new one), decision, note or learning."
+    "--kind",
+    default="",
+    metavar="KIND",
+    help="research, decision, note or learning. A new memory is research by default.",
 )
 @click.option(
     "--ref",
@@ -44,9 +50,17 @@ def attach(invocation: Invocation, ticket: "Ticket", title: str, status: str, ur
 )
 @conflict_options
 @on_ticket(positional=False)
-def remember(invocation: Invocation, ticket: "Ticket", text: str, kind: str, ref: str, **way: bool) -> None:
-    """Share a finding. A TEXT of "-" reads standard input."""
-    from wherewasi.tickets.write import OnConflict, remember
+def remember(
+    invocation: "Invocation[replies.Written | replies.Refused]",
+    ticket: "Ticket",
+    text: str,
+    kind: str,
+    ref: str,
+    **way: bool,
+) -> None:
+    """Add a memory to the ticket, for the whole team. A TEXT of "-" reads standard input."""
+    from wherewasi.teams.client import OnConflict
+    from wherewasi.tickets.write import remember
 
     _tell(invocation, remember(invocation.engine, ticket, given_or_piped(text), kind, ref, OnConflict(**way)))
 
@@ -60,10 +74,17 @@ def remember(invocation: Invocation, ticket: "Ticket", text: str, kind: str, ref
 @conflict_options
 @on_ticket(positional=False)
 def correct(
-    invocation: Invocation, ticket: "Ticket", ref: str, text: str, review: bool, force: bool, **said: str
+    invocation: "Invocation[replies.Written | replies.Refused]",
+    ticket: "Ticket",
+    ref: str,
+    text: str,
+    review: bool,
+    force: bool,
+    **said: str,
 ) -> None:
     """Replace a memory's text. --was-wrong and --learning add a learning at REF/learning."""
-    from wherewasi.tickets.write import OnConflict, correct
+    from wherewasi.teams.client import OnConflict
+    from wherewasi.tickets.write import correct
 
     way = OnConflict(review, force)
     _tell(invocation, correct(invocation.engine, ticket, ref, given_or_piped(text), way, **said))
@@ -75,13 +96,19 @@ def correct(
 @conflict_options
 @on_ticket(positional=False)
 def delete(
-    invocation: Invocation, ticket: "Ticket", ref: str, erase: bool, review: bool, force: bool
+    invocation: "Invocation[replies.Written | replies.Refused]",
+    ticket: "Ticket",
+    ref: str,
+    erase: bool,
+    review: bool,
+    force: bool,
 ) -> None:
     """Take a memory out of recall. `restore` can bring it back, unless you add --erase."""
+    from wherewasi.teams.client import OnConflict
     from wherewasi.tickets import write
 
     if not erase:
-        way = write.OnConflict(review, force)
+        way = OnConflict(review, force)
         _tell(invocation, write.delete(invocation.engine, ticket, ref, way))
         return
     if review:
@@ -95,9 +122,16 @@ def delete(
 @click.argument("revision", type=click.IntRange(1))
 @conflict_options
 @on_ticket(positional=False)
-def restore(invocation: Invocation, ticket: "Ticket", ref: str, revision: int, **way: bool) -> None:
+def restore(
+    invocation: "Invocation[replies.Written | replies.Refused]",
+    ticket: "Ticket",
+    ref: str,
+    revision: int,
+    **way: bool,
+) -> None:
     """Bring back an earlier revision of a memory."""
-    from wherewasi.tickets.write import OnConflict, restore
+    from wherewasi.teams.client import OnConflict
+    from wherewasi.tickets.write import restore
 
     _tell(invocation, restore(invocation.engine, ticket, ref, revision, OnConflict(**way)))
 
@@ -106,10 +140,9 @@ def restore(invocation: Invocation, ticket: "Ticket", ref: str, revision: int, *
 @click.argument("review", metavar="ID")
 @click.option("--note", default="", help="Your reason, which its author sees.")
 @team_option
-@json_option
-@click.pass_obj
-def approve(invocation: Invocation, review: str, note: str, wanted: str | None) -> None:
-    """Apply a request to override, in its author's name. For owners."""
+@with_json
+def approve(invocation: "Invocation[replies.Approved]", review: str, note: str, wanted: str | None) -> None:
+    """Approve a request to override a memory, in its author's name. For owners."""
     from wherewasi.tickets import reviews
 
     done = reviews.approve(invocation.engine, chosen_team(invocation, wanted), review, note)
@@ -120,25 +153,25 @@ def approve(invocation: Invocation, review: str, note: str, wanted: str | None) 
 @click.argument("review", metavar="ID")
 @click.option("--note", default="", help="Your reason, which its author sees.")
 @team_option
-@json_option
-@click.pass_obj
-def reject(invocation: Invocation, review: str, note: str, wanted: str | None) -> None:
-    """Turn down a request to override, or withdraw your own. Its text is erased."""
+@with_json
+def reject(invocation: "Invocation[replies.Rejected]", review: str, note: str, wanted: str | None) -> None:
+    """Reject a request to override a memory, or withdraw your own. Its text is erased."""
     from wherewasi.tickets import reviews
 
     done = reviews.reject(invocation.engine, chosen_team(invocation, wanted), review, note)
     invocation.answer(done, one_line(f"Rejected {done['author_name']}'s change to {done['source_ref']}."))
 
 
-def _tell(invocation: Invocation, done: "Written") -> None:
+def _tell(invocation: "Invocation[replies.Written | replies.Refused]", done: "replies.Written") -> None:
     """A conflict fails, since nothing was written, but its JSON also has what was in the way."""
     from wherewasi.cli.output import tickets
+    from wherewasi.tickets import replies
 
     if not done["redundant_candidate"]:
         return invocation.answer(done, tickets.written(done))
     hint = "Add --review to ask an owner, or --force if you are one."
-    error = {"code": "conflict", "message": tickets.conflict(done), "hint": hint}
-    invocation.answer({**done, "error": error}, f"{tickets.written(done)}\n{hint}")
+    error = Cause(code="conflict", message=tickets.conflict(done), hint=hint)
+    invocation.answer(replies.Refused(**done, error=error), f"{tickets.written(done)}\n{hint}")
     raise click.exceptions.Exit(1)
 
 

@@ -1,26 +1,25 @@
-"""Commands that move the journal in and out, or make it smaller: export, import and thin."""
+"""Commands that move the journal in and out: export and import."""
 
 import os
 import sys
-from dataclasses import asdict
 from io import BufferedReader
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 import click
 
-from wherewasi.cli.invocation import Invocation, json_option, names_a_folder, warn
+from wherewasi.cli.invocation import Invocation, names_a_folder, warn, with_json
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import short_id
-from wherewasi.model.text import counted, shorten, size
+from wherewasi.model.text import counted, shorten
 
 if TYPE_CHECKING:
+    from wherewasi.cli import replies
     from wherewasi.transfer.import_result import Imported
     from wherewasi.transfer.json_lines import Source
     from wherewasi.transfer.markdown.folder import Published
 
 _STANDARD_STREAM = "-"
-_MOST_DAYS = 100_000
 _PATH = click.Path(allow_dash=True, readable=False)
 
 
@@ -29,10 +28,13 @@ _PATH = click.Path(allow_dash=True, readable=False)
 @click.option("--markdown", type=_PATH, metavar="DIR", help="Write pages for a notes app instead.")
 @click.option("--project", is_flag=True, help="Only the current project.")
 @click.option("--force", is_flag=True, help="Replace FILE whatever it holds.")
-@json_option
-@click.pass_obj
+@with_json
 def export(
-    invocation: Invocation, file: str | None, markdown: str | None, project: bool, force: bool
+    invocation: "Invocation[replies.Exported | Published]",
+    file: str | None,
+    markdown: str | None,
+    project: bool,
+    force: bool,
 ) -> None:
     """Write the whole journal to FILE, as JSON Lines that `import` reads back. `-` is standard output.
 
@@ -72,21 +74,20 @@ def _is_standard_output(path: Path) -> bool:
         return False
 
 
-def _report_pages(invocation: Invocation, published: "Published", folder: Path) -> None:
+def _report_pages(invocation: "Invocation[Published]", published: "Published", folder: Path) -> None:
     if left := published.left_alone:
         warn(
             f"Left {counted(len(left), 'file')} of yours or another journal's, even if stale or forgotten: "
             f"{shorten(', '.join(left), 500)}. Delete one to let the next export replace it."
         )
     changes = f"{published.written:,} written, {published.removed:,} removed"
-    invocation.answer(vars(published), f"{counted(published.pages, 'page')} in {folder}: {changes}.")
+    invocation.answer(published, f"{counted(published.pages, 'page')} in {folder}: {changes}.")
 
 
 @click.command("import", short_help="Add entries from a backup, an export, JSON Lines or br8n.")
 @click.argument("file", type=_PATH)
-@json_option
-@click.pass_obj
-def import_(invocation: Invocation, file: str) -> None:
+@with_json
+def import_(invocation: "Invocation[Imported]", file: str) -> None:
     """Add the entries of an export, or add plain lines to this project. `-` is standard input.
 
     A plain line is {"text": "..."}, and may have at, ref, author, kind (memory or snapshot) and branch.
@@ -108,7 +109,7 @@ def import_(invocation: Invocation, file: str) -> None:
             )
         index_imported(invocation.engine, progress)
     _warn_of_gaps(imported)
-    invocation.answer(asdict(imported), "\n".join([_imported_words(imported), *_unplaced_words(imported)]))
+    invocation.answer(imported, "\n".join([_imported_words(imported), *_unplaced_words(imported)]))
 
 
 def _standard_input() -> "Source":
@@ -153,28 +154,4 @@ def _imported_words(imported: "Imported") -> str:
     return ", ".join([f"Imported {counted(imported.count, 'entry', 'entries')}", *parts]) + "."
 
 
-@click.command(short_help="Drop old snapshots that have no note.")
-@click.option("--days", type=click.IntRange(1, _MOST_DAYS), metavar="N", help="Instead of the setting.")
-@click.option("--dry-run", is_flag=True, help="Only say what would go.")
-@json_option
-@click.pass_obj
-def thin(invocation: Invocation, days: int | None, dry_run: bool) -> None:
-    """Of snapshots older than `thin_after_days` that have no note, keep the last of each day."""
-    from wherewasi.cli.output.progress import progress_bar
-    from wherewasi.history import thin as history_thin
-    from wherewasi.model.json_output import iso_time
-
-    with progress_bar() as progress:
-        thinned = history_thin.thin(invocation.engine, days, dry_run, progress)
-    if thinned.before is None:
-        words = "Every snapshot is kept. Give --days N, or set `thin_after_days` under [retention]."
-    elif not thinned.count:
-        words = "There is nothing to thin."
-    else:
-        verb = "Would drop" if dry_run else "Dropped"
-        words = f"{verb} {counted(thinned.count, 'snapshot')} without a note ({size(thinned.bytes)})."
-    before = None if thinned.before is None else iso_time(thinned.before)
-    invocation.answer(vars(thinned) | {"before": before, "dry_run": dry_run}, words)
-
-
-COMMANDS = (export, import_, thin)
+COMMANDS = (export, import_)

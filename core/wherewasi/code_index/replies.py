@@ -1,9 +1,7 @@
 """The JSON of the code commands, which is also what their tools reply."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
-
-from typing_extensions import TypedDict
+from typing import TYPE_CHECKING, TypedDict
 
 from wherewasi.model.json_output import iso_time
 from wherewasi.model.text import shorten
@@ -138,6 +136,28 @@ class SeededReply(TypedDict):
     errors_count: int
     errors: list[str]
     time_elapsed_seconds: float
+
+
+class FeatureList(TypedDict):
+    features: list[FeatureFacts]
+
+
+class RemovedFeature(TypedDict):
+    removed: str
+
+
+class OwnersReply(TypedDict):
+    files_analyzed: int
+    engineers_found: int
+    features: list[OwnedFeature]
+
+
+class LessonList(TypedDict):
+    lessons: list[Lesson]
+
+
+class ClearedReply(TypedDict):
+    cleared: bool
 
 
 def definition(place: "Place") -> Definition:

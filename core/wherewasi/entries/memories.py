@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Annotated, Any
 
 from sqlalchemy import Connection
 
@@ -12,6 +12,10 @@ from wherewasi.model import limits
 from wherewasi.model.entries import Revision
 from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.ids import derived_id, new_id, short_id
+from wherewasi.model.json_output import (
+    JsonName,
+    NotInJson,
+)
 from wherewasi.model.masked_revisions import as_first_written
 from wherewasi.model.memories import MEMORY, Memory, checked
 from wherewasi.model.places import Place, Project
@@ -27,18 +31,15 @@ _INHERITED = ("type", "tags", "entities", "importance", "about", "attribute")
 @dataclass(frozen=True)
 class Remembered:
     id: str
-    memory: Memory
-    replaced: Memory | None
-    present: Memory
+    memory: NotInJson[Memory]
+    replaced: NotInJson[Memory | None]
+    present: NotInJson[Memory]
     """Another than `memory` if that is a fact's value from before the present one."""
     repeated: bool = False
 
     @property
-    def is_current(self) -> bool:
+    def is_current(self) -> Annotated[bool, JsonName("current")]:
         return self.repeated or self.present is self.memory
-
-    def shape(self) -> dict[str, object]:
-        return {"id": self.id, "current": self.is_current, "repeated": self.repeated}
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from sqlalchemy import Connection
 
@@ -11,12 +10,9 @@ from wherewasi.engine import Engine
 from wherewasi.model import limits
 from wherewasi.model.entries import Revision
 from wherewasi.model.errors import InvalidError, NotFoundError
-from wherewasi.model.findings import FINDING, Finding
-from wherewasi.model.json_output import finding_shape, iso_time, memory_shape, snapshot_shape
 from wherewasi.model.memories import MEMORY, Memory, Value, earlier_values
 from wherewasi.model.places import Project
-from wherewasi.model.remote_snapshots import TERMINAL_TAIL, THREAD_ID
-from wherewasi.model.sessions import SESSION, Session
+from wherewasi.model.project_summaries import BranchSummary, ProjectSummary
 from wherewasi.model.snapshots import DIFF_BLOB, LONG_NOTE_BLOB, SNAPSHOT, Snapshot
 from wherewasi.model.text import shorten
 from wherewasi.projects.from_folder import locate
@@ -47,50 +43,6 @@ class Entry:
     earlier: tuple[Value, ...] = ()
     project: Project | None = None
 
-    def shape(self) -> dict[str, Any]:
-        revision = self.revision
-        if self.snapshot:
-            reported = {
-                name: revision.body[name] for name in (TERMINAL_TAIL, THREAD_ID) if name in revision.body
-            }
-            rest = {
-                "project": self.project and vars(self.project),
-                "long_note": self.long_note,
-                "diff": self.diff,
-            }
-            return snapshot_shape(self.snapshot) | reported | rest
-        if self.memory:
-            return memory_shape(revision, self.project, self.earlier)
-        if revision.kind == FINDING:
-            found = {"kind": FINDING, "found_at": iso_time(revision.at)}
-            return finding_shape(Finding.from_revision(revision)) | found
-        head = {"id": revision.entry_id, "kind": revision.kind, "at": iso_time(revision.at)}
-        if revision.kind == SESSION:
-            from wherewasi.model.session_replies import session_shape
-
-            return head | session_shape(Session.from_revision(revision))
-        return {**revision.body, **head}
-
-
-@dataclass(frozen=True)
-class BranchSummary:
-    name: str | None
-    snapshot_count: int
-    last_at: float
-    id: str
-
-
-@dataclass(frozen=True)
-class ProjectSummary:
-    project: Project
-    folders: list[Path]
-    watched: bool
-    branches: list[BranchSummary]
-
-    def shape(self) -> dict[str, object]:
-        used = [vars(branch) | {"last_at": iso_time(branch.last_at)} for branch in self.branches]
-        return vars(self.project) | {"watched": self.watched, "folders": self.folders, "branches": used}
-
 
 def log(
     engine: Engine, folder: Path, branch: str | None, all_branches: bool, notes_only: bool, most: int
@@ -102,7 +54,7 @@ def log(
 
 
 def find_entry(connection: Connection, wanted: str) -> Revision:
-    """`wanted` is an id, or enough of its start or end."""
+    """Find an entry by its id, or by enough of its start or end."""
     part = wanted.strip().lower()
     revision = journal.current(connection, part) if part.isascii() else None
     if revision is None and part.isascii() and _SHORTEST_ID <= len(part) <= limits.LABEL_CHARS:
@@ -124,7 +76,7 @@ def show(engine: Engine, wanted: str) -> Entry:
 
 
 def recent_memories(engine: Engine, project: Project | None, most: int, tags: Collection[str]) -> list[Entry]:
-    """The project's and the global ones."""
+    """Return the newest of the project's memories and the global ones."""
     with engine.store.reading() as connection:
         return [
             _entry(connection, it)
@@ -147,7 +99,7 @@ def _entry(connection: Connection, current: Revision) -> Entry:
 
 
 def list_projects(engine: Engine) -> list[ProjectSummary]:
-    """The most recently used first. One that was only ever looked at is left out."""
+    """List the projects, the most recently used first. One that was only ever looked at is left out."""
     summaries = []
     with engine.store.reading() as connection:
         clones = repositories.every(connection)

@@ -22,7 +22,7 @@ class Overview:
 
 
 def overview(engine: Engine, unless_edition: object = None) -> Overview | None:
-    """None if the journal is still as it was in that edition."""
+    """Return the overview, or None if the journal is still as it was in that edition."""
     with engine.store.reading() as connection:
         edition = timeline.edition(connection)
         return None if edition == unless_edition else Overview(edition, timeline.branch_lines(connection))
@@ -36,7 +36,7 @@ def steps(
 
 
 def find_branch(engine: Engine, line: BranchLine) -> CheckoutContext:
-    """In the checkout where it was last seen, or else in another of its project."""
+    """Find the branch in the checkout where it was last seen, or else in another of its project."""
     if line.ended:
         raise NotFoundError("A later branch has taken its name.", "Its snapshots are all still here.")
     with engine.store.reading() as connection:

@@ -6,23 +6,35 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from wherewasi.engine import Engine
+from wherewasi.mcp.checkpoint_replies import (
+    ActionReply,
+    BriefCheckpoints,
+    CheckpointReply,
+    CreatedTeam,
+    ForTheUser,
+    JoinCommand,
+    Remark,
+    TeamLabel,
+)
 from wherewasi.mcp.tools import Call
 from wherewasi.model.checkpoint import ARTIFACT, PROGRESS, Draft
 from wherewasi.model.checkpoint_rows import NOT_INSTRUCTIONS
 from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.hub_protocol import Code
-from wherewasi.model.json_output import checkpoint_shape, iso_time
+from wherewasi.model.json_output import (
+    Extended,
+    json_object,
+)
 from wherewasi.model.teams import VIEWER, person_name, read_role
 from wherewasi.sync import join_hub
 from wherewasi.teams import attachments, checkpoints, folder_binding, members
 from wherewasi.teams.choose import find_team, folder_for, handle
 from wherewasi.teams.client import KnownTeam, known_teams
 from wherewasi.teams.create import create
-
-Reply = dict[str, Any]
+from wherewasi.teams.replies import NameChange
 
 # What no shell reads anything into. Any other name is replaced by its id.
 _PLAIN = re.compile(r"\w[\w.@:/-]*")
@@ -31,7 +43,7 @@ _FOR_THE_USER = "Nothing was done. Show this command to the user, to run in thei
 
 
 @dataclass
-class Asked:
+class Arguments:
     call: Call
     action: str
     workspace: str | None
@@ -77,7 +89,7 @@ class Asked:
             if not self.project:
                 raise
             try:
-                folder = self.call.target(self.project).root
+                folder = self.call.resolve(self.project).root
             except NotFoundError:
                 raise no_team from None
         return find_team(self.engine, None, folder), folder
@@ -87,7 +99,7 @@ class Asked:
         if self.workspace:
             return _folder("workspace", self.workspace)
         if default := self.call.default_project:
-            return Path(default) if Path(default).is_absolute() else self.call.target(None).folder
+            return Path(default) if Path(default).is_absolute() else self.call.resolve(None).folder
         return None
 
     def needed(self, name: str) -> str:
@@ -111,13 +123,13 @@ class Asked:
         )
 
 
-def perform(asked: Asked) -> Reply:
+def perform(asked: Arguments) -> CheckpointReply:
     if asked.action in _IN_NO_TEAM:
-        return _IN_NO_TEAM[asked.action](asked)
-    return _where(asked.team) | _IN_A_TEAM[asked.action](asked)
+        return Extended({}, _IN_NO_TEAM[asked.action](asked))
+    return Extended(_label(asked.team), _IN_A_TEAM[asked.action](asked))
 
 
-def _where(team: KnownTeam) -> Reply:
+def _label(team: KnownTeam) -> TeamLabel:
     return {"project": team.name, "ledger": team.hub.label}
 
 
@@ -128,61 +140,58 @@ def _folder(name: str, given: str) -> Path:
     return path
 
 
-def _projects(asked: Asked) -> Reply:
+def _projects(asked: Arguments) -> ActionReply:
     found = members.teams(asked.engine)
-    listed = [each.shape() | _where(each.team) | {"project": each.handle} for each in found]
+    listed = [Extended(each, _label(each.team) | {"project": each.handle}) for each in found]
     return {"projects": listed, "stale": any(each.freshness.unreachable for each in found)}
 
 
-def _timeline(asked: Asked) -> Reply:
+def _timeline(asked: Arguments) -> ActionReply:
     wanted = checkpoints.Wanted(asked.limit, asked.type, asked.branch, asked.ticket)
-    shape = checkpoints.timeline(asked.engine, asked.team, wanted).shape()
+    found = checkpoints.timeline(asked.engine, asked.team, wanted)
     # A model pays for every empty field.
-    brief = [{name: value for name, value in each.items() if value} for each in shape["checkpoints"]]
-    return {"note": NOT_INSTRUCTIONS} | shape | {"checkpoints": brief}
+    brief = [{name: value for name, value in json_object(it).items() if value} for it in found.checkpoints]
+    return Extended(found, BriefCheckpoints(note=NOT_INSTRUCTIONS, checkpoints=brief))
 
 
-def _publish(asked: Asked) -> Reply:
+def _publish(asked: Arguments) -> ActionReply:
     draft = checkpoints.placed(asked.draft(PROGRESS), folder_for(asked.team, asked.folder))
-    return checkpoint_shape(checkpoints.publish(asked.engine, asked.team, draft))
+    return Extended(checkpoints.publish(asked.engine, asked.team, draft), Remark())
 
 
-def _attach(asked: Asked) -> Reply:
+def _attach(asked: Arguments) -> ActionReply:
     found = attachments.attachment(asked.engine, asked.needed("path"), asked.folder)
     draft = found.added_to(asked.draft(ARTIFACT), folder_for(asked.team, asked.folder))
     made = checkpoints.publish(asked.engine, asked.team, draft)
-    return checkpoint_shape(made) | ({"note": found.warning} if found.warning else {})
+    return Extended(made, Remark(note=found.warning) if found.warning else Remark())
 
 
-def _set_instructions(asked: Asked) -> Reply:
+def _set_instructions(asked: Arguments) -> ActionReply:
     return {
         "instructions": checkpoints.set_instructions(asked.engine, asked.team, asked.needed("instructions"))
     }
 
 
-def _audit(asked: Asked) -> Reply:
-    return {"audit": [it | {"at": iso_time(it["at"])} for it in checkpoints.audit(asked.engine, asked.team)]}
-
-
-def _set_name(asked: Asked) -> Reply:
+def _set_name(asked: Arguments) -> ActionReply:
     """On the hub that is named, or else on that of the team."""
     wanted, hub_ids = asked.hub, {each.hub.id for each in known_teams(asked.engine)}
     if hub_ids and not wanted:
         wanted = asked.team.hub.id if len(hub_ids) > 1 else hub_ids.pop()
-    return dict(join_hub.set_name(asked.engine, wanted, asked.needed("name")))
+    return cast(NameChange, join_hub.set_name(asked.engine, wanted, asked.needed("name")))
 
 
-def _create_project(asked: Asked) -> Reply:
+def _create_project(asked: Arguments) -> ActionReply:
     folder = _folder("path", asked.path) if asked.path else None
     if folder and (bound := folder_binding.read(folder)):
         hint = "Leave `path` out. The user can change that with `wherewasi team bind`."
         raise InvalidError(f"That folder is bound to “{bound.name}” already.", hint)
     made = create(asked.engine, asked.needed("project"), asked.hub)
     file = folder and folder_binding.bind(folder, made.id, made.name)
-    return _where(made) | {"id": made.id} | ({"bound_folder": str(file.parent)} if file else {})
+    created: CreatedTeam = {"project": made.name, "ledger": made.hub.label, "id": made.id}
+    return created | {"bound_folder": str(file.parent)} if file else created
 
 
-def _invite(asked: Asked) -> Reply:
+def _invite(asked: Arguments) -> ActionReply:
     role = read_role(asked.role or VIEWER)
     wanted = [find_team(asked.engine, each, None) for each in asked.projects or ()] or [asked.team]
     for each in wanted:
@@ -191,14 +200,14 @@ def _invite(asked: Asked) -> Reply:
     return _to_run(*commands, more="It prints a code for them to pass on.")
 
 
-def _set_role(asked: Asked) -> Reply:
+def _set_role(asked: Arguments) -> ActionReply:
     role = read_role(asked.needed("role"))
     member = members.named(members.roster(asked.engine, asked.team).members, asked.needed("member"))
     who = member.name if _PLAIN.fullmatch(member.name) else _plain_id(member.id)
     return _to_run(f"team role {who} {role} {_team_option(asked, asked.team)}")
 
 
-def _join_team(asked: Asked) -> Reply:
+def _join_team(asked: Arguments) -> ActionReply:
     if (code := Code.read(asked.needed("code"))).is_personal:
         raise InvalidError(
             "That is no invite to a team: it would sync the user's own journal.",
@@ -206,10 +215,11 @@ def _join_team(asked: Asked) -> Reply:
         )
     name = person_name(asked.name) if asked.name else ""
     named = f' --name "{name}"' if _PLAIN_WORDS.fullmatch(name) else ""
-    return _to_run(f"hub join {code.text()}{named}", more="Say which hub it joins.") | {"hub": code.url}
+    command = _to_run(f"hub join {code.text()}{named}", more="Say which hub it joins.")
+    return JoinCommand(**command, hub=code.url)
 
 
-def _team_option(asked: Asked, team: KnownTeam) -> str:
+def _team_option(asked: Arguments, team: KnownTeam) -> str:
     words = handle(team, known_teams(asked.engine))
     return f"--team {words if _PLAIN.fullmatch(words) else team.id}"
 
@@ -221,12 +231,12 @@ def _plain_id(given: str) -> str:
     return given
 
 
-def _to_run(*commands: str, more: str = "") -> Reply:
+def _to_run(*commands: str, more: str = "") -> ForTheUser:
     command = "\n".join(f"wherewasi {each}" for each in commands)
     return {"status": "RUN_IN_TERMINAL", "command": command, "note": f"{_FOR_THE_USER} {more}".strip()}
 
 
-_IN_NO_TEAM: dict[str, Callable[[Asked], Reply]] = {
+_IN_NO_TEAM: dict[str, Callable[[Arguments], ActionReply]] = {
     "projects": _projects,
     "set_name": _set_name,
     "create_project": _create_project,
@@ -234,15 +244,15 @@ _IN_NO_TEAM: dict[str, Callable[[Asked], Reply]] = {
     "join_team": _join_team,
     "host": lambda _: _to_run("hub serve", more="It prints the code that makes the first account."),
 }
-_IN_A_TEAM: dict[str, Callable[[Asked], Reply]] = {
+_IN_A_TEAM: dict[str, Callable[[Arguments], ActionReply]] = {
     "timeline": _timeline,
     "publish": _publish,
     "attach": _attach,
-    "retract": lambda it: {**checkpoints.retract(it.engine, it.team, it.needed("checkpoint_id"))},
+    "retract": lambda it: checkpoints.retract(it.engine, it.team, it.needed("checkpoint_id")),
     "set_instructions": _set_instructions,
-    "members": lambda it: members.roster(it.engine, it.team).shape(),
-    "whoami": lambda it: members.roster(it.engine, it.team).own_shape(),
-    "audit": _audit,
+    "members": lambda it: members.roster(it.engine, it.team),
+    "whoami": lambda it: members.membership(it.engine, it.team),
+    "audit": lambda it: {"audit": checkpoints.audit(it.engine, it.team)},
     "set_role": _set_role,
     "remove_member": lambda it: members.remove(it.engine, it.team, it.needed("member")),
     "leave_team": lambda it: members.leave(it.engine, it.team),

@@ -1,10 +1,10 @@
 """`brain_checkpoint`: a team's checkpoints and members. Its actions are in `checkpoint_actions`."""
 
-from typing import Annotated, Any, Literal, NotRequired, cast
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
-from typing_extensions import TypedDict
 
+from wherewasi.mcp.checkpoint_replies import CheckpointReply
 from wherewasi.mcp.tools import Call, Effect, Tool
 
 _Action = Literal[
@@ -28,18 +28,6 @@ _Action = Literal[
 ]
 _TYPES = "decision, progress (default), blocker, next_action, artifact or release."
 _CONTEXT = "Texts: what, where, why, verification, remaining, review_focus. Lists: addresses, evidence."
-
-
-class CheckpointReply(TypedDict):
-    """Other fields depend on the action."""
-
-    project: NotRequired[str]
-    id: NotRequired[str]
-    status: NotRequired[str]
-    checkpoints: NotRequired[list[dict[str, Any]]]
-    stale: NotRequired[bool]
-    command: NotRequired[str]
-    note: NotRequired[str]
 
 
 def brain_checkpoint(
@@ -79,9 +67,9 @@ def brain_checkpoint(
     latest state is unknown.
     """
     given = dict(locals())
-    from wherewasi.mcp.checkpoint_actions import Asked, perform
+    from wherewasi.mcp.checkpoint_actions import Arguments, perform
 
-    return cast(CheckpointReply, perform(Asked(**given)))
+    return perform(Arguments(**given))
 
 
 TOOLS = (Tool(brain_checkpoint, Effect.ERASES, uses_network=True),)

@@ -1,9 +1,8 @@
 """The `code` group: the index, ownership, issues and lessons."""
 
-from typing import TYPE_CHECKING, Annotated, Literal, NotRequired
+from typing import TYPE_CHECKING, Annotated, Literal, NotRequired, TypedDict
 
 from pydantic import Field
-from typing_extensions import TypedDict
 
 from wherewasi.code_index import replies
 from wherewasi.mcp.tools import Call, Effect, ProjectName, Tool
@@ -58,7 +57,7 @@ def index_codebase(
     files. `force` reads every file again."""
     from wherewasi.code_index.search import index_topic
 
-    topic = index_topic(call.engine, call.target(project), search_query, force, _pace(call))
+    topic = index_topic(call.engine, call.resolve(project), search_query, force, _pace(call))
     matches: list[Excerpt] = [
         {"path": it.place.path, **replies.definition(it.place), "code": shorten(it.text, _EXCERPT_CHARS)}
         for it in topic.matches
@@ -94,7 +93,7 @@ def index_code_for_features(
         named = project or (None if local_repo_path else call.default_project)
         resolved = find_checkout.agreeing(call.engine, named, local_repo_path, github_repo_url)
     else:
-        resolved = call.target(project)
+        resolved = call.resolve(project)
     options = Options(force, max_files, chunk_size)
     return replies.index_reply(*index_checkout.index_code(call.engine, resolved, _pace(call), options))
 
@@ -111,7 +110,7 @@ def analyze_code_ownership(
     from wherewasi.code_index.find_owners import analyse
 
     start, by_feature = _moment(call, since), calculate_feature_ownership
-    found = analyse(call.engine, call.target(project), _pace(call), start, force, by_feature)
+    found = analyse(call.engine, call.resolve(project), _pace(call), start, force, by_feature)
     return AnalysisReply(
         success=True,
         message="Analysed." if found.is_new else "The last analysis is under a day old. `force` redoes it.",
@@ -128,7 +127,7 @@ def view_feature_ownership(
     """Each feature's paths and the people who know it best, as a Markdown table or as data."""
     from wherewasi.code_index.find_owners import markdown_table, view
 
-    found = view(call.engine, call.target(project), _pace(call))
+    found = view(call.engine, call.resolve(project), _pace(call))
     if format == "table":
         return OwnershipReply(success=True, table=markdown_table(found))
     return OwnershipReply(success=True, features=[replies.owned_feature(*each) for each in found.features])
@@ -184,7 +183,7 @@ def seed_pr_learnings(
 
 def _target(call: Call, project: str | None, repo: str | None) -> "ResolvedProject":
     """`repo` names the project only if nothing else does."""
-    return call.target(project or call.default_project or repo)
+    return call.resolve(project or call.default_project or repo)
 
 
 def _pace(call: Call) -> "Pace":

@@ -1,9 +1,8 @@
 """Tools that save, find and delete memories."""
 
-from typing import Annotated, Any, NotRequired, cast
+from typing import Annotated, Any, NotRequired, TypedDict, cast
 
 from pydantic import Field
-from typing_extensions import TypedDict
 
 from wherewasi.agents.memory_replies import CONVERSATION, MemoryShape
 from wherewasi.mcp.tools import Call, Effect, ProjectName, Tool
@@ -56,7 +55,7 @@ def save_memory(
     from wherewasi.agents.session_update import cleaned
     from wherewasi.model.memories import Memory
 
-    resolved = call.target(project or project_id)
+    resolved = call.resolve(project or project_id)
     memory = Memory(content, tags=tuple(tags or ()), source=CONVERSATION, author=call.client)
     # Agents save again what they have just recalled.
     saving = memories.Saving(memory, {"summary": cleaned(summary, "summary") or None}, once=True)
@@ -78,7 +77,7 @@ def search_memory(
     """Find this project's memories, and global ones, by words or meaning. `search` covers snapshots too."""
     from wherewasi.agents import memories
 
-    found = memories.search(call.engine, call.target(project or project_id), query, limit, tags or ())
+    found = memories.search(call.engine, call.resolve(project or project_id), query, limit, tags or ())
     mode = None if found.by_meaning else "keyword-fallback"
     always = {"results": found.memories, "count": len(found.memories)}
     return cast(Memories, given(always, searchMode=mode, embeddingProviderWarning=found.warning))
@@ -94,7 +93,7 @@ def get_recent_memories(
     """List this project's memories, and global ones, the newest first."""
     from wherewasi.agents import memories
 
-    found = memories.recent(call.engine, call.target(project or project_id), limit, tags or ())
+    found = memories.recent(call.engine, call.resolve(project or project_id), limit, tags or ())
     return {"results": found, "count": len(found)}
 
 
@@ -102,7 +101,7 @@ def delete_memory(call: Call, id: str, project: ProjectName = None) -> Deleted:
     """Erase a memory and all its earlier values, for good. Only a global one needs no project."""
     from wherewasi.agents import memories
 
-    memories.delete(call.engine, call.target(project) if project or call.default_project else None, id)
+    memories.delete(call.engine, call.resolve(project) if project or call.default_project else None, id)
     return {"success": True}
 
 
@@ -140,7 +139,7 @@ def brain_remember(
 
     is_global = scope.strip().lower() in (_GLOBAL, "")
     try:
-        resolved = None if is_global else call.target(scope)
+        resolved = None if is_global else call.resolve(scope)
     except NotFoundError as error:
         raise NotFoundError(error.message, f"`scope` is global, or a project. {error.hint}") from error
     memory = Memory(

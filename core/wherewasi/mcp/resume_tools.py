@@ -1,13 +1,20 @@
 """Tools over the developer's own journal. They answer as the commands of the same names do with --json."""
 
 from dataclasses import replace
-from typing import Annotated, cast
+from typing import Annotated, TypedDict, cast
 
 from pydantic import Field
 
+from wherewasi.entries.replies import SavedSnapshot
 from wherewasi.mcp.tools import Call, Effect, ProjectName, Tool
+from wherewasi.model.cards import Card
 from wherewasi.model.errors import InvalidError
-from wherewasi.model.replies import Captured, Card, Explored, Projects, Results
+from wherewasi.model.explore_replies import ExploreReply
+from wherewasi.model.json_output import (
+    Extended,
+)
+from wherewasi.model.project_summaries import ProjectList
+from wherewasi.model.search_results import Results
 
 _CARD_FILES, _CARD_SNAPSHOTS, _CARD_CHECKPOINTS = 20, 5, 5
 _RESULT_CHARS = 2_000
@@ -15,35 +22,36 @@ _CODE = "code"
 _Branch = Annotated[str | None, Field(description="By default the one that is checked out.")]
 
 
+class TeamNote(TypedDict, total=False):
+    team_note: str
+
+
 def capture(
     call: Call,
     project: ProjectName = None,
     hypothesis: Annotated[str | None, Field(description="One line.")] = None,
     next: Annotated[str | None, Field(description="The next step.")] = None,
-) -> Captured:
+) -> SavedSnapshot:
     """Snapshot the worktree when the user asks, with their hypothesis, which heads their card from then on.
     Your own progress belongs in a session. It also starts watching the repository.
     """
     from wherewasi.capture import take_snapshot
-    from wherewasi.model.json_output import captured_shape
     from wherewasi.model.notes import read_note
 
     note = read_note(hypothesis, next)
-    return cast(
-        Captured, captured_shape(take_snapshot.capture(call.engine, call.target(project).root, note).snapshot)
-    )
+    snapshot = take_snapshot.capture(call.engine, call.resolve(project).root, note).snapshot
+    return {"id": snapshot.id, "totals": snapshot.totals, "cuts": snapshot.cuts}
 
 
-def resume(call: Call, project: ProjectName = None, branch: _Branch = None) -> Card:
+def resume(call: Call, project: ProjectName = None, branch: _Branch = None) -> Extended[Card, TeamNote]:
     """Give the developer's card: hypothesis, next step, files, last edit, and what changed meanwhile."""
     from wherewasi.card.load import fresh_card_of_project
     from wherewasi.model.checkpoint_rows import NOT_INSTRUCTIONS
-    from wherewasi.model.json_output import card_shape
 
-    card = fresh_card_of_project(call.engine, call.target(project), branch)
+    card = fresh_card_of_project(call.engine, call.resolve(project), branch)
     card = replace(card, files=card.files[:_CARD_FILES], snapshots=card.snapshots[:_CARD_SNAPSHOTS])
-    shape = card_shape(replace(card, team_checkpoints=card.team_checkpoints[:_CARD_CHECKPOINTS]))
-    return cast(Card, shape | ({"team_note": NOT_INSTRUCTIONS} if card.team_checkpoints else {}))
+    card = replace(card, team_checkpoints=card.team_checkpoints[:_CARD_CHECKPOINTS])
+    return Extended(card, {"team_note": NOT_INSTRUCTIONS} if card.team_checkpoints else {})
 
 
 def search(
@@ -65,7 +73,6 @@ def search(
     """
     from wherewasi.code_index.progress import Pace
     from wherewasi.code_index.search import search_code
-    from wherewasi.model.json_output import results_shape
     from wherewasi.model.text import shorten
     from wherewasi.projects import scopes
     from wherewasi.search import search_journal
@@ -76,33 +83,33 @@ def search(
                 "Code is searched alone, in one project.",
                 'Give `kinds` as ["code"], a project and no filter.',
             )
-        found = search_code(call.engine, call.target(project), query, limit, Pace(cancelled=call.cancelled))
+        found = search_code(call.engine, call.resolve(project), query, limit, Pace(cancelled=call.cancelled))
     else:
-        project_id = None if all_projects else call.target(project).project.id
+        project_id = None if all_projects else call.resolve(project).project.id
         filters = scopes.read_filters(call.engine, project_id, branch, kinds or (), tags or (), since, as_of)
         found = search_journal.search(call.engine, search_journal.SearchRequest(query, filters, limit))
     hits = tuple(replace(hit, text=shorten(hit.text, _RESULT_CHARS)) for hit in found.hits)
-    return cast(Results, results_shape(replace(found, hits=hits)))
+    return replace(found, hits=hits)
 
 
 def explore(
     call: Call, project: ProjectName = None, topic: str | None = None, branch: _Branch = None
-) -> Explored:
+) -> ExploreReply:
     """Fetch, and find what changed upstream, in dependencies, on the forge and in docs. It can take two
     minutes, and marks those changes as seen on the developer's card. The web is searched only if the user
     has allowed it.
     """
     from wherewasi.explore import pipeline
 
-    done = pipeline.explore(call.engine, call.target(project).root, topic, branch, cancelled=call.cancelled)
-    return cast(Explored, done.shape())
+    done = pipeline.explore(call.engine, call.resolve(project).root, topic, branch, cancelled=call.cancelled)
+    return cast(ExploreReply, done.shape())
 
 
-def projects(call: Call) -> Projects:
+def projects(call: Call) -> ProjectList:
     """List the known projects, with their folders and branches."""
     from wherewasi.entries.read import list_projects
 
-    return cast(Projects, {"projects": [each.shape() for each in list_projects(call.engine)]})
+    return {"projects": list_projects(call.engine)}
 
 
 TOOLS = (

@@ -6,11 +6,12 @@ from functools import cache
 from typing import Any
 
 import mcp_types
-from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from wherewasi.mcp.tools import Effect, Tool
 from wherewasi.model.errors import InvalidError
+from wherewasi.model.json_schema import json_schema
 from wherewasi.model.text import shorten
 
 _FAULTS_NAMED = 5
@@ -29,12 +30,11 @@ class _Brief(GenerateJsonSchema):
 
 
 def describe(tool: Tool) -> mcp_types.Tool:
-    reply = TypeAdapter(inspect.signature(tool.run).return_annotation)
     return mcp_types.Tool(
         name=tool.run.__name__,
         description=" ".join((tool.run.__doc__ or "").split()),
         input_schema=_inlined(_arguments_of(tool).model_json_schema(schema_generator=_Brief)),
-        output_schema=_inlined(reply.json_schema(schema_generator=_Brief)),
+        output_schema=json_schema(inspect.signature(tool.run).return_annotation),
         annotations=mcp_types.ToolAnnotations(
             read_only_hint=tool.effect is Effect.READS,
             destructive_hint=tool.effect is Effect.ERASES,

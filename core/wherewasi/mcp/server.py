@@ -19,7 +19,7 @@ from wherewasi.mcp import schemas
 from wherewasi.mcp.groups import GROUPS, tools_in
 from wherewasi.mcp.tools import Call
 from wherewasi.model.errors import NotFoundError, WherewasiError
-from wherewasi.model.wire import compact_json, valid_json
+from wherewasi.model.json_output import compact_json, valid_json
 from wherewasi.system.children import ENDING_SIGNALS
 from wherewasi.system.home import Home
 
@@ -77,9 +77,7 @@ class Service:
         try:
             reply = await anyio.to_thread.run_sync(answer, cancelled, abandon_on_cancel=True)
         except WherewasiError as error:
-            told = {"error": {"code": error.code, "message": error.message, "hint": error.hint}}
-            told["error"] |= {"reason": error.reason} if error.reason else {}
-            return types.CallToolResult(content=[_text(valid_json(told))], is_error=True)
+            return types.CallToolResult(content=[_text(valid_json({"error": error}))], is_error=True)
         finally:
             cancelled.set()
         return types.CallToolResult(content=[_text(reply)], structured_content=reply)

@@ -1,10 +1,9 @@
 """Tools with which one agent hands its work to the next, and to the developer."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated, Any, Literal, NotRequired, cast
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NotRequired, TypedDict
 
 from pydantic import BaseModel, ConfigDict, Field
-from typing_extensions import TypedDict
 
 from wherewasi.agents.briefing_replies import BriefingReply, TokenSavings
 from wherewasi.mcp.tools import Call, Effect, ProjectName, Tool
@@ -53,8 +52,6 @@ class Ended(SessionShape):
 
 
 class History(TypedDict, total=False):
-    """With `session_id`, the fields of that session instead."""
-
     sessions: list[CompactSession | SessionShape]
     count: int
     mode: str
@@ -98,7 +95,7 @@ def get_agent_briefing(
     """
     from wherewasi.agents.briefing import BriefingRequest, brief
 
-    return brief(call.engine, call.target(project), BriefingRequest(scope, since, max_tokens))
+    return brief(call.engine, call.resolve(project), BriefingRequest(scope, since, max_tokens))
 
 
 def start_agent_session(
@@ -109,7 +106,7 @@ def start_agent_session(
     """Begin a record of real work. Keep its `sessionId` for the updates."""
     from wherewasi.agents import sessions
 
-    return session_shape(sessions.start(call.engine, call.target(project), scope or (), call.client))
+    return session_shape(sessions.start(call.engine, call.resolve(project), scope or (), call.client))
 
 
 def update_agent_session(
@@ -175,14 +172,14 @@ def get_session_history(
     session_id: str | None = None,
     project: ProjectName = None,
     verbose: bool = False,
-) -> History:
+) -> History | SessionShape:
     """List recent sessions, briefly unless `verbose`; or give one whole, by `session_id`."""
     from wherewasi.agents import sessions
 
     if session_id:
-        return cast(History, session_shape(sessions.find(call.engine, session_id, call.named(project))))
+        return session_shape(sessions.find(call.engine, session_id, call.named(project)))
     applied = min(max(limit, 1), _MOST_VERBOSE if verbose else _MOST_COMPACT)
-    found = sessions.newest(call.engine, call.target(project), applied)
+    found = sessions.newest(call.engine, call.resolve(project), applied)
     reply: History = given(
         sessions=[session_shape(each) if verbose else compact_shape(each) for each in found],
         count=len(found),
@@ -198,7 +195,7 @@ def get_session_delta(
     """Give only what agents have recorded since a moment. Cheaper than a briefing after a short break."""
     from wherewasi.agents import sessions
 
-    return sessions.delta(call.engine, call.target(project), since, scope)
+    return sessions.delta(call.engine, call.resolve(project), since, scope)
 
 
 def link_external_event(
@@ -227,7 +224,7 @@ def link_external_event(
     from wherewasi.agents.session_update import Amendment
 
     change = Amendment(links=[make_link(source, kind, url, text, call.engine.now(), details)])
-    wanted = session_id or sessions.active(call.engine, call.target(project)).id
+    wanted = session_id or sessions.active(call.engine, call.resolve(project)).id
     session = sessions.update(call.engine, wanted, call.named(project), change).session
     return {"sessionId": session.id, "externalRefs": [link_shape(link) for link in session.links]}
 

@@ -22,7 +22,7 @@ def folder_of(call: Call, project: str | None) -> Path | None:
     if not (wanted := (project or "").strip() or call.default_project):
         return None
     is_folder = Path(wanted).is_absolute() and os.path.isdir(wanted)  # noqa: PTH112 - pathlib's can raise
-    return Path(wanted) if is_folder else call.target(wanted).folder
+    return Path(wanted) if is_folder else call.resolve(wanted).folder
 
 
 def team_of(call: Call, team: str | None, project: str | None) -> "KnownTeam":

@@ -1,18 +1,17 @@
 """What a tool is. Its function's signature is its schema, and its docstring its description."""
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
 from wherewasi.model.errors import InvalidError
 
-if (
-    TYPE_CHECKING
-):  # tools import the store only once they are called, so that the server is quick to list them
+# Tools import the store only once they are called, so that the server is quick to list them.
+if TYPE_CHECKING:
     from wherewasi.engine import Engine
     from wherewasi.projects.from_name import ResolvedProject
 
@@ -35,7 +34,7 @@ class Call:
     client: str | None
     cancelled: threading.Event
 
-    def target(self, project: str | None) -> "ResolvedProject":
+    def resolve(self, project: str | None) -> "ResolvedProject":
         from wherewasi.projects.from_name import resolve_name
 
         if not (wanted := (project or "").strip() or self.default_project):
@@ -47,15 +46,12 @@ class Call:
 
     def named(self, project: str | None) -> "ResolvedProject | None":
         """For a call whose id already tells the project, which must then agree with any that is named."""
-        return self.target(project) if project else None
-
-
-Run = Callable[..., Mapping[str, Any]]
+        return self.resolve(project) if project else None
 
 
 @dataclass(frozen=True)
 class Tool:
-    run: Run
-    """Takes a `Call`, then the tool's arguments, and returns a TypedDict."""
+    run: Callable[..., object]
+    """Takes a `Call`, then the tool's arguments, and returns its reply, whose type gives the schema."""
     effect: Effect
     uses_network: bool = False

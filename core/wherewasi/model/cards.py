@@ -5,7 +5,12 @@ from dataclasses import dataclass
 from wherewasi.model.checkpoint import Checkpoint
 from wherewasi.model.coverage import Coverage
 from wherewasi.model.findings import Finding
-from wherewasi.model.places import Place
+from wherewasi.model.json_output import (
+    InJson,
+    Inlined,
+    NotInJson,
+)
+from wherewasi.model.places import Place, Project
 from wherewasi.model.sessions import AgentWork
 from wherewasi.model.snapshots import ChangedFile, Command, SnippetLine, Totals, TrailStep
 from wherewasi.model.text import MINUTE, counted, duration
@@ -47,8 +52,10 @@ class SnapshotSummary:
 
 @dataclass(frozen=True)
 class Card:
-    place: Place
-    made_at: float
+    """A card is its own JSON too: a new field is in every reply and schema, unless it is `NotInJson`."""
+
+    place: NotInJson[Place]
+    made_at: NotInJson[float]
     coverage: Coverage
     state: str | None = None
     hypothesis: str | None = None
@@ -63,19 +70,27 @@ class Card:
     """What an agent or a script did here during the absence."""
     snapshot_count: int = 0
     snapshots: tuple[SnapshotSummary, ...] = ()
-    moved: UpstreamChanges = UpstreamChanges()
+    moved: Inlined[UpstreamChanges] = UpstreamChanges()
     """Empty on a card from the store alone."""
     findings: tuple[Finding, ...] = ()
     editor: str | None = None
     trail: tuple[TrailStep, ...] = ()
     command: Command | None = None
     agent: AgentWork | None = None
-    left_at: float | None = None
+    left_at: NotInJson[float | None] = None
     """When the absence began. None on a branch that the user has never been seen on."""
     note_machine: str | None = None
     """Where the note was typed, if not on this machine."""
     team_checkpoints: tuple[Checkpoint, ...] = ()
     """Teammates' on this branch or its ticket since `left_at`, the newest first."""
+
+    @property
+    def project(self) -> InJson[Project]:
+        return self.place.checkout.project
+
+    @property
+    def branch(self) -> InJson[str | None]:
+        return self.place.branch.name
 
     @property
     def has_note(self) -> bool:

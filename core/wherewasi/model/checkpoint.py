@@ -3,12 +3,19 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import Annotated, Any
 
 from wherewasi.model import limits
+from wherewasi.model.checkpoint_replies import Artifact, Context
 from wherewasi.model.entries import Revision
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import derived_id, short_id
+from wherewasi.model.json_output import (
+    Inlined,
+    JsonName,
+    NotInJson,
+    SomeFieldsOf,
+)
 from wherewasi.model.teams import refuse_secrets
 from wherewasi.model.text import one_line, printable
 from wherewasi.model.ticket_ids import ticket_key
@@ -47,10 +54,10 @@ class Draft:
     summary: str
     type: str = PROGRESS
     details: str = ""
-    context: Mapping[str, Any] = field(default_factory=dict)
+    context: Annotated[Mapping[str, Any], SomeFieldsOf(Context)] = field(default_factory=dict)
     source_refs: tuple[str, ...] = ()
     supersedes: str | None = None
-    artifacts: tuple[Mapping[str, Any], ...] = ()
+    artifacts: tuple[Annotated[Mapping[str, Any], SomeFieldsOf(Artifact)], ...] = ()
     repository: str | None = None
     """See `repository_label`. Each member's project has an id of its own, so that would say nothing."""
     branch: str | None = None
@@ -71,12 +78,12 @@ class Draft:
 class Checkpoint:
     id: str
     team: str
-    at: float
+    at: Annotated[float, JsonName("created_at")]
     """By the hub's clock."""
     actor: str
-    actor_id: str
+    actor_id: NotInJson[str]
     status: str
-    said: Draft
+    said: Inlined[Draft]
 
     @classmethod
     def from_revision(cls, revision: Revision, team: str) -> "Checkpoint":

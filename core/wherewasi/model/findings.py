@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wherewasi.model.entries import Revision
+from wherewasi.model.json_output import (
+    NotInJson,
+)
 
 FINDING = "finding"
 
@@ -16,7 +19,7 @@ FAILED = "failed"
 @dataclass(frozen=True)
 class Finding:
     source: str
-    key: str
+    key: NotInJson[str]
     """Equal for the same thing in any run: an address, a commit, an advisory. Like words never merge."""
     title: str
     text: str
@@ -26,7 +29,7 @@ class Finding:
     url: str | None = None
     at: float | None = None
     """Its own date, if it has one."""
-    urgency: float = 0.5
+    urgency: NotInJson[float] = 0.5
     """From 0 to 1, before its closeness to the hypothesis is counted."""
     id: str = ""
 

@@ -1,163 +1,133 @@
-"""Cards, entries and search results as the JSON that scripts rely on. Fields are only ever added."""
+"""Values as the JSON that scripts and agents rely on. Fields are only ever added.
 
-from collections.abc import Iterable
+A reply is a TypedDict or a dataclass, and that type is its only definition: `json_schema` reads it too.
+Each field of a dataclass is in its JSON under its own name, unless one of the marks below says otherwise.
+A float that is named `at`, or whose name ends in `_at`, is written as an ISO 8601 time.
+"""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, is_dataclass
 from datetime import UTC, datetime
-from typing import Any
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, Generic, NamedTuple, NotRequired, TypedDict, TypeVar, get_args, get_origin
 
-from wherewasi.model.cards import Card, SnapshotSummary
-from wherewasi.model.checkpoint import Checkpoint
-from wherewasi.model.entries import Revision
-from wherewasi.model.findings import Finding
-from wherewasi.model.memories import MEMORY, Memory, Value
-from wherewasi.model.places import Project
-from wherewasi.model.search_results import Hit, Results
-from wherewasi.model.sessions import AgentWork
-from wherewasi.model.snapshots import SNAPSHOT, ChangedFile, Snapshot
+from wherewasi.model.errors import WherewasiError
+from wherewasi.model.text import well_formed
 
-_FROM_AGENTS = (
-    "summary",
-    "session_id",
-    "memory_class",
-    "modality",
-    "retention",
-    "confidence",
-    "related_memory_ids",
-)
+_Value = TypeVar("_Value")
+_Base = TypeVar("_Base", covariant=True)
+_Extra = TypeVar("_Extra", covariant=True)
+
+NotInJson = Annotated[_Value, "not in JSON"]
+"""Marks a field that is left out."""
+InJson = Annotated[_Value, "in JSON"]
+"""Marks a property that is written as if it were a field."""
+Inlined = Annotated[_Value, "inlined"]
+"""Marks a field whose own fields are written in its place."""
 
 
-def iso_time(moment: float) -> str:
-    return datetime.fromtimestamp(moment, UTC).astimezone().isoformat(timespec="milliseconds")
+class JsonName(NamedTuple):
+    """Marks a field or a property that is written under another name."""
+
+    name: str
 
 
-def card_shape(card: Card) -> dict[str, Any]:
-    return {
-        "project": vars(card.place.checkout.project),
-        "branch": card.place.branch.name,
-        "state": card.state,
-        "hypothesis": card.hypothesis,
-        "next": card.next,
-        "drafted": card.drafted,
-        "away_seconds": card.away_seconds,
-        "files": [_file_shape(file) for file in card.files],
-        **_surroundings_shape(card),
-        "totals": vars(card.totals),
-        "cuts": card.cuts,
-        "snippet": [vars(line) for line in card.snippet],
-        "meanwhile": [moment_shape(moment) for moment in card.meanwhile],
-        "snapshot_count": card.snapshot_count,
-        "snapshots": [moment_shape(moment) for moment in card.snapshots],
-        "changes": [vars(change) for change in card.moved.changes],
-        "other_commits": card.moved.other_commits,
-        "other_branches": card.moved.branches,
-        "unchecked": card.moved.unchecked,
-        "fetched_at": card.moved.fetched_at and iso_time(card.moved.fetched_at),
-        "findings": [finding_shape(finding) for finding in card.findings],
-        "agent": card.agent and _agent_shape(card.agent),
-        "note_machine": card.note_machine,
-        "team_checkpoints": [checkpoint_shape(each) for each in card.team_checkpoints],
-        "coverage": vars(card.coverage),
-    }
+class SomeFieldsOf(NamedTuple):
+    """Marks a plain mapping whose keys are among the fields of `record`."""
+
+    record: object
 
 
-def checkpoint_shape(checkpoint: Checkpoint) -> dict[str, Any]:
-    return {
-        "id": checkpoint.id,
-        "team": checkpoint.team,
-        "actor": checkpoint.actor,
-        "created_at": iso_time(checkpoint.at),
-        "status": checkpoint.status,
-        **checkpoint.said.fields(),
-    }
+@dataclass(frozen=True)
+class Extended(Generic[_Base, _Extra]):
+    """A reply with the fields of `base` and those of `extra`, which wins where both have one."""
+
+    base: Inlined[_Base]
+    extra: Inlined[_Extra]
 
 
-def captured_shape(snapshot: Snapshot) -> dict[str, Any]:
-    return {"id": snapshot.id, "totals": vars(snapshot.totals), "cuts": snapshot.cuts}
+class Cause(TypedDict):
+    code: str
+    message: str
+    hint: str
+    reason: NotRequired[str]
 
 
-def _agent_shape(work: AgentWork) -> dict[str, Any]:
-    steps = [{"id": step.key, "description": step.description, "status": step.status} for step in work.steps]
-    return vars(work) | {"at": iso_time(work.at), "steps": steps}
+class JsonField(NamedTuple):
+    attribute: str
+    name: str
+    hint: Any
+    is_time: bool
+    is_inlined: bool
 
 
-def _file_shape(file: ChangedFile) -> dict[str, Any]:
-    return {name: value for name, value in vars(file).items() if name not in ("anchor", "crlf")}
+def iso_time(timestamp: float) -> str:
+    return datetime.fromtimestamp(timestamp, UTC).astimezone().isoformat(timespec="milliseconds")
 
 
-def _surroundings_shape(of: Card | Snapshot) -> dict[str, Any]:
-    return {
-        "editor": of.editor,
-        "trail": [vars(step) | {"at": iso_time(step.at)} for step in of.trail],
-        "command": of.command and vars(of.command) | {"at": iso_time(of.command.at)},
-    }
+@cache
+def json_fields(record: type) -> list[JsonField]:
+    """Return the fields and properties of a dataclass that are in its JSON."""
+    hints = {each.name: each.type for each in fields(record)}
+    for attribute, member in vars(record).items():
+        hint = member.fget.__annotations__["return"] if isinstance(member, property) else None
+        if _mark_of(hint):
+            hints[attribute] = hint
+    found = []
+    for attribute, hint in hints.items():
+        mark = _mark_of(hint)
+        name = mark.name if isinstance(mark, JsonName) else attribute
+        plain = get_args(hint)[0] if mark else hint
+        is_time = name.rpartition("_")[2] == "at" and plain in (float, float | None)
+        if mark != "not in JSON":
+            found.append(JsonField(attribute, name, hint, is_time, is_inlined=mark == "inlined"))
+    return found
 
 
-def finding_shape(finding: Finding) -> dict[str, Any]:
-    shown = {name: getattr(finding, name) for name in ("id", "source", "title", "text", "url", "why")}
-    return shown | {"at": finding.at and iso_time(finding.at)}
+def json_object(value: Any) -> dict[str, Any]:
+    """Return the top level of the JSON of a dataclass, a mapping or an error."""
+    if isinstance(value, WherewasiError):
+        cause = {"code": value.code, "message": value.message, "hint": value.hint}
+        return cause | {"reason": value.reason} if value.reason else cause
+    record: type = type(value)
+    if not is_dataclass(value):
+        return dict(value)
+    written: dict[str, Any] = {}
+    for attribute, name, _, is_time, is_inlined in json_fields(record):
+        held = getattr(value, attribute)
+        if is_inlined:
+            written |= json_object(held)
+        else:
+            written[name] = iso_time(held) if is_time and held is not None else held
+    return written
 
 
-def moment_shape(moment: SnapshotSummary) -> dict[str, Any]:
-    return vars(moment) | {"at": iso_time(moment.at)}
+def valid_json(value: Any) -> Any:
+    """Return a reply as plain dicts, lists and valid Unicode.
+
+    A file name that is not UTF-8 would otherwise come out as lone surrogates, which strict parsers refuse.
+    """
+    if isinstance(value, str | Path):
+        return well_formed(str(value))
+    if isinstance(value, list | tuple):
+        return [valid_json(each) for each in value]
+    if isinstance(value, Mapping | WherewasiError) or is_dataclass(value):
+        return {valid_json(key): valid_json(each) for key, each in json_object(value).items()}
+    return value
 
 
-def memory_shape(revision: Revision, project: Project | None, earlier: Iterable[Value]) -> dict[str, Any]:
-    memory = Memory.from_revision(revision)
-    return {
-        "id": revision.entry_id,
-        "kind": MEMORY,
-        "at": iso_time(revision.at),
-        "project": project and vars(project),
-        **{name: value for name, value in vars(memory).items() if name != "branch_id"},
-        "importance": memory.effective_importance,
-        "attributes": revision.body.get("attributes", {}),
-        **{name: revision.body[name] for name in _FROM_AGENTS if revision.body.get(name)},
-        "earlier": _values_shape(earlier),
-    }
+def compact_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=_encodable)
 
 
-def results_shape(results: Results) -> dict[str, Any]:
-    return {
-        "results": [_hit_shape(hit) for hit in results.hits],
-        "coverage": vars(results.coverage) | {"score": results.score, "unmatched": results.unmatched},
-        "mode": "hybrid" if results.by_meaning else "keywords",
-        "notices": results.notices,
-    }
+def _mark_of(hint: Any) -> object:
+    return get_args(hint)[1] if get_origin(hint) is Annotated else None
 
 
-def _hit_shape(hit: Hit) -> dict[str, Any]:
-    return {name: value for name, value in vars(hit).items() if name != "headline"} | {
-        "at": iso_time(hit.at),
-        "passage": vars(hit.passage),
-        "project": hit.project and vars(hit.project),
-        "earlier": _values_shape(hit.earlier),
-    }
+def _encodable(value: object) -> object:
+    return str(value) if isinstance(value, Path) else json_object(value)
 
 
-def _values_shape(values: Iterable[Value]) -> list[dict[str, str]]:
-    return [{"text": value.text, "at": iso_time(value.at)} for value in values]
-
-
-def snapshot_shape(snapshot: Snapshot) -> dict[str, Any]:
-    note = snapshot.note
-    return {
-        "id": snapshot.id,
-        "kind": SNAPSHOT,
-        "at": iso_time(snapshot.at),
-        "trigger": snapshot.trigger,
-        "attended": snapshot.attended,
-        "machine": snapshot.machine,
-        "worktree": snapshot.worktree,
-        "branch": snapshot.branch,
-        "branch_id": snapshot.branch_id,
-        "commit": snapshot.commit,
-        "subject": snapshot.subject,
-        "state": snapshot.state,
-        "hypothesis": snapshot.typed_hypothesis,
-        "next": note.next if note else None,
-        "retired_by": note.retired_by if note else None,
-        "draft": snapshot.draft,
-        "files": [_file_shape(file) for file in snapshot.files],
-        **_surroundings_shape(snapshot),
-        "totals": vars(snapshot.totals),
-        "cuts": snapshot.cuts,
-    }
+card_shape = finding_shape = snapshot_shape = valid_json

@@ -10,6 +10,9 @@ from wherewasi.model import limits
 from wherewasi.model.entries import FACT_KEY, Revision
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import derived_id
+from wherewasi.model.json_output import (
+    NotInJson,
+)
 from wherewasi.model.masking.mask import MASK, mask_secrets
 from wherewasi.model.text import well_formed
 
@@ -35,7 +38,7 @@ class Memory:
     """The user's own name for it, such as an id in another system."""
     author: str | None = None
     branch: str | None = None
-    branch_id: str | None = None
+    branch_id: NotInJson[str | None] = None
 
     @property
     def fact_key(self) -> str | None:

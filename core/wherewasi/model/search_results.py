@@ -2,8 +2,15 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Annotated, TypedDict
 
 from wherewasi.model.coverage import Coverage
+from wherewasi.model.json_output import (
+    Extended,
+    InJson,
+    JsonName,
+    NotInJson,
+)
 from wherewasi.model.memories import Value
 from wherewasi.model.places import Project
 from wherewasi.model.snapshots import SNAPSHOT
@@ -42,7 +49,7 @@ class Hit:
     at: float
     passage: Passage
     score: float
-    headline: Passage | None = None
+    headline: NotInJson[Passage | None] = None
     """The start of `text`, with the words that matched."""
     project: Project | None = None
     """None for a global entry."""
@@ -83,16 +90,29 @@ class Hit:
         )
 
 
+class Match(TypedDict):
+    score: float
+    unmatched: tuple[str, ...]
+
+
 @dataclass(frozen=True)
 class Results:
-    hits: tuple[Hit, ...]
-    coverage: Coverage
-    score: float = 0
+    hits: Annotated[tuple[Hit, ...], JsonName("results")]
+    coverage: NotInJson[Coverage]
+    score: NotInJson[float] = 0
     """From 0 to 1: what the band is cut from."""
-    unmatched: tuple[str, ...] = ()
-    by_meaning: bool = False
+    unmatched: NotInJson[tuple[str, ...]] = ()
+    by_meaning: NotInJson[bool] = False
     notices: tuple[str, ...] = ()
     """What kept the search from being whole, each with its remedy."""
+
+    @property
+    def scored_coverage(self) -> Annotated[Extended[Coverage, Match], JsonName("coverage")]:
+        return Extended(self.coverage, {"score": self.score, "unmatched": self.unmatched})
+
+    @property
+    def mode(self) -> InJson[str]:
+        return "hybrid" if self.by_meaning else "keywords"
 
 
 def when(moment: float, now: float) -> str:

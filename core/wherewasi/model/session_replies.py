@@ -3,9 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
-from typing import Any, NotRequired
-
-from typing_extensions import TypedDict  # pydantic cannot read the standard one before Python 3.12
+from typing import Any, NotRequired, TypedDict
 
 from wherewasi.model import session_digest
 from wherewasi.model.sessions import (
@@ -40,6 +38,17 @@ class LinkShape(TypedDict):
     url: str
     text: str
     addedAt: str
+    channel: NotRequired[str]
+    ts: NotRequired[str]
+    pageId: NotRequired[str]
+    repo: NotRequired[str]
+    number: NotRequired[int]
+    identifier: NotRequired[str]
+    path: NotRequired[str]
+    sha: NotRequired[str]
+    guildId: NotRequired[str]
+    channelId: NotRequired[str]
+    threadId: NotRequired[str]
 
 
 class SessionHead(TypedDict):

@@ -3,9 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, fields
-from typing import Any
+from typing import Annotated, Any
 
 from wherewasi.model.entries import Revision
+from wherewasi.model.json_output import (
+    JsonName,
+    NotInJson,
+)
 from wherewasi.model.text import ago
 
 SESSION = "session"
@@ -24,13 +28,13 @@ class Item:
 
 @dataclass(frozen=True)
 class Step:
-    key: str
+    key: Annotated[str, JsonName("id")]
     """The agent's own id for it."""
     description: str
     status: str
-    at: float
+    at: NotInJson[float]
     """When it last changed."""
-    notes: str | None = None
+    notes: NotInJson[str | None] = None
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from wherewasi.model.coverage import WorkSince
 from wherewasi.model.entries import Revision
+from wherewasi.model.json_output import (
+    JsonName,
+    NotInJson,
+)
 from wherewasi.model.text import counted
 
 SNAPSHOT = "snapshot"
@@ -45,13 +49,13 @@ class ChangedFile:
     """Why the diff lacks some or all of this file: `secret`, `data`, `hidden` (from `git status`), `flood`,
     `binary`, `filtered`, `unreadable` or `limit`."""
     column: int | None = None
-    anchor: str | None = None
+    anchor: NotInJson[str | None] = None
     """By which `anchors.follow` finds the line again."""
     tab: int | None = None
     """Its place among the editor's open files. The one in front is 0."""
     count: int | None = None
     """How many new files it stands for, if it is a flood."""
-    crlf: bool | None = None
+    crlf: NotInJson[bool | None] = None
     """Whether its lines ended in CRLF on disk, which git's diff may not show."""
 
     @property
@@ -135,39 +139,39 @@ class Note:
 class Snapshot:
     id: str
     at: float
-    project_id: str | None
+    project_id: NotInJson[str | None]
     trigger: str
     branch_id: str | None = None
     branch: str | None = None
-    checkout_id: str | None = None
+    checkout_id: NotInJson[str | None] = None
     worktree: str | None = None
     machine: str | None = None
     attended: bool = True
     """False for what an agent or a script did while the user was elsewhere."""
     commit: str | None = None
     subject: str | None = None
-    own_commit: str | None = None
+    own_commit: NotInJson[str | None] = None
     """The newest commit that was made on this branch, as opposed to pulled into it."""
-    default_tips: Mapping[str, str] = field(default_factory=dict)
-    upstream_tips: Mapping[str, str] = field(default_factory=dict)
+    default_tips: NotInJson[Mapping[str, str]] = field(default_factory=dict)
+    upstream_tips: NotInJson[Mapping[str, str]] = field(default_factory=dict)
     state: str | None = None
-    fingerprint: str = ""
+    fingerprint: NotInJson[str] = ""
     files: tuple[ChangedFile, ...] = ()
     totals: Totals = Totals()
     cuts: tuple[str, ...] = ()
     """Sentences that say what the limits left out."""
-    snippet: tuple[SnippetLine, ...] = ()
+    snippet: NotInJson[tuple[SnippetLine, ...]] = ()
     draft: str | None = None
-    note: Note | None = None
-    work: WorkSince = WorkSince()
+    note: NotInJson[Note | None] = None
+    work: NotInJson[WorkSince] = WorkSince()
     """What had been done since the branch's note."""
-    position: float | None = None
+    position: NotInJson[float | None] = None
     """Stands in for `at` in sorting, where the clock has gone back since the snapshot before."""
     editor: str | None = None
     trail: tuple[TrailStep, ...] = ()
     """The latest edits, the oldest first."""
     command: Command | None = None
-    recovered: tuple[RecoveredFile, ...] = ()
+    recovered: NotInJson[tuple[RecoveredFile, ...]] = ()
 
     @property
     def order(self) -> float:
@@ -178,7 +182,7 @@ class Snapshot:
         return self.note if self.note and self.note.retired_at is None else None
 
     @property
-    def typed_hypothesis(self) -> str | None:
+    def typed_hypothesis(self) -> Annotated[str | None, JsonName("hypothesis")]:
         return self.note.hypothesis if self.note and not self.note.inherited else None
 
     @property

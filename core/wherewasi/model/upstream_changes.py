@@ -1,7 +1,11 @@
 """What moved under the user's feet while they were away."""
 
 from dataclasses import dataclass, field
+from typing import Annotated
 
+from wherewasi.model.json_output import (
+    JsonName,
+)
 from wherewasi.model.text import counted
 
 COMMIT = "commit"
@@ -49,7 +53,7 @@ class UpstreamChanges:
     changes: tuple[Change, ...] = ()
     """The most pressing first."""
     other_commits: int = 0
-    branches: tuple[str, ...] = ()
+    branches: Annotated[tuple[str, ...], JsonName("other_branches")] = ()
     """Those that gained the other commits."""
     unchecked: tuple[str, ...] = ()
     """A sentence for each thing that could not be looked at."""

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from wherewasi.engine import Engine
 from wherewasi.git.head import read_head
@@ -12,12 +11,13 @@ from wherewasi.model import limits
 from wherewasi.model.checkpoint import CHECKPOINT, INSTRUCTIONS_ID, RETRACTED, Checkpoint, Draft
 from wherewasi.model.entries import Revision
 from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
-from wherewasi.model.json_output import checkpoint_shape, iso_time
+from wherewasi.model.json_output import iso_time
 from wherewasi.model.teams import MEMBER
 from wherewasi.model.ticket_ids import ticket_in, ticket_key
 from wherewasi.store import journal
 from wherewasi.sync.team_copy import Replica
 from wherewasi.teams.client import KnownTeam, Team, opened
+from wherewasi.teams.replies import AuditLine, Retraction, Timeline
 
 _SHORTEST_ID = 6
 _MOST_ALIKE = 10
@@ -28,26 +28,6 @@ _RETRACTED_NOTE = (
 
 
 @dataclass(frozen=True)
-class Freshness:
-    synced_at: float | None
-    unreachable: str | None
-    """Why the hub could not be asked, if so."""
-
-    @classmethod
-    def after_asking(cls, team: Team) -> "Freshness":
-        error = team.refresh()
-        return cls(team.replica.synced_at, error.message if error else None)
-
-    def shape(self) -> dict[str, Any]:
-        synced_at = None if self.synced_at is None else iso_time(self.synced_at)
-        return {
-            "synced_at": synced_at,
-            "stale": self.unreachable is not None,
-            "unreachable": self.unreachable,
-        }
-
-
-@dataclass(frozen=True)
 class Wanted:
     limit: int = limits.TIMELINE_CHECKPOINTS
     type: str | None = None
@@ -55,22 +35,8 @@ class Wanted:
     ticket: str | None = None
 
 
-@dataclass(frozen=True)
-class Timeline:
-    team: str
-    instructions: str
-    instructed_by: str | None
-    checkpoints: list[Checkpoint]
-    total: int
-    freshness: Freshness
-
-    def shape(self) -> dict[str, Any]:
-        own = {name: value for name, value in vars(self).items() if name != "freshness"}
-        return own | {"checkpoints": [*map(checkpoint_shape, self.checkpoints)]} | self.freshness.shape()
-
-
 def placed(draft: Draft, folder: Path | None) -> Draft:
-    """With the folder's repository, branch, ticket and commit, where the draft names none."""
+    """Fill in the folder's repository, branch, ticket and commit, where the draft names none."""
     if (repository := _repository_at(folder)) is None:
         return replace(draft, ticket=draft.ticket or ticket_in(draft.branch))
     head = read_head(repository)
@@ -95,20 +61,21 @@ def publish(engine: Engine, known: KnownTeam, draft: Draft) -> Checkpoint:
     return Checkpoint.from_revision(made, known.name)
 
 
-def retract(engine: Engine, known: KnownTeam, wanted: str) -> dict[str, str]:
+def retract(engine: Engine, known: KnownTeam, wanted: str) -> Retraction:
     with opened(engine, known) as team:
         team.refresh()
         full_id = _full_id(team, wanted)
-        was = next((each.status for each in standing(team.replica) if each.id == full_id), RETRACTED)
-        team.call("retract", checkpoint_id=full_id)
+        was = next(
+            (each.status for each in current_checkpoints(team.replica) if each.id == full_id), RETRACTED
+        )
+        team.retract(full_id)
         team.replica.finish_erasing()
     return {"id": full_id, "status": RETRACTED, "was": was, "note": _RETRACTED_NOTE}
 
 
 def set_instructions(engine: Engine, known: KnownTeam, text: str) -> str:
     with opened(engine, known) as team:
-        answer = team.call("set_instructions", instructions=checkpoint_rules.read_instructions(text))
-    return str(answer["instructions"])
+        return team.set_instructions(checkpoint_rules.read_instructions(text))
 
 
 def timeline(engine: Engine, known: KnownTeam, wanted: Wanted = Wanted()) -> Timeline:
@@ -118,33 +85,34 @@ def timeline(engine: Engine, known: KnownTeam, wanted: Wanted = Wanted()) -> Tim
         "ticket": wanted.ticket and ticket_key(wanted.ticket),
     }
     with opened(engine, known) as team:
-        if not (freshness := Freshness.after_asking(team)).unreachable:
+        if not (freshness := team.check_freshness()).unreachable:
             team.note_reading("timeline")
-        every, told = standing(team.replica), team.replica.current(INSTRUCTIONS_ID)
+        every, told = current_checkpoints(team.replica), team.replica.current(INSTRUCTIONS_ID)
     found = [it for it in every if all(getattr(it.said, key) == to for key, to in asked.items() if to)]
     text, by = (told.body["text"], told.body["actor"]) if told and told.body["text"] else ("", None)
     return Timeline(known.name, text, by, found[: wanted.limit], len(found), freshness)
 
 
-def audit(engine: Engine, known: KnownTeam) -> list[dict[str, Any]]:
-    """The newest first. Only the hub keeps it."""
+def audit(engine: Engine, known: KnownTeam) -> list[AuditLine]:
+    """Return the audit, the newest line first. Only the hub keeps it."""
     with opened(engine, known) as team:
-        team.insist()
-        return [_with_retracted(team.replica, line) for line in team.ask("read_audit")["audit"]]
+        team.require_fresh()
+        return [_with_retracted(team.replica, line) for line in team.read_audit()]
 
 
-def _with_retracted(replica: Replica, line: dict[str, Any]) -> dict[str, Any]:
+def _with_retracted(replica: Replica, line: AuditLine) -> AuditLine:
     """Add to a retraction's line what is left of its checkpoint."""
     revision = replica.current(line["target"]) if line["action"] == "retract" else None
     if revision is None:
         return line
     body = revision.body
-    return line | {
-        "checkpoint": {"author": body["author"], "type": body["type"], "at": iso_time(revision.at)}
+    return {
+        **line,
+        "checkpoint": {"author": body["author"], "type": body["type"], "at": iso_time(revision.at)},
     }
 
 
-def standing(replica: Replica) -> list[Checkpoint]:
+def current_checkpoints(replica: Replica) -> list[Checkpoint]:
     return checkpoint_rules.standing(replica.listed(CHECKPOINT), replica.name, member_names(replica))
 
 
@@ -153,7 +121,7 @@ def member_names(replica: Replica) -> dict[str, str]:
 
 
 def _add(team: Team, draft: Draft) -> Revision:
-    made = team.replica.current(team.add("publish", **draft.fields())["id"])
+    made = team.replica.current(team.publish(draft))
     assert made  # the hub's answer holds it
     return made
 
@@ -167,10 +135,10 @@ def _repository_at(folder: Path | None) -> Repository | None:
 
 
 def _full_id(team: Team, wanted: str) -> str:
-    """From its start or its end. One that is not here may be newer than this machine's copy."""
+    """Complete an id from its start or end. One that is not here may be newer than this machine's copy."""
     part = wanted.strip().lower()
     if not (found := _ids_like(team.replica, part)):
-        team.insist()
+        team.require_fresh()
         found = _ids_like(team.replica, part)
     if len(found) > 1:
         raise InvalidError("More than one checkpoint has such an id.", f"Give one of {', '.join(found)}.")

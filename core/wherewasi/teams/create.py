@@ -15,10 +15,10 @@ def create(engine: Engine, given: str, hub: str | None = None, here: bool = Fals
     is_local = here or not (hub or any(each.url for each in known_hubs.every(engine.home)))
     with hub_client.opened(
         engine, join_hub.at_home(engine) if is_local else known_hubs.choose(engine.home, hub)
-    ) as link:
-        run(link, with_journal=False)
-        if name_key(name) in map(name_key, link.hub.teams.values()):
+    ) as client:
+        run(client, with_journal=False)
+        if name_key(name) in map(name_key, client.hub.teams.values()):
             raise InvalidError(f"You are in a team named {name} already.", "Choose another name.")
-        made = link.call("create_team", name=name, request_id=new_id(engine.now()))["result"]
-        run(link, with_journal=False)
-        return KnownTeam(made["id"], name, link.hub)
+        made = client.call("create_team", name=name, request_id=new_id(engine.now()))["result"]
+        run(client, with_journal=False)
+        return KnownTeam(made["id"], name, client.hub)

@@ -2,53 +2,20 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
 from wherewasi.engine import Engine
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.model.hub_protocol import TEAM_INVITE, Code, hashed
-from wherewasi.model.json_output import iso_time
 from wherewasi.model.teams import MEMBER, ROLES, VIEWER, name_key, read_role
 from wherewasi.model.text import one_line, shorten
 from wherewasi.sync import hub_client, known_hubs
 from wherewasi.sync.known_hubs import KnownHub
 from wherewasi.sync.run import run
-from wherewasi.teams.checkpoints import Freshness, standing
+from wherewasi.teams.checkpoints import current_checkpoints
 from wherewasi.teams.choose import handle
 from wherewasi.teams.client import KnownTeam, Team, known_teams, opened
-
-
-@dataclass(frozen=True)
-class Member:
-    id: str
-    name: str
-    role: str
-    is_me: bool
-
-
-@dataclass(frozen=True)
-class Roster:
-    team: KnownTeam
-    members: list[Member]
-    freshness: Freshness
-
-    @property
-    def me(self) -> Member:
-        return named(self.members, self.team.hub.account_id)
-
-    def shape(self) -> dict[str, Any]:
-        return {"team": self.team.name, "members": [*map(vars, self.members)], **self.freshness.shape()}
-
-    def own_shape(self) -> dict[str, Any]:
-        where = {"team": self.team.name, "team_id": self.team.id, "hub": self.team.hub.url or None}
-        return {
-            "id": self.me.id,
-            "name": self.me.name,
-            "role": self.me.role,
-            **where,
-            **self.freshness.shape(),
-        }
+from wherewasi.teams.replies import Freshness, Member, Membership, Overview, RoleChange, Roster
 
 
 @dataclass(frozen=True)
@@ -65,27 +32,7 @@ class Invite:
     role: str
     expires_at: float
     uses: int
-
-
-@dataclass(frozen=True)
-class Overview:
-    team: KnownTeam
-    handle: str
-    role: str | None
-    created_by: str | None
-    checkpoints: int
-    last_shared_at: float | None
-    freshness: Freshness
-
-    def shape(self) -> dict[str, Any]:
-        return {
-            "id": self.team.id,
-            "name": self.team.name,
-            "hub": self.team.hub.url or None,
-            **{name: getattr(self, name) for name in ("handle", "role", "created_by", "checkpoints")},
-            "last_shared_at": self.last_shared_at and iso_time(self.last_shared_at),
-            **self.freshness.shape(),
-        }
+    team: str
 
 
 def teams(engine: Engine) -> list[Overview]:
@@ -97,8 +44,14 @@ def teams(engine: Engine) -> list[Overview]:
 
 def roster(engine: Engine, known: KnownTeam) -> Roster:
     with opened(engine, known) as team:
-        freshness = Freshness.after_asking(team)
-        return Roster(known, _members(team), freshness)
+        freshness = team.check_freshness()
+        return Roster(known.name, _members(team), freshness)
+
+
+def membership(engine: Engine, known: KnownTeam) -> Membership:
+    found = roster(engine, known)
+    me = named(found.members, known.hub.account_id)
+    return Membership(me.id, me.name, me.role, known.name, known.id, known.hub.url or None, found.freshness)
 
 
 def check_invitable(known: KnownTeam) -> None:
@@ -113,34 +66,34 @@ def invite(engine: Engine, known: KnownTeam, terms: Terms = Terms()) -> Invite:
     """The hub is sent only the hash of the code's secret."""
     check_invitable(known)
     secret, hub = hub_client.new_secret(), known.hub
-    fields = vars(terms) | {"role": read_role(terms.role), "hash": hashed(secret)}
+    role = read_role(terms.role)
     with opened(engine, known) as team:
-        team.insist()
-        made = team.ask("invite", **fields)
+        team.require_fresh()
+        expires_at = team.invite(hashed(secret), role, terms.days, terms.uses, terms.rotate)
     code = Code(TEAM_INVITE, hub.url, hub.id, secret, hub.fingerprint).text()
-    return Invite(code, made["role"], made["expires_at"], made["uses"])
+    return Invite(code, role, expires_at, terms.uses, known.name)
 
 
-def set_role(engine: Engine, known: KnownTeam, wanted: str, role: str) -> dict[str, Any]:
+def set_role(engine: Engine, known: KnownTeam, wanted: str, role: str) -> RoleChange:
     role = read_role(role)
     with opened(engine, known) as team:
-        team.insist()
-        return team.call("set_role", account_id=named(_members(team), wanted).id, role=role)
+        team.require_fresh()
+        return team.set_role(named(_members(team), wanted).id, role)
 
 
-def remove(engine: Engine, known: KnownTeam, wanted: str) -> dict[str, Any]:
+def remove(engine: Engine, known: KnownTeam, wanted: str) -> RoleChange:
     """Anyone may remove themselves."""
     with opened(engine, known) as team:
-        team.insist()
+        team.require_fresh()
         if not (member := named(_members(team), wanted)).is_me:
-            return team.call("remove_member", account_id=member.id)
+            return team.remove_member(member.id)
     return leave(engine, known)
 
 
-def leave(engine: Engine, known: KnownTeam) -> dict[str, Any]:
+def leave(engine: Engine, known: KnownTeam) -> RoleChange:
     """The next sync deletes this machine's copy, and it is tried at once."""
     with opened(engine, known) as team:
-        answer = team.call("leave_team")
+        answer = team.leave_team()
     _catch_up(engine, known.hub)
     return answer
 
@@ -171,10 +124,10 @@ def _members(team: Team) -> list[Member]:
 
 
 def _catch_up(engine: Engine, hub: KnownHub) -> str | None:
-    """Returns why it could not."""
+    """Sync with the hub, and return why it could not, if so."""
     try:
-        with hub_client.opened(engine, hub) as link:
-            run(link, with_journal=False)
+        with hub_client.opened(engine, hub) as client:
+            run(client, with_journal=False)
     except WherewasiError as error:
         return error.message
     return None
@@ -182,7 +135,7 @@ def _catch_up(engine: Engine, hub: KnownHub) -> str | None:
 
 def _overview(engine: Engine, known: KnownTeam, words: str, failure: str | None) -> Overview:
     with suppress(WherewasiError), opened(engine, known) as team:  # a damaged copy is the failure itself
-        root, every = team.replica.current(team.id), standing(team.replica)
+        root, every = team.replica.current(team.id), current_checkpoints(team.replica)
         return Overview(
             known,
             words,

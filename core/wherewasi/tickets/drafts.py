@@ -1,7 +1,5 @@
 """What is made from a ticket's memory: draft stories, and a Markdown page."""
 
-from typing import Any
-
 from wherewasi.engine import Engine
 from wherewasi.search import words
 from wherewasi.tickets import local_state, replies
@@ -29,7 +27,7 @@ def breakdown(engine: Engine, ticket: Ticket, query: str = "") -> replies.Breakd
     return {**source, "jira_key": ticket.key, "stories": stories, "unplaced": unplaced, "markdown": page}
 
 
-def export(engine: Engine, ticket: Ticket) -> dict[str, Any]:
+def export(engine: Engine, ticket: Ticket) -> replies.Export:
     with reading(engine, ticket.team) as (team, source):
         about = attached(team, ticket.key, source)
         found = sorted(memories_about(team, ticket.key, "", source), key=lambda each: each.at)

@@ -16,7 +16,7 @@ from wherewasi.tickets.live_rules import ACTIVE, mode_of
 from wherewasi.tickets.local_state import live_of
 from wherewasi.tickets.open_ticket import Ticket, freshness
 
-_LOCAL_LOOK_SECONDS = 0.5
+_LOCAL_POLL_SECONDS = 0.5
 _listeners: dict[tuple[Home, str, str], threading.Thread] = {}
 _listeners_lock = threading.Lock()
 _log = logging.getLogger(__name__)
@@ -100,7 +100,7 @@ def _polls(team: Team, key: str, deadline: float, stop: threading.Event) -> Iter
         if failure:
             stop.wait(seconds)
         if failure or _awaits_news(
-            team, seconds if team.hub.url else min(seconds, _LOCAL_LOOK_SECONDS), stop
+            team, seconds if team.hub.url else min(seconds, _LOCAL_POLL_SECONDS), stop
         ):
             failure = team.refresh()
         yield failure
@@ -115,7 +115,7 @@ def _awaits_news(team: Team, seconds: float, stop: threading.Event) -> bool:
         failed = False
     except UnavailableError:
         failed = True
-    # A ledger here answers at once, and so does a hub that is stopping.
+    # A team on this machine answers at once, and so does a hub that is stopping.
     stop.wait(until - time.monotonic())
     return failed
 

@@ -24,7 +24,9 @@ def story_page(
 
 def _opening(ticket: Initiative, source: FromTeam) -> Iterator[str]:
     yield "# " + inline(": ".join(filter(None, (ticket["jira_key"], ticket["title"]))))
-    synced = f"As of {source['synced_at']}" + ", when the hub was last reached" * source["stale"]
+    synced = f"As of {source['synced_at']}"
+    if source["stale"]:
+        synced += ", when the hub was last reached"
     facts = (f"Team: {source['team']}", f"Status: {ticket['status']}", ticket["jira_url"], synced)
     yield _bullets(filter(None, facts))
 

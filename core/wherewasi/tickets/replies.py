@@ -1,12 +1,10 @@
 """Ticket memory as the JSON that scripts and agents get. Fields are only ever added."""
 
 import hashlib
-from typing import Any, NotRequired
-
-from typing_extensions import TypedDict
+from typing import NotRequired, TypedDict
 
 from wherewasi.model.entries import Revision
-from wherewasi.model.json_output import iso_time
+from wherewasi.model.json_output import Cause, iso_time
 from wherewasi.model.text import encode
 from wherewasi.model.ticket_memories import PENDING, preview
 
@@ -65,6 +63,15 @@ class Attached(Recalled):
     created: bool
 
 
+class Match(TypedDict):
+    capture_id: str
+    source_ref: str
+    kind: str
+    body_preview: str
+    author_name: str
+    match_type: str
+
+
 class Written(TypedDict):
     result: str
     team: str
@@ -85,9 +92,13 @@ class Written(TypedDict):
     learning: NotRequired[Memory | None]
     conflict_reason: NotRequired[str]
     suggested_action: NotRequired[str]
-    matches: NotRequired[list[dict[str, Any]]]
+    matches: NotRequired[list[Match]]
     pending_id: NotRequired[str | None]
     note: NotRequired[str]
+
+
+class Refused(Written):
+    error: Cause
 
 
 class Version(Memory):
@@ -111,6 +122,14 @@ class Initiatives(FromTeam):
     initiatives: list[Listed]
 
 
+class ProposedChange(TypedDict):
+    source_ref: str
+    kind: str
+    body: str | None
+    current_body: str | None
+    current_author: str | None
+
+
 class Review(TypedDict):
     id: str
     jira_key: str
@@ -120,13 +139,25 @@ class Review(TypedDict):
     source_ref: str
     kind: str
     body_preview: str
-    changes: list[dict[str, Any]]
+    changes: list[ProposedChange]
     target_changed: bool
     author_name: str
     created_at: str
     reviewed_by: str | None
     reviewed_at: str | None
     review_note: str | None
+
+
+class Approved(Review):
+    pending_id: str
+    approved: bool
+    capture_id: str
+    archived_revision: int | None
+
+
+class Rejected(Review):
+    pending_id: str
+    rejected: bool
 
 
 class Reviews(FromTeam):
@@ -152,6 +183,12 @@ class Breakdown(FromTeam):
     markdown: str
 
 
+class Export(FromTeam):
+    jira_key: str
+    count: int
+    markdown: str
+
+
 class Usage(TypedDict):
     jira_key: str
     recall_hits: int
@@ -171,6 +208,10 @@ class Aggregate(FromTeam):
     pending_count: int
     by_kind: dict[str, int]
     by_author: dict[str, int]
+
+
+class TeamMetrics(Aggregate):
+    metrics: list[Usage]
 
 
 class Session(TypedDict):
@@ -243,7 +284,7 @@ def review_shape(review: Revision, targets: list[Revision | None]) -> Review:
     """`targets` holds what is now at each change's source ref."""
     body, is_open = review.body, review.body["status"] == PENDING
     pairs, first = list(zip(body["changes"], targets, strict=True)), body["changes"][0]
-    changes = [
+    changes: list[ProposedChange] = [
         {
             "source_ref": change["ref"],
             "kind": change["type"],

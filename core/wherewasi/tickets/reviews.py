@@ -1,16 +1,13 @@
 """Listing, approving and rejecting requests to override a teammate's memory."""
 
-from typing import Any
-
 from wherewasi.engine import Engine
 from wherewasi.model import limits
 from wherewasi.model.entries import Revision
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import short_id
 from wherewasi.model.teams import OWNER, member_id
-from wherewasi.model.text import well_formed
 from wherewasi.model.ticket_memories import PENDING, STATUSES, TICKET_REVIEW, memory_id, no_such_review
-from wherewasi.teams.client import KnownTeam, Team, opened
+from wherewasi.teams.client import HubAnswer, KnownTeam, Team, opened
 from wherewasi.tickets import replies
 from wherewasi.tickets.open_ticket import entries, reading
 
@@ -34,30 +31,37 @@ def listed(engine: Engine, known: KnownTeam, key: str | None, status: str = PEND
     return {**source, "viewer_role": role, "status_filter": status, "pending": shown, "omitted": omitted}
 
 
-def approve(engine: Engine, known: KnownTeam, pending_id: str, note: str = "") -> dict[str, Any]:
-    review, answer = _settle(engine, known, "approve_review", pending_id, note)
-    written = answer["written"]
-    made = {"capture_id": written["memory"]["entry_id"], "archived_revision": written["archived_revision"]}
-    return {**review, "pending_id": review["id"], "approved": True, **made}
+def approve(engine: Engine, known: KnownTeam, pending_id: str, note: str = "") -> replies.Approved:
+    with opened(engine, known) as team:
+        answer = team.approve_review(_full_id(team, pending_id), note)
+        review = _settled(team, answer)
+    return {
+        **review,
+        "pending_id": review["id"],
+        "approved": True,
+        "capture_id": answer["written"]["memory"]["entry_id"],
+        "archived_revision": answer["written"]["archived_revision"],
+    }
 
 
-def reject(engine: Engine, known: KnownTeam, pending_id: str, note: str = "") -> dict[str, Any]:
-    review, _ = _settle(engine, known, "reject_review", pending_id, note)
+def reject(engine: Engine, known: KnownTeam, pending_id: str, note: str = "") -> replies.Rejected:
+    with opened(engine, known) as team:
+        review = _settled(team, team.reject_review(_full_id(team, pending_id), note))
     return {**review, "pending_id": review["id"], "rejected": True}
 
 
-def _settle(
-    engine: Engine, known: KnownTeam, action: str, given: str, note: str
-) -> tuple[replies.Review, dict[str, Any]]:
+def _full_id(team: Team, given: str) -> str:
+    team.require_fresh()
     wanted = given.strip().lower()
-    with opened(engine, known) as team:
-        team.insist()
-        ids = (each.entry_id for each in team.replica.listed(TICKET_REVIEW))
-        if len(found := [each for each in ids if wanted in (each, short_id(each))]) != 1:
-            raise no_such_review()
-        answer = team.call(action, pending_id=found[0], note=well_formed(note))
-        team.replica.finish_erasing()
-        return _shape(team, Revision(**answer["review"])), answer
+    ids = (each.entry_id for each in team.replica.listed(TICKET_REVIEW))
+    if len(found := [each for each in ids if wanted in (each, short_id(each))]) != 1:
+        raise no_such_review()
+    return found[0]
+
+
+def _settled(team: Team, answer: HubAnswer) -> replies.Review:
+    team.replica.finish_erasing()
+    return _shape(team, Revision(**answer["review"]))
 
 
 def _shape(team: Team, review: Revision) -> replies.Review:

@@ -60,7 +60,7 @@ def _story(kind: str, title: str, criteria: list[str], context: list[str], memor
         type=kind,
         title=shorten(whole.rstrip(".。"), _TITLE_CHARS),
         criteria=[*map(_unmarked, criteria)],
-        context=[whole] * (len(whole) > _TITLE_CHARS) + context,
+        context=[whole, *context] if len(whole) > _TITLE_CHARS else context,
         cautions=[],
         source_refs=[memory["source_ref"]],
     )

@@ -1,25 +1,13 @@
 """Writing to ticket memory. The hub judges each write; nothing waits here for it to come back."""
 
-from dataclasses import dataclass
-from typing import Any
-
 from wherewasi.engine import Engine
 from wherewasi.model.entries import Revision
 from wherewasi.model.errors import WherewasiError
-from wherewasi.model.text import well_formed
 from wherewasi.model.ticket_memories import TICKET_MEMORY, living, read_text
-from wherewasi.teams.client import opened
+from wherewasi.teams.client import HubAnswer, OnConflict, Team, opened
 from wherewasi.tickets import local_state, replies
 from wherewasi.tickets.open_ticket import Ticket, entries, freshness
 from wherewasi.tickets.read import recalled
-
-
-@dataclass(frozen=True)
-class OnConflict:
-    """With neither, nothing is written, and the answer says what was in the way."""
-
-    review: bool = False
-    force: bool = False
 
 
 def attach(
@@ -28,9 +16,9 @@ def attach(
     """Jira fills in what is not given. The ticket is attached even if Jira fails."""
     given = {"title": title, "status": status, "url": url}
     known, notices = ({}, []) if title and status else _from_jira(engine, ticket.key)
-    fields = {name: well_formed(value.strip() or known.get(name, "")) for name, value in given.items()}
+    fields = {name: value.strip() or known.get(name, "") for name, value in given.items()}
     with opened(engine, ticket.team) as team:
-        created = team.call("attach_ticket", ticket=ticket.key, **fields)["created"]
+        created = team.attach_ticket(ticket.key, **fields)
         source = freshness(team, None)
         source["notices"] += notices
         memories = living(entries(team, TICKET_MEMORY, ticket.key))
@@ -40,8 +28,10 @@ def attach(
 def remember(
     engine: Engine, ticket: Ticket, body: str, kind: str, source_ref: str, way: OnConflict
 ) -> replies.Written:
-    fields = {"body": read_text(body), "kind": kind, "source_ref": source_ref}
-    return _write(engine, ticket, "remember_on_ticket", fields, way)
+    text = read_text(body)
+    with opened(engine, ticket.team) as team:
+        answer = team.remember_on_ticket(ticket.key, source_ref, text, way, kind)
+        return _written(team, ticket, answer, has_text=True)
 
 
 def correct(
@@ -55,39 +45,39 @@ def correct(
     was_wrong: str = "",
     learning: str = "",
 ) -> replies.Written:
-    fields = {"source_ref": source_ref, "body": read_text(body), "kind": kind}
-    fields |= {"was_wrong": was_wrong, "learning": learning}
-    return _write(engine, ticket, "correct_on_ticket", fields, way)
+    text = read_text(body)
+    with opened(engine, ticket.team) as team:
+        answer = team.correct_on_ticket(ticket.key, source_ref, text, way, kind, was_wrong, learning)
+        return _written(team, ticket, answer, has_text=True)
 
 
 def delete(engine: Engine, ticket: Ticket, source_ref: str, way: OnConflict) -> replies.Written:
-    return _write(engine, ticket, "delete_on_ticket", {"source_ref": source_ref}, way)
+    with opened(engine, ticket.team) as team:
+        return _written(team, ticket, team.delete_on_ticket(ticket.key, source_ref, way))
 
 
 def erase(engine: Engine, ticket: Ticket, source_ref: str, force: bool = False) -> replies.Written:
     """Delete a memory for good, with every earlier text and the requests for review that quote it."""
-    return _write(engine, ticket, "erase_on_ticket", {"source_ref": source_ref, "force": force}, None)
+    with opened(engine, ticket.team) as team:
+        answer = team.erase_on_ticket(ticket.key, source_ref, force)
+        team.replica.finish_erasing()
+        return _written(team, ticket, answer)
 
 
 def restore(
     engine: Engine, ticket: Ticket, source_ref: str, revision: int, way: OnConflict
 ) -> replies.Written:
-    return _write(engine, ticket, "restore_on_ticket", {"source_ref": source_ref, "revision": revision}, way)
-
-
-def _write(
-    engine: Engine, ticket: Ticket, action: str, fields: dict[str, Any], way: OnConflict | None
-) -> replies.Written:
-    sent = {name: well_formed(it) if isinstance(it, str) else it for name, it in fields.items()}
     with opened(engine, ticket.team) as team:
-        answer = team.call(action, ticket=ticket.key, **sent, **(vars(way) if way else {}))
-        if action == "erase_on_ticket":
-            team.replica.finish_erasing()
-        result, is_finding = answer["result"], "body" in fields
-        if is_finding and result in ("inserted", "updated"):
-            local_state.count(team, ticket.key, remember_writes=1)
-        saved = is_finding and result != "redundant_candidate"
-        compliance = local_state.note_activity(team, ticket.key, saved=saved)
+        return _written(team, ticket, team.restore_on_ticket(ticket.key, source_ref, revision, way))
+
+
+def _written(team: Team, ticket: Ticket, answer: HubAnswer, has_text: bool = False) -> replies.Written:
+    """Count the write on this machine, and turn the hub's answer into the reply."""
+    result = answer["result"]
+    if has_text and result in ("inserted", "updated"):
+        local_state.count(team, ticket.key, remember_writes=1)
+    saved = has_text and result != "redundant_candidate"
+    compliance = local_state.note_activity(team, ticket.key, saved=saved)
     written = replies.Written(
         result=result,
         team=ticket.team.name,
@@ -114,7 +104,7 @@ def _write(
     }
 
 
-def _with_memory(written: replies.Written, answer: dict[str, Any], my_id: str) -> replies.Written:
+def _with_memory(written: replies.Written, answer: HubAnswer, my_id: str) -> replies.Written:
     memory, learning = Revision(**answer["memory"]), answer.get("learning")
     return {
         **written,

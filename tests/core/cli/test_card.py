@@ -1,5 +1,6 @@
 """The JSON that scripts rely on, from the commands that only look."""
 
+import json
 from datetime import datetime
 
 import pytest
@@ -86,7 +87,8 @@ def test_show_refuses_an_unknown_or_ambiguous_id(cli, repo):
 def test_show_hands_over_a_kind_of_entry_from_a_newer_release(cli, engine, tmp_path):
     with engine.store.writing() as connection:
         journal.put(connection, "later", kind="sketch", project_id=None, at=1, body={"ink": [1]}, now=1)
-    assert part(cli.json(tmp_path, "show", "later"), "kind", "ink") == ["sketch", [1]]
+    # Not through `cli.json`: no type of this release can declare its fields.
+    assert part(json.loads(cli.text(tmp_path, "show", "later", "--json")), "kind", "ink") == ["sketch", [1]]
     assert "newer release" in cli.text(tmp_path, "show", "later")
 
 

@@ -180,9 +180,9 @@ def test_with_the_hub_down_writes_are_unavailable_and_reads_say_their_age(crew):
     ):
         assert refusal(ana.do, operation, *arguments)[0] == "unavailable", operation
     for stale in (ana.timeline(), ana.do(members.roster), *members.teams(ana.engine)):
-        assert (stale.freshness.synced_at, stale.shape()["stale"]) == (fresh.synced_at, True)
+        assert (stale.freshness.synced_at, stale.freshness.stale) == (fresh.synced_at, True)
     crew.hub.start()
-    assert (ana.statuses(), ana.timeline().shape()["stale"]) == ({"before": "published"}, False)
+    assert (ana.statuses(), ana.timeline().freshness.stale) == ({"before": "published"}, False)
 
 
 def test_a_team_works_with_no_hub(engine):

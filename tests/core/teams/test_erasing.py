@@ -101,9 +101,9 @@ def test_a_restored_hub_erases_again_and_takes_no_text_back(crew, tmp_path, tmp_
 def test_a_repeated_request_does_not_publish_it_again(crew):
     with opened(crew.ana.engine, crew.ana.team) as team:
         request = {"team_id": team.id, "request_id": "once", "summary": "the zebrafinch"}
-        doomed = team._link.call("publish", **request)["result"]["id"]
-        team.call("retract", checkpoint_id=doomed)
-        again = team._link.call("publish", **request)
+        doomed = team._client.call("publish", **request)["result"]["id"]
+        team.retract(doomed)
+        again = team._client.call("publish", **request)
     assert (again["result"], again["records"], crew.ana.statuses()) == ({"id": doomed}, [], {})
 
 

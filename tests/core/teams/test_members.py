@@ -1,4 +1,5 @@
 from tests.support.crews import Mate, refusal
+from wherewasi.model.json_output import valid_json
 from wherewasi.model.text import DAY
 from wherewasi.sync import join_hub
 from wherewasi.teams import checkpoints, create, members
@@ -72,7 +73,7 @@ def test_the_list_has_every_team_though_one_hub_is_down(crew):
     create.create(engine, "solo", here=True)
     Mate(engine, "solo").publish("two")
     crew.hub.stop()
-    listed = [each.shape() for each in members.teams(engine)]
+    listed = [valid_json(each) for each in members.teams(engine)]
     assert [(it["name"], it["role"], it["checkpoints"], it["stale"]) for it in listed] == [
         ("crew", "owner", 1, True),
         ("solo", "owner", 1, False),

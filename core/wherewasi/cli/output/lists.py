@@ -3,9 +3,9 @@
 from rich.text import Text
 
 from wherewasi.cli.output.console import columns, line, make_console, wrapped
-from wherewasi.entries.read import ProjectSummary
 from wherewasi.model.health_checks import Check
 from wherewasi.model.ids import short_id
+from wherewasi.model.project_summaries import ProjectSummary
 from wherewasi.model.text import ago, counted, one_line, shorten
 from wherewasi.store.snapshots import LoggedSnapshot
 
@@ -57,6 +57,6 @@ def print_projects(summaries: list[ProjectSummary], now: float) -> None:
 def print_checks(checks: list[Check]) -> None:
     table = columns("fixed", "fixed", "fill")
     for check in checks:
-        verdict = line("ok", "green") if check.ok else line("!!", "bold red")
-        table.add_row(verdict, line(check.name, "bold"), wrapped(check.detail))
+        mark = line("ok", "green") if check.ok else line("!!", "bold red")
+        table.add_row(mark, line(check.name, "bold"), wrapped(check.detail))
     make_console().print(table)

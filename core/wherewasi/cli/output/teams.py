@@ -1,7 +1,7 @@
 """A team in a terminal. Each line of a teammate's text is indented, so that it cannot pass for another's."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 
 from rich.padding import Padding
 from rich.table import Table
@@ -12,7 +12,7 @@ from wherewasi.model.checkpoint import BLOCKER, SUPERSEDED, Checkpoint
 from wherewasi.model.checkpoint_rows import rows
 from wherewasi.model.ids import short_id
 from wherewasi.model.text import ago, printable
-from wherewasi.teams.checkpoints import Timeline
+from wherewasi.teams.replies import AuditLine, Timeline
 
 _IN_THE_HEADING = ("Type", "Summary", "Repository", "Branch", "Ticket", "Commit", "Supersedes")
 
@@ -49,14 +49,16 @@ def print_table(listed: Iterable[Sequence[str]]) -> None:
     make_console().print(table)
 
 
-def audit_rows(lines: Iterable[Mapping[str, Any]], now: float) -> Iterator[tuple[str, ...]]:
-    return ((ago(now - it["at"]), it["actor"], it["action"], _audit_target(it)) for it in lines)
+def audit_rows(lines: Iterable[AuditLine], now: float) -> Iterator[tuple[str, ...]]:
+    for each in lines:
+        age = now - datetime.fromisoformat(each["at"]).timestamp()
+        yield ago(age), each["actor"], each["action"], _audit_target(each)
 
 
-def _audit_target(line: Mapping[str, Any]) -> str:
+def _audit_target(line: AuditLine) -> str:
     if checkpoint := line.get("checkpoint"):
         return f"{line['target']} ({checkpoint['author']}'s {checkpoint['type'].replace('_', ' ')})"
-    return str(line["target"])
+    return line["target"]
 
 
 def _heading(checkpoint: Checkpoint, now: float) -> Text:

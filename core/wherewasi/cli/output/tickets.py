@@ -75,7 +75,9 @@ def initiatives(found: replies.Initiatives) -> str:
 
 def reviews(found: replies.Reviews) -> str:
     blocks = ["\n".join(_review(each)) for each in found["pending"]] or ["Nothing to review."]
-    return "\n\n".join(blocks + [f"And {found['omitted']:,} older."] * bool(found["omitted"]))
+    if found["omitted"]:
+        blocks.append(f"And {found['omitted']:,} older.")
+    return "\n\n".join(blocks)
 
 
 def metrics(usage: Iterable[replies.Usage], team: replies.Aggregate) -> str:
@@ -100,7 +102,9 @@ def metrics(usage: Iterable[replies.Usage], team: replies.Aggregate) -> str:
 
 
 def sessions(found: replies.Sessions) -> str:
-    lines = (each["message"] + " A client is listening." * each["listening"] for each in found["sessions"])
+    lines = (
+        it["message"] + (" A client is listening." if it["listening"] else "") for it in found["sessions"]
+    )
     return "\n".join(lines) or "No ticket is in live mode."
 
 

@@ -1,0 +1,57 @@
+"""Commands that look at the journal: log and show."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from wherewasi.cli.completion import branch_option
+from wherewasi.cli.invocation import Invocation, with_json
+from wherewasi.model.json_output import (
+    Extended,
+)
+
+if TYPE_CHECKING:
+    from wherewasi.cli import replies
+    from wherewasi.entries.replies import EntryReply
+
+
+@click.command()
+@branch_option
+@click.option("--all", "all_branches", is_flag=True, help="Every branch of the project.")
+@click.option("--notes", is_flag=True, help="Only snapshots with a note.")
+@click.option(
+    "-n", "--limit", type=click.IntRange(1, 10**9), default=20, metavar="N", help="20 unless given."
+)
+@with_json
+def log(
+    invocation: "Invocation[replies.Log]", branch: str | None, all_branches: bool, notes: bool, limit: int
+) -> None:
+    """List the branch's snapshots, the newest first."""
+    from wherewasi.cli.output.lists import print_log
+    from wherewasi.entries import read
+
+    found = read.log(invocation.engine, invocation.folder, branch, all_branches, notes, limit + 1)
+    logged, more = found[:limit], len(found) > limit
+    invocation.answer(
+        {"snapshots": [Extended(it.moment, {"branch": it.branch}) for it in logged], "more": more},
+        lambda: print_log(logged, invocation.engine.now(), all_branches, more),
+    )
+
+
+@click.command(short_help="Show one entry, with its diff.")
+@click.argument("entry_id", metavar="ID")
+@with_json
+def show(invocation: "Invocation[EntryReply]", entry_id: str) -> None:
+    """Show one entry, with its diff. ID may be the short form that `log` and `search` print."""
+    from wherewasi.cli.output.entry import print_entry
+    from wherewasi.entries import read
+    from wherewasi.entries.replies import entry_reply
+
+    entry = read.show(invocation.engine, entry_id)
+    invocation.answer(entry_reply(entry), lambda: print_entry(entry))
+
+
+COMMANDS = (
+    log,
+    show,
+)

@@ -1,0 +1,120 @@
+"""What the team commands and tools return. It imports no store, so that listing the tools stays quick."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NotRequired, TypedDict
+
+from wherewasi.model.checkpoint import Checkpoint
+from wherewasi.model.json_output import (
+    InJson,
+    Inlined,
+    NotInJson,
+)
+
+if TYPE_CHECKING:
+    from wherewasi.teams.client import KnownTeam
+
+
+@dataclass(frozen=True)
+class Freshness:
+    synced_at: float | None
+    unreachable: str | None
+    """Why the hub could not be asked, if so."""
+
+    @property
+    def stale(self) -> InJson[bool]:
+        return self.unreachable is not None
+
+
+@dataclass(frozen=True)
+class Timeline:
+    team: str
+    instructions: str
+    instructed_by: str | None
+    checkpoints: list[Checkpoint]
+    total: int
+    freshness: Inlined[Freshness]
+
+
+@dataclass(frozen=True)
+class Member:
+    id: str
+    name: str
+    role: str
+    is_me: bool
+
+
+@dataclass(frozen=True)
+class Roster:
+    team: str
+    members: list[Member]
+    freshness: Inlined[Freshness]
+
+
+@dataclass(frozen=True)
+class Membership:
+    """The user's own place in a team."""
+
+    id: str
+    name: str
+    role: str
+    team: str
+    team_id: str
+    hub: str | None
+    freshness: Inlined[Freshness]
+
+
+class TeamAddress(TypedDict):
+    id: str
+    name: str
+    hub: str | None
+
+
+@dataclass(frozen=True)
+class Overview:
+    team: NotInJson["KnownTeam"]
+    handle: str
+    role: str | None
+    created_by: str | None
+    checkpoints: int
+    last_shared_at: float | None
+    freshness: Inlined[Freshness]
+
+    @property
+    def address(self) -> Inlined[TeamAddress]:
+        return self.team.address
+
+
+class RoleChange(TypedDict):
+    name: str
+    role: str | None
+    was: str
+
+
+class NameChange(TypedDict):
+    name: str
+    was: str
+
+
+class Retraction(TypedDict):
+    id: str
+    status: str
+    was: str
+    note: str
+
+
+class RetractedCheckpoint(TypedDict):
+    author: str
+    type: str
+    at: str
+
+
+class AuditLine(TypedDict):
+    at: str
+    actor: str
+    action: str
+    target: str
+    checkpoint: NotRequired[RetractedCheckpoint]
+
+
+class Audit(TypedDict):
+    audit: list[AuditLine]
