@@ -15,8 +15,8 @@ _ALL_DAY_FLAGS = ("X-MICROSOFT-CDO-ALLDAYEVENT", "X-MICROSOFT-MSNCALENDAR-ALLDAY
 
 def owners(calendar: Properties) -> set[str]:
     """Google names a person's calendar after their address, and Outlook's export gives its owner."""
-    said = (value(calendar, name).lower().removeprefix("mailto:") for name in ("X-WR-CALNAME", "X-OWNER"))
-    return {each for each in said if _EMAIL.fullmatch(each)}
+    names = (value(calendar, name).lower().removeprefix("mailto:") for name in ("X-WR-CALNAME", "X-OWNER"))
+    return {each for each in names if _EMAIL.fullmatch(each)}
 
 
 def is_attended(event: Properties, emails: Collection[str]) -> bool:

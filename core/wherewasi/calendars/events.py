@@ -28,7 +28,7 @@ _INCESSANT = re.compile(r"FREQ=(?:SECONDLY|MINUTELY)|INTERVAL=0+(?!\d)", re.IGNO
 
 
 @dataclass
-class Found:
+class EventStarts:
     starts: set[float] = field(default_factory=set)
     unreadable: int = 0
     unzoned: int = 0
@@ -39,18 +39,18 @@ class Found:
 
     @property
     def remarks(self) -> tuple[str, ...]:
-        said = {
+        counts = {
             f"Left out {counted(self.unreadable, 'event')} that could not be read.": self.unreadable,
             f"Took {counted(self.unzoned, 'event')} in an unknown time zone as local.": self.unzoned,
         }
-        return tuple(remark for remark, count in said.items() if count)
+        return tuple(remark for remark, count in counts.items() if count)
 
 
 def find_starts(
     content: bytes, label: str, span: tuple[float, float], emails: Collection[str], trusts_owner: bool = True
-) -> Found:
+) -> EventStarts:
     """With `trusts_owner`, the address that the calendar gives as its owner's is the user's too."""
-    found = Found()
+    found = EventStarts()
     first, last = (
         datetime.fromtimestamp(moment, UTC)
         for moment in (span[0] - _MARGIN_SECONDS, span[1] + _MARGIN_SECONDS)
@@ -90,7 +90,7 @@ def _may_fall_in(event: Properties, first: str, last: str) -> bool:
 
 
 def _add_series(
-    found: Found,
+    found: EventStarts,
     heading: list[str],
     series: list[Properties],
     emails: Collection[str],

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from wherewasi.calendars import saved_times
 from wherewasi.calendars.download import fetch
-from wherewasi.calendars.events import Found, find_starts
-from wherewasi.calendars.saved_times import Agenda, Reading
+from wherewasi.calendars.events import EventStarts, find_starts
+from wherewasi.calendars.saved_times import Agenda, SavedTimes
 from wherewasi.calendars.sources import Source, sources_in
 from wherewasi.config.settings import CalendarSettings
 from wherewasi.git.runner import Git
@@ -28,14 +28,14 @@ def refresh(home: Home, settings: CalendarSettings, clock: Callable[[], float], 
     for source in sorted(wanted, key=lambda each: bool(each.url)):
         now = clock()
         tried = replace(
-            known.get(source.key, Reading(now)), tried_at=now, stamp=source.stamp(), emails=settings.emails
+            known.get(source.key, SavedTimes(now)), tried_at=now, stamp=source.stamp(), emails=settings.emails
         )
         known[source.key] = _attempt(source, tried, partial(_read, source, now, emails, not settings.emails))
         saved_times.save(home, known)
     return known
 
 
-def _attempt(source: Source, tried: Reading, read: Callable[[], Found]) -> Reading:
+def _attempt(source: Source, tried: SavedTimes, read: Callable[[], EventStarts]) -> SavedTimes:
     try:
         found = within(limits.CALENDAR_SECONDS, read)
     except WherewasiError as error:
@@ -46,7 +46,7 @@ def _attempt(source: Source, tried: Reading, read: Callable[[], Found]) -> Readi
     return replace(tried, read_at=tried.tried_at, starts=found.earliest, remarks=found.remarks, problem=None)
 
 
-def _read(source: Source, now: float, emails: tuple[str, ...], trusts_owner: bool) -> Found:
+def _read(source: Source, now: float, emails: tuple[str, ...], trusts_owner: bool) -> EventStarts:
     span = (now - HOUR, now + saved_times.HORIZON_SECONDS)
     return find_starts(fetch(source), source.label, span, emails, trusts_owner)
 

@@ -18,7 +18,7 @@ _RETRY_SECONDS = 3 * MINUTE
 
 
 @dataclass(frozen=True)
-class Reading:
+class SavedTimes:
     tried_at: float
     stamp: str = ""
     emails: tuple[str, ...] = ()
@@ -40,12 +40,12 @@ class Reading:
             return self.problem or ""
         age = ago(now - self.read_at)
         if self.problem:
-            return self.problem + f" The times that were read {age} are still used." * bool(coming)
+            return self.problem + (f" The times that were read {age} are still used." if coming else "")
         found = f"{counted(coming, 'start time')} in the next {HORIZON_SECONDS // DAY} days, read {age}."
         return " ".join((found, *self.remarks))
 
 
-Agenda = Mapping[str, Reading]
+Agenda = Mapping[str, SavedTimes]
 """By each source's key."""
 
 
@@ -92,8 +92,8 @@ def _reading(
     starts: list[float],
     remarks: list[str],
     problem: str | None,
-) -> Reading:
+) -> SavedTimes:
     times = tuple(map(float, starts))
-    return Reading(
+    return SavedTimes(
         float(tried_at), stamp, tuple(emails), read_at and float(read_at), times, tuple(remarks), problem
     )

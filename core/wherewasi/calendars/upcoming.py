@@ -34,7 +34,9 @@ def checks(known: Agenda, sources: list[Source], now: float) -> list[Check]:
     found = []
     for source in sources:
         namesakes = [each for each in sources if each.label == source.label]
-        name = f"calendar {source.label}" + f" ({namesakes.index(source) + 1})" * (len(namesakes) > 1)
+        name = f"calendar {source.label}" + (
+            f" ({namesakes.index(source) + 1})" if len(namesakes) > 1 else ""
+        )
         reading = known.get(source.key)
         is_ok = not (reading and reading.problem)
         found.append(Check(name, is_ok, reading.describe(now) if reading else "Not read yet."))

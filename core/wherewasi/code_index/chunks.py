@@ -14,7 +14,7 @@ _LEADS = ("#", "//", "/*", "*", "@")
 
 
 @dataclass(frozen=True)
-class Piece:
+class Chunk:
     kind: str
     name: str | None
     line: int
@@ -23,7 +23,7 @@ class Piece:
     """Without the definitions inside it, so that each line is in one piece."""
 
 
-def cut(path: str, text: str) -> Iterator[Piece]:
+def cut(path: str, text: str) -> Iterator[Chunk]:
     lines, found = text.removesuffix("\n").split("\n"), []
     if grammar := paths.GRAMMARS.get(paths.ending(path)):
         from wherewasi.code_index.grammars import definitions
@@ -43,11 +43,11 @@ def cut(path: str, text: str) -> Iterator[Piece]:
         else:
             texts[owner] += lines[rows[0] : rows[-1] + 1]
     for each, own in zip(found, texts, strict=True):
-        yield Piece(each.kind, each.name, each.line, min(each.last_line, len(lines)), "\n".join(own))
+        yield Chunk(each.kind, each.name, each.line, min(each.last_line, len(lines)), "\n".join(own))
 
 
-def _chunks(lines: list[str], start: int, end: int) -> Iterator[Piece]:
+def _chunks(lines: list[str], start: int, end: int) -> Iterator[Chunk]:
     for first in range(start, end, _CHUNK_LINES):
         last = min(first + _CHUNK_LINES, end)
         if (text := "\n".join(lines[first:last])).strip():
-            yield Piece(CHUNK, None, first + 1, last, text)
+            yield Chunk(CHUNK, None, first + 1, last, text)

@@ -80,13 +80,13 @@ def read_merged(reader: Reader, proposal: Proposal, local: Change | None) -> Cha
                 problems.append(body_text.plain(cleaned(issue.body, _BODY_CHARS), reader.template))
         with suppress(ForbiddenError, NotFoundError):  # a public project's may need a token
             remarks = [it for it in api.remarks(proposal) if not it.is_bot and it.author != proposal.author]
-    remarks.sort(key=lambda each: (each.verdict != items.CHANGES_REQUESTED, not each.path))
-    said = [
+    remarks.sort(key=lambda each: (each.decision != items.CHANGES_REQUESTED, not each.path))
+    comments = [
         shorten(one_line(cleaned(f"{each.path}: {text}" if each.path else text, _BODY_CHARS)), _REMARK_CHARS)
         for each in remarks
         if len((text := body_text.plain(cleaned(each.body, _BODY_CHARS))).split()) >= _LEAST_REMARK_WORDS
     ]
     text = "\n".join((change.title, *(title for _, title in issues), change.body, *problems))
     return replace(
-        change, terms=kept_terms(mask_secrets(text)), issues=(*issues,), remarks=(*said[:_REMARKS],)
+        change, terms=kept_terms(mask_secrets(text)), issues=(*issues,), remarks=(*comments[:_REMARKS],)
     )

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from wherewasi.code_index import commits as code_index_commits
-from wherewasi.code_index import lessons, likely_files, merged_changes, scores
+from wherewasi.code_index import commits, lessons, likely_files, merged_changes, scores
 from wherewasi.code_index.cache import Cache
 from wherewasi.code_index.forge_items import check_number, forge_of, outline, read_merged
 from wherewasi.code_index.merged_changes import Change
@@ -145,11 +144,11 @@ def _requests_here(
     if reader and not reader.is_home:
         return {}
     repository = Repository.at(resolved.root)
-    commits = Cache.of_checkout(engine.home, resolved.root).use(
-        lambda db: code_index_commits.read(db, repository, pace), pace
+    history = Cache.of_checkout(engine.home, resolved.root).use(
+        lambda db: commits.read(db, repository, pace), pace
     )
     found: dict[int, Change] = {}
-    for change in merged_changes.changes_in(commits):
+    for change in merged_changes.changes_in(history):
         if change.number:
             found.setdefault(change.number, change)
     return found

@@ -8,8 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from sqlite3 import Connection
 
-from wherewasi.code_index import paths
-from wherewasi.code_index import scores as code_index_scores
+from wherewasi.code_index import paths, scores
 from wherewasi.code_index.merged_changes import Change
 from wherewasi.code_index.scores import Place
 from wherewasi.model import limits
@@ -47,7 +46,7 @@ class Similar:
 
 def issue_terms(title: str, body: str) -> Counter[str]:
     """The title counts twice."""
-    return code_index_scores.query_terms(f"{title}\n{title}\n{body}", limits.ISSUE_TERMS)
+    return scores.query_terms(f"{title}\n{title}\n{body}", limits.ISSUE_TERMS)
 
 
 def similar_changes(changes: Sequence[Change], terms: Counter[str]) -> list[Similar]:
@@ -58,15 +57,15 @@ def similar_changes(changes: Sequence[Change], terms: Counter[str]) -> list[Simi
         for term in terms.keys() & own:
             having[term].append((number, own.count(term)))
     usual, whole = sum(lengths) / max(len(lengths), 1), 0.0
-    scores, shared = defaultdict[int, float](float), defaultdict[int, float](float)
+    scored, shared = defaultdict[int, float](float), defaultdict[int, float](float)
     for term, found in having.items():
-        weight = (1 + math.log(terms[term])) * code_index_scores.rarity(len(found), len(changes))
+        weight = (1 + math.log(terms[term])) * scores.rarity(len(found), len(changes))
         whole += weight
         for number, count in found:
-            scores[number] += weight * code_index_scores.saturated(count, lengths[number], usual)
+            scored[number] += weight * scores.saturated(count, lengths[number], usual)
             shared[number] += weight
-    order = sorted(scores, key=lambda number: (-scores[number], number))
-    return [Similar(changes[each], scores[each], shared[each] / whole) for each in order]
+    order = sorted(scored, key=lambda number: (-scored[number], number))
+    return [Similar(changes[each], scored[each], shared[each] / whole) for each in order]
 
 
 def likely_files(
@@ -78,10 +77,10 @@ def likely_files(
     similar: Sequence[Similar],
     most: int,
 ) -> list[LikelyFile]:
-    scores, named, symbols = code_index_scores.score(db, terms), _named_files(text, files), _symbols(db, text)
+    scored, named, symbols = scores.score(db, terms), _named_files(text, files), _symbols(db, text)
     pieces_of = defaultdict[str, list[int]](list)
-    for piece in sorted(scores.pieces, key=lambda each: -scores.pieces[each]):
-        pieces_of[scores.file_of[piece]].append(piece)
+    for piece in sorted(scored.pieces, key=lambda each: -scored.pieces[each]):
+        pieces_of[scored.file_of[piece]].append(piece)
     alike = [each for each in similar if 0 < len(each.change.paths) <= _SWEEPING_PATHS][:_SIMILAR_CHANGES]
     changed_alike, times_alike = defaultdict[str, float](float), Counter[str]()
     for each in alike:
@@ -89,14 +88,14 @@ def likely_files(
             changed_alike[path] += each.score**2 / math.sqrt(len(each.change.paths))
             times_alike[path] += 1
     signals: dict[str, Mapping[str, float]] = {
-        "text": scores.files,
-        "definition": {path: scores.pieces[own[0]] for path, own in pieces_of.items()},
-        "path": scores.paths,
+        "text": scored.files,
+        "definition": {path: scored.pieces[own[0]] for path, own in pieces_of.items()},
+        "path": scored.paths,
         "symbol": {path: sum(names.values()) for path, names in symbols.items()},
         "similar": {path: math.sqrt(value) for path, value in changed_alike.items()},
         "activity": _activity(changes),
     }
-    candidates = [it for it in files if it in scores.files or it in changed_alike or it in named]
+    candidates = [it for it in files if it in scored.files or it in changed_alike or it in named]
     totals = dict.fromkeys(candidates, 0.0)
     for name, values in signals.items():
         if top := max((values.get(path, 0) for path in candidates), default=0):
@@ -106,11 +105,12 @@ def likely_files(
         totals[path] = (totals[path] + _NAMED_WEIGHT * named.get(path, 0)) * _ROLE_WEIGHTS[paths.role(path)]
 
     def described(path: str) -> LikelyFile:
-        places = [code_index_scores.place(db, each) for each in pieces_of[path][: 3 * _SHOWN_DEFINITIONS]]
+        places = [scores.place(db, each) for each in pieces_of[path][: 3 * _SHOWN_DEFINITIONS]]
         reasons = (
             path in named and "the issue names it",
             path in symbols and f"defines {', '.join(list(symbols[path])[:3])}",
-            path in scores.files and "has the issue's words" + " in its path" * (path in scores.paths),
+            path in scored.files
+            and "has the issue's words" + (" in its path" if path in scored.paths else ""),
             path in times_alike and f"touched by {counted(times_alike[path], 'similar change')}",
         )
         definitions = tuple(each for each in places if each.name)[:_SHOWN_DEFINITIONS]

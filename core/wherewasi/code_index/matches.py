@@ -8,8 +8,7 @@ from functools import cache
 from pathlib import Path
 from sqlite3 import Connection
 
-from wherewasi.code_index import files, paths
-from wherewasi.code_index import scores as code_index_scores
+from wherewasi.code_index import files, paths, scores
 from wherewasi.code_index.chunks import FILE
 from wherewasi.code_index.scores import Place
 from wherewasi.model.search_results import Passage
@@ -32,7 +31,7 @@ class Match:
 
 
 @dataclass(frozen=True)
-class Found:
+class CodeMatches:
     matches: list[Match]
     share: float
     """Of the query's terms, those that the best match has."""
@@ -40,20 +39,17 @@ class Found:
     """The words that are nowhere in the code."""
 
 
-def find(db: Connection, root: Path, text: str, most: int) -> Found:
-    terms = code_index_scores.query_terms(text)
-    scores, weight_of = (
-        code_index_scores.score(db, terms),
-        cache(lambda path: _ROLE_WEIGHTS[paths.role(path)]),
-    )
+def find(db: Connection, root: Path, text: str, most: int) -> CodeMatches:
+    terms = scores.query_terms(text)
+    scored = scores.score(db, terms)
+    weight_of = cache(lambda path: _ROLE_WEIGHTS[paths.role(path)])
     weighed = {
-        piece: (value + _PATH_WEIGHT * scores.paths.get(path, 0)) * weight_of(path)
-        for piece, value in scores.pieces.items()
-        for path in (scores.file_of[piece],)
+        piece: (value + _PATH_WEIGHT * scored.paths.get(path, 0)) * weight_of(path)
+        for piece, value in scored.pieces.items()
+        for path in (scored.file_of[piece],)
     }
     places = {
-        it: code_index_scores.place(db, it)
-        for it in heapq.nlargest(most + _RERANKED, weighed, weighed.__getitem__)
+        it: scores.place(db, it) for it in heapq.nlargest(most + _RERANKED, weighed, weighed.__getitem__)
     }
     for piece, place in places.items():
         if _is_named(place, text):
@@ -67,10 +63,10 @@ def find(db: Connection, root: Path, text: str, most: int) -> Found:
         return []
 
     written = dict.fromkeys(found[0] for found in words.find_words(text))
-    return Found(
+    return CodeMatches(
         [_match(places[it], weighed[it], lines_of(places[it].path), terms) for it in best],
-        len(scores.terms_of[best[0]]) / len(terms) if best else 0,
-        tuple(it for it in written if scores.unmatched.intersection(words.read_word(it).parts)),
+        len(scored.terms_of[best[0]]) / len(terms) if best else 0,
+        tuple(it for it in written if scored.unmatched.intersection(words.read_word(it).parts)),
     )
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from wherewasi.code_index import write_summaries
 from wherewasi.code_index.index_checkout import Index, with_index
-from wherewasi.code_index.matches import Found, Match, find
+from wherewasi.code_index.matches import CodeMatches, Match, find
 from wherewasi.code_index.progress import Pace
 from wherewasi.code_index.update import Indexed, Options
 from wherewasi.engine import Engine
@@ -35,7 +35,7 @@ def search_code(
         raise InvalidError(f"The limit is {limit}.", f"Give one from 1 to {limits.SEARCH_RESULTS:,}.")
     query = _query(text)
 
-    def look(index: Index) -> tuple[Indexed, Found]:
+    def look(index: Index) -> tuple[Indexed, CodeMatches]:
         return index.indexed, find(index.db, resolved.root, query, limit)
 
     indexed, found = with_index(engine, resolved, pace or Pace(), look)
@@ -83,7 +83,7 @@ def _hit(resolved: ResolvedProject, match: Match) -> Hit:
     )
 
 
-def _coverage(indexed: Indexed, found: Found) -> Coverage:
+def _coverage(indexed: Indexed, found: CodeMatches) -> Coverage:
     searched = f"{counted(indexed.files, 'file')} searched"
     if not found.matches:
         return Coverage(GAP, ("no code has these words", searched))

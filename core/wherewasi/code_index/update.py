@@ -103,13 +103,13 @@ def _update(db: Connection, root: Path, path: str, about: os.stat_result) -> boo
     row = (encode(path), stamp, digest, left_out, sum(it.kind != chunks.CHUNK for it in cut), about.st_mtime)
     file_id = db.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid
     if not left_out:  # the file as a whole is a piece too, which its path finds
-        _add(db, file_id, chunks.Piece(chunks.FILE, None, 1, 1, ""), well_formed(path).rsplit(".", 1)[0])
+        _add(db, file_id, chunks.Chunk(chunks.FILE, None, 1, 1, ""), well_formed(path).rsplit(".", 1)[0])
     for piece in cut:
         _add(db, file_id, piece, (piece.name or "").rpartition(".")[2])
     return not left_out
 
 
-def _add(db: Connection, file_id: int | None, piece: chunks.Piece, name: str) -> None:
+def _add(db: Connection, file_id: int | None, piece: chunks.Chunk, name: str) -> None:
     terms = words.terms(piece.text)
     row = (file_id, piece.kind, piece.name, piece.line, piece.last_line, len(terms))
     piece_id = db.execute("INSERT INTO pieces VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid

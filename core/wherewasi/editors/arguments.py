@@ -11,7 +11,7 @@ _PLACEHOLDER = re.compile(r"\{(path|line|column)\}")
 
 
 def arguments_for(editor: Editor, root: Path, positions: Sequence[EditorPosition]) -> list[str]:
-    """The first spot ends up in front. Most editors leave the last file there, and some the first."""
+    """The first position ends up in front. Most editors leave the last file there, and some the first."""
     front, backwards = positions[0], positions[::-1]
     match editor.family:
         case "vscode":
@@ -32,10 +32,10 @@ def arguments_for(editor: Editor, root: Path, positions: Sequence[EditorPosition
         case "plus":
             return [*_marked(front, "+{}:{}"), *(position.path for position in positions[1:])]
         case "vim" | "neovim":
-            visits = [
+            commands = [
                 f"silent argument {at} | {_vim_move(position)}" for at, position in enumerate(positions, 1)
             ]
-            return ["-c", " | ".join(reversed(visits)), "--", *(position.path for position in positions)]
+            return ["-c", " | ".join(reversed(commands)), "--", *(position.path for position in positions)]
         case "gvim":
             return ["--remote-silent", f"+{_vim_move(front)}", *(position.path for position in positions)]
         case _:

@@ -11,8 +11,8 @@ from wherewasi.editors.catalog import editor_running_as
 from wherewasi.editors.launch import find_program
 from wherewasi.editors.positions import EditorPosition, path_in
 from wherewasi.editors.processes import Process, own_processes
-from wherewasi.editors.readers import neovim as neovim_reader
 from wherewasi.editors.readers.emacs import open_in
+from wherewasi.editors.readers.neovim import positions_in
 from wherewasi.editors.servers import emacs, neovim
 from wherewasi.model.errors import UnavailableError
 from wherewasi.system.children import UNSEEN
@@ -35,45 +35,45 @@ if not holds_a_file(vim.api.nvim_get_current_win()) then
   local other = vim.tbl_filter(holds_a_file, vim.api.nvim_tabpage_list_wins(0))[1]
   if other then vim.api.nvim_set_current_win(other) else vim.cmd("tabnew") end
 end
-for index, spot in ipairs(spots) do
-  local buffer = vim.fn.bufadd(spot[1])
-  local shown = index == #spots and vim.fn.win_findbuf(buffer)[1]
+for index, position in ipairs(positions) do
+  local buffer = vim.fn.bufadd(position[1])
+  local shown = index == #positions and vim.fn.win_findbuf(buffer)[1]
   vim.bo[buffer].buflisted = true
   if shown then vim.api.nvim_set_current_win(shown) else vim.cmd("silent hide buffer " .. buffer) end
   if not vim.bo.modified then vim.cmd("silent! checktime " .. buffer) end
-  if spot[2] > 0 then
-    local line = math.min(spot[2], vim.fn.line("$"))
+  if position[2] > 0 then
+    local line = math.min(position[2], vim.fn.line("$"))
     local text = vim.fn.getline(line)
-    local column = vim.fn.byteidxcomp(text, spot[3] - 1)
+    local column = vim.fn.byteidxcomp(text, position[3] - 1)
     vim.fn.cursor(line, 1 + (column < 0 and #text or column))
     vim.cmd("normal! zvzz")
   end
 end
 """
 # Each is put off a moment, so that a question of the editor's own waits for the user and not for us.
-_LATER_IN_NEOVIM = f"local spots = ... vim.schedule(function() {_SHOW_IN_NEOVIM} end)"
+_LATER_IN_NEOVIM = f"local positions = ... vim.schedule(function() {_SHOW_IN_NEOVIM} end)"
 _SHOW_IN_EMACS = """
 (let ((frame (car (filtered-frame-list
                    (lambda (it) (and (not (and (daemonp) (eq it terminal-frame))) (not (frame-parent it)))))))
-      (spots (list %s)))
+      (positions (list %s)))
   (when (and frame (not (and (daemonp) (eq (selected-frame) terminal-frame))))
     (setq frame (selected-frame)))
   (when frame
     (run-at-time 0 nil
-      (lambda (frame spots)
+      (lambda (frame positions)
         (select-frame-set-input-focus frame)
         (when (window-minibuffer-p) (select-window (get-mru-window frame)))
-        (dolist (spot spots)
-          (let ((open (find-buffer-visiting (car spot))))
-            (pop-to-buffer-same-window (or open (find-file-noselect (car spot))))
+        (dolist (position positions)
+          (let ((open (find-buffer-visiting (car position))))
+            (pop-to-buffer-same-window (or open (find-file-noselect (car position))))
             (unless (or (buffer-modified-p) (verify-visited-file-modtime)) (revert-buffer t t t))
-            (when (> (nth 1 spot) 0)
+            (when (> (nth 1 position) 0)
               (widen)
               (goto-char (point-min))
-              (forward-line (1- (nth 1 spot)))
-              (goto-char (min (line-end-position) (+ (point) (1- (nth 2 spot)))))
+              (forward-line (1- (nth 1 position)))
+              (goto-char (min (line-end-position) (+ (point) (1- (nth 2 position)))))
               (dolist (window (get-buffer-window-list nil nil t)) (set-window-point window (point)))))))
-      frame spots))
+      frame positions))
   (if frame "shown" ""))
 """
 
@@ -135,9 +135,7 @@ def _claim(process: Process, socket: str, root: Path) -> int:
         if not editor.waiting_in():
             if not editor.run("return #vim.api.nvim_list_uis() > 0 and not vim.g.vscode"):
                 return 0
-            return started_here + 2 * any(
-                path_in(root, position.path) for position in neovim_reader.open_in(editor)
-            )
+            return started_here + 2 * any(path_in(root, position.path) for position in positions_in(editor))
     return started_here or int(
         any(path_in(root, str((process.folder or root) / it)) for it in process.arguments)
     )

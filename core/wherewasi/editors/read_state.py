@@ -21,7 +21,7 @@ _READ = (*readers.LIVE, *readers.FROM_FILES)
 
 _views: TimedCalls[EditorView | None] = TimedCalls()
 _searches: TimedCalls[dict[Editor, list[Process]]] = TimedCalls()
-# Somewhat longer than the rolling picture's interval, so that its reading can stand in for a late one.
+# Somewhat longer than the rolling snapshot's interval, so that its reading can stand in for a late one.
 _readings: TimedCalls[tuple[Cursor, ...]] = TimedCalls(stand_in_seconds=15)
 
 
@@ -53,16 +53,18 @@ def can_be_read(view: EditorView) -> bool:
     return bool(editor and editor.family in _READ and process and not process.has_ended)
 
 
-def _inquiries(root: Path, view: EditorView, running: dict[Editor, list[Process]]) -> list[readers.Inquiry]:
+def _inquiries(
+    root: Path, view: EditorView, running: dict[Editor, list[Process]]
+) -> list[readers.EditorQuery]:
     """The editor that was in use speaks alone while it runs, even if it has nothing to say."""
     editor = editor_named(view.editor)
     seen = Process.find(view.pid) if view.pid else None
     if editor and seen and not seen.has_ended:
         others = [each for each in running.get(editor, ()) if each.pid != seen.pid]
-        return [readers.Inquiry(root, editor, (seen, *others), True)] if editor.family in _READ else []
+        return [readers.EditorQuery(root, editor, (seen, *others), True)] if editor.family in _READ else []
     # A live answer is surer than a file.
     ranked = sorted(running, key=lambda each: (each != editor, _READ.index(each.family)))
-    return [readers.Inquiry(root, each, tuple(running[each]), False) for each in ranked]
+    return [readers.EditorQuery(root, each, tuple(running[each]), False) for each in ranked]
 
 
 def _running_editors() -> dict[Editor, list[Process]]:
@@ -73,13 +75,13 @@ def _running_editors() -> dict[Editor, list[Process]]:
     return running
 
 
-def _start(inquiry: readers.Inquiry) -> Callable[[float], tuple[Cursor, ...] | None]:
-    reader = importlib.import_module(f"{readers.__name__}.{inquiry.editor.family}")
+def _start(query: readers.EditorQuery) -> Callable[[float], tuple[Cursor, ...] | None]:
+    reader = importlib.import_module(f"{readers.__name__}.{query.editor.family}")
 
     def read() -> tuple[Cursor, ...]:
-        return cursors_in(inquiry.root, reader.read(inquiry))
+        return cursors_in(query.root, reader.read(query))
 
-    return _readings.start(inquiry.editor.name, (inquiry.root, inquiry.processes[0].pid), read)
+    return _readings.start(query.editor.name, (query.root, query.processes[0].pid), read)
 
 
 def _ask_tray(home: Home, root: Path) -> EditorView | None:

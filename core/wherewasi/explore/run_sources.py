@@ -14,7 +14,7 @@ from wherewasi.model import limits
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.findings import FAILED, OK, SKIPPED, Finding
 
-_LOOK_SECONDS = 0.05
+_POLL_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
@@ -34,17 +34,17 @@ def load_source(name: str) -> Source:
 
 def run_sources(context: ExploreContext, sources: Mapping[str, Source]) -> Iterator[Finding | Outcome]:
     """Every source ends in one outcome, also if it hangs or the run is cancelled."""
-    news: queue.SimpleQueue[Finding | Outcome] = queue.SimpleQueue()
+    results: queue.SimpleQueue[Finding | Outcome] = queue.SimpleQueue()
     if "git" not in sources:
         context.fetched.set_result(context.local)
     for name, source in sources.items():
         # A daemon, so that one which is stuck in a read cannot keep the process alive.
-        threading.Thread(target=_run, args=(context, name, source, news), name=name, daemon=True).start()
+        threading.Thread(target=_run, args=(context, name, source, results), name=name, daemon=True).start()
     running, deadline = dict.fromkeys(sources), time.monotonic() + limits.EXPLORE_SECONDS
     try:
         while running and not context.cancelled.is_set() and time.monotonic() < deadline:
             try:
-                item = news.get(timeout=_LOOK_SECONDS)
+                item = results.get(timeout=_POLL_SECONDS)
             except queue.Empty:
                 continue
             if isinstance(item, Outcome):
@@ -62,19 +62,19 @@ def run_sources(context: ExploreContext, sources: Mapping[str, Source]) -> Itera
 
 
 def _run(
-    context: ExploreContext, name: str, source: Source, news: "queue.SimpleQueue[Finding | Outcome]"
+    context: ExploreContext, name: str, source: Source, results: "queue.SimpleQueue[Finding | Outcome]"
 ) -> None:
     try:
         for finding in source.gather(context):
-            news.put(finding)
-        news.put(Outcome(name, OK))
+            results.put(finding)
+        results.put(Outcome(name, OK))
     except SkipError as reason:
-        news.put(Outcome(name, SKIPPED, str(reason)))
+        results.put(Outcome(name, SKIPPED, str(reason)))
     except WherewasiError as error:
-        news.put(
+        results.put(
             Outcome(name, FAILED, f"{error.message} {error.hint}", complete=not context.cancelled.is_set())
         )
     except Exception as error:
         # Most likely a reply in a shape that the service's documentation does not mention.
         detail = f"Its answer could not be read ({type(error).__name__}). Try again later."
-        news.put(Outcome(name, FAILED, detail, complete=False))
+        results.put(Outcome(name, FAILED, detail, complete=False))

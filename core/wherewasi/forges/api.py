@@ -10,7 +10,7 @@ from wherewasi.forges import tokens
 from wherewasi.forges.branch_location import Head
 from wherewasi.forges.context import ForgeContext
 from wherewasi.forges.hosts import Forge
-from wherewasi.forges.items import MERGED, Failure, Issue, Proposal, Remark
+from wherewasi.forges.items import MERGED, FailedCheck, Issue, Proposal, Remark
 from wherewasi.model.errors import ForbiddenError, NotFoundError, WherewasiError
 from wherewasi.model.times import read_moment
 from wherewasi.net.fetcher import Reply, checked
@@ -50,10 +50,10 @@ class Api(ABC):
         """Those made since the user left."""
 
     @abstractmethod
-    def proposal_failures(self, proposal: Proposal) -> Iterator[Failure]: ...
+    def proposal_failures(self, proposal: Proposal) -> Iterator[FailedCheck]: ...
 
     @abstractmethod
-    def branch_failures(self, head: Head) -> Iterator[Failure]: ...
+    def branch_failures(self, head: Head) -> Iterator[FailedCheck]: ...
 
     @abstractmethod
     def issue(self, project: str, number: int) -> Issue:

@@ -14,11 +14,11 @@ from wherewasi.forges.api import FULL_PAGE, Api, Query, labels, moment
 from wherewasi.forges.branch_location import Head
 from wherewasi.forges.context import ForgeContext
 from wherewasi.forges.hosts import Forge
-from wherewasi.forges.items import Failure, Issue, Proposal, Remark
+from wherewasi.forges.items import FailedCheck, Issue, Proposal, Remark
 from wherewasi.model.errors import ForbiddenError, NotFoundError
 from wherewasi.net.fetcher import Reply
 
-_VERDICTS = {"APPROVED": items.APPROVED, "CHANGES_REQUESTED": items.CHANGES_REQUESTED}
+_DECISIONS = {"APPROVED": items.APPROVED, "CHANGES_REQUESTED": items.CHANGES_REQUESTED}
 # Not `cancelled`: one failure in a matrix cancels the rest.
 _OUTCOMES = {
     "failure": "failed",
@@ -66,7 +66,7 @@ class GitHub(Api):
         submitted = {it["id"]: moment(it.get("submitted_at")) or 0 for it in reviews}
         for each in reviews:
             if each["id"] not in pending and submitted[each["id"]] >= since:
-                yield replace(_remark(each), at=submitted[each["id"]], verdict=_VERDICTS.get(each["state"]))
+                yield replace(_remark(each), at=submitted[each["id"]], decision=_DECISIONS.get(each["state"]))
         counts = self._in_full.get(proposal.url, {})
         for each in self._comments(project, path) if counts.get("review_comments") != 0 else ():
             review, remark = each.get("pull_request_review_id"), _inline_remark(each)
@@ -76,10 +76,10 @@ class GitHub(Api):
         if counts.get("comments") != 0:
             yield from self._conversation(project, proposal.number)
 
-    def proposal_failures(self, proposal: Proposal) -> Iterator[Failure]:
+    def proposal_failures(self, proposal: Proposal) -> Iterator[FailedCheck]:
         return self._failures(proposal.project, proposal.commit)
 
-    def branch_failures(self, head: Head) -> Iterator[Failure]:
+    def branch_failures(self, head: Head) -> Iterator[FailedCheck]:
         """By name, since the branch may have moved on from what was last fetched."""
         return self._failures(head.project, head.branch)
 
@@ -131,7 +131,7 @@ class GitHub(Api):
         remarks = map(_remark, self._comments(project, f"/issues/{number}"))
         return (each for each in remarks if each.at >= self._context.since)
 
-    def _failures(self, project: str, reference: str) -> Iterator[Failure]:
+    def _failures(self, project: str, reference: str) -> Iterator[FailedCheck]:
         commit = f"/commits/{quote(reference, safe='')}"
         path, query = f"{commit}/check-runs", {"filter": "latest", "per_page": "100"}
         if (reply := self._ask(project, path, query)).status == _NO_SUCH_COMMIT:
@@ -223,10 +223,10 @@ def _inline_remark(comment: Any) -> Remark:
     )
 
 
-def _failed_run(run: Any, annotations: list[str]) -> Failure:
+def _failed_run(run: Any, annotations: list[str]) -> FailedCheck:
     output = run.get("output") or {}
     parts = (output.get("title"), *annotations, output.get("summary") or output.get("text"))
-    return Failure(
+    return FailedCheck(
         run["name"],
         _OUTCOMES[run["conclusion"]],
         "\n".join(dict.fromkeys(filter(None, parts))),
@@ -235,9 +235,9 @@ def _failed_run(run: Any, annotations: list[str]) -> Failure:
     )
 
 
-def _failed_status(status: Any) -> Failure:
+def _failed_status(status: Any) -> FailedCheck:
     outcome, body = _OUTCOMES[status["state"]], status.get("description") or ""
-    return Failure(
+    return FailedCheck(
         status["context"], outcome, body, status.get("target_url"), moment(status.get("updated_at"))
     )
 

@@ -11,12 +11,12 @@ from wherewasi.forges.api import FULL_PAGE, Api, labels, moment
 from wherewasi.forges.branch_location import Head
 from wherewasi.forges.context import ForgeContext
 from wherewasi.forges.hosts import Forge
-from wherewasi.forges.items import Failure, Issue, Proposal, Remark
+from wherewasi.forges.items import FailedCheck, Issue, Proposal, Remark
 from wherewasi.model.errors import ForbiddenError, NotFoundError
 
 _STATES = {"merged": items.MERGED, "closed": items.CLOSED}
 # A review leaves no other trace among the notes than these, which GitLab writes itself.
-_VERDICTS = {"approved this merge request": items.APPROVED, "requested changes": items.CHANGES_REQUESTED}
+_DECISIONS = {"approved this merge request": items.APPROVED, "requested changes": items.CHANGES_REQUESTED}
 _BOT = re.compile(r"(?:project|group)_\d+_bot|service_account_|.*[-_]bot$", re.I)
 
 
@@ -52,12 +52,12 @@ class GitLab(Api):
         if self._token or self._seen[proposal.url].get("user_notes_count") != 0:
             yield from self._notes(proposal.project, f"/merge_requests/{proposal.number}", proposal.url)
 
-    def proposal_failures(self, proposal: Proposal) -> Iterator[Failure]:
+    def proposal_failures(self, proposal: Proposal) -> Iterator[FailedCheck]:
         if pipeline := self._seen[proposal.url].get("head_pipeline"):
             # It may have run in the fork.
             yield from self._failures(str(pipeline.get("project_id") or proposal.project), pipeline)
 
-    def branch_failures(self, head: Head) -> Iterator[Failure]:
+    def branch_failures(self, head: Head) -> Iterator[FailedCheck]:
         reply = self._ask(head.project, "/pipelines", {"ref": head.branch, "per_page": 1})
         if reply.status != 403:  # pipelines are off, or for members only
             for pipeline in self._read(head.project, reply)[:1]:
@@ -114,10 +114,10 @@ class GitLab(Api):
             for note in page:
                 if (remark := _remark(note, page_url)).at < self._context.since:
                     return
-                if remark.verdict or not note.get("system"):
+                if remark.decision or not note.get("system"):
                     yield remark
 
-    def _failures(self, project: str, pipeline: Any) -> Iterator[Failure]:
+    def _failures(self, project: str, pipeline: Any) -> Iterator[FailedCheck]:
         """A pipeline that is still running may have failed jobs already."""
         status, jobs = pipeline["status"], []
         with suppress(ForbiddenError, NotFoundError):
@@ -130,7 +130,7 @@ class GitLab(Api):
             status == "failed" and not failed
         ):  # its jobs are hidden, or a child pipeline or its file is at fault
             body, at = pipeline.get("yaml_errors") or "", moment(pipeline.get("updated_at"))
-            yield Failure("pipeline", "failed", body, pipeline.get("web_url"), at)
+            yield FailedCheck("pipeline", "failed", body, pipeline.get("web_url"), at)
 
 
 def _issue(project: str, issue: Any) -> Issue:
@@ -151,21 +151,21 @@ def _issue(project: str, issue: Any) -> Issue:
 
 def _remark(note: Any, page_url: str) -> Remark:
     author, body = (note.get("author") or {}).get("username"), note.get("body") or ""
-    verdict, position = _VERDICTS.get(body) if note.get("system") else None, note.get("position") or {}
+    decision, position = _DECISIONS.get(body) if note.get("system") else None, note.get("position") or {}
     return Remark(
         author,
-        "" if verdict else body,
+        "" if decision else body,
         f"{page_url}#note_{note['id']}",
         moment(note.get("created_at")) or 0,
         is_bot=bool(_BOT.match(author or "")),
-        verdict=verdict,
+        decision=decision,
         path=position.get("new_path") or position.get("old_path"),
         line=position.get("new_line") or position.get("old_line"),
         is_settled=bool(note.get("resolved")),
     )
 
 
-def _failed_job(job: Any) -> Failure:
+def _failed_job(job: Any) -> FailedCheck:
     facts = (("Stage", job.get("stage")), ("Reason", (job.get("failure_reason") or "").replace("_", " ")))
     body = " ".join(f"{name}: {value}." for name, value in facts if value)
-    return Failure(job["name"], "failed", body, job.get("web_url"), moment(job.get("finished_at")))
+    return FailedCheck(job["name"], "failed", body, job.get("web_url"), moment(job.get("finished_at")))

@@ -40,7 +40,7 @@ class Remark:
     url: str
     at: float
     is_bot: bool = False
-    verdict: str | None = None
+    decision: str | None = None
     path: str | None = None
     line: int | None = None
     is_settled: bool = False
@@ -48,7 +48,7 @@ class Remark:
 
 
 @dataclass(frozen=True)
-class Failure:
+class FailedCheck:
     """A check, a status or a job."""
 
     name: str

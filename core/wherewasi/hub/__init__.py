@@ -1,1 +1,1 @@
-"""The hub as an HTTP server: a thin front for the ledger."""
+"""The server for sync and teams: its rules, its database and its HTTP routes."""

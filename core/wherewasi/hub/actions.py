@@ -72,7 +72,7 @@ _Run = TypeVar("_Run", bound=Callable[[Any, Any], Answer])
 
 
 def action(run: _Run) -> _Run:
-    """Named by its function. One that takes a `Visit` needs no account."""
+    """Named by its function. One that takes an `AnonymousCall` needs no account."""
     first, request, _ = get_type_hints(run).values()
     ACTIONS[run.__name__] = Action(run, request, is_open=first is AnonymousCall)
     return run

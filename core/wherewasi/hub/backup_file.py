@@ -41,7 +41,7 @@ def write(file: IO[bytes], made_at: float, values: Iterable[object]) -> None:
     put({_CHECKSUM: digest.hexdigest()})
 
 
-class Reader:
+class BackupReader:
     """What it yields is known to be right only once it has ended."""
 
     def __init__(self, file: IO[bytes], path: Path) -> None:

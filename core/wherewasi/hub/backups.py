@@ -12,7 +12,7 @@ from typing import Any
 from sqlalchemy import Connection, Table, delete, func, insert, select
 
 from wherewasi.hub import backup_file, earlier_backup, schema
-from wherewasi.hub.backup_file import Reader
+from wherewasi.hub.backup_file import BackupReader
 from wherewasi.hub.database import Database, HubDatabase
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError
@@ -84,7 +84,7 @@ def _refuse_own_database(hub_database: HubDatabase, path: Path) -> None:
 def _check_earlier(connection: Connection, path: Path) -> None:
     try:
         with path.open("rb") as file:
-            accounts, records = earlier_backup.count_missing(connection, _batches(Reader(file, path)))
+            accounts, records = earlier_backup.count_missing(connection, _batches(BackupReader(file, path)))
     except (InvalidError, TypeError) as error:  # a row is used before the checksum has vouched for it
         raise refusal(path, "is no hub's backup, or is a damaged one") from error
     if accounts or records:
@@ -105,20 +105,20 @@ def _values(connection: Connection, counts: Counter[Table]) -> Iterator[object]:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Reader]:
+def _opened(path: Path) -> Iterator[BackupReader]:
     try:
         if path.exists() and not path.is_file():
             raise InvalidError(
                 f"{path} is not an ordinary file.", "Name one that `wherewasi hub backup` wrote."
             )
         with path.open("rb") as file:
-            yield Reader(file, path)
+            yield BackupReader(file, path)
     except OSError as error:
         kind = NotFoundError if isinstance(error, FileNotFoundError) else UnavailableError
         raise kind(f"Cannot read {path}: {error.strerror}.", "Check its name and its permissions.") from error
 
 
-def _batches(reader: Reader) -> Iterator[_Batch]:
+def _batches(reader: BackupReader) -> Iterator[_Batch]:
     table, columns, size = None, [], 0
     rows: list[dict[str, Any]] = []
     for value in reader:
@@ -142,7 +142,7 @@ def _is_full(rows: int, size: int) -> bool:
     return rows >= _BATCH_ROWS or size >= limits.SYNC_PAGE_BYTES
 
 
-def _table(reader: Reader, heading: object) -> Table:
+def _table(reader: BackupReader, heading: object) -> Table:
     for name, table in _TABLES.items():
         if heading == {"table": name, "columns": table.c.keys()}:
             return table

@@ -190,10 +190,10 @@ def _explained() -> Iterator[None]:
     except exc.IntegrityError:
         raise
     except (exc.DBAPIError, exc.TimeoutError) as error:
-        said = str(getattr(error, "orig", "every connection is busy")).strip().partition("\n")[0]
+        cause = str(getattr(error, "orig", "every connection is busy")).strip().partition("\n")[0]
         is_damaged = getattr(getattr(error, "orig", None), "sqlite_errorname", "") in _DAMAGED
         raise UnavailableError(
-            f"The hub cannot use its database: {shorten(one_line(said), 200).rstrip('.')}.",
+            f"The hub cannot use its database: {shorten(one_line(cause), 200).rstrip('.')}.",
             "The hub's operator should check the file's name. If it is right, move the file aside, "
             "and run `wherewasi hub restore`."
             if is_damaged

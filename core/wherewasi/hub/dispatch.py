@@ -67,10 +67,10 @@ def identify(hub_database: HubDatabase, token: str) -> Caller:
 
 def _run(hub_database: HubDatabase, wanted: Action, sent: Request, token: str, address: str) -> Answer:
     with hub_database.writing() if sent.writes else hub_database.reading() as connection:
-        visit = AnonymousCall(hub_database, connection, hashed(token), address, hub_database.now())
+        call = AnonymousCall(hub_database, connection, hashed(token), address, hub_database.now())
         if not wanted.is_open:
-            visit = Call(**vars(visit), caller=accounts.caller(connection, visit.token_hash))
-        answer = wanted.run(visit, sent)
+            call = Call(**vars(call), caller=accounts.caller(connection, call.token_hash))
+        answer = wanted.run(call, sent)
     if sent.frees_records:
         erasure.finish(hub_database)
     return answer
@@ -81,9 +81,9 @@ def _read(request: type[Request], fields: Any) -> Request:
         return request.model_validate(fields)
     except ValidationError as error:
         mistakes = error.errors()[:_MOST_MISTAKES]
-        said = "; ".join(
+        cause = "; ".join(
             f"{'.'.join(map(str, each['loc'])) or 'the request'}: {each['msg']}" for each in mistakes
         )
         is_newer = any(each["type"] == "extra_forbidden" for each in mistakes)
         hint = UPGRADE if is_newer else "Correct it, and try again."
-        raise InvalidError(f"{shorten(one_line(said), 500)}.", hint) from None
+        raise InvalidError(f"{shorten(one_line(cause), 500)}.", hint) from None

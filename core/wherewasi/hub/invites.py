@@ -40,14 +40,14 @@ def for_an_account(hub_database: HubDatabase, only_the_first: bool = False) -> s
     return secret
 
 
-def find(visit: AnonymousCall, digest: str) -> Row[*tuple[Any, ...]]:
-    recent = (guesses.c.address == visit.address, guesses.c.at > visit.now - limits.GUESS_SECONDS)
-    if (visit.connection.scalar(select(func.count()).where(*recent)) or 0) >= limits.GUESSES:
+def find(call: AnonymousCall, digest: str) -> Row[*tuple[Any, ...]]:
+    recent = (guesses.c.address == call.address, guesses.c.at > call.now - limits.GUESS_SECONDS)
+    if (call.connection.scalar(select(func.count()).where(*recent)) or 0) >= limits.GUESSES:
         raise UnavailableError(
             "Too many wrong codes have come from this address.", f"Wait {duration(limits.GUESS_SECONDS)}."
         ).because(TOO_MANY)
-    found = visit.connection.execute(select(invites).filter_by(hash=digest)).first()
-    if found is None or (found.expires_at is not None and found.expires_at <= visit.now):
+    found = call.connection.execute(select(invites).filter_by(hash=digest)).first()
+    if found is None or (found.expires_at is not None and found.expires_at <= call.now):
         raise _unusable()
     return found
 

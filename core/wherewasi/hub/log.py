@@ -62,17 +62,17 @@ def append(connection: Connection, space_id: str, head: int, offered: Sequence[R
     """Under the lock. What is here already is left out. Returns the new head, and its position."""
     space = {"space": space_id}
     known = set(connection.scalars(_KNOWN, space | {"among": [each.id for each in offered]}))
-    if not (news := list({each.id: each for each in offered if each.id not in known}.values())):
+    if not (unseen := list({each.id: each for each in offered if each.id not in known}.values())):
         return head, position(connection, space_id, head)
     mark = secrets.token_hex(6)
     rows = [
         vars(each) | {"space_id": space_id, "number": number, "mark": mark, "size": len(each.payload)}
-        for number, each in enumerate(news, head + 1)
+        for number, each in enumerate(unseen, head + 1)
     ]
     connection.execute(insert(records), rows)
     # Also for what comes after its tombstone, from a machine that had not heard.
-    _erase(connection, space_id, [each.entry for each in news])
-    connection.execute(update(spaces).filter_by(id=space_id).values(head=(head := head + len(news))))
+    _erase(connection, space_id, [each.entry for each in unseen])
+    connection.execute(update(spaces).filter_by(id=space_id).values(head=(head := head + len(unseen))))
     return head, f"{head}.{mark}"
 
 

@@ -6,10 +6,9 @@ from typing import Annotated
 from pydantic import Field
 from sqlalchemy import Connection, exists, insert, select, update
 
-from wherewasi.hub import accounts, invites, log, membership
+from wherewasi.hub import accounts, invites, log, membership, schema
 from wherewasi.hub.actions import Answer, Call, Hash, Id, Question, Request, Sealed, action
 from wherewasi.hub.erasure import erase_journal
-from wherewasi.hub.schema import invites as invite_rows
 from wherewasi.hub.schema import machines, spaces
 from wherewasi.hub.team_log import TeamLog
 from wherewasi.model import limits
@@ -126,7 +125,7 @@ def _live(connection: Connection, account_id: str) -> set[str]:
 
 
 def _has_recovery(connection: Connection, account_id: str) -> bool:
-    wanted = exists().where(invite_rows.c.space_id == account_id, invite_rows.c.kind == RECOVERY)
+    wanted = exists().where(schema.invites.c.space_id == account_id, schema.invites.c.kind == RECOVERY)
     return bool(connection.scalar(select(wanted)))
 
 

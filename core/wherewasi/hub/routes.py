@@ -1,4 +1,4 @@
-"""The hub's routes: its health, and a POST for each of the ledger's actions."""
+"""The hub's routes: its health, and a POST for each action."""
 
 import json
 from collections.abc import Callable

@@ -66,7 +66,7 @@ def sync(call: Call, sent: Exchange) -> Answer:
     teams: dict[str, Answer] = {team_id: {"state": REWOUND} for team_id in sent.teams}
     for team_id, head, role in call.connection.execute(_TEAMS, {"account": call.caller.account_id}).all():
         if role:
-            teams[team_id] = _news(call, team_id, head, sent.teams.get(team_id, Bookmark()))
+            teams[team_id] = _next_page(call, team_id, head, sent.teams.get(team_id, Bookmark()))
         elif team_id in teams:
             teams[team_id] = {"state": REMOVED}
     return {"name": call.caller.name, "personal": personal, "teams": teams}
@@ -88,15 +88,15 @@ def _personal(call: Call, sent: Personal) -> Answer:
     head, key_id = connection.execute(_OWN, {"account": space_id}).one()
     if key_id != sent.key_id:
         return {"state": REKEYED}
-    news = _news(call, space_id, head, sent)
-    if news["state"] == OK and sent.records:
+    page = _next_page(call, space_id, head, sent)
+    if page["state"] == OK and sent.records:
         _, stored = log.append(connection, space_id, head, [log.Record(**vars(it)) for it in sent.records])
         # One who has read everything else need not read their own back.
-        news |= {"acknowledged": stored} | ({} if news["more"] else {"cursor": stored})
-    return news
+        page |= {"acknowledged": stored} | ({} if page["more"] else {"cursor": stored})
+    return page
 
 
-def _news(call: Call, space_id: str, head: int, mark: Bookmark) -> Answer:
+def _next_page(call: Call, space_id: str, head: int, mark: Bookmark) -> Answer:
     if not log.has_all(call.connection, space_id, [mark.cursor, *mark.acknowledged]):
         return {"state": REWOUND}
     return {"state": OK} | log.page(call.connection, space_id, mark.cursor, head)

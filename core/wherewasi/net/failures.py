@@ -18,7 +18,7 @@ _QUOTED_CHARS = 200
 
 
 @dataclass(frozen=True)
-class Reply:
+class ServiceReply:
     status: int
     body: bytes
     retry_after: float | None
@@ -32,7 +32,7 @@ class Reply:
         return self.status in (408, 409, 429, 500, 502, 503, 504, 529) and not self.is_out_of_credit
 
 
-def refusal(service: Service, path: str, reply: Reply) -> WherewasiError:
+def refusal(service: Service, path: str, reply: ServiceReply) -> WherewasiError:
     who, section, status = service.label, service.section, reply.status
     if status in (401, 403):
         # Not quoted: servers repeat part of the key.
@@ -45,8 +45,8 @@ def refusal(service: Service, path: str, reply: Reply) -> WherewasiError:
             f"{who} redirects to another address (HTTP {status}), which is not followed.",
             f"Set `{section}.url` to the final address.",
         )
-    said = _explanation(service, reply)
-    detail = f"HTTP {status}: {said}" if said else f"HTTP {status}"
+    cause = _explanation(service, reply)
+    detail = f"HTTP {status}: {cause}" if cause else f"HTTP {status}"
     if status == 404:
         hint = f"Check `{section}.model` and `{section}.url`"
         is_ollama = path.startswith("/api/")
@@ -91,7 +91,7 @@ def garbled(service: Service, fault: str) -> WherewasiError:
     )
 
 
-def _explanation(service: Service, reply: Reply) -> str:
+def _explanation(service: Service, reply: ServiceReply) -> str:
     """OpenAI sends `{error: {message}}`, and Ollama `{error}`."""
     try:
         error = json.loads(reply.body)["error"]

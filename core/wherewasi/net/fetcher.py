@@ -106,7 +106,7 @@ class Fetcher:
         return self._exchange(endpoint, method, _joined(endpoint, path, query), body, limits.API_REPLY_BYTES)
 
     def link(self, address: str, follow: bool = True) -> Reply:
-        """A link from a note or a page, whatever its status. `web_pages.Reader` adds robots.txt to this."""
+        """Fetch a link from a note or a page, whatever its status. `PageReader` adds robots.txt to this."""
         return self._exchange(None, "GET", allowed_addresses.parse(address), None, limits.PAGE_BYTES, follow)
 
     def hold_back(self, endpoint: Endpoint, seconds: float) -> None:

@@ -10,7 +10,7 @@ import httpx
 from wherewasi.model import limits
 from wherewasi.net import failures
 from wherewasi.net.client import DROPPED, OverLimitError, new_client, read_capped
-from wherewasi.net.failures import Reply
+from wherewasi.net.failures import ServiceReply
 from wherewasi.net.service import Service
 from wherewasi.system.deadlines import within
 
@@ -40,7 +40,9 @@ def post_json(service: Service, path: str, body: object, *, seconds: float, retr
         raise failures.garbled(service, "is not JSON") from None
 
 
-def _post_with_retries(service: Service, path: str, content: bytes, deadline: float, retries: int) -> Reply:
+def _post_with_retries(
+    service: Service, path: str, content: bytes, deadline: float, retries: int
+) -> ServiceReply:
     headers = {"Content-Type": "application/json"}
     if service.key:
         headers["Authorization"] = f"Bearer {service.key}"
@@ -69,12 +71,12 @@ def client_for(service: Service, headers: dict[str, str]) -> httpx.Client:
         raise failures.bad_environment(service) from None
 
 
-def _post(client: httpx.Client, service: Service, path: str, content: bytes, deadline: float) -> Reply:
+def _post(client: httpx.Client, service: Service, path: str, content: bytes, deadline: float) -> ServiceReply:
     if (left := deadline - time.monotonic()) <= 0:
         raise TimeoutError
     with client.stream("POST", service.url + path, content=content, timeout=left) as response:
         body = read_capped(response, limits.SERVICE_REPLY_BYTES, deadline)
-    return Reply(response.status_code, body, retry_after(response.headers.get("Retry-After", "")))
+    return ServiceReply(response.status_code, body, retry_after(response.headers.get("Retry-After", "")))
 
 
 def retry_after(header: str) -> float | None:

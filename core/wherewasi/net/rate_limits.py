@@ -70,7 +70,8 @@ class RateLimiter:
 
 def _bucket(url: httpx.URL) -> str:
     """GitHub counts searches apart from the rest."""
-    return f"pause {url.netloc.decode()}{' search' * url.path.endswith('/search/issues')}"
+    key = f"pause {url.netloc.decode()}"
+    return f"{key} search" if url.path.endswith("/search/issues") else key
 
 
 def _limited(url: httpx.URL, seconds: float) -> RateLimitError:

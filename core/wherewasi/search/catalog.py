@@ -23,7 +23,7 @@ Scores = NDArray[np.float32]
 
 # Entries this close together, in one project and on one branch, were written in one sitting.
 _SITTING_GAP_SECONDS = 30 * MINUTE
-# Small enough that a lot stays in the processor's cache while it is widened to floats.
+# Small enough that a batch stays in the processor's cache while it is widened to floats.
 _SCANNED_AT_ONCE = 512
 
 
@@ -127,8 +127,8 @@ class Catalog:
         wanted = np.flatnonzero(scope[self._owners])
         if len(wanted) > count / 2:
             for start in range(0, count, _SCANNED_AT_ONCE):
-                lot = slice(start, min(start + _SCANNED_AT_ONCE, count))
-                each[lot] = self._matrix[lot].astype(np.float32) @ question
+                batch = slice(start, min(start + _SCANNED_AT_ONCE, count))
+                each[batch] = self._matrix[batch].astype(np.float32) @ question
         else:
             for start in range(0, len(wanted), _SCANNED_AT_ONCE):
                 rows = wanted[start : start + _SCANNED_AT_ONCE]

@@ -23,7 +23,6 @@ def chosen_model(settings: Settings, space: Space | None) -> ModelSettings | Non
 
 def use_command(choice: ModelSettings | Space) -> str:
     usual = providers.resolved(ModelSettings(choice.provider))
-    model = f" --model {choice.model}" * (choice.model != usual.model)
-    return f"wherewasi embeddings use {choice.provider}{model}" + f" --url {choice.url}" * (
-        choice.url != usual.url
-    )
+    model = f" --model {choice.model}" if choice.model != usual.model else ""
+    url = f" --url {choice.url}" if choice.url != usual.url else ""
+    return f"wherewasi embeddings use {choice.provider}{model}{url}"

@@ -85,10 +85,10 @@ def _window(part: Part, matches: Sequence[Matched]) -> Passage:
         )
         lead = max(first[0] - _LEAD_CHARS, 0)
         start = lead and (text.find(" ", lead, first[0]) + 1 or lead)
-    opening, end = "…" * bool(start), start + _SHOWN_CHARS
+    opening, end = ("…" if start else ""), start + _SHOWN_CHARS
     shift = len(opening) - start
     shown = tuple((left + shift, right + shift) for left, right in spans if start <= left and right <= end)
-    return Passage(part.label, opening + text[start:end] + "…" * (end < len(text)), shown)
+    return Passage(part.label, opening + text[start:end] + ("…" if end < len(text) else ""), shown)
 
 
 def _spans(text: str, matches: Sequence[Matched]) -> Iterator[tuple[int, int]]:

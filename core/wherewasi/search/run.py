@@ -8,8 +8,7 @@ from sqlalchemy import Connection
 from wherewasi.model.coverage import GAP, RICH, SPARSE, Coverage
 from wherewasi.model.search_results import Filters, Results
 from wherewasi.model.text import counted
-from wherewasi.search import coverage as search_coverage
-from wherewasi.search import hits, vector_space
+from wherewasi.search import coverage, hits, vector_space
 from wherewasi.search.authors import with_authors
 from wherewasi.search.catalog import Catalog, Mask, Scores
 from wherewasi.search.filters import scope_of
@@ -62,11 +61,11 @@ def _find(connection: Connection, catalog: Catalog, search: Search) -> Results:
         chosen = [replace(it, cosine=float(best[it.place])) for it in chosen]
     found = hits.describe(connection, catalog, chosen, keywords.matches, each, search.filters.as_of)
     score, unmatched = (
-        search_coverage.measure(keywords, relatedness, int(scope.sum())),
-        search_coverage.unmatched(keywords),
+        coverage.measure(keywords, relatedness, int(scope.sum())),
+        coverage.unmatched(keywords),
     )
     return Results(
-        tuple(found), search_coverage.judge(score, unmatched), score, unmatched, by_meaning=meant is not None
+        tuple(found), coverage.judge(score, unmatched), score, unmatched, by_meaning=meant is not None
     )
 
 
@@ -76,7 +75,7 @@ def _list(
     """No question gets the newest. A time alone gets what happened then, and what has those words."""
     places, period = np.flatnonzero(scope), search.query.period
     scores = 1 / (1 + np.log1p(np.abs(search.now - catalog.at[places])))
-    coverage, score = Coverage(GAP, ("nothing was asked, so these are the newest entries",)), 0.0
+    trust, score = Coverage(GAP, ("nothing was asked, so these are the newest entries",)), 0.0
     if period:
         then, typed = nearness(period, catalog, places) == 1, catalog.likeness[places] == 0
         literal = keywords.covered[places] > _WHOLLY
@@ -85,7 +84,9 @@ def _list(
         is_rich = (then & typed).any() or (literal.any() and not period.relative)
         name, score = (RICH, 1) if is_rich else (SPARSE, 0.5) if len(places) else (GAP, 0)
         reasons = [f"{counted(int(then.sum()), 'entry', 'entries')} from then"]
-        coverage = Coverage(name, (*reasons, *[f"{literal.sum():,} with those words"] * bool(literal.any())))
+        if literal.any():
+            reasons.append(f"{literal.sum():,} with those words")
+        trust = Coverage(name, tuple(reasons))
     chosen = hits.choose(catalog, Ranked(places, scores, np.zeros(len(places))), search.limit)
     found = hits.describe(connection, catalog, chosen, keywords.matches, None, search.filters.as_of)
-    return Results(tuple(found), coverage, score)
+    return Results(tuple(found), trust, score)

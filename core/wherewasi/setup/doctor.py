@@ -115,7 +115,8 @@ def _explore(engine: Engine) -> Iterator[Check]:
         )
         yield Check("explore", False, detail)
     else:
-        waits = " Web search waits for your yes." * ("web" in settings.sources and not settings.web_consent)
+        needs_consent = "web" in settings.sources and not settings.web_consent
+        waits = " Web search waits for your yes." if needs_consent else ""
         yield Check("explore", True, f"Sources: {', '.join(settings.sources) or 'none'}.{waits}")
 
 
@@ -176,8 +177,8 @@ def _hubs(engine: Engine) -> Iterator[Check]:
 
     for each in hub_statuses(engine):
         fault = fault_of(engine, known_hubs.choose(engine.home, each.url))
-        said = f" {fault.message} {fault.hint}" if fault else ""
-        yield Check("hub", not fault, each.sentence(engine.now()) + said)
+        problem = f" {fault.message} {fault.hint}" if fault else ""
+        yield Check("hub", not fault, each.sentence(engine.now()) + problem)
 
 
 def _tray(engine: Engine) -> Iterator[Check]:

@@ -161,8 +161,8 @@ def _run(editor: Changed, *arguments: str, folder: str | None = None) -> str:
     except (OSError, subprocess.TimeoutExpired) as error:
         raise UnavailableError(f"{editor.editor} did not answer: {error}.", remedy) from error
     if done.returncode:
-        said = shorten(one_line((done.stderr or done.stdout).strip()), 300)
-        raise UnavailableError(f"{editor.editor} refused: {said or done.returncode}", remedy)
+        cause = shorten(one_line((done.stderr or done.stdout).strip()), 300)
+        raise UnavailableError(f"{editor.editor} refused: {cause or done.returncode}", remedy)
     return done.stdout
 
 

@@ -71,7 +71,7 @@ def _put_line(file: Path, line: str) -> bool:
     if line and line in old:
         return False
     rest = _OUR_LINE.sub("", old)
-    new = rest + "\n" * bool(line and rest and not rest.endswith("\n")) + line
+    new = rest + ("\n" if line and rest and not rest.endswith("\n") else "") + line
     if new != old:
         file.parent.mkdir(parents=True, exist_ok=True)
         write_script(file, new, file.stat().st_mode if file.exists() else 0o644)

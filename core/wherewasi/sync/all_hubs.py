@@ -49,8 +49,8 @@ def sync_each(
     counts, faults = Counter[str](), {}
     for hub in joined:
         try:
-            with alone(engine, hub) as link:
-                counts += run(link, True, progress)
+            with alone(engine, hub) as client:
+                counts += run(client, True, progress)
         except WherewasiError as error:
             faults[hub.url] = error
     erasure.finish(engine.store)
@@ -60,8 +60,8 @@ def sync_each(
 def fault_of(engine: Engine, hub: KnownHub) -> WherewasiError | None:
     """Why the hub would not take a sync now, or give the journal back. It is sent nothing of that."""
     try:
-        with hub_client.opened(engine, hub) as link:
-            has_recovery = link.call("list_machines")["has_recovery"]
+        with hub_client.opened(engine, hub) as client:
+            has_recovery = client.call("list_machines")["has_recovery"]
     except WherewasiError as error:
         return error
     if hub.ring and not has_recovery:
@@ -74,9 +74,9 @@ def alone(engine: Engine, hub: KnownHub) -> Iterator[HubClient]:
     """For whatever moves the journal's bookmark or its key."""
     with (
         one_at_a_time(engine),
-        hub_client.opened(engine, known_hubs.with_id(engine.home, hub.id) or hub) as link,
+        hub_client.opened(engine, known_hubs.with_id(engine.home, hub.id) or hub) as client,
     ):
-        yield link
+        yield client
 
 
 @contextmanager

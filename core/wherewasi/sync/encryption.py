@@ -99,8 +99,11 @@ class Identity:
         """Under which the ring is kept on this machine's disk."""
         return Ring((derived(self.seed, "safe"),))
 
-    def card(self, ring: Ring, name: str) -> str:
-        """Sealed, so that the hub cannot slip in a machine of its own to be given the next key."""
+    def profile(self, ring: Ring, name: str) -> str:
+        """Return this machine's name and public key, sealed. The protocol calls it "card".
+
+        The seal keeps the hub from slipping in a machine of its own to be given the next key.
+        """
         fields = {"name": name, "public_key": to_text(bytes(self._private.public_key))}
         return ring.seal(json.dumps(fields).encode(), f"card {self.machine_id}")
 
@@ -114,15 +117,15 @@ class Identity:
         return PrivateKey.from_seed(derived(self.seed, "private key"))
 
 
-def read_card(ring: Ring, machine_id: str, card: str | None) -> dict[str, str]:
+def read_profile(ring: Ring, machine_id: str, profile: str | None) -> dict[str, str]:
     """Empty for one that none of the user's machines wrote."""
-    return dict(json.loads(ring.open(card or "", f"card {machine_id}") or "{}"))
+    return dict(json.loads(ring.open(profile or "", f"card {machine_id}") or "{}"))
 
 
-def vouched(ring: Ring, cards: Mapping[str, str | None]) -> dict[str, str]:
-    """Public keys by machine. A card under an earlier key may be the work of one that was put out."""
+def vouched(ring: Ring, profiles: Mapping[str, str | None]) -> dict[str, str]:
+    """Public keys by machine. A profile under an earlier key may come from a machine since unlinked."""
     newest = Ring(ring.keys[-1:])
-    read = {machine_id: read_card(newest, machine_id, card) for machine_id, card in cards.items()}
+    read = {machine_id: read_profile(newest, machine_id, profile) for machine_id, profile in profiles.items()}
     return {machine_id: it["public_key"] for machine_id, it in read.items() if it} | {**ring.public_keys}
 
 

@@ -1,4 +1,4 @@
-"""A line to one hub, as this machine. A team with no hub has the same line, to a ledger here."""
+"""This machine's client of one hub. A team with no hub has the same client, of a hub database kept here."""
 
 import secrets
 import socket
@@ -14,7 +14,7 @@ from wherewasi.sync import known_hubs
 from wherewasi.sync.encryption import Identity, Ring, new_key
 from wherewasi.sync.known_hubs import KnownHub
 
-# The file's permissions are all that guards a ledger here.
+# The file's permissions are all that guards a hub database kept here.
 _AT_HOME = Identity(bytes(32))
 _LINK_AGAIN = "Run `wherewasi hub leave --force`, and join again with a link or recovery code."
 
@@ -40,12 +40,12 @@ class HubClient:
                 raise
         # The hub has been restored to a time before this machine joined.
         self.transport.send(
-            "readmit", {**self.hub.receipt, "card": self.card(self.ring) if self.hub.ring else None}
+            "readmit", {**self.hub.receipt, "card": self.profile(self.ring) if self.hub.ring else None}
         )
         return self.transport.send(action, fields)
 
-    def card(self, ring: Ring) -> str:
-        return self.identity.card(ring, socket.gethostname())
+    def profile(self, ring: Ring) -> str:
+        return self.identity.profile(ring, socket.gethostname())
 
     @property
     def ring(self) -> Ring:

@@ -45,8 +45,10 @@ def at_home(engine: Engine, name: str | None = None) -> KnownHub:
     """The stand-in for a hub that keeps teams on this machine."""
     if (hub := known_hubs.with_id(engine.home, HERE)) and hub.receipt:
         return hub
-    with hub_client.opened(engine, KnownHub(HERE, "")) as link:
-        receipt = link.call("join", machine_id=link.identity.machine_id, name=name or usual_name())["receipt"]
+    with hub_client.opened(engine, KnownHub(HERE, "")) as client:
+        receipt = client.call("join", machine_id=client.identity.machine_id, name=name or usual_name())[
+            "receipt"
+        ]
     return known_hubs.add(engine.home, KnownHub(HERE, "", receipt=receipt, name=receipt["name"]))
 
 
@@ -55,10 +57,10 @@ def move(engine: Engine, wanted: str | None, url: str, allow_http: bool, unpin: 
     hub, url = known_hubs.choose(engine.home, wanted), checked_url(url, allow_http)
     with hub_client.opened(
         engine, replace(hub, url=url, fingerprint="" if unpin else hub.fingerprint)
-    ) as link:
-        link.call("list_machines")
-        link.keep(url=url, fingerprint=link.hub.fingerprint)
-        return link.hub
+    ) as client:
+        client.call("list_machines")
+        client.keep(url=url, fingerprint=client.hub.fingerprint)
+        return client.hub
 
 
 def leave(engine: Engine, wanted: str | None, force: bool = False) -> KnownHub:
@@ -66,8 +68,8 @@ def leave(engine: Engine, wanted: str | None, force: bool = False) -> KnownHub:
     hub = known_hubs.choose(engine.home, wanted)
     try:
         if not force:
-            with alone(engine, hub) as link:
-                link.call("close_account")
+            with alone(engine, hub) as client:
+                client.call("close_account")
     except WherewasiError as error:
         if error.reason != REVOKED:
             raise
@@ -78,9 +80,9 @@ def leave(engine: Engine, wanted: str | None, force: bool = False) -> KnownHub:
 
 def set_name(engine: Engine, wanted: str | None, name: str) -> dict[str, str]:
     hub = at_home(engine) if wanted == HERE else known_hubs.choose(engine.home, wanted)
-    with hub_client.opened(engine, hub) as link:
-        answer = link.call("set_name", name=person_name(name))
-        run(link, with_journal=False)
+    with hub_client.opened(engine, hub) as client:
+        answer = client.call("set_name", name=person_name(name))
+        run(client, with_journal=False)
     return answer
 
 
@@ -134,18 +136,20 @@ def _remembered(engine: Engine, code: Code, allow_http: bool) -> KnownHub:
 
 def _enter(engine: Engine, hub: KnownHub, code: Code, name: str | None) -> Joined:
     key = Ring((to_bytes(code.key),)) if code.is_personal else None
-    with hub_client.opened(engine, hub) as link:
+    with hub_client.opened(engine, hub) as client:
         if hub.receipt:  # after a restore, this brings the account back before the code makes another
-            link.call("list_machines")
-        answer = link.call(
+            client.call("list_machines")
+        answer = client.call(
             "join",
             secret=code.secret,
-            machine_id=link.identity.machine_id,
+            machine_id=client.identity.machine_id,
             name=usual_name() if name is None else name,
-            card=key and link.card(key),
+            card=key and client.profile(key),
         )
-        link.keep(receipt=answer["receipt"], name=answer["receipt"]["name"])
+        client.keep(receipt=answer["receipt"], name=answer["receipt"]["name"])
         if key:
-            key_rotation.agree(link, key)
-        run(link, with_journal=False)
-        return Joined(hub.url, link.hub.name, link.hub.teams.get(answer["team_id"]), bool(link.hub.ring))
+            key_rotation.agree(client, key)
+        run(client, with_journal=False)
+        return Joined(
+            hub.url, client.hub.name, client.hub.teams.get(answer["team_id"]), bool(client.hub.ring)
+        )

@@ -1,4 +1,4 @@
-"""Teams with no hub: the same rules, on a ledger in the data folder."""
+"""Teams with no hub: the same rules, on a hub database in the data folder."""
 
 from typing import Any
 

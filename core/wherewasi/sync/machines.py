@@ -8,7 +8,7 @@ from wherewasi.model.hub_protocol import LINK, RECOVERY, Code, hashed, to_text
 from wherewasi.model.text import one_line, shorten
 from wherewasi.sync import join_hub, key_rotation, known_hubs
 from wherewasi.sync.all_hubs import alone
-from wherewasi.sync.encryption import Ring, new_key, read_card
+from wherewasi.sync.encryption import Ring, new_key, read_profile
 from wherewasi.sync.hub_client import HubClient, new_secret
 from wherewasi.sync.known_hubs import KnownHub
 from wherewasi.sync.run import run
@@ -42,37 +42,37 @@ def link_code(engine: Engine, wanted: str | None = None) -> Codes:
         raise InvalidError(
             f"Your journal syncs through {own.url} already.", "Run `wherewasi hub unlink` first."
         )
-    with alone(engine, hub) as link:
-        if not link.hub.ring:
-            link.keep_ring(Ring((new_key(),)))
-        ring = key_rotation.agree(link, link.ring)
-        code = _offer(link, ring, LINK)
+    with alone(engine, hub) as client:
+        if not client.hub.ring:
+            client.keep_ring(Ring((new_key(),)))
+        ring = key_rotation.agree(client, client.ring)
+        code = _offer(client, ring, LINK)
         return Codes(
-            code, None if link.call("list_machines")["has_recovery"] else _offer(link, ring, RECOVERY)
+            code, None if client.call("list_machines")["has_recovery"] else _offer(client, ring, RECOVERY)
         )
 
 
 def recovery_code(engine: Engine) -> str:
     """The one before it ends."""
-    with alone(engine, _personal(engine)) as link:
-        return _offer(link, key_rotation.agree(link, link.ring), RECOVERY)
+    with alone(engine, _personal(engine)) as client:
+        return _offer(client, key_rotation.agree(client, client.ring), RECOVERY)
 
 
 def machines(engine: Engine) -> list[Machine]:
-    with alone(engine, _personal(engine)) as link:
-        return _machines(link)
+    with alone(engine, _personal(engine)) as client:
+        return _machines(client)
 
 
 def unlink(engine: Engine, wanted: str | None) -> Unlinked:
     """This one, unless another is named. It keeps what it has, and can read nothing that is written later."""
-    with alone(engine, _personal(engine)) as link:
-        machine, secret = _only(_machines(link), wanted), new_secret()
+    with alone(engine, _personal(engine)) as client:
+        machine, secret = _only(_machines(client), wanted), new_secret()
         if machine.is_this:
-            run(link, with_journal=True)
-        ring = key_rotation.agree(link, link.ring, [machine.id], secret)
+            run(client, with_journal=True)
+        ring = key_rotation.agree(client, client.ring, [machine.id], secret)
         if machine.is_this:
-            join_hub.forget(engine, link.hub)
-        return Unlinked(machine, _code(link.hub, ring, RECOVERY, secret))
+            join_hub.forget(engine, client.hub)
+        return Unlinked(machine, _code(client.hub, ring, RECOVERY, secret))
 
 
 def _personal(engine: Engine) -> KnownHub:
@@ -81,16 +81,16 @@ def _personal(engine: Engine) -> KnownHub:
     return hub
 
 
-def _machines(link: HubClient) -> list[Machine]:
-    ring, own = key_rotation.agree(link, link.ring), link.identity.machine_id
+def _machines(client: HubClient) -> list[Machine]:
+    ring, own = key_rotation.agree(client, client.ring), client.identity.machine_id
     return [
         Machine(
             it["id"],
-            read_card(ring, it["id"], it["card"]).get("name", "unknown"),
+            read_profile(ring, it["id"], it["card"]).get("name", "unknown"),
             it["created_at"],
             it["id"] == own,
         )
-        for it in link.call("list_machines")["machines"]
+        for it in client.call("list_machines")["machines"]
     ]
 
 
@@ -105,11 +105,11 @@ def _only(known: list[Machine], wanted: str | None) -> Machine:
     return found[0]
 
 
-def _offer(link: HubClient, ring: Ring, kind: str) -> str:
-    link.call(
+def _offer(client: HubClient, ring: Ring, kind: str) -> str:
+    client.call(
         "offer_link", key_id=ring.key_id, hash=hashed(secret := new_secret()), recovery=kind == RECOVERY
     )
-    return _code(link.hub, ring, kind, secret)
+    return _code(client.hub, ring, kind, secret)
 
 
 def _code(hub: KnownHub, ring: Ring, kind: str, secret: str) -> str:

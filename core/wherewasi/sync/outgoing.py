@@ -22,7 +22,7 @@ TOO_LARGE = "The whole note was too large to sync."
 
 
 @dataclass
-class Page:
+class OutgoingPage:
     records: list[dict[str, Any]] = field(default_factory=list)
     places: dict[str, PlaceState] = field(default_factory=dict)
     until: int = 0
@@ -39,8 +39,8 @@ class Page:
         self.size += len(record["payload"])
 
 
-def next_page(connection: Connection, ring: Ring, with_diffs: bool) -> Page:
-    page = Page()
+def next_page(connection: Connection, ring: Ring, with_diffs: bool) -> OutgoingPage:
+    page = OutgoingPage()
     for change in _while_room(page, projects_and_branches.changes(connection)):
         name = ring.tag(f"place {change.key} {change.state.sent} {change.state.changes}").hex()
         page.add(
@@ -60,7 +60,7 @@ def next_page(connection: Connection, ring: Ring, with_diffs: bool) -> Page:
     return page
 
 
-def _while_room(page: Page, offered: list[Any]) -> Iterator[Any]:
+def _while_room(page: OutgoingPage, offered: list[Any]) -> Iterator[Any]:
     for each in offered:
         if page.is_full:
             return

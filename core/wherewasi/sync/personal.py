@@ -14,9 +14,9 @@ from wherewasi.sync.hub_client import HubClient
 class PersonalSync:
     """One at a time for a journal. Each step is one transaction, so a killed one is only repeated."""
 
-    def __init__(self, link: HubClient) -> None:
-        self._link, self._engine, self._ring = link, link.engine, link.ring
-        self._page = outgoing.Page()
+    def __init__(self, client: HubClient) -> None:
+        self._client, self._engine, self._ring = client, client.engine, client.ring
+        self._page = outgoing.OutgoingPage()
         self._is_behind = False
         self.counts = Counter[str]()
         with self._engine.store.reading() as connection:
@@ -35,9 +35,9 @@ class PersonalSync:
 
     def take(self, answer: dict[str, Any]) -> bool:
         """Whether there is more to do."""
-        page, self._page = self._page, outgoing.Page()
+        page, self._page = self._page, outgoing.OutgoingPage()
         if answer["state"] == REKEYED:
-            self._ring = key_rotation.agree(self._link, self._ring)
+            self._ring = key_rotation.agree(self._client, self._ring)
             return True
         if answer["state"] == REWOUND:
             self._start_over()

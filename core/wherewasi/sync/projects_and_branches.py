@@ -19,25 +19,25 @@ from wherewasi.transfer.export_writer import project_records
 
 
 @dataclass(frozen=True)
-class Change:
+class ProjectChange:
     key: str
     state: PlaceState
     """What to remember once the hub has it."""
     content: dict[str, Any]
 
 
-def changes(connection: Connection) -> list[Change]:
+def changes(connection: Connection) -> list[ProjectChange]:
     """Projects first, since branches name them."""
     known, found = outbox.places(connection), []
     for content in _bundles(connection):
         before, digest = known.get(content["key"], PlaceState()), _digest(content)
         if digest != (before.heard or before.sent):
-            found.append(Change(content["key"], PlaceState(digest, None, before.changes + 1), content))
+            found.append(ProjectChange(content["key"], PlaceState(digest, None, before.changes + 1), content))
     return found
 
 
 def take_in(connection: Connection, bundles: list[dict[str, Any]], now: float) -> None:
-    """By the rules of an import: what this machine's git has shown counts for more than news."""
+    """By the rules of an import: what this machine's git has shown counts for more than what arrives."""
     known = outbox.places(connection) if bundles else {}
     for content in bundles:
         archive = Archive(
@@ -60,20 +60,20 @@ def take_in(connection: Connection, bundles: list[dict[str, Any]], now: float) -
 
 
 def _bundles(connection: Connection) -> Iterator[dict[str, Any]]:
-    """Each has all that it was joined to. Lives of one name go together, which says that they are two."""
+    """Each has all that it was joined to. Branches of one name go together, which says that they are two."""
     projects = defaultdict(list)
     for record in project_records(connection, read_all.project_ids(connection, None)):
         projects[record.merged_into or record.id].append(asdict(record))
     for project_id, records in projects.items():
         yield {"key": project_id, "projects": records}
     for project_id in projects:
-        lives, namesakes = (
+        by_id, namesakes = (
             {it.id: it for it in branches.branches_in(connection, project_id)},
             defaultdict(list),
         )
-        for life in lives.values():
-            joint = lives.get(life.merged_into or life.id, life)
-            namesakes[joint.name or joint.id].append(vars(life))
+        for branch in by_id.values():
+            joint = by_id.get(branch.merged_into or branch.id, branch)
+            namesakes[joint.name or joint.id].append(vars(branch))
         for name, records in namesakes.items():
             yield {"key": _digest([project_id, name]), "branches": records}
 

@@ -20,12 +20,12 @@ Progress = Callable[[str, int, int], None]
 _MOST_RESTARTS = 8
 
 
-def run(link: HubClient, with_journal: bool, progress: Progress = lambda *_: None) -> Counter[str]:
-    personal = PersonalSync(link) if with_journal and link.hub.ring else None
+def run(client: HubClient, with_journal: bool, progress: Progress = lambda *_: None) -> Counter[str]:
+    personal = PersonalSync(client) if with_journal and client.hub.ring else None
     with ExitStack() as stack:
-        teams, goes_on, restarts = _Teams(link, stack), True, 0
+        teams, goes_on, restarts = _Teams(client, stack), True, 0
         while goes_on:
-            answer = link.call("sync", personal=personal and personal.request(), teams=teams.request())
+            answer = client.call("sync", personal=personal and personal.request(), teams=teams.request())
             parts = filter(None, (answer["personal"], *answer["teams"].values()))
             if (restarts := restarts + any(each["state"] != OK for each in parts)) > _MOST_RESTARTS:
                 raise UnavailableError("The hub keeps losing what it is sent.", "Tell its operator.")
@@ -37,18 +37,18 @@ def run(link: HubClient, with_journal: bool, progress: Progress = lambda *_: Non
                 )
             if goes_on:
                 gc.collect(0)  # httpx holds each page in a cycle, and the command line seldom collects
-        if answer["name"] != link.hub.name:
-            link.keep(name=answer["name"])
+        if answer["name"] != client.hub.name:
+            client.keep(name=answer["name"])
         teams.finish_erasing(must_succeed=with_journal)
-    return (personal.counts if personal else Counter[str]()) + Counter(team_news=teams.news)
+    return (personal.counts if personal else Counter[str]()) + Counter(team_news=teams.arrived)
 
 
 class _Teams:
-    def __init__(self, link: HubClient, stack: ExitStack) -> None:
-        self._link, self._stack = link, stack
-        self._open = {team_id: self._replica(team_id) for team_id in link.hub.teams}
+    def __init__(self, client: HubClient, stack: ExitStack) -> None:
+        self._client, self._stack = client, stack
+        self._open = {team_id: self._replica(team_id) for team_id in client.hub.teams}
         self._asked: dict[str, Bookmark] = {}
-        self.news = 0
+        self.arrived = 0
 
     def request(self) -> dict[str, Any]:
         self._asked = {team_id: replica.bookmark for team_id, replica in self._open.items()}
@@ -59,7 +59,7 @@ class _Teams:
         for team_id, page in pages.items():
             if page["state"] != OK and team_id not in self._open:
                 continue
-            if page["state"] == REWOUND and _hand_back(self._link, self._open[team_id]):
+            if page["state"] == REWOUND and _hand_back(self._client, self._open[team_id]):
                 goes_on = True
             elif page["state"] in (REWOUND, REMOVED):
                 self._leave(team_id)
@@ -81,15 +81,15 @@ class _Teams:
             self._refuse_anothers(team_id)
             self._open[team_id] = self._replica(team_id)
         replica = self._open[team_id]
-        self.news += replica.take_page(self._asked.get(team_id, Bookmark()), page)
-        if (name := replica.name) != self._link.hub.teams.get(team_id):
+        self.arrived += replica.take_page(self._asked.get(team_id, Bookmark()), page)
+        if (name := replica.name) != self._client.hub.teams.get(team_id):
             self._list(lambda teams: teams | {team_id: name})
         return bool(page["more"])
 
     def _refuse_anothers(self, team_id: str) -> None:
         """A team's id is no secret. A hub that took it for its own would be handed back the team's copy."""
-        hub = self._link.hub
-        for other in known_hubs.every(self._link.engine.home):
+        hub = self._client.hub
+        for other in known_hubs.every(self._client.engine.home):
             if other.id != hub.id and team_id in other.teams:
                 raise UnavailableError(
                     f"{hub.label} claims {other.teams[team_id]}, which you have on another hub.",
@@ -100,24 +100,24 @@ class _Teams:
         # The copy goes first: once the team is off the list, nothing would come back for it.
         with self._open.pop(team_id) as replica:
             replica.erase()
-        team_copy.discard(self._link.engine.home, team_id)
+        team_copy.discard(self._client.engine.home, team_id)
         self._list(lambda teams: {key: name for key, name in teams.items() if key != team_id})
 
     def _list(self, changed: Callable[[dict[str, str]], dict[str, str]]) -> None:
-        link = self._link
-        link.hub = known_hubs.change(
-            link.engine.home, link.hub, lambda it: replace(it, teams=changed({**it.teams}))
+        client = self._client
+        client.hub = known_hubs.change(
+            client.engine.home, client.hub, lambda it: replace(it, teams=changed({**it.teams}))
         )
 
     def _replica(self, team_id: str) -> Replica:
-        return self._stack.enter_context(Replica(self._link.engine, team_id))
+        return self._stack.enter_context(Replica(self._client.engine, team_id))
 
 
-def _hand_back(link: HubClient, replica: Replica) -> bool:
+def _hand_back(client: HubClient, replica: Replica) -> bool:
     """False if the user turns out not to be in the team."""
     try:
         answers = [
-            link.call("hand_back", team_id=replica.id, payloads=each) for each in _pages(replica.payloads())
+            client.call("hand_back", team_id=replica.id, payloads=each) for each in _pages(replica.payloads())
         ]
     except NotFoundError:
         return False

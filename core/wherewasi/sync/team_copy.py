@@ -57,9 +57,9 @@ class Replica:
 
     def take_page(self, asked: Bookmark, page: dict[str, Any]) -> int:
         """Returns how many entries are new or changed. Another process may be reading the same pages."""
-        news = self._packed(page["records"])
+        arrived = self._packed(page["records"])
         with self.engine.store.writing() as connection:
-            merged = _merge(connection, news)
+            merged = _merge(connection, arrived)
             mark = outbox.bookmark(connection, meta.TEAM_BOOKMARK) or Bookmark()
             if meta.read(connection, meta.TEAM_ERASED_TO) != mark.cursor:
                 team_erasure.erase_replaced(connection, None)
@@ -73,9 +73,9 @@ class Replica:
 
     def take_written(self, answer: dict[str, Any]) -> None:
         """Our own write. Its position is checked at the next sync, in case the hub has lost it."""
-        if news := self._packed(answer["records"]):
+        if arrived := self._packed(answer["records"]):
             with self.engine.store.writing() as connection:
-                _merge(connection, news)
+                _merge(connection, arrived)
                 mark = outbox.bookmark(connection, meta.TEAM_BOOKMARK) or Bookmark()
                 ahead = (*mark.acknowledged, answer["acknowledged"])[-_ACKNOWLEDGED:]
                 outbox.save_bookmark(connection, Bookmark(mark.cursor, ahead), meta.TEAM_BOOKMARK)
@@ -111,10 +111,10 @@ class Replica:
         self.engine.close()
 
 
-def _merge(connection: Connection, news: Sequence[bulk_import.Packed]) -> bulk_import.Merged:
-    merged = bulk_import.merge(connection, news, {})
-    if news:
-        team_erasure.erase_replaced(connection, {each.head.entry_id for each in news})
+def _merge(connection: Connection, arrived: Sequence[bulk_import.Packed]) -> bulk_import.Merged:
+    merged = bulk_import.merge(connection, arrived, {})
+    if arrived:
+        team_erasure.erase_replaced(connection, {each.head.entry_id for each in arrived})
     return merged
 
 

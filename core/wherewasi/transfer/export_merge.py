@@ -30,15 +30,15 @@ def restore(store: Store, source: Source, archive: Archive, now: float) -> bulk_
             raise source.fault(
                 archive.line_numbers[revision_id], "This `id` is another entry's here.", REMEDY
             )
-    news = [each for revision_id, each in archive.revisions.items() if revision_id not in owners]
+    unseen = [each for revision_id, each in archive.revisions.items() if revision_id not in owners]
     with store.writing() as connection:
         for space in archive.spaces.values():
             read_all.add_space(connection, space)
-        add_places(connection, archive, {each.branch_id for each in news}, now)
+        add_places(connection, archive, {each.branch_id for each in unseen}, now)
         compare_copy.put_back_blobs(
             connection, (archive.revisions[each].head for each in owners), archive.texts
         )
-        return bulk_import.merge(connection, news, archive.texts)
+        return bulk_import.merge(connection, unseen, archive.texts)
 
 
 def add_places(
@@ -145,7 +145,7 @@ def _add_branches(connection: Connection, archive: Archive, worked_on: Collectio
         _join(connection, branches.follow, branches.join, branch.id, branch.merged_into, new)
     for project_id in {projects.follow(connection, each.project_id) for each in archive.branches.values()}:
         current = sorted(branches.current_in(connection, project_id), key=lambda each: each.id)
-        # Two lives of one name that the export itself tells apart stay apart.
+        # Two branches of one name that the export itself tells apart stay apart.
         here = {each.name: each.id for each in current if each.name and each.id not in archive.branches}
         arrived = {each.name: each.id for each in current if each.name and each.id in new}
         for name in arrived.keys() & here.keys():
@@ -153,11 +153,11 @@ def _add_branches(connection: Connection, archive: Archive, worked_on: Collectio
 
 
 def _add_branch(connection: Connection, branch: BranchRecord, worked_on: Collection[str | None]) -> bool:
-    life = branches.StoredBranch(
+    stored = branches.StoredBranch(
         branch.id, projects.follow(connection, branch.project_id), branch.name, branch.ended_at
     )
-    if branches.add(connection, life):
+    if branches.add(connection, stored):
         return True
     if branch.ended_at or branch.id in worked_on:  # then the export is not behind what is known here
-        branches.update_if_unseen(connection, life)
+        branches.update_if_unseen(connection, stored)
     return False

@@ -48,8 +48,8 @@ def _records(connection: Connection, project_id: str | None) -> Iterator[tuple[s
             del fields["reported"]
         yield export_records.PROJECT, fields
     for owner in project_ids:
-        for life in branches.branches_in(connection, owner):
-            yield export_records.BRANCH, vars(BranchRecord(**vars(life)))
+        for branch in branches.branches_in(connection, owner):
+            yield export_records.BRANCH, vars(BranchRecord(**vars(branch)))
     for digest, text in read_all.every_text(connection, project_id):
         yield export_records.BLOB, vars(BlobRecord(digest, text))
     for revision in read_all.every_revision(connection, project_id):

@@ -37,13 +37,13 @@ def file_lines(
         there |= _keys_given_up(connection, project_id, keyed.keys() - there)
         known = {each.name: each for each in branches.current_in(connection, project_id)}
         batch = _Batch(place, known | dict(in_git), journal.machine_id(connection), now)
-    news = {key: line for key, line in keyed.items() if key not in there}
-    if not news:
+    unseen = {key: line for key, line in keyed.items() if key not in there}
+    if not unseen:
         return 0
-    packed = batch.pack(news)
+    packed = batch.pack(unseen)
     with store.writing() as connection:
         # Another import of the same file may have got here first.
-        there = bulk_import.keys_in_use(connection, project_id, list(news))
+        there = bulk_import.keys_in_use(connection, project_id, list(unseen))
         for branch in batch.used:
             branches.adopt(connection, project_id, branch)
         fresh = [each for each in packed if each.head.natural_key not in there]

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.model_servers import Reply
 from tests.support.sites import Site
-from wherewasi.explore.text.web_pages import Page, Reader, RefusedError
+from wherewasi.explore.text.web_pages import PageReader, RefusedError, WebPage
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableError
 from wherewasi.model.text import HOUR
@@ -29,7 +29,7 @@ def reader(engine, site, other):
     """Makes a new one, as each explore does."""
     cache = WebCache(engine.store, engine.now)
     with closing(Fetcher(cache, [site.url, other.url], threading.Event(), offline=False)) as fetcher:
-        yield lambda: Reader(fetcher, cache)
+        yield lambda: PageReader(fetcher, cache)
 
 
 def typed(body, kind):
@@ -116,14 +116,14 @@ def test_a_lasting_failure_is_told_from_a_passing_one(reader, site, reply, error
 def test_robots_rules_are_obeyed(reader, site, rules, allowed):
     site.routes = {"/robots.txt": redirect("/rules"), "/rules": rules.encode(), "/docs/a.html": PAGE}
     [page] = reader().read_all([f"{site.url}/docs/a.html"])
-    assert (type(page), "/docs/a.html" in paths(site)) == (Page if allowed else RefusedError, allowed)
+    assert (type(page), "/docs/a.html" in paths(site)) == (WebPage if allowed else RefusedError, allowed)
 
 
 @pytest.mark.parametrize(("status", "allowed"), [(404, True), (403, True), (500, False), (0, False)])
 def test_a_missing_robots_file_allows_and_a_failing_one_forbids(reader, site, status, allowed):
     site.routes = {"/robots.txt": Reply(status, b"User-agent: *\nDisallow: /"), "/a": PAGE}
     [page] = reader().read_all([f"{site.url}/a"])
-    assert (type(page), "/a" in paths(site)) == (Page if allowed else UnavailableError, allowed)
+    assert (type(page), "/a" in paths(site)) == (WebPage if allowed else UnavailableError, allowed)
     del site.routes["/robots.txt"]
     assert reader().read(f"{site.url}/a").text == "Hello there."
 

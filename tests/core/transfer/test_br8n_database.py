@@ -140,7 +140,7 @@ def test_forgetting_reaches_a_machine_that_imported_later(me, other, brain, cloc
 
 
 def test_an_interrupted_import_is_finished_by_the_next(me, brain, monkeypatch):
-    monkeypatch.setattr(stage, "_ITEMS_IN_A_LOT", 2)
+    monkeypatch.setattr(stage, "_ITEMS_IN_A_BATCH", 2)
     for trigger in ("manual", "idle", "idle", "idle", "idle"):
         brain.snapshot("one", trigger=trigger)
 

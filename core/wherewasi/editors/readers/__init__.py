@@ -1,4 +1,4 @@
-"""One module for each family of editors. Its `read(inquiry)` gives the open files, the active one first."""
+"""One module for each family of editors. Its `read(query)` gives the open files, the active one first."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +11,7 @@ FROM_FILES = ("vscode", "jetbrains", "zed", "sublime")
 
 
 @dataclass(frozen=True)
-class Inquiry:
+class EditorQuery:
     root: Path
     editor: Editor
     processes: tuple[Process, ...]

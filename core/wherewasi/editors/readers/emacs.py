@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from wherewasi.editors.positions import EditorPosition
-from wherewasi.editors.readers import Inquiry
+from wherewasi.editors.readers import EditorQuery
 from wherewasi.editors.servers.emacs import Server, evaluate, lisp_string, servers_of
 
 # Emacs lists its buffers by when they were last in front. It may spell the root in another case.
@@ -24,8 +24,8 @@ _OPEN_FILES = """
 """
 
 
-def read(inquiry: Inquiry) -> list[EditorPosition]:
-    answers = (open_in(server, inquiry.root) for server in servers_of(inquiry.processes))
+def read(query: EditorQuery) -> list[EditorPosition]:
+    answers = (open_in(server, query.root) for server in servers_of(query.processes))
     return next(filter(None, answers), [])
 
 

@@ -6,35 +6,35 @@ from xml.etree import ElementTree
 
 from wherewasi.editors.known_files import written_at
 from wherewasi.editors.positions import EditorPosition
-from wherewasi.editors.readers import Inquiry
+from wherewasi.editors.readers import EditorQuery
 from wherewasi.editors.readers.state_files import config_folders, read_store
 
 _TABS = "component[@name='FileEditorManager']"
 
 
-def read(inquiry: Inquiry) -> list[EditorPosition]:
-    own = inquiry.root / ".idea/workspace.xml"
+def read(query: EditorQuery) -> list[EditorPosition]:
+    own = query.root / ".idea/workspace.xml"
     project = ElementTree.fromstring(read_store(own))
     # Old versions keep the tabs in the project itself.
-    file = max(_product_files(inquiry, project), key=written_at, default=own)
-    if not (inquiry.was_seen or inquiry.is_from_this_run(written_at(file))):
+    file = max(_product_files(query, project), key=written_at, default=own)
+    if not (query.was_seen or query.is_from_this_run(written_at(file))):
         return []
     workspace = project if file == own else ElementTree.fromstring(read_store(file))
     tabs = sorted(
         workspace.iterfind(f"{_TABS}//file"),
         key=lambda tab: (tab.get("current") != "true", tab.get("current-in-tab") != "true"),
     )
-    return [_position(entry, inquiry.root) for tab in tabs for entry in tab.iterfind("entry")]
+    return [_position(entry, query.root) for tab in tabs for entry in tab.iterfind("entry")]
 
 
-def _product_files(inquiry: Inquiry, project: ElementTree.Element) -> list[Path]:
+def _product_files(query: EditorQuery, project: ElementTree.Element) -> list[Path]:
     named = project.find("component[@name='ProjectId']")
     project_id = "" if named is None else named.get("id", "")
     if not re.fullmatch(r"[\w-]+", project_id):
         return []
     return [
         file
-        for config in config_folders(inquiry.editor)
+        for config in config_folders(query.editor)
         for maker in ("JetBrains", "Google")
         for file in (config / maker).glob(f"*/workspace/{project_id}.xml")
     ]

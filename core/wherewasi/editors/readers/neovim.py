@@ -4,7 +4,7 @@ import os
 from contextlib import closing
 
 from wherewasi.editors.positions import EditorPosition, path_in
-from wherewasi.editors.readers import Inquiry
+from wherewasi.editors.readers import EditorQuery
 from wherewasi.editors.servers.neovim import Neovim, sockets_of
 
 _OPEN_FILES = """
@@ -26,23 +26,23 @@ return found
 """
 
 
-def read(inquiry: Inquiry) -> list[EditorPosition]:
+def read(query: EditorQuery) -> list[EditorPosition]:
     waiting = None
-    for _, socket in sockets_of(inquiry.processes):
+    for _, socket in sockets_of(query.processes):
         try:
             with closing(Neovim(socket)) as neovim:
-                positions = open_in(neovim)
+                positions = positions_in(neovim)
         except OSError as error:
             waiting = error
             continue
-        if any(path_in(inquiry.root, position.path) for position in positions):
+        if any(path_in(query.root, position.path) for position in positions):
             return positions
     if waiting:
         raise waiting
     return []
 
 
-def open_in(neovim: Neovim) -> list[EditorPosition]:
+def positions_in(neovim: Neovim) -> list[EditorPosition]:
     if neovim.waiting_in():  # it would answer nothing else until the next key
         raise BlockingIOError("Neovim is waiting for a key")
     return [EditorPosition(os.fsdecode(path), *place) for path, *place in neovim.run(_OPEN_FILES)]

@@ -9,25 +9,25 @@ from typing import Any
 
 from wherewasi.editors.known_files import written_at
 from wherewasi.editors.positions import EditorPosition, path_in
-from wherewasi.editors.readers import Inquiry
+from wherewasi.editors.readers import EditorQuery
 from wherewasi.editors.readers.state_files import config_folders, positions_at_offsets, read_store
 from wherewasi.model import limits
 
 _WANTED = frozenset("windows groups sheets file selected stack_index settings selection project".split())
 
 
-def read(inquiry: Inquiry) -> list[EditorPosition]:
+def read(query: EditorQuery) -> list[EditorPosition]:
     sessions = [
         file
-        for config in config_folders(inquiry.editor)
+        for config in config_folders(query.editor)
         for file in config.glob("[Ss]ublime[- ][Tt]ext*/Local/*Session.sublime_session")
     ]
     newest = max(sessions, key=written_at, default=None)
-    if newest is None or not (inquiry.was_seen or inquiry.is_from_this_run(written_at(newest))):
+    if newest is None or not (query.was_seen or query.is_from_this_run(written_at(newest))):
         return []
     session = json.loads(read_store(newest), strict=False, object_pairs_hook=_wanted_only)
     for window in session["windows"]:
-        if positions := _open_in(window, inquiry.root):
+        if positions := _open_in(window, query.root):
             return positions
     return []
 

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from wherewasi.editors.known_files import written_at
 from wherewasi.editors.positions import EditorPosition, path_in
-from wherewasi.editors.readers import Inquiry
+from wherewasi.editors.readers import EditorQuery
 from wherewasi.editors.readers.state_files import config_folders, open_database, read_store
 from wherewasi.model import limits
 from wherewasi.system.paths import from_uri_path, real_path
@@ -22,21 +22,21 @@ _CHANGED_SHAPE = (LookupError, TypeError, ValueError, AttributeError)
 _ANY_FOLDER = "/"
 
 
-def read(inquiry: Inquiry) -> list[EditorPosition]:
-    for database, folder in sorted(_workspaces(inquiry), key=lambda each: -written_at(each[0])):
-        is_own = folder == inquiry.root.as_posix()
-        if inquiry.is_from_this_run(written_at(database)) or (is_own and inquiry.was_seen):
+def read(query: EditorQuery) -> list[EditorPosition]:
+    for database, folder in sorted(_workspaces(query), key=lambda each: -written_at(each[0])):
+        is_own = folder == query.root.as_posix()
+        if query.is_from_this_run(written_at(database)) or (is_own and query.was_seen):
             positions = _open_in(database)
-            if is_own or any(path_in(inquiry.root, position.path) for position in positions):
+            if is_own or any(path_in(query.root, position.path) for position in positions):
                 return positions
     return []
 
 
-def _workspaces(inquiry: Inquiry) -> Iterator[tuple[Path, str]]:
+def _workspaces(query: EditorQuery) -> Iterator[tuple[Path, str]]:
     """Those on the checkout, on a folder in it, or on one around it."""
-    root = f"{inquiry.root.as_posix()}/"
-    for config in config_folders(inquiry.editor):
-        for name in inquiry.editor.folders:
+    root = f"{query.root.as_posix()}/"
+    for config in config_folders(query.editor):
+        for name in query.editor.folders:
             storage = config / name / "User/workspaceStorage"
             for workspace in os.listdir(storage) if storage.is_dir() else ():  # noqa: PTH208
                 with suppress(OSError, *_CHANGED_SHAPE):

@@ -5,7 +5,7 @@ import sqlite3
 
 from wherewasi.editors.known_files import written_at
 from wherewasi.editors.positions import EditorPosition, path_in
-from wherewasi.editors.readers import Inquiry
+from wherewasi.editors.readers import EditorQuery
 from wherewasi.editors.readers.state_files import data_folders, open_database, positions_at_offsets
 from wherewasi.model import limits
 
@@ -21,8 +21,8 @@ LIMIT 1000
 _CURSOR = 'SELECT "end" FROM editor_selections WHERE workspace_id = ? AND editor_id = ?'
 
 
-def read(inquiry: Inquiry) -> list[EditorPosition]:
-    channels = [file for data in data_folders(inquiry.editor) for file in data.glob("[Zz]ed/db/*/db.sqlite")]
+def read(query: EditorQuery) -> list[EditorPosition]:
+    channels = [file for data in data_folders(query.editor) for file in data.glob("[Zz]ed/db/*/db.sqlite")]
     channels = [file for file in channels if not file.parent.name.endswith("-global")]
     if not channels:
         return []
@@ -33,13 +33,13 @@ def read(inquiry: Inquiry) -> list[EditorPosition]:
     chosen = None
     with open_database(newest) as connection:
         for workspace, item, raw_path, saved_at in connection.execute(_TABS).fetchall():
-            is_current = inquiry.was_seen or inquiry.is_from_this_run(saved_at or 0)
+            is_current = query.was_seen or query.is_from_this_run(saved_at or 0)
             if not is_current or chosen not in (None, workspace) or len(offsets) == limits.OPEN_FILES:
                 break
-            if path := path_in(inquiry.root, os.fsdecode(raw_path)):
+            if path := path_in(query.root, os.fsdecode(raw_path)):
                 chosen = workspace
                 offsets.append((path, _offset(connection, workspace, item)))
-    return positions_at_offsets(inquiry.root, offsets, in_bytes=True)
+    return positions_at_offsets(query.root, offsets, in_bytes=True)
 
 
 def _offset(connection: sqlite3.Connection, workspace: int, item: int) -> object:

@@ -62,7 +62,7 @@ def evaluate(server: Server, expression: str) -> str:
     """Of an expression that gives a string. Every failure is an `OSError`."""
     # The server prints a value as Lisp, in the locale's encoding. Base64 passes through both unchanged.
     wrapped = f"(base64-encode-string (encode-coding-string {expression} 'utf-8-unix) t)"
-    signing_in = f"-auth {server.key} " * bool(server.key)
+    signing_in = f"-auth {server.key} " if server.key else ""
     received, printed = bytearray(), ""
     with closing(_connect(server)) as connection:
         connection.sendall(f"{signing_in}-eval {wrapped.translate(str.maketrans(_QUOTED))} \n".encode())

@@ -89,7 +89,9 @@ def find(scan: ChangeScan, subject: str, source: str) -> Iterator[Finding]:
     yield from (_finding(scan, each, work.wanted, source) for each in reported)
     if rest := [f"{it.edit.path} ({it.verb})" for it in changed[len(reported) :]] + unread:
         title = f"{counted(len(rest), 'other document' if reported else 'document')} changed"
-        text = "\n".join(rest[:_LISTED] + [f"… and {len(rest) - _LISTED:,} more"] * (len(rest) > _LISTED))
+        text = "\n".join(rest[:_LISTED])
+        if len(rest) > _LISTED:
+            text += f"\n… and {len(rest) - _LISTED:,} more"
         why = "They seem to bear less on your work."
         yield Finding(source, "other documents", title, well_formed(text), why, urgency=0.1)
 
@@ -178,7 +180,7 @@ def _read(scan: ChangeScan, commit: str, path: str) -> str | None:
 def _finding(scan: ChangeScan, changed: _Changed, wanted: frozenset[str], source: str) -> Finding:
     edit, git = changed.edit, scan.branch_state.repository.git
     at, _, author = git.read("log", "-1", "--no-notes", "--format=%ct %an", edit.commit, "--").partition(" ")
-    moved = f" (once {edit.old_path})" * (edit.old_path != edit.path)
+    moved = f" (once {edit.old_path})" if edit.old_path != edit.path else ""
     return Finding(
         source,
         f"document {edit.path}",

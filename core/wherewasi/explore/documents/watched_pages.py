@@ -8,7 +8,7 @@ from typing import Any
 
 from wherewasi.explore.context import ExploreContext
 from wherewasi.explore.text import passages, text_changes
-from wherewasi.explore.text.web_pages import Page, Reader
+from wherewasi.explore.text.web_pages import PageReader, WebPage
 from wherewasi.forges.hosts import forge_for
 from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiError
 from wherewasi.model.findings import Finding
@@ -23,7 +23,7 @@ _THREAD = re.compile(r"(.+?)(?:/-)?/(?:issues|pulls?|merge_requests|work_items)/
 
 
 @dataclass(frozen=True)
-class Link:
+class WatchedLink:
     url: str
     pinned: bool
 
@@ -32,14 +32,14 @@ class Link:
         return "You pinned this page." if self.pinned else "Your note links to this page."
 
 
-def links(context: ExploreContext) -> list[Link]:
+def links(context: ExploreContext) -> list[WatchedLink]:
     """All of them, the pins first. Only the first `MOST_PAGES` are read."""
-    found = {url: Link(url, pinned=True) for url in context.pins}
+    found = {url: WatchedLink(url, pinned=True) for url in context.pins}
     # A topic may come from an agent, which must not be able to send a request wherever it likes.
     notes = context.notes[1:] if context.is_topic and not context.settings.web_consent else context.notes
     for url in (each for note in notes for each in _links_in(note)):
         if not (is_own_thread(context, url) or _is_on_own_forge(context, url)):
-            found.setdefault(url, Link(url, pinned=False))
+            found.setdefault(url, WatchedLink(url, pinned=False))
     return list(found.values())
 
 
@@ -52,11 +52,11 @@ def is_own_thread(context: ExploreContext, address: str) -> bool:
 
 def find(context: ExploreContext, source: str) -> Iterator[Finding]:
     """A failure is raised once the other pages have been reported."""
-    watched, failures = links(context)[:MOST_PAGES], list[tuple[Link, WherewasiError]]()
-    pages = Reader(context.fetcher, context.cache).read_all([each.url for each in watched])
+    watched, failures = links(context)[:MOST_PAGES], list[tuple[WatchedLink, WherewasiError]]()
+    pages = PageReader(context.fetcher, context.cache).read_all([each.url for each in watched])
     for link, page in zip(watched, pages, strict=True):
-        if isinstance(page, Page):
-            yield from _news(context, source, link, page)
+        if isinstance(page, WebPage):
+            yield from _findings(context, source, link, page)
         elif link.pinned or isinstance(page, UnavailableError):
             failures.append((link, page))
         else:
@@ -91,15 +91,15 @@ def _without_punctuation(link: str) -> str:
     return link
 
 
-def _failure(link: Link, error: WherewasiError, others: int) -> WherewasiError:
-    more = f" {counted(others, 'other page')} failed too." * bool(others)
-    unpin = " `wherewasi unpin` drops a pinned page." * link.pinned
+def _failure(link: WatchedLink, error: WherewasiError, others: int) -> WherewasiError:
+    more = f" {counted(others, 'other page')} failed too." if others else ""
+    unpin = " `wherewasi unpin` drops a pinned page." if link.pinned else ""
     return UnavailableError(
         f"{shorten(link.url, 120)} was not read. {error.message}{more}", error.hint + unpin
     )
 
 
-def _news(context: ExploreContext, source: str, link: Link, page: Page) -> Iterator[Finding]:
+def _findings(context: ExploreContext, source: str, link: WatchedLink, page: WebPage) -> Iterator[Finding]:
     before, wanted = _swap_seen(context, link, page), passages.telling_terms(_LINK.sub(" ", context.subject))
     # A reply that is served from the cache was masked as HTML, so its text can differ though the page is one.
     is_same = page.etag and page.etag == before["etag"]
@@ -113,7 +113,7 @@ def _news(context: ExploreContext, source: str, link: Link, page: Page) -> Itera
         yield Finding(source, link.url, page.title, text, why, link.url, page.at, urgency=0.35)
 
 
-def _swap_seen(context: ExploreContext, link: Link, page: Page) -> dict[str, Any]:
+def _swap_seen(context: ExploreContext, link: WatchedLink, page: WebPage) -> dict[str, Any]:
     """Keeps this reading, and gives the one to compare it with, which is the same throughout one absence.
 
     Each branch has its own, so that exploring one does not use up another's news.

@@ -29,7 +29,7 @@ _LONGEST_HEADING = 100
 
 
 @dataclass(frozen=True)
-class Item:
+class ChangelogEntry:
     version: str
     text: str
     breaking: bool
@@ -64,7 +64,7 @@ def sections(changelog: str) -> Iterator[tuple[Version, str]]:
         yield current, "\n".join(body)
 
 
-def between(notes: Iterable[tuple[Version, str]], old: Version, new: Version) -> list[Item]:
+def between(notes: Iterable[tuple[Version, str]], old: Version, new: Version) -> list[ChangelogEntry]:
     """What breaks comes first, and then the newest. A downgrade gives what it takes away."""
     low, high = sorted((old, new))
     wanted = sorted((it for it in notes if low < it[0] <= high), key=lambda it: it[0], reverse=True)
@@ -72,8 +72,9 @@ def between(notes: Iterable[tuple[Version, str]], old: Version, new: Version) ->
     return sorted(items.values(), key=lambda item: (not item.breaking, not item.warning))
 
 
-def _items(version: str, text: str) -> Iterator[Item]:
-    section, lines = "", _MARKUP.sub(lambda found: found[0] * (found[0] == "**"), text[:200_000]).splitlines()
+def _items(version: str, text: str) -> Iterator[ChangelogEntry]:
+    section = ""
+    lines = _MARKUP.sub(lambda found: "**" if found[0] == "**" else "", text[:200_000]).splitlines()
     blocks: list[tuple[str, list[str]]] = []
     is_open = is_code = False
     for line, below in zip(lines, [*lines[1:], ""], strict=False):
@@ -93,7 +94,7 @@ def _items(version: str, text: str) -> Iterator[Item]:
         if plain and not re.match(r"Released? \d|Full Changelog|Unreleased$", plain):
             breaks = _BREAKING_SECTION.search(heading_text) or _BREAKING_ITEM.search(plain)
             is_denied = _NOT_BREAKING.search(f"{heading_text} {plain}")
-            yield Item(
+            yield ChangelogEntry(
                 version,
                 plain,
                 bool(breaks and not is_denied),

@@ -11,7 +11,7 @@ from urllib.parse import quote
 from packaging.version import Version
 
 from wherewasi.explore.packages import changelogs
-from wherewasi.explore.packages.changelogs import Item
+from wherewasi.explore.packages.changelogs import ChangelogEntry
 from wherewasi.forges.hosts import GITHUB
 from wherewasi.lockfiles.compare import text_of
 from wherewasi.model.errors import NotFoundError
@@ -32,7 +32,7 @@ _TAG_CHARS = 255
 
 
 @dataclass(frozen=True)
-class Home:
+class SourceRepository:
     host: str
     path: str
     published: float | None
@@ -40,7 +40,7 @@ class Home:
 
 @dataclass(frozen=True)
 class Notes:
-    items: list[Item]
+    items: list[ChangelogEntry]
     url: str
 
 
@@ -49,7 +49,7 @@ def version_path(change: DependencyChange) -> str:
     return f"/v3/systems/{_SYSTEMS[change.ecosystem]}/packages/{name}/versions/{version}"
 
 
-def find_home(fetcher: Fetcher, deps_dev: Endpoint, change: DependencyChange) -> Home | None:
+def find_home(fetcher: Fetcher, deps_dev: Endpoint, change: DependencyChange) -> SourceRepository | None:
     try:
         reply = fetcher.get(deps_dev, version_path(change))
     except NotFoundError:
@@ -63,12 +63,14 @@ def find_home(fetcher: Fetcher, deps_dev: Endpoint, change: DependencyChange) ->
         if found := _REPOSITORY.search(address):
             path = (found[2] or found[4]).rstrip("/").removesuffix(".git")
             if ".." not in path.split("/"):
-                return Home((found[1] or found[3]).lower(), path, _moment(reply.get("publishedAt")))
+                return SourceRepository(
+                    (found[1] or found[3]).lower(), path, _moment(reply.get("publishedAt"))
+                )
     return None
 
 
 def read_notes(
-    fetcher: Fetcher, forge: Endpoint, home: Home, name: str, old: Version, new: Version
+    fetcher: Fetcher, forge: Endpoint, home: SourceRepository, name: str, old: Version, new: Version
 ) -> Notes | None:
     base = f"/repos/{home.path}" if forge.name == GITHUB else f"/projects/{quote(home.path, safe='')}"
     site = f"https://{home.host}/{home.path}{'' if forge.name == GITHUB else '/-'}"

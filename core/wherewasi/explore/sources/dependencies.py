@@ -10,7 +10,7 @@ from wherewasi.card.upstream_changes import ChangeScan
 from wherewasi.explore.context import ExploreContext
 from wherewasi.explore.packages import advisories, releases
 from wherewasi.explore.packages.changelogs import version_in
-from wherewasi.explore.packages.releases import Home, Notes
+from wherewasi.explore.packages.releases import Notes, SourceRepository
 from wherewasi.explore.sources import Step
 from wherewasi.forges.hosts import forge_for
 from wherewasi.forges.tokens import endpoint_for
@@ -159,10 +159,12 @@ def _until_failure(findings: Iterator[Finding], failures: list[WherewasiError]) 
     return found
 
 
-def _finding(change: DependencyChange, home: Home | None, notes: Notes | None) -> Finding:
+def _finding(change: DependencyChange, home: SourceRepository | None, notes: Notes | None) -> Finding:
     items = notes.items if notes else []
     breaking = sum(each.breaking for each in items)
-    lines = [f"{it.version}{', breaking' * it.breaking}: {shorten(it.text, _ITEM_CHARS)}" for it in items]
+    lines = [
+        f"{it.version}{', breaking' if it.breaking else ''}: {shorten(it.text, _ITEM_CHARS)}" for it in items
+    ]
     return Finding(
         NAME,
         f"dependency {change.ecosystem} {change.name} {change.new or 'removed'}",

@@ -62,10 +62,10 @@ def plan(context: ExploreContext) -> list[Step]:
 def gather(context: ExploreContext) -> Iterator[Finding]:
     """One part's failure is raised once the rest have been tried."""
     where = _locate(context)
-    visit = _Visit(context, where, _api_for(where)(context.forges, where.forge))
-    yield from visit.findings()
-    if visit.errors:
-        raise visit.errors[0]
+    scan = _ForgeScan(context, where, _api_for(where)(context.forges, where.forge))
+    yield from scan.findings()
+    if scan.errors:
+        raise scan.errors[0]
 
 
 def _locate(context: ExploreContext) -> BranchLocation:
@@ -97,7 +97,7 @@ def _named_here(context: ExploreContext, where: BranchLocation) -> list[Mention]
     return [certain.get(each, each) for each in dict.fromkeys(ordered)]
 
 
-class _Visit:
+class _ForgeScan:
     def __init__(self, context: ExploreContext, where: BranchLocation, api: Api) -> None:
         self._context, self._where, self._api = context, where, api
         self._template = body_text.template_lines(context.repository.root)

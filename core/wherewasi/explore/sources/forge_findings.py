@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from wherewasi.explore.sources.forge_matches import Match
 from wherewasi.forges import items
 from wherewasi.forges.body_text import plain
-from wherewasi.forges.items import Failure, Issue, Proposal, Remark
+from wherewasi.forges.items import FailedCheck, Issue, Proposal, Remark
 from wherewasi.forges.mentions import Mention
 from wherewasi.model.findings import Finding
 from wherewasi.model.masking.mask import mask_secrets
@@ -33,7 +33,7 @@ class Wording:
 
     def proposal(self, proposal: Proposal) -> Finding:
         if proposal.state == items.OPEN:
-            conflicts = f" and has conflicts with {proposal.target}" * proposal.has_conflicts
+            conflicts = f" and has conflicts with {proposal.target}" if proposal.has_conflicts else ""
             state = ("is a draft" if proposal.is_draft else "is open") + conflicts
             urgency = 0.9 if conflicts else 0.5
         else:
@@ -56,14 +56,14 @@ class Wording:
     ) -> Iterator[Finding]:
         """The most urgent first. `mine` are the user's files."""
         oldest_first = sorted(remarks, key=lambda each: each.at)
-        last_verdicts = {each.author: each for each in oldest_first if each.verdict}
+        last_decisions = {each.author: each for each in oldest_first if each.decision}
         current = [
-            replace(it, is_settled=True) if it.verdict and last_verdicts[it.author] is not it else it
+            replace(it, is_settled=True) if it.decision and last_decisions[it.author] is not it else it
             for it in reversed(oldest_first)
         ]
         worded = [(each, self._remark(proposal, each, each.path in mine)) for each in current]
         findings = [
-            finding for each, finding in worded if finding.text or (each.verdict and not each.is_settled)
+            finding for each, finding in worded if finding.text or (each.decision and not each.is_settled)
         ]
         findings.sort(key=lambda each: -each.urgency)
         yield from findings[:_REMARKS]
@@ -71,7 +71,7 @@ class Wording:
             title = f"{counted(len(rest), 'more comment')} on {self.label(proposal)}"
             yield _summary(f"{proposal.url} more comments", title, rest, proposal.url)
 
-    def failures(self, failures: Sequence[Failure], branch: str, where: str) -> Iterator[Finding]:
+    def failures(self, failures: Sequence[FailedCheck], branch: str, where: str) -> Iterator[Finding]:
         """Keyed by name, since each new attempt at a check has another address."""
         findings = [
             Finding(
@@ -93,13 +93,13 @@ class Wording:
 
     def named_issue(self, issue: Issue, mention: Mention, remarks: Sequence[Remark]) -> Finding:
         """Its new comments are the passage, if it has any."""
-        said = [(it, plain(it.body)) for it in sorted(remarks, key=lambda it: it.at) if not it.is_bot]
-        quoted = [f"{_who(each)}: {_brief(text)}" for each, text in said if text]
-        news = f", with {counted(len(quoted), 'new comment')}" * bool(quoted)
+        comments = [(it, plain(it.body)) for it in sorted(remarks, key=lambda it: it.at) if not it.is_bot]
+        quoted = [f"{_who(each)}: {_brief(text)}" for each, text in comments if text]
+        activity = f", with {counted(len(quoted), 'new comment')}" if quoted else ""
         is_newly_closed = issue.state != items.OPEN and (issue.closed_at or 0) >= self.since
         return self._issue(
             issue,
-            news,
+            activity,
             "\n".join(quoted[-_QUOTED_COMMENTS:]) or plain(issue.body, self.template),
             f"{mention.by} names it.",
             urgency=0.8 if is_newly_closed else 0.7 if quoted else 0.35,
@@ -110,30 +110,31 @@ class Wording:
         is_news = match.issue.updated_at >= self.since
         return self._issue(match.issue, "", match.passage, why, 0.25 + 0.15 * match.score + 0.1 * is_news)
 
-    def _issue(self, issue: Issue, news: str, text: str, why: str, urgency: float) -> Finding:
+    def _issue(self, issue: Issue, activity: str, text: str, why: str, urgency: float) -> Finding:
         if issue.state != items.OPEN:
-            state = f"was {issue.state}" + " as not planned" * issue.is_declined
+            state = f"was {issue.state}" + (" as not planned" if issue.is_declined else "")
         else:
             state = "is new" if issue.created_at >= self.since else "is open"
         name = f"{issue.project * (issue.project != self.home)}#{issue.number}"
-        title = f"{self.noun if issue.is_proposal else 'Issue'} {name} {state}{news}: {issue.title}"
+        title = f"{self.noun if issue.is_proposal else 'Issue'} {name} {state}{activity}: {issue.title}"
         return Finding(NAME, issue.url, title, text, why, issue.url, issue.updated_at, urgency)
 
     def _remark(self, proposal: Proposal, remark: Remark, is_on_my_file: bool) -> Finding:
         label = self.label(proposal)
         if remark.path:
             deed = f"commented on {remark.path}{f':{remark.line}' if remark.line else ''}"
-        elif remark.verdict == items.APPROVED:
+        elif remark.decision == items.APPROVED:
             deed = f"approved {label}"
         else:
-            deed = f"{remark.verdict or 'commented'} on {label}"
-        why = f"New on this branch's {label}{', in a file that you were working in' * is_on_my_file}."
+            deed = f"{remark.decision or 'commented'} on {label}"
+        where = ", in a file that you were working in" if is_on_my_file else ""
+        why = f"New on this branch's {label}{where}."
         return Finding(
             NAME,
             remark.url,
             f"{_who(remark)} {deed}",
             plain(remark.body),
-            why + " It may have been dealt with since." * remark.is_settled,
+            why + (" It may have been dealt with since." if remark.is_settled else ""),
             remark.url,
             remark.at,
             _urgency(remark, is_on_my_file),
@@ -143,7 +144,7 @@ class Wording:
 def _urgency(remark: Remark, is_on_my_file: bool) -> float:
     if remark.is_settled:
         return 0.25
-    if remark.verdict == items.CHANGES_REQUESTED:
+    if remark.decision == items.CHANGES_REQUESTED:
         return 1
     urgency = 0.75 if is_on_my_file else 0.68 if remark.path else 0.65
     return urgency - 0.45 * remark.is_bot

@@ -79,7 +79,7 @@ def _conflicts(scan: ChangeScan) -> Iterator[Finding]:
         causes = [it for it in reversed(arrived.values()) if path in paths_of([it])]
         why = "Merging or rebasing will stop here"
         if causes:
-            more = f" and {counted(len(causes) - 1, 'other commit')}" * (len(causes) > 1)
+            more = f" and {counted(len(causes) - 1, 'other commit')}" if len(causes) > 1 else ""
             why += f", after “{shorten(causes[0].subject, 80)}” ({causes[0].commit[:7]}){more}"
         text = commit_quotes.clash(path, merged.get(path, ""))
         urgency = 0.9 if is_routine(path) else 1
@@ -89,15 +89,15 @@ def _conflicts(scan: ChangeScan) -> Iterator[Finding]:
 def _commits(scan: ChangeScan) -> Iterator[Finding]:
     git, concerns, open_paths = scan.branch_state.repository.git, scan.concerns, scan.branch_state.paths
     for start in range(0, len(concerns), _DESCRIBED):
-        lot = {each.new_commit.commit: each for each in concerns[start : start + _DESCRIBED]}
+        batch = {each.new_commit.commit: each for each in concerns[start : start + _DESCRIBED]}
         listed = git.read(
-            "log", "--no-walk=unsorted", "--no-notes", "-z", "--format=%H%n%ct%n%an%n%b", *lot, "--"
+            "log", "--no-walk=unsorted", "--no-notes", "-z", "--format=%H%n%ct%n%an%n%b", *batch, "--"
         )
         for number, record in enumerate(listed.split("\0")[:-1], start):
             commit, at, author, body = record.split("\n", 3)
-            concern = lot[commit]
+            concern = batch[commit]
             paths = sorted((each.path for each in concern.touches), key=is_routine)
-            more = f" and {len(paths) - _NAMED_FILES} more" * (len(paths) > _NAMED_FILES)
+            more = f" and {len(paths) - _NAMED_FILES} more" if len(paths) > _NAMED_FILES else ""
             edit = _edit(scan, concern, open_paths) if number < _WITH_AN_EDIT else ""
             files = ", ".join(paths[:_NAMED_FILES]) + more
             yield Finding(

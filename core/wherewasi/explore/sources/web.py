@@ -12,11 +12,11 @@ from wherewasi.explore.context import ExploreContext
 from wherewasi.explore.documents.watched_pages import is_own_thread
 from wherewasi.explore.sources import SkipError, Step
 from wherewasi.explore.text import passages
-from wherewasi.explore.text.web_pages import Page, Reader, RefusedError
+from wherewasi.explore.text.web_pages import PageReader, RefusedError, WebPage
 from wherewasi.explore.web_search import keyless_search, private_names, queries
 from wherewasi.explore.web_search.keyless_search import IsRelevant, Post
 from wherewasi.explore.web_search.private_names import Names
-from wherewasi.explore.web_search.search_engines import RESULTS, Hit, SearchEngine, chosen_engine
+from wherewasi.explore.web_search.search_engines import RESULTS, SearchEngine, WebHit, chosen_engine
 from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiError
 from wherewasi.model.findings import Finding
 from wherewasi.model.masking.mask import mask_secrets
@@ -128,7 +128,7 @@ def _queries(context: ExploreContext, first: _Query, names: Names) -> Iterator[_
 
 def _searches(context: ExploreContext) -> list[_Search]:
     if engine := chosen_engine(context):
-        return [partial(_by_engine, context, engine, Reader(context.fetcher, context.cache))]
+        return [partial(_by_engine, context, engine, PageReader(context.fetcher, context.cache))]
     return [partial(_keyless, context, each) for each in (keyless_search.questions, keyless_search.issues)]
 
 
@@ -153,7 +153,7 @@ def _keyless(
 
 
 def _by_engine(
-    context: ExploreContext, engine: SearchEngine, reader: Reader, query: _Query, known: set[str]
+    context: ExploreContext, engine: SearchEngine, reader: PageReader, query: _Query, known: set[str]
 ) -> Iterator[Post]:
     """A result that cannot be read is no failure, unless none can."""
     found = {_address(context, each.url): each for each in engine.search(context, engine.url, query.text)}
@@ -167,8 +167,8 @@ def _by_engine(
         )
 
 
-def _post(engine: SearchEngine, hit: Hit, page: Page | WherewasiError) -> Post | None:
-    if isinstance(page, Page):
+def _post(engine: SearchEngine, hit: WebHit, page: WebPage | WherewasiError) -> Post | None:
+    if isinstance(page, WebPage):
         return Post(page.url, page.title, page.text, f"Found by {engine.label}.", page.at)
     # A page that is gone, or is on a private network, is not worth a link.
     if hit.snippet and isinstance(page, RefusedError | UnavailableError):

@@ -52,17 +52,22 @@ def compare(before: str, after: str) -> list[SectionChange]:
 
 def describe(changes: Sequence[SectionChange], wanted: frozenset[str]) -> str:
     """The changes closest to the wanted terms first, as `- old` and `+ new` under their headings."""
-    lines, left, room = list[str](), 0, _SHOWN_CHARS
+    lines: list[str] = []
+    left, room = 0, _SHOWN_CHARS
     for section in sorted(changes, key=lambda each: -len(shared_terms(wanted, each.text))):
         sides = {
             mark: [each for each in texts if each != section.heading] or texts
             for mark, texts in (("-", section.removed), ("+", section.added))
         }
         shown = _excerpt(section.heading, sides, wanted, room) if room > 0 else []
-        lines += [f"{section.heading}:"] * bool(shown and section.heading) + shown
+        if shown and section.heading:
+            lines.append(f"{section.heading}:")
+        lines += shown
         left += sum(map(len, sides.values())) - len(shown)
         room = room - len(section.heading) - sum(map(len, shown)) if shown else 0
-    return "\n".join(lines + [f"… and {counted(left, 'more change')}"] * bool(left))
+    if left:
+        lines.append(f"… and {counted(left, 'more change')}")
+    return "\n".join(lines)
 
 
 def _key(text: str) -> str:

@@ -35,7 +35,7 @@ class RefusedError(ForbiddenError):
 
 
 @dataclass(frozen=True)
-class Page:
+class WebPage:
     url: str
     """Where the redirects ended."""
     title: str
@@ -45,7 +45,7 @@ class Page:
     etag: str | None
 
 
-class Reader:
+class PageReader:
     """Only an `UnavailableError` may pass with time: any other failure would be the same tomorrow."""
 
     def __init__(self, fetcher: Fetcher, cache: WebCache) -> None:
@@ -53,7 +53,7 @@ class Reader:
         self._rules: dict[str, Protego | WherewasiError] = {}
         self._asking: dict[str, threading.Lock] = {}
 
-    def read(self, address: str) -> Page:
+    def read(self, address: str) -> WebPage:
         url = allowed_addresses.parse(address)
         for _ in range(limits.REDIRECTS + 1):
             if not self._rules_for(url).can_fetch(str(url), AGENT):
@@ -64,12 +64,12 @@ class Reader:
             url = redirect_target(reply)
         raise RefusedError(f"{url.host} redirects too often.", _IN_A_BROWSER)
 
-    def read_all(self, links: Sequence[str]) -> Iterator[Page | WherewasiError]:
+    def read_all(self, links: Sequence[str]) -> Iterator[WebPage | WherewasiError]:
         """Side by side, and in the order given."""
         with ThreadPoolExecutor(_SIDE_BY_SIDE) as pool:
             yield from pool.map(self._page_or_failure, links)
 
-    def _page_or_failure(self, address: str) -> Page | WherewasiError:
+    def _page_or_failure(self, address: str) -> WebPage | WherewasiError:
         try:
             return self.read(address)
         except CancelledError:
@@ -125,12 +125,12 @@ def _checked(reply: Reply) -> Reply:
     raise UnavailableError(f"{host} failed (HTTP {status}).", "Try again later.")
 
 
-def _page(reply: Reply) -> Page:
+def _page(reply: Reply) -> WebPage:
     article, url = _article(reply), reply.url
     if not article.text:
         raise RefusedError("The page has no text, unless a script writes it.", _IN_A_BROWSER)
     title = article.title or f"{url.host}{url.path}".rstrip("/")
-    return Page(str(url), title, mask_secrets(article.text), article.at, reply.headers.get("etag"))
+    return WebPage(str(url), title, mask_secrets(article.text), article.at, reply.headers.get("etag"))
 
 
 def _article(reply: Reply) -> Article:

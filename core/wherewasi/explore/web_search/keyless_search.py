@@ -107,8 +107,8 @@ def _ask(
         and isinstance(error := reply.json(), dict)
         and error.get("error_id") == _THROTTLED
     ):
-        said = _THROTTLED_FOR.search(reply.body)
-        pauses.append(int(said[1]) if said else MINUTE)
+        throttled = _THROTTLED_FOR.search(reply.body)
+        pauses.append(int(throttled[1]) if throttled else MINUTE)
         raise RateLimitError("Stack Exchange is limiting requests.", f"Try again in {duration(pauses[-1])}.")
     found = document(endpoint, reply, "items")
     pauses += [float(found.get("backoff") or 0), HOUR * (found.get("quota_remaining") == 0)]

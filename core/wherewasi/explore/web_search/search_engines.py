@@ -19,7 +19,7 @@ _JSON = {"Accept": "application/json"}
 
 
 @dataclass(frozen=True)
-class Hit:
+class WebHit:
     url: str
     title: str = ""
     snippet: str = ""
@@ -30,8 +30,8 @@ class Hit:
 class SearchEngine:
     label: str
     url: str
-    search: Callable[[ExploreContext, str, str], list[Hit]]
-    """From the quest, the engine's address and a query."""
+    search: Callable[[ExploreContext, str, str], list[WebHit]]
+    """From the context, the engine's address and a query."""
 
 
 def chosen_engine(context: ExploreContext) -> SearchEngine | None:
@@ -60,7 +60,7 @@ def document(endpoint: Endpoint, reply: Reply, field: str | None = None) -> dict
     return found
 
 
-def _tavily(context: ExploreContext, url: str, query: str) -> list[Hit]:
+def _tavily(context: ExploreContext, url: str, query: str) -> list[WebHit]:
     endpoint = Endpoint("tavily", url, _JSON, {"Authorization": f"Bearer {_key(context, 'tavily')}"})
     body = {"query": query, "max_results": RESULTS, "search_depth": "basic"}
     reply = context.fetcher.request(endpoint, "POST", "/search", body=body)
@@ -74,7 +74,7 @@ def _tavily(context: ExploreContext, url: str, query: str) -> list[Hit]:
     return _hits(document(endpoint, reply, "results"))
 
 
-def _brave(context: ExploreContext, url: str, query: str) -> list[Hit]:
+def _brave(context: ExploreContext, url: str, query: str) -> list[WebHit]:
     """Brave's ordinary plans bar storing its results, so only the addresses are used."""
     endpoint = Endpoint("brave", url, _JSON, {"X-Subscription-Token": _key(context, "brave")})
     asked: dict[str, str | int] = {"q": query, "count": RESULTS, "text_decorations": "false"}
@@ -84,10 +84,10 @@ def _brave(context: ExploreContext, url: str, query: str) -> list[Hit]:
         reply = fetcher.request(endpoint, "GET", "/res/v1/web/search", asked)
     if reply.status in (401, 403) or (reply.status == 422 and b"SUBSCRIPTION_TOKEN" in reply.body):
         raise _refused("Brave", reply)
-    return [Hit(each.url) for each in _hits(document(endpoint, reply).get("web") or {})]
+    return [WebHit(each.url) for each in _hits(document(endpoint, reply).get("web") or {})]
 
 
-def _searxng(context: ExploreContext, url: str, query: str) -> list[Hit]:
+def _searxng(context: ExploreContext, url: str, query: str) -> list[WebHit]:
     endpoint = Endpoint("searxng", url, _JSON)
     reply = context.fetcher.request(endpoint, "GET", "/search", {"q": query, "format": "json"})
     if reply.status in (401, 403):
@@ -123,9 +123,9 @@ def _refused(label: str, reply: Reply) -> ForbiddenError:
     return ForbiddenError(f"{label} refused the key (HTTP {reply.status}).", remedy_for(label.lower()))
 
 
-def _hits(found: dict[str, Any]) -> list[Hit]:
+def _hits(found: dict[str, Any]) -> list[WebHit]:
     return [
-        Hit(each["url"], str(each.get("title") or ""), str(each.get("content") or ""))
+        WebHit(each["url"], str(each.get("title") or ""), str(each.get("content") or ""))
         for each in records(found.get("results"))
         if isinstance(each.get("url"), str)
     ][:RESULTS]

@@ -19,7 +19,7 @@ _MOST_MATCHES = 5
 
 
 @dataclass(frozen=True)
-class Change:
+class MemoryChange:
     ref: str
     type: str
     text: str
@@ -54,11 +54,11 @@ def at_ref(team: TeamLog, key: str, ref: str) -> Revision | None:
     return team.current(memory_id(team.id, key, ref))
 
 
-def proposed(team: TeamLog, ref: str, kind: str, text: str, last: Revision | None) -> Change:
-    return Change(ref, kind, text, team.me.name, team.me.account_id, last.id if last else None)
+def proposed(team: TeamLog, ref: str, kind: str, text: str, last: Revision | None) -> MemoryChange:
+    return MemoryChange(ref, kind, text, team.me.name, team.me.account_id, last.id if last else None)
 
 
-def is_repeat(change: Change, last: Revision | None) -> bool:
+def is_repeat(change: MemoryChange, last: Revision | None) -> bool:
     fields = ("type", "text", "deleted")
     return last is not None and all(last.body[name] == getattr(change, name) for name in fields)
 
@@ -81,7 +81,7 @@ def duplicating(text: str, others: Sequence[Revision]) -> Conflict | None:
     return Conflict(DUPLICATE, near) if near else None
 
 
-def write(team: TeamLog, key: str, change: Change, action: str) -> Answer:
+def write(team: TeamLog, key: str, change: MemoryChange, action: str) -> Answer:
     last = at_ref(team, key, change.ref)
     if last and is_repeat(change, last):
         return unchanged(last)

@@ -6,7 +6,7 @@ from typing import Any
 from wherewasi.hub.actions import Answer, Id
 from wherewasi.hub.team_actions import TeamRequest, team_action
 from wherewasi.hub.team_log import TOPIC, TeamLog
-from wherewasi.hub.tickets.changes import Change, Conflict, at_ref, write
+from wherewasi.hub.tickets.changes import Conflict, MemoryChange, at_ref, write
 from wherewasi.model import limits
 from wherewasi.model.entries import Revision
 from wherewasi.model.errors import ForbiddenError, InvalidError
@@ -23,18 +23,18 @@ from wherewasi.model.ticket_memories import (
 )
 
 
-class Verdict(TeamRequest):
+class ReviewDecision(TeamRequest):
     pending_id: Id
     note: str = ""
 
 
-class Rejecting(Verdict):
+class Rejecting(ReviewDecision):
     @property
     def frees_records(self) -> bool:
         return True
 
 
-def submit(team: TeamLog, key: str, action: str, changes: Sequence[Change], conflict: Conflict) -> str:
+def submit(team: TeamLog, key: str, action: str, changes: Sequence[MemoryChange], conflict: Conflict) -> str:
     """Asking twice for the same makes one request."""
     asked = {TOPIC: key, "changes": [vars(each) for each in changes]}
     waiting = (each for each in team.listed(TICKET_REVIEW, key) if each.body["status"] == PENDING)
@@ -52,9 +52,9 @@ def submit(team: TeamLog, key: str, action: str, changes: Sequence[Change], conf
 
 
 @team_action(OWNER)
-def approve_review(team: TeamLog, sent: Verdict) -> Answer:
+def approve_review(team: TeamLog, sent: ReviewDecision) -> Answer:
     review = _pending(team, sent)
-    key, changes = review.body[TOPIC], [Change(**each) for each in review.body["changes"]]
+    key, changes = review.body[TOPIC], [MemoryChange(**each) for each in review.body["changes"]]
     _check_submitter(team, review.body)
     for change in changes:
         _check_target(team, key, change)
@@ -83,7 +83,7 @@ def _without_text(review: Revision) -> dict[str, Any]:
     return {"changes": changes, "matches": matches, ERASES: True}
 
 
-def _pending(team: TeamLog, sent: Verdict) -> Revision:
+def _pending(team: TeamLog, sent: ReviewDecision) -> Revision:
     if (review := team.current(sent.pending_id, TICKET_REVIEW)) is None:
         raise no_such_review()
     if review.body["status"] != PENDING:
@@ -99,7 +99,7 @@ def _check_submitter(team: TeamLog, review: Mapping[str, Any]) -> None:
         raise ForbiddenError(f"{review['author']} may no longer write here.", hint).because("SUBMITTER_GONE")
 
 
-def _check_target(team: TeamLog, key: str, change: Change) -> None:
+def _check_target(team: TeamLog, key: str, change: MemoryChange) -> None:
     if (now := at_ref(team, key, change.ref)) and now.id != change.base:
         raise InvalidError(
             f"{now.body['author']} has changed “{change.ref}” since this was asked, so it was not applied.",
@@ -108,9 +108,9 @@ def _check_target(team: TeamLog, key: str, change: Change) -> None:
 
 
 def _settle(team: TeamLog, review: Revision, status: str, note: str) -> Answer:
-    verdict: dict[str, Any] = {"status": status, "note": read_label(note, "note")}
+    decision: dict[str, Any] = {"status": status, "note": read_label(note, "note")}
     if status == REJECTED:
-        verdict |= _without_text(review)
-    made = team.put(review.entry_id, TICKET_REVIEW, verdict)
+        decision |= _without_text(review)
+    made = team.put(review.entry_id, TICKET_REVIEW, decision)
     team.audit("ticket_approve" if status == APPROVED else "ticket_reject", review.entry_id)
     return {"review": vars(made)}

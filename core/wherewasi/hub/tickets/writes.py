@@ -9,8 +9,8 @@ from wherewasi.hub.team_log import TOPIC, TeamLog
 from wherewasi.hub.tickets import reviews
 from wherewasi.hub.tickets.changes import (
     NEW_TICKET,
-    Change,
     Conflict,
+    MemoryChange,
     at_ref,
     duplicating,
     if_living,
@@ -141,13 +141,13 @@ def restore_on_ticket(team: TeamLog, sent: Restoring) -> Answer:
         cause = f"“{last.body['ref']}” has no text at that revision."
         raise NotFoundError(cause, "`wherewasi ticket history` numbers them.").because("REVISION_NOT_FOUND")
     fields = {name: old.body[name] for name in ("ref", "type", "text", "author", "author_id")}
-    change = Change(**fields, base=last.id)
+    change = MemoryChange(**fields, base=last.id)
     conflict = None if is_repeat(change, last) else overriding(team, last) or overriding(team, old)
     return _judge(team, sent, "restore", [change], conflict)
 
 
 def _judge(
-    team: TeamLog, sent: Changing, action: str, changes: Sequence[Change], conflict: Conflict | None
+    team: TeamLog, sent: Changing, action: str, changes: Sequence[MemoryChange], conflict: Conflict | None
 ) -> Answer:
     if sent.force:
         team.require(OWNER)
@@ -163,7 +163,7 @@ def _judge(
     }
 
 
-def _overrides(team: TeamLog, change: Change, last: Revision | None) -> Conflict | None:
+def _overrides(team: TeamLog, change: MemoryChange, last: Revision | None) -> Conflict | None:
     return None if is_repeat(change, last) else overriding(team, if_living(last))
 
 
@@ -173,7 +173,7 @@ def _target(team: TeamLog, sent: Changing) -> Revision:
     return found
 
 
-def _reworded(team: TeamLog, sent: Remembering, ref: str, last: Revision | None) -> Change:
+def _reworded(team: TeamLog, sent: Remembering, ref: str, last: Revision | None) -> MemoryChange:
     kind = read_type(sent.kind or (last.body["type"] if last else RESEARCH))
     return proposed(team, ref, kind, read_text(sent.body), last)
 

@@ -71,8 +71,8 @@ def explain_failures(app: FastAPI) -> None:
         mistakes = [
             {name: it[name] for name in ("type", "loc", "msg")} for it in error.errors()[:_MOST_MISTAKES]
         ]
-        said = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in mistakes)
-        return failure(RefusedError(422, f"{shorten(said, 500)}.", _SEE_ROUTES), mistakes)
+        cause = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in mistakes)
+        return failure(RefusedError(422, f"{shorten(cause, 500)}.", _SEE_ROUTES), mistakes)
 
     @app.exception_handler(Exception)
     async def unexpected(_: Request, error: Exception) -> Reply:

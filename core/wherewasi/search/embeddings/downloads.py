@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-import huggingface_hub as hub
+import huggingface_hub
 from huggingface_hub import constants
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError, OfflineModeIsEnabled
 from huggingface_hub.utils import logging
@@ -119,7 +119,7 @@ class _Source:
         return {model_files.CONFIG: config} | sizes
 
     def download(self, name: str, meter: Any, force: bool) -> Path:
-        path = hub.hf_hub_download(
+        path = huggingface_hub.hf_hub_download(
             self._model,
             name,
             cache_dir=model_files.cache_folder(),
@@ -135,17 +135,20 @@ class _Source:
         try:
             return self._size(model_files.CONFIG)
         except HfHubHTTPError as error:
-            if error.response.status_code not in (401, 403) or not (token := hub.get_token()):
+            if error.response.status_code not in (401, 403) or not (token := huggingface_hub.get_token()):
                 raise
         self._token = token
         return self._size(model_files.CONFIG)
 
     def _size(self, name: str) -> int | None:
         """Asked with no retries, so that being offline fails at once."""
-        url = hub.hf_hub_url(self._model, name, endpoint=self._endpoint)
+        url = huggingface_hub.hf_hub_url(self._model, name, endpoint=self._endpoint)
         connect_and_read: Any = (limits.HUB_CONNECT_SECONDS, constants.HF_HUB_DOWNLOAD_TIMEOUT)
         try:
-            return hub.get_hf_file_metadata(url, token=self._token, timeout=connect_and_read).size or 0
+            return (
+                huggingface_hub.get_hf_file_metadata(url, token=self._token, timeout=connect_and_read).size
+                or 0
+            )
         except HfHubHTTPError as error:
             if error.response.status_code == 404:
                 return None

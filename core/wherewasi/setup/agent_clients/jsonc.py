@@ -41,16 +41,16 @@ def put(text: str, path: Sequence[str], value: object) -> str:
     ends_in_comma = "," in bare[last:closing]
     at = len(text[:closing].rstrip())
     if members and "\n" not in text[opening:closing]:
-        added = f" {_inline(rest[0])}: {_inline(value)}" + "," * ends_in_comma
+        added = f" {_inline(rest[0])}: {_inline(value)}" + ("," if ends_in_comma else "")
     else:
         step = indented[1] if (indented := _INDENT.search(bare)) else "  "
         outer = _margin(text, opening)
         is_on_own_line = members and "\n" in text[opening : members[-1].start]
         margin = _margin(text, members[-1].start) if is_on_own_line else outer + step
         member = f"\n{_inline(rest[0])}: {json.dumps(value, indent=step, ensure_ascii=False)}"
-        added = member.replace("\n", newline + margin) + "," * ends_in_comma
+        added = member.replace("\n", newline + margin) + ("," if ends_in_comma else "")
         added += "" if "\n" in text[at:closing] else newline + outer
-    return text[:last] + "," * bool(members and not ends_in_comma) + text[last:at] + added + text[at:]
+    return text[:last] + ("," if members and not ends_in_comma else "") + text[last:at] + added + text[at:]
 
 
 def drop(text: str, path: Sequence[str]) -> str:

@@ -36,8 +36,8 @@ def read_database(source: Source, copy: Path, progress: Progress) -> Generator[R
 
 
 def _check_whole(database: sqlite3.Connection, source: Source, copy: Path) -> None:
-    if (verdict := database.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-        raise _damaged(source, verdict.splitlines()[-1])
+    if (result := database.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+        raise _damaged(source, result.splitlines()[-1])
     # SQLite reads the missing end of a last page as zeros.
     if copy.stat().st_size % database.execute("PRAGMA page_size").fetchone()[0]:
         raise _damaged(source, "it ends in the middle of a page")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath, PureWindowsPath
 
-from wherewasi.transfer.br8n.items import Item
+from wherewasi.transfer.br8n.items import StagedEntry
 
 
 @dataclass
@@ -14,7 +14,7 @@ class Folders:
     _nearest: dict[tuple[str, str | None], tuple[float, str]] = field(default_factory=dict)
     """For each branch and each project: at first its earliest folder, and then the last one asked about."""
 
-    def learn(self, item: Item) -> None:
+    def learn(self, item: StagedEntry) -> None:
         if item.project and item.folder:
             self._pairs.add((item.project, item.folder))
             seen = (item.at, item.folder)
@@ -25,7 +25,7 @@ class Folders:
         """Each project's name with each of its folders."""
         return sorted({(name, self._root(name, folder)) for name, folder in self._pairs})
 
-    def of(self, item: Item) -> str | None:
+    def of(self, item: StagedEntry) -> str | None:
         """One that names no folder goes with its neighbour on the branch, or else in the project."""
         if item.project and item.folder:
             self._nearest |= dict.fromkeys(_keys(item), (item.at, item.folder))
@@ -41,5 +41,5 @@ class Folders:
         return next((each for each in above if (name, each) in self._pairs), folder)
 
 
-def _keys(item: Item) -> tuple[tuple[str, str | None], ...]:
+def _keys(item: StagedEntry) -> tuple[tuple[str, str | None], ...]:
     return (item.project, item.branch), (item.project, None)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from wherewasi.model.remote_snapshots import Report
 from wherewasi.model.snapshots import Note
-from wherewasi.transfer.br8n.items import Item
+from wherewasi.transfer.br8n.items import StagedEntry
 
 # br8n's times may be whole seconds, and snapshots of one second keep their order.
 _TICK_SECONDS = 0.000_01
@@ -28,7 +28,7 @@ class Histories:
     """br8n's hook copies the last hypothesis from any repository of the same name."""
 
     def follow(
-        self, item: Item, report: Report, still_held: Callable[[str, str], str | None]
+        self, item: StagedEntry, report: Report, still_held: Callable[[str, str], str | None]
     ) -> tuple[Note | None, float | None]:
         """Its note and its position. `still_held` says what has become of an entry's hypothesis here."""
         branch = self._branches.setdefault((item.project, item.branch, report.folder), _Branch())

@@ -53,7 +53,7 @@ class Unreadable:
 
 
 @dataclass(frozen=True)
-class Item:
+class StagedEntry:
     entry_id: str
     at: float
     written_at: float
@@ -65,7 +65,7 @@ class Item:
     unlisted_files: int = 0
 
 
-def read_item(row: Row, now: float) -> Item:
+def read_item(row: Row, now: float) -> StagedEntry:
     """The entry's id must stay what it is, or a later release would import everything again."""
     if not row.id:
         raise InvalidError("It has no id.", "Give it one.")
@@ -78,10 +78,12 @@ def read_item(row: Row, now: float) -> Item:
         return _snapshot(row, project, branch, now)
     at = min(_created(row), now)
     content = _finding(row) if row.kind == FINDING else _memory(row)
-    return Item(derived_id(SOURCE, row.id), at, at, project, branch, absolute_folder(row.folder), content)
+    return StagedEntry(
+        derived_id(SOURCE, row.id), at, at, project, branch, absolute_folder(row.folder), content
+    )
 
 
-def _snapshot(row: Row, project: str, branch: str, now: float) -> Item:
+def _snapshot(row: Row, project: str, branch: str, now: float) -> StagedEntry:
     text = read_snapshot_text(row.content.replace("\r\n", "\n"), row.hypothesis.replace("\r\n", "\n"))
     exact, rough = _in_utc(row.captured), _in_utc(text.captured)
     written_at = min(_created(row, otherwise=exact or rough), now)
@@ -99,7 +101,7 @@ def _snapshot(row: Row, project: str, branch: str, now: float) -> Item:
         thread_id=row.thread_id,
     )
     folder = absolute_folder(row.folder)
-    return Item(
+    return StagedEntry(
         derived_id(SOURCE, row.id), at, written_at, project, branch, folder, report, text.unlisted_files
     )
 

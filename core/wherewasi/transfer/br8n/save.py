@@ -1,4 +1,4 @@
-"""Writing staged items to the journal, a lot at a time, so that a capture never waits for long."""
+"""Writing staged items to the journal, a batch at a time, so that a capture never waits for long."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
@@ -15,7 +15,7 @@ from wherewasi.model.text import counted
 from wherewasi.store import blobs, bulk_import, journal, snapshots
 from wherewasi.store.database import Store
 from wherewasi.transfer.br8n.histories import Histories
-from wherewasi.transfer.br8n.items import Item
+from wherewasi.transfer.br8n.items import StagedEntry
 from wherewasi.transfer.br8n.stage import Stage
 from wherewasi.transfer.clean_json import cleaned, mask
 from wherewasi.transfer.json_lines import Progress
@@ -29,9 +29,9 @@ def file_items(store: Store, stage: Stage, place: Placer, now: float, progress: 
     with store.reading() as connection:
         filer = _Filer(store, stage, place, journal.machine_id(connection), now)
     added = done = 0
-    for lot in stage.lots():
-        added += filer.file(lot)
-        progress("Importing", done := done + len(lot), stage.count)
+    for batch in stage.batches():
+        added += filer.file(batch)
+        progress("Importing", done := done + len(batch), stage.count)
     return added
 
 
@@ -46,12 +46,12 @@ class _Filer:
     _texts: dict[str, bytes] = field(default_factory=dict)
     _unwritten: Collection[str] = ()
 
-    def file(self, lot: list[Item]) -> int:
-        ids = {item.entry_id for item in lot}
+    def file(self, batch: list[StagedEntry]) -> int:
+        ids = {item.entry_id for item in batch}
         with self.store.reading() as connection:
             self._unwritten = ids - journal.revision_ids(connection, ids).keys()
         self._texts = {}
-        if not (packed := [bulk_import.pack(each) for each in map(self._revision, lot) if each]):
+        if not (packed := [bulk_import.pack(each) for each in map(self._revision, batch) if each]):
             return 0
         with self.store.writing() as connection:
             # Another import of the same file may have got here first.
@@ -59,7 +59,7 @@ class _Filer:
             fresh = [each for each in packed if each.head.entry_id not in there]
             return bulk_import.merge(connection, fresh, self._texts).added
 
-    def _revision(self, item: Item) -> Revision | None:
+    def _revision(self, item: StagedEntry) -> Revision | None:
         folder, content = self.stage.folders.of(item), item.content
         note = position = None
         if isinstance(content, Report):
@@ -79,7 +79,7 @@ class _Filer:
 
     def _put(
         self,
-        item: Item,
+        item: StagedEntry,
         kind: str,
         project_id: str | None,
         body: dict[str, Any],
@@ -113,7 +113,7 @@ class _Filer:
         return stored.live_note.hypothesis if stored and stored.live_note else None
 
 
-def _snapshot(item: Item, report: Report, branch: Branch, note: Note | None) -> dict[str, Any]:
+def _snapshot(item: StagedEntry, report: Report, branch: Branch, note: Note | None) -> dict[str, Any]:
     snapshot = report.snapshot(item.entry_id, "", branch, note)
     if item.unlisted_files:
         cut = f"br8n did not keep the name of {counted(item.unlisted_files, 'more open file')}."

@@ -10,11 +10,11 @@ from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.model.text import one_line, shorten, well_formed
 from wherewasi.transfer.br8n.folders import Folders
-from wherewasi.transfer.br8n.items import Item, Row, Unreadable, read_item
+from wherewasi.transfer.br8n.items import Row, StagedEntry, Unreadable, read_item
 from wherewasi.transfer.clean_json import mask
 
-_ITEMS_IN_A_LOT = 900
-_BYTES_IN_A_LOT = 16 * limits.MIB
+_ITEMS_IN_A_BATCH = 900
+_BYTES_IN_A_BATCH = 16 * limits.MIB
 _WHERE_CHARS = 300
 
 
@@ -40,21 +40,21 @@ class Stage:
             except InvalidError as error:
                 self._refuse(row.where, error.message)
 
-    def lots(self) -> Iterator[list[Item]]:
+    def batches(self) -> Iterator[list[StagedEntry]]:
         """The oldest first."""
         self._database.execute("CREATE INDEX by_time ON items (at, written_at)")
-        lot: list[Item] = []
+        batch: list[StagedEntry] = []
         held = 0
         for (packed,) in self._database.execute("SELECT item FROM items ORDER BY at, written_at, rowid"):
-            lot.append(pickle.loads(packed))  # only what `_add` wrote, to a file that has no name
+            batch.append(pickle.loads(packed))  # only what `_add` wrote, to a file that has no name
             held += len(packed)
-            if len(lot) == _ITEMS_IN_A_LOT or held > _BYTES_IN_A_LOT:
-                yield lot
-                lot, held = [], 0
-        if lot:
-            yield lot
+            if len(batch) == _ITEMS_IN_A_BATCH or held > _BYTES_IN_A_BATCH:
+                yield batch
+                batch, held = [], 0
+        if batch:
+            yield batch
 
-    def _add(self, item: Item, where: str) -> None:
+    def _add(self, item: StagedEntry, where: str) -> None:
         values = (item.entry_id, item.at, item.written_at, self._sources, where, pickle.dumps(item))
         if self._database.execute("INSERT OR IGNORE INTO items VALUES (?, ?, ?, ?, ?, ?)", values).rowcount:
             self.count += 1

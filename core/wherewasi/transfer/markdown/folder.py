@@ -15,7 +15,7 @@ from pathlib import Path
 from wherewasi.model.ids import derived_id, short_id
 from wherewasi.model.text import encode
 from wherewasi.system.atomic_write import write_atomically
-from wherewasi.transfer.markdown.pages import BRANCHES, MEMORIES, Page
+from wherewasi.transfer.markdown.pages import BRANCHES, MEMORIES, MarkdownPage
 
 _SEAL = re.compile(rb'---\nwherewasi: "(?P<writer>\w+)-(?P<project>\w+)-(?P<digest>\w+)"\n')
 # A notes app may move the seal or drop its quotes as the user edits the properties.
@@ -45,7 +45,7 @@ class Vault:
         self._known_writers = {self._writer, *map(_tag, known_machines)}
         self._wanted: set[str] = set()
 
-    def publish(self, page: Page) -> None:
+    def publish(self, page: MarkdownPage) -> None:
         self._wanted.add(page.path)
         file = self._folder / page.path
         rest = f"{page.properties}---\n\n{page.text}\n".encode()

@@ -28,7 +28,7 @@ _RETIRED = {"done": "done", "merge": "merged"}
 
 
 @dataclass(frozen=True)
-class Page:
+class MarkdownPage:
     path: str
     project_id: str
     properties: str
@@ -50,7 +50,7 @@ class _Names:
         return name
 
 
-def every_page(connection: Connection, project_id: str | None) -> Iterator[Page]:
+def every_page(connection: Connection, project_id: str | None) -> Iterator[MarkdownPage]:
     folders = _Names()
     for project in (_EVERY_PROJECT, *sorted(projects.every(connection), key=lambda each: each.id)):
         if project is not _EVERY_PROJECT and not read_all.entry_count(connection, project.id):
@@ -61,28 +61,28 @@ def every_page(connection: Connection, project_id: str | None) -> Iterator[Page]
             yield from _memory_pages(connection, project, f"{folder}/{MEMORIES}")
 
 
-def _branch_pages(connection: Connection, project: Project, folder: str) -> Iterator[Page]:
+def _branch_pages(connection: Connection, project: Project, folder: str) -> Iterator[MarkdownPage]:
     names = _Names()
-    for life in sorted(
+    for branch in sorted(
         branches.branches_in(connection, project.id), key=lambda each: each.ended_at is not None
     ):
-        if not (rows := read_all.on_branch(connection, life.id)):
+        if not (rows := read_all.on_branch(connection, branch.id)):
             continue
-        title = mask_secrets(life.name or "detached HEAD")
+        title = mask_secrets(branch.name or "detached HEAD")
         noted = [revision for row in rows if row.noted and (revision := journal.current(connection, row.id))]
         properties = {
             "project": project.name,
             "branch": title,
             "updated": iso_time(max(row.at for row in rows)),
-            "ended": life.ended_at and iso_time(life.ended_at),
+            "ended": branch.ended_at and iso_time(branch.ended_at),
         }
         blocks = [
             f"# {inline(title)}",
             *(block for revision in noted for block in _note(connection, revision)),
             *_silent([row for row in rows if not row.noted]),
         ]
-        path = f"{folder}/{names.give(title, 'branch', life.id)}.md"
-        yield Page(path, project.id, front_matter(properties), "\n\n".join(blocks), len(rows))
+        path = f"{folder}/{names.give(title, 'branch', branch.id)}.md"
+        yield MarkdownPage(path, project.id, front_matter(properties), "\n\n".join(blocks), len(rows))
 
 
 def _note(connection: Connection, revision: Revision) -> Iterator[str]:
@@ -118,7 +118,7 @@ def _silent(rows: Sequence[Row[*tuple[Any, ...]]]) -> Iterator[str]:
     )
 
 
-def _memory_pages(connection: Connection, project: Project, folder: str) -> Iterator[Page]:
+def _memory_pages(connection: Connection, project: Project, folder: str) -> Iterator[MarkdownPage]:
     names = _Names()
     for entry_id in read_all.ids_of_kind(
         connection, MEMORY, None if project is _EVERY_PROJECT else project.id
@@ -130,7 +130,7 @@ def _memory_pages(connection: Connection, project: Project, folder: str) -> Iter
         # A fact keeps its page when its value changes.
         title = f"{memory.about} {memory.attribute}" if memory.fact_key else memory.text
         earlier = [each for each in memories.values(connection, current) if each.id != current.id]
-        yield Page(
+        yield MarkdownPage(
             f"{folder}/{names.give(title, 'memory', entry_id)}.md",
             project.id,
             _memory_properties(project, current, memory),
