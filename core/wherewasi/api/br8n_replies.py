@@ -5,9 +5,7 @@ from typing import Annotated, NotRequired, TypedDict
 from pydantic import Field
 
 from wherewasi.model import limits
-from wherewasi.model.json_output import (
-    Extended,
-)
+from wherewasi.model.json_output import Extended
 from wherewasi.model.project_summaries import ProjectSummary
 from wherewasi.net.server.request_body import Body
 

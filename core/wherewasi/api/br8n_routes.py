@@ -32,10 +32,7 @@ from wherewasi.entries.read import list_projects
 from wherewasi.history import activity
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError
-from wherewasi.model.json_output import (
-    Extended,
-    iso_time,
-)
+from wherewasi.model.json_output import Extended, iso_time
 from wherewasi.model.notes import read_note
 from wherewasi.model.project_summaries import BranchSummary
 from wherewasi.model.remote_snapshots import Report

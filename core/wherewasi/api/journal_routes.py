@@ -19,9 +19,7 @@ from wherewasi.model import limits
 from wherewasi.model.cards import Card, SnapshotSummary
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.given_times import time_of_effect
-from wherewasi.model.json_output import (
-    Extended,
-)
+from wherewasi.model.json_output import Extended
 from wherewasi.model.memories import Memory
 from wherewasi.model.notes import read_note
 from wherewasi.model.places import Project

@@ -1,4 +1,4 @@
-"""Arguments that are a person's words, which may look like options, and times as they would say them."""
+"""Arguments and options that many commands share. A person's own words may look like options."""
 
 import difflib
 import sys
@@ -58,6 +58,22 @@ def text_argument(metavar: str) -> Callable[[_Command], _Command]:
         return " ".join(word.removeprefix(_SHIELD) for word in words)
 
     return click.argument("text", nargs=-1, metavar=metavar, callback=join)
+
+
+def limit_option(usual: int, most: int | None = None) -> Callable[[_Command], _Command]:
+    words = f"{usual} unless given."
+    return click.option("-n", "--limit", type=click.IntRange(1, most), default=usual, metavar="N", help=words)
+
+
+def combined(*options: Callable[[_Command], _Command]) -> Callable[[_Command], _Command]:
+    """Return one decorator that adds all of these options, in this order."""
+
+    def decorate(command: _Command) -> _Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
 
 
 def given_or_piped(text: str) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wherewasi.cli.arguments import TakesQuery, given_or_piped, read_time, text_argument
+from wherewasi.cli.arguments import TakesQuery, given_or_piped, limit_option, read_time, text_argument
 from wherewasi.cli.invocation import AnyInvocation, Invocation, json_option, warn, with_json
 from wherewasi.model import limits
 from wherewasi.model.text import counted
@@ -19,14 +19,7 @@ if TYPE_CHECKING:
     from wherewasi.model.search_results import Results
     from wherewasi.projects.from_name import ResolvedProject
 
-_limit_option = click.option(
-    "-n",
-    "--limit",
-    type=click.IntRange(1, limits.SEARCH_RESULTS),
-    default=10,
-    metavar="N",
-    help="10 unless given.",
-)
+_limit_option = limit_option(10, limits.SEARCH_RESULTS)
 _since_option = click.option("--since", metavar="TIME", help="Such as 2025-03-14 or “6 months ago”.")
 _repo_option = click.option("--repo", metavar="OWNER/NAME", help="Use this remote of the repository instead.")
 
@@ -187,14 +180,7 @@ def learn(invocation: "Invocation[replies.LearntReply]", number: int, repo: str 
 @code.command(short_help="Keep the lessons of the newest merged pull requests.")
 @_repo_option
 @_since_option
-@click.option(
-    "-n",
-    "--limit",
-    type=click.IntRange(1, limits.CODE_COMMITS),
-    default=limits.SEEDED_LESSONS,
-    metavar="N",
-    help=f"{limits.SEEDED_LESSONS} unless given.",
-)
+@limit_option(limits.SEEDED_LESSONS, limits.CODE_COMMITS)
 @click.option("--dry-run", is_flag=True, help="Only count them.")
 @with_json
 def seed(

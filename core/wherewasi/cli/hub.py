@@ -7,12 +7,7 @@ from typing import TYPE_CHECKING, cast
 import click
 
 from wherewasi.cli.hub_operator import OPERATOR_COMMANDS
-from wherewasi.cli.invocation import (
-    Invocation,
-    run_by_default,
-    with_json,
-    yes_option,
-)
+from wherewasi.cli.invocation import Invocation, run_by_default, with_json, yes_option
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.text import ago, duration, one_line

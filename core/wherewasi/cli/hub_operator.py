@@ -10,10 +10,7 @@ import click
 from wherewasi.cli.invocation import AnyInvocation, Invocation, with_json, yes_option
 from wherewasi.cli.server_options import listening_options, with_options
 from wherewasi.model import limits
-from wherewasi.model.json_output import (
-    Extended,
-    iso_time,
-)
+from wherewasi.model.json_output import Extended, iso_time
 from wherewasi.model.text import DAY, counted, duration, one_line, size
 
 if TYPE_CHECKING:

@@ -4,11 +4,10 @@ from typing import TYPE_CHECKING
 
 import click
 
+from wherewasi.cli.arguments import limit_option
 from wherewasi.cli.completion import branch_option
 from wherewasi.cli.invocation import Invocation, with_json
-from wherewasi.model.json_output import (
-    Extended,
-)
+from wherewasi.model.json_output import Extended
 
 if TYPE_CHECKING:
     from wherewasi.cli import replies
@@ -19,9 +18,7 @@ if TYPE_CHECKING:
 @branch_option
 @click.option("--all", "all_branches", is_flag=True, help="Every branch of the project.")
 @click.option("--notes", is_flag=True, help="Only snapshots with a note.")
-@click.option(
-    "-n", "--limit", type=click.IntRange(1, 10**9), default=20, metavar="N", help="20 unless given."
-)
+@limit_option(20, most=10**9)
 @with_json
 def log(
     invocation: "Invocation[replies.Log]", branch: str | None, all_branches: bool, notes: bool, limit: int
@@ -51,7 +48,4 @@ def show(invocation: "Invocation[EntryReply]", entry_id: str) -> None:
     invocation.answer(entry_reply(entry), lambda: print_entry(entry))
 
 
-COMMANDS = (
-    log,
-    show,
-)
+COMMANDS = (log, show)

@@ -11,13 +11,7 @@ import click
 from wherewasi import __version__
 from wherewasi.cli import capture, card, desktop, doctor, hooks, log, projects, watch
 from wherewasi.cli.command_list import Overview
-from wherewasi.cli.invocation import (
-    AnyInvocation,
-    Invocation,
-    print_json,
-    run_by_default,
-    with_json,
-)
+from wherewasi.cli.invocation import AnyInvocation, Invocation, print_json, run_by_default, with_json
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import printable
 from wherewasi.system import locales

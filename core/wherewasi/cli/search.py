@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from wherewasi.cli.arguments import TakesQuery, text_argument
+from wherewasi.cli.arguments import TakesQuery, combined, limit_option, text_argument
 from wherewasi.cli.code_index import answer_search
 from wherewasi.cli.completion import complete_branch
 from wherewasi.cli.invocation import AnyInvocation, Invocation, warn, with_json
@@ -21,15 +21,8 @@ if TYPE_CHECKING:
 
 
 def _filter_options(usual_limit: int) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    options = (
-        click.option(
-            "-n",
-            "--limit",
-            type=click.IntRange(1, limits.SEARCH_RESULTS),
-            default=usual_limit,
-            metavar="N",
-            help=f"{usual_limit} unless given.",
-        ),
+    return combined(
+        limit_option(usual_limit, limits.SEARCH_RESULTS),
         click.option("--all", "everywhere", is_flag=True, help="Search every project."),
         click.option(
             "--project", metavar="NAME", help="Another project, by its name, id, path or owner/repo."
@@ -48,13 +41,6 @@ def _filter_options(usual_limit: int) -> Callable[[Callable[..., None]], Callabl
         click.option("--since", metavar="TIME", help="Such as 2025-03-14, yesterday or 2w."),
         click.option("--as-of", metavar="TIME", help="Search the journal as it was at this time."),
     )
-
-    def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorate
 
 
 @click.command(cls=TakesQuery, short_help="Find snapshots and memories, by their words or their meaning.")

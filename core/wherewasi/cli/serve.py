@@ -11,9 +11,7 @@ from wherewasi.cli.invocation import Invocation, warn, with_json
 from wherewasi.cli.server_options import listening_options, with_options
 from wherewasi.cli.tokens import read_only_option
 from wherewasi.model import limits
-from wherewasi.model.json_output import (
-    iso_time,
-)
+from wherewasi.model.json_output import iso_time
 from wherewasi.model.text import duration, one_line
 
 if TYPE_CHECKING:

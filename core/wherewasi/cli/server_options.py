@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from wherewasi.cli.arguments import combined
+
 if TYPE_CHECKING:
     from wherewasi.config.settings import ServeSettings
 
@@ -15,7 +17,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 def listening_options(port: int) -> Callable[[_Command], _Command]:
-    options = (
+    return combined(
         click.option("--host", metavar="ADDRESS", help="Loopback unless given. 0.0.0.0 is every network."),
         click.option(
             "--port", type=click.IntRange(0, 65535), metavar="N", help=f"{port} unless given; 0 picks one."
@@ -30,13 +32,6 @@ def listening_options(port: int) -> Callable[[_Command], _Command]:
         ),
         click.option("--no-tls", is_flag=True, help="Plain HTTP, for a tailnet or behind a proxy."),
     )
-
-    def decorate(command: _Command) -> _Command:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorate
 
 
 def with_options(usual: "ServeSettings", no_tls: bool, **given: Any) -> "ServeSettings":

@@ -4,11 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wherewasi.cli.invocation import (
-    Invocation,
-    warn,
-    with_json,
-)
+from wherewasi.cli.invocation import Invocation, warn, with_json
 from wherewasi.model.text import counted
 
 if TYPE_CHECKING:

@@ -22,11 +22,6 @@ team_option: Callable[[Callable[..., None]], Callable[..., None]] = click.option
 )
 
 
-def limit_option(usual: int, most: int | None = None) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    words = f"{usual} unless given."
-    return click.option("-n", "--limit", type=click.IntRange(1, most), default=usual, metavar="N", help=words)
-
-
 def chosen_team(invocation: AnyInvocation, wanted: str | None) -> "KnownTeam":
     from wherewasi.teams.choose import find_team
 

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from wherewasi.cli.arguments import TakesSentences, given_or_piped, text_argument
+from wherewasi.cli.arguments import TakesSentences, combined, given_or_piped, limit_option, text_argument
 from wherewasi.cli.invocation import Invocation, warn, with_json
-from wherewasi.cli.team import chosen_team, limit_option, team_option, warn_if_stale
+from wherewasi.cli.team import chosen_team, team_option, warn_if_stale
 from wherewasi.model import limits
 from wherewasi.model.checkpoint import ARTIFACT, CONTEXT_LISTS, CONTEXT_TEXTS, PROGRESS, TYPES, Draft
 from wherewasi.model.ids import short_id
@@ -37,26 +37,20 @@ def _type_option(default: str | None) -> Callable[[_Command], _Command]:
     return click.option("--type", "type", default=default, metavar="TYPE", help=words, show_default=True)
 
 
-def _draft_options(command: _Command) -> _Command:
-    options = (
+_draft_options = combined(
+    click.option("--details", default="", metavar="TEXT", help="A handover note. `-` reads standard input."),
+    click.option("--supersedes", metavar="ID", help="The checkpoint that this one replaces."),
+    click.option("--ref", "source_refs", multiple=True, metavar="REF", help="An id or a link."),
+    click.option("--branch", metavar="NAME", help="By default the one that is checked out."),
+    click.option("-t", "--ticket", metavar="ID", help="By default the one in the branch's name."),
+    *(
         click.option(
-            "--details", default="", metavar="TEXT", help="A handover note. `-` reads standard input."
-        ),
-        click.option("--supersedes", metavar="ID", help="The checkpoint that this one replaces."),
-        click.option("--ref", "source_refs", multiple=True, metavar="REF", help="An id or a link."),
-        click.option("--branch", metavar="NAME", help="By default the one that is checked out."),
-        click.option("-t", "--ticket", metavar="ID", help="By default the one in the branch's name."),
-        *(
-            click.option(
-                f"--{name.replace('_', '-')}", multiple=name in CONTEXT_LISTS, metavar="TEXT", help=words
-            )
-            for name, words in _CONTEXT_HELP.items()
-        ),
-        click.option("--no-git", is_flag=True, help="Leave out this folder's repository, branch and commit."),
-    )
-    for option in reversed(options):
-        command = option(command)
-    return command
+            f"--{name.replace('_', '-')}", multiple=name in CONTEXT_LISTS, metavar="TEXT", help=words
+        )
+        for name, words in _CONTEXT_HELP.items()
+    ),
+    click.option("--no-git", is_flag=True, help="Leave out this folder's repository, branch and commit."),
+)
 
 
 @click.command(cls=TakesSentences)

@@ -5,10 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wherewasi.cli.invocation import Invocation, with_json
-from wherewasi.model.json_output import (
-    Extended,
-    iso_time,
-)
+from wherewasi.model.json_output import Extended, iso_time
 from wherewasi.model.text import counted, size
 
 if TYPE_CHECKING:

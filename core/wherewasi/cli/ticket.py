@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 import click
 
 from wherewasi.cli import ticket_live, ticket_write
-from wherewasi.cli.arguments import TakesQuery, read_time, text_argument
+from wherewasi.cli.arguments import TakesQuery, limit_option, read_time, text_argument
 from wherewasi.cli.invocation import Invocation, run_by_default, with_json
-from wherewasi.cli.team import chosen_team, limit_option, team_option
+from wherewasi.cli.team import chosen_team, team_option
 from wherewasi.cli.ticket_options import answer, in_team, on_ticket
 from wherewasi.model import limits
 

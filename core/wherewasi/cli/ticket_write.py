@@ -165,13 +165,13 @@ def reject(invocation: "Invocation[replies.Rejected]", review: str, note: str, w
 def _tell(invocation: "Invocation[replies.Written | replies.Refused]", done: "replies.Written") -> None:
     """A conflict fails, since nothing was written, but its JSON also has what was in the way."""
     from wherewasi.cli.output import tickets
-    from wherewasi.tickets import replies
 
     if not done["redundant_candidate"]:
         return invocation.answer(done, tickets.written(done))
     hint = "Add --review to ask an owner, or --force if you are one."
     error = Cause(code="conflict", message=tickets.conflict(done), hint=hint)
-    invocation.answer(replies.Refused(**done, error=error), f"{tickets.written(done)}\n{hint}")
+    refused: replies.Refused = {**done, "error": error}
+    invocation.answer(refused, f"{tickets.written(done)}\n{hint}")
     raise click.exceptions.Exit(1)
 
 

@@ -5,9 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wherewasi.cli.invocation import Invocation, run_by_default, with_json
-from wherewasi.model.json_output import (
-    Extended,
-)
+from wherewasi.model.json_output import Extended
 from wherewasi.model.text import ago, one_line
 
 if TYPE_CHECKING:

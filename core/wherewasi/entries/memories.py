@@ -12,10 +12,7 @@ from wherewasi.model import limits
 from wherewasi.model.entries import Revision
 from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.ids import derived_id, new_id, short_id
-from wherewasi.model.json_output import (
-    JsonName,
-    NotInJson,
-)
+from wherewasi.model.json_output import JsonName, NotInJson
 from wherewasi.model.masked_revisions import as_first_written
 from wherewasi.model.memories import MEMORY, Memory, checked
 from wherewasi.model.places import Place, Project

@@ -24,10 +24,7 @@ from wherewasi.model.checkpoint import ARTIFACT, PROGRESS, Draft
 from wherewasi.model.checkpoint_rows import NOT_INSTRUCTIONS
 from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.hub_protocol import Code
-from wherewasi.model.json_output import (
-    Extended,
-    json_object,
-)
+from wherewasi.model.json_output import Extended, json_object
 from wherewasi.model.teams import VIEWER, person_name, read_role
 from wherewasi.sync import join_hub
 from wherewasi.teams import attachments, checkpoints, folder_binding, members

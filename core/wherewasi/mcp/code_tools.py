@@ -7,7 +7,6 @@ from pydantic import Field
 from wherewasi.code_index import replies
 from wherewasi.mcp.tools import Call, Effect, ProjectName, Tool
 from wherewasi.model import limits
-from wherewasi.model.errors import InvalidError
 from wherewasi.model.text import counted, shorten
 
 if TYPE_CHECKING:
@@ -109,7 +108,7 @@ def analyze_code_ownership(
     analysis from the last 24 hours is kept."""
     from wherewasi.code_index.find_owners import analyse
 
-    start, by_feature = _moment(call, since), calculate_feature_ownership
+    start, by_feature = call.read_since(since), calculate_feature_ownership
     found = analyse(call.engine, call.resolve(project), _pace(call), start, force, by_feature)
     return AnalysisReply(
         success=True,
@@ -149,7 +148,7 @@ def investigate_issue(
     from wherewasi.code_index.investigate_issue import Inquiry, investigate
 
     inquiry = Inquiry(issue_number, issue_text, repo, max_similar_fixes)
-    return replies.issue_reply(investigate(call.engine, _target(call, project, repo), inquiry, _pace(call)))
+    return replies.issue_reply(investigate(call.engine, _resolve(call, project, repo), inquiry, _pace(call)))
 
 
 def learn_from_pr(
@@ -159,7 +158,7 @@ def learn_from_pr(
     If no forge answers, its merge or squash commit is read."""
     from wherewasi.code_index.learn_lessons import learn
 
-    learnt = learn(call.engine, _target(call, project, repo), pr_number, repo, force, _pace(call))
+    learnt = learn(call.engine, _resolve(call, project, repo), pr_number, repo, force, _pace(call))
     return replies.learnt_reply(pr_number, learnt)
 
 
@@ -175,13 +174,13 @@ def seed_pr_learnings(
     """Do learn_from_pr for the newest merged pull requests. A dry run only counts them."""
     from wherewasi.code_index.learn_lessons import Seeding, seed
 
-    request = Seeding(repo, _moment(call, since), limit, dry_run, batch_size)
+    request = Seeding(repo, call.read_since(since), limit, dry_run, batch_size)
     return replies.seeded_reply(
-        seed(call.engine, _target(call, project, repo), request, _pace(call)), dry_run
+        seed(call.engine, _resolve(call, project, repo), request, _pace(call)), dry_run
     )
 
 
-def _target(call: Call, project: str | None, repo: str | None) -> "ResolvedProject":
+def _resolve(call: Call, project: str | None, repo: str | None) -> "ResolvedProject":
     """`repo` names the project only if nothing else does."""
     return call.resolve(project or call.default_project or repo)
 
@@ -190,15 +189,6 @@ def _pace(call: Call) -> "Pace":
     from wherewasi.code_index.progress import Pace
 
     return Pace(cancelled=call.cancelled)
-
-
-def _moment(call: Call, text: str | None) -> float | None:
-    from wherewasi.model.periods import read_when
-
-    try:
-        return read_when(text, call.engine.now(), False) if text and text.strip() else None
-    except ValueError as error:
-        raise InvalidError(f"`since` {error}.", "Write it as 2025-03-14 or “3 weeks ago”.") from error
 
 
 TOOLS = (

@@ -10,9 +10,7 @@ from wherewasi.mcp.tools import Call, Effect, ProjectName, Tool
 from wherewasi.model.cards import Card
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.explore_replies import ExploreReply
-from wherewasi.model.json_output import (
-    Extended,
-)
+from wherewasi.model.json_output import Extended
 from wherewasi.model.project_summaries import ProjectList
 from wherewasi.model.search_results import Results
 

@@ -44,6 +44,14 @@ class Call:
             )
         return resolve_name(self.engine, wanted)
 
+    def read_since(self, text: str | None) -> float | None:
+        from wherewasi.model.periods import read_when
+
+        try:
+            return read_when(text, self.engine.now(), False) if text and text.strip() else None
+        except ValueError as error:
+            raise InvalidError(f"`since` {error}.", "Write it as 2025-03-14 or “3 weeks ago”.") from error
+
     def named(self, project: str | None) -> "ResolvedProject | None":
         """For a call whose id already tells the project, which must then agree with any that is named."""
         return self.resolve(project) if project else None

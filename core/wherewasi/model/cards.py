@@ -5,11 +5,7 @@ from dataclasses import dataclass
 from wherewasi.model.checkpoint import Checkpoint
 from wherewasi.model.coverage import Coverage
 from wherewasi.model.findings import Finding
-from wherewasi.model.json_output import (
-    InJson,
-    Inlined,
-    NotInJson,
-)
+from wherewasi.model.json_output import InJson, Inlined, NotInJson
 from wherewasi.model.places import Place, Project
 from wherewasi.model.sessions import AgentWork
 from wherewasi.model.snapshots import ChangedFile, Command, SnippetLine, Totals, TrailStep

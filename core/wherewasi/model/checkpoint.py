@@ -10,12 +10,7 @@ from wherewasi.model.checkpoint_replies import Artifact, Context
 from wherewasi.model.entries import Revision
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import derived_id, short_id
-from wherewasi.model.json_output import (
-    Inlined,
-    JsonName,
-    NotInJson,
-    SomeFieldsOf,
-)
+from wherewasi.model.json_output import Inlined, JsonName, NotInJson, SomeFieldsOf
 from wherewasi.model.teams import refuse_secrets
 from wherewasi.model.text import one_line, printable
 from wherewasi.model.ticket_ids import ticket_key

@@ -5,9 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wherewasi.model.entries import Revision
-from wherewasi.model.json_output import (
-    NotInJson,
-)
+from wherewasi.model.json_output import NotInJson
 
 FINDING = "finding"
 

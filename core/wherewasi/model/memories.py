@@ -10,9 +10,7 @@ from wherewasi.model import limits
 from wherewasi.model.entries import FACT_KEY, Revision
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import derived_id
-from wherewasi.model.json_output import (
-    NotInJson,
-)
+from wherewasi.model.json_output import NotInJson
 from wherewasi.model.masking.mask import MASK, mask_secrets
 from wherewasi.model.text import well_formed
 

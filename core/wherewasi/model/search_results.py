@@ -5,12 +5,7 @@ from datetime import UTC, datetime
 from typing import Annotated, TypedDict
 
 from wherewasi.model.coverage import Coverage
-from wherewasi.model.json_output import (
-    Extended,
-    InJson,
-    JsonName,
-    NotInJson,
-)
+from wherewasi.model.json_output import Extended, InJson, JsonName, NotInJson
 from wherewasi.model.memories import Value
 from wherewasi.model.places import Project
 from wherewasi.model.snapshots import SNAPSHOT

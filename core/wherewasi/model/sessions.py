@@ -6,10 +6,7 @@ from dataclasses import asdict, dataclass, field, fields
 from typing import Annotated, Any
 
 from wherewasi.model.entries import Revision
-from wherewasi.model.json_output import (
-    JsonName,
-    NotInJson,
-)
+from wherewasi.model.json_output import JsonName, NotInJson
 from wherewasi.model.text import ago
 
 SESSION = "session"

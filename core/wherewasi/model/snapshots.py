@@ -6,10 +6,7 @@ from typing import Annotated, Any, TypeVar
 
 from wherewasi.model.coverage import WorkSince
 from wherewasi.model.entries import Revision
-from wherewasi.model.json_output import (
-    JsonName,
-    NotInJson,
-)
+from wherewasi.model.json_output import JsonName, NotInJson
 from wherewasi.model.text import counted
 
 SNAPSHOT = "snapshot"

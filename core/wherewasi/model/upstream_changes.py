@@ -3,9 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from wherewasi.model.json_output import (
-    JsonName,
-)
+from wherewasi.model.json_output import JsonName
 from wherewasi.model.text import counted
 
 COMMIT = "commit"

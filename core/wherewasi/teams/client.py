@@ -12,9 +12,7 @@ from wherewasi.model import limits
 from wherewasi.model.checkpoint import Draft
 from wherewasi.model.errors import NotFoundError, UnavailableError, WherewasiError
 from wherewasi.model.ids import derived_id, new_id
-from wherewasi.model.json_output import (
-    iso_time,
-)
+from wherewasi.model.json_output import iso_time
 from wherewasi.model.teams import refuse_secrets
 from wherewasi.model.text import well_formed
 from wherewasi.store import meta

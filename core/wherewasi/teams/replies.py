@@ -4,11 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NotRequired, TypedDict
 
 from wherewasi.model.checkpoint import Checkpoint
-from wherewasi.model.json_output import (
-    InJson,
-    Inlined,
-    NotInJson,
-)
+from wherewasi.model.json_output import InJson, Inlined, NotInJson
 
 if TYPE_CHECKING:
     from wherewasi.teams.client import KnownTeam

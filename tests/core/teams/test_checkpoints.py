@@ -97,8 +97,8 @@ def test_the_hub_applies_the_rules_itself(crew):
             {"artifacts": [commit | {"stage": "done"}]},
             {"artifacts": [commit | {"pr": {"number": 1, "url": "file:///etc"}}]},
         ):
-            assert refusal(team.ask, "publish", **{"summary": "fine"} | fields)[0] == "invalid", fields
-        assert refusal(team.ask, "set_instructions", instructions=TOKEN)[1] == "SECRET_IN_INSTRUCTIONS"
+            assert refusal(team._ask, "publish", **{"summary": "fine"} | fields)[0] == "invalid", fields
+        assert refusal(team._ask, "set_instructions", instructions=TOKEN)[1] == "SECRET_IN_INSTRUCTIONS"
     assert crew.ana.statuses() == {}
 
 

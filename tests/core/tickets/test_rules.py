@@ -205,9 +205,9 @@ def test_the_hub_refuses_bad_input_whatever_the_client_checks(crew_on_each, monk
     with opened(ana.engine, ana.mate.team) as team:
         for reason, wrong in wrongs.items():
             fields = {"ticket": KEY, "body": "fine"} | wrong
-            assert refusal(team.ask, "remember_on_ticket", **fields) == ("invalid", reason)
+            assert refusal(team._ask, "remember_on_ticket", **fields) == ("invalid", reason)
         for url in ("javascript:alert(1)", "https://me@example.com/"):
-            assert refusal(team.ask, "attach_ticket", ticket=KEY, url=url) == ("invalid", "INVALID_URL")
+            assert refusal(team._ask, "attach_ticket", ticket=KEY, url=url) == ("invalid", "INVALID_URL")
     assert ana.recall()["initiative"] is None
     ana.remember("nul \0, \udce9 and 缓存", "缓存")
     assert ana.bodies() == ["nul \0, \\xe9 and 缓存"]
