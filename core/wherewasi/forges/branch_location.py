@@ -65,6 +65,15 @@ def locate(context: ForgeContext, branch: str | None) -> BranchLocation:
     return BranchLocation(forge, shared[0], head, tuple(targets), None, logins)
 
 
+def project_at(context: ForgeContext, address: str) -> tuple[Forge, str] | None:
+    """Return the forge and the project that a remote's `host/path` names, if it names one."""
+    host, _, path = address.partition("/")
+    if host and (forge := forge_for(context, host)):
+        project = path.removeprefix(forge.folder)
+        return (forge, project) if is_project(forge, project) else None
+    return None
+
+
 def is_project(forge: Forge, path: str) -> bool:
     """Only GitLab has groups within groups."""
     segments = path.split("/")
@@ -80,13 +89,9 @@ def _projects(context: ForgeContext, remotes: list[str]) -> tuple[Forge, dict[st
         address = repository.remotes.get(name) or (
             normalise_url(name, repository.root) if ":" in name else ""
         )
-        host, _, path = address.partition("/")
-        if (
-            host
-            and (forge := forge_for(context, host))
-            and is_project(forge, path.removeprefix(forge.folder))
-        ):
-            found.setdefault(forge, {})[name] = path.removeprefix(forge.folder)
+        if hosted := project_at(context, address):
+            forge, project = hosted
+            found.setdefault(forge, {})[name] = project
     if not found:
         hosts = (each.partition("/")[0] for each in repository.remotes.values())
         example = next(filter(None, hosts), "HOST")

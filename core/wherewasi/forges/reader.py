@@ -7,11 +7,11 @@ from functools import cached_property
 
 from wherewasi.forges import body_text
 from wherewasi.forges.api import Api
-from wherewasi.forges.branch_location import is_project
+from wherewasi.forges.branch_location import project_at
 from wherewasi.forges.context import ForgeContext
 from wherewasi.forges.github import GitHub
 from wherewasi.forges.gitlab import GitLab
-from wherewasi.forges.hosts import GITHUB, Forge, forge_for
+from wherewasi.forges.hosts import GITHUB, Forge
 from wherewasi.git.repository import normalise_url
 from wherewasi.model.errors import ForbiddenError, UnavailableError
 from wherewasi.model.masking.mask import mask_secrets
@@ -49,13 +49,8 @@ def reader_for(context: ForgeContext, wanted: str | None) -> Reader | None:
     """`wanted` is an `owner/name` or an address. It only chooses among the remotes, so no token can stray."""
     remotes, found = context.repository.remotes, []
     for name in sorted(remotes, key=lambda each: (each != "upstream", each != "origin")):
-        host, _, path = remotes[name].partition("/")
-        if (
-            host
-            and (forge := forge_for(context, host))
-            and is_project(forge, path.removeprefix(forge.folder))
-        ):
-            found.append((forge, path.removeprefix(forge.folder), remotes[name]))
+        if hosted := project_at(context, remotes[name]):
+            found.append((*hosted, remotes[name]))
     if not (wanted := (wanted or "").strip()):
         return Reader(context, *found[0][:2], is_home=True) if found else None
     plain = wanted.lower().strip("/").removesuffix(".git")

@@ -60,10 +60,8 @@ def _find(connection: Connection, catalog: Catalog, search: Search) -> Results:
     if best is not None:
         chosen = [replace(it, cosine=float(best[it.place])) for it in chosen]
     found = hits.describe(connection, catalog, chosen, keywords.matches, each, search.filters.as_of)
-    score, unmatched = (
-        coverage.measure(keywords, relatedness, int(scope.sum())),
-        coverage.unmatched(keywords),
-    )
+    score = coverage.measure(keywords, relatedness, int(scope.sum()))
+    unmatched = coverage.unmatched(keywords)
     return Results(
         tuple(found), coverage.judge(score, unmatched), score, unmatched, by_meaning=meant is not None
     )

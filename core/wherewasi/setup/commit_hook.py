@@ -29,10 +29,8 @@ class HookChange:
 def install(engine: Engine, folder: Path) -> HookChange:
     """Also starts watching the repository: `unwatch` silences the hook too."""
     repository = Repository.at(folder)
-    hook, launcher = (
-        commit_hook_file.hook_file(repository),
-        commit_hook_file.launcher_file(repository.common_dir),
-    )
+    hook = commit_hook_file.hook_file(repository)
+    launcher = commit_hook_file.launcher_file(repository.common_dir)
     with _explained():
         changed = not (commit_hook_file.has_block(hook) and launcher.exists())
         commit_hook_file.add_block(hook)
@@ -43,10 +41,8 @@ def install(engine: Engine, folder: Path) -> HookChange:
 
 def uninstall(engine: Engine, folder: Path) -> HookChange:
     repository = Repository.at(folder)
-    hook, launcher = (
-        commit_hook_file.hook_file(repository),
-        commit_hook_file.launcher_file(repository.common_dir),
-    )
+    hook = commit_hook_file.hook_file(repository)
+    launcher = commit_hook_file.launcher_file(repository.common_dir)
     with _explained():
         changed = commit_hook_file.has_block(hook) or launcher.exists()
         launcher.unlink(missing_ok=True)

@@ -114,10 +114,8 @@ def _remembered(engine: Engine, code: Code, allow_http: bool) -> KnownHub:
     known = known_hubs.with_id(engine.home, code.hub_id)
     if code.hub_id == HERE or not code.hub_id.isalnum():
         raise InvalidError("That code names no hub.", "Ask for a new one.")
-    if code.is_personal and (own := known_hubs.personal(engine.home)) and own.id != code.hub_id:
-        raise InvalidError(
-            f"Your journal syncs through {own.url} already.", "Run `wherewasi hub unlink` first."
-        )
+    if code.is_personal:
+        known_hubs.refuse_second_personal(engine.home, code.hub_id)
     if (
         known
         and known.url == code.url.rstrip("/")

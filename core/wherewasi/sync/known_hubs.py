@@ -56,6 +56,12 @@ def personal(home: Home) -> KnownHub | None:
     return next((each for each in every(home) if each.ring), None)
 
 
+def refuse_second_personal(home: Home, hub_id: str) -> None:
+    if (own := personal(home)) and own.id != hub_id:
+        message = f"Your journal syncs through {own.url} already."
+        raise InvalidError(message, "Run `wherewasi hub unlink` first.")
+
+
 def choose(home: Home, wanted: str | None) -> KnownHub:
     """By any part of its address. With none named, the journal's, or the only one."""
     joined = [each for each in every(home) if each.url]

@@ -11,10 +11,8 @@ from wherewasi.system.home import make_private_folder
 class LocalTransport:
     def __init__(self, engine: Engine, token: str) -> None:
         make_private_folder(engine.home.data_dir)
-        self._hub_database, self._token = (
-            HubDatabase(engine.home.data_dir / "local-teams.db", engine.now),
-            token,
-        )
+        self._hub_database = HubDatabase(engine.home.data_dir / "local-teams.db", engine.now)
+        self._token = token
 
     def send(self, action: str, fields: dict[str, Any]) -> dict[str, Any]:
         if action == "join":

@@ -37,11 +37,8 @@ class Unlinked:
 
 def link_code(engine: Engine, wanted: str | None = None) -> Codes:
     """The first one turns personal sync on."""
-    hub, own = known_hubs.choose(engine.home, wanted), known_hubs.personal(engine.home)
-    if own and own.id != hub.id:
-        raise InvalidError(
-            f"Your journal syncs through {own.url} already.", "Run `wherewasi hub unlink` first."
-        )
+    hub = known_hubs.choose(engine.home, wanted)
+    known_hubs.refuse_second_personal(engine.home, hub.id)
     with alone(engine, hub) as client:
         if not client.hub.ring:
             client.keep_ring(Ring((new_key(),)))

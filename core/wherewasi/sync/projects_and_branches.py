@@ -67,10 +67,8 @@ def _bundles(connection: Connection) -> Iterator[dict[str, Any]]:
     for project_id, records in projects.items():
         yield {"key": project_id, "projects": records}
     for project_id in projects:
-        by_id, namesakes = (
-            {it.id: it for it in branches.branches_in(connection, project_id)},
-            defaultdict(list),
-        )
+        by_id = {it.id: it for it in branches.branches_in(connection, project_id)}
+        namesakes = defaultdict(list)
         for branch in by_id.values():
             joint = by_id.get(branch.merged_into or branch.id, branch)
             namesakes[joint.name or joint.id].append(vars(branch))

@@ -37,11 +37,9 @@ def plan(context: ExploreContext) -> list[Step]:
     ]
     if context.offline:
         return steps
-    public, osv, deps_dev = (
-        _public(context, context.local),
-        _service(context, "osv"),
-        _service(context, "deps_dev"),
-    )
+    public = _public(context, context.local)
+    osv = _service(context, "osv")
+    deps_dev = _service(context, "deps_dev")
     if private := [each.name for each in changes if each.new and each not in public]:
         steps.append(Step(None, f"kept here, since they may be private: {', '.join(private)}"))
     if asked := [query for each in public for _, query in advisories.queries(each)]:

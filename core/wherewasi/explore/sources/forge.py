@@ -197,10 +197,8 @@ class _ForgeScan:
             yield from self._wording.failures(failures, branch, f"{head.branch} in {head.project}")
 
     def _named_issues(self, proposal: Proposal | None, recent: list[Issue]) -> Iterator[Finding]:
-        named, listed = (
-            _named_here(self._context, self._where),
-            {(it.project, it.number): it for it in recent},
-        )
+        named = _named_here(self._context, self._where)
+        listed = {(it.project, it.number): it for it in recent}
         if proposal:
             text = f"{proposal.title}\n{body_text.without_hidden(proposal.body, self._template)}"
             by = f"This branch's {self._api.noun.lower()}"

@@ -24,10 +24,8 @@ _PATCH_BYTES = 100_000
 
 
 def plan(context: ExploreContext) -> list[Step]:
-    remotes, branches = (
-        context.repository.remotes,
-        () if context.offline else followed(context.repository, context.place),
-    )
+    remotes = context.repository.remotes
+    branches = () if context.offline else followed(context.repository, context.place)
     fetches = [
         Step(remotes[it.remote], f"git fetch of {it.there}, moving none of your refs") for it in branches
     ]

@@ -97,10 +97,8 @@ def _ask(
     context: ExploreContext, path: str, asked: dict[str, Any], pauses: list[float]
 ) -> list[dict[str, Any]]:
     """Adds to `pauses` any that the reply asks for."""
-    endpoint, usual = (
-        stack_exchange(context),
-        {"site": "stackoverflow", "order": "desc", "filter": "withbody"},
-    )
+    endpoint = stack_exchange(context)
+    usual = {"site": "stackoverflow", "order": "desc", "filter": "withbody"}
     reply = context.fetcher.request(endpoint, "GET", f"/2.3{path}", asked | usual)
     if (
         reply.status == 400
