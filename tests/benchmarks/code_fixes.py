@@ -13,7 +13,7 @@ from tests.benchmarks.figures import Share
 from tests.support.repos import Repo
 from wherewasi.code_index import paths
 from wherewasi.code_index.investigate_issue import Inquiry, investigate
-from wherewasi.code_index.progress import Pace
+from wherewasi.code_index.progress import WorkProgress
 from wherewasi.engine import Engine
 from wherewasi.projects.from_name import resolve_folder
 from wherewasi.search import words
@@ -49,7 +49,7 @@ def measure(folder, repository):
     ranks = {"ours": [], "BM25": [], "BM25 on source only": []}
     with Engine(Home.at(folder / "home")) as engine:
         for fix, repo in replays(folder, repository):
-            found = investigate(engine, resolve_folder(engine, repo.path), Inquiry(text=fix.text), Pace())
+            found = investigate(engine, resolve_folder(engine, repo.path), Inquiry(text=fix.text), WorkProgress())
             every = repo.git("ls-files", "-z").split("\0")[:-1]
             source = [each for each in every if paths.role(each) == paths.SOURCE]
             named = [each.path for each in found.files], *(bm25(repo, it, fix.text) for it in (every, source))

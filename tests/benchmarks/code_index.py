@@ -12,7 +12,7 @@ from tests.benchmarks.figures import Figure
 from tests.support.commands import PROGRAM
 from tests.support.repos import Repo
 from wherewasi.code_index.index_checkout import index_code
-from wherewasi.code_index.progress import Pace
+from wherewasi.code_index.progress import WorkProgress
 from wherewasi.engine import Engine
 from wherewasi.projects.from_name import resolve_folder
 from wherewasi.system.home import HOME_VARIABLE, Home
@@ -41,7 +41,7 @@ def measure(folder):
 
     with Engine(Home.at(folder / "server")) as engine:
         ways = {
-            "as a tool": lambda: index_code(engine, resolve_folder(engine, repo.path), Pace()),
+            "as a tool": lambda: index_code(engine, resolve_folder(engine, repo.path), WorkProgress()),
             "as a command": command,
         }
         for way, action in ways.items():

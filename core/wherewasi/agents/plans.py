@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wherewasi.model import limits
-from wherewasi.model.encodings import encoding_of
+from wherewasi.model.encodings import decode_text
 from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import shorten, size
@@ -68,18 +68,11 @@ def read_plan(name: str) -> Plan:
         raise NotFoundError(
             f"The plan cannot be read: {getattr(error, 'strerror', error)}.", _LIST_THEM
         ) from error
-    headings = list(_headings(_decoded(data)))
+    headings = list(_headings(decode_text(data, "replace")))
     title = next((text for level, text in headings if level == 1), file.stem)
     return Plan(
         file.name, title, _steps([text for level, text in headings if level > 1]), found.st_mtime, len(data)
     )
-
-
-def _decoded(data: bytes) -> str:
-    try:
-        return data.decode(encoding_of(data))
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
 
 
 def _headings(text: str) -> Iterator[tuple[int, str]]:

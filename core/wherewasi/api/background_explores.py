@@ -4,12 +4,11 @@ import logging
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import cast
 
 from wherewasi.engine import Engine
 from wherewasi.model import limits
 from wherewasi.model.errors import NotFoundError, WherewasiError
-from wherewasi.model.explore_replies import ExploreReply, SourceStatus
+from wherewasi.model.explore_replies import SourceStatus
 from wherewasi.model.findings import FAILED
 from wherewasi.model.ids import new_id
 from wherewasi.model.places import Place
@@ -94,8 +93,7 @@ class Explores:
         faults = " ".join(f"{each.name}: {each.detail}" for each in done.outcomes if each.status == FAILED)
         ids = [each.id for each in done.findings[:most]]
         status = "failed" if faults and not ids else "completed"
-        sources = cast(ExploreReply, done.shape())["sources"]
-        return Status(status, ids, self._engine.now(), faults or None, sources)
+        return Status(status, ids, self._engine.now(), faults or None, done.reply()["sources"])
 
     def _failed(self, cause: str) -> Status:
         return Status("failed", completed_at=self._engine.now(), error=cause)

@@ -25,18 +25,18 @@ _RUNS_A_FILE = 3
 
 
 @dataclass(frozen=True)
-class Earlier:
+class EarlierState:
     """The patches and cursors that were last read on the same branch in the same checkout."""
 
     patches: Mapping[str, str]
     editor_context: EditorContext
 
     @classmethod
-    def of_worktree(cls, worktree: WorktreeState) -> "Earlier":
+    def of_worktree(cls, worktree: WorktreeState) -> "EarlierState":
         return cls({edit.file.path: edit.patch for edit in worktree.edits}, worktree.editor_context)
 
     @classmethod
-    def of_snapshot(cls, store: Store, snapshot: Snapshot) -> "Earlier":
+    def of_snapshot(cls, store: Store, snapshot: Snapshot) -> "EarlierState":
         with store.reading() as connection:
             revision = journal.current(connection, snapshot.id)
             diff = blobs.load(connection, revision.blobs.get(DIFF_BLOB)) if revision else None
@@ -52,7 +52,7 @@ class Earlier:
 def with_editor_context(
     repository: Repository,
     worktree: WorktreeState,
-    earlier: Earlier | None,
+    earlier: EarlierState | None,
     editor: EditorState,
     command: Command | None,
     focused_file: str | None,
@@ -145,7 +145,7 @@ def read_lines(path: Path) -> list[str]:
 
 
 def _steps(
-    files: _Files, worktree: WorktreeState, earlier: Earlier, editor: EditorState
+    files: _Files, worktree: WorktreeState, earlier: EarlierState, editor: EditorState
 ) -> Iterator[TrailStep]:
     cursors = {cursor.path: cursor.line for cursor in editor.files}
     changed = [

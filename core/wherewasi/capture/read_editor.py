@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from wherewasi.capture.editor_context import Earlier, with_editor_context
+from wherewasi.capture.editor_context import EarlierState, with_editor_context
 from wherewasi.editors import last_command
 from wherewasi.editors.known_files import written_at
 from wherewasi.editors.read_state import read_editor_state
@@ -30,7 +30,7 @@ def add_editor_and_shell(
     Edits are found by comparing with `before`, or else with the branch's last snapshot.
     """
     if before:
-        earlier: Earlier | None = Earlier.of_worktree(before)
+        earlier: EarlierState | None = EarlierState.of_worktree(before)
     else:
         earlier = _last_saved(
             engine, identify_place(engine.store, repository, checkout, worktree.reflog, engine.now())
@@ -61,7 +61,7 @@ def _with_open_files(
     return again if again.head == worktree.head else worktree
 
 
-def _last_saved(engine: Engine, place: Place) -> Earlier | None:
+def _last_saved(engine: Engine, place: Place) -> EarlierState | None:
     with engine.store.reading() as connection:
         last = snapshots.newest_here(connection, place)
-    return Earlier.of_snapshot(engine.store, last) if last else None
+    return EarlierState.of_snapshot(engine.store, last) if last else None

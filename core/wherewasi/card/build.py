@@ -15,7 +15,7 @@ from wherewasi.git.reflog import BranchReflog
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits
 from wherewasi.model.cards import Card, SnapshotSummary
-from wherewasi.model.coverage import Outside, WorkSince, judge
+from wherewasi.model.coverage import OutsideChanges, WorkSince, judge
 from wherewasi.model.findings import Baseline, Exploration, Finding
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import RECOVER, Snapshot
@@ -195,9 +195,9 @@ def _compose(connection: Connection, place: Place, evidence: _Evidence | None, n
     return replace(card, files=files, totals=here.totals, cuts=here.cuts, snippet=here.snippet)
 
 
-def _outside(evidence: _Evidence, now: float) -> Outside:
+def _outside(evidence: _Evidence, now: float) -> OutsideChanges:
     fetched_at = evidence.moved.fetched_at
-    return Outside(
+    return OutsideChanges(
         unseen=len(evidence.moved.concerning),
         unreached=evidence.exploration.unreached if evidence.exploration else (),
         unchecked=bool(evidence.moved.unchecked),

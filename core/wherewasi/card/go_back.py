@@ -36,7 +36,7 @@ class CheckedOutElsewhereError(InvalidError):
 
 
 @dataclass(frozen=True)
-class Way:
+class Destination:
     """Where to go back to. The branch is checked out by now, and the files are still to be opened."""
 
     root: Path
@@ -49,7 +49,7 @@ class Way:
 
 def go_back(
     engine: Engine, folder: Path, branch: str | None = None, path: str | None = None, worktree: bool = False
-) -> Way:
+) -> Destination:
     """Switch to the branch if need be, and find its files' lines.
 
     `path` is one of the card's files. `worktree` agrees to the one that has the branch checked out.
@@ -72,10 +72,12 @@ def go_back(
     else:
         files = [next((it for it in snapshot.files if it.path == path), ChangedFile(path, "open"))]
     again = find_again(repository, snapshot.commit, files)
-    return Way(repository.root, name, switched, snapshot.editor, again.cursors, (*again.remarks, *remarks))
+    return Destination(
+        repository.root, name, switched, snapshot.editor, again.cursors, (*again.remarks, *remarks)
+    )
 
 
-def go_back_to(engine: Engine, place: Place, path: str | None, worktree: bool) -> Way:
+def go_back_to(engine: Engine, place: Place, path: str | None, worktree: bool) -> Destination:
     """Go back from a card, unless its branch's name has since been given to another."""
     if locate(engine, place.checkout.path, place.branch.name).place.branch.id != place.branch.id:
         wanted = short_id(_snapshot(engine, place).id)
@@ -86,16 +88,18 @@ def go_back_to(engine: Engine, place: Place, path: str | None, worktree: bool) -
     return go_back(engine, place.checkout.path, place.branch.name, path, worktree)
 
 
-def open_way(engine: Engine, way: Way, has_terminal: bool) -> Opened | None:
+def open_destination(engine: Engine, destination: Destination, has_terminal: bool) -> Opened | None:
     """Open the files in the editor that was in use."""
-    if not way.cursors:
+    if not destination.cursors:
         return None
     command = engine.settings.editor_command
     try:
-        return open_files(engine.home, way.root, way.editor, way.cursors, command, has_terminal)
+        return open_files(
+            engine.home, destination.root, destination.editor, destination.cursors, command, has_terminal
+        )
     except WherewasiError as error:
-        if way.switched:
-            error.message = f"Switched to {way.branch}. {error.message}"
+        if destination.switched:
+            error.message = f"Switched to {destination.branch}. {error.message}"
         raise
 
 

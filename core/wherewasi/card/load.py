@@ -14,7 +14,7 @@ from wherewasi.model.places import Place
 from wherewasi.projects.from_folder import CheckoutContext, locate
 from wherewasi.projects.from_name import ResolvedProject, find_place
 from wherewasi.store import explorations, repositories, snapshots, visits
-from wherewasi.teams.card_checkpoints import with_team_news
+from wherewasi.teams.card_checkpoints import with_checkpoints
 
 _VISITS_CONSIDERED = 200
 _NOT_CHECKED = "not checked against git"
@@ -48,13 +48,13 @@ def _fresh(engine: Engine, found: CheckoutContext) -> Card:
     card = build_with_git(
         engine.store, found.repository, found.place, found.reflog, found.head, away_after, engine.now()
     )
-    return with_team_news(engine, card)
+    return with_checkpoints(engine, card)
 
 
 def stored_card(engine: Engine, place: Place, with_team: bool = True) -> Card:
     """Return a card from the journal alone, which is quick, and works when the folder has gone."""
     card = build_from_journal(engine.store, place, engine.settings.attention.away_after, engine.now())
-    return with_team_news(engine, card) if with_team else card
+    return with_checkpoints(engine, card) if with_team else card
 
 
 def findings(engine: Engine, folder: Path, branch: str | None = None) -> list[Finding]:

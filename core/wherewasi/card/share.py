@@ -39,9 +39,6 @@ class Preview:
         """Return it with other values for a `Draft`'s fields, such as `summary` or `type`."""
         return Preview(self.team, checkpoint.checked(replace(self.draft, **fields)))
 
-    def shape(self) -> dict[str, Any]:
-        return {"team": self.team.name, "hub": self.team.hub.url or None, "checkpoint": self.draft.fields()}
-
 
 def preview(
     engine: Engine, card: Card, team: str | None = None, type: str = PROGRESS, with_files: bool = False

@@ -42,7 +42,7 @@ class Concern:
 
     new_commit: NewCommit
     touches: tuple[Touch, ...]
-    line: FollowedBranch
+    branch: FollowedBranch
 
     @property
     def is_routine(self) -> bool:
@@ -95,7 +95,7 @@ class ChangeScan:
         ]
         concerning = {each.new_commit.commit for each in self.concerns}
         others = {
-            followed.name: {it.commit for it in followed.commits} - concerning for followed in self.lines
+            followed.name: {it.commit for it in followed.commits} - concerning for followed in self.branches
         }
         return UpstreamChanges(
             tuple(
@@ -127,7 +127,7 @@ class ChangeScan:
         return [*merged, *filter(None, rewritten)]
 
     @cached_property
-    def lines(self) -> list[FollowedBranch]:
+    def branches(self) -> list[FollowedBranch]:
         branches = [self._after_merge(it) if it.name == self._merged_into else it for it in self._moved]
         return [followed for followed in branches if followed.commits]
 
@@ -140,7 +140,7 @@ class ChangeScan:
     def concerns(self) -> list[Concern]:
         """Return the commits to the user's files, the newest first, and routine ones last."""
         found = {
-            each.new_commit.commit: each for followed in self.lines for each in self._concerns_in(followed)
+            each.new_commit.commit: each for followed in self.branches for each in self._concerns_in(followed)
         }
         newest_first = reversed(found.values())
         return sorted(newest_first, key=lambda each: each.is_routine)
@@ -151,9 +151,11 @@ class ChangeScan:
             return []
         _ = self._under_way
         try:
-            found = find_conflicts(self.branch_state, [each.tip for each in self._spans], lambda: self.lines)
+            found = find_conflicts(
+                self.branch_state, [each.tip for each in self._spans], lambda: self.branches
+            )
         except UnavailableError as error:
-            if self.lines and self.my_paths:
+            if self.branches and self.my_paths:
                 self.unchecked.append(f"Conflicts could not be foreseen. {error.message}")
             return []
         return [Change(CONFLICT, text, path) for path, text in found.items()]
@@ -161,7 +163,9 @@ class ChangeScan:
     @cached_property
     def dependencies(self) -> list[DependencyChange]:
         """Return the dependencies that changed, the direct ones first."""
-        found = dict.fromkeys(change for followed in self.lines for change in self._dependencies_in(followed))
+        found = dict.fromkeys(
+            change for followed in self.branches for change in self._dependencies_in(followed)
+        )
         return sorted(found, key=lambda each: not each.direct)
 
     def file(self, commit: str, path: str) -> bytes | None:

@@ -9,12 +9,14 @@ from typing import TypeVar
 import click
 
 from wherewasi.model import limits
+from wherewasi.model.encodings import decode_text
 from wherewasi.model.text import decode
 from wherewasi.system.locales import typed
 
 _Command = TypeVar("_Command", bound=Callable[..., object])
 
 _STANDARD_INPUT = "-"
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 # No real argument can hold this, so it can hide a dash from the parser and be taken off again.
 _SHIELD = "\0"
 _LIKE_AN_OPTION = 0.8
@@ -80,12 +82,9 @@ def given_or_piped(text: str) -> str:
     if text != _STANDARD_INPUT:
         return text
     raw = sys.stdin.buffer.read(limits.NOTE_INPUT_BYTES + 1)
-    is_utf16 = raw.startswith((b"\xff\xfe", b"\xfe\xff"))
-    return (
-        (raw.decode("utf-16", "replace") if is_utf16 else typed(decode(raw)))
-        .removeprefix("\ufeff")
-        .rstrip("\r\n")
-    )
+    # Piped text is in the locale's encoding, unless it starts as Windows PowerShell's does.
+    text = decode_text(raw, "replace") if raw.startswith(_UTF16_MARKS) else typed(decode(raw))
+    return text.removeprefix("\ufeff").rstrip("\r\n")
 
 
 def read_time(option: str, text: str | None) -> float | None:

@@ -11,7 +11,7 @@ from wherewasi.model.errors import UnavailableError
 from wherewasi.model.text import one_line
 
 if TYPE_CHECKING:
-    from wherewasi.card.go_back import Way
+    from wherewasi.card.go_back import Destination
     from wherewasi.cli import replies
 
 
@@ -27,37 +27,37 @@ def back(
 
     With BRANCH it switches there first, if git can do so safely. It never stashes or discards anything.
     """
-    from wherewasi.card.go_back import open_way
+    from wherewasi.card.go_back import open_destination
 
-    way = _way(invocation, branch, worktree)
+    destination = _way(invocation, branch, worktree)
     if not invocation.as_json:
-        if way.switched:
-            click.echo(f"Switched to {one_line(way.branch or '')}.")
-        for remark in way.remarks:
+        if destination.switched:
+            click.echo(f"Switched to {one_line(destination.branch or '')}.")
+        for remark in destination.remarks:
             warn(remark)
-    opened = None if no_open else open_way(invocation.engine, way, invocation.may_ask)
-    places = [one_line(f"{it.path}:{it.line}" if it.line else it.path) for it in way.cursors]
+    opened = None if no_open else open_destination(invocation.engine, destination, invocation.may_ask)
+    places = [one_line(f"{it.path}:{it.line}" if it.line else it.path) for it in destination.cursors]
     heading = []
     if opened:
         which = "the first " if opened.only_first and len(places) > 1 else ""
         heading = [f"Opened {which}in {opened.editor}:"]
     invocation.answer(
         {
-            "worktree": way.root,
-            "branch": way.branch,
-            "switched": way.switched,
+            "worktree": destination.root,
+            "branch": destination.branch,
+            "switched": destination.switched,
             "editor": opened.editor if opened else None,
-            "files": [{"path": it.path, "line": it.line, "column": it.column} for it in way.cursors],
-            "remarks": way.remarks,
+            "files": [{"path": it.path, "line": it.line, "column": it.column} for it in destination.cursors],
+            "remarks": destination.remarks,
         },
         "\n".join([*heading, *places]) or "There is no file to open.",
     )
     if opened and opened.run_here:
         invocation.close()
-        _run_editor(opened.run_here, way.root)
+        _run_editor(opened.run_here, destination.root)
 
 
-def _way(invocation: AnyInvocation, branch: str | None, worktree: bool) -> "Way":
+def _way(invocation: AnyInvocation, branch: str | None, worktree: bool) -> "Destination":
     from wherewasi.card.go_back import CheckedOutElsewhereError, go_back
 
     try:

@@ -14,7 +14,6 @@ from wherewasi.model.text import counted
 
 if TYPE_CHECKING:
     from wherewasi.code_index import replies
-    from wherewasi.code_index.progress import Pace
     from wherewasi.engine import Engine
     from wherewasi.model.search_results import Results
     from wherewasi.projects.from_name import ResolvedProject
@@ -246,15 +245,15 @@ def answer_search(
 @contextmanager
 def _working(
     invocation: AnyInvocation, project: str | None = None
-) -> Iterator[tuple["Engine", "ResolvedProject", "Pace"]]:
+) -> Iterator[tuple["Engine", "ResolvedProject", "WorkProgress"]]:
     from wherewasi.cli.output.progress import progress_bar
-    from wherewasi.code_index.progress import Pace
+    from wherewasi.code_index.progress import WorkProgress
     from wherewasi.projects.from_name import resolve_folder, resolve_name
 
     engine = invocation.engine
     resolved = resolve_folder(engine, invocation.folder) if project is None else resolve_name(engine, project)
     with progress_bar() as progress:
-        yield engine, resolved, Pace(progress)
+        yield engine, resolved, WorkProgress(progress)
 
 
 def _from_root(invocation: AnyInvocation, resolved: "ResolvedProject", paths: tuple[str, ...]) -> list[str]:

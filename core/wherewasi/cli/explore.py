@@ -2,7 +2,7 @@
 
 import signal
 import threading
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 import click
 
@@ -45,7 +45,7 @@ def explore(
             done = pipeline.explore(engine, folder, text, branch, report, cancelled)
     finally:
         signal.signal(signal.SIGINT, usual)
-    invocation.answer(cast("ExploreReply", done.shape()), lambda: print_explored(done))
+    invocation.answer(done.reply(), lambda: print_explored(done))
 
 
 @click.command(short_help="Show what the last explore found.")

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from wherewasi.code_index.progress import Pace
+from wherewasi.code_index.progress import WorkProgress
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
 from wherewasi.search import words
@@ -77,10 +77,10 @@ class Cache:
     def of_project(cls, home: Home, project_id: str) -> "Cache":
         return cls(_file(home, project_id.encode()), _PROJECT)
 
-    def use(self, work: Callable[[sqlite3.Connection], T], pace: Pace) -> T:
+    def use(self, work: Callable[[sqlite3.Connection], T], progress: WorkProgress) -> T:
         """Runs `work` with the cache to itself, and once more on an empty one if it proves old or damaged."""
         try:
-            with self._turn(pace):
+            with self._turn(progress):
                 try:
                     return self._run(work)
                 except (_OutdatedError, sqlite3.DatabaseError, json.JSONDecodeError) as error:
@@ -100,11 +100,11 @@ class Cache:
                     return db.execute(query, values).fetchall()
         return []
 
-    def clear(self, pace: Pace) -> bool:
+    def clear(self, progress: WorkProgress) -> bool:
         if not self.path.exists():
             return False
         try:
-            with self._turn(pace):
+            with self._turn(progress):
                 self._remove()
         except OSError as error:
             raise sqlite_errors.explain(error, self.path) from error
@@ -136,7 +136,7 @@ class Cache:
                     _erase_dropped_files(db)
 
     @contextmanager
-    def _turn(self, pace: Pace) -> Iterator[None]:
+    def _turn(self, progress: WorkProgress) -> Iterator[None]:
         make_private_folder(self.path.parent)
         descriptor = os.open(self.path.with_suffix(".lock"), os.O_CREAT | os.O_RDWR, 0o600)
         try:
@@ -146,7 +146,7 @@ class Cache:
                     raise UnavailableError(
                         "Another process is still indexing this code.", "Try again once it has finished."
                     )
-                pace.step("Waiting for another process to finish indexing", 0, 0)
+                progress.step("Waiting for another process to finish indexing", 0, 0)
                 time.sleep(0.05)
             yield
         finally:
@@ -163,12 +163,12 @@ def every(home: Home) -> list[Cache]:
     return [Cache(file, ()) for file in home.data_dir.glob("code-*.db")]
 
 
-def drop_abandoned(home: Home, pace: Pace) -> None:
+def drop_abandoned(home: Home, progress: WorkProgress) -> None:
     """The indexes of checkouts that were moved or deleted."""
     for cache in every(home):
         for (root,) in cache.glance("SELECT value FROM marks WHERE name = 'root'"):
             if root and not os.path.lexists(Path(os.fsdecode(root), ".git")):
-                cache.clear(pace)
+                cache.clear(progress)
 
 
 def read_mark(db: sqlite3.Connection, name: str) -> Any:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from sqlite3 import Connection
 
 from wherewasi.code_index import scores
-from wherewasi.code_index.progress import Pace
+from wherewasi.code_index.progress import WorkProgress
 from wherewasi.git.repository import Repository
 from wherewasi.git.runner import Git
 from wherewasi.model import limits
@@ -38,7 +38,7 @@ class Commit:
     terms: str
 
 
-def read(db: Connection, repository: Repository, pace: Pace) -> list[Commit]:
+def read(db: Connection, repository: Repository, progress: WorkProgress) -> list[Commit]:
     """The newest first, and each before its parents."""
     git = repository.git
     if not (head := git.probe("rev-parse", "--quiet", "--verify", "HEAD^{commit}")):
@@ -50,7 +50,7 @@ def read(db: Connection, repository: Repository, pace: Pace) -> list[Commit]:
         db.executemany("DELETE FROM commits WHERE id = ?", [(each,) for each in known - parents.keys()])
     missing, edge = [each for each in parents if each not in known], _shallow_edge(repository)
     for start in range(0, len(missing), _BATCH):
-        pace.step("Reading history", start, len(missing))
+        progress.step("Reading history", start, len(missing))
         rows = _described(repository, missing[start : start + _BATCH], edge)
         db.executemany("INSERT OR REPLACE INTO commits VALUES (?, ?, ?, ?, ?, ?)", rows)
         db.commit()

@@ -6,7 +6,7 @@ from sqlite3 import Connection
 
 from wherewasi.code_index import cache
 from wherewasi.code_index.cache import Cache
-from wherewasi.code_index.progress import Pace
+from wherewasi.code_index.progress import WorkProgress
 from wherewasi.code_index.update import Options, refresh
 from wherewasi.git.repository import Repository
 from wherewasi.model.erased_text import ErasedText
@@ -20,17 +20,17 @@ def erase_text(home: Home, text: ErasedText | None) -> None:
     """
     for each in cache.every(home):
         if text and each.glance("SELECT 1 FROM lessons LIMIT 1"):
-            each.use(partial(_drop_lessons, text), Pace())
+            each.use(partial(_drop_lessons, text), WorkProgress())
         else:
-            each.clear(Pace())
+            each.clear(WorkProgress())
 
 
 def drop_missing_files(home: Home, root: Path) -> None:
     """Take the files that have been deleted or ignored out of a checkout's index, if it has one."""
-    cache.drop_abandoned(home, Pace())
+    cache.drop_abandoned(home, WorkProgress())
     if (index := Cache.of_checkout(home, root)).path.exists():
         repository = Repository.at(root)
-        index.use(lambda db: refresh(db, repository, Pace(), Options(most_files=0)), Pace())
+        index.use(lambda db: refresh(db, repository, WorkProgress(), Options(most_files=0)), WorkProgress())
 
 
 def _drop_lessons(text: ErasedText, db: Connection) -> None:

@@ -10,7 +10,7 @@ from wherewasi.code_index.commits import read
 from wherewasi.code_index.features import Feature
 from wherewasi.code_index.index_checkout import FEATURE_OWNERS, Index, checked_path, with_index
 from wherewasi.code_index.ownership import Owner, Ownership
-from wherewasi.code_index.progress import Pace
+from wherewasi.code_index.progress import WorkProgress
 from wherewasi.engine import Engine
 from wherewasi.model.errors import NotFoundError
 from wherewasi.model.text import DAY, one_line, shorten
@@ -31,7 +31,7 @@ class Analysis:
 def analyse(
     engine: Engine,
     resolved: ResolvedProject,
-    pace: Pace,
+    progress: WorkProgress,
     since: float | None,
     force: bool,
     by_feature: bool = True,
@@ -43,24 +43,28 @@ def analyse(
         # "6 months ago" is a little later each time that it is said.
         if kept and (kept.since is None) == (since is None) and abs((kept.since or 0) - (since or 0)) < DAY:
             return _by_feature(index, kept, False) if by_feature else Analysis(kept, False, [])
-        made = _anew(engine, index, since, pace)
+        made = _anew(engine, index, since, progress)
         return _by_feature(index, made, True) if by_feature else Analysis(made, True, [])
 
-    return with_index(engine, resolved, pace, work)
+    return with_index(engine, resolved, progress, work)
 
 
-def view(engine: Engine, resolved: ResolvedProject, pace: Pace) -> Analysis:
+def view(engine: Engine, resolved: ResolvedProject, progress: WorkProgress) -> Analysis:
     """Over the whole history. An analysis of it from the last day is used again."""
 
     def work(index: Index) -> Analysis:
         kept = last if (last := _recent(engine, index)) and last.since is None else None
-        return _by_feature(index, kept or _anew(engine, index, None, pace), not kept)
+        return _by_feature(index, kept or _anew(engine, index, None, progress), not kept)
 
-    return with_index(engine, resolved, pace, work)
+    return with_index(engine, resolved, progress, work)
 
 
 def owners_of(
-    engine: Engine, resolved: ResolvedProject, paths: Sequence[str], since: float | None, pace: Pace
+    engine: Engine,
+    resolved: ResolvedProject,
+    paths: Sequence[str],
+    since: float | None,
+    progress: WorkProgress,
 ) -> Analysis:
     """Each path stands as a feature of its own."""
     wanted = {pattern: [pattern] for pattern in map(checked_path, paths)}
@@ -72,11 +76,11 @@ def owners_of(
                 f"No indexed file is at “{shorten(one_line(empty.name), 80)}”.",
                 "Check the path. `wherewasi code index` says what is left out.",
             )
-        commits = read(index.db, index.repository, pace)
+        commits = read(index.db, index.repository, progress)
         made = ownership.analyse(index.repository, commits, index.files, since, engine.now())
         return Analysis(made, True, [(each, made.owners(each.files)) for each in groups])
 
-    return with_index(engine, resolved, pace, work)
+    return with_index(engine, resolved, progress, work)
 
 
 def markdown_table(analysis: Analysis) -> str:
@@ -93,8 +97,8 @@ def _recent(engine: Engine, index: Index) -> Ownership | None:
     return kept if kept and 0 <= engine.now() - kept.at < _FRESH_SECONDS else None
 
 
-def _anew(engine: Engine, index: Index, since: float | None, pace: Pace) -> Ownership:
-    commits = read(index.db, index.repository, pace)
+def _anew(engine: Engine, index: Index, since: float | None, progress: WorkProgress) -> Ownership:
+    commits = read(index.db, index.repository, progress)
     made = ownership.analyse(index.repository, commits, index.files, since, engine.now())
     write_mark(index.db, _KEPT, made.packed())
     return made

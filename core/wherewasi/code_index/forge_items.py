@@ -5,14 +5,14 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from wherewasi.code_index import lessons
-from wherewasi.code_index.merged_changes import Change
-from wherewasi.code_index.progress import Pace
+from wherewasi.code_index.merged_changes import MergedChange
+from wherewasi.code_index.progress import WorkProgress
 from wherewasi.code_index.scores import kept_terms
 from wherewasi.engine import Engine
 from wherewasi.forges import body_text, items
 from wherewasi.forges.context import forge_context
 from wherewasi.forges.items import Proposal
-from wherewasi.forges.reader import Reader, reader_for
+from wherewasi.forges.reader import ForgeReader, reader_for
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError
@@ -30,10 +30,12 @@ _LARGEST_NUMBER = 999_999_999
 
 @contextmanager
 def forge_of(
-    engine: Engine, resolved: ResolvedProject, repo: str | None, pace: Pace
-) -> Iterator[Reader | None]:
+    engine: Engine, resolved: ResolvedProject, repo: str | None, progress: WorkProgress
+) -> Iterator[ForgeReader | None]:
     """None if no remote is on one. Nothing is sent until it is asked, and nothing for an offline project."""
-    with forge_context(engine, Repository.at(resolved.root), resolved.project.id, pace.cancelled) as context:
+    with forge_context(
+        engine, Repository.at(resolved.root), resolved.project.id, progress.cancelled
+    ) as context:
         yield reader_for(context, repo)
 
 
@@ -47,11 +49,11 @@ def cleaned(text: str, most: int) -> str:
     return printable(mask_secrets(text[: 2 * most]))[:most].strip()
 
 
-def outline(reader: Reader, proposal: Proposal, local: Change | None) -> Change:
+def outline(reader: ForgeReader, proposal: Proposal, local: MergedChange | None) -> MergedChange:
     """What is known with no further request. `local` is the same pull request in the history here."""
     with reader.asking():
         body = body_text.plain(cleaned(proposal.body, limits.ISSUE_CHARS), reader.template)
-        return Change(
+        return MergedChange(
             one_line(cleaned(proposal.title, limits.LABEL_CHARS)),
             cleaned(body, _BODY_CHARS) or (local.body if local else ""),
             proposal.closed_at or proposal.updated_at,
@@ -65,7 +67,7 @@ def outline(reader: Reader, proposal: Proposal, local: Change | None) -> Change:
         )
 
 
-def read_merged(reader: Reader, proposal: Proposal, local: Change | None) -> Change:
+def read_merged(reader: ForgeReader, proposal: Proposal, local: MergedChange | None) -> MergedChange:
     change = outline(reader, proposal, local)
     if proposal.state != items.MERGED:
         raise InvalidError(f"{change.url} is {proposal.state}, not merged.", "Ask again once it is merged.")

@@ -10,7 +10,7 @@ from typing import TypeVar
 from wherewasi.code_index import features, write_summaries
 from wherewasi.code_index.cache import Cache, drop_abandoned, read_mark
 from wherewasi.code_index.features import Feature
-from wherewasi.code_index.progress import Pace
+from wherewasi.code_index.progress import WorkProgress
 from wherewasi.code_index.update import Indexed, Options, indexed_files, refresh
 from wherewasi.engine import Engine
 from wherewasi.git.repository import Repository
@@ -47,36 +47,36 @@ class Index:
 def with_index(
     engine: Engine,
     resolved: ResolvedProject,
-    pace: Pace,
+    progress: WorkProgress,
     work: Callable[[Index], T],
     options: Options = _USUAL,
 ) -> T:
     repository, named = Repository.at(resolved.root), named_features(engine, resolved)
     cache = Cache.of_checkout(engine.home, resolved.root)
     if not cache.path.exists():
-        drop_abandoned(engine.home, pace)
+        drop_abandoned(engine.home, progress)
 
     def refreshed(db: Connection) -> T:
-        indexed = refresh(db, repository, pace, options)
+        indexed = refresh(db, repository, progress, options)
         files = indexed_files(db)
         index = Index(db, repository, indexed, files, features.group(files, named))
         index.note_features()
         db.commit()
         return work(index)
 
-    return cache.use(refreshed, pace)
+    return cache.use(refreshed, progress)
 
 
 def index_code(
-    engine: Engine, resolved: ResolvedProject, pace: Pace, options: Options = _USUAL
+    engine: Engine, resolved: ResolvedProject, progress: WorkProgress, options: Options = _USUAL
 ) -> tuple[Indexed, list[Feature]]:
-    return with_index(engine, resolved, pace, lambda index: (index.indexed, index.features), options)
+    return with_index(engine, resolved, progress, lambda index: (index.indexed, index.features), options)
 
 
-def clear(engine: Engine, resolved: ResolvedProject, pace: Pace) -> bool:
+def clear(engine: Engine, resolved: ResolvedProject, progress: WorkProgress) -> bool:
     """This checkout's index and the project's lessons. Named features stay."""
     caches = Cache.of_checkout(engine.home, resolved.root), Cache.of_project(engine.home, resolved.project.id)
-    return sum(each.clear(pace) for each in caches) > 0
+    return sum(each.clear(progress) for each in caches) > 0
 
 
 def named_features(engine: Engine, resolved: ResolvedProject) -> dict[str, list[str]]:
@@ -85,7 +85,7 @@ def named_features(engine: Engine, resolved: ResolvedProject) -> dict[str, list[
 
 
 def name_feature(
-    engine: Engine, resolved: ResolvedProject, name: str, paths: Sequence[str], pace: Pace
+    engine: Engine, resolved: ResolvedProject, name: str, paths: Sequence[str], progress: WorkProgress
 ) -> Feature:
     """Paths are from the checkout's root. A name that is in use gets these in place of its own."""
     name = one_line(mask_secrets(name[: 4 * limits.FEATURE_NAME_CHARS])).strip()
@@ -97,17 +97,17 @@ def name_feature(
         )
     patterns = list(dict.fromkeys(map(checked_path, paths)))
     _replace(engine, resolved, name, json.dumps([name, patterns]))
-    return next(each for each in index_code(engine, resolved, pace)[1] if each.name == name)
+    return next(each for each in index_code(engine, resolved, progress)[1] if each.name == name)
 
 
-def drop_feature(engine: Engine, resolved: ResolvedProject, name: str, pace: Pace) -> None:
+def drop_feature(engine: Engine, resolved: ResolvedProject, name: str, progress: WorkProgress) -> None:
     if not _replace(engine, resolved, name.strip(), None):
         raise NotFoundError(
             f"You have named no feature “{shorten(one_line(name), 80)}”.",
             "`wherewasi code features` lists them.",
         )
     if Cache.of_checkout(engine.home, resolved.root).path.exists():
-        index_code(engine, resolved, pace)  # or briefings would go on naming it
+        index_code(engine, resolved, progress)  # or briefings would go on naming it
 
 
 def checked_path(given: str) -> str:

@@ -10,9 +10,9 @@ from wherewasi.code_index.forge_items import check_number, cleaned, forge_of
 from wherewasi.code_index.index_checkout import Index, with_index
 from wherewasi.code_index.learn_lessons import stored_lessons
 from wherewasi.code_index.likely_files import LikelyFile, Similar
-from wherewasi.code_index.merged_changes import Change
+from wherewasi.code_index.merged_changes import MergedChange
 from wherewasi.code_index.ownership import Owner
-from wherewasi.code_index.progress import Pace
+from wherewasi.code_index.progress import WorkProgress
 from wherewasi.code_index.triage import Triage
 from wherewasi.engine import Engine
 from wherewasi.forges import body_text, items
@@ -58,7 +58,7 @@ class Investigation:
     triage: Triage
     files: list[LikelyFile]
     similar: list[Similar]
-    fixed_by: list[Change]
+    fixed_by: list[MergedChange]
     """Those that say that they close it."""
     features: list[str]
     owners: list[Owner]
@@ -91,12 +91,14 @@ class Investigation:
         return f"{start} {self.files[0].path}.{compare}"
 
 
-def investigate(engine: Engine, resolved: ResolvedProject, inquiry: Inquiry, pace: Pace) -> Investigation:
-    report, learnt = _report(engine, resolved, inquiry, pace), stored_lessons(engine, resolved, pace)
+def investigate(
+    engine: Engine, resolved: ResolvedProject, inquiry: Inquiry, progress: WorkProgress
+) -> Investigation:
+    report, learnt = _report(engine, resolved, inquiry, progress), stored_lessons(engine, resolved, progress)
     terms, text = likely_files.issue_terms(report.title, report.body), f"{report.title}\n{report.body}"
 
     def work(index: Index) -> Investigation:
-        commits = read(index.db, index.repository, pace)
+        commits = read(index.db, index.repository, progress)
         past = _with_lessons(merged_changes.changes_in(commits), learnt)
         similar = likely_files.similar_changes(past, terms)
         files = likely_files.likely_files(index.db, index.files, text, terms, past, similar, _SHOWN_FILES)
@@ -118,13 +120,13 @@ def investigate(engine: Engine, resolved: ResolvedProject, inquiry: Inquiry, pac
             is_repeat,
         )
 
-    found = with_index(engine, resolved, pace, work)
+    found = with_index(engine, resolved, progress, work)
     if len(inquiry.text or "") > limits.ISSUE_CHARS:
         return replace(found, notices=(f"Only the first {limits.ISSUE_CHARS:,} characters were used.",))
     return found
 
 
-def _report(engine: Engine, resolved: ResolvedProject, inquiry: Inquiry, pace: Pace) -> Report:
+def _report(engine: Engine, resolved: ResolvedProject, inquiry: Inquiry, progress: WorkProgress) -> Report:
     if inquiry.number is not None:
         check_number(inquiry.number)
     if text := cleaned(inquiry.text or "", limits.ISSUE_CHARS):
@@ -136,7 +138,7 @@ def _report(engine: Engine, resolved: ResolvedProject, inquiry: Inquiry, pace: P
         )
     if inquiry.number is None:
         raise InvalidError("There is no issue to investigate.", "Give its number or its text.")
-    with forge_of(engine, resolved, inquiry.repo, pace) as reader:
+    with forge_of(engine, resolved, inquiry.repo, progress) as reader:
         if not reader:
             hint = f"Name a self-hosted forge under [explore.endpoints]. {_OFFLINE}"
             raise NotFoundError("No remote of this repository is on GitHub or GitLab.", hint)
@@ -159,7 +161,7 @@ def _report(engine: Engine, resolved: ResolvedProject, inquiry: Inquiry, pace: P
             raise
 
 
-def _with_lessons(past: Sequence[Change], learnt: dict[str, Change]) -> list[Change]:
+def _with_lessons(past: Sequence[MergedChange], learnt: dict[str, MergedChange]) -> list[MergedChange]:
     """A lesson may know more than history does, but only history follows a rename."""
     merged = []
     for change in past:
@@ -184,6 +186,6 @@ def _fixes(similar: Sequence[Similar], most: int) -> list[Similar]:
     return list(found.values())
 
 
-def _named(change: Change) -> str:
+def _named(change: MergedChange) -> str:
     label = f"#{change.number}" if change.number else (change.commit or "")[:8]
     return f"{label} (“{shorten(change.title, 80)}”)"

@@ -8,11 +8,11 @@ from itertools import islice
 from wherewasi.code_index import commits, lessons, likely_files, merged_changes, scores
 from wherewasi.code_index.cache import Cache
 from wherewasi.code_index.forge_items import check_number, forge_of, outline, read_merged
-from wherewasi.code_index.merged_changes import Change
-from wherewasi.code_index.progress import Pace
+from wherewasi.code_index.merged_changes import MergedChange
+from wherewasi.code_index.progress import WorkProgress
 from wherewasi.engine import Engine
 from wherewasi.forges.items import Proposal
-from wherewasi.forges.reader import Reader
+from wherewasi.forges.reader import ForgeReader
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
@@ -21,7 +21,7 @@ from wherewasi.projects.from_name import ResolvedProject
 
 @dataclass(frozen=True)
 class Learnt:
-    lesson: Change
+    lesson: MergedChange
     is_new: bool
     notice: str | None = None
     """Why the forge was not the source."""
@@ -39,29 +39,34 @@ class Seeding:
 
 @dataclass
 class Seeded:
-    created: list[Change] = field(default_factory=list)
+    created: list[MergedChange] = field(default_factory=list)
     """In a dry run, those that would be."""
-    skipped: list[Change] = field(default_factory=list)
+    skipped: list[MergedChange] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
     seconds: float = 0
 
 
 def learn(
-    engine: Engine, resolved: ResolvedProject, number: int, repo: str | None, force: bool, pace: Pace
+    engine: Engine,
+    resolved: ResolvedProject,
+    number: int,
+    repo: str | None,
+    force: bool,
+    progress: WorkProgress,
 ) -> Learnt:
     check_number(number)
     cache = Cache.of_project(engine.home, resolved.project.id)
-    with forge_of(engine, resolved, repo, pace) as reader:
-        known = None if force else cache.use(lessons.load, pace).get(_key(reader, number))
+    with forge_of(engine, resolved, repo, progress) as reader:
+        known = None if force else cache.use(lessons.load, progress).get(_key(reader, number))
         if known and (known.url or not reader):
             return Learnt(known, is_new=False)
-        lesson, notice = _requests_here(engine, resolved, reader, pace).get(number), None
+        lesson, notice = _requests_here(engine, resolved, reader, progress).get(number), None
         try:
             if reader:
                 with reader.asking() as api:
                     lesson = read_merged(reader, api.proposal(reader.project, number), lesson)
         except WherewasiError as error:
-            if not lesson or pace.cancelled.is_set():
+            if not lesson or progress.cancelled.is_set():
                 raise
             notice = _told(error)
     if not lesson:
@@ -69,25 +74,32 @@ def learn(
             f"No merge or squash commit here names #{number}, and no remote is on GitHub or GitLab.",
             "Pull the branch that it was merged into, or name a self-hosted forge under [explore.endpoints].",
         )
-    if notice and (kept := cache.use(lessons.load, pace).get(_key(reader, number))) and (known or kept.url):
+    if (
+        notice
+        and (kept := cache.use(lessons.load, progress).get(_key(reader, number)))
+        and (known or kept.url)
+    ):
         return Learnt(kept, is_new=False, notice=notice)  # what the forge once told is the fuller
-    cache.use(lambda db: lessons.save(db, [(_key(reader, number), lesson)]), pace)
+    cache.use(lambda db: lessons.save(db, [(_key(reader, number), lesson)]), progress)
     return Learnt(lesson, is_new=True, notice=notice)
 
 
-def seed(engine: Engine, resolved: ResolvedProject, request: Seeding, pace: Pace) -> Seeded:
+def seed(engine: Engine, resolved: ResolvedProject, request: Seeding, progress: WorkProgress) -> Seeded:
     """After the forge's first failure it is asked no more. A later run fills in what history had to give."""
-    cache, known = Cache.of_project(engine.home, resolved.project.id), stored_lessons(engine, resolved, pace)
-    seeded, unsaved, started = Seeded(), list[tuple[str, Change]](), time.monotonic()
+    cache, known = (
+        Cache.of_project(engine.home, resolved.project.id),
+        stored_lessons(engine, resolved, progress),
+    )
+    seeded, unsaved, started = Seeded(), list[tuple[str, MergedChange]](), time.monotonic()
     read = outline if request.dry_run else read_merged
 
     def save() -> None:
         if unsaved and not request.dry_run:
-            cache.use(lambda db: lessons.save(db, unsaved), Pace())
+            cache.use(lambda db: lessons.save(db, unsaved), WorkProgress())
         unsaved.clear()
 
-    with forge_of(engine, resolved, request.repo, pace) as reader:
-        here, since = _requests_here(engine, resolved, reader, pace), request.since or 0
+    with forge_of(engine, resolved, request.repo, progress) as reader:
+        here, since = _requests_here(engine, resolved, reader, progress), request.since or 0
         listed = {each.number: each for each in islice(_listed(reader, since, seeded), request.limit)}
         dates = {number: each.at for number, each in here.items()}
         dates |= {number: each.closed_at or each.updated_at for number, each in listed.items()}
@@ -96,7 +108,7 @@ def seed(engine: Engine, resolved: ResolvedProject, request: Seeding, pace: Pace
         ]
         try:
             for done, number in enumerate(wanted):
-                pace.step("Reading pull requests", done, len(wanted))
+                progress.step("Reading pull requests", done, len(wanted))
                 kept, lesson = known.get(key := _key(reader, number)), here.get(number)
                 if reader and number in listed and not seeded.errors and not (kept and kept.url):
                     try:
@@ -116,45 +128,47 @@ def seed(engine: Engine, resolved: ResolvedProject, request: Seeding, pace: Pace
     return seeded
 
 
-def stored_lessons(engine: Engine, resolved: ResolvedProject, pace: Pace) -> dict[str, Change]:
+def stored_lessons(
+    engine: Engine, resolved: ResolvedProject, progress: WorkProgress
+) -> dict[str, MergedChange]:
     cache = Cache.of_project(engine.home, resolved.project.id)
-    return cache.use(lessons.load, pace) if cache.path.exists() else {}
+    return cache.use(lessons.load, progress) if cache.path.exists() else {}
 
 
 def find_lessons(
-    engine: Engine, resolved: ResolvedProject, text: str, limit: int, pace: Pace
-) -> list[Change]:
+    engine: Engine, resolved: ResolvedProject, text: str, limit: int, progress: WorkProgress
+) -> list[MergedChange]:
     """With no text, the newest."""
     if not 1 <= limit <= limits.SEARCH_RESULTS:
         raise InvalidError(f"The limit is {limit}.", f"Give one from 1 to {limits.SEARCH_RESULTS:,}.")
-    every = list(stored_lessons(engine, resolved, pace).values())
+    every = list(stored_lessons(engine, resolved, progress).values())
     if not text.strip():
         return every[:limit]
     terms = scores.query_terms(text[: limits.QUERY_CHARS])
     return [each.change for each in likely_files.similar_changes(every, terms)[:limit]]
 
 
-def _key(reader: Reader | None, number: int) -> str:
+def _key(reader: ForgeReader | None, number: int) -> str:
     return f"#{number}" if not reader or reader.is_home else f"{reader.forge.host}/{reader.project}#{number}"
 
 
 def _requests_here(
-    engine: Engine, resolved: ResolvedProject, reader: Reader | None, pace: Pace
-) -> dict[int, Change]:
+    engine: Engine, resolved: ResolvedProject, reader: ForgeReader | None, progress: WorkProgress
+) -> dict[int, MergedChange]:
     if reader and not reader.is_home:
         return {}
     repository = Repository.at(resolved.root)
     history = Cache.of_checkout(engine.home, resolved.root).use(
-        lambda db: commits.read(db, repository, pace), pace
+        lambda db: commits.read(db, repository, progress), progress
     )
-    found: dict[int, Change] = {}
+    found: dict[int, MergedChange] = {}
     for change in merged_changes.changes_in(history):
         if change.number:
             found.setdefault(change.number, change)
     return found
 
 
-def _listed(reader: Reader | None, since: float, seeded: Seeded) -> Iterator[Proposal]:
+def _listed(reader: ForgeReader | None, since: float, seeded: Seeded) -> Iterator[Proposal]:
     try:
         if reader:
             with reader.asking() as api:

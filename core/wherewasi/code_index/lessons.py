@@ -7,7 +7,7 @@ from sqlite3 import Connection
 from typing import Any
 
 from wherewasi.code_index import paths, triage
-from wherewasi.code_index.merged_changes import Change
+from wherewasi.code_index.merged_changes import MergedChange
 from wherewasi.code_index.scores import kept_terms
 from wherewasi.model.text import one_line, shorten, well_formed
 
@@ -27,22 +27,22 @@ _REASON_CHARS = 300
 _NOTE_CHARS = 240
 
 
-def closed_issues(change: Change) -> list[int]:
+def closed_issues(change: MergedChange) -> list[int]:
     named = map(int, _CLOSES.findall(f"{change.title}\n{change.body}"))
     return list(dict.fromkeys((*(number for number, _ in change.issues), *named)))
 
 
-def named_issues(change: Change) -> set[int]:
+def named_issues(change: MergedChange) -> set[int]:
     named = map(int, _NAMES_ISSUE.findall(f"{change.title}\n{change.body}"))
     return {*named, *closed_issues(change)} - {change.number or 0}
 
 
-def is_fix(change: Change) -> bool:
+def is_fix(change: MergedChange) -> bool:
     kind = triage.triage(change.title, change.body, change.labels).result
     return kind == triage.BUG or (kind != triage.FEATURE and bool(closed_issues(change)))
 
 
-def reason(change: Change) -> str:
+def reason(change: MergedChange) -> str:
     """The sentences that explain, or failing those the first."""
     split = (
         " ".join(each.split()).lstrip("*- ") for each in _SENTENCE_END.split(_CLOSES.sub("", change.body))
@@ -52,12 +52,12 @@ def reason(change: Change) -> str:
     return shorten(" ".join(chosen), _REASON_CHARS)
 
 
-def main_paths(change: Change) -> list[str]:
+def main_paths(change: MergedChange) -> list[str]:
     """Source before tests, and those before the rest."""
     return sorted(change.paths, key=lambda path: paths.ROLES.index(paths.role(path)))
 
 
-def save(db: Connection, lessons: Iterable[tuple[str, Change]]) -> None:
+def save(db: Connection, lessons: Iterable[tuple[str, MergedChange]]) -> None:
     for key, change in lessons:
         note = shorten(
             one_line(f"#{change.number} {change.title.rstrip('.')}. {reason(change)}"), _NOTE_CHARS
@@ -68,10 +68,13 @@ def save(db: Connection, lessons: Iterable[tuple[str, Change]]) -> None:
         db.execute("INSERT OR REPLACE INTO lessons VALUES (?, ?, ?, ?, ?, ?)", row)
 
 
-def load(db: Connection) -> dict[str, Change]:
+def load(db: Connection) -> dict[str, MergedChange]:
     """The newest first."""
     rows = db.execute("SELECT key, lesson FROM lessons ORDER BY at DESC, rowid")
-    return {key: Change(**{name: _frozen(it) for name, it in json.loads(text).items()}) for key, text in rows}
+    return {
+        key: MergedChange(**{name: _frozen(it) for name, it in json.loads(text).items()})
+        for key, text in rows
+    }
 
 
 def _frozen(value: Any) -> Any:

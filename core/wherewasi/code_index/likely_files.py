@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from sqlite3 import Connection
 
 from wherewasi.code_index import paths, scores
-from wherewasi.code_index.merged_changes import Change
+from wherewasi.code_index.merged_changes import MergedChange
 from wherewasi.code_index.scores import Place
 from wherewasi.model import limits
 from wherewasi.model.text import DAY, counted, decode
@@ -38,7 +38,7 @@ class LikelyFile:
 
 @dataclass(frozen=True)
 class Similar:
-    change: Change
+    change: MergedChange
     score: float
     share: float
     """Of the issue's words, by their rarity, those that it has too."""
@@ -49,7 +49,7 @@ def issue_terms(title: str, body: str) -> Counter[str]:
     return scores.query_terms(f"{title}\n{title}\n{body}", limits.ISSUE_TERMS)
 
 
-def similar_changes(changes: Sequence[Change], terms: Counter[str]) -> list[Similar]:
+def similar_changes(changes: Sequence[MergedChange], terms: Counter[str]) -> list[Similar]:
     """The most alike first."""
     having, lengths = defaultdict[str, list[tuple[int, int]]](list), []
     for number, change in enumerate(changes):
@@ -73,7 +73,7 @@ def likely_files(
     files: Collection[str],
     text: str,
     terms: Counter[str],
-    changes: Sequence[Change],
+    changes: Sequence[MergedChange],
     similar: Sequence[Similar],
     most: int,
 ) -> list[LikelyFile]:
@@ -158,7 +158,7 @@ def _symbols(db: Connection, text: str) -> dict[str, dict[str, float]]:
     return dict(found)
 
 
-def _activity(changes: Sequence[Change]) -> dict[str, float]:
+def _activity(changes: Sequence[MergedChange]) -> dict[str, float]:
     """A file that was changed often and lately is likely to be changed again."""
     newest, heat = changes[0].at if changes else 0, defaultdict[str, float](float)
     for change in changes:

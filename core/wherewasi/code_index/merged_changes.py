@@ -19,7 +19,7 @@ _COMMITS_OF_A_REQUEST = 30
 
 
 @dataclass(frozen=True)
-class Change:
+class MergedChange:
     title: str
     body: str
     at: float
@@ -37,7 +37,7 @@ class Change:
     labels: tuple[str, ...] = ()
 
 
-def changes_in(history: Sequence[Commit]) -> list[Change]:
+def changes_in(history: Sequence[Commit]) -> list[MergedChange]:
     """The newest first. A merge that names no pull request is no change."""
     commits = {each.id: each for each in history}
     requests = {each.id: found for each in history if (found := _request(each))}
@@ -75,17 +75,19 @@ def _line_from(start: str, commits: Mapping[str, Commit], until: set[str]) -> It
         start = commit.parents[0] if commit.parents else ""
 
 
-def _merged(commit: Commit, number: int, message: str, own: Sequence[Commit]) -> Change:
+def _merged(commit: Commit, number: int, message: str, own: Sequence[Commit]) -> MergedChange:
     paragraphs = (it for text in (message, *(each.message for each in own)) for it in text.split("\n\n"))
     change = _change(commit, "\n\n".join(dict.fromkeys(filter(None, paragraphs))))
     terms = " ".join((kept_terms(message), *(each.terms for each in own))) if own else commit.terms
     return replace(change, number=number, terms=terms, author=_author(own[0] if own else commit))
 
 
-def _change(commit: Commit, message: str) -> Change:
+def _change(commit: Commit, message: str) -> MergedChange:
     title, _, body = message.partition("\n")
     body = _TRAILER.sub("", body).strip()
-    return Change(title.strip(), body, commit.at, commit.paths, commit.terms, _author(commit), commit.id)
+    return MergedChange(
+        title.strip(), body, commit.at, commit.paths, commit.terms, _author(commit), commit.id
+    )
 
 
 def _author(commit: Commit) -> str | None:

@@ -8,7 +8,7 @@ from wherewasi.model.errors import UnavailableError
 
 
 @dataclass(frozen=True)
-class Pace:
+class WorkProgress:
     progress: Callable[[str, int, int], None] | None = None
     cancelled: threading.Event = field(default_factory=threading.Event)
 

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from wherewasi.code_index.features import Feature
     from wherewasi.code_index.investigate_issue import Investigation
     from wherewasi.code_index.learn_lessons import Learnt, Seeded
-    from wherewasi.code_index.merged_changes import Change
+    from wherewasi.code_index.merged_changes import MergedChange
     from wherewasi.code_index.ownership import Owner
     from wherewasi.code_index.scores import Place
     from wherewasi.code_index.update import Indexed
@@ -192,7 +192,7 @@ def index_reply(indexed: "Indexed", features: Sequence["Feature"]) -> IndexReply
     )
 
 
-def lesson(change: "Change") -> Lesson:
+def lesson(change: "MergedChange") -> Lesson:
     from wherewasi.code_index import lessons
 
     return Lesson(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from wherewasi.code_index import write_summaries
 from wherewasi.code_index.index_checkout import Index, with_index
 from wherewasi.code_index.matches import CodeMatches, Match, find
-from wherewasi.code_index.progress import Pace
+from wherewasi.code_index.progress import WorkProgress
 from wherewasi.code_index.update import Indexed, Options
 from wherewasi.engine import Engine
 from wherewasi.model import limits
@@ -29,7 +29,7 @@ class Topic:
 
 
 def search_code(
-    engine: Engine, resolved: ResolvedProject, text: str, limit: int, pace: Pace | None = None
+    engine: Engine, resolved: ResolvedProject, text: str, limit: int, progress: WorkProgress | None = None
 ) -> Results:
     if not 1 <= limit <= limits.SEARCH_RESULTS:
         raise InvalidError(f"The limit is {limit}.", f"Give one from 1 to {limits.SEARCH_RESULTS:,}.")
@@ -38,7 +38,7 @@ def search_code(
     def look(index: Index) -> tuple[Indexed, CodeMatches]:
         return index.indexed, find(index.db, resolved.root, query, limit)
 
-    indexed, found = with_index(engine, resolved, pace or Pace(), look)
+    indexed, found = with_index(engine, resolved, progress or WorkProgress(), look)
     notices = []
     if len(text) > limits.QUERY_CHARS:
         notices.append(f"Only the first {limits.QUERY_CHARS:,} characters of the query were used.")
@@ -50,7 +50,9 @@ def search_code(
     )
 
 
-def index_topic(engine: Engine, resolved: ResolvedProject, text: str, force: bool, pace: Pace) -> Topic:
+def index_topic(
+    engine: Engine, resolved: ResolvedProject, text: str, force: bool, progress: WorkProgress
+) -> Topic:
     """Also leaves a note of the best files, for briefings."""
     query = _query(text)
 
@@ -59,7 +61,7 @@ def index_topic(engine: Engine, resolved: ResolvedProject, text: str, force: boo
         write_summaries.note_topic(index.db, query, [each.place for each in matches])
         return Topic(index.indexed, matches)
 
-    return with_index(engine, resolved, pace, look, Options(force))
+    return with_index(engine, resolved, progress, look, Options(force))
 
 
 def _query(text: str) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from wherewasi.code_index import chunks, files, paths
-from wherewasi.code_index.progress import Pace
+from wherewasi.code_index.progress import WorkProgress
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits
 from wherewasi.model.text import decode, encode, well_formed
@@ -39,7 +39,7 @@ class Indexed:
     left_out: dict[str, int]
 
 
-def refresh(db: Connection, repository: Repository, pace: Pace, options: Options) -> Indexed:
+def refresh(db: Connection, repository: Repository, progress: WorkProgress, options: Options) -> Indexed:
     listed = _within_limit(files.list_files(repository))
     present = {path: about for path, about in listed.items() if not isinstance(about, str)}
     if options.force:
@@ -54,7 +54,7 @@ def refresh(db: Connection, repository: Repository, pace: Pace, options: Options
             break
         if seen % options.batch == 0:
             db.commit()
-        pace.step("Indexing code", seen, len(due))
+        progress.step("Indexing code", seen, len(due))
         read += _update(db, repository.root, path, present[path])
         seen += 1
     db.commit()

@@ -20,8 +20,8 @@ from wherewasi.forges.context import fetcher_for
 from wherewasi.model import limits
 from wherewasi.model.cards import Card
 from wherewasi.model.errors import WherewasiError
+from wherewasi.model.explore_replies import ExploreReply
 from wherewasi.model.findings import FAILED, SKIPPED, Baseline, Exploration, Finding
-from wherewasi.model.json_output import finding_shape
 from wherewasi.net import chat_model
 from wherewasi.search import keyword_index, worker_schedule
 from wherewasi.search.indexes import semantic_index_of
@@ -53,11 +53,11 @@ class Explored:
     summary: list[tuple[str, list[Finding]]]
     """A chat model's claims, each with its sources."""
 
-    def shape(self) -> dict[str, object]:
+    def reply(self) -> ExploreReply:
         return {
-            "findings": list(map(finding_shape, self.findings)),
+            "findings": self.findings,
             "sources": [{"name": it.name, "status": it.status, "detail": it.detail} for it in self.outcomes],
-            "coverage": vars(self.card.coverage),
+            "coverage": self.card.coverage,
             "summary": [
                 {"text": claim, "findings": [it.id for it in cited]} for claim, cited in self.summary
             ],

@@ -19,7 +19,7 @@ from wherewasi.model.text import one_line, shorten
 
 
 @dataclass
-class Reader:
+class ForgeReader:
     context: ForgeContext
     forge: Forge
     project: str
@@ -45,19 +45,19 @@ class Reader:
         return (GitHub if self.forge.kind == GITHUB else GitLab)(self.context, self.forge)
 
 
-def reader_for(context: ForgeContext, wanted: str | None) -> Reader | None:
+def reader_for(context: ForgeContext, wanted: str | None) -> ForgeReader | None:
     """`wanted` is an `owner/name` or an address. It only chooses among the remotes, so no token can stray."""
     remotes, found = context.repository.remotes, []
     for name in sorted(remotes, key=lambda each: (each != "upstream", each != "origin")):
         if hosted := project_at(context, remotes[name]):
             found.append((*hosted, remotes[name]))
     if not (wanted := (wanted or "").strip()):
-        return Reader(context, *found[0][:2], is_home=True) if found else None
+        return ForgeReader(context, *found[0][:2], is_home=True) if found else None
     plain = wanted.lower().strip("/").removesuffix(".git")
     spelt = normalise_url(wanted, context.repository.root) if ":" in wanted else plain
     for forge, project, address in found:
         if spelt in (project, address, f"{forge.host}/{forge.folder}{project}"):
-            return Reader(context, forge, project, is_home=(forge, project) == found[0][:2])
+            return ForgeReader(context, forge, project, is_home=(forge, project) == found[0][:2])
     known = ", ".join(dict.fromkeys(project for _, project, _ in found)) or "it has none on GitHub or GitLab"
     shown = shorten(one_line(mask_secrets(wanted[:500])), 100)
     raise ForbiddenError(

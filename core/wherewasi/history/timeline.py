@@ -12,7 +12,7 @@ from wherewasi.model.snapshots import Snapshot
 from wherewasi.model.timeline import BranchLine, Scope, Step
 from wherewasi.projects.from_folder import CheckoutContext, locate
 from wherewasi.store import repositories, timeline
-from wherewasi.teams.card_checkpoints import with_team_news
+from wherewasi.teams.card_checkpoints import with_checkpoints
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def card_of(engine: Engine, line: BranchLine) -> Card:
     card = build_with_git(
         engine.store, found.repository, found.place, found.reflog, found.head, away_after, engine.now()
     )
-    return with_team_news(engine, card)
+    return with_checkpoints(engine, card)
 
 
 def edit_note(engine: Engine, snapshot_id: str, typed: TypedNote | None) -> Snapshot:

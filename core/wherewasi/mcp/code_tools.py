@@ -10,7 +10,7 @@ from wherewasi.model import limits
 from wherewasi.model.text import counted, shorten
 
 if TYPE_CHECKING:
-    from wherewasi.code_index.progress import Pace
+    from wherewasi.code_index.progress import WorkProgress
     from wherewasi.projects.from_name import ResolvedProject
 
 _EXCERPT_CHARS = 1_200
@@ -185,10 +185,10 @@ def _resolve(call: Call, project: str | None, repo: str | None) -> "ResolvedProj
     return call.resolve(project or call.default_project or repo)
 
 
-def _pace(call: Call) -> "Pace":
-    from wherewasi.code_index.progress import Pace
+def _pace(call: Call) -> "WorkProgress":
+    from wherewasi.code_index.progress import WorkProgress
 
-    return Pace(cancelled=call.cancelled)
+    return WorkProgress(cancelled=call.cancelled)
 
 
 TOOLS = (

@@ -1,7 +1,7 @@
 """Tools over the developer's own journal. They answer as the commands of the same names do with --json."""
 
 from dataclasses import replace
-from typing import Annotated, TypedDict, cast
+from typing import Annotated, TypedDict
 
 from pydantic import Field
 
@@ -69,7 +69,7 @@ def search(
     """Search the journal by words and meaning: notes, diffs, memories, findings and agents' sessions.
     The coverage band says how much the journal holds on it.
     """
-    from wherewasi.code_index.progress import Pace
+    from wherewasi.code_index.progress import WorkProgress
     from wherewasi.code_index.search import search_code
     from wherewasi.model.text import shorten
     from wherewasi.projects import scopes
@@ -81,7 +81,9 @@ def search(
                 "Code is searched alone, in one project.",
                 'Give `kinds` as ["code"], a project and no filter.',
             )
-        found = search_code(call.engine, call.resolve(project), query, limit, Pace(cancelled=call.cancelled))
+        found = search_code(
+            call.engine, call.resolve(project), query, limit, WorkProgress(cancelled=call.cancelled)
+        )
     else:
         project_id = None if all_projects else call.resolve(project).project.id
         filters = scopes.read_filters(call.engine, project_id, branch, kinds or (), tags or (), since, as_of)
@@ -100,7 +102,7 @@ def explore(
     from wherewasi.explore import pipeline
 
     done = pipeline.explore(call.engine, call.resolve(project).root, topic, branch, cancelled=call.cancelled)
-    return cast(ExploreReply, done.shape())
+    return done.reply()
 
 
 def projects(call: Call) -> ProjectList:

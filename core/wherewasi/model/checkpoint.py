@@ -98,7 +98,9 @@ class Checkpoint:
         return f"{self.actor}, {self.type_label}: {self.said.summary}"
 
 
-def standing(revisions: Iterable[Revision], team: str, names: Mapping[str, str]) -> list[Checkpoint]:
+def current_checkpoints(
+    revisions: Iterable[Revision], team: str, names: Mapping[str, str]
+) -> list[Checkpoint]:
     """The newest first, without the retracted. `names` are the members' present ones, by account."""
     every = {each.entry_id: Checkpoint.from_revision(each, team) for each in revisions}
     alive = [each for each in every.values() if each.status != RETRACTED]

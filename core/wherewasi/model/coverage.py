@@ -32,7 +32,7 @@ class WorkSince:
 
 
 @dataclass(frozen=True)
-class Outside:
+class OutsideChanges:
     """What is known of the world beyond this checkout."""
 
     unseen: int = 0
@@ -44,7 +44,11 @@ class Outside:
 
 
 def judge(
-    *, snapshot_age: float | None, note_age: float | None, work: WorkSince, outside: Outside = Outside()
+    *,
+    snapshot_age: float | None,
+    note_age: float | None,
+    work: WorkSince,
+    outside: OutsideChanges = OutsideChanges(),
 ) -> Coverage:
     """Choose a card's band, with its reasons.
 

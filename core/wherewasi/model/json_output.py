@@ -128,6 +128,3 @@ def _mark_of(hint: Any) -> object:
 
 def _encodable(value: object) -> object:
     return str(value) if isinstance(value, Path) else json_object(value)
-
-
-card_shape = finding_shape = snapshot_shape = valid_json

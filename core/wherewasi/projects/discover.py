@@ -35,7 +35,7 @@ _TOUCHED_BY_USE = ("logs/HEAD", "index", "HEAD", "reftable/tables.list")
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundRepository:
     """A repository that was found."""
 
     root: Path
@@ -44,21 +44,21 @@ class Found:
 
 @dataclass(frozen=True)
 class Discovery:
-    found: list[Found]
+    found: list[FoundRepository]
     """The most recently used first, and one worktree of each clone."""
     is_complete: bool
 
 
 def discover(top: Path, seconds: float = _SECONDS, mount_table: Path = _MOUNT_TABLE) -> Discovery:
     """Search the folders under `top`. It is left out itself, as a home may be a repository of dotfiles."""
-    clones: dict[Path, Found] = {}
+    clones: dict[Path, FoundRepository] = {}
     deadline, ended = time.monotonic() + seconds, threading.Event()
 
     def walk() -> None:
         for root in _roots(top, _network_folders(mount_table), deadline):
             own, common = git_folders(root)
             if (used_at := _used_at(own)) and (common not in clones or own == common):
-                clones[common] = Found(root, used_at)
+                clones[common] = FoundRepository(root, used_at)
         if time.monotonic() < deadline:
             ended.set()
 
@@ -70,8 +70,8 @@ def discover(top: Path, seconds: float = _SECONDS, mount_table: Path = _MOUNT_TA
     return Discovery(found[:_MOST], ended.is_set() and len(found) <= _MOST)
 
 
-def found_at(root: Path) -> Found:
-    return Found(root, _used_at(git_folders(root)[0]))
+def found_at(root: Path) -> FoundRepository:
+    return FoundRepository(root, _used_at(git_folders(root)[0]))
 
 
 def _network_folders(mount_table: Path) -> set[Path]:

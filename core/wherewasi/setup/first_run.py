@@ -8,7 +8,7 @@ from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import DAY
 from wherewasi.projects import watch, watch_offers
-from wherewasi.projects.discover import Found, found_at
+from wherewasi.projects.discover import FoundRepository, found_at
 from wherewasi.system.paths import real_path
 
 _RECENT_SECONDS = 14 * DAY
@@ -22,7 +22,7 @@ class Candidate:
     is_ticked: bool
 
 
-def candidates(engine: Engine, found: list[Found]) -> list[Candidate]:
+def candidates(engine: Engine, found: list[FoundRepository]) -> list[Candidate]:
     """With all that is watched, which is ticked. If nothing is, the few in recent use are."""
     # The main worktree comes first, and stands for its clone.
     watched = {_clone(each.path): each.path for each in reversed(watch.watched_checkouts(engine))}

@@ -15,7 +15,6 @@ from wherewasi.engine import Engine
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError, WherewasiError
 from wherewasi.model.ids import new_id, short_id
-from wherewasi.model.json_output import iso_time
 from wherewasi.model.remote_snapshots import reported_name
 from wherewasi.model.text import one_line, shorten
 from wherewasi.model.times import is_moment
@@ -37,10 +36,6 @@ class Token:
     """Set on a pairing code, which is good only for getting a token."""
     server: str | None = None
     """The address of the server that printed it, with which it ends."""
-
-    def shape(self) -> dict[str, object]:
-        times = {"created_at": iso_time(self.created_at)}
-        return vars(self) | times | {"expires_at": self.expires_at and iso_time(self.expires_at)}
 
 
 def add(engine: Engine, name: str, read_only: bool = False) -> tuple[Token, str]:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from wherewasi.engine import Engine
-from wherewasi.model.json_output import iso_time
 from wherewasi.model.text import ago, counted
 from wherewasi.store import meta, outbox
 from wherewasi.sync import known_hubs
@@ -17,9 +16,6 @@ class HubStatus:
     journal: bool
     synced_at: float | None = None
     waiting: int = 0
-
-    def shape(self) -> dict[str, object]:
-        return vars(self) | {"synced_at": self.synced_at and iso_time(self.synced_at)}
 
     def sentence(self, now: float) -> str:
         when = f"last synced {ago(now - self.synced_at)}" if self.synced_at else "has not synced yet"

@@ -117,7 +117,7 @@ def _on_the_forge(engine: Engine, repository: Repository, branch: str, commit: s
 def _proposals(engine: Engine, repository: Repository, branch: str) -> list["Proposal"]:
     from wherewasi.forges.branch_location import NoForgeError, locate
     from wherewasi.forges.context import forge_context
-    from wherewasi.forges.reader import Reader
+    from wherewasi.forges.reader import ForgeReader
 
     project = identify_checkout(engine.store, repository, engine.now()).project
     with forge_context(engine, repository, project.id, threading.Event()) as context:
@@ -125,7 +125,7 @@ def _proposals(engine: Engine, repository: Repository, branch: str) -> list["Pro
             where = locate(context, branch)
         except NoForgeError:
             return []
-        with Reader(context, where.forge, where.home, is_home=True).asking() as api:
+        with ForgeReader(context, where.forge, where.home, is_home=True).asking() as api:
             if where.number:
                 return [api.proposal(where.targets[0], where.number)]
             return [it for each in where.targets if where.head for it in api.proposals(each, where.head)]

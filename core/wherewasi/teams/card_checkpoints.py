@@ -39,7 +39,7 @@ class _Subject:
         return self.is_bound and (not theirs or not names or theirs.rpartition("/")[2] in names)
 
 
-def with_team_news(engine: Engine, card: Card) -> Card:
+def with_checkpoints(engine: Engine, card: Card) -> Card:
     try:
         found = _news(engine, card) if any(each.teams for each in known_hubs.every(engine.home)) else []
     except Exception:  # the user's own note matters more
@@ -73,7 +73,7 @@ def _others(engine: Engine, team: "KnownTeam", since: float) -> list[Checkpoint]
         with Replica(engine, team.id) as replica:
             with replica.engine.store.reading() as connection:
                 newest = journal.since(connection, CHECKPOINT, since, limits.CARD_SCANNED_CHECKPOINTS)
-            every = checkpoint.standing(newest, team.name, member_names(replica) if newest else {})
+            every = checkpoint.current_checkpoints(newest, team.name, member_names(replica) if newest else {})
     except Exception:  # nor must one team's damaged copy hide another's news
         _log.info("The copy of team %s could not be read", team.id, exc_info=True)
         return []

@@ -113,7 +113,9 @@ def _with_retracted(replica: Replica, line: AuditLine) -> AuditLine:
 
 
 def current_checkpoints(replica: Replica) -> list[Checkpoint]:
-    return checkpoint_rules.standing(replica.listed(CHECKPOINT), replica.name, member_names(replica))
+    return checkpoint_rules.current_checkpoints(
+        replica.listed(CHECKPOINT), replica.name, member_names(replica)
+    )
 
 
 def member_names(replica: Replica) -> dict[str, str]:

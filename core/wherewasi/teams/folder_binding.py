@@ -9,10 +9,11 @@ from pathlib import Path
 
 from wherewasi.git.repository import enclosing_root
 from wherewasi.model import limits
-from wherewasi.model.encodings import encoding_of
+from wherewasi.model.encodings import decode_text
 from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError
 from wherewasi.model.text import one_line, shorten
-from wherewasi.system.files import move_over, open_unfollowed
+from wherewasi.system.atomic_write import write_atomically
+from wherewasi.system.files import open_unfollowed
 
 FILE_NAME = ".wherewasi-team.toml"
 _HEADING = "# The wherewasi team of this folder. Safe to commit: only an invite lets anyone in."
@@ -39,7 +40,7 @@ def read(folder: Path) -> Binding | None:
             raw = opened.read(limits.BINDING_BYTES + 1) or b""
         if len(raw) > limits.BINDING_BYTES:
             raise _unreadable(file, "it is too large")
-        table = tomllib.loads(raw.decode(encoding_of(raw[:4])))
+        table = tomllib.loads(decode_text(raw))
     except OSError as error:
         raise _unreadable(file, "it is a link" if file.is_symlink() else error.strerror) from error
     except (ValueError, RecursionError) as error:
@@ -53,16 +54,12 @@ def bind(folder: Path, team_id: str, name: str) -> Path:
     """At the root of its repository, if it is in one."""
     file = home_of(folder) / FILE_NAME
     text = f'{_HEADING}\nteam = "{team_id}"\nname = {json.dumps(one_line(name), ensure_ascii=False)}\n'
-    # Replaced and never written through, since a cloned file may be a link to anywhere.
-    draft = file.with_name(f"{FILE_NAME}.{os.getpid()}")
     try:
         _refuse_other_lines(file)
-        with draft.open("xb") as opened:
-            opened.write(text.encode())
-        try:
-            move_over(draft, file)
-        finally:
-            draft.unlink(missing_ok=True)
+        # Replaced and never written through, since a cloned file may be a link to anywhere.
+        if file.is_symlink():
+            file.unlink()
+        write_atomically(file, text.encode(), mode=0o644)
     except OSError as error:
         raise _unchangeable(file, error) from error
     return file
@@ -93,7 +90,7 @@ def _refuse_other_lines(file: Path) -> None:
         return
     with open_unfollowed(file) as opened:
         raw = opened.read(limits.BINDING_BYTES + 1)
-    lines = raw.decode(encoding_of(raw[:4]), "replace").splitlines()
+    lines = decode_text(raw, "replace").splitlines()
     if len(raw) > limits.BINDING_BYTES or not all(_OWN_LINE.fullmatch(line.strip()) for line in lines):
         raise InvalidError(
             f"{file} has lines that wherewasi did not write, so it was left as it is.",

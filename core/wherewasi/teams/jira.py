@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import httpx
 
-from wherewasi import __version__
 from wherewasi.config.credentials.lookup import Credentials, remedy_for
 from wherewasi.config.settings import JiraSettings
 from wherewasi.model import limits
@@ -14,6 +13,8 @@ from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableErr
 from wherewasi.model.hosts import is_loopback
 from wherewasi.model.text import one_line, shorten
 from wherewasi.net import failures
+from wherewasi.net.client import OverLimitError, read_capped
+from wherewasi.net.json_request import client_for
 from wherewasi.net.service import Service
 from wherewasi.system.deadlines import within
 
@@ -52,30 +53,18 @@ def read_issue(settings: JiraSettings, credentials: Credentials, key: str) -> Is
 
 
 def _get(service: Service, email: str, key: str) -> bytes:
-    url, body = f"{service.url}/rest/api/2/issue/{key}?fields=summary,status", bytearray()
-    with _client(service, email) as client, client.stream("GET", url) as response:
-        if not response.is_success:
-            raise _refusal(service, key, response.status_code)
-        for chunk in response.iter_bytes():
-            body += chunk
-            if len(body) > limits.PAGE_BYTES:
-                raise _not_jira(service)
-    return bytes(body)
-
-
-def _client(service: Service, email: str) -> httpx.Client:
-    headers = {"Accept": "application/json", "User-Agent": f"wherewasi/{__version__}"}
+    headers = {"Accept": "application/json"}
     if service.key:
         pair = base64.b64encode(f"{email}:{service.key}".encode()).decode()
         headers["Authorization"] = f"Basic {pair}" if email else f"Bearer {service.key}"
-    # A transport of our own turns the proxy variables off.
-    direct = httpx.HTTPTransport(verify=not service.url.startswith("http:")) if service.is_loopback else None
-    try:
-        return httpx.Client(
-            headers=headers, transport=direct, follow_redirects=False, timeout=limits.REQUEST_SECONDS
-        )
-    except (ValueError, ImportError, OSError, httpx.InvalidURL):
-        raise failures.bad_environment(service) from None
+    url = f"{service.url}/rest/api/2/issue/{key}?fields=summary,status"
+    with client_for(service, headers) as client, client.stream("GET", url) as response:
+        if not response.is_success:
+            raise _refusal(service, key, response.status_code)
+        try:
+            return read_capped(response, limits.PAGE_BYTES)
+        except OverLimitError:
+            raise _not_jira(service) from None
 
 
 def _refusal(service: Service, key: str, status: int) -> WherewasiError:

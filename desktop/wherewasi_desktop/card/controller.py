@@ -17,7 +17,7 @@ from wherewasi.model.cards import Card
 from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.places import Place
 from wherewasi.model.upstream_changes import UpstreamChanges
-from wherewasi.teams.card_checkpoints import with_team_news
+from wherewasi.teams.card_checkpoints import with_checkpoints
 from wherewasi_desktop.card.explore.runs import ExploreRuns
 from wherewasi_desktop.card.explore.state import Answer, ExploreRun, ExploreStage
 from wherewasi_desktop.card.go_back import GoBackController
@@ -108,7 +108,7 @@ class CardController(QObject):
     def refresh(self) -> None:
         """Read the shown card again from git and from the teams' stores."""
         if card := self._card:
-            self._store_worker.run(partial(with_team_news, self._engine, card), self._team_read)
+            self._store_worker.run(partial(with_checkpoints, self._engine, card), self._team_read)
             place = card.place
             fresh = partial(fresh_card, self._engine, place.checkout.path, place.branch.name)
             checked, failed = partial(self._checked, place), partial(self._check_failed, place)

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from wherewasi.card.go_back import CheckedOutElsewhereError, Way, go_back_to, open_way
+from wherewasi.card.go_back import CheckedOutElsewhereError, Destination, go_back_to, open_destination
 from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.places import Place
@@ -32,14 +32,14 @@ class GoBackController(QObject):
             go = partial(go_back_to, self._engine, place, path, worktree)
             self._git_worker.run(go, partial(self._open, place), partial(self._stop, place))
 
-    def _open(self, place: Place, way: Way) -> None:
+    def _open(self, place: Place, way: Destination) -> None:
         self._is_under_way = False
         remarks = " ".join(way.remarks)
         if not way.cursors and not way.switched:
             self.stopped.emit(place, GoBackFailure("There is no file to open.", remarks))
             return
         self.switched.emit(place)
-        self._editor_worker.run(partial(open_way, self._engine, way, has_terminal=False))
+        self._editor_worker.run(partial(open_destination, self._engine, way, has_terminal=False))
         if remarks or not way.cursors:
             self.remarked.emit(remarks or f"Switched to {way.branch}.")
 

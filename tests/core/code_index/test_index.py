@@ -11,7 +11,7 @@ import pytest
 from tests.support.commands import PROGRAM
 from wherewasi.code_index import update
 from wherewasi.code_index.index_checkout import index_code
-from wherewasi.code_index.progress import Pace
+from wherewasi.code_index.progress import WorkProgress
 from wherewasi.code_index.read_summaries import notes_for
 from wherewasi.code_index.search import index_topic
 from wherewasi.model import limits
@@ -151,12 +151,12 @@ def test_an_old_or_damaged_index_is_made_again_with_the_named_features(cli, shop
 
 def test_a_stopped_run_goes_on_from_its_last_batch(engine, shop):
     target, options = resolve_folder(engine, shop.path), update.Options(batch=2)
-    pace = Pace(lambda _what, done, _total: done == 2 and pace.cancelled.set())
+    pace = WorkProgress(lambda _what, done, _total: done == 2 and pace.cancelled.set())
     with pytest.raises(UnavailableError):
         index_code(engine, target, pace, options)
-    some = index_code(engine, target, Pace(), update.Options(most_files=1))[0]
+    some = index_code(engine, target, WorkProgress(), update.Options(most_files=1))[0]
     assert (some.read, some.waiting, some.files) == (1, 2, 3)
-    assert index_code(engine, target, Pace())[0].files == 5
+    assert index_code(engine, target, WorkProgress())[0].files == 5
 
 
 def test_a_kill_inside_a_write_and_two_at_once_lose_nothing(cli, shop):
@@ -190,7 +190,7 @@ def test_briefing_notes_need_an_index_and_follow_the_scope(engine, shop, home):
     target = resolve_folder(engine, shop.path)
     assert notes_for(engine, target, None, 5) == []
     assert not list(home.data_dir.glob("code-*"))
-    index_topic(engine, target, "renew", False, Pace())
+    index_topic(engine, target, "renew", False, WorkProgress())
     assert [it.area or it.file for it in notes_for(engine, target, None, 5)] == [
         "cart",
         "src/auth/tokens.py",

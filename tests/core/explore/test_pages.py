@@ -72,11 +72,20 @@ def test_a_text_page_is_read_too(reader, site, kind):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "text"),
-    [("utf-8", "café"), ("utf-8-sig", "café"), ("utf-16", "café"), ("cp1252", "caf\ufffd")],
+    ("text", "start", "encoding", "header"),
+    [
+        ("Привет, мир", '<meta charset="utf-8">', "koi8-r", '; Charset="KOI8-R"'),
+        ("日本語の文章", '<meta charset="Shift_JIS">', "shift_jis", ""),
+        ("Привет", '<meta http-equiv="Content-Type" content="text/html; charset=cp1251">', "cp1251", ""),
+        ("“café”", "", "cp1252", "; charset=iso-8859-1"),
+        ("café", "", "cp1252", ""),
+        ("café", "", "utf-16", "; charset=utf-8"),
+        ("café", '<meta charset="utf-16">', "utf-8", "; charset=nonsense"),
+        ("café", "", "utf-8", "; charset=base64"),
+    ],
 )
-def test_a_page_is_never_refused_for_its_encoding(reader, site, encoding, text):
-    site.routes["/a"] = typed("<p>café</p>".encode(encoding), "text/html; charset=nonsense")
+def test_a_page_is_read_in_its_own_encoding(reader, site, text, start, encoding, header):
+    site.routes["/a"] = typed(f"{start}<p>{text}</p>".encode(encoding), f"text/html{header}")
     assert reader().read(f"{site.url}/a").text == text
 
 

@@ -6,7 +6,7 @@ import pytest
 from tests.support.disk import stored_bytes
 from wherewasi.entries import read
 from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiError
-from wherewasi.model.json_output import card_shape, snapshot_shape
+from wherewasi.model.json_output import valid_json
 from wherewasi.search.search_journal import SearchRequest, search
 from wherewasi.store import journal
 from wherewasi.store.blobs import hash_of
@@ -102,8 +102,8 @@ def test_no_field_can_poison_the_journal(other, repo, lines, tmp_path, value):
             except WherewasiError:
                 continue
             if number == 6:
-                card_shape(other.card(repo))
-                snapshot_shape(read.show(other.engine, line["entry_id"]).snapshot)
+                valid_json(other.card(repo))
+                valid_json(read.show(other.engine, line["entry_id"]).snapshot)
             assert search(other.engine, SearchRequest("stale redis", by_meaning=False)).hits
             export_markdown(other.engine, tmp_path / "vault")
 

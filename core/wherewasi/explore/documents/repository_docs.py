@@ -72,7 +72,7 @@ def is_document(path: str) -> bool:
 
 def find(scan: ChangeScan, subject: str, source: str) -> Iterator[Finding]:
     """Those that bear on the work, each with its changes; then one finding that lists the rest."""
-    edits = {each.path: each for line in scan.lines for each in _edits(line)}
+    edits = {each.path: each for line in scan.branches for each in _edits(line)}
     if not edits:
         return
     work = _Work(passages.telling_terms(subject), scan.my_paths)

@@ -46,7 +46,7 @@ def gather(context: ExploreContext) -> Iterator[Finding]:
             tips = read_tips(context.store, context.repository, context.place)
             scan = ChangeScan(scan.branch_state.with_tips(tips), scan.baseline)
         with suppress(WherewasiError):
-            _ = scan.lines  # worked out once, before the other sources ask
+            _ = scan.branches  # worked out once, before the other sources ask
     finally:
         context.fetched.set_result(scan)
     yield from (_plain(each.text, "It changes what your branch stands on.", 1) for each in scan.branch_events)
@@ -70,8 +70,8 @@ def _conflicts(scan: ChangeScan) -> Iterator[Finding]:
     merged: dict[str, str] = {}
     if paths := [it.where for it in scan.conflicts if not is_secret_file(it.where)][:_WITH_AN_EDIT]:
         with suppress(WherewasiError):
-            merged = marked_up(scan.branch_state, scan.lines, paths)
-    arrived = {each.commit: each for line in scan.lines for each in line.commits}
+            merged = marked_up(scan.branch_state, scan.branches, paths)
+    arrived = {each.commit: each for line in scan.branches for each in line.commits}
     for change in scan.conflicts:
         path = change.where
         causes = [it for it in reversed(arrived.values()) if path in paths_of([it])]
@@ -103,7 +103,7 @@ def _commits(scan: ChangeScan) -> Iterator[Finding]:
                 f"commit {commit}",
                 concern.text,
                 "\n\n".join(filter(None, (commit_quotes.message(body), edit))),
-                f"{author} changed {files} on {concern.line.name} ({commit[:7]}).",
+                f"{author} changed {files} on {concern.branch.name} ({commit[:7]}).",
                 _page_of(scan, concern),
                 float(at),
                 urgency=_urgency(concern),
@@ -129,8 +129,8 @@ def _edit(scan: ChangeScan, concern: Concern, open_paths: set[str]) -> str:
 def _page_of(scan: ChangeScan, concern: Concern) -> str | None:
     """GitHub, GitLab and their relatives all answer at this path."""
     remote = (
-        concern.line.reference.split("/")[2]
-        if concern.line.reference.startswith("refs/remotes/")
+        concern.branch.reference.split("/")[2]
+        if concern.branch.reference.startswith("refs/remotes/")
         else "origin"
     )
     address = scan.branch_state.repository.remotes.get(remote, "/")

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import httpx
 from protego import Protego
+from w3lib.encoding import html_to_unicode
 
 from wherewasi.explore.text import html_prose, prose
 from wherewasi.explore.text.html_prose import Article
@@ -138,7 +139,8 @@ def _article(reply: Reply) -> Article:
     kind = content_type.partition(";")[0].strip()
     if kind and kind not in (*_HTML_TYPES, *_TEXT_TYPES):
         raise RefusedError(f"It is not a page of text, but {shorten(kind, 60)}.", _IN_A_BROWSER)
-    text = decode_text(reply.body, "replace")
+    # Unlike a file, a page declares its encoding.
+    _, text = html_to_unicode(content_type, reply.body)
     if kind not in _HTML_TYPES and "\0" in text:
         raise RefusedError("It is not a page of text.", _IN_A_BROWSER)
     if kind in _HTML_TYPES or (not kind and text.lstrip().startswith("<")):

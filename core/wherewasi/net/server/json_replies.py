@@ -10,8 +10,8 @@ from starlette.responses import JSONResponse
 from typing_extensions import TypedDict
 
 from wherewasi.model.errors import WherewasiError
+from wherewasi.model.json_output import compact_json, valid_json
 from wherewasi.model.text import shorten
-from wherewasi.model.wire import compact_json, valid_json
 
 _STATUSES = {"invalid": 400, "forbidden": 403, "not_found": 404, "unavailable": 503}
 _CODES = {401: "forbidden", 403: "forbidden", 404: "not_found", 429: "unavailable"}
@@ -42,7 +42,7 @@ class Reply(JSONResponse):
     def render(self, content: Any) -> bytes:
         try:
             return compact_json(content).encode()
-        except (UnicodeEncodeError, TypeError):  # a path, or a name that is not UTF-8
+        except UnicodeEncodeError:  # a name that is not UTF-8
             return compact_json(valid_json(content)).encode()
 
 
