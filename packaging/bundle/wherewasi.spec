@@ -6,7 +6,7 @@ from PyInstaller.utils.hooks import collect_data_files
 
 from wherewasi import __version__
 from wherewasi.system.own_processes import CONSOLE_PROGRAM, WINDOWED_PROGRAM
-from wherewasi_desktop import icon_files
+from wherewasi_desktop.platforms import icon_files
 
 HERE = Path(SPECPATH)
 ROOT = HERE.parents[1]

@@ -49,7 +49,9 @@ def measure(folder, repository):
     ranks = {"ours": [], "BM25": [], "BM25 on source only": []}
     with Engine(Home.at(folder / "home")) as engine:
         for fix, repo in replays(folder, repository):
-            found = investigate(engine, resolve_folder(engine, repo.path), Inquiry(text=fix.text), WorkProgress())
+            found = investigate(
+                engine, resolve_folder(engine, repo.path), Inquiry(text=fix.text), WorkProgress()
+            )
             every = repo.git("ls-files", "-z").split("\0")[:-1]
             source = [each for each in every if paths.role(each) == paths.SOURCE]
             named = [each.path for each in found.files], *(bm25(repo, it, fix.text) for it in (every, source))

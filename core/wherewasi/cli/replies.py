@@ -18,7 +18,7 @@ from wherewasi.model.errors import WherewasiError
 from wherewasi.model.findings import Finding
 from wherewasi.model.health_checks import Check
 from wherewasi.model.json_output import Extended
-from wherewasi.model.standup import BranchNews
+from wherewasi.model.standup import BranchReport
 from wherewasi.setup.agent_clients.server_entry import FileChange
 from wherewasi.setup.editor_plugins import Changed
 from wherewasi.setup.tokens import Token
@@ -113,7 +113,7 @@ class Restored(TypedDict):
 
 class Standup(TypedDict):
     since: str
-    branches: Sequence[BranchNews]
+    branches: Sequence[BranchReport]
     text: str
 
 

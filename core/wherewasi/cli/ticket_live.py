@@ -58,10 +58,10 @@ def touch(invocation: "Invocation[replies.News]", ticket: "Ticket") -> None:
     from wherewasi.cli.output import tickets
     from wherewasi.tickets.live_mode import TERMINAL, touch
 
-    news = touch(invocation.engine, ticket, TERMINAL)
-    more = [f"And {news['omitted']:,} more, which the next touch shows."] if news["omitted"] else []
-    blocks = [*map(tickets.memory, news["memories"]), *more, news["session"]["message"]]
-    answer(invocation, news, "\n\n".join(blocks))
+    updates = touch(invocation.engine, ticket, TERMINAL)
+    more = [f"And {updates['omitted']:,} more, which the next touch shows."] if updates["omitted"] else []
+    blocks = [*map(tickets.memory, updates["memories"]), *more, updates["session"]["message"]]
+    answer(invocation, updates, "\n\n".join(blocks))
 
 
 @click.command()
@@ -97,30 +97,30 @@ def watch(invocation: "Invocation[replies.News]", ticket: "Ticket", seconds: flo
     It starts or wakes live mode. With --json it ends at the first news.
     """
     from wherewasi.tickets.live_mode import TERMINAL, keep_up
-    from wherewasi.tickets.long_poll import follow, next_news
+    from wherewasi.tickets.long_poll import follow, next_updates
 
     keep_up(invocation.engine, ticket, TERMINAL)
     if invocation.as_json:
-        return answer(invocation, next_news(invocation.engine, ticket, TERMINAL, seconds), "")
+        return answer(invocation, next_updates(invocation.engine, ticket, TERMINAL, seconds), "")
     click.echo(f"Watching {ticket.key}. Ctrl+C ends this.", err=True)
     last = None
     with suppress(KeyboardInterrupt), closing(follow(invocation.engine, ticket, TERMINAL, seconds)) as polls:
-        for news in polls:
-            _print_news(news, last)
-            last = news
+        for updates in polls:
+            _print_news(updates, last)
+            last = updates
     return None
 
 
-def _print_news(news: "replies.News", last: "replies.News | None") -> None:
+def _print_news(updates: "replies.News", last: "replies.News | None") -> None:
     """A state is told once, as it begins."""
     from wherewasi.cli.output import tickets
 
-    session, was_stale = news["session"], bool(last and last["stale"])
-    if news["stale"] and not was_stale:
-        warn(f"{news['notices'][0]} Still trying.")
-    elif was_stale and not news["stale"]:
+    session, was_stale = updates["session"], bool(last and last["stale"])
+    if updates["stale"] and not was_stale:
+        warn(f"{updates['notices'][0]} Still trying.")
+    elif was_stale and not updates["stale"]:
         click.echo("The hub is back.", err=True)
-    for each in news["memories"]:
+    for each in updates["memories"]:
         click.echo(tickets.memory(each) + "\n")
     was_warned = bool(last and "sleep_warning_at" in last["session"])
     if "sleep_warning_at" in session and not was_warned:

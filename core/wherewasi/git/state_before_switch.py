@@ -38,11 +38,11 @@ def state_before_switch(
     edits = {edit.file.path: edit for edit in seen.edits} if seen else {}
     switched_at = _switch_time(repository)
     carried = [edit for edit in after.edits if edit.modified_at <= switched_at]
-    news = [edit for edit in _stashed(repository, head, old_stash) + carried if _differs(edit, edits)]
+    newer = [edit for edit in _stashed(repository, head, old_stash) + carried if _differs(edit, edits)]
     reflog = read_branch_reflog(repository, left.branch) if left.branch else None
-    if seen and not news:
+    if seen and not newer:
         return replace(seen, head=head, reflog=reflog)
-    edits |= {edit.file.path: replace(edit, modified_at=edit.modified_at or switched_at) for edit in news}
+    edits |= {edit.file.path: replace(edit, modified_at=edit.modified_at or switched_at) for edit in newer}
     worktree = compose_worktree_state(head, reflog, after.default_tips, edits.values())
     worktree = replace(worktree, upstream_tips=upstream_tips(repository, head.branch))
     worktree = replace(worktree, editor_context=last_read.editor_context) if last_read else worktree

@@ -14,7 +14,7 @@ from wherewasi.history.timeline import find_branch
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.snapshots import Note, Snapshot
-from wherewasi.model.standup import BranchNews, Standup
+from wherewasi.model.standup import BranchReport, Standup
 from wherewasi.model.timeline import BranchLine, Scope, local_time
 from wherewasi.store import snapshots, timeline
 
@@ -28,17 +28,17 @@ def standup(engine: Engine, project_id: str | None = None, since: float | None =
         if since is None:
             since = _midnight(timeline.last_attended_at(connection, Scope(project_id), _midnight(now)) or now)
         lines = [it for it in timeline.branch_lines(connection) if project_id in (None, it.project.id)]
-    found = [news for line in lines if (news := _news(engine, line, since))]
-    projects = list(dict.fromkeys(news.project for news in found))
-    told = [news for news in _without_carried(found) if not news.is_empty]
-    return Standup(since, now, tuple(sorted(told, key=lambda news: projects.index(news.project))))
+    found = [report for line in lines if (report := _report(engine, line, since))]
+    projects = list(dict.fromkeys(report.project for report in found))
+    told = [report for report in _without_carried(found) if not report.is_empty]
+    return Standup(since, now, tuple(sorted(told, key=lambda report: projects.index(report.project))))
 
 
 def _midnight(moment: float) -> float:
     return datetime.combine(local_time(moment).date(), time()).timestamp()
 
 
-def _news(engine: Engine, line: BranchLine, since: float) -> BranchNews | None:
+def _report(engine: Engine, line: BranchLine, since: float) -> BranchReport | None:
     with engine.store.reading() as connection:
         retired = (each.note for each in timeline.retired(connection, line.branch.id) if each.note)
         closed = list(takewhile(lambda note: (note.retired_at or 0) >= since, retired))[::-1]
@@ -56,36 +56,39 @@ def _news(engine: Engine, line: BranchLine, since: float) -> BranchNews | None:
         tips = default_tips(found.repository)
         if live and noted and newest and is_merged(found.repository, noted, newest, found.reflog, tips):
             closed, live = [*closed, replace(live, retired_by=MERGE)], None
-    news = BranchNews(
+    report = BranchReport(
         line.project,
         line.branch.name or "detached HEAD",
         tuple(subject for subject in subjects if not subject.startswith(_TIDYING)),
         tuple(dict.fromkeys(text for note in closed if (text := note.hypothesis or note.next))),
         merged=any(note.retired_by == MERGE for note in closed),
     )
-    return news if line.ended else _with_open_work(news, live, newest, closed)
+    return report if line.ended else _with_open_work(report, live, newest, closed)
 
 
 def _with_open_work(
-    news: BranchNews, live: Note | None, newest: Snapshot | None, closed: list[Note]
-) -> BranchNews:
+    report: BranchReport, live: Note | None, newest: Snapshot | None, closed: list[Note]
+) -> BranchReport:
     if live:
-        news = replace(news, in_hand=live.hypothesis, next=live.next, noted_at=live.at)
-    if news.in_hand or news.merged or not newest or not newest.totals.files:
-        return news
+        report = replace(report, in_hand=live.hypothesis, next=live.next, noted_at=live.at)
+    if report.in_hand or report.merged or not newest or not newest.totals.files:
+        return report
     is_settled = any((note.retired_at or 0) >= newest.at for note in closed)
-    return news if is_settled else replace(news, in_hand=newest.draft, drafted=bool(newest.draft))
+    return report if is_settled else replace(report, in_hand=newest.draft, drafted=bool(newest.draft))
 
 
-def _without_carried(found: list[BranchNews]) -> list[BranchNews]:
+def _without_carried(found: list[BranchReport]) -> list[BranchReport]:
     """A note that came along to a new branch is told once, where it was finished or last worked on."""
-    finished = {(news.project, text) for news in found for text in news.finished}
+    finished = {(report.project, text) for report in found for text in report.finished}
     seen: set[object] = set()
     told = []
-    for news in found:
-        note = (news.project, news.noted_at, news.in_hand)
-        is_done_elsewhere = (news.project, news.in_hand) in finished and news.in_hand not in news.finished
-        is_repeat = news.noted_at is not None and (note in seen or is_done_elsewhere)
-        told.append(replace(news, in_hand=None, next=None, noted_at=None) if is_repeat else news)
+    for report in found:
+        note = (report.project, report.noted_at, report.in_hand)
+        is_done_elsewhere = (
+            report.project,
+            report.in_hand,
+        ) in finished and report.in_hand not in report.finished
+        is_repeat = report.noted_at is not None and (note in seen or is_done_elsewhere)
+        told.append(replace(report, in_hand=None, next=None, noted_at=None) if is_repeat else report)
         seen.add(note)
     return told

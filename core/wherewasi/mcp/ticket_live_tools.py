@@ -49,9 +49,9 @@ def team_touch(
     """Keep live mode awake, and return what teammates have written since you were last told."""
     from wherewasi.tickets.live_mode import AGENT, touch
 
-    news = touch(call.engine, ticket := ticket_of(call, jira_key, team, project), AGENT)
-    _listen(call, ticket, news["session"])
-    return news
+    updates = touch(call.engine, ticket := ticket_of(call, jira_key, team, project), AGENT)
+    _listen(call, ticket, updates["session"])
+    return updates
 
 
 def team_peer_notify(
@@ -64,10 +64,10 @@ def team_peer_notify(
     """Return what teammates have written since you were last told, waiting for it if asked. Each write is
     told once."""
     from wherewasi.tickets.live_mode import AGENT
-    from wherewasi.tickets.long_poll import next_news
+    from wherewasi.tickets.long_poll import next_updates
 
     ticket = ticket_of(call, jira_key, team, project)
-    return next_news(call.engine, ticket, AGENT, wait_seconds, call.cancelled)
+    return next_updates(call.engine, ticket, AGENT, wait_seconds, call.cancelled)
 
 
 def team_stop(

@@ -12,7 +12,7 @@ _LINE_CHARS = 300
 
 
 @dataclass(frozen=True)
-class BranchNews:
+class BranchReport:
     project: Project
     branch: str
     commits: tuple[str, ...] = ()
@@ -34,7 +34,7 @@ class BranchNews:
 class Standup:
     since: float
     made_at: float
-    branches: tuple[BranchNews, ...]
+    branches: tuple[BranchReport, ...]
 
     @property
     def since_label(self) -> str:
@@ -46,14 +46,14 @@ class Standup:
     def text(self) -> str:
         """It reads the same as plain text and as Markdown. Empty if there is nothing to tell."""
         blocks = [
-            "\n".join([one_line(f"{news.project.name} · {news.branch}"), *self._bullets(news)])
-            for news in self.branches
+            "\n".join([one_line(f"{report.project.name} · {report.branch}"), *self._bullets(report)])
+            for report in self.branches
         ]
         return "\n\n".join([f"Since {self.since_label}", *blocks]) if blocks else ""
 
-    def _bullets(self, news: BranchNews) -> Iterator[str]:
-        yield from (f"- Done: {_brief(text)}" for text in news.finished)
-        commits = [_brief(subject) for subject in news.commits]
+    def _bullets(self, report: BranchReport) -> Iterator[str]:
+        yield from (f"- Done: {_brief(text)}" for text in report.finished)
+        commits = [_brief(subject) for subject in report.commits]
         if len(commits) > _LISTED_COMMITS:
             left_out = len(commits) - _LISTED_COMMITS + 1
             commits[:left_out] = [f"({counted(left_out, 'earlier commit')})"]
@@ -61,16 +61,16 @@ class Standup:
             yield from ["- Committed:", *(f"  - {subject}" for subject in commits)]
         elif commits:
             yield f"- Committed: {commits[0]}"
-        if news.merged:
+        if report.merged:
             yield "- Merged"
-        aside = " (draft)" if news.drafted else ""
-        if news.noted_at and news.noted_at < self.since:
-            noted = local_time(news.noted_at)
+        aside = " (draft)" if report.drafted else ""
+        if report.noted_at and report.noted_at < self.since:
+            noted = local_time(report.noted_at)
             aside = aside or f" (noted {noted.day} {noted:%b})"
-        if news.in_hand:
-            yield f"- In hand: {_brief(news.in_hand)}{aside}"
-        if news.next:
-            yield f"- Next: {_brief(news.next)}"
+        if report.in_hand:
+            yield f"- In hand: {_brief(report.in_hand)}{aside}"
+        if report.next:
+            yield f"- Next: {_brief(report.next)}"
 
 
 def _brief(text: str) -> str:

@@ -59,8 +59,8 @@ def update_if_unseen(connection: Connection, branch: StoredBranch) -> None:
     """What a clone here has shown of a branch counts for more than news from elsewhere."""
     unseen = ~exists().where(branch_sightings.c.branch_id == branch.id)
     ended_at = func.coalesce(branches.c.ended_at, branch.ended_at)
-    news = update(branches).values(name=branch.name, ended_at=ended_at)
-    connection.execute(news.where(branches.c.id == branch.id, unseen))
+    renaming = update(branches).values(name=branch.name, ended_at=ended_at)
+    connection.execute(renaming.where(branches.c.id == branch.id, unseen))
 
 
 def follow(connection: Connection, branch_id: str) -> str:

@@ -111,10 +111,10 @@ def _merge(
     written = [each for chain in fresh for each in chain]
     for entry_id in sorted(known):
         stored = journal.history(connection, entry_id)
-        if news := _unerased(chains[entry_id], stored):
-            outcomes[_outcome(stored, news)] += 1
-            journal.merge(connection, (each.unpacked() for each in news))
-            written += news
+        if added := _unerased(chains[entry_id], stored):
+            outcomes[_outcome(stored, added)] += 1
+            journal.merge(connection, (each.unpacked() for each in added))
+            written += added
     # Last, since an erasure above releases any text that had no other reference yet.
     digests = {digest for each in written for digest in each.head.blobs.values()}
     insert_rows(connection, blobs, [(digest, texts[digest]) for digest in sorted(digests)], "OR IGNORE")
@@ -138,12 +138,12 @@ def _unerased(chain: list[Packed], stored: list[Revision]) -> list[Packed]:
         return chain
     alive = {each.id for each in surviving([*stored, *(each.head for each in chain)])}
     here = {each.id for each in stored}
-    news = [each for each in chain if each.head.id not in here]
-    return [each for each in news if each.head.id in alive or each.head.action == FORGET]
+    added = [each for each in chain if each.head.id not in here]
+    return [each for each in added if each.head.id in alive or each.head.action == FORGET]
 
 
-def _outcome(stored: list[Revision], news: list[Packed]) -> str:
-    before, after = surviving(stored), surviving([*stored, *(each.head for each in news)])
+def _outcome(stored: list[Revision], added: list[Packed]) -> str:
+    before, after = surviving(stored), surviving([*stored, *(each.head for each in added)])
     if before:
         return "revised" if after else "erased"
     return "added" if after else "unseen"

@@ -106,12 +106,12 @@ def _rewrite(connection: Connection, entry_id: str, masker: _Masker) -> bool:
     masked = [masker.masked(each) for each in chain]
     if masked == chain:
         return False
-    news = []
+    replacements = []
     for number, (original, changed) in enumerate(zip(chain, masked, strict=True), 1):
         place = masker.save_blobs(original) if changed != original else None
-        news.append(masked_revisions.replacement(original, changed, place, chain[-1].stamp + number))
+        replacements.append(masked_revisions.replacement(original, changed, place, chain[-1].stamp + number))
     # The tombstone goes last, so that another machine still has the originals when the places arrive.
-    journal.merge(connection, [*news, masked_revisions.tombstone(chain[-1])])
+    journal.merge(connection, [*replacements, masked_revisions.tombstone(chain[-1])])
     return True
 
 

@@ -60,7 +60,7 @@ def touch(engine: Engine, ticket: Ticket, reader: str) -> replies.News:
                 hint = f"`wherewasi ticket wake {ticket.key}` starts it again, as does team_wake."
                 raise NotFoundError(f"Live mode is stopped for {ticket.key}.", hint).because("NOT_LIVE")
             table[ticket.key] = vars(replace(live, last_activity_at=engine.now()))
-        return news(team, ticket.key, reader, freshness(team, team.refresh()))
+        return updates(team, ticket.key, reader, freshness(team, team.refresh()))
 
 
 def keep_up(engine: Engine, ticket: Ticket, reader: str) -> None:
@@ -92,7 +92,7 @@ def session(team: Team, key: str) -> replies.Session:
     return session_shape(key, live, replica.engine.now(), replica.synced_at, is_heard)
 
 
-def news(team: Team, key: str, reader: str, source: replies.FromTeam) -> replies.News:
+def updates(team: Team, key: str, reader: str, source: replies.FromTeam) -> replies.News:
     """What teammates wrote or deleted that this reader has not had, the oldest first."""
     known = local_state.read(team, _seen(reader, key)).get("revisions", {})
     theirs = (it for it in entries(team, TICKET_MEMORY, key) if it.body["actor_id"] != team.hub.account_id)

@@ -43,21 +43,21 @@ def follow(
                     session = live_mode.session(team, ticket.key)
                     yield {**source, "session": session, "memories": [], "omitted": 0}
                 else:
-                    yield (news := live_mode.news(team, ticket.key, reader, source))
-                    while news["omitted"]:
-                        yield (news := live_mode.news(team, ticket.key, reader, source))
+                    yield (updates := live_mode.updates(team, ticket.key, reader, source))
+                    while updates["omitted"]:
+                        yield (updates := live_mode.updates(team, ticket.key, reader, source))
                 shown = cursor
 
 
-def next_news(
+def next_updates(
     engine: Engine, ticket: Ticket, reader: str, seconds: float, stop: threading.Event | None = None
 ) -> replies.News:
     """As soon as there is any, and with none once the time is up."""
     with closing(follow(engine, ticket, reader, seconds, stop)) as polls:
-        for news in polls:
-            if news["memories"]:
+        for updates in polls:
+            if updates["memories"]:
                 break
-    return news
+    return updates
 
 
 def listen(engine: Engine, ticket: Ticket) -> threading.Thread:

@@ -32,16 +32,16 @@ class GoBackController(QObject):
             go = partial(go_back_to, self._engine, place, path, worktree)
             self._git_worker.run(go, partial(self._open, place), partial(self._stop, place))
 
-    def _open(self, place: Place, way: Destination) -> None:
+    def _open(self, place: Place, destination: Destination) -> None:
         self._is_under_way = False
-        remarks = " ".join(way.remarks)
-        if not way.cursors and not way.switched:
+        remarks = " ".join(destination.remarks)
+        if not destination.cursors and not destination.switched:
             self.stopped.emit(place, GoBackFailure("There is no file to open.", remarks))
             return
         self.switched.emit(place)
-        self._editor_worker.run(partial(open_destination, self._engine, way, has_terminal=False))
-        if remarks or not way.cursors:
-            self.remarked.emit(remarks or f"Switched to {way.branch}.")
+        self._editor_worker.run(partial(open_destination, self._engine, destination, has_terminal=False))
+        if remarks or not destination.cursors:
+            self.remarked.emit(remarks or f"Switched to {destination.branch}.")
 
     def _stop(self, place: Place, error: WherewasiError) -> None:
         self._is_under_way = False

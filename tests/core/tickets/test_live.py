@@ -21,8 +21,8 @@ def session(worker):
     return worker.mate.do(live_mode.status, worker.key)["sessions"][0]
 
 
-def bodies(news):
-    return [each["body"] for each in news["memories"]]
+def bodies(updates):
+    return [each["body"] for each in updates["memories"]]
 
 
 @pytest.fixture
@@ -47,7 +47,7 @@ def test_it_warns_sleeps_wakes_and_stops(crew, clock):
         assert "sleep_warning_at" not in session(ana)
     assert session(ana)["compliance"]["agent_action"] is None
     clock.advance(1_600)
-    ana.do(long_poll.next_news, AGENT, 0)
+    ana.do(long_poll.next_updates, AGENT, 0)
     clock.advance(201)
     hint = ana.recall()["compliance"]
     assert (hint["mode"], hint["research_ok"], "Ask the user" in hint["agent_action"]) == (
@@ -83,7 +83,7 @@ def test_each_reader_is_told_once_of_each_write_by_a_teammate(crew, monkeypatch)
     told = [bodies(ana.do(live_mode.touch, AGENT)) for _ in range(3)]
     assert told == [["one", "two"], ["three"], []]
     polls = ana.do(long_poll.follow, TERMINAL, 0)
-    assert [body for news in polls for body in bodies(news)] == ["one", "two", "three"]
+    assert [body for updates in polls for body in bodies(updates)] == ["one", "two", "three"]
     bo.delete("old")
     assert [it["deleted"] for it in ana.do(live_mode.touch, AGENT)["memories"]] == [True]
 
@@ -125,5 +125,5 @@ def test_with_no_hub_a_wait_does_not_spin(engine, notes, polling):
     create.create(engine, "crew")
     me = Worker(Mate(engine))
     me.do(live_mode.start, TERMINAL)
-    assert bodies(me.do(long_poll.next_news, TERMINAL, 0.3)) == []
+    assert bodies(me.do(long_poll.next_updates, TERMINAL, 0.3)) == []
     assert sum(polling.acquire(blocking=False) for _ in range(3)) < 3
