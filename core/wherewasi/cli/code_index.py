@@ -14,6 +14,7 @@ from wherewasi.model.text import counted
 
 if TYPE_CHECKING:
     from wherewasi.code_index import replies
+    from wherewasi.code_index.progress import WorkProgress
     from wherewasi.engine import Engine
     from wherewasi.model.search_results import Results
     from wherewasi.projects.from_name import ResolvedProject

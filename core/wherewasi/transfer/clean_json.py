@@ -2,20 +2,10 @@
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError
-from wherewasi.model.masking.mask import mask_secrets
-
-_SHORT = 200
-# Paths, names and ids come back on line after line.
-_mask_short = lru_cache(maxsize=20_000)(mask_secrets)
-
-
-def mask(text: str) -> str:
-    return _mask_short(text) if len(text) <= _SHORT else mask_secrets(text)
 
 
 def cleaned(value: Any, clean: Callable[[str], str], depth: int = 0) -> Any:

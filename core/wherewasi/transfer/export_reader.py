@@ -12,7 +12,7 @@ from wherewasi.model.text import well_formed
 from wherewasi.store import blobs, bulk_import
 from wherewasi.store.read_all import Space
 from wherewasi.transfer import export_records
-from wherewasi.transfer.clean_json import cleaned, mask
+from wherewasi.transfer.clean_json import cleaned
 from wherewasi.transfer.export_checks import REMEDY, check, check_commit, check_revision
 from wherewasi.transfer.export_records import (
     BlobRecord,
@@ -138,7 +138,7 @@ def _take_blob(archive: Archive, blob: BlobRecord) -> None:
 
 def _revision(archive: Archive, fields: dict[str, Any]) -> Revision:
     given = Revision(**check(Revision, {"project_id": None} | fields))
-    revision = replace(given, body=cleaned(given.body, mask))
+    revision = replace(given, body=cleaned(given.body, mask_secrets))
     check_revision(revision)
     _check_named("space_id", revision.space_id, archive.spaces)
     _check_named("project_id", revision.project_id, archive.projects)

@@ -6,13 +6,13 @@ from typing import Any
 
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError
-from wherewasi.model.masking.mask import MASK
+from wherewasi.model.masking.mask import MASK, mask_secrets
 from wherewasi.model.memories import MEMORY, USUAL_TYPE, Memory, checked
 from wherewasi.model.notes import TypedNote, read_note
 from wherewasi.model.snapshots import IMPORT, SNAPSHOT
 from wherewasi.model.text import one_line, shorten, well_formed
 from wherewasi.model.times import read_moment
-from wherewasi.transfer.clean_json import cleaned, mask
+from wherewasi.transfer.clean_json import cleaned
 from wherewasi.transfer.json_lines import ONE_OBJECT_A_LINE
 
 _SHARED = ("text", "at", "ref", "author", "kind", "branch")
@@ -47,7 +47,7 @@ def read_plain(given: dict[str, Any]) -> PlainLine:
         extras["attributes"] = _attributes(unknown)
     if kind == MEMORY:
         return PlainLine(_memory(fields), _moment(fields), _label(fields, "branch"), extras)
-    extras |= {name: mask(label) for name in ("ref", "author") if (label := _label(fields, name))}
+    extras |= {name: mask_secrets(label) for name in ("ref", "author") if (label := _label(fields, name))}
     return PlainLine(_note(fields), _moment(fields), _label(fields, "branch"), extras)
 
 
@@ -133,16 +133,16 @@ def _moment(fields: dict[str, Any]) -> float | None:
 def _attributes(value: Any, name: str = "") -> Any:
     """A field's name can be all that shows its value to be a secret."""
     if isinstance(value, dict):
-        return {mask(key): _attributes(each, key) for key, each in value.items()}
+        return {mask_secrets(key): _attributes(each, key) for key, each in value.items()}
     if isinstance(value, list):
         return [_attributes(each, name) for each in value]
     if not isinstance(value, str):
         return value
-    if (masked := mask(value)) != value:
+    if (masked := mask_secrets(value)) != value:
         return masked
-    pair = json.dumps({mask(name): value}, ensure_ascii=False)
-    return value if mask(pair) == pair else MASK
+    pair = json.dumps({mask_secrets(name): value}, ensure_ascii=False)
+    return value if mask_secrets(pair) == pair else MASK
 
 
 def _quoted(text: str) -> str:
-    return f"“{shorten(one_line(mask(text)), _QUOTED_CHARS)}”"
+    return f"“{shorten(one_line(mask_secrets(text)), _QUOTED_CHARS)}”"

@@ -10,13 +10,13 @@ from sqlalchemy import Connection
 
 from wherewasi.model.entries import PERSONAL_SPACE, PUT, Revision, next_stamp
 from wherewasi.model.ids import derived_id, new_id
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.memories import MEMORY, Memory
 from wherewasi.model.notes import TypedNote
 from wherewasi.model.places import Branch, Place
 from wherewasi.model.snapshots import IMPORT, LONG_NOTE_BLOB, SNAPSHOT, Note, Snapshot
 from wherewasi.store import blobs, branches, bulk_import, compare_copy, journal, read_all
 from wherewasi.store.database import Store
-from wherewasi.transfer.clean_json import mask
 from wherewasi.transfer.plain_lines import PlainLine
 
 _LINE_KEY = "line-"
@@ -123,7 +123,7 @@ class _Batch:
 
     def _memory(self, memory: Memory, name: str | None) -> dict[str, Any]:
         return (
-            replace(memory, branch=mask(name), branch_id=self._branch(name).id) if name else memory
+            replace(memory, branch=mask_secrets(name), branch_id=self._branch(name).id) if name else memory
         ).body()
 
     def _snapshot(self, typed: TypedNote, name: str | None, at: float) -> dict[str, Any]:
@@ -132,7 +132,7 @@ class _Batch:
         position = at + self._at_once[at] * _TICK_SECONDS if self._at_once[at] else None
         self._at_once[at] += 1
         note = Note(typed.hypothesis, typed.next, at, position=position)
-        shown = branch.name and mask(branch.name)
+        shown = branch.name and mask_secrets(branch.name)
         return Snapshot("", at, None, IMPORT, branch.id, shown, note=note, position=position).body()
 
     def _branch(self, name: str | None) -> Branch:

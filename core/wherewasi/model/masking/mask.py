@@ -4,6 +4,7 @@ A rule is a function that reads a `Source` and yields the spans to hide. Each fa
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from wherewasi.model.ids import is_id
 from wherewasi.model.masking import (
@@ -42,6 +43,7 @@ _RULES = (
     headers.cookies,
 )
 _MAX_PASSES = 8
+_SHORT_CHARS = 200
 _LINE_BREAK = r"[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]"  # Everything str.splitlines() splits at.
 
 
@@ -50,6 +52,16 @@ def mask_secrets(text: str, syntax: Syntax = Syntax.UNKNOWN) -> str:
 
     A diff's syntax is told from its header. `syntax` is that of any other text.
     """
+    return _mask_short(text, syntax) if len(text) <= _SHORT_CHARS else _mask(text, syntax)
+
+
+# Paths, names and ids come back in one snapshot after another.
+@lru_cache(maxsize=2048)
+def _mask_short(text: str, syntax: Syntax) -> str:
+    return text if is_id(text) else _mask(text, syntax)
+
+
+def _mask(text: str, syntax: Syntax) -> str:
     # A mask can uncover a word boundary that makes its neighbour recognisable, so look again.
     for _ in range(_MAX_PASSES):
         spans = diffs.find_in_diff(text, _find) if diffs.is_diff(text) else _find(Source(text, syntax=syntax))

@@ -7,6 +7,7 @@ from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.findings import Finding
 from wherewasi.model.ids import derived_id
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.memories import Memory, checked
 from wherewasi.model.notes import read_note
 from wherewasi.model.remote_snapshots import Report, absolute_folder, reported_name
@@ -14,7 +15,6 @@ from wherewasi.model.snapshots import IMPORT
 from wherewasi.model.text import one_line, printable, shorten
 from wherewasi.model.times import is_moment, read_moment
 from wherewasi.transfer.br8n.snapshot_text import read_snapshot_text
-from wherewasi.transfer.clean_json import mask
 
 SOURCE = "br8n"
 SNAPSHOT, NOTE, JOURNAL, FINDING = "snapshot", "note", "journal", "finding"
@@ -123,20 +123,20 @@ def _memory(row: Row) -> Memory:
 
 
 def _finding(row: Row) -> Finding:
-    url = mask(one_line(row.url)).strip()
+    url = mask_secrets(one_line(row.url)).strip()
     query = _label(row.query)
     finding = Finding(
         source=SOURCE,
         key=_label(row.id),
         title=_label(row.title or row.content),
-        text=shorten(mask(printable(row.content)).strip(), limits.MEMORY_CHARS),
+        text=shorten(mask_secrets(printable(row.content)).strip(), limits.MEMORY_CHARS),
         why=f"br8n found it by searching for “{query}”." if query else "br8n's explore found it.",
     )
     return replace(finding, url=url) if url.startswith(("http://", "https://")) else finding
 
 
 def _label(text: str) -> str:
-    return shorten(mask(one_line(text)).strip(), limits.LABEL_CHARS)
+    return shorten(mask_secrets(one_line(text)).strip(), limits.LABEL_CHARS)
 
 
 def _created(row: Row, otherwise: float | None = None) -> float:

@@ -7,6 +7,7 @@ from typing import Any
 from wherewasi.model.entries import PERSONAL_SPACE, PUT, Revision
 from wherewasi.model.findings import FINDING
 from wherewasi.model.ids import new_id
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.memories import MEMORY, Memory
 from wherewasi.model.places import Branch
 from wherewasi.model.remote_snapshots import Report
@@ -17,7 +18,7 @@ from wherewasi.store.database import Store
 from wherewasi.transfer.br8n.histories import Histories
 from wherewasi.transfer.br8n.items import StagedEntry
 from wherewasi.transfer.br8n.stage import Stage
-from wherewasi.transfer.clean_json import cleaned, mask
+from wherewasi.transfer.clean_json import cleaned
 from wherewasi.transfer.json_lines import Progress
 
 Placer = Callable[[str, str | None, str], tuple[str, Branch]]
@@ -100,7 +101,7 @@ class _Filer:
             project_id=project_id,
             at=item.at,
             machine_id=self.machine_id,
-            body=cleaned(body, mask),
+            body=cleaned(body, mask_secrets),
             blobs=hashes,
         )
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, UnavailableError
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import one_line, shorten, well_formed
 from wherewasi.transfer.br8n.folders import Folders
 from wherewasi.transfer.br8n.items import Row, StagedEntry, Unreadable, read_item
-from wherewasi.transfer.clean_json import mask
 
 _ITEMS_IN_A_BATCH = 900
 _BYTES_IN_A_BATCH = 16 * limits.MIB
@@ -67,7 +67,7 @@ class Stage:
     def _refuse(self, where: str, cause: str) -> None:
         self.unreadable += 1
         if len(self.problems) < limits.IMPORT_PROBLEMS:
-            self.problems.append(f"{shorten(mask(one_line(where)), _WHERE_CHARS)}: {one_line(cause)}")
+            self.problems.append(f"{shorten(mask_secrets(one_line(where)), _WHERE_CHARS)}: {one_line(cause)}")
 
 
 @contextmanager
