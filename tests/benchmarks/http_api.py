@@ -101,6 +101,7 @@ def _grow(repo, files):
     repo.git("config", "gc.auto", "0")  # which would go on working after the commit
     repo.commit("Grow")
     repo.write({"README.md": f"edited at {files}\n"})
+    time.sleep(1)  # a commit from the same second as the next note would count as work since it
 
 
 def _beside_git(client, home, size):

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wherewasi.git.repository import Repository
+from wherewasi.git.runner import GitResult
 from wherewasi.model.text import decode
 
 _HEADS = "refs/heads/"
+_DESCRIBE = ("log", "-1", "--format=%H %s")
 
 
 @dataclass(frozen=True)
@@ -22,10 +24,12 @@ class Head:
 
 def read_head(repository: Repository) -> Head:
     """Read the branch and commit that are checked out, and any operation under way."""
-    git, git_dir = repository.git, repository.git_dir
-    reference = git.probe("symbolic-ref", "--quiet", "HEAD")
-    commit, subject = describe_commit(repository, "HEAD")
-    branch = reference.removeprefix(_HEADS) if reference else None
+    git_dir = repository.git_dir
+    reference, newest = repository.git.run_together(
+        ("symbolic-ref", "--quiet", "HEAD"), (*_DESCRIBE, "HEAD", "--")
+    )
+    commit, subject = _id_and_subject(newest)
+    branch = reference.output.removesuffix("\n").removeprefix(_HEADS) or None
     for folder in ("rebase-merge", "rebase-apply"):
         if (git_dir / folder).is_dir():
             rebased = _first_line(git_dir / folder / "head-name")
@@ -51,10 +55,13 @@ def read_head(repository: Repository) -> Head:
 
 def describe_commit(repository: Repository, revision: str) -> tuple[str, str] | tuple[None, None]:
     """Return a commit's id and subject."""
-    found = repository.git.probe("log", "-1", "--format=%H %s", revision, "--")
-    if not found:
+    return _id_and_subject(repository.git.run(*_DESCRIBE, revision, "--"))
+
+
+def _id_and_subject(found: GitResult) -> tuple[str, str] | tuple[None, None]:
+    if found.status or not found.output:
         return None, None
-    commit, _, subject = found.partition(" ")
+    commit, _, subject = found.output.removesuffix("\n").partition(" ")
     return commit, subject
 
 

@@ -45,7 +45,10 @@ class Repository:
             folder = folder.parent
         git = Git(folder)
         questions = ("--show-toplevel", "--git-dir", "--git-common-dir", "--show-object-format")
-        found = git.run("rev-parse", "--path-format=absolute", *questions)
+        found, settings = git.run_together(
+            ("rev-parse", "--path-format=absolute", *questions),
+            ("config", "-z", "--get-regexp", _CONFIG_KEYS),
+        )
         if found.status:
             raise _explain(git, found)
         answers = found.output.removesuffix("\n").split("\n")
@@ -54,7 +57,7 @@ class Repository:
         if len(answers) != len(questions):  # a folder has a newline in its name
             answers = [git.read("rev-parse", "--path-format=absolute", each)[:-1] for each in questions]
         root, git_dir, common_dir = (as_on_disk(Path(each)) for each in answers[:3])
-        listed = git.run("config", "-z", "--get-regexp", _CONFIG_KEYS).output.split("\0")[:-1]
+        listed = settings.output.split("\0")[:-1]
         config = [(key, value) for key, _, value in (entry.partition("\n") for entry in listed)]
         return cls(
             root,

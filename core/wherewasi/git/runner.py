@@ -96,17 +96,21 @@ class Git:
 
     def run(self, *arguments: str, most_bytes: int | None = None, seconds: float | None = None) -> GitResult:
         """Run a command that only looks: with no locks, hooks or network."""
-        environment = _READ_ONLY_ENVIRONMENT | _config_environment({**_READ_ONLY_CONFIG, **self.config})
-        return self._execute(
-            arguments, {**environment, **self.environment}, most_bytes, seconds or limits.GIT_SECONDS
-        )
+        handle = self._start(arguments, self._read_only_environment())
+        return self._finish(handle, arguments[0], most_bytes, seconds or limits.GIT_SECONDS)
+
+    def run_together(self, *commands: tuple[str, ...]) -> list[GitResult]:
+        """Run several such commands at once. For a short one, starting git is most of the time."""
+        environment = self._read_only_environment()
+        started = [(self._start(arguments, environment), arguments[0]) for arguments in commands]
+        return [self._finish(handle, name, None, limits.GIT_SECONDS) for handle, name in started]
 
     def run_as_user(self, *arguments: str) -> GitResult:
         """Run a command with the user's settings as they are.
 
         It is only for what the user asked to be done.
         """
-        return self._execute(arguments, {}, None, limits.GIT_SECONDS)
+        return self._finish(self._start(arguments, {}), arguments[0], None, limits.GIT_SECONDS)
 
     def run_with_hooks(self, *arguments: str) -> GitResult:
         """Run a command as the user, with no time-out, and with all that it says in `output`.
@@ -147,19 +151,16 @@ class Git:
         is_out_of_memory = result.status < 0 or "memory" in result.errors.lower()
         return error.because(OUT_OF_MEMORY) if is_out_of_memory else error
 
-    def _execute(
-        self,
-        arguments: tuple[str, ...],
-        environment: dict[str, str],
-        most_bytes: int | None,
-        seconds: float,
-    ) -> GitResult:
-        handle = self._start(arguments, environment)
+    def _read_only_environment(self) -> dict[str, str]:
+        config = _config_environment({**_READ_ONLY_CONFIG, **self.config})
+        return {**_READ_ONLY_ENVIRONMENT, **config, **self.environment}
+
+    def _finish(self, handle: Any, name: str, most_bytes: int | None, seconds: float) -> GitResult:
         try:
             output, errors = collect(handle.proc, most_bytes, seconds)
         except subprocess.TimeoutExpired:
             raise UnavailableError(
-                f"`git {arguments[0]}` took over {seconds:g} seconds in {self.folder} and was stopped.",
+                f"`git {name}` took over {seconds:g} seconds in {self.folder} and was stopped.",
                 "Check that the disk answers, and add large generated folders to .gitignore.",
             ) from None
         cut = most_bytes is not None and len(output) > most_bytes
