@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from wherewasi.model.cards import SnapshotSummary
 from wherewasi.model.places import Branch, Project
 from wherewasi.model.text import decode
-from wherewasi.store.prepared import driver_of
+from wherewasi.store.database import driver_of
 
 # Only the branches whose own next snapshot is among the newest can give any to the page.
 _PAGE = """

@@ -9,18 +9,15 @@ from sqlalchemy.dialects import sqlite
 from wherewasi.model.places import Branch
 from wherewasi.model.text import well_formed
 from wherewasi.store import current_entries, snapshots
-from wherewasi.store.prepared import Prepared
 from wherewasi.store.schema import branch_sightings, branch_tallies, branches, entries, visits
 
 _CURRENT = select(branches.c.id, branches.c.name).where(
     branches.c.ended_at.is_(None), branches.c.merged_into.is_(None)
 )
 _CURRENT_IN = _CURRENT.where(branches.c.project_id == bindparam("project"))
-_NAMED = Prepared(_CURRENT_IN.where(branches.c.name == bindparam("name")).order_by(branches.c.id.desc()))
-_MERGED_INTO = Prepared(select(branches.c.merged_into).filter_by(id=bindparam("id")))
-_SIGHTINGS = Prepared(
-    select(branch_sightings).filter_by(repository_id=bindparam("clone"), name=bindparam("name"))
-)
+_NAMED = _CURRENT_IN.where(branches.c.name == bindparam("name")).order_by(branches.c.id.desc())
+_MERGED_INTO = select(branches.c.merged_into).filter_by(id=bindparam("id"))
+_SEEN = select(branch_sightings).filter_by(repository_id=bindparam("clone"), name=bindparam("name"))
 
 
 @dataclass(frozen=True)
@@ -65,7 +62,7 @@ def update_if_unseen(connection: Connection, branch: StoredBranch) -> None:
 
 def follow(connection: Connection, branch_id: str) -> str:
     """The branch that this one was joined to, or itself."""
-    return _MERGED_INTO.scalar(connection, id=branch_id) or branch_id
+    return connection.scalar(_MERGED_INTO, {"id": branch_id}) or branch_id
 
 
 def current_in(connection: Connection, project_id: str) -> list[Branch]:
@@ -74,7 +71,7 @@ def current_in(connection: Connection, project_id: str) -> list[Branch]:
 
 
 def named(connection: Connection, project_id: str, name: str) -> Branch | None:
-    row = _NAMED.first(connection, project=project_id, name=name)
+    row = connection.execute(_NAMED, {"project": project_id, "name": name}).first()
     return Branch(*row) if row else None
 
 
@@ -110,7 +107,7 @@ def seen_branches(connection: Connection, repository_id: str, names: Collection[
     rows = (
         row
         for it in dict.fromkeys(names)
-        for row in _SIGHTINGS.rows(connection, clone=repository_id, name=it)
+        for row in connection.execute(_SEEN, {"clone": repository_id, "name": it})
     )
     return sorted((SeenBranch(*row) for row in rows), key=lambda each: -each.seen_at)
 

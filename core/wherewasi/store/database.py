@@ -9,13 +9,13 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
+from typing import cast
 
 from sqlalchemy import Connection, NullPool, create_engine
 from sqlalchemy.exc import DBAPIError
 
 from wherewasi.model import limits
 from wherewasi.store import schema, sqlite_errors
-from wherewasi.store.prepared import driver_of
 from wherewasi.system.home import make_private_folder
 
 _IDLE_CONNECTIONS = 5
@@ -203,3 +203,7 @@ def switch_to_wal(connection: Connection) -> None:
             time.sleep(0.01)
         else:
             return
+
+
+def driver_of(connection: Connection) -> sqlite3.Connection:
+    return cast(sqlite3.Connection, connection.connection.driver_connection)

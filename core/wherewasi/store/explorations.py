@@ -11,14 +11,13 @@ from wherewasi.model.findings import FINDING, Baseline, Exploration, Finding
 from wherewasi.model.ids import derived_id
 from wherewasi.model.places import Place
 from wherewasi.store import journal
-from wherewasi.store.prepared import Prepared
 from wherewasi.store.schema import explorations
 
-_LOAD = Prepared(select(explorations.c.body).where(explorations.c.branch_id == bindparam("branch")))
+_LOAD = select(explorations.c.body).where(explorations.c.branch_id == bindparam("branch"))
 
 
 def load(connection: Connection, branch_id: str) -> Exploration | None:
-    stored = _LOAD.scalar(connection, branch=branch_id)
+    stored = connection.scalar(_LOAD, {"branch": branch_id})
     return _read(stored) if stored else None
 
 

@@ -19,7 +19,6 @@ from wherewasi.model.ids import new_id
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.store import blobs, current_entries, search_documents
 from wherewasi.store.meta import ERASURE_DUE, save
-from wherewasi.store.prepared import Prepared
 from wherewasi.store.schema import branch_tallies, entries, meta, revision_blobs, revisions, thinned
 
 _MACHINE_ID = select(meta.c.value).where(meta.c.key == "machine_id")
@@ -180,23 +179,19 @@ _WITH_BLOBS = (
     .outerjoin(revision_blobs, revision_blobs.c.revision_id == revisions.c.id)
     .order_by(revisions.c.stamp, revisions.c.id)
 )
-_HISTORY = Prepared(_WITH_BLOBS.where(revisions.c.entry_id == bindparam("entry")))
+_HISTORY = _WITH_BLOBS.where(revisions.c.entry_id == bindparam("entry"))
 _HISTORIES = _WITH_BLOBS.where(revisions.c.entry_id.in_(bindparam("entry", expanding=True)))
 _WITH_IDS = _WITH_BLOBS.where(revisions.c.id.in_(bindparam("entry", expanding=True)))
 _CURRENTS = _WITH_BLOBS.where(
     revisions.c.id.in_(select(entries.c.revision_id).where(entries.c.kind == bindparam("entry")))
 )
 _CURRENT_ID = select(entries.c.revision_id).where(entries.c.id == bindparam("entry")).scalar_subquery()
-_CURRENT = Prepared(_WITH_BLOBS.where(revisions.c.id == _CURRENT_ID))
+_CURRENT = _WITH_BLOBS.where(revisions.c.id == _CURRENT_ID)
 
 
-def _load(connection: Connection, query: Executable | Prepared, entry: str | list[str]) -> list[Revision]:
+def _load(connection: Connection, query: Executable, entry: str | list[str]) -> list[Revision]:
     found: dict[str, dict[str, Any]] = {}
-    given = {"entry": entry}
-    rows = (
-        query.rows(connection, **given) if isinstance(query, Prepared) else connection.execute(query, given)
-    )
-    for row in rows:
+    for row in connection.execute(query, {"entry": entry}):
         if row.id not in found:
             fields = dict(zip(revisions.c.keys(), row, strict=False))
             found[row.id] = fields | {"body": json.loads(row.body), "blobs": {}}

@@ -5,12 +5,11 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 from wherewasi.model.ids import new_id
 from wherewasi.model.places import Project
 from wherewasi.store import branches as branch_store
-from wherewasi.store.prepared import Prepared
 from wherewasi.store.schema import branches, entries, project_aliases, project_marks, projects, repositories
 
 _ORIGIN = "origin"
 _MERGED_INTO = select(projects.c.merged_into).filter_by(id=bindparam("id"))
-_NAME = Prepared(select(projects.c.name).filter_by(id=bindparam("id")))
+_NAME = select(projects.c.name).filter_by(id=bindparam("id"))
 
 
 def create(connection: Connection, name: str, now: float) -> str:
@@ -31,7 +30,7 @@ def follow(connection: Connection, project_id: str) -> str:
 
 
 def name_of(connection: Connection, project_id: str) -> str | None:
-    found: str | None = _NAME.scalar(connection, id=project_id)
+    found: str | None = connection.scalar(_NAME, {"id": project_id})
     return found
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, Connection, exists, select
 from sqlalchemy.dialects import sqlite
 
-from wherewasi.store.prepared import Prepared
 from wherewasi.store.schema import project_aliases, repositories
 
 _REPORTED = "reported"
@@ -14,7 +13,6 @@ _EVERY = (
     .filter_by(kind=_REPORTED)
     .order_by(project_aliases.c.value)
 )
-_ALL = Prepared(_EVERY)
 
 
 @dataclass(frozen=True)
@@ -27,7 +25,7 @@ class Reported:
 
 
 def every(connection: Connection, *conditions: ColumnElement[bool]) -> list[Reported]:
-    rows = connection.execute(_EVERY.where(*conditions)) if conditions else _ALL.rows(connection)
+    rows = connection.execute(_EVERY.where(*conditions))
     return [
         Reported(name, folder or None, project_id)
         for value, project_id in rows

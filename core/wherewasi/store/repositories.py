@@ -3,16 +3,15 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import Connection, bindparam, delete, select, update
+from sqlalchemy import Connection, Executable, bindparam, delete, select, update
 from sqlalchemy.dialects import sqlite
 
 from wherewasi.model.ids import new_id
 from wherewasi.model.places import Checkout, Project
-from wherewasi.store.prepared import Prepared
 from wherewasi.store.schema import branch_sightings, checkouts, projects, repositories
 
-_NEWEST_FIRST = Prepared(select(repositories).order_by(repositories.c.id.desc()))
-_AT_FOLDER = Prepared(select(repositories).filter_by(common_dir=bindparam("folder")))
+_NEWEST_FIRST = select(repositories).order_by(repositories.c.id.desc())
+_AT_FOLDER = select(repositories).filter_by(common_dir=bindparam("folder"))
 _CHECKOUTS = (
     select(checkouts, repositories.c.project_id, projects.c.name)
     .join(repositories, repositories.c.id == checkouts.c.repository_id)
@@ -20,11 +19,11 @@ _CHECKOUTS = (
     .order_by(checkouts.c.worktree_key, checkouts.c.path)
 )
 _IN_CLONE = checkouts.c.repository_id == bindparam("clone")
-_WITH_ID = Prepared(_CHECKOUTS.where(checkouts.c.id == bindparam("id")))
-_OF_CLONE = Prepared(_CHECKOUTS.where(_IN_CLONE))
-_WORKTREE = Prepared(_CHECKOUTS.where(_IN_CLONE, checkouts.c.worktree_key == bindparam("key")))
-_WATCHED = Prepared(_CHECKOUTS.where(repositories.c.watched, repositories.c.common_dir.is_not(None)))
-_KNOWN = Prepared(select(checkouts.c.id).filter_by(id=bindparam("id")))
+_WITH_ID = _CHECKOUTS.where(checkouts.c.id == bindparam("id"))
+_OF_CLONE = _CHECKOUTS.where(_IN_CLONE)
+_WORKTREE = _CHECKOUTS.where(_IN_CLONE, checkouts.c.worktree_key == bindparam("key"))
+_WATCHED = _CHECKOUTS.where(repositories.c.watched, repositories.c.common_dir.is_not(None))
+_KNOWN = select(checkouts.c.id).filter_by(id=bindparam("id"))
 
 
 @dataclass(frozen=True)
@@ -41,13 +40,13 @@ class KnownRepository:
 
 
 def at_folder(connection: Connection, common_dir: Path) -> KnownRepository | None:
-    row = _AT_FOLDER.first(connection, folder=str(common_dir))
+    row = connection.execute(_AT_FOLDER, {"folder": str(common_dir)}).first()
     return KnownRepository(*row) if row else None
 
 
 def every(connection: Connection) -> list[KnownRepository]:
     """The newest first."""
-    return [KnownRepository(*row) for row in _NEWEST_FIRST.rows(connection)]
+    return [KnownRepository(*row) for row in connection.execute(_NEWEST_FIRST)]
 
 
 def save(connection: Connection, known: KnownRepository) -> None:
@@ -85,7 +84,7 @@ def checkout_with_id(connection: Connection, checkout_id: str | None) -> Checkou
 
 
 def has_checkout(connection: Connection, checkout_id: str | None) -> bool:
-    return bool(checkout_id and _KNOWN.first(connection, id=checkout_id))
+    return bool(checkout_id and connection.execute(_KNOWN, {"id": checkout_id}).first())
 
 
 def save_checkout(
@@ -106,8 +105,8 @@ def watched_checkouts(connection: Connection) -> list[Checkout]:
     return _checkouts(connection, _WATCHED)
 
 
-def _checkouts(connection: Connection, query: Prepared, **given: str) -> list[Checkout]:
+def _checkouts(connection: Connection, query: Executable, **given: str) -> list[Checkout]:
     return [
         Checkout(row.id, Path(row.path), row.repository_id, Project(row.project_id, row.name))
-        for row in query.rows(connection, **given)
+        for row in connection.execute(query, given)
     ]

@@ -4,12 +4,11 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, select, text
+from sqlalchemy import ColumnElement, Connection, Executable, Select, bindparam, func, select, text
 
 from wherewasi.model.entries import Revision
 from wherewasi.model.sessions import SESSION, Session
 from wherewasi.store import journal
-from wherewasi.store.prepared import Prepared
 from wherewasi.store.schema import IS_OPEN_SESSION, IS_SESSION, branches, entries, revisions
 
 _LOOKED_THROUGH_FOR_A_BRANCH = 100
@@ -52,27 +51,25 @@ def _select(*conditions: ColumnElement[bool] | Any) -> Select[*tuple[Any, ...]]:
 # As literal text, or SQLite cannot tell that the partial indexes apply.
 _IN_PROJECT = (text(f"entries.{IS_SESSION}"), entries.c.project_id == bindparam("project"))
 _LAST_UPDATED = (entries.c.position.desc(),)
-_WITH_ID = Prepared(_select(entries.c.id == bindparam("entry"), entries.c.kind == SESSION))
-_NEWEST = Prepared(_select(*_IN_PROJECT).order_by(entries.c.at.desc()).limit(bindparam("most")))
-_UPDATED_AFTER = Prepared(
+_WITH_ID = _select(entries.c.id == bindparam("entry"), entries.c.kind == SESSION)
+_NEWEST = _select(*_IN_PROJECT).order_by(entries.c.at.desc()).limit(bindparam("most"))
+_UPDATED_AFTER = (
     _select(*_IN_PROJECT, entries.c.position >= bindparam("moment"))
     .order_by(*_LAST_UPDATED)
     .limit(bindparam("most"))
 )
-_LEFT_OPEN = Prepared(
-    _select(
-        text(f"entries.{IS_OPEN_SESSION}"),
-        entries.c.project_id == bindparam("project"),
-        entries.c.position < bindparam("moment"),
-    ).limit(bindparam("most"))
-)
+_LEFT_OPEN = _select(
+    text(f"entries.{IS_OPEN_SESSION}"),
+    entries.c.project_id == bindparam("project"),
+    entries.c.position < bindparam("moment"),
+).limit(bindparam("most"))
 _HORIZON = select(entries.c.position).where(*_IN_PROJECT).order_by(*_LAST_UPDATED).correlate(None)
 _HORIZON = _HORIZON.offset(_LOOKED_THROUGH_FOR_A_BRANCH).limit(1)
 _BRANCH = func.json_extract(revisions.c.body, "$.branch_id")
 _JOINED_BRANCHES = select(branches.c.id).where(
     branches.c.project_id == bindparam("project"), branches.c.merged_into == bindparam("branch")
 )
-_ON_BRANCH = Prepared(
+_ON_BRANCH = (
     _select(
         *_IN_PROJECT,
         entries.c.position > func.coalesce(_HORIZON.scalar_subquery(), 0),
@@ -83,9 +80,9 @@ _ON_BRANCH = Prepared(
 )
 
 
-def _load(connection: Connection, query: Prepared, **values: object) -> list[Session]:
+def _load(connection: Connection, query: Executable, **values: object) -> list[Session]:
     found = []
-    for row in query.rows(connection, **values):
+    for row in connection.execute(query, values):
         fields = row._asdict() | {"body": json.loads(row.body)}
         project_id = fields.pop("joint_project")
         found.append(replace(Session.from_revision(Revision(**fields)), project_id=project_id))

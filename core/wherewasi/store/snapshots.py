@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, bindparam, func, select
+from sqlalchemy import ColumnElement, Connection, Executable, Row, Select, bindparam, func, select
 
 from wherewasi.model.cards import SnapshotSummary
 from wherewasi.model.entries import Revision
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import SNAPSHOT, Snapshot
 from wherewasi.store import journal
-from wherewasi.store.prepared import Prepared
 from wherewasi.store.schema import branch_tallies, branches, checkouts, entries, revisions
 
 _SUMMARIES = select(
@@ -39,23 +38,23 @@ def _of_first(found: Select[*tuple[Any, ...]], *columns: Any) -> Select[*tuple[A
 _BY_TIME = select(entries).where(_ON_BRANCH).order_by(_NEWEST_FIRST)
 _BY_NOTE = select(entries).where(_ON_BRANCH, _HAS_NOTE).order_by(entries.c.note_position.desc())
 _WITH_ID, _NEWEST, _NEWEST_NOTED = (
-    Prepared(_of_first(found, revisions))
+    (_of_first(found, revisions))
     for found in (select(entries).filter_by(id=bindparam("id"), kind=SNAPSHOT), _BY_TIME, _BY_NOTE)
 )
-_NEWEST_CHECKOUT = Prepared(_BY_TIME.with_only_columns(entries.c.checkout_id).limit(1))
+_NEWEST_CHECKOUT = _BY_TIME.with_only_columns(entries.c.checkout_id).limit(1)
 _FIELD = func.json_extract(revisions.c.body, bindparam("path"))
-_NEWEST_FIELD = Prepared(select(*(_of_first(it, _FIELD).scalar_subquery() for it in (_BY_TIME, _BY_NOTE))))
-_OLDEST = Prepared(select(entries.c.id).where(_ON_BRANCH).order_by(entries.c.position).limit(1))
-_NEWEST_OF_KIND = Prepared(
+_NEWEST_FIELD = select(*(_of_first(it, _FIELD).scalar_subquery() for it in (_BY_TIME, _BY_NOTE)))
+_OLDEST = select(entries.c.id).where(_ON_BRANCH).order_by(entries.c.position).limit(1)
+_NEWEST_OF_KIND = (
     select(entries.c.position, entries.c.id)
     .where(_ON_BRANCH, entries.c.checkout_id.is_not_distinct_from(bindparam("checkout")))
     .where(entries.c.attended == bindparam("attended"))
     .order_by(_NEWEST_FIRST)
     .limit(1)
 )
-_COUNT = Prepared(select(branch_tallies.c.snapshots).filter_by(branch_id=bindparam("branch")))
-_LATEST_SUMMARIES = Prepared(_SUMMARIES.where(_ON_BRANCH).order_by(_NEWEST_FIRST).limit(bindparam("most")))
-_UNATTENDED = Prepared(
+_COUNT = select(branch_tallies.c.snapshots).filter_by(branch_id=bindparam("branch"))
+_LATEST_SUMMARIES = _SUMMARIES.where(_ON_BRANCH).order_by(_NEWEST_FIRST).limit(bindparam("most"))
+_UNATTENDED = (
     _SUMMARIES.where(entries.c.checkout_id == bindparam("checkout"), ~entries.c.attended)
     .where(entries.c.at > bindparam("since"), (entries.c.at > bindparam("checkout_since")) | _ON_BRANCH)
     .order_by(entries.c.at.desc())
@@ -105,8 +104,8 @@ def load(connection: Connection, entry_id: str | None) -> Snapshot | None:
     return _one(connection, _WITH_ID, id=entry_id) if entry_id else None
 
 
-def _one(connection: Connection, query: Prepared, **given: str) -> Snapshot | None:
-    row = query.first(connection, **given)
+def _one(connection: Connection, query: Executable, **given: str) -> Snapshot | None:
+    row = connection.execute(query, given).first()
     return _parsed(row) if row else None
 
 
@@ -120,18 +119,18 @@ def newest_on_branch(connection: Connection, branch_id: str) -> Snapshot | None:
 
 
 def newest_checkout_id(connection: Connection, branch_id: str) -> str | None:
-    found: str | None = _NEWEST_CHECKOUT.scalar(connection, branch=branch_id)
+    found: str | None = connection.scalar(_NEWEST_CHECKOUT, {"branch": branch_id})
     return found
 
 
 def newest_text(connection: Connection, branch_id: str, field: str) -> str | None:
     """A field that `Snapshot` does not hold: of the newest snapshot, or else of the newest with a note."""
-    found = _NEWEST_FIELD.first(connection, branch=branch_id, path=f"$.{field}")
+    found = connection.execute(_NEWEST_FIELD, {"branch": branch_id, "path": f"$.{field}"}).one()
     return next((each for each in found if isinstance(each, str)), None)
 
 
 def oldest_id(connection: Connection, branch_id: str) -> str | None:
-    found: str | None = _OLDEST.scalar(connection, branch=branch_id)
+    found: str | None = connection.scalar(_OLDEST, {"branch": branch_id})
     return found
 
 
@@ -142,8 +141,8 @@ def newest_here(connection: Connection, place: Place, attended_only: bool = Fals
     found = [
         row
         for checkout_id, attended in kinds
-        for row in _NEWEST_OF_KIND.rows(
-            connection, branch=place.branch.id, checkout=checkout_id, attended=attended
+        for row in connection.execute(
+            _NEWEST_OF_KIND, {"branch": place.branch.id, "checkout": checkout_id, "attended": attended}
         )
     ]
     return load(connection, max(found).id) if found else None
@@ -155,11 +154,14 @@ def newest_noted(connection: Connection, branch_id: str) -> Snapshot | None:
 
 
 def count(connection: Connection, branch_id: str) -> int:
-    return _COUNT.scalar(connection, branch=branch_id) or 0
+    return connection.scalar(_COUNT, {"branch": branch_id}) or 0
 
 
 def summaries(connection: Connection, branch_id: str, most: int) -> list[SnapshotSummary]:
-    return [SnapshotSummary(*row) for row in _LATEST_SUMMARIES.rows(connection, branch=branch_id, most=most)]
+    return [
+        SnapshotSummary(*row)
+        for row in connection.execute(_LATEST_SUMMARIES, {"branch": branch_id, "most": most})
+    ]
 
 
 def unattended(
@@ -168,7 +170,7 @@ def unattended(
     """What happened in this checkout since the user left it, and on this branch since they left that."""
     where = {"checkout": place.checkout.id, "branch": place.branch.id}
     when = {"since": min(branch_since, checkout_since), "checkout_since": checkout_since}
-    return [SnapshotSummary(*row) for row in _UNATTENDED.rows(connection, **where, **when, most=most)]
+    return [SnapshotSummary(*row) for row in connection.execute(_UNATTENDED, {**where, **when, "most": most})]
 
 
 def log(

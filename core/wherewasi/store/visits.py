@@ -6,7 +6,6 @@ from sqlalchemy import Connection, bindparam, func, select, update
 from sqlalchemy.dialects import sqlite
 
 from wherewasi.model.places import Branch, Place
-from wherewasi.store.prepared import Prepared
 from wherewasi.store.schema import branch_tallies, branches, visits
 
 
@@ -25,12 +24,12 @@ class Visit:
 
 _IN_CHECKOUT = visits.c.checkout_id == bindparam("checkout")
 _VISITS = select(*(visits.c[each.name] for each in fields(Visit)))
-_VISIT = Prepared(_VISITS.where(_IN_CHECKOUT, visits.c.branch_id == bindparam("branch")))
-_LAST_SEEN = Prepared(select(func.max(visits.c.seen_at)).where(_IN_CHECKOUT))
+_VISIT = _VISITS.where(_IN_CHECKOUT, visits.c.branch_id == bindparam("branch"))
+_LAST_SEEN = select(func.max(visits.c.seen_at)).where(_IN_CHECKOUT)
 
 
 def load(connection: Connection, place: Place) -> Visit:
-    row = _VISIT.first(connection, checkout=place.checkout.id, branch=place.branch.id)
+    row = connection.execute(_VISIT, {"checkout": place.checkout.id, "branch": place.branch.id}).first()
     return Visit(*row) if row else Visit()
 
 
@@ -41,7 +40,7 @@ def record(connection: Connection, place: Place, **changes: float | str | None) 
 
 
 def checkout_seen_at(connection: Connection, checkout_id: str) -> float | None:
-    seen_at: float | None = _LAST_SEEN.scalar(connection, checkout=checkout_id)
+    seen_at: float | None = connection.scalar(_LAST_SEEN, {"checkout": checkout_id})
     return seen_at
 
 
