@@ -2,9 +2,10 @@
 
 import errno
 import os
-import tempfile
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from wherewasi.model.errors import (
@@ -17,6 +18,7 @@ from wherewasi.model.errors import (
 from wherewasi.system.files import move_over
 
 PRIVATE = 0o600
+_BEFORE_UMASK = 0o666
 ANY_WRITER = 0o222
 # Leaves room for a draft's ending in a name of 255 bytes.
 _NAME_CHARS = 60
@@ -24,6 +26,8 @@ _NAME_CHARS = 60
 
 def write_atomically(path: Path, content: bytes, *, mode: int = PRIVATE, synced: bool = True) -> None:
     """Put `content` at `path`. A link there is replaced: resolve the path first to write through it."""
+    if path.exists() and not path.is_file():  # such as /dev/null, behind a link
+        raise OSError(errno.EINVAL, "It is not a plain file", str(path))
     with written_draft(path, content, mode=mode, synced=synced) as draft:
         move_over(draft, path)
 
@@ -39,19 +43,20 @@ def replace_file(path: Path, text: str) -> None:
 
 
 @contextmanager
-def written_draft(path: Path, content: bytes, *, mode: int = PRIVATE, synced: bool = True) -> Iterator[Path]:
-    """Yield a new file beside `path` that holds `content`. It is removed unless the caller moves it."""
-    if path.exists() and not path.is_file():  # such as /dev/null, behind a link
-        raise OSError(errno.EINVAL, "It is not a plain file", str(path))
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name[:_NAME_CHARS]}.")
-    draft = Path(name)
+def written_draft(path: Path, content: bytes, *, mode: int | None, synced: bool = True) -> Iterator[Path]:
+    """Yield a new file beside `path` that holds `content`. It is removed unless the caller moves it.
+
+    With no `mode`, it has the permissions that the user's umask gives a new file.
+    """
+    draft = path.with_name(f".{path.name[:_NAME_CHARS]}.{secrets.token_hex(4)}")
+    create = partial(os.open, mode=_BEFORE_UMASK if mode is None else PRIVATE)
     try:
-        with os.fdopen(descriptor, "wb") as file:
+        with open(draft, "xb", opener=create) as file:
             file.write(content)
             if synced:
                 file.flush()
-                os.fsync(descriptor)
-        if mode != PRIVATE:  # some file systems refuse any change of mode
+                os.fsync(file.fileno())
+        if mode is not None and mode != PRIVATE:  # some file systems refuse any change of mode
             draft.chmod(mode)
         yield draft
     finally:

@@ -72,22 +72,18 @@ def _write(location: Path, new: Blob, new_mode: bool) -> None:
         for folder, _, _ in os.walk(location, topdown=False):
             Path(folder).rmdir()
     is_link = new.mode == LINK
-    if location.is_symlink():
-        location.unlink()
-    content = b"" if is_link else encode(new.text)
-    with written_draft(location, content, mode=_permissions(location, new, new_mode)) as draft:
+    replaces_a_file = location.is_file() and not location.is_symlink()
+    kept_mode = stat.S_IMODE(location.stat().st_mode) if replaces_a_file else None
+    with written_draft(location, b"" if is_link else encode(new.text), mode=kept_mode) as draft:
         if is_link:
             draft.unlink()
             draft.symlink_to(new.text)
+        elif new_mode or not replaces_a_file:
+            _set_executable(draft, new.mode == EXECUTABLE)
         move_over(draft, location)
 
 
-def _permissions(location: Path, new: Blob, new_mode: bool) -> int:
-    """Keep those of the file that is replaced, or follow the folder's. A program's readers may run it."""
-    if location.is_file():
-        bits = stat.S_IMODE(location.stat().st_mode)
-        if not new_mode:
-            return bits
-    else:
-        bits = location.parent.stat().st_mode & 0o664
-    return bits | (bits & 0o444) >> 2 if new.mode == EXECUTABLE else bits & ~0o111
+def _set_executable(file: Path, is_program: bool) -> None:
+    """Let whoever may read the file run it, or let nobody."""
+    bits = stat.S_IMODE(file.stat().st_mode)
+    file.chmod(bits | (bits & 0o444) >> 2 if is_program else bits & ~0o111)

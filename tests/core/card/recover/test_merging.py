@@ -1,8 +1,14 @@
 """`recover --apply` gives the saved bytes, a clean merge, or no change."""
 
+import errno
+import os
+import stat
+
 import pytest
 
 from tests.support.disk import numbered_lines, tree
+from wherewasi.card.recover.disk import LeftAloneError, replace_file
+from wherewasi.git.scratch import Blob
 from wherewasi.model import limits
 
 TEXT = numbered_lines(40)
@@ -132,6 +138,32 @@ def test_nothing_is_written_through_a_link(desk, tmp_path):
     (desk.repo.path / "lib").symlink_to(tmp_path / "outside")
     assert "link" in desk.recover(saved)["reasons"]["lib/new.py"]
     assert not list((tmp_path / "outside").iterdir())
+
+
+def test_a_link_stays_when_the_file_that_should_replace_it_cannot_be_written(tmp_path, monkeypatch):
+    def full_disk(_descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (folder := tmp_path / "worktree").mkdir()
+    (folder / "current").symlink_to("v1")
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(LeftAloneError, match="No space left"):
+        replace_file(folder, "current", "v1", Blob(mode="100644", text=TEXT), new_mode=True)
+    assert [(it.name, str(it.readlink())) for it in folder.iterdir()] == [("current", "v1")]
+
+
+@pytest.mark.parametrize(
+    ("umask", "git_mode", "expected"),
+    [(0o077, "100644", 0o600), (0o022, "100644", 0o644), (0o027, "100755", 0o750)],
+)
+def test_a_file_that_comes_back_follows_the_umask(tmp_path, umask, git_mode, expected):
+    tmp_path.chmod(0o777)
+    before = os.umask(umask)
+    try:
+        replace_file(tmp_path, "new.py", None, Blob(mode=git_mode, text=TEXT), new_mode=False)
+    finally:
+        os.umask(before)
+    assert stat.S_IMODE((tmp_path / "new.py").stat().st_mode) == expected
 
 
 def test_a_file_that_was_cut_is_not_brought_back_in_part(desk):
