@@ -16,16 +16,24 @@ def guarded(settings: Settings) -> Settings:
         sources = tuple(source for source in settings.explore.sources if source == "git")
         settings = replace(settings, explore=replace(settings.explore, sources=sources))
         settings = _saying(settings, "explore", "Meanwhile explore asks no service.")
-    if _may_have_lost_its_server(settings, "embeddings", settings.embeddings):
+    lost_its_server = _may_have_lost_its_server(settings, "embeddings", settings.embeddings)
+    if lost_its_server or _may_have_lost(settings, "embeddings.provider"):
         settings = replace(settings, embeddings=ModelSettings("off"))
         settings = _saying(settings, "embeddings", "Meanwhile search is by keyword.")
     if _may_have_lost_its_server(settings, "chat", settings.chat):
         settings = replace(settings, chat=ModelSettings("off"))
         settings = _saying(settings, "chat", "Meanwhile no chat model is asked.")
-    if any("appearance.presenting" in (problem.key, *problem.other_keys) for problem in settings.problems):
+    if _may_have_lost(settings, "sync.background"):
+        settings = replace(settings, sync=replace(settings.sync, background=False))
+        settings = _saying(settings, "sync.background", "Meanwhile the tray does not sync by itself.")
+    if _may_have_lost(settings, "appearance.presenting"):
         settings = replace(settings, presenting=True)
         settings = _saying(settings, "appearance.presenting", "Meanwhile notes are hidden.")
     return settings
+
+
+def _may_have_lost(settings: Settings, key: str) -> bool:
+    return any(key in (problem.key, *problem.other_keys) for problem in settings.problems)
 
 
 def _may_widen_explore(problem: ConfigProblem) -> bool:

@@ -23,6 +23,8 @@ _LOOKALIKES = {
     "\u00a0\u200b\u3000\ufeff": "It has an invisible character or a non-breaking space; type the line again.",
 }
 _MOST_BAD_LINES = 20
+# A file that cannot be read at all may be the one that sets these.
+_PRIVATE_CHOICES = ("appearance.presenting", "embeddings.provider", "sync.background")
 
 
 def load_settings(path: Path) -> Settings:
@@ -82,11 +84,11 @@ def _read_lines(path: Path, problems: list[ConfigProblem]) -> list[str]:
         return []
     except OSError as error:
         hint = "Make it a file that you can read; the defaults apply until then."
-        problems.append(ConfigProblem(f"Cannot read {path}: {error.strerror}.", hint))
+        problems.append(ConfigProblem(f"Cannot read {path}: {error.strerror}.", hint, other_keys=_PRIVATE_CHOICES))
         return []
     if len(raw) > limits.CONFIG_BYTES:
         hint = "Remove what is not settings; the defaults apply until then."
-        problems.append(ConfigProblem(f"{path} is over {size(limits.CONFIG_BYTES)}.", hint))
+        problems.append(ConfigProblem(f"{path} is over {size(limits.CONFIG_BYTES)}.", hint, other_keys=_PRIVATE_CHOICES))
         return []
     try:
         return _LINE_END.split(decode_text(raw).rstrip("\x1a\0"))
@@ -94,8 +96,7 @@ def _read_lines(path: Path, problems: list[ConfigProblem]) -> list[str]:
         number = len(_LINE_END.split(decode_text(error.object[: error.start], "replace")))
         message = f"{path}, line {number}: this is {NOT_TEXT}."
         hint = "Save the file as UTF-8; the defaults apply until then."
-        # It may be the file that hides the notes.
-        problems.append(ConfigProblem(message, hint, other_keys=("appearance.presenting",)))
+        problems.append(ConfigProblem(message, hint, other_keys=_PRIVATE_CHOICES))
         return []
 
 

@@ -92,12 +92,30 @@ def test_breaking_the_file_uncovers_no_notes_and_mending_it_does(home):
         assert not engine.reload_settings().presenting
 
 
+@pytest.mark.parametrize("line", ["background = flase", 'background = "false"', "backgrond = false"])
+def test_a_mistyped_choice_not_to_sync_does_not_sync(load, line):
+    settings = load(f"[sync]\n{line}")
+    assert not settings.sync.background
+    assert settings.problems[0].hint.endswith("Meanwhile the tray does not sync by itself.")
+
+
+@pytest.mark.parametrize("line", ["provider = off", 'provider = "of"', 'provder = "off"'])
+def test_a_mistyped_provider_downloads_no_model(load, line):
+    assert load(f"[embeddings]\n{line}").embeddings.provider == "off"
+
+
+def test_a_mistake_elsewhere_leaves_sync_and_search_alone(load):
+    settings = load("[attention]\naway_aftr = 5")
+    assert (settings.embeddings.provider, settings.sync.background) == ("local", True)
+
+
 @pytest.mark.parametrize("start", [b"", b"\xef\xbb\xbf"])
 def test_a_file_in_another_encoding_sends_and_shows_nothing_and_is_not_rewritten(tmp_path, start):
     content = start + "[appearance]\r\n# é\r\npresenting = true\r\n".encode("cp1252")
     (file := tmp_path / "config.toml").write_bytes(content)
     settings = load_settings(file)
     assert (settings.explore.sources, settings.presenting) == (("git",), True)
+    assert (settings.embeddings.provider, settings.sync.background) == ("off", False)
     (problem,) = settings.problems
     assert problem.message.endswith("line 2: this is not UTF-8 or UTF-16 text.")
     assert problem.hint.startswith("Save the file as UTF-8")
