@@ -71,6 +71,11 @@ def test_a_text_page_is_read_too(reader, site, kind):
     assert (page.title, page.text) == ("Notes", "§ Notes\nUse one worker.")
 
 
+def test_a_text_page_that_mentions_an_encoding_is_not_read_in_it(reader, site):
+    site.routes["/a"] = typed('Drop `<meta charset="iso-8859-1">` for café.'.encode(), "text/markdown")
+    assert reader().read(f"{site.url}/a").text.endswith("for café.")
+
+
 @pytest.mark.parametrize(
     ("text", "start", "encoding", "header"),
     [

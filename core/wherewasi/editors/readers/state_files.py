@@ -5,6 +5,7 @@ import sqlite3
 import sys
 from collections.abc import Sequence
 from contextlib import closing
+from io import TextIOWrapper
 from pathlib import Path
 
 from wherewasi.editors.catalog import Editor
@@ -12,6 +13,7 @@ from wherewasi.editors.positions import EditorPosition
 from wherewasi.git.runner import Git
 from wherewasi.git.status import new_files_option
 from wherewasi.model import limits
+from wherewasi.model.encodings import encoding_of
 from wherewasi.model.private_files import is_secret_file
 
 _LOCK_SECONDS = 0.01
@@ -55,7 +57,7 @@ def _position_at(root: Path, relative: str, offset: object, in_bytes: bool) -> E
         return EditorPosition(path)
     try:
         # Both editors count a CRLF as one, which is how text mode reads it.
-        with (root / relative).open(encoding="utf-8-sig", errors="replace") as file:
+        with (root / relative).open("rb") as raw, TextIOWrapper(raw, encoding_of(raw.peek()), "replace") as file:
             before = file.read(offset)
     except OSError:
         return EditorPosition(path)

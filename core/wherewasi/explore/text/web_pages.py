@@ -139,7 +139,9 @@ def _article(reply: Reply) -> Article:
     kind = content_type.partition(";")[0].strip()
     if kind and kind not in (*_HTML_TYPES, *_TEXT_TYPES):
         raise RefusedError(f"It is not a page of text, but {shorten(kind, 60)}.", _IN_A_BROWSER)
-    # Unlike a file, a page declares its encoding.
+    # Unlike a file, a page declares its encoding. In plain text, a `<meta charset>` is only words.
+    if kind in _TEXT_TYPES and "charset=" not in content_type:
+        content_type += "; charset=utf-8"
     _, text = html_to_unicode(content_type, reply.body)
     if kind not in _HTML_TYPES and "\0" in text:
         raise RefusedError("It is not a page of text.", _IN_A_BROWSER)
