@@ -20,8 +20,8 @@ from wherewasi.model.errors import (
 )
 from wherewasi.model.hosts import is_loopback
 from wherewasi.model.hub_protocol import ACTIONS_PATH, PROTOCOL, PROTOCOL_HEADER
-from wherewasi.model.text import one_line, shorten
-from wherewasi.net.client import DROPPED, new_client
+from wherewasi.model.text import one_line, shorten, size
+from wherewasi.net.client import DROPPED, OverLimitError, new_client, read_capped
 from wherewasi.sync.known_hubs import KnownHub
 
 _ERRORS = {each.code: each for each in (InvalidError, NotFoundError, ForbiddenError, UnavailableError)}
@@ -71,6 +71,11 @@ class HttpTransport:
                     return self._post(action, content, seconds)
                 time.sleep(pause)
             return self._post(action, content, seconds)
+        except OverLimitError:
+            raise UnavailableError(
+                f"What answered at {self._url} sent over {size(limits.SYNC_REPLY_BYTES)} in one reply.",
+                "If the hub has moved, run `wherewasi hub move URL`.",
+            ) from None
         except (httpx.HTTPError, httpx.InvalidURL, OSError) as error:
             raise self._unreachable(error) from None
 
@@ -79,9 +84,11 @@ class HttpTransport:
 
     def _post(self, action: str, content: bytes, seconds: float) -> dict[str, Any]:
         timeout = httpx.Timeout(seconds, connect=limits.HUB_CONNECT_SECONDS)
-        reply = self._client.post(f"{self._url}{ACTIONS_PATH}/{action}", content=content, timeout=timeout)
+        url = f"{self._url}{ACTIONS_PATH}/{action}"
+        with self._client.stream("POST", url, content=content, timeout=timeout) as reply:
+            body = read_capped(reply, limits.SYNC_REPLY_BYTES)
         with suppress(ValueError, LookupError, TypeError, AttributeError):
-            if isinstance(answer := reply.json(), dict) and reply.is_success:
+            if isinstance(answer := json.loads(body), dict) and reply.is_success:
                 return answer
             raise _refusal(answer["error"])
         raise UnavailableError(

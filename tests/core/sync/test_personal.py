@@ -211,6 +211,16 @@ def test_with_the_hub_down_work_goes_on_and_is_sent_later(sqlite_hub, desk, lapt
     assert (laptop.texts(), status.hub_statuses(desk.engine)[0].waiting) == (["offline"], 0)
 
 
+def test_a_reply_past_the_limit_is_refused_and_loses_nothing(desk, laptop, monkeypatch):
+    desk.remember("".join(str(number) for number in range(2_000)))
+    desk.sync()
+    with monkeypatch.context() as patch:
+        patch.setattr(limits, "SYNC_REPLY_BYTES", 1_024)
+        with pytest.raises(UnavailableError, match="sent over 1 KiB in one reply"):
+            laptop.sync()
+    assert (laptop.sync().added, laptop.texts()) == (1, desk.texts())
+
+
 def test_a_record_that_the_hub_has_changed_or_swapped_is_counted_and_passed_over(sqlite_hub, desk, laptop):
     for text in ("one", "two", "three"):
         desk.remember(text)
