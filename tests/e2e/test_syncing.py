@@ -30,6 +30,7 @@ def test_a_note_from_another_machine_arrives_and_the_card_names_it(desk, screen,
     eventually(has_heard_of_the_snapshot, "the tray has sent the snapshot of leaving")
 
     laptop.note("Rounding happens twice -> log the totals")
+    desk.linger(2)  # the sync may have come sooner than `away_after`
     screen.focus(desk.editor)
     screen.await_window(CARD)
     wanted = {"Rounding happens twice", "log the totals", "Written on laptop"}

@@ -20,8 +20,7 @@ from wherewasi.card.load import stored_card
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
 from wherewasi.store import journal, migrations, schema
-from wherewasi.store.database import Store
-from wherewasi.store.prepared import driver_of
+from wherewasi.store.database import Store, driver_of
 
 
 def test_the_migrations_make_exactly_the_declared_schema(engine):
