@@ -12,7 +12,7 @@ from unittest.mock import patch
 from tests.stress import patterns
 from tests.support import secrets
 from wherewasi.calendars import split_events
-from wherewasi.editors import titles
+from wherewasi.editors import last_command, titles
 from wherewasi.explore import commit_quotes
 from wherewasi.explore.text import prose
 from wherewasi.forges import body_text, markdown
@@ -20,7 +20,7 @@ from wherewasi.git import diffs, repository, status
 from wherewasi.lockfiles import cargo_and_go, compare, javascript, python
 from wherewasi.model import diff_stats, patches, symbols, text
 from wherewasi.model.errors import InvalidError
-from wherewasi.model.masking import last_command, mask
+from wherewasi.model.masking import mask
 from wherewasi.model.masking.patterns import regex
 
 

@@ -2,19 +2,44 @@
 
 import json
 import math
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from wherewasi.code_index import files, people
+from wherewasi.code_index import files
 from wherewasi.code_index.commits import Commit
-from wherewasi.code_index.people import Person
 from wherewasi.git.repository import Repository
-from wherewasi.model.text import DAY
+from wherewasi.model.text import DAY, one_line
 
 HALF_LIFE_SECONDS = 365 * DAY
 _IGNORED_COMMITS = ".git-blame-ignore-revs"
+_CONTACT = re.compile(r"([^<>]{0,120}?)\s*<([^<>]{0,120})>")
+_BOT = re.compile(r"\[bot\]|^(?:dependabot|renovate|github[- ]actions|pre-commit-ci)\b|[-_ ]bot$", re.I)
+_BATCH = 100
+
+
+@dataclass(frozen=True)
+class Person:
+    name: str
+    email: str
+
+
+def _identify(repository: Repository, contacts: Iterable[str]) -> dict[str, Person]:
+    """Bots are left out. Contacts that share an address are one person, named as the first of them."""
+    wanted = [each for each in dict.fromkeys(contacts) if _CONTACT.fullmatch(each)]
+    people: dict[str, Person] = {}
+    by_address: dict[str, Person] = {}
+    for start in range(0, len(wanted), _BATCH):
+        batch = wanted[start : start + _BATCH]
+        answers = repository.git.read("check-mailmap", "--", *batch).split("\n")
+        for contact, answer in zip(batch, answers, strict=False):
+            found = _CONTACT.fullmatch(one_line(answer))
+            if found and not _BOT.search(found[1]):
+                person = Person(found[1] or found[2], found[2].lower())
+                people[contact] = by_address.setdefault(person.email or person.name, person)
+    return people
 
 
 @dataclass(frozen=True)
@@ -75,7 +100,7 @@ def analyse(
         for it in history
         if len(it.parents) < 2 and it.id not in ignored and (since is None or it.at >= since)
     ]
-    known = people.identify(repository, (contact for each in wanted for contact in each.people))
+    known = _identify(repository, (contact for each in wanted for contact in each.people))
     numbers, commits, changed = dict[Person, int](), [], defaultdict[str, list[int]](list)
     for commit in wanted:
         authors = dict.fromkeys(known[each] for each in commit.people if each in known)

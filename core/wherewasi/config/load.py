@@ -84,11 +84,15 @@ def _read_lines(path: Path, problems: list[ConfigProblem]) -> list[str]:
         return []
     except OSError as error:
         hint = "Make it a file that you can read; the defaults apply until then."
-        problems.append(ConfigProblem(f"Cannot read {path}: {error.strerror}.", hint, other_keys=_PRIVATE_CHOICES))
+        problems.append(
+            ConfigProblem(f"Cannot read {path}: {error.strerror}.", hint, other_keys=_PRIVATE_CHOICES)
+        )
         return []
     if len(raw) > limits.CONFIG_BYTES:
         hint = "Remove what is not settings; the defaults apply until then."
-        problems.append(ConfigProblem(f"{path} is over {size(limits.CONFIG_BYTES)}.", hint, other_keys=_PRIVATE_CHOICES))
+        problems.append(
+            ConfigProblem(f"{path} is over {size(limits.CONFIG_BYTES)}.", hint, other_keys=_PRIVATE_CHOICES)
+        )
         return []
     try:
         return _LINE_END.split(decode_text(raw).rstrip("\x1a\0"))

@@ -7,9 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from wherewasi.model import limits
-from wherewasi.model.masking.last_command import mask_command
+from wherewasi.model.masking.mask import mask_secrets
+from wherewasi.model.masking.source import Syntax
 from wherewasi.model.snapshots import Command
-from wherewasi.model.text import decode
+from wherewasi.model.text import decode, one_line, shorten
 from wherewasi.system.files import is_own, open_unfollowed
 from wherewasi.system.paths import as_on_disk
 
@@ -66,3 +67,11 @@ def _read(path: Path, root: Path) -> Command | None:
         if is_own(about) and _is_at(where, root) and text.strip():
             return Command(mask_command(text), int(status), about.st_mtime)
     return None
+
+
+def mask_command(text: str) -> str:
+    """Return the command on one line, and short. Masking comes first, since a cut could split a secret."""
+    # Some rules need the lines as they were typed, and others need them joined.
+    text = mask_secrets(text[: 20 * limits.COMMAND_CHARS])
+    text = one_line(text.replace("\\\n", " ")).strip()
+    return shorten(mask_secrets(text, Syntax.COMMAND), limits.COMMAND_CHARS)

@@ -1,8 +1,9 @@
 """From the active window to a watched checkout and the file that is open in it."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from wherewasi.config.settings import AppSettings
@@ -12,7 +13,6 @@ from wherewasi.editors.known_files import KnownFiles, written_at
 from wherewasi.editors.processes import Process
 from wherewasi.editors.terminals import foreground_job
 from wherewasi.editors.titles import Hints, read_title
-from wherewasi.editors.untitled_windows import sole_checkout
 from wherewasi.git.repository import enclosing_root, is_submodule
 from wherewasi.model.focus import Focus, FocusKind
 from wherewasi.model.places import Checkout
@@ -21,6 +21,8 @@ from wherewasi.system.paths import real_path, relative_name
 _REMEMBERED_WINDOWS = 100
 _ELSEWHERE = Focus(FocusKind.ELSEWHERE)
 _UNKNOWN = Focus(FocusKind.UNKNOWN)
+_DEEPEST_HELPER = 3
+_MOST_PROCESSES = 100
 
 
 class Locator:
@@ -156,3 +158,21 @@ def _idea_name(root: Path) -> str | None:
         return (root / ".idea/.name").read_text("utf-8", "replace").strip()
     except OSError:
         return None
+
+
+def sole_checkout(editor: Process, at_path: Callable[[Path], Focus]) -> Focus | None:
+    """Place an editor whose title cannot be read, as on macOS without the Accessibility permission.
+
+    Language servers and built-in terminals run in their project. With two projects, nothing is guessed.
+    """
+    folders = {each.folder for each in islice(_family(editor, _DEEPEST_HELPER), _MOST_PROCESSES)}
+    found = [at_path(folder) for folder in folders if folder]
+    projects = {each.checkout.path if each.checkout else each.unwatched_root for each in found} - {None}
+    checkout = next((each.checkout for each in found if each.checkout), None)
+    return Focus(FocusKind.WORK, checkout) if checkout and len(projects) == 1 else None
+
+
+def _family(process: Process, depth: int) -> Iterator[Process]:
+    yield process
+    for child in process.children() if depth else ():
+        yield from _family(child, depth - 1)

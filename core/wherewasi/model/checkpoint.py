@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
-from typing import Annotated, Any
+from typing import Annotated, Any, TypedDict
 
 from wherewasi.model import limits
-from wherewasi.model.checkpoint_replies import Artifact, Context
 from wherewasi.model.entries import Revision
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import derived_id, short_id
@@ -40,6 +39,34 @@ LINK, GIT = "link", "git"
 CONTEXT_TEXTS = ("what", "where", "why", "verification", "remaining", "review_focus")
 CONTEXT_LISTS = ("addresses", "evidence")
 _WEB_ADDRESS = re.compile(r"https?://[^\s/@?#]+([/?#]\S*)?", re.IGNORECASE)
+
+
+class Context(TypedDict):
+    what: str
+    where: str
+    why: str
+    verification: str
+    remaining: str
+    review_focus: str
+    addresses: list[str]
+    evidence: list[str]
+
+
+class PullRequest(TypedDict):
+    number: int
+    url: str
+
+
+class Artifact(TypedDict):
+    kind: str
+    url: str
+    repo: str | None
+    branch: str | None
+    commit: str
+    uncommitted_changes: bool
+    stage: str
+    pr: PullRequest | None
+    release: str | None
 
 
 @dataclass(frozen=True)

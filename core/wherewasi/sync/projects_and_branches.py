@@ -11,11 +11,11 @@ from sqlalchemy import Connection
 
 from wherewasi.store import branches, outbox, read_all
 from wherewasi.store.outbox import PlaceState
-from wherewasi.transfer.export_checks import check
 from wherewasi.transfer.export_merge import add_places
 from wherewasi.transfer.export_reader import Archive, read_project
 from wherewasi.transfer.export_records import BranchRecord
 from wherewasi.transfer.export_writer import project_records
+from wherewasi.transfer.import_validation import check
 
 
 @dataclass(frozen=True)

@@ -1,26 +1,28 @@
 """What a checkpoint can point to: a link, or a commit at the stage that it has really reached."""
 
 import os
+import re
 import threading
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wherewasi.engine import Engine
-from wherewasi.git.default_branch import default_tips, is_default
+from wherewasi.git.default_branch import default_tips, is_default, was_merged
 from wherewasi.git.head import describe_commit, read_head
 from wherewasi.git.repository import Repository
 from wherewasi.model import checkpoint, limits
-from wherewasi.model.checkpoint import GIT, LINK, MERGED, PR_OPEN, PUSHED, Draft
+from wherewasi.model.checkpoint import COMMITTED, GIT, LINK, MERGED, PR_OPEN, PUSHED, RELEASED, Draft
 from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.model.text import one_line, shorten
 from wherewasi.model.ticket_ids import ticket_in
 from wherewasi.projects.project_identity import identify_checkout
-from wherewasi.teams import commit_stage
 from wherewasi.teams.checkpoints import placed
 
 if TYPE_CHECKING:
     from wherewasi.forges.items import Proposal
+# So that a tag such as `backup` or `wip-2` is not taken for a release.
+_VERSION = re.compile(r"\d\.\d|(?:^|[/_-])v\d|^release", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ def _commit(engine: Engine, repository: Repository, revision: str | None) -> Att
         branch: str | None = name
     else:
         branch = head.branch if head.commit and repository.is_ancestor(commit, head.commit) else None
-    found = commit_stage.reached(repository, commit)
+    found = commit_stage(repository, commit)
     artifact = {
         "kind": GIT,
         "repo": repository.origin and checkpoint.repository_label(repository.origin),
@@ -129,3 +131,30 @@ def _proposals(engine: Engine, repository: Repository, branch: str) -> list["Pro
             if where.number:
                 return [api.proposal(where.targets[0], where.number)]
             return [it for each in where.targets if where.head for it in api.proposals(each, where.head)]
+
+
+@dataclass(frozen=True)
+class Reached:
+    stage: str
+    release: str | None = None
+
+
+def commit_stage(repository: Repository, commit: str) -> Reached:
+    """Say how far a commit has come, by what this clone last fetched or pushed."""
+    # Only the first remote's counts: a fork's own default branch has merged nothing upstream.
+    tips = (tip for name, tip in default_tips(repository).items() if name.startswith("refs/remotes/"))
+    default = next(tips, None)
+    if default and repository.is_ancestor(commit, default):
+        tags = _containing(repository, commit, "refs/tags")
+        release = next(filter(_VERSION.search, tags), None)
+        return Reached(RELEASED if release else MERGED, release)
+    base = default and repository.git.probe("merge-base", commit, default)
+    if default and base and was_merged(repository, [commit], commit, base, default):  # squashed
+        return Reached(MERGED)
+    return Reached(PUSHED if _containing(repository, commit, "refs/remotes") else COMMITTED)
+
+
+def _containing(repository: Repository, commit: str, under: str) -> list[str]:
+    """The oldest first."""
+    options = ("--format=%(refname:lstrip=2)", "--sort=creatordate", f"--contains={commit}")
+    return repository.git.read("for-each-ref", *options, under).split()

@@ -16,9 +16,9 @@ from wherewasi.store import (
 from wherewasi.store.database import Store
 from wherewasi.store.reported_names import Reported
 from wherewasi.store.repositories import KnownRepository
-from wherewasi.transfer.export_checks import REMEDY
 from wherewasi.transfer.export_reader import Archive
 from wherewasi.transfer.export_records import BranchRecord, Clone, ProjectRecord, ReportedAs
+from wherewasi.transfer.import_validation import REMEDY
 from wherewasi.transfer.json_lines import Source
 
 

@@ -13,7 +13,6 @@ from wherewasi.store import blobs, bulk_import
 from wherewasi.store.read_all import Space
 from wherewasi.transfer import export_records
 from wherewasi.transfer.clean_json import cleaned
-from wherewasi.transfer.export_checks import REMEDY, check, check_commit, check_revision
 from wherewasi.transfer.export_records import (
     BlobRecord,
     BranchRecord,
@@ -22,6 +21,7 @@ from wherewasi.transfer.export_records import (
     ProjectRecord,
     ReportedAs,
 )
+from wherewasi.transfer.import_validation import REMEDY, check, check_commit, check_revision
 from wherewasi.transfer.json_lines import Line, Source
 
 _COPY_AGAIN = "Copy the whole file again, or export again."

@@ -5,8 +5,7 @@ import pytest
 
 from tests.support.repos import Repo
 from wherewasi.editors.processes import Process
-from wherewasi.editors.untitled_windows import sole_checkout
-from wherewasi.editors.window_to_checkout import Locator
+from wherewasi.editors.window_to_checkout import Locator, sole_checkout
 from wherewasi.projects.from_folder import locate
 
 _EDITOR = """

@@ -57,7 +57,10 @@ def _position_at(root: Path, relative: str, offset: object, in_bytes: bool) -> E
         return EditorPosition(path)
     try:
         # Both editors count a CRLF as one, which is how text mode reads it.
-        with (root / relative).open("rb") as raw, TextIOWrapper(raw, encoding_of(raw.peek()), "replace") as file:
+        with (
+            (root / relative).open("rb") as raw,
+            TextIOWrapper(raw, encoding_of(raw.peek()), "replace") as file,
+        ):
             before = file.read(offset)
     except OSError:
         return EditorPosition(path)

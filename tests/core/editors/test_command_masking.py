@@ -1,6 +1,6 @@
 import pytest
 
-from wherewasi.model.masking.last_command import mask_command
+from wherewasi.editors.last_command import mask_command
 
 
 @pytest.mark.parametrize(
