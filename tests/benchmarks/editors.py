@@ -31,7 +31,7 @@ def measure(folder):
     def figure(name, view):
         ours, gits = median_milliseconds(25, partial(read_editor_state, home, repo.path, view), snapshot)
         return Figure(
-            f"Editor state: {name}", ours, "ms", gits, "a small worktree's picture", None, _MOST_MILLISECONDS
+            f"Editor state: {name}", ours, "ms", gits, "a small worktree's state", None, _MOST_MILLISECONDS
         )
 
     def read_from(editor, *command):
