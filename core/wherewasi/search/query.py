@@ -52,7 +52,9 @@ def read_query(text: str, now: float, unfinished: bool = False) -> Query:
     """With `unfinished`, the last word may be only the start of one."""
     period = find_period(text, now)
     start, end = period.place if period else (0, 0)
-    found = [(match, start <= match.start() < end) for match in words.find_words(text)]
+    # A lone `_` has no term, and must not stand in for the common words beside it.
+    matches = [match for match in words.find_words(text) if words.read_word(match[0]).parts]
+    found = [(match, start <= match.start() < end) for match in matches]
     telling = [(match, dated) for match, dated in found if match[0].casefold() not in _COMMON_WORDS]
     if period and all(dated or match[0].casefold() in _VAGUE_WORDS for match, dated in telling):
         return Query("", _terms([(match, False) for match, dated in telling if dated], None), (), period)

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from wherewasi.model import limits
@@ -106,6 +106,8 @@ def test_no_query_is_an_operator(notes, query):
 
 @settings(max_examples=150, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.text(st.characters(), max_size=40))
+@example("A:_")
+@example("for _ in")
 def test_any_text_can_be_kept_and_is_then_found_by_itself(notes, text):
     if not text.strip():
         return
