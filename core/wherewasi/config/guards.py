@@ -17,7 +17,8 @@ def guarded(settings: Settings) -> Settings:
         settings = replace(settings, explore=replace(settings.explore, sources=sources))
         settings = _saying(settings, "explore", "Meanwhile explore asks no service.")
     lost_its_server = _may_have_lost_its_server(settings, "embeddings", settings.embeddings)
-    if lost_its_server or _may_have_lost(settings, "embeddings.provider"):
+    may_be_meant_off = _may_have_lost(settings, "embeddings.provider") and not settings.embeddings.model
+    if lost_its_server or may_be_meant_off:
         settings = replace(settings, embeddings=ModelSettings("off"))
         settings = _saying(settings, "embeddings", "Meanwhile search is by keyword.")
     if _may_have_lost_its_server(settings, "chat", settings.chat):
