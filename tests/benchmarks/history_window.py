@@ -68,7 +68,7 @@ class _Visit:
         self.app = HistoryApp(Home.at(Path(home)), Settings(), Theme("light"))
         self.window = self.app.window
         self.app.open({})
-        self._until(lambda: self.window.details.sheet)
+        self._until(lambda: self.window.details.snapshot)
         self.opening = (time.perf_counter() - started) * 1000
         self._until(lambda: self.app.controller.is_settled)
 

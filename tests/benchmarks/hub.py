@@ -138,7 +138,7 @@ def _first_sync(hub, repo, entries):
     """The seconds and the peak memory of each command, and the machine that received."""
     sender, importer = hub.person(f"sender-{entries}"), hub.machine(f"importer-{entries}")
     _fill(sender, repo, entries)
-    export_file(sender, export := hub.folder / "export.jsonl")
+    export_file(sender, export := hub.folder / f"export-{entries}.jsonl")
     receiver = hub.person(f"receiver-{entries}", code=link_code(sender).code)
     taken = {
         "up": _timed(sender, PROGRAM, "sync"),
