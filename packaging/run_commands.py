@@ -217,6 +217,7 @@ def checkpoints(owner):
     owner.ask("team", "attach", str(owner.repo), "The first commit")
     owner.ask("team", "share", "--yes")
     owner.ask("team", "instructions", "Keep it short")
+    owner.ask("team", "acknowledge", published)
     owner.ask("team", "retract", published)
     for command in ("list", "members", "whoami", "timeline", "audit", "unbind"):
         owner.ask("team", command)

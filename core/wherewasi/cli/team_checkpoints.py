@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from wherewasi.cli import replies
     from wherewasi.model.checkpoint import Checkpoint
     from wherewasi.teams.client import KnownTeam
-    from wherewasi.teams.replies import Audit, Retraction, Timeline
+    from wherewasi.teams.replies import Acknowledgement, Audit, Retraction, Timeline
 
 _Command = Callable[..., None]
 _CONTEXT_HELP = {
@@ -155,6 +155,18 @@ def timeline(invocation: "Invocation[Timeline]", /, wanted: str | None, full: bo
 
 @click.command()
 @click.argument("checkpoint", metavar="ID")
+@click.option("--team", "wanted", metavar="TEAM", help="Look in this team alone. By default in all of yours.")
+@with_json
+def acknowledge(invocation: "Invocation[Acknowledgement]", checkpoint: str, wanted: str | None) -> None:
+    """Take a teammate's blocker off your cards. The team is not told."""
+    from wherewasi.teams.acknowledge import acknowledge
+
+    done = acknowledge(invocation.engine, checkpoint, chosen_team(invocation, wanted) if wanted else None)
+    invocation.answer(done, f"Acknowledged {short_id(done['id'])}. It is off your cards on this machine.")
+
+
+@click.command()
+@click.argument("checkpoint", metavar="ID")
 @team_option
 @with_json
 def retract(invocation: "Invocation[Retraction]", checkpoint: str, wanted: str | None) -> None:
@@ -221,4 +233,4 @@ def _publish(invocation: "Invocation[Checkpoint]", known: "KnownTeam", draft: Dr
     invocation.answer(made, lambda: print_rows(title, rows(made.said)))
 
 
-TEAM_COMMANDS = (publish, attach, share, timeline, retract, instructions, audit)
+TEAM_COMMANDS = (publish, attach, share, timeline, acknowledge, retract, instructions, audit)

@@ -131,19 +131,25 @@ def current_checkpoints(
     """The newest first, without the retracted. `names` are the members' present ones, by account."""
     every = {each.entry_id: Checkpoint.from_revision(each, team) for each in revisions}
     alive = [each for each in every.values() if each.status != RETRACTED]
-    replaced: set[str] = set()
-    for each in alive:
-        # Through retracted ones too: taking out the middle of a chain does not bring back its start.
-        older = each.said.supersedes
-        while older in every and older not in replaced:
-            replaced.add(older)
-            older = every[older].said.supersedes
+    replaced = superseded({it.id: it.said.supersedes for it in every.values()}, (it.id for it in alive))
     return [
         replace(
             it, status=SUPERSEDED if it.id in replaced else PUBLISHED, actor=names.get(it.actor_id, it.actor)
         )
         for it in sorted(alive, key=lambda each: (each.at, each.id), reverse=True)
     ]
+
+
+def superseded(older: Mapping[str, str | None], alive: Iterable[str]) -> set[str]:
+    """Return the ids that those in `alive` replace. `older` has the one that each id names as superseded."""
+    replaced: set[str] = set()
+    for each in alive:
+        # Through retracted ones too: taking out the middle of a chain does not bring back its start.
+        earlier = older.get(each)
+        while earlier and earlier not in replaced:
+            replaced.add(earlier)
+            earlier = older.get(earlier)
+    return replaced
 
 
 def repository_label(origin: str) -> str:

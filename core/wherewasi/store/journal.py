@@ -117,14 +117,6 @@ def currents(connection: Connection, kind: str) -> list[Revision]:
     return _load(connection, _CURRENTS, kind)
 
 
-def since(connection: Connection, kind: str, moment: float, most: int) -> list[Revision]:
-    """As `currents`, for the newest entries that happened after a moment."""
-    later = select(entries.c.revision_id).where(entries.c.kind == kind, entries.c.at > moment)
-    return _load(
-        connection, _WITH_IDS, list(connection.scalars(later.order_by(entries.c.at.desc()).limit(most)))
-    )
-
-
 def revision_ids(connection: Connection, entry_ids: Collection[str]) -> dict[str, set[str]]:
     found: dict[str, set[str]] = {}
     query = select(revisions.c.entry_id, revisions.c.id).where(revisions.c.entry_id.in_(entry_ids))

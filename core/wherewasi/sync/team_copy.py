@@ -10,10 +10,20 @@ from typing import Any, Self
 from sqlalchemy import Connection
 
 from wherewasi.engine import Engine
+from wherewasi.model.checkpoint import CHECKPOINT
 from wherewasi.model.entries import Revision
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.teams import MEMBER, TEAM
-from wherewasi.store import bulk_import, erasure, journal, meta, outbox, read_all, team_erasure
+from wherewasi.store import (
+    bulk_import,
+    erasure,
+    journal,
+    meta,
+    outbox,
+    read_all,
+    team_checkpoints,
+    team_erasure,
+)
 from wherewasi.store.outbox import Bookmark
 from wherewasi.system.home import Home
 
@@ -59,7 +69,7 @@ class Replica:
         """Returns how many entries are new or changed. Another process may be reading the same pages."""
         arrived = self._packed(page["records"])
         with self.engine.store.writing() as connection:
-            merged = _merge(connection, arrived)
+            merged = _merge(connection, arrived, self.engine.now())
             mark = outbox.bookmark(connection, meta.TEAM_BOOKMARK) or Bookmark()
             if meta.read(connection, meta.TEAM_ERASED_TO) != mark.cursor:
                 team_erasure.erase_replaced(connection, None)
@@ -75,7 +85,7 @@ class Replica:
         """Our own write. Its position is checked at the next sync, in case the hub has lost it."""
         if arrived := self._packed(answer["records"]):
             with self.engine.store.writing() as connection:
-                _merge(connection, arrived)
+                _merge(connection, arrived, self.engine.now())
                 mark = outbox.bookmark(connection, meta.TEAM_BOOKMARK) or Bookmark()
                 ahead = (*mark.acknowledged, answer["acknowledged"])[-_ACKNOWLEDGED:]
                 outbox.save_bookmark(connection, Bookmark(mark.cursor, ahead), meta.TEAM_BOOKMARK)
@@ -111,7 +121,9 @@ class Replica:
         self.engine.close()
 
 
-def _merge(connection: Connection, arrived: Sequence[bulk_import.Packed]) -> bulk_import.Merged:
+def _merge(connection: Connection, arrived: Sequence[bulk_import.Packed], now: float) -> bulk_import.Merged:
+    checkpoints = {each.head.entry_id for each in arrived if each.head.kind == CHECKPOINT}
+    team_checkpoints.record_arrivals(connection, checkpoints, now)
     merged = bulk_import.merge(connection, arrived, {})
     if arrived:
         team_erasure.erase_replaced(connection, {each.head.entry_id for each in arrived})

@@ -19,7 +19,7 @@ from wherewasi.sync.team_copy import Replica
 from wherewasi.teams.client import KnownTeam, Team, opened
 from wherewasi.teams.replies import AuditLine, Retraction, Timeline
 
-_SHORTEST_ID = 6
+SHORTEST_ID = 6
 _MOST_ALIKE = 10
 _RETRACTED_NOTE = (
     "Its text is erased here and on the hub, and from each member's machine at its next sync. "
@@ -139,9 +139,9 @@ def _repository_at(folder: Path | None) -> Repository | None:
 def _full_id(team: Team, wanted: str) -> str:
     """Complete an id from its start or end. One that is not here may be newer than this machine's copy."""
     part = wanted.strip().lower()
-    if not (found := _ids_like(team.replica, part)):
+    if not (found := ids_like(team.replica, part)):
         team.require_fresh()
-        found = _ids_like(team.replica, part)
+        found = ids_like(team.replica, part)
     if len(found) > 1:
         raise InvalidError("More than one checkpoint has such an id.", f"Give one of {', '.join(found)}.")
     if not found:
@@ -150,8 +150,9 @@ def _full_id(team: Team, wanted: str) -> str:
     return found[0]
 
 
-def _ids_like(replica: Replica, part: str) -> list[str]:
-    if len(part) < _SHORTEST_ID or not (part.isascii() and part.isalnum()):
+def ids_like(replica: Replica, part: str) -> list[str]:
+    """Return the ids of the checkpoints in a team's copy that start or end with `part`."""
+    if len(part) < SHORTEST_ID or not (part.isascii() and part.isalnum()):
         return []
     with replica.engine.store.reading() as connection:
         alike = [journal.current(connection, it) for it in journal.ids_like(connection, part, _MOST_ALIKE)]

@@ -98,6 +98,11 @@ class Retraction(TypedDict):
     note: str
 
 
+class Acknowledgement(TypedDict):
+    id: str
+    team: str
+
+
 class RetractedCheckpoint(TypedDict):
     author: str
     type: str

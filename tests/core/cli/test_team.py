@@ -22,6 +22,7 @@ def test_publishing_from_a_branch_and_reading_it_back(cli, crew, repo):
         for each in ("Name the ticket", "--force is fine", "superseded", "It is there", old["commit"])
     )
     assert "and 1 more" in cli.text(repo, "team", "timeline", "--limit", "1")
+    assert cli.json(repo, "team", "acknowledge", old["id"][:-1]) == {"id": old["id"], "team": "crew"}
     assert cli.json(repo, "team", "retract", old["id"])["was"] == "superseded"
     assert cli.json(repo, "team", "instructions")["instructions"] == "Name the ticket"
     assert cli.json(repo, "team", "instructions", "--clear")["instructions"] == ""
