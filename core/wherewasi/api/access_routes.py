@@ -3,8 +3,8 @@
 import socket
 from typing import TypedDict
 
-from wherewasi.api.dependencies import Call
 from wherewasi.api.guard import ACCESS_PATH
+from wherewasi.api.route_arguments import Call
 from wherewasi.api.router import ReplyRouter
 from wherewasi.model.errors import ForbiddenError
 from wherewasi.net.server.request_body import Body

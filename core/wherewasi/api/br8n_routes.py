@@ -23,7 +23,7 @@ from wherewasi.api.br8n_replies import (
     ListedSnapshot,
     Resumed,
 )
-from wherewasi.api.dependencies import PROJECT_HELP, AnyProject, Call, branch_name
+from wherewasi.api.route_arguments import PROJECT_HELP, AnyProject, Call, branch_name
 from wherewasi.api.router import ReplyRouter
 from wherewasi.capture import remote_capture
 from wherewasi.card import load

@@ -6,7 +6,7 @@ from fastapi import Path, Query
 from pydantic import Field
 
 from wherewasi.agents.briefing_replies import BriefingReply
-from wherewasi.api.dependencies import PROJECT_HELP, AnyProject, Call, ProjectName, branch_name
+from wherewasi.api.route_arguments import PROJECT_HELP, AnyProject, Call, ProjectName, branch_name
 from wherewasi.api.router import ReplyRouter
 from wherewasi.capture import remote_capture
 from wherewasi.card.load import fresh_card_of_project
