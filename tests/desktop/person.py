@@ -43,6 +43,10 @@ class Person:
         self._unexplained.add(self.attention.focused)
         self.read(seconds)
 
+    def save(self):
+        if arrival := self.attention.elsewhere:
+            self.apply(self.attention.worked(arrival.place))
+
     def read(self, seconds):
         self._pass(seconds, at_keyboard=True)
 

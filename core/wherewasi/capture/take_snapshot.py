@@ -12,12 +12,12 @@ from wherewasi.git.reflog import read_branch_reflog
 from wherewasi.git.repository import Repository
 from wherewasi.git.state_before_switch import state_before_switch
 from wherewasi.git.worktree_state import WorktreeState, compose_worktree_state, read_worktree_state
-from wherewasi.model.errors import UnavailableError
+from wherewasi.model.errors import NotFoundError, UnavailableError
 from wherewasi.model.notes import TypedNote
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import COMMIT, MANUAL, Snapshot
 from wherewasi.projects.project_identity import identify_checkout
-from wherewasi.store import repositories
+from wherewasi.store import repositories, snapshots
 from wherewasi.system.tray_client import RELOAD, tell_tray
 
 
@@ -66,6 +66,19 @@ def capture_commit(engine: Engine, folder: Path, branch: str | None) -> Captured
 def add_note(engine: Engine, place: Place, snapshot_id: str, note: TypedNote) -> Snapshot:
     """Put a note on a snapshot that is already stored."""
     return notes.attach_note(engine.store, place, snapshot_id, note, engine.now())
+
+
+def add_note_to_branch(engine: Engine, place: Place, note: TypedNote) -> Snapshot:
+    """Put a note on the last snapshot of a branch that is not checked out."""
+    with engine.store.reading() as connection:
+        last = snapshots.newest_here(connection, place)
+        last = last or snapshots.newest_on_branch(connection, place.branch.id)
+    if last is None:
+        raise NotFoundError(
+            f"{place.label} is not checked out, and has no snapshot.",
+            "Switch to it, or choose another place.",
+        )
+    return add_note(engine, place, last.id, note)
 
 
 def mark_done(engine: Engine, place: Place) -> Snapshot | None:

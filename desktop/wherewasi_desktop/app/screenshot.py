@@ -14,6 +14,7 @@ from wherewasi.system.home import Home
 from wherewasi.system.home_files import refuse_own_files
 from wherewasi.transfer.safe_replace import draft_for, refusal
 from wherewasi_desktop.card.views.window import CardWindow
+from wherewasi_desktop.prompt.targets import TargetName
 from wherewasi_desktop.prompt.views import NudgeWindow, PromptWindow, describe_saved
 from wherewasi_desktop.widgets.floating_window import FloatingWindow
 from wherewasi_desktop.widgets.theme import Theme
@@ -48,7 +49,8 @@ def _draw_demo(played: Played) -> QImage:
     label, saved = played.left.place.label, describe_saved(played.left.snapshot)
     nudge, prompt = NudgeWindow(light), PromptWindow(dark)
     nudge.fill(label, saved, "Ctrl+Alt+W")
-    prompt.begin(label, played.typed.partition(" -> ")[0])
+    prompt.name_targets([TargetName(label), TargetName(played.later.place.label)], 0)
+    prompt.begin(played.typed.partition(" -> ")[0])
     prompt.field.home(False)
     prompt.status.say(saved)
     cards = [CardWindow(theme, takes_keyboard=False) for theme in (light, dark)]

@@ -324,6 +324,7 @@ class TrayApp(QObject):
     def _read_recent(self, *_: object) -> None:
         def take(recent: list[RecentBranch]) -> None:
             self.commands.recent = recent
+            self.prompt_controller.recent = [each.place for each in recent]
             self._update_tray()
 
         read = partial(recent_branches, self._engine, _RECENT_BRANCHES)

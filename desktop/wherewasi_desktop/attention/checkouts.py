@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from wherewasi.capture import visits
 from wherewasi.capture.save import Captured, CaptureRequest
+from wherewasi.capture.saved_changes import has_change_saved_between
 from wherewasi.capture.tracker import Position, Tracker
 from wherewasi.engine import Engine
 from wherewasi.model.cursors import EditorView
@@ -25,6 +26,8 @@ from wherewasi_desktop.runtime.workers import OnError, WorkerThread
 Result = TypeVar("Result")
 
 _SETTLE_MS = 150
+# A file may be saved again while git reads it. One dated later than this has another machine's clock.
+_READING_SECONDS = 10
 _SIGNIFICANT_FILES = frozenset(
     "HEAD ORIG_HEAD FETCH_HEAD MERGE_HEAD CHERRY_PICK_HEAD BISECT_START config config.worktree tables.list "
     "rebase-merge rebase-apply".split()
@@ -122,6 +125,16 @@ class Checkouts(QObject):
 
         asked = time.monotonic()
         self._with_tracker(checkout, timed, then, lambda _: then(time.monotonic() - asked), "roll")
+
+    def find_saved_change(self, place: Place, since: float, then: Callable[[bool], object]) -> None:
+        """Tell `then` whether a change was saved in a place since then. If git fails, none was."""
+
+        def find(tracker: Tracker) -> bool:
+            if tracker.place.branch.id != place.branch.id:
+                return False
+            return has_change_saved_between(tracker.repository, since, self._engine.now() + _READING_SECONDS)
+
+        self._with_tracker(place.checkout, find, then, lambda _: then(False), None)
 
     def reread_editor(self, captured: Captured, view: EditorView, then: Callable[[], object]) -> None:
         if (checkout := captured.place.checkout).id in self._watched:

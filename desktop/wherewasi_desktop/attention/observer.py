@@ -1,8 +1,9 @@
 """Feeds the attention rules with what the desktop and git report, and carries out what they decide."""
 
 import logging
+import math
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -63,6 +64,7 @@ class AttentionObserver(QObject):
         self._open_files: dict[str, str] = {}
         self._left: dict[Place, Captured] = {}
         self._stay_recorded_at = 0.0
+        self._next_look_for_work = 0.0
         self._polling = self._timer(self._poll, _POLL_MS)
         self._deciding = self._timer(lambda: self._apply(self.attention.tick(engine.now())))
         self._deciding.setTimerType(Qt.TimerType.PreciseTimer)
@@ -117,6 +119,21 @@ class AttentionObserver(QObject):
     def pause(self, until: float) -> None:
         self._apply(self.attention.pause(until))
 
+    def look_for_work(self, found: Callable[[Place], object] = lambda _: None) -> None:
+        """Withdraw the nudge if a change was saved where the user has gone, and tell `found` that place."""
+        if not (arrival := self.attention.elsewhere):
+            return
+        asked, self._next_look_for_work = time.monotonic(), math.inf
+
+        def take(is_changed: bool) -> None:
+            now = time.monotonic()
+            self._next_look_for_work = now + (now - asked) * _ROLL_SPACING
+            if is_changed:
+                found(arrival.place)
+                self._apply(self.attention.worked(arrival.place))
+
+        self.checkouts.find_saved_change(arrival.place, arrival.at, take)
+
     def _timer(self, action: object, interval: int = 0) -> QTimer:
         timer = QTimer(self, singleShot=True, interval=interval)
         timer.timeout.connect(action)
@@ -135,6 +152,7 @@ class AttentionObserver(QObject):
             self.screen_exposed.emit()
         if focus.checkout != self.focus.checkout and self.focus.checkout:
             self._read_input()
+            self.look_for_work()
             self.went_away.emit()
         if focus != self.focus:
             _log.debug("Focus: %s %s", focus.whereabouts.name, focus.checkout.path if focus.checkout else "")
@@ -155,6 +173,8 @@ class AttentionObserver(QObject):
     def _poll(self) -> None:
         """Read the input time and the terminal's pane, since neither raises an event."""
         self._read_input()
+        if time.monotonic() >= self._next_look_for_work:
+            self.look_for_work()
         is_idle = self._focus_tracker.idle_seconds() >= self._engine.settings.attention.away_after
         if self.focus.in_terminal and not is_idle:
             self._focus_tracker.refresh()

@@ -14,6 +14,9 @@ _MOST_DOUBLINGS = 20
 # The time of the last input is worked out from two clocks, so two readings of it differ a little.
 _READING_JITTER = 0.25
 _REMEMBERED_STAYS = 500
+_WORK_ELSEWHERE_SECONDS = 5
+# Input is read once a second, or a little later. A longer gap between two inputs was a pause.
+_LONGEST_INPUT_GAP = 1.5
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,14 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class Arrival:
+    """Says where the user came to, and when."""
+
+    place: Place
+    at: float
+
+
+@dataclass(frozen=True)
 class _Departure:
     place: Place
     ask_at: float
@@ -74,6 +85,13 @@ class _Departure:
     ahead_of: str | None = None
     timed: bool = False
     """The stay before it was seen, as a plugin allows on a desktop with no focus signal."""
+    input_elsewhere: float = 0
+    """The seconds of input in other watched places since."""
+
+    def with_input(self, place: Place, seconds: float) -> "_Departure":
+        if _same(self.place, place):
+            return self
+        return replace(self, input_elsewhere=self.input_elsewhere + seconds)
 
 
 class Attention:
@@ -84,6 +102,9 @@ class Attention:
         """The local time's offset in seconds, which quiet hours need."""
         self.focused: Place | None = None
         self.sees_focus = sees_focus
+        self.unanswered: Place | None = None
+        """The place of a nudge that ended while the user was in no repository, until they come to one."""
+        self._arrival: Arrival | None = None
         self._fullscreen = False
         self._present_since: float | None = None
         self._awaiting_input_since = 0.0
@@ -93,7 +114,7 @@ class Attention:
         self._left_at: dict[tuple[str, str], float] = {}
         self._stays: dict[tuple[str, str], deque[tuple[float, float]]] = {}
         self._departure: _Departure | None = None
-        self._nudged: Place | None = None
+        self._nudged: _Departure | None = None
         self._nudged_at: float | None = None
         self._ignored = 0
 
@@ -106,6 +127,13 @@ class Attention:
     def deadline(self) -> float | None:
         """Return the time at which `tick` next has something to decide."""
         return self._departure.ask_at if self._departure and self._departure.evidence else None
+
+    @property
+    def elsewhere(self) -> Arrival | None:
+        """Return where a saved change would withdraw the nudge. Report one to `worked`."""
+        if not self._nudged or not self._arrival or _same(self._nudged.place, self._arrival.place):
+            return None
+        return self._arrival
 
     @property
     def is_shut_out(self) -> bool:
@@ -137,6 +165,7 @@ class Attention:
             effects += self._leave(now, FOCUS)
             self._departure = _Departure(left, now + self.settings.nudge_after, timed=True)
         self.focused = place
+        self._come_to(now, place)
         effects += self._enter(now)
         if self._departure and whereabouts is not FocusKind.ELSEWHERE:
             self._departure = replace(self._departure, ask_at=now)
@@ -145,14 +174,14 @@ class Attention:
     def forget_focus(self) -> None:
         """Forget a focused checkout that is no longer watched, so that leaving it saves and asks nothing."""
         self._end_stay(self._present_since or 0)
-        self.focused = None
+        self.focused = self._arrival = None
 
     def activity(self, now: float, last_input: float) -> list[Effect]:
         """Record when the keyboard or mouse was last used, which may end a stay or begin one."""
         if self._barriers or self.focused is None:
             return []
-        effects: list[Effect] = []
         before, self._last_input = self._last_input, max(last_input, self._last_input)
+        effects = self._count_input(before, last_input)
         if self._present_since is not None:
             # Measured from the reading before, which also catches a sleep that nothing announced.
             quiet_from = max(before, self._present_since)
@@ -165,6 +194,13 @@ class Attention:
             effects += self._offer_card(now, self.focused) if unseen else []
             effects += self._begin_stay(now, self.focused)
         return effects
+
+    def worked(self, place: Place) -> list[Effect]:
+        """Record that the user has worked in a place, after which a note is no longer meant for another."""
+        if not self._nudged or _same(self._nudged.place, place):
+            return []
+        self._ignored += 1
+        return self._withdraw()
 
     def shut_out(self, now: float, barrier: str) -> list[Effect]:
         """Record that the screen locked, or the machine is going to sleep. `barrier` is the trigger."""
@@ -184,6 +220,8 @@ class Attention:
     def switched(self, now: float, left: Place, place: Place, evidence: Evidence) -> list[Effect]:
         """Record that the user switched branch, which leaves one place and comes to another."""
         in_focus = _same(self.focused, left)
+        if in_focus or not self.sees_focus:
+            self._come_to(now, place)
         if in_focus and self.present:
             self._end_stay(now)
         elif self.sees_focus:  # they have gone elsewhere since making the switch
@@ -211,6 +249,7 @@ class Attention:
             self._left_at.setdefault(_key(place), self._left_at[_key(left)])
         if _same(self.focused, left):
             self.focused = place
+            self._come_to(now, place)
         return self._begin_stay(now, place) if was_present else []
 
     def foresee(self, now: float, trigger: str, last: Place | None) -> list[Effect]:
@@ -238,23 +277,46 @@ class Attention:
         self._departure = None
         if not self._is_worth_asking(departure, departure.evidence) or not self._may_interrupt(now):
             return []
-        self._nudged, self._nudged_at = departure.place, now
+        self._nudged, self._nudged_at = departure, now
         return [ShowNudge(departure.place, departure.ahead_of)]
 
     def nudge_ended(self, *, ignored: bool) -> None:
         if ignored and self._nudged:
             self._ignored += 1
+            self.unanswered = self._nudged.place if self.sees_focus and not self.focused else None
         self._nudged = None
 
     def answered(self, place: Place) -> None:
         """Record that the user typed a note, whether or not they were nudged."""
         self._ignored = 0
+        self.unanswered = None
         if self._departure and _same(self._departure.place, place):
             self._departure = None
 
     def pause(self, until: float) -> list[Effect]:
         self.paused_until = until
         return self._withdraw()
+
+    def _come_to(self, now: float, place: Place | None) -> None:
+        self._arrival = Arrival(place, now) if place else None
+        if place:
+            self.unanswered = None
+
+    def _count_input(self, before: float, last_input: float) -> list[Effect]:
+        """Add the input since the last reading to what the user has done since leaving each other place."""
+        if not (arrival := self._arrival):
+            return []
+        seconds = min(last_input - max(before, arrival.at), _LONGEST_INPUT_GAP)
+        if seconds <= 0:
+            return []
+        if self._departure:  # its snapshot is slow, and the nudge would come too late
+            waiting = self._departure.with_input(arrival.place, seconds)
+            self._departure = waiting if waiting.input_elsewhere < _WORK_ELSEWHERE_SECONDS else None
+        if self._nudged:
+            self._nudged = self._nudged.with_input(arrival.place, seconds)
+            if self._nudged.input_elsewhere >= _WORK_ELSEWHERE_SECONDS:
+                return self.worked(arrival.place)
+        return []
 
     def _enter(self, now: float) -> list[Effect]:
         """Come to the focused place. After an absence the stay waits for input: it may be in passing."""
@@ -275,7 +337,7 @@ class Attention:
     def _welcome_back(self, place: Place) -> list[Effect]:
         if self._departure and _same(self._departure.place, place):
             self._departure = None
-        return self._withdraw() if _same(self._nudged, place) else []
+        return self._withdraw() if self._nudged and _same(self._nudged.place, place) else []
 
     def _withdraw(self) -> list[Effect]:
         nudged, self._nudged = self._nudged, None

@@ -7,13 +7,14 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from wherewasi.capture.save import Captured
-from wherewasi.capture.take_snapshot import add_note, capture
+from wherewasi.capture.take_snapshot import add_note, add_note_to_branch, capture
 from wherewasi.engine import Engine
-from wherewasi.model.errors import WherewasiError
+from wherewasi.model.errors import NotFoundError, WherewasiError
 from wherewasi.model.notes import TypedNote, read_note
 from wherewasi.model.places import Place
-from wherewasi.model.snapshots import MANUAL
+from wherewasi.model.snapshots import MANUAL, Snapshot
 from wherewasi_desktop.attention.observer import AttentionObserver
+from wherewasi_desktop.prompt.targets import Target, is_same
 from wherewasi_desktop.runtime.workers import WorkerThread
 
 
@@ -21,20 +22,17 @@ from wherewasi_desktop.runtime.workers import WorkerThread
 class PendingNote:
     """Follows one note from the opening of the prompt until it is saved."""
 
-    about: Place | Path
-    """A path is a repository that is not watched, where nothing is saved without a note."""
+    about: Target
     snapshot_id: str | None = None
     prefill: str = ""
     text: str = ""
     failure: str = ""
-
-    @property
-    def label(self) -> str:
-        return self.about.label if isinstance(self.about, Place) else self.about.name
+    snapshot: Snapshot | None = None
+    """The one that `snapshot_id` names, where the prompt has a draft and a tally to show of it."""
 
 
 class NoteSaver(QObject):
-    snapshot_saved = Signal(object, object)
+    snapshot_saved = Signal(object)
     noted = Signal()
     failed = Signal(object, bool)
     """Carries the pending note, and whether the user had submitted it."""
@@ -71,9 +69,14 @@ class NoteSaver(QObject):
         elif pending.snapshot_id:
             attach = partial(add_note, self._engine, pending.about, pending.snapshot_id, note)
             self._store_worker.run(attach, lambda _: self.noted.emit(), failed)
-        else:
+        elif pending in self._awaiting_snapshot or self.is_checked_out(pending.about):
             self._waiting[pending] = note
             self.take_snapshot(pending)
+        else:
+            self._save_on_branch(pending, pending.about, note)
+
+    def is_checked_out(self, place: Place) -> bool:
+        return is_same(place, self._observer.checkouts.place_in(place.checkout))
 
     def finish(self, unsaved: list[PendingNote]) -> None:
         """Save what is left at exit. No result comes back now, so a waiting note takes its own snapshot."""
@@ -84,11 +87,23 @@ class NoteSaver(QObject):
             if isinstance(pending.about, Place):
                 self._git_worker.run(partial(capture, self._engine, pending.about.checkout.path, note))
 
+    def _save_on_branch(self, pending: PendingNote, place: Place, note: TypedNote) -> None:
+        attach = partial(add_note_to_branch, self._engine, place, note)
+        self._store_worker.run(
+            attach, lambda _: self.noted.emit(), partial(self._fail, pending, answered=True)
+        )
+
     def _snapshot_taken(self, pending: PendingNote, captured: Captured) -> None:
         self._awaiting_snapshot.discard(pending)
-        pending.about, pending.snapshot_id = captured.place, captured.snapshot.id
-        self.snapshot_saved.emit(pending, captured.snapshot)
-        if note := self._waiting.pop(pending, None):
+        note = self._waiting.pop(pending, None)
+        if note and isinstance(pending.about, Place) and not is_same(pending.about, captured.place):
+            # The branch was switched meanwhile, and the note goes where the prompt said that it would.
+            self._save_on_branch(pending, pending.about, note)
+            return
+        pending.about = captured.place
+        pending.snapshot_id, pending.snapshot = captured.snapshot.id, captured.snapshot
+        self.snapshot_saved.emit(pending)
+        if note:
             self.save_note(pending, note)
 
     def _snapshot_failed(self, pending: PendingNote, error: WherewasiError) -> None:
@@ -97,4 +112,6 @@ class NoteSaver(QObject):
 
     def _fail(self, pending: PendingNote, error: WherewasiError, answered: bool) -> None:
         pending.failure = f"Not saved. {error.message} {error.hint}"
+        if isinstance(error, NotFoundError):  # it was forgotten, so another try needs another snapshot
+            pending.snapshot_id = pending.snapshot = None
         self.failed.emit(pending, answered)

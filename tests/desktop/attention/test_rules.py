@@ -265,7 +265,7 @@ def test_locking_cancels_a_nudge_that_was_on_its_way():
 def test_a_branch_switch_asks_about_the_branch_left_and_a_late_return_brings_its_card():
     me = at_work()
     me.switch(FIX)
-    me.edit(10)
+    me.read(4)
     assert (me.nudge, me.cards) == (MAIN, [])
     me.edit(600)
     me.switch(MAIN)

@@ -2,14 +2,18 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from wherewasi_desktop.prompt.targets import TargetName
 from wherewasi_desktop.prompt.views import PromptWindow
+
+LONG = "storefront · feature/PAY-1234-<b>retry</b>-the-charge-&-keep-its-idempotency-key-for-good-v2"
 
 
 @pytest.fixture
 def prompt(qtbot, theme):
     window = PromptWindow(theme)
     qtbot.addWidget(window)
-    window.begin("shop · main", "")
+    window.name_targets([TargetName("shop · main"), TargetName(LONG, "current")], 0)
+    window.begin("")
     window.fit()
     window.present()
     return window
@@ -46,3 +50,25 @@ def test_a_paste_that_is_cut_says_so(prompt):
     prompt.field.paste()
     QApplication.clipboard().clear()
     assert "Only the first 32,767 characters fit" in prompt.status.text()
+
+
+def test_a_long_name_is_cut_in_its_middle_and_is_whole_in_the_list(prompt, qtbot):
+    prompt.name_targets([TargetName("shop · main"), TargetName(LONG)], 1)
+    qtbot.mouseClick(prompt.chip, Qt.MouseButton.LeftButton)
+    prompt.fit()
+    start, end = prompt.chip.shown_label.split("…")
+    assert LONG.startswith(start)
+    assert LONG.endswith(end)
+    assert min(len(start), len(end)) > 5
+    name = prompt.targets.rows[1].name
+    assert "".join(name.fitted_lines(name.width())) == LONG
+    assert name.height() >= name.heightForWidth(name.width())
+    assert prompt.chip.accessibleName() == prompt.field.accessibleDescription() == f"The note goes to {LONG}"
+
+
+def test_with_one_place_no_key_is_offered(prompt, qtbot):
+    assert prompt.down_hint.isVisible()
+    prompt.name_targets([TargetName("shop · main")], 0)
+    with qtbot.assertNotEmitted(prompt.target_chosen):
+        qtbot.keyClick(prompt.field, Qt.Key.Key_Down)
+    assert not prompt.down_hint.isVisible()
