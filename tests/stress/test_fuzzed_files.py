@@ -10,6 +10,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.core.lockfiles.test_manifests import MANIFESTS
 from tests.core.lockfiles.test_reading import SAMPLES, files
 from tests.stress.mangling import VALUES, mangled_json, mangled_text, seeded
 from tests.support.commands import Cli
@@ -43,7 +44,7 @@ def _as_toml(value):
 
 
 def _spoilt_lockfile(name):
-    text = SAMPLES[name].replace("APP", "1.0").replace("UTIL", "2.0")
+    text = (SAMPLES | MANIFESTS)[name].replace("APP", "1.0").replace("UTIL", "2.0")
     if name.endswith(".json"):
         reshaped = mangled_json(json.loads(text)).map(json.dumps)
     elif name.endswith(".yaml") or name.startswith("berry"):
@@ -62,7 +63,7 @@ def _saved(text):
 
 
 @seeded(300)
-@given(st.one_of(*map(_spoilt_lockfile, SAMPLES)))
+@given(st.one_of(*map(_spoilt_lockfile, SAMPLES | MANIFESTS)))
 def test_a_spoilt_lockfile_gives_changes_that_can_be_shown_or_a_cause(case):
     name, good, spoilt = case
     with suppress(UnreadableError):

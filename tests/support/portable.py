@@ -16,6 +16,8 @@ _LISTED = {
     "core/git/test_head.py": (),
     "core/git/test_worktree_state.py": ("odd_names", "oddly_named", "links_are_not"),
     "core/git/test_repository.py": ("local_origin",),
+    "core/lockfiles/test_direct.py": (),
+    "core/lockfiles/test_manifests.py": (),
     "core/lockfiles/test_reading.py": (),
     "core/lockfiles/test_registries.py": ("users_own_settings",),
     "core/model/masking/test_diffs.py": (),

@@ -12,7 +12,7 @@ from wherewasi.card.followed_branch import FollowedBranch, paths_of
 from wherewasi.git import new_commits
 from wherewasi.git.default_branch import is_default, was_merged
 from wherewasi.git.new_commits import NewCommit, Touch
-from wherewasi.lockfiles import compare
+from wherewasi.lockfiles import compare, formats
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.findings import Baseline
@@ -33,7 +33,7 @@ _ROUTINE = re.compile(r"(?:^|/)(?:\.|(?:change_?log|changes|history|news|authors
 
 def is_routine(path: str) -> bool:
     """Say whether it is a file that most commits touch along the way, such as a changelog."""
-    return compare.is_lockfile(path) or bool(_ROUTINE.search(path))
+    return formats.is_lockfile(path) or bool(_ROUTINE.search(path))
 
 
 @dataclass(frozen=True)
@@ -166,7 +166,7 @@ class ChangeScan:
         found = dict.fromkeys(
             change for followed in self.branches for change in self._dependencies_in(followed)
         )
-        return sorted(found, key=lambda each: not each.direct)
+        return sorted(compare.without_repeats(found), key=lambda each: not each.direct)
 
     def file(self, commit: str, path: str) -> bytes | None:
         git = self._repository.git
@@ -310,16 +310,15 @@ class ChangeScan:
                 yield Concern(each, touches, followed)
 
     def _dependencies_in(self, followed: FollowedBranch) -> Iterator[DependencyChange]:
-        touches = [it for each in followed.commits for it in each.touches if compare.is_lockfile(it.path)]
-        renamed = {it.path: it.old_path for it in touches if it.old_path and compare.is_lockfile(it.old_path)}
-        paths = sorted({it.path for it in touches} - set(renamed.values()))
+        touches = (it for each in followed.commits for it in each.touches)
+        paths = formats.dependency_files((it.path, it.old_path) for it in touches)
         if len(paths) > limits.COMPARED_LOCKFILES:
             self.unchecked.append(
                 f"Only {limits.COMPARED_LOCKFILES} of {len(paths)} lockfiles were compared."
             )
         before, after = (partial(self.file, commit) for commit in (followed.before, followed.tip))
-        for path in paths[: limits.COMPARED_LOCKFILES]:
+        for path, old_path in paths[: limits.COMPARED_LOCKFILES]:
             try:
-                yield from compare.compare(path, before, after, renamed.get(path), followed.tip)
+                yield from compare.compare(path, before, after, old_path, followed.tip)
             except compare.UnreadableError as error:
                 self.unchecked.append(f"{path} changed on {followed.name}, but {error}.")

@@ -20,7 +20,8 @@ def read_cargo(text: str, _: Sibling) -> Iterator[Package]:
         if "source" in each:
             name, version = each["name"], each["version"]
             origin = "" if each["source"].startswith("registry+https://github.com/rust-lang/") else ELSEWHERE
-            yield Package(name, version, name in direct or f"{name} {version}" in direct, origin)
+            commit = each["source"] if each["source"].startswith("git+") else ""
+            yield Package(name, version, name in direct or f"{name} {version}" in direct, origin, commit)
 
 
 def read_go(text: str, _: Sibling) -> Iterator[Package]:

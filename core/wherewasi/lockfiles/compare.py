@@ -1,82 +1,80 @@
-"""Which files are lockfiles, and what changed between two states of one."""
+"""What changed between two states of a lockfile or a manifest."""
 
+import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
+from dataclasses import replace
 
-from wherewasi.lockfiles import cargo_and_go, javascript, python
-from wherewasi.lockfiles.packages import Package, Sibling, UnknownVersionError
+from wherewasi.lockfiles.formats import format_of, is_lockfile
+from wherewasi.lockfiles.packages import Package, UnknownVersionError
 from wherewasi.model.encodings import decode_text
+from wherewasi.model.text import well_formed
 from wherewasi.model.upstream_changes import DependencyChange
 
 Files = Callable[[str], bytes | None]
 """Gives a file by its path in one commit. It may raise `UnreadableError`."""
-_Reader = Callable[[str, Sibling], Iterable[Package]]
 
-_FORMATS: tuple[tuple[str, str, _Reader], ...] = (
-    (r"uv\.lock", "PyPI", python.read_uv),
-    (r"poetry\.lock", "PyPI", python.read_poetry),
-    (r"pylock(?:\.[^./]+)?\.toml", "PyPI", python.read_pylock),
-    (
-        r"(?:[^/]*[-_.])?requirements(?:[-_.][^/]*)?\.txt|requirements/[^/]+\.txt",
-        "PyPI",
-        python.read_requirements,
-    ),
-    (r"package-lock\.json|npm-shrinkwrap\.json", "npm", javascript.read_npm),
-    (r"pnpm-lock\.yaml", "npm", javascript.read_pnpm),
-    (r"yarn\.lock", "npm", javascript.read_yarn),
-    (r"Cargo\.lock", "crates.io", cargo_and_go.read_cargo),
-    (r"go\.mod", "Go", cargo_and_go.read_go),
-)
-_PATTERNS = [(re.compile(rf"(?:^|/)(?:{name})$"), ecosystem, read) for name, ecosystem, read in _FORMATS]
-_ENDINGS = (".lock", ".toml", ".txt", ".json", ".yaml", ".mod")
 _CONFLICT_MARKER = re.compile(r"^<{7} ", re.MULTILINE)
+_NOT_READ = "wherewasi cannot read that kind of file"
 
 
 class UnreadableError(Exception):
-    """Its text completes the sentence "The file could not be read: ..."."""
-
-
-def is_lockfile(path: str) -> bool:
-    return path.endswith(_ENDINGS) and any(pattern.search(path) for pattern, _, _ in _PATTERNS)
+    """Its text completes the sentence "The file changed, but ..."."""
 
 
 def compare(
     path: str, before: Files, after: Files, old_path: str | None = None, commit: str = ""
 ) -> list[DependencyChange]:
-    """The direct ones first. `commit` is the one that `after` reads."""
-    ecosystem, old, new = _format(path)[0], read(old_path or path, before), read(path, after)
+    """Return what changed in a file, direct dependencies first. `commit` is the one that `after` reads."""
+    kind = format_of(path)
+    if not kind or not kind.read:
+        if before(old_path or path) == after(path) or _is_explained(path, before, after):
+            return []
+        raise UnreadableError(_NOT_READ)
+    old, new = read(old_path or path, before), read(path, after)
     changes = []
     for name in sorted(old.keys() | new.keys()):
-        sides = (old.get(name, []), new.get(name, []))
-        # Another copy deeper in the tree may move while the one that the project uses stays.
-        was, now = ({each.version for each in side if each.direct} for side in sides)
-        every = [{each.version for each in side} for side in sides]
-        if every[0] != every[1]:
-            direct = was != now
-            was, now = (was or every[0], now or every[1]) if direct else every
-            gone, come = (was - now, now - was) if was - now and now - was else (was, now)
+        if difference := _difference(old.get(name, []), new.get(name, [])):
+            gone, come, direct = difference
             changes.append(
-                DependencyChange(ecosystem, name, _listed(gone), _listed(come), direct, path, commit)
+                DependencyChange(kind.ecosystem, name, _listed(gone), _listed(come), direct, path, commit)
             )
     return sorted(changes, key=lambda change: not change.direct)
 
 
-def read(path: str, files: Files) -> dict[str, list[Package]]:
-    """A file that is not there has no packages."""
+def without_repeats(changes: Collection[DependencyChange]) -> list[DependencyChange]:
+    """Leave out a manifest's change if its lockfile has that package's too, and call that one direct."""
+    locked: dict[tuple[str, str], list[DependencyChange]] = defaultdict(list)
+    declared = []
+    for each in changes:
+        if is_lockfile(each.path):
+            locked[each.ecosystem, each.name].append(each)
+        else:
+            declared.append(each)
+    repeats, named = set[DependencyChange](), set[DependencyChange]()
+    for each in declared:
+        if same := [it for it in locked[each.ecosystem, each.name] if _locks(it.path, each.path)]:
+            repeats.add(each)
+            named.update(same)
+    return [replace(it, direct=True) if it in named else it for it in changes if it not in repeats]
 
+
+def read(path: str, files: Files) -> dict[str, list[Package]]:
+    """Return a file's packages by name. A file that is not there has none."""
+    kind = format_of(path)
+    if not kind or not kind.read:
+        raise UnreadableError(_NOT_READ)
     if not (text := text_of(files(path))).strip():
         return {}
     if _CONFLICT_MARKER.search(text):
         raise UnreadableError("it has conflict markers")
     found: dict[str, list[Package]] = defaultdict(list)
     try:
-        for each in _format(path)[1](
-            text + "\n", lambda name: text_of(files(path[: path.rfind("/") + 1] + name))
-        ):
-            found[each.name.strip()].append(
-                Package(each.name, each.version.strip(), each.direct, each.origin.strip())
-            )
+        for each in kind.read(text + "\n", lambda name: text_of(files(_beside(path, name)))):
+            # JSON can spell half a character, which no output could take.
+            name, version = well_formed(each.name.strip()), well_formed(each.version.strip())
+            found[name].append(Package(name, version, each.direct, each.origin.strip(), each.detail))
     except UnknownVersionError as error:
         raise UnreadableError(str(error)) from error
     except ValueError as error:
@@ -93,8 +91,33 @@ def text_of(raw: bytes | None) -> str:
     return "\n".join(each.rstrip(" \t") for each in lines)
 
 
-def _format(path: str) -> tuple[str, _Reader]:
-    return next((ecosystem, reader) for pattern, ecosystem, reader in _PATTERNS if pattern.search(path))
+def _difference(old: list[Package], new: list[Package]) -> tuple[set[str], set[str], bool] | None:
+    """Return the versions of one package that went and came, and whether the project's own copy moved."""
+    # Another copy deeper in the tree may move while the one that the project uses stays.
+    was, now = ({each.version for each in side if each.direct} for side in (old, new))
+    every_old, every_new = ({each.version for each in side} for side in (old, new))
+    if every_old != every_new or (was and now and was != now):
+        direct = was != now
+        was, now = (was or every_old, now or every_new) if direct else (every_old, every_new)
+        return (was - now, now - was, direct) if was - now and now - was else (was, now, direct)
+    if {each.detail for each in old} != {each.detail for each in new}:
+        return every_old, every_new, bool(was or now)
+    return None
+
+
+def _is_explained(path: str, before: Files, after: Files) -> bool:
+    """Say whether it is a go.sum, which holds only checksums, beside a go.mod that tells what changed."""
+    return posixpath.basename(path) == "go.sum" and bool(compare(_beside(path, "go.mod"), before, after))
+
+
+def _locks(lockfile: str, manifest: str) -> bool:
+    """Say whether the lockfile is beside the manifest, or above it as a workspace's is."""
+    folder = f"/{_beside(lockfile, '')}".removesuffix("requirements/")
+    return f"/{manifest}".startswith(folder)
+
+
+def _beside(path: str, name: str) -> str:
+    return path[: path.rfind("/") + 1] + name
 
 
 def _listed(versions: set[str]) -> str | None:

@@ -8,7 +8,9 @@ from typing import Any
 from wherewasi.lockfiles.packages import ELSEWHERE, Package, Sibling, require_version
 from wherewasi.model import limits
 
-_SECTIONS = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")
+SECTIONS = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")
+ALIAS = re.compile(r"npm:(@?[^@]+)@(.*)")
+"""A range that installs another package under the name, as `npm:debug@^4` does."""
 _MODULES = "node_modules/"
 # `/name/1.2.3_peer` in version 5, `/name@1.2.3(peer)` in 6, and `name@1.2.3` since 9.
 _PNPM_KEY = re.compile(r"/?((?:@[^/@]+/)?[^/@]+)[@/](\d[^_(]*)")
@@ -45,11 +47,14 @@ def read_npm(text: str, sibling: Sibling) -> Iterator[Package]:
 def read_pnpm(text: str, _: Sibling) -> Iterator[Package]:
     lock = _yaml(text)
     require_version(lock.get("lockfileVersion"), range(5, 10))
-    direct = {
-        (name, re.split(r"[_(]", wanted["version"] if isinstance(wanted, dict) else wanted)[0])
-        for importer in (lock.get("importers") or {"": lock}).values()
-        for name, wanted in _wanted(importer or {}).items()
-    }
+    direct = set()
+    for importer in (lock.get("importers") or {"": lock}).values():
+        for name, wanted in _wanted(importer or {}).items():
+            version = wanted["version"] if isinstance(wanted, dict) else wanted
+            direct.add((name, re.split(r"[_(]", version)[0]))
+            # An alias has the real package's key for its version.
+            if real := _PNPM_KEY.match(version):
+                direct.add((real[1], real[2]))
     for key, entry in (lock.get("packages") or {}).items():
         if found := _PNPM_KEY.match(key):
             is_usual = entry.get("resolution", {}).keys() <= {"integrity"}
@@ -68,7 +73,9 @@ def read_yarn(text: str, sibling: Sibling) -> Iterator[Package]:
         wanted = [each.strip().strip('"') for each in heading.split(",")]
         # What no other package asks for comes from a manifest, perhaps a workspace's.
         direct = not declared.isdisjoint(wanted) or not needed.issuperset(wanted)
-        yield Package(_name_in(wanted[0]), found, direct, resolved or ELSEWHERE)
+        name = _name_in(wanted[0])
+        alias = ALIAS.fullmatch(wanted[0].removeprefix(f"{name}@"))
+        yield Package(alias[1] if alias else name, found, direct, resolved or ELSEWHERE)
 
 
 def _read_berry(lock: dict[str, Any]) -> Iterator[Package]:
@@ -79,11 +86,15 @@ def _read_berry(lock: dict[str, Any]) -> Iterator[Package]:
         if "@workspace:" in entry["resolution"]
         for name, wanted in _wanted(entry).items()
     }
+    resolved = {descriptor for heading in lock for descriptor in heading.split(", ")}
+    # A catalog, a patch or a resolution puts another range in its place, so any copy may be the project's.
+    redirected = {_name_in(each) for each in declared - resolved}
     for heading, entry in lock.items():
         name = _name_in(entry["resolution"])
         if entry["resolution"].startswith(f"{name}@npm:"):
+            direct = any(each in declared or _name_in(each) in redirected for each in heading.split(", "))
             origin = ELSEWHERE * ("__archiveUrl" in entry["resolution"])
-            yield Package(name, entry["version"], not declared.isdisjoint(heading.split(", ")), origin)
+            yield Package(name, entry["version"], direct, origin)
 
 
 def _nested(entries: Mapping[str, Any], declared: Mapping[str, Any]) -> Iterator[Package]:
@@ -97,7 +108,7 @@ def _name_in(descriptor: str) -> str:
 
 
 def _wanted(entry: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: wanted for section in _SECTIONS for name, wanted in (entry.get(section) or {}).items()}
+    return {name: wanted for section in SECTIONS for name, wanted in (entry.get(section) or {}).items()}
 
 
 def _declared(sibling: Sibling) -> dict[str, Any]:

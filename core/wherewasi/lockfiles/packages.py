@@ -1,10 +1,14 @@
-"""What every lockfile is read into."""
+"""What every lockfile and manifest is read into."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 ELSEWHERE = "elsewhere"
 """From a repository, a folder, a link or a registry of the project's own."""
+
+ANY_VERSION = "(any)"
+FROM_A_LINK = "(from a link)"
+"""It stands for an address, which may hold a token, and says nothing short about the version."""
 
 Sibling = Callable[[str], str]
 """Gives the text of a file beside the lockfile, such as its manifest. It is empty if there is none."""
@@ -17,6 +21,8 @@ class Package:
     direct: bool
     origin: str = ""
     """The address that it was resolved from, `ELSEWHERE`, or empty if the file does not say."""
+    detail: str = ""
+    """What else decides its code, such as a commit or features. It is compared, and never shown."""
 
 
 class UnknownVersionError(ValueError):

@@ -17,6 +17,7 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from wherewasi.lockfiles.compare import Files, read, text_of
+from wherewasi.lockfiles.formats import locked_ecosystem
 from wherewasi.lockfiles.packages import ELSEWHERE, Package
 
 _ADDRESS = re.compile(r"https?://[^\s\"',\]]+")
@@ -47,6 +48,8 @@ def public_names(
 
     `trusted` are hosts said to be public, and `own` the project's remotes.
     """
+    if ecosystem != locked_ecosystem(path):  # a manifest does not say where a package is from
+        return set()
     packages = [each for same in read(path, files).values() for each in same]
     if ecosystem == "Go":
         patterns = [

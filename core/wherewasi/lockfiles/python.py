@@ -2,18 +2,28 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cache
 from typing import Any
 
-from wherewasi.lockfiles.packages import ELSEWHERE, Package, Sibling, require_version
+from wherewasi.lockfiles.packages import (
+    ANY_VERSION,
+    ELSEWHERE,
+    FROM_A_LINK,
+    Package,
+    Sibling,
+    require_version,
+)
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]*")
-_REQUIREMENT = re.compile(rf"({_NAME.pattern})\s*+(?:\[[^\]]*\])?\s*+((?:[=<>~!@]|$)[^;#]*)")
+_REQUIREMENT = re.compile(rf"({_NAME.pattern})\s*+(?:\[[^\]]*\])?\s*+((?:[=<>~!@(]|$).*)")
+_LINK = re.compile(r"(?:(?:-e|--editable)[ =]++)?([a-z+]++://\S+)")
+_EGG = re.compile(rf"[#&]egg=({_NAME.pattern})")
 _REQUIREMENT_START = re.compile(r"^(?=[^\s#])", re.MULTILINE)
 _OPTION = re.compile(r"\s--")
-_VIA = re.compile(r"#\s+via\b(.*)", re.DOTALL)
-# What pip-compile and uv write for a package that was asked for. `-r other.txt` is another compiled file.
-_ASKED_FOR = re.compile(r"-r (?!\S+\.txt\b)|\([^\s(]*(?:pyproject\.toml|setup\.py|setup\.cfg)")
+# Either `# via a, b`, or `# via` with one on each indented line below.
+_VIA = re.compile(r"#[ \t]++via\b(.*(?:\n[ \t]++#[ \t]{2}.*)*)")
 
 
 def read_uv(text: str, _: Sibling) -> Iterator[Package]:
@@ -33,6 +43,7 @@ def read_uv(text: str, _: Sibling) -> Iterator[Package]:
                 each["version"],
                 each["name"] in direct,
                 each.get("source", {}).get("registry", ELSEWHERE),
+                detail=str(each.get("source", {}).get("git", "")),
             )
 
 
@@ -52,21 +63,67 @@ def read_pylock(text: str, sibling: Sibling) -> Iterator[Package]:
     return _with_manifest(packages, needed, sibling)
 
 
-def read_requirements(text: str, _: Sibling) -> Iterator[Package]:
+def read_requirements(text: str, sibling: Sibling) -> Iterator[Package]:
     """One that is not pinned has its range for a version."""
+    listed = []
     for block in _REQUIREMENT_START.split(text.replace("\\\n", " ")):
-        line = _OPTION.split(block.partition("\n")[0])[0].split(" #")[0].split(";")[0].strip()
-        if found := _REQUIREMENT.fullmatch(line):
-            wanted = "".join(found[2].split())
-            # An address may hold a token, and says nothing short about the version.
-            version = "(from a link)" if wanted.startswith("@") else wanted.lstrip("=") or "(any)"
-            via = _VIA.search(block)
-            direct = not via or bool(_ASKED_FOR.search(via[1]))
-            yield Package(normalised(found[1]), version, direct, ELSEWHERE * wanted.startswith("@"))
+        if package := requirement(_OPTION.split(block.partition("\n")[0])[0].split(" #")[0]):
+            listed.append((package, _askers(block)))
+    # The project itself may be listed, as a link to its folder.
+    others = {package.name for package, _ in listed if not package.detail.startswith("file:")}
+
+    @cache
+    def is_input(name: str) -> bool:
+        """Say whether a person wrote the file that `-r` names. A `.txt` may be another compiled one."""
+        if not name.endswith(".txt"):
+            return True
+        content = sibling(name.rpartition("/")[2])
+        return bool(content) and not _VIA.search(content)
+
+    for package, askers in listed:
+        inputs = [each.removeprefix("-r ") for each in askers if each.startswith("-r ")]
+        # A name that is not in the file is the project's, or that of one of its workspaces.
+        names = {normalised(each.partition("[")[0]) for each in askers if not each.startswith("-")}
+        yield replace(package, direct=not names or not names <= others or any(map(is_input, inputs)))
+
+
+def requirement(line: str) -> Package | None:
+    """Read one requirement as a direct dependency. An option or a folder is none."""
+    line = line.split(";")[0].strip()
+    if link := _LINK.match(line):
+        egg = _EGG.search(link[1])
+        return Package(normalised(egg[1]) if egg else "a package", FROM_A_LINK, True, ELSEWHERE, link[1])
+    if not (found := _REQUIREMENT.fullmatch(line)):
+        return None
+    name, wanted = normalised(found[1]), "".join(found[2].split())
+    if wanted.startswith("@"):
+        return Package(name, FROM_A_LINK, True, ELSEWHERE, detail=wanted[1:])
+    return Package(name, wanted.partition("#")[0].strip("()").lstrip("=") or ANY_VERSION, True)
+
+
+def dependency_groups(pyproject: Mapping[str, Any]) -> list[Any]:
+    """Return each list of requirements in a pyproject.toml, and each of Poetry's tables of ranges by name."""
+    project, tools = pyproject.get("project", {}), pyproject.get("tool", {})
+    poetry = tools.get("poetry", {})
+    return [
+        project.get("dependencies", []),
+        *project.get("optional-dependencies", {}).values(),
+        *pyproject.get("dependency-groups", {}).values(),
+        *(tools.get(name, {}).get("dev-dependencies", []) for name in ("uv", "rye")),
+        *tools.get("pdm", {}).get("dev-dependencies", {}).values(),
+        *(poetry.get(name, {}) for name in ("dependencies", "dev-dependencies")),
+        *(group.get("dependencies", {}) for group in poetry.get("group", {}).values()),
+    ]
 
 
 def normalised(name: str) -> str:
     return re.sub(r"[-_.]+", "-", name).lower()
+
+
+def _askers(block: str) -> list[str]:
+    """Return what a requirement's `# via` comment names: packages, and files with their options."""
+    via = _VIA.search(block)
+    return [name for each in re.split("[,#]", via[1] if via else "") if (name := each.strip())]
 
 
 def _is_own(package: dict[str, Any]) -> bool:
@@ -95,14 +152,5 @@ def _declared(manifest: str | None) -> set[str]:
         document = tomllib.loads(manifest or "")
     except tomllib.TOMLDecodeError:
         return set()
-    project, poetry = document.get("project", {}), document.get("tool", {}).get("poetry", {})
-    lists = [
-        project.get("dependencies", []),
-        *project.get("optional-dependencies", {}).values(),
-        *document.get("dependency-groups", {}).values(),
-        *document.get("tool", {}).get("pdm", {}).get("dev-dependencies", {}).values(),
-        *(poetry.get(name, {}) for name in ("dependencies", "dev-dependencies")),
-        *(group.get("dependencies", {}) for group in poetry.get("group", {}).values()),
-    ]
-    wanted = (each for listed in lists for each in listed if isinstance(each, str))
+    wanted = (each for listed in dependency_groups(document) for each in listed if isinstance(each, str))
     return {normalised(found[0]) for each in wanted if (found := _NAME.match(each.strip()))}

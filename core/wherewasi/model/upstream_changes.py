@@ -41,6 +41,8 @@ class DependencyChange:
 
     @property
     def text(self) -> str:
+        if self.old == self.new:
+            return f"{self.name} {self.new} has another source or other options"
         if self.old and self.new:
             return f"{self.name} {self.old} → {self.new}"
         return f"{self.name} {self.new} was added" if self.new else f"{self.name} {self.old} was removed"

@@ -187,3 +187,21 @@ def test_a_changelog_is_split_at_its_versions(heading):
 def test_what_counts_as_breaking(line, breaks):
     [item] = changelogs.between([(Version("2.0"), line)], Version("1.0"), Version("2.0"))
     assert item.breaking == breaks
+
+
+def test_a_package_known_only_from_a_manifest_is_found_and_sent_nowhere(
+    me, tmp_path, site, no_registry_settings
+):
+    def manifests(version):
+        return {
+            "package.json": f'{{"dependencies": {{"vault": "{version}"}}}}',
+            "pyproject.toml": f'project.dependencies = ["ledger=={version}"]',
+            "constraints.txt": f"tariffs=={version}",
+        }
+
+    team = Team.start(me, tmp_path, manifests("1.0.0"))
+    team.configure("git", "dependencies", osv=site.url, deps_dev=site.url, github=site.url, gitlab=site.url)
+    team.leave().they_commit("Bump", manifests("2.0.0"))
+    titles = {each.title for each in found(team)}
+    assert titles == {f"{name} 1.0.0 → 2.0.0" for name in ("vault", "ledger", "tariffs")}
+    assert site.calls == []

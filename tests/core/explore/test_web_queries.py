@@ -131,6 +131,11 @@ def test_in_doubt_a_package_is_private(team, files):
     assert query(team, "ledger-core and Ledger Core deadlock") == "and deadlock"
 
 
+def test_a_package_that_is_on_its_way_in_a_manifest_is_private(team):
+    team.leave().they_commit("Add", {"package.json": '{"dependencies": {"@acme/vault": "1"}}'})
+    assert query(team, "vault hangs after restart") == "hangs after restart"
+
+
 def test_the_projects_own_names_are_left_out(team):
     team.mine.git("remote", "add", "hub", "git@git.initech.example:payments/tps-reports.git")
     team.mine.write({"errors.py": "class SeatLimitError(ValueError): ...\nraise KeyError\n"})

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from wherewasi.lockfiles.compare import UnreadableError, compare, is_lockfile, read
+from wherewasi.lockfiles.compare import UnreadableError, compare, read
+from wherewasi.lockfiles.formats import is_lockfile
 
 MANIFEST = json.dumps({"devDependencies": {"app": "^1.0.0"}})
 PYPROJECT = "[project]\ndependencies = [\"App[fast]>=1; python_version > '3'\"]\n"

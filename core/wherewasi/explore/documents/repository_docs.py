@@ -10,7 +10,8 @@ from wherewasi.card.followed_branch import FollowedBranch
 from wherewasi.card.upstream_changes import ChangeScan
 from wherewasi.explore.text import html_prose, passages, prose, text_changes
 from wherewasi.explore.text.text_changes import SectionChange
-from wherewasi.lockfiles.compare import UnreadableError, is_lockfile, text_of
+from wherewasi.lockfiles.compare import UnreadableError, text_of
+from wherewasi.lockfiles.formats import is_dependency_file
 from wherewasi.model import limits
 from wherewasi.model.findings import Finding
 from wherewasi.model.masking.mask import mask_secrets
@@ -63,7 +64,7 @@ class _Changed:
 
 def is_document(path: str) -> bool:
     lower = path.lower()
-    if _NOT_DOCUMENTS.search(lower) or is_lockfile(path) or is_secret_file(path):
+    if _NOT_DOCUMENTS.search(lower) or is_dependency_file(path) or is_secret_file(path):
         return False
     # Elsewhere, HTML is a template and text is data.
     is_filed = lower.endswith((*_HTML_ENDINGS, ".txt")) and _FOLDER.search(lower)

@@ -11,14 +11,12 @@ from urllib.parse import urlsplit
 
 from wherewasi.explore.context import ExploreContext
 from wherewasi.git.status import new_files_option
-from wherewasi.lockfiles.compare import Files, UnreadableError, is_lockfile, read, text_of
+from wherewasi.lockfiles.compare import Files, UnreadableError, read, text_of
+from wherewasi.lockfiles.formats import locked_ecosystem
 from wherewasi.lockfiles.public_names import public_names
 from wherewasi.model import limits
 from wherewasi.model.errors import WherewasiError
 
-_ECOSYSTEMS = {"Cargo.lock": "crates.io", "go.mod": "Go"} | dict.fromkeys(
-    ("package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock"), "npm"
-)
 _MANIFEST = re.compile(
     r"pyproject\.toml|setup\.(?:py|cfg)|Pipfile|package\.json|Cargo\.toml|Gemfile|composer\.json|pom\.xml"
     r"|build\.gradle(?:\.kts)?"
@@ -62,11 +60,13 @@ def read_names(context: ExploreContext) -> Names:
     paths = git.read("ls-files", "-z", "--cached", *new_files_option(git))
     listed = sorted(set(paths.split("\0")), key=lambda path: path.count("/"))
     here = cache(partial(_worktree_file, root))
-    lockfiles: list[tuple[str, Files]] = [(path, here) for path in listed if is_lockfile(path)]
+    lockfiles: list[tuple[str, Files]] = [(path, here) for path in listed if locked_ecosystem(path)]
     # A note may well name a package that is only on its way here.
-    coming = {(each.path, each.commit) for each in context.local.dependencies}
+    coming = {(each.path, each.commit) for each in context.local.dependencies if locked_ecosystem(each.path)}
     lockfiles += [(path, cache(partial(_committed_file, context, commit, path))) for path, commit in coming]
-    private, public, doubtful = set[str](), set[str](), set[str]()
+    private, public = set[str](), set[str]()
+    unlocked = [each.name for each in context.local.dependencies if not locked_ecosystem(each.path)]
+    doubtful = {part for name in unlocked for part in (name, *_parts(name))}
     for number, (path, files) in enumerate(lockfiles):
         try:
             if limits.COMPARED_LOCKFILES <= number < len(lockfiles) - len(coming):
@@ -101,7 +101,7 @@ def declared(context: ExploreContext, names: Collection[str]) -> set[str]:
 
 
 def _public_packages(context: ExploreContext, path: str, files: Files, paths: list[str]) -> set[str]:
-    ecosystem = _ECOSYSTEMS.get(path.rpartition("/")[2], "PyPI")
+    ecosystem = locked_ecosystem(path) or ""
     return public_names(
         ecosystem, path, files, context.settings.public_indexes, context.repository.remotes.values(), paths
     )
