@@ -27,6 +27,7 @@ from wherewasi.api.route_arguments import PROJECT_HELP, AnyProject, Call, branch
 from wherewasi.api.router import ReplyRouter
 from wherewasi.capture import remote_capture
 from wherewasi.card import load
+from wherewasi.card.headlines import headlines
 from wherewasi.engine import Engine
 from wherewasi.entries.read import list_projects
 from wherewasi.history import activity
@@ -137,17 +138,17 @@ def resume(call: Call, named: _Named, query: str = "", format: Literal["html", "
 def projects(call: Call) -> ListedProjects:
     """List the projects and their branches, in br8n's fields and in those of `wherewasi projects`."""
     listed = list_projects(call.engine)
-    headlines = load.headlines(call.engine, (branch.id for each in listed for branch in each.branches))
+    by_branch = headlines(call.engine, listed)
 
     def kb(branch: BranchSummary) -> Kb:
-        headline, drafted = headlines[branch.id]
+        headline = by_branch[branch.id]
         return {
             "kb": branch.name or "detached HEAD",
             "kb_id": branch.id,
             "last_activity": iso_time(branch.last_at),
             "snapshot_count": branch.snapshot_count,
-            "headline": headline,
-            "drafted": drafted,
+            "headline": headline.text,
+            "drafted": headline.drafted,
         }
 
     both = [

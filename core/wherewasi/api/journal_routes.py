@@ -3,13 +3,14 @@
 from typing import Annotated, TypedDict
 
 from fastapi import Path, Query
-from pydantic import Field
+from pydantic import AwareDatetime, Field
 
 from wherewasi.agents.briefing_replies import BriefingReply
 from wherewasi.api.route_arguments import PROJECT_HELP, AnyProject, Call, ProjectName, branch_name
 from wherewasi.api.router import ReplyRouter
-from wherewasi.capture import remote_capture
-from wherewasi.card.load import fresh_card_of_project
+from wherewasi.capture.remote_capture import RemoteNote, SavedNote, save_remote_note
+from wherewasi.capture.shown_card import ShownCard, about_to_show
+from wherewasi.card.load import card_of_place
 from wherewasi.entries import read
 from wherewasi.entries.forget import Forgotten, forget
 from wherewasi.entries.memories import Remembered, remember
@@ -26,7 +27,7 @@ from wherewasi.model.places import Project
 from wherewasi.model.search_results import Results
 from wherewasi.net.server.request_body import Body
 from wherewasi.projects import scopes
-from wherewasi.projects.from_name import place_of
+from wherewasi.projects.from_name import find_place, place_of
 
 router = ReplyRouter(prefix="/v1", tags=["Journal"])
 
@@ -34,6 +35,15 @@ _BRANCH_HELP = "A name or an id. By default the one that is checked out."
 _Limit = Annotated[int, Query(ge=1, le=limits.SEARCH_RESULTS)]
 _Repeated = Annotated[list[str] | None, Query(max_length=limits.LABELS)]
 _EntryId = Annotated[str, Path(max_length=limits.LABEL_CHARS)]
+_Commit = Annotated[str, Field(pattern=r"^[0-9a-f]{40,64}$")]
+_AGE_HELP = "Seconds since it was typed. It sorts by that time."
+_SHOWN_HELP = "The `shown` of the card that it was typed under. Later changes stay unseen."
+
+
+class ShownRequest(Body):
+    branch_id: str
+    at: AwareDatetime
+    tips: dict[str, _Commit]
 
 
 class NoteRequest(Body):
@@ -42,6 +52,8 @@ class NoteRequest(Body):
     text: Annotated[str, Field(examples=["stale cache -> log the key"])] = ""
     next: str | None = None
     request_id: Annotated[str | None, Field(description="A repeat of it saves nothing again.")] = None
+    age: Annotated[float | None, Field(description=_AGE_HELP, ge=0, le=limits.NOTE_AGE_SECONDS)] = None
+    shown: Annotated[ShownRequest | None, Field(description=_SHOWN_HELP)] = None
 
 
 class MemoryRequest(Body):
@@ -60,12 +72,12 @@ class MemoryRequest(Body):
     supersedes: Annotated[str | None, Field(max_length=limits.LABEL_CHARS)] = None
 
 
-class Saved(TypedDict):
-    id: str
-
-
 class BranchId(TypedDict):
     branch_id: str
+
+
+class CardDetails(BranchId):
+    shown: ShownCard
 
 
 class Origin(BranchId):
@@ -85,19 +97,23 @@ class Activity(TypedDict):
 @router.get("/card")
 def card(
     call: Call, project: ProjectName, branch: Annotated[str, Query(description=_BRANCH_HELP)] = ""
-) -> Extended[Card, BranchId]:
+) -> Extended[Card, CardDetails]:
     """Give a branch's card, as `wherewasi resume` does."""
-    found = fresh_card_of_project(call.engine, call.resolve(project), branch_name(branch))
-    return Extended(found, {"branch_id": found.place.branch.id})
+    place, found = find_place(call.engine, call.resolve(project), branch_name(branch))
+    shown = about_to_show(call.engine, place, found)
+    return Extended(card_of_place(call.engine, place, found), {"branch_id": place.branch.id, "shown": shown})
 
 
 @router.post("/notes", name="jot")
-def add_note(call: Call, sent: NoteRequest) -> Saved:
+def add_note(call: Call, sent: NoteRequest) -> SavedNote:
     """Put a hypothesis or a next step on a branch's card, with no look at its files."""
     if (note := read_note(sent.text, sent.next)) is None:
         raise InvalidError("The note is blank.", "Give a hypothesis in `text`, or a step in `next`.")
-    resolved, branch = call.resolve(sent.project), branch_name(sent.branch)
-    return {"id": remote_capture.save_remote_note(call.engine, resolved, branch, note, sent.request_id)}
+    shown = (
+        ShownCard(sent.shown.branch_id, sent.shown.at.timestamp(), sent.shown.tips) if sent.shown else None
+    )
+    remote = RemoteNote(note, sent.request_id, sent.age, shown)
+    return save_remote_note(call.engine, call.resolve(sent.project), branch_name(sent.branch), remote)
 
 
 @router.get("/activity")

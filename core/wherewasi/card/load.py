@@ -1,6 +1,5 @@
 """Getting a resume card, and the list of branches that have one."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -36,7 +35,11 @@ def fresh_card(engine: Engine, folder: Path, branch: str | None = None) -> Card:
 
 def fresh_card_of_project(engine: Engine, resolved: ResolvedProject, branch: str | None = None) -> Card:
     """Return a project's card. If it has no repository here, the card comes from the journal and says so."""
-    place, found = find_place(engine, resolved, branch)
+    return card_of_place(engine, *find_place(engine, resolved, branch))
+
+
+def card_of_place(engine: Engine, place: Place, found: CheckoutContext | None) -> Card:
+    """Do as `fresh_card_of_project` does, with what `find_place` gave."""
     if found:
         return _fresh(engine, found)
     card = stored_card(engine, place)
@@ -77,12 +80,6 @@ def recent_branches(engine: Engine, most: int) -> list[RecentBranch]:
             if len(recent) == most:
                 break
     return recent
-
-
-def headlines(engine: Engine, branch_ids: Iterable[str]) -> dict[str, tuple[str, bool]]:
-    """Return each branch's headline, and whether it is only a draft."""
-    with engine.store.reading() as connection:
-        return {each: _headline(connection, each) for each in branch_ids}
 
 
 def _headline(connection: Connection, branch_id: str) -> tuple[str, bool]:

@@ -107,6 +107,7 @@ def find_place(
     """Find a branch by its name or id, in the checkout that last had it, and ask git about it if possible.
 
     With none named, it is the one that is checked out, or else the one with the newest snapshot.
+    The id of a branch that was deleted and made again leads to the one that has its name now.
     """
     with engine.store.reading() as connection:
         branch = _stored_branch(connection, resolved, wanted)
@@ -138,7 +139,12 @@ def _stored_branch(connection: Connection, resolved: ResolvedProject, wanted: st
         latest = () if resolved.folder else activity.newest(connection, 1, project_id=resolved.project.id)
         return next((each.branch for each in latest), None)
     project_id = resolved.project.id
-    return branches.named(connection, project_id, wanted) or branches.with_id(connection, project_id, wanted)
+    if named := branches.named(connection, project_id, wanted):
+        return named
+    branch = branches.with_id(connection, project_id, wanted)
+    if branch and branch.name and branch not in branches.current_in(connection, project_id):
+        return branches.named(connection, project_id, branch.name) or branch
+    return branch
 
 
 def place_of(engine: Engine, resolved: ResolvedProject) -> Place | None:

@@ -1,6 +1,7 @@
 """Snapshots in the journal: saving one, and the indexed questions that a card asks."""
 
 import json
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -48,7 +49,7 @@ _OLDEST = select(entries.c.id).where(_ON_BRANCH).order_by(entries.c.position).li
 _NEWEST_OF_KIND = (
     select(entries.c.position, entries.c.id)
     .where(_ON_BRANCH, entries.c.checkout_id.is_not_distinct_from(bindparam("checkout")))
-    .where(entries.c.attended == bindparam("attended"))
+    .where(entries.c.attended == bindparam("attended"), entries.c.position <= bindparam("until"))
     .order_by(_NEWEST_FIRST)
     .limit(1)
 )
@@ -134,7 +135,9 @@ def oldest_id(connection: Connection, branch_id: str) -> str | None:
     return found
 
 
-def newest_here(connection: Connection, place: Place, attended_only: bool = False) -> Snapshot | None:
+def newest_here(
+    connection: Connection, place: Place, attended_only: bool = False, until: float = math.inf
+) -> Snapshot | None:
     """A snapshot that names no checkout counts for every checkout of its branch."""
     kinds = [(place.checkout.id, True), (None, True), (place.checkout.id, False)][: 2 if attended_only else 3]
     # One seek each: a single query with OR would walk the branch's whole history.
@@ -142,7 +145,8 @@ def newest_here(connection: Connection, place: Place, attended_only: bool = Fals
         row
         for checkout_id, attended in kinds
         for row in connection.execute(
-            _NEWEST_OF_KIND, {"branch": place.branch.id, "checkout": checkout_id, "attended": attended}
+            _NEWEST_OF_KIND,
+            {"branch": place.branch.id, "checkout": checkout_id, "attended": attended, "until": until},
         )
     ]
     return load(connection, max(found).id) if found else None

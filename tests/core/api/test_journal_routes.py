@@ -2,6 +2,11 @@
 
 import pytest
 
+from tests.support.teams import FILE, Team, edited
+from wherewasi.model.text import HOUR
+
+NO_COMMIT_SHOWN = {"branch_id": "a", "at": "2020-01-01T09:00:00Z", "tips": {"refs/heads/main": "--all"}}
+
 
 def without(shape, *names):
     return {name: value for name, value in shape.items() if name not in names}
@@ -11,7 +16,7 @@ def test_the_card_an_entry_and_a_search_are_those_of_the_commands(served, cli, r
     repo.write({"cart.py": "total = 1\n"})
     entry = cli.json(repo, "capture", "stale cart -> log it")["id"]
     card = served.get("/v1/card", project=str(repo.path))
-    assert without(card, "branch_id", "away_seconds") == without(cli.json(repo), "away_seconds")
+    assert without(card, "branch_id", "shown", "away_seconds") == without(cli.json(repo), "away_seconds")
     assert served.get(f"/v1/entries/{entry}") == cli.json(repo, "show", entry)
     ours, theirs = served.get("/v1/search", project="shop", q="cart"), cli.json(repo, "search", "cart")
     assert [without(it, "score") for it in ours["results"]] == [
@@ -63,6 +68,80 @@ def test_a_note_that_is_sent_again_is_saved_once(served):
     assert served.get("/v1/card", project="shop")["snapshot_count"] == 2
 
 
+def test_a_late_note_describes_the_files_of_its_time_and_inherits_nothing_newer(served, me, repo, clock):
+    repo.write({"cart.py": "total = 1\n"})
+    me.capture(repo, "first idea")
+    clock.advance(2 * HOUR)
+    repo.write({"tax.py": "rate = 1\n"})
+    me.capture(repo, "second idea")
+    saved = served.post("/v1/notes", project="shop", next="try it", age=HOUR)
+    entry = served.get(f"/v1/entries/{saved['id']}")
+    assert (saved["latest"], entry["hypothesis"], entry["next"]) == (False, None, "try it")
+    assert [each["path"] for each in entry["files"]] == ["cart.py"]
+    card = me.card(repo)
+    assert (card.hypothesis, card.next, len(card.files)) == ("second idea", None, 2)
+
+
+def test_a_late_note_heads_the_card_if_only_snapshots_came_after_it(served, me, repo, clock):
+    me.capture(repo, "first idea")
+    clock.advance(2 * HOUR)
+    repo.write({"tax.py": "rate = 1\n"})
+    me.leave(repo)
+    assert served.post("/v1/notes", project="shop", text="on the bus", age=HOUR)["latest"]
+    card = me.card(repo)
+    assert (card.hypothesis, card.files[0].path) == ("on the bus", "tax.py")
+
+
+def test_a_note_heads_the_card_after_the_machine_s_clock_was_set_back(served, me, repo, clock):
+    me.capture(repo, "first idea")
+    shown = served.get("/v1/card", project="shop")["shown"]
+    clock.advance(-HOUR)
+    served.post("/v1/notes", project="shop", text="on the bus", age=5, shown=shown)
+    assert me.note(repo) == "on the bus"
+
+
+@pytest.mark.parametrize(
+    ("fields", "unseen"),
+    [((), []), (("age",), ["After", "Before"]), (("age", "shown"), ["After"]), (("shown",), ["After"])],
+)
+def test_what_a_note_marks_as_seen_goes_by_its_fields(served, me, tmp_path, fields, unseen):
+    team = Team.start(me, tmp_path).leave()
+    project = str(team.mine.path)
+    team.they_commit("Before", {FILE: edited(20, "theirs")})
+    known = {"age": 0, "shown": served.get("/v1/card", project=project)["shown"]}
+    team.they_commit("After", {FILE: edited(30, "theirs")})
+    served.post("/v1/notes", project=project, text="on the bus", **{name: known[name] for name in fields})
+    assert team.changes() == unseen
+
+
+@pytest.mark.parametrize("seen_by", ["note", "explore"])
+def test_a_note_under_an_old_card_brings_back_nothing_seen_since(served, me, tmp_path, seen_by):
+    team = Team.start(me, tmp_path).configure("git").leave()
+    project = str(team.mine.path)
+    shown = served.get("/v1/card", project=project)["shown"]
+    team.they_commit("Seen at the desk", {FILE: edited(20, "theirs")})
+    if seen_by == "note":
+        team.leave("at the desk")
+    else:
+        team.explore()
+    served.post("/v1/notes", project=project, text="on the bus", age=0, shown=shown)
+    assert (team.card().hypothesis, team.changes()) == ("on the bus", [])
+
+
+def test_a_note_for_a_deleted_branch_whose_name_has_gone_again_is_refused(served, me, repo):
+    repo.git("switch", "--quiet", "--create", "fix")
+    dead = me.capture(repo, "the first try").branch_id
+    repo.git("switch", "--quiet", "main")
+    repo.commit("Move on")
+    repo.git("branch", "--delete", "--force", "fix")
+    repo.git("switch", "--quiet", "--create", "fix")
+    me.capture(repo)
+    repo.git("branch", "--move", "other")
+    me.capture(repo)
+    reply = served.client.post("/v1/notes", json={"project": "shop", "branch": dead, "text": "lost"})
+    assert (reply.status_code, reply.json()["error"]["message"]) == (404, "The branch “fix” was deleted.")
+
+
 def test_activity_pages_through_equal_times_with_none_missed(served):
     saved = [
         served.report(project=name, hypothesis="noted" if turn == 0 else None)
@@ -83,6 +162,8 @@ def test_activity_pages_through_equal_times_with_none_missed(served):
     [
         ("POST", "/v1/notes", {"project": "shop", "text": "  "}, 400),
         ("POST", "/v1/notes", {"project": "shop", "branch": "nope", "text": "x"}, 404),
+        ("POST", "/v1/notes", {"project": "shop", "text": "x", "age": -1}, 422),
+        ("POST", "/v1/notes", {"project": "shop", "text": "x", "shown": NO_COMMIT_SHOWN}, 422),
         ("POST", "/v1/memories", {"text": ""}, 400),
         ("POST", "/v1/memories", {"text": "x", "at": "soon"}, 400),
         ("POST", "/v1/memories", {"text": "x", "project": "nope"}, 404),

@@ -1,0 +1,86 @@
+"""The headlines in a list of branches, which agree with those branches' cards."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from wherewasi.capture.work_since_note import is_merged
+from wherewasi.engine import Engine
+from wherewasi.git.default_branch import default_tips
+from wherewasi.git.reflog import BranchReflog, read_branch_reflog
+from wherewasi.git.repository import Repository
+from wherewasi.model.errors import WherewasiError
+from wherewasi.model.places import Checkout
+from wherewasi.model.project_summaries import BranchSummary, ProjectSummary
+from wherewasi.projects.branch_identity import identify_place
+from wherewasi.projects.project_identity import identify_checkout
+from wherewasi.store import repositories, snapshots
+
+
+@dataclass(frozen=True)
+class Headline:
+    text: str
+    drafted: bool
+
+
+def headlines(engine: Engine, listed: Iterable[ProjectSummary]) -> dict[str, Headline]:
+    """Return each branch's headline by its id.
+
+    The journal learns of a merge or a reused name only at the next snapshot, so git is asked about each note.
+    """
+    found: dict[str, Headline] = {}
+    for project in listed:
+        reader = _HeadlineReader(engine, project)
+        found |= {branch.id: reader.read(branch) for branch in project.branches}
+    return found
+
+
+class _Clone:
+    """A checkout's repository, with the answers that all its branches share."""
+
+    def __init__(self, engine: Engine, folder: Path) -> None:
+        self.repository = Repository.at(folder)
+        self.checkout = identify_checkout(engine.store, self.repository, engine.now())
+        self.default_tips = default_tips(self.repository)
+
+
+class _HeadlineReader:
+    def __init__(self, engine: Engine, project: ProjectSummary) -> None:
+        self._engine = engine
+        self._project = project
+        self._clones: dict[Path, _Clone] = {}
+
+    def read(self, branch: BranchSummary) -> Headline:
+        with self._engine.store.reading() as connection:
+            noted = snapshots.newest_noted(connection, branch.id)
+            newest = snapshots.newest_on_branch(connection, branch.id)
+            checkout = repositories.checkout_with_id(connection, newest.checkout_id if newest else None)
+        draft = Headline((newest.draft if newest else None) or "", drafted=True)
+        if not (newest and noted and noted.live_note and noted.live_note.hypothesis):
+            return draft
+        # A repository that cannot be read must not hide the list, or the note.
+        with suppress(WherewasiError):
+            if branch.name and (clone := self._clone_of(checkout)):
+                reflog = read_branch_reflog(clone.repository, branch.name)
+                if reflog.entries and self._identify(clone, reflog) != branch.id:
+                    return Headline("", drafted=True)
+                if is_merged(clone.repository, noted, newest, reflog, clone.default_tips):
+                    return draft
+        return Headline(noted.live_note.hypothesis, drafted=False)
+
+    def _identify(self, clone: _Clone, reflog: BranchReflog) -> str:
+        store, now = self._engine.store, self._engine.now()
+        return identify_place(store, clone.repository, clone.checkout, reflog, now).branch.id
+
+    def _clone_of(self, checkout: Checkout | None) -> _Clone | None:
+        """Open the checkout that last had the branch, or else another of the project's."""
+        folders = [checkout.path, *self._project.folders] if checkout else self._project.folders
+        folder = next((each for each in folders if os.path.lexists(each / ".git")), None)
+        if folder is None:
+            return None
+        if folder not in self._clones:
+            self._clones[folder] = _Clone(self._engine, folder)
+        clone = self._clones[folder]
+        return clone if clone.checkout.project.id == self._project.project.id else None
