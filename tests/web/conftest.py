@@ -67,3 +67,8 @@ def noted(me, repo):
     """The least journal that has a card."""
     repo.write({"cart.py": "total = 0\n"})
     return me.capture(repo, "stale cache -> log the key")
+
+
+@pytest.fixture
+def jotted(me, repo):
+    return lambda: [each.hypothesis for each in me.card(repo).snapshots if each.trigger == "remote"]

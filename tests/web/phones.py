@@ -116,6 +116,9 @@ class Phone:
         """Waits for those that are fetched ahead."""
         self._until(f"Object.keys(localStorage).filter((it) => it.includes('v1/card')).length === {count}")
 
+    def has_sent_all(self):
+        self._until("!localStorage.getItem('wherewasi outbox')")
+
     def keeps_page(self):
         self._until("navigator.serviceWorker.controller")
 

@@ -1,5 +1,7 @@
 """What must hold on every screen: the narrowest phone, names, contrast, and text that stays text."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -50,6 +52,7 @@ def test_every_screen_fits_has_names_and_can_be_read_in_both_schemes(new_phone, 
     for screen in screens.everyday(phone):
         assert page.evaluate(WIDTH) == NARROWEST, screen
         assert nameless(tools) == [], screen
+        assert not re.search(r"\b(null|undefined|NaN)\b|\[object", page.inner_text("body")), screen
         assert page.evaluate(SMALL_CONTROLS) == [], screen
         for scheme, surface in (("dark", "rgb(32, 33, 37)"), ("light", "rgb(255, 255, 255)")):
             page.emulate_media(color_scheme=scheme)

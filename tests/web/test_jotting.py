@@ -14,11 +14,6 @@ def phone(phone, noted):
     return phone
 
 
-@pytest.fixture
-def jotted(me, repo):
-    return lambda: [each.hypothesis for each in me.card(repo).snapshots if each.trigger == "remote"]
-
-
 def test_a_thought_and_its_next_step_become_the_card(phone, me, repo):
     expect(phone.page.get_by_role("button", name="Save")).to_be_disabled()
     phone.box.fill("the key lacks the user")
@@ -31,6 +26,7 @@ def test_a_thought_and_its_next_step_become_the_card(phone, me, repo):
     card = me.card(repo)
     assert (card.hypothesis, card.next, card.files[0].path) == ("the key lacks the user", "add it", "cart.py")
     assert "wherewasi draft" not in phone.stored()
+    assert "wherewasi outbox" not in phone.stored()
 
 
 def test_a_thought_goes_to_the_card_s_branch_and_not_the_checked_out_one(phone, me, repo):
@@ -39,6 +35,26 @@ def test_a_thought_goes_to_the_card_s_branch_and_not_the_checked_out_one(phone, 
     phone.jot("for main")
     phone.sees_heading("for main")
     assert (me.note(repo, "main"), me.note(repo)) == ("for main", "something else")
+
+
+@pytest.mark.parametrize("is_known", [False, True], ids=["unnoticed", "noticed"])
+def test_a_thought_goes_to_the_branch_that_now_has_the_name(phone, me, repo, is_known):
+    repo.git("switch", "--quiet", "--create", "fix")
+    me.capture(repo, "the first try")
+    phone.press("Back")
+    phone.open_card("the first try")
+    repo.git("switch", "--quiet", "main")
+    repo.git("branch", "--delete", "--force", "fix")
+    repo.commit("Move on")
+    repo.git("switch", "--quiet", "--create", "fix")
+    if is_known:
+        me.capture(repo)
+
+    for text in ("the second try", "and once more"):
+        phone.jot(text)
+        phone.sees_heading(text)
+        assert me.note(repo) == text
+    phone.sees_no("the first try")
 
 
 def test_a_half_typed_thought_survives_a_reload_and_is_listed(phone, jotted):
@@ -60,7 +76,8 @@ def test_a_thought_saved_offline_goes_when_the_connection_returns(phone, jotted)
     assert jotted() == ["in a tunnel"]
 
 
-def test_a_thought_whose_reply_was_lost_is_not_saved_twice(phone, served, jotted):
+@pytest.mark.parametrize("again", ["reload", "retype", "edit"])
+def test_a_thought_whose_reply_was_lost_is_not_saved_twice(phone, served, jotted, again):
     next_held = phone.hold(NOTES)
     phone.jot("only once")
     route = next_held()
@@ -69,19 +86,24 @@ def test_a_thought_whose_reply_was_lost_is_not_saved_twice(phone, served, jotted
     phone.sees("Not sent.")
     phone.page.unroute(NOTES)
 
-    phone.page.reload()
-    phone.box.fill("only once, I think")
-    phone.jot("only once ")
+    if again == "reload":
+        phone.page.reload()
+    else:
+        if again == "edit":
+            phone.press("Edit")
+            phone.box.fill("only once, I think")
+        phone.jot("only once ")
 
     phone.sees("Saved")
+    phone.sees_no("Not sent")
     assert jotted() == ["only once"]
 
 
-def test_what_is_typed_while_a_thought_is_on_its_way_stays(phone, jotted):
+def test_what_is_typed_while_a_thought_is_on_its_way_is_a_thought_of_its_own(phone, jotted):
     next_held = phone.hold(NOTES)
     phone.jot("first")
     phone.box.press("Enter")
-    phone.box.fill("second")
+    phone.page.keyboard.type("second")
     next_held().continue_()
     phone.sees_heading("first")
     phone.page.unroute(NOTES)

@@ -64,9 +64,7 @@ def test_a_revoked_phone_erases_the_journal_but_not_an_unsent_note(phone, engine
     phone.sees_no("stale cache")
     assert "stale cache" not in phone.stored()
     assert "wwi_" not in phone.stored()
-    phone.pair().open_card("only on the phone")
-    phone.press("Save")
-    phone.sees("Saved")
+    phone.pair().has_sent_all()
     assert me.note(repo) == "only on the phone"
 
 

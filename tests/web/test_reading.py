@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.colleagues import Laptop, Teammate
@@ -12,6 +13,21 @@ from tests.web.stories import HYPOTHESIS, NEXT
 from wherewasi.model.ids import short_id
 from wherewasi.projects import watch
 from wherewasi.sync import all_hubs
+
+VISIBLE_TEXT = """(element) => {
+    const [walker, range] = [document.createTreeWalker(element, NodeFilter.SHOW_TEXT), new Range()];
+    let shown = "";
+    while (walker.nextNode()) {
+        const node = walker.currentNode;
+        const edge = Math.min(...[element, node.parentElement].map((it) => it.getBoundingClientRect().right));
+        for (let at = 0; at < node.length; at++) {
+            range.setStart(node, at);
+            range.setEnd(node, at + 1);
+            if (range.getBoundingClientRect().right <= edge + 1) shown += node.data[at];
+        }
+    }
+    return shown;
+}"""
 
 
 def rows(phone):
@@ -54,6 +70,47 @@ def test_projects_come_newest_first_and_a_draft_is_called_one(phone, engine, clo
     )
     phone.open_card("Writing docs/install.md")
     phone.sees("Draft", "away 9 days")
+
+
+@pytest.mark.parametrize("fate", ["merged", "squashed", "made again"])
+def test_projects_drop_a_note_that_the_card_has_dropped(phone, me, repo, fate):
+    repo.git("switch", "--quiet", "--create", "fix")
+    repo.commit("Round the total", {"cart.py": "total = 0\n"})
+    me.capture(repo, "rounds twice")
+    phone.pair().keeps_cards(1)
+    phone.sees("rounds twice")
+    repo.git("switch", "--quiet", "main")
+    if fate == "made again":
+        repo.git("branch", "--delete", "--force", "fix")
+        repo.git("switch", "--quiet", "--create", "fix")
+    else:
+        repo.git("merge", "--quiet", "--squash" if fate == "squashed" else "--no-ff", "--no-commit", "fix")
+        repo.commit("Take the fix")
+
+    phone.press("Refresh")
+
+    phone.settle().sees_no("rounds twice")
+    assert me.note(repo, "fix") is None
+
+
+def test_long_branch_names_keep_what_tells_them_apart(new_phone, served):
+    stem = "feature/payments-retry-with-backoff"
+    ends = [f"{stem}-on-the-server", f"{stem}-in-the-client"]
+    middles = [f"{stem}-{each}-and-a-longer-timeout" for each in ("v1", "v2")]
+    for number, name in enumerate(ends + middles):
+        served.report(kb=name, hypothesis=f"thought {number}")
+    phone = new_phone(width=320).pair()
+
+    for view in ("Projects", "Activity"):
+        phone.tab(view)
+        names = phone.page.locator(".branch")
+        expect(names).to_have_count(4)
+        shown = {each.text_content(): each.evaluate(VISIBLE_TEXT) for each in names.all()}
+        assert [shown[each] for each in middles] == middles
+        assert all(shown[it].startswith("feat") and shown[it].endswith(it[-10:]) for it in ends), shown
+    phone.tab("Projects")
+    phone.open_card("thought 0")
+    assert phone.page.locator(".branch").evaluate(VISIBLE_TEXT) == ends[0]
 
 
 def test_projects_of_one_name_are_told_apart(phone, served, repo, noted):
@@ -133,6 +190,12 @@ def test_a_project_with_no_checkout_here_has_a_card_and_takes_a_thought(phone, s
     phone.sees_heading("from the phone")
     phone.page.goto(f"{phone.url}/#/entry?id={entry}")
     phone.sees("2 tests failed")
+
+
+def test_an_entry_from_no_known_machine_names_only_its_folder(phone, served):
+    entry = served.report(project_path="/elsewhere/shop")
+    phone.pair().page.goto(f"{phone.url}/#/entry?id={entry}")
+    expect(phone.page.get_by_role("definition").filter(has_text="/elsewhere")).to_have_text("/elsewhere/shop")
 
 
 def test_an_empty_journal_and_wrong_addresses_say_what_to_do(phone):

@@ -2,10 +2,11 @@
 
 import { addressOf, amendAddress } from "./addresses.js";
 import { request, withQuery } from "./api.js";
+import { shortBranch } from "./branch-names.js";
 import { dotted, el, fill, words } from "./dom.js";
 import { button, complaint, nothing, symbolButton, titleBar } from "./frame.js";
 import { loader } from "./loading.js";
-import { namesakeLine } from "./namesakes.js";
+import { listedProject, namesakeLine } from "./namesakes.js";
 import { branchLabel, clockTime, dayName, momentLabel, occasion } from "./wording.js";
 
 const PAGE = 30;
@@ -82,7 +83,7 @@ function timeline(first, fetchPage) {
 }
 
 function row(moment) {
-  const place = [words("strong.elided", moment.project.name), words("span.code.quiet.elided", branchLabel(moment.branch))];
+  const place = [words("strong.elided", moment.project.name), shortBranch(branchLabel(moment.branch), listedProject(moment.project.id))];
   return el("li", el("a.row", { href: addressOf("entry", { id: moment.id }) },
     el("span.line", el("span.place.small", place), el("span.aside", clockTime(moment.at))),
     namesakeLine(moment.project),

@@ -3,6 +3,7 @@
 import { addressOf } from "./addresses.js";
 import { cardPath } from "./api.js";
 import { band } from "./band.js";
+import { wholeBranch } from "./branch-names.js";
 import { agentPart, awayPart, findingsPart, recentPart, teamPart, wherePart } from "./card-parts.js";
 import { el, words } from "./dom.js";
 import { backBar, symbolButton } from "./frame.js";
@@ -16,15 +17,20 @@ import { MINUTE, branchLabel, duration } from "./wording.js";
 
 export function cardView({ project, branch }) {
   const { element, load, wake } = loader(cardPath(project, branch), (card) => {
-    jot?.name([card.project.name, branchLabel(card.branch)]);
+    jot?.typeUnder(card);
     return drawCard(card);
   });
-  const showSaved = () => load().then(() => element.isConnected && scrollTo(0, 0));
-  const jot = pairing().read_only ? null : jotBox(project, branch, showSaved);
+  const jot = pairing().read_only ? null : jotBox(project, branch);
   const search = el("a.symbol", { href: addressOf("search", { project }), "aria-label": "Search this project" }, symbol("search"));
   const bar = backBar("Where was I?", search, symbolButton("refresh", "Refresh", load));
-  const wakeBoth = () => [jot?.wake(), wake()];
-  return { title: "Card", parts: [bar, element], dock: jot?.element, ready: load(), wake: wakeBoth };
+
+  function onOutbox(news) {
+    if (news.note.project !== project || news.note.branch !== branch) return;
+    jot?.onOutbox(news);
+    if (news.saved) load().then(() => element.isConnected && scrollTo(0, 0));
+  }
+
+  return { title: "Card", parts: [bar, element], dock: jot?.element, ready: load(), wake, onOutbox };
 }
 
 function drawCard(card) {
@@ -39,7 +45,7 @@ function placeLine(card) {
   const isUnderWay = card.state && card.state !== "detached";
   return [
     el("div.line",
-      el("span.place", words("strong.elided", card.project.name), words("span.code.quiet.elided", branchLabel(card.branch))),
+      el("span.place.whole", words("strong.elided", card.project.name), wholeBranch(branchLabel(card.branch))),
       card.away_seconds >= MINUTE && el("span.aside", `away ${duration(card.away_seconds)}`),
     ),
     namesakeLine(card.project),

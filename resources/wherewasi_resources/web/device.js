@@ -3,7 +3,7 @@
 import { request, requestAs } from "./api.js";
 import { el, fill } from "./dom.js";
 import { button, complaint, titleBar } from "./frame.js";
-import { drafts, forgetAll, keepPairing, keptCards, pairing } from "./keeping.js";
+import { forgetAll, keepPairing, keptCards, pairing, unsentCount } from "./keeping.js";
 import { counted } from "./wording.js";
 
 export function deviceView(_, onUnpaired) {
@@ -26,7 +26,7 @@ function particulars() {
     ["Name", name],
     ["Paired with", machine ?? location.host],
     ["Access", read_only ? "Read only" : "Read, and add notes"],
-    ["Kept here", `${counted(keptCards().length, "card")}, ${counted(drafts().length, "unsent note")}`],
+    ["Kept here", `${counted(keptCards().length, "card")}, ${counted(unsentCount(), "unsent note")}`],
     ["Offline", offline],
   ];
 }
@@ -49,7 +49,7 @@ function unpairing(token, onUnpaired) {
   }
 
   function ask() {
-    const unsent = drafts().length;
+    const unsent = unsentCount();
     const question = el("p", { role: "alert" }, el("strong", "Unpair this phone?"), unsent > 0 && ` ${counted(unsent, "unsent note")} will be lost.`);
     choose(question, "Unpair", revoke);
   }

@@ -2,6 +2,7 @@
 
 import { addressOf } from "./addresses.js";
 import { request } from "./api.js";
+import { wholeBranch } from "./branch-names.js";
 import { section, sourceName, surroundings } from "./card-parts.js";
 import { el, fill, webLink, words } from "./dom.js";
 import { diffWells, fileRow, totalsLabel } from "./files.js";
@@ -35,11 +36,11 @@ function drawEntry(entry) {
   const at = entry.found_at ?? entry.at;
   // Null is global. A finding or a session comes without its project.
   const owner = project === null ? "global" : (project?.name ?? (entry.kind === "finding" && sourceName(entry.source)));
-  const place = [owner && words("strong.elided", owner), words("span.code.quiet.elided", branch)];
+  const place = [owner && words("strong.elided", owner), branch && wholeBranch(branch)];
   const card = project?.id && branch_id && addressOf("card", { project: project.id, branch: branch_id });
   return el("article.panel.card",
     el("div.body",
-      el("div.line", el("span.place", place), el("span.aside", when(at))),
+      el("div.line", el("span.place.whole", place), el("span.aside", when(at))),
       (KINDS.get(entry.kind) ?? unknown)(entry, ["When", `${day(at)}, ${clockTime(at)}`]),
     ),
     card && el("div.foot", el("a.plain", { href: card }, "Open the branch’s card")),
@@ -63,7 +64,7 @@ function snapshot(entry, time) {
     facts(
       time,
       ["Taken", occasion(entry)],
-      ["Where", entry.worktree && `${entry.worktree} on ${entry.machine}`],
+      ["Where", [entry.worktree, entry.machine].filter(Boolean).join(" on ")],
       ["State", entry.state],
       ["Commit", entry.commit && `${entry.commit.slice(0, 7)} ${entry.subject ?? ""}`],
       ["Retired", RETIRED[entry.retired_by]],

@@ -3,6 +3,7 @@
 const PAIRING = "wherewasi pairing";
 const REPLY = "wherewasi reply ";
 const DRAFT = "wherewasi draft ";
+const OUTBOX = "wherewasi outbox";
 const KEPT_CARDS = 20;
 
 /** Undefined where the browser is set to keep nothing. */
@@ -63,12 +64,30 @@ export const keepOnlyCards = (paths) => remove(keptCards().filter((key) => !path
 
 const draftKey = ({ project, branch }) => `${DRAFT}${project} ${branch}`;
 
-/** `{project, branch, place, text, sent}`, or null. */
+/** What is in a branch's box: `{project, branch, place, text, sent}`, or null. */
 export const draft = (where) => read(draftKey(where));
 export const drafts = () => keysOf(DRAFT).map(read).filter(Boolean);
 export const keepDraft = (value) => writePrecious(draftKey(value), value);
 export const dropDraft = (where) => remove([draftKey(where)]);
 
-/** Drafts stay: they exist nowhere else. */
+/** Holds the outbox for as long as the page is open, when the browser has no room for it. */
+let unkeptOutbox = null;
+
+/** The notes that were saved and not yet acknowledged, the oldest first. */
+export const outbox = () => unkeptOutbox ?? read(OUTBOX) ?? [];
+export const isOutboxKept = () => !unkeptOutbox;
+export const unsentCount = () => drafts().length + outbox().length;
+
+export function keepOutbox(notes) {
+  unkeptOutbox = null;
+  if (!notes.length) remove([OUTBOX]);
+  else if (!writePrecious(OUTBOX, notes)) unkeptOutbox = notes;
+}
+
+/** Unsent notes stay: they exist nowhere else. */
 export const forgetJournal = () => remove([PAIRING, ...keysOf(REPLY)]);
-export const forgetAll = () => remove(keysOf("wherewasi "));
+
+export function forgetAll() {
+  keepOutbox([]);
+  remove(keysOf("wherewasi "));
+}

@@ -8,12 +8,14 @@ import { announce, fill } from "./dom.js";
 import { entryView } from "./entry.js";
 import { tabs } from "./frame.js";
 import { pairing } from "./keeping.js";
+import { sendWaiting } from "./outbox.js";
 import { codeIn, pairingView } from "./pairing.js";
 import { projectsView } from "./projects.js";
 import { searchView } from "./search.js";
 
 // A view is `{title, parts}`, and may have: `dock`, in place of the tabs; `ready`, a promise of its first
-// content; `wake`, for when the phone is picked up again; and `lasts`, if Back should find it as it was left.
+// content; `wake`, for when the phone is picked up again; `onOutbox`, for news of unsent notes;
+// and `lasts`, if Back should find it as it was left.
 const VIEWS = new Map(Object.entries({
   projects: projectsView,
   activity: activityView,
@@ -69,6 +71,11 @@ function askToPair(circumstances) {
   show(pairingView(circumstances, restart), null);
 }
 
+function wake() {
+  sendWaiting();
+  current.view.wake?.();
+}
+
 /** After pairing or unpairing. */
 function restart() {
   visits.clear();
@@ -86,7 +93,8 @@ function keepPageForOffline() {
 history.scrollRestoration = "manual";
 addEventListener("hashchange", route);
 addEventListener("revoked", () => askToPair({ wasRevoked: true }));
-addEventListener("online", () => current.view.wake?.());
-document.addEventListener("visibilitychange", () => document.hidden || current.view.wake?.());
+addEventListener("outbox", ({ detail }) => current.view.onOutbox?.(detail));
+addEventListener("online", wake);
+document.addEventListener("visibilitychange", () => document.hidden || wake());
 route();
 keepPageForOffline();

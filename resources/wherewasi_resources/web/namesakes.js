@@ -4,10 +4,14 @@ import { words } from "./dom.js";
 import { keptReply } from "./keeping.js";
 import { distinction } from "./wording.js";
 
-/** By the last list of projects that this phone saw. Nothing for a name that only one has. */
+const listedProjects = () => keptReply("v1/projects")?.reply.projects ?? [];
+
+/** A project with its branches, from the last list that this phone saw. */
+export const listedProject = (id) => listedProjects().find((each) => each.id === id);
+
+/** Nothing for a name that only one project has. */
 export function namesakeLine(project) {
-  const projects = keptReply("v1/projects")?.reply.projects ?? [];
-  const listed = projects.find(({ id }) => id === project?.id);
-  const which = listed && distinction(listed, projects);
+  const listed = listedProject(project?.id);
+  const which = listed && distinction(listed, listedProjects());
   return which ? words("p.which.fine.quiet.elided", which) : null;
 }

@@ -3,10 +3,11 @@
 import { addressOf, amendAddress } from "./addresses.js";
 import { getAndKeep, request, withQuery } from "./api.js";
 import { band } from "./band.js";
+import { shortBranch } from "./branch-names.js";
 import { announce, dotted, el, fill, words } from "./dom.js";
 import { failed, nothing, titleBar, waiting, withCommands } from "./frame.js";
 import { keptReply } from "./keeping.js";
-import { namesakeLine } from "./namesakes.js";
+import { listedProject, namesakeLine } from "./namesakes.js";
 import { symbol } from "./symbols.js";
 import { counted, day, distinction, figure, when } from "./wording.js";
 
@@ -87,7 +88,8 @@ function row(hit) {
   const repeats = isHeadline || headline.endsWith(hit.passage.text);
   const kind = hit.drafted ? "draft" : (hit.type ?? (hit.kind === "snapshot" ? "note" : hit.kind));
   const tags = hit.tags.slice(0, TAGS).map((tag) => `#${tag}`);
-  const place = [words("strong.elided", hit.project?.name ?? "global"), words("span.code.quiet.elided", hit.branch)];
+  const branch = hit.branch && shortBranch(hit.branch, listedProject(hit.project?.id));
+  const place = [words("strong.elided", hit.project?.name ?? "global"), branch];
   return el("li", el("a.row", { href: addressOf("entry", { id: hit.id }) },
     el("span.line", el("span.place.small", place), el("span.aside", when(hit.at))),
     namesakeLine(hit.project),
