@@ -31,7 +31,9 @@ def ordered_files(worktree: WorktreeState, titled_file: str | None) -> tuple[Cha
         files.setdefault(path, ChangedFile(path, "open"))
     recency = {step.path: number for number, step in enumerate(worktree.editor_context.trail, 1)}
     in_front = next((path for path, tab in tabs.items() if tab == 0), titled_file)
-    ranked = sorted(files.values(), key=lambda it: (it.path != in_front, -recency.get(it.path, 0)))
+    ranked = sorted(
+        files.values(), key=lambda it: (bool(it.unverified), it.path != in_front, -recency.get(it.path, 0))
+    )
     if titled_file and titled_file not in files:
         ranked.insert(min(len(ranked), _TITLED_PLACE), ChangedFile(titled_file, "open"))
     return tuple(

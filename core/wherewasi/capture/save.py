@@ -167,7 +167,7 @@ def _describe(place: Place, worktree: WorktreeState, request: CaptureRequest, no
         draft=draft_headline(
             branch=head.branch,
             state=head.state,
-            files=sorted(files, key=lambda file: file.path != last.path),
+            files=sorted((it for it in files if not it.unverified), key=lambda it: it.path != last.path),
             symbol=last.symbol,
             previous=last.previous,
             todo=fresh_todo(edit.patch for edit in edits[:10]),

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from posixpath import basename
 
-from wherewasi.git.diffs import Comparison, filtered_paths
+from wherewasi.git.diffs import Comparison
+from wherewasi.git.filtered_files import filtered_paths
 from wherewasi.git.floods import find_floods
 from wherewasi.git.status import ListedFile
 from wherewasi.model import limits
@@ -51,9 +52,10 @@ class Edit:
         return is_editors_own or self.file.is_name_only or path.endswith(_GENERATED_ENDINGS)
 
     @property
-    def relevance(self) -> tuple[bool, bool, float, str]:
+    def relevance(self) -> tuple[bool, bool, bool, float, str]:
         """Sorts what was touched last to the front, and what nobody edits by hand to the back."""
-        return self.is_by_machine, self.is_one_of_many, -self.modified_at, self.file.path
+        is_unverified = bool(self.file.unverified)
+        return is_unverified, self.is_by_machine, self.is_one_of_many, -self.modified_at, self.file.path
 
     @property
     def claim_to_room(self) -> tuple[bool, bool]:
@@ -71,7 +73,7 @@ def list_edits(
     for path in open_files:
         floods.pop(path, None)
     many_are_new = len(new) - len(floods) > limits.FEW_NEW_FILES
-    filtered = filtered_paths(repository, [file for file in listed if file.path not in floods])
+    filtered = filtered_paths(repository, [file.path for file in listed if file.path not in floods])
     edits = []
     for each in listed:
         if flood := floods.get(each.path):
@@ -80,7 +82,13 @@ def list_edits(
         left_out = _reason_not_to_read(each, filtered)
         is_open = each.path in open_files
         edit = Edit(
-            ChangedFile(each.path, each.status, old_path=each.old_path, left_out=left_out),
+            ChangedFile(
+                each.path,
+                each.status,
+                old_path=each.old_path,
+                left_out=left_out,
+                unverified=each.is_unverified or None,
+            ),
             is_open=is_open,
             is_one_of_many=many_are_new and each.path in new and not is_open,
         )

@@ -108,17 +108,6 @@ def _changed_lines(numstat: str | None) -> dict[str, int]:
     return {path: sum(counts or ()) for path, counts in parse_numstat(numstat or "").items()}
 
 
-def filtered_paths(repository: Repository, files: Sequence[ListedFile]) -> set[str]:
-    """Return the files that have a content filter. With it off, a diff would show what git-crypt hides."""
-    filtered = set()
-    for paths in _batches(files) if repository.filters else ():
-        parts = repository.git.read("check-attr", "-z", "filter", "--", *paths).split("\0")
-        filtered |= {
-            path for path, name in zip(parts[::3], parts[2::3], strict=False) if name in repository.filters
-        }
-    return filtered
-
-
 def _batches(files: Sequence[ListedFile]) -> Iterator[list[str]]:
     """Yield paths in groups that fit a command line."""
     batch: list[str] = []

@@ -2,8 +2,9 @@
 
 import stat
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from wherewasi.git.filtered_files import Verdict, judge
 from wherewasi.git.repository import Repository
 from wherewasi.git.runner import Git
 from wherewasi.model import limits
@@ -23,6 +24,8 @@ class ListedFile:
     """It has left the index and is still on disk, where `git status` does not show it."""
     was_tracked: bool = False
     """It is untracked now, and in the commit, as after `git rm --cached`."""
+    is_unverified: bool = False
+    """It may be unchanged: only running its filter could tell."""
 
     @property
     def is_new(self) -> bool:
@@ -37,7 +40,13 @@ def list_worktree(repository: Repository) -> list[ListedFile]:
     """Return the files that the user's own `git status` would show, with those inside new folders."""
     git = repository.git
     untracked = "all" if shows_new_files(git) else "no"
-    files = parse_status(git.read(*_STATUS, f"--untracked-files={untracked}"))
+    output = git.read(*_STATUS, f"--untracked-files={untracked}")
+    verdicts = judge(repository, _edited_only(output)) if repository.filters else {}
+    files = [
+        replace(file, is_unverified=True) if verdicts.get(file.path) is Verdict.UNKNOWN else file
+        for file in parse_status(output)
+        if verdicts.get(file.path) is not Verdict.UNCHANGED
+    ]
     by_path = {file.path: file for file in files}
     for new, old in _staged_renames(repository, files).items():
         by_path[new] = ListedFile(new, "renamed", old)
@@ -50,6 +59,17 @@ def list_worktree(repository: Repository) -> list[ListedFile]:
         if file.status == "deleted" and file.path.lower() not in added and _is_file(repository, file.path):
             by_path[file.path] = ListedFile(file.path, "untracked", is_hidden=True, was_tracked=True)
     return list(by_path.values())
+
+
+def _edited_only(output: str) -> dict[str, str]:
+    """Return the ids in the index of the files that are listed for their content on disk and nothing else."""
+    blobs = {}
+    for record in output.split("\0"):
+        if record.startswith("1 .M "):
+            *_, index_mode, worktree_mode, _, blob, path = record.split(" ", 8)
+            if index_mode == worktree_mode:
+                blobs[path] = blob
+    return blobs
 
 
 def _staged_renames(repository: Repository, files: list[ListedFile]) -> dict[str, str]:

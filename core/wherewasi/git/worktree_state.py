@@ -108,7 +108,9 @@ def compose_worktree_state(
     focused_file: str | None = None,
 ) -> WorktreeState:
     """Put the edits in order, and cut them to a snapshot's limits."""
-    ranked = sorted(edits, key=lambda edit: (edit.file.path != focused_file, edit.relevance))
+    ranked = sorted(
+        edits, key=lambda edit: (edit.file.path != focused_file or bool(edit.file.unverified), edit.relevance)
+    )
     kept = _within_limits(ranked)
     totals = Totals(
         files=sum(edit.file.count or 1 for edit in ranked),

@@ -159,6 +159,8 @@ def file_remark(file: ChangedFile) -> str | None:
     """A word to show in place of line counts, where those would say nothing."""
     if file.count:
         return counted(file.count, "new file")
+    if file.unverified:
+        return "filtered, may be unchanged"
     if file.left_out in _LEFT_OUT:
         return _LEFT_OUT[file.left_out]
     if file.status in ("conflicted", "deleted") or not (file.added or file.removed):

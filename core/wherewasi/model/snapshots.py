@@ -54,6 +54,8 @@ class ChangedFile:
     """How many new files it stands for, if it is a flood."""
     crlf: NotInJson[bool | None] = None
     """Whether its lines ended in CRLF on disk, which git's diff may not show."""
+    unverified: bool | None = None
+    """True if it may be unchanged: it was saved again, and only running its git filter could tell."""
 
     @property
     def is_new(self) -> bool:

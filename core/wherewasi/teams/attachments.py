@@ -11,6 +11,7 @@ from wherewasi.engine import Engine
 from wherewasi.git.default_branch import default_tips, is_default, was_merged
 from wherewasi.git.head import describe_commit, read_head
 from wherewasi.git.repository import Repository
+from wherewasi.git.status import list_worktree
 from wherewasi.model import checkpoint, limits
 from wherewasi.model.checkpoint import COMMITTED, GIT, LINK, MERGED, PR_OPEN, PUSHED, RELEASED, Draft
 from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
@@ -87,7 +88,7 @@ def _commit(engine: Engine, repository: Repository, revision: str | None) -> Att
         "repo": repository.origin and checkpoint.repository_label(repository.origin),
         "branch": branch and one_line(branch),
         "commit": commit,
-        "uncommitted_changes": commit == head.commit and bool(git.read("status", "--porcelain")),
+        "uncommitted_changes": commit == head.commit and bool(list_worktree(repository)),
         "stage": found.stage,
         "pr": None,
         "release": found.release and one_line(found.release),
