@@ -22,6 +22,7 @@ _TRIGGER_LABELS = {
     snapshots.QUIT: "on quitting",
     snapshots.RECOVER: "before a recover",
     snapshots.IMPORT: "imported",
+    snapshots.MOVED: "note moved here",
 }
 
 

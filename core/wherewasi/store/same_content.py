@@ -7,10 +7,10 @@ from sqlalchemy import Connection, func, select
 
 from wherewasi.model.entries import Revision
 from wherewasi.model.patches import hunk_lines
-from wherewasi.model.snapshots import DIFF_BLOB, Snapshot
+from wherewasi.model.snapshots import DIFF_BLOB, SNAPSHOT, Snapshot
 from wherewasi.model.text import encode
 from wherewasi.store import blobs
-from wherewasi.store.schema import entries, revisions
+from wherewasi.store.schema import revisions
 
 _WORD = re.compile(r"\w+")
 _DIFF_LINE = re.compile(rb"\n[-+ ]([^\n]*)")
@@ -46,8 +46,7 @@ def with_note(connection: Connection, chain: Collection[Revision]) -> list[str]:
     if not (texts := {text for note in notes for text in (note.hypothesis, note.next) if text}):
         return []
     hypothesis, step = (func.json_extract(revisions.c.body, f"$.note.{it}") for it in ("hypothesis", "next"))
-    noted = select(entries.c.id).where(entries.c.note_position.is_not(None))
-    query = select(revisions.c.entry_id).where(revisions.c.entry_id.in_(noted))
+    query = select(revisions.c.entry_id).where(revisions.c.kind == SNAPSHOT)
     return sorted(set(connection.scalars(query.where(hypothesis.in_(texts) | step.in_(texts)))), reverse=True)
 
 

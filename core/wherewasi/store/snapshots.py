@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -155,6 +155,14 @@ def newest_here(
 def newest_noted(connection: Connection, branch_id: str) -> Snapshot | None:
     """The snapshot with the branch's newest note, retired or not."""
     return _one(connection, _NEWEST_NOTED, branch=branch_id)
+
+
+def noted_before(connection: Connection, branch_id: str, order: float) -> Iterator[Snapshot]:
+    """Yield the snapshots whose notes sort before a given one, the latest first."""
+    query = _BY_NOTE.with_only_columns(entries.c.id).where(entries.c.note_position < order)
+    for entry_id in connection.scalars(query, {"branch": branch_id}).all():
+        if snapshot := load(connection, entry_id):
+            yield snapshot
 
 
 def count(connection: Connection, branch_id: str) -> int:

@@ -9,17 +9,19 @@ from wherewasi.editors.catalog import editor_named
 from wherewasi.engine import Engine
 from wherewasi.entries import forget
 from wherewasi.entries.read import show
-from wherewasi.history import standup, timeline
+from wherewasi.history import move_note, standup, timeline
 from wherewasi.model.entry_fields import entry_facts
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.ids import short_id
 from wherewasi.model.notes import read_note
+from wherewasi.model.snapshots import MOVED
 from wherewasi.model.text import counted
 from wherewasi.model.timeline import BranchLine, Scope, Step, full_date, local_time, trigger_label
 from wherewasi.projects.from_folder import locate
 from wherewasi.system.home import Home
-from wherewasi_desktop.history.row_text import CoverageCheck, as_draft
+from wherewasi_desktop.history.row_text import CoverageCheck, as_draft, destination_rows
 from wherewasi_desktop.history.views.details import SnapshotDetails
+from wherewasi_desktop.history.views.rows import Row
 from wherewasi_desktop.search.entry_lines import EntryPage, add_work
 from wherewasi_desktop.search.views.reader import ReaderLine, Style
 
@@ -69,15 +71,27 @@ class HistoryQueries:
             page.add(Style.FACT, "No uncommitted changes", "Files")
         add_work(page, entry, snapshot)
         page.finish(name)
-        at, note = local_time(snapshot.at), snapshot.note
-        day = full_date(at.date(), local_time(self.engine.now()).date())
+        note = snapshot.note
         hypothesis, step = (note.hypothesis or "", note.next or "") if note else ("", "")
         title = hypothesis or (as_draft(snapshot.draft) if snapshot.draft else "No note")
-        when = f"{day}, {at:%H:%M} · {trigger_label(snapshot.trigger, snapshot.attended)}"
-        return SnapshotDetails(snapshot_id, when, title, hypothesis, step, page.lines)
+        when = f"{self._moment(snapshot.at)} · {trigger_label(snapshot.trigger, snapshot.attended)}"
+        if note and snapshot.trigger == MOVED:
+            when += f", typed {self._moment(note.at)}"
+        is_live = move_note.is_live(self.engine, snapshot)
+        return SnapshotDetails(snapshot_id, when, title, hypothesis, step, page.lines, is_live)
+
+    def destinations(self, snapshot_id: str) -> list[Row]:
+        return destination_rows(move_note.destinations(self.engine, snapshot_id), self.engine.now())
+
+    def move_note(self, snapshot_id: str, branch_id: str) -> None:
+        move_note.move_note(self.engine, snapshot_id, branch_id)
+
+    def bring_back(self, snapshot_id: str) -> str:
+        move_note.bring_back_note(self.engine, snapshot_id)
+        return "This note is its branch's headline again."
 
     def save_note(self, snapshot_id: str, hypothesis: str, next_step: str) -> str:
-        """These three return what to tell the user."""
+        """Correct a note, and return what to tell the user."""
         typed = read_note(hypothesis, next_step.strip() or None)
         timeline.edit_note(self.engine, snapshot_id, typed)
         return "Saved, with a secret in it masked." if typed and typed.masked else "Saved."
@@ -95,3 +109,7 @@ class HistoryQueries:
         names = list(dict.fromkeys(branch.project.name for branch in notes.branches))
         whose = counted(len(names), "project") if names[1:] else names[0]
         return notes.text, f"Copied notes on {whose}, since {notes.since_label}."
+
+    def _moment(self, moment: float) -> str:
+        at = local_time(moment)
+        return f"{full_date(at.date(), local_time(self.engine.now()).date())}, {at:%H:%M}"

@@ -42,6 +42,16 @@ def branch_rows(
     return rows
 
 
+def destination_rows(lines: Iterable[BranchLine], now: float) -> list[Row]:
+    """Make a row for each branch that a note can move to, with the headline that it would replace."""
+    rows = []
+    for line in lines:
+        name, (headline, _) = _place(line, Scope()), _headline(line, _UNCHECKED, hidden=False)
+        age, spoken = brief_duration(now - line.last_at), f"{name}. {headline}"
+        rows.append(Row(Kind.DESTINATION, line.scope, name, headline, age, spoken=spoken))
+    return rows
+
+
 def summary(
     scope: Scope, lines: Sequence[BranchLine], checks: Mapping[Scope, CoverageCheck], hidden: bool
 ) -> Summary | None:

@@ -1,4 +1,4 @@
-"""The chosen snapshot, and what the buttons do: editing its note, forgetting it, copying stand-up notes."""
+"""The chosen snapshot, and what the buttons do: to its note, to itself, and with stand-up notes."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QGuiApplication
 
 from wherewasi.model.errors import NotFoundError, WherewasiError
+from wherewasi.model.timeline import Scope
 from wherewasi_desktop.history.views.details import SnapshotDetails
+from wherewasi_desktop.history.views.rows import Row
 from wherewasi_desktop.history.views.window import HistoryWindow
 from wherewasi_desktop.runtime.workers import LatestOnly, WorkerThread
 from wherewasi_desktop.widgets.theme import Tone
@@ -26,7 +28,7 @@ class SnapshotActions:
         wrote: Callable[[], None],
     ) -> None:
         self._queries = queries
-        self._writing = writing
+        self._reading, self._writing = reading, writing
         self._window = window
         self._wrote = wrote
         self._details = details = window.details
@@ -38,7 +40,10 @@ class SnapshotActions:
         details.forget.clicked.connect(self._ask_to_forget)
         details.note_form.accepted.connect(self._save)
         details.forget_form.accepted.connect(self._forget)
-        for form in (details.note_form, details.forget_form):
+        details.move_note.clicked.connect(self._ask_where_to_move)
+        details.move_form.accepted.connect(self._move)
+        details.bring_back.clicked.connect(self._bring_back)
+        for form in details.forms:
             form.cancelled.connect(self._close_form)
 
     @property
@@ -113,6 +118,39 @@ class SnapshotActions:
         if typed != (snapshot.hypothesis, snapshot.next):
             self._begin("Saving…")
             self._writing.run(partial(self._queries.save_note, snapshot.id, *typed), self._finish, refused)
+
+    def _ask_where_to_move(self) -> None:
+        if not (snapshot := self._chosen()):
+            return
+
+        def offer(rows: list[Row]) -> None:
+            self._finish("" if rows else "No other branch has a snapshot. Capture on the one that you mean.")
+            if (
+                rows
+                and (chosen := self._chosen())
+                and chosen.id == snapshot.id
+                and not self._details.is_editing
+            ):
+                self._details.move_form.fill(rows)
+                self._details.show_form(self._details.move_form)
+                self._details.move_form.field.setFocus()
+
+        self._begin("")
+        self._reading.run(partial(self._queries.destinations, snapshot.id), offer, self._fail)
+
+    def _move(self) -> None:
+        snapshot, to = self._chosen(), self._details.move_form.chosen
+        self._close_form()
+        if snapshot and to and isinstance(to.key, Scope) and to.key.branch_id:
+            self._begin("Moving…")
+            move = partial(self._queries.move_note, snapshot.id, to.key.branch_id)
+            self._writing.run(move, lambda _: self._finish(f"Moved to {to.title}."), self._fail)
+
+    def _bring_back(self) -> None:
+        if snapshot := self._chosen():
+            self._window.timeline.setFocus()  # since the button is about to go
+            self._begin("Bringing it back…")
+            self._writing.run(partial(self._queries.bring_back, snapshot.id), self._finish, self._fail)
 
     def _ask_to_forget(self) -> None:
         if self._chosen():

@@ -16,6 +16,7 @@ const OCCASIONS = new Map(Object.entries({
   rebase: "on a rebase",
   calendar: "before a meeting",
   end_of_day: "at the end of the day",
+  moved: "note moved here",
   quit: "on quitting",
   recover: "before a recover",
   import: "imported",

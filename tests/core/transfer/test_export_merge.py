@@ -3,6 +3,7 @@ import pytest
 from tests.support.disk import stored_bytes
 from tests.support.repos import Repo
 from wherewasi.entries import read
+from wherewasi.history.move_note import move_note
 from wherewasi.model.text import decode
 
 ORIGIN = "git@git.example:acme/shop.git"
@@ -34,6 +35,17 @@ def test_a_journal_comes_back_exactly(me, other, repo, tmp_path):
     assert other.entries() == me.entries()
     assert "+" + decode(b"d\xe9j\xe0 vu") in other.diff(first)
     assert other.caches_are_true()
+
+
+def test_a_moved_note_stays_moved_whichever_export_comes_last(me, other, repo, tmp_path):
+    docs = Repo.new(tmp_path / "docs")
+    astray, theirs = me.capture(repo, "astray"), me.capture(docs)
+    before = me.export()
+    move_note(me.engine, astray.id, theirs.branch_id)
+    for exported in (before, me.export(), before):
+        other.take(exported)
+    assert other.entries() == me.entries()
+    assert (other.note(repo), other.note(docs)) == (None, "astray")
 
 
 def test_a_second_import_adds_nothing_even_where_it_came_from(me, other, repo):

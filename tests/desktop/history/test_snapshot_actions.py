@@ -1,5 +1,6 @@
 from PySide6.QtGui import QGuiApplication
 
+from tests.support.repos import Repo
 from wherewasi.entries import read
 
 TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
@@ -89,3 +90,46 @@ def test_stand_up_notes_go_to_the_clipboard_only_if_there_are_any(visitor, me, r
     window.copy.click()
     visitor.settle()
     assert QGuiApplication.clipboard().text().endswith("- In hand: stale cache\n- Next: log the key")
+
+
+def test_a_note_is_moved_by_keyboard(visitor, me, repo, tmp_path):
+    docs, blog = (Repo.new(tmp_path / name) for name in ("docs", "blog"))
+    me.capture(docs)
+    me.capture(blog)
+    me.capture(repo, "before")
+    me.capture(repo, "astray -> its step")
+    window = visitor.open()
+    form = window.details.move_form
+    visitor.press("F6")
+    assert [row.title for row in form.branches.rows] == ["blog · main", "docs · main"]
+    visitor.type("nowhere")
+    visitor.press("Return")
+    assert (form.isVisible(), me.note(repo)) == (True, "astray")
+    visitor.type("MAIN")
+    visitor.press("Down", "Return")
+    assert (window.status.text(), window.timeline.hasFocus()) == ("Moved to docs · main.", True)
+    assert (me.note(repo), me.note(docs), me.card(docs).next) == ("before", "astray", "its step")
+    assert ("main", "astray") in visitor.branches
+    assert not window.details.move_note.isVisible()
+
+
+def test_escape_leaves_a_move_and_with_nowhere_to_go_it_says_so(visitor, me, repo, tmp_path):
+    me.capture(repo, "mine")
+    window = visitor.open()
+    visitor.press("F6")
+    assert window.status.text().startswith("No other branch")
+    me.capture(Repo.new(tmp_path / "docs"))
+    visitor.press("F6")
+    assert window.details.move_form.isVisible()
+    visitor.press("Escape")
+    assert (window.isVisible(), window.details.move_form.isVisible(), me.note(repo)) == (True, False, "mine")
+
+
+def test_only_a_note_that_is_not_the_headline_can_be_brought_back(visitor, me, repo):
+    me.capture(repo, "before")
+    me.capture(repo, "after")
+    window = visitor.open()
+    assert not window.details.bring_back.isVisible()
+    visitor.press("Down", "F7")
+    assert window.heading.headline.text() == me.note(repo) == "before"
+    assert not window.details.bring_back.isVisible()

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from wherewasi_desktop.history.views.forms import ForgetForm, NoteForm
+from wherewasi_desktop.history.views.forms import ForgetForm, Form, NoteForm
+from wherewasi_desktop.history.views.move_form import MoveForm
 from wherewasi_desktop.search.views.reader import Reader, ReaderLine
 from wherewasi_desktop.widgets.controls import Button, column, row
 from wherewasi_desktop.widgets.floating_window import PADDING
@@ -22,6 +23,12 @@ class SnapshotDetails:
     hypothesis: str
     next: str
     lines: Sequence[ReaderLine]
+    is_live: bool
+    """Whether its note is the headline of its branch."""
+
+    @property
+    def has_note(self) -> bool:
+        return bool(self.hypothesis or self.next)
 
 
 class Details(QWidget):
@@ -29,12 +36,13 @@ class Details(QWidget):
         super().__init__()
         self.snapshot: SnapshotDetails | None = None
         self.blank, self._page, self.reader = EmptyState(theme), QWidget(), Reader(theme)
-        self.note_form, self.forget_form = NoteForm(theme), ForgetForm(theme)
+        self.note_form, self.forget_form, self.move_form = NoteForm(theme), ForgetForm(theme), MoveForm(theme)
+        self.forms = (self.note_form, self.move_form, self.forget_form)
         self.reader.setAccessibleName("The snapshot's files and diff")
         self._when = Text(theme, theme.small, Tone.QUIET, elide=Qt.TextElideMode.ElideRight)
         self._note, top = self._make_note(theme), QWidget()
         parts = column(top, gap=6, margins=(PADDING, 14, PADDING, 0))
-        for part in (self._when, self._note, self.note_form, self.forget_form):
+        for part in (self._when, self._note, *self.forms):
             parts.addWidget(part)
         column(self._page, top, self.reader, fill=self.reader)
         column(self, self._page, self.blank)
@@ -59,7 +67,9 @@ class Details(QWidget):
         self.title.say(snapshot.title, Tone.TEXT if snapshot.hypothesis else Tone.QUIET)
         self._next_label.say("Next" if snapshot.next else None)
         self.next.say(snapshot.next)
-        self.edit.setText("Edit note" if snapshot.hypothesis or snapshot.next else "Add a note")
+        self.edit.setText("Edit note" if snapshot.has_note else "Add a note")
+        self.move_note.setVisible(snapshot.has_note)
+        self.bring_back.setVisible(snapshot.has_note and not snapshot.is_live)
         if not before or before.id != snapshot.id:
             self.show_form(None)
         if not before or before.lines != snapshot.lines:
@@ -76,8 +86,8 @@ class Details(QWidget):
         self._page.hide()
         self.blank.show()
 
-    def show_form(self, form: NoteForm | ForgetForm | None) -> None:
-        for each in (self.note_form, self.forget_form):
+    def show_form(self, form: Form | None) -> None:
+        for each in self.forms:
             each.setVisible(each is form)
         self._note.setVisible(form is not self.note_form)
         self._buttons.setVisible(form is None)
@@ -87,7 +97,10 @@ class Details(QWidget):
         self.title = Text(theme, theme.title, lines=4)
         self._next_label, self.next = Text(theme, theme.strong, Tone.QUIET), Text(theme, theme.body, lines=3)
         self.edit, self.forget = Button(theme, "Edit note"), Button(theme, "Forget…")
-        self._buttons.setLayout(row(self.edit, self.forget, None, gap=2))
+        self.move_note, self.bring_back = Button(theme, "Move…"), Button(theme, "Bring back")
+        self.move_note.setAccessibleName("Move this note to another branch")
+        self.bring_back.setAccessibleName("Bring back this note as the headline")
+        self._buttons.setLayout(row(self.edit, self.move_note, self.bring_back, self.forget, None, gap=2))
         step = row(self._next_label, self.next, fill=self.next)
         step.setAlignment(self._next_label, Qt.AlignmentFlag.AlignTop)
         column(note, self.title, step, self._buttons, gap=6)

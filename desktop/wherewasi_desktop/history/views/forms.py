@@ -12,7 +12,7 @@ from wherewasi_desktop.widgets.theme import Theme, Tone
 _FIELD_CHARS = 2**31 - 1
 
 
-class _Frame(Well):
+class FieldFrame(Well):
     """Around a field. It lights up while that has the keyboard."""
 
     def __init__(self, theme: Theme, field: QLineEdit, label: str) -> None:
@@ -28,7 +28,7 @@ class _Frame(Well):
         return False
 
 
-class _Form(QWidget):
+class Form(QWidget):
     accepted = Signal()
     cancelled = Signal()
 
@@ -45,7 +45,7 @@ class _Form(QWidget):
             event.ignore()
 
 
-class NoteForm(_Form):
+class NoteForm(Form):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Save", primary=True)
         self.hypothesis = FramelessField(theme, theme.body, "What you were thinking")
@@ -54,7 +54,7 @@ class NoteForm(_Form):
         for field in (self.hypothesis, self.next):
             field.setMaxLength(_FIELD_CHARS)
             field.setPlaceholderText(field.accessibleName())
-        frames = _Frame(theme, self.hypothesis, ""), _Frame(theme, self.next, "Next")
+        frames = FieldFrame(theme, self.hypothesis, ""), FieldFrame(theme, self.next, "Next")
         column(self, *frames, self.problem, row(self.accept, self.cancel, None, gap=2), gap=6)
 
     @property
@@ -74,7 +74,7 @@ class NoteForm(_Form):
             super().keyPressEvent(event)
 
 
-class ForgetForm(_Form):
+class ForgetForm(Form):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Forget for good", primary=False)
         question = (

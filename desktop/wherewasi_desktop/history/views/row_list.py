@@ -49,7 +49,7 @@ class _Delegate(QStyledItemDelegate):
         painter.save()
         brush = RowPainter(self._theme, painter, QRectF(option.rect))
         if is_selected or (option.state & QStyle.StateFlag.State_MouseOver and row.kind is not Kind.DAY):
-            brush.highlight(is_selected, self._view.hasFocus())
+            brush.highlight(is_selected, self._view.has_keyboard)
         brush.paint(row)
         painter.restore()
 
@@ -87,6 +87,11 @@ class RowList(QTableView):
     @property
     def rows(self) -> Sequence[Row]:
         return self._model.rows
+
+    @property
+    def has_keyboard(self) -> bool:
+        """A list that takes no focus is steered from the field above it."""
+        return self.hasFocus() or self.focusPolicy() == Qt.FocusPolicy.NoFocus
 
     @property
     def key(self) -> object:

@@ -19,6 +19,7 @@ class Kind(Enum):
     BRANCH = auto()
     DAY = auto()
     STEP = auto()
+    DESTINATION = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +37,7 @@ class Row:
 
 def row_height(theme: Theme, kind: Kind) -> int:
     line = QFontMetrics(theme.body).height()
-    return 2 * line + 14 if kind in (Kind.BRANCH, Kind.STEP) else line + 18
+    return 2 * line + 14 if kind in (Kind.BRANCH, Kind.STEP, Kind.DESTINATION) else line + 18
 
 
 class RowPainter:
@@ -64,6 +65,7 @@ class RowPainter:
             Kind.BRANCH: self._branch,
             Kind.DAY: self._day,
             Kind.STEP: self._step,
+            Kind.DESTINATION: self._destination,
         }
         kinds[row.kind](row)
 
@@ -82,6 +84,12 @@ class RowPainter:
         self._write(
             row.detail, theme.small, Tone.TEXT if row.is_typed else Tone.QUIET, left, right, self._second
         )
+
+    def _destination(self, row: Row) -> None:
+        theme, left = self._theme, self._left
+        right = self._write_last(row.aside, theme.small, Tone.QUIET, self._right, self._first)
+        self._write(row.title, theme.body, Tone.TEXT, left, right, self._first, Qt.TextElideMode.ElideMiddle)
+        self._write(row.detail, theme.small, Tone.QUIET, left, self._right, self._second)
 
     def _band(self, coverage: Coverage | None) -> float:
         if coverage is None:

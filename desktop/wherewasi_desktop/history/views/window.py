@@ -20,7 +20,7 @@ HISTORY_TITLE = "History"
 _SIZE_EMS = QSize(92, 54)
 _SCREEN_EDGE = QSize(48, 72)
 _UNSAVED = "This note is not saved. Save it, or close the window again to drop it."
-_KEYS = "↑↓  move      ←→  branches or timeline      F2  edit note      Del  forget      Esc  close"
+_KEYS = "↑↓←→  choose      F2  edit note      F6  move      F7  bring back      Del  forget      Esc  close"
 
 
 class HistoryWindow(Background):
@@ -81,6 +81,10 @@ class HistoryWindow(Background):
             self.details.reader.setFocus()
         elif key == Qt.Key.Key_F2 and self.details.edit.isVisible():
             self.details.edit.click()
+        elif key == Qt.Key.Key_F6 and self.details.move_note.isVisible():
+            self.details.move_note.click()
+        elif key == Qt.Key.Key_F7 and self.details.bring_back.isVisible():
+            self.details.bring_back.click()
         elif key == Qt.Key.Key_Delete and not self.branches.hasFocus() and self.details.forget.isVisible():
             self.details.forget.click()
 
@@ -93,7 +97,7 @@ class HistoryWindow(Background):
 
     def _back_out(self) -> None:
         """A step at a time, so that closing never takes a half-typed note by surprise."""
-        forms = [it for it in (self.details.note_form, self.details.forget_form) if it.isVisible()]
+        forms = [it for it in self.details.forms if it.isVisible()]
         if forms:
             forms[0].cancelled.emit()
         elif self.details.reader.hasFocus():
@@ -115,7 +119,7 @@ class HistoryWindow(Background):
     def _make_main(self, width: int) -> QWidget:
         theme, main = self._theme, QWidget()
         self.timeline.setMinimumWidth(17 * theme.em)
-        self.details.setMinimumSize(24 * theme.em, 16 * theme.em)
+        self.details.setMinimumSize(32 * theme.em, 16 * theme.em)
         layout = column(main, self.heading, Rule(theme))
         layout.addWidget(Panes(theme, self.timeline, self.details, width * 31 // 100), 1)
         return main
@@ -135,9 +139,14 @@ class HistoryWindow(Background):
 
     def _order_keys(self) -> None:
         details = self.details
-        note, forget = details.note_form, details.forget_form
-        lists, buttons = (self.branches, self.timeline), (details.edit, details.forget)
-        forms = (note.hypothesis, note.next, note.accept, note.cancel, forget.cancel, forget.accept)
+        note, move, forget = details.forms
+        lists = (self.branches, self.timeline)
+        buttons = (details.edit, details.move_note, details.bring_back, details.forget)
+        forms = (
+            *(note.hypothesis, note.next, note.accept, note.cancel),
+            *(move.field, move.accept, move.cancel),
+            *(forget.cancel, forget.accept),
+        )
         footer = (self.notes_only, self.reveal, self.copy)
         for first, second in pairwise((*lists, *buttons, *forms, details.reader, *footer)):
             self.setTabOrder(first, second)
