@@ -10,6 +10,7 @@ from wherewasi.cli.invocation import Invocation, run_by_default, with_json
 from wherewasi.cli.team import chosen_team, team_option
 from wherewasi.cli.ticket_options import answer, in_team, on_ticket
 from wherewasi.model import limits
+from wherewasi.model.ticket_ids import optional_key
 
 if TYPE_CHECKING:
     from wherewasi.tickets import replies
@@ -86,7 +87,6 @@ def reviews(
 ) -> None:
     """List the requests to override a teammate's memory. An owner sees all, and others their own."""
     from wherewasi.cli.output import tickets
-    from wherewasi.tickets.open_ticket import optional_key
     from wherewasi.tickets.reviews import listed
 
     found = listed(invocation.engine, chosen_team(invocation, wanted), optional_key(key), status)
@@ -120,7 +120,6 @@ def metrics(invocation: "Invocation[replies.TeamMetrics]", key: str | None, want
     """Count what the team has saved, and what this machine has reused."""
     from wherewasi.cli.output import tickets
     from wherewasi.tickets import read
-    from wherewasi.tickets.open_ticket import optional_key
 
     known = chosen_team(invocation, wanted)
     usage = read.metrics(invocation.engine, known, optional_key(key))

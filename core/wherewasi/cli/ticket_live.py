@@ -11,6 +11,7 @@ from wherewasi.cli.team import chosen_team
 from wherewasi.cli.ticket_options import answer, in_team, on_ticket
 from wherewasi.model import limits
 from wherewasi.model.text import HOUR
+from wherewasi.model.ticket_ids import optional_key
 
 if TYPE_CHECKING:
     from wherewasi.tickets import replies
@@ -70,7 +71,6 @@ def stop(invocation: "Invocation[replies.Sessions]", key: str | None, wanted: st
     """End live mode."""
     from wherewasi.cli.output import tickets
     from wherewasi.tickets.live_mode import stop
-    from wherewasi.tickets.open_ticket import optional_key
 
     found = stop(invocation.engine, chosen_team(invocation, wanted), optional_key(key))
     invocation.answer(found, tickets.sessions(found))
@@ -82,7 +82,6 @@ def status(invocation: "Invocation[replies.Sessions]", key: str | None, wanted: 
     """Show whether live mode is active, asleep or stopped."""
     from wherewasi.cli.output import tickets
     from wherewasi.tickets.live_mode import status
-    from wherewasi.tickets.open_ticket import optional_key
 
     found = status(invocation.engine, chosen_team(invocation, wanted), optional_key(key))
     invocation.answer(found, tickets.sessions(found))

@@ -8,6 +8,7 @@ import click
 
 from wherewasi.cli.invocation import AnyInvocation, Invocation, warn, with_json
 from wherewasi.cli.team import team_option
+from wherewasi.model.ticket_memories import OnConflict
 
 if TYPE_CHECKING:
     from wherewasi.tickets.open_ticket import Ticket
@@ -47,10 +48,15 @@ def on_ticket(positional: bool = True) -> Callable[[Command], Command]:
 
 
 def conflict_options(command: Command) -> Command:
-    review = click.option("--review", is_flag=True, help="If it meets a conflict, ask an owner to review it.")
-    return review(
-        click.option("--force", is_flag=True, help="Apply it despite a conflict. For owners.")(command)
-    )
+    """The command gets both options as `way`."""
+
+    @click.option("--review", is_flag=True, help="If it meets a conflict, ask an owner to review it.")
+    @click.option("--force", is_flag=True, help="Apply it despite a conflict. For owners.")
+    @wraps(command)
+    def run(review: bool, force: bool, **rest: Any) -> None:
+        command(way=OnConflict(review, force), **rest)
+
+    return run
 
 
 def answer(invocation: Invocation[_Reply], reply: _Reply, words: str) -> None:

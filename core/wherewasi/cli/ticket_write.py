@@ -10,6 +10,7 @@ from wherewasi.cli.team import chosen_team, team_option
 from wherewasi.cli.ticket_options import answer, conflict_options, on_ticket
 from wherewasi.model.json_output import Cause
 from wherewasi.model.text import counted, one_line
+from wherewasi.model.ticket_memories import OnConflict
 
 if TYPE_CHECKING:
     from wherewasi.tickets import replies
@@ -51,18 +52,17 @@ def attach(
 @conflict_options
 @on_ticket(positional=False)
 def remember(
-    invocation: "Invocation[replies.Written | replies.Refused]",
+    invocation: "Invocation[replies.Outcome]",
     ticket: "Ticket",
     text: str,
     kind: str,
     ref: str,
-    **way: bool,
+    way: OnConflict,
 ) -> None:
     """Add a memory to the ticket, for the whole team. A TEXT of "-" reads standard input."""
-    from wherewasi.teams.client import OnConflict
     from wherewasi.tickets.write import remember
 
-    _tell(invocation, remember(invocation.engine, ticket, given_or_piped(text), kind, ref, OnConflict(**way)))
+    _tell(invocation, remember(invocation.engine, ticket, given_or_piped(text), kind, ref, way))
 
 
 @click.command(cls=TakesSentences)
@@ -74,19 +74,16 @@ def remember(
 @conflict_options
 @on_ticket(positional=False)
 def correct(
-    invocation: "Invocation[replies.Written | replies.Refused]",
+    invocation: "Invocation[replies.Outcome]",
     ticket: "Ticket",
     ref: str,
     text: str,
-    review: bool,
-    force: bool,
+    way: OnConflict,
     **said: str,
 ) -> None:
     """Replace a memory's text. --was-wrong and --learning add a learning at REF/learning."""
-    from wherewasi.teams.client import OnConflict
     from wherewasi.tickets.write import correct
 
-    way = OnConflict(review, force)
     _tell(invocation, correct(invocation.engine, ticket, ref, given_or_piped(text), way, **said))
 
 
@@ -96,24 +93,17 @@ def correct(
 @conflict_options
 @on_ticket(positional=False)
 def delete(
-    invocation: "Invocation[replies.Written | replies.Refused]",
-    ticket: "Ticket",
-    ref: str,
-    erase: bool,
-    review: bool,
-    force: bool,
+    invocation: "Invocation[replies.Outcome]", ticket: "Ticket", ref: str, erase: bool, way: OnConflict
 ) -> None:
     """Take a memory out of recall. `restore` can bring it back, unless you add --erase."""
-    from wherewasi.teams.client import OnConflict
     from wherewasi.tickets import write
 
     if not erase:
-        way = OnConflict(review, force)
         _tell(invocation, write.delete(invocation.engine, ticket, ref, way))
         return
-    if review:
+    if way.review:
         raise click.UsageError("An erasure cannot wait for a review. Ask an owner to run it with --force.")
-    done = write.erase(invocation.engine, ticket, ref, force)
+    done = write.erase(invocation.engine, ticket, ref, way.force)
     invocation.answer(done, one_line(f"Erased {done['source_ref']} and its history."))
 
 
@@ -123,17 +113,12 @@ def delete(
 @conflict_options
 @on_ticket(positional=False)
 def restore(
-    invocation: "Invocation[replies.Written | replies.Refused]",
-    ticket: "Ticket",
-    ref: str,
-    revision: int,
-    **way: bool,
+    invocation: "Invocation[replies.Outcome]", ticket: "Ticket", ref: str, revision: int, way: OnConflict
 ) -> None:
     """Bring back an earlier revision of a memory."""
-    from wherewasi.teams.client import OnConflict
     from wherewasi.tickets.write import restore
 
-    _tell(invocation, restore(invocation.engine, ticket, ref, revision, OnConflict(**way)))
+    _tell(invocation, restore(invocation.engine, ticket, ref, revision, way))
 
 
 @click.command(cls=TakesSentences)
@@ -162,7 +147,7 @@ def reject(invocation: "Invocation[replies.Rejected]", review: str, note: str, w
     invocation.answer(done, one_line(f"Rejected {done['author_name']}'s change to {done['source_ref']}."))
 
 
-def _tell(invocation: "Invocation[replies.Written | replies.Refused]", done: "replies.Written") -> None:
+def _tell(invocation: "Invocation[replies.Outcome]", done: "replies.Written") -> None:
     """A conflict fails, since nothing was written, but its JSON also has what was in the way."""
     from wherewasi.cli.output import tickets
 

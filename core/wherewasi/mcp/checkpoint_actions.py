@@ -3,23 +3,21 @@
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
-from wherewasi.engine import Engine
 from wherewasi.mcp.checkpoint_replies import (
     ActionReply,
     BriefCheckpoints,
     CheckpointReply,
     CreatedTeam,
-    ForTheUser,
     JoinCommand,
     Remark,
     TeamLabel,
+    to_run,
 )
-from wherewasi.mcp.tools import Call
+from wherewasi.mcp.checkpoints_tools import CheckpointCall
 from wherewasi.model.checkpoint import ARTIFACT, PROGRESS, Draft
 from wherewasi.model.checkpoint_rows import NOT_INSTRUCTIONS
 from wherewasi.model.errors import InvalidError, NotFoundError
@@ -36,37 +34,10 @@ from wherewasi.teams.replies import NameChange
 # What no shell reads anything into. Any other name is replaced by its id.
 _PLAIN = re.compile(r"\w[\w.@:/-]*")
 _PLAIN_WORDS = re.compile(r"\w[\w .'-]*")
-_FOR_THE_USER = "Nothing was done. Show this command to the user, to run in their own terminal."
 
 
-@dataclass
-class Arguments:
-    call: Call
-    action: str
-    workspace: str | None
-    project: str | None
-    summary: str
-    type: str | None
-    details: str
-    context: dict[str, Any] | None
-    source_refs: list[str] | None
-    supersedes: str | None
-    branch: str | None
-    ticket: str | None
-    path: str | None
-    checkpoint_id: str | None
-    instructions: str | None
-    limit: int
-    member: str | None
-    role: str | None
-    projects: list[str] | None
-    name: str | None
-    code: str | None
-    hub: str | None
-
-    @property
-    def engine(self) -> Engine:
-        return self.call.engine
+class Arguments(CheckpointCall):
+    """Finds the team, the folder and the draft that the arguments stand for."""
 
     @property
     def team(self) -> KnownTeam:
@@ -86,7 +57,7 @@ class Arguments:
             if not self.project:
                 raise
             try:
-                folder = self.call.resolve(self.project).root
+                folder = self.resolve(self.project).root
             except NotFoundError:
                 raise no_team from None
         return find_team(self.engine, None, folder), folder
@@ -95,8 +66,8 @@ class Arguments:
         """The server's own may be no repository, or a name."""
         if self.workspace:
             return _folder("workspace", self.workspace)
-        if default := self.call.default_project:
-            return Path(default) if Path(default).is_absolute() else self.call.resolve(None).folder
+        if default := self.default_project:
+            return Path(default) if Path(default).is_absolute() else self.resolve(None).folder
         return None
 
     def needed(self, name: str) -> str:
@@ -194,14 +165,14 @@ def _invite(asked: Arguments) -> ActionReply:
     for each in wanted:
         members.check_invitable(each)
     commands = (f"team invite {_team_option(asked, each)} --role {role}" for each in wanted)
-    return _to_run(*commands, more="It prints a code for them to pass on.")
+    return to_run(*commands, more="It prints a code for them to pass on.")
 
 
 def _set_role(asked: Arguments) -> ActionReply:
     role = read_role(asked.needed("role"))
     member = members.named(members.roster(asked.engine, asked.team).members, asked.needed("member"))
     who = member.name if _PLAIN.fullmatch(member.name) else _plain_id(member.id)
-    return _to_run(f"team role {who} {role} {_team_option(asked, asked.team)}")
+    return to_run(f"team role {who} {role} {_team_option(asked, asked.team)}")
 
 
 def _join_team(asked: Arguments) -> ActionReply:
@@ -212,7 +183,7 @@ def _join_team(asked: Arguments) -> ActionReply:
         )
     name = person_name(asked.name) if asked.name else ""
     named = f' --name "{name}"' if _PLAIN_WORDS.fullmatch(name) else ""
-    command = _to_run(f"hub join {code.text()}{named}", more="Say which hub it joins.")
+    command = to_run(f"hub join {code.text()}{named}", more="Say which hub it joins.")
     return JoinCommand(**command, hub=code.url)
 
 
@@ -228,18 +199,13 @@ def _plain_id(given: str) -> str:
     return given
 
 
-def _to_run(*commands: str, more: str = "") -> ForTheUser:
-    command = "\n".join(f"wherewasi {each}" for each in commands)
-    return {"status": "RUN_IN_TERMINAL", "command": command, "note": f"{_FOR_THE_USER} {more}".strip()}
-
-
 _IN_NO_TEAM: dict[str, Callable[[Arguments], ActionReply]] = {
     "projects": _projects,
     "set_name": _set_name,
     "create_project": _create_project,
     "invite": _invite,
     "join_team": _join_team,
-    "host": lambda _: _to_run("hub serve", more="It prints the code that makes the first account."),
+    "host": lambda _: to_run("hub serve", more="It prints the code that makes the first account."),
 }
 _IN_A_TEAM: dict[str, Callable[[Arguments], ActionReply]] = {
     "timeline": _timeline,

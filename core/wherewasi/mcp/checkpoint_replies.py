@@ -6,6 +6,8 @@ from wherewasi.model.checkpoint import Checkpoint
 from wherewasi.model.json_output import Extended, SomeFieldsOf
 from wherewasi.teams import replies
 
+_FOR_THE_USER = "Nothing was done. Show this command to the user, to run in their own terminal."
+
 
 class TeamLabel(TypedDict, total=False):
     project: str
@@ -60,3 +62,8 @@ ActionReply = (
     | replies.NameChange
 )
 CheckpointReply = Extended[TeamLabel, ActionReply]
+
+
+def to_run(*commands: str, more: str = "") -> ForTheUser:
+    command = "\n".join(f"wherewasi {each}" for each in commands)
+    return {"status": "RUN_IN_TERMINAL", "command": command, "note": f"{_FOR_THE_USER} {more}".strip()}

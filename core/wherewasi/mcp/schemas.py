@@ -9,7 +9,7 @@ import mcp_types
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
-from wherewasi.mcp.tools import Effect, Tool
+from wherewasi.mcp.tools import Call, Effect, Tool
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.json_schema import json_schema
 from wherewasi.model.text import shorten
@@ -56,6 +56,8 @@ def read_arguments(tool: Tool, given: dict[str, Any]) -> dict[str, Any]:
 @cache
 def _arguments_of(tool: Tool) -> type[BaseModel]:
     _, *parameters = inspect.signature(tool.run).parameters.values()
+    of_call = inspect.signature(tool.call_type).parameters.values()
+    parameters += (each for each in of_call if each.name not in Call.__dataclass_fields__)
     fields: dict[str, Any] = {
         each.name: (each.annotation, ... if each.default is each.empty else each.default)
         for each in parameters

@@ -92,7 +92,7 @@ class Service:
                 raise NotFoundError("This server has no tool of that name.", hint)
             arguments = schemas.read_arguments(tool, request.arguments or {})
             call = Call(self._ready_engine(), self._default_project, client, cancelled)
-            return valid_json(tool.run(call, **arguments))
+            return valid_json(tool.perform(call, arguments))
         except WherewasiError:
             raise
         except Exception as error:

@@ -7,8 +7,8 @@ import re
 from typing import Literal, TypedDict
 
 from wherewasi.mcp import ticket_live_tools, ticket_tools
-from wherewasi.mcp.checkpoint_replies import ForTheUser
-from wherewasi.mcp.ticket_arguments import TeamName, folder_of, team_of
+from wherewasi.mcp.checkpoint_replies import ForTheUser, to_run
+from wherewasi.mcp.ticket_arguments import TeamCall, folder_of
 from wherewasi.mcp.tools import Call, Effect, ProjectName, Tool
 from wherewasi.model.errors import InvalidError
 from wherewasi.teams.replies import Membership, Roster
@@ -27,25 +27,25 @@ class Pin(TypedDict):
     default_jira_key: str | None
 
 
-def team_whoami(call: Call, team: TeamName = None, project: ProjectName = None) -> Membership:
+def team_whoami(call: TeamCall) -> Membership:
     """Return the user's name and role in the team."""
     from wherewasi.teams.members import membership
 
-    return membership(call.engine, team_of(call, team, project))
+    return membership(call.engine, call.find_team())
 
 
-def team_list_members(call: Call, team: TeamName = None, project: ProjectName = None) -> Roster:
+def team_list_members(call: TeamCall) -> Roster:
     """List the team's members and their roles."""
     from wherewasi.teams.members import roster
 
-    return roster(call.engine, team_of(call, team, project))
+    return roster(call.engine, call.find_team())
 
 
-def team_status(call: Call, team: TeamName = None, project: ProjectName = None) -> Status:
+def team_status(call: TeamCall) -> Status:
     """Return whether the hub answers, the team's tickets, and which are in live mode."""
     from wherewasi.tickets import live_mode, read
 
-    listed = read.listed(call.engine, known := team_of(call, team, project))
+    listed = read.listed(call.engine, known := call.find_team())
     return {**listed, "sessions": live_mode.status(call.engine, known, None)["sessions"]}
 
 
@@ -59,26 +59,22 @@ def team_pin_show(call: Call, project: ProjectName = None) -> Pin:
     return {"team": bound.name if bound else None, "default_jira_key": branch_ticket(folder)}
 
 
-def team_set_role(
-    call: Call, display_name: str, role: Role, team: TeamName = None, project: ProjectName = None
-) -> ForTheUser:
+def team_set_role(call: TeamCall, display_name: str, role: Role) -> ForTheUser:
     """Return the command by which the user changes a member's role. It changes nothing itself."""
     from wherewasi.model.teams import read_role
     from wherewasi.teams.members import named, roster
 
-    member = named(roster(call.engine, known := team_of(call, team, project)).members, display_name)
-    return _to_run(f"role {_word(member.name, member.id)} {read_role(role)} --team {_word(known.id)}")
+    member = named(roster(call.engine, known := call.find_team()).members, display_name)
+    return to_run(f"team role {_word(member.name, member.id)} {read_role(role)} --team {_word(known.id)}")
 
 
-def team_rotate_invite(
-    call: Call, role: Role = "viewer", team: TeamName = None, project: ProjectName = None
-) -> ForTheUser:
+def team_rotate_invite(call: TeamCall, role: Role = "viewer") -> ForTheUser:
     """Return the command by which the user ends the team's invites and makes a new one."""
     from wherewasi.model.teams import read_role
     from wherewasi.teams.members import check_invitable
 
-    check_invitable(known := team_of(call, team, project))
-    return _to_run(f"invite --rotate --role {read_role(role)} --team {_word(known.id)}")
+    check_invitable(known := call.find_team())
+    return to_run(f"team invite --rotate --role {read_role(role)} --team {_word(known.id)}")
 
 
 def _word(*choices: str) -> str:
@@ -86,11 +82,6 @@ def _word(*choices: str) -> str:
     if (plain := next(filter(_PLAIN.fullmatch, choices), None)) is None:
         raise InvalidError("The hub gave something that is no id.", "Tell its operator.")
     return plain
-
-
-def _to_run(words: str) -> ForTheUser:
-    note = "Nothing was done. Show this command to the user, to run in their own terminal."
-    return {"status": "RUN_IN_TERMINAL", "command": f"wherewasi team {words}", "note": note}
 
 
 TOOLS = (

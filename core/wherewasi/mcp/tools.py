@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
@@ -29,6 +29,8 @@ class Effect(Enum):
 
 @dataclass(frozen=True)
 class Call:
+    """Is what a tool is given first. A subclass's own fields are arguments, for several tools to share."""
+
     engine: "Engine"
     default_project: str | None
     client: str | None
@@ -63,3 +65,12 @@ class Tool:
     """Takes a `Call`, then the tool's arguments, and returns its reply, whose type gives the schema."""
     effect: Effect
     uses_network: bool = False
+
+    @property
+    def call_type(self) -> Any:
+        return self.run.__annotations__["call"]
+
+    def perform(self, call: Call, arguments: dict[str, Any]) -> object:
+        shared = {name: it for name, it in arguments.items() if name in self.call_type.__dataclass_fields__}
+        own = {name: it for name, it in arguments.items() if name not in shared}
+        return self.run(self.call_type(**vars(call), **shared), **own)

@@ -38,6 +38,10 @@ def ticket_key(given: str) -> str:
     return key
 
 
+def optional_key(given: str | None) -> str | None:
+    return ticket_key(given) if given and given.strip() else None
+
+
 def ticket_in(branch: str | None) -> str | None:
     """One in capitals counts anywhere. One in small letters must start a part, and not be a common word."""
     text = branch or ""

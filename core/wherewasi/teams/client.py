@@ -15,6 +15,7 @@ from wherewasi.model.ids import derived_id, new_id
 from wherewasi.model.json_output import iso_time
 from wherewasi.model.teams import refuse_secrets
 from wherewasi.model.text import well_formed
+from wherewasi.model.ticket_memories import OnConflict
 from wherewasi.store import meta
 from wherewasi.sync import known_hubs
 from wherewasi.sync.known_hubs import KnownHub
@@ -36,14 +37,6 @@ class KnownTeam:
     @property
     def address(self) -> TeamAddress:
         return {"id": self.id, "name": self.name, "hub": self.hub.url or None}
-
-
-@dataclass(frozen=True)
-class OnConflict:
-    """What to do if a write to a ticket meets a conflict. With neither, nothing is written."""
-
-    review: bool = False
-    force: bool = False
 
 
 HubAnswer = dict[str, Any]

@@ -10,7 +10,7 @@ from wherewasi.model.entries import Revision
 from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError
 from wherewasi.model.json_output import iso_time
 from wherewasi.model.text import ago
-from wherewasi.model.ticket_ids import ticket_in, ticket_key
+from wherewasi.model.ticket_ids import optional_key, ticket_in
 from wherewasi.model.ticket_memories import ticket_id
 from wherewasi.teams.checkpoints import member_names
 from wherewasi.teams.choose import find_team
@@ -32,10 +32,6 @@ def find_ticket(engine: Engine, key: str | None, team: str | None, folder: Path 
         hint = "Give its id, as in `--ticket PAY-123`. An agent passes `jira_key`, or the `project`."
         raise InvalidError(cause, hint).because("TICKET_REQUIRED")
     return Ticket(find_team(engine, team, folder), found)
-
-
-def optional_key(given: str | None) -> str | None:
-    return ticket_key(given) if given and given.strip() else None
 
 
 def branch_ticket(folder: Path | None) -> str | None:

@@ -3,8 +3,9 @@
 from wherewasi.engine import Engine
 from wherewasi.model.entries import Revision
 from wherewasi.model.errors import WherewasiError
-from wherewasi.model.ticket_memories import TICKET_MEMORY, living, read_text
-from wherewasi.teams.client import HubAnswer, OnConflict, Team, opened
+from wherewasi.model.ticket_memories import TICKET_MEMORY, OnConflict, living, read_text
+from wherewasi.store.blobs import hash_of
+from wherewasi.teams.client import HubAnswer, Team, opened
 from wherewasi.tickets import local_state, replies
 from wherewasi.tickets.open_ticket import Ticket, entries, freshness
 from wherewasi.tickets.read import recalled
@@ -111,7 +112,7 @@ def _with_memory(written: replies.Written, answer: HubAnswer, my_id: str) -> rep
         "id": memory.entry_id,
         "kind": memory.body["type"],
         "author_name": memory.body["author"],
-        "content_hash": replies.content_hash(memory.body["text"]),
+        "content_hash": hash_of(memory.body["text"]),
         "undeleted": answer["undeleted"],
         "archived_revision": answer["archived_revision"],
         "learning": replies.memory_shape(Revision(**learning), my_id) if learning else None,
