@@ -14,6 +14,7 @@ from wherewasi.model.text import counted
 
 if TYPE_CHECKING:
     from wherewasi.code_index import replies
+    from wherewasi.code_index.features import Feature
     from wherewasi.code_index.progress import WorkProgress
     from wherewasi.engine import Engine
     from wherewasi.model.search_results import Results
@@ -68,10 +69,10 @@ def search(invocation: "Invocation[Results]", text: str, limit: int) -> None:
 def features(invocation: "Invocation[replies.FeatureList]") -> None:
     """List the features that you named, and the top-level packages that hold the other files."""
     from wherewasi.cli.output.code import print_features
-    from wherewasi.code_index import index_checkout, replies
+    from wherewasi.code_index import index_checkout
 
     with _working(invocation) as (engine, resolved, pace):
-        found = list(map(replies.feature, index_checkout.index_code(engine, resolved, pace)[1]))
+        found = index_checkout.index_code(engine, resolved, pace)[1]
     invocation.answer({"features": found}, lambda: print_features(found))
 
 
@@ -81,13 +82,13 @@ def features(invocation: "Invocation[replies.FeatureList]") -> None:
 @click.option("--remove", is_flag=True, help="Forget the name.")
 @with_json
 def feature(
-    invocation: "Invocation[replies.FeatureFacts | replies.RemovedFeature]",
+    invocation: "Invocation[Feature | replies.RemovedFeature]",
     name: str,
     paths: tuple[str, ...],
     remove: bool,
 ) -> None:
     """Make NAME stand for PATHS: files, folders, or globs in quotes. It replaces what NAME stood for."""
-    from wherewasi.code_index import index_checkout, replies
+    from wherewasi.code_index import index_checkout
 
     if remove == bool(paths):
         raise click.UsageError("Give the feature's paths, or --remove.")
@@ -103,7 +104,7 @@ def feature(
         return
     if not made.files:
         warn("No indexed file of this checkout is at those paths.")
-    invocation.answer(replies.feature(made), f"“{made.name}” has {counted(len(made.files), 'file')}.")
+    invocation.answer(made, f"“{made.name}” has {counted(len(made.files), 'file')}.")
 
 
 @code.command(short_help="Show who knows each feature, or some paths.")

@@ -4,8 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from typing import Annotated
 
 from wherewasi.code_index import paths
+from wherewasi.model.json_output import InJson, JsonName, NotInJson
 from wherewasi.model.text import well_formed
 
 TOP_LEVEL = "(top level)"
@@ -18,9 +20,13 @@ _MANIFESTS = frozenset("package.json Cargo.toml go.mod pyproject.toml pom.xml bu
 class Feature:
     name: str
     paths: tuple[str, ...]
-    files: tuple[str, ...]
-    is_named: bool
+    files: NotInJson[tuple[str, ...]]
+    is_named: Annotated[bool, JsonName("named")]
     """By the user."""
+
+    @property
+    def file_count(self) -> InJson[int]:
+        return len(self.files)
 
 
 def covers(pattern: str, path: str) -> bool:

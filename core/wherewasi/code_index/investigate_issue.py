@@ -9,10 +9,10 @@ from wherewasi.code_index.commits import read
 from wherewasi.code_index.forge_items import check_number, cleaned, forge_of
 from wherewasi.code_index.index_checkout import Index, with_index
 from wherewasi.code_index.learn_lessons import stored_lessons
-from wherewasi.code_index.likely_files import LikelyFile, Similar
+from wherewasi.code_index.likely_files import Similar
 from wherewasi.code_index.merged_changes import MergedChange
-from wherewasi.code_index.ownership import Owner
 from wherewasi.code_index.progress import WorkProgress
+from wherewasi.code_index.results import LikelyFile, Owner
 from wherewasi.code_index.triage import Triage
 from wherewasi.engine import Engine
 from wherewasi.forges import body_text, items

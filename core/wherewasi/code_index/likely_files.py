@@ -10,7 +10,7 @@ from sqlite3 import Connection
 
 from wherewasi.code_index import paths, scores
 from wherewasi.code_index.merged_changes import MergedChange
-from wherewasi.code_index.scores import Place
+from wherewasi.code_index.results import LikelyFile
 from wherewasi.model import limits
 from wherewasi.model.text import DAY, counted, decode
 
@@ -26,14 +26,6 @@ _SHOWN_DEFINITIONS = 3
 _PATH = re.compile(r"(?<![\w./\\-])[\w./\\-]{1,300}\.[A-Za-z]\w{0,40}")
 # Written as only code is: with an underscore or a capital inside, after a dot, called, or in backticks.
 _SYMBOL = re.compile(r"\b\w*(?:_\w|[a-z][A-Z])\w*|(?<=[\w)]\.)\w+|\b\w+(?=\()|(?<=`)\w+(?=`)")
-
-
-@dataclass(frozen=True)
-class LikelyFile:
-    path: str
-    score: float
-    reasons: tuple[str, ...]
-    definitions: tuple[Place, ...]
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from sqlite3 import Connection
 
 from wherewasi.code_index import files, paths, scores
 from wherewasi.code_index.chunks import FILE
-from wherewasi.code_index.scores import Place
+from wherewasi.code_index.results import Place
 from wherewasi.model.search_results import Passage
 from wherewasi.model.text import one_line, shorten, well_formed
 from wherewasi.search import words

@@ -10,6 +10,7 @@ from typing import Self
 
 from wherewasi.code_index import files
 from wherewasi.code_index.commits import Commit
+from wherewasi.code_index.results import Owner
 from wherewasi.git.repository import Repository
 from wherewasi.model.text import DAY, one_line
 
@@ -40,15 +41,6 @@ def _identify(repository: Repository, contacts: Iterable[str]) -> dict[str, Pers
                 person = Person(found[1] or found[2], found[2].lower())
                 people[contact] = by_address.setdefault(person.email or person.name, person)
     return people
-
-
-@dataclass(frozen=True)
-class Owner:
-    name: str
-    email: str
-    share: float
-    commits: int
-    last_at: float
 
 
 @dataclass(frozen=True)

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypedDict
 
-from wherewasi.model.json_output import iso_time
+from wherewasi.code_index.features import TOP_LEVEL, Feature
+from wherewasi.code_index.results import LikelyFile, Owner
+from wherewasi.code_index.triage import Triage
+from wherewasi.model.json_output import Extended, iso_time
 from wherewasi.model.text import shorten
 
 if TYPE_CHECKING:
-    from wherewasi.code_index.features import Feature
     from wherewasi.code_index.investigate_issue import Investigation
     from wherewasi.code_index.learn_lessons import Learnt, Seeded
     from wherewasi.code_index.merged_changes import MergedChange
-    from wherewasi.code_index.ownership import Owner
-    from wherewasi.code_index.scores import Place
     from wherewasi.code_index.update import Indexed
 
 _FILES_OF_A_LESSON = 10
@@ -20,30 +20,11 @@ _OWNERS = 5
 _BODY_CHARS = 2_000
 
 
-class Definition(TypedDict):
-    name: str | None
-    kind: str
-    line: int
-    last_line: int
+class Owners(TypedDict):
+    owners: Sequence[Owner]
 
 
-class FeatureFacts(TypedDict):
-    name: str
-    paths: list[str]
-    named: bool
-    file_count: int
-
-
-class OwnerFacts(TypedDict):
-    name: str
-    email: str
-    share: float
-    commits: int
-    last_commit_at: str
-
-
-class OwnedFeature(FeatureFacts):
-    owners: list[OwnerFacts]
+OwnedFeature = Extended[Feature, Owners]
 
 
 class Diagnostics(TypedDict):
@@ -51,7 +32,7 @@ class Diagnostics(TypedDict):
     removed: int
     waiting: int
     left_out: dict[str, int]
-    features: list[FeatureFacts]
+    features: Sequence[Feature]
 
 
 class IndexReply(TypedDict):
@@ -80,24 +61,11 @@ class SimilarFix(Lesson):
     similarity: float
 
 
-class LikelyFile(TypedDict):
-    path: str
-    score: float
-    reasons: list[str]
-    definitions: list[Definition]
-
-
-class Triage(TypedDict):
-    result: str
-    confidence: float
-    reasoning: str
-
-
 class Context(TypedDict):
     body: str
     labels: list[str]
     features: list[str]
-    owners: list[OwnerFacts]
+    owners: list[Owner]
     closed_by: list[Lesson]
 
 
@@ -139,7 +107,7 @@ class SeededReply(TypedDict):
 
 
 class FeatureList(TypedDict):
-    features: list[FeatureFacts]
+    features: Sequence[Feature]
 
 
 class RemovedFeature(TypedDict):
@@ -160,23 +128,11 @@ class ClearedReply(TypedDict):
     cleared: bool
 
 
-def definition(place: "Place") -> Definition:
-    return {"name": place.name, "kind": place.kind, "line": place.line, "last_line": place.last_line}
+def owned_feature(found: Feature, owners: Sequence[Owner]) -> OwnedFeature:
+    return Extended(found, {"owners": owners[:_OWNERS]})
 
 
-def feature(found: "Feature") -> FeatureFacts:
-    return FeatureFacts(
-        name=found.name, paths=[*found.paths], named=found.is_named, file_count=len(found.files)
-    )
-
-
-def owned_feature(found: "Feature", owners: Sequence["Owner"]) -> OwnedFeature:
-    return {**feature(found), "owners": _owners(owners)}
-
-
-def index_reply(indexed: "Indexed", features: Sequence["Feature"]) -> IndexReply:
-    from wherewasi.code_index.features import TOP_LEVEL
-
+def index_reply(indexed: "Indexed", features: Sequence[Feature]) -> IndexReply:
     return IndexReply(
         success=True,
         indexed=indexed.read,
@@ -187,7 +143,7 @@ def index_reply(indexed: "Indexed", features: Sequence["Feature"]) -> IndexReply
             removed=indexed.removed,
             waiting=indexed.waiting,
             left_out=indexed.left_out,
-            features=list(map(feature, features)),
+            features=features,
         ),
     )
 
@@ -211,23 +167,15 @@ def lesson(change: "MergedChange") -> Lesson:
 
 
 def issue_reply(found: "Investigation") -> IssueReply:
-    report, triage = found.report, found.triage
+    report = found.report
     return IssueReply(
         success=True,
         issue_number=report.number,
         issue_title=report.title,
         issue_url=report.url,
         issue_state=report.state,
-        triage=Triage(result=triage.result, confidence=triage.confidence, reasoning=triage.reasoning),
-        likely_files=[
-            LikelyFile(
-                path=it.path,
-                score=it.score,
-                reasons=[*it.reasons],
-                definitions=[*map(definition, it.definitions)],
-            )
-            for it in found.files
-        ],
+        triage=found.triage,
+        likely_files=found.files,
         similar_fixes=[{**lesson(it.change), "similarity": round(it.share, 3)} for it in found.similar],
         similar_fixes_count=len(found.similar),
         recommendation=found.recommendation,
@@ -237,7 +185,7 @@ def issue_reply(found: "Investigation") -> IssueReply:
             body=shorten(report.body.strip(), _BODY_CHARS),
             labels=list(report.labels),
             features=found.features,
-            owners=_owners(found.owners),
+            owners=found.owners,
             closed_by=list(map(lesson, found.fixed_by)),
         ),
         notices=list(found.notices),
@@ -271,16 +219,3 @@ def seeded_reply(seeded: "Seeded", dry_run: bool) -> SeededReply:
         errors=seeded.errors,
         time_elapsed_seconds=round(seeded.seconds, 2),
     )
-
-
-def _owners(owners: Sequence["Owner"]) -> list[OwnerFacts]:
-    return [
-        OwnerFacts(
-            name=it.name,
-            email=it.email,
-            share=it.share,
-            commits=it.commits,
-            last_commit_at=iso_time(it.last_at),
-        )
-        for it in owners[:_OWNERS]
-    ]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from sqlite3 import Connection
 
 from wherewasi.code_index.chunks import FILE
+from wherewasi.code_index.results import Place
 from wherewasi.model import limits
 from wherewasi.model.text import decode
 from wherewasi.search import words
@@ -21,18 +22,6 @@ _FILLER = frozenset(
     )
 )
 _OCCURRENCES = "SELECT doc, sum(col = 'name'), sum(col = 'body') FROM occurrences WHERE term = ? GROUP BY doc"
-
-
-@dataclass(frozen=True)
-class Place:
-    """A piece, as the index knows it."""
-
-    path: str
-    kind: str
-    name: str | None
-    line: int
-    last_line: int
-    changed_at: float
 
 
 @dataclass(frozen=True)
@@ -104,7 +93,7 @@ def score(db: Connection, terms: Counter[str]) -> Scores:
 
 def place(db: Connection, piece: int) -> Place:
     query = (
-        "SELECT path, kind, name, line, last_line, changed_at FROM pieces"
+        "SELECT path, name, kind, line, last_line, changed_at FROM pieces"
         " JOIN files ON files.id = file_id WHERE pieces.id = ?"
     )
     path, *rest = db.execute(query, (piece,)).fetchone()

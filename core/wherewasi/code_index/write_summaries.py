@@ -5,7 +5,8 @@ from sqlite3 import Connection
 
 from wherewasi.code_index import paths
 from wherewasi.code_index.features import Feature
-from wherewasi.code_index.scores import Place, query_terms
+from wherewasi.code_index.results import Place
+from wherewasi.code_index.scores import query_terms
 from wherewasi.model.text import counted, one_line, shorten, well_formed
 
 _FEATURES = 100

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Literal, NotRequired, TypedDict
 from pydantic import Field
 
 from wherewasi.code_index import replies
+from wherewasi.code_index.results import Place
 from wherewasi.mcp.tools import Call, Effect, ProjectName, Tool
 from wherewasi.model import limits
+from wherewasi.model.json_output import Extended
 from wherewasi.model.text import counted, shorten
 
 if TYPE_CHECKING:
@@ -21,7 +23,7 @@ Repo = Annotated[
 Since = Annotated[str | None, Field(description="A date, or a span such as “6 months ago”.")]
 
 
-class Excerpt(replies.Definition):
+class Excerpt(TypedDict):
     path: str
     code: str
 
@@ -31,7 +33,7 @@ class TopicReply(TypedDict):
     message: str
     file_count: int
     code_context_length: int
-    matches: list[Excerpt]
+    matches: list[Extended[Place, Excerpt]]
 
 
 class AnalysisReply(TypedDict):
@@ -57,17 +59,17 @@ def index_codebase(
     from wherewasi.code_index.search import index_topic
 
     topic = index_topic(call.engine, call.resolve(project), search_query, force, _pace(call))
-    matches: list[Excerpt] = [
-        {"path": it.place.path, **replies.definition(it.place), "code": shorten(it.text, _EXCERPT_CHARS)}
+    matches = [
+        Extended(it.place, Excerpt(path=it.place.path, code=shorten(it.text, _EXCERPT_CHARS)))
         for it in topic.matches
     ]
-    files = len({each["path"] for each in matches})
+    files = len({each.base.path for each in matches})
     return TopicReply(
         success=True,
         message=f"Found {counted(len(matches), 'match', 'matches')} in {counted(files, 'file')}, "
         f"of {topic.indexed.files:,} indexed.",
         file_count=files,
-        code_context_length=sum(len(each["code"]) for each in matches),
+        code_context_length=sum(len(each.extra["code"]) for each in matches),
         matches=matches,
     )
 

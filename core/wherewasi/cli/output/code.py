@@ -10,8 +10,8 @@ from rich.text import Text
 from wherewasi.cli.output.card import band_table
 from wherewasi.cli.output.console import columns, line, make_console, wrapped
 from wherewasi.code_index.features import Feature
-from wherewasi.code_index.ownership import Owner
-from wherewasi.code_index.replies import FeatureFacts, IssueReply, Lesson
+from wherewasi.code_index.replies import IssueReply, Lesson
+from wherewasi.code_index.results import Owner
 from wherewasi.model.search_results import Results, when
 from wherewasi.model.text import counted, one_line, shorten
 
@@ -35,13 +35,13 @@ def print_matches(results: Results) -> None:
     console.print(band_table(results.coverage))
 
 
-def print_features(features: Sequence[FeatureFacts]) -> None:
+def print_features(features: Sequence[Feature]) -> None:
     table = columns("fixed", "right", "fill")
     for each in features:
         table.add_row(
-            line(shorten(each["name"], _NAME_CHARS), "bold"),
-            line(counted(each["file_count"], "file"), "dim"),
-            wrapped(", ".join(each["paths"]), "blue").append("  named by you" * each["named"], "dim"),
+            line(shorten(each.name, _NAME_CHARS), "bold"),
+            line(counted(each.file_count, "file"), "dim"),
+            wrapped(", ".join(each.paths), "blue").append("  named by you" * each.is_named, "dim"),
         )
     _console().print(table if features else "There are no files to index.")
 
@@ -57,7 +57,7 @@ def print_owners(features: Sequence[tuple[Feature, Sequence[Owner]]], now: float
                 "" if number else name,
                 line(f"{owner.share:.0%}", "yellow"),
                 line(shorten(owner.name, _NAME_CHARS)),
-                line(f"{counted(owner.commits, 'commit')}, last {when(owner.last_at, now)}", "dim"),
+                line(f"{counted(owner.commits, 'commit')}, last {when(owner.last_commit_at, now)}", "dim"),
             )
     _console().print(table if features else "There are no files to index.")
 
@@ -65,18 +65,18 @@ def print_owners(features: Sequence[tuple[Feature, Sequence[Owner]]], now: float
 def print_issue(reply: IssueReply) -> None:
     console, triage = _console(), reply["triage"]
     console.print(wrapped(reply["issue_title"], "bold"))
-    facts = (reply["issue_url"], reply["issue_state"], triage["result"], triage["reasoning"])
+    facts = (reply["issue_url"], reply["issue_state"], triage.result, triage.reasoning)
     console.print(wrapped(" · ".join(filter(None, facts)), "dim"))
     if reply["likely_files"]:
         console.print("\nLikely files", style="bold")
     for file in reply["likely_files"][:_FILES]:
-        inside = ", ".join(f"{each['name']}:{each['line']}" for each in file["definitions"])
-        console.print(_indented(wrapped(file["path"], "blue").append(f"  {one_line(inside)}", "default")))
-        console.print(_indented(wrapped("; ".join(file["reasons"]), "dim"), 4))
+        inside = ", ".join(f"{each.name}:{each.line}" for each in file.definitions)
+        console.print(_indented(wrapped(file.path, "blue").append(f"  {one_line(inside)}", "default")))
+        console.print(_indented(wrapped("; ".join(file.reasons), "dim"), 4))
     if reply["similar_fixes"]:
         console.print("\nSimilar fixes", style="bold")
         console.print(_indented(_lesson_table(reply["similar_fixes"])))
-    if people := ", ".join(each["name"] for each in reply["context"]["owners"]):
+    if people := ", ".join(each.name for each in reply["context"]["owners"]):
         console.print(Text.assemble(("\nKnown best by ", "bold"), one_line(people)))
     console.print()
     console.print(wrapped(reply["recommendation"]))
