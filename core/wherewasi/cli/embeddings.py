@@ -1,5 +1,6 @@
 """The `embeddings` command: the model behind search by meaning."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
@@ -40,8 +41,6 @@ def use(invocation: "Invocation[Status]", provider: str, model: str, url: str, k
 
 
 def _show(invocation: "Invocation[Status]", just_started: bool = False) -> None:
-    from dataclasses import replace
-
     from wherewasi.cli.output.results import print_status
     from wherewasi.search import switch_model
 

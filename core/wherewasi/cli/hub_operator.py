@@ -12,6 +12,7 @@ from wherewasi.cli.server_options import listening_options, with_options
 from wherewasi.model import limits
 from wherewasi.model.json_output import Extended, iso_time
 from wherewasi.model.text import DAY, counted, duration, one_line, size
+from wherewasi.system.home import make_private_folder
 
 if TYPE_CHECKING:
     from wherewasi.cli import replies
@@ -31,8 +32,6 @@ _DATABASE: Callable[[Callable[..., None]], Callable[..., None]] = click.option(
 
 
 def _place(invocation: AnyInvocation, database: str | None, may_be_new: bool) -> str | Path:
-    from wherewasi.system.home import make_private_folder
-
     if database is not None and not database.strip():
         raise click.UsageError("--database is empty.")
     if database:

@@ -1,5 +1,6 @@
 """Commands for the HTTP server: serve, and pair for a phone."""
 
+import io
 import sys
 import threading
 from collections.abc import Callable
@@ -96,7 +97,6 @@ def pair(invocation: "Invocation[replies.Pairing]", read_only: bool, url: str | 
 
 def _print_code(link: str) -> None:
     """In its own colours, since a camera may not read it inverted."""
-    import io
 
     import segno
 

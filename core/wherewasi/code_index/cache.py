@@ -19,6 +19,7 @@ from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
 from wherewasi.search import words
 from wherewasi.store import sqlite_errors
+from wherewasi.store.database import create_private
 from wherewasi.system.files import lock
 from wherewasi.system.home import Home, make_private_folder
 
@@ -111,8 +112,7 @@ class Cache:
         return True
 
     def _run(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        with suppress(FileExistsError):
-            os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+        create_private(self.path)
         with closing(sqlite3.connect(self.path, timeout=limits.STORE_WAIT_SECONDS)) as db:
             db.execute("PRAGMA secure_delete = ON")
             db.execute("PRAGMA synchronous = NORMAL")

@@ -12,7 +12,6 @@ from wherewasi.forges.context import ForgeContext
 from wherewasi.forges.hosts import Forge
 from wherewasi.forges.items import MERGED, FailedCheck, Issue, Proposal, Remark
 from wherewasi.model.errors import ForbiddenError, NotFoundError, WherewasiError
-from wherewasi.model.times import read_moment
 from wherewasi.net.fetcher import Reply, checked
 
 Query = Mapping[str, str | int]
@@ -139,9 +138,3 @@ def labels(item: Any) -> tuple[str, ...]:
     """Either forge may give names or objects."""
     listed = item.get("labels") or ()
     return tuple(str(each.get("name") or "") if isinstance(each, dict) else str(each) for each in listed)
-
-
-def moment(text: str | None) -> float | None:
-    with suppress(ValueError):
-        return read_moment(text) if text else None
-    return None

@@ -10,12 +10,13 @@ from typing import Any
 from urllib.parse import quote
 
 from wherewasi.forges import items
-from wherewasi.forges.api import FULL_PAGE, Api, Query, labels, moment
+from wherewasi.forges.api import FULL_PAGE, Api, Query, labels
 from wherewasi.forges.branch_location import Head
 from wherewasi.forges.context import ForgeContext
 from wherewasi.forges.hosts import Forge
 from wherewasi.forges.items import FailedCheck, Issue, Proposal, Remark
 from wherewasi.model.errors import ForbiddenError, NotFoundError
+from wherewasi.model.times import moment_or_none
 from wherewasi.net.fetcher import Reply
 
 _DECISIONS = {"APPROVED": items.APPROVED, "CHANGES_REQUESTED": items.CHANGES_REQUESTED}
@@ -63,7 +64,7 @@ class GitHub(Api):
         project, path, since = proposal.project, f"/pulls/{proposal.number}", self._context.since
         reviews = [it for page in self._pages(project, f"{path}/reviews", {}, "reviews") for it in page]
         pending = {each["id"] for each in reviews if each["state"] == "PENDING"}
-        submitted = {it["id"]: moment(it.get("submitted_at")) or 0 for it in reviews}
+        submitted = {it["id"]: moment_or_none(it.get("submitted_at")) or 0 for it in reviews}
         for each in reviews:
             if each["id"] not in pending and submitted[each["id"]] >= since:
                 yield replace(_remark(each), at=submitted[each["id"]], decision=_DECISIONS.get(each["state"]))
@@ -176,8 +177,8 @@ def _proposal(project: str, pull: Any) -> Proposal:
         _state(pull["state"], pull.get("merged_at")),
         target=pull["base"]["ref"],
         commit=pull["head"]["sha"],
-        updated_at=moment(pull.get("updated_at")) or 0,
-        closed_at=moment(pull.get("merged_at") or pull.get("closed_at")),
+        updated_at=moment_or_none(pull.get("updated_at")) or 0,
+        closed_at=moment_or_none(pull.get("merged_at") or pull.get("closed_at")),
         is_draft=bool(pull.get("draft")),
         has_conflicts=pull.get("mergeable") is False,  # null while GitHub works it out
         author=(pull.get("user") or {}).get("login"),
@@ -193,9 +194,9 @@ def _issue(project: str, issue: Any) -> Issue:
         issue.get("body") or "",
         issue["html_url"],
         _state(issue["state"], (issue.get("pull_request") or {}).get("merged_at")),
-        created_at=moment(issue.get("created_at")) or 0,
-        updated_at=moment(issue.get("updated_at")) or 0,
-        closed_at=moment(issue.get("closed_at")),
+        created_at=moment_or_none(issue.get("created_at")) or 0,
+        updated_at=moment_or_none(issue.get("updated_at")) or 0,
+        closed_at=moment_or_none(issue.get("closed_at")),
         comments=issue.get("comments") or 0,
         is_proposal="pull_request" in issue,
         is_declined=issue.get("state_reason") == "not_planned",
@@ -209,7 +210,7 @@ def _state(state: str, merged_at: str | None) -> str:
 
 def _remark(comment: Any) -> Remark:
     user = comment.get("user") or {}
-    at = moment(comment.get("created_at")) or 0
+    at = moment_or_none(comment.get("created_at")) or 0
     return Remark(
         user.get("login"), comment.get("body") or "", comment["html_url"], at, user.get("type") == "Bot"
     )
@@ -231,14 +232,14 @@ def _failed_run(run: Any, annotations: list[str]) -> FailedCheck:
         _OUTCOMES[run["conclusion"]],
         "\n".join(dict.fromkeys(filter(None, parts))),
         run.get("html_url") or run.get("details_url"),
-        moment(run.get("completed_at")),
+        moment_or_none(run.get("completed_at")),
     )
 
 
 def _failed_status(status: Any) -> FailedCheck:
     outcome, body = _OUTCOMES[status["state"]], status.get("description") or ""
     return FailedCheck(
-        status["context"], outcome, body, status.get("target_url"), moment(status.get("updated_at"))
+        status["context"], outcome, body, status.get("target_url"), moment_or_none(status.get("updated_at"))
     )
 
 

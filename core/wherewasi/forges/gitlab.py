@@ -7,12 +7,13 @@ from typing import Any
 from urllib.parse import quote
 
 from wherewasi.forges import items
-from wherewasi.forges.api import FULL_PAGE, Api, labels, moment
+from wherewasi.forges.api import FULL_PAGE, Api, labels
 from wherewasi.forges.branch_location import Head
 from wherewasi.forges.context import ForgeContext
 from wherewasi.forges.hosts import Forge
 from wherewasi.forges.items import FailedCheck, Issue, Proposal, Remark
 from wherewasi.model.errors import ForbiddenError, NotFoundError
+from wherewasi.model.times import moment_or_none
 
 _STATES = {"merged": items.MERGED, "closed": items.CLOSED}
 # A review leaves no other trace among the notes than these, which GitLab writes itself.
@@ -99,8 +100,8 @@ class GitLab(Api):
             _STATES.get(request["state"], items.OPEN),
             target=request["target_branch"],
             commit=request.get("sha") or "",
-            updated_at=moment(request.get("updated_at")) or 0,
-            closed_at=moment(request.get("merged_at") or request.get("closed_at")),
+            updated_at=moment_or_none(request.get("updated_at")) or 0,
+            closed_at=moment_or_none(request.get("merged_at") or request.get("closed_at")),
             is_draft=bool(request.get("draft") or request.get("work_in_progress")),
             has_conflicts=bool(request.get("has_conflicts")),
             author=(request.get("author") or {}).get("username"),
@@ -129,7 +130,7 @@ class GitLab(Api):
         if (
             status == "failed" and not failed
         ):  # its jobs are hidden, or a child pipeline or its file is at fault
-            body, at = pipeline.get("yaml_errors") or "", moment(pipeline.get("updated_at"))
+            body, at = pipeline.get("yaml_errors") or "", moment_or_none(pipeline.get("updated_at"))
             yield FailedCheck("pipeline", "failed", body, pipeline.get("web_url"), at)
 
 
@@ -141,9 +142,9 @@ def _issue(project: str, issue: Any) -> Issue:
         issue.get("description") or "",
         issue["web_url"],
         _STATES.get(issue["state"], items.OPEN),
-        created_at=moment(issue.get("created_at")) or 0,
-        updated_at=moment(issue.get("updated_at")) or 0,
-        closed_at=moment(issue.get("closed_at")),
+        created_at=moment_or_none(issue.get("created_at")) or 0,
+        updated_at=moment_or_none(issue.get("updated_at")) or 0,
+        closed_at=moment_or_none(issue.get("closed_at")),
         comments=issue.get("user_notes_count") or 0,
         labels=labels(issue),
     )
@@ -156,7 +157,7 @@ def _remark(note: Any, page_url: str) -> Remark:
         author,
         "" if decision else body,
         f"{page_url}#note_{note['id']}",
-        moment(note.get("created_at")) or 0,
+        moment_or_none(note.get("created_at")) or 0,
         is_bot=bool(_BOT.match(author or "")),
         decision=decision,
         path=position.get("new_path") or position.get("old_path"),
@@ -168,4 +169,6 @@ def _remark(note: Any, page_url: str) -> Remark:
 def _failed_job(job: Any) -> FailedCheck:
     facts = (("Stage", job.get("stage")), ("Reason", (job.get("failure_reason") or "").replace("_", " ")))
     body = " ".join(f"{name}: {value}." for name, value in facts if value)
-    return FailedCheck(job["name"], "failed", body, job.get("web_url"), moment(job.get("finished_at")))
+    return FailedCheck(
+        job["name"], "failed", body, job.get("web_url"), moment_or_none(job.get("finished_at"))
+    )

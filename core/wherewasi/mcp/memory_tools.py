@@ -8,6 +8,7 @@ from wherewasi.agents.memory_replies import CONVERSATION, MemoryShape
 from wherewasi.mcp.tools import Call, Effect, ProjectName, Tool
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError
+from wherewasi.model.memories import Memory
 from wherewasi.model.session_replies import given
 
 _GLOBAL = "global"
@@ -53,7 +54,6 @@ def save_memory(
     """Keep a decision with its reason, or a fact about this project that the code does not make plain."""
     from wherewasi.agents import memories
     from wherewasi.agents.session_update import cleaned
-    from wherewasi.model.memories import Memory
 
     resolved = call.resolve(project or project_id)
     memory = Memory(content, tags=tuple(tags or ()), source=CONVERSATION, author=call.client)
@@ -135,7 +135,6 @@ def brain_remember(
     """
     from wherewasi.agents import memories, memory_options
     from wherewasi.agents.session_update import cleaned
-    from wherewasi.model.memories import Memory
 
     is_global = scope.strip().lower() in (_GLOBAL, "")
     try:

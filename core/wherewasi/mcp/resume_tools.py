@@ -13,6 +13,7 @@ from wherewasi.model.explore_replies import ExploreReply
 from wherewasi.model.json_output import Extended
 from wherewasi.model.project_summaries import ProjectList
 from wherewasi.model.search_results import Results
+from wherewasi.model.text import shorten
 
 _CARD_FILES, _CARD_SNAPSHOTS, _CARD_CHECKPOINTS = 20, 5, 5
 _RESULT_CHARS = 2_000
@@ -71,7 +72,6 @@ def search(
     """
     from wherewasi.code_index.progress import WorkProgress
     from wherewasi.code_index.search import search_code
-    from wherewasi.model.text import shorten
     from wherewasi.projects import scopes
     from wherewasi.search import search_journal
 

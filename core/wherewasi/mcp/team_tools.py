@@ -11,6 +11,7 @@ from wherewasi.mcp.checkpoint_replies import ForTheUser, to_run
 from wherewasi.mcp.ticket_arguments import TeamCall, folder_of
 from wherewasi.mcp.tools import Call, Effect, ProjectName, Tool
 from wherewasi.model.errors import InvalidError
+from wherewasi.model.teams import read_role
 from wherewasi.teams.replies import Membership, Roster
 from wherewasi.tickets import replies
 
@@ -61,7 +62,6 @@ def team_pin_show(call: Call, project: ProjectName = None) -> Pin:
 
 def team_set_role(call: TeamCall, display_name: str, role: Role) -> ForTheUser:
     """Return the command by which the user changes a member's role. It changes nothing itself."""
-    from wherewasi.model.teams import read_role
     from wherewasi.teams.members import named, roster
 
     member = named(roster(call.engine, known := call.find_team()).members, display_name)
@@ -70,7 +70,6 @@ def team_set_role(call: TeamCall, display_name: str, role: Role) -> ForTheUser:
 
 def team_rotate_invite(call: TeamCall, role: Role = "viewer") -> ForTheUser:
     """Return the command by which the user ends the team's invites and makes a new one."""
-    from wherewasi.model.teams import read_role
     from wherewasi.teams.members import check_invitable
 
     check_invitable(known := call.find_team())

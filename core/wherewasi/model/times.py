@@ -3,6 +3,7 @@
 import re
 import sys
 import warnings
+from contextlib import suppress
 from datetime import UTC, datetime
 
 _EPOCH = re.compile(r"\d{9,19}(?:\.\d+)?", re.ASCII)
@@ -39,6 +40,13 @@ def read_moment(given: str | float) -> float:
     if not is_moment(moment):
         raise ValueError("is out of range")
     return moment
+
+
+def moment_or_none(given: str | float | None) -> float | None:
+    """Read a time that a service gave, which may be missing or make no sense."""
+    with suppress(ValueError):
+        return read_moment(given) if given else None
+    return None
 
 
 def is_moment(seconds: float) -> bool:

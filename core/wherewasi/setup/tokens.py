@@ -1,6 +1,5 @@
 """The tokens that open the HTTP server. Only their hashes are kept, so each is shown once."""
 
-import hashlib
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,6 +13,7 @@ from wherewasi.config.credentials.private_table import PrivateTable
 from wherewasi.engine import Engine
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError, WherewasiError
+from wherewasi.model.hub_protocol import hashed
 from wherewasi.model.ids import new_id, short_id
 from wherewasi.model.remote_snapshots import reported_name
 from wherewasi.model.text import one_line, shorten
@@ -73,7 +73,7 @@ def while_serving(engine: Engine, url: str) -> Iterator[str]:
 
 
 def find(engine: Engine, secret: str) -> Token | None:
-    stored = _file(engine).read().get(_hashed(secret))
+    stored = _file(engine).read().get(hashed(secret))
     token = _read(engine, stored) if stored else None
     return token if token and _is_alive(engine, token) else None
 
@@ -107,7 +107,7 @@ def _issue(engine: Engine, token: Token) -> tuple[Token, str]:
 
 def _put(table: _Table, token: Token) -> str:
     secret = _PREFIX + secrets.token_hex(20)
-    table[_hashed(secret)] = asdict(token)
+    table[hashed(secret)] = asdict(token)
     return secret
 
 
@@ -143,11 +143,6 @@ def _read(engine: Engine, stored: dict[str, Any]) -> Token:
 
 def _new_id(engine: Engine) -> str:
     return short_id(new_id(engine.now()))
-
-
-def _hashed(secret: str) -> str:
-    """It is random and long, so a slow hash would add nothing."""
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
 def _lock_file(engine: Engine, token: Token) -> Path:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wherewasi.engine import Engine
+from wherewasi.git.head import read_head
+from wherewasi.git.repository import Repository, enclosing_root
 from wherewasi.model.entries import Revision
 from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError
 from wherewasi.model.json_output import iso_time
@@ -35,9 +37,6 @@ def find_ticket(engine: Engine, key: str | None, team: str | None, folder: Path 
 
 
 def branch_ticket(folder: Path | None) -> str | None:
-    from wherewasi.git.head import read_head
-    from wherewasi.git.repository import Repository, enclosing_root
-
     return ticket_in(read_head(Repository.at(folder)).branch) if folder and enclosing_root(folder) else None
 
 

@@ -2,35 +2,30 @@
 
 from collections.abc import Sequence
 
-from rich.console import Console
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from wherewasi.cli.output.card import band_table
-from wherewasi.cli.output.console import columns, line, make_console, wrapped
+from wherewasi.cli.output.console import WIDEST, columns, line, make_console, marked, wrapped
 from wherewasi.code_index.features import Feature
 from wherewasi.code_index.replies import IssueReply, Lesson
 from wherewasi.code_index.results import Owner
 from wherewasi.model.search_results import Results, when
 from wherewasi.model.text import counted, one_line, shorten
 
-_WIDEST = 110
 _OWNERS = 3
 _FILES = 5
 _NAME_CHARS = 40
 
 
 def print_matches(results: Results) -> None:
-    console = _console()
+    console = make_console(WIDEST)
     for hit in results.hits:
         name = (one_line(hit.text), "bold") if hit.text not in hit.passage.label else ""
         title = Text.assemble((one_line(hit.passage.label), "blue"), "  ", name, "  " * bool(name))
         console.print(title.append(hit.type or "", "dim"))
-        shown = Text(hit.passage.text, overflow="fold")
-        for start, end in hit.passage.matches:
-            shown.stylize("underline cyan", start, end)
-        console.print(_indented(shown))
+        console.print(_indented(marked(hit.passage, "")))
         console.print()
     console.print(band_table(results.coverage))
 
@@ -43,7 +38,7 @@ def print_features(features: Sequence[Feature]) -> None:
             line(counted(each.file_count, "file"), "dim"),
             wrapped(", ".join(each.paths), "blue").append("  named by you" * each.is_named, "dim"),
         )
-    _console().print(table if features else "There are no files to index.")
+    make_console(WIDEST).print(table if features else "There are no files to index.")
 
 
 def print_owners(features: Sequence[tuple[Feature, Sequence[Owner]]], now: float) -> None:
@@ -59,11 +54,11 @@ def print_owners(features: Sequence[tuple[Feature, Sequence[Owner]]], now: float
                 line(shorten(owner.name, _NAME_CHARS)),
                 line(f"{counted(owner.commits, 'commit')}, last {when(owner.last_commit_at, now)}", "dim"),
             )
-    _console().print(table if features else "There are no files to index.")
+    make_console(WIDEST).print(table if features else "There are no files to index.")
 
 
 def print_issue(reply: IssueReply) -> None:
-    console, triage = _console(), reply["triage"]
+    console, triage = make_console(WIDEST), reply["triage"]
     console.print(wrapped(reply["issue_title"], "bold"))
     facts = (reply["issue_url"], reply["issue_state"], triage.result, triage.reasoning)
     console.print(wrapped(" · ".join(filter(None, facts)), "dim"))
@@ -83,7 +78,7 @@ def print_issue(reply: IssueReply) -> None:
 
 
 def print_lessons(lessons: Sequence[Lesson], message: str) -> None:
-    console = _console()
+    console = make_console(WIDEST)
     if message:
         console.print(wrapped(message))
     if lessons:
@@ -105,9 +100,3 @@ def _lesson_table(lessons: Sequence[Lesson]) -> Table:
 
 def _indented(content: Text | Table, by: int = 2) -> Padding:
     return Padding(content, (0, 0, 0, by), expand=False)
-
-
-def _console() -> Console:
-    console = make_console()
-    console.width = min(console.width, _WIDEST)
-    return console

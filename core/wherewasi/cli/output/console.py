@@ -10,8 +10,11 @@ from rich.table import Table
 from rich.text import Text
 
 from wherewasi.model.cards import file_location, file_remark
+from wherewasi.model.search_results import Passage
 from wherewasi.model.snapshots import ChangedFile
 from wherewasi.model.text import one_line
+
+WIDEST = 110
 
 
 class _Unpadded:
@@ -34,10 +37,12 @@ class _Unpadding(RenderHook):
         return [_Unpadded(it) if isinstance(it, Table | Padding | Group) else it for it in renderables]
 
 
-def make_console() -> Console:
+def make_console(widest: int | None = None) -> Console:
     """Markup is off: all text here may be the user's."""
     console = Console(markup=False, emoji=False, highlight=False)
     console.push_render_hook(_Unpadding())
+    if widest:
+        console.width = min(console.width, widest)
     return console
 
 
@@ -47,6 +52,13 @@ def line(text: str, style: str = "") -> Text:
 
 def wrapped(text: str, style: str = "") -> Text:
     return Text(one_line(text), style, overflow="fold")
+
+
+def marked(passage: Passage, style: str) -> Text:
+    text = Text(passage.text, style, overflow="fold")
+    for start, end in passage.matches:
+        text.stylize("underline cyan", start, end)
+    return text
 
 
 def columns(*kinds: str, gap: int = 2) -> Table:

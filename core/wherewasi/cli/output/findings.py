@@ -14,7 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from wherewasi.cli.output.card import band_table
-from wherewasi.cli.output.console import columns, line, make_console, wrapped
+from wherewasi.cli.output.console import WIDEST, columns, line, make_console, wrapped
 from wherewasi.model.findings import FAILED, OK, Finding
 from wherewasi.model.ids import short_id
 from wherewasi.model.search_results import day
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from wherewasi.explore.pipeline import Event, Explored, Planned
     from wherewasi.explore.run_sources import Outcome
 
-_WIDEST = 110
 _IN_FULL = 12
 _PASSAGE_LINES = 8
 
@@ -68,11 +67,11 @@ def print_plan(planned: Sequence["Planned"]) -> None:
             rows.append(Text.assemble(where, one_line(step.sends), overflow="fold"))
         for number, row in enumerate(rows):
             table.add_row(line("" if number else each.source, "bold"), row)
-    _console().print(table)
+    make_console(WIDEST).print(table)
 
 
 def print_explored(done: "Explored") -> None:
-    console, counts = _console(), Counter(each.source for each in done.findings)
+    console, counts = make_console(WIDEST), Counter(each.source for each in done.findings)
     for claim, cited in done.summary:
         console.print(
             Text.assemble((one_line(claim), "bold"), *((f" [{short_id(it.id)}]", "yellow") for it in cited))
@@ -93,7 +92,7 @@ def print_explored(done: "Explored") -> None:
 def print_findings(
     findings: Sequence[Finding], nothing: str = "None yet. `wherewasi explore` looks."
 ) -> None:
-    console = _console()
+    console = make_console(WIDEST)
     if not findings:
         console.print(nothing)
     for finding in findings:
@@ -111,12 +110,6 @@ def print_findings(
         if finding.url:  # apart, so that a long one is not broken and can be clicked
             console.print(Text(" " * 10) + Text(one_line(finding.url), "blue"), soft_wrap=True)
         console.print()
-
-
-def _console() -> Console:
-    console = make_console()
-    console.width = min(console.width, _WIDEST)
-    return console
 
 
 def _mark(outcome: "Outcome") -> Text:

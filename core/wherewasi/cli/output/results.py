@@ -6,9 +6,9 @@ from rich.console import Console
 from rich.text import Text
 
 from wherewasi.cli.output.card import band_table
-from wherewasi.cli.output.console import columns, line, make_console, wrapped
+from wherewasi.cli.output.console import WIDEST, columns, line, make_console, marked, wrapped
 from wherewasi.model.ids import short_id
-from wherewasi.model.search_results import Hit, Passage, Results, day
+from wherewasi.model.search_results import Hit, Results, day
 from wherewasi.model.text import counted, one_line, printable, shorten
 
 if TYPE_CHECKING:
@@ -16,18 +16,17 @@ if TYPE_CHECKING:
     from wherewasi.search.ask import Answer
     from wherewasi.search.switch_model import Status
 
-_WIDEST = 110
 _SHOWN_EARLIER = 3
 
 
 def print_results(results: Results, now: float) -> None:
-    console = _console()
+    console = make_console(WIDEST)
     _print_hits(console, [(short_id(hit.id), hit) for hit in results.hits], now, with_ids=False)
     console.print(band_table(results.coverage))
 
 
 def print_answer(answer: "Answer", now: float) -> None:
-    console, hits = _console(), answer.results.hits
+    console, hits = make_console(WIDEST), answer.results.hits
     if answer.text:
         console.print(Text(printable(answer.text), "bold"), end="\n\n")
     _print_hits(console, [(f"[{number}]", hit) for number, hit in enumerate(hits, 1)], now, with_ids=True)
@@ -43,12 +42,12 @@ def print_versions(versions: list["Version"]) -> None:
             line("now" * each.current, "green"),
             wrapped(shorten(each.text, 400), "bold" * each.current),
         )
-    _console().print(table)
+    make_console(WIDEST).print(table)
 
 
 def print_status(status: "Status") -> None:
     if status.provider == "off":
-        _console().print("Search by meaning is off. `wherewasi embeddings use local` turns it on.")
+        make_console(WIDEST).print("Search by meaning is off. `wherewasi embeddings use local` turns it on.")
         return
     next_step = "being embedded now" if status.working else "`wherewasi reindex` embeds them now"
     rows = {
@@ -64,31 +63,18 @@ def print_status(status: "Status") -> None:
     for label, value in rows.items():
         if value:
             table.add_row(line(label, "dim"), wrapped(value, "yellow" * (label == "Problem")))
-    _console().print(table)
-
-
-def _console() -> Console:
-    console = make_console()
-    console.width = min(console.width, _WIDEST)
-    return console
+    make_console(WIDEST).print(table)
 
 
 def _print_hits(console: Console, hits: list[tuple[str, Hit]], now: float, with_ids: bool) -> None:
     for mark, hit in hits:
         table = columns("fixed", "fill")
         headline, evidence = hit.lines
-        table.add_row(line(mark, "yellow"), _marked(headline, "" if hit.drafted else "bold"))
+        table.add_row(line(mark, "yellow"), marked(headline, "" if hit.drafted else "bold"))
         if evidence:
-            table.add_row("", Text.assemble((one_line(evidence.label), "blue"), "  ", _marked(evidence, "")))
+            table.add_row("", Text.assemble((one_line(evidence.label), "blue"), "  ", marked(evidence, "")))
         for value in hit.earlier[:_SHOWN_EARLIER]:
             table.add_row("", line(f"earlier, from {day(value.at)}: {shorten(value.text, 200)}", "dim"))
         table.add_row("", wrapped(hit.origin(now) + f" · {short_id(hit.id)}" * with_ids, "dim"))
         console.print(table)
         console.print()
-
-
-def _marked(passage: Passage, style: str) -> Text:
-    text = Text(passage.text, style, overflow="fold")
-    for start, end in passage.matches:
-        text.stylize("underline cyan", start, end)
-    return text

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 from urllib.parse import quote
 
 from packaging.version import Version
@@ -15,7 +14,7 @@ from wherewasi.explore.packages.changelogs import ChangelogEntry
 from wherewasi.forges.hosts import GITHUB
 from wherewasi.lockfiles.compare import text_of
 from wherewasi.model.errors import NotFoundError
-from wherewasi.model.times import read_moment
+from wherewasi.model.times import moment_or_none
 from wherewasi.model.upstream_changes import DependencyChange
 from wherewasi.net.fetcher import Endpoint, Fetcher
 
@@ -64,7 +63,7 @@ def find_home(fetcher: Fetcher, deps_dev: Endpoint, change: DependencyChange) ->
             path = (found[2] or found[4]).rstrip("/").removesuffix(".git")
             if ".." not in path.split("/"):
                 return SourceRepository(
-                    (found[1] or found[3]).lower(), path, _moment(reply.get("publishedAt"))
+                    (found[1] or found[3]).lower(), path, moment_or_none(reply.get("publishedAt"))
                 )
     return None
 
@@ -126,9 +125,3 @@ def _changelog(fetcher: Fetcher, forge: Endpoint, base: str) -> Iterator[tuple[s
             else (f"{base}/repository/files/{name}", {"ref": "HEAD"})
         )
         yield name, text_of(base64.b64decode(fetcher.get(forge, path, query).get("content") or ""))
-
-
-def _moment(text: Any) -> float | None:
-    with suppress(ValueError):
-        return read_moment(text or "")
-    return None

@@ -3,12 +3,11 @@
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from wherewasi.explore.text.prose import HEADING
-from wherewasi.model.times import read_moment
+from wherewasi.model.times import moment_or_none
 
 # With trafilatura's own names for them.
 _HEADINGS = frozenset("h1 h2 h3 h4 h5 h6 head".split())
@@ -53,7 +52,7 @@ def from_page(html: str) -> Article:
         text = _prose(found.body) if found else ""
         if len(text) < _SHORTEST_CHARS:
             text = _all_text(_parse(html))
-        return Article(text, (found and found.title) or title, _moment(found and found.date))
+        return Article(text, (found and found.title) or title, moment_or_none(found and found.date))
 
 
 def from_fragment(html: str) -> str:
@@ -120,9 +119,3 @@ def _pieces(element: Any, is_code: bool = False, is_inline: bool = False) -> Ite
         yield from _pieces(child, is_code, is_inline or tag in _CELLS)
         yield flowed(child.tail)
     yield " | " if tag in _CELLS else edge
-
-
-def _moment(date: str | None) -> float | None:
-    with suppress(ValueError):
-        return read_moment(date) if date else None
-    return None

@@ -3,7 +3,6 @@
 import html
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +13,7 @@ from wherewasi.forges.hosts import GITHUB, forge_for
 from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import HOUR, MINUTE, counted, duration
-from wherewasi.model.times import read_moment
+from wherewasi.model.times import moment_or_none
 from wherewasi.net.fetcher import Endpoint
 from wherewasi.net.rate_limits import RateLimitError
 
@@ -90,7 +89,7 @@ def issues(context: ExploreContext, keywords: str, is_relevant: IsRelevant) -> I
             state = "A closed" if each.get("state") == "closed" else "An open"
             home, comments = "/".join(url.split("/")[3:5]), counted(int(each.get("comments") or 0), "comment")
             credit = f"{state} issue in {home} on GitHub, with {comments}."
-            yield Post(url, title, text, credit, _moment(each.get("updated_at")))
+            yield Post(url, title, text, credit, moment_or_none(each.get("updated_at")))
 
 
 def _ask(
@@ -121,7 +120,7 @@ def _question(question: dict[str, Any], answers: list[dict[str, Any]]) -> Post:
     kind = "Accepted answer" if post.get("is_accepted") else "Answer" if answer else "Question"
     author = html.unescape(str((post.get("owner") or {}).get("display_name") or "a former user"))
     credit = f"{kind} by {author} on Stack Overflow, {post.get('content_license') or 'CC BY-SA'}."
-    at = _moment(post.get("last_edit_date") or post.get("creation_date"))
+    at = moment_or_none(post.get("last_edit_date") or post.get("creation_date"))
     return Post(str(question["link"]), _title(question), _body(post), credit, at)
 
 
@@ -131,9 +130,3 @@ def _title(post: dict[str, Any]) -> str:
 
 def _body(post: dict[str, Any]) -> str:
     return mask_secrets(html_prose.from_fragment(str(post.get("body") or "")))
-
-
-def _moment(given: Any) -> float | None:
-    with suppress(ValueError):
-        return read_moment(given) if given else None
-    return None

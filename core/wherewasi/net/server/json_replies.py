@@ -48,10 +48,8 @@ class Reply(JSONResponse):
 
 def failure(error: WherewasiError, detail: object = None, headers: Mapping[str, str] | None = None) -> Reply:
     status = error.status if isinstance(error, RefusedError) else _STATUSES.get(error.code, 500)
-    cause = {"code": error.code, "message": error.message, "hint": error.hint}
-    cause |= {"reason": error.reason} if error.reason else {}
     extra = {"WWW-Authenticate": "Bearer"} if status == 401 else headers
-    return Reply({"error": cause, "detail": detail or error.message}, status, extra)
+    return Reply({"error": error, "detail": detail or error.message}, status, extra)
 
 
 def explain_failures(app: FastAPI) -> None:

@@ -2,7 +2,6 @@
 
 import ast
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableError
 from wherewasi.system.files import is_foreign, refuse_foreign
+from wherewasi_desktop.platforms.xdg_entries import user_folder
 from wherewasi_resources import plugin_folder
 
 UUID = "focus@wherewasi.app"
@@ -23,8 +23,7 @@ _ANSWER_SECONDS = 20
 
 
 def folder() -> Path:
-    named = Path(os.getenv("XDG_DATA_HOME", ""))
-    return (named if named.is_absolute() else Path.home() / ".local/share") / "gnome-shell/extensions" / UUID
+    return user_folder("XDG_DATA_HOME", ".local/share") / "gnome-shell/extensions" / UUID
 
 
 def is_installed() -> bool:
