@@ -15,14 +15,17 @@ if TYPE_CHECKING:
     from wherewasi.agents.briefing_replies import BriefingReply
 
 _PROJECT_VARIABLES = ("WHEREWASI_PROJECT", "CLAUDE_PROJECT_DIR")
+_SETS = {"default": DEFAULT_GROUPS, "all": GROUPS}
+TOOL_CHOICES = (*GROUPS, *_SETS)
 
 
-def _groups(_context: click.Context, _option: click.Parameter, given: str) -> tuple[str, ...]:
-    sets = {"default": DEFAULT_GROUPS, "all": GROUPS}
-    names = [group for name in given.replace(",", " ").split() for group in sets.get(name, (name,))]
-    if not names or set(names) - set(GROUPS):
-        raise click.BadParameter(f"choose from {', '.join((*GROUPS, *sets))}.")
-    return tuple(dict.fromkeys(names))
+def tool_names(_context: click.Context, _option: click.Parameter, given: str | None) -> list[str] | None:
+    if given is None:
+        return None
+    names = given.replace(",", " ").split()
+    if not names or set(names) - set(TOOL_CHOICES):
+        raise click.BadParameter(f"choose from {', '.join(TOOL_CHOICES)}.")
+    return names
 
 
 @contextmanager
@@ -41,11 +44,11 @@ def _schemas_deferred() -> Iterator[None]:
     default="default",
     envvar="WHEREWASI_TOOLS",
     metavar="GROUPS",
-    callback=_groups,
+    callback=tool_names,
     help=f"From {', '.join(GROUPS)}, default and all, with commas. The default leaves out code and team.",
 )
 @click.pass_obj
-def mcp(invocation: AnyInvocation, tools: tuple[str, ...]) -> None:
+def mcp(invocation: AnyInvocation, tools: list[str]) -> None:
     """Serve MCP on standard input and output, until the client closes them.
 
     A call names its project. One that does not gets the folder of -C, WHEREWASI_PROJECT or
@@ -57,7 +60,8 @@ def mcp(invocation: AnyInvocation, tools: tuple[str, ...]) -> None:
     # A client that does not know a placeholder passes it on as it stands.
     named = (value for name in _PROJECT_VARIABLES if (value := os.getenv(name)) and "${" not in value)
     default = str(invocation.folder) if invocation.named_folder else next(named, None)
-    Service(invocation.home, tools, default).serve()
+    groups = dict.fromkeys(group for name in tools for group in _SETS.get(name, (name,)))
+    Service(invocation.home, tuple(groups), default).serve()
 
 
 @click.command(short_help="Print what an agent is told as it starts.")

@@ -97,7 +97,6 @@ def pair(invocation: "Invocation[replies.Pairing]", read_only: bool, url: str | 
 
 def _print_code(link: str) -> None:
     """In its own colours, since a camera may not read it inverted."""
-
     import segno
 
     if sys.stdout.isatty():

@@ -6,33 +6,23 @@ from typing import TYPE_CHECKING
 
 import click
 
+from wherewasi.cli.agents import TOOL_CHOICES, tool_names
 from wherewasi.cli.invocation import AnyInvocation, Invocation, with_json
-from wherewasi.mcp.groups import GROUPS
 from wherewasi.model.errors import NotFoundError
 
 if TYPE_CHECKING:
     from wherewasi.cli import replies
     from wherewasi.setup.agent_clients.server_entry import FileChange
 
-_CHOICES = (*GROUPS, "default", "all")
 
 Tools = list[str] | None
 
 
-def _tools(_context: click.Context, _option: click.Parameter, given: str | None) -> Tools:
-    if given is None:
-        return None
-    names = given.replace(",", " ").split()
-    if not names or set(names) - set(_CHOICES):
-        raise click.BadParameter(f"choose from {', '.join(_CHOICES)}.")
-    return names
-
-
 def _client_command(function: Callable[..., None]) -> click.Command:
-    tools_help = f"From {', '.join(_CHOICES)}, with commas. Without this, an earlier choice stays."
+    tools_help = f"From {', '.join(TOOL_CHOICES)}, with commas. Without this, an earlier choice stays."
     function = with_json(function)
     function = click.option("--remove", is_flag=True, help="Undo this setup.")(function)
-    function = click.option("--tools", metavar="GROUPS", callback=_tools, help=tools_help)(function)
+    function = click.option("--tools", metavar="GROUPS", callback=tool_names, help=tools_help)(function)
     return click.command()(function)
 
 

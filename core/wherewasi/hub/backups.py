@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -11,7 +11,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Table, delete, func, insert, select
 
-from wherewasi.hub import backup_file, earlier_backup, schema
+from wherewasi.hub import backup_file, schema
 from wherewasi.hub.backup_file import BackupReader
 from wherewasi.hub.database import Database, HubDatabase
 from wherewasi.model import limits
@@ -84,7 +84,7 @@ def _refuse_own_database(hub_database: HubDatabase, path: Path) -> None:
 def _check_earlier(connection: Connection, path: Path) -> None:
     try:
         with path.open("rb") as file:
-            accounts, records = earlier_backup.count_missing(connection, _batches(BackupReader(file, path)))
+            accounts, records = _count_missing(connection, _batches(BackupReader(file, path)))
     except (InvalidError, TypeError) as error:  # a row is used before the checksum has vouched for it
         raise refusal(path, "is no hub's backup, or is a damaged one") from error
     if accounts or records:
@@ -159,3 +159,31 @@ def _make_room(database: Database, connection: Connection, replace: bool) -> Non
         ).because("EXISTS")
     for table in schema.metadata.tables.values():
         connection.execute(delete(table))
+
+
+def _count_missing(connection: Connection, batches: Iterable[_Batch]) -> tuple[int, int]:
+    """Return how many of a backup's accounts, and how many of its records, the hub lacks.
+
+    An erased record keeps its row, and a closed account's journal was erased on purpose.
+    """
+    closed_at = {row.id: row.revoked_at for row in connection.execute(select(schema.accounts))}
+    lost_accounts = 0
+    lost_records = 0
+    for table, rows in batches:
+        if table is schema.accounts:
+            lost_accounts += sum(row["id"] not in closed_at for row in rows)
+        elif table is schema.records:
+            kept = [row for row in rows if row["payload"] and closed_at.get(row["space_id"]) is None]
+            lost_records += _count_absent(connection, kept)
+    return lost_accounts, lost_records
+
+
+def _count_absent(connection: Connection, rows: list[dict[str, Any]]) -> int:
+    absent = 0
+    for space_id in {row["space_id"] for row in rows}:
+        ids = {row["id"] for row in rows if row["space_id"] == space_id}
+        query = select(schema.records.c.id).where(
+            schema.records.c.space_id == space_id, schema.records.c.id.in_(ids)
+        )
+        absent += len(ids.difference(connection.scalars(query)))
+    return absent

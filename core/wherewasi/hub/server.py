@@ -1,11 +1,12 @@
 """Serving a hub: from a database and an address to a socket, its TLS, and the first invite."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
 from wherewasi.config.settings import ServeSettings
-from wherewasi.hub import invites, pending_erasures, served_address
+from wherewasi.hub import erasure, invites, old_retractions, served_address
 from wherewasi.hub.database import HubDatabase
 from wherewasi.hub.routes import build_app
 from wherewasi.model import limits
@@ -33,7 +34,7 @@ def opened(
     is_proxied: bool = False,
 ) -> Iterator[Hub]:
     """`url` is where clients find it, if that is not where it listens."""
-    with closing(Listener(wanted.host, wanted.port)) as listener, pending_erasures.running(hub_database):
+    with closing(Listener(wanted.host, wanted.port)) as listener, _finishing_erasures(hub_database):
         signs_its_own = wanted.tls and not (
             wanted.tls_cert or wanted.tls_key or is_loopback(listener.address)
         )
@@ -58,3 +59,26 @@ def _own_certificate(home: Home, hub_database: HubDatabase) -> Tls:
     file = home.data_dir / "hub-certificate.pem"
     write_atomically(file, hub_database.kept("tls", certificates.lasting).encode())
     return Tls(file)
+
+
+@contextmanager
+def _finishing_erasures(hub_database: HubDatabase) -> Iterator[None]:
+    """Finish, unasked, the erasures that a request had to put off."""
+    erasure.stop_sampling(hub_database)
+    old_retractions.erase(hub_database)
+    erasure.finish(hub_database, any_size=True)
+    stopping = threading.Event()
+    worker = threading.Thread(
+        target=_keep_finishing, args=(hub_database, stopping), name="erasures", daemon=True
+    )
+    worker.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        worker.join()
+
+
+def _keep_finishing(hub_database: HubDatabase, stopping: threading.Event) -> None:
+    while not stopping.wait(limits.HUB_REWRITE_SECONDS):
+        erasure.finish(hub_database, any_size=True)

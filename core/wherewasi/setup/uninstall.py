@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from wherewasi.engine import Engine
 from wherewasi.model.errors import UnavailableError, WherewasiError
-from wherewasi.setup import data_files, installed_parts
+from wherewasi.setup import installed_parts
 from wherewasi.setup.installed_parts import Addition
 from wherewasi.system.desktop_package import desktop_module
 
@@ -47,10 +47,13 @@ PARTS = (
     Part("shell integration", installed_parts.shell_lines),
     Part("MCP server", installed_parts.agent_servers),
     Part("Cursor rule", installed_parts.cursor_rule_files),
-    Part("stored key", data_files.keyring_keys, is_data=True),
+    Part("stored key", installed_parts.keyring_keys, is_data=True),
     # A tray would write it again, and it is the only record of where the hooks and keys are.
     Part(
-        "data", data_files.folders, is_data=True, after=("tray", "commit hook", "Cursor rule", "stored key")
+        "data",
+        installed_parts.data_folders,
+        is_data=True,
+        after=("tray", "commit hook", "Cursor rule", "stored key"),
     ),
 )
 

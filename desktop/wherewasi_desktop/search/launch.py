@@ -14,10 +14,6 @@ from wherewasi_desktop.widgets.theme import Theme
 _HAND_OVER_SECONDS = 1
 
 
-def make_app(home: Home, settings: Settings, theme: Theme) -> "SearchApp":
-    return SearchApp(home, settings, theme)
-
-
 class SearchApp:
     def __init__(self, home: Home, settings: Settings, theme: Theme) -> None:
         self._controller = SearchController(home, settings, theme)
@@ -34,3 +30,6 @@ class SearchApp:
             last_job = threading.Thread(target=queries.hand_over)
             last_job.start()
             last_job.join(_HAND_OVER_SECONDS)
+
+
+make_app = SearchApp

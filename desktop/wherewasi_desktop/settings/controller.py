@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer
 
-from wherewasi.engine import Engine
+from wherewasi.model.health_checks import Check
 from wherewasi.setup import doctor
 from wherewasi.system.home import Home
 from wherewasi_desktop.platforms import Hotkeys
@@ -20,7 +20,6 @@ from wherewasi_desktop.settings.models import ModelsController
 from wherewasi_desktop.settings.repositories import RepositoriesController
 from wherewasi_desktop.settings.server import ServerController
 from wherewasi_desktop.settings.sync import SyncController
-from wherewasi_desktop.settings.views.health import State
 from wherewasi_desktop.settings.views.window import SettingsWindow
 from wherewasi_desktop.widgets.form_rows import Page
 from wherewasi_desktop.widgets.theme import Theme, Tone
@@ -118,16 +117,12 @@ class SettingsController(QObject):
             self._is_checking = True
             self.window.health.summary.title.say("Checking…")
             self._checks.run(
-                _states,
+                lambda it: doctor.run_checks(it, it.home.data_dir),
                 self._checked,
-                lambda it: self._checked([("checks", False, f"{it.message} {it.hint}")]),
+                lambda it: self._checked([Check("checks", False, f"{it.message} {it.hint}")]),
             )
 
-    def _checked(self, states: list[State]) -> None:
+    def _checked(self, checks: list[Check]) -> None:
         self._is_checking = False
-        self.window.health.fill(states)
+        self.window.health.fill(checks)
         self.window.flag_mistakes()
-
-
-def _states(engine: Engine) -> list[State]:
-    return [(each.name, each.ok, each.detail) for each in doctor.run_checks(engine, engine.home.data_dir)]

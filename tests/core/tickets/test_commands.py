@@ -7,7 +7,7 @@ import psutil
 from tests.support.commands import PATIENCE_SECONDS, PROGRAM
 from tests.support.tickets import KEY, Worker
 from wherewasi.model.ids import short_id
-from wherewasi.setup import data_files
+from wherewasi.setup import installed_parts
 
 
 def test_a_tickets_life_from_its_branch(crew, cli, repo):
@@ -75,6 +75,6 @@ def test_watch_prints_a_write_as_it_comes_and_leaves_nothing_running(crew, cli, 
         finally:
             watch.kill()
     assert not cli.json(tmp_path, "ticket", "status")["sessions"][0]["listening"]
-    for addition in data_files.folders(crew.ana.engine):
+    for addition in installed_parts.data_folders(crew.ana.engine):
         addition.remove()
     assert list(home.data_dir.glob("team-*")) == []

@@ -94,7 +94,7 @@ def test_health_puts_problems_first_and_says_so_in_words(setter):
     setter.open('[attention]\naway_after = "x"\n')
     page = setter.visit("Health")
     setter.sees("2 parts need attention")
-    assert [name for name, _, _ in page.states[:2]] == ["settings", "tray"]
+    assert [each.name for each in page.checks[:2]] == ["settings", "tray"]
     assert setter.shown.count("Problem") == 2
     setter.file.write_text("")
     setter.click("Check again")

@@ -89,17 +89,9 @@ def _snapshot(row: Row, project: str, branch: str, now: float) -> StagedEntry:
     written_at = min(_created(row, otherwise=exact or rough), now)
     # The text drops the offset, which east of Greenwich puts a snapshot after the time it was stored at.
     at = min(exact or min(rough or written_at, written_at), now)
-    report = Report(
-        at,
-        text.trigger or next((tag for tag in row.tags if tag != SNAPSHOT), IMPORT),
-        read_note(text.hypothesis if row.content.strip() else row.hypothesis or row.title, row.next_action),
-        open_files=text.open_files,
-        cursor_file=text.cursor_file,
-        cursor_line=text.cursor_line,
-        diff_stat=text.diff_stat,
-        terminal_tail=text.terminal_tail,
-        thread_id=row.thread_id,
-    )
+    note = read_note(text.hypothesis if row.content.strip() else row.hypothesis or row.title, row.next_action)
+    trigger = text.report.trigger or next((tag for tag in row.tags if tag != SNAPSHOT), IMPORT)
+    report = replace(text.report, at=at, trigger=trigger, note=note, thread_id=row.thread_id)
     folder = absolute_folder(row.folder)
     return StagedEntry(
         derived_id(SOURCE, row.id), at, written_at, project, branch, folder, report, text.unlisted_files

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from wherewasi.model.remote_snapshots import Report
+
 _HYPOTHESIS = "**Hypothesis**:"
 _FIELD = re.compile(r"^\*\*(Branch|Cursor|Open files)\*\*: `(.*)`(?: \(\+(\d{1,9}) more\))?[ \t]*$", re.M)
 _DIFF_STAT, _TAIL = (
@@ -16,16 +18,12 @@ _FENCE = "\n```"
 @dataclass(frozen=True)
 class SnapshotText:
     hypothesis: str
-    cursor_file: str
-    cursor_line: int | None
-    open_files: tuple[str, ...]
+    report: Report
+    """Without its time and its note."""
     unlisted_files: int
     """Open files that br8n counted and did not name."""
-    diff_stat: str
-    terminal_tail: str
     captured: str
     """The time that the client sent, without its offset."""
-    trigger: str
 
 
 def read_snapshot_text(content: str, stated: str = "") -> SnapshotText:
@@ -42,17 +40,17 @@ def read_snapshot_text(content: str, stated: str = "") -> SnapshotText:
     written = known + _FIELD.sub("", text).removeprefix(_HYPOTHESIS)
     cursor = fields["Cursor"][2] if "Cursor" in fields else ""
     placed, listed = _CURSOR.fullmatch(cursor), fields.get("Open files")
-    return SnapshotText(
-        hypothesis="\n\n".join(filter(None, (written.strip() or stated, after.strip()))),
+    report = Report(
+        at=0,
+        trigger=footer[2].strip() if footer else "",
+        open_files=tuple(listed[2].split("`, `")) if listed else (),
         cursor_file=placed[1] if placed else cursor,
         cursor_line=int(placed[2]) if placed else None,
-        open_files=tuple(listed[2].split("`, `")) if listed else (),
-        unlisted_files=int(listed[3] or 0) if listed else 0,
         diff_stat=diff_stat,
         terminal_tail=tail,
-        captured=footer[1] if footer else "",
-        trigger=footer[2].strip() if footer else "",
     )
+    hypothesis = "\n\n".join(filter(None, (written.strip() or stated, after.strip())))
+    return SnapshotText(hypothesis, report, int(listed[3] or 0) if listed else 0, footer[1] if footer else "")
 
 
 def _without_block(text: str, heading: re.Pattern[str], to_last_fence: bool) -> tuple[str, str]:

@@ -6,15 +6,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from wherewasi.model.health_checks import Check
 from wherewasi.model.text import counted, one_line
 from wherewasi_desktop.widgets.controls import Button, row, smooth_painter
 from wherewasi_desktop.widgets.form_rows import Page, Row
 from wherewasi_desktop.widgets.inputs import paint_tick
 from wherewasi_desktop.widgets.text import Text
 from wherewasi_desktop.widgets.theme import Theme, Tone
-
-State = tuple[str, bool, str]
-"""A part's name, whether it works, and the details."""
 
 _TOP = Qt.AlignmentFlag.AlignTop
 
@@ -46,17 +44,17 @@ class HealthPage(Page):
         self.group("", self.summary)
         self._list = self.group("")
         self._list.hide()
-        self.states: list[State] = []
+        self.checks: list[Check] = []
 
-    def fill(self, states: Sequence[State]) -> None:
+    def fill(self, checks: Sequence[Check]) -> None:
         """What needs attention comes first."""
-        self.states = sorted(states, key=lambda each: each[1])
-        failed = sum(not ok for _, ok, _ in states)
+        self.checks = sorted(checks, key=lambda each: each.ok)
+        failed = sum(not each.ok for each in checks)
         needs = f"{counted(failed, 'part needs', 'parts need')} attention"
         self.summary.title.say(needs if failed else "Everything is working")
         self._list.clear()
-        for state in self.states:
-            self._list.add(self._line(*state))
+        for check in self.checks:
+            self._list.add(self._line(check.name, check.ok, check.detail))
         self._list.show()
 
     def _line(self, name: str, ok: bool, detail: str) -> QWidget:

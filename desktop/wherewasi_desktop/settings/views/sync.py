@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import QTimer, Signal, SignalInstance
 from PySide6.QtWidgets import QLineEdit
 
 from wherewasi.model import limits
@@ -39,10 +39,11 @@ class HubLine:
 
 
 class _HubRow(Row):
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, wanted: SignalInstance) -> None:
         self.forget = Button(theme, "Forget")
         super().__init__(theme, "", "", self.forget)
         self.url = ""
+        self.forget.clicked.connect(lambda: wanted.emit(self.url))
 
     def fill(self, hub: HubLine) -> None:
         self.url = hub.url
@@ -54,10 +55,11 @@ class _HubRow(Row):
 
 
 class _LinkRow(Row):
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, wanted: SignalInstance) -> None:
         self.link = Button(theme, "Make a code", primary=True)
         super().__init__(theme, "Link another machine", "", self.link)
         self.url = ""
+        self.link.clicked.connect(lambda: wanted.emit(self.url))
 
     def fill(self, hub: HubLine, is_on: bool) -> None:
         self.url = hub.url
@@ -119,12 +121,12 @@ class SyncPage(Page):
     def _make_hubs(self, theme: Theme) -> None:
         self.sync_now = Button(theme, "Sync now")
         self.syncing = Row(theme, "Send and receive", "", self.sync_now)
-        self._hub_rows = Rows(self._hub_row, gap=0)
+        self._hub_rows = Rows(lambda: _HubRow(theme, self.forgetting_wanted), gap=0)
         self._hubs = Section(theme, "Hubs", self._hub_rows, self.syncing)
         self.add(self._hubs)
 
     def _make_machines(self, theme: Theme) -> None:
-        self._link_rows = Rows(self._link_row, gap=0)
+        self._link_rows = Rows(lambda: _LinkRow(theme, self.link_wanted), gap=0)
         self.link_code = CodeRow(theme, "Link code", _LINK_CODE)
         self.renew = Button(theme, "New recovery code")
         self.machines = Row(theme, "Linked machines", "", self.renew)
@@ -167,13 +169,3 @@ class SyncPage(Page):
 
     def link_row(self, url: str) -> Row:
         return next(each for each in self.findChildren(_LinkRow) if each.url == url and not each.isHidden())
-
-    def _hub_row(self) -> _HubRow:
-        made = _HubRow(self.theme)
-        made.forget.clicked.connect(lambda: self.forgetting_wanted.emit(made.url))
-        return made
-
-    def _link_row(self) -> _LinkRow:
-        made = _LinkRow(self.theme)
-        made.link.clicked.connect(lambda: self.link_wanted.emit(made.url))
-        return made

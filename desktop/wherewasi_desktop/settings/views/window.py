@@ -60,7 +60,7 @@ class SettingsWindow(PlainWindow):
         """Beside each page's name, since a message on another page would go unseen."""
         for number, page in enumerate(self.pages):
             wrong = any(it.tone is Tone.BAD and not it.isHidden() for it in page.findChildren(Message))
-            failing = page is self.health and not all(ok for _, ok, _ in self.health.states)
+            failing = page is self.health and not all(each.ok for each in self.health.checks)
             self.navigation.flag(number, wrong or failing)
 
     def paintEvent(self, event: QPaintEvent) -> None:
