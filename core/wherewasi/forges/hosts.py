@@ -1,11 +1,11 @@
 """Which API serves a repository's host."""
 
-import ipaddress
 import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from wherewasi.forges.context import ForgeContext
+from wherewasi.model.hosts import is_loopback
 
 GITHUB = "github"
 GITLAB = "gitlab"
@@ -40,7 +40,7 @@ def forge_for(context: ForgeContext, host: str) -> Forge | None:
     for kind, public_host in PUBLIC_HOSTS.items():
         configured = context.settings.endpoints.get(kind, "")
         if host == public_host:
-            stands_in = _is_loopback(host_of(configured))
+            stands_in = is_loopback(host_of(configured))
             return Forge(kind, host, _stand_in(kind, configured) if stands_in else _hosted(kind, host))
         if kind == GITHUB and is_tenant(host):
             return Forge(kind, host, _hosted(kind, host))
@@ -77,10 +77,3 @@ def _stand_in(kind: str, url: str) -> str:
 def _self_hosted(kind: str, url: str, host: str) -> str:
     is_front_page = kind == GITHUB and host_of(url) == host and not urlsplit(url).path
     return f"{url}/api/v3" if is_front_page else _stand_in(kind, url)
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return host == "localhost" or ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return False
