@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tests.support.crews import Mate
-from wherewasi.model.ticket_memories import OnConflict
+from wherewasi.model.teams import OnConflict
 from wherewasi.tickets import read, reviews, write
 from wherewasi.tickets.open_ticket import Ticket
 

@@ -14,8 +14,8 @@ from wherewasi.model.text import counted
 
 if TYPE_CHECKING:
     from wherewasi.code_index import replies
-    from wherewasi.code_index.features import Feature
     from wherewasi.code_index.progress import WorkProgress
+    from wherewasi.code_index.results import Feature
     from wherewasi.engine import Engine
     from wherewasi.model.search_results import Results
     from wherewasi.projects.from_name import ResolvedProject

@@ -8,7 +8,7 @@ import click
 
 from wherewasi.cli.invocation import AnyInvocation, Invocation, warn, with_json
 from wherewasi.cli.team import team_option
-from wherewasi.model.ticket_memories import OnConflict
+from wherewasi.model.teams import OnConflict
 
 if TYPE_CHECKING:
     from wherewasi.tickets.open_ticket import Ticket

@@ -9,8 +9,8 @@ from wherewasi.cli.invocation import Invocation, with_json
 from wherewasi.cli.team import chosen_team, team_option
 from wherewasi.cli.ticket_options import answer, conflict_options, on_ticket
 from wherewasi.model.json_output import Cause
+from wherewasi.model.teams import OnConflict
 from wherewasi.model.text import counted, one_line
-from wherewasi.model.ticket_memories import OnConflict
 
 if TYPE_CHECKING:
     from wherewasi.tickets import replies

@@ -2,31 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from typing import Annotated
 
 from wherewasi.code_index import paths
-from wherewasi.model.json_output import InJson, JsonName, NotInJson
+from wherewasi.code_index.results import Feature
 from wherewasi.model.text import well_formed
 
 TOP_LEVEL = "(top level)"
 # Folders that only hold packages, whatever loose files they have too.
 _CONTAINERS = frozenset("src lib libs packages apps crates cmd internal pkg services modules".split())
 _MANIFESTS = frozenset("package.json Cargo.toml go.mod pyproject.toml pom.xml build.gradle".split())
-
-
-@dataclass(frozen=True)
-class Feature:
-    name: str
-    paths: tuple[str, ...]
-    files: NotInJson[tuple[str, ...]]
-    is_named: Annotated[bool, JsonName("named")]
-    """By the user."""
-
-    @property
-    def file_count(self) -> InJson[int]:
-        return len(self.files)
 
 
 def covers(pattern: str, path: str) -> bool:

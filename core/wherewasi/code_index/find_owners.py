@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from wherewasi.code_index import features, ownership
 from wherewasi.code_index.cache import read_mark, write_mark
 from wherewasi.code_index.commits import read
-from wherewasi.code_index.features import Feature
 from wherewasi.code_index.index_checkout import FEATURE_OWNERS, Index, checked_path, with_index
 from wherewasi.code_index.ownership import Ownership
 from wherewasi.code_index.progress import WorkProgress
-from wherewasi.code_index.results import Owner
+from wherewasi.code_index.results import Feature, Owner
 from wherewasi.engine import Engine
 from wherewasi.model.errors import NotFoundError
 from wherewasi.model.text import DAY, one_line, shorten

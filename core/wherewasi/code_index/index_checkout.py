@@ -9,8 +9,8 @@ from typing import TypeVar
 
 from wherewasi.code_index import features, write_summaries
 from wherewasi.code_index.cache import Cache, drop_abandoned, read_mark
-from wherewasi.code_index.features import Feature
 from wherewasi.code_index.progress import WorkProgress
+from wherewasi.code_index.results import Feature
 from wherewasi.code_index.update import Indexed, Options, indexed_files, refresh
 from wherewasi.engine import Engine
 from wherewasi.git.repository import Repository

@@ -12,8 +12,7 @@ from wherewasi.code_index.learn_lessons import stored_lessons
 from wherewasi.code_index.likely_files import Similar
 from wherewasi.code_index.merged_changes import MergedChange
 from wherewasi.code_index.progress import WorkProgress
-from wherewasi.code_index.results import LikelyFile, Owner
-from wherewasi.code_index.triage import Triage
+from wherewasi.code_index.results import LikelyFile, Owner, Triage
 from wherewasi.engine import Engine
 from wherewasi.forges import body_text, items
 from wherewasi.model import limits

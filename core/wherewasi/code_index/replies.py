@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypedDict
 
-from wherewasi.code_index.features import TOP_LEVEL, Feature
-from wherewasi.code_index.results import LikelyFile, Owner
-from wherewasi.code_index.triage import Triage
+from wherewasi.code_index.results import Feature, LikelyFile, Owner, Triage
 from wherewasi.model.json_output import Extended, iso_time
 from wherewasi.model.text import shorten
 
@@ -133,6 +131,8 @@ def owned_feature(found: Feature, owners: Sequence[Owner]) -> OwnedFeature:
 
 
 def index_reply(indexed: "Indexed", features: Sequence[Feature]) -> IndexReply:
+    from wherewasi.code_index.features import TOP_LEVEL
+
     return IndexReply(
         success=True,
         indexed=indexed.read,

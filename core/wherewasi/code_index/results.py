@@ -1,8 +1,9 @@
 """What the index finds. Replies hold these as they are, so this imports nothing slow."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
-from wherewasi.model.json_output import NotInJson
+from wherewasi.model.json_output import InJson, JsonName, NotInJson
 
 
 @dataclass(frozen=True)
@@ -32,3 +33,24 @@ class Owner:
     share: float
     commits: int
     last_commit_at: float
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    paths: tuple[str, ...]
+    files: NotInJson[tuple[str, ...]]
+    is_named: Annotated[bool, JsonName("named")]
+    """By the user."""
+
+    @property
+    def file_count(self) -> InJson[int]:
+        return len(self.files)
+
+
+@dataclass(frozen=True)
+class Triage:
+    result: str
+    confidence: float
+    """Its clues' share of all the clues, with one held back for doubt. It is no probability."""
+    reasoning: str

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from wherewasi.code_index.results import Triage
 
 BUG = "bug"
 FEATURE = "feature"
@@ -29,14 +30,6 @@ _LABEL_WEIGHT = 6
 _TITLE_WEIGHT = 2
 _CLUES_IN_A_BODY = 3
 _READ_CHARS = 5_000
-
-
-@dataclass(frozen=True)
-class Triage:
-    result: str
-    confidence: float
-    """Its clues' share of all the clues, with one held back for doubt. It is no probability."""
-    reasoning: str
 
 
 def triage(title: str, body: str, labels: Sequence[str] = ()) -> Triage:

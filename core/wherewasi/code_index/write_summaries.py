@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from sqlite3 import Connection
 
 from wherewasi.code_index import paths
-from wherewasi.code_index.features import Feature
-from wherewasi.code_index.results import Place
+from wherewasi.code_index.results import Feature, Place
 from wherewasi.code_index.scores import query_terms
 from wherewasi.model.text import counted, one_line, shorten, well_formed
 

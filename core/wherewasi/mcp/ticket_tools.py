@@ -7,8 +7,8 @@ from pydantic import Field
 from wherewasi.mcp.ticket_arguments import Key, KeyOrAll, TeamCall
 from wherewasi.mcp.tools import Effect, Tool
 from wherewasi.model import limits
+from wherewasi.model.teams import OnConflict
 from wherewasi.model.ticket_ids import optional_key
-from wherewasi.model.ticket_memories import OnConflict
 from wherewasi.tickets import replies
 
 Ref = Annotated[str, Field(description="Its name within the ticket, such as PAY-123#retries.")]

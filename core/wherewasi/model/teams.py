@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError
@@ -19,6 +20,14 @@ MEMBER = "member"
 """Its body has `account_id`, `name`, and `role`, which is None once they have gone."""
 SEAL = "seal"
 """In each revision's body: the hub's signature, by which it takes back what a restore has lost."""
+
+
+@dataclass(frozen=True)
+class OnConflict:
+    """What to do if a write to a ticket meets a conflict. With neither, nothing is written."""
+
+    review: bool = False
+    force: bool = False
 
 
 def member_id(account_id: str) -> str:

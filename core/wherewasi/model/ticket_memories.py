@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from wherewasi.model import limits
 from wherewasi.model.entries import Revision
@@ -21,14 +20,6 @@ TICKET_REVIEW = "ticket_review"
 RESEARCH, DECISION, NOTE, LEARNING = TYPES = ("research", "decision", "note", "learning")
 PENDING, APPROVED, REJECTED = STATUSES = ("pending", "approved", "rejected")
 PREVIEW_CHARS = 240
-
-
-@dataclass(frozen=True)
-class OnConflict:
-    """What to do if a write to a ticket meets a conflict. With neither, nothing is written."""
-
-    review: bool = False
-    force: bool = False
 
 
 def ticket_id(team_id: str, key: str) -> str:

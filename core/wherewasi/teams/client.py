@@ -13,9 +13,8 @@ from wherewasi.model.checkpoint import Draft
 from wherewasi.model.errors import NotFoundError, UnavailableError, WherewasiError
 from wherewasi.model.ids import derived_id, new_id
 from wherewasi.model.json_output import iso_time
-from wherewasi.model.teams import refuse_secrets
+from wherewasi.model.teams import OnConflict, refuse_secrets
 from wherewasi.model.text import well_formed
-from wherewasi.model.ticket_memories import OnConflict
 from wherewasi.store import meta
 from wherewasi.sync import known_hubs
 from wherewasi.sync.known_hubs import KnownHub

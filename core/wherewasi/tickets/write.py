@@ -3,7 +3,8 @@
 from wherewasi.engine import Engine
 from wherewasi.model.entries import Revision
 from wherewasi.model.errors import WherewasiError
-from wherewasi.model.ticket_memories import TICKET_MEMORY, OnConflict, living, read_text
+from wherewasi.model.teams import OnConflict
+from wherewasi.model.ticket_memories import TICKET_MEMORY, living, read_text
 from wherewasi.store.blobs import hash_of
 from wherewasi.teams.client import HubAnswer, Team, opened
 from wherewasi.tickets import local_state, replies

@@ -8,9 +8,8 @@ from rich.text import Text
 
 from wherewasi.cli.output.card import band_table
 from wherewasi.cli.output.console import WIDEST, columns, line, make_console, marked, wrapped
-from wherewasi.code_index.features import Feature
 from wherewasi.code_index.replies import IssueReply, Lesson
-from wherewasi.code_index.results import Owner
+from wherewasi.code_index.results import Feature, Owner
 from wherewasi.model.search_results import Results, when
 from wherewasi.model.text import counted, one_line, shorten
 
