@@ -15,6 +15,7 @@ from tests.support.hubs import hub, sqlite_hub  # noqa: F401
 from tests.support.keyrings import without_keys
 from tests.support.postgres import postgres  # noqa: F401
 from tests.support.repos import Repo
+from tests.support.ssh import ssh  # noqa: F401
 from tests.support.wine import wine  # noqa: F401
 from wherewasi.engine import Engine
 from wherewasi.system.home import HOME_VARIABLE, Home

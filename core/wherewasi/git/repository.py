@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from wherewasi.git.runner import Git, GitResult
+from wherewasi.git.ssh_addresses import usual_address
 from wherewasi.model import limits
 from wherewasi.model.errors import (
     ForbiddenError,
@@ -121,10 +122,12 @@ def creation_key(common_dir: Path) -> str | None:
 
 
 def normalise_url(url: str, base: Path) -> str:
-    """Return a remote's address without credentials, the same over SSH and HTTPS."""
+    """Return a remote's address without credentials, the same over HTTPS and SSH, by any alias or port."""
     found = _URL.match(url) or _SCP_STYLE.match(url)
     if found and found["host"]:
         address = f"{found['host']}/{found['path'].strip('/')}".lower()
+        if found.re is _SCP_STYLE or "ssh" in url.partition(":")[0].lower():
+            address = usual_address(address)
     else:
         path = from_uri_path(unquote(found["path"])) if found else url
         local = real_path(base / path.partition("\0")[0]).as_posix()  # no path holds a `%00`

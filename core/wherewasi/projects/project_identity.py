@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 from wherewasi.git.repository import Repository, creation_key
 from wherewasi.model.ids import new_id
 from wherewasi.model.places import Checkout
+from wherewasi.projects.aliased_origins import join_aliased
 from wherewasi.store import projects, reported_names, repositories
 from wherewasi.store.database import Store
 from wherewasi.store.repositories import KnownRepository
@@ -16,6 +17,7 @@ from wherewasi.system.paths import as_on_disk, real_path
 
 def identify_checkout(store: Store, repository: Repository, now: float) -> Checkout:
     """Return the repository's checkout and project, recording them if they are new or have changed."""
+    join_aliased(store, repository)
     with store.reading() as connection:
         resident = repositories.at_folder(connection, repository.common_dir)
         checkout = resident and repositories.checkout(connection, resident.id, repository.worktree_key)

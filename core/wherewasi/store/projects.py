@@ -9,6 +9,7 @@ from wherewasi.store.schema import branches, entries, project_aliases, project_m
 
 _ORIGIN = "origin"
 _MERGED_INTO = select(projects.c.merged_into).filter_by(id=bindparam("id"))
+_EVERY_ORIGIN = select(project_aliases.c.value).filter_by(kind=_ORIGIN)
 _NAME = select(projects.c.name).filter_by(id=bindparam("id"))
 
 
@@ -52,6 +53,10 @@ def with_origin(connection: Connection, origin: str) -> str | None:
 def origins(connection: Connection, project_id: str) -> list[str]:
     query = select(project_aliases.c.value).filter_by(kind=_ORIGIN, project_id=project_id)
     return list(connection.scalars(query.order_by(project_aliases.c.value)))
+
+
+def every_origin(connection: Connection) -> list[str]:
+    return list(connection.scalars(_EVERY_ORIGIN))
 
 
 def add_origin(connection: Connection, project_id: str, origin: str) -> None:

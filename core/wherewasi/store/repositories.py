@@ -56,6 +56,10 @@ def save(connection: Connection, known: KnownRepository) -> None:
     connection.execute(sqlite.insert(repositories).values(vars(known)).on_conflict_do_update(set_=facts))
 
 
+def respell_origin(connection: Connection, old: str, new: str) -> None:
+    connection.execute(update(repositories).where(repositories.c.origin == old).values(origin=new))
+
+
 def expect(
     connection: Connection, project_id: str, root_commit: str | None, birthmark: str | None, now: float
 ) -> None:
