@@ -100,6 +100,8 @@ def daily_work(folder):
     user.ask("recover", saved, "--apply")
     assert (user.repo / "cart.py").read_text() == "total = 0\n"
     user.ask("switch", "-c", "fix")
+    user.ask("base", "main")
+    user.ask("compare")
     user.ask("back", "main", "--no-open")
     user.say("hooks", "post-commit", "refs/heads/main")
     for command in ("briefing", "standup", "findings", "done", "projects", "embeddings"):

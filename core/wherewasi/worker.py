@@ -10,9 +10,9 @@ from filelock import Timeout
 from wherewasi.card.load import recent_branches
 from wherewasi.engine import Engine
 from wherewasi.explore.fetch_tips import refresh
-from wherewasi.git.repository import Repository
 from wherewasi.history.thin import thin
 from wherewasi.model.errors import WherewasiError
+from wherewasi.projects.from_folder import locate
 from wherewasi.search import keyword_index, reindex, worker_schedule
 from wherewasi.search.embeddings import providers
 from wherewasi.store import erasure, meta, project_settings
@@ -45,7 +45,8 @@ def _fetch(engine: Engine) -> None:
             if project_settings.values(connection, place.checkout.project.id, project_settings.OFFLINE):
                 continue
         with suppress(WherewasiError):
-            refresh(engine.store, Repository.at(place.checkout.path), place, engine.now(), threading.Event())
+            found = locate(engine, place.checkout.path, place.branch.name)
+            refresh(engine.store, found, engine.now(), threading.Event())
 
 
 def _thin(engine: Engine) -> None:

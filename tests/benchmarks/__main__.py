@@ -27,6 +27,7 @@ from tests.benchmarks import (
     snapshots,
     stress,
     tray,
+    truth,
     windows,
 )
 
@@ -50,6 +51,7 @@ def groups(options):
         "http": partial(http_api.measure, br8n=options.br8n),
         "hub": hub.measure,
         "stress": stress.measure,
+        "truth": truth.measure,
         "code": code_index.measure,
         "fixes": partial(code_fixes.measure, repository=options.history),
         "absences": partial(absences.measure, repository=options.history),

@@ -42,7 +42,7 @@ def test_a_card_has_every_part_in_the_desktop_s_order_and_words(phone, engine, c
     parts = ["Where you were", "While you were away", re.compile("From the agent claude-code"), "Findings"]
     expect(article.get_by_role("heading")).to_have_text([HYPOTHESIS, *parts, "Recent snapshots"])
     phone.sees("fix/session-timeout", "away 1 h", NEXT, "4+ if claims and not claims.expired():")
-    phone.sees(*(each.text for each in card.moved.concerning), *card.moved.the_rest(5))
+    phone.sees(*(each.text for each in card.moved.unseen), *card.moved.the_rest(5))
     phone.sees("Add a failing test", "Fails only after the token refresh", "Gap", card.coverage.reasons[0])
     expect(article).to_contain_text("auth/middleware.py:4+1 -1")
     link = article.get_by_role("link", name="example.org")

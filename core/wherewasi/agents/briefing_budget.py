@@ -153,7 +153,7 @@ class _Composer:
         return self._texts(items, self._most.labels)
 
     def _card(self, card: Card) -> Any:
-        most, changes = self._most, card.moved.concerning
+        most, changes = self._most, [*card.moved.conflicts, *card.moved.unseen]
         hidden = len(changes) - most.changes
         return {
             "branch": self._cut(card.place.branch.name),
@@ -162,6 +162,14 @@ class _Composer:
             drafted=card.drafted,
             next=card.next and shorten(card.next, most.note_chars),
             state=card.state,
+            base=self._cut(card.base),
+            work=card.work.state,
+            alerts=[
+                self._cut(f"{it.text}. {it.action}: {it.command}")
+                for it in card.alerts[: max(most.changes, 1)]
+            ]
+            or None,
+            unchecked=[self._cut(text) for text in card.moved.unchecked[: most.changes]] or None,
             awaySeconds=card.away_seconds,
             files=[self._cut(file_location(file)) for file in card.files[: most.files]],
             changes=[self._cut(f"{each.kind}: {each.text}") for each in changes[: most.changes]]

@@ -18,6 +18,10 @@ class DeveloperCard(TypedDict):
     changes: list[str]
     teammatesSaid: NotRequired[list[str]]
     noteMachine: NotRequired[str]
+    base: NotRequired[str]
+    work: str
+    alerts: NotRequired[list[str]]
+    unchecked: NotRequired[list[str]]
     coverage: str
 
 

@@ -35,8 +35,9 @@ def cited_on(card: Card) -> list[Cited]:
     lines = [
         card.hypothesis or "",
         f"Next: {card.next}" if card.next else "",
+        *(f"Now: {alert.text}" for alert in card.alerts[:_LINES]),
         *(f"File: {file_location(file)}" for file in card.files[:_LINES]),
-        *(f"Changed meanwhile: {change.text}" for change in card.moved.changes[:_LINES]),
+        *(f"Changed meanwhile: {change.text}" for change in card.moved.news[:_LINES]),
     ]
     state = [Cited(each.id, "snapshot", "\n".join(filter(None, lines))) for each in card.snapshots[:1]]
     return [*state, *(Cited(it.id, it.source, f"{it.title}\n{it.text}") for it in card.findings)]
@@ -63,14 +64,18 @@ def preamble(cited: Iterable[Cited]) -> str:
 
 def card_page(card: Card) -> str:
     lists = {
+        "Needs you": [f"{alert.text}. {alert.action}: {alert.command}" for alert in card.alerts],
         "Where you were": [file_location(file) for file in card.files],
-        "While you were away": [change.text for change in card.moved.changes],
+        "While you were away": [*(change.text for change in card.moved.news), *card.moved.unchecked],
         "Findings": [finding.title for finding in card.findings],
         "Recent": [f"{ago(card.made_at - each.at)}: {each.label}" for each in card.recent(_LINES)],
     }
     headline = f"Draft: {card.hypothesis}" if card.drafted else card.hypothesis or "No snapshot yet"
     parts = [
-        _element("p", " · ".join(filter(None, (card.place.label, card.state_label, card.away_label)))),
+        _element(
+            "p",
+            " · ".join(filter(None, (card.place.label, card.base_label, card.state_label, card.away_label))),
+        ),
         _element("h1", headline),
         _element("p", f"Next: {card.next}") if card.next else "",
         *(

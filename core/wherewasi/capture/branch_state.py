@@ -1,38 +1,28 @@
 """Where a branch stands: the user's work on it, and the tips of the branches that it follows."""
 
-from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from sqlalchemy import Connection
 
-from wherewasi.git import new_commits
-from wherewasi.git.default_branch import default_tips
+from wherewasi.capture.followed_tips import FollowedTips, read_tips
+from wherewasi.git.changed_files import Edit
+from wherewasi.git.diffs import Comparison
 from wherewasi.git.head import Head
 from wherewasi.git.reflog import BranchReflog
 from wherewasi.git.repository import Repository
-from wherewasi.git.uncommitted_work import count_worktree_edits
+from wherewasi.git.status import list_worktree
+from wherewasi.git.uncommitted_work import read_edits
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.findings import Baseline, Exploration
-from wherewasi.model.places import Checkout, Place
-from wherewasi.model.snapshots import ChangedFile, Snapshot
-from wherewasi.store import fetched_tips, journal, snapshots
+from wherewasi.model.places import Place
+from wherewasi.model.snapshots import Snapshot
+from wherewasi.model.work import COMMITTED
+from wherewasi.projects.from_folder import CheckoutContext
+from wherewasi.store import journal, snapshots
 from wherewasi.store.database import Store
-
-
-@dataclass(frozen=True)
-class Tips:
-    """The commits at the tips of a branch's upstream and of the default branches, by full ref name."""
-
-    upstream: Mapping[str, str]
-    defaults: Mapping[str, str]
-    fetched_at: float | None
-    """None if none of them is a remote's."""
-
-    @property
-    def every(self) -> dict[str, str]:
-        return {**self.upstream, **self.defaults}
 
 
 @dataclass(frozen=True)
@@ -43,45 +33,38 @@ class BranchState:
     reflog: BranchReflog | None
     head: Head | None
     """None for a branch that is not checked out here."""
-    tips: Tips
+    commit: str | None
+    tips: FollowedTips
+    edits: tuple[Edit, ...] | None
+    """The uncommitted work, with each file of a flood by itself. None if git could not read it."""
     newest: Snapshot | None
     start: Snapshot | None
     """As it was when its note was typed: the branch's last with a note, or else its first."""
 
     @classmethod
-    def read(
-        cls,
-        store: Store,
-        repository: Repository,
-        place: Place,
-        reflog: BranchReflog | None,
-        head: Head | None,
-    ) -> "BranchState":
-        with store.reading() as connection:
-            newest = snapshots.newest_here(connection, place, attended_only=True)
-            newest = newest or snapshots.newest_on_branch(connection, place.branch.id)
-            start = start_of(connection, place.branch.id, snapshots.newest_noted(connection, place.branch.id))
-        return cls(repository, reflog, head, read_tips(store, repository, place), newest, start)
+    def read(cls, store: Store, found: CheckoutContext) -> "BranchState":
+        repository, place = found.repository, found.place
+        # Most of the time goes on waiting for git, so the worktree is read beside the rest.
+        with ThreadPoolExecutor(1) as pool:
+            edits = pool.submit(_read_edits, repository, found.head)
+            with store.reading() as connection:
+                newest = snapshots.newest_here(connection, place, attended_only=True)
+                newest = newest or snapshots.newest_on_branch(connection, place.branch.id)
+                start = start_of(
+                    connection, place.branch.id, snapshots.newest_noted(connection, place.branch.id)
+                )
+            commit = branch_commit(found) or (newest.commit if newest else None)
+            tips = read_tips(store, repository, place, found.reflog, commit)
+            return cls(repository, found.reflog, found.head, commit, tips, edits.result(), newest, start)
 
     @property
-    def commit(self) -> str | None:
-        """Return the branch's commit. In a rebase HEAD is on the way, while the branch has not moved yet."""
-        if self.head and self.head.state not in ("rebase", "bisect"):
-            return self.head.commit
-        return (
-            (self.reflog and self.reflog.tip)
-            or (self.head and self.head.commit)
-            or (self.newest and self.newest.commit)
-            or None
-        )
+    def is_dirty(self) -> bool:
+        return any(not edit.file.unverified for edit in self.edits or ())
 
-    @cached_property
-    def uncommitted(self) -> tuple[ChangedFile, ...] | None:
-        """Return the changed files, or None if git cannot say. A damaged index must not hide the note."""
-        with suppress(UnavailableError):
-            if self.head:
-                return count_worktree_edits(self.repository, self.head.commit)
-        return None
+    @property
+    def is_settled(self) -> bool:
+        """Say whether the worktree holds this branch, with no rebase, merge or the like under way."""
+        return self.head is not None and self.head.state in (None, "detached")
 
     @cached_property
     def emails(self) -> set[str | None]:
@@ -91,10 +74,16 @@ class BranchState:
 
     @property
     def paths(self) -> set[str]:
-        """Return the files that the user was in, without those of the branch's commits."""
-        listed = [each.files for each in (self.newest, self.start) if each]
-        files = [file for each in (*listed, self.uncommitted or ()) for file in each]
+        """Return the files that the user was in, which may lack those of the branch's commits."""
+        files = [file for each in (self.newest, self.start) if each for file in each.files]
+        files += [edit.file for edit in self.edits or ()]
         return {path for file in files for path in (file.path, file.old_path) if path}
+
+    @property
+    def committed_paths(self) -> set[str]:
+        """Return those of `paths` that a snapshot lists only for a commit."""
+        files = (file for each in (self.newest, self.start) if each for file in each.files)
+        return {file.path for file in files if file.status == COMMITTED and file.tab is None}
 
     def baseline(self, exploration: Exploration | None) -> Baseline | None:
         """Return what the user has seen, as of their last note or explore, or else their first snapshot."""
@@ -106,39 +95,29 @@ class BranchState:
             return covered
         return Baseline(at, {**start.default_tips, **start.upstream_tips}, start.commit)
 
-    def with_tips(self, tips: Tips) -> "BranchState":
-        return replace(self, tips=tips)
+    def with_new_tips(self, store: Store, place: Place) -> "BranchState":
+        """Read the followed branches again, as after a fetch."""
+        return replace(self, tips=read_tips(store, self.repository, place, self.reflog, self.commit))
 
 
-def read_tips(store: Store, repository: Repository, place: Place) -> Tips:
-    """Read the tips of the branch's upstream and of the default branches."""
-    upstream, defaults = new_commits.upstream_tips(repository, place.branch.name), default_tips(repository)
-    return with_fetched(store, repository, place.checkout, upstream, defaults)
+def branch_commit(found: CheckoutContext) -> str | None:
+    """Return the branch's commit. In a rebase HEAD is on the way, while the branch has not moved yet."""
+    head, reflog = found.head, found.reflog
+    if head and head.state not in ("rebase", "bisect"):
+        return head.commit
+    if reflog and not reflog.entries:  # a bare clone keeps no reflogs
+        return found.repository.git.probe("rev-parse", "--quiet", "--verify", f"refs/heads/{reflog.name}")
+    if reflog:
+        return reflog.tip
+    return head.commit if head else None
 
 
-def with_fetched(
-    store: Store,
-    repository: Repository,
-    checkout: Checkout,
-    upstream: Mapping[str, str],
-    defaults: Mapping[str, str],
-) -> Tips:
-    """Replace each of the user's refs with the tip that explore fetched, if that is newer."""
-    refs = {**upstream, **defaults}
-    if not any(name.startswith("refs/remotes/") for name in refs):
-        return Tips(upstream, defaults, None)
-    with store.reading() as connection:
-        ours = fetched_tips.in_repository(connection, checkout.repository_id)
-    ours = [each for each in ours if each.reference in refs and each.replaces == refs[each.reference]]
-    # They hang from no ref, so git may have collected them.
-    here = new_commits.present(repository, (each.tip for each in ours if each.tip != each.replaces))
-    ours = [each for each in ours if each.tip in here or each.tip == each.replaces]
-    newer = {each.reference: each.tip for each in ours}
-    times = [*(each.at for each in ours), new_commits.last_fetch(repository) or 0]
-    upstream, defaults = (
-        {name: newer.get(name, tip) for name, tip in it.items()} for it in (upstream, defaults)
-    )
-    return Tips(upstream, defaults, max(times) or None)
+def _read_edits(repository: Repository, head: Head | None) -> tuple[Edit, ...] | None:
+    if head is None:
+        return ()
+    with suppress(UnavailableError):  # a damaged index must not hide the note
+        return tuple(read_edits(Comparison(repository, head.commit), list_worktree(repository)))
+    return None
 
 
 def start_of(connection: Connection, branch_id: str, noted: Snapshot | None) -> Snapshot | None:

@@ -25,7 +25,7 @@ class LastEdit:
 def ordered_files(worktree: WorktreeState, titled_file: str | None) -> tuple[ChangedFile, ...]:
     """Return the changed and open files with their cursors, the most relevant first."""
     positions = worktree.editor_context.positions
-    files = {edit.file.path: edit.file for edit in worktree.edits}
+    files = {edit.file.path: edit.file for edit in (*worktree.committed, *worktree.edits)}
     tabs = {path: position.tab for path, position in positions.items() if position.tab is not None}
     for path in sorted(tabs, key=tabs.__getitem__):
         files.setdefault(path, ChangedFile(path, "open"))
@@ -35,7 +35,10 @@ def ordered_files(worktree: WorktreeState, titled_file: str | None) -> tuple[Cha
         files.values(), key=lambda it: (bool(it.unverified), it.path != in_front, -recency.get(it.path, 0))
     )
     if titled_file and titled_file not in files:
-        ranked.insert(min(len(ranked), _TITLED_PLACE), ChangedFile(titled_file, "open"))
+        ranked.insert(
+            _TITLED_PLACE if worktree.edits else min(len(tabs), _TITLED_PLACE),
+            ChangedFile(titled_file, "open"),
+        )
     return tuple(
         replace(it, **vars(positions[it.path])) if it.path in positions and it.status != "deleted" else it
         for it in ranked
@@ -48,7 +51,7 @@ def last_edit(worktree: WorktreeState) -> LastEdit:
     if trail and (patch := patches.get((step := trail[-1]).path)):
         earlier = [it.symbol for it in trail[-2:-1] if step.at - it.at < HOUR and it.symbol != step.symbol]
         return LastEdit(step.path, snippet(edit_at(patch, step.line)), step.symbol, next(iter(earlier), None))
-    if not worktree.edits:
+    if not (edits := worktree.committed or worktree.edits):
         return LastEdit()
-    first = worktree.edits[0]
+    first = edits[0]
     return LastEdit(first.file.path, snippet(main_edit(first.patch)), worktree.symbol)

@@ -4,16 +4,11 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from wherewasi.capture.work_since_note import is_merged
-from wherewasi.git.default_branch import default_tips
-from wherewasi.git.reflog import read_branch_reflog
-from wherewasi.git.repository import Repository
 from wherewasi.model import limits
-from wherewasi.model.coverage import WorkSince
 from wherewasi.model.errors import NotFoundError
 from wherewasi.model.ids import new_id
 from wherewasi.model.notes import TypedNote
-from wherewasi.model.places import Branch, Place
+from wherewasi.model.places import Place
 from wherewasi.model.snapshots import DIFF_BLOB, LONG_NOTE_BLOB, MANUAL, Note, Snapshot, position_after
 from wherewasi.store import blobs, journal, projects, snapshots, visits
 from wherewasi.store.database import Store
@@ -60,7 +55,7 @@ def attach_note(store: Store, place: Place, snapshot_id: str, typed: TypedNote, 
                 texts[DIFF_BLOB] = diff
         note = compose_note(connection, place.branch.id, typed, now)
         visits.record(connection, place, baseline=snapshot.fingerprint)
-        noted = replace(snapshot, note=note, attended=True, work=WorkSince())
+        noted = replace(snapshot, note=note, attended=True)
         return snapshots.save(connection, noted, now, texts)
 
 
@@ -75,7 +70,7 @@ def revise_note(connection: Connection, snapshot_id: str, typed: TypedNote, now:
     snapshot, texts = Snapshot.from_revision(revision), note_texts(typed)
     if not (old := snapshot.note):
         note = Note(typed.hypothesis, typed.next, snapshot.at, position=_place_of(connection, snapshot))
-        return snapshots.save(connection, replace(snapshot, note=note, work=WorkSince()), now, texts)
+        return snapshots.save(connection, replace(snapshot, note=note), now, texts)
     note = replace(old, hypothesis=typed.hypothesis, next=typed.next)
     if note.hypothesis != old.hypothesis:
         note = replace(note, inherited=None)
@@ -126,23 +121,3 @@ def retire_note(connection: Connection, branch_id: str, reason: str, now: float)
         return None
     retired = replace(noted, note=replace(live, retired_at=now, retired_by=reason))
     return snapshots.save(connection, retired, now)
-
-
-def retire_merged(store: Store, repository: Repository, candidates: list[Branch], now: float) -> None:
-    """Retire the note of each of these branches that has been merged."""
-    tips = default_tips(repository)
-    for branch in candidates:
-        with store.reading() as connection:
-            noted = snapshots.newest_noted(connection, branch.id)
-            newest = snapshots.newest_on_branch(connection, branch.id)
-        if not (branch.name and noted and newest and noted.live_note) or noted.default_tips == tips:
-            continue
-        if is_merged(repository, noted, newest, read_branch_reflog(repository, branch.name), tips):
-            retire_if_current(store, branch, noted, now)
-
-
-def retire_if_current(store: Store, branch: Branch, noted: Snapshot, now: float) -> None:
-    """Retire a merged branch's note, unless a newer one came in while git was being asked."""
-    with store.writing() as connection:
-        if snapshots.newest_noted(connection, branch.id) == noted:
-            retire_note(connection, branch.id, MERGE, now)

@@ -33,7 +33,8 @@ def add_editor_and_shell(
         earlier: EarlierState | None = EarlierState.of_worktree(before)
     else:
         earlier = _last_saved(
-            engine, identify_place(engine.store, repository, checkout, worktree.reflog, engine.now())
+            engine,
+            identify_place(engine.store, repository, checkout, worktree.head, worktree.reflog, engine.now()),
         )
     editor = read_editor_state(engine.home, repository.root, view)
     worktree = _with_open_files(repository, worktree, editor, focused_file)

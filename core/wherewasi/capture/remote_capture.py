@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
-from wherewasi.capture.branch_state import Tips, read_tips
+from wherewasi.capture.branch_state import branch_commit
+from wherewasi.capture.followed_tips import FollowedTips, read_tips
 from wherewasi.capture.notes import compose_note, note_texts
 from wherewasi.capture.shown_card import ShownCard, seen_tips
 from wherewasi.engine import Engine
-from wherewasi.model.coverage import WorkSince
 from wherewasi.model.errors import NotFoundError
 from wherewasi.model.ids import derived_id, new_id
 from wherewasi.model.notes import TypedNote
@@ -86,7 +86,11 @@ def save_remote_note(
     now, (place, found) = engine.now(), find_place(engine, resolved, branch)
     branch_id = place.branch.id
     entry_id = derived_id(REMOTE, branch_id, sent.request_id) if sent.request_id else new_id(now)
-    tips = read_tips(engine.store, found.repository, place) if found else None
+    tips = (
+        read_tips(engine.store, found.repository, place, found.reflog, branch_commit(found))
+        if found
+        else None
+    )
     with engine.store.writing() as connection:
         if not journal.history(connection, entry_id):
             _refuse_if_ended(connection, place)
@@ -132,7 +136,6 @@ def _noted_copy(
         attended=True,
         position=position,
         note=note,
-        work=WorkSince(),
     )
     return copy, texts
 
@@ -143,11 +146,11 @@ def _came_between(stored_at: float, typed_at: float, now: float) -> bool:
 
 
 def _with_seen_tips(
-    connection: Connection, noted: Snapshot, place: Place, sent: RemoteNote, tips: Tips | None
+    connection: Connection, noted: Snapshot, place: Place, sent: RemoteNote, tips: FollowedTips | None
 ) -> Snapshot:
     """Set the tips from which the card will count what is new."""
     if tips:
-        noted = replace(noted, upstream_tips=tips.upstream, default_tips=tips.defaults)
+        noted = replace(noted, upstream_tips=tips.upstream, default_tips=tips.of_bases)
         if sent.age is None and sent.shown is None:
             return noted
     if (seen := seen_tips(connection, place.branch.id, sent.shown)) is None:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from wherewasi.capture.branch_state import read_tips, start_of
+from wherewasi.capture.branch_state import branch_commit, start_of
+from wherewasi.capture.followed_tips import read_tips
 from wherewasi.engine import Engine
 from wherewasi.model.places import Place
 from wherewasi.projects.from_folder import CheckoutContext
@@ -25,7 +26,11 @@ class ShownCard:
 def about_to_show(engine: Engine, place: Place, found: CheckoutContext | None) -> ShownCard:
     """Describe a card before it is built, so that a fetch in between counts as unseen."""
     now = engine.now()
-    tips = read_tips(engine.store, found.repository, place).every if found else {}
+    tips = (
+        read_tips(engine.store, found.repository, place, found.reflog, branch_commit(found)).every
+        if found
+        else {}
+    )
     return ShownCard(place.branch.id, now, tips)
 
 

@@ -43,7 +43,7 @@ def read_state_for_note(repository: Repository, focused_file: str | None = None)
         return read_worktree_state(repository, focused_file, head)
     except UnavailableError as error:
         reflog = read_branch_reflog(repository, head.branch) if head.branch else None
-        bare = compose_worktree_state(head, reflog, {}, [])
+        bare = compose_worktree_state(head, reflog, [])
         return replace(bare, cuts=(f"The files could not be read. {error.message}",), worktree_hash="unread")
 
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wherewasi.capture.editor_context import with_cursors
-from wherewasi.capture.notes import retire_merged
+from wherewasi.capture.merged_notes import retire_merged
 from wherewasi.capture.read_editor import add_editor_and_shell, as_last_seen
 from wherewasi.capture.save import Captured, CaptureRequest, revise_cursors, save_snapshot
 from wherewasi.capture.take_snapshot import read_state_for_note
 from wherewasi.editors.known_files import written_at
 from wherewasi.editors.read_state import read_editor_state
 from wherewasi.engine import Engine
-from wherewasi.git.default_branch import default_tips
+from wherewasi.git.branch_refs import LOCAL, is_long_lived, read_branch_refs, short_name
 from wherewasi.git.head import Head, read_head
 from wherewasi.git.reflog import (
     BranchReflog,
@@ -22,7 +22,8 @@ from wherewasi.git.reflog import (
     times_entered,
 )
 from wherewasi.git.repository import Repository
-from wherewasi.git.state_before_switch import newest_stash, state_before_switch
+from wherewasi.git.stashes import newest_stash
+from wherewasi.git.state_before_switch import state_before_switch
 from wherewasi.git.worktree_state import WorktreeState, read_worktree_state
 from wherewasi.model.cursors import EditorView
 from wherewasi.model.places import Place
@@ -67,14 +68,14 @@ class Tracker:
         self._last_read: WorktreeState | None = None
         self._view: EditorView | None = None
         self._old_stash = newest_stash(self.repository)
-        self._default_tips: Mapping[str, str] = {}
+        self._shared_tips: Mapping[str, str] = {}
         self._config_stamp = self._read_config_stamp()
 
     def catch_up(self, attended: bool) -> Position:
         """Snapshot any commit or switch since the last call. Call it before `roll` and `snapshot`."""
         self._follow_config()
         head, switch = read_head(self.repository), None
-        if head.branch != self._head.branch:
+        if head.branch != self._head.branch or self._has_left_its_line(head):
             switch = self._follow_switch(head, attended)
         elif self._head.state == "rebase" != head.state:
             self.snapshot(CaptureRequest(REBASE, attended))  # or the card would go on showing its conflicts
@@ -115,18 +116,27 @@ class Tracker:
             revise_cursors(self._engine.store, captured.snapshot.id, self._last_read, self._engine.now())
 
     def retire_merged_notes(self) -> None:
-        if (tips := default_tips(self.repository)) == self._default_tips:
+        """Retire the notes of the clone's recent branches that were merged, if a shared branch has moved."""
+        refs = read_branch_refs(self.repository)
+        tips = {
+            it: tip
+            for it, tip in refs.tips.items()
+            if not it.startswith(LOCAL) or is_long_lived(short_name(it))
+        }
+        if tips == self._shared_tips:
             return
         with self._engine.store.reading() as connection:
             visited = visits.latest(connection, _VISITS_CONSIDERED)
             clone = {
                 each.id for each in repositories.checkouts_of(connection, self.place.checkout.repository_id)
             }
-        own = [branch for checkout_id, branch, _ in visited if checkout_id in clone]
+        own = [
+            replace(self.place, branch=branch) for checkout_id, branch, _ in visited if checkout_id in clone
+        ]
         retire_merged(
             self._engine.store, self.repository, own[:_BRANCHES_CHECKED_FOR_MERGES], self._engine.now()
         )
-        self._default_tips = tips
+        self._shared_tips = tips
 
     def _follow_config(self) -> None:
         """Read the repository's config again if it has changed.
@@ -147,6 +157,14 @@ class Tracker:
         own = self.repository.git_dir / "config.worktree"
         return written_at(self.repository.common_dir / "config"), written_at(own)
 
+    def _has_left_its_line(self, head: Head) -> bool:
+        """Say whether a detached HEAD has moved to other work, which is a switch too."""
+        if not head.state == self._head.state == "detached" or head.commit == self._head.commit:
+            return False
+        return self._identify(head)[0].branch.id != self.place.branch.id and not committed_since(
+            self.repository, self._head.commit
+        )
+
     def _follow_commit(self, head: Head, attended: bool) -> None:
         if head.state in ("rebase", "bisect"):
             return
@@ -154,7 +172,7 @@ class Tracker:
             worktree = read_worktree_state(self.repository, head=head)
             if worktree.head.branch == head.branch:
                 self._last_read = worktree = self._observe(worktree, None, self._view)
-                self._file(worktree, CaptureRequest(COMMIT, attended))
+                self.place = self._file(worktree, CaptureRequest(COMMIT, attended)).place
         else:
             # The branch may have been deleted and made again under its old name.
             self.place = self._identify(head)[0]
@@ -209,7 +227,7 @@ class Tracker:
     def _identify(self, head: Head) -> tuple[Place, BranchReflog | None]:
         reflog = read_branch_reflog(self.repository, head.branch) if head.branch else None
         store, checkout = self._engine.store, self.place.checkout
-        return identify_place(store, self.repository, checkout, reflog, self._engine.now()), reflog
+        return identify_place(store, self.repository, checkout, head, reflog, self._engine.now()), reflog
 
     def _was_just_created(self, reflog: BranchReflog | None) -> bool:
         """Say whether `git switch -c` has just made this branch from the one that was being followed."""

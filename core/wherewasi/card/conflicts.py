@@ -1,67 +1,194 @@
-"""The conflicts that merging would now bring, with the user's work as it is: committed or not."""
+"""The conflicts that stand now: those that merging would bring, with the user's work committed or not."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
 
 from wherewasi.capture.branch_state import BranchState
-from wherewasi.card.followed_branch import FollowedBranch, paths_of
-from wherewasi.git.trial_merge import trial_merge
+from wherewasi.git.branch_refs import short_name
+from wherewasi.git.merged import has_landed
+from wherewasi.git.new_commits import paths_since_forking
+from wherewasi.git.trial_merge import TrialMerge, trial_merge
 from wherewasi.model import limits
+from wherewasi.model.errors import UnavailableError
+from wherewasi.model.masking.mask import mask_secrets
+from wherewasi.model.upstream_changes import CONFLICT, Change
 
 _NEVER_READ = ("secret", "data", "hidden", "flood", "filtered", "unreadable")
+_EARLIER_TIPS = 100  # a command line on Windows has 32,767 characters
 
 
-def find_conflicts(
-    branch_state: BranchState, tips: Collection[str], branches: Callable[[], Sequence[FollowedBranch]]
-) -> dict[str, str]:
-    """Return a sentence for each path that would now conflict, unless it did before and has not changed.
+@dataclass(frozen=True)
+class Conflict:
+    path: str
+    against: str | None
+    """The other branch. None where git has stopped, and the file holds both sides."""
+    merged: tuple[str, str] | None = None
+    """The two commits of the trial merge, while it lasts. None if the file was not merged."""
+    is_certain: bool = True
+    """False if the user's file may be unchanged, which only running its git filter could tell."""
 
-    The tips are merged first, while the branches' commits are still being listed.
-    """
-    if not (commit := branch_state.commit) or not (tips := set(tips) - {commit}):
+    @property
+    def text(self) -> str:
+        if self.against is None:
+            return f"{self.path} has a conflict to resolve"
+        if self.merged is None:
+            return f"{self.path} changed both here and on {self.against}"
+        return f"{self.path} conflicts with {self.against}"
+
+
+@dataclass(frozen=True)
+class ConflictCheck:
+    conflicts: tuple[Change, ...]
+    unchecked: tuple[str, ...]
+    """A sentence for each branch that could not be compared with."""
+
+
+def check_for_conflicts(branch_state: BranchState) -> ConflictCheck:
+    found, unchecked = list[Conflict](), list(branch_state.tips.unchecked)
+    if branch_state.edits is None:
+        unchecked.append("Your uncommitted work could not be read. `git status` may say why.")
+    try:
+        with conflict_finder(branch_state) as finder:
+            found.extend(finder.conflicts())
+    except UnavailableError as error:
+        unchecked.append(f"Conflicts could not be foreseen. {error.message} {error.hint}")
+    unchecked += [
+        f"{it.path} changed on {it.against}, and may have changed here." for it in found if not it.is_certain
+    ]
+    changes = (
+        Change(CONFLICT, mask_secrets(it.text), mask_secrets(it.path)) for it in found if it.is_certain
+    )
+    return ConflictCheck(tuple(changes), tuple(map(mask_secrets, unchecked)))
+
+
+@dataclass(frozen=True)
+class _Rival:
+    """A followed branch that has commits which the user's lacks."""
+
+    name: str
+    tip: str
+    earlier_form: str | None = None
+    """The user's own commit that it builds on, if they have rewritten that since."""
+    is_beneath: bool = False
+
+
+@contextmanager
+def conflict_finder(branch_state: BranchState) -> Iterator["ConflictFinder"]:
+    """Open a finder. It makes a scratch repository only if there is something to merge."""
+    if rivals := _rivals(branch_state):
+        with trial_merge(branch_state.repository) as trial:
+            yield ConflictFinder(branch_state, rivals, trial)
+    else:
+        yield ConflictFinder(branch_state, [], None)
+
+
+@dataclass(frozen=True)
+class ConflictFinder:
+    _branch_state: BranchState
+    _rivals: list[_Rival]
+    trial: TrialMerge | None
+
+    def conflicts(self) -> Iterator[Conflict]:
+        """Yield each conflicting path once. A failure comes after the conflicts that were found."""
+        edits = self._branch_state.edits or ()
+        found = {edit.file.path for edit in edits if edit.file.status == "conflicted"}
+        yield from (Conflict(path, None) for path in sorted(found))
+        for rival in self._rivals:
+            for conflict in self._against(rival):
+                if conflict.path not in found and (not rival.is_beneath or conflict.path in self._own_paths):
+                    found.add(conflict.path)
+                    yield conflict
+
+    def _against(self, rival: _Rival) -> Iterator[Conflict]:
+        repository, commit, trial = self._branch_state.repository, self._branch_state.commit or "", self.trial
+        assert trial
+        ours, theirs = self._ours, rival.tip
+        if rival.earlier_form:
+            ours = trial.grafted(ours, rival.earlier_form)
+        paths = trial.conflicts(ours, theirs)
+        # After a squash the user's commits clash with their own copy, and only uncommitted work matters.
+        if paths and not rival.earlier_form and has_landed(repository, commit, rival.tip):
+            theirs = trial.grafted(rival.tip, commit)
+            paths = trial.conflicts(ours, theirs)
+        yield from (Conflict(path, rival.name, (ours, theirs)) for path in paths)
+        if unread := self._worktree_paths[1]:
+            changed_there = paths_since_forking(repository, rival.earlier_form or commit, rival.tip)
+            unverified = {edit.file.path for edit in self._branch_state.edits or () if edit.file.unverified}
+            for path in sorted(unread & changed_there):
+                yield Conflict(path, rival.name, is_certain=path not in unverified)
+
+    @cached_property
+    def _ours(self) -> str:
+        """Return a commit of the user's work as it is."""
+        state, paths = self._branch_state, self._worktree_paths[0]
+        commit = state.commit or ""
+        assert self.trial
+        is_merging = state.head is not None and state.head.state == "merge"
+        merging = state.repository.git.probe("rev-parse", "--verify", "MERGE_HEAD") if is_merging else None
+        return self.trial.commit_with(commit, paths, merging) if paths or merging else commit
+
+    @cached_property
+    def _own_paths(self) -> set[str]:
+        """Return the files of this branch's own work, as opposed to its stacked parent's."""
+        state = self._branch_state
+        parent = next(iter(state.tips.of_base.values()), "")
+        committed = paths_since_forking(state.repository, parent, state.commit or "")
+        return committed | {edit.file.path for edit in state.edits or ()}
+
+    @cached_property
+    def _worktree_paths(self) -> tuple[list[str], set[str]]:
+        """Return the paths to merge with, and those that are not read."""
+        state = self._branch_state
+        paths, unread = list[str](), set[str]()
+        if state.head is None or state.head.state in (
+            "rebase",
+            "bisect",
+        ):  # the worktree is on another commit
+            return paths, unread
+        for file in sorted((edit.file for edit in state.edits or ()), key=lambda file: file.is_new):
+            on_disk = state.repository.root / file.path
+            if (
+                file.left_out in _NEVER_READ
+                or len(paths) >= limits.SNAPSHOT_FILES
+                or (on_disk.is_file() and on_disk.lstat().st_size > limits.MERGED_FILE_BYTES)
+            ):
+                unread.add(file.path)
+            elif file.status == "deleted" or not on_disk.is_dir() or on_disk.is_symlink():
+                paths += filter(None, (file.old_path, file.path))
+            else:  # a submodule
+                unread.add(file.path)
+        return paths, unread
+
+
+def _rivals(state: BranchState) -> list[_Rival]:
+    tips = state.tips
+    if not state.commit:
+        return []
+    rivals = [_Rival(name, tip) for name, tip in _ahead(state, tips.of_base).items()]
+    for reference, tip in tips.upstream.items():
+        if tip != state.commit and reference not in tips.of_base:
+            rivals += _upstream_rival(state, short_name(reference), tip)
+    return rivals + [_Rival(name, tip, is_beneath=True) for name, tip in _ahead(state, tips.beneath).items()]
+
+
+def _ahead(state: BranchState, copies: Mapping[str, str]) -> dict[str, str]:
+    """Return those copies of one branch that neither the user's commit nor another copy has overtaken."""
+    names = {
+        tip: short_name(reference) for reference, tip in reversed(list(copies.items())) if tip != state.commit
+    }
+    if not names:
         return {}
-    found: dict[str, str] = {}
-    with trial_merge(branch_state.repository) as trial:
-        paths, unread = _worktree_paths(branch_state)
-        ours = trial.commit_with(commit, paths) if paths else commit
-        merges = {tip: trial.conflicts(ours, tip) for tip in tips}
-        for followed in (each for each in branches() if each.tip in merges):
-            now, touched = merges[followed.tip], paths_of(followed.commits)
-            if followed.has_my_commits:
-                now = trial.conflicts(ours, trial.grafted(followed.tip, commit))
-            old = [] if touched.issuperset(now) else trial.conflicts(ours, followed.before)
-            for path in (each for each in now if each in touched or each not in old):
-                found.setdefault(path, f"{path} now conflicts with {followed.name}")
-            for path in sorted(unread & touched):
-                found.setdefault(path, f"{path} changed both here and on {followed.name}")
-    return found
+    newest = state.repository.git.read("merge-base", "--independent", state.commit or "", *names).split()
+    return {names[tip]: tip for tip in reversed(names) if tip in newest}
 
 
-def marked_up(
-    branch_state: BranchState, branches: Sequence[FollowedBranch], wanted: Sequence[str]
-) -> dict[str, str]:
-    """Return the files with git's conflict markers in them, by path."""
-    if not (commit := branch_state.commit):
-        return {}
-    with trial_merge(branch_state.repository) as trial:
-        paths = _worktree_paths(branch_state)[0]
-        ours = trial.commit_with(commit, paths) if paths else commit
-        tips = [trial.grafted(it.tip, commit) if it.has_my_commits else it.tip for it in reversed(branches)]
-        merges = [trial.marked_up(ours, tip, wanted) for tip in tips]
-    return {path: text for files in merges for path, text in files.items()}
-
-
-def _worktree_paths(branch_state: BranchState) -> tuple[list[str], set[str]]:
-    """Return the paths to merge with, and those that are not read. In mid-merge there are none."""
-    paths, unread = list[str](), set[str]()
-    settled = branch_state.head is not None and branch_state.head.state in (None, "detached")
-    tracked_first = sorted(branch_state.uncommitted or (), key=lambda file: file.is_new)
-    for file in tracked_first if settled else ():
-        if file.left_out in _NEVER_READ or len(paths) >= limits.SNAPSHOT_FILES:
-            unread.add(file.path)
-            continue
-        on_disk = branch_state.repository.root / file.path
-        if on_disk.is_file() and on_disk.lstat().st_size > limits.MERGED_FILE_BYTES:
-            unread.add(file.path)
-        elif not on_disk.is_dir() or on_disk.is_symlink():
-            paths += filter(None, (file.old_path, file.path))
-    return paths, unread
+def _upstream_rival(state: BranchState, name: str, tip: str) -> list[_Rival]:
+    """Count only what the branch never had, or a rebase would conflict with its own old commits."""
+    repository, commit = state.repository, state.commit or ""
+    earlier = list(dict.fromkeys(entry.commit for entry in state.reflog.entries)) if state.reflog else []
+    fork = repository.git.probe("merge-base", tip, commit, *earlier[:_EARLIER_TIPS])
+    if fork == tip:
+        return []
+    return [_Rival(name, tip, fork if fork and not repository.is_ancestor(fork, commit) else None)]

@@ -3,24 +3,23 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from wherewasi.git.branch_refs import short_name
 from wherewasi.git.new_commits import NewCommit
 
 
 @dataclass(frozen=True)
 class FollowedBranch:
-    """The user's upstream or a default branch, with the commits that it has gained."""
+    """The user's upstream or base, with the commits that it has gained."""
 
     reference: str
     tip: str
     before: str
     commits: tuple[NewCommit, ...] = ()
     """The oldest first, without the user's own."""
-    has_my_commits: bool = False
-    """The user's branch was merged into it, so only uncommitted work can conflict."""
 
     @property
     def name(self) -> str:
-        return self.reference.split("/", 2)[2]
+        return short_name(self.reference)
 
 
 def paths_of(commits: Iterable[NewCommit]) -> set[str]:

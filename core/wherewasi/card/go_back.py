@@ -10,7 +10,7 @@ from wherewasi.engine import Engine
 from wherewasi.git.default_branch import branch_names
 from wherewasi.git.head import read_head
 from wherewasi.git.repository import Repository
-from wherewasi.git.state_before_switch import newest_stash
+from wherewasi.git.stashes import newest_stash
 from wherewasi.git.status import list_worktree
 from wherewasi.git.worktrees import worktree_of, would_strand_commits
 from wherewasi.model.cursors import Cursor
@@ -138,14 +138,14 @@ def _switch(engine: Engine, repository: Repository, name: str, snapshot: Snapsho
         raise InvalidError(f"A {head.state} is under way here.", "Finish or abort it first.")
     left = switch_branch.prepare_switch(engine, repository.root, name, create=False)
     switch_branch.switch(engine, left, name, create=False)
-    carried = [it for it in left.snapshot.files if it.status not in ("open", "untracked")]
+    carried = [it for it in left.snapshot.files if it.is_uncommitted and it.status != "untracked"]
     came = f"Uncommitted changes to {counted(len(carried), 'file')} came along from {head.branch or 'HEAD'}."
     return [came] if carried else []
 
 
 def _missing_work(repository: Repository, snapshot: Snapshot) -> list[str]:
     """Say if the snapshot's changes have left the worktree with no commit, by a stash or a reset."""
-    had = {file.path for file in snapshot.files if file.status != "open"}
+    had = {file.path for file in snapshot.files if file.is_uncommitted}
     if not had or read_head(repository).commit != snapshot.commit:
         return []
     if not (gone := had - {file.path for file in list_worktree(repository)}):

@@ -6,15 +6,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from wherewasi.capture.work_since_note import is_merged
+from wherewasi.capture.followed_tips import read_tips
+from wherewasi.capture.merged_notes import is_merged
 from wherewasi.engine import Engine
-from wherewasi.git.default_branch import default_tips
-from wherewasi.git.reflog import BranchReflog, read_branch_reflog
+from wherewasi.git.reflog import read_branch_reflog
 from wherewasi.git.repository import Repository
 from wherewasi.model.errors import WherewasiError
-from wherewasi.model.places import Checkout
+from wherewasi.model.places import Branch, Checkout, Place
 from wherewasi.model.project_summaries import BranchSummary, ProjectSummary
-from wherewasi.projects.branch_identity import identify_place
+from wherewasi.projects.branch_identity import identify_branch
 from wherewasi.projects.project_identity import identify_checkout
 from wherewasi.store import repositories, snapshots
 
@@ -38,12 +38,11 @@ def headlines(engine: Engine, listed: Iterable[ProjectSummary]) -> dict[str, Hea
 
 
 class _Clone:
-    """A checkout's repository, with the answers that all its branches share."""
+    """A checkout's repository, opened once for all its branches."""
 
     def __init__(self, engine: Engine, folder: Path) -> None:
         self.repository = Repository.at(folder)
         self.checkout = identify_checkout(engine.store, self.repository, engine.now())
-        self.default_tips = default_tips(self.repository)
 
 
 class _HeadlineReader:
@@ -64,15 +63,17 @@ class _HeadlineReader:
         with suppress(WherewasiError):
             if branch.name and (clone := self._clone_of(checkout)):
                 reflog = read_branch_reflog(clone.repository, branch.name)
-                if reflog.entries and self._identify(clone, reflog) != branch.id:
+                store, now = self._engine.store, self._engine.now()
+                place = Place(clone.checkout, Branch(branch.id, branch.name))
+                if (
+                    reflog.entries
+                    and identify_branch(store, clone.repository, clone.checkout, reflog, now) != place
+                ):
                     return Headline("", drafted=True)
-                if is_merged(clone.repository, noted, newest, reflog, clone.default_tips):
+                tips = read_tips(store, clone.repository, place, reflog, reflog.tip)
+                if is_merged(clone.repository, noted, newest, reflog, tips.landing):
                     return draft
         return Headline(noted.live_note.hypothesis, drafted=False)
-
-    def _identify(self, clone: _Clone, reflog: BranchReflog) -> str:
-        store, now = self._engine.store, self._engine.now()
-        return identify_place(store, clone.repository, clone.checkout, reflog, now).branch.id
 
     def _clone_of(self, checkout: Checkout | None) -> _Clone | None:
         """Open the checkout that last had the branch, or else another of the project's."""

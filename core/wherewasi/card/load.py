@@ -1,6 +1,6 @@
 """Getting a resume card, and the list of branches that have one."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from sqlalchemy import Connection
@@ -13,10 +13,8 @@ from wherewasi.model.places import Place
 from wherewasi.projects.from_folder import CheckoutContext, locate
 from wherewasi.projects.from_name import ResolvedProject, find_place
 from wherewasi.store import explorations, repositories, snapshots, visits
-from wherewasi.teams.card_checkpoints import with_checkpoints
 
 _VISITS_CONSIDERED = 200
-_NOT_CHECKED = "not checked against git"
 
 
 @dataclass(frozen=True)
@@ -30,7 +28,7 @@ class RecentBranch:
 
 def fresh_card(engine: Engine, folder: Path, branch: str | None = None) -> Card:
     """Return the card of the checkout around `folder`, checked against git."""
-    return _fresh(engine, locate(engine, folder, branch))
+    return build_with_git(engine, locate(engine, folder, branch))
 
 
 def fresh_card_of_project(engine: Engine, resolved: ResolvedProject, branch: str | None = None) -> Card:
@@ -40,24 +38,12 @@ def fresh_card_of_project(engine: Engine, resolved: ResolvedProject, branch: str
 
 def card_of_place(engine: Engine, place: Place, found: CheckoutContext | None) -> Card:
     """Do as `fresh_card_of_project` does, with what `find_place` gave."""
-    if found:
-        return _fresh(engine, found)
-    card = stored_card(engine, place)
-    return replace(card, coverage=replace(card.coverage, reasons=(*card.coverage.reasons, _NOT_CHECKED)))
-
-
-def _fresh(engine: Engine, found: CheckoutContext) -> Card:
-    away_after = engine.settings.attention.away_after
-    card = build_with_git(
-        engine.store, found.repository, found.place, found.reflog, found.head, away_after, engine.now()
-    )
-    return with_checkpoints(engine, card)
+    return build_with_git(engine, found) if found else stored_card(engine, place)
 
 
 def stored_card(engine: Engine, place: Place, with_team: bool = True) -> Card:
     """Return a card from the journal alone, which is quick, and works when the folder has gone."""
-    card = build_from_journal(engine.store, place, engine.settings.attention.away_after, engine.now())
-    return with_checkpoints(engine, card) if with_team else card
+    return build_from_journal(engine, place, with_team)
 
 
 def findings(engine: Engine, folder: Path, branch: str | None = None) -> list[Finding]:

@@ -1,4 +1,4 @@
-"""What the upstream and the default branch have gained since the user left, from local objects alone."""
+"""What the upstream and the base have gained since the user left, from local objects alone."""
 
 import re
 from collections.abc import Iterator
@@ -7,27 +7,27 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from wherewasi.capture.branch_state import BranchState
-from wherewasi.card.conflicts import find_conflicts
 from wherewasi.card.followed_branch import FollowedBranch, paths_of
 from wherewasi.git import new_commits
-from wherewasi.git.default_branch import is_default, was_merged
+from wherewasi.git.branch_refs import short_name
+from wherewasi.git.default_branch import is_default
+from wherewasi.git.merged import was_merged
 from wherewasi.git.new_commits import NewCommit, Touch
 from wherewasi.lockfiles import compare, formats
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.findings import Baseline
+from wherewasi.model.ids import SHORT_COMMIT
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import counted, encode, size
 from wherewasi.model.upstream_changes import (
     COMMIT,
-    CONFLICT,
     DEPENDENCY,
     Change,
     DependencyChange,
     UpstreamChanges,
 )
 
-_SHORT_COMMIT = 7
 _ROUTINE = re.compile(r"(?:^|/)(?:\.|(?:change_?log|changes|history|news|authors)(?:\.\w+)?$)", re.I)
 
 
@@ -86,11 +86,9 @@ class ChangeScan:
         self.unchecked: list[str] = []
 
     def summary(self) -> UpstreamChanges:
-        conflicts = self.conflicts  # first, since its git commands can run beside the others
         changes = [
             *self.branch_events,
-            *conflicts,
-            *(Change(COMMIT, it.text, it.new_commit.commit[:_SHORT_COMMIT]) for it in self.concerns),
+            *(Change(COMMIT, it.text, it.new_commit.commit[:SHORT_COMMIT]) for it in self.concerns),
             *(Change(DEPENDENCY, it.text, it.path, it.direct) for it in self.dependencies),
         ]
         concerning = {each.new_commit.commit for each in self.concerns}
@@ -110,7 +108,7 @@ class ChangeScan:
     @property
     def doubts(self) -> tuple[str, ...]:
         """Return a sentence for each thing that could not be looked at."""
-        _ = self.conflicts, self.dependencies
+        _ = self.dependencies
         return tuple(dict.fromkeys(map(mask_secrets, self.unchecked)))
 
     @cached_property
@@ -134,7 +132,10 @@ class ChangeScan:
     @cached_property
     def my_paths(self) -> set[str]:
         """Return the files that the user was in, and those of the branch's commits until it is merged."""
-        return self.branch_state.paths | (set() if self._merged_into else self._under_way.own_paths.result())
+        state = self.branch_state
+        if self._merged_into:
+            return state.paths - (state.committed_paths - {edit.file.path for edit in state.edits or ()})
+        return state.paths | self._under_way.own_paths.result()
 
     @cached_property
     def concerns(self) -> list[Concern]:
@@ -144,21 +145,6 @@ class ChangeScan:
         }
         newest_first = reversed(found.values())
         return sorted(newest_first, key=lambda each: each.is_routine)
-
-    @cached_property
-    def conflicts(self) -> list[Change]:
-        if not self._spans:
-            return []
-        _ = self._under_way
-        try:
-            found = find_conflicts(
-                self.branch_state, [each.tip for each in self._spans], lambda: self.branches
-            )
-        except UnavailableError as error:
-            if self.branches and self.my_paths:
-                self.unchecked.append(f"Conflicts could not be foreseen. {error.message}")
-            return []
-        return [Change(CONFLICT, text, path) for path, text in found.items()]
 
     @cached_property
     def dependencies(self) -> list[DependencyChange]:
@@ -177,39 +163,37 @@ class ChangeScan:
             raise compare.UnreadableError("this partial clone lacks its content")
         return None if result.status else encode(result.output)
 
-    @property
-    def _followed(self) -> dict[str, str]:
-        reflog = self.branch_state.reflog
-        return {
-            name: tip
-            for name, tip in self.branch_state.tips.every.items()
-            if not reflog or name != f"refs/heads/{reflog.name}"
-        }
-
     @cached_property
     def _seen(self) -> set[str]:
-        """Return the baseline's commits, if git still has them."""
-        return new_commits.present(
-            self._repository, [*self.baseline.tips.values(), self.baseline.commit or ""]
-        )
+        """Return the baseline's commits on the followed branches, if git still has them."""
+        followed = self.branch_state.tips.every
+        tips = (tip for reference, tip in self.baseline.tips.items() if reference in followed)
+        return new_commits.present(self._repository, [*tips, self.baseline.commit or ""])
 
     @cached_property
     def _spans(self) -> list[FollowedBranch]:
         """Return the followed branches whose tips have moved, without listing their commits."""
-        spans, baseline = [], self.baseline
-        for reference, tip in self._followed.items():
-            if tip != (before := baseline.tips.get(reference)):
-                before = (
-                    before if before in self._seen else new_commits.tip_at(self._repository, tip, baseline.at)
-                )
-                before = before or self._fork_point(tip)
-                if before and before != tip:
-                    spans.append(FollowedBranch(reference, tip, before))
-        return spans
+        spans = []
+        for reference, tip in self.branch_state.tips.every.items():
+            if tip != self.baseline.tips.get(reference) and (before := self._seen_up_to(reference, tip)):
+                spans.append(FollowedBranch(reference, tip, before))
+        return [span for span in spans if span.before != span.tip]
 
-    def _fork_point(self, tip: str) -> str | None:
-        commit = self.branch_state.commit
-        return self._repository.git.probe("merge-base", commit, tip) if commit else None
+    def _seen_up_to(self, reference: str, tip: str) -> str | None:
+        """Return where a branch stood at the baseline. If that is unknown, all since the fork is new."""
+        baseline = self.baseline
+        if (before := baseline.tips.get(reference)) in self._seen:
+            return before
+        # Dates are the last resort, since a commit can be pushed long after it was made.
+        if not baseline.commit and (dated := new_commits.tip_at(self._repository, tip, baseline.at)):
+            return dated
+        commit = baseline.commit if baseline.commit in self._seen else self.branch_state.commit
+        fork = self._repository.git.probe("merge-base", commit, tip) if commit else None
+        if commit and not fork:
+            self.unchecked.append(
+                f"{short_name(reference)} shares no commit with this branch, as far as was fetched."
+            )
+        return fork
 
     @cached_property
     def _under_way(self) -> _UnderWay:
@@ -245,7 +229,7 @@ class ChangeScan:
 
     def _find_merge(self, spans: list[FollowedBranch]) -> str | None:
         reflog = self.branch_state.reflog
-        defaults = self.branch_state.tips.defaults
+        defaults = self.branch_state.tips.landing
         commit = self.branch_state.commit
         if not reflog or not reflog.own_commit or not commit or is_default(reflog.name, defaults):
             return None
@@ -256,8 +240,8 @@ class ChangeScan:
         )
 
     def _own_paths(self) -> set[str]:
-        commit, tips, defaults = self.branch_state.commit, self._followed, self.branch_state.tips.defaults
-        others = [tip for name, tip in tips.items() if name in defaults] or [*tips.values()]
+        commit, tips = self.branch_state.commit, self.branch_state.tips
+        others = [*tips.of_bases.values()] or [*tips.upstream.values()]
         return paths_of(
             new_commits.list_new_commits(self._repository, commit, others) if commit and others else []
         )
@@ -281,7 +265,7 @@ class ChangeScan:
         others = tuple(
             it for it in followed.commits if it is not squash and it.email not in self.branch_state.emails
         )
-        return replace(followed, commits=others, has_my_commits=True)
+        return replace(followed, commits=others)
 
     def _rewritten(self, followed: FollowedBranch) -> Change | None:
         git = self._repository.git
@@ -295,7 +279,7 @@ class ChangeScan:
         return Change(
             COMMIT,
             f"{followed.name} was force-pushed, and lost {counted(lost, 'commit')}",
-            followed.tip[:_SHORT_COMMIT],
+            followed.tip[:SHORT_COMMIT],
         )
 
     def _concerns_in(self, followed: FollowedBranch) -> Iterator[Concern]:

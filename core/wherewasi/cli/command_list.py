@@ -7,7 +7,7 @@ import click
 TOPICS = {
     "Start here": "tray watch capture resume search",
     "Leaving and coming back": "switch back done recover standup",
-    "What changed": "explore findings pin unpin offline",
+    "What changed": "compare base explore findings pin unpin offline",
     "Your journal": "remember ask log show history restore forget projects",
     "Windows": "prompt card find pause settings welcome demo",
     "Coding agents": "mcp briefing code",

@@ -6,6 +6,7 @@ from wherewasi.cli import (
     agents,
     back,
     backups,
+    branch,
     calendar,
     code_index,
     completion,
@@ -33,6 +34,7 @@ from wherewasi.cli import (
 
 _GROUPS = (
     back,
+    branch,
     recover,
     calendar,
     sync,

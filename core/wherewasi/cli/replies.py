@@ -14,6 +14,7 @@ from wherewasi.explore.pipeline import Planned
 from wherewasi.hub.operator import Account
 from wherewasi.model.cards import SnapshotSummary
 from wherewasi.model.checkpoint import Draft
+from wherewasi.model.clashes import ConflictSides
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.findings import Finding
 from wherewasi.model.health_checks import Check
@@ -286,3 +287,7 @@ class Instructions(TypedDict):
 
 
 InstructionsReply = Instructions | Extended[Instructions, Freshness]
+
+
+class Conflicts(TypedDict):
+    conflicts: list[ConflictSides]

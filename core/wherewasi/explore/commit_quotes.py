@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 
+from wherewasi.model.clashes import ConflictSides
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.patches import main_edit
 from wherewasi.model.text import shorten
@@ -11,8 +12,6 @@ from wherewasi.model.text import shorten
 _TRAILER = re.compile(r"^(?:[a-z]+(?:-[a-z]+)+: .*|\(cherry picked from .*|-{3,})$", re.M | re.I)
 # A break that the author's editor made, in the middle of a sentence.
 _WRAP = re.compile(r"(?<=[^\n]{40})\n(?=[A-Za-z`(\"'])")
-_SIDE = r"((?:(?!<{7} ).*\n){0,400}?)"
-_CLASH = re.compile(rf"^<{{7}} .*\n{_SIDE}={{7}}\r?\n{_SIDE}>{{7}} ", re.MULTILINE)
 _MESSAGE_CHARS = 600
 _LINES_A_SIDE = 3
 _LINE_CHARS = 120
@@ -29,14 +28,14 @@ def edit(path: str, patch: str) -> str:
     return f"{path}:{changed[0].number}\n{_side_by_side(sides)}" if changed else ""
 
 
-def clash(path: str, merged: str) -> str:
-    """The first conflict in a file that git has marked up."""
-    if not (found := _CLASH.search(merged := mask_secrets(merged))):
+def clash(conflict: ConflictSides) -> str:
+    """Quote the first place where the two sides of a conflict differ."""
+    if not conflict.clashes:
         return ""
-    mine, theirs = ([line for line in side.splitlines() if line.strip()] for side in found.groups())
-    number = merged.count("\n", 0, found.start()) + 1
+    first = conflict.clashes[0]
+    mine, theirs = ([line for line in side if line.strip()] for side in (first.yours, first.theirs))
     sides = [("yours: ", mine or ["(removed)"]), ("theirs:", theirs or ["(removed)"])]
-    return f"{path}:{number}\n{_side_by_side(sides)}"
+    return f"{conflict.path}:{first.line}\n{_side_by_side(sides)}"
 
 
 def _side_by_side(sides: Sequence[tuple[str, list[str]]]) -> str:

@@ -12,6 +12,7 @@ from wherewasi.forges.context import ForgeContext
 from wherewasi.git.repository import Repository
 from wherewasi.model.places import Place
 from wherewasi.net.fetcher import Fetcher
+from wherewasi.projects.from_folder import CheckoutContext
 from wherewasi.store.database import Store
 from wherewasi.store.web_cache import WebCache
 
@@ -42,6 +43,11 @@ class ExploreContext:
     @property
     def repository(self) -> Repository:
         return self.local.branch_state.repository
+
+    @property
+    def checkout(self) -> CheckoutContext:
+        state = self.local.branch_state
+        return CheckoutContext(state.repository, self.place, state.reflog, state.head)
 
     @property
     def since(self) -> float:

@@ -1,43 +1,57 @@
-"""Bringing a branch's tips up to date, for the git source and for the background fetch."""
+"""Bringing a branch's followed tips up to date, for the git source and for the background fetch."""
 
 import threading
 
-from wherewasi.git import new_commits
-from wherewasi.git.default_branch import default_tips
-from wherewasi.git.fetch import RemoteBranch, fetch_tips, remote_branches
-from wherewasi.git.repository import Repository
+from wherewasi.capture.branch_state import branch_commit
+from wherewasi.capture.followed_tips import FollowedTips, read_tips
+from wherewasi.git.branch_refs import LOCAL, remote_ref, short_name
+from wherewasi.git.fetch import RemoteBranch, fetch_tips
 from wherewasi.model.errors import UnavailableError
-from wherewasi.model.places import Place
+from wherewasi.model.upstream_changes import FetchedTip
+from wherewasi.projects.from_folder import CheckoutContext
 from wherewasi.store import fetched_tips
 from wherewasi.store.database import Store
-from wherewasi.store.fetched_tips import FetchedTip
+
+# A remote's answer can change the base: its default may be another, or the parent in a stack may be gone.
+_ROUNDS = 3
 
 
-def followed(repository: Repository, place: Place) -> dict[RemoteBranch, str]:
-    """The upstream and the default branch on each remote, with the commits that the user's refs have."""
-    refs = {**new_commits.upstream_tips(repository, place.branch.name), **default_tips(repository)}
-    return {each: refs[each.here] for each in remote_branches(repository, refs)}
+def refresh(store: Store, found: CheckoutContext, now: float, stop: threading.Event) -> list[str]:
+    """Ask each remote for its default branch, and fetch the upstream and the base.
 
-
-def refresh(
-    store: Store, repository: Repository, place: Place, now: float, stop: threading.Event
-) -> list[str]:
-    """Returns the branches that a remote no longer has. One's failure is raised after trying the others."""
-    branches, failure, deleted = followed(repository, place), None, list[str]()
-    for remote in dict.fromkeys(each.remote for each in branches):
-        own = {each.there: each for each in branches if each.remote == remote}
-        try:
-            tips = fetch_tips(repository, remote, list(own), stop)
-        except UnavailableError as error:
-            failure = failure or error
-            continue
-        with store.writing() as connection:
-            deleted += [it.here.removeprefix("refs/remotes/") for name, it in own.items() if name not in tips]
-            for name, tip in ((name, tip) for name, tip in tips.items() if tip):
-                fetched = FetchedTip(
-                    place.checkout.repository_id, own[name].here, tip, branches[own[name]], now
-                )
-                fetched_tips.save(connection, fetched)
-    if failure:
-        raise failure
+    Return the branches that a remote no longer has. One's failure is raised after trying the others.
+    """
+    asked: set[RemoteBranch] = set()
+    failures: dict[str, UnavailableError] = {}
+    deleted: list[str] = []
+    for round_number in range(_ROUNDS):
+        tips = read_tips(store, found.repository, found.place, found.reflog, branch_commit(found))
+        for remote in (each for each in tips.remotes if each not in failures):
+            wanted = [each for each in tips.to_fetch if each.remote == remote and each not in asked]
+            if not wanted and round_number:
+                continue
+            asked.update(wanted)
+            try:
+                answers = _ask(tips, remote, wanted, stop)
+            except UnavailableError as error:
+                failures[remote] = error
+                continue
+            deleted += [short_name(it) for it, tip in answers.items() if not tip and it in tips.refs.own]
+            with store.writing() as connection:
+                for reference, tip in answers.items():
+                    clone, replaces = found.place.checkout.repository_id, tips.refs.own.get(reference)
+                    fetched_tips.save(connection, FetchedTip(clone, reference, tip, replaces, now))
+    if failures:
+        raise next(iter(failures.values()))
     return deleted
+
+
+def _ask(
+    tips: FollowedTips, remote: str, wanted: list[RemoteBranch], stop: threading.Event
+) -> dict[str, str]:
+    """Return what each of our refs would hold after a fetch, which is nothing if the branch is gone."""
+    there = fetch_tips(tips.refs.repository, remote, [each.there for each in wanted], stop)
+    answers = {it.here: there.tips.get(it.there, "") for it in wanted if there.tips.get(it.there) != ""}
+    if there.default and there.default.startswith(LOCAL):
+        answers[remote_ref(remote, "HEAD")] = remote_ref(remote, there.default.removeprefix(LOCAL))
+    return answers

@@ -16,7 +16,7 @@ from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.places import Project
 from wherewasi.model.text import DAY, one_line
 from wherewasi.net import allowed_addresses
-from wherewasi.projects.from_folder import locate
+from wherewasi.projects.from_folder import locate, where_checked_out
 from wherewasi.store import explorations, project_settings, snapshots
 
 # With no snapshot there is no absence to go by.
@@ -25,9 +25,9 @@ _NOTES = 10
 
 
 def prepare(engine: Engine, folder: Path, topic: str | None, branch: str | None) -> ExploreContext:
-    settings, found = engine.reload_settings(), locate(engine, folder, branch)
+    settings, found = engine.reload_settings(), where_checked_out(locate(engine, folder, branch))
     place, project_id = found.place, found.place.checkout.project.id
-    branch_state = BranchState.read(engine.store, found.repository, place, found.reflog, found.head)
+    branch_state = BranchState.read(engine.store, found)
     with engine.store.reading() as connection:
         start = _start(branch_state, explorations.load(connection, place.branch.id), engine.now())
         noted = snapshots.log(connection, project_id, place.branch.id, notes_only=True, most=_NOTES)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from wherewasi.forges.context import ForgeContext
 from wherewasi.forges.hosts import GITHUB, Forge, forge_for
+from wherewasi.git.branch_refs import is_long_lived
 from wherewasi.git.default_branch import default_tips, is_default
 from wherewasi.git.repository import normalise_url
 
@@ -12,7 +13,6 @@ _SETTINGS = r"^(branch\..*\.(remote|pushremote|merge)|remote\.pushdefault|user\.
 # As `gh pr checkout` and `glab mr checkout` leave it.
 _PROPOSAL_REF = re.compile(r"refs/(?:pull|merge-requests)/(\d{1,9})/head")
 _PRIVATE_EMAIL = re.compile(r"(?:\d+[+-])?([^@]+)@users\.noreply\.(.+)")
-_LONG_LIVED = re.compile(r"main|master|trunk|dev|develop|next|staging|(?:release|stable)\b.*|v?\d+\.[\dx.]+")
 _SEGMENT = re.compile(r"(?!\.+$)[\w.-]+", re.ASCII)
 
 
@@ -109,7 +109,7 @@ def _head(context: ForgeContext, branch: str, projects: dict[str, str], tracked:
     if project := next((references[each] for each in references if each in present), None):
         return Head(project, branch, is_pushed=True)
     there = merge.removeprefix("refs/heads/")
-    is_trunk = _LONG_LIVED.fullmatch(there) or is_default(there, default_tips(context.repository))
+    is_trunk = is_long_lived(there) or is_default(there, default_tips(context.repository))
     if tracked in projects and there and (there == branch or not is_trunk):
         return Head(projects[tracked], there, is_pushed=True)
     # A merged branch that was pruned looks like one that was never pushed.

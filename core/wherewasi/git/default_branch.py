@@ -1,31 +1,36 @@
-"""The default branch, and whether another has been merged into it."""
+"""The default branch, and the remotes that work lands on."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence
 
+from wherewasi.git.branch_refs import USUAL_DEFAULTS, BranchRefs, is_long_lived, read_branch_refs, remote_ref
 from wherewasi.git.repository import Repository
-from wherewasi.git.squashes import was_squashed
 
-_USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
-# A fork follows its upstream's default branch.
-_REMOTES = ("upstream", "origin")
+
+def shared_remotes(repository: Repository, branch: str | None = None) -> list[str]:
+    """Return the remotes that work may land on, the likeliest first. A fork's `upstream` leads."""
+    tracked = [it.remote for name, it in repository.tracking.items() if is_long_lived(name)]
+    own = [it.remote for name, it in repository.tracking.items() if name == branch]
+    likely = [it for it in dict.fromkeys(("upstream", *tracked, "origin", *own)) if it in repository.remotes]
+    return likely or list(repository.remotes)
+
+
+def default_name(refs: BranchRefs, remotes: Sequence[str]) -> str | None:
+    """Return the default branch of the first remote that shows one, or else the usual one here."""
+    usual = [*USUAL_DEFAULTS[:2], *filter(None, [refs.repository.initial_branch]), *USUAL_DEFAULTS[2:]]
+    for remote in remotes:
+        stated = refs.stated_default(remote)
+        if stated and not _has_given_way_to_main(refs, remote, stated):
+            return stated
+        if found := next((name for name in usual if remote_ref(remote, name) in refs.tips), None):
+            return found
+    return next((name for name in usual if refs.named(name, ())), None)
 
 
 def default_tips(repository: Repository) -> Mapping[str, str]:
-    """Return the default branch's commit by full ref name, here and as last fetched from each remote."""
-    names = list(
-        dict.fromkeys(filter(None, (*_USUAL_DEFAULTS[:2], repository.initial_branch, *_USUAL_DEFAULTS)))
-    )
-    prefixes = [*(f"refs/remotes/{remote}/" for remote in _REMOTES), "refs/heads/"]
-    tips, targets = _list_refs(
-        repository, [prefix + name for prefix in prefixes for name in ("HEAD", *names)]
-    )
-    for prefix in prefixes:
-        name = targets.get(f"{prefix}HEAD", "").removeprefix(prefix)
-        if name and name not in names:
-            tips |= _list_refs(repository, [each + name for each in prefixes])[0]
-        if name := name or next((each for each in names if prefix + each in tips), ""):
-            return {each + name: tips[each + name] for each in prefixes if each + name in tips}
-    return {}
+    """Return the default branch's commit by full ref name, as last fetched from each remote and here."""
+    refs, remotes = read_branch_refs(repository), shared_remotes(repository)
+    name = default_name(refs, remotes)
+    return refs.named(name, remotes) if name else {}
 
 
 def is_default(branch: str, tips: Mapping[str, str]) -> bool:
@@ -42,21 +47,10 @@ def branch_names(repository: Repository) -> list[str]:
     return [name for name in dict.fromkeys(local + remote) if name and name != "HEAD"]
 
 
-def was_merged(repository: Repository, work: Collection[str], tip: str, before: str | None, now: str) -> bool:
-    """Say whether a default branch took in the `work` commits, up to `tip`, between `before` and `now`."""
-    base = repository.git.probe("merge-base", tip, now)
-    if all(base == tip if commit == tip else repository.is_ancestor(commit, now) for commit in work):
-        return not (before and all(repository.is_ancestor(commit, before) for commit in work))
-    return bool(before and base and base != tip and was_squashed(repository, base, tip, before, now))
-
-
-def is_side_commit(repository: Repository, commit: str, default: str) -> bool:
-    """Say whether a commit is off the default branch's own line, and so somebody's branch work."""
-    since = repository.git.probe("rev-list", "--first-parent", "--parents", f"{commit}..{default}", "--")
-    return commit != default and (since or "").rpartition("\n")[2].split()[1:2] != [commit]
-
-
-def _list_refs(repository: Repository, references: list[str]) -> tuple[dict[str, str], dict[str, str]]:
-    listed = repository.git.read("for-each-ref", "--format=%(refname) %(objectname) %(symref)", *references)
-    rows = [line.split(" ") for line in listed.split("\n") if line]
-    return {row[0]: row[1] for row in rows}, {row[0]: row[2] for row in rows if row[2]}
+def _has_given_way_to_main(refs: BranchRefs, remote: str, stated: str) -> bool:
+    """Say whether `master` was left behind by `main`. Fetching never updates a remote's HEAD."""
+    master, main = (refs.tips.get(remote_ref(remote, name)) for name in ("master", "main"))
+    was_asked = remote_ref(remote, "HEAD") in refs.asked_at
+    if stated != "master" or was_asked or not master or not main or master == main:
+        return False
+    return refs.repository.is_ancestor(master, main)

@@ -2,16 +2,20 @@
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from wherewasi.git.repository import Repository
 from wherewasi.git.status import IGNORE_SUBMODULE_CONTENT, ListedFile
 from wherewasi.model import limits
-from wherewasi.model.patches import SECTION, header
+from wherewasi.model.masking.mask import mask_secrets
+from wherewasi.model.patches import SECTION, changed_lines, header
+from wherewasi.model.private_files import is_secret_file
 
 _OPTIONS = ("-M", "--no-ext-diff", "--no-textconv", "--no-color", IGNORE_SUBMODULE_CONTENT)
 _COMMAND_LINE_CHARS = 24_000
+_LOGGED_BYTES = 4 * limits.MIB
 
 
 @dataclass(frozen=True)
@@ -90,22 +94,28 @@ def parse_numstat(output: str) -> dict[str, tuple[int, int] | None]:
     return counts
 
 
-def lines_by_path(repository: Repository, commits: Sequence[str]) -> dict[str, int]:
-    """Count how many lines these commits changed in each file."""
-    if not commits:
-        return {}
-    output = repository.git.probe(
-        "log", "--no-walk", "--format=", "--numstat", "-z", *_OPTIONS, *commits, "--"
-    )
-    return _changed_lines(output)
-
-
-def lines_between(repository: Repository, old: str, new: str) -> dict[str, int]:
-    return _changed_lines(repository.git.probe("diff-tree", "-r", "--numstat", "-z", *_OPTIONS, old, new))
-
-
-def _changed_lines(numstat: str | None) -> dict[str, int]:
-    return {path: sum(counts or ()) for path, counts in parse_numstat(numstat or "").items()}
+def lines_changed_by(
+    repository: Repository, commits: Sequence[str], paths: Sequence[str]
+) -> dict[str, Counter[str]]:
+    """Return the lines that these commits added and removed in each file, masked as a snapshot's are."""
+    owners = {header(path, path): path for path in paths}
+    lines: dict[str, Counter[str]] = {}
+    given = "".join(f"{commit}\n" for commit in commits)
+    options = ("--stdin", "--root", "-r", "-p", "-U0", "--no-commit-id", "--no-ext-diff", "--no-textconv")
+    for batch in (
+        _batches([ListedFile(path, "modified") for path in paths if not is_secret_file(path)])
+        if commits
+        else ()
+    ):
+        output = repository.git.read_given(
+            given, "diff-tree", *options, "--", *batch, most_bytes=_LOGGED_BYTES
+        )
+        for section in SECTION.split(output)[1:]:
+            if path := owners.get(section.partition("\n")[0]):
+                lines.setdefault(path, Counter()).update(
+                    line.text for line in changed_lines(mask_secrets(section))
+                )
+    return lines
 
 
 def _batches(files: Sequence[ListedFile]) -> Iterator[list[str]]:

@@ -3,7 +3,6 @@
 import os
 import re
 import threading
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from wherewasi.git.new_commits import present
@@ -41,26 +40,19 @@ class RemoteBranch:
     there: str
     """Its full name on the remote."""
     here: str
-    """The ref that tracks it."""
+    """The ref that tracks it, or would."""
 
 
-def remote_branches(repository: Repository, references: Iterable[str]) -> list[RemoteBranch]:
-    found = []
-    for reference in references:
-        prefixes = {name: f"refs/remotes/{name}/" for name in repository.remotes}
-        if remote := max(
-            (it for it in prefixes if reference.startswith(prefixes[it])), key=len, default=None
-        ):
-            found.append(
-                RemoteBranch(remote, "refs/heads/" + reference.removeprefix(prefixes[remote]), reference)
-            )
-    return found
+@dataclass(frozen=True)
+class RemoteTips:
+    default: str | None
+    """The full name of the branch that the remote's HEAD names."""
+    tips: dict[str, str]
+    """The commit of each wanted branch that it still has, by full name."""
 
 
-def fetch_tips(
-    repository: Repository, remote: str, wanted: list[str], stop: threading.Event
-) -> dict[str, str]:
-    """Fetch objects only. Return the commit of each branch that the remote still has, by its name."""
+def fetch_tips(repository: Repository, remote: str, wanted: list[str], stop: threading.Event) -> RemoteTips:
+    """Ask a remote for its default branch and the wanted ones, and fetch the latter's objects only."""
     git = Git(repository.root, _CONFIG, _NEVER_ASK)
 
     def call(*arguments: str) -> str:
@@ -69,14 +61,20 @@ def fetch_tips(
             raise _failure(repository, remote, result)
         return result.output
 
-    listed = (line.split("\t") for line in call("ls-remote", "--", remote, *wanted).splitlines())
-    tips = {row[1]: row[0] for row in listed if row[-1] in wanted}
+    listed = [
+        line.split("\t") for line in call("ls-remote", "--symref", "--", remote, "HEAD", *wanted).splitlines()
+    ]
+    default = next(
+        (row[0].removeprefix("ref: ") for row in listed if row[0].startswith("ref: ") and row[-1] == "HEAD"),
+        None,
+    )
+    tips = {row[1]: row[0] for row in listed if row[-1] in wanted and row[0].isalnum()}
     here = present(repository, tips.values())
     if lacking := [name for name, tip in tips.items() if tip not in here]:
         call("fetch", *_QUIETLY, "--", remote, *lacking)
         here = present(repository, tips.values())
     # One that was rewritten between the two calls is left empty, for next time.
-    return {name: tip * (tip in here) for name, tip in tips.items()}
+    return RemoteTips(default, {name: tip if tip in here else "" for name, tip in tips.items()})
 
 
 def _failure(repository: Repository, remote: str, result: GitResult) -> UnavailableError:

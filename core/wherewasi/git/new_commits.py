@@ -31,17 +31,6 @@ class NewCommit:
     touches: tuple[Touch, ...]
 
 
-def upstream_tips(repository: Repository, branch: str | None) -> dict[str, str]:
-    """Return the commit of the branch's upstream by its full ref name, if it has one."""
-    if not branch or not repository.remotes:
-        return {}
-    found = repository.git.probe(
-        "rev-parse", f"{branch}@{{upstream}}", "--symbolic-full-name", f"{branch}@{{u}}"
-    )
-    commit, _, reference = (found or "").partition("\n")
-    return {reference: commit} if reference.startswith("refs/") else {}
-
-
 def list_new_commits(repository: Repository, tip: str, known: Collection[str]) -> list[NewCommit]:
     """List a tip's new commits, the oldest first and without merges. Past the limit, the newest are kept."""
     span = (f"--max-count={limits.ARRIVED_COMMITS}", "--no-merges", "--topo-order", "--reverse", tip)
@@ -63,10 +52,25 @@ def list_new_commits(repository: Repository, tip: str, known: Collection[str]) -
     ]
 
 
+def paths_changed_by(repository: Repository, commits: Iterable[str]) -> list[str]:
+    """List the paths that these commits changed, under their old names too, in the commits' order."""
+    if not (given := "".join(f"{commit}\n" for commit in commits)):
+        return []
+    options = ("--stdin", "--root", "-r", "--no-commit-id", "--name-only", "-z", IGNORE_SUBMODULE_CONTENT)
+    return list(dict.fromkeys(repository.git.read_given(given, "diff-tree", *options).split("\0")[:-1]))
+
+
 def touched_since_forking(repository: Repository, ours: str, theirs: str) -> list[Touch]:
     listed = repository.git.probe("diff-tree", "-r", *_NAMES, "--merge-base", ours, theirs)
     fields = iter((listed or "").split("\0"))
     return [_touch(field, fields) for field in fields if field]
+
+
+def paths_since_forking(repository: Repository, ours: str, theirs: str) -> set[str]:
+    """Return the paths that `theirs` has changed since it forked from `ours`."""
+    options = ("-r", "--name-only", "-z", IGNORE_SUBMODULE_CONTENT)
+    fork = repository.git.read("merge-base", ours, theirs).strip()
+    return set(repository.git.read("diff-tree", *options, fork, theirs).split("\0")[:-1])
 
 
 def tip_at(repository: Repository, tip: str, when: float) -> str | None:
@@ -83,16 +87,6 @@ def present(repository: Repository, commits: Iterable[str]) -> set[str]:
         repository.git.probe("rev-list", "--no-walk", "--ignore-missing", *wanted, "--") if wanted else ""
     )
     return set((listed or "").split())
-
-
-def last_fetch(repository: Repository) -> float | None:
-    """Return when the clone last fetched. One that never has goes by when it was made."""
-    folders = (repository.git_dir, repository.common_dir)
-    for files in ([each / "FETCH_HEAD" for each in folders], [repository.common_dir / "packed-refs"]):
-        # A fetch that fails empties the file.
-        if times := [found.st_mtime for each in files if each.exists() and (found := each.stat()).st_size]:
-            return max(times)
-    return None
 
 
 def _touch(status: str, fields: Iterator[str]) -> Touch:

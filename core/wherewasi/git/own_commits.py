@@ -1,14 +1,20 @@
-"""The commits that were made on a branch since some time, as they are now."""
+"""The commits that the user made on a branch, as opposed to those that they pulled."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
 
 from wherewasi.git.reflog import BranchReflog
 from wherewasi.git.repository import Repository
+from wherewasi.model import limits
 
 _MOST = 500
+_LATEST = 5
 
 
 def subjects_since(repository: Repository, reflog: BranchReflog, since: float) -> list[str]:
-    """List their subjects, the oldest first, without one that was reset away, and as last reworded."""
-    if not (made := reflog.commits_after(None, since)[:_MOST]):
+    """List the subjects of those made since a time, the oldest first, as they are now."""
+    if not (made := reflog.commits_after(since)[:_MOST]):
         return []
     originals = _log(repository, "--no-walk", "--ignore-missing", *made)
     present = _log(repository, "--no-merges", f"--since=@{int(max(since, 0))} +0000", reflog.tip or "HEAD")
@@ -16,6 +22,60 @@ def subjects_since(repository: Repository, reflog: BranchReflog, since: float) -
     rewritten = {origin for commit, (origin, _) in originals.items() if commit not in present}
     own = [subject for it, (origin, subject) in present.items() if it in originals or origin in rewritten]
     return own[::-1]
+
+
+@dataclass(frozen=True)
+class Divergence:
+    """How a branch has moved from one commit to another, without merges and mere rebases."""
+
+    gained: tuple[str, ...] = ()
+    """The user's own new commits."""
+    pulled: tuple[str, ...] = ()
+    lost: tuple[str, ...] = ()
+    """Those that it had and no longer has."""
+    rewritten: int = 0
+    """How many of the gained commits are amended forms of lost ones."""
+
+
+def diverged(
+    repository: Repository, reflog: BranchReflog | None, old: str | None, new: str, shared: Collection[str]
+) -> Divergence:
+    """Compare two commits of a branch. `shared` are the tips from which others' commits are pulled."""
+    if old == new:
+        return Divergence()
+    span = ("--no-merges", f"--max-count={limits.ARRIVED_COMMITS}")
+    if old:
+        both = (*span, "--cherry-pick", f"{old}...{new}")
+        gained, lost = (_log(repository, side, *both) for side in ("--right-only", "--left-only"))
+    else:
+        gained, lost = _log(repository, *span, new), {}
+    unshared = set(
+        repository.git.read("rev-list", *span, new, "--not", *filter(None, [old]), *shared, "--").split()
+    )
+    made = reflog.made_here[:_MOST] if reflog and gained.keys() - unshared else []
+    # A commit of the user's that was rebased and pushed has kept only its author, their time and its subject.
+    pushed = set(_log(repository, "--no-walk", "--ignore-missing", *made).values()) if made else set()
+    own = {commit: mark for commit, mark in gained.items() if commit in unshared or mark in pushed}
+    return Divergence(
+        gained=tuple(own),
+        pulled=tuple(commit for commit in gained if commit not in own),
+        lost=tuple(lost),
+        rewritten=(Counter(own.values()) & Counter(lost.values())).total(),
+    )
+
+
+def latest_own_commits(
+    repository: Repository, reflog: BranchReflog | None, commit: str, base_tips: Collection[str]
+) -> list[str]:
+    """List the branch's own latest commits, the newest first.
+
+    They are those that its base lacks. Once all are merged or pushed there, it is the last one made here.
+    """
+    span = ("--first-parent", "--no-merges", f"--max-count={_LATEST}", commit, "--not", *base_tips, "--")
+    if base_tips and (unmerged := repository.git.probe("rev-list", *span)):
+        return unmerged.split()
+    last = reflog.own_commit if reflog else None
+    return [last] if last and (last == commit or repository.is_ancestor(last, commit)) else []
 
 
 def _log(repository: Repository, *arguments: str) -> dict[str, tuple[str, str]]:

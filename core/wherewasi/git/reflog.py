@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from wherewasi.git.repository import Repository
 
@@ -79,31 +79,30 @@ class BranchReflog:
                 newest = entry.commit
         return newest
 
-    def commits_after(self, commit: str | None, since: float) -> list[str]:
-        """List the commits made here since the branch stood at `commit`, each as last amended."""
+    @property
+    def made_here(self) -> list[str]:
+        """List every commit that was made on this branch, the newest first, amended and rebased ones too."""
+        own = (*_MADE_HERE, _AMENDED, "commit (merge)")
+        # A rebase of a branch with no commits of its own ends at someone else's.
+        return [
+            entry.commit
+            for entry in self.entries
+            if entry.message.startswith(own)
+            or " Merge made by " in entry.message
+            or (_REBASED.match(entry.message) and not entry.message.endswith(entry.commit))
+        ]
+
+    def commits_after(self, since: float) -> list[str]:
+        """List the commits made here since a time, each as last amended."""
         made: list[str] = []
         amended = None
-        for entry in self._entries_after(commit, since):
+        for entry in takewhile(lambda entry: entry.at >= int(since), self.entries):
             if entry.message.startswith(_AMENDED):
                 amended = amended or entry.commit
             elif entry.message.startswith(_MADE_HERE):
                 made.append(amended or entry.commit)
                 amended = None
         return made
-
-    def amendments_after(self, commit: str | None, since: float) -> list[tuple[str, str]]:
-        """List each amendment since then of a commit that was there already, as its old and new id."""
-        oldest_first = reversed(self.entries[: len(self._entries_after(commit, since)) + 1])
-        steps = takewhile(lambda step: not step[1].message.startswith(_MADE_HERE), pairwise(oldest_first))
-        return [(old.commit, new.commit) for old, new in steps if new.message.startswith(_AMENDED)]
-
-    def _entries_after(self, commit: str | None, since: float) -> list[ReflogEntry]:
-        """Return the later entries, by time and commit, since reflog times are too coarse alone."""
-
-        def is_later(entry: ReflogEntry) -> bool:
-            return entry.at > since or (entry.at == int(since) and entry.commit != commit)
-
-        return list(takewhile(is_later, self.entries))
 
 
 def read_branch_reflog(repository: Repository, name: str) -> BranchReflog:

@@ -19,12 +19,29 @@ from wherewasi.model.errors import (
 )
 from wherewasi.system.paths import as_on_disk, from_uri_path, real_path
 
-_CONFIG_KEYS = r"^(filter\..*\.(clean|process)|remote\..*\.url|url\..*\.insteadof|init\.defaultbranch)$"
+_CONFIG_KEYS = (
+    r"^(filter\..*\.(clean|process)|remote\..*\.(url|fetch)|url\..*\.insteadof|init\.defaultbranch"
+    r"|branch\..*\.(remote|merge))$"
+)
 _URL = re.compile(
     r"[a-z][a-z0-9+.-]*://(?:[^/]*@)?(?P<host>\[[^\]]*\]|[^/:]*)(?::\d*)?(?P<path>[^?#]*)", re.I
 )
 _SCP_STYLE = re.compile(r"(?:[^/]*@)?(?P<host>[^/:]{2,}):(?P<path>.*)")
 _NEVER_REPOSITORIES = frozenset({"node_modules", "__pycache__", "venv"})
+
+
+@dataclass(frozen=True)
+class Tracking:
+    """The upstream that a branch is set to follow."""
+
+    remote: str
+    """A remote's name, an address, or `.` for this clone."""
+    merge: str
+    """The ref's full name there."""
+
+    @property
+    def name(self) -> str:
+        return self.merge.removeprefix("refs/heads/").removeprefix("refs/")
 
 
 @dataclass(frozen=True)
@@ -38,6 +55,10 @@ class Repository:
     """Addresses by remote name, without credentials and the same over SSH and HTTPS."""
     filters: frozenset[str]
     initial_branch: str | None
+    tracking: Mapping[str, Tracking]
+    """By the local branch's name."""
+    mirrored_remotes: frozenset[str]
+    """Those of which `git fetch` brings every branch. A bare or a single-branch clone has none."""
 
     @classmethod
     def at(cls, folder: Path) -> "Repository":
@@ -68,6 +89,8 @@ class Repository:
             remotes=_remotes(config, common_dir.parent),
             filters=frozenset(_subsection(key) for key, _ in config if key.startswith("filter.")),
             initial_branch=dict(config).get("init.defaultbranch"),
+            tracking=_tracking(dict(config)),
+            mirrored_remotes=frozenset(_subsection(key) for key, value in config if _mirrors(key, value)),
         )
 
     @property
@@ -177,11 +200,23 @@ def _subsection(key: str) -> str:
     return key.partition(".")[2].rpartition(".")[0]
 
 
+def _tracking(config: dict[str, str]) -> dict[str, Tracking]:
+    names = (_subsection(key) for key in config if key.startswith("branch.") and key.endswith(".merge"))
+    return {
+        it: Tracking(config.get(f"branch.{it}.remote", "."), config[f"branch.{it}.merge"]) for it in names
+    }
+
+
+def _mirrors(key: str, value: str) -> bool:
+    every_branch = f"refs/heads/*:refs/remotes/{_subsection(key)}/*"
+    return key.endswith(".fetch") and value.removeprefix("+") == every_branch
+
+
 def _remotes(config: list[tuple[str, str]], base: Path) -> dict[str, str]:
     shorthands = {value: _subsection(key) for key, value in config if key.startswith("url.")}
     remotes: dict[str, str] = {}
     for key, url in config:
-        if key.startswith("remote.") and url:
+        if key.startswith("remote.") and key.endswith(".url") and url:
             if short := max((each for each in shorthands if url.startswith(each)), key=len, default=None):
                 url = shorthands[short] + url.removeprefix(short)
             remotes.setdefault(_subsection(key), normalise_url(url, base))

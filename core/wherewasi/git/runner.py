@@ -82,12 +82,12 @@ class Git:
             raise self.failure(arguments[0], result)
         return result.output
 
-    def read_given(self, text: str, *arguments: str) -> str:
+    def read_given(self, text: str, *arguments: str, most_bytes: int | None = None) -> str:
         """Run a command with `text` on its standard input."""
         with tempfile.TemporaryFile() as file:
             file.write(encode(text))
             file.seek(0)
-            return replace(self, stdin=file).read(*arguments)
+            return replace(self, stdin=file).read(*arguments, most_bytes=most_bytes)
 
     def probe(self, *arguments: str) -> str | None:
         """Return a command's output, or None if it fails, for a question that may have no answer."""

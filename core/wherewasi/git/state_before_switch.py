@@ -4,15 +4,13 @@ from dataclasses import replace
 
 from wherewasi.git.changed_files import Edit
 from wherewasi.git.head import Head, describe_commit
-from wherewasi.git.new_commits import upstream_tips
 from wherewasi.git.reflog import read_branch_reflog, read_reflog
 from wherewasi.git.repository import Repository
+from wherewasi.git.stashes import list_stashes
 from wherewasi.git.uncommitted_work import read_stashed_edits
 from wherewasi.git.worktree_state import WorktreeState, compose_worktree_state
 
-
-def newest_stash(repository: Repository) -> str | None:
-    return repository.git.probe("rev-parse", "--quiet", "--verify", "refs/stash")
+_STASHES = 5
 
 
 def state_before_switch(
@@ -43,8 +41,7 @@ def state_before_switch(
     if seen and not newer:
         return replace(seen, head=head, reflog=reflog)
     edits |= {edit.file.path: replace(edit, modified_at=edit.modified_at or switched_at) for edit in newer}
-    worktree = compose_worktree_state(head, reflog, after.default_tips, edits.values())
-    worktree = replace(worktree, upstream_tips=upstream_tips(repository, head.branch))
+    worktree = compose_worktree_state(head, reflog, edits.values())
     worktree = replace(worktree, editor_context=last_read.editor_context) if last_read else worktree
     same_file = (
         seen and seen.edits and seen.edits[0].file.path == next((e.file.path for e in worktree.edits), None)
@@ -59,16 +56,11 @@ def _differs(edit: Edit, known: dict[str, Edit]) -> bool:
 
 
 def _stashed(repository: Repository, left: Head, old_stash: str | None) -> list[Edit]:
-    listed = repository.git.probe(
-        "log", "--walk-reflogs", "-5", "--format=%H%x00%P%x00%s", "refs/stash", "--"
-    )
-    name = left.branch or "(no branch)"
-    for line in (listed or "").split("\n"):
-        stash, parents, subject = [*line.split("\0"), "", ""][:3]
-        if stash == old_stash:
+    for stash in list_stashes(repository, _STASHES):
+        if stash.commit == old_stash:
             break
-        if subject.startswith((f"WIP on {name}:", f"On {name}:")) and parents.split()[:1] == [left.commit]:
-            return read_stashed_edits(repository, stash, parents.split())
+        if stash.branch == left.branch and stash.parents[0] == left.commit:
+            return read_stashed_edits(repository, stash.commit, stash.parents)
     return []
 
 

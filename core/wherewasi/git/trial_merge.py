@@ -6,29 +6,43 @@ There the merge can run none of the user's merge drivers, and what it writes is 
 import os
 import re
 import tempfile
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from wherewasi.git.repository import Repository
 from wherewasi.git.runner import STAND_IN_IDENTITY, Git
 from wherewasi.git.scratch import scratch_git
+from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
 
 _CONFLICTED, _WRONG_USAGE = 1, 129
 _PATHS_AT_ONCE = 100  # a command line on Windows has 32,767 characters
-_QUOTED_BYTES = 500_000
+_OURS, _THEIRS = "2", "3"
 _NO_SETTINGS = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+
+
+_Merge = tuple[str, dict[str, set[str]]]
+"""The merged tree, and the index stages of each conflicting path."""
+
+
+@dataclass(frozen=True)
+class MergedFile:
+    text: str
+    is_ours: bool
+    """Whether the user's side has the file."""
+    is_theirs: bool
 
 
 @dataclass(frozen=True)
 class TrialMerge:
     folder: Path
     _scratch: Git
+    _merges: dict[tuple[str, str], _Merge] = field(default_factory=dict)
 
-    def commit_with(self, commit: str, paths: Sequence[str]) -> str:
-        """Make a commit on `commit` with these paths as they are in the worktree."""
+    def commit_with(self, commit: str, paths: Sequence[str], merging: str | None) -> str:
+        """Make a commit on `commit` with these paths as they are in the worktree, ending any merge."""
         git = replace(self._scratch, environment={**self._scratch.environment, **STAND_IN_IDENTITY})
         git.read("read-tree", commit)
         for start in range(0, len(paths), _PATHS_AT_ONCE):
@@ -36,7 +50,8 @@ class TrialMerge:
                 "update-index", "--add", "--remove", "--replace", "--", *paths[start : start + _PATHS_AT_ONCE]
             )
         tree = git.read("write-tree", "--missing-ok").strip()
-        return git.read("commit-tree", "--no-gpg-sign", "-p", commit, "-m", "Uncommitted work", tree).strip()
+        parents = ("-p", commit, "-p", merging) if merging else ("-p", commit)
+        return git.read("commit-tree", "--no-gpg-sign", *parents, "-m", "Uncommitted work", tree).strip()
 
     def grafted(self, tip: str, parent: str) -> str:
         """Make a commit of `tip`'s files, as if they had been made from `parent`."""
@@ -44,33 +59,40 @@ class TrialMerge:
         return git.read("commit-tree", "-p", parent, "-m", "Merged work", f"{tip}^{{tree}}").strip()
 
     def conflicts(self, ours: str, theirs: str) -> list[str]:
-        # Where a file meets a folder or a link, git sets one aside under a name with its commit's id.
-        paths = (re.sub(rf"~(?:{ours}|{theirs})$", "", each) for each in self._merge(ours, theirs)[1])
-        return list(dict.fromkeys(paths))
+        return list(self._merge(ours, theirs)[1])
 
-    def marked_up(self, ours: str, theirs: str, paths: Collection[str]) -> dict[str, str]:
-        """Return those of the files that conflict, as a merge would leave them."""
-        tree, conflicting = self._merge(ours, theirs)
-        return {
-            path: self._git.run("cat-file", "blob", f"{tree}:{path}", most_bytes=_QUOTED_BYTES).output
-            for path in conflicting
-            if path in paths
-        }
+    def merged_file(self, ours: str, theirs: str, path: str) -> MergedFile:
+        """Return a conflicting file as a merge would leave it."""
+        tree, stages = self._merge(ours, theirs)
+        text = self._git.run("cat-file", "blob", f"{tree}:{path}", most_bytes=limits.QUOTED_FILE_BYTES).output
+        return MergedFile(text, is_ours=_OURS in stages[path], is_theirs=_THEIRS in stages[path])
 
     @property
     def _git(self) -> Git:
         return Git(self.folder, environment={"GIT_DIR": str(self.folder), **_NO_SETTINGS})
 
-    def _merge(self, ours: str, theirs: str) -> tuple[str, list[str]]:
-        command = ("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", ours, theirs)
+    def _merge(self, ours: str, theirs: str) -> _Merge:
+        if (ours, theirs) not in self._merges:
+            self._merges[ours, theirs] = self._run_merge(ours, theirs)
+        return self._merges[ours, theirs]
+
+    def _run_merge(self, ours: str, theirs: str) -> _Merge:
+        command = ("merge-tree", "--write-tree", "-z", "--no-messages", ours, theirs)
         result = self._git.run(*command)
         if result.status == _WRONG_USAGE:
             raise UnavailableError("That needs git 2.38.", "Install a newer git.")
         if result.status not in (0, _CONFLICTED) or not result.output:
             cause = result.errors.strip().rpartition("\n")[2].removeprefix("fatal: ")
+            if (self.folder / "shallow").exists():
+                raise UnavailableError("This shallow clone lacks their fork.", "Run `git fetch --unshallow`.")
             raise UnavailableError(f"git says: {cause}.", "Try the merge yourself to see more.")
-        tree, *paths = result.output.split("\0")
-        return tree, list(dict.fromkeys(filter(None, paths)))
+        tree, *records = filter(None, result.output.split("\0"))
+        stages: dict[str, set[str]] = {}
+        for about, _, path in (record.partition("\t") for record in records):
+            # Where a file meets a folder or a link, git sets one aside under a name with its commit's id.
+            stages.setdefault(re.sub(rf"~(?:{ours}|{theirs})$", "", path), set()).add(about[-1])
+        # A folder that was split in two is a conflict with no file to name.
+        return tree, stages or ({".": set()} if result.status else {})
 
 
 @contextmanager

@@ -13,7 +13,6 @@ from wherewasi.model import limits
 from wherewasi.model.data_files import has_data_content
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.patches import added_text, first_changed_line, without_cut_headings, without_new_hash
-from wherewasi.model.snapshots import ChangedFile
 from wherewasi.model.text import decode, encode
 
 # A file past either mark is read by a git of its own, so that it cannot crowd out the others.
@@ -30,13 +29,7 @@ def read_worktree_edits(
     repository: Repository, commit: str | None, open_files: Collection[str] = ()
 ) -> list[Edit]:
     """Read what `git status` shows. `open_files` get room first, and are never part of a flood."""
-    return fold_floods(_read(Comparison(repository, commit), list_worktree(repository), open_files))
-
-
-def count_worktree_edits(repository: Repository, commit: str | None) -> tuple[ChangedFile, ...]:
-    """Return the same counts without fetching and masking patches, and each file of a flood by itself."""
-    edits = _read(Comparison(repository, commit), list_worktree(repository), with_patches=False)
-    return tuple(each.file for each in edits)
+    return fold_floods(read_edits(Comparison(repository, commit), list_worktree(repository), open_files))
 
 
 def read_stashed_edits(repository: Repository, stash: str, parents: Sequence[str]) -> list[Edit]:
@@ -44,18 +37,16 @@ def read_stashed_edits(repository: Repository, stash: str, parents: Sequence[str
 
     A stash's first parent is the commit it was made on; a third holds its untracked files.
     """
-    edits = _read(Comparison(repository, parents[0], stash), list_between(repository, parents[0], stash))
+    edits = read_edits(Comparison(repository, parents[0], stash), list_between(repository, parents[0], stash))
     for holder in parents[2:]:
-        edits += _read(Comparison(repository, None, holder), list_stashed_new_files(repository, holder))
+        edits += read_edits(Comparison(repository, None, holder), list_stashed_new_files(repository, holder))
     return fold_floods(edits)
 
 
-def _read(
-    comparison: Comparison,
-    listed: list[ListedFile],
-    open_files: Collection[str] = (),
-    with_patches: bool = True,
+def read_edits(
+    comparison: Comparison, listed: list[ListedFile], open_files: Collection[str] = ()
 ) -> list[Edit]:
+    """Read the listed files of a comparison, with each file of a flood by itself."""
     edits = {edit.file.path: edit for edit in list_edits(comparison, listed, open_files)}
     readable = [file for file in listed if not edits[file.path].file.left_out]
     readable.sort(key=lambda file: (edits[file.path].claim_to_room, edits[file.path].relevance))
@@ -71,9 +62,8 @@ def _read(
         else:
             in_git.append(file)
     ordinary, bulky = _count_in_git(comparison, in_git, edits)
-    if with_patches:
-        _read_from_git(comparison, ordinary, bulky, edits)
-    _read_from_disk(comparison.repository, on_disk, edits, limits.DIFF_BYTES if with_patches else 0)
+    _read_from_git(comparison, ordinary, bulky, edits)
+    _read_from_disk(comparison.repository, on_disk, edits)
     return list(edits.values())
 
 
@@ -164,10 +154,8 @@ def _is_small(edit: Edit) -> bool:
     return edit.file.added + edit.file.removed <= _SMALL_LINES
 
 
-def _read_from_disk(
-    repository: Repository, files: list[ListedFile], edits: dict[str, Edit], most_bytes: int
-) -> None:
-    bytes_left = {True: most_bytes, False: most_bytes}
+def _read_from_disk(repository: Repository, files: list[ListedFile], edits: dict[str, Edit]) -> None:
+    bytes_left = {True: limits.DIFF_BYTES, False: limits.DIFF_BYTES}
     for rank, file in enumerate(files):
         edit = edits[file.path]
         if rank >= limits.COUNTED_NEW_FILES:

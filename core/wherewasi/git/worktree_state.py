@@ -6,9 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from wherewasi.git.changed_files import Edit
-from wherewasi.git.default_branch import default_tips
 from wherewasi.git.head import Head, read_head
-from wherewasi.git.new_commits import upstream_tips
 from wherewasi.git.reflog import BranchReflog, read_branch_reflog
 from wherewasi.git.repository import Repository
 from wherewasi.git.uncommitted_work import read_worktree_edits
@@ -50,7 +48,6 @@ class WorktreeState:
 
     head: Head
     reflog: BranchReflog | None
-    default_tips: Mapping[str, str]
     edits: tuple[Edit, ...]
     """The most relevant first, within the limits."""
     totals: Totals
@@ -58,8 +55,9 @@ class WorktreeState:
     worktree_hash: str
     symbol: str | None = None
     """The function or type being edited in the first file."""
-    upstream_tips: Mapping[str, str] = field(default_factory=dict)
     editor_context: EditorContext = field(default_factory=EditorContext)
+    committed: tuple[Edit, ...] = ()
+    """With nothing uncommitted, the files of the branch's own latest commits. Saving fills it in."""
 
     @property
     def fingerprint(self) -> str:
@@ -95,15 +93,14 @@ def read_worktree_state(
         if head == before:
             break
     reflog = read_branch_reflog(repository, head.branch) if head.branch else None
-    worktree = compose_worktree_state(head, reflog, default_tips(repository), edits, focused_file)
+    worktree = compose_worktree_state(head, reflog, edits, focused_file)
     symbol = _symbol_being_edited(repository, worktree.edits[0]) if edits else None
-    return replace(worktree, symbol=symbol, upstream_tips=upstream_tips(repository, head.branch))
+    return replace(worktree, symbol=symbol)
 
 
 def compose_worktree_state(
     head: Head,
     reflog: BranchReflog | None,
-    tips: Mapping[str, str],
     edits: Iterable[Edit],
     focused_file: str | None = None,
 ) -> WorktreeState:
@@ -117,7 +114,7 @@ def compose_worktree_state(
         added=sum(edit.file.added for edit in ranked),
         removed=sum(edit.file.removed for edit in ranked),
     )
-    return WorktreeState(head, reflog, tips, kept, totals, _describe_cuts(ranked, kept), _hash(ranked))
+    return WorktreeState(head, reflog, kept, totals, _describe_cuts(ranked, kept), _hash(ranked))
 
 
 def _within_limits(ranked: list[Edit]) -> tuple[Edit, ...]:

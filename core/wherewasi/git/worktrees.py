@@ -8,12 +8,16 @@ from wherewasi.git.runner import Git
 from wherewasi.git.status import shows_new_files
 
 
-def worktree_of(repository: Repository, branch: str) -> Path | None:
-    """Find another worktree of this clone that has the branch checked out."""
+def worktree_roots(repository: Repository) -> list[Path]:
     roots = linked_worktrees(repository.common_dir)
     if repository.common_dir.name == ".git":
         roots.append(repository.common_dir.parent)
-    others = (each for each in roots if each != repository.root)
+    return roots
+
+
+def worktree_of(repository: Repository, branch: str) -> Path | None:
+    """Find another worktree of this clone that has the branch checked out."""
+    others = (each for each in worktree_roots(repository) if each != repository.root)
     return next(
         (it for it in others if Git(it).probe("symbolic-ref", "--quiet", "HEAD") == f"refs/heads/{branch}"),
         None,

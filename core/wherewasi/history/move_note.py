@@ -8,7 +8,8 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from wherewasi.capture.branch_state import read_tips, start_of
+from wherewasi.capture.branch_state import branch_commit, start_of
+from wherewasi.capture.followed_tips import read_tips
 from wherewasi.capture.take_note_off import read_blobs, take_note_off
 from wherewasi.engine import Engine
 from wherewasi.history.timeline import find_branch
@@ -120,7 +121,9 @@ def _present_tips(engine: Engine, line: BranchLine) -> Mapping[str, str]:
     """Return the tips that a merge is looked for in, so that one from before now does not retire the note."""
     try:
         found = find_branch(engine, line)
-        return read_tips(engine.store, found.repository, found.place).defaults
+        return read_tips(
+            engine.store, found.repository, found.place, found.reflog, branch_commit(found)
+        ).landing
     except WherewasiError:  # without git, no merge is looked for either
         return {}
 

@@ -5,10 +5,11 @@ from dataclasses import replace
 from datetime import datetime, time
 from itertools import takewhile
 
+from wherewasi.capture.branch_state import branch_commit
+from wherewasi.capture.followed_tips import read_tips
+from wherewasi.capture.merged_notes import is_merged
 from wherewasi.capture.notes import MERGE
-from wherewasi.capture.work_since_note import is_merged
 from wherewasi.engine import Engine
-from wherewasi.git.default_branch import default_tips
 from wherewasi.git.own_commits import subjects_since
 from wherewasi.history.timeline import find_branch
 from wherewasi.model.errors import WherewasiError
@@ -53,12 +54,13 @@ def _report(engine: Engine, line: BranchLine, since: float) -> BranchReport | No
         found = find_branch(engine, line)
         if found.reflog and found.reflog.entries:
             subjects = [mask_secrets(it) for it in subjects_since(found.repository, found.reflog, since)]
-        tips = default_tips(found.repository)
-        if live and noted and newest and is_merged(found.repository, noted, newest, found.reflog, tips):
-            closed, live = [*closed, replace(live, retired_by=MERGE)], None
+        if live and noted and newest:
+            tips = read_tips(engine.store, found.repository, found.place, found.reflog, branch_commit(found))
+            if is_merged(found.repository, noted, newest, found.reflog, tips.landing):
+                closed, live = [*closed, replace(live, retired_by=MERGE)], None
     report = BranchReport(
         line.project,
-        line.branch.name or "detached HEAD",
+        line.branch.label,
         tuple(subject for subject in subjects if not subject.startswith(_TIDYING)),
         tuple(dict.fromkeys(text for note in closed if (text := note.hypothesis or note.next))),
         merged=any(note.retired_by == MERGE for note in closed),

@@ -12,7 +12,6 @@ from wherewasi.model.snapshots import Snapshot
 from wherewasi.model.timeline import BranchLine, Scope, Step
 from wherewasi.projects.from_folder import CheckoutContext, locate
 from wherewasi.store import repositories, timeline
-from wherewasi.teams.card_checkpoints import with_checkpoints
 
 
 @dataclass(frozen=True)
@@ -60,11 +59,7 @@ def find_branch(engine: Engine, line: BranchLine) -> CheckoutContext:
 
 def card_of(engine: Engine, line: BranchLine) -> Card:
     """Checked with git: the store alone cannot know what has moved."""
-    found, away_after = find_branch(engine, line), engine.settings.attention.away_after
-    card = build_with_git(
-        engine.store, found.repository, found.place, found.reflog, found.head, away_after, engine.now()
-    )
-    return with_checkpoints(engine, card)
+    return build_with_git(engine, find_branch(engine, line))
 
 
 def edit_note(engine: Engine, snapshot_id: str, typed: TypedNote | None) -> Snapshot:

@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 
+from wherewasi.model.alerts import Alert
 from wherewasi.model.checkpoint import Checkpoint
 from wherewasi.model.coverage import Coverage
 from wherewasi.model.findings import Finding
 from wherewasi.model.json_output import InJson, Inlined, NotInJson
 from wherewasi.model.places import Place, Project
 from wherewasi.model.sessions import AgentWork
-from wherewasi.model.snapshots import ChangedFile, Command, SnippetLine, Totals, TrailStep
+from wherewasi.model.snapshots import COMMIT, ChangedFile, Command, SnippetLine, Totals, TrailStep
 from wherewasi.model.text import MINUTE, counted, duration
 from wherewasi.model.upstream_changes import UpstreamChanges
+from wherewasi.model.work import COMMITTED, Work
 
 _STATES = {
     "rebase": "rebase under way",
@@ -53,6 +55,12 @@ class Card:
     place: NotInJson[Place]
     made_at: NotInJson[float]
     coverage: Coverage
+    base: str | None = None
+    """The branch that this work will land on."""
+    base_is_default: bool = False
+    work: Work = Work()
+    alerts: tuple[Alert, ...] = ()
+    """What is so now and needs the user. Each stays until it stops being true."""
     state: str | None = None
     hypothesis: str | None = None
     next: str | None = None
@@ -62,6 +70,7 @@ class Card:
     totals: Totals = Totals()
     cuts: tuple[str, ...] = ()
     snippet: tuple[SnippetLine, ...] = ()
+    snippet_path: str | None = None
     meanwhile: tuple[SnapshotSummary, ...] = ()
     """What an agent or a script did here during the absence."""
     snapshot_count: int = 0
@@ -93,8 +102,19 @@ class Card:
         return bool(self.next) or (self.hypothesis is not None and not self.drafted)
 
     @property
-    def branch_label(self) -> str:
-        return self.place.branch.name or "detached HEAD"
+    def branch_label(self) -> InJson[str]:
+        return self.place.branch.label
+
+    @property
+    def base_label(self) -> str:
+        """Return the base to name beside the branch, which the default one is not."""
+        return "" if self.base_is_default or self.base in (None, self.branch) else f"→ {self.base}"
+
+    @property
+    def team_news(self) -> list[Checkpoint]:
+        """Return the teammates' checkpoints that are not shown as alerts."""
+        alerted = {alert.subject for alert in self.alerts}
+        return [each for each in self.team_checkpoints if each.id not in alerted]
 
     @property
     def state_label(self) -> str:
@@ -115,6 +135,10 @@ class Card:
             place=self.place,
             made_at=self.made_at,
             coverage=self.coverage,
+            base=self.base,
+            base_is_default=self.base_is_default,
+            work=self.work,
+            alerts=tuple(alert.concealed() for alert in self.alerts),
             state=self.state,
             hypothesis=self.hypothesis and "Hidden while you are presenting",
             drafted=self.drafted,
@@ -126,16 +150,28 @@ class Card:
             left_at=self.left_at,
         )
 
-    def more_files(self, shown: int) -> int:
+    def snippet_row(self, shown: int) -> int | None:
+        """Return which of the first files the snippet goes under, if it is shown."""
+        # An older snapshot does not name the file, which was mostly its first change.
+        paths = [file.path for file in self.files[:shown]]
+        path = self.snippet_path or next((file.path for file in self.files if file.is_uncommitted), None)
+        return paths.index(path) if self.snippet and path in paths else None
+
+    def more_files_label(self, shown: int) -> str:
+        """Return the line that stands for the files after the first few, if there are any."""
         changed = sum(file.count or 1 for file in self.files[:shown] if file.status != "open")
-        return max(self.totals.files - changed, len(self.files) - shown, 0)
+        if (more := max(self.totals.files - changed, len(self.files) - shown)) <= 0:
+            return ""
+        totals = f" · +{self.totals.added:,} -{self.totals.removed:,} in all" if self.totals.files else ""
+        return f"and {counted(more, 'more file')}{totals}"
 
     def recent(self, most: int) -> list[SnapshotSummary]:
-        """Earlier snapshots that say something the rest of the card does not."""
+        """Return the earlier notes and commits that say something which the rest of the card does not."""
         said = {self.hypothesis, *(moment.summary for moment in self.meanwhile)}
         chosen = []
         for moment in self.snapshots:
-            if moment.summary not in said:
+            is_noted = moment.hypothesis is not None or moment.summary.startswith("Next: ")
+            if (is_noted or moment.trigger == COMMIT) and moment.summary not in said:
                 said.add(moment.summary)
                 chosen.append(moment)
         return chosen[:most]
@@ -163,6 +199,6 @@ def file_remark(file: ChangedFile) -> str | None:
         return "filtered, may be unchanged"
     if file.left_out in _LEFT_OUT:
         return _LEFT_OUT[file.left_out]
-    if file.status in ("conflicted", "deleted") or not (file.added or file.removed):
+    if file.status in ("conflicted", "deleted", COMMITTED) or not (file.added or file.removed):
         return {"untracked": "new", "conflicted": "conflict"}.get(file.status, file.status)
     return None

@@ -1,8 +1,14 @@
-"""The coverage band, which answers "can I trust this card?" and always says why."""
+"""The coverage band, which answers "can I just carry on from this card?" and always says why.
 
+It fails closed: a check that has not run counts against the card, so only a full set of passes is rich.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from wherewasi.model.text import HOUR, ago, counted, duration
+from wherewasi.model.work import DISCARDED, STASHED, Work, WorkSince
 
 RICH = "rich"
 SPARSE = "sparse"
@@ -12,6 +18,7 @@ METER_SEGMENTS = 5
 STALE_SECONDS = 48 * HOUR
 MANY_COMMITS = 3
 MANY_LINES = 200
+MANY_FILES = 20
 
 
 @dataclass(frozen=True)
@@ -21,63 +28,104 @@ class Coverage:
 
     @property
     def segments(self) -> int:
-        """How much of the meter is filled, so that colour is not the only signal."""
+        """Return how much of the meter is filled, so that colour is not the only signal."""
         return {RICH: METER_SEGMENTS, SPARSE: 3, GAP: 1}[self.band]
 
 
-@dataclass(frozen=True)
-class WorkSince:
-    commits: int = 0
-    lines: int = 0
+class Result(NamedTuple):
+    """The best band that one check allows, and why."""
+
+    band: str
+    reason: str = ""
 
 
-@dataclass(frozen=True)
-class OutsideChanges:
-    """What is known of the world beyond this checkout."""
-
-    unseen: int = 0
-    """Changes that concern the user."""
-    unreached: tuple[str, ...] = ()
-    """The sources that the last explore could not reach."""
-    unchecked: bool = False
-    fetch_age: float | None = None
+PASSED = Result(RICH)
+NOT_RUN = Result(SPARSE, "not checked against git")
+INCOMPLETE = Result(SPARSE, "not everything could be checked")
+NO_SNAPSHOT = Coverage(GAP, ("no snapshot on this branch yet",))
 
 
-def judge(
-    *,
-    snapshot_age: float | None,
-    note_age: float | None,
-    work: WorkSince,
-    outside: OutsideChanges = OutsideChanges(),
-) -> Coverage:
-    """Choose a card's band, with its reasons.
+@dataclass(frozen=True, kw_only=True)
+class Checks:
+    """Every check behind the band, in the order that their reasons are given."""
 
-    `snapshot_age` is from the last snapshot or explore to this return. `note_age` is None for a draft.
-    """
-    if snapshot_age is None:
-        return Coverage(GAP, ("no snapshot on this branch yet",))
-    gaps = []
-    if outside.unseen:
-        gaps.append(f"{counted(outside.unseen, 'change')} you have not looked at")
-    if snapshot_age > STALE_SECONDS:
-        gaps.append(f"{duration(snapshot_age)} since the last snapshot")
-    doubts = list(_doubts(note_age, work))
-    if outside.unreached:
-        doubts.append(f"explore could not reach {', '.join(outside.unreached)}")
-    if outside.unchecked:
-        doubts.append("not everything could be checked")
-    fetched = () if outside.fetch_age is None else (f"fetched {ago(outside.fetch_age)}",)
-    if gaps or note_age is None or doubts:
-        return Coverage(GAP if gaps else SPARSE, (*gaps, *doubts, *fetched))
-    since = "little work since" if work.commits or work.lines else "no work since"
-    return Coverage(RICH, (f"noted {ago(note_age)}, {since}", *fetched))
+    news: Result = NOT_RUN
+    recency: Result = NOT_RUN
+    conflicts: Result = NOT_RUN
+    blockers: Result = NOT_RUN
+    work_in_place: Result = NOT_RUN
+    note: Result = NOT_RUN
+    work_since_note: Result = NOT_RUN
+    sources: Result = NOT_RUN
 
 
-def _doubts(note_age: float | None, work: WorkSince) -> tuple[str, ...]:
-    if note_age is None:
-        return ("drafted from your work · add a note",)
+def judge(checks: Checks, fetch_age: float | None) -> Coverage:
+    """Choose the band that the worst result allows."""
+    results: list[Result] = list(vars(checks).values())
+    fetched = [] if fetch_age is None else [f"fetched {ago(fetch_age)}"]
+    if all(each.band == RICH for each in results):
+        return Coverage(RICH, (", ".join(each.reason for each in results if each.reason), *fetched))
+    gaps = [each.reason for each in results if each.band == GAP]
+    doubts = [each.reason for each in results if each.band == SPARSE]
+    # What is known to be wrong says more than what is not known.
+    doubts.sort(key=lambda reason: reason in (NOT_RUN.reason, INCOMPLETE.reason))
+    return Coverage(GAP if gaps else SPARSE, tuple(dict.fromkeys((*gaps, *doubts, *fetched))))
+
+
+def check_news(unseen: int, is_complete: bool) -> Result:
+    if unseen:
+        return Result(GAP, f"{counted(unseen, 'change')} you have not looked at")
+    return PASSED if is_complete else INCOMPLETE
+
+
+def check_recency(silence: float) -> Result:
+    """Judge the time from the last snapshot or explore to this return."""
+    return Result(GAP, f"{duration(silence)} since the last snapshot") if silence > STALE_SECONDS else PASSED
+
+
+def check_conflicts(count: int, is_complete: bool) -> Result:
+    if count:
+        return Result(SPARSE, f"{counted(count, 'conflict')} to resolve")
+    return PASSED if is_complete else INCOMPLETE
+
+
+def check_blockers(count: int, is_complete: bool) -> Result:
+    if count:
+        return Result(SPARSE, f"{counted(count, 'blocker')} from your team")
+    return PASSED if is_complete else INCOMPLETE
+
+
+def check_work_in_place(work: Work | None) -> Result:
+    if work is None:
+        return INCOMPLETE
+    if work.state == STASHED:
+        return Result(SPARSE, "your work is in a stash")
+    if work.state == DISCARDED:
+        return Result(SPARSE, "your work was discarded")
+    return Result(SPARSE, f"the work is {work.elsewhere}") if work.elsewhere else PASSED
+
+
+def check_note(age: float | None) -> Result:
+    """Judge the headline. `age` is None for a draft."""
+    if age is None:
+        return Result(SPARSE, "drafted from your work · add a note")
+    return Result(RICH, f"noted {ago(age)}")
+
+
+def check_work_since_note(work: WorkSince | None) -> Result:
+    if work is None:
+        return Result(SPARSE, "the work since this note cannot be measured")
+    if work.undone_commits:
+        return Result(SPARSE, f"{counted(work.undone_commits, 'commit')} undone since this note")
     if work.commits >= MANY_COMMITS:
-        return (f"{counted(work.commits, 'commit')} came after this note",)
+        return Result(SPARSE, f"{counted(work.commits, 'commit')} came after this note")
     if work.lines >= MANY_LINES:
-        return (f"{work.lines:,} changed lines came after this note",)
-    return ()
+        return Result(SPARSE, f"{work.lines:,} changed lines came after this note")
+    if work.unread_files >= MANY_FILES:
+        return Result(SPARSE, f"{work.unread_files:,} files changed after this note")
+    return Result(RICH, "no work since" if work == WorkSince() else "little work since")
+
+
+def check_sources(unreached: Sequence[str]) -> Result:
+    """Judge the sources of the last explore."""
+    return Result(SPARSE, f"explore could not reach {', '.join(unreached)}") if unreached else PASSED

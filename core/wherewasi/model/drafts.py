@@ -42,7 +42,7 @@ def draft_headline(
     previous: str | None = None,
 ) -> str:
     """`files` come most relevant first. `symbol` is being edited in the first, and `previous` was before."""
-    changed = [file for file in files if file.status != "open"]
+    changed = [file for file in files if file.is_uncommitted]
     if conflicted := [file for file in changed if file.status == "conflicted"]:
         text = f"Resolving conflicts in {conflicted[0].path}"
     elif state == "bisect":
@@ -55,8 +55,8 @@ def draft_headline(
         text += f", after {previous}" if previous else ""
     elif subject and subject_is_own:
         text = f"Commit: {subject}"
-    elif files:
-        text = f"Reading {files[0].path}"
+    elif read := [file for file in files if file.status == "open" or file.tab is not None]:
+        text = f"Reading {read[0].path}"
     elif branch and re.search(r"[-_/]", branch):
         text = f"Working on {re.sub(r'[-_]+', ' ', branch).replace('/', ': ', 1)}"
     else:

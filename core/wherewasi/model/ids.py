@@ -6,6 +6,8 @@ import secrets
 _DIGITS = "0123456789abcdefghjkmnpqrstvwxyz"
 _LENGTH = 26
 _SHORT_LENGTH = 8
+SHORT_COMMIT = 7
+"""How many characters of a commit's id are shown."""
 
 
 def new_id(now: float) -> str:

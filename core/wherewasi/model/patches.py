@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import product
+from typing import NamedTuple
 
 from wherewasi.model.snapshots import ChangedFile, SnippetLine
 from wherewasi.model.text import encode, shorten
@@ -18,6 +19,13 @@ _NEEDS_QUOTES = re.compile(r'[\x00-\x1f\x7f"\\]')
 _SHORT_ESCAPES = dict(zip('\a\b\t\n\v\f\r"\\', 'abtnvfr"\\', strict=True))
 _SNIPPET_CHANGES = 3
 _SNIPPET_WIDTH = 160
+
+
+class ChangedLine(NamedTuple):
+    old_number: int
+    """Its line in the old file. An added line has the number of the line that it goes before."""
+    text: str
+    """It starts with `+` or `-`."""
 
 
 def header(old_path: str, new_path: str) -> str:
@@ -68,6 +76,22 @@ def hunk_lines(patch: str) -> Iterator[SnippetLine]:
         elif number is not None and line[:1] in ("+", "-", " "):
             yield SnippetLine(number, line[0], line[1:].removesuffix("\r"))
             number += line[0] != "-"
+
+
+def changed_lines(patch: str) -> list[ChangedLine]:
+    """List the lines that a patch adds and removes, in order."""
+    lines = []
+    number = None
+    for line in patch.split("\n"):
+        if hunk := _HUNK.match(line):
+            number = max(int(hunk[1]), 1)
+        elif line.startswith("diff --git "):
+            number = None
+        elif number is not None and line[:1] in ("+", "-", " "):
+            if line[0] != " ":
+                lines.append(ChangedLine(number, line.removesuffix("\r")))
+            number += line[0] != "+"
+    return lines
 
 
 def added_text(patch: str) -> str:

@@ -1,6 +1,6 @@
 """Where work happens: a project, one of its checkouts, and a branch."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 
@@ -24,11 +24,17 @@ class Checkout:
 class Branch:
     """A branch from its making to its deletion: a rename keeps the id, and a reused name gets another.
 
-    A detached HEAD has no name.
+    A line of work on a detached HEAD is one too, with no name.
     """
 
     id: str
     name: str | None
+    detached_at: str | None = field(default=None, compare=False)
+    """The bookmark or the short commit by which a detached HEAD is known."""
+
+    @property
+    def label(self) -> str:
+        return self.name or (f"detached at {self.detached_at}" if self.detached_at else "detached HEAD")
 
 
 @dataclass(frozen=True)
@@ -38,4 +44,4 @@ class Place:
 
     @property
     def label(self) -> str:
-        return f"{self.checkout.project.name} · {self.branch.name or 'detached HEAD'}"
+        return f"{self.checkout.project.name} · {self.branch.label}"

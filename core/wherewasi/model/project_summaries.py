@@ -14,6 +14,8 @@ class BranchSummary:
     snapshot_count: int
     last_at: float
     id: str
+    label: str
+    """Its name, or for a detached HEAD its commit."""
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, TypeVar
 
-from wherewasi.model.coverage import WorkSince
 from wherewasi.model.entries import Revision
 from wherewasi.model.json_output import JsonName, NotInJson
 from wherewasi.model.text import counted
+from wherewasi.model.work import COMMITTED
 
 SNAPSHOT = "snapshot"
 DIFF_BLOB = "diff"
@@ -39,7 +39,8 @@ REMOTE = "remote"
 class ChangedFile:
     path: str
     status: str
-    """`modified`, `added`, `deleted`, `renamed`, `untracked`, `conflicted`, or `open` if only looked at."""
+    """`modified`, `added`, `deleted`, `renamed`, `untracked`, `conflicted`; `committed` if it is listed for a
+    commit; or `open` if only looked at."""
     added: int = 0
     removed: int = 0
     line: int | None = None
@@ -58,6 +59,12 @@ class ChangedFile:
     """Whether its lines ended in CRLF on disk, which git's diff may not show."""
     unverified: bool | None = None
     """True if it may be unchanged: it was saved again, and only running its git filter could tell."""
+    digest: NotInJson[str | None] = None
+    """For a file whose content is not kept, what tells whether it has changed since."""
+
+    @property
+    def is_uncommitted(self) -> bool:
+        return self.status not in ("open", COMMITTED)
 
     @property
     def is_new(self) -> bool:
@@ -154,6 +161,7 @@ class Snapshot:
     own_commit: NotInJson[str | None] = None
     """The newest commit that was made on this branch, as opposed to pulled into it."""
     default_tips: NotInJson[Mapping[str, str]] = field(default_factory=dict)
+    """Those of the base, by full ref name."""
     upstream_tips: NotInJson[Mapping[str, str]] = field(default_factory=dict)
     state: str | None = None
     fingerprint: NotInJson[str] = ""
@@ -162,10 +170,9 @@ class Snapshot:
     cuts: tuple[str, ...] = ()
     """Sentences that say what the limits left out."""
     snippet: NotInJson[tuple[SnippetLine, ...]] = ()
+    snippet_path: NotInJson[str | None] = None
     draft: str | None = None
     note: NotInJson[Note | None] = None
-    work: NotInJson[WorkSince] = WorkSince()
-    """What had been done since the branch's note."""
     position: NotInJson[float | None] = None
     """Stands in for `at` in sorting, where the clock has gone back since the snapshot before."""
     editor: str | None = None
@@ -212,7 +219,6 @@ class Snapshot:
             "upstream_tips": dict(self.upstream_tips),
             "files": [_without_nulls(file) for file in self.files],
             "totals": vars(self.totals),
-            "work": vars(self.work),
             "cuts": list(self.cuts),
             "snippet": [vars(line) for line in self.snippet],
             "note": _without_nulls(self.note) if self.note else None,
@@ -233,7 +239,6 @@ class Snapshot:
                 "project_id": revision.project_id,
                 "files": tuple(_known_fields(ChangedFile, file) for file in body.get("files", ())),
                 "totals": _known_fields(Totals, body.get("totals", {})),
-                "work": _known_fields(WorkSince, body.get("work", {})),
                 "cuts": tuple(body.get("cuts", ())),
                 "snippet": tuple(_known_fields(SnippetLine, line) for line in body.get("snippet", ())),
                 "note": _known_fields(Note, {"hypothesis": None, "next": None} | note) if note else None,

@@ -54,7 +54,7 @@ class BranchLine:
 
     @property
     def name(self) -> str:
-        return (self.branch.name or "detached HEAD") + (" (earlier)" if self.ended else "")
+        return self.branch.label + (" (earlier)" if self.ended else "")
 
 
 @dataclass(frozen=True, slots=True)

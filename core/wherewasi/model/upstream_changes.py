@@ -13,6 +13,23 @@ _CONCEALED = {COMMIT: "A commit to your files", CONFLICT: "A conflict", DEPENDEN
 
 
 @dataclass(frozen=True)
+class FetchedTip:
+    """What explore saw on a remote, without moving the user's ref."""
+
+    repository_id: str
+    reference: str
+    tip: str
+    """A commit; empty if the remote has no such branch; or for its HEAD, the ref of its default branch."""
+    replaces: str | None
+    """What the user's ref held at the time."""
+    at: float
+
+    @property
+    def is_default(self) -> bool:
+        return self.reference.endswith("/HEAD")
+
+
+@dataclass(frozen=True)
 class Change:
     kind: str
     text: str
@@ -23,8 +40,8 @@ class Change:
 
     @property
     def aside(self) -> str:
-        """What to show beside the text. A conflict's names its path already."""
-        return "" if self.kind == CONFLICT else self.where.rpartition("/")[2]
+        """Return what to show beside the text."""
+        return self.where.rpartition("/")[2]
 
 
 @dataclass(frozen=True)
@@ -51,7 +68,7 @@ class DependencyChange:
 @dataclass(frozen=True)
 class UpstreamChanges:
     changes: tuple[Change, ...] = ()
-    """The most pressing first."""
+    """The conflicts that stand now, and then what is new, the most pressing first."""
     other_commits: int = 0
     branches: Annotated[tuple[str, ...], JsonName("other_branches")] = ()
     """Those that gained the other commits."""
@@ -60,8 +77,17 @@ class UpstreamChanges:
     fetched_at: float | None = None
 
     @property
-    def concerning(self) -> list[Change]:
-        return [change for change in self.changes if change.concerns]
+    def conflicts(self) -> list[Change]:
+        return [change for change in self.changes if change.kind == CONFLICT]
+
+    @property
+    def news(self) -> list[Change]:
+        return [change for change in self.changes if change.kind != CONFLICT]
+
+    @property
+    def unseen(self) -> list[Change]:
+        """Return the new changes that concern the user."""
+        return [change for change in self.news if change.concerns]
 
     def concealed(self) -> "UpstreamChanges":
         """Return the kinds and numbers of changes for a shared screen, without anyone's words."""
@@ -71,15 +97,22 @@ class UpstreamChanges:
         )
         return UpstreamChanges(changes, self.other_commits, self.branches, fetched_at=self.fetched_at)
 
+    def unchecked_lines(self, most: int) -> list[str]:
+        hidden = len(self.unchecked[most:])
+        return [
+            *self.unchecked[:most],
+            *([f"{counted(hidden, 'more thing')} could not be checked"] if hidden else []),
+        ]
+
     def the_rest(self, shown: int) -> list[str]:
-        """Lines to stand under the first `shown` of `concerning`."""
+        """Lines to stand under the first `shown` of `unseen`."""
         counts = []
-        if (hidden := len(self.concerning) - shown) > 0:
+        if (hidden := len(self.unseen) - shown) > 0:
             counts.append(counted(hidden, "more change"))
-        if indirect := len(self.changes) - len(self.concerning):
+        if indirect := sum(not change.concerns for change in self.changes):
             counts.append(counted(indirect, "indirect dependency", "indirect dependencies"))
         lines = [", ".join(counts)] if counts else []
         if self.other_commits:
-            commits = counted(self.other_commits, "more commit" if self.concerning else "commit")
+            commits = counted(self.other_commits, "more commit" if self.unseen else "commit")
             lines.append(f"{commits} on {' and '.join(self.branches)}, none in your files")
         return lines

@@ -4,11 +4,13 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
+from wherewasi.git.head import Head
 from wherewasi.git.reflog import BranchReflog
 from wherewasi.git.repository import Repository
-from wherewasi.model.ids import derived_id, new_id
+from wherewasi.model.ids import new_id
 from wherewasi.model.places import Branch, Checkout, Place
 from wherewasi.model.text import DAY
+from wherewasi.projects.detached_lines import identify_line
 from wherewasi.store import branches
 from wherewasi.store.branches import SeenBranch
 from wherewasi.store.database import Store
@@ -20,11 +22,23 @@ _FILE_TIME_GRAIN_NS = 10_000
 
 
 def identify_place(
-    store: Store, repository: Repository, checkout: Checkout, reflog: BranchReflog | None, now: float
+    store: Store,
+    repository: Repository,
+    checkout: Checkout,
+    head: Head,
+    reflog: BranchReflog | None,
+    now: float,
+) -> Place:
+    """Return the checkout with the branch of `reflog`, or with no reflog, the line that `head` is on."""
+    if reflog is None:
+        return identify_line(store, repository, checkout, head)
+    return identify_branch(store, repository, checkout, reflog, now)
+
+
+def identify_branch(
+    store: Store, repository: Repository, checkout: Checkout, reflog: BranchReflog, now: float
 ) -> Place:
     """Return the checkout with its branch. It writes only for a branch that is new here or has a new name."""
-    if reflog is None:
-        return Place(checkout, _detached(checkout))
     with store.reading() as connection:
         seen = _recognise(connection, checkout, reflog, now)
     if seen and seen.name == reflog.name:
@@ -37,14 +51,11 @@ def record_branch(
     connection: Connection,
     repository: Repository,
     checkout: Checkout,
-    reflog: BranchReflog | None,
+    reflog: BranchReflog,
     now: float,
 ) -> Place:
     """Identify the branch, and record how it looks now."""
     project_id = checkout.project.id
-    if reflog is None:
-        branches.save(connection, project_id, _detached(checkout))
-        return Place(checkout, _detached(checkout))
     seen = _recognise(connection, checkout, reflog, now)
     earlier = next(iter(branches.seen_branches(connection, checkout.repository_id, [reflog.name])), None)
     if seen:
@@ -72,10 +83,6 @@ def record_branch(
         now_seen = replace(now_seen, birthmark=seen.birthmark, tip=reflog.tip or seen.tip)
     branches.save_seen_branch(connection, now_seen)
     return Place(checkout, branch)
-
-
-def _detached(checkout: Checkout) -> Branch:
-    return Branch(derived_id("detached", checkout.id), None)
 
 
 def _recognise(

@@ -1,7 +1,7 @@
 """From a folder to the project, checkout and branch that it stands for."""
 
 import difflib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wherewasi.engine import Engine
@@ -9,6 +9,7 @@ from wherewasi.git.default_branch import branch_names
 from wherewasi.git.head import Head, read_head
 from wherewasi.git.reflog import BranchReflog, read_branch_reflog
 from wherewasi.git.repository import Repository
+from wherewasi.git.worktrees import worktree_of
 from wherewasi.model.errors import NotFoundError
 from wherewasi.model.places import Place
 from wherewasi.projects.branch_identity import identify_place
@@ -46,8 +47,17 @@ def locate_in(engine: Engine, repository: Repository, branch: str | None) -> Che
         if name not in (names := branch_names(repository)):
             raise no_such_branch(name, names)
     reflog = read_branch_reflog(repository, name) if name else None
-    place = identify_place(engine.store, repository, checkout, reflog, engine.now())
+    place = identify_place(engine.store, repository, checkout, head, reflog, engine.now())
     return CheckoutContext(repository, place, reflog, head if name == head.branch else None)
+
+
+def where_checked_out(found: CheckoutContext) -> CheckoutContext:
+    """Look through the worktree that has the branch checked out, if another one does."""
+    name = found.place.branch.name
+    if found.head or not name or not (root := worktree_of(found.repository, name)):
+        return found
+    repository = Repository.at(root)
+    return replace(found, repository=repository, head=read_head(repository))
 
 
 def no_such_branch(name: str, names: list[str]) -> NotFoundError:

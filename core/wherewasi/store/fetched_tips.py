@@ -1,21 +1,10 @@
 """Tips that were fetched without moving any ref of the user's."""
 
-from dataclasses import dataclass
-
 from sqlalchemy import Connection, select
 from sqlalchemy.dialects import sqlite
 
+from wherewasi.model.upstream_changes import FetchedTip
 from wherewasi.store.schema import fetched_tips
-
-
-@dataclass(frozen=True)
-class FetchedTip:
-    repository_id: str
-    reference: str
-    tip: str
-    replaces: str | None
-    """What the ref was at the time. Once it has moved, the user has fetched for themselves."""
-    at: float
 
 
 def in_repository(connection: Connection, repository_id: str) -> list[FetchedTip]:

@@ -7,6 +7,7 @@ from itertools import islice
 from sqlalchemy import ColumnElement, Connection, ScalarSelect, func, literal_column, select
 
 from wherewasi.model.cards import SnapshotSummary
+from wherewasi.model.ids import SHORT_COMMIT
 from wherewasi.model.places import Branch, Project
 from wherewasi.model.snapshots import COMMIT, Snapshot
 from wherewasi.model.timeline import BranchLine, Scope, Step
@@ -63,6 +64,7 @@ def branch_lines(connection: Connection) -> list[BranchLine]:
             newest.c.checkout_id,
             newest.c.summary,
             func.json_extract(newest_body.c.body, "$.draft").label("draft"),
+            func.json_extract(newest_body.c.body, "$.commit").label("commit"),
             func.json_extract(noted_body.c.body, "$.note.hypothesis").label("hypothesis"),
             func.json_extract(noted_body.c.body, "$.note.next").label("next"),
         )
@@ -77,7 +79,7 @@ def branch_lines(connection: Connection) -> list[BranchLine]:
     lines = [
         BranchLine(
             Project(row.project_id, row.project),
-            Branch(row.id, row.name),
+            Branch(row.id, row.name, row.commit and row.commit[:SHORT_COMMIT]),
             row.snapshots,
             row.at,
             row.checkout_id,

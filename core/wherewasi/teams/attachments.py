@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wherewasi.engine import Engine
-from wherewasi.git.default_branch import default_tips, is_default, was_merged
+from wherewasi.git.default_branch import default_tips, is_default
 from wherewasi.git.head import describe_commit, read_head
+from wherewasi.git.merged import was_merged
 from wherewasi.git.repository import Repository
 from wherewasi.git.status import list_worktree
 from wherewasi.model import checkpoint, limits

@@ -2,12 +2,11 @@
 
 import logging
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from wherewasi.engine import Engine
 from wherewasi.model import checkpoint, limits
-from wherewasi.model.cards import Card
 from wherewasi.model.checkpoint import BLOCKER, Checkpoint
 from wherewasi.model.places import Place
 from wherewasi.model.text import one_line
@@ -58,10 +57,6 @@ class _Subject:
             return True
         names = {each.rpartition("/")[2] for each in self.repositories}
         return self.is_bound and (not theirs or not names or theirs.rpartition("/")[2] in names)
-
-
-def with_checkpoints(engine: Engine, card: Card) -> Card:
-    return replace(card, team_checkpoints=read_team_news(engine, card.place, card.left_at).checkpoints)
 
 
 def read_team_news(engine: Engine, place: Place, left_at: float | None) -> TeamNews:

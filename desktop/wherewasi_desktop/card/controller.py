@@ -1,6 +1,6 @@
 """Shows the card: at once from the journal, and then again with what git says now.
 
-`state.py` decides. This loads cards, draws them, and passes each button to explore, share or go-back.
+`state.py` decides. This loads cards, draws them, and passes each button to the part that carries it out.
 """
 
 from dataclasses import replace
@@ -11,18 +11,19 @@ from PySide6.QtCore import QObject, QTimer, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 
 from wherewasi.capture.take_snapshot import mark_done
+from wherewasi.card.base import BranchBase
 from wherewasi.card.load import fresh_card, stored_card
 from wherewasi.engine import Engine
+from wherewasi.model.alerts import BLOCKER, Alert
 from wherewasi.model.cards import Card
 from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.places import Place
-from wherewasi.model.upstream_changes import UpstreamChanges
-from wherewasi.teams.card_checkpoints import with_checkpoints
+from wherewasi_desktop.card.alert_actions import AlertActions
 from wherewasi_desktop.card.explore.runs import ExploreRuns
 from wherewasi_desktop.card.explore.state import Answer, ExploreRun, ExploreStage
 from wherewasi_desktop.card.go_back import GoBackController
 from wherewasi_desktop.card.share import ShareController
-from wherewasi_desktop.card.state import CardState, Decision, GoBackFailure, Offer, ShareStage
+from wherewasi_desktop.card.state import ActionFailure, CardState, Comparing, Decision, Offer, ShareStage
 from wherewasi_desktop.card.views.window import CardWindow
 from wherewasi_desktop.platforms import IdleSource
 from wherewasi_desktop.runtime.workers import OnError, WorkerThread
@@ -63,6 +64,7 @@ class CardController(QObject):
         self.runs = ExploreRuns(engine.home)
         self.sharing = ShareController(engine, store_worker)
         self._going_back = GoBackController(engine, git_worker)
+        self._actions = AlertActions(engine, git_worker)
         self._ticking = QTimer(self, interval=1000)
         self._drawing = QTimer(self, singleShot=True, interval=_BETWEEN_DRAWINGS_MS)
         self._connect()
@@ -108,7 +110,7 @@ class CardController(QObject):
     def refresh(self) -> None:
         """Read the shown card again from git and from the teams' stores."""
         if card := self._card:
-            self._store_worker.run(partial(with_checkpoints, self._engine, card), self._team_read)
+            self._store_worker.run(partial(stored_card, self._engine, card.place), self._team_read)
             place = card.place
             fresh = partial(fresh_card, self._engine, place.checkout.path, place.branch.name)
             checked, failed = partial(self._checked, place), partial(self._check_failed, place)
@@ -152,7 +154,12 @@ class CardController(QObject):
         self.sharing.changed.connect(self._draw)
         self.sharing.sent.connect(self.refresh)
         self._going_back.switched.connect(self._went_back)
-        self._going_back.stopped.connect(self._go_back_failed)
+        self._going_back.stopped.connect(self._action_failed)
+        self._actions.compared.connect(self._compared)
+        self._actions.bases_read.connect(self._offer_bases)
+        self._actions.finished.connect(self._action_finished)
+        self._actions.stopped.connect(self._action_failed)
+        self._actions.remarked.connect(self.remarked)
         for part in (self.sharing, self._going_back):
             part.remarked.connect(self.remarked)
             part.failed.connect(self.failed)
@@ -164,6 +171,9 @@ class CardController(QObject):
             window.back_wanted.connect(self._go_back)
             window.history_wanted.connect(self._ask_for_history)
             window.answered.connect(self._answer_explore)
+            window.alert_action_wanted.connect(self._act)
+            window.branch.clicked.connect(self._read_bases)
+            window.branch.base_chosen.connect(self._set_base)
             window.share_wanted.connect(self._offer_to_share)
             window.share_answered.connect(self._answer_share)
             window.link_wanted.connect(self._open_link)
@@ -237,7 +247,7 @@ class CardController(QObject):
                 shown.is_checked,
                 team=self.sharing.team_of(shown.card),
                 share=self.sharing.share_of(shown.card),
-                go_back_failure=shown.go_back_failure,
+                failure=shown.failure,
             )
 
     def _draw(self) -> None:
@@ -255,7 +265,12 @@ class CardController(QObject):
         self.sharing.look_up(card)
         shown = self._state.shown_for(card.place)
         if shown and card.team_checkpoints != shown.card.team_checkpoints:
-            self._update(replace(shown.card, team_checkpoints=card.team_checkpoints), shown.is_checked)
+            alerts = (*(each for each in shown.card.alerts if each.kind != BLOCKER), *card.alerts)
+            # A new blocker changes the band, which is therefore hidden until the refresh has answered.
+            is_checked = shown.is_checked and alerts == shown.card.alerts
+            self._update(
+                replace(shown.card, team_checkpoints=card.team_checkpoints, alerts=alerts), is_checked
+            )
 
     def _checked(self, place: Place, card: Card) -> None:
         if card.place.branch.id == place.branch.id:
@@ -306,7 +321,7 @@ class CardController(QObject):
     def _go_back(self, path: str | None) -> None:
         if shown := self._state.shown:
             self._hold()
-            failure = shown.go_back_failure
+            failure = shown.failure
             self._going_back.start(shown.card.place, path, worktree=bool(failure and failure.offers_worktree))
 
     def _went_back(self, place: Place) -> None:
@@ -314,12 +329,42 @@ class CardController(QObject):
         if self._state.shown_for(place):
             self._window.put_away()
 
-    def _go_back_failed(self, place: Place, failure: GoBackFailure) -> None:
+    def _action_failed(self, place: Place, failure: ActionFailure) -> None:
         if shown := self._state.shown_for(place):
-            shown.go_back_failure = failure
+            shown.failure = failure
             self._draw()
         else:
             self.failed.emit(UnavailableError(failure.message, failure.hint))
+
+    def _act(self, alert: Alert) -> None:
+        if card := self._card:
+            self._hold()
+            self._actions.act(card.place, alert)
+
+    def _compared(self, place: Place, comparing: Comparing) -> None:
+        if self._state.shown_for(place) and comparing.conflicts:
+            self._window.compare(comparing)
+        else:
+            self._action_finished(place)
+
+    def _read_bases(self) -> None:
+        if card := self._card:
+            self._hold()
+            self._actions.read_bases(card.place)
+
+    def _offer_bases(self, place: Place, base: BranchBase) -> None:
+        if self._state.shown_for(place):
+            self._window.branch.offer(base.candidates, base.base, is_chosen=base.source == "chosen")
+
+    def _set_base(self, name: str | None) -> None:
+        if card := self._card:
+            self._hold()
+            self._actions.set_base(card.place, name)
+
+    def _action_finished(self, place: Place) -> None:
+        if shown := self._state.shown_for(place):
+            shown.failure = None
+            self.refresh()
 
     def _page_turned(self) -> None:
         self._hold()
@@ -346,10 +391,10 @@ class CardController(QObject):
             mark_done(self._engine, place)
             return stored_card(self._engine, place)
 
-        def show_result(moved: UpstreamChanges, card: Card) -> None:
-            self._update(replace(card, moved=moved), is_checked=False)
+        def show_result(before: Card, card: Card) -> None:
+            self._update(replace(card, moved=before.moved, alerts=before.alerts), is_checked=False)
             self.refresh()
             self.marked_done.emit()
 
         if card := self._card:
-            self._store_worker.run(partial(retire, card.place), partial(show_result, card.moved))
+            self._store_worker.run(partial(retire, card.place), partial(show_result, card))

@@ -8,7 +8,7 @@ from wherewasi.card.go_back import CheckedOutElsewhereError, Destination, go_bac
 from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.places import Place
-from wherewasi_desktop.card.state import GoBackFailure
+from wherewasi_desktop.card.state import ActionFailure
 from wherewasi_desktop.runtime.workers import WorkerThread
 
 
@@ -36,7 +36,7 @@ class GoBackController(QObject):
         self._is_under_way = False
         remarks = " ".join(destination.remarks)
         if not destination.cursors and not destination.switched:
-            self.stopped.emit(place, GoBackFailure("There is no file to open.", remarks))
+            self.stopped.emit(place, ActionFailure("There is no file to open.", remarks))
             return
         self.switched.emit(place)
         self._editor_worker.run(partial(open_destination, self._engine, destination, has_terminal=False))
@@ -47,5 +47,5 @@ class GoBackController(QObject):
         self._is_under_way = False
         is_elsewhere = isinstance(error, CheckedOutElsewhereError)
         self.stopped.emit(
-            place, GoBackFailure(error.message, "" if is_elsewhere else error.hint, is_elsewhere)
+            place, ActionFailure(error.message, "" if is_elsewhere else error.hint, is_elsewhere)
         )

@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from wherewasi.model.cards import Card
-from wherewasi.model.coverage import RICH, SPARSE, Coverage
+from wherewasi.model.clashes import ConflictSides
+from wherewasi.model.coverage import INCOMPLETE, RICH, SPARSE, Coverage
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.places import Place
 from wherewasi.model.upstream_changes import UpstreamChanges
@@ -56,12 +57,20 @@ class Share:
 
 
 @dataclass(frozen=True)
-class GoBackFailure:
-    """Says why the user could not be taken back."""
+class ActionFailure:
+    """Says why the user could not be taken back, or an alert's action failed."""
 
     message: str
     hint: str
     offers_worktree: bool = False
+
+
+@dataclass(frozen=True)
+class Comparing:
+    """Holds the conflicts that Compare shows, one a page."""
+
+    conflicts: Sequence[ConflictSides]
+    first: int
 
 
 @dataclass
@@ -75,7 +84,7 @@ class ShownCard:
     is_in_use: bool = False
     """True once the user has pressed something on it."""
     seconds_left: int = _GLANCE_SECONDS
-    go_back_failure: GoBackFailure | None = None
+    failure: ActionFailure | None = None
 
 
 @dataclass(frozen=True)
@@ -199,7 +208,7 @@ class CardState:
             moved = UpstreamChanges(unchecked=(f"What changed could not be read. {cause}",))
             coverage = shown.card.coverage
             if coverage.band == RICH:
-                coverage = Coverage(SPARSE, ("not everything could be checked",))
+                coverage = Coverage(SPARSE, (INCOMPLETE.reason,))
             self.update(replace(shown.card, moved=moved, coverage=coverage), is_checked=True)
 
 
@@ -209,5 +218,7 @@ def _retimed(card: Card, like: Card) -> Card:
 
 def _deserves_another_glance(card: Card, shown: Card) -> bool:
     is_noted = card.hypothesis != shown.hypothesis and not card.drafted
-    has_moved = bool(card.moved.concerning and not shown.moved.concerning)
+    has_moved = bool(card.moved.unseen and not shown.moved.unseen) or not set(card.alerts) <= set(
+        shown.alerts
+    )
     return is_noted or has_moved or any(each not in shown.team_checkpoints for each in card.team_checkpoints)

@@ -40,6 +40,7 @@ class Sign(Enum):
     """Each has a shape and a name of its own, so that colour is not the only signal."""
 
     ALERT = "Needs attention", Tone.BAD
+    AWAY = "Not in the worktree", Tone.CAUTION
     CHANGE = "Changed", Tone.CAUTION
     ASIDE = "Also", Tone.QUIET
     UNKNOWN = "Not checked", Tone.CAUTION
@@ -52,6 +53,7 @@ class Sign(Enum):
 # About the centre. A stroke of no length is a dot.
 _STROKES: dict[Sign, tuple[float, list[tuple[float, float, float, float]]]] = {
     Sign.ALERT: (2.4, [(0, -4.5, 0, 0.5), (0, 4.5, 0, 4.51)]),
+    Sign.AWAY: (1.7, [(-3, -4.5, 3, -4.5), (0, -4.5, 0, 4.5), (-3, 1.5, 0, 4.5), (3, 1.5, 0, 4.5)]),
     Sign.CHANGE: (7, [(0, 0, 0, 0.01)]),
     Sign.ASIDE: (4, [(0, 0, 0, 0.01)]),
     Sign.WORKING: (2.2, [(across, 0, across, 0.01) for across in (-4, 0, 4)]),
@@ -70,7 +72,7 @@ class Item:
     detail: str = ""
 
 
-class _Mark(QWidget):
+class Mark(QWidget):
     def __init__(self, theme: Theme, font: QFont) -> None:
         super().__init__()
         self._theme, self._sign = theme, Sign.ASIDE
@@ -98,7 +100,7 @@ class _Mark(QWidget):
 class _ItemRow(QWidget):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._mark, self._text = _Mark(theme, theme.body), Text(theme, theme.body, lines=3)
+        self._mark, self._text = Mark(theme, theme.body), Text(theme, theme.body, lines=3)
         self._aside = Text(theme, theme.small_code, Tone.QUIET)
         self._aside.setFixedHeight(self._mark.height())
         self._detail = Text(theme, theme.small, Tone.QUIET, lines=5)

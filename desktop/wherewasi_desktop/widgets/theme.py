@@ -16,6 +16,7 @@ _MID_LIGHTNESS = 128
 class Tone(Enum):
     SURFACE = auto()
     WELL = auto()
+    ALERT_WELL = auto()
     RULE = auto()
     TEXT = auto()
     QUIET = auto()
@@ -29,6 +30,7 @@ class Tone(Enum):
 LIGHT: Mapping[Tone, str] = {
     Tone.SURFACE: "#ffffff",
     Tone.WELL: "#f3f4f6",
+    Tone.ALERT_WELL: "#fdf2f0",
     Tone.RULE: "#dcdfe4",
     Tone.TEXT: "#1a1c20",
     Tone.QUIET: "#5f6672",
@@ -41,6 +43,7 @@ LIGHT: Mapping[Tone, str] = {
 DARK: Mapping[Tone, str] = {
     Tone.SURFACE: "#202125",
     Tone.WELL: "#2b2d33",
+    Tone.ALERT_WELL: "#35282a",
     Tone.RULE: "#3d4048",
     Tone.TEXT: "#eceef2",
     Tone.QUIET: "#a3a9b5",

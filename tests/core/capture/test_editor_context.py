@@ -20,6 +20,7 @@ def showing(*cursors):
 @pytest.fixture
 def tracker(engine, repo):
     repo.commit("Add", {"auth.py": module(), "cache.py": module(), ".gitignore": "local.py\n"})
+    repo.commit("Leave no file of the last commit to list")
     (tracker := Tracker(engine, repo.path)).roll(None)
     return tracker
 

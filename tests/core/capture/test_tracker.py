@@ -101,7 +101,7 @@ def test_a_commit_and_a_switch_in_one_breath_leave_the_commit_on_its_branch(engi
     commit = repo.commit("Done for now")
     repo.git("switch", "release")
     left = tracker.catch_up(attended=True).switch.left.snapshot
-    assert (left.branch, left.commit, left.files) == ("main", commit, ())
+    assert (left.branch, left.commit, left.totals.files) == ("main", commit, 0)
 
 
 def test_creating_a_branch_is_not_leaving_but_going_back_to_it_is(engine, tracker, repo):
@@ -147,7 +147,8 @@ def test_the_end_of_a_rebase_takes_its_conflicts_off_the_card(engine, tracker, r
     repo.git("rebase", "--continue")
     tracker.catch_up(attended=True)
     card = load.stored_card(engine, tracker.place)
-    assert (card.files, card.state, card.snapshots[0].trigger) == ((), None, "rebase")
+    assert (card.state, card.snapshots[0].trigger) == (None, "rebase")
+    assert [(it.path, it.status) for it in card.files] == [("README.md", "committed")]
     assert card.snapshots[0].summary == "After a rebase: Mine"
 
 

@@ -1,7 +1,10 @@
+from dataclasses import fields
+
 import pytest
 
 from tests.support.disk import numbered_lines
 from wherewasi.card.load import recent_branches, stored_card
+from wherewasi.model.coverage import PASSED, Checks, Coverage, judge
 from wherewasi.model.snapshots import COMMIT, IDLE
 from wherewasi.model.text import DAY, HOUR
 
@@ -71,12 +74,18 @@ class TestTheBand:
         me.answer(me.leave(repo), "another idea")
         assert band(me, repo)[0] == "rich"
 
-    def test_the_card_painted_from_the_store_agrees_with_the_fresh_one(self, me, engine, repo):
+    def test_a_card_that_git_has_not_checked_is_never_rich(self, me, engine, repo):
         me.capture(repo, "idea")
-        repo.write({"a.txt": numbered_lines(300)})
-        place = me.leave(repo).place
-        assert stored_card(engine, place).coverage == me.card(repo).coverage
-        assert stored_card(engine, place).coverage.band == "sparse"
+        card = me.card(repo)
+        assert card.coverage.band == "rich"
+        assert stored_card(engine, card.place).coverage == Coverage("sparse", ("not checked against git",))
+
+    @pytest.mark.parametrize("left_out", [each.name for each in fields(Checks)])
+    def test_a_check_that_did_not_run_cannot_pass(self, left_out):
+        passed = {each.name: PASSED for each in fields(Checks)}
+        assert judge(Checks(**passed), None).band == "rich"
+        del passed[left_out]
+        assert judge(Checks(**passed), None).band == "sparse"
 
     def test_over_48_hours_since_the_last_snapshot_is_a_gap(self, me, clock, repo):
         me.capture(repo, "idea")

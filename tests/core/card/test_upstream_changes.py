@@ -6,7 +6,7 @@ from tests.support.disk import tree
 from tests.support.teams import FILE, MATE, TEXT, Team, edited
 from wherewasi.model import limits
 
-CONFLICT = f"{FILE} now conflicts with origin/main"
+CONFLICT = f"{FILE} conflicts with origin/main"
 
 
 def push_branch(team):
@@ -64,7 +64,7 @@ def test_a_file_is_followed_through_a_rename_and_to_its_deletion(team):
     team.they_commit("Move it")
     assert team.changes() == [f"Move it (renames {FILE} to auth/jwt.py)"]
     team.leave("seen the move").they_commit("Edit it", {"auth/jwt.py": edited(3, "theirs")})
-    assert team.changes() == ["auth/jwt.py now conflicts with origin/main", "Edit it"]
+    assert team.changes() == ["auth/jwt.py conflicts with origin/main", "Edit it"]
     team.origin.git("rm", "--quiet", "auth/jwt.py")
     team.they_commit("Drop it")
     assert team.changes("commit")[0] == "Drop it (deletes auth/jwt.py)"
@@ -74,19 +74,13 @@ def test_a_file_is_followed_through_a_rename_and_to_its_deletion(team):
 def test_an_untracked_file_can_conflict_too(team):
     team.mine.write({"new file é.py": "mine\n"})
     team.leave().they_commit("Add it", {"new file é.py": "theirs\n"})
-    assert team.changes("conflict") == ["new file é.py now conflicts with origin/main"]
+    assert team.changes("conflict") == ["new file é.py conflicts with origin/main"]
 
 
 def test_a_file_that_meets_a_folder_goes_by_its_own_name(team):
     team.mine.write({"cache": "mine\n"})
     team.leave().they_commit("Add it", {"cache/keys.py": "theirs\n"})
-    assert team.changes("conflict") == ["cache now conflicts with origin/main"]
-
-
-def test_a_conflict_that_was_already_seen_is_no_news(team):
-    team.they_commit("Rework line three", {FILE: edited(3, "theirs")})
-    team.leave().they_commit("Reword", {"other.txt": "new\n"})
-    assert team.changes() == []
+    assert team.changes("conflict") == ["cache conflicts with origin/main"]
 
 
 def test_foreseeing_runs_no_merge_driver_and_writes_nothing(team, tmp_path):
@@ -153,7 +147,7 @@ def test_with_no_remote_the_local_default_branch_is_followed(me, repo, tmp_path)
     repo.commit("Rework line three", {FILE: edited(3, "theirs")})
     card = me.card(mine)
     assert [each.text for each in card.moved.changes] == [
-        f"{FILE} now conflicts with main",
+        f"{FILE} conflicts with main",
         "Rework line three",
     ]
     assert "fetched" not in " ".join(card.coverage.reasons)
@@ -170,7 +164,10 @@ def test_in_mid_rebase_the_branch_is_what_counts(team):
     team.mine.commit("My work")
     team.leave().they_commit("Rework line three", {FILE: edited(3, "theirs")})
     team.mine.git("rebase", "origin/main", check=False)
-    assert (team.card().state, team.changes()) == ("rebase", [CONFLICT, "Rework line three"])
+    assert (team.card().state, team.changes()) == (
+        "rebase",
+        [f"{FILE} has a conflict to resolve", "Rework line three"],
+    )
 
 
 @pytest.mark.parametrize("options", [["--depth=1"], ["--filter=blob:none"]])

@@ -75,8 +75,8 @@ def test_a_merged_branch_still_hears_of_what_came_after(team, how, clock):
     team.origin.commit("Take it in")
     team.they_commit("Later", {"other.txt": "theirs\n"})
     assert team.changes() == [
+        "other.txt conflicts with origin/main",
         "This branch was merged into origin/main",
-        "other.txt now conflicts with origin/main",
         "Later",
     ]
 
@@ -90,4 +90,4 @@ def test_a_deleted_upstream_is_named(team):
 def test_with_no_snapshot_a_young_repository_is_compared_from_the_fork(me, tmp_path):
     team = Team.start(me, tmp_path).configure("git")
     team.they_commit("Theirs", {FILE: edited(3, "theirs")})
-    assert f"{FILE} now conflicts with origin/main" in titles(team.explore())
+    assert f"{FILE} conflicts with origin/main" in titles(team.explore())

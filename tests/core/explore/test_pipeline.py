@@ -88,7 +88,7 @@ def test_what_it_covered_stays_seen_after_the_users_own_fetch_and_later_commits_
     away.they_commit("Rework line three", {FILE: edited(3, "theirs")})
     assert away.changes("commit") == ["Rework line three"]
     titles = [each.title for each in away.explore().findings]
-    assert titles == [f"{FILE} now conflicts with origin/main", "Rework line three", "Key the cache by user"]
+    assert titles == [f"{FILE} conflicts with origin/main", "Rework line three", "Key the cache by user"]
 
 
 def test_a_conflict_quotes_both_sides_and_names_its_cause(team):

@@ -41,7 +41,7 @@ def test_a_flood_is_one_line_behind_the_older_edit(me, repo, staged):
         ("README.md", None),
         ("node_modules/", "1,200 new files"),
     ]
-    assert (card.totals.files, card.more_files(2), card.cuts) == (1201, 0, ())
+    assert (card.totals.files, card.more_files_label(2), card.cuts) == (1201, "", ())
     assert card.coverage.reasons == ("noted just now, no work since",)
     assert "+mine" in me.diff(saved)
 

@@ -1,14 +1,16 @@
 from dataclasses import MISSING, dataclass, fields
 from pathlib import Path
 
+from wherewasi.model.alerts import Alert
 from wherewasi.model.cards import Card
 from wherewasi.model.coverage import Coverage
 from wherewasi.model.places import Branch, Checkout, Place, Project
 from wherewasi.model.snapshots import ChangedFile
 from wherewasi.model.upstream_changes import Change, UpstreamChanges
+from wherewasi.model.work import Work
 
 PLACE = Place(Checkout("c", Path("shop"), "r", Project("p", "shop")), Branch("b", "main"))
-SHOWN = {"state", "drafted", "away_seconds", "totals", "snapshot_count", "left_at"}
+SHOWN = {"base", "base_is_default", "state", "drafted", "away_seconds", "totals", "snapshot_count", "left_at"}
 
 
 @dataclass(frozen=True)
@@ -20,10 +22,12 @@ def test_a_concealed_card_has_no_field_that_is_not_known_to_be_safe():
     optional = {each.name for each in fields(LaterCard) if each.default is not MISSING}
     given = dict.fromkeys(optional - SHOWN, "wombat") | {
         "files": (ChangedFile("a.py", "modified", 1, anchor="wombat", old_path="wombat"),),
+        "alerts": tuple(Alert(kind, "wombat", "Act", "an id", "wombat") for kind in ("conflict", "blocker")),
+        "work": Work("committed", elsewhere="on fix"),
         "moved": UpstreamChanges(
             (Change("commit", "wombat", "wombat"),), 2, ("main",), unchecked=("wombat",)
         ),
     }
     concealed = LaterCard(PLACE, 0, Coverage("gap", ()), **given).concealed()
     assert "wombat" not in repr(concealed)
-    assert (concealed.files, len(concealed.moved.concerning)) == ((ChangedFile("a.py", "modified", 1),), 1)
+    assert (concealed.files, len(concealed.moved.changes)) == ((ChangedFile("a.py", "modified", 1),), 1)

@@ -20,7 +20,7 @@ def test_it_plays_to_a_full_card_and_leaves_nothing_behind(cli, tmp_path, monkey
 def test_after_the_weekend_the_card_names_each_kind_of_change():
     later = play(lambda _: None).later
     assert later.coverage.band == "gap"
-    assert {each.kind for each in later.moved.concerning} == {"conflict", "commit", "dependency"}
+    assert {each.kind for each in later.moved.changes} == {"conflict", "commit", "dependency"}
 
 
 def test_the_users_own_git_settings_do_not_disturb_it(cli, tmp_path, monkeypatch):

@@ -8,7 +8,7 @@ from tests.desktop.person import place
 from wherewasi.model.cards import Card
 from wherewasi.model.coverage import GAP, RICH, SPARSE, Coverage
 from wherewasi.model.upstream_changes import CONFLICT, Change, UpstreamChanges
-from wherewasi_desktop.card.state import CardState, Decision, GoBackFailure
+from wherewasi_desktop.card.state import ActionFailure, CardState, Decision
 
 MAIN, FIX = place("shop", "main"), place("shop", "fix")
 CARD = Card(MAIN, 1000, Coverage(RICH, ()), hypothesis="stale cache", away_seconds=600, snapshot_count=1)
@@ -105,11 +105,11 @@ def test_taking_the_keyboard_keeps_what_git_said_and_nothing_of_the_other_window
     state.show(CARD, has_keyboard=False)
     state.update(replace(CARD, next="from git"), is_checked=True)
     state.hold()
-    state.shown.go_back_failure = GoBackFailure("It is checked out elsewhere.", "")
+    state.shown.failure = ActionFailure("It is checked out elsewhere.", "")
     state.show(replace(CARD, away_seconds=5), has_keyboard=True)
     shown = state.shown
     assert (shown.card.next, shown.card.away_seconds, shown.is_checked) == ("from git", 5, True)
-    assert (shown.is_in_use, shown.go_back_failure) == (False, None)
+    assert (shown.is_in_use, shown.failure) == (False, None)
 
 
 @pytest.mark.parametrize(

@@ -19,9 +19,12 @@ from wherewasi.card.recover.plan import Plan, Planner, Step
 from wherewasi.card.recover.present import PresentFile, read_present
 from wherewasi.card.recover.saved_files import Loss, SavedFile, SavedWork, files_at, read_saved_work
 from wherewasi.engine import Engine
+from wherewasi.git.changed_files import fold_floods
+from wherewasi.git.diffs import Comparison
 from wherewasi.git.scratch import Scratch, scratch_space
-from wherewasi.git.status import list_worktree
-from wherewasi.git.worktree_state import WorktreeState, read_worktree_state
+from wherewasi.git.status import list_between, list_worktree
+from wherewasi.git.uncommitted_work import read_edits
+from wherewasi.git.worktree_state import WorktreeState, compose_worktree_state, read_worktree_state
 from wherewasi.git.worktrees import new_paths
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import short_id
@@ -32,10 +35,11 @@ from wherewasi.system.paths import stays_inside
 
 def into_worktree(engine: Engine, folder: Path, lost: LostWork) -> Recovered:
     """Merge each saved file with the one in the checkout around `folder`, after a snapshot of that."""
-    snapshot = lost.snapshot
-    if not snapshot.recovered:
-        require_changes(snapshot)
     here = locate(engine, folder)
+    if not lost.snapshot.recovered:
+        lost = _as_undone_commits(here, lost) or lost
+        require_changes(lost.snapshot)
+    snapshot = lost.snapshot
     repository = here.repository
     has_its_commit = bool(snapshot.commit and repository.has_commit(snapshot.commit))
     if here.place.checkout.project.id != snapshot.project_id and not has_its_commit:
@@ -64,6 +68,29 @@ def into_worktree(engine: Engine, folder: Path, lost: LostWork) -> Recovered:
         losses=losses if to_undo else losses + unlisted_files(snapshot),
         already_there=[file.path for file in plan.already_there if not file.masks],
         undo=undo,
+    )
+
+
+def _as_undone_commits(here: CheckoutContext, lost: LostWork) -> LostWork | None:
+    """For a snapshot with no changes, return the commits that its branch has lost since, as changes."""
+    snapshot, repository = lost.snapshot, here.repository
+    if (
+        snapshot.totals.files
+        or snapshot.branch_id != here.place.branch.id
+        or not here.head
+        or not snapshot.commit
+    ):
+        return None
+    fork = repository.git.probe("merge-base", snapshot.commit, "HEAD")
+    if fork is None or fork == snapshot.commit:
+        return None
+    edits = read_edits(
+        Comparison(repository, fork, snapshot.commit), list_between(repository, fork, snapshot.commit)
+    )
+    undone = compose_worktree_state(here.head, None, fold_floods(edits))
+    files = tuple(edit.file for edit in undone.edits)
+    return replace(
+        lost, snapshot=replace(snapshot, commit=fork, files=files, totals=undone.totals), diff=undone.diff
     )
 
 

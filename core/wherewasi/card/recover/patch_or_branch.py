@@ -60,7 +60,7 @@ def find_lost_work(engine: Engine, folder: Path, wanted: str) -> LostWork:
 
 
 def require_changes(snapshot: Snapshot) -> None:
-    if not snapshot.totals.files and all(file.status == "open" for file in snapshot.files):
+    if not snapshot.totals.files and not any(file.is_uncommitted for file in snapshot.files):
         raise NotFoundError(
             f"Snapshot {short_id(snapshot.id)} has no uncommitted changes.",
             "Try an earlier one from `wherewasi log`. `--branch NAME` brings back its commit.",
@@ -120,7 +120,7 @@ def patch_of(scratch: Scratch, files: Sequence[SavedFile]) -> str:
 
 
 def unlisted_files(snapshot: Snapshot) -> list[Loss]:
-    listed = sum(file.count or 1 for file in snapshot.files if file.status != "open")
+    listed = sum(file.count or 1 for file in snapshot.files if file.is_uncommitted)
     if (unlisted := snapshot.totals.files - listed) > 0:
         return [Loss(None, f"{counted(unlisted, 'more file')} had changed than a snapshot lists")]
     return []
@@ -148,7 +148,7 @@ def _as_stored(lost: LostWork) -> Recovered:
         patch = stored.get(file.path, "")
         if patch := whole_hunks(patch) if file.left_out else patch:
             patches[file.path] = patch
-        elif file.status != "open" and (loss := never_saved(file)):
+        elif file.is_uncommitted and (loss := never_saved(file)):
             losses.append(loss)
         if patch and file.left_out:
             losses.append(Loss(file.path, CUT_SHORT))

@@ -65,7 +65,7 @@ def read_saved_work(
     scratch: Scratch, commit: str | None, files: Sequence[ChangedFile], diff: str
 ) -> SavedWork:
     """Rebuild each changed file. `commit` is the snapshot's, or None if this repository lacks it."""
-    changed = sorted((file for file in files if file.status != "open"), key=lambda file: file.path)
+    changed = sorted((file for file in files if file.is_uncommitted), key=lambda file: file.path)
     sections = sections_by_path(diff, changed)
     paths = {file.path for file in changed}
     if commit:

@@ -44,6 +44,7 @@ def _section(title: str, lines: Iterable[str]) -> str:
 
 def _card(card: DeveloperCard) -> Iterator[str]:
     if card["hypothesis"] is None:
+        yield from card.get("alerts", ())
         return
     away = card.get("awaySeconds", 0)
     where = (
@@ -55,9 +56,11 @@ def _card(card: DeveloperCard) -> Iterator[str]:
     yield f"{'Draft, from their edits' if card['drafted'] else 'Hypothesis'}: {card['hypothesis']}"
     if "next" in card:
         yield f"Next: {card['next']}"
+    yield from card.get("alerts", ())
     if card["files"]:
         yield f"Files: {', '.join(card['files'])}"
-    yield from (f"Since then, {change}" for change in card["changes"])
+    yield from (f"Since then, {change}" for change in card["changes"] if not change.startswith("conflict: "))
+    yield from card.get("unchecked", ())
     yield f"Coverage is {card['coverage']}"
 
 

@@ -1,6 +1,7 @@
 """The resume card in a terminal: the same parts as the window, in the same order."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from rich import box
 from rich.console import Group, RenderableType
@@ -10,13 +11,14 @@ from rich.table import Table
 from rich.text import Text
 
 from wherewasi.cli.output.console import columns, file_table, line, make_console, wrapped
+from wherewasi.model.alerts import BLOCKER, Alert
 from wherewasi.model.cards import Card, SnapshotSummary, command_outcome
-from wherewasi.model.checkpoint import BLOCKER, Checkpoint
+from wherewasi.model.checkpoint import Checkpoint
 from wherewasi.model.coverage import GAP, METER_SEGMENTS, RICH, SPARSE, Coverage
 from wherewasi.model.findings import Finding
 from wherewasi.model.ids import short_id
 from wherewasi.model.sessions import AgentWork
-from wherewasi.model.text import ago, counted, one_line, shorten
+from wherewasi.model.text import ago, one_line, shorten
 from wherewasi.model.trails import trail_label
 from wherewasi.model.upstream_changes import CONFLICT
 
@@ -55,11 +57,14 @@ def _parts(card: Card, width: int) -> Iterator[RenderableType]:
         yield _labelled("Next", wrapped(shorten(card.next, _NOTE_CHARS)))
     if card.note_machine:
         yield line(card.machine_label, "dim")
+    if card.alerts:
+        yield Text()
+        yield _alerts(card.alerts)
     if card.files or card.cuts or card.command:
         yield from _where(card, width)
     yield from _away(card)
-    if card.team_checkpoints:
-        yield from _team(card.team_checkpoints, card.made_at)
+    if card.team_news:
+        yield from _team(card.team_news, card.made_at)
     if card.agent:
         yield from _agent(card.agent, card.made_at)
     if card.findings:
@@ -72,13 +77,24 @@ def _parts(card: Card, width: int) -> Iterator[RenderableType]:
 
 def _header(card: Card) -> Table:
     place = line(card.place.checkout.project.name, "bold") + Text(
-        f"  {one_line(card.branch_label)}", "not bold dim"
+        one_line(f"  {card.branch_label} {card.base_label}").rstrip(), "not bold dim"
     )
     header = columns("fill", "right")
     header.add_row(
         place, Text("  ").join(filter(None, (line(card.state_label, "yellow"), line(card.away_label, "dim"))))
     )
     return header
+
+
+def _alerts(alerts: Sequence[Alert]) -> Table:
+    """Put each action's command under the last alert that it deals with."""
+    table = columns("fixed", "fill", gap=1)
+    for alert, following in zip_longest(alerts, alerts[1:]):
+        mark = line("!", "bold red") if alert.kind in (CONFLICT, BLOCKER) else line("↧", "bold yellow")
+        table.add_row(mark, wrapped(shorten(alert.text, 200), "bold"))
+        if not following or following.command != alert.command:
+            table.add_row("", wrapped(f"{alert.action}: {alert.command}", "dim"))
+    return table
 
 
 def _labelled(label: str, text: Text) -> Table:
@@ -89,17 +105,20 @@ def _labelled(label: str, text: Text) -> Table:
 
 def _where(card: Card, width: int) -> Iterator[RenderableType]:
     yield Text("\nWhere you were", "dim")
-    yield file_table(card.files[:_FILES], width)
-    if more := card.more_files(_FILES):
-        totals = f"+{card.totals.added:,} -{card.totals.removed:,} in all"
-        yield line(f"and {counted(more, 'more file')} · {totals}", "dim")
-    if card.snippet:
+    files, snippet_row = card.files[:_FILES], card.snippet_row(_FILES)
+    above = len(files) if snippet_row is None else snippet_row + 1
+    yield file_table(files[:above], width)
+    if snippet_row is not None:
         snippet = columns("right", "fill", gap=1)
         for each in card.snippet:
             snippet.add_row(
                 line(f"  {each.number} │", "dim"), line(f"{each.mark} {each.text}", _MARK_STYLES[each.mark])
             )
         yield snippet
+    if files[above:]:
+        yield file_table(files[above:], width)
+    if more := card.more_files_label(_FILES):
+        yield line(more, "dim")
     if trail := trail_label(card.trail, _TRAIL_STEPS):
         yield _labelled("Edits", wrapped(trail))
     if command := card.command:
@@ -112,18 +131,21 @@ def _where(card: Card, width: int) -> Iterator[RenderableType]:
 
 
 def _away(card: Card) -> Iterator[RenderableType]:
-    moved, shown = card.moved, card.moved.concerning[:_CHANGES]
+    moved, shown = card.moved, card.moved.unseen[:_CHANGES]
     if not (rest := moved.the_rest(len(shown))) and not (shown or moved.unchecked or card.meanwhile):
         return
     yield Text("\nWhile you were away", "dim")
     if shown:
         table = columns("fixed", "fill", "right", gap=1)
         for change in shown:
-            mark = line("!", "bold red") if change.kind == CONFLICT else line("•", "yellow")
-            table.add_row(mark, wrapped(shorten(change.text, 200)), line(shorten(change.aside, 24), "dim"))
+            table.add_row(
+                line("•", "yellow"),
+                wrapped(shorten(change.text, 200)),
+                line(shorten(change.aside, 24), "dim"),
+            )
         yield table
     yield from (wrapped(text, "dim") for text in rest)
-    yield from (wrapped(text, "yellow") for text in moved.unchecked)
+    yield from (wrapped(text, "yellow") for text in moved.unchecked_lines(_CHANGES))
     yield from _moments(None, card.meanwhile, card.made_at)
 
 
@@ -131,8 +153,7 @@ def _team(news: Sequence[Checkpoint], now: float) -> Iterator[RenderableType]:
     yield Text("\nFrom your team", "dim")
     table = columns("fixed", "fill", "right", gap=1)
     for each in news[:_CHECKPOINTS]:
-        mark = line("!", "bold red") if each.said.type == BLOCKER else line("•", "yellow")
-        table.add_row(mark, wrapped(shorten(each.label, 200)), line(ago(now - each.at), "dim"))
+        table.add_row(line("•", "yellow"), wrapped(shorten(each.label, 200)), line(ago(now - each.at), "dim"))
     yield table
     if news[_CHECKPOINTS:]:
         yield line("and more: wherewasi team timeline", "dim")

@@ -47,7 +47,7 @@ def print_projects(summaries: list[ProjectSummary], now: float) -> None:
         table = columns("fixed", "right", "right")
         for branch in summary.branches:
             table.add_row(
-                line("  " + shorten(branch.name or "detached HEAD", 44), "blue"),
+                line("  " + shorten(branch.label, 44), "blue"),
                 line(counted(branch.snapshot_count, "snapshot")),
                 line(ago(now - branch.last_at), "dim"),
             )

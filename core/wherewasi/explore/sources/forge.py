@@ -1,11 +1,12 @@
 """The branch's pull request, its reviews and checks, and the issues that bear on it."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from typing import TypeVar
 
 from wherewasi.explore.context import ExploreContext
+from wherewasi.explore.fetch_tips import refresh
 from wherewasi.explore.sources import SkipError, Step, forge_matches
 from wherewasi.explore.sources.forge_findings import Wording
 from wherewasi.forges import body_text, items, mentions
@@ -21,6 +22,7 @@ from wherewasi.model.findings import Finding
 from wherewasi.model.text import DAY, MINUTE
 from wherewasi.net.fetcher import CancelledError
 from wherewasi.net.rate_limits import RateLimitError
+from wherewasi.store import project_settings
 
 T = TypeVar("T")
 
@@ -107,6 +109,8 @@ class _ForgeScan:
 
     def findings(self) -> Iterator[Finding]:
         proposal = self._find_proposal()
+        if not self.errors:
+            self._follow_target(proposal)
         if proposal:
             yield self._wording.proposal(proposal)
             yield from self._remarks(proposal)
@@ -119,6 +123,17 @@ class _ForgeScan:
                 shown.add(finding.key)
                 yield finding
         yield from self._matching_issues(recent, shown)
+
+    def _follow_target(self, proposal: Proposal | None) -> None:
+        """Make an open proposal's target the branch's base, and fetch it if that changes the base."""
+        context = self._context
+        target = proposal.target if proposal and proposal.state == items.OPEN else None
+        with context.store.writing() as connection:
+            project_settings.set_for_branch(connection, context.place, project_settings.PROPOSED_BASE, target)
+        base = context.local.branch_state.tips.base
+        if target and (not base or base.name != target) and "git" in context.settings.sources:
+            with suppress(WherewasiError):  # the card then says that it has not been fetched
+                refresh(context.store, context.checkout, context.now(), context.cancelled)
 
     @contextmanager
     def _tolerating(self) -> Iterator[None]:

@@ -1,20 +1,21 @@
-"""The upstream and the default branch: new commits to the user's files, and the conflicts they bring."""
+"""The upstream and the base: new commits to the user's files, and the conflicts they bring."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from wherewasi.capture.branch_state import read_tips
-from wherewasi.card.conflicts import marked_up
+from wherewasi.card.compare import conflict_sides
+from wherewasi.card.conflicts import check_for_conflicts
 from wherewasi.card.followed_branch import paths_of
 from wherewasi.card.upstream_changes import ChangeScan, Concern, is_routine
 from wherewasi.explore import commit_quotes
 from wherewasi.explore.context import ExploreContext
-from wherewasi.explore.fetch_tips import followed, refresh
+from wherewasi.explore.fetch_tips import refresh
 from wherewasi.explore.sources import Step
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.findings import Finding
 from wherewasi.model.private_files import is_secret_file
 from wherewasi.model.text import counted, shorten
+from wherewasi.model.upstream_changes import Change
 
 NAME = "git"
 _DESCRIBED = 100
@@ -24,11 +25,12 @@ _PATCH_BYTES = 100_000
 
 
 def plan(context: ExploreContext) -> list[Step]:
-    remotes = context.repository.remotes
-    branches = () if context.offline else followed(context.repository, context.place)
-    fetches = [
-        Step(remotes[it.remote], f"git fetch of {it.there}, moving none of your refs") for it in branches
-    ]
+    tips, fetches = context.local.branch_state.tips, []
+    for remote in () if context.offline else tips.remotes:
+        names = ", ".join([*(it.there for it in tips.to_fetch if it.remote == remote), "its default branch"])
+        fetches.append(
+            Step(context.repository.remotes[remote], f"git fetch of {names}, moving none of your refs")
+        )
     return [*fetches, Step(None, "the new commits, and a trial merge with your work")]
 
 
@@ -38,13 +40,10 @@ def gather(context: ExploreContext) -> Iterator[Finding]:
     try:
         if not context.offline:
             try:
-                deleted = refresh(
-                    context.store, context.repository, context.place, context.now(), context.cancelled
-                )
+                deleted = refresh(context.store, context.checkout, context.now(), context.cancelled)
             except WherewasiError as error:
                 failure = error
-            tips = read_tips(context.store, context.repository, context.place)
-            scan = ChangeScan(scan.branch_state.with_tips(tips), scan.baseline)
+            scan = ChangeScan(scan.branch_state.with_new_tips(context.store, context.place), scan.baseline)
         with suppress(WherewasiError):
             _ = scan.branches  # worked out once, before the other sources ask
     finally:
@@ -52,12 +51,16 @@ def gather(context: ExploreContext) -> Iterator[Finding]:
     yield from (_plain(each.text, "It changes what your branch stands on.", 1) for each in scan.branch_events)
     for name in deleted:
         yield _plain(f"{name} was deleted on the remote", "Your branch follows it.", 0.9)
-    yield from _conflicts(scan)
+    check = check_for_conflicts(scan.branch_state)
+    yield from _conflicts(scan, check.conflicts)
     yield from _commits(scan)
     if "dependencies" not in context.settings.sources:  # they are about to count as seen all the same
         direct = (each for each in scan.dependencies if each.direct)
         yield from (_plain(it.text, f"A direct dependency, in {it.path}.", 0.45) for it in direct)
-    yield from (_plain(text, "It may hide a change that concerns you.", 0.75) for text in scan.doubts)
+    yield from (
+        _plain(text, "It may hide a change that concerns you.", 0.75)
+        for text in (*check.unchecked, *scan.doubts)
+    )
     if failure:
         raise failure
 
@@ -66,20 +69,20 @@ def _plain(text: str, why: str, urgency: float) -> Finding:
     return Finding(NAME, text, text, "", why, urgency=urgency)
 
 
-def _conflicts(scan: ChangeScan) -> Iterator[Finding]:
-    merged: dict[str, str] = {}
-    if paths := [it.where for it in scan.conflicts if not is_secret_file(it.where)][:_WITH_AN_EDIT]:
+def _conflicts(scan: ChangeScan, conflicts: Sequence[Change]) -> Iterator[Finding]:
+    quotes: dict[str, str] = {}
+    if paths := [each.where for each in conflicts[:_WITH_AN_EDIT]]:
         with suppress(WherewasiError):
-            merged = marked_up(scan.branch_state, scan.branches, paths)
+            quotes = {it.path: commit_quotes.clash(it) for it in conflict_sides(scan.branch_state, paths)}
     arrived = {each.commit: each for line in scan.branches for each in line.commits}
-    for change in scan.conflicts:
+    for change in conflicts:
         path = change.where
         causes = [it for it in reversed(arrived.values()) if path in paths_of([it])]
         why = "Merging or rebasing will stop here"
         if causes:
             more = f" and {counted(len(causes) - 1, 'other commit')}" if len(causes) > 1 else ""
             why += f", after “{shorten(causes[0].subject, 80)}” ({causes[0].commit[:7]}){more}"
-        text = commit_quotes.clash(path, merged.get(path, ""))
+        text = quotes.get(path, "")
         urgency = 0.9 if is_routine(path) else 1
         yield Finding(NAME, f"conflict {path}", change.text, text, f"{why}.", urgency=urgency)
 
@@ -128,10 +131,7 @@ def _edit(scan: ChangeScan, concern: Concern, open_paths: set[str]) -> str:
 
 def _page_of(scan: ChangeScan, concern: Concern) -> str | None:
     """GitHub, GitLab and their relatives all answer at this path."""
-    remote = (
-        concern.branch.reference.split("/")[2]
-        if concern.branch.reference.startswith("refs/remotes/")
-        else "origin"
-    )
+    tips = scan.branch_state.tips
+    remote = tips.refs.remote_of(concern.branch.reference) or next(iter(tips.remotes), "")
     address = scan.branch_state.repository.remotes.get(remote, "/")
     return None if address.startswith("/") else f"https://{address}/commit/{concern.new_commit.commit}"

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from wherewasi.model.cards import Card
 from wherewasi.model.coverage import GAP
 from wherewasi_desktop.card.explore.state import Answer, ExploreRun, ExploreStage
-from wherewasi_desktop.card.state import GoBackFailure, Share, ShareStage
+from wherewasi_desktop.card.state import ActionFailure, Share, ShareStage
 from wherewasi_desktop.card.views.list_items import progress_items, result_items
 from wherewasi_desktop.card.views.team import sending_items
 from wherewasi_desktop.widgets.controls import Bar, Button, Meter, column, row, smooth_painter
@@ -85,13 +85,12 @@ class ActionsFooter(Footer):
         self._stack(_inset(row(self._result)), band, self._actions)
 
     def fill(
-        self, card: Card, run: ExploreRun | None, is_checked: bool, failure: GoBackFailure | None
+        self, card: Card, run: ExploreRun | None, is_checked: bool, failure: ActionFailure | None
     ) -> None:
         coverage = card.coverage
         stopped = [Item(Sign.FAILED, failure.message, detail=failure.hint)] if failure else []
         self._result.fill(stopped or (result_items(run) if run else []))
-        # Git can only lower the band, so until it has spoken nothing but a gap is certain.
-        if is_checked or (coverage.band == GAP and not run):
+        if is_checked:
             self._meter.fill(coverage.segments, tone := BAND_TONES[coverage.band])
             self._band.say(coverage.band.capitalize(), tone)
             self._reason.say(" · ".join(coverage.reasons))
@@ -201,7 +200,8 @@ class PagerFooter(Footer):
         self._stack(line)
 
     def fill(self, first: int, shown: int, total: int) -> None:
-        self._position.say(f"{first + 1:,}–{first + shown:,} of {total:,}" if shown < total else None)
+        span = f"{first + 1:,}–{first + shown:,}" if shown > 1 else f"{first + 1:,}"
+        self._position.say(f"{span} of {total:,}" if shown < total else None)
         for button in (self.previous, self.next):
             button.setVisible(shown < total)
 

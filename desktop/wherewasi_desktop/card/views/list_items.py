@@ -4,7 +4,6 @@ from wherewasi.model.cards import Card
 from wherewasi.model.findings import FAILED, OK, SKIPPED
 from wherewasi.model.sessions import AgentWork
 from wherewasi.model.text import ago, counted, shorten
-from wherewasi.model.upstream_changes import CONFLICT
 from wherewasi_desktop.card.explore.state import CANCELLED, ExploreRun, ExploreStage, SourceResult
 from wherewasi_desktop.widgets.lists import Item, Sign
 from wherewasi_desktop.widgets.theme import Tone
@@ -42,18 +41,11 @@ def agent_items(work: AgentWork) -> list[Item]:
 
 
 def away_items(card: Card) -> list[Item]:
-    moved, shown = card.moved, card.moved.concerning[:_CHANGES]
+    moved, shown = card.moved, card.moved.unseen[:_CHANGES]
     changes = [
-        Item(
-            Sign.ALERT if change.kind == CONFLICT else Sign.CHANGE,
-            change.text if change.kind == CONFLICT else shorten(change.text, _CHANGE_CHARS),
-            shorten(change.aside, _ASIDE_CHARS),
-        )
+        Item(Sign.CHANGE, shorten(change.text, _CHANGE_CHARS), shorten(change.aside, _ASIDE_CHARS))
         for change in shown
     ]
-    unchecked = list(moved.unchecked[:_UNCHECKED])
-    if hidden := len(moved.unchecked[_UNCHECKED:]):
-        unchecked.append(f"{counted(hidden, 'more thing')} could not be checked")
     meanwhile = [
         Item(Sign.ASIDE, shorten(each.label, _CHANGE_CHARS), f"here, {ago(card.made_at - each.at)}")
         for each in card.meanwhile[:_MEANWHILE]
@@ -63,7 +55,7 @@ def away_items(card: Card) -> list[Item]:
     return [
         *changes,
         *(_quiet(Sign.ASIDE, text) for text in moved.the_rest(len(shown))),
-        *(_quiet(Sign.UNKNOWN, text) for text in unchecked),
+        *(_quiet(Sign.UNKNOWN, text) for text in moved.unchecked_lines(_UNCHECKED)),
         *meanwhile,
     ]
 

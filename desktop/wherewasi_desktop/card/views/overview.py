@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from wherewasi.model.cards import Card
 from wherewasi.model.findings import Finding
 from wherewasi_desktop.card.explore.state import ExploreRun
+from wherewasi_desktop.card.views.alerts import Alerts
 from wherewasi_desktop.card.views.findings import Findings, Summary
 from wherewasi_desktop.card.views.sections import FromAgent, RecentSnapshots, WhereYouWere, WhileAway
 from wherewasi_desktop.card.views.team import FromTeam
@@ -29,6 +30,7 @@ class Overview(QWidget):
         self._next = Text(theme, theme.body, lines=3)
         self.where, self._away, self._summary = WhereYouWere(theme), WhileAway(theme), Summary(theme)
         self._machine = Text(theme, theme.small, Tone.QUIET, elide=Qt.TextElideMode.ElideRight)
+        self.alerts = Alerts(theme)
         self.agent, self.team = FromAgent(theme), FromTeam(theme)
         self.findings = Findings(theme, in_full=False)
         self._recent = RecentSnapshots(theme)
@@ -36,7 +38,7 @@ class Overview(QWidget):
         step.setAlignment(self._next_label, Qt.AlignmentFlag.AlignTop)
         note = (row(self._draft_label, self._state, None), self.headline, step, self._machine)
         updates = (self._away, self.team, self.agent, self._summary, self.findings)
-        column(self, *note, self.where, *updates, self._recent, gap=6)
+        column(self, *note, self.alerts, self.where, *updates, self._recent, gap=6)
 
     def fill(self, card: Card, run: ExploreRun | None, findings: Sequence[Finding]) -> None:
         self._found, self._is_exploring = findings, run is not None

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from wherewasi.model.cards import Card, command_outcome, file_location, file_remark
 from wherewasi.model.snapshots import ChangedFile, SnippetLine
-from wherewasi.model.text import ago, counted, one_line
+from wherewasi.model.text import ago, one_line
 from wherewasi.model.trails import trail_label
 from wherewasi_desktop.card.views.list_items import agent_items, away_items
 from wherewasi_desktop.widgets.controls import Button, Well, column, row
@@ -100,28 +100,28 @@ class WhereYouWere(QWidget):
         self._trail_label = Text(theme, theme.small, Tone.QUIET)
         self._command = Text(theme, theme.small_code, elide=_RIGHT)
         self._outcome = Text(theme, theme.small)
-        files = QVBoxLayout()
+        self._files = files = QVBoxLayout()
         files.setSpacing(6 - 2 * _ROW_PADDING)
         trail = row(self._trail_label, self.trail, fill=self.trail)
         command = row(self._command, self._outcome, fill=self._command)
-        parts = (files, self._more, self.snippet, trail, command, self._cuts)
+        parts = (files, self._more, trail, command, self._cuts)
         column(self, Caption(theme, "Where you were"), *parts, gap=6, margins=SECTION_MARGINS)
         for file_row in self._rows:
             files.addWidget(file_row)
             file_row.clicked.connect(self._file_clicked)
+        files.insertWidget(1, self.snippet)
 
     def fill(self, card: Card) -> None:
         for number, file_row in enumerate(self._rows):
             file_row.setVisible(number < len(card.files))
             if number < len(card.files):
                 file_row.fill(card.files[number])
-        more, totals = card.more_files(_FILES), card.totals
-        self._more.say(
-            f"and {counted(more, 'more file')} · +{totals.added:,} -{totals.removed:,} in all"
-            if more
-            else None
-        )
-        self.snippet.fill(card.snippet)
+        self._more.say(card.more_files_label(_FILES))
+        snippet_row = card.snippet_row(_FILES)
+        self.snippet.fill(() if snippet_row is None else card.snippet)
+        if snippet_row is not None and self._files.indexOf(self.snippet) != snippet_row + 1:
+            self._files.removeWidget(self.snippet)
+            self._files.insertWidget(snippet_row + 1, self.snippet)
         self._cuts.say(" ".join(card.cuts))
         self.trail.say(trail := trail_label(card.trail, _TRAIL_STEPS))
         self._trail_label.say("Edited" if trail else None)

@@ -37,20 +37,20 @@ class FromTeam(QWidget):
 
     def fill(self, card: Card, team: TeamView, is_sent: bool) -> None:
         self._card, can_share = card, bool(team.bound and card.hypothesis)
-        self._heading.say("From your team" if card.team_checkpoints else f"Team {team.bound}")
+        self._heading.say("From your team" if card.team_news else f"Team {team.bound}")
         age = card.made_at - team.synced_at if team.synced_at else 0
         self._age.say(f"last synced {ago(age)}" if age >= _OLD_SECONDS else None)
         self.share.setVisible(can_share and not is_sent)
         self._sent.say("✓ Shared" if is_sent else None)
         self._list(_CHECKPOINTS)
-        self.setVisible(can_share or bool(card.team_checkpoints))
+        self.setVisible(can_share or bool(card.team_news))
 
     def shorten(self) -> None:
         self._list(1)
 
     def _list(self, most: int) -> None:
         """List at most that many checkpoints. A blocker is the last to be left out."""
-        checkpoints, now = self._card.team_checkpoints, self._card.made_at
+        checkpoints, now = self._card.team_news, self._card.made_at
         kept = sorted(checkpoints, key=lambda each: each.said.type != BLOCKER)[:most]
         items = [
             Item(

@@ -1,4 +1,6 @@
-"""Draws the card's window. In place of its usual body it can show every finding, or ask before sending."""
+"""Draws the card's window. In place of its usual body it can show findings, conflicts or a question."""
+
+from dataclasses import replace
 
 from PySide6.QtCore import QSize, Qt, QUrl, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShortcut
@@ -6,7 +8,9 @@ from PySide6.QtWidgets import QAbstractSlider, QLayout, QWidget
 
 from wherewasi.model.cards import Card
 from wherewasi_desktop.card.explore.state import Answer, ExploreRun, ExploreStage
-from wherewasi_desktop.card.state import NO_TEAM, GoBackFailure, Share, ShareStage, TeamView
+from wherewasi_desktop.card.state import NO_TEAM, ActionFailure, Comparing, Share, ShareStage, TeamView
+from wherewasi_desktop.card.views.branch_button import BranchButton
+from wherewasi_desktop.card.views.compare import CompareView
 from wherewasi_desktop.card.views.findings import Findings
 from wherewasi_desktop.card.views.footer import (
     ActionsFooter,
@@ -30,6 +34,7 @@ _PAGE = 5
 # Beyond this it would hide too much of the editor, however tall the screen.
 _COMFORTABLE_EMS = 54
 _LEAST_BODY_EMS = 4
+_CODE_EMS = 50
 _SCROLL_KEYS = {
     Qt.Key.Key_Up: QAbstractSlider.SliderAction.SliderSingleStepSub,
     Qt.Key.Key_Down: QAbstractSlider.SliderAction.SliderSingleStepAdd,
@@ -48,6 +53,7 @@ class CardWindow(FloatingWindow):
     back_wanted = Signal(object)
     """Carries one file's path, or None for them all."""
     answered = Signal(object)
+    alert_action_wanted = Signal(object)
     link_wanted = Signal(QUrl)
     page_turned = Signal()
     """The user went to other findings, or back, so its size is out of date."""
@@ -59,11 +65,17 @@ class CardWindow(FloatingWindow):
         super().__init__(theme, CARD_TITLE, takes_keyboard)
         self.overview = Overview(theme)
         self._all = Findings(theme, in_full=True)
-        self._plan = WebConsent(theme)
+        self._plan, self.compare_view = WebConsent(theme), CompareView(theme)
         self.actions_footer, self._progress = ActionsFooter(theme), ProgressFooter(theme)
         self._consent, self._pager = ConsentFooter(theme), PagerFooter(theme)
         self._preview, self._share_footer = SharePreview(theme), ShareFooter(theme)
-        self._bodies: tuple[QWidget, ...] = (self.overview, self._all, self._plan, self._preview)
+        self._bodies: tuple[QWidget, ...] = (
+            self.overview,
+            self._all,
+            self._plan,
+            self._preview,
+            self.compare_view,
+        )
         self._footers: tuple[Footer, ...] = (
             self.actions_footer,
             self._progress,
@@ -74,6 +86,7 @@ class CardWindow(FloatingWindow):
         self._body: QWidget = self.overview
         self._footer: Footer = self.actions_footer
         self._first: int | None = None  # of the findings that are being read in full
+        self._comparing: Comparing | None = None
         self._has_tabbed = self.conceals = False
         self._header, self.scroller = self._make_header(), self._make_scroller()
         column(self, self._header, self.scroller, Rule(theme), *self._footers)
@@ -87,17 +100,22 @@ class CardWindow(FloatingWindow):
         *,
         team: TeamView = NO_TEAM,
         share: Share | None = None,
-        go_back_failure: GoBackFailure | None = None,
+        failure: ActionFailure | None = None,
     ) -> None:
         """Draw the card. `is_checked` is False until git has been asked what moved."""
         card = card.concealed() if self.conceals else card
         self._card, self._run, self._is_checked = card, run, is_checked
-        self._team, self._share, self._go_back_failure = team, share, go_back_failure
+        self._team, self._share, self._failure = team, share, failure
         self._project.say(card.place.checkout.project.name)
-        self._branch.say(card.branch_label)
+        self.branch.fill(card)
         self._away.say(card.away_label)
         self._found = run.best_of(card.findings) if run and not self.conceals else card.findings
         self._choose_body()
+
+    def compare(self, comparing: Comparing) -> None:
+        """Show both sides of the conflicts in place of the overview, until the user goes back."""
+        self._comparing = comparing
+        self._turn_to(None)
 
     def gist(self) -> tuple[str, ...]:
         card = self._card
@@ -106,7 +124,7 @@ class CardWindow(FloatingWindow):
 
     def rewind(self) -> None:
         """Go back to the top of the overview, ready for another card."""
-        self._first, self._has_tabbed = None, False
+        self._first, self._comparing, self._has_tabbed = None, None, False
         self.scroller.bar.setValue(0)
 
     def present(self) -> None:
@@ -120,8 +138,8 @@ class CardWindow(FloatingWindow):
             self.hidden.emit(self)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self._body is self._all:
-            self._turn_to(None)
+        if event.key() == Qt.Key.Key_Escape and self._body in (self._all, self.compare_view):
+            self._turn_back()
         elif event.key() == Qt.Key.Key_Escape and self._body is self._preview:
             self.share_answered.emit(False)
         else:
@@ -134,7 +152,7 @@ class CardWindow(FloatingWindow):
         )
         links = [each for each in self._body.findChildren(Button) if each.isVisible() and each.isEnabled()]
         links.sort(key=lambda it: it.mapTo(self, it.rect().center()).y())
-        ring = list[QWidget]((*buttons, *links, self.close_button))[:: 1 if forwards else -1]
+        ring = list[QWidget]((*buttons, *links, self.branch, self.close_button))[:: 1 if forwards else -1]
         current = self.focusWidget()
         target = ring[(ring.index(current) + 1) % len(ring) if current in ring else 0]
         target.setFocus()
@@ -152,6 +170,11 @@ class CardWindow(FloatingWindow):
             self._preview.fill(self._share)
             self._share_footer.fill(self._share)
             self._switch(self._preview, self._share_footer, SHARE_QUESTION)
+        elif self._comparing and not self.conceals:
+            conflicts, first = self._comparing.conflicts, self._comparing.first
+            self.compare_view.fill(conflicts[first])
+            self._pager.fill(first, 1, len(conflicts))
+            self._switch(self.compare_view, self._pager, f"Both sides of {conflicts[first].path}")
         elif self._first is not None and self._found:
             self._fill_page(min(self._first, self._last_page))
         else:
@@ -160,12 +183,13 @@ class CardWindow(FloatingWindow):
     def _fill_overview(self) -> None:
         run = self._run
         self.overview.fill(self._card, run, self._found)
+        self.overview.alerts.fill(self._card.alerts, self.conceals)
         self.overview.team.fill(self._card, NO_TEAM if self.conceals else self._team, bool(self._share))
         if run and run.is_active:
             self._progress.fill(run)
             self._switch(self.overview, self._progress, "Exploring")
         else:
-            self.actions_footer.fill(self._card, run, self._is_checked, self._go_back_failure)
+            self.actions_footer.fill(self._card, run, self._is_checked, self._failure)
             self._switch(self.overview, self.actions_footer, self.overview.headline.text())
 
     def _fill_page(self, first: int) -> None:
@@ -197,12 +221,21 @@ class CardWindow(FloatingWindow):
         self._choose_body()
         self.page_turned.emit()
 
-    def _turn_by(self, step: int) -> None:
+    def _turn_back(self) -> None:
+        self._comparing = None
+        self._turn_to(None)
+
+    def _turn_by(self, pages: int) -> None:
         self._has_tabbed = True
-        self._turn_to(((self._first or 0) + step) % (self._last_page + _PAGE))
+        if comparing := self._comparing:
+            self.compare(replace(comparing, first=(comparing.first + pages) % len(comparing.conflicts)))
+        else:
+            self._turn_to(((self._first or 0) + pages * _PAGE) % (self._last_page + _PAGE))
 
     def _size_for(self, layout: QLayout, shadow: int) -> QSize:
         width, em, content = self.face_width, self.theme.em, self.scroller.content
+        if self._body is self.compare_view:
+            width = max(width, min(_CODE_EMS * em, self.screen().availableGeometry().width() - 2 * shadow))
         footer = max(self._footer.heightForWidth(width), self._footer.minimumSizeHint().height())
         frame = self._header.sizeHint().height() + 1 + footer
         room = max(min(self.room, _COMFORTABLE_EMS * em) - frame, _LEAST_BODY_EMS * em)
@@ -218,10 +251,10 @@ class CardWindow(FloatingWindow):
     def _make_header(self) -> QWidget:
         theme, header = self.theme, QWidget()
         self._project = Text(theme, theme.strong, elide=Qt.TextElideMode.ElideRight)
-        self._branch = Text(theme, theme.code, Tone.QUIET, elide=Qt.TextElideMode.ElideMiddle)
+        self.branch = BranchButton(theme)
         self._away = Text(theme, theme.small, Tone.QUIET)
         self.close_button = CloseButton(theme, "Close the card")
-        parts = row(self._project, self._branch, None, self._away, self.close_button)
+        parts = row(self._project, self.branch, None, self._away, self.close_button)
         column(header, parts, margins=(PADDING, 14, PADDING - 8, 8))
         return header
 
@@ -246,8 +279,9 @@ class CardWindow(FloatingWindow):
         for findings in (self.overview.findings, self._all):
             findings.link_wanted.connect(self.link_wanted)
         self.overview.findings.all_link.clicked.connect(lambda: self._turn_to(0))
-        self._pager.back.clicked.connect(lambda: self._turn_to(None))
-        self._pager.previous.clicked.connect(lambda: self._turn_by(-_PAGE))
-        self._pager.next.clicked.connect(lambda: self._turn_by(_PAGE))
+        self._pager.back.clicked.connect(self._turn_back)
+        self.overview.alerts.action_wanted.connect(self.alert_action_wanted)
+        self._pager.previous.clicked.connect(lambda: self._turn_by(-1))
+        self._pager.next.clicked.connect(lambda: self._turn_by(1))
         for key, action in _SCROLL_KEYS.items():
             QShortcut(key, self).activated.connect(lambda it=action: self.scroller.bar.triggerAction(it))

@@ -1,0 +1,72 @@
+"""Showing and correcting a branch's base."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from wherewasi.capture.branch_state import branch_commit
+from wherewasi.capture.followed_tips import FollowedTips, read_tips
+from wherewasi.engine import Engine
+from wherewasi.git.branch_refs import LOCAL, is_long_lived
+from wherewasi.model.errors import InvalidError
+from wherewasi.projects.from_folder import CheckoutContext, locate, no_such_branch
+from wherewasi.store import project_settings
+from wherewasi.store.project_settings import CHOSEN_BASE, PROPOSED_BASE
+
+
+@dataclass(frozen=True)
+class BranchBase:
+    branch: str | None
+    base: str | None
+    source: str | None
+    """`chosen`, `pull_request`, `fork` or `default`."""
+    candidates: tuple[str, ...]
+    """The other branches, the long-lived ones first."""
+
+
+def read_base(engine: Engine, folder: Path, branch: str | None) -> BranchBase:
+    return _describe(engine, locate(engine, folder, branch))
+
+
+def choose_base(engine: Engine, folder: Path, branch: str | None, typed: str | None) -> BranchBase:
+    """Set a branch's base. With None it is worked out again."""
+    found = locate(engine, folder, branch)
+    name = None if typed is None else _branch_named(_tips(engine, found), typed)
+    with engine.store.writing() as connection:
+        project_settings.set_for_branch(connection, found.place, CHOSEN_BASE, name)
+    return _describe(engine, found)
+
+
+def _branch_named(tips: FollowedTips, typed: str) -> str:
+    refs, repository = tips.refs, tips.refs.repository
+    if (name := refs.resolve(typed) or typed) and refs.named(name, tips.remotes):
+        return name
+    if typed.startswith("-") or repository.git.probe("check-ref-format", LOCAL + typed) is None:
+        raise InvalidError(f"“{typed}” cannot be a branch's name.", "`git branch --all` lists the branches.")
+    # A bare or single-branch clone has not fetched every branch, and explore will ask for this one.
+    if repository.mirrored_remotes.issuperset(tips.remotes):
+        raise no_such_branch(typed, list(_candidates(tips)))
+    return refs.branch_of(f"refs/remotes/{typed}") or typed
+
+
+def _describe(engine: Engine, found: CheckoutContext) -> BranchBase:
+    tips = _tips(engine, found)
+    with engine.store.reading() as connection:
+        chosen, proposed = (
+            project_settings.of_branch(connection, found.place, it) for it in (CHOSEN_BASE, PROPOSED_BASE)
+        )
+    if tips.base is None:
+        source = None
+    elif chosen or proposed:
+        source = "chosen" if chosen else "pull_request"
+    else:
+        source = "default" if tips.base.name == tips.default else "fork"
+    return BranchBase(tips.branch, tips.base.name if tips.base else None, source, _candidates(tips))
+
+
+def _candidates(tips: FollowedTips) -> tuple[str, ...]:
+    names = tips.refs.names(tips.remotes) - {tips.branch}
+    return tuple(sorted(names, key=lambda name: (name != tips.default, not is_long_lived(name), name)))
+
+
+def _tips(engine: Engine, found: CheckoutContext) -> FollowedTips:
+    return read_tips(engine.store, found.repository, found.place, found.reflog, branch_commit(found))

@@ -1,0 +1,161 @@
+"""Comparing earlier work with the branch as it is now. Both are seen as changes to the earlier commit."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from wherewasi.capture.branch_state import BranchState
+from wherewasi.capture.file_digests import digest_of
+from wherewasi.card.work.changes import Changes, FileChange, changes_of_edits, lines_apart
+from wherewasi.git.diffs import Comparison, empty_tree, lines_changed_by
+from wherewasi.git.new_commits import paths_changed_by
+from wherewasi.git.own_commits import Divergence, diverged
+from wherewasi.git.status import ListedFile, list_between
+from wherewasi.git.uncommitted_work import read_edits
+from wherewasi.model.snapshots import ChangedFile
+from wherewasi.model.work import WorkSince
+
+
+@dataclass(frozen=True)
+class WorkComparison:
+    branch_state: BranchState
+    commit: str | None
+    """The one that the earlier work was done on. None before the first."""
+    earlier: Changes
+
+    def missing(self, counts_later_tries: bool = True) -> Changes:
+        """Return the earlier changes that are neither in the worktree nor in the branch's commits.
+
+        With `counts_later_tries`, other uncommitted changes in the same place stand for them.
+        """
+        return {
+            path: change
+            for path, change in self.earlier.items()
+            if not change.file.count and not self._survives(change, counts_later_tries)
+        }
+
+    def work_since(self) -> WorkSince:
+        """Measure what came after the earlier work. Committing it adds no lines, and nor does a pull."""
+        missing, lines, unread = self.missing(), 0, 0
+        for path in self.earlier.keys() | self._now.keys():
+            before, after = None if path in missing else self.earlier.get(path), self._now.get(path)
+            if (before and before.file.left_out) or (after and after.file.left_out):
+                unread += self._unread_files_apart(before, after)
+            elif apart := lines_apart(
+                before.texts if before else [], after.texts if after else [], self._pulled(path)
+            ):
+                lines += apart
+            elif after and not before and not after.lines:  # a rename, a new mode or an empty file
+                unread += 1
+        unread += sum(bool(change.file.left_out) for change in missing.values())
+        moved = self.divergence
+        gained, lost = len(moved.gained) - moved.rewritten, len(moved.lost) - moved.rewritten
+        # Squashing or rewording loses commits and no content.
+        return WorkSince(gained, max(lost - gained, 0) if self.has_lost_content else 0, lines, unread)
+
+    @cached_property
+    def divergence(self) -> Divergence:
+        state = self.branch_state
+        if not state.commit:
+            return Divergence()
+        return diverged(
+            state.repository, state.reflog, self.commit, state.commit, set(state.tips.every.values())
+        )
+
+    @cached_property
+    def lost_commits(self) -> "WorkComparison | None":
+        """Compare the commits that the branch no longer has, such as after a reset, if there are any."""
+        repository, moved = self.branch_state.repository, self.divergence
+        if not self.commit or not self.branch_state.commit or not moved.lost:
+            return None
+        fork = repository.git.probe("merge-base", self.commit, self.branch_state.commit)
+        paths = set(paths_changed_by(repository, moved.lost))
+        files = [
+            it
+            for it in list_between(repository, fork or empty_tree(repository), self.commit)
+            if it.path in paths
+        ]
+        edits = read_edits(Comparison(repository, fork, self.commit), files)
+        return WorkComparison(self.branch_state, fork, changes_of_edits(edits))
+
+    @property
+    def has_lost_content(self) -> bool:
+        lost = self.lost_commits
+        return lost is not None and any(
+            not change.is_in(lost.lines_now(path)) or path not in lost._now
+            for path, change in lost.earlier.items()
+        )
+
+    def lines_now(self, path: str) -> list[str]:
+        return self._now[path].texts if path in self._now else []
+
+    def _survives(self, change: FileChange, counts_later_tries: bool) -> bool:
+        file = change.file
+        if file.left_out:
+            return file.path in self._now or self._is_unchanged(file)
+        now = self._now.get(file.path) or self._renamed.get(file.path)
+        if now is None:
+            return (
+                file.is_new and bool(change.lines) and any(change.is_in(it.texts) for it in self._new_files)
+            )
+        if now.file.left_out or change.is_in(now.texts):
+            return True
+        if not counts_later_tries and file.path in self._uncommitted:
+            return False
+        pulled = self._pulled(file.path)
+        return change.overlaps(line for line in now.lines if line.text not in pulled)
+
+    def _unread_files_apart(self, before: FileChange | None, after: FileChange | None) -> int:
+        old, new = ((change.file.count or 0) if change else 0 for change in (before, after))
+        if old or new:
+            return abs(new - old)
+        return 0 if before and self._is_unchanged(before.file) else 1
+
+    def _is_unchanged(self, file: ChangedFile) -> bool:
+        return file.digest is not None and file.digest == digest_of(self.branch_state.repository.root, file)
+
+    def _pulled(self, path: str) -> Counter[str]:
+        return self._pulled_lines.get(path, Counter())
+
+    @cached_property
+    def _pulled_lines(self) -> dict[str, Counter[str]]:
+        return lines_changed_by(self.branch_state.repository, self.divergence.pulled, list(self._now))
+
+    @cached_property
+    def _renamed(self) -> dict[str, FileChange]:
+        return {change.file.old_path: change for change in self._now.values() if change.file.old_path}
+
+    @cached_property
+    def _new_files(self) -> list[FileChange]:
+        return [
+            change for path, change in self._now.items() if change.file.is_new and path not in self.earlier
+        ]
+
+    @cached_property
+    def _uncommitted(self) -> dict[str, ChangedFile]:
+        state = self.branch_state
+        return {edit.file.path: edit.file for edit in state.edits or () if state.is_settled}
+
+    @cached_property
+    def _now(self) -> Changes:
+        """Return how the branch differs from the earlier commit, in the files that the user has touched."""
+        state, moved = self.branch_state, self.divergence
+        repository = state.repository
+        if state.commit == self.commit or not state.commit:
+            return changes_of_edits(state.edits or () if state.is_settled else ())
+        committed = list_between(repository, self.commit or empty_tree(repository), state.commit)
+        if moved.pulled:
+            mine = {
+                *paths_changed_by(repository, (*moved.gained, *moved.lost)),
+                *self.earlier,
+                *self._uncommitted,
+            }
+            committed = [file for file in committed if not mine.isdisjoint(file.paths)]
+        files = {file.path: file for file in committed}
+        for path, file in self._uncommitted.items():
+            if path not in files or file.status in ("untracked", "deleted"):
+                files[path] = ListedFile(
+                    path, file.status, file.old_path, is_hidden=file.left_out == "hidden"
+                )
+        comparison = Comparison(repository, self.commit, None if state.is_settled else state.commit)
+        return changes_of_edits(read_edits(comparison, list(files.values())))

@@ -1,0 +1,141 @@
+"""A clone's branches and those of its remotes, as far as they have been fetched."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from wherewasi.git.last_fetch import HEAD, fetched_remotes
+from wherewasi.git.new_commits import present
+from wherewasi.git.repository import Repository
+from wherewasi.model.upstream_changes import FetchedTip
+
+LOCAL = "refs/heads/"
+STASH = "refs/stash"
+USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
+_INTEGRATION = re.compile(r"main|master|trunk|dev|devel|develop|development|next|staging|production")
+_RELEASE = re.compile(
+    r"releases?(?:[/_-].*)?|(?:stable|support|maint|maintenance)(?:[/_-]v?\d.*)?|v?\d+\.[\dx.]+(?:-stable)?"
+)
+
+
+def is_release(name: str) -> bool:
+    """Say whether a branch of this name keeps one release going, apart from the default branch."""
+    return bool(_RELEASE.fullmatch(name))
+
+
+def is_long_lived(name: str) -> bool:
+    """Say whether branches of this name are ones that work lands on."""
+    return bool(_INTEGRATION.fullmatch(name)) or is_release(name)
+
+
+def remote_ref(remote: str, name: str) -> str:
+    return f"refs/remotes/{remote}/{name}"
+
+
+def short_name(reference: str) -> str:
+    """Return `origin/main` for a remote's branch, and `main` for a local one."""
+    return reference.split("/", 2)[2]
+
+
+@dataclass
+class BranchRefs:
+    repository: Repository
+    own: dict[str, str]
+    """What the user's refs hold, by full name: a commit, or for a remote's HEAD the ref that it names."""
+    tips: dict[str, str]
+    """The same, brought up to date with what explore has fetched."""
+    asked_at: dict[str, float] = field(default_factory=dict)
+    """When explore last asked about a ref. If `tips` lacks it, the remote has no such branch."""
+
+    def stated_default(self, remote: str) -> str | None:
+        """Return the branch that a remote was last known to call its default."""
+        return self.branch_of(self.tips.get(remote_ref(remote, HEAD), ""))
+
+    def former_defaults(self) -> set[str | None]:
+        """Return the default branches that the user's refs still name, and that remotes have replaced."""
+        heads = (remote_ref(remote, HEAD) for remote in self.repository.remotes)
+        return {
+            self.branch_of(self.own[it])
+            for it in heads
+            if it in self.own and self.own[it] != self.tips.get(it)
+        }
+
+    def named(self, name: str, remotes: Iterable[str]) -> dict[str, str]:
+        """Return the tips of a branch on these remotes, and then here."""
+        references = (*(remote_ref(remote, name) for remote in remotes), LOCAL + name)
+        return {reference: self.tips[reference] for reference in references if reference in self.tips}
+
+    def names(self, remotes: Iterable[str]) -> set[str]:
+        """Return the names of all branches, here and on these remotes."""
+        prefixes = (LOCAL, *(remote_ref(remote, "") for remote in remotes))
+        names = {it.removeprefix(prefix) for prefix in prefixes for it in self.tips if it.startswith(prefix)}
+        return names - {HEAD}
+
+    def remote_of(self, reference: str) -> str | None:
+        # A remote's name may hold a slash.
+        remotes = (it for it in self.repository.remotes if reference.startswith(remote_ref(it, "")))
+        return max(remotes, key=len, default=None)
+
+    def branch_of(self, reference: str) -> str | None:
+        """Return the branch's name in a ref, without its remote. Return None for any other kind of ref."""
+        if reference.startswith(LOCAL):
+            return reference.removeprefix(LOCAL)
+        remote = self.remote_of(reference)
+        name = reference.removeprefix(remote_ref(remote, "")) if remote else None
+        return None if name == HEAD else name
+
+    def resolve(self, typed: str) -> str | None:
+        """Return the branch that a name stands for, as in `develop` or `origin/develop`."""
+        references = (typed, LOCAL + typed, f"refs/{typed}", f"refs/remotes/{typed}")
+        return next((self.branch_of(each) for each in references if each in self.tips), None)
+
+
+def read_branch_refs(repository: Repository, explored: Sequence[FetchedTip] = ()) -> BranchRefs:
+    """Read every branch's tip. `explored` is what explore has fetched without moving the user's refs."""
+    listed = repository.git.read(
+        "for-each-ref", "--format=%(refname) %(symref) %(objectname)", LOCAL, "refs/remotes/", STASH
+    )
+    own = {}
+    for line in listed.split("\n")[:-1]:
+        reference, target, commit = line.split(" ")
+        own[reference] = target if target and reference.endswith(f"/{HEAD}") else commit
+    refs = BranchRefs(repository, own, dict(own))
+    # Once the user's ref has moved, they have fetched for themselves.
+    _apply_explored(refs, [it for it in explored if it.is_default and it.replaces == own.get(it.reference)])
+    _apply_last_fetch(refs)
+    _apply_explored(
+        refs, [it for it in explored if not it.is_default and it.replaces == own.get(it.reference)]
+    )
+    return refs
+
+
+def _apply_last_fetch(refs: BranchRefs) -> None:
+    """Add the branches that were fetched into no ref, and drop a default that the remote no longer has."""
+    repository = refs.repository
+    fetched = fetched_remotes(repository)
+    for remote, address in repository.remotes.items():
+        if not (seen := fetched.get(address)):
+            continue
+        head, default = remote_ref(remote, HEAD), refs.stated_default(remote)
+        if remote not in repository.mirrored_remotes:
+            default = default or next((it for it in USUAL_DEFAULTS if LOCAL + it in refs.tips), HEAD)
+            for name, commit in seen.tips.items():
+                reference = remote_ref(remote, default if name == HEAD else name)
+                if reference != head and reference not in refs.own:
+                    refs.own[reference] = refs.tips[reference] = commit
+        elif default and seen.is_whole and default not in seen.tips and head not in refs.asked_at:
+            del refs.tips[head]
+            refs.tips.pop(remote_ref(remote, default), None)
+
+
+def _apply_explored(refs: BranchRefs, explored: Sequence[FetchedTip]) -> None:
+    # A fetched commit hangs from no ref, so git may have collected it.
+    here = present(refs.repository, (each.tip for each in explored if each.tip != each.replaces))
+    for each in explored:
+        if not each.tip:
+            refs.tips.pop(each.reference, None)
+        elif each.is_default or each.tip in here or each.tip == each.replaces:
+            refs.tips[each.reference] = each.tip
+        else:
+            continue
+        refs.asked_at[each.reference] = each.at

@@ -1,0 +1,45 @@
+"""What the user's own last `git fetch` or `git pull` saw, from FETCH_HEAD."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from wherewasi.git.repository import Repository, normalise_url
+from wherewasi.model.text import decode
+
+HEAD = "HEAD"
+# A fetch with no refspec takes the remote's HEAD, and its line has only the address.
+_LINE = re.compile(r"^([0-9a-f]+)\t(not-for-merge)?\t(?:branch '(.+)' of |(?!tag '|'))(.+)$", re.M)
+
+
+@dataclass
+class FetchedRemote:
+    tips: dict[str, str] = field(default_factory=dict)
+    """Commits by branch name, or by `HEAD` for the remote's default branch."""
+    is_whole: bool = False
+    """The fetch followed the refspec, so it lists every branch that the remote still has."""
+
+
+def fetched_remotes(repository: Repository) -> dict[str, FetchedRemote]:
+    """Return what the last fetch saw on each remote, by the remote's address."""
+    if not (file := _newest_fetch_head(repository)):
+        return {}
+    by_url: dict[str, FetchedRemote] = {}
+    for commit, not_for_merge, name, url in _LINE.findall(decode(file.read_bytes())):
+        remote = by_url.setdefault(url, FetchedRemote())
+        remote.tips[name or HEAD] = commit
+        remote.is_whole |= bool(not_for_merge)
+    return {normalise_url(url, repository.common_dir.parent): remote for url, remote in by_url.items()}
+
+
+def last_fetch_time(repository: Repository) -> float | None:
+    """Return when the clone last fetched. One that never has goes by when it was made."""
+    file = _newest_fetch_head(repository) or repository.common_dir / "packed-refs"
+    return file.stat().st_mtime if file.exists() else None
+
+
+def _newest_fetch_head(repository: Repository) -> Path | None:
+    files = (folder / "FETCH_HEAD" for folder in (repository.git_dir, repository.common_dir))
+    # A fetch that fails empties the file.
+    written = [file for file in files if file.exists() and file.stat().st_size]
+    return max(written, key=lambda file: file.stat().st_mtime, default=None)

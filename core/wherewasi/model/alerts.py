@@ -1,0 +1,63 @@
+"""What is so now and needs the user: conflicts, missing work and blockers, each with one action."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from wherewasi.model.checkpoint import Checkpoint
+from wherewasi.model.ids import short_id
+from wherewasi.model.text import counted
+from wherewasi.model.upstream_changes import CONFLICT, Change
+from wherewasi.model.work import DISCARDED, STASHED, Work
+
+BLOCKER = "blocker"
+_CONFLICTS_NAMED = 3
+_CONCEALED = {CONFLICT: "A conflict", BLOCKER: "A blocker from your team"}
+
+
+@dataclass(frozen=True)
+class Alert:
+    kind: str
+    """`conflict`, `stashed`, `discarded` or `blocker`."""
+    text: str
+    action: str
+    subject: str | None
+    """What the action is for: a path, a stash's commit, or the id of a snapshot or a checkpoint."""
+    command: str
+    """The action in a terminal."""
+
+    def concealed(self) -> "Alert":
+        """Return the alert for a shared screen, without anyone's words."""
+        return Alert(self.kind, _CONCEALED.get(self.kind, self.text), self.action, self.subject, "")
+
+
+def list_alerts(conflicts: Sequence[Change], work: Work, blockers: Sequence[Checkpoint]) -> tuple[Alert, ...]:
+    return (*_conflict_alerts(conflicts), *_work_alerts(work), *map(_blocker_alert, blockers))
+
+
+def _conflict_alerts(conflicts: Sequence[Change]) -> list[Alert]:
+    named = conflicts if len(conflicts) <= _CONFLICTS_NAMED else conflicts[: _CONFLICTS_NAMED - 1]
+    alerts = [Alert(CONFLICT, each.text, "Compare", each.where, "wherewasi compare") for each in named]
+    if rest := conflicts[len(named) :]:
+        alerts.append(
+            Alert(
+                CONFLICT, f"{len(rest):,} more files conflict", "Compare", rest[0].where, "wherewasi compare"
+            )
+        )
+    return alerts
+
+
+def _work_alerts(work: Work) -> list[Alert]:
+    files = counted(work.files, "file")
+    if work.state == STASHED:
+        text = f"Your changes to {files} are in {work.ref}"
+        return [Alert(STASHED, text, "Apply", work.stash_commit, f"git stash apply '{work.ref}'")]
+    if work.state == DISCARDED and work.ref:
+        command = f"wherewasi recover {short_id(work.ref)} --apply"
+        return [Alert(DISCARDED, f"Your changes to {files} were discarded", "Bring back", work.ref, command)]
+    return []
+
+
+def _blocker_alert(blocker: Checkpoint) -> Alert:
+    return Alert(
+        BLOCKER, blocker.label, "Got it", blocker.id, f"wherewasi team acknowledge {short_id(blocker.id)}"
+    )

@@ -1,0 +1,32 @@
+"""Where the user's work is now, and how much more came after their note."""
+
+from dataclasses import dataclass
+
+from wherewasi.model.json_output import NotInJson
+
+NONE = "none"
+PRESENT = "present"
+COMMITTED = "committed"
+STASHED = "stashed"
+DISCARDED = "discarded"
+
+
+@dataclass(frozen=True)
+class Work:
+    state: str = NONE
+    ref: str | None = None
+    """If stashed, the stash's name. If discarded, the id of the snapshot that has it."""
+    files: int = 0
+    """How many files are stashed or discarded."""
+    elsewhere: str | None = None
+    """Where it went if it has left this branch's checkout, as in `on fix/tax`."""
+    stash_commit: NotInJson[str | None] = None
+
+
+@dataclass(frozen=True)
+class WorkSince:
+    commits: int = 0
+    undone_commits: int = 0
+    lines: int = 0
+    unread_files: int = 0
+    """Changed files that have no lines to count, such as binary ones."""

@@ -1,0 +1,98 @@
+"""Carries out the actions on the card's alerts, and a change of base."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from wherewasi.card.base import choose_base, read_base
+from wherewasi.card.compare import compare
+from wherewasi.card.restore_work import apply_stash, bring_back
+from wherewasi.engine import Engine
+from wherewasi.model.alerts import Alert
+from wherewasi.model.errors import InvalidError, WherewasiError
+from wherewasi.model.ids import short_id
+from wherewasi.model.places import Place
+from wherewasi.model.text import counted
+from wherewasi.model.upstream_changes import CONFLICT
+from wherewasi.model.work import DISCARDED, STASHED
+from wherewasi_desktop.card.state import ActionFailure, Comparing
+from wherewasi_desktop.runtime.workers import WorkerThread
+
+
+class AlertActions(QObject):
+    compared = Signal(object, object)
+    """Carries the place, and its conflicts to show."""
+    bases_read = Signal(object, object)
+    finished = Signal(object)
+    """Carries a place whose card is now out of date."""
+    stopped = Signal(object, object)
+    remarked = Signal(str)
+
+    def __init__(self, engine: Engine, git_worker: WorkerThread) -> None:
+        super().__init__()
+        self._engine, self._git_worker = engine, git_worker
+        self._is_under_way = False
+
+    def act(self, place: Place, alert: Alert) -> None:
+        engine, subject = self._engine, alert.subject or ""
+        if alert.kind == CONFLICT:
+            self._compare(place, subject)
+        elif alert.kind == STASHED:
+            self._change(place, partial(apply_stash, engine, place, subject))
+        elif alert.kind == DISCARDED:
+            self._change(place, partial(_bring_back, engine, place, subject))
+        else:
+            self._change(place, partial(_acknowledge, engine, subject))
+
+    def read_bases(self, place: Place) -> None:
+        read = partial(read_base, self._engine, place.checkout.path, place.branch.name)
+        self._git_worker.run(read, partial(self.bases_read.emit, place), partial(self._stop, place))
+
+    def set_base(self, place: Place, name: str | None) -> None:
+        def choose() -> None:
+            choose_base(self._engine, place.checkout.path, place.branch.name, name)
+
+        self._change(place, choose)
+
+    def _compare(self, place: Place, path: str) -> None:
+        def read() -> Comparing:
+            conflicts = compare(self._engine, place.checkout.path, place.branch.name)
+            return Comparing(
+                conflicts, first=next((at for at, it in enumerate(conflicts) if it.path == path), 0)
+            )
+
+        self._git_worker.run(read, partial(self.compared.emit, place), partial(self._stop, place))
+
+    def _change(self, place: Place, change: Callable[[], str | None]) -> None:
+        """Run one change at a time, so that a double click does not make it twice."""
+        if not self._is_under_way:
+            self._is_under_way = True
+            self._git_worker.run(change, partial(self._finish, place), partial(self._stop, place))
+
+    def _finish(self, place: Place, remark: str | None) -> None:
+        self._is_under_way = False
+        self.finished.emit(place)
+        if remark:
+            self.remarked.emit(remark)
+
+    def _stop(self, place: Place, error: WherewasiError) -> None:
+        self._is_under_way = False
+        self.stopped.emit(place, ActionFailure(error.message, error.hint))
+
+
+def _bring_back(engine: Engine, place: Place, snapshot_id: str) -> str:
+    """Bring the work back, and return what to tell the user."""
+    recovered = bring_back(engine, place, snapshot_id)
+    losses = [f"{loss.path}: {loss.reason}." if loss.path else f"{loss.reason}." for loss in recovered.losses]
+    if not recovered.undo:
+        raise InvalidError("No file was changed.", " ".join(losses[:1]) or "The changes are there already.")
+    undo = f"To undo this: wherewasi recover {short_id(recovered.undo)} --apply"
+    left_out = f"{counted(len(losses), 'file')} did not come back whole. {losses[0]} " if losses else ""
+    return f"Brought back the changes to {counted(len(recovered.files), 'file')}. {left_out}{undo}"
+
+
+def _acknowledge(engine: Engine, checkpoint_id: str) -> None:
+    from wherewasi.teams.acknowledge import acknowledge  # only a member of a team pays for its imports
+
+    acknowledge(engine, checkpoint_id)

@@ -1,0 +1,214 @@
+"""Where the work is, how much came after the note, and getting it back from the card."""
+
+import pytest
+
+from tests.support.disk import numbered_lines
+from tests.support.teams import FILE, TEXT, edited
+from wherewasi.card.go_back import go_back
+from wherewasi.card.restore_work import apply_stash, bring_back
+from wherewasi.model.errors import InvalidError, NotFoundError
+from wherewasi.model.text import DAY
+
+
+def state(team):
+    card = team.card()
+    return card.work.state, card.coverage.band
+
+
+def reason(team):
+    return team.card().coverage.reasons[0]
+
+
+def on_disk(team):
+    return (team.mine.path / FILE).read_text()
+
+
+class TestStashed:
+    def test_it_names_the_stash_and_apply_keeps_that(self, team):
+        team.leave().mine.git("stash")
+        team.mine.git("switch", "--quiet", "main")
+        team.mine.write({"other.txt": "later\n"})
+        team.mine.git("stash")
+        card = team.me.card(team.mine, "fix")
+        assert (card.work.state, card.work.ref, card.coverage.band) == ("stashed", "stash@{1}", "sparse")
+        apply_stash(team.me.engine, card.place, card.alerts[0].subject)
+        assert (team.mine.git("branch", "--show-current"), on_disk(team)) == ("fix", edited(3, "mine"))
+        assert (state(team), len(team.mine.git("stash", "list").splitlines())) == (("present", "rich"), 2)
+
+    def test_no_note_or_done_clears_it_and_no_snapshot_need_have_seen_it(self, team):
+        team.mine.git("stash")
+        assert state(team.leave()) == ("stashed", "sparse")
+        team.me.done(team.mine)
+        assert state(team)[0] == "stashed"
+
+    def test_new_files_that_stayed_behind_do_not_hide_it(self, team):
+        team.mine.write({"notes.txt": "new\n"})
+        team.leave().mine.git("stash")
+        assert [each.text for each in team.card().alerts] == ["Your changes to 1 file are in stash@{0}"]
+
+    def test_one_that_was_applied_and_committed_is_over(self, team):
+        team.leave().mine.git("stash")
+        team.mine.git("stash", "apply")
+        team.mine.commit("Mine, improved", {FILE: edited(3, "improved")})
+        assert state(team) == ("committed", "rich")
+
+    def test_apply_overwrites_nothing(self, team):
+        team.mine.write({"local.cfg": "stashed\n"})
+        team.mine.git("add", "--all")
+        team.leave().mine.git("stash")
+        card = team.card()
+        team.mine.write({".git/info/exclude": "local.cfg\n", "local.cfg": "precious\n"})
+        with pytest.raises(InvalidError, match=r"would overwrite local\.cfg"):
+            apply_stash(team.me.engine, card.place, card.alerts[0].subject)
+        (team.mine.path / "local.cfg").unlink()
+        team.mine.write({FILE: edited(20, "newer")})
+        with pytest.raises(InvalidError, match="did not apply"):
+            apply_stash(team.me.engine, card.place, card.alerts[0].subject)
+        assert on_disk(team) == edited(20, "newer")
+        team.mine.git("stash", "drop")
+        with pytest.raises(NotFoundError):
+            apply_stash(team.me.engine, card.place, card.alerts[0].subject)
+
+
+class TestDiscarded:
+    def test_it_outlasts_silent_snapshots_and_other_edits_and_can_be_brought_back(self, team):
+        team.leave().mine.git("reset", "--hard")
+        team.me.leave(team.mine)
+        team.mine.write({FILE: edited(30, "later")})
+        team.me.leave(team.mine)
+        card = team.card()
+        assert (card.work.state, card.coverage.reasons[0]) == ("discarded", "your work was discarded")
+        bring_back(team.me.engine, card.place, card.work.ref)
+        assert on_disk(team) == edited(3, "mine").replace("line 30\n", "later\n")
+        assert state(team) == ("present", "rich")
+
+    def test_a_newer_note_or_done_clears_it(self, team):
+        team.leave().mine.git("reset", "--hard")
+        assert state(team.leave("start again")) == ("none", "rich")
+        team.mine.write({FILE: edited(3, "mine")})
+        team.leave().mine.git("reset", "--hard")
+        team.me.done(team.mine)
+        assert state(team)[0] == "none"
+
+    def test_a_teammates_edit_of_the_same_line_does_not_stand_for_it(self, team):
+        team.leave().they_commit("Theirs", {FILE: edited(3, "theirs")})
+        team.mine.git("reset", "--hard", "origin/main")
+        assert state(team)[0] == "discarded"
+
+    def test_a_commit_that_was_reset_away_can_be_brought_back(self, team, cli):
+        team.mine.commit("Mine")
+        team.leave().mine.git("reset", "--hard", "HEAD~1")
+        card = cli.json(team.mine, "resume")
+        assert (card["work"]["state"], card["coverage"]["band"]) == ("discarded", "sparse")
+        cli.json(team.mine, "recover", card["work"]["ref"], "--apply")
+        assert (on_disk(team), state(team)[0]) == (edited(3, "mine"), "present")
+
+    @pytest.mark.parametrize("is_committed", [False, True])
+    def test_work_that_went_to_another_branch_is_not_discarded(self, team, is_committed):
+        team.leave().mine.git("switch", "--quiet", "--create", "other")
+        if is_committed:
+            team.mine.commit("Mine")
+        card = team.me.card(team.mine, "fix")
+        assert card.work.state == ("committed" if is_committed else "present")
+        assert (card.alerts, card.coverage.reasons[0]) == ((), "the work is on other")
+
+    def test_nor_is_work_in_another_clone(self, team, tmp_path):
+        team.leave()
+        other = team.origin.clone(tmp_path / "other")
+        other.git("switch", "--quiet", "--create", "fix")
+        card = team.me.card(other)
+        assert (card.hypothesis, card.work.state) == ("stale tokens", "none")
+        assert card.coverage.reasons[0] == "the work is in another checkout"
+
+    def test_nor_is_a_file_that_was_rewritten_or_moved(self, team):
+        team.mine.write({"new.py": "first try\n"})
+        team.leave().mine.write({FILE: edited(3, "second try")})
+        (team.mine.path / "new.py").rename(team.mine.path / "moved.py")
+        assert state(team) == ("present", "rich")
+
+
+class TestCommitted:
+    def test_the_latest_commit_leads_and_back_opens_it(self, team):
+        team.mine.commit("First")
+        team.mine.commit("Second", {"other.txt": "other\nmore\n"})
+        card = team.leave().card()
+        assert [(it.path, it.status, it.line) for it in card.files] == [
+            ("other.txt", "committed", 2),
+            (FILE, "committed", 3),
+        ]
+        assert (card.work.state, card.snippet_path, card.totals.files) == ("committed", "other.txt", 0)
+        cursors = go_back(team.me.engine, team.mine.path).cursors
+        assert [(it.path, it.line) for it in cursors] == [("other.txt", 2), (FILE, 3)]
+
+    def test_a_commit_after_the_note_is_said_to_be_one(self, team):
+        team.leave().mine.commit("Mine")
+        card = team.card()
+        assert (card.work.state, card.files[0].status) == ("committed", "committed")
+        assert card.coverage.reasons[0] == "noted just now, little work since"
+
+    def test_the_commits_of_others_are_not_my_place(self, team):
+        team.mine.git("reset", "--hard")
+        team.they_commit("Theirs", {"other.txt": "theirs\n"})
+        team.mine.git("merge", "origin/main")
+        assert (team.leave().card().files, state(team)) == ((), ("none", "rich"))
+
+    def test_a_secret_file_in_the_commit_is_not_quoted(self, team):
+        team.mine.git("reset", "--hard")
+        team.mine.commit("Oops", {".env": "KEY=wombat\n"})
+        assert "wombat" not in repr(team.leave().card())
+
+
+class TestWorkSinceTheNote:
+    def test_rewritten_lines_count(self, team):
+        team.mine.write({"new.py": numbered_lines(400)})
+        team.leave().mine.write({"new.py": numbered_lines(400).replace("line", "row")})
+        assert reason(team) == "800 changed lines came after this note"
+
+    def test_the_same_lines_in_another_order_count(self, team):
+        team.mine.write({"new.py": numbered_lines(400)})
+        team.leave().mine.write({"new.py": "".join(numbered_lines(400).splitlines(True)[::-1])})
+        assert state(team) == ("present", "sparse")
+
+    def test_binary_files_count(self, team):
+        team.mine.write({"logo.png": b"\0old"})
+        team.leave().mine.write({"logo.png": b"\0old", "other.txt": "other\n"})
+        team.mine.commit("All that was noted")
+        team.mine.git("reset", "HEAD~1")
+        assert reason(team) == "noted just now, no work since"
+        team.mine.write({"logo.png": b"\0new"})
+        assert reason(team) == "noted just now, little work since"
+        team.mine.write({f"icons/{number}.png": b"\0" for number in range(30)})
+        assert reason(team) == "31 files changed after this note"
+
+    def test_commits_that_were_undone_count(self, team):
+        team.mine.git("stash")
+        for number in range(5):
+            team.mine.commit(f"Step {number}", {f"{number}.txt": "text\n"})
+        team.mine.git("stash", "pop")
+        team.leave().mine.git("reset", "--keep", "HEAD~5")
+        assert reason(team) == "5 commits undone since this note"
+
+    def test_a_squash_and_a_rebase_do_not(self, team):
+        for number in range(4):
+            team.mine.commit(f"Step {number}", {f"{number}.txt": numbered_lines(100)})
+        team.leave().they_commit("Theirs", {"other.txt": numbered_lines(300)})
+        team.mine.git("rebase", "origin/main")
+        assert reason(team) == "noted just now, no work since"
+        team.mine.git("reset", "--soft", "origin/main")
+        team.mine.commit("All at once")
+        assert state(team) == ("committed", "rich")
+
+    def test_what_i_pulled_into_my_file_does_not(self, team):
+        team.leave().they_commit("Theirs", {FILE: TEXT + numbered_lines(300).replace("line", "row")})
+        team.mine.git("rebase", "--autostash", "origin/main")
+        team.explore()
+        assert reason(team) == "noted just now, no work since"
+
+    def test_a_clock_that_was_set_back_hides_nothing(self, team, clock):
+        clock.advance(DAY)
+        team.leave()
+        clock.advance(-DAY)
+        for number in range(3):
+            team.mine.commit(f"Step {number}", {f"{number}.txt": "text\n"})
+        team.mine.git("push", "--quiet", "--set-upstream", "origin", "fix")
+        assert reason(team) == "3 commits came after this note"

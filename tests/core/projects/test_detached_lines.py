@@ -1,0 +1,98 @@
+"""On a detached HEAD, a note belongs to the line of commits that it was left on."""
+
+from dataclasses import replace
+
+import pytest
+
+from wherewasi.capture.tracker import Tracker
+from wherewasi.model.ids import derived_id
+from wherewasi.model.places import Branch
+from wherewasi.store import branches, snapshots
+
+
+def start(repo, name):
+    repo.git("switch", "--quiet", "--detach", "main")
+    return repo.commit(f"Start on {name}", {f"{name}.py": "x = 1\n"})
+
+
+def go(repo, commit):
+    repo.git("switch", "--quiet", "--detach", commit)
+
+
+@pytest.fixture
+def tax(me, repo):
+    commit = start(repo, "tax")
+    me.capture(repo, "about tax")
+    return commit
+
+
+def test_each_line_has_its_own_note(me, repo, tax):
+    pdf = start(repo, "pdf")
+    assert me.note(repo) is None
+    me.capture(repo, "about pdf")
+    notes = []
+    for commit in (tax, pdf, "main"):
+        go(repo, commit)
+        notes.append(me.note(repo))
+    assert notes == ["about tax", "about pdf", None]
+
+
+def test_the_note_follows_commits_amendments_and_rebases(me, repo, tax):
+    repo.git("commit", "--amend", "--message", "Reworded")
+    assert me.note(repo) == "about tax"
+    me.leave(repo)
+    top = repo.commit("More", {"more.py": "x = 1\n"})
+    assert me.note(repo) == "about tax"
+    me.leave(repo)
+    go(repo, "HEAD~1")
+    assert me.note(repo) == "about tax"
+    repo.git("switch", "--quiet", "main")
+    repo.commit("Meanwhile", {"other.py": "x = 1\n"})
+    go(repo, top)
+    repo.git("rebase", "main")
+    assert me.note(repo) == "about tax"
+
+
+@pytest.mark.parametrize("files", [{}, {"tax.py": "x = 0\n"}])
+def test_a_note_from_before_the_first_commit_goes_with_that_commit_alone(me, repo, files):
+    go(repo, "main")
+    repo.write(files)
+    me.capture(repo, "about tax")
+    repo.commit("Start on tax", {"tax.py": "x = 1\n"})
+    assert me.note(repo) == "about tax"
+    start(repo, "pdf")
+    assert me.note(repo) is None
+
+
+def test_it_is_named_by_its_bookmark_or_commit(me, cli, repo, tax):
+    card = cli.json(repo, "resume")
+    assert (card["branch"], card["branch_label"]) == (None, f"detached at {tax[:7]}")
+    assert f"detached at {tax[:7]}" in cli.text(repo, "projects")
+    repo.git("branch", "vat")
+    repo.commit("More")
+    assert me.card(repo).branch_label == "detached at vat"
+
+
+def test_the_tray_takes_a_move_to_another_line_for_a_switch(me, engine, repo, tax):
+    pdf = start(repo, "pdf")
+    go(repo, tax)
+    tracker = Tracker(engine, repo.path)
+    repo.commit("More on tax")
+    assert tracker.catch_up(attended=True).switch is None
+    go(repo, pdf)
+    position = tracker.catch_up(attended=True)
+    assert position.switch.left.place.branch.id != position.place.branch.id
+
+
+def test_a_note_of_the_last_release_is_still_found(me, engine, repo):
+    start(repo, "tax")
+    go(repo, "main")
+    snapshot = me.capture(repo, "about tax")
+    undivided = Branch(derived_id("detached", snapshot.checkout_id), None)
+    commit = start(repo, "pdf")
+    with engine.store.writing() as connection:
+        branches.save(connection, snapshot.project_id, undivided)
+        snapshots.save(
+            connection, replace(snapshot, id=derived_id("old"), branch_id=undivided.id, commit=commit), 0
+        )
+    assert (me.note(repo), me.card(repo).place.branch) == ("about tax", undivided)
