@@ -69,7 +69,7 @@ class _History:
         # Each line is edited once, since an edit in the place of a lost one would stand for it.
         self._free = [(path, number) for path in PATHS for number in range(LINES)]
         self.random.shuffle(self._free)
-        self._edited = []
+        self._edited, self._paths = [], {}
         self._fetched = self._their_tip() if self._layout.has_refspec else None
         self._noted = self._newest = self._last_changed = set()
         self.note()
@@ -79,10 +79,11 @@ class _History:
     def edit(self):
         path, number = self._free.pop()
         self._edited.append((path, number))
-        self._mine.write({path: self._with_line(self._mine, path, number, f"mine{self._next()}z")})
+        self._mine.write({path: self._with_line(self._mine, path, number, self._word_for(path))})
 
     def add_file(self):
-        self._mine.write({f"new/{self._next()}.py": f"mine{self._next()}z\n"})
+        path = f"new/{self._next()}.py"
+        self._mine.write({path: self._word_for(path) + "\n"})
 
     def commit(self):
         if self._is_dirty():
@@ -186,16 +187,22 @@ class _History:
         here = self._in_worktree()
         stashes = self._mine.git("stash", "list", "--format=%H").split()
         stashed = {word for stash in stashes for word in self._in_stash(stash)} - here
-        gone = (self._noted | self._newest | self._last_changed) - here - stashed
+        gone, partly_gone = set(), set()
+        for work in (self._noted, self._newest, self._last_changed):
+            for path in {self._paths[word] for word in work}:
+                words = {word for word in work if self._paths[word] == path}
+                (partly_gone if words & here else gone).update(words - here - stashed)
         pushed = self._words_in(f"{self._layout.remote}/fix")
         states = {*(["stashed"] if stashed else []), *(["discarded"] if gone - pushed else [])}
         if gone & pushed:
             states.add("committed")
+        # To drop one of a file's edits may be a loss, or only more editing.
+        either = {"discarded", "committed"} if partly_gone else set()
         if states:
-            return states, True
+            return states | either, True
         if self._is_dirty():
-            return {"present"}, False
-        return {"committed"} if here else {"none", "committed"}, False
+            return {"present"} | either, False
+        return ({"committed"} if here else {"none", "committed"}) | either, False
 
     def _work(self):
         """Return the words that a snapshot answers for: the uncommitted ones, or else the committed."""
@@ -220,6 +227,11 @@ class _History:
         lines = (repo.path / path).read_text().splitlines()
         lines[number] = text
         return "\n".join(lines) + "\n"
+
+    def _word_for(self, path):
+        word = f"mine{self._next()}z"
+        self._paths[word] = path
+        return word
 
     def _next(self):
         self._count += 1

@@ -1,7 +1,6 @@
 """All that git adds to a card: the conflicts, where the work is, the work since the note, and the news."""
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
@@ -16,6 +15,7 @@ from wherewasi.card.work.locate import SavedWork, WorkLocator
 from wherewasi.git.changed_files import fold_floods
 from wherewasi.git.worktree_state import compose_worktree_state
 from wherewasi.model.errors import UnavailableError
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import DIFF_BLOB, Snapshot
 from wherewasi.model.upstream_changes import UpstreamChanges
@@ -55,9 +55,12 @@ def inspect_branch(store: Store, found: CheckoutContext, evidence: Evidence | No
             and is_merged(found.repository, noted, evidence.newest, found.reflog, branch_state.tips.landing)
         )
         work, since = None, None
-        with suppress(UnavailableError):
+        try:
             if branch_state.edits is not None:
                 work, since = _find_work(store, found.place, branch_state, evidence, merged)
+        except UnavailableError as error:
+            doubt = mask_secrets(f"Where your work is could not be told. {error.message}")
+            news = replace(news, unchecked=(*news.unchecked, doubt))
         return Inspection(
             state=found.head.state if found.head else None,
             tips=branch_state.tips,

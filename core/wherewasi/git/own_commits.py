@@ -1,6 +1,5 @@
 """The commits that the user made on a branch, as opposed to those that they pulled."""
 
-from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -33,8 +32,8 @@ class Divergence:
     pulled: tuple[str, ...] = ()
     lost: tuple[str, ...] = ()
     """Those that it had and no longer has."""
-    rewritten: int = 0
-    """How many of the gained commits are amended forms of lost ones."""
+    rewritten: tuple[str, ...] = ()
+    """Both forms of each commit that was amended, which is neither gained nor lost."""
 
 
 def diverged(
@@ -56,11 +55,12 @@ def diverged(
     # A commit of the user's that was rebased and pushed has kept only its author, their time and its subject.
     pushed = set(_log(repository, "--no-walk", "--ignore-missing", *made).values()) if made else set()
     own = {commit: mark for commit, mark in gained.items() if commit in unshared or mark in pushed}
+    amended = set(own.values()) & set(lost.values())
     return Divergence(
-        gained=tuple(own),
+        gained=tuple(commit for commit, mark in own.items() if mark not in amended),
         pulled=tuple(commit for commit in gained if commit not in own),
-        lost=tuple(lost),
-        rewritten=(Counter(own.values()) & Counter(lost.values())).total(),
+        lost=tuple(commit for commit, mark in lost.items() if mark not in amended),
+        rewritten=tuple(commit for commit, mark in (own | lost).items() if mark in amended),
     )
 
 

@@ -21,6 +21,11 @@ class ReflogEntry:
     at: int
     message: str
 
+    @property
+    def is_bare_rebase(self) -> bool:
+        """Say whether it is a rebase that left no commit above the one that it went onto."""
+        return self.message.endswith(f" onto {self.commit}")
+
 
 @dataclass(frozen=True)
 class BranchReflog:
@@ -71,25 +76,27 @@ class BranchReflog:
     @property
     def own_commit(self) -> str | None:
         """Return the newest commit made on this branch, following amends and rebases."""
-        newest = None
+        newest, was_reset_away = None, False
         for entry in reversed(self.entries):
-            if entry.message.startswith((*_MADE_HERE, _AMENDED)) or (
-                newest and _REBASED.match(entry.message)
-            ):
-                newest = entry.commit
+            # A rebase that ends at someone else's commit dropped the user's as merged, or a reset did.
+            is_rebased = (
+                newest and _REBASED.match(entry.message) and not (was_reset_away and entry.is_bare_rebase)
+            )
+            if entry.message.startswith((*_MADE_HERE, _AMENDED)) or is_rebased:
+                newest, was_reset_away = entry.commit, False
+            was_reset_away |= entry.message.startswith("reset:") and entry.commit != newest
         return newest
 
     @property
     def made_here(self) -> list[str]:
         """List every commit that was made on this branch, the newest first, amended and rebased ones too."""
         own = (*_MADE_HERE, _AMENDED, "commit (merge)")
-        # A rebase of a branch with no commits of its own ends at someone else's.
         return [
             entry.commit
             for entry in self.entries
             if entry.message.startswith(own)
             or " Merge made by " in entry.message
-            or (_REBASED.match(entry.message) and not entry.message.endswith(entry.commit))
+            or (_REBASED.match(entry.message) and not entry.is_bare_rebase)
         ]
 
     def commits_after(self, since: float) -> list[str]:

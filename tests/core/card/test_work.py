@@ -103,6 +103,20 @@ class TestDiscarded:
         cli.json(team.mine, "recover", card["work"]["ref"], "--apply")
         assert (on_disk(team), state(team)[0]) == (edited(3, "mine"), "present")
 
+    def test_a_reset_and_a_rebase_are_not_taken_for_a_merge(self, team):
+        team.mine.commit("Mine")
+        team.leave().mine.git("reset", "--hard", "HEAD~1")
+        team.they_commit("Theirs", {"other.txt": "theirs\n"})
+        team.mine.git("rebase", "origin/main")
+        assert (team.card().hypothesis, state(team)[0]) == ("stale tokens", "discarded")
+
+    def test_losing_most_of_a_file_counts_and_dropping_a_line_does_not(self, team):
+        team.mine.write({FILE: edited(3, "mine").replace("line 20\n", "debug\n") + "more\n" * 30})
+        team.leave().mine.write({FILE: edited(3, "mine") + "more\n" * 30})
+        assert state(team) == ("present", "rich")
+        team.mine.write({FILE: edited(3, "mine")})
+        assert state(team) == ("discarded", "sparse")
+
     @pytest.mark.parametrize("is_committed", [False, True])
     def test_work_that_went_to_another_branch_is_not_discarded(self, team, is_committed):
         team.leave().mine.git("switch", "--quiet", "--create", "other")

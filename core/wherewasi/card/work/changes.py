@@ -1,9 +1,10 @@
 """A piece of work as the lines that it changes in each file, so that two can be compared by content."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import cached_property
 
 from wherewasi.git.changed_files import Edit, fold_floods
 from wherewasi.model.coverage import MANY_LINES
@@ -20,16 +21,29 @@ class FileChange:
     def texts(self) -> list[str]:
         return [line.text for line in self.lines]
 
-    def is_in(self, texts: Iterable[str]) -> bool:
-        """Say whether other changed lines hold at least half of what this one wrote, or else removed."""
-        written = {text.rstrip() for text in self.texts if text[0] == "+" and any(map(str.isalnum, text))}
-        wanted = written or {text.rstrip() for text in self.texts}
-        return 2 * len(wanted.intersection(text.rstrip() for text in texts)) >= len(wanted)
+    def parts(self) -> list["FileChange"]:
+        """Split it into its separate edits."""
+        runs: list[list[ChangedLine]] = []
+        for line in self.lines:
+            if not runs or line.old_number > runs[-1][-1].old_number + (runs[-1][-1].text[0] == "-"):
+                runs.append([])
+            runs[-1].append(line)
+        return [FileChange(self.file, tuple(run)) for run in runs]
 
-    def overlaps(self, lines: Iterable[ChangedLine]) -> bool:
+    @cached_property
+    def distinct_texts(self) -> set[str]:
+        return {line.text for line in self.lines}
+
+    def is_in(self, texts: Collection[str]) -> bool:
+        """Say whether other changed lines hold at least half of what this one added, or else removed."""
+        wanted = {
+            text for text in self.distinct_texts if text[0] == "+" and any(map(str.isalnum, text))
+        } or self.distinct_texts
+        return 2 * sum(text in texts for text in wanted) >= len(wanted)
+
+    def overlaps(self, places: Collection[tuple[int, str]]) -> bool:
         """Say whether other changes to the same old file are in the same place, as a later try would be."""
-        places = {(line.old_number, line.text[0]) for line in self.lines}
-        return any((line.old_number, line.text[0]) in places for line in lines)
+        return any(line.place in places for line in self.lines)
 
 
 Changes = Mapping[str, FileChange]

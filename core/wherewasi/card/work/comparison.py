@@ -1,7 +1,7 @@
 """Comparing earlier work with the branch as it is now. Both are seen as changes to the earlier commit."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from wherewasi.capture.branch_state import BranchState
@@ -15,6 +15,8 @@ from wherewasi.git.uncommitted_work import read_edits
 from wherewasi.model.snapshots import ChangedFile
 from wherewasi.model.work import WorkSince
 
+_FEW_LINES = 10
+
 
 @dataclass(frozen=True)
 class WorkComparison:
@@ -23,15 +25,16 @@ class WorkComparison:
     """The one that the earlier work was done on. None before the first."""
     earlier: Changes
 
-    def missing(self, counts_later_tries: bool = True) -> Changes:
+    def missing(self, is_stash: bool = False) -> Changes:
         """Return the earlier changes that are neither in the worktree nor in the branch's commits.
 
-        With `counts_later_tries`, other uncommitted changes in the same place stand for them.
+        A later try in the same place stands for an edit, and dropping a few lines is only editing.
+        A stash is held to more: all its edits must be there.
         """
         return {
             path: change
             for path, change in self.earlier.items()
-            if not change.file.count and not self._survives(change, counts_later_tries)
+            if not change.file.count and not self._survives(change, is_stash)
         }
 
     def work_since(self) -> WorkSince:
@@ -48,10 +51,9 @@ class WorkComparison:
             elif after and not before and not after.lines:  # a rename, a new mode or an empty file
                 unread += 1
         unread += sum(bool(change.file.left_out) for change in missing.values())
-        moved = self.divergence
-        gained, lost = len(moved.gained) - moved.rewritten, len(moved.lost) - moved.rewritten
         # Squashing or rewording loses commits and no content.
-        return WorkSince(gained, max(lost - gained, 0) if self.has_lost_content else 0, lines, unread)
+        undone = len(self.divergence.lost) if self.lost_commits and self.lost_commits.missing() else 0
+        return WorkSince(len(self.divergence.gained), undone, lines, unread)
 
     @cached_property
     def divergence(self) -> Divergence:
@@ -70,40 +72,42 @@ class WorkComparison:
             return None
         fork = repository.git.probe("merge-base", self.commit, self.branch_state.commit)
         paths = set(paths_changed_by(repository, moved.lost))
-        files = [
-            it
-            for it in list_between(repository, fork or empty_tree(repository), self.commit)
-            if it.path in paths
-        ]
-        edits = read_edits(Comparison(repository, fork, self.commit), files)
-        return WorkComparison(self.branch_state, fork, changes_of_edits(edits))
-
-    @property
-    def has_lost_content(self) -> bool:
-        lost = self.lost_commits
-        return lost is not None and any(
-            not change.is_in(lost.lines_now(path)) or path not in lost._now
-            for path, change in lost.earlier.items()
+        listed = list_between(repository, fork or empty_tree(repository), self.commit)
+        edits = read_edits(
+            Comparison(repository, fork, self.commit), [it for it in listed if it.path in paths]
         )
+        # Since the fork, these files may also have been changed by commits that the branch still has.
+        lost_lines = lines_changed_by(repository, moved.lost, sorted(paths))
+        changes = {
+            path: replace(
+                change, lines=tuple(it for it in change.lines if it.text in lost_lines.get(path, ()))
+            )
+            for path, change in changes_of_edits(edits).items()
+        }
+        return WorkComparison(self.branch_state, fork, changes)
 
-    def lines_now(self, path: str) -> list[str]:
-        return self._now[path].texts if path in self._now else []
-
-    def _survives(self, change: FileChange, counts_later_tries: bool) -> bool:
+    def _survives(self, change: FileChange, is_stash: bool) -> bool:
         file = change.file
         if file.left_out:
             return file.path in self._now or self._is_unchanged(file)
         now = self._now.get(file.path) or self._renamed.get(file.path)
         if now is None:
             return (
-                file.is_new and bool(change.lines) and any(change.is_in(it.texts) for it in self._new_files)
+                file.is_new
+                and bool(change.lines)
+                and any(change.is_in(it.distinct_texts) for it in self._new_files)
             )
-        if now.file.left_out or change.is_in(now.texts):
+        if now.file.left_out or not change.lines or change.lines == now.lines:
             return True
-        if not counts_later_tries and file.path in self._uncommitted:
+        parts, pulled = change.parts(), self._pulled(file.path)
+        changed = [part for part in parts if not part.is_in(now.distinct_texts)]
+        if is_stash and changed == parts and file.path in self._uncommitted:
             return False
-        pulled = self._pulled(file.path)
-        return change.overlaps(line for line in now.lines if line.text not in pulled)
+        places = {line.place for line in now.lines if line.text not in pulled}
+        lost = sum(len(part.lines) for part in changed if not part.overlaps(places))
+        if is_stash:
+            return not lost
+        return lost < len(change.lines) and (lost <= _FEW_LINES or 2 * lost <= len(change.lines))
 
     def _unread_files_apart(self, before: FileChange | None, after: FileChange | None) -> int:
         old, new = ((change.file.count or 0) if change else 0 for change in (before, after))
@@ -146,7 +150,7 @@ class WorkComparison:
         committed = list_between(repository, self.commit or empty_tree(repository), state.commit)
         if moved.pulled:
             mine = {
-                *paths_changed_by(repository, (*moved.gained, *moved.lost)),
+                *paths_changed_by(repository, (*moved.gained, *moved.lost, *moved.rewritten)),
                 *self.earlier,
                 *self._uncommitted,
             }

@@ -8,7 +8,7 @@ from functools import cached_property
 from wherewasi.capture.branch_state import BranchState
 from wherewasi.card.work.changes import Changes, FileChange, changes_of_edits, changes_of_snapshot
 from wherewasi.card.work.comparison import WorkComparison
-from wherewasi.git.branch_refs import STASH, short_name
+from wherewasi.git.branch_refs import STASH
 from wherewasi.git.diffs import lines_changed_by
 from wherewasi.git.head import read_head
 from wherewasi.git.repository import Repository
@@ -101,7 +101,7 @@ class WorkLocator:
         for reference, commits in _commits_elsewhere(state, list(missing)).items():
             lines = lines_changed_by(repository, commits, list(missing))
             held = [it for path, it in missing.items() if path in lines and it.is_in(lines[path])]
-            yield Work(COMMITTED, elsewhere=f"on {short_name(reference)}"), held
+            yield Work(COMMITTED, elsewhere=f"on {reference}"), held
         for root in worktree_roots(repository):
             if root == repository.root and state.head:
                 continue
@@ -109,7 +109,11 @@ class WorkLocator:
                 other = Repository.at(root)
                 head = read_head(other)
                 there = changes_of_edits(read_worktree_edits(other, head.commit))
-                held = [it for path, it in missing.items() if path in there and it.is_in(there[path].texts)]
+                held = [
+                    it
+                    for path, it in missing.items()
+                    if path in there and it.is_in(there[path].distinct_texts)
+                ]
                 yield Work(PRESENT, elsewhere=f"on {head.branch or 'a detached HEAD'}"), held
 
     def _stashed_on_branch(self) -> Iterator[Work]:
@@ -121,7 +125,7 @@ class WorkLocator:
             is_recent = state.reflog and self.first_seen_at and stash.at >= int(self.first_seen_at)
             if stash.parents[0] == state.commit or is_recent:
                 comparison = WorkComparison(state, stash.parents[0], self._changes_in(stash))
-                if missing := comparison.missing(counts_later_tries=False):
+                if missing := comparison.missing(is_stash=True):
                     yield self._stashed(stash, len(missing))
                     return
 
@@ -129,7 +133,8 @@ class WorkLocator:
         stashed = self._changes_in(stash).get(change.file.path)
         if stashed is None:
             return False
-        return change.is_in(stashed.texts) or (stash.parents[0] == commit and change.overlaps(stashed.lines))
+        places = {line.place for line in stashed.lines} if stash.parents[0] == commit else set()
+        return change.is_in(stashed.distinct_texts) or change.overlaps(places)
 
     def _stashed(self, stash: Stash, files: int) -> Work:
         return Work(STASHED, stash.name, files, stash_commit=stash.commit)
@@ -158,14 +163,8 @@ def _without(changes: Changes, taken: Sequence[FileChange]) -> Changes:
 
 
 def _commits_elsewhere(state: BranchState, paths: Sequence[str]) -> dict[str, list[str]]:
-    """Return the latest commits to these files that other branches have and this one lacks, by ref."""
-    references = [it for it in state.tips.refs.own if it != STASH and not it.endswith("/HEAD")]
-    given = [
-        *references,
-        *([f"^{state.commit}"] if state.commit else []),
-        "--",
-        *(it for it in paths if "\n" not in it),
-    ]
+    """Return the latest commits to these files that other branches have and this one lacks, by branch."""
+    given = [*([f"^{state.commit}"] if state.commit else []), "--", *(it for it in paths if "\n" not in it)]
     options = (
         "--no-merges",
         "--source",
@@ -173,7 +172,9 @@ def _commits_elsewhere(state: BranchState, paths: Sequence[str]) -> dict[str, li
         f"--max-count={_COMMITS_ELSEWHERE}",
         "--no-follow",
     )
-    listed = state.repository.git.read_given("".join(f"{it}\n" for it in given), "log", *options, "--stdin")
+    listed = state.repository.git.read_given(
+        "".join(f"{it}\n" for it in given), "log", *options, "--branches", "--remotes", "--stdin"
+    )
     commits: dict[str, list[str]] = {}
     for commit, _, reference in (line.partition(" ") for line in listed.splitlines()):
         commits.setdefault(reference, []).append(commit)
