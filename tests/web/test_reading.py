@@ -213,8 +213,8 @@ def test_an_empty_journal_and_wrong_addresses_say_what_to_do(phone):
 def test_a_card_names_the_other_machine_and_lists_the_teams_news(phone, sqlite_hub, engine, repo):
     ben = Teammate(sqlite_hub, engine, repo)
     Laptop(sqlite_hub, engine, repo, "<i>laptop").note(HYPOTHESIS)
-    ben.publish(stories.MARKUP, "blocker")
+    ben.publish(stories.MARKUP, "decision")
     watch.watch(engine, repo.path)
     all_hubs.sync(engine)
     phone.pair().open_card(HYPOTHESIS)
-    phone.sees("Written on <i>laptop", "From your team", f"ben, blocker: {stories.MARKUP}")
+    phone.sees("Written on <i>laptop", "From your team", f"ben, decision: {stories.MARKUP}")

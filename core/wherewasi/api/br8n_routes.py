@@ -143,7 +143,7 @@ def projects(call: Call) -> ListedProjects:
     def kb(branch: BranchSummary) -> Kb:
         headline = by_branch[branch.id]
         return {
-            "kb": branch.name or "detached HEAD",
+            "kb": branch.label,
             "kb_id": branch.id,
             "last_activity": iso_time(branch.last_at),
             "snapshot_count": branch.snapshot_count,
@@ -173,7 +173,7 @@ def explore(call: Call, named: _Named, sent: ExploreRequest) -> ExploreStarted:
     project, branch = named
     place, _ = find_place(call.engine, call.resolve(project), branch)
     run_id = call.explores.start(place, sent.prompt, sent.max_findings)
-    kb = place.branch.name or "detached HEAD"
+    kb = place.branch.label
     return {"exploration_id": run_id, "status": "pending", "project": project, "kb": kb}
 
 

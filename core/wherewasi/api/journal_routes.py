@@ -9,8 +9,8 @@ from wherewasi.agents.briefing_replies import BriefingReply
 from wherewasi.api.route_arguments import PROJECT_HELP, AnyProject, Call, ProjectName, branch_name
 from wherewasi.api.router import ReplyRouter
 from wherewasi.capture.remote_capture import RemoteNote, SavedNote, save_remote_note
-from wherewasi.capture.shown_card import ShownCard, about_to_show
-from wherewasi.card.load import card_of_place
+from wherewasi.capture.shown_card import ShownCard
+from wherewasi.card.load import fresh_card_of_project
 from wherewasi.entries import read
 from wherewasi.entries.forget import Forgotten, forget
 from wherewasi.entries.memories import Remembered, remember
@@ -27,7 +27,8 @@ from wherewasi.model.places import Project
 from wherewasi.model.search_results import Results
 from wherewasi.net.server.request_body import Body
 from wherewasi.projects import scopes
-from wherewasi.projects.from_name import find_place, place_of
+from wherewasi.projects.from_name import place_of
+from wherewasi.teams.replies import Acknowledgement
 
 router = ReplyRouter(prefix="/v1", tags=["Journal"])
 
@@ -99,9 +100,9 @@ def card(
     call: Call, project: ProjectName, branch: Annotated[str, Query(description=_BRANCH_HELP)] = ""
 ) -> Extended[Card, CardDetails]:
     """Give a branch's card, as `wherewasi resume` does."""
-    place, found = find_place(call.engine, call.resolve(project), branch_name(branch))
-    shown = about_to_show(call.engine, place, found)
-    return Extended(card_of_place(call.engine, place, found), {"branch_id": place.branch.id, "shown": shown})
+    found = fresh_card_of_project(call.engine, call.resolve(project), branch_name(branch))
+    shown = ShownCard(found.place.branch.id, found.made_at, found.tips)
+    return Extended(found, {"branch_id": shown.branch_id, "shown": shown})
 
 
 @router.post("/notes", name="jot")
@@ -189,6 +190,14 @@ def show(call: Call, entry_id: _EntryId) -> EntryReply:
 def delete_entry(call: Call, entry_id: _EntryId) -> Forgotten:
     """Erase an entry and its earlier values for good."""
     return forget(call.engine, entry_id)
+
+
+@router.post("/checkpoints/{checkpoint_id}/acknowledge", name="acknowledge")
+def acknowledge_checkpoint(call: Call, checkpoint_id: _EntryId) -> Acknowledgement:
+    """Take a teammate's blocker off this machine's cards."""
+    from wherewasi.teams.acknowledge import acknowledge
+
+    return acknowledge(call.engine, checkpoint_id)
 
 
 @router.get("/briefing")

@@ -86,11 +86,9 @@ def save_remote_note(
     now, (place, found) = engine.now(), find_place(engine, resolved, branch)
     branch_id = place.branch.id
     entry_id = derived_id(REMOTE, branch_id, sent.request_id) if sent.request_id else new_id(now)
-    tips = (
-        read_tips(engine.store, found.repository, place, found.reflog, branch_commit(found))
-        if found
-        else None
-    )
+    tips = None
+    if found:
+        tips = read_tips(engine.store, found.repository, place, found.reflog, branch_commit(found))
     with engine.store.writing() as connection:
         if not journal.history(connection, entry_id):
             _refuse_if_ended(connection, place)

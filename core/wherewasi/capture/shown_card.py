@@ -5,11 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from wherewasi.capture.branch_state import branch_commit, start_of
-from wherewasi.capture.followed_tips import read_tips
-from wherewasi.engine import Engine
-from wherewasi.model.places import Place
-from wherewasi.projects.from_folder import CheckoutContext
+from wherewasi.capture.branch_state import start_of
 from wherewasi.store import explorations, snapshots
 
 
@@ -21,17 +17,6 @@ class ShownCard:
     at: float
     tips: Mapping[str, str]
     """Commits by full ref name. A card from the journal alone has none."""
-
-
-def about_to_show(engine: Engine, place: Place, found: CheckoutContext | None) -> ShownCard:
-    """Describe a card before it is built, so that a fetch in between counts as unseen."""
-    now = engine.now()
-    tips = (
-        read_tips(engine.store, found.repository, place, found.reflog, branch_commit(found)).every
-        if found
-        else {}
-    )
-    return ShownCard(place.branch.id, now, tips)
 
 
 def seen_tips(connection: Connection, branch_id: str, shown: ShownCard | None) -> dict[str, str] | None:

@@ -95,6 +95,7 @@ def _with_inspection(card: Card, inspection: Inspection) -> Card:
         state=inspection.state,
         base=base.name if base else None,
         base_is_default=base is not None and base.name == inspection.tips.default,
+        tips=inspection.tips.every,
         work=work,
         files=_as_they_are_now(card.files, inspection),
         moved=replace(

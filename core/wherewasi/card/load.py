@@ -10,7 +10,7 @@ from wherewasi.engine import Engine
 from wherewasi.model.cards import Card
 from wherewasi.model.findings import Finding
 from wherewasi.model.places import Place
-from wherewasi.projects.from_folder import CheckoutContext, locate
+from wherewasi.projects.from_folder import locate
 from wherewasi.projects.from_name import ResolvedProject, find_place
 from wherewasi.store import explorations, repositories, snapshots, visits
 
@@ -33,11 +33,7 @@ def fresh_card(engine: Engine, folder: Path, branch: str | None = None) -> Card:
 
 def fresh_card_of_project(engine: Engine, resolved: ResolvedProject, branch: str | None = None) -> Card:
     """Return a project's card. If it has no repository here, the card comes from the journal and says so."""
-    return card_of_place(engine, *find_place(engine, resolved, branch))
-
-
-def card_of_place(engine: Engine, place: Place, found: CheckoutContext | None) -> Card:
-    """Do as `fresh_card_of_project` does, with what `find_place` gave."""
+    place, found = find_place(engine, resolved, branch)
     return build_with_git(engine, found) if found else stored_card(engine, place)
 
 

@@ -1,7 +1,7 @@
 """Reading the journal: a branch's snapshots, one entry, and the projects."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from sqlalchemy import Connection
@@ -10,13 +10,13 @@ from wherewasi.engine import Engine
 from wherewasi.model import limits
 from wherewasi.model.entries import Revision
 from wherewasi.model.errors import InvalidError, NotFoundError
-from wherewasi.model.ids import SHORT_COMMIT
 from wherewasi.model.memories import MEMORY, Memory, Value, earlier_values
-from wherewasi.model.places import Branch, Project
+from wherewasi.model.places import Project
 from wherewasi.model.project_summaries import BranchSummary, ProjectSummary
 from wherewasi.model.snapshots import DIFF_BLOB, LONG_NOTE_BLOB, SNAPSHOT, Snapshot
 from wherewasi.model.text import shorten
 from wherewasi.projects.from_folder import locate
+from wherewasi.projects.from_name import with_label
 from wherewasi.store import (
     blobs,
     branches,
@@ -99,11 +99,6 @@ def _entry(connection: Connection, current: Revision) -> Entry:
     )
 
 
-def _label(connection: Connection, branch: Branch) -> str:
-    commit = None if branch.name else snapshots.newest_text(connection, branch.id, "commit")
-    return replace(branch, detached_at=commit and commit[:SHORT_COMMIT]).label
-
-
 def list_projects(engine: Engine) -> list[ProjectSummary]:
     """List the projects, the most recently used first. One that was only ever looked at is left out."""
     summaries = []
@@ -118,7 +113,7 @@ def list_projects(engine: Engine) -> list[ProjectSummary]:
                     snapshots.count(connection, branch.id),
                     newest.at,
                     branch.id,
-                    _label(connection, branch),
+                    with_label(connection, branch).label,
                 )
                 for branch in branches.current_in(connection, project.id)
                 for newest in snapshots.summaries(connection, branch.id, most=1)

@@ -1,6 +1,7 @@
 """The resume card as plain values, with the wording that the window and the terminal share."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from wherewasi.model.alerts import Alert
 from wherewasi.model.checkpoint import Checkpoint
@@ -82,6 +83,8 @@ class Card:
     trail: tuple[TrailStep, ...] = ()
     command: Command | None = None
     agent: AgentWork | None = None
+    tips: NotInJson[Mapping[str, str]] = field(default_factory=dict)
+    """How far it has read the branches that its own follows: commits by full ref name."""
     left_at: NotInJson[float | None] = None
     """When the absence began. None on a branch that the user has never been seen on."""
     note_machine: str | None = None

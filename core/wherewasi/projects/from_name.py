@@ -1,7 +1,7 @@
 """The project that a client means by a path, an `owner/repo` or a name."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sqlalchemy import Connection
@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from wherewasi.engine import Engine
 from wherewasi.git.repository import Repository
 from wherewasi.model.errors import InvalidError, NotFoundError
-from wherewasi.model.ids import short_id
+from wherewasi.model.ids import SHORT_COMMIT, short_id
 from wherewasi.model.places import Branch, Checkout, Place, Project
 from wherewasi.model.text import one_line, shorten
 from wherewasi.projects.from_folder import CheckoutContext, locate, locate_in, no_such_branch
@@ -110,7 +110,8 @@ def find_place(
     The id of a branch that was deleted and made again leads to the one that has its name now.
     """
     with engine.store.reading() as connection:
-        branch = _stored_branch(connection, resolved, wanted)
+        stored = _stored_branch(connection, resolved, wanted)
+        branch = with_label(connection, stored) if stored else None
         checkout_id = snapshots.newest_checkout_id(connection, branch.id) if branch else None
         checkout = repositories.checkout_with_id(connection, checkout_id)
         is_current = branch and (
@@ -126,7 +127,18 @@ def find_place(
         return found.place, found
     if branch is None:
         raise no_such_branch(shorten(one_line(wanted or ""), 200), list(filter(None, names)))
+    if folder and branch.name is None:
+        # Git has no name to look detached work up by, so it can be asked only while HEAD is on it.
+        found = locate_in(engine, resolved.repository or Repository.at(folder), None)
+        if found.place.branch == branch:
+            return found.place, found
     return Place(checkout, branch) if checkout else place_elsewhere(resolved.project, branch), None
+
+
+def with_label(connection: Connection, branch: Branch) -> Branch:
+    """Give detached work the commit of its newest snapshot to be known by."""
+    commit = None if branch.name else snapshots.newest_text(connection, branch.id, "commit")
+    return replace(branch, detached_at=commit[:SHORT_COMMIT]) if commit else branch
 
 
 def place_elsewhere(project: Project, branch: Branch) -> Place:

@@ -83,7 +83,10 @@ function timeline(first, fetchPage) {
 }
 
 function row(moment) {
-  const place = [words("strong.elided", moment.project.name), shortBranch(branchLabel(moment.branch), listedProject(moment.project.id))];
+  const project = listedProject(moment.project.id);
+  // Only the list of projects has a label for detached work.
+  const branch = moment.branch ?? project?.kbs.find((each) => each.kb_id === moment.branch_id)?.kb ?? branchLabel(moment);
+  const place = [words("strong.elided", moment.project.name), shortBranch(branch, project)];
   return el("li", el("a.row", { href: addressOf("entry", { id: moment.id }) },
     el("span.line", el("span.place.small", place), el("span.aside", clockTime(moment.at))),
     namesakeLine(moment.project),

@@ -8,7 +8,7 @@ const TAIL_CHARS = 10;
 // The cut is measured in columns, and would reorder a name that runs from right to left.
 const PLAIN = /^[ -~]*$/;
 
-export const wholeBranch = (name) => words("span.branch.code.quiet", name);
+export const wholeBranch = (...name) => words("span.branch.code.quiet", name);
 
 /** One line for a list. The name stays whole if the cut could make it look like another of the project's. */
 export function shortBranch(name, project) {

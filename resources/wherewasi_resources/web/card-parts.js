@@ -35,12 +35,23 @@ export function wherePart(card) {
   const shown = card.files.slice(0, FILES);
   const changed = shown.filter((file) => file.status !== "open").length;
   const hidden = Math.max(card.totals.files - changed, card.files.length - shown.length);
+  const totals = card.totals.files > 0 && ` · ${totalsLabel(card.totals)}`;
+  const rest = hidden > 0 && el("p.small.quiet", `and ${counted(hidden, "more file")}`, totals);
   const [newest] = card.snapshots;
-  const files = el("a.files", { href: newest && entryAddress(newest) },
-    el("ul", shown.map(fileRow)),
-    hidden > 0 && el("p.small.quiet", `and ${counted(hidden, "more file")} · ${totalsLabel(card.totals)}`),
+  const link = (files, last) =>
+    (files.length > 0 || last) && el("a.files", { href: newest && entryAddress(newest) }, files.length > 0 && el("ul", files.map(fileRow)), last);
+  const above = shown.slice(0, snippetRow(card, shown) + 1);
+  return section("Where you were",
+    above.length > 0 && [link(above), snippetWell(card.snippet)],
+    link(shown.slice(above.length), rest),
+    surroundings(card, TRAIL_STEPS),
   );
-  return section("Where you were", shown.length > 0 && files, snippetWell(card.snippet), surroundings(card, TRAIL_STEPS));
+}
+
+/** Which file the snippet goes under, or -1. An old snapshot's goes under the first change. */
+function snippetRow({ snippet, snippet_path: path }, files) {
+  const isItsOwn = (file) => (path ? file.path === path : !["open", "committed"].includes(file.status));
+  return snippet.length ? files.findIndex(isItsOwn) : -1;
 }
 
 /** The edit trail, the last command and what the limits cut, of a card or a snapshot. */
@@ -57,10 +68,12 @@ export function surroundings({ trail, command, cuts }, steps = trail.length) {
 }
 
 export function awayPart(card) {
-  const concerning = card.changes.filter((change) => change.concerns);
+  // Conflicts are drawn as alerts, except on a card that the phone kept from a release with none.
+  const news = card.changes.filter(({ kind }) => kind !== "conflict" || !card.alerts);
+  const concerning = news.filter((change) => change.concerns);
   const changes = concerning.map(({ kind, text, where }) =>
     kind === "conflict" ? { sign: "alert", text } : { sign: "change", text, aside: el("span.code", where.split("/").pop()) });
-  const indirect = card.changes.length - concerning.length;
+  const indirect = news.length - concerning.length;
   const commits = counted(card.other_commits, concerning.length ? "more commit" : "commit");
   const branches = card.other_branches?.length ? ` on ${card.other_branches.join(" and ")}` : "";
   const rest = [
@@ -75,8 +88,9 @@ export function awayPart(card) {
   );
 }
 
-/** A card that the phone kept from an older release has no such field. */
-export function teamPart({ team_checkpoints: news = [] }) {
+/** A card that the phone kept from an older release has no such fields. */
+export function teamPart({ team_checkpoints: checkpoints = [], alerts = [] }) {
+  const news = checkpoints.filter(({ id }) => !alerts.some(({ subject }) => subject === id));
   const items = news.map(({ actor, type, summary, created_at: at }) =>
     ({ sign: type === "blocker" ? "alert" : "change", text: `${actor}, ${type.replaceAll("_", " ")}: ${summary}`, aside: ago(at) }));
   return section("From your team", folded("ul.items", items, CHECKPOINTS, item, more("checkpoint")));
@@ -110,10 +124,11 @@ export function findingsPart({ findings }) {
   return section("Findings", folded("ul.findings", findings, FINDINGS, draw, more("finding")));
 }
 
-/** Earlier snapshots that say something the rest of the card does not. */
+/** Earlier notes and commits that say something the rest of the card does not. */
 export function recentPart(card) {
   const said = new Set([card.hypothesis, ...card.meanwhile.map((moment) => moment.summary)]);
-  const recent = card.snapshots.filter(({ summary }) => !said.has(summary) && said.add(summary));
+  const isTelling = ({ hypothesis, summary, trigger }) => hypothesis || summary.startsWith("Next: ") || trigger === "commit";
+  const recent = card.snapshots.filter(isTelling).filter(({ summary }) => !said.has(summary) && said.add(summary));
   const draw = (moment) =>
     el("li", el("a.moment", { href: entryAddress(moment) },
       el("span.small.quiet", ago(moment.at)),

@@ -1,8 +1,9 @@
 // A branch's resume card, with the box for a thought under it.
 
 import { addressOf } from "./addresses.js";
+import { alertsPanel } from "./alerts.js";
 import { cardPath } from "./api.js";
-import { band } from "./band.js";
+import { band, uncheckedBand } from "./band.js";
 import { wholeBranch } from "./branch-names.js";
 import { agentPart, awayPart, findingsPart, recentPart, teamPart, wherePart } from "./card-parts.js";
 import { el, words } from "./dom.js";
@@ -16,9 +17,9 @@ import { symbol } from "./symbols.js";
 import { MINUTE, branchLabel, duration } from "./wording.js";
 
 export function cardView({ project, branch }) {
-  const { element, load, wake } = loader(cardPath(project, branch), (card) => {
+  const { element, load, wake } = loader(cardPath(project, branch), (card, isFresh) => {
     jot?.typeUnder(card);
-    return drawCard(card);
+    return drawCard(card, isFresh, jot && isFresh ? load : null);
   });
   const jot = pairing().read_only ? null : jotBox(project, branch);
   const search = el("a.symbol", { href: addressOf("search", { project }), "aria-label": "Search this project" }, symbol("search"));
@@ -33,20 +34,28 @@ export function cardView({ project, branch }) {
   return { title: "Card", parts: [bar, element], dock: jot?.element, ready: load(), wake, onOutbox };
 }
 
-function drawCard(card) {
+function drawCard(card, isFresh, onAcknowledged) {
   const parts = [wherePart, awayPart, teamPart, agentPart, findingsPart, recentPart].map((part) => part(card));
   return el("article.panel.card",
-    el("div.body", placeLine(card), headline(card), card.next && labelled("Next", card.next), machineLine(card), parts),
-    el("div.foot", band(card.coverage)),
+    el("div.body",
+      placeLine(card, isFresh),
+      headline(card),
+      card.next && labelled("Next", card.next),
+      machineLine(card),
+      alertsPanel(card, onAcknowledged),
+      parts,
+    ),
+    el("div.foot", isFresh ? band(card.coverage) : uncheckedBand()),
   );
 }
 
-function placeLine(card) {
+function placeLine(card, isFresh) {
   const isUnderWay = card.state && card.state !== "detached";
+  const base = card.base && !card.base_is_default && card.base !== card.branch && [" → ", el("bdi", card.base)];
   return [
     el("div.line",
-      el("span.place.whole", words("strong.elided", card.project.name), wholeBranch(branchLabel(card.branch))),
-      card.away_seconds >= MINUTE && el("span.aside", `away ${duration(card.away_seconds)}`),
+      el("span.place.whole", words("strong.elided", card.project.name), wholeBranch(el("bdi", branchLabel(card)), base)),
+      isFresh && card.away_seconds >= MINUTE && el("span.aside", `away ${duration(card.away_seconds)}`),
     ),
     namesakeLine(card.project),
     isUnderWay && el("p.tag.caution", `${card.state} under way`),

@@ -20,7 +20,7 @@ const LINE_CHARS = 1000;
 /** A word in place of line counts, where those would say nothing. */
 function remark(file) {
   if (file.count) return counted(file.count, "new file");
-  const countsSayNothing = ["conflicted", "deleted"].includes(file.status) || !(file.added || file.removed);
+  const countsSayNothing = ["conflicted", "deleted", "committed"].includes(file.status) || !(file.added || file.removed);
   return LEFT_OUT[file.left_out] ?? (countsSayNothing && (STATUSES[file.status] ?? file.status));
 }
 

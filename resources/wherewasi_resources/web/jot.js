@@ -107,7 +107,7 @@ export function jotBox(project, branch) {
 
   function typeUnder(card) {
     shown = card.shown;
-    const place = [card.project.name, branchLabel(card.branch)];
+    const place = [card.project.name, branchLabel(card)];
     // Another tab may have typed on since this box was last used.
     const stored = draft(note);
     if (stored) keepDraft({ ...stored, place });

@@ -27,7 +27,7 @@ export const figure = (number) => number.toLocaleString("en");
 export const counted = (number, noun, plural = `${noun}s`) => `${figure(number)} ${number === 1 ? noun : plural}`;
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const secondsSince = (time) => (Date.now() - new Date(time)) / 1000;
-export const branchLabel = (name) => name ?? "detached HEAD";
+export const branchLabel = ({ branch, branch_label }) => branch_label ?? branch ?? "detached HEAD";
 export const momentLabel = (moment) => (moment.retired ? "Done: " : "") + (moment.summary || "Snapshot");
 export const outcome = (command) => (command.status ? `failed (${command.status})` : "ok");
 

@@ -92,6 +92,17 @@ def test_a_late_note_heads_the_card_if_only_snapshots_came_after_it(served, me, 
     assert (card.hypothesis, card.files[0].path) == ("on the bus", "tax.py")
 
 
+def test_a_late_note_does_not_clear_a_discard_that_came_after_it(served, me, repo, clock):
+    repo.write({"cart.py": "total = 1\n"})
+    me.capture(repo, "first idea")
+    clock.advance(2 * HOUR)
+    repo.git("clean", "--force", "--quiet")
+    me.leave(repo)
+    served.post("/v1/notes", project="shop", text="on the bus", age=HOUR)
+    card = me.card(repo)
+    assert (card.hypothesis, [each.kind for each in card.alerts]) == ("on the bus", ["discarded"])
+
+
 def test_a_note_heads_the_card_after_the_machine_s_clock_was_set_back(served, me, repo, clock):
     me.capture(repo, "first idea")
     shown = served.get("/v1/card", project="shop")["shown"]
@@ -176,6 +187,7 @@ def test_activity_pages_through_equal_times_with_none_missed(served):
         ("GET", "/v1/activity?before=x", None, 422),
         ("GET", "/v1/briefing?project=shop&max_tokens=-1", None, 400),
         ("DELETE", "/v1/entries/nope", None, 404),
+        ("POST", "/v1/checkpoints/nope/acknowledge", None, 404),
         ("PUT", "/v1/projects", None, 405),
         ("GET", "/v2/projects", None, 404),
     ],
