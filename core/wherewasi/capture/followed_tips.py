@@ -137,10 +137,28 @@ def read_tips(
         explored = fetched_tips.in_repository(connection, place.checkout.repository_id)
         chosen = project_settings.of_branch(connection, place, project_settings.CHOSEN_BASE)
         named = chosen or project_settings.of_branch(connection, place, project_settings.PROPOSED_BASE)
-    refs, remotes = read_branch_refs(repository, explored), shared_remotes(repository, place.branch.name)
+    refs = read_branch_refs(repository, explored)
+    remotes = _remotes_of(refs, place.branch.name, reflog, named)
     default = default_name(refs, remotes)
-    base = BaseFinder(refs, remotes, default, commit, reflog).find(named)
+    base = BaseFinder(refs, remotes, default, commit, reflog).find(named and (refs.branch_of(named) or named))
     return FollowedTips(refs, remotes, place.branch.name, default, base)
+
+
+def _remotes_of(
+    refs: BranchRefs, branch: str | None, reflog: BranchReflog | None, named: str | None
+) -> list[str]:
+    """Add to the shared remotes any that this branch tracks, began on, or was told to land on."""
+    repository = refs.repository
+    tracked = repository.tracking.get(branch or "")
+    start = reflog.start_point.removeprefix("refs/").removeprefix("remotes/") if reflog else ""
+    own = (
+        tracked.remote if tracked else None,
+        refs.remote_of(f"refs/remotes/{start}"),
+        refs.remote_of(named or ""),
+    )
+    return [
+        it for it in dict.fromkeys((*shared_remotes(repository), *own)) if it and it in repository.remotes
+    ]
 
 
 def _remote_branch(remote: str, name: str) -> RemoteBranch:

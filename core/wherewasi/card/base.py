@@ -7,6 +7,7 @@ from wherewasi.capture.branch_state import branch_commit
 from wherewasi.capture.followed_tips import FollowedTips, read_tips
 from wherewasi.engine import Engine
 from wherewasi.git.branch_refs import LOCAL, is_long_lived
+from wherewasi.git.last_fetch import HEAD
 from wherewasi.model.errors import InvalidError
 from wherewasi.projects.from_folder import CheckoutContext, locate, no_such_branch
 from wherewasi.store import project_settings
@@ -37,15 +38,21 @@ def choose_base(engine: Engine, folder: Path, branch: str | None, typed: str | N
 
 
 def _branch_named(tips: FollowedTips, typed: str) -> str:
+    """Return the branch's name, or its full ref if a remote was named with it."""
     refs, repository = tips.refs, tips.refs.repository
-    if (name := refs.resolve(typed) or typed) and refs.named(name, tips.remotes):
-        return name
     if typed.startswith("-") or repository.git.probe("check-ref-format", LOCAL + typed) is None:
         raise InvalidError(f"“{typed}” cannot be a branch's name.", "`git branch --all` lists the branches.")
+    if refs.named(name := typed.removeprefix(LOCAL), tips.remotes) and name != HEAD:
+        return name
+    reference = "refs/remotes/" + typed.removeprefix("refs/remotes/")
+    remote = refs.remote_of(reference)
     # A bare or single-branch clone has not fetched every branch, and explore will ask for this one.
-    if repository.mirrored_remotes.issuperset(tips.remotes):
-        raise no_such_branch(typed, list(_candidates(tips)))
-    return refs.branch_of(f"refs/remotes/{typed}") or typed
+    may_be_unfetched = not repository.mirrored_remotes.issuperset([remote] if remote else tips.remotes)
+    if refs.branch_of(reference) and (reference in refs.tips or may_be_unfetched):
+        return reference
+    if may_be_unfetched and not remote and name != HEAD:
+        return name
+    raise no_such_branch(typed, list(_candidates(tips)))
 
 
 def _describe(engine: Engine, found: CheckoutContext) -> BranchBase:

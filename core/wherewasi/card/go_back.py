@@ -15,7 +15,7 @@ from wherewasi.git.status import list_worktree
 from wherewasi.git.worktrees import worktree_of, would_strand_commits
 from wherewasi.model.cursors import Cursor
 from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
-from wherewasi.model.ids import short_id
+from wherewasi.model.ids import SHORT_COMMIT, short_id
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import ChangedFile, Snapshot
 from wherewasi.model.text import counted
@@ -80,7 +80,11 @@ def go_back(
 def go_back_to(engine: Engine, place: Place, path: str | None, worktree: bool) -> Destination:
     """Go back from a card, unless its branch's name has since been given to another."""
     if locate(engine, place.checkout.path, place.branch.name).place.branch.id != place.branch.id:
-        wanted = short_id(_snapshot(engine, place).id)
+        snapshot = _snapshot(engine, place)
+        wanted = short_id(snapshot.id)
+        if place.branch.name is None and snapshot.commit:
+            hint = f"`git switch --detach {snapshot.commit[:SHORT_COMMIT]}` goes back to it."
+            raise NotFoundError("HEAD is no longer on the work that this card is about.", hint)
         raise NotFoundError(
             "The branch that this card is about is no longer here.",
             f"`wherewasi recover {wanted} --branch NAME` brings its work back.",

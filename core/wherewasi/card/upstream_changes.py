@@ -251,9 +251,10 @@ class ChangeScan:
         git, commit = self._repository.git, self.branch_state.commit
         if len(gained) == limits.ARRIVED_COMMITS:
             self.unchecked.append(f"Only the newest {limits.ARRIVED_COMMITS:,} commits were looked at.")
+        gained = _without_plain_merges(gained)
         if not gained or not commit or commit == self.baseline.commit:
             return gained
-        lacking = set((git.probe("rev-list", "--no-merges", tip, "--not", commit, "--") or "").split())
+        lacking = set((git.probe("rev-list", tip, "--not", commit, "--") or "").split())
         return [
             each for each in gained if each.commit in lacking or each.email not in self.branch_state.emails
         ]
@@ -306,3 +307,15 @@ class ChangeScan:
                 yield from compare.compare(path, before, after, old_path, followed.tip)
             except compare.UnreadableError as error:
                 self.unchecked.append(f"{path} changed on {followed.name}, but {error}.")
+
+
+def _without_plain_merges(commits: list[NewCommit]) -> list[NewCommit]:
+    """Keep of a merge only the edits that were made in it, which none of the other commits explains."""
+    explained = paths_of(each for each in commits if not each.is_merge)
+    kept = []
+    for each in commits:
+        if not each.is_merge:
+            kept.append(each)
+        elif own := tuple(touch for touch in each.touches if touch.path not in explained):
+            kept.append(replace(each, touches=own))
+    return kept

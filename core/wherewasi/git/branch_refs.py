@@ -1,10 +1,11 @@
 """A clone's branches and those of its remotes, as far as they have been fetched."""
 
 import re
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from wherewasi.git.last_fetch import HEAD, fetched_remotes
+from wherewasi.git.last_fetch import HEAD, FetchedRemote, fetched_remotes, last_fetch_time
 from wherewasi.git.new_commits import present
 from wherewasi.git.repository import Repository
 from wherewasi.model.upstream_changes import FetchedTip
@@ -100,19 +101,34 @@ def read_branch_refs(repository: Repository, explored: Sequence[FetchedTip] = ()
         reference, target, commit = line.split(" ")
         own[reference] = target if target and reference.endswith(f"/{HEAD}") else commit
     refs = BranchRefs(repository, own, dict(own))
+    fetched = fetched_remotes(repository)
+    current = [each for each in explored if not _is_overtaken(refs, each, fetched)]
     # Once the user's ref has moved, they have fetched for themselves.
-    _apply_explored(refs, [it for it in explored if it.is_default and it.replaces == own.get(it.reference)])
-    _apply_last_fetch(refs)
+    _apply_explored(refs, [it for it in current if it.is_default and it.replaces == own.get(it.reference)])
+    _apply_last_fetch(refs, fetched)
     _apply_explored(
-        refs, [it for it in explored if not it.is_default and it.replaces == own.get(it.reference)]
+        refs, [it for it in current if not it.is_default and it.replaces == own.get(it.reference)]
     )
     return refs
 
 
-def _apply_last_fetch(refs: BranchRefs) -> None:
+def _is_overtaken(refs: BranchRefs, explored: FetchedTip, fetched: Mapping[str, FetchedRemote]) -> bool:
+    """Say whether a later fetch of every branch contradicts explore, though the user's ref did not move."""
+    repository, remote = refs.repository, refs.remote_of(explored.reference)
+    seen = (
+        fetched.get(repository.remotes[remote]) if remote in repository.mirrored_remotes and remote else None
+    )
+    # A time in the future means that the clock was set back, and tells nothing.
+    if not seen or not seen.is_whole or not explored.at < (last_fetch_time(repository) or 0) <= time.time():
+        return False
+    if explored.is_default:
+        return refs.branch_of(explored.tip) not in seen.tips
+    return explored.tip != seen.tips.get(refs.branch_of(explored.reference) or "", "")
+
+
+def _apply_last_fetch(refs: BranchRefs, fetched: Mapping[str, FetchedRemote]) -> None:
     """Add the branches that were fetched into no ref, and drop a default that the remote no longer has."""
     repository = refs.repository
-    fetched = fetched_remotes(repository)
     for remote, address in repository.remotes.items():
         if not (seen := fetched.get(address)):
             continue

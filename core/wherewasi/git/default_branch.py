@@ -6,11 +6,10 @@ from wherewasi.git.branch_refs import USUAL_DEFAULTS, BranchRefs, is_long_lived,
 from wherewasi.git.repository import Repository
 
 
-def shared_remotes(repository: Repository, branch: str | None = None) -> list[str]:
+def shared_remotes(repository: Repository) -> list[str]:
     """Return the remotes that work may land on, the likeliest first. A fork's `upstream` leads."""
     tracked = [it.remote for name, it in repository.tracking.items() if is_long_lived(name)]
-    own = [it.remote for name, it in repository.tracking.items() if name == branch]
-    likely = [it for it in dict.fromkeys(("upstream", *tracked, "origin", *own)) if it in repository.remotes]
+    likely = [it for it in dict.fromkeys(("upstream", *tracked, "origin")) if it in repository.remotes]
     return likely or list(repository.remotes)
 
 

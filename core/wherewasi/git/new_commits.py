@@ -10,7 +10,7 @@ from wherewasi.model import limits
 # Spelled out, since `git log` would take these from the user's config.
 _PLAIN = ("--no-ext-diff", "--no-textconv", "--no-relative", "--no-color", IGNORE_SUBMODULE_CONTENT)
 _NAMES = ("--name-status", "-z", "-M", *_PLAIN)
-_FORMAT = "--format=%x01%H %ae%x00%s"
+_FORMAT = "--format=%x01%H %P%x00%ae%x00%s"
 
 
 @dataclass(frozen=True)
@@ -29,27 +29,27 @@ class NewCommit:
     email: str
     subject: str
     touches: tuple[Touch, ...]
+    """For a merge, the files that differ from every parent."""
+    is_merge: bool = False
 
 
 def list_new_commits(repository: Repository, tip: str, known: Collection[str]) -> list[NewCommit]:
-    """List a tip's new commits, the oldest first and without merges. Past the limit, the newest are kept."""
-    span = (f"--max-count={limits.ARRIVED_COMMITS}", "--no-merges", "--topo-order", "--reverse", tip)
+    """List a tip's new commits, the oldest first. Past the limit, the newest are kept."""
+    span = (f"--max-count={limits.ARRIVED_COMMITS}", "-c", "--topo-order", "--reverse", tip)
     command = ("log", "--no-notes", "--no-follow", _FORMAT, *span, "--not", *known)
     result = repository.git.run(command[0], *_NAMES, *command[1:], "--")
     if result.status:  # a partial clone lacks the contents by which renames are found
         result = repository.git.run(command[0], *_NAMES, "--no-renames", *command[1:], "--")
     if result.status:
         raise repository.git.failure("log", result)
-    fields, found = iter(result.output.split("\0")), list[tuple[str, str, list[Touch]]]()
+    fields, found = iter(result.output.split("\0")), list[tuple[list[str], str, str, list[Touch]]]()
     for field in fields:
         if (field := field.lstrip("\n")).startswith("\x01"):
-            found.append((field[1:], next(fields), []))
+            found.append((field[1:].split(), next(fields), next(fields), []))
         elif field:
-            found[-1][2].append(_touch(field, fields))
-    return [
-        NewCommit(head.split(" ")[0], head.partition(" ")[2], subject, tuple(it))
-        for head, subject, it in found
-    ]
+            commit_and_parents, *_, touches = found[-1]
+            touches.append(Touch("M", next(fields)) if commit_and_parents[2:] else _touch(field, fields))
+    return [NewCommit(ids[0], email, subject, tuple(it), bool(ids[2:])) for ids, email, subject, it in found]
 
 
 def paths_changed_by(repository: Repository, commits: Iterable[str]) -> list[str]:

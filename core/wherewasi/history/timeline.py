@@ -54,7 +54,8 @@ def find_branch(engine: Engine, line: BranchLine) -> CheckoutContext:
             continue
         if found.place.branch.id == line.branch.id:
             return found
-    raise NotFoundError("Git no longer has this branch.", "Its snapshots are all still here.")
+    cause = "Git no longer has this branch." if line.branch.name else "HEAD is not on this work now."
+    raise NotFoundError(cause, "Its snapshots are all still here.")
 
 
 def card_of(engine: Engine, line: BranchLine) -> Card:

@@ -89,6 +89,28 @@ class TestTheFork:
         assert (me.card(layout.mine).base, me.note(layout.mine)) == ("develop", None)
 
 
+class TestTwoRemotes:
+    @pytest.fixture
+    def fork(self, tmp_path):
+        """`origin` is the user's own fork, which nobody else pushes to."""
+        layout = layouts.plain(tmp_path)
+        own = layout.theirs.clone(tmp_path / "fork.git", "--bare")
+        layout.mine.git("remote", "set-url", "origin", str(own.path))
+        layout.mine.git("remote", "add", "--fetch", "company", str(layout.theirs.path))
+        layout.they_commit("Theirs", {FILE: "theirs\n"})
+        layout.mine.write({FILE: "mine\n"})
+        return layout.mine
+
+    def test_the_remote_that_the_branch_began_on_counts_after_a_push_to_another(self, me, fork):
+        fork.git("switch", "--quiet", "--create", "vat", "company/main")
+        fork.git("push", "--quiet", "--set-upstream", "origin", "vat")
+        assert [each.text for each in explore(me, fork).alerts] == [f"{FILE} conflicts with company/main"]
+
+    def test_so_does_one_that_i_name(self, me, cli, fork):
+        assert cli.json(fork, "base", "company/main")["base"] == "main"
+        assert [each.text for each in explore(me, fork).alerts] == [f"{FILE} conflicts with company/main"]
+
+
 class TestAStack:
     @pytest.fixture
     def stack(self, tmp_path):
@@ -169,6 +191,15 @@ class TestFailingClosed:
         layout.theirs.git("branch", "--move", "stream")
         layout.fetch()
         assert (me.card(layout.mine).coverage.band, explore(me, layout.mine).base) == ("sparse", "stream")
+
+    def test_a_fetch_notices_a_rename_that_came_after_an_explore(self, me, tmp_path):
+        layout = layouts.plain(tmp_path)
+        layout.mine.write({FILE: "mine\n"})
+        explore(me, layout.mine)
+        layout.theirs.git("branch", "--move", "trunk")
+        layout.theirs.commit("Theirs", {FILE: "theirs\n"})
+        layout.fetch()
+        assert conflicts(me, layout.mine) == [f"{FILE} conflicts with origin/trunk"]
 
     def test_an_empty_remote_has_nothing_to_check_once_it_was_asked(self, me, repo, tmp_path):
         repo.git("remote", "add", "origin", str(Repo.empty(tmp_path / "empty", "--bare").path))

@@ -48,6 +48,17 @@ def test_a_note_typed_onto_an_earlier_snapshot_has_seen_what_came_before_it(team
     assert team.changes() == []
 
 
+def test_an_edit_that_was_made_in_a_merge_commit_is_news_and_a_plain_merge_is_not(team):
+    team.leave()
+    for name, files in (("plain", {}), ("edited", {FILE: edited(30, "theirs")})):
+        team.origin.git("switch", "--quiet", "--create", name)
+        team.they_commit("Aside", {f"{name}.txt": "new\n"})
+        team.origin.git("switch", "--quiet", "main")
+        team.origin.git("merge", "--no-ff", "--no-commit", name)
+        team.they_commit(f"Merge {name}", files)
+    assert (team.changes(), team.card().moved.other_commits) == (["Merge edited"], 2)
+
+
 def test_the_card_reads_only_what_was_fetched(team):
     team.leave().they_commit("Key the cache", {FILE: edited(30, "theirs")}, fetch=False)
     assert team.changes() == []

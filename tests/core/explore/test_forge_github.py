@@ -43,6 +43,16 @@ def test_a_quiet_branch_costs_four_requests_and_gives_nothing(hub):
     assert (hub.found(), len(hub.paths)) == ([], 4)
 
 
+def test_an_open_pull_requests_target_is_the_base_unless_i_chose_another(hub, cli):
+    hub.git("update-ref", "refs/remotes/origin/sprint", "HEAD")
+    propose(hub, base={"ref": "sprint"})
+    assert hub.team.explore().card.base == "sprint"
+    assert cli.json(hub.team.mine, "base", "main")["base"] == hub.team.explore().card.base == "main"
+    assert cli.json(hub.team.mine, "base", "--auto")["source"] == "pull_request"
+    propose(hub, base={"ref": "sprint"}, state="closed", closed_at=hours(1))
+    assert hub.team.explore().card.base == "main"
+
+
 def test_a_pull_request_that_has_not_moved_is_not_asked_for_its_comments(hub):
     propose(
         hub, updated_at=hours(-5), body="<!-- Say why -->\n## Why\nTokens **expire**.\n![x](http://a/b.png)"

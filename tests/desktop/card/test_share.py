@@ -91,9 +91,20 @@ def test_a_branchs_first_note_brings_the_card_late_unless_the_user_has_left(
     assert SHARE not in controls(viewer.window)
 
 
+def test_a_blocker_outlasts_a_note_and_keeps_the_band_down_until_got_it(viewer, ben, engine, repo):
+    ben.publish("Staging is down", "blocker")
+    all_hubs.sync(engine)
+    viewer.me.capture(repo, "a later note")
+    viewer.come_back()
+    viewer.see("Sparse\n1 blocker from your team")
+    viewer.press("Got it: ben, blocker: Staging is down")
+    viewer.see("Rich")
+    assert "Staging" not in viewer.shown
+
+
 def test_news_reaches_a_card_that_is_showing_and_an_old_copy_is_marked(viewer, ben, engine, clock):
     ben.publish("Staging is <down>", "blocker")
-    for number in range(3):
+    for number in range(4):
         ben.publish(f"Step {number}")
     ben.publish("Elsewhere", branch="other")
     clock.advance(3 * HOUR + 60)

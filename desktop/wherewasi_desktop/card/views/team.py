@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from wherewasi.model.cards import Card
-from wherewasi.model.checkpoint import BLOCKER
 from wherewasi.model.text import MINUTE, ago, shorten
 from wherewasi_desktop.card.state import Share, ShareStage, TeamView
 from wherewasi_desktop.widgets.controls import Well, column, row
@@ -49,12 +48,12 @@ class FromTeam(QWidget):
         self._list(1)
 
     def _list(self, most: int) -> None:
-        """List at most that many checkpoints. A blocker is the last to be left out."""
+        """List at most that many checkpoints."""
         checkpoints, now = self._card.team_news, self._card.made_at
-        kept = sorted(checkpoints, key=lambda each: each.said.type != BLOCKER)[:most]
+        kept = checkpoints[:most]
         items = [
             Item(
-                Sign.ALERT if each.said.type == BLOCKER else Sign.CHANGE,
+                Sign.CHANGE,
                 shorten(each.label, _CHECKPOINT_CHARS),
                 ago(now - each.at),
             )
