@@ -105,4 +105,4 @@ def test_the_command_the_tool_and_the_route_give_the_card_that_is_declared(agent
     assert printed.keys() == json_schema(Card)["properties"].keys()
     assert printed["files"][0]["path"] == "cart.py"
     assert agent.call("resume", project=repo.path).keys() == printed.keys()
-    assert served.get("/v1/card", project=str(repo.path)).keys() == {*printed, "branch_id"}
+    assert served.get("/v1/card", project=str(repo.path)).keys() == {*printed, "branch_id", "shown"}

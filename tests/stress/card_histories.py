@@ -128,7 +128,7 @@ class _History:
         layout.they_commit(f"Theirs {self._next()}", {path: text}, on)
 
     def they_push_elsewhere(self):
-        if self._layout.base != "main":
+        if self._layout.base != self._layout.default:
             self.they_push(on="main")
 
     def fetch(self):

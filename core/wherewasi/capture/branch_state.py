@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from wherewasi.capture.followed_tips import FollowedTips, read_tips
 from wherewasi.git.changed_files import Edit
 from wherewasi.git.diffs import Comparison
-from wherewasi.git.head import Head
+from wherewasi.git.head import Head, commit_before_operation
 from wherewasi.git.reflog import BranchReflog
 from wherewasi.git.repository import Repository
 from wherewasi.git.status import list_worktree
@@ -109,7 +109,7 @@ def branch_commit(found: CheckoutContext) -> str | None:
         return found.repository.git.probe("rev-parse", "--quiet", "--verify", f"refs/heads/{reflog.name}")
     if reflog:
         return reflog.tip
-    return head.commit if head else None
+    return commit_before_operation(found.repository, head) if head else None
 
 
 def _read_edits(repository: Repository, head: Head | None) -> tuple[Edit, ...] | None:

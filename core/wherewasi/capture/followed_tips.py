@@ -7,7 +7,6 @@ from wherewasi.git.base_branch import Base, BaseFinder
 from wherewasi.git.branch_refs import LOCAL, BranchRefs, read_branch_refs, remote_ref, short_name
 from wherewasi.git.default_branch import default_name, shared_remotes
 from wherewasi.git.fetch import RemoteBranch
-from wherewasi.git.last_fetch import last_fetch_time
 from wherewasi.git.reflog import BranchReflog
 from wherewasi.git.repository import Repository
 from wherewasi.model.places import Place
@@ -66,16 +65,23 @@ class FollowedTips:
 
     @property
     def fetched_at(self) -> float | None:
-        """Return when the remotes were last asked, or None if no remote's branch is followed."""
-        if not (remote_refs := [each for each in self.every if not each.startswith(LOCAL)]):
-            return None
-        explored = (self.refs.asked_at.get(reference, 0) for reference in remote_refs)
-        return max(*explored, last_fetch_time(self.refs.repository) or 0) or None
+        """Return when the base was last fetched, or None if no remote has it."""
+        on_remotes = (each for each in self.of_bases or self.upstream if not each.startswith(LOCAL))
+        return max(map(self.refs.fetched_at, on_remotes), default=0) or None
 
     @property
     def unchecked(self) -> tuple[str, ...]:
         """Return a sentence for each branch that should be compared with and cannot be."""
-        return (*self._missing_base(), *self._missing_upstream())
+        return (*self._missing_base(), *self._missing_upstream(), *self._out_of_date())
+
+    def _out_of_date(self) -> Iterator[str]:
+        refs = self.refs
+        for reference in (each.here for each in self.to_fetch if each.here in refs.pruned):
+            yield f"git has pruned what explore fetched of {short_name(reference)}. Explore fetches it again."
+        # If no remote has the base, that is said already.
+        for remote in self.remotes if any(not each.startswith(LOCAL) for each in self.of_bases) else ():
+            if not any(each.startswith(remote_ref(remote, "")) for each in (*refs.tips, *refs.asked_at)):
+                yield f"Nothing has been fetched from {remote}. Explore does that."
 
     def _missing_base(self) -> Iterator[str]:
         if not self.base:

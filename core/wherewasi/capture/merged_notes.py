@@ -35,6 +35,14 @@ def is_merged(
         )
         if (own_commit or theirs) and was_merged(repository, [own_commit or tip], tip, before, now):
             return True
+        # After a squash, the branch may have been reset to the one that took it in.
+        if (
+            own_commit
+            and own_commit != tip
+            and was_merged(repository, [own_commit], own_commit, before, now)
+            and repository.is_ancestor(tip, now)
+        ):
+            return True
     return False
 
 

@@ -15,6 +15,7 @@ from wherewasi.capture.merged_notes import is_merged, retire_if_current
 from wherewasi.capture.notes import compose_note, note_texts
 from wherewasi.git.changed_files import Edit
 from wherewasi.git.default_branch import is_default
+from wherewasi.git.head import commit_before_operation
 from wherewasi.git.reflog import branched_off, read_branch_reflog
 from wherewasi.git.repository import Repository
 from wherewasi.git.worktree_state import WorktreeState
@@ -74,8 +75,9 @@ def save_snapshot(
 ) -> Captured:
     """Store the state as a snapshot, unless it repeats the last one, and record the user's visit."""
     place = identify_place(store, repository, checkout, worktree.head, worktree.reflog, now)
+    own_commit = commit_before_operation(repository, worktree.head)
     # A note vouches for all that the card has shown, which includes what explore fetched.
-    tips = read_tips(store, repository, place, worktree.reflog, worktree.head.commit)
+    tips = read_tips(store, repository, place, worktree.reflog, own_commit)
     with suppress(UnavailableError):  # a partial clone may lack the old files, and the snapshot matters more
         worktree = replace(worktree, committed=committed_edits(repository, worktree, tips))
     snapshot = _describe(place, worktree, tips, request, now)
@@ -85,7 +87,7 @@ def save_snapshot(
         if worktree.reflog:
             place = record_branch(connection, repository, checkout, worktree.reflog, now)
         else:
-            record_line(connection, place, worktree.head.commit, now)
+            record_line(connection, place, own_commit, now)
         last = snapshots.newest_here(connection, place)
         stored = True
         if (

@@ -8,6 +8,9 @@ from pathlib import Path, PurePosixPath
 from wherewasi.capture.branch_state import BranchState
 from wherewasi.card.conflicts import Conflict, ConflictFinder, conflict_finder
 from wherewasi.engine import Engine
+from wherewasi.git.filtered_files import filtered_paths
+from wherewasi.git.repository import Repository
+from wherewasi.git.status import list_worktree
 from wherewasi.model import limits
 from wherewasi.model.clashes import ConflictSides, find_clashes
 from wherewasi.model.errors import InvalidError, UnavailableError
@@ -45,18 +48,20 @@ def conflict_sides(branch_state: BranchState, paths: Collection[str] = ()) -> li
             if not paths or any(map(PurePosixPath(each.path).is_relative_to, paths))
         )
         return [
-            _sides(branch_state.repository.root, finder, each)
+            _sides(branch_state.repository, finder, each)
             for each in islice(wanted, limits.COMPARED_CONFLICTS)
         ]
 
 
-def _sides(root: Path, finder: ConflictFinder, conflict: Conflict) -> ConflictSides:
+def _sides(repository: Repository, finder: ConflictFinder, conflict: Conflict) -> ConflictSides:
     path, against = mask_secrets(conflict.path), conflict.against
-    if is_secret_file(conflict.path):
+    if any(map(is_secret_file, _names_of(repository, finder, conflict))):
         return ConflictSides(path, against, remark="It looks like a secrets file, so it is not shown.")
+    if filtered_paths(repository, [conflict.path]):
+        return ConflictSides(path, against, remark="It has a git filter, such as LFS, so it is not shown.")
     if against is None:
         text, remark = (
-            _read(root / conflict.path),
+            _read(repository.root / conflict.path),
             "It has no conflict markers. `git add` marks it as resolved.",
         )
     elif conflict.merged and finder.trial:
@@ -66,14 +71,22 @@ def _sides(root: Path, finder: ConflictFinder, conflict: Conflict) -> ConflictSi
         return ConflictSides(
             path, against, remark="Your version is not read, so git alone can say if they merge."
         )
-    # It is masked whole, since a key's middle lines look harmless.
-    clashes = tuple(find_clashes(mask_secrets(text)))
+    clashes = tuple(find_clashes(text))
     return ConflictSides(path, against, clashes, None if clashes else remark)
+
+
+def _names_of(repository: Repository, finder: ConflictFinder, conflict: Conflict) -> list[str]:
+    """Return the file's name, and any that it had before one of the sides moved it."""
+    if conflict.merged and finder.trial:
+        return [conflict.path, finder.trial.moves(*conflict.merged).get(conflict.path, conflict.path)]
+    # Where git has stopped, a move shows only as a deletion.
+    deleted = (file.path for file in list_worktree(repository) if file.status == "deleted")
+    return [conflict.path, *deleted]
 
 
 def _without_lines(against: str, is_ours: bool, is_theirs: bool) -> str:
     if is_ours and is_theirs:
-        return f"Both sides changed it. It is binary, or the clash is past {size(limits.QUOTED_FILE_BYTES)}."
+        return f"Both sides changed it. It is binary, a link, or over {size(limits.QUOTED_FILE_BYTES)}."
     if is_ours:
         return f"You changed it, and {against} deleted or moved it, or has a folder there."
     if is_theirs:

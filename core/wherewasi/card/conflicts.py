@@ -4,9 +4,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from wherewasi.capture.branch_state import BranchState
 from wherewasi.git.branch_refs import short_name
+from wherewasi.git.filtered_files import paths_with_attribute
 from wherewasi.git.merged import has_landed
 from wherewasi.git.new_commits import paths_since_forking
 from wherewasi.git.trial_merge import TrialMerge, trial_merge
@@ -27,7 +29,7 @@ class Conflict:
     merged: tuple[str, str] | None = None
     """The two commits of the trial merge, while it lasts. None if the file was not merged."""
     is_certain: bool = True
-    """False if the user's file may be unchanged, which only running its git filter could tell."""
+    """False if only running the file's git filter or merge driver could tell."""
 
     @property
     def text(self) -> str:
@@ -49,13 +51,17 @@ def check_for_conflicts(branch_state: BranchState) -> ConflictCheck:
     found, unchecked = list[Conflict](), list(branch_state.tips.unchecked)
     if branch_state.edits is None:
         unchecked.append("Your uncommitted work could not be read. `git status` may say why.")
+    if branch_state.commit is None and branch_state.tips.every:
+        unchecked.append("This branch has no commit yet, so it cannot be compared with the others.")
     try:
         with conflict_finder(branch_state) as finder:
             found.extend(finder.conflicts())
     except UnavailableError as error:
         unchecked.append(f"Conflicts could not be foreseen. {error.message} {error.hint}")
     unchecked += [
-        f"{it.path} changed on {it.against}, and may have changed here." for it in found if not it.is_certain
+        f"{it.path} changed on {it.against}, and only its filter or merge driver can tell if it conflicts."
+        for it in found
+        if not it.is_certain
     ]
     changes = (
         Change(CONFLICT, mask_secrets(it.text), mask_secrets(it.path)) for it in found if it.is_certain
@@ -71,7 +77,11 @@ class _Rival:
     tip: str
     earlier_form: str | None = None
     """The user's own commit that it builds on, if they have rewritten that since."""
-    is_beneath: bool = False
+
+
+class _WorktreePaths(NamedTuple):
+    merged: list[str]
+    unread: set[str]
 
 
 @contextmanager
@@ -97,7 +107,7 @@ class ConflictFinder:
         yield from (Conflict(path, None) for path in sorted(found))
         for rival in self._rivals:
             for conflict in self._against(rival):
-                if conflict.path not in found and (not rival.is_beneath or conflict.path in self._own_paths):
+                if conflict.path not in found:
                     found.add(conflict.path)
                     yield conflict
 
@@ -113,16 +123,28 @@ class ConflictFinder:
             theirs = trial.grafted(rival.tip, commit)
             paths = trial.conflicts(ours, theirs)
         yield from (Conflict(path, rival.name, (ours, theirs)) for path in paths)
-        if unread := self._worktree_paths[1]:
-            changed_there = paths_since_forking(repository, rival.earlier_form or commit, rival.tip)
-            unverified = {edit.file.path for edit in self._branch_state.edits or () if edit.file.unverified}
-            for path in sorted(unread & changed_there):
-                yield Conflict(path, rival.name, is_certain=path not in unverified)
+        yield from self._not_merged(rival)
+
+    def _not_merged(self, rival: _Rival) -> Iterator[Conflict]:
+        """Yield the files that both sides changed, and that the trial merge cannot judge."""
+        state, paths = self._branch_state, self._worktree_paths
+        repository, commit = state.repository, state.commit or ""
+        if not paths.unread and not repository.merge_drivers:
+            return
+        changed_there = paths_since_forking(repository, rival.earlier_form or commit, rival.tip)
+        unverified = {edit.file.path for edit in state.edits or () if edit.file.unverified}
+        for path in sorted(paths.unread & changed_there):
+            yield Conflict(path, rival.name, is_certain=path not in unverified)
+        if driven := paths_with_attribute(repository, changed_there, "merge", repository.merge_drivers):
+            changed_here = paths_since_forking(repository, rival.tip, commit) | set(paths.merged)
+            yield from (
+                Conflict(path, rival.name, is_certain=False) for path in sorted(driven & changed_here)
+            )
 
     @cached_property
     def _ours(self) -> str:
         """Return a commit of the user's work as it is."""
-        state, paths = self._branch_state, self._worktree_paths[0]
+        state, paths = self._branch_state, self._worktree_paths.merged
         commit = state.commit or ""
         assert self.trial
         is_merging = state.head is not None and state.head.state == "merge"
@@ -130,23 +152,12 @@ class ConflictFinder:
         return self.trial.commit_with(commit, paths, merging) if paths or merging else commit
 
     @cached_property
-    def _own_paths(self) -> set[str]:
-        """Return the files of this branch's own work, as opposed to its stacked parent's."""
-        state = self._branch_state
-        parent = next(iter(state.tips.of_base.values()), "")
-        committed = paths_since_forking(state.repository, parent, state.commit or "")
-        return committed | {edit.file.path for edit in state.edits or ()}
-
-    @cached_property
-    def _worktree_paths(self) -> tuple[list[str], set[str]]:
-        """Return the paths to merge with, and those that are not read."""
+    def _worktree_paths(self) -> _WorktreePaths:
         state = self._branch_state
         paths, unread = list[str](), set[str]()
-        if state.head is None or state.head.state in (
-            "rebase",
-            "bisect",
-        ):  # the worktree is on another commit
-            return paths, unread
+        is_on_another_commit = state.head is None or state.head.state in ("rebase", "bisect")
+        if is_on_another_commit:
+            return _WorktreePaths(paths, unread)
         for file in sorted((edit.file for edit in state.edits or ()), key=lambda file: file.is_new):
             on_disk = state.repository.root / file.path
             if (
@@ -159,7 +170,7 @@ class ConflictFinder:
                 paths += filter(None, (file.old_path, file.path))
             else:  # a submodule
                 unread.add(file.path)
-        return paths, unread
+        return _WorktreePaths(paths, unread)
 
 
 def _rivals(state: BranchState) -> list[_Rival]:
@@ -170,7 +181,7 @@ def _rivals(state: BranchState) -> list[_Rival]:
     for reference, tip in tips.upstream.items():
         if tip != state.commit and reference not in tips.of_base:
             rivals += _upstream_rival(state, short_name(reference), tip)
-    return rivals + [_Rival(name, tip, is_beneath=True) for name, tip in _ahead(state, tips.beneath).items()]
+    return rivals + [_Rival(name, tip) for name, tip in _ahead(state, tips.beneath).items()]
 
 
 def _ahead(state: BranchState, copies: Mapping[str, str]) -> dict[str, str]:
@@ -185,9 +196,11 @@ def _ahead(state: BranchState, copies: Mapping[str, str]) -> dict[str, str]:
 
 
 def _upstream_rival(state: BranchState, name: str, tip: str) -> list[_Rival]:
-    """Count only what the branch never had, or a rebase would conflict with its own old commits."""
+    """Count only what the user did not make, or a rebase would conflict with its own old commits."""
     repository, commit = state.repository, state.commit or ""
-    earlier = list(dict.fromkeys(entry.commit for entry in state.reflog.entries)) if state.reflog else []
+    earlier = state.reflog.made_here if state.reflog else []
+    if state.reflog and state.reflog.birth and state.reflog.came_from_remote(repository):
+        earlier.insert(0, state.reflog.birth.commit)
     fork = repository.git.probe("merge-base", tip, commit, *earlier[:_EARLIER_TIPS])
     if fork == tip:
         return []

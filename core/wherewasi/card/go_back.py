@@ -1,17 +1,17 @@
 """Take me back: to the branch, if git can go there safely, and to the files at their lines."""
 
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from wherewasi.capture import switch_branch
+from wherewasi.card.build import build_with_git
 from wherewasi.card.files_to_reopen import find_again, worth_opening
 from wherewasi.editors.open_files import Opened, open_files
 from wherewasi.engine import Engine
 from wherewasi.git.default_branch import branch_names
 from wherewasi.git.head import read_head
 from wherewasi.git.repository import Repository
-from wherewasi.git.stashes import newest_stash
-from wherewasi.git.status import list_worktree
 from wherewasi.git.worktrees import worktree_of, would_strand_commits
 from wherewasi.model.cursors import Cursor
 from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
@@ -19,6 +19,7 @@ from wherewasi.model.ids import SHORT_COMMIT, short_id
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import ChangedFile, Snapshot
 from wherewasi.model.text import counted
+from wherewasi.model.work import DISCARDED, STASHED
 from wherewasi.projects.from_folder import locate
 from wherewasi.store import snapshots
 
@@ -66,9 +67,11 @@ def go_back(
             return go_back(engine, elsewhere, name, path)
         remarks, switched = _switch(engine, repository, name, snapshot), True
     if path is None:
-        snapshot = _last_with_files(engine, snapshot)
+        card = build_with_git(engine, locate(engine, folder) if switched else found)
+        missing_work = [alert for alert in card.alerts if alert.kind in (STASHED, DISCARDED)]
+        snapshot = _last_with_files(engine, snapshot, only_uncommitted=bool(missing_work))
         files = worth_opening(snapshot.files)
-        remarks += _missing_work(repository, snapshot)
+        remarks += [f"{alert.text}. {alert.action}: {alert.command}" for alert in missing_work]
     else:
         files = [next((it for it in snapshot.files if it.path == path), ChangedFile(path, "open"))]
     again = find_again(repository, snapshot.commit, files)
@@ -118,13 +121,14 @@ def _snapshot(engine: Engine, place: Place) -> Snapshot:
     )
 
 
-def _last_with_files(engine: Engine, newest: Snapshot) -> Snapshot:
-    """Return the newest snapshot that names a file. After a commit or a stash, the last may name none."""
+def _last_with_files(engine: Engine, newest: Snapshot, only_uncommitted: bool) -> Snapshot:
+    """Return the newest snapshot that names a file, or after a stash or a reset, one that has the changes."""
     with engine.store.reading() as connection:
         summaries = snapshots.summaries(connection, newest.branch_id or "", _LOOKED_BACK)
         earlier = (snapshots.load(connection, each.id) for each in summaries if each.attended)
         own = (each for each in earlier if each and each.checkout_id == newest.checkout_id)
-        return newest if newest.files else next((each for each in own if each.files), newest)
+        wanted = (it for it in chain([newest], own) if (it.totals.files if only_uncommitted else it.files))
+        return next(wanted, newest)
 
 
 def _switch(engine: Engine, repository: Repository, name: str, snapshot: Snapshot) -> list[str]:
@@ -145,17 +149,3 @@ def _switch(engine: Engine, repository: Repository, name: str, snapshot: Snapsho
     carried = [it for it in left.snapshot.files if it.is_uncommitted and it.status != "untracked"]
     came = f"Uncommitted changes to {counted(len(carried), 'file')} came along from {head.branch or 'HEAD'}."
     return [came] if carried else []
-
-
-def _missing_work(repository: Repository, snapshot: Snapshot) -> list[str]:
-    """Say if the snapshot's changes have left the worktree with no commit, by a stash or a reset."""
-    had = {file.path for file in snapshot.files if file.is_uncommitted}
-    if not had or read_head(repository).commit != snapshot.commit:
-        return []
-    if not (gone := had - {file.path for file in list_worktree(repository)}):
-        return []
-    stash = "`git stash list` may have them, and " if newest_stash(repository) else ""
-    return [
-        f"Your changes to {counted(len(gone), 'file')} are not in the worktree: "
-        f"{stash}`wherewasi recover {short_id(snapshot.id)} --apply` brings them back."
-    ]

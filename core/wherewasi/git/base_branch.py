@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from wherewasi.git.branch_refs import LOCAL, USUAL_DEFAULTS, BranchRefs, is_long_lived, is_release
+from wherewasi.git.branch_refs import LOCAL, USUAL_DEFAULTS, BranchRefs, is_long_lived, is_release, remote_ref
 from wherewasi.git.merged import has_landed
-from wherewasi.git.reflog import BranchReflog, branched_off
+from wherewasi.git.reflog import BranchReflog, branched_off, worktree_added_from
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class BaseFinder:
         """Say whether others' work lands on this branch. A local `dev` that was never pushed is one's own."""
         if name == self.default:
             return True
-        if not is_long_lived(name) or name in self.refs.former_defaults():
+        if not is_long_lived(name) or name in self._former_defaults:
             return False
         is_fetched = any(not reference.startswith(LOCAL) for reference in self._tips(name))
         return is_fetched or self.refs.repository.mirrored_remotes.isdisjoint(self.remotes)
@@ -66,9 +66,7 @@ class BaseFinder:
 
     def _stacked_parent(self, trunk: str | None) -> str | None:
         """Return the unmerged branch that this one was started on, or whose tip it stands on."""
-        candidates = {
-            name for name in self._others if not self._is_shared(name)
-        } - self.refs.former_defaults()
+        candidates = {name for name in self._others if not self._is_shared(name)} - self._former_defaults
         if not candidates or not self._branch:
             return None
         line = self._line_above(trunk)
@@ -79,7 +77,14 @@ class BaseFinder:
             and not self._is_nearer(self._line_above(started_on), line)
         ):
             started_on = None
-        by_tip = {tip: name for name in sorted(candidates) for tip in self._tips(name).values()}
+        # Under a branch that was begun elsewhere, only a pushed one can be the parent.
+        is_from_elsewhere = self.reflog is not None and self.reflog.came_from_remote(self.refs.repository)
+        by_tip = {
+            tip: name
+            for name in sorted(candidates)
+            for reference, tip in self._tips(name).items()
+            if not (is_from_elsewhere and reference.startswith(LOCAL))
+        }
         # A branch at one of the user's own commits is a backup, and one at the newest is another name for it.
         below = (by_tip[commit] for commit in line[1:] if commit in by_tip and commit not in self._made_here)
         parent = started_on or next(below, None)
@@ -129,6 +134,22 @@ class BaseFinder:
         return self.refs.names(self.remotes) - {self._branch}
 
     @cached_property
+    def _former_defaults(self) -> set[str]:
+        """Return the branches that a remote's HEAD still names here, and that the default has left behind."""
+        refs, default = self.refs, next(iter(self._tips(self.default).values()), None)
+        former = set()
+        for remote in self.remotes:
+            stated = refs.own.get(remote_ref(remote, "HEAD"), "")
+            name, tip = refs.branch_of(stated), refs.tips.get(stated)
+            if (
+                name
+                and name != self.default
+                and (not tip or not default or refs.repository.is_ancestor(tip, default))
+            ):
+                former.add(name)
+        return former
+
+    @cached_property
     def _made_here(self) -> set[str]:
         return set(self.reflog.made_here if self.reflog else ())
 
@@ -146,7 +167,11 @@ class BaseFinder:
         ):
             return tracked.name
         start = self.reflog.start_point
-        return self.refs.resolve((branched_off(repository, self.reflog) or "") if start == "HEAD" else start)
+        if start == "HEAD":
+            start = (
+                branched_off(repository, self.reflog) or worktree_added_from(repository, self.reflog) or ""
+            )
+        return self.refs.resolve(start)
 
     @cached_property
     def _is_where_it_began(self) -> bool:

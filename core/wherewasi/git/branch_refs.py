@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from wherewasi.git.last_fetch import HEAD, FetchedRemote, fetched_remotes, last_fetch_time
+from wherewasi.git.last_fetch import HEAD, FetchedRemote, fetched_remotes, last_fetch_time, last_move_time
 from wherewasi.git.new_commits import present
 from wherewasi.git.repository import Repository
 from wherewasi.model.upstream_changes import FetchedTip
@@ -13,9 +13,11 @@ from wherewasi.model.upstream_changes import FetchedTip
 LOCAL = "refs/heads/"
 STASH = "refs/stash"
 USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
-_INTEGRATION = re.compile(r"main|master|trunk|dev|devel|develop|development|next|staging|production")
+_INTEGRATION = re.compile(
+    r"main|master|trunk|dev|devel|develop|development|next|staging|production|releases?/.*"
+)
 _RELEASE = re.compile(
-    r"releases?(?:[/_-].*)?|(?:stable|support|maint|maintenance)(?:[/_-]v?\d.*)?|v?\d+\.[\dx.]+(?:-stable)?"
+    r"(?:releases?|stable|support|maint|maintenance)(?:[/_-]v?\d[\dx._-]*)?|v?\d+\.[\dx.]+(?:-stable)?"
 )
 
 
@@ -42,24 +44,22 @@ def short_name(reference: str) -> str:
 class BranchRefs:
     repository: Repository
     own: dict[str, str]
-    """What the user's refs hold, by full name: a commit, or for a remote's HEAD the ref that it names."""
+    """What the user's refs hold, by full name: a commit, or for a remote's HEAD the ref that it names.
+
+    What they fetched into no ref is here too, under the name that a full clone would give it.
+    """
     tips: dict[str, str]
     """The same, brought up to date with what explore has fetched."""
     asked_at: dict[str, float] = field(default_factory=dict)
     """When explore last asked about a ref. If `tips` lacks it, the remote has no such branch."""
+    pruned: set[str] = field(default_factory=set)
+    """The refs whose newer commits explore fetched, and git has collected since."""
+    fetched_last: set[str] = field(default_factory=set)
+    """The refs that the user's last fetch asked for."""
 
     def stated_default(self, remote: str) -> str | None:
         """Return the branch that a remote was last known to call its default."""
         return self.branch_of(self.tips.get(remote_ref(remote, HEAD), ""))
-
-    def former_defaults(self) -> set[str | None]:
-        """Return the default branches that the user's refs still name, and that remotes have replaced."""
-        heads = (remote_ref(remote, HEAD) for remote in self.repository.remotes)
-        return {
-            self.branch_of(self.own[it])
-            for it in heads
-            if it in self.own and self.own[it] != self.tips.get(it)
-        }
 
     def named(self, name: str, remotes: Iterable[str]) -> dict[str, str]:
         """Return the tips of a branch on these remotes, and then here."""
@@ -71,6 +71,15 @@ class BranchRefs:
         prefixes = (LOCAL, *(remote_ref(remote, "") for remote in remotes))
         names = {it.removeprefix(prefix) for prefix in prefixes for it in self.tips if it.startswith(prefix)}
         return names - {HEAD}
+
+    def fetched_at(self, reference: str) -> float:
+        """Return the last time that a remote's branch is known to have been asked for."""
+        own = (
+            last_fetch_time(self.repository)
+            if reference in self.fetched_last
+            else last_move_time(self.repository, reference)
+        )
+        return max(own or 0, self.asked_at.get(reference, 0))
 
     def remote_of(self, reference: str) -> str | None:
         # A remote's name may hold a slash.
@@ -133,12 +142,14 @@ def _apply_last_fetch(refs: BranchRefs, fetched: Mapping[str, FetchedRemote]) ->
         if not (seen := fetched.get(address)):
             continue
         head, default = remote_ref(remote, HEAD), refs.stated_default(remote)
+        refs.fetched_last |= {remote_ref(remote, name) for name in seen.tips}
         if remote not in repository.mirrored_remotes:
             default = default or next((it for it in USUAL_DEFAULTS if LOCAL + it in refs.tips), HEAD)
             for name, commit in seen.tips.items():
                 reference = remote_ref(remote, default if name == HEAD else name)
                 if reference != head and reference not in refs.own:
                     refs.own[reference] = refs.tips[reference] = commit
+                    refs.fetched_last.add(reference)
         elif default and seen.is_whole and default not in seen.tips and head not in refs.asked_at:
             del refs.tips[head]
             refs.tips.pop(remote_ref(remote, default), None)
@@ -153,5 +164,6 @@ def _apply_explored(refs: BranchRefs, explored: Sequence[FetchedTip]) -> None:
         elif each.is_default or each.tip in here or each.tip == each.replaces:
             refs.tips[each.reference] = each.tip
         else:
+            refs.pruned.add(each.reference)
             continue
         refs.asked_at[each.reference] = each.at

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from wherewasi.git.branch_refs import USUAL_DEFAULTS, BranchRefs, is_long_lived, read_branch_refs, remote_ref
 from wherewasi.git.repository import Repository
 
+_RENAMED_AMONG = ("main", "master", "trunk")
+
 
 def shared_remotes(repository: Repository) -> list[str]:
     """Return the remotes that work may land on, the likeliest first. A fork's `upstream` leads."""
@@ -17,9 +19,8 @@ def default_name(refs: BranchRefs, remotes: Sequence[str]) -> str | None:
     """Return the default branch of the first remote that shows one, or else the usual one here."""
     usual = [*USUAL_DEFAULTS[:2], *filter(None, [refs.repository.initial_branch]), *USUAL_DEFAULTS[2:]]
     for remote in remotes:
-        stated = refs.stated_default(remote)
-        if stated and not _has_given_way_to_main(refs, remote, stated):
-            return stated
+        if stated := refs.stated_default(remote):
+            return _successor(refs, remote, stated) or stated
         if found := next((name for name in usual if remote_ref(remote, name) in refs.tips), None):
             return found
     return next((name for name in usual if refs.named(name, ())), None)
@@ -46,10 +47,12 @@ def branch_names(repository: Repository) -> list[str]:
     return [name for name in dict.fromkeys(local + remote) if name and name != "HEAD"]
 
 
-def _has_given_way_to_main(refs: BranchRefs, remote: str, stated: str) -> bool:
-    """Say whether `master` was left behind by `main`. Fetching never updates a remote's HEAD."""
-    master, main = (refs.tips.get(remote_ref(remote, name)) for name in ("master", "main"))
-    was_asked = remote_ref(remote, "HEAD") in refs.asked_at
-    if stated != "master" or was_asked or not master or not main or master == main:
-        return False
-    return refs.repository.is_ancestor(master, main)
+def _successor(refs: BranchRefs, remote: str, stated: str) -> str | None:
+    """Return the usual default that has left the stated one behind. No fetch updates a remote's HEAD."""
+    old = refs.tips.get(remote_ref(remote, stated))
+    if not old or stated not in _RENAMED_AMONG or remote_ref(remote, "HEAD") in refs.asked_at:
+        return None
+    tips = {name: refs.tips.get(remote_ref(remote, name), old) for name in _RENAMED_AMONG}
+    return next(
+        (name for name, tip in tips.items() if tip != old and refs.repository.is_ancestor(old, tip)), None
+    )

@@ -41,11 +41,17 @@ class _Recorded:
 
 def filtered_paths(repository: Repository, paths: Collection[str]) -> set[str]:
     """Return the files that have a content filter. With it off, a diff would show what git-crypt hides."""
-    if not repository.filters or not paths:
+    return paths_with_attribute(repository, paths, "filter", repository.filters)
+
+
+def paths_with_attribute(
+    repository: Repository, paths: Collection[str], attribute: str, values: Collection[str]
+) -> set[str]:
+    if not values or not paths:
         return set()
     given = "".join(f"{path}\0" for path in paths)
-    parts = repository.git.read_given(given, "check-attr", "-z", "--stdin", "filter").split("\0")
-    return {path for path, name in zip(parts[::3], parts[2::3], strict=False) if name in repository.filters}
+    parts = repository.git.read_given(given, "check-attr", "-z", "--stdin", attribute).split("\0")
+    return {path for path, name in zip(parts[::3], parts[2::3], strict=False) if name in values}
 
 
 def judge(repository: Repository, blobs: Mapping[str, str]) -> dict[str, Verdict]:

@@ -8,6 +8,7 @@ from wherewasi.git.repository import Repository
 from wherewasi.git.runner import GitResult
 from wherewasi.model.text import decode
 
+_COMMIT = re.compile("[0-9a-f]{40,}")
 _HEADS = "refs/heads/"
 _DESCRIBE = ("log", "-1", "--format=%H %s")
 
@@ -45,12 +46,19 @@ def read_head(repository: Repository) -> Head:
         return Head(branch, commit, subject, "cherry-pick")
     if began_on := _first_line(git_dir / "BISECT_START"):
         return Head(
-            branch or (None if re.fullmatch("[0-9a-f]{40,}", began_on) else began_on),
+            branch or (None if _COMMIT.fullmatch(began_on) else began_on),
             commit,
             subject,
             "bisect",
         )
     return Head(branch, commit, subject, None if branch else "detached")
+
+
+def commit_before_operation(repository: Repository, head: Head) -> str | None:
+    """Return the commit that HEAD was on before a rebase or a bisect set out, or else its present one."""
+    files = {"rebase": ("rebase-merge/orig-head", "rebase-apply/orig-head"), "bisect": ("BISECT_START",)}
+    lines = (_first_line(repository.git_dir / name) for name in files.get(head.state or "", ()))
+    return next((line for line in lines if _COMMIT.fullmatch(line)), head.commit)
 
 
 def describe_commit(repository: Repository, revision: str) -> tuple[str, str] | tuple[None, None]:

@@ -33,9 +33,14 @@ def fetched_remotes(repository: Repository) -> dict[str, FetchedRemote]:
 
 
 def last_fetch_time(repository: Repository) -> float | None:
-    """Return when the clone last fetched. One that never has goes by when it was made."""
-    file = _newest_fetch_head(repository) or repository.common_dir / "packed-refs"
-    return file.stat().st_mtime if file.exists() else None
+    file = _newest_fetch_head(repository)
+    return file.stat().st_mtime if file else None
+
+
+def last_move_time(repository: Repository, reference: str) -> float | None:
+    """Return when a fetch or a push last moved a ref, or else when the clone was made."""
+    files = (repository.common_dir / name for name in (reference, "packed-refs", "config"))
+    return next((file.stat().st_mtime for file in files if file.is_file()), None)
 
 
 def _newest_fetch_head(repository: Repository) -> Path | None:

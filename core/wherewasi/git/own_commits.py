@@ -37,9 +37,17 @@ class Divergence:
 
 
 def diverged(
-    repository: Repository, reflog: BranchReflog | None, old: str | None, new: str, shared: Collection[str]
+    repository: Repository,
+    reflog: BranchReflog | None,
+    old: str | None,
+    new: str,
+    shared: Collection[str],
+    bases: Collection[str],
 ) -> Divergence:
-    """Compare two commits of a branch. `shared` are the tips from which others' commits are pulled."""
+    """Compare two commits of a branch.
+
+    `shared` are the tips that commits are pulled from, and `bases` those of them that are other branches'.
+    """
     if old == new:
         return Divergence()
     span = ("--no-merges", f"--max-count={limits.ARRIVED_COMMITS}")
@@ -51,6 +59,14 @@ def diverged(
     unshared = set(
         repository.git.read("rev-list", *span, new, "--not", *filter(None, [old]), *shared, "--").split()
     )
+    if gained.keys() - unshared and (email := repository.git.probe("config", "user.email")):
+        # What the user pushed to this branch from another machine is their work too.
+        author = ("--fixed-strings", f"--author=<{email}>")
+        unshared |= set(
+            repository.git.read(
+                "rev-list", *span, *author, new, "--not", *filter(None, [old]), *bases, "--"
+            ).split()
+        )
     made = reflog.made_here[:_MOST] if reflog and gained.keys() - unshared else []
     # A commit of the user's that was rebased and pushed has kept only its author, their time and its subject.
     pushed = set(_log(repository, "--no-walk", "--ignore-missing", *made).values()) if made else set()
@@ -69,13 +85,16 @@ def latest_own_commits(
 ) -> list[str]:
     """List the branch's own latest commits, the newest first.
 
-    They are those that its base lacks. Once all are merged or pushed there, it is the last one made here.
+    They are those that its base lacks. Once all are merged or pushed there, they are the last ones made here.
     """
-    span = ("--first-parent", "--no-merges", f"--max-count={_LATEST}", commit, "--not", *base_tips, "--")
-    if base_tips and (unmerged := repository.git.probe("rev-list", *span)):
+    git, line = repository.git, ("rev-list", "--first-parent", "--no-merges", commit)
+    if base_tips and (unmerged := git.probe(*line, f"--max-count={_LATEST}", "--not", *base_tips, "--")):
         return unmerged.split()
-    last = reflog.own_commit if reflog else None
-    return [last] if last and (last == commit or repository.is_ancestor(last, commit)) else []
+    if not reflog or not (made := set(reflog.made_here)):
+        return []
+    # The first commit of all is mostly an import, and stands for the place only while it is alone.
+    recent = (git.probe(*line, f"--max-count={_MOST}", "--min-parents=1", "--") or commit).split()
+    return [each for each in recent if each in made][:_LATEST]
 
 
 def _log(repository: Repository, *arguments: str) -> dict[str, tuple[str, str]]:

@@ -146,6 +146,17 @@ def branched_off(repository: Repository, reflog: BranchReflog) -> str | None:
     return None
 
 
+def worktree_added_from(repository: Repository, reflog: BranchReflog) -> str | None:
+    """Return the branch that the main worktree was on when `git worktree add -b` made this one."""
+    if reflog.birth is None or not repository.worktree_key:
+        return None
+    entries = read_reflog(repository, "main-worktree/HEAD", most=200)
+    earlier = [entry for entry in entries if entry.at <= reflog.birth.at]
+    if not earlier or earlier[0].commit != reflog.birth.commit:
+        return None
+    return next((moved[2] for entry in earlier if (moved := _SWITCHED.match(entry.message))), None)
+
+
 def times_entered(repository: Repository, reflog: BranchReflog) -> int:
     """Count how often this checkout has switched to the branch since it was made."""
     count = 0

@@ -21,7 +21,7 @@ from wherewasi.system.paths import as_on_disk, from_uri_path, real_path
 
 _CONFIG_KEYS = (
     r"^(filter\..*\.(clean|process)|remote\..*\.(url|fetch)|url\..*\.insteadof|init\.defaultbranch"
-    r"|branch\..*\.(remote|merge))$"
+    r"|branch\..*\.(remote|merge)|merge\..*\.driver)$"
 )
 _URL = re.compile(
     r"[a-z][a-z0-9+.-]*://(?:[^/]*@)?(?P<host>\[[^\]]*\]|[^/:]*)(?::\d*)?(?P<path>[^?#]*)", re.I
@@ -54,6 +54,7 @@ class Repository:
     remotes: Mapping[str, str]
     """Addresses by remote name, without credentials and the same over SSH and HTTPS."""
     filters: frozenset[str]
+    merge_drivers: frozenset[str]
     initial_branch: str | None
     tracking: Mapping[str, Tracking]
     """By the local branch's name."""
@@ -88,6 +89,7 @@ class Repository:
             object_format=answers[3],
             remotes=_remotes(config, common_dir.parent),
             filters=frozenset(_subsection(key) for key, _ in config if key.startswith("filter.")),
+            merge_drivers=frozenset(_subsection(key) for key, _ in config if key.startswith("merge.")),
             initial_branch=dict(config).get("init.defaultbranch"),
             tracking=_tracking(dict(config)),
             mirrored_remotes=frozenset(_subsection(key) for key, value in config if _mirrors(key, value)),

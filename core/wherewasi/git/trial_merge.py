@@ -16,6 +16,7 @@ from wherewasi.git.runner import STAND_IN_IDENTITY, Git
 from wherewasi.git.scratch import scratch_git
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
+from wherewasi.model.ids import SHORT_COMMIT
 
 _CONFLICTED, _WRONG_USAGE = 1, 129
 _PATHS_AT_ONCE = 100  # a command line on Windows has 32,767 characters
@@ -37,6 +38,7 @@ class MergedFile:
 
 @dataclass(frozen=True)
 class TrialMerge:
+    repository: Repository
     folder: Path
     _scratch: Git
     _merges: dict[tuple[str, str], _Merge] = field(default_factory=dict)
@@ -67,9 +69,20 @@ class TrialMerge:
         text = self._git.run("cat-file", "blob", f"{tree}:{path}", most_bytes=limits.QUOTED_FILE_BYTES).output
         return MergedFile(text, is_ours=_OURS in stages[path], is_theirs=_THEIRS in stages[path])
 
+    def moves(self, ours: str, theirs: str) -> dict[str, str]:
+        """Return the old name of each file that either side has renamed, by its new one."""
+        options = ("diff-tree", "-r", "-M", "-z", "--name-status", "--diff-filter=R", "--merge-base")
+        listed = (self._git.probe(*options, *pair) or "" for pair in ((ours, theirs), (theirs, ours)))
+        fields = "".join(listed).split("\0")
+        return dict(zip(fields[2::3], fields[1::3], strict=False))
+
     @property
     def _git(self) -> Git:
-        return Git(self.folder, environment={"GIT_DIR": str(self.folder), **_NO_SETTINGS})
+        """Return a git that takes only the attributes from the worktree, as a real merge would."""
+        root = self.repository.root
+        return Git(
+            root, environment={"GIT_DIR": str(self.folder), "GIT_WORK_TREE": str(root), **_NO_SETTINGS}
+        )
 
     def _merge(self, ours: str, theirs: str) -> _Merge:
         if (ours, theirs) not in self._merges:
@@ -82,10 +95,7 @@ class TrialMerge:
         if result.status == _WRONG_USAGE:
             raise UnavailableError("That needs git 2.38.", "Install a newer git.")
         if result.status not in (0, _CONFLICTED) or not result.output:
-            cause = result.errors.strip().rpartition("\n")[2].removeprefix("fatal: ")
-            if (self.folder / "shallow").exists():
-                raise UnavailableError("This shallow clone lacks their fork.", "Run `git fetch --unshallow`.")
-            raise UnavailableError(f"git says: {cause}.", "Try the merge yourself to see more.")
+            raise self._failure(result.errors, ours, theirs)
         tree, *records = filter(None, result.output.split("\0"))
         stages: dict[str, set[str]] = {}
         for about, _, path in (record.partition("\t") for record in records):
@@ -94,13 +104,31 @@ class TrialMerge:
         # A folder that was split in two is a conflict with no file to name.
         return tree, stages or ({".": set()} if result.status else {})
 
+    def _failure(self, errors: str, ours: str, theirs: str) -> UnavailableError:
+        if self._git.probe("merge-base", ours, theirs) is None:
+            if (self.folder / "shallow").exists():
+                return UnavailableError(
+                    "This shallow clone lacks their fork.", "Run `git fetch --unshallow`."
+                )
+            return UnavailableError(
+                "The branches share no commit.",
+                "`wherewasi base NAME` sets the base, which may be the branch itself.",
+            )
+        if any((self.repository.common_dir / "objects/pack").glob("*.promisor")):
+            return UnavailableError(
+                "This partial clone lacks their files.",
+                f"`git diff HEAD...{theirs[:SHORT_COMMIT]}` fetches them.",
+            )
+        cause = errors.strip().rpartition("\n")[2].removeprefix("fatal: ")
+        return UnavailableError(f"git says: {cause}.", "Try the merge yourself to see more.")
+
 
 @contextmanager
 def trial_merge(repository: Repository) -> Iterator[TrialMerge]:
     try:
         with tempfile.TemporaryDirectory(prefix="wherewasi-", ignore_cleanup_errors=True) as name:
             _lay_out(repository, Path(name))
-            yield TrialMerge(Path(name), scratch_git(repository, Path(name)))
+            yield TrialMerge(repository, Path(name), scratch_git(repository, Path(name)))
     except OSError as error:
         raise UnavailableError(
             f"There is no room for a trial merge: {error.strerror}.", "Set TMPDIR."
@@ -111,15 +139,12 @@ def _lay_out(repository: Repository, folder: Path) -> None:
     for name in ("refs", "info"):
         (folder / name).mkdir(parents=True)
     (folder / "HEAD").write_bytes(b"ref: refs/heads/main\n")
-    core = "[core]\nrepositoryformatversion = 1\nbare = true\n"
+    core = "[core]\nrepositoryformatversion = 1\n"
     extensions = f"[extensions]\nobjectformat = {repository.object_format}\n"
     (folder / "config").write_bytes((core + extensions).encode())
     # The attributes choose among git's own drivers, such as `union`. No other is defined here.
-    borrowed = {
-        "shallow": repository.common_dir / "shallow",
-        "info/attributes": repository.root / ".gitattributes",
-    }
-    for name, source in borrowed.items():
+    for name in ("shallow", "info/attributes"):
+        source = repository.common_dir / name
         with suppress(OSError):
             if source.is_file() and not source.is_symlink():
                 (folder / name).write_bytes(source.read_bytes())

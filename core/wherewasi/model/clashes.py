@@ -3,11 +3,14 @@
 import re
 from dataclasses import dataclass
 
+from wherewasi.model.masking.mask import MASK, mask_secrets
 from wherewasi.model.text import shorten
 
 _CONTEXT_LINES = 2
 _LINE_CHARS = 400
 _MARKER = re.compile(r"(<{7}|\|{7}|>{7})(?: .*)?|={7}")
+# After `|` comes the old text, which the user's settings may have git add.
+_NEXT_MARKERS = {">": "<", "<": "|=", "|": "=", "=": ">"}
 
 
 @dataclass(frozen=True)
@@ -38,35 +41,51 @@ class ConflictSides:
 
 
 def find_clashes(marked_up: str) -> list[Clash]:
-    """Return each pair of sides between conflict markers, with the lines around it."""
-    kept: list[str] = []
-    spans: list[tuple[int, int, list[str]]] = []
-    yours: list[str] = []
-    theirs: list[str] = []
-    target = kept
-    for line in marked_up.removesuffix("\n").split("\n"):
-        line = line.removesuffix("\r")
-        mark = line[0] if _MARKER.fullmatch(line) else None
-        if mark == "<" and target is kept:
-            yours, theirs = [], []
-            target = yours
-        elif mark == "|" and target is yours:
-            target = []  # the old text, which the user's settings may have git add
-        elif mark == "=" and target is not kept and target is not theirs:
-            target = theirs
-        elif mark == ">" and target is theirs:
-            spans.append((len(kept), len(yours), theirs))
-            kept += yours
-            target = kept
-        else:
-            target.append(shorten(line.expandtabs(4), _LINE_CHARS))
+    """Return each pair of sides between conflict markers, with the lines around it, and secrets masked."""
+    yours, theirs, spans = _split_sides(marked_up)
+    # Each side is masked as a whole file, since a key's middle lines look harmless.
+    harmless_yours, harmless_theirs = (
+        set(mask_secrets("\n".join(side)).split("\n")) for side in (yours, theirs)
+    )
     return [
         Clash(
-            start + 1,
-            tuple(kept[max(start - _CONTEXT_LINES, 0) : start]),
-            tuple(kept[start : start + count]),
-            tuple(their_lines),
-            tuple(kept[start + count : start + count + _CONTEXT_LINES]),
+            line=own.start + 1,
+            before=_shown(yours[max(own.start - _CONTEXT_LINES, 0) : own.start], harmless_yours),
+            yours=_shown(yours[own], harmless_yours),
+            theirs=_shown(theirs[other], harmless_theirs),
+            after=_shown(yours[own.stop : own.stop + _CONTEXT_LINES], harmless_yours),
         )
-        for start, count, their_lines in spans
+        for own, other in spans
     ]
+
+
+def _split_sides(marked_up: str) -> tuple[list[str], list[str], list[tuple[slice, slice]]]:
+    """Return the file as each side would leave it, and where each clash is in the two."""
+    yours: list[str] = []
+    theirs: list[str] = []
+    spans = []
+    last_marker, starts = ">", (0, 0)
+    for line in marked_up.removesuffix("\n").split("\n"):
+        line = line.removesuffix("\r")
+        if _MARKER.fullmatch(line) and line[0] in _NEXT_MARKERS[last_marker]:
+            last_marker = line[0]
+            if last_marker == "<":
+                starts = len(yours), len(theirs)
+            elif last_marker == ">":
+                spans.append((slice(starts[0], len(yours)), slice(starts[1], len(theirs))))
+            continue
+        if last_marker in "><":
+            yours.append(line)
+        if last_marker in ">=":
+            theirs.append(line)
+    return yours, theirs, spans
+
+
+def _shown(lines: list[str], harmless: set[str]) -> tuple[str, ...]:
+    shown = []
+    for line in lines:
+        if line not in harmless:
+            masked = mask_secrets(line)
+            line = masked if masked != line and masked in harmless else MASK
+        shown.append(shorten(line.expandtabs(4), _LINE_CHARS))
+    return tuple(shown)

@@ -27,10 +27,6 @@ class ChangedLine(NamedTuple):
     text: str
     """It starts with `+` or `-`."""
 
-    @property
-    def place(self) -> tuple[int, str]:
-        return self.old_number, self.text[0]
-
 
 def header(old_path: str, new_path: str) -> str:
     """The line with which git opens this file's part of a patch."""

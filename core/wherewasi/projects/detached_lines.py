@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from wherewasi.git.branch_refs import LOCAL, BranchRefs, is_long_lived, read_branch_refs
 from wherewasi.git.default_branch import default_name, shared_remotes
-from wherewasi.git.head import Head
+from wherewasi.git.head import Head, commit_before_operation
 from wherewasi.git.new_commits import paths_changed_by
 from wherewasi.git.reflog import read_reflog
 from wherewasi.git.repository import Repository
@@ -42,17 +42,12 @@ def identify_line(store: Store, repository: Repository, checkout: Checkout, head
     """Return the checkout with the line that HEAD is on, which is a new one if no snapshot fits."""
     with store.reading() as connection:
         tips = _known_lines(connection, checkout)
-    refs, commit = read_branch_refs(repository), head.commit or ""
+    refs, commit = read_branch_refs(repository), commit_before_operation(repository, head) or ""
     recent = dict(list(tips.items())[:_LINES_CONSIDERED])
     graph = _own_commits(refs, [commit, *recent.values()])
     own = _down_from(commit, graph)
-    if head.state in ("rebase", "bisect"):  # HEAD is only passing through
-        line_id = next(iter(tips), None)
-    else:
-        line_id = next((each for each, tip in tips.items() if tip == commit), None)
-        line_id = (
-            line_id or _line_sharing(own, recent, graph) or _line_continued(store, repository, own, recent)
-        )
+    line_id = next((each for each, tip in tips.items() if tip == commit), None)
+    line_id = line_id or _line_sharing(own, recent, graph) or _line_continued(store, repository, own, recent)
     line_id = line_id or derived_id("detached", checkout.id, commit, str(len(tips)))
     return Place(checkout, Branch(line_id, None, _bookmark(refs, own) or commit[:SHORT_COMMIT]))
 
@@ -129,10 +124,7 @@ def _line_continued(
 
 
 def _is_work_of(repository: Repository, last: Snapshot, own: list[_Commit], is_at_the_start: bool) -> bool:
-    """Say whether the commits hold the snapshot's changes, or else were made before HEAD was moved away."""
-    changed = {file.path for file in last.files if file.is_uncommitted}
-    if changed and is_at_the_start:
-        return not changed.isdisjoint(paths_changed_by(repository, (commit.id for commit in own)))
+    """Say whether the commits came straight after the snapshot, or where no reflog tells, hold its files."""
     entries = read_reflog(repository, "HEAD", _REFLOG_ENTRIES)[::-1]
     # Reflog times are whole seconds, so take the first stay at its commit that lasted into its second.
     stays = (
@@ -141,8 +133,10 @@ def _is_work_of(repository: Repository, last: Snapshot, own: list[_Commit], is_a
         if entry.commit == last.commit != following.commit and entry.at <= last.at < following.at + 1
     )
     later = entries[next(stays, len(entries)) :]
-    made = {entry.commit for entry in takewhile(lambda it: it.message.startswith("commit"), later)}
-    return any(commit.id in made for commit in own)
+    if made := {entry.commit for entry in takewhile(lambda it: it.message.startswith("commit"), later)}:
+        return any(commit.id in made for commit in own)
+    changed = {file.path for file in last.files if file.is_uncommitted}
+    return is_at_the_start and not changed.isdisjoint(paths_changed_by(repository, (it.id for it in own)))
 
 
 def _bookmark(refs: BranchRefs, own: list[_Commit]) -> str | None:

@@ -1,7 +1,7 @@
 """Snapshots in the journal: saving one, and the indexed questions that a card asks."""
 
 import json
-import math
+import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -136,7 +136,7 @@ def oldest_id(connection: Connection, branch_id: str) -> str | None:
 
 
 def newest_here(
-    connection: Connection, place: Place, attended_only: bool = False, until: float = math.inf
+    connection: Connection, place: Place, attended_only: bool = False, until: float = sys.float_info.max
 ) -> Snapshot | None:
     """A snapshot that names no checkout counts for every checkout of its branch."""
     kinds = [(place.checkout.id, True), (None, True), (place.checkout.id, False)][: 2 if attended_only else 3]

@@ -20,7 +20,9 @@ def showing(*cursors):
 @pytest.fixture
 def tracker(engine, repo):
     repo.commit("Add", {"auth.py": module(), "cache.py": module(), ".gitignore": "local.py\n"})
-    repo.commit("Leave no file of the last commit to list")
+    repo.git(
+        "reflog", "expire", "--expire=now", "--all"
+    )  # so that no commit is the user's, with files to list
     (tracker := Tracker(engine, repo.path)).roll(None)
     return tracker
 

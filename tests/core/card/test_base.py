@@ -1,5 +1,7 @@
 """Which branch the work is compared with, and what the card says when that cannot be known."""
 
+import os
+
 import pytest
 
 from tests.stress.card_histories import SETTINGS
@@ -81,6 +83,26 @@ class TestTheFork:
         layout.mine.git("switch", "--quiet", "release/1.0")
         assert (me.card(layout.mine).base, conflicts(me, layout.mine)) == ("release/1.0", [])
 
+    @pytest.mark.parametrize("name", ["release-notes", "release/fix-typo", "support/ticket-4", "dev"])
+    def test_a_pushed_branch_that_only_sounds_like_one_is(self, me, tmp_path, name):
+        mine = layouts.plain(tmp_path).mine
+        mine.git("branch", "--move", name)
+        mine.git("push", "--quiet", "origin", name)
+        assert me.card(mine).base == "main"
+
+    def test_a_worktree_that_was_added_from_develop_lands_there_though_main_is_level(self, me, tmp_path):
+        layout = layouts.plain(tmp_path)
+        layout.theirs.git("branch", "develop")
+        layout.fetch()
+        layout.mine.git("switch", "--quiet", "develop")
+        assert me.card(layout.mine.worktree(tmp_path / "vat", "vat")).base == "develop"
+
+    def test_a_former_default_that_lives_on_is_still_the_base_of_its_own_branches(self, me, tmp_path):
+        layout = layouts.switched_default(tmp_path)
+        layout.they_commit("A hotfix", {FILE: "theirs\n"}, on="main")
+        layout.fetch()
+        assert explore(me, layout.mine).base == "main"
+
     def test_a_merge_into_the_base_retires_the_note(self, me, tmp_path):
         layout = layouts.develop(tmp_path)
         layout.mine.commit("Mine", {FILE: "mine\n"})
@@ -127,10 +149,16 @@ class TestAStack:
         assert conflicts(me, stack.mine) == [f"{FILE} conflicts with origin/fix"]
         assert (me.card(stack.mine).base, me.card(stack.mine, "fix").base) == ("fix", "main")
 
-    def test_main_still_counts_for_the_childs_own_files(self, me, stack):
-        stack.they_commit("Theirs", {FILE: "theirs\n", "guide.md": "theirs\n"})
+    def test_main_still_counts_for_conflicts(self, me, stack):
+        stack.they_commit("Theirs", {"guide.md": "theirs\n"})
         stack.fetch()
-        assert conflicts(me, stack.mine) == [f"{FILE} conflicts with origin/main"]
+        assert conflicts(me, stack.mine) == ["guide.md conflicts with origin/main"]
+
+    def test_a_backup_under_a_branch_from_the_remote_is_no_parent(self, me, stack, tmp_path):
+        other = stack.theirs.clone(tmp_path / "other", "--branch", "fix")
+        other.git("branch", "backup")
+        other.commit("More")
+        assert me.card(other).base == "main"
 
     @pytest.mark.parametrize("how", ["--no-ff", "--squash"])
     def test_a_merged_parent_gives_way_to_main(self, me, stack, how):
@@ -200,6 +228,44 @@ class TestFailingClosed:
         layout.theirs.commit("Theirs", {FILE: "theirs\n"})
         layout.fetch()
         assert conflicts(me, layout.mine) == [f"{FILE} conflicts with origin/trunk"]
+
+    def test_a_rename_is_not_forgotten_at_the_next_pull_of_my_own_branch(self, me, tmp_path):
+        layout = layouts.renamed_default(tmp_path)
+        layout.mine.git("push", "--quiet", "origin", "fix")
+        layout.they_commit("Theirs", {FILE: "theirs\n"})
+        layout.fetch()
+        layout.mine.git("pull", "--quiet", "origin", "fix")
+        assert me.card(layout.mine).base == "main"
+
+    def test_what_git_pruned_of_an_explore_is_unchecked(self, me, tmp_path):
+        layout = layouts.plain(tmp_path)
+        me.capture(layout.mine, "idea")
+        layout.they_commit("Theirs", {FILE: "theirs\n"})
+        explore(me, layout.mine)
+        layout.mine.git("gc", "--quiet", "--prune=now")
+        assert me.card(layout.mine).moved.unchecked[0].startswith("git has pruned what explore fetched")
+
+    def test_an_upstream_remote_that_was_never_fetched_is_unchecked(self, me, tmp_path):
+        layout = layouts.plain(tmp_path)
+        layout.mine.git("remote", "add", "upstream", str(layout.theirs.path))
+        me.capture(layout.mine, "idea")
+        assert me.card(layout.mine).moved.unchecked == (
+            "Nothing has been fetched from upstream. Explore does that.",
+        )
+        assert explore(me, layout.mine).coverage.band == "rich"
+
+    def test_a_branch_with_no_commit_is_unchecked(self, me, tmp_path):
+        mine = layouts.plain(tmp_path).mine
+        mine.git("switch", "--quiet", "--orphan", "fresh")
+        me.capture(mine, "idea")
+        assert me.card(mine).coverage.band == "sparse"
+
+    def test_a_fetch_of_another_branch_does_not_freshen_the_base(self, me, tmp_path):
+        layout = layouts.plain(tmp_path)
+        layout.mine.git("push", "--quiet", "origin", "fix")
+        os.utime(layout.mine.path / ".git/packed-refs", (1000, 1000))
+        layout.mine.git("fetch", "--quiet", "origin", "fix")
+        assert me.card(layout.mine).moved.fetched_at == 1000
 
     def test_an_empty_remote_has_nothing_to_check_once_it_was_asked(self, me, repo, tmp_path):
         repo.git("remote", "add", "origin", str(Repo.empty(tmp_path / "empty", "--bare").path))

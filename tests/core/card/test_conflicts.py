@@ -59,6 +59,35 @@ def test_my_rewritten_commit_does_not_conflict_with_its_pushed_form(team):
     assert team.changes("conflict") == [f"{FILE} conflicts with origin/fix"]
 
 
+def test_a_pull_that_i_undid_still_conflicts(team):
+    team.mine.git("push", "--quiet", "--set-upstream", "origin", "fix")
+    team.mine.git("stash")
+    team.origin.git("switch", "--quiet", "fix")
+    team.they_commit("Theirs", {FILE: edited(3, "theirs")})
+    team.mine.git("pull", "--quiet")
+    team.mine.git("reset", "--hard", "ORIG_HEAD")
+    team.mine.git("stash", "pop")
+    assert team.changes("conflict") == [f"{FILE} conflicts with origin/fix"]
+
+
+@pytest.mark.parametrize("file", ["auth/.gitattributes", ".git/info/attributes"])
+@pytest.mark.parametrize(
+    ("attribute", "line", "conflicts"), [("binary", 30, [CONFLICT]), ("merge=union", 3, [])]
+)
+def test_attributes_count_wherever_git_reads_them(team, file, attribute, line, conflicts):
+    team.mine.write({file: f"*.py {attribute}\n"})
+    team.they_commit("Theirs", {FILE: edited(line, "theirs")})
+    assert team.changes("conflict") == conflicts
+
+
+def test_a_file_with_a_merge_driver_of_its_own_is_unchecked(team):
+    team.mine.git("config", "merge.strict.driver", "false")
+    team.mine.write({".gitattributes": "*.py merge=strict\n"})
+    team.they_commit("Theirs", {FILE: edited(30, "theirs")})
+    card = team.leave().card()
+    assert (card.coverage.band, "merge driver" in card.moved.unchecked[0]) == ("sparse", True)
+
+
 def test_a_merge_that_stopped_conflicts_until_the_file_is_added(clashing):
     clashing.mine.commit("Mine")
     clashing.mine.git("merge", "origin/main", check=False)
@@ -124,6 +153,21 @@ class TestCompare:
         team.they_commit("Theirs", {".env": "KEY=theirs\n", FILE: edited(3, "theirs")})
         shown = repr(sides(team))
         assert ("theirs" in shown, token in shown, "wombat" in shown) == (True, False, False)
+
+    def test_nor_is_a_secret_file_under_the_name_that_they_gave_it(self, me, tmp_path):
+        team = Team.start(me, tmp_path, {".env": TEXT})
+        team.mine.commit("Mine", {".env": edited(3, "wombat")})
+        team.origin.git("mv", ".env", "settings.txt")
+        team.they_commit("Theirs", {"settings.txt": edited(3, "theirs")})
+        assert [each.remark for each in sides(team)] == ["It looks like a secrets file, so it is not shown."]
+        team.mine.git("merge", "origin/main", check=False)
+        assert "wombat" not in repr(sides(team))
+
+    def test_a_clash_inside_a_key_is_masked(self):
+        body = "MIIEow" + "Zx81kQm3Lw9Rt5Yp2Nc7Vb4Hs6Jd0Fg1AeUi" * 2 + "\n"
+        clash = f"<<<<<<< a\n{body}=======\nMIIEowWombat\n>>>>>>> b\n"
+        begin, end = (f"-----{word} RSA PRIVATE KEY-----\n" for word in ("BEGIN", "END"))
+        assert "MIIE" not in repr(find_clashes(begin + body + clash + body + end))
 
     def test_it_says_when_there_is_none_and_refuses_a_path_elsewhere(self, team, cli, tmp_path):
         assert cli.json(team.mine, "compare") == {"conflicts": []}

@@ -126,6 +126,45 @@ class TestDiscarded:
         assert card.work.state == ("committed" if is_committed else "present")
         assert (card.alerts, card.coverage.reasons[0]) == ((), "the work is on other")
 
+    def test_one_line_in_its_place_does_not_stand_for_forty(self, team):
+        team.mine.write({"new.py": numbered_lines(40)})
+        team.leave().mine.write({"new.py": "x\n"})
+        assert state(team) == ("discarded", "sparse")
+
+    def test_a_dropped_commit_counts_beside_uncommitted_work(self, team):
+        team.mine.git("stash")
+        team.mine.commit("Dropped", {"new.py": "precious\n"})
+        team.mine.git("stash", "pop")
+        team.leave().mine.git("reset", "--keep", "HEAD~1")
+        card = team.card()
+        assert bring_back(team.me.engine, card.place, card.work.ref).files == ["new.py"]
+        assert state(team) == ("present", "rich")
+
+    @pytest.mark.parametrize(
+        "later",
+        [
+            {
+                FILE: "".join(
+                    f"  {line}" for line in TEXT.replace("line 9\n", "line 9\nlog(key)\n").splitlines(True)
+                )
+            },
+            {FILE: TEXT.replace("line 12\n", "line 12\nlog(key, attempt)\n")},
+            {FILE: TEXT, "other.txt": "other\n    log(key)\n"},
+        ],
+        ids=["reformatted", "moved and reworded", "moved to another file"],
+    )
+    def test_everyday_editing_is_no_discard(self, team, later):
+        team.mine.write({FILE: TEXT.replace("line 9\n", "line 9\nlog(key)\n")})
+        team.leave().mine.write(later)
+        assert state(team)[0] == "present"
+
+    def test_nor_is_a_file_that_is_now_ignored_or_a_line_that_a_later_commit_took_out(self, team):
+        team.mine.write({"notes.md": "mine\n"})
+        team.leave().mine.write({".git/info/exclude": "notes.md\n"})
+        team.mine.commit("With the debug line")
+        team.mine.commit("Without it", {FILE: TEXT})
+        assert state(team)[0] == "committed"
+
     def test_nor_is_work_in_another_clone(self, team, tmp_path):
         team.leave()
         other = team.origin.clone(tmp_path / "other")
@@ -159,6 +198,21 @@ class TestCommitted:
         card = team.card()
         assert (card.work.state, card.files[0].status) == ("committed", "committed")
         assert card.coverage.reasons[0] == "noted just now, little work since"
+
+    def test_on_main_the_last_few_pushed_commits_are_my_files(self, team):
+        team.mine.git("switch", "--quiet", "main")
+        team.mine.commit("First")
+        team.mine.commit("Second", {"other.txt": "mine\n"})
+        team.origin.git("pull", "--quiet", str(team.mine.path), "main")
+        team.mine.git("fetch", "--quiet")
+        team.leave().they_commit("Theirs", {FILE: edited(30, "theirs")})
+        assert team.changes() == ["Theirs"]
+
+    def test_a_squashed_branchs_note_stays_retired_after_a_reset_to_main(self, team):
+        team.mine.commit("Mine")
+        team.leave().they_commit("Squashed", {FILE: edited(3, "mine")})
+        team.mine.git("reset", "--hard", "origin/main")
+        assert team.card().drafted
 
     def test_the_commits_of_others_are_not_my_place(self, team):
         team.mine.git("reset", "--hard")
@@ -200,7 +254,7 @@ class TestWorkSinceTheNote:
             team.mine.commit(f"Step {number}", {f"{number}.txt": "text\n"})
         team.mine.git("stash", "pop")
         team.leave().mine.git("reset", "--keep", "HEAD~5")
-        assert reason(team) == "5 commits undone since this note"
+        assert "5 commits undone since this note" in team.card().coverage.reasons
 
     def test_a_squash_and_a_rebase_do_not(self, team):
         for number in range(4):
@@ -217,6 +271,14 @@ class TestWorkSinceTheNote:
         team.mine.git("rebase", "--autostash", "origin/main")
         team.explore()
         assert reason(team) == "noted just now, no work since"
+
+    def test_what_i_pushed_from_another_machine_counts(self, team):
+        team.mine.git("config", "user.email", team.origin.git("log", "-1", "--format=%ae"))
+        team.mine.git("push", "--quiet", "--set-upstream", "origin", "fix")
+        team.leave().origin.git("switch", "--quiet", "fix")
+        team.origin.commit("From the laptop", {"new.py": numbered_lines(400)})
+        team.mine.git("pull", "--quiet", "--ff-only")
+        assert "400 changed lines came after this note" in team.card().coverage.reasons
 
     def test_a_clock_that_was_set_back_hides_nothing(self, team, clock):
         clock.advance(DAY)

@@ -101,12 +101,13 @@ def test_another_worktree_is_offered_and_not_taken_unasked(cli, left, tmp_path):
 
 
 def test_stashed_work_is_pointed_out_and_left_in_the_stash(cli, repo):
+    repo.commit("Elsewhere", {"other.py": "x = 1\n"})
     repo.write({"README.md": "edited\n"})
     cli.json(repo, "capture")
     repo.git("stash", "--quiet")
     cli.json(repo, "capture")
     reply = back(cli, repo)
-    assert (places(reply), "git stash list" in reply["remarks"][0]) == ([("README.md", 1)], True)
+    assert (places(reply), "git stash apply" in reply["remarks"][0]) == ([("README.md", 1)], True)
     assert repo.git("stash", "list")
 
 

@@ -30,9 +30,10 @@ def test_the_card_shows_its_parts_in_order(cli, repo):
 
 def test_empty_parts_are_left_out_and_a_draft_is_labelled(cli, repo):
     assert "Nothing saved on this branch yet" in cli.text(repo)
+    repo.commit("Start on nothing")
     cli.json(repo, "capture")
     card = cli.text(repo)
-    assert "Draft  Commit: Start" in card
+    assert "Draft  Commit: Start on nothing" in card
     assert not any(title in card for title in ("Next", "Where you were", "Recent snapshots", "While you"))
 
 

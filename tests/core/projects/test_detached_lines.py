@@ -60,8 +60,19 @@ def test_a_note_from_before_the_first_commit_goes_with_that_commit_alone(me, rep
     me.capture(repo, "about tax")
     repo.commit("Start on tax", {"tax.py": "x = 1\n"})
     assert me.note(repo) == "about tax"
-    start(repo, "pdf")
+    go(repo, "main")
+    repo.commit("Other work in the same file", {"tax.py": "y = 2\n"})
     assert me.note(repo) is None
+
+
+def test_a_rebase_that_has_stopped_is_of_the_line_that_it_began_on(me, repo, tax):
+    start(repo, "pdf")
+    me.capture(repo, "about pdf")
+    repo.git("switch", "--quiet", "main")
+    repo.commit("Clash", {"tax.py": "x = 2\n"})
+    go(repo, tax)
+    repo.git("rebase", "main", check=False)
+    assert (me.card(repo).state, me.note(repo)) == ("rebase", "about tax")
 
 
 def test_it_is_named_by_its_bookmark_or_commit(me, cli, repo, tax):

@@ -48,7 +48,7 @@ def test_a_squashed_branch_is_merged(team):
 
 def test_a_forks_own_default_branch_has_merged_nothing(team):
     team.mine.commit("Fix it")
-    team.mine.git("update-ref", "refs/remotes/upstream/main", "origin/main")
+    team.mine.git("remote", "add", "--fetch", "upstream", str(team.origin.path))
     team.mine.git("update-ref", "refs/remotes/origin/main", "HEAD")
     assert attached(team)["stage"] == "pushed"
 

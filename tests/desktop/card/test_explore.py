@@ -204,7 +204,7 @@ def test_an_interpreter_that_has_gone_is_explained(viewer, monkeypatch, tmp_path
 def test_a_folder_that_has_gone_leaves_a_doubting_card(viewer, team):
     shutil.rmtree(team.mine.path)
     viewer.come_back()
-    viewer.see("Sparse", "not everything could be checked")
+    viewer.see("Sparse", "not checked against git")
     viewer.press("Explore now")
     viewer.until(lambda: any(text.startswith(str(team.mine.path)) for text in said(viewer.window)))
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tests.desktop.person import place
+from wherewasi.model.alerts import Alert
 from wherewasi.model.cards import Card
 from wherewasi.model.coverage import GAP, RICH, SPARSE, Coverage
 from wherewasi.model.upstream_changes import CONFLICT, Change, UpstreamChanges
@@ -116,7 +117,8 @@ def test_taking_the_keyboard_keeps_what_git_said_and_nothing_of_the_other_window
     ("change", "seconds"),
     [
         ({"hypothesis": "a newer note"}, 10),
-        ({"moved": UpstreamChanges((Change(CONFLICT, "cart.py conflicts"),))}, 10),
+        ({"moved": UpstreamChanges((Change("commit", "Rework the cart"),))}, 10),
+        ({"alerts": (Alert(CONFLICT, "cart.py conflicts", "Compare", "cart.py", ""),)}, 10),
         ({"hypothesis": "a draft", "drafted": True}, 1),
     ],
 )

@@ -21,6 +21,8 @@ from wherewasi.card.recover.saved_files import Loss, SavedFile, SavedWork, files
 from wherewasi.engine import Engine
 from wherewasi.git.changed_files import fold_floods
 from wherewasi.git.diffs import Comparison
+from wherewasi.git.new_commits import paths_changed_by
+from wherewasi.git.own_commits import diverged
 from wherewasi.git.scratch import Scratch, scratch_space
 from wherewasi.git.status import list_between, list_worktree
 from wherewasi.git.uncommitted_work import read_edits
@@ -34,11 +36,26 @@ from wherewasi.system.paths import stays_inside
 
 
 def into_worktree(engine: Engine, folder: Path, lost: LostWork) -> Recovered:
-    """Merge each saved file with the one in the checkout around `folder`, after a snapshot of that."""
+    """Merge each saved file with the one in the checkout around `folder`, after a snapshot of that.
+
+    If the snapshot has no changes that are missing, the commits that its branch has lost come back.
+    """
     here = locate(engine, folder)
-    if not lost.snapshot.recovered:
-        lost = _as_undone_commits(here, lost) or lost
-        require_changes(lost.snapshot)
+    if lost.snapshot.recovered:
+        return _merge_into(engine, here, lost)
+    undone = _as_undone_commits(here, lost)
+    if undone and not lost.snapshot.totals.files:
+        return _merge_into(engine, here, undone)
+    require_changes(lost.snapshot)
+    recovered = _merge_into(engine, here, lost)
+    return (
+        _merge_into(engine, here, undone)
+        if undone and not recovered.files and not recovered.losses
+        else recovered
+    )
+
+
+def _merge_into(engine: Engine, here: CheckoutContext, lost: LostWork) -> Recovered:
     snapshot = lost.snapshot
     repository = here.repository
     has_its_commit = bool(snapshot.commit and repository.has_commit(snapshot.commit))
@@ -72,21 +89,28 @@ def into_worktree(engine: Engine, folder: Path, lost: LostWork) -> Recovered:
 
 
 def _as_undone_commits(here: CheckoutContext, lost: LostWork) -> LostWork | None:
-    """For a snapshot with no changes, return the commits that its branch has lost since, as changes."""
+    """Return the commits that the snapshot's branch has lost since, as changes, if it is checked out here."""
     snapshot, repository = lost.snapshot, here.repository
     if (
-        snapshot.totals.files
-        or snapshot.branch_id != here.place.branch.id
+        snapshot.branch_id != here.place.branch.id
         or not here.head
+        or not here.head.commit
         or not snapshot.commit
     ):
         return None
-    fork = repository.git.probe("merge-base", snapshot.commit, "HEAD")
+    fork = repository.git.probe("merge-base", snapshot.commit, here.head.commit)
     if fork is None or fork == snapshot.commit:
         return None
-    edits = read_edits(
-        Comparison(repository, fork, snapshot.commit), list_between(repository, fork, snapshot.commit)
+    paths = set(
+        paths_changed_by(
+            repository, diverged(repository, None, snapshot.commit, here.head.commit, (), ()).lost
+        )
     )
+    if not (
+        listed := [file for file in list_between(repository, fork, snapshot.commit) if file.path in paths]
+    ):
+        return None
+    edits = read_edits(Comparison(repository, fork, snapshot.commit), listed)
     undone = compose_worktree_state(here.head, None, fold_floods(edits))
     files = tuple(edit.file for edit in undone.edits)
     return replace(

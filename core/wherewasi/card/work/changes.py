@@ -1,5 +1,6 @@
 """A piece of work as the lines that it changes in each file, so that two can be compared by content."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -10,6 +11,9 @@ from wherewasi.git.changed_files import Edit, fold_floods
 from wherewasi.model.coverage import MANY_LINES
 from wherewasi.model.patches import ChangedLine, by_path, changed_lines
 from wherewasi.model.snapshots import ChangedFile, Snapshot
+
+_WORD = re.compile(r"\w+")
+_MOST_WORDS = 0.8
 
 
 @dataclass(frozen=True)
@@ -31,19 +35,35 @@ class FileChange:
         return [FileChange(self.file, tuple(run)) for run in runs]
 
     @cached_property
-    def distinct_texts(self) -> set[str]:
-        return {line.text for line in self.lines}
+    def bare_lines(self) -> set[str]:
+        """Return its lines without their indentation, which a formatter or a move may change."""
+        return {bare(line.text) for line in self.lines}
 
-    def is_in(self, texts: Collection[str]) -> bool:
+    def is_in(self, bare_lines: Collection[str]) -> bool:
         """Say whether other changed lines hold at least half of what this one added, or else removed."""
-        wanted = {
-            text for text in self.distinct_texts if text[0] == "+" and any(map(str.isalnum, text))
-        } or self.distinct_texts
-        return 2 * sum(text in texts for text in wanted) >= len(wanted)
+        added = {text for text in self.bare_lines if text[0] == "+" and _WORD.search(text)}
+        wanted = added or self.bare_lines
+        return 2 * sum(text in bare_lines for text in wanted) >= len(wanted)
 
-    def overlaps(self, places: Collection[tuple[int, str]]) -> bool:
-        """Say whether other changes to the same old file are in the same place, as a later try would be."""
-        return any(line.place in places for line in self.lines)
+    def is_reworded_in(self, other: "FileChange") -> bool:
+        """Say whether another change adds nearly all the words that this one does."""
+        return bool(self._words) and len(self._words & other._words) >= _MOST_WORDS * len(self._words)
+
+    def lines_in_its_place(self, others: Iterable["FileChange"]) -> int:
+        """Count the lines of the edits to the same old file that are in its place, as a new try would be."""
+        return sum(len(other.lines) for other in others if not self._places.isdisjoint(other._places))
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return {word for line in self.lines if line.text[0] == "+" for word in _WORD.findall(line.text)}
+
+    @cached_property
+    def _places(self) -> set[tuple[int, str]]:
+        return {(line.old_number, line.text[0]) for line in self.lines}
+
+
+def bare(changed_line: str) -> str:
+    return changed_line[0] + changed_line[1:].strip()
 
 
 Changes = Mapping[str, FileChange]

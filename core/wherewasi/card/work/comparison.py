@@ -1,12 +1,13 @@
 """Comparing earlier work with the branch as it is now. Both are seen as changes to the earlier commit."""
 
+import os
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from wherewasi.capture.branch_state import BranchState
 from wherewasi.capture.file_digests import digest_of
-from wherewasi.card.work.changes import Changes, FileChange, changes_of_edits, lines_apart
+from wherewasi.card.work.changes import Changes, FileChange, bare, changes_of_edits, lines_apart
 from wherewasi.git.diffs import Comparison, empty_tree, lines_changed_by
 from wherewasi.git.new_commits import paths_changed_by
 from wherewasi.git.own_commits import Divergence, diverged
@@ -15,7 +16,10 @@ from wherewasi.git.uncommitted_work import read_edits
 from wherewasi.model.snapshots import ChangedFile
 from wherewasi.model.work import WorkSince
 
+# Dropping so few of a file's lines is only editing.
 _FEW_LINES = 10
+# A new try stands for an edit of up to so many times its size.
+_SHRINKING = 3
 
 
 @dataclass(frozen=True)
@@ -26,15 +30,20 @@ class WorkComparison:
     earlier: Changes
 
     def missing(self, is_stash: bool = False) -> Changes:
-        """Return the earlier changes that are neither in the worktree nor in the branch's commits.
-
-        A later try in the same place stands for an edit, and dropping a few lines is only editing.
-        A stash is held to more: all its edits must be there.
-        """
-        return {
+        """Return the earlier changes that are neither in the worktree nor in the branch's commits."""
+        gone = {
             path: change
             for path, change in self.earlier.items()
-            if not change.file.count and not self._survives(change, is_stash)
+            if not change.file.count
+            and not self._is_in_its_file(change, is_stash)
+            and not self._has_moved(change)
+        }
+        # A later commit may have taken out again what an earlier one committed.
+        committed = lines_changed_by(self.branch_state.repository, self.divergence.gained, list(gone))
+        return {
+            path: change
+            for path, change in gone.items()
+            if not (path in committed and change.is_in({*map(bare, committed[path])}))
         }
 
     def work_since(self) -> WorkSince:
@@ -60,8 +69,10 @@ class WorkComparison:
         state = self.branch_state
         if not state.commit:
             return Divergence()
+        tips = state.tips
+        bases = set() if tips.base and tips.base.name == tips.branch else set(tips.of_bases.values())
         return diverged(
-            state.repository, state.reflog, self.commit, state.commit, set(state.tips.every.values())
+            state.repository, state.reflog, self.commit, state.commit, set(tips.every.values()), bases
         )
 
     @cached_property
@@ -86,28 +97,40 @@ class WorkComparison:
         }
         return WorkComparison(self.branch_state, fork, changes)
 
-    def _survives(self, change: FileChange, is_stash: bool) -> bool:
+    def _is_in_its_file(self, change: FileChange, is_stash: bool) -> bool:
+        """Say whether enough of a file's edits are still there. Of a stash's, all must be."""
         file = change.file
-        if file.left_out:
-            return file.path in self._now or self._is_unchanged(file)
         now = self._now.get(file.path) or self._renamed.get(file.path)
         if now is None:
-            return (
+            is_ignored_now = (
                 file.is_new
-                and bool(change.lines)
-                and any(change.is_in(it.distinct_texts) for it in self._new_files)
+                and not is_stash
+                and os.path.lexists(self.branch_state.repository.root / file.path)
             )
-        if now.file.left_out or not change.lines or change.lines == now.lines:
+            return is_ignored_now or self._is_unchanged(file)
+        has_no_lines_to_compare = file.left_out or now.file.left_out or not change.lines
+        if has_no_lines_to_compare or change.lines == now.lines:
             return True
-        parts, pulled = change.parts(), self._pulled(file.path)
-        changed = [part for part in parts if not part.is_in(now.distinct_texts)]
+        parts = change.parts()
+        changed = [part for part in parts if not part.is_in(now.bare_lines) and not part.is_reworded_in(now)]
         if is_stash and changed == parts and file.path in self._uncommitted:
-            return False
-        places = {line.place for line in now.lines if line.text not in pulled}
-        lost = sum(len(part.lines) for part in changed if not part.overlaps(places))
+            return False  # nothing shows that it was ever applied
+        pulled = self._pulled(file.path)
+        own = replace(now, lines=tuple(line for line in now.lines if line.text not in pulled)).parts()
+        lost = sum(max(len(part.lines) - _SHRINKING * part.lines_in_its_place(own), 0) for part in changed)
         if is_stash:
             return not lost
         return lost < len(change.lines) and (lost <= _FEW_LINES or 2 * lost <= len(change.lines))
+
+    def _has_moved(self, change: FileChange) -> bool:
+        """Say whether another file has gained the lines that this one added."""
+        if not any(line.text[0] == "+" for line in change.lines):
+            return False
+        for path, other in self._now.items():
+            had = self.earlier[path].bare_lines if path in self.earlier else set()
+            if path != change.file.path and change.is_in(other.bare_lines - had):
+                return True
+        return False
 
     def _unread_files_apart(self, before: FileChange | None, after: FileChange | None) -> int:
         old, new = ((change.file.count or 0) if change else 0 for change in (before, after))
@@ -128,12 +151,6 @@ class WorkComparison:
     @cached_property
     def _renamed(self) -> dict[str, FileChange]:
         return {change.file.old_path: change for change in self._now.values() if change.file.old_path}
-
-    @cached_property
-    def _new_files(self) -> list[FileChange]:
-        return [
-            change for path, change in self._now.items() if change.file.is_new and path not in self.earlier
-        ]
 
     @cached_property
     def _uncommitted(self) -> dict[str, ChangedFile]:

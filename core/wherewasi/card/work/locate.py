@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from wherewasi.capture.branch_state import BranchState
-from wherewasi.card.work.changes import Changes, FileChange, changes_of_edits, changes_of_snapshot
+from wherewasi.card.work.changes import Changes, FileChange, bare, changes_of_edits, changes_of_snapshot
 from wherewasi.card.work.comparison import WorkComparison
 from wherewasi.git.branch_refs import STASH
 from wherewasi.git.diffs import lines_changed_by
@@ -68,13 +68,10 @@ class WorkLocator:
         for saved, comparison in self.compared:
             if saved.snapshot.state not in (None, "detached"):
                 continue
-            judged = comparison if comparison.earlier else comparison.lost_commits
-            # What was never kept cannot be brought back, and is mostly a tool's leftovers.
-            missing = (
-                {path: it for path, it in judged.missing().items() if not it.file.left_out} if judged else {}
-            )
-            if judged and missing:
-                yield from self._trace(saved, judged.commit, missing)
+            for judged in filter(None, (comparison, comparison.lost_commits)):
+                # What was never kept cannot be brought back, and is mostly a tool's leftovers.
+                if missing := {path: it for path, it in judged.missing().items() if not it.file.left_out}:
+                    yield from self._trace(saved, judged.commit, missing)
 
     def _trace(self, saved: SavedWork, commit: str | None, missing: Changes) -> Iterator[Work]:
         for stash in self._stashes:
@@ -100,7 +97,9 @@ class WorkLocator:
         repository = state.repository
         for reference, commits in _commits_elsewhere(state, list(missing)).items():
             lines = lines_changed_by(repository, commits, list(missing))
-            held = [it for path, it in missing.items() if path in lines and it.is_in(lines[path])]
+            held = [
+                it for path, it in missing.items() if path in lines and it.is_in({*map(bare, lines[path])})
+            ]
             yield Work(COMMITTED, elsewhere=f"on {reference}"), held
         for root in worktree_roots(repository):
             if root == repository.root and state.head:
@@ -110,9 +109,7 @@ class WorkLocator:
                 head = read_head(other)
                 there = changes_of_edits(read_worktree_edits(other, head.commit))
                 held = [
-                    it
-                    for path, it in missing.items()
-                    if path in there and it.is_in(there[path].distinct_texts)
+                    it for path, it in missing.items() if path in there and it.is_in(there[path].bare_lines)
                 ]
                 yield Work(PRESENT, elsewhere=f"on {head.branch or 'a detached HEAD'}"), held
 
@@ -133,8 +130,9 @@ class WorkLocator:
         stashed = self._changes_in(stash).get(change.file.path)
         if stashed is None:
             return False
-        places = {line.place for line in stashed.lines} if stash.parents[0] == commit else set()
-        return change.is_in(stashed.distinct_texts) or change.overlaps(places)
+        return change.is_in(stashed.bare_lines) or (
+            stash.parents[0] == commit and bool(change.lines_in_its_place([stashed]))
+        )
 
     def _stashed(self, stash: Stash, files: int) -> Work:
         return Work(STASHED, stash.name, files, stash_commit=stash.commit)

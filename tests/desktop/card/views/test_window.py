@@ -83,7 +83,9 @@ def test_long_text_is_elided_inside_the_card(show, user, repo, word):
 def test_every_control_has_an_accessible_name(show, user, repo):
     user.capture(repo, "idea")
     assert set(controls(show(user.card(repo)))) == {
+        "main, landing on main",
         "Close the card",
+        "Open README.md:1",
         "Take me back",
         "Update note",
         "Done",
