@@ -18,7 +18,6 @@ from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.upstream_changes import CONFLICT, Change
 
 _NEVER_READ = ("secret", "data", "hidden", "flood", "filtered", "unreadable")
-_EARLIER_TIPS = 100  # a command line on Windows has 32,767 characters
 
 
 @dataclass(frozen=True)
@@ -197,11 +196,10 @@ def _ahead(state: BranchState, copies: Mapping[str, str]) -> dict[str, str]:
 
 def _upstream_rival(state: BranchState, name: str, tip: str) -> list[_Rival]:
     """Count only what the user did not make, or a rebase would conflict with its own old commits."""
-    repository, commit = state.repository, state.commit or ""
-    earlier = state.reflog.made_here if state.reflog else []
-    if state.reflog and state.reflog.birth and state.reflog.came_from_remote(repository):
-        earlier.insert(0, state.reflog.birth.commit)
-    fork = repository.git.probe("merge-base", tip, commit, *earlier[:_EARLIER_TIPS])
-    if fork == tip:
-        return []
-    return [_Rival(name, tip, fork if fork and not repository.is_ancestor(fork, commit) else None)]
+    reflog, repository = state.reflog, state.repository
+    own = set(reflog.made_here if reflog else ())
+    if reflog and reflog.birth and reflog.came_from_remote(repository):
+        own.add(reflog.birth.commit)
+    lacking = repository.git.read("rev-list", "--topo-order", tip, "--not", state.commit or "", "--").split()
+    earlier_form = next((commit for commit in lacking if commit in own), None)
+    return [_Rival(name, tip, earlier_form)] if lacking and earlier_form != tip else []

@@ -59,14 +59,15 @@ def test_my_rewritten_commit_does_not_conflict_with_its_pushed_form(team):
     assert team.changes("conflict") == [f"{FILE} conflicts with origin/fix"]
 
 
-def test_a_pull_that_i_undid_still_conflicts(team):
+@pytest.mark.parametrize("put_away", [["stash"], ["commit", "--all", "--message", "Mine"]])
+def test_a_pull_that_i_undid_still_conflicts(team, put_away):
     team.mine.git("push", "--quiet", "--set-upstream", "origin", "fix")
-    team.mine.git("stash")
+    team.mine.git(*put_away)
     team.origin.git("switch", "--quiet", "fix")
     team.they_commit("Theirs", {FILE: edited(3, "theirs")})
-    team.mine.git("pull", "--quiet")
+    team.mine.git("pull", "--quiet", "--no-rebase", "--strategy-option=theirs")
     team.mine.git("reset", "--hard", "ORIG_HEAD")
-    team.mine.git("stash", "pop")
+    team.mine.git("stash", "pop", check=False)
     assert team.changes("conflict") == [f"{FILE} conflicts with origin/fix"]
 
 

@@ -131,6 +131,20 @@ class TestDiscarded:
         team.leave().mine.write({"new.py": "x\n"})
         assert state(team) == ("discarded", "sparse")
 
+    def test_the_same_line_in_another_file_does_not_stand_for_it(self, team):
+        team.mine.commit("Kept", {"a.py": "same\n"})
+        team.mine.commit("Dropped", {"b.py": "same\n"})
+        team.leave().mine.git("reset", "--hard", "HEAD~1")
+        assert state(team) == ("discarded", "sparse")
+
+    @pytest.mark.parametrize(
+        ("other_work", "expected"), [(edited(3, "mine"), "present"), (TEXT, "discarded")]
+    )
+    def test_a_new_binary_file_counts_if_it_was_all_the_work(self, team, other_work, expected):
+        team.mine.write({FILE: other_work, "logo.png": b"\0"})
+        team.leave().mine.git("clean", "--force")
+        assert state(team)[0] == expected
+
     def test_a_dropped_commit_counts_beside_uncommitted_work(self, team):
         team.mine.git("stash")
         team.mine.commit("Dropped", {"new.py": "precious\n"})

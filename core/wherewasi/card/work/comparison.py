@@ -28,6 +28,8 @@ class WorkComparison:
     commit: str | None
     """The one that the earlier work was done on. None before the first."""
     earlier: Changes
+    snapshot_work: "WorkComparison | None" = None
+    """For commits that were lost, the comparison of the snapshot that had them."""
 
     def missing(self, is_stash: bool = False) -> Changes:
         """Return the earlier changes that are neither in the worktree nor in the branch's commits."""
@@ -36,7 +38,7 @@ class WorkComparison:
             for path, change in self.earlier.items()
             if not change.file.count
             and not self._is_in_its_file(change, is_stash)
-            and not self._has_moved(change)
+            and (is_stash or not self._has_moved(change))
         }
         # A later commit may have taken out again what an earlier one committed.
         committed = lines_changed_by(self.branch_state.repository, self.divergence.gained, list(gone))
@@ -95,7 +97,7 @@ class WorkComparison:
             )
             for path, change in changes_of_edits(edits).items()
         }
-        return WorkComparison(self.branch_state, fork, changes)
+        return WorkComparison(self.branch_state, fork, changes, snapshot_work=self)
 
     def _is_in_its_file(self, change: FileChange, is_stash: bool) -> bool:
         """Say whether enough of a file's edits are still there. Of a stash's, all must be."""
@@ -120,14 +122,15 @@ class WorkComparison:
         lost = sum(max(len(part.lines) - _SHRINKING * part.lines_in_its_place(own), 0) for part in changed)
         if is_stash:
             return not lost
-        return lost < len(change.lines) and (lost <= _FEW_LINES or 2 * lost <= len(change.lines))
+        return lost < len(change.lines) and (lost <= _FEW_LINES or 3 * lost <= len(change.lines))
 
     def _has_moved(self, change: FileChange) -> bool:
         """Say whether another file has gained the lines that this one added."""
         if not any(line.text[0] == "+" for line in change.lines):
             return False
-        for path, other in self._now.items():
-            had = self.earlier[path].bare_lines if path in self.earlier else set()
+        since = self.snapshot_work or self
+        for path, other in since._now.items():
+            had = since.earlier[path].bare_lines if path in since.earlier else set()
             if path != change.file.path and change.is_in(other.bare_lines - had):
                 return True
         return False

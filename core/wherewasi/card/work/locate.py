@@ -69,8 +69,13 @@ class WorkLocator:
             if saved.snapshot.state not in (None, "detached"):
                 continue
             for judged in filter(None, (comparison, comparison.lost_commits)):
-                # What was never kept cannot be brought back, and is mostly a tool's leftovers.
-                if missing := {path: it for path, it in judged.missing().items() if not it.file.left_out}:
+                missing = judged.missing()
+                # Beside other work, a new file that was never kept is mostly a tool's leftover.
+                if any(not it.file.left_out for it in judged.earlier.values()) or not saved.snapshot.note:
+                    missing = {
+                        path: it for path, it in missing.items() if not (it.file.left_out and it.file.is_new)
+                    }
+                if missing:
                     yield from self._trace(saved, judged.commit, missing)
 
     def _trace(self, saved: SavedWork, commit: str | None, missing: Changes) -> Iterator[Work]:
@@ -130,8 +135,10 @@ class WorkLocator:
         stashed = self._changes_in(stash).get(change.file.path)
         if stashed is None:
             return False
-        return change.is_in(stashed.bare_lines) or (
-            stash.parents[0] == commit and bool(change.lines_in_its_place([stashed]))
+        return (
+            not change.lines
+            or change.is_in(stashed.bare_lines)
+            or (stash.parents[0] == commit and bool(change.lines_in_its_place([stashed])))
         )
 
     def _stashed(self, stash: Stash, files: int) -> Work:
