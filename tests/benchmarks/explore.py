@@ -13,8 +13,8 @@ from tests.support.disk import numbered_lines
 from tests.support.sites import Site
 from tests.support.teams import FILE, Team, edited
 from tests.support.users import User
-from wherewasi.capture.branch_state import BranchState
-from wherewasi.card.upstream_changes import find_upstream_changes
+from wherewasi.card.evidence import gather_evidence
+from wherewasi.card.inspect_branch import inspect_branch
 from wherewasi.config.settings import SOURCES
 from wherewasi.engine import Engine
 from wherewasi.projects.from_folder import locate
@@ -44,11 +44,13 @@ def _away(me, folder):
     subprocess.run(["git", "fast-import", "--quiet"], cwd=team.origin.path, input=_history(files), check=True)
     team.mine.git("fetch", "--quiet")
     found, store = locate(me.engine, team.mine.path), me.engine.store
+    with store.reading() as connection:
+        evidence = gather_evidence(connection, found.place, 0, me.engine.now())
 
     def ours():
-        standing = BranchState.read(store, found.repository, found.place, found.reflog, found.head)
-        moved = find_upstream_changes(standing, standing.baseline(None))
-        assert {each.kind for each in moved.changes} == {"commit", "conflict", "dependency"}
+        seen = inspect_branch(store, found, evidence)
+        kinds = {each.kind for each in (*seen.conflicts.conflicts, *seen.news.changes)}
+        assert kinds == {"commit", "conflict", "dependency"}
 
     def plain_git():
         team.mine.git("log", "--name-status", f"{before}..origin/main")

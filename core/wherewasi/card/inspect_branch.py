@@ -45,27 +45,27 @@ def inspect_branch(store: Store, found: CheckoutContext, evidence: Evidence | No
     """Ask git about the branch. `evidence` is None if it has no snapshot."""
     branch_state = BranchState.read(store, found)
     noted = evidence.noted if evidence else None
-    # Most of the time goes on waiting for git, so the trial merge runs beside the rest.
-    with ThreadPoolExecutor(1) as pool:
+    # Most of the time goes on waiting for git, so the three parts run side by side.
+    with ThreadPoolExecutor(2) as pool:
+        coming_news = pool.submit(_news, branch_state, evidence)
         conflicts = pool.submit(check_for_conflicts, branch_state)
-        news = _news(branch_state, evidence)
         merged = bool(
             evidence
             and noted
             and is_merged(found.repository, noted, evidence.newest, found.reflog, branch_state.tips.landing)
         )
-        work, since = None, None
+        work, since, doubts = None, None, []
         try:
             if branch_state.edits is not None:
                 work, since = _find_work(store, found.place, branch_state, evidence, merged)
         except UnavailableError as error:
-            doubt = mask_secrets(f"Where your work is could not be told. {error.message}")
-            news = replace(news, unchecked=(*news.unchecked, doubt))
+            doubts.append(mask_secrets(f"Where your work is could not be told. {error.message}"))
+        news = coming_news.result()
         return Inspection(
             state=found.head.state if found.head else None,
             tips=branch_state.tips,
             conflicts=conflicts.result(),
-            news=news,
+            news=replace(news, unchecked=(*news.unchecked, *doubts)),
             is_merged=merged,
             work=work,
             work_since_note=since,

@@ -47,29 +47,11 @@ class Scratch:
             if path in wanted:
                 mode, _, name = about.split(" ")
                 entries[path] = mode, name
-        texts = self.texts(name for mode, name in entries.values() if mode != SUBMODULE)
+        texts = read_blobs(self.git, (name for mode, name in entries.values() if mode != SUBMODULE))
         for path, (mode, name) in entries.items():
             text = name if mode == SUBMODULE else texts.get(name)
             files[path] = None if text is None else Blob(mode, text)
         return files
-
-    def texts(self, names: Iterable[str]) -> dict[str, str]:
-        """Read blobs by their hashes, leaving out the missing and the huge."""
-        names = list(dict.fromkeys(names))
-        answers = self.git.read_given(_lines(names), "cat-file", "--batch-check=%(objecttype) %(objectsize)")
-        sizes = {}
-        for name, answer in zip(names, answers.splitlines(), strict=True):
-            kind, _, size = answer.partition(" ")
-            if kind == "blob" and int(size) <= limits.COMPARED_FILE_BYTES:
-                sizes[name] = int(size)
-        # With an empty format, each blob comes between two line breaks.
-        output = encode(self.git.read_given(_lines(sizes), "cat-file", "--batch="))
-        texts = {}
-        start = 1
-        for name, length in sizes.items():
-            texts[name] = decode(output[start : start + length])
-            start += length + 2
-        return texts
 
     def checked_out(self, files: Mapping[str, Blob]) -> dict[str, str]:
         """Return the text that a checkout would write, with the line endings and encoding of each path.
@@ -141,6 +123,25 @@ def scratch_space(repository: Repository, *, keep_objects: bool = False) -> Iter
         raise UnavailableError(
             f"There is no room for temporary files: {error.strerror}.", "Free some space, or set TMPDIR."
         ) from error
+
+
+def read_blobs(git: Git, names: Iterable[str]) -> dict[str, str]:
+    """Read blobs by their hashes, or as `COMMIT:PATH`, leaving out the missing and the huge."""
+    names = list(dict.fromkeys(names))
+    answers = git.read_given(_lines(names), "cat-file", "--batch-check=%(objecttype) %(objectsize)")
+    sizes = {}
+    for name, answer in zip(names, answers.splitlines(), strict=True):
+        kind, _, size = answer.partition(" ")
+        if kind == "blob" and size.isdecimal() and int(size) <= limits.COMPARED_FILE_BYTES:
+            sizes[name] = int(size)
+    # With an empty format, each blob comes between two line breaks.
+    output = encode(git.read_given(_lines(sizes), "cat-file", "--batch="))
+    texts = {}
+    start = 1
+    for name, length in sizes.items():
+        texts[name] = decode(output[start : start + length])
+        start += length + 2
+    return texts
 
 
 def scratch_git(repository: Repository, folder: Path, keep_objects: bool = False) -> Git:

@@ -9,6 +9,7 @@ from wherewasi.model import limits
 from wherewasi.model.patches import hunk_lines
 
 _SEARCHED_COMMITS = 300
+_SAMPLED_FILES = 20
 _COMPARED_FILES = 200
 _COMPARED_BYTES = 8 * limits.MIB
 _RAW = ("--raw", "--no-abbrev", "--no-renames", "-z", IGNORE_SUBMODULE_CONTENT)
@@ -25,6 +26,10 @@ def was_squashed(repository: Repository, base: str, tip: str, before: str, now: 
     """Say whether the commits from `before` to `now` hold everything that changed from `base` to `tip`."""
     git = repository.git
     if not (wanted := dict(_blobs(git.probe("diff-tree", "-r", *_RAW, base, tip)))):
+        return False
+    # Most branches are ruled out by a few of their files, without a walk through the commits.
+    sample = list(wanted)[:_SAMPLED_FILES]
+    if not dict(_blobs(git.probe("diff-tree", "-r", *_RAW, base, now, "--", *sample))).keys() >= set(sample):
         return False
     span = (
         "--first-parent",

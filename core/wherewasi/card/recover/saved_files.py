@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from wherewasi.card.recover.rebuild import PatchMismatchError, rebuild, whole_hunks
-from wherewasi.git.scratch import FILE, SUBMODULE, Blob, Scratch
+from wherewasi.git.scratch import FILE, SUBMODULE, Blob, Scratch, read_blobs
 from wherewasi.model.masking.mask import MASK
 from wherewasi.model.patches import sections_by_path
 from wherewasi.model.snapshots import ChangedFile
@@ -153,7 +153,7 @@ def _bases_by_hash(
             name, mode = _OLD_HASH.search(header), _OLD_MODE.search(header)
             if name and mode:
                 named[file.old_path or file.path] = mode[1], name[1]
-    texts = scratch.texts(name for _, name in named.values())
+    texts = read_blobs(scratch.git, (name for _, name in named.values()))
     return {path: Blob(mode, texts[name]) if name in texts else None for path, (mode, name) in named.items()}
 
 
