@@ -71,7 +71,7 @@ class _History:
         self.random.shuffle(self._free)
         self._edited, self._paths = [], {}
         self._fetched = self._their_tip() if self._layout.has_refspec else None
-        self._noted = self._newest = self._last_changed = set()
+        self._noted = self._newest = self._last_changed = []
         self.note()
         if make_layout is switched_default:
             self.explore()
@@ -137,7 +137,7 @@ class _History:
 
     def note(self):
         self._me.capture(self._mine, f"idea {self._next()}")
-        self._noted, self._newest, self._last_changed = self._work(), set(), set()
+        self._noted, self._newest, self._last_changed = self._work(), [], []
 
     def leave(self):
         if self._me.leave(self._mine).stored:
@@ -188,7 +188,7 @@ class _History:
         stashes = self._mine.git("stash", "list", "--format=%H").split()
         stashed = {word for stash in stashes for word in self._in_stash(stash)} - here
         gone, partly_gone = set(), set()
-        for work in (self._noted, self._newest, self._last_changed):
+        for work in (*self._noted, *self._newest, *self._last_changed):
             for path in {self._paths[word] for word in work}:
                 words = {word for word in work if self._paths[word] == path}
                 (partly_gone if words & here else gone).update(words - here - stashed)
@@ -205,8 +205,9 @@ class _History:
         return ({"committed"} if here else {"none", "committed"}) | either, False
 
     def _work(self):
-        """Return the words that a snapshot answers for: the uncommitted ones, or else the committed."""
-        return (self._in_worktree() - self._words_in("HEAD")) or self._words_in("HEAD")
+        """Return the words that a snapshot answers for: the uncommitted ones, and the committed."""
+        committed = self._words_in("HEAD")
+        return [self._in_worktree() - committed, committed]
 
     def _in_worktree(self):
         return set(_WORD.findall(self._mine.git("grep", "--untracked", "-h", "mine", check=False)))

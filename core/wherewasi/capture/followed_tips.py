@@ -9,6 +9,7 @@ from wherewasi.git.default_branch import default_name, shared_remotes
 from wherewasi.git.fetch import RemoteBranch
 from wherewasi.git.reflog import BranchReflog
 from wherewasi.git.repository import Repository
+from wherewasi.model.errors import UnavailableError
 from wherewasi.model.places import Place
 from wherewasi.store import fetched_tips, project_settings
 from wherewasi.store.database import Store
@@ -24,6 +25,8 @@ class FollowedTips:
     branch: str | None
     default: str | None
     base: Base | None
+    failure: str | None = None
+    """Why the branches could not be read."""
 
     @property
     def upstream(self) -> dict[str, str]:
@@ -72,6 +75,8 @@ class FollowedTips:
     @property
     def unchecked(self) -> tuple[str, ...]:
         """Return a sentence for each branch that should be compared with and cannot be."""
+        if self.failure:
+            return (f"The other branches could not be read. {self.failure}",)
         return (*self._missing_base(), *self._missing_upstream(), *self._out_of_date())
 
     def _out_of_date(self) -> Iterator[str]:
@@ -143,10 +148,15 @@ def read_tips(
         explored = fetched_tips.in_repository(connection, place.checkout.repository_id)
         chosen = project_settings.of_branch(connection, place, project_settings.CHOSEN_BASE)
         named = chosen or project_settings.of_branch(connection, place, project_settings.PROPOSED_BASE)
-    refs = read_branch_refs(repository, explored)
-    remotes = _remotes_of(refs, place.branch.name, reflog, named)
-    default = default_name(refs, remotes)
-    base = BaseFinder(refs, remotes, default, commit, reflog).find(named and (refs.branch_of(named) or named))
+    try:
+        refs = read_branch_refs(repository, explored)
+        remotes = _remotes_of(refs, place.branch.name, reflog, named)
+        default = default_name(refs, remotes)
+        base = BaseFinder(refs, remotes, default, commit, reflog).find(
+            named and (refs.branch_of(named) or named)
+        )
+    except UnavailableError as error:  # a damaged ref must not cost the user a note
+        return FollowedTips(BranchRefs(repository, {}, {}), [], place.branch.name, None, None, error.message)
     return FollowedTips(refs, remotes, place.branch.name, default, base)
 
 

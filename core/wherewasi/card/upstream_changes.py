@@ -1,27 +1,26 @@
 """What the upstream and the base have gained since the user left, from local objects alone."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from wherewasi.capture.branch_state import BranchState
+from wherewasi.card.file_reader import FileReader
 from wherewasi.card.followed_branch import FollowedBranch, paths_of
 from wherewasi.git import new_commits
 from wherewasi.git.branch_refs import short_name
 from wherewasi.git.default_branch import is_default
 from wherewasi.git.merged import was_merged
 from wherewasi.git.new_commits import NewCommit, Touch
-from wherewasi.git.scratch import read_blobs
 from wherewasi.lockfiles import compare, formats
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.findings import Baseline
 from wherewasi.model.ids import SHORT_COMMIT
 from wherewasi.model.masking.mask import mask_secrets
-from wherewasi.model.text import counted, encode, size
+from wherewasi.model.text import counted
 from wherewasi.model.upstream_changes import (
     COMMIT,
     DEPENDENCY,
@@ -30,7 +29,6 @@ from wherewasi.model.upstream_changes import (
     UpstreamChanges,
 )
 
-_WORTH_A_BATCH = 3
 _ROUTINE = re.compile(r"(?:^|/)(?:\.|(?:change_?log|changes|history|news|authors)(?:\.\w+)?$)", re.I)
 
 
@@ -87,7 +85,7 @@ class ChangeScan:
         self.baseline = baseline
         self._repository = branch_state.repository
         self.unchecked: list[str] = []
-        self._files: dict[tuple[str, str], bytes | None] = {}
+        self.files = FileReader(self._repository)
 
     def summary(self) -> UpstreamChanges:
         changes = [
@@ -157,17 +155,6 @@ class ChangeScan:
             change for followed in self.branches for change in self._dependencies_in(followed)
         )
         return sorted(compare.without_repeats(found), key=lambda each: not each.direct)
-
-    def file(self, commit: str, path: str) -> bytes | None:
-        if (commit, path) in self._files:
-            return self._files[commit, path]
-        git = self._repository.git
-        result = git.run("cat-file", "blob", f"{commit}:{path}", most_bytes=limits.LOCKFILE_BYTES)
-        if result.cut:
-            raise compare.UnreadableError(f"it is over {size(limits.LOCKFILE_BYTES)}")
-        if result.status and git.probe("ls-tree", "--name-only", commit, "--", path):
-            raise compare.UnreadableError("this partial clone lacks its content")
-        return None if result.status else encode(result.output)
 
     @cached_property
     def _seen(self) -> set[str]:
@@ -300,19 +287,6 @@ class ChangeScan:
                 paths |= {it.path for it in touches}
                 yield Concern(each, touches, followed)
 
-    def _read_ahead(self, commits: Sequence[str], paths: Collection[str]) -> None:
-        """Read many files in a few runs of git. `file` reads any that this leaves out."""
-        git, plain = self._repository.git, [path for path in paths if path.isprintable()]
-        if len(plain) < _WORTH_A_BATCH:
-            return
-        with suppress(UnavailableError):
-            wanted = {}
-            for commit in commits:
-                there = git.read("ls-tree", "-z", "--name-only", commit, "--", *plain).split("\0")
-                self._files |= {(commit, path): None for path in plain if path not in there}
-                wanted |= {f"{commit}:{path}": (commit, path) for path in plain if path in there}
-            self._files |= {wanted[name]: encode(text) for name, text in read_blobs(git, wanted).items()}
-
     def _dependencies_in(self, followed: FollowedBranch) -> Iterator[DependencyChange]:
         touches = (it for each in followed.commits for it in each.touches)
         paths = formats.dependency_files((it.path, it.old_path) for it in touches)
@@ -320,12 +294,10 @@ class ChangeScan:
             self.unchecked.append(
                 f"Only {limits.COMPARED_LOCKFILES} of {len(paths)} lockfiles were compared."
             )
-        self._read_ahead(
-            (followed.before, followed.tip),
-            {it for pair in paths[: limits.COMPARED_LOCKFILES] for it in pair if it},
-        )
-        before, after = (partial(self.file, commit) for commit in (followed.before, followed.tip))
-        for path, old_path in paths[: limits.COMPARED_LOCKFILES]:
+        compared = paths[: limits.COMPARED_LOCKFILES]
+        self.files.read_ahead((followed.before, followed.tip), {it for pair in compared for it in pair if it})
+        before, after = (partial(self.files.read, commit) for commit in (followed.before, followed.tip))
+        for path, old_path in compared:
             try:
                 yield from compare.compare(path, before, after, old_path, followed.tip)
             except compare.UnreadableError as error:

@@ -1,5 +1,6 @@
 """What the user's own last `git fetch` or `git pull` saw, from FETCH_HEAD."""
 
+import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -46,5 +47,5 @@ def last_move_time(repository: Repository, reference: str) -> float | None:
 def _newest_fetch_head(repository: Repository) -> Path | None:
     files = (folder / "FETCH_HEAD" for folder in (repository.git_dir, repository.common_dir))
     # A fetch that fails empties the file.
-    written = [file for file in files if file.exists() and file.stat().st_size]
+    written = [file for file in files if os.access(file, os.R_OK) and file.stat().st_size]
     return max(written, key=lambda file: file.stat().st_mtime, default=None)

@@ -3,6 +3,7 @@
 A line is stored as a branch with no name. Its own commits are those that no long-lived branch has.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
@@ -14,6 +15,7 @@ from wherewasi.git.head import Head, commit_before_operation
 from wherewasi.git.new_commits import paths_changed_by
 from wherewasi.git.reflog import read_reflog
 from wherewasi.git.repository import Repository
+from wherewasi.model.errors import UnavailableError
 from wherewasi.model.ids import SHORT_COMMIT, derived_id
 from wherewasi.model.places import Branch, Checkout, Place
 from wherewasi.model.snapshots import Snapshot
@@ -42,14 +44,18 @@ def identify_line(store: Store, repository: Repository, checkout: Checkout, head
     """Return the checkout with the line that HEAD is on, which is a new one if no snapshot fits."""
     with store.reading() as connection:
         tips = _known_lines(connection, checkout)
-    refs, commit = read_branch_refs(repository), commit_before_operation(repository, head) or ""
-    recent = dict(list(tips.items())[:_LINES_CONSIDERED])
-    graph = _own_commits(refs, [commit, *recent.values()])
-    own = _down_from(commit, graph)
-    line_id = next((each for each, tip in tips.items() if tip == commit), None)
-    line_id = line_id or _line_sharing(own, recent, graph) or _line_continued(store, repository, own, recent)
+    commit = commit_before_operation(repository, head) or ""
+    line_id, bookmark = next((each for each, tip in tips.items() if tip == commit), None), None
+    with suppress(UnavailableError):  # a damaged ref must not cost the user a note
+        refs, recent = read_branch_refs(repository), dict(list(tips.items())[:_LINES_CONSIDERED])
+        graph = _own_commits(refs, [commit, *recent.values()])
+        own = _down_from(commit, graph)
+        bookmark = _bookmark(refs, own)
+        line_id = (
+            line_id or _line_sharing(own, recent, graph) or _line_continued(store, repository, own, recent)
+        )
     line_id = line_id or derived_id("detached", checkout.id, commit, str(len(tips)))
-    return Place(checkout, Branch(line_id, None, _bookmark(refs, own) or commit[:SHORT_COMMIT]))
+    return Place(checkout, Branch(line_id, None, bookmark or commit[:SHORT_COMMIT]))
 
 
 def record_line(connection: Connection, place: Place, commit: str | None, now: float) -> None:

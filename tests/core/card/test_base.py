@@ -254,6 +254,15 @@ class TestFailingClosed:
         )
         assert explore(me, layout.mine).coverage.band == "rich"
 
+    @pytest.mark.parametrize("is_detached", [False, True])
+    def test_a_damaged_ref_costs_no_note_and_is_not_rich(self, me, tmp_path, is_detached):
+        mine = layouts.develop(tmp_path).mine
+        if is_detached:
+            mine.git("switch", "--quiet", "--detach")
+        mine.write({".git/refs/remotes/origin/develop": "1" * 40 + "\n"})
+        me.capture(mine, "idea")
+        assert (me.note(mine), me.card(mine).coverage.band) == ("idea", "sparse")
+
     def test_a_branch_with_no_commit_is_unchecked(self, me, tmp_path):
         mine = layouts.plain(tmp_path).mine
         mine.git("switch", "--quiet", "--orphan", "fresh")

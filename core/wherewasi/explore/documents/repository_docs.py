@@ -166,7 +166,7 @@ def _compare(scan: ChangeScan, edit: _Edit, work: _Work) -> list[_Changed]:
 
 
 def _read(scan: ChangeScan, commit: str, path: str) -> str | None:
-    if (raw := scan.file(commit, path)) is None:
+    if (raw := scan.files.read(commit, path)) is None:
         return None
     if len(raw) > _DOCUMENT_BYTES:
         raise UnreadableError(f"it is over {size(_DOCUMENT_BYTES)}")

@@ -115,7 +115,7 @@ def _public(context: ExploreContext, scan: ChangeScan) -> list[DependencyChange]
         return change.commit, change.path, change.ecosystem
 
     for (commit, path, ecosystem), changes in groupby(sorted(scan.dependencies, key=where), where):
-        committed = cache(partial(scan.file, commit))
+        committed = cache(partial(scan.files.read, commit))
         paths = context.repository.git.read("ls-tree", "-r", "-z", "--name-only", commit).split("\0")
 
         def local(name: str, lockfile: str = path, committed: Files = committed) -> bytes | None:

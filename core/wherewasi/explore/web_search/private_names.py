@@ -118,7 +118,7 @@ def _worktree_file(root: Path, name: str) -> bytes | None:
 def _committed_file(context: ExploreContext, commit: str, lockfile: str, name: str) -> bytes | None:
     """With the worktree's settings, where an untracked `.npmrc` may be."""
     local = None if name == lockfile else _worktree_file(context.repository.root, name)
-    return context.local.file(commit, name) or local
+    return context.local.files.read(commit, name) or local
 
 
 def _compound_names(manifest: str) -> set[str]:
