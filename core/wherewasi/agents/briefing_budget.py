@@ -164,11 +164,7 @@ class _Composer:
             state=card.state,
             base=self._cut(card.base),
             work=card.work.state,
-            alerts=[
-                self._cut(f"{it.text}. {it.action}: {it.command}")
-                for it in card.alerts[: max(most.changes, 1)]
-            ]
-            or None,
+            alerts=[self._cut(alert.for_agents) for alert in card.alerts[: max(most.changes, 1)]] or None,
             unchecked=[self._cut(text) for text in card.moved.unchecked[: most.changes]] or None,
             awaySeconds=card.away_seconds,
             files=[self._cut(file_location(file)) for file in card.files[: most.files]],

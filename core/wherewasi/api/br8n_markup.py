@@ -35,7 +35,7 @@ def cited_on(card: Card) -> list[Cited]:
     lines = [
         card.hypothesis or "",
         f"Next: {card.next}" if card.next else "",
-        *(f"Now: {alert.text}" for alert in card.alerts[:_LINES]),
+        *(f"Now: {alert.for_agents}" for alert in card.alerts[:_LINES]),
         *(f"File: {file_location(file)}" for file in card.files[:_LINES]),
         *(f"Changed meanwhile: {change.text}" for change in card.moved.news[:_LINES]),
     ]

@@ -11,6 +11,7 @@ from wherewasi.capture.followed_tips import FollowedTips, read_tips
 from wherewasi.git.changed_files import Edit
 from wherewasi.git.diffs import Comparison
 from wherewasi.git.head import Head, commit_before_operation
+from wherewasi.git.own_commits import latest_own_commits
 from wherewasi.git.reflog import BranchReflog
 from wherewasi.git.repository import Repository
 from wherewasi.git.status import list_worktree
@@ -65,6 +66,13 @@ class BranchState:
     def is_settled(self) -> bool:
         """Say whether the worktree holds this branch, with no rebase, merge or the like under way."""
         return self.head is not None and self.head.state in (None, "detached")
+
+    @cached_property
+    def latest_commits(self) -> list[str]:
+        """Return the user's own latest commits here, the newest first."""
+        if not self.commit:
+            return []
+        return latest_own_commits(self.repository, self.reflog, self.commit, set(self.tips.of_bases.values()))
 
     @cached_property
     def emails(self) -> set[str | None]:

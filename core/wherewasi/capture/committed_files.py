@@ -1,5 +1,6 @@
 """The files of a branch's own latest commits, which keep the user's place once nothing is uncommitted."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from wherewasi.capture.followed_tips import FollowedTips
@@ -16,11 +17,16 @@ from wherewasi.model.work import COMMITTED
 
 
 def committed_edits(repository: Repository, worktree: WorktreeState, tips: FollowedTips) -> tuple[Edit, ...]:
-    """Return the edits of the newest own commit, and then the other files of the few before it."""
+    """Return the edits that stand for a worktree with nothing uncommitted, and none for any other."""
     is_dirty = any(not edit.file.unverified for edit in worktree.edits)
     if is_dirty or not (head := worktree.head.commit) or worktree.head.state in ("rebase", "bisect"):
         return ()
     commits = latest_own_commits(repository, worktree.reflog, head, set(tips.of_bases.values()))
+    return edits_of_commits(repository, commits, head)
+
+
+def edits_of_commits(repository: Repository, commits: Sequence[str], head: str) -> tuple[Edit, ...]:
+    """Return the edits of the newest commit, and then the other files of those before it."""
     edits: list[Edit] = []
     for group in filter(None, (commits[:1], commits[1:])):
         listed = {edit.file.path for edit in edits}

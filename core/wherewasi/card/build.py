@@ -97,7 +97,7 @@ def _with_inspection(card: Card, inspection: Inspection) -> Card:
         base_is_default=base is not None and base.name == inspection.tips.default,
         tips=inspection.tips.every,
         work=work,
-        files=_as_they_are_now(card.files, inspection),
+        files=_as_they_are_now(card.files, inspection) or inspection.committed_files,
         moved=replace(
             news,
             changes=(*conflicts.conflicts, *news.changes),

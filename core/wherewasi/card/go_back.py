@@ -70,7 +70,7 @@ def go_back(
         card = build_with_git(engine, locate(engine, folder) if switched else found)
         missing_work = [alert for alert in card.alerts if alert.kind in (STASHED, DISCARDED)]
         snapshot = _last_with_files(engine, snapshot, only_uncommitted=bool(missing_work))
-        files = worth_opening(snapshot.files)
+        files = worth_opening(snapshot.files or card.files)
         remarks += [f"{alert.text}. {alert.action}: {alert.command}" for alert in missing_work]
     else:
         files = [next((it for it in snapshot.files if it.path == path), ChangedFile(path, "open"))]

@@ -1,11 +1,13 @@
 """All that git adds to a card: the conflicts, where the work is, the work since the note, and the news."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
 from wherewasi.capture.branch_state import BranchState
+from wherewasi.capture.committed_files import edits_of_commits
 from wherewasi.capture.followed_tips import FollowedTips
 from wherewasi.capture.merged_notes import is_merged
 from wherewasi.card.conflicts import ConflictCheck, check_for_conflicts
@@ -17,7 +19,7 @@ from wherewasi.git.worktree_state import compose_worktree_state
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.places import Place
-from wherewasi.model.snapshots import DIFF_BLOB, Snapshot
+from wherewasi.model.snapshots import DIFF_BLOB, ChangedFile, Snapshot
 from wherewasi.model.upstream_changes import UpstreamChanges
 from wherewasi.model.work import COMMITTED, Work, WorkSince
 from wherewasi.projects.from_folder import CheckoutContext
@@ -39,6 +41,8 @@ class Inspection:
     """None if git could not say."""
     work_since_note: WorkSince | None
     """None if there is a note and it cannot be measured."""
+    committed_files: tuple[ChangedFile, ...]
+    """Those of the latest commits, if the card's snapshot has none to show."""
 
 
 def inspect_branch(store: Store, found: CheckoutContext, evidence: Evidence | None) -> Inspection:
@@ -69,7 +73,20 @@ def inspect_branch(store: Store, found: CheckoutContext, evidence: Evidence | No
             is_merged=merged,
             work=work,
             work_since_note=since,
+            committed_files=_committed_files(branch_state, evidence, work),
         )
+
+
+def _committed_files(
+    branch_state: BranchState, evidence: Evidence | None, work: Work | None
+) -> tuple[ChangedFile, ...]:
+    if evidence and evidence.here and not evidence.here.files and work and work.state == COMMITTED:
+        with suppress(UnavailableError):
+            edits = edits_of_commits(
+                branch_state.repository, branch_state.latest_commits, branch_state.commit or ""
+            )
+            return tuple(edit.file for edit in edits)
+    return ()
 
 
 def _news(branch_state: BranchState, evidence: Evidence | None) -> UpstreamChanges:
@@ -86,7 +103,7 @@ def _find_work(
     store: Store, place: Place, branch_state: BranchState, evidence: Evidence | None, merged: bool
 ) -> tuple[Work, WorkSince | None]:
     if evidence is None:
-        return WorkLocator(branch_state, [], None).locate(has_own_commits=False), None
+        return WorkLocator(branch_state, [], None).locate(), None
     with store.reading() as connection:
         wanted = [] if merged else _snapshots_to_account_for(connection, place, evidence)
         saved = [
@@ -94,12 +111,7 @@ def _find_work(
         ]
         oldest = snapshots.load(connection, snapshots.oldest_id(connection, place.branch.id))
     compared = [(each, comparison) for each in saved if (comparison := each.compare(branch_state))]
-    shown = evidence.here or evidence.newest
-    has_own_commits = merged or any(file.status == COMMITTED for file in shown.files)
-    has_own_commits |= bool(
-        branch_state.reflog and branch_state.reflog.own_commit and branch_state.commit != shown.commit
-    )
-    work = WorkLocator(branch_state, compared, oldest.at if oldest else None).locate(has_own_commits)
+    work = WorkLocator(branch_state, compared, oldest.at if oldest else None).locate()
     of_note = next((it for each, it in compared if each.snapshot == evidence.noted), None)
     if of_note is None or evidence.noted is None:
         return work, None

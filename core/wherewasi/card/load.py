@@ -11,7 +11,7 @@ from wherewasi.model.cards import Card
 from wherewasi.model.findings import Finding
 from wherewasi.model.places import Place
 from wherewasi.projects.from_folder import locate
-from wherewasi.projects.from_name import ResolvedProject, find_place
+from wherewasi.projects.from_name import ResolvedProject, find_place, with_label
 from wherewasi.store import explorations, repositories, snapshots, visits
 
 _VISITS_CONSIDERED = 200
@@ -58,7 +58,9 @@ def recent_branches(engine: Engine, most: int) -> list[RecentBranch]:
             if checkout_id not in watched or any(each.place.branch.id == branch.id for each in recent):
                 continue
             headline, _ = _headline(connection, branch.id)
-            recent.append(RecentBranch(Place(watched[checkout_id], branch), headline, seen_at))
+            recent.append(
+                RecentBranch(Place(watched[checkout_id], with_label(connection, branch)), headline, seen_at)
+            )
             if len(recent) == most:
                 break
     return recent

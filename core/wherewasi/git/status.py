@@ -81,11 +81,18 @@ def _staged_renames(repository: Repository, files: list[ListedFile]) -> dict[str
         with suppress(OSError):
             if (repository.root / path).lstat().st_size > limits.COMPARED_FILE_BYTES:
                 return {}
-    listed = repository.git.probe(
-        "diff-index", "--cached", "-M", "-z", "--name-status", "--diff-filter=R", "HEAD", "--"
-    )
-    fields = (listed or "").split("\0")
-    return {new: old for old, new in zip(fields[1::3], fields[2::3], strict=False) if new in added}
+    renames: dict[str, str] = {}
+    # Only the new name may be staged, as after `git stash pop`, and a diff still takes the two for a rename.
+    for against in (("--cached",), ()):
+        listed = repository.git.probe(
+            "diff-index", *against, "-M", "-z", "--name-status", "--diff-filter=R", "HEAD", "--"
+        )
+        fields = (listed or "").split("\0")
+        pairs = zip(fields[1::3], fields[2::3], strict=False)
+        renames = {new: old for old, new in pairs if new in added and old not in renames.values()} | renames
+        if renames.keys() == added:
+            break
+    return renames
 
 
 def shows_new_files(git: Git) -> bool:

@@ -25,6 +25,13 @@ class Alert:
     command: str
     """The action in a terminal."""
 
+    @property
+    def for_agents(self) -> str:
+        """Return it as a line for an agent. A teammate's words reach one only under their warning."""
+        if self.kind == BLOCKER:
+            return f"{_CONCEALED[BLOCKER]} stands. Only the developer may acknowledge it"
+        return f"{self.text}. {self.action}: {self.command}"
+
     def concealed(self) -> "Alert":
         """Return the alert for a shared screen, without anyone's words."""
         return Alert(self.kind, _CONCEALED.get(self.kind, self.text), self.action, self.subject, "")

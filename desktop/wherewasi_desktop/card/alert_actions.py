@@ -68,7 +68,7 @@ class AlertActions(QObject):
         """Run one change at a time, so that a double click does not make it twice."""
         if not self._is_under_way:
             self._is_under_way = True
-            self._git_worker.run(change, partial(self._finish, place), partial(self._stop, place))
+            self._git_worker.run(change, partial(self._finish, place), partial(self._fail, place))
 
     def _finish(self, place: Place, remark: str | None) -> None:
         self._is_under_way = False
@@ -76,8 +76,11 @@ class AlertActions(QObject):
         if remark:
             self.remarked.emit(remark)
 
-    def _stop(self, place: Place, error: WherewasiError) -> None:
+    def _fail(self, place: Place, error: WherewasiError) -> None:
         self._is_under_way = False
+        self._stop(place, error)
+
+    def _stop(self, place: Place, error: WherewasiError) -> None:
         self.stopped.emit(place, ActionFailure(error.message, error.hint))
 
 

@@ -129,10 +129,13 @@ class CardController(QObject):
             return
         window, run, share = self._window, self.runs.of(card.place), self.sharing.share_of(card)
         is_attended = window.underMouse() or (window.takes_keyboard and window.isActiveWindow())
+        idle_seconds = self._idle.seconds() or 0
         if (run and run.is_active) or (share and share.stage is ShareStage.SENDING):
             self._hold()
-        elif self._state.tick(is_attended=is_attended, idle_seconds=self._idle.seconds() or 0):
+        elif self._state.tick(is_attended=is_attended, idle_seconds=idle_seconds):
             window.fade()
+        elif not is_attended and self._state.is_due_a_check(idle_seconds):
+            self.refresh()
 
     def close(self) -> None:
         self.runs.close()

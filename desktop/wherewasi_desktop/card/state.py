@@ -15,6 +15,7 @@ from wherewasi.model.places import Place
 from wherewasi.model.upstream_changes import UpstreamChanges
 
 _GLANCE_SECONDS = 10
+_CHECK_SECONDS = 4
 _READING_SECONDS = 60
 _AFTER_HOVER_SECONDS = 3
 # A pause between keystrokes is still activity.
@@ -85,6 +86,7 @@ class ShownCard:
     """True once the user has pressed something on it."""
     seconds_left: int = _GLANCE_SECONDS
     failure: ActionFailure | None = None
+    active_seconds: int = 0
 
 
 @dataclass(frozen=True)
@@ -157,7 +159,7 @@ class CardState:
         self._gone_back_to = (place.branch.id, now)
 
     def show(self, card: Card, has_keyboard: bool) -> None:
-        """Put a card on screen. If it is there already, it keeps what git has said of it."""
+        """Put a card on screen. If it is there already, it keeps what git said, but for the band."""
         before = self.shown
         if before is None or not self.is_showing_exactly(card.place):
             self.shown = ShownCard(card, has_keyboard)
@@ -165,9 +167,9 @@ class CardState:
         card = _retimed(before.card, like=card)
         if has_keyboard == before.has_keyboard:
             seconds = _READING_SECONDS if before.is_in_use else _GLANCE_SECONDS
-            self.shown = replace(before, card=card, seconds_left=seconds)
+            self.shown = replace(before, card=card, seconds_left=seconds, is_checked=False)
         else:
-            self.shown = ShownCard(card, has_keyboard, before.is_checked)
+            self.shown = ShownCard(card, has_keyboard)
 
     def close(self) -> ShownCard | None:
         """Record that no card is shown any more, and return the one that was."""
@@ -193,6 +195,13 @@ class CardState:
             shown.seconds_left -= 1
             return shown.seconds_left <= 0
         return False
+
+    def is_due_a_check(self, idle_seconds: float) -> bool:
+        """Count a second, and say whether to ask git again, since the user is at work under the card."""
+        if self.shown is None or idle_seconds >= _STILL_ACTIVE_SECONDS:
+            return False
+        self.shown.active_seconds += 1
+        return self.shown.active_seconds % _CHECK_SECONDS == 0
 
     def update(self, card: Card, is_checked: bool) -> None:
         """Take a newer form of the shown card. One of another branch is ignored."""

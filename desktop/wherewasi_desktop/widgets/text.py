@@ -47,6 +47,10 @@ class Text(QLabel):
         self.updateGeometry()
         self.update()
 
+    def keep_width(self, most_ems: int) -> None:
+        """Give way to its neighbours only with what is wider than this."""
+        self.setMinimumWidth(min(self.sizeHint().width(), most_ems * self._theme.em))
+
     def fitted_lines(self, width: int) -> list[str]:
         if width not in self._fitted:
             self._fitted[width] = self._fit(width)

@@ -52,6 +52,36 @@ class TestStashed:
         team.mine.commit("Mine, improved", {FILE: edited(3, "improved")})
         assert state(team) == ("committed", "rich")
 
+    @pytest.mark.parametrize(
+        ("stashed", "ignored"), [("moved.local", "moved.local"), ("out/moved.txt", "out")]
+    )
+    def test_apply_spares_an_ignored_file_under_a_new_name_or_in_a_folders_place(
+        self, team, stashed, ignored
+    ):
+        (team.mine.path / stashed).parent.mkdir(exist_ok=True)
+        team.mine.git("mv", "other.txt", stashed)
+        team.leave().mine.git("stash")
+        card = team.card()
+        team.mine.write({".git/info/exclude": f"{ignored}\n", ignored: "precious\n"})
+        with pytest.raises(InvalidError, match=f"would overwrite {ignored}"):
+            apply_stash(team.me.engine, card.place, card.alerts[0].subject)
+        assert ((team.mine.path / ignored).read_text(), on_disk(team)) == ("precious\n", TEXT)
+
+    @pytest.mark.parametrize("how", ["pop", "apply"])
+    def test_a_rename_that_came_back_from_it_is_present_and_is_saved(self, team, how):
+        team.mine.git("mv", "other.txt", "moved.txt")
+        team.leave().mine.git("stash")
+        team.mine.git("stash", how)
+        assert state(team) == ("present", "rich")
+        assert "rename to moved.txt" in team.me.diff(team.me.capture(team.mine))
+
+    @pytest.mark.parametrize("options", [[], ["--cached"]])
+    def test_removing_its_file_does_not_apply_it(self, team, options):
+        team.leave().mine.git("stash")
+        team.mine.git("rm", *options, FILE)
+        team.mine.commit("Drop it", {".gitignore": f"{FILE}\n"})
+        assert state(team) == ("stashed", "sparse")
+
     def test_apply_overwrites_nothing(self, team):
         team.mine.write({"local.cfg": "stashed\n"})
         team.mine.git("add", "--all")
@@ -62,7 +92,7 @@ class TestStashed:
             apply_stash(team.me.engine, card.place, card.alerts[0].subject)
         (team.mine.path / "local.cfg").unlink()
         team.mine.write({FILE: edited(20, "newer")})
-        with pytest.raises(InvalidError, match="did not apply"):
+        with pytest.raises(InvalidError, match="did not apply all"):
             apply_stash(team.me.engine, card.place, card.alerts[0].subject)
         assert on_disk(team) == edited(20, "newer")
         team.mine.git("stash", "drop")
@@ -206,6 +236,13 @@ class TestCommitted:
         assert (card.work.state, card.snippet_path, card.totals.files) == ("committed", "other.txt", 0)
         cursors = go_back(team.me.engine, team.mine.path).cursors
         assert [(it.path, it.line) for it in cursors] == [("other.txt", 2), (FILE, 3)]
+
+    def test_a_snapshot_that_lists_no_files_gets_those_of_the_commits(self, team):
+        team.mine.git("stash")
+        team.leave().mine.git("stash", "pop")
+        team.mine.commit("Mine")
+        assert [(it.path, it.line) for it in team.card().files] == [(FILE, 3)]
+        assert [it.path for it in go_back(team.me.engine, team.mine.path).cursors] == [FILE]
 
     def test_a_commit_after_the_note_is_said_to_be_one(self, team):
         team.leave().mine.commit("Mine")

@@ -154,3 +154,11 @@ def test_no_team_or_a_new_one_leaves_nothing_unread(me, shop):
 
 def test_a_team_just_joined_is_read_whole(crew, ben, me, shop):
     assert read_team_news(ben.engine, me.card(shop).place, None).unread == ()
+
+
+def test_a_briefing_has_the_blocker_only_as_a_teammates_words(me, cli, shop, ben):
+    ben.publish("Staging is down", type="blocker", **HERE)
+    all_hubs.sync(me.engine)
+    briefing = cli.text(shop, "briefing")
+    assert (briefing.count("Staging is down"), "team acknowledge" in briefing) == (1, False)
+    assert "A blocker from your team stands" in briefing

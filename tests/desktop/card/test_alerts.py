@@ -5,12 +5,14 @@ from types import SimpleNamespace
 import pytest
 
 from tests.desktop.cards import controls, said
+from tests.support.commands import Cli
 from tests.support.teams import FILE, Team, edited
 from tests.support.users import User
 from wherewasi.card.load import stored_card
 from wherewasi_desktop.card.controller import CardController
 from wherewasi_desktop.runtime.workers import WorkerThread
 from wherewasi_desktop.widgets.placement import Corner
+from wherewasi_desktop.widgets.text import Text
 
 PATIENCE_MS = 60_000
 CONFLICT = f"{FILE} conflicts with origin/main"
@@ -111,6 +113,20 @@ def test_the_base_is_changed_from_the_header(desk, team):
     choices["r&&d"].trigger()
     desk.card.branch.bases.close()
     desk.sees("→ r&d")
+
+
+def test_a_long_branch_gives_way_to_the_project_and_the_base(desk, team, capsys):
+    cli = Cli(capsys)
+    team.mine.git("branch", "--move", "feature/PAY-1234-retries-charge-twice-when-the-gateway-times-out-v2")
+    team.mine.git("branch", "develop")
+    cli.json(team.mine, "base", "develop")
+    desk.open()
+    desk.sees("→ develop")
+    shown = {
+        it.text(): it.fitted_lines(it.width())[0] for it in desk.card.findChildren(Text) if it.isVisible()
+    }
+    assert (shown["origin"], shown["→ develop"]) == ("origin", "→ develop")
+    assert "out-v2 → develop" in cli.text(team.mine, "resume")
 
 
 def test_the_snippet_sits_under_its_own_file(desk, team):

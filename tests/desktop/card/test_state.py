@@ -102,14 +102,20 @@ def test_it_waits_for_an_idle_user_and_lingers_after_the_pointer(state):
     assert seconds_until_it_fades(state) == 3
 
 
-def test_taking_the_keyboard_keeps_what_git_said_and_nothing_of_the_other_window(state):
+def test_git_is_asked_again_while_the_user_works_and_never_while_they_are_away(state):
+    state.show(CARD, has_keyboard=False)
+    assert not any(state.is_due_a_check(idle_seconds=60) for _ in range(100))
+    assert sum(state.is_due_a_check(idle_seconds=0) for _ in range(8)) == 2
+
+
+def test_taking_the_keyboard_keeps_what_git_said_but_the_band_and_nothing_of_the_other_window(state):
     state.show(CARD, has_keyboard=False)
     state.update(replace(CARD, next="from git"), is_checked=True)
     state.hold()
     state.shown.failure = ActionFailure("It is checked out elsewhere.", "")
     state.show(replace(CARD, away_seconds=5), has_keyboard=True)
     shown = state.shown
-    assert (shown.card.next, shown.card.away_seconds, shown.is_checked) == ("from git", 5, True)
+    assert (shown.card.next, shown.card.away_seconds, shown.is_checked) == ("from git", 5, False)
     assert (shown.is_in_use, shown.failure) == (False, None)
 
 

@@ -110,6 +110,9 @@ class WorkComparison:
                 and os.path.lexists(self.branch_state.repository.root / file.path)
             )
             return is_ignored_now or self._is_unchanged(file)
+        # A file that has only left the index is still on disk, unlike a deleted one.
+        if now.file.status != file.status and (now.file.status == "deleted" or now.file.left_out == "hidden"):
+            return now.file.left_out == "hidden" and not is_stash
         has_no_lines_to_compare = file.left_out or now.file.left_out or not change.lines
         if has_no_lines_to_compare or change.lines == now.lines:
             return True

@@ -51,14 +51,14 @@ class WorkLocator:
     first_seen_at: float | None
     """When the branch had its first snapshot. An older stash counts only on its own commit."""
 
-    def locate(self, has_own_commits: bool) -> Work:
+    def locate(self) -> Work:
         """Return the missing work that has the most files, or else say where the work is."""
         if found := [*self._lost(), *self._stashed_on_branch()]:
             return max(found, key=lambda work: (work.files, work.state == DISCARDED))
         if self.branch_state.is_dirty:
             return Work(PRESENT)
         was_committed = any(not it.file.left_out for _, each in self.compared for it in each.earlier.values())
-        return Work(COMMITTED if was_committed or has_own_commits else NONE)
+        return Work(COMMITTED if was_committed or self.branch_state.latest_commits else NONE)
 
     def _lost(self) -> Iterator[Work]:
         """Find out what became of each snapshot's changes that the branch no longer has."""

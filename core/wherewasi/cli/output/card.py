@@ -24,6 +24,8 @@ from wherewasi.model.upstream_changes import CONFLICT
 
 _WIDEST = 80
 _FRAME = 6
+_SHORTEST_BRANCH = 16
+_HEADER_GAPS = 5
 _FILES = 6
 _TRAIL_STEPS = 4
 _MOMENTS = 4
@@ -44,7 +46,7 @@ def print_card(card: Card) -> None:
 
 
 def _parts(card: Card, width: int) -> Iterator[RenderableType]:
-    yield _header(card)
+    yield _header(card, width)
     yield Text()
     if card.hypothesis is None:
         yield wrapped("Nothing saved on this branch yet", "bold")
@@ -75,14 +77,16 @@ def _parts(card: Card, width: int) -> Iterator[RenderableType]:
     yield band_table(card.coverage)
 
 
-def _header(card: Card) -> Table:
-    place = line(card.place.checkout.project.name, "bold") + Text(
-        one_line(f"  {card.branch_label} {card.base_label}").rstrip(), "not bold dim"
-    )
+def _header(card: Card, width: int) -> Table:
+    """Shorten a long branch's name in the middle, so that the project and the base stay."""
+    project = line(card.place.checkout.project.name, "bold")
+    remarks = Text("  ").join(filter(None, (line(card.state_label, "yellow"), line(card.away_label, "dim"))))
+    base, branch = line(f" {card.base_label}".rstrip()), one_line(card.branch_label)
+    room = max(width - project.cell_len - base.cell_len - remarks.cell_len - _HEADER_GAPS, _SHORTEST_BRANCH)
+    if len(branch) > room:
+        branch = f"{branch[: room // 2]}…{branch[len(branch) - (room - 1) // 2 :]}"
     header = columns("fill", "right")
-    header.add_row(
-        place, Text("  ").join(filter(None, (line(card.state_label, "yellow"), line(card.away_label, "dim"))))
-    )
+    header.add_row(project + Text(f"  {branch}{base.plain}", "not bold dim"), remarks)
     return header
 
 

@@ -13,6 +13,7 @@ from wherewasi_desktop.widgets.text import Text
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _OFFERED_BASES = 15
+_BASE_EMS = 8
 
 
 class BranchButton(Button):
@@ -32,6 +33,8 @@ class BranchButton(Button):
     def fill(self, card: Card) -> None:
         self.name.say(card.branch_label)
         self._base.say(card.base_label)
+        self._base.keep_width(_BASE_EMS)
+        self.setMinimumWidth(self._parts.minimumSize().width())
         self.setAccessibleName(
             one_line(f"{card.branch_label}, landing on {card.base}" if card.base else card.branch_label)
         )

@@ -35,6 +35,7 @@ _PAGE = 5
 _COMFORTABLE_EMS = 54
 _LEAST_BODY_EMS = 4
 _CODE_EMS = 50
+_PROJECT_EMS = 6
 _SCROLL_KEYS = {
     Qt.Key.Key_Up: QAbstractSlider.SliderAction.SliderSingleStepSub,
     Qt.Key.Key_Down: QAbstractSlider.SliderAction.SliderSingleStepAdd,
@@ -107,6 +108,7 @@ class CardWindow(FloatingWindow):
         self._card, self._run, self._is_checked = card, run, is_checked
         self._team, self._share, self._failure = team, share, failure
         self._project.say(card.place.checkout.project.name)
+        self._project.keep_width(_PROJECT_EMS)
         self.branch.fill(card)
         self._away.say(card.away_label)
         self._found = run.best_of(card.findings) if run and not self.conceals else card.findings
