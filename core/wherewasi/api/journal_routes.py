@@ -17,7 +17,7 @@ from wherewasi.entries.memories import Remembered, remember
 from wherewasi.entries.replies import EntryReply, MemoryReply, entry_reply, memory_reply
 from wherewasi.history import activity
 from wherewasi.model import limits
-from wherewasi.model.cards import Card, SnapshotSummary
+from wherewasi.model.cards import Card
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.given_times import time_of_effect
 from wherewasi.model.json_output import Extended
@@ -25,6 +25,7 @@ from wherewasi.model.memories import Memory
 from wherewasi.model.notes import read_note
 from wherewasi.model.places import Project
 from wherewasi.model.search_results import Results
+from wherewasi.model.snapshots import SnapshotSummary
 from wherewasi.net.server.request_body import Body
 from wherewasi.projects import scopes
 from wherewasi.projects.from_name import place_of

@@ -9,6 +9,7 @@ from wherewasi.git.diffs import Comparison, empty_tree
 from wherewasi.git.new_commits import paths_changed_by
 from wherewasi.git.own_commits import latest_own_commits
 from wherewasi.git.repository import Repository
+from wherewasi.git.runner import GitError
 from wherewasi.git.status import list_between
 from wherewasi.git.uncommitted_work import read_edits
 from wherewasi.git.worktree_state import WorktreeState
@@ -40,10 +41,12 @@ def _read_since(repository: Repository, oldest: str, head: str, paths: list[str]
     """Compare with HEAD, so that each line number is right for the file as it is now."""
     if not paths:
         return []
-    parent = repository.git.probe("rev-parse", "--quiet", "--verify", f"{oldest}^") or empty_tree(repository)
-    wanted = set(paths)
-    files = [
-        it for it in list_between(repository, parent, head) if it.path in wanted and it.status != "deleted"
-    ]
+    parent, wanted = f"{oldest}^", set(paths)
+    try:
+        listed = list_between(repository, parent, head)
+    except GitError:  # the first commit has no parent
+        parent = empty_tree(repository)
+        listed = list_between(repository, parent, head)
+    files = [file for file in listed if file.path in wanted and file.status != "deleted"]
     edits = read_edits(Comparison(repository, parent, head), files)
     return sorted(edits, key=lambda edit: -(edit.file.added + edit.file.removed))

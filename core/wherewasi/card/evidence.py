@@ -6,10 +6,9 @@ from sqlalchemy import Connection
 
 from wherewasi.capture.visits import Absence, find_absence
 from wherewasi.model import limits
-from wherewasi.model.cards import SnapshotSummary
 from wherewasi.model.findings import Exploration, Finding
 from wherewasi.model.places import Place
-from wherewasi.model.snapshots import Snapshot
+from wherewasi.model.snapshots import Snapshot, SnapshotSummary
 from wherewasi.store import explorations, repositories, snapshots
 
 _MEANWHILE = 20

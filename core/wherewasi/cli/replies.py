@@ -12,13 +12,13 @@ from wherewasi.config.credentials.lookup import KeySource
 from wherewasi.entries.memories import Version
 from wherewasi.explore.pipeline import Planned
 from wherewasi.hub.operator import Account
-from wherewasi.model.cards import SnapshotSummary
 from wherewasi.model.checkpoint import Draft
 from wherewasi.model.clashes import ConflictSides
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.findings import Finding
 from wherewasi.model.health_checks import Check
 from wherewasi.model.json_output import Extended
+from wherewasi.model.snapshots import SnapshotSummary
 from wherewasi.model.standup import BranchReport
 from wherewasi.setup.agent_clients.server_entry import FileChange
 from wherewasi.setup.editor_plugins import Changed

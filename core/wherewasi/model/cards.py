@@ -10,7 +10,15 @@ from wherewasi.model.findings import Finding
 from wherewasi.model.json_output import InJson, Inlined, NotInJson
 from wherewasi.model.places import Place, Project
 from wherewasi.model.sessions import AgentWork
-from wherewasi.model.snapshots import COMMIT, ChangedFile, Command, SnippetLine, Totals, TrailStep
+from wherewasi.model.snapshots import (
+    COMMIT,
+    ChangedFile,
+    Command,
+    SnapshotSummary,
+    SnippetLine,
+    Totals,
+    TrailStep,
+)
 from wherewasi.model.text import MINUTE, counted, duration
 from wherewasi.model.upstream_changes import UpstreamChanges
 from wherewasi.model.work import COMMITTED, Work
@@ -29,24 +37,6 @@ _LEFT_OUT = {
     "filtered": "filtered",
     "unreadable": "unreadable",
 }
-
-
-@dataclass(frozen=True)
-class SnapshotSummary:
-    """A snapshot as a line in a list."""
-
-    id: str
-    at: float
-    trigger: str
-    hypothesis: str | None
-    """What was typed, if anything was."""
-    summary: str
-    attended: bool = True
-    retired: bool = False
-
-    @property
-    def label(self) -> str:
-        return f"Done: {self.summary}" if self.retired else self.summary
 
 
 @dataclass(frozen=True)

@@ -251,6 +251,24 @@ class Snapshot:
         )
 
 
+@dataclass(frozen=True)
+class SnapshotSummary:
+    """A snapshot as a line in a list."""
+
+    id: str
+    at: float
+    trigger: str
+    hypothesis: str | None
+    """What was typed, if anything was."""
+    summary: str
+    attended: bool = True
+    retired: bool = False
+
+    @property
+    def label(self) -> str:
+        return f"Done: {self.summary}" if self.retired else self.summary
+
+
 def position_after(previous: Snapshot | Note | None, now: float) -> float | None:
     return previous.order + 0.001 if previous and previous.order >= now else None
 

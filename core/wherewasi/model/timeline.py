@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
 from wherewasi.model import snapshots
-from wherewasi.model.cards import SnapshotSummary
 from wherewasi.model.places import Branch, Project
+from wherewasi.model.snapshots import SnapshotSummary
 
 _TRIGGER_LABELS = {
     snapshots.MANUAL: "on request",

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from wherewasi.model.cards import SnapshotSummary
 from wherewasi.model.places import Branch, Project
+from wherewasi.model.snapshots import SnapshotSummary
 from wherewasi.model.text import decode
 from wherewasi.store.database import driver_of
 

@@ -9,10 +9,9 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Executable, Row, Select, bindparam, func, select
 
-from wherewasi.model.cards import SnapshotSummary
 from wherewasi.model.entries import Revision
 from wherewasi.model.places import Place
-from wherewasi.model.snapshots import SNAPSHOT, Snapshot
+from wherewasi.model.snapshots import SNAPSHOT, Snapshot, SnapshotSummary
 from wherewasi.store import journal
 from wherewasi.store.schema import branch_tallies, branches, checkouts, entries, revisions
 

@@ -6,10 +6,9 @@ from itertools import islice
 
 from sqlalchemy import ColumnElement, Connection, ScalarSelect, func, literal_column, select
 
-from wherewasi.model.cards import SnapshotSummary
 from wherewasi.model.ids import SHORT_COMMIT
 from wherewasi.model.places import Branch, Project
-from wherewasi.model.snapshots import COMMIT, Snapshot
+from wherewasi.model.snapshots import COMMIT, Snapshot, SnapshotSummary
 from wherewasi.model.timeline import BranchLine, Scope, Step
 from wherewasi.store import snapshots
 from wherewasi.store.projects import every

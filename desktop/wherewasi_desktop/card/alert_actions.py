@@ -1,4 +1,7 @@
-"""Carries out the actions on the card's alerts, and a change of base."""
+"""Carries out the actions on the card's alerts, and a change of base.
+
+The rarer ones are imported late, since the tray keeps all that it has loaded.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,7 +10,6 @@ from PySide6.QtCore import QObject, Signal
 
 from wherewasi.card.base import choose_base, read_base
 from wherewasi.card.compare import compare
-from wherewasi.card.restore_work import apply_stash, bring_back
 from wherewasi.engine import Engine
 from wherewasi.model.alerts import Alert
 from wherewasi.model.errors import InvalidError, WherewasiError
@@ -39,7 +41,7 @@ class AlertActions(QObject):
         if alert.kind == CONFLICT:
             self._compare(place, subject)
         elif alert.kind == STASHED:
-            self._change(place, partial(apply_stash, engine, place, subject))
+            self._change(place, partial(_apply_stash, engine, place, subject))
         elif alert.kind == DISCARDED:
             self._change(place, partial(_bring_back, engine, place, subject))
         else:
@@ -84,8 +86,16 @@ class AlertActions(QObject):
         self.stopped.emit(place, ActionFailure(error.message, error.hint))
 
 
+def _apply_stash(engine: Engine, place: Place, stash_commit: str) -> None:
+    from wherewasi.card.restore_work import apply_stash
+
+    apply_stash(engine, place, stash_commit)
+
+
 def _bring_back(engine: Engine, place: Place, snapshot_id: str) -> str:
     """Bring the work back, and return what to tell the user."""
+    from wherewasi.card.restore_work import bring_back
+
     recovered = bring_back(engine, place, snapshot_id)
     losses = [f"{loss.path}: {loss.reason}." if loss.path else f"{loss.reason}." for loss in recovered.losses]
     if not recovered.undo:
@@ -96,6 +106,6 @@ def _bring_back(engine: Engine, place: Place, snapshot_id: str) -> str:
 
 
 def _acknowledge(engine: Engine, checkpoint_id: str) -> None:
-    from wherewasi.teams.acknowledge import acknowledge  # only a member of a team pays for its imports
+    from wherewasi.teams.acknowledge import acknowledge
 
     acknowledge(engine, checkpoint_id)

@@ -12,12 +12,13 @@ from rich.text import Text
 
 from wherewasi.cli.output.console import columns, file_table, line, make_console, wrapped
 from wherewasi.model.alerts import BLOCKER, Alert
-from wherewasi.model.cards import Card, SnapshotSummary, command_outcome
+from wherewasi.model.cards import Card, command_outcome
 from wherewasi.model.checkpoint import Checkpoint
 from wherewasi.model.coverage import GAP, METER_SEGMENTS, RICH, SPARSE, Coverage
 from wherewasi.model.findings import Finding
 from wherewasi.model.ids import short_id
 from wherewasi.model.sessions import AgentWork
+from wherewasi.model.snapshots import SnapshotSummary
 from wherewasi.model.text import ago, one_line, shorten
 from wherewasi.model.trails import trail_label
 from wherewasi.model.upstream_changes import CONFLICT
