@@ -120,7 +120,7 @@ def test_an_abandoned_update_does_not_bring_back_an_older_note(desk, screen):
     def update_note():
         screen.xdotool("key", "ctrl+alt+r")
         desk.await_keyboard_in(CARD)
-        screen.xdotool("key", "Return")
+        screen.xdotool("key", "Tab", "Return")
         desk.await_keyboard_in(PROMPT)
         screen.xdotool("key", "End")
 

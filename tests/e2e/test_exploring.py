@@ -88,7 +88,7 @@ def test_a_click_fills_the_gap_and_leaves_the_keyboard_in_the_editor(desk, scree
     site.released.set()
     eventually(lambda: has_ended(child), "the explore ends")
     after = desk.command("resume")
-    assert after["coverage"]["band"] == "rich"
+    assert (after["coverage"]["band"], after["coverage"]["reasons"][0]) == ("sparse", "1 conflict to resolve")
     assert SUBJECT in [each["title"] for each in after["findings"]]
     assert screen.active == desk.editor
     _, top, _, height = screen.geometry(screen.window(CARD))
@@ -96,7 +96,7 @@ def test_a_click_fills_the_gap_and_leaves_the_keyboard_in_the_editor(desk, scree
 
     screen.xdotool("key", "ctrl+alt+r")
     desk.await_keyboard_in(CARD)
-    screen.xdotool("key", "shift+Tab", "shift+Tab", "Return")
+    screen.xdotool("key", "shift+Tab", "shift+Tab", "shift+Tab", "Return")
     eventually((tmp_path / "opened").exists, "the last finding's link is opened")
     eventually(lambda: (tmp_path / "opened").read_text().startswith(RELEASES), "it is the package's page")
 

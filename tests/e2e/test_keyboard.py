@@ -82,7 +82,7 @@ def test_the_called_card_works_by_keyboard_alone(desk, screen):
     desk.command("capture", "stale cache")
     screen.xdotool("key", "ctrl+alt+r")
     desk.await_keyboard_in(CARD)
-    screen.xdotool("key", "Return")
+    screen.xdotool("key", "Tab", "Return")
     desk.answer("it is the key")
     desk.await_note("it is the key")
 

@@ -26,7 +26,7 @@ def test_editors_that_title_only_the_file_are_followed(desk, screen, repo, comma
     screen.focus(screen.await_window(title))
     desk.linger(2)
     desk.join_call()
-    assert [file["path"] for file in desk.await_snapshot("focus")["files"]] == [FILE]
+    assert [file["path"] for file in desk.await_snapshot("focus")["files"]] == [FILE, "web/src/basket.txt"]
 
 
 def test_a_terminal_counts_while_its_job_is_in_the_repository(desk, screen, repo):

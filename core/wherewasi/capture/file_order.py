@@ -23,22 +23,21 @@ class LastEdit:
 
 
 def ordered_files(worktree: WorktreeState, titled_file: str | None) -> tuple[ChangedFile, ...]:
-    """Return the changed and open files with their cursors, the most relevant first."""
+    """Return the changed and open files with their cursors, by relevance, and then the committed ones."""
     positions = worktree.editor_context.positions
-    files = {edit.file.path: edit.file for edit in (*worktree.committed, *worktree.edits)}
+    files = {edit.file.path: edit.file for edit in worktree.edits}
+    committed = {edit.file.path: edit.file for edit in worktree.committed}
     tabs = {path: position.tab for path, position in positions.items() if position.tab is not None}
     for path in sorted(tabs, key=tabs.__getitem__):
-        files.setdefault(path, ChangedFile(path, "open"))
+        files.setdefault(path, committed.get(path) or ChangedFile(path, "open"))
     recency = {step.path: number for number, step in enumerate(worktree.editor_context.trail, 1)}
     in_front = next((path for path, tab in tabs.items() if tab == 0), titled_file)
-    ranked = sorted(
-        files.values(), key=lambda it: (bool(it.unverified), it.path != in_front, -recency.get(it.path, 0))
-    )
+    ranked = sorted(files.values(), key=lambda it: (it.path != in_front, -recency.get(it.path, 0)))
     if titled_file and titled_file not in files:
-        ranked.insert(
-            _TITLED_PLACE if worktree.edits else min(len(tabs), _TITLED_PLACE),
-            ChangedFile(titled_file, "open"),
-        )
+        titled = committed.get(titled_file) or ChangedFile(titled_file, "open")
+        ranked.insert(_TITLED_PLACE, titled)
+    ranked += (file for path, file in committed.items() if path not in files and path != titled_file)
+    ranked.sort(key=lambda it: bool(it.unverified))
     return tuple(
         replace(it, **vars(positions[it.path])) if it.path in positions and it.status != "deleted" else it
         for it in ranked

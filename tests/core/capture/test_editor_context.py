@@ -80,6 +80,16 @@ def test_the_file_in_front_comes_first_and_a_moved_cursor_adds_no_snapshot(me, r
     assert card.snapshot_count == 1
 
 
+def test_open_files_come_before_the_other_files_of_the_last_commit(me, repo, tracker):
+    repo.commit("Three", {"big.py": module(), "small.py": "x = 1\n", "tiny.py": ""})
+    tracker.snapshot(CaptureRequest(FOCUS, view=showing(("cache.py", 17, 2), ("small.py", 1, 1))))
+    assert [(it.path, it.status) for it in me.card(repo).files][:3] == [
+        ("cache.py", "open"),
+        ("small.py", "committed"),
+        ("big.py", "committed"),
+    ]
+
+
 def test_closing_the_editor_keeps_the_place_until_there_is_a_new_edit(me, repo, tracker):
     tracker.snapshot(CaptureRequest(FOCUS, view=showing(("cache.py", 17, 2))))
     assert [(it.path, it.line) for it in me.capture(repo, "closed").files] == [("cache.py", 17)]

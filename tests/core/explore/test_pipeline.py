@@ -107,10 +107,11 @@ def test_a_commit_is_quoted_from_the_code_and_not_from_the_changelog(me, tmp_pat
     assert finding.text.startswith(f"A sentence that is long enough for an editor to wrap it.\n\n{FILE}:30")
 
 
-def test_what_git_has_collected_since_is_no_failure(away):
+def test_what_git_has_collected_since_is_unchecked_until_the_next_explore(away):
     away.explore()
     away.mine.git("gc", "--quiet", "--prune=now")
-    assert (away.changes(), away.card().coverage.band) == ([], "rich")
+    assert (away.changes(), away.card().coverage.band) == ([], "sparse")
+    assert away.explore().card.coverage.band == "rich"
 
 
 def test_after_another_absence_it_starts_from_the_last_explore(away, clock):
