@@ -7,10 +7,12 @@ from wherewasi.git.base_branch import Base, BaseFinder
 from wherewasi.git.branch_refs import LOCAL, BranchRefs, read_branch_refs, remote_ref, short_name
 from wherewasi.git.default_branch import default_name, shared_remotes
 from wherewasi.git.fetch import RemoteBranch
+from wherewasi.git.last_fetch import last_fetch_time
 from wherewasi.git.reflog import BranchReflog
 from wherewasi.git.repository import Repository
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.places import Place
+from wherewasi.model.upstream_changes import FetchedTip
 from wherewasi.store import fetched_tips, project_settings
 from wherewasi.store.database import Store
 
@@ -145,11 +147,10 @@ def read_tips(
 ) -> FollowedTips:
     """Work out the base of a branch that is at `commit`, and read the tips that it follows."""
     with store.reading() as connection:
-        explored = fetched_tips.in_repository(connection, place.checkout.repository_id)
         chosen = project_settings.of_branch(connection, place, project_settings.CHOSEN_BASE)
         named = chosen or project_settings.of_branch(connection, place, project_settings.PROPOSED_BASE)
     try:
-        refs = read_branch_refs(repository, explored)
+        refs = read_refs(store, repository, place.checkout.repository_id)
         remotes = _remotes_of(refs, place.branch.name, reflog, named)
         default = default_name(refs, remotes)
         base = BaseFinder(refs, remotes, default, commit, reflog).find(
@@ -158,6 +159,21 @@ def read_tips(
     except UnavailableError as error:  # a damaged ref must not cost the user a note
         return FollowedTips(BranchRefs(repository, {}, {}), [], place.branch.name, None, None, error.message)
     return FollowedTips(refs, remotes, place.branch.name, default, base)
+
+
+def read_refs(store: Store, repository: Repository, repository_id: str) -> BranchRefs:
+    """Read the clone's branches, and keep what its last fetch showed, which the next overwrites."""
+    with store.reading() as connection:
+        stored = fetched_tips.in_repository(connection, repository_id)
+    refs = read_branch_refs(repository, stored)
+    if refs.overtaken or refs.lost_defaults:
+        fetched_at = last_fetch_time(repository) or 0
+        with store.writing() as connection:
+            for reference in refs.overtaken:
+                fetched_tips.remove(connection, repository_id, reference)
+            for head in refs.lost_defaults:
+                fetched_tips.save(connection, FetchedTip(repository_id, head, "", refs.own[head], fetched_at))
+    return refs
 
 
 def _remotes_of(

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wherewasi.capture.editor_context import with_cursors
+from wherewasi.capture.followed_tips import read_refs
 from wherewasi.capture.merged_notes import retire_merged
 from wherewasi.capture.read_editor import add_editor_and_shell, as_last_seen
 from wherewasi.capture.save import Captured, CaptureRequest, revise_cursors, save_snapshot
@@ -12,7 +13,7 @@ from wherewasi.capture.take_snapshot import read_state_for_note
 from wherewasi.editors.known_files import written_at
 from wherewasi.editors.read_state import read_editor_state
 from wherewasi.engine import Engine
-from wherewasi.git.branch_refs import LOCAL, is_long_lived, read_branch_refs, short_name
+from wherewasi.git.branch_refs import LOCAL, is_long_lived, short_name
 from wherewasi.git.head import Head, read_head
 from wherewasi.git.reflog import (
     BranchReflog,
@@ -117,7 +118,7 @@ class Tracker:
 
     def retire_merged_notes(self) -> None:
         """Retire the notes of the clone's recent branches that were merged, if a shared branch has moved."""
-        refs = read_branch_refs(self.repository)
+        refs = read_refs(self._engine.store, self.repository, self.place.checkout.repository_id)
         tips = {
             it: tip
             for it, tip in refs.tips.items()

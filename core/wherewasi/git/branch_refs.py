@@ -56,6 +56,10 @@ class BranchRefs:
     """The refs whose newer commits explore fetched, and git has collected since."""
     fetched_last: set[str] = field(default_factory=set)
     """The refs that the user's last fetch asked for."""
+    overtaken: list[str] = field(default_factory=list)
+    """The refs of which that fetch has contradicted what was stored."""
+    lost_defaults: list[str] = field(default_factory=list)
+    """The remotes' HEADs whose branch that fetch has shown to be gone."""
 
     def stated_default(self, remote: str) -> str | None:
         """Return the branch that a remote was last known to call its default."""
@@ -111,7 +115,8 @@ def read_branch_refs(repository: Repository, explored: Sequence[FetchedTip] = ()
         own[reference] = target if target and reference.endswith(f"/{HEAD}") else commit
     refs = BranchRefs(repository, own, dict(own))
     fetched = fetched_remotes(repository)
-    current = [each for each in explored if not _is_overtaken(refs, each, fetched)]
+    refs.overtaken = [each.reference for each in explored if _is_overtaken(refs, each, fetched)]
+    current = [each for each in explored if each.reference not in refs.overtaken]
     # Once the user's ref has moved, they have fetched for themselves.
     _apply_explored(refs, [it for it in current if it.is_default and it.replaces == own.get(it.reference)])
     _apply_last_fetch(refs, fetched)
@@ -151,14 +156,22 @@ def _apply_last_fetch(refs: BranchRefs, fetched: Mapping[str, FetchedRemote]) ->
                     refs.own[reference] = refs.tips[reference] = commit
                     refs.fetched_last.add(reference)
         elif default and seen.is_whole and default not in seen.tips and head not in refs.asked_at:
-            del refs.tips[head]
-            refs.tips.pop(remote_ref(remote, default), None)
+            _drop_default(refs, head)
+            refs.lost_defaults.append(head)
+
+
+def _drop_default(refs: BranchRefs, head: str) -> None:
+    branch = refs.tips.pop(head, "")
+    refs.tips.pop(branch, None)
 
 
 def _apply_explored(refs: BranchRefs, explored: Sequence[FetchedTip]) -> None:
     # A fetched commit hangs from no ref, so git may have collected it.
     here = present(refs.repository, (each.tip for each in explored if each.tip != each.replaces))
     for each in explored:
+        if each.is_default and not each.tip:
+            _drop_default(refs, each.reference)
+            continue  # the remote has still to be asked for its new default
         if not each.tip:
             refs.tips.pop(each.reference, None)
         elif each.is_default or each.tip in here or each.tip == each.replaces:

@@ -19,7 +19,10 @@ class FetchedTip:
     repository_id: str
     reference: str
     tip: str
-    """A commit; empty if the remote has no such branch; or for its HEAD, the ref of its default branch."""
+    """A commit; empty if the remote has no such branch; or for its HEAD, the ref of its default branch.
+
+    An empty HEAD comes from the user's own fetch, and means that the default has gone.
+    """
     replaces: str | None
     """What the user's ref held at the time."""
     at: float

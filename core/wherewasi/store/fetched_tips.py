@@ -1,6 +1,6 @@
 """Tips that were fetched without moving any ref of the user's."""
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, delete, select
 from sqlalchemy.dialects import sqlite
 
 from wherewasi.model.upstream_changes import FetchedTip
@@ -16,3 +16,7 @@ def in_repository(connection: Connection, repository_id: str) -> list[FetchedTip
 
 def save(connection: Connection, fetched: FetchedTip) -> None:
     connection.execute(sqlite.insert(fetched_tips).prefix_with("OR REPLACE"), vars(fetched))
+
+
+def remove(connection: Connection, repository_id: str, reference: str) -> None:
+    connection.execute(delete(fetched_tips).filter_by(repository_id=repository_id, reference=reference))

@@ -7,6 +7,7 @@ import pytest
 from tests.stress.card_histories import SETTINGS
 from tests.support import layouts
 from tests.support.repos import Repo
+from wherewasi.capture.tracker import Tracker
 from wherewasi.explore import pipeline
 
 FILE = layouts.PATHS[0]
@@ -236,6 +237,37 @@ class TestFailingClosed:
         layout.fetch()
         layout.mine.git("pull", "--quiet", "origin", "fix")
         assert me.card(layout.mine).base == "main"
+
+    @pytest.mark.parametrize("noticed_by", ["card", "tray"])
+    def test_nor_is_a_rename_to_an_unusual_name(self, me, engine, tmp_path, noticed_by):
+        layout = layouts.plain(tmp_path)
+        layout.mine.git("push", "--quiet", "origin", "fix")
+        layout.mine.write({FILE: "mine\n"})
+        me.capture(layout.mine, "idea")
+        layout.theirs.git("branch", "--move", "stream")
+        layout.theirs.commit("Theirs", {FILE: "theirs\n"})
+        layout.fetch()
+        if noticed_by == "tray":
+            Tracker(engine, layout.mine.path).retire_merged_notes()
+        else:
+            me.card(layout.mine)
+        layout.mine.git("fetch", "--quiet", "origin", "fix")
+        assert me.card(layout.mine).coverage.band == "sparse"
+        explore(me, layout.mine)
+        assert conflicts(me, layout.mine) == [f"{FILE} conflicts with origin/stream"]
+
+    def test_a_default_that_gets_its_name_back_is_trusted_again(self, me, tmp_path):
+        layout = layouts.plain(tmp_path)
+        layout.mine.git("push", "--quiet", "origin", "fix")
+        me.capture(layout.mine, "idea")
+        bands = []
+        for name in ("stream", "main"):
+            layout.theirs.git("branch", "--move", name)
+            layout.fetch()
+            me.card(layout.mine)
+            layout.mine.git("fetch", "--quiet", "origin", "fix")
+            bands.append(me.card(layout.mine).coverage.band)
+        assert bands == ["sparse", "rich"]
 
     def test_what_git_pruned_of_an_explore_is_unchecked(self, me, tmp_path):
         layout = layouts.plain(tmp_path)
