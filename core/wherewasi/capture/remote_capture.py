@@ -95,6 +95,9 @@ def save_remote_note(
             noted, texts = _noted_copy(connection, place, sent, now)
             noted = _with_seen_tips(connection, replace(noted, id=entry_id), place, sent, tips)
             snapshots.save(connection, noted, now, texts)
+            # What was seen is read from the first revision. A merge from before now must not retire the note.
+            if tips and tips.of_bases != noted.default_tips:
+                snapshots.save(connection, replace(noted, default_tips=tips.of_bases), now)
         latest = snapshots.newest_noted(connection, branch_id)
     return SavedNote(entry_id, latest=latest is not None and latest.id == entry_id)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from wherewasi.model.entries import Revision, surviving
-from wherewasi.model.masked_revisions import as_first_written
+from wherewasi.model.masked_revisions import as_first_written, tombstone
 from wherewasi.model.snapshots import DIFF_BLOB, LONG_NOTE_BLOB, MOVED, SNAPSHOT, Note, Snapshot
 from wherewasi.store import blobs, branches, journal, projects, snapshots
 
@@ -21,7 +21,7 @@ def take_note_off(connection: Connection, snapshot: Snapshot, note: Note, now: f
     for entry_id in inherited:
         _rewrite(connection, entry_id, lambda copy: _inherited_instead(copy, earlier), now)
     if snapshot.trigger == MOVED and snapshots.count(connection, branch_id) > 1:
-        journal.forget(connection, snapshot.id, now)  # it was made only to hold the note
+        _erase_known_revisions(connection, snapshot.id)  # it was made only to hold the note
     else:
         _rewrite(connection, snapshot.id, lambda _: None, now)
 
@@ -93,6 +93,11 @@ def _revise(
     snapshots.save(connection, replace(snapshot, note=note), now, None if note else {LONG_NOTE_BLOB: ""})
 
 
+def _erase_known_revisions(connection: Connection, entry_id: str) -> None:
+    """Erase what this machine has of an entry. Unlike forgetting, this spares another's unsynced edit."""
+    journal.merge(connection, [tombstone(surviving(journal.history(connection, entry_id))[-1])])
+
+
 def _rewrite(
     connection: Connection, entry_id: str, change: Callable[[Note], Note | None], now: float
 ) -> None:
@@ -108,7 +113,7 @@ def _rewrite(
     first_noted = next(each for each in chain if each.body.get("note"))
     kept = {each.id: each for each in (chain[0], first_noted, chain[-1])}
     rewritten = [(each, read_blobs(connection, each)) for each in kept.values()]
-    journal.forget(connection, entry_id, now)
+    _erase_known_revisions(connection, entry_id)
     for revision, texts in rewritten:
         snapshot = Snapshot.from_revision(revision)
         note = change(snapshot.note) if snapshot.note else None

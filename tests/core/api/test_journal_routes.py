@@ -125,6 +125,16 @@ def test_what_a_note_marks_as_seen_goes_by_its_fields(served, me, tmp_path, fiel
     assert team.changes() == unseen
 
 
+def test_a_note_typed_under_a_card_from_before_a_merge_stays_live(served, me, repo):
+    repo.git("switch", "--quiet", "--create", "fix")
+    repo.commit("Mine", {"cart.py": "total = 1\n"})
+    me.capture(repo, "first idea")
+    shown = served.get("/v1/card", project="shop")["shown"]
+    repo.git("branch", "--force", "main", "fix")
+    served.post("/v1/notes", project="shop", text="on the bus", age=0, shown=shown)
+    assert me.note(repo) == "on the bus"
+
+
 @pytest.mark.parametrize("seen_by", ["note", "explore"])
 def test_a_note_under_an_old_card_brings_back_nothing_seen_since(served, me, tmp_path, seen_by):
     team = Team.start(me, tmp_path).configure("git").leave()

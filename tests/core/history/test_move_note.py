@@ -165,14 +165,43 @@ def test_a_move_that_cannot_be_made_changes_nothing(me, engine, repo, docs):
     assert (me.note(repo), me.note(docs)) == ("mine", None)
 
 
-@pytest.mark.parametrize("on_the_laptop", [False, True])
-def test_a_move_reaches_another_machine_and_costs_no_diff(sqlite_hub, tmp_path, on_the_laptop):
+@pytest.fixture
+def two_machines(sqlite_hub, tmp_path):
+    """Each machine, with its clones of two repositories."""
     desk = Machine(sqlite_hub.person("desk"))
     laptop = desk.link(sqlite_hub.machine("laptop"))
     origins = [Repo.new(tmp_path / name) for name in ("store", "guide")]
-    (shop, docs), (other_shop, other_docs) = (
-        [origin.clone(tmp_path / side / origin.path.name) for origin in origins] for side in ("here", "there")
-    )
+    return [
+        (machine, *(origin.clone(tmp_path / side / origin.path.name) for origin in origins))
+        for machine, side in ((desk, "here"), (laptop, "there"))
+    ]
+
+
+@pytest.mark.parametrize("is_moved_first", [False, True])
+@pytest.mark.parametrize("is_laptop_first", [False, True])
+def test_a_move_loses_nothing_that_another_machine_revised(two_machines, is_moved_first, is_laptop_first):
+    (desk, shop, docs), (laptop, _, other_docs) = two_machines
+    shop.write({"cart.py": "total = 1\n"})
+    astray = desk.capture(shop, "astray")
+    desk.capture(docs)
+    settle(desk, laptop)
+    steps = [
+        lambda: edit_note(laptop.engine, astray.id, read_note("reworded")),
+        lambda: move(desk, astray, docs),
+    ]
+    for step in reversed(steps) if is_moved_first else steps:
+        step()
+    settle(*((laptop, desk) if is_laptop_first else (desk, laptop)))
+    assert (desk.note(docs), laptop.note(other_docs)) == ("astray", "astray")
+    for machine in (desk, laptop):
+        notes = [each.body.get("note") or {} for each in machine.revisions() if each.entry_id == astray.id]
+        assert {note.get("hypothesis") for note in notes} == {None, "reworded"}
+    assert "+total = 1" in desk.diff(astray)
+
+
+@pytest.mark.parametrize("on_the_laptop", [False, True])
+def test_a_move_reaches_another_machine_and_costs_no_diff(two_machines, on_the_laptop):
+    (desk, shop, docs), (laptop, other_shop, other_docs) = two_machines
     shop.write({"cart.py": "total = 1\n"})
     desk.capture(shop, "before")
     astray = desk.capture(shop, "astray")
