@@ -31,7 +31,7 @@ def identify_place(
 ) -> Place:
     """Return the checkout with the branch of `reflog`, or with no reflog, the line that `head` is on."""
     if reflog is None:
-        return identify_line(store, repository, checkout, head)
+        return identify_line(store, repository, checkout, head, now)
     return identify_branch(store, repository, checkout, reflog, now)
 
 

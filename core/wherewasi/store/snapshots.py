@@ -164,6 +164,12 @@ def noted_before(connection: Connection, branch_id: str, order: float) -> Iterat
             yield snapshot
 
 
+def all_on_branch(connection: Connection, branch_id: str) -> list[Snapshot]:
+    """Return a branch's snapshots, the oldest first."""
+    ids = connection.scalars(_BY_TIME.with_only_columns(entries.c.id), {"branch": branch_id}).all()
+    return [snapshot for entry_id in reversed(ids) if (snapshot := load(connection, entry_id))]
+
+
 def count(connection: Connection, branch_id: str) -> int:
     return connection.scalar(_COUNT, {"branch": branch_id}) or 0
 

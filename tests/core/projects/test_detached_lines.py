@@ -95,15 +95,20 @@ def test_the_tray_takes_a_move_to_another_line_for_a_switch(me, engine, repo, ta
     assert position.switch.left.place.branch.id != position.place.branch.id
 
 
-def test_a_note_of_the_last_release_is_still_found(me, engine, repo):
-    start(repo, "tax")
-    go(repo, "main")
-    snapshot = me.capture(repo, "about tax")
-    undivided = Branch(derived_id("detached", snapshot.checkout_id), None)
-    commit = start(repo, "pdf")
+def test_the_notes_of_an_older_journal_are_each_on_their_own_line(me, engine, repo):
+    template = me.capture(repo, "on main")
+    undivided = Branch(derived_id("detached", template.checkout_id), None)
+    tax, more_tax, pdf = start(repo, "tax"), repo.commit("More"), start(repo, "pdf")
+    old = [(tax, "about tax"), (pdf, "about pdf"), (more_tax, None), (pdf, None)]
     with engine.store.writing() as connection:
-        branches.save(connection, snapshot.project_id, undivided)
-        snapshots.save(
-            connection, replace(snapshot, id=derived_id("old"), branch_id=undivided.id, commit=commit), 0
-        )
-    assert (me.note(repo), me.card(repo).place.branch) == ("about tax", undivided)
+        branches.save(connection, template.project_id, undivided)
+        for number, (commit, text) in enumerate(old):
+            at = template.at + number
+            note = text and replace(template.note, hypothesis=text, at=at)
+            fields = {"at": at, "branch_id": undivided.id, "commit": commit, "note": note}
+            snapshots.save(connection, replace(template, id=derived_id(str(number)), **fields), at)
+    cards = []
+    for commit in (more_tax, pdf, tax, "main"):
+        go(repo, commit)
+        cards.append((me.note(repo), me.card(repo).snapshot_count))
+    assert cards == [("about tax", 2), ("about pdf", 2), ("about tax", 2), (None, 0)]
