@@ -28,8 +28,8 @@ def desk(qtbot, engine, theme, team):
     errors, remarks = [], []
     workers = [WorkerThread(name, errors.append) for name in ("store", "git")]
     controller = CardController(engine, SimpleNamespace(seconds=lambda: 0), *workers, theme, Corner())
-    controller.failed.connect(errors.append)
-    controller.remarked.connect(remarks.append)
+    controller.buttons.failed.connect(errors.append)
+    controller.buttons.remarked.connect(remarks.append)
     card = controller.focused_window
 
     def until(probe):

@@ -174,7 +174,7 @@ def test_cancel_at_once_is_no_failure(viewer):
 def test_the_run_outlives_its_card_and_its_result_is_shown_once(viewer, held, qtbot):
     viewer.explore()
     viewer.press("Close the card")
-    with qtbot.waitSignal(viewer.controller.explored_unseen, timeout=PATIENCE_MS):
+    with qtbot.waitSignal(viewer.controller.buttons.explored_unseen, timeout=PATIENCE_MS):
         held.set()
     viewer.come_back()
     viewer.see("Rich", "Upstream, Dependencies: 2 findings")
@@ -292,7 +292,7 @@ def test_the_hotkey_takes_over_an_open_question(viewer, team, site):
 def test_a_link_with_no_browser_is_explained(viewer, monkeypatch, qtbot):
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: False)
     viewer.come_back()
-    with qtbot.waitSignal(viewer.controller.failed) as failed:
+    with qtbot.waitSignal(viewer.controller.buttons.failed) as failed:
         viewer.window.link_wanted.emit("https://docs.example")
     assert "wherewasi findings" in failed.args[0].hint
 

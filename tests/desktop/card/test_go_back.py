@@ -31,7 +31,7 @@ def desk(qtbot, engine, theme, repo, tmp_path):
     errors = []
     workers = [WorkerThread(name, errors.append) for name in ("store", "git")]
     controller = CardController(engine, SimpleNamespace(seconds=lambda: 0), *workers, theme, Corner())
-    controller.failed.connect(errors.append)
+    controller.buttons.failed.connect(errors.append)
 
     def until(probe):
         qtbot.waitUntil(lambda: bool(probe()), timeout=PATIENCE_MS)

@@ -28,8 +28,8 @@ class Viewer:
         self.controller = CardController(
             engine, SimpleNamespace(seconds=lambda: 0), *self.workers, theme, Corner()
         )
-        self.controller.remarked.connect(self.notices.append)
-        self.controller.failed.connect(lambda error: self.notices.append(error.message))
+        self.controller.buttons.remarked.connect(self.notices.append)
+        self.controller.buttons.failed.connect(lambda error: self.notices.append(error.message))
         self.window = self.controller.passive_window
 
     def come_back(self):
