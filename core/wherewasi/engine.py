@@ -37,6 +37,10 @@ class Engine:
         return load_settings(self.home.config_file)
 
     @property
+    def has_upgraded_store(self) -> bool:
+        return "store" in vars(self) and self.store.was_upgraded
+
+    @property
     def credentials(self) -> "Credentials":
         from wherewasi.config.credentials.lookup import Credentials
 

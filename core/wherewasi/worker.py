@@ -7,13 +7,14 @@ from pathlib import Path
 
 from filelock import Timeout
 
+from wherewasi.capture.versions import prune_if_due
 from wherewasi.card.load import recent_branches
 from wherewasi.engine import Engine
 from wherewasi.explore.fetch_tips import refresh
 from wherewasi.history.thin import thin
 from wherewasi.model.errors import WherewasiError
 from wherewasi.projects.from_folder import locate
-from wherewasi.search import keyword_index, reindex, worker_schedule
+from wherewasi.search import reindex, worker_schedule
 from wherewasi.search.embeddings import providers
 from wherewasi.store import erasure, meta, project_settings
 from wherewasi.system.children import lower_own_priority
@@ -50,6 +51,7 @@ def _fetch(engine: Engine) -> None:
 
 
 def _thin(engine: Engine) -> None:
+    prune_if_due(engine)
     if worker_schedule.is_thinning_due(engine):
         thin(engine)
         with engine.store.writing() as connection:
@@ -57,7 +59,7 @@ def _thin(engine: Engine) -> None:
 
 
 def _index(engine: Engine) -> None:
-    keyword_index.catch_up(engine.store)
+    reindex.split_and_index(engine)
     if worker_schedule.is_model_wanted(engine) or providers.is_here(engine.settings.embeddings):
         reindex.embed_backlog(engine)
 

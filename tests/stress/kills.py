@@ -18,6 +18,7 @@ from tests.stress import victim
 from tests.support.disk import sql
 from tests.support.hubs import hub_in, quiet_home
 from tests.support.model_servers import ModelServer
+from tests.support.old_journals import install_old_diffs, stored_diffs
 from tests.support.repos import Repo
 from wherewasi.cli.main import run
 from wherewasi.engine import Engine
@@ -142,6 +143,22 @@ class Migration(Work):
         assert _revisions(backup) == _revisions(self.home.store_file) == self.before
 
 
+class Splitting(Work):
+    """An older journal's whole diffs, enough for several batches."""
+
+    def prepare(self, number):
+        self.home = quiet_home(Home.at(self.folder / f"home{number}"))
+        self.diffs = install_old_diffs(self.home, count=1_200, lines=30)
+        return [("projects",)]
+
+    def check(self, acknowledged):
+        assert stored_diffs(self.home) == self.diffs
+        if not acknowledged:
+            self.do("reindex")
+        assert sql(self.home.store_file, "SELECT count(*) FROM blobs") == [(0,)]
+        assert stored_diffs(self.home) == self.diffs
+
+
 class Sync(Work):
     """Each round has entries to push and entries to pull."""
 
@@ -169,7 +186,7 @@ class Sync(Work):
         assert self.texts() == self.texts(self.other) == self.whole
 
 
-WORKS = (Capture, Import, Reembedding, Migration, Sync)
+WORKS = (Capture, Import, Reembedding, Migration, Splitting, Sync)
 
 
 @contextmanager

@@ -5,6 +5,7 @@ import zlib
 from contextlib import closing
 from pathlib import Path
 
+from wherewasi.store import pieces
 from wherewasi.system.home import Home
 
 
@@ -25,7 +26,8 @@ def stored_bytes(home: Home) -> bytes:
     """All files of the data folder, and the compressed texts unpacked."""
     files = [path.read_bytes() for path in home.data_dir.iterdir() if path.is_file()]
     texts = [zlib.decompress(packed) for (packed,) in sql(home.store_file, "SELECT compressed FROM blobs")]
-    return b"\n".join(files + texts)
+    with_bases = "SELECT own.data, base.data FROM pieces own LEFT JOIN pieces base ON base.id = own.base_id"
+    return b"\n".join(files + texts + [pieces.unpack(*row) for row in sql(home.store_file, with_bases)])
 
 
 def numbered_lines(count: int, word: str = "line") -> str:

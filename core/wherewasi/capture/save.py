@@ -25,7 +25,7 @@ from wherewasi.model.errors import UnavailableError
 from wherewasi.model.ids import new_id
 from wherewasi.model.notes import TypedNote
 from wherewasi.model.places import Checkout, Place
-from wherewasi.model.snapshots import DIFF_BLOB, Note, RecoveredFile, Snapshot, position_after
+from wherewasi.model.snapshots import DIFF_BLOB, DISCARD, Note, RecoveredFile, Snapshot, position_after
 from wherewasi.model.work import COMMITTED
 from wherewasi.projects.branch_identity import identify_branch, identify_place, record_branch
 from wherewasi.projects.detached_lines import record_line
@@ -127,7 +127,8 @@ def _adds_nothing(snapshot: Snapshot, last: Snapshot, titled_file: str | None) -
     reading_another = not snapshot.totals.files and reading and reading != [it.path for it in last.files[:1]]
     # The card does not look for the user's cursors in an agent's snapshot.
     has_come_back = snapshot.attended and not last.attended and any(it.tab == 0 for it in snapshot.files)
-    return snapshot.fingerprint == last.fingerprint and not reading_another and not has_come_back
+    is_same_work = snapshot.fingerprint == last.fingerprint and last.trigger != DISCARD
+    return is_same_work and not reading_another and not has_come_back
 
 
 def _brought_up_to_date(connection: Connection, last: Snapshot, same: Snapshot, now: float) -> Snapshot:

@@ -6,6 +6,7 @@ from pathlib import Path
 from wherewasi.capture import notes
 from wherewasi.capture.read_editor import add_editor_and_shell
 from wherewasi.capture.save import Captured, CaptureRequest, save_snapshot
+from wherewasi.capture.versions import keep_versions, prune_if_due
 from wherewasi.engine import Engine
 from wherewasi.git.head import Head, read_head
 from wherewasi.git.reflog import read_branch_reflog
@@ -29,6 +30,8 @@ def capture(engine: Engine, folder: Path, note: TypedNote | None) -> Captured:
     worktree = add_editor_and_shell(engine, repository, checkout, worktree)
     request = CaptureRequest(MANUAL, note=note, always=True)
     captured = save_snapshot(engine.store, repository, checkout, worktree, request, engine.now())
+    keep_versions(engine, captured.place, worktree.head.commit, worktree.edits)
+    prune_if_due(engine)
     with engine.store.writing() as connection:
         newly_watched = repositories.set_watched(connection, checkout.repository_id, True)
     if newly_watched:

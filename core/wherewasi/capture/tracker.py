@@ -1,6 +1,7 @@
 """Following one checkout for the tray: its commits, its switches, and the latest state of its work."""
 
-from collections.abc import Mapping
+import time
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -23,9 +24,11 @@ from wherewasi.git.reflog import (
     times_entered,
 )
 from wherewasi.git.repository import Repository
+from wherewasi.git.reread import reread_paths
 from wherewasi.git.stashes import newest_stash
 from wherewasi.git.state_before_switch import state_before_switch
 from wherewasi.git.worktree_state import WorktreeState, read_worktree_state
+from wherewasi.model import limits
 from wherewasi.model.cursors import EditorView
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import BRANCH, CHECKOUT, COMMIT, MANUAL, REBASE
@@ -67,6 +70,11 @@ class Tracker:
         self.place = found.place
         self._head = found.head or read_head(self.repository)
         self._last_read: WorktreeState | None = None
+        self.read_at = 0.0
+        """When the last reading of the whole worktree began, by the clock that dates files."""
+        self.foremost_files: Collection[str] = ()
+        """The files that get room first, beside those that are open."""
+        self._has_rolled = False
         self._view: EditorView | None = None
         self._old_stash = newest_stash(self.repository)
         self._shared_tips: Mapping[str, str] = {}
@@ -85,29 +93,48 @@ class Tracker:
         self._head = head
         return Position(self.place, head.state, switch)
 
+    @property
+    def last_read(self) -> WorktreeState | None:
+        return self._last_read
+
     def roll(self, focused_file: str | None, view: EditorView | None = None) -> None:
-        """Read the worktree again, to have the state to save if the branch were switched now."""
+        """Read the worktree where the user is, to have the state to save if the branch were switched now."""
+        self._view = view or self._view
+        if self.reread(None, focused_file) and self._last_read and not self._has_rolled:
+            self._has_rolled = True
+            self._set_baseline(self._last_read.fingerprint)
+
+    def reread(self, paths: Collection[str] | None, focused_file: str | None = None) -> bool:
+        """Read these paths again, or with None, the whole worktree. Return False if git was in the way."""
         if self._is_being_written():
-            return
-        stash = newest_stash(self.repository)
-        worktree = read_worktree_state(self.repository, focused_file, self._head)
-        if worktree.head.branch != self._head.branch or self._is_being_written():
-            return
-        if self._last_read and _has_new_work(worktree, self._last_read):
+            return False
+        stash, last, started = newest_stash(self.repository), self._last_read, time.time()
+        open_files = {*self.foremost_files, *filter(None, [focused_file])}
+        if paths and last and last.head == self._head and _are_few(paths):
+            worktree = reread_paths(self.repository, last, paths, focused_file, open_files)
+            is_sound, started = worktree.head == self._head, self.read_at
+        else:
+            worktree = read_worktree_state(self.repository, focused_file, self._head, open_files)
+            is_sound = worktree.head.branch == self._head.branch
+        if not is_sound or self._is_being_written():
+            return False
+        if last and _has_new_work(worktree, last):
             self._old_stash = stash  # what was stashed before that work is not what the user would be leaving
-        if self._last_read is None:
-            self._set_baseline(worktree.fingerprint)
-        self._last_read = self._observe(worktree, focused_file, view)
+        self._last_read, self.read_at = self._observe(worktree, focused_file, None), started
+        return True
 
     def snapshot(self, request: CaptureRequest) -> Captured:
         """Read the worktree, and save it."""
+        started = time.time()
         if request.trigger == MANUAL:
             worktree = read_state_for_note(self.repository, request.open_file)
         else:
-            worktree = read_worktree_state(self.repository, request.open_file, self._head)
+            worktree = read_worktree_state(
+                self.repository, request.open_file, self._head, self.foremost_files
+            )
         worktree = self._observe(worktree, request.open_file, request.view)
         if worktree.head.branch == self._head.branch:
-            self._last_read = worktree
+            self._last_read, self.read_at = worktree, started
         return self._file(worktree, request)
 
     def look_again(self, captured: Captured, view: EditorView | None) -> None:
@@ -260,6 +287,10 @@ class Tracker:
         return (
             self._engine.now() - written_at(self.repository.git_dir / "index.lock") < _ABANDONED_LOCK_SECONDS
         )
+
+
+def _are_few(paths: Collection[str]) -> bool:
+    return len(paths) <= limits.FLOOD_FILES and sum(map(len, paths)) <= limits.COMMAND_LINE_CHARS
 
 
 def _has_new_work(worktree: WorktreeState, before: WorktreeState) -> bool:

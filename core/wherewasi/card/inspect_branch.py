@@ -19,7 +19,7 @@ from wherewasi.git.worktree_state import compose_worktree_state
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.places import Place
-from wherewasi.model.snapshots import DIFF_BLOB, ChangedFile, Snapshot
+from wherewasi.model.snapshots import DIFF_BLOB, DISCARD, ChangedFile, Snapshot
 from wherewasi.model.upstream_changes import UpstreamChanges
 from wherewasi.model.work import COMMITTED, Work, WorkSince
 from wherewasi.projects.from_folder import CheckoutContext
@@ -105,10 +105,7 @@ def _find_work(
     if evidence is None:
         return WorkLocator(branch_state, [], None).locate(), None
     with store.reading() as connection:
-        wanted = [] if merged else _snapshots_to_account_for(connection, place, evidence)
-        saved = [
-            SavedWork(it, _diff_of(connection, it), it.checkout_id == place.checkout.id) for it in wanted
-        ]
+        saved = [] if merged else _work_to_account_for(connection, place, evidence)
         oldest = snapshots.load(connection, snapshots.oldest_id(connection, place.branch.id))
     compared = [(each, comparison) for each in saved if (comparison := each.compare(branch_state))]
     work = WorkLocator(branch_state, compared, oldest.at if oldest else None).locate()
@@ -118,25 +115,31 @@ def _find_work(
     return work, WorkSince() if _is_as_noted(branch_state, evidence.noted) else of_note.work_since()
 
 
-def _snapshots_to_account_for(connection: Connection, place: Place, evidence: Evidence) -> list[Snapshot]:
-    """Return this checkout's newest snapshot, its last with changes, and the note's.
+def _work_to_account_for(connection: Connection, place: Place, evidence: Evidence) -> list[SavedWork]:
+    """Return this checkout's newest snapshot, its last with changes, those of discards, and the note's.
 
     A note or Done clears the older ones.
     """
+
+    def with_diff(snapshot: Snapshot, only_lost_files: bool = False) -> SavedWork:
+        is_from_here = snapshot.checkout_id == place.checkout.id
+        return SavedWork(snapshot, _diff_of(connection, snapshot), is_from_here, only_lost_files)
+
     last_note = evidence.last_noted
     cleared_at = last_note.note.retired_at if last_note and last_note.note else None
-    found: list[Snapshot] = []
+    found: list[SavedWork] = []
+    has_changes = False
     for summary in evidence.summaries[:_LOOKED_BACK]:
         if (last_note and summary.id == last_note.id) or (cleared_at and summary.at <= cleared_at):
             break
-        snapshot = snapshots.load(connection, summary.id) if summary.attended else None
+        is_wanted = summary.trigger == DISCARD or (summary.attended and not has_changes)
+        snapshot = snapshots.load(connection, summary.id) if is_wanted else None
         if snapshot is None or snapshot.checkout_id != place.checkout.id:
             continue
         if not found or snapshot.totals.files:
-            found.append(snapshot)
-        if snapshot.totals.files:
-            break
-    return [*found, evidence.noted] if evidence.noted else found
+            found.append(with_diff(snapshot, only_lost_files=has_changes or not summary.attended))
+        has_changes |= summary.attended and snapshot.totals.files > 0
+    return [*found, with_diff(evidence.noted)] if evidence.noted else found
 
 
 def _is_as_noted(branch_state: BranchState, noted: Snapshot) -> bool:

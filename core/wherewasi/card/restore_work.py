@@ -4,6 +4,7 @@ Each ends with a snapshot, so that the card lists the files that came back.
 """
 
 import os
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from wherewasi.capture.take_snapshot import capture
@@ -37,10 +38,10 @@ def apply_stash(engine: Engine, place: Place, stash_commit: str) -> None:
     capture(engine, repository.root, None)
 
 
-def bring_back(engine: Engine, place: Place, snapshot_id: str) -> Recovered:
-    """Merge a snapshot's work into the worktree, on its branch."""
+def bring_back(engine: Engine, place: Place, snapshot_id: str, paths: Sequence[str] = ()) -> Recovered:
+    """Merge a snapshot's work, or its work in some files, into the worktree, on its branch."""
     root = go_back_to(engine, place, None, worktree=True).root
-    recovered = into_worktree(engine, root, find_lost_work(engine, root, snapshot_id))
+    recovered = into_worktree(engine, root, find_lost_work(engine, root, snapshot_id).only(paths))
     # A snapshot now would answer for only what came back, so the alert could not name the rest.
     if recovered.files and not recovered.losses:
         capture(engine, root, None)

@@ -11,6 +11,7 @@ from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import short_id
 from wherewasi.model.masking.mask import MASK
 from wherewasi.model.memories import Memory
+from wherewasi.model.snapshots import VERSION
 from wherewasi.model.text import counted, one_line, shorten
 
 if TYPE_CHECKING:
@@ -128,17 +129,26 @@ def forget(
 
 def _forget_entry(invocation: "Invocation[Forgotten]", entry_id: str, yes: bool) -> None:
     from wherewasi.entries import forget, memories
+    from wherewasi.entries.read import show
 
-    found, versions = memories.versions(invocation.engine, entry_id)
+    entry = show(invocation.engine, entry_id)
+    found = entry.revision.entry_id
     if not yes:
         if not invocation.may_ask:
             raise InvalidError(_CANNOT_ASK, "Add --yes.")
-        click.echo(_brief(next(each.text for each in versions if each.current)))
-        click.confirm(f"Erase this and its {counted(len(versions), 'revision')} for good?", abort=True)
+        if entry.snapshot and entry.snapshot.trigger == VERSION:
+            click.echo(_brief(entry.snapshot.summary))
+            click.confirm("Erase this version for good?", abort=True)
+        else:
+            _, revisions = memories.versions(invocation.engine, found)
+            click.echo(_brief(next(each.text for each in revisions if each.current)))
+            click.confirm(f"Erase this and its {counted(len(revisions), 'revision')} for good?", abort=True)
     gone = forget.forget(invocation.engine, found)
     lines = [f"Forgot {short_id(gone.id)}."]
     if gone.copies:
         lines.append(f"Its note is also gone from {counted(gone.copies, 'snapshot')} that had inherited it.")
+    if gone.versions:
+        lines.append(f"With it went {counted(gone.versions, 'version')} of its files.")
     lines += forget.describe_copies(gone, _NAMED_IDS)
     invocation.answer(gone, "\n".join(lines))
 

@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Generic, Never, TypeVar
 
 import click
 
-from wherewasi.model.errors import NotFoundError
+from wherewasi.model.errors import NotFoundError, WherewasiError
 from wherewasi.model.json_output import valid_json
 from wherewasi.model.text import printable
 from wherewasi.system.home import Home
@@ -79,7 +80,17 @@ class Invocation(Generic[_Reply]):
 
     def close(self) -> None:
         if "engine" in vars(self):
-            self.engine.close()
+            with self.engine:
+                if self.engine.has_upgraded_store:
+                    self._finish_upgrade()
+
+    def _finish_upgrade(self) -> None:
+        """Convert an older journal's diffs, after the answer. If this is stopped, the worker goes on."""
+        from wherewasi.cli.output.progress import progress_bar
+        from wherewasi.search.reindex import split_and_index
+
+        with progress_bar() as progress, suppress(WherewasiError):
+            split_and_index(self.engine, progress)
 
 
 AnyInvocation = Invocation[Never]

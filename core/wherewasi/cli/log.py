@@ -1,5 +1,6 @@
 """Commands that look at the journal: log and show."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -18,20 +19,45 @@ if TYPE_CHECKING:
 @branch_option
 @click.option("--all", "all_branches", is_flag=True, help="Every branch of the project.")
 @click.option("--notes", is_flag=True, help="Only snapshots with a note.")
+@click.option(
+    "--file", type=click.Path(path_type=Path), metavar="PATH", help="That file's saved versions instead."
+)
 @limit_option(20, most=10**9)
 @with_json
 def log(
-    invocation: "Invocation[replies.Log]", branch: str | None, all_branches: bool, notes: bool, limit: int
+    invocation: "Invocation[replies.Log]",
+    branch: str | None,
+    all_branches: bool,
+    notes: bool,
+    file: Path | None,
+    limit: int,
 ) -> None:
-    """List the branch's snapshots, the newest first."""
-    from wherewasi.cli.output.lists import print_log
+    """List the branch's snapshots, the newest first.
+
+    With --file, list the versions of that file on every branch. `show` and `recover` take their ids.
+    """
+    from wherewasi.cli.output.lists import print_log, print_versions
     from wherewasi.entries import read
 
-    found = read.log(invocation.engine, invocation.folder, branch, all_branches, notes, limit + 1)
+    engine, folder = invocation.engine, invocation.folder
+    if file is None:
+        found = read.log(engine, folder, branch, all_branches, notes, limit + 1)
+    elif notes:
+        raise click.UsageError("A version has no note, so --file does not go with --notes.")
+    else:
+        from wherewasi.local_history import file_versions
+
+        found = file_versions.log(
+            engine, folder, invocation.path(file), None if all_branches else branch, limit + 1
+        )
     logged, more = found[:limit], len(found) > limit
     invocation.answer(
         {"snapshots": [Extended(it.moment, {"branch": it.branch}) for it in logged], "more": more},
-        lambda: print_log(logged, invocation.engine.now(), all_branches, more),
+        lambda: (
+            print_versions(logged, engine.now(), more)
+            if file
+            else print_log(logged, engine.now(), all_branches, more)
+        ),
     )
 
 

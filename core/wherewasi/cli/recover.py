@@ -6,17 +6,18 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wherewasi.cli.invocation import Invocation, warn, with_json
+from wherewasi.cli.invocation import AnyInvocation, Invocation, warn, with_json
 from wherewasi.model.ids import short_id
-from wherewasi.model.text import counted, encode, one_line, printable
+from wherewasi.model.text import counted, encode, printable
 
 if TYPE_CHECKING:
     from wherewasi.card.recover.patch_or_branch import Recovered
     from wherewasi.cli import replies
 
 
-@click.command(short_help="Bring back a snapshot's uncommitted changes.")
-@click.argument("entry_id", metavar="ID")
+@click.command(short_help="List lost work, or bring it back.")
+@click.argument("entry_id", metavar="[ID]", required=False)
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(path_type=Path))
 @click.option("--apply", is_flag=True, help="Merge them into the worktree, leaving files that clash alone.")
 @click.option("--branch", metavar="NAME", help="Commit them on this new branch, without switching to it.")
 @click.option(
@@ -24,21 +25,30 @@ if TYPE_CHECKING:
 )
 @with_json
 def recover(
-    invocation: "Invocation[replies.Recovery]",
-    entry_id: str,
+    invocation: "Invocation[replies.Recovery | replies.Lost]",
+    entry_id: str | None,
+    paths: tuple[Path, ...],
     apply: bool,
     branch: str | None,
     output: Path | None,
 ) -> None:
     """Print a snapshot's uncommitted changes as a patch, and say what masking or limits left out.
 
-    After a bad reset, find the ID with `wherewasi log`, then: wherewasi recover ID --apply
+    With no ID, list the work that has lately vanished. Then: wherewasi recover ID --apply
+
+    PATHs choose files or folders. A version, from `wherewasi log --file`, replaces its file when applied.
     """
     from wherewasi.card.recover import into_worktree, patch_or_branch
 
     if apply + (branch is not None) + bool(output) > 1:
         raise click.UsageError("Give only one of --apply, --branch and --output.")
+    if entry_id is None:
+        if apply or branch is not None or output:
+            raise click.UsageError("Give an ID. `wherewasi recover` alone lists them.")
+        _list_lost(invocation)
+        return
     lost = patch_or_branch.find_lost_work(invocation.engine, invocation.folder, entry_id)
+    lost = lost.only(_in_repository(invocation, paths))
     words = ""
     if branch is not None:
         found = patch_or_branch.onto_branch(lost, branch)
@@ -63,8 +73,26 @@ def recover(
         "left_out": found.losses,
     }
     invocation.answer(reply, words or (lambda: _print_patch(found.patch)))
-    for loss in () if invocation.as_json else found.losses:
-        warn(f"{one_line(loss.path)}: {loss.reason}." if loss.path else f"{loss.reason}.")
+    for remark in () if invocation.as_json else found.remarks:
+        warn(remark)
+
+
+def _list_lost(invocation: "Invocation[replies.Lost]") -> None:
+    from wherewasi.cli.output.lists import print_lost
+    from wherewasi.local_history.lately_lost import lately_lost
+
+    lost = lately_lost(invocation.engine, invocation.folder)
+    invocation.answer({"snapshots": lost}, lambda: print_lost(lost, invocation.engine.now()))
+
+
+def _in_repository(invocation: AnyInvocation, given: tuple[Path, ...]) -> list[str]:
+    from wherewasi.git.repository import Repository
+    from wherewasi.local_history.file_versions import path_in
+
+    if not given:
+        return []
+    root = Repository.at(invocation.folder).root
+    return [path_in(root, invocation.path(each)) for each in given]
 
 
 def _about_branch(found: "Recovered", where: str) -> str:

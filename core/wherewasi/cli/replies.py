@@ -12,6 +12,7 @@ from wherewasi.config.credentials.lookup import KeySource
 from wherewasi.entries.memories import Version
 from wherewasi.explore.pipeline import Planned
 from wherewasi.hub.operator import Account
+from wherewasi.local_history.lately_lost import LostFiles
 from wherewasi.model.checkpoint import Draft
 from wherewasi.model.clashes import ConflictSides
 from wherewasi.model.errors import WherewasiError
@@ -68,6 +69,10 @@ class Recovery(TypedDict):
     undo: str | None
     patch: str
     left_out: list[Loss]
+
+
+class Lost(TypedDict):
+    snapshots: list[LostFiles]
 
 
 class Watching(TypedDict):

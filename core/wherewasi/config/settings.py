@@ -46,6 +46,7 @@ class AttentionSettings:
     quiet_hours: Annotated[QuietHours | None, _quiet_hours] = None
     end_of_day: Annotated[int | None, readers.time_of_day] = None
     """Minutes after local midnight."""
+    discard_notice: Annotated[bool, readers.flag] = True
 
 
 @dataclass(frozen=True)
@@ -166,6 +167,9 @@ class Settings:
     explore: ExploreSettings = field(default_factory=ExploreSettings)
     thin_after_days: Annotated[float, readers.amount("days", 0), "retention.thin_after_days"] = 0
     """0 keeps every snapshot."""
+    version_days: Annotated[float, readers.amount("days", 0), "retention.version_days"] = 14
+    """0 keeps no version."""
+    version_megabytes: Annotated[float, readers.amount("megabytes", 1), "retention.version_megabytes"] = 250
     serve: ServeSettings = ServeSettings()
     sync: SyncSettings = SyncSettings()
     jira: JiraSettings = JiraSettings()

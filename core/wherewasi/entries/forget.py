@@ -1,7 +1,7 @@
 """Erasing an entry for good."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sqlalchemy import Connection
@@ -9,12 +9,22 @@ from sqlalchemy import Connection
 from wherewasi.code_index.erase import drop_missing_files
 from wherewasi.editors import last_command
 from wherewasi.engine import Engine
-from wherewasi.entries.read import find_entry
+from wherewasi.entries.read import find_entry, find_version
 from wherewasi.model.entries import Revision, surviving
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.snapshots import DIFF_BLOB, SNAPSHOT, Note, Snapshot
 from wherewasi.model.text import counted
-from wherewasi.store import blobs, erasure, journal, memories, same_content, snapshots
+from wherewasi.model.versions import Version
+from wherewasi.store import (
+    blobs,
+    erasure,
+    journal,
+    memories,
+    same_content,
+    snapshots,
+    version_erasure,
+    versions,
+)
 
 
 @dataclass(frozen=True)
@@ -28,10 +38,18 @@ class Forgotten:
     """Those that still have its hypothesis or its next step, such as the one that it was inherited from."""
     same_lines: list[str]
     """Those whose diffs still hold any line that it added, other than a trivial one."""
+    versions: int = 0
+    """The versions of its files that held such a line, and have gone with it."""
+    same_versions: list[str] = field(default_factory=list)
+    """If it was a version itself, the others of its file that hold such a line."""
 
 
 def forget(engine: Engine, wanted: str) -> Forgotten:
     """With every earlier value, from the journal, the index, the vectors and our backups."""
+    with engine.store.reading() as connection:
+        version = find_version(connection, wanted)
+    if version:
+        return _forget_version(engine, version)
     now = engine.now()
     with engine.store.writing() as connection:
         current = find_entry(connection, wanted)
@@ -40,6 +58,8 @@ def forget(engine: Engine, wanted: str) -> Forgotten:
         project_id = memories.project_of(connection, current.entry_id)
         chain = surviving(journal.history(connection, current.entry_id)) if snapshot else []
         lines = same_content.added_lines(connection, chain)
+        version_ids = version_erasure.with_work_of(connection, chain)
+        version_erasure.erase(connection, version_ids)
         heirs = _copies(connection, project_id, note) if note else []
         for entry_id in memories.lineage(connection, current):
             journal.forget(connection, entry_id, now)
@@ -60,23 +80,43 @@ def forget(engine: Engine, wanted: str) -> Forgotten:
             same_diff=sorted(blobs.entries_using(connection, own_diff), reverse=True),
             same_note=same_content.with_note(connection, chain),
             same_lines=same_content.with_lines(connection, lines),
+            versions=len(version_ids),
+        )
+
+
+def _forget_version(engine: Engine, version: Version) -> Forgotten:
+    with engine.store.writing() as connection:
+        lines = same_content.lines_added_by([versions.patch_of(connection, version)])
+        version_erasure.erase(connection, [version.id])
+    erasure.finish(engine.store)
+    with engine.store.reading() as connection:
+        return Forgotten(
+            id=version.id,
+            copies=0,
+            same_diff=[],
+            same_note=[],
+            same_lines=same_content.with_lines(connection, lines),
+            same_versions=version_erasure.with_lines(
+                connection, version.project_id, [version.file.path], lines
+            ),
         )
 
 
 def describe_copies(gone: Forgotten, most_named: int) -> list[str]:
     """Return a sentence for each kind of copy that is left, and one on how to erase them."""
     other_diffs = sorted(set(gone.same_lines) - set(gone.same_diff), reverse=True)
-    kinds = {
-        "The same note is": gone.same_note,
-        "The same diff is": gone.same_diff,
-        "Lines that it added are": other_diffs,
-    }
+    kinds = (
+        ("The same note is", "other snapshot", gone.same_note),
+        ("The same diff is", "other snapshot", gone.same_diff),
+        ("Lines that it added are", "other snapshot", other_diffs),
+        ("Lines that it added are", "other version", gone.same_versions),
+    )
     sentences = []
-    for subject, ids in kinds.items():
+    for subject, holder, ids in kinds:
         if ids:
             more = f" and {len(ids) - most_named:,} more" if len(ids) > most_named else ""
             named = " ".join(ids[:most_named])
-            sentences.append(f"{subject} still in {counted(len(ids), 'other snapshot')}: {named}{more}")
+            sentences.append(f"{subject} still in {counted(len(ids), holder)}: {named}{more}")
     if sentences:
         sentences.append(
             "To erase a text from every entry, run `wherewasi forget --text -` and give it there."

@@ -15,6 +15,7 @@ from wherewasi.model.places import Project
 from wherewasi.model.project_summaries import BranchSummary, ProjectSummary
 from wherewasi.model.snapshots import DIFF_BLOB, LONG_NOTE_BLOB, SNAPSHOT, Snapshot
 from wherewasi.model.text import shorten
+from wherewasi.model.versions import Version
 from wherewasi.projects.from_folder import locate
 from wherewasi.projects.from_name import with_label
 from wherewasi.store import (
@@ -27,6 +28,7 @@ from wherewasi.store import (
     repositories,
     sessions,
     snapshots,
+    versions,
 )
 from wherewasi.store.snapshots import LoggedSnapshot
 
@@ -71,8 +73,31 @@ def find_entry(connection: Connection, wanted: str) -> Revision:
     return revision
 
 
+def find_version(connection: Connection, wanted: str) -> Version | None:
+    """Find a file's version by its id, or by enough of it. An entry that fits comes first."""
+    part = wanted.strip().lower()
+    if not part.isascii() or not _SHORTEST_ID <= len(part) <= limits.LABEL_CHARS:
+        return None
+    if journal.current(connection, part) or not (matches := versions.with_id_like(connection, part, most=2)):
+        return None
+    if journal.ids_like(connection, part, most=1):
+        return None
+    if len(matches) > 1:
+        raise InvalidError(f"More than one version's id matches “{wanted}”.", "Give more of the id.")
+    return matches[0]
+
+
 def show(engine: Engine, wanted: str) -> Entry:
+    """Return an entry, or a file's version as a snapshot of that file."""
     with engine.store.reading() as connection:
+        if version := find_version(connection, wanted):
+            return Entry(
+                version.as_revision(),
+                version.as_snapshot(),
+                versions.patch_of(connection, version),
+                long_note=None,
+                project=place_names.projects_by_id(connection, [version.project_id]).get(version.project_id),
+            )
         return _entry(connection, find_entry(connection, wanted))
 
 

@@ -4,7 +4,6 @@ import os
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
 from posixpath import basename
 
 from wherewasi.git.diffs import Comparison
@@ -27,6 +26,8 @@ _GENERATED_ENDINGS = (
     ".log",
     ".pyc",
 )
+_EDITORS_BEGINNINGS = (".#", "#", ".goutputstream-")
+_EDITORS_ENDINGS = ("~", ".swp", ".swo", ".swx", ".kate-swp", "___jb_tmp___", "___jb_old___")
 
 
 @dataclass(frozen=True)
@@ -46,10 +47,14 @@ class Edit:
     """The folder of the flood that it is in."""
 
     @property
+    def is_whole(self) -> bool:
+        """Say whether its patch can give the file back."""
+        return bool(self.patch) and not self.file.left_out
+
+    @property
     def is_by_machine(self) -> bool:
         path = self.file.path
-        is_editors_own = PurePosixPath(path).name.startswith((".#", "#")) or path.endswith("~")
-        return is_editors_own or self.file.is_name_only or path.endswith(_GENERATED_ENDINGS)
+        return is_editors_own(path) or self.file.is_name_only or path.endswith(_GENERATED_ENDINGS)
 
     @property
     def relevance(self) -> tuple[bool, bool, bool, float, str]:
@@ -61,6 +66,11 @@ class Edit:
     def claim_to_room(self) -> tuple[bool, bool]:
         """Sorts open files to the front, and a crowd of new files behind every tracked edit."""
         return not self.is_open, self.is_one_of_many
+
+
+def is_editors_own(path: str) -> bool:
+    """Say whether a path is that of an editor's backup, lock or swap file."""
+    return basename(path).startswith(_EDITORS_BEGINNINGS) or path.endswith(_EDITORS_ENDINGS)
 
 
 def list_edits(

@@ -14,7 +14,6 @@ from wherewasi.model.patches import SECTION, changed_lines, header
 from wherewasi.model.private_files import is_secret_file
 
 _OPTIONS = ("-M", "--no-ext-diff", "--no-textconv", "--no-color", IGNORE_SUBMODULE_CONTENT)
-_COMMAND_LINE_CHARS = 24_000
 _LOGGED_BYTES = 4 * limits.MIB
 
 
@@ -125,7 +124,7 @@ def _batches(files: Sequence[ListedFile]) -> Iterator[list[str]]:
     for file in files:
         batch += file.paths
         length += sum(len(path) + 1 for path in file.paths)
-        if length > _COMMAND_LINE_CHARS:
+        if length > limits.COMMAND_LINE_CHARS:
             yield batch
             batch, length = [], 0
     if batch:

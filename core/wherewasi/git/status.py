@@ -1,6 +1,7 @@
 """Which files differ from HEAD, in a worktree or in a stash."""
 
 import stat
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -36,11 +37,14 @@ class ListedFile:
         return [self.old_path, self.path] if self.old_path else [self.path]
 
 
-def list_worktree(repository: Repository) -> list[ListedFile]:
-    """Return the files that the user's own `git status` would show, with those inside new folders."""
+def list_worktree(repository: Repository, paths: Sequence[str] = ()) -> list[ListedFile]:
+    """Return the files that the user's own `git status` would show, with those inside new folders.
+
+    Given `paths`, git looks at nothing else.
+    """
     git = repository.git
     untracked = "all" if shows_new_files(git) else "no"
-    output = git.read(*_STATUS, f"--untracked-files={untracked}")
+    output = git.read(*_STATUS, f"--untracked-files={untracked}", "--", *paths)
     verdicts = judge(repository, _edited_only(output)) if repository.filters else {}
     files = [
         replace(file, is_unverified=True) if verdicts.get(file.path) is Verdict.UNKNOWN else file

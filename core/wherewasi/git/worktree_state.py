@@ -93,8 +93,11 @@ def read_worktree_state(
         if head == before:
             break
     reflog = read_branch_reflog(repository, head.branch) if head.branch else None
-    worktree = compose_worktree_state(head, reflog, edits, focused_file)
-    symbol = _symbol_being_edited(repository, worktree.edits[0]) if edits else None
+    return with_symbol(repository, compose_worktree_state(head, reflog, edits, focused_file))
+
+
+def with_symbol(repository: Repository, worktree: WorktreeState) -> WorktreeState:
+    symbol = _symbol_being_edited(repository, worktree.edits[0]) if worktree.edits else None
     return replace(worktree, symbol=symbol)
 
 

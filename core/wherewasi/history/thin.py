@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from sqlalchemy import Connection
 
 from wherewasi.engine import Engine
+from wherewasi.model import limits
 from wherewasi.model.text import DAY
 from wherewasi.store import journal, meta, retention
 
 _BATCH = 100
-# SQLite's waiters poll for the lock, so without a pause a capture could miss every gap.
-_PAUSE_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ def thin(
     count = freed = 0
     for batch in batches:
         if count:
-            time.sleep(_PAUSE_SECONDS)
+            time.sleep(limits.STORE_PAUSE_SECONDS)
         with engine.store.writing() as connection:
             dropped = _drop(connection, batch, before)
         count, freed = count + dropped.count, freed + dropped.bytes

@@ -45,10 +45,10 @@ def _snapshot_facts(snapshot: Snapshot, when: str) -> dict[str, str | None]:
     note, command = snapshot.note, snapshot.command
     return {
         "When": f"{when} ({snapshot.trigger}{'' if snapshot.attended else ', while you were away'})",
-        "Where": snapshot.worktree and f"{snapshot.worktree} on {snapshot.machine}",
+        "Where": snapshot.worktree and " on ".join(filter(None, (snapshot.worktree, snapshot.machine))),
         "Branch": snapshot.branch,
         "State": snapshot.state,
-        "Commit": snapshot.commit and f"{snapshot.commit[:10]} {snapshot.subject}",
+        "Commit": snapshot.commit and f"{snapshot.commit[:10]} {snapshot.subject or ''}".strip(),
         "Hypothesis": note.hypothesis if note else None,
         "Draft": None if note and note.hypothesis else snapshot.draft,
         "Next": note.next if note else None,

@@ -24,7 +24,7 @@ _FREE_FIELDS = ("attributes", "metadata", "extras")
 _OWN_FIELDS = frozenset(
     {
         *("natural_key", "branch_id", "checkout_id", "session_id", ERASURE),
-        *("trigger", "state", "status", "mark", "left_out", "retired_by"),
+        *("trigger", "state", "status", "mark", "left_out", "lost", "retired_by"),
         *("commit", "own_commit", "default_tips", "upstream_tips", "fingerprint", "anchor", "digest"),
     }
 )
@@ -107,6 +107,11 @@ def tombstone(last: Revision) -> Revision:
     """Make the tombstone for a chain's originals. It reaches no further, so it erases no later edit."""
     name = derived_id(ERASER, FORGET, last.id)
     return replace(last, id=name, action=FORGET, project_id=None, machine_id=ERASER, body={}, blobs={})
+
+
+def is_forgetting(revision: Revision) -> bool:
+    """Say whether a revision is the tombstone of a `forget`, and not one that makes way for replacements."""
+    return revision.action == FORGET and revision.machine_id != ERASER
 
 
 def _masked(value: Any, text: ErasedText, is_free: bool) -> Any:

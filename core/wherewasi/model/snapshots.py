@@ -31,6 +31,10 @@ MOVED = "moved"
 """A copy of another snapshot, made to hold a note that was moved to its branch."""
 RECOVER = "recover"
 """Taken just before `recover` changes the worktree, so that it can be undone."""
+DISCARD = "discard"
+"""The last state of work that has vanished, stored just after it did."""
+VERSION = "version"
+"""A version of one file, from local history, in the form of a snapshot."""
 REMOTE = "remote"
 """A note jotted over HTTP, as from a phone."""
 
@@ -61,6 +65,8 @@ class ChangedFile:
     """True if it may be unchanged: it was saved again, and only running its git filter could tell."""
     digest: NotInJson[str | None] = None
     """For a file whose content is not kept, what tells whether it has changed since."""
+    lost: NotInJson[str | None] = None
+    """In a snapshot of vanished work, whether these changes were `discarded` or `overwritten`."""
 
     @property
     def is_uncommitted(self) -> bool:
@@ -194,6 +200,10 @@ class Snapshot:
         return self.note.hypothesis if self.note and not self.note.inherited else None
 
     @property
+    def lost_paths(self) -> NotInJson[list[str]]:
+        return [file.path for file in self.files if file.lost]
+
+    @property
     def summary(self) -> str:
         if self.typed_hypothesis:
             return self.typed_hypothesis
@@ -205,6 +215,10 @@ class Snapshot:
             return f"After a rebase: {self.subject}"
         if self.trigger == RECOVER:
             return f"Before recovering {counted(len(self.recovered), 'file')}"
+        if self.trigger == DISCARD:
+            return f"Before the changes to {counted(len(self.lost_paths), 'file')} were discarded"
+        if self.trigger == VERSION:
+            return " ".join(f"{file.path} +{file.added} -{file.removed}" for file in self.files)
         if self.trigger == CHECKOUT:
             return f"Checked out {self.branch or 'a detached HEAD'}"
         return self.draft or ""

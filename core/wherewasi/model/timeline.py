@@ -21,6 +21,7 @@ _TRIGGER_LABELS = {
     snapshots.END_OF_DAY: "at the end of the day",
     snapshots.QUIT: "on quitting",
     snapshots.RECOVER: "before a recover",
+    snapshots.DISCARD: "as work vanished",
     snapshots.IMPORT: "imported",
     snapshots.MOVED: "note moved here",
 }

@@ -9,6 +9,8 @@ PRESENT = "present"
 COMMITTED = "committed"
 STASHED = "stashed"
 DISCARDED = "discarded"
+OVERWRITTEN = "overwritten"
+"""A way for one file's changes to be discarded. It is no state of the work."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class Work:
     elsewhere: str | None = None
     """Where it went if it has left this branch's checkout, as in `on fix/tax`."""
     stash_commit: NotInJson[str | None] = None
+    paths: NotInJson[tuple[str, ...]] = ()
+    """The files that were discarded."""
 
 
 @dataclass(frozen=True)

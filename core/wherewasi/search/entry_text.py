@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from wherewasi.model.entries import Revision
@@ -89,6 +89,30 @@ def changed_lines(diff: str) -> Iterator[tuple[str, SnippetLine]]:
     """With their paths. Lockfiles and the like are passed over: their words would match everything."""
     for path, patch in _patches(diff):
         yield from ((path, line) for line in hunk_lines(patch) if line.mark != " " and line.text.strip())
+
+
+def without_known_work(contents: Contents, earlier_diff: str) -> Contents:
+    """Leave out the lines and functions by which an earlier snapshot is found already."""
+    earlier, present = _hunks(earlier_diff), _hunks(contents.diff)
+    gone = {line for _, hunk in earlier.keys() - present.keys() for line in hunk.split("\n")}
+    new_hunks = [present[key] for key in present if key not in earlier]
+    symbols = {*_symbols("".join(new_hunks))}
+    lines = (line for patch in new_hunks for line in patch.split("\n") if line not in gone)
+    return replace(
+        contents,
+        diff="\n".join(lines),
+        names=[part for part in contents.names if part.label != "function" or part.text in symbols],
+    )
+
+
+def _hunks(diff: str) -> dict[tuple[str, str], str]:
+    """Return each hunk as a patch of its own, by its path and lines, since its numbers may have moved."""
+    found = {}
+    for path, patch in _patches(diff):
+        pieces = _HUNK_START.split(patch)
+        for heading, hunk in zip(pieces[1::2], pieces[2::2], strict=True):
+            found[path, hunk.strip("\n")] = f"diff --git a/{path} b/{path}\n@@ -1 +1 @@ {heading}{hunk}"
+    return found
 
 
 def _snapshot(snapshot: Snapshot, blobs: Mapping[str, str]) -> Contents:

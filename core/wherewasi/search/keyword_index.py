@@ -10,11 +10,11 @@ from sqlalchemy import Connection
 from wherewasi.model import limits
 from wherewasi.model.entries import Revision, in_effect_order, surviving
 from wherewasi.model.memories import MEMORY
-from wherewasi.model.text import encode
+from wherewasi.model.text import encode, well_formed
 from wherewasi.search import words
 from wherewasi.search.embeddings.embedder import Progress
-from wherewasi.search.entry_text import Contents, Part, changed_lines, read_contents
-from wherewasi.store import blobs, journal, meta, search_documents
+from wherewasi.search.entry_text import Contents, Part, changed_lines, read_contents, without_known_work
+from wherewasi.store import blobs, journal, meta, search_documents, snapshots
 from wherewasi.store.database import Store
 from wherewasi.store.search_documents import Document
 
@@ -84,7 +84,7 @@ def _index_batch(store: Store) -> int:
             return 0
         chains = journal.histories(connection, queued)
         made = [
-            _document(values, load_contents(connection, values))
+            _document(values, _indexed_contents(connection, values))
             for chain in chains.values()
             if (values := in_effect_order(surviving(chain)))
         ]
@@ -96,6 +96,13 @@ def _index_batch(store: Store) -> int:
         search_documents.remove(connection, same - {document.entry_id for document in made})
         search_documents.unqueue(connection, same)
     return len(queued)
+
+
+def _indexed_contents(connection: Connection, values: list[Revision]) -> Contents:
+    contents = load_contents(connection, values)
+    if contents.diff and (earlier := snapshots.diff_before(connection, values[-1].entry_id)):
+        return without_known_work(contents, well_formed(earlier))
+    return contents
 
 
 def _document(values: list[Revision], contents: Contents) -> Document:

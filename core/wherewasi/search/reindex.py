@@ -10,7 +10,7 @@ from wherewasi.model.errors import WherewasiError
 from wherewasi.search import keyword_index, worker_schedule
 from wherewasi.search.embeddings.embedder import Progress
 from wherewasi.search.indexes import semantic_index_of
-from wherewasi.store import erasure, journal, meta, search_documents, vectors
+from wherewasi.store import erasure, journal, meta, search_documents, splitting, vectors
 
 _LOCK_SECONDS = 0.5
 
@@ -32,7 +32,7 @@ def reindex(engine: Engine, rebuild: bool = False, progress: Progress | None = N
             search_documents.remove_all(connection)
             journal.rebuild_caches(connection)
             meta.clear(connection, meta.EMBEDDING_SPACE)
-    keyword_index.catch_up(engine.store, progress)
+    split_and_index(engine, progress)
     try:
         embedded = embed_backlog(engine, progress)
     except WherewasiError as error:
@@ -41,10 +41,20 @@ def reindex(engine: Engine, rebuild: bool = False, progress: Progress | None = N
         return Reindexed(search_documents.count(connection), embedded or 0, by_meaning=embedded is not None)
 
 
+def split_and_index(engine: Engine, progress: Progress | None = None) -> None:
+    """Split the diffs that are whole, index the words, and give back the space that this has freed."""
+    was_whole = splitting.split_all(engine.store, progress)
+    keyword_index.catch_up(engine.store, progress)
+    if was_whole:
+        with engine.store.writing() as connection:
+            search_documents.compact_words(connection)
+    engine.store.shrink()
+
+
 def index_imported(engine: Engine, progress: Progress | None = None) -> None:
     """So that the next search need not wait. Whatever fails here, that search tries again and reports."""
     with suppress(WherewasiError):
-        keyword_index.catch_up(engine.store, progress)
+        split_and_index(engine, progress)
         if worker_schedule.is_due(engine):
             worker_schedule.start(engine)
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from wherewasi.engine import Engine
 from wherewasi.model.text import DAY, HOUR
-from wherewasi.store import meta, search_documents, vectors
+from wherewasi.store import meta, search_documents, splitting, vectors
 from wherewasi.system.children import DETACHED
 from wherewasi.system.home import Home
 from wherewasi.system.own_processes import module_command
@@ -20,6 +20,8 @@ def is_due(engine: Engine) -> bool:
         if meta.read(connection, meta.ERASURE_DUE) or search_documents.queued(connection, 1):
             return True
         waiting = bool(vectors.waiting(connection, 1))
+    if splitting.is_due(engine.store):
+        return True
     return is_thinning_due(engine) or is_fetching_due(engine) or (waiting and is_model_wanted(engine))
 
 

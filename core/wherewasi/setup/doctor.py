@@ -16,7 +16,7 @@ from wherewasi.model.health_checks import Check
 from wherewasi.model.text import counted, size
 from wherewasi.projects.watch import watched_checkouts
 from wherewasi.setup import commit_hook_file
-from wherewasi.store import explorations, sqlite_errors
+from wherewasi.store import explorations, sqlite_errors, versions
 from wherewasi.system.paths import real_path
 from wherewasi.system.tray_client import STATUS, ask_tray, is_tray_running
 
@@ -32,6 +32,7 @@ def run_checks(engine: Engine, folder: Path) -> list[Check]:
         "git": _git,
         "settings": partial(_settings, engine),
         "journal": partial(_journal, engine),
+        "local history": partial(_local_history, engine),
         "search": partial(_search, engine),
         "explore": partial(_explore, engine),
         "keys": lambda: (Check(*each) for each in keys.checks(engine)),
@@ -82,6 +83,22 @@ def _journal(engine: Engine) -> Iterator[Check]:
         yield Check("journal", False, f"The disk that holds {path} has {size(free)} left. Free some space.")
     else:
         yield Check("journal", True, f"{path}, {size(engine.store.size())}")
+    for backup in engine.store.backups():
+        detail = f"{backup}, {size(backup.stat().st_size)}, is from before an upgrade. It can be deleted."
+        yield Check("old journal", True, detail)
+
+
+def _local_history(engine: Engine) -> Iterator[Check]:
+    settings = engine.settings
+    if not settings.version_days:
+        yield Check("local history", True, "Off, since `retention.version_days` is 0.")
+        return
+    with engine.store.reading() as connection:
+        used = versions.usage(connection)
+    limit = f"{settings.version_days:g} days and {size(int(settings.version_megabytes * limits.MIB))}"
+    yield Check(
+        "local history", True, f"{counted(used.count, 'version')} in {size(used.bytes)}, kept up to {limit}."
+    )
 
 
 def _search(engine: Engine) -> Iterator[Check]:

@@ -11,12 +11,12 @@ from sqlalchemy import Column, Connection, Row, Table, bindparam, select
 
 from wherewasi.model.entries import FORGET, Revision, in_effect_order, surviving
 from wherewasi.model.erased_text import ErasedText
-from wherewasi.model.masked_revisions import ERASER
-from wherewasi.store import current_entries, journal, outbox, text_erasure
+from wherewasi.model.masked_revisions import ERASER, is_forgetting
+from wherewasi.store import current_entries, journal, outbox, text_erasure, version_erasure
+from wherewasi.store.batches import in_groups
 from wherewasi.store.blobs import load, unpack
 from wherewasi.store.schema import blobs, branches, entries, projects, revision_blobs, revisions, search_queue
 
-_VALUES_IN_A_QUERY = 900
 _ENTRY_COLUMNS = tuple(entries.c.keys())
 _REVISION_COLUMNS = tuple(revisions.c.keys())
 _PROJECT, _BRANCH = _ENTRY_COLUMNS.index("project_id"), _ENTRY_COLUMNS.index("branch_id")
@@ -112,7 +112,9 @@ def _merge(
     for entry_id in sorted(known):
         stored = journal.history(connection, entry_id)
         if added := _unerased(chains[entry_id], stored):
-            outcomes[_outcome(stored, added)] += 1
+            outcomes[outcome := _outcome(stored, added)] += 1
+            if outcome == "erased" and any(map(is_forgetting, (each.head for each in added))):
+                version_erasure.erase(connection, version_erasure.with_work_of(connection, surviving(stored)))
             journal.merge(connection, (each.unpacked() for each in added))
             written += added
     # Last, since an erasure above releases any text that had no other reference yet.
@@ -184,8 +186,8 @@ def _having(
     connection: Connection, key: Column[Any], values: Sequence[str], *others: Column[Any]
 ) -> Iterator[Row[*tuple[Any, ...]]]:
     query = select(key, *others).where(key.in_(bindparam("values", expanding=True)))
-    for start in range(0, len(values), _VALUES_IN_A_QUERY):
-        yield from connection.execute(query, {"values": values[start : start + _VALUES_IN_A_QUERY]}).all()
+    for group in in_groups(values):
+        yield from connection.execute(query, {"values": group}).all()
 
 
 def insert_rows(

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import Connection, Table, delete, insert, select
+from sqlalchemy import Connection, Table, bindparam, delete, insert, select
 from sqlalchemy.dialects import sqlite
 
 from wherewasi.model.entries import Revision
@@ -12,20 +12,43 @@ from wherewasi.model.text import well_formed
 from wherewasi.store.schema import branch_tallies, branches, entries, projects, search_queue
 
 _QUEUE = sqlite.insert(search_queue).on_conflict_do_nothing()
+_PLACE = select(entries.c.branch_id, entries.c.position, entries.c.note_position).filter_by(
+    id=bindparam("id")
+)
+_LATER = select(entries.c.id).where(
+    entries.c.branch_id == bindparam("branch"), entries.c.position > bindparam("position")
+)
+_NEXT = _LATER.order_by(entries.c.position).limit(1)
+_NEXT_NOTED = _LATER.where(entries.c.note_position.is_not(None)).order_by(entries.c.position).limit(1)
 
 
 def index(connection: Connection, entry_id: str, current: Revision | None) -> None:
-    count(connection, connection.scalar(select(entries.c.branch_id).where(entries.c.id == entry_id)), -1)
-    connection.execute(delete(entries).where(entries.c.id == entry_id))
+    row = _followed_row(connection, current) if current else {}
+    if old := connection.execute(_PLACE, {"id": entry_id}).first():
+        count(connection, old.branch_id, -1)
+        connection.execute(delete(entries).where(entries.c.id == entry_id))
+        has_lost_its_note = old.note_position is not None and row.get("note_position") is None
+        if old.branch_id and (old.branch_id != row.get("branch_id") or has_lost_its_note):
+            _queue_successors(connection, old.branch_id, old.position)
     # Reading a diff into words would slow every capture, so the next search does it.
     connection.execute(_QUEUE, {"entry_id": entry_id})
-    if current is None:
-        return
+    if row:
+        connection.execute(insert(entries), row)
+        count(connection, row["branch_id"], +1)
+
+
+def _queue_successors(connection: Connection, branch_id: str, position: float) -> None:
+    """Queue the next snapshot, and the next with a note, whose index lacks the lines of one that went."""
+    for query in (_NEXT, _NEXT_NOTED):
+        if entry_id := connection.scalar(query, {"branch": branch_id, "position": position}):
+            connection.execute(_QUEUE, {"entry_id": entry_id})
+
+
+def _followed_row(connection: Connection, current: Revision) -> dict[str, Any]:
     row = entry_row(current)
     row["project_id"] = _follow(connection, projects, row["project_id"])
     row["branch_id"] = _follow(connection, branches, row.get("branch_id"))
-    connection.execute(insert(entries), row)
-    count(connection, row["branch_id"], +1)
+    return row
 
 
 def entry_row(revision: Revision) -> dict[str, Any]:

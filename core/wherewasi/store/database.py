@@ -32,6 +32,8 @@ class Store:
         make_private_folder(path.parent)
         # Taking one from SQLAlchemy's pool and giving it back costs more than most transactions' work.
         self._idle: list[Connection] = []
+        self.was_upgraded = False
+        """Whether opening it brought an older journal up to this format."""
         try:
             with self._explained():
                 self._prepare()
@@ -56,6 +58,14 @@ class Store:
         with self.reading() as connection:
             query = "SELECT page_count * page_size FROM pragma_page_count(), pragma_page_size()"
             return int(connection.exec_driver_sql(query).scalar_one())
+
+    def shrink(self) -> None:
+        """Give the disk back the file's free pages, if they are most of it."""
+        with self.reading() as connection:
+            query = "SELECT 2 * freelist_count > page_count FROM pragma_freelist_count(), pragma_page_count()"
+            is_mostly_free = connection.exec_driver_sql(query).scalar_one()
+        if is_mostly_free:
+            self.rewrite()
 
     def check(self) -> str | None:
         """The first fault that SQLite finds in the file, if it has any."""
@@ -162,6 +172,7 @@ class Store:
             if (found := self._stored_version(connection)) != schema.VERSION:
                 if found:
                     self._back_up(found)
+                    self.was_upgraded = True
                 migrations.upgrade(connection)
 
     def _stored_version(self, connection: Connection) -> str | None:

@@ -10,11 +10,11 @@ from sqlalchemy import delete, select
 from wherewasi.model.entries import FORGET
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.masked_revisions import ERASER
-from wherewasi.store import meta, search_documents
+from wherewasi.store import blobs, meta, search_documents
 from wherewasi.store.database import Store
 from wherewasi.store.schema import revisions, web_cache
 
-# These tables are in every format.
+# These tables are in every format that a backup has. None of those splits its blobs, or has versions.
 _FROM_THE_JOURNAL = (
     "DELETE FROM revision_blobs WHERE revision_id NOT IN (SELECT id FROM revisions)",
     "DELETE FROM blobs WHERE hash NOT IN (SELECT hash FROM revision_blobs)",
@@ -28,8 +28,6 @@ _MASKED_FROM_THE_JOURNAL = (
     " AND entry_id IN (SELECT id FROM main.entries)",
     "INSERT OR IGNORE INTO revision_blobs SELECT * FROM live.revision_blobs"
     f" WHERE revision_id IN (SELECT id FROM main.revisions WHERE machine_id = '{ERASER}')",
-    "INSERT INTO blobs SELECT * FROM live.blobs WHERE hash IN (SELECT hash FROM main.revision_blobs)"
-    " AND hash NOT IN (SELECT hash FROM main.blobs)",
     "UPDATE entries SET (revision_id, hypothesis, summary) ="
     " (SELECT revision_id, hypothesis, summary FROM live.entries AS now WHERE now.id = entries.id)"
     " WHERE id IN (SELECT id FROM live.entries WHERE revision_id IN"
@@ -71,7 +69,7 @@ def finish(store: Store, finished_by: str = "wherewasi reindex") -> None:
         )
     for backup in store.backups():
         try:
-            _erase_from(backup, store.path, tombstones, has_erased_text)
+            _erase_from(backup, store, tombstones, has_erased_text)
         except sqlite3.Error as error:
             raise UnavailableError(
                 f"The entry is gone from the journal, but not from the backup {backup} ({error}).",
@@ -83,7 +81,7 @@ def finish(store: Store, finished_by: str = "wherewasi reindex") -> None:
             meta.clear(connection, meta.TEXT_IN_BACKUPS)
 
 
-def _erase_from(backup: Path, journal: Path, tombstones: list[dict[str, Any]], has_erased_text: bool) -> None:
+def _erase_from(backup: Path, store: Store, tombstones: list[dict[str, Any]], has_erased_text: bool) -> None:
     with closing(sqlite3.connect(backup)) as connection:
         tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
         statements = [*_MASKED_FROM_THE_JOURNAL, _THINNED] if has_erased_text else []
@@ -92,7 +90,7 @@ def _erase_from(backup: Path, journal: Path, tombstones: list[dict[str, Any]], h
             statements += _FROM_THE_INDEX
         if "web_cache" in tables:
             statements.append("DELETE FROM web_cache")
-        connection.execute("ATTACH ? AS live", (str(journal),))
+        connection.execute("ATTACH ? AS live", (str(store.path),))
         with connection:
             erased = (
                 "DELETE FROM revisions WHERE entry_id = :entry_id AND stamp <= :stamp AND action != 'forget'"
@@ -100,5 +98,14 @@ def _erase_from(backup: Path, journal: Path, tombstones: list[dict[str, Any]], h
             connection.executemany(erased, tombstones)
             for statement in statements:
                 connection.execute(statement)
+            _add_masked_blobs(connection, store)
         connection.execute("DETACH live")
         connection.execute("VACUUM")
+
+
+def _add_masked_blobs(backup: sqlite3.Connection, store: Store) -> None:
+    lacking = "SELECT hash FROM main.revision_blobs EXCEPT SELECT hash FROM main.blobs"
+    with store.reading() as connection:
+        for (digest,) in backup.execute(lacking).fetchall():
+            if (text := blobs.load(connection, digest)) is not None:
+                backup.execute("INSERT INTO main.blobs VALUES (?, ?)", blobs.pack(text))

@@ -10,8 +10,8 @@ from sqlalchemy import ColumnElement, Connection, Row, func, insert, select, tru
 
 from wherewasi.model.entries import FORGET, Revision
 from wherewasi.model.masked_revisions import ERASER
-from wherewasi.store.blobs import unpack
-from wherewasi.store.schema import blobs, entries, projects, revision_blobs, revisions, spaces
+from wherewasi.store import blobs
+from wherewasi.store.schema import entries, projects, revision_blobs, revisions, spaces
 
 FORGETS_AN_ENTRY = (revisions.c.action == FORGET) & (revisions.c.machine_id != ERASER)
 """Such a tombstone no longer says whose it was, so each project's export takes them all.
@@ -51,9 +51,9 @@ def entry_count(connection: Connection, project_id: str | None) -> int:
 def every_text(connection: Connection, project_id: str | None) -> Iterator[tuple[str, str]]:
     """Hashes and their texts."""
     used = select(revision_blobs.c.hash).join(revisions, revisions.c.id == revision_blobs.c.revision_id)
-    query = select(blobs).where(blobs.c.hash.in_(used.where(_within(project_id)))).order_by(blobs.c.hash)
-    with connection.execute(query) as rows:
-        yield from ((digest, unpack(compressed)) for digest, compressed in rows)
+    for digest in sorted(set(connection.scalars(used.where(_within(project_id))))):
+        if (text := blobs.load(connection, digest)) is not None:
+            yield digest, text
 
 
 def every_revision(connection: Connection, project_id: str | None) -> Iterator[Revision]:

@@ -7,7 +7,8 @@ from sqlalchemy import BindParameter, Connection, bindparam, exists, func, selec
 
 from wherewasi.model.entries import PERSONAL_SPACE
 from wherewasi.model.snapshots import SNAPSHOT
-from wherewasi.store.schema import blobs, entries, revision_blobs, revisions
+from wherewasi.store import blobs
+from wherewasi.store.schema import entries, revision_blobs, revisions
 
 _EVER_NOTED = exists().where(
     revisions.c.entry_id == entries.c.id, func.json_type(revisions.c.body, "$.note") == "object"
@@ -58,10 +59,4 @@ def weight(connection: Connection, batches: Iterable[Sequence[str]]) -> int:
     for batch in batches:
         total += connection.scalar(bodies, {"ids": batch}) or 0
         uses.update(connection.scalars(used.where(own), {"ids": batch}))
-    all_uses = select(func.count()).where(revision_blobs.c.hash == blobs.c.hash).scalar_subquery()
-    freed = select(func.length(blobs.c.compressed)).where(
-        blobs.c.hash == bindparam("digest"), all_uses == bindparam("uses")
-    )
-    return total + sum(
-        connection.scalar(freed, {"digest": digest, "uses": count}) or 0 for digest, count in uses.items()
-    )
+    return total + blobs.bytes_freed(connection, uses)

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import struct
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -17,7 +18,7 @@ from wherewasi.model.entries import Revision
 from wherewasi.model.ids import short_id
 from wherewasi.model.places import Branch
 from wherewasi.model.snapshots import SNAPSHOT
-from wherewasi.store import blobs, branches, bulk_import, projects, read_all, schema, sqlite_errors
+from wherewasi.store import blobs, branches, bulk_import, pieces, projects, read_all, schema, sqlite_errors
 
 # Caches are made again, and sync starts over, which also fetches from the hub whatever was lost.
 _COPIED = (
@@ -35,7 +36,7 @@ _BATCH = 5_000
 _MOST_MISSES = 20_000
 _MISSES_PER_STRIDE = 1_000
 _UNREADABLE = (sqlite3.Error, UnicodeError, MemoryError)
-_MISSHAPEN = (ValueError, TypeError, LookupError, AttributeError, RecursionError, zlib.error)
+_MISSHAPEN = (ValueError, TypeError, LookupError, AttributeError, RecursionError, zlib.error, struct.error)
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,14 @@ def salvage(file: Path, connection: Connection) -> Salvaged:
         old = _Wreck(database, file)
         for table in _COPIED:
             _copy(old, table, connection)
+        stored_pieces = {row["id"]: row for row in old.read(schema.pieces, dict)}
         texts = dict(old.read(schema.blobs, _checked_text))
+        texts.update(old.read(schema.split_blobs, lambda row: _joined_text(row, stored_pieces)))
+        for version, patch in old.read(
+            schema.versions, lambda row: (row, _piece(row["piece_id"], stored_pieces))
+        ):
+            version["piece_id"] = pieces.hold(connection, [patch])[0]
+            bulk_import.insert_rows(connection, schema.versions, [(*version.values(),)], "OR IGNORE")
         links: dict[str, dict[str, str]] = defaultdict(dict)
         for link in old.read(schema.revision_blobs, dict):
             if link["hash"] in texts:
@@ -115,6 +123,19 @@ def _checked_text(row: dict[str, Any]) -> tuple[str, bytes]:
     if blobs.hash_of(blobs.unpack(row["compressed"])) != row["hash"]:
         raise ValueError
     return row["hash"], row["compressed"]
+
+
+def _joined_text(row: dict[str, Any], stored_pieces: dict[int, dict[str, Any]]) -> tuple[str, bytes]:
+    content = b"".join(_piece(each, stored_pieces) for each in blobs.read_piece_ids(row["piece_ids"]))
+    return _checked_text({"hash": row["hash"], "compressed": zlib.compress(content)})
+
+
+def _piece(piece_id: int, stored_pieces: dict[int, dict[str, Any]]) -> bytes:
+    row = stored_pieces[piece_id]
+    content = pieces.unpack(row["data"], stored_pieces[row["base_id"]]["data"] if row["base_id"] else None)
+    if pieces.hash_of(content) != row["hash"]:
+        raise ValueError
+    return content
 
 
 def _packed(row: dict[str, Any], links: dict[str, dict[str, str]]) -> bulk_import.Packed:

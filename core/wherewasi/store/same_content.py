@@ -28,6 +28,10 @@ _KEYWORDS = frozenset(
 def added_lines(connection: Connection, chain: Collection[Revision]) -> set[bytes]:
     """Return the lines that a snapshot's diffs add, without their indents and without trivial ones."""
     diffs = [blobs.load(connection, each.blobs[DIFF_BLOB]) or "" for each in chain if DIFF_BLOB in each.blobs]
+    return lines_added_by(diffs)
+
+
+def lines_added_by(diffs: Collection[str]) -> set[bytes]:
     added = {line.text for diff in diffs for line in hunk_lines(diff) if line.mark == "+"}
     return {encode(line).strip() for line in added if not _is_trivial(line)}
 
@@ -36,7 +40,7 @@ def with_lines(connection: Connection, lines: set[bytes]) -> list[str]:
     """Return the snapshots whose diffs hold any of the lines, even as context. The newest come first."""
     if not lines:
         return []
-    digests = [digest for digest, diff in blobs.every(connection) if _holds_any(diff, lines)]
+    digests = blobs.matching(connection, lambda diff: holds_any(diff, lines))
     return sorted(blobs.entries_using(connection, digests, DIFF_BLOB), reverse=True)
 
 
@@ -55,7 +59,7 @@ def _is_trivial(line: str) -> bool:
     return sum(map(len, words)) < _FEWEST_LETTERS
 
 
-def _holds_any(diff: bytes, lines: set[bytes]) -> bool:
+def holds_any(diff: bytes, lines: set[bytes]) -> bool:
     # Looking for a few lines is many times quicker than taking the diff apart.
     if len(lines) <= _FEW_LINES and not any(line in diff for line in lines):
         return False

@@ -17,7 +17,7 @@ from sqlalchemy import (
 
 from wherewasi.model.text import decode, encode
 
-VERSION = "0005"
+VERSION = "0006"
 IS_MEMORY, IS_SESSION = "kind = 'memory'", "kind = 'session'"
 IS_OPEN_SESSION = f"{IS_SESSION} AND retired = 0"
 
@@ -71,11 +71,32 @@ revision_blobs = Table(
     Column("hash", Text, nullable=False),
     Index("revision_blobs_by_hash", "hash"),
 )
+# A text is in `blobs` until it has been split by file.
 blobs = Table(
     "blobs",
     metadata,
     Column("hash", Text, primary_key=True),
     Column("compressed", LargeBinary, nullable=False),
+)
+split_blobs = Table(
+    "split_blobs",
+    metadata,
+    Column("hash", Text, primary_key=True),
+    Column("piece_ids", LargeBinary, nullable=False),
+)
+pieces = Table(
+    "pieces",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("hash", LargeBinary, nullable=False),
+    # A checksum of the first line, which names the file.
+    Column("heading", Integer, nullable=False),
+    Column("base_id", Integer),
+    # How many split blobs and versions have it.
+    Column("uses", Integer, nullable=False),
+    Column("data", LargeBinary, nullable=False),
+    Index("pieces_by_hash", "hash", unique=True),
+    Index("pieces_by_base", "base_id", "heading"),
 )
 
 # Identity. Projects or branches found to be one are joined by `merged_into`; revisions are never re-keyed.
@@ -150,6 +171,21 @@ visits = Table(
     Column("absent_since", Float),
     Column("checkout_absent_since", Float),
     Column("baseline", Text),
+)
+versions = Table(
+    "versions",
+    metadata,
+    # It orders them, whatever the clock does.
+    Column("number", Integer, primary_key=True),
+    Column("id", Text, nullable=False),
+    Column("checkout_id", Text, nullable=False),
+    Column("branch_id", Text, nullable=False),
+    Column("path", ExactText, nullable=False),
+    Column("at", Float, nullable=False),
+    Column("commit", Text),
+    Column("file", Text, nullable=False),
+    Column("piece_id", Integer, nullable=False),
+    Index("versions_by_file", "path", "checkout_id"),
 )
 
 explorations = Table(

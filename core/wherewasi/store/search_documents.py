@@ -77,6 +77,13 @@ def queue_length(connection: Connection) -> int:
     return connection.scalar(_QUEUE_LENGTH) or 0
 
 
+def queue(connection: Connection, entry_ids: Collection[str]) -> None:
+    if entry_ids:
+        connection.execute(
+            insert(search_queue).prefix_with("OR IGNORE"), [{"entry_id": it} for it in entry_ids]
+        )
+
+
 def unqueue(connection: Connection, entry_ids: Collection[str]) -> None:
     connection.execute(delete(search_queue).where(search_queue.c.entry_id.in_(entry_ids)))
 

@@ -11,9 +11,9 @@ from sqlalchemy import ColumnElement, Connection, Executable, Row, Select, bindp
 
 from wherewasi.model.entries import Revision
 from wherewasi.model.places import Place
-from wherewasi.model.snapshots import SNAPSHOT, Snapshot, SnapshotSummary
-from wherewasi.store import journal
-from wherewasi.store.schema import branch_tallies, branches, checkouts, entries, revisions
+from wherewasi.model.snapshots import DIFF_BLOB, DISCARD, SNAPSHOT, Snapshot, SnapshotSummary
+from wherewasi.store import blobs, journal
+from wherewasi.store.schema import branch_tallies, branches, checkouts, entries, revision_blobs, revisions
 
 _SUMMARIES = select(
     entries.c.id,
@@ -54,6 +54,14 @@ _NEWEST_OF_KIND = (
 )
 _COUNT = select(branch_tallies.c.snapshots).filter_by(branch_id=bindparam("branch"))
 _LATEST_SUMMARIES = _SUMMARIES.where(_ON_BRANCH).order_by(_NEWEST_FIRST).limit(bindparam("most"))
+_PLACE = select(entries.c.branch_id, entries.c.position, entries.c.note_position).filter_by(
+    id=bindparam("id")
+)
+_BEFORE = _BY_TIME.with_only_columns(entries.c.revision_id).where(entries.c.position < bindparam("position"))
+_DIFF_BEFORE, _NOTED_DIFF_BEFORE = (
+    select(revision_blobs.c.hash).filter_by(role=DIFF_BLOB, revision_id=found.limit(1).scalar_subquery())
+    for found in (_BEFORE, _BEFORE.where(_HAS_NOTE))
+)
 _UNATTENDED = (
     _SUMMARIES.where(entries.c.checkout_id == bindparam("checkout"), ~entries.c.attended)
     .where(entries.c.at > bindparam("since"), (entries.c.at > bindparam("checkout_since")) | _ON_BRANCH)
@@ -164,6 +172,15 @@ def noted_before(connection: Connection, branch_id: str, order: float) -> Iterat
             yield snapshot
 
 
+def diff_before(connection: Connection, entry_id: str) -> str:
+    """Return the diff of the branch's snapshot before, or if this has a note, of the noted one before."""
+    if not (own := connection.execute(_PLACE, {"id": entry_id}).first()):
+        return ""
+    query = _DIFF_BEFORE if own.note_position is None else _NOTED_DIFF_BEFORE
+    digest = connection.scalar(query, {"branch": own.branch_id, "position": own.position})
+    return blobs.load(connection, digest) or ""
+
+
 def all_on_branch(connection: Connection, branch_id: str) -> list[Snapshot]:
     """Return a branch's snapshots, the oldest first."""
     ids = connection.scalars(_BY_TIME.with_only_columns(entries.c.id), {"branch": branch_id}).all()
@@ -199,6 +216,13 @@ def log(
     query = _SUMMARIES.add_columns(branches.c.name).join(branches, branches.c.id == entries.c.branch_id)
     query = query.where(scope, *([_HAS_NOTE] if notes_only else [])).order_by(_NEWEST_FIRST).limit(most)
     return [_logged(row) for row in connection.execute(query)]
+
+
+def discards(connection: Connection, project_id: str, since: float, most: int) -> list[Snapshot]:
+    """Return the project's snapshots that were taken of vanishing work, the newest first."""
+    query = select(entries.c.id).filter_by(project_id=project_id, trigger=DISCARD)
+    query = query.where(entries.c.position >= since).order_by(_NEWEST_FIRST).limit(most)
+    return [found for each in connection.scalars(query).all() if (found := load(connection, each))]
 
 
 def _logged(row: Row[*tuple[Any, ...]]) -> LoggedSnapshot:

@@ -12,7 +12,7 @@ from wherewasi.model.entries import Revision, surviving
 from wherewasi.model.erased_text import ErasedText
 from wherewasi.model.masked_revisions import Place
 from wherewasi.model.text import encode
-from wherewasi.store import blobs, journal, meta, schema
+from wherewasi.store import blobs, journal, meta, schema, version_erasure
 from wherewasi.store.schema import revisions
 
 _NAMES = (
@@ -25,19 +25,20 @@ _NAMES = (
 
 
 def entries_holding(connection: Connection, text: ErasedText) -> list[str]:
-    """Return the entries that hold the text in any revision."""
+    """Return the entries that hold the text in any revision, and the versions of files that do."""
     masker = _Masker(connection, text)
     return [
         entry_id
         for entry_id in _candidates(connection, text)
         if any(masker.masked(each) != each for each in surviving(journal.history(connection, entry_id)))
-    ]
+    ] + version_erasure.holding(connection, text)
 
 
 def erase(connection: Connection, text: ErasedText) -> list[str]:
-    """Mask the text, and return the entries that held it. `erasure.finish` then gets it off the disk."""
+    """Mask the text, and return the ids of all that held it. `erasure.finish` then gets it off the disk."""
     masker = _Masker(connection, text)
     held = [each for each in _candidates(connection, text) if _rewrite(connection, each, masker)]
+    held += version_erasure.erase_text(connection, text)
     # What only the search index, the web cache or a backup still holds must go too.
     cause = secrets.token_hex(8)
     for mark in (meta.ERASURE_DUE, meta.TEXT_IN_BACKUPS, meta.TEXT_IN_CACHES):
@@ -120,7 +121,7 @@ def _candidates(connection: Connection, text: ErasedText) -> list[str]:
     in_body = func.instr(revisions.c.body, json.dumps(text.first_word)[1:-1]) > 0
     found = set(connection.scalars(select(revisions.c.entry_id).where(in_body)))
     words = [encode(word) for word in text.longest_words]
-    digests = [digest for digest, raw in blobs.every(connection) if any(word in raw for word in words)]
+    digests = blobs.matching(connection, lambda raw: any(word in raw for word in words))
     return sorted(found | blobs.entries_using(connection, digests))
 
 

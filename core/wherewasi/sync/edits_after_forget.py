@@ -9,14 +9,14 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import Connection, select
 
 from wherewasi.model.entries import FORGET, Revision, surviving
-from wherewasi.model.masked_revisions import ERASER, as_first_written
+from wherewasi.model.masked_revisions import ERASER, as_first_written, is_forgetting
 from wherewasi.store import journal
 from wherewasi.store.schema import revisions
 
 
 def entries_to_forget_again(connection: Connection, arriving: Collection[Revision]) -> set[str]:
     """Those whose tombstone comes only now."""
-    tombstones = [each for each in arriving if _forgets(each)]
+    tombstones = [each for each in arriving if is_forgetting(each)]
     chains = journal.histories(connection, {each.entry_id for each in tombstones}) if tombstones else {}
     return {
         each.entry_id
@@ -34,7 +34,7 @@ def forget_again(connection: Connection, arrived: Collection[Revision]) -> set[s
     return {
         entry_id
         for entry_id, chain in journal.histories(connection, buried).items()
-        if _has_straggler([it for it in chain if _forgets(it)][-1], surviving(chain)[:1])
+        if _has_straggler([it for it in chain if is_forgetting(it)][-1], surviving(chain)[:1])
     }
 
 
@@ -43,7 +43,3 @@ def _has_straggler(tombstone: Revision, later: Sequence[Revision]) -> bool:
         each.stamp <= tombstone.stamp or (each.machine_id != tombstone.machine_id and not each.is_fact)
         for each in map(as_first_written, later)
     )
-
-
-def _forgets(revision: Revision) -> bool:
-    return revision.action == FORGET and revision.machine_id != ERASER

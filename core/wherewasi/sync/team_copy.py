@@ -92,6 +92,10 @@ class Replica:
 
     def finish_erasing(self) -> None:
         """Get what the team has erased out of the file's free pages, its log and its search index."""
+        # The hub has all that the copy from before an upgrade had, and no tombstone would reach into that.
+        for backup in self.engine.store.backups():
+            with suppress(OSError):
+                backup.unlink()
         erasure.finish(self.engine.store, finished_by="wherewasi team timeline")
 
     def erase(self) -> None:

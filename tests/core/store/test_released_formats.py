@@ -13,6 +13,7 @@ from wherewasi.entries import read
 from wherewasi.entries.forget import forget
 from wherewasi.entries.memories import remember
 from wherewasi.explore import prepare
+from wherewasi.local_history.file_versions import versions_of
 from wherewasi.model.memories import Memory
 from wherewasi.model.search_results import Filters
 from wherewasi.projects.from_name import ResolvedProject
@@ -91,3 +92,12 @@ def test_a_released_session_keeps_its_steps_items_and_insights(dump, home, engin
     assert (session.links[0].kind, session.links[0].extras) == ("github_pr", {"number": 7})
     [insight] = memories.recent(engine, target, 5, ["session"])
     assert (insight["content"], insight["sessionId"]) == ("Floats drift in long orders", session.id)
+
+
+@pytest.mark.parametrize("dump", DUMPS[5:], ids=lambda dump: dump.stem)
+def test_released_versions_keep_their_patches(dump, home, engine):
+    install(dump, home)
+    [shop] = read.list_projects(engine)
+    kept = versions_of(engine, shop.project.id, "tax.py")
+    last_lines = [read.show(engine, each.id).diff.splitlines()[-1] for each in kept]
+    assert last_lines == ["+rate_40 = 1600", "+rate_39 = 1521"]

@@ -30,7 +30,8 @@ from wherewasi.git.worktree_state import WorktreeState, compose_worktree_state, 
 from wherewasi.git.worktrees import new_paths
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.ids import short_id
-from wherewasi.model.snapshots import RECOVER, RecoveredFile, Snapshot
+from wherewasi.model.snapshots import RECOVER, VERSION, RecoveredFile, Snapshot
+from wherewasi.model.work import OVERWRITTEN
 from wherewasi.projects.from_folder import CheckoutContext, locate
 from wherewasi.system.paths import stays_inside
 
@@ -43,10 +44,10 @@ def into_worktree(engine: Engine, folder: Path, lost: LostWork) -> Recovered:
     here = locate(engine, folder)
     if lost.snapshot.recovered:
         return _merge_into(engine, here, lost)
-    undone = _as_undone_commits(here, lost)
+    undone = None if lost.snapshot.trigger == VERSION else _as_undone_commits(here, lost)
     if undone and not lost.snapshot.totals.files:
         return _merge_into(engine, here, undone)
-    require_changes(lost.snapshot)
+    require_changes(lost)
     recovered = _merge_into(engine, here, lost)
     return (
         _merge_into(engine, here, undone)
@@ -68,12 +69,13 @@ def _merge_into(engine: Engine, here: CheckoutContext, lost: LostWork) -> Recove
         if to_undo:
             work = _as_before_the_recover(scratch, snapshot, work)
         work = _without_half_moves(snapshot, work)
-        renamed = _renamed_since(here, commit, work.files)
+        renamed = {} if lost.replaces else _renamed_since(here, commit, work.files)
         paths = {path for file in work.files for path in (file.path, file.old_path) if path}
         paths |= set(renamed.values())
         now = read_worktree_state(repository, open_files=paths)
         present = read_present(scratch, now, paths)
-        plan = Planner(scratch, present, renamed, to_undo).plan(work.files)
+        replaced = {file.path for file in snapshot.files if lost.replaces or file.lost == OVERWRITTEN}
+        plan = Planner(scratch, present, renamed, to_undo, replaced).plan(work.files)
         undo = _snapshot_before(engine, here, now, plan, present) if plan.steps else None
         done, failed = _carry_out(repository.root, plan, present)
         patch = patch_of(scratch, done)
@@ -113,9 +115,10 @@ def _as_undone_commits(here: CheckoutContext, lost: LostWork) -> LostWork | None
     edits = read_edits(Comparison(repository, fork, snapshot.commit), listed)
     undone = compose_worktree_state(here.head, None, fold_floods(edits))
     files = tuple(edit.file for edit in undone.edits)
-    return replace(
+    as_changes = replace(
         lost, snapshot=replace(snapshot, commit=fork, files=files, totals=undone.totals), diff=undone.diff
-    )
+    ).only(lost.chosen)
+    return as_changes if as_changes.snapshot.files else None
 
 
 def _files_to_undo(here: CheckoutContext, snapshot: Snapshot) -> dict[str, RecoveredFile]:

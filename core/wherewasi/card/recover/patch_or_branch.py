@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from wherewasi.card.recover.rebuild import whole_hunks
@@ -23,8 +23,8 @@ from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError
 from wherewasi.model.ids import short_id
 from wherewasi.model.masking.mask import MASK
 from wherewasi.model.patches import by_path, hunk_lines
-from wherewasi.model.snapshots import Snapshot
-from wherewasi.model.text import counted, encode
+from wherewasi.model.snapshots import VERSION, Snapshot, Totals
+from wherewasi.model.text import counted, encode, one_line
 from wherewasi.projects.from_folder import locate
 
 
@@ -36,6 +36,29 @@ class LostWork:
     diff: str
     repository: Repository | None
     """One that has the snapshot's commit."""
+    replaces: bool = False
+    """Its files are to take the place of the present ones, and not be merged with them."""
+    chosen: tuple[str, ...] = ()
+    """The files and folders that were asked for, if not all."""
+
+    def only(self, paths: Sequence[str]) -> "LostWork":
+        """Return the work in these files and folders alone."""
+        if not paths or "." in paths:
+            return self
+        folders = tuple(f"{path}/" for path in paths)
+
+        def is_chosen(*names: str | None) -> bool:
+            return any(name and (name in paths or name.startswith(folders)) for name in names)
+
+        snapshot = self.snapshot
+        files = tuple(it for it in snapshot.files if it.is_uncommitted and is_chosen(it.path, it.old_path))
+        narrowed = replace(
+            snapshot,
+            files=files,
+            totals=Totals(sum(file.count or 1 for file in files)),
+            recovered=tuple(file for file in snapshot.recovered if is_chosen(file.path)),
+        )
+        return replace(self, snapshot=narrowed, chosen=tuple(paths))
 
 
 @dataclass(frozen=True)
@@ -49,6 +72,11 @@ class Recovered:
     undo: str | None = None
     """The id of the snapshot that was taken before the worktree was changed."""
 
+    @property
+    def remarks(self) -> list[str]:
+        """Return a sentence on each thing that did not come back."""
+        return [f"{one_line(it.path)}: {it.reason}." if it.path else f"{it.reason}." for it in self.losses]
+
 
 def find_lost_work(engine: Engine, folder: Path, wanted: str) -> LostWork:
     entry = show(engine, wanted)
@@ -56,19 +84,27 @@ def find_lost_work(engine: Engine, folder: Path, wanted: str) -> LostWork:
         raise InvalidError(
             f"{wanted} is a {entry.revision.kind}, not a snapshot.", "`wherewasi log` lists snapshots."
         )
-    return LostWork(snapshot, entry.diff, _repository_with(engine, folder, snapshot))
+    repository = _repository_with(engine, folder, snapshot)
+    return LostWork(snapshot, entry.diff, repository, replaces=snapshot.trigger == VERSION)
 
 
-def require_changes(snapshot: Snapshot) -> None:
-    if not snapshot.totals.files and not any(file.is_uncommitted for file in snapshot.files):
+def require_changes(lost: LostWork) -> None:
+    snapshot, name = lost.snapshot, short_id(lost.snapshot.id)
+    if snapshot.totals.files or any(file.is_uncommitted for file in snapshot.files):
+        return
+    if lost.chosen:
         raise NotFoundError(
-            f"Snapshot {short_id(snapshot.id)} has no uncommitted changes.",
-            "Try an earlier one from `wherewasi log`. `--branch NAME` brings back its commit.",
+            f"Snapshot {name} has no changes in {', '.join(lost.chosen)}.",
+            f"`wherewasi show {name}` lists its files.",
         )
+    raise NotFoundError(
+        f"Snapshot {name} has no uncommitted changes.",
+        "Try an earlier one from `wherewasi log`. `--branch NAME` brings back its commit.",
+    )
 
 
 def as_patch(lost: LostWork) -> Recovered:
-    require_changes(lost.snapshot)
+    require_changes(lost)
     if not lost.repository:
         return _as_stored(lost)
     with scratch_space(lost.repository) as scratch:
@@ -89,6 +125,8 @@ def write_patch(patch: str, file: Path) -> None:
 def onto_branch(lost: LostWork, name: str) -> Recovered:
     """Commit the changes on a new branch. The worktree, the index and every other ref stay as they are."""
     snapshot = lost.snapshot
+    if lost.chosen:
+        require_changes(lost)
     if not (repository := lost.repository):
         raise NotFoundError(
             f"No repository here has the commit that {short_id(snapshot.id)} was taken on.",

@@ -1,6 +1,6 @@
 """Deciding what each saved file becomes: the saved bytes, a clean merge, or nothing at all."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from wherewasi.card.recover.disk import LeftAloneError, digest_of
@@ -41,6 +41,8 @@ class Planner:
     renamed_since: Mapping[str, str]
     to_undo: Mapping[str, RecoveredFile]
     """What the recover wrote, if the snapshot is one that was taken before a recover."""
+    replaced: Collection[str]
+    """The paths that become exactly as they were saved, whatever is there now."""
 
     def plan(self, files: Sequence[SavedFile]) -> Plan:
         plan = Plan()
@@ -77,6 +79,8 @@ class Planner:
         if here.obstacle and here.text is not None and here.text == saved_text:
             return None
         if not (written := self.to_undo.get(file.path)):
+            if file.path in self.replaced:
+                return self._replacing(file, saved_text)
             return self._merged(file) if file.saved else self._deleted(file)
         if here.obstacle:
             raise LeftAloneError(here.obstacle)
@@ -87,6 +91,13 @@ class Planner:
         if file.saved and (merged := self._merged(file)):
             return merged
         raise LeftAloneError("it has changed since that recover")
+
+    def _replacing(self, file: SavedFile, saved_text: str | None) -> SavedFile | None:
+        self._kept(file.path)  # it raises unless the present file can be given back
+        if self.present[file.path].text == saved_text:
+            return None
+        old = self._kept(file.old_path) if file.old_path else None
+        return replace(file, old_path=file.old_path if old and old.saved == file.base else None)
 
     def _deleted(self, file: SavedFile) -> SavedFile | None:
         ours = self._kept(file.path)

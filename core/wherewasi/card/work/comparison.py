@@ -14,7 +14,7 @@ from wherewasi.git.own_commits import Divergence, diverged
 from wherewasi.git.status import ListedFile, list_between
 from wherewasi.git.uncommitted_work import read_edits
 from wherewasi.model.snapshots import ChangedFile
-from wherewasi.model.work import WorkSince
+from wherewasi.model.work import OVERWRITTEN, WorkSince
 
 # Dropping so few of a file's lines is only editing.
 _FEW_LINES = 10
@@ -116,6 +116,8 @@ class WorkComparison:
         has_no_lines_to_compare = file.left_out or now.file.left_out or not change.lines
         if has_no_lines_to_compare or change.lines == now.lines:
             return True
+        if file.lost == OVERWRITTEN:  # what took its place was no new try
+            return change.is_in(now.bare_lines)
         parts = change.parts()
         changed = [part for part in parts if not part.is_in(now.bare_lines) and not part.is_reworded_in(now)]
         if is_stash and changed == parts and file.path in self._uncommitted:

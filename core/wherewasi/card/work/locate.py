@@ -17,7 +17,7 @@ from wherewasi.git.uncommitted_work import read_stashed_edits, read_worktree_edi
 from wherewasi.git.worktrees import worktree_roots
 from wherewasi.model import limits
 from wherewasi.model.errors import WherewasiError
-from wherewasi.model.snapshots import Snapshot
+from wherewasi.model.snapshots import DISCARD, Snapshot
 from wherewasi.model.work import COMMITTED, DISCARDED, NONE, PRESENT, STASHED, Work
 
 _COMMITS_ELSEWHERE = 200
@@ -31,6 +31,8 @@ class SavedWork:
     diff: str
     is_from_here: bool
     """False if it was taken in another checkout, or on another machine."""
+    only_lost_files: bool = False
+    """For a snapshot of vanished work, that later ones answer for its other files."""
 
     def compare(self, branch_state: BranchState) -> WorkComparison | None:
         """Compare it with the branch, unless it was not read from git or this clone lacks its commit."""
@@ -52,9 +54,12 @@ class WorkLocator:
     """When the branch had its first snapshot. An older stash counts only on its own commit."""
 
     def locate(self) -> Work:
-        """Return the missing work that has the most files, or else say where the work is."""
+        """Return the last discard, or the missing work that has the most files, or else where the work is."""
         if found := [*self._lost(), *self._stashed_on_branch()]:
-            return max(found, key=lambda work: (work.files, work.state == DISCARDED))
+            # An earlier snapshot may have more files, but that of a discard has their last state.
+            seen_to_go = [it.snapshot.id for it, _ in self.compared if it.snapshot.trigger == DISCARD]
+            latest = next((work for work in found if work.paths and work.ref in seen_to_go), None)
+            return latest or max(found, key=lambda work: (work.files, work.state == DISCARDED))
         if self.branch_state.is_dirty:
             return Work(PRESENT)
         was_committed = any(not it.file.left_out for _, each in self.compared for it in each.earlier.values())
@@ -68,8 +73,11 @@ class WorkLocator:
         for saved, comparison in self.compared:
             if saved.snapshot.state not in (None, "detached"):
                 continue
-            for judged in filter(None, (comparison, comparison.lost_commits)):
+            lost_commits = None if saved.only_lost_files else comparison.lost_commits
+            for judged in filter(None, (comparison, lost_commits)):
                 missing = judged.missing()
+                if saved.only_lost_files:
+                    missing = {path: it for path, it in missing.items() if it.file.lost}
                 # Beside other work, a new file that was never kept is mostly a tool's leftover.
                 if any(not it.file.left_out for it in judged.earlier.values()) or not saved.snapshot.note:
                     missing = {
@@ -80,7 +88,9 @@ class WorkLocator:
 
     def _trace(self, saved: SavedWork, commit: str | None, missing: Changes) -> Iterator[Work]:
         for stash in self._stashes:
-            if held := [it for it in missing.values() if self._is_in_stash(it, commit, stash)]:
+            if held := [
+                it for it in missing.values() if self._is_in_stash(it, commit, stash, saved.snapshot.at)
+            ]:
                 yield self._stashed(stash, len(self._changes_in(stash)))
                 missing = _without(missing, held)
         for place, held in self._elsewhere(missing):
@@ -90,7 +100,7 @@ class WorkLocator:
             if not missing:
                 return
         if missing and saved.is_from_here:
-            yield Work(DISCARDED, saved.snapshot.id, len(missing))
+            yield Work(DISCARDED, saved.snapshot.id, len(missing), paths=tuple(missing))
         elif missing:
             yield Work(PRESENT if self.branch_state.is_dirty else NONE, elsewhere="in another checkout")
 
@@ -131,10 +141,12 @@ class WorkLocator:
                     yield self._stashed(stash, len(missing))
                     return
 
-    def _is_in_stash(self, change: FileChange, commit: str | None, stash: Stash) -> bool:
+    def _is_in_stash(self, change: FileChange, commit: str | None, stash: Stash, saved_at: float) -> bool:
         stashed = self._changes_in(stash).get(change.file.path)
         if stashed is None:
             return False
+        if change.file.lost and stash.at < int(saved_at):  # it may hold only an earlier try
+            return change.bare_lines <= stashed.bare_lines
         return (
             not change.lines
             or change.is_in(stashed.bare_lines)

@@ -1,5 +1,7 @@
 """The log, the projects and the doctor's checks in a terminal."""
 
+from typing import TYPE_CHECKING
+
 from rich.text import Text
 
 from wherewasi.cli.output.console import columns, line, make_console, wrapped
@@ -7,7 +9,11 @@ from wherewasi.model.health_checks import Check
 from wherewasi.model.ids import short_id
 from wherewasi.model.project_summaries import ProjectSummary
 from wherewasi.model.text import ago, counted, one_line, shorten
+from wherewasi.model.timeline import local_time
 from wherewasi.store.snapshots import LoggedSnapshot
+
+if TYPE_CHECKING:
+    from wherewasi.local_history.lately_lost import LostFiles
 
 _BRANCH_CHARS = 28
 _DETAILED_LOG_WIDTH = 50
@@ -33,6 +39,43 @@ def print_log(logged: list[LoggedSnapshot], now: float, with_branch: bool, more:
     console.print(table)
     if more:
         console.print(line("There are older ones; --limit shows more.", "dim"))
+
+
+def print_versions(logged: list[LoggedSnapshot], now: float, more: bool) -> None:
+    console = make_console()
+    if not logged:
+        console.print("That file has no version. The tray keeps one at each save of a changed file.")
+        return
+    table = columns("fixed", "fixed", "right", "fixed", "fill")
+    for each in logged:
+        moment = each.moment
+        table.add_row(
+            line(short_id(moment.id), "yellow"),
+            line(f"{local_time(moment.at):%a %H:%M:%S}"),
+            line(ago(now - moment.at), "dim"),
+            line(shorten(each.branch or "detached", _BRANCH_CHARS), "blue"),
+            line(moment.summary),
+        )
+    console.print(table)
+    older = "There are older ones; --limit shows more. " if more else ""
+    console.print(line(f"{older}To restore one: wherewasi recover ID --apply", "dim"))
+
+
+def print_lost(lost: "list[LostFiles]", now: float) -> None:
+    console = make_console()
+    if not lost:
+        console.print("No work has vanished lately. `wherewasi log --file PATH` lists a file's versions.")
+        return
+    table = columns("fixed", "right", "fixed", "fill")
+    for each in lost:
+        table.add_row(
+            line(short_id(each.id), "yellow"),
+            line(ago(now - each.at), "dim"),
+            line(shorten(each.branch or "detached", _BRANCH_CHARS), "blue"),
+            line(", ".join(each.files)),
+        )
+    console.print(table)
+    console.print(line(f"To bring back the newest: wherewasi recover {short_id(lost[0].id)} --apply", "dim"))
 
 
 def print_projects(summaries: list[ProjectSummary], now: float) -> None:

@@ -1,0 +1,43 @@
+"""Bringing a worktree's state up to date for a few files, without git looking at the rest."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from wherewasi.git.changed_files import fold_floods
+from wherewasi.git.diffs import Comparison
+from wherewasi.git.head import read_head
+from wherewasi.git.repository import Repository
+from wherewasi.git.status import list_worktree
+from wherewasi.git.uncommitted_work import read_edits
+from wherewasi.git.worktree_state import WorktreeState, compose_worktree_state, with_symbol
+
+
+def reread_paths(
+    repository: Repository,
+    worktree: WorktreeState,
+    paths: Collection[str],
+    focused_file: str | None,
+    open_files: Collection[str],
+) -> WorktreeState:
+    """Read these files or folders again. The result has the head as it is afterwards."""
+    folders = tuple(f"{path}/" for path in paths)
+    kept = []
+    asked = set(paths)
+    for edit in worktree.edits:
+        names = {edit.file.path, edit.file.old_path or edit.file.path}
+        if any(name in paths or name.startswith(folders) for name in names):
+            asked |= names  # git sees a rename only if it is asked about both names
+        else:
+            kept.append(edit)
+    comparison = Comparison(repository, worktree.head.commit)
+    read = fold_floods(read_edits(comparison, list_worktree(repository, sorted(asked)), open_files))
+    floods = tuple(edit.file.path for edit in kept if edit.file.count)
+    new = [
+        edit for edit in read if edit.is_open or not (edit.file.is_new and edit.file.path.startswith(floods))
+    ]
+    updated = compose_worktree_state(worktree.head, worktree.reflog, [*kept, *new], focused_file)
+    return replace(with_symbol(repository, updated), head=read_head(repository))
+
+
+def tracked_among(repository: Repository, paths: Collection[str]) -> set[str]:
+    return set(repository.git.read("ls-files", "-z", "--", *paths).split("\0")) if paths else set()

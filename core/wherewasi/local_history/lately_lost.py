@@ -1,0 +1,65 @@
+"""The work that has lately vanished from a project, and is not back."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from wherewasi.card.load import fresh_card
+from wherewasi.card.recover.disk import LeftAloneError, read_text
+from wherewasi.engine import Engine
+from wherewasi.entries.read import show
+from wherewasi.model.masking.mask import MASK
+from wherewasi.model.patches import by_path, changed_lines
+from wherewasi.model.text import DAY
+from wherewasi.model.work import DISCARDED
+from wherewasi.store import snapshots
+
+LOST_DAYS = 14
+_MOST_LISTED = 50
+
+
+@dataclass(frozen=True)
+class LostFiles:
+    id: str
+    """Of the snapshot that has them."""
+    at: float
+    branch: str | None
+    files: list[str]
+
+
+def lately_lost(engine: Engine, folder: Path) -> list[LostFiles]:
+    """List what the tray saw vanish, the newest first, and what the card finds missing from this branch."""
+    card = fresh_card(engine, folder)
+    project_id, since = card.place.checkout.project.id, engine.now() - LOST_DAYS * DAY
+    with engine.store.reading() as connection:
+        paths_by_id = {
+            it.id: it.lost_paths for it in snapshots.discards(connection, project_id, since, _MOST_LISTED)
+        }
+    paths_by_id = {each: _not_back(engine, each, paths) for each, paths in paths_by_id.items()}
+    if card.work.state == DISCARDED and card.work.ref:
+        paths_by_id[card.work.ref] = list(card.work.paths)
+    found = []
+    for snapshot_id, paths in paths_by_id.items():
+        if paths and (snapshot := show(engine, snapshot_id).snapshot):
+            found.append(LostFiles(snapshot_id, snapshot.at, snapshot.branch, sorted(paths)))
+    return sorted(found, key=lambda each: -each.at)
+
+
+def _not_back(engine: Engine, snapshot_id: str, paths: list[str]) -> list[str]:
+    entry = show(engine, snapshot_id)
+    assert entry.snapshot
+    patches, root = by_path(entry.diff, entry.snapshot.files), Path(entry.snapshot.worktree or "")
+    return [path for path in paths if not _holds(root, path, patches.get(path, ""))]
+
+
+def _holds(root: Path, path: str, patch: str) -> bool:
+    """Say whether a file has every line that a patch adds, or if it adds none, lacks one it removes."""
+    with suppress(LeftAloneError):
+        if (text := read_text(root, path)) is not None:
+            on_disk = {line.strip() for line in text.split("\n")}
+            changed = [
+                line.text for line in changed_lines(patch) if MASK not in line.text and line.text[1:].strip()
+            ]
+            added = {line[1:].strip() for line in changed if line[0] == "+"}
+            return added <= on_disk if added else not {line[1:].strip() for line in changed} <= on_disk
+    return False

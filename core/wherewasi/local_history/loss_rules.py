@@ -1,0 +1,93 @@
+"""Telling a file's changes that were taken from the user, from those that they edited or undid themselves."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from wherewasi.card.work.changes import FileChange
+from wherewasi.git.changed_files import Edit
+from wherewasi.model.masking.mask import MASK
+from wherewasi.model.patches import changed_lines
+from wherewasi.model.work import DISCARDED, OVERWRITTEN
+
+_WORD = re.compile(r"\w+")
+# A version number that was replaced by the next is no loss.
+_FEWEST_WORDS = 3
+_TYPING_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Witness:
+    """What the desktop saw as files were written."""
+
+    is_attended: bool = False
+    """The user is at work in this checkout."""
+    idle_seconds: float = 0
+    watched_folders: Collection[str] = ()
+    deleted: Collection[str] = ()
+    """The files in those folders that were lately deleted, as git does before it writes one."""
+
+    @property
+    def is_typing(self) -> bool:
+        return self.idle_seconds < _TYPING_SECONDS
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rewrite:
+    """A changed file, before and after something wrote it."""
+
+    before: Edit
+    after: Edit | None
+    """None if it is no longer changed."""
+    text: str | None
+    """What is on disk now. None if the file has gone."""
+    is_by_git: bool
+    was_typed: bool
+    """The user was at the keyboard for some of the changes."""
+    was_overwritten: bool
+    """The changes themselves came by overwriting the file."""
+
+
+def may_be_lost(before: Edit, after: Edit | None) -> bool:
+    """Say whether most of a file's changes are missing from its new patch. This runs at every save."""
+    if not before.is_whole or before.is_by_machine or before.file.status == "deleted":
+        return False
+    if after is None or after.file.status == "deleted":
+        return True
+    return after.patch != before.patch and not _change(before).is_in(_change(after).bare_lines)
+
+
+def kind_of_loss(rewrite: Rewrite, witness: Witness) -> str | None:
+    """Return `discarded` or `overwritten`, or None for an ordinary edit. The work may yet be in a stash."""
+    if rewrite.text is None or rewrite.is_by_git:
+        return DISCARDED
+    on_disk = [line.strip() for line in rewrite.text.splitlines()]
+    mine = {line for line in _added(rewrite.before) if _WORD.search(line) and MASK not in line}
+    if not mine or 2 * len(mine.intersection(on_disk)) >= len(mine):
+        return None
+    new_lines = _added(rewrite.after) - _added(rewrite.before) if rewrite.after else set()
+    if new_lines and _is_another_file(rewrite, on_disk, new_lines, mine):
+        # A generator writes its file anew each time, and an undo puts the old one back.
+        return None if rewrite.was_overwritten else OVERWRITTEN
+    if witness.is_typing or not rewrite.was_typed:
+        return None
+    # An editor may save an undo some time after the last key. An undo adds no lines, though.
+    return DISCARDED if new_lines or not witness.is_attended else None
+
+
+def _is_another_file(rewrite: Rewrite, on_disk: list[str], new_lines: set[str], mine: set[str]) -> bool:
+    """Say whether most of the file's lines were replaced, and not merely formatted."""
+    before, after = rewrite.before.file, rewrite.after.file if rewrite.after else rewrite.before.file
+    old_length = len(on_disk) - (after.added - after.removed) + (before.added - before.removed)
+    kept = sum(bool(line) and line not in new_lines for line in on_disk)
+    words = {word for line in mine for word in _WORD.findall(line)}
+    lost_words = words - set(_WORD.findall(rewrite.text or ""))
+    return 2 * kept < old_length and len(lost_words) >= max(_FEWEST_WORDS, len(words) / 4)
+
+
+def _change(edit: Edit) -> FileChange:
+    return FileChange(edit.file, tuple(changed_lines(edit.patch)))
+
+
+def _added(edit: Edit) -> set[str]:
+    return {line[1:] for line in _change(edit).bare_lines if line.startswith("+")}

@@ -1,0 +1,107 @@
+"""Finding written files by their times alone, so that git is run only once somebody has done something."""
+
+import os
+import time
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from posixpath import dirname, join
+
+from wherewasi.git.repository import Repository
+from wherewasi.model import limits
+from wherewasi.model.text import decode, encode
+
+Stamp = tuple[int, float]
+"""A file's size and the time it was written. A missing one has zeros."""
+
+# A file's time comes from a coarser clock than ours.
+_CLOCK_GRAIN_SECONDS = 0.02
+_NEW_FOLDERS = 50
+_MISSING: Stamp = (0, 0)
+
+
+def written_files(root: Path, stamps: Mapping[str, Stamp]) -> list[str]:
+    """Return those of the files that are no longer as their stamps say."""
+    return [path for path, stamp in stamps.items() if _stamp_of(_stat(f"{root}/{path}")) != stamp]
+
+
+def list_tracked(repository: Repository) -> bytes:
+    """Return the tracked paths that should be on disk, compressed, since the tray keeps them."""
+    records = repository.git.read("ls-files", "-z", "-t").split("\0")[:-1]
+    return zlib.compress(encode("\0".join(each[2:] for each in records if not each.startswith("S "))))
+
+
+class Sweep:
+    """This looks at the time of each tracked file of one checkout, and for new files in their folders."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._swept_at = 0.0
+        self._reported: dict[str, Stamp] = {}
+        self._new_folders: list[str] = []
+
+    def written_since(self, read_at: float, tracked: bytes, changed: Mapping[str, Stamp]) -> list[str]:
+        """Return what was written since the last sweep, and since git read the whole worktree at `read_at`.
+
+        `changed` has the files that are known to be changed. Past a flood's size, the rest are left out.
+        """
+        since = max(self._swept_at, read_at) - _CLOCK_GRAIN_SECONDS
+        self._swept_at = time.time()
+        paths = decode(zlib.decompress(tracked)).split("\0")
+        found = dict(self._written_among(paths, since))
+        folders = _folders_above([*paths, *changed])
+        for folder in {*folders, *self._new_folders}:
+            found.update(self._new_in(folder, folders, since))
+        # A missing file, or one dated by another machine's clock, would be found again every time.
+        reported, self._reported = self._reported, found
+        written = [
+            path for path, stamp in found.items() if stamp not in (reported.get(path), changed.get(path))
+        ]
+        return written[: limits.FLOOD_FILES + 1]
+
+    def _written_among(self, paths: list[str], since: float) -> Iterator[tuple[str, Stamp]]:
+        root = f"{self._root}/"
+        for path in filter(None, paths):
+            about = _stat(root + path)
+            if about is None or _touched_at(about) >= since:
+                yield path, _stamp_of(about)
+
+    def _new_in(self, folder: str, known_folders: set[str], since: float) -> Iterator[tuple[str, Stamp]]:
+        about = _stat(f"{self._root}/{folder}")
+        if about is None or _touched_at(about) < since:
+            return
+        with suppress(OSError), os.scandir(self._root / folder) as entries:
+            for entry in entries:
+                path = join(folder, entry.name)
+                about = _stat(entry.path)
+                if entry.name == ".git" or path in known_folders or not about or _touched_at(about) < since:
+                    continue
+                if entry.is_dir(follow_symlinks=False) and path not in self._new_folders:
+                    self._new_folders = [path, *self._new_folders][:_NEW_FOLDERS]  # its files may come later
+                yield path, _stamp_of(about)
+
+
+def _folders_above(paths: list[str]) -> set[str]:
+    folders = {""}
+    for folder in {path.rpartition("/")[0] for path in paths}:
+        while folder not in folders:
+            folders.add(folder)
+            folder = dirname(folder)
+    return folders
+
+
+def _stat(location: str) -> os.stat_result | None:
+    try:
+        return os.lstat(location)
+    except OSError:
+        return None
+
+
+def _stamp_of(about: os.stat_result | None) -> Stamp:
+    return (about.st_size, about.st_mtime) if about else _MISSING
+
+
+def _touched_at(about: os.stat_result) -> float:
+    """A file that is moved or copied into place may keep its old time of writing."""
+    return max(about.st_mtime, about.st_ctime)

@@ -1,0 +1,96 @@
+"""Making `forget` reach the versions of files."""
+
+import secrets
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, select, update
+
+from wherewasi.model.entries import Revision
+from wherewasi.model.erased_text import ErasedText
+from wherewasi.model.snapshots import SNAPSHOT, Snapshot
+from wherewasi.model.text import decode, encode
+from wherewasi.store import meta, pieces, projects, same_content, versions
+from wherewasi.store.schema import checkouts, repositories
+from wherewasi.store.schema import versions as table
+
+
+@dataclass(frozen=True)
+class _Stored:
+    number: int
+    id: str
+    path: str
+    piece_id: int
+    patch: bytes
+
+
+def with_work_of(connection: Connection, chain: Collection[Revision]) -> list[str]:
+    """Return the versions of a snapshot's files that hold any line which it added."""
+    states = [Snapshot.from_revision(each) for each in chain if each.kind == SNAPSHOT]
+    paths = {file.path for state in states for file in state.files if file.is_uncommitted}
+    if not paths:
+        return []
+    project_id = projects.follow(connection, states[-1].project_id or "")
+    return with_lines(connection, project_id, paths, same_content.added_lines(connection, chain))
+
+
+def with_lines(
+    connection: Connection, project_id: str, paths: Collection[str], lines: set[bytes]
+) -> list[str]:
+    """Return the versions of these files that hold any of the lines, the newest first."""
+    stored = _each_version(connection, project_id, paths) if lines else ()
+    return [each.id for each in stored if same_content.holds_any(each.patch, lines)]
+
+
+def erase(connection: Connection, version_ids: Collection[str]) -> None:
+    """Remove versions. `erasure.finish` then gets them off the disk."""
+    if version_ids:
+        versions.remove(connection, version_ids)
+        _mark_erased(connection)
+
+
+def holding(connection: Connection, text: ErasedText) -> list[str]:
+    return [each.id for each, _ in _masked_patches(connection, text)]
+
+
+def erase_text(connection: Connection, text: ErasedText) -> list[str]:
+    """Mask a text in the versions, and return those that held it. One that has it in its path is removed."""
+    held = list(_masked_patches(connection, text))
+    replaced = Counter[int]()
+    for stored, patch in held:
+        piece_id = pieces.hold(connection, [encode(patch)])[0]
+        connection.execute(update(table).filter_by(number=stored.number).values(piece_id=piece_id))
+        replaced[stored.piece_id] += 1
+    pieces.release(connection, replaced)
+    # The first line of a patch names the file, by its old name too.
+    versions.remove(
+        connection, [it.id for it, _ in held if text.first_span(decode(it.patch).split("\n", 1)[0])]
+    )
+    _mark_erased(connection)
+    return [stored.id for stored, _ in held]
+
+
+def _mark_erased(connection: Connection) -> None:
+    cause = secrets.token_hex(8)
+    meta.save(connection, meta.ERASURE_DUE, cause)
+    meta.save(connection, meta.VERSIONS_ERASED, cause)
+
+
+def _masked_patches(connection: Connection, text: ErasedText) -> Iterator[tuple[_Stored, str]]:
+    for stored in _each_version(connection):
+        patch = decode(stored.patch)
+        if (masked := text.mask_diff(patch)) != patch:
+            yield stored, masked
+
+
+def _each_version(
+    connection: Connection, project_id: str | None = None, paths: Collection[str] | None = None
+) -> Iterator[_Stored]:
+    query = select(table.c.number, table.c.id, table.c.path, table.c.piece_id).order_by(table.c.number.desc())
+    if project_id:
+        own = select(checkouts.c.id).join(repositories, repositories.c.id == checkouts.c.repository_id)
+        query = query.where(table.c.checkout_id.in_(own.where(repositories.c.project_id == project_id)))
+    for number, version_id, path, piece_id in connection.execute(query).all():
+        if paths is None or path in paths:
+            yield _Stored(number, version_id, path, piece_id, pieces.load(connection, [piece_id])[piece_id])
