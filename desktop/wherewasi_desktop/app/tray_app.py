@@ -9,9 +9,12 @@ from typing import Any
 from PySide6.QtCore import QCoreApplication, QObject, QTimer
 from PySide6.QtWidgets import QFileDialog
 
+from wherewasi.capture.versions import prune_if_due
 from wherewasi.card.load import RecentBranch, recent_branches
 from wherewasi.engine import Engine
+from wherewasi.local_history.discards import Discard
 from wherewasi.model.errors import WherewasiError
+from wherewasi.model.focus import FocusKind
 from wherewasi.model.health_checks import Check
 from wherewasi.model.hotkeys import Hotkey
 from wherewasi.model.places import Place
@@ -28,6 +31,7 @@ from wherewasi_desktop.app.worker_timer import WorkerTimer
 from wherewasi_desktop.attention.observer import AttentionObserver
 from wherewasi_desktop.attention.reminders import Reminders
 from wherewasi_desktop.card.controller import CardController
+from wherewasi_desktop.card.discard_notice import DiscardNotice
 from wherewasi_desktop.card.explore.state import ExploreRun
 from wherewasi_desktop.platforms import Action, Desktop
 from wherewasi_desktop.prompt.controller import PromptController
@@ -64,6 +68,7 @@ class TrayApp(QObject):
         self.card_controller = CardController(
             engine, desktop.idle, self._store_worker, self._git_worker, self._theme, corner
         )
+        self.discard_notice = DiscardNotice(engine, self._git_worker, self._theme, corner)
         self._windows = {
             name: WindowProcess(engine.home, name, self.notices.say_error) for name in _LARGE_WINDOWS
         }
@@ -187,6 +192,7 @@ class TrayApp(QObject):
             signal.connect(self._sync.stored)
         observer.checkouts.listed.connect(self._read_recent)
         self._connect_sync()
+        self._connect_local_history()
         self.notices.changed.connect(self._update_tray)
         self._server.changed.connect(self._update_tray)
         self._server.failed.connect(self.notices.say_error)
@@ -217,6 +223,26 @@ class TrayApp(QObject):
         sync.changed.connect(self._update_tray)
         sync.refused.connect(self.notices.say_error)
 
+    def _connect_local_history(self) -> None:
+        notice = self.discard_notice
+        self.observer.saves.discarded.connect(self._announce_discard)
+        self.observer.screen_exposed.connect(notice.withdraw)
+        notice.brought_back.connect(self.notices.say)
+        notice.brought_back.connect(self.card_controller.refresh)
+        notice.failed.connect(self.notices.say_error)
+        self._housekeeping.timeout.connect(
+            lambda: self._store_worker.run(partial(prune_if_due, self._engine))
+        )
+
+    def _announce_discard(self, discard: Discard) -> None:
+        settings, observer = self._engine.settings, self.observer
+        is_exposed = settings.presenting or observer.focus.whereabouts is FocusKind.CALL
+        is_unwanted = self._is_paused() or observer.attention.is_shut_out or is_exposed
+        if settings.attention.discard_notice and not is_unwanted:
+            self.discard_notice.show(discard)
+        self.card_controller.refresh()
+        self._sync.stored()
+
     def _let_in(self, barrier: str) -> None:
         self.observer.let_in(barrier)
         self._sync.woke()
@@ -235,6 +261,8 @@ class TrayApp(QObject):
         self._server.apply(settings.serve)
         self._sync.consider()
         self.card_controller.conceal(settings.presenting)
+        if settings.presenting:
+            self.discard_notice.withdraw()
         self.prompt_controller.conceals = settings.presenting
         self._theme.set_mode(settings.theme)
         self._bind_hotkeys(vars(settings.hotkeys))
@@ -363,6 +391,7 @@ class TrayApp(QObject):
         self.observer.pause(until)
         self._sync.consider()
         if until:
+            self.discard_notice.withdraw()
             self.card_controller.withdraw()
         self._update_tray()
 

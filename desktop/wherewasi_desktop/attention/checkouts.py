@@ -20,7 +20,7 @@ from wherewasi.model.errors import NotFoundError, WherewasiError
 from wherewasi.model.health_checks import Check
 from wherewasi.model.places import Checkout, Place
 from wherewasi.projects import watch
-from wherewasi_desktop.runtime.file_watcher import FileWatcher
+from wherewasi_desktop.runtime.file_watcher import FileWatcher, changed_path
 from wherewasi_desktop.runtime.workers import OnError, WorkerThread
 
 Result = TypeVar("Result")
@@ -70,7 +70,7 @@ class Checkouts(QObject):
         self._faults: dict[str, WherewasiError] = {}
         self._changed: set[str] = set()
         self._must_reload = False
-        self._watcher = FileWatcher(self._touched.emit)
+        self._watcher = FileWatcher(lambda event: self._touched.emit(changed_path(event)))
         self._touched.connect(self._note_change)
         self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settling.timeout.connect(self._catch_up_changed)
@@ -111,7 +111,7 @@ class Checkouts(QObject):
             captured = tracker.snapshot(capture_request)
             return captured, visits.last_noted(self._engine, captured.place)
 
-        self._with_tracker(checkout, take, lambda result: then(*result), failed, key, attended=True)
+        self.with_tracker(checkout, take, lambda result: then(*result), failed, key, attended=True)
 
     def roll(
         self, checkout: Checkout, open_file: str | None, view: EditorView, then: Callable[[float], object]
@@ -124,7 +124,7 @@ class Checkouts(QObject):
             return time.monotonic() - started
 
         asked = time.monotonic()
-        self._with_tracker(checkout, timed, then, lambda _: then(time.monotonic() - asked), "roll")
+        self.with_tracker(checkout, timed, then, lambda _: then(time.monotonic() - asked), "roll")
 
     def find_saved_change(self, place: Place, since: float, then: Callable[[bool], object]) -> None:
         """Tell `then` whether a change was saved in a place since then. If git fails, none was."""
@@ -134,12 +134,39 @@ class Checkouts(QObject):
                 return False
             return has_change_saved_between(tracker.repository, since, self._engine.now() + _READING_SECONDS)
 
-        self._with_tracker(place.checkout, find, then, lambda _: then(False), None)
+        self.with_tracker(place.checkout, find, then, lambda _: then(False), None)
 
     def reread_editor(self, captured: Captured, view: EditorView, then: Callable[[], object]) -> None:
         if (checkout := captured.place.checkout).id in self._watched:
             reread = partial(Tracker.look_again, captured=captured, view=view)
-            self._with_tracker(checkout, reread, lambda _: then(), None, "reread editor")
+            self.with_tracker(checkout, reread, lambda _: then(), None, "reread editor")
+
+    def with_tracker(
+        self,
+        checkout: Checkout,
+        task: Callable[[Tracker], Result],
+        then: Callable[[Result], object],
+        failed: OnError | None,
+        key: Hashable = None,
+        attended: bool = False,
+    ) -> None:
+        """Run a task after catching up with git, so that nothing is filed under a branch that was left."""
+        attended = attended or self._attends(checkout.id)
+
+        def run_task() -> Result:
+            if (tracker := self.tracker_of(checkout)) is None:
+                raise NotFoundError(f"{checkout.path} cannot be read.", "`wherewasi doctor` says why.")
+            return task(tracker)
+
+        key = (checkout.id, attended, object() if key is None else key)
+        report = partial(self._report, checkout, attended)
+        with self._worker.together():
+            self._worker.run(report, self._take_report, partial(self._fault, checkout), key=(key, "report"))
+            self._worker.run(run_task, then, failed, key=key)
+
+    def tracker_of(self, checkout: Checkout) -> Tracker | None:
+        """Return a checkout's tracker. Call this on the worker thread."""
+        return self._trackers.get(checkout.id)
 
     def close(self) -> None:
         self._settling.stop()
@@ -168,32 +195,9 @@ class Checkouts(QObject):
             self.listed.emit(list(self._watched.values()))
 
     def _catch_up(self, checkout: Checkout) -> None:
-        self._with_tracker(
+        self.with_tracker(
             checkout, Tracker.retire_merged_notes, lambda _: self.caught_up.emit(), lambda _: None, "catch up"
         )
-
-    def _with_tracker(
-        self,
-        checkout: Checkout,
-        task: Callable[[Tracker], Result],
-        then: Callable[[Result], object],
-        failed: OnError | None,
-        key: Hashable,
-        attended: bool = False,
-    ) -> None:
-        """Run a task after catching up with git, so that nothing is filed under a branch that was left."""
-        attended = attended or self._attends(checkout.id)
-
-        def run_task() -> Result:
-            if (tracker := self._trackers.get(checkout.id)) is None:
-                raise NotFoundError(f"{checkout.path} cannot be read.", "`wherewasi doctor` says why.")
-            return task(tracker)
-
-        key = (checkout.id, attended, object() if key is None else key)
-        report = partial(self._report, checkout, attended)
-        with self._worker.together():
-            self._worker.run(report, self._take_report, partial(self._fault, checkout), key=(key, "report"))
-            self._worker.run(run_task, then, failed, key=key)
 
     def _report(self, checkout: Checkout, attended: bool) -> CheckoutReport:
         if checkout.id not in self._trackers:

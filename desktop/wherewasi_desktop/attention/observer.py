@@ -23,12 +23,14 @@ from wherewasi_desktop.attention import rules
 from wherewasi_desktop.attention.checkouts import CheckoutReport, Checkouts
 from wherewasi_desktop.attention.editor_focus import FocusTracker
 from wherewasi_desktop.attention.editor_requests import EditorRequests
+from wherewasi_desktop.attention.saves import SaveWatcher
 from wherewasi_desktop.platforms import Desktop
 from wherewasi_desktop.runtime.single_instance import Reply
 from wherewasi_desktop.runtime.workers import OnError, WorkerThread
 
 _POLL_MS = 1000
-_ROLL_SECONDS = 10
+# With the time that git takes, a look comes within ten seconds of the last.
+_ROLL_SECONDS = 9
 # Where git is slow, rolling snapshots are spaced out so that it runs for at most a tenth of the time.
 _ROLL_SPACING = 9
 _STAY_RECORD_SECONDS = 120
@@ -60,6 +62,9 @@ class AttentionObserver(QObject):
         self.focus = Focus(FocusKind.ELSEWHERE)
         self.last_checkout: Checkout | None = None
         self._focus_tracker = FocusTracker(engine, desktop, on_error)
+        self.saves = SaveWatcher(
+            engine, self.checkouts, git_worker, self._attends, self._focus_tracker.idle_seconds
+        )
         self._requests = EditorRequests(self._focus_tracker)
         self._open_files: dict[str, str] = {}
         self._left: dict[Place, Captured] = {}
@@ -69,6 +74,7 @@ class AttentionObserver(QObject):
         self._deciding = self._timer(lambda: self._apply(self.attention.tick(engine.now())))
         self._deciding.setTimerType(Qt.TimerType.PreciseTimer)
         self._rolling = self._timer(self._roll)
+        self._rolling.setTimerType(Qt.TimerType.PreciseTimer)
         self._focus_tracker.found.connect(self._focus_found)
         self.checkouts.listed.connect(self._checkouts_listed)
         self.checkouts.reported.connect(self._checkout_reported)
@@ -88,6 +94,7 @@ class AttentionObserver(QObject):
                 place.checkout, self.capture_request(place, QUIT, leaving=True), lambda *_: None
             )
         self._focus_tracker.close()
+        self.saves.close()
         self.checkouts.close()
 
     def capture_request(
@@ -162,6 +169,8 @@ class AttentionObserver(QObject):
         self.last_checkout = focus.checkout or self.last_checkout
         if focus.checkout and focus.file:
             self._open_files[focus.checkout.id] = focus.file
+        if focus.checkout:
+            self.saves.focus(focus.checkout, self._open_files.get(focus.checkout.id))
         self._tell_focus()
 
     def _tell_focus(self) -> None:
@@ -256,6 +265,7 @@ class AttentionObserver(QObject):
 
     def _schedule(self) -> None:
         attention = self.attention
+        self.saves.sweeper.attended = attention.present.checkout.id if attention.present else None
         attention.utc_offset = time.localtime().tm_gmtoff
         if (deadline := attention.deadline) is not None:
             self._deciding.start(

@@ -3,7 +3,7 @@
 The rarer ones are imported late, since the tray keeps all that it has loaded.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -43,7 +43,7 @@ class AlertActions(QObject):
         elif alert.kind == STASHED:
             self._change(place, partial(_apply_stash, engine, place, subject))
         elif alert.kind == DISCARDED:
-            self._change(place, partial(_bring_back, engine, place, subject))
+            self._change(place, partial(bring_back_work, engine, place, subject))
         else:
             self._change(place, partial(_acknowledge, engine, subject))
 
@@ -92,12 +92,12 @@ def _apply_stash(engine: Engine, place: Place, stash_commit: str) -> None:
     apply_stash(engine, place, stash_commit)
 
 
-def _bring_back(engine: Engine, place: Place, snapshot_id: str) -> str:
+def bring_back_work(engine: Engine, place: Place, snapshot_id: str, paths: Sequence[str] = ()) -> str:
     """Bring the work back, and return what to tell the user."""
     from wherewasi.card.restore_work import bring_back
 
-    recovered = bring_back(engine, place, snapshot_id)
-    losses = [f"{loss.path}: {loss.reason}." if loss.path else f"{loss.reason}." for loss in recovered.losses]
+    recovered = bring_back(engine, place, snapshot_id, paths)
+    losses = recovered.remarks
     if not recovered.undo:
         raise InvalidError("No file was changed.", " ".join(losses[:1]) or "The changes are there already.")
     undo = f"To undo this: wherewasi recover {short_id(recovered.undo)} --apply"

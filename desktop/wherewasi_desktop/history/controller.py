@@ -10,9 +10,11 @@ from wherewasi.model.errors import WherewasiError
 from wherewasi.model.timeline import BranchLine, Scope, local_time
 from wherewasi_desktop.history import row_text
 from wherewasi_desktop.history.coverage import CoverageChecker
+from wherewasi_desktop.history.file_history import FileHistory
+from wherewasi_desktop.history.restoring import Restoring
 from wherewasi_desktop.history.snapshot_actions import SnapshotActions
 from wherewasi_desktop.history.timeline_pages import TimelinePages, View
-from wherewasi_desktop.history.views.window import HistoryWindow
+from wherewasi_desktop.history.views.window import FILES, HistoryWindow
 from wherewasi_desktop.runtime.workers import LatestOnly, WorkerThread
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 
 # Other processes write the journal, and SQLite tells nobody.
 _POLL_MS = 2000
+_HIDDEN = ("Notes and code are hidden", "You are presenting. “Show notes” reveals them.")
 _TO_BEGIN = "Run `wherewasi watch` in a repository, or leave a note with the capture hotkey."
 
 
@@ -43,7 +46,7 @@ class HistoryController(QObject):
         self._edition: object = None
         self._asked: Scope | None = None
         self._hidden, self._today = settings.presenting, local_time(queries.engine.now()).date()
-        self._loading: LatestOnly[tuple[Settings, Overview | None]] = LatestOnly(
+        self._loading: LatestOnly[tuple[Settings, Overview | None, object]] = LatestOnly(
             workers["reading"], self._show_error
         )
         self._pages = TimelinePages(
@@ -51,6 +54,12 @@ class HistoryController(QObject):
         )
         self._coverage = CoverageChecker(queries, workers["git"], self._show_branches)
         self._actions = SnapshotActions(queries, workers["reading"], workers["writing"], window, self.reload)
+        self._restoring = Restoring(queries, workers["writing"], window, self._restored)
+        self._files = FileHistory(
+            queries, workers["reading"], workers["git"], window.files, self._restoring.restore
+        )
+        self._versions_edition: object = None
+        window.turned.connect(self._show_files)
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._reload_if_idle)
         self._timer.start()
@@ -70,7 +79,8 @@ class HistoryController(QObject):
 
     @property
     def is_reading(self) -> bool:
-        return self._loading.is_busy or self._pages.loading.is_busy or self._actions.is_busy
+        parts = (self._loading, self._pages.loading, self._actions, self._files, self._restoring)
+        return any(part.is_busy for part in parts)
 
     @property
     def is_settled(self) -> bool:
@@ -82,7 +92,10 @@ class HistoryController(QObject):
 
     def reload(self) -> None:
         queries, edition = self._queries, self._edition
-        self._loading.run(lambda: (queries.engine.reload_settings(), queries.overview(edition)), self._take)
+        self._loading.run(
+            lambda: (queries.engine.reload_settings(), queries.overview(edition), queries.versions_edition()),
+            self._take,
+        )
 
     def stop(self) -> None:
         self._timer.stop()
@@ -91,14 +104,20 @@ class HistoryController(QObject):
         if not self._loading.is_busy:
             self.reload()
 
-    def _take(self, found: "tuple[Settings, Overview | None]") -> None:
-        (settings, overview), today = found, local_time(self._queries.engine.now()).date()
+    def _take(self, found: "tuple[Settings, Overview | None, object]") -> None:
+        settings, overview, versions_edition = found
+        today = local_time(self._queries.engine.now()).date()
         self._follow(settings)
         if overview:
             self._edition, self._lines = overview.edition, overview.branches
-        if not self._lines:
+        if not self._lines and not versions_edition:
             self._window.show_nothing("No snapshots yet", _TO_BEGIN)
             return
+        if versions_edition != self._versions_edition:
+            is_first, self._versions_edition = self._versions_edition is None, versions_edition
+            if is_first and not self._lines:
+                self._window.turn_to(FILES)
+            self._show_files()
         self._window.show_panes()
         self._show_branches()
         if overview or today != self._today:
@@ -116,7 +135,7 @@ class HistoryController(QObject):
     def _hide_notes(self, hidden: bool) -> None:
         self._hidden = hidden
         self._name_reveal()
-        if self._lines:
+        if self._lines or self._versions_edition:
             self._show_step()
             self._show_scope()
 
@@ -148,7 +167,18 @@ class HistoryController(QObject):
     def _show_scope(self) -> None:
         self._show_branches()
         self._pages.show(View(self.scope, self._window.notes_only.isChecked(), self._hidden), self._lines)
+        self._show_files()
         self._check_coverage()
+
+    def _show_files(self) -> None:
+        if self._hidden:
+            self._files.hide_code(*_HIDDEN)
+        elif self._window.page == FILES:
+            self._files.show(self.scope.project_id)
+
+    def _restored(self) -> None:
+        self._show_files()  # the file as it is now has changed, even if no version has come
+        self.reload()
 
     def _check_coverage(self) -> None:
         self._coverage.want(row_text.within(self.scope, self._lines)[:1], self._lines)
@@ -156,9 +186,7 @@ class HistoryController(QObject):
     def _show_step(self) -> None:
         key = self._window.timeline.key
         if self._hidden:
-            self._actions.show_none(
-                "Notes and code are hidden", "You are presenting. “Show notes” reveals them."
-            )
+            self._actions.show_none(*_HIDDEN)
         elif isinstance(key, str):
             self._actions.show(key)
         else:

@@ -5,11 +5,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from wherewasi.card.recover.patch_or_branch import Recovered
 from wherewasi.editors.catalog import editor_named
 from wherewasi.engine import Engine
 from wherewasi.entries import forget
 from wherewasi.entries.read import show
 from wherewasi.history import move_note, standup, timeline
+from wherewasi.local_history import file_versions
+from wherewasi.local_history.restore import restore
 from wherewasi.model.entry_fields import entry_facts
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.ids import short_id
@@ -17,12 +20,13 @@ from wherewasi.model.notes import read_note
 from wherewasi.model.snapshots import MOVED
 from wherewasi.model.text import counted
 from wherewasi.model.timeline import BranchLine, Scope, Step, full_date, local_time, trigger_label
+from wherewasi.model.versions import Version
 from wherewasi.projects.from_folder import locate
 from wherewasi.system.home import Home
 from wherewasi_desktop.history.row_text import CoverageCheck, as_draft, destination_rows
 from wherewasi_desktop.history.views.details import SnapshotDetails
 from wherewasi_desktop.history.views.rows import Row
-from wherewasi_desktop.search.entry_lines import EntryPage, add_work
+from wherewasi_desktop.search.entry_lines import EntryPage, add_hunks, add_work
 from wherewasi_desktop.search.views.reader import ReaderLine, Style
 
 _SHOWN_ABOVE = ("When", "Hypothesis", "Draft", "Next")
@@ -77,8 +81,33 @@ class HistoryQueries:
         when = f"{self._moment(snapshot.at)} · {trigger_label(snapshot.trigger, snapshot.attended)}"
         if note and snapshot.trigger == MOVED:
             when += f", typed {self._moment(note.at)}"
+        has_changes = bool(entry.diff or snapshot.recovered)
         is_live = move_note.is_live(self.engine, snapshot)
-        return SnapshotDetails(snapshot_id, when, title, hypothesis, step, page.lines, is_live)
+        return SnapshotDetails(snapshot_id, when, title, hypothesis, step, page.lines, is_live, has_changes)
+
+    def versions_edition(self) -> object:
+        return file_versions.edition(self.engine)
+
+    def files_with_versions(self, project_id: str | None) -> list[Version]:
+        return file_versions.files_with_versions(self.engine, project_id)
+
+    def versions_of(self, project_id: str, path: str) -> list[Version]:
+        return file_versions.versions_of(self.engine, project_id, path)
+
+    def difference(self, older: Version | None, newer: Version | None) -> list[ReaderLine]:
+        """Return the lines from `older`, or else the commit, to `newer`, or else the file as it is."""
+        if older:
+            diff = file_versions.difference(self.engine, older, newer)
+        else:
+            diff = show(self.engine, newer.id).diff if newer else ""
+        page = EntryPage([ReaderLine(Style.REMARK, "")])
+        add_hunks(page, diff)
+        if not diff:
+            page.add(Style.REMARK, "They are the same.")
+        return page.lines
+
+    def restore(self, entry_id: str) -> Recovered:
+        return restore(self.engine, entry_id)
 
     def destinations(self, snapshot_id: str) -> list[Row]:
         return destination_rows(move_note.destinations(self.engine, snapshot_id), self.engine.now())

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from wherewasi_desktop.runtime.file_watcher import FileWatcher
+from wherewasi_desktop.runtime.file_watcher import FileWatcher, changed_path
 
 # An editor may save in several steps.
 _SETTLE_MS = 200
@@ -17,7 +17,8 @@ class ConfigWatcher(QObject):
 
     def __init__(self, file: Path, settle_ms: int = _SETTLE_MS) -> None:
         super().__init__()
-        self._file, self._watcher = file, FileWatcher(self._touched.emit)
+        self._file = file
+        self._watcher = FileWatcher(lambda event: self._touched.emit(changed_path(event)))
         self._settling = QTimer(self, singleShot=True, interval=settle_ms)
         self._touched.connect(self._note)
         self._settling.timeout.connect(self.watch)

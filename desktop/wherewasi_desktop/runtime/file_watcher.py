@@ -23,11 +23,16 @@ _CHANGES: list[type[events.FileSystemEvent]] = [
 _POLL_SECONDS = 2
 
 
-class FileWatcher(events.FileSystemEventHandler):
-    """Calls `on_change` with each path that changes, on another thread."""
+def changed_path(event: events.FileSystemEvent) -> Path:
+    """Return the path that an event ends at. git and editors write under another name, and then rename."""
+    return Path(os.fsdecode(event.dest_path or event.src_path))
 
-    def __init__(self, on_change: Callable[[Path], None]) -> None:
-        self._on_change = on_change
+
+class FileWatcher(events.FileSystemEventHandler):
+    """Calls `on_event` with each change, on another thread."""
+
+    def __init__(self, on_event: Callable[[events.FileSystemEvent], object]) -> None:
+        self._on_event = on_event
         self._observers: dict[bool, BaseObserver] = {}
         self._watches: dict[tuple[Path, int], tuple[bool, ObservedWatch]] = {}
 
@@ -65,8 +70,7 @@ class FileWatcher(events.FileSystemEventHandler):
             observer.join()
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
-        # git writes a file under another name, then renames it.
-        self._on_change(Path(os.fsdecode(event.dest_path or event.src_path)))
+        self._on_event(event)
 
     def _schedule(self, folder: Path, polled: bool) -> tuple[bool, ObservedWatch]:
         if polled not in self._observers:

@@ -86,7 +86,14 @@ def add_work(page: EntryPage, entry: Entry, snapshot: Snapshot, passage: Passage
     paths = {patches.header(file.old_path or file.path, file.path): file.path for file in snapshot.files}
     for header, patch in _patches(entry.diff):
         page.skip()
-        _add_patch(page, paths.get(header, header), patch, passage)
+        page.add(Style.HEADING, one_line(path := paths.get(header, header)))
+        _add_patch(page, path, patch, passage)
+
+
+def add_hunks(page: EntryPage, diff: str) -> None:
+    """Add the diff of one file, whose name is shown elsewhere."""
+    for _, patch in _patches(diff):
+        _add_patch(page, "", patch, _NO_PASSAGE)
 
 
 def _add_text(page: EntryPage, label: str, text: str, passage: Passage) -> None:
@@ -106,7 +113,6 @@ def _patches(diff: str) -> Iterator[tuple[str, list[str]]]:
 
 
 def _add_patch(page: EntryPage, path: str, patch: list[str], passage: Passage) -> None:
-    page.add(Style.HEADING, one_line(path))
     numbered, in_hunk = patches.hunk_lines("\n".join(patch)), False
     found_in, _, found_at = passage.label.rpartition(":")
     sought = found_at if found_in == path else None

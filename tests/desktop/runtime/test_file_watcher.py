@@ -5,7 +5,7 @@ import pytest
 from watchdog.observers import Observer
 
 from tests.support.desktop import eventually
-from wherewasi_desktop.runtime.file_watcher import FileWatcher
+from wherewasi_desktop.runtime.file_watcher import FileWatcher, changed_path
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def seen():
 
 @pytest.fixture
 def watcher(seen):
-    watcher = FileWatcher(seen.append)
+    watcher = FileWatcher(lambda event: seen.append(changed_path(event)))
     yield watcher
     watcher.close()
 

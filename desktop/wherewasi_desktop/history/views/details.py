@@ -25,6 +25,7 @@ class SnapshotDetails:
     lines: Sequence[ReaderLine]
     is_live: bool
     """Whether its note is the headline of its branch."""
+    has_changes: bool
 
     @property
     def has_note(self) -> bool:
@@ -68,6 +69,7 @@ class Details(QWidget):
         self._next_label.say("Next" if snapshot.next else None)
         self.next.say(snapshot.next)
         self.edit.setText("Edit note" if snapshot.has_note else "Add a note")
+        self.restore.setVisible(snapshot.has_changes)
         self.move_note.setVisible(snapshot.has_note)
         self.bring_back.setVisible(snapshot.has_note and not snapshot.is_live)
         if not before or before.id != snapshot.id:
@@ -100,7 +102,10 @@ class Details(QWidget):
         self.move_note, self.bring_back = Button(theme, "Move…"), Button(theme, "Bring back")
         self.move_note.setAccessibleName("Move this note to another branch")
         self.bring_back.setAccessibleName("Bring back this note as the headline")
-        self._buttons.setLayout(row(self.edit, self.move_note, self.bring_back, self.forget, None, gap=2))
+        self.restore = Button(theme, "Restore")
+        self.restore.setAccessibleName("Restore this snapshot's files")
+        buttons = (self.edit, self.move_note, self.bring_back, self.restore, self.forget)
+        self._buttons.setLayout(row(*buttons, None, gap=2))
         step = row(self._next_label, self.next, fill=self.next)
         step.setAlignment(self._next_label, Qt.AlignmentFlag.AlignTop)
         column(note, self.title, step, self._buttons, gap=6)

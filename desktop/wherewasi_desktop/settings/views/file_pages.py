@@ -75,6 +75,15 @@ def general(theme: Theme, login: LoginRow) -> Page:
     page.group(
         "History",
         DeliberateField(theme, "retention.thin_after_days", "Thin snapshots after", thinning, "days"),
+        DeliberateField(
+            theme, "retention.version_days", "Keep versions of files for", "0 keeps none.", "days"
+        ),
+        DeliberateField(
+            theme, "retention.version_megabytes", "Room for versions", "The oldest go first.", "MiB"
+        ),
+        FlagField(
+            theme, "attention.discard_notice", "Say when changes are discarded", "They are kept either way."
+        ),
     )
     return page
 
