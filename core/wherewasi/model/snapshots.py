@@ -216,7 +216,7 @@ class Snapshot:
         if self.trigger == RECOVER:
             return f"Before recovering {counted(len(self.recovered), 'file')}"
         if self.trigger == DISCARD:
-            return f"Before the changes to {counted(len(self.lost_paths), 'file')} were discarded"
+            return f"Discarded changes to {counted(len(self.lost_paths), 'file')}"
         if self.trigger == VERSION:
             return " ".join(f"{file.path} +{file.added} -{file.removed}" for file in self.files)
         if self.trigger == CHECKOUT:

@@ -92,16 +92,26 @@ def changed_lines(diff: str) -> Iterator[tuple[str, SnippetLine]]:
 
 
 def without_known_work(contents: Contents, earlier_diff: str) -> Contents:
-    """Leave out the lines and functions by which an earlier snapshot is found already."""
+    """Leave out the lines, functions and files by which an earlier snapshot is found already."""
     earlier, present = _hunks(earlier_diff), _hunks(contents.diff)
     gone = {line for _, hunk in earlier.keys() - present.keys() for line in hunk.split("\n")}
     new_hunks = [present[key] for key in present if key not in earlier]
-    symbols = {*_symbols("".join(new_hunks))}
     lines = (line for patch in new_hunks for line in patch.split("\n") if line not in gone)
+    new_lines = replace(contents, diff="\n".join(lines))
+    if not contents.silent:  # a note is looked for by the files and functions that it was about
+        return new_lines
+    symbols = set(_symbols("".join(new_hunks)))
+    unchanged = {path for path, _ in earlier} - {path for path, _ in present.keys() - earlier.keys()}
+
+    def is_known(part: Part) -> bool:
+        if part.label == "function":
+            return part.text not in symbols
+        return part.label == "file" and part.text in unchanged
+
     return replace(
-        contents,
-        diff="\n".join(lines),
-        names=[part for part in contents.names if part.label != "function" or part.text in symbols],
+        new_lines,
+        names=[part for part in contents.names if not is_known(part)],
+        details=[part for part in contents.details if not is_known(part)],
     )
 
 

@@ -12,7 +12,7 @@ from sqlalchemy import Column, Connection, Row, Table, bindparam, select
 from wherewasi.model.entries import FORGET, Revision, in_effect_order, surviving
 from wherewasi.model.erased_text import ErasedText
 from wherewasi.model.masked_revisions import ERASER, is_forgetting
-from wherewasi.store import current_entries, journal, outbox, text_erasure, version_erasure
+from wherewasi.store import bodies, current_entries, journal, outbox, text_erasure, version_erasure
 from wherewasi.store.batches import in_groups
 from wherewasi.store.blobs import load, unpack
 from wherewasi.store.schema import blobs, branches, entries, projects, revision_blobs, revisions, search_queue
@@ -49,7 +49,7 @@ class Merged:
 
 def pack(revision: Revision) -> Packed:
     """The body must be masked already."""
-    fields = vars(revision) | {"body": json.dumps(revision.body, separators=(",", ":"))}
+    fields = vars(revision) | {"body": bodies.to_json(revision.body)}
     cached = {} if revision.action == FORGET else current_entries.entry_row(revision)
     return Packed(
         replace(revision, body={"natural_key": revision.natural_key}),

@@ -10,7 +10,7 @@ from sqlalchemy import delete, select
 from wherewasi.model.entries import FORGET
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.masked_revisions import ERASER
-from wherewasi.store import blobs, meta, search_documents
+from wherewasi.store import blobs, bodies, meta, search_documents
 from wherewasi.store.database import Store
 from wherewasi.store.schema import revisions, web_cache
 
@@ -98,14 +98,19 @@ def _erase_from(backup: Path, store: Store, tombstones: list[dict[str, Any]], ha
             connection.executemany(erased, tombstones)
             for statement in statements:
                 connection.execute(statement)
-            _add_masked_blobs(connection, store)
+            _add_masked_contents(connection, store)
         connection.execute("DETACH live")
         connection.execute("VACUUM")
 
 
-def _add_masked_blobs(backup: sqlite3.Connection, store: Store) -> None:
+def _add_masked_contents(backup: sqlite3.Connection, store: Store) -> None:
+    """Give the revisions that were copied from the journal what it keeps in pieces."""
+    copied = "SELECT id, kind, body FROM main.revisions WHERE json_type(body, '$.files') = 'integer'"
     lacking = "SELECT hash FROM main.revision_blobs EXCEPT SELECT hash FROM main.blobs"
     with store.reading() as connection:
+        for revision_id, kind, body in backup.execute(copied).fetchall():
+            whole = bodies.to_json(bodies.load(connection, kind, body))
+            backup.execute("UPDATE main.revisions SET body = ? WHERE id = ?", (whole, revision_id))
         for (digest,) in backup.execute(lacking).fetchall():
             if (text := blobs.load(connection, digest)) is not None:
                 backup.execute("INSERT INTO main.blobs VALUES (?, ?)", blobs.pack(text))

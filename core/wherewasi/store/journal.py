@@ -1,6 +1,5 @@
 """Entries as chains of immutable revisions, of any kind."""
 
-import json
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
@@ -17,7 +16,7 @@ from wherewasi.model.entries import (
 )
 from wherewasi.model.ids import new_id
 from wherewasi.model.masking.mask import mask_secrets
-from wherewasi.store import blobs, current_entries, search_documents
+from wherewasi.store import blobs, bodies, current_entries, search_documents
 from wherewasi.store.meta import ERASURE_DUE, save
 from wherewasi.store.schema import branch_tallies, entries, meta, revision_blobs, revisions, thinned
 
@@ -144,7 +143,7 @@ def rebuild_caches(connection: Connection) -> None:
 
 def _add(connection: Connection, revision: Revision, chain: list[Revision]) -> None:
     row = {name: value for name, value in vars(revision).items() if name != "blobs"}
-    connection.execute(insert(revisions), row | {"body": json.dumps(revision.body, separators=(",", ":"))})
+    connection.execute(insert(revisions), row | {"body": bodies.save(connection, revision)})
     for role, digest in revision.blobs.items():
         connection.execute(insert(revision_blobs), {"revision_id": revision.id, "role": role, "hash": digest})
     alive = surviving([*chain, revision])
@@ -156,6 +155,7 @@ def _add(connection: Connection, revision: Revision, chain: list[Revision]) -> N
 
 def _erase(connection: Connection, entry_id: str, erased: list[Revision]) -> None:
     ids = [each.id for each in erased]
+    bodies.release(connection, ids)
     connection.execute(delete(revisions).where(revisions.c.id.in_(ids)))
     connection.execute(delete(revision_blobs).where(revision_blobs.c.revision_id.in_(ids)))
     blobs.release(connection, {digest for each in erased for digest in each.blobs.values()})
@@ -186,7 +186,7 @@ def _load(connection: Connection, query: Executable, entry: str | list[str]) -> 
     for row in connection.execute(query, {"entry": entry}):
         if row.id not in found:
             fields = dict(zip(revisions.c.keys(), row, strict=False))
-            found[row.id] = fields | {"body": json.loads(row.body), "blobs": {}}
+            found[row.id] = fields | {"body": bodies.load(connection, row.kind, row.body), "blobs": {}}
         if row.role:
             found[row.id]["blobs"][row.role] = row.hash
     return [Revision(**fields) for fields in found.values()]

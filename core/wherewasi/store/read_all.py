@@ -1,6 +1,5 @@
 """Reading out the whole journal, or one project's part of it, in a fixed order and a row at a time."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -10,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Row, func, insert, select, tru
 
 from wherewasi.model.entries import FORGET, Revision
 from wherewasi.model.masked_revisions import ERASER
-from wherewasi.store import blobs
+from wherewasi.store import blobs, bodies
 from wherewasi.store.schema import entries, projects, revision_blobs, revisions, spaces
 
 FORGETS_AN_ENTRY = (revisions.c.action == FORGET) & (revisions.c.machine_id != ERASER)
@@ -65,7 +64,7 @@ def every_revision(connection: Connection, project_id: str | None) -> Iterator[R
     )
     with connection.execute(query) as rows:
         for _, group in groupby(rows, key=lambda row: row.id):
-            yield _revision(list(group))
+            yield _revision(connection, list(group))
 
 
 def ids_of_kind(connection: Connection, kind: str, project_id: str | None) -> list[str]:
@@ -89,7 +88,7 @@ def _within(project_id: str | None) -> ColumnElement[bool]:
     return revisions.c.entry_id.in_(own) | FORGETS_AN_ENTRY
 
 
-def _revision(rows: list[Row[*tuple[Any, ...]]]) -> Revision:
+def _revision(connection: Connection, rows: list[Row[*tuple[Any, ...]]]) -> Revision:
     *plain, body, _, _ = rows[0]
-    fields = dict(zip(revisions.c.keys(), [*plain, json.loads(body)], strict=True))
+    fields = dict(zip(revisions.c.keys(), [*plain, bodies.load(connection, rows[0].kind, body)], strict=True))
     return Revision(**fields, blobs={row.role: row.hash for row in rows if row.role})

@@ -54,9 +54,9 @@ def weight(connection: Connection, batches: Iterable[Sequence[str]]) -> int:
     """The stored bytes of these entries, with the texts that no other entry uses."""
     total, uses = 0, Counter[str]()
     own = revisions.c.entry_id.in_(_WANTED)
-    bodies = select(func.sum(func.length(revisions.c.body))).where(own)
+    body_bytes = select(func.sum(func.length(revisions.c.body))).where(own)
     used = select(revision_blobs.c.hash).join(revisions, revisions.c.id == revision_blobs.c.revision_id)
     for batch in batches:
-        total += connection.scalar(bodies, {"ids": batch}) or 0
+        total += connection.scalar(body_bytes, {"ids": batch}) or 0
         uses.update(connection.scalars(used.where(own), {"ids": batch}))
     return total + blobs.bytes_freed(connection, uses)

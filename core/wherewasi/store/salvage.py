@@ -1,6 +1,5 @@
 """Reading what can still be read of a damaged journal into a new one."""
 
-import json
 import sqlite3
 import struct
 import zlib
@@ -18,7 +17,17 @@ from wherewasi.model.entries import Revision
 from wherewasi.model.ids import short_id
 from wherewasi.model.places import Branch
 from wherewasi.model.snapshots import SNAPSHOT
-from wherewasi.store import blobs, branches, bulk_import, pieces, projects, read_all, schema, sqlite_errors
+from wherewasi.store import (
+    blobs,
+    bodies,
+    branches,
+    bulk_import,
+    pieces,
+    projects,
+    read_all,
+    schema,
+    sqlite_errors,
+)
 
 # Caches are made again, and sync starts over, which also fetches from the hub whatever was lost.
 _COPIED = (
@@ -64,7 +73,7 @@ def salvage(file: Path, connection: Connection) -> Salvaged:
         for link in old.read(schema.revision_blobs, dict):
             if link["hash"] in texts:
                 links[link["revision_id"]][link["role"]] = link["hash"]
-        revisions = old.read(schema.revisions, lambda row: _packed(row, links))
+        revisions = old.read(schema.revisions, lambda row: _packed(row, links, stored_pieces))
         while batch := list(islice(revisions, _BATCH)):
             _name_branches(connection, batch)
             bulk_import.merge(connection, batch, texts)
@@ -138,10 +147,19 @@ def _piece(piece_id: int, stored_pieces: dict[int, dict[str, Any]]) -> bytes:
     return content
 
 
-def _packed(row: dict[str, Any], links: dict[str, dict[str, str]]) -> bulk_import.Packed:
+def _packed(
+    row: dict[str, Any], links: dict[str, dict[str, str]], stored_pieces: dict[int, dict[str, Any]]
+) -> bulk_import.Packed:
     if not isinstance(row["stamp"], int) or None in (row | {"project_id": ""}).values():
         raise TypeError
-    body, at = {**json.loads(row["body"])}, float(row["at"])
+
+    def read_files(piece_id: int) -> bytes:
+        """A snapshot's note matters more than its list of files, which may be on another page."""
+        with suppress(*_MISSHAPEN):
+            return _piece(piece_id, stored_pieces)
+        return b""
+
+    body, at = {**bodies.joined(row["kind"], row["body"], read_files)}, float(row["at"])
     return bulk_import.pack(replace(Revision(**row), body=body, at=at, blobs=links[row["id"]]))
 
 

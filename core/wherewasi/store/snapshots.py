@@ -1,6 +1,5 @@
 """Snapshots in the journal: saving one, and the indexed questions that a card asks."""
 
-import json
 import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Executable, Row, Select, bindp
 from wherewasi.model.entries import Revision
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import DIFF_BLOB, DISCARD, SNAPSHOT, Snapshot, SnapshotSummary
-from wherewasi.store import blobs, journal
+from wherewasi.store import blobs, bodies, journal
 from wherewasi.store.schema import branch_tallies, branches, checkouts, entries, revision_blobs, revisions
 
 _SUMMARIES = select(
@@ -114,12 +113,13 @@ def load(connection: Connection, entry_id: str | None) -> Snapshot | None:
 
 def _one(connection: Connection, query: Executable, **given: str) -> Snapshot | None:
     row = connection.execute(query, given).first()
-    return _parsed(row) if row else None
+    return _parsed(connection, row) if row else None
 
 
 @lru_cache(maxsize=2)  # a card's newest snapshot is often the one with its note too
-def _parsed(row: Any) -> Snapshot:
-    return Snapshot.from_revision(Revision(**row._asdict() | {"body": json.loads(row.body)}))
+def _parsed(connection: Connection, row: Any) -> Snapshot:
+    body = bodies.load(connection, row.kind, row.body)
+    return Snapshot.from_revision(Revision(**row._asdict() | {"body": body}))
 
 
 def newest_on_branch(connection: Connection, branch_id: str) -> Snapshot | None:

@@ -12,7 +12,7 @@ from wherewasi.model.entries import Revision, surviving
 from wherewasi.model.erased_text import ErasedText
 from wherewasi.model.masked_revisions import Place
 from wherewasi.model.text import encode
-from wherewasi.store import blobs, journal, meta, schema, version_erasure
+from wherewasi.store import blobs, bodies, journal, meta, pieces, schema, version_erasure
 from wherewasi.store.schema import revisions
 
 _NAMES = (
@@ -118,8 +118,11 @@ def _rewrite(connection: Connection, entry_id: str, masker: _Masker) -> bool:
 
 def _candidates(connection: Connection, text: ErasedText) -> list[str]:
     """Return the entries that may hold the text, by a search that is quick and misses none."""
-    in_body = func.instr(revisions.c.body, json.dumps(text.first_word)[1:-1]) > 0
+    in_json = json.dumps(text.first_word)[1:-1]
+    in_body = func.instr(revisions.c.body, in_json) > 0
     found = set(connection.scalars(select(revisions.c.entry_id).where(in_body)))
+    lists = {piece_id for piece_id, content in pieces.every(connection) if in_json.encode() in content}
+    found.update(bodies.entries_listing(connection, lists))
     words = [encode(word) for word in text.longest_words]
     digests = blobs.matching(connection, lambda raw: any(word in raw for word in words))
     return sorted(found | blobs.entries_using(connection, digests))

@@ -1,5 +1,6 @@
 """Diffs are stored by file, as deltas where that pays, and come back as they were."""
 
+import json
 import random
 import zlib
 from collections import Counter
@@ -72,3 +73,34 @@ def test_the_first_command_converts_an_older_journal_and_gives_the_space_back(cl
     assert home.store_file.stat().st_size < before / 3
     [old] = [each for each in cli.json(repo, "doctor")["checks"] if each["name"] == "old journal"]
     assert "journal.format-0005.db" in old["detail"]
+
+
+def test_a_long_list_of_files_is_stored_by_its_change_and_read_like_any_other(cli, me, home, repo, tmp_path):
+    home.config_file.parent.mkdir(exist_ok=True)
+    home.config_file.write_text(NO_MODEL)
+    repo.write({f"module_{number}.py": "x = 1\n" for number in range(100)} | {"walrus.bin": b"\0"})
+    first = me.capture(repo)
+    before = sql(home.store_file, "SELECT sum(length(data)) FROM pieces")[0][0]
+    repo.write({"module_7.py": "x = 2\n"})
+    second = me.capture(repo)
+    assert sql(home.store_file, "SELECT sum(length(data)) FROM pieces")[0][0] - before < 500
+    assert sql(home.store_file, "SELECT max(length(body)) < 2000 FROM revisions") == [(1,)]
+    cli.json(repo, "export", tmp_path / "all.jsonl")
+    assert (tmp_path / "all.jsonl").read_text().count('"walrus.bin"') == 2
+    assert cli.json(repo, "forget", "--text", "walrus", "--yes")["count"] == 2
+    assert b"walrus" not in stored_bytes(home)
+    assert len(cli.json(repo, "show", first.id)["files"]) == 101
+    for snapshot in (first, second):
+        cli.json(repo, "forget", snapshot.id, "--yes")
+    assert b"[masked].bin" not in stored_bytes(home)
+
+
+def test_erasing_a_text_leaves_an_older_journals_backup_readable(cli, home, repo):
+    install_old_diffs(home, count=1, lines=2)
+    files = [{"path": f"walrus{number}.py", "status": "modified"} for number in range(5)]
+    sql(
+        home.store_file, f"UPDATE revisions SET body = json_set(body, '$.files', json('{json.dumps(files)}'))"
+    )
+    cli.json(repo, "forget", "--text", "walrus", "--yes")
+    listed = sql(home.data_dir / "journal.format-0005.db", "SELECT body ->> '$.files[4].path' FROM revisions")
+    assert set(listed) == {("[masked]4.py",)}

@@ -181,7 +181,7 @@ class HistoryWindow(Background):
         details = self.details
         note, move, forget = details.forms
         lists = (self.branches, self.timeline)
-        buttons = (details.edit, details.move_note, details.bring_back, details.restore, details.forget)
+        buttons = (details.edit, details.move_note, details.bring_back, details.forget, details.restore)
         forms = (
             *(note.hypothesis, note.next, note.accept, note.cancel),
             *(move.field, move.accept, move.cancel),
