@@ -29,14 +29,18 @@ def install_old_diffs(home, count, lines):
     hashes = {}
     with closing(sqlite3.connect(home.store_file)) as old, old:
         old.executescript(_DUMP.read_text())
-        [model] = old.execute("SELECT id FROM entries WHERE trigger = 'commit'").fetchone()
+        model, branch = old.execute("SELECT id, branch_id FROM entries WHERE trigger = 'commit'").fetchone()
         for number in range(count):
             name = derived_id("old", str(number))
             hashes[name], packed = blobs.pack(growing_diff(number % 300, lines) + f"+round {number}\n")
             old.execute("INSERT INTO blobs VALUES (?, ?)", (hashes[name], packed))
             old.execute("INSERT INTO revision_blobs VALUES (?, 'diff', ?)", (name, hashes[name]))
-            _copy(old, "revisions", "entry_id", model, id=name, entry_id=name)
-            _copy(old, "entries", "id", model, id=name, revision_id=name, position=1_700_000_000 + number)
+            at = 1_700_000_000 + number
+            _copy(old, "revisions", "entry_id", model, id=name, entry_id=name, at=at)
+            _copy(old, "entries", "id", model, id=name, revision_id=name, at=at, position=at)
+        old.execute(
+            "UPDATE branch_tallies SET snapshots = snapshots + ? WHERE branch_id = ?", (count, branch)
+        )
     return hashes
 
 

@@ -164,13 +164,14 @@ def _forget_text(invocation: "Invocation[TextForgotten]", text: str, yes: bool) 
     from wherewasi.entries import forget_text
 
     if not yes:
-        holders = counted(forget_text.count_holders(invocation.engine, text), "entry", "entries")
+        engine = invocation.engine
+        holders = _holders(forget_text.count_holders(engine, text), forget_text.count_versions(engine, text))
         if not invocation.may_ask:
             raise InvalidError(f"The text is in {holders}. {_CANNOT_ASK}", "Add --yes.")
         click.confirm(f"The text is in {holders}. Replace it with {MASK} for good?", abort=True)
     gone = forget_text.forget_text(invocation.engine, text)
-    lines = [f"Erased the text from {counted(gone.count, 'entry', 'entries')}."]
-    if not gone.count:
+    lines = [f"Erased the text from {_holders(gone.count, gone.versions)}."]
+    if not gone.count and not gone.versions:
         lines = ["No entry holds that text. Upper and lower case must match."]
     for folder in gone.worktrees:
         lines.append(
@@ -180,6 +181,11 @@ def _forget_text(invocation: "Invocation[TextForgotten]", text: str, yes: bool) 
     if gone.in_names:
         lines.append("It is also in the name of a project, a branch, a folder or a pinned page, which stays.")
     invocation.answer(gone, "\n".join(lines))
+
+
+def _holders(entries: int, versions: int) -> str:
+    of_files = f" and {counted(versions, 'version')} of files" if versions else ""
+    return counted(entries, "entry", "entries") + of_files
 
 
 def _brief(text: str) -> str:

@@ -58,13 +58,13 @@ def forget(engine: Engine, wanted: str) -> Forgotten:
         project_id = memories.project_of(connection, current.entry_id)
         chain = surviving(journal.history(connection, current.entry_id)) if snapshot else []
         lines = same_content.added_lines(connection, chain)
-        version_ids = version_erasure.with_work_of(connection, chain)
-        version_erasure.erase(connection, version_ids)
+        versions_before = versions.count(connection)
         heirs = _copies(connection, project_id, note) if note else []
         for entry_id in memories.lineage(connection, current):
             journal.forget(connection, entry_id, now)
         for copy, kept in heirs:
             _rewrite(connection, copy, kept, now)
+        versions_erased = versions_before - versions.count(connection)
     if snapshot and snapshot.command and snapshot.worktree:
         last_command.discard(Path(snapshot.worktree))  # or the next snapshot would take the command in again
     erasure.finish(engine.store)
@@ -80,7 +80,7 @@ def forget(engine: Engine, wanted: str) -> Forgotten:
             same_diff=sorted(blobs.entries_using(connection, own_diff), reverse=True),
             same_note=same_content.with_note(connection, chain),
             same_lines=same_content.with_lines(connection, lines),
-            versions=len(version_ids),
+            versions=versions_erased,
         )
 
 
@@ -146,5 +146,5 @@ def _rewrite(connection: Connection, revision: Revision, note: Note | None, now:
     texts = {
         role: text for role, digest in revision.blobs.items() if (text := blobs.load(connection, digest))
     }
-    journal.forget(connection, revision.entry_id, now)
+    journal.forget(connection, revision.entry_id, now, keep_versions=True)
     snapshots.save(connection, replace(Snapshot.from_revision(revision), note=note), now, texts)

@@ -11,7 +11,7 @@ from wherewasi.model import limits
 from wherewasi.model.erased_text import ErasedText
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.masking.mask import MASK
-from wherewasi.store import erasure, meta, snapshots, text_erasure
+from wherewasi.store import erasure, meta, snapshots, text_erasure, version_erasure
 
 
 @dataclass(frozen=True)
@@ -22,12 +22,19 @@ class TextForgotten:
     """The checkouts whose newest snapshot held it. If it is still there, the next one stores it again."""
     in_names: bool
     """It is also in the name of a project, a branch or a folder, which stays."""
+    versions: int
+    """How many versions of files held it."""
 
 
 def count_holders(engine: Engine, given: str) -> int:
     text = _checked(given)
     with engine.store.reading() as connection:
         return len(text_erasure.entries_holding(connection, text))
+
+
+def count_versions(engine: Engine, given: str) -> int:
+    with engine.store.reading() as connection:
+        return version_erasure.count_holding(connection, _checked(given))
 
 
 def forget_text(engine: Engine, given: str) -> TextForgotten:
@@ -37,12 +44,13 @@ def forget_text(engine: Engine, given: str) -> TextForgotten:
     erase_text(engine.home, text)
     last_command.discard(None)
     with engine.store.writing() as connection:
+        versions = version_erasure.count_holding(connection, text)
         held = text_erasure.erase(connection, text)
         meta.clear(connection, meta.TEXT_IN_CACHES)
         worktrees = _worktrees(connection, set(held))
         in_names = text_erasure.is_in_names(connection, text)
     erasure.finish(engine.store)
-    return TextForgotten(len(held), held, worktrees, in_names)
+    return TextForgotten(len(held), held, worktrees, in_names, versions)
 
 
 def _checked(given: str) -> ErasedText:

@@ -7,7 +7,7 @@ from wherewasi.git.changed_files import fold_floods
 from wherewasi.git.diffs import Comparison
 from wherewasi.git.head import read_head
 from wherewasi.git.repository import Repository
-from wherewasi.git.status import list_worktree
+from wherewasi.git.status import list_worktree, shows_new_files
 from wherewasi.git.uncommitted_work import read_edits
 from wherewasi.git.worktree_state import WorktreeState, compose_worktree_state, with_symbol
 
@@ -39,5 +39,15 @@ def reread_paths(
     return replace(with_symbol(repository, updated), head=read_head(repository))
 
 
-def tracked_among(repository: Repository, paths: Collection[str]) -> set[str]:
-    return set(repository.git.read("ls-files", "-z", "--", *paths).split("\0")) if paths else set()
+def hidden_among(repository: Repository, paths: Collection[str]) -> set[str]:
+    """Return those of the files and folders that `git status` never shows, such as ignored ones."""
+    git = repository.git
+    if not paths:
+        return set()
+    if not shows_new_files(git):
+        tracked = "\0" + git.read("ls-files", "-z", "--", *paths)
+        return {path for path in paths if f"\0{path}\0" not in tracked and f"\0{path}/" not in tracked}
+    # This command takes paths as they are, and refuses to be told so.
+    git = replace(git, environment={"GIT_LITERAL_PATHSPECS": "0"})
+    ignored = git.probe("check-ignore", "--", *(f"./{path}" for path in paths)) or ""
+    return {line.removeprefix("./") for line in ignored.split("\n")}.intersection(paths)

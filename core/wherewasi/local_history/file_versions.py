@@ -49,7 +49,7 @@ def log(engine: Engine, folder: Path, location: Path, branch: str | None, most: 
 def edition(engine: Engine) -> object:
     """Return what changes whenever a version comes or goes, or None if there are none."""
     with engine.store.reading() as connection:
-        newest, count = versions.edition(connection)
+        newest, count = versions.newest_id(connection), versions.count(connection)
     return (newest, count) if count else None
 
 

@@ -9,8 +9,8 @@ from wherewasi.capture.versions import keep_versions
 from wherewasi.card.recover.disk import LeftAloneError, read_text
 from wherewasi.editors.known_files import written_at
 from wherewasi.engine import Engine
-from wherewasi.git.changed_files import Edit
-from wherewasi.git.reread import tracked_among
+from wherewasi.git.changed_files import Edit, is_editors_own
+from wherewasi.git.reread import hidden_among
 from wherewasi.git.worktree_state import WorktreeState, compose_worktree_state
 from wherewasi.local_history import discards
 from wherewasi.local_history.discards import Discard
@@ -22,7 +22,7 @@ from wherewasi.model.text import MINUTE, encode
 from wherewasi.model.work import OVERWRITTEN
 from wherewasi.store import meta, pieces
 
-_REMEMBERED_UNREAD = 2_000
+_REMEMBERED_HIDDEN = 2_000
 _LONGEST_HOOK_SECONDS = 5 * MINUTE
 _GIT_WRITING_SECONDS = 5
 _TEMPORARY_FILE_SECONDS = 2
@@ -37,13 +37,20 @@ class InPlay:
     stamps: Mapping[str, Stamp] = field(default_factory=dict)
     """Of the changed ones."""
     unread: frozenset[str] = frozenset()
-    """Files that are written, and that no version is made of, such as ignored ones and logs."""
+    """Files and folders that no version is made of, such as ignored ones and logs."""
     tracked: bytes | None = None
     read_at: float = 0
     """When the whole worktree was last read."""
     has_new_versions: bool = False
     has_doubts: bool = False
     """Some work may have vanished, and `settle` will tell."""
+
+    def is_worth_reading(self, path: str) -> bool:
+        if is_editors_own(path):
+            return False
+        while path and path not in self.unread:
+            path = dirname(path)
+        return not path
 
 
 @dataclass
@@ -74,11 +81,11 @@ class Keeper:
         """Have the tracker read these paths, or all. Return False if git was in the way."""
         if not self.tracker.reread(paths, focused_file):
             return False
-        root, changed = self.tracker.repository.root, _by_path(self.tracker.last_read)
-        if paths is None or len(paths) > limits.FLOOD_FILES or len(self._hidden) > _REMEMBERED_UNREAD:
-            return True
-        unlisted = {path for path in paths if path not in changed and (root / path).is_file()}
-        self._hidden |= unlisted - tracked_among(self.tracker.repository, unlisted)
+        if len(self._hidden) > _REMEMBERED_HIDDEN or any(path.endswith(".gitignore") for path in paths or ()):
+            self._hidden = set()
+        if paths and len(paths) <= limits.FLOOD_FILES:
+            unlisted = set(paths) - _by_path(self.tracker.last_read).keys()
+            self._hidden |= hidden_among(self.tracker.repository, unlisted)
         return True
 
     def follow(self, witness: Witness) -> InPlay:
@@ -88,7 +95,7 @@ class Keeper:
         if latest and latest is not self._known:
             kept = self._take(latest, witness)
         changed = _by_path(self._known)
-        self._hidden -= changed.keys()
+        self._hidden -= {*changed, *map(dirname, changed)}
         if not witness.is_attended:
             self._list_tracked_files()
         return self._in_play(changed, has_new_versions=bool(kept))

@@ -49,7 +49,8 @@ def _not_back(engine: Engine, snapshot_id: str, paths: list[str]) -> list[str]:
     entry = show(engine, snapshot_id)
     assert entry.snapshot
     patches, root = by_path(entry.diff, entry.snapshot.files), Path(entry.snapshot.worktree or "")
-    return [path for path in paths if not _holds(root, path, patches.get(path, ""))]
+    # One from another machine may have come without its diff.
+    return [path for path in paths if path in patches and not _holds(root, path, patches[path])]
 
 
 def _holds(root: Path, path: str, patch: str) -> bool:

@@ -53,6 +53,13 @@ class Pacer:
             self._rested_at[holder] = self._rested_at.get(holder, now) + _rate_of(holder).seconds
         return due
 
+    def put_back(self, paths: Collection[str]) -> None:
+        """Take back paths that could not be read, and give them their turn again."""
+        for holder in {self._holder(path) for path in paths} & self._rested_at.keys():
+            self._rested_at[holder] -= _rate_of(holder).seconds
+        for path in paths:
+            self.add(path)
+
     def _wait_of(self, path: str, now: float) -> float:
         if path == self.focused_file:
             return 0

@@ -14,6 +14,8 @@ from wherewasi.model.text import decode, encode
 
 Stamp = tuple[int, float]
 """A file's size and the time it was written. A missing one has zeros."""
+EVERYTHING = "."
+"""The path that stands for the whole worktree."""
 
 # A file's time comes from a coarser clock than ours.
 _CLOCK_GRAIN_SECONDS = 0.02
@@ -44,7 +46,7 @@ class Sweep:
     def written_since(self, read_at: float, tracked: bytes, changed: Mapping[str, Stamp]) -> list[str]:
         """Return what was written since the last sweep, and since git read the whole worktree at `read_at`.
 
-        `changed` has the files that are known to be changed. Past a flood's size, the rest are left out.
+        `changed` has the files that are known to be changed. For a flood it gives `EVERYTHING`.
         """
         since = max(self._swept_at, read_at) - _CLOCK_GRAIN_SECONDS
         self._swept_at = time.time()
@@ -58,7 +60,7 @@ class Sweep:
         written = [
             path for path, stamp in found.items() if stamp not in (reported.get(path), changed.get(path))
         ]
-        return written[: limits.FLOOD_FILES + 1]
+        return written if len(written) <= limits.FLOOD_FILES else [EVERYTHING]
 
     def _written_among(self, paths: list[str], since: float) -> Iterator[tuple[str, Stamp]]:
         root = f"{self._root}/"

@@ -47,7 +47,9 @@ def split_and_index(engine: Engine, progress: Progress | None = None) -> None:
     keyword_index.catch_up(engine.store, progress)
     if was_whole:
         with engine.store.writing() as connection:
-            search_documents.compact_words(connection)
+            # This rewrites the whole index, so the few diffs that a sync brings are not worth it.
+            if 10 * was_whole > search_documents.count(connection):
+                search_documents.compact_words(connection)
     engine.store.shrink()
 
 

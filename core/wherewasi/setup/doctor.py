@@ -16,7 +16,7 @@ from wherewasi.model.health_checks import Check
 from wherewasi.model.text import counted, size
 from wherewasi.projects.watch import watched_checkouts
 from wherewasi.setup import commit_hook_file
-from wherewasi.store import explorations, sqlite_errors, versions
+from wherewasi.store import blobs, explorations, sqlite_errors, versions
 from wherewasi.system.paths import real_path
 from wherewasi.system.tray_client import STATUS, ask_tray, is_tray_running
 
@@ -82,7 +82,14 @@ def _journal(engine: Engine) -> Iterator[Check]:
     elif (free := shutil.disk_usage(path.parent).free) < _LEAST_FREE_BYTES:
         yield Check("journal", False, f"The disk that holds {path} has {size(free)} left. Free some space.")
     else:
-        yield Check("journal", True, f"{path}, {size(engine.store.size())}")
+        with engine.store.reading() as connection:
+            whole = blobs.count_whole(connection)
+        waiting = (
+            f". `wherewasi reindex` converts the {counted(whole, 'diff')} still stored whole."
+            if whole
+            else ""
+        )
+        yield Check("journal", True, f"{path}, {size(engine.store.size())}{waiting}")
     for backup in engine.store.backups():
         detail = f"{backup}, {size(backup.stat().st_size)}, is from before an upgrade. It can be deleted."
         yield Check("old journal", True, detail)

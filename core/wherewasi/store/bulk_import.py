@@ -11,8 +11,8 @@ from sqlalchemy import Column, Connection, Row, Table, bindparam, select
 
 from wherewasi.model.entries import FORGET, Revision, in_effect_order, surviving
 from wherewasi.model.erased_text import ErasedText
-from wherewasi.model.masked_revisions import ERASER, is_forgetting
-from wherewasi.store import bodies, current_entries, journal, outbox, text_erasure, version_erasure
+from wherewasi.model.masked_revisions import ERASER
+from wherewasi.store import bodies, current_entries, journal, outbox, text_erasure
 from wherewasi.store.batches import in_groups
 from wherewasi.store.blobs import load, unpack
 from wherewasi.store.schema import blobs, branches, entries, projects, revision_blobs, revisions, search_queue
@@ -112,9 +112,7 @@ def _merge(
     for entry_id in sorted(known):
         stored = journal.history(connection, entry_id)
         if added := _unerased(chains[entry_id], stored):
-            outcomes[outcome := _outcome(stored, added)] += 1
-            if outcome == "erased" and any(map(is_forgetting, (each.head for each in added))):
-                version_erasure.erase(connection, version_erasure.with_work_of(connection, surviving(stored)))
+            outcomes[_outcome(stored, added)] += 1
             journal.merge(connection, (each.unpacked() for each in added))
             written += added
     # Last, since an erasure above releases any text that had no other reference yet.

@@ -15,8 +15,9 @@ from wherewasi.model.entries import (
     surviving,
 )
 from wherewasi.model.ids import new_id
+from wherewasi.model.masked_revisions import is_forgetting
 from wherewasi.model.masking.mask import mask_secrets
-from wherewasi.store import blobs, bodies, current_entries, search_documents
+from wherewasi.store import blobs, bodies, current_entries, search_documents, version_erasure
 from wherewasi.store.meta import ERASURE_DUE, save
 from wherewasi.store.schema import branch_tallies, entries, meta, revision_blobs, revisions, thinned
 
@@ -61,9 +62,14 @@ def put(
     return revision
 
 
-def forget(connection: Connection, entry_id: str, now: float) -> None:
-    """Leaves a tombstone. The erased bytes are in the files until `erasure.finish` has run."""
+def forget(connection: Connection, entry_id: str, now: float, keep_versions: bool = False) -> None:
+    """Leave a tombstone, and erase the versions of files that hold a snapshot's work.
+
+    The erased bytes are in the files until `erasure.finish` has run.
+    """
     chain = history(connection, entry_id)
+    if not keep_versions:
+        version_erasure.erase_work_of(connection, surviving(chain))
     stamp, last = next_stamp(now, chain[-1]), chain[-1]
     tombstone = Revision(
         new_id(now), entry_id, last.space_id, stamp, FORGET, last.kind, None, now, machine_id(connection), {}
@@ -88,9 +94,13 @@ def erase_before(connection: Connection, entry_id: str, stamp: int) -> None:
 
 def merge(connection: Connection, incoming: Iterable[Revision]) -> None:
     """Take in revisions made elsewhere. Any order gives the same journal, and so does a repeat."""
-    for revision in incoming:
+    arriving = list(incoming)
+    for revision in arriving:
         chain = history(connection, revision.entry_id)
         if all(known.id != revision.id for known in chain):
+            own = (each for each in arriving if each.entry_id == revision.entry_id)
+            if is_forgetting(revision) and not surviving([*chain, *own]):
+                version_erasure.erase_work_of(connection, surviving(chain))
             _add(connection, revision, chain)
 
 

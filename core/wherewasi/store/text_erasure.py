@@ -25,20 +25,23 @@ _NAMES = (
 
 
 def entries_holding(connection: Connection, text: ErasedText) -> list[str]:
-    """Return the entries that hold the text in any revision, and the versions of files that do."""
+    """Return the entries that hold the text in any revision."""
     masker = _Masker(connection, text)
     return [
         entry_id
         for entry_id in _candidates(connection, text)
         if any(masker.masked(each) != each for each in surviving(journal.history(connection, entry_id)))
-    ] + version_erasure.holding(connection, text)
+    ]
 
 
 def erase(connection: Connection, text: ErasedText) -> list[str]:
-    """Mask the text, and return the ids of all that held it. `erasure.finish` then gets it off the disk."""
+    """Mask the text in entries and versions, and return the entries that held it.
+
+    `erasure.finish` then gets it off the disk.
+    """
     masker = _Masker(connection, text)
     held = [each for each in _candidates(connection, text) if _rewrite(connection, each, masker)]
-    held += version_erasure.erase_text(connection, text)
+    version_erasure.erase_text(connection, text)
     # What only the search index, the web cache or a backup still holds must go too.
     cause = secrets.token_hex(8)
     for mark in (meta.ERASURE_DUE, meta.TEXT_IN_BACKUPS, meta.TEXT_IN_CACHES):

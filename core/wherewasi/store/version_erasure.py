@@ -9,10 +9,10 @@ from sqlalchemy import Connection, select, update
 
 from wherewasi.model.entries import Revision
 from wherewasi.model.erased_text import ErasedText
-from wherewasi.model.snapshots import SNAPSHOT, Snapshot
+from wherewasi.model.snapshots import DIFF_BLOB, SNAPSHOT, Snapshot
 from wherewasi.model.text import decode, encode
-from wherewasi.store import meta, pieces, projects, same_content, versions
-from wherewasi.store.schema import checkouts, repositories
+from wherewasi.store import blobs, meta, pieces, same_content, versions
+from wherewasi.store.schema import checkouts, projects, repositories
 from wherewasi.store.schema import versions as table
 
 
@@ -25,14 +25,19 @@ class _Stored:
     patch: bytes
 
 
-def with_work_of(connection: Connection, chain: Collection[Revision]) -> list[str]:
-    """Return the versions of a snapshot's files that hold any line which it added."""
-    states = [Snapshot.from_revision(each) for each in chain if each.kind == SNAPSHOT]
-    paths = {file.path for state in states for file in state.files if file.is_uncommitted}
-    if not paths:
-        return []
-    project_id = projects.follow(connection, states[-1].project_id or "")
-    return with_lines(connection, project_id, paths, same_content.added_lines(connection, chain))
+def erase_work_of(connection: Connection, chain: Collection[Revision]) -> None:
+    """Erase the versions of a snapshot's files that are the same as in it, or hold a line which it added."""
+    if not (with_diff := [each for each in chain if each.kind == SNAPSHOT and DIFF_BLOB in each.blobs]):
+        return
+    diffs = [blobs.load(connection, each.blobs[DIFF_BLOB]) or "" for each in with_diff]
+    paths = {file.path for each in with_diff for file in Snapshot.from_revision(each).files}
+    lines, whole = same_content.lines_added_by(diffs), encode("".join(diffs))
+    project_id = with_diff[-1].project_id or ""
+    joined_to = connection.scalar(select(projects.c.merged_into).filter_by(id=project_id))
+    stored = _each_version(connection, joined_to or project_id, paths)
+    erase(
+        connection, [it.id for it in stored if it.patch in whole or same_content.holds_any(it.patch, lines)]
+    )
 
 
 def with_lines(
@@ -50,12 +55,12 @@ def erase(connection: Connection, version_ids: Collection[str]) -> None:
         _mark_erased(connection)
 
 
-def holding(connection: Connection, text: ErasedText) -> list[str]:
-    return [each.id for each, _ in _masked_patches(connection, text)]
+def count_holding(connection: Connection, text: ErasedText) -> int:
+    return sum(1 for _ in _masked_patches(connection, text))
 
 
-def erase_text(connection: Connection, text: ErasedText) -> list[str]:
-    """Mask a text in the versions, and return those that held it. One that has it in its path is removed."""
+def erase_text(connection: Connection, text: ErasedText) -> None:
+    """Mask a text in the versions. One that has it in its path is removed."""
     held = list(_masked_patches(connection, text))
     replaced = Counter[int]()
     for stored, patch in held:
@@ -68,7 +73,6 @@ def erase_text(connection: Connection, text: ErasedText) -> list[str]:
         connection, [it.id for it, _ in held if text.first_span(decode(it.patch).split("\n", 1)[0])]
     )
     _mark_erased(connection)
-    return [stored.id for stored, _ in held]
 
 
 def _mark_erased(connection: Connection) -> None:

@@ -109,17 +109,19 @@ def patch_of(connection: Connection, version: Version) -> str:
     return decode(b"".join(pieces.load(connection, connection.scalars(query).all()).values()))
 
 
-def edition(connection: Connection) -> tuple[str | None, int]:
-    """Return what changes whenever a version comes or goes: the newest one's id, and their number."""
-    newest = connection.scalar(select(versions.c.id).order_by(_NEWEST_FIRST).limit(1))
-    return newest, connection.scalar(select(func.count()).select_from(versions)) or 0
+def count(connection: Connection) -> int:
+    return connection.scalar(select(func.count()).select_from(versions)) or 0
+
+
+def newest_id(connection: Connection) -> str | None:
+    return connection.scalar(select(versions.c.id).order_by(_NEWEST_FIRST).limit(1))
 
 
 def usage(connection: Connection) -> Usage:
-    count = connection.scalar(select(func.count()).select_from(versions)) or 0
+    rows = count(connection)
     used = schema.pieces.c.id.in_(select(versions.c.piece_id))
     content = connection.scalar(select(func.sum(func.length(schema.pieces.c.data))).where(used)) or 0
-    return Usage(count, count * _ROW_BYTES + content)
+    return Usage(rows, rows * _ROW_BYTES + content)
 
 
 def oldest(connection: Connection, most: int, before: float | None = None) -> list[str]:

@@ -4,6 +4,7 @@ There are three cues: events from the few folders in play, the times of the chan
 that the user is not in, a sweep over the times of all. None of them runs git until a file has been written.
 """
 
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -14,11 +15,11 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from wherewasi.capture.tracker import Tracker
 from wherewasi.engine import Engine
-from wherewasi.git.changed_files import is_editors_own
 from wherewasi.local_history.discards import Discard
 from wherewasi.local_history.keeper import InPlay, Keeper
 from wherewasi.local_history.loss_rules import Witness
 from wherewasi.local_history.pacing import Pacer
+from wherewasi.local_history.sweep import EVERYTHING
 from wherewasi.model import limits
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.places import Checkout
@@ -29,6 +30,7 @@ from wherewasi_desktop.runtime.workers import WorkerThread
 
 # An editor writes a file in several steps, and so does git.
 _SETTLE_SECONDS = 0.2
+_RETRY_SECONDS = 0.5
 _JUDGING_MS = 700
 _JUDGING_AGAIN_MS = 2000
 # Where git is slow, readings are spaced out so that it runs for at most a third of the time.
@@ -95,7 +97,7 @@ class SaveWatcher(QObject):
                 known.checkout = checkout
             else:
                 known = _Followed(checkout)
-                known.pacer.add(".")  # the work that is there already needs a version too
+                known.pacer.add(EVERYTHING)  # the work that is there already needs a version too
             self._followed[checkout.id] = known
         self._git_worker.run(partial(self._drop_keepers, set(before) - set(self._followed)))
         self.sweeper.keep_only(self._followed)
@@ -109,7 +111,7 @@ class SaveWatcher(QObject):
     def _written(self, checkout_id: str, paths: list[str]) -> None:
         if followed := self._followed.get(checkout_id):
             for path in paths:
-                if path not in followed.in_play.unread and not is_editors_own(path):
+                if followed.in_play.is_worth_reading(path):
                     followed.pacer.add(path)
             self._schedule()
 
@@ -135,13 +137,18 @@ class SaveWatcher(QObject):
 
         def read(tracker: Tracker) -> tuple[bool, float]:
             started = time.monotonic()
-            was_read = self._keeper(checkout, tracker).read(None if "." in paths else paths, focused_file)
+            was_read = self._keeper(checkout, tracker).read(
+                None if EVERYTHING in paths else paths, focused_file
+            )
             return was_read, time.monotonic() - started
 
         def finish(outcome: tuple[bool, float]) -> None:
             was_read, seconds = outcome
-            followed.is_reading, followed.rests_until = False, time.monotonic() + seconds * _READING_SPACING
-            self._written(checkout.id, [] if was_read else list(paths))
+            rest = seconds * _READING_SPACING if was_read else _RETRY_SECONDS
+            followed.is_reading, followed.rests_until = False, time.monotonic() + rest
+            if not was_read:
+                followed.pacer.put_back(paths)
+            self._schedule()
 
         def give_up(_: WherewasiError) -> None:
             """Say nothing, since a snapshot will report the fault. A changed file is tried again."""
@@ -211,5 +218,7 @@ class SaveWatcher(QObject):
         folders: dict[tuple[Checkout, str], None] = {}
         for each in sorted(active, key=lambda it: -it.active_at):
             for path in (each.pacer.focused_file or "", *each.in_play.files):
-                folders[each.checkout, dirname(path)] = None
+                # Windows refuses to rename a folder while one inside it is being watched.
+                if sys.platform != "win32" or not dirname(path):
+                    folders[each.checkout, dirname(path)] = None
         self._events.watch_only(list(folders)[: limits.WATCHED_FOLDERS])

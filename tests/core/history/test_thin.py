@@ -92,7 +92,7 @@ def test_a_diff_goes_with_its_last_reference_and_a_dry_run_tells_the_same(engine
     assert len(left(engine)) == 4
     thinned = thin(engine, 1)
     assert (thinned.count, thinned.bytes) == (3, foretold.bytes)
-    assert sql(engine.store.path, "SELECT count(*) FROM blobs") == [(1,)]
+    assert sql(engine.store.path, "SELECT count(*) FROM pieces") == [(1,)]
 
 
 def test_everything_is_kept_unless_the_setting_says_otherwise(cli, engine, save, home, tmp_path):

@@ -42,3 +42,11 @@ def test_a_flood_is_not_remembered_and_does_not_crowd_out_a_file_in_play():
     taken = pacer.take(0)
     assert (len(taken), "cart.py" in taken) == (limits.FLOOD_FILES + 2, True)
     assert pacer.seconds_to_wait(0) is None
+
+
+def test_waiting_for_gits_lock_uses_up_no_turn():
+    pacer = Pacer()
+    pacer.add("cart.py")
+    for _ in range(50):
+        pacer.put_back(pacer.take(0))
+    assert pacer.take(0) == {"cart.py"}

@@ -168,7 +168,7 @@ class TestForgetting:
 
     def test_a_text_is_masked_in_each_and_a_reset_does_not_store_it_again(self, cli, home, repo, tray):
         tray.save({"cart.py": CART + "ask walrus about it\n", "walrus.py": "x = 1\n"})
-        assert cli.json(repo, "forget", "--text", "walrus", "--yes")["count"] == 2
+        assert cli.json(repo, "forget", "--text", "walrus", "--yes")["versions"] == 2
         repo.git("reset", "--hard")
         repo.git("clean", "--force")
         assert tray.judge("cart.py", "walrus.py", by_git=True) == []
@@ -224,3 +224,14 @@ def test_a_repair_keeps_the_versions(cli, engine, repo, tray):
         file.write((99).to_bytes(4))
     assert cli.json(repo, "repair")["damaged_copy"]
     assert [cli.json(repo, "show", each)["diff"] for each in ids(cli, repo)] == before
+
+
+@pytest.mark.parametrize("hidden_by", ["ignoring", "config"])
+def test_what_git_hides_is_asked_about_once_and_nothing_else_is_taken_for_it(repo, tray, hidden_by):
+    if hidden_by == "config":
+        repo.git("config", "status.showUntrackedFiles", "no")
+    repo.write({".git/info/exclude": "out/\n:odd*\n" if hidden_by == "ignoring" else ""})
+    repo.write({"out/a.txt": "x\n", ":odd[1]": "x\n"})
+    in_play = tray.look("out", ":odd[1]", "lib", "cart.py")
+    paths = ("out/deep/b.txt", ":odd[1]", "lib/tax.py", "cart.py", "cart.py~")
+    assert [in_play.is_worth_reading(path) for path in paths] == [False, False, True, True, False]

@@ -6,7 +6,7 @@ def test_it_needs_no_repository_and_finds_only_the_tray_missing(cli, tmp_path):
     found = checks(cli, tmp_path)
     assert all(check.keys() == {"name", "ok", "detail"} and check["detail"] for check in found.values())
     assert {name: check["ok"] for name, check in found.items() if name != "tray"} == dict.fromkeys(
-        ["git", "settings", "journal", "search", "explore", "watching"], True
+        ["git", "settings", "journal", "local history", "search", "explore", "watching"], True
     )
     assert not found["tray"]["ok"]
 

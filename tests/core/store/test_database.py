@@ -127,7 +127,7 @@ def test_a_damaged_store_is_named_and_left_as_it_is(cli, home, repo, damage):
     assert tree(home.data_dir) == before
 
 
-@pytest.mark.parametrize("change", ["UPDATE blobs SET compressed = x'00'", "UPDATE revisions SET body = '{'"])
+@pytest.mark.parametrize("change", ["UPDATE pieces SET data = x'00'", "UPDATE revisions SET body = '{'"])
 def test_damage_that_sqlite_cannot_see_is_named_too(cli, home, repo, change):
     repo.write({"a.py": "x = 1\n"})
     saved = cli.json(repo, "capture", "idea")

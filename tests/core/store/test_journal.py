@@ -117,7 +117,7 @@ def test_a_revision_after_a_tombstone_starts_afresh(connection):
 def test_a_text_is_stored_once_and_goes_with_its_last_reference(connection):
     digest = put(connection, 1, "a", {"diff": "shared"}).blobs["diff"]
     put(connection, 1, "b", {"diff": "shared"})
-    assert len(connection.execute(select(schema.blobs)).all()) == 1
+    assert len(connection.execute(select(schema.pieces)).all()) == 1
     journal.merge(connection, [revision("one", "a", 10**6, FORGET)])
     assert blobs.load(connection, digest) == "shared"
     journal.merge(connection, [revision("two", "b", 10**6, FORGET)])

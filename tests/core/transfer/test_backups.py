@@ -129,7 +129,7 @@ def test_whatever_is_hit_the_repaired_journal_works_and_a_backup_makes_it_whole(
     assert cli.json(filled, "search", "memory 7")["results"]
 
 
-@pytest.mark.parametrize("change", ["UPDATE blobs SET compressed = x'00'", "DELETE FROM alembic_version"])
+@pytest.mark.parametrize("change", ["UPDATE pieces SET data = x'00'", "DELETE FROM alembic_version"])
 def test_damage_that_sqlite_cannot_see_is_repaired(cli, filled, home, change):
     sql(home.store_file, change)
     assert (cli.json(filled, "repair")["kept"], cli.json(filled)["hypothesis"]) == (301, "stale cache")

@@ -156,7 +156,7 @@ def test_an_older_export_cannot_bring_back_what_was_forgotten(me, repo, home):
     exported = me.export()
     me.forget(saved.id)
     assert me.take(exported).count == 0
-    assert me.entries() == me.rows("SELECT * FROM blobs") == []
+    assert me.entries() == me.rows("SELECT hash FROM blobs UNION SELECT hash FROM pieces") == []
     assert b"zebrafinch" not in stored_bytes(home)
 
 

@@ -143,4 +143,4 @@ def test_secrets_are_masked(other, lines):
 
 def test_a_text_that_nothing_uses_is_not_stored(other, lines):
     other.take(edited(lines, 6, ["blobs"], {}))
-    assert other.rows("SELECT * FROM blobs") == []
+    assert other.rows("SELECT hash FROM blobs UNION SELECT hash FROM pieces") == []

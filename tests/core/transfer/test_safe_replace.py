@@ -131,7 +131,7 @@ def test_the_last_copy_of_a_diff_is_kept_and_importing_it_gives_the_diff_back(wr
     snapshot = me.capture(repo, "a note")
     write(me)
     me.rows("DELETE FROM revision_blobs")  # as a repair leaves it
-    me.rows("DELETE FROM blobs")
+    me.rows("DELETE FROM split_blobs")
     assert "holds 1 entry" in refusal(write, me, file)
     me.move_in(file)
     assert "total = 1" in me.diff(snapshot)
