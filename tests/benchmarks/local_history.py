@@ -91,7 +91,7 @@ class _Typist:
         start, at = self._chance.randrange(len(others)), self._chance.randrange(len(lines))
         lines[at : at + self._chance.randrange(2)] = [
             *others[start : start + self._chance.randrange(4)],
-            "x = 1",
+            f"x = {self._chance.random()}",
         ]
         return "\n".join(lines)
 
@@ -119,7 +119,7 @@ def _a_day_on_disk(folder, source):
                 keeper.tracker.catch_up(attended=True)
                 typist.move_on()
         used = _settled_size(engine) - before
-        assert _versions(engine.home) == SAVES_A_DAY
+        assert (kept := _versions(engine.home)) == SAVES_A_DAY, kept
     return Figure(
         f"A day of {SAVES_A_DAY:,} saves", used / 1e6, "MB", whole / 1e6, "each file compressed", None, 10
     )

@@ -98,9 +98,9 @@ def test_a_long_list_of_files_is_stored_by_its_change_and_read_like_any_other(cl
 def test_erasing_a_text_leaves_an_older_journals_backup_readable(cli, home, repo):
     install_old_diffs(home, count=1, lines=2)
     files = [{"path": f"walrus{number}.py", "status": "modified"} for number in range(5)]
-    sql(
-        home.store_file, f"UPDATE revisions SET body = json_set(body, '$.files', json('{json.dumps(files)}'))"
-    )
+    of_snapshots = "WHERE kind = 'snapshot' AND action = 'put'"
+    body = f"json_set(body, '$.files', json('{json.dumps(files)}'))"
+    sql(home.store_file, f"UPDATE revisions SET body = {body} {of_snapshots}")
     cli.json(repo, "forget", "--text", "walrus", "--yes")
-    listed = sql(home.data_dir / "journal.format-0005.db", "SELECT body ->> '$.files[4].path' FROM revisions")
-    assert set(listed) == {("[masked]4.py",)}
+    query = f"SELECT body ->> '$.files[4].path' FROM revisions {of_snapshots}"
+    assert set(sql(home.data_dir / "journal.format-0005.db", query)) == {("[masked]4.py",)}
