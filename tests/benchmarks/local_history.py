@@ -171,7 +171,7 @@ def _a_day_in_the_tray(folder, source):
         "Slowest save to its version", max(waits), "s", statistics.median(waits), "the median", None, 2
     )
     yield Figure(
-        f"Memory after {TIMED_SAVES} saves", grown, "MiB", memory, "before them", (memory + 3) / memory
+        f"Memory after {TIMED_SAVES} saves", grown, "MiB", memory, "before them", None, round(memory + 3, 1)
     )
 
 

@@ -24,7 +24,7 @@ from wherewasi.git.reflog import (
     times_entered,
 )
 from wherewasi.git.repository import Repository
-from wherewasi.git.reread import reread_paths
+from wherewasi.git.reread import paths_changed_since, reread_paths
 from wherewasi.git.stashes import newest_stash
 from wherewasi.git.state_before_switch import state_before_switch
 from wherewasi.git.worktree_state import WorktreeState, read_worktree_state
@@ -98,9 +98,17 @@ class Tracker:
         return self._last_read
 
     def roll(self, focused_file: str | None, view: EditorView | None = None) -> None:
-        """Read the worktree where the user is, to have the state to save if the branch were switched now."""
+        """Look for changes where the user is, to have the state to save if the branch were switched now."""
         self._view = view or self._view
-        if self.reread(None, focused_file) and self._last_read and not self._has_rolled:
+        last, started, paths = self._last_read, time.time(), None
+        if last and last.head == self._head and not self._is_being_written():
+            paths = paths_changed_since(self.repository, last)
+        if last and paths == set():
+            self._last_read = self._observe(last, focused_file, None)
+        elif not self.reread(paths, focused_file):
+            return
+        self.read_at = started
+        if self._last_read and not self._has_rolled:
             self._has_rolled = True
             self._set_baseline(self._last_read.fingerprint)
 

@@ -9,6 +9,7 @@ from posixpath import basename
 from wherewasi.git.diffs import Comparison
 from wherewasi.git.filtered_files import filtered_paths
 from wherewasi.git.floods import find_floods
+from wherewasi.git.stamps import Stamp
 from wherewasi.git.status import ListedFile
 from wherewasi.model import limits
 from wherewasi.model.data_files import has_data_name
@@ -45,6 +46,10 @@ class Edit:
     """It is new, and so are more files than a person writes at once."""
     flood: str | None = None
     """The folder of the flood that it is in."""
+
+    @property
+    def stamp(self) -> Stamp:
+        return self.size, self.modified_at
 
     @property
     def is_whole(self) -> bool:

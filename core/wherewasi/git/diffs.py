@@ -3,8 +3,10 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
+from posixpath import dirname, join
 
 from wherewasi.git.repository import Repository
 from wherewasi.git.status import IGNORE_SUBMODULE_CONTENT, ListedFile
@@ -26,10 +28,15 @@ class Comparison:
     """None for the empty tree."""
     new: str | None = None
 
-    def count_lines(self, files: Sequence[ListedFile]) -> dict[str, tuple[int, int] | None]:
-        """Return the added and removed lines by path, or None for a binary file."""
+    def count_lines(
+        self, files: Sequence[ListedFile], others: Collection[str] = ()
+    ) -> dict[str, tuple[int, int] | None]:
+        """Return the added and removed lines by path, or None for a binary file.
+
+        `others` are the changed paths that git must not open.
+        """
         counts: dict[str, tuple[int, int] | None] = {}
-        for paths in _batches(files):
+        for paths in _batches(_by_folder(files, others) if len(files) > limits.SNAPSHOT_FILES else files):
             counts |= parse_numstat(self.repository.git.read(*self._command("--numstat", "-z", "--", *paths)))
         return counts
 
@@ -115,6 +122,16 @@ def lines_changed_by(
                     line.text for line in changed_lines(mask_secrets(section))
                 )
     return lines
+
+
+def _by_folder(files: Sequence[ListedFile], others: Collection[str]) -> list[ListedFile]:
+    """Name folders in place of their files, since git tries each name on every file of the repository."""
+    # The two names of a renamed file must go to one git, or it is counted as new.
+    apart = [*others, *(path for file in files if file.old_path for path in file.paths)]
+    mixed = {"", *(folder for path in apart for folder in accumulate(path.split("/")[:-1], join))}
+    folders = dict.fromkeys(folder for file in files if (folder := dirname(file.path)) not in mixed)
+    singly = [file for file in files if dirname(file.path) in mixed]
+    return [*singly, *(ListedFile(folder, "modified") for folder in folders)]
 
 
 def _batches(files: Sequence[ListedFile]) -> Iterator[list[str]]:

@@ -7,6 +7,7 @@ from wherewasi.git.changed_files import fold_floods
 from wherewasi.git.diffs import Comparison
 from wherewasi.git.head import read_head
 from wherewasi.git.repository import Repository
+from wherewasi.git.stamps import written_files
 from wherewasi.git.status import list_worktree, shows_new_files
 from wherewasi.git.uncommitted_work import read_edits
 from wherewasi.git.worktree_state import WorktreeState, compose_worktree_state, with_symbol
@@ -37,6 +38,20 @@ def reread_paths(
     ]
     updated = compose_worktree_state(worktree.head, worktree.reflog, [*kept, *new], focused_file)
     return replace(with_symbol(repository, updated), head=read_head(repository))
+
+
+def paths_changed_since(repository: Repository, worktree: WorktreeState) -> set[str] | None:
+    """Return the paths that `git status` or their times show to be different now.
+
+    Return None if the state does not list every file, so that this cannot be told.
+    """
+    if worktree.totals.files != len(worktree.edits):
+        return None
+    before = {(it.file.path, it.file.status, it.file.old_path) for it in worktree.edits}
+    listed = {(it.path, it.status, it.old_path) for it in list_worktree(repository)}
+    stamps = {edit.file.path: edit.stamp for edit in worktree.edits}
+    relisted = {name for path, _, old_path in before ^ listed for name in (path, old_path) if name}
+    return relisted.union(written_files(repository.root, stamps))
 
 
 def hidden_among(repository: Repository, paths: Collection[str]) -> set[str]:

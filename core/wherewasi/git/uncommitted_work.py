@@ -74,16 +74,19 @@ def _is_huge(repository: Repository, edit: Edit) -> bool:
     return edit.size > limits.COMPARED_FILE_LINES and has_more_lines(location, limits.COMPARED_FILE_LINES)
 
 
-def _count_lines(comparison: Comparison, files: list[ListedFile]) -> dict[str, tuple[int, int] | None]:
+def _count_lines(
+    comparison: Comparison, files: list[ListedFile], changed: Collection[str]
+) -> dict[str, tuple[int, int] | None]:
     """Halve a batch that git runs out of memory on, and leave out the one file that it cannot compare."""
+    paths = [file.path for file in files]
     try:
-        return dict.fromkeys((file.path for file in files), (0, 0)) | comparison.count_lines(files)
+        return dict.fromkeys(paths, (0, 0)) | comparison.count_lines(files, others={*changed} - {*paths})
     except GitError as error:
         if error.reason != OUT_OF_MEMORY:
             raise
     if not (half := len(files) // 2):
         return {}
-    return _count_lines(comparison, files[:half]) | _count_lines(comparison, files[half:])
+    return _count_lines(comparison, files[:half], changed) | _count_lines(comparison, files[half:], changed)
 
 
 def _uncounted(edit: Edit) -> Edit:
@@ -94,7 +97,7 @@ def _count_in_git(
     comparison: Comparison, files: list[ListedFile], edits: dict[str, Edit]
 ) -> tuple[list[ListedFile], list[ListedFile]]:
     """Count the lines of each file. Return the ordinary files that there is room for, and the bulky ones."""
-    counts = _count_lines(comparison, files)
+    counts = _count_lines(comparison, files, edits.keys())
     huge = comparison.huge_files([file for file in files if counts.get(file.path, (0, 0)) is None])
     ordinary: list[ListedFile] = []
     bulky: list[ListedFile] = []

@@ -11,11 +11,12 @@ from wherewasi.editors.known_files import written_at
 from wherewasi.engine import Engine
 from wherewasi.git.changed_files import Edit, is_editors_own
 from wherewasi.git.reread import hidden_among
+from wherewasi.git.stamps import Stamp
 from wherewasi.git.worktree_state import WorktreeState, compose_worktree_state
 from wherewasi.local_history import discards
 from wherewasi.local_history.discards import Discard
 from wherewasi.local_history.loss_rules import Rewrite, Witness, kind_of_loss, may_be_lost
-from wherewasi.local_history.sweep import Stamp, list_tracked
+from wherewasi.local_history.sweep import list_tracked
 from wherewasi.model import limits
 from wherewasi.model.places import Place
 from wherewasi.model.text import MINUTE, encode
@@ -222,9 +223,7 @@ class Keeper:
         files = tuple(dict.fromkeys(path for path in likeliest if path not in unread))[: limits.FILES_IN_PLAY]
         return InPlay(
             files=files,
-            stamps={
-                path: (changed[path].size, changed[path].modified_at) for path in files if path in changed
-            },
+            stamps={path: changed[path].stamp for path in files if path in changed},
             unread=frozenset(unread | self._hidden),
             tracked=self._tracked,
             read_at=self.tracker.read_at,

@@ -9,23 +9,16 @@ from pathlib import Path
 from posixpath import dirname, join
 
 from wherewasi.git.repository import Repository
+from wherewasi.git.stamps import Stamp, lstat, stamp_of
 from wherewasi.model import limits
 from wherewasi.model.text import decode, encode
 
-Stamp = tuple[int, float]
-"""A file's size and the time it was written. A missing one has zeros."""
 EVERYTHING = "."
 """The path that stands for the whole worktree."""
 
 # A file's time comes from a coarser clock than ours.
 _CLOCK_GRAIN_SECONDS = 0.02
 _NEW_FOLDERS = 50
-_MISSING: Stamp = (0, 0)
-
-
-def written_files(root: Path, stamps: Mapping[str, Stamp]) -> list[str]:
-    """Return those of the files that are no longer as their stamps say."""
-    return [path for path, stamp in stamps.items() if _stamp_of(_stat(f"{root}/{path}")) != stamp]
 
 
 def list_tracked(repository: Repository) -> bytes:
@@ -65,23 +58,23 @@ class Sweep:
     def _written_among(self, paths: list[str], since: float) -> Iterator[tuple[str, Stamp]]:
         root = f"{self._root}/"
         for path in filter(None, paths):
-            about = _stat(root + path)
+            about = lstat(root + path)
             if about is None or _touched_at(about) >= since:
-                yield path, _stamp_of(about)
+                yield path, stamp_of(about)
 
     def _new_in(self, folder: str, known_folders: set[str], since: float) -> Iterator[tuple[str, Stamp]]:
-        about = _stat(f"{self._root}/{folder}")
+        about = lstat(f"{self._root}/{folder}")
         if about is None or _touched_at(about) < since:
             return
         with suppress(OSError), os.scandir(self._root / folder) as entries:
             for entry in entries:
                 path = join(folder, entry.name)
-                about = _stat(entry.path)
+                about = lstat(entry.path)
                 if entry.name == ".git" or path in known_folders or not about or _touched_at(about) < since:
                     continue
                 if entry.is_dir(follow_symlinks=False) and path not in self._new_folders:
                     self._new_folders = [path, *self._new_folders][:_NEW_FOLDERS]  # its files may come later
-                yield path, _stamp_of(about)
+                yield path, stamp_of(about)
 
 
 def _folders_above(paths: list[str]) -> set[str]:
@@ -91,17 +84,6 @@ def _folders_above(paths: list[str]) -> set[str]:
             folders.add(folder)
             folder = dirname(folder)
     return folders
-
-
-def _stat(location: str) -> os.stat_result | None:
-    try:
-        return os.lstat(location)
-    except OSError:
-        return None
-
-
-def _stamp_of(about: os.stat_result | None) -> Stamp:
-    return (about.st_size, about.st_mtime) if about else _MISSING
 
 
 def _touched_at(about: os.stat_result) -> float:

@@ -8,8 +8,9 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from wherewasi.git.stamps import written_files
 from wherewasi.local_history.keeper import InPlay
-from wherewasi.local_history.sweep import Sweep, written_files
+from wherewasi.local_history.sweep import Sweep
 from wherewasi.model.places import Checkout
 from wherewasi_desktop.runtime.workers import WorkerThread
 

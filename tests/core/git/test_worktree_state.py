@@ -167,3 +167,13 @@ class TestLimits:
         taken = worktree(repo)
         assert (taken.totals, len(taken.diff) < 1000) == (Totals(2, 2, 1), True)
         assert "2 files" in taken.cuts[0]
+
+
+def test_a_thousand_files_are_counted_by_their_folders_and_a_secret_among_them_is_not(repo):
+    paths = [f"out/{number % 7}/m{number}.py" for number in range(1_100)]
+    moved = "".join(f"line {number}\n" for number in range(20))
+    repo.commit("Add them", dict.fromkeys([*paths, "top.py", "out/3/.env"], "a\n") | {"out/1/old.py": moved})
+    repo.write(dict.fromkeys([*paths, "top.py", "out/3/.env"], "b\nc\n"))
+    repo.git("mv", "out/1/old.py", "out/2/new.py")
+    totals = read_worktree_state(Repository.at(repo.path)).totals
+    assert (totals.files, totals.added, totals.removed) == (1_103, 2_202, 1_101)

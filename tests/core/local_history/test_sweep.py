@@ -4,7 +4,8 @@ import time
 import pytest
 
 from wherewasi.git.repository import Repository
-from wherewasi.local_history.sweep import Sweep, list_tracked, written_files
+from wherewasi.git.stamps import written_files
+from wherewasi.local_history.sweep import Sweep, list_tracked
 
 
 @pytest.fixture
