@@ -6,7 +6,7 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from typing import cast
@@ -52,6 +52,12 @@ class Store:
         idle, self._idle = self._idle, []
         for connection in idle:
             connection.close()
+
+    def drop_cached_pages(self) -> None:
+        """Free the pages that the idle connections hold, up to 2 MB each. The system has them cached too."""
+        with ExitStack() as borrowed:
+            for _ in range(len(self._idle)):
+                driver_of(borrowed.enter_context(self._borrowed())).execute("PRAGMA shrink_memory")
 
     def size(self) -> int:
         """In bytes, with what is still in the write-ahead log."""

@@ -89,6 +89,6 @@ def _within(project_id: str | None) -> ColumnElement[bool]:
 
 
 def _revision(connection: Connection, rows: list[Row[*tuple[Any, ...]]]) -> Revision:
-    *plain, body, _, _ = rows[0]
-    fields = dict(zip(revisions.c.keys(), [*plain, bodies.load(connection, rows[0].kind, body)], strict=True))
+    fields = dict(zip(revisions.c.keys(), rows[0], strict=False))
+    fields["body"] = bodies.load(connection, fields["kind"], fields["body"])
     return Revision(**fields, blobs={row.role: row.hash for row in rows if row.role})

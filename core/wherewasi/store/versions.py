@@ -114,7 +114,8 @@ def count(connection: Connection) -> int:
 
 
 def newest_id(connection: Connection) -> str | None:
-    return connection.scalar(select(versions.c.id).order_by(_NEWEST_FIRST).limit(1))
+    found: str | None = connection.scalar(select(versions.c.id).order_by(_NEWEST_FIRST).limit(1))
+    return found
 
 
 def usage(connection: Connection) -> Usage:

@@ -20,7 +20,7 @@ _BEFORE_QT = (
     "wherewasi.editors.window_to_checkout",
     "wherewasi.capture.visits",
     "wherewasi.card.load",
-    "wherewasi.capture.tracker",
+    "wherewasi.local_history.keeper",
     "wherewasi_desktop.attention.rules",
     "wherewasi_desktop.card.explore.state",
     "wherewasi_desktop.runtime.file_watcher",

@@ -16,7 +16,6 @@ from wherewasi.local_history.discards import Discard
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.focus import FocusKind
 from wherewasi.model.health_checks import Check
-from wherewasi.model.hotkeys import Hotkey
 from wherewasi.model.places import Place
 from wherewasi.model.text import HOUR, counted
 from wherewasi.projects import watch
@@ -24,6 +23,7 @@ from wherewasi.system import pause_file, tray_client
 from wherewasi.system.heap import give_back_free_memory
 from wherewasi_desktop.app.commands import Commands
 from wherewasi_desktop.app.first_run import FirstRun
+from wherewasi_desktop.app.hotkeys import Hotkeys
 from wherewasi_desktop.app.notices import Notices
 from wherewasi_desktop.app.server_process import ServerProcess
 from wherewasi_desktop.app.tray_icon import TrayIcon, TrayState
@@ -33,7 +33,7 @@ from wherewasi_desktop.attention.reminders import Reminders
 from wherewasi_desktop.card.controller import CardController
 from wherewasi_desktop.card.discard_notice import DiscardNotice
 from wherewasi_desktop.card.explore.state import ExploreRun
-from wherewasi_desktop.platforms import Action, Desktop
+from wherewasi_desktop.platforms import Desktop
 from wherewasi_desktop.prompt.controller import PromptController
 from wherewasi_desktop.prompt.note_saver import NoteSaver
 from wherewasi_desktop.runtime.config_watcher import ConfigWatcher
@@ -51,7 +51,6 @@ _SETTINGS_SETTLE_MS = 300
 _GREETING_MS = 8000
 _HOUSEKEEPING_MS = 60_000
 _LARGE_WINDOWS = ("search", "history", "settings", "welcome", "pairing")
-_HOTKEY_COMMANDS = {"capture": "prompt", "resume": "card", "search": "find"}
 
 
 class TrayApp(QObject):
@@ -92,8 +91,7 @@ class TrayApp(QObject):
         )
         self.tray = TrayIcon(engine.now, self._theme)
         self._config_watcher = ConfigWatcher(engine.home.config_file, _SETTINGS_SETTLE_MS)
-        self._hotkey_checks: list[Check] = []
-        self._bound: dict[str, str] = {}
+        self._hotkeys = Hotkeys(desktop, self.commands)
         self._chooser: QFileDialog | None = None
         self._stored_pause: float | None = None
         self._housekeeping = QTimer(self, interval=_HOUSEKEEPING_MS)
@@ -106,7 +104,7 @@ class TrayApp(QObject):
         parts = (self.observer, self.observer.checkouts, self._reminders, self.notices, self._server)
         return [
             *desktop,
-            *self._hotkey_checks,
+            *self._hotkeys.checks,
             *(check for it in (*parts, self._sync) for check in it.checks),
         ]
 
@@ -212,7 +210,7 @@ class TrayApp(QObject):
         self._config_watcher.changed.connect(self._reread_settings)
         self._housekeeping.timeout.connect(self._keep_house)
         self._housekeeping.timeout.connect(lambda: self._store_worker.run(self._worker_timer.start_if_due))
-        self._housekeeping.timeout.connect(lambda: self._store_worker.run(give_back_free_memory))
+        self._housekeeping.timeout.connect(lambda: self._store_worker.run(self._give_back_room))
 
     def _connect_sync(self) -> None:
         sync = self._sync
@@ -230,9 +228,6 @@ class TrayApp(QObject):
         notice.brought_back.connect(self.notices.say)
         notice.brought_back.connect(self.card_controller.refresh)
         notice.failed.connect(self.notices.say_error)
-        self._housekeeping.timeout.connect(
-            lambda: self._store_worker.run(partial(prune_if_due, self._engine))
-        )
 
     def _announce_discard(self, discard: Discard) -> None:
         settings, observer = self._engine.settings, self.observer
@@ -265,7 +260,7 @@ class TrayApp(QObject):
             self.discard_notice.withdraw()
         self.prompt_controller.conceals = settings.presenting
         self._theme.set_mode(settings.theme)
-        self._bind_hotkeys(vars(settings.hotkeys))
+        self._bind_hotkeys()
         self._update_tray()
         # A permission that was refused is the user's choice, so it marks the icon but is said only once.
         # The server and sync tell of their own failures.
@@ -275,30 +270,16 @@ class TrayApp(QObject):
 
     def _desktop_changed(self) -> None:
         self.observer.attention.sees_focus = self._desktop.focus.status.ok
-        self._bind_hotkeys(vars(self._engine.settings.hotkeys))
+        self._bind_hotkeys()
         self._update_tray()
 
-    def _bind_hotkeys(self, wanted: dict[str, Hotkey | None]) -> None:
-        actions = {
-            "capture": Action("Leave a note", self.commands.capture),
-            "resume": Action("Where was I?", self.commands.resume),
-            "search": Action("Search the journal", self.commands.search),
-        }
-        keys = {name: hotkey for name, hotkey in wanted.items() if hotkey}
-        failures = self._desktop.hotkeys.bind({hotkey: actions[name] for name, hotkey in keys.items()})
-        self._bound = {name: str(hotkey) for name, hotkey in keys.items() if hotkey not in failures}
-        self.prompt_controller.hotkey_name = self._bound.get("capture")
-        self._hotkey_checks = []
-        for name, hotkey in keys.items():
-            remedy = (
-                f"Set hotkeys.{name} in config.toml, or bind a key to `wherewasi {_HOTKEY_COMMANDS[name]}`."
-            )
-            detail = f"{hotkey} {failures[hotkey]}. {remedy}" if hotkey in failures else str(hotkey)
-            self._hotkey_checks.append(Check(f"{name} hotkey", hotkey not in failures, detail))
+    def _bind_hotkeys(self) -> None:
+        self._hotkeys.bind(self._engine.settings.hotkeys)
+        self.prompt_controller.hotkey_name = self._hotkeys.bound.get("capture")
 
     def _problems(self) -> list[str]:
         """List what the user can put right. A desktop's limits are left to `doctor` and `_greet`."""
-        hotkeys = self._hotkey_checks if self._desktop.focus.status.ok else []
+        hotkeys = self._hotkeys.checks if self._desktop.focus.status.ok else []
         parts = (self.observer.checkouts, self._reminders, self.notices, self._server)
         checks = [*hotkeys, *self._desktop.checks(), *(check for part in parts for check in part.checks)]
         checks += self._sync.problems
@@ -332,14 +313,12 @@ class TrayApp(QObject):
         if run.failure:
             self.notices.say_error(run.failure)
         else:
-            key = self._bound.get("resume") or "`wherewasi card`"
+            key = self._hotkeys.key_or_command("resume")
             self.notices.say(f"Explored {place.label}: {run.tally}.", f"{key} shows the card.")
 
     def _how_to_use(self) -> str:
-        capture, resume = self._bound.get("capture"), self._bound.get("resume")
-        return (
-            f"{capture or '`wherewasi prompt`'} leaves a note, and {resume or '`wherewasi card`'} shows it."
-        )
+        capture, resume = map(self._hotkeys.key_or_command, ("capture", "resume"))
+        return f"{capture} leaves a note, and {resume} shows it."
 
     def _keep_house(self) -> None:
         """Pick up what raises no event, such as a disk that is mounted again. It runs no git by itself."""
@@ -348,6 +327,12 @@ class TrayApp(QObject):
         self.observer.checkouts.reload()
         self._read_recent()
         self._sync.consider()
+
+    def _give_back_room(self) -> None:
+        """Drop old versions, and free the memory that is not in use. This runs on the store's worker."""
+        prune_if_due(self._engine)
+        self._engine.store.drop_cached_pages()
+        give_back_free_memory()
 
     def _read_recent(self, *_: object) -> None:
         def take(recent: list[RecentBranch]) -> None:
@@ -360,10 +345,14 @@ class TrayApp(QObject):
 
     def _update_tray(self) -> None:
         until = self.observer.attention.paused_until
-        keys = (self._bound.get("capture", ""), self._bound.get("resume", ""), self._bound.get("search", ""))
+        capture, resume, search = [
+            self._hotkeys.bound.get(name, "") for name in ("capture", "resume", "search")
+        ]
         paused_until = until if until > self._engine.now() else None
         problems, presenting = len(self._problems()), self._engine.settings.presenting
-        self.tray.show_state(TrayState(self.commands.recent, *keys, paused_until, problems, presenting))
+        self.tray.show_state(
+            TrayState(self.commands.recent, capture, resume, search, paused_until, problems, presenting)
+        )
 
     def _toggle_presenting(self) -> None:
         from wherewasi.config.save import save_settings
