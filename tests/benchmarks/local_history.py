@@ -155,15 +155,18 @@ def _a_day_in_the_tray(folder, source):
         for _ in range(30):
             typist.save()
         desk.sit_down()
+        desk.join_call()
+        desk.await_snapshot("focus")  # so that what any snapshot loads is not counted
+        desk.return_to_editor()
         desk.linger(12)
-        memory, started, since = _memory(desk), _processor_seconds(desk), time.monotonic()
-        desk.linger(QUIET_SECONDS)
-        resting = (_processor_seconds(desk) - started) / (time.monotonic() - since)
-        waits, started, since = [], _processor_seconds(desk), time.monotonic()
+        memory, waits, started, since = _memory(desk), [], _processor_seconds(desk), time.monotonic()
         for _ in range(TIMED_SAVES):
             waits.append(_timed_save(desk, FILE, text := typist.edited(text)))
             desk.linger(0.25)
-        a_save = (_processor_seconds(desk) - started - resting * (time.monotonic() - since)) / TIMED_SAVES
+        saved, quiet_since = _processor_seconds(desk), time.monotonic()
+        desk.linger(QUIET_SECONDS)
+        resting = (_processor_seconds(desk) - saved) / (time.monotonic() - quiet_since)
+        a_save = (saved - started - resting * (quiet_since - since)) / TIMED_SAVES
         grown = _memory(desk)
     share = resting + a_save * SAVES_A_DAY / DAY_SECONDS
     yield Figure("Of one core, over eight hours", share * 100, "%", resting * 100, "with no saves", None, 1)

@@ -9,6 +9,7 @@ from wherewasi.engine import Engine
 from wherewasi.git.runner import import_gitpython
 from wherewasi.projects.watch import watched_checkouts
 from wherewasi.system.children import ENDING_SIGNALS
+from wherewasi.system.heap import share_one_heap
 from wherewasi.system.home import Home
 from wherewasi_desktop import platforms
 from wherewasi_desktop.runtime import qt_startup
@@ -31,6 +32,7 @@ _BEFORE_QT = (
 def run_tray(home: Home) -> bool:
     """Run the tray until it is quit. Return False at once if another tray has this home."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)  # the command line trades memory for a quick start
+    share_one_heap()
     with Engine(home) as engine:
         watched_checkouts(engine)  # now, so that a journal that cannot be opened is reported in the terminal
         import_gitpython()
