@@ -51,6 +51,7 @@ def test_a_saved_edit_comes_back(desk, repo, loss):
     desk.edit("an hour of careful work")
     saved = (repo.path / FILE).read_bytes()
     await_version(desk, "careful work")
+    time.sleep(1)  # a write that comes with a key is taken for the user's own
     LOSSES[loss](repo)
     desk.screen.await_window(DISCARDED)
     assert desk.command("resume", "--branch", "main")["work"]["state"] == "discarded"
@@ -106,13 +107,19 @@ def test_an_agents_work_is_kept_with_the_user_away_and_a_log_runs_no_git(desk, s
     desk.configure()
     desk.command("watch")
     desk.start_tray(PATH=f"{spy.parent}:{os.environ['PATH']}")
-    eventually(lambda: calls.exists() and "ls-files -z -t" in calls.read_text(), "the tray has had a look")
+    eventually(
+        lambda: calls.exists() and "ls-files -z -t" in calls.read_text("latin-1"), "the tray has had a look"
+    )
     calls.write_text("")
     for text in ("a first try", "a first try and more"):
         repo.write({"deep/in/here.txt": f"{text}\n"})
         await_version(desk, text, "deep/in/here.txt")
-    statuses = [line for line in calls.read_text().splitlines() if " status " in line]
+    statuses = [line for line in calls.read_text("latin-1").splitlines() if " status " in line]
     assert all(line.endswith("-- deep/in/here.txt") for line in statuses)
+
+    odd = os.fsdecode(b"deep/in/caf\xe9.txt")
+    repo.write({odd: "not UTF-8\n"})
+    await_version(desk, "not UTF-8", odd)
 
     def run_the_server(seconds):
         for _ in range(seconds * 4):
@@ -120,6 +127,6 @@ def test_an_agents_work_is_kept_with_the_user_away_and_a_log_runs_no_git(desk, s
                 with (repo.path / name).open("a") as log:
                     log.write("a request\n")
             time.sleep(0.25)
-        return calls.read_text()
+        return calls.read_text("latin-1")
 
     assert run_the_server(4) == run_the_server(3)

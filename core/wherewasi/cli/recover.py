@@ -36,7 +36,8 @@ def recover(
 
     With no ID, list the work that has lately vanished. Then: wherewasi recover ID --apply
 
-    PATHs choose files or folders. A version, from `wherewasi log --file`, replaces its file when applied.
+    PATHs choose files or folders. Applying a version, from `wherewasi log --file`, replaces its file. So does
+    bringing back a file that was overwritten.
     """
     from wherewasi.card.recover import into_worktree, patch_or_branch
 

@@ -41,7 +41,7 @@ class Forgotten:
     versions: int = 0
     """The versions of its files that held such a line, and have gone with it."""
     same_versions: list[str] = field(default_factory=list)
-    """If it was a version itself, the others of its file that hold such a line."""
+    """The versions that still hold such a line."""
 
 
 def forget(engine: Engine, wanted: str) -> Forgotten:
@@ -81,6 +81,7 @@ def forget(engine: Engine, wanted: str) -> Forgotten:
             same_note=same_content.with_note(connection, chain),
             same_lines=same_content.with_lines(connection, lines),
             versions=versions_erased,
+            same_versions=version_erasure.with_lines(connection, project_id, lines),
         )
 
 
@@ -96,9 +97,7 @@ def _forget_version(engine: Engine, version: Version) -> Forgotten:
             same_diff=[],
             same_note=[],
             same_lines=same_content.with_lines(connection, lines),
-            same_versions=version_erasure.with_lines(
-                connection, version.project_id, [version.file.path], lines
-            ),
+            same_versions=version_erasure.with_lines(connection, version.project_id, lines),
         )
 
 

@@ -18,6 +18,7 @@ from wherewasi.local_history.discards import Discard
 from wherewasi.local_history.loss_rules import Rewrite, Witness, kind_of_loss, may_be_lost
 from wherewasi.local_history.sweep import list_tracked
 from wherewasi.model import limits
+from wherewasi.model.data_files import could_be_data
 from wherewasi.model.places import Place
 from wherewasi.model.text import MINUTE, encode
 from wherewasi.model.work import OVERWRITTEN
@@ -26,6 +27,8 @@ from wherewasi.store import meta, pieces
 _REMEMBERED_HIDDEN = 2_000
 _LONGEST_HOOK_SECONDS = 5 * MINUTE
 _GIT_WRITING_SECONDS = 5
+_REWRITING_SECONDS = 0.5
+_KEY_TO_SAVE_SECONDS = 0.5
 _TEMPORARY_FILE_SECONDS = 2
 
 
@@ -49,6 +52,8 @@ class InPlay:
     def is_worth_reading(self, path: str) -> bool:
         if is_editors_own(path):
             return False
+        if path in self.stamps:
+            return True
         while path and path not in self.unread:
             path = dirname(path)
         return not path
@@ -72,9 +77,10 @@ class Keeper:
         self._doubts: list[_Doubt] = []
         self._typed: set[str] = set()
         self._overwritten: set[str] = set()
+        self._saved_by_key: set[str] = set()
         self._hidden: set[str] = set()
         self._tracked: bytes | None = None
-        self._tracked_at = 0.0
+        self._listed_for: tuple[float, float] | None = None
         self._erasure = self._last_erasure()
         self._read_before_erasure: set[int] = set()
 
@@ -132,6 +138,9 @@ class Keeper:
         suspects = {path for path, edit in before.items() if may_be_lost(edit, after.get(path))}
         if self._known and suspects and self._known.head.state in (None, "detached"):
             self._doubt(self._known, suspects)
+        self._saved_by_key = (self._saved_by_key - {it.file.path for it in written}) | {
+            it.file.path for it in written if _was_saved_by_key(it, latest, witness)
+        }
         self._overwritten -= {edit.file.path for edit in written} - suspects
         self._typed &= {*after, *(path for doubt in self._doubts for path in doubt.paths)}
         if self._known is None or (witness.is_attended and witness.is_typing):
@@ -171,6 +180,8 @@ class Keeper:
                 text=text,
                 is_by_git=self._was_written_by_git(path, witness),
                 was_typed=path in self._typed,
+                is_saved_by_key=path in self._saved_by_key,
+                others=[edit for other, edit in after.items() if other != path],
                 was_overwritten=path in self._overwritten,
             )
             if kind := kind_of_loss(rewrite, witness):
@@ -180,9 +191,10 @@ class Keeper:
     def _was_written_by_git(self, path: str, witness: Witness) -> bool:
         """Go by two signs: git deletes a file before writing it, and then lets go of a lock in its folder."""
         repository = self.tracker.repository
-        gap = written_at(repository.git_dir) - written_at(repository.root / path)
+        saved_at = written_at(repository.root / path)
+        gap = written_at(repository.git_dir) - saved_at
         if dirname(path) in witness.watched_folders:
-            return path in witness.deleted and gap >= 0
+            return witness.deleted_at.get(path, 0) >= saved_at - _REWRITING_SECONDS and gap >= 0
         return 0 <= gap < _GIT_WRITING_SECONDS
 
     def _notice_erasure(self) -> None:
@@ -210,17 +222,19 @@ class Keeper:
             return meta.read(connection, meta.VERSIONS_ERASED)
 
     def _list_tracked_files(self) -> None:
-        index_at = written_at(self.tracker.repository.git_dir / "index")
-        if self._known and (self._tracked is None or index_at != self._tracked_at):
-            self._tracked, self._tracked_at = list_tracked(self.tracker.repository), index_at
+        listed_for = (written_at(self.tracker.repository.git_dir / "index"), self.tracker.read_at)
+        if self._known and listed_for != self._listed_for:
+            self._tracked, self._listed_for = list_tracked(self.tracker.repository), listed_for
 
     def _in_play(self, changed: Mapping[str, Edit], has_new_versions: bool) -> InPlay:
         positions = self._known.editor_context.positions if self._known else {}
         open_files = [path for path, position in positions.items() if position.tab is not None]
-        unread = {path for path, edit in changed.items() if edit.file.is_name_only}
+        unread = {path.removesuffix("/") for path, edit in changed.items() if _stays_unread(edit)}
         doubted = (path for doubt in self._doubts for path in doubt.paths)
         likeliest = (*self.tracker.foremost_files, *open_files, *changed, *doubted)
-        files = tuple(dict.fromkeys(path for path in likeliest if path not in unread))[: limits.FILES_IN_PLAY]
+        files = tuple(dict.fromkeys(path for path in likeliest if path.removesuffix("/") not in unread))[
+            : limits.FILES_IN_PLAY
+        ]
         return InPlay(
             files=files,
             stamps={path: changed[path].stamp for path in files if path in changed},
@@ -230,6 +244,20 @@ class Keeper:
             has_new_versions=has_new_versions,
             has_doubts=self.has_doubts,
         )
+
+
+def _was_saved_by_key(edit: Edit, worktree: WorktreeState, witness: Witness) -> bool:
+    """Say whether a file was written while it was in front in the editor, and straight after a key."""
+    position = worktree.editor_context.positions.get(edit.file.path)
+    is_in_front = edit.file.path == witness.focused_file or (position is not None and position.tab == 0)
+    return witness.is_attended and is_in_front and witness.input_at >= edit.modified_at - _KEY_TO_SAVE_SECONDS
+
+
+def _stays_unread(edit: Edit) -> bool:
+    """Say whether saving a file again is no reason to look. Source code that is binary now may be mended."""
+    if edit.file.left_out in ("binary", "data"):
+        return could_be_data(edit.file.path)
+    return edit.file.is_name_only
 
 
 def _by_path(worktree: WorktreeState | None) -> dict[str, Edit]:

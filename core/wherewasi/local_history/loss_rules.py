@@ -1,8 +1,9 @@
 """Telling a file's changes that were taken from the user, from those that they edited or undid themselves."""
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
+import time
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from wherewasi.card.work.changes import FileChange
 from wherewasi.git.changed_files import Edit
@@ -14,6 +15,7 @@ _WORD = re.compile(r"\w+")
 # A version number that was replaced by the next is no loss.
 _FEWEST_WORDS = 3
 _TYPING_SECONDS = 5
+_NEARLY_ALL = 0.8
 
 
 @dataclass(frozen=True)
@@ -23,9 +25,16 @@ class Witness:
     is_attended: bool = False
     """The user is at work in this checkout."""
     idle_seconds: float = 0
+    focused_file: str | None = None
     watched_folders: Collection[str] = ()
-    deleted: Collection[str] = ()
-    """The files in those folders that were lately deleted, as git does before it writes one."""
+    deleted_at: Mapping[str, float] = field(default_factory=dict)
+    """When files in those folders were last deleted, as git does before it writes one."""
+    at: float = field(default_factory=time.time)
+    """By the clock that dates files."""
+
+    @property
+    def input_at(self) -> float:
+        return self.at - self.idle_seconds
 
     @property
     def is_typing(self) -> bool:
@@ -41,7 +50,10 @@ class Rewrite:
     """None if it is no longer changed."""
     text: str | None
     """What is on disk now. None if the file has gone."""
+    others: Sequence[Edit]
+    """The other files that are changed now."""
     is_by_git: bool
+    is_saved_by_key: bool
     was_typed: bool
     """The user was at the keyboard for some of the changes."""
     was_overwritten: bool
@@ -59,14 +71,19 @@ def may_be_lost(before: Edit, after: Edit | None) -> bool:
 
 def kind_of_loss(rewrite: Rewrite, witness: Witness) -> str | None:
     """Return `discarded` or `overwritten`, or None for an ordinary edit. The work may yet be in a stash."""
+    mine = {line for line in _added(rewrite.before) if _WORD.search(line) and MASK not in line}
+    if mine and any(len(mine & _added(other)) >= _NEARLY_ALL * len(mine) for other in rewrite.others):
+        return None  # they were copied there first
     if rewrite.text is None or rewrite.is_by_git:
         return DISCARDED
     on_disk = [line.strip() for line in rewrite.text.splitlines()]
-    mine = {line for line in _added(rewrite.before) if _WORD.search(line) and MASK not in line}
-    if not mine or 2 * len(mine.intersection(on_disk)) >= len(mine):
+    if rewrite.is_saved_by_key or not mine or 2 * len(mine.intersection(on_disk)) >= len(mine):
         return None
     new_lines = _added(rewrite.after) - _added(rewrite.before) if rewrite.after else set()
-    if new_lines and _is_another_file(rewrite, on_disk, new_lines, mine):
+    # Undoing all that was typed into a new file empties it too.
+    may_be_undone = rewrite.after is None or (rewrite.before.file.is_new and witness.is_typing)
+    is_emptied = not any(on_disk) and not may_be_undone
+    if (new_lines or is_emptied) and _is_another_file(rewrite, on_disk, new_lines, mine):
         # A generator writes its file anew each time, and an undo puts the old one back.
         return None if rewrite.was_overwritten else OVERWRITTEN
     if witness.is_typing or not rewrite.was_typed:

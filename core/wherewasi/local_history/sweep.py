@@ -3,13 +3,16 @@
 import os
 import time
 import zlib
-from collections.abc import Iterator, Mapping
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from posixpath import dirname, join
 
 from wherewasi.git.repository import Repository
 from wherewasi.git.stamps import Stamp, lstat, stamp_of
+from wherewasi.git.status import new_files_option
 from wherewasi.model import limits
 from wherewasi.model.text import decode, encode
 
@@ -19,11 +22,17 @@ EVERYTHING = "."
 # A file's time comes from a coarser clock than ours.
 _CLOCK_GRAIN_SECONDS = 0.02
 _NEW_FOLDERS = 50
+_UNTRACKED_FOLDERS = 500
 
 
 def list_tracked(repository: Repository) -> bytes:
-    """Return the tracked paths that should be on disk, compressed, since the tray keeps them."""
-    records = repository.git.read("ls-files", "-z", "-t").split("\0")[:-1]
+    """Return the paths that should be on disk, compressed, since the tray keeps them.
+
+    An untracked folder is one path that ends in a slash, even if it is empty.
+    """
+    git = repository.git
+    listed = git.read("ls-files", "-z", "-t", "--cached", "--directory", *new_files_option(git))
+    records = listed.split("\0")[:-1]
     return zlib.compress(encode("\0".join(each[2:] for each in records if not each.startswith("S "))))
 
 
@@ -36,7 +45,9 @@ class Sweep:
         self._reported: dict[str, Stamp] = {}
         self._new_folders: list[str] = []
 
-    def written_since(self, read_at: float, tracked: bytes, changed: Mapping[str, Stamp]) -> list[str]:
+    def written_since(
+        self, read_at: float, tracked: bytes, changed: Mapping[str, Stamp], is_wanted: Callable[[str], bool]
+    ) -> list[str]:
         """Return what was written since the last sweep, and since git read the whole worktree at `read_at`.
 
         `changed` has the files that are known to be changed. For a flood it gives `EVERYTHING`.
@@ -44,9 +55,11 @@ class Sweep:
         since = max(self._swept_at, read_at) - _CLOCK_GRAIN_SECONDS
         self._swept_at = time.time()
         paths = decode(zlib.decompress(tracked)).split("\0")
-        found = dict(self._written_among(paths, since))
-        folders = _folders_above([*paths, *changed])
-        for folder in {*folders, *self._new_folders}:
+        found = dict(self._written_among([path for path in paths if not path.endswith("/")], since))
+        untracked = [*self._new_folders, *(path[:-1] for path in paths if path.endswith("/"))]
+        folders = _folders_above([*paths, *changed]).difference(untracked)
+        folders.update(islice(self._folders_within(untracked, is_wanted), _UNTRACKED_FOLDERS))
+        for folder in folders:
             found.update(self._new_in(folder, folders, since))
         # A missing file, or one dated by another machine's clock, would be found again every time.
         reported, self._reported = self._reported, found
@@ -54,6 +67,16 @@ class Sweep:
             path for path, stamp in found.items() if stamp not in (reported.get(path), changed.get(path))
         ]
         return written if len(written) <= limits.FLOOD_FILES else [EVERYTHING]
+
+    def _folders_within(self, tops: list[str], is_wanted: Callable[[str], bool]) -> Iterator[str]:
+        """Yield untracked folders and those inside them, the shallowest first."""
+        waiting = deque(dict.fromkeys(tops))
+        while waiting:
+            if is_wanted(folder := waiting.popleft()):
+                yield folder
+                with suppress(OSError), os.scandir(self._root / folder) as entries:
+                    inner = [it.name for it in entries if it.is_dir(follow_symlinks=False)]
+                    waiting += [] if ".git" in inner else [join(folder, name) for name in inner]
 
     def _written_among(self, paths: list[str], since: float) -> Iterator[tuple[str, Stamp]]:
         root = f"{self._root}/"

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, select, update
 
+from wherewasi.model import limits
 from wherewasi.model.entries import Revision
 from wherewasi.model.erased_text import ErasedText
 from wherewasi.model.snapshots import DIFF_BLOB, SNAPSHOT, Snapshot
@@ -27,24 +28,35 @@ class _Stored:
 
 def erase_work_of(connection: Connection, chain: Collection[Revision]) -> None:
     """Erase the versions of a snapshot's files that are the same as in it, or hold a line which it added."""
-    if not (with_diff := [each for each in chain if each.kind == SNAPSHOT and DIFF_BLOB in each.blobs]):
+    with_diff = [each for each in chain if each.kind == SNAPSHOT and DIFF_BLOB in each.blobs]
+    if not with_diff or not versions.oldest(connection, 1):
         return
     diffs = [blobs.load(connection, each.blobs[DIFF_BLOB]) or "" for each in with_diff]
-    paths = {file.path for each in with_diff for file in Snapshot.from_revision(each).files}
     lines, whole = same_content.lines_added_by(diffs), encode("".join(diffs))
     project_id = with_diff[-1].project_id or ""
-    joined_to = connection.scalar(select(projects.c.merged_into).filter_by(id=project_id))
-    stored = _each_version(connection, joined_to or project_id, paths)
+    project_id = connection.scalar(select(projects.c.merged_into).filter_by(id=project_id)) or project_id
+    files = (file for each in with_diff for file in Snapshot.from_revision(each).files)
+    paths = {name for file in files for name in (file.path, file.old_path) if name}
+    paths |= _earlier_names(connection, project_id, lines)
+    stored = _each_version(connection, project_id, paths)
     erase(
         connection, [it.id for it in stored if it.patch in whole or same_content.holds_any(it.patch, lines)]
     )
 
 
-def with_lines(
-    connection: Connection, project_id: str, paths: Collection[str], lines: set[bytes]
-) -> list[str]:
-    """Return the versions of these files that hold any of the lines, the newest first."""
-    stored = _each_version(connection, project_id, paths) if lines else ()
+def _earlier_names(connection: Connection, project_id: str, lines: set[bytes]) -> set[str]:
+    """Return the files whose last version added mostly these lines, as git sees no new file move."""
+    paths = set()
+    for version in versions.latest_of_each_file(connection, project_id, limits.LISTED_VERSIONS):
+        own = same_content.lines_added_by([versions.patch_of(connection, version)])
+        if 2 * len(own & lines) > len(own):
+            paths.add(version.file.path)
+    return paths
+
+
+def with_lines(connection: Connection, project_id: str | None, lines: set[bytes]) -> list[str]:
+    """Return the project's versions that hold any of the lines, the newest first."""
+    stored = _each_version(connection, project_id) if lines else ()
     return [each.id for each in stored if same_content.holds_any(each.patch, lines)]
 
 

@@ -18,8 +18,8 @@ _DELETION_SECONDS = 30
 
 
 class FolderEvents(QObject):
-    written = Signal(str, list)
-    """Carries a checkout's id, and paths in it."""
+    written = Signal(str, object)
+    """Carries a checkout's id, and paths in it. As a Qt list they would lose bytes that are not UTF-8."""
     _woken = Signal()
 
     def __init__(self) -> None:
@@ -44,11 +44,11 @@ class FolderEvents(QObject):
             return set()
         return {folder for owner, folder in self._folders.values() if owner == checkout_id}
 
-    def lately_deleted(self, checkout_id: str) -> set[str]:
-        """Return the files whose last writing began with their deletion."""
-        since = time.monotonic() - _DELETION_SECONDS
+    def lately_deleted(self, checkout_id: str) -> dict[str, float]:
+        """Return when files were deleted, but for those that a rename has replaced since."""
+        since = time.time() - _DELETION_SECONDS
         self._deleted_at = {file: at for file, at in self._deleted_at.items() if at > since}
-        return {path for owner, path in self._deleted_at if owner == checkout_id}
+        return {path: at for (owner, path), at in self._deleted_at.items() if owner == checkout_id}
 
     def close(self) -> None:
         self._gathering.stop()
@@ -80,7 +80,7 @@ class FolderEvents(QObject):
             path = join(folder, name)
             written.setdefault(checkout_id, []).append(path)
             if was_deleted:
-                self._deleted_at[checkout_id, path] = time.monotonic()
+                self._deleted_at[checkout_id, path] = time.time()
             elif was_deleted is False:
                 self._deleted_at.pop((checkout_id, path), None)
         for checkout_id, paths in written.items():

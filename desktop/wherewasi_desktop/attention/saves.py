@@ -209,7 +209,8 @@ class SaveWatcher(QObject):
             is_attended=self._attends(checkout.id),
             idle_seconds=self._idle_seconds(),
             watched_folders=self._events.folders_of(checkout.id),
-            deleted=self._events.lately_deleted(checkout.id),
+            focused_file=self._followed[checkout.id].pacer.focused_file,
+            deleted_at=self._events.lately_deleted(checkout.id),
         )
 
     def _aim(self) -> None:

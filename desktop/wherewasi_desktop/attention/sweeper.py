@@ -35,7 +35,7 @@ class _Swept:
 
 
 class Sweeper(QObject):
-    written = Signal(str, list)
+    written = Signal(str, object)
     """Carries a checkout's id, and paths in it."""
 
     def __init__(self) -> None:
@@ -87,6 +87,8 @@ class Sweeper(QObject):
 
 def _sweep(swept: _Swept) -> dict[str, list[str]]:
     in_play, started = swept.in_play, time.thread_time()
-    written = swept.sweep.written_since(in_play.read_at, in_play.tracked or b"", in_play.stamps)
+    written = swept.sweep.written_since(
+        in_play.read_at, in_play.tracked or b"", in_play.stamps, in_play.is_worth_reading
+    )
     swept.seconds = time.thread_time() - started
     return {swept.checkout.id: written}

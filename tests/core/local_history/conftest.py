@@ -1,3 +1,4 @@
+import time
 from dataclasses import replace
 from posixpath import dirname
 
@@ -31,7 +32,8 @@ class Tray:
     def judge(self, *paths, by_git=False, witness=TYPING):
         """Read the files, and return the discards. With `by_git`, each was seen to be deleted."""
         folders = {dirname(path) for path in paths}
-        witness = replace(witness, watched_folders=folders, deleted=paths if by_git else ())
+        deleted_at = dict.fromkeys(paths, time.time()) if by_git else {}
+        witness = replace(witness, watched_folders=folders, deleted_at=deleted_at, at=time.time())
         self.look(*paths, witness=witness)
         return self.keeper.settle(witness)
 

@@ -1,6 +1,7 @@
 """Work that vanishes is snapshotted and can be had back. What is edited, stashed or committed is not."""
 
 import subprocess
+import time
 
 import pytest
 
@@ -92,6 +93,22 @@ def test_a_file_that_is_overwritten_comes_back_and_the_other_is_not_lost(cli, me
     assert (repo.path / path).read_text() == THEIRS
 
 
+def test_a_file_that_is_emptied_comes_back(cli, repo, tray):
+    tray.save({"cart.py": MINE})
+    repo.write({"cart.py": ""})
+    [discard] = tray.judge("cart.py")
+    cli.json(repo, "recover", discard.snapshot_id, "--apply")
+    assert cart(repo) == MINE
+
+
+def test_an_overwrite_that_was_committed_is_no_longer_replaced(cli, repo, tray):
+    tray.save({"cart.py": MINE})
+    repo.write({"cart.py": THEIRS})
+    [discard] = tray.judge("cart.py")
+    repo.commit("Take theirs")
+    assert (cli.json(repo, "recover", discard.snapshot_id, "--apply")["files"], cart(repo)) == ([], THEIRS)
+
+
 def test_an_agent_that_writes_from_an_old_copy_loses_my_lines(engine, repo, tray):
     tray.save({"cart.py": MINE})
     repo.write({"cart.py": "import billing\n" + CART})
@@ -137,6 +154,25 @@ class TestWhatIsNoDiscard:
         tray.save({"cart.py": MINE})
         repo.write({"cart.py": text})
         assert tray.judge("cart.py") == []
+
+    def test_an_undo_some_seconds_after_git_wrote_the_file(self, repo, tray):
+        tray.save({"cart.py": MINE})
+        repo.write({"cart.py": CART})
+        repo.git("status")
+        tray.look("cart.py")
+        witness = Witness(is_attended=True, watched_folders={""}, deleted_at={"cart.py": time.time() - 3})
+        assert tray.keeper.settle(witness) == []
+
+    def test_retyping_the_whole_file_that_is_in_front(self, repo, tray):
+        tray.save({"cart.py": MINE})
+        repo.write({"cart.py": THEIRS})
+        assert tray.judge("cart.py", witness=Witness(is_attended=True, focused_file="cart.py")) == []
+
+    def test_saving_under_another_name_and_then_deleting(self, repo, tray):
+        tray.save({"draft.py": THEIRS})
+        tray.save({"lib/final.py": THEIRS})
+        (repo.path / "draft.py").unlink()
+        assert tray.judge("draft.py") == []
 
     def test_an_agent_taking_back_its_own_lines(self, repo, tray):
         tray.save({"cart.py": MINE}, AWAY)

@@ -11,13 +11,15 @@ from wherewasi.local_history.sweep import Sweep, list_tracked
 @pytest.fixture
 def sweep(repo):
     repo.commit("Add them", {"a/b/deep.py": "x = 1\n", "a/other.py": "x = 1\n"})
+    (repo.path / "empty/inner").mkdir(parents=True)
+    (repo.path / "unwanted").mkdir()
     tracked, sweep = list_tracked(Repository.at(repo.path)), Sweep(repo.path)
     time.sleep(0.05)
     read_at = time.time()
 
     def run():
         time.sleep(0.05)
-        return sorted(sweep.written_since(read_at, tracked, {}))
+        return sorted(sweep.written_since(read_at, tracked, {}, lambda path: path != "unwanted"))
 
     assert run() == []
     return run
@@ -31,10 +33,10 @@ def test_each_write_is_found_once(repo, sweep):
 
 
 def test_a_file_that_comes_later_into_a_new_folder_is_found(repo, sweep):
-    (repo.path / "a/fresh").mkdir()
+    (repo.path / "a/fresh/deep").mkdir(parents=True)
     assert sweep() == ["a/fresh"]
-    repo.write({"a/fresh/late.py": "x = 1\n"})
-    assert sweep() == ["a/fresh/late.py"]
+    repo.write(dict.fromkeys(["a/fresh/deep/late.py", "empty/inner/late.py", "unwanted/late.py"], "x = 1\n"))
+    assert sweep() == ["a/fresh/deep/late.py", "empty/inner/late.py"]
 
 
 @pytest.mark.parametrize("shift", [-86_400, 86_400])

@@ -120,6 +120,19 @@ def test_a_file_that_cannot_be_given_back_is_not_replaced(cli, repo, tray):
     assert "it is binary" in reply["left_out"][0]["reason"]
 
 
+def test_a_mask_does_not_replace_the_secret_that_it_stands_for(cli, repo, tray):
+    secret = 'password = "hunter2hunter2x9"\n'
+    tray.save({"conf.py": secret})
+    repo.commit("Add it", {"conf.py": secret + "more = 1\n"})
+    reply = cli.json(repo, "recover", ids(cli, repo, "conf.py")[0], "--apply")
+    assert (reply["files"], (repo.path / "conf.py").read_text()) == ([], secret + "more = 1\n")
+
+
+def test_source_code_that_was_binary_for_a_moment_is_read_again(tray):
+    in_play = tray.save({"new.py": b"\0", "state.bin": b"\0"})
+    assert (in_play.is_worth_reading("new.py"), in_play.is_worth_reading("state.bin")) == (True, False)
+
+
 def test_a_whole_snapshot_is_restored_on_its_own_branch_only(engine, me, repo, tray):
     repo.write({"cart.py": "mine\n", "lib/new.py": "new\n"})
     snapshot = me.capture(repo)
@@ -165,6 +178,13 @@ class TestForgetting:
         tray.look()
         assert b"a private remark" not in stored_bytes(home)
         assert len(ids(cli, repo)) == 1
+
+    def test_also_under_the_files_earlier_name_and_another_files_are_named(self, cli, me, repo, tray):
+        tray.save({"draft.py": "a private remark\n", "other.py": "a private remark\nand one\nand two\n"})
+        (repo.path / "draft.py").rename(repo.path / "final.py")
+        (repo.path / "other.py").unlink()
+        gone = cli.json(repo, "forget", me.capture(repo).id, "--yes")
+        assert (ids(cli, repo, "draft.py"), gone["same_versions"]) == ([], ids(cli, repo, "other.py"))
 
     def test_a_text_is_masked_in_each_and_a_reset_does_not_store_it_again(self, cli, home, repo, tray):
         tray.save({"cart.py": CART + "ask walrus about it\n", "walrus.py": "x = 1\n"})

@@ -74,7 +74,7 @@ def _merge_into(engine: Engine, here: CheckoutContext, lost: LostWork) -> Recove
         paths |= set(renamed.values())
         now = read_worktree_state(repository, open_files=paths)
         present = read_present(scratch, now, paths)
-        replaced = {file.path for file in snapshot.files if lost.replaces or file.lost == OVERWRITTEN}
+        replaced = paths if lost.replaces else _still_overwritten(snapshot, work, present)
         plan = Planner(scratch, present, renamed, to_undo, replaced).plan(work.files)
         undo = _snapshot_before(engine, here, now, plan, present) if plan.steps else None
         done, failed = _carry_out(repository.root, plan, present)
@@ -119,6 +119,16 @@ def _as_undone_commits(here: CheckoutContext, lost: LostWork) -> LostWork | None
         lost, snapshot=replace(snapshot, commit=fork, files=files, totals=undone.totals), diff=undone.diff
     ).only(lost.chosen)
     return as_changes if as_changes.snapshot.files else None
+
+
+def _still_overwritten(snapshot: Snapshot, work: SavedWork, present: Mapping[str, PresentFile]) -> set[str]:
+    """Return the files that were overwritten and were not committed since, as that accepts the overwrite."""
+    overwritten = {file.path for file in snapshot.files if file.lost == OVERWRITTEN}
+    return {
+        file.path
+        for file in work.files
+        if file.path in overwritten and (now := present[file.path].stored) and now.base == file.base
+    }
 
 
 def _files_to_undo(here: CheckoutContext, snapshot: Snapshot) -> dict[str, RecoveredFile]:

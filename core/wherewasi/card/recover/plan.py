@@ -8,6 +8,7 @@ from wherewasi.card.recover.misplaced import is_misplaced
 from wherewasi.card.recover.present import PresentFile, texts_on_disk
 from wherewasi.card.recover.saved_files import Loss, SavedFile
 from wherewasi.git.scratch import SUBMODULE, Blob, Scratch
+from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.snapshots import RecoveredFile
 
 _CLASH = "it has changed since in the same place"
@@ -94,8 +95,11 @@ class Planner:
 
     def _replacing(self, file: SavedFile, saved_text: str | None) -> SavedFile | None:
         self._kept(file.path)  # it raises unless the present file can be given back
-        if self.present[file.path].text == saved_text:
+        present_text = self.present[file.path].text
+        if present_text == saved_text:
             return None
+        if file.masks and _has_secret_besides(present_text or "", saved_text or ""):
+            raise LeftAloneError("it has a secret now, which is masked in what was saved")
         old = self._kept(file.old_path) if file.old_path else None
         return replace(file, old_path=file.old_path if old and old.saved == file.base else None)
 
@@ -163,3 +167,9 @@ class Planner:
         if here.obstacle:
             raise LeftAloneError(here.obstacle)
         return here.stored if here.text is not None else None
+
+
+def _has_secret_besides(text: str, other: str) -> bool:
+    """Say whether a text has a line with a secret that the other lacks."""
+    with_secrets = set(text.splitlines()) - set(mask_secrets(text).splitlines())
+    return not with_secrets <= set(other.splitlines())
