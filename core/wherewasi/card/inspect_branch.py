@@ -19,7 +19,7 @@ from wherewasi.git.worktree_state import compose_worktree_state
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.places import Place
-from wherewasi.model.snapshots import DIFF_BLOB, DISCARD, ChangedFile, Snapshot
+from wherewasi.model.snapshots import DIFF_BLOB, DISCARD, RECOVER, ChangedFile, Snapshot
 from wherewasi.model.upstream_changes import UpstreamChanges
 from wherewasi.model.work import COMMITTED, Work, WorkSince
 from wherewasi.projects.from_folder import CheckoutContext
@@ -129,12 +129,18 @@ def _work_to_account_for(connection: Connection, place: Place, evidence: Evidenc
     cleared_at = last_note.note.retired_at if last_note and last_note.note else None
     found: list[SavedWork] = []
     has_changes = False
+    recovered: set[str] = set()
     for summary in evidence.summaries[:_LOOKED_BACK]:
         if (last_note and summary.id == last_note.id) or (cleared_at and summary.at <= cleared_at):
             break
-        is_wanted = summary.trigger == DISCARD or (summary.attended and not has_changes)
+        is_wanted = summary.trigger in (DISCARD, RECOVER) or (summary.attended and not has_changes)
         snapshot = snapshots.load(connection, summary.id) if is_wanted else None
         if snapshot is None or snapshot.checkout_id != place.checkout.id:
+            continue
+        recovered.update(file.path for file in snapshot.recovered)
+        # Once work has been brought back, what the user does with it is ordinary editing.
+        is_answered = has_changes and recovered.issuperset(snapshot.lost_paths)
+        if snapshot.trigger == RECOVER or is_answered:
             continue
         if not found or snapshot.totals.files:
             found.append(with_diff(snapshot, only_lost_files=has_changes or not summary.attended))

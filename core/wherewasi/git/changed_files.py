@@ -27,7 +27,7 @@ _GENERATED_ENDINGS = (
     ".log",
     ".pyc",
 )
-_EDITORS_BEGINNINGS = (".#", "#", ".goutputstream-")
+_EDITORS_BEGINNINGS = (".#", ".goutputstream-")
 _EDITORS_ENDINGS = ("~", ".swp", ".swo", ".swx", ".kate-swp", "___jb_tmp___", "___jb_old___")
 
 
@@ -75,7 +75,9 @@ class Edit:
 
 def is_editors_own(path: str) -> bool:
     """Say whether a path is that of an editor's backup, lock or swap file."""
-    return basename(path).startswith(_EDITORS_BEGINNINGS) or path.endswith(_EDITORS_ENDINGS)
+    name = basename(path)
+    is_emacs_autosave = name.startswith("#") and name.endswith("#")
+    return is_emacs_autosave or name.startswith(_EDITORS_BEGINNINGS) or name.endswith(_EDITORS_ENDINGS)
 
 
 def list_edits(

@@ -61,12 +61,16 @@ class Rewrite:
 
 
 def may_be_lost(before: Edit, after: Edit | None) -> bool:
-    """Say whether most of a file's changes are missing from its new patch. This runs at every save."""
-    if not before.is_whole or before.is_by_machine or before.file.status == "deleted":
+    """Say whether a file's new patch lacks enough of its last to be judged. This runs at every save."""
+    was_emptied = before.file.status == "deleted" or " +0,0 @@" in before.patch
+    if not before.is_whole or before.is_by_machine or was_emptied:
         return False
     if after is None or after.file.status == "deleted":
         return True
-    return after.patch != before.patch and not _change(before).is_in(_change(after).bare_lines)
+    if after.patch == before.patch:
+        return False
+    old, new = _change(before), _change(after)
+    return not old.is_in(new.bare_lines) or old.has_more_than(new)
 
 
 def kind_of_loss(rewrite: Rewrite, witness: Witness) -> str | None:
@@ -74,8 +78,12 @@ def kind_of_loss(rewrite: Rewrite, witness: Witness) -> str | None:
     mine = {line for line in _added(rewrite.before) if _WORD.search(line) and MASK not in line}
     if mine and any(len(mine & _added(other)) >= _NEARLY_ALL * len(mine) for other in rewrite.others):
         return None  # they were copied there first
-    if rewrite.text is None or rewrite.is_by_git:
+    if rewrite.text is None:
         return DISCARDED
+    if rewrite.is_by_git:
+        # `git checkout -- FILE` leaves what was staged.
+        is_partial = rewrite.after and _change(rewrite.before).has_more_than(_change(rewrite.after))
+        return OVERWRITTEN if is_partial else DISCARDED
     on_disk = [line.strip() for line in rewrite.text.splitlines()]
     if rewrite.is_saved_by_key or not mine or 2 * len(mine.intersection(on_disk)) >= len(mine):
         return None

@@ -10,7 +10,7 @@ COMMITTED = "committed"
 STASHED = "stashed"
 DISCARDED = "discarded"
 OVERWRITTEN = "overwritten"
-"""A way for one file's changes to be discarded. It is no state of the work."""
+"""A way for one file's changes to be lost, in which it still has others. It is no state of the work."""
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 
@@ -91,6 +92,27 @@ def test_a_file_that_is_overwritten_comes_back_and_the_other_is_not_lost(cli, me
     assert ((repo.path / path).read_text(), tray.judge(path, witness=AWAY)) == (mine, [])
     cli.json(repo, "recover", undo, "--apply")
     assert (repo.path / path).read_text() == THEIRS
+
+
+def test_a_checkout_that_leaves_what_was_staged(me, engine, repo, tray):
+    tray.save({"cart.py": MINE})
+    repo.git("add", "cart.py")
+    tray.save({"cart.py": MINE + "one_more = 1\n"})
+    repo.git("checkout", "--", "cart.py")
+    [discard] = tray.judge("cart.py", by_git=True)
+    assert me.card(repo).work.ref == discard.snapshot_id
+    bring_back(engine, discard.place, discard.snapshot_id, discard.paths)
+    assert (cart(repo), me.card(repo).work.state) == (MINE + "one_more = 1\n", "present")
+
+
+def test_work_that_was_brought_back_and_then_rewritten_is_not_discarded_again(me, engine, repo, tray):
+    tray.save({"cart.py": MINE})
+    repo.git("reset", "--hard")
+    [discard] = tray.judge("cart.py", by_git=True)
+    bring_back(engine, discard.place, discard.snapshot_id, discard.paths)
+    repo.write({"cart.py": "import billing\n" + CART})
+    me.leave(repo)
+    assert me.card(repo).work.state == "present"
 
 
 def test_a_file_that_is_emptied_comes_back(cli, repo, tray):
@@ -207,8 +229,17 @@ class TestWhatIsNoDiscard:
             repo.git(*command.split())
         assert tray.judge("cart.py", "new.py", by_git=True) == []
 
-    def test_bringing_back_a_deleted_file(self, repo, tray):
-        (repo.path / "cart.py").unlink()
+    def test_committing_or_stashing_a_part(self, repo, tray):
+        for command in ("stash --keep-index", "commit --message Part"):
+            repo.write({"cart.py": MINE})
+            repo.git("add", "cart.py")
+            tray.save({"cart.py": MINE + "one_more = 1\n"})
+            repo.git(*command.split())
+            assert tray.judge("cart.py", by_git=True) == []
+
+    @pytest.mark.parametrize("remove", [Path.unlink, lambda file: file.write_text("")])
+    def test_bringing_back_a_deleted_or_emptied_file(self, repo, tray, remove):
+        remove(repo.path / "cart.py")
         tray.look("cart.py")
         repo.git("checkout", "--", "cart.py")
         assert tray.judge("cart.py", by_git=True) == []

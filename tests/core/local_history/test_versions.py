@@ -253,5 +253,13 @@ def test_what_git_hides_is_asked_about_once_and_nothing_else_is_taken_for_it(rep
     repo.write({".git/info/exclude": "out/\n:odd*\n" if hidden_by == "ignoring" else ""})
     repo.write({"out/a.txt": "x\n", ":odd[1]": "x\n"})
     in_play = tray.look("out", ":odd[1]", "lib", "cart.py")
-    paths = ("out/deep/b.txt", ":odd[1]", "lib/tax.py", "cart.py", "cart.py~")
-    assert [in_play.is_worth_reading(path) for path in paths] == [False, False, True, True, False]
+    paths = ("out/deep/b.txt", ":odd[1]", "lib/tax.py", "cart.py", "cart.py~", "#notes.md", "#cart.py#")
+    assert [in_play.is_worth_reading(path) for path in paths] == [
+        False,
+        False,
+        True,
+        True,
+        False,
+        True,
+        False,
+    ]

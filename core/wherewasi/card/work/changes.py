@@ -45,6 +45,10 @@ class FileChange:
         wanted = added or self.bare_lines
         return 2 * sum(text in bare_lines for text in wanted) >= len(wanted)
 
+    def has_more_than(self, other: "FileChange") -> bool:
+        """Say whether another change is this one with some of its lines taken back, and none put in."""
+        return other.bare_lines < self.bare_lines
+
     def is_reworded_in(self, other: "FileChange") -> bool:
         """Say whether another change adds nearly all the words that this one does."""
         return bool(self._words) and len(self._words & other._words) >= _MOST_WORDS * len(self._words)

@@ -117,7 +117,7 @@ class WorkComparison:
         if has_no_lines_to_compare or change.lines == now.lines:
             return True
         if file.lost == OVERWRITTEN:  # what took its place was no new try
-            return change.is_in(now.bare_lines)
+            return change.is_in(now.bare_lines) and not change.has_more_than(now)
         parts = change.parts()
         changed = [part for part in parts if not part.is_in(now.bare_lines) and not part.is_reworded_in(now)]
         if is_stash and changed == parts and file.path in self._uncommitted:
