@@ -73,6 +73,10 @@ class WorktreeState:
         return path.startswith(floods) or len(self.edits) == limits.SNAPSHOT_FILES
 
     @cached_property
+    def by_path(self) -> dict[str, Edit]:
+        return {edit.file.path: edit for edit in self.edits}
+
+    @cached_property
     def diff(self) -> str:
         return "".join(edit.patch for edit in sorted(self.edits, key=lambda edit: edit.file.path))
 

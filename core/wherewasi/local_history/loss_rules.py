@@ -50,8 +50,8 @@ class Rewrite:
     """None if it is no longer changed."""
     text: str | None
     """What is on disk now. None if the file has gone."""
-    others: Sequence[Edit]
-    """The other files that are changed now."""
+    added_elsewhere: Sequence[set[str]]
+    """The lines that each of the other changed files adds now."""
     is_by_git: bool
     is_saved_by_key: bool
     was_typed: bool
@@ -75,8 +75,8 @@ def may_be_lost(before: Edit, after: Edit | None) -> bool:
 
 def kind_of_loss(rewrite: Rewrite, witness: Witness) -> str | None:
     """Return `discarded` or `overwritten`, or None for an ordinary edit. The work may yet be in a stash."""
-    mine = {line for line in _added(rewrite.before) if _WORD.search(line) and MASK not in line}
-    if mine and any(len(mine & _added(other)) >= _NEARLY_ALL * len(mine) for other in rewrite.others):
+    mine = {line for line in added_lines(rewrite.before) if _WORD.search(line) and MASK not in line}
+    if mine and any(len(mine & lines) >= _NEARLY_ALL * len(mine) for lines in rewrite.added_elsewhere):
         return None  # they were copied there first
     if rewrite.text is None:
         return DISCARDED
@@ -87,7 +87,7 @@ def kind_of_loss(rewrite: Rewrite, witness: Witness) -> str | None:
     on_disk = [line.strip() for line in rewrite.text.splitlines()]
     if rewrite.is_saved_by_key or not mine or 2 * len(mine.intersection(on_disk)) >= len(mine):
         return None
-    new_lines = _added(rewrite.after) - _added(rewrite.before) if rewrite.after else set()
+    new_lines = added_lines(rewrite.after) - added_lines(rewrite.before) if rewrite.after else set()
     # Undoing all that was typed into a new file empties it too.
     may_be_undone = rewrite.after is None or (rewrite.before.file.is_new and witness.is_typing)
     is_emptied = not any(on_disk) and not may_be_undone
@@ -114,5 +114,6 @@ def _change(edit: Edit) -> FileChange:
     return FileChange(edit.file, tuple(changed_lines(edit.patch)))
 
 
-def _added(edit: Edit) -> set[str]:
+def added_lines(edit: Edit) -> set[str]:
+    """Return the lines that an edit adds, without their indentation."""
     return {line[1:] for line in _change(edit).bare_lines if line.startswith("+")}

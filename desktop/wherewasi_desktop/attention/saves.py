@@ -16,7 +16,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from wherewasi.capture.tracker import Tracker
 from wherewasi.engine import Engine
 from wherewasi.local_history.discards import Discard
-from wherewasi.local_history.keeper import InPlay, Keeper
+from wherewasi.local_history.in_play import InPlay
+from wherewasi.local_history.keeper import Keeper
 from wherewasi.local_history.loss_rules import Witness
 from wherewasi.local_history.pacing import Pacer
 from wherewasi.local_history.sweep import EVERYTHING

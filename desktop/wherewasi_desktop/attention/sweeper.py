@@ -9,7 +9,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from wherewasi.git.stamps import written_files
-from wherewasi.local_history.keeper import InPlay
+from wherewasi.local_history.in_play import InPlay
 from wherewasi.local_history.sweep import Sweep
 from wherewasi.model.places import Checkout
 from wherewasi_desktop.runtime.workers import WorkerThread
