@@ -156,9 +156,9 @@ def _a_day_in_the_tray(folder, source):
             typist.save()
         desk.sit_down()
         desk.join_call()
-        desk.await_snapshot("focus")  # so that what any snapshot loads is not counted
+        desk.await_snapshot("focus")
         desk.return_to_editor()
-        desk.linger(12)
+        desk.linger(65)  # so that what a snapshot and the first housekeeping load is not counted
         memory, waits, started, since = _memory(desk), [], _processor_seconds(desk), time.monotonic()
         for _ in range(TIMED_SAVES):
             waits.append(_timed_save(desk, FILE, text := typist.edited(text)))

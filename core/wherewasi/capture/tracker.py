@@ -75,6 +75,7 @@ class Tracker:
         self.foremost_files: Collection[str] = ()
         """The files that get room first, beside those that are open."""
         self._has_rolled = False
+        self._git_dir_written_at = 0.0
         self._view: EditorView | None = None
         self._old_stash = newest_stash(self.repository)
         self._shared_tips: Mapping[str, str] = {}
@@ -83,6 +84,7 @@ class Tracker:
     def catch_up(self, attended: bool) -> Position:
         """Snapshot any commit or switch since the last call. Call it before `roll` and `snapshot`."""
         self._follow_config()
+        self._git_dir_written_at = written_at(self.repository.git_dir)
         head, switch = read_head(self.repository), None
         if head.branch != self._head.branch or self._has_left_its_line(head):
             switch = self._follow_switch(head, attended)
@@ -120,7 +122,10 @@ class Tracker:
         open_files = {*self.foremost_files, *filter(None, [focused_file])}
         if paths and last and last.head == self._head and _are_few(paths):
             worktree = reread_paths(self.repository, last, paths, focused_file, open_files)
-            is_sound, started = worktree.head == self._head, self.read_at
+            # A commit or a switch takes a lock in git's folder, which changes that folder's time.
+            has_git_run = written_at(self.repository.git_dir) != self._git_dir_written_at
+            is_sound = not has_git_run or read_head(self.repository) == self._head
+            started = self.read_at
         else:
             worktree = read_worktree_state(self.repository, focused_file, self._head, open_files)
             is_sound = worktree.head.branch == self._head.branch

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from wherewasi.git.changed_files import fold_floods
 from wherewasi.git.diffs import Comparison
-from wherewasi.git.head import read_head
 from wherewasi.git.repository import Repository
 from wherewasi.git.stamps import written_files
 from wherewasi.git.status import list_worktree, shows_new_files
@@ -20,7 +19,7 @@ def reread_paths(
     focused_file: str | None,
     open_files: Collection[str],
 ) -> WorktreeState:
-    """Read these files or folders again. The result has the head as it is afterwards."""
+    """Read these files or folders again. The head is taken to be the same."""
     folders = tuple(f"{path}/" for path in paths)
     kept = []
     asked = set(paths)
@@ -37,7 +36,7 @@ def reread_paths(
         edit for edit in read if edit.is_open or not (edit.file.is_new and edit.file.path.startswith(floods))
     ]
     updated = compose_worktree_state(worktree.head, worktree.reflog, [*kept, *new], focused_file)
-    return replace(with_symbol(repository, updated), head=read_head(repository))
+    return with_symbol(repository, updated)
 
 
 def paths_changed_since(repository: Repository, worktree: WorktreeState) -> set[str] | None:

@@ -15,9 +15,8 @@ from wherewasi.model.entries import (
     surviving,
 )
 from wherewasi.model.ids import new_id
-from wherewasi.model.masked_revisions import is_forgetting
 from wherewasi.model.masking.mask import mask_secrets
-from wherewasi.store import blobs, bodies, current_entries, search_documents, version_erasure
+from wherewasi.store import blobs, bodies, current_entries, search_documents
 from wherewasi.store.meta import ERASURE_DUE, save
 from wherewasi.store.schema import branch_tallies, entries, meta, revision_blobs, revisions, thinned
 
@@ -69,7 +68,7 @@ def forget(connection: Connection, entry_id: str, now: float, keep_versions: boo
     """
     chain = history(connection, entry_id)
     if not keep_versions:
-        version_erasure.erase_work_of(connection, surviving(chain))
+        _erase_versions(connection, chain)
     stamp, last = next_stamp(now, chain[-1]), chain[-1]
     tombstone = Revision(
         new_id(now), entry_id, last.space_id, stamp, FORGET, last.kind, None, now, machine_id(connection), {}
@@ -94,13 +93,15 @@ def erase_before(connection: Connection, entry_id: str, stamp: int) -> None:
 
 def merge(connection: Connection, incoming: Iterable[Revision]) -> None:
     """Take in revisions made elsewhere. Any order gives the same journal, and so does a repeat."""
+    from wherewasi.model.masked_revisions import is_forgetting
+
     arriving = list(incoming)
     for revision in arriving:
         chain = history(connection, revision.entry_id)
         if all(known.id != revision.id for known in chain):
             own = (each for each in arriving if each.entry_id == revision.entry_id)
             if is_forgetting(revision) and not surviving([*chain, *own]):
-                version_erasure.erase_work_of(connection, surviving(chain))
+                _erase_versions(connection, chain)
             _add(connection, revision, chain)
 
 
@@ -161,6 +162,12 @@ def _add(connection: Connection, revision: Revision, chain: list[Revision]) -> N
         _erase(connection, revision.entry_id, erased)
         save(connection, ERASURE_DUE, revision.id)
     _index(connection, revision.entry_id, alive)
+
+
+def _erase_versions(connection: Connection, chain: list[Revision]) -> None:
+    from wherewasi.store.version_erasure import erase_work_of  # late, as most commands never forget
+
+    erase_work_of(connection, surviving(chain))
 
 
 def _erase(connection: Connection, entry_id: str, erased: list[Revision]) -> None:

@@ -68,7 +68,7 @@ class SaveWatcher(QObject):
         self._keepers: dict[str, Keeper] = {}  # for the git worker alone
         self._events = FolderEvents()
         self._events.written.connect(self._written)
-        self.sweeper = Sweeper()
+        self.sweeper = Sweeper(self._events.folders_of)
         self.sweeper.written.connect(self._written)
         self._reading = QTimer(self, singleShot=True)
         self._reading.timeout.connect(self._read_what_is_due)
