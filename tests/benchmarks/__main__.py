@@ -64,7 +64,9 @@ def main():
     parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help="those to run; all if none")
     parser.add_argument("--data", type=Path, metavar="FOLDER", help="the retrieval sets, as NAME.json.gz")
-    parser.add_argument("--history", type=Path, metavar="REPOSITORY", help="one that merges pull requests")
+    parser.add_argument(
+        "--history", type=Path, metavar="REPOSITORY", help="a real one, that merges pull requests"
+    )
     parser.add_argument("--br8n", type=Path, metavar="VENV", help="one with br8n==1.1.2 and mcp<2")
     options = parser.parse_args()
     # The data folder may also stand alone, as in ARGS=path/to/data.

@@ -1,6 +1,7 @@
 """Tells the user that work has vanished, and brings it back if they ask."""
 
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
@@ -8,10 +9,12 @@ from wherewasi.engine import Engine
 from wherewasi.local_history.discards import Discard
 from wherewasi.model.text import counted, duration, one_line
 from wherewasi_desktop.card.alert_actions import bring_back_work
-from wherewasi_desktop.card.views.discard_notice import DiscardWindow
 from wherewasi_desktop.runtime.workers import WorkerThread
 from wherewasi_desktop.widgets.placement import Corner
 from wherewasi_desktop.widgets.theme import Theme
+
+if TYPE_CHECKING:
+    from wherewasi_desktop.card.views.discard_notice import DiscardWindow
 
 
 class DiscardNotice(QObject):
@@ -26,7 +29,9 @@ class DiscardNotice(QObject):
         self._shown: Discard | None = None
 
     @cached_property
-    def window(self) -> DiscardWindow:
+    def window(self) -> "DiscardWindow":
+        from wherewasi_desktop.card.views.discard_notice import DiscardWindow  # late, as most days need none
+
         window = DiscardWindow(self._theme)
         window.accepted.connect(self._bring_back)
         return window

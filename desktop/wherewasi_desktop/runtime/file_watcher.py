@@ -8,7 +8,6 @@ from pathlib import Path
 from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver, ObservedWatch
-from watchdog.observers.polling import PollingObserver
 
 # Not opens and closes: our own reading would set off a loop.
 _CHANGES: list[type[events.FileSystemEvent]] = [
@@ -74,7 +73,13 @@ class FileWatcher(events.FileSystemEventHandler):
 
     def _schedule(self, folder: Path, polled: bool) -> tuple[bool, ObservedWatch]:
         if polled not in self._observers:
-            observer = PollingObserver(timeout=_POLL_SECONDS) if polled else Observer()
+            observer = _polling_observer() if polled else Observer()
             observer.start()
             self._observers[polled] = observer
         return polled, self._observers[polled].schedule(self, str(folder), event_filter=_CHANGES)
+
+
+def _polling_observer() -> BaseObserver:
+    from watchdog.observers.polling import PollingObserver  # late, since the tray keeps all that it loads
+
+    return PollingObserver(timeout=_POLL_SECONDS)
