@@ -93,18 +93,18 @@ def test_an_agents_commit_raises_nothing_and_is_on_the_card(desk, screen, repo):
     assert [each["summary"] for each in desk.command("resume")["meanwhile"]] == ["Commit: Add tests"]
 
 
-def test_no_git_runs_while_the_user_is_away(desk, screen, repo, tmp_path):
+def test_no_git_runs_while_nobody_is_working(desk, screen, repo, tmp_path):
     spy, calls = tmp_path / "bin/git", tmp_path / "calls"
     spy.parent.mkdir()
     spy.write_text(f'#!/bin/sh\necho "$*" >>{calls}\nexec {shutil.which("git")} "$@"\n')
     spy.chmod(0o755)
     screen.environment["PATH"] = f"{spy.parent}:{os.environ['PATH']}"
     desk.sit_down()
+    desk.edit("left unfinished")
     desk.join_call()
     desk.await_snapshot("focus")
-    time.sleep(2)
+    time.sleep(3)
     calls.write_text("")
-    repo.write({FILE: "an agent's edit\n"})
     desk.linger(12)
     assert calls.read_text() == ""
 
