@@ -10,7 +10,7 @@ from wherewasi.model.ids import new_id
 from wherewasi.model.notes import TypedNote
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import DIFF_BLOB, LONG_NOTE_BLOB, MANUAL, Note, Snapshot, position_after
-from wherewasi.store import blobs, journal, projects, snapshots, visits
+from wherewasi.store import blobs, journal, project_settings, projects, snapshots, visits
 from wherewasi.store.database import Store
 
 DONE = "done"
@@ -112,6 +112,13 @@ def _correct_copies(connection: Connection, snapshot: Snapshot, old: Note, new: 
             copy = replace(copy, hypothesis=new.hypothesis)
         if copy != other.note:
             snapshots.save(connection, replace(other, note=copy), now)
+
+
+def last_done_at(connection: Connection, place: Place, noted: Snapshot | None) -> float:
+    """Return when the branch's work was last done or merged, or 0. `noted` has its newest note."""
+    pressed_at = project_settings.of_branch(connection, place, project_settings.DONE_AT)
+    retired_at = noted.note.retired_at if noted and noted.note else None
+    return max(float(pressed_at or 0), retired_at or 0)
 
 
 def retire_note(connection: Connection, branch_id: str, reason: str, now: float) -> Snapshot | None:

@@ -18,7 +18,7 @@ from wherewasi.model.notes import TypedNote
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import COMMIT, MANUAL, Snapshot
 from wherewasi.projects.project_identity import identify_checkout
-from wherewasi.store import repositories, snapshots
+from wherewasi.store import project_settings, repositories, snapshots
 from wherewasi.system.tray_client import RELOAD, tell_tray
 
 
@@ -85,6 +85,8 @@ def add_note_to_branch(engine: Engine, place: Place, note: TypedNote) -> Snapsho
 
 
 def mark_done(engine: Engine, place: Place) -> Snapshot | None:
-    """Retire the branch's note, and return its snapshot. Return None if it has no note."""
+    """Clear the branch's discards and retire its note. Return the note's snapshot, if it had one."""
+    now = engine.now()
     with engine.store.writing() as connection:
-        return notes.retire_note(connection, place.branch.id, notes.DONE, engine.now())
+        project_settings.set_for_branch(connection, place, project_settings.DONE_AT, repr(now))
+        return notes.retire_note(connection, place.branch.id, notes.DONE, now)

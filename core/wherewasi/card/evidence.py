@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
+from wherewasi.capture.notes import last_done_at
 from wherewasi.capture.visits import Absence, find_absence
 from wherewasi.model import limits
 from wherewasi.model.findings import Exploration, Finding
@@ -24,6 +25,8 @@ class Evidence:
     """The snapshot with the branch's live note."""
     last_noted: Snapshot | None
     """The same, even if its note is retired."""
+    done_at: float
+    """When its work was last done or merged, or 0."""
     absence: Absence
     meanwhile: list[SnapshotSummary]
     count: int
@@ -65,6 +68,7 @@ def gather_evidence(connection: Connection, place: Place, away_after: float, now
         here=here,
         noted=noted if noted and noted.live_note else None,
         last_noted=noted,
+        done_at=last_done_at(connection, place, noted),
         absence=absence,
         meanwhile=snapshots.unattended(connection, place, absence.since, absence.checkout_since, _MEANWHILE),
         count=snapshots.count(connection, place.branch.id),

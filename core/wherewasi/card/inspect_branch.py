@@ -1,10 +1,10 @@
 """All that git adds to a card: the conflicts, where the work is, the work since the note, and the news."""
 
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
-
-from sqlalchemy import Connection
+from itertools import chain
 
 from wherewasi.capture.branch_state import BranchState
 from wherewasi.capture.committed_files import edits_of_commits
@@ -13,20 +13,20 @@ from wherewasi.capture.merged_notes import is_merged
 from wherewasi.card.conflicts import ConflictCheck, check_for_conflicts
 from wherewasi.card.evidence import Evidence
 from wherewasi.card.upstream_changes import find_upstream_changes
+from wherewasi.card.work.comparison import WorkComparison
 from wherewasi.card.work.locate import SavedWork, WorkLocator
+from wherewasi.card.work.to_account_for import saved_work, work_since_cleared
 from wherewasi.git.changed_files import fold_floods
 from wherewasi.git.worktree_state import compose_worktree_state
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.places import Place
-from wherewasi.model.snapshots import DIFF_BLOB, DISCARD, RECOVER, ChangedFile, Snapshot
+from wherewasi.model.snapshots import ChangedFile, Snapshot
 from wherewasi.model.upstream_changes import UpstreamChanges
 from wherewasi.model.work import COMMITTED, Work, WorkSince
 from wherewasi.projects.from_folder import CheckoutContext
-from wherewasi.store import blobs, journal, snapshots
+from wherewasi.store import snapshots
 from wherewasi.store.database import Store
-
-_LOOKED_BACK = 10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -105,47 +105,24 @@ def _find_work(
     if evidence is None:
         return WorkLocator(branch_state, [], None).locate(), None
     with store.reading() as connection:
-        saved = [] if merged else _work_to_account_for(connection, place, evidence)
         oldest = snapshots.load(connection, snapshots.oldest_id(connection, place.branch.id))
-    compared = [(each, comparison) for each in saved if (comparison := each.compare(branch_state))]
-    work = WorkLocator(branch_state, compared, oldest.at if oldest else None).locate()
-    of_note = next((it for each, it in compared if each.snapshot == evidence.noted), None)
-    if of_note is None or evidence.noted is None:
+    first_seen_at = oldest.at if oldest else None
+    if merged:
+        return WorkLocator(branch_state, [], first_seen_at).locate(), None
+    noted = [saved_work(store, place, evidence.noted)] if evidence.noted else []
+    of_note = list(_compared(branch_state, noted))
+    since_note = _compared(branch_state, work_since_cleared(store, place, evidence))
+    work = WorkLocator(branch_state, chain(since_note, of_note), first_seen_at).locate()
+    if not of_note:
         return work, None
-    return work, WorkSince() if _is_as_noted(branch_state, evidence.noted) else of_note.work_since()
+    [(saved, comparison)] = of_note
+    return work, WorkSince() if _is_as_noted(branch_state, saved.snapshot) else comparison.work_since()
 
 
-def _work_to_account_for(connection: Connection, place: Place, evidence: Evidence) -> list[SavedWork]:
-    """Return this checkout's newest snapshot, its last with changes, those of discards, and the note's.
-
-    A note or Done clears the older ones.
-    """
-
-    def with_diff(snapshot: Snapshot, only_lost_files: bool = False) -> SavedWork:
-        is_from_here = snapshot.checkout_id == place.checkout.id
-        return SavedWork(snapshot, _diff_of(connection, snapshot), is_from_here, only_lost_files)
-
-    last_note = evidence.last_noted
-    cleared_at = last_note.note.retired_at if last_note and last_note.note else None
-    found: list[SavedWork] = []
-    has_changes = False
-    recovered: set[str] = set()
-    for summary in evidence.summaries[:_LOOKED_BACK]:
-        if (last_note and summary.id == last_note.id) or (cleared_at and summary.at <= cleared_at):
-            break
-        is_wanted = summary.trigger in (DISCARD, RECOVER) or (summary.attended and not has_changes)
-        snapshot = snapshots.load(connection, summary.id) if is_wanted else None
-        if snapshot is None or snapshot.checkout_id != place.checkout.id:
-            continue
-        recovered.update(file.path for file in snapshot.recovered)
-        # Once work has been brought back, what the user does with it is ordinary editing.
-        is_answered = has_changes and recovered.issuperset(snapshot.lost_paths)
-        if snapshot.trigger == RECOVER or is_answered:
-            continue
-        if not found or snapshot.totals.files:
-            found.append(with_diff(snapshot, only_lost_files=has_changes or not summary.attended))
-        has_changes |= summary.attended and snapshot.totals.files > 0
-    return [*found, with_diff(evidence.noted)] if evidence.noted else found
+def _compared(
+    branch_state: BranchState, saved: Iterable[SavedWork]
+) -> Iterator[tuple[SavedWork, WorkComparison]]:
+    return ((each, comparison) for each in saved if (comparison := each.compare(branch_state)))
 
 
 def _is_as_noted(branch_state: BranchState, noted: Snapshot) -> bool:
@@ -153,8 +130,3 @@ def _is_as_noted(branch_state: BranchState, noted: Snapshot) -> bool:
     head = branch_state.head
     edits = fold_floods(branch_state.edits or ())
     return head is not None and compose_worktree_state(head, None, edits).fingerprint == noted.fingerprint
-
-
-def _diff_of(connection: Connection, snapshot: Snapshot) -> str:
-    revision = journal.current(connection, snapshot.id) if snapshot.totals.files else None
-    return (blobs.load(connection, revision.blobs.get(DIFF_BLOB)) if revision else None) or ""

@@ -21,7 +21,7 @@ from wherewasi.model.snapshots import (
 )
 from wherewasi.model.text import MINUTE, counted, duration
 from wherewasi.model.upstream_changes import UpstreamChanges
-from wherewasi.model.work import COMMITTED, Work
+from wherewasi.model.work import COMMITTED, DISCARDED, Work
 
 _STATES = {
     "rebase": "rebase under way",
@@ -93,6 +93,11 @@ class Card:
     @property
     def has_note(self) -> bool:
         return bool(self.next) or (self.hypothesis is not None and not self.drafted)
+
+    @property
+    def can_be_done(self) -> bool:
+        """Say whether Done would clear anything."""
+        return self.has_note or self.work.state == DISCARDED
 
     @property
     def branch_label(self) -> InJson[str]:

@@ -11,6 +11,8 @@ PIN = "pin"
 CHOSEN_BASE = "base"
 PROPOSED_BASE = "proposed base"
 """The target of a branch's open pull request, as explore last saw it."""
+DONE_AT = "done at"
+"""When Done was last pressed on a branch, which need not have had a note."""
 
 _OF_KIND = select(project_marks.c.value).filter_by(project_id=bindparam("project"), kind=bindparam("kind"))
 

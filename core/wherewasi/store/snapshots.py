@@ -1,7 +1,7 @@
 """Snapshots in the journal: saving one, and the indexed questions that a card asks."""
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -196,6 +196,15 @@ def summaries(connection: Connection, branch_id: str, most: int) -> list[Snapsho
         SnapshotSummary(*row)
         for row in connection.execute(_LATEST_SUMMARIES, {"branch": branch_id, "most": most})
     ]
+
+
+def with_triggers(
+    connection: Connection, branch_id: str, triggers: Collection[str], since: float
+) -> list[SnapshotSummary]:
+    """Return a branch's snapshots that have one of these triggers, the newest first."""
+    query = _SUMMARIES.where(_ON_BRANCH, entries.c.position > since, entries.c.trigger.in_(triggers))
+    rows = connection.execute(query.order_by(_NEWEST_FIRST), {"branch": branch_id})
+    return [SnapshotSummary(*row) for row in rows]
 
 
 def unattended(

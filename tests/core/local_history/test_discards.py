@@ -36,6 +36,25 @@ def test_what_git_throws_away_comes_back(me, engine, repo, tray, command):
     assert (cart(repo), me.card(repo).work.state) == (MINE, "present")
 
 
+@pytest.mark.parametrize("clearing", ["note", "done"])
+def test_a_discard_stays_on_the_card_until_a_note_or_done(me, repo, tray, clock, clearing):
+    tray.save({"cart.py": MINE})
+    repo.git("reset", "--hard")
+    [discard] = tray.judge("cart.py", by_git=True)
+    for number in range(12):
+        repo.write({"other.py": f"tries = {number}\n"})
+        me.leave(repo)
+    assert me.card(repo).work.ref == discard.snapshot_id
+    clock.advance(1)
+    me.done(repo) if clearing == "done" else me.capture(repo, "another way")
+    assert me.card(repo).work.state == "present"
+    for number in range(12):
+        clock.advance(1)
+        repo.write({"other.py": f"limit = {number}\n"})
+        me.leave(repo)
+    assert me.card(repo).work.state == "present"
+
+
 def test_git_is_known_by_its_lock_where_no_folder_is_watched(repo, tray):
     tray.save({"cart.py": MINE})
     repo.git("checkout", "--", "cart.py")

@@ -1,6 +1,6 @@
 """Saying where the work is: present, committed, in a stash, or discarded."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -48,43 +48,48 @@ class SavedWork:
 @dataclass(frozen=True)
 class WorkLocator:
     branch_state: BranchState
-    compared: Sequence[tuple[SavedWork, WorkComparison]]
+    compared: Iterable[tuple[SavedWork, WorkComparison]]
     """The snapshots whose work should still be somewhere, the newest first."""
     first_seen_at: float | None
     """When the branch had its first snapshot. An older stash counts only on its own commit."""
 
     def locate(self) -> Work:
         """Return the last discard, or the missing work that has the most files, or else where the work is."""
-        if found := [*self._lost(), *self._stashed_on_branch()]:
+        found: list[Work] = []
+        had_changes = False
+        for saved, comparison in self.compared:
+            lost = list(self._lost(saved, comparison))
             # An earlier snapshot may have more files, but that of a discard has their last state.
-            seen_to_go = [it.snapshot.id for it, _ in self.compared if it.snapshot.trigger == DISCARD]
-            latest = next((work for work in found if work.paths and work.ref in seen_to_go), None)
-            return latest or max(found, key=lambda work: (work.files, work.state == DISCARDED))
+            if saved.snapshot.trigger == DISCARD and (discarded := [work for work in lost if work.paths]):
+                return discarded[0]
+            found += lost
+            had_changes |= any(not change.file.left_out for change in comparison.earlier.values())
+        found += self._stashed_on_branch()
+        if found:
+            return max(found, key=lambda work: (work.files, work.state == DISCARDED))
         if self.branch_state.is_dirty:
             return Work(PRESENT)
-        was_committed = any(not it.file.left_out for _, each in self.compared for it in each.earlier.values())
-        return Work(COMMITTED if was_committed or self.branch_state.latest_commits else NONE)
+        return Work(COMMITTED if had_changes or self.branch_state.latest_commits else NONE)
 
-    def _lost(self) -> Iterator[Work]:
-        """Find out what became of each snapshot's changes that the branch no longer has."""
+    def _lost(self, saved: SavedWork, comparison: WorkComparison) -> Iterator[Work]:
+        """Find out what became of a snapshot's changes that the branch no longer has."""
         state = self.branch_state
         if state.head and not state.is_settled:  # a rebase may have put them aside for now
             return
-        for saved, comparison in self.compared:
-            if saved.snapshot.state not in (None, "detached"):
-                continue
-            lost_commits = None if saved.only_lost_files else comparison.lost_commits
-            for judged in filter(None, (comparison, lost_commits)):
-                missing = judged.missing()
-                if saved.only_lost_files:
-                    missing = {path: it for path, it in missing.items() if it.file.lost}
-                # Beside other work, a new file that was never kept is mostly a tool's leftover.
-                if any(not it.file.left_out for it in judged.earlier.values()) or not saved.snapshot.note:
-                    missing = {
-                        path: it for path, it in missing.items() if not (it.file.left_out and it.file.is_new)
-                    }
-                if missing:
-                    yield from self._trace(saved, judged.commit, missing)
+        if saved.snapshot.state not in (None, "detached"):
+            return
+        lost_commits = None if saved.only_lost_files else comparison.lost_commits
+        for judged in filter(None, (comparison, lost_commits)):
+            missing = judged.missing()
+            if saved.only_lost_files:
+                missing = {path: it for path, it in missing.items() if it.file.lost}
+            # Beside other work, a new file that was never kept is mostly a tool's leftover.
+            if any(not it.file.left_out for it in judged.earlier.values()) or not saved.snapshot.note:
+                missing = {
+                    path: it for path, it in missing.items() if not (it.file.left_out and it.file.is_new)
+                }
+            if missing:
+                yield from self._trace(saved, judged.commit, missing)
 
     def _trace(self, saved: SavedWork, commit: str | None, missing: Changes) -> Iterator[Work]:
         for stash in self._stashes:

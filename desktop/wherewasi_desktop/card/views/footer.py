@@ -109,7 +109,7 @@ class ActionsFooter(Footer):
             (self.note, True),
             (self.back, card.snapshot_count),
             (self.explore, True),
-            (self.done, card.has_note),
+            (self.done, card.can_be_done),
             (self.history, card.snapshot_count),
         )
         self._arrange(list(dict.fromkeys(action for action, applies in wanted if applies)))
