@@ -16,6 +16,7 @@ from wherewasi.model.errors import WherewasiError
 from wherewasi.projects.from_folder import locate
 from wherewasi.search import reindex, worker_schedule
 from wherewasi.search.embeddings import providers
+from wherewasi.setup import shell_hook
 from wherewasi.store import erasure, meta, project_settings
 from wherewasi.system.children import lower_own_priority
 from wherewasi.system.home import Home
@@ -26,13 +27,17 @@ _FETCHED_BRANCHES = 20
 def work(engine: Engine) -> None:
     """One job's failure does not stop the next, and whatever is left is still due next time."""
     with suppress(Timeout), reindex.worker_lock(engine):
-        for job in (_erase, _fetch, _thin, _index):
+        for job in (_erase, _update_shell_hooks, _fetch, _thin, _index):
             with suppress(WherewasiError):
                 job(engine)
 
 
 def _erase(engine: Engine) -> None:
     erasure.finish(engine.store)
+
+
+def _update_shell_hooks(engine: Engine) -> None:
+    shell_hook.update_scripts(engine.home)
 
 
 def _fetch(engine: Engine) -> None:

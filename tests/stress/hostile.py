@@ -12,16 +12,20 @@ from unittest.mock import patch
 from tests.stress import patterns
 from tests.support import secrets
 from wherewasi.calendars import split_events
+from wherewasi.drafts import code_changes, commits, new_tests, sentences
+from wherewasi.drafts.from_edits import EditReader
 from wherewasi.editors import last_command, titles
-from wherewasi.explore import commit_quotes
 from wherewasi.explore.text import prose
+from wherewasi.failures import commands
 from wherewasi.forges import body_text, markdown
 from wherewasi.git import diffs, repository, status
+from wherewasi.git.changed_files import Edit
 from wherewasi.lockfiles import cargo_and_go, compare, javascript, python
-from wherewasi.model import diff_stats, patches, symbols, text
+from wherewasi.model import diff_stats, limits, patches, symbols, text
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.masking import mask
 from wherewasi.model.masking.patterns import regex
+from wherewasi.model.snapshots import ChangedFile
 
 
 def _lockfile(name, content):
@@ -66,6 +70,17 @@ def _masking_examples():
         yield rf"{before}(?:[a0A.:= ]+|(?:a0A)+|(?:\n  a)+|(?:{before})+)"
 
 
+def _draft(content):
+    """The lines are as long as a draft reads."""
+    lines = "\n".join(content[start : start + 230] for start in range(0, len(content), 230))
+    for path in ("test_a.py", "a.py", "a.md"):
+        edit = Edit(ChangedFile(path, "added"), patches.new_file_patch(path, lines, "100644"))
+        reader = EditReader([edit], lambda _: [])
+        reader.from_words()
+        reader.from_code()
+    commits.telling_subject(content)
+
+
 def _masked_diff(content):
     mask.mask_secrets(secrets.as_diff("app.yaml", content))
 
@@ -82,7 +97,8 @@ READERS = {
     "git's output": (_git_output, status, diffs, patches, diff_stats),
     "a remote": (partial(repository.normalise_url, base=Path("/")), repository),
     "a line of source": (lambda line: symbols.enclosing_symbol("a.c", [line], 1), symbols),
-    "a conflict": (partial(commit_quotes.clash, "a.c"), commit_quotes),
+    "a draft": (_draft, sentences, new_tests, code_changes, commits),
+    "a test command": (lambda command: commands.checks_in(command[: limits.COMMAND_CHARS]), commands),
     "a forge's Markdown": (body_text.plain, body_text, markdown, _MARKDOWN_OPENERS),
     "a document": (prose.from_markup, prose, markdown, _MARKDOWN_OPENERS),
     "requirements.txt": (partial(_lockfile, "requirements.txt"), python, compare),

@@ -32,7 +32,7 @@ class Shell:
         self._process = subprocess.Popen(
             ["setsid", "--ctty", name, "-i"],
             cwd=folder,
-            env=os.environ | variables | {"TERM": "dumb"},
+            env=os.environ | {"TERM": "dumb"} | variables,
             stdin=inner,
             stdout=inner,
             stderr=inner,

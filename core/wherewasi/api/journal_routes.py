@@ -8,6 +8,7 @@ from pydantic import AwareDatetime, Field
 from wherewasi.agents.briefing_replies import BriefingReply
 from wherewasi.api.route_arguments import PROJECT_HELP, AnyProject, Call, ProjectName, branch_name
 from wherewasi.api.router import ReplyRouter
+from wherewasi.capture.asides import tick_off
 from wherewasi.capture.remote_capture import RemoteNote, SavedNote, save_remote_note
 from wherewasi.capture.shown_card import ShownCard
 from wherewasi.card.load import fresh_card_of_project
@@ -22,7 +23,7 @@ from wherewasi.model.errors import InvalidError
 from wherewasi.model.given_times import time_of_effect
 from wherewasi.model.json_output import Extended
 from wherewasi.model.memories import Memory
-from wherewasi.model.notes import read_note
+from wherewasi.model.notes import read_line
 from wherewasi.model.places import Project
 from wherewasi.model.search_results import Results
 from wherewasi.model.snapshots import SnapshotSummary
@@ -87,6 +88,10 @@ class Origin(BranchId):
     branch: str | None
 
 
+class TickedOff(TypedDict):
+    id: str
+
+
 class Memories(TypedDict):
     memories: list[MemoryReply]
 
@@ -108,14 +113,20 @@ def card(
 
 @router.post("/notes", name="jot")
 def add_note(call: Call, sent: NoteRequest) -> SavedNote:
-    """Put a hypothesis or a next step on a branch's card, with no look at its files."""
-    if (note := read_note(sent.text, sent.next)) is None:
+    """Put a hypothesis, a next step or `+ an aside` on a branch's card, with no look at its files."""
+    if (note := read_line(sent.text, sent.next)) is None:
         raise InvalidError("The note is blank.", "Give a hypothesis in `text`, or a step in `next`.")
     shown = (
         ShownCard(sent.shown.branch_id, sent.shown.at.timestamp(), sent.shown.tips) if sent.shown else None
     )
     remote = RemoteNote(note, sent.request_id, sent.age, shown)
     return save_remote_note(call.engine, call.resolve(sent.project), branch_name(sent.branch), remote)
+
+
+@router.post("/asides/{aside_id}/done", name="tick_off")
+def tick_off_aside(call: Call, aside_id: _EntryId) -> TickedOff:
+    """Take an aside off its card."""
+    return {"id": tick_off(call.engine, aside_id).id}
 
 
 @router.get("/activity")

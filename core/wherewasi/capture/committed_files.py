@@ -33,7 +33,7 @@ def edits_of_commits(repository: Repository, commits: Sequence[str], head: str) 
         listed = {edit.file.path for edit in edits}
         paths = [path for path in paths_changed_by(repository, group) if path not in listed]
         edits += _read_since(repository, group[-1], head, paths[: limits.CARD_FILES - len(edits)])
-    edits.sort(key=lambda edit: edit.is_by_machine)
+    edits.sort(key=lambda edit: edit.remoteness)
     return tuple(replace(edit, file=replace(edit.file, status=COMMITTED, crlf=None)) for edit in edits)
 
 

@@ -13,6 +13,7 @@ from wherewasi.model.anchors import anchor_of
 from wherewasi.model.cursors import Cursor, EditorState
 from wherewasi.model.patches import by_path
 from wherewasi.model.private_files import is_secret_file
+from wherewasi.model.reading import FileRead, latest_reads
 from wherewasi.model.snapshots import DIFF_BLOB, Command, Snapshot, SnippetLine, TrailStep
 from wherewasi.model.symbols import symbol_of_run
 from wherewasi.model.text import decode
@@ -45,7 +46,12 @@ class EarlierState:
             for it in snapshot.files
             if it.is_placed
         }
-        editor_context = EditorContext(snapshot.editor, positions, snapshot.trail)
+        reads = latest_reads(
+            FileRead(it.path, it.read_seconds or 0, it.read_at, it.line, it.column)
+            for it in snapshot.files
+            if it.read_at
+        )
+        editor_context = EditorContext(snapshot.editor, positions, snapshot.trail, reads=reads)
         return cls(by_path(diff or "", snapshot.files), editor_context)
 
 
@@ -66,6 +72,8 @@ def with_editor_context(
     left_behind = before.left_behind if not steps and editor.files[:1] == (before.left_behind,) else None
     if left_behind:
         editor, focused_file = EditorState(editor.editor), None
+    focused_file = editor.reads[0].path if editor.reads else focused_file
+    reads = latest_reads(it for it in (*before.reads, *editor.reads) if (repository.root / it.path).exists())
     trail = tuple(
         step
         for step in trails.extended(before.trail, steps)
@@ -79,6 +87,13 @@ def with_editor_context(
         on_trail = {step.path for step in trail}
         kept = {path: replace(position, tab=None) for path, position in kept.items() if path in on_trail}
     positions = kept | positions
+    for read in (each for each in editor.reads if each.line):
+        known = positions.get(read.path)
+        if known is None or (
+            read is editor.reads[0] and (known.line, known.column) != (read.line, read.column)
+        ):
+            position = files.position(Cursor(read.path, read.line, read.column))
+            positions[read.path] = replace(position, tab=known.tab if known else None)
     for tab, cursor in enumerate(editor.files):
         known = positions.get(cursor.path) if not cursor.line else None
         positions[cursor.path] = replace(known or files.position(cursor), tab=tab)
@@ -87,8 +102,10 @@ def with_editor_context(
             positions[edit.file.path] = replace(
                 files.position(Cursor(edit.file.path, edit.file.line)), tab=position.tab
             )
-    editor_context = EditorContext(editor.editor or before.editor, positions, trail, command, left_behind)
-    return replace(worktree, editor_context=editor_context)
+    name = editor.editor or before.editor
+    return replace(
+        worktree, editor_context=EditorContext(name, positions, trail, command, left_behind, reads)
+    )
 
 
 def with_cursors(worktree: WorktreeState, editor: EditorState) -> WorktreeState:
@@ -118,7 +135,8 @@ class _Files:
         self._repository = repository
         self.edits = {edit.file.path: edit for edit in worktree.edits}
         self.lines = cache(self._lines)
-        unchanged = [it.path for it in editor.files if it.line and it.path not in self.edits]
+        placed = {it.path for it in editor.files if it.line} | {it.path for it in editor.reads if it.line}
+        unchanged = sorted(placed - self.edits.keys())
         listed = repository.git.probe("ls-files", "-z", "--", *unchanged) if unchanged else None
         self._tracked = set((listed or "").split("\0"))
 
@@ -152,7 +170,7 @@ def _steps(
         edit
         for edit in worktree.edits
         if edit.patch != earlier.patches.get(edit.file.path, "")
-        and not (edit.is_by_machine or edit.file.left_out or edit.file.status == "deleted")
+        and not (edit.remoteness or edit.file.left_out or edit.file.status == "deleted")
     ]
     for edit in sorted(changed, key=lambda each: each.modified_at)[-_FILES_A_LOOK:]:
         runs = trails.fresh_runs(earlier.patches.get(edit.file.path, ""), edit.patch)

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Mapping
 
+from sqlalchemy import Connection
+
 from wherewasi.capture.followed_tips import read_tips
 from wherewasi.capture.notes import MERGE, retire_note
 from wherewasi.git.default_branch import is_default
 from wherewasi.git.merged import is_side_commit, was_merged
 from wherewasi.git.reflog import BranchReflog, read_branch_reflog
 from wherewasi.git.repository import Repository
-from wherewasi.model.places import Branch, Place
+from wherewasi.model.places import Place
 from wherewasi.model.snapshots import Snapshot
-from wherewasi.store import snapshots
+from wherewasi.store import asides, snapshots
 from wherewasi.store.database import Store
 
 
@@ -46,22 +48,36 @@ def is_merged(
     return False
 
 
+def last_said(connection: Connection, place: Place) -> Snapshot | None:
+    """Return the snapshot of the live note, or with only asides, the one that stood at the last of those.
+
+    A merge after it ends them.
+    """
+    noted = snapshots.newest_noted(connection, place.branch.id)
+    if noted and noted.live_note:
+        return noted
+    if not (open_asides := asides.open_on(connection, place.branch.id)):
+        return None
+    at_the_time = snapshots.newest_here(connection, place, until=open_asides[-1].at)
+    return at_the_time or snapshots.load(connection, snapshots.oldest_id(connection, place.branch.id))
+
+
 def retire_merged(store: Store, repository: Repository, candidates: Iterable[Place], now: float) -> None:
     """Retire the note of each of these branches that has been merged."""
     for place in candidates:
         with store.reading() as connection:
-            noted = snapshots.newest_noted(connection, place.branch.id)
+            noted = last_said(connection, place)
             newest = snapshots.newest_on_branch(connection, place.branch.id)
-        if not (place.branch.name and noted and newest and noted.live_note):
+        if not (place.branch.name and noted and newest):
             continue
         reflog = read_branch_reflog(repository, place.branch.name)
         tips = read_tips(store, repository, place, reflog, reflog.tip)
         if is_merged(repository, noted, newest, reflog, tips.landing):
-            retire_if_current(store, place.branch, noted, now)
+            retire_if_current(store, place, noted, now)
 
 
-def retire_if_current(store: Store, branch: Branch, noted: Snapshot, now: float) -> None:
-    """Retire a merged branch's note, unless a newer one came in while git was being asked."""
+def retire_if_current(store: Store, place: Place, noted: Snapshot, now: float) -> None:
+    """Retire a merged branch's note and asides, unless a newer one came in while git was being asked."""
     with store.writing() as connection:
-        if snapshots.newest_noted(connection, branch.id) == noted:
-            retire_note(connection, branch.id, MERGE, now)
+        if last_said(connection, place) == noted:
+            retire_note(connection, place.branch.id, MERGE, now)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
+from wherewasi.capture.asides import close_asides
 from wherewasi.model import limits
 from wherewasi.model.errors import NotFoundError
 from wherewasi.model.ids import new_id
@@ -121,8 +122,14 @@ def last_done_at(connection: Connection, place: Place, noted: Snapshot | None) -
     return max(float(pressed_at or 0), retired_at or 0)
 
 
+def last_cleared_at(connection: Connection, place: Place, noted: Snapshot | None) -> float:
+    """Return when a note or Done last cleared the branch's failures, or 0."""
+    return max(last_done_at(connection, place, noted), noted.note.at if noted and noted.note else 0)
+
+
 def retire_note(connection: Connection, branch_id: str, reason: str, now: float) -> Snapshot | None:
-    """Retire the branch's live note, and return its snapshot. Return None if it has none."""
+    """Retire the branch's live note and its asides. Return the note's snapshot, if it has one."""
+    close_asides(connection, branch_id, now)
     noted = snapshots.newest_noted(connection, branch_id)
     if not noted or not (live := noted.live_note):
         return None

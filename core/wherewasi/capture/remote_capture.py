@@ -8,7 +8,9 @@ from wherewasi.capture.branch_state import branch_commit
 from wherewasi.capture.followed_tips import FollowedTips, read_tips
 from wherewasi.capture.notes import compose_note, note_texts
 from wherewasi.capture.shown_card import ShownCard, seen_tips
+from wherewasi.drafts.choose import draft_without_git
 from wherewasi.engine import Engine
+from wherewasi.model.asides import Aside
 from wherewasi.model.errors import NotFoundError
 from wherewasi.model.ids import derived_id, new_id
 from wherewasi.model.notes import TypedNote
@@ -17,7 +19,7 @@ from wherewasi.model.remote_snapshots import THREAD_ID, Report, reported_name
 from wherewasi.model.snapshots import DIFF_BLOB, REMOTE, SNAPSHOT, Note, Snapshot, position_after
 from wherewasi.projects import reported_names
 from wherewasi.projects.from_name import ResolvedProject, find_place, place_elsewhere
-from wherewasi.store import blobs, branches, journal, projects, snapshots
+from wherewasi.store import asides, blobs, branches, journal, projects, snapshots
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,8 @@ def save_remote_snapshot(
         newest = snapshots.newest_on_branch(connection, branch.id)
         note = _note(connection, branch.id, report)
         snapshot = report.snapshot(new_id(now), project_id, branch, note)
+        draft = draft_without_git(branch.name, snapshot.files)
+        snapshot = replace(snapshot, draft=draft.text, draft_source=draft.source)
         if newest and newest.at <= report.at:
             snapshot = replace(snapshot, position=position_after(newest, report.at))
         journal.put(
@@ -86,6 +90,8 @@ def save_remote_note(
     now, (place, found) = engine.now(), find_place(engine, resolved, branch)
     branch_id = place.branch.id
     entry_id = derived_id(REMOTE, branch_id, sent.request_id) if sent.request_id else new_id(now)
+    if sent.typed.aside and not sent.typed.without_aside:
+        return _save_aside(engine, place, entry_id, sent)
     tips = None
     if found:
         tips = read_tips(engine.store, found.repository, place, found.reflog, branch_commit(found))
@@ -100,6 +106,16 @@ def save_remote_note(
                 snapshots.save(connection, replace(noted, default_tips=tips.of_bases), now)
         latest = snapshots.newest_noted(connection, branch_id)
     return SavedNote(entry_id, latest=latest is not None and latest.id == entry_id)
+
+
+def _save_aside(engine: Engine, place: Place, entry_id: str, sent: RemoteNote) -> SavedNote:
+    now = engine.now()
+    with engine.store.writing() as connection:
+        if not journal.history(connection, entry_id):
+            _refuse_if_ended(connection, place)
+            aside = Aside(entry_id, sent.typed.aside or "", sent.typed_at(now), (place.branch.id,))
+            asides.save(connection, place.checkout.project.id, aside, now)
+    return SavedNote(entry_id, latest=True)
 
 
 def _refuse_if_ended(connection: Connection, place: Place) -> None:

@@ -1,39 +1,35 @@
 """Storing a worktree's state as a snapshot."""
 
 import socket
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
+from wherewasi.capture.carried_notes import bring_asides_along, relate_to_note
 from wherewasi.capture.committed_files import committed_edits
 from wherewasi.capture.file_digests import digest_of
 from wherewasi.capture.file_order import last_edit, ordered_files
 from wherewasi.capture.followed_tips import FollowedTips, read_tips
-from wherewasi.capture.merged_notes import is_merged, retire_if_current
-from wherewasi.capture.notes import compose_note, note_texts
+from wherewasi.capture.headline import with_draft, with_failures
+from wherewasi.capture.notes import compose_note, last_cleared_at, note_texts
 from wherewasi.git.changed_files import Edit
-from wherewasi.git.default_branch import is_default
 from wherewasi.git.head import commit_before_operation
-from wherewasi.git.reflog import branched_off, read_branch_reflog
 from wherewasi.git.repository import Repository
 from wherewasi.git.worktree_state import WorktreeState
+from wherewasi.model import drafts
 from wherewasi.model.cursors import EditorView
-from wherewasi.model.drafts import draft_headline, fresh_todo
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.ids import new_id
 from wherewasi.model.notes import TypedNote
 from wherewasi.model.places import Checkout, Place
-from wherewasi.model.snapshots import DIFF_BLOB, DISCARD, Note, RecoveredFile, Snapshot, position_after
+from wherewasi.model.snapshots import DIFF_BLOB, DISCARD, RecoveredFile, Snapshot, position_after
+from wherewasi.model.text import HOUR
 from wherewasi.model.work import COMMITTED
-from wherewasi.projects.branch_identity import identify_branch, identify_place, record_branch
+from wherewasi.projects.branch_identity import identify_place, record_branch
 from wherewasi.projects.detached_lines import record_line
 from wherewasi.store import snapshots, visits
 from wherewasi.store.database import Store
-
-# Reflog times are whole seconds, rounded down.
-_REFLOG_GRAIN_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -62,7 +58,9 @@ class Captured:
     stored: bool
     """False if it equalled the last one, which `snapshot` then is."""
     unexplained: bool
-    """Whether there is work that no note has described."""
+    """Whether there is a change, a commit or a failure that no note has described."""
+    reading_seconds: int = 0
+    """How long the user has read files that no note has described."""
 
 
 def save_snapshot(
@@ -82,7 +80,11 @@ def save_snapshot(
         worktree = replace(worktree, committed=committed_edits(repository, worktree, tips))
     snapshot = _describe(place, worktree, tips, request, now)
     if request.note is None or request.note.hypothesis is None:
-        snapshot = _relate_to_note(store, repository, place, worktree, snapshot, tips.landing, now)
+        snapshot = relate_to_note(store, repository, place, worktree, snapshot, tips.landing, now)
+    elif worktree.reflog:
+        bring_asides_along(store, repository, place, worktree.reflog, now)
+    snapshot = with_failures(store, repository, place, worktree, snapshot)
+    snapshot = with_draft(store, repository, place, worktree, tips, snapshot)
     with store.writing() as connection:
         if worktree.reflog:
             place = record_branch(connection, repository, checkout, worktree.reflog, now)
@@ -114,7 +116,23 @@ def save_snapshot(
         if request.leaving:
             changes["present"] = False
         visits.record(connection, place, **changes)
-    return Captured(place, snapshot, stored, unexplained=baseline != worktree.fingerprint)
+        reading = 0 if request.note else _reading_since_note(connection, place, snapshot)
+    has_failed = bool(snapshot.failures) and not request.note
+    return Captured(place, snapshot, stored, baseline != worktree.fingerprint or has_failed, reading)
+
+
+def _reading_since_note(connection: Connection, place: Place, snapshot: Snapshot) -> int:
+    """Count the seconds spent in files that the user was not in at their last note."""
+    if not (read := [file for file in snapshot.files if file.read_at]):
+        return 0
+    noted = snapshots.newest_noted(connection, place.branch.id)
+    cleared_at = last_cleared_at(connection, place, noted)
+    known = _paths_worked_in(noted) if noted else set()
+    return sum(it.read_seconds or 0 for it in read if it.path not in known and (it.read_at or 0) > cleared_at)
+
+
+def _paths_worked_in(snapshot: Snapshot) -> set[str]:
+    return {file.path for file in snapshot.files if file.read_at or file.is_uncommitted}
 
 
 def _adds_nothing(snapshot: Snapshot, last: Snapshot, titled_file: str | None) -> bool:
@@ -122,25 +140,40 @@ def _adds_nothing(snapshot: Snapshot, last: Snapshot, titled_file: str | None) -
     reading = [
         it.path
         for it in snapshot.files[:1]
-        if it.status != COMMITTED or it.tab == 0 or it.path == titled_file
+        if it.status != COMMITTED or it.tab == 0 or it.path == titled_file or it.read_at
     ]
     reading_another = not snapshot.totals.files and reading and reading != [it.path for it in last.files[:1]]
     # The card does not look for the user's cursors in an agent's snapshot.
     has_come_back = snapshot.attended and not last.attended and any(it.tab == 0 for it in snapshot.files)
+    # Stand-up notes and History would miss a day that was spent on the same files.
+    has_read_on = snapshot.at - last.at > HOUR and any(
+        (it.read_at or 0) > last.at + HOUR for it in snapshot.files
+    )
+    # A note must not come to stand for files that were read after it.
+    has_read_on |= last.note is not None and not _paths_worked_in(snapshot) <= _paths_worked_in(last)
     is_same_work = snapshot.fingerprint == last.fingerprint and last.trigger != DISCARD
-    return is_same_work and not reading_another and not has_come_back
+    return is_same_work and not reading_another and not has_come_back and not has_read_on
 
 
 def _brought_up_to_date(connection: Connection, last: Snapshot, same: Snapshot, now: float) -> Snapshot:
-    """Update the last snapshot with a repeat's tips, cursors and command.
+    """Update the last snapshot with a repeat's tips, cursors, commands and draft.
 
     A note may be about to attach to `last`, and a merge from before that note must not retire it.
     """
     tips = same.default_tips or last.default_tips
     latest = replace(last, default_tips=tips, upstream_tips=same.upstream_tips)
     latest = replace(latest, editor=same.editor or last.editor, command=same.command or last.command)
-    if same.attended and any(file.tab is not None for file in same.files):
+    latest = replace(latest, failures=same.failures, checks_read_until=same.checks_read_until)
+    has_places = same.attended and any(file.tab is not None or file.read_at for file in same.files)
+    if has_places:
         latest = replace(latest, files=same.files)
+    if has_places or same.failures != last.failures or same.draft_source != drafts.HEAD:
+        latest = replace(
+            latest,
+            draft=same.draft,
+            draft_source=same.draft_source,
+            draft_once_passing=same.draft_once_passing,
+        )
     return last if latest == last else snapshots.save(connection, latest, now)
 
 
@@ -165,7 +198,7 @@ def revise_cursors(store: Store, snapshot_id: str, worktree: WorktreeState, now:
 def _describe(
     place: Place, worktree: WorktreeState, tips: FollowedTips, request: CaptureRequest, now: float
 ) -> Snapshot:
-    head, edits, editor_context = worktree.head, worktree.edits, worktree.editor_context
+    head, editor_context = worktree.head, worktree.editor_context
     files, last = ordered_files(worktree, request.open_file), last_edit(worktree)
     own_commit = worktree.reflog.own_commit if worktree.reflog else None
     return Snapshot(
@@ -195,60 +228,4 @@ def _describe(
         trail=editor_context.trail,
         command=editor_context.command,
         recovered=request.recovered,
-        draft=draft_headline(
-            branch=head.branch,
-            state=head.state,
-            files=sorted((it for it in files if not it.unverified), key=lambda it: it.path != last.path),
-            symbol=last.symbol,
-            previous=last.previous,
-            todo=fresh_todo(edit.patch for edit in edits[:10]),
-            subject=head.subject,
-            subject_is_own=own_commit is not None and own_commit == head.commit,
-        ),
     )
-
-
-def _relate_to_note(
-    store: Store,
-    repository: Repository,
-    place: Place,
-    worktree: WorktreeState,
-    snapshot: Snapshot,
-    landing: Mapping[str, str],
-    now: float,
-) -> Snapshot:
-    """Bring a note along onto a new branch, or retire one whose branch was merged."""
-    with store.reading() as connection:
-        noted = snapshots.newest_noted(connection, place.branch.id)
-        is_first = not snapshots.count(connection, place.branch.id)
-    if is_first:
-        noted = _noted_before_branching(store, repository, place, worktree, landing, now)
-        return replace(snapshot, note=_carried(noted)) if noted else snapshot
-    if noted and noted.live_note and is_merged(repository, noted, snapshot, worktree.reflog, landing):
-        retire_if_current(store, place.branch, noted, now)
-    return snapshot
-
-
-def _noted_before_branching(
-    store: Store,
-    repository: Repository,
-    place: Place,
-    worktree: WorktreeState,
-    landing: Mapping[str, str],
-    now: float,
-) -> Snapshot | None:
-    reflog = worktree.reflog
-    if not reflog or not reflog.birth or not (parent := branched_off(repository, reflog)):
-        return None
-    parent_reflog = read_branch_reflog(repository, parent)
-    parent_place = identify_branch(store, repository, place.checkout, parent_reflog, now)
-    with store.reading() as connection:
-        noted = snapshots.newest_noted(connection, parent_place.branch.id)
-    if not noted or not noted.live_note or noted.live_note.at >= reflog.birth.at + _REFLOG_GRAIN_SECONDS:
-        return None
-    beyond = {name: tip for name, tip in landing.items() if not is_default(parent, {name: tip})}
-    return None if is_merged(repository, noted, noted, parent_reflog, beyond) else noted
-
-
-def _carried(noted: Snapshot) -> Note | None:
-    return noted.note and replace(noted.note, carried_from=noted.branch or "detached HEAD", position=None)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from wherewasi.capture import notes
+from wherewasi.capture.asides import add_aside
 from wherewasi.capture.read_editor import add_editor_and_shell
 from wherewasi.capture.save import Captured, CaptureRequest, save_snapshot
 from wherewasi.capture.versions import keep_versions, prune_if_due
@@ -28,11 +29,13 @@ def capture(engine: Engine, folder: Path, note: TypedNote | None) -> Captured:
     checkout = identify_checkout(engine.store, repository, engine.now())
     worktree = read_state_for_note(repository) if note else read_worktree_state(repository)
     worktree = add_editor_and_shell(engine, repository, checkout, worktree)
-    request = CaptureRequest(MANUAL, note=note, always=True)
+    request = CaptureRequest(MANUAL, note=note and note.without_aside, always=True)
     captured = save_snapshot(engine.store, repository, checkout, worktree, request, engine.now())
     keep_versions(engine, captured.place, worktree.head.commit, worktree.edits)
     prune_if_due(engine)
     with engine.store.writing() as connection:
+        if note and note.aside:
+            add_aside(connection, captured.place, note.aside, engine.now())
         newly_watched = repositories.set_watched(connection, checkout.repository_id, True)
     if newly_watched:
         tell_tray(engine.home, RELOAD)
@@ -66,12 +69,16 @@ def capture_commit(engine: Engine, folder: Path, branch: str | None) -> Captured
     return save_snapshot(engine.store, repository, checkout, worktree, CaptureRequest(COMMIT), engine.now())
 
 
-def add_note(engine: Engine, place: Place, snapshot_id: str, note: TypedNote) -> Snapshot:
-    """Put a note on a snapshot that is already stored."""
-    return notes.attach_note(engine.store, place, snapshot_id, note, engine.now())
+def add_note(engine: Engine, place: Place, snapshot_id: str, note: TypedNote) -> Snapshot | None:
+    """Put a note on a snapshot that is already stored, or an aside on its branch."""
+    if note.aside:
+        with engine.store.writing() as connection:
+            add_aside(connection, place, note.aside, engine.now())
+    typed = note.without_aside
+    return notes.attach_note(engine.store, place, snapshot_id, typed, engine.now()) if typed else None
 
 
-def add_note_to_branch(engine: Engine, place: Place, note: TypedNote) -> Snapshot:
+def add_note_to_branch(engine: Engine, place: Place, note: TypedNote) -> Snapshot | None:
     """Put a note on the last snapshot of a branch that is not checked out."""
     with engine.store.reading() as connection:
         last = snapshots.newest_here(connection, place)
@@ -85,7 +92,10 @@ def add_note_to_branch(engine: Engine, place: Place, note: TypedNote) -> Snapsho
 
 
 def mark_done(engine: Engine, place: Place) -> Snapshot | None:
-    """Clear the branch's discards and retire its note. Return the note's snapshot, if it had one."""
+    """Clear the branch's discards, failures and asides, and retire its note.
+
+    Return the note's snapshot, if it had one.
+    """
     now = engine.now()
     with engine.store.writing() as connection:
         project_settings.set_for_branch(connection, place, project_settings.DONE_AT, repr(now))

@@ -75,6 +75,7 @@ class Tracker:
         self.foremost_files: Collection[str] = ()
         """The files that get room first, beside those that are open."""
         self._has_rolled = False
+        self._switched_at = 0.0
         self._git_dir_written_at = 0.0
         self._view: EditorView | None = None
         self._old_stash = newest_stash(self.repository)
@@ -238,6 +239,8 @@ class Tracker:
             with self._engine.store.writing() as connection:
                 visits.record(connection, self.place, seen_at=self._engine.now(), present=False)
         self.place, self._old_stash = place, newest_stash(self.repository)
+        if not created:
+            self._switched_at = self._engine.now()
         if created:  # the work goes on
             after = self._observe(after, None, self._view, self._last_read)
         else:
@@ -260,9 +263,11 @@ class Tracker:
         self._view = view or self._view
         if self._last_read and self._last_read.head.branch == worktree.head.branch:
             before = self._last_read
+        if view := self._view:  # it may have been taken before the switch was known
+            view = replace(view, reads=tuple(read for read in view.reads if read.at > self._switched_at))
         checkout = self.place.checkout
         return add_editor_and_shell(
-            self._engine, self.repository, checkout, worktree, focused_file, self._view, before
+            self._engine, self.repository, checkout, worktree, focused_file, view, before
         )
 
     def _identify(self, head: Head) -> tuple[Place, BranchReflog | None]:

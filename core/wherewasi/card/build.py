@@ -6,9 +6,11 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from wherewasi.card.agent_work import agent_work
+from wherewasi.card.current_draft import current_draft
 from wherewasi.card.evidence import Evidence, gather_evidence
 from wherewasi.card.inspect_branch import Inspection, inspect_branch
 from wherewasi.engine import Engine
+from wherewasi.failures.standing import stored_failures
 from wherewasi.model import coverage, limits
 from wherewasi.model.alerts import list_alerts
 from wherewasi.model.cards import Card
@@ -17,7 +19,7 @@ from wherewasi.model.places import Place
 from wherewasi.model.snapshots import RECOVER, ChangedFile, Snapshot
 from wherewasi.model.work import COMMITTED, Work
 from wherewasi.projects.from_folder import CheckoutContext, where_checked_out
-from wherewasi.store import repositories, visits
+from wherewasi.store import asides, repositories, visits
 from wherewasi.teams.card_checkpoints import TeamNews, read_team_news
 
 
@@ -36,7 +38,7 @@ def build_with_git(engine: Engine, found: CheckoutContext) -> Card:
     now, away_after = engine.now(), engine.settings.attention.away_after
     with engine.store.reading() as connection:
         evidence = gather_evidence(connection, found.place, away_after, now)
-    inspection = inspect_branch(engine.store, where_checked_out(found), evidence)
+    inspection = inspect_branch(engine.store, where_checked_out(found), evidence, now)
     if evidence and inspection.is_merged:
         evidence = replace(evidence, noted=None)
     with engine.store.reading() as connection:
@@ -48,9 +50,11 @@ def build_with_git(engine: Engine, found: CheckoutContext) -> Card:
 def _from_evidence(connection: Connection, place: Place, evidence: Evidence | None, now: float) -> Card:
     """Fill in the fields that come from the journal."""
     agent = agent_work(connection, place, evidence.typed_at if evidence else 0)
+    open_asides = tuple(asides.open_on(connection, place.branch.id))
     if evidence is None:
         # A first visit has no absence, so all is news.
-        return Card(place, now, NO_SNAPSHOT, agent=agent, left_at=visits.load(connection, place).absent_since)
+        left_at = visits.load(connection, place).absent_since
+        return Card(place, now, NO_SNAPSHOT, agent=agent, left_at=left_at, open_asides=open_asides)
     note = evidence.noted.note if evidence.noted else None
     typed, here = note.hypothesis if note else None, evidence.here
     card = Card(
@@ -59,9 +63,11 @@ def _from_evidence(connection: Connection, place: Place, evidence: Evidence | No
         coverage=judge(Checks(), None),
         findings=tuple(evidence.findings),
         state=here.state if here else None,
-        hypothesis=typed or (here or evidence.newest).draft or evidence.newest.summary,
+        hypothesis=typed,
         next=note.next if note else None,
         drafted=not typed,
+        open_asides=open_asides,
+        failures=stored_failures(evidence.last_here, evidence.cleared_at),
         away_seconds=int(evidence.absence.seconds),
         meanwhile=tuple(each for each in evidence.meanwhile if each.trigger != RECOVER),
         snapshot_count=evidence.count,
@@ -97,6 +103,8 @@ def _with_inspection(card: Card, inspection: Inspection) -> Card:
         base_is_default=base is not None and base.name == inspection.tips.default,
         tips=inspection.tips.every,
         work=work,
+        failures=inspection.failures,
+        open_asides=() if inspection.is_merged else card.open_asides,
         files=_as_they_are_now(card.files, inspection) or inspection.committed_files,
         moved=replace(
             news,
@@ -122,13 +130,17 @@ def _as_they_are_now(files: tuple[ChangedFile, ...], inspection: Inspection) -> 
 def _judged(
     card: Card, evidence: Evidence | None, team: TeamNews | None, inspection: Inspection | None
 ) -> Card:
-    """Add the team's news, the alerts and the band. Each of the three sources may be missing."""
+    """Add the team's news, the alerts, the draft and the band. Each of the three sources may be missing."""
     if team:
         moved = replace(card.moved, unchecked=(*card.moved.unchecked, *team.unread))
         card = replace(card, team_checkpoints=team.checkpoints, moved=moved)
-    card = replace(card, alerts=list_alerts(card.moved.conflicts, card.work, team.blockers if team else ()))
+    blockers = team.blockers if team else ()
+    card = replace(card, alerts=list_alerts(card.moved.conflicts, card.work, card.failures, blockers))
     if evidence is None:
         return card
+    if card.drafted:
+        draft = current_draft(evidence, card.failures, team.ticket_title if team else None)
+        card = replace(card, hypothesis=draft.text, draft_source=draft.source or None)
     fetched_at = card.moved.fetched_at
     checks = _checks(card, evidence, team, inspection)
     return replace(card, coverage=judge(checks, fetched_at and max(card.made_at - fetched_at, 0)))

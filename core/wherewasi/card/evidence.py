@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
+from wherewasi.capture.merged_notes import last_said
 from wherewasi.capture.notes import last_done_at
 from wherewasi.capture.visits import Absence, find_absence
 from wherewasi.model import limits
@@ -25,8 +26,12 @@ class Evidence:
     """The snapshot with the branch's live note."""
     last_noted: Snapshot | None
     """The same, even if its note is retired."""
+    last_said: Snapshot | None
+    """That of the live note or the last aside, which a later merge ends."""
     done_at: float
     """When its work was last done or merged, or 0."""
+    last_here: Snapshot | None
+    """This checkout's newest snapshot, attended or not, which has the failures."""
     absence: Absence
     meanwhile: list[SnapshotSummary]
     count: int
@@ -37,6 +42,11 @@ class Evidence:
     @property
     def typed_at(self) -> float:
         return self.last_noted.note.at if self.last_noted and self.last_noted.note else 0
+
+    @property
+    def cleared_at(self) -> float:
+        """Return when a note or Done last cleared the failures."""
+        return max(self.typed_at, self.done_at)
 
     @property
     def silence(self) -> float:
@@ -68,7 +78,11 @@ def gather_evidence(connection: Connection, place: Place, away_after: float, now
         here=here,
         noted=noted if noted and noted.live_note else None,
         last_noted=noted,
+        last_said=noted if noted and noted.live_note else last_said(connection, place),
         done_at=last_done_at(connection, place, noted),
+        last_here=newest
+        if newest.checkout_id == place.checkout.id
+        else snapshots.newest_here(connection, place),
         absence=absence,
         meanwhile=snapshots.unattended(connection, place, absence.since, absence.checkout_since, _MEANWHILE),
         count=snapshots.count(connection, place.branch.id),

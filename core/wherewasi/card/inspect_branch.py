@@ -16,9 +16,12 @@ from wherewasi.card.upstream_changes import find_upstream_changes
 from wherewasi.card.work.comparison import WorkComparison
 from wherewasi.card.work.locate import SavedWork, WorkLocator
 from wherewasi.card.work.to_account_for import saved_work, work_since_cleared
+from wherewasi.failures.branch_times import BranchTimes
+from wherewasi.failures.standing import read_failures
 from wherewasi.git.changed_files import fold_floods
 from wherewasi.git.worktree_state import compose_worktree_state
 from wherewasi.model.errors import UnavailableError
+from wherewasi.model.failures import Failure
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import ChangedFile, Snapshot
@@ -43,12 +46,13 @@ class Inspection:
     """None if there is a note and it cannot be measured."""
     committed_files: tuple[ChangedFile, ...]
     """Those of the latest commits, if the card's snapshot has none to show."""
+    failures: tuple[Failure, ...]
 
 
-def inspect_branch(store: Store, found: CheckoutContext, evidence: Evidence | None) -> Inspection:
+def inspect_branch(store: Store, found: CheckoutContext, evidence: Evidence | None, now: float) -> Inspection:
     """Ask git about the branch. `evidence` is None if it has no snapshot."""
     branch_state = BranchState.read(store, found)
-    noted = evidence.noted if evidence else None
+    noted = evidence.last_said if evidence else None
     # Most of the time goes on waiting for git, so the three parts run side by side.
     with ThreadPoolExecutor(2) as pool:
         coming_news = pool.submit(_news, branch_state, evidence)
@@ -74,7 +78,20 @@ def inspect_branch(store: Store, found: CheckoutContext, evidence: Evidence | No
             work=work,
             work_since_note=since,
             committed_files=_committed_files(branch_state, evidence, work),
+            failures=_failures(found, branch_state, evidence, now),
         )
+
+
+def _failures(
+    found: CheckoutContext, branch_state: BranchState, evidence: Evidence | None, now: float
+) -> tuple[Failure, ...]:
+    """Return the failures as they stand now, since tests are run without a snapshot being taken."""
+    if evidence is None:
+        return ()
+    paths = [edit.file.path for edit in branch_state.edits or ()]
+    paths = [file.path for file in evidence.here.files] + paths if evidence.here else paths
+    times = BranchTimes(found.repository, found.reflog, found.head)
+    return read_failures(times, evidence.last_here, paths, evidence.cleared_at, now).failures
 
 
 def _committed_files(

@@ -9,7 +9,7 @@ from wherewasi.cli.completion import branch_option, complete_branch
 from wherewasi.cli.invocation import Invocation, warn, with_json
 from wherewasi.model import limits
 from wherewasi.model.ids import short_id
-from wherewasi.model.notes import TypedNote, read_note
+from wherewasi.model.notes import TypedNote, read_line
 from wherewasi.model.text import counted, one_line, shorten
 from wherewasi.system import locales
 
@@ -23,15 +23,19 @@ if TYPE_CHECKING:
 @click.command(cls=TakesSentences, short_help="Take a snapshot, with a note if you give one.")
 @text_argument("TEXT")
 @click.option("--next", "next_step", metavar="TEXT", help="What you were about to do.")
+@click.option("--aside", metavar="TEXT", help="A line to list under the note, which it does not replace.")
 @with_json
-def capture(invocation: "Invocation[SavedSnapshot]", text: str, next_step: str | None) -> None:
+def capture(
+    invocation: "Invocation[SavedSnapshot]", text: str, next_step: str | None, aside: str | None
+) -> None:
     """Take a snapshot, with TEXT as your hypothesis, and start watching the repository.
 
-    "stale cache -> log the key" gives a hypothesis and a next step. A TEXT of "-" reads standard input.
+    "stale cache -> log the key" gives a hypothesis and a next step, and "+ email Tom" an aside. A TEXT of
+    "-" reads standard input.
     """
     from wherewasi.capture import take_snapshot
 
-    note = _checked(read_note(given_or_piped(text), next_step))
+    note = _checked(read_line(given_or_piped(text), next_step, aside))
     captured = take_snapshot.capture(invocation.engine, invocation.folder, note)
     snapshot = captured.snapshot
     invocation.answer(
@@ -55,7 +59,7 @@ def switch(invocation: "Invocation[Card]", branch: str, note: str | None, create
     left = switch_branch.prepare_switch(engine, invocation.folder, branch, create)
     if note is None and not create and invocation.may_ask:
         note = _ask(left)
-    if typed := _checked(read_note(note and locales.typed(note))):
+    if typed := _checked(read_line(note and locales.typed(note))):
         take_snapshot.add_note(engine, left.place, left.snapshot.id, typed)
     if said := switch_branch.switch(engine, left, branch, create):
         click.echo("\n".join(map(one_line, said.split("\n"))), err=True)
@@ -63,21 +67,27 @@ def switch(invocation: "Invocation[Card]", branch: str, note: str | None, create
     invocation.answer(card, lambda: print_card(card))
 
 
-@click.command()
+@click.command(short_help="Mark the branch's note as done, or tick off an aside.")
 @branch_option
+@click.option("--aside", metavar="WORDS", help="Only tick off the aside that has these words.")
 @with_json
-def done(invocation: "Invocation[replies.Done]", branch: str | None) -> None:
-    """Mark the branch's note as done. It stays in the log."""
+def done(invocation: "Invocation[replies.Done]", branch: str | None, aside: str | None) -> None:
+    """Mark the branch's note as done, and clear its asides, failures and discards. All stay on record."""
+    from wherewasi.capture.asides import find_aside, tick_off
     from wherewasi.capture.take_snapshot import mark_done
     from wherewasi.projects.from_folder import locate
 
-    place = locate(invocation.engine, invocation.folder, branch).place
-    retired = mark_done(invocation.engine, place)
-    if retired and retired.note:
+    engine = invocation.engine
+    place = locate(engine, invocation.folder, branch).place
+    if aside is not None:
+        ticked = tick_off(engine, find_aside(engine, place, aside).id)
+        invocation.answer({"retired": True, "id": ticked.id}, f"Done: {shorten(one_line(ticked.text), 100)}")
+    elif (retired := mark_done(engine, place)) and retired.note:
         text = shorten(one_line(retired.note.hypothesis or retired.note.next or ""), 100)
         invocation.answer({"retired": True, "id": retired.id}, f"Done: {text}")
     else:
-        invocation.answer({"retired": False, "id": None}, f"{place.label} has no note to retire.")
+        words = f"{place.label} has no note to retire. Any asides, failures and discards are cleared."
+        invocation.answer({"retired": False, "id": None}, words)
 
 
 def _checked(note: TypedNote | None) -> TypedNote | None:

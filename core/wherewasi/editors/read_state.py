@@ -3,6 +3,7 @@
 import importlib
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from wherewasi.editors.processes import Process, own_processes
 from wherewasi.editors.timed_calls import TimedCalls
 from wherewasi.model import limits
 from wherewasi.model.cursors import Cursor, EditorState, EditorView
+from wherewasi.model.reading import FileRead
 from wherewasi.system import tray_client
 from wherewasi.system.home import Home
 from wherewasi.system.paths import real_path
@@ -28,7 +30,7 @@ _readings: TimedCalls[tuple[Cursor, ...]] = TimedCalls(stand_in_seconds=15)
 def read_editor_state(home: Home, root: Path, view: EditorView | None) -> EditorState:
     """Never fails, and never waits long. Without a view, the editors that are running are asked."""
     if view and view.reported:
-        return view.reported
+        return replace(view.reported, reads=view.reads)
     deadline = time.monotonic() + limits.EDITOR_SECONDS
     root = real_path(root)
     search = _searches.start("processes", None, _running_editors)
@@ -36,7 +38,7 @@ def read_editor_state(home: Home, root: Path, view: EditorView | None) -> Editor
         asked = _views.start("tray", (home, root), partial(_ask_tray, home, root))
         view = asked(deadline - limits.EDITOR_SECONDS / 2) or EditorView()
     if view.reported:
-        return view.reported
+        return replace(view.reported, reads=view.reads)
     inquiries = _inquiries(root, view, search(deadline) or {})
     # Loading a reader, which happens once, is not the editor being slow.
     left = deadline - time.monotonic()
@@ -44,8 +46,8 @@ def read_editor_state(home: Home, root: Path, view: EditorView | None) -> Editor
     deadline = time.monotonic() + left
     for editor, reading in readings:
         if files := reading(deadline):
-            return EditorState(editor.name, files)
-    return EditorState(view.editor)
+            return EditorState(editor.name, files, view.reads)
+    return EditorState(view.editor, reads=view.reads)
 
 
 def can_be_read(view: EditorView) -> bool:
@@ -92,4 +94,6 @@ def _ask_tray(home: Home, root: Path) -> EditorView | None:
     reported = (
         None if files is None else EditorState(answer["editor"], tuple(Cursor(*each) for each in files))
     )
-    return EditorView(answer["editor"], answer["pid"], reported)
+    return EditorView(
+        answer["editor"], answer["pid"], reported, tuple(FileRead(*it) for it in answer.get("reads", ()))
+    )

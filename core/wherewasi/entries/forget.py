@@ -65,7 +65,7 @@ def forget(engine: Engine, wanted: str) -> Forgotten:
         for copy, kept in heirs:
             _rewrite(connection, copy, kept, now)
         versions_erased = versions_before - versions.count(connection)
-    if snapshot and snapshot.command and snapshot.worktree:
+    if snapshot and (snapshot.command or snapshot.failures) and snapshot.worktree:
         last_command.discard(Path(snapshot.worktree))  # or the next snapshot would take the command in again
     erasure.finish(engine.store)
     if snapshot and snapshot.worktree:

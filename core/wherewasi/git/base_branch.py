@@ -4,7 +4,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from wherewasi.git.branch_refs import LOCAL, USUAL_DEFAULTS, BranchRefs, is_long_lived, is_release, remote_ref
+from wherewasi.git.branch_refs import (
+    LOCAL,
+    USUAL_DEFAULTS,
+    BranchRefs,
+    is_long_lived,
+    is_release,
+    is_workspace,
+    remote_ref,
+)
 from wherewasi.git.merged import has_landed
 from wherewasi.git.reflog import BranchReflog, branched_off, worktree_added_from
 
@@ -67,7 +75,7 @@ class BaseFinder:
     def _stacked_parent(self, trunk: str | None) -> str | None:
         """Return the unmerged branch that this one was started on, or whose tip it stands on."""
         candidates = {name for name in self._others if not self._is_shared(name)} - self._former_defaults
-        if not candidates or not self._branch:
+        if not candidates or not self._branch or is_workspace(self._branch):
             return None
         line = self._line_above(trunk)
         started_on = self._started_on if self._started_on in candidates else None

@@ -26,6 +26,11 @@ def is_release(name: str) -> bool:
     return bool(_RELEASE.fullmatch(name))
 
 
+def is_workspace(name: str) -> bool:
+    """Say whether this is the branch on which GitButler merges the user's own."""
+    return name in ("gitbutler/workspace", "gitbutler/integration")
+
+
 def is_long_lived(name: str) -> bool:
     """Say whether branches of this name are ones that work lands on."""
     return bool(_INTEGRATION.fullmatch(name)) or is_release(name)

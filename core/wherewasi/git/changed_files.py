@@ -9,24 +9,15 @@ from posixpath import basename
 from wherewasi.git.diffs import Comparison
 from wherewasi.git.filtered_files import filtered_paths
 from wherewasi.git.floods import find_floods
+from wherewasi.git.generated_files import generated_paths
 from wherewasi.git.stamps import Stamp
 from wherewasi.git.status import ListedFile
 from wherewasi.model import limits
 from wherewasi.model.data_files import has_data_name
+from wherewasi.model.file_kinds import is_changelog, is_tool_output
 from wherewasi.model.private_files import is_secret_file
 from wherewasi.model.snapshots import ChangedFile
 
-_GENERATED_ENDINGS = (
-    ".lock",
-    "-lock.json",
-    "-lock.yaml",
-    "go.sum",
-    ".min.js",
-    ".min.css",
-    ".map",
-    ".log",
-    ".pyc",
-)
 _EDITORS_BEGINNINGS = (".#", ".goutputstream-")
 _EDITORS_ENDINGS = ("~", ".swp", ".swo", ".swx", ".kate-swp", "___jb_tmp___", "___jb_old___")
 
@@ -46,6 +37,8 @@ class Edit:
     """It is new, and so are more files than a person writes at once."""
     flood: str | None = None
     """The folder of the flood that it is in."""
+    is_generated: bool = False
+    """It looks like a tool's work. That may be a wrong guess, so it only changes the order."""
 
     @property
     def stamp(self) -> Stamp:
@@ -59,18 +52,29 @@ class Edit:
     @property
     def is_by_machine(self) -> bool:
         path = self.file.path
-        return is_editors_own(path) or self.file.is_name_only or path.endswith(_GENERATED_ENDINGS)
+        return is_editors_own(path) or self.file.is_name_only or is_tool_output(path)
 
     @property
-    def relevance(self) -> tuple[bool, bool, bool, float, str]:
+    def is_typed(self) -> bool:
+        return not (self.is_by_machine or self.is_generated)
+
+    @property
+    def remoteness(self) -> int:
+        """Rank it by how little it says of where the user was: typed files, changelogs, and the rest."""
+        if not self.is_typed:
+            return 2
+        return 1 if is_changelog(self.file.path) else 0
+
+    @property
+    def relevance(self) -> tuple[bool, int, bool, float, str]:
         """Sorts what was touched last to the front, and what nobody edits by hand to the back."""
         is_unverified = bool(self.file.unverified)
-        return is_unverified, self.is_by_machine, self.is_one_of_many, -self.modified_at, self.file.path
+        return is_unverified, self.remoteness, self.is_one_of_many, -self.modified_at, self.file.path
 
     @property
-    def claim_to_room(self) -> tuple[bool, bool]:
-        """Sorts open files to the front, and a crowd of new files behind every tracked edit."""
-        return not self.is_open, self.is_one_of_many
+    def claim_to_room(self) -> tuple[bool, bool, bool]:
+        """Sorts open files to the front, and a crowd of new files and generated ones behind the rest."""
+        return not self.is_open, self.is_one_of_many, self.is_generated or is_tool_output(self.file.path)
 
 
 def is_editors_own(path: str) -> bool:
@@ -110,7 +114,8 @@ def list_edits(
             is_one_of_many=many_are_new and each.path in new and not is_open,
         )
         edits.append(edit if comparison.new else _with_size_and_time(comparison, edit))
-    return edits
+    generated = generated_paths(repository, [edit.file for edit in edits if not edit.flood])
+    return [replace(edit, is_generated=True) if edit.file.path in generated else edit for edit in edits]
 
 
 def fold_floods(edits: Sequence[Edit]) -> list[Edit]:

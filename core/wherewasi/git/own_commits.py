@@ -3,12 +3,19 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from wherewasi.git.branch_refs import is_workspace
 from wherewasi.git.reflog import BranchReflog
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits
 
 _MOST = 500
 _LATEST = 5
+# GitButler keeps this commit on top of the branches that are applied, and rewrites it at every step.
+_TOOLS_SUBJECTS = ("GitButler Workspace Commit", "GitButler Integration Commit")
+
+
+def is_tools_own(subject: str) -> bool:
+    return subject in _TOOLS_SUBJECTS
 
 
 def subjects_since(repository: Repository, reflog: BranchReflog, since: float) -> list[str]:
@@ -87,7 +94,9 @@ def latest_own_commits(
 
     They are those that its base lacks. Once all are merged or pushed there, they are the last ones made here.
     """
-    git, line = repository.git, ("rev-list", "--first-parent", "--no-merges", commit)
+    git, line = repository.git, ["rev-list", "--first-parent", "--no-merges", commit]
+    if reflog and is_workspace(reflog.name):
+        line[1:2] = ["--invert-grep", *(f"--grep=^{subject}$" for subject in _TOOLS_SUBJECTS)]
     if base_tips and (unmerged := git.probe(*line, f"--max-count={_LATEST}", "--not", *base_tips, "--")):
         return unmerged.split()
     if not reflog or not (made := set(reflog.made_here)):
@@ -100,4 +109,4 @@ def latest_own_commits(
 def _log(repository: Repository, *arguments: str) -> dict[str, tuple[str, str]]:
     listed = repository.git.read("log", "--format=%H%x00%at %ae%x00%s", *arguments, "--")
     rows = (line.split("\0", 2) for line in listed.split("\n") if line)
-    return {commit: (origin, subject) for commit, origin, subject in rows}
+    return {commit: (origin, subject) for commit, origin, subject in rows if not is_tools_own(subject)}

@@ -22,6 +22,12 @@ class ReflogEntry:
     message: str
 
     @property
+    def switched_from(self) -> str | None:
+        """Return the branch or commit that was left, if this is a switch."""
+        moved = _SWITCHED.match(self.message)
+        return moved[1] if moved and moved[1] != moved[2] else None
+
+    @property
     def is_bare_rebase(self) -> bool:
         """Say whether it is a rebase that left no commit above the one that it went onto."""
         return self.message.endswith(f" onto {self.commit}")

@@ -9,7 +9,7 @@ from wherewasi.git.repository import Repository
 from wherewasi.git.stamps import written_files
 from wherewasi.git.status import list_worktree, shows_new_files
 from wherewasi.git.uncommitted_work import read_edits
-from wherewasi.git.worktree_state import WorktreeState, compose_worktree_state, with_symbol
+from wherewasi.git.worktree_state import WorktreeState, compose_worktree_state
 
 
 def reread_paths(
@@ -35,8 +35,7 @@ def reread_paths(
     new = [
         edit for edit in read if edit.is_open or not (edit.file.is_new and edit.file.path.startswith(floods))
     ]
-    updated = compose_worktree_state(worktree.head, worktree.reflog, [*kept, *new], focused_file)
-    return with_symbol(repository, updated)
+    return compose_worktree_state(worktree.head, worktree.reflog, [*kept, *new], focused_file)
 
 
 def paths_changed_since(repository: Repository, worktree: WorktreeState) -> set[str] | None:

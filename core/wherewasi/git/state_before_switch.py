@@ -39,14 +39,10 @@ def state_before_switch(
     newer = [edit for edit in _stashed(repository, head, old_stash) + carried if _differs(edit, edits)]
     reflog = read_branch_reflog(repository, left.branch) if left.branch else None
     if seen and not newer:
-        return replace(seen, head=head, reflog=reflog)
+        return replace(seen, head=head, reflog=reflog, was_left=True)
     edits |= {edit.file.path: replace(edit, modified_at=edit.modified_at or switched_at) for edit in newer}
-    worktree = compose_worktree_state(head, reflog, edits.values())
-    worktree = replace(worktree, editor_context=last_read.editor_context) if last_read else worktree
-    same_file = (
-        seen and seen.edits and seen.edits[0].file.path == next((e.file.path for e in worktree.edits), None)
-    )
-    return replace(worktree, symbol=seen.symbol) if seen and same_file else worktree
+    worktree = replace(compose_worktree_state(head, reflog, edits.values()), was_left=True)
+    return replace(worktree, editor_context=last_read.editor_context) if last_read else worktree
 
 
 def _differs(edit: Edit, known: dict[str, Edit]) -> bool:

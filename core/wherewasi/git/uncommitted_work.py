@@ -11,8 +11,15 @@ from wherewasi.git.status import ListedFile, list_between, list_stashed_new_file
 from wherewasi.git.untracked import ends_lines_with_crlf, has_more_lines, read_untracked
 from wherewasi.model import limits
 from wherewasi.model.data_files import has_data_content
+from wherewasi.model.file_kinds import is_notebook
 from wherewasi.model.masking.mask import mask_secrets
-from wherewasi.model.patches import added_text, first_changed_line, without_cut_headings, without_new_hash
+from wherewasi.model.patches import (
+    added_text,
+    changed_lines,
+    first_changed_line,
+    without_cut_headings,
+    without_new_hash,
+)
 from wherewasi.model.text import decode, encode
 
 # A file past either mark is read by a git of its own, so that it cannot crowd out the others.
@@ -23,6 +30,8 @@ _GUESSED_LINE_BYTES = 20
 # An edit this small was probably typed, and has room of its own beside generated ones.
 _SMALL_LINES = 100
 _SMALL_BYTES = 32 * limits.KIB
+# Each notebook takes a run of git, however small it is.
+_LEAST_NOTEBOOK_BYTES = 512 * limits.KIB
 
 
 def read_worktree_edits(
@@ -52,7 +61,7 @@ def read_edits(
     readable.sort(key=lambda file: (edits[file.path].claim_to_room, edits[file.path].relevance))
     on_disk: list[ListedFile] = []
     in_git: list[ListedFile] = []
-    for file in readable:
+    for file in _read_notebooks(comparison, readable, edits):
         # git holds several copies of a file that it compares, so it is never asked about a huge one.
         is_huge = file.status != "untracked" and _is_huge(comparison.repository, edits[file.path])
         if not comparison.new and (file.status == "untracked" or (file.is_new and is_huge)):
@@ -65,6 +74,44 @@ def read_edits(
     _read_from_git(comparison, ordinary, bulky, edits)
     _read_from_disk(comparison.repository, on_disk, edits)
     return list(edits.values())
+
+
+def _read_notebooks(
+    comparison: Comparison, files: list[ListedFile], edits: dict[str, Edit]
+) -> list[ListedFile]:
+    """Read the notebooks without their outputs, and return the other files."""
+    others = []
+    bytes_left = limits.NOTEBOOK_BYTES
+    for file in files:
+        edit = edits[file.path]
+        if not is_notebook(file.path) or file.status == "deleted":
+            others.append(file)
+        elif bytes_left <= 0:
+            edits[file.path] = _uncounted(edit)
+        elif read := _read_notebook(comparison, file, edit):
+            edits[file.path] = read
+            bytes_left -= max(edit.size, _LEAST_NOTEBOOK_BYTES)
+        else:
+            others.append(file)
+    return others
+
+
+def _read_notebook(comparison: Comparison, file: ListedFile, edit: Edit) -> Edit | None:
+    # Late, as few repositories have a notebook.
+    from wherewasi.git.notebook_patches import NotebookTooLargeError, notebook_patch
+
+    try:
+        patch = notebook_patch(comparison, file)
+    except NotebookTooLargeError:
+        return _uncounted(edit)
+    if patch is None:
+        return None
+    marks = [line.text[0] for line in changed_lines(patch)]
+    counted = replace(edit.file, added=marks.count("+"), removed=marks.count("-"))
+    was_only_run = not patch
+    return _with_patch(
+        replace(edit, file=counted, is_generated=edit.is_generated or was_only_run), patch, False
+    )
 
 
 def _is_huge(repository: Repository, edit: Edit) -> bool:

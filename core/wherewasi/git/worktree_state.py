@@ -12,10 +12,9 @@ from wherewasi.git.repository import Repository
 from wherewasi.git.uncommitted_work import read_worktree_edits
 from wherewasi.model import limits
 from wherewasi.model.cursors import Cursor
-from wherewasi.model.patches import main_edit
+from wherewasi.model.reading import FileRead
 from wherewasi.model.snapshots import Command, Totals, TrailStep
-from wherewasi.model.symbols import symbol_of_run
-from wherewasi.model.text import counted, decode, encode, size
+from wherewasi.model.text import counted, encode, size
 
 _ATTEMPTS = 3
 
@@ -40,6 +39,8 @@ class EditorContext:
     command: Command | None = None
     left_behind: Cursor | None = None
     """Where the editor stood at a switch. Until it moves, it shows the other branch's place."""
+    reads: tuple[FileRead, ...] = ()
+    """The files that have been in front of the user, the last first."""
 
 
 @dataclass(frozen=True)
@@ -53,11 +54,11 @@ class WorktreeState:
     totals: Totals
     cuts: tuple[str, ...]
     worktree_hash: str
-    symbol: str | None = None
-    """The function or type being edited in the first file."""
     editor_context: EditorContext = field(default_factory=EditorContext)
     committed: tuple[Edit, ...] = ()
     """With nothing uncommitted, the files of the branch's own latest commits. Saving fills it in."""
+    was_left: bool = False
+    """Another branch is checked out by now."""
 
     @property
     def fingerprint(self) -> str:
@@ -97,12 +98,7 @@ def read_worktree_state(
         if head == before:
             break
     reflog = read_branch_reflog(repository, head.branch) if head.branch else None
-    return with_symbol(repository, compose_worktree_state(head, reflog, edits, focused_file))
-
-
-def with_symbol(repository: Repository, worktree: WorktreeState) -> WorktreeState:
-    symbol = _symbol_being_edited(repository, worktree.edits[0]) if worktree.edits else None
-    return replace(worktree, symbol=symbol)
+    return compose_worktree_state(head, reflog, edits, focused_file)
 
 
 def compose_worktree_state(
@@ -170,15 +166,3 @@ def _hash(edits: list[Edit]) -> str:
             encode(f"{file.path}\0{file.status} {file.added} {file.removed} {unread}\0{edit.patch}\0")
         )
     return digest.hexdigest()
-
-
-def _symbol_being_edited(repository: Repository, edit: Edit) -> str | None:
-    changed = [line for line in main_edit(edit.patch) if line.mark != " " and line.text.strip()]
-    location = repository.root / edit.file.path
-    if not changed or edit.file.is_new or edit.size > limits.MIB or location.is_symlink():
-        return None
-    try:
-        lines = decode(location.read_bytes()).split("\n")
-    except OSError:
-        return None
-    return symbol_of_run(edit.file.path, lines, changed)

@@ -1,4 +1,4 @@
-"""Gathering stand-up notes. Every line is a commit's subject, a typed note, or a draft that is marked."""
+"""Gathering stand-up notes. Every line is a commit's subject, a note, a marked draft or the files read."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -10,12 +10,14 @@ from wherewasi.capture.followed_tips import read_tips
 from wherewasi.capture.merged_notes import is_merged
 from wherewasi.capture.notes import MERGE
 from wherewasi.engine import Engine
-from wherewasi.git.own_commits import subjects_since
+from wherewasi.git.own_commits import is_tools_own, subjects_since
 from wherewasi.history.timeline import find_branch
+from wherewasi.model import drafts
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.snapshots import Note, Snapshot
 from wherewasi.model.standup import BranchReport, Standup
+from wherewasi.model.text import MINUTE
 from wherewasi.model.timeline import BranchLine, Scope, local_time
 from wherewasi.store import snapshots, timeline
 
@@ -61,11 +63,25 @@ def _report(engine: Engine, line: BranchLine, since: float) -> BranchReport | No
     report = BranchReport(
         line.project,
         line.branch.label,
-        tuple(subject for subject in subjects if not subject.startswith(_TIDYING)),
+        tuple(
+            subject for subject in subjects if not subject.startswith(_TIDYING) and not is_tools_own(subject)
+        ),
         tuple(dict.fromkeys(text for note in closed if (text := note.hypothesis or note.next))),
         merged=any(note.retired_by == MERGE for note in closed),
     )
+    report = _with_reading(report, newest, since)
     return report if line.ended else _with_open_work(report, live, newest, closed)
+
+
+def _with_reading(report: BranchReport, newest: Snapshot | None, since: float) -> BranchReport:
+    unchanged = [file for file in newest.files if file.status == "open"] if newest else []
+    if newest and newest.draft_source == drafts.REVIEW:  # a teammate's files are listed as committed
+        unchanged = [file for file in newest.files if not file.is_uncommitted]
+    seconds = {it.path: it.read_seconds for it in unchanged if it.read_seconds and (it.read_at or 0) >= since}
+    if sum(seconds.values()) < MINUTE:
+        return report
+    longest_first = tuple(sorted(seconds, key=lambda path: -seconds[path]))
+    return replace(report, read=longest_first, read_seconds=sum(seconds.values()))
 
 
 def _with_open_work(
@@ -73,7 +89,14 @@ def _with_open_work(
 ) -> BranchReport:
     if live:
         report = replace(report, in_hand=live.hypothesis, next=live.next, noted_at=live.at)
-    if report.in_hand or report.merged or not newest or not newest.totals.files:
+    if report.in_hand or report.merged or not newest:
+        return report
+    is_without_edits = newest.attended and newest.draft_source in (
+        drafts.REVIEW,
+        drafts.FAILING_TEST,
+        drafts.BISECT,
+    )
+    if not (newest.totals.files or is_without_edits):
         return report
     is_settled = any((note.retired_at or 0) >= newest.at for note in closed)
     return report if is_settled else replace(report, in_hand=newest.draft, drafted=bool(newest.draft))

@@ -1,44 +1,64 @@
-"""What is so now and needs the user: conflicts, missing work and blockers, each with one action."""
+"""What is so now and needs the user: conflicts, missing work, failures and blockers, each with one action."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wherewasi.model.checkpoint import Checkpoint
+from wherewasi.model.failures import Failure, foremost_by_kind
 from wherewasi.model.ids import short_id
 from wherewasi.model.text import counted
 from wherewasi.model.upstream_changes import CONFLICT, Change
 from wherewasi.model.work import DISCARDED, STASHED, Work
 
 BLOCKER = "blocker"
+FAILURE = "failure"
 _CONFLICTS_NAMED = 3
-_CONCEALED = {CONFLICT: "A conflict", BLOCKER: "A blocker from your team"}
+_CONCEALED = {CONFLICT: "A conflict", FAILURE: "A failing run", BLOCKER: "A blocker from your team"}
 
 
 @dataclass(frozen=True)
 class Alert:
     kind: str
-    """`conflict`, `stashed`, `discarded` or `blocker`."""
+    """`conflict`, `stashed`, `discarded`, `failure` or `blocker`."""
     text: str
     action: str
     subject: str | None
-    """What the action is for: a path, a stash's commit, or the id of a snapshot or a checkpoint."""
+    """What the action is for: a path, a stash's commit, a command, or a snapshot's or checkpoint's id."""
     command: str
     """The action in a terminal."""
+    detail: str = ""
+    """The names of the failing tests."""
 
     @property
     def for_agents(self) -> str:
         """Return it as a line for an agent. A teammate's words reach one only under their warning."""
         if self.kind == BLOCKER:
             return f"{_CONCEALED[BLOCKER]} stands. Only the developer may acknowledge it"
+        if self.kind == FAILURE:
+            return f"{self.text}: {self.detail}" if self.detail else self.text
         return f"{self.text}. {self.action}: {self.command}"
 
     def concealed(self) -> "Alert":
         """Return the alert for a shared screen, without anyone's words."""
-        return Alert(self.kind, _CONCEALED.get(self.kind, self.text), self.action, self.subject, "")
+        subject = None if self.kind == FAILURE else self.subject
+        return Alert(self.kind, _CONCEALED.get(self.kind, self.text), self.action, subject, "")
 
 
-def list_alerts(conflicts: Sequence[Change], work: Work, blockers: Sequence[Checkpoint]) -> tuple[Alert, ...]:
-    return (*_conflict_alerts(conflicts), *_work_alerts(work), *map(_blocker_alert, blockers))
+def list_alerts(
+    conflicts: Sequence[Change], work: Work, failures: Sequence[Failure], blockers: Sequence[Checkpoint]
+) -> tuple[Alert, ...]:
+    failed = map(_failure_alert, foremost_by_kind(failures))
+    return (*_conflict_alerts(conflicts), *_work_alerts(work), *failed, *map(_blocker_alert, blockers))
+
+
+def _failure_alert(failure: Failure) -> Alert:
+    """Offer the command, or where none was seen, the first test's name. Neither is ever run."""
+    to_copy = failure.command_from_root or next(iter(failure.tests), "")
+    if not failure.command:
+        text = failure.outcome
+    else:
+        text = f"{to_copy} · {failure.outcome}" if failure.tests else f"{to_copy} failed"
+    return Alert(FAILURE, text, "Copy", to_copy, "", failure.test_list)
 
 
 def _conflict_alerts(conflicts: Sequence[Change]) -> list[Alert]:

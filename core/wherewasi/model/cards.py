@@ -3,12 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from wherewasi.model import limits
 from wherewasi.model.alerts import Alert
+from wherewasi.model.asides import Aside
 from wherewasi.model.checkpoint import Checkpoint
 from wherewasi.model.coverage import Coverage
+from wherewasi.model.failures import Failure, foremost_by_kind
+from wherewasi.model.file_kinds import is_notebook
 from wherewasi.model.findings import Finding
 from wherewasi.model.json_output import InJson, Inlined, NotInJson
 from wherewasi.model.places import Place, Project
+from wherewasi.model.reading import GLANCE_SECONDS
 from wherewasi.model.sessions import AgentWork
 from wherewasi.model.snapshots import (
     COMMIT,
@@ -19,7 +24,7 @@ from wherewasi.model.snapshots import (
     Totals,
     TrailStep,
 )
-from wherewasi.model.text import MINUTE, counted, duration
+from wherewasi.model.text import MINUTE, counted, duration, shorten
 from wherewasi.model.upstream_changes import UpstreamChanges
 from wherewasi.model.work import COMMITTED, DISCARDED, Work
 
@@ -56,6 +61,10 @@ class Card:
     hypothesis: str | None = None
     next: str | None = None
     drafted: bool = False
+    draft_source: str | None = None
+    """What the draft was made from, in words that complete "Draft, from …"."""
+    open_asides: NotInJson[tuple[Aside, ...]] = ()
+    failures: NotInJson[tuple[Failure, ...]] = ()
     away_seconds: int | None = None
     files: tuple[ChangedFile, ...] = ()
     totals: Totals = Totals()
@@ -91,13 +100,38 @@ class Card:
         return self.place.branch.name
 
     @property
+    def asides(self) -> InJson[list[str]]:
+        return [shorten(aside.text, limits.NOTE_CHARS) for aside in self.open_asides]
+
+    @property
+    def aside_ids(self) -> InJson[list[str]]:
+        return [aside.id for aside in self.open_asides]
+
+    @property
+    def failing(self) -> InJson[Failure | None]:
+        """The test run that has failed and not passed since, or else the build or the linter's."""
+        return next(iter(foremost_by_kind(self.failures)), None)
+
+    @property
+    def draft_label(self) -> str:
+        return f"Draft, from {self.draft_source}" if self.draft_source else "Draft"
+
+    @property
+    def last_command(self) -> Command | None:
+        """Return the last command, unless it stands above as a failure."""
+        is_alert = self.command and any(
+            it.command == self.command.text for it in foremost_by_kind(self.failures)
+        )
+        return None if is_alert else self.command
+
+    @property
     def has_note(self) -> bool:
         return bool(self.next) or (self.hypothesis is not None and not self.drafted)
 
     @property
     def can_be_done(self) -> bool:
         """Say whether Done would clear anything."""
-        return self.has_note or self.work.state == DISCARDED
+        return self.has_note or self.work.state == DISCARDED or bool(self.failures or self.open_asides)
 
     @property
     def branch_label(self) -> InJson[str]:
@@ -169,7 +203,8 @@ class Card:
         chosen = []
         for moment in self.snapshots:
             is_noted = moment.hypothesis is not None or moment.summary.startswith("Next: ")
-            if (is_noted or moment.trigger == COMMIT) and moment.summary not in said:
+            is_the_draft = self.drafted and moment.summary.lower().endswith(f" {self.hypothesis}".lower())
+            if (is_noted or (moment.trigger == COMMIT and not is_the_draft)) and moment.summary not in said:
                 said.add(moment.summary)
                 chosen.append(moment)
         return chosen[:most]
@@ -182,7 +217,7 @@ def _concealed_file(file: ChangedFile) -> ChangedFile:
 
 
 def command_outcome(command: Command) -> str:
-    return f"failed ({command.status})" if command.status else "ok"
+    return f"exit status {command.status}" if command.status else "ok"
 
 
 def file_location(file: ChangedFile) -> str:
@@ -197,6 +232,14 @@ def file_remark(file: ChangedFile) -> str | None:
         return "filtered, may be unchanged"
     if file.left_out in _LEFT_OUT:
         return _LEFT_OUT[file.left_out]
+    if not file.is_uncommitted and (file.read_seconds or 0) >= GLANCE_SECONDS:
+        return f"read for {duration(file.read_seconds or 0)}"
+    if (
+        is_notebook(file.path)
+        and file.status == "modified"
+        and not (file.added or file.removed or file.left_out)
+    ):
+        return "outputs only"
     if file.status in ("conflicted", "deleted", COMMITTED) or not (file.added or file.removed):
         return {"untracked": "new", "conflicted": "conflict"}.get(file.status, file.status)
     return None

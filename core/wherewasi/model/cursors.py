@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from wherewasi.model.reading import FileRead
+
 
 @dataclass(frozen=True)
 class Cursor:
@@ -20,6 +22,8 @@ class EditorState:
     """A short name that is stored, such as `vscode` or `neovim`."""
     files: tuple[Cursor, ...] = ()
     """The active one first."""
+    reads: tuple[FileRead, ...] = ()
+    """What the tray has seen the user read, the last first."""
 
 
 @dataclass(frozen=True)
@@ -30,3 +34,5 @@ class EditorView:
     pid: int | None = None
     reported: EditorState | None = None
     """From a plugin, which makes it needless to ask the editor."""
+    reads: tuple[FileRead, ...] = ()
+    """The files that have been in front on this branch, the last first."""

@@ -1,65 +1,77 @@
-"""A headline drafted from the evidence, for when nothing was typed."""
+"""A drafted headline with its source, and the one that a failing test gives."""
 
 import re
-from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
+from wherewasi.model import limits
+from wherewasi.model.failures import Failure, short_test_name
 from wherewasi.model.masking.mask import mask_secrets
-from wherewasi.model.patches import hunk_lines
-from wherewasi.model.snapshots import ChangedFile
-from wherewasi.model.text import shorten
+from wherewasi.model.text import one_line
 
-_TODO = re.compile(r"(?:#|//|/\*|--|<!--|;|^\s*\*)\s?(TODO|FIXME|XXX|HACK)\b(?:\([^)]{0,40}\))?[:\s-]+(\S.*)")
-_VERBS = {"untracked": "Writing", "added": "Writing", "deleted": "Removing", "renamed": "Moving"}
-_LENGTH = 140
+# Each completes "Draft, from …".
+CONFLICT = "the conflict"
+BISECT = "the bisect"
+FAILING_TEST = "your failing test"
+TODO = "your TODO"
+NEW_TEST = "your new test"
+CHANGELOG = "your changelog line"
+COMMENT = "your comment"
+MESSAGE = "your error message"
+DOCUMENT = "your documentation"
+REVIEW = "a teammate's commits"
+TICKET = "the ticket"
+COMMIT = "your commit"
+BRANCH = "the branch's name"
+EDITS = "your edits"
+READING = "what you read"
+HEAD = "what is checked out"
+
+REWORDED = (NEW_TEST, CHANGELOG, COMMENT, MESSAGE, DOCUMENT, EDITS)
+FROM_THE_DIFF = (TODO, *REWORDED)
+WEAKER_THAN_A_TICKET = (COMMIT, BRANCH, EDITS, READING, HEAD)
+
+_NAME_PARTS = re.compile(r"[A-Z]{2,}(?![a-z])\d*|[A-Z]?[a-z]+\d*|[A-Z]\d*|\d+|[^\x00-\x7f]+")
 
 
-def fresh_todo(patches: Iterable[str]) -> str | None:
-    """The first TODO comment that these patches add, as opposed to move or indent."""
-    for patch in patches:
-        if not any(word in patch for word in ("TODO", "FIXME", "XXX", "HACK")):
-            continue
-        lines = list(hunk_lines(patch))
-        removed = {line.text.strip() for line in lines if line.mark == "-"}
-        for line in lines:
-            if (
-                line.mark == "+"
-                and line.text.strip() not in removed
-                and (found := _TODO.search(line.text[:400]))
-            ):
-                return f"{found[1]}: {found[2].strip().removesuffix('*/').removesuffix('-->').strip()}"
-    return None
+@dataclass(frozen=True)
+class Draft:
+    text: str
+    source: str
 
 
-def draft_headline(
-    *,
-    branch: str | None,
-    state: str | None,
-    files: Sequence[ChangedFile],
-    symbol: str | None,
-    todo: str | None,
-    subject: str | None,
-    subject_is_own: bool,
-    previous: str | None = None,
-) -> str:
-    """`files` come most relevant first. `symbol` is being edited in the first, and `previous` was before."""
-    changed = [file for file in files if file.is_uncommitted]
-    if conflicted := [file for file in changed if file.status == "conflicted"]:
-        text = f"Resolving conflicts in {conflicted[0].path}"
-    elif state == "bisect":
-        text = f"Bisecting, now at: {subject}"
-    elif todo:
-        text = todo
-    elif changed:
-        verb = _VERBS.get(changed[0].status, "Editing")
-        text = f"{verb} {symbol} in {changed[0].path}" if symbol else f"{verb} {changed[0].path}"
-        text += f", after {previous}" if previous else ""
-    elif subject and subject_is_own:
-        text = f"Commit: {subject}"
-    elif read := [file for file in files if file.status == "open" or file.tab is not None]:
-        text = f"Reading {read[0].path}"
-    elif branch and re.search(r"[-_/]", branch):
-        text = f"Working on {re.sub(r'[-_]+', ' ', branch).replace('/', ': ', 1)}"
-    else:
-        text = f"Last commit: {subject}" if subject else f"Starting on {branch or 'a detached HEAD'}"
+def make_draft(words: str, source: str, form: str = "{}", ending: str = "") -> Draft:
+    """Put words in a form such as `Testing “{}”`, and cut them to fit. The ending is added if it fits."""
     # Mask first: a cut through a secret would leave a part that no rule knows.
-    return shorten(mask_secrets(text), _LENGTH)
+    words, ending = (one_line(mask_secrets(each)) for each in (words, ending))
+    room = limits.DRAFT_CHARS - len(form.format(""))
+    if len(words) > room:
+        whole_words = words[:room].rpartition(" ")[0]
+        words = (whole_words if len(whole_words) > room // 2 else words[: room - 1]).rstrip(" ,;:") + "…"
+    return Draft(form.format(words) + (ending if len(words) + len(ending) <= room else ""), source)
+
+
+def name_parts(name: str) -> list[str]:
+    """Split `parseHTTPHeader` or `parse_http_header` into its words."""
+    return _NAME_PARTS.findall(name)
+
+
+def spoken_test_name(name: str) -> str:
+    """Return `rounds half even` for `test_rounds_half_even`. A name that has spaces stays as it is."""
+    name = re.sub(r"\[.*|\(\)$", "", name).rpartition(" > ")[2]
+    if " " in name:
+        return name
+    words = [word if word.isupper() and len(word) > 1 else word.lower() for word in name_parts(name)]
+    return " ".join(word for word in words if word not in ("test", "tests")) or name
+
+
+def draft_of_failure(failure: Failure, new_test: str | None = None) -> Draft:
+    """Name the failing test. Where the runner named none, `new_test` is one that was just written."""
+    first = failure.tests[0] if failure.tests else ""
+    if "::" in first:
+        form = "Get “{}” to pass"
+        if failure.test_count > 1:
+            form = f"Get “{{}}” and {failure.test_count - 1:,} more to pass"
+        return make_draft(spoken_test_name(short_test_name(first)), FAILING_TEST, form)
+    if first and not new_test:
+        return make_draft(short_test_name(first), FAILING_TEST, "Get the tests in {} to pass")
+    return make_draft(new_test or failure.command or "", FAILING_TEST, "Get “{}” to pass")

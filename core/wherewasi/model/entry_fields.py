@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
+from wherewasi.model.asides import ASIDE, Aside
 from wherewasi.model.cards import command_outcome
 from wherewasi.model.entries import Revision
 from wherewasi.model.findings import FINDING, Finding
@@ -14,7 +15,7 @@ from wherewasi.model.snapshots import SNAPSHOT, Snapshot
 from wherewasi.model.text import shorten
 from wherewasi.model.trails import trail_label
 
-KINDS = (SNAPSHOT, MEMORY, FINDING, SESSION)
+KINDS = (SNAPSHOT, MEMORY, FINDING, SESSION, ASIDE)
 """Those that this release knows. A newer one's entries are kept, and shown as they are."""
 _RETIRED = {"done": "marked as done", "merge": "its branch was merged"}
 _EARLIER_CHARS = 300
@@ -35,6 +36,9 @@ def entry_facts(
         found = Finding.from_revision(revision)
         facts |= {"Title": found.title, "Why": found.why, "Source": found.source, "Link": found.url}
         facts |= {"Dated": day(found.at) if found.at else None}
+    elif revision.kind == ASIDE:
+        aside = Aside.from_revision(revision)
+        facts |= {"Aside": aside.text, "Retired": _RETIRED["done"] if aside.done_at else None}
     elif revision.kind == SESSION:
         return [("When", when), *_session_facts(Session.from_revision(revision))]
     past = [("Earlier", f"{shorten(value.text, _EARLIER_CHARS)} (from {day(value.at)})") for value in earlier]
@@ -54,6 +58,9 @@ def _snapshot_facts(snapshot: Snapshot, when: str) -> dict[str, str | None]:
         "Next": note.next if note else None,
         "Edits": trail_label(snapshot.trail, len(snapshot.trail)),
         "Last command": f"{command.text} · {command_outcome(command)}" if command else None,
+        "Failing": "; ".join(
+            " · ".join(filter(None, (each.command, each.test_list))) for each in snapshot.failures
+        ),
         "Typed on": note.carried_from if note else None,
         "Retired": _RETIRED.get(note.retired_by or "") if note else None,
     }

@@ -9,9 +9,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+from wherewasi.model import drafts
 from wherewasi.model.entries import FORGET, Revision
 from wherewasi.model.erased_text import ErasedText, sides_of
 from wherewasi.model.ids import derived_id
+from wherewasi.model.masking.mask import MASK
 from wherewasi.model.snapshots import DIFF_BLOB, SNAPSHOT
 
 ERASURE = "text_erasure"
@@ -23,8 +25,8 @@ _FREE_FIELDS = ("attributes", "metadata", "extras")
 """They hold whatever the user gave, under any names."""
 _OWN_FIELDS = frozenset(
     {
-        *("natural_key", "branch_id", "checkout_id", "session_id", ERASURE),
-        *("trigger", "state", "status", "mark", "left_out", "lost", "retired_by"),
+        *("natural_key", "branch_id", "checkout_id", "session_id", "carried_to", ERASURE),
+        *("trigger", "state", "status", "mark", "left_out", "lost", "retired_by", "draft_source"),
         *("commit", "own_commit", "default_tips", "upstream_tips", "fingerprint", "anchor", "digest"),
     }
 )
@@ -50,6 +52,11 @@ def masked_body(revision: Revision, text: ErasedText, is_in_blobs: bool) -> dict
         body["fingerprint"] = ""
         body["snippet"] = [it | {"text": text.mask_excerpt(it["text"])} for it in body.get("snippet", ())]
         body["draft"] = body.get("draft") and text.mask_excerpt(body["draft"])
+        # These drafts reword the diff's lines, so that a part of the text could stay there unmatched.
+        if body.get("draft_source") in drafts.REWORDED:
+            body["draft"] = MASK
+        if body.get("draft_once_passing"):
+            body["draft_once_passing"] = body["draft_once_passing"] | {"text": MASK}
     return body
 
 

@@ -65,6 +65,13 @@ def new_file_patch(path: str, content: str, mode: str) -> str:
     return f"{opening}--- /dev/null\n+++ {name}\n@@ -0,0 +{span} @@\n{added}{ending}"
 
 
+def changed_file_patch(old_path: str, path: str, index_line: str, hunks: str) -> str:
+    """Put git's opening lines before a tracked file's hunks."""
+    renaming = f"rename from {_quoted(old_path)}\nrename to {_quoted(path)}\n" if old_path != path else ""
+    names = f"{index_line}\n--- {_quoted('a/' + old_path)}\n+++ {_quoted('b/' + path)}\n" if hunks else ""
+    return f"{header(old_path, path)}\n{renaming}{names}{hunks}" if renaming or hunks else ""
+
+
 def hunk_lines(patch: str) -> Iterator[SnippetLine]:
     """Each line of each hunk. A removed line has the number of the line that now stands in its place."""
     number = None

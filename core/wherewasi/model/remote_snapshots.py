@@ -6,7 +6,6 @@ from typing import Any
 
 from wherewasi.model import limits
 from wherewasi.model.diff_stats import read_diff_stat
-from wherewasi.model.drafts import draft_headline
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.notes import TypedNote
@@ -56,15 +55,6 @@ class Report:
         changed, totals = read_diff_stat(printable(self.diff_stat))
         files = self._arranged(changed)
         left = len(files) - limits.SNAPSHOT_FILES
-        draft = draft_headline(
-            branch=branch.name,
-            state=None,
-            files=files,
-            symbol=None,
-            todo=None,
-            subject=None,
-            subject_is_own=False,
-        )
         return Snapshot(
             entry_id,
             self.at,
@@ -76,7 +66,6 @@ class Report:
             files=tuple(files[: limits.SNAPSHOT_FILES]),
             totals=totals,
             cuts=(f"{counted(left, 'more file')} left out.",) if left > 0 else (),
-            draft=draft,
             note=note,
         )
 

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, TypeVar
 
+from wherewasi.model.drafts import Draft
 from wherewasi.model.entries import Revision
+from wherewasi.model.failures import Failure
 from wherewasi.model.json_output import JsonName, NotInJson
 from wherewasi.model.text import counted
 from wherewasi.model.work import COMMITTED
@@ -67,6 +69,10 @@ class ChangedFile:
     """For a file whose content is not kept, what tells whether it has changed since."""
     lost: NotInJson[str | None] = None
     """In a snapshot of vanished work, whether these changes were `discarded` or `overwritten`."""
+    read_seconds: int | None = None
+    """How long it has been in front of the user."""
+    read_at: NotInJson[float | None] = None
+    """When it last was."""
 
     @property
     def is_uncommitted(self) -> bool:
@@ -178,6 +184,9 @@ class Snapshot:
     snippet: NotInJson[tuple[SnippetLine, ...]] = ()
     snippet_path: NotInJson[str | None] = None
     draft: str | None = None
+    draft_source: str | None = None
+    draft_once_passing: NotInJson[Draft | None] = None
+    """If the draft names a failing test, the one that takes its place when that is over."""
     note: NotInJson[Note | None] = None
     position: NotInJson[float | None] = None
     """Stands in for `at` in sorting, where the clock has gone back since the snapshot before."""
@@ -185,6 +194,10 @@ class Snapshot:
     trail: tuple[TrailStep, ...] = ()
     """The latest edits, the oldest first."""
     command: Command | None = None
+    failures: tuple[Failure, ...] = ()
+    """The test, build and lint runs that had failed and not passed since, the newest first."""
+    checks_read_until: NotInJson[float | None] = None
+    """The time of the last run that `failures` takes account of."""
     recovered: NotInJson[tuple[RecoveredFile, ...]] = ()
 
     @property
@@ -229,6 +242,8 @@ class Snapshot:
         if recovered := body.pop("recovered"):
             body["recovered"] = [vars(file) for file in recovered]
         return body | {
+            "failures": [vars(failure) | {"tests": list(failure.tests)} for failure in self.failures],
+            "draft_once_passing": vars(self.draft_once_passing) if self.draft_once_passing else None,
             "default_tips": dict(self.default_tips),
             "upstream_tips": dict(self.upstream_tips),
             "files": [_without_nulls(file) for file in self.files],
@@ -244,6 +259,7 @@ class Snapshot:
     def from_revision(cls, revision: Revision) -> "Snapshot":
         body = revision.body
         note, command = body.get("note"), body.get("command")
+        draft = body.get("draft_once_passing")
         return _known_fields(
             cls,
             {
@@ -260,6 +276,11 @@ class Snapshot:
                     _known_fields(TrailStep, {"symbol": None} | it) for it in body.get("trail", ())
                 ),
                 "command": _known_fields(Command, command) if command else None,
+                "failures": tuple(
+                    _known_fields(Failure, it | {"tests": tuple(it["tests"])})
+                    for it in body.get("failures", ())
+                ),
+                "draft_once_passing": _known_fields(Draft, draft) if draft else None,
                 "recovered": tuple(_known_fields(RecoveredFile, it) for it in body.get("recovered", ())),
             },
         )

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from wherewasi.model.places import Project
-from wherewasi.model.text import counted, one_line, shorten
+from wherewasi.model.text import counted, duration, one_line, shorten
 from wherewasi.model.timeline import full_date, local_time
 
 _LISTED_COMMITS = 6
+_LISTED_FILES = 3
 _LINE_CHARS = 300
 
 
@@ -24,10 +25,13 @@ class BranchReport:
     drafted: bool = False
     noted_at: float | None = None
     next: str | None = None
+    read: tuple[str, ...] = ()
+    """The files that were read and not changed, the longest read first."""
+    read_seconds: int = 0
 
     @property
     def is_empty(self) -> bool:
-        return not (self.commits or self.finished or self.merged or self.in_hand or self.next)
+        return not (self.commits or self.finished or self.merged or self.in_hand or self.next or self.read)
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,10 @@ class Standup:
             yield f"- Committed: {commits[0]}"
         if report.merged:
             yield "- Merged"
+        if report.read:
+            more = f" and {len(report.read) - _LISTED_FILES} more" if report.read[_LISTED_FILES:] else ""
+            files = _brief(", ".join(report.read[:_LISTED_FILES]))
+            yield f"- Read: {files}{more} ({duration(report.read_seconds)})"
         aside = " (draft)" if report.drafted else ""
         if report.noted_at and report.noted_at < self.since:
             noted = local_time(report.noted_at)

@@ -1,7 +1,7 @@
 """Naming the function or type around a line, by indentation, in most languages with no parser."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import PurePosixPath
 
 from wherewasi.model.snapshots import SnippetLine
@@ -34,7 +34,9 @@ def symbol_of_run(path: str, lines: Sequence[str], run: Sequence[SnippetLine]) -
     return next(filter(None, (enclosing_symbol(path, lines, each) for each in numbers)), None)
 
 
-def enclosing_symbol(path: str, lines: Sequence[str], number: int) -> str | None:
+def enclosing_symbol(
+    path: str, lines: Sequence[str], number: int, passed_over: Collection[str] = ()
+) -> str | None:
     """`validate()` or `TokenCache` for line `number`, counted from 1."""
     if PurePosixPath(path).suffix.lower() not in CODE_SUFFIXES:
         return None
@@ -50,7 +52,8 @@ def enclosing_symbol(path: str, lines: Sequence[str], number: int) -> str | None
             continue
         indent = len(line) - len(line.lstrip())
         if depth is None or indent < depth:
-            if symbol := _defined_by(text[:_LONGEST_LINE], brace_follows=below == "{"):
+            symbol = defined_by(text[:_LONGEST_LINE], brace_follows=below == "{")
+            if symbol and symbol not in passed_over:
                 return symbol
             if indent == 0:
                 return None
@@ -59,7 +62,8 @@ def enclosing_symbol(path: str, lines: Sequence[str], number: int) -> str | None
     return None
 
 
-def _defined_by(text: str, brace_follows: bool) -> str | None:
+def defined_by(text: str, brace_follows: bool = False) -> str | None:
+    """Return the function or type that a stripped line defines, if any."""
     for pattern in (*_FUNCTIONS, _BARE_SIGNATURE) if brace_follows else _FUNCTIONS:
         if (found := pattern.match(text)) and found[1] not in _NOT_NAMES:
             return f"{found[1]}()"

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from wherewasi.model.asides import ASIDE, Aside
 from wherewasi.model.entries import Revision
+from wherewasi.model.file_kinds import is_tool_output
 from wherewasi.model.findings import FINDING, Finding
 from wherewasi.model.memories import MEMORY, Memory
 from wherewasi.model.patches import hunk_lines
@@ -26,7 +28,6 @@ from wherewasi.model.ticket_memories import TICKET_MEMORY, TICKET_REVIEW
 
 _FILE_START = re.compile(r'^diff --git .* "?b/(.*?)"?$', re.MULTILINE)
 _HUNK_START = re.compile(r"^@@ [^@\n]*@@ ?(.*)$", re.MULTILINE)
-_MACHINE_MADE = re.compile(r"(?:\.lock|-lock\.(?:json|yaml)|go\.sum|\.min\.(?:js|css)|\.map|\.svg)$")
 _HEADLINES = ("title", "summary", "text")
 _NAMED_FILES = 50
 _NAMED_HUNKS = 200
@@ -72,6 +73,9 @@ def read_contents(current: Revision, earlier: Sequence[Revision], blobs: Mapping
             contents.thoughts.insert(1, Part("summary", summary))
     elif current.kind == SESSION:
         contents = _session(Session.from_revision(current))
+    elif current.kind == ASIDE:
+        aside = Aside.from_revision(current)
+        contents = Contents(well_formed(aside.text), _parts(aside=aside.text), branch_id=aside.branch_ids[0])
     elif current.kind == FINDING:
         contents = _finding(Finding.from_revision(current), current.body)
     elif current.kind == TICKET_MEMORY and not current.body.get("deleted"):
@@ -246,7 +250,7 @@ def _other(body: Mapping[str, Any]) -> Contents:
 def _patches(diff: str) -> Iterator[tuple[str, str]]:
     pieces = _FILE_START.split(diff)
     pairs = zip(pieces[1::2], pieces[2::2], strict=True)
-    return ((path, patch) for path, patch in pairs if not _MACHINE_MADE.search(path))
+    return ((path, patch) for path, patch in pairs if not (is_tool_output(path) or path.endswith(".svg")))
 
 
 def _symbols(diff: str) -> Iterator[str]:

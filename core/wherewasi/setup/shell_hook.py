@@ -4,11 +4,13 @@ import os
 import re
 import shlex
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
 from wherewasi.editors import last_command
+from wherewasi.failures.programs import telltale_words
 from wherewasi.model.errors import InvalidError, UnavailableError
 from wherewasi.model.text import decode
 from wherewasi.setup.commit_hook_file import write_script
@@ -30,16 +32,14 @@ class ShellChange:
 
 def set_up(home: Home, shell: str | None, remove: bool) -> ShellChange:
     """The script is copied, so that it outlives a reinstall and the shell starts no Python."""
-    shell = shell or _users_shell()
+    shell = shell or users_shell()
     start_up, script = file_with_line(shell) or _start_up_file(shell), home.data_dir / f"shell.{shell}"
     quoted = shlex.quote(script.as_posix())
     line = "" if remove else f"test ! -r {quoted} || source {quoted}  {_MARK}\n"
     try:
         if not remove:
             make_private_folder(home.data_dir)
-            # Read as text, which undoes the line ends that git may have given it on Windows.
-            source = files("wherewasi_resources") / "shell" / f"wherewasi.{shell}"
-            script.write_bytes(source.read_text("utf-8").encode())
+            script.write_bytes(_script_for(shell))
         changed = _put_line(start_up, line)
         if remove:
             script.unlink(missing_ok=True)
@@ -52,6 +52,22 @@ def set_up(home: Home, shell: str | None, remove: bool) -> ShellChange:
         )
         raise UnavailableError(f"Cannot change {start_up}: {error.strerror}.", hint) from error
     return ShellChange(shell, start_up, changed)
+
+
+def update_scripts(home: Home) -> None:
+    """Replace the copies that an earlier release left. Shells that start from now on use the new ones."""
+    for shell in SHELLS:
+        script = home.data_dir / f"shell.{shell}"
+        with suppress(OSError):
+            if script.read_bytes() != (current := _script_for(shell)):
+                write_script(script, current.decode(), script.stat().st_mode)
+
+
+def _script_for(shell: str) -> bytes:
+    # Read as text, which undoes the line ends that git may have given it on Windows.
+    source = (files("wherewasi_resources") / "shell" / f"wherewasi.{shell}").read_text("utf-8")
+    words = (word.replace("+", "[+]") for word in telltale_words())
+    return source.replace("@CHECK_WORDS@", "|".join(words)).encode()
 
 
 def file_with_line(shell: str) -> Path | None:
@@ -78,7 +94,7 @@ def _put_line(file: Path, line: str) -> bool:
     return new != old
 
 
-def _users_shell() -> str:
+def users_shell() -> str:
     if (name := Path(os.getenv("SHELL", "")).name.removesuffix(".exe")) not in SHELLS:
         raise InvalidError(
             f"There is no integration for your shell ({name or 'unknown'}).",

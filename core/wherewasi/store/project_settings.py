@@ -11,6 +11,8 @@ PIN = "pin"
 CHOSEN_BASE = "base"
 PROPOSED_BASE = "proposed base"
 """The target of a branch's open pull request, as explore last saw it."""
+TICKET_TITLE = "ticket title"
+"""That of the issue which a branch is for, as explore last saw it."""
 DONE_AT = "done at"
 """When Done was last pressed on a branch, which need not have had a note."""
 

@@ -75,6 +75,7 @@ def _lend_diffs(connection: Connection, arrived: Arrived) -> None:
         own = next((it for it in reversed(chains.get(revision.entry_id, ())) if DIFF_BLOB in it.blobs), None)
         if own and (diff := blobs.load(connection, own.blobs[DIFF_BLOB])):
             body = {**revision.body, "snippet": own.body.get("snippet", []), "cuts": own.body.get("cuts", [])}
+            body |= {name: own.body.get(name) for name in ("draft", "draft_source", "draft_once_passing")}
             whole = replace(revision, body=body, blobs={**revision.blobs, DIFF_BLOB: own.blobs[DIFF_BLOB]})
             arrived.revisions[revision.id] = bulk_import.pack(whole)
             arrived.texts.update([blobs.pack(diff)])

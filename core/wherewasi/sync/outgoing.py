@@ -8,7 +8,8 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from wherewasi.model import limits
+from wherewasi.model import drafts, limits
+from wherewasi.model.drafts import Draft
 from wherewasi.model.entries import FORGET, PERSONAL_SPACE, Revision
 from wherewasi.model.snapshots import DIFF_BLOB
 from wherewasi.store import blobs, outbox
@@ -68,10 +69,16 @@ def _while_room(page: OutgoingPage, offered: list[Any]) -> Iterator[Any]:
 
 
 def _without_diff(revision: Revision) -> Revision:
-    """The snippet is a piece of the diff."""
+    """The snippet is a piece of the diff, and a draft may quote it."""
     if DIFF_BLOB not in revision.blobs and not revision.body.get("snippet"):
         return revision
     body = {**revision.body, "snippet": [], "cuts": [*revision.body.get("cuts", ()), WITHHELD]}
+    files = body.get("files") or [{"path": "the code"}]
+    plain = Draft(f"Editing {files[0]['path']}", drafts.EDITS)
+    if body.get("draft_source") in drafts.FROM_THE_DIFF:
+        body |= {"draft": plain.text, "draft_source": plain.source}
+    if (body.get("draft_once_passing") or {}).get("source") in drafts.FROM_THE_DIFF:
+        body["draft_once_passing"] = vars(plain)
     return replace(
         revision, body=body, blobs={role: it for role, it in revision.blobs.items() if role != DIFF_BLOB}
     )

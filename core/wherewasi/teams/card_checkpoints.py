@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from wherewasi.engine import Engine
@@ -29,6 +29,8 @@ class TeamNews:
     """Those that are not superseded, retracted or acknowledged, whatever their age."""
     unread: tuple[str, ...] = ()
     """A sentence for each team, or for the list of teams, that could not be read."""
+    ticket_title: str | None = None
+    """That of the ticket which the branch's name holds."""
 
 
 @dataclass(frozen=True)
@@ -92,21 +94,26 @@ def _read_teams(engine: Engine, place: Place, branch: str, left_at: float) -> Te
     )
     found: list[Checkpoint] = []
     unread: list[str] = []
+    ticket_title = None
     for team in [bound] if bound else known_teams(engine):
         try:
-            checkpoints, is_whole = _read_team(engine, team, subject)
+            checkpoints, is_whole, title = _read_team(engine, team, subject)
         except Exception:  # one team's damaged copy must not hide another's news
             _log.info("The copy of team %s could not be read", team.id, exc_info=True)
             unread.append(f"Your copy of the team {team.name} could not be read.")
             continue
         found += checkpoints
+        ticket_title = ticket_title or title
         if not is_whole:
             unread.append(f"The team {team.name} has not been synced to this machine yet.")
-    return _news(found, unread)
+    return replace(_news(found, unread), ticket_title=ticket_title)
 
 
-def _read_team(engine: Engine, team: "KnownTeam", subject: _Subject) -> tuple[list[Checkpoint], bool]:
-    """Return what the card wants of one team, and whether a sync of its copy has ever finished."""
+def _read_team(
+    engine: Engine, team: "KnownTeam", subject: _Subject
+) -> tuple[list[Checkpoint], bool, str | None]:
+    """Return one team's checkpoints, whether its copy was ever synced whole, and the ticket's title."""
+    from wherewasi.model.ticket_memories import ticket_id
     from wherewasi.store import team_checkpoints
     from wherewasi.sync.team_copy import Replica
     from wherewasi.teams.checkpoints import member_names
@@ -118,9 +125,16 @@ def _read_team(engine: Engine, team: "KnownTeam", subject: _Subject) -> tuple[li
             blockers = [each for each in wanted if each.type == BLOCKER]
             others = [each for each in wanted if each.type != BLOCKER][: limits.CARD_CHECKPOINTS]
             revisions = journal.with_ids(connection, [each.revision_id for each in (*blockers, *others)])
+            ticket = (
+                journal.current(connection, ticket_id(team.id, subject.ticket)) if subject.ticket else None
+            )
         names = member_names(replica) if revisions else {}
         is_whole = replica.synced_at is not None
-    return checkpoint.current_checkpoints(revisions.values(), team.name, names), is_whole
+    return (
+        checkpoint.current_checkpoints(revisions.values(), team.name, names),
+        is_whole,
+        ticket.body.get("title") if ticket else None,
+    )
 
 
 def _news(found: Iterable[Checkpoint], unread: Iterable[str]) -> TeamNews:

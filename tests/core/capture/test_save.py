@@ -122,8 +122,8 @@ class TestDrafts:
     def test_with_no_edits_it_is_the_last_commits_subject(self, me, repo):
         repo.git("switch", "-c", "fix/session-timeout")
         repo.commit("Expire tokens")
-        assert self.draft(me, repo) == "Commit: Expire tokens"
+        assert self.draft(me, repo) == "Expire tokens"
 
     def test_on_a_new_branch_it_is_the_branchs_name(self, me, repo):
         repo.git("switch", "-c", "fix/session-timeout")
-        assert self.draft(me, repo) == "Working on fix: session timeout"
+        assert self.draft(me, repo) == "Fixing session timeout"

@@ -170,6 +170,6 @@ def test_recent_branches_come_newest_first_with_their_headlines(me, engine, repo
     repo.git("switch", "fix/slow-login")
     me.leave(repo)
     assert [(each.place.branch.name, each.headline) for each in recent_branches(engine, 5)] == [
-        ("fix/slow-login", "Working on fix: slow login"),
+        ("fix/slow-login", "Fixing slow login"),
         ("main", "idea"),
     ]

@@ -33,7 +33,8 @@ def test_empty_parts_are_left_out_and_a_draft_is_labelled(cli, repo):
     repo.commit("Start on nothing")
     cli.json(repo, "capture")
     card = cli.text(repo)
-    assert "Draft  Commit: Start on nothing" in card
+    assert "Start on nothing" in card
+    assert "Draft, from your commit" in card
     assert not any(title in card for title in ("Next", "Where you were", "Recent snapshots", "While you"))
 
 

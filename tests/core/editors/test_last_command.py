@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.repos import Repo
 from tests.support.shells import Shell, prepare_home
+from wherewasi.setup import shell_hook
 
 
 @pytest.fixture(params=["bash", "zsh", "fish"])
@@ -94,3 +95,42 @@ def test_setting_up_twice_adds_one_line_and_removing_restores_the_file(name, var
     assert [cli.json(repo, "setup", "shell", name)["changed"] for _ in range(2)] == [True, False]
     cli.json(repo, "setup", "shell", name, "--remove")
     assert contents() == before
+
+
+@pytest.mark.parametrize("name", ["bash"])
+@pytest.mark.parametrize(
+    "order",
+    [
+        *("ours history", "history ours", "ours starship", "starship ours", "ours starship history"),
+        *("ours history starship", "ours shared", "ours array", "ours after"),
+    ],
+)
+def test_the_status_is_right_whatever_else_runs_at_bashs_prompt(variables, cli, me, repo, tmp_path, order):
+    starship = os.getenv("WHEREWASI_TEST_STARSHIP") or pytest.skip("needs WHEREWASI_TEST_STARSHIP")
+    start_up = tmp_path / "user/.bashrc"
+    start_up.write_text("")
+    cli.json(repo, "setup", "shell", "bash")
+    lines = {
+        "ours": start_up.read_text(),
+        "history": 'PROMPT_COMMAND="history -a; $PROMPT_COMMAND"',
+        "shared": 'PROMPT_COMMAND="history -a; echo other >>$HISTFILE; history -n; $PROMPT_COMMAND"',
+        "array": 'PROMPT_COMMAND=(true "${PROMPT_COMMAND[@]}")',
+        "after": 'PROMPT_COMMAND="$PROMPT_COMMAND; true"',
+        "starship": f'eval "$({starship} init bash)"',
+    }
+    start_up.write_text("\n".join(["PS1='ready''>'", *(lines[each] for each in order.split())]))
+    (tmp_path / "user/.config").mkdir()
+    (tmp_path / "user/.config/starship.toml").write_text("format = 'ready>'\n")
+    with Shell("bash", repo.path, variables | {"TERM": "xterm"}) as shell:
+        for status in (3, 0, 7):
+            shell.run(command := f"sh -c 'exit {status}'")
+            assert last(me, repo) == (command, status)
+
+
+def test_the_copy_of_an_earlier_release_is_replaced(name, variables, cli, repo, home):
+    cli.json(repo, "setup", "shell", name)
+    script = home.data_dir / f"shell.{name}"
+    current = script.read_text()
+    script.write_text("# an earlier one\n")
+    shell_hook.update_scripts(home)
+    assert ([it.name for it in home.data_dir.glob("shell.*")], script.read_text()) == ([script.name], current)

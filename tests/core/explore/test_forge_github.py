@@ -285,6 +285,14 @@ def test_named_issues_come_with_their_new_comments(hub):
     assert not {f"{API}/issues/{each}" for each in (1, 4, 123, "12/comments")} & set(hub.paths)
 
 
+def test_the_issue_that_the_branch_is_named_after_gives_its_draft(hub):
+    hub.git("switch", "--quiet", "-c", "bug/123-tokens")
+    hub.team.me.done(hub.team.leave().mine)
+    hub.site.routes[f"{API}/issues/123"] = issue(123, "Logins drop after sleep")
+    hub.found()
+    assert hub.team.me.capture(hub.team.mine).draft == "Logins drop after sleep"
+
+
 def test_a_number_in_the_branchs_name_is_no_issue_that_was_closed_long_ago(hub):
     hub.git("switch", "--quiet", "-c", "bug/404-page")
     hub.site.routes[f"{API}/issues/404"] = issue(404, "Typo", state="closed", closed_at=hours(-9000))

@@ -30,6 +30,7 @@ def test_an_edit_that_only_moves_the_hunks_below_it_repeats_none_of_them(me, not
     lines = numbered_lines(100).split("\n")
     repo.commit("Add it", {"cart.py": "\n".join(lines)})
     lines[80] = "def walrus():"
+    lines[90] = "# TODO: keep the names out of the draft"
     repo.write({"cart.py": "\n".join(lines)})
     first = me.capture(repo).id
     repo.write({"cart.py": "\n".join(["def heron():", "    x = 1", "    y = 2", *lines])})

@@ -23,7 +23,7 @@ def saved(me, notes, repo):
         ("stale", "note", "stale"),
         ("logging", "next", "log"),
         ("timeout", "branch", "timeout"),
-        ("checkSignature", "draft", "check_signature"),
+        ("checkSignature", "function", "check_signature"),
         ("rs256", "auth/middleware.py:5", "RS256"),
     ],
 )

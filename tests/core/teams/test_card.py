@@ -13,6 +13,9 @@ from wherewasi.card import load, share
 from wherewasi.model.checkpoint import Draft
 from wherewasi.sync import all_hubs, machines
 from wherewasi.teams import checkpoints, create, folder_binding
+from wherewasi.teams.choose import find_team
+from wherewasi.tickets import write
+from wherewasi.tickets.open_ticket import Ticket
 
 SHOP = "git.example/acme/shop"
 BRANCH = "PAY-7-cache"
@@ -138,3 +141,13 @@ def test_a_long_note_is_shared_whole_and_a_masked_one_stays_masked(me, shop):
     me.capture(shop, f"token={token} is {'very ' * 200}stale")
     sent = share.send(me.engine, share.preview(me.engine, me.card(shop))).said
     assert (sent.details, token in repr(sent)) == (me.note(shop), False)
+
+
+def test_the_tickets_title_is_the_draft_of_its_branch(crew, me, shop):
+    write.attach(
+        me.engine, Ticket(find_team(me.engine, None, None), "PAY-7"), "Cache keys lack the user", "Open"
+    )
+    all_hubs.sync(me.engine)
+    me.capture(shop)
+    card = me.card(shop)
+    assert (card.hypothesis, card.draft_source) == ("Cache keys lack the user", "the ticket")

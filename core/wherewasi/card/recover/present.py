@@ -7,6 +7,7 @@ from wherewasi.card.recover.disk import LeftAloneError, read_text
 from wherewasi.card.recover.saved_files import Loss, SavedFile, files_at, read_saved_work
 from wherewasi.git.scratch import Blob, Scratch
 from wherewasi.git.worktree_state import WorktreeState
+from wherewasi.model.file_kinds import is_notebook
 
 _CANNOT_KEEP = "a snapshot cannot keep what is there now"
 _WHY_NOT_KEPT = {
@@ -84,4 +85,6 @@ def _to_write(path: str, file: PresentFile) -> SavedFile:
 def _why_it_differs(file: PresentFile) -> str:
     if file.stored and file.stored.masks:
         return "it has a secret in it"
+    if file.stored and is_notebook(file.stored.path):
+        return "it has outputs that are not committed"
     return "git ignores it, or hides its changes or its mixed line endings"

@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from wherewasi.cli.output.console import columns, file_table, line, make_console, wrapped
-from wherewasi.model.alerts import BLOCKER, Alert
+from wherewasi.model.alerts import BLOCKER, FAILURE, Alert
 from wherewasi.model.cards import Card, command_outcome
 from wherewasi.model.checkpoint import Checkpoint
 from wherewasi.model.coverage import GAP, METER_SEGMENTS, RICH, SPARSE, Coverage
@@ -36,6 +36,7 @@ _AGENT_STEPS = 5
 _CHECKPOINTS = 4
 _NOTE_CHARS = 500
 _BAND_COLOURS = {RICH: "green", SPARSE: "yellow", GAP: "red"}
+_ALERT_MARKS = {CONFLICT: ("!", "bold red"), BLOCKER: ("!", "bold red"), FAILURE: ("✗", "bold red")}
 _MARK_STYLES = {"+": "green", "-": "red", " ": ""}
 
 
@@ -53,17 +54,19 @@ def _parts(card: Card, width: int) -> Iterator[RenderableType]:
         yield wrapped("Nothing saved on this branch yet", "bold")
         yield wrapped('Start with: wherewasi capture "your idea -> next step"', "dim")
     elif card.drafted:
-        yield _labelled("Draft", wrapped(shorten(card.hypothesis, _NOTE_CHARS), "italic"))
+        yield wrapped(shorten(card.hypothesis, _NOTE_CHARS), "italic")
+        yield line(card.draft_label, "dim")
     else:
         yield wrapped(shorten(card.hypothesis, _NOTE_CHARS), "bold")
     if card.next:
         yield _labelled("Next", wrapped(shorten(card.next, _NOTE_CHARS)))
+    yield from (_labelled("+", wrapped(shorten(aside, _NOTE_CHARS))) for aside in card.asides)
     if card.note_machine:
         yield line(card.machine_label, "dim")
     if card.alerts:
         yield Text()
         yield _alerts(card.alerts)
-    if card.files or card.cuts or card.command:
+    if card.files or card.cuts or card.last_command:
         yield from _where(card, width)
     yield from _away(card)
     if card.team_news:
@@ -95,9 +98,11 @@ def _alerts(alerts: Sequence[Alert]) -> Table:
     """Put each action's command under the last alert that it deals with."""
     table = columns("fixed", "fill", gap=1)
     for alert, following in zip_longest(alerts, alerts[1:]):
-        mark = line("!", "bold red") if alert.kind in (CONFLICT, BLOCKER) else line("↧", "bold yellow")
+        mark = line(*_ALERT_MARKS.get(alert.kind, ("↧", "bold yellow")))
         table.add_row(mark, wrapped(shorten(alert.text, 200), "bold"))
-        if not following or following.command != alert.command:
+        if alert.detail:
+            table.add_row("", wrapped(alert.detail, "dim"))
+        if alert.command and (not following or following.command != alert.command):
             table.add_row("", wrapped(f"{alert.action}: {alert.command}", "dim"))
     return table
 
@@ -126,7 +131,7 @@ def _where(card: Card, width: int) -> Iterator[RenderableType]:
         yield line(more, "dim")
     if trail := trail_label(card.trail, _TRAIL_STEPS):
         yield _labelled("Edits", wrapped(trail))
-    if command := card.command:
+    if command := card.last_command:
         row = columns("fill", "right")
         row.add_row(
             line(f"$ {command.text}"), line(command_outcome(command), "red" if command.status else "dim")

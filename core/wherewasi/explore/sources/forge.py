@@ -17,9 +17,11 @@ from wherewasi.forges.gitlab import GitLab
 from wherewasi.forges.hosts import GITHUB
 from wherewasi.forges.items import Issue, Proposal, Remark
 from wherewasi.forges.mentions import Mention
+from wherewasi.model import limits
 from wherewasi.model.errors import NotFoundError, WherewasiError
 from wherewasi.model.findings import Finding
-from wherewasi.model.text import DAY, MINUTE
+from wherewasi.model.masking.mask import mask_secrets
+from wherewasi.model.text import DAY, MINUTE, shorten
 from wherewasi.net.fetcher import CancelledError
 from wherewasi.net.rate_limits import RateLimitError
 from wherewasi.store import project_settings
@@ -222,7 +224,17 @@ class _ForgeScan:
         for mention in list(dict.fromkeys(named))[:_NAMED_ISSUES]:
             issue = listed.get((mention.project, mention.number)) or self._issue(mention)
             if issue and not (proposal and issue.url == proposal.url) and self._is_meant(mention, issue):
+                self._keep_title(mention, issue)
                 yield self._wording.named_issue(issue, mention, self._issue_remarks(issue))
+
+    def _keep_title(self, mention: Mention, issue: Issue) -> None:
+        """Keep the title of the issue that the branch is named after, for its drafts."""
+        context, title = self._context, shorten(mask_secrets(issue.title), limits.LABEL_CHARS)
+        if mention in list(mentions.in_branch(context.place.branch.name or "", self._where.home))[:1]:
+            with context.store.writing() as connection:
+                project_settings.set_for_branch(
+                    connection, context.place, project_settings.TICKET_TITLE, title
+                )
 
     def _issue(self, mention: Mention) -> Issue | None:
         with self._tolerating():

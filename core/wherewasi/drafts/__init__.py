@@ -1,0 +1,1 @@
+"""Drafting a headline from the evidence, for when nothing was typed."""

@@ -1,0 +1,1 @@
+"""The test, build and lint runs that have failed and have not passed since."""
