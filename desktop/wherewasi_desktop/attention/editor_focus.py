@@ -11,10 +11,11 @@ from PySide6.QtGui import QGuiApplication
 from wherewasi.editors.app_kinds import Window
 from wherewasi.editors.window_to_checkout import Locator
 from wherewasi.engine import Engine
-from wherewasi.model.cursors import EditorState, EditorView
+from wherewasi.model.cursors import Cursor, EditorState, EditorView
 from wherewasi.model.focus import Focus, FocusKind
 from wherewasi.model.places import Checkout
 from wherewasi_desktop.attention.editor_plugins import EditorPlugin, EditorPlugins
+from wherewasi_desktop.attention.reading import ReadingLog
 from wherewasi_desktop.platforms import Desktop
 from wherewasi_desktop.runtime.workers import OnError, WorkerThread
 
@@ -47,6 +48,8 @@ class FocusTracker(QObject):
         self._located: int | None = None
         self._by_plugin: EditorPlugin | None = None
         self._used_last: EditorPlugin | None = None
+        self._announced = _ELSEWHERE
+        self.reading = ReadingLog()
         self._last_editors: dict[Path, _LastEditor] = {}
         self._handover = QTimer(self, singleShot=True, interval=_HANDOVER_MS)
         self._handover.timeout.connect(self._end_handover)
@@ -76,10 +79,22 @@ class FocusTracker(QObject):
     def view_of(self, root: Path) -> EditorView:
         last = self._last_editors.get(root)
         plugin = next(iter(self.plugins.on(root, last.name if last else None)), None)
+        reads = self.reading.of(root)
         if plugin and plugin.located:
             editor = plugin.report.editor
-            return EditorView(editor, plugin.pid, EditorState(editor, plugin.located.cursors[root]))
-        return EditorView(last.name, last.pid) if last else EditorView()
+            return EditorView(editor, plugin.pid, EditorState(editor, plugin.located.cursors[root]), reads)
+        return EditorView(last.name, last.pid, reads=reads) if last else EditorView(reads=reads)
+
+    def log_reading(self) -> None:
+        """Note the file in front. A plugin knows it better than the window, which may name an earlier one."""
+        focus = self._announced
+        root = focus.checkout.path if focus.checkout else None
+        cursor = Cursor(focus.file) if focus.file else None
+        for plugin in self.plugins.on(root, focus.editor) if root and focus.editor else ():
+            if root and plugin.located and not plugin.is_gone:
+                cursor = next(iter(plugin.located.cursors[root]), None)
+                break
+        self.reading.look(self._engine.now(), root, cursor, self.idle_seconds() if cursor else 0)
 
     def window_of(self, root: Path, editor: object) -> int | None:
         last = self._last_editors.get(root)
@@ -111,6 +126,8 @@ class FocusTracker(QObject):
             plugin.window = self._window.id if self._window else plugin.window
         if self._by_plugin or self._claimant():
             self._decide()
+        else:
+            self.log_reading()
 
     def _claimant(self) -> EditorPlugin | None:
         """Return the plugin that has the focus, unless the desktop sees a call or a terminal."""
@@ -150,4 +167,6 @@ class FocusTracker(QObject):
     def _announce(self, focus: Focus, window: int | None) -> None:
         if focus.checkout and focus.editor:  # a plain shell leaves the last editor as it was
             self._last_editors[focus.checkout.path] = _LastEditor(focus.editor, focus.pid, window)
+        self._announced = focus
+        self.log_reading()
         self.found.emit(focus)

@@ -65,7 +65,12 @@ class EditorRequests:
     def _view(self, request: Message) -> Message:
         view = self._focus_tracker.view_of(_root(request))
         files = [astuple(cursor) for cursor in view.reported.files] if view.reported else None
-        return {"editor": view.editor, "pid": view.pid, "files": files}
+        return {
+            "editor": view.editor,
+            "pid": view.pid,
+            "files": files,
+            "reads": list(map(astuple, view.reads)),
+        }
 
     def _open(self, request: Message) -> Message:
         root, wanted = _root(request), request.get("files")

@@ -182,6 +182,7 @@ class AttentionObserver(QObject):
     def _poll(self) -> None:
         """Read the input time and the terminal's pane, since neither raises an event."""
         self._read_input()
+        self._focus_tracker.log_reading()
         if time.monotonic() >= self._next_look_for_work:
             self.look_for_work()
         is_idle = self._focus_tracker.idle_seconds() >= self._engine.settings.attention.away_after
@@ -207,12 +208,12 @@ class AttentionObserver(QObject):
         attention.remember(place, report.last_seen)
         if before and before.branch.id != place.branch.id:
             self._open_files.pop(place.checkout.id, None)
+            if switch and (switch.left or not switch.attended):  # or else the work goes on under a new name
+                self._focus_tracker.reading.forget(place.checkout.path)
             if switch and switch.attended and switch.left:
                 self.went_away.emit()
                 self.last_checkout, self._left = place.checkout, {before: switch.left}
-                evidence = rules.Evidence(
-                    switch.left.unexplained, report.left_noted_at, report.position.state == "rebase"
-                )
+                evidence = _evidence(switch.left, report.left_noted_at, report.position.state)
                 self._apply(attention.switched(now, before, place, evidence))
             else:
                 self._apply(attention.moved(now, before, place, continues=not switch or switch.attended))
@@ -226,7 +227,7 @@ class AttentionObserver(QObject):
     ) -> None:
         if captured.place.branch.id == place.branch.id:  # or else a switch came first, and has been reported
             self._left = {place: captured}
-            evidence = rules.Evidence(captured.unexplained, noted_at, captured.snapshot.state == "rebase")
+            evidence = _evidence(captured, noted_at, captured.snapshot.state)
             self._apply(self.attention.saved(self._engine.now(), place, evidence))
         self.saved.emit()
         self.departed.emit(captured.place)
@@ -235,7 +236,7 @@ class AttentionObserver(QObject):
     def _reread_editor(self, captured: Captured, before: EditorView | None) -> None:
         """Read the editor again after a departure: some write their state only on losing the focus."""
         view = self._focus_tracker.view_of(captured.place.checkout.path)
-        has_changed = view != before if view.reported else can_be_read(view)
+        has_changed = view.reported != (before and before.reported) if view.reported else can_be_read(view)
         if has_changed and self.attention.present != captured.place:
             self.checkouts.reread_editor(captured, view, partial(self.departed.emit, captured.place))
 
@@ -287,3 +288,7 @@ class AttentionObserver(QObject):
     def _rolled(self, seconds: float) -> None:
         if not self._rolling.isActive():
             self._rolling.start(int(max(_ROLL_SECONDS, seconds * _ROLL_SPACING) * 1000))
+
+
+def _evidence(left: Captured, noted_at: float | None, state: str | None) -> rules.Evidence:
+    return rules.Evidence(left.unexplained, noted_at, state == "rebase", left.reading_seconds)

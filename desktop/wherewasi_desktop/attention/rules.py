@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from wherewasi.config import AttentionSettings
 from wherewasi.model.focus import FocusKind
 from wherewasi.model.places import Place
+from wherewasi.model.reading import GLANCE_SECONDS
 from wherewasi.model.snapshots import FOCUS, IDLE
 from wherewasi.model.text import HOUR
 
@@ -67,6 +68,8 @@ class Evidence:
     unexplained: bool
     noted_at: float | None = None
     rebasing: bool = False
+    reading_seconds: float = 0
+    """The time spent in files that the last note knew nothing of."""
 
 
 @dataclass(frozen=True)
@@ -362,7 +365,8 @@ class Attention:
         stays = self._stays.get(_key(departure.place), ())
         work = sum(max(end - max(start, evidence.noted_at or start), 0) for start, end in stays)
         enough = work >= self.settings.min_work or not (self.sees_focus or departure.timed)
-        return evidence.unexplained and enough and not evidence.rebasing
+        has_read = evidence.reading_seconds >= max(self.settings.min_work / 3, GLANCE_SECONDS)
+        return (evidence.unexplained or has_read) and enough and not evidence.rebasing
 
     def _may_interrupt(self, now: float) -> bool:
         settings = self.settings

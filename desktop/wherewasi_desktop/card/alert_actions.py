@@ -1,4 +1,4 @@
-"""Carries out the actions on the card's alerts, and a change of base.
+"""Carries out the actions on the card's alerts and asides, and a change of base.
 
 The rarer ones are imported late, since the tray keeps all that it has loaded.
 """
@@ -7,11 +7,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication
 
+from wherewasi.capture.asides import tick_off
 from wherewasi.card.base import choose_base, read_base
 from wherewasi.card.compare import compare
 from wherewasi.engine import Engine
-from wherewasi.model.alerts import Alert
+from wherewasi.model.alerts import FAILURE, Alert
 from wherewasi.model.errors import InvalidError, WherewasiError
 from wherewasi.model.ids import short_id
 from wherewasi.model.places import Place
@@ -40,12 +42,21 @@ class AlertActions(QObject):
         engine, subject = self._engine, alert.subject or ""
         if alert.kind == CONFLICT:
             self._compare(place, subject)
+        elif alert.kind == FAILURE:
+            QGuiApplication.clipboard().setText(subject)
+            self.remarked.emit("Copied. Paste it in a terminal in the repository.")
         elif alert.kind == STASHED:
             self._change(place, partial(_apply_stash, engine, place, subject))
         elif alert.kind == DISCARDED:
             self._change(place, partial(bring_back_work, engine, place, subject))
         else:
             self._change(place, partial(_acknowledge, engine, subject))
+
+    def tick_off(self, place: Place, aside_id: str) -> None:
+        def tick() -> None:
+            tick_off(self._engine, aside_id)
+
+        self._change(place, tick)
 
     def read_bases(self, place: Place) -> None:
         read = partial(read_base, self._engine, place.checkout.path, place.branch.name)

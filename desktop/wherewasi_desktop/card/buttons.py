@@ -63,6 +63,7 @@ class CardButtons(QObject):
             window.history_wanted.connect(self._ask_for_history)
             window.answered.connect(self._answer_explore)
             window.alert_action_wanted.connect(self._act)
+            window.aside_ticked.connect(self._tick_off)
             window.branch.clicked.connect(self._read_bases)
             window.branch.base_chosen.connect(self._set_base)
             window.share_wanted.connect(self._offer_to_share)
@@ -126,6 +127,11 @@ class CardButtons(QObject):
         if card := self._display.card:
             self._display.hold()
             self._actions.act(card.place, alert)
+
+    def _tick_off(self, aside_id: str) -> None:
+        if card := self._display.card:
+            self._display.hold()
+            self._actions.tick_off(card.place, aside_id)
 
     def _compared(self, place: Place, comparing: Comparing) -> None:
         if self._display.state.shown_for(place) and comparing.conflicts:

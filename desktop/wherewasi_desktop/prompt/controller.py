@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer
 
 from wherewasi.capture.save import Captured
-from wherewasi.model.notes import read_note
+from wherewasi.model.notes import read_line
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import CALENDAR, END_OF_DAY
 from wherewasi_desktop.attention.observer import AttentionObserver
@@ -193,7 +193,7 @@ class PromptController(QObject):
             self._show(pending)
 
     def _submit(self, text: str) -> None:
-        pending, note = self._pending, read_note(text)
+        pending, note = self._pending, read_line(text)
         if pending is None or note is None:
             self.prompt.dismiss()
             return

@@ -10,7 +10,7 @@ from wherewasi.capture.save import Captured
 from wherewasi.capture.take_snapshot import add_note, add_note_to_branch, capture
 from wherewasi.engine import Engine
 from wherewasi.model.errors import NotFoundError, WherewasiError
-from wherewasi.model.notes import TypedNote, read_note
+from wherewasi.model.notes import TypedNote, read_line
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import MANUAL, Snapshot
 from wherewasi_desktop.attention.observer import AttentionObserver
@@ -81,7 +81,7 @@ class NoteSaver(QObject):
     def finish(self, unsaved: list[PendingNote]) -> None:
         """Save what is left at exit. No result comes back now, so a waiting note takes its own snapshot."""
         for pending in unsaved:
-            if note := read_note(pending.text):
+            if note := read_line(pending.text):
                 self.save_note(pending, note)
         for pending, note in self._waiting.items():
             if isinstance(pending.about, Place):

@@ -107,8 +107,9 @@ class PromptWindow(_PromptFrame):
             _key_hint(theme, "Tab", "use draft"),
             _key_hint(theme, "↓", "change place"),
         )
+        self._aside = _key_hint(theme, "+", "aside")
         enter, escape = _key_hint(theme, "Enter", "save"), _key_hint(theme, "Esc", "skip")
-        self._rows.addLayout(row(enter, self._tab, self.down_hint, escape, None, gap=14))
+        self._rows.addLayout(row(enter, self._tab, self._aside, self.down_hint, escape, None, gap=12))
 
     def begin(self, text: str) -> None:
         """Reset the prompt. Any `text` is selected, so that typing replaces it."""

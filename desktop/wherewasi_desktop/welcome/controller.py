@@ -1,4 +1,4 @@
-"""The first run: finding repositories, and watching those that the user ticks."""
+"""The first run: watching the repositories that the user ticks, and setting up what they choose."""
 
 import time
 from functools import partial
@@ -14,12 +14,14 @@ from wherewasi.projects import watch_offers
 from wherewasi.projects.discover import discover
 from wherewasi.setup import first_run
 from wherewasi.setup.first_run import Candidate
+from wherewasi.setup.offers import Offer, find_offers
 from wherewasi.system.home import Home
 from wherewasi_desktop.platforms.autostart import Autostart
 from wherewasi_desktop.runtime.config_watcher import ConfigWatcher
 from wherewasi_desktop.runtime.tray_status import refused_hotkeys
 from wherewasi_desktop.runtime.workers import EngineWorker
 from wherewasi_desktop.settings.login import LoginController
+from wherewasi_desktop.welcome.views.offers import OfferRow
 from wherewasi_desktop.welcome.views.window import WelcomeWindow
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
@@ -44,6 +46,7 @@ class WelcomeController(QObject):
         window.start.clicked.connect(self._choose)
         self._watcher.changed.connect(self._follow_settings)
         self._follow_settings()
+        self._store.run(lambda _: find_offers(home), self._show_offers, window.status_line.tell_error)
         self._search.run(_find, self._show_found, self._search_failed)
 
     def close(self, seconds: float | None = None) -> None:
@@ -72,6 +75,24 @@ class WelcomeController(QObject):
         self._list(candidates)
         if not is_complete:
             self.window.status_line.tell(_CUT_SHORT)
+
+    def _show_offers(self, offers: list[Offer]) -> None:
+        for offer in offers:
+            row = self.window.add_offer(offer.title, offer.about)
+            row.button.clicked.connect(partial(self._set_up, offer, row))
+            if offer.is_set_up:
+                row.show_set_up("Set up already.")
+
+    def _set_up(self, offer: Offer, row: OfferRow) -> None:
+        def fail(error: WherewasiError) -> None:
+            row.button.setEnabled(True)
+            row.message.tell_error(error)
+
+        row.button.setEnabled(False)
+        row.message.tell("Setting up…")
+        self._store.run(
+            lambda _: offer.set_up(), lambda _: row.show_set_up(f"Set up. {offer.afterwards}"), fail
+        )
 
     def _search_failed(self, error: WherewasiError) -> None:
         self._list([])

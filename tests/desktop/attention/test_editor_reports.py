@@ -226,4 +226,6 @@ class TestWithAFocusSignal:
         tray.until(lambda: tray.observer.attention.present)
         desktop.focus.show(Window(2, ("firefox",), "The news"))
         tray.until(lambda: not tray.observer.attention.present)
-        assert tray.ask("view", root=str(repo.path)) == {"editor": "geany", "pid": None, "files": None}
+        view = tray.ask("view", root=str(repo.path))
+        assert [read[0] for read in view.pop("reads")] == ["README.md"]
+        assert view == {"editor": "geany", "pid": None, "files": None}

@@ -137,3 +137,30 @@ def test_the_snippet_sits_under_its_own_file(desk, team):
     desk.sees("Rich")
     lines = said(desk.card)
     assert lines.index("other.txt:2") < lines.index("2+ more") < lines.index(f"{FILE}:3")
+
+
+def test_a_failing_test_is_copied_and_done_clears_it_with_no_note(desk, team, qapp):
+    test = "test_token.py::test_refreshes_once"
+    team.me.done(team.mine)
+    team.mine.write({"test_token.py": "def test_refreshes_once(): ...\n"})
+    team.mine.write(
+        {".pytest_cache/v/cache/lastfailed": f'{{"{test}": true}}', ".pytest_cache/.gitignore": "*"}
+    )
+    team.me.capture(team.mine)
+    desk.open()
+    desk.sees("Get “refreshes once” to pass", "Draft, from your failing test", "1 failing test")
+    desk.press("Copy")
+    assert qapp.clipboard().text() == test
+    desk.press("Done")
+    desk.sees("Draft, from your new test")
+    desk.until(lambda: "1 failing test" not in said(desk.card))
+
+
+def test_an_aside_is_ticked_off(desk, team, cli):
+    for aside in ("email <b>the bank</b>", "renew the certificate"):
+        cli.json(team.mine, "capture", "--aside", aside)
+    desk.open()
+    desk.sees("stale tokens", "email <b>the bank</b>", "renew the certificate")
+    desk.press("Tick off: email")
+    desk.until(lambda: "email <b>the bank</b>" not in said(desk.card))
+    assert team.card().asides == ["renew the certificate"]

@@ -1,3 +1,4 @@
+import shutil
 import time
 
 import pytest
@@ -8,6 +9,7 @@ from tests.support.repos import Repo
 from tests.support.user_folders import last_used, move_home
 from wherewasi.model.text import DAY
 from wherewasi.projects import watch, watch_offers
+from wherewasi.setup.editor_plugins import has_neovim_plugin
 from wherewasi_desktop.platforms.autostart import connect_autostart
 from wherewasi_desktop.welcome.controller import WelcomeController
 
@@ -114,3 +116,27 @@ def test_it_shows_the_users_own_hotkeys_a_sample_and_what_cannot_be_had(welcome,
     assert "sample" in name_of(window.sample)
     assert "not available" in window.login.about.text()
     assert not window.login.switch.isEnabled()
+
+
+def test_it_offers_what_it_finds_and_sets_up_only_what_is_pressed(
+    welcome, user, until, monkeypatch, tmp_path
+):
+    (programs := tmp_path / "bin").mkdir()
+    (programs / "nvim").symlink_to(shutil.which("nvim") or pytest.skip("needs nvim"))
+    monkeypatch.setenv("PATH", str(programs))
+    monkeypatch.setenv("SHELL", "/bin/zsh")
+    (user / ".claude.json").write_text("{")
+    window = welcome()
+    until(lambda: window.offers.rows)
+    shell, neovim, claude = window.offers.rows
+    assert [it.title.text() for it in window.offers.rows] == [
+        "The zsh hook",
+        "The Neovim plugin",
+        "Claude Code",
+    ]
+    assert all("Records" in it.about.text() for it in (shell, neovim, claude))
+    shell.button.click()
+    claude.button.click()
+    until(lambda: "Set up. New shells" in shell.message.text() and "left as it is" in claude.message.text())
+    assert ("wherewasi" in (user / ".zshrc").read_text(), has_neovim_plugin()) == (True, False)
+    assert claude.button.isEnabled()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from wherewasi.model.alerts import BLOCKER, Alert
+from wherewasi.model.alerts import BLOCKER, FAILURE, Alert
 from wherewasi.model.text import counted, one_line
 from wherewasi.model.upstream_changes import CONFLICT
 from wherewasi_desktop.widgets.controls import Well, column, row
@@ -15,6 +15,7 @@ from wherewasi_desktop.widgets.text import Text
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _ALERTS = 6
+_SIGNS = {CONFLICT: Sign.ALERT, BLOCKER: Sign.ALERT, FAILURE: Sign.FAILED}
 
 
 class _AlertRow(QWidget):
@@ -26,12 +27,15 @@ class _AlertRow(QWidget):
         parts = row(self._mark, self._text, self.action, fill=self._text)
         for part in (self._mark, self.action):
             parts.setAlignment(part, Qt.AlignmentFlag.AlignTop)
-        self.setLayout(parts)
+        self._detail = Text(theme, theme.small_code, Tone.QUIET, elide=Qt.TextElideMode.ElideRight)
+        under = row(self._detail, fill=self._detail, margins=(self._mark.width() + parts.spacing(), 0, 0, 0))
+        column(self, parts, under, gap=0)
 
     def fill(self, alert: Alert, can_act: bool) -> None:
         self._alert = alert
-        self._mark.fill(Sign.ALERT if alert.kind in (CONFLICT, BLOCKER) else Sign.AWAY)
+        self._mark.fill(_SIGNS.get(alert.kind, Sign.AWAY))
         self._text.say(alert.text)
+        self._detail.say(alert.detail)
         self.action.setText(alert.action)
         self.action.setAccessibleName(f"{alert.action}: {one_line(alert.text)}")
         self.action.setVisible(can_act)
@@ -52,7 +56,7 @@ class Alerts(QWidget):
         """Draw the alerts. On a shared screen, code is not shown and an unread blocker is not dismissed."""
         shown = alerts[:_ALERTS]
         for each, alert in zip(self._rows.take(len(shown)), shown, strict=True):
-            each.fill(alert, can_act=not (is_concealed and alert.kind in (CONFLICT, BLOCKER)))
+            each.fill(alert, can_act=not (is_concealed and alert.kind in (CONFLICT, FAILURE, BLOCKER)))
         hidden = len(alerts) - len(shown)
-        self._more.say(f"and {counted(hidden, 'more blocker')}" if hidden else None)
+        self._more.say(f"and {counted(hidden, 'more alert')}" if hidden else None)
         self.setVisible(bool(alerts))

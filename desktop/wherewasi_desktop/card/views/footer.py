@@ -75,7 +75,9 @@ class ActionsFooter(Footer):
         self.back = _Action(
             theme, "", "Back", "Switches to the branch if that is safe, and opens your files at their lines."
         )
-        self.done = _Action(theme, "Done", "Done", "Retires the note. It stays in the history.")
+        self.done = _Action(
+            theme, "Done", "Done", "Retires the note, asides and failures. The history stays."
+        )
         self.history = _Action(theme, "History", "History", "Opens this branch's snapshots.")
         looks_up = "Fetches, and looks up what has changed around this work. Uses the network."
         self.explore = _Action(theme, "Explore now", "Explore", looks_up)

@@ -125,7 +125,7 @@ class WhereYouWere(QWidget):
         self._cuts.say(" ".join(card.cuts))
         self.trail.say(trail := trail_label(card.trail, _TRAIL_STEPS))
         self._trail_label.say("Edited" if trail else None)
-        command = card.command
+        command = card.last_command
         self._command.say(f"$ {command.text}" if command else None)
         failed = command and command.status
         self._outcome.say(command_outcome(command) if command else None, Tone.BAD if failed else Tone.QUIET)

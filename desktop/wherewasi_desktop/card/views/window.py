@@ -55,6 +55,7 @@ class CardWindow(FloatingWindow):
     """Carries one file's path, or None for them all."""
     answered = Signal(object)
     alert_action_wanted = Signal(object)
+    aside_ticked = Signal(str)
     link_wanted = Signal(QUrl)
     page_turned = Signal()
     """The user went to other findings, or back, so its size is out of date."""
@@ -283,6 +284,7 @@ class CardWindow(FloatingWindow):
         self.overview.findings.all_link.clicked.connect(lambda: self._turn_to(0))
         self._pager.back.clicked.connect(self._turn_back)
         self.overview.alerts.action_wanted.connect(self.alert_action_wanted)
+        self.overview.asides.ticked.connect(self.aside_ticked)
         self._pager.previous.clicked.connect(lambda: self._turn_by(-1))
         self._pager.next.clicked.connect(lambda: self._turn_by(1))
         for key, action in _SCROLL_KEYS.items():

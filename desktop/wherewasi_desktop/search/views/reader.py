@@ -158,8 +158,8 @@ class Reader(QPlainTextEdit):
     def _insert_files(self, cursor: QTextCursor, texts: list[str]) -> None:
         """After its tab, each has line counts or a remark."""
         for number, text in enumerate(texts):
-            path, tab, change = text.partition("\t")
-            cursor.insertText(("\n" if number else "") + path + tab, self._formats[Style.FILE][1])
+            path, _, change = text.partition("\t")
+            cursor.insertText(("\n" if number else "") + path + "  ", self._formats[Style.FILE][1])
             for word in re.findall(r"\S+ *", change):
                 cursor.insertText(word, self._formats[_COUNTS.get(word[0], Style.REMARK)][1])
 

@@ -1,4 +1,4 @@
-"""The window of the first run: what to watch on the left, and what that brings on the right."""
+"""The window of the first run: what to watch and connect on the left, and what that brings on the right."""
 
 from collections.abc import Mapping
 
@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from wherewasi.model.text import counted
 from wherewasi_desktop.settings.views.file_pages import HOTKEYS, LoginRow
+from wherewasi_desktop.welcome.views.offers import OfferRow, Offers
 from wherewasi_desktop.welcome.views.sample_card import SampleCard
 from wherewasi_desktop.welcome.views.ticklist import Ticklist
 from wherewasi_desktop.widgets.controls import Button, Rule, Well, column, row
@@ -27,7 +28,7 @@ _PADDING = 26
 
 class WelcomeWindow(PlainWindow):
     def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, WELCOME_TITLE, QSize(70, 44))
+        super().__init__(theme, WELCOME_TITLE, QSize(78, 52))
         self.list, self.login, self.sample = Ticklist(theme), LoginRow(theme), SampleCard(theme)
         self.empty = Text(theme, theme.body, Tone.QUIET, "Looking for your repositories…", lines=4)
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -36,12 +37,15 @@ class WelcomeWindow(PlainWindow):
         self.status_line = Message(theme, 4)
         self.tray_status = Message(theme, 3)
         self._keys = Group(theme)
+        self.offers = Offers(theme)
+        self._offers_title = Text(theme, theme.strong)
         self._showcase = QWidget()
         self._lay_out()
         self.list.itemChanged.connect(self.count_ticks)
         self.later.clicked.connect(self.close)
         self.count_ticks()
         self.list.hide()
+        self.offers.hide()
         self.add_folder.setFocus()
 
     def show_list(self, if_empty: str) -> None:
@@ -51,6 +55,11 @@ class WelcomeWindow(PlainWindow):
         if is_new:
             self.list.setFocus()
         self.count_ticks()
+
+    def add_offer(self, title: str, about: str) -> OfferRow:
+        self._offers_title.say("Give the card more to go on")
+        self.offers.show()
+        return self.offers.add(title, about)
 
     def count_ticks(self) -> None:
         ticked = len(self.list.roots(ticked=True))
@@ -93,13 +102,20 @@ class WelcomeWindow(PlainWindow):
         title = Text(theme, theme.headline, text="Pick up where you left off")
         about = Text(theme, theme.small, Tone.QUIET, _ABOUT, lines=5)
         question = row(Text(theme, theme.strong, text="Which should it watch?"), None, self.add_folder)
-        parts = (title, about, 2, question, frame, 2, Group(theme, self.login))
-        column(left, *parts, gap=8, margins=(_PADDING, 22, _PADDING, 18), fill=frame)
+        parts = (title, about, 2, question, frame, 2, self._offers_title, self.offers)
+        rows = column(left, *parts, gap=8, margins=(_PADDING, 22, _PADDING, 18))
+        rows.setStretchFactor(frame, 2)
+        rows.setStretchFactor(self.offers, 3)
         return left
 
     def _fill_showcase(self) -> None:
         sample = (Caption(self.theme, _SAMPLE), self.sample)
-        keys = (Caption(self.theme, "From any app"), self._keys, self.tray_status)
+        keys = (
+            Caption(self.theme, "From any app"),
+            self._keys,
+            self.tray_status,
+            Group(self.theme, self.login),
+        )
         column(self._showcase, *sample, 10, *keys, None, gap=8, margins=(_PADDING, 26, _PADDING, 18))
         self._showcase.setFixedWidth(
             min(self.sample.sizeHint().width() + 2 * _PADDING, self.width() * 11 // 20)
