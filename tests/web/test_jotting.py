@@ -139,3 +139,12 @@ def test_a_full_phone_says_so_and_still_sends(phone, jotted):
     phone.press("Save")
     phone.sees("Saved")
     assert len(jotted()) == 1
+
+
+def test_an_aside_goes_under_the_note_and_is_ticked_off(phone, me, repo):
+    phone.jot("+ email the bank")
+    expect(phone.page.get_by_role("list", name="Asides")).to_contain_text("email the bank")
+    assert (me.note(repo), me.card(repo).asides) == ("stale cache", ["email the bank"])
+    phone.press("Tick off: email the bank")
+    phone.sees_no("email the bank")
+    assert me.card(repo).asides == []

@@ -44,7 +44,7 @@ export function wherePart(card) {
   return section("Where you were",
     above.length > 0 && [link(above), snippetWell(card.snippet)],
     link(shown.slice(above.length), rest),
-    surroundings(card, TRAIL_STEPS),
+    surroundings(card.command?.text === card.failing?.command ? { ...card, command: null } : card, TRAIL_STEPS),
   );
 }
 
@@ -128,7 +128,9 @@ export function findingsPart({ findings }) {
 export function recentPart(card) {
   const said = new Set([card.hypothesis, ...card.meanwhile.map((moment) => moment.summary)]);
   const isTelling = ({ hypothesis, summary, trigger }) => hypothesis || summary.startsWith("Next: ") || trigger === "commit";
-  const recent = card.snapshots.filter(isTelling).filter(({ summary }) => !said.has(summary) && said.add(summary));
+  const isTheDraft = ({ summary, trigger }) =>
+    card.drafted && trigger === "commit" && summary.toLowerCase().endsWith(` ${card.hypothesis}`.toLowerCase());
+  const recent = card.snapshots.filter((each) => isTelling(each) && !isTheDraft(each)).filter(({ summary }) => !said.has(summary) && said.add(summary));
   const draw = (moment) =>
     el("li", el("a.moment", { href: entryAddress(moment) },
       el("span.small.quiet", ago(moment.at)),

@@ -3,6 +3,7 @@
 import { addressOf } from "./addresses.js";
 import { alertsPanel } from "./alerts.js";
 import { cardPath } from "./api.js";
+import { asidesList } from "./asides.js";
 import { band, uncheckedBand } from "./band.js";
 import { wholeBranch } from "./branch-names.js";
 import { agentPart, awayPart, findingsPart, recentPart, teamPart, wherePart } from "./card-parts.js";
@@ -34,15 +35,16 @@ export function cardView({ project, branch }) {
   return { title: "Card", parts: [bar, element], dock: jot?.element, ready: load(), wake, onOutbox };
 }
 
-function drawCard(card, isFresh, onAcknowledged) {
+function drawCard(card, isFresh, onChanged) {
   const parts = [wherePart, awayPart, teamPart, agentPart, findingsPart, recentPart].map((part) => part(card));
   return el("article.panel.card",
     el("div.body",
       placeLine(card, isFresh),
       headline(card),
       card.next && labelled("Next", card.next),
+      asidesList(card, onChanged),
       machineLine(card),
-      alertsPanel(card, onAcknowledged),
+      alertsPanel(card, onChanged),
       parts,
     ),
     el("div.foot", isFresh ? band(card.coverage) : uncheckedBand()),
@@ -66,7 +68,7 @@ function machineLine({ note_machine: machine }) {
   return machine && el("p.machine.small.quiet.elided", "Written on ", el("bdi", machine));
 }
 
-function headline({ hypothesis, drafted }) {
+function headline({ hypothesis, drafted, draft_source: source }) {
   if (hypothesis === null) return el("h2.headline.quiet", "Nothing saved on this branch yet");
-  return [drafted && el("p.tag.quiet", "Draft"), headlineOf(hypothesis, drafted)];
+  return [headlineOf(hypothesis, drafted), drafted && el("p.small.quiet", source ? `Draft, from ${source}` : "Draft")];
 }

@@ -2,7 +2,7 @@
 
 import { el, words } from "./dom.js";
 import { button } from "./frame.js";
-import { counted, figure } from "./wording.js";
+import { counted, duration, figure } from "./wording.js";
 
 const LEFT_OUT = {
   secret: "not read",
@@ -15,11 +15,14 @@ const LEFT_OUT = {
 const STATUSES = { untracked: "new", conflicted: "conflict" };
 const MARK_TONES = { "+": "good", "-": "bad" };
 const DIFF_LINES_AT_ONCE = 300;
+const GLANCE_SECONDS = 5;
 const LINE_CHARS = 1000;
 
 /** A word in place of line counts, where those would say nothing. */
 function remark(file) {
   if (file.count) return counted(file.count, "new file");
+  const isUnchanged = ["open", "committed"].includes(file.status);
+  if (isUnchanged && file.read_seconds >= GLANCE_SECONDS) return `read for ${duration(file.read_seconds)}`;
   const countsSayNothing = ["conflicted", "deleted", "committed"].includes(file.status) || !(file.added || file.removed);
   return LEFT_OUT[file.left_out] ?? (countsSayNothing && (STATUSES[file.status] ?? file.status));
 }

@@ -8,6 +8,7 @@ import { placeOf } from "./unsent.js";
 import { branchLabel } from "./wording.js";
 
 const ARROW = /(^|\s)(->|→)(\s|$)/;
+const ASIDE = /^\s*\+(\s|$)/;
 const NO_ROOM = "This browser has no room to keep the note.";
 
 export function jotBox(project, branch) {
@@ -33,7 +34,7 @@ export function jotBox(project, branch) {
     report,
     waiting,
     el("div.entry", el("div.growing", field), save),
-    el("div.line.tips", el("span.fine.quiet.code", { id: "jot-form" }, "hypothesis -> next step"), arrow),
+    el("div.line.tips", el("span.fine.quiet.code", { id: "jot-form" }, "hypothesis -> next step, or + aside"), arrow),
   );
 
   /** `remark` stands in for the word on the notes that wait. */
@@ -41,7 +42,7 @@ export function jotBox(project, branch) {
     // The style sheet sizes the field by an unseen copy of its text.
     field.parentNode.dataset.text = field.value;
     save.disabled = !field.value.trim();
-    arrow.hidden = ARROW.test(field.value);
+    arrow.hidden = ARROW.test(field.value) || ASIDE.test(field.value);
     const notes = waitingOn(note);
     // If the tips came and went with the focus, Edit would move from under the finger.
     element.classList.toggle("in-use", Boolean(field.value || notes.length));

@@ -29,7 +29,7 @@ export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1
 export const secondsSince = (time) => (Date.now() - new Date(time)) / 1000;
 export const branchLabel = ({ branch, branch_label }) => branch_label ?? branch ?? "detached HEAD";
 export const momentLabel = (moment) => (moment.retired ? "Done: " : "") + (moment.summary || "Snapshot");
-export const outcome = (command) => (command.status ? `failed (${command.status})` : "ok");
+export const outcome = (command) => (command.status ? `exit status ${command.status}` : "ok");
 
 /** `25 min`, `1 h 12 min`, `3 days`. */
 export function duration(seconds) {

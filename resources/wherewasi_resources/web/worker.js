@@ -2,11 +2,11 @@
 
 const CACHE = "wherewasi page";
 const FILES = [
-  "./", "activity.js", "addresses.js", "alerts.js", "api.js", "band.js", "branch-names.js", "card-parts.js",
-  "card.css", "card.js", "controls.css", "device.js", "dom.js", "entry.js", "files.js", "frame.css", "frame.js",
-  "icon-192.png", "jot.js", "keeping.js", "lists.css", "loading.js", "main.js", "manifest.json", "namesakes.js",
-  "outbox.js", "pairing.js", "passages.js", "projects.js", "search.js", "symbols.js", "theme.css", "unsent.js",
-  "wording.js",
+  "./", "activity.js", "addresses.js", "alerts.js", "api.js", "asides.js", "band.js", "branch-names.js",
+  "card-parts.js", "card.css", "card.js", "controls.css", "device.js", "dom.js", "entry.js", "files.js",
+  "frame.css", "frame.js", "icon-192.png", "jot.js", "keeping.js", "lists.css", "loading.js", "main.js",
+  "manifest.json", "namesakes.js", "outbox.js", "pairing.js", "passages.js", "projects.js", "search.js",
+  "symbols.js", "theme.css", "unsent.js", "wording.js",
 ].map((name) => new URL(name, location).href);
 // A sleeping machine refuses nothing: it is only silent.
 const SILENCE_MS = 2500;
