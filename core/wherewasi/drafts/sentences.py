@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 
 from wherewasi.drafts.new_lines import FileLines
 from wherewasi.model.masking.mask import MASK
@@ -19,6 +19,7 @@ _NOT_ABOUT_THE_WORK = re.compile(
     r"|(?i:noqa|nolint|eslint|prettier|pylint|biome-|copyright|licensed|spdx|see |https?:|e\.g)"
     r"|(?:include|define|ifdef|pragma|region) "
 )
+_LICENCE = re.compile(r"copyright|licen[sc]e", re.IGNORECASE)
 _RAISES = re.compile(
     r"\b(?:raise|throw|bail|panic)\b|(?:Error|Errorf|Exception|errors\.New|[wW]arn\w*|\.error)!?\("
 )
@@ -58,7 +59,15 @@ def comments(file: FileLines) -> Found:
         is_brief_remark = found.start() > 0 and len(found[1].split()) < _FEWEST_WORDS_AFTER_CODE
         return None if is_brief_remark or _NOT_ABOUT_THE_WORK.match(found[1]) else found[1]
 
-    return _paragraphs(file, words_of)
+    licence_end = _end_of_licence(file)
+    return ((line, text) for line, text in _paragraphs(file, words_of) if line > licence_end)
+
+
+def _end_of_licence(file: FileLines) -> int:
+    """Return the last line of the licence that heads a file, or 0."""
+    header = list(takewhile(lambda line: line.text.startswith(("#", "//", "/*", "*", "--")), file.lines))
+    is_licence = header and header[0].number == 1 and any(_LICENCE.search(line.text) for line in header)
+    return header[-1].number if is_licence else 0
 
 
 def prose(file: FileLines) -> Found:

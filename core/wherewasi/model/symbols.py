@@ -25,6 +25,8 @@ _FUNCTIONS = (
 _BARE_SIGNATURE = re.compile(r"(?:[\w:<>\[\],*&]+ ){0,6}[*&]*(?:\w+::)*(\w+) ?\([^;=]*\)$")
 _TYPE = re.compile(_MODIFIERS + r"(?:class|struct|enum|interface|trait|impl|module|type) (\w+)")
 _NOT_NAMES = frozenset("if for foreach while switch catch with return function func using lock match".split())
+# Go, Rust and Swift put no brackets around a condition, so `if len(path) {` looks like a method.
+_STATEMENTS = frozenset("if else for while switch match guard".split())
 
 
 def symbol_of_run(path: str, lines: Sequence[str], run: Sequence[SnippetLine]) -> str | None:
@@ -64,8 +66,10 @@ def enclosing_symbol(
 
 def defined_by(text: str, brace_follows: bool = False) -> str | None:
     """Return the function or type that a stripped line defines, if any."""
+    if text.partition(" ")[0] in _STATEMENTS:
+        return None
     for pattern in (*_FUNCTIONS, _BARE_SIGNATURE) if brace_follows else _FUNCTIONS:
         if (found := pattern.match(text)) and found[1] not in _NOT_NAMES:
             return f"{found[1]}()"
     found = _TYPE.match(text)
-    return found[1] if found else None
+    return found[1] if found and found[1] not in _NOT_NAMES else None

@@ -39,7 +39,9 @@ __wherewasi_prompt() {
     # What runs before this at a prompt changes $?, and may read other shells' commands into the history.
     if [[ ${PROMPT_COMMAND-} == starship_precmd* && ${STARSHIP_CMD_STATUS-} ]]; then
         true_status=$STARSHIP_CMD_STATUS
-    elif [[ ${PROMPT_COMMAND-} != __wherewasi_prompt* && ${FUNCNAME[1]-} != __bp_* ]]; then
+    elif [[ ${FUNCNAME[1]-} == __bp_* ]]; then
+        : # bash-preexec has passed $? on
+    elif [[ ${PROMPT_COMMAND-} != __wherewasi_prompt* || ${bash_preexec_imported-}${__bp_imported-} ]]; then
         true_status=
         __wherewasi_go_first
     fi

@@ -114,3 +114,9 @@ def test_erasing_a_text_leaves_none_of_it_in_a_reworded_draft(drafted, cli, me, 
     drafted({"test_cart.py": "def test_bluebird_merger_price():\n    pass\n"})
     cli.json(repo, "forget", "--text", "bluebird_merger", "--yes")
     assert "bluebird" not in me.card(repo).hypothesis
+
+
+def test_a_new_files_licence_is_not_what_the_work_is_for(drafted):
+    licence = "// Copyright 2024 The Authors.\n// Use of this source code is governed by a free license.\n"
+    source = licence + "\npackage cart\n\n// Totals are rounded once, at the end.\nfunc Round() {\n}\n"
+    assert drafted({"round.go": source})[0] == "Totals are rounded once, at the end, in Round()"

@@ -26,3 +26,8 @@ from wherewasi.model.symbols import enclosing_symbol
 def test_the_function_or_type_around_the_last_line_is_named(path, source, symbol):
     lines = source.split("\n")
     assert enclosing_symbol(path, lines, len(lines)) == symbol
+
+
+def test_a_condition_without_brackets_is_no_function():
+    lines = ["func addRoute(path string) {", "\tif len(path) > 0 {", "\t\tindex++"]
+    assert enclosing_symbol("tree.go", lines, 3) == "addRoute()"

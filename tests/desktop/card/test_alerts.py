@@ -156,9 +156,9 @@ def test_a_failing_test_is_copied_and_done_clears_it_with_no_note(desk, team, qa
     desk.until(lambda: "1 failing test" not in said(desk.card))
 
 
-def test_an_aside_is_ticked_off(desk, team, cli):
+def test_an_aside_is_ticked_off(desk, team, capsys):
     for aside in ("email <b>the bank</b>", "renew the certificate"):
-        cli.json(team.mine, "capture", "--aside", aside)
+        Cli(capsys).json(team.mine, "capture", "--aside", aside)
     desk.open()
     desk.sees("stale tokens", "email <b>the bank</b>", "renew the certificate")
     desk.press("Tick off: email")

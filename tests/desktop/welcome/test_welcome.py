@@ -54,11 +54,14 @@ def watched(engine):
 
 
 def test_choosing_by_keyboard_watches_the_ticked_and_never_offers_the_rest(
-    welcome, repos, engine, home, qtbot, until
+    welcome, repos, engine, home, qtbot, until, monkeypatch
 ):
+    monkeypatch.setenv("SHELL", "/bin/bash")
     window, (shop, docs, old) = welcome(), repos
     assert (window.list.roots(True), window.list.roots(False)) == ([shop, docs], [old])
-    for key in (Key.Key_Down, Key.Key_Space, Key.Key_Tab, Key.Key_Space):
+    until(lambda: window.offers.rows)
+    to_login = [Key.Key_Tab] * (1 + sum(row.button.isVisible() for row in window.offers.rows))
+    for key in (Key.Key_Down, Key.Key_Space, *to_login, Key.Key_Space):
         qtbot.keyClick(window.focusWidget(), key)
         assert name_of(window.focusWidget())
     assert window.start.text() == "Watch 1 repository"

@@ -51,7 +51,7 @@ def test_empty_parts_are_left_out_and_the_card_shrinks(show, user, repo):
 def test_a_draft_says_so_in_words(show, user, repo):
     user.capture(repo)
     window = show(user.card(repo))
-    assert {"Draft, from your commit", "Sparse"} <= set(said(window))
+    assert {"Draft, from your edits", "Sparse"} <= set(said(window))
     assert window.actions_footer.note.text() == "Add a note"
 
 
