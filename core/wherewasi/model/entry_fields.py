@@ -71,7 +71,9 @@ def _session_facts(session: Session) -> list[tuple[str, str]]:
         ("Agent", session.agent),
         ("Branch", session.branch),
         ("Scope", ", ".join(item.text for item in session.scope)),
+        ("Task", session.task),
         ("Summary", session.told_summary),
+        *(("Committed", item.text) for item in session.commits),
         *(("Decided", item.text) for item in session.decisions_made),
         *(("Resolved" if item.resolved_at else "Open", item.text) for item in session.open_items),
         *(

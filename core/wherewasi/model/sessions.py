@@ -66,6 +66,16 @@ class Session:
     branch: str | None = None
     branch_id: str | None = None
     worktree: str | None = None
+    task: str | None = None
+    """The user's last prompt of substance. Only a session that hooks record has this and the next two."""
+    said: str | None = None
+    """The start of the agent's last reply."""
+    commits: tuple[Item, ...] = ()
+    """The subject and the author's time of each commit that was made during one of its turns."""
+
+    @property
+    def is_from_hooks(self) -> bool:
+        return bool(self.task or self.said or self.commits)
 
     @property
     def still_open(self) -> list[Item]:
@@ -73,14 +83,15 @@ class Session:
 
     @property
     def says_anything(self) -> bool:
-        return any((self.summary, self.plan_steps, self.links, *(getattr(self, name) for name in LISTS[1:])))
+        lists = (getattr(self, name) for name in LISTS[1:])
+        return self.is_from_hooks or any((self.summary, self.plan_steps, self.links, *lists))
 
     def linked_as(self, role: str) -> list[Item]:
         return [Item(link.text, link.at) for link in self.links if link.role == role]
 
     @property
     def told_summary(self) -> str | None:
-        return self.summary or (AUTO_CLOSED if self.auto_closed else None)
+        return self.summary or self.said or (AUTO_CLOSED if self.auto_closed else None)
 
     def body(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if name not in _IN_THE_REVISION}
@@ -117,7 +128,7 @@ class AgentWork:
 
 
 _IN_THE_REVISION = ("id", "project_id", "started_at")
-_PARTS: dict[str, Any] = dict.fromkeys(LISTS, Item) | {"plan_steps": Step, "links": Link}
+_PARTS: dict[str, Any] = dict.fromkeys(LISTS, Item) | {"plan_steps": Step, "links": Link, "commits": Item}
 
 
 def identity_of(revision: Revision) -> dict[str, Any]:
