@@ -1,3 +1,3 @@
-from wherewasi.cli.main import main
+from wherewasi.cli.start import main
 
 main()

@@ -62,6 +62,12 @@ class FollowedTips:
         return {**defaults, **self.of_bases}
 
     @property
+    def shared(self) -> set[str]:
+        """Return the tips of every branch that others' work lands on."""
+        finder = BaseFinder(self.refs, self.remotes, self.default, None, None)
+        return {tip for name in finder.shared_names for tip in self.refs.named(name, self.remotes).values()}
+
+    @property
     def to_fetch(self) -> list[RemoteBranch]:
         """List the remote branches to ask for, whether or not a ref here tracks them."""
         names = filter(None, (self.base.name, self.base.beneath) if self.base else ())

@@ -58,7 +58,7 @@ def last_said(connection: Connection, place: Place) -> Snapshot | None:
         return noted
     if not (open_asides := asides.open_on(connection, place.branch.id)):
         return None
-    at_the_time = snapshots.newest_here(connection, place, until=open_asides[-1].at)
+    at_the_time = snapshots.newest_until(connection, place.branch.id, open_asides[-1].at)
     return at_the_time or snapshots.load(connection, snapshots.oldest_id(connection, place.branch.id))
 
 

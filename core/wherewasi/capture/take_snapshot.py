@@ -17,7 +17,8 @@ from wherewasi.git.worktree_state import WorktreeState, compose_worktree_state, 
 from wherewasi.model.errors import NotFoundError, UnavailableError
 from wherewasi.model.notes import TypedNote
 from wherewasi.model.places import Place
-from wherewasi.model.snapshots import COMMIT, MANUAL, Snapshot
+from wherewasi.model.snapshots import AGENT, COMMIT, MANUAL, Snapshot
+from wherewasi.projects.from_folder import CheckoutContext
 from wherewasi.projects.project_identity import identify_checkout
 from wherewasi.store import project_settings, repositories, snapshots
 from wherewasi.system.tray_client import RELOAD, tell_tray
@@ -67,6 +68,17 @@ def capture_commit(engine: Engine, folder: Path, branch: str | None) -> Captured
     else:
         worktree = add_editor_and_shell(engine, repository, checkout, worktree)
     return save_snapshot(engine.store, repository, checkout, worktree, CaptureRequest(COMMIT), engine.now())
+
+
+def capture_turn(engine: Engine, found: CheckoutContext) -> None:
+    """Take a snapshot between a coding agent's turns, as a point to roll back to."""
+    worktree = read_worktree_state(found.repository)
+    request = CaptureRequest(AGENT, attended=False)
+    saved = save_snapshot(
+        engine.store, found.repository, found.place.checkout, worktree, request, engine.now()
+    )
+    keep_versions(engine, saved.place, worktree.head.commit, worktree.edits)
+    prune_if_due(engine)
 
 
 def add_note(engine: Engine, place: Place, snapshot_id: str, note: TypedNote) -> Snapshot | None:

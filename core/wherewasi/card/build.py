@@ -6,6 +6,7 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from wherewasi.card.agent_work import agent_work
+from wherewasi.card.agents_here import credit_commits, read_agents, with_reported
 from wherewasi.card.current_draft import current_draft
 from wherewasi.card.evidence import Evidence, gather_evidence
 from wherewasi.card.inspect_branch import Inspection, inspect_branch
@@ -16,10 +17,10 @@ from wherewasi.model.alerts import list_alerts
 from wherewasi.model.cards import Card
 from wherewasi.model.coverage import NO_SNAPSHOT, PASSED, Checks, judge
 from wherewasi.model.places import Place
-from wherewasi.model.snapshots import RECOVER, ChangedFile, Snapshot
+from wherewasi.model.snapshots import AGENT, RECOVER, ChangedFile, Snapshot
 from wherewasi.model.work import COMMITTED, Work
 from wherewasi.projects.from_folder import CheckoutContext, where_checked_out
-from wherewasi.store import asides, repositories, visits
+from wherewasi.store import agent_runs, asides, repositories, visits
 from wherewasi.teams.card_checkpoints import TeamNews, read_team_news
 
 
@@ -49,7 +50,9 @@ def build_with_git(engine: Engine, found: CheckoutContext) -> Card:
 
 def _from_evidence(connection: Connection, place: Place, evidence: Evidence | None, now: float) -> Card:
     """Fill in the fields that come from the journal."""
-    agent = agent_work(connection, place, evidence.typed_at if evidence else 0)
+    runs, newest = agent_runs.on_branch(connection, place.branch.id), evidence.newest if evidence else None
+    reported = read_agents(connection, runs, newest, evidence.done_at if evidence else 0)
+    agent = with_reported(agent_work(connection, place, evidence.typed_at if evidence else 0), reported)
     open_asides = tuple(asides.open_on(connection, place.branch.id))
     if evidence is None:
         # A first visit has no absence, so all is news.
@@ -57,6 +60,7 @@ def _from_evidence(connection: Connection, place: Place, evidence: Evidence | No
         return Card(place, now, NO_SNAPSHOT, agent=agent, left_at=left_at, open_asides=open_asides)
     note = evidence.noted.note if evidence.noted else None
     typed, here = note.hypothesis if note else None, evidence.here
+    meanwhile = [each for each in evidence.meanwhile if each.trigger not in (RECOVER, AGENT)]
     card = Card(
         place=place,
         made_at=now,
@@ -69,9 +73,9 @@ def _from_evidence(connection: Connection, place: Place, evidence: Evidence | No
         open_asides=open_asides,
         failures=stored_failures(evidence.last_here, evidence.cleared_at),
         away_seconds=int(evidence.absence.seconds),
-        meanwhile=tuple(each for each in evidence.meanwhile if each.trigger != RECOVER),
+        meanwhile=tuple(credit_commits(meanwhile, reported)),
         snapshot_count=evidence.count,
-        snapshots=tuple(evidence.summaries),
+        snapshots=tuple(credit_commits(evidence.summaries, reported)),
         agent=agent,
         left_at=evidence.absence.since,
         note_machine=_other_machine(connection, evidence.noted),
@@ -108,7 +112,7 @@ def _with_inspection(card: Card, inspection: Inspection) -> Card:
         files=_as_they_are_now(card.files, inspection) or inspection.committed_files,
         moved=replace(
             news,
-            changes=(*conflicts.conflicts, *news.changes),
+            changes=(*conflicts.conflicts, *inspection.collisions, *news.changes),
             unchecked=tuple(dict.fromkeys((*conflicts.unchecked, *news.unchecked))),
         ),
         findings=tuple(each for each in card.findings if not each.is_conflict or each.key in standing),
@@ -135,11 +139,13 @@ def _judged(
         moved = replace(card.moved, unchecked=(*card.moved.unchecked, *team.unread))
         card = replace(card, team_checkpoints=team.checkpoints, moved=moved)
     blockers = team.blockers if team else ()
-    card = replace(card, alerts=list_alerts(card.moved.conflicts, card.work, card.failures, blockers))
+    card = replace(card, alerts=list_alerts(card.moved, card.work, card.failures, blockers))
     if evidence is None:
         return card
     if card.drafted:
-        draft = current_draft(evidence, card.failures, team.ticket_title if team else None)
+        task = card.agent.task if card.agent else None
+        ticket_title = team.ticket_title if team else None
+        draft = current_draft(evidence.here or evidence.newest, card.failures, task, ticket_title)
         card = replace(card, hypothesis=draft.text, draft_source=draft.source or None)
     fetched_at = card.moved.fetched_at
     checks = _checks(card, evidence, team, inspection)

@@ -1,16 +1,18 @@
 """Compare: both sides of each conflict that stands on a branch."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from wherewasi.capture.branch_state import BranchState
-from wherewasi.card.conflicts import Conflict, ConflictFinder, conflict_finder
+from wherewasi.card.collisions import collisions_of
+from wherewasi.card.conflicts import Conflict, conflict_finder
 from wherewasi.engine import Engine
 from wherewasi.git.filtered_files import filtered_paths
 from wherewasi.git.repository import Repository
 from wherewasi.git.status import list_worktree
+from wherewasi.git.trial_merge import TrialMerge
 from wherewasi.model import limits
 from wherewasi.model.clashes import ConflictSides, find_clashes
 from wherewasi.model.errors import InvalidError, UnavailableError
@@ -32,7 +34,7 @@ def compare(
         raise InvalidError(f"{outside} is not in this repository.", "Name a file that the card lists.")
     paths = [real_path(file).relative_to(root).as_posix() for file in files]
     branch_state = BranchState.read(engine.store, where_checked_out(found))
-    conflicts = conflict_sides(branch_state, paths)
+    conflicts = conflict_sides(branch_state, paths) + _collision_sides(branch_state, paths)
     if not conflicts and (unchecked := branch_state.tips.unchecked):
         raise UnavailableError(
             f"There is nothing to compare with. {unchecked[0]}", "`wherewasi base` shows the base."
@@ -42,20 +44,24 @@ def compare(
 
 def conflict_sides(branch_state: BranchState, paths: Collection[str] = ()) -> list[ConflictSides]:
     with conflict_finder(branch_state) as finder:
-        wanted = (
-            each
-            for each in finder.conflicts()
-            if not paths or any(map(PurePosixPath(each.path).is_relative_to, paths))
-        )
-        return [
-            _sides(branch_state.repository, finder, each)
-            for each in islice(wanted, limits.COMPARED_CONFLICTS)
-        ]
+        return _sides_of(branch_state.repository, finder.trial, finder.conflicts(), paths)
 
 
-def _sides(repository: Repository, finder: ConflictFinder, conflict: Conflict) -> ConflictSides:
+def _collision_sides(branch_state: BranchState, paths: Collection[str]) -> list[ConflictSides]:
+    with collisions_of(branch_state) as (collisions, trial):
+        return _sides_of(branch_state.repository, trial, collisions, paths)
+
+
+def _sides_of(
+    repository: Repository, trial: TrialMerge | None, conflicts: Iterable[Conflict], paths: Collection[str]
+) -> list[ConflictSides]:
+    wanted = (it for it in conflicts if not paths or any(map(PurePosixPath(it.path).is_relative_to, paths)))
+    return [_sides(repository, trial, each) for each in islice(wanted, limits.COMPARED_CONFLICTS)]
+
+
+def _sides(repository: Repository, trial: TrialMerge | None, conflict: Conflict) -> ConflictSides:
     path, against = mask_secrets(conflict.path), conflict.against
-    if any(map(is_secret_file, _names_of(repository, finder, conflict))):
+    if any(map(is_secret_file, _names_of(repository, trial, conflict))):
         return ConflictSides(path, against, remark="It looks like a secrets file, so it is not shown.")
     if filtered_paths(repository, [conflict.path]):
         return ConflictSides(path, against, remark="It has a git filter, such as LFS, so it is not shown.")
@@ -64,8 +70,8 @@ def _sides(repository: Repository, finder: ConflictFinder, conflict: Conflict) -
             _read(repository.root / conflict.path),
             "It has no conflict markers. `git add` marks it as resolved.",
         )
-    elif conflict.merged and finder.trial:
-        merged = finder.trial.merged_file(*conflict.merged, conflict.path)
+    elif conflict.merged and trial:
+        merged = trial.merged_file(*conflict.merged, conflict.path)
         text, remark = merged.text, _without_lines(against, merged.is_ours, merged.is_theirs)
     else:
         return ConflictSides(
@@ -75,10 +81,10 @@ def _sides(repository: Repository, finder: ConflictFinder, conflict: Conflict) -
     return ConflictSides(path, against, clashes, None if clashes else remark)
 
 
-def _names_of(repository: Repository, finder: ConflictFinder, conflict: Conflict) -> list[str]:
+def _names_of(repository: Repository, trial: TrialMerge | None, conflict: Conflict) -> list[str]:
     """Return the file's name, and any that it had before one of the sides moved it."""
-    if conflict.merged and finder.trial:
-        return [conflict.path, finder.trial.moves(*conflict.merged).get(conflict.path, conflict.path)]
+    if conflict.merged and trial:
+        return [conflict.path, trial.moves(*conflict.merged).get(conflict.path, conflict.path)]
     # Where git has stopped, a move shows only as a deletion.
     deleted = (file.path for file in list_worktree(repository) if file.status == "deleted")
     return [conflict.path, *deleted]

@@ -1,6 +1,6 @@
 """The conflicts that stand now: those that merging would bring, with the user's work committed or not."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from wherewasi.capture.branch_state import BranchState
 from wherewasi.git.branch_refs import short_name
+from wherewasi.git.changed_files import Edit
 from wherewasi.git.filtered_files import paths_with_attribute
 from wherewasi.git.merged import has_landed
 from wherewasi.git.new_commits import paths_since_forking
+from wherewasi.git.repository import Repository
 from wherewasi.git.trial_merge import TrialMerge, trial_merge
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
@@ -78,7 +80,7 @@ class _Rival:
     """The user's own commit that it builds on, if they have rewritten that since."""
 
 
-class _WorktreePaths(NamedTuple):
+class WorktreePaths(NamedTuple):
     merged: list[str]
     unread: set[str]
 
@@ -151,25 +153,28 @@ class ConflictFinder:
         return self.trial.commit_with(commit, paths, merging) if paths or merging else commit
 
     @cached_property
-    def _worktree_paths(self) -> _WorktreePaths:
+    def _worktree_paths(self) -> WorktreePaths:
         state = self._branch_state
-        paths, unread = list[str](), set[str]()
         is_on_another_commit = state.head is None or state.head.state in ("rebase", "bisect")
-        if is_on_another_commit:
-            return _WorktreePaths(paths, unread)
-        for file in sorted((edit.file for edit in state.edits or ()), key=lambda file: file.is_new):
-            on_disk = state.repository.root / file.path
-            if (
-                file.left_out in _NEVER_READ
-                or len(paths) >= limits.SNAPSHOT_FILES
-                or (on_disk.is_file() and on_disk.lstat().st_size > limits.MERGED_FILE_BYTES)
-            ):
-                unread.add(file.path)
-            elif file.status == "deleted" or not on_disk.is_dir() or on_disk.is_symlink():
-                paths += filter(None, (file.old_path, file.path))
-            else:  # a submodule
-                unread.add(file.path)
-        return _WorktreePaths(paths, unread)
+        return worktree_paths(state.repository, () if is_on_another_commit else state.edits or ())
+
+
+def worktree_paths(repository: Repository, edits: Iterable[Edit]) -> WorktreePaths:
+    """Sort the changed files into those that a trial merge may read, and those that it may not."""
+    paths, unread = list[str](), set[str]()
+    for file in sorted((edit.file for edit in edits), key=lambda file: file.is_new):
+        on_disk = repository.root / file.path
+        if (
+            file.left_out in _NEVER_READ
+            or len(paths) >= limits.SNAPSHOT_FILES
+            or (on_disk.is_file() and on_disk.lstat().st_size > limits.MERGED_FILE_BYTES)
+        ):
+            unread.add(file.path)
+        elif file.status == "deleted" or not on_disk.is_dir() or on_disk.is_symlink():
+            paths += filter(None, (file.old_path, file.path))
+        else:  # a submodule
+            unread.add(file.path)
+    return WorktreePaths(paths, unread)
 
 
 def _rivals(state: BranchState) -> list[_Rival]:

@@ -1,18 +1,22 @@
-"""The draft that a card shows, which follows the failures as they stand and the team's ticket."""
+"""The draft that a card shows, which follows an agent's task, the failures as they stand and the ticket."""
 
 from collections.abc import Sequence
 
-from wherewasi.card.evidence import Evidence
 from wherewasi.drafts.choose import draft_while_failing
 from wherewasi.model import drafts
-from wherewasi.model.drafts import Draft, make_draft
+from wherewasi.model.drafts import Draft, draft_of_task, make_draft
 from wherewasi.model.failures import Failure
+from wherewasi.model.snapshots import Snapshot
 
 
-def current_draft(evidence: Evidence, failures: Sequence[Failure], ticket_title: str | None) -> Draft:
-    snapshot = evidence.here or evidence.newest
-    stored = Draft(snapshot.draft or evidence.newest.summary, snapshot.draft_source or "")
-    if snapshot.draft_once_passing and tuple(failures) == snapshot.failures:
+def current_draft(
+    snapshot: Snapshot, failures: Sequence[Failure], task: str | None, ticket_title: str | None
+) -> Draft:
+    """The task is stored only in its session, so that forgetting that leaves no copy in a draft."""
+    stored = Draft(snapshot.draft or snapshot.summary, snapshot.draft_source or "")
+    if task and stored.source not in (drafts.CONFLICT, drafts.BISECT):
+        return draft_of_task(task)
+    if stored.source == drafts.FAILING_TEST and tuple(failures) == snapshot.failures:
         return stored
     draft = snapshot.draft_once_passing or stored
     if ticket_title and draft.source in drafts.WEAKER_THAN_A_TICKET:

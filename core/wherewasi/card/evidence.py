@@ -10,7 +10,7 @@ from wherewasi.capture.visits import Absence, find_absence
 from wherewasi.model import limits
 from wherewasi.model.findings import Exploration, Finding
 from wherewasi.model.places import Place
-from wherewasi.model.snapshots import Snapshot, SnapshotSummary
+from wherewasi.model.snapshots import AGENT, Snapshot, SnapshotSummary
 from wherewasi.store import explorations, repositories, snapshots
 
 _MEANWHILE = 20
@@ -62,7 +62,8 @@ def gather_evidence(connection: Connection, place: Place, away_after: float, now
     newest = snapshots.newest_on_branch(connection, place.branch.id)
     if newest is None:
         return None
-    if newest.attended and newest.checkout_id in (None, place.checkout.id):
+    # What an agent did at the user's word is where they are, unlike what a script did.
+    if (newest.attended or newest.trigger == AGENT) and newest.checkout_id in (None, place.checkout.id):
         here: Snapshot | None = newest
     else:
         here = snapshots.newest_here(connection, place, attended_only=True)

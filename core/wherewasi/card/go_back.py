@@ -5,6 +5,10 @@ from itertools import chain
 from pathlib import Path
 
 from wherewasi.capture import switch_branch
+from wherewasi.capture.branch_state import BranchState
+from wherewasi.capture.committed_files import edits_of_commits
+from wherewasi.capture.notes import last_done_at
+from wherewasi.card.agents_here import read_agents
 from wherewasi.card.build import build_with_git
 from wherewasi.card.files_to_reopen import find_again, worth_opening
 from wherewasi.editors.open_files import Opened, open_files
@@ -13,15 +17,16 @@ from wherewasi.git.default_branch import branch_names
 from wherewasi.git.head import read_head
 from wherewasi.git.repository import Repository
 from wherewasi.git.worktrees import worktree_of, would_strand_commits
+from wherewasi.model.agent_runs import ENDED, Agent
 from wherewasi.model.cursors import Cursor
 from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.model.ids import SHORT_COMMIT, short_id
 from wherewasi.model.places import Place
-from wherewasi.model.snapshots import ChangedFile, Snapshot
+from wherewasi.model.snapshots import AGENT, ChangedFile, Snapshot
 from wherewasi.model.text import counted
 from wherewasi.model.work import DISCARDED, STASHED
-from wherewasi.projects.from_folder import locate
-from wherewasi.store import snapshots
+from wherewasi.projects.from_folder import CheckoutContext, locate
+from wherewasi.store import agent_runs, snapshots
 
 _LOOKED_BACK = 10
 
@@ -46,6 +51,8 @@ class Destination:
     editor: str | None
     cursors: tuple[Cursor, ...]
     remarks: tuple[str, ...]
+    agent: Agent | None = None
+    """The one that the branch's work is with."""
 
 
 def go_back(
@@ -66,6 +73,9 @@ def go_back(
         if elsewhere:
             return go_back(engine, elsewhere, name, path)
         remarks, switched = _switch(engine, repository, name, snapshot), True
+    agent = _agent_on(engine, found.place, snapshot) if path is None else None
+    if snapshot is None:
+        return _without_snapshot(engine, locate(engine, folder), switched, remarks, agent)
     if path is None:
         card = build_with_git(engine, locate(engine, folder) if switched else found)
         missing_work = [alert for alert in card.alerts if alert.kind in (STASHED, DISCARDED)]
@@ -76,14 +86,14 @@ def go_back(
         files = [next((it for it in snapshot.files if it.path == path), ChangedFile(path, "open"))]
     again = find_again(repository, snapshot.commit, files)
     return Destination(
-        repository.root, name, switched, snapshot.editor, again.cursors, (*again.remarks, *remarks)
+        repository.root, name, switched, snapshot.editor, again.cursors, (*again.remarks, *remarks), agent
     )
 
 
 def go_back_to(engine: Engine, place: Place, path: str | None, worktree: bool) -> Destination:
     """Go back from a card, unless its branch's name has since been given to another."""
-    if locate(engine, place.checkout.path, place.branch.name).place.branch.id != place.branch.id:
-        snapshot = _snapshot(engine, place)
+    snapshot = _snapshot(engine, place)
+    if snapshot and locate(engine, place.checkout.path, place.branch.name).place.branch.id != place.branch.id:
         wanted = short_id(snapshot.id)
         if place.branch.name is None and snapshot.commit:
             hint = f"`git switch --detach {snapshot.commit[:SHORT_COMMIT]}` goes back to it."
@@ -110,15 +120,37 @@ def open_destination(engine: Engine, destination: Destination, has_terminal: boo
         raise
 
 
-def _snapshot(engine: Engine, place: Place) -> Snapshot:
+def _snapshot(engine: Engine, place: Place) -> Snapshot | None:
     with engine.store.reading() as connection:
-        found = snapshots.newest_here(connection, place, attended_only=True)
-        if found := found or snapshots.newest_on_branch(connection, place.branch.id):
-            return found
-    raise NotFoundError(
-        f"Nothing is saved on {place.label}, so there is no place to go back to.",
-        "Name another branch; `wherewasi projects` lists those that have snapshots.",
-    )
+        newest = snapshots.newest_on_branch(connection, place.branch.id)
+        if newest and newest.trigger == AGENT and newest.checkout_id == place.checkout.id:
+            return newest
+        return snapshots.newest_here(connection, place, attended_only=True) or newest
+
+
+def _agent_on(engine: Engine, place: Place, snapshot: Snapshot | None) -> Agent | None:
+    """Return the branch's agent, unless it has ended and the user has worked there in an editor since."""
+    with engine.store.reading() as connection:
+        done_at = last_done_at(connection, place, snapshots.newest_noted(connection, place.branch.id))
+        agents = read_agents(connection, agent_runs.on_branch(connection, place.branch.id), snapshot, done_at)
+    edited_at = snapshot.at if snapshot and snapshot.attended and snapshot.editor else 0
+    return next((agent for agent in agents if agent.status != ENDED or agent.at > edited_at), None)
+
+
+def _without_snapshot(
+    engine: Engine, found: CheckoutContext, switched: bool, remarks: list[str], agent: Agent | None
+) -> Destination:
+    """Go by the changed files, or else by those of the branch's own last commits."""
+    state = BranchState.read(engine.store, found)
+    edits = state.edits or edits_of_commits(found.repository, state.latest_commits, state.commit or "")
+    if not (edits or switched or agent):
+        raise NotFoundError(
+            f"Nothing is saved on {found.place.label}, so there is no place to go back to.",
+            "Name another branch; `wherewasi threads` lists those that you are in the middle of.",
+        )
+    again = find_again(found.repository, state.commit, worth_opening([edit.file for edit in edits]))
+    name = found.place.branch.name
+    return Destination(found.repository.root, name, switched, None, again.cursors, tuple(remarks), agent)
 
 
 def _last_with_files(engine: Engine, newest: Snapshot, only_uncommitted: bool) -> Snapshot:
@@ -131,12 +163,16 @@ def _last_with_files(engine: Engine, newest: Snapshot, only_uncommitted: bool) -
         return next(wanted, newest)
 
 
-def _switch(engine: Engine, repository: Repository, name: str, snapshot: Snapshot) -> list[str]:
+def _switch(engine: Engine, repository: Repository, name: str, snapshot: Snapshot | None) -> list[str]:
     head = read_head(repository)
     if name not in branch_names(repository):
+        recover = (
+            f"`wherewasi recover {short_id(snapshot.id)} --branch NAME` brings its work back."
+            if snapshot
+            else ""
+        )
         raise NotFoundError(
-            f"The branch {name} has been deleted.",
-            f"`wherewasi recover {short_id(snapshot.id)} --branch NAME` brings its work back.",
+            f"The branch {name} has been deleted.", recover or "`git reflog` may still have it."
         )
     if head.state == "detached" and would_strand_commits(repository):
         raise InvalidError(

@@ -10,6 +10,7 @@ from wherewasi.capture.branch_state import BranchState
 from wherewasi.capture.committed_files import edits_of_commits
 from wherewasi.capture.followed_tips import FollowedTips
 from wherewasi.capture.merged_notes import is_merged
+from wherewasi.card.collisions import check_for_collisions
 from wherewasi.card.conflicts import ConflictCheck, check_for_conflicts
 from wherewasi.card.evidence import Evidence
 from wherewasi.card.upstream_changes import find_upstream_changes
@@ -25,7 +26,7 @@ from wherewasi.model.failures import Failure
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import ChangedFile, Snapshot
-from wherewasi.model.upstream_changes import UpstreamChanges
+from wherewasi.model.upstream_changes import Change, UpstreamChanges
 from wherewasi.model.work import COMMITTED, Work, WorkSince
 from wherewasi.projects.from_folder import CheckoutContext
 from wherewasi.store import snapshots
@@ -37,6 +38,7 @@ class Inspection:
     state: str | None
     tips: FollowedTips
     conflicts: ConflictCheck
+    collisions: tuple[Change, ...]
     news: UpstreamChanges
     is_merged: bool
     """The branch was merged since its note, which is therefore over."""
@@ -53,10 +55,11 @@ def inspect_branch(store: Store, found: CheckoutContext, evidence: Evidence | No
     """Ask git about the branch. `evidence` is None if it has no snapshot."""
     branch_state = BranchState.read(store, found)
     noted = evidence.last_said if evidence else None
-    # Most of the time goes on waiting for git, so the three parts run side by side.
-    with ThreadPoolExecutor(2) as pool:
+    # Most of the time goes on waiting for git, so the four parts run side by side.
+    with ThreadPoolExecutor(3) as pool:
         coming_news = pool.submit(_news, branch_state, evidence)
         conflicts = pool.submit(check_for_conflicts, branch_state)
+        collisions = pool.submit(check_for_collisions, branch_state)
         merged = bool(
             evidence
             and noted
@@ -73,6 +76,7 @@ def inspect_branch(store: Store, found: CheckoutContext, evidence: Evidence | No
             state=found.head.state if found.head else None,
             tips=branch_state.tips,
             conflicts=conflicts.result(),
+            collisions=collisions.result(),
             news=replace(news, unchecked=(*news.unchecked, *doubts)),
             is_merged=merged,
             work=work,

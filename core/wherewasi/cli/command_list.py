@@ -6,7 +6,7 @@ import click
 
 TOPICS = {
     "Start here": "tray watch capture resume search",
-    "Leaving and coming back": "switch back done recover standup",
+    "Leaving and coming back": "threads switch back done recover standup",
     "What changed": "compare base explore findings pin unpin offline",
     "Your journal": "remember ask log show history restore forget projects",
     "Windows": "prompt card find pause settings welcome demo",

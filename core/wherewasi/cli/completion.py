@@ -1,5 +1,6 @@
 """Shell completion."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,6 +42,19 @@ def complete_branch(context: click.Context, _: click.Parameter, typed: str) -> l
     except WherewasiError:
         return []
     return [name for name in names if name.startswith(typed)]
+
+
+def complete_thread(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    """Offer this repository's branches, and those of the threads that the journal knows in any project."""
+    from wherewasi.engine import Engine
+    from wherewasi.system.home import Home
+    from wherewasi.threads.compose import compose_threads
+
+    names = complete_branch(context, parameter, typed)
+    with suppress(WherewasiError), Engine(Home.from_environment()) as engine:
+        threads = compose_threads(engine, {}) if engine.home.store_file.exists() else []
+        names += [each.branch for each in threads if each.branch and each.branch.startswith(typed)]
+    return list(dict.fromkeys(names))
 
 
 branch_option = click.option(

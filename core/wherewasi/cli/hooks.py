@@ -1,4 +1,4 @@
-"""`wherewasi hooks`: the post-commit hook."""
+"""`wherewasi hooks`: the post-commit hook, and the one that coding agents call."""
 
 from typing import TYPE_CHECKING
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 @click.group(no_args_is_help=False, short_help="Snapshot each commit without the tray.")
 def hooks() -> None:
-    """An optional post-commit hook, for people who do not run the tray."""
+    """An optional post-commit hook, for people who do not run the tray; and coding agents' hooks."""
 
 
 @hooks.command()
@@ -37,6 +37,18 @@ def uninstall(invocation: "Invocation[HookChange]") -> None:
 
     change = commit_hook.uninstall(invocation.engine, invocation.folder)
     invocation.answer(change, "The hook is removed." if change.changed else "No hook was installed here.")
+
+
+@hooks.command(short_help="Take in one hook call of a coding agent.")
+@click.argument("client")
+def event(client: str) -> None:
+    """Read one hook call of CLIENT, which is claude, codex or cursor, from standard input.
+
+    `wherewasi setup CLIENT` has the agent call this. It always exits 0.
+    """
+    from wherewasi.cli.hook_event import answer_hook
+
+    answer_hook(client)
 
 
 @hooks.command("post-commit", hidden=True)

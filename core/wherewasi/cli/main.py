@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NoReturn
 import click
 
 from wherewasi import __version__
-from wherewasi.cli import capture, card, desktop, doctor, hooks, log, projects, watch
+from wherewasi.cli import capture, card, desktop, doctor, hooks, log, projects, threads, watch
 from wherewasi.cli.command_list import Overview
 from wherewasi.cli.invocation import AnyInvocation, Invocation, print_json, run_by_default, with_json
 from wherewasi.model.errors import WherewasiError
@@ -19,8 +19,9 @@ from wherewasi.system.home import HOME_VARIABLE
 
 if TYPE_CHECKING:
     from wherewasi.model.cards import Card
+    from wherewasi.model.threads import ThreadList
 
-_DAILY = (capture, card, log, projects, doctor, watch, hooks, desktop)
+_DAILY = (capture, card, threads, log, projects, doctor, watch, hooks, desktop)
 """The other commands are in `registry`, which is imported only for them."""
 _INTERRUPTED = 130
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
@@ -44,14 +45,20 @@ def _name_home(_context: click.Context, _option: click.Parameter, folder: str | 
 @click.option("--home", hidden=True, expose_value=False, callback=_name_home)
 @click.version_option(__version__, prog_name="wherewasi", message="%(prog)s %(version)s")
 @with_json
-def wherewasi(invocation: "Invocation[Card]", folder: Path | None) -> None:
+def wherewasi(invocation: "Invocation[Card | ThreadList]", folder: Path | None) -> None:
     """Save your train of thought, and get it back.
 
-    With no command, this shows the resume card of the current branch.
+    With no command, this shows the resume card of the current branch, or outside a repository, your threads.
     """
     invocation.named_folder = folder
     click.get_current_context().call_on_close(invocation.close)
-    run_by_default(card.resume)
+    if click.get_current_context().invoked_subcommand is None:
+        from wherewasi.git.repository import enclosing_root
+
+        if invocation.folder.exists() and not enclosing_root(invocation.folder.resolve()):
+            run_by_default(threads.threads)
+        else:
+            run_by_default(card.resume)
 
 
 def main() -> NoReturn:

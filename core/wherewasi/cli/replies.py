@@ -50,6 +50,12 @@ class FilePosition(TypedDict):
     column: int | None
 
 
+class AgentGoneTo(TypedDict):
+    name: str
+    raised: bool
+    resume: str | None
+
+
 class WentBack(TypedDict):
     worktree: Path
     branch: str | None
@@ -57,6 +63,7 @@ class WentBack(TypedDict):
     editor: str | None
     files: list[FilePosition]
     remarks: Sequence[str]
+    agent: AgentGoneTo | None
 
 
 class Recovery(TypedDict):
@@ -191,6 +198,7 @@ class MenuEntry(TypedDict):
 class AgentSetup(TypedDict):
     client: str
     files: list[FileChange]
+    hooks: FileChange | None
 
 
 class CursorSetup(AgentSetup):

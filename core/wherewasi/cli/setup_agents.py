@@ -28,9 +28,9 @@ def _client_command(function: Callable[..., None]) -> click.Command:
 
 @_client_command
 def claude(invocation: "Invocation[replies.AgentSetup]", tools: Tools, remove: bool) -> None:
-    """Add the MCP server to Claude Code.
+    """Add the MCP server and hooks to Claude Code.
 
-    The plugin has the server too, with commands and a briefing at the start. Use one or the other.
+    The plugin has both too, with commands. Use one or the other.
     """
     invocation.answer(*_server(invocation, "claude", tools, remove))
 
@@ -38,7 +38,7 @@ def claude(invocation: "Invocation[replies.AgentSetup]", tools: Tools, remove: b
 @_client_command
 @click.option("--no-rule", is_flag=True, help="Do not add or remove the rule file in this repository.")
 def cursor(invocation: "Invocation[replies.CursorSetup]", tools: Tools, remove: bool, no_rule: bool) -> None:
-    """Add the MCP server and a rule to Cursor.
+    """Add the MCP server, hooks and a rule to Cursor.
 
     The server is for every project. The rule says when to save, and is written in the repository that you
     run this in, as .cursor/rules/wherewasi.mdc.
@@ -57,7 +57,7 @@ def vscode_mcp(invocation: "Invocation[replies.AgentSetup]", tools: Tools, remov
 
 @_client_command
 def codex(invocation: "Invocation[replies.AgentSetup]", tools: Tools, remove: bool) -> None:
-    """Add the MCP server to Codex."""
+    """Add the MCP server and hooks to Codex."""
     invocation.answer(*_server(invocation, "codex", tools, remove))
 
 
@@ -75,7 +75,24 @@ def _server(
         changes = server_entry.add(client, invocation.home, tools)
         done, same = f"Added the server to {{}}. Restart {client.label}.", "{} has the server already."
     lines = [(done if each.changed else same).format(each.file) for each in changes]
-    return {"client": client.label, "files": changes}, "\n".join(lines)
+    hooks, more = _hooks(invocation, name, remove)
+    return {"client": client.label, "files": changes, "hooks": hooks}, "\n".join([*lines, *more])
+
+
+def _hooks(invocation: AnyInvocation, name: str, remove: bool) -> tuple["FileChange | None", list[str]]:
+    from wherewasi.agents.hooks.events import CODEX, KINDS
+    from wherewasi.setup.agent_clients import hook_entries
+
+    if name not in KINDS:
+        return None, []
+    if remove:
+        change = hook_entries.remove(name)
+        return change, [f"Removed the hooks from {change.file}."] if change.changed else []
+    change = hook_entries.add(name, invocation.home)
+    lines = [f"Added hooks to {change.file}." if change.changed else f"{change.file} has the hooks already."]
+    if name == CODEX and change.changed:
+        lines.append("Codex runs them only once you have trusted them: type /hooks there.")
+    return change, [*lines, hook_entries.RECORDED]
 
 
 def _rule(

@@ -66,7 +66,7 @@ _HELD = {"darwin": ("Ctrl", "Alt", "Super"), "win32": ("Ctrl", "Super")}.get(sys
 class HotkeySettings:
     capture: Annotated[Hotkey | None, readers.hotkey] = Hotkey(_HELD, "W")
     resume: Annotated[Hotkey | None, readers.hotkey] = Hotkey(_HELD, "R")
-    search: Annotated[Hotkey | None, readers.hotkey] = None
+    search: Annotated[Hotkey | None, readers.hotkey] = Hotkey(_HELD, "J")
 
 
 @dataclass(frozen=True)
@@ -170,6 +170,8 @@ class Settings:
     version_days: Annotated[float, readers.amount("days", 0), "retention.version_days"] = 14
     """0 keeps no version."""
     version_megabytes: Annotated[float, readers.amount("megabytes", 1), "retention.version_megabytes"] = 250
+    record_agents: Annotated[bool, readers.flag, "agents.record"] = True
+    """Whether agents' hooks record their tasks, replies and turns."""
     serve: ServeSettings = ServeSettings()
     sync: SyncSettings = SyncSettings()
     jira: JiraSettings = JiraSettings()

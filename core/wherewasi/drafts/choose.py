@@ -8,7 +8,7 @@ from wherewasi.drafts.from_edits import EditReader
 from wherewasi.git.head import Head
 from wherewasi.model import drafts
 from wherewasi.model.drafts import Draft, draft_of_failure, make_draft
-from wherewasi.model.failures import TEST, Failure, foremost_by_kind
+from wherewasi.model.failures import TEST, Failure, by_kind
 from wherewasi.model.snapshots import ChangedFile
 
 _VERBS = {"untracked": "Writing", "added": "Writing", "deleted": "Removing", "renamed": "Moving"}
@@ -32,11 +32,13 @@ def choose_draft(evidence: DraftEvidence) -> Draft:
 
 def draft_while_failing(draft: Draft, failures: Sequence[Failure], edits: EditReader | None) -> Draft | None:
     """Return the draft that a failing test gives, unless none fails or `draft` comes before it."""
-    failure = next((each for each in foremost_by_kind(failures) if each.kind == TEST), None)
+    failure = next((each for each in by_kind(failures) if each.kind == TEST), None)
     if failure is None or draft.source in (drafts.CONFLICT, drafts.BISECT):
         return None
-    is_named = any("::" in test for test in failure.tests)
-    return draft_of_failure(failure, edits.sole_new_test(failure.tests) if edits and not is_named else None)
+    names_only_files = failure.tests and not any("::" in test for test in failure.tests)
+    return draft_of_failure(
+        failure, edits.sole_new_test(failure.tests) if edits and names_only_files else None
+    )
 
 
 def draft_without_git(branch: str | None, files: Sequence[ChangedFile]) -> Draft:

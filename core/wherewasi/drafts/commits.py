@@ -17,6 +17,9 @@ from wherewasi.model.ticket_ids import ticket_in
 _COMMITS_READ = 30
 _SUBJECT_CHARS = 1_000
 _PREFIX = re.compile(r"(?:(?:fixup|squash|amend)! |\[?wip\b\]?[:\s-]*|\w+(?:\([^)]*\))?!?: )+", re.I)
+# Without one of these, a subject would name the fault, or say the opposite.
+_VERB_PREFIX = re.compile(r"\b(fix|revert|remove|delete|drop|deprecate|disable|add)(?:\([^)]*\))?!?: ", re.I)
+_DATE = re.compile(r"^20\d\d[-_]?[01]\d(?:[-_]?[0-3]\d)?(?=[-_])")
 _EMPTY_WORDS = frozenset(
     """wip tmp temp fix fixes fixed fixup update updates updated change changes changed stuff things more
     minor misc test tests testing typo typos lint format formatting cleanup clean up save checkpoint commit
@@ -117,7 +120,7 @@ class BranchReader:
 
 
 def telling_subject(subject: str) -> str | None:
-    """Return a subject without a prefix such as `wip:` or `fix(api):`, or None if it says nothing."""
+    """Return a subject without a prefix such as `wip:` or `feat(api):`, or None if it says nothing."""
     if is_tools_own(subject) or subject.startswith(("Merge ", "WIP on ", "index on ")):
         return None
     subject = subject[:_SUBJECT_CHARS]
@@ -126,6 +129,8 @@ def telling_subject(subject: str) -> str | None:
     words = re.findall(r"[^\W\d_]{2,}", rest.lower())
     if _EMPTY_WORDS.issuperset(words) or (len(words) == 1 and rest.isascii()):
         return None
+    if found and (verb := _VERB_PREFIX.search(found[0])):
+        return f"{verb[1].capitalize()}: {rest}"
     return rest[0].upper() + rest[1:] if rest.split()[0].isalpha() and rest.split()[0].islower() else rest
 
 
@@ -135,7 +140,7 @@ def draft_of_branch_name(branch: str | None) -> Draft | None:
         return None
     ticket = ticket_in(branch)
     *folders, name = (re.sub(re.escape(ticket), "", branch, flags=re.I) if ticket else branch).split("/")
-    words = [word for word in re.split(r"[-_ ]+", name) if word]
+    words = [word for word in re.split(r"[-_ ]+", _DATE.sub("", name)) if word]
     if words[:1] and words[0].isdecimal():
         ticket = ticket or f"#{words[0]}"
         del words[0]

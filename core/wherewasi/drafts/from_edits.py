@@ -59,8 +59,8 @@ class EditReader:
         return make_draft(place, drafts.EDITS, form, self._step_before(file))
 
     def sole_new_test(self, paths: Sequence[str]) -> str | None:
-        """Return the name of the one test that is new in these files, or with no paths, in any."""
-        files = [file for file in self._files if file.is_code and (not paths or file.path in paths)]
+        """Return the name of the one test that is new in these files."""
+        files = [file for file in self._files if file.is_code and file.path in paths]
         names = [name for file in files for _, name in new_tests(file)]
         return names[0] if len(names) == 1 else None
 
@@ -101,6 +101,8 @@ class EditReader:
         if step := next((each for each in reversed(self.trail) if each.path == file.path), None):
             return step.symbol
         run = [line for line in main_edit(file.edit.patch[:_PATCH_CHARS]) if line.text.strip()]
+        if not any(line.mark == "+" or (line.mark == "-" and line.text[0].isspace()) for line in run):
+            return None  # what was removed stood at the top level
         present = [line for line in run if line.mark == "+"] or [line for line in run if line.mark == " "]
         return next(filter(None, (self._symbol_of(file, line) for line in present[:3])), None)
 
@@ -110,13 +112,23 @@ class EditReader:
             it for it in file.lines if it.mark != "-" and 0 <= it.number - number < _LINES_UNDER_A_COMMENT
         )
         code = (line for line in below if line.text and not line.text.startswith(("#", "//", "*", "/*", "@")))
-        return next((self._symbol_of(file, line) for line in code), None)
+        if (following := next(code, None)) is None:
+            return None
+        lines = self.read_file(file.path)
+        # A comment at the end of a function is deeper than the next one's first line.
+        if following.number <= len(lines) and _depth(lines[number - 1]) > _depth(lines[following.number - 1]):
+            return enclosing_symbol(file.path, lines, number, _VAGUE_SYMBOLS)
+        return self._symbol_of(file, following)
 
     def _symbol_of(self, file: FileLines, line: SnippetLine) -> str | None:
         lines = self.read_file(file.path)
         # After a switch, the file on disk is another branch's.
         is_same = [text.strip() for text in lines[line.number - 1 : line.number]] == [line.text.strip()]
         return enclosing_symbol(file.path, lines, line.number, _VAGUE_SYMBOLS) if is_same else None
+
+
+def _depth(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _capitalised(text: str) -> str:

@@ -1,8 +1,8 @@
 """The lines that some edits really add and remove, without those that only moved."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from wherewasi.git.changed_files import Edit
@@ -59,16 +59,13 @@ def read_new_lines(edits: Sequence[Edit]) -> list[FileLines]:
     share = min(_LINES // max(len(chosen), 1), _LINES_OF_A_FILE)
     files = [(edit, _read(edit, share)) for edit in chosen]
     removed = {line.text for _, lines in files for line in lines if line.mark == "-"}
-    return [
-        FileLines(
-            edit,
-            [
-                SnippetLine(it.number, " ", it.text) if it.mark == "+" and it.text in removed else it
-                for it in lines
-            ],
-        )
-        for edit, lines in files
-    ]
+    return [FileLines(edit, _without_moves(lines, removed)) for edit, lines in files]
+
+
+def _without_moves(lines: Sequence[SnippetLine], removed_anywhere: Collection[str]) -> list[SnippetLine]:
+    added_here = {line.text for line in lines if line.mark == "+"}
+    kept = (line for line in lines if not (line.mark == "-" and line.text in added_here))
+    return [replace(it, mark=" ") if it.mark == "+" and it.text in removed_anywhere else it for it in kept]
 
 
 def _read(edit: Edit, most: int) -> list[SnippetLine]:

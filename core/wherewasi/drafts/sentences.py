@@ -17,8 +17,10 @@ _COMMENT = re.compile(
 _NOT_ABOUT_THE_WORK = re.compile(
     r"[@:.>{\[(<#!|=-]|\w+[:=](?:\w| ignore| disable| no)|\W*$|.*[;{}]$|\w[\w.]*(?:\(.*\)$| = )"
     r"|(?i:noqa|nolint|eslint|prettier|pylint|biome-|copyright|licensed|spdx|see |https?:|e\.g)"
-    r"|(?:include|define|ifdef|pragma|region) "
+    r"|(?:include|define|ifdef|pragma|region) |(?:for|if|elif|while|with|def|class) .*[.(_].*:$"
 )
+_INDENTED_COMMENT = re.compile(r"(?:#|//) {4}")  # code that was commented out
+_SQL = re.compile(r"(?:SELECT|INSERT|UPDATE|DELETE|CREATE|ALTER|FROM|WHERE|JOIN|LEFT|GROUP|ORDER|AND|SET) ")
 _LICENCE = re.compile(r"copyright|licen[sc]e", re.IGNORECASE)
 _RAISES = re.compile(
     r"\b(?:raise|throw|bail|panic)\b|(?:Error|Errorf|Exception|errors\.New|[wW]arn\w*|\.error)!?\("
@@ -56,6 +58,8 @@ def comments(file: FileLines) -> Found:
         if (found := _COMMENT.search(text)) is None:
             # The inside of a docstring has no mark.
             return text if file.path.endswith(".py") and _is_plain_prose(text) else None
+        if _INDENTED_COMMENT.match(text):
+            return None
         is_brief_remark = found.start() > 0 and len(found[1].split()) < _FEWEST_WORDS_AFTER_CODE
         return None if is_brief_remark or _NOT_ABOUT_THE_WORK.match(found[1]) else found[1]
 
@@ -135,7 +139,11 @@ def _is_plain_prose(text: str) -> bool:
         "not",
     )
     has_words = len(words) > _FEWEST_WORDS or text.endswith(".")
-    return has_words and not (is_code or is_statement or "=" in text or re.search(r"\w[(\[]", text))
+    return (
+        has_words
+        and not _SQL.match(text)
+        and not (is_code or is_statement or "=" in text or re.search(r"\w[(\[]", text))
+    )
 
 
 def _first_sentence(text: str) -> str | None:

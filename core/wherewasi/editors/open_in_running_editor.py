@@ -1,27 +1,24 @@
 """Opening files in a Neovim or an Emacs that is already running. No buffer's unsaved text is touched."""
 
 import os
-import subprocess
 import time
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 
 from wherewasi.editors.catalog import editor_running_as
-from wherewasi.editors.launch import find_program
 from wherewasi.editors.positions import EditorPosition, path_in
 from wherewasi.editors.processes import Process, own_processes
 from wherewasi.editors.readers.emacs import open_in
 from wherewasi.editors.readers.neovim import positions_in
 from wherewasi.editors.servers import emacs, neovim
+from wherewasi.editors.terminals import select_tmux_pane
 from wherewasi.model.errors import UnavailableError
-from wherewasi.system.children import UNSEEN
 
 # Visual, Select and the command line, in which the next key would act on what has just been opened.
 _MODES_TO_LEAVE = "vV\x16sS\x13c"
 _ESCAPES = 10
 _ESCAPE_SECONDS = 0.05
-_TMUX_SECONDS = 1
 
 # Names are never part of a command, so none needs escaping.
 _SHOW_IN_NEOVIM = """
@@ -96,7 +93,7 @@ def show_in_neovim(root: Path, positions: Sequence[EditorPosition]) -> bool:
         raise UnavailableError(
             f"Neovim did not open the files: {error}.", "Finish what it is doing or asking, and try again."
         ) from error
-    _select_pane(process)
+    select_tmux_pane(process)
     return True
 
 
@@ -152,24 +149,3 @@ def _stop_waiting(editor: neovim.Neovim) -> None:
         editor.call("nvim_input", "<Esc>")
         time.sleep(_ESCAPE_SECONDS)
     raise BlockingIOError("it is waiting for a key")
-
-
-def _select_pane(process: Process) -> None:
-    server, pane = process.variable("TMUX"), process.variable("TMUX_PANE")
-    if server and pane and (tmux := find_program(["tmux"])):
-        command = [
-            tmux,
-            "-S",
-            server.rsplit(",", 2)[0],
-            "select-window",
-            "-t",
-            pane,
-            ";",
-            "select-pane",
-            "-t",
-            pane,
-        ]
-        with suppress(OSError, subprocess.TimeoutExpired):
-            subprocess.run(
-                command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_TMUX_SECONDS, **UNSEEN
-            )

@@ -1,4 +1,4 @@
-"""The foreground job of a terminal window, through tabs and tmux."""
+"""The foreground job of a terminal window, through tabs and tmux; and bringing a job's pane forward."""
 
 import os
 import subprocess
@@ -7,7 +7,9 @@ from itertools import pairwise
 from pathlib import Path
 
 from wherewasi.editors.app_kinds import Window
+from wherewasi.editors.launch import find_program
 from wherewasi.editors.processes import Process
+from wherewasi.system.children import UNSEEN
 
 _DEEPEST_SHELL = 3
 _TMUX_SECONDS = 1
@@ -26,6 +28,27 @@ def foreground_job(window: Window) -> Process | None:
     if job.name.startswith("tmux") and (pane := _active_pane(job)):
         return _job_of(pane)
     return job
+
+
+def select_tmux_pane(process: Process) -> bool:
+    """Show the pane that a process runs in. Return False if it is in none, or tmux does not answer."""
+    server, pane = process.variable("TMUX"), process.variable("TMUX_PANE")
+    if not (server and pane and (tmux := find_program(["tmux"]))):
+        return False
+    select = ("select-window", "-t", pane, ";", "select-pane", "-t", pane)
+    # With nobody looking at its session, the client that was used last goes there.
+    attach = ("if-shell", "-F", "-t", pane, "#{?session_attached,0,1}", f"switch-client -t '{pane}'")
+    try:
+        done = subprocess.run(
+            [tmux, "-S", server.rsplit(",", 2)[0], *select, ";", *attach],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_TMUX_SECONDS,
+            **UNSEEN,
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+    return done.returncode == 0
 
 
 def _shells(process: Process, own_terminal: int, depth: int) -> list[Process]:

@@ -26,6 +26,28 @@ _TEST_FILES_READ = 50
 _NAME_CHARS = 300
 # File times are coarse on some disks.
 _SAME_MOMENT_SECONDS = 2
+# Coverage and other plugins do their work after the cache is written.
+_EXITING_SECONDS = 30
+_PYTEST_STOPPED = 2
+
+
+def as_it_ran(run: CheckRun, reports: Sequence[Report]) -> CheckRun | None:
+    """Correct a failed run by pytest's cache. Return None if the work was not at fault.
+
+    pytest has one status for Ctrl+C and for a file that it cannot import, and a chain may fail before it.
+    """
+    parts = run.command.text.split("&&")
+    at = next(
+        (n for n, part in enumerate(parts) if any(it.program == "pytest" for it in checks_in(part))), None
+    )
+    if at is None or not run.command.status:
+        return run
+    written = [it for it in reports if it.runner == PYTEST and it.ran_at >= run.command.at - _EXITING_SECONDS]
+    if at and not written:
+        return replace(run, command=replace(run.command, text="&&".join(parts[:at]).strip()))
+    has_broken_file = any("::" not in test for report in written for test in report.failing_tests or ())
+    is_interrupted = run.command.status == _PYTEST_STOPPED and at == len(parts) - 1 and not has_broken_file
+    return None if is_interrupted else run
 
 
 def after_runs(failures: Sequence[Failure], runs: Iterable[CheckRun]) -> tuple[Failure, ...]:

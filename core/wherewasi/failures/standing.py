@@ -42,9 +42,9 @@ def read_failures(
         return Standing((), read_until)
 
     # Late, as most snapshots and cards have nothing to judge.
-    from wherewasi.failures.outcomes import after_runs, with_tests
+    from wherewasi.failures.outcomes import after_runs, as_it_ran, with_tests
 
-    failures = after_runs(failures, runs)
+    failures = after_runs(failures, filter(None, (as_it_ran(run, reports) for run in runs)))
     failures = with_tests(failures, reports, runs, times, since, paths)
     taken_in = [run.command.at for run in runs] + [failure.at for failure in failures]
     newest_first = sorted(failures, key=lambda failure: -failure.at)

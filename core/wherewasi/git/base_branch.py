@@ -47,6 +47,11 @@ class BaseFinder:
             return Base(parent, beneath=trunk)
         return Base(trunk) if trunk else None
 
+    @property
+    def shared_names(self) -> list[str]:
+        """List the branches that others' work lands on."""
+        return sorted(filter(self._is_shared, self.refs.names(self.remotes)))
+
     def _is_shared(self, name: str) -> bool:
         """Say whether others' work lands on this branch. A local `dev` that was never pushed is one's own."""
         if name == self.default:

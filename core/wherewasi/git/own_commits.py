@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from wherewasi.git.branch_refs import is_workspace
+from wherewasi.git.commit_graph import Commit, reachable, read_commits
 from wherewasi.git.reflog import BranchReflog
 from wherewasi.git.repository import Repository
 from wherewasi.model import limits
@@ -18,16 +19,43 @@ def is_tools_own(subject: str) -> bool:
     return subject in _TOOLS_SUBJECTS
 
 
-def subjects_since(repository: Repository, reflog: BranchReflog, since: float) -> list[str]:
-    """List the subjects of those made since a time, the oldest first, as they are now."""
-    if not (made := reflog.commits_after(since)[:_MOST]):
-        return []
-    originals = _log(repository, "--no-walk", "--ignore-missing", *made)
-    present = _log(repository, "--no-merges", f"--since=@{int(max(since, 0))} +0000", reflog.tip or "HEAD")
-    # A rebase changes a commit's id, and keeps its author and their time.
-    rewritten = {origin for commit, (origin, _) in originals.items() if commit not in present}
-    own = [subject for it, (origin, subject) in present.items() if it in originals or origin in rewritten]
-    return own[::-1]
+def commits_since(
+    repository: Repository, reflogs: Collection[BranchReflog], since: float
+) -> dict[str, list[Commit]]:
+    """List by branch the commits made since a time, the oldest first, as they are now."""
+    made = {reflog: ids for reflog in reflogs if (ids := reflog.commits_after(since)[:_MOST])}
+    originals = read_commits(repository, {each for ids in made.values() for each in ids}, "--no-walk")
+    tips = {reflog.tip for reflog in made if reflog.tip}
+    recent = read_commits(repository, tips, "--topo-order", f"--since=@{int(max(since, 0))} +0000")
+    order = {commit: number for number, commit in enumerate(recent)}
+    found: dict[str, list[Commit]] = {reflog.name: [] for reflog in reflogs}
+    for reflog, ids in made.items():
+        present = reachable(recent, reflog.tip)
+        # A rebase changes a commit's id, and keeps its author and their time.
+        rewritten = {originals[each].origin for each in ids if each in originals and each not in present}
+        own = (it for it in present.values() if it.id in ids or it.origin in rewritten)
+        plain = (it for it in own if len(it.parents) < 2 and not is_tools_own(it.subject))
+        found[reflog.name] = sorted(plain, key=lambda commit: -order[commit.id])
+    return found
+
+
+def commits_made_between(
+    repository: Repository, reflog: BranchReflog, start: float, end: float
+) -> list[Commit]:
+    """List the commits that were made on a branch within a span of time, the oldest first."""
+    seconds = {entry.commit: entry.at for entry in reflog.entries}
+    made = reflog.commits_after(start)[:_MOST][::-1]
+    within = [each for each in made if start < _exact_time(repository, each, seconds[each]) <= end]
+    return list(read_commits(repository, within, "--no-walk=unsorted").values())
+
+
+def _exact_time(repository: Repository, commit: str, second: int) -> float:
+    """Return when a commit was made. The reflog has whole seconds, and the object's file has the rest."""
+    try:
+        written_at = (repository.common_dir / "objects" / commit[:2] / commit[2:]).stat().st_mtime
+    except OSError:
+        return second
+    return written_at if abs(written_at - second) < 2 else second
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """A branch as its reflog tells it: where it began, its names, and what was committed on it."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -12,6 +13,7 @@ _AMENDED = "commit (amend)"
 _RENAMED = re.compile(r"Branch: renamed refs/heads/([^ ]+) to ")
 _REBASED = re.compile(r"(?:rebase|pull)[^:]*\(finish\)")
 _SWITCHED = re.compile(r"checkout: moving from ([^ ]+) to ([^ ]+)")
+_LISTED = re.compile(r"(?P<commit>\w+) (?P<reference>[^ ]+)@\{(?P<at>\d+)\} (?P<message>.*)")
 _SAME_COMMAND_SECONDS = 2
 
 
@@ -119,7 +121,21 @@ class BranchReflog:
 
 
 def read_branch_reflog(repository: Repository, name: str) -> BranchReflog:
-    entries = read_reflog(repository, f"refs/heads/{name}")
+    return _branch_reflog(repository, name, read_reflog(repository, f"refs/heads/{name}"))
+
+
+def read_branch_reflogs(repository: Repository, names: Collection[str]) -> dict[str, BranchReflog]:
+    """Read the reflogs of many existing branches in one run of git."""
+    entries: dict[str, list[ReflogEntry]] = {f"refs/heads/{name}": [] for name in names}
+    if entries:
+        options = ("--walk-reflogs", "--date=unix", "--format=%H %gD %gs", "--ignore-missing", "--stdin")
+        listed = repository.git.read_given("\n".join(entries) + "\n", "log", *options)
+        for found in filter(None, map(_LISTED.match, listed.split("\n"))):
+            entries[found["reference"]].append(_entry(found))
+    return {name: _branch_reflog(repository, name, tuple(entries[f"refs/heads/{name}"])) for name in names}
+
+
+def _branch_reflog(repository: Repository, name: str, entries: tuple[ReflogEntry, ...]) -> BranchReflog:
     # `git branch -c` copies the reflog too.
     copied = next(
         (at for at, entry in enumerate(entries) if entry.message.startswith("Branch: copied")), None
@@ -186,11 +202,11 @@ def read_reflog(repository: Repository, reference: str, most: int | None = None)
     listed = repository.git.probe(
         "log", "--walk-reflogs", *limit, "--date=unix", "--format=%H %gd %gs", reference, "--"
     )
-    entries = []
-    for line in (listed or "").split("\n"):
-        if found := re.match(r"(\w+) [^ ]+@\{(\d+)\} (.*)", line):
-            entries.append(ReflogEntry(found[1], int(found[2]), found[3]))
-    return tuple(entries)
+    return tuple(map(_entry, filter(None, map(_LISTED.match, (listed or "").split("\n")))))
+
+
+def _entry(found: re.Match[str]) -> ReflogEntry:
+    return ReflogEntry(found["commit"], int(found["at"]), found["message"])
 
 
 def _touched_ns(repository: Repository, name: str) -> int | None:

@@ -55,6 +55,25 @@ class TrialMerge:
         parents = ("-p", commit, "-p", merging) if merging else ("-p", commit)
         return git.read("commit-tree", "--no-gpg-sign", *parents, "-m", "Uncommitted work", tree).strip()
 
+    def in_worktree(self, other: Repository) -> "TrialMerge":
+        """Return the same trial, for `commit_with` to read another worktree of the clone."""
+        config = {**self._scratch.config, **other.git.config}
+        return replace(
+            self, repository=other, _scratch=replace(self._scratch, folder=other.root, config=config)
+        )
+
+    def merge_all(self, pairs: Sequence[tuple[str, str]]) -> None:
+        """Make many merges in one run of git, so that `conflicts` has their answers at hand.
+
+        Before git 2.39, or from the first that fails, each is left to be made when it is asked for.
+        """
+        given = "".join(f"{ours} {theirs}\n" for ours, theirs in pairs)
+        with suppress(UnavailableError):
+            output = self._git.read_given(given, "merge-tree", "--stdin", "--no-messages")
+            for pair, merge in zip(pairs, output.split("\0\0"), strict=False):
+                is_clean, _, rest = merge.partition("\0")
+                self._merges[pair] = _read_merge(rest, *pair, has_conflicts=is_clean == "0")
+
     def grafted(self, tip: str, parent: str) -> str:
         """Make a commit of `tip`'s files, as if they had been made from `parent`."""
         git = replace(self._git, environment={**self._git.environment, **STAND_IN_IDENTITY})
@@ -96,13 +115,7 @@ class TrialMerge:
             raise UnavailableError("That needs git 2.38.", "Install a newer git.")
         if result.status not in (0, _CONFLICTED) or not result.output:
             raise self._failure(result.errors, ours, theirs)
-        tree, *records = filter(None, result.output.split("\0"))
-        stages: dict[str, set[str]] = {}
-        for about, _, path in (record.partition("\t") for record in records):
-            # Where a file meets a folder or a link, git sets one aside under a name with its commit's id.
-            stages.setdefault(re.sub(rf"~(?:{ours}|{theirs})$", "", path), set()).add(about[-1])
-        # A folder that was split in two is a conflict with no file to name.
-        return tree, stages or ({".": set()} if result.status else {})
+        return _read_merge(result.output, ours, theirs, has_conflicts=result.status == _CONFLICTED)
 
     def _failure(self, errors: str, ours: str, theirs: str) -> UnavailableError:
         if self._git.probe("merge-base", ours, theirs) is None:
@@ -121,6 +134,16 @@ class TrialMerge:
             )
         cause = errors.strip().rpartition("\n")[2].removeprefix("fatal: ")
         return UnavailableError(f"git says: {cause}.", "Try the merge yourself to see more.")
+
+
+def _read_merge(output: str, ours: str, theirs: str, has_conflicts: bool) -> _Merge:
+    tree, *records = filter(None, output.split("\0"))
+    stages: dict[str, set[str]] = {}
+    for about, _, path in (record.partition("\t") for record in records):
+        # Where a file meets a folder or a link, git sets one aside under a name with its commit's id.
+        stages.setdefault(re.sub(rf"~(?:{ours}|{theirs})$", "", path), set()).add(about[-1])
+    # A folder that was split in two is a conflict with no file to name.
+    return tree, stages or ({".": set()} if has_conflicts else {})
 
 
 @contextmanager

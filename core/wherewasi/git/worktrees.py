@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 from wherewasi.git.repository import Repository, linked_worktrees
 from wherewasi.git.runner import Git
 from wherewasi.git.status import shows_new_files
+from wherewasi.system.paths import real_path
 
 
 def worktree_roots(repository: Repository) -> list[Path]:
@@ -13,6 +14,15 @@ def worktree_roots(repository: Repository) -> list[Path]:
     if repository.common_dir.name == ".git":
         roots.append(repository.common_dir.parent)
     return roots
+
+
+def checked_out_branches(repository: Repository) -> dict[str, Path]:
+    """Return the worktree of each branch that is checked out."""
+    listed = repository.git.read(
+        "for-each-ref", "--format=%(refname:lstrip=2)%00%(worktreepath)%00", "refs/heads"
+    )
+    rows = (row.split("\0") for row in listed.split("\0\n")[:-1])
+    return {name: real_path(folder) for name, folder in rows if folder}
 
 
 def worktree_of(repository: Repository, branch: str) -> Path | None:

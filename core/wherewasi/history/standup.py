@@ -1,27 +1,38 @@
 """Gathering stand-up notes. Every line is a commit's subject, a note, a marked draft or the files read."""
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime, time
 from itertools import takewhile
 
-from wherewasi.capture.branch_state import branch_commit
-from wherewasi.capture.followed_tips import read_tips
-from wherewasi.capture.merged_notes import is_merged
+from sqlalchemy import Connection
+
 from wherewasi.capture.notes import MERGE
+from wherewasi.card.agents_here import current_task, read_agents
+from wherewasi.card.all_branches import AllBranches
 from wherewasi.engine import Engine
-from wherewasi.git.own_commits import is_tools_own, subjects_since
-from wherewasi.history.timeline import find_branch
+from wherewasi.git.commit_graph import Commit
+from wherewasi.git.own_commits import commits_since, is_tools_own
+from wherewasi.history.commit_credits import CommitCredits
 from wherewasi.model import drafts
+from wherewasi.model.drafts import draft_of_task
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.snapshots import Note, Snapshot
-from wherewasi.model.standup import BranchReport, Standup
+from wherewasi.model.standup import AgentCommit, BranchReport, Standup
 from wherewasi.model.text import MINUTE
 from wherewasi.model.timeline import BranchLine, Scope, local_time
-from wherewasi.store import snapshots, timeline
+from wherewasi.store import agent_runs, repositories, snapshots, timeline
 
 _TIDYING = ("fixup! ", "squash! ", "amend! ")
+
+
+@dataclass(frozen=True)
+class _InGit:
+    clone: AllBranches
+    name: str
+    commits: list[Commit] | None
+    """None if the branch has no reflog."""
 
 
 def standup(engine: Engine, project_id: str | None = None, since: float | None = None) -> Standup:
@@ -31,7 +42,9 @@ def standup(engine: Engine, project_id: str | None = None, since: float | None =
         if since is None:
             since = _midnight(timeline.last_attended_at(connection, Scope(project_id), _midnight(now)) or now)
         lines = [it for it in timeline.branch_lines(connection) if project_id in (None, it.project.id)]
-    found = [report for line in lines if (report := _report(engine, line, since))]
+        lines = [it for it in lines if it.last_at >= since or _closed_notes(connection, it, since)]
+    in_git = _read_clones(engine, lines, since)
+    found = [_report(engine, line, since, in_git.get(line.branch.id)) for line in lines]
     projects = list(dict.fromkeys(report.project for report in found))
     told = [report for report in _without_carried(found) if not report.is_empty]
     return Standup(since, now, tuple(sorted(told, key=lambda report: projects.index(report.project))))
@@ -41,36 +54,68 @@ def _midnight(moment: float) -> float:
     return datetime.combine(local_time(moment).date(), time()).timestamp()
 
 
-def _report(engine: Engine, line: BranchLine, since: float) -> BranchReport | None:
+def _closed_notes(connection: Connection, line: BranchLine, since: float) -> list[Note]:
+    retired = (each.note for each in timeline.retired(connection, line.branch.id) if each.note)
+    return list(takewhile(lambda note: (note.retired_at or 0) >= since, retired))[::-1]
+
+
+def _read_clones(engine: Engine, lines: list[BranchLine], since: float) -> dict[str, _InGit]:
+    """Return what git says of these branches, by their ids. A clone that cannot be read says nothing."""
     with engine.store.reading() as connection:
-        retired = (each.note for each in timeline.retired(connection, line.branch.id) if each.note)
-        closed = list(takewhile(lambda note: (note.retired_at or 0) >= since, retired))[::-1]
-        if line.last_at < since and not closed:
-            return None
+        clones = repositories.checkouts_by_clone(connection, {line.project.id for line in lines})
+    # A branch that several clones have is told from the one where it was last worked on.
+    last_in = {line.branch.id: line.checkout_id for line in lines if not line.ended}
+    found: dict[str, _InGit] = {}
+    for checkouts in clones:
+        if not (checkout := next((it for it in checkouts if (it.path / ".git").exists()), None)):
+            continue
+        with suppress(WherewasiError):
+            clone, own = AllBranches(engine, checkout), {each.id for each in checkouts}
+            names = [name for name, branch_id in clone.ids.items() if branch_id in last_in]
+            commits = commits_since(clone.repository, [clone.reflogs[name] for name in names], since)
+            for name in names:
+                if (branch_id := clone.ids[name]) not in found or last_in[branch_id] in own:
+                    found[branch_id] = _InGit(
+                        clone, name, commits[name] if clone.reflogs[name].entries else None
+                    )
+    return found
+
+
+def _report(engine: Engine, line: BranchLine, since: float, in_git: _InGit | None) -> BranchReport:
+    with engine.store.reading() as connection:
+        closed = _closed_notes(connection, line, since)
         newest = snapshots.newest_on_branch(connection, line.branch.id)
         noted = snapshots.newest_noted(connection, line.branch.id)
-        subjects = timeline.commit_subjects(connection, line.branch.id, since)
+        runs = agent_runs.on_branch(connection, line.branch.id)
+        done_at = noted.note.retired_at if noted and noted.note else None
+        task = current_task(read_agents(connection, runs, newest, done_at or 0))
+        credited = CommitCredits.read(connection, runs)
+        # Git also knows the commits that no snapshot saw. Without it, the snapshots' serve.
+        if in_git and in_git.commits is not None:
+            commits = [(mask_secrets(it.subject), credited.agent_of(it)) for it in in_git.commits]
+        else:
+            subjects = timeline.commit_subjects(connection, line.branch.id, since)
+            commits = [(subject, credited.by_subject.get(subject)) for subject in subjects]
     live = noted.live_note if noted else None
-    # Git also knows the commits that no snapshot saw. Without it, the snapshots' serve.
     with suppress(WherewasiError):
-        found = find_branch(engine, line)
-        if found.reflog and found.reflog.entries:
-            subjects = [mask_secrets(it) for it in subjects_since(found.repository, found.reflog, since)]
-        if live and noted and newest:
-            tips = read_tips(engine.store, found.repository, found.place, found.reflog, branch_commit(found))
-            if is_merged(found.repository, noted, newest, found.reflog, tips.landing):
-                closed, live = [*closed, replace(live, retired_by=MERGE)], None
+        if in_git and live and noted and newest and in_git.clone.has_merged(in_git.name, noted, newest):
+            closed, live = [*closed, replace(live, retired_by=MERGE)], None
+    commits = [it for it in commits if not it[0].startswith(_TIDYING) and not is_tools_own(it[0])]
     report = BranchReport(
         line.project,
         line.branch.label,
-        tuple(
-            subject for subject in subjects if not subject.startswith(_TIDYING) and not is_tools_own(subject)
-        ),
-        tuple(dict.fromkeys(text for note in closed if (text := note.hypothesis or note.next))),
+        commits=tuple(subject for subject, agent in commits if not agent),
+        agent_commits=tuple(AgentCommit(agent, subject) for subject, agent in commits if agent),
+        finished=tuple(dict.fromkeys(text for note in closed if (text := note.hypothesis or note.next))),
         merged=any(note.retired_by == MERGE for note in closed),
     )
     report = _with_reading(report, newest, since)
-    return report if line.ended else _with_open_work(report, live, newest, closed)
+    if line.ended:
+        return report
+    report = _with_open_work(report, live, newest, closed)
+    if task and not report.merged and (report.drafted or not report.in_hand):
+        return replace(report, in_hand=draft_of_task(task).text, drafted=True)
+    return report
 
 
 def _with_reading(report: BranchReport, newest: Snapshot | None, since: float) -> BranchReport:

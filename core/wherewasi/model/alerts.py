@@ -4,22 +4,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wherewasi.model.checkpoint import Checkpoint
-from wherewasi.model.failures import Failure, foremost_by_kind
+from wherewasi.model.failures import Failure, by_kind
 from wherewasi.model.ids import short_id
 from wherewasi.model.text import counted
-from wherewasi.model.upstream_changes import CONFLICT, Change
+from wherewasi.model.upstream_changes import COLLISION, CONFLICT, Change, UpstreamChanges
 from wherewasi.model.work import DISCARDED, STASHED, Work
 
 BLOCKER = "blocker"
 FAILURE = "failure"
 _CONFLICTS_NAMED = 3
-_CONCEALED = {CONFLICT: "A conflict", FAILURE: "A failing run", BLOCKER: "A blocker from your team"}
+_CONCEALED = {
+    CONFLICT: "A conflict",
+    COLLISION: "A collision with another worktree",
+    FAILURE: "A failing run",
+    BLOCKER: "A blocker from your team",
+}
 
 
 @dataclass(frozen=True)
 class Alert:
     kind: str
-    """`conflict`, `stashed`, `discarded`, `failure` or `blocker`."""
+    """`conflict`, `collision`, `stashed`, `discarded`, `failure` or `blocker`."""
     text: str
     action: str
     subject: str | None
@@ -45,10 +50,12 @@ class Alert:
 
 
 def list_alerts(
-    conflicts: Sequence[Change], work: Work, failures: Sequence[Failure], blockers: Sequence[Checkpoint]
+    moved: UpstreamChanges, work: Work, failures: Sequence[Failure], blockers: Sequence[Checkpoint]
 ) -> tuple[Alert, ...]:
-    failed = map(_failure_alert, foremost_by_kind(failures))
-    return (*_conflict_alerts(conflicts), *_work_alerts(work), *failed, *map(_blocker_alert, blockers))
+    failed = map(_failure_alert, by_kind(failures))
+    conflicts = _conflict_alerts(moved.conflicts, "conflict")
+    collisions = _conflict_alerts(moved.collisions, "will conflict with other worktrees")
+    return (*conflicts, *_work_alerts(work), *failed, *map(_blocker_alert, blockers), *collisions)
 
 
 def _failure_alert(failure: Failure) -> Alert:
@@ -61,16 +68,12 @@ def _failure_alert(failure: Failure) -> Alert:
     return Alert(FAILURE, text, "Copy", to_copy, "", failure.test_list)
 
 
-def _conflict_alerts(conflicts: Sequence[Change]) -> list[Alert]:
+def _conflict_alerts(conflicts: Sequence[Change], of_the_rest: str) -> list[Alert]:
     named = conflicts if len(conflicts) <= _CONFLICTS_NAMED else conflicts[: _CONFLICTS_NAMED - 1]
-    alerts = [Alert(CONFLICT, each.text, "Compare", each.where, "wherewasi compare") for each in named]
+    lines = [(each, each.text) for each in named]
     if rest := conflicts[len(named) :]:
-        alerts.append(
-            Alert(
-                CONFLICT, f"{len(rest):,} more files conflict", "Compare", rest[0].where, "wherewasi compare"
-            )
-        )
-    return alerts
+        lines.append((rest[0], f"{len(rest):,} more files {of_the_rest}"))
+    return [Alert(each.kind, text, "Compare", each.where, "wherewasi compare") for each, text in lines]
 
 
 def _work_alerts(work: Work) -> list[Alert]:

@@ -8,7 +8,7 @@ from wherewasi.model.alerts import Alert
 from wherewasi.model.asides import Aside
 from wherewasi.model.checkpoint import Checkpoint
 from wherewasi.model.coverage import Coverage
-from wherewasi.model.failures import Failure, foremost_by_kind
+from wherewasi.model.failures import Failure, by_kind
 from wherewasi.model.file_kinds import is_notebook
 from wherewasi.model.findings import Finding
 from wherewasi.model.json_output import InJson, Inlined, NotInJson
@@ -110,7 +110,7 @@ class Card:
     @property
     def failing(self) -> InJson[Failure | None]:
         """The test run that has failed and not passed since, or else the build or the linter's."""
-        return next(iter(foremost_by_kind(self.failures)), None)
+        return next(iter(by_kind(self.failures)), None)
 
     @property
     def draft_label(self) -> str:
@@ -119,9 +119,7 @@ class Card:
     @property
     def last_command(self) -> Command | None:
         """Return the last command, unless it stands above as a failure."""
-        is_alert = self.command and any(
-            it.command == self.command.text for it in foremost_by_kind(self.failures)
-        )
+        is_alert = self.command and any(it.command == self.command.text for it in by_kind(self.failures))
         return None if is_alert else self.command
 
     @property

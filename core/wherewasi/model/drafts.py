@@ -11,6 +11,7 @@ from wherewasi.model.text import one_line
 # Each completes "Draft, from …".
 CONFLICT = "the conflict"
 BISECT = "the bisect"
+AGENTS_TASK = "your agent's task"
 FAILING_TEST = "your failing test"
 TODO = "your TODO"
 NEW_TEST = "your new test"
@@ -30,7 +31,14 @@ REWORDED = (NEW_TEST, CHANGELOG, COMMENT, MESSAGE, DOCUMENT, EDITS)
 FROM_THE_DIFF = (TODO, *REWORDED)
 WEAKER_THAN_A_TICKET = (COMMIT, BRANCH, EDITS, READING, HEAD)
 
-_NAME_PARTS = re.compile(r"[A-Z]{2,}(?![a-z])\d*|[A-Z]?[a-z]+\d*|[A-Z]\d*|\d+|[^\x00-\x7f]+")
+_UPPER, _LOWER = "A-Z\u00c0-\u00de", "a-z\u00df-\u024f"
+_NAME_PARTS = re.compile(
+    rf"[{_UPPER}]{{2,}}(?![{_LOWER}])\d*|[{_UPPER}]?[{_LOWER}]+\d*|[{_UPPER}]\d*|\d+|[^\x00-\u024f]+"
+)
+_SENTENCE_BREAK = re.compile(r"\n|(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) +|(?<=[。！？])")
+_COURTESY = re.compile(
+    r"^(?:(?:ok|okay|now|please|thanks|great|(?:can|could|would) you)[, ]+)+", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,14 @@ def make_draft(words: str, source: str, form: str = "{}", ending: str = "") -> D
     return Draft(form.format(words) + (ending if len(words) + len(ending) <= room else ""), source)
 
 
+def draft_of_task(task: str) -> Draft:
+    """Take the first sentence of a prompt that says more than "Thanks", without its "Can you"."""
+    sentences = [each for each in _SENTENCE_BREAK.split(task) if each.strip()]
+    sentence = next((each for each in sentences if len(each.split()) > 2), sentences[0])
+    words = _COURTESY.sub("", sentence.strip(" #>*-")).rstrip(".:") or sentence
+    return make_draft(words[0].upper() + words[1:] if words.split()[0].isalpha() else words, AGENTS_TASK)
+
+
 def name_parts(name: str) -> list[str]:
     """Split `parseHTTPHeader` or `parse_http_header` into its words."""
     return _NAME_PARTS.findall(name)
@@ -65,7 +81,7 @@ def spoken_test_name(name: str) -> str:
 
 
 def draft_of_failure(failure: Failure, new_test: str | None = None) -> Draft:
-    """Name the failing test. Where the runner named none, `new_test` is one that was just written."""
+    """Name the failing test. If the runner named only a file, `new_test` was just written there."""
     first = failure.tests[0] if failure.tests else ""
     if "::" in first:
         form = "Get “{}” to pass"

@@ -54,7 +54,6 @@ def short_test_name(test: str) -> str:
     return test.rpartition("/")[2]
 
 
-def foremost_by_kind(failures: Sequence[Failure]) -> list[Failure]:
-    """Return the newest failure of each kind: the tests', the build's and the linter's."""
-    newest = {failure.kind: failure for failure in sorted(failures, key=lambda each: each.at)}
-    return [newest[kind] for kind in (TEST, BUILD, LINT) if kind in newest]
+def by_kind(failures: Sequence[Failure]) -> list[Failure]:
+    """Sort the tests' failures before the builds' and the linters', and each kind with its newest first."""
+    return sorted(failures, key=lambda each: (each.kind != TEST, each.kind != BUILD, -each.at))

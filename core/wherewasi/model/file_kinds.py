@@ -27,11 +27,15 @@ def is_tool_output(path: str) -> bool:
     return path.endswith(_TOOL_OUTPUT_ENDINGS)
 
 
-def has_generated_name(path: str, is_new: bool) -> bool:
-    """Say whether this is named like a generator's file, build output or a test's snapshot."""
-    folders = set(path.split("/")[:-1])
-    is_build_output = is_new and not folders.isdisjoint(_BUILD_FOLDERS)
-    return path.endswith(_GENERATED_ENDINGS) or is_build_output or not folders.isdisjoint(_GENERATED_FOLDERS)
+def has_generated_name(path: str) -> bool:
+    """Say whether this is named like a generator's file or a test's snapshot."""
+    return path.endswith(_GENERATED_ENDINGS) or not _GENERATED_FOLDERS.isdisjoint(path.split("/")[:-1])
+
+
+def build_folder_of(path: str) -> str | None:
+    """Return the outermost folder above a file that is named like one for build output."""
+    folders = path.split("/")[:-1]
+    return next(("/".join(folders[:n]) for n, name in enumerate(folders, 1) if name in _BUILD_FOLDERS), None)
 
 
 def is_changelog(path: str) -> bool:

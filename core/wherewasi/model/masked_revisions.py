@@ -57,6 +57,9 @@ def masked_body(revision: Revision, text: ErasedText, is_in_blobs: bool) -> dict
             body["draft"] = MASK
         if body.get("draft_once_passing"):
             body["draft_once_passing"] = body["draft_once_passing"] | {"text": MASK}
+    # And these reword the name of a test or a branch.
+    if body.get("draft_source") in (drafts.FAILING_TEST, drafts.BRANCH) and body != revision.body:
+        body["draft"] = MASK
     return body
 
 

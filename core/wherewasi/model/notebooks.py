@@ -29,9 +29,13 @@ def with_old_outputs(old: str | None, new: str) -> str | None:
     earlier = dict(_pair_cells(before["cells"], after["cells"]))
     cells = [_as_run_before(cell, earlier.get(number, {})) for number, cell in enumerate(after["cells"])]
     merged = _with_old_values(after | {"cells": cells}, before, ("widgets",))
+    if old and merged == before:
+        return old
     layout = old or new
     indent = _INDENT.match(layout) or _INDENT.match(new)
-    text = json.dumps(merged, indent=indent[1] if indent else " ", ensure_ascii=False)
+    text = json.dumps(
+        merged, indent=indent[1] if indent else " ", ensure_ascii=layout.isascii() and "\\u" in layout
+    )
     text += "\n" if layout.endswith("\n") else ""
     # JSON can hold half of a surrogate pair, which UTF-8 cannot.
     text = text.encode("utf-8", "backslashreplace").decode()

@@ -32,7 +32,7 @@ class TypedNote:
 
 def read_line(text: str | None, next_step: str | None = None, aside: str | None = None) -> TypedNote | None:
     """Read what was typed at a prompt, where `+ text` is an aside. Blank input is no note."""
-    if next_step is None and aside is None and (found := _ASIDE.match(text or "")):
+    if aside is None and (found := _ASIDE.match(text or "")):
         text, aside = None, (text or "")[found.end() :]
     note = read_note(text, next_step)
     if len(aside or "") > limits.MEMORY_CHARS:

@@ -12,6 +12,7 @@ from wherewasi.model.text import ago
 SESSION = "session"
 PENDING, IN_PROGRESS, COMPLETED, BLOCKED = "pending", "in_progress", "completed", "blocked"
 STEP_WEIGHTS = {IN_PROGRESS: 1.0, BLOCKED: 0.9, PENDING: 0.7}
+_COMMITS_SHOWN = 3
 AUTO_CLOSED = "Auto-closed: session was never properly ended."
 LISTS = ("scope", "files_edited", "decisions_made", "open_items", "issues_referenced", "tools_used")
 
@@ -116,8 +117,21 @@ class AgentWork:
     """The open ones, the most pressing first."""
     open_items: tuple[str, ...]
     interrupted: bool = False
+    status: str | None = None
+    """This and the fields below are there if the agent's hooks report on it."""
+    status_label: str | None = None
+    task: str | None = None
+    said: str | None = None
+    commits: tuple[str, ...] = ()
+    """The subjects of those that it made, the oldest first."""
+
+    @property
+    def last_words(self) -> str | None:
+        return self.said or self.summary
 
     def heading(self, now: float) -> str:
+        if self.status_label:
+            return f"{self.status_label}, {ago(now - self.at)}"
         who = f"From the agent {self.agent}" if self.agent else "From an agent"
         return f"{who}, {ago(now - self.at)}{', cut off' * self.interrupted}"
 
@@ -125,6 +139,11 @@ class AgentWork:
         """Each with a word for its state."""
         steps = ((step.description, step.status.replace("_", " ")) for step in self.steps)
         return [*steps, *((text, "open") for text in self.open_items)]
+
+    def rows(self, with_task: bool) -> list[tuple[str, str]]:
+        """Return the task, what is left open and the last commits, each with a word for what it is."""
+        task = [(self.task, "task")] if self.task and with_task else []
+        return [*task, *self.left_open(), *((it, "its commit") for it in self.commits[::-1][:_COMMITS_SHOWN])]
 
 
 _IN_THE_REVISION = ("id", "project_id", "started_at")

@@ -1,6 +1,6 @@
 """Stand-up notes, and their plain text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from wherewasi.model.places import Project
@@ -13,11 +13,18 @@ _LINE_CHARS = 300
 
 
 @dataclass(frozen=True)
+class AgentCommit:
+    agent: str
+    subject: str
+
+
+@dataclass(frozen=True)
 class BranchReport:
     project: Project
     branch: str
     commits: tuple[str, ...] = ()
-    """Their subjects, the oldest first."""
+    """The subjects of the user's own, the oldest first."""
+    agent_commits: tuple[AgentCommit, ...] = ()
     finished: tuple[str, ...] = ()
     """The notes that were retired."""
     merged: bool = False
@@ -31,7 +38,8 @@ class BranchReport:
 
     @property
     def is_empty(self) -> bool:
-        return not (self.commits or self.finished or self.merged or self.in_hand or self.next or self.read)
+        is_done = self.commits or self.agent_commits or self.finished or self.merged
+        return not (is_done or self.in_hand or self.next or self.read)
 
 
 @dataclass(frozen=True)
@@ -57,14 +65,10 @@ class Standup:
 
     def _bullets(self, report: BranchReport) -> Iterator[str]:
         yield from (f"- Done: {_brief(text)}" for text in report.finished)
-        commits = [_brief(subject) for subject in report.commits]
-        if len(commits) > _LISTED_COMMITS:
-            left_out = len(commits) - _LISTED_COMMITS + 1
-            commits[:left_out] = [f"({counted(left_out, 'earlier commit')})"]
-        if commits[1:]:
-            yield from ["- Committed:", *(f"  - {subject}" for subject in commits)]
-        elif commits:
-            yield f"- Committed: {commits[0]}"
+        yield from _commit_bullets("Committed", report.commits)
+        for agent in dict.fromkeys(each.agent for each in report.agent_commits):
+            subjects = [each.subject for each in report.agent_commits if each.agent == agent]
+            yield from _commit_bullets(f"{agent} committed", subjects)
         if report.merged:
             yield "- Merged"
         if report.read:
@@ -79,6 +83,16 @@ class Standup:
             yield f"- In hand: {_brief(report.in_hand)}{aside}"
         if report.next:
             yield f"- Next: {_brief(report.next)}"
+
+
+def _commit_bullets(heading: str, subjects: Sequence[str]) -> list[str]:
+    lines = [_brief(subject) for subject in subjects]
+    if len(lines) > _LISTED_COMMITS:
+        left_out = len(lines) - _LISTED_COMMITS + 1
+        lines[:left_out] = [f"({counted(left_out, 'earlier commit')})"]
+    if lines[1:]:
+        return [f"- {heading}:", *(f"  - {line}" for line in lines)]
+    return [f"- {heading}: {line}" for line in lines]
 
 
 def _brief(text: str) -> str:

@@ -22,6 +22,7 @@ _TRIGGER_LABELS = {
     snapshots.QUIT: "on quitting",
     snapshots.RECOVER: "before a recover",
     snapshots.DISCARD: "as work vanished",
+    snapshots.AGENT: "between an agent's turns",
     snapshots.IMPORT: "imported",
     snapshots.MOVED: "note moved here",
 }
@@ -85,4 +86,5 @@ def day_name(day: date, today: date) -> str:
 
 
 def trigger_label(trigger: str, attended: bool) -> str:
-    return _TRIGGER_LABELS.get(trigger, trigger) + ("" if attended else ", while you were away")
+    was_away = not attended and trigger != snapshots.AGENT
+    return _TRIGGER_LABELS.get(trigger, trigger) + (", while you were away" if was_away else "")

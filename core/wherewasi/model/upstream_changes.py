@@ -8,8 +8,15 @@ from wherewasi.model.text import counted
 
 COMMIT = "commit"
 CONFLICT = "conflict"
+COLLISION = "collision"
+"""A conflict with the work in another worktree."""
 DEPENDENCY = "dependency"
-_CONCEALED = {COMMIT: "A commit to your files", CONFLICT: "A conflict", DEPENDENCY: "A changed dependency"}
+_CONCEALED = {
+    COMMIT: "A commit to your files",
+    CONFLICT: "A conflict",
+    COLLISION: "A collision",
+    DEPENDENCY: "A changed dependency",
+}
 
 
 @dataclass(frozen=True)
@@ -71,7 +78,7 @@ class DependencyChange:
 @dataclass(frozen=True)
 class UpstreamChanges:
     changes: tuple[Change, ...] = ()
-    """The conflicts that stand now, and then what is new, the most pressing first."""
+    """The conflicts and collisions that stand now, and then what is new, the most pressing first."""
     other_commits: int = 0
     branches: Annotated[tuple[str, ...], JsonName("other_branches")] = ()
     """Those that gained the other commits."""
@@ -84,8 +91,12 @@ class UpstreamChanges:
         return [change for change in self.changes if change.kind == CONFLICT]
 
     @property
+    def collisions(self) -> list[Change]:
+        return [change for change in self.changes if change.kind == COLLISION]
+
+    @property
     def news(self) -> list[Change]:
-        return [change for change in self.changes if change.kind != CONFLICT]
+        return [change for change in self.changes if change.kind not in (CONFLICT, COLLISION)]
 
     @property
     def unseen(self) -> list[Change]:

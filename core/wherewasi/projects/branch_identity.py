@@ -47,6 +47,17 @@ def identify_branch(
         return record_branch(connection, repository, checkout, reflog, now)
 
 
+def known_branch_id(
+    connection: Connection, checkout: Checkout, reflog: BranchReflog, now: float
+) -> str | None:
+    """Return the id of a branch that the journal knows, without recording anything."""
+    if seen := _recognise(connection, checkout, reflog, now):
+        return seen.branch_id
+    is_name_reused = bool(branches.seen_branches(connection, checkout.repository_id, [reflog.name]))
+    namesake = None if is_name_reused else branches.named(connection, checkout.project.id, reflog.name)
+    return namesake.id if namesake else None
+
+
 def record_branch(
     connection: Connection,
     repository: Repository,

@@ -11,11 +11,12 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from wherewasi.agents.hooks.events import KINDS
 from wherewasi.config.credentials.stores import KeyringStore
 from wherewasi.engine import Engine
 from wherewasi.model.errors import NotFoundError, UnavailableError
 from wherewasi.setup import commit_hook, editor_plugins, shell_hook
-from wherewasi.setup.agent_clients import cursor_rules, server_entry
+from wherewasi.setup.agent_clients import cursor_rules, hook_entries, server_entry
 from wherewasi.system.home import Home
 from wherewasi.system.home_files import WORKER_LOCK, folders_in_use, own_files_in
 from wherewasi.system.tray_client import QUIT, STATUS, ask_tray
@@ -72,6 +73,11 @@ def agent_servers(_: Engine) -> Iterator[Addition]:
             partial(server_entry.remove_from, client, file),
             partial(server_entry.has_entry, client, file),
         )
+
+
+def agent_hooks(_: Engine) -> Iterator[Addition]:
+    for client in filter(hook_entries.are_set_up, KINDS):
+        yield Addition(hook_entries.hooks_file(client), partial(hook_entries.remove, client))
 
 
 def cursor_rule_files(engine: Engine) -> Iterator[Addition]:

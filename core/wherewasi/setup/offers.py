@@ -9,13 +9,13 @@ from functools import partial
 from wherewasi.editors.launch import find_program
 from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.setup import editor_plugins, shell_hook
-from wherewasi.setup.agent_clients import server_entry
+from wherewasi.setup.agent_clients import hook_entries, server_entry
 from wherewasi.setup.agent_clients.catalog import CLIENTS
 from wherewasi.system.home import Home
 
 _SHELL = "Keeps failing tests on the card. Records the last command, and tests and builds, masked."
 _EDITOR = "Takes you back to the very line. Records open files and cursors, never their text."
-_AGENT = "Lets it read your card and notes. Records only what it chooses to save."
+_AGENT = "Shows when it waits for you. Records your last prompt, its last reply and each turn, masked."
 _AGENTS = {"claude": "Claude Code", "codex": "Codex", "cursor": "Cursor's agent"}
 
 
@@ -61,5 +61,13 @@ def _agents(home: Home) -> Iterator[Offer]:
     for name, title in _AGENTS.items():
         client = CLIENTS[name]
         if shutil.which(name) or any(file.exists() for file in client.files()):
-            set_up = partial(server_entry.add, client, home, None)
-            yield Offer(title, _AGENT, set_up, f"Restart {client.label}.", client in connected)
+            afterwards = f"Restart {client.label}" + (
+                ", and trust the hooks in /hooks." if name == "codex" else "."
+            )
+            is_set_up = client in connected and hook_entries.are_set_up(name)
+            yield Offer(title, _AGENT, partial(_connect_agent, home, name), afterwards, is_set_up)
+
+
+def _connect_agent(home: Home, name: str) -> None:
+    server_entry.add(CLIENTS[name], home, None)
+    hook_entries.add(name, home)

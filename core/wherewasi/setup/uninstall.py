@@ -46,6 +46,7 @@ PARTS = (
     Part("Neovim plugin", installed_parts.neovim_plugin),
     Part("shell integration", installed_parts.shell_lines),
     Part("MCP server", installed_parts.agent_servers),
+    Part("agent hooks", installed_parts.agent_hooks),
     Part("Cursor rule", installed_parts.cursor_rule_files),
     Part("stored key", installed_parts.keyring_keys, is_data=True),
     # A tray would write it again, and it is the only record of where the hooks and keys are.

@@ -1,5 +1,6 @@
 """The clones and worktrees that this machine has seen, and which of them are watched."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -103,6 +104,12 @@ def save_checkout(
 
 def checkouts_of(connection: Connection, repository_id: str) -> list[Checkout]:
     return _checkouts(connection, _OF_CLONE, clone=repository_id)
+
+
+def checkouts_by_clone(connection: Connection, project_ids: Collection[str]) -> list[list[Checkout]]:
+    """Return the checkouts of each clone of these projects."""
+    clones = (it for it in every(connection) if it.project_id in project_ids and it.common_dir)
+    return [checkouts_of(connection, clone.id) for clone in clones]
 
 
 def watched_checkouts(connection: Connection) -> list[Checkout]:

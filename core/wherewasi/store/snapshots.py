@@ -126,6 +126,11 @@ def newest_on_branch(connection: Connection, branch_id: str) -> Snapshot | None:
     return _one(connection, _NEWEST, branch=branch_id)
 
 
+def newest_until(connection: Connection, branch_id: str, until: float) -> Snapshot | None:
+    query = _BY_TIME.with_only_columns(entries.c.id).where(entries.c.at <= until).limit(1)
+    return load(connection, connection.scalar(query, {"branch": branch_id}))
+
+
 def newest_checkout_id(connection: Connection, branch_id: str) -> str | None:
     found: str | None = connection.scalar(_NEWEST_CHECKOUT, {"branch": branch_id})
     return found

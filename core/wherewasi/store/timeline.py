@@ -7,7 +7,7 @@ from itertools import islice
 from sqlalchemy import ColumnElement, Connection, ScalarSelect, func, literal_column, select
 
 from wherewasi.model.ids import SHORT_COMMIT
-from wherewasi.model.places import Branch, Project
+from wherewasi.model.places import Branch, Checkout, Project
 from wherewasi.model.snapshots import COMMIT, Snapshot, SnapshotSummary
 from wherewasi.model.timeline import BranchLine, Scope, Step
 from wherewasi.store import snapshots
@@ -96,6 +96,13 @@ def _greatest(column: str) -> ScalarSelect[str]:
     order = entries.c[column]
     query = select(entries.c.id).where(entries.c.branch_id == branches.c.id, order.is_not(None))
     return query.order_by(order.desc()).limit(1).correlate(branches).scalar_subquery()
+
+
+def last_branch_in(connection: Connection, checkout: Checkout) -> str | None:
+    """Return the id of the branch that a checkout's newest snapshot is on."""
+    query = select(entries.c.branch_id).filter_by(project_id=checkout.project.id, checkout_id=checkout.id)
+    found: str | None = connection.scalar(query.order_by(entries.c.position.desc()).limit(1))
+    return found
 
 
 def edition(connection: Connection) -> tuple[object, ...]:

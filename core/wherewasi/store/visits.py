@@ -33,6 +33,11 @@ def load(connection: Connection, place: Place) -> Visit:
     return Visit(*row) if row else Visit()
 
 
+def seen_at(connection: Connection, checkout_id: str, branch_id: str) -> float | None:
+    found: float | None = connection.scalar(_VISIT, {"checkout": checkout_id, "branch": branch_id})
+    return found
+
+
 def record(connection: Connection, place: Place, **changes: float | str | None) -> None:
     key = {"checkout_id": place.checkout.id, "branch_id": place.branch.id}
     first = sqlite.insert(visits).values({"present": False} | key | changes)

@@ -75,7 +75,8 @@ def _without_diff(revision: Revision) -> Revision:
     body = {**revision.body, "snippet": [], "cuts": [*revision.body.get("cuts", ()), WITHHELD]}
     files = body.get("files") or [{"path": "the code"}]
     plain = Draft(f"Editing {files[0]['path']}", drafts.EDITS)
-    if body.get("draft_source") in drafts.FROM_THE_DIFF:
+    # Where a runner names only a file, the failing test's name is read from the diff.
+    if body.get("draft_source") in (*drafts.FROM_THE_DIFF, drafts.FAILING_TEST):
         body |= {"draft": plain.text, "draft_source": plain.source}
     if (body.get("draft_once_passing") or {}).get("source") in drafts.FROM_THE_DIFF:
         body["draft_once_passing"] = vars(plain)

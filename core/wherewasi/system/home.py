@@ -1,10 +1,8 @@
 """Where settings, the store, logs and the instance lock live."""
 
-import hashlib
 import os
 import stat
 import sys
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -59,6 +57,9 @@ class Home:
             return usual
         if len(os.fsencode(usual)) <= _LONGEST_SOCKET_PATH:
             return usual
+        import hashlib  # late, since an agent's hook waits for this module
+        import tempfile
+
         folder = Path(tempfile.gettempdir()) / f"wherewasi-{os.getuid()}"
         make_private_folder(folder)
         return folder / f"{hashlib.sha256(os.fsencode(usual)).hexdigest()[:16]}.sock"

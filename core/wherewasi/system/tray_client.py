@@ -23,6 +23,7 @@ SETTINGS = "settings"
 WELCOME = "welcome"
 EDITOR = "editor"
 STATUS = "status"
+AGENTS = "agents"
 
 # The actions of an `EDITOR` request. The plugins send the first two.
 REPORT = "report"
@@ -30,6 +31,8 @@ FOLDER = "folder"
 VIEW = "view"
 OPEN = "open"
 RAISE = "raise"
+WINDOW_AT = "window at"
+RAISE_WINDOW = "raise window"
 
 _REPLY_SECONDS = 5
 # A pipe on Windows takes nothing until the tray reads it.

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NoReturn
@@ -20,7 +21,7 @@ _NO_SOURCE = (
 def main(data: Path, arguments: list[str]) -> NoReturn:
     repository = source.find()
     if repository and (repository / ".venv/.set-up").exists():  # a clone in which `make` has run
-        _become(_command(repository / ".venv", arguments))
+        _become(_command(data, repository / ".venv", arguments))
     wanted = repository and environments.folder_for(data, repository)
     usable = environments.take(data, wanted)
     log = data / environments.LOG
@@ -29,18 +30,23 @@ def main(data: Path, arguments: list[str]) -> NoReturn:
     if repository and not (usable == wanted and environments.every(data) == [wanted]):
         environments.start_building(data, repository)
     if usable:
-        _become(_command(usable, arguments))
+        _become(_command(data, usable, arguments))
     sys.exit(f"wherewasi is still being installed. Its progress is in {log}." if repository else _NO_SOURCE)
 
 
 def _when_built(data: Path, repository: Path, arguments: list[str]) -> list[str] | None:
     environments.start_building(data, repository).wait()
     built = environments.take(data, environments.folder_for(data, repository))
-    return _command(built, arguments) if built else None
+    return _command(data, built, arguments) if built else None
 
 
-def _command(environment: Path, arguments: list[str]) -> list[str]:
-    return [str(environments.python_in(environment)), "-I", "-m", "wherewasi", *arguments]
+def _command(data: Path, environment: Path, arguments: list[str]) -> list[str]:
+    """Also note the environment for the hooks, which have no time to look for it."""
+    python = environments.python_in(environment)
+    with suppress(OSError):
+        data.mkdir(parents=True, exist_ok=True)
+        (data / "python").write_bytes(os.fsencode(python.as_posix()) + b"\n")
+    return [str(python), "-I", "-m", "wherewasi", *arguments]
 
 
 def _become(command: list[str]) -> NoReturn:

@@ -65,3 +65,19 @@ def test_an_aside_is_found_exported_and_forgotten(cli, repo, home, tmp_path, mon
         assert said(cli, repo)[2] == ["renew the certificate"]
     cli.json(repo, "forget", found["id"], "--yes")
     assert said(cli, repo)[2] == []
+
+
+def test_an_aside_left_after_the_merge_stays_in_another_worktree_and_in_markdown(cli, repo, tmp_path):
+    repo.git("switch", "--quiet", "-c", "vat")
+    repo.commit("Add VAT", {"vat.py": "x = 1\n"})
+    cli.json(repo, "capture")
+    repo.git("branch", "--force", "main", "vat")
+    cli.json(repo, "capture", "+ announce the merge", "--next", "tag it")
+    assert said(cli, repo) == (None, "tag it", ["announce the merge"])
+    cli.json(repo, "done")
+    cli.json(repo, "capture", "+ tell the bank")
+    repo.git("switch", "--quiet", "main")
+    repo.git("worktree", "add", "--quiet", str(tmp_path / "vat"), "vat")
+    assert said(cli, tmp_path / "vat")[2] == ["tell the bank"]
+    cli.json(repo, "export", "--markdown", tmp_path / "pages")
+    assert "- [ ] tell the bank" in (tmp_path / "pages/shop/branches/vat.md").read_text()

@@ -87,3 +87,15 @@ def test_a_notebook_that_was_only_run_goes_last_and_is_never_overwritten(me, cli
 def test_a_file_that_is_no_notebook_is_kept_as_text(me, repo):
     repo.write({"broken.ipynb": '{"cells": [\n<<<<<<< mine\n'})
     assert "+<<<<<<< mine" in me.diff(me.capture(repo))
+
+
+@pytest.mark.parametrize("indent", [1, None])
+def test_a_notebook_in_another_layout_that_was_only_run_has_no_changes(me, repo, indent):
+    def saved(output):
+        cell = {"cell_type": "code", "source": ["print('é')"], "outputs": [{"text": [output]}]}
+        return {"a.ipynb": json.dumps({"cells": [cell]}, indent=indent)}
+
+    repo.commit("Add the notebook", saved("café"))
+    repo.write(saved("thé"))
+    [file] = me.capture(repo).files
+    assert (file.added, file.removed) == (0, 0)

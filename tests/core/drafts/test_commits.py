@@ -21,6 +21,7 @@ def draft(me, repo):
         ("ada/PAY-12-add-vat", "Add vat (PAY-12)"),
         ("feature/412_dark_mode", "Working on dark mode (#412)"),
         ("fix-login", "Fixing login"),
+        ("2024-10-rotate-logs", "Working on rotate logs"),
         *((name, None) for name in ("pr-88", "patch-1", "w12", "ids", "wip/test", "release/2.1", "PAY-12")),
     ],
 )
@@ -32,7 +33,9 @@ def test_a_branchs_name(branch, headline):
 @pytest.mark.parametrize(
     ("subject", "telling"),
     [
-        ("fix(api): retry with the same key", "Retry with the same key"),
+        ("feat(api): retry with the same key", "Retry with the same key"),
+        ("fix(cart): crash on an empty cart", "Fix: crash on an empty cart"),
+        ("revert: cache the session keys", "Revert: cache the session keys"),
         ("WIP: coupon rounding", "Coupon rounding"),
         ("fixup! Add VAT to invoices", "Add VAT to invoices"),
         *((it, None) for it in ("wip", "WIP 2", "fix tests", "address review comments", "...", "", "asdfg")),

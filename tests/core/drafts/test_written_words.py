@@ -120,3 +120,36 @@ def test_a_new_files_licence_is_not_what_the_work_is_for(drafted):
     licence = "// Copyright 2024 The Authors.\n// Use of this source code is governed by a free license.\n"
     source = licence + "\npackage cart\n\n// Totals are rounded once, at the end.\nfunc Round() {\n}\n"
     assert drafted({"round.go": source})[0] == "Totals are rounded once, at the end, in Round()"
+
+
+@pytest.mark.parametrize(
+    ("source", "headline"),
+    [
+        (CART + "    # Coupons apply before the tax.\n" + "\n\ndef other():\n    pass\n", ", in total()"),
+        (with_lines("# for item in cart.items:", "#     return x if x else None")["cart.py"], "cart.py"),
+        (
+            with_lines('query = """', "SELECT name, email FROM users WHERE active", '"""')["cart.py"],
+            "cart.py",
+        ),
+    ],
+)
+def test_a_comment_is_placed_in_its_function_and_code_is_no_comment(drafted, source, headline):
+    text, _ = drafted({"cart.py": source})
+    assert text.endswith(headline)
+    assert not text.startswith(("For item", "Return x", "SELECT"))
+
+
+def test_lines_that_were_only_swapped_are_not_removed(repo, drafted):
+    steps = ["amount = add_tax(amount)", "amount = apply_coupons(amount)"]
+    repo.commit("Add the steps", with_lines(*steps))
+    assert drafted(with_lines(*steps[::-1]))[0] == "Editing total() in cart.py"
+
+
+def test_a_tests_name_keeps_its_accents():
+    assert drafts.spoken_test_name("test_größe_wird_geprüft") == "größe wird geprüft"
+    assert drafts.spoken_test_name("roundsCafé") == "rounds café"
+
+
+def test_a_new_file_in_a_tracked_folder_named_build_is_source(repo, drafted):
+    repo.commit("Add the package", {"src/build/steps.py": "x = 1\n"})
+    assert drafted({"src/build/plan.py": "# TODO: order the steps\n"})[0] == "TODO: order the steps"

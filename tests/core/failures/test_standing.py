@@ -188,3 +188,34 @@ def test_damaged_results_name_nothing(me, repo, content):
     places = (".pytest_cache/v/cache/lastfailed", "junit.xml", "node_modules/.vite/vitest/results.json")
     repo.write(dict.fromkeys(places, content))
     assert me.capture(repo).failures == ()
+
+
+def test_a_run_that_never_got_to_the_tests_is_not_their_failure(shell, me, repo):
+    shell.run(f"cd nowhere && {PYTEST}")
+    repo.write({"tests/test_stop.py": "def test_stops(): raise KeyboardInterrupt\n"})
+    shell.run(f"{PYTEST} tests/test_stop.py")
+    assert failing(me, repo) is None
+    repo.write({"tests/test_stop.py": "import nothing_like_it\n"})
+    shell.run(f"{PYTEST} tests/test_stop.py")
+    assert failing(me, repo)[1] == {"tests/test_stop.py"}
+
+
+def test_a_chain_that_stopped_at_the_linter_is_the_linters_failure(shell, me, repo):
+    shell.run(f"./lint && {PYTEST}")
+    assert (me.card(repo).failing.command, me.card(repo).failing.kind) == ("./lint", "lint")
+    fix(repo, "linted")
+    shell.run("./lint")
+    assert failing(me, repo) is None
+
+
+def test_a_narrower_failure_does_not_hide_the_wider(shell, me, repo):
+    for command in (PYTEST, f"{PYTEST} -k half"):
+        shell.run(command)
+    assert [alert.subject for alert in me.card(repo).alerts] == [f"{PYTEST} -k half", PYTEST]
+
+
+def test_forgetting_a_tests_name_reaches_the_draft_that_rewords_it(me, cli, repo):
+    run_pytest(repo, "-k", "coupons")
+    me.capture(repo)
+    cli.json(repo, "forget", "--text", "applies_coupons", "--yes")
+    assert "applies coupons" not in cli.text(repo, "export", "-")

@@ -21,7 +21,7 @@ from wherewasi.model.sessions import AgentWork
 from wherewasi.model.snapshots import SnapshotSummary
 from wherewasi.model.text import ago, one_line, shorten
 from wherewasi.model.trails import trail_label
-from wherewasi.model.upstream_changes import CONFLICT
+from wherewasi.model.upstream_changes import COLLISION, CONFLICT
 
 _WIDEST = 80
 _FRAME = 6
@@ -36,7 +36,12 @@ _AGENT_STEPS = 5
 _CHECKPOINTS = 4
 _NOTE_CHARS = 500
 _BAND_COLOURS = {RICH: "green", SPARSE: "yellow", GAP: "red"}
-_ALERT_MARKS = {CONFLICT: ("!", "bold red"), BLOCKER: ("!", "bold red"), FAILURE: ("✗", "bold red")}
+_ALERT_MARKS = {
+    CONFLICT: ("!", "bold red"),
+    COLLISION: ("!", "bold yellow"),
+    BLOCKER: ("!", "bold red"),
+    FAILURE: ("✗", "bold red"),
+}
 _MARK_STYLES = {"+": "green", "-": "red", " ": ""}
 
 
@@ -72,7 +77,7 @@ def _parts(card: Card, width: int) -> Iterator[RenderableType]:
     if card.team_news:
         yield from _team(card.team_news, card.made_at)
     if card.agent:
-        yield from _agent(card.agent, card.made_at)
+        yield from _agent(card.agent, card.made_at, with_task=not card.drafted)
     if card.findings:
         yield Text("\nFindings", "dim")
         yield _findings(card.findings)
@@ -169,11 +174,11 @@ def _team(news: Sequence[Checkpoint], now: float) -> Iterator[RenderableType]:
         yield line("and more: wherewasi team timeline", "dim")
 
 
-def _agent(work: AgentWork, now: float) -> Iterator[RenderableType]:
+def _agent(work: AgentWork, now: float, with_task: bool) -> Iterator[RenderableType]:
     yield Text("\n") + line(work.heading(now), "dim")
-    if work.summary:
-        yield wrapped(shorten(work.summary, _NOTE_CHARS))
-    if left := work.left_open():
+    if work.last_words:
+        yield wrapped(shorten(work.last_words, _NOTE_CHARS))
+    if left := work.rows(with_task):
         table = columns("fixed", "fill", "right", gap=1)
         for text, state in left[:_AGENT_STEPS]:
             table.add_row(line("•", "yellow"), wrapped(shorten(text, 200)), line(state, "dim"))

@@ -54,6 +54,15 @@ class Process:
         return _or("", self._own.status) in (psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP)
 
     @property
+    def parent(self) -> int:
+        return _or(0, self._own.ppid)
+
+    @property
+    def start_mark(self) -> str:
+        """This tells it from a later process with the same id."""
+        return repr(self.started_at)
+
+    @property
     def folder(self) -> Path | None:
         return Path(folder) if (folder := _or("", self._own.cwd)) else None
 

@@ -49,6 +49,11 @@ class Process:
         return booted_at + self.start_ticks / os.sysconf("SC_CLK_TCK")
 
     @property
+    def start_mark(self) -> str:
+        """This tells it from a later process with the same id, whatever the clock does."""
+        return str(self.start_ticks)
+
+    @property
     def folder(self) -> Path | None:
         return self.link("cwd")
 

@@ -13,10 +13,13 @@ _PUNCTUATION = re.compile(r"[\s,:]*")
 _INDENT = re.compile(r'^([ \t]+)"', re.M)
 _DECODER = json.JSONDecoder()
 
+Key = str | int
+"""A name in an object, or a place in an array. `put` takes the place after the last for a new item."""
+
 
 @dataclass(frozen=True)
 class _Member:
-    name: str
+    name: Key
     start: int
     value_start: int
     end: int
@@ -28,7 +31,7 @@ def parse(text: str) -> Any:
     return json.loads(plain) if plain.strip() else {}
 
 
-def put(text: str, path: Sequence[str], value: object) -> str:
+def put(text: str, path: Sequence[Key], value: object) -> str:
     newline = "\r\n" if "\r\n" in text else "\n"
     if not _blank(_COMMENT, text).strip():
         text += newline * bool(text and not text.endswith("\n")) + "{}" + newline
@@ -40,20 +43,21 @@ def put(text: str, path: Sequence[str], value: object) -> str:
     last = members[-1].end if members else opening + 1
     ends_in_comma = "," in bare[last:closing]
     at = len(text[:closing].rstrip())
+    label = f"{_inline(rest[0])}: " if isinstance(rest[0], str) else ""
     if members and "\n" not in text[opening:closing]:
-        added = f" {_inline(rest[0])}: {_inline(value)}" + ("," if ends_in_comma else "")
+        added = f" {label}{_inline(value)}" + ("," if ends_in_comma else "")
     else:
         step = indented[1] if (indented := _INDENT.search(bare)) else "  "
         outer = _margin(text, opening)
         is_on_own_line = members and "\n" in text[opening : members[-1].start]
         margin = _margin(text, members[-1].start) if is_on_own_line else outer + step
-        member = f"\n{_inline(rest[0])}: {json.dumps(value, indent=step, ensure_ascii=False)}"
+        member = f"\n{label}{json.dumps(value, indent=step, ensure_ascii=False)}"
         added = member.replace("\n", newline + margin) + ("," if ends_in_comma else "")
         added += "" if "\n" in text[at:closing] else newline + outer
     return text[:last] + ("," if members and not ends_in_comma else "") + text[last:at] + added + text[at:]
 
 
-def drop(text: str, path: Sequence[str]) -> str:
+def drop(text: str, path: Sequence[Key]) -> str:
     members, opening, closing, rest = _follow(text, path)
     if len(rest) > 1 or not (found := _last_named(members, rest[0])):
         return text
@@ -71,25 +75,27 @@ def drop(text: str, path: Sequence[str]) -> str:
         before, after = (before, after[rest_of_line.end() :]) if rest_of_line else (text[:start], after)
     if not (before[opening + 1 :] + text[end:closing]).strip():
         return text[: opening + 1] + text[closing:]
-    return drop(before + after, path)  # a name may be there twice
+    return drop(before + after, path) if isinstance(rest[0], str) else before + after  # a name may repeat
 
 
-def _follow(text: str, path: Sequence[str]) -> tuple[list[_Member], int, int, Sequence[str]]:
+def _follow(text: str, path: Sequence[Key]) -> tuple[list[_Member], int, int, Sequence[Key]]:
     """The deepest object on the way: its members, its braces, and what is left of the path."""
     plain = _blank(_TRAILING_COMMA, _blank(_COMMENT, text))
     opening = plain.index("{")
     while True:
         members, closing = _members(plain, opening)
         found = _last_named(members, path[0])
-        if len(path) == 1 or not found or plain[found.value_start] != "{":
+        if len(path) == 1 or not found:
+            return members, opening, closing, path
+        if plain[found.value_start] != ("[" if isinstance(path[1], int) else "{"):
             return members, opening, closing, path
         opening, path = found.value_start, path[1:]
 
 
 def _members(plain: str, opening: int) -> tuple[list[_Member], int]:
-    members, end = [], opening + 1
-    while plain[start := _next_token(plain, end)] != "}":
-        name, end = _DECODER.raw_decode(plain, start)
+    members, end = list[_Member](), opening + 1
+    while plain[start := _next_token(plain, end)] not in "}]":
+        name, end = _DECODER.raw_decode(plain, start) if plain[opening] == "{" else (len(members), start)
         _, end = _DECODER.raw_decode(plain, value_start := _next_token(plain, end))
         members.append(_Member(name, start, value_start, end))
     return members, start
@@ -99,7 +105,7 @@ def _next_token(plain: str, at: int) -> int:
     return skipped.end() if (skipped := _PUNCTUATION.match(plain, at)) else at
 
 
-def _last_named(members: list[_Member], name: str) -> _Member | None:
+def _last_named(members: list[_Member], name: Key) -> _Member | None:
     return next((each for each in reversed(members) if each.name == name), None)
 
 
@@ -113,8 +119,11 @@ def _margin(text: str, at: int) -> str:
     return line[: len(line) - len(line.lstrip(" \t"))]
 
 
-def _nested(path: Sequence[str], value: object) -> object:
-    return {path[0]: _nested(path[1:], value)} if path else value
+def _nested(path: Sequence[Key], value: object) -> object:
+    if not path:
+        return value
+    inner = _nested(path[1:], value)
+    return [inner] if isinstance(path[0], int) else {path[0]: inner}
 
 
 def _inline(value: object) -> str:

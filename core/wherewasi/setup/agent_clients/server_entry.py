@@ -90,14 +90,18 @@ def _without_entry(client: Client, file: Path, text: str) -> str | None:
     return None if is_all_ours and not file.is_symlink() else _checked(client, file, rest)
 
 
-def _entry(client: Client, file: Path, text: str) -> Any:
+def read_settings(client: Client, file: Path, text: str) -> dict[str, Any]:
     try:
         settings = client.syntax.parse(text)
     except (ValueError, RecursionError) as error:
         raise _damaged(file, f"is not valid {client.syntax.name} ({_brief(error)})") from error
     if not isinstance(settings, dict):
         raise _damaged(file, "does not hold an object")
-    servers = settings.get(client.section)
+    return settings
+
+
+def _entry(client: Client, file: Path, text: str) -> Any:
+    servers = read_settings(client, file, text).get(client.section)
     if not isinstance(servers, dict | None):
         raise _damaged(file, f"has a `{client.section}` that does not map names to servers")
     return (servers or {}).get(NAME)

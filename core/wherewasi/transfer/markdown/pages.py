@@ -17,7 +17,7 @@ from wherewasi.model.memories import MEMORY, Memory
 from wherewasi.model.places import Project
 from wherewasi.model.snapshots import LONG_NOTE_BLOB, Snapshot
 from wherewasi.model.text import counted
-from wherewasi.store import blobs, branches, journal, memories, projects, read_all
+from wherewasi.store import asides, blobs, branches, journal, memories, projects, read_all
 from wherewasi.transfer.markdown.escape import file_name, front_matter, inline, paragraphs
 
 BRANCHES = "branches"
@@ -78,6 +78,7 @@ def _branch_pages(connection: Connection, project: Project, folder: str) -> Iter
         }
         blocks = [
             f"# {inline(title)}",
+            *(f"- [ ] {inline(aside.text)}" for aside in asides.open_on(connection, branch.id)),
             *(block for revision in noted for block in _note(connection, revision)),
             *_silent([row for row in rows if not row.noted]),
         ]

@@ -30,12 +30,12 @@ def until(condition):
 
 
 def hook(folder, plugin=PLUGIN):
-    variables = os.environ | {"CLAUDE_PROJECT_DIR": str(folder)}
-    done = subprocess.run(
-        ["sh", plugin / "scripts/session-start"], cwd=folder, env=variables, capture_output=True, text=True
-    )
+    variables = os.environ | {"CLAUDE_PLUGIN_ROOT": str(plugin)}
+    call = json.dumps({"hook_event_name": "SessionStart", "session_id": "one", "cwd": str(folder)})
+    command = ["sh", plugin / "scripts/hook", "start"]
+    done = subprocess.run(command, input=call, cwd=folder, env=variables, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
-    return done.stdout
+    return done.stdout and json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"]
 
 
 def program(file, body):

@@ -248,6 +248,7 @@ def test_uninstall_finds_every_server_and_rule(cli, user, repo, home, monkeypatc
     listed = cli.json(user, "uninstall", "--dry-run")["parts"]
     assert {each["where"] for each in listed} == {
         *(str(user / it) for it in FILES.values()),
+        *(str(user / it) for it in (".claude/settings.json", ".codex/hooks.json", ".cursor/hooks.json")),
         str(repo.path / RULE),
     }
     cli.json(user, "uninstall")

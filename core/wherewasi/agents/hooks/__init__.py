@@ -1,0 +1,1 @@
+"""Recording coding agents through their clients' hooks, with no help from the agent."""
