@@ -18,8 +18,9 @@ from wherewasi.system.home import Home
 
 BARE_QT = (sys.executable, Path(__file__).with_name("bare_qt.py"))
 ROUNDS = 25
+THREADS = 12
 # On a window's left margin. The desktop is black there until the window has painted.
-ON_CARD, ON_PROMPT = (803, 740), (413, 260)
+ON_CARD, ON_PROMPT, ON_SWITCHER = (803, 740), (413, 260), (640, 400)
 
 
 def measure(folder):
@@ -29,6 +30,10 @@ def measure(folder):
         for number in range(4):
             desk.repo.write({f"part{number}.py": "def total(order):\n    return order.sum\n"})
             desk.command("capture", f"Idea {number}: the cart drops its last line -> log the totals")
+        for number in range(THREADS):
+            desk.repo.git("switch", "--quiet", "-c", f"work-{number}", "main")
+            desk.command("capture", f"Part {number} rounds the total twice")
+        desk.repo.git("switch", "--quiet", "main")
         editor = screen.open_app("geany", f"{FILE} - {desk.repo.path} - Geany", "cat")
         browser = screen.open_app("firefox", "Weather", "cat")
         for window in (editor, browser):
@@ -43,8 +48,10 @@ def measure(folder):
         desk.start_tray()
         time.sleep(3)
         card, prompt = stopwatch.card(), stopwatch.prompt()
+        switcher = stopwatch.prompt(XK.XK_j, ON_SWITCHER)
     yield Figure("Editor focus to painted card", card, "ms", baselines[0], "a bare Qt window", 3)
     yield Figure("Hotkey to painted, focused prompt", prompt, "ms", baselines[1], "a bare Qt window", 3)
+    yield Figure("Hotkey to painted, focused switcher", switcher, "ms", baselines[1], "a bare Qt window", 3)
 
 
 class Stopwatch:
@@ -63,13 +70,13 @@ class Stopwatch:
 
         return statistics.median(one_round() for _ in range(ROUNDS))
 
-    def prompt(self):
+    def prompt(self, key=XK.XK_w, spot=ON_PROMPT):
         def is_ready():
             active = self._root.get_full_property(self._active, X.AnyPropertyType).value[0]
-            return active not in (0, self._editor) and self._is_painted(ON_PROMPT)
+            return active not in (0, self._editor) and self._is_painted(spot)
 
         def one_round():
-            taken = self._time(lambda: self._press(XK.XK_Control_L, XK.XK_Alt_L, XK.XK_w), is_ready)
+            taken = self._time(lambda: self._press(XK.XK_Control_L, XK.XK_Alt_L, key), is_ready)
             time.sleep(0.3)
             self._press(XK.XK_Escape)
             time.sleep(0.4)

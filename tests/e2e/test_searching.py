@@ -1,15 +1,16 @@
-"""The search window as a process of its own, with real keystrokes."""
+"""The search window, and the process that searches for it, with real keystrokes."""
 
 import json
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
 import pytest
 
 from tests.support.desktop import eventually
-from tests.support.desktop_desk import FILE, NOTICE, PROGRAM, PROMPT, SEARCH
+from tests.support.desktop_desk import FILE, PROGRAM, PROMPT, SEARCH
 from tests.support.desktop_models import StallingHub, usual_model
 from wherewasi.search import worker_schedule
 
@@ -18,9 +19,14 @@ PASTE = "from PySide6.QtGui import QGuiApplication as App; app = App([]); print(
 both_managers = pytest.mark.parametrize("manager", ["openbox", "kwin_x11"])
 
 
-def window_process(desk):
+def search_process(desk):
+    def find():
+        children = psutil.Process(desk.tray.pid).children()
+        with suppress(psutil.Error):
+            return next((it for it in children if "wherewasi_desktop.search" in it.cmdline()), None)
+
     desk.await_keyboard_in(SEARCH)
-    return psutil.Process(int(desk.screen.xdotool("getwindowpid", desk.screen.active)))
+    return eventually(find, "the journal is being searched")
 
 
 def await_end(process):
@@ -30,7 +36,7 @@ def await_end(process):
         except psutil.NoSuchProcess:
             return True
 
-    eventually(has_ended, "the window's process has ended")
+    eventually(has_ended, "the search's process has ended")
 
 
 def await_text(screen, text):
@@ -52,14 +58,16 @@ def test_it_works_by_keyboard_and_is_not_a_departure(desk, screen, repo):
     for text, line in ("the cart drops a line", "first try"), ("the cart is slow", "second try"):
         repo.write({"try.txt": f"{line}\n"})
         desk.command("capture", text)
-    desk.sit_down(more=f'{KEYWORDS}[hotkeys]\nsearch = "Ctrl+Alt+F"', nudge_after=0)
+    desk.command("done")
+    desk.sit_down(more=KEYWORDS, nudge_after=0)
     desk.edit("x")
-    screen.xdotool("key", "ctrl+alt+f")
-    process = window_process(desk)
+    screen.xdotool("key", "ctrl+alt+j")
+    desk.await_keyboard_in(SEARCH)
     screen.xdotool("type", "cart slow")
-    screen.xdotool("key", "Return")
+    process = search_process(desk)
+    screen.xdotool("key", "Right")
     await_text(screen, "+second try")
-    screen.xdotool("key", "Escape", "Down", "Return")
+    screen.xdotool("key", "Escape", "Down", "Right")
     await_text(screen, "+first try")
     assert not screen.window(PROMPT)
     assert "focus" not in [each["trigger"] for each in desk.command("log")["snapshots"]]
@@ -76,20 +84,20 @@ def test_it_works_by_keyboard_and_is_not_a_departure(desk, screen, repo):
 @both_managers
 def test_a_second_request_raises_the_open_window(desk, screen):
     desk.sit_down(more=KEYWORDS)
-    assert desk.command("find") == {"opened": "find"}
-    process = window_process(desk)
+    assert desk.command("find", "first") == {"opened": "find"}
+    process = search_process(desk)
     desk.return_to_editor()
     desk.edit("x")
     desk.command("find", "--force-with-lease")
-    assert window_process(desk) == process
+    assert search_process(desk) == process
     await_text(screen, "--force-with-lease")
 
 
-def test_the_model_is_loaded_in_the_window_and_never_in_the_tray(desk, screen):
+def test_the_model_is_loaded_for_the_window_and_never_in_the_tray(desk, screen):
     desk.command("capture", "customers are signed out too soon")
     desk.start_tray(**usual_model())
     desk.command("find", "login session expires")
-    process = window_process(desk)
+    process = search_process(desk)
     eventually(lambda: desk.command("embeddings")["embedded"], "the note has a vector")
     assert "onnxruntime" in libraries(process.pid)
     assert not any(name in libraries(desk.tray.pid) for name in ("numpy", "onnxruntime", "Stemmer"))
@@ -103,7 +111,7 @@ def test_it_ends_with_the_tray_even_mid_download_which_upkeep_will_finish(desk, 
     with StallingHub() as hub:
         desk.start_tray(**hub.variables(tmp_path / "models"))
         desk.command("find", "cache")
-        process = window_process(desk)
+        process = search_process(desk)
         eventually(lambda: hub.has_stalled, "the download is under way")
         getattr(desk.tray, ending)()
         desk.tray.wait(60)
@@ -111,14 +119,15 @@ def test_it_ends_with_the_tray_even_mid_download_which_upkeep_will_finish(desk, 
     assert worker_schedule.is_due(engine)
 
 
-def test_a_crash_is_reported_and_the_next_search_works(desk, screen):
+def test_after_a_crash_the_next_search_works(desk, screen):
     desk.sit_down(more=KEYWORDS)
-    desk.command("find")
-    window_process(desk).kill()
-    screen.await_window(NOTICE)
-    desk.command("find", "again")
-    desk.await_keyboard_in(SEARCH)
-    await_text(screen, "again")
+    desk.command("remember", "We never deploy on Fridays")
+    desk.command("find", "first")
+    (crashed := search_process(desk)).kill()
+    await_end(crashed)
+    desk.command("find", "deploy")
+    screen.xdotool("key", "End", "Right")
+    await_text(screen, "Fridays")
 
 
 def test_with_no_tray_the_command_is_the_window(desk, screen, repo):
@@ -127,9 +136,9 @@ def test_with_no_tray_the_command_is_the_window(desk, screen, repo):
     desk.command("capture", "stale cache")
     alone = screen.start(PROGRAM, "find", "--json", cwd=repo.path, stdout=subprocess.PIPE)
     desk.await_keyboard_in(SEARCH)
-    desk.command("find", "stale")
-    await_text(screen, "stale")
-    screen.xdotool("key", "Return")
+    desk.command("find", "thought")
+    await_text(screen, "thought")
+    screen.xdotool("key", "End", "Right")
     await_text(screen, "+half a thought")
     screen.xdotool("key", "Escape", "Escape")
     assert json.loads(alone.communicate(timeout=60)[0]) == {"opened": "find"}

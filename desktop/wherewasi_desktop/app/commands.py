@@ -1,7 +1,6 @@
 """Carries out what the hotkeys, the menu and the command line ask, and finds which place they mean."""
 
 from collections.abc import Callable
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from wherewasi.model.errors import NotFoundError
 from wherewasi.model.notes import join_note
 from wherewasi.model.places import Place
 from wherewasi.system.paths import real_path
+from wherewasi_desktop.app.switcher import Switcher
 from wherewasi_desktop.attention.observer import AttentionObserver
 from wherewasi_desktop.card.controller import CardController
 from wherewasi_desktop.prompt.controller import PromptController
@@ -26,10 +26,11 @@ class Commands:
         observer: AttentionObserver,
         prompt_controller: PromptController,
         card_controller: CardController,
+        switcher: Switcher,
         windows: dict[str, WindowProcess],
         on_error: OnError,
     ) -> None:
-        self._windows = windows
+        self._switcher, self._windows = switcher, windows
         self._observer, self._on_error = observer, on_error
         self._prompt_controller, self._card_controller = prompt_controller, card_controller
         self.recent: list[RecentBranch] = []
@@ -52,11 +53,11 @@ class Commands:
         )
 
     def search(self, folder: Path | None = None, fallback: Path | None = None, query: str = "") -> None:
-        """Open the search window. With no repository at all, it opens on every project."""
+        """Open the switcher. With no repository at all, it searches every project."""
         place, unwatched = self._meant(folder, fallback)
         project = place.checkout.project if place else None
         named, other = (str(path) if path else None for path in (folder, unwatched))
-        self._windows["search"].open(**asdict(OpenRequest(query, project, named, other)))
+        self._switcher.open(OpenRequest(query, project, named, other))
 
     def history(self, folder: Path | None = None, fallback: Path | None = None) -> None:
         place, unwatched = self._meant(folder, fallback)

@@ -14,7 +14,7 @@ class Hotkeys:
         self._actions = {
             "capture": Action("Leave a note", commands.capture),
             "resume": Action("Where was I?", commands.resume),
-            "search": Action("Search the journal", commands.search),
+            "search": Action("Go to a thread, or search", commands.search),
         }
         self.checks: list[Check] = []
         self.bound: dict[str, str] = {}

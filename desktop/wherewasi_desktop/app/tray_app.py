@@ -26,6 +26,7 @@ from wherewasi_desktop.app.first_run import FirstRun
 from wherewasi_desktop.app.hotkeys import Hotkeys
 from wherewasi_desktop.app.notices import Notices
 from wherewasi_desktop.app.server_process import ServerProcess
+from wherewasi_desktop.app.switcher import Switcher
 from wherewasi_desktop.app.tray_icon import TrayIcon, TrayState
 from wherewasi_desktop.app.worker_timer import WorkerTimer
 from wherewasi_desktop.attention.observer import AttentionObserver
@@ -50,7 +51,7 @@ _SETTINGS_SETTLE_MS = 300
 # A panel often starts a little after us.
 _GREETING_MS = 8000
 _HOUSEKEEPING_MS = 60_000
-_LARGE_WINDOWS = ("search", "history", "settings", "welcome", "pairing")
+_LARGE_WINDOWS = ("history", "settings", "welcome", "pairing")
 
 
 class TrayApp(QObject):
@@ -86,8 +87,16 @@ class TrayApp(QObject):
         )
         self._worker_timer, self._server = WorkerTimer(engine), ServerProcess(engine.home)
         self._sync = BackgroundSync(engine, self._store_worker, self._is_paused)
+        self.switcher = Switcher(
+            engine, self._store_worker, self._git_worker, self.card_controller, self.notices, self._theme
+        )
         self.commands = Commands(
-            self.observer, self.prompt_controller, self.card_controller, self._windows, self.notices.say_error
+            self.observer,
+            self.prompt_controller,
+            self.card_controller,
+            self.switcher,
+            self._windows,
+            self.notices.say_error,
         )
         self.tray = TrayIcon(engine.now, self._theme)
         self._config_watcher = ConfigWatcher(engine.home.config_file, _SETTINGS_SETTLE_MS)
@@ -122,6 +131,7 @@ class TrayApp(QObject):
         self.tray.close()
         for window in self._windows.values():
             window.close()
+        self.switcher.close()
         self._reminders.close()
         self._sync.close()
         self.card_controller.close()
@@ -147,6 +157,7 @@ class TrayApp(QObject):
             tray_client.WAKE: self._wake,
             tray_client.QUIT: QCoreApplication.exit,
             tray_client.RELOAD: self._reload,
+            tray_client.AGENTS: self._agents_changed,
             tray_client.PROMPT: partial(self.commands.capture, folder, fallback),
             tray_client.CARD: partial(self.commands.resume, folder, fallback),
             tray_client.FIND: partial(self.commands.search, folder, fallback, request.get("query") or ""),
@@ -166,6 +177,11 @@ class TrayApp(QObject):
         self.observer.checkouts.reload()
         self._sync.consider()
 
+    def _agents_changed(self) -> None:
+        self.switcher.source.read_journal()
+        self.card_controller.refresh()
+        self._sync.stored()
+
     def _connect(self) -> None:
         observer, tray, card_controller = self.observer, self.tray, self.card_controller
         if self._desktop.lock:
@@ -184,11 +200,18 @@ class TrayApp(QObject):
         observer.screen_exposed.connect(card_controller.hide_all)
         self._saver.noted.connect(card_controller.refresh)
         self._saver.noted.connect(self.notices.clear_failure)
-        written = (self._saver.noted, self._saver.snapshot_saved, card_controller.buttons.marked_done)
+        written = (
+            self._saver.noted,
+            self._saver.snapshot_saved,
+            card_controller.buttons.marked_done,
+            self.switcher.marked_done,
+        )
         for signal in (observer.saved, observer.checkouts.caught_up, *written):
             signal.connect(self._read_recent)
             signal.connect(self._sync.stored)
         observer.checkouts.listed.connect(self._read_recent)
+        observer.checkouts.caught_up.connect(self.switcher.source.clone_changed)
+        self.switcher.source.changed.connect(self._update_tray)
         self._connect_sync()
         self._connect_local_history()
         self.notices.changed.connect(self._update_tray)
@@ -200,7 +223,7 @@ class TrayApp(QObject):
         tray.search_wanted.connect(self.commands.search)
         tray.history_wanted.connect(self.commands.history)
         tray.settings_wanted.connect(self._windows["settings"].open)
-        tray.recent_wanted.connect(card_controller.open)
+        tray.thread_wanted.connect(self.switcher.open_card)
         tray.watch_wanted.connect(self._choose_folder)
         tray.pairing_wanted.connect(self._windows["pairing"].open)
         tray.pause_toggled.connect(self._toggle_pause)
@@ -256,6 +279,7 @@ class TrayApp(QObject):
         self._server.apply(settings.serve)
         self._sync.consider()
         self.card_controller.conceal(settings.presenting)
+        self.switcher.conceal(settings.presenting)
         if settings.presenting:
             self.discard_notice.withdraw()
         self.prompt_controller.conceals = settings.presenting
@@ -338,10 +362,10 @@ class TrayApp(QObject):
         def take(recent: list[RecentBranch]) -> None:
             self.commands.recent = recent
             self.prompt_controller.recent = [each.place for each in recent]
-            self._update_tray()
 
         read = partial(recent_branches, self._engine, _RECENT_BRANCHES)
         self._store_worker.run(read, take, key=self)
+        self.switcher.source.read_journal()
 
     def _update_tray(self) -> None:
         until = self.observer.attention.paused_until
@@ -351,7 +375,7 @@ class TrayApp(QObject):
         paused_until = until if until > self._engine.now() else None
         problems, presenting = len(self._problems()), self._engine.settings.presenting
         self.tray.show_state(
-            TrayState(self.commands.recent, capture, resume, search, paused_until, problems, presenting)
+            TrayState(self.switcher.threads, capture, resume, search, paused_until, problems, presenting)
         )
 
     def _toggle_presenting(self) -> None:

@@ -11,15 +11,16 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QIcon
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
-from wherewasi.card.load import RecentBranch
 from wherewasi.model.health_checks import Check
 from wherewasi.model.text import brief_duration, counted, one_line, shorten
+from wherewasi.model.threads import Thread
 from wherewasi_desktop.widgets.theme import Theme, Tone
 from wherewasi_resources import icon_file
 
 _PANEL_CHECK_MS = 3000
 _LONGEST_PANEL_CHECK_MS = 60_000
 _LABEL_CHARS = 60
+_LISTED_THREADS = 8
 _MENU_STYLE = """
 QMenu {{ background: {SURFACE}; color: {TEXT}; border: 1px solid {RULE}; padding: 5px 0; }}
 QMenu::item {{ padding: 6px 14px; margin: 0 5px; border-radius: 6px; }}
@@ -34,7 +35,7 @@ _WINDOWS_THEME = r"Software\Microsoft\Windows\CurrentVersion\Themes\Personalize"
 
 @dataclass
 class TrayState:
-    recent: list[RecentBranch] = field(default_factory=list)
+    threads: list[Thread] = field(default_factory=list)
     capture_key: str = ""
     resume_key: str = ""
     search_key: str = ""
@@ -74,7 +75,7 @@ class TrayIcon(QObject):
     search_wanted = Signal()
     history_wanted = Signal()
     settings_wanted = Signal()
-    recent_wanted = Signal(object)
+    thread_wanted = Signal(object)
     watch_wanted = Signal()
     pairing_wanted = Signal()
     pause_toggled = Signal()
@@ -128,8 +129,11 @@ class TrayIcon(QObject):
     def _update_icon(self) -> None:
         state = self._state
         name, remark = "plain", ""
+        waiting = sum(thread.has_waiting_agent for thread in state.threads)
         if state.paused_until:
             name, remark = "paused", ": paused"
+        elif waiting:
+            name, remark = "waiting", f": {counted(waiting, 'agent waits', 'agents wait')} for you"
         elif state.problems:
             name, remark = "trouble", f": {counted(state.problems, 'problem')}"
         if self._icon and self._icon_key != (wanted := (name, panel_form())):
@@ -153,14 +157,16 @@ class TrayIcon(QObject):
         self._add("Capture…", self.capture_wanted.emit, state.capture_key)
         self._add("Where was I?", self.card_wanted.emit, state.resume_key)
         self._add("Explore now", self.explore_wanted.emit)
-        self._add("Search…", self.search_wanted.emit, state.search_key)
+        self._add("Threads and search…", self.search_wanted.emit, state.search_key)
         self._add("History…", self.history_wanted.emit)
         menu.addSeparator()
-        for recent in state.recent:
-            headline = "" if state.presenting else f": {recent.headline}"
-            label = shorten(shorten(recent.place.label, _LABEL_CHARS // 2) + headline, _LABEL_CHARS)
-            age = brief_duration(self._now() - recent.seen_at)
-            self._add(label, partial(self.recent_wanted.emit, recent.place), age)
+        for thread in state.threads[:_LISTED_THREADS]:
+            headline = "" if state.presenting else f": {thread.headline}"
+            label = shorten(shorten(thread.place.label, _LABEL_CHARS // 2) + headline, _LABEL_CHARS)
+            aside = thread.state_label if thread.active_agent else brief_duration(self._now() - thread.at)
+            self._add(label, partial(self.thread_wanted.emit, thread.place), aside)
+        if more := len(state.threads[_LISTED_THREADS:]):
+            self._add(f"{counted(more, 'more thread')}…", self.search_wanted.emit)
         menu.addSeparator()
         if state.problems:
             self._add(f"Show {counted(state.problems, 'problem')}…", self.problems_wanted.emit)

@@ -52,8 +52,8 @@ class Checkouts(QObject):
     """Carries the watched checkouts, whenever they change."""
     reported = Signal(object, object)
     """Carries a checkout's report, and the place that it was on before, if any."""
-    caught_up = Signal()
-    """Is emitted once a change that git made has been recorded."""
+    caught_up = Signal(str)
+    """Carries a clone's id, once a change that git made there has been recorded."""
     _touched = Signal(object)
 
     def __init__(
@@ -196,7 +196,11 @@ class Checkouts(QObject):
 
     def _catch_up(self, checkout: Checkout) -> None:
         self.with_tracker(
-            checkout, Tracker.retire_merged_notes, lambda _: self.caught_up.emit(), lambda _: None, "catch up"
+            checkout,
+            Tracker.retire_merged_notes,
+            lambda _: self.caught_up.emit(checkout.repository_id),
+            lambda _: None,
+            "catch up",
         )
 
     def _report(self, checkout: Checkout, attended: bool) -> CheckoutReport:

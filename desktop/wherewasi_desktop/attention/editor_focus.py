@@ -1,6 +1,7 @@
 """Finds where the focus is, from the desktop and the plugins, and remembers each checkout's last editor."""
 
 import time
+from collections import deque
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
-from wherewasi.editors.app_kinds import Window
+from wherewasi.editors.app_kinds import App, Window, classify
 from wherewasi.editors.window_to_checkout import Locator
 from wherewasi.engine import Engine
 from wherewasi.model.cursors import Cursor, EditorState, EditorView
@@ -23,6 +24,7 @@ from wherewasi_desktop.runtime.workers import OnError, WorkerThread
 _HANDOVER_MS = 400
 # Input this recent shows which window a plugin is in.
 _FRESH_SECONDS = 3
+_RECENT_WINDOWS = 20
 _ELSEWHERE = Focus(FocusKind.ELSEWHERE)
 _UNKNOWN = Focus(FocusKind.UNKNOWN)
 
@@ -44,6 +46,7 @@ class FocusTracker(QObject):
         self._locator, self._worker = Locator(), WorkerThread("windows", on_error)
         self.plugins = EditorPlugins(self._locator, self._worker)
         self._window: Window | None = None
+        self._recent_windows: deque[tuple[float, Window | None]] = deque(maxlen=_RECENT_WINDOWS)
         self._by_desktop = _ELSEWHERE
         self._located: int | None = None
         self._by_plugin: EditorPlugin | None = None
@@ -104,7 +107,16 @@ class FocusTracker(QObject):
         if windowing := self._desktop.windowing:
             windowing.raise_foreign(window)
 
+    def window_at(self, moment: float) -> Window | None:
+        """Return the window that had the keyboard a short while ago, without its title."""
+        return next((window for since, window in reversed(self._recent_windows) if since <= moment), None)
+
+    def is_terminal(self, window: Window) -> bool:
+        return classify(window, self._engine.settings.apps) is App.TERMINAL
+
     def _window_changed(self, window: Window | None) -> None:
+        if window is None or self._window is None or window.id != self._window.id:
+            self._recent_windows.append((self._engine.now(), window and replace(window, title="")))
         self._window = window
         self.refresh()
 

@@ -42,6 +42,8 @@ class EditorRequests:
             tray_client.VIEW: self._view,
             tray_client.OPEN: self._open,
             tray_client.RAISE: self._raise,
+            tray_client.WINDOW_AT: self._window_at,
+            tray_client.RAISE_WINDOW: self._raise_window,
         }
         action = str(request.get("action"))
         try:
@@ -91,6 +93,23 @@ class EditorRequests:
         if window := self._focus_tracker.window_of(_root(request), request.get("editor")):
             self._focus_tracker.raise_window(window)
         return {"raised": bool(window)}
+
+    def _window_at(self, request: Message) -> Message:
+        if not isinstance(moment := request.get("at"), float):
+            raise _malformed("at")
+        if (window := self._focus_tracker.window_at(moment)) is None:
+            return {}
+        return {
+            "window": window.id,
+            "pid": window.pid,
+            "is_terminal": self._focus_tracker.is_terminal(window),
+        }
+
+    def _raise_window(self, request: Message) -> Message:
+        if not isinstance(window := request.get("window"), int):
+            raise _malformed("window")
+        self._focus_tracker.raise_window(window)
+        return {"raised": True}
 
 
 def _root(request: Message) -> Path:

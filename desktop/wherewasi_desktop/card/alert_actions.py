@@ -18,7 +18,7 @@ from wherewasi.model.errors import InvalidError, WherewasiError
 from wherewasi.model.ids import short_id
 from wherewasi.model.places import Place
 from wherewasi.model.text import counted
-from wherewasi.model.upstream_changes import CONFLICT
+from wherewasi.model.upstream_changes import COLLISION, CONFLICT
 from wherewasi.model.work import DISCARDED, STASHED
 from wherewasi_desktop.card.state import ActionFailure, Comparing
 from wherewasi_desktop.runtime.workers import WorkerThread
@@ -40,7 +40,7 @@ class AlertActions(QObject):
 
     def act(self, place: Place, alert: Alert) -> None:
         engine, subject = self._engine, alert.subject or ""
-        if alert.kind == CONFLICT:
+        if alert.kind in (CONFLICT, COLLISION):
             self._compare(place, subject)
         elif alert.kind == FAILURE:
             QGuiApplication.clipboard().setText(subject)

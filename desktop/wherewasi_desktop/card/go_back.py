@@ -3,8 +3,10 @@
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication
 
-from wherewasi.card.go_back import CheckedOutElsewhereError, Destination, go_back_to, open_destination
+from wherewasi.card.go_back import CheckedOutElsewhereError, Destination, go_back_to
+from wherewasi.card.visit_agent import AgentVisit, show_destination
 from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.places import Place
@@ -17,6 +19,8 @@ class GoBackController(QObject):
     """The branch is checked out. The card must go now, or it would take the keyboard from the editor."""
     stopped = Signal(object, object)
     remarked = Signal(str)
+    arrived = Signal()
+    """All went well, and there is nothing to say."""
     failed = Signal(object)
 
     def __init__(self, engine: Engine, git_worker: WorkerThread) -> None:
@@ -35,13 +39,31 @@ class GoBackController(QObject):
     def _open(self, place: Place, destination: Destination) -> None:
         self._is_under_way = False
         remarks = " ".join(destination.remarks)
-        if not destination.cursors and not destination.switched:
+        if not (destination.cursors or destination.switched or destination.agent):
             self.stopped.emit(place, ActionFailure("There is no file to open.", remarks))
             return
         self.switched.emit(place)
-        self._editor_worker.run(partial(open_destination, self._engine, destination, has_terminal=False))
-        if remarks or not destination.cursors:
-            self.remarked.emit(remarks or f"Switched to {destination.branch}.")
+        show = partial(show_destination, self._engine, destination)
+        self._editor_worker.run(show, partial(self._arrived, destination))
+
+    def _arrived(self, destination: Destination, visit: AgentVisit | None) -> None:
+        remarks = list(destination.remarks)
+        if visit and visit.command:
+            QGuiApplication.clipboard().setText(visit.command)
+            remarks.append(f"{visit.remark} (copied)")
+        elif visit and not visit.is_shown:
+            remarks.append(visit.remark)
+        elif not (remarks or visit or destination.cursors):
+            remarks.append(
+                f"Switched to {destination.branch}." if destination.switched else "No file to open."
+            )
+        if remarks:
+            self.remarked.emit(" ".join(remarks))
+        else:
+            self.arrived.emit()
+
+    def close(self) -> None:
+        self._editor_worker.close()
 
     def _stop(self, place: Place, error: WherewasiError) -> None:
         self._is_under_way = False

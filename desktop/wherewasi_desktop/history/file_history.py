@@ -10,7 +10,7 @@ from wherewasi.model.versions import Version
 from wherewasi_desktop.history import version_rows
 from wherewasi_desktop.history.views.files import Against, FilesPane
 from wherewasi_desktop.runtime.workers import LatestOnly, WorkerThread
-from wherewasi_desktop.search.views.reader import ReaderLine
+from wherewasi_desktop.search.reader_lines import ReaderLine
 from wherewasi_desktop.widgets.theme import Tone
 
 if TYPE_CHECKING:

@@ -5,7 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from wherewasi.card.go_back import go_back_to
 from wherewasi.card.recover.patch_or_branch import Recovered
+from wherewasi.card.visit_agent import show_destination
 from wherewasi.editors.catalog import editor_named
 from wherewasi.engine import Engine
 from wherewasi.entries import forget
@@ -14,7 +16,7 @@ from wherewasi.history import move_note, standup, timeline
 from wherewasi.local_history import file_versions
 from wherewasi.local_history.restore import restore
 from wherewasi.model.entry_fields import entry_facts
-from wherewasi.model.errors import WherewasiError
+from wherewasi.model.errors import NotFoundError, WherewasiError
 from wherewasi.model.ids import short_id
 from wherewasi.model.notes import read_note
 from wherewasi.model.snapshots import MOVED
@@ -23,11 +25,12 @@ from wherewasi.model.timeline import BranchLine, Scope, Step, full_date, local_t
 from wherewasi.model.versions import Version
 from wherewasi.projects.from_folder import locate
 from wherewasi.system.home import Home
+from wherewasi.threads.places import place_of_entry
 from wherewasi_desktop.history.row_text import CoverageCheck, as_draft, destination_rows
 from wherewasi_desktop.history.views.details import SnapshotDetails
 from wherewasi_desktop.history.views.rows import Row
 from wherewasi_desktop.search.entry_lines import EntryPage, add_hunks, add_work
-from wherewasi_desktop.search.views.reader import ReaderLine, Style
+from wherewasi_desktop.search.reader_lines import ReaderLine, Style
 
 _SHOWN_ABOVE = ("When", "Hypothesis", "Draft", "Next")
 _NAMED_IDS = 2
@@ -118,6 +121,16 @@ class HistoryQueries:
     def bring_back(self, snapshot_id: str) -> str:
         move_note.bring_back_note(self.engine, snapshot_id)
         return "This note is its branch's headline again."
+
+    def go_back(self, snapshot_id: str) -> str:
+        """Go to the snapshot's branch as it is now, and return what to tell the user."""
+        if (place := place_of_entry(self.engine, snapshot_id)) is None:
+            raise NotFoundError(
+                "Its project has no folder on this machine.", "Run `wherewasi watch` in a clone."
+            )
+        destination = go_back_to(self.engine, place, None, worktree=True)
+        visit = show_destination(self.engine, destination)
+        return " ".join([f"Back on {place.label}.", *destination.remarks, *([visit.remark] if visit else [])])
 
     def save_note(self, snapshot_id: str, hypothesis: str, next_step: str) -> str:
         """Correct a note, and return what to tell the user."""

@@ -43,6 +43,7 @@ class SnapshotActions:
         details.move_note.clicked.connect(self._ask_where_to_move)
         details.move_form.accepted.connect(self._move)
         details.bring_back.clicked.connect(self._bring_back)
+        details.go_back.clicked.connect(self._go_back)
         for form in details.forms:
             form.cancelled.connect(self._close_form)
 
@@ -151,6 +152,11 @@ class SnapshotActions:
             self._window.timeline.setFocus()  # since the button is about to go
             self._begin("Bringing it back…")
             self._writing.run(partial(self._queries.bring_back, snapshot.id), self._finish, self._fail)
+
+    def _go_back(self) -> None:
+        if snapshot := self._chosen():
+            self._begin("Going back…")
+            self._writing.run(partial(self._queries.go_back, snapshot.id), self._finish, self._fail)
 
     def _ask_to_forget(self) -> None:
         if self._chosen():

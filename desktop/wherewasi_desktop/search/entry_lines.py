@@ -12,7 +12,7 @@ from wherewasi.model.ids import short_id
 from wherewasi.model.search_results import Passage
 from wherewasi.model.snapshots import Snapshot
 from wherewasi.model.text import one_line, printable
-from wherewasi_desktop.search.views.reader import ReaderLine, Style
+from wherewasi_desktop.search.reader_lines import ReaderLine, Style
 
 # Qt lays a line out in one go, and one of a minified file would take seconds.
 _PIECE_CHARS = 4_000

@@ -1,28 +1,21 @@
-"""Runs the search window: queries go to worker threads, and only fresh answers are shown."""
+"""Searches the journal for the switcher: queries go to worker threads, and only fresh answers show."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSignalBlocker, QTimer, Signal
 
-from wherewasi.config import Settings, load_settings
+from wherewasi.config import Settings
 from wherewasi.model.errors import NotFoundError, WherewasiError
 from wherewasi.model.places import Project
 from wherewasi.model.search_results import Hit, Results
-from wherewasi.system.home import Home
-from wherewasi_desktop.runtime.config_watcher import ConfigWatcher
 from wherewasi_desktop.runtime.workers import WorkerThread
 from wherewasi_desktop.search.open_request import OpenRequest
+from wherewasi_desktop.search.reader_lines import ReaderLine
+from wherewasi_desktop.search.remote_queries import RemoteQueries
 from wherewasi_desktop.search.views.window import SearchWindow
-from wherewasi_desktop.widgets.placement import Corner
-from wherewasi_desktop.widgets.theme import Theme, Tone
-
-if TYPE_CHECKING:
-    from wherewasi_desktop.search.entry_lines import EntryPage
-    from wherewasi_desktop.search.queries import SearchQueries
+from wherewasi_desktop.widgets.theme import Tone
 
 # A server is paid by the request, and need not see every half-typed word.
 _PAUSE_MS = 400
@@ -37,22 +30,20 @@ class Query:
     project_id: str | None
 
 
-class SearchController(QObject):
+class JournalSearch(QObject):
     """Each worker thread runs at most one search, and then takes up whatever is in the field by then."""
 
+    answered = Signal()
+    """The window shows the answer to what is in its field."""
     _progressed = Signal(str, object, object)
 
     def __init__(
-        self, home: Home, settings: Settings, theme: Theme, clock: Callable[[], float] = time.time
+        self, window: SearchWindow, queries: RemoteQueries, settings: Settings, clock: Callable[[], float]
     ) -> None:
         super().__init__()
-        self._home, self._now, self._settings = home, clock, settings
+        self.window, self.queries, self._now = window, queries, clock
         self._is_local, self._is_off = (settings.embeddings.provider == name for name in ("local", "off"))
-        self.window = SearchWindow(theme)
-        self.window.conceal(settings.presenting)
-        self._config_watcher = ConfigWatcher(home.config_file)
-        self._config_watcher.changed.connect(self._follow_settings)
-        self.queries: SearchQueries | None = None
+        self._has_started = False
         # By whether they search by meaning, which may first have to load or download a model.
         self._workers = {
             False: WorkerThread("keywords", self._show_error),
@@ -63,14 +54,11 @@ class SearchController(QObject):
         self._shown: Query | None = None
         self._shown_by_meaning: Query | None = None
         self._project: Project | None = None
-        self._is_warm = self._opens_when_answered = False
+        self._is_warm = False
         self._meaning_notices: tuple[str, ...] = ()
         self._pause = QTimer(self, singleShot=True, interval=_MODEL_WAIT_MS if self._is_local else _PAUSE_MS)
         self._pause.timeout.connect(self._advance)
         self._progressed.connect(self.window.footer.show_progress)
-        self.window.asked.connect(self._query_changed)
-        self.window.entered.connect(self._enter)
-        self.window.picked.connect(self._open_selected)
 
     @property
     def query(self) -> Query:
@@ -78,63 +66,45 @@ class SearchController(QObject):
         return Query(text.lstrip(), self._project.id if self._project and is_scoped else None)
 
     @property
+    def is_answered(self) -> bool:
+        return self._shown == self.query
+
+    @property
     def is_settled(self) -> bool:
         return self._shown == self.query and not self._busy and not self._pause.isActive()
 
-    def open(self, open_request: OpenRequest) -> None:
-        """Asked again with no query or folder, it comes to the front just as it was."""
-        window, is_new = self.window, not self.window.isVisible()
-        if is_new and open_request.project:
-            window.offer_scope(open_request.project.name)
-        if open_request.query:
-            window.go_back()
-            window.field.setText(open_request.query)
-        elif not window.is_reading:
-            window.field.selectAll()
-        if is_new:
-            Corner().show_centred(window)
-        else:
-            window.present()
-        if is_new or open_request.folder or not self.queries:
-            self._workers[False].run(partial(self._start, open_request), self._started)
+    def start(self, open_request: OpenRequest) -> None:
+        """Find which project is meant, and then search. It may be called again for another."""
+        self._workers[False].run(
+            partial(self.queries.project_for, open_request), self._started, self._not_started
+        )
 
-    def close(self) -> None:
-        """Wait for the worker threads. A process that is ending need not."""
-        self._pause.stop()
-        self._config_watcher.close()
-        for worker in self._workers.values():
-            worker.close()
-        if self.queries:
-            self.queries.close()
-
-    def _follow_settings(self) -> None:
-        before = self._settings
-        settings = load_settings(self._home.config_file).following(before)
-        self._settings = settings
-        if settings.theme != before.theme:
-            self.window.theme.set_mode(settings.theme)
-        if settings.presenting != before.presenting:
-            self.window.conceal(settings.presenting)
-
-    def _start(self, open_request: OpenRequest) -> "tuple[SearchQueries, Project | None]":
-        from wherewasi_desktop.search.queries import SearchQueries  # slow, so the window is up first
-
-        queries = self.queries or SearchQueries(self._home, self._now)
-        return queries, queries.project_for(open_request)
-
-    def _started(self, made: "tuple[SearchQueries, Project | None]") -> None:
-        was_chosen = not self.queries and self.window.scope.has_choice
-        self.queries, self._project = made
-        if not was_chosen:
-            with QSignalBlocker(self.window):  # the user has changed nothing, so an early Enter still counts
-                self.window.offer_scope(self._project.name if self._project else None)
-        self._advance()
-
-    def _query_changed(self) -> None:
-        self._opens_when_answered = False
+    def query_changed(self) -> None:
         self._answered.clear()
         self._pause.start()
         self._advance()
+
+    def read(self, hit: Hit) -> None:
+        opened = partial(self._show_entry, self.query, hit)
+        self._workers[False].run(partial(self.queries.read, hit), opened, self._show_unreadable)
+
+    def close(self) -> None:
+        self._pause.stop()
+        self.queries.close()
+        for worker in self._workers.values():
+            worker.close()
+
+    def _started(self, project: Project | None) -> None:
+        was_chosen = not self._has_started and self.window.scope.has_choice
+        self._has_started, self._project = True, project
+        if not was_chosen:
+            with QSignalBlocker(self.window):  # the user has changed nothing, so an early Enter still counts
+                self.window.offer_scope(project.name if project else None)
+        self._advance()
+
+    def _not_started(self, error: WherewasiError) -> None:
+        self._has_started = True  # so that the next key tries again
+        self._show_error(error)
 
     def _advance(self) -> None:
         query, is_typing = self.query, self._pause.isActive()
@@ -146,7 +116,7 @@ class SearchController(QObject):
             self._ask(query, by_meaning=True)
 
     def _ask(self, query: Query, by_meaning: bool) -> None:
-        if self.queries and by_meaning not in self._busy and self._answered.get(by_meaning) != query:
+        if self._has_started and by_meaning not in self._busy and self._answered.get(by_meaning) != query:
             self._busy.add(by_meaning)
             find = partial(self.queries.find, query.text, query.project_id, by_meaning)
             take = partial(self._take, query, by_meaning)
@@ -181,7 +151,6 @@ class SearchController(QObject):
             self._is_warm = is_warm is True
             self._advance()
 
-        assert self.queries
         self._busy.add(True)
         self._workers[True].run(partial(self.queries.warm_up, self._progressed.emit), warmed, warmed)
 
@@ -194,6 +163,7 @@ class SearchController(QObject):
         window, is_same, self._shown = self.window, query == self._shown, query
         if isinstance(reply, WherewasiError):
             self._show_error(reply)
+            self.answered.emit()
             return
         if reply.hits:
             window.show_results(reply, self._now(), keep_place=is_same)
@@ -206,8 +176,7 @@ class SearchController(QObject):
         # A missing model stays missing while keywords answer, so its notice does not come and go.
         notices = self._meaning_notices if query.text else ()
         window.footer.warn(list(dict.fromkeys((*reply.notices, *notices))))
-        if self._opens_when_answered:
-            self._open_selected()
+        self.answered.emit()
 
     def _why_empty(self, query: Query) -> tuple[str, str]:
         project = self._project.name if self._project and query.project_id else None
@@ -223,21 +192,9 @@ class SearchController(QObject):
         self.window.show_nothing(error.message, error.hint, Tone.BAD)
         self.window.footer.say("Nothing was searched.")
 
-    def _enter(self) -> None:
-        """Enter straight after typing means the best result for what was typed."""
-        self._opens_when_answered = self._shown != self.query
-        if not self._opens_when_answered:
-            self._open_selected()
-
-    def _open_selected(self) -> None:
-        self._opens_when_answered = False
-        if self.queries and (hit := self.window.list.selected):
-            opened = partial(self._show_entry, self.query, hit)
-            self._workers[False].run(partial(self.queries.read, hit), opened, self._show_unreadable)
-
-    def _show_entry(self, query: Query, hit: Hit, page: "EntryPage") -> None:
+    def _show_entry(self, query: Query, hit: Hit, page: tuple[list[ReaderLine], int | None]) -> None:
         if query == self.query:
-            self.window.show_entry(hit, self._now(), page.lines, page.target)
+            self.window.show_entry(hit, self._now(), *page)
 
     def _show_unreadable(self, error: WherewasiError) -> None:
         is_gone = isinstance(error, NotFoundError)

@@ -1,4 +1,4 @@
-"""What the search window asks of the core. It is imported and called only on worker threads."""
+"""What the search window asks of the core. It runs in a process of its own."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,8 +15,9 @@ from wherewasi.search.embeddings.embedder import Progress
 from wherewasi.search.indexes import semantic_index_of
 from wherewasi.search.search_journal import SearchRequest
 from wherewasi.system.home import Home
-from wherewasi_desktop.search.entry_lines import EntryPage, entry_page
+from wherewasi_desktop.search.entry_lines import entry_page
 from wherewasi_desktop.search.open_request import OpenRequest
+from wherewasi_desktop.search.reader_lines import ReaderLine
 
 _RESULTS = 30
 
@@ -53,8 +54,10 @@ class SearchQueries:
         is_at_hand = choice.provider == "local" and providers.is_here(choice)
         return is_at_hand and self.find("warm", None, True, progress).by_meaning
 
-    def read(self, hit: Hit) -> EntryPage:
-        return entry_page(show(self._engine, hit.id), hit.passage)
+    def read(self, hit: Hit) -> tuple[list[ReaderLine], int | None]:
+        """Return an entry's lines, and which of them the search found."""
+        page = entry_page(show(self._engine, hit.id), hit.passage)
+        return page.lines, page.target
 
     def hand_over(self) -> None:
         """Record a download that ends with the window as failed, so that it is tried again later."""

@@ -65,6 +65,7 @@ class Theme(QObject):
         self.body = self._font(1)
         self.strong = self._font(1, QFont.Weight.DemiBold)
         self.small = self._font(0.9)
+        self.tiny = self._font(0.8)
         self.caption = self._font(0.84, QFont.Weight.DemiBold)
         self.field = self._font(1.1)
         self.title = self._font(1.1, QFont.Weight.DemiBold)

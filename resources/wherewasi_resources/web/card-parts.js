@@ -69,7 +69,7 @@ export function surroundings({ trail, command, cuts }, steps = trail.length) {
 
 export function awayPart(card) {
   // Conflicts are drawn as alerts, except on a card that the phone kept from a release with none.
-  const news = card.changes.filter(({ kind }) => kind !== "conflict" || !card.alerts);
+  const news = card.changes.filter(({ kind }) => !["conflict", "collision"].includes(kind) || !card.alerts);
   const concerning = news.filter((change) => change.concerns);
   const changes = concerning.map(({ kind, text, where }) =>
     kind === "conflict" ? { sign: "alert", text } : { sign: "change", text, aside: el("span.code", where.split("/").pop()) });
@@ -96,15 +96,18 @@ export function teamPart({ team_checkpoints: checkpoints = [], alerts = [] }) {
   return section("From your team", folded("ul.items", items, CHECKPOINTS, item, more("checkpoint")));
 }
 
-export function agentPart({ agent: work }) {
+export function agentPart({ agent: work, drafted }) {
   if (!work) return null;
-  const who = work.agent ? ["From the agent ", el("bdi", work.agent)] : "From an agent";
+  const who = work.status_label ?? (work.agent ? ["From the agent ", el("bdi", work.agent)] : "From an agent");
+  const said = work.said ?? work.summary;
   const left = [
+    ...(work.task && !drafted ? [[work.task, "task"]] : []),
     ...work.steps.map((step) => [step.description, step.status.replace("_", " ")]),
     ...work.open_items.map((text) => [text, "open"]),
+    ...(work.commits ?? []).slice(-3).reverse().map((text) => [text, "its commit"]),
   ].map(([text, state]) => ({ sign: STEP_SIGNS[state] ?? "minor", text, aside: state }));
   return section([who, `, ${ago(work.at)}`, work.interrupted && ", cut off"],
-    work.summary && clipped(words("p.prose", work.summary), work.summary),
+    said && clipped(words("p.prose", said), said),
     folded("ul.items", left, AGENT_STEPS, item, more("step")),
   );
 }

@@ -113,10 +113,11 @@ function session(entry, time) {
   const step = ({ status, description, notes }) =>
     `${capitalised(status.replace("_", " "))}: ${[description, notes].filter(Boolean).join(" · ")}`;
   return [
-    prose(entry.summary ?? "An agent’s session", "p.prose.statement"),
+    prose(entry.summary ?? entry.task ?? "An agent’s session", "p.prose.statement"),
     facts(
       time,
       ["Agent", entry.agent],
+      ["Said", entry.said],
       ["Scope", entry.scope.join(", ")],
       ["Issues", entry.issuesReferenced.join(", ")],
     ),

@@ -3,8 +3,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QStyleHints
 from PySide6.QtWidgets import QSystemTrayIcon
 
+from tests.support.hooked_agents import HookedAgent
 from tests.support.users import User
-from wherewasi.card.load import recent_branches
+from wherewasi.threads.compose import compose_threads
 from wherewasi_desktop.app.tray_icon import TrayIcon, TrayState, panel_form, tray_icon
 
 
@@ -12,19 +13,19 @@ def labels(tray):
     return [action.text() for action in tray.menu.actions() if not action.isSeparator()]
 
 
-def test_the_menu_lists_recent_branches_with_their_headlines_as_text(theme, engine, repo, clock):
+def test_the_menu_lists_the_threads_with_their_headlines_as_text(theme, engine, repo, clock):
     User(engine).capture(repo, "R&D\tcache")
     clock.advance(7200)
     repo.git("switch", "--create", "fix")
     User(engine).capture(repo, "x" * 500)
     tray = TrayIcon(clock, theme)
-    tray.show_state(TrayState(recent_branches(engine, 5), "Ctrl+Alt+W", "Ctrl+Alt+R"))
+    tray.show_state(TrayState(compose_threads(engine, {}), "Ctrl+Alt+W", "Ctrl+Alt+R"))
     tray.close()
     assert labels(tray) == [
         "Capture…\tCtrl+Alt+W",
         "Where was I?\tCtrl+Alt+R",
         "Explore now",
-        "Search…",
+        "Threads and search…",
         "History…",
         f"shop · fix: {'x' * 47}…\tnow",
         "shop · main: R&&D cache\t2 h",
@@ -35,8 +36,24 @@ def test_the_menu_lists_recent_branches_with_their_headlines_as_text(theme, engi
         "Settings…",
         "Quit",
     ]
-    tray.show_state(TrayState(recent_branches(engine, 5), presenting=True))
+    tray.show_state(TrayState(compose_threads(engine, {}), presenting=True))
     assert {"shop · fix\tnow", "shop · main\t2 h", "Show notes again"} < set(labels(tray))
+
+
+@pytest.mark.qt_log_ignore("systemTrayWindowChanged", extend=True)  # the offscreen platform has no panel
+def test_the_icon_and_the_menu_show_an_agent_that_waits(theme, engine, repo, clock, monkeypatch):
+    monkeypatch.setattr(QSystemTrayIcon, "isSystemTrayAvailable", lambda: True)
+    User(engine).capture(repo, "an idea")
+    HookedAgent(engine, repo).ask()
+    tray = TrayIcon(clock, theme)
+    tray.show_state(TrayState(compose_threads(engine, {})))
+    icon = tray.findChild(QSystemTrayIcon)
+    assert (icon.toolTip(), drawn(icon.icon())) == (
+        "wherewasi: 1 agent waits for you",
+        drawn(tray_icon("waiting", panel_form())),
+    )
+    tray.close()
+    assert "shop · main: an idea\tClaude asks to run a command" in labels(tray)
 
 
 def test_the_menu_shows_a_pause_and_problems(theme, clock):

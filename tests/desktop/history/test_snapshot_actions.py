@@ -133,3 +133,12 @@ def test_only_a_note_that_is_not_the_headline_can_be_brought_back(visitor, me, r
     visitor.press("Down", "F7")
     assert window.heading.headline.text() == me.note(repo) == "before"
     assert not window.details.bring_back.isVisible()
+
+
+def test_enter_takes_me_back_to_the_snapshots_branch(visitor, me, repo):
+    repo.git("switch", "--quiet", "-c", "vat")
+    me.capture(repo, "VAT lacks tests")
+    repo.git("switch", "--quiet", "main")
+    window = visitor.open()
+    visitor.press("Return")
+    assert (window.status.text(), repo.git("branch", "--show-current")) == ("Back on shop · vat.", "vat")

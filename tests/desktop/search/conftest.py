@@ -1,8 +1,11 @@
 import pytest
 
-from wherewasi.config import load_settings
+from wherewasi.engine import Engine
+from wherewasi_desktop.runtime.workers import WorkerThread
 from wherewasi_desktop.search.controller import SearchController
 from wherewasi_desktop.search.open_request import OpenRequest
+from wherewasi_desktop.search.queries import SearchQueries
+from wherewasi_desktop.search.thread_source import ThreadSource
 
 
 class Searcher:
@@ -12,22 +15,33 @@ class Searcher:
         self._qtbot, self._home, self._theme, self._clock = qtbot, home, theme, clock
         self.controller = None
 
-    def open(self, embeddings='provider = "off"', **opening):
+    def open(self, embeddings='provider = "off"', in_process=True, **opening):
+        """With `in_process` the journal is searched here, where a test can hold a search back."""
         self._home.config_dir.mkdir(exist_ok=True)
-        self._home.config_file.write_text(f"[embeddings]\n{embeddings}\n")
-        self.controller = SearchController(
-            self._home, load_settings(self._home.config_file), self._theme, self._clock
+        self._home.config_file.write_text(
+            f'[editor]\ncommand = "true {{file}}"\n[embeddings]\n{embeddings}\n'
         )
+        self._engine, self._worker = Engine(self._home, self._clock), WorkerThread("store", pytest.fail)
+        self.source = ThreadSource(self._engine, self._worker)
+        self.controller = SearchController(self._engine, self.source, self._worker, self._theme)
+        if in_process:
+            self.controller.make_queries = lambda: SearchQueries(self._home, self._clock)
         self.window = self.controller.window
         self._qtbot.addWidget(self.window)
         self.controller.open(OpenRequest(**opening))
         return self.window
 
+    def close(self):
+        for part in (self.controller, self.source, self._worker, self._engine):
+            part.close()
+
     def until(self, holds):
         self._qtbot.waitUntil(lambda: bool(holds()), timeout=60_000)
 
     def settle(self):
-        self.until(lambda: self.controller.is_settled)
+        self.until(lambda: self.source.threads is not None)
+        if self.window.field.text() or not self.source.threads:
+            self.until(lambda: self.controller.journal and self.controller.journal.is_settled)
 
     def type(self, text):
         self._qtbot.keyClicks(self.window.field, text)
@@ -55,4 +69,4 @@ def searcher(qtbot, home, theme, clock):
     searcher = Searcher(qtbot, home, theme, clock)
     yield searcher
     if searcher.controller:
-        searcher.controller.close()
+        searcher.close()

@@ -25,6 +25,7 @@ def notes(engine, repo, clock):
     for text in NOTES:
         User(engine).capture(repo, text)
         clock.advance(60)
+    User(engine).done(repo)  # so that no thread stands above the results
 
 
 @pytest.fixture
@@ -84,15 +85,15 @@ def test_typing_during_a_search_queues_one_more_and_its_stale_reply_is_dropped(s
     assert shown == [["the token cache is stale"]]
 
 
-def test_enter_straight_after_typing_opens_the_best_result_for_what_was_typed(searcher, notes):
+def test_right_straight_after_typing_opens_the_best_result_for_what_was_typed(searcher, notes):
     searcher.open()
     searcher.settle()
     searcher.type("cart")
-    searcher.press(Key.Key_Return)
+    searcher.press(Key.Key_Right)
     assert "the cart rounds twice" in searcher.read()
 
 
-def test_arrows_move_enter_opens_and_escape_goes_back_then_closes(searcher, notes, qtbot):
+def test_arrows_move_right_opens_and_escape_goes_back_then_closes(searcher, notes, qtbot):
     window = searcher.open()
     searcher.settle()
     moves = (Key.Key_Up, 0), (Key.Key_PageDown, 2), (Key.Key_Down, 2), (Key.Key_PageUp, 0), (Key.Key_Down, 1)
@@ -100,7 +101,7 @@ def test_arrows_move_enter_opens_and_escape_goes_back_then_closes(searcher, note
         searcher.press(key)
         assert (window.list.currentRow(), window.focusWidget()) == (row, window.field)
     with qtbot.assertNotEmitted(window.asked):
-        searcher.press(Key.Key_Return)
+        searcher.press(Key.Key_Right)
         assert NOTES[1] in searcher.read()
         searcher.press(Key.Key_Escape)
     assert (window.is_reading, window.list.currentRow(), window.focusWidget()) == (False, 1, window.field)
@@ -108,13 +109,14 @@ def test_arrows_move_enter_opens_and_escape_goes_back_then_closes(searcher, note
         searcher.press(Key.Key_Escape)
 
 
-def test_a_click_opens_a_result(searcher, notes, qtbot):
+def test_a_click_opens_a_result_that_has_no_branch_to_go_back_to(searcher, engine, qtbot):
+    memories.remember(engine, Memory("We never deploy on Fridays"), None)
     hits = searcher.open().list
     searcher.settle()
     qtbot.mouseClick(
-        hits.viewport(), Qt.MouseButton.LeftButton, pos=hits.visualItemRect(hits.item(2)).center()
+        hits.viewport(), Qt.MouseButton.LeftButton, pos=hits.visualItemRect(hits.item(0)).center()
     )
-    assert NOTES[0] in searcher.read()
+    assert "Fridays" in searcher.read()
 
 
 def test_the_scope_starts_at_the_project_last_worked_in_and_toggles(searcher, engine, repo, tmp_path, qtbot):
@@ -225,20 +227,19 @@ def test_every_control_has_an_accessible_name(searcher, notes, repo):
 def test_while_presenting_no_result_shows_or_opens_until_it_is_revealed(searcher, notes, qtbot):
     window = searcher.open('provider = "off"\n[appearance]\npresenting = true')
     searcher.ask("token")
-    window.show_entry(window.list.hits[0], 0, [], None)
+    searcher.press(Key.Key_Right)
     assert (window.list.isVisible(), window.is_reading, window.reveal.isVisible()) == (False, False, True)
     searcher.until(window.isActiveWindow)
     qtbot.keyClick(window.field, Key.Key_Return, Qt.KeyboardModifier.ControlModifier)
     assert (window.list.isVisible(), window.is_reading, window.reveal.isVisible()) == (True, False, False)
 
 
-def test_starting_to_present_covers_an_open_entry(searcher, notes, home):
+def test_starting_to_present_covers_an_open_entry(searcher, notes):
     window = searcher.open()
     searcher.ask("stale")
-    searcher.press(Key.Key_Return)
+    searcher.press(Key.Key_Right)
     assert "stale" in searcher.read()
-    home.config_file.write_text("[appearance]\npresenting = true\n")
-    searcher.until(window.reveal.isVisible)
-    assert (window.list.isVisible(), window.is_reading) == (False, False)
-    home.config_file.write_text("[appearance]\npresenting = false\n")
-    searcher.until(window.list.isVisible)
+    window.conceal(True)
+    assert (window.reveal.isVisible(), window.list.isVisible(), window.is_reading) == (True, False, False)
+    window.conceal(False)
+    assert window.list.isVisible()

@@ -6,12 +6,12 @@ from tests.support.users import User
 from wherewasi.entries import memories
 from wherewasi.model.memories import Memory
 from wherewasi_desktop.search.entry_lines import EntryPage
-from wherewasi_desktop.search.views.reader import Style
+from wherewasi_desktop.search.reader_lines import Style
 
 
 def open_best(searcher, query):
     window = searcher.open(query=query)
-    searcher.press(Qt.Key.Key_Return)
+    searcher.press(Qt.Key.Key_Right)
     return window.reader, searcher.read()
 
 
@@ -40,7 +40,7 @@ def test_a_megabyte_opens_in_slices_at_the_line_that_matched(searcher, engine, r
     )
     User(engine).capture(repo, "regenerated")
     window = searcher.open(query="zebra")
-    searcher.press(Qt.Key.Key_Return)
+    searcher.press(Qt.Key.Key_Right)
     searcher.until(lambda: window.is_reading)
     assert len(searcher.read()) > 1_000_000
     assert marked(window.reader) == "+zebra = 1"

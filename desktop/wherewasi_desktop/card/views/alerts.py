@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from wherewasi.model.alerts import BLOCKER, FAILURE, Alert
 from wherewasi.model.text import counted, one_line
-from wherewasi.model.upstream_changes import CONFLICT
+from wherewasi.model.upstream_changes import COLLISION, CONFLICT
 from wherewasi_desktop.widgets.controls import Well, column, row
 from wherewasi_desktop.widgets.link import Link
 from wherewasi_desktop.widgets.lists import Mark, Rows, Sign
@@ -15,7 +15,7 @@ from wherewasi_desktop.widgets.text import Text
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _ALERTS = 6
-_SIGNS = {CONFLICT: Sign.ALERT, BLOCKER: Sign.ALERT, FAILURE: Sign.FAILED}
+_SIGNS = {CONFLICT: Sign.ALERT, COLLISION: Sign.ALERT, BLOCKER: Sign.ALERT, FAILURE: Sign.FAILED}
 
 
 class _AlertRow(QWidget):
@@ -56,7 +56,9 @@ class Alerts(QWidget):
         """Draw the alerts. On a shared screen, code is not shown and an unread blocker is not dismissed."""
         shown = alerts[:_ALERTS]
         for each, alert in zip(self._rows.take(len(shown)), shown, strict=True):
-            each.fill(alert, can_act=not (is_concealed and alert.kind in (CONFLICT, FAILURE, BLOCKER)))
+            each.fill(
+                alert, can_act=not (is_concealed and alert.kind in (CONFLICT, COLLISION, FAILURE, BLOCKER))
+            )
         hidden = len(alerts) - len(shown)
         self._more.say(f"and {counted(hidden, 'more alert')}" if hidden else None)
         self.setVisible(bool(alerts))

@@ -29,8 +29,8 @@ def source_name(source: str) -> str:
     return _NAMES.get(source, source.capitalize())
 
 
-def agent_items(work: AgentWork) -> list[Item]:
-    left = work.left_open()
+def agent_items(work: AgentWork, with_task: bool) -> list[Item]:
+    left = work.rows(with_task)
     items = [
         Item(_STEP_SIGNS.get(state, Sign.ASIDE), shorten(text, _CHANGE_CHARS), state)
         for text, state in left[:_AGENT_STEPS]

@@ -157,8 +157,8 @@ class FromAgent(QWidget):
     def fill(self, card: Card) -> None:
         if work := card.agent:
             self._heading.say(work.heading(card.made_at))
-            self._summary.say(work.summary)
-            self._items.fill(agent_items(work))
+            self._summary.say(work.last_words)
+            self._items.fill(agent_items(work, with_task=not card.drafted))
         self.setVisible(work is not None)
 
 

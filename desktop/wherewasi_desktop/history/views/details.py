@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from wherewasi_desktop.history.views.forms import ForgetForm, Form, NoteForm
 from wherewasi_desktop.history.views.move_form import MoveForm
-from wherewasi_desktop.search.views.reader import Reader, ReaderLine
+from wherewasi_desktop.search.reader_lines import ReaderLine
+from wherewasi_desktop.search.views.reader import Reader
 from wherewasi_desktop.widgets.controls import Button, column, row
 from wherewasi_desktop.widgets.floating_window import PADDING
 from wherewasi_desktop.widgets.text import EmptyState, Text
@@ -43,7 +44,9 @@ class Details(QWidget):
         self._when = Text(theme, theme.small, Tone.QUIET, elide=Qt.TextElideMode.ElideRight)
         self._note, top = self._make_note(theme), QWidget()
         self.restore = Button(theme, "Restore files")
-        first_line = row(self._when, self.restore, fill=self._when)
+        self.go_back = Button(theme, "Take me back")
+        self.go_back.setAccessibleName("Take me back to this snapshot's branch")
+        first_line = row(self._when, self.restore, self.go_back, fill=self._when)
         first_line.addStrut(self.restore.sizeHint().height())
         parts = column(top, first_line, gap=2, margins=(PADDING, 6, PADDING - 6, 0))
         for part in (self._note, *self.forms):

@@ -11,7 +11,8 @@ from wherewasi_desktop.history.views.forms import FieldFrame
 from wherewasi_desktop.history.views.panes import Panes
 from wherewasi_desktop.history.views.row_list import RowList
 from wherewasi_desktop.history.views.rows import Kind
-from wherewasi_desktop.search.views.reader import Reader, ReaderLine
+from wherewasi_desktop.search.reader_lines import ReaderLine
+from wherewasi_desktop.search.views.reader import Reader
 from wherewasi_desktop.widgets.controls import Button, FramelessField, Rule, column, row
 from wherewasi_desktop.widgets.floating_window import PADDING
 from wherewasi_desktop.widgets.inputs import Choice

@@ -24,7 +24,7 @@ _SCREEN_EDGE = QSize(48, 72)
 _UNSAVED = "This note is not saved. Save it, or close the window again to drop it."
 SNAPSHOTS, FILES = "snapshots", "files"
 _KEYS = {
-    SNAPSHOTS: "F2  edit note     F3  files     F6  move     F7  bring back     F8  restore     Del  forget",
+    SNAPSHOTS: "Enter  go back    F2  edit    F3  files    F6  move    F7  bring back    F8  restore    Del  forget",
     FILES: "↑↓←→  choose     F3  snapshots     M  mark     F8  restore     Esc  close",
 }
 
@@ -106,7 +106,9 @@ class HistoryWindow(Background):
             self.branches.setFocus()
         elif key in (Qt.Key.Key_Right, Qt.Key.Key_Return) and self.branches.hasFocus():
             self._main_list.setFocus()
-        elif key in (Qt.Key.Key_Right, Qt.Key.Key_Return) and in_timeline and self.details.snapshot:
+        elif key == Qt.Key.Key_Return and in_timeline and self.details.go_back.isVisible():
+            self.details.go_back.click()
+        elif key == Qt.Key.Key_Right and in_timeline and self.details.snapshot:
             self.details.reader.setFocus()
         elif key == Qt.Key.Key_F2 and self.details.edit.isVisible():
             self.details.edit.click()
@@ -181,7 +183,14 @@ class HistoryWindow(Background):
         details = self.details
         note, move, forget = details.forms
         lists = (self.branches, self.timeline)
-        buttons = (details.edit, details.move_note, details.bring_back, details.forget, details.restore)
+        buttons = (
+            details.edit,
+            details.move_note,
+            details.bring_back,
+            details.forget,
+            details.restore,
+            details.go_back,
+        )
         forms = (
             *(note.hypothesis, note.next, note.accept, note.cancel),
             *(move.field, move.accept, move.cancel),

@@ -20,16 +20,33 @@ class SearchFooter(QWidget):
         self.band = Text(theme, theme.strong)
         self.reason = Text(theme, theme.small, Tone.QUIET, lines=2)
         self.method = Text(theme, theme.small, Tone.QUIET)
-        self.scope_key = Caption(theme)
+        self.scope_key, self._look_key, self._done_key = Caption(theme), Caption(theme), Caption(theme)
+        self._band_row = QWidget()
+        self._band_row.setLayout(
+            band := row(self._meter, self.band, self.reason, self.method, fill=self.reason)
+        )
         # It sets the row's height, so that the list does not jump as the band comes and goes.
-        band = row(self._meter, self.band, self.reason, fill=self.reason)
         band.addStrut(self.band.sizeHint().height())
-        moving, opening, closing = (Caption(theme, it) for it in ("↑↓  move", "Enter  open", "Esc  close"))
-        keys = row(moving, opening, self.scope_key, closing, None, self.method, gap=18)
+        moving, going, closing = (
+            Caption(theme, it) for it in ("↑↓  move", "Enter  take me back", "Esc  close")
+        )
+        keys = row(moving, going, self._look_key, self._done_key, self.scope_key, closing, None, gap=16)
         progress = self._make_progress(theme)
-        column(self, progress, self.notice, band, keys, gap=9, margins=(PADDING, 12, PADDING, 14))
+        column(self, progress, self.notice, self._band_row, keys, gap=9, margins=(PADDING, 12, PADDING, 14))
+        self.reset()
+
+    def reset(self) -> None:
         self.notice.say(None)
+        self._progress.hide()
         self.say("Opening your journal…")
+
+    def show_band(self, is_wanted: bool) -> None:
+        self._band_row.setVisible(is_wanted)
+
+    def name_keys(self, is_on_thread: bool, other_scope: str | None) -> None:
+        self._look_key.say("→  card" if is_on_thread else "→  read")
+        self._done_key.say("Ctrl+D  done" if is_on_thread else None)
+        self.scope_key.say(f"Tab  {other_scope}" if other_scope else None)
 
     def fill(self, results: Results) -> None:
         coverage, tone = results.coverage, BAND_TONES[results.coverage.band]

@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from enum import Enum, auto
 from itertools import groupby
 
 from PySide6.QtCore import QElapsedTimer, QMimeData, QRect, QRectF, Qt, QTimer
@@ -20,36 +18,14 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
+from wherewasi_desktop.search.reader_lines import ReaderLine, Style
 from wherewasi_desktop.widgets.scroll_bars import style_scroll_area
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 _MARGIN_EMS = 8
 _LINES_AT_ONCE = 100
 _SLICE_MS = 12
-
-
-class Style(Enum):
-    PROSE = auto()
-    FACT = auto()
-    WARNING = auto()
-    FILE = auto()
-    HEADING = auto()
-    CONTEXT = auto()
-    REMARK = auto()
-    ADDED = auto()
-    REMOVED = auto()
-
-
 _COUNTS = {"+": Style.ADDED, "-": Style.REMOVED}
-
-
-@dataclass(frozen=True, slots=True)
-class ReaderLine:
-    style: Style
-    text: str
-    label: str = ""
-    continues: bool = False
-    """It is a later piece of a line that is too long to lay out whole."""
 
 
 class _Margin(QWidget):

@@ -1,16 +1,27 @@
-"""The search window: a page of results, and a page for one entry."""
+"""The search window: a page of threads and results, and a page for one entry."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QCursor, QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent, QShortcut
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QCursor,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPaintEvent,
+    QShortcut,
+)
 from PySide6.QtWidgets import QLayout, QWidget
 
 from wherewasi.model.search_results import Hit, Results
+from wherewasi.model.threads import Thread
+from wherewasi_desktop.search.reader_lines import ReaderLine
 from wherewasi_desktop.search.views.footer import SearchFooter
-from wherewasi_desktop.search.views.hits import HitList
+from wherewasi_desktop.search.views.listing import Listing
 from wherewasi_desktop.search.views.query_bar import ScopeSwitch, SearchIcon
-from wherewasi_desktop.search.views.reader import Reader, ReaderLine
+from wherewasi_desktop.search.views.reader import Reader
+from wherewasi_desktop.search.views.row_list import RowList
 from wherewasi_desktop.widgets.controls import Button, CloseButton, FramelessField, Rule, Well, column, row
 from wherewasi_desktop.widgets.floating_window import PADDING, FloatingWindow
 from wherewasi_desktop.widgets.text import Caption, EmptyState, Text
@@ -20,6 +31,7 @@ SEARCH_TITLE = "Search your journal"
 _WIDTH_EMS = 54
 _HEIGHT_EMS = 42
 _SCREEN_EDGE = 24
+_AFTER_PAINT_MS = 20
 _RIGHT = Qt.TextElideMode.ElideRight
 _MOVES: dict[int, tuple[int, bool]] = {
     Qt.Key.Key_Up: (-1, False),
@@ -36,21 +48,29 @@ class SearchWindow(FloatingWindow):
     """The words or the scope changed."""
     entered = Signal()
     picked = Signal()
-    """The selected result was clicked."""
+    """The selected row was clicked."""
+    look_wanted = Signal()
+    """For the selected thread's card, or the selected result's entry."""
+    done_wanted = Signal()
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, SEARCH_TITLE, takes_keyboard=True)
         # It may be open for minutes, and must not float over an editor or a shared call.
         self.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint, False)
-        self._has_results = self._conceals = False
+        self._listing = Listing()
+        self._is_painted = False
+        self._after_paint: Callable[[], None] | None = None
         self.blank = EmptyState(theme, side_ems=6, hint_lines=5)
         self.blank.hide()
         self._results_page, self._entry_page = self._make_results_page(), self._make_entry_page()
         column(self, self._results_page, self._entry_page, margins=(1, 1, 1, 1))
-        self.field.textChanged.connect(self.asked)
+        self.field.textChanged.connect(self._text_changed)
+        self.field.installEventFilter(self)
         self.field.returnPressed.connect(self.entered)
         self.scope.changed.connect(self._scope_changed)
         self.list.clicked.connect(self.picked)
+        self.list.currentRowChanged.connect(self._name_keys)
+        theme.changed.connect(self._list_again)
         self.offer_scope(None)
         self.go_back()
 
@@ -60,28 +80,51 @@ class SearchWindow(FloatingWindow):
 
     def offer_scope(self, project: str | None) -> None:
         self.scope.offer(project)
-        self._name_scope_key()
+        self._name_keys()
+
+    def show_threads(self, threads: Sequence[Thread], now: float) -> None:
+        self._listing.threads, self._listing.now = threads, now
+        self._list_again()
 
     def show_results(self, results: Results, now: float, keep_place: bool) -> None:
-        self.list.fill(results.hits, now, keep_place)
-        self._has_results = True
-        self._show_middle()
+        self._listing.hits, self._listing.now = results.hits, now
+        self.blank.say("", "")
+        self._list_again(keep_place or isinstance(self.list.selected, Thread))
 
     def show_nothing(self, message: str, hint: str, tone: Tone = Tone.TEXT) -> None:
-        self.list.fill((), 0, keep_place=False)
+        self._listing.hits = ()
         self.blank.say(message, hint, tone)
-        self._has_results = False
-        self._show_middle()
+        self._list_again()
+
+    def unfold(self) -> None:
+        self._listing.is_unfolded = True
+        self._list_again()
 
     def conceal(self, wanted: bool) -> None:
-        """For a shared screen: the results are covered, and no entry opens."""
-        self._conceals = wanted
+        """For a shared screen: threads go by their branches, the results are covered, and no entry opens."""
         if wanted and self.is_reading:
             self.go_back()
-        self._show_middle()
+        if wanted != self._listing.is_concealed:
+            self._listing.is_concealed = wanted
+            self._list_again()
+
+    def reset(self) -> None:
+        """Forget the search, for the next time that the window opens."""
+        with QSignalBlocker(self.field):
+            self.field.clear()
+        self._listing, self._is_painted = Listing(is_concealed=self._listing.is_concealed), False
+        self.list.fill((), keep_place=False)
+        self.blank.say("", "")
+        self.footer.reset()
+        self.go_back()
+
+    def after_paint(self, action: Callable[[], None]) -> None:
+        """Run an action once the window is on the screen, so that it does not hold the first paint up."""
+        self._after_paint = action
+        self.update()
 
     def show_entry(self, hit: Hit, now: float, lines: Sequence[ReaderLine], target: int | None) -> None:
-        if self._conceals:
+        if self._listing.is_concealed:
             return
         self.headline.say(hit.text[:500])
         self._origin.say(hit.origin(now))
@@ -107,6 +150,28 @@ class SearchWindow(FloatingWindow):
             self.move(place)
         super().present()
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        self._is_painted = True
+        if action := self._after_paint:
+            self._after_paint = None
+            QTimer.singleShot(_AFTER_PAINT_MS, self, action)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Take from the field the two keys that it would use itself."""
+        if event.type() != QEvent.Type.KeyPress or not isinstance(event, QKeyEvent):
+            return False
+        modifiers = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+        is_at_end = self.field.cursorPosition() == len(self.field.text()) and not self.field.hasSelectedText()
+        if event.key() == Qt.Key.Key_Right and not modifiers and is_at_end:
+            self.look_wanted.emit()
+            return True
+        if event.key() == Qt.Key.Key_D and modifiers == Qt.KeyboardModifier.ControlModifier:
+            if not event.isAutoRepeat():
+                self.done_wanted.emit()
+            return True
+        return False
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.is_reading and event.key() == Qt.Key.Key_Escape:
             self.go_back()
@@ -125,10 +190,22 @@ class SearchWindow(FloatingWindow):
         if event.button() == Qt.MouseButton.LeftButton:
             self.windowHandle().startSystemMove()  # it has no title bar to be dragged by
 
-    def _show_middle(self) -> None:
-        self.blank.setVisible(not self._has_results and bool(self.blank.message.text()))
-        self.list.setVisible(self.blank.isHidden() and not self._conceals)
-        self._cover.setVisible(self.blank.isHidden() and self._conceals)
+    def _text_changed(self) -> None:
+        self._listing.is_unfolded = False
+        self._list_again(keep_place=False)
+        self.asked.emit()
+
+    def _list_again(self, keep_place: bool = True) -> None:
+        listing, typed = self._listing, self.field.text().strip()
+        rows = listing.rows(self.theme, typed, self.list.row_width, self._is_painted)
+        self.list.fill(rows, keep_place)
+        wants_journal = listing.wants_journal(typed)
+        self.blank.setVisible(wants_journal and not listing.hits and bool(self.blank.message.text()))
+        self._cover.setVisible(wants_journal and listing.is_concealed and bool(listing.hits))
+        self.list.setVisible(bool(rows) or (self.blank.isHidden() and self._cover.isHidden()))
+        self.scope.setVisible(wants_journal)
+        self.footer.show_band(wants_journal)
+        self._name_keys()
 
     def _size_for(self, layout: QLayout, shadow: int) -> QSize:
         screen = QGuiApplication.screenAt(QCursor.pos()) or QGuiApplication.primaryScreen()
@@ -137,7 +214,7 @@ class SearchWindow(FloatingWindow):
 
     def _make_results_page(self) -> QWidget:
         theme, page = self.theme, QWidget()
-        self.list, self.footer = HitList(theme), SearchFooter(theme)
+        self.list, self.footer = RowList(theme), SearchFooter(theme)
         layout = column(page, self._make_header(), self.list, fill=self.list)
         layout.addWidget(self.blank, 1)
         layout.addWidget(self._make_cover(), 1)
@@ -148,8 +225,10 @@ class SearchWindow(FloatingWindow):
     def _make_header(self) -> QWidget:
         theme, header = self.theme, QWidget()
         self.field, self.scope = FramelessField(theme, theme.field, "What to search for"), ScopeSwitch(theme)
-        self.field.setPlaceholderText(SEARCH_TITLE)
-        self.field.setAccessibleDescription("Up and Down choose a result, and Enter opens it.")
+        self.field.setPlaceholderText("Go to a thread, or search your journal")
+        self.field.setAccessibleDescription(
+            "Up and Down choose a row, Enter takes you back, and Right shows it."
+        )
         well, close = Well(theme, Tone.SURFACE, Tone.ACCENT), self._make_close_button()
         close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         column(well, row(SearchIcon(theme), self.field, self.scope, fill=self.field), margins=(11, 6, 6, 6))
@@ -201,9 +280,10 @@ class SearchWindow(FloatingWindow):
         return button
 
     def _scope_changed(self) -> None:
-        self._name_scope_key()
+        self._name_keys()
         self.asked.emit()
 
-    def _name_scope_key(self) -> None:
+    def _name_keys(self) -> None:
         other = "this project" if self.scope.every.isChecked() else "all projects"
-        self.footer.scope_key.say(f"Tab  {other}" if self.scope.has_choice else None)
+        has_scope = self.scope.has_choice and not self.scope.isHidden()
+        self.footer.name_keys(isinstance(self.list.selected, Thread), other if has_scope else None)
