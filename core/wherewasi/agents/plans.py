@@ -1,22 +1,16 @@
 """Reading the plans that Claude Code keeps as Markdown files."""
 
 import os
-import re
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from wherewasi.agents import plan_outline
 from wherewasi.model import limits
 from wherewasi.model.encodings import decode_text
 from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError
-from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import shorten, size
 
-_HEADING = re.compile(r" {0,3}(#{1,3})\s+(.*)")
-_FENCE = re.compile(r" {0,3}(`{3,}|~{3,})")
-_NUMBERED = re.compile(r"(?:(?:step|phase)\s+\d+[a-z]?\s*[:.)–—-]?|\d+(?:\.\d+)*[.):])\s*(.*)", re.IGNORECASE)
-_NOT_STEPS = ("overview", "context", "verification")
 _LISTED = 50
 _LIST_THEM = "Call it without `plan_file` to list the plans, and pass one's filename."
 
@@ -68,24 +62,6 @@ def read_plan(name: str) -> Plan:
         raise NotFoundError(
             f"The plan cannot be read: {getattr(error, 'strerror', error)}.", _LIST_THEM
         ) from error
-    headings = list(_headings(decode_text(data, "replace")))
-    title = next((text for level, text in headings if level == 1), file.stem)
-    return Plan(
-        file.name, title, _steps([text for level, text in headings if level > 1]), found.st_mtime, len(data)
-    )
-
-
-def _headings(text: str) -> Iterator[tuple[int, str]]:
-    """Not those in code, where `##` starts a comment."""
-    fence = ""
-    for line in text.splitlines():
-        if marker := _FENCE.match(line):
-            fence = marker[1] if not fence else "" if marker[1].startswith(fence) else fence
-        elif not fence and (heading := _HEADING.match(line)):
-            words = " ".join(heading[2].split()).removesuffix(f" {heading[1]}").replace("**", "")
-            yield len(heading[1]), shorten(mask_secrets(words), limits.SESSION_ITEM_CHARS)
-
-
-def _steps(headings: list[str]) -> tuple[str, ...]:
-    numbered = [found[1] or text for text in headings if (found := _NUMBERED.match(text))]
-    return tuple(numbered or (it for it in headings if it and it.rstrip(":").lower() not in _NOT_STEPS))
+    sections = plan_outline.read_sections(decode_text(data, "replace"))
+    title = plan_outline.title_of(sections) or file.stem
+    return Plan(file.name, title, plan_outline.steps_of(sections), found.st_mtime, len(data))

@@ -248,7 +248,8 @@ def import_claude_plans(
     plan = plans.read_plan(plan_file)
     if not plan.steps:
         raise InvalidError(
-            "The plan has no ## or ### headings to take as steps.", "Pass `plan_steps` instead."
+            "The plan has no ## or ### headings, and no numbered list, to take as steps.",
+            "Pass `plan_steps` instead.",
         )
     attached = (
         sessions.attach_plan(call.engine, session_id, call.named(project), plan).id if session_id else None

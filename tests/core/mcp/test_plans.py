@@ -72,3 +72,41 @@ def test_nothing_outside_the_folder_is_read(agent, plans, tmp_path):
 def test_a_plan_in_another_encoding_is_not_refused(agent, plans):
     (plans / "fix.md").write_bytes(PLAN.encode("cp1252"))
     assert agent.call("import_claude_plans", plan_file="fix.md")["title"] == "Fix the caf\ufffd's cache"
+
+
+LISTED = """# Add VAT
+## Context
+1. Invoices lack it
+## Implementation steps
+1. **Add** the rate
+   to the settings
+   - not a step
+   1. nor this
+   ```sh
+   2. nor code
+   ```
+2) Print it
+## Risks
+1. Rounding
+## Verification steps
+1. Run the tests
+"""
+
+
+@pytest.mark.parametrize(
+    ("markdown", "steps"),
+    [
+        (LISTED, ["Add the rate to the settings", "Print it"]),
+        ("# Add VAT\n\n1. Add the rate\n\n**2. Print it**\n", ["Add the rate", "Print it"]),
+        (
+            "## Server\n1. Add the rate\n2. Print it\n## Update the docs\n## Verification\n### By hand\n1. Look\n",
+            ["Add the rate", "Print it", "Update the docs"],
+        ),
+        ("## Step 1: Add the rate\n1. Open the file\n## Step 2: Print it\n", ["Add the rate", "Print it"]),
+    ],
+    ids=["under a heading for them", "under the title", "beside headings", "under numbered headings"],
+)
+def test_a_numbered_list_gives_the_steps(agent, plans, markdown, steps):
+    (plans / "vat.md").write_text(markdown)
+    plan = agent.call("import_claude_plans", plan_file="vat.md")
+    assert [each["description"] for each in plan["steps"]] == steps
