@@ -9,12 +9,12 @@ from sqlalchemy import Connection
 from wherewasi.agents.memory_replies import MemoryShape, memory_shape
 from wherewasi.engine import Engine
 from wherewasi.entries import forget
-from wherewasi.entries.memories import remember
+from wherewasi.entries.memories import is_in_the_future, remember
 from wherewasi.model import limits
 from wherewasi.model.entries import FORGET, Revision
 from wherewasi.model.errors import ForbiddenError, InvalidError, NotFoundError
 from wherewasi.model.ids import derived_id
-from wherewasi.model.memories import MEMORY, Memory, checked, earlier_values
+from wherewasi.model.memories import MEMORY, Memory, as_plan, checked, earlier_values
 from wherewasi.model.search_results import Filters
 from wherewasi.model.session_replies import given
 from wherewasi.model.text import one_line, shorten
@@ -42,6 +42,7 @@ class Saved:
     id: str
     disposition: str
     revisions: int
+    planned_at: float | None = None
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,9 @@ class MemoryMatches:
 
 
 def save(engine: Engine, resolved: ResolvedProject | None, saving: Saving) -> Saved:
-    """Save a memory. With no project it is global."""
+    """Save a memory. With no project it is global, and with a time in the future it is a plan."""
+    if saving.at is not None and is_in_the_future(saving.at, engine.now()):
+        return _save_plan(engine, resolved, saving, saving.at)
     entry_id = _entry_id(saving.chosen_id) if saving.chosen_id else None
     with engine.store.reading() as connection:
         replaced = _own(connection, saving.supersedes, resolved, exactly=True) if saving.supersedes else None
@@ -136,6 +139,17 @@ def delete(engine: Engine, resolved: ResolvedProject | None, memory_id: str) -> 
     with engine.store.reading() as connection:
         entry_id = _own(connection, memory_id, resolved).entry_id
     forget.forget(engine, entry_id)
+
+
+def _save_plan(engine: Engine, resolved: ResolvedProject | None, saving: Saving, planned_at: float) -> Saved:
+    """Save a plan. It may replace an earlier plan, but not a memory of what is so now."""
+    plan = replace(saving, memory=as_plan(saving.memory, planned_at), at=None)
+    if saving.supersedes:
+        with engine.store.reading() as connection:
+            replaced = Memory.from_revision(_own(connection, saving.supersedes, resolved, exactly=True))
+        if replaced.planned_at is None:
+            plan = replace(plan, supersedes=None)
+    return replace(save(engine, resolved, plan), planned_at=planned_at)
 
 
 def _entry_id(chosen: str) -> str:

@@ -28,6 +28,7 @@ class MemoryShape(TypedDict):
     source: str
     sessionId: str | None
     createdAt: str
+    plannedFor: NotRequired[str]
     similarity: NotRequired[float]
     earlier: NotRequired[list[EarlierValue]]
     embedded: NotRequired[bool]
@@ -49,4 +50,7 @@ def memory_shape(
         "sessionId": body.get("session_id"),
         "createdAt": utc_time(revision.at),
     }
-    return cast(MemoryShape, given(always, similarity=similarity, earlier=past or None))
+    planned_for = utc_time(memory.planned_at) if memory.planned_at else None
+    return cast(
+        MemoryShape, given(always, plannedFor=planned_for, similarity=similarity, earlier=past or None)
+    )

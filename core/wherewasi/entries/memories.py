@@ -66,7 +66,7 @@ def remember(
     its source has already saved in the project only gains the new tags and extras.
     """
     now, valid = engine.now(), checked(given)
-    if at is not None and at > now + _CLOCK_SLACK_SECONDS:
+    if at is not None and is_in_the_future(at, now):
         raise InvalidError(
             f"The time of effect, {day(at)}, is in the future.", "Put a planned date in the text instead."
         )
@@ -99,6 +99,10 @@ def remember(
     if present.id != saved.id:
         return Remembered(entry_id, memory, None, Memory.from_revision(present))
     return Remembered(entry_id, memory, before, memory)
+
+
+def is_in_the_future(at: float, now: float) -> bool:
+    return at > now + _CLOCK_SLACK_SECONDS
 
 
 def versions(engine: Engine, wanted: str) -> tuple[str, list[Version]]:
@@ -140,7 +144,8 @@ def _lacks(memory: Memory, name: str) -> bool:
 
 
 def _is_same(one: Memory, other: Memory) -> bool:
-    return all(getattr(one, name) == getattr(other, name) for name in ("text", *_INHERITED, "source", "ref"))
+    compared = ("text", *_INHERITED, "source", "ref", "planned_at")
+    return all(getattr(one, name) == getattr(other, name) for name in compared)
 
 
 def _without_summary(last: Revision | None) -> dict[str, None]:

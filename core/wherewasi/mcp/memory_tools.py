@@ -9,9 +9,12 @@ from wherewasi.mcp.tools import Call, Effect, ProjectName, Tool
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.memories import Memory
-from wherewasi.model.session_replies import given
+from wherewasi.model.session_replies import given, utc_time
 
 _GLOBAL = "global"
+_KEPT_AS_A_PLAN = (
+    "It is kept as a plan, and replaces nothing that is so now. Save it again once it has happened."
+)
 _Alias = Annotated[str | None, Field(description="An older name for project.")]
 _Share = Annotated[float | None, Field(ge=0, le=1)]
 _Limit = Annotated[int, Field(ge=1, le=100)]
@@ -41,6 +44,8 @@ class Remembered(TypedDict):
     scope: str
     store: str
     indexing: str
+    planned_for: NotRequired[str]
+    note: NotRequired[str]
 
 
 def save_memory(
@@ -122,7 +127,9 @@ def brain_remember(
     attributes: Annotated[dict[str, Any] | None, Field(description="Free JSON, kept with it.")] = None,
     about: Annotated[str | None, Field(description="Who or what a changing fact is about.")] = None,
     attribute: Annotated[str | None, Field(description="Which property, such as home_city.")] = None,
-    effective_at: Annotated[str | None, Field(description="When it became true; not in the future.")] = None,
+    effective_at: Annotated[
+        str | None, Field(description="When it became true, or for a plan, when it will.")
+    ] = None,
     source_ref: str = CONVERSATION,
     source_type: str = "mcp-client",
     memory_id: Annotated[str | None, Field(description="Your own id, which makes a retry safe.")] = None,
@@ -164,7 +171,7 @@ def brain_remember(
     chosen_id = cleaned(memory_id, "memory_id", limits.LABEL_CHARS) or None
     saving = memories.Saving(memory, extras, _moment(effective_at), supersedes_memory_id, chosen_id)
     saved = memories.save(call.engine, resolved, saving)
-    return {
+    reply: Remembered = {
         "memory_id": saved.id or chosen_id or "",
         "revision": saved.revisions,
         "disposition": saved.disposition,
@@ -172,6 +179,9 @@ def brain_remember(
         "store": "local",
         "indexing": "background",
     }
+    if saved.planned_at:
+        return reply | {"planned_for": utc_time(saved.planned_at), "note": _KEPT_AS_A_PLAN}
+    return reply
 
 
 def _moment(text: str | None) -> float | None:

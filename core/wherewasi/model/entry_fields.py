@@ -95,6 +95,7 @@ def _memory_facts(memory: Memory) -> dict[str, str | None]:
         "Branch": memory.branch,
         "Type": f"{memory.type}, importance {memory.effective_importance:g}",
         "About": " · ".join(filter(None, (memory.about, memory.attribute))),
+        "Planned for": day(memory.planned_at) if memory.planned_at else None,
         "Tags": ", ".join(memory.tags),
         "Entities": ", ".join(each for each in memory.entities if each != memory.about),
         "Author": memory.author,

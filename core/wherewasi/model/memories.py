@@ -37,6 +37,8 @@ class Memory:
     author: str | None = None
     branch: str | None = None
     branch_id: NotInJson[str | None] = None
+    planned_at: float | None = None
+    """For a plan, when it is meant to take effect. Nothing tells whether it then did."""
 
     @property
     def fact_key(self) -> str | None:
@@ -108,6 +110,13 @@ def checked(memory: Memory) -> Memory:
         tags=_distinct("tag", memory.tags),
         entities=_distinct("entity", [*memory.entities, labels["about"]]),
     )
+
+
+def as_plan(memory: Memory, planned_at: float) -> Memory:
+    """Return it as a memory of its own, since the planned value of a fact must not replace the present one."""
+    valid = checked(memory)  # while it has its attribute, which may show that the text is a secret
+    entities = (*valid.entities, valid.attribute) if valid.attribute else valid.entities
+    return replace(memory, text=valid.text, entities=entities, attribute=None, planned_at=planned_at)
 
 
 def _is_bare_secret(memory: Memory) -> bool:

@@ -60,6 +60,8 @@ class Hit:
     """How many silent snapshots of the same work it stands for, beside itself."""
     similarity: float | None = None
     """The cosine between the question and its nearest passage, if both have a vector."""
+    planned_at: float | None = None
+    """For a memory of a plan, when that is meant to take effect."""
 
     @property
     def where(self) -> str:
@@ -80,9 +82,9 @@ class Hit:
         kind = "draft" if self.drafted else self.type or ("note" if self.kind == SNAPSHOT else self.kind)
         tags = " ".join(f"#{tag}" for tag in self.tags[:5])
         similar = self.similar and f"{self.similar:,} more like it"
-        return " · ".join(
-            each for each in (when(self.at, now), self.where, kind, self.author, tags, similar) if each
-        )
+        planned = self.planned_at and f"planned for {day(self.planned_at)}"
+        parts = (when(self.at, now), self.where, kind, planned, self.author, tags, similar)
+        return " · ".join(each for each in parts if each)
 
 
 class Match(TypedDict):

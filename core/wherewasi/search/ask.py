@@ -78,5 +78,7 @@ def _source(hit: Hit) -> str:
     parts = [f"({hit.kind}, {day(hit.at)}, {hit.where}{f', by {hit.author}' if hit.author else ''}) {text}"]
     if hit.passage.text.strip("…") not in " ".join(text.split()):
         parts.append(f"{hit.passage.label}: {hit.passage.text}")
+    if hit.planned_at:
+        parts.append(f"only a plan, for {day(hit.planned_at)}")
     parts += [f"no longer true, from {day(each.at)}: {shorten(each.text, 200)}" for each in hit.earlier[:3]]
     return one_line(" | ".join(parts))

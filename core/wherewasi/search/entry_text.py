@@ -58,6 +58,7 @@ class Contents:
     author: str | None = None
     ref: str | None = None
     type: str | None = None
+    planned_at: float | None = None
     weight: float = 1
     silent: bool = False
 
@@ -184,6 +185,7 @@ def _memory(memory: Memory, earlier: list[Memory]) -> Contents:
         branch_id=memory.branch_id,
         branch=memory.branch,
         type=memory.type,
+        planned_at=memory.planned_at,
         weight=1 + (memory.effective_importance - 0.7) / 4,
     )
 

@@ -91,6 +91,7 @@ def describe(
             type=contents.type,
             tags=contents.tags,
             drafted=contents.silent,
+            planned_at=contents.planned_at,
             earlier=earlier_values(values),
             similar=each.similar,
             similarity=round(each.cosine, 3) if np.isfinite(each.cosine) else None,

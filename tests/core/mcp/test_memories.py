@@ -103,6 +103,32 @@ def test_a_fact_is_replaced_by_when_it_became_true(agent, repo):
     assert (memory["summary"], memory["earlier"][0]["content"]) == ("Oslo", "I live in Lima")
 
 
+def test_a_plan_is_kept_with_its_date_and_leaves_the_present_value_standing(agent, repo, cli, home):
+    def known():
+        results = agent.call("search_memory", project=repo.path, query="home city")["results"]
+        return {each["content"]: each.get("plannedFor") for each in results}
+
+    fact = {"about": "me", "attribute": "home_city"}
+    present = agent.call("brain_remember", content="I live in Oslo", **fact)["memory_id"]
+    move = {"content": "I move to Lima", "effective_at": "2999-03-15T12:00Z", **fact}
+    plan = agent.call("brain_remember", supersedes_memory_id=present, **move)
+    assert (plan["disposition"], plan["planned_for"]) == ("RECORDED", "2999-03-15T12:00:00.000Z")
+    assert known() == {"I live in Oslo": None, "I move to Lima": "2999-03-15T12:00:00.000Z"}
+    assert "Mar 2999" in cli.text(repo, "search", "Lima")
+    assert "Mar 2999" in cli.text(repo, "show", plan["memory_id"])
+
+    put_off = move | {"effective_at": "2999-06-15T12:00Z"}
+    agent.call("brain_remember", supersedes_memory_id=plan["memory_id"], **put_off)
+    assert known() == {"I live in Oslo": None, "I move to Lima": "2999-06-15T12:00:00.000Z"}
+    agent.call("brain_remember", content="I moved to Lima", supersedes_memory_id=plan["memory_id"])
+    assert known()["I moved to Lima"] is None
+
+    agent.call(
+        "brain_remember", content="hunter2", about="db", attribute="password", effective_at="2999-01-01"
+    )
+    assert b"hunter2" not in stored_bytes(home)
+
+
 def test_a_chosen_id_makes_a_retry_safe(agent, repo, cli):
     said = {"content": "Tabs, not spaces", "memory_id": "Mine-1", "memory_type": "a preference"}
     said |= {"attributes": {"password": "hunter2", "size": 4}, "source_type": "web page"}
@@ -129,7 +155,7 @@ def test_a_chosen_id_makes_a_retry_safe(agent, repo, cli):
         {"content": "x" * 100_001},
         {"importance": 2},
         {"memory_class": "gossip"},
-        {"effective_at": "2999-01-01"},
+        {"effective_at": "2999-01-01", "supersedes_memory_id": "nope"},
         {"effective_at": "whenever"},
         {"scope": "no-such-project"},
         {"supersedes_memory_id": "nope"},
