@@ -12,9 +12,11 @@ class DeveloperCard(TypedDict):
     hypothesis: str | None
     drafted: bool
     next: NotRequired[str]
+    asides: NotRequired[list[str]]
     state: NotRequired[str]
     awaySeconds: NotRequired[int]
     files: list[str]
+    uncommitted: NotRequired[list[str]]
     changes: list[str]
     teammatesSaid: NotRequired[list[str]]
     noteMachine: NotRequired[str]
@@ -25,11 +27,20 @@ class DeveloperCard(TypedDict):
     coverage: str
 
 
+class SessionPlace(TypedDict):
+    branch: NotRequired[str]
+    worktree: NotRequired[str]
+
+
 class Decision(TypedDict):
     what: str
     why: str
     when: str
+    decidedAt: str
     status: str
+    supersedes: NotRequired[str]
+    branch: NotRequired[str]
+    url: NotRequired[str]
     openItems: list[str]
 
 
@@ -41,6 +52,7 @@ class ActiveIssue(TypedDict):
     priority: str
     labels: list[str]
     assignees: list[str]
+    url: NotRequired[str]
 
 
 class CodebaseNote(TypedDict):
@@ -50,7 +62,7 @@ class CodebaseNote(TypedDict):
     priority: str
 
 
-class ActionableStep(StepShape):
+class ActionableStep(StepShape, SessionPlace):
     sessionId: str
     sessionStartedAt: str
     sessionScope: list[str]
@@ -62,9 +74,57 @@ class Insight(TypedDict):
     summary: str
     tags: list[str]
     createdAt: str
+    plannedFor: NotRequired[str]
     similarity: NotRequired[float]
     source: str
     sessionId: NotRequired[str]
+
+
+class SavedPreference(TypedDict):
+    memoryId: str
+    text: str
+
+
+class OtherBranch(SessionPlace):
+    """The last session on a branch other than the one being briefed."""
+
+    sessionId: str
+    updatedAt: str
+    summary: NotRequired[str]
+
+
+class TeamDecision(TypedDict):
+    id: str
+    actor: str
+    summary: str
+    why: NotRequired[str]
+    when: str
+
+
+class BriefedTicketMemory(TypedDict):
+    sourceRef: str
+    kind: str
+    author: str
+    text: str
+
+
+class BriefedTicket(TypedDict):
+    key: str
+    title: NotRequired[str]
+    memories: list[BriefedTicketMemory]
+    moreMemories: NotRequired[int]
+
+
+class BriefedTeam(TypedDict):
+    name: str
+    note: str
+    stale: bool
+    syncedAt: NotRequired[str]
+    instructions: NotRequired[str]
+    instructedBy: NotRequired[str]
+    decisions: list[TeamDecision]
+    moreDecisions: NotRequired[int]
+    ticket: NotRequired[BriefedTicket]
 
 
 class Briefing(TypedDict):
@@ -75,17 +135,24 @@ class Briefing(TypedDict):
     actionable: list[ActionableStep]
     decisions: list[Decision]
     activeIssues: list[ActiveIssue]
+    moreIssues: NotRequired[int]
+    otherBranches: NotRequired[list[OtherBranch]]
+    teams: NotRequired[list[BriefedTeam]]
     relatedInsights: list[Insight]
     codebaseNotes: list[CodebaseNote]
     preferences: dict[str, str]
+    savedPreferences: NotRequired[list[SavedPreference]]
+    morePreferences: NotRequired[int]
 
 
-class LastSession(TypedDict):
+class LastSession(SessionPlace):
     sessionId: str
     endedAt: NotRequired[str]
     autoClosed: NotRequired[bool]
     scope: list[str]
+    task: NotRequired[str]
     summary: NotRequired[str]
+    commits: NotRequired[list[str]]
     openItems: list[str]
     planSteps: NotRequired[list[StepShape]]
     externalRefs: NotRequired[list[LinkShape]]
@@ -108,3 +175,4 @@ class BriefingReply(TypedDict):
     staleSessionsClosed: NotRequired[int]
     embeddingProviderWarning: NotRequired[str]
     cardWarning: NotRequired[str]
+    teamWarning: NotRequired[str]

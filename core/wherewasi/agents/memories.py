@@ -17,9 +17,11 @@ from wherewasi.model.ids import derived_id
 from wherewasi.model.memories import MEMORY, Memory, as_plan, checked, earlier_values
 from wherewasi.model.search_results import Filters
 from wherewasi.model.session_replies import given
+from wherewasi.model.sessions import same_words
 from wherewasi.model.text import one_line, shorten
 from wherewasi.projects.from_name import ResolvedProject, place_of
 from wherewasi.store import journal, memories, meta
+from wherewasi.store import preferences as stored_preferences
 
 RECORDED, ALREADY_RECORDED, FORGOTTEN = "RECORDED", "ALREADY_RECORDED", "FORGOTTEN"
 _LIST_THEM = "`search_memory` and `get_recent_memories` give the ids."
@@ -94,6 +96,16 @@ def recent(
         return [
             _shape(connection, each) for each in memories.newest(connection, resolved.project.id, limit, tags)
         ]
+
+
+def preferences(engine: Engine, resolved: ResolvedProject, most: int) -> list[MemoryShape]:
+    """Return the user's preferences for this project and for all, each text once."""
+    with engine.store.reading() as connection:
+        found = stored_preferences.for_project(connection, resolved.project.id, most)
+    distinct: dict[str, MemoryShape] = {}
+    for shape in map(memory_shape, found):
+        distinct.setdefault(same_words(shape["content"]), shape)
+    return list(distinct.values())
 
 
 def search(

@@ -13,7 +13,24 @@ from wherewasi.model.text import DAY, HOUR, well_formed
 
 AMEND_SECONDS = DAY
 ABANDONED_SECONDS = HOUR
-_NOT_SAVED = "Nothing in this call was saved."
+NOT_SAVED = "Nothing in this call was saved."
+
+
+@dataclass(frozen=True)
+class StepStatus:
+    """A new status for a step that has been described before."""
+
+    key: str
+    status: str
+    notes: str | None = None
+
+
+@dataclass(frozen=True)
+class Replacement:
+    """A decision that takes the place of an earlier one."""
+
+    old: str
+    new: str
 
 
 @dataclass(frozen=True)
@@ -25,11 +42,13 @@ class Amendment:
     resolved: Sequence[str] = ()
     """Open items, of this session or an earlier one, that are dealt with."""
     links: Sequence[Link] = ()
+    statuses: Sequence[StepStatus] = ()
+    replacements: Sequence[Replacement] = ()
 
 
 def cleaned(text: str | None, name: str, most: int = limits.SESSION_ITEM_CHARS) -> str:
     if len(text or "") > most:
-        raise InvalidError(f"`{name}` has a text of over {most:,} characters.", f"Shorten it. {_NOT_SAVED}")
+        raise InvalidError(f"`{name}` has a text of over {most:,} characters.", f"Shorten it. {NOT_SAVED}")
     return mask_secrets(well_formed(text or "")).strip()
 
 
@@ -41,6 +60,8 @@ def checked(given: Amendment) -> Amendment:
         cleaned(given.summary, "summary", limits.SESSION_SUMMARY_CHARS) or None,
         _texts("resolved_items", given.resolved),
         [_checked_link(link) for link in given.links],
+        [_checked_status(status) for status in _few("plan_steps", given.statuses)],
+        [_checked_replacement(each) for each in _few("superseded_decisions", given.replacements)],
     )
 
 
@@ -59,6 +80,8 @@ def amended(session: Session, change: Amendment, now: float) -> Session:
         old = steps.get(step.key)
         if old and step.notes is None:
             step = replace(step, notes=old.notes)
+        if old and step.taken_from is None:
+            step = replace(step, taken_from=old.taken_from)
         if not old or replace(step, at=old.at) != old:
             steps[step.key] = replace(step, at=now)
     links = {link.url: link for link in (*session.links, *change.links)}
@@ -70,10 +93,12 @@ def amended(session: Session, change: Amendment, now: float) -> Session:
         summary=change.summary or session.summary,
     )
     result = resolving(result, change.resolved, now)
+    for replacement in change.replacements:
+        result = _replacing(result, replacement, now)
     if len(json.dumps(result.body(), ensure_ascii=False)) > limits.SESSION_CHARS:
         raise InvalidError(
             f"The session would hold over {limits.SESSION_CHARS:,} characters.",
-            f"End it, and start another for the rest. {_NOT_SAVED}",
+            f"End it, and start another for the rest. {NOT_SAVED}",
         )
     return result
 
@@ -95,13 +120,44 @@ def resolving(session: Session, texts: Iterable[str], now: float) -> Session:
     return replace(session, open_items=tuple(items), links=tuple(links))
 
 
+def superseding(session: Session, text: str, now: float) -> Session:
+    """Mark the session's decision with these words as no longer standing."""
+    words = same_words(text)
+    decisions = (
+        replace(item, resolved_at=now)
+        if item.resolved_at is None and same_words(item.text) == words
+        else item
+        for item in session.decisions_made
+    )
+    links = (
+        replace(link, role="reference")
+        if link.role == "decision" and same_words(link.text) == words
+        else link
+        for link in session.links
+    )
+    return replace(session, decisions_made=tuple(decisions), links=tuple(links))
+
+
 def in_full(text: str, known: Iterable[str]) -> str | None:
-    """The open item that is meant. A briefing may have shown only its start."""
+    """Return the open item or the decision that is meant. A briefing may have shown only its start."""
     words, wordings = same_words(text), {same_words(each): each for each in known}
     longer = [
         it for key, it in wordings.items() if words.endswith("…") and key.startswith(words[:-1].strip())
     ]
     return wordings.get(words) or (longer[0] if len(longer) == 1 else None)
+
+
+def _replacing(session: Session, replacement: Replacement, now: float) -> Session:
+    """Make the new decision the session's latest, even if it was made and dropped before."""
+    marked, words = superseding(session, replacement.old, now), same_words(replacement.new)
+    is_noted = any(
+        same_words(item.text) == words and item.supersedes == replacement.old
+        for item in session.decisions_made
+    )
+    if is_noted and marked == session:
+        return session  # agents send their whole list again at each turn
+    others = (item for item in marked.decisions_made if same_words(item.text) != words)
+    return replace(marked, decisions_made=(*others, Item(replacement.new, now, supersedes=replacement.old)))
 
 
 def _joined(items: tuple[Item, ...], texts: Sequence[str], now: float, fold: bool) -> tuple[Item, ...]:
@@ -115,7 +171,7 @@ def _joined(items: tuple[Item, ...], texts: Sequence[str], now: float, fold: boo
 
 def _few(name: str, values: Sequence[Any]) -> Sequence[Any]:
     if len(values) > limits.SESSION_ITEMS:
-        raise InvalidError(f"`{name}` has over {limits.SESSION_ITEMS} items.", f"Send fewer. {_NOT_SAVED}")
+        raise InvalidError(f"`{name}` has over {limits.SESSION_ITEMS} items.", f"Send fewer. {NOT_SAVED}")
     return values
 
 
@@ -129,14 +185,28 @@ def _checked_step(step: Step) -> Step:
         cleaned(step.description, "plan_steps"),
     )
     if not (key and description):
-        raise InvalidError("A plan step has a blank id or description.", f"Give both. {_NOT_SAVED}")
+        raise InvalidError("A plan step has a blank id or description.", f"Give both. {NOT_SAVED}")
     notes = None if step.notes is None else cleaned(step.notes, "plan_steps.notes")
     return replace(step, key=key, description=description, notes=notes)
+
+
+def _checked_status(status: StepStatus) -> StepStatus:
+    notes = None if status.notes is None else cleaned(status.notes, "plan_steps.notes")
+    return replace(status, key=cleaned(status.key, "plan_steps.id", limits.LABEL_CHARS), notes=notes)
+
+
+def _checked_replacement(given: Replacement) -> Replacement:
+    old, new = cleaned(given.old, "superseded_decisions"), cleaned(given.new, "superseded_decisions")
+    if not (old and new) or same_words(old) == same_words(new):
+        raise InvalidError(
+            "A superseded decision needs an `old` and a `new` that differ.", f"Give both. {NOT_SAVED}"
+        )
+    return Replacement(old, new)
 
 
 def _checked_link(link: Link) -> Link:
     url, text = cleaned(link.url, "url"), cleaned(link.text, "text")
     if not (url and text):
-        raise InvalidError("A link needs a `url` and a `text`.", f"Give both. {_NOT_SAVED}")
+        raise InvalidError("A link needs a `url` and a `text`.", f"Give both. {NOT_SAVED}")
     extras = {name: cleaned(it, name) if isinstance(it, str) else it for name, it in link.extras.items()}
     return replace(link, url=url, text=text, extras=extras)

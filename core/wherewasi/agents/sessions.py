@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from wherewasi.agents import session_update
+from wherewasi.agents import earlier_sessions, session_update
 from wherewasi.agents.plans import Plan
 from wherewasi.agents.session_update import Amendment
 from wherewasi.engine import Engine
@@ -19,13 +19,14 @@ from wherewasi.model.memories import MEMORY, Memory, checked
 from wherewasi.model.places import Place
 from wherewasi.model.session_replies import Delta, delta_shape
 from wherewasi.model.sessions import PENDING, SESSION, Session, Step, same_words
-from wherewasi.model.text import one_line, shorten
+from wherewasi.model.text import DAY, one_line, shorten
 from wherewasi.model.times import read_moment
 from wherewasi.projects.from_folder import locate
 from wherewasi.projects.from_name import ResolvedProject, place_of
 from wherewasi.store import journal, sessions
 
-_SEARCHED_FOR_ITEMS = 100
+_ACTIVE_SECONDS = 7 * DAY
+_MOST_ACTIVE = 200
 _IN_A_DELTA = 50
 _CLOSED_AT_ONCE = 200
 _INSIGHT_SUMMARY_CHARS = 240
@@ -38,6 +39,8 @@ class Amended:
     unmatched: tuple[str, ...] = ()
     """Given as resolved, but never open."""
     insights: int = 0
+    unknown_decisions: tuple[str, ...] = ()
+    """Given as superseded, but never made."""
 
 
 def start(engine: Engine, resolved: ResolvedProject, scope: Sequence[str], agent: str | None) -> Session:
@@ -105,19 +108,22 @@ def newest(engine: Engine, resolved: ResolvedProject, most: int) -> list[Session
         return sessions.newest(connection, resolved.project.id, most)
 
 
-def for_briefing(engine: Engine, resolved: ResolvedProject, most: int) -> list[Session]:
-    """The newest, and then those that say anything: a client may start a session in every conversation."""
-    found = newest(engine, resolved, most)
-    if not all(each.says_anything for each in found[1:]):
-        first, *rest = newest(engine, resolved, _SEARCHED_FOR_ITEMS)
-        return [first, *(each for each in rest if each.says_anything)][:most]
-    return found
-
-
 def active(engine: Engine, resolved: ResolvedProject) -> Session:
-    if (found := newest(engine, resolved, 1)) and session_update.is_amendable(found[0], engine.now()):
-        return found[0]
-    raise NotFoundError(f"{resolved.project.name} has no session that can be added to.", _LIST_THEM)
+    """Return the session for a call that names none: the last that an agent wrote in its worktree."""
+    now = engine.now()
+    with engine.store.reading() as connection:
+        recent = sessions.updated_after(connection, resolved.project.id, now - _ACTIVE_SECONDS, _MOST_ACTIVE)
+    candidates = [it for it in recent if session_update.is_amendable(it, now) and not it.is_from_hooks]
+    if resolved.is_exact and (place := place_of(engine, resolved)):
+        candidates = [each for each in candidates if _is_at(each, place, now)]
+    elif len({each.worktree for each in candidates}) > 1:
+        raise InvalidError(
+            f"{resolved.project.name} has sessions in more than one worktree.",
+            "Pass `session_id`, or your worktree's absolute path as `project`.",
+        )
+    if not candidates:
+        raise NotFoundError(f"{resolved.project.name} has no session here that can be added to.", _LIST_THEM)
+    return candidates[0]
 
 
 def moment_of(engine: Engine, resolved: ResolvedProject, since: str) -> float:
@@ -176,12 +182,14 @@ def _amend(
                 "The session ended over 24 hours ago, and can no longer be changed.",
                 "Start another with `start_agent_session`, and send this to it.",
             )
-        session = finish(session_update.amended(before, change, now), now)
-        session = replace(_at(session, place if before.ended_at is None else None), updated_at=now)
-        session, unmatched = _resolve_everywhere(connection, session, change.resolved, now)
+        session = _at(before, place if before.ended_at is None else None)
+        change = earlier_sessions.with_steps_described(connection, session, change)
+        change, unknown_decisions = earlier_sessions.supersede_decisions(connection, session, change, now)
+        session = replace(finish(session_update.amended(session, change, now), now), updated_at=now)
+        session, unmatched = earlier_sessions.resolve_items(connection, session, change.resolved, now)
         sessions.save(connection, session, now)
         saved = sum(_save_insight(connection, session, lesson, now) for lesson in lessons)
-    return Amended(session, unmatched, saved)
+    return Amended(session, unmatched, saved, unknown_decisions)
 
 
 def _find(connection: Connection, session_id: str, resolved: ResolvedProject | None) -> Session:
@@ -211,21 +219,11 @@ def _at(session: Session, place: Place | None) -> Session:
     )
 
 
-def _resolve_everywhere(
-    connection: Connection, session: Session, given: Sequence[str], now: float
-) -> tuple[Session, tuple[str, ...]]:
-    """The session notes each as its own doing. Also returns those that no recent session ever had open."""
-    recent = sessions.newest(connection, session.project_id or "", _SEARCHED_FOR_ITEMS) if given else []
-    known = [
-        it.text for each in (session, *recent) for it in (*each.open_items, *each.linked_as("open_item"))
-    ]
-    meant = {text: session_update.in_full(text, known) for text in given}
-    texts = [text for text in meant.values() if text]
-    for other in recent:
-        if other.id != session.id and (resolved := session_update.resolving(other, texts, now)) != other:
-            sessions.save(connection, resolved, now)
-    session = session_update.amended(session, Amendment({"open_items": texts}, resolved=texts), now)
-    return session, tuple(text for text, found in meant.items() if not found)
+def _is_at(session: Session, place: Place, now: float) -> bool:
+    """A session that is under way follows its agent to a new branch. Any other stays on its own."""
+    is_under_way = session.ended_at is None and now - session.updated_at < session_update.ABANDONED_SECONDS
+    is_on_branch = is_under_way or session.branch_id in (None, place.branch.id)
+    return is_on_branch and session.worktree in (None, str(place.checkout.path))
 
 
 def _checked_insights(texts: Sequence[str]) -> list[Memory]:

@@ -7,23 +7,21 @@ from wherewasi.model.sessions import STEP_WEIGHTS, AgentWork, latest_steps, same
 from wherewasi.model.text import DAY
 from wherewasi.store import sessions
 
-_CONSIDERED = 5
 _OVERTAKEN_SECONDS = 7 * DAY
 
 
 def agent_work(connection: Connection, place: Place, noted_at: float) -> AgentWork | None:
-    """Return the last session's summary, and what the last few left open.
+    """Return the last session's summary, and what any on the branch left open.
 
     `noted_at` is when the user last typed a note.
     """
     recent = [
         session
-        for session in sessions.on_branch(connection, place.checkout.project.id, place.branch.id, _CONSIDERED)
-        if session.updated_at > noted_at - _OVERTAKEN_SECONDS
-        and (session.summary or session.plan_steps or session.open_items)
+        for session in sessions.at_place(connection, place, updated_since=noted_at - _OVERTAKEN_SECONDS)
+        if session.summary or session.plan_steps or session.open_items or session.all_open
     ]
     steps = [step for step, _ in latest_steps(recent) if step.status in STEP_WEIGHTS]
-    items = {same_words(item.text): item.text for session in recent for item in session.still_open}
+    items = {same_words(item.text): item.text for session in recent for item in session.all_open}
     if not (steps or items or (recent and recent[0].summary and recent[0].updated_at > noted_at)):
         return None
     last, ranked = recent[0], tuple(sorted(steps, key=lambda step: -STEP_WEIGHTS[step.status]))

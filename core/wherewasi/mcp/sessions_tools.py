@@ -39,9 +39,15 @@ _MOST_COMPACT, _MOST_VERBOSE = 50, 10
 class PlanStep(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
     id: str
-    description: str
+    description: Annotated[str | None, Field(description="Only a new step needs one.")] = None
     status: Literal["pending", "in_progress", "completed", "blocked"]
     notes: str | None = None
+
+
+class SupersededDecision(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    old: Annotated[str, Field(description="An earlier decision of any session, by its text.")]
+    new: Annotated[str, Field(description="The decision that reverses or replaces it.")]
 
 
 class Ended(SessionShape):
@@ -89,9 +95,9 @@ def get_agent_briefing(
     since: Annotated[str | None, _Since] = None,
     max_tokens: Annotated[int, Field(ge=limits.LEAST_BRIEFING_TOKENS)] = limits.BRIEFING_TOKENS,
 ) -> BriefingReply:
-    """Call this first. It gives the developer's last hypothesis and next step, what changed while they were
-    away, and earlier agents' ranked open steps, decisions and insights. It closes sessions that have been
-    silent for an hour.
+    """Call this first, with your worktree's path. It gives the developer's last hypothesis and next step,
+    their preferences, what changed while they were away, what agents left open on this branch, decisions,
+    insights, and what their team knows. It closes sessions that have been silent for an hour.
     """
     from wherewasi.agents.briefing import BriefingRequest, brief
 
@@ -115,6 +121,7 @@ def update_agent_session(
     scope: _Texts = None,
     files_edited: _Texts = None,
     decisions_made: Annotated[_Texts, Field(description="Each with its reason.")] = None,
+    superseded_decisions: list[SupersededDecision] | None = None,
     open_items: _Texts = None,
     resolved_items: _Resolved = None,
     issues_referenced: _Texts = None,
@@ -137,6 +144,7 @@ def end_agent_session(
     session_id: str,
     files_edited: _Texts = None,
     decisions_made: _Texts = None,
+    superseded_decisions: list[SupersededDecision] | None = None,
     open_items: _Texts = None,
     resolved_items: _Resolved = None,
     issues_referenced: _Texts = None,
@@ -156,7 +164,8 @@ def end_agent_session(
     reply: Ended = given(_amended_shape(done), relatedInsightsSaved=done.insights)
     with suppress(WherewasiError):  # it has ended, whatever becomes of the figures
         resolved = from_name.resolve_name(call.engine, done.session.worktree or done.session.project_id or "")
-        following = briefing.brief(call.engine, resolved, briefing.BriefingRequest(), closes=False)
+        request = briefing.BriefingRequest(asks_hub=False)
+        following = briefing.brief(call.engine, resolved, request, closes=False)
         reply = given(
             reply,
             tokenSavings=following["tokenSavings"],
@@ -204,7 +213,7 @@ def link_external_event(
     url: str,
     text: Annotated[str, Field(description="Why it matters.")],
     kind: Literal["decision", "open_item", "reference"] = "reference",
-    session_id: Annotated[str | None, Field(description="By default the project's newest.")] = None,
+    session_id: Annotated[str | None, Field(description="By default the last one in this worktree.")] = None,
     project: ProjectName = None,
     channel: str | None = None,
     ts: str | None = None,
@@ -260,29 +269,35 @@ def import_claude_plans(
 
 
 def _amendment(arguments: dict[str, Any]) -> "Amendment":
-    from wherewasi.agents.session_update import Amendment
+    from wherewasi.agents.session_update import Amendment, Replacement, StepStatus
 
+    steps: list[PlanStep] = arguments["plan_steps"] or []
     return Amendment(
-        {name: arguments[name] for name in LISTS if arguments.get(name)},
-        [
-            Step(each.id, each.description, each.status, 0, each.notes)
-            for each in arguments["plan_steps"] or ()
+        lists={name: arguments[name] for name in LISTS if arguments.get(name)},
+        steps=[
+            Step(it.id, it.description, it.status, 0, it.notes) for it in steps if it.description is not None
         ],
-        arguments["summary"],
-        arguments["resolved_items"] or (),
+        statuses=[StepStatus(it.id, it.status, it.notes) for it in steps if it.description is None],
+        summary=arguments["summary"],
+        resolved=arguments["resolved_items"] or (),
+        replacements=[Replacement(each.old, each.new) for each in arguments["superseded_decisions"] or ()],
     )
 
 
 def _amended_shape(done: "Amended") -> SessionShape:
-    shape = session_shape(done.session)
+    shape, warnings = session_shape(done.session), []
+    if done.unknown_decisions:
+        warnings.append(f"No earlier decision reads: {'; '.join(done.unknown_decisions)}.")
     if done.unmatched:
         hint = "A step is closed through `plan_steps`."
-        shape["warning"] = f"The rest is saved. {hint} No open item reads: {'; '.join(done.unmatched)}"
+        warnings.append(f"{hint} No open item reads: {'; '.join(done.unmatched)}")
+    if warnings:
+        shape["warning"] = " ".join(["The rest is saved.", *warnings])
     return shape
 
 
 TOOLS = (
-    Tool(get_agent_briefing, Effect.ADDS),
+    Tool(get_agent_briefing, Effect.ADDS, uses_network=True),
     Tool(get_session_history, Effect.READS),
     Tool(get_session_delta, Effect.READS),
     Tool(start_agent_session, Effect.ADDS),

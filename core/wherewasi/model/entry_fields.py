@@ -74,7 +74,7 @@ def _session_facts(session: Session) -> list[tuple[str, str]]:
         ("Task", session.task),
         ("Summary", session.told_summary),
         *(("Committed", item.text) for item in session.commits),
-        *(("Decided", item.text) for item in session.decisions_made),
+        *(("Superseded" if item.resolved_at else "Decided", item.text) for item in session.decisions_made),
         *(("Resolved" if item.resolved_at else "Open", item.text) for item in session.open_items),
         *(
             (

@@ -113,7 +113,7 @@ def checked(memory: Memory) -> Memory:
 
 
 def as_plan(memory: Memory, planned_at: float) -> Memory:
-    """Return it as a memory of its own, since the planned value of a fact must not replace the present one."""
+    """Return it as a memory of its own, since a fact's planned value must not replace the present one."""
     valid = checked(memory)  # while it has its attribute, which may show that the text is a secret
     entities = (*valid.entities, valid.attribute) if valid.attribute else valid.entities
     return replace(memory, text=valid.text, entities=entities, attribute=None, planned_at=planned_at)

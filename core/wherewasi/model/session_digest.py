@@ -21,9 +21,9 @@ class Actionable:
 
 @dataclass(frozen=True)
 class Concern:
-    text: str
+    item: Item
+    session: Session
     reports: int
-    is_step: bool
 
 
 def mentions(session: Session, scope: str | None) -> bool:
@@ -51,29 +51,41 @@ def actionable(sessions: Sequence[Session], scope: str | None, now: float) -> li
     return sorted(best.values(), key=lambda each: -each.score)
 
 
-def decisions(sessions: Sequence[Session]) -> list[tuple[Item, Session]]:
-    """The newest first, as the sessions are."""
-    found: dict[str, tuple[Item, Session]] = {}
+def decisions(sessions: Iterable[Session]) -> list[tuple[Item, Session]]:
+    """Return each decision once, the newest first. One that a later one says it supersedes is left out."""
+    # Of those made in one call, the last in its list is the latest.
+    made = [(item, session) for session in sessions for item in reversed(session.all_decisions)]
+    passed, found = set[str](), []
+    for item, session in sorted(made, key=lambda each: -each[0].at):
+        if same_words(item.text) not in passed:
+            found.append((item, session))
+        passed.add(same_words(item.text))
+        if item.supersedes:
+            passed.add(same_words(item.supersedes))
+    return found
+
+
+def concerns(sessions: Sequence[Session]) -> list[Concern]:
+    """Return the open items, the most often repeated first, and then the newest."""
+    newest: dict[str, tuple[Item, Session]] = {}
+    reports = Counter[str]()
     for session in sessions:
-        for item in sorted(
-            [*session.decisions_made, *session.linked_as("decision")], key=lambda each: each.at
-        )[::-1]:
-            found.setdefault(same_words(item.text), (item, session))
-    return list(found.values())
+        for item in session.all_open:
+            newest.setdefault(same_words(item.text), (item, session))
+            reports[same_words(item.text)] += 1
+    return [Concern(*newest[words], count) for words, count in reports.most_common()]
 
 
-def concerns(sessions: Sequence[Session], open_steps: Iterable[Actionable]) -> list[Concern]:
-    """Open items, the most often repeated first, then what is left of the newest plan."""
-    texts = [
-        item.text for session in sessions for item in (*session.still_open, *session.linked_as("open_item"))
-    ]
-    wording = {same_words(text): text for text in reversed(texts)}
-    items = [
-        Concern(wording[key], count, False) for key, count in Counter(map(same_words, texts)).most_common()
-    ]
-    planner = next((session.id for session in sessions if session.plan_steps), None)
-    steps = (each.step for each in open_steps if each.session.id == planner)
-    return [*items, *(Concern(f"[{step.status}] {step.description}", 1, True) for step in steps)]
+def last_session(sessions: Sequence[Session]) -> Session | None:
+    """Return the latest of `sessions`, which has the last updated first.
+
+    An agent that hooks record and that also calls the tools has two at once. What it wrote says more.
+    """
+    if not sessions or not sessions[0].is_from_hooks:
+        return next(iter(sessions), None)
+    recorded = sessions[0]
+    written = (it for it in sessions if not it.is_from_hooks and it.updated_at >= recorded.started_at)
+    return next(written, recorded)
 
 
 def edited_files(sessions: Iterable[Session]) -> list[tuple[str, int]]:
@@ -86,4 +98,4 @@ def whole_text(session: Session) -> str:
         " ".join(filter(None, (it.key, it.description, it.status, it.notes))) for it in session.plan_steps
     )
     items = (item.text for name in LISTS for item in getattr(session, name))
-    return "\n".join(filter(None, (session.summary, *items, *steps)))
+    return "\n".join(filter(None, (session.task, session.said, session.summary, *items, *steps)))

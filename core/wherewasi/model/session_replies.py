@@ -59,6 +59,8 @@ class SessionHead(TypedDict):
     autoClosed: NotRequired[bool]
     agent: NotRequired[str]
     branch: NotRequired[str]
+    worktree: NotRequired[str]
+    task: NotRequired[str]
     scope: list[str]
     summary: NotRequired[str]
 
@@ -66,6 +68,8 @@ class SessionHead(TypedDict):
 class SessionShape(SessionHead):
     filesEdited: list[str]
     decisionsMade: list[str]
+    supersededDecisions: NotRequired[list[str]]
+    commits: NotRequired[list[str]]
     openItems: list[str]
     issuesReferenced: list[str]
     toolsUsed: list[str]
@@ -84,6 +88,7 @@ class CompactSession(SessionHead):
 
 class DeltaStep(StepShape):
     sessionId: str
+    branch: NotRequired[str]
 
 
 class Delta(TypedDict):
@@ -93,6 +98,7 @@ class Delta(TypedDict):
     changedSessions: int
     newScope: list[str]
     newDecisions: list[str]
+    supersededDecisions: NotRequired[list[str]]
     newOpenItems: list[str]
     resolvedItems: list[str]
     completedPlanSteps: list[DeltaStep]
@@ -126,6 +132,8 @@ def session_shape(session: Session) -> SessionShape:
     shape: SessionShape = _head(session) | given(
         filesEdited=_texts(session.files_edited),
         decisionsMade=_texts(session.decisions_made),
+        supersededDecisions=_texts(item for item in session.decisions_made if item.resolved_at) or None,
+        commits=[commit.text for commit in session.commits] or None,
         openItems=_texts(session.still_open),
         issuesReferenced=_texts(session.issues_referenced),
         toolsUsed=_texts(session.tools_used),
@@ -141,6 +149,7 @@ def compact_shape(session: Session) -> CompactSession:
     counts = {_camel(name): len(getattr(session, name)) for name in (*LISTS[1:], "plan_steps")}
     shape: CompactSession = _head(session) | given(
         summary=f"{summary[:_COMPACT_SUMMARY_CHARS]}…" if is_cut else None,
+        task=session.task and shorten(session.task, _COMPACT_SUMMARY_CHARS),
         summaryTruncated=is_cut,
         durationMs=session.ended_at and round((session.ended_at - session.started_at) * 1000),
         counts=counts | {"openItems": len(session.still_open)},
@@ -154,9 +163,10 @@ def compact_shape(session: Session) -> CompactSession:
 
 def delta_shape(project_id: str, touched: Sequence[Session], since: float, now: float) -> Delta:
     new = [session_digest.only_after(session, since) for session in touched]
-    steps: list[DeltaStep] = [{**step_shape(it), "sessionId": of.id} for it, of in latest_steps(new)]
+    steps = _steps_of_each_branch(new)
+    superseded = [item.supersedes for each in new for item in each.decisions_made if item.supersedes]
     resolved = (it for each in touched for it in each.open_items if (it.resolved_at or -1) >= since)
-    return {
+    delta: Delta = {
         "projectId": project_id,
         "since": utc_time(since),
         "now": utc_time(now),
@@ -170,6 +180,19 @@ def delta_shape(project_id: str, touched: Sequence[Session], since: float, now: 
         "newExternalRefs": [link_shape(link) for each in new for link in each.links][:_DELTA_ITEMS],
         "sessionIds": [session.id for session in touched],
     }
+    return delta | {"supersededDecisions": superseded[:_DELTA_ITEMS]} if superseded else delta
+
+
+def _steps_of_each_branch(sessions: Iterable[Session]) -> list[DeltaStep]:
+    """A step of one branch says nothing of a step on another that reads alike."""
+    by_branch: dict[str | None, list[Session]] = {}
+    for session in sessions:
+        by_branch.setdefault(session.branch_id, []).append(session)
+    return [
+        given(step_shape(step), sessionId=session.id, branch=session.branch)
+        for on_branch in by_branch.values()
+        for step, session in latest_steps(on_branch)
+    ]
 
 
 def _head(session: Session) -> Any:
@@ -181,6 +204,8 @@ def _head(session: Session) -> Any:
         autoClosed=session.auto_closed or None,
         agent=session.agent,
         branch=session.branch,
+        worktree=session.worktree,
+        task=session.task,
         scope=_texts(session.scope),
         summary=session.told_summary,
     )

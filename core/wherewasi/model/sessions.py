@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field
 from typing import Annotated, Any
 
 from wherewasi.model.entries import Revision
@@ -22,6 +22,9 @@ class Item:
     text: str
     at: float
     resolved_at: float | None = None
+    """When an open item was dealt with, or a decision was superseded."""
+    supersedes: str | None = None
+    """For a decision, the words of the earlier one that it replaces."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,8 @@ class Step:
     at: NotInJson[float]
     """When it last changed."""
     notes: NotInJson[str | None] = None
+    taken_from: NotInJson[str | None] = None
+    """The session that planned it, if this one took it over by its id."""
 
 
 @dataclass(frozen=True)
@@ -83,9 +88,13 @@ class Session:
         return [item for item in self.open_items if item.resolved_at is None]
 
     @property
-    def says_anything(self) -> bool:
-        lists = (getattr(self, name) for name in LISTS[1:])
-        return self.is_from_hooks or any((self.summary, self.plan_steps, self.links, *lists))
+    def all_open(self) -> list[Item]:
+        """Return its open items, and the links that were given as such."""
+        return [*self.still_open, *self.linked_as("open_item")]
+
+    @property
+    def all_decisions(self) -> list[Item]:
+        return [*self.decisions_made, *self.linked_as("decision")]
 
     def linked_as(self, role: str) -> list[Item]:
         return [Item(link.text, link.at) for link in self.links if link.role == role]
@@ -155,17 +164,42 @@ def identity_of(revision: Revision) -> dict[str, Any]:
 
 
 def latest_steps(sessions: Iterable[Session]) -> list[tuple[Step, Session]]:
-    """Each step once, as it was last left, in whichever session that was."""
-    latest: dict[str, tuple[Step, Session]] = {}
+    """Return each step of one branch's sessions once, as it was last left.
+
+    Every plan has a step "2", so a step is known across sessions by its words and not by its id.
+    """
+    alike: dict[str, list[_PlannedStep]] = {}
     for session in sessions:
-        # Two steps of one plan may read alike, such as "Run the tests".
         seen = Counter[str]()
         for step in session.plan_steps:
-            seen[words := same_words(step.description)] += 1
-            key = f"{seen[words]} {words}"
-            if key not in latest or step.at > latest[key][0].at:
-                latest[key] = step, session
-    return list(latest.values())
+            words = same_words(step.description)
+            seen[words] += 1
+            alike.setdefault(words, []).append(_PlannedStep(step, session, seen[words]))
+    return [
+        (each.step, each.session)
+        for group in alike.values()
+        for each in group
+        if not any(other.carries_on(each) for other in group)
+    ]
+
+
+@dataclass(frozen=True)
+class _PlannedStep:
+    step: Step
+    session: Session
+    occurrence: int
+    """Two steps of one plan may read alike, such as "Run the tests". This is 1 for the first."""
+
+    def carries_on(self, earlier: "_PlannedStep") -> bool:
+        """Say whether it takes up a step that reads alike. Agents that work side by side do not."""
+        if (self.step.at, self.session.id) <= (earlier.step.at, earlier.session.id):
+            return False
+        if self.step.taken_from == earlier.session.id:
+            return self.step.key == earlier.step.key
+        is_later_session = (
+            self.session.id != earlier.session.id and self.session.started_at >= earlier.step.at
+        )
+        return is_later_session and self.occurrence == earlier.occurrence
 
 
 def same_words(text: str) -> str:
@@ -174,4 +208,4 @@ def same_words(text: str) -> str:
 
 
 def _known(kind: Any, given: Mapping[str, Any]) -> dict[str, Any]:
-    return {each.name: given[each.name] for each in fields(kind) if given.get(each.name) is not None}
+    return {name: given[name] for name in kind.__dataclass_fields__ if given.get(name) is not None}

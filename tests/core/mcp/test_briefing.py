@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tests.support.agents import step
+from tests.support.repos import Repo
 from tests.support.teams import FILE, edited
 from wherewasi.model import limits
 from wherewasi.model.text import DAY
@@ -44,7 +45,7 @@ def test_scope_and_since_filter(agent, repo):
     assert ranked(agent, repo, since=later) == []
     briefing = agent.briefing(repo)["briefing"]
     issues = [(each["summary"], each["priority"]) for each in briefing["activeIssues"]]
-    assert issues == [("twice", "medium"), ("Once", "low"), ("[pending] step 1", "low")]
+    assert issues == [("twice", "medium"), ("Once", "low")]
     assert (briefing["codebaseNotes"][0]["file"], briefing["preferences"]) == (
         "a.py",
         {"lastScope": "billing"},
@@ -113,3 +114,126 @@ def test_an_insight_comes_back_when_it_bears_on_the_work(agent, repo, home):
     assert (insight["similarity"] >= 0.3, insight["tags"]) == (True, ["session", f"session:{first}"])
     agent.call("end_agent_session", session_id=agent.work(repo, end=False), related_insights=lessons)
     assert [each["summary"] for each in agent.briefing(repo)["briefing"]["relatedInsights"]] == lessons[:1]
+
+
+def test_it_has_the_files_that_are_uncommitted_now(agent, repo, cli):
+    repo.write({"README.md": "edited\n", "a.lock": "", "cart.py": ""})
+    repo.write({f"node_modules/left-pad/{number}.js": "" for number in range(limits.FLOOD_FILES + 1)})
+    listed = [
+        "README.md (modified)",
+        "cart.py (untracked)",
+        "a.lock (untracked)",
+        "node_modules/left-pad/ (201 new files)",
+    ]
+    assert agent.briefing(repo)["briefing"]["card"]["uncommitted"] == listed
+    assert f"- Uncommitted now: {', '.join(listed)}" in cli.text(repo, "briefing")
+    agent.call("capture", project=repo.path, hypothesis="stale cart")
+    repo.commit("Add the cart")
+    repo.write({f"{number:02}.py": "" for number in range(23)})
+    listed = agent.briefing(repo)["briefing"]["card"]["uncommitted"]
+    assert (listed[0], listed[20:]) == ("00.py (untracked)", ["and 3 more"])
+
+
+def test_it_has_the_developers_asides(agent, repo, cli):
+    cli.json(repo, "capture", "stale cart", "--aside", "rename the flag")
+    assert agent.briefing(repo)["briefing"]["card"]["asides"] == ["rename the flag"]
+    assert "- Aside: rename the flag" in cli.text(repo, "briefing")
+
+
+def test_saved_preferences_are_there_whatever_the_work_is(agent, repo, cli, tmp_path):
+    agent.call("brain_remember", content="Answer briefly")
+    agent.call("brain_remember", content="Tabs", memory_type="preference", about="me", attribute="indent")
+    agent.call("brain_remember", content="Spaces", memory_type="preference", about="me", attribute="indent")
+    agent.call("save_memory", project=repo.path, content="No mocks", summary="mocks", tags=["Preference"])
+    cli.json(repo, "remember", "Small commits", "--type", "preference")
+    cli.json(repo, "remember", "The queue is Kafka")
+    cli.json(Repo.new(tmp_path / "blog"), "remember", "British spelling", "--type", "preference")
+    agent.call("brain_remember", content="I move to Lima", effective_at="2999-01-01")
+    agent.work(repo, summary="Made small commits")
+    briefing = agent.briefing(repo)["briefing"]
+    texts = [each["text"] for each in briefing["savedPreferences"]]
+    assert (texts, briefing["relatedInsights"]) == (
+        ["Small commits", "No mocks", "Spaces", "Answer briefly"],
+        [],
+    )
+    assert "preferences and facts\n- Small commits\n" in cli.text(repo, "briefing")
+
+
+def decisions(agent, repo, **arguments):
+    listed = agent.briefing(repo, **arguments)["briefing"]["decisions"]
+    return [(each["what"], each["status"], each.get("supersedes")) for each in listed]
+
+
+def test_decisions_are_ordered_by_when_they_were_made_and_none_is_called_implemented(agent, repo, clock):
+    long_session = agent.work(repo, end=False)
+    agent.work(repo, decisions_made=["Use Redis"])
+    clock.advance(60)
+    agent.call("update_agent_session", session_id=long_session, decisions_made=["Drop Redis"])
+    assert decisions(agent, repo) == [("Drop Redis", "recorded", None), ("Use Redis", "recorded", None)]
+    later, earlier = agent.briefing(repo)["briefing"]["decisions"]
+    assert later["decidedAt"] > earlier["decidedAt"]
+
+
+def test_a_decision_supersedes_the_one_that_it_names(agent, repo, cli):
+    first = agent.work(repo, ["cache"], decisions_made=["Use Redis", "Key by user"])
+    second = agent.work(repo, end=False)
+    reversal = {"old": "use redis", "new": "Use Kafka"}
+    for _ in range(2):
+        assert "warning" not in agent.call(
+            "update_agent_session", session_id=second, superseded_decisions=[reversal]
+        )
+    assert decisions(agent, repo) == [
+        ("Use Kafka", "recorded", "Use Redis"),
+        ("Key by user", "recorded", None),
+    ]
+    assert "UTC; supersedes: Use Redis)" in cli.text(repo, "briefing")
+    assert ("Use Redis", "superseded", None) in decisions(agent, repo, scope="cache")
+    assert agent.call("get_session_history", session_id=first)["supersededDecisions"] == ["Use Redis"]
+    delta = agent.call("get_session_delta", project=repo.path, since=second)
+    assert (delta["newDecisions"], delta["supersededDecisions"]) == (["Use Kafka"], ["Use Redis"])
+
+
+def test_a_decision_can_be_reversed_and_made_again_in_one_session(agent, repo):
+    session = agent.work(repo, end=False, decisions_made=["Tabs"])
+    for old, new in (("Tabs", "Spaces"), ("Spaces", "Tabs"), ("Tabs", "Spaces")):
+        change = {"decisions_made": ["Tabs", "Spaces"], "superseded_decisions": [{"old": old, "new": new}]}
+        agent.call("update_agent_session", session_id=session, **change)
+        assert decisions(agent, repo) == [(new, "recorded", old)]
+    unknown = [{"old": "Never said", "new": "Two spaces"}]
+    warning = agent.call("update_agent_session", session_id=session, superseded_decisions=unknown)["warning"]
+    assert warning == "The rest is saved. No earlier decision reads: Never said."
+    same = [{"old": "Spaces", "new": "spaces"}]
+    assert (
+        agent.error("update_agent_session", session_id=session, superseded_decisions=same)["code"]
+        == "invalid"
+    )
+
+
+def test_nothing_is_said_twice(agent, repo, cli):
+    steps = [step(number, "pending") for number in range(7)] + [step(7, "completed")]
+    work = {
+        "open_items": ["Check the TTL", "Step 0"],
+        "decisions_made": ["No ORM", "No TTL"],
+        "plan_steps": steps,
+    }
+    agent.work(repo, **work)
+    session = agent.work(repo, summary="Found it", **work)
+    for kind in ("decision", "open_item", "reference"):
+        link = {
+            "source": "other",
+            "url": f"https://chat.example/{len(kind)}{kind[0]}",
+            "text": f"Linked {kind}",
+        }
+        agent.call("link_external_event", session_id=session, kind=kind, **link)
+    texts = [
+        "check the ttl",
+        "no orm",
+        "no ttl",
+        "found it",
+        "linked decision",
+        "linked open_item",
+        "linked reference",
+    ]
+    texts += [f"step {number}" for number in range(7)]
+    for told in (json.dumps(agent.briefing(repo)), cli.text(repo, "briefing")):
+        assert {text: told.lower().count(text) for text in texts} == dict.fromkeys(texts, 1)

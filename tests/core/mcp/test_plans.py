@@ -99,7 +99,8 @@ LISTED = """# Add VAT
         (LISTED, ["Add the rate to the settings", "Print it"]),
         ("# Add VAT\n\n1. Add the rate\n\n**2. Print it**\n", ["Add the rate", "Print it"]),
         (
-            "## Server\n1. Add the rate\n2. Print it\n## Update the docs\n## Verification\n### By hand\n1. Look\n",
+            "## Server\n1. Add the rate\n2. Print it\n## Update the docs\n"
+            "## Verification\n### By hand\n1. Look\n",
             ["Add the rate", "Print it", "Update the docs"],
         ),
         ("## Step 1: Add the rate\n1. Open the file\n## Step 2: Print it\n", ["Add the rate", "Print it"]),

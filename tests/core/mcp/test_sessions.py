@@ -72,7 +72,7 @@ def test_the_delta_holds_only_what_is_new(agent, repo, clock):
     agent.call("update_agent_session", session_id=session, resolved_items=["A"], **again)
     delta = agent.call("get_session_delta", project=repo.path, since=now)
     assert (delta["newDecisions"], delta["newScope"], delta["resolvedItems"]) == (["New"], [], ["A"])
-    assert delta["completedPlanSteps"] == [step(1, "completed") | {"sessionId": session}]
+    assert delta["completedPlanSteps"] == [step(1, "completed") | {"sessionId": session, "branch": "main"}]
     assert (delta["pendingPlanSteps"], delta["sessionIds"]) == ([], [session])
     assert agent.call("get_session_delta", project=repo.path, since=session)["newScope"] == ["auth"]
     assert agent.call("get_session_delta", project=repo.path, since=now, scope="billing")["sessionIds"] == []
@@ -101,7 +101,10 @@ def test_a_link_is_typed_by_its_source_and_replaces_its_namesake(agent, repo):
     assert found.pop("addedAt").endswith("Z")
     del link["source"]
     assert found == link | {"kind": "github_pr", "role": "decision", "text": "Agreed"}
-    assert agent.briefing(repo)["lastSession"]["externalRefs"][0]["text"] == "Agreed"
+    [decision] = agent.briefing(repo)["briefing"]["decisions"]
+    assert (decision["what"], decision["url"]) == ("Agreed", link["url"])
+    agent.call("link_external_event", session_id=session, source="other", url="u", text="Background")
+    assert [each["text"] for each in agent.briefing(repo)["lastSession"]["externalRefs"]] == ["Background"]
 
 
 def test_two_agents_at_once_both_keep_their_changes(agent, repo):
@@ -225,3 +228,34 @@ def test_what_the_briefing_shows_can_be_closed_and_the_delta_says_so(agent, repo
     assert "warning" not in agent.call("update_agent_session", session_id=last, resolved_items=shown)
     assert agent.briefing(repo)["briefing"]["activeIssues"] == []
     assert len(agent.call("get_session_delta", project=repo.path, since=last)["resolvedItems"]) == 2
+
+
+def test_a_known_step_needs_only_its_id_and_status(agent, repo):
+    session = agent.work(repo, end=False, plan_steps=[step(2, "blocked", "Add the index") | {"notes": "Big"}])
+    reply = agent.call(
+        "update_agent_session", session_id=session, plan_steps=[{"id": 2, "status": "completed"}]
+    )
+    assert reply["planSteps"] == [step(2, "completed", "Add the index") | {"notes": "Big"}]
+    error = agent.error(
+        "update_agent_session", session_id=session, plan_steps=[{"id": 3, "status": "pending"}]
+    )
+    assert (error["code"], "`description`" in error["hint"]) == ("invalid", True)
+
+
+def test_an_id_alone_takes_over_the_step_that_an_earlier_session_left(agent, repo):
+    later = agent.work(repo, end=False)
+    agent.work(repo, plan_steps=[step(1, "pending", "Run the tests"), step(2, "pending", "Run the tests")])
+    for status in ("in_progress", "completed"):
+        agent.call("update_agent_session", session_id=later, plan_steps=[{"id": "2", "status": status}])
+    assert [each["id"] for each in agent.briefing(repo)["briefing"]["actionable"]] == ["1"]
+
+
+def test_an_id_that_two_sessions_have_is_not_guessed(agent, repo):
+    for description in ("Add the index", "Print the rate"):
+        agent.work(repo, plan_steps=[step(2, "pending", description)])
+    session = agent.work(repo, end=False)
+    error = agent.error(
+        "update_agent_session", session_id=session, plan_steps=[{"id": "2", "status": "completed"}]
+    )
+    assert error["message"].endswith("Print the rate; Add the index.")
+    assert len(agent.briefing(repo)["briefing"]["actionable"]) == 2
