@@ -6,13 +6,17 @@ from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 
+from wherewasi.model.encodings import decode_text
 from wherewasi.model.errors import InvalidError
+from wherewasi.setup.agent_clients.catalog import CLIENTS
 from wherewasi.setup.agent_clients.config_file import holds, rewrite
-from wherewasi.setup.agent_clients.server_entry import FileChange
+from wherewasi.setup.agent_clients.server_entry import NAME, FileChange
 from wherewasi.system.home import Home, make_private_folder
 
 _RULE = ".cursor/rules/wherewasi.mdc"
 _MARK = "<!-- `wherewasi setup cursor` wrote this file. Delete this line to make it your own. -->"
+# Each part that follows the skill, with the choices of `--tools` that turn its tools on.
+_TEAM_PARTS = {"checkpoint-tools.md": {"checkpoints", "default", "all"}, "ticket-tools.md": {"team", "all"}}
 
 
 def add(home: Home, root: Path) -> FileChange:
@@ -46,10 +50,31 @@ def written(home: Home) -> dict[Path, Path]:
 
 
 def _rule_text() -> str:
-    skill = (files("wherewasi_resources") / "agents/SKILL.md").read_text("utf-8")
-    _, header, body = skill.split("---\n", 2)
+    _, header, body = _guidance("SKILL.md").split("---\n", 2)
     description = next(line for line in header.splitlines() if line.startswith("description:"))
-    return f"---\n{description}\nalwaysApply: true\n---\n{_MARK}\n{body}"
+    chosen = _chosen_tools()
+    team_parts = "".join(_guidance(name) for name, choices in _TEAM_PARTS.items() if choices & chosen)
+    return f"---\n{description}\nalwaysApply: true\n---\n{_MARK}\n{body}{team_parts}"
+
+
+def _guidance(name: str) -> str:
+    return (files("wherewasi_resources") / "agents" / name).read_text("utf-8")
+
+
+def _chosen_tools() -> set[str]:
+    """Return the groups that Cursor starts the server with, which an earlier setup may have chosen."""
+    cursor = CLIENTS["cursor"]
+    try:
+        entry = cursor.syntax.parse(decode_text(cursor.files()[0].read_bytes(), "replace"))[cursor.section][
+            NAME
+        ]
+        chosen = (entry.get("env") or {}).get("WHEREWASI_TOOLS") or "default"
+        arguments = [word for each in entry["args"] for word in each.split("=", 1)]
+        if "--tools" in arguments:
+            chosen = arguments[arguments.index("--tools") + 1]
+        return set(chosen.replace(",", " ").split())
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):  # the user has rewritten the entry
+        return {"default"}
 
 
 def _has_rule(root: Path) -> bool:

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import stat
 import sys
 import tomllib
@@ -7,6 +8,7 @@ import tomllib
 import pytest
 
 from tests.support.repos import Repo
+from wherewasi.mcp.groups import tools_in
 from wherewasi.setup.agent_clients import jsonc
 from wherewasi.setup.agent_clients.catalog import CLIENTS
 from wherewasi.setup.agent_clients.config_file import rewrite
@@ -222,6 +224,22 @@ def test_the_rule_is_written_only_where_the_command_runs_and_the_user_is_told(cl
     assert f"{repo.path / RULE} stays" in cli.text(user, "setup", "cursor", "--remove")
     cli.json(repo, "setup", "cursor", "--remove")
     assert not (repo.path / ".cursor").exists()
+
+
+def test_the_rule_tells_of_the_team_tools_that_are_on(cli, user, repo):
+    def named(*options):
+        cli.json(repo, "setup", "cursor", *options)
+        return set(re.findall(r"`(team_\w+|brain_checkpoint)`", (repo.path / RULE).read_text()))
+
+    assert named() == {"brain_checkpoint"}
+    tickets = {"team_start", "team_touch", "team_recall", "team_remember", "team_correct"}
+    assert named("--tools", "default,team") == {"brain_checkpoint", *tickets}
+    assert named() == {"brain_checkpoint", *tickets}, "an earlier choice stays"
+    assert tickets <= tools_in(["team"]).keys()
+    assert named("--tools", "resume,sessions") == set()
+    by_variable = {"command": "x", "env": {"WHEREWASI_TOOLS": "sessions team"}}
+    write(user / FILES["cursor"], json.dumps({"mcpServers": {"wherewasi": by_variable}}))
+    assert named() == tickets
 
 
 def test_a_rule_that_is_the_users_own_or_outside_the_repository_is_not_touched(cli, user, repo, tmp_path):
