@@ -167,11 +167,14 @@ def search(
     as_of: Annotated[str, Query(description="As things stood at this time.")] = "",
 ) -> Results:
     """Search a project and the global entries, or with no project all of the journal."""
-    from wherewasi.search import search_journal
+    from wherewasi.search.search_journal import SearchRequest
+    from wherewasi.teams.search import search_with_teams
 
     project_id = resolved.project.id if (resolved := call.named(project)) else None
     filters = scopes.read_filters(call.engine, project_id, branch, kind or (), tag or (), since, as_of)
-    return search_journal.search(call.engine, search_journal.SearchRequest(q, filters, limit))
+    return search_with_teams(
+        call.engine, SearchRequest(q, filters, limit), resolved.folder if resolved else None
+    )
 
 
 @router.post("/memories", name="remember")

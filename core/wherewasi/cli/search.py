@@ -1,6 +1,7 @@
 """Commands that find things: search, ask and reindex."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -33,7 +34,8 @@ def _filter_options(usual_limit: int) -> Callable[[Callable[..., None]], Callabl
             "kinds",
             multiple=True,
             metavar="KIND",
-            help="snapshot, memory, finding or session. Repeatable. `search` also takes code, alone.",
+            help="snapshot, memory, finding or session. Repeatable. `search` also takes checkpoint and "
+            "ticket_memory; or code, alone.",
         ),
         click.option(
             "--tag", "tags", multiple=True, metavar="TAG", help="With any of these tags. Repeatable."
@@ -50,6 +52,7 @@ def _filter_options(usual_limit: int) -> Callable[[Callable[..., None]], Callabl
 def search(invocation: "Invocation[Results]", /, **options: Any) -> None:
     """Find snapshots and memories in this project, and global memories, by their words or their meaning.
 
+    It also finds your team's checkpoints and ticket memories.
     QUERY may name a time ("last Tuesday", "in March") or an author. With none, this lists the newest.
     """
     if "code" in (kinds := {kind.strip().lower() for kind in options["kinds"]}):
@@ -58,11 +61,12 @@ def search(invocation: "Invocation[Results]", /, **options: Any) -> None:
         return
     from wherewasi.cli.output.progress import progress_bar
     from wherewasi.cli.output.results import print_results
-    from wherewasi.search import search_journal
+    from wherewasi.teams.search import search_with_teams
 
     request = _request(invocation, **options)
+    folder = _searched_folder(invocation, request.filters.project_id, is_named=options["project"] is not None)
     with progress_bar() as progress:
-        results = search_journal.search(invocation.engine, request, progress)
+        results = search_with_teams(invocation.engine, request, folder, progress)
     for notice in results.notices:
         warn(notice)
     invocation.answer(results, lambda: print_results(results, invocation.engine.now()))
@@ -109,6 +113,18 @@ def _search_code(
     if any(filters.values()):
         raise click.UsageError("--kind code searches one checkout, and goes only with --limit and --project.")
     answer_search(invocation, text, limit, project)
+
+
+def _searched_folder(invocation: AnyInvocation, project_id: str | None, is_named: bool) -> Path | None:
+    """Return the searched project's folder, whose binding says which team is searched too."""
+    if project_id is None:
+        return None
+    if not is_named:
+        return invocation.folder
+    from wherewasi.projects.from_name import resolve_id
+
+    with invocation.engine.store.reading() as connection:
+        return resolve_id(connection, project_id).folder
 
 
 def _request(

@@ -60,20 +60,24 @@ def search(
     limit: Annotated[int, Field(ge=1, le=100)] = 10,
     all_projects: bool = False,
     kinds: Annotated[
-        list[str] | None, Field(description="Of snapshot, memory, finding and session; or code, alone.")
+        list[str] | None,
+        Field(
+            description="Of snapshot, memory, finding, session, checkpoint and ticket_memory; or code, alone."
+        ),
     ] = None,
     branch: Annotated[str | None, Field(description="Only this branch.")] = None,
     tags: Annotated[list[str] | None, Field(description="With any of these.")] = None,
     since: Annotated[str | None, Field(description="Such as 2025-03-14, yesterday or 2w.")] = None,
     as_of: Annotated[str | None, Field(description="As things stood at this time.")] = None,
 ) -> Results:
-    """Search the journal by words and meaning: notes, diffs, memories, findings and agents' sessions.
-    The coverage band says how much the journal holds on it.
+    """Search the journal by words and meaning: notes, diffs, memories, findings and agents' sessions; and
+    the team's checkpoints and ticket memories. The coverage band says how much they hold on it.
     """
     from wherewasi.code_index.progress import WorkProgress
     from wherewasi.code_index.search import search_code
     from wherewasi.projects import scopes
-    from wherewasi.search import search_journal
+    from wherewasi.search.search_journal import SearchRequest
+    from wherewasi.teams.search import search_with_teams
 
     if _CODE in (kinds or ()):
         if all_projects or kinds != [_CODE] or any((branch, tags, since, as_of)):
@@ -85,9 +89,10 @@ def search(
             call.engine, call.resolve(project), query, limit, WorkProgress(cancelled=call.cancelled)
         )
     else:
-        project_id = None if all_projects else call.resolve(project).project.id
+        resolved = None if all_projects else call.resolve(project)
+        project_id, folder = (resolved.project.id, resolved.folder) if resolved else (None, None)
         filters = scopes.read_filters(call.engine, project_id, branch, kinds or (), tags or (), since, as_of)
-        found = search_journal.search(call.engine, search_journal.SearchRequest(query, filters, limit))
+        found = search_with_teams(call.engine, SearchRequest(query, filters, limit), folder)
     hits = tuple(replace(hit, text=shorten(hit.text, _RESULT_CHARS)) for hit in found.hits)
     return replace(found, hits=hits)
 
@@ -115,7 +120,7 @@ def projects(call: Call) -> ProjectList:
 TOOLS = (
     Tool(capture, Effect.ADDS),
     Tool(resume, Effect.READS),
-    Tool(search, Effect.READS),
+    Tool(search, Effect.READS, uses_network=True),
     Tool(explore, Effect.ADDS, uses_network=True),
     Tool(projects, Effect.READS),
 )

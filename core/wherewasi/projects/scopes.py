@@ -12,7 +12,7 @@ from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.given_times import read_time
 from wherewasi.model.ids import short_id
 from wherewasi.model.places import Place, Project
-from wherewasi.model.search_results import Filters
+from wherewasi.model.search_results import TEAM_KINDS, Filters
 from wherewasi.model.text import one_line, well_formed
 from wherewasi.projects.from_folder import locate
 from wherewasi.projects.from_name import resolve_name
@@ -77,9 +77,9 @@ def read_filters(
 def _checked_kinds(engine: Engine, given: Iterable[str]) -> tuple[str, ...]:
     """Refuse a misspelt kind, which would otherwise look like an empty journal."""
     kinds = tuple(well_formed(kind).strip().lower() for kind in given)
-    if unusual := set(kinds) - {*KINDS}:
+    if unusual := set(kinds) - {*KINDS, *TEAM_KINDS}:
         with engine.store.reading() as connection:
-            known = {*KINDS, *place_names.kinds(connection)}
+            known = {*KINDS, *TEAM_KINDS, *place_names.kinds(connection)}
         if unknown := sorted(unusual - known):
             raise InvalidError(
                 f"“{unknown[0]}” is not a kind of entry.", f"Use one of: {', '.join(sorted(known))}."

@@ -15,10 +15,11 @@ _SPARSE_FROM = 0.3
 _MOST_LUCK = 0.4
 _NAMED_WORDS = 8
 _REASONS = {
-    RICH: "your journal has closely related entries",
-    SPARSE: "your journal has loosely related entries",
-    GAP: "nothing in your journal is closely related",
+    RICH: "{} has closely related entries",
+    SPARSE: "{} has loosely related entries",
+    GAP: "nothing in {} is closely related",
 }
+_NO_ENTRY_HAS = "no entry has "
 
 
 def measure(keywords: KeywordScores, relatedness: Scores | None, searched: int) -> float:
@@ -39,8 +40,16 @@ def unmatched(keywords: KeywordScores) -> tuple[str, ...]:
     return tuple(word for word in asked if word not in found)
 
 
-def judge(score: float, missing: tuple[str, ...]) -> Coverage:
+def judge(score: float, missing: tuple[str, ...], searched: str = "your journal") -> Coverage:
     band = RICH if score >= _RICH_FROM else SPARSE if score >= _SPARSE_FROM else GAP
-    named = ", ".join(f"“{shorten(word, 40)}”" for word in missing[:_NAMED_WORDS])
-    more = f" and {len(missing) - _NAMED_WORDS} more" if len(missing) > _NAMED_WORDS else ""
-    return Coverage(band, (_REASONS[band], f"no entry has {named}{more}") if missing else (_REASONS[band],))
+    return naming_missing(Coverage(band, (_REASONS[band].format(searched),)), missing)
+
+
+def naming_missing(coverage: Coverage, missing: tuple[str, ...]) -> Coverage:
+    """Return it with these as the words that no entry has, in place of any that it named."""
+    reasons = [each for each in coverage.reasons if not each.startswith(_NO_ENTRY_HAS)]
+    if missing:
+        named = ", ".join(f"“{shorten(word, 40)}”" for word in missing[:_NAMED_WORDS])
+        more = f" and {len(missing) - _NAMED_WORDS} more" if len(missing) > _NAMED_WORDS else ""
+        reasons.append(f"{_NO_ENTRY_HAS}{named}{more}")
+    return Coverage(coverage.band, tuple(reasons))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from wherewasi.model.asides import ASIDE, Aside
+from wherewasi.model.checkpoint import CHECKPOINT, RETRACTED, Draft
 from wherewasi.model.entries import Revision
 from wherewasi.model.file_kinds import is_tool_output
 from wherewasi.model.findings import FINDING, Finding
@@ -81,7 +82,9 @@ def read_contents(current: Revision, earlier: Sequence[Revision], blobs: Mapping
         contents = _finding(Finding.from_revision(current), current.body)
     elif current.kind == TICKET_MEMORY and not current.body.get("deleted"):
         contents = _ticket_memory(current.body)
-    elif current.kind in (TICKET_MEMORY, TICKET_REVIEW):  # neither is what the team holds to be so
+    elif current.kind == CHECKPOINT and not current.body.get(RETRACTED):
+        contents = _checkpoint(Draft.of(current.body))
+    elif current.kind in (TICKET_MEMORY, TICKET_REVIEW, CHECKPOINT):  # none is what the team holds to be so
         return Contents("")
     else:
         contents = _other(current.body)
@@ -208,8 +211,10 @@ def _session(session: Session) -> Contents:
         return [Part(label, well_formed(item.text)) for item in items]
 
     thoughts = [
-        *_parts(summary=session.summary),
-        *listed("decision", session.decisions_made),
+        *_parts(summary=session.summary, task=session.task, reply=session.said),
+        *listed("commit", session.commits),
+        *listed("decision", (item for item in session.decisions_made if not item.resolved_at)),
+        *listed("superseded decision", (item for item in session.decisions_made if item.resolved_at)),
         *listed("open item", session.open_items),
         *(part for step in session.plan_steps for part in _parts(step=step.description, notes=step.notes)),
     ]
@@ -231,6 +236,27 @@ def _ticket_memory(body: Mapping[str, Any]) -> Contents:
     text, kind = _text(body.get("text")) or "", _text(body.get("type"))
     tags = tuple(_strings(body.get("topic")))
     return Contents(text, _parts(memory=text), details=_parts(type=kind), tags=tags, type=kind)
+
+
+def _checkpoint(said: Draft) -> Contents:
+    """Its ticket is its tag. Its text is all that was written, since `show` reads only the journal."""
+    context = [Part(name, text) for name, value in said.context.items() for text in _strings(value)]
+    written = _parts(summary=said.summary, details=said.details)
+    lines = [*(part.text for part in written), *(f"{part.label}: {part.text}" for part in context)]
+    attached = (Part("attached", text) for text in _strings([dict(each) for each in said.artifacts]))
+    return Contents(
+        "\n".join(lines),
+        [*written, *context],
+        names=_parts(branch=said.branch, ticket=said.ticket),
+        details=[
+            *_parts(type=said.type, commit=said.commit),
+            *(Part("source", ref) for ref in said.source_refs),
+            *attached,
+        ],
+        tags=(said.ticket,) if said.ticket else (),
+        branch=said.branch,
+        type=said.type,
+    )
 
 
 def _other(body: Mapping[str, Any]) -> Contents:

@@ -1,6 +1,6 @@
 """From a search's filters to the documents that it may find."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 from sqlalchemy import Connection
@@ -25,6 +25,8 @@ def scope_of(connection: Connection, catalog: Catalog, filters: Filters) -> tupl
         scope &= catalog.branches.among(place_names.branch_ids(connection, filters.branch))
     if filters.kinds:
         scope &= catalog.kinds.among(filters.kinds)
+    if filters.entry_ids is not None:
+        scope &= _among_entries(connection, catalog, filters.entry_ids)
     changed = np.zeros(0, np.int64)
     if filters.as_of is not None:
         scope &= catalog.first_at <= filters.as_of
@@ -44,6 +46,16 @@ def scope_of(connection: Connection, catalog: Catalog, filters: Filters) -> tupl
         parts = (*contents.thoughts, *contents.names, *contents.details)
         past_terms[place] = set(words.terms("\n".join(part.text for part in parts)))
     return scope, past_terms
+
+
+def _among_entries(connection: Connection, catalog: Catalog, wanted: Collection[str]) -> Mask:
+    numbers: list[int] = []
+    for start in range(0, len(catalog.ids), _READ_AT_ONCE):
+        entry_ids = search_documents.entry_ids(
+            connection, catalog.ids[start : start + _READ_AT_ONCE].tolist()
+        )
+        numbers += [number for number, entry_id in entry_ids.items() if entry_id in wanted]
+    return np.isin(catalog.ids, numbers)
 
 
 def _as_they_were(

@@ -43,20 +43,24 @@ def search(engine: Engine, request: SearchRequest, progress: Progress | None = N
     notices = []
     if len(request.text) > limits.QUERY_CHARS:
         notices.append(f"Only the first {limits.QUERY_CHARS:,} characters of the query were used.")
-    # Masked, since the question may go to a provider; and before the cut, which could split a secret.
-    text = mask_secrets(well_formed(request.text[: 2 * limits.QUERY_CHARS]))[: limits.QUERY_CHARS]
     try:
         keyword_index.catch_up(engine.store, progress)
     except WherewasiError as error:
         notices.append(f"The newest entries were not searched. {error.message} {error.hint}")
     query = understand(
-        engine.store, catalog_of(engine), text.replace("\0", " "), engine.now(), request.unfinished
+        engine.store, catalog_of(engine), question_text(request.text), engine.now(), request.unfinished
     )
     meant = _embed(engine, query.text, notices, progress) if query.text and request.by_meaning else None
     if worker_schedule.is_thinning_due(engine):  # for those who run no tray
         worker_schedule.start(engine)
     wanted = Search(query, request.filters, request.limit, engine.now(), meant, request.weights)
     return replace(find(engine.store, catalog_of(engine), wanted), notices=tuple(notices))
+
+
+def question_text(given: str) -> str:
+    # Masked, since the question may go to a provider; and before the cut, which could split a secret.
+    masked = mask_secrets(well_formed(given[: 2 * limits.QUERY_CHARS]))
+    return masked[: limits.QUERY_CHARS].replace("\0", " ")
 
 
 def catch_up(engine: Engine) -> bool:

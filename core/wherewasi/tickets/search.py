@@ -5,15 +5,15 @@ import time
 from wherewasi.engine import Engine
 from wherewasi.model import limits
 from wherewasi.model.errors import WherewasiError
-from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.search_results import Filters
-from wherewasi.model.text import counted, well_formed
+from wherewasi.model.text import counted
 from wherewasi.model.ticket_memories import TICKET_MEMORY
 from wherewasi.search import keyword_index
 from wherewasi.search.catalog import Scores
 from wherewasi.search.embeddings.embedder import Progress
 from wherewasi.search.indexes import catalog_of, semantic_index_of
 from wherewasi.search.run import Search, find, understand
+from wherewasi.search.search_journal import question_text
 from wherewasi.search.semantic import Model
 from wherewasi.search.vector_space import Space
 from wherewasi.store import vectors
@@ -23,10 +23,8 @@ _LOCK_SECONDS = 2
 
 def matching(engine: Engine, key: str, text: str, notices: list[str], progress: Progress | None) -> list[str]:
     """The ids of its memories, the best first. `engine` is the replica's."""
-    # Masked, since the question may go to a provider; and before the cut, which could split a secret.
-    text = mask_secrets(well_formed(text[: 2 * limits.QUERY_CHARS]))[: limits.QUERY_CHARS]
     keyword_index.catch_up(engine.store, progress)
-    query = understand(engine.store, catalog_of(engine), text.replace("\0", " "), engine.now())
+    query = understand(engine.store, catalog_of(engine), question_text(text), engine.now())
     meant = _embed(engine, query.text, notices, progress) if query.text else None
     filters = Filters(kinds=(TICKET_MEMORY,), tags=(key,))
     wanted = Search(query, filters, limits.TICKET_MEMORIES, engine.now(), meant)

@@ -89,14 +89,14 @@ function row(hit) {
   const kind = hit.drafted ? "draft" : (hit.type ?? (hit.kind === "snapshot" ? "note" : hit.kind));
   const tags = hit.tags.slice(0, TAGS).map((tag) => `#${tag}`);
   const branch = hit.branch && shortBranch(hit.branch, listedProject(hit.project?.id));
-  const place = [words("strong.elided", hit.project?.name ?? "global"), branch];
-  return el("li", el("a.row", { href: addressOf("entry", { id: hit.id }) },
+  const place = [words("strong.elided", hit.team ? `team ${hit.team}` : (hit.project?.name ?? "global")), branch];
+  return el("li", el("a.row", { href: !hit.team && addressOf("entry", { id: hit.id }) },
     el("span.line", el("span.place.small", place), el("span.aside", when(hit.at))),
     namesakeLine(hit.project),
     words(`span.clamped.${hit.drafted ? "quiet" : "lead"}`, isHeadline ? marked(hit.passage) : headline),
     !repeats && el("span.well.passage", el("span.fine.quiet.elided", hit.passage.label), words("span.clamped.small", marked(hit.passage))),
     hit.earlier.slice(0, EARLIER_VALUES).map(({ at, text }) => el("span.small.quiet.elided", `earlier, from ${day(at)}: `, el("bdi", text))),
-    el("span.fine.quiet.elided", dotted(kind, hit.author, tags, hit.similar && `${figure(hit.similar)} more like it`)),
+    el("span.fine.quiet.elided", dotted(kind, hit.status === "superseded" && hit.status, hit.author, tags, hit.similar && `${figure(hit.similar)} more like it`)),
   ));
 }
 

@@ -35,6 +35,9 @@ def test_a_result_has_every_field_that_the_manual_names(cli, repo):
         "drafted": False,
         "similar": 0,
         "similarity": None,
+        "planned_at": None,
+        "team": None,
+        "status": None,
     }
     assert (reply["mode"], reply["notices"], reply["coverage"]["unmatched"]) == ("keywords", [], ["streams"])
 
