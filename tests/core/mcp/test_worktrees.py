@@ -108,6 +108,7 @@ def test_a_deleted_branchs_steps_go_and_a_renamed_ones_stay(agent, repo):
     assert [each["branch"] for each in agent.briefing(repo)["briefing"]["otherBranches"]] == ["trial"]
 
     repo.git("branch", "-D", "trial")
+    repo.commit("Move on")  # or a namesake made within the second would have the same reflog
     for command in (("switch", "main"), ("switch", "-c", "trial"), ("switch", "main")):
         repo.git(*command)
         reply = agent.briefing(repo)
