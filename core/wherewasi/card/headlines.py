@@ -8,6 +8,9 @@ from pathlib import Path
 
 from wherewasi.capture.followed_tips import read_tips
 from wherewasi.capture.merged_notes import is_merged
+from wherewasi.capture.notes import last_done_at
+from wherewasi.card.agents_here import current_task, read_agents
+from wherewasi.card.current_draft import current_draft
 from wherewasi.engine import Engine
 from wherewasi.git.reflog import read_branch_reflog
 from wherewasi.git.repository import Repository
@@ -16,7 +19,7 @@ from wherewasi.model.places import Branch, Checkout, Place
 from wherewasi.model.project_summaries import BranchSummary, ProjectSummary
 from wherewasi.projects.branch_identity import identify_branch
 from wherewasi.projects.project_identity import identify_checkout
-from wherewasi.store import repositories, snapshots
+from wherewasi.store import agent_runs, repositories, snapshots
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,15 @@ class _HeadlineReader:
             noted = snapshots.newest_noted(connection, branch.id)
             newest = snapshots.newest_on_branch(connection, branch.id)
             checkout = repositories.checkout_with_id(connection, newest.checkout_id if newest else None)
-        draft = Headline((newest.draft if newest else None) or "", drafted=True)
+            runs = agent_runs.on_branch(connection, branch.id)
+            done_at = (
+                last_done_at(connection, Place(checkout, Branch(branch.id, branch.name)), noted)
+                if checkout
+                else 0
+            )
+            task = current_task(read_agents(connection, runs, newest, done_at))
+        drafted = current_draft(newest, newest.failures, task, None).text if newest and newest.draft else ""
+        draft = Headline(drafted, drafted=True)
         if not (newest and noted and noted.live_note and noted.live_note.hypothesis):
             return draft
         # A repository that cannot be read must not hide the list, or the note.

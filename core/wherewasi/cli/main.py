@@ -1,6 +1,5 @@
 """The `wherewasi` command, and the one place where a failure becomes a message and an exit status."""
 
-import gc
 import os
 import sys
 from pathlib import Path
@@ -15,6 +14,7 @@ from wherewasi.cli.invocation import AnyInvocation, Invocation, print_json, run_
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import printable
 from wherewasi.system import locales
+from wherewasi.system.garbage import collecting_seldom
 from wherewasi.system.home import HOME_VARIABLE
 
 if TYPE_CHECKING:
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 _DAILY = (capture, card, threads, log, projects, doctor, watch, hooks, desktop)
 """The other commands are in `registry`, which is imported only for them."""
 _INTERRUPTED = 130
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def _name_home(_context: click.Context, _option: click.Parameter, folder: str | None) -> None:
@@ -64,10 +63,8 @@ def wherewasi(invocation: "Invocation[Card | ThreadList]", folder: Path | None) 
 def main() -> NoReturn:
     locales.use_utf8_names()
     locales.prepare_output()
-    # Imports make many objects and little garbage. Collecting then and at exit costs a fifth of a run.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    status = run(sys.argv[1:])
-    gc.freeze()
+    with collecting_seldom():
+        status = run(sys.argv[1:])
     sys.exit(status)
 
 

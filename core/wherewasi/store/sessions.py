@@ -24,7 +24,6 @@ from wherewasi.model.sessions import SESSION, Session
 from wherewasi.store import journal
 from wherewasi.store.schema import IS_OPEN_SESSION, IS_SESSION, branches, entries, revisions
 
-_LOOKED_THROUGH_FOR_A_BRANCH = 100
 # Each sort is counted apart, so that no number of other sessions can push out a plan or an open item.
 _MOST_OF_ANY_SORT = 30
 _MOST_WRITTEN = 15
@@ -52,11 +51,6 @@ def updated_after(connection: Connection, project_id: str, moment: float, most: 
 
 def left_open(connection: Connection, project_id: str, before: float, most: int) -> list[Session]:
     return _load(connection, _LEFT_OPEN, project=project_id, moment=before, most=most)
-
-
-def on_branch(connection: Connection, project_id: str, branch_id: str, most: int) -> list[Session]:
-    """The last updated first. One that named no branch counts for all."""
-    return _load(connection, _ON_BRANCH, project=project_id, branch=branch_id, most=most)
 
 
 def at_place(connection: Connection, place: Place, updated_since: float = 0) -> list[Session]:
@@ -153,22 +147,11 @@ _LEFT_OPEN = _select(
     entries.c.project_id == bindparam("project"),
     entries.c.position < bindparam("moment"),
 ).limit(bindparam("most"))
-_HORIZON = select(entries.c.position).where(*_IN_PROJECT).order_by(*_LAST_UPDATED).correlate(None)
-_HORIZON = _HORIZON.offset(_LOOKED_THROUGH_FOR_A_BRANCH).limit(1)
 _BRANCH = _field("branch_id")
 _JOINED_BRANCHES = select(branches.c.id).where(
     branches.c.project_id == bindparam("project"), branches.c.merged_into == bindparam("branch")
 )
 _IS_ON_BRANCH = _BRANCH.is_(None) | (bindparam("branch") == _BRANCH) | _BRANCH.in_(_JOINED_BRANCHES)
-_ON_BRANCH = (
-    _select(
-        *_IN_PROJECT,
-        entries.c.position > func.coalesce(_HORIZON.scalar_subquery(), 0),
-        _IS_ON_BRANCH,
-    )
-    .order_by(*_LAST_UPDATED)
-    .limit(bindparam("most"))
-)
 _WITH_IDS = _select(entries.c.id.in_(bindparam("entries", expanding=True))).order_by(*_LAST_UPDATED)
 _IS_WRITTEN = or_(
     _field("summary").is_not(None),

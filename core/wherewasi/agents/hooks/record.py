@@ -2,7 +2,6 @@
 
 import json
 import sys
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,23 +9,22 @@ from sqlalchemy import Connection
 
 from wherewasi.agents.hooks import events
 from wherewasi.agents.hooks.events import Event
+from wherewasi.agents.hooks.known_repository import known_repository
 from wherewasi.agents.hooks.run_update import after_event, session_after
 from wherewasi.capture.take_snapshot import capture_turn
 from wherewasi.editors.agent_windows import window_of_prompt
 from wherewasi.engine import Engine
 from wherewasi.git.own_commits import commits_made_between
-from wherewasi.git.repository import Repository, enclosing_root
 from wherewasi.model import limits
 from wherewasi.model.agent_runs import AgentRun
-from wherewasi.model.errors import WherewasiError
 from wherewasi.model.ids import derived_id
 from wherewasi.model.sessions import Item, Session
 from wherewasi.model.text import DAY
 from wherewasi.projects.from_folder import CheckoutContext, locate_in
 from wherewasi.store import agent_runs, repositories, sessions
 from wherewasi.system import locales
+from wherewasi.system.garbage import collecting_seldom
 from wherewasi.system.home import Home
-from wherewasi.system.paths import from_uri_path
 from wherewasi.system.tray_client import AGENTS, tell_tray
 
 _ENDS_OF_A_TURN = (events.PROMPTED, events.STOPPED, events.INTERRUPTED)
@@ -68,19 +66,6 @@ def record(engine: Engine, event: Event, process: tuple[int, str] | None = None)
         tell_tray(engine.home, AGENTS)
 
 
-def known_repository(engine: Engine, folder: str, must_be_watched: bool) -> Repository | None:
-    """Open the repository around an agent's folder, if the journal knows it. Hooks fire everywhere."""
-    path = Path(from_uri_path(folder))
-    if not path.is_absolute() or not enclosing_root(path):
-        return None
-    with suppress(WherewasiError):
-        repository = Repository.at(path)
-        with engine.store.reading() as connection:
-            known = repositories.at_folder(connection, repository.common_dir)
-        return repository if known and (known.watched or not must_be_watched) else None
-    return None
-
-
 def _locate(engine: Engine, session_id: str, folder: str) -> CheckoutContext | None:
     """Find where the agent works. One that has only stepped out of its repository is still in it."""
     with engine.store.reading() as connection:
@@ -114,5 +99,5 @@ def _save_if_changed(connection: Connection, stored: Session | None, session: Se
 if __name__ == "__main__":
     locales.use_utf8_names()
     message = json.loads(sys.stdin.buffer.read())
-    with Engine(Home(*map(Path, sys.argv[1:]))) as engine:
+    with collecting_seldom(), Engine(Home(*map(Path, sys.argv[1:]))) as engine:
         record(engine, Event(*message["event"]), message["process"])

@@ -80,7 +80,7 @@ def _card(card: DeveloperCard) -> Iterator[str]:
         away >= MINUTE and f"away {duration(away)}",
     )
     yield f"On {', '.join(each for each in where if each)}"
-    yield f"{'Draft, from their edits' if card['drafted'] else 'Hypothesis'}: {card['hypothesis']}"
+    yield f"{'Draft, which they did not write' if card['drafted'] else 'Hypothesis'}: {card['hypothesis']}"
     if "next" in card:
         yield f"Next: {card['next']}"
     yield from asides

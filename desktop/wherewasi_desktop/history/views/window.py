@@ -24,7 +24,7 @@ _SCREEN_EDGE = QSize(48, 72)
 _UNSAVED = "This note is not saved. Save it, or close the window again to drop it."
 SNAPSHOTS, FILES = "snapshots", "files"
 _KEYS = {
-    SNAPSHOTS: "Enter  go back    F2  edit    F3  files    F6  move    F7  bring back    F8  restore    Del  forget",
+    SNAPSHOTS: "Enter go back   F2 edit   F3 files   F6 move   F7 bring back   F8 restore   Del forget",
     FILES: "↑↓←→  choose     F3  snapshots     M  mark     F8  restore     Esc  close",
 }
 

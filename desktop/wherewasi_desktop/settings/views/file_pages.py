@@ -19,7 +19,7 @@ from wherewasi_desktop.widgets.theme import Theme
 HOTKEYS = {
     "capture": ("Leave a note", "Saves where you are, and asks what you were thinking."),
     "resume": ("Where was I?", "Shows the card for the repository that you are in."),
-    "search": ("Search", "Opens the search over your notes and snapshots."),
+    "search": ("Threads and search", "Lists what you are in the middle of, and searches your notes."),
 }
 _SOURCES = {
     "git": ("Upstream commits", "Fetches from your remote. No branch of yours moves."),
@@ -83,6 +83,9 @@ def general(theme: Theme, login: LoginRow) -> Page:
         ),
         FlagField(
             theme, "attention.discard_notice", "Say when changes are discarded", "They are kept either way."
+        ),
+        FlagField(
+            theme, "agents.record", "Record coding agents", "Their task, last reply and turns, by hooks."
         ),
     )
     return page

@@ -1,0 +1,23 @@
+"""Hooks fire in every folder, and only the repositories that the journal knows are any of its business."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from wherewasi.engine import Engine
+from wherewasi.git.repository import Repository, enclosing_root
+from wherewasi.model.errors import WherewasiError
+from wherewasi.store import repositories
+from wherewasi.system.paths import from_uri_path
+
+
+def known_repository(engine: Engine, folder: str, must_be_watched: bool) -> Repository | None:
+    """Open the repository around an agent's folder, if the journal knows it. Nothing is recorded."""
+    path = Path(from_uri_path(folder))
+    if not path.is_absolute() or not enclosing_root(path):
+        return None
+    with suppress(WherewasiError):
+        repository = Repository.at(path)
+        with engine.store.reading() as connection:
+            known = repositories.at_folder(connection, repository.common_dir)
+        return repository if known and (known.watched or not must_be_watched) else None
+    return None
