@@ -4,7 +4,7 @@ from collections import Counter
 
 from wherewasi.git.floods import find_floods
 from wherewasi.git.status import ListedFile, list_worktree
-from wherewasi.model.file_kinds import has_generated_name, is_tool_output
+from wherewasi.model.file_kinds import build_folder_of, has_generated_name, is_tool_output
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import counted, well_formed
 from wherewasi.projects.from_folder import CheckoutContext
@@ -24,5 +24,6 @@ def list_uncommitted(found: CheckoutContext) -> list[str]:
 
 
 def _rank(file: ListedFile) -> tuple[bool, bool, bool]:
-    is_generated = is_tool_output(file.path) or has_generated_name(file.path, file.is_new)
+    is_build_output = file.status == "untracked" and build_folder_of(file.path) is not None
+    is_generated = is_build_output or is_tool_output(file.path) or has_generated_name(file.path)
     return file.status != "conflicted", is_generated, file.status == "untracked"
