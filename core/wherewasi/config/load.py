@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from wherewasi.config.guards import guarded
-from wherewasi.config.settings import DECLARATIONS, READERS, ConfigProblem, Settings
+from wherewasi.config.settings import DECLARATIONS, READERS, ConfigProblem, HotkeySettings, Settings
 from wherewasi.model import limits
 from wherewasi.model.encodings import NOT_TEXT, decode_text
 from wherewasi.model.text import size
@@ -55,6 +55,8 @@ def _settings_in(path: Path, read: tuple[str, ...], unread: tuple[ConfigProblem,
     if values.get("embeddings.model", "").startswith(("./", "../")):
         values["embeddings.model"] = str(path.parent / values["embeddings.model"])
 
+    _free_chosen_hotkeys(values)
+
     names_a_model = any(key.startswith("embeddings.") for key in values)
     settings = Settings(
         embeddings_chosen=names_a_model and not any(it.may_concern("embeddings") for it in problems),
@@ -64,6 +66,14 @@ def _settings_in(path: Path, read: tuple[str, ...], unread: tuple[ConfigProblem,
         if each.key in values:
             settings = _with_value(settings, each.path, values[each.key])
     return guarded(settings)
+
+
+def _free_chosen_hotkeys(values: dict[str, Any]) -> None:
+    """Turn off each default hotkey whose keys the user gave to another action."""
+    chosen = [value for key, value in values.items() if key.startswith("hotkeys.")]
+    for name, default in vars(HotkeySettings()).items():
+        if default in chosen:
+            values.setdefault(f"hotkeys.{name}", None)
 
 
 def _with_value(group: Any, path: tuple[str, ...], value: object) -> Any:

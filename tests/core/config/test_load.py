@@ -39,6 +39,12 @@ def test_it_is_read_however_an_editor_saved_it(load, encoding, newline):
     assert (str(settings.hotkeys.capture), settings.hotkeys.resume) == ("Ctrl+Alt+K", None)
 
 
+def test_a_default_hotkey_gives_way_to_the_users_own_use_of_its_keys(load):
+    usual = Settings().hotkeys
+    hotkeys = load(f'[hotkeys]\ncapture = "{usual.search}"\n').hotkeys
+    assert (hotkeys.capture, hotkeys.resume, hotkeys.search) == (usual.search, usual.resume, None)
+
+
 def test_quiet_hours_may_cross_midnight(load):
     quiet = load(SAMPLE).attention.quiet_hours
     assert [quiet.covers(hour * 60) for hour in (21, 22, 0, 8)] == [False, True, True, False]
