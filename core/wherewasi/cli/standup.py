@@ -35,9 +35,7 @@ def standup(invocation: "Invocation[replies.Standup]", since: str | None, everyw
             project = scopes.project_at(invocation.engine, invocation.folder, instead="")
     notes = standup(invocation.engine, project.id if project else None, start)
     where, wider = (f" in {project.name}", ", and `--all` covers every project") if project else ("", "")
-    nothing = (
-        f"No notes, commits or changes{where} since {notes.since_label}. `--since` looks further back{wider}."
-    )
+    nothing = f"Nothing was recorded{where} since {notes.since_label}. `--since` looks further back{wider}."
     invocation.answer(
         {"since": iso_time(notes.since), "branches": notes.branches, "text": notes.text},
         notes.text or nothing,

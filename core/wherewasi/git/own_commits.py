@@ -1,5 +1,6 @@
 """The commits that the user made on a branch, as opposed to those that they pulled."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -32,10 +33,16 @@ def commits_since(
     for reflog, ids in made.items():
         present = reachable(recent, reflog.tip)
         # A rebase changes a commit's id, and keeps its author and their time.
-        rewritten = {originals[each].origin for each in ids if each in originals and each not in present}
-        own = (it for it in present.values() if it.id in ids or it.origin in rewritten)
-        plain = (it for it in own if len(it.parents) < 2 and not is_tools_own(it.subject))
-        found[reflog.name] = sorted(plain, key=lambda commit: -order[commit.id])
+        rewritten = Counter(originals[it].origin for it in ids if it in originals and it not in present)
+        own = []
+        # The newest first, since the base may have a commit of the same author and second.
+        for commit in sorted(present.values(), key=lambda it: order[it.id]):
+            if commit.id in ids:
+                own.append(commit)
+            elif rewritten[commit.origin] > 0:
+                rewritten[commit.origin] -= 1
+                own.append(commit)
+        found[reflog.name] = [it for it in own[::-1] if len(it.parents) < 2 and not is_tools_own(it.subject)]
     return found
 
 

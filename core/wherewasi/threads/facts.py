@@ -15,6 +15,8 @@ class BranchFacts:
     """The one that has it checked out."""
     committed_at: float = 0
     """When the user last committed on it, if they have commits there that are not merged."""
+    is_all_merged: bool = False
+    """Whether a long-lived branch, which this is not, has all of its commits."""
     draft: str = ""
     """For a branch that has no snapshot."""
     unpushed: int = 0

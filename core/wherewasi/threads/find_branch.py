@@ -101,9 +101,16 @@ def _previous(engine: Engine, folder: Path, repository: Repository | None) -> Wa
     with engine.store.reading() as connection:
         for checkout_id, branch, _ in visits.latest(connection, _VISITS_CONSIDERED):
             checkout = repositories.checkout_with_id(connection, checkout_id)
-            if checkout and checkout.path.exists() and (checkout.path, branch.name) != here:
+            if checkout is None or (checkout.path, branch.name) == here:
+                continue
+            # The user named no other checkout, so none may be switched.
+            if (here and checkout.path == here[0]) or _has_checked_out(checkout.path, branch.name):
                 return Wanted(checkout.path, branch.name, is_elsewhere=True)
     raise NotFoundError("There is no branch before this one.", "Name one; `wherewasi threads` lists them.")
+
+
+def _has_checked_out(folder: Path, branch: str | None) -> bool:
+    return enclosing_root(folder) == folder and read_head(Repository.at(folder)).branch == branch
 
 
 def _shown(typed: str) -> str:

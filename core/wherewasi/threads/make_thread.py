@@ -9,7 +9,8 @@ from wherewasi.capture.notes import DONE, last_done_at
 from wherewasi.card.agents_here import current_task, read_agents
 from wherewasi.card.current_draft import current_draft
 from wherewasi.failures.standing import stored_failures
-from wherewasi.model.agent_runs import ENDED, AgentRun
+from wherewasi.model import agent_runs
+from wherewasi.model.agent_runs import ENDED, Agent, AgentRun
 from wherewasi.model.drafts import draft_of_task
 from wherewasi.model.failures import Failure
 from wherewasi.model.places import Place
@@ -48,7 +49,7 @@ def make_thread(
     open_since = [
         *([note.at] if note else []),
         *(aside.at for aside in open_asides),
-        *(agent.at for agent in agents if agent.status != ENDED),
+        *(agent.at for agent in agents if agent.status != ENDED and not _is_merged(agent, candidate)),
         *(at for at in (changed_at, facts.stashed_at, facts.committed_at) if at > dismissed_at),
     ]
     if not open_since:
@@ -75,6 +76,13 @@ def make_thread(
         collides_with=facts.collides_with,
         agents=tuple(agents),
     )
+
+
+def _is_merged(agent: Agent, candidate: Candidate) -> bool:
+    """Say whether the agent has finished, and the commits of its last turn have been merged."""
+    is_all_merged = candidate.facts and candidate.facts.is_all_merged and candidate.read_at > agent.at
+    has_committed = any(commit.at >= int(agent.run.prompted_at) for commit in agent.commits)
+    return bool(is_all_merged) and has_committed and agent.status == agent_runs.DONE
 
 
 def _is_outdated(candidate: Candidate, newest: Snapshot | None) -> bool:

@@ -33,6 +33,7 @@ def read_branches(engine: Engine, clone: AllBranches, checkouts: Sequence[Checko
             branch=Branch(clone.ids.get(name, ""), name),
             checkout=by_folder.get(folders[name]) if name in folders else None,
             committed_at=_committed_at(clone, name, own),
+            is_all_merged=name not in clone.shared_names and not clone.unmerged(name),
             draft=_draft(name, own),
             unpushed=len(clone.unpushed(name)) if own else 0,
             stashed=len(own_stashes),

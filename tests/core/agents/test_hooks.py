@@ -11,6 +11,7 @@ import pytest
 from tests.support.commands import PATIENCE_SECONDS, spawn
 from tests.support.hooked_agents import HookedAgent
 from tests.support.repos import Repo
+from wherewasi.agents.hooks.events import read_event
 from wherewasi.agents.hooks.prompts import task_in
 from wherewasi.history.standup import standup
 from wherewasi.model.drafts import draft_of_task
@@ -133,6 +134,39 @@ def test_its_commits_are_told_from_mine_even_after_a_rebase(agent, engine, me, r
     assert "Claude committed: Add the rates" in [each.summary for each in card.snapshots]
 
 
+def test_a_prompt_in_the_middle_of_a_turn_leaves_its_commits_its_own(agent, me, repo):
+    agent.prompt(TASK)
+    time.sleep(0.02)
+    repo.commit("Add the rates", {"b.py": "1\n"})
+    agent.prompt("and round the totals down").stop()
+    assert me.card(repo).agent.commits == ("Add the rates",)
+
+
+def test_a_merge_ends_the_thread_of_an_agent_that_has_finished(agent, engine, repo):
+    repo.git("switch", "--quiet", "-c", "vat")
+    agent.prompt(TASK)
+    time.sleep(0.02)
+    repo.commit("Add the rates", {"b.py": "1\n"})
+    agent.stop()
+    assert listed(engine) == [("Claude has finished", TASK, "Done.")]
+    repo.git("branch", "--force", "main", "vat")
+    assert listed(engine) == []
+    agent.prompt("Explain the rounding rule", at=engine.now() + 2)
+    assert len(listed(engine)) == 1
+
+
+def test_words_said_after_moving_to_an_unwatched_repository_are_not_kept(agent, engine, tmp_path):
+    elsewhere = str(Repo.new(tmp_path / "private").path)
+    agent.prompt(TASK).prompt("Draft the merger letter", cwd=elsewhere).stop("It is drafted.", cwd=elsewhere)
+    assert listed(engine) == [("Claude has finished", TASK, None)]
+
+
+def test_a_secret_is_not_cut_in_two_before_it_is_masked():
+    prompt = "Deploy it".ljust(3975) + "postgres://admin:Zq8LongPassw0rdXX@db/x"
+    call = {"hook_event_name": "UserPromptSubmit", "session_id": "s", "prompt": prompt}
+    assert read_event("claude", call, 1).text.strip() == "Deploy it"
+
+
 def test_forgetting_the_session_takes_the_task_everywhere(agent, cli, me, repo, home):
     repo.write({"a.py": "1\n"})
     agent.prompt("Rename the zanzibar module").stop()
@@ -200,6 +234,8 @@ def test_the_hook_imports_nothing_heavy(agent, repo):
         *((it, None) for it in ("yes", "OK, go ahead!", "2", "commit and push it", "/review", "续けて", "")),
         ("<task-notification>The build has ended</task-notification>", None),
         ("fix lint", "Fix lint"),
+        ("<dialog> ignores Escape", "<dialog> ignores Escape"),
+        pytest.param(f"<ide_selection>{'x ' * 5000}</ide_selection>fix lint", "Fix lint", id="long block"),
         ("/review PR 12", "/review PR 12"),
         ("Thanks. Now please embed the fonts.\nThey are in assets/.", "Embed the fonts"),
         ("<ide_opened_file>a.py</ide_opened_file> why is `total` off?", "Why is `total` off?"),
@@ -207,5 +243,6 @@ def test_the_hook_imports_nothing_heavy(agent, repo):
     ],
 )
 def test_a_prompt_of_substance_gives_the_headline(prompt, headline):
-    task = task_in(prompt)
+    call = {"hook_event_name": "UserPromptSubmit", "session_id": "s", "prompt": prompt}
+    task = task_in(read_event("claude", call, 1).text)
     assert (task and draft_of_task(task).text) == headline

@@ -13,7 +13,7 @@ from tests.support.disk import numbered_lines
 from wherewasi import __version__
 from wherewasi.cli.main import run, wherewasi
 
-IN_A_REPOSITORY = ["", "capture idea", "resume", "log", "done", "switch main", "hooks install"]
+IN_A_REPOSITORY = ["capture idea", "resume", "log", "done", "switch main", "hooks install"]
 
 
 @pytest.mark.parametrize("name", ["wherewasi", "wwi"])

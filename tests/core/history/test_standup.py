@@ -99,7 +99,7 @@ def test_snapshots_serve_when_the_folder_is_gone(me, engine, repo):
 
 
 def test_the_command_covers_this_project_or_every_one(cli, repo, tmp_path):
-    assert "No notes, commits or changes since" in cli.text(tmp_path, "standup")
+    assert "Nothing was recorded since" in cli.text(tmp_path, "standup")
     cli.text(repo, "capture", "in the shop")
     cli.text(Repo.new(tmp_path / "docs"), "capture", "in the \x1b[31mdocs -> proofread")
     assert [it["in_hand"] for it in cli.json(repo, "standup")["branches"]] == ["in the shop"]
@@ -111,3 +111,13 @@ def test_the_command_covers_this_project_or_every_one(cli, repo, tmp_path):
     assert timedelta(1) <= datetime.now().astimezone() - datetime.fromisoformat(everywhere["since"])
     assert "- In hand: in the docs\n" in cli.text(repo, "standup", "--all")
     assert cli.error(repo, "standup", "--since", "whenever")["code"] == "invalid"
+
+
+def test_a_rebase_brings_in_no_commit_of_the_base_from_the_same_second(engine, me, repo, monkeypatch):
+    monkeypatch.setenv("GIT_AUTHOR_DATE", f"@{int(engine.now())} +0000")
+    repo.commit("On the base", {"a.py": "1\n"})
+    repo.git("switch", "--quiet", "-c", "vat")
+    repo.commit("Add the rates", {"b.py": "1\n"})
+    repo.git("-c", "committer.name=Another", "rebase", "--quiet", "--force-rebase", "main")
+    me.capture(repo, "rates are stale")
+    assert [each.commits for each in standup(engine).branches] == [("Add the rates",)]

@@ -64,3 +64,14 @@ def test_an_agent_that_is_gone_is_resumed_by_a_command(cli, me, engine, repo, ho
         process.kill()
     assert cli.json(repo, "back")["agent"]["resume"] == "claude --resume 'it'\"'\"'s 7'"
     assert f"To resume Claude: cd {repo.path} && claude --resume" in cli.text(repo, "back")
+
+
+def test_the_branch_before_is_never_reached_by_switching_another_worktree(cli, repo, tmp_path):
+    side = tmp_path / "side"
+    repo.git("worktree", "add", "--quiet", "-b", "side", str(side))
+    repo.git("switch", "--quiet", "-c", "old")
+    cli.json(repo, "capture", "about old")
+    assert back(cli, side, "-") == ("shop", "old")
+    repo.git("switch", "--quiet", "-c", "current")
+    assert cli.error(side, "back", "-", "--no-open")["code"] == "not_found"
+    assert repo.git("branch", "--show-current") == "current"

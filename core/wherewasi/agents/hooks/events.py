@@ -43,8 +43,11 @@ KINDS = {
 }
 """For each client, the events that are hooked, by its own names for them."""
 
-# Several times what is kept, so that the cut cannot split a secret that masking must see whole.
+# Several times what is kept, since masking may shorten it.
 _PASSED_ON_CHARS = 4000
+_VISIBLE_ASCII = "".join(map(chr, range(ord("!"), ord("~") + 1)))
+# Such as <ide_selection> and <task-notification>. A tag of one word is the user's own HTML.
+_INSERTED_BY_THE_CLIENT = r"(?s)\A(?:\s*<([a-z]+[_-][a-z_-]+)>.*?</\1>)+"
 _SESSION_CHARS = 200
 _SWITCHES_BRANCH = r"\bgit\b[^\n]{0,200}?\b(?:switch|checkout)\b"
 
@@ -61,7 +64,7 @@ def read_event(client: str, call: Mapping[str, object], at: float) -> Event | No
     text: str | None = _text(call, "last_assistant_message") or _text(call, "text")
     if kind == PROMPTED:
         is_the_users = call.get("source") in (None, "user", "sdk")
-        text = _text(call, "prompt") if is_the_users else ""
+        text = re.sub(_INSERTED_BY_THE_CLIENT, "", _text(call, "prompt")) if is_the_users else ""
     elif kind == ASKED:
         text = _tool_asked_for(call)
     elif kind == USED_TOOL and not subagent and _may_have_moved(call):
@@ -70,8 +73,13 @@ def read_event(client: str, call: Mapping[str, object], at: float) -> Event | No
         kind = INTERRUPTED
     if text is None:
         return None
-    text = text.lstrip()[:_PASSED_ON_CHARS]
-    return Event(client, session[:_SESSION_CHARS], kind, at, _folder(call), text, subagent)
+    return Event(client, session[:_SESSION_CHARS], kind, at, _folder(call), _start_of(text), subagent)
+
+
+def _start_of(text: str) -> str:
+    """Drop a word that the cut would split: masking knows a secret only when it is whole."""
+    text = text.lstrip()
+    return text if len(text) <= _PASSED_ON_CHARS else text[:_PASSED_ON_CHARS].rstrip(_VISIBLE_ASCII)
 
 
 def _tool_asked_for(call: Mapping[str, object]) -> str | None:

@@ -21,3 +21,8 @@ def known_repository(engine: Engine, folder: str, must_be_watched: bool) -> Repo
             known = repositories.at_folder(connection, repository.common_dir)
         return repository if known and (known.watched or not must_be_watched) else None
     return None
+
+
+def is_in_unwatched_repository(engine: Engine, folder: str) -> bool:
+    is_in_repository = enclosing_root(Path(from_uri_path(folder))) is not None
+    return is_in_repository and known_repository(engine, folder, must_be_watched=True) is None

@@ -14,13 +14,10 @@ _SMALL_TALK = frozenset(
 _FEWEST_WORDS = 3
 # In a script without spaces, a polite "please go on" has about this many.
 _FEWEST_LETTERS = 7
-_INSERTED_BY_THE_CLIENT = re.compile(r"<([a-z_-]+)>.*?(?:</\1>|$)", re.DOTALL)
 
 
 def task_in(prompt: str) -> str | None:
-    """Return the prompt without what the client put before it, or None if it has no substance."""
-    while inserted := _INSERTED_BY_THE_CLIENT.match(prompt):
-        prompt = prompt[inserted.end() :].lstrip()
+    """Return the prompt, or None if it has no substance."""
     words = re.findall(r"[\w']+", prompt.casefold())
     telling = [word for word in words if word not in _SMALL_TALK and not word.isdecimal()]
     has_words = len(telling) > 1 or (bool(telling) and len(words) >= _FEWEST_WORDS)

@@ -9,14 +9,14 @@ from sqlalchemy import Connection
 
 from wherewasi.agents.hooks import events
 from wherewasi.agents.hooks.events import Event
-from wherewasi.agents.hooks.known_repository import known_repository
+from wherewasi.agents.hooks.known_repository import is_in_unwatched_repository, known_repository
 from wherewasi.agents.hooks.run_update import after_event, session_after
 from wherewasi.capture.take_snapshot import capture_turn
 from wherewasi.editors.agent_windows import window_of_prompt
 from wherewasi.engine import Engine
 from wherewasi.git.own_commits import commits_made_between
 from wherewasi.model import limits
-from wherewasi.model.agent_runs import AgentRun
+from wherewasi.model.agent_runs import WAITING, WORKING, AgentRun
 from wherewasi.model.ids import derived_id
 from wherewasi.model.sessions import Item, Session
 from wherewasi.model.text import DAY
@@ -40,6 +40,9 @@ def record(engine: Engine, event: Event, process: tuple[int, str] | None = None)
     session_id = derived_id("agent session", event.client, event.session)
     if (found := _locate(engine, session_id, event.folder)) is None:
         return
+    # An agent that came from a watched repository keeps its status, but what is said here is not kept.
+    if is_in_unwatched_repository(engine, event.folder):
+        event = event._replace(text="")
     window = window_of_prompt(engine.home, process, event.at) if event.kind == events.PROMPTED else None
     with engine.store.writing() as connection:
         before = agent_runs.load(connection, session_id)
@@ -59,8 +62,11 @@ def record(engine: Engine, event: Event, process: tuple[int, str] | None = None)
         stored = sessions.with_id(connection, session_id)
         _save_if_changed(connection, stored, session_after(stored, before, event, found.place), engine.now())
     tell_tray(engine.home, AGENTS)
+    is_mid_turn = before.status in (WORKING, WAITING) and before.pid == run.pid
+    if event.kind == events.PROMPTED and is_mid_turn:
+        _add_commits(engine, found, session_id, before.prompted_at, event.at)
     if event.kind in (*_ENDS_OF_A_TURN, events.ENDED):
-        _add_commits(engine, found, run)
+        _add_commits(engine, found, session_id, run.prompted_at, run.stopped_at)
     if event.kind in _ENDS_OF_A_TURN:
         capture_turn(engine, found)
         tell_tray(engine.home, AGENTS)
@@ -79,13 +85,13 @@ def _locate(engine: Engine, session_id: str, folder: str) -> CheckoutContext | N
     return locate_in(engine, repository, None) if repository else found
 
 
-def _add_commits(engine: Engine, found: CheckoutContext, run: AgentRun) -> None:
-    """Credit the agent with the commits that its branch gained between the last prompt and the stop."""
-    if not (found.reflog and 0 < run.prompted_at < run.stopped_at):
+def _add_commits(engine: Engine, found: CheckoutContext, session_id: str, start: float, end: float) -> None:
+    """Credit the agent with the commits that its branch gained while it worked."""
+    if not (found.reflog and 0 < start < end):
         return
-    made = commits_made_between(found.repository, found.reflog, run.prompted_at, run.stopped_at)
+    made = commits_made_between(found.repository, found.reflog, start, end)
     with engine.store.writing() as connection:
-        if stored := sessions.with_id(connection, run.session_id):
+        if stored := sessions.with_id(connection, session_id):
             commits = dict.fromkeys((*stored.commits, *(Item(each.subject, each.at) for each in made)))
             session = replace(stored, commits=tuple(commits)[-limits.SESSION_ITEMS :])
             _save_if_changed(connection, stored, session, engine.now())

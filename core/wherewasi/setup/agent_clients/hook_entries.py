@@ -23,7 +23,12 @@ RECORDED = (
     "agent waits, and a snapshot at each turn. Secrets are masked, and no transcript is kept. "
     "`agents.record = false` in config.toml turns that off."
 )
-_OURS = re.compile(r"wherewasi\b.* hooks'? '?event'? '?(?:claude|codex|cursor)\b")
+_SHELL_WORD = r"""(?:[\w@%+=:,./-]|'[^']*'|"'")+"""
+# Only what `_command` writes. A command of the user's own may call wherewasi too.
+_OURS = re.compile(
+    rf"(?=.*wherewasi)(?:& )?{_SHELL_WORD}(?: '?-P'? '?-m'? '?wherewasi'?)?(?: '?--home'? {_SHELL_WORD})?"
+    r" hooks event (?:claude|codex|cursor)(?: \|\| true|; exit 0)"
+)
 # Codex allows a hook three seconds as it stops.
 _SECONDS = {STARTED: 20, ENDED: 3, INTERRUPTED: 3}
 _USUAL_SECONDS = 5
@@ -112,5 +117,5 @@ def _own_hooks(events: dict[Any, list[Any]]) -> Iterator[tuple[tuple[jsonc.Key, 
                 case _:
                     hooks = [(path, entry)]
             for place, hook in hooks:
-                if isinstance(hook, dict) and _OURS.search(str(hook.get("command"))):
+                if isinstance(hook, dict) and _OURS.fullmatch(str(hook.get("command"))):
                     yield place, hook["command"]

@@ -54,3 +54,15 @@ def test_a_damaged_file_is_named_and_left_alone(cli, user, text):
     file.write_text(text)
     assert str(file) in cli.error(user, "setup", "claude")["message"]
     assert file.read_text() == text
+
+
+@pytest.mark.parametrize(
+    "command", ["say done; wherewasi hooks event claude", "nice wherewasi hooks event claude || true"]
+)
+def test_a_command_of_the_users_own_that_calls_ours_stays(cli, user, command):
+    (file := user / FILES["claude"]).parent.mkdir()
+    file.write_text(original := GROUPED.replace("say done", command))
+    cli.json(user, "setup", "claude")
+    assert command in file.read_text()
+    cli.json(user, "setup", "claude", "--remove")
+    assert file.read_text() == original
