@@ -92,7 +92,8 @@ def test_the_first_run_in_the_usual_folders(desk, screen):
     tray = screen.start(PROGRAM, "tray", variables=usual)
     desk.await_keyboard_in(WELCOME)
     desk.linger(3)
-    screen.xdotool("key", "Tab", "space", "Return")
+    # Backwards to the switch for login, since the number of offers before it depends on the machine.
+    screen.xdotool("key", *["shift+Tab"] * 4, "space", "Return")
     screen.await_gone(WELCOME)
     assert watched(home) == [mine.path]
     assert "-m wherewasi tray" in (screen.folder / ".config/autostart/wherewasi.desktop").read_text()

@@ -28,7 +28,7 @@ _PADDING = 26
 
 class WelcomeWindow(PlainWindow):
     def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, WELCOME_TITLE, QSize(78, 52))
+        super().__init__(theme, WELCOME_TITLE, QSize(78, 48))
         self.list, self.login, self.sample = Ticklist(theme), LoginRow(theme), SampleCard(theme)
         self.empty = Text(theme, theme.body, Tone.QUIET, "Looking for your repositories…", lines=4)
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
