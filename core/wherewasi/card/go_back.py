@@ -75,7 +75,13 @@ def go_back(
         remarks, switched = _switch(engine, repository, name, snapshot), True
     agent = _agent_on(engine, found.place, snapshot) if path is None else None
     if snapshot is None:
-        return _without_snapshot(engine, locate(engine, folder), switched, remarks, agent)
+        destination = _without_snapshot(engine, locate(engine, folder), switched, remarks, agent)
+        if not (switched or agent or (branch and destination.cursors)):
+            raise NotFoundError(
+                f"Nothing is saved on {found.place.label}, so there is no place to go back to.",
+                "Name another branch; `wherewasi threads` lists those that you are in the middle of.",
+            )
+        return destination
     if path is None:
         card = build_with_git(engine, locate(engine, folder) if switched else found)
         missing_work = [alert for alert in card.alerts if alert.kind in (STASHED, DISCARDED)]
@@ -143,11 +149,6 @@ def _without_snapshot(
     """Go by the changed files, or else by those of the branch's own last commits."""
     state = BranchState.read(engine.store, found)
     edits = state.edits or edits_of_commits(found.repository, state.latest_commits, state.commit or "")
-    if not (edits or switched or agent):
-        raise NotFoundError(
-            f"Nothing is saved on {found.place.label}, so there is no place to go back to.",
-            "Name another branch; `wherewasi threads` lists those that you are in the middle of.",
-        )
     again = find_again(found.repository, state.commit, worth_opening([edit.file for edit in edits]))
     name = found.place.branch.name
     return Destination(found.repository.root, name, switched, None, again.cursors, tuple(remarks), agent)
