@@ -3,6 +3,7 @@
 import os
 import shutil
 import time
+from contextlib import suppress
 
 import psutil
 
@@ -50,15 +51,20 @@ def _family_memory(tray):
     return sum(each.memory_info().rss for each in (process, *process.children(recursive=True))) / 2**20
 
 
+def _has_loaded_the_model(tray):
+    for child in psutil.Process(tray.pid).children(recursive=True):
+        with suppress(psutil.NoSuchProcess):  # git comes and goes
+            if any("onnxruntime" in each.path for each in child.memory_maps()):
+                return True
+    return False
+
+
 def _search_by_meaning(desk):
     screen = desk.screen
     desk.command("find")
     desk.await_keyboard_in(SEARCH)
-    window = psutil.Process(int(screen.xdotool("getwindowpid", screen.active)))
     screen.xdotool("type", "a thought")
-    eventually(
-        lambda: any("onnxruntime" in each.path for each in window.memory_maps()), "the model is loaded"
-    )
+    eventually(lambda: _has_loaded_the_model(desk.tray), "the model is loaded")
     desk.linger(3)
     screen.xdotool("key", "Escape")
     screen.await_gone(SEARCH)

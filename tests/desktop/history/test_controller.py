@@ -130,12 +130,12 @@ def test_it_follows_the_settings_while_open(visitor, me, home, repo, theme):
 def test_tab_reaches_every_control_and_each_has_a_name(visitor, me, repo):
     me.capture(repo, "noted")
     window, reached = visitor.open(), []
-    for _ in range(9):
+    for _ in range(10):
         reached.append(window.focusWidget())
         visitor.press("Tab")
     details = window.details
     assert reached == [
-        *(window.timeline, details.edit, details.move_note, details.forget, details.reader),
+        *(window.timeline, details.edit, details.move_note, details.forget, details.go_back, details.reader),
         *(window.notes_only, window.copy, window.pages.options["snapshots"], window.branches),
     ]
     for control in window.findChildren(QWidget):

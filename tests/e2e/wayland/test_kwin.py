@@ -46,8 +46,8 @@ def test_it_follows_a_restarted_kwin_and_leaves_nothing_behind(desk, screen):
 
 def test_uninstall_takes_back_the_keys_of_a_tray_that_was_killed(desk, screen):
     desk.start_tray()
-    eventually(lambda: "wherewasi Ctrl+Alt+R" in shortcuts(screen), "the keys are registered")
+    eventually(lambda: "wherewasi Ctrl+Alt+J" in shortcuts(screen), "the keys are registered")
     desk.tray.kill()
     desk.tray.wait(60)
-    assert [each["part"] for each in desk.command("uninstall")["parts"]] == ["KDE shortcut"] * 2
+    assert [each["part"] for each in desk.command("uninstall")["parts"]] == ["KDE shortcut"] * 3
     assert "wherewasi" not in shortcuts(screen)

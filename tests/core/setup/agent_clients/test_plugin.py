@@ -172,7 +172,8 @@ def test_a_clone_that_is_set_up_needs_no_other_environment(copy):
     (copy.source / ".venv").symlink_to(ROOT / ".venv")
     with copy.server() as client:
         assert "resume" in client.tools()
-    assert not copy.data.exists()
+    kept = {file.name: file.read_text() for file in copy.data.iterdir()}
+    assert kept == {"python": f"{copy.source}/.venv/bin/python\n"}
 
 
 def test_a_failed_install_says_where_the_reason_is(copy):
