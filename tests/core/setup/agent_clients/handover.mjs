@@ -62,7 +62,9 @@ await agent("second", { versionNegotiation: { mode: "auto" } }, async (call, cli
   assert.ok(client.getNegotiatedProtocolVersion() >= "2026-07-28");
   const reply = await call("get_agent_briefing", { project });
   assert.equal(reply.lastSession.sessionId, session);
-  assert.deepEqual(reply.lastSession.openItems, ["Check the TTL"]);
+  assert.match(JSON.stringify(reply.briefing.activeIssues), /Check the TTL/);
+  assert.equal(JSON.stringify(reply).match(/Check the TTL/g).length, 1);
+  assert.doesNotMatch(JSON.stringify(reply.briefing.activeIssues), /Ask about Redis/);
   assert.deepEqual(
     reply.briefing.actionable.map((each) => each.description),
     ["step 3", "step 4", "step 2"],
