@@ -106,5 +106,5 @@ def test_a_caller_is_known_by_its_pid_and_is_heard_even_if_it_does_not_wait(wine
 
 def test_a_large_window_takes_requests_from_its_pipe_and_ends_with_it(wine, home):
     folder = windows_path(home.data_dir)
-    done = wine.run("-m", "wherewasi_desktop.search", folder, folder, typed=b"{}\n")
+    done = wine.run("-m", "wherewasi_desktop.history", folder, folder, typed=b"{}\n")
     assert (done.returncode, done.stdout) == (0, b"shown\n"), done.stderr
