@@ -104,6 +104,9 @@ def daily_work(folder):
     user.ask("compare")
     user.ask("back", "main", "--no-open")
     user.say("hooks", "post-commit", "refs/heads/main")
+    call = {"hook_event_name": "UserPromptSubmit", "session_id": "s", "cwd": str(user.repo)}
+    user.say("hooks", "event", "claude", typed=json.dumps(call | {"prompt": "Add the VAT rates"}))
+    smoke.eventually(lambda: "Add the VAT rates" in str(user.ask("threads")), "the agent's task is listed")
     for command in ("briefing", "standup", "findings", "done", "projects", "embeddings"):
         user.ask(command)
     user.ask("ask", "why is the cache stale")
