@@ -26,7 +26,7 @@ def test_a_snapshot_shows_its_facts_files_and_diff(searcher, engine, repo, theme
     repo.write({"a cart.sql": "select 1;\n++ new\n"})
     User(engine).capture(repo, "totals drift -> round once")
     reader, text = open_best(searcher, "once")  # a word of the headline would choose the thread
-    for part in "totals drift", "round once", "Add the cart", "a cart.sql:2\t+1 -1", "--- old\n+++ new":
+    for part in "totals drift", "round once", "Add the cart", "a cart.sql:2  +1 -1", "--- old\n+++ new":
         assert part in text
     assert "index " not in text
     added, removed = (reader.document().find(each).charFormat().foreground() for each in ("new", "old"))
