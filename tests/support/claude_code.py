@@ -58,6 +58,7 @@ class Model(ThreadingHTTPServer):
     def __init__(self, script) -> None:
         super().__init__(("127.0.0.1", 0), _Messages)
         self.script, self.requests = script, []
+        self.tokens_in_use = 1
 
     def converse(self, prompt: str, *options: str, cwd: Path) -> None:
         threading.Thread(target=self.serve_forever, daemon=True).start()
@@ -96,7 +97,7 @@ class _Messages(BaseHTTPRequestHandler):
         if call:
             block = {"type": "tool_use", "id": f"call_{number}", "name": call[0], "input": {}}
             delta = {"type": "input_json_delta", "partial_json": json.dumps(call[1])}
-        usage = {"input_tokens": 1, "output_tokens": 1}
+        usage = {"input_tokens": self.server.tokens_in_use, "output_tokens": 1}
         message = {"id": f"reply_{number}", "role": "assistant", "model": request["model"], "content": []}
         events = {
             "message_start": {"message": message | {"type": "message", "usage": usage}},

@@ -14,6 +14,7 @@ class CodexModel(ThreadingHTTPServer):
     def __init__(self, script) -> None:
         super().__init__(("127.0.0.1", 0), _Responses)
         self.script, self.requests = script, []
+        self.tokens_in_use = 1
 
     @property
     def options(self) -> list[str]:
@@ -22,6 +23,7 @@ class CodexModel(ThreadingHTTPServer):
             f'{{name="scripted", base_url="http://127.0.0.1:{self.server_port}/v1", wire_api="responses"}}'
         )
         settings = [f"model_providers.scripted={provider}", "model_provider=scripted", "model=scripted"]
+        settings += ["model_auto_compact_token_limit=100000"]
         settings += ["analytics.enabled=false", "check_for_update_on_startup=false"]
         settings += [
             f"features.{it}=false" for it in ("plugins", "apps", "daemon_auto_start", "daemon_updates")
@@ -52,7 +54,9 @@ class _Responses(BaseHTTPRequestHandler):
         if call := self.server.script(request):
             item = {"type": "function_call", "call_id": f"call_{number}", "name": call[0]}
             item["arguments"] = json.dumps(call[1])
-        response = {"response": {"id": f"reply_{number}"}}
+        tokens = self.server.tokens_in_use
+        usage = {"input_tokens": tokens, "output_tokens": 0, "total_tokens": tokens}
+        response = {"response": {"id": f"reply_{number}", "usage": usage}}
         events = {"created": response, "output_item.done": {"item": item}, "completed": response}
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, field
 
 from tests.support.repos import Repo
-from wherewasi.agents.hooks.events import read_event
+from wherewasi.agents.hooks.events import read_events
 from wherewasi.agents.hooks.record import record
 from wherewasi.editors.processes import Process
 from wherewasi.engine import Engine
@@ -21,7 +21,7 @@ class HookedAgent:
     def call(self, name, at=None, **fields):
         common = {"session_id": self.session or f"in-{self.repo.path.name}", "cwd": str(self.repo.path)}
         call = common | {"hook_event_name": name} | fields
-        if event := read_event(self.client, call, at or self.engine.now()):
+        for event in read_events(self.client, call, at or self.engine.now()):
             record(self.engine, event, (self.pid, Process.find(self.pid).start_mark))
         return self
 
@@ -30,6 +30,13 @@ class HookedAgent:
 
     def ask(self, tool="Bash", **more):
         return self.call("PermissionRequest", tool_name=tool, **more)
+
+    def run(self, command, **more):
+        return self.call("PostToolUse", tool_name="Bash", tool_input={"command": command}, **more)
+
+    def commit(self, subject, files):
+        self.repo.commit(subject, files)
+        return self.run(f"git commit -am '{subject}'")
 
     def stop(self, reply="Done.", **more):
         return self.call("Stop", last_assistant_message=reply, **more)

@@ -5,7 +5,7 @@ import os
 import sys
 import time
 
-from wherewasi.agents.hooks.events import CURSOR, STARTED, Event, read_event
+from wherewasi.agents.hooks.events import CURSOR, STARTED, Event, read_events
 from wherewasi.agents.hooks.hand_over import hand_over
 from wherewasi.system.garbage import collecting_seldom
 from wherewasi.system.home import Home
@@ -24,14 +24,15 @@ def answer_hook(client: str) -> None:
     try:
         called_at = time.time()
         call = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace"))
-        event, home = read_event(client, call, called_at), Home.from_environment()
-        if event is None or not home.store_file.exists():
+        home = Home.from_environment()
+        if not home.store_file.exists():
             return
-        if event.kind == STARTED:
-            with collecting_seldom():
-                _brief(home, event)
-        else:
-            hand_over(home, event)
+        for event in read_events(client, call, called_at):
+            if event.kind == STARTED:
+                with collecting_seldom():
+                    _brief(home, event)
+            else:
+                hand_over(home, event)
     except Exception:
         if os.getenv("WHEREWASI_DEBUG"):
             raise
@@ -39,13 +40,14 @@ def answer_hook(client: str) -> None:
 
 def _brief(home: Home, event: Event) -> None:
     from wherewasi.agents.briefing import BriefingRequest, brief
-    from wherewasi.agents.hooks.known_repository import known_repository
+    from wherewasi.agents.hooks.known_repository import known_repository, working_folder
     from wherewasi.cli.output.briefing import briefing_text
     from wherewasi.engine import Engine
     from wherewasi.projects.from_name import resolve_folder
 
     with Engine(home) as engine:
-        if (repository := known_repository(engine, event.folder, must_be_watched=False)) is None:
+        folder = working_folder(engine, event.folders)
+        if (repository := known_repository(engine, folder, must_be_watched=False)) is None:
             return
         request = BriefingRequest(max_tokens=_BRIEFING_TOKENS)
         text = briefing_text(brief(engine, resolve_folder(engine, repository.root), request))

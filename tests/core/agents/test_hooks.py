@@ -112,11 +112,9 @@ def test_its_commits_are_told_from_mine_even_after_a_rebase(agent, engine, me, r
     repo.git("switch", "--quiet", "-c", "vat")
     repo.commit("Mine before", {"a.py": "1\n"})
     agent.prompt(TASK)
-    time.sleep(0.02)  # a file's time lags by a few milliseconds
-    repo.commit("Add the rates", {"b.py": "1\n"})
+    agent.commit("Add the rates", {"b.py": "1\n"})
     me.leave(repo, "commit", attended=False)
     agent.stop()
-    time.sleep(0.02)
     repo.commit("Mine after", {"c.py": "1\n"})
     repo.commit("Tidy up\n\nCo-authored-by: Cursor Agent <cursoragent@cursor.com>", {"d.py": "1\n"})
     agent.call("SessionEnd")
@@ -136,17 +134,45 @@ def test_its_commits_are_told_from_mine_even_after_a_rebase(agent, engine, me, r
 
 def test_a_prompt_in_the_middle_of_a_turn_leaves_its_commits_its_own(agent, me, repo):
     agent.prompt(TASK)
-    time.sleep(0.02)
-    repo.commit("Add the rates", {"b.py": "1\n"})
+    agent.commit("Add the rates", {"b.py": "1\n"})
     agent.prompt("and round the totals down").stop()
     assert me.card(repo).agent.commits == ("Add the rates",)
+
+
+def test_what_i_commit_while_it_works_is_mine(agent, engine, me, repo):
+    agent.prompt(TASK)
+    repo.commit("Add", {"a.py": "1\n"})
+    agent.run("git log --oneline && git commit-graph verify")
+    agent.commit("Add the rates", {"b.py": "1\n"})
+    repo.commit("Mine too", {"c.py": "1\n"})
+    assert "- Claude committed: Add the rates" in standup(engine).text.split("\n")
+    agent.stop()
+    assert me.card(repo).agent.commits == ("Add the rates",)
+
+
+@pytest.mark.parametrize(("milliseconds", "its"), [(61_000, ("From a file",)), (5_000, ())])
+def test_a_commit_that_is_not_named_goes_by_how_long_the_command_ran(agent, me, repo, milliseconds, its):
+    repo.git("switch", "--quiet", "-c", "vat")
+    agent.prompt(TASK)
+    repo.commit("From a file", {"a.py": "1\n"})
+    agent.run("git commit -qF message && make test", duration_ms=milliseconds, at=time.time() + 60)
+    assert me.card(repo).agent.commits == its
+
+
+def test_cursors_commit_in_the_second_folder_of_a_workspace(agent, me, repo, tmp_path):
+    agent.client = "cursor"
+    roots = {"workspace_roots": [str(Repo.new(tmp_path / "unwatched").path), str(repo.path)]}
+    agent.call("beforeSubmitPrompt", prompt=TASK, **roots)
+    repo.commit("Add the rates", {"a.py": "1\n"})
+    agent.call("afterShellExecution", command='git commit -m "Add the rates"', duration=80, **roots)
+    recorded = me.card(repo).agent
+    assert (recorded.task, recorded.commits) == (TASK, ("Add the rates",))
 
 
 def test_a_merge_ends_the_thread_of_an_agent_that_has_finished(agent, engine, repo):
     repo.git("switch", "--quiet", "-c", "vat")
     agent.prompt(TASK)
-    time.sleep(0.02)
-    repo.commit("Add the rates", {"b.py": "1\n"})
+    agent.commit("Add the rates", {"b.py": "1\n"})
     agent.stop()
     assert listed(engine) == [("Claude has finished", TASK, "Done.")]
     repo.git("branch", "--force", "main", "vat")

@@ -14,6 +14,8 @@ ASKED = "asked"
 USED_TOOL = "used tool"
 MOVED = "moved"
 """It used a tool that may have taken it to another branch or worktree."""
+COMMITTED = "committed"
+"""It used a tool that may have made commits."""
 REPLIED = "replied"
 STOPPED = "stopped"
 INTERRUPTED = "interrupted"
@@ -36,6 +38,7 @@ KINDS = {
     CURSOR: {
         "sessionStart": STARTED,
         "beforeSubmitPrompt": PROMPTED,
+        "afterShellExecution": USED_TOOL,
         "afterAgentResponse": REPLIED,
         "stop": STOPPED,
         "sessionEnd": ENDED,
@@ -50,9 +53,23 @@ _VISIBLE_ASCII = "".join(map(chr, range(ord("!"), ord("~") + 1)))
 _INSERTED_BY_THE_CLIENT = r"(?s)\A(?:\s*<([a-z]+[_-][a-z_-]+)>.*?</\1>)+"
 _SESSION_CHARS = 200
 _SWITCHES_BRANCH = r"\bgit\b[^\n]{0,200}?\b(?:switch|checkout)\b"
+_MAKES_COMMITS = r"\bgit\b[^\n]{0,200}?\s(?:commit|cherry-pick|revert|am)(?![\w-])"
 
-Event = namedtuple("Event", "client session kind at folder text subagent")
-"""`session` is the client's own id. `text` is the prompt, the reply, or the tool that is asked for."""
+Event = namedtuple("Event", "client session kind at folders text subagent seconds", defaults=[0])
+"""`session` is the client's own id. `text` is the prompt, the reply, the tool that is asked for, or the
+command that committed. `seconds` is how long that command ran, if the client says.
+"""
+
+
+def read_events(client: str, call: Mapping[str, object], at: float) -> list[Event]:
+    """Return what one call tells. A command may both end a wait and make a commit."""
+    if (event := read_event(client, call, at)) is None:
+        return []
+    if event.kind not in (USED_TOOL, MOVED) or not _may_have_committed(call):
+        return [event]
+    milliseconds = call.get("duration_ms") or call.get("duration")
+    seconds = milliseconds / 1000 if isinstance(milliseconds, int | float) else 0
+    return [event, event._replace(kind=COMMITTED, text=_start_of(_command(call)), seconds=seconds)]
 
 
 def read_event(client: str, call: Mapping[str, object], at: float) -> Event | None:
@@ -73,7 +90,7 @@ def read_event(client: str, call: Mapping[str, object], at: float) -> Event | No
         kind = INTERRUPTED
     if text is None:
         return None
-    return Event(client, session[:_SESSION_CHARS], kind, at, _folder(call), _start_of(text), subagent)
+    return Event(client, session[:_SESSION_CHARS], kind, at, _folders(call), _start_of(text), subagent)
 
 
 def _start_of(text: str) -> str:
@@ -95,16 +112,22 @@ def _tool_asked_for(call: Mapping[str, object]) -> str | None:
 
 
 def _may_have_moved(call: Mapping[str, object]) -> bool:
+    return _text(call, "tool_name").endswith("Worktree") or bool(re.search(_SWITCHES_BRANCH, _command(call)))
+
+
+def _may_have_committed(call: Mapping[str, object]) -> bool:
+    return _text(call, "tool_name").endswith("git_commit") or bool(re.search(_MAKES_COMMITS, _command(call)))
+
+
+def _command(call: Mapping[str, object]) -> str:
     given = call.get("tool_input")
-    command = _text(given, "command") if isinstance(given, dict) else ""
-    return _text(call, "tool_name").endswith("Worktree") or bool(re.search(_SWITCHES_BRANCH, command))
+    return _text(given if isinstance(given, dict) else call, "command")
 
 
-def _folder(call: Mapping[str, object]) -> str:
-    match call.get("workspace_roots"):
-        case [str(first), *_]:
-            return first
-    return _text(call, "cwd")
+def _folders(call: Mapping[str, object]) -> list[str]:
+    roots = call.get("workspace_roots")
+    folders = [root for root in roots if isinstance(root, str)] if isinstance(roots, list) else []
+    return folders or [_text(call, "cwd")]
 
 
 def _text(call: Mapping[str, object], name: str) -> str:

@@ -6,7 +6,7 @@ import sys
 import zlib
 from pathlib import Path
 
-from wherewasi.agents.hooks.events import ASKED, MOVED, REPLIED, USED_TOOL, Event
+from wherewasi.agents.hooks.events import ASKED, COMMITTED, MOVED, REPLIED, USED_TOOL, Event
 from wherewasi.system.home import Home
 
 _GO_BETWEENS = {"sh", "dash", "bash", "zsh", "fish", "ksh", "env", "cmd", "powershell", "pwsh"}
@@ -40,6 +40,8 @@ def _is_news(home: Home, event: Event) -> bool:
 
     A file marks the wait, and names the subagent that asked, since others go on using tools meanwhile.
     """
+    if event.kind == COMMITTED:
+        return True
     mark = home.data_dir / f"agent-{zlib.crc32(ascii(event.session).encode()):08x}.waiting"
     if event.kind == ASKED:
         if event.subagent or not mark.exists():

@@ -1,5 +1,6 @@
 """Hooks fire in every folder, and only the repositories that the journal knows are any of its business."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,6 +22,14 @@ def known_repository(engine: Engine, folder: str, must_be_watched: bool) -> Repo
             known = repositories.at_folder(connection, repository.common_dir)
         return repository if known and (known.watched or not must_be_watched) else None
     return None
+
+
+def working_folder(engine: Engine, folders: Sequence[str]) -> str:
+    """Choose among a workspace's folders: the first that is watched, or else the first."""
+    if len(folders) == 1:
+        return folders[0]
+    watched = (folder for folder in folders if known_repository(engine, folder, must_be_watched=True))
+    return next(watched, folders[0])
 
 
 def is_in_unwatched_repository(engine: Engine, folder: str) -> bool:

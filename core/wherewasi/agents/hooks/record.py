@@ -8,15 +8,19 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from wherewasi.agents.hooks import events
+from wherewasi.agents.hooks.commits import commits_made_by
 from wherewasi.agents.hooks.events import Event
-from wherewasi.agents.hooks.known_repository import is_in_unwatched_repository, known_repository
-from wherewasi.agents.hooks.run_update import after_event, session_after
+from wherewasi.agents.hooks.known_repository import (
+    is_in_unwatched_repository,
+    known_repository,
+    working_folder,
+)
+from wherewasi.agents.hooks.run_update import after_event, new_session, session_after
 from wherewasi.capture.take_snapshot import capture_turn
 from wherewasi.editors.agent_windows import window_of_prompt
 from wherewasi.engine import Engine
-from wherewasi.git.own_commits import commits_made_between
 from wherewasi.model import limits
-from wherewasi.model.agent_runs import WAITING, WORKING, AgentRun
+from wherewasi.model.agent_runs import AgentRun
 from wherewasi.model.ids import derived_id
 from wherewasi.model.sessions import Item, Session
 from wherewasi.model.text import DAY
@@ -38,10 +42,14 @@ def record(engine: Engine, event: Event, process: tuple[int, str] | None = None)
     if not settings.record_agents or any(each.may_concern("agents.") for each in settings.problems):
         return
     session_id = derived_id("agent session", event.client, event.session)
-    if (found := _locate(engine, session_id, event.folder)) is None:
+    folder = working_folder(engine, event.folders)
+    if (found := _locate(engine, session_id, folder)) is None:
+        return
+    if event.kind == events.COMMITTED:
+        _add_commits(engine, found, session_id, event)
         return
     # An agent that came from a watched repository keeps its status, but what is said here is not kept.
-    if is_in_unwatched_repository(engine, event.folder):
+    if is_in_unwatched_repository(engine, folder):
         event = event._replace(text="")
     window = window_of_prompt(engine.home, process, event.at) if event.kind == events.PROMPTED else None
     with engine.store.writing() as connection:
@@ -62,11 +70,6 @@ def record(engine: Engine, event: Event, process: tuple[int, str] | None = None)
         stored = sessions.with_id(connection, session_id)
         _save_if_changed(connection, stored, session_after(stored, before, event, found.place), engine.now())
     tell_tray(engine.home, AGENTS)
-    is_mid_turn = before.status in (WORKING, WAITING) and before.pid == run.pid
-    if event.kind == events.PROMPTED and is_mid_turn:
-        _add_commits(engine, found, session_id, before.prompted_at, event.at)
-    if event.kind in (*_ENDS_OF_A_TURN, events.ENDED):
-        _add_commits(engine, found, session_id, run.prompted_at, run.stopped_at)
     if event.kind in _ENDS_OF_A_TURN:
         capture_turn(engine, found)
         tell_tray(engine.home, AGENTS)
@@ -85,16 +88,17 @@ def _locate(engine: Engine, session_id: str, folder: str) -> CheckoutContext | N
     return locate_in(engine, repository, None) if repository else found
 
 
-def _add_commits(engine: Engine, found: CheckoutContext, session_id: str, start: float, end: float) -> None:
-    """Credit the agent with the commits that its branch gained while it worked."""
-    if not (found.reflog and 0 < start < end):
+def _add_commits(engine: Engine, found: CheckoutContext, session_id: str, event: Event) -> None:
+    """Credit the agent with the commits that one of its commands made."""
+    if not found.reflog or not (made := commits_made_by(event, found.repository, found.reflog)):
         return
-    made = commits_made_between(found.repository, found.reflog, start, end)
     with engine.store.writing() as connection:
-        if stored := sessions.with_id(connection, session_id):
-            commits = dict.fromkeys((*stored.commits, *(Item(each.subject, each.at) for each in made)))
-            session = replace(stored, commits=tuple(commits)[-limits.SESSION_ITEMS :])
-            _save_if_changed(connection, stored, session, engine.now())
+        stored = sessions.with_id(connection, session_id)
+        session = stored or new_session(session_id, event, found.place)
+        commits = dict.fromkeys((*session.commits, *(Item(each.subject, each.at) for each in made)))
+        session = replace(session, commits=tuple(commits)[-limits.SESSION_ITEMS :])
+        _save_if_changed(connection, stored, session, engine.now())
+    tell_tray(engine.home, AGENTS)
 
 
 def _save_if_changed(connection: Connection, stored: Session | None, session: Session, now: float) -> None:

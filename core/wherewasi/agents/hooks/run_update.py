@@ -36,7 +36,7 @@ def after_event(
     if event.kind == events.INTERRUPTED:  # by the user, who has therefore seen it
         run = replace(run, seen_at=max(run.seen_at, event.at))
     status = _STATUSES.get(event.kind)
-    # A client that is closed between turns must not stretch the last one over the user's own commits.
+    # Closing a client between turns does not prolong the last one.
     if status == DONE or (status == ENDED and run.status in (WORKING, WAITING)):
         run = replace(run, stopped_at=max(run.stopped_at, event.at))
     if status == DONE and run.status == ENDED and event.at < run.stopped_at:
@@ -58,11 +58,13 @@ def after_event(
     )
 
 
+def new_session(session_id: str, event: Event, place: Place) -> Session:
+    return Session(session_id, place.checkout.project.id, event.at, event.at, agent=NAMES[event.client])
+
+
 def session_after(stored: Session | None, run: AgentRun, event: Event, place: Place) -> Session:
     """Return the session with the event's words. `run` is as it was before the event."""
-    session = stored or Session(
-        run.session_id, place.checkout.project.id, event.at, event.at, agent=NAMES[run.client]
-    )
+    session = stored or new_session(run.session_id, event, place)
     if task := _new_task(run, event):
         is_answered = run.said_at > event.at
         session = replace(session, task=_kept(task), said=session.said if is_answered else None)

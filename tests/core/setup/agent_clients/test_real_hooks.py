@@ -58,3 +58,25 @@ def test_a_whole_run_is_briefed_and_recorded(cli, me, engine, repo, user, way):
     assert until(recorded, wanted) == wanted
     assert "Hypothesis: stale cache" in json.dumps(model.requests[0])
     assert cli.json(repo, "back", "--no-open")["agent"]["resume"].startswith(name.lower())
+
+
+@pytest.mark.usefixtures("installed")
+@pytest.mark.parametrize("client", ["claude", "codex"])
+def test_an_agent_is_briefed_again_after_compaction(cli, repo, client):
+    cli.json(repo, "capture", "stale cache")
+    cli.json(repo, "setup", client)
+    call = ("exec_command", {"cmd": "true"}) if client == "codex" else ("Bash", {"command": "true"})
+
+    def script(_):
+        is_full = len(model.requests) == 3
+        model.tokens_in_use = 990_000 if is_full else 1
+        if is_full:
+            cli.json(repo, "capture", "the key lacks the locale")
+        return call if len(model.requests) <= 3 else None
+
+    if client == "codex":
+        (model := CodexModel(script)).converse(TASK, cwd=repo.path)
+    else:
+        (model := Model(script)).converse(TASK, "--allowedTools", "Bash", cwd=repo.path)
+    assert "the key lacks the locale" not in json.dumps(model.requests[2])
+    assert "Hypothesis: the key lacks the locale" in json.dumps(model.requests[-1])
