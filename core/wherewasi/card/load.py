@@ -6,10 +6,12 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from wherewasi.card.build import build_from_journal, build_with_git
+from wherewasi.card.current_draft import current_draft
 from wherewasi.engine import Engine
 from wherewasi.model.cards import Card
 from wherewasi.model.findings import Finding
 from wherewasi.model.places import Place
+from wherewasi.model.snapshots import Snapshot
 from wherewasi.projects.from_folder import locate
 from wherewasi.projects.from_name import ResolvedProject, find_place, with_label
 from wherewasi.store import explorations, repositories, snapshots, visits
@@ -40,6 +42,12 @@ def fresh_card_of_project(engine: Engine, resolved: ResolvedProject, branch: str
 def stored_card(engine: Engine, place: Place, with_team: bool = True) -> Card:
     """Return a card from the journal alone, which is quick, and works when the folder has gone."""
     return build_from_journal(engine, place, with_team)
+
+
+def draft_for_prompt(engine: Engine, place: Place, snapshot: Snapshot) -> str:
+    """Return the draft that the card would show, even while a note stands in front of it."""
+    card = stored_card(engine, place, with_team=False)
+    return current_draft(snapshot, snapshot.failures, card.agent.task if card.agent else None, None).text
 
 
 def findings(engine: Engine, folder: Path, branch: str | None = None) -> list[Finding]:

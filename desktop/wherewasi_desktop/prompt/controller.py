@@ -47,6 +47,7 @@ class PromptController(QObject):
         observer.nudge_due.connect(self._show_nudge)
         observer.nudge_withdrawn.connect(self._withdraw_nudge)
         saver.snapshot_saved.connect(self._snapshot_saved)
+        saver.draft_read.connect(self._offer_draft)
         saver.failed.connect(self._failed)
         saver.noted.connect(self._offer_retry)
         self.nudge.accepted.connect(self._take_up)
@@ -174,8 +175,13 @@ class PromptController(QObject):
         names = name_targets([each.about for each in self._choices], self._here())
         self.prompt.name_targets(names, self._choices.index(pending))
         self.prompt.status.say(self._describe(pending), Tone.BAD if pending.failure else Tone.QUIET)
-        draft = pending.snapshot.draft if pending.snapshot else None
-        self.prompt.offer_draft(draft, visibly=not (self.conceals or self._may_be_shared))
+        self._offer_draft(pending)
+        self._saver.read_draft(pending)
+
+    def _offer_draft(self, pending: PendingNote) -> None:
+        if pending is self._pending:
+            draft = pending.draft or (pending.snapshot.draft if pending.snapshot else None)
+            self.prompt.offer_draft(draft, visibly=not (self.conceals or self._may_be_shared))
 
     def _describe(self, pending: PendingNote) -> str:
         if pending.failure:

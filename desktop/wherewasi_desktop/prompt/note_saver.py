@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from wherewasi.capture.save import Captured
 from wherewasi.capture.take_snapshot import add_note, add_note_to_branch, capture
+from wherewasi.card.load import draft_for_prompt
 from wherewasi.engine import Engine
 from wherewasi.model.errors import NotFoundError, WherewasiError
 from wherewasi.model.notes import TypedNote, read_line
@@ -29,10 +30,12 @@ class PendingNote:
     failure: str = ""
     snapshot: Snapshot | None = None
     """The one that `snapshot_id` names, where the prompt has a draft and a tally to show of it."""
+    draft: str | None = None
 
 
 class NoteSaver(QObject):
     snapshot_saved = Signal(object)
+    draft_read = Signal(object)
     noted = Signal()
     failed = Signal(object, bool)
     """Carries the pending note, and whether the user had submitted it."""
@@ -59,6 +62,18 @@ class NoteSaver(QObject):
                 self._observer.capture_request(place, MANUAL, always=True),
                 lambda captured, _: self._snapshot_taken(pending, captured),
                 partial(self._snapshot_failed, pending),
+            )
+
+    def read_draft(self, pending: PendingNote) -> None:
+        """Fetch the draft as the card words it, which may be an agent's task."""
+
+        def take(draft: str) -> None:
+            pending.draft = draft
+            self.draft_read.emit(pending)
+
+        if isinstance(pending.about, Place) and pending.snapshot and pending.snapshot.draft:
+            self._store_worker.run(
+                partial(draft_for_prompt, self._engine, pending.about, pending.snapshot), take
             )
 
     def save_note(self, pending: PendingNote, note: TypedNote) -> None:

@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from tests.desktop.bare_desktop import Unavailable
+from tests.support.hooked_agents import HookedAgent
 from tests.support.repos import Repo
 from tests.support.users import User
 from wherewasi.card.load import recent_branches
@@ -131,6 +132,16 @@ def test_a_place_that_was_passed_by_gets_no_snapshot_and_lends_no_draft(tray, me
     tray.submit()
     assert "wombat" in me.note(repo)
     assert me.card(docs).snapshot_count == 0
+
+
+def test_tab_takes_the_task_of_the_agent_that_works_here(tray, engine, repo, qtbot):
+    repo.write({"a.py": "# TODO: leave the wombat account\n"})
+    tray.watch(repo)
+    HookedAgent(engine, repo).prompt("Add VAT to the invoices")
+    tray.ask(repo)
+    qtbot.waitUntil(lambda: tray.prompt.field.placeholderText() == "Add VAT to the invoices")
+    tray.press("Tab")
+    assert tray.prompt.field.text() == "Add VAT to the invoices"
 
 
 def test_a_click_chooses_a_branch_that_is_not_checked_out(tray, me, repo, qtbot):
