@@ -24,6 +24,7 @@ _PREPARE_MS = 2000
 
 class Switcher(QObject):
     marked_done = Signal()
+    put_away = Signal()
 
     def __init__(
         self,
@@ -53,6 +54,7 @@ class Switcher(QObject):
         controller = SearchController(self._engine, self.source, self._git_worker, self._theme)
         controller.card_wanted.connect(self._show_card)
         controller.marked_done.connect(self.marked_done)
+        controller.window.dismissed.connect(self.put_away)
         controller.going_back.switched.connect(controller.put_away)
         controller.going_back.remarked.connect(self._notices.say)
         controller.going_back.failed.connect(self._notices.say_error)

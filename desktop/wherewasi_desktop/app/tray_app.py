@@ -7,24 +7,22 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QCoreApplication, QObject, QTimer
-from PySide6.QtWidgets import QFileDialog
 
 from wherewasi.capture.versions import prune_if_due
 from wherewasi.card.load import RecentBranch, recent_branches
 from wherewasi.engine import Engine
 from wherewasi.local_history.discards import Discard
-from wherewasi.model.errors import WherewasiError
 from wherewasi.model.focus import FocusKind
 from wherewasi.model.health_checks import Check
-from wherewasi.model.places import Place
-from wherewasi.model.text import HOUR, counted
-from wherewasi.projects import watch
-from wherewasi.system import pause_file, tray_client
+from wherewasi.system import tray_client
 from wherewasi.system.heap import give_back_free_memory
+from wherewasi_desktop.app.announcer import Announcer
 from wherewasi_desktop.app.commands import Commands
 from wherewasi_desktop.app.first_run import FirstRun
+from wherewasi_desktop.app.folder_chooser import FolderChooser
 from wherewasi_desktop.app.hotkeys import Hotkeys
 from wherewasi_desktop.app.notices import Notices
+from wherewasi_desktop.app.pause import Pause
 from wherewasi_desktop.app.server_process import ServerProcess
 from wherewasi_desktop.app.switcher import Switcher
 from wherewasi_desktop.app.tray_icon import TrayIcon, TrayState
@@ -33,7 +31,6 @@ from wherewasi_desktop.attention.observer import AttentionObserver
 from wherewasi_desktop.attention.reminders import Reminders
 from wherewasi_desktop.card.controller import CardController
 from wherewasi_desktop.card.discard_notice import DiscardNotice
-from wherewasi_desktop.card.explore.state import ExploreRun
 from wherewasi_desktop.platforms import Desktop
 from wherewasi_desktop.prompt.controller import PromptController
 from wherewasi_desktop.prompt.note_saver import NoteSaver
@@ -86,7 +83,8 @@ class TrayApp(QObject):
             self._windows["welcome"].open,
         )
         self._worker_timer, self._server = WorkerTimer(engine), ServerProcess(engine.home)
-        self._sync = BackgroundSync(engine, self._store_worker, self._is_paused)
+        self._pause = Pause(engine)
+        self._sync = BackgroundSync(engine, self._store_worker, self._pause.is_on)
         self.switcher = Switcher(
             engine, self._store_worker, self._git_worker, self.card_controller, self.notices, self._theme
         )
@@ -101,8 +99,8 @@ class TrayApp(QObject):
         self.tray = TrayIcon(engine.now, self._theme)
         self._config_watcher = ConfigWatcher(engine.home.config_file, _SETTINGS_SETTLE_MS)
         self._hotkeys = Hotkeys(desktop, self.commands)
-        self._chooser: QFileDialog | None = None
-        self._stored_pause: float | None = None
+        self._announcer = Announcer(self.notices, self._hotkeys, self.observer, self._problems)
+        self._chooser = FolderChooser(engine, self._git_worker, self._theme)
         self._housekeeping = QTimer(self, interval=_HOUSEKEEPING_MS)
         self._connect()
 
@@ -118,7 +116,7 @@ class TrayApp(QObject):
         ]
 
     def start(self) -> None:
-        self._read_pause()
+        self._pause.read_file()
         self._apply_settings()
         self.observer.start()
         self._keep_house()
@@ -154,7 +152,7 @@ class TrayApp(QObject):
             Path(path) if (path := request.get(key)) else None for key in ("folder", "fallback")
         )
         actions: dict[object, Callable[[], None]] = {
-            tray_client.WAKE: self._wake,
+            tray_client.WAKE: self._announcer.say_running,
             tray_client.QUIT: QCoreApplication.exit,
             tray_client.RELOAD: self._reload,
             tray_client.AGENTS: self._agents_changed,
@@ -173,7 +171,7 @@ class TrayApp(QObject):
 
     def _reload(self) -> None:
         """Read the pause and the watched checkouts again, since a command has changed them."""
-        self._read_pause()
+        self._pause.read_file()
         self.observer.checkouts.reload()
         self._sync.consider()
 
@@ -183,7 +181,7 @@ class TrayApp(QObject):
         self._sync.stored()
 
     def _connect(self) -> None:
-        observer, tray, card_controller = self.observer, self.tray, self.card_controller
+        observer, card_controller = self.observer, self.card_controller
         if self._desktop.lock:
             self._desktop.lock.start(observer.shut_out, self._let_in)
         self._desktop.changes.listeners.append(self._desktop_changed)
@@ -196,7 +194,7 @@ class TrayApp(QObject):
         card_controller.buttons.history_wanted.connect(self.commands.history_of)
         card_controller.buttons.remarked.connect(self.notices.say)
         card_controller.buttons.failed.connect(self.notices.say_error)
-        card_controller.buttons.explored_unseen.connect(self._announce)
+        card_controller.buttons.explored_unseen.connect(self._announcer.say_explored)
         observer.screen_exposed.connect(card_controller.hide_all)
         self._saver.noted.connect(card_controller.refresh)
         self._saver.noted.connect(self.notices.clear_failure)
@@ -217,6 +215,19 @@ class TrayApp(QObject):
         self.notices.changed.connect(self._update_tray)
         self._server.changed.connect(self._update_tray)
         self._server.failed.connect(self.notices.say_error)
+        self._pause.changed.connect(self._pause_until)
+        self._pause.failed.connect(self.notices.say_error)
+        self._chooser.watched.connect(self._announcer.say_watched)
+        self._chooser.failed.connect(self.notices.say_error)
+        self.switcher.put_away.connect(self._give_back_room)
+        self._connect_menu()
+        self._config_watcher.changed.connect(self._reread_settings)
+        self._housekeeping.timeout.connect(self._keep_house)
+        self._housekeeping.timeout.connect(lambda: self._store_worker.run(self._worker_timer.start_if_due))
+        self._housekeeping.timeout.connect(self._give_back_room)
+
+    def _connect_menu(self) -> None:
+        tray = self.tray
         tray.capture_wanted.connect(self.commands.capture)
         tray.card_wanted.connect(self.commands.resume)
         tray.explore_wanted.connect(self.commands.explore)
@@ -224,16 +235,12 @@ class TrayApp(QObject):
         tray.history_wanted.connect(self.commands.history)
         tray.settings_wanted.connect(self._windows["settings"].open)
         tray.thread_wanted.connect(self.switcher.open_card)
-        tray.watch_wanted.connect(self._choose_folder)
+        tray.watch_wanted.connect(self._chooser.open)
         tray.pairing_wanted.connect(self._windows["pairing"].open)
-        tray.pause_toggled.connect(self._toggle_pause)
+        tray.pause_toggled.connect(self._pause.toggle)
         tray.presenting_toggled.connect(self._toggle_presenting)
-        tray.problems_wanted.connect(self._show_problems)
+        tray.problems_wanted.connect(self._announcer.say_problems)
         tray.quit_wanted.connect(QCoreApplication.exit)
-        self._config_watcher.changed.connect(self._reread_settings)
-        self._housekeeping.timeout.connect(self._keep_house)
-        self._housekeeping.timeout.connect(lambda: self._store_worker.run(self._worker_timer.start_if_due))
-        self._housekeeping.timeout.connect(lambda: self._store_worker.run(self._give_back_room))
 
     def _connect_sync(self) -> None:
         sync = self._sync
@@ -255,7 +262,7 @@ class TrayApp(QObject):
     def _announce_discard(self, discard: Discard) -> None:
         settings, observer = self._engine.settings, self.observer
         is_exposed = settings.presenting or observer.focus.whereabouts is FocusKind.CALL
-        is_unwanted = self._is_paused() or observer.attention.is_shut_out or is_exposed
+        is_unwanted = self._pause.is_on() or observer.attention.is_shut_out or is_exposed
         if settings.attention.discard_notice and not is_unwanted:
             self.discard_notice.show(discard)
         self.card_controller.refresh()
@@ -264,9 +271,6 @@ class TrayApp(QObject):
     def _let_in(self, barrier: str) -> None:
         self.observer.let_in(barrier)
         self._sync.woke()
-
-    def _is_paused(self) -> bool:
-        return self.observer.attention.paused_until > self._engine.now()
 
     def _reread_settings(self) -> None:
         if self._engine.settings != self._engine.reload_settings():
@@ -290,7 +294,7 @@ class TrayApp(QObject):
         # The server and sync tell of their own failures.
         told = {it.detail for it in (*self._desktop.checks(), *self._server.checks, *self._sync.problems)}
         if {*self._problems()} - told and self._desktop.focus.status.ok:
-            self._show_problems()
+            self._announcer.say_problems()
 
     def _desktop_changed(self) -> None:
         self.observer.attention.sees_focus = self._desktop.focus.status.ok
@@ -302,7 +306,7 @@ class TrayApp(QObject):
         self.prompt_controller.hotkey_name = self._hotkeys.bound.get("capture")
 
     def _problems(self) -> list[str]:
-        """List what the user can put right. A desktop's limits are left to `doctor` and `_greet`."""
+        """List what the user can put right. A desktop's limits are left to `doctor` and the greeting."""
         hotkeys = self._hotkeys.checks if self._desktop.focus.status.ok else []
         parts = (self.observer.checkouts, self._reminders, self.notices, self._server)
         checks = [*hotkeys, *self._desktop.checks(), *(check for part in parts for check in part.checks)]
@@ -310,39 +314,9 @@ class TrayApp(QObject):
         settings = [f"{problem.message} {problem.hint}" for problem in self._engine.settings.problems]
         return list(dict.fromkeys(settings + [check.detail for check in checks if not check.ok]))
 
-    def _show_problems(self) -> None:
-        if problems := self._problems():
-            more = f"`wherewasi doctor` lists {len(problems) - 1} more." if problems[1:] else ""
-            self.notices.say(problems[0], more)
-
     def _greet(self) -> None:
-        if self.first_run.is_welcoming:
-            return
-        if not self.observer.checkouts.places and not self._problems():
-            self._wake()
-            return
-        for limit in (self._desktop.focus.status, *self._desktop.checks(), self.tray.status):
-            if not limit.ok:
-                self.notices.say_once_ever(limit.detail, self._how_to_use())
-                return
-
-    def _wake(self) -> None:
-        watched = len(self.observer.checkouts.places)
-        start = "Run `wherewasi watch` in a repository, or choose one in the tray menu."
-        message = f"Running, and watching {counted(watched, 'checkout') if watched else 'nothing yet'}."
-        self.notices.say(message, self._how_to_use() if watched else start)
-
-    def _announce(self, place: Place, run: ExploreRun) -> None:
-        """Say that an explore has ended, without its findings, since the screen may be shared by now."""
-        if run.failure:
-            self.notices.say_error(run.failure)
-        else:
-            key = self._hotkeys.key_or_command("resume")
-            self.notices.say(f"Explored {place.label}: {run.tally}.", f"{key} shows the card.")
-
-    def _how_to_use(self) -> str:
-        capture, resume = map(self._hotkeys.key_or_command, ("capture", "resume"))
-        return f"{capture} leaves a note, and {resume} shows it."
+        if not self.first_run.is_welcoming:
+            self._announcer.greet((self._desktop.focus.status, *self._desktop.checks(), self.tray.status))
 
     def _keep_house(self) -> None:
         """Pick up what raises no event, such as a disk that is mounted again. It runs no git by itself."""
@@ -353,10 +327,10 @@ class TrayApp(QObject):
         self._sync.consider()
 
     def _give_back_room(self) -> None:
-        """Drop old versions, and free the memory that is not in use. This runs on the store's worker."""
-        prune_if_due(self._engine)
-        self._engine.store.drop_cached_pages()
-        give_back_free_memory()
+        """Drop old versions, and free the memory that is not in use."""
+        self._store_worker.run(partial(prune_if_due, self._engine))
+        self._store_worker.run(self._engine.store.drop_cached_pages)
+        self._store_worker.run(give_back_free_memory)
 
     def _read_recent(self, *_: object) -> None:
         def take(recent: list[RecentBranch]) -> None:
@@ -368,11 +342,10 @@ class TrayApp(QObject):
         self.switcher.source.read_journal()
 
     def _update_tray(self) -> None:
-        until = self.observer.attention.paused_until
         capture, resume, search = [
             self._hotkeys.bound.get(name, "") for name in ("capture", "resume", "search")
         ]
-        paused_until = until if until > self._engine.now() else None
+        paused_until = self._pause.until if self._pause.is_on() else None
         problems, presenting = len(self._problems()), self._engine.settings.presenting
         self.tray.show_state(
             TrayState(self.switcher.threads, capture, resume, search, paused_until, problems, presenting)
@@ -385,21 +358,6 @@ class TrayApp(QObject):
         save = partial(save_settings, self._engine.home.config_file, "appearance", wanted)
         self._store_worker.run(save, lambda _: self._reread_settings(), self.notices.say_error)
 
-    def _toggle_pause(self) -> None:
-        now, wanted = self._engine.now(), not self._is_paused()
-        self._pause_until(now + HOUR if wanted else 0)
-        try:
-            pause_file.pause(self._engine.home, now, wanted=wanted)
-        except WherewasiError as error:  # it still holds for this run
-            self.notices.say_error(error)
-        self._stored_pause = pause_file.paused_until(self._engine.home, now)
-
-    def _read_pause(self) -> None:
-        stored = pause_file.paused_until(self._engine.home, self._engine.now())
-        if stored != self._stored_pause:
-            self._stored_pause = stored
-            self._pause_until(stored or 0)
-
     def _pause_until(self, until: float) -> None:
         self.observer.pause(until)
         self._sync.consider()
@@ -407,21 +365,3 @@ class TrayApp(QObject):
             self.discard_notice.withdraw()
             self.card_controller.withdraw()
         self._update_tray()
-
-    def _choose_folder(self) -> None:
-        if self._chooser is None:
-            self._chooser = QFileDialog(None, "Watch a repository, or a folder of them", str(Path.home()))
-            self._chooser.setFileMode(QFileDialog.FileMode.Directory)
-            self._chooser.setOption(QFileDialog.Option.ShowDirsOnly)
-            self._chooser.fileSelected.connect(self._watch)
-        self._theme.windowing.show_with_keyboard(self._chooser)
-
-    def _watch(self, folder: str) -> None:
-        def confirm(found: watch.Watched) -> None:
-            names = ", ".join(checkout.project.name for checkout in found.checkouts)
-            skipped = " ".join(f"Skipped {path.name}: {error.message}" for path, error in found.skipped)
-            self.notices.say(f"Watching {names}.", skipped or self._how_to_use())
-
-        self._git_worker.run(
-            partial(watch.watch, self._engine, Path(folder)), confirm, self.notices.say_error
-        )
