@@ -30,6 +30,11 @@ class FileReader:
             raise UnreadableError("this partial clone lacks its content")
         return None if result.status else encode(result.output)
 
+    def listing(self, commit: str, folder: str) -> list[str]:
+        """Return the paths in a folder, which is empty for the root or else ends in a slash."""
+        listed = self._repository.git.read("ls-tree", "-z", "--name-only", commit, "--", folder or ".")
+        return listed.split("\0")[:-1]
+
     def read_ahead(self, commits: Sequence[str], paths: Collection[str]) -> None:
         """Read many files in a few runs of git. `read` reads any that this leaves out."""
         git, plain = self._repository.git, [path for path in paths if path.isprintable()]

@@ -15,6 +15,7 @@ from wherewasi.git.default_branch import is_default
 from wherewasi.git.merged import was_merged
 from wherewasi.git.new_commits import NewCommit, Touch
 from wherewasi.lockfiles import compare, formats
+from wherewasi.lockfiles.changes import compare_files
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.findings import Baseline
@@ -297,11 +298,12 @@ class ChangeScan:
         compared = paths[: limits.COMPARED_LOCKFILES]
         self.files.read_ahead((followed.before, followed.tip), {it for pair in compared for it in pair if it})
         before, after = (partial(self.files.read, commit) for commit in (followed.before, followed.tip))
-        for path, old_path in compared:
-            try:
-                yield from compare.compare(path, before, after, old_path, followed.tip)
-            except compare.UnreadableError as error:
-                self.unchecked.append(f"{path} changed on {followed.name}, but {error}.")
+        found = compare_files(
+            compared, before, after, partial(self.files.listing, followed.tip), followed.tip
+        )
+        for path, error in found.unreadable.items():
+            self.unchecked.append(f"{path} changed on {followed.name}, but {error}.")
+        yield from found.changes
 
 
 def _without_plain_merges(commits: list[NewCommit]) -> list[NewCommit]:

@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
-from wherewasi.lockfiles.formats import format_of, is_lockfile
-from wherewasi.lockfiles.packages import Package, UnknownVersionError
+from wherewasi.lockfiles.formats import format_of, is_lockfile, project_folder
+from wherewasi.lockfiles.packages import Package, UnknownVersionError, are_tooling
+from wherewasi.lockfiles.tooling import is_tooling_file
 from wherewasi.model.encodings import decode_text
 from wherewasi.model.text import well_formed
 from wherewasi.model.upstream_changes import DependencyChange
@@ -27,27 +28,44 @@ def compare(
     path: str, before: Files, after: Files, old_path: str | None = None, commit: str = ""
 ) -> list[DependencyChange]:
     """Return what changed in a file, direct dependencies first. `commit` is the one that `after` reads."""
-    kind = format_of(path)
-    if not kind or not kind.read:
-        if before(old_path or path) == after(path) or _is_explained(path, before, after):
-            return []
+    if not (kind := format_of(path)) or not kind.read:
+        check_unread(path, before, after, old_path)
+        return []
+    return differences(path, read(old_path or path, before), read(path, after), commit)
+
+
+def check_unread(path: str, before: Files, after: Files, old_path: str | None) -> None:
+    """Raise `UnreadableError` for a file whose format is not read, unless its change is no news."""
+    if before(old_path or path) != after(path) and not _is_explained(path, before, after):
         raise UnreadableError(_NOT_READ)
-    old, new = read(old_path or path, before), read(path, after)
+
+
+def differences(
+    path: str, old: dict[str, list[Package]], new: dict[str, list[Package]], commit: str
+) -> list[DependencyChange]:
+    """Return how the packages of the file at `path` changed, direct dependencies first."""
+    ecosystem = kind.ecosystem if (kind := format_of(path)) else ""
     changes = []
     for name in sorted(old.keys() | new.keys()):
         if difference := _difference(old.get(name, []), new.get(name, [])):
             gone, come, direct = difference
+            tooling = are_tooling(new.get(name) or old[name])
             changes.append(
-                DependencyChange(kind.ecosystem, name, _listed(gone), _listed(come), direct, path, commit)
+                DependencyChange(ecosystem, name, _listed(gone), _listed(come), direct, path, commit, tooling)
             )
     return sorted(changes, key=lambda change: not change.direct)
 
 
 def without_repeats(changes: Collection[DependencyChange]) -> list[DependencyChange]:
-    """Leave out a manifest's change if its lockfile has that package's too, and call that one direct."""
+    """Leave out a manifest's change if its lockfile has that package's too, and call that one direct.
+
+    A package is tooling only if no file that names it says otherwise.
+    """
     locked: dict[tuple[str, str], list[DependencyChange]] = defaultdict(list)
     declared = []
     for each in changes:
+        if each.move:
+            continue
         if is_lockfile(each.path):
             locked[each.ecosystem, each.name].append(each)
         else:
@@ -57,7 +75,9 @@ def without_repeats(changes: Collection[DependencyChange]) -> list[DependencyCha
         if same := [it for it in locked[each.ecosystem, each.name] if _locks(it.path, each.path)]:
             repeats.add(each)
             named.update(same)
-    return [replace(it, direct=True) if it in named else it for it in changes if it not in repeats]
+    needed = {(it.ecosystem, it.name) for it in changes if it.direct and not it.tooling}
+    kept = [replace(it, direct=True) if it in named else it for it in changes if it not in repeats]
+    return [replace(it, tooling=(it.ecosystem, it.name) not in needed) if it.direct else it for it in kept]
 
 
 def read(path: str, files: Files) -> dict[str, list[Package]]:
@@ -70,11 +90,13 @@ def read(path: str, files: Files) -> dict[str, list[Package]]:
     if _CONFLICT_MARKER.search(text):
         raise UnreadableError("it has conflict markers")
     found: dict[str, list[Package]] = defaultdict(list)
+    is_all_tooling = is_tooling_file(path)
     try:
         for each in kind.read(text + "\n", lambda name: text_of(files(_beside(path, name)))):
             # JSON can spell half a character, which no output could take.
             name, version = well_formed(each.name.strip()), well_formed(each.version.strip())
-            found[name].append(Package(name, version, each.direct, each.origin.strip(), each.detail))
+            tooling = each.tooling or is_all_tooling
+            found[name].append(Package(name, version, each.direct, each.origin.strip(), each.detail, tooling))
     except UnknownVersionError as error:
         raise UnreadableError(str(error)) from error
     except ValueError as error:
@@ -112,8 +134,7 @@ def _is_explained(path: str, before: Files, after: Files) -> bool:
 
 def _locks(lockfile: str, manifest: str) -> bool:
     """Say whether the lockfile is beside the manifest, or above it as a workspace's is."""
-    folder = f"/{_beside(lockfile, '')}".removesuffix("requirements/")
-    return f"/{manifest}".startswith(folder)
+    return manifest.startswith(project_folder(lockfile))
 
 
 def _beside(path: str, name: str) -> str:

@@ -103,7 +103,21 @@ def dependency_files(touched: Iterable[tuple[str, str | None]]) -> list[tuple[st
         elif was:  # to a package manager, it was deleted
             found.setdefault(was, None)
     paths = sorted(found.keys() - found.values(), key=lambda path: (not is_lockfile(path), path))
-    return [(path, found[path]) for path in paths]
+    return [(path, _first_path(path, found)) for path in paths]
+
+
+def _first_path(path: str, old_paths: dict[str, str | None]) -> str | None:
+    """Return where a file was before one rename or several."""
+    trail = [path]
+    while (earlier := old_paths.get(trail[-1])) and earlier not in trail:
+        trail.append(earlier)
+    return trail[-1] if len(trail) > 1 else None
+
+
+def project_folder(path: str) -> str:
+    """Return the folder of the project that a file describes. It is empty, or ends in a slash."""
+    folder = path[: path.rfind("/") + 1]
+    return folder.removesuffix("requirements/") if f"/{folder}".endswith("/requirements/") else folder
 
 
 def locked_ecosystem(path: str) -> str | None:

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from wherewasi.lockfiles.packages import ELSEWHERE, Package, Sibling, require_version
+from wherewasi.lockfiles.packages import ELSEWHERE, Package, Sibling, is_marked_optional, require_version
+from wherewasi.lockfiles.tooling import is_tooling_folder
 from wherewasi.model import limits
 
 SECTIONS = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")
@@ -24,16 +25,19 @@ def read_npm(text: str, sibling: Sibling) -> Iterator[Package]:
     lock = json.loads(text)
     require_version(lock.get("lockfileVersion", 1), range(1, 4))
     if "packages" not in lock:
-        yield from _nested(lock.get("dependencies", {}), _declared(sibling))
+        yield from _nested(lock.get("dependencies", {}), wanted_ranges(_manifest(sibling)))
         return
     packages = lock["packages"]
     own = {path: entry for path, entry in packages.items() if _MODULES not in path}
-    # A workspace uses its own copy if it has one, and otherwise the one at the top.
-    direct = {
-        near if (near := f"{path}/{_MODULES}{name}") in packages else _MODULES + name
-        for path, entry in own.items()
-        for name in _wanted(entry)
-    }
+    direct, needed = set[str](), set[str]()
+    for path, entry in own.items():
+        needed_here = needed_names(entry, path)
+        for name in wanted_ranges(entry):
+            # A workspace uses its own copy if it has one, and otherwise the one at the top.
+            copy = near if (near := f"{path}/{_MODULES}{name}") in packages else _MODULES + name
+            direct.add(copy)
+            if name in needed_here:
+                needed.add(copy)
     for path, entry in packages.items():
         if path not in own and "version" in entry and not entry.get("link"):
             yield Package(
@@ -41,33 +45,42 @@ def read_npm(text: str, sibling: Sibling) -> Iterator[Package]:
                 entry["version"],
                 path in direct,
                 entry.get("resolved", ""),
+                tooling=path not in needed if path in direct else _is_marked_as_tooling(entry),
             )
 
 
 def read_pnpm(text: str, _: Sibling) -> Iterator[Package]:
     lock = _yaml(text)
     require_version(lock.get("lockfileVersion"), range(5, 10))
-    direct = set()
-    for importer in (lock.get("importers") or {"": lock}).values():
-        for name, wanted in _wanted(importer or {}).items():
+    direct, needed = set[tuple[str, str]](), set[tuple[str, str]]()
+    for folder, importer in (lock.get("importers") or {"": lock}).items():
+        needed_here = needed_names(importer or {}, folder)
+        for name, wanted in wanted_ranges(importer or {}).items():
             version = wanted["version"] if isinstance(wanted, dict) else wanted
-            direct.add((name, re.split(r"[_(]", version)[0]))
+            copies = {(name, re.split(r"[_(]", version)[0])}
             # An alias has the real package's key for its version.
             if real := _PNPM_KEY.match(version):
-                direct.add((real[1], real[2]))
+                copies.add((real[1], real[2]))
+            direct |= copies
+            if name in needed_here:
+                needed |= copies
     for key, entry in (lock.get("packages") or {}).items():
         if found := _PNPM_KEY.match(key):
-            is_usual = entry.get("resolution", {}).keys() <= {"integrity"}
-            yield Package(found[1], found[2], (found[1], found[2]) in direct, "" if is_usual else ELSEWHERE)
+            copy = (found[1], found[2])
+            origin = "" if entry.get("resolution", {}).keys() <= {"integrity"} else ELSEWHERE
+            yield Package(*copy, copy in direct, origin, tooling=copy in direct and copy not in needed)
 
 
 def read_yarn(text: str, sibling: Sibling) -> Iterator[Package]:
+    manifest = _manifest(sibling)
+    # Neither kind of yarn.lock says what a dependency is for.
+    tooling = wanted_ranges(manifest).keys() - needed_names(manifest)
     if re.search(r"^__metadata:", text, re.MULTILINE):
-        yield from _read_berry(_yaml(text))
+        yield from _read_berry(_yaml(text), tooling)
         return
     if version := re.search(r"^# yarn lockfile v(\S+)", text, re.MULTILINE):
         require_version(version[1], range(1, 2))
-    declared = {f"{name}@{wanted}" for name, wanted in _declared(sibling).items()}
+    declared = {f"{name}@{wanted}" for name, wanted in wanted_ranges(manifest).items()}
     needed = {f"{name}@{wanted}" for name, wanted in _YARN_NEED.findall(text)}
     for heading, found, resolved in _YARN_ENTRY.findall(text):
         wanted = [each.strip().strip('"') for each in heading.split(",")]
@@ -75,17 +88,21 @@ def read_yarn(text: str, sibling: Sibling) -> Iterator[Package]:
         direct = not declared.isdisjoint(wanted) or not needed.issuperset(wanted)
         name = _name_in(wanted[0])
         alias = ALIAS.fullmatch(wanted[0].removeprefix(f"{name}@"))
-        yield Package(alias[1] if alias else name, found, direct, resolved or ELSEWHERE)
+        yield Package(
+            alias[1] if alias else name, found, direct, resolved or ELSEWHERE, tooling=name in tooling
+        )
 
 
-def _read_berry(lock: dict[str, Any]) -> Iterator[Package]:
+def _read_berry(lock: dict[str, Any], tooling: set[str]) -> Iterator[Package]:
     require_version(lock.pop("__metadata").get("version"), range(4, 11))
     declared = {
         f"{name}@npm:{wanted.removeprefix('npm:')}"
         for entry in lock.values()
         if "@workspace:" in entry["resolution"]
-        for name, wanted in _wanted(entry).items()
+        for name, wanted in wanted_ranges(entry).items()
     }
+    members = (it for it in lock.values() if re.search(r"@workspace:(?!\.$)", it["resolution"]))
+    tooling = tooling - {name for each in members for name in wanted_ranges(each)}
     resolved = {descriptor for heading in lock for descriptor in heading.split(", ")}
     # A catalog, a patch or a resolution puts another range in its place, so any copy may be the project's.
     redirected = {_name_in(each) for each in declared - resolved}
@@ -94,12 +111,13 @@ def _read_berry(lock: dict[str, Any]) -> Iterator[Package]:
         if entry["resolution"].startswith(f"{name}@npm:"):
             direct = any(each in declared or _name_in(each) in redirected for each in heading.split(", "))
             origin = ELSEWHERE * ("__archiveUrl" in entry["resolution"])
-            yield Package(name, entry["version"], direct, origin)
+            yield Package(name, entry["version"], direct, origin, tooling=name in tooling)
 
 
 def _nested(entries: Mapping[str, Any], declared: Mapping[str, Any]) -> Iterator[Package]:
     for name, entry in entries.items():
-        yield Package(name, entry["version"], name in declared, entry.get("resolved") or ELSEWHERE)
+        origin, tooling = entry.get("resolved") or ELSEWHERE, _is_marked_as_tooling(entry)
+        yield Package(name, entry["version"], name in declared, origin, tooling=tooling)
         yield from _nested(entry.get("dependencies", {}), {})
 
 
@@ -107,13 +125,26 @@ def _name_in(descriptor: str) -> str:
     return descriptor[:1] + descriptor[1:].partition("@")[0]
 
 
-def _wanted(entry: Mapping[str, Any]) -> dict[str, Any]:
+def _is_marked_as_tooling(entry: Mapping[str, Any]) -> bool:
+    return any(entry.get(mark) for mark in ("dev", "optional", "devOptional"))
+
+
+def needed_names(entry: Mapping[str, Any], folder: str = "") -> set[str]:
+    """Return what a manifest, or a lockfile's copy of a workspace's, cannot run without."""
+    if is_tooling_folder(folder):
+        return set()
+    peers = entry.get("peerDependenciesMeta") or {}
+    names = {*(entry.get("dependencies") or ()), *(entry.get("peerDependencies") or ())}
+    return names - {name for name, about in peers.items() if is_marked_optional(about)}
+
+
+def wanted_ranges(entry: Mapping[str, Any]) -> dict[str, Any]:
     return {name: wanted for section in SECTIONS for name, wanted in (entry.get(section) or {}).items()}
 
 
-def _declared(sibling: Sibling) -> dict[str, Any]:
+def _manifest(sibling: Sibling) -> dict[str, Any]:
     try:
-        return _wanted(json.loads(sibling("package.json") or "{}"))
+        return dict(json.loads(sibling("package.json") or "{}"))
     except ValueError:
         return {}
 

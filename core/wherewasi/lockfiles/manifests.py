@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from wherewasi.lockfiles import javascript, python
-from wherewasi.lockfiles.packages import ANY_VERSION, FROM_A_LINK, Package, Sibling
+from wherewasi.lockfiles.packages import ANY_VERSION, FROM_A_LINK, Package, Sibling, is_marked_optional
 
 _CARGO_SECTION = re.compile(r"(?:(?:dev|build)[-_])?dependencies")
 _LINK_KEYS = frozenset({"git", "path", "url", "file"})
@@ -20,21 +20,23 @@ def read_pyproject(text: str, _: Sibling) -> Iterator[Package]:
     uv = tools.get("uv", {})
     sources = {python.normalised(name): source for name, source in uv.get("sources", {}).items()}
     environments = tools.get("hatch", {}).get("envs", {}).values()
+    hatch_keys = ("dependencies", "extra-dependencies")
     groups = [
         *python.dependency_groups(document),
-        document.get("build-system", {}).get("requires", []),
-        *(uv.get(f"{kind}-dependencies", []) for kind in ("constraint", "override")),
-        *(each.get(key, []) for each in environments for key in ("dependencies", "extra-dependencies")),
-        *_pixi_groups(tools.get("pixi", {})),
+        (document.get("build-system", {}).get("requires", []), True),
+        *((uv.get(f"{kind}-dependencies", []), False) for kind in ("constraint", "override")),
+        *((each.get(key, []), True) for each in environments for key in hatch_keys),
+        *_pixi_groups(tools.get("pixi", {}), tooling=False),
     ]
-    for group in groups:
+    for group, tooling in groups:
         if isinstance(group, Mapping):
-            yield from (_package(python.normalised(name), wanted) for name, wanted in group.items())
+            yield from (declared(python.normalised(name), wanted, tooling) for name, wanted in group.items())
             continue
         # A table in such a list includes another group, which is read in its own place.
         for line in (each for each in group if isinstance(each, str)):
             if found := python.requirement(line):
-                yield replace(found, detail=_canonical(["".join(line.split()), sources.get(found.name)]))
+                detail = _canonical(["".join(line.split()), sources.get(found.name)])
+                yield replace(found, detail=detail, tooling=tooling)
 
 
 def read_package_json(text: str, _: Sibling) -> Iterator[Package]:
@@ -44,35 +46,41 @@ def read_package_json(text: str, _: Sibling) -> Iterator[Package]:
         manifest.get("resolutions"),
         manifest.get("pnpm", {}).get("overrides"),
     )
-    for group in (*map(manifest.get, javascript.SECTIONS), *forced):
+    needed = javascript.needed_names(manifest)
+    declared_groups = [manifest.get(section) or {} for section in javascript.SECTIONS]
+    tooling = {name for group in declared_groups for name in group} - needed
+    for group in (*declared_groups, *forced):
         for name, wanted in (group or {}).items():
             alias = javascript.ALIAS.fullmatch(wanted) if isinstance(wanted, str) else None
-            yield _package(alias[1], alias[2]) if alias else _package(name, wanted)
+            real_name, real_range = alias.groups() if alias else (name, wanted)
+            yield declared(real_name, real_range, name in tooling)
 
 
 def read_cargo_toml(text: str, _: Sibling) -> Iterator[Package]:
     manifest = tomllib.loads(text)
     tables = (manifest, manifest.get("workspace", {}), *manifest.get("target", {}).values())
-    groups = [group for table in tables for key, group in table.items() if _CARGO_SECTION.fullmatch(key)]
-    for group in (*groups, *manifest.get("patch", {}).values()):
+    groups = [(key, it) for table in tables for key, it in table.items() if _CARGO_SECTION.fullmatch(key)]
+    for section, group in (*groups, *manifest.get("patch", {}).items()):
         for name, wanted in group.items():
-            yield _package(wanted.get("package", name) if isinstance(wanted, Mapping) else name, wanted)
+            real_name = wanted.get("package", name) if isinstance(wanted, Mapping) else name
+            yield declared(real_name, wanted, section.startswith(("dev", "build")))
 
 
 def read_composer_json(text: str, _: Sibling) -> Iterator[Package]:
     manifest = json.loads(text)
     for section in ("require", "require-dev"):
-        yield from (_package(name, wanted) for name, wanted in (manifest.get(section) or {}).items())
+        for name, wanted in (manifest.get(section) or {}).items():
+            yield declared(name, wanted, section == "require-dev")
 
 
-def _pixi_groups(table: Mapping[str, Any]) -> Iterator[Any]:
-    yield from (group for key, group in table.items() if key.endswith("dependencies"))
+def _pixi_groups(table: Mapping[str, Any], tooling: bool) -> Iterator[tuple[Any, bool]]:
+    yield from ((group, tooling) for key, group in table.items() if key.endswith("dependencies"))
     for key in ("feature", "target"):
         for inner in table.get(key, {}).values():
-            yield from _pixi_groups(inner)
+            yield from _pixi_groups(inner, tooling or key == "feature")
 
 
-def _package(name: str, wanted: object) -> Package:
+def declared(name: str, wanted: object, tooling: bool) -> Package:
     """Make a direct dependency of a range, or of a table that may hold one."""
     table = wanted if isinstance(wanted, Mapping) else {"version": wanted}
     version = table.get("version")
@@ -80,7 +88,9 @@ def _package(name: str, wanted: object) -> Package:
         version = ANY_VERSION if _LINK_KEYS.isdisjoint(table) else FROM_A_LINK
     elif "/" in version:
         version = FROM_A_LINK  # an address may hold a token
-    return Package(name, version, direct=True, detail=_canonical(table))
+    return Package(
+        name, version, direct=True, detail=_canonical(table), tooling=tooling or is_marked_optional(table)
+    )
 
 
 def _canonical(value: object) -> str:

@@ -1,6 +1,6 @@
 """What every lockfile and manifest is read into."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 ELSEWHERE = "elsewhere"
@@ -23,6 +23,18 @@ class Package:
     """The address that it was resolved from, `ELSEWHERE`, or empty if the file does not say."""
     detail: str = ""
     """What else decides its code, such as a commit or features. It is compared, and never shown."""
+    tooling: bool = False
+    """True if the project wants it only for development, tests, docs or linting, or as an option."""
+
+
+def are_tooling(copies: Sequence[Package]) -> bool:
+    """Say whether every use of one package is as tooling. The project's own uses decide, if it has any."""
+    return all(each.tooling for each in [it for it in copies if it.direct] or copies)
+
+
+def is_marked_optional(wanted: object) -> bool:
+    """Say whether a manifest's entry is a table with `optional = true`, as Poetry's and Cargo's may be."""
+    return isinstance(wanted, Mapping) and wanted.get("optional") is True
 
 
 class UnknownVersionError(ValueError):

@@ -13,6 +13,7 @@ from wherewasi.lockfiles.packages import (
     FROM_A_LINK,
     Package,
     Sibling,
+    is_marked_optional,
     require_version,
 )
 
@@ -21,6 +22,7 @@ _REQUIREMENT = re.compile(rf"({_NAME.pattern})\s*+(?:\[[^\]]*\])?\s*+((?:[=<>~!@
 _LINK = re.compile(r"(?:(?:-e|--editable)[ =]++)?([a-z+]++://\S+)")
 _EGG = re.compile(rf"[#&]egg=({_NAME.pattern})")
 _REQUIREMENT_START = re.compile(r"^(?=[^\s#])", re.MULTILINE)
+_THE_PROJECT = re.compile(r"^(?:(?:-e|--editable)[ =]+)?\.(?:\[.*\])?$", re.MULTILINE)
 _OPTION = re.compile(r"\s--")
 # Either `# via a, b`, or `# via` with one on each indented line below.
 _VIA = re.compile(r"#[ \t]++via\b(.*(?:\n[ \t]++#[ \t]{2}.*)*)")
@@ -36,6 +38,7 @@ def read_uv(text: str, _: Sibling) -> Iterator[Package]:
         groups += [{"": each.get("dependencies", [])}]
         groups += [each.get(name, {}) for name in ("optional-dependencies", "dev-dependencies")]
     direct = {wanted["name"] for group in groups for listed in group.values() for wanted in listed}
+    needed = {wanted["name"] for each in own for wanted in each.get("dependencies", [])}
     for each in packages:
         if "version" in each and not _is_own(each):
             yield Package(
@@ -44,6 +47,7 @@ def read_uv(text: str, _: Sibling) -> Iterator[Package]:
                 each["name"] in direct,
                 each.get("source", {}).get("registry", ELSEWHERE),
                 detail=str(each.get("source", {}).get("git", "")),
+                tooling=each["name"] in direct and each["name"] not in needed,
             )
 
 
@@ -80,11 +84,17 @@ def read_requirements(text: str, sibling: Sibling) -> Iterator[Package]:
         content = sibling(name.rpartition("/")[2])
         return bool(content) and not _VIA.search(content)
 
+    declared = _declared(sibling("pyproject.toml"))
+    # A file that installs the project gets the project's needs that way. What else it names is tooling.
+    adds_to_project = bool(_THE_PROJECT.search(text)) and not all(declared.values())
     for package, askers in listed:
         inputs = [each.removeprefix("-r ") for each in askers if each.startswith("-r ")]
         # A name that is not in the file is the project's, or that of one of its workspaces.
         names = {normalised(each.partition("[")[0]) for each in askers if not each.startswith("-")}
-        yield replace(package, direct=not names or not names <= others or any(map(is_input, inputs)))
+        direct = not names or not names <= others or any(map(is_input, inputs))
+        is_named_here = not askers and package.name not in declared
+        tooling = declared.get(package.name, False) or (adds_to_project and is_named_here)
+        yield replace(package, direct=direct, tooling=tooling)
 
 
 def requirement(line: str) -> Package | None:
@@ -101,19 +111,23 @@ def requirement(line: str) -> Package | None:
     return Package(name, wanted.partition("#")[0].strip("()").lstrip("=") or ANY_VERSION, True)
 
 
-def dependency_groups(pyproject: Mapping[str, Any]) -> list[Any]:
-    """Return each list of requirements in a pyproject.toml, and each of Poetry's tables of ranges by name."""
+def dependency_groups(pyproject: Mapping[str, Any]) -> list[tuple[Any, bool]]:
+    """Return each group of requirements in a pyproject.toml, with whether it is tooling.
+
+    A group is a list of requirements, or one of Poetry's tables of ranges by name.
+    """
     project, tools = pyproject.get("project", {}), pyproject.get("tool", {})
     poetry = tools.get("poetry", {})
-    return [
-        project.get("dependencies", []),
+    poetry_groups = {name: each.get("dependencies", {}) for name, each in poetry.get("group", {}).items()}
+    needed = [project.get("dependencies", []), poetry.get("dependencies", {}), poetry_groups.pop("main", {})]
+    tooling = [
         *project.get("optional-dependencies", {}).values(),
         *pyproject.get("dependency-groups", {}).values(),
-        *(tools.get(name, {}).get("dev-dependencies", []) for name in ("uv", "rye")),
+        *(tools.get(name, {}).get("dev-dependencies", []) for name in ("uv", "rye", "poetry")),
         *tools.get("pdm", {}).get("dev-dependencies", {}).values(),
-        *(poetry.get(name, {}) for name in ("dependencies", "dev-dependencies")),
-        *(group.get("dependencies", {}) for group in poetry.get("group", {}).values()),
+        *poetry_groups.values(),
     ]
+    return [*((group, False) for group in needed), *((group, True) for group in tooling)]
 
 
 def normalised(name: str) -> str:
@@ -137,7 +151,15 @@ def _with_manifest(packages: list[dict[str, Any]], needed: set[str], sibling: Si
         if "version" in each:
             name = normalised(each["name"])
             direct = name in declared if declared else name not in indirect
-            yield Package(name, each["version"], direct, _origin(each))
+            yield Package(
+                name, each["version"], direct, _origin(each), tooling=declared.get(name, _is_optional(each))
+            )
+
+
+def _is_optional(package: dict[str, Any]) -> bool:
+    """Say whether the lockfile itself marks a package as optional, or puts it in no main group."""
+    groups = package.get("groups") or [package.get("category", "main")]
+    return bool(package.get("optional")) or {"main", "default"}.isdisjoint(groups)
 
 
 def _origin(package: dict[str, Any]) -> str:
@@ -147,10 +169,17 @@ def _origin(package: dict[str, Any]) -> str:
     return str(package.get("index") or next((each.get("url", ELSEWHERE) for each in files), ""))
 
 
-def _declared(manifest: str | None) -> set[str]:
+def _declared(manifest: str) -> dict[str, bool]:
+    """Return the names in a pyproject.toml, each with whether it is only tooling."""
     try:
-        document = tomllib.loads(manifest or "")
+        document = tomllib.loads(manifest)
     except tomllib.TOMLDecodeError:
-        return set()
-    wanted = (each for listed in dependency_groups(document) for each in listed if isinstance(each, str))
-    return {normalised(found[0]) for each in wanted if (found := _NAME.match(each.strip()))}
+        return {}
+    declared: dict[str, bool] = {}
+    for group, tooling in dependency_groups(document):
+        for each in group:
+            if isinstance(each, str) and (found := _NAME.match(each.strip())):
+                optional = isinstance(group, Mapping) and is_marked_optional(group[each])
+                name = normalised(found[0])
+                declared[name] = declared.get(name, True) and (tooling or optional)
+    return declared

@@ -1,6 +1,7 @@
 """What moved under the user's feet while they were away."""
 
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 from typing import Annotated
 
 from wherewasi.model.json_output import JsonName
@@ -55,6 +56,29 @@ class Change:
 
 
 @dataclass(frozen=True)
+class FileMove:
+    """The files that dependencies left, and those that took them in. One side may be empty."""
+
+    sources: tuple[str, ...]
+    targets: tuple[str, ...]
+
+    @property
+    def text(self) -> str:
+        if self.sources and self.targets:
+            return f"Dependencies moved from {_file_names(self.sources)} to {_file_names(self.targets)}"
+        if self.targets:
+            return f"Dependencies are now also listed in {_file_names(self.targets)}"
+        return f"Dependencies are no longer listed in {_file_names(self.sources)}"
+
+
+def _file_names(paths: tuple[str, ...]) -> str:
+    if len(paths) <= 2:
+        return " and ".join(paths)
+    patterns = {path.with_stem("*").as_posix() for path in map(PurePosixPath, paths)}
+    return patterns.pop() if len(patterns) == 1 else f"{paths[0]} and {len(paths) - 1} more files"
+
+
+@dataclass(frozen=True)
 class DependencyChange:
     ecosystem: str
     name: str
@@ -65,9 +89,15 @@ class DependencyChange:
     path: str
     commit: str = field(default="", compare=False)
     """One that has the lockfile in its new state."""
+    tooling: bool = False
+    """True if it is only for development, tests, docs or linting, or is optional."""
+    move: FileMove | None = None
+    """Set if this stands for a move between files. It then has no versions, and its path for a name."""
 
     @property
     def text(self) -> str:
+        if self.move:
+            return self.move.text
         if self.old == self.new:
             return f"{self.name} {self.new} has another source or other options"
         if self.old and self.new:
