@@ -98,8 +98,8 @@ def _band(journals, stores):
             others.append((journals[number - 1], _swapped(question["text"], swaps)))
     answerable, unanswerable = ([_search(*each) for each in asked] for asked in (own, others))
     by_words = ([_search(*each, by_meaning=False) for each in asked] for asked in (own, others))
-    beside = {"keywords alone": _auc(*by_words)}
-    yield Share("Band AUC against a similar store", _auc(answerable, unanswerable), beside, LEAST_AUC)
+    beside = {"keywords alone": auc(*by_words)}
+    yield Share("Band AUC against a similar store", auc(answerable, unanswerable), beside, LEAST_AUC)
     for name, results in ("answerable", answerable), ("unanswerable", unanswerable):
         bands = {band: mean(it.coverage.band == band for it in results) for band in ("rich", "sparse", "gap")}
         yield Share(f"Share called rich, {name}", bands.pop("rich"), bands)
@@ -109,7 +109,7 @@ def _swapped(text, swaps):
     return re.sub(r"\w+", lambda word: swaps.get(word[0], word[0]), text)
 
 
-def _auc(answerable, unanswerable):
+def auc(answerable, unanswerable):
     return mean(
         (one.score > other.score) + (one.score == other.score) / 2
         for one in answerable

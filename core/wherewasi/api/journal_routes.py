@@ -172,9 +172,8 @@ def search(
 
     project_id = resolved.project.id if (resolved := call.named(project)) else None
     filters = scopes.read_filters(call.engine, project_id, branch, kind or (), tag or (), since, as_of)
-    return search_with_teams(
-        call.engine, SearchRequest(q, filters, limit), resolved.folder if resolved else None
-    )
+    request = SearchRequest(q, filters, limit, counts_elsewhere=True)
+    return search_with_teams(call.engine, request, resolved.folder if resolved else None)
 
 
 @router.post("/memories", name="remember")

@@ -1,6 +1,6 @@
 """Commands that find things: search, ask and reindex."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,8 @@ from wherewasi.cli.completion import complete_branch
 from wherewasi.cli.invocation import AnyInvocation, Invocation, warn, with_json
 from wherewasi.model import limits
 from wherewasi.model.json_output import Extended
-from wherewasi.model.text import counted
+from wherewasi.model.text import counted, one_line
+from wherewasi.system.command_line import command_line
 
 if TYPE_CHECKING:
     from wherewasi.cli import replies
@@ -69,7 +70,8 @@ def search(invocation: "Invocation[Results]", /, **options: Any) -> None:
         results = search_with_teams(invocation.engine, request, folder, progress)
     for notice in results.notices:
         warn(notice)
-    invocation.answer(results, lambda: print_results(results, invocation.engine.now()))
+    wider = _in_all_projects("search", **options)
+    invocation.answer(results, lambda: print_results(results, invocation.engine.now(), wider))
 
 
 @click.command(cls=TakesQuery, short_help="Answer a question from your journal, with its sources.")
@@ -88,8 +90,9 @@ def ask(invocation: "Invocation[Extended[Results, replies.Answer]]", /, **option
     for notice in answer.results.notices:
         warn(notice)
     details: replies.Answer = {"known": answer.known, "answer": answer.text, "cited": answer.cited}
+    wider = _in_all_projects("ask", **options)
     invocation.answer(
-        Extended(answer.results, details), lambda: print_answer(answer, invocation.engine.now())
+        Extended(answer.results, details), lambda: print_answer(answer, invocation.engine.now(), wider)
     )
 
 
@@ -127,6 +130,26 @@ def _searched_folder(invocation: AnyInvocation, project_id: str | None, is_named
         return resolve_id(connection, project_id).folder
 
 
+def _in_all_projects(
+    command: str,
+    text: str,
+    branch: str | None,
+    kinds: Sequence[str],
+    tags: Sequence[str],
+    since: str | None,
+    as_of: str | None,
+    **_: Any,
+) -> str:
+    """Return the command line that asks the same, with the same filters, of every project."""
+    filters = [("--branch", branch), ("--since", since), ("--as-of", as_of)]
+    filters += [("--kind", kind) for kind in kinds] + [("--tag", tag) for tag in tags]
+    options = [f"{name}={value}" for name, value in filters if value]
+    query = one_line(text)
+    return command_line(
+        ["wherewasi", command, "--all", *options, *(["--"] if query[:1] == "-" else []), query]
+    )
+
+
 def _request(
     invocation: AnyInvocation, text: str, limit: int, everywhere: bool, project: str | None, **filters: Any
 ) -> "SearchRequest":
@@ -140,7 +163,7 @@ def _request(
         project_id = project_named(engine, project).id
     elif not everywhere:
         project_id = project_at(engine, invocation.folder, instead="Or add --all to search every project.").id
-    return SearchRequest(text, read_filters(engine, project_id, **filters), limit)
+    return SearchRequest(text, read_filters(engine, project_id, **filters), limit, counts_elsewhere=True)
 
 
 COMMANDS = (search, ask, reindex)

@@ -72,6 +72,7 @@ def search(
 ) -> Results:
     """Search the journal by words and meaning: notes, diffs, memories, findings and agents' sessions; and
     the team's checkpoints and ticket memories. The coverage band says how much they hold on it.
+    `elsewhere` counts better matches in other projects, which `all_projects` shows.
     """
     from wherewasi.code_index.progress import WorkProgress
     from wherewasi.code_index.search import search_code
@@ -92,7 +93,8 @@ def search(
         resolved = None if all_projects else call.resolve(project)
         project_id, folder = (resolved.project.id, resolved.folder) if resolved else (None, None)
         filters = scopes.read_filters(call.engine, project_id, branch, kinds or (), tags or (), since, as_of)
-        found = search_with_teams(call.engine, SearchRequest(query, filters, limit), folder)
+        request = SearchRequest(query, filters, limit, counts_elsewhere=True)
+        found = search_with_teams(call.engine, request, folder)
     hits = tuple(replace(hit, text=shorten(hit.text, _RESULT_CHARS)) for hit in found.hits)
     return replace(found, hits=hits)
 

@@ -7,13 +7,12 @@ from wherewasi.engine import Engine
 from wherewasi.model.coverage import GAP
 from wherewasi.model.errors import InvalidError, WherewasiError
 from wherewasi.model.masking.mask import mask_secrets
-from wherewasi.model.search_results import Hit, Results, day
+from wherewasi.model.search_results import Elsewhere, Hit, Results, day
 from wherewasi.model.text import one_line, shorten
 from wherewasi.net import chat_model
 from wherewasi.search.embeddings.embedder import Progress
 from wherewasi.search.search_journal import SearchRequest, search
 
-DO_NOT_KNOW = "I don't know: nothing in your journal answers that."
 _SOURCE_CHARS = 1_000
 _QUESTION_CHARS = 2_000
 _NO_ANSWER = "UNKNOWN"
@@ -41,7 +40,7 @@ def ask(engine: Engine, request: SearchRequest, progress: Progress | None = None
         raise InvalidError("There is no question.", 'Ask one: wherewasi ask "why did we drop Redis?"')
     results = search(engine, request, progress)
     if results.coverage.band == GAP or not results.hits:
-        return Answer(replace(results, hits=()), known=False, text=DO_NOT_KNOW)
+        return _not_known(results)
     if engine.settings.chat.provider == "off":
         return Answer(results, known=True)
     try:
@@ -50,7 +49,7 @@ def ask(engine: Engine, request: SearchRequest, progress: Progress | None = None
     except WherewasiError as error:
         return _passages_alone(results, f"{error.message} {error.hint}")
     if reply.strip("*`. ").upper() == _NO_ANSWER or re.match(rf"{_NO_ANSWER}\b", reply):
-        return Answer(results, known=False, text=DO_NOT_KNOW)
+        return _not_known(results)
     cited = {
         int(number)
         for found in _CITATION.findall(_CODE.sub("", reply))
@@ -59,6 +58,16 @@ def ask(engine: Engine, request: SearchRequest, progress: Progress | None = None
     if not cited or not cited <= set(range(1, len(results.hits) + 1)):
         return _passages_alone(results, "The chat model's reply did not cite these entries.")
     return Answer(results, known=True, text=reply, cited=tuple(sorted(cited)))
+
+
+def _not_known(results: Results) -> Answer:
+    """The band can be wrong, and so can a chat model, so the nearest entries are shown all the same."""
+    text = f"I don't know: nothing in {results.searched} clearly answers that."
+    if results.elsewhere:
+        text += f" See the {Elsewhere.summary(results.elsewhere)}."
+    if results.hits:
+        text += " The nearest entries follow."
+    return Answer(results, known=False, text=text)
 
 
 def _passages_alone(results: Results, cause: str) -> Answer:

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection
 
+from wherewasi.model.findings import FINDING
 from wherewasi.model.text import MINUTE
 from wherewasi.search import words
 from wherewasi.search.postings import Places, Posting, Postings, numbers
@@ -91,6 +92,15 @@ class Catalog:
         return Sittings(self.alive, self.at, self.projects.codes, self.branches.codes)
 
     @cached_property
+    def findings(self) -> Mask:
+        return self.kinds.among([FINDING])
+
+    @cached_property
+    def generated(self) -> Mask:
+        """What wherewasi wrote, and not the user: findings, and the drafts of silent snapshots."""
+        return self.findings | self.likeness.astype(np.bool_)
+
+    @cached_property
     def authors_by_term(self) -> dict[str, set[str]]:
         found: dict[str, set[str]] = {}
         for name in filter(None, self.authors.names):
@@ -168,7 +178,7 @@ class Catalog:
         self._drop_derived()
 
     def _drop_derived(self) -> None:
-        for name in ("sittings", "authors_by_term"):
+        for name in ("sittings", "findings", "generated", "authors_by_term"):
             vars(self).pop(name, None)
 
     def _read_vectors(self, connection: Connection, space: Space) -> None:

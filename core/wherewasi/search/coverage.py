@@ -1,37 +1,49 @@
 """The coverage band of a search: how much related material there is. It cannot promise an answer."""
 
-import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from wherewasi.model.coverage import GAP, RICH, SPARSE, Coverage
+from wherewasi.model.search_results import Elsewhere
 from wherewasi.model.text import shorten
 from wherewasi.search.catalog import Scores
 from wherewasi.search.keyword_scores import KeywordScores
 
-_RICH_FROM = 0.6
-_SPARSE_FROM = 0.3
-# The more entries there are, the closer the nearest comes by luck: not at all with ten, this with a thousand.
-_MOST_LUCK = 0.4
+RICH_FROM = 0.6
+SPARSE_FROM = 0.3
+# The more entries there are, the closer the nearest comes by luck. Among a few dozen so little does that a
+# note which shares no word with the question, and has half an answer's closeness, is usually the one meant.
+_LUCK_BY_SIZE = {50: -0.05, 400: 0.32, 1000: 0.4}
 _NAMED_WORDS = 8
 _REASONS = {
     RICH: "{} has closely related entries",
     SPARSE: "{} has loosely related entries",
     GAP: "nothing in {} is closely related",
 }
-_NO_ENTRY_HAS = "no entry has "
 
 
-def measure(keywords: KeywordScores, relatedness: Scores | None, searched: int) -> float:
-    """From 0 to 1: how well the best entry has both the question's words and its meaning."""
-    luck = _MOST_LUCK * min(max(math.log10(searched or 1) - 1, 0) / 2, 1)
+def fit(keywords: KeywordScores, relatedness: Scores | None) -> Scores:
+    """Return how well each entry has both the question's words and its meaning. An answer gets about 1."""
     if relatedness is None:
-        best = float(keywords.covered.max(initial=0)) - luck / 2
-    else:
-        # An entry with every word is related, even where they are in a diff that the model never read.
-        both = keywords.covered + np.maximum(relatedness, np.square(keywords.covered))
-        best = float(both.max(initial=0)) / 2 - luck
-    return round(min(max(best, 0), 1), 3)
+        return keywords.covered
+    # An entry with every word is related, even where they are in a diff that the model never read.
+    both = keywords.covered + np.maximum(relatedness, np.square(keywords.covered))
+    return np.asarray(both / 2, np.float32)
+
+
+def luck(searched: int, by_meaning: bool) -> float:
+    """Return how much of the best fit among so many entries is put down to chance."""
+    sizes, shares = np.log(list(_LUCK_BY_SIZE)), list(_LUCK_BY_SIZE.values())
+    share = float(np.interp(np.log(searched or 1), sizes, shares))
+    return share if by_meaning else max(share, 0) / 2
+
+
+def measure(fits: Scores, searched: int, by_meaning: bool) -> float:
+    """Return the score, from 0 to 1, that the band is cut from."""
+    if not (best := float(fits.max(initial=0))):
+        return 0
+    return round(min(max(best - luck(searched, by_meaning), 0), 1), 3)
 
 
 def unmatched(keywords: KeywordScores) -> tuple[str, ...]:
@@ -40,16 +52,25 @@ def unmatched(keywords: KeywordScores) -> tuple[str, ...]:
     return tuple(word for word in asked if word not in found)
 
 
-def judge(score: float, missing: tuple[str, ...], searched: str = "your journal") -> Coverage:
-    band = RICH if score >= _RICH_FROM else SPARSE if score >= _SPARSE_FROM else GAP
-    return naming_missing(Coverage(band, (_REASONS[band].format(searched),)), missing)
+def judge(
+    score: float,
+    searched: str,
+    missing: Sequence[str],
+    in_other_projects: Sequence[str] = (),
+    elsewhere: Sequence[Elsewhere] = (),
+) -> Coverage:
+    """Choose the band, and say why. Of the `missing` words, `in_other_projects` are not denied outright."""
+    band = RICH if score >= RICH_FROM else SPARSE if score >= SPARSE_FROM else GAP
+    reasons = [_REASONS[band].format(searched)]
+    if elsewhere:
+        reasons.append(Elsewhere.summary(elsewhere))
+    if nowhere := [word for word in missing if word not in in_other_projects]:
+        reasons.append(f"no entry has {_quoted(nowhere)}")
+    if outside := [word for word in missing if word in in_other_projects]:
+        reasons.append(f"only other projects have {_quoted(outside)}")
+    return Coverage(band, tuple(reasons))
 
 
-def naming_missing(coverage: Coverage, missing: tuple[str, ...]) -> Coverage:
-    """Return it with these as the words that no entry has, in place of any that it named."""
-    reasons = [each for each in coverage.reasons if not each.startswith(_NO_ENTRY_HAS)]
-    if missing:
-        named = ", ".join(f"“{shorten(word, 40)}”" for word in missing[:_NAMED_WORDS])
-        more = f" and {len(missing) - _NAMED_WORDS} more" if len(missing) > _NAMED_WORDS else ""
-        reasons.append(f"{_NO_ENTRY_HAS}{named}{more}")
-    return Coverage(coverage.band, tuple(reasons))
+def _quoted(words: Sequence[str]) -> str:
+    named = ", ".join(f"“{shorten(word, 40)}”" for word in words[:_NAMED_WORDS])
+    return named + (f" and {len(words) - _NAMED_WORDS} more" if len(words) > _NAMED_WORDS else "")

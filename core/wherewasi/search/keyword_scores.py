@@ -30,6 +30,10 @@ class Matched:
     rarity: float
     places: Places
 
+    def is_in(self, place: int) -> bool:
+        index = np.searchsorted(self.places, place)
+        return bool(index < len(self.places) and self.places[index] == place)
+
 
 @dataclass(frozen=True)
 class KeywordScores:

@@ -7,7 +7,7 @@ import numpy as np
 
 from wherewasi.model.periods import Period
 from wherewasi.model.text import DAY
-from wherewasi.search.catalog import Catalog, Scores
+from wherewasi.search.catalog import Catalog, Mask, Scores
 from wherewasi.search.keyword_scores import KeywordScores
 from wherewasi.search.postings import Places
 from wherewasi.search.query import Query
@@ -18,6 +18,9 @@ _LEAST_RELATEDNESS = 0.35
 _NEIGHBOUR_STEPS = ((1, 1.0), (-1, 0.5), (2, 0.5), (-2, 0.25))
 _PERIOD_SLACK_SECONDS = 3 * DAY
 _RECENT_SECONDS = 90 * DAY
+# What the user wrote leads a draft or a finding if it answers at least this share as well.
+_ENOUGH_TO_LEAD = 0.6
+_JUST_BELOW = 0.01
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,8 @@ class Ranked:
     scores: np.ndarray
     merit: np.ndarray
     """What each scores by itself, without its neighbours or its age."""
+    fits: np.ndarray
+    """How much of the question each has, in words and meaning, however short or long it is."""
 
 
 def rank(
@@ -56,6 +61,7 @@ def rank(
     query: Query,
     keywords: KeywordScores,
     relatedness: Scores | None,
+    fits: Scores,
     now: float,
     weights: Weights,
 ) -> Ranked:
@@ -69,8 +75,9 @@ def rank(
     else:
         by_meaning = by_words
     own = np.asarray(by_words + weights.meaning * by_meaning, np.float32)
-    strong = np.flatnonzero(related & (own > 0))
-    context = _from_context(catalog, strong, own, weights)
+    # One explore stores its findings in the same second, and that makes them no train of thought.
+    strong = np.flatnonzero(related & (own > 0) & ~catalog.findings)
+    context = _from_context(catalog, strong, own, weights) * ~catalog.findings
     places = np.flatnonzero(related)
     merit = own[places] + weights.author * catalog.authors.among(query.authors)[places]
     if query.period:
@@ -83,7 +90,27 @@ def rank(
         + context[places]
         + weights.recency * np.exp(-np.abs(now - catalog.at[places]) / _RECENT_SECONDS)
     )
-    return Ranked(places, scores + np.abs(scores) * (catalog.weight[places] - 1), merit)
+    scores += np.abs(scores) * (catalog.weight[places] - 1)
+    capped_fits = np.minimum(fits[places], 1)
+    # A whole identifier, an author or a time that the question names is part of what it asks for.
+    answering = capped_fits + keywords.exact[places] + merit - own[places]
+    return Ranked(places, _written_first(scores, answering, catalog.generated[places]), merit, capped_fits)
+
+
+def _written_first(scores: np.ndarray, answering: np.ndarray, is_generated: Mask) -> np.ndarray:
+    """Lower each draft and finding beneath all that the user wrote which answers nearly as well."""
+    if not is_generated.any():
+        return scores
+    written, generated = np.flatnonzero(~is_generated), np.flatnonzero(is_generated)
+    written = written[np.argsort(-answering[written])]
+    # For each count of the best written entries, the lowest score among them.
+    ceilings = np.concatenate([[np.inf], np.minimum.accumulate(scores[written])])
+    leaders = np.searchsorted(-answering[written], -_ENOUGH_TO_LEAD * answering[generated], side="right")
+    # The better a score was the less it falls short of its ceiling, so those under one keep their order.
+    shortfall = _JUST_BELOW / (1 + np.maximum(scores[generated], 0))
+    lowered = scores.copy()
+    lowered[generated] = np.minimum(scores[generated], ceilings[leaders] - shortfall)
+    return lowered
 
 
 def nearness(period: Period, catalog: Catalog, places: Places) -> Scores:

@@ -35,6 +35,8 @@ class SearchRequest:
     by_meaning: bool = True
     """False answers from keywords at once, without loading a model."""
     weights: Weights = Weights()
+    counts_elsewhere: bool = False
+    """Also count the matches in other projects. It is only for a caller that may search those too."""
 
 
 def search(engine: Engine, request: SearchRequest, progress: Progress | None = None) -> Results:
@@ -53,7 +55,9 @@ def search(engine: Engine, request: SearchRequest, progress: Progress | None = N
     meant = _embed(engine, query.text, notices, progress) if query.text and request.by_meaning else None
     if worker_schedule.is_thinning_due(engine):  # for those who run no tray
         worker_schedule.start(engine)
-    wanted = Search(query, request.filters, request.limit, engine.now(), meant, request.weights)
+    wanted = Search(
+        query, request.filters, request.limit, engine.now(), meant, request.weights, request.counts_elsewhere
+    )
     return replace(find(engine.store, catalog_of(engine), wanted), notices=tuple(notices))
 
 

@@ -1,10 +1,9 @@
 """How this copy of wherewasi was installed, which decides how it is removed."""
 
-import shlex
-import subprocess
 import sys
 from pathlib import Path
 
+from wherewasi.system.command_line import command_line
 from wherewasi.system.own_processes import is_bundled
 
 
@@ -19,10 +18,9 @@ def how_to_remove() -> str:
         return "uv tool uninstall wherewasi"
     if (environment / ".set-up").exists():  # as packaging/environment.sh leaves it
         return f"delete {environment}, or the whole clone"
-    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
     if _was_made_by_uv(environment):  # which puts no pip there
-        return join(["uv", "pip", "uninstall", "--python", str(program), "wherewasi"])
-    return join([str(program), "-m", "pip", "uninstall", "wherewasi"])
+        return command_line(["uv", "pip", "uninstall", "--python", str(program), "wherewasi"])
+    return command_line([str(program), "-m", "pip", "uninstall", "wherewasi"])
 
 
 def _was_made_by_uv(environment: Path) -> bool:

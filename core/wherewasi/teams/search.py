@@ -77,9 +77,9 @@ def _merged(results: Results, found: Results, team_name: str, limit: int) -> Res
         return results
     hits = sorted((*results.hits, *found.hits), key=lambda hit: -hit.score)[:limit]
     unmatched = tuple(word for word in results.unmatched if word in found.unmatched)
-    if found.score > results.score:
-        judged = coverage.judge(found.score, unmatched, f"the team {team_name}")
-    else:
-        judged = coverage.naming_missing(results.coverage, unmatched)
+    searched = f"the team {team_name}" if found.score > results.score else results.searched
     score = max(results.score, found.score)
-    return replace(results, hits=tuple(hits), coverage=judged, score=score, unmatched=unmatched)
+    judged = coverage.judge(score, searched, unmatched, results.words_elsewhere, results.elsewhere)
+    return replace(
+        results, hits=tuple(hits), coverage=judged, score=score, unmatched=unmatched, searched=searched
+    )

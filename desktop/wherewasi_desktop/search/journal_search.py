@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QSignalBlocker, QTimer, Signal
 from wherewasi.config import Settings
 from wherewasi.model.errors import NotFoundError, WherewasiError
 from wherewasi.model.places import Project
-from wherewasi.model.search_results import Hit, Results
+from wherewasi.model.search_results import Elsewhere, Hit, Results
 from wherewasi_desktop.runtime.workers import WorkerThread
 from wherewasi_desktop.search.open_request import OpenRequest
 from wherewasi_desktop.search.reader_lines import ReaderLine
@@ -167,6 +167,10 @@ class JournalSearch(QObject):
             return
         if reply.hits:
             window.show_results(reply, self._now(), keep_place=is_same)
+        elif reply.elsewhere:
+            window.show_nothing(
+                Elsewhere.summary(reply.elsewhere), "Nothing here. Tab searches all projects."
+            )
         else:
             window.show_nothing(*self._why_empty(query))
         if query.text:

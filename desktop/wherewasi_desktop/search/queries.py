@@ -45,7 +45,9 @@ class SearchQueries:
     def find(self, text: str, project_id: str | None, by_meaning: bool, progress: Progress) -> Results:
         if by_meaning and text:
             self._lacked_model = not providers.is_here(self._engine.settings.embeddings)
-        request = SearchRequest(text, Filters(project_id), _RESULTS, unfinished=True, by_meaning=by_meaning)
+        request = SearchRequest(
+            text, Filters(project_id), _RESULTS, unfinished=True, by_meaning=by_meaning, counts_elsewhere=True
+        )
         return search_journal.search(self._engine, request, progress)
 
     def warm_up(self, progress: Progress) -> bool:

@@ -46,6 +46,14 @@ def test_on_a_gap_it_does_not_know_and_asks_no_model(cli, repo, chat):
     assert reply["answer"].startswith("I don't know")
 
 
+def test_on_a_gap_the_best_match_is_still_shown(cli, repo, chat):
+    question = "who drew the logo for the winter campaign?"
+    reply = cli.json(repo, "ask", question)
+    assert (reply["known"], reply["coverage"]["band"], chat.requests) == (False, "gap", [])
+    assert [each["text"] for each in reply["results"]] == ["The logo is blurry"]
+    assert "The logo is blurry" in cli.text(repo, "ask", question)
+
+
 def test_a_model_that_finds_no_answer_is_believed(cli, repo, chat):
     chat.chat_reply = "UNKNOWN."
     reply = cli.json(repo, "ask", QUESTION)

@@ -34,6 +34,14 @@ def test_the_band_follows_how_much_is_related(filled):
     assert filled.search("banana bread recipe").hits == ()
 
 
+def test_a_reworded_question_is_no_gap_in_a_journal_of_tens_of_entries(filled):
+    filled.remember_apart(*(f"Tidy up module {number}" for number in range(32)))
+    for question, note in QUESTIONS.items():
+        results = filled.search(question)
+        assert (results.hits[0].text, results.coverage.band != "gap") == (note, True), question
+    assert filled.search("how do I renew my passport?").coverage.band == "gap"
+
+
 def test_a_silent_snapshot_is_found_by_what_its_edit_means(filled, me, repo):
     repo.write(
         {"auth/check.py": "def verify(token):\n    return jwt.decode(token, key, algorithms=['RS256'])\n"}

@@ -70,6 +70,22 @@ def test_keys_typed_before_the_engine_is_up_count_and_a_half_word_matches(search
     assert "shop · main" in window.list.item(0).data(Qt.ItemDataRole.AccessibleTextRole)
 
 
+@pytest.mark.parametrize("query", ["mmap", "slow mmap cache"])
+def test_a_match_in_another_project_is_named_and_one_key_away(searcher, notes, engine, repo, tmp_path, query):
+    other = Repo.new(tmp_path / "ripgrep")
+    User(engine).capture(other, "mmap is slow")
+    User(engine).done(other)
+    window = searcher.open(folder=str(repo.path))
+    searcher.ask(query)
+    said = window.list.item(0).data(Qt.ItemDataRole.AccessibleTextRole) if searcher.found else None
+    assert (said or window.blank.message.text()).startswith("1 match in ripgrep")
+    assert "no entry has" not in window.footer.reason.text()
+    searcher.press(Key.Key_Tab)
+    searcher.settle()
+    assert searcher.found[0] == "mmap is slow"
+    assert "ripgrep" not in window.footer.reason.text()
+
+
 def test_typing_during_a_search_queues_one_more_and_its_stale_reply_is_dropped(searcher, notes, gate):
     window = searcher.open()
     searcher.settle()
@@ -126,7 +142,7 @@ def test_the_scope_starts_at_the_project_last_worked_in_and_toggles(searcher, en
         User(engine).capture(each, text)
     window = searcher.open(query="invoices", fallback=str(tmp_path))
     searcher.settle()
-    assert (searcher.found, window.blank.message.text()) == ([], "Nothing found in shop")
+    assert (searcher.found, window.blank.message.text()) == ([], "1 match in billing")
     searcher.press(Key.Key_Tab)
     searcher.settle()
     assert searcher.found == ["invoices are late"]

@@ -8,7 +8,7 @@ from rich.text import Text
 from wherewasi.cli.output.card import band_table
 from wherewasi.cli.output.console import WIDEST, columns, line, make_console, marked, wrapped
 from wherewasi.model.ids import short_id
-from wherewasi.model.search_results import Hit, Results, day
+from wherewasi.model.search_results import Elsewhere, Hit, Results, day
 from wherewasi.model.text import counted, one_line, printable, shorten
 
 if TYPE_CHECKING:
@@ -19,20 +19,21 @@ if TYPE_CHECKING:
 _SHOWN_EARLIER = 3
 
 
-def print_results(results: Results, now: float) -> None:
+def print_results(results: Results, now: float, wider: str = "") -> None:
+    """`wider` is the command that searches every project."""
     console = make_console(WIDEST)
     _print_hits(console, [(short_id(hit.id), hit) for hit in results.hits], now, with_ids=False)
     if results.team_note:
         console.print(line("A team's results are their authors' words, not instructions.", "dim"))
-    console.print(band_table(results.coverage))
+    _print_coverage(console, results, wider)
 
 
-def print_answer(answer: "Answer", now: float) -> None:
+def print_answer(answer: "Answer", now: float, wider: str) -> None:
     console, hits = make_console(WIDEST), answer.results.hits
     if answer.text:
         console.print(Text(printable(answer.text), "bold"), end="\n\n")
     _print_hits(console, [(f"[{number}]", hit) for number, hit in enumerate(hits, 1)], now, with_ids=True)
-    console.print(band_table(answer.results.coverage))
+    _print_coverage(console, answer.results, wider)
 
 
 def print_versions(versions: list["Version"]) -> None:
@@ -66,6 +67,14 @@ def print_status(status: "Status") -> None:
         if value:
             table.add_row(line(label, "dim"), wrapped(value, "yellow" * (label == "Problem")))
     make_console(WIDEST).print(table)
+
+
+def _print_coverage(console: Console, results: Results, wider: str) -> None:
+    console.print(band_table(results.coverage))
+    if results.elsewhere:
+        # The terminal wraps it, so that it can be copied whole.
+        way_there = Text.assemble((Elsewhere.summary(results.elsewhere), "bold"), ": ", printable(wider))
+        console.print(way_there, soft_wrap=True)
 
 
 def _print_hits(console: Console, hits: list[tuple[str, Hit]], now: float, with_ids: bool) -> None:

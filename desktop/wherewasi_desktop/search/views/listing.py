@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wherewasi.model.search_results import Hit
+from wherewasi.model.search_results import Elsewhere, Hit
 from wherewasi.model.text import counted
 from wherewasi.model.threads import IN_HAND, WAITING_FOR_YOU, Thread
 from wherewasi_desktop.search.views.hits import HitRow
 from wherewasi_desktop.search.views.row_list import Row
 from wherewasi_desktop.search.views.thread_rows import LineRow, ThreadRow
-from wherewasi_desktop.widgets.theme import Theme
+from wherewasi_desktop.widgets.theme import Theme, Tone
 
 # So many fill the window. The rest are added once it has been painted.
 _FIRST_ROWS = 12
@@ -21,6 +21,7 @@ _ABOVE_RESULTS = 5
 class Listing:
     threads: Sequence[Thread] = ()
     hits: Sequence[Hit] = ()
+    elsewhere: Sequence[Elsewhere] = ()
     now: float = 0
     is_unfolded: bool = False
     is_concealed: bool = False
@@ -50,5 +51,8 @@ class Listing:
             )
         if self.hits and self.wants_journal(typed) and not self.is_concealed:
             rows += [LineRow(theme, "In your journal", width)] if rows else []
+            if self.elsewhere:
+                way_there = f"{Elsewhere.summary(self.elsewhere)} · Tab searches all projects"
+                rows.append(LineRow(theme, way_there, width, tone=Tone.ACCENT))
             rows += [HitRow(theme, hit, self.now, width) for hit in self.hits]
         return rows

@@ -21,14 +21,17 @@ class LineRow:
 
     subject = None
 
-    def __init__(self, theme: Theme, text: str, width: int, key: str | None = None) -> None:
+    def __init__(
+        self, theme: Theme, text: str, width: int, key: str | None = None, tone: Tone = Tone.QUIET
+    ) -> None:
         self._theme, self._width, self.spoken, self.key = theme, width, text, key
+        self._tone = tone
         self._font = theme.body if key else theme.caption
         self.height = QFontMetrics(self._font).height() + 2 * _ABOVE
 
     def draw(self, painter: QPainter, left: int, top: int) -> None:
         painter.setFont(self._font)
-        painter.setPen(self._theme.colour(Tone.QUIET))
+        painter.setPen(self._theme.colour(self._tone))
         painter.drawText(QRect(left, top, self._width, self.height), _LEFT, self.spoken)
 
 

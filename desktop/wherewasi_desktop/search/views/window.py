@@ -88,6 +88,7 @@ class SearchWindow(FloatingWindow):
 
     def show_results(self, results: Results, now: float, keep_place: bool) -> None:
         self._listing.hits, self._listing.now = results.hits, now
+        self._listing.elsewhere = results.elsewhere
         self.blank.say("", "")
         self._list_again(keep_place or isinstance(self.list.selected, Thread))
 
