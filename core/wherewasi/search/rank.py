@@ -15,6 +15,10 @@ from wherewasi.search.query import Query
 _CROWD = 300
 _SHARP_PERIOD_SECONDS = 32 * DAY
 _LEAST_RELATEDNESS = 0.35
+# A reworded question's note is often only a runner-up, so a short list is filled up with these.
+# An empty one stays empty: the nearest note to a question about something else is only noise.
+_RUNNERS_UP = 5
+_LEAST_FOR_RUNNER_UP = 0.25
 _NEIGHBOUR_STEPS = ((1, 1.0), (-1, 0.5), (2, 0.5), (-2, 0.25))
 _PERIOD_SLACK_SECONDS = 3 * DAY
 _RECENT_SECONDS = 90 * DAY
@@ -72,6 +76,9 @@ def rank(
         # One that still waits for its vector is taken to mean what its words say.
         by_meaning = np.where(np.isinf(relatedness), by_words / 2, _above_the_crowd(relatedness))
         related |= relatedness > _LEAST_RELATEDNESS
+        if 0 < related.sum() < _RUNNERS_UP:
+            others = np.flatnonzero(~related & (relatedness > _LEAST_FOR_RUNNER_UP))
+            related[others[np.argsort(-relatedness[others])[: _RUNNERS_UP - related.sum()]]] = True
     else:
         by_meaning = by_words
     own = np.asarray(by_words + weights.meaning * by_meaning, np.float32)

@@ -42,6 +42,13 @@ def test_a_reworded_question_is_no_gap_in_a_journal_of_tens_of_entries(filled):
     assert filled.search("how do I renew my passport?").coverage.band == "gap"
 
 
+def test_a_short_list_is_filled_up_with_the_next_nearest(notes):
+    nearest = "Ask design about the tablet grid"
+    meant = "Feed stutters since we decode full-size JPEGs in the cell"
+    notes.configure("").remember_apart(nearest, meant, "Invoices are rounded twice")
+    assert notes.texts("what makes scrolling janky?") == [nearest, meant]
+
+
 def test_a_silent_snapshot_is_found_by_what_its_edit_means(filled, me, repo):
     repo.write(
         {"auth/check.py": "def verify(token):\n    return jwt.decode(token, key, algorithms=['RS256'])\n"}
