@@ -10,7 +10,7 @@ python=${PYTHON:-python3}
 # pip judges markers by this machine, so what only Windows needs is named too.
 packages='alembic click colorama filelock GitPython httpx hypothesis icalendar keyring msgpack numpy packaging
 platformdirs Protego psutil PyStemmer pytest pytest-qt python-dateutil pywin32-ctypes PyYAML recurring-ical-events
-rich SQLAlchemy tomlkit tzdata watchdog'
+rich socksio SQLAlchemy tomlkit truststore tzdata watchdog'
 
 inputs=$(cat "$here/constraints.txt" "$here/windows-python.sh" | cksum)
 if grep -qsxF "$inputs" "$stamp"; then

@@ -44,6 +44,8 @@ _GIT_ENVIRONMENT = {
 def _isolated(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     for name in [name for name in os.environ if name.startswith(("GIT_", "SWAYSOCK", "HYPRLAND_"))]:
         monkeypatch.delenv(name)
+    for name in [name for name in os.environ if name.upper().endswith(("_PROXY", "OLLAMA_HOST"))]:
+        monkeypatch.delenv(name)
     for name, value in _GIT_ENVIRONMENT.items():
         monkeypatch.setenv(name, value)
     without_keys(monkeypatch)

@@ -38,7 +38,7 @@ class _SiteHandler(Handler):
             self.begin(reply.status, len(content), {"Content-Type": kind} | reply.headers)
             self.wfile.write(content)
 
-    do_POST = do_GET
+    do_POST = do_HEAD = do_GET
 
 
 @dataclass

@@ -15,7 +15,7 @@ from wherewasi.model.errors import (
 from wherewasi.model.text import size
 
 _COPY_AGAIN = "Copy its secret or published ICS address into `calendar.sources` again."
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_MICROSOFT_CALENDARS = "/owa/calendar/"
 
 
 def fetch(source: Source) -> bytes:
@@ -64,20 +64,15 @@ def _download(label: str, url: str) -> bytes:
         ) from None
     except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError):
         raise InvalidError(f"The address of the calendar {label} is not valid.", _COPY_AGAIN) from None
-    except (httpx.HTTPError, OSError, ValueError, ImportError) as error:
+    except (httpx.HTTPError, OSError, ValueError) as error:
         raise _unreachable(label, error) from None
 
 
 def _follow(label: str, url: str) -> bytes:
-    import httpx
 
     from wherewasi.net.client import OverLimitError, new_client, read_capped
 
-    with new_client(
-        direct=httpx.URL(url).host in _LOOPBACK,
-        headers={"Accept": "text/calendar, */*"},
-        seconds=limits.CALENDAR_SECONDS / 2,
-    ) as client:
+    with new_client(headers={"Accept": "text/calendar, */*"}, seconds=limits.CALENDAR_SECONDS / 2) as client:
         request = client.build_request("GET", url)
         for _ in range(limits.REDIRECTS + 1):
             response = client.send(request, stream=True)
@@ -89,6 +84,12 @@ def _follow(label: str, url: str) -> bytes:
                     f"The calendar {label} redirects to an unencrypted address.", _COPY_AGAIN
                 )
             request = response.next_request
+        if _MICROSOFT_CALENDARS in url and (response.status_code == 500 or response.is_redirect):
+            raise UnavailableError(
+                f"Microsoft 365 did not hand over the calendar {label} (HTTP {response.status_code}). "
+                "It probably refuses programs that are not browsers.",
+                "Open the address in a browser, save the .ics file, and name that in `calendar.sources`.",
+            )
         if not response.is_success:
             raise _refusal(label, response.status_code)
         try:
@@ -112,14 +113,11 @@ def _refusal(label: str, status: int) -> WherewasiError:
 
 
 def _unreachable(label: str, error: BaseException) -> WherewasiError:
-    cause = error
-    while deeper := cause.__cause__ or cause.__context__:
-        cause = deeper
+    from wherewasi.net.blocked import causes_of
+
+    *_, cause = causes_of(error)
     if isinstance(cause, ssl.SSLError):
-        return UnavailableError(
-            f"Cannot make a secure connection to the calendar {label}.",
-            "Check the clock and the address. SSL_CERT_FILE names a company's own certificates.",
-        )
+        return UnavailableError(f"Cannot make a secure connection to the calendar {label}.", _COPY_AGAIN)
     why = cause.strerror if isinstance(cause, OSError) and cause.strerror else type(error).__name__
     return UnavailableError(
         f"Cannot reach the calendar {label} ({why}).",

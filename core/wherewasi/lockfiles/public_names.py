@@ -4,7 +4,6 @@ A lockfile alone cannot tell, so this reads which registries the project and the
 """
 
 import fnmatch
-import ipaddress
 import os
 import posixpath
 import re
@@ -19,6 +18,7 @@ from urllib.parse import unquote, urlsplit
 from wherewasi.lockfiles.compare import Files, read, text_of
 from wherewasi.lockfiles.formats import locked_ecosystem
 from wherewasi.lockfiles.packages import ELSEWHERE, Package
+from wherewasi.model.hosts import address_of, is_inner_name
 
 _ADDRESS = re.compile(r"https?://[^\s\"',\]]+")
 _PIP_OPTION = re.compile(r"^[ \t]*(?:-i|-f|--(?:extra-)?index-url|--find-links)[ \t=]*(\S+)", re.MULTILINE)
@@ -33,7 +33,6 @@ _YARN_SCOPE = re.compile(r"^ +[\"']?@?([\w.-]+)[\"']?: *$", re.MULTILINE)
 _GO_SETTING = re.compile(r"^GO(?:PRIVATE|NOPROXY|NOSUMDB)=(.*)", re.MULTILINE)
 _REQUIREMENTS = re.compile(r"(?:requirements|constraints)[^/]*(?:/[^/]+)?\.(?:txt|in)$")
 _PIP_FILE = "pip.ini" if sys.platform == "win32" else "pip.conf"
-_INNER_ENDINGS = (".local", ".localhost", ".internal", ".intranet", ".corp", ".lan", ".home", ".private")
 
 
 def public_names(
@@ -104,9 +103,7 @@ def _host(address: str) -> str:
 
 
 def _is_inner(host: str) -> bool:
-    with suppress(ValueError):
-        return bool(ipaddress.ip_address(host))
-    return "." not in host or host.endswith(_INNER_ENDINGS)
+    return bool(address_of(host)) or is_inner_name(host)
 
 
 def _beside(path: str, files: Files, *names: str) -> Iterator[str]:

@@ -1,18 +1,20 @@
 """Making an HTTP client, and reading a reply within a size and a time."""
 
 import math
-import os
 import ssl
 import threading
 import time
 import zlib
 from collections.abc import Mapping
-from functools import lru_cache
 
 import httpx
+from socksio import SOCKSError
 
 from wherewasi import __version__
 from wherewasi.model import limits
+from wherewasi.net import blocked
+from wherewasi.net.certificates import trusted_authorities
+from wherewasi.net.proxies import proxy_for
 
 AGENT = "wherewasi"
 # Gzip alone is asked for, since `read_capped` unpacks it itself.
@@ -27,19 +29,63 @@ class OverLimitError(Exception):
 
 def new_client(
     *,
-    direct: bool,
-    verify: ssl.SSLContext | bool = True,
+    direct: bool = False,
+    pinned: ssl.SSLContext | None = None,
     headers: Mapping[str, str] | None = None,
     seconds: float = limits.REQUEST_SECONDS,
 ) -> httpx.Client:
-    """Return a client that follows no redirect. A `direct` one ignores the environment's proxies."""
-    if verify is True:
-        verify = _authorities(os.getenv("SSL_CERT_FILE"), os.getenv("SSL_CERT_DIR"))
-    # A transport of our own turns the proxy variables off.
-    transport = httpx.HTTPTransport(verify=verify) if direct else None
-    return httpx.Client(
-        headers={**HEADERS, **(headers or {})}, verify=verify, transport=transport, timeout=seconds
-    )
+    """Return a client that follows no redirect. A `direct` one ignores the environment's proxies.
+
+    Where a certificate or a proxy is in the way, its requests raise an `UnavailableError` that says so.
+    """
+    transport = _TransportByOrigin(direct, pinned)
+    return httpx.Client(headers={**HEADERS, **(headers or {})}, transport=transport, timeout=seconds)
+
+
+class _TransportByOrigin(httpx.BaseTransport):
+    """This chooses the proxy for each origin, and reads no certificates until a request needs them."""
+
+    def __init__(self, direct: bool, pinned: ssl.SSLContext | None) -> None:
+        self._direct, self._pinned = direct, pinned
+        self._lock = threading.Lock()
+        self._transports: dict[tuple[str, bytes], httpx.HTTPTransport] = {}
+
+    def handle_request(self, request: httpx.Request) -> httpx.Response:
+        url = request.url
+        proxy = None if self._direct else proxy_for(url)
+        host = request.extensions.get("sni_hostname", url.host)
+        try:
+            response = self._transport_for(url, proxy).handle_request(request)
+        except httpx.TransportError as error:
+            if explained := blocked.explain(error, host, proxy):
+                raise explained from None
+            raise
+        except SOCKSError:  # httpx lets these through
+            raise blocked.refused_by_proxy(proxy or "", host, "it does not speak SOCKS5") from None
+        if proxy and response.status_code == httpx.codes.PROXY_AUTHENTICATION_REQUIRED:
+            response.close()
+            raise blocked.refused_by_proxy(proxy, host, str(response.status_code))
+        return response
+
+    def close(self) -> None:
+        for transport in list(self._transports.values()):
+            transport.close()
+
+    def _transport_for(self, url: httpx.URL, proxy: str | None) -> httpx.HTTPTransport:
+        with self._lock:
+            if (origin := (url.scheme, url.netloc)) not in self._transports:
+                verify = url.scheme == "https" and (self._pinned or trusted_authorities())
+                self._transports[origin] = httpx.HTTPTransport(verify=verify, proxy=_parsed(proxy))
+            return self._transports[origin]
+
+
+def _parsed(proxy: str | None) -> httpx.Proxy | None:
+    if not proxy:
+        return None
+    try:
+        return httpx.Proxy(proxy, ssl_context=trusted_authorities() if proxy.startswith("https:") else None)
+    except (ValueError, httpx.InvalidURL):
+        raise blocked.unusable_proxy() from None
 
 
 def read_capped(
@@ -63,9 +109,3 @@ def read_capped(
         if time.monotonic() > deadline or (cancelled and cancelled.is_set()):
             raise TimeoutError
     return bytes(body)
-
-
-@lru_cache(maxsize=1)
-def _authorities(*_named_by: str | None) -> ssl.SSLContext:
-    """Load the trusted certificates once, since that takes a tenth of a second."""
-    return httpx.create_ssl_context()

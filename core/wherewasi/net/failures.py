@@ -14,6 +14,7 @@ from wherewasi.model.errors import (
 from wherewasi.model.text import one_line, shorten
 from wherewasi.net.service import Service
 
+TIMED_OUT = "timed_out"
 _QUOTED_CHARS = 200
 
 
@@ -65,7 +66,7 @@ def timed_out(service: Service, seconds: float) -> WherewasiError:
     return UnavailableError(
         f"{service.label} timed out after {seconds:g} s.",
         f"Try again, as it may be loading the model, or check `{service.section}.url`.",
-    )
+    ).because(TIMED_OUT)
 
 
 def unreachable(service: Service, error: Exception) -> WherewasiError:
@@ -73,13 +74,6 @@ def unreachable(service: Service, error: Exception) -> WherewasiError:
     return UnavailableError(
         f"Cannot reach {service.label} ({_quoted(service, str(error)) or type(error).__name__}).",
         f"{remedy}, or correct `{service.section}.url`.",
-    )
-
-
-def bad_environment(service: Service) -> WherewasiError:
-    return UnavailableError(
-        f"Cannot reach {service.label} with the proxy or the certificates that the environment names.",
-        "Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE. A SOCKS proxy needs the socksio package.",
     )
 
 

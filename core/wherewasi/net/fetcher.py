@@ -3,7 +3,6 @@
 import json
 import threading
 import time
-import urllib.request
 from collections.abc import Iterator, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
@@ -16,6 +15,7 @@ from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableErr
 from wherewasi.model.text import size
 from wherewasi.net import allowed_addresses, rate_limits
 from wherewasi.net.client import HEADERS, OverLimitError, new_client, read_capped
+from wherewasi.net.proxies import proxy_for
 from wherewasi.store.web_cache import WebCache
 from wherewasi.system.deadlines import within
 
@@ -33,6 +33,8 @@ class Endpoint:
     headers: Mapping[str, str] = field(default_factory=dict)
     secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
     """Headers that go only to this scheme, host and port, wherever a redirect or a paging link leads."""
+    seconds: float | None = None
+    """How long a request may take, if that is not the usual time."""
 
 
 @dataclass(frozen=True)
@@ -69,8 +71,7 @@ class Fetcher:
         self._cache, self._cancelled, self._offline = cache, cancelled, offline
         self._trusted = {allowed_addresses.origin(allowed_addresses.parse(url)) for url in trusted}
         self._limiter = rate_limits.RateLimiter(cache, cancelled)
-        self._lock = threading.Lock()
-        self._clients: dict[bool, httpx.Client] = {}  # by whether it goes through the proxy
+        self._direct_client, self._proxied_client = new_client(direct=True), new_client()
 
     def get(self, endpoint: Endpoint, path: str, query: Mapping[str, str | int] | None = None) -> Any:
         """The JSON. A 404 or 410 is a `NotFoundError`, and a 401 or 403 a `ForbiddenError`."""
@@ -111,11 +112,12 @@ class Fetcher:
 
     def hold_back(self, endpoint: Endpoint, seconds: float) -> None:
         """For a service that asks for a pause in its reply's body."""
-        self._limiter.hold(allowed_addresses.parse(endpoint.url), seconds)
+        url = allowed_addresses.parse(endpoint.url)
+        self._limiter.hold(rate_limits.allowance_for(url, endpoint.secrets), seconds)
 
     def close(self) -> None:
-        for client in list(self._clients.values()):
-            client.close()
+        self._direct_client.close()
+        self._proxied_client.close()
 
     def _exchange(
         self,
@@ -145,19 +147,22 @@ class Fetcher:
         is_own = endpoint is not None and allowed_addresses.origin(url) == allowed_addresses.origin(
             allowed_addresses.parse(endpoint.url)
         )
+        secrets = endpoint.secrets if endpoint and is_own else {}
         if endpoint:
-            headers |= {**endpoint.headers, **(endpoint.secrets if is_own else {})}
+            headers |= {**endpoint.headers, **secrets}
+        allowance = rate_limits.allowance_for(url, secrets)
+        seconds = (endpoint and endpoint.seconds) or limits.REQUEST_SECONDS
         key = f"reply {url} {sorted(headers.items())}"
         known = self._cache.load(key) if method == "GET" else None
         if known:
             headers["If-None-Match"] = known["headers"]["etag"]
         for attempt in range(1, _ATTEMPTS + 1):
-            self._limiter.wait(url)
+            self._limiter.wait(allowance)
             if self._cancelled.is_set():
                 raise CancelledError
-            reply = self._send(method, url, headers, body, most, guarded=not is_own)
+            reply = self._send(method, url, headers, body, most, seconds, guarded=not is_own)
             if not self._limiter.asks_again(
-                url, reply.status, reply.headers, reply.body, last=attempt == _ATTEMPTS
+                allowance, reply.status, reply.headers, reply.body, last=attempt == _ATTEMPTS
             ):
                 break
         if known and reply.status == 304:
@@ -175,13 +180,21 @@ class Fetcher:
             self._cache.save(key, {"headers": headers, **content})
 
     def _send(
-        self, method: str, url: httpx.URL, headers: dict[str, str], body: object, most: int, guarded: bool
+        self,
+        method: str,
+        url: httpx.URL,
+        headers: dict[str, str],
+        body: object,
+        most: int,
+        seconds: float,
+        guarded: bool,
     ) -> Reply:
-        seconds = limits.REQUEST_SECONDS
         try:
             # httpx limits each read but not their sum, and not the name lookup.
             return within(
-                seconds, lambda: self._read(method, url, headers, body, most, guarded), self._cancelled
+                seconds,
+                lambda: self._read(method, url, headers, body, most, seconds, guarded),
+                self._cancelled,
             )
         except (TimeoutError, httpx.TimeoutException):
             if self._cancelled.is_set():
@@ -192,27 +205,34 @@ class Fetcher:
         except OverLimitError:
             message = f"The reply from {url.host} is over {size(most)}."
             raise TooLargeError(message, "It was left out.") from None
-        except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError, RuntimeError, ImportError) as error:
+        except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError, RuntimeError) as error:
             cause = type(error).__name__
             raise UnavailableError(f"Cannot reach {url.host} ({cause}).", "Check the connection.") from None
 
     def _read(
-        self, method: str, url: httpx.URL, headers: dict[str, str], body: object, most: int, guarded: bool
+        self,
+        method: str,
+        url: httpx.URL,
+        headers: dict[str, str],
+        body: object,
+        most: int,
+        seconds: float,
+        guarded: bool,
     ) -> Reply:
-        deadline = time.monotonic() + limits.REQUEST_SECONDS
+        deadline = time.monotonic() + seconds
         target, extensions = url, {}
-        proxied = _has_proxy(url)
+        proxied = proxy_for(url) is not None
         if guarded and allowed_addresses.origin(url) not in self._trusted:
-            address = allowed_addresses.public_address(url)
-            if not proxied:
+            if proxied:
+                allowed_addresses.check_for_proxy(url)
+            else:
+                address = allowed_addresses.public_address(url)
                 target, extensions = url.copy_with(host=address), {"sni_hostname": url.raw_host.decode()}
                 headers = {**headers, "Host": url.netloc.decode(), "Connection": "close"}
-        with self._lock:
-            if proxied not in self._clients:
-                self._clients[proxied] = new_client(direct=not proxied)
         request = httpx.Request(method, target, headers=headers, json=body, extensions=extensions)
-        request.extensions["timeout"] = httpx.Timeout(limits.REQUEST_SECONDS).as_dict()
-        with closing(self._clients[proxied].send(request, stream=True)) as response:
+        request.extensions["timeout"] = httpx.Timeout(seconds).as_dict()
+        client = self._proxied_client if proxied else self._direct_client
+        with closing(client.send(request, stream=True)) as response:
             content = read_capped(response, most, deadline, self._cancelled)
         return Reply(url, response.status_code, response.headers, content)
 
@@ -248,13 +268,3 @@ def _joined(endpoint: Endpoint, path: str, query: Mapping[str, str | int] | None
 
 def _unpacked(known: dict[str, Any]) -> bytes:
     return json.dumps(known["json"]).encode() if "json" in known else known["text"].encode("latin-1")
-
-
-def _has_proxy(url: httpx.URL) -> bool:
-    proxies = urllib.request.getproxies()
-    is_local = url.host == "localhost" or url.host.startswith("127.") or url.host == "::1"
-    return (
-        bool({url.scheme, "all"} & proxies.keys())
-        and not is_local
-        and not urllib.request.proxy_bypass(url.host)
-    )

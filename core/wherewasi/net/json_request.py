@@ -46,7 +46,7 @@ def _post_with_retries(
     headers = {"Content-Type": "application/json"}
     if service.key:
         headers["Authorization"] = f"Bearer {service.key}"
-    with client_for(service, headers) as client:
+    with new_client(direct=service.is_loopback, headers=headers) as client:
         for attempt in range(retries):
             pause = _FIRST_PAUSE_SECONDS * 2**attempt
             try:
@@ -59,16 +59,6 @@ def _post_with_retries(
                     return reply
             time.sleep(pause)
         return _post(client, service, path, content, deadline)
-
-
-def client_for(service: Service, headers: dict[str, str]) -> httpx.Client:
-    """Return a client that reaches a service on this machine without a proxy."""
-    # Plain HTTP need not wait for certificates to load.
-    is_local_and_plain = service.is_loopback and service.url.startswith("http:")
-    try:
-        return new_client(direct=service.is_loopback, verify=not is_local_and_plain, headers=headers)
-    except (ValueError, ImportError, OSError, httpx.InvalidURL):
-        raise failures.bad_environment(service) from None
 
 
 def _post(client: httpx.Client, service: Service, path: str, content: bytes, deadline: float) -> ServiceReply:

@@ -8,6 +8,7 @@ from wherewasi.model.errors import InvalidError, WherewasiError
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.search_results import Filters, Results
 from wherewasi.model.text import counted, well_formed
+from wherewasi.net.failures import TIMED_OUT
 from wherewasi.search import keyword_index, worker_schedule
 from wherewasi.search.catalog import Scores
 from wherewasi.search.embeddings import providers
@@ -91,6 +92,10 @@ def _embed(
         embedded = semantic_index_of(engine).embed_question(text, progress)
     except WherewasiError as error:
         notices.append(f"{_KEYWORDS_ONLY} {error.message} {error.hint}")
+        if (
+            error.reason == TIMED_OUT
+        ):  # Ollama stops loading a model when its client leaves. The worker stays.
+            worker_schedule.start(engine)
         return None
     if embedded is None:
         return None

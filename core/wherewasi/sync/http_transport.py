@@ -53,13 +53,13 @@ class HttpTransport:
             PROTOCOL_HEADER: str(PROTOCOL),
         }
         try:
-            # Plain HTTP need not wait for certificates to load, and must not go by a proxy.
-            is_secure = parts.scheme == "https"
-            verify = is_secure and (_pinned(hub) if hub.fingerprint else True)
-            is_direct = not is_secure or bool(hub.fingerprint) or is_loopback(parts.hostname or "")
-            self._client = new_client(direct=is_direct, verify=verify, headers=headers)
-        except (OSError, ValueError, ImportError) as error:
+            pinned = _pinned(hub) if parts.scheme == "https" and hub.fingerprint else None
+        except (OSError, ValueError) as error:
             raise self._unreachable(error) from None
+        # A proxy could read plain HTTP, and a hub with its own certificate is on the user's own network.
+        self._client = new_client(
+            direct=parts.scheme != "https" or bool(pinned), pinned=pinned, headers=headers
+        )
 
     def send(self, action: str, fields: dict[str, Any]) -> dict[str, Any]:
         content = json.dumps(fields).encode()

@@ -2,7 +2,9 @@
 
 import base64
 import json
+from contextlib import suppress
 from dataclasses import dataclass
+from uuid import UUID
 
 import httpx
 
@@ -13,12 +15,13 @@ from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableErr
 from wherewasi.model.hosts import is_loopback
 from wherewasi.model.text import one_line, shorten
 from wherewasi.net import failures
-from wherewasi.net.client import OverLimitError, read_capped
-from wherewasi.net.json_request import client_for
+from wherewasi.net.client import OverLimitError, new_client, read_capped
 from wherewasi.net.service import Service
 from wherewasi.system.deadlines import within
 
 _JIRA = "jira"
+_CLOUD_SITES = (".atlassian.net", ".jira.com")
+_GATEWAY = "https://api.atlassian.com/ex/jira"
 _CHECK_ADDRESS = "Set `jira.url` to the site's own address, such as https://example.atlassian.net."
 
 
@@ -39,6 +42,8 @@ def read_issue(settings: JiraSettings, credentials: Credentials, key: str) -> Is
         body = within(limits.REQUEST_SECONDS, lambda: _get(service, settings.email.strip(), key))
     except (TimeoutError, httpx.TimeoutException):
         raise UnavailableError(f"{service.label} timed out.", "Try again later.") from None
+    except OverLimitError:
+        raise _not_jira(service) from None
     except (httpx.InvalidURL, UnicodeError):
         raise service.bad_address() from None
     except (httpx.HTTPError, OSError) as error:
@@ -53,18 +58,33 @@ def read_issue(settings: JiraSettings, credentials: Credentials, key: str) -> Is
 
 
 def _get(service: Service, email: str, key: str) -> bytes:
-    headers = {"Accept": "application/json"}
+    headers = {}
     if service.key:
         pair = base64.b64encode(f"{email}:{service.key}".encode()).decode()
         headers["Authorization"] = f"Basic {pair}" if email else f"Bearer {service.key}"
-    url = f"{service.url}/rest/api/2/issue/{key}?fields=summary,status"
-    with client_for(service, headers) as client, client.stream("GET", url) as response:
-        if not response.is_success:
-            raise _refusal(service, key, response.status_code)
-        try:
-            return read_capped(response, limits.PAGE_BYTES)
-        except OverLimitError:
-            raise _not_jira(service) from None
+    path = f"/rest/api/2/issue/{key}?fields=summary,status"
+    with new_client(direct=service.is_loopback, headers={"Accept": "application/json"}) as client:
+        status, body = _ask(client, service.url + path, headers)
+        # A token with scopes is no token to the site itself, and works only at Atlassian's gateway.
+        if status in (401, 403, 404) and service.key and (cloud_id := _cloud_id(client, service)):
+            status, body = _ask(client, f"{_GATEWAY}/{cloud_id}{path}", headers)
+    if not httpx.codes.is_success(status):
+        raise _refusal(service, key, status)
+    return body
+
+
+def _ask(client: httpx.Client, url: str, headers: dict[str, str]) -> tuple[int, bytes]:
+    with client.stream("GET", url, headers=headers) as response:
+        return response.status_code, read_capped(response, limits.PAGE_BYTES) if response.is_success else b""
+
+
+def _cloud_id(client: httpx.Client, service: Service) -> UUID | None:
+    """Return the id of a site in Atlassian's cloud. No other site's key may go to the gateway."""
+    if service.host.endswith(_CLOUD_SITES):
+        _, body = _ask(client, str(httpx.URL(service.url).join("/_edge/tenant_info")), {})
+        with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            return UUID(json.loads(body)["cloudId"])
+    return None
 
 
 def _refusal(service: Service, key: str, status: int) -> WherewasiError:

@@ -152,6 +152,7 @@ def test_two_links_to_one_page_are_one_finding_and_only_the_best_few_are_kept(us
         ("tavily", Reply(500), "HTTP 500"),
         ("tavily", ["odd"], "no search results"),
         ("brave", Reply(422, {"error": {"code": "SUBSCRIPTION_TOKEN_INVALID"}}), "wherewasi keys set brave"),
+        ("searxng", Reply(429, b"Too Many Requests"), "`server.limiter`"),
         ("searxng", Reply(403), "Add `json` to `search.formats`"),
         ("searxng", {"results": [], "unresponsive_engines": [["bing", "timeout"]]}, "(bing: timeout)"),
         ("searxng", b"<html>A login page</html>", "not JSON"),

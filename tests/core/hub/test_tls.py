@@ -61,7 +61,7 @@ def test_a_given_certificate_must_be_trusted(sqlite_hub, certificate, monkeypatc
     sqlite_hub.stop()
     hub = sqlite_hub.start(tls_cert=str(certificate))
     assert (hub.url, Code.read(hub.invite()).fingerprint) == (f"https://localhost:{hub.port}", "")
-    with pytest.raises(UnavailableError, match="CERTIFICATE_VERIFY_FAILED"):
+    with pytest.raises(UnavailableError, match="certificate of localhost is not trusted"):
         hub.person("ana")
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
     create.create(bo := hub.person("bo"), "shop")

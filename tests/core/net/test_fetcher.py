@@ -178,3 +178,19 @@ def test_offline_nothing_is_sent(make, site, api):
     with closing(make(offline=True)) as fetcher, pytest.raises(ForbiddenError, match="offline"):
         fetcher.get(api, "/a")
     assert site.calls == []
+
+
+def test_a_pause_holds_only_for_the_credential_that_earned_it(make, site, api):
+    site.routes["/a"] = lambda call: (
+        [1] if "authorization" in call.headers else Reply(429, b"", {"Retry-After": 600})
+    )
+    for _ in range(2):
+        with pytest.raises(UnavailableError, match="limiting requests"):
+            make().get(Endpoint("github", site.url), "/a")
+    assert (make().get(api, "/a"), len(site.calls)) == ([1], 2)
+
+
+def test_a_window_with_no_limit_is_never_used_up(make, site, api):
+    windows = {"x-ratelimit-limit": "50, 0", "x-ratelimit-remaining": "49, 0", "x-ratelimit-reset": "1, 9000"}
+    site.routes["/a"] = Reply(200, [1], windows)
+    assert make().get(api, "/a") == make().get(api, "/a") == [1]

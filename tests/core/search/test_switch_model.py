@@ -233,3 +233,15 @@ def test_a_text_that_the_server_refuses_holds_up_no_other(notes, engine, home, m
 def test_an_address_with_a_password_is_refused(notes, engine):
     with pytest.raises(InvalidError, match="no password"):
         switch_model.use(engine, ModelSettings("openai", "m", "http://bob:hunter2@127.0.0.1:9/v1"))
+
+
+def test_a_model_that_loads_too_slowly_for_a_search_is_left_to_the_worker(
+    embedded, engine, model_server, monkeypatch
+):
+    monkeypatch.setattr(limits, "QUERY_EMBEDDING_SECONDS", 0.05)
+    monkeypatch.setattr(worker_schedule, "start", worker.work)
+    model_server.delay = 0.3
+    model_server.requests.clear()
+    assert "timed out" in embedded.search("cache").notices[0]
+    # The worker waited for its answer, although nothing was left to embed.
+    assert len(model_server.requests) == 2

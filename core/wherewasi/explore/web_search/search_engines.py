@@ -10,6 +10,7 @@ from wherewasi.explore.context import ExploreContext
 from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableError
 from wherewasi.model.text import one_line, shorten
 from wherewasi.net.fetcher import Endpoint, Fetcher, Reply, checked
+from wherewasi.net.rate_limits import RateLimitError
 from wherewasi.store.web_cache import WebCache
 
 RESULTS = 8
@@ -89,7 +90,14 @@ def _brave(context: ExploreContext, url: str, query: str) -> list[WebHit]:
 
 def _searxng(context: ExploreContext, url: str, query: str) -> list[WebHit]:
     endpoint = Endpoint("searxng", url, _JSON)
-    reply = context.fetcher.request(endpoint, "GET", "/search", {"q": query, "format": "json"})
+    try:
+        reply = context.fetcher.request(endpoint, "GET", "/search", {"q": query, "format": "json"})
+    except RateLimitError as error:
+        raise UnavailableError(
+            f"{error.message} SearXNG's limiter turns away programs, so waiting may not help.",
+            "Set `server.limiter` to false in its settings.yml, "
+            "or add this machine to `pass_ip` in limiter.toml.",
+        ) from None
     if reply.status in (401, 403):
         raise ForbiddenError(
             f"SearXNG at {reply.url.host} does not give results as JSON (HTTP {reply.status}).",

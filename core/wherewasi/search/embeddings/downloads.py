@@ -2,12 +2,15 @@
 
 import json
 import os
+import threading
 import time
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+import httpx
+import httpx2
 import huggingface_hub
 from huggingface_hub import constants
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError, OfflineModeIsEnabled
@@ -22,15 +25,24 @@ from wherewasi.model.errors import (
     WherewasiError,
 )
 from wherewasi.model.text import HOUR
+from wherewasi.net import blocked
+from wherewasi.net.certificates import trusted_authorities
+from wherewasi.net.proxies import proxy_for
 from wherewasi.search.embeddings import model_files
 from wherewasi.search.embeddings.bert import unsupported
 from wherewasi.search.embeddings.embedder import Progress
 
 _ANOTHER = "Set `embeddings.model` to another model, or to a folder that holds one."
+_ONE_AT_A_TIME = threading.Lock()
 
 
 def fetch(model: str, progress: Progress | None, again: Collection[str] = ()) -> None:
     """`again` names files to replace although they are there. Progress is in bytes."""
+    with _ONE_AT_A_TIME:  # the hub has one client for the whole process
+        _fetch(model, progress, again)
+
+
+def _fetch(model: str, progress: Progress | None, again: Collection[str]) -> None:
     configure_hub()
     try:
         _sweep(model)
@@ -58,6 +70,24 @@ def configure_hub() -> None:
     # The usual 10 MiB would move the bar twice.
     constants.DOWNLOAD_CHUNK_SIZE = 256 * limits.KIB
     logging.get_logger("huggingface_hub").setLevel("CRITICAL")
+    huggingface_hub.set_client_factory(_new_client)
+
+
+def _endpoint() -> str:
+    return os.getenv("HF_ENDPOINT", "").rstrip("/") or constants.ENDPOINT
+
+
+def _new_client() -> httpx2.Client:
+    """Return a client with our proxy and certificates. The hub needs one from its own HTTP library."""
+    if constants.is_offline_mode():
+        raise OfflineModeIsEnabled
+    proxy, authorities = proxy_for(httpx.URL(_endpoint())), trusted_authorities()
+    try:
+        return httpx2.Client(
+            verify=authorities, proxy=proxy, trust_env=False, follow_redirects=True, timeout=None
+        )
+    except (ValueError, httpx2.InvalidURL):
+        raise blocked.unusable_proxy() from None
 
 
 def _sweep(model: str) -> None:
@@ -101,7 +131,7 @@ class _Meter:
 class _Source:
     def __init__(self, model: str) -> None:
         self._model = model
-        self._endpoint = os.getenv("HF_ENDPOINT", "").rstrip("/") or None
+        self._endpoint = _endpoint()
         self._token: str | bool = False
 
     def needed(self) -> dict[str, int]:
@@ -173,6 +203,10 @@ def _explained(model: str, error: Exception) -> WherewasiError:
         )
     if isinstance(error, OfflineModeIsEnabled):
         return UnavailableError(f"{cannot}: HF_HUB_OFFLINE is set.", f"Unset it for one run. {_ANOTHER}")
+    if isinstance(error, httpx2.TransportError):
+        url = httpx.URL(_endpoint())
+        if explained := blocked.explain(error, url.host, proxy_for(url)):
+            return UnavailableError(f"{cannot}. {explained.message}", explained.hint)
     if isinstance(error, OSError) and error.strerror and not isinstance(error, ConnectionError):
         return UnavailableError(
             f"{cannot} into {model_files.cache_folder()}: {error.strerror}.",

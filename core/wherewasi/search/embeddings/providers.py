@@ -7,7 +7,7 @@ from pathlib import Path
 from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.config.settings import ModelSettings
 from wherewasi.model.errors import InvalidError
-from wherewasi.net.model_servers import USUAL_URLS
+from wherewasi.net.model_servers import USUAL_URLS, default_url
 from wherewasi.search.embeddings import model_files
 from wherewasi.search.embeddings.embedder import Embedder, Progress
 
@@ -25,7 +25,7 @@ def resolved(choice: ModelSettings) -> ModelSettings:
         return choice
     model = choice.model.strip() or USUAL_MODELS[choice.provider]
     if choice.provider != "local":
-        return replace(choice, model=model, url=choice.url.rstrip("/") or USUAL_URLS[choice.provider])
+        return replace(choice, model=model, url=choice.url.rstrip("/") or default_url(choice.provider))
     model = ALIASES.get(model, model)
     # Told by its spelling alone, so that the current folder cannot change what a hub name means.
     if not model_files.is_hub_name(model):

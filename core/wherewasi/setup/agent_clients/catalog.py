@@ -11,10 +11,12 @@ from typing import Any
 from wherewasi.setup.agent_clients import jsonc, toml
 
 # Codex gives a server little but HOME and PATH. Without these it might open another journal, or miss the
-# keyring, the search model and the keys that git fetches with.
+# keyring, the search model, the keys that git fetches with, and a company's proxy and certificates.
 _PASSED_ON_BY_CODEX = [
     *(f"XDG_{name}" for name in ("CONFIG_HOME", "DATA_HOME", "CACHE_HOME", "RUNTIME_DIR")),
-    *("DBUS_SESSION_BUS_ADDRESS", "HF_HOME", "SSH_AUTH_SOCK"),
+    *("DBUS_SESSION_BUS_ADDRESS", "HF_HOME", "SSH_AUTH_SOCK", "OLLAMA_HOST"),
+    *("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR"),
+    *("https_proxy", "http_proxy", "all_proxy", "no_proxy"),
 ]
 _VSCODE_FOLDERS = ("Code", "Code - Insiders", "Code - OSS", "VSCodium")
 
@@ -34,7 +36,7 @@ class Client:
     syntax: Syntax
     section: str
     defaults: Mapping[str, object]
-    """Set only where the entry does not have them."""
+    """Set only where the entry does not have them. A list gains the items that it lacks."""
     variables: Mapping[str, str] = field(default_factory=dict)
     expands_placeholders: bool = True
 

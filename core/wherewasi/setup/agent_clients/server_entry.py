@@ -68,7 +68,11 @@ def _with_entry(
     old = entry or {}
     chosen = ["--tools", ",".join(tools)] if tools else _tools_in(old.get("args"))
     fields: dict[str, object] = {"command": command[0], "args": [*command[1:], "mcp", *chosen]}
-    fields |= {name: value for name, value in client.defaults.items() if name not in old}
+    for name, value in client.defaults.items():
+        if name not in old:
+            fields[name] = value
+        elif isinstance(value, list) and isinstance(old[name], list):
+            fields[name] = [*old[name], *(each for each in value if each not in old[name])]
     old_variables = old["env"] if isinstance(old.get("env"), dict) else {}
     variables = {name: it for name, it in client.variables.items() if name not in old_variables} | variables
     if entry is None:

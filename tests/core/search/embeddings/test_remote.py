@@ -193,3 +193,27 @@ def test_when_a_needed_key_vanishes_nothing_more_is_sent(server, credentials, mo
 def test_openai_itself_needs_a_key(credentials):
     with pytest.raises(ForbiddenError):
         model_servers.model_service(ModelSettings("openai"), credentials, "embeddings")
+
+
+@pytest.mark.parametrize(
+    ("variable", "url"),
+    [
+        ("0.0.0.0", "http://localhost:11434"),
+        ("127.0.0.1:11434", "http://localhost:11434"),
+        (":9000", "http://localhost:9000"),
+        ('"gpu.example"', "http://gpu.example:11434"),
+        ("https://gpu.example/ollama/", "https://gpu.example:443/ollama"),
+        ("fd00::1", "http://[fd00::1]:11434"),
+    ],
+)
+def test_ollamas_variable_is_read_as_ollama_reads_it(monkeypatch, variable, url):
+    monkeypatch.setenv("OLLAMA_HOST", variable)
+    assert model_servers.default_url("ollama") == url
+
+
+def test_ollamas_variable_counts_only_where_the_settings_name_no_address(embed, server, monkeypatch):
+    with ModelServer() as named:
+        monkeypatch.setenv("OLLAMA_HOST", named.url.removeprefix("http://"))
+        embed(["one"], provider="ollama", model="plain", url="")
+        embed(["two"], provider="ollama", model="plain")
+    assert (named.embedded, server.embedded) == (["one"], ["two"])

@@ -273,3 +273,11 @@ def test_uninstall_finds_every_server_and_rule(cli, user, repo, home, monkeypatc
     assert {client: (user / FILES[client]).read_text() for client in FILES} == THEIRS
     assert not (repo.path / ".cursor").exists()
     assert not (home.data_dir / "cursor-rules.json").exists()
+
+
+def test_codex_passes_on_the_proxy_beside_the_users_own_variables(cli, user):
+    file = write(user / FILES["codex"], '[mcp_servers.wherewasi]\ncommand = "old"\nenv_vars = ["MINE"]\n')
+    cli.json(user, "setup", "codex")
+    passed_on = servers_in(file)["wherewasi"]["env_vars"]
+    assert {"MINE", "HTTPS_PROXY", "https_proxy", "no_proxy", "SSL_CERT_FILE"} <= set(passed_on)
+    assert cli.json(user, "setup", "codex")["files"][0]["changed"] is False
