@@ -137,21 +137,30 @@ class GitHub(Api):
         path, query = f"{commit}/check-runs", {"filter": "latest", "per_page": "100"}
         if (reply := self._ask(project, path, query)).status == _NO_SUCH_COMMIT:
             return
-        refusal = None
-        try:
+        # A fine-grained token cannot be allowed to read checks, but it can read Actions' runs.
+        hides_checks = reply.status == 403
+        if not hides_checks:
             pages = chain([self._read(project, reply)], self._after(reply, project, path, query))
             runs = (it for page in pages for it in page["check_runs"] if it.get("conclusion") in _OUTCOMES)
             for number, run in enumerate(runs):
                 yield _failed_run(run, self._annotations(project, run) if number < _ANNOTATED_CHECKS else [])
-        except ForbiddenError as error:
-            if reply.status != 403:
-                raise
-            # A fine-grained token may be allowed the statuses and not the checks.
-            refusal = self._explained(error, f"the checks of {project}")
-        statuses = self._get(project, f"{commit}/status", FULL_PAGE)["statuses"]
-        yield from (_failed_status(each) for each in statuses if each["state"] in _OUTCOMES)
-        if refusal:
-            raise refusal
+        combined = next(self._pages(project, f"{commit}/status", {}, "commit statuses"))
+        yield from (_failed_status(each) for each in combined["statuses"] if each["state"] in _OUTCOMES)
+        if hides_checks:
+            yield from self._workflow_failures(project, combined["sha"])
+
+    def _workflow_failures(self, project: str, commit: str) -> Iterator[FailedCheck]:
+        pages = self._pages(project, "/actions/runs", {"head_sha": commit}, "checks or the Actions")
+        runs = sorted((each for page in pages for each in page["workflow_runs"]), key=lambda it: it["id"])
+        latest = {(each["workflow_id"], each["event"]): each for each in runs}
+        # Those still running may have failed jobs already.
+        for run in (it for it in latest.values() if it["conclusion"] in (None, *_OUTCOMES)):
+            jobs = self._get(project, f"/actions/runs/{int(run['id'])}/jobs", FULL_PAGE)["jobs"]
+            failed = [_failed_job(each) for each in jobs if each["conclusion"] in _OUTCOMES]
+            yield from failed
+            if run["conclusion"] and not failed:  # as when the workflow's file is at fault
+                name, outcome = run.get("name") or run["path"], _OUTCOMES[run["conclusion"]]
+                yield FailedCheck(name, outcome, "", run["html_url"], moment_or_none(run["updated_at"]))
 
     def _annotations(self, project: str, run: Any) -> list[str]:
         """Actions leave a check's summary empty. Not worth one of the sixty requests without a token."""
@@ -234,6 +243,13 @@ def _failed_run(run: Any, annotations: list[str]) -> FailedCheck:
         run.get("html_url") or run.get("details_url"),
         moment_or_none(run.get("completed_at")),
     )
+
+
+def _failed_job(job: Any) -> FailedCheck:
+    steps = [each["name"] for each in job.get("steps") or () if each["conclusion"] in _OUTCOMES]
+    body = f"Step: {', '.join(steps)}." if steps else ""
+    at = moment_or_none(job["completed_at"])
+    return FailedCheck(job["name"], _OUTCOMES[job["conclusion"]], body, job["html_url"], at)
 
 
 def _failed_status(status: Any) -> FailedCheck:

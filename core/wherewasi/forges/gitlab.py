@@ -18,6 +18,7 @@ from wherewasi.model.times import moment_or_none
 _STATES = {"merged": items.MERGED, "closed": items.CLOSED}
 # A review leaves no other trace among the notes than these, which GitLab writes itself.
 _DECISIONS = {"approved this merge request": items.APPROVED, "requested changes": items.CHANGES_REQUESTED}
+_UNAPPROVED = "unapproved this merge request"
 _BOT = re.compile(r"(?:project|group)_\d+_bot|service_account_|.*[-_]bot$", re.I)
 
 
@@ -103,19 +104,24 @@ class GitLab(Api):
             updated_at=moment_or_none(request.get("updated_at")) or 0,
             closed_at=moment_or_none(request.get("merged_at") or request.get("closed_at")),
             is_draft=bool(request.get("draft") or request.get("work_in_progress")),
-            has_conflicts=bool(request.get("has_conflicts")),
+            has_conflicts=_has_conflicts(request),
             author=(request.get("author") or {}).get("username"),
             labels=labels(request),
         )
 
     def _notes(self, project: str, path: str, page_url: str) -> Iterator[Remark]:
+        withdrew: set[str | None] = set()
         for page in self._pages(
             project, f"{path}/notes", {"order_by": "created_at", "sort": "desc"}, "comments"
         ):
             for note in page:
                 if (remark := _remark(note, page_url)).at < self._context.since:
                     return
-                if remark.decision or not note.get("system"):
+                if note.get("system") and note.get("body") == _UNAPPROVED:
+                    withdrew.add(remark.author)
+                # The newest come first, so a withdrawal is seen before its approval.
+                is_withdrawn = remark.decision == items.APPROVED and remark.author in withdrew
+                if (remark.decision or not note.get("system")) and not is_withdrawn:
                     yield remark
 
     def _failures(self, project: str, pipeline: Any) -> Iterator[FailedCheck]:
@@ -132,6 +138,11 @@ class GitLab(Api):
         ):  # its jobs are hidden, or a child pipeline or its file is at fault
             body, at = pipeline.get("yaml_errors") or "", moment_or_none(pipeline.get("updated_at"))
             yield FailedCheck("pipeline", "failed", body, pipeline.get("web_url"), at)
+
+
+def _has_conflicts(request: Any) -> bool:
+    """GitLab also sets `has_conflicts` where the branch is missing or has no commits."""
+    return bool(request.get("has_conflicts")) and request.get("detailed_merge_status") != "commits_status"
 
 
 def _issue(project: str, issue: Any) -> Issue:

@@ -35,10 +35,9 @@ def endpoint_for(context: ForgeContext, forge: Forge) -> Endpoint:
 
 
 def endpoint_with(forge: Forge, token: Token | None) -> Endpoint:
-    if forge.kind == GITLAB:
-        return Endpoint(GITLAB, forge.url, secrets={"PRIVATE-TOKEN": token.value} if token else {})
+    # GitLab takes OAuth tokens only in this header, and its other kinds too.
     secrets = {"Authorization": f"Bearer {token.value}"} if token else {}
-    return Endpoint(GITHUB, forge.url, _GITHUB_HEADERS, secrets)
+    return Endpoint(forge.kind, forge.url, _GITHUB_HEADERS if forge.kind == GITHUB else {}, secrets)
 
 
 def token_for(context: ForgeContext, forge: Forge) -> Token | None:

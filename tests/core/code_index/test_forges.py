@@ -103,7 +103,7 @@ def test_gitlab(cli, hosted, site):
         ["Keep the cents as whole numbers"],
     )
     assert cli.json(hosted, "code", "investigate", "3")["triage"]["result"] == "feature"
-    assert {each.headers["private-token"] for each in site.calls} == {"lab-token"}
+    assert {each.headers["authorization"] for each in site.calls} == {"Bearer lab-token"}
 
 
 def test_only_a_remote_can_be_named(cli, hosted, site):

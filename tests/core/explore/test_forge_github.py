@@ -235,13 +235,41 @@ def test_a_token_that_may_not_read_checks_still_gets_the_statuses(hub, monkeypat
     monkeypatch.setenv("GH_TOKEN", "t0ken")
     hub.site.routes |= {
         f"{API}/commits/fix/check-runs": Reply(403, {"message": "Resource not accessible"}),
-        f"{API}/commits/fix/status": {"statuses": [{"context": "ci", "state": "failure"}]},
+        f"{API}/commits/fix/status": {"sha": SHA, "statuses": [{"context": "ci", "state": "failure"}]},
     }
     detail, titles = hub.failure()
-    assert ("the checks of acme/shop to the token in GH_TOKEN" in detail, titles) == (
+    assert ("the checks or the Actions of acme/shop to the token in GH_TOKEN" in detail, titles) == (
         True,
         ["Check failed: ci"],
     )
+
+
+def test_a_fine_grained_token_gets_the_failed_jobs_from_actions(hub, monkeypatch):
+    def run(number, workflow, conclusion):
+        fields = {"name": f"flow {workflow}", "event": "push", "html_url": HUB, "updated_at": hours(1)}
+        return {"id": number, "workflow_id": workflow, "conclusion": conclusion} | fields
+
+    monkeypatch.setenv("GH_TOKEN", "t0ken")
+    listed = [run(4, 1, "success"), run(3, 1, "failure"), run(2, 2, "failure"), run(1, 3, "startup_failure")]
+    job = check_run("unit", "failure") | {"steps": [{"name": "Run pytest", "conclusion": "failure"}]}
+    hub.site.routes |= {
+        f"{API}/commits/fix/check-runs": Reply(403, {"message": "Resource not accessible"}),
+        f"{API}/commits/fix/status": NO_STATUSES | {"sha": SHA},
+        f"{API}/actions/runs": lambda call: {"workflow_runs": listed * (call.query["head_sha"] == SHA)},
+        f"{API}/actions/runs/2/jobs": {"jobs": [job, check_run("lint", "success")]},
+        f"{API}/actions/runs/1/jobs": {"jobs": []},
+    }
+    assert {(each.title, each.text) for each in hub.found()} == {
+        ("Check failed: unit", "Step: Run pytest."),
+        ("Check could not start: flow 3", ""),
+    }
+
+
+def test_a_remote_by_an_ssh_alias_is_on_its_forge(hub, ssh):
+    ssh.configure("Host github-work\n  HostName github.com\n")
+    hub.git("remote", "set-url", "origin", "git@github-work:acme/shop.git")
+    propose(hub)
+    assert hub.titles() == [OPEN]
 
 
 def test_a_second_run_revises_and_adds_no_copies(hub):

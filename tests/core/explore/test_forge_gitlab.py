@@ -91,7 +91,7 @@ def test_notes_are_read_back_to_when_the_user_left(lab, monkeypatch):
         (OPEN, ""),
         ("cy commented on a.py:8", "note_5"),
     ]
-    assert {each.headers["private-token"] for each in lab.site.calls} == {"t0ken"}
+    assert {each.headers["authorization"] for each in lab.site.calls} == {"Bearer t0ken"}
 
 
 def test_comments_that_need_a_token_are_said_to_and_the_rest_is_kept(lab):
@@ -153,3 +153,18 @@ def test_a_self_hosted_one_may_be_below_its_hosts_root(lab):
     propose(lab)
     lab.site.routes = {f"/code{path}": reply for path, reply in lab.site.routes.items()}
     assert lab.titles() == [OPEN]
+
+
+def test_a_request_with_no_commits_has_no_conflicts(lab):
+    propose(lab, has_conflicts=True, detailed_merge_status="commits_status")
+    assert lab.titles() == [OPEN]
+
+
+def test_an_approval_that_was_withdrawn_is_not_reported(lab):
+    propose(lab, user_notes_count=1)
+    lab.site.routes[f"{API}/merge_requests/7/notes"] = [
+        note(3, "bo", "unapproved this merge request", system=True),
+        note(2, "cy", "approved this merge request", system=True),
+        note(1, "bo", "approved this merge request", system=True),
+    ]
+    assert set(lab.titles()) == {OPEN, "cy approved merge request !7"}

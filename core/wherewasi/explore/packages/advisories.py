@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 from urllib.parse import quote
 
@@ -65,6 +66,7 @@ def find(
 
 def _ids(fetcher: Fetcher, osv: Endpoint, asked: list[dict[str, Any]]) -> list[list[str]]:
     found: list[list[str]] = [[] for _ in asked]
+    osv = replace(osv, seconds=limits.ADVISORY_BATCH_SECONDS)
     for start in range(0, len(asked), _QUERIES_AT_ONCE):
         pending = dict(enumerate(asked[start : start + _QUERIES_AT_ONCE], start))
         for _ in range(limits.API_PAGES):
