@@ -55,7 +55,11 @@ def site() -> Iterator[Site]:
 @pytest.fixture
 def no_registry_settings(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     for name in [
-        name for name in os.environ if name.upper().startswith(("PIP_", "UV_", "NPM_", "YARN_", "GO"))
+        name
+        for name in os.environ
+        if name.upper().startswith(
+            ("PIP_", "UV_", "NPM_", "YARN_", "GO", "PDM_", "PIPENV_", "BUN", "GRADLE_")
+        )
     ]:
         monkeypatch.delenv(name)
     monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)

@@ -45,11 +45,11 @@ def _as_toml(value):
 
 def _spoilt_lockfile(name):
     text = (SAMPLES | MANIFESTS)[name].replace("APP", "1.0").replace("UTIL", "2.0")
-    if name.endswith(".json"):
+    if name.endswith((".json", "Pipfile.lock", "composer.lock")):
         reshaped = mangled_json(json.loads(text)).map(json.dumps)
     elif name.endswith(".yaml") or name.startswith("berry"):
         reshaped = mangled_json([*yaml.safe_load_all(text)][-1]).map(yaml.safe_dump)
-    elif name.endswith((".toml", ".lock")) and name != "yarn.lock":
+    elif name.endswith((".toml", ".lock")) and name not in ("yarn.lock", "bun.lock", "Gemfile.lock"):
         reshaped = mangled_json(tomllib.loads(text)).map(
             lambda lock: "\n".join(f"{json.dumps(key)} = {_as_toml(each)}" for key, each in lock.items())
         )

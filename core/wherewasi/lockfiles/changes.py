@@ -43,6 +43,9 @@ def compare_files(
     for each in files:
         if each.path != each.old_path and is_lockfile(each.path) and each.old and each.new:
             found.add(each.ecosystem, [each.old_path], [each.path])
+        elif each.old is None and each.new and compare.had_unread_manifest(each.path, before):
+            found.add(each.ecosystem, [], [each.path])
+            changes = [change for change in changes if change.path != each.path]
     for folder, project in _projects_with_new_or_deleted_files(files):
         project += _untouched_files(folder, project, before, after, listing)
         if names := moves.moved_names(project):

@@ -17,6 +17,15 @@ Files = Callable[[str], bytes | None]
 """Gives a file by its path in one commit. It may raise `UnreadableError`."""
 
 _CONFLICT_MARKER = re.compile(r"^<{7} ", re.MULTILINE)
+_EXPLAINED_BY = {
+    "go.sum": "go.mod",
+    "Gemfile": "Gemfile.lock",
+    "gems.rb": "gems.locked",
+    "build.gradle": "gradle.lockfile",
+    "build.gradle.kts": "gradle.lockfile",
+}
+# Each sets the versions for all the projects below it.
+_CATALOGS = (".versions.toml", "Directory.Packages.props")
 _NOT_READ = "wherewasi cannot read that kind of file"
 
 
@@ -128,17 +137,29 @@ def _difference(old: list[Package], new: list[Package]) -> tuple[set[str], set[s
 
 
 def _is_explained(path: str, before: Files, after: Files) -> bool:
-    """Say whether it is a go.sum, which holds only checksums, beside a go.mod that tells what changed."""
-    return posixpath.basename(path) == "go.sum" and bool(compare(_beside(path, "go.mod"), before, after))
+    """Say whether a lockfile beside this file, which is not read, tells what changed."""
+    lockfile = _EXPLAINED_BY.get(posixpath.basename(path))
+    if not lockfile or (before(path) and before(_beside(path, lockfile)) is None):
+        return False  # a first lockfile has nothing to be compared with
+    return bool(compare(_beside(path, lockfile), before, after))
+
+
+def had_unread_manifest(lockfile: str, before: Files) -> bool:
+    """Say whether a new lockfile's packages were already asked for, by a file that is not read."""
+    manifests = (name for name, its in _EXPLAINED_BY.items() if its == posixpath.basename(lockfile))
+    return any(before(_beside(lockfile, name)) for name in manifests)
 
 
 def _locks(lockfile: str, manifest: str) -> bool:
-    """Say whether the lockfile is beside the manifest, or above it as a workspace's is."""
+    """Say whether the lockfile is beside the manifest, above it as a workspace's is, or under a catalog."""
+    if manifest.endswith(_CATALOGS) and lockfile.startswith(project_folder(manifest)):
+        return True
     return manifest.startswith(project_folder(lockfile))
 
 
 def _beside(path: str, name: str) -> str:
-    return path[: path.rfind("/") + 1] + name
+    """Return the path of a name in the same folder. It never leads out of the repository."""
+    return posixpath.normpath(f"/{posixpath.dirname(path)}/{name}").lstrip("/")
 
 
 def _listed(versions: set[str]) -> str | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from wherewasi.lockfiles import cargo_and_go, javascript, manifests, python
+from wherewasi.lockfiles import cargo_and_go, dotnet, java, javascript, manifests, python, ruby_and_php
 from wherewasi.lockfiles.packages import Package, Sibling
 
 Reader = Callable[[str, Sibling], Iterable[Package]]
@@ -29,23 +29,23 @@ def _any_of(*groups: str) -> str:
 
 
 _UNREAD_LOCKFILES = _any_of(
-    "Pipfile.lock pdm.lock pdm.*.lock pixi.lock requirements*.lock *.py.lock *conda-lock.yml conda-*.lock",
-    "bun.lock bun.lockb deno.lock shrinkwrap.yaml Gemfile*.lock *.gemfile.lock gems.locked composer.lock",
+    "pixi.lock requirements*.lock *.py.lock *conda-lock.yml conda-*.lock",
+    "bun.lockb deno.lock shrinkwrap.yaml",
     "go.sum go.work.sum Gopkg.lock glide.lock *.lockfile versions.lock maven_install.json",
-    "packages.lock.json packages.*.lock.json paket.lock packages-lock.json",
+    "paket.lock packages-lock.json",
     "Podfile.lock Package.resolved Cartfile.resolved pubspec.lock mix.lock rebar.lock manifest.toml",
     "cabal.project.freeze stack.yaml.lock *.opam.locked conan.lock MODULE.bazel.lock",
     "flake.lock devenv.lock devbox.lock shard.lock nimble.lock dub.selections.json cpanfile.snapshot",
     "renv.lock Manifest.toml Manifest-v*.toml JuliaManifest.toml Chart.lock .terraform.lock.hcl",
 )
 _UNREAD_MANIFESTS = _any_of(
-    "setup.py setup.cfg Pipfile pixi.toml environment.yml environment.yaml environment-*.yml",
+    "setup.py setup.cfg pixi.toml environment.yml environment.yaml environment-*.yml",
     "environment-*.yaml conda.yml conda.yaml requirements.yml requirements.yaml",
     "deno.json deno.jsonc jsr.json bower.json package.json5 package.yaml pnpm-workspace.yaml elm.json",
     "Gemfile gems.rb *.gemfile *.gemspec go.work Gopkg.toml glide.yaml",
-    "pom.xml ivy.xml *.gradle *.gradle.kts *.versions.toml *.sbt project/Dependencies.scala build.mill",
+    "ivy.xml *.gradle *.gradle.kts *.sbt project/Dependencies.scala build.mill",
     "deps.edn project.clj",
-    "*.csproj *.fsproj *.vbproj *.nuspec Directory.Packages.props Directory.Build.props Packages.props",
+    "*.nuspec Directory.Build.props Packages.props",
     "packages.config paket.dependencies paket.references",
     "Podfile *.podspec Cartfile Package.swift Package@swift-*.swift pubspec.yaml",
     "mix.exs rebar.config gleam.toml *.cabal cabal.project stack.yaml *.opam dune-project",
@@ -57,18 +57,31 @@ _FORMATS = (
     Format(r"uv\.lock", True, "PyPI", python.read_uv),
     Format(r"poetry\.lock", True, "PyPI", python.read_poetry),
     Format(r"pylock(?:\.[^./]+)?\.toml", True, "PyPI", python.read_pylock),
+    Format(_any_of("pdm.lock pdm.*.lock"), True, "PyPI", python.read_pdm),
+    Format(r"Pipfile\.lock", True, "PyPI", python.read_pipenv),
     Format(_requirements("txt"), True, "PyPI", python.read_requirements),
     Format(r"package-lock\.json|npm-shrinkwrap\.json", True, "npm", javascript.read_npm),
     Format(r"pnpm-lock\.yaml", True, "npm", javascript.read_pnpm),
     Format(r"yarn\.lock", True, "npm", javascript.read_yarn),
+    Format(r"bun\.lock", True, "npm", javascript.read_bun),
     Format(r"Cargo\.lock", True, "crates.io", cargo_and_go.read_cargo),
     Format(r"go\.mod", True, "Go", cargo_and_go.read_go),
+    Format(_any_of("Gemfile*.lock *.gemfile.lock gems.locked"), True, "RubyGems", ruby_and_php.read_gems),
+    Format(r"composer\.lock", True, "Packagist", ruby_and_php.read_composer),
+    Format(_any_of("packages.lock.json packages.*.lock.json"), True, "NuGet", dotnet.read_lock),
+    Format(_any_of("gradle.lockfile *-gradle.lockfile"), True, "Maven", java.read_gradle_lock),
+    Format(r"Pipfile", False, "PyPI", manifests.read_pipfile),
     Format(r"pyproject\.toml", False, "PyPI", manifests.read_pyproject),
     Format(_requirements("in"), False, "PyPI", python.read_requirements),
     Format(r"constraints(?:[-_.][^/]*)?\.txt", False, "PyPI", python.read_requirements),
     Format(r"package\.json", False, "npm", manifests.read_package_json),
     Format(r"Cargo\.toml", False, "crates.io", manifests.read_cargo_toml),
     Format(r"composer\.json", False, "Packagist", manifests.read_composer_json),
+    Format(
+        _any_of("*.csproj *.fsproj *.vbproj Directory.Packages.props"), False, "NuGet", dotnet.read_project
+    ),
+    Format(r"pom\.xml", False, "Maven", java.read_pom),
+    Format(_any_of("*.versions.toml"), False, "Maven", java.read_catalog),
     Format(_UNREAD_LOCKFILES, True),
     Format(_UNREAD_MANIFESTS, False),
 )
@@ -117,7 +130,7 @@ def _first_path(path: str, old_paths: dict[str, str | None]) -> str | None:
 def project_folder(path: str) -> str:
     """Return the folder of the project that a file describes. It is empty, or ends in a slash."""
     folder = path[: path.rfind("/") + 1]
-    return folder.removesuffix("requirements/") if f"/{folder}".endswith("/requirements/") else folder
+    return re.sub(r"(?<![^/])(?:requirements|gradle)/$", "", folder)
 
 
 def locked_ecosystem(path: str) -> str | None:

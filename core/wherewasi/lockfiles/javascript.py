@@ -1,11 +1,18 @@
-"""package-lock.json, pnpm-lock.yaml and both kinds of yarn.lock."""
+"""package-lock.json, pnpm-lock.yaml, bun.lock and both kinds of yarn.lock."""
 
 import json
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from wherewasi.lockfiles.packages import ELSEWHERE, Package, Sibling, is_marked_optional, require_version
+from wherewasi.lockfiles.packages import (
+    ELSEWHERE,
+    FROM_A_LINK,
+    Package,
+    Sibling,
+    is_marked_optional,
+    require_version,
+)
 from wherewasi.lockfiles.tooling import is_tooling_folder
 from wherewasi.model import limits
 
@@ -18,6 +25,7 @@ _PNPM_KEY = re.compile(r"/?((?:@[^/@]+/)?[^/@]+)[@/](\d[^_(]*)")
 _YARN_ENTRY = re.compile(
     r'^([^\s#].*):\n(?: {2}.*\n)*? {2}version "?([^"\n]+)"?\n(?: {2}resolved "?([^"\n]+))?', re.MULTILINE
 )
+_STRING_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+")|,(?=\s*+[]}])')
 _YARN_NEED = re.compile(r'^ {4}"?([^"\s]+)"? "?([^"\n]+)', re.MULTILINE)
 
 
@@ -69,6 +77,28 @@ def read_pnpm(text: str, _: Sibling) -> Iterator[Package]:
             copy = (found[1], found[2])
             origin = "" if entry.get("resolution", {}).keys() <= {"integrity"} else ELSEWHERE
             yield Package(*copy, copy in direct, origin, tooling=copy in direct and copy not in needed)
+
+
+def read_bun(text: str, _: Sibling) -> Iterator[Package]:
+    lock = json.loads(_STRING_OR_LAST_COMMA.sub(r"\1", text))
+    require_version(lock.get("lockfileVersion"), range(3))
+    packages = lock.get("packages", {})
+    direct, needed = set[str](), set[str]()
+    for folder, workspace in lock["workspaces"].items():
+        needed_here = needed_names(workspace, folder)
+        for name in wanted_ranges(workspace):
+            copy = near if folder and (near := f"{workspace.get('name')}/{name}") in packages else name
+            direct.add(copy)
+            if name in needed_here:
+                needed.add(copy)
+    for key, (resolution, *more) in packages.items():
+        name = _name_in(resolution)
+        version, tooling = resolution.removeprefix(f"{name}@"), key in direct and key not in needed
+        if version[:1].isdigit():
+            # The address is empty for the default registry.
+            yield Package(name, version, key in direct, more[0], tooling=tooling)
+        elif not version.startswith(("workspace:", "root:")):
+            yield Package(name, FROM_A_LINK, key in direct, ELSEWHERE, version, tooling)
 
 
 def read_yarn(text: str, sibling: Sibling) -> Iterator[Package]:

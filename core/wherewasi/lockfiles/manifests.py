@@ -1,4 +1,4 @@
-"""pyproject.toml, package.json, Cargo.toml and composer.json. Each range stands for a version."""
+"""pyproject.toml, Pipfile, package.json, Cargo.toml and composer.json. Each range stands for a version."""
 
 import json
 import re
@@ -8,10 +8,16 @@ from dataclasses import replace
 from typing import Any
 
 from wherewasi.lockfiles import javascript, python
-from wherewasi.lockfiles.packages import ANY_VERSION, FROM_A_LINK, Package, Sibling, is_marked_optional
+from wherewasi.lockfiles.packages import (
+    ANY_VERSION,
+    FROM_A_LINK,
+    LINK_KEYS,
+    Package,
+    Sibling,
+    is_marked_optional,
+)
 
 _CARGO_SECTION = re.compile(r"(?:(?:dev|build)[-_])?dependencies")
-_LINK_KEYS = frozenset({"git", "path", "url", "file"})
 
 
 def read_pyproject(text: str, _: Sibling) -> Iterator[Package]:
@@ -30,13 +36,19 @@ def read_pyproject(text: str, _: Sibling) -> Iterator[Package]:
     ]
     for group, tooling in groups:
         if isinstance(group, Mapping):
-            yield from (declared(python.normalised(name), wanted, tooling) for name, wanted in group.items())
+            yield from (_package(python.normalised(name), wanted, tooling) for name, wanted in group.items())
             continue
         # A table in such a list includes another group, which is read in its own place.
         for line in (each for each in group if isinstance(each, str)):
             if found := python.requirement(line):
                 detail = _canonical(["".join(line.split()), sources.get(found.name)])
                 yield replace(found, detail=detail, tooling=tooling)
+
+
+def read_pipfile(text: str, _: Sibling) -> Iterator[Package]:
+    for category, group in python.pipfile_groups(text).items():
+        for name, wanted in group.items():
+            yield _package(python.normalised(name), wanted, category != "packages")
 
 
 def read_package_json(text: str, _: Sibling) -> Iterator[Package]:
@@ -53,7 +65,7 @@ def read_package_json(text: str, _: Sibling) -> Iterator[Package]:
         for name, wanted in (group or {}).items():
             alias = javascript.ALIAS.fullmatch(wanted) if isinstance(wanted, str) else None
             real_name, real_range = alias.groups() if alias else (name, wanted)
-            yield declared(real_name, real_range, name in tooling)
+            yield _package(real_name, real_range, name in tooling)
 
 
 def read_cargo_toml(text: str, _: Sibling) -> Iterator[Package]:
@@ -63,14 +75,14 @@ def read_cargo_toml(text: str, _: Sibling) -> Iterator[Package]:
     for section, group in (*groups, *manifest.get("patch", {}).items()):
         for name, wanted in group.items():
             real_name = wanted.get("package", name) if isinstance(wanted, Mapping) else name
-            yield declared(real_name, wanted, section.startswith(("dev", "build")))
+            yield _package(real_name, wanted, section.startswith(("dev", "build")))
 
 
 def read_composer_json(text: str, _: Sibling) -> Iterator[Package]:
     manifest = json.loads(text)
     for section in ("require", "require-dev"):
         for name, wanted in (manifest.get(section) or {}).items():
-            yield declared(name, wanted, section == "require-dev")
+            yield _package(name, wanted, section == "require-dev")
 
 
 def _pixi_groups(table: Mapping[str, Any], tooling: bool) -> Iterator[tuple[Any, bool]]:
@@ -80,12 +92,12 @@ def _pixi_groups(table: Mapping[str, Any], tooling: bool) -> Iterator[tuple[Any,
             yield from _pixi_groups(inner, tooling or key == "feature")
 
 
-def declared(name: str, wanted: object, tooling: bool) -> Package:
+def _package(name: str, wanted: object, tooling: bool) -> Package:
     """Make a direct dependency of a range, or of a table that may hold one."""
     table = wanted if isinstance(wanted, Mapping) else {"version": wanted}
     version = table.get("version")
     if not isinstance(version, str) or not version:
-        version = ANY_VERSION if _LINK_KEYS.isdisjoint(table) else FROM_A_LINK
+        version = ANY_VERSION if LINK_KEYS.isdisjoint(table) else FROM_A_LINK
     elif "/" in version:
         version = FROM_A_LINK  # an address may hold a token
     return Package(

@@ -9,6 +9,8 @@ ELSEWHERE = "elsewhere"
 ANY_VERSION = "(any)"
 FROM_A_LINK = "(from a link)"
 """It stands for an address, which may hold a token, and says nothing short about the version."""
+LINK_KEYS = frozenset({"git", "hg", "svn", "bzr", "path", "url", "file"})
+"""In a dependency's table, each says that it is not from a registry."""
 
 Sibling = Callable[[str], str]
 """Gives the text of a file beside the lockfile, such as its manifest. It is empty if there is none."""

@@ -10,14 +10,15 @@ import re
 import sys
 import tomllib
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
+from wherewasi.lockfiles import registries
 from wherewasi.lockfiles.compare import Files, read, text_of
 from wherewasi.lockfiles.formats import locked_ecosystem
 from wherewasi.lockfiles.packages import ELSEWHERE, Package
+from wherewasi.lockfiles.registry_settings import beside, config_folder, host_of, own_file, settings
 from wherewasi.model.hosts import address_of, is_inner_name
 
 _ADDRESS = re.compile(r"https?://[^\s\"',\]]+")
@@ -25,7 +26,8 @@ _PIP_OPTION = re.compile(r"^[ \t]*(?:-i|-f|--(?:extra-)?index-url|--find-links)[
 _PIP_INCLUDE = re.compile(r"^[ \t]*(?:-[rc]|--requirement|--constraint)[ \t=]*(\S+)", re.MULTILINE)
 _PIP_SETTING = re.compile(r"^[ \t]*(?:extra[-_])?index[-_]url[ \t]*[=:](.*(?:\n[ \t]+http.*)*)", re.MULTILINE)
 _PYTHON_VARIABLES = (
-    "PIP_INDEX_URL PIP_EXTRA_INDEX_URL UV_INDEX UV_DEFAULT_INDEX UV_INDEX_URL UV_EXTRA_INDEX_URL"
+    "PIP_INDEX_URL PIP_EXTRA_INDEX_URL UV_INDEX UV_DEFAULT_INDEX UV_INDEX_URL UV_EXTRA_INDEX_URL "
+    "PDM_PYPI_URL PIPENV_PYPI_MIRROR"
 )
 _NPM_SETTING = re.compile(r'^[ \t]*"?(?:(@[^\s:"]+):)?registry"?(?:[ \t]*=|\t* )[ \t]*"?([^\s"]+)', re.M)
 _YARN_SERVER = re.compile(r"^( *)npmRegistryServer: *[\"']?([^\s\"']+)", re.MULTILINE)
@@ -59,25 +61,23 @@ def public_names(
             it.name for it in packages if _is_inner(it.name.split("/")[0]) or _go_matches(it.name, patterns)
         }
     elif ecosystem == "npm":
-        scopes = {scope for scope, url in _npm_registries(path, files) if _host(url) not in trusted}
+        scopes = {scope for scope, url in _npm_registries(path, files) if host_of(url) not in trusted}
         private = {it.name for it in packages if "" in scopes or it.name.partition("/")[0] in scopes}
     elif ecosystem == "PyPI":
-        hosts = {_host(url) for url in _python_indexes(path, files, paths)} - set(trusted)
+        hosts = {host_of(url) for url in _python_indexes(path, files, paths)} - set(trusted)
         # Poetry marks every package that is not from the usual index.
         unsaid = bool(hosts) and not path.endswith("poetry.lock")
-        private = {it.name for it in packages if (_host(it.origin) in hosts if it.origin else unsaid)}
+        private = {it.name for it in packages if (host_of(it.origin) in hosts if it.origin else unsaid)}
+    elif registries.may_hide_private_packages(ecosystem, path, files, paths, trusted):
+        return set()
     else:
-        # A registry that replaces the usual one keeps the usual one's name in the lockfile.
-        texts = [*_settings(path, files, ".cargo/config.toml", ".cargo/config")]
-        texts += [_own_file(Path(os.environ.get("CARGO_HOME", ""), "config.toml"))]
-        replaced = any("replace-with" in text for text in texts)
-        private = {it.name for it in packages if replaced}
+        private = set()
     placed = [
-        it for it in packages if it.origin and it.name not in private and _host(it.origin) not in trusted
+        it for it in packages if it.origin and it.name not in private and host_of(it.origin) not in trusted
     ]
     usual = {it for it in placed if _is_laid_out_as_usual(it, path)}
     # Two hosts of one kind cannot both be the public one.
-    kinds = [host.endswith(".org") for host in {_host(it.origin) for it in usual}]
+    kinds = [host.endswith(".org") for host in {host_of(it.origin) for it in usual}]
     if len(kinds) > len(set(kinds)):
         usual = set()
     private |= {it.name for it in placed if it not in usual}
@@ -86,49 +86,19 @@ def public_names(
 
 def _is_laid_out_as_usual(package: Package, lockfile: str) -> bool:
     """The public registries answer at the root of a `.org` host or of Yarn's alias. Others seldom do."""
-    if (host := _host(package.origin)) == ELSEWHERE or not package.origin.startswith(f"https://{host}/"):
+    if (host := host_of(package.origin)) == ELSEWHERE or not package.origin.startswith(f"https://{host}/"):
         return False
     place = unquote(urlsplit(package.origin).path)
-    is_at_root = place.rstrip("/") == "/simple" or place.startswith(("/packages/", f"/{package.name}/-/"))
+    # Python's index, RubyGems' remote, Packagist's address for counting downloads, or a package's file.
+    is_at_root = place.rstrip("/") in ("/simple", "", "/downloads") or place.startswith(
+        ("/packages/", f"/{package.name}/-/")
+    )
     is_yarns = lockfile.endswith("yarn.lock") and host.startswith("registry.")
     return is_at_root and (host.endswith(".org") or is_yarns)
 
 
-def _host(address: str) -> str:
-    """What is not a plain web address has a host that is never public."""
-    with suppress(ValueError):
-        if (parts := urlsplit(address)).scheme in ("http", "https") and parts.hostname and not parts.username:
-            return parts.hostname
-    return ELSEWHERE
-
-
 def _is_inner(host: str) -> bool:
     return bool(address_of(host)) or is_inner_name(host)
-
-
-def _beside(path: str, files: Files, *names: str) -> Iterator[str]:
-    """In the lockfile's folder and each above it."""
-    return (
-        text_of(files((folder / name).as_posix())) for folder in PurePosixPath(path).parents for name in names
-    )
-
-
-def _settings(path: str, files: Files, *names: str) -> Iterator[str]:
-    yield from _beside(path, files, *names)
-    yield from (_own_file(Path.home() / name) for name in names)
-
-
-def _own_file(path: Path) -> str:
-    try:
-        return text_of(path.read_bytes()) if path.is_file() else ""
-    except OSError:
-        return ""
-
-
-def _config_folder() -> Path:
-    if sys.platform == "win32" and (roaming := os.environ.get("APPDATA")):
-        return Path(roaming)
-    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
 
 
 def _shared_folders() -> list[Path]:
@@ -154,18 +124,26 @@ def _python_indexes(path: str, files: Files, paths: Iterable[str]) -> Iterator[s
         *(folder / name for folder in shared for name in (_PIP_FILE, f"pip/{_PIP_FILE}")),
         Path(os.environ.get("VIRTUAL_ENV", "/"), _PIP_FILE),
         Path.home() / "Library/Application Support/pip/pip.conf",
-        _config_folder() / "pip" / _PIP_FILE,
+        config_folder() / "pip" / _PIP_FILE,
         Path.home() / ".pip/pip.conf",
         Path.home() / "pip/pip.ini",
         Path(os.environ.get("PIP_CONFIG_FILE", "")),
     )
-    for text in (*_beside(path, files, "pip.conf", "pip.ini", f".venv/{_PIP_FILE}"), *map(_own_file, own)):
+    for text in (*beside(path, files, "pip.conf", "pip.ini", f".venv/{_PIP_FILE}"), *map(own_file, own)):
         yield from (url for value in _PIP_SETTING.findall(text) for url in _ADDRESS.findall(value))
     for text in (
-        *_beside(path, files, "pyproject.toml", "uv.toml"),
-        *(_own_file(folder / "uv/uv.toml") for folder in (_config_folder(), *shared)),
+        *beside(path, files, "pyproject.toml", "uv.toml"),
+        *(own_file(folder / "uv/uv.toml") for folder in (config_folder(), *shared)),
     ):
         yield from _toml_indexes(text)
+    if path.endswith(".lock") and PurePosixPath(path).name.startswith("pdm."):
+        folders = (
+            config_folder(),
+            Path.home() / "Library/Application Support",
+            Path.home() / "AppData/Local/pdm",
+        )
+        for text in (*beside(path, files, "pdm.toml"), *(own_file(it / "pdm/config.toml") for it in folders)):
+            yield from _ADDRESS.findall(text)
 
 
 def _toml_indexes(text: str) -> Iterator[str]:
@@ -187,12 +165,17 @@ def _toml_indexes(text: str) -> Iterator[str]:
 
 def _npm_registries(path: str, files: Files) -> Iterator[tuple[str, str]]:
     """Each with its scope, which is empty for the default one."""
-    variables = ("npm_config_registry", "yarn_npm_registry_server", "yarn_registry")
+    variables = ("npm_config_registry", "yarn_npm_registry_server", "yarn_registry", "bun_config_registry")
     yield from (("", value) for name, value in os.environ.items() if value and name.lower() in variables)
     named = (Path(value) for name, value in os.environ.items() if name.lower() == "npm_config_userconfig")
-    for text in (*_settings(path, files, ".npmrc", ".yarnrc"), *map(_own_file, named)):
+    for text in (*settings(path, files, ".npmrc", ".yarnrc"), *map(own_file, named)):
         yield from _NPM_SETTING.findall(text)
-    for text in _settings(path, files, ".yarnrc.yml"):
+    for text in (
+        *settings(path, files, "bunfig.toml", ".bunfig.toml"),
+        own_file(config_folder() / ".bunfig.toml"),
+    ):
+        yield from _bun_registries(text)
+    for text in settings(path, files, ".yarnrc.yml"):
         scope = ""
         for line in text.split("\n"):
             if named_scope := _YARN_SCOPE.match(line):
@@ -201,10 +184,21 @@ def _npm_registries(path: str, files: Files) -> Iterator[tuple[str, str]]:
                 yield scope if found[1] else "", found[2]
 
 
+def _bun_registries(text: str) -> Iterator[tuple[str, str]]:
+    try:
+        install = tomllib.loads(text).get("install", {})
+    except tomllib.TOMLDecodeError:
+        install = {"registry": ELSEWHERE}
+    named = {f"@{scope.removeprefix('@')}": it for scope, it in install.get("scopes", {}).items()}
+    for scope, registry in {"": install.get("registry"), **named}.items():
+        if registry:
+            yield scope, str(registry.get("url", "") if isinstance(registry, dict) else registry)
+
+
 def _go_private() -> list[str]:
     variables = "\n".join(f"{name}={value}" for name, value in os.environ.items() if name.startswith("GO"))
-    files = (folder / "go/env" for folder in (_config_folder(), Path.home() / "Library/Application Support"))
-    values = _GO_SETTING.findall("\n".join([variables, *map(_own_file, files)]))
+    files = (folder / "go/env" for folder in (config_folder(), Path.home() / "Library/Application Support"))
+    values = _GO_SETTING.findall("\n".join([variables, *map(own_file, files)]))
     return [pattern.strip() for value in values for pattern in value.split(",") if pattern.strip()]
 
 

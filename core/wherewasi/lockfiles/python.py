@@ -1,5 +1,6 @@
-"""uv.lock, poetry.lock, pylock.toml and requirements files."""
+"""uv.lock, poetry.lock, pdm.lock, Pipfile.lock, pylock.toml and requirements files."""
 
+import json
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -11,6 +12,7 @@ from wherewasi.lockfiles.packages import (
     ANY_VERSION,
     ELSEWHERE,
     FROM_A_LINK,
+    LINK_KEYS,
     Package,
     Sibling,
     is_marked_optional,
@@ -65,6 +67,45 @@ def read_pylock(text: str, sibling: Sibling) -> Iterator[Package]:
     packages = lock.get("packages", [])
     needed = {it.get("name", "") for each in packages for it in each.get("dependencies", [])}
     return _with_manifest(packages, needed, sibling)
+
+
+def read_pdm(text: str, sibling: Sibling) -> Iterator[Package]:
+    lock = tomllib.loads(text)
+    require_version(lock.get("metadata", {}).get("lock_version"), range(2, 5))
+    packages = lock.get("package", [])
+    # A package with extras is listed twice, and one needs the other.
+    wanted = (
+        requirement(it) for each in packages if "extras" not in each for it in each.get("dependencies", [])
+    )
+    return _with_manifest(packages, {each.name for each in wanted if each}, sibling)
+
+
+def read_pipenv(text: str, sibling: Sibling) -> Iterator[Package]:
+    lock = json.loads(text)
+    about = lock.pop("_meta")
+    require_version(about.get("pipfile-spec"), range(6, 7))
+    indexes = {each["name"]: each["url"] for each in about.get("sources", [])}
+    # An indirect package names no index, so with several it could be from any.
+    only_index = next(iter(indexes.values())) if len(indexes) == 1 else ELSEWHERE
+    try:
+        declared = {normalised(it) for group in pipfile_groups(sibling("Pipfile")).values() for it in group}
+    except tomllib.TOMLDecodeError:
+        declared = set()
+    for category, entries in lock.items():
+        for written, entry in entries.items():
+            name, tooling = normalised(written), category != "default"
+            direct = name in declared or not declared
+            if "version" in entry and LINK_KEYS.isdisjoint(entry):
+                origin = indexes.get(entry.get("index"), only_index)
+                yield Package(name, entry["version"].lstrip("="), direct, origin, tooling=tooling)
+            else:
+                yield Package(name, FROM_A_LINK, direct, ELSEWHERE, str(entry.get("ref", "")), tooling)
+
+
+def pipfile_groups(text: str) -> dict[str, Any]:
+    """Return a Pipfile's tables of packages, by category."""
+    settings = ("source", "requires", "scripts", "pipenv")
+    return {name: table for name, table in tomllib.loads(text).items() if name not in settings}
 
 
 def read_requirements(text: str, sibling: Sibling) -> Iterator[Package]:
@@ -163,7 +204,7 @@ def _is_optional(package: dict[str, Any]) -> bool:
 
 
 def _origin(package: dict[str, Any]) -> str:
-    if package.keys() & {"source", "vcs", "directory", "archive"}:
+    if package.keys() & {"source", "vcs", "directory", "archive", *LINK_KEYS}:
         return ELSEWHERE
     files = (*package.get("wheels", ()), *filter(None, [package.get("sdist")]))
     return str(package.get("index") or next((each.get("url", ELSEWHERE) for each in files), ""))

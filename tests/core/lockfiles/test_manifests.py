@@ -24,15 +24,27 @@ MANIFESTS = {
     "unix/Cargo.toml": "[target.'cfg(unix)'.dev-dependencies.app]\nversion = \"APP\"\n",
     "requirements/base.in": "# UTIL\napp==APP\n",
     "constraints.txt": "app==APP\n",
+    "Pipfile": '[requires]\npython_version = "UTIL"\n[packages]\nApp = { version = "APP" }\n',
+    "Shop.csproj": """<Project><PropertyGroup><Version>UTIL</Version><It>APP</It></PropertyGroup>
+<ItemGroup><PackageReference Include="app"><Version>$(It)</Version></PackageReference>
+</ItemGroup></Project>""",
+    "Directory.Packages.props": '<Project><PackageVersion Include="app" Version="APP" /></Project>',
+    "pom.xml": """<?xml version="1.0" encoding="UTF-8"?><project xmlns="urn:pom">
+<parent><groupId>me</groupId><artifactId>all</artifactId><version>UTIL</version></parent>
+<properties><app.version>APP</app.version></properties><dependencies><dependency>
+<groupId>g</groupId><artifactId>app</artifactId><version>${app.version}</version>
+</dependency></dependencies></project>""",
+    "libs.versions.toml": 'versions.it = "APP"\nlibraries.a = { module = "g:app", version.ref = "it" }',
+    "short/libs.versions.toml": 'libraries.a = "g:app:APP"',
+    "rich/libs.versions.toml": 'libraries.a = { group = "g", name = "app", version.strictly = "APP" }',
 }
 UNREAD_LOCKFILES = """
-    Gemfile.lock composer.lock Pipfile.lock pdm.lock pixi.lock conda-lock.yml bun.lock bun.lockb deno.lock
-    gradle.lockfile packages.lock.json pubspec.lock mix.lock Package.resolved Podfile.lock flake.lock
-    go.sum .terraform.lock.hcl
+    pixi.lock conda-lock.yml bun.lockb deno.lock pubspec.lock mix.lock Package.resolved Podfile.lock
+    flake.lock go.sum .terraform.lock.hcl
 """.split()
 UNREAD_MANIFESTS = """
-    setup.py setup.cfg Pipfile environment.yml pixi.toml deno.json Gemfile shop.gemspec pom.xml build.gradle
-    build.gradle.kts gradle/libs.versions.toml build.sbt Shop.csproj Directory.Packages.props packages.config
+    setup.py setup.cfg environment.yml pixi.toml deno.json Gemfile shop.gemspec build.gradle
+    build.gradle.kts build.sbt packages.config
     Podfile Package.swift pubspec.yaml mix.exs vcpkg.json conanfile.txt flake.nix
 """.split()
 
@@ -49,7 +61,7 @@ def test_a_manifests_dependencies_are_direct_and_the_rest_is_no_news(path):
     assert (is_dependency_file(path), is_lockfile(path)) == (True, False)
     assert changed(path, text("1.0", "1"), text("1.0", "2")) == []
     [change] = changed(path, text("1.0", "1"), text("2.0", "2"))
-    assert (change.text, change.direct) == ("app 1.0 → 2.0", True)
+    assert (change.text.removeprefix("g:"), change.direct) == ("app 1.0 → 2.0", True)
 
 
 @pytest.mark.parametrize(
@@ -94,6 +106,27 @@ def test_go_sum_adds_nothing_to_a_changed_go_mod():
         return {"go.mod": f"require a.example/x {version}".encode(), "go.sum": version.encode()}.get
 
     assert compare("go.sum", module("v1"), module("v2")) == []
+
+
+def test_a_gemfile_adds_nothing_to_its_changed_lockfile():
+    def project(version):
+        return {
+            "Gemfile.lock": f"GEM\n  specs:\n    app ({version})".encode(),
+            "Gemfile": version.encode(),
+        }.get
+
+    assert compare("Gemfile", project("1"), project("2")) == []
+
+
+def test_a_version_that_only_other_poms_use_is_a_change():
+    text = "<project><properties><parser.version>%s</parser.version></properties></project>"
+    assert [each.text for each in changed("pom.xml", text % 1, text % 2)] == ["parser.version 1 → 2"]
+
+
+def test_a_catalogs_change_is_not_repeated_beside_a_modules_lockfile():
+    locked = DependencyChange("Maven", "g:app", "1", "2", False, "api/gradle.lockfile")
+    declared = DependencyChange("Maven", "g:app", "1", "2", True, "gradle/libs.versions.toml")
+    assert [(each.path, each.direct) for each in without_repeats([locked, declared])] == [(locked.path, True)]
 
 
 def test_lockfiles_come_first_and_a_rename_away_is_a_deletion():

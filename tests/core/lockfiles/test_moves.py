@@ -100,6 +100,12 @@ def test_a_move_in_two_steps_adds_and_removes_nothing():
     assert lines(first | last, last) == ["Dependencies are no longer listed in requirements.txt"]
 
 
+def test_a_first_lockfile_for_a_build_script_adds_no_packages():
+    before = {"build.gradle": "api 'g:app:1.+'"}
+    after = before | {"gradle.lockfile": "g:app:1.2=runtimeClasspath\n"}
+    assert lines(before, after) == ["Dependencies are now also listed in gradle.lockfile"]
+
+
 def test_ranges_that_move_to_a_manifest():
     before = {"requirements.txt": "app>=1\n", "pyproject.toml": pyproject()}
     assert lines(before, {"pyproject.toml": pyproject("app>=1")}) == [

@@ -136,6 +136,73 @@ name = "util"
 version = "UTIL"
 source = "registry+https://index.example"
 """,
+    "bun.lock": """{
+  "lockfileVersion": 1,
+  "workspaces": {
+    "": { "name": "me", "description": "a,]", },
+    "web": { "name": "web", "dependencies": { "short": "npm:app@^1", }, },
+  },
+  "packages": {
+    "web": ["web@workspace:web"],
+    "web/short": ["app@APP", "", { "dependencies": { "util": "^2" } }, "sha512-x"],
+
+    "util": ["util@UTIL", "", {}, "sha512-x"],
+  }
+}
+""",
+    "pdm.lock": """metadata.lock_version = "4.5.0"
+[[package]]
+name = "app"
+version = "APP"
+dependencies = ["util>=2"]
+[[package]]
+name = "util"
+version = "UTIL"
+""",
+    "Pipfile.lock": json.dumps(
+        {
+            "_meta": {"pipfile-spec": 6},
+            "default": {"App": {"version": "==APP"}, "util": {"version": "==UTIL"}},
+        }
+    ),
+    "Gemfile.lock": """PATH
+  remote: .
+  specs:
+    me (APP)
+
+GEM
+  remote: https://gems.example.org/
+  specs:
+    app (APP)
+      util (~> 2)
+    app (APP-arm64-darwin)
+    util (UTIL)
+
+DEPENDENCIES
+  app (>= 1)
+  me!
+""",
+    "composer.lock": json.dumps(
+        {
+            "packages": [
+                {"name": "app", "version": "APP", "require": {"util": "^2"}},
+                {"name": "util", "version": "UTIL"},
+            ]
+        }
+    ),
+    "packages.lock.json": json.dumps(
+        {
+            "version": 2,
+            "dependencies": {
+                "net8.0": {
+                    "app": {"type": "Direct", "resolved": "APP"},
+                    "util": {"type": "CentralTransitive", "resolved": "UTIL"},
+                    "me": {"type": "Project"},
+                }
+            },
+        }
+    ),
+    "gradle.lockfile": "# Generated\ng:app:APP=runtimeClasspath\ng:util:UTIL=runtimeClasspath\nempty=kapt\n",
     "go.mod": "module me\n\nrequire app APP\n\nrequire (\n\tutil UTIL // indirect\n)\n",
 }
 SAVED_AS = {
@@ -150,6 +217,7 @@ SAVED_AS = {
 def files(path, text, encode=str.encode):
     folder = path[: path.rfind("/") + 1]
     beside = {f"{folder}package.json": MANIFEST, f"{folder}pyproject.toml": PYPROJECT}
+    beside |= {f"{folder}Pipfile": '[packages]\napp = "*"\n', f"{folder}build.gradle": "api 'g:app:1.+'\n"}
     return {name: encode(each) for name, each in (beside | {path: text}).items()}.get
 
 
@@ -160,7 +228,7 @@ def test_a_bump_is_read_with_the_direct_one_first(name, way):
     before = files(path, text.replace("APP", "1.9.0").replace("UTIL", "2.0.0"))
     after = files(path, text.replace("APP", "1.10.0").replace("UTIL", "2.1.0"), SAVED_AS[way])
     assert is_lockfile(path)
-    assert [(each.text, each.direct) for each in compare(path, before, after)] == [
+    assert [(each.text.removeprefix("g:"), each.direct) for each in compare(path, before, after)] == [
         ("app 1.9.0 → 1.10.0", True),
         ("util 2.0.0 → 2.1.0", False),
     ]
@@ -202,6 +270,10 @@ def test_a_go_replacement_is_the_version_in_use():
         ("package-lock.json", '{"lockfileVersion": 4}', "version 4"),
         ("pnpm-lock.yaml", "lockfileVersion: '12.0'\n", "version 12.0"),
         ("yarn.lock", "__metadata:\n  version: 99\n", "version 99"),
+        ("bun.lock", '{"lockfileVersion": 9}', "version 9"),
+        ("Gemfile.lock", "<html>", "none of Bundler's sections"),
+        ("gradle.lockfile", "g:app", "a line is not"),
+        ("pom.xml", "<project>", "damaged"),
         ("poetry.lock", "[[package]\n", "damaged"),
         ("package-lock.json", "[]", "not laid out"),
         ("package-lock.json", "[" * 100_000, "not laid out"),

@@ -137,3 +137,55 @@ def test_go_modules_are_private_by_goprivate_or_by_sharing_the_projects_owner(mo
     )
     texts = {"go.mod": "".join(f"require {name} v1.0.0\n" for name in modules)}
     assert public("Go", texts, own=["git.example/acme/shop"]) == {"git.example/open/a"}
+
+
+GEMS = "GEM\n  remote: https://gems.example.org/\n  specs:\n    a (1)\n\n"
+GEMS += "GEM\n  remote: https://gems.acme.example/\n  specs:\n    b (1)\n"
+GRADLE = {"api/gradle.lockfile": "g:a:1=runtimeClasspath\n"}
+NUGET = {
+    "src/packages.lock.json": '{"version": 1, "dependencies": {"": {"a": {"type": "", "resolved": "1"}}}}'
+}
+NUGET_CONFIG = '<configuration><packageSources><add key="k" value="%s" /></packageSources></configuration>'
+BUN = {
+    "bun.lock": '{"lockfileVersion": 1, "workspaces": {},'
+    '"packages": {"a": ["a@1", ""], "b": ["@acme/b@1", ""]}}'
+}
+PDM = {"pdm.lock": 'metadata.lock_version = "4.5"\n[[package]]\nname = "a"\nversion = "1"\n'}
+COMPOSER = [
+    {"name": "a", "version": "1", "notification-url": "https://php.example.org/downloads/"},
+    {"name": "b", "version": "1", "notification-url": "https://php.example.com/acme/downloads/"},
+    {"name": "c", "version": "1"},
+]
+PIPENV = {
+    "_meta": {"pipfile-spec": 6, "sources": [{"name": "usual", "url": PUBLIC}, {"name": "own", "url": OWN}]},
+    "default": {
+        "a": {"version": "1", "index": "usual"},
+        "b": {"version": "1", "index": "own"},
+        "c": {"version": "1"},
+    },
+}
+
+
+@pytest.mark.parametrize(
+    ("ecosystem", "texts", "expected"),
+    [
+        ("RubyGems", {"Gemfile.lock": GEMS}, "a"),
+        ("RubyGems", {"Gemfile.lock": GEMS, ".bundle/config": f'BUNDLE_MIRROR__ALL: "{OWN}"'}, ""),
+        ("Packagist", {"composer.lock": json.dumps({"packages": COMPOSER})}, "a"),
+        ("PyPI", {"Pipfile.lock": json.dumps(PIPENV)}, "a"),
+        ("PyPI", PDM, "a"),
+        ("PyPI", PDM | {"pdm.toml": f'[pypi]\nurl = "{OWN}"'}, ""),
+        ("npm", BUN | {"bunfig.toml": f'[install.scopes]\nacme = {{ url = "{OWN}" }}'}, "a"),
+        ("npm", BUN | {"bunfig.toml": f'[install]\nregistry = "{OWN}"'}, ""),
+        ("Maven", GRADLE | {"settings.gradle": "repositories { mavenCentral() }"}, "g:a"),
+        ("Maven", GRADLE | {"build.gradle.kts": "mavenCentral()\nmaven { url = uri(ours) }"}, ""),
+        ("Maven", GRADLE | {"build.gradle": "plugins { id 'acme.repositories' }"}, ""),
+        ("Maven", {"pom.xml": "<project><properties><version>1</version></properties></project>"}, ""),
+        ("NuGet", NUGET, "a"),
+        ("NuGet", NUGET | {"nuget.config": NUGET_CONFIG % "https://api.example.org/v3/index.json"}, "a"),
+        ("NuGet", NUGET | {"NuGet.Config": NUGET_CONFIG % OWN}, ""),
+        ("NuGet", NUGET | {"src/Shop.csproj": f"<RestoreSources>{OWN}</RestoreSources>"}, ""),
+    ],
+)
+def test_the_same_holds_for_each_other_package_manager(ecosystem, texts, expected):
+    assert public(ecosystem, texts) == set(expected.split())

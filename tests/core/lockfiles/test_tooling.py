@@ -77,6 +77,51 @@ dev-dependencies.dev = [{{ name = "tool" }}, {{ name = "app" }}]
         + f'[[package]]\nname = "me"\ndependencies = {json.dumps(NAMES)}\n',
         "Cargo.toml": CARGO,
     },
+    "bun.lock": {
+        "bun.lock": json.dumps(
+            {
+                "lockfileVersion": 1,
+                "workspaces": {"": NPM},
+                "packages": {it: [f"{it}@VERSION", ""] for it in NAMES},
+            }
+        )
+    },
+    "Pipfile.lock": {
+        "Pipfile.lock": json.dumps(
+            {"_meta": {"pipfile-spec": 6}}
+            | {
+                group: {name: {"version": "==VERSION"}}
+                for group, name in zip(("default", "develop", "docs"), NAMES, strict=True)
+            }
+        )
+    },
+    "Gemfile.lock": {
+        "Gemfile.lock": "GEM\n  specs:\n"
+        + each("    NAME (VERSION)\n")
+        + "DEPENDENCIES\n"
+        + each("  NAME\n"),
+        "Gemfile": 'group :test do\n  gem "tool"\nend\ngem "app"\ngem "extra", group: :development\n',
+    },
+    "gradle.lockfile": {
+        "gradle.lockfile": "g:app:VERSION=releaseRuntimeClasspath,testRuntimeClasspath\n"
+        "g:tool:VERSION=testRuntimeClasspath\ng:extra:VERSION=checkstyle\n"
+    },
+    "pom.xml": {
+        "pom.xml": "<project>"
+        + "".join(
+            f"<dependency><groupId>g</groupId><artifactId>{name}</artifactId><version>VERSION</version>"
+            f"{more}</dependency>"
+            for name, more in zip(
+                NAMES, ("", "<scope>test</scope>", "<optional>true</optional>"), strict=True
+            )
+        )
+        + "</project>"
+    },
+    "a .NET project": {
+        "Shop.csproj": '<Project><PackageReference Include="app" Version="VERSION" />'
+        '<PackageReference Include="tool" Version="VERSION" PrivateAssets="All" />'
+        '<GlobalPackageReference Include="extra" Version="VERSION" /></Project>'
+    },
     "composer.json": {
         "composer.json": json.dumps(
             {"require": {"app": "VERSION"}, "require-dev": {"tool": "VERSION", "extra": "VERSION"}}
@@ -92,7 +137,8 @@ def test_development_and_optional_dependencies_are_tooling(project):
         for version in ("1.0", "2.0")
     )
     changes = compare(next(iter(project)), before, after)
-    assert {it.name: it.tooling for it in changes if it.direct} == {"app": False, "tool": True, "extra": True}
+    found = {it.name.removeprefix("g:"): it.tooling for it in changes if it.direct}
+    assert found == {"app": False, "tool": True, "extra": True}
 
 
 @pytest.mark.parametrize(
