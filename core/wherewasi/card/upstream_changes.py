@@ -15,7 +15,6 @@ from wherewasi.git.default_branch import is_default
 from wherewasi.git.merged import was_merged
 from wherewasi.git.new_commits import NewCommit, Touch
 from wherewasi.lockfiles import compare, formats
-from wherewasi.lockfiles.changes import compare_files
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.findings import Baseline
@@ -291,6 +290,10 @@ class ChangeScan:
     def _dependencies_in(self, followed: FollowedBranch) -> Iterator[DependencyChange]:
         touches = (it for each in followed.commits for it in each.touches)
         paths = formats.dependency_files((it.path, it.old_path) for it in touches)
+        if not paths:
+            return
+        from wherewasi.lockfiles.changes import compare_files
+
         if len(paths) > limits.COMPARED_LOCKFILES:
             self.unchecked.append(
                 f"Only {limits.COMPARED_LOCKFILES} of {len(paths)} lockfiles were compared."
