@@ -24,6 +24,7 @@ from tests.benchmarks import (
     journal,
     local_history,
     retrieval,
+    same_work,
     search,
     shells,
     small_journals,
@@ -62,6 +63,7 @@ def groups(options):
         "truth": truth.measure,
         "code": code_index.measure,
         "fixes": partial(code_fixes.measure, repository=options.history),
+        "same-work": partial(same_work.measure, repository=options.history),
         "absences": partial(absences.measure, repository=options.history),
     }
 

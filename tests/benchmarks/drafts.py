@@ -4,6 +4,7 @@ import re
 import statistics
 import subprocess
 import time
+from itertools import islice
 from unittest.mock import patch
 
 from tests.benchmarks.figures import Figure
@@ -31,7 +32,7 @@ def measure(folder, repository):
         patch.object(save, "with_draft", _timed(save.with_draft, drafting)),
         patch.object(save, "with_failures", _timed(save.with_failures, drafting)),
     ):
-        for commit, wanted, paths in list(_commits(repo)):
+        for commit, wanted, paths in list(islice(telling_commits(repo), COMMITS)):
             repo.git("switch", "--quiet", "--force", "--no-track", "-c", f"w{len(shares)}", f"{commit}~")
             repo.git("clean", "-fdq")
             repo.git("restore", "--source", commit, "--", *paths)
@@ -50,18 +51,15 @@ def measure(folder, repository):
         )
 
 
-def _commits(repo):
+def telling_commits(repo, tip="HEAD"):
     """The latest that change a few files, with code among them. Their changelogs would give it all away."""
-    found = 0
-    for line in repo.git("log", "--no-merges", "--min-parents=1", "--format=%H %s").split("\n"):
+    for line in repo.git("log", "--no-merges", "--min-parents=1", "--format=%H %s", tip).split("\n"):
         commit, _, subject = line.partition(" ")
         listed = repo.git("show", "--name-only", "--no-renames", "--format=", commit).split("\n")
         paths, wanted = [path for path in listed if not is_changelog(path)], stems(subject) - EMPTY_STEMS
         has_code = any(path.endswith(tuple(CODE_SUFFIXES)) for path in paths)
         if has_code and len(paths) <= 8 and len(wanted) >= 3 and not HOUSEKEEPING.match(subject):
             yield commit, wanted, paths
-            if (found := found + 1) == COMMITS:
-                return
 
 
 def _timed(function, milliseconds):

@@ -98,7 +98,7 @@ def _from_evidence(connection: Connection, place: Place, evidence: Evidence | No
 def _with_inspection(card: Card, inspection: Inspection) -> Card:
     """Fill in the fields that come from git."""
     conflicts, news, base = inspection.conflicts, inspection.news, inspection.tips.base
-    standing = {f"conflict {each.where}" for each in conflicts.conflicts}
+    standing = {each.where for each in conflicts.conflicts}
     work = inspection.work or Work()
     return replace(
         card,
@@ -115,7 +115,7 @@ def _with_inspection(card: Card, inspection: Inspection) -> Card:
             changes=(*conflicts.conflicts, *inspection.collisions, *news.changes),
             unchecked=tuple(dict.fromkeys((*conflicts.unchecked, *news.unchecked))),
         ),
-        findings=tuple(each for each in card.findings if not each.is_conflict or each.key in standing),
+        findings=tuple(filter(None, (each.while_standing(standing) for each in card.findings))),
     )
 
 

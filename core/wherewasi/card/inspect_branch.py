@@ -57,7 +57,7 @@ def inspect_branch(store: Store, found: CheckoutContext, evidence: Evidence | No
     noted = evidence.last_said if evidence else None
     # Most of the time goes on waiting for git, so the four parts run side by side.
     with ThreadPoolExecutor(3) as pool:
-        coming_news = pool.submit(_news, branch_state, evidence)
+        coming_news = pool.submit(_news, store, branch_state, evidence)
         conflicts = pool.submit(check_for_conflicts, branch_state)
         collisions = pool.submit(check_for_collisions, branch_state)
         merged = bool(
@@ -110,11 +110,11 @@ def _committed_files(
     return ()
 
 
-def _news(branch_state: BranchState, evidence: Evidence | None) -> UpstreamChanges:
+def _news(store: Store, branch_state: BranchState, evidence: Evidence | None) -> UpstreamChanges:
     """Return what is new. What the last explore could not check stays in doubt until a note."""
     last = evidence.exploration if evidence else None
     baseline = branch_state.baseline(last)
-    news = find_upstream_changes(branch_state, baseline)
+    news = find_upstream_changes(store, branch_state, baseline)
     if last and baseline == last.covered:
         return replace(news, unchecked=tuple(dict.fromkeys((*news.unchecked, *last.unchecked))))
     return news

@@ -1,19 +1,22 @@
 """What the upstream and the base have gained since the user left, from local objects alone."""
 
-import re
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from wherewasi.capture.branch_state import BranchState
+from wherewasi.card.concerns import Concern, by_relevance
 from wherewasi.card.file_reader import FileReader
 from wherewasi.card.followed_branch import FollowedBranch, paths_of
+from wherewasi.card.relevance.own_work import OwnWork, read_own_work
 from wherewasi.git import new_commits
 from wherewasi.git.branch_refs import short_name
 from wherewasi.git.default_branch import is_default
 from wherewasi.git.merged import was_merged
-from wherewasi.git.new_commits import NewCommit, Touch
+from wherewasi.git.new_commits import NewCommit
+from wherewasi.git.runner import GitError
 from wherewasi.lockfiles import compare, formats
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
@@ -28,49 +31,25 @@ from wherewasi.model.upstream_changes import (
     DependencyChange,
     UpstreamChanges,
 )
-
-_ROUTINE = re.compile(r"(?:^|/)(?:\.|(?:change_?log|changes|history|news|authors)(?:\.\w+)?$)", re.I)
-
-
-def is_routine(path: str) -> bool:
-    """Say whether it is a file that most commits touch along the way, such as a changelog."""
-    return formats.is_lockfile(path) or bool(_ROUTINE.search(path))
-
-
-@dataclass(frozen=True)
-class Concern:
-    """A new commit that touched the user's files."""
-
-    new_commit: NewCommit
-    touches: tuple[Touch, ...]
-    branch: FollowedBranch
-
-    @property
-    def is_routine(self) -> bool:
-        return all(is_routine(each.path) for each in self.touches)
-
-    @property
-    def text(self) -> str:
-        fates = [f"renames {it.old_path} to {it.path}" for it in self.touches if it.status == "R"]
-        fates += [f"deletes {it.path}" for it in self.touches if it.status == "D"]
-        more = f", and {len(fates) - 1} more" if len(fates) > 1 else ""
-        return self.new_commit.subject + (f" ({fates[0]}{more})" if fates else "")
+from wherewasi.store.database import Store
 
 
 @dataclass(frozen=True)
 class _UnderWay:
     moved: Future[list[FollowedBranch]]
     merged_into: Future[str | None]
-    own_paths: Future[set[str]]
+    own_commits: Future[list[NewCommit]]
 
 
-def find_upstream_changes(branch_state: BranchState, baseline: Baseline | None) -> UpstreamChanges:
+def find_upstream_changes(
+    store: Store, branch_state: BranchState, baseline: Baseline | None
+) -> UpstreamChanges:
     """Return what has changed elsewhere since `baseline`. It runs no git if no tip has moved."""
     fetched_at = branch_state.tips.fetched_at
     if baseline is None:
         return UpstreamChanges(fetched_at=fetched_at)
     try:
-        return ChangeScan(branch_state, baseline).summary()
+        return ChangeScan(store, branch_state, baseline).summary()
     except UnavailableError as error:
         return UpstreamChanges(
             unchecked=(f"What changed elsewhere could not be read. {error.message}",), fetched_at=fetched_at
@@ -80,7 +59,8 @@ def find_upstream_changes(branch_state: BranchState, baseline: Baseline | None) 
 class ChangeScan:
     """This compares the followed branches with a baseline. Each part is worked out when first asked for."""
 
-    def __init__(self, branch_state: BranchState, baseline: Baseline) -> None:
+    def __init__(self, store: Store, branch_state: BranchState, baseline: Baseline) -> None:
+        self._store = store
         self.branch_state = branch_state
         self.baseline = baseline
         self._repository = branch_state.repository
@@ -90,17 +70,18 @@ class ChangeScan:
     def summary(self) -> UpstreamChanges:
         changes = [
             *self.branch_events,
-            *(Change(COMMIT, it.text, it.new_commit.commit[:SHORT_COMMIT]) for it in self.concerns),
-            *(Change(DEPENDENCY, it.text, it.path, it.direct) for it in self.dependencies),
+            *(
+                Change(COMMIT, it.text, it.new_commit.commit[:SHORT_COMMIT], is_minor=it.is_minor)
+                for it in self.concerns
+            ),
+            *(Change(DEPENDENCY, it.text, it.path, it.direct, it.tooling) for it in self.dependencies),
         ]
         concerning = {each.new_commit.commit for each in self.concerns}
         others = {
             followed.name: {it.commit for it in followed.commits} - concerning for followed in self.branches
         }
         return UpstreamChanges(
-            tuple(
-                dict.fromkeys(Change(it.kind, mask_secrets(it.text), it.where, it.concerns) for it in changes)
-            ),
+            tuple(dict.fromkeys(replace(change, text=mask_secrets(change.text)) for change in changes)),
             len(set().union(*others.values())),
             tuple(name for name, commits in others.items() if commits),
             self.doubts,
@@ -137,16 +118,31 @@ class ChangeScan:
         state = self.branch_state
         if self._merged_into:
             return state.paths - (state.committed_paths - {edit.file.path for edit in state.edits or ()})
-        return state.paths | self._under_way.own_paths.result()
+        return state.paths | paths_of(self._under_way.own_commits.result())
+
+    @cached_property
+    def own_work(self) -> OwnWork:
+        """Return the user's edits and note. In a partial clone, git may lack what it takes to read them."""
+        state = self.branch_state
+        on_branch = [] if self._merged_into else self._under_way.own_commits.result()
+        arrived = {each.commit for followed in self.branches for each in followed.commits}
+        own = [each for each in on_branch if each.commit not in arrived and each.email in state.emails]
+        try:
+            return read_own_work(self._store, state, own, self.my_paths)
+        except GitError:
+            return OwnWork((), (), {}, "")
 
     @cached_property
     def concerns(self) -> list[Concern]:
-        """Return the commits to the user's files, the newest first, and routine ones last."""
+        """Return the commits to the user's files, the most relevant first, and routine ones last."""
         found = {
             each.new_commit.commit: each for followed in self.branches for each in self._concerns_in(followed)
         }
         newest_first = reversed(found.values())
-        return sorted(newest_first, key=lambda each: each.is_routine)
+        concerns = sorted(newest_first, key=lambda each: each.is_routine)
+        with suppress(GitError):  # a partial clone lacks the contents, and the order can do without
+            return by_relevance(self._repository, self.own_work, concerns) if concerns else []
+        return concerns
 
     @cached_property
     def dependencies(self) -> list[DependencyChange]:
@@ -196,7 +192,7 @@ class ChangeScan:
             return _UnderWay(
                 pool.submit(self._with_commits, spans),
                 pool.submit(self._find_merge, spans),
-                pool.submit(self._own_paths),
+                pool.submit(self._own_commits),
             )
         finally:
             pool.shutdown(wait=False)
@@ -232,12 +228,10 @@ class ChangeScan:
             None,
         )
 
-    def _own_paths(self) -> set[str]:
+    def _own_commits(self) -> list[NewCommit]:
         commit, tips = self.branch_state.commit, self.branch_state.tips
         others = [*tips.of_bases.values()] or [*tips.upstream.values()]
-        return paths_of(
-            new_commits.list_new_commits(self._repository, commit, others) if commit and others else []
-        )
+        return new_commits.list_new_commits(self._repository, commit, others) if commit and others else []
 
     def _by_others(self, gained: list[NewCommit], tip: str) -> list[NewCommit]:
         """Leave out the commits that the user pushed. What they have pulled is still news."""
@@ -254,7 +248,7 @@ class ChangeScan:
 
     def _after_merge(self, followed: FollowedBranch) -> FollowedBranch:
         """Leave out the user's own commits, or their squash, from the branch that took them in."""
-        own_paths = self._under_way.own_paths.result()
+        own_paths = paths_of(self._under_way.own_commits.result())
         squash = next((each for each in followed.commits if paths_of([each]) == own_paths), None)
         others = tuple(
             it for it in followed.commits if it is not squash and it.email not in self.branch_state.emails

@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -21,6 +21,7 @@ from wherewasi.model import limits
 from wherewasi.model.cards import Card
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.explore_replies import ExploreReply
+from wherewasi.model.finding_groups import fold, join_events
 from wherewasi.model.findings import FAILED, SKIPPED, Baseline, Exploration, Finding
 from wherewasi.net import chat_model
 from wherewasi.search import keyword_index, worker_schedule
@@ -29,9 +30,8 @@ from wherewasi.store import explorations
 
 Event = Finding | Outcome
 
-# Every change that concerns the user must be in a finding, since each is then counted as seen.
-_UNCAPPED = ("git", "dependencies")
-_KEPT_FINDINGS = 500
+# What these sources found was counted as seen, so only a later run of theirs may take it off the card.
+_NEVER_DROPPED = ("git", "dependencies")
 _EMBEDDED_FINDINGS = 100
 _EMBEDDED_BATCHES = 3
 
@@ -88,19 +88,19 @@ def explore(
     report: Callable[[Event], None] = lambda _: None,
     cancelled: threading.Event | None = None,
 ) -> Explored:
-    """Findings are stored as they come, and the run only at its end, so a kill leaves nothing stuck."""
+    """Findings are reported as they come and stored at the end, once folded, so a kill leaves nothing."""
     context = _prepare(engine, folder, topic, branch)
     context = replace(context, cancelled=cancelled or context.cancelled)
     context = replace(context, fetcher=fetcher_for(engine, context.cancelled, context.offline))
     started, found, outcomes = engine.now(), dict[str, Finding](), dict[str, Outcome]()
     with closing(context.fetcher):
-        for event in _events(engine, context, found):
+        for event in _events(context, found):
             if isinstance(event, Outcome):
                 outcomes[event.name] = event
             report(event)
     closeness = _no_model if context.offline or context.cancelled.is_set() else partial(_closeness, engine)
-    findings = rank.ranked(list(found.values()), context.subject, closeness)
-    _record(engine, context, started, findings, outcomes)
+    ranked = rank.ranked(join_events(list(found.values())), context.subject, closeness)
+    findings = _record(engine, context, started, fold(ranked), found.keys(), outcomes)
     summary = []
     if not context.cancelled.is_set():
         with suppress(WherewasiError):
@@ -139,7 +139,7 @@ def _switched_off(context: ExploreContext, name: str) -> str | None:
     return "the project is offline" if context.offline and name in ("forge", "web") else None
 
 
-def _events(engine: Engine, context: ExploreContext, found: dict[str, Finding]) -> Iterator[Event]:
+def _events(context: ExploreContext, found: dict[str, Finding]) -> Iterator[Event]:
     reasons = {name: _switched_off(context, name) for name in SOURCES}
     if not context.settings.web_consent:
         reasons["web"] = reasons["web"] or "it needs your yes once, in the app or a terminal"
@@ -147,51 +147,59 @@ def _events(engine: Engine, context: ExploreContext, found: dict[str, Finding]) 
     counts = Counter[str]()
     for event in run_sources(context, {name: load_source(name) for name in SOURCES if not reasons[name]}):
         if isinstance(event, Outcome):
-            yield event
+            yield replace(event, found=counts[event.name])
             continue
         finding = rank.tidied(event)
-        has_room = finding.source in _UNCAPPED or counts[finding.source] < limits.FINDINGS_FROM_A_SOURCE
         known = found.get(finding.key)
-        if (finding.urgency > known.urgency) if known else has_room:
-            with engine.store.writing() as connection:
-                found[finding.key] = explorations.save_finding(
-                    connection, context.place, finding, engine.now()
-                )
-            if not known:
-                counts[finding.source] += 1
-                yield found[finding.key]
+        if known is None or finding.urgency > known.urgency:
+            found[finding.key] = finding
+        if known is None:
+            counts[finding.source] += 1
+            yield finding
 
 
 def _record(
     engine: Engine,
     context: ExploreContext,
     started: float,
-    findings: list[Finding],
+    folded: list[Finding],
+    found_keys: Collection[str],
     outcomes: dict[str, Outcome],
-) -> None:
-    """A source that did not get to answer in full keeps what it found last time."""
+) -> list[Finding]:
+    """Store the run, and return its findings with their ids."""
+    if not folded and all(each.status == SKIPPED or not each.complete for each in outcomes.values()):
+        return []  # nothing was looked at, so the card is no better informed
     git, start = outcomes["git"], context.local.baseline
     scan = context.scan() if git.status != SKIPPED and git.complete else None
     with engine.store.writing() as connection:
+        findings = [explorations.save_finding(connection, context.place, it, engine.now()) for it in folded]
         last = explorations.load(connection, context.place.branch.id)
         covered, unchecked = (last.covered, last.unchecked) if last else (None, ())
         if scan:
             covered = Baseline(started, scan.branch_state.tips.every, scan.branch_state.commit)
             unchecked = scan.doubts
         repeated = last if last and last.start == start else None
-        earlier = explorations.findings(connection, repeated)
-        kept = [
-            it
-            for it in earlier
-            if context.is_topic or it.source not in outcomes or outcomes[it.source].status == FAILED
-        ]
-        ids = tuple(dict.fromkeys(each.id for each in (*findings, *kept)))[:_KEPT_FINDINGS]
+        known = {*found_keys, *(each.key for each in findings)}
+        earlier = [each for each in explorations.findings(connection, repeated) if each.key not in known]
+        kept = _still_wanted(earlier, context.is_topic, outcomes, limits.FINDINGS - len(findings))
+        ids = tuple(each.id for each in (*findings, *kept))
         unreached = tuple(name for name in SOURCES if outcomes[name].status == FAILED)
-        if all(each.status == SKIPPED or not each.complete for each in outcomes.values()) and not findings:
-            return  # nothing was looked at, so the card is no better informed
         first_at = repeated.first_at if repeated else started
         done = Exploration(started, first_at, start, covered, unreached, unchecked, ids)
         explorations.save(connection, context.place.branch.id, done)
+    return findings
+
+
+def _still_wanted(
+    earlier: Sequence[Finding], is_topic: bool, outcomes: dict[str, Outcome], room: int
+) -> list[Finding]:
+    """Keep what a failed source found last time, and after a topic, what was found about the work."""
+    failed = [
+        each for each in earlier if each.source not in outcomes or outcomes[each.source].status == FAILED
+    ]
+    owed = [each for each in failed if each.source in _NEVER_DROPPED]
+    others = [each for each in (earlier if is_topic else failed) if each.source not in _NEVER_DROPPED]
+    return owed + others[: max(room - len(owed), 0)]
 
 
 def _index(engine: Engine, context: ExploreContext) -> None:

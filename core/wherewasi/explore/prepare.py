@@ -39,7 +39,7 @@ def prepare(engine: Engine, folder: Path, topic: str | None, branch: str | None)
     cancelled = threading.Event()
     return ExploreContext(
         place,
-        ChangeScan(branch_state, start),
+        ChangeScan(engine.store, branch_state, start),
         topic or (notes[0].hypothesis if notes and notes[0] else None) or "",
         bool(topic),
         tuple(dict.fromkeys(filter(None, (topic, *typed)))),

@@ -25,6 +25,8 @@ class Outcome:
     """Why it was skipped, or its failure with the remedy."""
     complete: bool = True
     """False if it was stopped before it had said all that it knows."""
+    found: int = 0
+    """How many things it found, before they were joined and folded."""
 
 
 def load_source(name: str) -> Source:

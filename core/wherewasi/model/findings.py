@@ -1,7 +1,9 @@
 """What an explore finds, and what it leaves behind for the card."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum, auto
 from typing import Any
 
 from wherewasi.model.entries import Revision
@@ -12,6 +14,27 @@ FINDING = "finding"
 OK = "ok"
 SKIPPED = "skipped"
 FAILED = "failed"
+
+CONFLICT_OPENING = "Conflict with your work in "
+"""It starts each paragraph that is about a conflict, and the path follows."""
+SEVERAL_CONFLICTS = "conflicts"
+"""This is the key of a finding that has only such paragraphs."""
+GROUP_KEY = "group "
+_CONFLICT = re.compile(rf"{CONFLICT_OPENING}(.*?)(?::\d+)?$", re.M)
+_STORED = ("source", "key", "title", "text", "why", "url")
+
+
+class Kind(StrEnum):
+    """Findings of one kind are folded into one group."""
+
+    WARNING = auto()
+    COMMIT = auto()
+    DEPENDENCY = auto()
+    ADVISORY = auto()
+    FORGE = auto()
+    DOCUMENT = auto()
+    PAGE = auto()
+    TOOLING = auto()
 
 
 @dataclass(frozen=True)
@@ -28,17 +51,40 @@ class Finding:
     at: float | None = None
     """Its own date, if it has one."""
     urgency: NotInJson[float] = 0.5
-    """From 0 to 1, before its closeness to the hypothesis is counted."""
+    """Mostly from 0 to 1, before its closeness to the hypothesis is counted."""
     id: str = ""
+    kind: NotInJson[str] = Kind.PAGE
+    is_minor: NotInJson[bool] = False
+    """It has to be named, but a line in a group will do."""
+    event: NotInJson[str] = ""
+    """Findings with the same event become one, under the finding that has it for a key if there is one."""
+    reference: NotInJson[str] = ""
+    """What a group gives beside its title, in place of its address."""
 
     @property
-    def is_conflict(self) -> bool:
-        return self.source == "git" and self.key.startswith("conflict ")
+    def is_group(self) -> bool:
+        return self.key.startswith(GROUP_KEY)
+
+    @property
+    def has_diffs(self) -> bool:
+        """Say whether a line that starts with + or - is a change, and no bullet."""
+        return self.source in ("git", "docs") and not self.is_group
+
+    def while_standing(self, conflicts: Collection[str]) -> "Finding | None":
+        """Leave out what it says of conflicts in other paths than these, since those are resolved."""
+        if self.source != "git":
+            return self
+        if self.key.startswith("conflict "):
+            return self if self.key.removeprefix("conflict ") in conflicts else None
+        kept = [
+            paragraph
+            for paragraph in self.text.split("\n\n")
+            if not (about := _CONFLICT.match(paragraph)) or about[1] in conflicts
+        ]
+        return replace(self, text="\n\n".join(kept)) if kept or self.key != SEVERAL_CONFLICTS else None
 
     def body(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in ("id", "at")} | {
-            "dated": self.at
-        }
+        return {name: getattr(self, name) for name in _STORED} | {"dated": self.at}
 
     @classmethod
     def from_revision(cls, revision: Revision) -> "Finding":

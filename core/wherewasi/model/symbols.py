@@ -24,6 +24,7 @@ _FUNCTIONS = (
 )
 _BARE_SIGNATURE = re.compile(r"(?:[\w:<>\[\],*&]+ ){0,6}[*&]*(?:\w+::)*(\w+) ?\([^;=]*\)$")
 _TYPE = re.compile(_MODIFIERS + r"(?:class|struct|enum|interface|trait|impl|module|type) (\w+)")
+_COMPOUND = re.compile(r"[A-Za-z\d]_[A-Za-z]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
 _NOT_NAMES = frozenset("if for foreach while switch catch with return function func using lock match".split())
 # Go, Rust and Swift put no brackets around a condition, so `if len(path) {` looks like a method.
 _STATEMENTS = frozenset("if else for while switch match guard".split())
@@ -62,6 +63,11 @@ def enclosing_symbol(
             depth = indent
         below = text
     return None
+
+
+def is_compound(name: str) -> bool:
+    """Say whether a name is made of several words, and so is no word of prose or of every library."""
+    return not name.startswith("__") and _COMPOUND.search(name) is not None
 
 
 def defined_by(text: str, brace_follows: bool = False) -> str | None:

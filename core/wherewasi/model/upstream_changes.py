@@ -1,10 +1,11 @@
 """What moved under the user's feet while they were away."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Annotated
 
-from wherewasi.model.json_output import JsonName
+from wherewasi.model.json_output import JsonName, NotInJson
 from wherewasi.model.text import counted
 
 COMMIT = "commit"
@@ -48,11 +49,22 @@ class Change:
     """A short commit id, or the path of the conflict or the lockfile."""
     concerns: bool = True
     """False for a dependency that the project does not name itself."""
+    is_minor: NotInJson[bool] = False
+    """It is a commit that only shares a file with the user, or a dependency of the project's tools."""
 
     @property
     def aside(self) -> str:
         """Return what to show beside the text."""
         return self.where.rpartition("/")[2]
+
+    @property
+    def noun(self) -> tuple[str, str]:
+        """Return what one such piece of news is called, and what several are."""
+        if self.kind == COMMIT:
+            return "commit", "commits"
+        if not self.concerns:
+            return "indirect dependency", "indirect dependencies"
+        return ("tooling update", "tooling updates") if self.is_minor else ("dependency", "dependencies")
 
 
 @dataclass(frozen=True)
@@ -136,7 +148,7 @@ class UpstreamChanges:
     def concealed(self) -> "UpstreamChanges":
         """Return the kinds and numbers of changes for a shared screen, without anyone's words."""
         changes = tuple(
-            Change(each.kind, _CONCEALED.get(each.kind, "A change"), concerns=each.concerns)
+            Change(each.kind, _CONCEALED.get(each.kind, "A change"), "", each.concerns, each.is_minor)
             for each in self.changes
         )
         return UpstreamChanges(changes, self.other_commits, self.branches, fetched_at=self.fetched_at)
@@ -148,15 +160,24 @@ class UpstreamChanges:
             *([f"{counted(hidden, 'more thing')} could not be checked"] if hidden else []),
         ]
 
-    def the_rest(self, shown: int) -> list[str]:
-        """Lines to stand under the first `shown` of `unseen`."""
-        counts = []
-        if (hidden := len(self.unseen) - shown) > 0:
-            counts.append(counted(hidden, "more change"))
-        if indirect := sum(not change.concerns for change in self.changes):
-            counts.append(counted(indirect, "indirect dependency", "indirect dependencies"))
-        lines = [", ".join(counts)] if counts else []
+    def listed(self, most: int) -> list[Change]:
+        """Choose the unseen changes to name. Where not all fit, the minor ones make way for the others."""
+        unseen = self.unseen
+        if len(unseen) <= most:
+            return unseen
+        major = [change for change in unseen if not change.is_minor]
+        return (major or [change for change in unseen if change.kind == COMMIT])[:most]
+
+    def the_rest(self, most: int) -> list[str]:
+        """Return the lines that count what `listed` leaves out."""
+        rest = Counter(change.noun for change in self.news) - Counter(it.noun for it in self.listed(most))
+        named = {change.noun for change in self.listed(most)}
+        counts = [
+            counted(count, *(f"more {form}" if noun in named else form for form in noun))
+            for noun, count in rest.items()
+        ]
+        lines = [" and ".join(filter(None, (", ".join(counts[:-1]), counts[-1])))] if counts else []
         if self.other_commits:
-            commits = counted(self.other_commits, "more commit" if self.unseen else "commit")
+            commits = counted(self.other_commits, "other commit" if self.unseen else "commit")
             lines.append(f"{commits} on {' and '.join(self.branches)}, none in your files")
         return lines

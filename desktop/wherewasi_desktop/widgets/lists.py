@@ -9,8 +9,9 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from wherewasi.model.relevance import MAY_DO_THIS
 from wherewasi_desktop.widgets.controls import column, row, smooth_painter
-from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.text import LedText, Text
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 Row = TypeVar("Row", bound=QWidget)
@@ -100,7 +101,7 @@ class Mark(QWidget):
 class _ItemRow(QWidget):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._mark, self._text = Mark(theme, theme.body), Text(theme, theme.body, lines=3)
+        self._mark, self._text = Mark(theme, theme.body), LedText(theme, MAY_DO_THIS, lines=3)
         self._aside = Text(theme, theme.small_code, Tone.QUIET)
         self._aside.setFixedHeight(self._mark.height())
         self._detail = Text(theme, theme.small, Tone.QUIET, lines=5)

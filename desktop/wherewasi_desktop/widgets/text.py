@@ -4,7 +4,7 @@ import html
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QFont, QHelpEvent, QPainter, QPaintEvent, QTextLayout, QTextOption
+from PySide6.QtGui import QFont, QFontMetrics, QHelpEvent, QPainter, QPaintEvent, QTextLayout, QTextOption
 from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip, QWidget
 
 from wherewasi.model.text import one_line, printable
@@ -130,6 +130,41 @@ class Clauses(Text):
         wrapped, parts = super()._fit(width), self.text().split(" · ")
         each_fits = all(self.fontMetrics().horizontalAdvance(part) <= width for part in parts)
         return parts if each_fits and len(wrapped) > 1 and len(parts) <= self._most_lines else wrapped
+
+
+class LedText(Text):
+    """Where its text starts with `lead`, those words are in the strong font."""
+
+    def __init__(self, theme: Theme, lead: str, lines: int) -> None:
+        super().__init__(theme, theme.body, lines=lines)
+        self._lead = lead
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.text().startswith(self._lead):
+            super().paintEvent(event)
+            return
+        metrics, (first, *others) = self.fontMetrics(), self.fitted_lines(self.width())
+        with QPainter(self) as painter:
+            painter.setPen(self._theme.colour(self.tone))
+            painter.drawText(self._lead_width(), metrics.ascent(), first.removeprefix(self._lead))
+            for number, line in enumerate(others, 1):
+                painter.drawText(0, metrics.ascent() + number * metrics.height(), line)
+            painter.setFont(self._theme.strong)
+            painter.drawText(0, metrics.ascent(), self._lead)
+
+    def _lead_width(self) -> int:
+        return QFontMetrics(self._theme.strong).horizontalAdvance(self._lead)
+
+    def _fit(self, width: int) -> list[str]:
+        if not self.text().startswith(self._lead):
+            return super()._fit(width)
+        rest = self.text().removeprefix(self._lead)
+        beside = self._first_line(rest, width - self._lead_width())
+        if beside == rest:
+            return [self.text()]
+        # A word that does not fit beside the lead goes whole to the next line.
+        beside = beside if beside.endswith(" ") else ""
+        return [self._lead + beside, *self._wrap(rest[len(beside) :], width, self._most_lines - 1)]
 
 
 class Passage(Text):

@@ -74,7 +74,7 @@ export function awayPart(card) {
   const changes = concerning.map(({ kind, text, where }) =>
     kind === "conflict" ? { sign: "alert", text } : { sign: "change", text, aside: el("span.code", where.split("/").pop()) });
   const indirect = news.length - concerning.length;
-  const commits = counted(card.other_commits, concerning.length ? "more commit" : "commit");
+  const commits = counted(card.other_commits, concerning.length ? "other commit" : "commit");
   const branches = card.other_branches?.length ? ` on ${card.other_branches.join(" and ")}` : "";
   const rest = [
     indirect > 0 && { sign: "minor", text: counted(indirect, "indirect dependency", "indirect dependencies") },

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support.teams import Team
-from wherewasi.card.upstream_changes import is_routine
+from wherewasi.card.concerns import is_routine
 
 
 def manifest(wanted, script="jest"):

@@ -59,9 +59,21 @@ def test_after_a_failure_the_next_days_run_looks_back_as_far(team, clock):
 def test_a_conflict_leaves_the_card_once_it_is_merged(team):
     team.mine.commit("Mine")
     team.they_commit("Theirs", {FILE: edited(3, "theirs")})
-    assert team.explore().card.findings[0].is_conflict
+    assert f"Conflict with your work in {FILE}:3" in team.explore().card.findings[0].text
     team.mine.git("merge", "--strategy-option=ours", "origin/main")
-    assert [each.title for each in team.card().findings] == ["Theirs"]
+    [finding] = team.card().findings
+    assert (finding.title, "Conflict" in finding.text, "+ theirs" in finding.text) == ("Theirs", False, True)
+
+
+@pytest.mark.parametrize("paths", [[FILE], [FILE, "other.txt"]])
+def test_conflicts_that_no_new_commit_brings_are_one_finding_until_they_are_merged(team, clock, paths):
+    team.mine.commit("Mine", dict.fromkeys(paths, edited(3, "mine")))
+    team.they_commit("Theirs", dict.fromkeys(paths, edited(3, "theirs")))
+    clock.advance(60)
+    [finding] = team.leave("seen that").explore().findings
+    assert all(f"Conflict with your work in {path}:3" in finding.text for path in paths)
+    team.mine.git("merge", "--strategy-option=ours", "origin/main")
+    assert team.card().findings == ()
 
 
 @pytest.mark.parametrize("how", ["--no-ff", "--squash"])
@@ -90,4 +102,5 @@ def test_a_deleted_upstream_is_named(team):
 def test_with_no_snapshot_a_young_repository_is_compared_from_the_fork(me, tmp_path):
     team = Team.start(me, tmp_path).configure("git")
     team.they_commit("Theirs", {FILE: edited(3, "theirs")})
-    assert f"{FILE} conflicts with origin/main" in titles(team.explore())
+    [finding] = team.explore().findings
+    assert (finding.title, f"Conflict with your work in {FILE}" in finding.text) == ("Theirs", True)

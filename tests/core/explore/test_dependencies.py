@@ -57,8 +57,35 @@ def test_among_many_advisories_the_gravest_are_listed_and_the_rest_counted(bumpe
     for name in names:
         grade = "CRITICAL" if name == names[-1] else "LOW"
         site.routes[f"/v1/vulns/{name}"] = {"summary": "Bad", "database_specific": {"severity": grade}}
-    titles = [each.title for each in found(bumped)]
-    assert (titles[0], "16 more advisories" in titles) == ("GHSA-35 in jwtlib (critical): Bad", True)
+    findings = found(bumped)
+    assert findings[0].title == "GHSA-35 in jwtlib (critical): Bad"
+    assert "29 more advisories" in [each.title for each in findings]
+    assert all(f"{name} in jwtlib" in str(findings) for name in names)
+
+
+def test_the_notes_that_name_what_my_files_use_come_first(bumped, site):
+    bumped.mine.write(
+        {"auth/check.py": "import jwtlib\n\n# Check the leeway.\njwtlib.decode_claims(token)\n"}
+    )
+    notes = "- Remove `old_api`\n- `leeway` is in seconds\n- `jwtlib.decode_claims()` raises `ValueError`"
+    site.routes["/repos/o/jwt/releases"] = [release("v2.10.0", notes)]
+    [finding] = found(bumped)
+    assert finding.text.split("\n")[0] == "2.10.0: `jwtlib.decode_claims()` raises `ValueError`"
+    assert finding.why == "Its notes name decode_claims, which auth/check.py uses."
+
+
+def test_tooling_is_one_group_and_its_notes_are_not_asked_for(me, tmp_path, site, no_registry_settings):
+    def pins(version):
+        return {"requirements-dev.txt": "".join(f"tool{number}=={version}\n" for number in range(6))}
+
+    team = Team.start(me, tmp_path, pins("1.0"))
+    team.configure("git", "dependencies", osv=site.url, deps_dev=site.url, github=site.url)
+    team.leave().they_commit("Bump", pins("2.0"))
+    assert team.card().moved.the_rest(4)[0] == "6 tooling updates"
+    site.routes["/v1/querybatch"] = lambda call: {"results": [{} for _ in call.body["queries"]]}
+    [group] = found(team)
+    assert (group.title, group.text.count("1.0 → 2.0")) == ("6 tooling updates", 6)
+    assert {call.path for call in site.calls} == {"/v1/querybatch"}
 
 
 def test_the_releases_between_two_versions_are_read_with_what_breaks_first(bumped, site):

@@ -41,17 +41,16 @@ def page(minutes, theme="a"):
     return f"<title>Guide</title><nav>Theme {theme}</nav><main>{filler}{text}</main>".encode()
 
 
-def test_a_changed_document_gives_its_changed_text_and_the_unrelated_are_only_listed(team):
+def test_a_changed_document_gives_its_changed_text_and_the_unrelated_are_left_out(team):
     edits = {"docs/sessions.md": GUIDE.replace("an hour", "a minute"), "docs/style.md": "Use spaces.\n"}
     commit = team.they_commit("Edit", edits, fetch=False)
-    changed, rest = found(team)
+    [changed] = found(team)
     assert (changed.title, changed.text) == (
         "docs/sessions.md was changed",
         "Sessions:\n- Stale tokens are kept for an hour.\n+ Stale tokens are kept for a minute.",
     )
     assert changed.why.endswith(f"Mate on origin/main ({commit[:7]}).")
-    assert (rest.title, rest.text) == ("1 other document changed", "docs/style.md (changed)")
-    assert found(team) == [changed, rest]
+    assert found(team) == [changed]
 
 
 def test_rewrapping_moving_and_undoing_are_no_news(team):
@@ -66,33 +65,37 @@ def test_rewrapping_moving_and_undoing_are_no_news(team):
 def test_a_rename_is_followed(team):
     team.origin.git("mv", "docs/sessions.md", "docs/logins.md")
     team.they_commit("Move")
-    team.they_commit("Edit", {"docs/logins.md": GUIDE + "\nTokens are signed.\n"})
+    team.they_commit("Edit", {"docs/logins.md": GUIDE + "\nStale tokens are signed.\n"})
     [finding] = found(team)
     assert finding.title == "docs/logins.md (once docs/sessions.md) was changed"
-    assert finding.text == "Sessions:\n+ Tokens are signed."
+    assert finding.text == "Sessions:\n+ Stale tokens are signed."
 
 
-def test_documents_rank_by_how_they_bear_on_the_work(team):
+def test_a_document_is_listed_only_if_its_changed_passage_concerns_the_work(team):
     team.origin.git("rm", "--quiet", "docs/sessions.md")
-    files = {
-        "CONTRIBUTING.md": "Sign your commits.\n",
-        "auth/README": "Ask Bo first.\n",
-        "docs/layout.html": "<p>Nothing may import <code>auth.token</code>.</p>",
-    }
-    team.they_commit("Edit", files)
-    assert [(each.title, each.why.split(" Last")[0]) for each in found(team)] == [
+    team.they_commit("Delete")
+    team.they_commit("Rule", {"docs/layout.html": "<p>Nothing may import <code>auth.token</code>.</p>"})
+    team.they_commit("Rules", {"CONTRIBUTING.md": "Sign your commits.\n", "auth/README": "Ask Bo first.\n"})
+    assert [(each.title, each.why.split(" Edited")[0]) for each in found(team)] == [
         ("docs/sessions.md was deleted", "The change is about what you were working on."),
         ("docs/layout.html was added", "The change names auth/token.py, which you were working on."),
-        ("auth/README was added", "It describes the folder that you were working in."),
-        ("CONTRIBUTING.md was added", "It guides all work here."),
     ]
 
 
-def test_a_flood_gives_a_few_findings_and_says_what_was_not_compared(team):
-    files = {f"docs/part{number}.md": f"Tokens of kind {number}.\n" for number in range(45)}
-    team.they_commit("Flood", {**files, "README.md": "tokens " * 100_000})
-    *single, rest = found(team)
-    assert (len(single), rest.title) == (5, "41 other documents changed")
+def test_of_a_long_document_only_the_sections_that_concern_the_work_are_quoted(team):
+    team.they_commit(
+        "Edit", {"docs/sessions.md": GUIDE.replace("an hour", "a day") + "\n# Logos\n\nRound.\n"}
+    )
+    [finding] = found(team)
+    assert ("a day" in finding.text, "Round" in finding.text) == (True, False)
+
+
+def test_one_commits_documents_are_one_finding_and_the_uncompared_are_named(team):
+    files = {f"docs/part{number}.md": f"Stale tokens of kind {number}.\n" for number in range(65)}
+    team.they_commit("Flood", files)
+    compared, unread = found(team)
+    assert unread.title == "5 changed documents could not be compared"
+    assert all(path in f"{compared.title} {compared.text} {unread.text}" for path in files)
 
 
 @pytest.mark.parametrize(
@@ -100,7 +103,7 @@ def test_a_flood_gives_a_few_findings_and_says_what_was_not_compared(team):
 )
 def test_a_document_that_cannot_be_compared_is_named(team, content, cause):
     team.they_commit("Edit", {"README.md": content})
-    assert [each.text for each in found(team)] == [f"README.md (not compared: it is {cause})"]
+    assert [each.text for each in found(team)] == [f"README.md (it is {cause})"]
 
 
 def test_which_files_are_documents():

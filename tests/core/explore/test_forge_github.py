@@ -152,15 +152,18 @@ def test_new_reviews_and_comments_come_in_order_of_urgency(hub, monkeypatch):
             comment(10, "bo", None),
         ],
     }
-    assert [(each.title, each.text) for each in hub.found()] == [
+    *alone, group = hub.found()
+    assert [line.partition(" (")[0] for line in group.text.split("\n")] == [
+        f"bo commented on {FILE}:9",
+        "cover[bot] commented on pull request #7",
+    ]
+    assert [(each.title, each.text) for each in alone] == [
         ("bo requested changes on pull request #7", "Not yet"),
         (f"bo commented on {FILE}:3", "Off by one"),
         ("di commented on other.txt:2", "Drafted early"),
         ("cy approved pull request #7", ""),
         ("A deleted user commented on pull request #7", "Because"),
         (OPEN, ""),
-        (f"bo commented on {FILE}:9", "Outdated"),
-        ("cover[bot] commented on pull request #7", "Coverage fell"),
     ]
 
 
@@ -186,10 +189,11 @@ def test_a_flood_of_comments_is_paged_and_leaves_room_for_the_rest(hub):
         ),
         f"{API}/commits/{SHA}/check-runs": runs(*(check_run(f"py{it}", "failure", it) for it in range(9))),
     }
-    titles = hub.titles()
-    assert len(titles) == 20
-    assert {"last commented on pull request #7", "89 more comments on pull request #7"} < set(titles)
-    assert "4 more checks failed" in titles
+    *alone, group = hub.found()
+    titles = [each.title for each in alone]
+    assert titles[:3] == ["Check failed: py0", "Check failed: py1", "last commented on pull request #7"]
+    assert (len(titles), group.title) == (7, "104 more comments, checks or issues")
+    assert (len(group.text.split("\n")), "Check failed: py8" in group.text) == (104, True)
 
 
 @pytest.mark.parametrize("commit", [SHA, "fix"])

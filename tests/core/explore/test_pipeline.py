@@ -65,7 +65,10 @@ def test_it_finds_what_was_not_fetched_and_touches_nothing_but_objects(away):
     before, log = outside_objects(away.mine), away.mine.git("log", "--all", "--oneline")
     [finding] = (explored := away.explore()).findings
     assert (finding.title, finding.why[:27]) == ("Key the cache by user", f"Mate changed {FILE} ")
-    assert finding.text == f"It leaked.\n\n{FILE}:30\n- line 30\n+ theirs"
+    assert (
+        finding.text
+        == f"It leaked.\n\n{FILE}:30\n  line 28\n  line 29\n- line 30\n+ theirs\n  line 31\n  line 32"
+    )
     assert (outside_objects(away.mine), away.mine.git("log", "--all", "--oneline")) == (before, log)
     assert (explored.card.coverage.band, explored.card.findings[0].id) == ("rich", finding.id)
 
@@ -88,14 +91,15 @@ def test_what_it_covered_stays_seen_after_the_users_own_fetch_and_later_commits_
     away.they_commit("Rework line three", {FILE: edited(3, "theirs")})
     assert away.changes("commit") == ["Rework line three"]
     titles = [each.title for each in away.explore().findings]
-    assert titles == [f"{FILE} conflicts with origin/main", "Rework line three", "Key the cache by user"]
+    assert titles == ["Rework line three", "Key the cache by user"]
 
 
-def test_a_conflict_quotes_both_sides_and_names_its_cause(team):
-    commit = team.leave().they_commit("Rework line three", {FILE: edited(3, "theirs")})
-    conflict = team.explore().findings[0]
-    assert conflict.text == f"{FILE}:3\nyours:  mine\ntheirs: theirs"
-    assert f"“Rework line three” ({commit[:7]})" in conflict.why
+def test_a_conflict_is_quoted_in_the_finding_of_the_commit_that_brings_it(team):
+    team.leave().they_commit("Rework line three", {FILE: edited(3, "theirs")})
+    team.they_commit("Later", {FILE: edited(3, "theirs").replace("line 30", "thirty")})
+    cause, later = team.explore().findings
+    assert (cause.title, "Conflict" in later.text) == ("Rework line three", False)
+    assert cause.text.startswith(f"Conflict with your work in {FILE}:3\nyours:  mine\ntheirs: theirs\n\n")
 
 
 def test_a_commit_is_quoted_from_the_code_and_not_from_the_changelog(me, tmp_path):
@@ -104,7 +108,12 @@ def test_a_commit_is_quoted_from_the_code_and_not_from_the_changelog(me, tmp_pat
     body = "A sentence that is long enough for an editor to\nwrap it.\n\nco-authored-by: M"
     team.leave().they_commit(f"Fix\n\n{body}", {"CHANGES.md": edited(30, "entry"), FILE: edited(30, "code")})
     [finding] = team.explore().findings
-    assert finding.text.startswith(f"A sentence that is long enough for an editor to wrap it.\n\n{FILE}:30")
+    message, entry, edit = finding.text.split("\n\n")
+    assert (message, entry) == (
+        "A sentence that is long enough for an editor to wrap it.",
+        "CHANGES.md: entry",
+    )
+    assert edit.startswith(f"{FILE}:30")
 
 
 def test_what_git_has_collected_since_is_unchecked_until_the_next_explore(away):
@@ -292,7 +301,7 @@ def test_a_chat_model_is_sent_no_private_name_and_no_code_from_the_note(away, ho
 def test_the_commands_show_findings_as_text(away, cli):
     done = spawn(away.mine.path, "explore")
     assert all(part in done.out for part in ("Key the cache by user", "+ theirs", "Rich"))
-    assert done.err == "git: 1 finding\n"
+    assert done.err == "git: 1 found\n"
     [finding] = cli.json(away.mine, "findings")["findings"]
     assert finding.keys() == {"id", "source", "title", "text", "url", "why", "at"}
     assert "It leaked." in cli.text(away.mine, "show", finding["id"])

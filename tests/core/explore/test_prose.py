@@ -3,6 +3,7 @@
 import pytest
 
 from wherewasi.explore.text import html_prose, passages, prose, text_changes
+from wherewasi.search.telling_terms import telling_terms
 
 FILLER = "".join(f"Paragraph {number} is about nothing in particular.\n" for number in range(60))
 MARKDOWN = (
@@ -12,7 +13,7 @@ MARKDOWN = (
 
 def changes(before, after, subject=""):
     found = text_changes.compare(prose.from_markup(before), prose.from_markup(after))
-    return text_changes.describe(found, passages.telling_terms(subject))
+    return text_changes.describe(found, telling_terms(subject))
 
 
 @pytest.mark.parametrize(
@@ -75,17 +76,17 @@ def test_a_change_at_the_end_of_an_endless_sentence_is_shown():
 
 def test_the_passage_is_where_the_words_meet():
     text = f"A token.\n{FILLER}§ Expiry\nThe cache may hold stale tokens.\nClear it.\n§ Next\n{FILLER}"
-    passage = passages.best_passage(text, passages.telling_terms("why is the token cache stale?"))
+    passage = passages.best_passage(text, telling_terms("why is the token cache stale?"))
     assert passage == "The cache may hold stale tokens.\nClear it."
 
 
 def test_with_nothing_in_common_the_passage_is_the_opening():
-    passage = passages.best_passage(FILLER, passages.telling_terms("zebra"))
+    passage = passages.best_passage(FILLER, telling_terms("zebra"))
     assert (FILLER.startswith(passage), 500 < len(passage) < 800) == (True, True)
 
 
 def test_common_and_vague_words_tell_nothing():
-    assert passages.telling_terms("why is it still broken?") == passages.telling_terms("the") == frozenset()
+    assert telling_terms("why is it still broken?") == telling_terms("the") == frozenset()
 
 
 def test_a_fragment_keeps_sentences_whole_and_code_in_lines():

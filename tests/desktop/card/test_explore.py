@@ -129,11 +129,11 @@ def searches(site):
 
 def test_explore_fills_the_gap_and_the_card_stays_to_be_read(viewer, held):
     viewer.explore()
-    viewer.see("Upstream: 1 finding", SUBJECT, "Findings")
+    viewer.see("Upstream: 1 found", SUBJECT, "Findings")
     viewer.controller.withdraw()
     assert not viewer.fades_in(100)
     held.set()
-    viewer.see("Rich", "Upstream, Dependencies: 2 findings", "jwtlib 2.8.0 → 2.10.0")
+    viewer.see("Rich", "Upstream, Dependencies: 2 found", "jwtlib 2.8.0 → 2.10.0")
     assert "While you were away" not in said(viewer.window)
     assert not viewer.fades_in(30)
     assert viewer.fades_in(30)
@@ -157,7 +157,7 @@ def test_a_failed_source_gives_its_cause_and_keeps_the_band_from_rich(viewer, si
 
 def test_cancel_keeps_what_was_found(viewer, team, held):
     viewer.explore()
-    viewer.see("Upstream: 1 finding")
+    viewer.see("Upstream: 1 found")
     viewer.press("Cancel")
     viewer.see("Dependencies: cancelled", "Sparse", SUBJECT)
     assert SUBJECT in [each.title for each in team.card().findings]
@@ -177,16 +177,16 @@ def test_the_run_outlives_its_card_and_its_result_is_shown_once(viewer, held, qt
     with qtbot.waitSignal(viewer.controller.buttons.explored_unseen, timeout=PATIENCE_MS):
         held.set()
     viewer.come_back()
-    viewer.see("Rich", "Upstream, Dependencies: 2 findings")
+    viewer.see("Rich", "Upstream, Dependencies: 2 found")
     viewer.press("Close the card")
     viewer.come_back()
     viewer.see("Rich", SUBJECT)
-    assert "Upstream, Dependencies: 2 findings" not in said(viewer.window)
+    assert "Upstream, Dependencies: 2 found" not in said(viewer.window)
 
 
 def test_a_crash_is_explained_and_the_next_run_works(viewer, held):
     run = viewer.explore()
-    viewer.see("Upstream: 1 finding")
+    viewer.see("Upstream: 1 found")
     children()[0].kill()
     viewer.see("Explore stopped unexpectedly.", SUBJECT, "Gap")
     assert run.failure.hint in said(viewer.window)

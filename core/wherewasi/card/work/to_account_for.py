@@ -41,7 +41,7 @@ def work_since_cleared(store: Store, place: Place, evidence: Evidence) -> Iterat
 
 def saved_work(store: Store, place: Place, snapshot: Snapshot, only_lost_files: bool = False) -> SavedWork:
     with store.reading() as connection:
-        diff = _diff_of(connection, snapshot)
+        diff = diff_of(connection, snapshot)
     return SavedWork(snapshot, diff, snapshot.checkout_id == place.checkout.id, only_lost_files)
 
 
@@ -60,6 +60,6 @@ def _candidates(store: Store, place: Place, evidence: Evidence) -> Iterator[Snap
         yield from (summary for summary in earlier if summary not in latest)
 
 
-def _diff_of(connection: Connection, snapshot: Snapshot) -> str:
+def diff_of(connection: Connection, snapshot: Snapshot) -> str:
     revision = journal.current(connection, snapshot.id) if snapshot.totals.files else None
     return (blobs.load(connection, revision.blobs.get(DIFF_BLOB)) if revision else None) or ""

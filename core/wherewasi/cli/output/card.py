@@ -17,6 +17,7 @@ from wherewasi.model.checkpoint import Checkpoint
 from wherewasi.model.coverage import GAP, METER_SEGMENTS, RICH, SPARSE, Coverage
 from wherewasi.model.findings import Finding
 from wherewasi.model.ids import short_id
+from wherewasi.model.relevance import MAY_DO_THIS
 from wherewasi.model.sessions import AgentWork
 from wherewasi.model.snapshots import SnapshotSummary
 from wherewasi.model.text import ago, one_line, shorten
@@ -146,8 +147,8 @@ def _where(card: Card, width: int) -> Iterator[RenderableType]:
 
 
 def _away(card: Card) -> Iterator[RenderableType]:
-    moved, shown = card.moved, card.moved.unseen[:_CHANGES]
-    if not (rest := moved.the_rest(len(shown))) and not (shown or moved.unchecked or card.meanwhile):
+    moved, shown = card.moved, card.moved.listed(_CHANGES)
+    if not (rest := moved.the_rest(_CHANGES)) and not (shown or moved.unchecked or card.meanwhile):
         return
     yield Text("\nWhile you were away", "dim")
     if shown:
@@ -155,13 +156,20 @@ def _away(card: Card) -> Iterator[RenderableType]:
         for change in shown:
             table.add_row(
                 line("•", "yellow"),
-                wrapped(shorten(change.text, 200)),
+                _with_bold_lead(shorten(change.text, 200)),
                 line(shorten(change.aside, 24), "dim"),
             )
         yield table
     yield from (wrapped(text, "dim") for text in rest)
     yield from (wrapped(text, "yellow") for text in moved.unchecked_lines(_CHANGES))
     yield from _moments(None, card.meanwhile, card.made_at)
+
+
+def _with_bold_lead(change: str) -> Text:
+    text = wrapped(change)
+    if change.startswith(MAY_DO_THIS):
+        text.stylize("bold", 0, len(MAY_DO_THIS))
+    return text
 
 
 def _team(news: Sequence[Checkpoint], now: float) -> Iterator[RenderableType]:

@@ -18,14 +18,15 @@ from wherewasi.cli.output.console import WIDEST, columns, line, make_console, wr
 from wherewasi.model.findings import FAILED, OK, Finding
 from wherewasi.model.ids import short_id
 from wherewasi.model.search_results import day
-from wherewasi.model.text import counted, one_line, printable
+from wherewasi.model.text import one_line, printable
 
 if TYPE_CHECKING:
     from wherewasi.explore.pipeline import Event, Explored, Planned
     from wherewasi.explore.run_sources import Outcome
 
-_IN_FULL = 12
-_PASSAGE_LINES = 8
+_PASSAGE_LINES = 24
+_MEMBERS = 3
+_MARK_STYLES = {"+ ": "green", "- ": "red"}
 
 
 @contextmanager
@@ -36,9 +37,7 @@ def source_progress(sources: Sequence[str]) -> Iterator[Callable[["Event"], None
     def table() -> Table:
         rows = columns("fixed", "fixed", "fill")
         for name in sources:
-            state = (
-                _state(ended[name], counts[name]) if name in ended else line(f"{counts[name]} so far", "dim")
-            )
+            state = _state(ended[name]) if name in ended else line(f"{counts[name]} so far", "dim")
             rows.add_row(_mark(ended[name]) if name in ended else spinner, name, state)
         return rows
 
@@ -48,7 +47,7 @@ def source_progress(sources: Sequence[str]) -> Iterator[Callable[["Event"], None
             return
         ended[event.name] = event
         if not sys.stderr.isatty() and event.name in sources:
-            click.echo(f"{event.name}: {_state(event, counts[event.name]).plain}", err=True)
+            click.echo(f"{event.name}: {_state(event).plain}", err=True)
 
     if not sys.stderr.isatty():
         yield report
@@ -71,19 +70,17 @@ def print_plan(planned: Sequence["Planned"]) -> None:
 
 
 def print_explored(done: "Explored") -> None:
-    console, counts = make_console(WIDEST), Counter(each.source for each in done.findings)
+    console = make_console(WIDEST)
     for claim, cited in done.summary:
         console.print(
             Text.assemble((one_line(claim), "bold"), *((f" [{short_id(it.id)}]", "yellow") for it in cited))
         )
     if done.summary:
         console.print()
-    print_findings(done.findings[:_IN_FULL], "These sources found nothing new.\n")
-    if more := done.findings[_IN_FULL:]:
-        console.print(line(f"and {len(more)} more: wherewasi findings", "dim"), end="\n\n")
+    print_findings(done.findings, "These sources found nothing new.\n")
     table = columns("fixed", "fixed", "fill")
     for each in done.outcomes:
-        table.add_row(_mark(each), line(each.name), _state(each, counts[each.name]))
+        table.add_row(_mark(each), line(each.name), _state(each))
     console.print(table)
     console.print()
     console.print(band_table(done.card.coverage))
@@ -101,22 +98,31 @@ def print_findings(
         origin = " · ".join(
             filter(None, (finding.source, day(finding.at) if finding.at else None, finding.why))
         )
-        table.add_row("", wrapped(origin, "dim"))
-        lines = [each for each in printable(finding.text).expandtabs(4).split("\n") if each.strip()]
-        if lines:
-            shown = lines[:_PASSAGE_LINES] + ["…"] * (len(lines) > _PASSAGE_LINES)
-            table.add_row("", Text("\n".join(shown), overflow="fold"))
+        if not finding.is_group:
+            table.add_row("", wrapped(origin, "dim"))
+        if finding.text:
+            table.add_row("", _passage(finding))
         console.print(table)
         if finding.url:  # apart, so that a long one is not broken and can be clicked
             console.print(Text(" " * 10) + Text(one_line(finding.url), "blue"), soft_wrap=True)
         console.print()
 
 
+def _passage(finding: Finding) -> Text:
+    lines = [each for each in printable(finding.text).expandtabs(4).split("\n") if each.strip()]
+    most = _MEMBERS if finding.is_group else _PASSAGE_LINES
+    styles = _MARK_STYLES if finding.has_diffs else {}
+    shown = [Text(each, styles.get(each[:2], "")) for each in lines]
+    if len(lines) > most + 1:
+        shown[most:] = [Text(f"and {len(lines) - most} more: wherewasi show {short_id(finding.id)}", "dim")]
+    return Text("\n", overflow="fold").join(shown)
+
+
 def _mark(outcome: "Outcome") -> Text:
     return {OK: line("✓", "green"), FAILED: line("✗", "bold red")}.get(outcome.status, line("–", "dim"))
 
 
-def _state(outcome: "Outcome", count: int) -> Text:
+def _state(outcome: "Outcome") -> Text:
     if outcome.status == OK:
-        return line(counted(count, "finding") if count else "nothing new")
+        return line(f"{outcome.found:,} found" if outcome.found else "nothing new")
     return wrapped(f"{outcome.status}: {outcome.detail}", "red" if outcome.status == FAILED else "dim")

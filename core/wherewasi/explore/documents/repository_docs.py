@@ -1,36 +1,37 @@
 """The repository's own documents whose text changed on the branches that the user follows."""
 
+import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from urllib.parse import quote
 
+from wherewasi.card.concerns import is_routine
 from wherewasi.card.followed_branch import FollowedBranch
 from wherewasi.card.upstream_changes import ChangeScan
+from wherewasi.explore.commits.findings import commit_key
 from wherewasi.explore.text import html_prose, passages, prose, text_changes
 from wherewasi.explore.text.text_changes import SectionChange
 from wherewasi.lockfiles.compare import UnreadableError, text_of
 from wherewasi.lockfiles.formats import is_dependency_file
 from wherewasi.model import limits
-from wherewasi.model.findings import Finding
+from wherewasi.model.file_kinds import is_changelog
+from wherewasi.model.findings import Finding, Kind
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.private_files import is_secret_file
+from wherewasi.model.symbols import is_compound
 from wherewasi.model.text import counted, encode, size, well_formed
+from wherewasi.search.telling_terms import shared_terms, telling_terms
 
-_COMPARED = 40
-_REPORTED = 5
-_LISTED = 15
+_COMPARED = 60
+_TRACED_COMMITS = 10
 _DOCUMENT_BYTES = 512 * limits.KIB
 _PROSE_ENDINGS = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".asciidoc")
 _HTML_ENDINGS = (".html", ".htm")
 _FOLDER = re.compile(r"(?:^|/)(?:docs?|documentation|manual|guides?|wiki|adrs?|rfcs?)/")
 _NAME = r"(?:readme|contributing|hacking|install|architecture|upgrading|migrating)(?:\.txt)?"
-# What everyone who works on the project is meant to know.
-_GUIDE = re.compile(
-    r"(?:\.github/|docs?/)?(?:readme|contributing|hacking|architecture|upgrading)(?:\.\w+)?"
-    r"|(?:.*/)?(?:adrs?|decisions)/.*"
-)
 _NOT_DOCUMENTS = re.compile(
     r"(?:^|/)(?:node_modules|vendor|third[_-]party|fixtures|testdata|__snapshots__|_build|_?templates"
     r"|issue_template|licen[cs]es)/"
@@ -49,8 +50,8 @@ class _Edit:
     line: FollowedBranch
     old_path: str
     path: str
-    commit: str
-    """The last that touched it."""
+    commits: tuple[tuple[str, str], ...]
+    """Those that touched it, the oldest first, each with the path that it left the document at."""
 
 
 @dataclass(frozen=True)
@@ -71,70 +72,67 @@ def is_document(path: str) -> bool:
     return bool(lower.endswith(_PROSE_ENDINGS) or is_filed or re.fullmatch(_NAME, lower.rpartition("/")[2]))
 
 
-def find(scan: ChangeScan, subject: str, source: str) -> Iterator[Finding]:
-    """Those that bear on the work, each with its changes; then one finding that lists the rest."""
+def find(scan: ChangeScan, subject: str, source: str, passed_over: Collection[str]) -> Iterator[Finding]:
+    """Find the documents whose changed passages concern the work. Changelogs go with their commits."""
     edits = {each.path: each for line in scan.branches for each in _edits(line)}
-    if not edits:
+    wanted = [
+        each for each in edits.values() if not is_changelog(each.path) and each.old_path not in passed_over
+    ]
+    if not wanted:
         return
-    work = _Work(passages.telling_terms(subject), scan.my_paths)
-    likely = sorted(edits.values(), key=lambda each: -work.promise(each))
-    changed, unread = list[_Changed](), list[str]()
+    work = _Work(telling_terms(subject), scan.my_paths, scan.own_work.functions)
+    likely = sorted(wanted, key=lambda each: -work.promise(each))
+    changed, unread = list[_Changed](), [each.path for each in likely[_COMPARED:]]
     for edit in likely[:_COMPARED]:
         try:
             changed += _compare(scan, edit, work)
         except UnreadableError as error:
-            unread.append(f"{edit.path} (not compared: {error})")
-    unread += [f"{each.path} (not compared)" for each in likely[_COMPARED:]]
-    changed.sort(key=lambda each: -each.weight)
-    reported = [each for each in changed if each.weight][:_REPORTED]
-    yield from (_finding(scan, each, work.wanted, source) for each in reported)
-    if rest := [f"{it.edit.path} ({it.verb})" for it in changed[len(reported) :]] + unread:
-        title = f"{counted(len(rest), 'other document' if reported else 'document')} changed"
-        text = "\n".join(rest[:_LISTED])
-        if len(rest) > _LISTED:
-            text += f"\n… and {len(rest) - _LISTED:,} more"
-        why = "They seem to bear less on your work."
-        yield Finding(source, "other documents", title, well_formed(text), why, urgency=0.1)
+            unread.insert(0, f"{edit.path} ({error})")
+    for each in sorted(changed, key=lambda each: -each.weight):
+        yield _finding(scan, each, work.wanted, source)
+    if unread:
+        title = f"{counted(len(unread), 'changed document')} could not be compared"
+        text, why = well_formed("\n".join(unread)), "A change there may concern your work."
+        yield Finding(
+            source, "unread documents", title, text, why, urgency=0, kind=Kind.DOCUMENT, is_minor=True
+        )
 
 
 class _Work:
     """What the user was doing, to weigh a document against."""
 
-    def __init__(self, wanted: frozenset[str], paths: set[str]) -> None:
+    def __init__(self, wanted: frozenset[str], paths: set[str], functions: Collection[str]) -> None:
         self.wanted, self._paths = wanted, paths
-        self._folders = {str(folder) for path in paths for folder in PurePosixPath(path).parents} - {"."}
-        self._names = {name: path for path in sorted(paths) for name in _names_for(path)}
+        self._files = {
+            name: path for path in sorted(paths) if not is_routine(path) for name in _names_for(path)
+        }
+        self._functions = set(filter(is_compound, functions))
 
     def promise(self, edit: _Edit) -> float:
-        """By its path alone."""
-        return self._by_place(edit)[0] + len(passages.shared_terms(self.wanted, edit.path))
+        """Guess by its path alone."""
+        return self._is_mine(edit) + len(shared_terms(self.wanted, edit.path))
 
-    def weigh(self, edit: _Edit, changes: list[SectionChange]) -> tuple[float, str]:
-        """From 0 to 1, with the strongest reason."""
-        texts = [each.text for each in changes]
-        reasons = [self._by_place(edit), self._by_mention(texts), self._by_words(edit, texts)]
-        return min(sum(weight for weight, _ in reasons), 1), max(reasons)[1]
-
-    def _by_place(self, edit: _Edit) -> tuple[float, str]:
-        folder, _, name = edit.path.rpartition("/")
-        if {edit.path, edit.old_path} & self._paths:
+    def weigh(self, edit: _Edit, section: SectionChange) -> tuple[float, str]:
+        """Weigh one section from 0 to 1, with the reason. A long document has every word somewhere."""
+        if self._is_mine(edit):
             return 0.7, "You were working on this document."
-        if folder in self._folders and name.lower().startswith("readme"):
-            return 0.4, "It describes the folder that you were working in."
-        return (0.1, "It guides all work here.") if _GUIDE.fullmatch(edit.path.lower()) else (0, "")
+        written = [each.strip("./") for each in _PATH_IN_TEXT.findall(section.text)]
+        if name := next((it for each in written for it in each.split(".") if it in self._functions), None):
+            return 0.8, f"The change names {name}, which you were working on."
+        shared = len(shared_terms(self.wanted, f"{PurePosixPath(edit.path).stem} {section.text}"))
+        if shared and shared >= _words_needed(len(self.wanted)):
+            return 0.3 + 0.6 * shared / len(self.wanted), "The change is about what you were working on."
+        if path := next((self._files[each] for each in written if each in self._files), None):
+            return 0.5, f"The change names {path}, which you were working on."
+        return 0, ""
 
-    def _by_mention(self, texts: list[str]) -> tuple[float, str]:
-        written = (each.strip("./") for text in texts for each in _PATH_IN_TEXT.findall(text))
-        path = next((self._names[each] for each in written if each in self._names), None)
-        return (0.6, f"The change names {path}, which you were working on.") if path else (0, "")
+    def _is_mine(self, edit: _Edit) -> bool:
+        return not self._paths.isdisjoint((edit.path, edit.old_path))
 
-    def _by_words(self, edit: _Edit, texts: list[str]) -> tuple[float, str]:
-        """Within one section: a long document has every word somewhere."""
-        stem = PurePosixPath(edit.path).stem
-        shared = max(len(passages.shared_terms(self.wanted, f"{stem} {text}")) for text in texts)
-        if not shared or (shared == 1 and len(self.wanted) > 3):
-            return 0, ""
-        return 0.2 + 0.6 * shared / len(self.wanted), "The change is about what you were working on."
+
+def _words_needed(in_the_note: int) -> int:
+    """Two words of a short note, or a third of a long one, are no coincidence."""
+    return min(in_the_note, max(2, math.ceil(in_the_note / 3)))
 
 
 def _names_for(path: str) -> Iterable[str]:
@@ -152,17 +150,30 @@ def _edits(line: FollowedBranch) -> list[_Edit]:
         for touch in (each for each in new_commit.touches if is_document(each.path)):
             earlier = found.pop(touch.old_path or touch.path, None)
             old_path = earlier.old_path if earlier else touch.old_path or touch.path
-            found[touch.path] = _Edit(line, old_path, touch.path, new_commit.commit)
+            commits = (*(earlier.commits if earlier else ()), (new_commit.commit, touch.path))
+            found[touch.path] = _Edit(line, old_path, touch.path, commits)
     return [each for each in found.values() if not is_secret_file(each.old_path)]
 
 
 def _compare(scan: ChangeScan, edit: _Edit, work: _Work) -> list[_Changed]:
-    """Nothing if it says what it said."""
+    """Return nothing unless a section that concerns the work has changed."""
     old, new = _read(scan, edit.line.before, edit.old_path), _read(scan, edit.line.tip, edit.path)
-    if not (changes := text_changes.compare(old or "", new or "")):
+    weighed = [(work.weigh(edit, each), each) for each in text_changes.compare(old or "", new or "")]
+    if not (changes := [section for (weight, _), section in weighed if weight]):
         return []
     verb = "added" if old is None else "deleted" if new is None else "changed"
-    return [_Changed(edit, verb, changes, *work.weigh(edit, changes))]
+    return [_Changed(edit, verb, changes, *max(reason for reason, _ in weighed))]
+
+
+def _commit_behind(scan: ChangeScan, changed: _Changed) -> str:
+    """Find the commit since which the document has had the new text, or else the last to touch it."""
+    commits = changed.edit.commits[-_TRACED_COMMITS:]
+    if len(commits) > 1 and (added := {line for each in changed.changes for line in each.added}):
+        with suppress(UnreadableError):
+            for commit, path in commits:
+                if added.issubset(each.text for each in passages.sentences(_read(scan, commit, path) or "")):
+                    return commit
+    return commits[-1][0]
 
 
 def _read(scan: ChangeScan, commit: str, path: str) -> str | None:
@@ -180,17 +191,20 @@ def _read(scan: ChangeScan, commit: str, path: str) -> str | None:
 
 def _finding(scan: ChangeScan, changed: _Changed, wanted: frozenset[str], source: str) -> Finding:
     edit, git = changed.edit, scan.branch_state.repository.git
-    at, _, author = git.read("log", "-1", "--no-notes", "--format=%ct %an", edit.commit, "--").partition(" ")
+    commit = _commit_behind(scan, changed)
+    at, _, author = git.read("log", "-1", "--no-notes", "--format=%ct %an", commit, "--").partition(" ")
     moved = f" (once {edit.old_path})" if edit.old_path != edit.path else ""
     return Finding(
         source,
         f"document {edit.path}",
         f"{edit.path}{moved} was {changed.verb}",
         text_changes.describe(changed.changes, wanted),
-        f"{changed.reason} Last edit by {author.strip()} on {edit.line.name} ({edit.commit[:7]}).",
+        f"{changed.reason} Edited by {author.strip()} on {edit.line.name} ({commit[:7]}).",
         _page_of(scan, edit, changed.verb == "deleted"),
         float(at),
         urgency=0.25 + 0.4 * changed.weight,
+        kind=Kind.DOCUMENT,
+        event=commit_key(commit),
     )
 
 
@@ -200,5 +214,6 @@ def _page_of(scan: ChangeScan, edit: _Edit, is_gone: bool) -> str | None:
     remote = reference.split("/")[2] if reference.startswith("refs/remotes/") else "origin"
     if (address := scan.branch_state.repository.remotes.get(remote, "/")).startswith("/"):
         return None
-    page = f"commit/{edit.commit}" if is_gone else f"blob/{edit.commit}/{quote(encode(edit.path))}"
+    last = edit.commits[-1][0]
+    page = f"commit/{last}" if is_gone else f"blob/{last}/{quote(encode(edit.path))}"
     return f"https://{address}/{page}"

@@ -15,6 +15,7 @@ from wherewasi.model.findings import Finding
 from wherewasi.model.masking.mask import MASK
 from wherewasi.model.text import ago, counted, shorten
 from wherewasi.net import allowed_addresses
+from wherewasi.search.telling_terms import telling_terms
 
 MOST_PAGES = 20
 
@@ -100,7 +101,7 @@ def _failure(link: WatchedLink, error: WherewasiError, others: int) -> Wherewasi
 
 
 def _findings(context: ExploreContext, source: str, link: WatchedLink, page: WebPage) -> Iterator[Finding]:
-    before, wanted = _swap_seen(context, link, page), passages.telling_terms(_LINK.sub(" ", context.subject))
+    before, wanted = _swap_seen(context, link, page), telling_terms(context.subject)
     # A reply that is served from the cache was masked as HTML, so its text can differ though the page is one.
     is_same = page.etag and page.etag == before["etag"]
     if changes := [] if is_same else text_changes.compare(before["text"], page.text):

@@ -10,16 +10,15 @@ from urllib.parse import quote
 from wherewasi.explore.packages.changelogs import version_in
 from wherewasi.model import limits
 from wherewasi.model.errors import NotFoundError
-from wherewasi.model.findings import Finding
-from wherewasi.model.text import counted, shorten
+from wherewasi.model.findings import Finding, Kind
+from wherewasi.model.text import shorten
 from wherewasi.model.times import read_moment
 from wherewasi.model.upstream_changes import DependencyChange
 from wherewasi.net.fetcher import Endpoint, Fetcher
 
 _QUERIES_AT_ONCE = 1_000
-# Only its record says how grave an advisory is, so many more are read than are listed.
+# Only its record says how grave an advisory is, so many are read.
 _READ = 200
-_LISTED = 20
 _SEVERITIES = {"CRITICAL": 1.0, "HIGH": 0.95}
 _PASSAGE_CHARS = 500
 
@@ -57,11 +56,12 @@ def find(
                 found.append(_finding(source, name, record, *hits[name]))
             named |= aliases
     found.sort(key=lambda each: -each.urgency)
-    yield from found[:_LISTED]
-    unread = [f"{name} in {hits[name][0].name}" for name in hits if name not in named]
-    if rest := [*(each.title for each in found[_LISTED:]), *unread]:
-        title = counted(len(rest), "more advisory", "more advisories")
-        yield Finding(source, "more advisories", title, "\n".join(rest), "They name changed packages.")
+    yield from found
+    for name in (each for each in hits if each not in named):
+        title = f"{name} in {hits[name][0].name}"
+        yield Finding(
+            source, f"advisory {name}", title, "", "It was not read.", kind=Kind.ADVISORY, is_minor=True
+        )
 
 
 def _ids(fetcher: Fetcher, osv: Endpoint, asked: list[dict[str, Any]]) -> list[list[str]]:
@@ -112,6 +112,8 @@ def _finding(
         f"https://osv.dev/vulnerability/{quote(name, safe='')}",
         at,
         urgency=(_SEVERITIES.get(severity, 0.85) if applies else 0.4) - 0.1 * (not change.direct),
+        kind=Kind.ADVISORY,
+        is_minor=not applies or (change.tooling and severity not in _SEVERITIES),
     )
 
 

@@ -10,7 +10,8 @@ from wherewasi.card.upstream_changes import ChangeScan
 from wherewasi.explore.context import ExploreContext
 from wherewasi.explore.packages import advisories, releases
 from wherewasi.explore.packages.changelogs import version_in
-from wherewasi.explore.packages.releases import Notes, SourceRepository
+from wherewasi.explore.packages.findings import of_dependency
+from wherewasi.explore.packages.usage import Usage
 from wherewasi.explore.sources import Step
 from wherewasi.forges.hosts import forge_for
 from wherewasi.forges.tokens import endpoint_for
@@ -18,7 +19,7 @@ from wherewasi.lockfiles.compare import Files, UnreadableError
 from wherewasi.lockfiles.public_names import public_names
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.findings import Finding
-from wherewasi.model.text import counted, shorten
+from wherewasi.model.text import counted
 from wherewasi.model.upstream_changes import DependencyChange
 from wherewasi.net.fetcher import Endpoint
 
@@ -26,8 +27,6 @@ NAME = "dependencies"
 _USUAL_URLS = {"deps_dev": "https://api.deps.dev", "osv": "https://api.osv.dev"}
 # Each can cost three of the sixty requests that GitHub allows in an hour without a token.
 _WITH_NOTES = 10
-_NAMED_ALONE = 15
-_ITEM_CHARS = 220
 
 
 def plan(context: ExploreContext) -> list[Step]:
@@ -44,7 +43,7 @@ def plan(context: ExploreContext) -> list[Step]:
         steps.append(Step(None, f"kept here, since they may be private: {', '.join(private)}"))
     if asked := [query for each in public for _, query in advisories.queries(each)]:
         steps.append(Step(osv.url, ", ".join(f"{it['package']['name']} {it['version']}" for it in asked)))
-    if noted := _worth_notes(public):
+    if noted := _worth_notes(public, Usage(context.local.own_work)):
         steps.append(Step(deps_dev.url, ", ".join(f"{each.name} {each.new}" for each in noted)))
         steps.append(
             Step("their repositories' forges", "requests for those packages' releases and changelogs")
@@ -62,6 +61,7 @@ def plan(context: ExploreContext) -> list[Step]:
 def gather(context: ExploreContext) -> Iterator[Finding]:
     """One service's failure is raised once the rest have answered."""
     scan = context.scan()
+    usage = Usage(scan.own_work)
     public, failures = [] if context.offline else _public(context, scan), list[WherewasiError]()
     with ThreadPoolExecutor(5) as pool:
         advised = pool.submit(
@@ -70,12 +70,11 @@ def gather(context: ExploreContext) -> Iterator[Finding]:
             )
         )
         ask = partial(releases.find_home, context.fetcher, _service(context, "deps_dev"))
-        homes = {each: pool.submit(ask, each) for each in _worth_notes(public)}
+        homes = {each: pool.submit(ask, each) for each in _worth_notes(public, usage)}
         endpoint_of = cache(partial(endpoint_for, context.forges))
         direct = list({(it.name, it.old, it.new): it for it in scan.dependencies if it.direct}.values())
         direct.sort(key=lambda each: each not in homes)
-        alone = _NAMED_ALONE + (len(direct) == _NAMED_ALONE + 1)
-        for change in direct[:alone]:
+        for change in direct:
             home = notes = None
             try:
                 home = homes[change].result() if change in homes else None
@@ -87,16 +86,7 @@ def gather(context: ExploreContext) -> Iterator[Finding]:
                     )
             except WherewasiError as error:
                 failures.append(error)
-            yield _finding(change, home, notes)
-        if rest := direct[alone:]:
-            title = f"{counted(len(rest), 'more direct dependency', 'more direct dependencies')} changed"
-            yield Finding(
-                NAME,
-                "more dependencies",
-                title,
-                "\n".join(it.text for it in rest),
-                "Your project names them.",
-            )
+            yield of_dependency(NAME, change, usage, home, notes)
         yield from advised.result()
     if failures:
         raise failures[0]
@@ -136,8 +126,8 @@ def _public(context: ExploreContext, scan: ChangeScan) -> list[DependencyChange]
     return sorted(distinct.values(), key=lambda each: not each.direct)
 
 
-def _worth_notes(public: Sequence[DependencyChange]) -> list[DependencyChange]:
-    """Direct ones that went from one version to another, the longest steps first."""
+def _worth_notes(public: Sequence[DependencyChange], usage: Usage) -> list[DependencyChange]:
+    """Choose direct ones that went from one version to another: those in use, then the longest steps."""
 
     def step(change: DependencyChange) -> int:
         old, new = (version_in(each or "") for each in (change.old, change.new))
@@ -145,7 +135,8 @@ def _worth_notes(public: Sequence[DependencyChange]) -> list[DependencyChange]:
         return next((number for number, (one, other) in enumerate(pairs) if one != other), 9)
 
     pinned = [it for it in public if it.direct and it.old and it.new and it.new.lstrip("v")[:1].isdigit()]
-    return sorted(pinned, key=step)[:_WITH_NOTES]
+    shipped = [change for change in pinned if not change.tooling]
+    return sorted(shipped, key=lambda change: (not usage.files_with(change.name), step(change)))[:_WITH_NOTES]
 
 
 def _until_failure(findings: Iterator[Finding], failures: list[WherewasiError]) -> list[Finding]:
@@ -155,21 +146,3 @@ def _until_failure(findings: Iterator[Finding], failures: list[WherewasiError]) 
     except WherewasiError as error:
         failures.append(error)
     return found
-
-
-def _finding(change: DependencyChange, home: SourceRepository | None, notes: Notes | None) -> Finding:
-    items = notes.items if notes else []
-    breaking = sum(each.breaking for each in items)
-    lines = [
-        f"{it.version}{', breaking' if it.breaking else ''}: {shorten(it.text, _ITEM_CHARS)}" for it in items
-    ]
-    return Finding(
-        NAME,
-        f"dependency {change.ecosystem} {change.name} {change.new or 'removed'}",
-        change.text + (f": {counted(breaking, 'breaking change')}" if breaking else ""),
-        "\n".join(lines),
-        f"A direct dependency, in {change.path}.",
-        notes.url if notes else f"https://{home.host}/{home.path}" if home else None,
-        home.published if home else None,
-        urgency=0.8 if breaking else 0.55 if items else 0.45,
-    )

@@ -36,6 +36,9 @@ def gather(context: ExploreContext) -> Iterator[Finding]:
     except WherewasiError as error:
         failure = error
     if not context.cancelled.is_set():
-        yield from repository_docs.find(context.scan(), context.subject, NAME)
+        scan = context.scan()
+        # The git source quotes the changes to the user's own files.
+        quoted = scan.my_paths if "git" in context.settings.sources else ()
+        yield from repository_docs.find(scan, context.subject, NAME, passed_over=quoted)
     if failure:
         raise failure

@@ -8,14 +8,12 @@ from wherewasi.forges import items
 from wherewasi.forges.body_text import plain
 from wherewasi.forges.items import FailedCheck, Issue, Proposal, Remark
 from wherewasi.forges.mentions import Mention
-from wherewasi.model.findings import Finding
+from wherewasi.model.findings import Finding, Kind
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.text import counted, one_line, shorten
 
 NAME = "forge"
-# With the issues, these stay within what is kept from one source.
-_REMARKS = 12
-_FAILURES = 5
+_CHECKS_ALONE = 2
 _QUOTED_COMMENTS = 4
 _QUOTED_CHARS = 280
 
@@ -49,6 +47,7 @@ class Wording:
             proposal.url,
             proposal.closed_at or proposal.updated_at,
             urgency,
+            kind=Kind.FORGE,
         )
 
     def remarks(
@@ -65,16 +64,13 @@ class Wording:
         findings = [
             finding for each, finding in worded if finding.text or (each.decision and not each.is_settled)
         ]
-        findings.sort(key=lambda each: -each.urgency)
-        yield from findings[:_REMARKS]
-        if rest := findings[_REMARKS:]:
-            title = f"{counted(len(rest), 'more comment')} on {self.label(proposal)}"
-            yield _summary(f"{proposal.url} more comments", title, rest, proposal.url)
+        yield from sorted(findings, key=lambda each: -each.urgency)
 
     def failures(self, failures: Sequence[FailedCheck], branch: str, where: str) -> Iterator[Finding]:
         """Keyed by name, since each new attempt at a check has another address."""
-        findings = [
-            Finding(
+        latest = {each.name: each for each in sorted(failures, key=lambda it: it.at or 0)}
+        for number, each in enumerate(latest.values()):
+            yield Finding(
                 NAME,
                 f"check {self.home} {branch} {each.name}",
                 f"Check {each.outcome}: {each.name}",
@@ -83,13 +79,10 @@ class Wording:
                 each.url,
                 each.at,
                 urgency=0.85,
+                kind=Kind.FORGE,
+                # One fault often fails a whole matrix of checks.
+                is_minor=number >= _CHECKS_ALONE,
             )
-            for each in {it.name: it for it in sorted(failures, key=lambda it: it.at or 0)}.values()
-        ]
-        yield from findings[:_FAILURES]
-        if rest := findings[_FAILURES:]:
-            title = f"{counted(len(rest), 'more check')} failed"
-            yield _summary(f"checks {self.home} {branch}", title, rest, rest[0].url)
 
     def named_issue(self, issue: Issue, mention: Mention, remarks: Sequence[Remark]) -> Finding:
         """Its new comments are the passage, if it has any."""
@@ -117,7 +110,9 @@ class Wording:
             state = "is new" if issue.created_at >= self.since else "is open"
         name = f"{issue.project * (issue.project != self.home)}#{issue.number}"
         title = f"{self.noun if issue.is_proposal else 'Issue'} {name} {state}{activity}: {issue.title}"
-        return Finding(NAME, issue.url, title, text, why, issue.url, issue.updated_at, urgency)
+        return Finding(
+            NAME, issue.url, title, text, why, issue.url, issue.updated_at, urgency, kind=Kind.FORGE
+        )
 
     def _remark(self, proposal: Proposal, remark: Remark, is_on_my_file: bool) -> Finding:
         label = self.label(proposal)
@@ -138,6 +133,8 @@ class Wording:
             remark.url,
             remark.at,
             _urgency(remark, is_on_my_file),
+            kind=Kind.FORGE,
+            is_minor=remark.is_settled or (remark.is_bot and not remark.decision),
         )
 
 
@@ -148,11 +145,6 @@ def _urgency(remark: Remark, is_on_my_file: bool) -> float:
         return 1
     urgency = 0.75 if is_on_my_file else 0.68 if remark.path else 0.65
     return urgency - 0.45 * remark.is_bot
-
-
-def _summary(key: str, title: str, rest: Sequence[Finding], url: str | None) -> Finding:
-    text = "\n".join(each.title for each in rest)
-    return Finding(NAME, key, title, text, "Too many to show one by one.", url, urgency=rest[0].urgency - 0.1)
 
 
 def _who(remark: Remark) -> str:

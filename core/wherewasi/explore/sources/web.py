@@ -22,6 +22,7 @@ from wherewasi.model.findings import Finding
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.net import allowed_addresses
 from wherewasi.net.rate_limits import RateLimitError
+from wherewasi.search.telling_terms import shared_terms, telling_terms
 
 NAME = "web"
 _KEPT_FROM_A_QUERY = 5
@@ -36,18 +37,18 @@ class _Query:
 
     @cached_property
     def terms(self) -> frozenset[str]:
-        return passages.telling_terms(self.text)
+        return telling_terms(self.text)
 
     @cached_property
     def _words(self) -> set[frozenset[str]]:
         """Each as its terms. An exception's name has several, and is found only with them all."""
-        found = [passages.telling_terms(each) for each in self.text.split()]
+        found = [telling_terms(each) for each in self.text.split()]
         is_spaced = len(found) > 1 or self.text.isascii()
         return set(filter(None, found)) if is_spaced else {frozenset({each}) for each in self.terms}
 
     def closeness(self, title: str, text: str) -> float:
         """The share of its words that the title and one passage hold, or 0 if that is too few to trust."""
-        held = passages.shared_terms(self.terms, f"{title}\n{passages.best_passage(text, self.terms)}")
+        held = shared_terms(self.terms, f"{title}\n{passages.best_passage(text, self.terms)}")
         found, asked = sum(each <= held for each in self._words), len(self._words)
         needed = min(max(math.ceil(0.6 * asked), 2), asked, _ENOUGH_WORDS)
         return found / asked if found and found >= needed else 0
@@ -106,7 +107,7 @@ def first_query(context: ExploreContext, names: Names) -> _Query:
         raise SkipError(f"there is no hypothesis to search for; type one, or {_ADVICE}")
     text = _cleaned(context, context.subject, names)
     # One word of a note, with its code taken out, would bring only noise.
-    if len(passages.telling_terms(text)) < (1 if context.is_topic else 2):
+    if len(telling_terms(text)) < (1 if context.is_topic else 2):
         raise SkipError(f"too little is left to search for without code and private names; {_ADVICE}")
     return _Query(text)
 

@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from wherewasi.explore.text.prose import HEADING
-from wherewasi.search import words
-from wherewasi.search.query import read_query
+from wherewasi.search.telling_terms import shared_terms
 
 PASSAGE_CHARS = 700
 
@@ -17,11 +16,6 @@ _SENTENCE_CHARS = 300
 _TRIED_STARTS = 500
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) (?![a-z])|(?<=[。！？])")
 _PIECE = re.compile(rf".{{1,{_SENTENCE_CHARS}}}(?: |$)|.{{{_SENTENCE_CHARS}}}")
-# What any note may say, whatever it is about.
-_VAGUE = """fix bug broken wrong issue problem maybe probably perhaps seems think look check try todo wip
-still somehow something need work get make use see like call because since though although whether either
-already always never sometimes really actually instead without within yet now today yesterday"""
-_VAGUE_TERMS = frozenset(words.terms(_VAGUE))
 
 
 @dataclass(frozen=True)
@@ -30,17 +24,6 @@ class Sentence:
     heading: str
     """Of its section. A heading is a sentence of its own section."""
     line: int
-
-
-def telling_terms(subject: str) -> frozenset[str]:
-    """The terms that say what it is about."""
-    # A question of common words alone keeps them as its terms, unless it has one other word.
-    terms = read_query(f"fix {subject}", 0).terms
-    return frozenset(each.text for each in terms if each.counts) - _VAGUE_TERMS
-
-
-def shared_terms(wanted: frozenset[str], text: str) -> frozenset[str]:
-    return wanted.intersection(words.terms(text)) if wanted else wanted
 
 
 def sentences(prose: str) -> Iterator[Sentence]:

@@ -8,8 +8,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from wherewasi.explore.text.passages import Sentence, sentences, shared_terms
+from wherewasi.explore.text.passages import Sentence, sentences
 from wherewasi.model.text import counted
+from wherewasi.search.telling_terms import shared_terms
 
 # Punctuation is style, but for the signs that change what a setting or a version means.
 _MEANT = re.compile(r"[^\W_]+|[<>=+%≤≥]|!=|(?<!\w)-(?=\d)|(?<=\d)\.(?=\d)")

@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from wherewasi.explore.text import passages
 from wherewasi.explore.web_search.private_names import Names, squashed
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.search import words
+from wherewasi.search.telling_terms import telling_terms
 
 # Within every engine's limits, of which GitHub's 256 characters and Brave's 50 words are the lowest.
 _MOST_CHARS = 200
@@ -74,7 +74,7 @@ def clean(text: str, names: Names) -> str:
 
 def keywords(query: str) -> str:
     """For a search that wants every word to match: the most particular few, in their order."""
-    telling = [each for each in dict.fromkeys(query.split()) if passages.telling_terms(each)]
+    telling = [each for each in dict.fromkeys(query.split()) if telling_terms(each)]
     best = sorted(telling, key=lambda each: (each.isalpha() and each.islower(), -len(each)))[:_KEYWORDS]
     return " ".join(each for each in telling if each in best)
 

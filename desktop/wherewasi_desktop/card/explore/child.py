@@ -98,6 +98,7 @@ class _ExploreJob:
         done = pipeline.explore(
             self._engine, self._folder, branch=self._branch, report=self._report, cancelled=self._cancelled
         )
+        _tell(stored=list(map(asdict, done.findings)))
         _tell(summary=[asdict(Claim(text, [it.title for it in cited])) for text, cited in done.summary])
 
     def _report(self, event: pipeline.Event) -> None:

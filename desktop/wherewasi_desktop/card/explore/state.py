@@ -6,6 +6,7 @@ from enum import Enum, StrEnum, auto
 from typing import Any
 
 from wherewasi.model.errors import WherewasiError
+from wherewasi.model.finding_groups import fold, join_events
 from wherewasi.model.findings import FAILED, Finding
 from wherewasi.model.text import counted
 
@@ -57,7 +58,10 @@ class ExploreRun:
     plan: list[PlanStep] = field(default_factory=list)
     sources: dict[str, SourceResult | None] = field(default_factory=dict)
     """The sources that are switched on, each with its result, or None while it is at work."""
-    findings: list[Finding] = field(default_factory=list)
+    found: list[Finding] = field(default_factory=list)
+    """All that the sources have reported, before it is folded."""
+    stored: list[Finding] | None = None
+    """The findings as the journal has them, once the run has ended in order."""
     summary: list[Claim] = field(default_factory=list)
     failure: WherewasiError | None = None
     is_cancelled: bool = False
@@ -67,19 +71,25 @@ class ExploreRun:
         return self.stage is not ExploreStage.ENDED
 
     @property
+    def findings(self) -> list[Finding]:
+        if self.stored is not None:
+            return self.stored
+        return fold(sorted(join_events(self.found), key=lambda each: -each.urgency))
+
+    @property
     def tally(self) -> str:
         found = counted(len(self.findings), "finding") if self.findings else "no findings"
         failures = sum(each.status == FAILED for each in self.sources.values() if each)
         return f"{found}, and {counted(failures, 'source')} failed" if failures else found
 
     def count(self, source: str) -> int:
-        return sum(each.source == source for each in self.findings)
+        return sum(each.source == source for each in self.found)
 
     def best_of(self, recorded: Sequence[Finding]) -> Sequence[Finding]:
         """Choose the findings to show: the card's ranked ones, unless they still lack some of this run's."""
-        if {each.id for each in recorded}.issuperset(each.id for each in self.findings):
-            return recorded
-        return sorted(self.findings, key=lambda each: -each.urgency)
+        findings = self.findings
+        is_recorded = {each.id for each in recorded}.issuperset(each.id for each in findings)
+        return recorded if is_recorded else findings
 
     def take(self, event: Mapping[str, Any]) -> None:
         match event:
@@ -88,7 +98,9 @@ class ExploreRun:
             case {"sources": names} if not self.is_cancelled:
                 self.stage, self.sources = ExploreStage.RUNNING, dict.fromkeys(names)
             case {"finding": finding}:
-                self.findings.append(Finding(**finding))
+                self.found.append(Finding(**finding))
+            case {"stored": findings}:
+                self.stored = [Finding(**each) for each in findings]
             case {"ended": name, "status": status, "detail": detail} if name in self.sources:
                 self.sources[name] = SourceResult(status, detail)
             case {"summary": claims}:

@@ -201,11 +201,10 @@ class PagerFooter(Footer):
         line.insertSpacing(3, 8)
         self._stack(line)
 
-    def fill(self, first: int, shown: int, total: int) -> None:
-        span = f"{first + 1:,}–{first + shown:,}" if shown > 1 else f"{first + 1:,}"
-        self._position.say(f"{span} of {total:,}" if shown < total else None)
+    def fill(self, index: int, total: int) -> None:
+        self._position.say(f"{index + 1:,} of {total:,}" if total > 1 else None)
         for button in (self.previous, self.next):
-            button.setVisible(shown < total)
+            button.setVisible(total > 1)
 
 
 def _explained(theme: Theme, text: str, description: str) -> Button:

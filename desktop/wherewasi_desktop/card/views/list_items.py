@@ -3,7 +3,7 @@
 from wherewasi.model.cards import Card
 from wherewasi.model.findings import FAILED, OK, SKIPPED
 from wherewasi.model.sessions import AgentWork
-from wherewasi.model.text import ago, counted, shorten
+from wherewasi.model.text import ago, shorten
 from wherewasi_desktop.card.explore.state import CANCELLED, ExploreRun, ExploreStage, SourceResult
 from wherewasi_desktop.widgets.lists import Item, Sign
 from wherewasi_desktop.widgets.theme import Tone
@@ -41,7 +41,7 @@ def agent_items(work: AgentWork, with_task: bool) -> list[Item]:
 
 
 def away_items(card: Card) -> list[Item]:
-    moved, shown = card.moved, card.moved.unseen[:_CHANGES]
+    moved, shown = card.moved, card.moved.listed(_CHANGES)
     changes = [
         Item(Sign.CHANGE, shorten(change.text, _CHANGE_CHARS), shorten(change.aside, _ASIDE_CHARS))
         for change in shown
@@ -54,7 +54,7 @@ def away_items(card: Card) -> list[Item]:
         meanwhile.append(_quiet(Sign.ASIDE, "and more: wherewasi log --all"))
     return [
         *changes,
-        *(_quiet(Sign.ASIDE, text) for text in moved.the_rest(len(shown))),
+        *(_quiet(Sign.ASIDE, text) for text in moved.the_rest(_CHANGES)),
         *(_quiet(Sign.UNKNOWN, text) for text in moved.unchecked_lines(_UNCHECKED)),
         *meanwhile,
     ]
@@ -100,7 +100,7 @@ def _source_item(source: str, result: SourceResult | None, count: int) -> Item:
 
 
 def _tally(count: int) -> str:
-    return counted(count, "finding") if count else "nothing new"
+    return f"{count:,} found" if count else "nothing new"
 
 
 def _quiet(sign: Sign, text: str, detail: str = "") -> Item:

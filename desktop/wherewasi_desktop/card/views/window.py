@@ -30,10 +30,11 @@ from wherewasi_desktop.widgets.scroller import Scroller
 from wherewasi_desktop.widgets.text import Text
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
-_PAGE = 5
 # Beyond this it would hide too much of the editor, however tall the screen.
 _COMFORTABLE_EMS = 54
 _LEAST_BODY_EMS = 4
+# An explore gives a dozen, but the journal may hold an earlier release's hundreds.
+_MOST_FINDINGS = 50
 _CODE_EMS = 50
 _PROJECT_EMS = 6
 _SCROLL_KEYS = {
@@ -58,7 +59,7 @@ class CardWindow(FloatingWindow):
     aside_ticked = Signal(str)
     link_wanted = Signal(QUrl)
     page_turned = Signal()
-    """The user went to other findings, or back, so its size is out of date."""
+    """The user went to another body, or unfolded a group, so its size is out of date."""
     hidden = Signal(object)
     """Carries the window itself."""
     sole_action = "Show the card"
@@ -87,7 +88,7 @@ class CardWindow(FloatingWindow):
         )
         self._body: QWidget = self.overview
         self._footer: Footer = self.actions_footer
-        self._first: int | None = None  # of the findings that are being read in full
+        self._is_reading_all = False
         self._comparing: Comparing | None = None
         self._has_tabbed = self.conceals = False
         self._header, self.scroller = self._make_header(), self._make_scroller()
@@ -118,7 +119,7 @@ class CardWindow(FloatingWindow):
     def compare(self, comparing: Comparing) -> None:
         """Show both sides of the conflicts in place of the overview, until the user goes back."""
         self._comparing = comparing
-        self._turn_to(None)
+        self._turn(is_reading_all=False)
 
     def gist(self) -> tuple[str, ...]:
         card = self._card
@@ -127,7 +128,7 @@ class CardWindow(FloatingWindow):
 
     def rewind(self) -> None:
         """Go back to the top of the overview, ready for another card."""
-        self._first, self._comparing, self._has_tabbed = None, None, False
+        self._is_reading_all, self._comparing, self._has_tabbed = False, None, False
         self.scroller.bar.setValue(0)
 
     def present(self) -> None:
@@ -176,10 +177,12 @@ class CardWindow(FloatingWindow):
         elif self._comparing and not self.conceals:
             conflicts, first = self._comparing.conflicts, self._comparing.first
             self.compare_view.fill(conflicts[first])
-            self._pager.fill(first, 1, len(conflicts))
+            self._pager.fill(first, len(conflicts))
             self._switch(self.compare_view, self._pager, f"Both sides of {conflicts[first].path}")
-        elif self._first is not None and self._found:
-            self._fill_page(min(self._first, self._last_page))
+        elif self._is_reading_all and self._found:
+            self._all.fill(self._found[:_MOST_FINDINGS], len(self._found))
+            self._pager.fill(0, 1)
+            self._switch(self._all, self._pager, "Findings")
         else:
             self._fill_overview()
 
@@ -195,12 +198,6 @@ class CardWindow(FloatingWindow):
             self.actions_footer.fill(self._card, run, self._is_checked, self._failure)
             self._switch(self.overview, self.actions_footer, self.overview.headline.text())
 
-    def _fill_page(self, first: int) -> None:
-        self._first, shown = first, self._found[first : first + _PAGE]
-        self._all.fill(shown, len(self._found))
-        self._pager.fill(first, len(shown), len(self._found))
-        self._switch(self._all, self._pager, "Findings")
-
     def _switch(self, body: QWidget, footer: Footer, description: str) -> None:
         if body is not self._body:
             self.scroller.bar.setValue(0)
@@ -214,30 +211,24 @@ class CardWindow(FloatingWindow):
             footer.default.setFocus()
         self.setAccessibleDescription(description)
 
-    @property
-    def _last_page(self) -> int:
-        return (len(self._found) - 1) // _PAGE * _PAGE
-
-    def _turn_to(self, first: int | None) -> None:
-        self._first = first
+    def _turn(self, is_reading_all: bool) -> None:
+        self._is_reading_all = is_reading_all
         self.scroller.bar.setValue(0)
         self._choose_body()
         self.page_turned.emit()
 
     def _turn_back(self) -> None:
         self._comparing = None
-        self._turn_to(None)
+        self._turn(is_reading_all=False)
 
-    def _turn_by(self, pages: int) -> None:
+    def _turn_by(self, files: int) -> None:
         self._has_tabbed = True
         if comparing := self._comparing:
-            self.compare(replace(comparing, first=(comparing.first + pages) % len(comparing.conflicts)))
-        else:
-            self._turn_to(((self._first or 0) + pages * _PAGE) % (self._last_page + _PAGE))
+            self.compare(replace(comparing, first=(comparing.first + files) % len(comparing.conflicts)))
 
     def _size_for(self, layout: QLayout, shadow: int) -> QSize:
         width, em, content = self.face_width, self.theme.em, self.scroller.content
-        if self._body is self.compare_view:
+        if self._body in (self._all, self.compare_view):
             width = max(width, min(_CODE_EMS * em, self.screen().availableGeometry().width() - 2 * shadow))
         footer = max(self._footer.heightForWidth(width), self._footer.minimumSizeHint().height())
         frame = self._header.sizeHint().height() + 1 + footer
@@ -281,7 +272,8 @@ class CardWindow(FloatingWindow):
         self._share_footer.cancel.clicked.connect(lambda: self.share_answered.emit(False))
         for findings in (self.overview.findings, self._all):
             findings.link_wanted.connect(self.link_wanted)
-        self.overview.findings.all_link.clicked.connect(lambda: self._turn_to(0))
+        self.overview.findings.all_link.clicked.connect(lambda: self._turn(is_reading_all=True))
+        self._all.unfolded.connect(self.page_turned)
         self._pager.back.clicked.connect(self._turn_back)
         self.overview.alerts.action_wanted.connect(self.alert_action_wanted)
         self.overview.asides.ticked.connect(self.aside_ticked)

@@ -14,7 +14,8 @@ from wherewasi.model.findings import Finding
 from wherewasi_desktop.card.explore.state import Claim, ExploreRun, ExploreStage, PlanStep, SourceResult
 from wherewasi_desktop.widgets.controls import Button
 from wherewasi_desktop.widgets.link import WebLink
-from wherewasi_desktop.widgets.text import Text
+from wherewasi_desktop.widgets.text import Passage, Text
+from wherewasi_desktop.widgets.theme import Tone
 
 
 @pytest.fixture
@@ -86,19 +87,44 @@ def test_a_link_shows_the_host_that_it_really_leads_to(show, card):
     assert link.toolTip().endswith("/?q=%3Cb%3E&amp;r</p>")
 
 
-def test_every_finding_can_be_read_by_keyboard(show, card, qtbot):
-    window, read = show(with_findings(card, 7, text="one\ntwo\nthree")), set()
-    while name_of(window.focusWidget()) != "Findings: Read all 7":
-        qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
-    qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Return)
-    read |= set(said(window))
-    qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
-    qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
-    qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Return)
-    assert {f"Title {number}" for number in range(7)} | {"6–7 of 7"} <= read | set(said(window))
-    assert name_of(window.focusWidget()) == "Next"
+def test_every_finding_can_be_read_by_keyboard_in_a_wider_window(show, card, qtbot):
+    group = finding(7, key="group commit", title="2 more commits", text="First\nSecond", url=None)
+    window = show(replace(card, findings=(*with_findings(card, 7).findings, group)))
+    narrow = window.width()
+    for name in ("Findings: Read all 8", "Show 2 more commits"):
+        assert "First\nSecond" not in said(window)
+        for _ in range(20):
+            if name_of(window.focusWidget()) != name:
+                qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
+        qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Return)
+    assert {f"Title {number}" for number in range(7)} | {"First\nSecond"} <= set(said(window))
+    assert window.width() > narrow
     qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Escape)
-    assert "stale cache" in said(window)
+    assert ("stale cache" in said(window), window.width()) == (True, narrow)
+
+
+@pytest.mark.parametrize(
+    ("source", "tones"), [("git", (Tone.BAD, Tone.GOOD, Tone.TEXT)), ("forge", (Tone.TEXT,))]
+)
+def test_read_all_colours_a_diff_and_no_list(show, card, source, tones):
+    window = show(with_findings(card, 1, source=source, text="a.py:3\n- old\n+ new\n  same"))
+    controls(window)["Findings: Read in full"].click()
+    shown = [each for each in window.findChildren(Passage) if each.isVisible() and each.text() != "a.py:3"]
+    assert tuple(each.tone for each in shown) == tones
+
+
+def test_a_commit_that_may_do_the_work_leads_the_cards_list_and_fits_it(show, engine, tmp_path):
+    team = Team.start(User(engine), tmp_path)
+    team.mine.write({FILE: edited(3, "key = cache_key(user, token)")})
+    subject = "Key the cache by user, so that nobody is handed the token of somebody else"
+    team.leave().they_commit(subject, {FILE: edited(3, "key = cache_key(user, token)")})
+    for number in range(5):
+        team.they_commit(f"Tidy {number}", {FILE: (team.origin.path / FILE).read_text() + f"end {number}\n"})
+    window = show(team.card())
+    shown = said(window)
+    assert "5 more commits" in shown
+    [lead] = [each for each in window.findChildren(Text) if each.text() == f"May already do this: {subject}"]
+    assert "".join(lead.fitted_lines(lead.width())) == lead.text()
 
 
 @pytest.mark.parametrize("room", [320, 2000])
@@ -115,7 +141,7 @@ def test_long_findings_stay_inside_the_card_and_the_screen(show, card, qtbot, ro
         for line in text.fitted_lines(text.width()):
             assert text.fontMetrics().horizontalAdvance(line.rstrip()) <= text.width() + 1
     reached = set()
-    for _ in range(12):
+    for _ in range(50):
         qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
         assert not window.focusWidget().visibleRegion().isEmpty()
         reached.add(name_of(window.focusWidget()))
@@ -139,7 +165,7 @@ def test_progress_names_each_source_and_lists_findings_as_they_come(show, card):
         "forge": SourceResult("failed", "No answer. Try later."),
         "web": None,
     }
-    window = show(card, ExploreRun(ExploreStage.RUNNING, sources=sources, findings=[finding()]))
+    window = show(card, ExploreRun(ExploreStage.RUNNING, sources=sources, found=[finding()]))
     expected = {"Upstream: nothing new", "Forge failed", "No answer. Try later.", "Web: 1 so far", "Title 0"}
     assert expected <= set(said(window))
     assert name_of(window.focusWidget()) == "Cancel"
