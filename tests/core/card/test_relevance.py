@@ -134,3 +134,13 @@ def test_the_work_is_followed_into_a_renamed_file(team):
     team.they_commit("Move")
     they_edit(team, "Keep the key", *FIX, path="billing/pay.py")
     assert team.changes("commit")[0] == f"{CLAIM}Keep the key"
+
+
+def test_a_deletion_with_one_small_edit_beside_it_is_the_deleting_commits(team):
+    without_bank = CODE[: CODE.index("\n\nclass Bank")]
+    without_charge = "import gateway\n\n\n" + without_bank[without_bank.index("class Card") :]
+    team.mine.write({PATH: without_charge.replace("[-4:]", "[-6:]")})
+    team.leave()
+    team.they_commit("Remove what is unused", {PATH: without_charge})
+    they_edit(team, "Show six digits", "[-4:]", "[-6:]")
+    assert team.changes("commit")[0] == CLAIM + "Remove what is unused"

@@ -24,6 +24,7 @@ _REMARK_WEIGHT = 0.25
 _LINE_WEIGHT = 1.5
 _SHORTEST_LINE = 12
 _REMOVED_TO_ADDED = 0.33
+_MOST_REPLACED = 6
 
 
 def traits_of(runs: Iterable[Run]) -> Traits:
@@ -49,10 +50,14 @@ def holds_whole(theirs: Iterable[Run], mine: Iterable[Run]) -> bool:
 
 
 def led_by_additions(traits: Traits) -> Traits:
-    """Weigh down what an edit takes out. Two people may replace the same lines to quite different ends."""
+    """Weigh down what an edit replaces. Two people may replace the same lines to quite different ends.
+
+    What it takes out beyond that is a deletion, and counts in full.
+    """
     added = sum(weight for trait, weight in traits.items() if trait.startswith("+"))
     removed = size(traits) - added
-    scale = min(_REMOVED_TO_ADDED * added / removed, 1) if added and removed else 1
+    deleted = max(removed - _MOST_REPLACED * added, 0)
+    scale = min((_REMOVED_TO_ADDED * added + deleted) / removed, 1) if removed else 1
     return {trait: weight if trait.startswith("+") else scale * weight for trait, weight in traits.items()}
 
 
