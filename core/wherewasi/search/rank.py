@@ -83,8 +83,9 @@ def rank(
         by_meaning = by_words
     own = np.asarray(by_words + weights.meaning * by_meaning, np.float32)
     # One explore stores its findings in the same second, and that makes them no train of thought.
+    # Nor does a draft gain, since its neighbours are mostly the same work again.
     strong = np.flatnonzero(related & (own > 0) & ~catalog.findings)
-    context = _from_context(catalog, strong, own, weights) * ~catalog.findings
+    context = _from_context(catalog, strong, own, weights) * ~catalog.generated
     places = np.flatnonzero(related)
     merit = own[places] + weights.author * catalog.authors.among(query.authors)[places]
     if query.period:

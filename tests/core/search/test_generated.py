@@ -61,6 +61,14 @@ def test_a_draft_with_the_whole_identifier_leads_a_note_with_its_parts(notes, me
     assert notes.search("load_user_id").hits[0].drafted
 
 
+def test_a_run_of_drafts_does_not_lift_itself_above_a_better_finding(notes, me, repo, explore):
+    explore("Fix pool timeout leak")
+    for number in range(5):
+        repo.write({"pool.py": "# TODO: leak\n" + "x = 1\n" * number})
+        me.leave(repo)
+    assert [hit.kind for hit in notes.search("pool leak").hits] == ["finding", "snapshot"]
+
+
 def test_superseded_findings_fold_into_the_one_that_stands(notes, explore):
     explore("jinja was added", "jinja 3.0 → 3.1", "click was removed")
     explore(("Dependencies moved to uv.lock", "jinja, markupsafe and many more"))

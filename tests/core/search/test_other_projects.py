@@ -50,8 +50,9 @@ def test_a_tool_for_one_projects_memories_says_nothing_of_another(repo, agent):
 @pytest.mark.parametrize("command", ["search", "ask"])
 @pytest.mark.parametrize("query", ["mmap's slower?", "--mmap"])
 def test_the_command_that_is_shown_finds_it(cli, repo, command, query):
-    last_line = cli.text(repo, command, query, "--tag", "disk io").splitlines()[-1]
-    said, _, shown = last_line.partition(": ")
+    output = cli.text(repo, command, query, "--tag", "disk io")
+    assert "· 1 match" not in " ".join(output.split())
+    said, _, shown = output.splitlines()[-1].partition(": ")
     assert (said, "--tag=disk io" in shlex.split(shown)) == ("1 match in ripgrep", True)
     assert NOTE in cli.text(repo, *shlex.split(shown)[1:])
 

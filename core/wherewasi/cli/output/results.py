@@ -1,5 +1,6 @@
 """Search results, an answer, an entry's revisions and the embedding space in a terminal."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from rich.console import Console
@@ -70,11 +71,12 @@ def print_status(status: "Status") -> None:
 
 
 def _print_coverage(console: Console, results: Results, wider: str) -> None:
-    console.print(band_table(results.coverage))
-    if results.elsewhere:
+    elsewhere = Elsewhere.summary(results.elsewhere) if results.elsewhere else None
+    reasons = tuple(each for each in results.coverage.reasons if each != elsewhere)
+    console.print(band_table(replace(results.coverage, reasons=reasons)))
+    if elsewhere:
         # The terminal wraps it, so that it can be copied whole.
-        way_there = Text.assemble((Elsewhere.summary(results.elsewhere), "bold"), ": ", printable(wider))
-        console.print(way_there, soft_wrap=True)
+        console.print(Text.assemble((elsewhere, "bold"), ": ", printable(wider)), soft_wrap=True)
 
 
 def _print_hits(console: Console, hits: list[tuple[str, Hit]], now: float, with_ids: bool) -> None:
