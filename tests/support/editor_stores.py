@@ -9,9 +9,12 @@ UNSAVED = "text that was never saved"
 
 
 def write_vscode(config, root, tabs, name="Code", workspace="0a1b"):
+    """`root` is the window's folder or its workspace file, or the address of a remote one."""
     folder = config / name / "User/workspaceStorage" / workspace
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "workspace.json").write_text(json.dumps({"folder": root.as_uri()}))
+    address = root if isinstance(root, str) else root.as_uri()
+    kind = "workspace" if address.endswith((".code-workspace", "workspace.json")) else "folder"
+    (folder / "workspace.json").write_text(json.dumps({kind: address}))
 
     def editor(path):
         resource = {
@@ -49,10 +52,10 @@ def write_vscode(config, root, tabs, name="Code", workspace="0a1b"):
     return file
 
 
-def write_jetbrains(config, root, tabs):
-    (root / ".idea").mkdir(exist_ok=True)
-    own = '<project version="4"><component name="ProjectId" id="2xYz" /></project>'
-    (root / ".idea/workspace.xml").write_text(own)
+def write_jetbrains(config, root, tabs, settings=".idea", project_id="2xYz"):
+    (root / settings).mkdir(parents=True, exist_ok=True)
+    own = f'<project version="4"><component name="ProjectId" id="{project_id}" /></project>'
+    (root / settings / "workspace.xml").write_text(own)
 
     def tab(path, line, column):
         url = quoteattr(f"file://{path}".replace(str(root), "$PROJECT_DIR$"))
@@ -63,8 +66,8 @@ def write_jetbrains(config, root, tabs):
             f"<state>{f'<caret {caret} />' if caret else ''}</state></provider></entry></file>\n"
         )
 
-    file = config / "JetBrains/PyCharm2025.1/workspace/2xYz.xml"
-    file.parent.mkdir(parents=True)
+    file = config / f"JetBrains/PyCharm2025.1/workspace/{project_id}.xml"
+    file.parent.mkdir(parents=True, exist_ok=True)
     leaf = "".join(tab(*each) for each in [*tabs[1:], tabs[0]])
     file.write_text(
         f'<project><component name="FileEditorManager">\n<leaf>{leaf}</leaf></component></project>\n'
@@ -109,6 +112,15 @@ def write_sublime(config, root, tabs):
     file.parent.mkdir(parents=True)
     file.write_text(json.dumps({"windows": [{"groups": []}, window]}, indent="\t", ensure_ascii=False))
     return file
+
+
+# By editor: its process's name, the folder of its state, and what writes that.
+STORES = {
+    "vscode": ("code", ".config", write_vscode),
+    "pycharm": ("pycharm", ".config", write_jetbrains),
+    "zed": ("zed-editor", ".local/share", write_zed),
+    "sublime": ("sublime_text", ".config", write_sublime),
+}
 
 
 def _before(path, line, column):

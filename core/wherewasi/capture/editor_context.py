@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+from wherewasi.capture.freshest_place import edited_places, freshest, is_by_hand
 from wherewasi.git.changed_files import Edit
 from wherewasi.git.repository import Repository
 from wherewasi.git.worktree_state import EditorContext, FilePosition, WorktreeState
@@ -69,7 +70,8 @@ def with_editor_context(
         earlier.editor_context if earlier else EditorContext(),
     )
     steps = list(_steps(files, worktree, earlier, editor)) if earlier else []
-    left_behind = before.left_behind if not steps and editor.files[:1] == (before.left_behind,) else None
+    has_moved = bool(steps) or freshest(editor).files[:1] != (before.left_behind,)
+    left_behind = None if has_moved else before.left_behind
     if left_behind:
         editor, focused_file = EditorState(editor.editor), None
     focused_file = editor.reads[0].path if editor.reads else focused_file
@@ -79,6 +81,7 @@ def with_editor_context(
         for step in trails.extended(before.trail, steps)
         if (repository.root / step.path).exists() or step.path in files.edits
     )
+    editor = freshest(editor, edited_places(trail, worktree.edits))
     positions = {step.path: files.position(Cursor(step.path, step.line)) for step in steps}
     kept = {path: position for path, position in before.positions.items() if path not in positions}
     in_front = next((path for path, position in kept.items() if position.tab == 0), None)
@@ -114,8 +117,9 @@ def with_cursors(worktree: WorktreeState, editor: EditorState) -> WorktreeState:
     Its files are gone, so a new line gets no anchor.
     """
     editor_context = worktree.editor_context
-    if not editor.files or editor.files[0] == editor_context.left_behind:
+    if not editor.files or freshest(editor).files[0] == editor_context.left_behind:
         return worktree
+    editor = freshest(editor, edited_places(editor_context.trail, worktree.edits))
     positions = {path: replace(position, tab=None) for path, position in editor_context.positions.items()}
     for tab, cursor in enumerate(editor.files):
         known = positions.get(cursor.path, FilePosition())
@@ -169,13 +173,13 @@ def _steps(
     changed = [
         edit
         for edit in worktree.edits
-        if edit.patch != earlier.patches.get(edit.file.path, "")
-        and not (edit.remoteness or edit.file.left_out or edit.file.status == "deleted")
+        if edit.patch != earlier.patches.get(edit.file.path, "") and is_by_hand(edit)
     ]
     for edit in sorted(changed, key=lambda each: each.modified_at)[-_FILES_A_LOOK:]:
         runs = trails.fresh_runs(earlier.patches.get(edit.file.path, ""), edit.patch)
         # Within one save, the edit at the cursor was the last. Failing that, the largest matters most.
-        at = cursors.get(edit.file.path)
+        is_cursor_older = editor.as_of is not None and editor.as_of < edit.modified_at
+        at = None if is_cursor_older else cursors.get(edit.file.path)
         runs.sort(key=lambda run: -min(abs(it.number - at) for it in run) if at else len(run))
         yield from (_step(edit, run, files.lines(edit.file.path)) for run in runs[-_RUNS_A_FILE:])
 

@@ -44,7 +44,7 @@ def _file_in_front(context: EditorContext, titled_file: str | None) -> str | Non
     if not context.reads:
         return titled_file
     last_read, last_edit_at = context.reads[0], context.trail[-1].at if context.trail else 0
-    return last_read.path if last_read.at + GLANCE_SECONDS >= last_edit_at else None
+    return last_read.path if last_read.known_until >= last_edit_at else None
 
 
 def _with_place(file: ChangedFile, context: EditorContext) -> ChangedFile:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from wherewasi.capture.editor_context import EarlierState, with_editor_context
+from wherewasi.capture.freshest_place import freshest
 from wherewasi.editors import last_command
 from wherewasi.editors.known_files import written_at
 from wherewasi.editors.read_state import read_editor_state
@@ -47,7 +48,7 @@ def add_editor_and_shell(
 def as_last_seen(engine: Engine, place: Place, worktree: WorktreeState, editor: EditorState) -> WorktreeState:
     """Give a newly checked-out branch its saved cursors, as the editor still shows the other's."""
     editor_context = earlier.editor_context if (earlier := _last_saved(engine, place)) else EditorContext()
-    left_behind = editor.files[0] if editor.files and editor_context.positions else None
+    left_behind = freshest(editor).files[0] if editor.files and editor_context.positions else None
     return replace(worktree, editor_context=replace(editor_context, left_behind=left_behind))
 
 

@@ -14,7 +14,7 @@ from wherewasi.model.cursors import Cursor
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.focus import Focus, FocusKind
 from wherewasi.model.text import one_line, shorten
-from wherewasi.system.paths import relative_name
+from wherewasi.system.paths import real_path, relative_name
 
 _LONGEST_TEXT = 4096
 _LONGEST_LABEL = 80
@@ -98,6 +98,8 @@ def sight(report: Report, locator: Locator) -> ReportedCheckout:
             for local, remote in mapped.items()
             if position.path.startswith(f"{remote}/")
         ]
+    else:
+        files = [_by_real_folder(position, folders) for position in files]
     # The file in front decides, unless it is outside every repository, as a library's source is.
     seen = [locator.at_path(path) for path in (*(Path(position.path) for position in files[:1]), *folders)]
     focus = next((each for each in seen if each.checkout or each.unwatched_root), Focus(FocusKind.ELSEWHERE))
@@ -107,6 +109,13 @@ def sight(report: Report, locator: Locator) -> ReportedCheckout:
         name = f"{Path(report.folders[0].path).name} ({report.remote.partition('+')[0]})"
         unfollowed = shorten(one_line(name), _LONGEST_LABEL)
     return ReportedCheckout(replace(focus, editor=report.editor), cursors, mapped, unfollowed)
+
+
+def _by_real_folder(position: EditorPosition, folders: list[Path]) -> EditorPosition:
+    """Follow the link through which a window's folder was opened, wherever that link stands."""
+    file = Path(position.path)
+    folder = next(filter(file.is_relative_to, folders), None)
+    return position._replace(path=str(real_path(folder) / file.relative_to(folder))) if folder else position
 
 
 def _objects(request: Mapping[str, Any], key: str) -> list[dict[str, Any]]:

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from wherewasi.editors.paths_to_checkout import resolve_near
 from wherewasi.git.repository import is_submodule
 from wherewasi.model import limits
 from wherewasi.model.cursors import Cursor
-from wherewasi.system.paths import real_path, relative_name
+from wherewasi.system.paths import relative_name
 
 _GREATEST_POSITION = 2**31 - 1
 
@@ -28,7 +29,7 @@ def line_or_column(value: object) -> int | None:
 
 def path_in(root: Path, path: str) -> str | None:
     """Relative to the checkout, if it is one of its files and not of a repository nested in it."""
-    if "\0" in path or not Path(path).is_absolute() or not (real := real_path(path)).is_relative_to(root):
+    if (real := resolve_near(root, path)) is None or not real.is_relative_to(root):
         return None
     relative = relative_name(real, root)
     if ".git" in relative.split("/") or not os.path.isfile(real):  # noqa: PTH113

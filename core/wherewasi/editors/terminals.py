@@ -19,8 +19,9 @@ def foreground_job(window: Window) -> Process | None:
     terminal = Process.find(window.pid) if window.pid else None
     if sys.platform == "win32":
         from wherewasi.editors.windows_consoles import newest_job
+        from wherewasi.system.win32.pseudo_consoles import processes_shown_in
 
-        return terminal and newest_job(terminal, window.title)
+        return terminal and newest_job(terminal, window.title, processes_shown_in(window.id))
     shells = _shells(terminal, terminal.terminal, _DEEPEST_SHELL) if terminal else []
     if not shells:
         return None

@@ -64,7 +64,7 @@ class Locator:
         if editor and (editor.needs_terminal or editor.name == "emacs"):
             opened = (self.at_path(path) for path in _named_files(job))
             focus = next((each for each in opened if each.file), here)
-            return replace(focus, editor=editor.name, pid=job.pid)
+            return replace(focus, editor=editor.name, pid=job.pid, file_given_at=job.started_at)
         return here
 
     def _in_editor(self, window: Window, app: App) -> Focus:

@@ -1,5 +1,7 @@
 """The job in a terminal window on Windows. Nothing there says which is in front, so it is the newest."""
 
+from collections.abc import Sequence
+
 from wherewasi.editors.processes import Process
 
 _SHELLS = frozenset("bash cmd elvish fish nu powershell pwsh sh xonsh zsh".split())
@@ -9,9 +11,13 @@ _ELSEWHERE = frozenset({"ssh", "wsl", "wslhost"})
 _DEEPEST = 4
 
 
-def newest_job(terminal: Process, title: str) -> Process | None:
-    """A classic console's window belongs to its shell."""
-    shells = [terminal] if terminal.name in _SHELLS else _shells(terminal, _DEEPEST)
+def newest_job(terminal: Process, title: str, hosted: Sequence[int] = ()) -> Process | None:
+    """Find the job of a window, given the processes whose consoles it shows, if it says which those are.
+
+    A classic console's window belongs to its shell.
+    """
+    shells = [each for each in map(Process.find, hosted) if each and each.name not in _CONSOLE_HOSTS]
+    shells = shells or ([terminal] if terminal.name in _SHELLS else _shells(terminal, _DEEPEST))
     if not shells:
         return None
     job = max(shells, key=lambda each: (_is_in_title(each, title), each.started_at))

@@ -24,6 +24,8 @@ class EditorState:
     """The active one first."""
     reads: tuple[FileRead, ...] = ()
     """What the tray has seen the user read, the last first."""
+    as_of: float | None = field(default=None, compare=False)
+    """When the editor had these files, if it did not say so just now: the time of its state file."""
 
 
 @dataclass(frozen=True)

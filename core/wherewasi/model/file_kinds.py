@@ -8,10 +8,12 @@ _TOOL_OUTPUT_ENDINGS = (
 )
 _GENERATED_ENDINGS = (
     *(".pb.go", ".pb.h", ".pb.cc", "_pb2.py", "_pb2.pyi", "_pb2_grpc.py", ".g.dart", ".freezed.dart"),
-    *(".Designer.cs", ".gen.go", ".gen.ts", ".tsbuildinfo"),
+    *(".Designer.cs", ".gen.go", ".gen.ts", ".tsbuildinfo", ".sublime-workspace"),
     *(".snap", ".snap.new", ".ambr", ".golden", ".approved.txt", ".verified.txt"),
 )
-_GENERATED_FOLDERS = frozenset({"dist", ".next", ".nuxt", "generated", "__generated__", "__snapshots__"})
+_GENERATED_FOLDERS = frozenset(
+    {"dist", ".next", ".nuxt", "generated", "__generated__", "__snapshots__", ".idea", ".vs"}
+)
 # People keep scripts in folders of these names too, but those are tracked.
 _BUILD_FOLDERS = frozenset({"build", "out", "target", "coverage", "htmlcov", "_build"})
 _CHANGELOG = re.compile(

@@ -1,6 +1,6 @@
 """Where the keyboard is, with all that is private about the window already dropped."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 
@@ -30,3 +30,5 @@ class Focus:
     """Its short name, such as `vscode`. None for a plain shell."""
     pid: int | None = None
     """The editor's process, if it is on this machine."""
+    file_given_at: float | None = field(default=None, compare=False)
+    """If the file is known only from a terminal editor's arguments, when that editor was started."""

@@ -18,6 +18,13 @@ class FileRead:
     """When it was last in front."""
     line: int | None = None
     column: int | None = None
+    given_at: float | None = None
+    """If it is known only from a terminal editor's arguments, when that editor was started."""
+
+    @property
+    def known_until(self) -> float:
+        """This is the last time at which it is known to have been in front. A later edit outweighs it."""
+        return self.given_at or self.at + GLANCE_SECONDS
 
 
 def latest_reads(reads: Iterable[FileRead]) -> tuple[FileRead, ...]:

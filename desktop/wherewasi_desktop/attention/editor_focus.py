@@ -92,12 +92,12 @@ class FocusTracker(QObject):
         """Note the file in front. A plugin knows it better than the window, which may name an earlier one."""
         focus = self._announced
         root = focus.checkout.path if focus.checkout else None
-        cursor = Cursor(focus.file) if focus.file else None
+        cursor, given_at = Cursor(focus.file) if focus.file else None, focus.file_given_at
         for plugin in self.plugins.on(root, focus.editor) if root and focus.editor else ():
             if root and plugin.located and not plugin.is_gone:
-                cursor = next(iter(plugin.located.cursors[root]), None)
+                cursor, given_at = next(iter(plugin.located.cursors[root]), None), None
                 break
-        self.reading.look(self._engine.now(), root, cursor, self.idle_seconds() if cursor else 0)
+        self.reading.look(self._engine.now(), root, cursor, self.idle_seconds() if cursor else 0, given_at)
 
     def window_of(self, root: Path, editor: object) -> int | None:
         last = self._last_editors.get(root)

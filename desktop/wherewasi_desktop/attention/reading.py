@@ -1,5 +1,6 @@
 """Counts how long each file is in front of the user. No Qt, and no clock."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from wherewasi.model.cursors import Cursor
@@ -18,7 +19,14 @@ class ReadingLog:
         self._in_front: tuple[Path, str] | None = None
         self._looked_at = 0.0
 
-    def look(self, now: float, root: Path | None, cursor: Cursor | None, idle_seconds: float) -> None:
+    def look(
+        self,
+        now: float,
+        root: Path | None,
+        cursor: Cursor | None,
+        idle_seconds: float,
+        given_at: float | None = None,
+    ) -> None:
         """Record which file is in front now, if any. The time since the last look goes to the one before."""
         elapsed = now - self._looked_at if 0 <= now - self._looked_at <= _LONGEST_GAP else 0
         if idle_seconds >= _LONGEST_STILLNESS:
@@ -28,6 +36,8 @@ class ReadingLog:
         self._in_front, self._looked_at = (root, cursor.path) if root and cursor else None, now
         if root and cursor:
             self._add(root, cursor, 0, now)
+            reads = self._reads[root]
+            reads[cursor.path] = replace(reads[cursor.path], given_at=given_at)
 
     def of(self, root: Path) -> tuple[FileRead, ...]:
         return latest_reads(self._reads.get(root, {}).values())
@@ -44,4 +54,4 @@ class ReadingLog:
             self._reads[root] = reads = {read.path: read for read in self.of(root)}
             known = FileRead(cursor.path, 0, at)
         line, column = (cursor.line, cursor.column) if cursor.line else (known.line, known.column)
-        reads[cursor.path] = FileRead(cursor.path, known.seconds + seconds, at, line, column)
+        reads[cursor.path] = FileRead(cursor.path, known.seconds + seconds, at, line, column, known.given_at)

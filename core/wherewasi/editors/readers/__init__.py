@@ -1,13 +1,24 @@
-"""One module for each family of editors. Its `read(query)` gives the open files, the active one first."""
+"""One module for each family of editors. Its `read(query)` gives the open files, as `Tabs`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from wherewasi.editors.catalog import Editor
+from wherewasi.editors.positions import EditorPosition
 from wherewasi.editors.processes import Process
 
 LIVE = ("neovim", "emacs")
 FROM_FILES = ("vscode", "jetbrains", "zed", "sublime")
+
+
+class Tabs(NamedTuple):
+    """An editor's open files, the active one first."""
+
+    positions: Sequence[EditorPosition] = ()
+    saved_at: float | None = None
+    """When they were written to its state file. A live answer has no such time."""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from wherewasi.editors.positions import EditorPosition
-from wherewasi.editors.readers import EditorQuery
+from wherewasi.editors.readers import EditorQuery, Tabs
 from wherewasi.editors.servers.emacs import Server, evaluate, lisp_string, servers_of
 
 # Emacs lists its buffers by when they were last in front. It may spell the root in another case.
@@ -24,9 +24,9 @@ _OPEN_FILES = """
 """
 
 
-def read(query: EditorQuery) -> list[EditorPosition]:
+def read(query: EditorQuery) -> Tabs:
     answers = (open_in(server, query.root) for server in servers_of(query.processes))
-    return next(filter(None, answers), [])
+    return Tabs(next(filter(None, answers), []))
 
 
 def open_in(server: Server, root: Path) -> list[EditorPosition]:

@@ -4,27 +4,44 @@ import re
 from pathlib import Path
 from xml.etree import ElementTree
 
+from wherewasi.editors.jetbrains_projects import Project, projects_in
 from wherewasi.editors.known_files import written_at
 from wherewasi.editors.positions import EditorPosition
-from wherewasi.editors.readers import EditorQuery
+from wherewasi.editors.readers import EditorQuery, Tabs
 from wherewasi.editors.readers.state_files import config_folders, read_store
 
 _TABS = "component[@name='FileEditorManager']"
 
+_last_read: dict[Path, Tabs] = {}
 
-def read(query: EditorQuery) -> list[EditorPosition]:
-    own = query.root / ".idea/workspace.xml"
-    project = ElementTree.fromstring(read_store(own))
-    # Old versions keep the tabs in the project itself.
-    file = max(_product_files(query, project), key=written_at, default=own)
-    if not (query.was_seen or query.is_from_this_run(written_at(file))):
-        return []
-    workspace = project if file == own else ElementTree.fromstring(read_store(file))
+
+def read(query: EditorQuery) -> Tabs:
+    saved = [(file, project) for project in projects_in(query.root) for file in _tab_files(query, project)]
+    if not saved:
+        return Tabs()
+    file, project = max(saved, key=lambda each: written_at(each[0]))
+    saved_at = written_at(file)
+    if not (query.was_seen or query.is_from_this_run(saved_at)):
+        return Tabs()
     tabs = sorted(
-        workspace.iterfind(f"{_TABS}//file"),
+        ElementTree.fromstring(read_store(file)).iterfind(f"{_TABS}//file"),
         key=lambda tab: (tab.get("current") != "true", tab.get("current-in-tab") != "true"),
     )
-    return [_position(entry, query.root) for tab in tabs for entry in tab.iterfind("entry")]
+    positions = [_position(entry, project.folder) for tab in tabs for entry in tab.iterfind("entry")]
+    # Each part of the file is saved on its own clock, so tabs that have not changed are no newer for it.
+    if file not in _last_read or _last_read[file].positions != positions:
+        _last_read[file] = Tabs(positions, saved_at)
+    return _last_read[file]
+
+
+def _tab_files(query: EditorQuery, project: Project) -> list[Path]:
+    own = project.settings / "workspace.xml"
+    try:
+        workspace = ElementTree.fromstring(read_store(own))
+    except (OSError, ValueError, ElementTree.ParseError):
+        return []
+    # Old versions keep the tabs in the project itself.
+    return _product_files(query, workspace) or ([] if workspace.find(_TABS) is None else [own])
 
 
 def _product_files(query: EditorQuery, project: ElementTree.Element) -> list[Path]:
@@ -40,9 +57,9 @@ def _product_files(query: EditorQuery, project: ElementTree.Element) -> list[Pat
     ]
 
 
-def _position(entry: ElementTree.Element, root: Path) -> EditorPosition:
+def _position(entry: ElementTree.Element, folder: Path) -> EditorPosition:
     path = entry.get("file", "").removeprefix("file://")
-    path = path.replace("$PROJECT_DIR$", str(root)).replace("$USER_HOME$", str(Path.home()))
+    path = path.replace("$PROJECT_DIR$", str(folder)).replace("$USER_HOME$", str(Path.home()))
     caret = entry.find(".//caret")
     if caret is None:  # what is 0 is left out, and so is a caret that has nothing else
         return (

@@ -4,7 +4,7 @@ import os
 from contextlib import closing
 
 from wherewasi.editors.positions import EditorPosition, path_in
-from wherewasi.editors.readers import EditorQuery
+from wherewasi.editors.readers import EditorQuery, Tabs
 from wherewasi.editors.servers.neovim import Neovim, sockets_of
 
 _OPEN_FILES = """
@@ -26,7 +26,7 @@ return found
 """
 
 
-def read(query: EditorQuery) -> list[EditorPosition]:
+def read(query: EditorQuery) -> Tabs:
     waiting = None
     for _, socket in sockets_of(query.processes):
         try:
@@ -36,10 +36,10 @@ def read(query: EditorQuery) -> list[EditorPosition]:
             waiting = error
             continue
         if any(path_in(query.root, position.path) for position in positions):
-            return positions
+            return Tabs(positions)
     if waiting:
         raise waiting
-    return []
+    return Tabs()
 
 
 def positions_in(neovim: Neovim) -> list[EditorPosition]:

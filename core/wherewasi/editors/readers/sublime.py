@@ -9,14 +9,16 @@ from typing import Any
 
 from wherewasi.editors.known_files import written_at
 from wherewasi.editors.positions import EditorPosition, path_in
-from wherewasi.editors.readers import EditorQuery
+from wherewasi.editors.readers import EditorQuery, Tabs
 from wherewasi.editors.readers.state_files import config_folders, positions_at_offsets, read_store
 from wherewasi.model import limits
 
-_WANTED = frozenset("windows groups sheets file selected stack_index settings selection project".split())
+_WANTED = frozenset(
+    "windows groups sheets file selected stack_index settings selection project workspace_name".split()
+)
 
 
-def read(query: EditorQuery) -> list[EditorPosition]:
+def read(query: EditorQuery) -> Tabs:
     sessions = [
         file
         for config in config_folders(query.editor)
@@ -24,12 +26,13 @@ def read(query: EditorQuery) -> list[EditorPosition]:
     ]
     newest = max(sessions, key=written_at, default=None)
     if newest is None or not (query.was_seen or query.is_from_this_run(written_at(newest))):
-        return []
+        return Tabs()
+    saved_at = written_at(newest)
     session = json.loads(read_store(newest), strict=False, object_pairs_hook=_wanted_only)
     for window in session["windows"]:
         if positions := _open_in(window, query.root):
-            return positions
-    return []
+            return Tabs(positions, saved_at)
+    return Tabs()
 
 
 def _wanted_only(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -43,8 +46,8 @@ def _open_in(window: dict[str, Any], root: Path) -> list[EditorPosition]:
         for index, sheet in enumerate(group.get("sheets", ()))
         if isinstance(sheet.get("file"), str)
     ]
-    # Paths in a project's window are relative to its project file.
-    base = _path(window["project"]).parent if window.get("project") else Path()
+    # Paths are relative to the window's workspace file, and so is that of its project, if it has one.
+    base = _path(window.get("workspace_name") or window.get("project") or "").parent
     sheets = [
         (str(base / _path(each["file"])), each) for *_, each in sorted(ranked, key=lambda each: each[:2])
     ]

@@ -2,10 +2,11 @@
 
 import os
 import sqlite3
+from pathlib import Path
 
 from wherewasi.editors.known_files import written_at
-from wherewasi.editors.positions import EditorPosition, path_in
-from wherewasi.editors.readers import EditorQuery
+from wherewasi.editors.positions import path_in
+from wherewasi.editors.readers import EditorQuery, Tabs
 from wherewasi.editors.readers.state_files import data_folders, open_database, positions_at_offsets
 from wherewasi.model import limits
 
@@ -21,14 +22,13 @@ LIMIT 1000
 _CURSOR = 'SELECT "end" FROM editor_selections WHERE workspace_id = ? AND editor_id = ?'
 
 
-def read(query: EditorQuery) -> list[EditorPosition]:
+def read(query: EditorQuery) -> Tabs:
     channels = [file for data in data_folders(query.editor) for file in data.glob("[Zz]ed/db/*/db.sqlite")]
     channels = [file for file in channels if not file.parent.name.endswith("-global")]
     if not channels:
-        return []
-    newest = max(
-        channels, key=lambda file: max(written_at(file), written_at(file.with_name("db.sqlite-wal")))
-    )
+        return Tabs()
+    newest = max(channels, key=_saved_at)
+    database_saved_at = _saved_at(newest)
     offsets: list[tuple[str, object]] = []
     chosen = None
     with open_database(newest) as connection:
@@ -39,7 +39,11 @@ def read(query: EditorQuery) -> list[EditorPosition]:
             if path := path_in(query.root, os.fsdecode(raw_path)):
                 chosen = workspace
                 offsets.append((path, _offset(connection, workspace, item)))
-    return positions_at_offsets(query.root, offsets, in_bytes=True)
+    return Tabs(positions_at_offsets(query.root, offsets, in_bytes=True), database_saved_at)
+
+
+def _saved_at(database: Path) -> float:
+    return max(written_at(database), written_at(database.with_name("db.sqlite-wal")))
 
 
 def _offset(connection: sqlite3.Connection, workspace: int, item: int) -> object:
