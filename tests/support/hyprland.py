@@ -11,6 +11,7 @@ class FakeHyprland:
         self.folder, self.speaks_lua, self.changes, self._listeners = folder, speaks_lua, [], []
         self.refuses = "nothing"
         self.state = {"version": {"version": version}, "activewindow": {}, "binds": [], "clients": []}
+        self.state["getoption cursor:no_warps"] = {"option": "cursor:no_warps", "int": 1, "set": True}
         self.state["monitors"] = [
             monitor(0, 1920, 1080, focused=False),
             monitor(1920, 2160, 3840, focused=True, scale=1.5, transform=1, reserved=[0, 30, 0, 0]),

@@ -6,6 +6,7 @@ from wherewasi.model.health_checks import Check
 from wherewasi.system.home import Home
 from wherewasi_desktop.platforms import Desktop, StatusChanges
 from wherewasi_desktop.platforms.logind import Logind
+from wherewasi_desktop.platforms.menu_entry.xdg import XdgEntry
 from wherewasi_desktop.platforms.wayland import find_sockets, restart_on_exit
 from wherewasi_desktop.platforms.wayland.bus import Bus
 from wherewasi_desktop.platforms.wayland.compositor import Compositor, UnknownCompositor
@@ -23,12 +24,12 @@ from wherewasi_desktop.platforms.xdg_autostart import XdgAutostart
 
 
 def connect_desktop() -> Desktop:
-    changes, bus = StatusChanges(), Bus()
-    compositor, portal = _compositor(changes, bus), Portal(changes, bus)
+    changes, bus, home = StatusChanges(), Bus(), Home.from_environment()
+    compositor, portal = _compositor(changes, bus), Portal(changes, bus, XdgEntry(home))
     idle = MutterIdle(bus) if isinstance(compositor, Gnome) else ProtocolIdle()
     notifying = Notifying(bus, compositor)
     windowing = _windowing(compositor, notifying)
-    autostart = XdgAutostart(Home.from_environment())
+    autostart = XdgAutostart(home)
     compositor.follow()
 
     def checks() -> list[Check]:

@@ -60,6 +60,17 @@ class Hyprland(TilingCompositor):
     def raise_foreign(self, window_id: int) -> None:
         self._run(self._speech.focus(window_id))
 
+    def hand_back(self, window_id: int) -> None:
+        """Focus a window and leave the pointer, which Hyprland would move in the middle of a click."""
+        option = self._read_json("getoption cursor:no_warps") or {}
+        if option.get("bool", option.get("int", True)):  # it was once a number
+            self.raise_foreign(window_id)
+            return
+        speech = self._speech
+        steps = (speech.hold_pointer(True), speech.focus(window_id), speech.hold_pointer(False))
+        # One request, so that the user's setting is back even if the tray is killed.
+        self._ask(f"[[BATCH]]{';'.join(steps)}")
+
     def close(self) -> None:
         self._looking.stop()
         super().close()

@@ -34,6 +34,9 @@ class Keywords:
     def focus(self, window_id: int) -> str:
         return f"dispatch focuswindow address:{window_id:#x}"
 
+    def hold_pointer(self, is_held: bool) -> str:
+        return f"keyword cursor:no_warps {str(is_held).lower()}"
+
     def _keys(self, hotkey: Hotkey) -> str:
         *modifiers, key = keys.words_for(hotkey, _MODIFIERS)
         return f"{' '.join(modifiers)}, {key}"
@@ -66,6 +69,9 @@ class Lua(Keywords):
 
     def focus(self, window_id: int) -> str:
         return f'dispatch hl.dsp.focus({{ window = "address:{window_id:#x}" }})'
+
+    def hold_pointer(self, is_held: bool) -> str:
+        return f"eval hl.config({{ cursor = {{ no_warps = {str(is_held).lower()} }} }})"
 
     def _keys(self, hotkey: Hotkey) -> str:
         return " + ".join(keys.words_for(hotkey, _MODIFIERS))

@@ -1,11 +1,14 @@
 """Hotkeys through the GlobalShortcuts portal, for where the compositor cannot be asked itself."""
 
+import os
 from functools import partial
 from typing import Any
 
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.health_checks import Check
 from wherewasi.model.hotkeys import Hotkey
 from wherewasi_desktop.platforms import WINDOW_CLASS, Actions, StatusChanges
+from wherewasi_desktop.platforms.menu_entry import MenuEntry
 from wherewasi_desktop.platforms.wayland import keys
 from wherewasi_desktop.platforms.wayland.bus import Body, Bus, Interface
 from wherewasi_desktop.platforms.wayland.compositor import Compositor
@@ -15,6 +18,7 @@ _SHORTCUTS = Interface(_OWNER, _PATH, "org.freedesktop.portal.GlobalShortcuts")
 _REGISTRY = Interface(_OWNER, _PATH, "org.freedesktop.host.portal.Registry")
 _MODIFIERS = {"Ctrl": "CTRL", "Alt": "ALT", "Shift": "SHIFT", "Super": "LOGO"}
 _ABSENT = "cannot be registered on this desktop"
+_NO_ENTRY = "needs a menu entry, and `wherewasi setup desktop` says why there is none"
 _WAITING = "waits for your yes in the desktop's dialog"
 _REFUSED = "was not granted in the desktop's shortcut settings"
 
@@ -22,8 +26,9 @@ _REFUSED = "was not granted in the desktop's shortcut settings"
 class Portal:
     """The user decides, in a dialog. So each set of keys is asked for once, and the answer announced."""
 
-    def __init__(self, changes: StatusChanges, bus: Bus) -> None:
-        self._changes, self._bus = changes, bus
+    def __init__(self, changes: StatusChanges, bus: Bus, menu_entry: MenuEntry) -> None:
+        self._changes, self._bus, self._menu_entry = changes, bus, menu_entry
+        self._absence = _ABSENT
         self._actions: Actions = {}
         self._asked: list[Hotkey] = []
         self._session: str | None = None
@@ -48,10 +53,19 @@ class Portal:
             self._asked, self._otherwise = list(actions), _ABSENT
             if actions and self._bus.can_start(_OWNER):
                 self._otherwise = _WAITING
+                self._add_menu_entry()
                 self._bus.ask(_REGISTRY, "Register", "sa{sv}", WINDOW_CLASS, {})  # older portals lack it
                 options = {"session_handle_token": ("s", f"{WINDOW_CLASS}{self._round}")}
                 self._request("CreateSession", "", (), options, self._session_made)
         return {hotkey: self._otherwise for hotkey in actions if str(hotkey) not in self._granted}
+
+    def _add_menu_entry(self) -> None:
+        """From version 1.21, the portal gives shortcuts only to an app that has a desktop entry."""
+        try:
+            if not os.path.lexists(self._menu_entry.file):
+                self._menu_entry.add()
+        except WherewasiError:
+            self._absence = _NO_ENTRY
 
     def _request(
         self, method: str, signature: str, arguments: Body, options: dict[str, Any], then: Any
@@ -67,7 +81,7 @@ class Portal:
 
         def taken(reply: Body | None) -> None:
             if reply is None and this_round == self._round:
-                self._settle(_ABSENT)
+                self._settle(self._absence)
 
         path = f"{_PATH}/request/{self._bus.own_name[1:].replace('.', '_')}/{token}"
         self._bus.listen(Interface(_OWNER, path, "org.freedesktop.portal.Request"), "Response", answered)

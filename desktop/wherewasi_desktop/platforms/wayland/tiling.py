@@ -69,6 +69,10 @@ class TilingCompositor(Compositor):
     def place(self, placement: Placement) -> None:
         raise NotImplementedError
 
+    def hand_back(self, window_id: int) -> None:
+        """Give the keyboard back to a window, while the pointer is on the card."""
+        self.raise_foreign(window_id)
+
     def _begin(self) -> None:
         raise NotImplementedError
 
@@ -120,7 +124,7 @@ class TilingCompositor(Compositor):
         if not is_quiet:
             self._last_with_keyboard = window_id
         elif self._last_with_keyboard is not None:
-            self.raise_foreign(self._last_with_keyboard)
+            self.hand_back(self._last_with_keyboard)
         else:
             self._report_nothing()
         return is_quiet

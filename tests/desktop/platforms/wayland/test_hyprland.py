@@ -115,6 +115,34 @@ def test_a_window_is_placed_on_the_focused_screen_and_keeps_the_keyboard_only_if
     assert fake.changes[1] == f"dispatch focuswindow address:{last}"
 
 
+@pytest.mark.parametrize(
+    ("kind", "value", "steps"),
+    [
+        (
+            {},
+            {"int": 0},
+            "keyword cursor:no_warps true;dispatch focuswindow address:0xa1;keyword cursor:no_warps false",
+        ),
+        (
+            {"speaks_lua": True},
+            {"bool": False},
+            "eval hl.config({ cursor = { no_warps = true } });"
+            'dispatch hl.dsp.focus({ window = "address:0xa1" });'
+            "eval hl.config({ cursor = { no_warps = false } })",
+        ),
+    ],
+)
+def test_the_pointer_stays_on_the_card_as_the_keyboard_goes_back(qtbot, fake, hyprland, value, steps):
+    fake.state["getoption cursor:no_warps"] = {"option": "cursor:no_warps", "set": False} | value
+    qtbot.addWidget(window := NudgeWindow(Theme("light", TilingWindowing(hyprland, Windowing()))))
+    Corner().show(window)
+    fake.state["activewindow"] = own = client("0xd4", "wherewasi", PROMPT_TITLE, os.getpid())
+    fake.state["clients"], fake.changes = [EDITOR, own], []
+    fake.send(f"openwindow>>d4,1,wherewasi,{PROMPT_TITLE}", "activewindowv2>>d4")
+    qtbot.waitUntil(lambda: len(fake.changes) == 2)
+    assert fake.changes[1] == f"[[BATCH]]{steps}"
+
+
 def test_it_finds_the_next_instance_and_says_when_a_rule_is_refused(qtbot, session, fake, hyprland):
     fake.close()
     qtbot.waitUntil(lambda: not hyprland.status.ok)

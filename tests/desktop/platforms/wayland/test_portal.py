@@ -3,6 +3,7 @@ import pytest
 from tests.support.shortcuts_portal import ShortcutsPortal
 from wherewasi.model.hotkeys import Hotkey
 from wherewasi_desktop.platforms import Action
+from wherewasi_desktop.platforms.menu_entry.xdg import XdgEntry
 from wherewasi_desktop.platforms.wayland.bus import Bus
 from wherewasi_desktop.platforms.wayland.portal import Portal
 
@@ -12,8 +13,8 @@ KEY = Hotkey.parse("Super+Alt+W")
 class Binder:
     """As the tray does, it binds again at all news."""
 
-    def __init__(self, qtbot, changes, bus):
-        self.portal, self.presses, self._qtbot = Portal(changes, bus), [], qtbot
+    def __init__(self, qtbot, changes, bus, entry):
+        self.portal, self.presses, self._qtbot = Portal(changes, bus, entry), [], qtbot
         changes.listeners.append(self.bind)
         self.bind()
 
@@ -34,8 +35,14 @@ def desktop(session):
 
 
 @pytest.fixture
-def binder(qtbot, session, changes):
-    yield Binder(qtbot, changes, bus := Bus())
+def entry(home, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "share"))
+    return XdgEntry(home)
+
+
+@pytest.fixture
+def binder(qtbot, session, changes, entry):
+    yield Binder(qtbot, changes, bus := Bus(), entry)
     bus.close()
 
 
@@ -60,3 +67,20 @@ def test_a_refusal_is_reported_and_not_asked_again(qtbot, desktop, binder):
     qtbot.wait(200)
     assert binder.failure.startswith("was not granted")
     assert len(desktop.asked) == 1
+
+
+def test_the_menu_entry_that_the_portal_needs_is_added_only_for_it(desktop, binder, entry):
+    binder.await_failure("cannot be registered")
+    assert not entry.is_there()
+    desktop.start()
+    binder.await_failure("")
+    assert entry.file.name == "wherewasi.desktop"
+    assert entry.is_there()
+
+
+def test_a_menu_entry_of_the_users_own_serves_as_it_is(desktop, binder, entry):
+    entry.file.parent.mkdir(parents=True)
+    entry.file.write_text(own := "[Desktop Entry]\nType=Application\nName=Mine\nExec=true\n")
+    desktop.start()
+    binder.await_failure("")
+    assert entry.file.read_text() == own
