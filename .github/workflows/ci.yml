@@ -56,9 +56,11 @@ jobs:
           - system: macos
             program: dist/wherewasi.app/Contents/MacOS/wherewasi
             pack: ditto -c -k --keepParent dist/wherewasi.app wherewasi-macos.zip
+            editor: brew install --cask visual-studio-code
           - system: windows
             program: dist/wherewasi/wherewasi.exe
             pack: 7z a wherewasi-windows.zip ./dist/wherewasi
+            editor: choco install --yes vscode && echo 'C:\Program Files\Microsoft VS Code\bin' >> "$GITHUB_PATH"
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
@@ -74,6 +76,12 @@ jobs:
       - name: Try the bundle
         if: ${{ !cancelled() }}
         run: python packaging/smoke.py ${{ matrix.program }}
+      - name: Install an editor
+        run: ${{ matrix.editor }}
+      # A runner may refuse the Accessibility permission or made-up key presses, so this only reports.
+      - name: Go through doctor --live
+        continue-on-error: true
+        run: python packaging/live_check.py wherewasi code
       - run: ${{ matrix.pack }}
       - uses: actions/upload-artifact@v4
         with:

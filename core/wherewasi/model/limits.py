@@ -176,3 +176,6 @@ HUB_CONNECT_SECONDS = 5
 QUICK_REFRESH_SECONDS = 2
 EMBEDDED_CHARS = 8_000
 EMBEDDED_TOKENS = 256
+
+LIVE_STEP_SECONDS = 30
+"""How long `doctor --live` waits for the user at each step."""

@@ -24,6 +24,7 @@ WELCOME = "welcome"
 EDITOR = "editor"
 STATUS = "status"
 AGENTS = "agents"
+LIVE = "live"
 
 # The actions of an `EDITOR` request. The plugins send the first two.
 REPORT = "report"

@@ -1,5 +1,9 @@
 """Binds the hotkeys that the settings name, and says which could not be bound."""
 
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Signal
+
 from wherewasi.config.settings import HotkeySettings
 from wherewasi.model.health_checks import Check
 from wherewasi_desktop.app.commands import Commands
@@ -8,13 +12,17 @@ from wherewasi_desktop.platforms import Action, Desktop
 _SHELL_COMMANDS = {"capture": "prompt", "resume": "card", "search": "find"}
 
 
-class Hotkeys:
+class Hotkeys(QObject):
+    pressed = Signal(str)
+    """Carries the name of the key's setting."""
+
     def __init__(self, desktop: Desktop, commands: Commands) -> None:
+        super().__init__()
         self._desktop = desktop
         self._actions = {
-            "capture": Action("Leave a note", commands.capture),
-            "resume": Action("Where was I?", commands.resume),
-            "search": Action("Go to a thread, or search", commands.search),
+            "capture": self._action("capture", "Leave a note", commands.capture),
+            "resume": self._action("resume", "Where was I?", commands.resume),
+            "search": self._action("search", "Go to a thread, or search", commands.search),
         }
         self.checks: list[Check] = []
         self.bound: dict[str, str] = {}
@@ -35,3 +43,10 @@ class Hotkeys:
     def key_or_command(self, name: str) -> str:
         """Return what the user should press, or type if no key is bound."""
         return self.bound.get(name) or f"`wherewasi {_SHELL_COMMANDS[name]}`"
+
+    def _action(self, name: str, label: str, run: Callable[[], None]) -> Action:
+        def press() -> None:
+            run()
+            self.pressed.emit(name)
+
+        return Action(label, press)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QCoreApplication, QObject, QTimer
 
@@ -42,6 +42,9 @@ from wherewasi_desktop.runtime.workers import WorkerThread
 from wherewasi_desktop.sync.background_sync import BackgroundSync
 from wherewasi_desktop.widgets.placement import Corner
 from wherewasi_desktop.widgets.theme import Theme
+
+if TYPE_CHECKING:
+    from wherewasi_desktop.app.live_witness import LiveWitness
 
 _RECENT_BRANCHES = 5
 _SETTINGS_SETTLE_MS = 300
@@ -102,6 +105,7 @@ class TrayApp(QObject):
         self._announcer = Announcer(self.notices, self._hotkeys, self.observer, self._problems)
         self._chooser = FolderChooser(engine, self._git_worker, self._theme)
         self._housekeeping = QTimer(self, interval=_HOUSEKEEPING_MS)
+        self._witness: LiveWitness | None = None
         self._connect()
 
     @property
@@ -148,6 +152,9 @@ class TrayApp(QObject):
         if request.get("request") == tray_client.EDITOR:
             self.observer.hear_editor(request, reply)
             return
+        if request.get("request") == tray_client.LIVE:
+            reply({"facts": self._witness_facts(request.get("action"))})
+            return
         folder, fallback = (
             Path(path) if (path := request.get(key)) else None for key in ("folder", "fallback")
         )
@@ -168,6 +175,17 @@ class TrayApp(QObject):
             action()
         checks = [vars(check) for check in self.checks]
         reply({"pid": os.getpid(), "checks": checks, "server": vars(self._server.state)})
+
+    def _witness_facts(self, action: object) -> dict[str, Any]:
+        """Tell `doctor --live` what has happened since it began."""
+        from wherewasi_desktop.app.live_witness import LiveWitness
+
+        if self._witness is None or action == "begin":
+            self._witness = LiveWitness(self._desktop, self.observer, self._hotkeys, self.card_controller)
+        facts = self._witness.report(self.checks)
+        if action == "end":
+            self._witness = None
+        return facts
 
     def _reload(self) -> None:
         """Read the pause and the watched checkouts again, since a command has changed them."""

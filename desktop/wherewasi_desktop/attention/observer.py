@@ -46,6 +46,7 @@ class AttentionObserver(QObject):
     """Carries what was captured, and the trigger if the user has not left yet."""
     unwatched_focused = Signal(object)
     """Carries the `Focus` of an editor or a terminal in a repository that is not watched."""
+    focus_found = Signal(object)
     nudge_withdrawn = Signal()
     went_away = Signal()
     """The user left a checkout or a branch."""
@@ -76,6 +77,7 @@ class AttentionObserver(QObject):
         self._rolling = self._timer(self._roll)
         self._rolling.setTimerType(Qt.TimerType.PreciseTimer)
         self._focus_tracker.found.connect(self._focus_found)
+        self._focus_tracker.found.connect(self.focus_found)
         self.checkouts.listed.connect(self._checkouts_listed)
         self.checkouts.reported.connect(self._checkout_reported)
 

@@ -38,21 +38,21 @@ class CardButtons(QObject):
         super().__init__()
         self._engine, self._display, self._store_worker = engine, display, store_worker
         self._runs, self._sharing = display.runs, display.sharing
-        self._going_back = GoBackController(engine, git_worker)
+        self.going_back = GoBackController(engine, git_worker)
         self._actions = AlertActions(engine, git_worker)
         self._connect()
 
     def _connect(self) -> None:
         self._runs.changed.connect(self._run_changed)
         self._sharing.sent.connect(self.refresh_wanted)
-        self._going_back.switched.connect(self._went_back)
-        self._going_back.stopped.connect(self._action_failed)
+        self.going_back.switched.connect(self._went_back)
+        self.going_back.stopped.connect(self._action_failed)
         self._actions.compared.connect(self._compared)
         self._actions.bases_read.connect(self._offer_bases)
         self._actions.finished.connect(self._action_finished)
         self._actions.stopped.connect(self._action_failed)
         self._actions.remarked.connect(self.remarked)
-        for part in (self._sharing, self._going_back):
+        for part in (self._sharing, self.going_back):
             part.remarked.connect(self.remarked)
             part.failed.connect(self.failed)
         for window in (self._display.passive_window, self._display.focused_window):
@@ -109,7 +109,7 @@ class CardButtons(QObject):
         if shown := self._display.state.shown:
             self._display.hold()
             failure = shown.failure
-            self._going_back.start(shown.card.place, path, worktree=bool(failure and failure.offers_worktree))
+            self.going_back.start(shown.card.place, path, worktree=bool(failure and failure.offers_worktree))
 
     def _went_back(self, place: Place) -> None:
         self._display.state.went_back(self._engine.now(), place)

@@ -54,6 +54,12 @@ class CardController(QObject):
         self._ticking = QTimer(self, interval=1000)
         self._ticking.timeout.connect(self.tick)
 
+    @property
+    def is_checked(self) -> bool:
+        """Say whether a card is shown, and git has confirmed it."""
+        shown = self._display.state.shown
+        return shown is not None and shown.is_checked
+
     def conceal(self, wanted: bool) -> None:
         self._display.conceal(wanted)
 

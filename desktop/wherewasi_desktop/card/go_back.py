@@ -15,9 +15,12 @@ from wherewasi_desktop.runtime.workers import WorkerThread
 
 
 class GoBackController(QObject):
+    started = Signal()
     switched = Signal(object)
     """The branch is checked out. The card must go now, or it would take the keyboard from the editor."""
     stopped = Signal(object, object)
+    opened = Signal(bool)
+    """The editor has been asked. It carries whether there was a file to open."""
     remarked = Signal(str)
     arrived = Signal()
     """All went well, and there is nothing to say."""
@@ -33,6 +36,7 @@ class GoBackController(QObject):
     def start(self, place: Place, path: str | None, worktree: bool) -> None:
         if not self._is_under_way:
             self._is_under_way = True
+            self.started.emit()
             go = partial(go_back_to, self._engine, place, path, worktree)
             self._git_worker.run(go, partial(self._open, place), partial(self._stop, place))
 
@@ -47,6 +51,7 @@ class GoBackController(QObject):
         self._editor_worker.run(show, partial(self._arrived, destination))
 
     def _arrived(self, destination: Destination, visit: AgentVisit | None) -> None:
+        self.opened.emit(bool(destination.cursors))
         remarks = list(destination.remarks)
         if visit and visit.command:
             QGuiApplication.clipboard().setText(visit.command)
