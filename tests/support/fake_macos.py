@@ -152,7 +152,7 @@ class FakeMac:
         self.apps, self.front, self.objects, self.run_loop, self.activities = {}, None, {}, [], []
         self.workspace, self.system, self.carbon = Centre(False), Centre(True), FakeCarbon(self.objects)
         self.is_trusted, self.is_stale, self.dialogs, self.idle, self.session = True, False, 0, 0.0, {}
-        self.timeout = 6
+        self.timeout, self.responsible = 6, os.getpid()
 
     def launch(self, bundle, title=None, **traits):
         pid = 501 + len(self.apps)
@@ -184,11 +184,13 @@ class FakeMac:
         for name, members in modules.items():
             monkeypatch.setitem(sys.modules, name, SimpleNamespace(**members))
         real = ctypes.CDLL
-        monkeypatch.setattr(
-            ctypes,
-            "CDLL",
-            lambda path, **more: FakeLibrary(self.carbon) if "Carbon" in str(path) else real(path, **more),
-        )
+
+        def load(path, **more):
+            if "libSystem" in str(path):
+                return SimpleNamespace(responsibility_get_pid_responsible_for_pid=lambda _: self.responsible)
+            return FakeLibrary(self.carbon) if "Carbon" in str(path) else real(path, **more)
+
+        monkeypatch.setattr(ctypes, "CDLL", load)
 
     def _appkit(self):
         workspace = SimpleNamespace(

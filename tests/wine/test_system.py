@@ -127,3 +127,60 @@ def test_a_terminals_job_is_found_and_a_process_is_killed_with_its_children(wine
         cwd=tmp_path,
     )
     assert (name, folder, rest) == ("python", windows_path(tmp_path / "shop"), "")
+
+
+def test_wsl_is_named_in_doctor_and_its_folders_are_refused(wine):
+    notices, refusals = wine.json(
+        r"""
+        import json, winreg
+        from pathlib import Path
+        from wherewasi.git.repository import Repository
+        from wherewasi.model.errors import UnavailableError
+        from wherewasi.projects.watch import roots_meant_by
+        from wherewasi.setup.out_of_sight import out_of_sight
+
+        def refusal(action, folder):
+            try:
+                action(Path(folder))
+            except UnavailableError as error:
+                return error.message
+
+        notices = [[check.detail for check in out_of_sight([])]]
+        user, lxss = winreg.HKEY_CURRENT_USER, r"Software\Microsoft\Windows\CurrentVersion\Lxss"
+        names = {"{1}": "docker-desktop", "{2}": "Ubuntu-24.04", "AppxInstallerCache": None}
+        for key, name in names.items():
+            made = winreg.CreateKey(user, rf"{lxss}\{key}")
+            if name:
+                winreg.SetValueEx(made, "DistributionName", 0, winreg.REG_SZ, name)
+        notices.append([check.detail for check in out_of_sight([])])
+        for key in names:
+            winreg.DeleteKey(user, rf"{lxss}\{key}")
+        folders = (r"\\wsl$\Ubuntu\home\shop", "//WSL.localhost/Ubuntu/shop", r"\\?\UNC\wsl$\Ubuntu\shop")
+        refusals = [refusal(action, it) for action in (Repository.at, roots_meant_by) for it in folders]
+        print(json.dumps([notices, refusals]))
+        """
+    )
+    assert notices[0] == []
+    assert "Repositories in WSL (Ubuntu-24.04) are not followed" in notices[1][0]
+    assert [each.endswith("is not followed from Windows.") for each in refusals] == [True] * 6
+
+
+def test_the_stores_python_keeps_the_journal_where_it_outlives_that_python(wine, tmp_path):
+    homes = wine.json(
+        r"""
+        import json, os, sys
+        from wherewasi.system.home import Home
+
+        os.environ.pop("WHEREWASI_HOME", None)
+        os.environ["USERPROFILE"] = sys.argv[1]
+        name = lambda: Home.from_environment().data_dir.name
+        homes, installed = [name()], sys.base_prefix
+        sys.base_prefix = r"C:\Program Files\WindowsApps\PythonSoftwareFoundation.Python.3.13_3.13.1.0_x64__q"
+        homes.append(name())
+        Home.from_environment().data_dir.mkdir()
+        sys.base_prefix = installed
+        print(json.dumps([*homes, name()]))
+        """,
+        windows_path(tmp_path),
+    )
+    assert homes == ["wherewasi", ".wherewasi", ".wherewasi"]

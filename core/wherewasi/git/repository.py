@@ -17,6 +17,7 @@ from wherewasi.model.errors import (
     UnavailableError,
     WherewasiError,
 )
+from wherewasi.system import guarded_folders, wsl
 from wherewasi.system.paths import as_on_disk, from_uri_path, real_path
 
 _CONFIG_KEYS = (
@@ -64,6 +65,7 @@ class Repository:
     @classmethod
     def at(cls, folder: Path) -> "Repository":
         folder = folder.absolute()
+        wsl.refuse_its_folders(folder)
         if folder.is_file():
             folder = folder.parent
         git = Git(folder)
@@ -232,6 +234,8 @@ def _explain(git: Git, result: GitResult) -> WherewasiError:
             f"{folder} is not in a git repository.",
             "Run this in a repository, or name one with `wherewasi -C PATH`. `git init` starts one.",
         )
+    if "Operation not permitted" in errors and guarded_folders.guarded_folder_around(folder):
+        return ForbiddenError(f"macOS does not let wherewasi read {folder}.", guarded_folders.REMEDY)
     if "dubious ownership" in errors:
         return ForbiddenError(
             f"git does not trust {folder}, which belongs to another user.",

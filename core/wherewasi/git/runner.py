@@ -46,6 +46,8 @@ _READ_ONLY_CONFIG = {
     **({"core.longpaths": "true"} if sys.platform == "win32" else {}),
 }
 OUT_OF_MEMORY = "out_of_memory"
+# /usr/bin/git says these on a new Mac, and after an upgrade of macOS or Xcode.
+_NO_DEVELOPER_TOOLS = ("xcrun: error", "xcode-select: ", "You have not agreed to the Xcode")
 _KEPT_HOOK_BYTES = 64 * limits.KIB
 # For commits that only we see, or where the user has given git no name.
 STAND_IN_IDENTITY = {
@@ -144,6 +146,10 @@ class Git:
         cause = (
             shorten(one_line(result.errors.strip()), 400).removeprefix("fatal: ") or f"status {result.status}"
         )
+        if cause.startswith(_NO_DEVELOPER_TOOLS):
+            return GitError(
+                f"Apple's git does not run: {cause}", "Run `xcode-select --install`, or open Xcode."
+            )
         error = GitError(
             f"`git {command}` failed in {self.folder}: {cause}", "Run `git status` there to see more."
         )

@@ -6,11 +6,12 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from wherewasi.projects.watch_offers import git_folders
+from wherewasi.system.guarded_folders import guarded_folders
 from wherewasi.system.paths import real_path
 
 _DEPTH = 4
@@ -49,13 +50,19 @@ class Discovery:
     is_complete: bool
 
 
-def discover(top: Path, seconds: float = _SECONDS, mount_table: Path = _MOUNT_TABLE) -> Discovery:
-    """Search the folders under `top`. It is left out itself, as a home may be a repository of dotfiles."""
+def discover(
+    top: Path, seconds: float = _SECONDS, mount_table: Path = _MOUNT_TABLE, allowed: Collection[Path] = ()
+) -> Discovery:
+    """Search the folders under `top`. It is left out itself, as a home may be a repository of dotfiles.
+
+    Of those for which macOS raises a dialog, it enters only the `allowed` ones.
+    """
     clones: dict[Path, FoundRepository] = {}
     deadline, ended = time.monotonic() + seconds, threading.Event()
 
     def walk() -> None:
-        for root in _roots(top, _network_folders(mount_table), deadline):
+        avoided = _network_folders(mount_table) | set(guarded_folders()).difference(allowed)
+        for root in _roots(top, avoided, deadline):
             own, common = git_folders(root)
             if (used_at := _used_at(own)) and (common not in clones or own == common):
                 clones[common] = FoundRepository(root, used_at)
@@ -88,10 +95,10 @@ def _network_folders(mount_table: Path) -> set[Path]:
     return {Path(os.fsdecode(_OCTAL.sub(lambda it: bytes([int(it[1], 8)]), each))) for each in folders}
 
 
-def _roots(top: Path, network: set[Path], deadline: float) -> Iterator[Path]:
+def _roots(top: Path, avoided: set[Path], deadline: float) -> Iterator[Path]:
     top = real_path(top)
-    remote = {each for each in network if not top.is_relative_to(each)}
-    children = _subfolders(top, remote, with_links=True)
+    avoided = {each for each in avoided if not top.is_relative_to(each)}
+    children = _subfolders(top, avoided, with_links=True)
     usual = [each for name, each in children if name in _USUAL]
     for start in usual, [each for _, each in children if each not in usual]:
         queue = deque((each, 1) for each in start)
@@ -100,10 +107,10 @@ def _roots(top: Path, network: set[Path], deadline: float) -> Iterator[Path]:
             if os.path.lexists(folder / ".git"):
                 yield folder
             elif depth < _DEPTH:
-                queue.extend((each, depth + 1) for _, each in _subfolders(folder, remote))
+                queue.extend((each, depth + 1) for _, each in _subfolders(folder, avoided))
 
 
-def _subfolders(folder: Path, remote: set[Path], with_links: bool = False) -> list[tuple[str, Path]]:
+def _subfolders(folder: Path, avoided: set[Path], with_links: bool = False) -> list[tuple[str, Path]]:
     """Return the folders in one, each with its name in lower case.
 
     `~/code` is often a link to another disk.
@@ -114,27 +121,27 @@ def _subfolders(folder: Path, remote: set[Path], with_links: bool = False) -> li
             for entry in entries:
                 if (name := entry.name.lower()).startswith(".") or name in _VENDORED:
                     continue
-                if entry.is_dir(follow_symlinks=False) and (path := Path(entry.path)) not in remote:
+                if entry.is_dir(follow_symlinks=False) and (path := Path(entry.path)) not in avoided:
                     found.append((name, path))
-                elif with_links and entry.is_symlink() and (resolved := _local_target(folder, entry, remote)):
+                elif with_links and entry.is_symlink() and (resolved := _target_of(folder, entry, avoided)):
                     found.append((name, resolved))
     except OSError:
         pass
     return found
 
 
-def _local_target(folder: Path, link: os.DirEntry[str], remote: set[Path]) -> Path | None:
-    """Return where a link leads, if that is local.
+def _target_of(folder: Path, link: os.DirEntry[str], avoided: set[Path]) -> Path | None:
+    """Return where a link leads, unless that is to be avoided.
 
-    Its text is read first, as resolving would touch the server.
+    Its text is read first, as resolving would touch a server or raise a dialog.
     """
     resolved = Path(os.path.normpath(folder / Path(link.path).readlink()))
-    if not remote.isdisjoint((resolved, *resolved.parents)):
+    if not avoided.isdisjoint((resolved, *resolved.parents)):
         return None
     resolved = real_path(resolved)
     return (
         resolved
-        if remote.isdisjoint((resolved, *resolved.parents)) and not folder.is_relative_to(resolved)
+        if avoided.isdisjoint((resolved, *resolved.parents)) and not folder.is_relative_to(resolved)
         else None
     )
 

@@ -20,6 +20,7 @@ from wherewasi.projects.from_folder import locate
 from wherewasi.projects.project_identity import identify_checkout
 from wherewasi.projects.watch_offers import settle
 from wherewasi.store import repositories, visits
+from wherewasi.system import wsl
 from wherewasi.system.paths import real_path
 from wherewasi.system.tray_client import RELOAD, tell_tray
 
@@ -96,6 +97,7 @@ def adopt_new_worktrees(engine: Engine) -> None:
 
 
 def roots_meant_by(folder: Path) -> list[Path]:
+    wsl.refuse_its_folders(folder)
     if not folder.exists():
         raise NotFoundError(f"{folder} does not exist.", "Name a repository, or a folder of repositories.")
     root = enclosing_root(folder)

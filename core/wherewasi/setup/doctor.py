@@ -16,7 +16,10 @@ from wherewasi.model.health_checks import Check
 from wherewasi.model.text import counted, size
 from wherewasi.projects.watch import watched_checkouts
 from wherewasi.setup import commit_hook_file
+from wherewasi.setup.out_of_sight import out_of_sight
 from wherewasi.store import blobs, explorations, sqlite_errors, versions
+from wherewasi.system import guarded_folders
+from wherewasi.system.home import home_outside_app_data, is_kept_by_store_python
 from wherewasi.system.paths import real_path
 from wherewasi.system.tray_client import STATUS, ask_tray, is_tray_running
 
@@ -37,6 +40,7 @@ def run_checks(engine: Engine, folder: Path) -> list[Check]:
         "explore": partial(_explore, engine),
         "keys": lambda: (Check(*each) for each in keys.checks(engine)),
         "watching": partial(_watching, engine),
+        "out of sight": lambda: iter(out_of_sight(each.path for each in watched_checkouts(engine))),
         "calendars": partial(_calendars, engine),
         "hook": partial(_hook, folder),
         "server": partial(_server, engine),
@@ -90,6 +94,13 @@ def _journal(engine: Engine) -> Iterator[Check]:
             else ""
         )
         yield Check("journal", True, f"{path}, {size(engine.store.size())}{waiting}")
+    if is_kept_by_store_python(engine.home):
+        yield Check(
+            "journal",
+            False,
+            f"The Microsoft Store's Python keeps {real_path(path.parent)} to itself, and it is deleted with "
+            f"that Python. Quit the tray, and move that folder to {home_outside_app_data()}.",
+        )
     for backup in engine.store.backups():
         detail = f"{backup}, {size(backup.stat().st_size)}, is from before an upgrade. It can be deleted."
         yield Check("old journal", True, detail)
@@ -150,6 +161,13 @@ def _watching(engine: Engine) -> Iterator[Check]:
     # A linked worktree that was removed is no fault while its clone is there.
     missing = [each for each in checkouts if all(each.repository_id != it.repository_id for it in present)]
     for checkout in missing:
+        if _is_refused(checkout.path):
+            yield Check(
+                "watching",
+                False,
+                f"macOS does not let wherewasi read {checkout.path}. {guarded_folders.REMEDY}",
+            )
+            continue
         yield Check(
             "watching",
             False,
@@ -159,6 +177,14 @@ def _watching(engine: Engine) -> Iterator[Check]:
     if present or not missing:
         nothing = "Nothing yet. `wherewasi watch` starts, in a repository or a folder of them."
         yield Check("watching", True, counted(len(present), "checkout") if present else nothing)
+
+
+def _is_refused(root: Path) -> bool:
+    try:
+        (root / ".git").lstat()
+    except OSError as error:
+        return isinstance(error, PermissionError) and guarded_folders.guarded_folder_around(root) is not None
+    return False
 
 
 def _calendars(engine: Engine) -> Iterator[Check]:

@@ -10,6 +10,7 @@ from wherewasi.model.errors import ForbiddenError, UnavailableError
 
 HOME_VARIABLE = "WHEREWASI_HOME"
 _LONGEST_SOCKET_PATH = 100
+_STORE_PYTHON = "PythonSoftwareFoundation.Python."
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,12 @@ class Home:
         import platformdirs
 
         folders = platformdirs.PlatformDirs("wherewasi", appauthor=False)
-        return cls(folders.user_config_path, folders.user_data_path)
+        usual = cls(folders.user_config_path, folders.user_data_path)
+        if sys.platform == "win32":
+            outside = home_outside_app_data()
+            if outside.is_dir() or (_STORE_PYTHON in sys.base_prefix and not usual.store_file.exists()):
+                return cls.at(outside)
+        return usual
 
     @property
     def config_file(self) -> Path:
@@ -63,6 +69,15 @@ class Home:
         folder = Path(tempfile.gettempdir()) / f"wherewasi-{os.getuid()}"
         make_private_folder(folder)
         return folder / f"{hashlib.sha256(os.fsencode(usual)).hexdigest()[:16]}.sock"
+
+
+def home_outside_app_data() -> Path:
+    """Return the home for the Microsoft Store's Python. Windows deletes its part of AppData along with it."""
+    return Path.home() / ".wherewasi"
+
+
+def is_kept_by_store_python(home: Home) -> bool:
+    return _STORE_PYTHON in os.path.realpath(home.store_file)
 
 
 def make_private_folder(folder: Path) -> None:

@@ -8,6 +8,7 @@ from typing import Protocol
 import platformdirs
 
 from wherewasi.model.errors import UnavailableError
+from wherewasi.model.health_checks import Check
 from wherewasi.system.home import Home
 
 
@@ -49,6 +50,14 @@ def connect_autostart(home: Home, system: str = sys.platform) -> Autostart:
 
         return RunKey(home)
     return NoAutostart()
+
+
+def check_program(program: str | None) -> list[Check]:
+    """Fail if the program that is started at login has gone, as it has after installing in another way."""
+    if program is None or os.path.exists(program):  # noqa: PTH110 - this never raises
+        return []
+    remedy = "Switch Start at login off and on again in Settings."
+    return [Check("start at login", False, f"It starts {program}, which is gone. {remedy}")]
 
 
 def is_named(home: Home) -> bool:

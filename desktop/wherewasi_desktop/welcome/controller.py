@@ -1,6 +1,10 @@
 """The first run: watching the repositories that the user ticks, and setting up what they choose."""
 
+import os
 import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -9,12 +13,15 @@ from PySide6.QtCore import QObject
 from wherewasi.config import load_settings
 from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
+from wherewasi.model.health_checks import Check
 from wherewasi.model.text import ago
 from wherewasi.projects import watch_offers
 from wherewasi.projects.discover import discover
 from wherewasi.setup import first_run
 from wherewasi.setup.first_run import Candidate
 from wherewasi.setup.offers import Offer, find_offers
+from wherewasi.setup.out_of_sight import out_of_sight
+from wherewasi.system.guarded_folders import guarded_folders_for_code
 from wherewasi.system.home import Home
 from wherewasi_desktop.platforms.autostart import Autostart
 from wherewasi_desktop.runtime.config_watcher import ConfigWatcher
@@ -32,6 +39,13 @@ _NO_TRAY = "Nothing is saved by itself until you start wherewasi tray."
 _NO_KEYS = "Where a command is shown, no hotkey works. Choose one in Settings, or bind the command yourself."
 
 
+@dataclass(frozen=True)
+class _Found:
+    candidates: list[Candidate]
+    is_complete: bool
+    out_of_sight: list[Check]
+
+
 class WelcomeController(QObject):
     def __init__(self, home: Home, theme: Theme, autostart: Autostart) -> None:
         super().__init__()
@@ -43,11 +57,13 @@ class WelcomeController(QObject):
         window.add_folder.clicked.connect(
             lambda: window.choose("A repository, or a folder of them", self._add)
         )
+        window.look_further.clicked.connect(self._look_further)
         window.start.clicked.connect(self._choose)
         self._watcher.changed.connect(self._follow_settings)
         self._follow_settings()
         self._store.run(lambda _: find_offers(home), self._show_offers, window.status_line.tell_error)
         self._search.run(_find, self._show_found, self._search_failed)
+        window.look_further.setVisible(bool(guarded_folders_for_code()))
 
     def close(self, seconds: float | None = None) -> None:
         """With `seconds`, it waits that long for what the user chose, and not for the search."""
@@ -70,11 +86,17 @@ class WelcomeController(QObject):
         no_keys = _NO_KEYS if _COMMANDS.keys() - working else ""
         self.window.tray_status.tell(_NO_TRAY if refused is None else no_keys, Tone.CAUTION)
 
-    def _show_found(self, found: tuple[list[Candidate], bool]) -> None:
-        candidates, is_complete = found
-        self._list(candidates)
-        if not is_complete:
-            self.window.status_line.tell(_CUT_SHORT)
+    def _look_further(self) -> None:
+        self.window.look_further.hide()
+        self.window.status_line.tell("macOS may ask about each folder.")
+        find = partial(_find, allowed=guarded_folders_for_code())
+        self._search.run(find, self._show_found, self._search_failed)
+
+    def _show_found(self, found: _Found) -> None:
+        listed = {entry.root for entry in self.window.list.entries}  # the user may have unticked these
+        self._list([each for each in found.candidates if each.root not in listed])
+        self.window.out_of_sight.tell(" ".join(check.detail for check in found.out_of_sight))
+        self.window.status_line.tell("" if found.is_complete else _CUT_SHORT)
 
     def _show_offers(self, offers: list[Offer]) -> None:
         for offer in offers:
@@ -132,6 +154,12 @@ class WelcomeController(QObject):
         self.window.status_line.tell_error(error)
 
 
-def _find(engine: Engine) -> tuple[list[Candidate], bool]:
-    discovery = discover(Path.home())
-    return first_run.candidates(engine, discovery.found), discovery.is_complete
+def _find(engine: Engine, allowed: Sequence[Path] = ()) -> _Found:
+    for folder in allowed:
+        # This waits for the user's answer to macOS's dialog, which the search has no time for.
+        with suppress(OSError):
+            os.scandir(folder).close()
+    discovery = discover(Path.home(), allowed=allowed)
+    candidates = first_run.candidates(engine, discovery.found)
+    ticked = [each.root for each in candidates if each.is_ticked]
+    return _Found(candidates, discovery.is_complete, out_of_sight(ticked))

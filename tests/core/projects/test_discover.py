@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.repos import Repo
-from tests.support.user_folders import last_used
+from tests.support.user_folders import guard_as_macos, last_used, move_home
 from wherewasi.projects.discover import discover
 
 
@@ -65,3 +65,21 @@ def test_it_starts_no_program(top, monkeypatch):
 def test_running_out_of_time_is_said(top):
     Repo.empty(top / "shop")
     assert not discover(top, seconds=0).is_complete
+
+
+def test_no_folder_that_macos_asks_about_is_entered_unless_it_is_allowed(tmp_path, monkeypatch):
+    top = move_home(monkeypatch, tmp_path / "user")
+    names = (
+        "code/shop",
+        "Documents/GitHub/blog",
+        "Downloads/tool",
+        "Music/tabs",
+        "Library/CloudStorage/box/x",
+    )
+    shop, blog, *_ = (last_used(Repo.new(top / name), 1000 - age).path for age, name in enumerate(names))
+    (top / "src").symlink_to("Documents/GitHub")
+    (top / "Box").symlink_to("Library/CloudStorage/box")
+    listed = guard_as_macos(monkeypatch)
+    assert found(top) == [shop]
+    assert listed == [top, top / "code"]
+    assert found(top, allowed=[top / "Documents"]) == [shop, blog]

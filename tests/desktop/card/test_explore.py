@@ -221,7 +221,7 @@ def test_quitting_ends_the_child_and_a_fetch_that_hangs(viewer, team, tmp_path):
 
 
 def test_a_chat_summary_arrives_with_its_sources(viewer, team, site):
-    with ModelServer(chat_reply="The cache has a new key [1].") as chat:
+    with ModelServer(chat_reply="The cache has a new key [2].") as chat:
         use(team, site, "git", more=f'[chat]\nprovider = "ollama"\nmodel = "small"\nurl = "{chat.url}"')
         viewer.explore()
         viewer.see("The cache has a new key.", f"from “{SUBJECT}”")
@@ -275,7 +275,7 @@ def test_a_card_closed_before_the_question_explores_without_the_web(viewer, team
     run = viewer.explore()
     viewer.press("Close the card")
     viewer.until(lambda: not run.is_active)
-    assert [each.title for each in run.findings] == [SUBJECT, "jwtlib 2.8.0 → 2.10.0"]
+    assert [each.title for each in run.findings] == ["jwtlib 2.8.0 → 2.10.0", SUBJECT]
     assert not site.calls
 
 

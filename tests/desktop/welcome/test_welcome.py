@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 
 from tests.desktop.cards import name_of, said
 from tests.support.repos import Repo
-from tests.support.user_folders import last_used, move_home
+from tests.support.user_folders import guard_as_macos, last_used, move_home
 from wherewasi.model.text import DAY
 from wherewasi.projects import watch, watch_offers
 from wherewasi.setup.editor_plugins import has_neovim_plugin
@@ -143,3 +143,24 @@ def test_it_offers_what_it_finds_and_sets_up_only_what_is_pressed(
     until(lambda: "Set up. New shells" in shell.message.text() and "left as it is" in claude.message.text())
     assert ("wherewasi" in (user / ".zshrc").read_text(), has_neovim_plugin()) == (True, False)
     assert claude.button.isEnabled()
+
+
+def test_on_macos_documents_are_looked_in_only_on_request(welcome, repos, user, until, monkeypatch):
+    thesis = Repo.new(user / "Documents/thesis").path
+    listed = guard_as_macos(monkeypatch)
+    window = welcome()
+    assert user / "Documents" not in listed
+    window.list.entries[0].setCheckState(Qt.CheckState.Unchecked)
+    window.look_further.click()
+    until(lambda: thesis in window.list.roots(ticked=True))
+    assert window.list.roots(ticked=False) == [repos[0], repos[2]]
+    assert window.look_further.isHidden()
+
+
+def test_it_says_what_it_cannot_follow(welcome, repos, monkeypatch):
+    monkeypatch.setenv("WSL_DISTRO_NAME", "Ubuntu")
+    (repos[0] / ".devcontainer").mkdir()
+    window = welcome()
+    assert "sees no Windows program" in window.out_of_sight.text()
+    assert "cloned into a volume" in window.out_of_sight.text()
+    assert window.look_further.isHidden()

@@ -4,6 +4,7 @@ import os
 from typing import TYPE_CHECKING
 
 from wherewasi.model.errors import UnavailableError
+from wherewasi.model.health_checks import Check
 from wherewasi.system.home import Home
 from wherewasi_desktop.platforms import Desktop, Hotkeys, StatusChanges
 
@@ -29,6 +30,7 @@ def connect_desktop() -> Desktop:
     from wherewasi_desktop.platforms.macos.focus import MacFocus
     from wherewasi_desktop.platforms.macos.hotkeys import LAYOUT_CHANGED, MacHotkeys
     from wherewasi_desktop.platforms.macos.idle_and_lock import MacIdle, MacLock
+    from wherewasi_desktop.platforms.macos.launch_agent import LaunchAgent
     from wherewasi_desktop.platforms.macos.notifications import Notifications
     from wherewasi_desktop.platforms.macos.permission import Permission
     from wherewasi_desktop.platforms.macos.windowing import MacWindowing
@@ -37,8 +39,12 @@ def connect_desktop() -> Desktop:
     allow_naps = application.forbid_naps()
     changes, notifications, hotkeys = StatusChanges(), Notifications(), MacHotkeys()
     notifications.from_system(LAYOUT_CHANGED, changes.announce)
-    permission = Permission(Home.from_environment().data_dir, changes)
+    home = Home.from_environment()
+    permission, login = Permission(home.data_dir, changes), LaunchAgent(home)
     focus = MacFocus(notifications, permission)
+
+    def checks() -> list[Check]:
+        return [permission.status, *login.checks()]
 
     def close() -> None:
         notifications.close()
@@ -47,7 +53,7 @@ def connect_desktop() -> Desktop:
         allow_naps()
 
     lock, windowing = MacLock(notifications), MacWindowing(focus.raise_window)
-    return Desktop(focus, MacIdle(), hotkeys, lock, windowing, changes, lambda: [permission.status], close)
+    return Desktop(focus, MacIdle(), hotkeys, lock, windowing, changes, checks, close)
 
 
 def connect_windowing() -> "Windowing":

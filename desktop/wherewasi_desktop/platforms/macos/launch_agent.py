@@ -2,19 +2,23 @@
 
 import os
 import plistlib
+import sys
 from pathlib import Path
+from typing import Any
 from xml.parsers.expat import ExpatError
 
 from wherewasi.model.errors import UnavailableError
+from wherewasi.model.health_checks import Check
 from wherewasi.system.atomic_write import replace_file
 from wherewasi.system.files import is_foreign, refuse_foreign
 from wherewasi.system.home import HOME_VARIABLE, Home
 from wherewasi.system.own_processes import module_command
-from wherewasi_desktop.platforms.autostart import entry_name, is_named
+from wherewasi_desktop.platforms.autostart import check_program, entry_name, is_named
 
 _BY_HAND = "add `wherewasi tray` to your login items yourself"
 # A rare key, which tells our agent from one that the user wrote under the same name.
 _MARK = b"AbandonProcessGroup"
+_TRANSLOCATED = "/AppTranslocation/"
 
 
 class LaunchAgent:
@@ -31,17 +35,24 @@ class LaunchAgent:
         return None
 
     def is_on(self) -> bool:
-        try:
-            agent = plistlib.loads(self.file.read_bytes())
-        except (OSError, ValueError, ExpatError):
-            return False
-        return isinstance(agent, dict) and bool(agent.get("RunAtLoad")) and not agent.get("Disabled")
+        agent = self._read()
+        return bool(agent.get("RunAtLoad")) and not agent.get("Disabled")
+
+    def checks(self) -> list[Check]:
+        if not (self.is_on() and self.has_own_entry()):
+            return []
+        return check_program(next(iter(self._read().get("ProgramArguments", ())), None))
 
     def has_own_entry(self) -> bool:
         """Tell whether the agent is one that wherewasi wrote."""
         return self.file.exists() and not is_foreign(self.file, _MARK)
 
     def switch(self, on: bool) -> None:
+        if on and _TRANSLOCATED in sys.executable:
+            raise UnavailableError(
+                "macOS runs a downloaded app from a temporary folder, which is gone by the next login.",
+                "Quit, move wherewasi to your Applications folder in the Finder, and open it there.",
+            )
         try:
             if on:
                 refuse_foreign(self.file, _MARK)
@@ -57,6 +68,13 @@ class LaunchAgent:
             raise UnavailableError(
                 f"Cannot change {self.file}: {error.strerror}.", f"Make it writable, or {_BY_HAND}."
             ) from error
+
+    def _read(self) -> dict[str, Any]:
+        try:
+            agent = plistlib.loads(self.file.read_bytes())
+        except (OSError, ValueError, ExpatError):
+            return {}
+        return agent if isinstance(agent, dict) else {}
 
     def _text(self) -> str:
         # launchd's own PATH has neither Homebrew's git nor any editor's command.

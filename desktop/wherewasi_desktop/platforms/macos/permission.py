@@ -1,12 +1,13 @@
 """The Accessibility permission, which window titles need."""
 
-import sys
+import json
 from pathlib import Path
 
 import ApplicationServices
 
 from wherewasi.model.health_checks import Check
 from wherewasi_desktop.platforms import StatusChanges
+from wherewasi_desktop.platforms.macos.responsible import find_responsible
 
 PERMISSIONS_CHANGED = "com.apple.accessibility.api"
 _NAME = "window titles"
@@ -17,24 +18,33 @@ _WHERE = "System Settings > Privacy & Security > Accessibility"
 class Permission:
     def __init__(self, data_dir: Path, changes: StatusChanges) -> None:
         self._asked_file, self._changes = data_dir / "accessibility-asked", changes
+        self._holder = find_responsible()
         self.is_granted = bool(ApplicationServices.AXIsProcessTrusted())
         self._is_stale = False
 
     @property
     def status(self) -> Check:
-        # macOS holds responsible the app that a process descends from.
-        holder = "wherewasi" if getattr(sys, "frozen", False) else "Python, or the terminal that started it,"
+        holder = self._holder.path
         if not self.is_granted:
-            return Check(_NAME, False, f"{_WHY} Allow {holder} in {_WHERE}.")
+            remedy = f"Allow {holder} in {_WHERE}. If it is allowed already, remove it and add it again."
+            return Check(_NAME, False, f"{_WHY} {remedy}")
         if self._is_stale:
             remedy = f"Remove {holder} from {_WHERE}, and add it again."
             return Check(_NAME, False, f"macOS refuses window titles, as it may after an update. {remedy}")
-        return Check(_NAME, True, "By the Accessibility permission.")
+        return Check(_NAME, True, f"By the Accessibility permission of {holder}.")
 
     def ask_once(self) -> None:
-        """macOS's dialog also adds us to its list. A user who withdraws the permission is not asked."""
+        """Ask once for each holder, since the tray has another at login than in a terminal.
+
+        macOS's dialog also adds the holder to its list. A user who withdraws the permission is not asked.
+        """
+        line = json.dumps(self._holder.identity) + "\n"
         try:
-            self._asked_file.touch(exist_ok=False)
+            with self._asked_file.open("a+", encoding="ascii", errors="replace") as asked:
+                asked.seek(0)
+                if line in asked.readlines():
+                    return
+                asked.write(line)
         except OSError:
             return
         if not self.is_granted:

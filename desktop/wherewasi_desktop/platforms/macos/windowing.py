@@ -51,6 +51,9 @@ class MacWindowing(Windowing):
         if panel is not None:
             panel.orderFrontRegardless()
             panel.makeKeyWindow()
+        elif (ordinary := _native_window(window)) is not None:
+            # From macOS 14, the app may stay inactive, and its new window would open behind the others.
+            ordinary.orderFrontRegardless()
 
     def hide(self, window: QWidget) -> None:
         window.hide()
@@ -72,12 +75,17 @@ class MacWindowing(Windowing):
         return app if app is not None and app.processIdentifier() != os.getpid() else None
 
 
-def _as_panel(window: QWidget) -> Any:
-    """It then stays while the app is inactive, shows over full-screen apps, and activates nothing."""
+def _native_window(window: QWidget) -> Any:
     if QGuiApplication.platformName() != "cocoa":  # only then is its id a pointer to a view
         return None
+    return objc.objc_object(c_void_p=ctypes.c_void_p(int(window.winId()))).window()
+
+
+def _as_panel(window: QWidget) -> Any:
+    """It then stays while the app is inactive, shows over full-screen apps, and activates nothing."""
     window.setAttribute(Qt.WidgetAttribute.WA_MacAlwaysShowToolWindow)
-    panel = objc.objc_object(c_void_p=ctypes.c_void_p(int(window.winId()))).window()
+    if (panel := _native_window(window)) is None:
+        return None
     panel.setHidesOnDeactivate_(False)
     panel.setHasShadow_(False)  # it paints its own
     panel.setCollectionBehavior_(_ON_EVERY_SPACE)

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from wherewasi.model.health_checks import Check
+from wherewasi.system.home import Home
 from wherewasi_desktop.platforms import WINDOW_CLASS, Desktop, Hotkeys, StatusChanges
 
 if TYPE_CHECKING:
@@ -33,7 +35,13 @@ def connect_desktop() -> Desktop:
             part.close()
 
     windowing = Win32Windowing(Foreground(api, lambda: focus.last_used))
-    return Desktop(focus, Win32Idle(api), hotkeys, lock, windowing, changes, close=close)
+    return Desktop(focus, Win32Idle(api), hotkeys, lock, windowing, changes, _check_login, close)
+
+
+def _check_login() -> list[Check]:
+    from wherewasi_desktop.platforms.win32.run_key import RunKey
+
+    return RunKey(Home.from_environment()).checks()
 
 
 def connect_windowing() -> "Windowing":

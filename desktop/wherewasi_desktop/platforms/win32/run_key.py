@@ -7,14 +7,16 @@ from contextlib import suppress
 from typing import Any
 
 from wherewasi.model.errors import UnavailableError
+from wherewasi.model.health_checks import Check
 from wherewasi.system.home import Home
 from wherewasi.system.own_processes import module_command
-from wherewasi_desktop.platforms.autostart import entry_name, is_named
+from wherewasi_desktop.platforms.autostart import check_program, entry_name, is_named
 
 _RUN = r"Software\Microsoft\Windows\CurrentVersion\Run"
 # Task Manager and Settings leave the entry alone, and switch it off here by an odd first byte.
 _APPROVED = r"Software\Microsoft\Windows\CurrentVersion\Explorer\StartupApproved\Run"
 _LONGEST_COMMAND = 260
+_PROGRAM = re.compile(r'"[^"]+"|\S+')
 _BY_HAND = "put a shortcut to `wherewasi tray` in your Startup folder"
 _registry: Any = winreg  # its names are typed only for Windows
 
@@ -38,6 +40,10 @@ class RunKey:
         approval = self._read(_APPROVED)
         is_switched_off = isinstance(approval, bytes) and approval and approval[0] & 1
         return self.is_there() and not is_switched_off
+
+    def checks(self) -> list[Check]:
+        program = _PROGRAM.match(str(self._read(_RUN))) if self.is_on() else None
+        return check_program(program[0].strip('"') if program else None)
 
     def switch(self, on: bool) -> None:
         try:

@@ -33,6 +33,8 @@ class WelcomeWindow(PlainWindow):
         self.empty = Text(theme, theme.body, Tone.QUIET, "Looking for your repositories…", lines=4)
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.add_folder, self.later = Button(theme, "Add a folder…"), Button(theme, "Not now")
+        self.look_further = Button(theme, "Look in Desktop, Documents and Downloads")
+        self.out_of_sight = Message(theme, 8)
         self.start = Button(theme, primary=True)
         self.status_line = Message(theme, 4)
         self.tray_status = Message(theme, 3)
@@ -46,6 +48,7 @@ class WelcomeWindow(PlainWindow):
         self.count_ticks()
         self.list.hide()
         self.offers.hide()
+        self.look_further.hide()
         self.add_folder.setFocus()
 
     def show_list(self, if_empty: str) -> None:
@@ -102,7 +105,8 @@ class WelcomeWindow(PlainWindow):
         title = Text(theme, theme.headline, text="Pick up where you left off")
         about = Text(theme, theme.small, Tone.QUIET, _ABOUT, lines=5)
         question = row(Text(theme, theme.strong, text="Which should it watch?"), None, self.add_folder)
-        parts = (title, about, 2, question, frame, 2, self._offers_title, self.offers)
+        found = (question, frame, row(self.look_further, None), self.out_of_sight)
+        parts = (title, about, 2, *found, 2, self._offers_title, self.offers)
         rows = column(left, *parts, gap=8, margins=(_PADDING, 22, _PADDING, 18))
         rows.setStretchFactor(frame, 2)
         rows.setStretchFactor(self.offers, 3)

@@ -98,12 +98,13 @@ def test_a_user_who_has_gone_elsewhere_is_not_pulled_back(mac, surface, qapp):
     assert mac.front is browser
 
 
-def test_a_large_window_stays_an_ordinary_one(mac, system, qtbot, monkeypatch):
+def test_a_large_window_stays_an_ordinary_one_and_comes_to_the_front(mac, system, qtbot, monkeypatch):
     monkeypatch.setattr(QGuiApplication, "platformName", lambda: "cocoa")
     qtbot.addWidget(window := QWidget())
     system.connect_windowing().show_with_keyboard(window)
     assert mac.front is mac.own
-    assert int(window.winId()) not in mac.objects
+    native = mac.panel_of(window)
+    assert (native.is_in_front, native.style, native.hides, native.behaviour) == (True, 0, True, 2)
 
 
 def test_the_screen_in_use_is_the_front_windows(mac, connect, monkeypatch):

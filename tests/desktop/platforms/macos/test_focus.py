@@ -1,5 +1,7 @@
+import os
 from dataclasses import replace
 
+import psutil
 import pytest
 
 from wherewasi.config.settings import AppSettings
@@ -93,7 +95,7 @@ def test_an_app_that_never_answers_is_still_known_by_its_name(mac, connect):
     assert connect.seen[-1].classes == ("us.zoom.xos",)
 
 
-def test_without_the_permission_it_asks_once_ever_and_works_without_titles(mac, connect):
+def test_without_the_permission_it_asks_once_and_works_without_titles(mac, connect):
     mac.is_trusted = False
     mac.launch(CODE, "shop")
     connect().close()
@@ -103,6 +105,30 @@ def test_without_the_permission_it_asks_once_ever_and_works_without_titles(mac, 
     (check,) = desktop.checks()
     assert (desktop.focus.status.ok, check.ok) == (True, False)
     assert "Privacy & Security > Accessibility" in check.detail
+
+
+def test_it_asks_again_at_login_and_after_an_upgrade_and_names_the_holder(
+    mac, connect, tmp_path, monkeypatch
+):
+    terminal = tmp_path / "Code.app/Contents/Frameworks/Helper.app/Contents/MacOS/Helper"
+    (python := tmp_path / "python3").write_text("3.13")
+    monkeypatch.setattr(psutil.Process, "exe", lambda it: python if it.pid == os.getpid() else terminal)
+
+    def start(responsible):
+        mac.responsible = responsible
+        return connect().checks()[0].detail
+
+    mac.is_trusted = False
+    assert f"Allow {tmp_path / 'Code.app'} in" in start(os.getppid())
+    assert mac.dialogs == 1
+    assert f"Allow {python} in" in start(os.getpid())
+    assert mac.dialogs == 2
+    for asked_before in (os.getppid(), os.getpid(), -1):
+        start(asked_before)
+    assert mac.dialogs == 2
+    os.utime(python, (1, 1))
+    start(os.getpid())
+    assert mac.dialogs == 3
 
 
 def test_a_permission_that_is_withdrawn_and_granted_is_noticed(mac, connect, qtbot):

@@ -64,3 +64,23 @@ def test_removing_it_needs_neither_qt_nor_pyobjc():
         connect_autostart(Home.from_environment(), "darwin").switch(False)
         sys.exit(bool({"PySide6", "objc"} & {*sys.modules}))"""
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_an_agent_whose_program_has_gone_is_reported(home, tmp_path, monkeypatch):
+    (python := tmp_path / "python").touch()
+    monkeypatch.setattr(sys, "executable", str(python))
+    (agent := connect_autostart(home, "darwin")).switch(True)
+    assert agent.checks() == []
+    python.unlink()
+    (check,) = agent.checks()
+    assert not check.ok
+    assert f"{python}, which is gone" in check.detail
+
+
+def test_an_app_that_runs_from_a_temporary_copy_is_not_started_at_login(home, monkeypatch):
+    copy = "/private/var/folders/x1/T/AppTranslocation/0A1B/d/wherewasi.app/Contents/MacOS/wherewasi-tray"
+    monkeypatch.setattr(sys, "executable", copy)
+    agent = connect_autostart(home, "darwin")
+    with pytest.raises(UnavailableError, match="temporary folder"):
+        agent.switch(True)
+    assert not agent.file.exists()

@@ -159,6 +159,9 @@ def test_the_run_key_starts_the_same_home_and_respects_task_manager(wine, tmp_pa
         states = [step() or entry.is_on() for step in steps]
         command = winreg.QueryValueEx(key("Run"), name)[0]
         subprocess.run(command.removesuffix("tray") + "projects", capture_output=True, check=True, input=b"")
+        assert entry.checks() == []
+        winreg.SetValueEx(key("Run"), name, 0, winreg.REG_SZ, r'"C:\old place\pythonw.exe" -m wherewasi tray')
+        assert r"starts C:\old place\pythonw.exe, which is gone" in entry.checks()[0].detail
         states.append(off() or entry.is_on())
         refusals = [refusal("C:\\" + "long" * 70), refusal(r"C:\%TEMP%")]
         print(json.dumps([states, command, refusals, "PySide6" in sys.modules]))
