@@ -9,8 +9,9 @@ stamp=$venv/.set-up
 unfinished=$venv/.unfinished
 
 # macOS's own python3 is too old, and a newer one often goes by its version alone.
+# 3.15 is last, since search by meaning is slower there.
 first_recent_python() {
-    for name in python3 python3.14 python3.13 python3.12 python3.11; do
+    for name in python3 python3.14 python3.13 python3.12 python3.11 python3.15; do
         "$name" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo "$name" && return
     done
     echo python3

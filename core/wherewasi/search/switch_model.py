@@ -61,7 +61,7 @@ def status(engine: Engine) -> Status:
     is_active = space is not None and space.is_for(shown)
     return Status(
         shown.provider,
-        shown.model,
+        providers.model_to_run(shown),
         shown.url,
         space.dimensions if space and is_active else None,
         embedded * is_active,

@@ -1,15 +1,14 @@
 """Turning text into the index's terms, so that `getUserById` meets `get_user_by_id` and 缓存 its sentence."""
 
 import re
-import threading
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-import Stemmer
+from wherewasi.search import stemmer
 
-RULES = f"1 {Stemmer.version()}"
+RULES = f"1 {stemmer.VERSION}"
 """Changing this has every entry indexed again."""
 
 _HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
@@ -30,7 +29,6 @@ _BOUNDARY = re.compile(
 _HASH = re.compile(r"(?=.*\d)[0-9a-f]{7,}")
 _LONGEST_TERM = 64
 _LONGEST_CACHED = 200
-_stemmer, _stemming = Stemmer.Stemmer("english", 0), threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -96,5 +94,4 @@ def _without_accents(written: str) -> str:
 def _stem(part: str) -> str:
     if not part.isalpha():
         return part[:_LONGEST_TERM]
-    with _stemming:
-        return str(_stemmer.stemWord(part))[:_LONGEST_TERM]
+    return stemmer.stem(part)[:_LONGEST_TERM]

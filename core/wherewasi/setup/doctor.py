@@ -15,6 +15,7 @@ from wherewasi.model.errors import WherewasiError
 from wherewasi.model.health_checks import Check
 from wherewasi.model.text import counted, size
 from wherewasi.projects.watch import watched_checkouts
+from wherewasi.search.embeddings import model_files
 from wherewasi.setup import commit_hook_file
 from wherewasi.setup.out_of_sight import out_of_sight
 from wherewasi.store import blobs, explorations, sqlite_errors, versions
@@ -133,10 +134,21 @@ def _search(engine: Engine) -> Iterator[Check]:
         yield Check("search", True, "By keyword only, since embeddings are off.")
     elif status.problem:
         yield Check("search", False, f"Search by meaning is held up. {status.problem}{offer}")
-    elif not status.downloaded:
-        yield Check("search", True, f"The first search fetches {status.model}.{offer}")
     else:
-        yield Check("search", True, f"{status.model}, with {status.backlog:,} waiting to be embedded.{offer}")
+        if status.downloaded:
+            state = f"{status.model}, with {status.backlog:,} waiting to be embedded."
+        else:
+            state = f"The first search fetches {status.model}."
+        runtime = _runtime_of(status.model) if status.provider == "local" else ""
+        yield Check("search", True, f"{state}{runtime}{offer}")
+
+
+def _runtime_of(model: str) -> str:
+    if not model_files.has_onnxruntime():
+        return " It runs in numpy, which is slower, since onnxruntime is not installed for this Python."
+    if not (files := model_files.find(model)):
+        return ""
+    return " It runs in numpy." if files.weights == model_files.NUMPY_WEIGHTS else " It runs in onnxruntime."
 
 
 def _explore(engine: Engine) -> Iterator[Check]:

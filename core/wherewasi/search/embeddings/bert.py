@@ -1,4 +1,4 @@
-"""BERT's forward pass in numpy, for the many models that are published without an ONNX file."""
+"""BERT's forward pass in numpy, for a model with no ONNX file and for a Python with no onnxruntime."""
 
 import ctypes
 import math
@@ -75,7 +75,7 @@ def unsupported(config: dict[str, Any]) -> str | None:
         ("position_embedding_type", "absolute"),
     ):
         if (found := config.get(key, needed)) != needed:
-            return f"with no ONNX file, its {key} must be {needed}, and it is {found}"
+            return f"to run without ONNX, its {key} must be {needed}, and it is {found}"
     return None
 
 

@@ -49,7 +49,7 @@ def _fetch(model: str, progress: Progress | None, again: Collection[str]) -> Non
         source = _Source(model)
         sizes = source.needed()
         meter = _Meter(f"Downloading {model}", sum(sizes.values()), progress)
-        if "model.safetensors" in sizes:
+        if model_files.NUMPY_WEIGHTS in sizes:
             _check_runnable(model, source)
         for name, size in sizes.items():
             before = meter.done
@@ -138,9 +138,10 @@ class _Source:
         """The size of each file, in the order to fetch them: the weights last."""
         if (config := self._config_size()) is None:
             raise _no_such_model(self._model)
-        weights = next((name for name in model_files.WEIGHTS if self._size(name) is not None), None)
+        runnable = model_files.runnable_weights()
+        weights = next((name for name in runnable if self._size(name) is not None), None)
         if weights is None:
-            raise InvalidError(f"{self._model} has no ONNX or safetensors weights.", _ANOTHER)
+            raise _no_weights(self._model)
         # A large ONNX model keeps its numbers in a second file.
         names = (model_files.TOKENIZER, *model_files.OPTIONAL, f"{weights}_data", weights)
         sizes = {name: size for name in names if (size := self._size(name)) is not None}
@@ -183,6 +184,12 @@ class _Source:
             if error.response.status_code == 404:
                 return None
             raise
+
+
+def _no_weights(model: str) -> WherewasiError:
+    if model_files.has_onnxruntime():
+        return InvalidError(f"{model} has no ONNX or safetensors weights.", _ANOTHER)
+    return InvalidError(f"{model} has no safetensors weights, and onnxruntime is not installed.", _ANOTHER)
 
 
 def _no_such_model(model: str) -> WherewasiError:

@@ -61,6 +61,11 @@ def _downloaded(model: str, progress: Progress | None, again: list[str]) -> Mode
 def _open_folder(model: str) -> "LocalEmbedder":
     if files := model_files.find(model):
         return LocalEmbedder(model, files)
+    if not model_files.has_onnxruntime():
+        raise NotFoundError(
+            f"There is no model in {model} that runs without onnxruntime, which is not installed.",
+            "Name a folder with tokenizer.json and model.safetensors, or a hub model as owner/name.",
+        )
     raise NotFoundError(
         f"There is no model in {model}.",
         "Name a folder with tokenizer.json and model.onnx, onnx/model.onnx or model.safetensors, "

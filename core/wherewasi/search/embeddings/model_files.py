@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 CONFIG = "config.json"
@@ -13,14 +14,14 @@ PROMPTS = "config_sentence_transformers.json"
 LENGTH = "sentence_bert_config.json"
 REQUIRED = (CONFIG, TOKENIZER)
 OPTIONAL = (POOLING, PROMPTS, LENGTH)
+NUMPY_WEIGHTS = "model.safetensors"
 # The best first.
-WEIGHTS = (
+_ONNX_WEIGHTS = (
     "onnx/model_quantized.onnx",
     "onnx/model_quint8_avx2.onnx",
     "model_quantized.onnx",
     "onnx/model.onnx",
     "model.onnx",
-    "model.safetensors",
 )
 
 
@@ -42,6 +43,16 @@ class ModelFiles:
             (self.folder / name).unlink(missing_ok=True)
 
 
+def has_onnxruntime() -> bool:
+    """Say whether ONNX files can run. onnxruntime is installed only where it has wheels."""
+    return find_spec("onnxruntime") is not None
+
+
+def runnable_weights() -> tuple[str, ...]:
+    """Name the files of weights that this installation can run, the best first."""
+    return (*_ONNX_WEIGHTS, NUMPY_WEIGHTS) if has_onnxruntime() else (NUMPY_WEIGHTS,)
+
+
 def is_hub_name(model: str) -> bool:
     return bool(re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", model, re.ASCII))
 
@@ -61,7 +72,7 @@ def find(model: str) -> ModelFiles | None:
     """The weights are downloaded last, so a folder that has them is whole."""
     try:
         for folder in _snapshots(model) if is_hub_name(model) else [Path(model)]:
-            weights = next((name for name in WEIGHTS if (folder / name).is_file()), None)
+            weights = next((name for name in runnable_weights() if (folder / name).is_file()), None)
             if weights and (folder / TOKENIZER).is_file():
                 return ModelFiles(folder, weights)
     except OSError:

@@ -17,6 +17,8 @@ USUAL_MODELS = {
     "ollama": "nomic-embed-text",
 }
 ALIASES = {"multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"}
+# The model that an ONNX export was made from. Their vectors agree, so the two share one space.
+_ORIGINALS = {USUAL_MODELS["local"]: "sentence-transformers/all-MiniLM-L6-v2"}
 
 
 def resolved(choice: ModelSettings) -> ModelSettings:
@@ -33,9 +35,17 @@ def resolved(choice: ModelSettings) -> ModelSettings:
     return replace(choice, model=model, url="")
 
 
+def model_to_run(choice: ModelSettings) -> str:
+    """Name the model that embeds for this choice. Without onnxruntime, an export's original stands in."""
+    model = resolved(choice).model
+    if choice.provider == "local" and not model_files.has_onnxruntime():
+        return _ORIGINALS.get(model, model)
+    return model
+
+
 def is_here(choice: ModelSettings) -> bool:
     """Whether it can be opened with no download. Uses no network."""
-    return choice.provider != "local" or model_files.find(resolved(choice).model) is not None
+    return choice.provider != "local" or model_files.find(model_to_run(choice)) is not None
 
 
 def open_embedder(
@@ -51,7 +61,7 @@ def open_embedder(
     if choice.provider == "local":
         from wherewasi.search.embeddings.local import open_local
 
-        return open_local(choice.model, download=download, progress=progress, verify=patient)
+        return open_local(model_to_run(choice), download=download, progress=progress, verify=patient)
     if choice.provider in USUAL_URLS:
         from wherewasi.search.embeddings.remote import RemoteEmbedder
 

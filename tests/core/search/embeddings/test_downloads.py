@@ -192,3 +192,14 @@ def test_a_model_that_cannot_run_is_refused_before_its_weights_are_fetched(local
     with pytest.raises(InvalidError, match=cause):
         local(MODEL)
     assert set(hub.fetched) <= {"config.json"}
+
+
+def test_without_onnxruntime_only_weights_that_numpy_runs_will_do(hub, local, usual_files, monkeypatch):
+    local(MODEL)
+    del hub.files["model.safetensors"]
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    assert not is_here(CHOICE)
+    with pytest.raises(InvalidError, match="no safetensors weights, and onnxruntime is not installed"):
+        local(MODEL)
+    with pytest.raises(NotFoundError, match="runs without onnxruntime"):
+        local(usual_files.folder)
