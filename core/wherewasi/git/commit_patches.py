@@ -55,7 +55,8 @@ def read_commit_patches(
     fields = iter(_OPENING.split(output)[1:])
     for commit, at, author, body, diff in zip(fields, fields, fields, fields, fields, strict=True):
         if commit in by_id:
-            found[commit] = CommitPatches(float(at or 0), author, body, _by_path(by_id[commit], diff))
+            message = body.replace("\r\n", "\n")  # as a forge's web form writes it
+            found[commit] = CommitPatches(float(at or 0), author, message, _by_path(by_id[commit], diff))
     return found
 
 

@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterator
 
 from wherewasi.lockfiles import xml_files
-from wherewasi.lockfiles.packages import ANY_VERSION, Package, Sibling, require_version
+from wherewasi.lockfiles.packages import Package, Sibling, require_version
+from wherewasi.model.upstream_changes import ANY_VERSION
 
 _REFERENCES = ("PackageReference", "PackageVersion", "GlobalPackageReference")
 

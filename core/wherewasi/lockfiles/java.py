@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from wherewasi.lockfiles import xml_files
-from wherewasi.lockfiles.packages import ANY_VERSION, Package, Sibling
+from wherewasi.lockfiles.packages import Package, Sibling
+from wherewasi.model.upstream_changes import ANY_VERSION
 
 _LOCKED = re.compile(r"([^:=\s]+:[^:=\s]+):([^=\s]+)=(.*)")
 _NEEDED_CONFIGURATION = re.compile(r"(?:compile|runtime)classpath$", re.IGNORECASE)

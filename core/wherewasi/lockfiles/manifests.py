@@ -9,13 +9,13 @@ from typing import Any
 
 from wherewasi.lockfiles import javascript, python
 from wherewasi.lockfiles.packages import (
-    ANY_VERSION,
     FROM_A_LINK,
     LINK_KEYS,
     Package,
     Sibling,
     is_marked_optional,
 )
+from wherewasi.model.upstream_changes import ANY_VERSION
 
 _CARGO_SECTION = re.compile(r"(?:(?:dev|build)[-_])?dependencies")
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 ELSEWHERE = "elsewhere"
 """From a repository, a folder, a link or a registry of the project's own."""
 
-ANY_VERSION = "(any)"
 FROM_A_LINK = "(from a link)"
 """It stands for an address, which may hold a token, and says nothing short about the version."""
 LINK_KEYS = frozenset({"git", "hg", "svn", "bzr", "path", "url", "file"})

@@ -9,7 +9,6 @@ from functools import cache
 from typing import Any
 
 from wherewasi.lockfiles.packages import (
-    ANY_VERSION,
     ELSEWHERE,
     FROM_A_LINK,
     LINK_KEYS,
@@ -18,6 +17,7 @@ from wherewasi.lockfiles.packages import (
     is_marked_optional,
     require_version,
 )
+from wherewasi.model.upstream_changes import ANY_VERSION
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]*")
 _REQUIREMENT = re.compile(rf"({_NAME.pattern})\s*+(?:\[[^\]]*\])?\s*+((?:[=<>~!@(]|$).*)")

@@ -13,6 +13,8 @@ CONFLICT = "conflict"
 COLLISION = "collision"
 """A conflict with the work in another worktree."""
 DEPENDENCY = "dependency"
+ANY_VERSION = "(any)"
+"""It is the version of a dependency that a manifest only names."""
 _CONCEALED = {
     COMMIT: "A commit to your files",
     CONFLICT: "A conflict",
@@ -114,7 +116,9 @@ class DependencyChange:
             return f"{self.name} {self.new} has another source or other options"
         if self.old and self.new:
             return f"{self.name} {self.old} → {self.new}"
-        return f"{self.name} {self.new} was added" if self.new else f"{self.name} {self.old} was removed"
+        version = self.new or self.old
+        package = self.name if version == ANY_VERSION else f"{self.name} {version}"
+        return f"{package} was {'added' if self.new else 'removed'}"
 
 
 @dataclass(frozen=True)

@@ -125,3 +125,13 @@ def test_a_secret_files_change_is_never_quoted(me, tmp_path):
     team.leave().they_commit("Set the mode", {".env": "MODE=swordfish\n"})
     findings = team.explore().findings
     assert ("Set the mode" in str(findings), "swordfish" in str(findings)) == (True, False)
+
+
+def test_a_message_from_a_web_form_and_a_changelogs_headings_are_quoted_cleanly(team):
+    files = {FILE: edited(3, "theirs"), "CHANGES.md": "# Next\n## 2.0\n- Stale tokens are dropped.\n"}
+    team.leave().they_commit("Expire sooner", files, fetch=False)
+    message = "Expire sooner\r\n\r\nTokens that were cached for a day or longer are now\r\ndropped.\r\n"
+    team.origin.git("commit", "--amend", "--cleanup=verbatim", "--message", message)
+    [finding] = team.explore().findings
+    assert "or longer are now dropped.\n" in finding.text
+    assert "CHANGES.md: Stale tokens are dropped." in finding.text

@@ -14,6 +14,7 @@ _TRAILER = re.compile(r"^(?:[a-z]+(?:-[a-z]+)+: .*|\(cherry picked from .*|-{3,}
 # A break that the author's editor made, in the middle of a sentence.
 _WRAP = re.compile(r"(?<=[^\n]{40})\n(?=[A-Za-z`(\"'])")
 _BULLET = re.compile(r"^[ \t]*[-+*] +", re.M)
+_HEADING = re.compile(r"#+ |[-=~]{3,}$")
 _MESSAGE_CHARS = 600
 _ENTRY_CHARS = 300
 _CLASH_LINES_A_SIDE = 4
@@ -52,7 +53,8 @@ def edit(path: str, patch: str, line: int | None = None) -> str:
 
 
 def changelog_entry(path: str, patch: str) -> str:
-    lines = [line for run in runs_of(path, mask_secrets(patch)) for line in run.added if line]
+    added = (line for run in runs_of(path, mask_secrets(patch)) for line in run.added)
+    lines = [line for line in added if line and not _HEADING.match(line)]
     text = shorten(_BULLET.sub("", "\n".join(lines)).replace("\n", " "), _ENTRY_CHARS)
     return f"{path}: {text}" if text else ""
 
