@@ -101,12 +101,13 @@ def test_a_click_fills_the_gap_and_leaves_the_keyboard_in_the_editor(desk, scree
     eventually(lambda: (tmp_path / "opened").read_text().startswith(RELEASES), "it is the package's page")
 
 
-def test_the_menu_explores_and_killing_the_tray_ends_the_child(desk, screen, site, tmp_path):
-    screen.start_panel()
+def test_killing_the_tray_ends_the_exploring_child(desk, screen, site, tmp_path):
     come_back_to_a_gap(desk, site, tmp_path)
-    screen.xdotool("mousemove", 1258, 18, "click", 3, "sleep", 1, "key", "Down", "Down", "Down", "Return")
-    child = await_child(desk, site)
+    desk.command("card")
     desk.await_keyboard_in(CARD)
+    desk.linger(2)  # Explore now is the first action once git has found the gap
+    screen.xdotool("key", "Return")
+    child = await_child(desk, site)
     desk.tray.kill()
     eventually(lambda: has_ended(child), "the child follows the tray")
     assert desk.command("findings")["findings"]

@@ -24,7 +24,7 @@ def choose(screen, *keys):
 
 
 def test_the_menu_works_when_the_panel_starts_late(desk, screen):
-    desk.sit_down()
+    desk.sit_down(more="[appearance]\npresenting = false")
     assert not desk.checks()["tray icon"]["ok"]
     screen.start_panel()
     eventually(lambda: desk.checks()["tray icon"]["ok"], "the icon is shown")
@@ -34,20 +34,20 @@ def test_the_menu_works_when_the_panel_starts_late(desk, screen):
     desk.await_note("from the menu")
     eventually(lambda: screen.active == desk.editor, "the editor has the keyboard again")
 
-    choose(screen, *["Down"] * 4)
+    choose(screen, *["Down"] * 3)
     desk.await_keyboard_in(SEARCH)
     screen.xdotool("key", "Escape")
     screen.await_gone(SEARCH)
 
-    choose(screen, *["Up"] * 3)
+    choose(screen, *["Up"] * 4)
     eventually(lambda: "presenting = true" in desk.home.config_file.read_text(), "notes are hidden")
 
-    choose(screen, *["Down"] * 6)
+    choose(screen, *["Down"] * 4)
     desk.await_keyboard_in(CARD)
     screen.xdotool("key", "Escape")
     screen.await_gone(CARD)
 
-    choose(screen, *["Up"] * 4)
+    choose(screen, *["Up"] * 3)
     desk.return_to_editor()
     desk.edit("x")
     desk.join_call()
@@ -157,7 +157,7 @@ def test_a_pause_outlasts_the_tray_and_a_command_ends_it(desk, screen):
     screen.start_panel()
     eventually(lambda: desk.checks()["tray icon"]["ok"], "the icon is shown")
     time.sleep(2)
-    choose(screen, *["Up"] * 4)
+    choose(screen, *["Up"] * 3)
     eventually(lambda: paused_until(desk.home, time.time()), "the pause is on disk")
     desk.tray.kill()
     desk.tray.wait()

@@ -25,7 +25,7 @@ def test_the_switch_starts_a_server_that_a_killed_tray_takes_with_it(desk, scree
     assert not ask_about_server(home).url
     desk.command("settings")
     desk.await_keyboard_in(SETTINGS)
-    screen.xdotool("key", "p", "Tab", "space")
+    screen.xdotool("key", "d", "Tab", "space")
     assert httpx.get(f"{await_url(home)}/health", trust_env=False, timeout=60).is_success
     desk.tray.kill()
     desk.tray.wait()
@@ -52,11 +52,12 @@ def test_the_menu_shows_a_code_that_ends_with_its_window_or_the_tray(desk, scree
         return [each for each in tokens.listed(engine) if each.expires_at]
 
     def pair():
-        screen.xdotool("mousemove", 1258, 18, "click", 3, "sleep", 1, "key", *["Up"] * 5, "Return")
+        screen.xdotool("mousemove", 1258, 18, "click", 3, "sleep", 1, "key", *["Up"] * 4, "Return")
         desk.await_keyboard_in(PAIRING)
         eventually(codes, "a code is made")
 
     screen.start_panel()
+    desk.configure("[serve]\nenabled = true\nport = 0\n")
     desk.command("watch")
     desk.start_tray()
     eventually(lambda: desk.checks()["tray icon"]["ok"], "the icon is shown")

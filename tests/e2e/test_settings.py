@@ -24,6 +24,10 @@ def await_saved(home, text):
     eventually(lambda: file.exists() and text in file.read_text(), f"config.toml holds {text}")
 
 
+# Past the login switch, the theme and presenting.
+TO_FIRST_HOTKEY = ["Tab"] * 4
+
+
 def open_settings(desk):
     desk.command("settings")
     desk.await_keyboard_in(SETTINGS)
@@ -38,7 +42,7 @@ def test_a_hotkey_is_recorded_past_the_trays_grab_and_works_at_once(desk, screen
     desk.sit_down(more='[hotkeys]\ncapture = "Ctrl+Alt+W"  # mine\n')
     before = home.config_file.read_text()
     open_settings(desk)
-    screen.xdotool("key", "h", "Tab")
+    screen.xdotool("key", *TO_FIRST_HOTKEY)
     for refused in ("ctrl+alt+w", "ctrl+alt+r", "ctrl+alt+t"):
         screen.xdotool("key", "Return", "sleep", 1, "key", refused, "sleep", 1)
         assert not screen.window(PROMPT)
@@ -100,7 +104,7 @@ def test_the_first_run_in_the_usual_folders(desk, screen):
 
     screen.start(PROGRAM, "settings", variables=usual)
     desk.await_keyboard_in(SETTINGS)
-    screen.xdotool("key", "h", "Tab", "Tab", "space")
+    screen.xdotool("key", *TO_FIRST_HOTKEY, "Tab", "space")
     await_saved(home, 'capture = ""')
     eventually(lambda: "capture hotkey" not in str(ask_tray(home, STATUS)), "the tray lets the key go")
     tray.terminate()

@@ -1,9 +1,10 @@
-"""Finding a command, and listing them so that a newcomer sees first the five that matter."""
+"""Finding a command, and listing them so that a newcomer sees only the daily ones."""
 
 from collections.abc import Mapping
 
 import click
 
+DAILY = "tray watch capture resume threads back recover search standup doctor".split()
 TOPICS = {
     "Start here": "tray watch capture resume search",
     "Leaving and coming back": "threads switch back done recover standup",
@@ -15,6 +16,7 @@ TOPICS = {
     "Setting up": "setup doctor hooks unwatch calendar embeddings keys completion uninstall",
     "Keeping the journal": "backup repair export import thin reindex",
 }
+_LISTS_ALL = "lists all commands"
 
 
 class Overview(click.Group):
@@ -32,12 +34,34 @@ class Overview(click.Group):
         return self.commands
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        width = max(map(len, self.every_command()))
-        for topic, names in TOPICS.items():
-            with formatter.section(topic):
-                formatter.write_dl(
-                    [
-                        (name.ljust(width), self.commands[name].get_short_help_str(formatter.width))
-                        for name in names.split()
-                    ]
-                )
+        if ctx.meta.get(_LISTS_ALL):
+            width = max(map(len, self.every_command()))
+            for topic, names in TOPICS.items():
+                self._write_section(formatter, topic, names.split(), width)
+        else:
+            self._write_section(formatter, "Commands", DAILY, width=0)
+            formatter.write_paragraph()
+            formatter.write_text(
+                f"`{ctx.command_path} --help-all` lists the rest: agents, teams, setup and more."
+            )
+
+    def _write_section(
+        self, formatter: click.HelpFormatter, title: str, names: list[str], width: int
+    ) -> None:
+        commands = self.every_command()
+        with formatter.section(title):
+            formatter.write_dl(
+                [(name.ljust(width), commands[name].get_short_help_str(formatter.width)) for name in names]
+            )
+
+
+def _show_all(context: click.Context, _option: click.Parameter, given: bool) -> None:
+    if given and not context.resilient_parsing:
+        context.meta[_LISTS_ALL] = True
+        click.echo(context.get_help())
+        context.exit()
+
+
+help_all_option = click.option(
+    "--help-all", is_flag=True, is_eager=True, hidden=True, expose_value=False, callback=_show_all
+)

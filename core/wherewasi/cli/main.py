@@ -9,7 +9,7 @@ import click
 
 from wherewasi import __version__
 from wherewasi.cli import capture, card, desktop, doctor, hooks, log, projects, threads, watch
-from wherewasi.cli.command_list import Overview
+from wherewasi.cli.command_list import Overview, help_all_option
 from wherewasi.cli.invocation import AnyInvocation, Invocation, print_json, run_by_default, with_json
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import printable
@@ -43,11 +43,11 @@ def _name_home(_context: click.Context, _option: click.Parameter, folder: str | 
 )
 @click.option("--home", hidden=True, expose_value=False, callback=_name_home)
 @click.version_option(__version__, prog_name="wherewasi", message="%(prog)s %(version)s")
+@help_all_option
 @with_json
 def wherewasi(invocation: "Invocation[Card | ThreadList]", folder: Path | None) -> None:
-    """Save your train of thought, and get it back.
-
-    With no command, this shows the resume card of the current branch, or outside a repository, your threads.
+    """Save your train of thought, and get it back. With no command, this shows the resume card, or outside
+    a repository, your threads.
     """
     invocation.named_folder = folder
     click.get_current_context().call_on_close(invocation.close)

@@ -60,6 +60,7 @@ def _settings_in(path: Path, read: tuple[str, ...], unread: tuple[ConfigProblem,
     names_a_model = any(key.startswith("embeddings.") for key in values)
     settings = Settings(
         embeddings_chosen=names_a_model and not any(it.may_concern("embeddings") for it in problems),
+        has_presented="appearance.presenting" in values,
         problems=tuple(problems),
     )
     for each in DECLARATIONS:

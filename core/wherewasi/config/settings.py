@@ -159,6 +159,8 @@ class Settings:
     """Opens a file, in place of the editor that was in use."""
     theme: Annotated[str, readers.one_of("system", "light", "dark"), "appearance.theme"] = "system"
     presenting: Annotated[bool, readers.flag, "appearance.presenting"] = False
+    has_presented: bool = False
+    """The file names `presenting`, on or off, so the user has a use for it."""
     credentials: Annotated[str, readers.one_of("keyring", "file")] = "keyring"
     embeddings: Annotated[ModelSettings, {"provider": _EMBEDDING_PROVIDER}] = ModelSettings("local")
     embeddings_chosen: bool = False

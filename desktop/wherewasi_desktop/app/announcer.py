@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from wherewasi.model.health_checks import Check
 from wherewasi.model.places import Place
 from wherewasi.model.text import counted
-from wherewasi.projects.watch import Watched
 from wherewasi_desktop.app.hotkeys import Hotkeys
 from wherewasi_desktop.app.notices import Notices
 from wherewasi_desktop.attention.observer import AttentionObserver
@@ -40,11 +39,6 @@ class Announcer:
         if problems := self._problems():
             more = f"`wherewasi doctor` lists {len(problems) - 1} more." if problems[1:] else ""
             self._notices.say(problems[0], more)
-
-    def say_watched(self, found: Watched) -> None:
-        names = ", ".join(checkout.project.name for checkout in found.checkouts)
-        skipped = " ".join(f"Skipped {path.name}: {error.message}" for path, error in found.skipped)
-        self._notices.say(f"Watching {names}.", skipped or self._how_to_use())
 
     def say_explored(self, place: Place, run: ExploreRun) -> None:
         """Say that an explore has ended, without its findings, since the screen may be shared by now."""

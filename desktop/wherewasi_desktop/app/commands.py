@@ -1,7 +1,6 @@
 """Carries out what the hotkeys, the menu and the command line ask, and finds which place they mean."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from wherewasi.card.load import RecentBranch
@@ -43,14 +42,6 @@ class Commands:
 
     def resume(self, folder: Path | None = None, fallback: Path | None = None) -> None:
         self._act_on(folder, fallback, self._card_controller.open, self._resume_unwatched)
-
-    def explore(self) -> None:
-        self._act_on(
-            None,
-            None,
-            partial(self._card_controller.open, explore=True),
-            partial(self._resume_unwatched, explore=True),
-        )
 
     def search(self, folder: Path | None = None, fallback: Path | None = None, query: str = "") -> None:
         """Open the switcher. With no repository at all, it searches every project."""
@@ -120,5 +111,5 @@ class Commands:
     def _ask_unwatched(self, folder: Path) -> None:
         self._prompt_controller.ask(enclosing_root(folder) or folder)
 
-    def _resume_unwatched(self, folder: Path, explore: bool = False) -> None:
-        self._card_controller.open_for_folder(folder, self._on_error, explore)
+    def _resume_unwatched(self, folder: Path) -> None:
+        self._card_controller.open_for_folder(folder, self._on_error)

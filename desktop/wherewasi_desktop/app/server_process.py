@@ -25,8 +25,8 @@ _STEADY_SECONDS = MINUTE
 _QUIET_DEATHS = 2
 # In place of remedies that name an option, which the tray's user never typed.
 _REMEDIES = {
-    "--port": "Stop the program that has it, or choose another port in Settings, under Phone & HTTP.",
-    "--tls-cert": "Give the certificate too in Settings, under Phone & HTTP.",
+    "--port": "Stop the program that has it, or choose another port in Settings, under Devices.",
+    "--tls-cert": "Give the certificate too in Settings, under Devices.",
 }
 
 _log = logging.getLogger(__name__)

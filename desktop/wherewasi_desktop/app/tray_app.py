@@ -19,7 +19,6 @@ from wherewasi.system.heap import give_back_free_memory
 from wherewasi_desktop.app.announcer import Announcer
 from wherewasi_desktop.app.commands import Commands
 from wherewasi_desktop.app.first_run import FirstRun
-from wherewasi_desktop.app.folder_chooser import FolderChooser
 from wherewasi_desktop.app.hotkeys import Hotkeys
 from wherewasi_desktop.app.notices import Notices
 from wherewasi_desktop.app.pause import Pause
@@ -103,7 +102,6 @@ class TrayApp(QObject):
         self._config_watcher = ConfigWatcher(engine.home.config_file, _SETTINGS_SETTLE_MS)
         self._hotkeys = Hotkeys(desktop, self.commands)
         self._announcer = Announcer(self.notices, self._hotkeys, self.observer, self._problems)
-        self._chooser = FolderChooser(engine, self._git_worker, self._theme)
         self._housekeeping = QTimer(self, interval=_HOUSEKEEPING_MS)
         self._witness: LiveWitness | None = None
         self._connect()
@@ -226,6 +224,8 @@ class TrayApp(QObject):
             signal.connect(self._read_recent)
             signal.connect(self._sync.stored)
         observer.checkouts.listed.connect(self._read_recent)
+        observer.checkouts.listed.connect(self._update_tray)
+        observer.checkouts.reported.connect(self._update_tray)
         observer.checkouts.caught_up.connect(self.switcher.source.clone_changed)
         self.switcher.source.changed.connect(self._update_tray)
         self._connect_sync()
@@ -235,8 +235,6 @@ class TrayApp(QObject):
         self._server.failed.connect(self.notices.say_error)
         self._pause.changed.connect(self._pause_until)
         self._pause.failed.connect(self.notices.say_error)
-        self._chooser.watched.connect(self._announcer.say_watched)
-        self._chooser.failed.connect(self.notices.say_error)
         self.switcher.put_away.connect(self._give_back_room)
         self._connect_menu()
         self._config_watcher.changed.connect(self._reread_settings)
@@ -248,12 +246,10 @@ class TrayApp(QObject):
         tray = self.tray
         tray.capture_wanted.connect(self.commands.capture)
         tray.card_wanted.connect(self.commands.resume)
-        tray.explore_wanted.connect(self.commands.explore)
         tray.search_wanted.connect(self.commands.search)
-        tray.history_wanted.connect(self.commands.history)
         tray.settings_wanted.connect(self._windows["settings"].open)
         tray.thread_wanted.connect(self.switcher.open_card)
-        tray.watch_wanted.connect(self._chooser.open)
+        tray.watch_wanted.connect(self._windows["welcome"].open)
         tray.pairing_wanted.connect(self._windows["pairing"].open)
         tray.pause_toggled.connect(self._pause.toggle)
         tray.presenting_toggled.connect(self._toggle_presenting)
@@ -359,15 +355,21 @@ class TrayApp(QObject):
         self._store_worker.run(read, take, key=self)
         self.switcher.source.read_journal()
 
-    def _update_tray(self) -> None:
-        capture, resume, search = [
-            self._hotkeys.bound.get(name, "") for name in ("capture", "resume", "search")
-        ]
-        paused_until = self._pause.until if self._pause.is_on() else None
-        problems, presenting = len(self._problems()), self._engine.settings.presenting
-        self.tray.show_state(
-            TrayState(self.switcher.threads, capture, resume, search, paused_until, problems, presenting)
+    def _update_tray(self, *_: object) -> None:
+        settings, keys = self._engine.settings, self._hotkeys.bound
+        state = TrayState(
+            threads=self.switcher.threads,
+            capture_key=keys.get("capture", ""),
+            resume_key=keys.get("resume", ""),
+            search_key=keys.get("search", ""),
+            paused_until=self._pause.until if self._pause.is_on() else None,
+            problems=len(self._problems()),
+            presenting=settings.presenting,
+            has_presented=settings.has_presented,
+            is_serving=settings.serve.enabled,
+            watches_nothing=not self.observer.checkouts.places,
         )
+        self.tray.show_state(state)
 
     def _toggle_presenting(self) -> None:
         from wherewasi.config.save import save_settings

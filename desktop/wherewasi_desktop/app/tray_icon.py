@@ -42,6 +42,9 @@ class TrayState:
     paused_until: float | None = None
     problems: int = 0
     presenting: bool = False
+    has_presented: bool = False
+    is_serving: bool = False
+    watches_nothing: bool = False
 
 
 class _Menu(QMenu):
@@ -71,9 +74,7 @@ class _Menu(QMenu):
 class TrayIcon(QObject):
     capture_wanted = Signal()
     card_wanted = Signal()
-    explore_wanted = Signal()
     search_wanted = Signal()
-    history_wanted = Signal()
     settings_wanted = Signal()
     thread_wanted = Signal(object)
     watch_wanted = Signal()
@@ -156,9 +157,7 @@ class TrayIcon(QObject):
         menu.clear()
         self._add("Capture…", self.capture_wanted.emit, state.capture_key)
         self._add("Where was I?", self.card_wanted.emit, state.resume_key)
-        self._add("Explore now", self.explore_wanted.emit)
         self._add("Threads and search…", self.search_wanted.emit, state.search_key)
-        self._add("History…", self.history_wanted.emit)
         menu.addSeparator()
         for thread in state.threads[:_LISTED_THREADS]:
             headline = "" if state.presenting else f": {thread.headline}"
@@ -168,19 +167,27 @@ class TrayIcon(QObject):
         if more := len(state.threads[_LISTED_THREADS:]):
             self._add(f"{counted(more, 'more thread')}…", self.search_wanted.emit)
         menu.addSeparator()
-        if state.problems:
-            self._add(f"Show {counted(state.problems, 'problem')}…", self.problems_wanted.emit)
-        self._add("Watch a repository…", self.watch_wanted.emit)
-        self._add("Pair a phone…", self.pairing_wanted.emit)
+        self._add_what_is_in_use()
         if state.paused_until:
             until = time.strftime("%H:%M", time.localtime(state.paused_until))
             self._add(f"End the pause (until {until})", self.pause_toggled.emit)
         else:
             self._add("Pause for an hour", self.pause_toggled.emit)
-        presenting = "Show notes again" if state.presenting else "Hide notes while presenting"
-        self._add(presenting, self.presenting_toggled.emit)
         self._add("Settings…", self.settings_wanted.emit)
         self._add("Quit", self.quit_wanted.emit)
+
+    def _add_what_is_in_use(self) -> None:
+        state = self._state
+        if state.problems:
+            self._add(f"Show {counted(state.problems, 'problem')}…", self.problems_wanted.emit)
+        if state.watches_nothing:
+            self._add("Watch a repository…", self.watch_wanted.emit)
+        if state.is_serving:
+            self._add("Pair a phone…", self.pairing_wanted.emit)
+        if state.presenting:
+            self._add("Show notes again", self.presenting_toggled.emit)
+        elif state.has_presented:
+            self._add("Hide notes while presenting", self.presenting_toggled.emit)
 
     def _add(self, label: str, action: Callable[[], None], aside: str = "") -> None:
         # In a menu, `&` marks a shortcut and a tab starts the right-hand column.

@@ -71,12 +71,12 @@ class CardController(QObject):
         """Show the card unasked, if it is due. `away` is None where only the journal knows the absence."""
         self._try_offer(self._display.state.offer(self._engine.now(), place, away))
 
-    def open(self, place: Place, explore: bool = False) -> None:
+    def open(self, place: Place) -> None:
         """Show the card with the keyboard, since the user has asked for it."""
-        self._store_worker.run(partial(self._load, place), partial(self._open, explore))
+        self._store_worker.run(partial(self._load, place), self._open)
 
-    def open_for_folder(self, folder: Path, failed: OnError | None = None, explore: bool = False) -> None:
-        self._git_worker.run(partial(fresh_card, self._engine, folder), partial(self._open, explore), failed)
+    def open_for_folder(self, folder: Path, failed: OnError | None = None) -> None:
+        self._git_worker.run(partial(fresh_card, self._engine, folder), self._open, failed)
 
     def withdraw(self) -> None:
         """Hide a card that nobody asked for as the user leaves its branch, unless it is in use."""
@@ -137,11 +137,9 @@ class CardController(QObject):
 
         self._store_worker.run(partial(self._load, offer.place), take)
 
-    def _open(self, explore: bool, card: Card) -> None:
+    def _open(self, card: Card) -> None:
         self._show(card, has_keyboard=True)
         self.opened_by_user.emit()
-        if explore:
-            self.buttons.explore()
 
     def _take_keyboard(self) -> None:
         if card := self._display.card:

@@ -88,6 +88,6 @@ class PairingController(QObject):
             self.window.explain("The code was revoked", "It lets no phone in.", "Make a new code")
             return
         may = "read the journal, and change nothing" if phone.read_only else "read and change the journal"
-        words = f"It can {may}, while this machine is awake. Revoke it in Settings, under Phone & HTTP."
+        words = f"It can {may}, while this machine is awake. Revoke it in Settings, under Devices."
         title = f"{shorten(one_line(phone.name), _NAME_CHARS)} is paired"
         self.window.explain(title, words, "Pair another", Tone.GOOD)

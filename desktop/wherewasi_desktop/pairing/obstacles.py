@@ -43,7 +43,7 @@ def _offer(wanted: ServeSettings) -> str:
     proxy = " Through your proxy, wherewasi pair --url works as things are." if has_proxy else ""
     return (
         f"A phone reads the journal from this machine. Turned on, the server listens on {where}, and lets in "
-        f"only paired phones and tokens. {sealed}. Turn it off in Settings, under Phone & HTTP.{proxy}"
+        f"only paired phones and tokens. {sealed}. Turn it off in Settings, under Devices.{proxy}"
     )
 
 

@@ -21,7 +21,7 @@ from wherewasi_desktop.settings.repositories import RepositoriesController
 from wherewasi_desktop.settings.server import ServerController
 from wherewasi_desktop.settings.sync import SyncController
 from wherewasi_desktop.settings.views.window import SettingsWindow
-from wherewasi_desktop.widgets.form_rows import Page
+from wherewasi_desktop.widgets.form_rows import Panel
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 # The store raises no event when a command or the background worker changes it.
@@ -45,8 +45,8 @@ class SettingsController(QObject):
         self.serving = ServerController(home, window.serving, self._store)
         self._sync = SyncController(window.sync, self._store, self._hub)
         self._is_checking = self._is_finished = False
-        self._readers: dict[Page, Callable[[], None]] = {
-            window.pages[0]: self._login.read,
+        self._readers: dict[Panel, Callable[[], None]] = {
+            window.general: self._login.read,
             window.repositories: self._repositories.read,
             window.hotkeys: self._ask_tray,
             window.models: self._models.read,
@@ -100,11 +100,12 @@ class SettingsController(QObject):
 
     def _read_page(self) -> None:
         self.window.flag_mistakes()
-        if read := self._readers.get(self.window.page):
-            read()
+        for panel in self.window.page.panels:
+            if read := self._readers.get(panel):
+                read()
 
     def _reread_page(self) -> None:
-        if self.window.page is not self.window.health:  # its checks read the whole journal
+        if self.window.health not in self.window.page.panels:  # its checks read the whole journal
             self._read_page()
 
     def _ask_tray(self) -> None:

@@ -134,5 +134,5 @@ def object_to_key_name(key: str, name: Value | Amendment) -> str | None:
         if key.endswith(".key") and name:
             checked_name(str(name))
     except WherewasiError as error:
-        return f"Not saved. {error.message} The key itself goes on the Keys page."
+        return f"Not saved. {error.message} The key itself goes under Keys."
     return None

@@ -4,9 +4,9 @@ from wherewasi.config.toml_values import Amendment, Value
 from wherewasi.model.hotkeys import Hotkey
 from wherewasi_desktop.platforms import Action, Hotkeys
 from wherewasi_desktop.settings.form import Form
-from wherewasi_desktop.settings.views.file_pages import HOTKEYS
+from wherewasi_desktop.settings.views.file_panels import HOTKEYS
 from wherewasi_desktop.settings.views.hotkey_field import HotkeyField
-from wherewasi_desktop.widgets.form_rows import Page
+from wherewasi_desktop.widgets.form_rows import Panel
 from wherewasi_desktop.widgets.theme import Tone
 
 _UNAVAILABLE = (
@@ -16,13 +16,13 @@ _UNAVAILABLE = (
 
 
 class HotkeyChecker:
-    def __init__(self, form: Form, page: Page, hotkeys: Hotkeys | None) -> None:
-        self._form, self._page, self._hotkeys = form, page, hotkeys
+    def __init__(self, form: Form, panel: Panel, hotkeys: Hotkeys | None) -> None:
+        self._form, self._panel, self._hotkeys = form, panel, hotkeys
         self._refused: set[str] = set()
         form.objections.append(self._object)
         form.shown.connect(self._show_refused)
         if hotkeys is None:
-            page.about.say(_UNAVAILABLE, Tone.CAUTION)
+            panel.about.say(_UNAVAILABLE, Tone.CAUTION)
 
     def take_refused(self, keys: set[str]) -> None:
         """Those that the tray asked for in vain."""
@@ -30,7 +30,7 @@ class HotkeyChecker:
         self._show_refused()
 
     def _show_refused(self) -> None:
-        for field in self._page.findChildren(HotkeyField):
+        for field in self._panel.findChildren(HotkeyField):
             if field.recorder.keys in self._refused and field.message.isHidden():
                 field.object_to(f"The tray could not have {field.recorder.keys}. Choose other keys.")
 

@@ -2,7 +2,7 @@
 
 from wherewasi.model.errors import WherewasiError
 from wherewasi_desktop.platforms.autostart import Autostart
-from wherewasi_desktop.settings.views.file_pages import LoginRow
+from wherewasi_desktop.settings.views.file_panels import LoginRow
 
 
 class LoginController:

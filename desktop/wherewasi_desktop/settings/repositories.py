@@ -7,15 +7,15 @@ from wherewasi.model.text import counted
 from wherewasi.projects import watch
 from wherewasi_desktop.runtime.workers import EngineWorker
 from wherewasi_desktop.settings.views.lists import EditableItem
-from wherewasi_desktop.settings.views.repositories import RepositoriesPage
+from wherewasi_desktop.settings.views.repositories import RepositoriesPanel
 from wherewasi_desktop.widgets.text import short_path
 from wherewasi_desktop.widgets.theme import Tone
 
 
 class RepositoriesController:
-    def __init__(self, page: RepositoriesPage, worker: EngineWorker) -> None:
-        self._page, self._worker, self._message = page, worker, page.heading.message
-        page.items.removal_wanted.connect(self._remove)
+    def __init__(self, panel: RepositoriesPanel, worker: EngineWorker) -> None:
+        self._panel, self._worker, self._message = panel, worker, panel.heading.message
+        panel.items.removal_wanted.connect(self._remove)
 
     def read(self) -> None:
         self._worker.run(_watched, self._show, self._message.tell_error)
@@ -37,8 +37,8 @@ class RepositoriesController:
 
     def _show(self, items: list[EditableItem]) -> None:
         count = counted(len(items), "repository", "repositories")
-        self._page.heading.title.say(f"Watching {count}" if items else "Nothing is watched yet")
-        self._page.items.fill(items)
+        self._panel.heading.title.say(f"Watching {count}" if items else "Nothing is watched yet")
+        self._panel.items.fill(items)
 
 
 def _watched(engine: Engine) -> list[EditableItem]:

@@ -15,7 +15,7 @@ from wherewasi.system.home import Home
 from wherewasi_desktop.runtime.tray_status import RETRY_SERVER, ask_about_server
 from wherewasi_desktop.runtime.workers import EngineWorker
 from wherewasi_desktop.settings.views.lists import EditableItem
-from wherewasi_desktop.settings.views.server import ServingPage
+from wherewasi_desktop.settings.views.server import ServingPanel
 from wherewasi_desktop.widgets.theme import Tone
 
 if TYPE_CHECKING:
@@ -35,21 +35,21 @@ class _State:
 
 
 class ServerController(QObject):
-    def __init__(self, home: Home, page: ServingPage, worker: EngineWorker) -> None:
+    def __init__(self, home: Home, panel: ServingPanel, worker: EngineWorker) -> None:
         super().__init__()
-        self._home, self._page, self._worker = home, page, worker
+        self._home, self._panel, self._worker = home, panel, worker
         self.pairing: PairingController | None = None
         self._is_reading = self._is_refused = False
         self._soon = QTimer(self, singleShot=True, interval=_WHILE_STARTING_MS)
         self._soon.timeout.connect(self.read)
-        page.items.removal_wanted.connect(self._revoke)
-        page.retry.clicked.connect(self._retry)
-        page.pair.clicked.connect(self._pair)
+        panel.items.removal_wanted.connect(self._revoke)
+        panel.retry.clicked.connect(self._retry)
+        panel.pair.clicked.connect(self._pair)
 
     def read(self) -> None:
         if not self._is_reading:  # a tray that does not answer would have them pile up
             self._is_reading = True
-            self._worker.run(_lasting_tokens, self._list, self._page.heading.message.tell_error)
+            self._worker.run(_lasting_tokens, self._list, self._panel.heading.message.tell_error)
             self._worker.run(
                 _state,
                 self._show,
@@ -62,17 +62,17 @@ class ServerController(QObject):
 
     def _show(self, state: _State) -> None:
         self._is_reading = False
-        self._page.state.title.say(state.title)
-        self._page.state.message.tell(state.remark, state.tone)
-        self._page.retry.setVisible(state.tone is Tone.BAD)
+        self._panel.state.title.say(state.title)
+        self._panel.state.message.tell(state.remark, state.tone)
+        self._panel.retry.setVisible(state.tone is Tone.BAD)
         if state.title == _STARTING:
             self._soon.start()
 
     def _list(self, items: list[EditableItem]) -> None:
         if not self._is_refused:
-            self._page.heading.message.tell("")
-        self._page.heading.title.say(f"{counted(len(items), 'has', 'have')} access" if items else "None yet")
-        self._page.items.fill(items)
+            self._panel.heading.message.tell("")
+        self._panel.heading.title.say(f"{counted(len(items), 'has', 'have')} access" if items else "None yet")
+        self._panel.items.fill(items)
 
     def _revoke(self, token_id: str) -> None:
         def revoke(engine: Engine) -> list[EditableItem]:
@@ -81,7 +81,7 @@ class ServerController(QObject):
 
         def refused(error: WherewasiError) -> None:
             self._is_refused = True
-            self._page.heading.message.tell_error(error)
+            self._panel.heading.message.tell_error(error)
 
         self._is_refused = False
         self._worker.run(revoke, self._list, refused)
@@ -90,7 +90,7 @@ class ServerController(QObject):
         self._worker.run(
             lambda it: ask_about_server(it.home, RETRY_SERVER),
             lambda _: self.read(),
-            self._page.state.message.tell_error,
+            self._panel.state.message.tell_error,
         )
 
     def _pair(self) -> None:
@@ -98,7 +98,7 @@ class ServerController(QObject):
         from wherewasi_desktop.pairing.controller import PairingController
 
         if self.pairing is None:
-            self.pairing = PairingController(self._home, self._page.theme)
+            self.pairing = PairingController(self._home, self._panel.theme)
             self.pairing.window.dismissed.connect(lambda: QTimer.singleShot(0, self, self._end_pairing))
         self.pairing.window.present()
 

@@ -1,4 +1,4 @@
-"""Joining, syncing, linking and unlinking, for the Sync page."""
+"""Joining, syncing, linking and unlinking, for the Sync panel."""
 
 import time
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from wherewasi.sync import all_hubs, join_hub, machines
 from wherewasi.sync.status import HubStatus, hub_statuses
 from wherewasi_desktop.runtime.workers import EngineWorker
 from wherewasi_desktop.settings.views.lists import EditableItem
-from wherewasi_desktop.settings.views.sync import PLAIN_HTTP, HubLine, SyncPage
+from wherewasi_desktop.settings.views.sync import PLAIN_HTTP, HubLine, SyncPanel
 from wherewasi_desktop.widgets.form_rows import Message
 from wherewasi_desktop.widgets.theme import Tone
 
@@ -30,38 +30,38 @@ _UNLINKING = (
 
 
 class SyncController:
-    def __init__(self, page: SyncPage, store: EngineWorker, network: EngineWorker) -> None:
+    def __init__(self, panel: SyncPanel, store: EngineWorker, network: EngineWorker) -> None:
         """What is stored is read apart from the network, so that a slow hub does not hold it up."""
-        self._page, self._store, self._network = page, store, network
+        self._panel, self._store, self._network = panel, store, network
         self._statuses: list[HubStatus] = []
         self._faults: dict[str, WherewasiError] = {}
         self._machines: dict[str, machines.Machine] = {}
         self._busy: set[Message] = set()
         self._is_listing = self._is_list_due = self._was_warned = False
-        for signal in (page.join.clicked, page.code.returnPressed, page.name.returnPressed):
+        for signal in (panel.join.clicked, panel.code.returnPressed, panel.name.returnPressed):
             signal.connect(self._join)
-        page.sync_now.clicked.connect(self._sync)
-        page.link_wanted.connect(self._link)
-        page.forgetting_wanted.connect(self._forget)
-        page.items.removal_wanted.connect(self._ask_to_unlink)
-        page.renew.clicked.connect(self._ask_to_renew)
+        panel.sync_now.clicked.connect(self._sync)
+        panel.link_wanted.connect(self._link)
+        panel.forgetting_wanted.connect(self._forget)
+        panel.items.removal_wanted.connect(self._ask_to_unlink)
+        panel.renew.clicked.connect(self._ask_to_renew)
 
     def visit(self) -> None:
         """The hub is asked for the machines once a visit, and while a link code waits to be used."""
         self._is_list_due = True
 
     def read(self) -> None:
-        self._store.run(hub_statuses, self._show, self._page.joining.message.tell_error)
+        self._store.run(hub_statuses, self._show, self._panel.joining.message.tell_error)
 
     def objection_to_closing(self) -> str | None:
         """Once, where a recovery code would be lost."""
-        page = self._page
+        panel = self._panel
         if self._was_warned:
             return None
-        if page.recovery_code.is_at_risk:
+        if panel.recovery_code.is_at_risk:
             self._was_warned = True
-            return "The recovery code on the Sync page has not been copied. Close again to go without it."
-        if self._busy - {page.syncing.message}:
+            return "The recovery code under Devices has not been copied. Close again to go without it."
+        if self._busy - {panel.syncing.message}:
             self._was_warned = True
             return "The hub has not answered yet. Close again to go without its answer."
         return None
@@ -72,8 +72,8 @@ class SyncController:
         for each in found:
             if each.synced_at != before.get(each.url, each.synced_at):  # the tray has got through since
                 self._faults.pop(each.url, None)
-        self._page.fill([self._line(each) for each in found], self._is_on)
-        if self._is_on and (self._is_list_due or not was_on or self._page.link_code.isVisible()):
+        self._panel.fill([self._line(each) for each in found], self._is_on)
+        if self._is_on and (self._is_list_due or not was_on or self._panel.link_code.isVisible()):
             self._list_machines()
 
     @property
@@ -91,15 +91,15 @@ class SyncController:
     def _list_machines(self) -> None:
         def listed(found: list[machines.Machine]) -> None:
             self._is_listing, self._machines = False, {each.id: each for each in found}
-            self._page.machines.about.say(None)
-            self._page.items.fill([_item(each) for each in found])
+            self._panel.machines.about.say(None)
+            self._panel.items.fill([_item(each) for each in found])
 
         def failed(error: WherewasiError) -> None:
             self._is_listing = False
-            self._page.machines.about.say(f"They cannot be listed now. {error.message}")
+            self._panel.machines.about.say(f"They cannot be listed now. {error.message}")
             if error.reason == REVOKED:
                 self._faults |= {each.url: error for each in self._statuses if each.journal}
-                self._page.show_link_code(None)
+                self._panel.show_link_code(None)
                 self.read()
 
         if not self._is_listing:
@@ -129,33 +129,33 @@ class SyncController:
             )
 
     def _join(self) -> None:
-        page = self._page
-        code, name, plain = page.code.text(), page.name.text().strip() or None, page.plain.isChecked()
+        panel = self._panel
+        code, name, plain = panel.code.text(), panel.name.text().strip() or None, panel.plain.isChecked()
         if not code.strip():
-            page.joining.message.tell("Paste a code first.", Tone.CAUTION)
-            return page.code.setFocus()
+            panel.joining.message.tell("Paste a code first.", Tone.CAUTION)
+            return panel.code.setFocus()
         try:
             read = Code.read(code)
         except WherewasiError as error:
-            return page.joining.message.tell_error(error)
+            return panel.joining.message.tell_error(error)
         task = partial(join_hub.join, given=code, name=name, allow_http=plain)
-        join = partial(self._ask, page.joining.message, "Joining…", task, self._joined)
+        join = partial(self._ask, panel.joining.message, "Joining…", task, self._joined)
         if read.is_personal:
-            return page.consent.ask(f"{LINKING} Sync through {read.url}?", "Yes, I made it", join)
+            return panel.consent.ask(f"{LINKING} Sync through {read.url}?", "Yes, I made it", join)
         return join()
 
     def _joined(self, joined: join_hub.Joined) -> None:
-        page, team = self._page, f" You are in {joined.team}." if joined.team else ""
-        page.code.show_text("")
-        page.name.show_text("")
-        page.plain.setChecked(False)
-        page.joining.message.tell(f"Joined {joined.hub} as {joined.name}.{team}", Tone.GOOD)
+        panel, team = self._panel, f" You are in {joined.team}." if joined.team else ""
+        panel.code.show_text("")
+        panel.name.show_text("")
+        panel.plain.setChecked(False)
+        panel.joining.message.tell(f"Joined {joined.hub} as {joined.name}.{team}", Tone.GOOD)
         self._faults.pop(joined.hub, None)
         if joined.journal:
             self._sync()
 
     def _sync(self) -> None:
-        self._ask(self._page.syncing.message, "Syncing…", _sync_and_index, self._synced)
+        self._ask(self._panel.syncing.message, "Syncing…", _sync_and_index, self._synced)
 
     def _synced(self, outcome: _Outcome) -> None:
         done, self._faults = outcome
@@ -170,17 +170,17 @@ class SyncController:
         words = f"Synced: {', '.join(parts)}." if parts else "" if self._faults else "Up to date."
         if done.unreadable:
             words += f" {counted(done.unreadable, 'record')} on the hub could not be opened: no key fits."
-        self._page.syncing.message.tell(words, Tone.CAUTION if done.unreadable else Tone.GOOD)
+        self._panel.syncing.message.tell(words, Tone.CAUTION if done.unreadable else Tone.GOOD)
 
     def _link(self, url: str) -> None:
         def made(codes: machines.Codes) -> None:
             if codes.recovery_code:
-                self._page.show_recovery_code(codes.recovery_code)
-            self._page.show_link_code(codes.code)
+                self._panel.show_recovery_code(codes.recovery_code)
+            self._panel.show_link_code(codes.code)
             self._sync()  # so that the other machine finds the journal there
 
         self._ask(
-            self._page.link_row(url).message,
+            self._panel.link_row(url).message,
             "Asking the hub…",
             lambda it: machines.link_code(it, url),
             made,
@@ -189,34 +189,36 @@ class SyncController:
     def _ask_to_unlink(self, machine_id: str) -> None:
         machine = self._machines[machine_id]
         named = "this machine" if machine.is_this else machine.name
-        self._page.question.ask(
+        self._panel.question.ask(
             f"Unlink {named}? {_UNLINKING}", "Yes, unlink it", partial(self._unlink, machine_id)
         )
 
     def _unlink(self, machine_id: str) -> None:
         def done(unlinked: machines.Unlinked) -> None:
-            self._page.machines.message.tell(f"Unlinked {unlinked.machine.name}.", Tone.GOOD)
-            self._page.show_link_code(None)  # it holds the old key
-            self._page.show_recovery_code(unlinked.recovery_code)
+            self._panel.machines.message.tell(f"Unlinked {unlinked.machine.name}.", Tone.GOOD)
+            self._panel.show_link_code(None)  # it holds the old key
+            self._panel.show_recovery_code(unlinked.recovery_code)
 
-        self._ask(self._page.machines.message, "Unlinking…", lambda it: machines.unlink(it, machine_id), done)
+        self._ask(
+            self._panel.machines.message, "Unlinking…", lambda it: machines.unlink(it, machine_id), done
+        )
 
     def _ask_to_renew(self) -> None:
-        page = self._page
+        panel = self._panel
         renew = partial(
             self._ask,
-            page.machines.message,
+            panel.machines.message,
             "Asking the hub…",
             machines.recovery_code,
-            page.show_recovery_code,
+            panel.show_recovery_code,
         )
-        page.question.ask(
+        panel.question.ask(
             "Make a new recovery code? The old one will stop working.", "Yes, replace it", renew
         )
 
     def _forget(self, url: str) -> None:
         self._ask(
-            self._page.joining.message,
+            self._panel.joining.message,
             "Forgetting…",
             lambda it: join_hub.leave(it, url, force=True),
             lambda _: self._forgotten(url),
@@ -224,7 +226,7 @@ class SyncController:
 
     def _forgotten(self, url: str) -> None:
         self._faults.pop(url, None)
-        self._page.joining.message.tell(f"Forgot {url}. Your journal here is as it was.", Tone.GOOD)
+        self._panel.joining.message.tell(f"Forgot {url}. Your journal here is as it was.", Tone.GOOD)
 
 
 def _sync_and_index(engine: Engine) -> _Outcome:

@@ -1,6 +1,6 @@
 """How a page is laid out: groups of rows, each with a title, its controls, and room for a message."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 
@@ -71,29 +71,25 @@ class Group(Well):
             part.deleteLater()
 
 
-class Page(QScrollArea):
+class Panel(QWidget):
+    """The settings on one subject, under a heading."""
+
+    reveal_wanted = Signal(QWidget)
+    """Carries a part that has just appeared, and should be scrolled into view."""
+
     def __init__(self, theme: Theme, title: str, about: str = "") -> None:
         super().__init__()
         self.theme, self.title = theme, title
         self.setAccessibleName(title)
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.setWidgetResizable(True)
-        self.setWidget(content := QWidget())
-        content.setAutoFillBackground(False)
-        self.viewport().setAutoFillBackground(False)
-        self._parts = column(content, gap=6, margins=(26, 20, 26, 24))
-        self._parts.addStretch(1)
+        self._parts = column(self, gap=6)
         self.add(Text(theme, theme.headline, text=title))
         self.about = Text(theme, theme.small, Tone.QUIET, lines=5)
         self.add(self.about)
         self.about.say(about)
-        theme.follow(self._recolour)
-        if isinstance(application := QApplication.instance(), QApplication):
-            application.focusChanged.connect(self._reveal)
 
     def add(self, part: QWidget, gap: int = 0) -> None:
-        self._parts.insertSpacing(self._parts.count() - 1, gap)
-        self._parts.insertWidget(self._parts.count() - 1, part)
+        self._parts.addSpacing(gap)
+        self._parts.addWidget(part)
 
     def section(self, caption: str, part: QWidget) -> None:
         if caption:
@@ -103,6 +99,26 @@ class Page(QScrollArea):
     def group(self, caption: str, *rows: QWidget) -> Group:
         self.section(caption, group := Group(self.theme, *rows))
         return group
+
+
+class Page(QScrollArea):
+    """Panels that scroll together, the most wanted first."""
+
+    def __init__(self, theme: Theme, title: str, *panels: Panel) -> None:
+        super().__init__()
+        self.theme, self.title, self.panels = theme, title, panels
+        self.setAccessibleName(title)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setWidgetResizable(True)
+        self.setWidget(content := QWidget())
+        content.setAutoFillBackground(False)
+        self.viewport().setAutoFillBackground(False)
+        column(content, *panels, gap=32, margins=(26, 20, 26, 24)).addStretch(1)
+        for panel in panels:
+            panel.reveal_wanted.connect(self.ensureWidgetVisible)
+        theme.follow(self._recolour)
+        if isinstance(application := QApplication.instance(), QApplication):
+            application.focusChanged.connect(self._reveal)
 
     def _reveal(self, _: QWidget | None, focused: QWidget | None) -> None:
         """Not under the pointer, where it would move a control away in the middle of a click."""

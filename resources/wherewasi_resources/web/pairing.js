@@ -22,7 +22,7 @@ export function pairingView({ code, wasRevoked }, onDone) {
   const linkField = el("label.field", { hidden: Boolean(code) }, "Pairing link", link);
   const lead = el("p.quiet", withCommands(code
     ? "This phone will get its own key to the journal on your computer."
-    : "On your computer, choose “Pair a phone…” in the tray or run `wherewasi pair`. Scan the code, or paste its link here."));
+    : "On your computer, choose “Pair a phone…” in Settings, under Devices, or run `wherewasi pair`. Scan the code, or paste its link here."));
   const handOver = code && navigator.standalone === false && homeScreenAdvice(code);
 
   async function onsubmit(event) {

@@ -22,6 +22,15 @@ def test_both_names_print_the_version(name):
     assert printed == f"wherewasi {__version__}\n"
 
 
+def test_help_fits_one_screen_and_leads_to_every_command(cli, tmp_path):
+    lines = cli.text(tmp_path, "--help").splitlines()
+    assert len(lines) <= 24
+    assert max(map(len, lines)) <= 80
+    assert "--help-all" in lines[-1]
+    listed = {line.split()[0] for line in cli.text(tmp_path, "--help-all").splitlines() if line}
+    assert {name for name, each in wherewasi.every_command().items() if not each.hidden} <= listed
+
+
 def test_every_command_has_help_and_all_but_the_servers_take_json(cli, tmp_path):
     commands = [[name] for name in wherewasi.every_command() if name != "hooks"]
     for command in [*commands, ["hooks", "install"], ["hooks", "uninstall"]]:

@@ -24,15 +24,10 @@ def test_the_menu_lists_the_threads_with_their_headlines_as_text(theme, engine, 
     assert labels(tray) == [
         "Capture…\tCtrl+Alt+W",
         "Where was I?\tCtrl+Alt+R",
-        "Explore now",
         "Threads and search…",
-        "History…",
         f"shop · fix: {'x' * 47}…\tnow",
         "shop · main: R&&D cache\t2 h",
-        "Watch a repository…",
-        "Pair a phone…",
         "Pause for an hour",
-        "Hide notes while presenting",
         "Settings…",
         "Quit",
     ]
@@ -61,7 +56,24 @@ def test_the_menu_shows_a_pause_and_problems(theme, clock):
     tray.show_state(TrayState(paused_until=clock() + 3600, problems=2))
     tray.close()
     assert "Show 2 problems…" in labels(tray)
-    assert labels(tray)[-4].startswith("End the pause (until ")
+    assert labels(tray)[-3].startswith("End the pause (until ")
+
+
+@pytest.mark.parametrize(
+    ("in_use", "item"),
+    [
+        ("watches_nothing", "Watch a repository…"),
+        ("is_serving", "Pair a phone…"),
+        ("has_presented", "Hide notes while presenting"),
+    ],
+)
+def test_other_items_appear_only_once_they_are_of_use(theme, clock, in_use, item):
+    tray = TrayIcon(clock, theme)
+    plain = labels(tray)
+    tray.show_state(TrayState(**{in_use: True}))
+    tray.close()
+    assert len(plain) == 6
+    assert set(labels(tray)) - set(plain) == {item}
 
 
 def drawn(icon):

@@ -31,8 +31,14 @@ class Setter:
         self.open()
 
     def visit(self, title):
-        self.window.navigation.setCurrentRow([each.title for each in self.window.pages].index(title))
-        return self.window.page
+        """Turns to the page of that title, or to the one with a panel of that title."""
+        for number, page in enumerate(self.window.pages):
+            for panel in page.panels:
+                if title in (panel.title, page.title):
+                    self.window.navigation.setCurrentRow(number)
+                    page.ensureWidgetVisible(panel)
+                    return panel
+        raise AssertionError(title)
 
     def field(self, key):
         field = next(each for each in self.window.fields if each.key == key)

@@ -23,6 +23,7 @@ def test_every_key_has_a_place(setter):
 def test_tab_reaches_every_control_each_is_named_and_nothing_is_written(setter):
     setter.open()
     window = setter.window
+    assert len(window.pages) <= 6
     for page in window.pages:
         setter.visit(page.title)
         window.navigation.setFocus()
@@ -106,6 +107,7 @@ def test_only_enter_applies_the_thinning_that_cannot_be_undone(setter):
     setter.fill("retention.thin_after_days", "9", enter=False)
     setter.press(Key.Key_Tab)
     setter.reopen()
+    setter.visit("History")
     assert "Press Enter" in setter.shown
     assert setter.saved.thin_after_days == 0
     setter.fill("retention.thin_after_days", "90")
@@ -192,7 +194,8 @@ def test_a_hotkey_is_recorded_by_pressing_it(setter, key, held, saved, message):
 
 def test_the_keyboard_scrolls_a_long_page(setter):
     setter.open()
-    bar = setter.visit("Explore").verticalScrollBar()
+    setter.visit("Explore")
+    bar = setter.window.page.verticalScrollBar()
     setter.until(bar.maximum)
     setter.press(Key.Key_Tab)
     setter.press(Key.Key_PageDown)

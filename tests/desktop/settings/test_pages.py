@@ -61,7 +61,7 @@ def test_a_key_is_stored_listed_and_removed_but_never_shown(setter, home):
 
 def test_a_key_given_for_its_name_is_written_nowhere(setter, home):
     setter.open('[chat]\nprovider = "openai"\n')
-    assert "Keys page" in setter.fill("chat.key", KEY).message.text()
+    assert "under Keys" in setter.fill("chat.key", KEY).message.text()
     setter.click("Embeddings: OpenAI")
     setter.type(setter.window.models.lines["key"], KEY)
     setter.reopen()

@@ -1,4 +1,4 @@
-"""The page that says how each part is doing, by a shape and a word as well as a colour."""
+"""The panel that says how each part is doing, by a shape and a word as well as a colour."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from wherewasi.model.health_checks import Check
 from wherewasi.model.text import counted, one_line
 from wherewasi_desktop.widgets.controls import Button, row, smooth_painter
-from wherewasi_desktop.widgets.form_rows import Page, Row
+from wherewasi_desktop.widgets.form_rows import Panel, Row
 from wherewasi_desktop.widgets.inputs import paint_tick
 from wherewasi_desktop.widgets.text import Text
 from wherewasi_desktop.widgets.theme import Theme, Tone
@@ -36,7 +36,7 @@ class _Mark(QWidget):
             painter.drawPoint(centre + QPointF(0, 4))
 
 
-class HealthPage(Page):
+class HealthPanel(Panel):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Health")
         self.again = Button(theme, "Check again")

@@ -1,11 +1,11 @@
-"""The page of keys. It takes one, and never shows one."""
+"""The panel of keys. It takes one, and never shows one."""
 
 from PySide6.QtWidgets import QLineEdit
 
 from wherewasi_desktop.settings.views.fields import ChoiceField
 from wherewasi_desktop.settings.views.lists import EditableList
 from wherewasi_desktop.widgets.controls import Button, row
-from wherewasi_desktop.widgets.form_rows import Page, Row
+from wherewasi_desktop.widgets.form_rows import Panel, Row
 from wherewasi_desktop.widgets.inputs import LineEdit
 from wherewasi_desktop.widgets.theme import Theme
 
@@ -13,7 +13,7 @@ _NAMES = "Named github, github-enterprise, gitlab, tavily, brave, openai, ollama
 _WHERE = "The file is readable by you alone. Stored keys do not move with this."
 
 
-class KeysPage(Page):
+class KeysPanel(Panel):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Keys", "None is needed. A key is never shown, nor written to config.toml.")
         self.name = LineEdit(theme, "The key's name", "Name", 10)

@@ -1,11 +1,11 @@
-"""The page of models: the one behind search by meaning, and the one for chat."""
+"""The panel of models: the one behind search by meaning, and the one for chat."""
 
 from PySide6.QtCore import Signal
 
 from wherewasi.config import ModelSettings
 from wherewasi_desktop.settings.views.fields import WIDE, ChoiceField, TextField
 from wherewasi_desktop.widgets.controls import Bar, Button
-from wherewasi_desktop.widgets.form_rows import Group, Page, Row
+from wherewasi_desktop.widgets.form_rows import Group, Panel, Row
 from wherewasi_desktop.widgets.inputs import Choice, LineEdit
 from wherewasi_desktop.widgets.theme import Theme
 
@@ -19,10 +19,10 @@ _WHAT_IT_MEANS = {
 }
 _CHAT = "It gets your question or hypothesis, and what was found."
 _USUAL = "The usual one"
-_KEY = "A name from the Keys page, not the key."
+_KEY = "A name from Keys below, not the key."
 
 
-class ModelsPage(Page):
+class ModelsPanel(Panel):
     """Embeddings apply by a button, since a switch is tried first and embeds everything again."""
 
     touched = Signal()

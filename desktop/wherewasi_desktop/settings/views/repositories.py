@@ -1,14 +1,14 @@
-"""The page of watched repositories."""
+"""The panel of watched repositories."""
 
 from wherewasi_desktop.settings.views.lists import EditableList
 from wherewasi_desktop.widgets.controls import Button
-from wherewasi_desktop.widgets.form_rows import Page, Row
+from wherewasi_desktop.widgets.form_rows import Panel, Row
 from wherewasi_desktop.widgets.theme import Theme
 
 _ABOUT = "Nothing is written in them, and removing one keeps its history."
 
 
-class RepositoriesPage(Page):
+class RepositoriesPanel(Panel):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Repositories", _ABOUT)
         self.add_folder = Button(theme, "Add a folder…", primary=True)

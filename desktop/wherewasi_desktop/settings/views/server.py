@@ -1,4 +1,4 @@
-"""The page of the HTTP server: whether and where it listens, and who is let in."""
+"""The panel of the HTTP server: whether and where it listens, and who is let in."""
 
 from wherewasi.config.settings import ServeSettings
 from wherewasi.config.toml_values import Value
@@ -6,7 +6,7 @@ from wherewasi.model.hosts import EVERY_NETWORK, is_loopback
 from wherewasi_desktop.settings.views.fields import Field, FlagField, TextField
 from wherewasi_desktop.settings.views.lists import EditableList, ListField
 from wherewasi_desktop.widgets.controls import Button
-from wherewasi_desktop.widgets.form_rows import Page, Row
+from wherewasi_desktop.widgets.form_rows import Panel, Row
 from wherewasi_desktop.widgets.inputs import Choice
 from wherewasi_desktop.widgets.theme import Theme
 
@@ -45,7 +45,7 @@ class PortField(TextField):
             return text
 
 
-class ServingPage(Page):
+class ServingPanel(Panel):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Phone & HTTP", _ABOUT)
         self.retry, self.pair = Button(theme, "Try again"), Button(theme, "Pair a phone…", primary=True)

@@ -1,4 +1,4 @@
-"""The page of hubs: joining one, how sync stands, and the user's own machines."""
+"""The panel of hubs: joining one, how sync stands, and the user's own machines."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from wherewasi_desktop.settings.views.fields import WIDE, FlagField
 from wherewasi_desktop.settings.views.lists import EditableList
 from wherewasi_desktop.settings.views.sync_parts import CodeRow, Confirmation, Section
 from wherewasi_desktop.widgets.controls import Button
-from wherewasi_desktop.widgets.form_rows import Page, Row
+from wherewasi_desktop.widgets.form_rows import Panel, Row
 from wherewasi_desktop.widgets.inputs import LineEdit, Switch
 from wherewasi_desktop.widgets.lists import Rows
 from wherewasi_desktop.widgets.theme import Theme, Tone
@@ -69,7 +69,7 @@ class _LinkRow(Row):
         self.link.setAccessibleDescription(self.about.text())
 
 
-class SyncPage(Page):
+class SyncPanel(Panel):
     link_wanted = Signal(str)
     forgetting_wanted = Signal(str)
 
@@ -116,7 +116,7 @@ class SyncPage(Page):
     def _lead_to(self, shown: CodeRow) -> None:
         if shown.isVisible():
             shown.copy.setFocus()
-            QTimer.singleShot(0, self, lambda: self.ensureWidgetVisible(shown))  # once it is laid out
+            QTimer.singleShot(0, self, lambda: self.reveal_wanted.emit(shown))  # once it is laid out
 
     def _make_hubs(self, theme: Theme) -> None:
         self.sync_now = Button(theme, "Sync now")

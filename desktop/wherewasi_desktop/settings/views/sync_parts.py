@@ -1,4 +1,4 @@
-"""The parts of the Sync page that come and go: a code to copy, and a question before a step."""
+"""The parts of the Sync panel that come and go: a code to copy, and a question before a step."""
 
 from collections.abc import Callable
 

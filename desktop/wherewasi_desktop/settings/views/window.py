@@ -4,15 +4,15 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from wherewasi_desktop.settings.views import file_pages
+from wherewasi_desktop.settings.views import file_panels
 from wherewasi_desktop.settings.views.fields import Field
-from wherewasi_desktop.settings.views.health import HealthPage
-from wherewasi_desktop.settings.views.keys import KeysPage
-from wherewasi_desktop.settings.views.models import ModelsPage
+from wherewasi_desktop.settings.views.health import HealthPanel
+from wherewasi_desktop.settings.views.keys import KeysPanel
+from wherewasi_desktop.settings.views.models import ModelsPanel
 from wherewasi_desktop.settings.views.navigation import Navigation
-from wherewasi_desktop.settings.views.repositories import RepositoriesPage
-from wherewasi_desktop.settings.views.server import ServingPage
-from wherewasi_desktop.settings.views.sync import SyncPage
+from wherewasi_desktop.settings.views.repositories import RepositoriesPanel
+from wherewasi_desktop.settings.views.server import ServingPanel
+from wherewasi_desktop.settings.views.sync import SyncPanel
 from wherewasi_desktop.widgets.controls import Button, Rule, column, row
 from wherewasi_desktop.widgets.form_rows import Message, Page
 from wherewasi_desktop.widgets.plain_window import PlainWindow
@@ -25,15 +25,19 @@ _SIDE_EMS = 12
 class SettingsWindow(PlainWindow):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, SETTINGS_TITLE, QSize(62, 45))
-        self.login, self.repositories = file_pages.LoginRow(theme), RepositoriesPage(theme)
-        self.calendars, self.hotkeys = file_pages.CalendarPage(theme), file_pages.hotkeys(theme)
-        self.models, self.keys, self.health = ModelsPage(theme), KeysPage(theme), HealthPage(theme)
-        self.serving, self.sync = ServingPage(theme), SyncPage(theme)
-        self.pages: list[Page] = [
-            *(file_pages.general(theme, self.login), self.repositories, file_pages.timing(theme)),
-            *(self.calendars, self.hotkeys, file_pages.apps(theme), self.models),
-            *(file_pages.explore(theme), file_pages.endpoints(theme), self.keys),
-            *(self.serving, self.sync, self.health),
+        self.login, self.repositories = file_panels.LoginRow(theme), RepositoriesPanel(theme)
+        self.calendars, self.hotkeys = file_panels.CalendarPanel(theme), file_panels.hotkeys(theme)
+        self.models, self.keys, self.health = ModelsPanel(theme), KeysPanel(theme), HealthPanel(theme)
+        self.serving, self.sync = ServingPanel(theme), SyncPanel(theme)
+        self.general = file_panels.general(theme, self.login)
+        explore, endpoints = file_panels.explore(theme), file_panels.endpoints(theme)
+        self.pages = [
+            Page(theme, "General", self.general, self.hotkeys, file_panels.apps(theme)),
+            Page(theme, "Repositories", self.repositories, file_panels.history(theme)),
+            Page(theme, "Timing", file_panels.timing(theme), self.calendars),
+            Page(theme, "Services", explore, self.models, self.keys, endpoints),
+            Page(theme, "Devices", self.serving, self.sync),
+            Page(theme, "Health", self.health),
         ]
         self.fields = [field for page in self.pages for field in page.findChildren(Field)]
         self.navigation = Navigation(theme, [each.title for each in self.pages])
@@ -60,7 +64,7 @@ class SettingsWindow(PlainWindow):
         """Beside each page's name, since a message on another page would go unseen."""
         for number, page in enumerate(self.pages):
             wrong = any(it.tone is Tone.BAD and not it.isHidden() for it in page.findChildren(Message))
-            failing = page is self.health and not all(each.ok for each in self.health.checks)
+            failing = self.health in page.panels and not all(each.ok for each in self.health.checks)
             self.navigation.flag(number, wrong or failing)
 
     def paintEvent(self, event: QPaintEvent) -> None:

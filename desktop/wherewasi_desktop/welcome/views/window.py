@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from wherewasi.model.text import counted
-from wherewasi_desktop.settings.views.file_pages import HOTKEYS, LoginRow
+from wherewasi_desktop.settings.views.file_panels import HOTKEYS, LoginRow
 from wherewasi_desktop.welcome.views.offers import OfferRow, Offers
 from wherewasi_desktop.welcome.views.sample_card import SampleCard
 from wherewasi_desktop.welcome.views.ticklist import Ticklist
