@@ -129,7 +129,10 @@ def search(
     with engine.store.reading() as connection:
         current = ((journal.current(connection, hit.id), hit) for hit in results.hits)
         found = [memory_shape(each, hit.earlier, hit.similarity) for each, hit in current if each]
-    return MemoryMatches(found, results.by_meaning, None if results.by_meaning else last_failure(engine))
+    warning = None if results.by_meaning else last_failure(engine)
+    if results.unindexed:
+        warning = f"{search_journal.backlog_notice(results.unindexed)} {warning or ''}".strip()
+    return MemoryMatches(found, results.by_meaning, warning)
 
 
 def embed_now(engine: Engine) -> tuple[bool, str | None]:

@@ -204,7 +204,7 @@ def _still_wanted(
 
 def _index(engine: Engine, context: ExploreContext) -> None:
     context.cache.drop_old()
-    keyword_index.catch_up(engine.store)
+    keyword_index.catch_up_briefly(engine.store)
     if not context.offline and (model := semantic_index_of(engine).model(download=False, patient=False)):
         for _ in range(_EMBEDDED_BATCHES):
             if not semantic_index_of(engine).embed_batch(model):

@@ -141,6 +141,8 @@ class Results:
     """The question's words that other projects have, if they were looked at."""
     searched: NotInJson[str] = "your journal"
     """What the band speaks of."""
+    unindexed: NotInJson[int] = 0
+    """How many entries wait for the index, and so were not searched."""
 
     @property
     def scored_coverage(self) -> Annotated[Extended[Coverage, Match], JsonName("coverage")]:

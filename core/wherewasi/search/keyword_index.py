@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 
 from sqlalchemy import Connection
@@ -14,7 +14,7 @@ from wherewasi.model.text import encode, well_formed
 from wherewasi.search import words
 from wherewasi.search.embeddings.embedder import Progress
 from wherewasi.search.entry_text import Contents, Part, changed_lines, read_contents, without_known_work
-from wherewasi.store import blobs, journal, meta, search_documents, snapshots
+from wherewasi.store import blobs, journal, meta, place_names, search_documents, snapshots
 from wherewasi.store.database import Store
 from wherewasi.store.search_documents import Document
 
@@ -22,6 +22,11 @@ FIELD_WEIGHTS = (1.0, 0.8, 0.4)
 """For each of `documents.FIELDS`."""
 
 _BATCH = 500
+_BATCH_CHARS = 8_000_000
+# Either is about a third of a second's work.
+_SHORT_BACKLOG = 1_000
+_BRIEF_CHARS = 1_000_000
+_NEWEST = 200
 _PASSAGE_CHARS = 700
 _LONGEST_LINE = 500
 _PARAGRAPH_END = re.compile(r"(?:(?<=\n\n)|(?<=\n\r\n))(?![\r\n])")
@@ -29,20 +34,30 @@ _BREAKS = tuple(map(re.compile, (r"\n", r"[.!?]\s|[。！？]", r"\s")))
 
 
 def catch_up(store: Store, progress: Progress | None = None) -> int:
-    """How many entries it indexed. It takes the write lock only if there are any, and briefly."""
-    with store.reading() as connection:
-        rules_changed = meta.read(connection, meta.INDEX_RULES) != words.RULES
-    if rules_changed:
-        with store.writing() as connection:
-            search_documents.queue_everything(connection)
-            meta.save(connection, meta.INDEX_RULES, words.RULES)
-    with store.reading() as connection:
-        total, done = search_documents.queue_length(connection), 0
-    while total and (count := _index_batch(store)):
-        done += count
+    """Index all that waits, and return how many entries that was. The write lock is held only briefly."""
+    total, done = _count_waiting(store), 0
+    while total:
+        with store.reading() as connection:
+            if not (queued := search_documents.queued(connection, _BATCH)):
+                break
+        done += _index(store, queued, _BATCH_CHARS)
         if progress:
             progress("Indexing words", done, max(total, done))
     return done
+
+
+def catch_up_briefly(store: Store, project_id: str | None = None, kinds: Collection[str] = ()) -> int:
+    """Index the newest entries for as long as a person will wait, and return how many are left."""
+    if not (total := _count_waiting(store)):
+        return 0
+    with store.reading() as connection:
+        if total <= _SHORT_BACKLOG:
+            queued = search_documents.queued_newest_first(connection)
+        else:
+            # The next search finds these done, so it is not slowed for as long as the backlog lasts.
+            project_ids = place_names.project_ids(connection, project_id) if project_id else None
+            queued = search_documents.queued_among_newest(connection, project_ids, kinds, _NEWEST)
+    return total - _index(store, queued, _BRIEF_CHARS) if queued else total
 
 
 def load_contents(connection: Connection, values: list[Revision]) -> Contents:
@@ -78,29 +93,43 @@ def _split_paragraph(text: str) -> Iterator[str]:
     yield text[start:]
 
 
-def _index_batch(store: Store) -> int:
+def _count_waiting(store: Store) -> int:
     with store.reading() as connection:
-        if not (queued := search_documents.queued(connection, _BATCH)):
-            return 0
+        if meta.read(connection, meta.INDEX_RULES) == words.RULES:
+            return search_documents.queue_length(connection)
+    with store.writing() as connection:
+        search_documents.queue_everything(connection)
+        meta.save(connection, meta.INDEX_RULES, words.RULES)
+        return search_documents.queue_length(connection)
+
+
+def _index(store: Store, queued: list[str], most_chars: int) -> int:
+    """Index entries in turn until so much text has been read, and return how many that was."""
+    taken, made = [], []
+    with store.reading() as connection:
         chains = journal.histories(connection, queued)
-        made = [
-            _document(values, _indexed_contents(connection, values))
-            for chain in chains.values()
-            if (values := in_effect_order(surviving(chain)))
-        ]
+        for entry_id in queued:
+            taken.append(entry_id)
+            if values := in_effect_order(surviving(chains.get(entry_id, ()))):
+                contents = load_contents(connection, values)
+                made.append(_document(values, _new_in(connection, entry_id, contents)))
+                most_chars -= len(contents.diff) + sum(len(part.text) for part in contents.thoughts)
+            if most_chars <= 0:
+                break
+    # Entries of one time are ranked by the order of their documents, which must be that of their writing.
+    made.sort(key=lambda document: min((each.stamp, each.id) for each in chains[document.entry_id]))
     with store.writing() as connection:
         # One that was revised or forgotten meanwhile stays in the queue.
-        latest = journal.revision_ids(connection, queued)
-        same = {each for each in queued if latest.get(each, set()) == {it.id for it in chains.get(each, ())}}
+        latest = journal.revision_ids(connection, taken)
+        same = {each for each in taken if latest.get(each, set()) == {it.id for it in chains.get(each, ())}}
         search_documents.save(connection, [document for document in made if document.entry_id in same])
         search_documents.remove(connection, same - {document.entry_id for document in made})
         search_documents.unqueue(connection, same)
-    return len(queued)
+    return len(taken)
 
 
-def _indexed_contents(connection: Connection, values: list[Revision]) -> Contents:
-    contents = load_contents(connection, values)
-    if contents.diff and (earlier := snapshots.diff_before(connection, values[-1].entry_id)):
+def _new_in(connection: Connection, entry_id: str, contents: Contents) -> Contents:
+    if contents.diff and (earlier := snapshots.diff_before(connection, entry_id)):
         return without_known_work(contents, well_formed(earlier))
     return contents
 

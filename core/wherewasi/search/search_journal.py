@@ -17,7 +17,6 @@ from wherewasi.search.indexes import catalog_of, semantic_index_of
 from wherewasi.search.rank import Weights
 from wherewasi.search.run import Search, find, understand
 from wherewasi.search.semantic import Model
-from wherewasi.search.vector_space import Space
 from wherewasi.store import vectors
 
 # About a second's work for the usual model. A longer backlog is left to the background.
@@ -46,20 +45,36 @@ def search(engine: Engine, request: SearchRequest, progress: Progress | None = N
     notices = []
     if len(request.text) > limits.QUERY_CHARS:
         notices.append(f"Only the first {limits.QUERY_CHARS:,} characters of the query were used.")
+    unindexed = 0
     try:
-        keyword_index.catch_up(engine.store, progress)
+        unindexed = _index_newest(engine, request.filters)
     except WherewasiError as error:
         notices.append(f"The newest entries were not searched. {error.message} {error.hint}")
+    if unindexed:
+        notices.append(backlog_notice(unindexed))
     query = understand(
         engine.store, catalog_of(engine), question_text(request.text), engine.now(), request.unfinished
     )
-    meant = _embed(engine, query.text, notices, progress) if query.text and request.by_meaning else None
+    meant = None
+    if query.text and request.by_meaning and (embedded := _embed(engine, query.text, notices, progress)):
+        model, vector = embedded
+        meant = model.space, vector
+        if not unindexed:
+            _embed_backlog(engine, model, notices)
     if worker_schedule.is_thinning_due(engine):  # for those who run no tray
         worker_schedule.start(engine)
     wanted = Search(
         query, request.filters, request.limit, engine.now(), meant, request.weights, request.counts_elsewhere
     )
-    return replace(find(engine.store, catalog_of(engine), wanted), notices=tuple(notices))
+    found = find(engine.store, catalog_of(engine), wanted)
+    return replace(found, notices=tuple(notices), unindexed=unindexed)
+
+
+def backlog_notice(unindexed: int) -> str:
+    return (
+        f"The newest entries were searched, but not {counted(unindexed, 'other')} that will be indexed in "
+        "the background. `wherewasi reindex` waits for that."
+    )
 
 
 def question_text(given: str) -> str:
@@ -68,10 +83,18 @@ def question_text(given: str) -> str:
     return masked[: limits.QUERY_CHARS].replace("\0", " ")
 
 
+def _index_newest(engine: Engine, filters: Filters) -> int:
+    """Index what is quickly done, and leave the rest to the worker. Return how many entries that is."""
+    if left := keyword_index.catch_up_briefly(engine.store, filters.project_id, filters.kinds):
+        worker_schedule.start(engine)
+    return left
+
+
 def catch_up(engine: Engine) -> bool:
     """Indexes what is new, and embeds it if that is quick and needs no download. Whether nothing waits."""
     try:
-        keyword_index.catch_up(engine.store, None)
+        if _index_newest(engine, Filters()):
+            return False
     except WherewasiError:
         return False
     if not providers.is_here(engine.settings.embeddings):
@@ -87,9 +110,9 @@ def catch_up(engine: Engine) -> bool:
 
 def _embed(
     engine: Engine, text: str, notices: list[str], progress: Progress | None
-) -> tuple[Space, Scores] | None:
+) -> tuple[Model, Scores] | None:
     try:
-        embedded = semantic_index_of(engine).embed_question(text, progress)
+        return semantic_index_of(engine).embed_question(text, progress)
     except WherewasiError as error:
         notices.append(f"{_KEYWORDS_ONLY} {error.message} {error.hint}")
         if (
@@ -97,16 +120,15 @@ def _embed(
         ):  # Ollama stops loading a model when its client leaves. The worker stays.
             worker_schedule.start(engine)
         return None
-    if embedded is None:
-        return None
-    model, vector = embedded
+
+
+def _embed_backlog(engine: Engine, model: Model, notices: list[str]) -> None:
     if waiting := _top_up(engine, model):
         worker_schedule.start(engine)
         notices.append(
             f"{counted(waiting, 'passage')} can be found only by keyword so far, and will be embedded in the "
             "background. `wherewasi reindex` waits for that."
         )
-    return model.space, vector
 
 
 def _top_up(engine: Engine, model: Model) -> int:

@@ -73,6 +73,25 @@ def queued(connection: Connection, most: int) -> list[str]:
     return list(connection.scalars(select(search_queue.c.entry_id).limit(most)))
 
 
+def queued_newest_first(connection: Connection) -> list[str]:
+    query = select(search_queue.c.entry_id).outerjoin(entries, entries.c.id == search_queue.c.entry_id)
+    return list(connection.scalars(query.order_by(entries.c.position.desc())))
+
+
+def queued_among_newest(
+    connection: Connection, project_ids: Collection[str] | None, kinds: Collection[str], most: int
+) -> list[str]:
+    """Return those that wait among the newest entries. Global entries count for every project."""
+    newest = select(entries.c.id, entries.c.position).order_by(entries.c.position.desc()).limit(most)
+    if project_ids is not None:
+        newest = newest.where(entries.c.project_id.in_(project_ids) | entries.c.project_id.is_(None))
+    if kinds:
+        newest = newest.where(entries.c.kind.in_(kinds))
+    found = newest.subquery()
+    query = select(found.c.id).where(found.c.id.in_(select(search_queue.c.entry_id)))
+    return list(connection.scalars(query.order_by(found.c.position.desc())))
+
+
 def queue_length(connection: Connection) -> int:
     return connection.scalar(_QUEUE_LENGTH) or 0
 
