@@ -46,6 +46,9 @@ class Merged:
     revised: int = 0
     erased: int = 0
 
+    def __add__(self, other: "Merged") -> "Merged":
+        return Merged(self.added + other.added, self.revised + other.revised, self.erased + other.erased)
+
 
 def pack(revision: Revision) -> Packed:
     """The body must be masked already."""
@@ -65,15 +68,9 @@ def merge(
 
     If one side has erased a text that the other still holds, it is erased from the entries of both.
     """
-    chains: dict[str, list[Packed]] = defaultdict(list)
-    for each in incoming:
-        chains[each.head.entry_id].append(each)
+    chains = by_entry(incoming)
     stored = list(_having(connection, revisions.c.entry_id, list(chains), revisions.c.machine_id))
-    masked = {row.entry_id for row in stored if row.machine_id == ERASER}
-    masked |= {
-        each.head.entry_id for chain in chains.values() for each in chain if each.head.machine_id == ERASER
-    }
-    erased = _erase_texts(connection, [each for entry_id in masked for each in chains[entry_id]], texts)
+    erased = _erase_texts(connection, _of_masked_entries(chains, stored), texts)
     with outbox.bypassed(connection) if from_hub else nullcontext():
         merged = _merge(connection, chains, {row.entry_id for row in stored}, texts)
     for text in erased:
@@ -81,26 +78,53 @@ def merge(
     return merged
 
 
-def _erase_texts(
-    connection: Connection, arriving: list[Packed], texts: Mapping[str, bytes]
-) -> list[ErasedText]:
-    """Erase here, and return, the texts that were erased from the arriving revisions' entries."""
+def by_entry(incoming: Iterable[Packed]) -> dict[str, list[Packed]]:
+    chains: dict[str, list[Packed]] = defaultdict(list)
+    for each in incoming:
+        chains[each.head.entry_id].append(each)
+    return chains
 
+
+def meets_erased_text(connection: Connection, incoming: Iterable[Packed], texts: Mapping[str, bytes]) -> bool:
+    """Tell whether one side has erased a text that the other still holds."""
+    chains = by_entry(incoming)
+    stored = _having(connection, revisions.c.entry_id, list(chains), revisions.c.machine_id)
+    return bool(_erased_elsewhere(connection, _of_masked_entries(chains, stored), texts))
+
+
+def _of_masked_entries(
+    chains: Mapping[str, list[Packed]], stored: Iterable[Row[*tuple[Any, ...]]]
+) -> list[Revision]:
+    """Return the arriving revisions of the entries from which either side has erased a text."""
+    masked = {row.entry_id for row in stored if row.machine_id == ERASER}
+    masked |= {
+        each.head.entry_id for chain in chains.values() for each in chain if each.head.machine_id == ERASER
+    }
+    return [each.unpacked() for entry_id in masked for each in chains[entry_id]]
+
+
+def _erased_elsewhere(
+    connection: Connection, offered: list[Revision], texts: Mapping[str, bytes]
+) -> set[str]:
     def load_blob(digest: str) -> str | None:
         return unpack(texts[digest]) if digest in texts else load(connection, digest)
 
-    offered = [each.unpacked() for each in arriving]
     entry_ids = {each.entry_id for each in offered}
+    stored = [each for entry_id in entry_ids for each in journal.history(connection, entry_id)]
+    return text_erasure.texts_erased_elsewhere([*offered, *stored], load_blob)
+
+
+def _erase_texts(
+    connection: Connection, offered: list[Revision], texts: Mapping[str, bytes]
+) -> list[ErasedText]:
+    """Erase here, and return, the texts that were erased from the arriving revisions' entries."""
     erased: dict[str, ErasedText] = {}
     # Erasing one text makes the revision in which the place of the next one is given.
-    while True:
-        stored = [each for entry_id in entry_ids for each in journal.history(connection, entry_id)]
-        found = text_erasure.texts_erased_elsewhere([*offered, *stored], load_blob) - erased.keys()
-        if not found:
-            return list(erased.values())
+    while found := _erased_elsewhere(connection, offered, texts) - erased.keys():
         for text in sorted(found):
             erased[text] = ErasedText(text)
             text_erasure.erase(connection, erased[text])
+    return list(erased.values())
 
 
 def _merge(

@@ -20,6 +20,7 @@ from wherewasi.transfer.export_reader import Archive
 from wherewasi.transfer.export_records import BranchRecord, Clone, ProjectRecord, ReportedAs
 from wherewasi.transfer.import_validation import REMEDY
 from wherewasi.transfer.json_lines import Source
+from wherewasi.transfer.turns import in_turns
 
 
 def restore(store: Store, source: Source, archive: Archive, now: float) -> bulk_import.Merged:
@@ -31,14 +32,20 @@ def restore(store: Store, source: Source, archive: Archive, now: float) -> bulk_
                 archive.line_numbers[revision_id], "This `id` is another entry's here.", REMEDY
             )
     unseen = [each for revision_id, each in archive.revisions.items() if revision_id not in owners]
-    with store.writing() as connection:
-        for space in archive.spaces.values():
-            read_all.add_space(connection, space)
-        add_places(connection, archive, {each.branch_id for each in unseen}, now)
-        compare_copy.put_back_blobs(
-            connection, (archive.revisions[each].head for each in owners), archive.texts
-        )
-        return bulk_import.merge(connection, unseen, archive.texts)
+    with store.reading() as connection:
+        # Such a text may be in any entry, and must not be written even for a moment.
+        is_one_step = bulk_import.meets_erased_text(connection, unseen, archive.texts)
+    merged = bulk_import.Merged()
+    for number, batch in enumerate([unseen] if is_one_step else in_turns(unseen, archive.texts)):
+        with store.writing() as connection:
+            if number == 0:
+                for space in archive.spaces.values():
+                    read_all.add_space(connection, space)
+                add_places(connection, archive, {each.branch_id for each in unseen}, now)
+                known = (archive.revisions[each].head for each in owners)
+                compare_copy.put_back_blobs(connection, known, archive.texts)
+            merged += bulk_import.merge(connection, batch, archive.texts)
+    return merged
 
 
 def add_places(

@@ -1,4 +1,4 @@
-"""Importing a file. An export or plain lines are checked whole, and then written in one transaction."""
+"""Importing a file. An export or plain lines are checked whole before any of it is written."""
 
 import os
 from collections.abc import Iterable

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -18,6 +18,7 @@ from wherewasi.model.snapshots import IMPORT, LONG_NOTE_BLOB, SNAPSHOT, Note, Sn
 from wherewasi.store import blobs, branches, bulk_import, compare_copy, journal, read_all
 from wherewasi.store.database import Store
 from wherewasi.transfer.plain_lines import PlainLine
+from wherewasi.transfer.turns import in_turns
 
 _LINE_KEY = "line-"
 # Enough to keep the file's order, and too little to put a long file's end in the future.
@@ -40,14 +41,18 @@ def file_lines(
     unseen = {key: line for key, line in keyed.items() if key not in there}
     if not unseen:
         return 0
-    packed = batch.pack(unseen)
-    with store.writing() as connection:
-        # Another import of the same file may have got here first.
-        there = bulk_import.keys_in_use(connection, project_id, list(unseen))
-        for branch in batch.used:
-            branches.adopt(connection, project_id, branch)
-        fresh = [each for each in packed if each.head.natural_key not in there]
-        return bulk_import.merge(connection, fresh, batch.texts).added
+    batch.count_times(line for key, line in keyed.items() if key in there)
+    added = 0
+    for packed in in_turns(batch.pack(unseen), batch.texts):
+        with store.writing() as connection:
+            # Another import of the same file may have got here first.
+            keys = [str(each.head.natural_key) for each in packed]
+            there = bulk_import.keys_in_use(connection, project_id, keys)
+            while batch.used:
+                branches.adopt(connection, project_id, batch.used.pop())
+            fresh = [each for each in packed if each.head.natural_key not in there]
+            added += bulk_import.merge(connection, fresh, batch.texts).added
+    return added
 
 
 def _keys_given_up(connection: Connection, project_id: str, keys: Collection[str]) -> set[str]:
@@ -85,6 +90,11 @@ class _Batch:
     used: set[Branch] = field(default_factory=set)
     texts: dict[str, bytes] = field(default_factory=dict)
     _at_once: Counter[float] = field(default_factory=Counter)
+
+    def count_times(self, imported: Iterable[PlainLine]) -> None:
+        """Count the notes that an earlier run wrote, so that the rest of one time still come after them."""
+        notes = (line for line in imported if isinstance(line.content, TypedNote))
+        self._at_once.update(line.at for line in notes if line.at is not None)
 
     def pack(self, lines: Mapping[str, PlainLine]) -> list[bulk_import.Packed]:
         revision_ids = sorted(new_id(self.now) for _ in lines)
