@@ -25,7 +25,7 @@ Scores = NDArray[np.float32]
 # Entries this close together, in one project and on one branch, were written in one sitting.
 _SITTING_GAP_SECONDS = 30 * MINUTE
 # Small enough that a batch stays in the processor's cache while it is widened to floats.
-_SCANNED_AT_ONCE = 512
+_SCANNED_AT_ONCE = 256
 
 
 class Labels:
@@ -43,7 +43,7 @@ class Labels:
     def among(self, names: Iterable[str | None]) -> Mask:
         wanted = np.zeros(len(self.names), np.bool_)
         wanted[[self.names[name] for name in names if name in self.names]] = True
-        return wanted[self.codes]
+        return wanted.take(self.codes)
 
 
 class Sittings:
@@ -134,12 +134,12 @@ class Catalog:
         """Each document's best, which is -inf if it has no vector yet; and each vector's own."""
         count = len(self._owners)
         each = np.full(count, -np.inf, np.float32)
-        wanted = np.flatnonzero(scope[self._owners])
-        if len(wanted) > count / 2:
+        if np.count_nonzero(scope) > len(scope) / 2:
             for start in range(0, count, _SCANNED_AT_ONCE):
                 batch = slice(start, min(start + _SCANNED_AT_ONCE, count))
                 each[batch] = self._matrix[batch].astype(np.float32) @ question
         else:
+            wanted = np.flatnonzero(scope[self._owners])
             for start in range(0, len(wanted), _SCANNED_AT_ONCE):
                 rows = wanted[start : start + _SCANNED_AT_ONCE]
                 each[rows] = self._matrix[rows].astype(np.float32) @ question

@@ -12,11 +12,9 @@ from wherewasi.model.findings import FINDING, Exploration, Finding
 from wherewasi.model.snapshots import Snapshot
 from wherewasi.search.catalog import Catalog
 from wherewasi.search.keyword_scores import Matched
-from wherewasi.search.rank import Ranked
+from wherewasi.search.rank import CONSIDERED, Ranked
 from wherewasi.store import explorations, journal, search_documents
 
-# Enough to fill a page even where one afternoon left hundreds of like snapshots.
-_CONSIDERED = 2_000
 # Results beyond the page are read this many at a time, to be folded into it or to take the freed rows.
 _READ_AHEAD = 50
 _AS_GOOD = 0.1
@@ -57,7 +55,7 @@ def choose(
     folds_findings: bool,
 ) -> list[Chosen]:
     """Return the best, and of equals the newest."""
-    remaining = _best_first(catalog, ranked, limit + _CONSIDERED)
+    remaining = _best_first(catalog, ranked, limit + CONSIDERED)
     candidates = list(islice(remaining, limit))
     if not (generated := _read_generated(connection, catalog, candidates, matches)):
         return candidates

@@ -5,12 +5,16 @@ from itertools import product
 
 import numpy as np
 
+from wherewasi.model import limits
 from wherewasi.model.periods import Period
 from wherewasi.model.text import DAY
 from wherewasi.search.catalog import Catalog, Mask, Scores
 from wherewasi.search.keyword_scores import KeywordScores
 from wherewasi.search.postings import Places
 from wherewasi.search.query import Query
+
+CONSIDERED = 2_000
+"""So many more than a page fill it, even where one afternoon left hundreds of like snapshots."""
 
 _CROWD = 300
 _SHARP_PERIOD_SECONDS = 32 * DAY
@@ -87,7 +91,9 @@ def rank(
     strong = np.flatnonzero(related & (own > 0) & ~catalog.findings)
     context = _from_context(catalog, strong, own, weights) * ~catalog.generated
     places = np.flatnonzero(related)
-    merit = own[places] + weights.author * catalog.authors.among(query.authors)[places]
+    merit = own[places].astype(np.float64)
+    if query.authors:
+        merit += weights.author * catalog.authors.among(query.authors)[places]
     if query.period:
         start, end = query.period.spans[0]
         # A year says less than a day, and must not put all of its entries above the one that is meant.
@@ -107,9 +113,11 @@ def rank(
 
 def _written_first(scores: np.ndarray, answering: np.ndarray, is_generated: Mask) -> np.ndarray:
     """Lower each draft and finding beneath all that the user wrote which answers nearly as well."""
-    if not is_generated.any():
+    # One that is beneath more written entries than any page is chosen from need not be lowered.
+    least = _nth_best(scores.compress(~is_generated), limits.SEARCH_RESULTS + CONSIDERED, -np.inf)
+    if not len(generated := np.flatnonzero(is_generated & (scores >= least))):
         return scores
-    written, generated = np.flatnonzero(~is_generated), np.flatnonzero(is_generated)
+    written = np.flatnonzero(~is_generated & (answering >= _ENOUGH_TO_LEAD * answering[generated].min()))
     written = written[np.argsort(-answering[written])]
     # For each count of the best written entries, the lowest score among them.
     ceilings = np.concatenate([[np.inf], np.minimum.accumulate(scores[written])])
@@ -134,9 +142,12 @@ def nearness(period: Period, catalog: Catalog, places: Places) -> Scores:
 
 def _above_the_crowd(scores: Scores) -> Scores:
     """What hundreds of entries score says nothing, and must not add up between neighbours."""
-    ahead = scores[scores > 0]
-    crowd = np.partition(ahead, -_CROWD)[-_CROWD] if len(ahead) > _CROWD else 0
+    crowd = _nth_best(scores.compress(scores > 0), _CROWD, 0)
     return np.asarray(np.maximum(scores, 0) - crowd, np.float32)
+
+
+def _nth_best(scores: np.ndarray, number: int, otherwise: float) -> float:
+    return float(np.partition(scores, -number)[-number]) if len(scores) > number else otherwise
 
 
 def _from_context(catalog: Catalog, strong: Places, own: Scores, weights: Weights) -> Scores:
