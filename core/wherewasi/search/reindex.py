@@ -46,10 +46,11 @@ def split_and_index(engine: Engine, progress: Progress | None = None) -> None:
     was_whole = splitting.split_all(engine.store, progress)
     keyword_index.catch_up(engine.store, progress)
     if was_whole:
-        with engine.store.writing() as connection:
-            # This rewrites the whole index, so the few diffs that a sync brings are not worth it.
-            if 10 * was_whole > search_documents.count(connection):
-                search_documents.compact_words(connection)
+        with engine.store.reading() as connection:
+            indexed = search_documents.count(connection)
+        # This rewrites the whole index, so the few diffs that a sync brings are not worth it.
+        if 10 * was_whole > indexed:
+            search_documents.compact_words(engine.store)
     engine.store.shrink()
 
 

@@ -1,19 +1,26 @@
 """Making what was forgotten leave the disk: the index's segments, free pages, the log and our backups."""
 
 import sqlite3
-from contextlib import closing
+import subprocess
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any
 
 from sqlalchemy import delete, select
 
+from wherewasi.model import limits
 from wherewasi.model.entries import FORGET
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.masked_revisions import ERASER
-from wherewasi.store import blobs, bodies, meta, search_documents
+from wherewasi.store import blobs, bodies, meta, search_documents, wipe_gaps
 from wherewasi.store.database import Store
 from wherewasi.store.schema import revisions, web_cache
+from wherewasi.system.children import UNSEEN
+from wherewasi.system.own_processes import module_command
 
+# Rewriting so much takes about as long as starting a process.
+_QUICKLY_REWRITTEN_BYTES = 8 * limits.MIB
+# A backup's `user_version`, once it has been rewritten with no index and no web cache.
+_CLEAN = 1
 # These tables are in every format that a backup has. None of those splits its blobs, or has versions.
 _FROM_THE_JOURNAL = (
     "DELETE FROM revision_blobs WHERE revision_id NOT IN (SELECT id FROM revisions)",
@@ -56,20 +63,17 @@ def finish(store: Store, finished_by: str = "wherewasi reindex") -> None:
     with store.writing() as connection:
         cause = meta.read(connection, meta.ERASURE_DUE)
         has_erased_text = meta.read(connection, meta.TEXT_IN_BACKUPS) is not None
-        search_documents.compact_words(connection)
         # A reply that a forgotten finding was made from may be among these.
         connection.execute(delete(web_cache))
-        query = select(revisions).where(revisions.c.action == FORGET)
-        tombstones = [dict(row) for row in connection.execute(query).mappings()]
-    # secure_delete alone misses the copies that SQLite leaves behind as it moves rows between pages.
-    if not store.rewrite():
+    search_documents.compact_words(store)
+    if not _clear_unused_bytes(store):
         raise UnavailableError(
             f"The entry is gone, but another program is reading {store.path}, whose log still holds it.",
             f"Close that program, {again}",
         )
     for backup in store.backups():
         try:
-            _erase_from(backup, store, tombstones, has_erased_text)
+            _erase_from(backup, store, has_erased_text)
         except sqlite3.Error as error:
             raise UnavailableError(
                 f"The entry is gone from the journal, but not from the backup {backup} ({error}).",
@@ -81,7 +85,22 @@ def finish(store: Store, finished_by: str = "wherewasi reindex") -> None:
             meta.clear(connection, meta.TEXT_IN_BACKUPS)
 
 
-def _erase_from(backup: Path, store: Store, tombstones: list[dict[str, Any]], has_erased_text: bool) -> None:
+def _clear_unused_bytes(store: Store) -> bool:
+    """Leave no deleted byte in the file or its log. Return False if a reader kept the log in use."""
+    if store.size() > _QUICKLY_REWRITTEN_BYTES:
+        command = [*module_command(wipe_gaps.__name__), str(store.path), str(limits.STORE_WAIT_SECONDS / 3)]
+        with suppress(OSError):
+            status = subprocess.run(command, input=b"", capture_output=True, check=False, **UNSEEN).returncode
+            if status in (wipe_gaps.DONE, wipe_gaps.LOG_IN_USE):
+                return status == wipe_gaps.DONE
+    # This also explains whatever stopped the wipe, such as a full disk.
+    return store.rewrite()
+
+
+def _erase_from(backup: Path, store: Store, has_erased_text: bool) -> None:
+    with store.reading() as live:
+        query = select(revisions.c.entry_id, revisions.c.stamp).where(revisions.c.action == FORGET)
+        tombstones = [dict(row) for row in live.execute(query).mappings()]
     with closing(sqlite3.connect(backup)) as connection:
         tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
         statements = [*_MASKED_FROM_THE_JOURNAL, _THINNED] if has_erased_text else []
@@ -95,12 +114,17 @@ def _erase_from(backup: Path, store: Store, tombstones: list[dict[str, Any]], ha
             erased = (
                 "DELETE FROM revisions WHERE entry_id = :entry_id AND stamp <= :stamp AND action != 'forget'"
             )
-            connection.executemany(erased, tombstones)
+            held_any = connection.executemany(erased, tombstones).rowcount > 0
+            is_clean = connection.execute("PRAGMA user_version").fetchone()[0] == _CLEAN
+            if is_clean and not held_any and not has_erased_text:
+                return
+            connection.execute("PRAGMA user_version = 0")
             for statement in statements:
                 connection.execute(statement)
             _add_masked_contents(connection, store)
         connection.execute("DETACH live")
         connection.execute("VACUUM")
+        connection.execute(f"PRAGMA user_version = {_CLEAN}")
 
 
 def _add_masked_contents(backup: sqlite3.Connection, store: Store) -> None:

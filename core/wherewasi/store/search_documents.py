@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import time
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -21,8 +22,10 @@ from sqlalchemy import (
     table,
 )
 
+from wherewasi.model import limits
 from wherewasi.store import meta
 from wherewasi.store.batches import read_in_batches
+from wherewasi.store.database import Store, driver_of
 from wherewasi.store.schema import (
     entries,
     search_documents,
@@ -37,8 +40,11 @@ _WORDS = table("search_words", column("rowid"), *map(column, FIELDS))
 # One string for each term: fetching a row for each occurrence is five times slower.
 _OCCURRENCES = """
 SELECT group_concat(doc * 4 + CASE col WHEN 'thought' THEN 0 WHEN 'names' THEN 1 ELSE 2 END, ' ')
-FROM search_occurrences WHERE term >= ? AND term <= ?
+FROM search_occurrences
 """
+_OF_TERM = f"{_OCCURRENCES} WHERE term = ?"
+_OF_TERMS_BETWEEN = f"{_OCCURRENCES} WHERE term >= ? AND term <= ?"
+_MERGED_PAGES = 4_000
 _LAST_CHARACTER = "\U0010ffff"
 _IDS: BindParameter[list[int]] = bindparam("ids", expanding=True)
 _ENTRY_IDS = select(search_documents.c.id, search_documents.c.entry_id).where(search_documents.c.id.in_(_IDS))
@@ -168,15 +174,32 @@ def note_removal(connection: Connection) -> None:
     meta.save(connection, meta.INDEX_REMOVALS, str(int(meta.read(connection, meta.INDEX_REMOVALS) or 0) + 1))
 
 
-def compact_words(connection: Connection) -> None:
-    """FTS5 keeps a deleted row's terms until its segments are merged."""
-    connection.exec_driver_sql("INSERT INTO search_words (search_words) VALUES ('optimize')")
+def compact_words(store: Store) -> None:
+    """Merge FTS5's segments, which until then keep a deleted row's terms. Other writers get turns."""
+    pages = -_MERGED_PAGES  # a negative count starts a merge of them all
+    while _merge_some(store, pages):
+        pages = _MERGED_PAGES
+        time.sleep(limits.STORE_PAUSE_SECONDS)
+    with store.writing() as connection:
+        # This has work to do only if something was indexed meanwhile.
+        connection.exec_driver_sql("INSERT INTO search_words (search_words) VALUES ('optimize')")
+
+
+def _merge_some(store: Store, pages: int) -> bool:
+    """Return whether there may be more to merge. Each page that is written is a changed row."""
+    with store.writing() as connection:
+        before = driver_of(connection).total_changes
+        connection.exec_driver_sql(
+            "INSERT INTO search_words (search_words, rank) VALUES ('merge', ?)", (pages,)
+        )
+        return driver_of(connection).total_changes - before >= abs(pages)
 
 
 def occurrences(connection: Connection, term: str, as_prefix: bool = False) -> str:
     """Numbers with spaces between: four times the document's id, plus the field's place in `FIELDS`."""
-    last = term + _LAST_CHARACTER if as_prefix else term
-    return connection.exec_driver_sql(_OCCURRENCES, (term, last)).scalar() or ""
+    if as_prefix:
+        return connection.exec_driver_sql(_OF_TERMS_BETWEEN, (term, term + _LAST_CHARACTER)).scalar() or ""
+    return connection.exec_driver_sql(_OF_TERM, (term,)).scalar() or ""
 
 
 def words_of(connection: Connection, number: int) -> tuple[str, ...]:

@@ -90,6 +90,17 @@ def test_our_backups_lose_it_and_keep_the_rest(me, notes, engine, home, repo):
     assert sql(backup, "SELECT count(*) FROM blobs") == [(0,)]
 
 
+def test_a_backup_is_rewritten_again_only_if_it_holds_the_entry(notes, engine, home):
+    first, second = notes.remember("heron"), notes.remember("zebrafinch")
+    backup = back_up(home)
+    forget(engine, first)
+    before = backup.read_bytes()
+    forget(engine, notes.remember("written after the backup"))
+    assert backup.read_bytes() == before
+    forget(engine, second)
+    assert TRACE not in stored_bytes(home)
+
+
 def test_a_backup_that_cannot_be_changed_is_named_and_the_job_stays_due(notes, engine, home):
     doomed = notes.remember("zebrafinch")
     (backup := back_up(home)).write_bytes(b"damaged zebrafinch" * 100)
