@@ -30,7 +30,7 @@ def vscode(invocation: "Invocation[replies.Plugins]", program: str | None, remov
     from wherewasi.setup import editor_plugins
 
     changed = (
-        editor_plugins.remove_vscode(program)
+        editor_plugins.remove_vscode(invocation.home, program)
         if remove
         else editor_plugins.install_vscode(invocation.home, program)
     )

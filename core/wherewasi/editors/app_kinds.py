@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from wherewasi.config.settings import AppSettings
-from wherewasi.editors.catalog import editor_of_window
+from wherewasi.editors.catalog import PROJECT_FAMILIES, Editor, editor_of_window
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,6 @@ class App(Enum):
     UNREADABLE = auto()
 
 
-_PROJECT_FAMILIES = ("vscode", "zed", "jetbrains")
 # Beside the editors in the catalog. Each has X11 classes and Wayland ids, then macOS's, then Windows'.
 _CLASSES = {
     App.PROJECT_EDITOR: re.compile(
@@ -65,6 +64,10 @@ _CALL_TITLE = re.compile(
 )
 
 
+def kind_of(editor: Editor) -> App:
+    return App.PROJECT_EDITOR if editor.family in PROJECT_FAMILIES else App.FILE_EDITOR
+
+
 def classify(window: Window, extra: AppSettings) -> App:
     if not window.classes:
         return App.UNREADABLE
@@ -72,7 +75,7 @@ def classify(window: Window, extra: AppSettings) -> App:
         if any(name in names for name in window.classes):
             return app
     if editor := editor_of_window(window.classes):
-        return App.PROJECT_EDITOR if editor.family in _PROJECT_FAMILIES else App.FILE_EDITOR
+        return kind_of(editor)
     for app, pattern in _CLASSES.items():
         if any(pattern.fullmatch(name) for name in window.classes):
             return app

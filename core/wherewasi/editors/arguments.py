@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from wherewasi.editors.catalog import Editor
+from wherewasi.editors.jetbrains_projects import projects_at
+from wherewasi.editors.known_files import written_at
 from wherewasi.editors.positions import EditorPosition
 
 _PLACEHOLDER = re.compile(r"\{(path|line|column)\}")
@@ -20,7 +22,7 @@ def arguments_for(editor: Editor, root: Path, positions: Sequence[EditorPosition
             return [str(root), *map(_suffixed, backwards)]
         case "jetbrains":
             marked = (_marked(position, "--line {} --column {}", -1) for position in backwards)
-            return [str(root), *(word for words in marked for word in words)]
+            return [str(_project(root, front)), *(word for words in marked for word in words)]
         case "geany":
             return [_suffixed(position, -1) for position in backwards]
         case "helix":
@@ -47,6 +49,13 @@ def filled(words: Sequence[str], position: EditorPosition) -> list[str]:
     values = {"path": position.path, "line": str(position.line or 1), "column": str(position.column or 1)}
     command = [_PLACEHOLDER.sub(lambda found: values[found[1]], word) for word in words]
     return command if any("{path}" in word for word in words) else [*command, position.path]
+
+
+def _project(root: Path, front: EditorPosition) -> Path:
+    """Return the last used JetBrains project around a file. Another folder would become a new one."""
+    folders = (folder for folder in Path(front.path).parents if folder.is_relative_to(root))
+    used_at = {it: written_at(it.settings / "workspace.xml") for at in folders for it in projects_at(at)}
+    return max(used_at, key=used_at.__getitem__).opened_by if any(used_at.values()) else root
 
 
 def _suffixed(position: EditorPosition, shift: int = 0) -> str:

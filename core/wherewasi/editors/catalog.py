@@ -1,8 +1,11 @@
-"""The editors we know: how to recognise each, and what starts it."""
+"""The editors we know by name. `installations.py` knows more, by the program that is running."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+
+PROJECT_FAMILIES = ("vscode", "zed", "jetbrains")
+"""Their windows each show a project."""
 
 
 @dataclass(frozen=True)
@@ -19,11 +22,28 @@ class Editor:
     processes: tuple[str, ...] = ()
     """What it runs as, besides its programs' names."""
     folders: tuple[str, ...] = ()
-    """Patterns for the name of the folder that holds its state."""
+    """The names of the folder that holds its state."""
+    program: str | None = None
+    """The path that it was seen to run from."""
+    command: str | None = None
+    """The path of the command in that installation."""
 
     @property
     def needs_terminal(self) -> bool:
-        return not self.classes and self.family != "vscode"
+        return not self.classes and self.family not in PROJECT_FAMILIES
+
+    @property
+    def commands(self) -> tuple[str, ...]:
+        """These are the ways to start it, the best first.
+
+        One on the PATH may be a wrapper that sets the program up, as Snap's and Nix's are. An IDE's own
+        command comes first otherwise, as people have several versions of those.
+        """
+        if self.command is None:
+            return self.programs
+        if self.family in PROJECT_FAMILIES and not self.command.startswith(("/snap/", "/nix/")):
+            return self.command, *self.programs
+        return *self.programs, self.command
 
 
 def _code(name: str, label: str, programs: str, classes: str, *folders: str) -> Editor:
@@ -33,7 +53,7 @@ def _code(name: str, label: str, programs: str, classes: str, *folders: str) -> 
 def _jetbrains(name: str, label: str, *others: str) -> Editor:
     bundle = {"idea": "jetbrains.intellij", "studio": "google.android.studio"}.get(name, f"jetbrains.{name}")
     classes = rf"jetbrains-{name}(-.+)?|com\.{re.escape(bundle)}([-.].+)?|{name}64"
-    return Editor(name, label, "jetbrains", (name, f"{name}.sh", *others), classes)
+    return Editor(name, label, "jetbrains", (name, f"{name}.sh", f"{name}64", *others), classes)
 
 
 # With nothing else to go by, the first of these that is installed is used.
@@ -64,12 +84,13 @@ EDITORS = (
     _code(
         "windsurf", "Windsurf", "windsurf", r"windsurf(-url-handler)?|com\.exafunction\.windsurf", "Windsurf"
     ),
+    _code("devin", "Devin", "devin-desktop", r"devin(-desktop)?(-url-handler)?", "Devin"),
     _code("code-server", "code-server", "code-server", ""),
     Editor(
         "zed",
         "Zed",
         "zed",
-        ("zeditor", "zedit", "zed", "dev.zed.Zed"),
+        ("zeditor", "zedit", "zed", "dev.zed.Zed", "/Applications/Zed.app/Contents/MacOS/cli"),
         r"(dev\.zed\.)?zed(-preview|-nightly)?",
         ("zed-editor",),
     ),
@@ -122,6 +143,11 @@ _BUILD = re.compile(r"(vim|emacs|emacsclient)[-.].+")
 
 def editor_named(name: str | None) -> Editor | None:
     return _BY_NAME.get(name or "")
+
+
+def editor_label(name: str) -> str:
+    """Return an editor's name as a user would say it, also for one that is not listed here."""
+    return editor.label if (editor := editor_named(name)) else name.replace("-", " ").title()
 
 
 def editor_running_as(program: str) -> Editor | None:

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,8 @@ from wherewasi.system.programs import users_program, which
 
 # Long enough to see a program fail to start.
 _FAILURE_SECONDS = 0.3
+# Long enough for an editor to start.
+_COMMAND_SECONDS = 60
 _OTHER_FOLDERS = program_folders.USUAL
 # What each takes before a command.
 _TERMINALS = {
@@ -39,6 +41,13 @@ _TERMINALS = {
 def find_program(names: Iterable[str]) -> str | None:
     folders = [folder for each in _OTHER_FOLDERS for folder in _matching(each)]
     return next(filter(None, (which(os.path.expanduser(name), folders) for name in names)), None)  # noqa: PTH111
+
+
+def find_programs(names: Iterable[str]) -> Iterator[str]:
+    """Yield every program of these names, in the order in which `find_program` prefers them."""
+    folders = [*os.get_exec_path(), *(folder for each in _OTHER_FOLDERS for folder in _matching(each))]
+    paths = (Path(folder, name) for name in names for folder in filter(os.path.isabs, folders))
+    return filter(None, map(which, map(str, paths)))
 
 
 def has_display() -> bool:
@@ -66,8 +75,10 @@ def terminal_script(command: Sequence[str], folder: Path) -> Path:
     return Path(name)
 
 
-def launch(command: Sequence[str], folder: Path) -> None:
-    _start(command, folder, dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL) | DETACHED)
+def launch(command: Sequence[str], folder: Path, wait: bool = False) -> None:
+    """Start a program. `wait` is for a command that ends once its editor has done as it was told."""
+    options = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL) | DETACHED
+    _start(command, folder, options, _COMMAND_SECONDS if wait else _FAILURE_SECONDS)
 
 
 def _matching(pattern: str) -> list[str]:
@@ -85,7 +96,9 @@ def _in_new_terminal(label: str, command: Sequence[str]) -> list[str]:
     return [terminal, *_TERMINALS.get(Path(terminal).name, ("-e",)), *command]
 
 
-def _start(command: Sequence[str], folder: Path, options: dict[str, Any]) -> None:
+def _start(
+    command: Sequence[str], folder: Path, options: dict[str, Any], seconds: float = _FAILURE_SECONDS
+) -> None:
     name = Path(command[0]).name
     remedy = f"Check that `{name}` starts from a terminal, or set editor.command in config.toml."
     try:
@@ -93,7 +106,7 @@ def _start(command: Sequence[str], folder: Path, options: dict[str, Any]) -> Non
     except OSError as error:
         raise UnavailableError(f"{name} could not be started: {error.strerror}.", remedy) from error
     with suppress(subprocess.TimeoutExpired):
-        if status := process.wait(_FAILURE_SECONDS):
+        if status := process.wait(seconds):
             raise UnavailableError(f"{name} failed with exit status {status}.", remedy)
         return
     threading.Thread(target=process.wait, name="editor", daemon=True).start()

@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wherewasi.editors.arguments import arguments_for, filled
-from wherewasi.editors.catalog import EDITORS, Editor, editor_named, editor_running_as
+from wherewasi.editors.catalog import EDITORS, Editor, editor_running_as
+from wherewasi.editors.installations import find_command
 from wherewasi.editors.launch import find_program, has_display, launch, launch_in_terminal
 from wherewasi.editors.positions import EditorPosition, line_or_column
+from wherewasi.editors.seen_editors import installed_editor
 from wherewasi.model.cursors import Cursor
 from wherewasi.model.errors import InvalidError, NotFoundError, UnavailableError
 from wherewasi.system import tray_client
@@ -41,8 +43,8 @@ def open_files(
     opener = _Opener(home, real_path(root), cursors, has_terminal)
     if command.strip():
         return opener.by_setting(split_command(command))
-    if known := editor_named(editor):
-        return opener.in_editor(known, known.programs)
+    if known := installed_editor(home, editor):
+        return opener.in_editor(known)
     return opener.in_usual_editor()
 
 
@@ -86,17 +88,17 @@ class _Opener:
                 name = program_name(program)
                 if known := editor_running_as(name):
                     # Its options are left out, since they are there to make git wait.
-                    return self.in_editor(known, known.programs if known.family == "emacs" else [program])
+                    return self.in_editor(known, None if known.family == "emacs" else program)
                 return replace(
                     self._in_terminal(name, [program, *words[1:], self._positions[0].path]), only_first=True
                 )
         for each in EDITORS:
             can_show = each.needs_terminal or (each.classes and has_display())
-            if can_show and find_program(each.programs):
-                return self.in_editor(each, each.programs)
+            if can_show and (program := find_command(each)):
+                return self.in_editor(each, program)
         raise UnavailableError("No editor was found.", f"Set $VISUAL, or {_SETTING}.")
 
-    def in_editor(self, editor: Editor, programs: Sequence[str]) -> Opened:
+    def in_editor(self, editor: Editor, program: str | None = None) -> Opened:
         from wherewasi.editors import open_in_running_editor  # late, since the tray may never need it
 
         server = open_in_running_editor.emacs_server(self._root) if editor.family == "emacs" else None
@@ -110,9 +112,10 @@ class _Opener:
                 "No code-server window has this repository open.",
                 "Open it there and try again. That needs the tray, and `wherewasi setup vscode`.",
             )
-        if (program := find_program(["emacsclient"] if server else programs)) is None:
+        program = find_program(["emacsclient"]) if server else program or find_command(editor)
+        if program is None:
             raise UnavailableError(
-                f"{editor.label} was in use, but its `{programs[0]}` command is not installed.",
+                f"{editor.label} was in use, but its `{editor.programs[0]}` command is not installed.",
                 f"Install it or put it on your PATH, or {_SETTING}.",
             )
         in_terminal = editor.needs_terminal or (editor.family == "emacs" and not has_display())
@@ -124,7 +127,10 @@ class _Opener:
         command = [program, *options, *arguments_for(editor, self._root, positions)]
         if in_terminal:
             return self._in_terminal(editor.label, command)
-        launch(command, self._root)
+        is_second_call_needed = editor.family == "zed" and len(positions) > 1
+        launch(command, self._root, wait=is_second_call_needed)
+        if is_second_call_needed:  # Zed opens them all at once, and the slowest ends up in front
+            launch([program, *arguments_for(editor, self._root, positions[:1])[1:]], self._root)
         return Opened(editor.label)
 
     def _in_running(self, editor: Editor, emacs_server: "Server | None") -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from wherewasi.editors.catalog import editor_named
+from wherewasi.editors.installations import editor_at
 from wherewasi.editors.positions import EditorPosition, cursors_in, line_or_column
 from wherewasi.editors.remote_folders import Folder, local_folder
 from wherewasi.editors.window_to_checkout import Locator
@@ -37,6 +38,8 @@ class Report:
     files: tuple[EditorPosition, ...]
     remote: str | None = None
     """VS Code's name for the other machine, if the paths are that machine's."""
+    program: str | None = None
+    """The path that VS Code runs from, which tells a fork from the original."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +84,9 @@ def read_report(request: Mapping[str, Any]) -> Report:
     ]
     remote = _text(request, "remote") if request.get("remote") else None
     focused, sure = request.get("focused") is True, request.get("sure") is True
-    return Report(_text(request, "window"), editor, focused, sure, idle, tuple(folders), tuple(files), remote)
+    program = _text(request, "program") if request.get("program") else None
+    window = _text(request, "window")
+    return Report(window, editor, focused, sure, idle, tuple(folders), tuple(files), remote, program)
 
 
 def sight(report: Report, locator: Locator) -> ReportedCheckout:
@@ -108,7 +113,10 @@ def sight(report: Report, locator: Locator) -> ReportedCheckout:
     if report.remote and report.folders and not mapped:
         name = f"{Path(report.folders[0].path).name} ({report.remote.partition('+')[0]})"
         unfollowed = shorten(one_line(name), _LONGEST_LABEL)
-    return ReportedCheckout(replace(focus, editor=report.editor), cursors, mapped, unfollowed)
+    focus = replace(focus, editor=report.editor)
+    if report.program and Path(report.program).is_absolute() and (running := editor_at(Path(report.program))):
+        focus = replace(focus, editor=running.name, program=running.program)
+    return ReportedCheckout(focus, cursors, mapped, unfollowed)
 
 
 def _by_real_folder(position: EditorPosition, folders: list[Path]) -> EditorPosition:

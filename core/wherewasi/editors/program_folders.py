@@ -10,10 +10,7 @@ _LINUX = (
     "/snap/bin",
 )
 _IN_MAC_APPS = (
-    *(
-        f"{app}.app/Contents/Resources/app/bin"
-        for app in ("Visual Studio Code*", "VSCodium", "Cursor", "Windsurf")
-    ),
+    "*.app/Contents/Resources/app/bin",
     "Sublime Text.app/Contents/SharedSupport/bin",
     "Emacs.app/Contents/MacOS",
     "Emacs.app/Contents/MacOS/bin",
@@ -32,9 +29,14 @@ _MACOS = (
     *(f"{place}/{folder}" for folder in _IN_MAC_APPS for place in ("/Applications", "~/Applications")),
 )
 _IN_WINDOWS_PROGRAMS = (
-    *(f"{app}/bin" for app in ("Microsoft VS Code*", "VSCodium", "Windsurf", "Zed", "Neovim", "Emacs/*")),
+    *(
+        f"{app}/bin"
+        for app in ("Microsoft VS Code*", "VSCodium", "Windsurf", "Devin", "Zed", "Neovim", "Emacs/*")
+    ),
     "cursor/resources/app/bin",
     "Sublime Text*",
+    "JetBrains/*/bin",
+    "Android/Android Studio*/bin",
 )
 _WINDOWS = (
     "~/AppData/Local/JetBrains/Toolbox/scripts",

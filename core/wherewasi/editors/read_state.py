@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from wherewasi.editors import readers
 from wherewasi.editors.catalog import Editor, editor_named, editor_running_as
+from wherewasi.editors.installations import editor_of_process
 from wherewasi.editors.positions import cursors_in
 from wherewasi.editors.processes import Process, own_processes
 from wherewasi.editors.timed_calls import TimedCalls
@@ -71,7 +72,8 @@ def _in_use(view: EditorView) -> tuple[Editor, Process] | None:
     process = Process.find(view.pid) if view.pid else None
     if process is None or process.has_ended:
         return None
-    editor = editor_named(view.editor)
+    running = editor_of_process(process)
+    editor = running if running and running.name == view.editor else editor_named(view.editor)
     return (editor, process) if editor else None
 
 

@@ -28,10 +28,13 @@ class Hints:
     names: tuple[str, ...] = ()
     """Each might be a file's name, the end of its path, or a folder's name."""
     remote: bool = False
+    parts: tuple[str, ...] = ()
+    """What stands between its dashes, without the app's name."""
 
 
-def read_title(title: str) -> Hints:
+def read_title(title: str, app_name: str = "") -> Hints:
     title = _APP_NAME.sub("", _ELEVATED.sub("", title[:_LONGEST_TITLE]))
+    title = title.removesuffix(f" - {app_name}") if app_name else title
     if _REMOTE.search(title):
         return Hints(remote=True)
     words = list(dict.fromkeys(word for span in _spans(title) for word in _readings(span) if word))
@@ -39,8 +42,9 @@ def read_title(title: str) -> Hints:
     relative = [word for word in words if word[0] not in "/~\\" and not _ABSOLUTE.match(word)]
     relative += [word.replace("\\", "/") for word in relative if "\\" in word]
     names = tuple(word.removeprefix("…/").removeprefix(".../") for word in relative)
+    parts = tuple(filter(None, (part.strip(_MARKS) for part in _SEPARATOR.split(title)[::2])))
     # `Path.exists` raises on a name that is too long, as a title easily is.
-    return Hints(tuple(path for path in paths if os.path.exists(path)), names)  # noqa: PTH110
+    return Hints(tuple(path for path in paths if os.path.exists(path)), names, parts=parts)  # noqa: PTH110
 
 
 def _spans(title: str) -> list[str]:

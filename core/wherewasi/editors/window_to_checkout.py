@@ -1,18 +1,22 @@
 """From the active window to a watched checkout and the file that is open in it."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 from wherewasi.config.settings import AppSettings
-from wherewasi.editors.app_kinds import App, Window, classify
-from wherewasi.editors.catalog import editor_of_window, editor_running_as
+from wherewasi.editors.app_kinds import App, Window, classify, kind_of
+from wherewasi.editors.catalog import PROJECT_FAMILIES, Editor, editor_of_window, editor_running_as
+from wherewasi.editors.installations import editor_of_process
+from wherewasi.editors.jetbrains_projects import projects_at, projects_in
 from wherewasi.editors.known_files import KnownFiles, written_at
 from wherewasi.editors.processes import Process
 from wherewasi.editors.terminals import foreground_job
 from wherewasi.editors.titles import Hints, read_title
+from wherewasi.editors.unnamed_windows import likeliest_root
+from wherewasi.editors.workspace_windows import root_shown, titled_workspace
 from wherewasi.git.repository import enclosing_root, is_submodule
 from wherewasi.model.focus import Focus, FocusKind
 from wherewasi.model.places import Checkout
@@ -21,8 +25,7 @@ from wherewasi.system.paths import real_path, relative_name
 _REMEMBERED_WINDOWS = 100
 _ELSEWHERE = Focus(FocusKind.ELSEWHERE)
 _UNKNOWN = Focus(FocusKind.UNKNOWN)
-_DEEPEST_HELPER = 3
-_MOST_PROCESSES = 100
+_AGENTS_WINDOW = re.compile(r"(\w+ )?Agents|Agent Manager")
 
 
 class Locator:
@@ -43,13 +46,16 @@ class Locator:
 
     def locate(self, window: Window, apps: AppSettings) -> Focus:
         app = classify(window, apps)
+        process = Process.find(window.pid) if window.pid else None
+        editor = _editor_of(window, process) if app not in (App.TERMINAL, App.CALL, App.UNREADABLE) else None
+        app = kind_of(editor) if editor else app
         if app is App.TERMINAL:
             focus = replace(self._in_terminal(window), in_terminal=True)
         elif app in (App.PROJECT_EDITOR, App.FILE_EDITOR):
-            focus = self._in_editor(window, app)
+            focus = self._in_editor(window, app, editor, process)
             self._remember(window, focus)
-            if editor := editor_of_window(window.classes):
-                focus = replace(focus, editor=editor.name, pid=window.pid)
+            if editor:
+                focus = replace(focus, editor=editor.name, pid=window.pid, program=editor.program)
         else:
             focus = {App.CALL: Focus(FocusKind.CALL), App.UNREADABLE: _UNKNOWN}.get(app, _ELSEWHERE)
         return replace(focus, fullscreen=window.fullscreen)
@@ -64,29 +70,62 @@ class Locator:
         if editor and (editor.needs_terminal or editor.name == "emacs"):
             opened = (self.at_path(path) for path in _named_files(job))
             focus = next((each for each in opened if each.file), here)
-            return replace(focus, editor=editor.name, pid=job.pid, file_given_at=job.started_at)
+            running = editor_of_process(job)
+            program = running.program if running and running.name == editor.name else None
+            return replace(
+                focus, editor=editor.name, pid=job.pid, program=program, file_given_at=job.started_at
+            )
         return here
 
-    def _in_editor(self, window: Window, app: App) -> Focus:
-        hints = read_title(window.title)
+    def _in_editor(self, window: Window, app: App, editor: Editor | None, process: Process | None) -> Focus:
+        hints = read_title(window.title, editor.label if editor else "")
         if hints.remote:
             return _ELSEWHERE
-        process = Process.find(window.pid) if window.pid else None
-        if not window.title and process and (focus := sole_checkout(process, self.at_path)):
-            return focus
         last = self._checkouts.get(self._last_root.get(window.id, Path()))
+        last_root = last.path if last else None
         if path := _titled_path(hints, process if app is App.FILE_EDITOR else None):
             focus = self.at_path(path)
             if focus.checkout and not focus.file:
                 return replace(focus, file=self._file_in(focus.checkout, hints))
             if focus.checkout or app is App.FILE_EDITOR:
                 return focus
-        candidates = self._by_folder_name(hints) or self._by_file_name(hints, app)
+        if editor and (workspace := titled_workspace(editor, hints, is_folder=False)):
+            return self._at_root(root_shown(workspace, hints, self._files, last_root), hints)
+        candidates = self._by_project_name(hints, app, editor) or self._by_file_name(hints, app)
         if candidates:
             checkout = max(candidates, key=lambda each: self._likelihood(each, hints, process, last))
-            return Focus(FocusKind.WORK, checkout, self._file_in(checkout, hints))
-        # A scratch buffer or a help page, in a window that was on a watched checkout a moment ago.
-        return Focus(FocusKind.WORK, last) if last and app is App.FILE_EDITOR else _ELSEWHERE
+            return self._at_root(checkout.path, hints)
+        if app is App.FILE_EDITOR and window.title:
+            # A scratch buffer or a help page, in a window that was on a watched checkout a moment ago.
+            return Focus(FocusKind.WORK, last) if last else _ELSEWHERE
+        return self._at_root(self._by_other_evidence(hints, editor, process, last_root), hints)
+
+    def _by_other_evidence(
+        self, hints: Hints, editor: Editor | None, process: Process | None, last: Path | None
+    ) -> Path | None:
+        """Place a window whose title fits no checkout, unless it names some other project."""
+        if editor and editor.family == "jetbrains" and hints.parts:
+            named = [root for root in self._files for it in projects_in(root) if it.name in hints.names]
+            return named[0] if len(set(named)) == 1 else None
+        if any(part.endswith("]") for part in hints.parts):  # that is how a remote window is marked
+            return None
+        if editor and (workspace := titled_workspace(editor, hints, is_folder=True)):
+            return root_shown(workspace, hints, self._files, last)
+        if len(hints.parts) > 1:
+            return None
+        if not hints.parts or _AGENTS_WINDOW.fullmatch(hints.parts[0]):
+            return likeliest_root(editor, process, self._files, last)
+        # The title is only a file's name.
+        saved = [root for root, files in self._files.items() if files.has_just_saved(hints.names)]
+        if last and any(map(self._files[last].ending_in, hints.names)):
+            return last
+        return saved[0] if len(saved) == 1 else None
+
+    def _at_root(self, root: Path | None, hints: Hints) -> Focus:
+        if root is None:
+            return _ELSEWHERE
+        checkout = self._checkouts[root]
+        return Focus(FocusKind.WORK, checkout, self._file_in(checkout, hints))
 
     def at_path(self, path: Path) -> Focus:
         path = real_path(path)
@@ -102,10 +141,20 @@ class Locator:
         is_file = path.is_file() and ".git" not in relative.split("/")
         return Focus(FocusKind.WORK, self._checkouts[root], relative if is_file else None)
 
-    def _by_folder_name(self, hints: Hints) -> list[Checkout]:
+    def _by_project_name(self, hints: Hints, app: App, editor: Editor | None) -> list[Checkout]:
+        """Most editors name the folder. IDEs may name a project or a solution in it, in any case."""
+        if app is App.FILE_EDITOR or (editor and editor.family != "jetbrains"):
+            return [each for root, each in self._checkouts.items() if root.name in hints.names]
+        titled = {name.casefold() for name in hints.names}
         return [
-            each for root, each in self._checkouts.items() if {root.name, _idea_name(root)} & {*hints.names}
+            checkout
+            for root, checkout in self._checkouts.items()
+            if any(name.casefold() in titled for name in self._project_names(root, editor))
         ]
+
+    def _project_names(self, root: Path, editor: Editor | None) -> list[str]:
+        solutions = self._files[root].solutions() if editor is None or editor.name == "rider" else []
+        return [root.name, *(project.name for project in projects_at(root)), *solutions]
 
     def _by_file_name(self, hints: Hints, app: App) -> list[Checkout]:
         """An editor that names its folder may have a subfolder open, and then the file must be under it."""
@@ -139,6 +188,16 @@ class Locator:
             del self._last_root[next(iter(self._last_root))]
 
 
+def _editor_of(window: Window, process: Process | None) -> Editor | None:
+    """Go by the program, and by the window's class only if that tells nothing, as in a Flatpak."""
+    running = editor_of_process(process) if process else None
+    listed = editor_of_window(window.classes)
+    # One program may be several editors, as Vim and gVim are.
+    if running and (running.family in PROJECT_FAMILIES or (listed and listed.name == running.name)):
+        return running
+    return listed
+
+
 def _titled_path(hints: Hints, process: Process | None) -> Path | None:
     """A file in a titled folder, a titled path, or a file of the titled name that the editor was given."""
     joined = [folder / name for folder in hints.paths for name in hints.names]
@@ -150,29 +209,3 @@ def _named_files(process: Process) -> list[Path]:
     folder = process.folder or Path("/")
     named = [folder / each for each in process.arguments if each and not each.startswith(("-", "+"))]
     return list(filter(os.path.exists, named))
-
-
-def _idea_name(root: Path) -> str | None:
-    """JetBrains shows this in place of the folder's name."""
-    try:
-        return (root / ".idea/.name").read_text("utf-8", "replace").strip()
-    except OSError:
-        return None
-
-
-def sole_checkout(editor: Process, at_path: Callable[[Path], Focus]) -> Focus | None:
-    """Place an editor whose title cannot be read, as on macOS without the Accessibility permission.
-
-    Language servers and built-in terminals run in their project. With two projects, nothing is guessed.
-    """
-    folders = {each.folder for each in islice(_family(editor, _DEEPEST_HELPER), _MOST_PROCESSES)}
-    found = [at_path(folder) for folder in folders if folder]
-    projects = {each.checkout.path if each.checkout else each.unwatched_root for each in found} - {None}
-    checkout = next((each.checkout for each in found if each.checkout), None)
-    return Focus(FocusKind.WORK, checkout) if checkout and len(projects) == 1 else None
-
-
-def _family(process: Process, depth: int) -> Iterator[Process]:
-    yield process
-    for child in process.children() if depth else ():
-        yield from _family(child, depth - 1)

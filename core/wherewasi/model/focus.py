@@ -30,5 +30,7 @@ class Focus:
     """Its short name, such as `vscode`. None for a plain shell."""
     pid: int | None = None
     """The editor's process, if it is on this machine."""
+    program: str | None = None
+    """The path that the editor runs from, if that tells which it is."""
     file_given_at: float | None = field(default=None, compare=False)
     """If the file is known only from a terminal editor's arguments, when that editor was started."""

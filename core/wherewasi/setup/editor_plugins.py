@@ -10,7 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wherewasi.editors.catalog import EDITORS
+from wherewasi.editors.installations import find_command
 from wherewasi.editors.launch import find_program
+from wherewasi.editors.seen_editors import seen_editors
 from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableError
 from wherewasi.model.text import one_line, shorten
 from wherewasi.system.children import UNSEEN
@@ -84,7 +86,7 @@ def has_neovim_plugin() -> bool:
 
 def install_vscode(home: Home, program: str | None) -> list[Changed]:
     """Through each editor's own command, since it ignores a folder that its list of extensions lacks."""
-    editors = vscode_editors(program)
+    editors = vscode_editors(home, program)
     # Not in /tmp, which a Flatpak editor cannot see.
     with tempfile.TemporaryDirectory(dir=Path.home() if os.access(Path.home(), os.W_OK) else None) as folder:
         package = Path(folder) / "wherewasi.vsix"
@@ -96,8 +98,8 @@ def install_vscode(home: Home, program: str | None) -> list[Changed]:
     return editors
 
 
-def remove_vscode(program: str | None) -> list[Changed]:
-    editors = [it for it in vscode_editors(program) if has_extension(it)]
+def remove_vscode(home: Home, program: str | None) -> list[Changed]:
+    editors = [it for it in vscode_editors(home, program) if has_extension(it)]
     for each in editors:
         remove_extension(each)
     return editors
@@ -119,10 +121,13 @@ def neovim_file() -> Path:
     return Path(os.getenv("XDG_DATA_HOME") or usual) / name / "site/plugin/wherewasi.lua"
 
 
-def vscode_editors(program: str | None) -> list[Changed]:
-    family = {each.label: each.programs for each in EDITORS if each.family == "vscode"}
-    wanted = {Path(program).name: (program,)} if program else family
-    if found := [Changed(label, path) for label, names in wanted.items() if (path := find_program(names))]:
+def vscode_editors(home: Home, program: str | None) -> list[Changed]:
+    if program:
+        commands = {Path(program).name: find_program([program])}
+    else:
+        editors = {each.name: each for each in EDITORS} | seen_editors(home)
+        commands = {each.label: find_command(each) for each in editors.values() if each.family == "vscode"}
+    if found := [Changed(label, path) for label, path in commands.items() if path]:
         return found
     raise NotFoundError(
         f"{program} is not a program." if program else "Neither VS Code nor one of its forks was found.",

@@ -44,9 +44,9 @@ def commit_hooks(engine: Engine) -> Iterator[Addition]:
             yield Addition(common_dir, partial(commit_hook.clear_clone, common_dir, checkouts))
 
 
-def vscode_extensions(_: Engine) -> Iterator[Addition]:
+def vscode_extensions(engine: Engine) -> Iterator[Addition]:
     with suppress(NotFoundError):
-        for editor in editor_plugins.vscode_editors(None):
+        for editor in editor_plugins.vscode_editors(engine.home, None):
             yield Addition(
                 editor.where,
                 partial(editor_plugins.remove_extension, editor),

@@ -46,7 +46,7 @@ def _shell(home: Home) -> Iterator[Offer]:
 def _editors(home: Home) -> Iterator[Offer]:
     with suppress(NotFoundError):
         # Only the editor itself can say whether it has the extension, and installing it again does no harm.
-        for editor in editor_plugins.vscode_editors(None):
+        for editor in editor_plugins.vscode_editors(home, None):
             set_up = partial(editor_plugins.install_vscode, home, editor.where)
             yield Offer(f"The {editor.editor} extension", _EDITOR, set_up, "Reload its open windows.")
     if find_program(("nvim",)):

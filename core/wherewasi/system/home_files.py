@@ -27,6 +27,7 @@ _PATTERNS = (
     *("embedding.lock", "welcome.lock", WORKER_LOCK),
     *("accessibility-asked", "notices-shown", "cursor-rules.json"),
     *("unsaved-settings.json", ".unsaved-settings.json.????????"),
+    *("editors.json", ".editors.json.????????"),
     "agent-????????.waiting",
     *("paused-until", ".paused-until.????????"),
 )

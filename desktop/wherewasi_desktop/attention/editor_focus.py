@@ -9,6 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
+from wherewasi.editors import seen_editors
 from wherewasi.editors.app_kinds import App, Window, classify
 from wherewasi.editors.window_to_checkout import Locator
 from wherewasi.engine import Engine
@@ -84,7 +85,7 @@ class FocusTracker(QObject):
         plugin = next(iter(self.plugins.on(root, last.name if last else None)), None)
         reads = self.reading.of(root)
         if plugin and plugin.located:
-            editor = plugin.report.editor
+            editor = plugin.editor
             return EditorView(editor, plugin.pid, EditorState(editor, plugin.located.cursors[root]), reads)
         return EditorView(last.name, last.pid, reads=reads) if last else EditorView(reads=reads)
 
@@ -179,6 +180,8 @@ class FocusTracker(QObject):
     def _announce(self, focus: Focus, window: int | None) -> None:
         if focus.checkout and focus.editor:  # a plain shell leaves the last editor as it was
             self._last_editors[focus.checkout.path] = _LastEditor(focus.editor, focus.pid, window)
+        if focus.checkout and focus.editor and focus.program and focus != self._announced:
+            self._worker.run(partial(seen_editors.remember, self._engine.home, focus.editor, focus.program))
         self._announced = focus
         self.log_reading()
         self.found.emit(focus)

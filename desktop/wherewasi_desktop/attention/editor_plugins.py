@@ -35,6 +35,11 @@ class EditorPlugin:
     is_gone: bool = False
     orders: list[dict[str, Any]] = field(default_factory=list)
 
+    @property
+    def editor(self) -> str:
+        """This is its editor's name. A fork of VS Code is told by its program, whatever it calls itself."""
+        return (self.located and self.located.focus.editor) or self.report.editor
+
 
 class EditorPlugins(QObject):
     changed = Signal(object)
@@ -56,7 +61,7 @@ class EditorPlugins(QObject):
         return [
             each
             for each in self._by_use()
-            if each.located and root in each.located.cursors and editor in (None, each.report.editor)
+            if each.located and root in each.located.cursors and editor in (None, each.editor)
         ]
 
     def hear(self, report: Report, reply: Reply) -> None:

@@ -5,7 +5,7 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
-from wherewasi.editors.catalog import editor_named
+from wherewasi.editors.catalog import editor_label
 from wherewasi.editors.plugin_reports import read_report
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.health_checks import Check
@@ -25,7 +25,7 @@ class EditorRequests:
     @property
     def checks(self) -> list[Check]:
         running = self._plugins.running
-        labels = sorted({editor.label for each in running if (editor := editor_named(each.report.editor))})
+        labels = sorted({editor_label(each.editor) for each in running})
         checks = [Check("editor plugins", True, f"Reporting from {', '.join(labels)}.")] if labels else []
         if self._refused:
             checks.append(Check("editor plugins", False, f"{self._refused.message} {self._refused.hint}"))

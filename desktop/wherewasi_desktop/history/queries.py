@@ -8,7 +8,7 @@ from typing import Any
 from wherewasi.card.go_back import go_back_to
 from wherewasi.card.recover.patch_or_branch import Recovered
 from wherewasi.card.visit_agent import show_destination
-from wherewasi.editors.catalog import editor_named
+from wherewasi.editors.catalog import editor_label
 from wherewasi.engine import Engine
 from wherewasi.entries import forget
 from wherewasi.entries.read import show
@@ -68,10 +68,8 @@ class HistoryQueries:
         entry, page = show(self.engine, snapshot_id), EntryPage([ReaderLine(Style.REMARK, "")])
         snapshot, name = entry.snapshot, short_id(snapshot_id)
         assert snapshot
-        facts, editor = dict(entry_facts(entry.revision, entry.project, ())), editor_named(snapshot.editor)
-        for label, value in (
-            {"Editor": editor.label if editor else snapshot.editor} | facts | {"Id": name}
-        ).items():
+        facts, editor = dict(entry_facts(entry.revision, entry.project, ())), snapshot.editor
+        for label, value in ({"Editor": editor and editor_label(editor)} | facts | {"Id": name}).items():
             if value and label not in _SHOWN_ABOVE:
                 page.add(Style.FACT, value, label)
         if not snapshot.files:

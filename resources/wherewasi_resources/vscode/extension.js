@@ -96,6 +96,7 @@ function report() {
     action: "report",
     window: id,
     editor: editorName(),
+    program: process.execPath,
     focused: vscode.window.state.focused,
     sure: true,
     idle: Math.max(Date.now() - inputAt, 0) / 1000,

@@ -23,7 +23,7 @@ def user(tmp_path, monkeypatch):
     user = move_home(monkeypatch, tmp_path / "user")
     monkeypatch.delenv("NVIM_APPNAME", raising=False)
     monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:")
-    monkeypatch.setattr(editor_plugins, "find_program", lambda _: None)
+    monkeypatch.setattr(editor_plugins, "find_command", lambda _: None)
     monkeypatch.setattr(gnome_extension, "_shell_version", lambda: 46)
     monkeypatch.setattr(gnome_extension, "_set_listed", lambda *_: None)
     monkeypatch.setattr(gnome_extension, "are_extensions_off", lambda: False)

@@ -32,8 +32,8 @@ def user(tmp_path, monkeypatch):
     monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:")
     monkeypatch.setattr(
         editor_plugins,
-        "find_program",
-        lambda names: next((str(user / it) for it in names if (user / it).exists()), None),
+        "find_command",
+        lambda editor: next((str(user / it) for it in editor.programs if (user / it).exists()), None),
     )
     return user
 

@@ -59,7 +59,6 @@ def go(home, repo, install):
         ("vscode", "code", "ROOT --goto FRONT:23:10 OTHER"),
         ("vscodium", "com.vscodium.codium", "ROOT --goto FRONT:23:10 OTHER"),
         ("pycharm", "pycharm.sh", "ROOT OTHER --line 23 --column 9 FRONT"),
-        ("zed", "zeditor", "ROOT OTHER FRONT:23:10"),
         ("sublime", "subl", "OTHER FRONT:23:10"),
         ("geany", "geany", "OTHER FRONT:23:9"),
         ("emacs", "emacs", "OTHER +23:10 FRONT"),
@@ -71,6 +70,23 @@ def test_each_editor_gets_whole_absolute_paths(go, install, editor, program, exp
     assert go(editor).run_here == ()
     arguments = told()["arguments"]
     assert arguments == go.words(expected) if expected else arguments[2:] == go.words("FRONT OTHER")
+
+
+def test_zed_is_told_the_front_file_again_once_it_has_opened_them_all(go, install, user):
+    install("zeditor", '#!/bin/sh\n[ $# = 1 ] || /bin/sleep 1\nprintf "%s\\n" "$@" >>"$0.told"\n')
+    go("zed")
+    expected = go.words("ROOT OTHER FRONT:23:10 FRONT:23:10")
+    eventually(lambda: (user / "zeditor.told").read_text().splitlines() == expected, "it has been told twice")
+
+
+@pytest.mark.parametrize(
+    ("settings", "opened"), [("web/.idea", "web"), ("web/.idea/.idea.Shop/.idea", "web/Shop.sln")]
+)
+def test_a_jetbrains_ide_is_given_the_project_that_it_had_open(go, install, repo, settings, opened):
+    repo.write({f"{settings}/workspace.xml": "", "web/Shop.sln": ""})
+    told = install("rider64")
+    go("rider", cursors=[Cursor("web/src/Cart.cs")])
+    assert told()["arguments"] == go.words(f"ROOT/{opened} ROOT/web/src/Cart.cs")
 
 
 def test_an_editor_outlives_us_without_our_qt_settings_and_is_reaped(go, install, monkeypatch):

@@ -71,6 +71,10 @@ class Process:
         return _or("", self._own.exe)
 
     @property
+    def executable(self) -> Path | None:
+        return Path(program) if (program := self.program) else None
+
+    @property
     def arguments(self) -> list[str]:
         return _or(list[str](), self._own.cmdline)[1:]
 

@@ -63,6 +63,12 @@ class Process:
         return f"/proc/{self.pid}/exe"
 
     @property
+    def executable(self) -> Path | None:
+        """This is where its program is installed."""
+        link = self.link("exe")
+        return Path(str(link).removesuffix(" (deleted)")) if link else None
+
+    @property
     def arguments(self) -> list[str]:
         return _read(_PROC / str(self.pid) / "cmdline").split("\0")[1:-1]
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from wherewasi.setup.agent_clients import jsonc, toml
+from wherewasi.model import jsonc
+from wherewasi.setup.agent_clients import toml
 
 # Codex gives a server little but HOME and PATH. Without these it might open another journal, or miss the
 # keyring, the search model, the keys that git fetches with, and a company's proxy and certificates.

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from wherewasi.agents.hooks.events import CLAUDE, CODEX, CURSOR, ENDED, INTERRUPTED, KINDS, STARTED
+from wherewasi.model import jsonc
 from wherewasi.model.errors import InvalidError
-from wherewasi.setup.agent_clients import jsonc
 from wherewasi.setup.agent_clients.catalog import CLIENTS
 from wherewasi.setup.agent_clients.config_file import holds, rewrite
 from wherewasi.setup.agent_clients.server_entry import FileChange, read_settings

@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.repos import Repo
 from wherewasi.mcp.groups import tools_in
-from wherewasi.setup.agent_clients import jsonc
+from wherewasi.model import jsonc
 from wherewasi.setup.agent_clients.catalog import CLIENTS
 from wherewasi.setup.agent_clients.config_file import rewrite
 
@@ -255,7 +255,7 @@ def test_a_rule_that_is_the_users_own_or_outside_the_repository_is_not_touched(c
 
 
 def test_uninstall_finds_every_server_and_rule(cli, user, repo, home, monkeypatch):
-    monkeypatch.setattr("wherewasi.setup.editor_plugins.find_program", lambda names: None)
+    monkeypatch.setattr("wherewasi.setup.editor_plugins.find_command", lambda editor: None)
     monkeypatch.setenv("GSETTINGS_BACKEND", "memory")
     monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:")
     for client in FILES:

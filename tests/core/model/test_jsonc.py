@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wherewasi.setup.agent_clients import jsonc
+from wherewasi.model import jsonc
 
 pytestmark = pytest.mark.portable
 
