@@ -1,6 +1,7 @@
 """Leaving a real editor, and being taken back to its cursor from the real card."""
 
 import os
+import shutil
 import signal
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from tests.support.code_server import CodeServer, patiently
 from tests.support.desktop import eventually, require
 from tests.support.desktop_desk import CARD, FILE, PROMPT
-from tests.support.editors import AWKWARD, SOURCE, Emacs, Neovim, neovim_program
+from tests.support.editors import AWKWARD, SOURCE, Emacs, Neovim, Zed, named_program, neovim_program
 
 BUILDS = ["system", "current"]
 # The tray then does without X11's focus, idleness and hotkeys.
@@ -149,6 +150,51 @@ def test_an_editor_with_no_reader_is_started_again_at_the_changed_line(desk, scr
         assert (repo.path / FILE).read_text().splitlines()[8].startswith("herechanged")
     finally:
         os.kill(pid, signal.SIGKILL)
+
+
+def test_zed_is_started_again_from_where_it_ran_with_the_right_file_in_front(desk, screen, repo, request):
+    def is_at_the_line():
+        return zed.cursors.get(FILE) == (repo.path / FILE).read_bytes().index("naïve_23".encode())
+
+    zed = Zed(screen)
+    request.addfinalizer(zed.kill)
+    desk.start_tray(*Zed.OFFLINE)
+    zed.open(desk.tray, repo.path, f"{repo.path}/tax.txt:7:1")
+    zed.open(desk.tray, f"{repo.path / FILE}:21:1")
+    screen.focus(screen.await_window(f"^shop .* {FILE}"))
+    screen.xdotool("key", "Down", "Down")
+    eventually(is_at_the_line, "Zed has saved its cursor")
+    leave(desk)
+    await_saved(desk, (FILE, 23), ("tax.txt", 7))
+    zed.kill()
+    screen.await_gone("^shop ")
+    shutil.rmtree(screen.folder / ".local/share/zed/db")  # so that it remembers nothing by itself
+    repo.write({FILE: "two lines\nmore\n" + SOURCE})
+    press_take_me_back(desk)
+    patiently(
+        lambda: "tax.txt" in zed.cursors and is_at_the_line(), "both are open, and the line is followed"
+    )
+    screen.await_window(f"^shop .* {FILE}")
+
+
+def test_helix_comes_back_at_the_last_edit_and_not_in_the_file_it_was_started_with(desk, screen, repo):
+    program = named_program("WHEREWASI_TEST_HELIX")
+    desk.start_tray(TERMINAL="xterm")
+    screen.focus(screen.open_app("XTerm", "a terminal", program, "tax.txt", cwd=repo.path))
+    desk.linger(2)
+    screen.xdotool("type", f":open {FILE}\r23Gdd:write\r")
+    eventually(lambda: "\nïve_23" in (repo.path / FILE).read_text(), "the edit is saved")
+    leave(desk)
+    await_saved(desk, (FILE, 23))
+    screen.focus(screen.window("^a terminal"))
+    screen.xdotool("type", ":quit-all\r")
+    screen.await_gone("^a terminal")
+    press_take_me_back(desk)
+    screen.focus(screen.await_window("^hx$"))
+    desk.linger(2)
+    screen.xdotool("type", "dd:write-quit-all\r")
+    screen.await_gone("^hx$")
+    assert (repo.path / FILE).read_text().splitlines()[22] == "e_23 = total + 23"
 
 
 def test_vs_code(desk, screen, repo, monkeypatch):

@@ -3,8 +3,12 @@
 import json
 import os
 import shutil
+import sqlite3
 import subprocess
+from contextlib import closing, suppress
+from pathlib import Path
 
+import psutil
 import pytest
 
 from tests.support.desktop import eventually, require
@@ -18,7 +22,49 @@ def neovim_program(build):
     if build == "system":
         require("nvim")
         return shutil.which("nvim")
-    return os.getenv("WHEREWASI_TEST_NEW_NEOVIM") or pytest.skip("needs WHEREWASI_TEST_NEW_NEOVIM")
+    return named_program("WHEREWASI_TEST_NEW_NEOVIM")
+
+
+def named_program(variable):
+    return os.getenv(variable) or pytest.skip(f"needs {variable}")
+
+
+class Zed:
+    """It draws in software, and calls home as it starts, so it and the tray get no network."""
+
+    OFFLINE = ("unshare", "--user", "--map-current-user", "--net")
+
+    def __init__(self, screen):
+        require("unshare", "nsenter")
+        self.screen, self.program = screen, named_program("WHEREWASI_TEST_ZED")
+        screen.environment |= {"ZED_ALLOW_EMULATED_GPU": "1", "ZED_ALLOW_ROOT": "true"}
+        settings = {"session": {"trust_all_worktrees": True}, "cursor_blink": False, "disable_ai": True}
+        (folder := screen.folder / ".config/zed").mkdir(parents=True)
+        (folder / "settings.json").write_text(json.dumps(settings))
+
+    def open(self, tray, *paths):
+        """In the tray's namespaces, since the tray could not read a process in others."""
+        beside = ("nsenter", "--target", tray.pid, "--user", "--net", "--preserve-credentials")
+        assert self.screen.start(*beside, self.program, *paths).wait(120) == 0
+
+    @property
+    def cursors(self):
+        """Each open file's cursor, in bytes."""
+        query = """SELECT CAST(path AS TEXT), start FROM editors
+            LEFT JOIN editor_selections ON editor_id = editors.item_id WHERE path IS NOT NULL"""
+        file = self.screen.folder / ".local/share/zed/db/0-stable/db.sqlite"
+        with suppress(sqlite3.Error), closing(sqlite3.connect(f"file:{file}?mode=ro", uri=True)) as database:
+            return {Path(path).name: at for path, at in database.execute(query)}
+        return {}
+
+    def kill(self):
+        """It leaves the session that started it, so it is found by the home that only this screen has."""
+        for process in psutil.process_iter(["name"]):
+            with suppress(psutil.Error):
+                if process.name() == "zed-editor" and process.environ().get("HOME") == str(
+                    self.screen.folder
+                ):
+                    process.kill()
 
 
 class Neovim:

@@ -75,8 +75,10 @@ class _Opener:
             return replace(self._in_terminal(label, filled(words, self._positions[0])), only_first=True)
         # An unknown program might open a window for each file.
         only_first = not known or known.family == "emacs"
+        is_zed = known is not None and known.family == "zed"
+        one_by_one = is_zed and {"-w", "--wait", "--foreground"}.isdisjoint(words)
         for position in self._positions[:1] if only_first else self._positions[::-1]:
-            launch(filled(words, position), self._root)
+            launch(filled(words, position), self._root, wait=one_by_one)
         return Opened(label, only_first=only_first)
 
     def in_usual_editor(self) -> Opened:
