@@ -177,10 +177,12 @@ def test_the_stores_python_keeps_the_journal_where_it_outlives_that_python(wine,
         homes, installed = [name()], sys.base_prefix
         sys.base_prefix = r"C:\Program Files\WindowsApps\PythonSoftwareFoundation.Python.3.13_3.13.1.0_x64__q"
         homes.append(name())
-        Home.from_environment().data_dir.mkdir()
+        (home := Home.from_environment()).data_dir.mkdir()
         sys.base_prefix = installed
+        homes.append(name())
+        home.store_file.touch()
         print(json.dumps([*homes, name()]))
         """,
         windows_path(tmp_path),
     )
-    assert homes == ["wherewasi", ".wherewasi", ".wherewasi"]
+    assert homes == ["wherewasi", ".wherewasi", "wherewasi", ".wherewasi"]

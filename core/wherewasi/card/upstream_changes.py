@@ -16,6 +16,7 @@ from wherewasi.git.branch_refs import short_name
 from wherewasi.git.default_branch import is_default
 from wherewasi.git.merged import was_merged
 from wherewasi.git.new_commits import NewCommit
+from wherewasi.git.repository import Repository
 from wherewasi.git.runner import GitError
 from wherewasi.lockfiles import compare, formats
 from wherewasi.model import limits
@@ -238,7 +239,7 @@ class ChangeScan:
         git, commit = self._repository.git, self.branch_state.commit
         if len(gained) == limits.ARRIVED_COMMITS:
             self.unchecked.append(f"Only the newest {limits.ARRIVED_COMMITS:,} commits were looked at.")
-        gained = _without_plain_merges(gained)
+        gained = _without_plain_merges(self._repository, gained, self.branch_state.paths)
         if not gained or not commit or commit == self.baseline.commit:
             return gained
         lacking = set((git.probe("rev-list", tip, "--not", commit, "--") or "").split())
@@ -303,13 +304,24 @@ class ChangeScan:
         yield from found.changes
 
 
-def _without_plain_merges(commits: list[NewCommit]) -> list[NewCommit]:
-    """Keep of a merge only the edits that were made in it, which none of the other commits explains."""
+def _without_plain_merges(
+    repository: Repository, commits: list[NewCommit], mine: set[str]
+) -> list[NewCommit]:
+    """Keep of a merge only the edits that were made in it, which none of the other commits explains.
+
+    Another commit to the same file is taken to explain one, except in the user's files, which are read.
+    """
     explained = paths_of(each for each in commits if not each.is_merge)
+    doubtful = [each.commit for each in commits if each.is_merge and paths_of([each]) & explained & mine]
+    edited: set[tuple[str, str]] = set()
+    with suppress(GitError):  # a partial clone lacks the contents
+        edited = new_commits.paths_edited_in(repository, doubtful)
     kept = []
     for each in commits:
         if not each.is_merge:
             kept.append(each)
-        elif own := tuple(touch for touch in each.touches if touch.path not in explained):
+        elif own := tuple(
+            it for it in each.touches if it.path not in explained or (each.commit, it.path) in edited
+        ):
             kept.append(replace(each, touches=own))
     return kept

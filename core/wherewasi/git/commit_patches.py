@@ -23,6 +23,8 @@ _OPTIONS = (
     "--no-textconv",
     "--no-color",
 )
+# Those of the opening, and the diff.
+_FIELDS = _OPENING.groups + 1
 _MOST_BYTES = 4 * limits.MIB
 
 
@@ -52,8 +54,9 @@ def read_commit_patches(
         given, "diff-tree", *_OPTIONS, _FORMAT, *patches, most_bytes=_MOST_BYTES
     )
     by_id, found = {each.commit: each for each in commits}, {}
-    fields = iter(_OPENING.split(output)[1:])
-    for commit, at, author, body, diff in zip(fields, fields, fields, fields, fields, strict=True):
+    fields = _OPENING.split(output)[1:]
+    for start in range(0, len(fields), _FIELDS):
+        commit, at, author, body, diff = fields[start : start + _FIELDS]
         if commit in by_id:
             message = body.replace("\r\n", "\n")  # as a forge's web form writes it
             found[commit] = CommitPatches(float(at or 0), author, message, _by_path(by_id[commit], diff))

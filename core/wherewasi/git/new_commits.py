@@ -1,5 +1,6 @@
 """The commits that a branch has gained, with the files that each touched."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from wherewasi.model import limits
 # Spelled out, since `git log` would take these from the user's config.
 _PLAIN = ("--no-ext-diff", "--no-textconv", "--no-relative", "--no-color", IGNORE_SUBMODULE_CONTENT)
 _NAMES = ("--name-status", "-z", "-M", *_PLAIN)
+_COMBINED = re.compile(r"^diff --cc (.+)", re.M)
 _FORMAT = "--format=%x01%H %P%x00%ae%x00%s"
 
 
@@ -50,6 +52,17 @@ def list_new_commits(repository: Repository, tip: str, known: Collection[str]) -
             commit_and_parents, *_, touches = found[-1]
             touches.append(Touch("M", next(fields)) if commit_and_parents[2:] else _touch(field, fields))
     return [NewCommit(ids[0], email, subject, tuple(it), bool(ids[2:])) for ids, email, subject, it in found]
+
+
+def paths_edited_in(repository: Repository, merges: Collection[str]) -> set[tuple[str, str]]:
+    """Return each merge with each path in which it has lines that no parent has."""
+    if not merges:
+        return set()
+    given = "".join(f"{commit}\n" for commit in merges)
+    options = ("--stdin", "--cc", "-U0", "--format=%x00%H", *_PLAIN)
+    output = repository.git.read_given(given, "diff-tree", *options, most_bytes=4 * limits.MIB)
+    sections = (section.partition("\n") for section in output.split("\0")[1:])
+    return {(commit, path) for commit, _, diff in sections for path in _COMBINED.findall(diff)}
 
 
 def paths_changed_by(repository: Repository, commits: Iterable[str]) -> list[str]:

@@ -9,6 +9,7 @@ from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.health_checks import Check
 from wherewasi.model.live_check import NOT_OPENED, OPENED, OTHER, UNPLACED, UNWATCHED, LiveFacts
+from wherewasi.setup.out_of_sight import out_of_sight
 from wherewasi.system.home import Home
 from wherewasi.system.tray_client import CARD, LIVE, ask_tray
 
@@ -31,6 +32,7 @@ class LiveCheck:
         """Yield each step's result. A step that fails does not keep the later ones from being tried."""
         system = f"{platform.system()} {platform.release()} on {platform.machine()}"
         yield Check("system", True, f"wherewasi {__version__}, Python {platform.python_version()}, {system}.")
+        yield from out_of_sight([])
         try:
             yield from self._walk(self._ask("begin"))
             self._ask("end")
@@ -54,7 +56,7 @@ class LiveCheck:
         yield self._take_me_back()
 
     def _focus(self) -> Check:
-        facts = self._await(lambda seen: seen.has_left_editor or seen.is_hotkey_pressed)
+        facts = self._await(lambda seen: seen.has_left_editor)
         if facts.editor is None:
             faults = (fault for kind, fault in _FOCUS_FAULTS.items() if kind in facts.others_seen)
             return Check("focus", False, next(faults, "No change of window was noticed."))

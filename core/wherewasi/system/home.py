@@ -32,9 +32,10 @@ class Home:
         folders = platformdirs.PlatformDirs("wherewasi", appauthor=False)
         usual = cls(folders.user_config_path, folders.user_data_path)
         if sys.platform == "win32":
-            outside = home_outside_app_data()
-            if outside.is_dir() or (_STORE_PYTHON in sys.base_prefix and not usual.store_file.exists()):
-                return cls.at(outside)
+            outside = cls.at(home_outside_app_data())
+            is_wanted = outside.store_file.exists() or _STORE_PYTHON in sys.base_prefix
+            if is_wanted and not usual.store_file.exists():
+                return outside
         return usual
 
     @property

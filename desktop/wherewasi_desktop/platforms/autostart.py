@@ -9,7 +9,7 @@ import platformdirs
 
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.health_checks import Check
-from wherewasi.system.home import Home
+from wherewasi.system.home import Home, home_outside_app_data
 
 
 class Autostart(Protocol):
@@ -62,6 +62,8 @@ def check_program(program: str | None) -> list[Check]:
 
 def is_named(home: Home) -> bool:
     """On macOS and Windows the usual home is a single folder too, so that does not tell."""
+    if sys.platform == "win32" and home == Home.at(home_outside_app_data()):
+        return False
     return home.data_dir != platformdirs.user_data_path("wherewasi", appauthor=False)
 
 

@@ -26,7 +26,7 @@ _CHECK = "start at login"
 class XdgAutostart:
     def __init__(self, home: Home) -> None:
         self._home, name = home, "wherewasi"
-        if xdg_entries.is_named(home):
+        if xdg_entries.is_one_folder(home):
             name += f"-{hashlib.sha256(os.fsencode(home.data_dir)).hexdigest()[:8]}"
         self.file = xdg_entries.user_folder("XDG_CONFIG_HOME", ".config") / f"autostart/{name}.desktop"
         self.lines = [LoginLine(home, name, each) for each in config_files.usual_configs()]

@@ -27,13 +27,13 @@ def user_folder(variable: str, usual: str) -> Path:
     return named if named.is_absolute() else Path.home() / usual
 
 
-def is_named(home: Home) -> bool:
+def is_one_folder(home: Home) -> bool:
     return home.config_dir == home.data_dir
 
 
 def exec_value(home: Home, *arguments: str) -> str:
     command = [*module_command("wherewasi", windowless=True), *arguments]
-    if is_named(home):
+    if is_one_folder(home):
         # env would take a program with `=` in its path for one more variable.
         launcher = ["nice", "-n", "0"] if "=" in command[0] else []
         command = ["env", f"{HOME_VARIABLE}={home.data_dir}", *launcher, *command]

@@ -144,3 +144,32 @@ def test_a_deletion_with_one_small_edit_beside_it_is_the_deleting_commits(team):
     team.they_commit("Remove what is unused", {PATH: without_charge})
     they_edit(team, "Show six digits", "[-4:]", "[-6:]")
     assert team.changes("commit")[0] == CLAIM + "Remove what is unused"
+
+
+def test_a_revert_that_a_forge_squashed_is_known_by_its_subject(team):
+    team.mine.write(changed(FIX))
+    they_edit(team.leave(), "Reuse the key (#12)", *FIX)
+    they_edit(team, 'Revert "Reuse the key" (#13)', *reversed(FIX))
+    assert not any(CLAIM in each for each in team.changes("commit"))
+    they_edit(team, "Reuse the key (#14)", *FIX)
+    assert team.changes("commit")[0] == CLAIM + "Reuse the key (#14)"
+
+
+def test_a_comment_does_no_work_on_code(team):
+    team.mine.write(changed(("        wait(", "        print(key)\n        wait(")))
+    team.leave("charge retries with a new key")
+    they_edit(team, "Explain that charge retries with a new key", "(3):\n", "(3):\n        # Each is new.\n")
+    assert team.changes("commit") == ["Explain that charge retries with a new key"]
+
+
+@pytest.mark.parametrize("is_edited", [True, False])
+def test_a_merge_is_news_only_for_what_was_written_in_it(team, is_edited):
+    team.mine.write(changed(("range(3)", "range(4)")))
+    team.leave()
+    team.origin.git("switch", "--create", "side")
+    they_edit(team, "Side", "title()", "upper()")
+    team.origin.git("switch", "-")
+    they_edit(team, "Main", "[-4:]", "[-2:]")
+    team.origin.git("merge", "--no-ff", "--no-commit", "side")
+    they_edit(team, "Merge side", "order.owner", "order.payer" if is_edited else "order.owner")
+    assert ("Merge side" in team.changes("commit")) == is_edited

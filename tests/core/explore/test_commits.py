@@ -61,7 +61,7 @@ def test_there_are_never_more_than_twelve_findings_and_none_is_lost():
         ({"lib/users.py": LIBRARY.replace("load_user", "find_user")}, "renames load_user() to find_user()"),
         (
             {"lib/users.py": LIBRARY.replace("str,", "str,\n    tenant,")},
-            "changes the parameters of load_user()",
+            "changes the signature of load_user()",
         ),
         ({"lib/users.py": "def first():\n    pass\n"}, "removes load_user()"),
         (
@@ -99,9 +99,13 @@ def test_a_change_that_cannot_break_my_code_is_no_finding(team, mine, old, new):
 @pytest.mark.parametrize(
     ("path", "code", "signature"),
     [
-        ("a.go", "func (c *Cmd) Run(ctx Context, args ...string) error {", "(ctx Context, args ...string)"),
-        ("a.rs", "pub fn Run<T>(\n    &self, // me\n    path: &Path,\n) -> T {", "(&self, path: &Path)"),
-        ("a.ts", "export async function Run(id: string, wait = f(1, 2)) {", "(id: string, wait=…)"),
+        (
+            "a.go",
+            "func (c *Cmd) Run(ctx Context, args ...string) error {",
+            "(ctx Context, args ...string) error",
+        ),
+        ("a.rs", "pub fn Run<T>(\n    &self, // me\n    path: &Path,\n) -> T {", "(&self, path: &Path) -> T"),
+        ("a.ts", "export async function Run(id: string, wait = f(1, 2)) {", "async (id: string, wait=…)"),
         ("a.py", "class Run(Base):", ""),
     ],
 )
@@ -135,3 +139,35 @@ def test_a_message_from_a_web_form_and_a_changelogs_headings_are_quoted_cleanly(
     [finding] = team.explore().findings
     assert "or longer are now dropped.\n" in finding.text
     assert "CHANGES.md: Stale tokens are dropped." in finding.text
+
+
+@pytest.mark.parametrize(("path", "is_reverted"), [("lib/other.py", True), ("tests/test_other.py", False)])
+def test_words_alone_mark_neither_a_reverted_fix_nor_a_test(team, path, is_reverted):
+    team.leave("negative total with large discount")
+    team.they_commit("Fix negative total with large discount", {path: "floor = 0\n"})
+    if is_reverted:
+        team.origin.git("revert", "--no-edit", "HEAD")
+    assert not any("May already" in each.title for each in team.explore().findings)
+
+
+def test_a_removal_is_told_after_a_harmless_change_and_despite_a_tests_stand_in(me, tmp_path):
+    files = {"lib/users.py": LIBRARY, "tests/test_users.py": "def load_user(name):\n    pass\n"}
+    team = Team.start(me, tmp_path, files).configure("git")
+    team.mine.write({FILE: TEXT + "load_user(name)\n"})
+    team.leave().they_commit("Add a default", {"lib/users.py": LIBRARY.replace("str,", "str, deep=False,")})
+    team.they_commit("Drop it", {"lib/users.py": "def first():\n    pass\n"})
+    reasons = {each.title: each.why for each in team.explore().findings}
+    assert "It removes load_user()" in reasons["Drop it"]
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        ("a.rs", "pub fn pay(user: &User) -> u32 {", "pub fn pay(user: &User) -> Result<u32, E> {"),
+        ("a.go", "func pay(user User) int {", "func pay(user User) (int, error) {"),
+        ("a.py", "def pay(user):", "async def pay(user):"),
+    ],
+)
+def test_a_new_result_or_async_is_another_signature(path, old, new):
+    assert definitions(path, old).keys() == definitions(path, new).keys() == {"pay"}
+    assert definitions(path, old) != definitions(path, new)

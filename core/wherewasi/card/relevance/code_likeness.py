@@ -23,7 +23,9 @@ _COMMON_WEIGHT = 0.25
 _REMARK_WEIGHT = 0.25
 _LINE_WEIGHT = 1.5
 _SHORTEST_LINE = 12
+# What an edit replaces weighs at most this share of what it adds.
 _REMOVED_TO_ADDED = 0.33
+# Past this many times what it adds, what an edit takes out is no longer being replaced.
 _MOST_REPLACED = 6
 
 
@@ -41,6 +43,10 @@ def traits_of(runs: Iterable[Run]) -> Traits:
     return {
         f"{'+' if count > 0 else '-'}{piece}": weights[piece] for piece, count in balance.items() if count
     }
+
+
+def is_remark(line: str) -> bool:
+    return bool(_REMARK.match(line))
 
 
 def holds_whole(theirs: Iterable[Run], mine: Iterable[Run]) -> bool:
@@ -90,7 +96,7 @@ def _pieces(line: str) -> list[tuple[str, float]]:
     """A line that only prints or logs is there to find something out, and is no part of the change."""
     if _PROBE.match(line):
         return []
-    tokens, scale = _TOKEN.findall(line), _REMARK_WEIGHT if _REMARK.match(line) else 1
+    tokens, scale = _TOKEN.findall(line), _REMARK_WEIGHT if is_remark(line) else 1
     pieces = [(token, scale * (_COMMON_WEIGHT if token in _EVERYWHERE else 1)) for token in tokens]
     if len(line) >= _SHORTEST_LINE and len(tokens) > 1:
         pieces.append((" ".join(tokens), scale * _LINE_WEIGHT))

@@ -1,20 +1,19 @@
 """How much each new commit has to do with the user's work, and whether one seems to do it already."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from wherewasi.card.relevance import code_likeness
 from wherewasi.card.relevance.code_likeness import Traits
 from wherewasi.card.relevance.note_words import NoteWords
 from wherewasi.card.relevance.own_work import OwnWork, is_written
+from wherewasi.card.relevance.reverts import undone_commits
 from wherewasi.card.relevance.runs import Run, runs_of
 from wherewasi.git.commit_patches import CommitPatches
 from wherewasi.git.new_commits import NewCommit
 from wherewasi.model.file_kinds import is_changelog, is_test_file
 from wherewasi.model.relevance import Relevance
 
-_REVERTS = re.compile(r"This reverts commit ([0-9a-f]{40,64})")
 _NEAR_LINES = 1
 # An edit of a word or two is in too many commits to say much.
 _LEAST_SIZE = 4
@@ -24,7 +23,8 @@ _ELSEWHERE = 0.7
 _WORDS_WEIGHT = 0.9
 _SAME_LINES = 0.3
 _SAME_FUNCTION = 0.2
-_MAY_DO_THIS = 0.65
+_LIKENESS_TO_MARK = 0.65
+_DOCUMENT_ENDINGS = (".md", ".mdx", ".rst", ".adoc")
 
 
 @dataclass(frozen=True)
@@ -49,12 +49,29 @@ def weigh(
     ]
     note = NoteWords(work.note, [each.message for each in theirs.values()])
     weighed = {commit: _relevance(work, mine, note, each) for commit, each in theirs.items()}
-    undone = {commit for each in read.values() for commit in _REVERTS.findall(each.body)}
-    standing = (commit for commit in weighed if commit not in undone)
+    undone, needs_code = undone_commits(commits, read), changes_code(work.runs)
+    standing = [commit for commit in weighed if commit not in undone]
+    if needs_code:
+        standing = [commit for commit in standing if changes_code(theirs[commit].runs)]
     best = max(standing, key=lambda commit: weighed[commit].likeness, default=None)
-    if best and weighed[best].likeness >= _MAY_DO_THIS:
+    if best and weighed[best].likeness >= _LIKENESS_TO_MARK:
         weighed[best] = replace(weighed[best], may_do_this=True)
     return weighed
+
+
+def changes_code(runs: Iterable[Run]) -> bool:
+    """Say whether any edit is to more than tests, documents and comments, which do nobody's work on code."""
+    return any(
+        not code_likeness.is_remark(line)
+        for run in runs
+        if is_code_file(run.path)
+        for line in (*run.removed, *run.added)
+        if line
+    )
+
+
+def is_code_file(path: str) -> bool:
+    return not (is_test_file(path) or path.endswith(_DOCUMENT_ENDINGS))
 
 
 def message_of(commit: NewCommit, read: CommitPatches) -> str:

@@ -16,6 +16,7 @@ from wherewasi.git.new_commits import NewCommit
 from wherewasi.git.runner import Git
 from wherewasi.git.scratch import read_blobs
 from wherewasi.model import limits
+from wherewasi.model.file_kinds import is_test_file
 from wherewasi.model.symbols import CODE_SUFFIXES, defined_by, is_compound
 
 _NAME = re.compile(r"(?:(\w+)\.|(\.))?\b([A-Za-z_]\w{2,})\b(\()?")
@@ -94,15 +95,17 @@ def _is_meant(name: str, path: str, use: _Use, work: OwnWork) -> bool:
 
 
 def _trace(git: Git, branch: FollowedBranch, name: str, path: str, used_in: str) -> Iterator[ChangedSymbol]:
-    """Find the first commit that changed the definition, and say what has become of it."""
+    """Find the first and the last commit that changed the definition, and say what each did to it."""
     commits = [each for each in branch.commits if path in paths_of([each])]
     texts = read_blobs(git, [f"{each.commit}{parent}:{path}" for each in commits for parent in ("^", "")])
+    changes = []
     for commit in commits:
         old, new = (texts.get(f"{commit.commit}{parent}:{path}", "") for parent in ("^", ""))
         if definitions(path, old, [name]) != definitions(path, new, [name]):
-            fate = _fate(git, branch.tip, name, path, definitions(path, old), definitions(path, new))
-            yield ChangedSymbol(commit, name, path, fate, used_in)
-            return
+            changes.append((commit, old, new))
+    for commit, old, new in changes[:1] + changes[1:][-1:]:
+        fate = _fate(git, branch.tip, name, path, definitions(path, old), definitions(path, new))
+        yield ChangedSymbol(commit, name, path, fate, used_in)
 
 
 def _fate(
@@ -110,7 +113,7 @@ def _fate(
 ) -> str:
     label = f"{name}()" if any(old.get(name, ())) else name
     if name in new:
-        return f"changes the parameters of {label}"
+        return f"changes the signature of {label}"
     if homes := _homes(git, tip, name, path) - {path}:
         return f"moves {label} to {min(homes)}"
     # A new name with the same parameters, after the same neighbour, is the old definition renamed.
@@ -122,7 +125,7 @@ def _fate(
 
 
 def _homes(git: Git, commit: str, name: str, like: str) -> set[str]:
-    """Return the files, in the language of `like`, that define a name."""
+    """Return the files, in the language of `like`, that define a name. A test's stand-in is no definition."""
     options = ("-I", "-z", "-w", "-F", "--no-color", "--no-line-number", "--no-column", "--no-textconv")
     output = git.run(
         "grep", *options, "--no-recurse-submodules", "-e", name, commit, most_bytes=_SEARCH_BYTES
@@ -130,7 +133,8 @@ def _homes(git: Git, commit: str, name: str, like: str) -> set[str]:
     homes = set()
     for record in output.split("\n"):
         path, _, line = record.removeprefix(f"{commit}:").partition("\0")
-        if _language(path) == _language(like) and definitions(path, line, [name]):
+        is_stand_in = is_test_file(path) and not is_test_file(like)
+        if _language(path) == _language(like) and not is_stand_in and definitions(path, line, [name]):
             homes.add(path)
     return homes
 

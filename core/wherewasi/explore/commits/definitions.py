@@ -31,7 +31,16 @@ def _signature(path: str, name: str, written: str) -> str:
     opening = re.search(rf"\b{re.escape(name)}\b[^(\n]*\(", written)
     code = re.sub(r"\s(?:#|//) .*", "", written[opening.end() :]) if opening else ")"
     parameters = [_plain(path, each) for each in _parameters(code) if each.strip()]
-    return f"({', '.join(parameters)})"
+    is_async = opening and "async" in _WORD.findall(written[: opening.start()])
+    return f"{'async ' if is_async else ''}({', '.join(parameters)}) {_result(path, code)}".rstrip()
+
+
+def _result(path: str, code: str) -> str:
+    """Return what follows the parameters, in the languages where a change to it breaks each call."""
+    if not path.endswith((".rs", ".go")):
+        return ""
+    after = code[sum(len(each) + 1 for each in _parameters(code)) :]
+    return " ".join(re.split(r"[{;]|\bwhere\b", after, maxsplit=1)[0].split())
 
 
 def _parameters(code: str) -> Iterator[str]:

@@ -5,7 +5,8 @@ from collections.abc import Collection, Sequence
 from wherewasi.card.concerns import Concern
 from wherewasi.card.relevance.note_words import NoteWords
 from wherewasi.card.relevance.own_work import is_written
-from wherewasi.card.relevance.weigh import message_of
+from wherewasi.card.relevance.reverts import undone_commits
+from wherewasi.card.relevance.weigh import is_code_file, message_of
 from wherewasi.card.upstream_changes import ChangeScan
 from wherewasi.explore.commits.changed_symbols import ChangedSymbol
 from wherewasi.git.commit_patches import read_commit_patches
@@ -17,7 +18,7 @@ _READ_MESSAGES = 2_000
 _BY_WORDS = 2
 # With no code in common, the words must do more.
 _LEAST_SHARE = 0.5
-_MAY_DO_THIS = 0.75
+_SHARE_TO_MARK = 0.75
 _QUOTED_FILES = 5
 
 
@@ -50,7 +51,9 @@ def _by_words(scan: ChangeScan, commits: Sequence[NewCommit], topic: str | None)
     if not (subject := topic or scan.own_work.note):
         return {}
     read = read_commit_patches(scan.branch_state.repository, commits, _changelogs(commits))
-    messages = {it.commit: message_of(it, read[it.commit]) for it in commits if it.commit in read}
+    undone = undone_commits(commits, read)
+    standing = {it.commit: it for it in commits if it.commit in read and it.commit not in undone}
+    messages = {commit: message_of(each, read[commit]) for commit, each in standing.items()}
     note = NoteWords(subject, list(messages.values()))
     shared = {commit: note.shared_with(message) for commit, message in messages.items()}
     best = sorted(shared, key=lambda commit: -shared[commit][1])[:_BY_WORDS]
@@ -59,7 +62,10 @@ def _by_words(scan: ChangeScan, commits: Sequence[NewCommit], topic: str | None)
     for commit in best:
         words, share = shared[commit]
         if share >= _LEAST_SHARE:
-            claims = may_claim and commit == best[0] and share >= _MAY_DO_THIS
+            touches_code = any(
+                is_code_file(it.path) and is_written(it.path) for it in standing[commit].touches
+            )
+            claims = may_claim and touches_code and commit == best[0] and share >= _SHARE_TO_MARK
             found[commit] = Relevance(words=words, likeness=share, may_do_this=claims)
     return found
 

@@ -19,6 +19,13 @@ _NAMED_SYMBOLS = 2
 _QUOTED_CONFLICTS = 2
 # No closeness to the hypothesis lifts another finding above this.
 _FIRST = 2
+_SAME_LINES = 1.0
+_SAME_FUNCTION = 0.9
+_USED_SYMBOL = 0.85
+_SHARED_WORDS = 0.4
+_SAME_FILE = 0.35
+_ROUTINE_FILE = 0.1
+_LIKENESS_WEIGHT = 0.3
 
 
 def commit_key(commit: str) -> str:
@@ -82,16 +89,16 @@ def _urgency(concern: Concern, has_conflicts: bool, changes_a_symbol: bool) -> f
     if relevance.may_do_this:
         return _FIRST
     if has_conflicts or relevance.shares_lines:
-        urgency = 1.0
+        urgency = _SAME_LINES
     elif relevance.function:
-        urgency = 0.9
+        urgency = _SAME_FUNCTION
     elif changes_a_symbol or concern.moves_a_file:
-        urgency = 0.85
+        urgency = _USED_SYMBOL
     elif relevance.is_related:
-        urgency = 0.4
+        urgency = _SHARED_WORDS
     else:
-        return 0.1 if concern.is_routine else 0.35
-    return urgency + 0.3 * min(relevance.likeness, 1)
+        return _ROUTINE_FILE if concern.is_routine else _SAME_FILE
+    return urgency + _LIKENESS_WEIGHT * min(relevance.likeness, 1)
 
 
 def _origin(concern: Concern) -> str:

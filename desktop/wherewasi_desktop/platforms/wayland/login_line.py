@@ -28,7 +28,7 @@ class LoginLine:
         self._to_remove = f"Take out the statement that ends in `{self._mark}`."
         mark, comment = re.escape(self._mark), config.syntax.comment
         self._ours = re.compile(rf"^[ \t]*({config.syntax.pattern}|{comment}.*?)[ \t]*{mark}.*\n?", re.M)
-        self._named = ["--home", str(home.data_dir)] if xdg_entries.is_named(home) else []
+        self._named = ["--home", str(home.data_dir)] if xdg_entries.is_one_folder(home) else []
 
     def is_there(self) -> bool:
         """Even if the user has made a comment of it."""
