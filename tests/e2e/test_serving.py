@@ -25,7 +25,7 @@ def test_the_switch_starts_a_server_that_a_killed_tray_takes_with_it(desk, scree
     assert not ask_about_server(home).url
     desk.command("settings")
     desk.await_keyboard_in(SETTINGS)
-    screen.xdotool("key", "d", "Tab", "space")
+    screen.xdotool("key", "d", *["Tab"] * 7, "space")  # past the controls for sync
     assert httpx.get(f"{await_url(home)}/health", trust_env=False, timeout=60).is_success
     desk.tray.kill()
     desk.tray.wait()

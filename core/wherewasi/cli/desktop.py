@@ -108,7 +108,9 @@ def welcome(invocation: "Invocation[replies.Opened]") -> None:
 
 @click.command(short_help="Run a demonstration on a scratch repository.")
 @click.option(
-    "--screenshot", type=click.Path(dir_okay=False, path_type=Path), help="Also draw the windows to this PNG."
+    "--screenshot",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also draw the card and the switcher to this PNG.",
 )
 @click.option("--force", is_flag=True, help="Replace the PNG even if it is not an earlier screenshot.")
 @with_json

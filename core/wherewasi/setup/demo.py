@@ -7,17 +7,22 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from wherewasi.capture.save import Captured, CaptureRequest
+from wherewasi.agents.hooks.events import read_events
+from wherewasi.agents.hooks.record import record
+from wherewasi.capture.save import CaptureRequest
 from wherewasi.capture.take_snapshot import add_note, capture
 from wherewasi.capture.tracker import Tracker
 from wherewasi.card.load import fresh_card
+from wherewasi.editors.processes import Process
 from wherewasi.engine import Engine
 from wherewasi.git.runner import Git
 from wherewasi.model.cards import Card
 from wherewasi.model.notes import read_note
 from wherewasi.model.snapshots import FOCUS
 from wherewasi.model.text import DAY, MINUTE
+from wherewasi.model.threads import Thread
 from wherewasi.system.home import Home
+from wherewasi.threads.read_clones import list_threads
 
 _NOTE = "Retries charge twice: each attempt gets a new key -> Reuse the key, then rerun test_retry"
 _CHARGE = """\
@@ -38,6 +43,15 @@ def test_retry(order, slow_gateway):
     charge(order, slow_gateway)
     assert len(slow_gateway.charges) == 1
 """
+_AGENTS = (
+    ("codex", "refund-export", "Export refunds as CSV", {"hook_event_name": "PostToolUse"}),
+    (
+        "claude",
+        "webhook-retries",
+        "Retry failed webhooks with a back-off",
+        {"hook_event_name": "PermissionRequest", "tool_name": "Bash"},
+    ),
+)
 # The user's own git settings must not sign, hook or rename anything in the scratch repository.
 _PLAIN_GIT = {
     "user.name": "demo",
@@ -50,12 +64,12 @@ _PLAIN_GIT = {
 
 @dataclass(frozen=True)
 class Played:
-    left: Captured
-    """What the prompt would have been asked about."""
-    typed: str
     card: Card
     later: Card
     """After a weekend, over which the default branch has moved."""
+    threads: list[Thread]
+    """All that is under way by then, with two agents at work."""
+    ended_at: float
 
 
 def play(narrate: Callable[[str], None]) -> Played:
@@ -83,7 +97,39 @@ def play(narrate: Callable[[str], None]) -> Played:
 
         minutes_ago = -3 * DAY / MINUTE
         _move_main(root, Path(scratch, "elsewhere"))
-        return Played(left, _NOTE, card, fresh_card(engine, root))
+        later = fresh_card(engine, root)
+
+        minutes_ago += 95
+        _start_other_work(engine, Path(scratch, "storefront"))
+        minutes_ago -= 91
+        _start_agents(engine, root)
+        minutes_ago -= 4
+        return Played(card, later, list_threads(engine)["threads"], engine.now())
+
+
+def _start_other_work(engine: Engine, root: Path) -> None:
+    git = Git(root, _PLAIN_GIT)
+    _write(root / "cart.ts", "export const total = sum(items)\n")
+    git.read("init", "--initial-branch=main")
+    git.read("add", ".")
+    git.read("commit", "--message=Show the cart's total")
+    git.read("switch", "--create", "slow-checkout")
+    _write(root / "cart.ts", "export const total = memo(() => sum(items))\n")
+    capture(engine, root, read_note("The total is summed on each keystroke -> Profile it again"))
+    git.read("stash")
+
+
+def _start_agents(engine: Engine, root: Path) -> None:
+    """Record what the hooks of two agents would report. This process stands in for theirs."""
+    process = Process.find(os.getpid())
+    for client, branch, task, then in _AGENTS:
+        worktree = root.with_name(branch)
+        Git(root, _PLAIN_GIT).read("worktree", "add", "-b", branch, str(worktree), "main")
+        for call in ({"hook_event_name": "UserPromptSubmit", "prompt": task}, then):
+            for event in read_events(
+                client, {"session_id": branch, "cwd": str(worktree), **call}, engine.now()
+            ):
+                record(engine, event, (os.getpid(), process.start_mark) if process else None)
 
 
 def _make_repository(root: Path) -> Path:
@@ -102,7 +148,7 @@ def _move_main(root: Path, worktree: Path) -> None:
     Git(root, _PLAIN_GIT).read("worktree", "add", str(worktree), "main")
     git = Git(worktree, _PLAIN_GIT)
     for subject, path, text in (
-        ("Keep the idempotency key on the order", "billing/charge.py", _THEIRS),
+        ("Reuse one key for each attempt at a charge", "billing/charge.py", _THEIRS),
         ("Update httpx", "requirements.txt", "httpx==0.28.1\n"),
     ):
         _write(worktree / path, text)

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
@@ -14,14 +14,14 @@ from wherewasi.system.home import Home
 from wherewasi.system.home_files import refuse_own_files
 from wherewasi.transfer.safe_replace import draft_for, refusal
 from wherewasi_desktop.card.views.window import CardWindow
-from wherewasi_desktop.prompt.targets import TargetName
-from wherewasi_desktop.prompt.views import NudgeWindow, PromptWindow, describe_saved
+from wherewasi_desktop.search.views.window import SearchWindow
 from wherewasi_desktop.widgets.floating_window import FloatingWindow
 from wherewasi_desktop.widgets.theme import Theme
 
 _SCALE = 2
 # The screen that Qt imagines would be too short for the whole card.
 _ROOM = 1000
+_SWITCHER_EMS = QSize(48, 30)
 _MARK_KEY, _MARK = "Software", "wherewasi demo"
 
 
@@ -45,36 +45,28 @@ def _draw_demo(played: Played) -> QImage:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     os.environ["QT_SCALE_FACTOR"] = str(_SCALE)
     application = QApplication.instance() or QApplication([])
-    light, dark = Theme("light"), Theme("dark")
-    label, saved = played.left.place.label, describe_saved(played.left.snapshot)
-    nudge, prompt = NudgeWindow(light), PromptWindow(dark)
-    nudge.fill(label, saved, "Ctrl+Alt+W")
-    prompt.name_targets([TargetName(label), TargetName(played.later.place.label)], 0)
-    prompt.begin(played.typed.partition(" -> ")[0])
-    prompt.field.home(False)
-    prompt.status.say(saved)
-    cards = [CardWindow(theme, takes_keyboard=False) for theme in (light, dark)]
-    for window, card in zip(cards, (played.card, played.later), strict=True):
-        window.room = _ROOM
-        window.fill(card)
-    image = compose([[nudge, cards[0]], [prompt, cards[1]]])
+    card, switcher = CardWindow(Theme("light"), takes_keyboard=False), SearchWindow(Theme("dark"))
+    card.room = _ROOM
+    card.fill(played.later)
+    card.fit()
+    switcher.fit()
+    switcher.setFixedSize(_SWITCHER_EMS * switcher.theme.em)
+    switcher.grab()  # it lays its rows out in full once it has been painted
+    switcher.show_threads(played.threads, played.ended_at)
+    image = _side_by_side([card, switcher])
     application.processEvents()
     return image
 
 
-def compose(columns: list[list[FloatingWindow]]) -> QImage:
-    for window in (window for column in columns for window in column):
-        window.fit()
-    heights = [max(window.height() for window in row) for row in zip(*columns, strict=True)]
-    width = columns[0][0].width()
-    scale = columns[0][0].devicePixelRatioF()
-    image = QImage(
-        round(width * len(columns) * scale), round(sum(heights) * scale), QImage.Format.Format_ARGB32
-    )
+def _side_by_side(windows: list[FloatingWindow]) -> QImage:
+    scale = windows[0].devicePixelRatioF()
+    size = QSize(sum(window.width() for window in windows), max(window.height() for window in windows))
+    image = QImage(size * scale, QImage.Format.Format_ARGB32)
     image.setDevicePixelRatio(scale)
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
-        for across, column in enumerate(columns):
-            for down, window in enumerate(column):
-                painter.drawPixmap(QPoint(across * width, sum(heights[:down])), window.grab())
+        left = 0
+        for window in windows:
+            painter.drawPixmap(left, 0, window.grab())
+            left += window.width()
     return image

@@ -37,3 +37,8 @@ def test_a_screenshot_replaces_only_an_earlier_one(tmp_path):
     assert spawn(tmp_path, "demo", "--screenshot", "shot.png", "--force").status == 0
     assert spawn(tmp_path, "demo", "--screenshot", "shot.png").status == 0
     assert file.read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_switchers_threads_have_the_waiting_agent_first():
+    threads = play(lambda _: None).threads
+    assert [[agent.status for agent in each.agents] for each in threads] == [["waiting"], ["working"], [], []]

@@ -36,7 +36,7 @@ class SettingsWindow(PlainWindow):
             Page(theme, "Repositories", self.repositories, file_panels.history(theme)),
             Page(theme, "Timing", file_panels.timing(theme), self.calendars),
             Page(theme, "Services", explore, self.models, self.keys, endpoints),
-            Page(theme, "Devices", self.serving, self.sync),
+            Page(theme, "Devices", self.sync, self.serving),
             Page(theme, "Health", self.health),
         ]
         self.fields = [field for page in self.pages for field in page.findChildren(Field)]
