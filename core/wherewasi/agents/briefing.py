@@ -22,6 +22,7 @@ from wherewasi.model.sessions import Session
 from wherewasi.model.text import shorten, well_formed
 from wherewasi.projects.from_folder import CheckoutContext, locate
 from wherewasi.projects.from_name import ResolvedProject
+from wherewasi.search.head_start import model_loading
 from wherewasi.teams.knowledge import read_knowledge, refresh_teams
 
 _MOST = 5
@@ -62,15 +63,17 @@ def brief(
     since = sessions.moment_of(engine, resolved, request.since) if request.since else None
     closed = sessions.close_abandoned(engine, resolved) if closes else 0
     project_id = resolved.project.id
-    # Before the card, which reads teammates' blockers from the same copies.
-    unreachable = refresh_teams(engine, project_id, resolved.folder) if request.asks_hub else {}
-    worktree = _read_worktree(engine, resolved)
-    branch = worktree.found.place.branch.name if worktree.found else None
-    teams, team_warnings = read_knowledge(engine, project_id, resolved.folder, branch, unreachable)
-    briefed = read_sessions(engine, project_id, worktree.found)
-    preferences = memories.preferences(engine, resolved, _PREFERENCES)
-    subject = _subject(briefed.own, scope, worktree.card, engine.now())
-    insights, warning = _insights(engine, resolved, subject, {each["content"] for each in preferences})
+    has_memories = bool(memories.recent(engine, resolved, 1))
+    with model_loading(engine, is_needed=has_memories):
+        # Before the card, which reads teammates' blockers from the same copies.
+        unreachable = refresh_teams(engine, project_id, resolved.folder) if request.asks_hub else {}
+        worktree = _read_worktree(engine, resolved)
+        branch = worktree.found.place.branch.name if worktree.found else None
+        teams, team_warnings = read_knowledge(engine, project_id, resolved.folder, branch, unreachable)
+        briefed = read_sessions(engine, project_id, worktree.found)
+        preferences = memories.preferences(engine, resolved, _PREFERENCES)
+        subject = _subject(briefed.own, scope, worktree.card, engine.now()) if has_memories else ""
+        insights, warning = _insights(engine, resolved, subject, {each["content"] for each in preferences})
     notes = [given(**vars(note)) for note in read_summaries.notes_for(engine, resolved, scope, _MOST)]
     material = Material(
         project=resolved.project.name,
@@ -128,7 +131,7 @@ def _insights(
     engine: Engine, resolved: ResolvedProject, subject: str, told: Collection[str]
 ) -> tuple[list[Insight], str | None]:
     """Return the memories that bear on the work, but for those whose text the briefing has `told` already."""
-    if not subject or not memories.recent(engine, resolved, 1):
+    if not subject:
         return [], memories.last_failure(engine)
     found = memories.search(engine, resolved, subject, 2 * _MOST, may_download=False)
     # Several sessions may have ended on the same lesson.

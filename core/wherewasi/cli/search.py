@@ -60,14 +60,17 @@ def search(invocation: "Invocation[Results]", /, **options: Any) -> None:
         options["kinds"] = kinds - {"code"}
         _search_code(invocation, **options)
         return
-    from wherewasi.cli.output.progress import progress_bar
-    from wherewasi.cli.output.results import print_results
-    from wherewasi.teams.search import search_with_teams
+    from wherewasi.search.head_start import model_loading
 
-    request = _request(invocation, **options)
-    folder = _searched_folder(invocation, request.filters.project_id, is_named=options["project"] is not None)
-    with progress_bar() as progress:
-        results = search_with_teams(invocation.engine, request, folder, progress)
+    with model_loading(invocation.engine, is_needed=bool(options["text"])):
+        from wherewasi.cli.output.progress import progress_bar
+        from wherewasi.cli.output.results import print_results
+        from wherewasi.teams.search import search_with_teams
+
+        request, is_named = _request(invocation, **options), options["project"] is not None
+        folder = _searched_folder(invocation, request.filters.project_id, is_named)
+        with progress_bar() as progress:
+            results = search_with_teams(invocation.engine, request, folder, progress)
     for notice in results.notices:
         warn(notice)
     wider = _in_all_projects("search", **options)
@@ -80,13 +83,16 @@ def search(invocation: "Invocation[Results]", /, **options: Any) -> None:
 @with_json
 def ask(invocation: "Invocation[Extended[Results, replies.Answer]]", /, **options: Any) -> None:
     """Show the passages that best answer QUESTION. With a chat model set up, a short answer cites them."""
-    from wherewasi.cli.output.progress import progress_bar
-    from wherewasi.cli.output.results import print_answer
-    from wherewasi.search.ask import ask
+    from wherewasi.search.head_start import model_loading
 
-    request = _request(invocation, **options)
-    with progress_bar() as progress:
-        answer = ask(invocation.engine, request, progress)
+    with model_loading(invocation.engine):
+        from wherewasi.cli.output.progress import progress_bar
+        from wherewasi.cli.output.results import print_answer
+        from wherewasi.search.ask import ask
+
+        request = _request(invocation, **options)
+        with progress_bar() as progress:
+            answer = ask(invocation.engine, request, progress)
     for notice in answer.results.notices:
         warn(notice)
     details: replies.Answer = {"known": answer.known, "answer": answer.text, "cited": answer.cited}

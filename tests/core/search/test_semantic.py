@@ -2,6 +2,10 @@
 
 import pytest
 
+from tests.support.journals import Journal
+from wherewasi.engine import Engine
+from wherewasi.search.embeddings import providers
+from wherewasi.search.head_start import model_loading
 from wherewasi.search.reindex import reindex
 
 QUESTIONS = {
@@ -40,6 +44,15 @@ def test_a_reworded_question_is_no_gap_in_a_journal_of_tens_of_entries(filled):
         results = filled.search(question)
         assert (results.hits[0].text, results.coverage.band != "gap") == (note, True), question
     assert filled.search("how do I renew my passport?").coverage.band == "gap"
+
+
+def test_a_model_that_was_given_a_head_start_is_the_one_that_answers(filled, home, repo, monkeypatch):
+    reindex(filled.engine)
+    with Engine(home) as engine:
+        with model_loading(engine):
+            pass
+        monkeypatch.delattr(providers, "open_embedder")
+        assert Journal(engine, repo).search("users keep getting logged out").by_meaning
 
 
 def test_a_short_list_is_filled_up_with_the_next_nearest(notes):
