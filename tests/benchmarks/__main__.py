@@ -33,6 +33,7 @@ from tests.benchmarks import (
     threads,
     tray,
     truth,
+    waiting,
     windows,
 )
 
@@ -51,6 +52,7 @@ def groups(options):
         "tray": tray.measure,
         "versions": partial(local_history.measure, repository=options.history),
         "search": partial(search.measure, entries=100_000, most_milliseconds=100),
+        "waiting": waiting.measure,
         "million": partial(search.measure, entries=1_000_000, most_milliseconds=None),
         "retrieval": partial(retrieval.measure_sets, data=options.data),
         "small": small_journals.measure,

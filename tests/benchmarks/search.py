@@ -4,6 +4,7 @@ import random
 import subprocess
 import sysconfig
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import numpy as np
@@ -31,7 +32,7 @@ DIFF_LINES = 20
 
 
 def measure(folder, entries, most_milliseconds):
-    chance, (code, prose) = random.Random(0), _library_text()
+    chance, (code, prose) = random.Random(0), library_text()
     with Engine(Home.at(folder / "home")) as engine:
         journal = Journal(engine, Repo.new(folder / "shop"))
         _fill(journal, entries, chance, code, prose)
@@ -42,7 +43,7 @@ def measure(folder, entries, most_milliseconds):
         assert journal.search("warm up").by_meaning
         ours, scans = np.array(
             [
-                (_timed(journal.search, text), _timed(lambda it: matrix @ model.embed([it])[0], text))
+                (timed(journal.search, text), timed(lambda it: matrix @ model.embed([it])[0], text))
                 for text in questions
             ]
         ).T
@@ -52,11 +53,30 @@ def measure(folder, entries, most_milliseconds):
         yield Figure(f"{name}, p95", slow, "ms", np.percentile(scans, 95), baseline, None, most_milliseconds)
         cold = [_cold(journal, folder / home, questions[0]) for home in ("home", "empty")]
         yield Figure("The same, as a new process", cold[0], "ms", cold[1], "an empty journal")
-        erasing = _timed(forget, engine, journal.remember("soon gone")) / 1000
-        yield Figure("Forgetting one of them", erasing, "s", 0, f"{engine.store.size() >> 20} MiB rewritten")
+        yield from forgetting(journal)
 
 
-def _timed(action, *arguments, **options):
+def forgetting(journal):
+    engine, doomed = journal.engine, journal.remember_apart("soon gone", "gone next")
+    keyword_index.catch_up(engine.store)
+    erasing = timed(forget, engine, doomed[0])
+    waited = longest_wait(journal, lambda: forget(engine, doomed[1]))
+    rewriting, baseline = timed(engine.store.rewrite), f"rewriting its {engine.store.size() >> 20} MiB"
+    yield Figure("Forgetting one of them", erasing, "ms", rewriting, baseline, 0.6)
+    yield Figure("The slowest save meanwhile", waited, "ms", rewriting, baseline, 0.3)
+
+
+def longest_wait(journal, action):
+    """Return the milliseconds that the slowest of the saves took which were made while an action ran."""
+    with ThreadPoolExecutor(1) as pool:
+        running, waits = pool.submit(action), []
+        while not wait([running], 0.05).done:
+            waits.append(timed(journal.remember, "meanwhile"))
+        running.result()
+    return max(waits)
+
+
+def timed(action, *arguments, **options):
     started = time.perf_counter()
     action(*arguments, **options)
     return (time.perf_counter() - started) * 1000
@@ -64,10 +84,10 @@ def _timed(action, *arguments, **options):
 
 def _cold(journal, home, text):
     command = ["env", f"{HOME_VARIABLE}={home}", PROGRAM, "-C", journal.repo.path, "search", "--", text]
-    return np.median([_timed(subprocess.run, command, capture_output=True, check=True) for _ in range(5)])
+    return np.median([timed(subprocess.run, command, capture_output=True, check=True) for _ in range(5)])
 
 
-def _library_text():
+def library_text():
     """Runs of code with their paths, and lines that read as sentences."""
     root, code, prose = Path(sysconfig.get_path("stdlib")), [], set()
     for file in sorted(root.rglob("*.py")):
