@@ -14,6 +14,8 @@ SOURCES = [ROOT / name for name in ("core", "desktop", "resources")]
 IS_LINUX = sys.platform not in ("darwin", "win32")
 # Optional imports of our libraries, which the development environment happens to satisfy.
 UNWANTED_MODULES = ["_pytest", "hypothesis", "mypy", "pip", "pytest", "readline", "setuptools", "tkinter"]
+# The hub's library brings a second way to download, which we turn off.
+UNWANTED_MODULES += ["hf_xet"]
 # Qt plugins that we never use, and that would bring QML, PDF or a copy of GTK with them.
 UNWANTED_PLUGINS = (
     "egldeviceintegrations", "generic", "networkinformation", "tls", "qeglfs", "qlinuxfb", "qminimal",

@@ -8,7 +8,7 @@ COPY resources resources
 # A hub draws nothing and runs no model.
 RUN python -m venv /opt/wherewasi \
     && /opt/wherewasi/bin/pip install --no-cache-dir --constraint constraints.txt '.[hub]' \
-    && /opt/wherewasi/bin/pip uninstall --yes PySide6-Essentials shiboken6 onnxruntime
+    && /opt/wherewasi/bin/pip uninstall --yes PySide6-Essentials shiboken6 onnxruntime hf-xet
 
 FROM python:3.11-slim-bookworm
 COPY --from=build /opt/wherewasi /opt/wherewasi
