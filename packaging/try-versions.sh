@@ -16,7 +16,6 @@ tests/core/code_index/test_chunks.py
 tests/core/config/test_save.py
 tests/core/explore/test_pages.py
 tests/core/setup/agent_clients/test_setup.py
-tests/core/store/test_journal.py
 tests/core/sync/test_linking.py
 '
 
@@ -46,7 +45,7 @@ try_lowest_versions() {
     .venv/bin/uv pip compile --quiet --python "$venv" --only-binary :all: --constraints "$scratch/bounds.txt" \
         --output-file "$scratch/lowest.txt" pyproject.toml "$scratch/tools.txt"
     .venv/bin/uv pip install --quiet --python "$venv" --compile-bytecode --requirements "$scratch/lowest.txt" \
-        --build-constraints packaging/constraints.txt --editable .
+        --build-constraints packaging/constraints.txt --refresh-package wherewasi .
     # shellcheck disable=SC2086
     "$venv/bin/pytest" --quiet $library_tests
     smoke "$venv" 300

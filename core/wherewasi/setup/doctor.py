@@ -145,7 +145,7 @@ def _search(engine: Engine) -> Iterator[Check]:
 
 def _runtime_of(model: str) -> str:
     if not model_files.has_onnxruntime():
-        return " It runs in numpy, which is slower, since onnxruntime is not installed for this Python."
+        return " It runs in numpy, which is slower, since onnxruntime is not installed here."
     if not (files := model_files.find(model)):
         return ""
     return " It runs in numpy." if files.weights == model_files.NUMPY_WEIGHTS else " It runs in onnxruntime."

@@ -44,7 +44,7 @@ class ModelFiles:
 
 
 def has_onnxruntime() -> bool:
-    """Say whether ONNX files can run. onnxruntime is installed only where it has wheels."""
+    """Say whether ONNX files can run. onnxruntime is installed only where it has current wheels."""
     return find_spec("onnxruntime") is not None
 
 
