@@ -22,7 +22,8 @@ FIELD_WEIGHTS = (1.0, 0.8, 0.4)
 """For each of `documents.FIELDS`."""
 
 _BATCH = 500
-_BATCH_CHARS = 8_000_000
+# A long read would keep `forget` from emptying the log.
+_BATCH_CHARS = 2_000_000
 # Either is about a third of a second's work.
 _SHORT_BACKLOG = 1_000
 _BRIEF_CHARS = 1_000_000

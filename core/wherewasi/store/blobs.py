@@ -7,6 +7,7 @@ A text is split by file into `pieces`. One from an import, a sync or an older jo
 import hashlib
 import json
 import re
+import time
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -100,16 +101,16 @@ def count_whole(connection: Connection) -> int:
     return connection.scalar(select(func.count()).select_from(blobs)) or 0
 
 
-def split_some(connection: Connection, most_bytes: int, most_texts: int) -> list[str]:
+def split_some(connection: Connection, most_seconds: float, most_texts: int) -> list[str]:
     """Split the oldest whole texts, and return their hashes."""
     oldest = select(blobs.c.hash).order_by(literal_column("rowid")).limit(most_texts)
-    done = []
+    done, deadline = [], time.monotonic() + most_seconds
     for digest in connection.scalars(oldest).all():
         content = zlib.decompress(connection.execute(_LOAD_WHOLE, {"digest": digest}).scalar_one())
         _save_split(connection, digest, content)
         connection.execute(delete(blobs).filter_by(hash=digest))
         done.append(digest)
-        if (most_bytes := most_bytes - len(content)) <= 0:
+        if time.monotonic() > deadline:
             break
     return done
 

@@ -8,7 +8,8 @@ from wherewasi.model.snapshots import DIFF_BLOB
 from wherewasi.store import blobs, search_documents
 from wherewasi.store.database import Store
 
-_BATCH_BYTES = 16 * limits.MIB
+# The write lock is held meanwhile, and one diff may have one file or a thousand.
+_BATCH_SECONDS = 0.3
 _BATCH_TEXTS = 500
 
 
@@ -25,7 +26,7 @@ def split_all(store: Store, progress: Callable[[str, int, int], None] | None = N
         if done:
             time.sleep(limits.STORE_PAUSE_SECONDS)
         with store.writing() as connection:
-            digests = blobs.split_some(connection, _BATCH_BYTES, _BATCH_TEXTS)
+            digests = blobs.split_some(connection, _BATCH_SECONDS, _BATCH_TEXTS)
             # An older journal's index has every line of each diff, and not only the new ones.
             search_documents.queue(connection, blobs.entries_using(connection, digests, DIFF_BLOB))
         if not digests:  # another process has done the rest
