@@ -6,6 +6,7 @@ import signal
 
 import pytest
 
+from tests.support import editor_stores
 from tests.support.code_server import CodeServer, patiently
 from tests.support.desktop import eventually, require
 from tests.support.desktop_desk import CARD, FILE, PROMPT
@@ -150,6 +151,17 @@ def test_an_editor_with_no_reader_is_started_again_at_the_changed_line(desk, scr
         assert (repo.path / FILE).read_text().splitlines()[8].startswith("herechanged")
     finally:
         os.kill(pid, signal.SIGKILL)
+
+
+def test_a_state_file_from_minutes_ago_gives_way_to_the_title_and_the_edit(desk, screen, repo):
+    tabs = [(repo.path / "README.md", 1, 1), (repo.path / "tax.txt", 7, 1)]
+    saved = editor_stores.write_jetbrains(screen.folder / ".config", repo.path, tabs)
+    os.utime(saved, (saved.stat().st_mtime - 200,) * 2)
+    desk.start_tray()
+    screen.focus(screen.open_app("jetbrains-pycharm", f"shop - {FILE}", "cat"))
+    repo.write({FILE: SOURCE.replace("naïve_30 ", "changed ")})
+    leave(desk)
+    await_saved(desk, (FILE, 30), ("README.md", 1), ("tax.txt", 7))
 
 
 def test_zed_is_started_again_from_where_it_ran_with_the_right_file_in_front(desk, screen, repo, request):

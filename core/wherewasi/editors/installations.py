@@ -18,6 +18,7 @@ from wherewasi.editors.known_files import written_at
 from wherewasi.editors.launch import find_program, find_programs
 from wherewasi.editors.processes import Process
 from wherewasi.editors.readers.state_files import read_store
+from wherewasi.model.text import one_line
 from wherewasi.system.guarded_folders import guarded_folder_around
 from wherewasi.system.programs import program_name, which
 
@@ -26,7 +27,7 @@ _VSCODE_FILES = ("resources/app/product.json", "Resources/app/product.json", "pr
 # On Windows, VS Code keeps each version in a folder that is named for its commit.
 _VERSIONED_VSCODE_FILE = f"{'[0-9a-f]' * 10}/resources/app/product.json"
 _JETBRAINS_FILES = ("product-info.json", "Resources/product-info.json")
-_PLAIN_NAME = re.compile(r"\w[\w .+-]{0,60}")
+_FILE_NAME = re.compile(r"\w[^/\\\x00-\x1f]{0,60}")
 # Their windows show another machine's files.
 _JETBRAINS_CLIENTS = ("gateway", "jetbrains_client")
 # From the folder of the program that has the window, on macOS, Linux and Windows.
@@ -88,18 +89,18 @@ def _described(folder: Path, file: Path, _written_at: float) -> Editor | None:
     with suppress(*_UNREADABLE):
         product = json.loads(read_store(file))
         if file.name == "product.json":
-            return _vscode(
-                product["nameShort"], product["nameLong"], product["applicationName"], folder, file
-            )
+            return _vscode(product, folder, file)
         launchers = (file.parent / each["launcherPath"] for each in product["launch"])
         return _jetbrains(product["name"], _first_program(launchers))
     return None
 
 
-def _vscode(short_name: str, label: str, command_name: str, folder: Path, file: Path) -> Editor | None:
+def _vscode(product: dict[str, str], folder: Path, file: Path) -> Editor | None:
     """Describe VS Code or a fork. Its state is in a folder that has its short name."""
-    if not all(map(_PLAIN_NAME.fullmatch, (short_name, label, command_name))):
+    short_name, command_name = product["nameShort"], product["applicationName"]
+    if not (_FILE_NAME.fullmatch(short_name) and _FILE_NAME.fullmatch(command_name)):
         return None
+    label = one_line(product.get("nameLong") or short_name)
     known = next((each for each in EDITORS if short_name in each.folders), None)
     name = re.sub(r"\W+", "-", short_name.lower())
     editor = known or Editor(name, label, "vscode", (command_name,), folders=(short_name,))
@@ -109,9 +110,11 @@ def _vscode(short_name: str, label: str, command_name: str, folder: Path, file: 
 
 def _jetbrains(label: str, launcher: str | None) -> Editor | None:
     name = Path(launcher or "").stem.lower().removesuffix("64")
-    if not name or name in _JETBRAINS_CLIENTS or not _PLAIN_NAME.fullmatch(label):
+    if not name or name in _JETBRAINS_CLIENTS:
         return None
-    return replace(editor_named(name) or Editor(name, label, "jetbrains", (name,)), command=launcher)
+    return replace(
+        editor_named(name) or Editor(name, one_line(label), "jetbrains", (name,)), command=launcher
+    )
 
 
 def _first_program(paths: Iterable[Path]) -> str | None:

@@ -19,23 +19,27 @@ def resolve_near(root: Path, path: str) -> Path | None:
     """
     if "\0" in path or not os.path.isabs(path):  # noqa: PTH117 - far quicker
         return None
-    home = os.path.realpath(Path.home())
-    current, *names = Path(os.path.normpath(path)).parts
-    if not current.startswith("\\\\"):  # a network share is not asked
-        current = _followed(current)
-    for name in names:
-        if is_within(current, str(root)):
-            break
-        if not (is_within(str(root), current) or is_within(home, current)):
-            return None
-        current = _followed(os.path.join(current, name))  # noqa: PTH118
-    if not (is_within(current, str(root)) or is_within(str(root), current)):
+    if not (path.startswith(f"{root}{os.sep}") or _leads_near(str(root), path)):
         return None
     real = real_path(path)
     return real if real.is_relative_to(root) or root.is_relative_to(real) else None
 
 
-def is_within(path: str, folder: str) -> bool:
+def _leads_near(root: str, path: str) -> bool:
+    home = os.path.realpath(Path.home())
+    current, *names = Path(os.path.normpath(path)).parts
+    if not current.startswith("\\\\"):  # a network share is not asked
+        current = _followed(current)
+    for name in names:
+        if _is_within(current, root):
+            return True
+        if not (_is_within(root, current) or _is_within(home, current)):
+            return False
+        current = _followed(os.path.join(current, name))  # noqa: PTH118
+    return _is_within(current, root) or _is_within(root, current)
+
+
+def _is_within(path: str, folder: str) -> bool:
     """Compare two paths as text, in any case and with accents in either form."""
     return _folded(path).startswith(_folded(folder))
 

@@ -103,6 +103,11 @@ def test_another_apps_product_file_makes_no_editor(install, product):
     assert editor_at(install(*FORK[:3], product)) is None
 
 
+@pytest.mark.parametrize(("long_name", "label"), [("Heron™ (Beta)", "Heron™ (Beta)"), (None, "Heron")])
+def test_a_fork_may_have_any_long_name_or_none(install, long_name, label):
+    assert editor_at(install(*FORK[:3], FORK[3] | {"nameLong": long_name})).label == label
+
+
 def test_an_app_in_a_folder_that_macos_would_ask_about_is_not_read(install, user, monkeypatch):
     monkeypatch.setattr(guarded_folders, "guarded_folders", lambda: [user / "Downloads"])
     assert editor_at(install(*FORK, at=user / "Downloads")) is None
