@@ -13,7 +13,6 @@ from wherewasi.capture.merged_notes import is_merged
 from wherewasi.card.collisions import check_for_collisions
 from wherewasi.card.conflicts import ConflictCheck, check_for_conflicts
 from wherewasi.card.evidence import Evidence
-from wherewasi.card.upstream_changes import find_upstream_changes
 from wherewasi.card.work.comparison import WorkComparison
 from wherewasi.card.work.locate import SavedWork, WorkLocator
 from wherewasi.card.work.to_account_for import saved_work, work_since_cleared
@@ -23,6 +22,7 @@ from wherewasi.git.changed_files import fold_floods
 from wherewasi.git.worktree_state import compose_worktree_state
 from wherewasi.model.errors import UnavailableError
 from wherewasi.model.failures import Failure
+from wherewasi.model.findings import Baseline
 from wherewasi.model.masking.mask import mask_secrets
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import ChangedFile, Snapshot
@@ -114,7 +114,7 @@ def _news(store: Store, branch_state: BranchState, evidence: Evidence | None) ->
     """Return what is new. What the last explore could not check stays in doubt until a note."""
     last = evidence.exploration if evidence else None
     baseline = branch_state.baseline(last)
-    news = find_upstream_changes(store, branch_state, baseline)
+    news = _upstream_changes(store, branch_state, baseline)
     if last and baseline == last.covered:
         return replace(news, unchecked=tuple(dict.fromkeys((*news.unchecked, *last.unchecked))))
     return news
@@ -151,3 +151,17 @@ def _is_as_noted(branch_state: BranchState, noted: Snapshot) -> bool:
     head = branch_state.head
     edits = fold_floods(branch_state.edits or ())
     return head is not None and compose_worktree_state(head, None, edits).fingerprint == noted.fingerprint
+
+
+def _upstream_changes(store: Store, branch_state: BranchState, baseline: Baseline | None) -> UpstreamChanges:
+    """Return what has changed elsewhere since `baseline`. It runs no git if no tip has moved."""
+    tips = branch_state.tips
+    if baseline is None or tips.every.items() <= baseline.tips.items():
+        return UpstreamChanges(fetched_at=tips.fetched_at)
+    from wherewasi.card.upstream_changes import ChangeScan  # late, since most cards do without it
+
+    try:
+        return ChangeScan(store, branch_state, baseline).summary()
+    except UnavailableError as error:
+        unchecked = f"What changed elsewhere could not be read. {error.message}"
+        return UpstreamChanges(unchecked=(unchecked,), fetched_at=tips.fetched_at)

@@ -20,7 +20,6 @@ from wherewasi.git.repository import Repository
 from wherewasi.git.runner import GitError
 from wherewasi.lockfiles import compare, formats
 from wherewasi.model import limits
-from wherewasi.model.errors import UnavailableError
 from wherewasi.model.findings import Baseline
 from wherewasi.model.ids import SHORT_COMMIT
 from wherewasi.model.masking.mask import mask_secrets
@@ -40,21 +39,6 @@ class _UnderWay:
     moved: Future[list[FollowedBranch]]
     merged_into: Future[str | None]
     own_commits: Future[list[NewCommit]]
-
-
-def find_upstream_changes(
-    store: Store, branch_state: BranchState, baseline: Baseline | None
-) -> UpstreamChanges:
-    """Return what has changed elsewhere since `baseline`. It runs no git if no tip has moved."""
-    fetched_at = branch_state.tips.fetched_at
-    if baseline is None:
-        return UpstreamChanges(fetched_at=fetched_at)
-    try:
-        return ChangeScan(store, branch_state, baseline).summary()
-    except UnavailableError as error:
-        return UpstreamChanges(
-            unchecked=(f"What changed elsewhere could not be read. {error.message}",), fetched_at=fetched_at
-        )
 
 
 class ChangeScan:

@@ -17,10 +17,15 @@ if TYPE_CHECKING:
 def resume(invocation: "Invocation[Card]", branch: str | None) -> None:
     """Show the resume card."""
     from wherewasi.card.load import fresh_card
-    from wherewasi.cli.output.card import print_card
 
     card = fresh_card(invocation.engine, invocation.folder, branch)
-    invocation.answer(card, lambda: print_card(card))
+
+    def print_words() -> None:
+        from wherewasi.cli.output.card import print_card
+
+        print_card(card)
+
+    invocation.answer(card, print_words)
 
 
 COMMANDS = (resume,)

@@ -8,7 +8,20 @@ from typing import TYPE_CHECKING, NoReturn
 import click
 
 from wherewasi import __version__
-from wherewasi.cli import capture, card, desktop, doctor, hooks, log, projects, threads, watch
+from wherewasi.cli import (
+    back,
+    capture,
+    card,
+    desktop,
+    doctor,
+    hooks,
+    log,
+    projects,
+    recover,
+    standup,
+    threads,
+    watch,
+)
 from wherewasi.cli.command_list import Overview, help_all_option
 from wherewasi.cli.invocation import AnyInvocation, Invocation, print_json, run_by_default, with_json
 from wherewasi.model.errors import WherewasiError
@@ -21,7 +34,7 @@ if TYPE_CHECKING:
     from wherewasi.model.cards import Card
     from wherewasi.model.threads import ThreadList
 
-_DAILY = (capture, card, threads, log, projects, doctor, watch, hooks, desktop)
+_DAILY = (capture, card, threads, back, recover, standup, log, projects, doctor, watch, hooks, desktop)
 """The other commands are in `registry`, which is imported only for them."""
 _INTERRUPTED = 130
 

@@ -4,7 +4,6 @@ import click
 
 from wherewasi.cli import (
     agents,
-    back,
     backups,
     branch,
     calendar,
@@ -15,12 +14,10 @@ from wherewasi.cli import (
     explore,
     hub,
     keys,
-    recover,
     search,
     serve,
     setup,
     setup_agents,
-    standup,
     sync,
     team,
     team_checkpoints,
@@ -33,9 +30,7 @@ from wherewasi.cli import (
 )
 
 _GROUPS = (
-    back,
     branch,
-    recover,
     calendar,
     sync,
     thin,
@@ -47,7 +42,6 @@ _GROUPS = (
     team,
     ticket,
     entries,
-    standup,
     agents,
     code_index,
     transfer,

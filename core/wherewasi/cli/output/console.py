@@ -1,6 +1,7 @@
 """The console, and the pieces that several views share. It uses the terminal's own colours."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, ConsoleRenderable, Group, RenderHook, RenderResult
@@ -10,9 +11,11 @@ from rich.table import Table
 from rich.text import Text
 
 from wherewasi.model.cards import file_location, file_remark
-from wherewasi.model.search_results import Passage
 from wherewasi.model.snapshots import ChangedFile
 from wherewasi.model.text import one_line
+
+if TYPE_CHECKING:
+    from wherewasi.model.search_results import Passage
 
 WIDEST = 110
 
@@ -54,7 +57,7 @@ def wrapped(text: str, style: str = "") -> Text:
     return Text(one_line(text), style, overflow="fold")
 
 
-def marked(passage: Passage, style: str) -> Text:
+def marked(passage: "Passage", style: str) -> Text:
     text = Text(passage.text, style, overflow="fold")
     for start, end in passage.matches:
         text.stylize("underline cyan", start, end)
