@@ -35,6 +35,7 @@ from tests.benchmarks import (
     truth,
     waiting,
     windows,
+    years,
 )
 
 
@@ -49,6 +50,7 @@ def groups(options):
         "shells": shells.measure,
         "journal": journal.measure,
         "timeline": history_window.measure,
+        "years": partial(years.measure, repository=options.history),
         "tray": tray.measure,
         "versions": partial(local_history.measure, repository=options.history),
         "search": partial(search.measure, entries=100_000, most_milliseconds=100),

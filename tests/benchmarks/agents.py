@@ -26,7 +26,7 @@ from wherewasi.store import journal, sessions
 from wherewasi.system.home import Home
 
 _BARE_SERVER = "from mcp.server import MCPServer; MCPServer('bare').run()"
-_HELLO = {
+HELLO = {
     "protocolVersion": "2025-06-18",
     "capabilities": {},
     "clientInfo": {"name": "bench", "version": "1"},
@@ -65,7 +65,7 @@ def _list_tools(command, variables, held):
 
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, env=variables, **pipes) as process:
-        send(id=1, method="initialize", params=_HELLO)
+        send(id=1, method="initialize", params=HELLO)
         send(method="notifications/initialized")
         assert "tools" in send(id=2, method="tools/list")["result"]
         held.append(psutil.Process(process.pid).memory_info().rss / 2**20)

@@ -37,11 +37,11 @@ _NUMBERS = count()
 def measure(folder, br8n):
     repo = Repo.new(folder / "project-0")
     repo.write({"README.md": "edited\n"})
-    _seed(_ours(folder / "full"))
+    _seed(serving(folder / "full"))
     _multiply_ours(folder / "full")
     with ExitStack() as stack:
         rival = stack.enter_context(_filled_br8n(folder, br8n)) if br8n else None
-        full, empty = (stack.enter_context(_ours(folder / name)) for name in ("full", "empty"))
+        full, empty = (stack.enter_context(serving(folder / name)) for name in ("full", "empty"))
         for case, fields in ("by name", {}), ("in a repository", {"project_path": str(repo.path)}):
             capture = partial(_capture, **fields)
             for name, request in ("capture", capture), ("resume", _resume):
@@ -159,7 +159,7 @@ def _process(command, **options):
 
 
 @contextmanager
-def _ours(home):
+def serving(home):
     command, variables = [PROGRAM, "serve", "--port", "0", "--json"], {"WHEREWASI_HOME": str(home)}
     with _process(command, stdout=subprocess.PIPE, env=os.environ | variables) as process:
         said = json.loads(process.stdout.readline())

@@ -34,11 +34,7 @@ def measure(folder):
             desk.repo.git("switch", "--quiet", "-c", f"work-{number}", "main")
             desk.command("capture", f"Part {number} rounds the total twice")
         desk.repo.git("switch", "--quiet", "main")
-        editor = screen.open_app("geany", f"{FILE} - {desk.repo.path} - Geany", "cat")
-        browser = screen.open_app("firefox", "Weather", "cat")
-        for window in (editor, browser):
-            screen.xdotool("windowsize", window, 200, 100, "windowmove", window, 10, 30)
-        stopwatch = Stopwatch(connection, int(editor), int(browser))
+        stopwatch = make_stopwatch(screen, connection, f"{FILE} - {desk.repo.path} - Geany")
 
         bare = screen.start(*BARE_QT, "windows")
         time.sleep(3)
@@ -52,6 +48,14 @@ def measure(folder):
     yield Figure("Editor focus to painted card", card, "ms", baselines[0], "a bare Qt window", 3)
     yield Figure("Hotkey to painted, focused prompt", prompt, "ms", baselines[1], "a bare Qt window", 3)
     yield Figure("Hotkey to painted, focused switcher", switcher, "ms", baselines[1], "a bare Qt window", 3)
+
+
+def make_stopwatch(screen, connection, editors_title):
+    editor = screen.open_app("geany", editors_title, "cat")
+    browser = screen.open_app("firefox", "Weather", "cat")
+    for window in (editor, browser):
+        screen.xdotool("windowsize", window, 200, 100, "windowmove", window, 10, 30)
+    return Stopwatch(connection, int(editor), int(browser))
 
 
 class Stopwatch:
