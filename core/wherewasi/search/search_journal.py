@@ -67,6 +67,9 @@ def search(engine: Engine, request: SearchRequest, progress: Progress | None = N
         query, request.filters, request.limit, engine.now(), meant, request.weights, request.counts_elsewhere
     )
     found = find(engine.store, catalog_of(engine), wanted)
+    if unindexed:  # so that "no entry has" is not taken for the last word
+        reasons = (*found.coverage.reasons, f"{counted(unindexed, 'entry', 'entries')} not yet searched")
+        found = replace(found, coverage=replace(found.coverage, reasons=reasons))
     return replace(found, notices=tuple(notices), unindexed=unindexed)
 
 

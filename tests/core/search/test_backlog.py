@@ -32,6 +32,7 @@ def test_the_newest_are_searched_and_the_rest_are_counted(backlog, started):
         results = backlog.search("queue")
         assert sorted(hit.text for hit in results.hits) == ["queue 0", "queue 1", "queue 2"]
         assert "but not 7 others" in results.notices[0]
+        assert results.coverage.reasons[-1] == "7 entries not yet searched"
     assert started
 
 
