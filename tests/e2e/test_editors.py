@@ -1,7 +1,6 @@
 """Leaving a real editor, and being taken back to its cursor from the real card."""
 
 import os
-import shutil
 import signal
 
 import pytest
@@ -164,29 +163,35 @@ def test_a_state_file_from_minutes_ago_gives_way_to_the_title_and_the_edit(desk,
     await_saved(desk, (FILE, 30), ("README.md", 1), ("tax.txt", 7))
 
 
-def test_zed_is_started_again_from_where_it_ran_with_the_right_file_in_front(desk, screen, repo, request):
+def test_zed_is_found_where_it_runs_and_ends_with_the_right_file_in_front(desk, screen, repo, request):
     def is_at_the_line():
         return zed.cursors.get(FILE) == (repo.path / FILE).read_bytes().index("naïve_23".encode())
 
     zed = Zed(screen)
     request.addfinalizer(zed.kill)
-    desk.start_tray(*Zed.OFFLINE)
-    zed.open(desk.tray, repo.path, f"{repo.path}/tax.txt:7:1")
-    zed.open(desk.tray, f"{repo.path / FILE}:21:1")
-    screen.focus(screen.await_window(f"^shop .* {FILE}"))
+    zed.start(repo.path)
+    desk.start_tray(*zed.beside)
+    zed.open(f"{repo.path}/tax.txt:7:1")
+    zed.open(f"{repo.path / FILE}:21:1")
+    screen.focus(zed.window)
     screen.xdotool("key", "Down", "Down")
     eventually(is_at_the_line, "Zed has saved its cursor")
     leave(desk)
     await_saved(desk, (FILE, 23), ("tax.txt", 7))
-    zed.kill()
-    screen.await_gone("^shop ")
-    shutil.rmtree(screen.folder / ".local/share/zed/db")  # so that it remembers nothing by itself
+
+    # With the tray down, coming back to close the files is no new visit.
+    desk.tray.terminate()
+    desk.tray.wait(60)
+    screen.focus(zed.window)
+    for title in ("shop — tax.txt", "shop"):
+        screen.xdotool("key", "ctrl+w")
+        eventually(lambda title=title: zed.title == title, "the file is closed")
+    screen.focus(screen.window("The news"))
     repo.write({FILE: "two lines\nmore\n" + SOURCE})
+    desk.start_tray(*zed.beside)
     press_take_me_back(desk)
-    patiently(
-        lambda: "tax.txt" in zed.cursors and is_at_the_line(), "both are open, and the line is followed"
-    )
-    screen.await_window(f"^shop .* {FILE}")
+    eventually(is_at_the_line, "the cursor is back on its line, which has moved")
+    eventually(lambda: zed.title == f"shop — {FILE}", "that file is in front")
 
 
 def test_helix_comes_back_at_the_last_edit_and_not_in_the_file_it_was_started_with(desk, screen, repo):

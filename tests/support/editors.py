@@ -32,7 +32,7 @@ def named_program(variable):
 class Zed:
     """It draws in software, and calls home as it starts, so it and the tray get no network."""
 
-    OFFLINE = ("unshare", "--user", "--map-current-user", "--net")
+    _OFFLINE = ("unshare", "--user", "--map-current-user", "--net")
 
     def __init__(self, screen):
         require("unshare", "nsenter")
@@ -42,10 +42,25 @@ class Zed:
         (folder := screen.folder / ".config/zed").mkdir(parents=True)
         (folder / "settings.json").write_text(json.dumps(settings))
 
-    def open(self, tray, *paths):
-        """In the tray's namespaces, since the tray could not read a process in others."""
-        beside = ("nsenter", "--target", tray.pid, "--user", "--net", "--preserve-credentials")
-        assert self.screen.start(*beside, self.program, *paths).wait(120) == 0
+    def start(self, folder):
+        """Now and then it hangs as it starts, and its command then waits for ever, so it gets more tries."""
+        for _ in range(3):
+            with suppress(subprocess.TimeoutExpired):
+                assert self.screen.start(*self._OFFLINE, self.program, folder).wait(40) == 0
+                self.window = self.screen.await_window(f"^{folder.name}")
+                pid = self.screen.xdotool("getwindowpid", self.window)
+                # What runs in other namespaces could not read its process.
+                self.beside = ("nsenter", "--target", pid, "--user", "--net", "--preserve-credentials")
+                return
+            self.kill()
+        pytest.fail("Zed does not start")
+
+    def open(self, path):
+        assert self.screen.start(*self.beside, self.program, path).wait(60) == 0
+
+    @property
+    def title(self):
+        return self.screen.xdotool("getwindowname", self.window)
 
     @property
     def cursors(self):
