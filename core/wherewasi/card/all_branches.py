@@ -16,14 +16,16 @@ from wherewasi.model.places import Checkout
 from wherewasi.model.snapshots import Snapshot
 from wherewasi.projects.branch_identity import known_branch_id
 
+CLONES_AT_ONCE = 3
+
 
 class AllBranches:
     """Each part is read when it is first needed. Branches go by their names."""
 
-    def __init__(self, engine: Engine, checkout: Checkout) -> None:
+    def __init__(self, engine: Engine, checkout: Checkout, repository: Repository | None = None) -> None:
         self._engine = engine
         self.checkout = checkout
-        self.repository = Repository.at(checkout.path)
+        self.repository = repository or Repository.at(checkout.path)
         self.refs = read_refs(engine.store, self.repository, checkout.repository_id)
         self.remotes = shared_remotes(self.repository)
         self.default = default_name(self.refs, self.remotes)
@@ -40,6 +42,10 @@ class AllBranches:
         with self._engine.store.reading() as connection:
             found = {name: known_branch_id(connection, self.checkout, reflogs[name], now) for name in reflogs}
         return {name: branch_id for name, branch_id in found.items() if branch_id}
+
+    @cached_property
+    def email(self) -> str:
+        return (self.repository.git.probe("config", "user.email") or "").casefold()
 
     @cached_property
     def shared_names(self) -> list[str]:

@@ -67,12 +67,14 @@ class WorktreeWork:
         return not self.files and any(has_landed(self.repository, commit, tip) for tip in self.shared_tips)
 
 
-def read_worktrees(roots: Iterable[Path], shared_tips: Collection[str]) -> list[WorktreeWork]:
-    """Read worktrees side by side. One that git cannot read is left out."""
+def read_worktrees(
+    roots: Iterable[Path], shared_tips: Collection[str], opened: Repository | None = None
+) -> list[WorktreeWork]:
+    """Read worktrees side by side, leaving out any that git cannot. One may be `opened` already."""
 
     def read(root: Path) -> WorktreeWork | None:
         with suppress(WherewasiError):
-            repository = Repository.at(root)
+            repository = opened if opened and opened.root == root else Repository.at(root)
             return WorktreeWork(repository, read_head(repository), list_worktree(repository), shared_tips)
         return None
 

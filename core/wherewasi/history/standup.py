@@ -42,7 +42,8 @@ def standup(engine: Engine, project_id: str | None = None, since: float | None =
         if since is None:
             since = _midnight(timeline.last_attended_at(connection, Scope(project_id), _midnight(now)) or now)
         lines = [it for it in timeline.branch_lines(connection) if project_id in (None, it.project.id)]
-        lines = [it for it in lines if it.last_at >= since or _closed_notes(connection, it, since)]
+        with_closed = timeline.branches_retired_since(connection, since)
+        lines = [it for it in lines if it.last_at >= since or it.branch.id in with_closed]
     in_git = _read_clones(engine, lines, since)
     found = [_report(engine, line, since, in_git.get(line.branch.id)) for line in lines]
     projects = list(dict.fromkeys(report.project for report in found))

@@ -139,3 +139,15 @@ def retired(connection: Connection, branch_id: str) -> Iterator[Snapshot]:
     for entry_id in connection.scalars(query.order_by(entries.c.note_position.desc())).all():
         if snapshot := snapshots.load(connection, entry_id):
             yield snapshot
+
+
+def branches_retired_since(connection: Connection, since: float) -> set[str]:
+    """Return the ids of the branches whose last retired note was retired since then."""
+    retired = select(entries.c.revision_id).where(
+        entries.c.branch_id == branches.c.id, _HAS_NOTE, entries.c.retired
+    )
+    last = retired.order_by(entries.c.note_position.desc()).limit(1).correlate(branches).scalar_subquery()
+    query = select(branches.c.id).select_from(branches).join(revisions, revisions.c.id == last)
+    return set(
+        connection.scalars(query.where(func.json_extract(revisions.c.body, "$.note.retired_at") >= since))
+    )

@@ -20,14 +20,12 @@ _STASHES = 200
 
 
 def read_branches(engine: Engine, clone: AllBranches, checkouts: Sequence[Checkout]) -> list[BranchFacts]:
-    git = clone.repository.git
-    email = (git.probe("config", "user.email") or "").casefold()
     stashes = list_stashes(clone.repository, _STASHES)
     folders = checked_out_branches(clone.repository)
     by_folder = {checkout.path: checkout for checkout in checkouts}
     found = []
     for name in clone.tips:
-        own = _own_commits(clone, name, email)
+        own = _own_commits(clone, name)
         own_stashes = _stashes_of(clone, name, stashes)
         facts = BranchFacts(
             branch=Branch(clone.ids.get(name, ""), name),
@@ -43,14 +41,14 @@ def read_branches(engine: Engine, clone: AllBranches, checkouts: Sequence[Checko
     return found
 
 
-def _own_commits(clone: AllBranches, name: str, email: str) -> list[Commit]:
+def _own_commits(clone: AllBranches, name: str) -> list[Commit]:
     """Return a branch's unmerged commits, if any is the user's: a review or a bare backup is no thread."""
     reflog = clone.reflogs[name]
     commits = list((clone.unpushed(name) if name in clone.shared_names else clone.unmerged(name)).values())
     made_here = set(reflog.made_here)
     may_be_from_elsewhere = reflog.birth is None or reflog.came_from_remote(clone.repository)
     is_own = any(
-        commit.id in made_here or (may_be_from_elsewhere and commit.email.casefold() == email)
+        commit.id in made_here or (may_be_from_elsewhere and commit.email.casefold() == clone.email)
         for commit in commits
     )
     return commits if is_own else []

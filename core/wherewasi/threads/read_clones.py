@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from wherewasi.card.all_branches import AllBranches
+from wherewasi.card.all_branches import CLONES_AT_ONCE, AllBranches
 from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.places import Checkout
@@ -14,8 +14,6 @@ from wherewasi.projects import watch
 from wherewasi.threads.compose import compose_threads
 from wherewasi.threads.facts import CloneFacts
 from wherewasi.threads.read_branches import read_branches
-
-_READ_AT_ONCE = 3
 
 
 def list_threads(engine: Engine, in_depth: bool = True) -> ThreadList:
@@ -32,7 +30,7 @@ def read_clones(engine: Engine, in_depth: bool, only: str | None = None) -> dict
     for checkout in watch.watched_checkouts(engine):
         if only in (None, checkout.repository_id):
             clones[checkout.repository_id].append(checkout)
-    with ThreadPoolExecutor(_READ_AT_ONCE) as pool:
+    with ThreadPoolExecutor(CLONES_AT_ONCE) as pool:
         return dict(
             zip(clones, pool.map(partial(_read_clone, engine, in_depth), clones.values()), strict=True)
         )

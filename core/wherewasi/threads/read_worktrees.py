@@ -27,7 +27,8 @@ def add_worktrees(
     engine: Engine, clone: AllBranches, checkouts: Sequence[Checkout], branches: Sequence[BranchFacts]
 ) -> list[BranchFacts]:
     by_folder = {checkout.path: checkout for checkout in checkouts}
-    works = [it for it in read_worktrees(by_folder, clone.shared_tips) if it.repository.root in by_folder]
+    read = read_worktrees(by_folder, clone.shared_tips, clone.repository)
+    works = [it for it in read if it.repository.root in by_folder]
     rivals = _collisions(clone, works)
     found = {facts.branch.name or "": facts for facts in branches}
     for work in works:
