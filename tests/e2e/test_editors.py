@@ -163,12 +163,19 @@ def test_a_state_file_from_minutes_ago_gives_way_to_the_title_and_the_edit(desk,
     await_saved(desk, (FILE, 30), ("README.md", 1), ("tax.txt", 7))
 
 
-def test_zed_is_found_where_it_runs_and_ends_with_the_right_file_in_front(desk, screen, repo, request):
+@pytest.fixture
+def zed(desk, screen):
+    yield (zed := Zed(screen))
+    if desk.tray:  # first, or it might start Zed again
+        desk.tray.terminate()
+        desk.tray.wait(90)
+    zed.kill()
+
+
+def test_zed_is_found_where_it_runs_and_ends_with_the_right_file_in_front(desk, screen, repo, zed):
     def is_at_the_line():
         return zed.cursors.get(FILE) == (repo.path / FILE).read_bytes().index("naïve_23".encode())
 
-    zed = Zed(screen)
-    request.addfinalizer(zed.kill)
     zed.start(repo.path)
     desk.start_tray(*zed.beside)
     zed.open(f"{repo.path}/tax.txt:7:1")

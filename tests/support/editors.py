@@ -76,7 +76,7 @@ class Zed:
         """It leaves the session that started it, so it is found by the home that only this screen has."""
         for process in psutil.process_iter(["name"]):
             with suppress(psutil.Error):
-                if process.name() == "zed-editor" and process.environ().get("HOME") == str(
+                if process.name() in ("zed", "zed-editor") and process.environ().get("HOME") == str(
                     self.screen.folder
                 ):
                     process.kill()
