@@ -49,6 +49,8 @@ class BranchLine:
     drafted: bool
     ended: bool
     """Its name has gone to a later branch."""
+    noted_at: float | None
+    """When its live note was typed, which may be long after its snapshot."""
 
     @property
     def scope(self) -> Scope:

@@ -17,14 +17,22 @@ def are_any_open(connection: Connection) -> bool:
 
 def open_on(connection: Connection, branch_id: str) -> list[Aside]:
     """Return those of a branch that have not been ticked off, the oldest first."""
-    revision_ids = connection.scalars(_OPEN).all()
-    every = (
-        map(Aside.from_revision, journal.with_ids(connection, revision_ids).values()) if revision_ids else ()
-    )
-    own = [
-        it for it in every if any(branches.follow(connection, each) == branch_id for each in it.branch_ids)
-    ]
+    own = [it for it in _all_open(connection) if branch_id in _branches_of(connection, it)]
     return sorted(own, key=lambda aside: (aside.at, aside.id))
+
+
+def branches_with_open(connection: Connection) -> set[str]:
+    return {branch_id for aside in _all_open(connection) for branch_id in _branches_of(connection, aside)}
+
+
+def _all_open(connection: Connection) -> list[Aside]:
+    revision_ids = connection.scalars(_OPEN).all()
+    revisions = journal.with_ids(connection, revision_ids).values() if revision_ids else ()
+    return [Aside.from_revision(each) for each in revisions]
+
+
+def _branches_of(connection: Connection, aside: Aside) -> set[str]:
+    return {branches.follow(connection, each) for each in aside.branch_ids}
 
 
 def save(connection: Connection, project_id: str | None, aside: Aside, now: float) -> None:

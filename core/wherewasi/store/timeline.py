@@ -66,6 +66,7 @@ def branch_lines(connection: Connection) -> list[BranchLine]:
             func.json_extract(newest_body.c.body, "$.commit").label("commit"),
             func.json_extract(noted_body.c.body, "$.note.hypothesis").label("hypothesis"),
             func.json_extract(noted_body.c.body, "$.note.next").label("next"),
+            func.json_extract(noted_body.c.body, "$.note.at").label("noted_at"),
         )
         .select_from(branches)
         .join(projects, projects.c.id == branches.c.project_id)
@@ -86,6 +87,7 @@ def branch_lines(connection: Connection) -> list[BranchLine]:
             row.next,
             drafted=not row.hypothesis,
             ended=row.ended_at is not None,
+            noted_at=row.noted_at,
         )
         for row in connection.execute(query)
     ]

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 
 from sqlalchemy import Connection
 
@@ -12,12 +13,23 @@ from wherewasi.model.places import Checkout, Place
 from wherewasi.model.threads import FOLDED_AFTER_SECONDS, Thread, in_order
 from wherewasi.model.timeline import BranchLine
 from wherewasi.projects.from_name import place_elsewhere
-from wherewasi.store import agent_runs, branches, repositories, timeline
+from wherewasi.store import agent_runs, asides, branches, repositories, timeline
 from wherewasi.threads.facts import BranchFacts, FactsByClone
 from wherewasi.threads.make_thread import Candidate, make_thread
 
+# Each takes half a millisecond, and years of work leave thousands.
+_OLD_AMONG_THE_LATEST = 50
 
-def compose_threads(engine: Engine, facts: FactsByClone) -> list[Thread]:
+
+class Part(Enum):
+    ALL = auto()
+    LATEST = auto()
+    """Every thread that does not fold, and the newest of those that do. It is quick in any journal."""
+    OLDEST = auto()
+    """The rest."""
+
+
+def compose_threads(engine: Engine, facts: FactsByClone, part: Part = Part.ALL) -> list[Thread]:
     """Return the threads in order. It runs no git, and without `facts` it goes by the journal alone."""
     now = engine.now()
     with engine.store.reading() as connection:
@@ -25,11 +37,35 @@ def compose_threads(engine: Engine, facts: FactsByClone) -> list[Thread]:
         for run in agent_runs.every(connection):
             runs[branches.follow(connection, run.branch_id)].append(run)
         sources = _Sources(connection, facts, repositories.watched_checkouts(connection), now)
-        made = (
-            make_thread(connection, it, runs.get(it.place.branch.id, ()), now)
-            for it in sources.candidates(runs)
-        )
+        lines = {line.branch.id: line for line in timeline.branch_lines(connection) if not line.ended}
+        candidates = list(sources.candidates(lines, runs))
+        if part is not Part.ALL:
+            live = runs.keys() | asides.branches_with_open(connection)
+            latest, oldest = _split_by_age(candidates, lines, live, now)
+            candidates = latest if part is Part.LATEST else oldest
+        made = (make_thread(connection, it, runs.get(it.place.branch.id, ()), now) for it in candidates)
         return in_order(filter(None, made))
+
+
+def _split_by_age(
+    candidates: list[Candidate], lines: dict[str, BranchLine], live: set[str], now: float
+) -> tuple[list[Candidate], list[Candidate]]:
+    """Return the latest and the oldest. The branches in `live` have agents or asides, which may be recent."""
+
+    def touched_at(candidate: Candidate) -> float:
+        if candidate.place.branch.id in live:
+            return now
+        times = [0.0]
+        if line := lines.get(candidate.place.branch.id):
+            times += [line.last_at, line.noted_at or 0]
+        if facts := candidate.facts:
+            times += [facts.changed_at, facts.stashed_at, facts.committed_at]
+        return max(times)
+
+    newest_first = sorted(candidates, key=touched_at, reverse=True)
+    recent = sum(now - touched_at(each) <= FOLDED_AFTER_SECONDS for each in newest_first)
+    cut = recent + _OLD_AMONG_THE_LATEST
+    return newest_first[:cut], newest_first[cut:]
 
 
 @dataclass(frozen=True)
@@ -38,10 +74,13 @@ class _Sources:
     facts: FactsByClone
     watched: Sequence[Checkout]
     now: float
+    last_branches: dict[str, str | None] = field(default_factory=dict)
+    """By checkout, as each is first asked for."""
 
-    def candidates(self, runs: dict[str, list[AgentRun]]) -> Iterator[Candidate]:
+    def candidates(
+        self, lines: dict[str, BranchLine], runs: dict[str, list[AgentRun]]
+    ) -> Iterator[Candidate]:
         """Yield each branch that may be a thread, once."""
-        lines = {line.branch.id: line for line in timeline.branch_lines(self.connection) if not line.ended}
         checkouts = {checkout.id: checkout for checkout in self.watched}
         in_git = self._in_git(lines)
         yield from in_git.values()
@@ -96,7 +135,9 @@ class _Sources:
             is_gone = clone and not clone.failure and clone.read_at >= line.last_at
             if is_gone and clone and (line.branch.name or clone.has_worktrees):
                 return None
-            is_latest = timeline.last_branch_in(self.connection, checkout) == line.branch.id
+            if checkout.id not in self.last_branches:
+                self.last_branches[checkout.id] = timeline.last_branch_in(self.connection, checkout)
+            is_latest = self.last_branches[checkout.id] == line.branch.id
             return Candidate(Place(checkout, line.branch), is_checked_out=is_latest)
         if not has_note or repositories.has_checkout(self.connection, line.checkout_id):  # it is not watched
             return None

@@ -20,6 +20,7 @@ from wherewasi.model.errors import NotFoundError, WherewasiError
 from wherewasi.model.health_checks import Check
 from wherewasi.model.places import Checkout, Place
 from wherewasi.projects import watch
+from wherewasi.projects.discover import found_at
 from wherewasi_desktop.runtime.file_watcher import FileWatcher, changed_path
 from wherewasi_desktop.runtime.workers import OnError, WorkerThread
 
@@ -181,7 +182,8 @@ class Checkouts(QObject):
         self._trackers = {
             key: it for key, it in self._trackers.items() if paths.get(key) == it.repository.root
         }
-        return found
+        # Reading hundreds takes seconds, and a card waits for its own to be read.
+        return sorted(found, key=lambda each: -found_at(each.path).used_at)
 
     def _take_list(self, checkouts: list[Checkout]) -> None:
         before, self._watched = self._watched, {checkout.id: checkout for checkout in checkouts}

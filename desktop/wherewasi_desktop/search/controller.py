@@ -85,6 +85,7 @@ class SearchController(QObject):
 
     def _refresh(self) -> None:
         self._source.read_journal()
+        self._source.read_oldest()
         self._source.check_all()
         self._show_threads()
 
@@ -158,6 +159,7 @@ class SearchController(QObject):
         def finished(_: None) -> None:
             self.window.footer.warn([f"Done: {thread.place.label}. History can bring its note back."])
             self._source.read_journal()
+            self._source.read_oldest()
             self.marked_done.emit()
 
         self._git_worker.run(finish, finished, self._show_error)

@@ -5,10 +5,14 @@ import shutil
 import pytest
 
 from tests.support.repos import Repo
+from wherewasi.capture.take_snapshot import add_note
 from wherewasi.git.runner import Git
 from wherewasi.history.standup import standup
+from wherewasi.model.notes import read_note
 from wherewasi.model.text import DAY
+from wherewasi.projects.from_folder import locate
 from wherewasi.projects.watch import unwatch, watch
+from wherewasi.threads import compose
 from wherewasi.threads.compose import compose_threads
 from wherewasi.threads.read_clones import list_threads
 
@@ -161,6 +165,26 @@ def test_old_threads_fold_and_detached_work_is_listed(me, mine, rows, clock, cli
     mine.git("switch", "--quiet", "--detach")
     me.capture(mine, "which commit broke it")
     assert [(name, row.folded) for name, row in rows().items()] == [(None, False), ("old", True)]
+
+
+def test_the_latest_part_leaves_out_only_threads_that_fold(me, engine, mine, clock, monkeypatch):
+    monkeypatch.setattr(compose, "_OLD_AMONG_THE_LATEST", 1)
+    captured = {}
+    for name in ("noted-later", "oldest", "old"):
+        mine.git("switch", "--quiet", "--create", name, "main")
+        mine.write({"vat.py": f"{name}\n"})
+        captured[name] = me.capture(mine, f"about {name}")
+        mine.git("clean", "--force", "--quiet")
+        clock.advance(DAY)
+    clock.advance(15 * DAY)
+    late = captured["noted-later"]
+    add_note(engine, locate(engine, mine.path, "noted-later").place, late.id, read_note("a second thought"))
+
+    def names(part):
+        return [each.place.branch.name for each in compose.compose_threads(engine, {}, part)]
+
+    assert (names(compose.Part.LATEST), names(compose.Part.OLDEST)) == (["noted-later", "old"], ["oldest"])
+    assert names(compose.Part.ALL) == ["noted-later", "old", "oldest"]
 
 
 def test_a_repository_that_is_gone_keeps_its_note_and_an_unwatched_one_is_left_out(
