@@ -176,13 +176,18 @@ def test_zed_is_found_where_it_runs_and_ends_with_the_right_file_in_front(desk, 
     def is_at_the_line():
         return zed.cursors.get(FILE) == (repo.path / FILE).read_bytes().index("naïve_23".encode())
 
+    def move_to_the_line():
+        """Keys that come while the file is still opening may be lost, so these can be pressed again."""
+        screen.focus(zed.window)
+        screen.xdotool("key", "ctrl+End", *["Up"] * 18)
+        desk.linger(1)
+        return is_at_the_line()
+
     zed.start(repo.path)
     desk.start_tray(*zed.beside)
     zed.open(f"{repo.path}/tax.txt:7:1")
     zed.open(f"{repo.path / FILE}:21:1")
-    screen.focus(zed.window)
-    screen.xdotool("key", "Down", "Down")
-    eventually(is_at_the_line, "Zed has saved its cursor")
+    eventually(move_to_the_line, "Zed has saved its cursor")
     leave(desk)
     await_saved(desk, (FILE, 23), ("tax.txt", 7))
 

@@ -44,10 +44,11 @@ class Zed:
 
     def start(self, folder):
         """Now and then it hangs as it starts, and its command then waits for ever, so it gets more tries."""
+        search = ("search", "--onlyvisible", "--limit", "1", "--class", "dev.zed.Zed")
         for _ in range(3):
             with suppress(subprocess.TimeoutExpired):
                 assert self.screen.start(*self._OFFLINE, self.program, folder).wait(40) == 0
-                self.window = self.screen.await_window(f"^{folder.name}")
+                self.window = eventually(lambda: self.screen.xdotool(*search), "Zed has a window")
                 pid = self.screen.xdotool("getwindowpid", self.window)
                 # What runs in other namespaces could not read its process.
                 self.beside = ("nsenter", "--target", pid, "--user", "--net", "--preserve-credentials")
