@@ -20,6 +20,7 @@ from wherewasi.editors.workspace_windows import root_shown, titled_workspace
 from wherewasi.git.repository import enclosing_root, is_submodule
 from wherewasi.model.focus import Focus, FocusKind
 from wherewasi.model.places import Checkout
+from wherewasi.system.guarded_folders import guarded_folder_around
 from wherewasi.system.paths import real_path, relative_name
 
 _REMEMBERED_WINDOWS = 100
@@ -128,6 +129,9 @@ class Locator:
         return Focus(FocusKind.WORK, checkout, self._file_in(checkout, hints))
 
     def at_path(self, path: Path) -> Focus:
+        guarded = guarded_folder_around(path)
+        if guarded and not any(root.is_relative_to(guarded) for root in self._checkouts):
+            return _ELSEWHERE  # looking there would have macOS ask the user, who has watched nothing in it
         path = real_path(path)
         root = nearest = enclosing_root(path)
         # A submodule is part of the checkout around it, unless it is watched itself.

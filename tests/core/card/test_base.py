@@ -12,6 +12,9 @@ from wherewasi.explore import pipeline
 
 FILE = layouts.PATHS[0]
 
+# Each side puts one word in place of the whole file.
+SAME_DELETION = "May already do this: Theirs"
+
 
 @pytest.fixture(autouse=True)
 def _git_only(engine):
@@ -37,7 +40,7 @@ def test_explore_finds_the_conflict_with_the_base_and_moves_no_ref(me, tmp_path,
     card = explore(me, layout.mine)
     assert (card.base, card.coverage.band, card.moved.unchecked) == (layout.base, "sparse", ())
     assert conflicts(me, layout.mine) == [f"{FILE} conflicts with {layout.remote}/{layout.base}"]
-    assert "Theirs" in [each.title for each in card.findings]
+    assert SAME_DELETION in [each.title for each in card.findings]
     assert layout.mine.git("for-each-ref", "--format=%(refname) %(objectname) %(symref)") == refs
 
 
@@ -326,7 +329,7 @@ class TestCorrectingIt:
         assert cli.text(layout.mine, "base", "origin/main") == "fix lands on main, as you chose.\n"
         assert [each.text for each in me.card(layout.mine).moved.changes] == [
             f"{FILE} conflicts with origin/main",
-            "Theirs",
+            SAME_DELETION,
         ]
         assert cli.json(layout.mine, "base", "--auto")["base"] == "develop"
 

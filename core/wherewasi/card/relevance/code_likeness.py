@@ -27,6 +27,8 @@ _SHORTEST_LINE = 12
 _REMOVED_TO_ADDED = 0.33
 # Past this many times what it adds, what an edit takes out is no longer being replaced.
 _MOST_REPLACED = 6
+# About four lines, which one short line may well replace.
+_SMALLEST_DELETION = 25
 
 
 def traits_of(runs: Iterable[Run]) -> Traits:
@@ -62,8 +64,8 @@ def led_by_additions(traits: Traits) -> Traits:
     """
     added = sum(weight for trait, weight in traits.items() if trait.startswith("+"))
     removed = size(traits) - added
-    deleted = max(removed - _MOST_REPLACED * added, 0)
-    scale = min((_REMOVED_TO_ADDED * added + deleted) / removed, 1) if removed else 1
+    deleted = max(removed - max(_MOST_REPLACED * added, _SMALLEST_DELETION), 0)
+    scale = min((_REMOVED_TO_ADDED * added + deleted) / removed, 1) if added and removed else 1
     return {trait: weight if trait.startswith("+") else scale * weight for trait, weight in traits.items()}
 
 
