@@ -11,7 +11,7 @@ report = $(if $(REPORTS),--junitxml='$(REPORTS)/$(1).xml')
 help:
 	@echo 'make run     set up, then start the tray app'
 	@echo 'make test    set up, then run the linters, the type checker and the tests'
-	@echo 'make docs    set up, then write docs/reference.md and pin new public names'
+	@echo 'make docs    set up, then write the generated docs and pin new public names'
 	@echo 'make bench   set up, then run the benchmarks (options go in ARGS="...")'
 	@echo 'make bundle  set up, then build a copy that needs no Python, in dist/'
 

@@ -1,19 +1,20 @@
-"""Writes docs/reference.md, and adds new names to the pinned ones. `make docs` runs it."""
+"""Writes docs/reference.md and limits.md, and adds new names to the pinned ones. `make docs` runs it."""
 
 from pathlib import Path
 
 import click
 
-from tests.released import surface
+from tests.released import limits_page, surface
 from tests.support.replies import command_schema
 from wherewasi.mcp import groups
 
 REFERENCE = Path(__file__).parents[2] / "docs" / "reference.md"
+LIMITS = REFERENCE.with_name("limits.md")
 PINNED = Path(__file__).with_name("names.txt")
 _OPENING = """# Reference
 
 `make docs` writes this page from the code, and a test fails if it is stale.
-[Commands](commands.md#for-scripts) explains the main fields, and [Settings](settings.md) each key.
+[Scripting](scripting.md#json) explains the main fields, and [Settings](settings.md) each key.
 
 In a reply, `?` marks a field that is not always there. A long reply shows only its top level;
 [names.txt](../tests/released/names.txt) lists every field at every depth.
@@ -91,4 +92,5 @@ def _table(head, rows):
 
 if __name__ == "__main__":
     REFERENCE.write_text(page(), encoding="utf-8")
+    LIMITS.write_text(limits_page.page(), encoding="utf-8")
     PINNED.write_text("".join(f"{each}\n" for each in sorted(pinned() | surface.lines())), encoding="utf-8")

@@ -2,9 +2,10 @@
 
 import re
 
-from tests.released import reference, surface
+from tests.released import limits_page, reference, surface
 from wherewasi.cli.command_list import TOPICS
 from wherewasi.cli.main import wherewasi
+from wherewasi.config.settings import READERS
 
 DOCS = [reference.REFERENCE.parents[1] / "README.md", *reference.REFERENCE.parent.glob("*.md")]
 
@@ -23,6 +24,20 @@ def test_nothing_that_was_released_has_a_new_required_input():
 def test_new_names_are_pinned_and_the_reference_is_current():
     assert surface.lines() - reference.pinned() == set(), "Run `make docs`."
     assert reference.REFERENCE.read_text(encoding="utf-8") == reference.page(), "Run `make docs`."
+
+
+def test_the_page_of_limits_is_current_and_gives_each_in_its_unit():
+    page = reference.LIMITS.read_text(encoding="utf-8")
+    assert page == limits_page.page(), "Run `make docs`."
+    assert "| 1 MiB | A snapshot's diff" in page
+    assert "| 40 ms | A snapshot waits" in page
+    assert "| 60 seconds | A git command" in page
+
+
+def test_the_page_of_settings_names_every_key():
+    page = reference.REFERENCE.with_name("settings.md").read_text(encoding="utf-8")
+    example = page.partition("```toml")[2].partition("```")[0]
+    assert [key for key in READERS if not re.search(rf"\b{key.rpartition('.')[2]}\b", example)] == []
 
 
 def test_help_lists_every_command_once():
