@@ -2,6 +2,8 @@
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BufferedReader
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -100,7 +102,7 @@ def import_(invocation: "Invocation[Imported]", file: str) -> None:
     from wherewasi.transfer.import_file import import_from, import_path
 
     piped = _standard_input() if file == _STANDARD_STREAM else None
-    with progress_bar() as progress:
+    with _advice_if_interrupted(), progress_bar() as progress:
         if piped:
             imported = import_from(invocation.engine, invocation.folder, piped, progress)
         else:
@@ -110,6 +112,15 @@ def import_(invocation: "Invocation[Imported]", file: str) -> None:
         index_imported(invocation.engine, progress)
     _warn_of_gaps(imported)
     invocation.answer(imported, "\n".join([_imported_words(imported), *_unplaced_words(imported)]))
+
+
+@contextmanager
+def _advice_if_interrupted() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        warn("Some entries may have been imported. Import the file again to add the rest.")
+        raise
 
 
 def _standard_input() -> "Source":

@@ -13,12 +13,12 @@ from wherewasi.editors.catalog import Editor
 from wherewasi.editors.known_files import JUST_NOW_SECONDS, KnownFiles, written_at
 from wherewasi.editors.paths_to_checkout import resolve_near
 from wherewasi.editors.processes import Process
-from wherewasi.editors.vscode_workspaces import Workspace, workspaces_of
-from wherewasi.editors.workspace_windows import folders_of, root_holding
+from wherewasi.editors.vscode_workspaces import Workspace
+from wherewasi.editors.workspace_windows import folders_of, root_holding, workspaces_in_use
 from wherewasi.git.repository import Repository, enclosing_root, is_submodule
 from wherewasi.git.status import list_worktree
 from wherewasi.model.errors import WherewasiError
-from wherewasi.model.text import DAY, MINUTE
+from wherewasi.model.text import MINUTE
 from wherewasi.system.guarded_folders import guarded_folder_around
 
 _DEEPEST_HELPER = 3
@@ -30,7 +30,7 @@ def likeliest_root(
     editor: Editor | None, process: Process | None, files: Mapping[Path, KnownFiles], last: Path | None
 ) -> Path | None:
     """Return the editor's only project, else the one that just changed, else the window's `last`."""
-    workspaces = _workspaces_in_use(editor, process) if editor and editor.family == "vscode" else []
+    workspaces = workspaces_in_use(editor, process) if editor and editor.family == "vscode" else []
     if not all(each.path for each in workspaces):
         return None  # the window may be that remote one
     # None stands for the projects that are not watched.
@@ -48,11 +48,6 @@ def likeliest_root(
     if len(close) == 1:
         return close[0]
     return last if last in close else None
-
-
-def _workspaces_in_use(editor: Editor, process: Process | None) -> list[Workspace]:
-    since = max(time.time() - DAY / 2, process.started_at - 1 if process else 0)
-    return [each for each in workspaces_of(editor) if written_at(each.database) >= since]
 
 
 def _projects_of(workspace: Workspace, files: Mapping[Path, KnownFiles]) -> Iterator[Path | None]:

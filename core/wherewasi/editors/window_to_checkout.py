@@ -16,7 +16,7 @@ from wherewasi.editors.processes import Process
 from wherewasi.editors.terminals import foreground_job
 from wherewasi.editors.titles import Hints, read_title
 from wherewasi.editors.unnamed_windows import likeliest_root
-from wherewasi.editors.workspace_windows import root_shown, titled_workspace
+from wherewasi.editors.workspace_windows import root_shown, titled_workspace, unwatched_folder
 from wherewasi.git.repository import enclosing_root, is_submodule
 from wherewasi.model.focus import Focus, FocusKind
 from wherewasi.model.places import Checkout
@@ -88,10 +88,13 @@ class Locator:
             focus = self.at_path(path)
             if focus.checkout and not focus.file:
                 return replace(focus, file=self._file_in(focus.checkout, hints))
-            if focus.checkout or app is App.FILE_EDITOR:
+            is_the_project = path.is_dir() or any(folder.name in hints.parts for folder in path.parents)
+            if focus.checkout or app is App.FILE_EDITOR or (focus.unwatched_root and is_the_project):
                 return focus
         if editor and (workspace := titled_workspace(editor, hints, is_folder=False)):
             return self._at_root(root_shown(workspace, hints, self._files, last_root), hints)
+        if editor and (folder := unwatched_folder(editor, process, hints, self._files)):
+            return self.at_path(folder)
         candidates = self._by_project_name(hints, app, editor) or self._by_file_name(hints, app)
         if candidates:
             checkout = max(candidates, key=lambda each: self._likelihood(each, hints, process, last))
@@ -107,6 +110,8 @@ class Locator:
         """Place a window whose title fits no checkout, unless it names some other project."""
         if editor and editor.family == "jetbrains" and hints.parts:
             named = [root for root in self._files for it in projects_in(root) if it.name in hints.names]
+            if len(hints.parts) > 1:  # many a project has a part of that name, so the file must be there too
+                named = [it for it in named if it == last or any(map(self._files[it].ending_in, hints.names))]
             return named[0] if len(set(named)) == 1 else None
         if any(part.endswith("]") for part in hints.parts):  # that is how a remote window is marked
             return None

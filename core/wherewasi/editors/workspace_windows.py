@@ -2,17 +2,20 @@
 
 import os
 import sqlite3
+import time
 from collections.abc import Mapping
 from pathlib import Path
 
 from wherewasi.editors.catalog import Editor
 from wherewasi.editors.known_files import KnownFiles, written_at
 from wherewasi.editors.paths_to_checkout import resolve_near
+from wherewasi.editors.processes import Process
 from wherewasi.editors.readers.state_files import read_store
 from wherewasi.editors.readers.vscode import open_in
 from wherewasi.editors.titles import Hints
 from wherewasi.editors.vscode_workspaces import CHANGED_SHAPE, Workspace, local_path, workspaces_of
 from wherewasi.model import jsonc
+from wherewasi.model.text import DAY
 from wherewasi.system.guarded_folders import guarded_folder_around
 
 
@@ -25,6 +28,25 @@ def titled_workspace(editor: Editor, hints: Hints, *, is_folder: bool) -> Worksp
     workspaces = workspaces_of(editor) if names and editor.family == "vscode" else ()
     named = [each for each in workspaces if each.is_folder == is_folder and each.name in names]
     return max(named, key=lambda each: written_at(each.database), default=None)
+
+
+def workspaces_in_use(editor: Editor, process: Process | None) -> list[Workspace]:
+    since = max(time.time() - DAY / 2, process.started_at - 1 if process else 0)
+    return [each for each in workspaces_of(editor) if written_at(each.database) >= since]
+
+
+def unwatched_folder(
+    editor: Editor, process: Process | None, hints: Hints, files: Mapping[Path, KnownFiles]
+) -> Path | None:
+    """Return the titled folder, if the editor has no watched one of that name open.
+
+    A watched checkout may well have the same name, or a subfolder with it.
+    """
+    in_use = workspaces_in_use(editor, process) if editor.family == "vscode" and hints.parts else []
+    named = [each.path for each in in_use if each.is_folder and each.path and each.name in hints.parts]
+    if not named or any(resolve_near(root, path) for root in files for path in named):
+        return None
+    return Path(named[0])
 
 
 def root_shown(

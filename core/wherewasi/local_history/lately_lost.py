@@ -8,6 +8,9 @@ from wherewasi.card.load import fresh_card
 from wherewasi.card.recover.disk import LeftAloneError, read_text
 from wherewasi.engine import Engine
 from wherewasi.entries.read import show
+from wherewasi.git.runner import Git
+from wherewasi.git.scratch import read_blobs
+from wherewasi.model.errors import WherewasiError
 from wherewasi.model.masking.mask import MASK
 from wherewasi.model.patches import by_path, changed_lines
 from wherewasi.model.text import DAY
@@ -50,17 +53,31 @@ def _not_back(engine: Engine, snapshot_id: str, paths: list[str]) -> list[str]:
     assert entry.snapshot
     patches, root = by_path(entry.diff, entry.snapshot.files), Path(entry.snapshot.worktree or "")
     # One from another machine may have come without its diff.
-    return [path for path in paths if path in patches and not _holds(root, path, patches[path])]
+    missing = [path for path in paths if path in patches and not _holds(_on_disk(root, path), patches[path])]
+    committed = _on_branch(root, entry.snapshot.branch, missing)
+    return [path for path in missing if not _holds(committed.get(path), patches[path])]
 
 
-def _holds(root: Path, path: str, patch: str) -> bool:
-    """Say whether a file has every line that a patch adds, or if it adds none, lacks one it removes."""
+def _on_disk(root: Path, path: str) -> str | None:
     with suppress(LeftAloneError):
-        if (text := read_text(root, path)) is not None:
-            on_disk = {line.strip() for line in text.split("\n")}
-            changed = [
-                line.text for line in changed_lines(patch) if MASK not in line.text and line.text[1:].strip()
-            ]
-            added = {line[1:].strip() for line in changed if line[0] == "+"}
-            return added <= on_disk if added else not {line[1:].strip() for line in changed} <= on_disk
-    return False
+        return read_text(root, path)
+    return None
+
+
+def _on_branch(root: Path, branch: str | None, paths: list[str]) -> dict[str, str]:
+    """Return the files as a branch has them, since another may be checked out by now."""
+    names = {f"refs/heads/{branch}:{path}": path for path in paths if branch and path.isprintable()}
+    with suppress(WherewasiError):  # the folder is gone, or on another machine
+        if names and root.is_absolute():
+            return {names[name]: text for name, text in read_blobs(Git(root), names).items()}
+    return {}
+
+
+def _holds(text: str | None, patch: str) -> bool:
+    """Say whether a file has every line that a patch adds, or if it adds none, lacks one it removes."""
+    if text is None:
+        return False
+    present = {line.strip() for line in text.split("\n")}
+    changed = [line.text for line in changed_lines(patch) if MASK not in line.text and line.text[1:].strip()]
+    added = {line[1:].strip() for line in changed if line[0] == "+"}
+    return added <= present if added else not {line[1:].strip() for line in changed} <= present

@@ -165,12 +165,18 @@ class UpstreamChanges:
         ]
 
     def listed(self, most: int) -> list[Change]:
-        """Choose the unseen changes to name. Where not all fit, the minor ones make way for the others."""
+        """Choose the unseen changes to name. Where not all fit, the minor ones make way for the others.
+
+        If every commit is minor, they keep half of the room, or dependencies would hide them all.
+        """
         unseen = self.unseen
         if len(unseen) <= most:
             return unseen
         major = [change for change in unseen if not change.is_minor]
-        return (major or [change for change in unseen if change.kind == COMMIT])[:most]
+        commits = [change for change in unseen if change.kind == COMMIT]
+        if any(change.kind == COMMIT for change in major):
+            return major[:most]
+        return [*commits[: max(most // 2, most - len(major))], *major][:most]
 
     def the_rest(self, most: int) -> list[str]:
         """Return the lines that count what `listed` leaves out."""

@@ -61,7 +61,7 @@ class Switcher(QObject):
         return controller
 
     def open(self, request: OpenRequest) -> None:
-        self._cards.withdraw()  # it would float over the window
+        self._cards.hide_all()  # it would float over the window
         self.controller.open(request)
 
     def open_card(self, place: Place) -> None:

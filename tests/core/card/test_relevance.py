@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.teams import Team
+from wherewasi.model.upstream_changes import COMMIT, DEPENDENCY, Change, UpstreamChanges
 
 PATH = "billing/charge.py"
 CODE = """import gateway
@@ -173,3 +174,10 @@ def test_a_merge_is_news_only_for_what_was_written_in_it(team, is_edited):
     team.origin.git("merge", "--no-ff", "--no-commit", "side")
     they_edit(team, "Merge side", "order.owner", "order.payer" if is_edited else "order.owner")
     assert ("Merge side" in team.changes("commit")) == is_edited
+
+
+def test_dependencies_do_not_hide_every_commit_to_the_users_files():
+    commits = [Change(COMMIT, f"commit {number}", is_minor=True) for number in range(6)]
+    bumps = [Change(DEPENDENCY, f"bump {number}") for number in range(6)]
+    listed = UpstreamChanges((*commits, *bumps)).listed(4)
+    assert listed == [*commits[:2], *bumps[:2]]

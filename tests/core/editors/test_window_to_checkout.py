@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 
@@ -192,3 +193,31 @@ def test_of_two_tabs_the_one_in_the_title_wins(look, repo, tmp_path):
         for tab, ours in tabs:
             os.close(ours)
             tab.wait()
+
+
+def open_in_vscode(folder, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / ".config"))
+    state = tmp_path / ".config/Code/User/workspaceStorage" / f"{folder.parent.name}-{folder.name}"
+    state.mkdir(parents=True)
+    (state / "workspace.json").write_text(json.dumps({"folder": folder.as_uri()}))
+    (state / "state.vscdb").touch()
+
+
+@pytest.mark.parametrize("name", ["shop", "web"])
+def test_an_unwatched_namesake_that_the_editor_has_open_is_not_the_checkout(
+    look, repo, tmp_path, monkeypatch, name
+):
+    title = f"cart.py - {name} - Visual Studio Code"
+    open_in_vscode(Repo.new(tmp_path / "client" / name).path, tmp_path, monkeypatch)
+    assert look("code", title) is FocusKind.UNWATCHED_REPOSITORY
+    open_in_vscode(repo.path if name == "shop" else repo.path / name, tmp_path, monkeypatch)
+    assert look("code", title) == ("shop", CART)
+
+
+def test_a_titled_path_in_an_unwatched_namesake_is_believed(look, tmp_path):
+    Repo.new(tmp_path / "client/shop").write({"cart.py": ""})
+    for window_class, title in (
+        ("jetbrains-pycharm", "shop [~/client/shop] – cart.py"),
+        ("code", f"{tmp_path}/client/shop/cart.py - shop - Visual Studio Code"),
+    ):
+        assert look(window_class, title) is FocusKind.UNWATCHED_REPOSITORY

@@ -89,6 +89,19 @@ def test_with_no_tray_recover_lists_what_the_card_misses(cli, me, repo):
     assert cli.error(repo, "recover", "--apply", status=2)
 
 
+def test_work_that_was_brought_back_and_committed_is_not_lost_from_another_branch(cli, engine, repo, tray):
+    repo.git("branch", "other")
+    tray.save({"cart.py": MINE})
+    repo.git("reset", "--hard")
+    [discard] = tray.judge("cart.py", by_git=True)
+    repo.git("switch", "--quiet", "other")
+    assert [it["id"] for it in cli.json(repo, "recover")["snapshots"]] == [discard.snapshot_id]
+    bring_back(engine, discard.place, discard.snapshot_id, discard.paths)
+    repo.git("commit", "--all", "--message", "Keep it")
+    repo.git("switch", "--quiet", "other")
+    assert cli.json(repo, "recover")["snapshots"] == []
+
+
 def test_a_forced_switch_leaves_the_work_on_its_branch(me, engine, repo, tray):
     repo.git("branch", "other")
     tray.save({"cart.py": MINE})
