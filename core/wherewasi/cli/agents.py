@@ -45,7 +45,8 @@ def _schemas_deferred() -> Iterator[None]:
     envvar="WHEREWASI_TOOLS",
     metavar="GROUPS",
     callback=tool_names,
-    help=f"From {', '.join(GROUPS)}, default and all, with commas. The default leaves out code and team.",
+    help=f"Choose from {', '.join(GROUPS)}, default and all, with commas. "
+    "The default leaves out code and team.",
 )
 @click.pass_obj
 def mcp(invocation: AnyInvocation, tools: list[str]) -> None:
@@ -66,7 +67,7 @@ def mcp(invocation: AnyInvocation, tools: list[str]) -> None:
 
 @click.command(short_help="Print what an agent is told as it starts.")
 @click.option("--scope", help="Prefer sessions that mention this.")
-@click.option("--since", metavar="TIME", help="Only what agents recorded since this time or session.")
+@click.option("--since", metavar="TIME", help="Show only what agents recorded since this time or session.")
 @click.option(
     "--max-tokens",
     type=int,

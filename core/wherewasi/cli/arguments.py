@@ -63,7 +63,7 @@ def text_argument(metavar: str) -> Callable[[_Command], _Command]:
 
 
 def limit_option(usual: int, most: int | None = None) -> Callable[[_Command], _Command]:
-    words = f"{usual} unless given."
+    words = f"Take at most this many. The default is {usual}."
     return click.option("-n", "--limit", type=click.IntRange(1, most), default=usual, metavar="N", help=words)
 
 

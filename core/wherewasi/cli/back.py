@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from wherewasi.cli import replies
 
 
-@click.command(short_help="Go back to a thread: its branch, and its files or its agent.")
+@click.command(short_help="Switch to a thread, and reopen its files or raise its agent.")
 @click.argument("name", required=False, shell_complete=complete_thread)
 @click.option("--worktree", is_flag=True, help="If it is checked out in another worktree, open it there.")
 @click.option("--no-open", is_flag=True, help="Only switch, and print where the lines are now.")

@@ -23,7 +23,11 @@ _NOTHING_SET = (
 
 @click.command(short_help="List the coming nudges for meetings and the end of the day.")
 @click.option(
-    "--days", type=click.IntRange(1, 14), default=7, metavar="N", help="7 unless given; at most 14."
+    "--days",
+    type=click.IntRange(1, 14),
+    default=7,
+    metavar="N",
+    help="List this many days. The default is 7.",
 )
 @with_json
 def calendar(invocation: "Invocation[replies.Calendar]", days: int) -> None:

@@ -72,7 +72,7 @@ def switch(invocation: "Invocation[Card]", branch: str, note: str | None, create
 @click.option("--aside", metavar="WORDS", help="Only tick off the aside that has these words.")
 @with_json
 def done(invocation: "Invocation[replies.Done]", branch: str | None, aside: str | None) -> None:
-    """Mark the branch's note as done, and clear its asides, failures and discards. All stay on record."""
+    """Mark the branch's note as done, and clear its asides, failures and discards. Nothing is erased."""
     from wherewasi.capture.asides import find_aside, tick_off
     from wherewasi.capture.take_snapshot import mark_done
     from wherewasi.projects.from_folder import locate

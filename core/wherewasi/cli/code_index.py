@@ -21,14 +21,16 @@ if TYPE_CHECKING:
     from wherewasi.projects.from_name import ResolvedProject
 
 _limit_option = limit_option(10, limits.SEARCH_RESULTS)
-_since_option = click.option("--since", metavar="TIME", help="Such as 2025-03-14 or “6 months ago”.")
+_since_option = click.option(
+    "--since", metavar="TIME", help="Start from a time, such as 2025-03-14 or “6 months ago”."
+)
 _repo_option = click.option("--repo", metavar="OWNER/NAME", help="Use this remote of the repository instead.")
 
 
 @click.group(short_help="Search the code, and see its owners, an issue's files and past fixes.")
 @json_option
 def code() -> None:
-    """Understand this checkout's code and its history. Each command first brings the index up to date."""
+    """Search this checkout's code and its history. Each command first brings the index up to date."""
 
 
 @code.command(short_help="Bring the index up to date.")
@@ -36,7 +38,7 @@ def code() -> None:
 @click.option("--max-files", type=click.IntRange(1), metavar="N", help="Read at most N files in this run.")
 @with_json
 def index(invocation: "Invocation[replies.IndexReply]", force: bool, max_files: int | None) -> None:
-    """Read the files that are new or have changed. If stopped, it goes on from there."""
+    """Read the files that are new or have changed. If this is stopped, the next run continues."""
     from wherewasi.code_index import index_checkout, replies
     from wherewasi.code_index.update import Options
 
@@ -140,7 +142,7 @@ def owners(invocation: "Invocation[replies.OwnersReply]", paths: tuple[str, ...]
     type=click.IntRange(0, 50),
     default=5,
     metavar="N",
-    help="The most fixes to show. 5 unless given.",
+    help="Show at most this many fixes. The default is 5.",
 )
 @with_json
 def investigate(
@@ -182,7 +184,7 @@ def learn(invocation: "Invocation[replies.LearntReply]", number: int, repo: str 
 @_repo_option
 @_since_option
 @limit_option(limits.SEEDED_LESSONS, limits.CODE_COMMITS)
-@click.option("--dry-run", is_flag=True, help="Only count them.")
+@click.option("--dry-run", is_flag=True, help="Only count the pull requests.")
 @with_json
 def seed(
     invocation: "Invocation[replies.SeededReply]",
@@ -191,7 +193,7 @@ def seed(
     limit: int,
     dry_run: bool,
 ) -> None:
-    """Do `learn` for the newest merged pull requests that are not known yet."""
+    """Keep a lesson from each of the newest merged pull requests that has none yet."""
     from wherewasi.code_index import learn_lessons, replies
 
     request = learn_lessons.Seeding(repo, read_time("--since", since), limit, dry_run)

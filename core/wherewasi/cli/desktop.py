@@ -59,11 +59,11 @@ def card(invocation: "Invocation[replies.Opened]") -> None:
     _open_window(invocation, CARD, instead="wherewasi resume")
 
 
-@click.command(cls=TakesQuery, short_help="Open the search window.")
+@click.command(cls=TakesQuery, short_help="Open the switcher, to choose a thread or to search.")
 @text_argument("[QUERY]")
 @with_json
 def find(invocation: "Invocation[replies.Opened]", text: str) -> None:
-    """Open the search window, with QUERY typed in. Bind it to a key of your own.
+    """Open the switcher, with QUERY typed in. Bind it to a key of your own.
 
     With no tray running, this command is the window, and ends when it is closed.
     """

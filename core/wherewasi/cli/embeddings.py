@@ -14,17 +14,21 @@ if TYPE_CHECKING:
 @click.group(invoke_without_command=True, short_help="Show or switch the model behind search by meaning.")
 @with_json
 def embeddings(invocation: "Invocation[Status]") -> None:
-    """Show the model behind search by meaning, and how much still waits for it."""
+    """Show the model behind search by meaning, and how much is still to be embedded."""
     if click.get_current_context().invoked_subcommand is None:
         _show(invocation)
 
 
 @embeddings.command(short_help="Switch to another model.")
 @click.argument("provider", type=click.Choice(["local", "openai", "ollama", "off"]))
-@click.option("--model", default="", help="Its name. For local: a hub model, a folder, or `multilingual`.")
+@click.option(
+    "--model",
+    default="",
+    help="Name the model. A local one is a Hugging Face name, a folder, or `multilingual`.",
+)
 @click.option("--url", default="", help="The server, for one that is OpenAI-compatible or Ollama.")
 @click.option(
-    "--key", default="", metavar="NAME", help="Which of `wherewasi keys` to send, if not the usual."
+    "--key", default="", metavar="NAME", help="Send this stored key instead of the provider's usual one."
 )
 @with_json
 def use(invocation: "Invocation[Status]", provider: str, model: str, url: str, key: str) -> None:

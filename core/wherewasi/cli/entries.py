@@ -28,11 +28,18 @@ _CANNOT_ASK = "Forgetting cannot be undone, and there is no terminal to ask in."
 @click.command(cls=TakesSentences, short_help="Keep a fact, a decision or anything else, word for word.")
 @text_argument("TEXT")
 @click.option(
-    "--type", default="", metavar="TYPE", help="fact (the default), decision, preference, learning…"
+    "--type",
+    default="",
+    metavar="TYPE",
+    help="Give its type, such as decision or preference. The default is fact.",
 )
-@click.option("--tag", "tags", multiple=True, metavar="TAG", help="A tag for it. Repeatable.")
+@click.option("--tag", "tags", multiple=True, metavar="TAG", help="Add a tag. It may be repeated.")
 @click.option(
-    "--entity", "entities", multiple=True, metavar="NAME", help="Who or what it concerns. Repeatable."
+    "--entity",
+    "entities",
+    multiple=True,
+    metavar="NAME",
+    help="Say who or what it concerns. It may be repeated.",
 )
 @click.option("--about", metavar="NAME", help="The subject of a fact that can change.")
 @click.option(
@@ -96,7 +103,7 @@ def history(invocation: "Invocation[replies.Revisions | replies.Opened]", entry_
 @click.argument("number", type=int, required=False, metavar="[REVISION]")
 @with_json
 def restore(invocation: "Invocation[replies.Restored]", entry_id: str, number: int | None) -> None:
-    """Bring back the REVISION that `history` lists, or else the last that differs. The history keeps both."""
+    """Bring back a REVISION that `history` lists. The default is the latest one that differs."""
     from wherewasi.entries import memories
 
     found, version = memories.restore(invocation.engine, entry_id, number)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 def explore(
     invocation: "Invocation[ExploreReply | replies.Plan]", text: str, only_plan: bool, branch: str | None
 ) -> None:
-    """Ask git, the dependencies, the forge, the docs and the web what concerns your work, or TOPIC.
+    """Look in git, dependencies, the forge, docs and the web for news about your work, or about TOPIC.
 
     Ctrl+C stops it, and keeps what was found.
     """
@@ -80,11 +80,11 @@ def unpin(invocation: "Invocation[replies.Pins]", url: str) -> None:
     _list_pins(invocation, pins(invocation.engine, _project(invocation), url, wanted=False))
 
 
-@click.command(short_help="Show or set whether explore stays off the network here.")
+@click.command(short_help="Show or set whether explore stays offline for this project.")
 @click.argument("state", type=click.Choice(["on", "off"]), required=False)
 @with_json
 def offline(invocation: "Invocation[replies.Offline]", state: str | None) -> None:
-    """With `on`, explore and the background fetch use only what is on this machine for this project."""
+    """Show or set offline mode, in which explore and the background fetch send nothing for this project."""
     from wherewasi.explore import prepare
 
     project = _project(invocation)

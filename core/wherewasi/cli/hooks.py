@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 @click.group(no_args_is_help=False, short_help="Snapshot each commit without the tray.")
 def hooks() -> None:
-    """An optional post-commit hook, for people who do not run the tray; and coding agents' hooks."""
+    """Manage the optional commit hook, which takes snapshots when the tray is not running."""
 
 
 @hooks.command()
@@ -39,7 +39,7 @@ def uninstall(invocation: "Invocation[HookChange]") -> None:
     invocation.answer(change, "The hook is removed." if change.changed else "No hook was installed here.")
 
 
-@hooks.command(short_help="Take in one hook call of a coding agent.")
+@hooks.command(short_help="Handle one hook call from a coding agent.")
 @click.argument("client")
 def event(client: str) -> None:
     """Read one hook call of CLIENT, which is claude, codex or cursor, from standard input.

@@ -50,7 +50,7 @@ def joining_options(command: Callable[..., None]) -> Callable[..., None]:
         return sys.stdin.buffer.read(10_000).decode(errors="replace") if code == "-" else code
 
     name = click.option(
-        "--name", metavar="NAME", help="Your name as others will see it. By default git's user.name."
+        "--name", metavar="NAME", help="Give the name that others will see. The default is git's user.name."
     )
     return click.argument("code", callback=read)(name(_ALLOW_HTTP(command)))
 

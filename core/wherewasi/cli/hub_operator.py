@@ -27,7 +27,7 @@ _DATABASE: Callable[[Callable[..., None]], Callable[..., None]] = click.option(
     metavar="URL",
     envvar="WHEREWASI_HUB_DATABASE",
     show_envvar=True,
-    help="postgresql://…, or an SQLite file. By default hub.db in the data folder.",
+    help="Use a postgresql:// URL or an SQLite file. The default is hub.db in the data folder.",
 )
 
 
@@ -61,9 +61,9 @@ def invite_options(command: Callable[..., None]) -> Callable[..., None]:
         type=click.IntRange(1, 365),
         default=limits.INVITE_DAYS,
         metavar="N",
-        help=f"Days until the invite expires. {limits.INVITE_DAYS} unless given.",
+        help=f"Let the invite last this many days. The default is {limits.INVITE_DAYS}.",
     )
-    many = "How many people may use the invite. 1 unless given."
+    many = "Let this many people use the invite. The default is 1."
     uses = click.option("--uses", type=click.IntRange(1, 1_000), default=1, metavar="N", help=many)
     return days(uses(command))
 
@@ -190,7 +190,12 @@ def revoke(
 @click.argument("file")
 @_DATABASE
 @click.option("--force", is_flag=True, help="Replace FILE whatever it holds.")
-@click.option("--replace", is_flag=True, expose_value=False, help="Replace an earlier backup, as by default.")
+@click.option(
+    "--replace",
+    is_flag=True,
+    expose_value=False,
+    help="Replace an earlier backup, which is also the default.",
+)
 @with_json
 def backup(
     invocation: "Invocation[Extended[Contents, replies.HubBackup]]",
@@ -198,7 +203,7 @@ def backup(
     database: str | None,
     force: bool,
 ) -> None:
-    """For the operator: write the whole hub to FILE. It may be serving.
+    """For the operator: write the whole hub to FILE. The hub may keep running.
 
     An earlier backup is replaced if the hub has all that it holds.
     """

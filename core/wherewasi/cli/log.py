@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 
 @click.command()
 @branch_option
-@click.option("--all", "all_branches", is_flag=True, help="Every branch of the project.")
-@click.option("--notes", is_flag=True, help="Only snapshots with a note.")
+@click.option("--all", "all_branches", is_flag=True, help="List every branch of the project.")
+@click.option("--notes", is_flag=True, help="List only snapshots with a note.")
 @click.option(
-    "--file", type=click.Path(path_type=Path), metavar="PATH", help="That file's saved versions instead."
+    "--file", type=click.Path(path_type=Path), metavar="PATH", help="List this file's saved versions instead."
 )
 @limit_option(20, most=10**9)
 @with_json

@@ -28,7 +28,7 @@ def projects(invocation: "Invocation[ProjectList]") -> None:
 @projects.command(short_help="Join one project to another.")
 @click.argument("one")
 @click.argument("into")
-@click.option("--force", is_flag=True, help="Even if ONE has a repository of its own here.")
+@click.option("--force", is_flag=True, help="Merge even if ONE has a repository of its own here.")
 @with_json
 def merge(invocation: "Invocation[Merged]", one: str, into: str, force: bool) -> None:
     """Move the history of project ONE to project INTO, for good. Branches of one name are joined.

@@ -18,8 +18,12 @@ if TYPE_CHECKING:
 @click.command(short_help="List lost work, or bring it back.")
 @click.argument("entry_id", metavar="[ID]", required=False)
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(path_type=Path))
-@click.option("--apply", is_flag=True, help="Merge them into the worktree, leaving files that clash alone.")
-@click.option("--branch", metavar="NAME", help="Commit them on this new branch, without switching to it.")
+@click.option(
+    "--apply", is_flag=True, help="Merge the changes into the worktree, except in files that clash."
+)
+@click.option(
+    "--branch", metavar="NAME", help="Commit the changes on this new branch, without switching to it."
+)
 @click.option(
     "-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write the patch to a new file."
 )
@@ -36,8 +40,8 @@ def recover(
 
     With no ID, list the work that has lately vanished. Then: wherewasi recover ID --apply
 
-    PATHs choose files or folders. Applying a version, from `wherewasi log --file`, replaces its file. So does
-    bringing back a file that was overwritten.
+    Give PATHs to choose files or folders. Applying a version, from `wherewasi log --file`, replaces its
+    file. So does bringing back a file that was overwritten.
     """
     from wherewasi.card.recover import into_worktree, patch_or_branch
 

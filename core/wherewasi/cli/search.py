@@ -27,21 +27,31 @@ def _filter_options(usual_limit: int) -> Callable[[Callable[..., None]], Callabl
         limit_option(usual_limit, limits.SEARCH_RESULTS),
         click.option("--all", "everywhere", is_flag=True, help="Search every project."),
         click.option(
-            "--project", metavar="NAME", help="Another project, by its name, id, path or owner/repo."
+            "--project",
+            metavar="NAME",
+            help="Search another project, given by its name, id, path or owner/repo.",
         ),
-        click.option("--branch", metavar="NAME", shell_complete=complete_branch, help="Only this branch."),
+        click.option(
+            "--branch", metavar="NAME", shell_complete=complete_branch, help="Search only this branch."
+        ),
         click.option(
             "--kind",
             "kinds",
             multiple=True,
             metavar="KIND",
-            help="snapshot, memory, finding or session. Repeatable. `search` also takes checkpoint and "
-            "ticket_memory; or code, alone.",
+            help="Keep one kind: snapshot, memory, finding or session. It may be repeated. "
+            "`search` also takes checkpoint and ticket_memory, or code by itself.",
         ),
         click.option(
-            "--tag", "tags", multiple=True, metavar="TAG", help="With any of these tags. Repeatable."
+            "--tag",
+            "tags",
+            multiple=True,
+            metavar="TAG",
+            help="Keep entries with this tag. It may be repeated.",
         ),
-        click.option("--since", metavar="TIME", help="Such as 2025-03-14, yesterday or 2w."),
+        click.option(
+            "--since", metavar="TIME", help="Start from a time, such as 2025-03-14, yesterday or 2w."
+        ),
         click.option("--as-of", metavar="TIME", help="Search the journal as it was at this time."),
     )
 
@@ -106,7 +116,7 @@ def ask(invocation: "Invocation[Extended[Results, replies.Answer]]", /, **option
 @click.option("--rebuild", is_flag=True, help="Delete the index and the vectors first.")
 @with_json
 def reindex(invocation: "Invocation[Reindexed]", rebuild: bool) -> None:
-    """Return when every entry can be found by keyword and by meaning. If stopped, it goes on from there."""
+    """Wait until every entry can be found by keyword and by meaning. A stopped run loses no work."""
     from wherewasi.cli.output.progress import progress_bar
     from wherewasi.search.reindex import reindex
 

@@ -27,9 +27,13 @@ if TYPE_CHECKING:
     "allow_hosts",
     multiple=True,
     metavar="NAME",
-    help="Also answer to this host name, such as a proxy's. Repeatable.",
+    help="Also answer to this host name, such as a proxy's. It may be repeated.",
 )
-@click.option("--no-token", is_flag=True, help="Ask for no token, for br8n's old clients. Loopback only.")
+@click.option(
+    "--no-token",
+    is_flag=True,
+    help="Ask for no token, as br8n's clients expect. This works only on loopback.",
+)
 @click.option("--until-eof", is_flag=True, hidden=True)
 @with_json
 def serve(

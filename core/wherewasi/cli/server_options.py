@@ -18,9 +18,14 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 def listening_options(port: int) -> Callable[[_Command], _Command]:
     return combined(
-        click.option("--host", metavar="ADDRESS", help="Loopback unless given. 0.0.0.0 is every network."),
         click.option(
-            "--port", type=click.IntRange(0, 65535), metavar="N", help=f"{port} unless given; 0 picks one."
+            "--host", metavar="ADDRESS", help="Listen here instead of on loopback. 0.0.0.0 is every network."
+        ),
+        click.option(
+            "--port",
+            type=click.IntRange(0, 65535),
+            metavar="N",
+            help=f"Listen on this port. The default is {port}, and 0 picks a free one.",
         ),
         click.option(
             "--tls-cert",
@@ -30,7 +35,7 @@ def listening_options(port: int) -> Callable[[_Command], _Command]:
         click.option(
             "--tls-key", type=_FILE, help="The private key, if it is not in the certificate's file."
         ),
-        click.option("--no-tls", is_flag=True, help="Plain HTTP, for a tailnet or behind a proxy."),
+        click.option("--no-tls", is_flag=True, help="Serve plain HTTP, as on a tailnet or behind a proxy."),
     )
 
 

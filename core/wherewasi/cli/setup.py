@@ -22,7 +22,7 @@ def setup() -> None:
 
 
 @setup.command()
-@click.option("--program", metavar="COMMAND", help="Only this editor, such as codium or a path.")
+@click.option("--program", metavar="COMMAND", help="Set up only this editor, such as codium or a path.")
 @_remove_option
 @with_json
 def vscode(invocation: "Invocation[replies.Plugins]", program: str | None, remove: bool) -> None:

@@ -19,7 +19,7 @@ Tools = list[str] | None
 
 
 def _client_command(function: Callable[..., None]) -> click.Command:
-    tools_help = f"From {', '.join(TOOL_CHOICES)}, with commas. Without this, an earlier choice stays."
+    tools_help = f"Choose from {', '.join(TOOL_CHOICES)}, with commas. Without this, an earlier choice stays."
     function = with_json(function)
     function = click.option("--remove", is_flag=True, help="Undo this setup.")(function)
     function = click.option("--tools", metavar="GROUPS", callback=tool_names, help=tools_help)(function)
@@ -30,7 +30,7 @@ def _client_command(function: Callable[..., None]) -> click.Command:
 def claude(invocation: "Invocation[replies.AgentSetup]", tools: Tools, remove: bool) -> None:
     """Add the MCP server and hooks to Claude Code.
 
-    The plugin has both too, with commands. Use one or the other.
+    The Claude Code plugin does the same and adds commands, so use only one of the two.
     """
     invocation.answer(*_server(invocation, "claude", tools, remove))
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @click.option(
     "--since",
     metavar="TIME",
-    help="Such as monday or 2w. By default the last day before today with any work.",
+    help="Start from a time, such as monday or 2w. The default is your last working day.",
 )
 @click.option(
     "--all", "everywhere", is_flag=True, help="Cover every project. This is the default outside a repository."

@@ -18,7 +18,7 @@ team_option: Callable[[Callable[..., None]], Callable[..., None]] = click.option
     "--team",
     "wanted",
     metavar="TEAM",
-    help="The team's name, NAME@HUB or id. By default this folder's team, or your only one.",
+    help="Choose the team by name, NAME@HUB or id. The default is this folder's, or your only one.",
 )
 
 

@@ -21,28 +21,32 @@ if TYPE_CHECKING:
 
 _Command = Callable[..., None]
 _CONTEXT_HELP = {
-    "what": "What changed.",
-    "where": "Which files, functions or pages.",
-    "why": "The reason.",
-    "verification": "What was tested, and with what result.",
-    "remaining": "What is left.",
-    "review_focus": "What a reviewer should look at.",
-    "addresses": "An id that this answers. It may be repeated.",
-    "evidence": "A commit, a log or a link. It may be repeated.",
+    "what": "Say what changed.",
+    "where": "Say which files, functions or pages.",
+    "why": "Say why it was done.",
+    "verification": "Say what was tested, and with what result.",
+    "remaining": "Say what is left.",
+    "review_focus": "Say what a reviewer should look at.",
+    "addresses": "Add an id that this answers. It may be repeated.",
+    "evidence": "Add a commit, a log or a link. It may be repeated.",
 }
 
 
 def _type_option(default: str | None) -> Callable[[_Command], _Command]:
-    words = f"One of {', '.join(TYPES)}."
+    words = f"Choose one of {', '.join(TYPES)}."
     return click.option("--type", "type", default=default, metavar="TYPE", help=words, show_default=True)
 
 
 _draft_options = combined(
-    click.option("--details", default="", metavar="TEXT", help="A handover note. `-` reads standard input."),
+    click.option(
+        "--details", default="", metavar="TEXT", help="Add a handover note. `-` reads standard input."
+    ),
     click.option("--supersedes", metavar="ID", help="The checkpoint that this one replaces."),
-    click.option("--ref", "source_refs", multiple=True, metavar="REF", help="An id or a link."),
-    click.option("--branch", metavar="NAME", help="By default the one that is checked out."),
-    click.option("-t", "--ticket", metavar="ID", help="By default the one in the branch's name."),
+    click.option("--ref", "source_refs", multiple=True, metavar="REF", help="Add an id or a link."),
+    click.option("--branch", metavar="NAME", help="Name this branch instead of the one that is checked out."),
+    click.option(
+        "-t", "--ticket", metavar="ID", help="Name this ticket instead of the one in the branch's name."
+    ),
     *(
         click.option(
             f"--{name.replace('_', '-')}", multiple=name in CONTEXT_LISTS, metavar="TEXT", help=words
@@ -136,8 +140,8 @@ def share(
 @click.command()
 @team_option
 @_type_option(None)
-@click.option("--branch", metavar="NAME", help="Only those on this branch.")
-@click.option("-t", "--ticket", metavar="ID", help="Only those on this ticket.")
+@click.option("--branch", metavar="NAME", help="List only the checkpoints on this branch.")
+@click.option("-t", "--ticket", metavar="ID", help="List only the checkpoints on this ticket.")
 @limit_option(limits.TIMELINE_CHECKPOINTS)
 @click.option("--full", is_flag=True, help="Show each one's repository and commit too.")
 @with_json
@@ -155,7 +159,7 @@ def timeline(invocation: "Invocation[Timeline]", /, wanted: str | None, full: bo
 
 @click.command()
 @click.argument("checkpoint", metavar="ID")
-@click.option("--team", "wanted", metavar="TEAM", help="Look in this team alone. By default in all of yours.")
+@click.option("--team", "wanted", metavar="TEAM", help="Look only in this team, instead of in all of yours.")
 @with_json
 def acknowledge(invocation: "Invocation[Acknowledgement]", checkpoint: str, wanted: str | None) -> None:
     """Take a teammate's blocker off your cards. The team is not told."""

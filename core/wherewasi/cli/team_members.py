@@ -72,7 +72,10 @@ def unbind(invocation: "Invocation[replies.Unbound]") -> None:
 @click.command()
 @team_option
 @click.option(
-    "--role", default="viewer", metavar="ROLE", help="owner (admin), editor (member), or by default viewer."
+    "--role",
+    default="viewer",
+    metavar="ROLE",
+    help="Choose owner (admin), editor (member) or viewer, which is the default.",
 )
 @invite_options
 @click.option("--rotate", is_flag=True, help="Withdraw the team's other invites.")

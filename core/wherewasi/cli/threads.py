@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from wherewasi.model.threads import ThreadList
 
 
-@click.command(short_help="List what you are in the middle of, with its agents.")
+@click.command(short_help="List the branches that you and your agents are working on.")
 @click.option("--all", "with_folded", is_flag=True, help="Also print those untouched for two weeks.")
 @with_json
 def threads(invocation: "Invocation[ThreadList]", with_folded: bool) -> None:

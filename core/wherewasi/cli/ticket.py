@@ -45,7 +45,7 @@ def list_tickets(invocation: "Invocation[replies.Initiatives]", wanted: str | No
 
 @group.command(cls=TakesQuery)
 @text_argument("[QUERY]")
-@click.option("--since", metavar="TIME", help="Only what was written since then.")
+@click.option("--since", metavar="TIME", help="List only what was written since then.")
 @limit_option(limits.TICKET_LISTED, limits.TICKET_MEMORIES)
 @on_ticket(positional=False)
 def recall(
@@ -79,7 +79,7 @@ def history(invocation: "Invocation[replies.History]", ticket: "Ticket", ref: st
     "--status",
     type=click.Choice(["pending", "approved", "rejected", "all"]),
     default="pending",
-    help="pending unless given.",
+    help="List the requests with this status. The default is pending.",
 )
 @in_team("all of them")
 def reviews(

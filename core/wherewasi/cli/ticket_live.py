@@ -24,14 +24,14 @@ if TYPE_CHECKING:
     type=float,
     default=limits.LIVE_POLL_SECONDS,
     metavar="SECONDS",
-    help=f"The length of each long poll. {limits.LIVE_POLL_SECONDS} unless given.",
+    help=f"Wait this long in each poll of the hub. The default is {limits.LIVE_POLL_SECONDS}.",
 )
 @click.option(
     "--idle-hours",
     type=float,
     default=limits.LIVE_IDLE_SECONDS / HOUR,
     metavar="N",
-    help="It sleeps after this long without activity. 1 unless given.",
+    help="Sleep after this many hours without activity. The default is 1.",
 )
 @on_ticket()
 def start(
@@ -93,7 +93,7 @@ def status(invocation: "Invocation[replies.Sessions]", key: str | None, wanted: 
 def watch(invocation: "Invocation[replies.News]", ticket: "Ticket", seconds: float) -> None:
     """Print teammates' writes as they come, until live mode sleeps or is stopped.
 
-    It starts or wakes live mode. With --json it ends at the first news.
+    It starts or wakes live mode. With --json it ends after a teammate's first write.
     """
     from wherewasi.tickets.live_mode import TERMINAL, keep_up
     from wherewasi.tickets.long_poll import follow, next_updates

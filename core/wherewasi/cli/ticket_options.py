@@ -27,7 +27,9 @@ def in_team(default: str, positional: bool = True) -> Callable[[Command], Comman
                 raise click.UsageError("Name the ticket once.")
             command(invocation, key=key or named, **rest)
 
-        option = click.option("-t", "--ticket", "key", metavar="ID", help=f"By default {default}.")
+        option = click.option(
+            "-t", "--ticket", "key", metavar="ID", help=f"Choose the ticket. The default is {default}."
+        )
         made = option(team_option(with_json(run)))
         return click.argument("named", metavar="[ID]", required=False)(made) if positional else made
 
@@ -51,7 +53,7 @@ def conflict_options(command: Command) -> Command:
     """The command gets both options as `way`."""
 
     @click.option("--review", is_flag=True, help="If it meets a conflict, ask an owner to review it.")
-    @click.option("--force", is_flag=True, help="Apply it despite a conflict. For owners.")
+    @click.option("--force", is_flag=True, help="Apply it despite a conflict. Only an owner may.")
     @wraps(command)
     def run(review: bool, force: bool, **rest: Any) -> None:
         command(way=OnConflict(review, force), **rest)

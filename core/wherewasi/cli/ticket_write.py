@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 def attach(
     invocation: "Invocation[replies.Attached]", ticket: "Ticket", title: str, status: str, url: str
 ) -> None:
-    """Add a ticket to the team, or update it. Jira, if set up, gives what you leave out."""
+    """Add a ticket to the team, or update it. If Jira is set up, it fills in what you leave out."""
     from wherewasi.cli.output import tickets
     from wherewasi.tickets import write
 
@@ -41,13 +41,13 @@ def attach(
     "--kind",
     default="",
     metavar="KIND",
-    help="research, decision, note or learning. A new memory is research by default.",
+    help="Choose research, decision, note or learning. A new memory is research by default.",
 )
 @click.option(
     "--ref",
     default="",
     metavar="REF",
-    help="Its source ref, such as PAY-123#retries. Giving it again updates it.",
+    help="Name the memory, as in PAY-123#retries. Using the name again updates it.",
 )
 @conflict_options
 @on_ticket(positional=False)
@@ -68,7 +68,7 @@ def remember(
 @click.command(cls=TakesSentences)
 @click.argument("ref")
 @text_argument("TEXT")
-@click.option("--kind", default="", metavar="KIND", help="By default it keeps its kind.")
+@click.option("--kind", default="", metavar="KIND", help="Change the memory's kind too.")
 @click.option("--was-wrong", default="", metavar="TEXT", help="What was wrong.")
 @click.option("--learning", default="", metavar="TEXT", help="What to prefer from now on.")
 @conflict_options
@@ -95,7 +95,7 @@ def correct(
 def delete(
     invocation: "Invocation[replies.Outcome]", ticket: "Ticket", ref: str, erase: bool, way: OnConflict
 ) -> None:
-    """Take a memory out of recall. `restore` can bring it back, unless you add --erase."""
+    """Delete a memory from the ticket. `restore` can bring it back, unless you add --erase."""
     from wherewasi.tickets import write
 
     if not erase:

@@ -28,7 +28,7 @@ _PATH = click.Path(allow_dash=True, readable=False)
 @click.command(short_help="Write the journal as JSON Lines, or as Markdown.")
 @click.argument("file", type=_PATH, required=False)
 @click.option("--markdown", type=_PATH, metavar="DIR", help="Write pages for a notes app instead.")
-@click.option("--project", is_flag=True, help="Only the current project.")
+@click.option("--project", is_flag=True, help="Export only the current project.")
 @click.option("--force", is_flag=True, help="Replace FILE whatever it holds.")
 @with_json
 def export(
@@ -95,7 +95,7 @@ def import_(invocation: "Invocation[Imported]", file: str) -> None:
     A plain line is {"text": "..."}, and may have at, ref, author, kind (memory or snapshot) and branch.
     What is already here is skipped. If any line is wrong, nothing is imported.
 
-    FILE may also be a backup; or br8n's brain.db, its vault, or the folder that holds them: ~/.br8n.
+    FILE may also be a backup, br8n's brain.db, its vault, or the folder that holds both, such as ~/.br8n.
     """
     from wherewasi.cli.output.progress import progress_bar
     from wherewasi.search.reindex import index_imported

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def uninstall(
     invocation: "Invocation[replies.Uninstalled]", delete_data: bool, yes: bool, dry_run: bool
 ) -> None:
-    """Stop the tray, and remove our hooks, plugins and entries from git, editors, agents and the desktop.
+    """Stop the tray, and remove what wherewasi added to git, editors, agents and the desktop.
 
     Your journal, settings and keys stay, unless you add --delete-data.
     """

@@ -27,6 +27,7 @@ class MacLock:
 
     def start(self, shut_out: Callable[[str], None], let_in: Callable[[str], None]) -> None:
         system, workspace = self._notifications.from_system, self._notifications.from_workspace
+        # Apple documents neither of these notifications, so an update could change them.
         system("com.apple.screenIsLocked", partial(shut_out, LOCK))
         system("com.apple.screenIsUnlocked", partial(let_in, LOCK))
         # Switching to another user.

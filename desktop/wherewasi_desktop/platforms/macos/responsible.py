@@ -22,6 +22,7 @@ class Responsible:
 
 def find_responsible() -> Responsible:
     try:
+        # Apple does not document this call, so an update could remove it.
         pid = ctypes.CDLL(_SYSTEM_LIBRARY).responsibility_get_pid_responsible_for_pid(os.getpid())
         process = psutil.Process(pid)
         program = Path(process.exe())

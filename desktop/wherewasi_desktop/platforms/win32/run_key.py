@@ -14,6 +14,7 @@ from wherewasi_desktop.platforms.autostart import check_program, entry_name, is_
 
 _RUN = r"Software\Microsoft\Windows\CurrentVersion\Run"
 # Task Manager and Settings leave the entry alone, and switch it off here by an odd first byte.
+# Microsoft does not document this key, so an update could change it.
 _APPROVED = r"Software\Microsoft\Windows\CurrentVersion\Explorer\StartupApproved\Run"
 _LONGEST_COMMAND = 260
 _PROGRAM = re.compile(r'"[^"]+"|\S+')
