@@ -88,7 +88,7 @@ class Locator:
             focus = self.at_path(path)
             if focus.checkout and not focus.file:
                 return replace(focus, file=self._file_in(focus.checkout, hints))
-            is_the_project = path.is_dir() or any(folder.name in hints.parts for folder in path.parents)
+            is_the_project = path.is_dir() or any(folder.name in hints.names for folder in path.parents)
             if focus.checkout or app is App.FILE_EDITOR or (focus.unwatched_root and is_the_project):
                 return focus
         if editor and (workspace := titled_workspace(editor, hints, is_folder=False)):
