@@ -25,10 +25,8 @@ _LINE_WEIGHT = 1.5
 _SHORTEST_LINE = 12
 # What an edit replaces weighs at most this share of what it adds.
 _REMOVED_TO_ADDED = 0.33
-# Past this many times what it adds, what an edit takes out is no longer being replaced.
-_MOST_REPLACED = 6
-# About four lines, which one short line may well replace.
-_SMALLEST_DELETION = 25
+_ONE_LINE = 8
+_SEVERAL_LINES = 25
 
 
 def traits_of(runs: Iterable[Run]) -> Traits:
@@ -60,12 +58,13 @@ def holds_whole(theirs: Iterable[Run], mine: Iterable[Run]) -> bool:
 def led_by_additions(traits: Traits) -> Traits:
     """Weigh down what an edit replaces. Two people may replace the same lines to quite different ends.
 
-    What it takes out beyond that is a deletion, and counts in full.
+    A deletion with a line at most beside it replaces nothing, and counts in full.
     """
     added = sum(weight for trait, weight in traits.items() if trait.startswith("+"))
     removed = size(traits) - added
-    deleted = max(removed - max(_MOST_REPLACED * added, _SMALLEST_DELETION), 0)
-    scale = min((_REMOVED_TO_ADDED * added + deleted) / removed, 1) if added and removed else 1
+    if not added or not removed or (added < _ONE_LINE and removed > _SEVERAL_LINES):
+        return traits
+    scale = min(_REMOVED_TO_ADDED * added / removed, 1)
     return {trait: weight if trait.startswith("+") else scale * weight for trait, weight in traits.items()}
 
 
