@@ -48,7 +48,7 @@ def _away(me, folder):
         evidence = gather_evidence(connection, found.place, 0, me.engine.now())
 
     def ours():
-        seen = inspect_branch(store, found, evidence)
+        seen = inspect_branch(store, found, evidence, me.engine.now())
         kinds = {each.kind for each in (*seen.conflicts.conflicts, *seen.news.changes)}
         assert kinds == {"commit", "conflict", "dependency"}
 

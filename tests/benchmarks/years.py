@@ -52,6 +52,8 @@ def measure(folder, repository):
 
 def time_features(age, home, repo):
     repo.write({"README.md": "An edit that is not committed.\n"})
+    time.sleep(1.1)  # git reads again every file that is no older than its index
+    repo.git("status")
     for interface in (_commands, _mcp, _http, _tray):
         for name, milliseconds, floor, floor_name in interface(home, repo):
             yield Figure(f"{age}: {name}", milliseconds, "ms", floor, floor_name)
