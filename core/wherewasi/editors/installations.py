@@ -80,8 +80,10 @@ def find_command(editor: Editor) -> str | None:
 def _installation_folders(program: Path) -> Iterator[Path]:
     if bundle := next((each for each in reversed(program.parents) if each.suffix == ".app"), None):
         yield bundle / "Contents"
-    else:
-        yield from program.parents[: 3 if program.stem in ("java", "javaw") else 2]
+    elif program.stem in ("java", "javaw"):
+        yield from program.parents[:3]
+    else:  # a program in any other subfolder is some tool that was put there
+        yield from program.parents[: 2 if program.parent.name == "bin" else 1]
 
 
 @lru_cache(maxsize=64)

@@ -38,15 +38,19 @@ def workspaces_in_use(editor: Editor, process: Process | None) -> list[Workspace
 def unwatched_folder(
     editor: Editor, process: Process | None, hints: Hints, files: Mapping[Path, KnownFiles]
 ) -> Path | None:
-    """Return the titled folder, if the editor has no watched one of that name open.
+    """Return the titled folder, unless the window may be on a watched one of that name.
 
-    A watched checkout may well have the same name, or a subfolder with it.
+    A watched checkout may well have the same name, or a subfolder with it. If the editor has both open,
+    their tabs tell which has the titled file.
     """
     in_use = workspaces_in_use(editor, process) if editor.family == "vscode" and hints.parts else []
-    named = [each.path for each in in_use if each.is_folder and each.path and each.name in hints.parts]
-    if not named or any(resolve_near(root, path) for root in files for path in named):
+    named = [each for each in in_use if each.is_folder and each.path and each.name in hints.parts]
+    if len(named) > 1:
+        with_file = [each for each in named if any(Path(tab).name in hints.names for tab in _tabs(each))]
+        named = with_file or named
+    if not named or any(resolve_near(root, each.path) for root in files for each in named):
         return None
-    return Path(named[0])
+    return Path(named[0].path)
 
 
 def root_shown(

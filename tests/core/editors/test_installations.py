@@ -134,6 +134,10 @@ def test_the_extension_in_a_fork_speaks_for_that_fork(install, locator, repo):
     assert sight(read_report(report | {"program": str(install(*FORK))}), locator).focus.editor == "heron"
 
 
+def test_a_tool_that_was_put_in_an_editors_folder_is_not_that_editor(install):
+    assert editor_at(install("tools/viewer", *FORK[1:])) is None
+
+
 def test_an_app_that_only_uses_an_ides_java_is_not_that_ide(install, look):
     java = install("jbr/bin/java", "bin/idea.sh", "product-info.json", jetbrains("IDEA", "bin/idea.sh"))
     assert look(java, "sun-awt-x11", "shop").editor is None

@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from tests.support.editor_stores import write_vscode
 from tests.support.repos import Repo
 from wherewasi.config.settings import AppSettings
 from wherewasi.editors.app_kinds import Window
@@ -221,3 +222,12 @@ def test_a_titled_path_in_an_unwatched_namesake_is_believed(look, tmp_path):
         ("code", f"{tmp_path}/client/shop/cart.py - shop - Visual Studio Code"),
     ):
         assert look(window_class, title) is FocusKind.UNWATCHED_REPOSITORY
+
+
+def test_with_both_namesakes_open_the_titled_tab_decides(look, repo, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(config := tmp_path / ".config"))
+    other = Repo.new(tmp_path / "client/shop").path
+    write_vscode(config, repo.path, [(repo.path / CART, 1, 1)], workspace="watched")
+    write_vscode(config, other, [(other / "util.py", 1, 1)], workspace="unwatched")
+    assert look("code", "util.py - shop - Visual Studio Code") is FocusKind.UNWATCHED_REPOSITORY
+    assert look("code", "cart.py - shop - Visual Studio Code") == ("shop", CART)
