@@ -8,7 +8,7 @@ here=$(cd -P "$(dirname "$0")" && pwd)
 stamp=$folder/.set-up
 python=${PYTHON:-python3}
 # pip judges markers by this machine, so what only Windows needs is named too.
-packages='alembic click colorama filelock GitPython httpx hypothesis icalendar keyring msgpack numpy packaging
+packages='alembic click colorama filelock GitPython httpx hypothesis icalendar keyring msgpack msgspec numpy packaging
 platformdirs Protego psutil PyStemmer pytest pytest-qt python-dateutil pywin32-ctypes PyYAML recurring-ical-events
 rich socksio SQLAlchemy tomlkit truststore tzdata watchdog'
 

@@ -3,8 +3,9 @@
 import re
 import subprocess
 import time
-from dataclasses import replace
 from itertools import cycle, islice
+
+from msgspec.structs import replace
 
 from tests.benchmarks.drafts import telling_commits
 from tests.support.journals import NO_MODEL

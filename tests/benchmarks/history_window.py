@@ -5,8 +5,9 @@ import statistics
 import subprocess
 import sys
 import time
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from tests.benchmarks.figures import Figure
 from tests.support.repos import Repo

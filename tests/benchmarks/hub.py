@@ -8,12 +8,12 @@ import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from functools import partial
 from itertools import count
 from unittest.mock import patch
 
 import httpx
+from msgspec.structs import replace
 
 from tests.benchmarks.figures import Figure
 from tests.support import hub_users as users

@@ -1,8 +1,9 @@
 """The card, as the journal grows."""
 
 from contextlib import ExitStack
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from tests.benchmarks.figures import Figure, median_milliseconds
 from tests.support.repos import Repo

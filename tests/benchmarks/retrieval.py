@@ -4,8 +4,9 @@ import gzip
 import json
 import re
 from contextlib import ExitStack
-from dataclasses import replace
 from statistics import mean
+
+from msgspec.structs import replace
 
 from tests.benchmarks import history_journal
 from tests.benchmarks.figures import Share

@@ -2,10 +2,10 @@
 
 import gzip
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from tests.support.commands import Cli
 from tests.support.http_api import bearing, serving

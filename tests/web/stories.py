@@ -1,6 +1,6 @@
 """Journals for the page to show, made by working in real repositories."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from tests.support.journals import Journal
 from tests.support.repos import Repo

@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from wherewasi.agents import memories, sessions
 from wherewasi.agents.briefing_budget import compose
@@ -30,8 +32,7 @@ _PREFERENCES = 100
 _LEAST_SIMILARITY = 0.3
 
 
-@dataclass(frozen=True)
-class BriefingRequest:
+class BriefingRequest(Struct, frozen=True):
     scope: str | None = None
     since: str | None = None
     """A time, or a session's id."""
@@ -40,8 +41,7 @@ class BriefingRequest:
     """False reads the teams' copies as they are."""
 
 
-@dataclass(frozen=True)
-class _Worktree:
+class _Worktree(Struct, frozen=True):
     """What git says of the folder. Each part may be missing."""
 
     found: CheckoutContext | None = None
@@ -74,7 +74,7 @@ def brief(
         preferences = memories.preferences(engine, resolved, _PREFERENCES)
         subject = _subject(briefed.own, scope, worktree.card, engine.now()) if has_memories else ""
         insights, warning = _insights(engine, resolved, subject, {each["content"] for each in preferences})
-    notes = [given(**vars(note)) for note in read_summaries.notes_for(engine, resolved, scope, _MOST)]
+    notes = [given(**asdict(note)) for note in read_summaries.notes_for(engine, resolved, scope, _MOST)]
     material = Material(
         project=resolved.project.name,
         now=engine.now(),

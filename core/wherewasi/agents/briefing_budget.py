@@ -1,8 +1,9 @@
 """Composing the briefing, ever more briefly until it fits its budget."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from wherewasi.agents.briefing_content import Composer
 from wherewasi.agents.briefing_material import Allowance, Material

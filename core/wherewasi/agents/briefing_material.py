@@ -1,7 +1,8 @@
 """All that a briefing could say, and how much of it one attempt may."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.agents.briefing_replies import CodebaseNote, Insight
 from wherewasi.agents.briefing_sessions import BriefedSessions
@@ -12,8 +13,7 @@ from wherewasi.model.text import shorten
 from wherewasi.teams.knowledge import TeamKnowledge
 
 
-@dataclass(frozen=True)
-class Material:
+class Material(Struct, frozen=True):
     project: str
     now: float
     scope: str | None
@@ -32,8 +32,7 @@ class Material:
     team_warning: str | None = None
 
 
-@dataclass(frozen=True)
-class Allowance:
+class Allowance(Struct, frozen=True):
     """The most characters in a text, and the most items in each list."""
 
     chars: int = 600

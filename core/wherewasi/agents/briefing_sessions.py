@@ -3,8 +3,9 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 
+from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from wherewasi.engine import Engine
@@ -17,8 +18,7 @@ from wherewasi.store import branches, place_names, sessions
 _ELSEWHERE = 15
 
 
-@dataclass(frozen=True)
-class BriefedSessions:
+class BriefedSessions(Struct, frozen=True):
     own: Sequence[Session]
     """Those of the branch. This worktree's come first, and then the last updated."""
     elsewhere: Sequence[Session] = ()

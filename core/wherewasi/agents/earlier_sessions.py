@@ -1,8 +1,8 @@
 """What an update takes from earlier sessions and changes in them: steps, decisions and open items."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from wherewasi.agents import session_update

@@ -1,9 +1,10 @@
 """Memories as agents save, find and delete them. They are the same entries that `remember` makes."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 from typing import Any
 
+from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from wherewasi.agents.memory_replies import MemoryShape, memory_shape
@@ -27,8 +28,7 @@ RECORDED, ALREADY_RECORDED, FORGOTTEN = "RECORDED", "ALREADY_RECORDED", "FORGOTT
 _LIST_THEM = "`search_memory` and `get_recent_memories` give the ids."
 
 
-@dataclass(frozen=True)
-class Saving:
+class Saving(Struct, frozen=True):
     memory: Memory
     extras: Mapping[str, Any]
     """More fields for its body, such as a summary."""
@@ -39,16 +39,14 @@ class Saving:
     once: bool = False
 
 
-@dataclass(frozen=True)
-class Saved:
+class Saved(Struct, frozen=True):
     id: str
     disposition: str
     revisions: int
     planned_at: float | None = None
 
 
-@dataclass(frozen=True)
-class MemoryMatches:
+class MemoryMatches(Struct, frozen=True):
     memories: list[MemoryShape]
     by_meaning: bool
     warning: str | None

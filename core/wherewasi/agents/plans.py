@@ -2,8 +2,9 @@
 
 import os
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from wherewasi.agents import plan_outline
 from wherewasi.model import limits
@@ -15,8 +16,7 @@ _LISTED = 50
 _LIST_THEM = "Call it without `plan_file` to list the plans, and pass one's filename."
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Struct, frozen=True):
     filename: str
     title: str
     steps: tuple[str, ...]

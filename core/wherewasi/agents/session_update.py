@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError
@@ -16,8 +18,7 @@ ABANDONED_SECONDS = HOUR
 NOT_SAVED = "Nothing in this call was saved."
 
 
-@dataclass(frozen=True)
-class StepStatus:
+class StepStatus(Struct, frozen=True):
     """A new status for a step that has been described before."""
 
     key: str
@@ -25,17 +26,15 @@ class StepStatus:
     notes: str | None = None
 
 
-@dataclass(frozen=True)
-class Replacement:
+class Replacement(Struct, frozen=True):
     """A decision that takes the place of an earlier one."""
 
     old: str
     new: str
 
 
-@dataclass(frozen=True)
-class Amendment:
-    lists: Mapping[str, Sequence[str]] = field(default_factory=dict)
+class Amendment(Struct, frozen=True):
+    lists: Mapping[str, Sequence[str]] = {}
     """By the names in `LISTS`."""
     steps: Sequence[Step] = ()
     summary: str | None = None

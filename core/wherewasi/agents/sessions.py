@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from pathlib import Path
 
+from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from wherewasi.agents import earlier_sessions, session_update
@@ -33,8 +34,7 @@ _INSIGHT_SUMMARY_CHARS = 240
 _LIST_THEM = "`get_session_history` lists a project's sessions, and `start_agent_session` begins one."
 
 
-@dataclass(frozen=True)
-class Amended:
+class Amended(Struct, frozen=True):
     session: Session
     unmatched: tuple[str, ...] = ()
     """Given as resolved, but never open."""

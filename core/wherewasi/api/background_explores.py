@@ -3,7 +3,8 @@
 import logging
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from wherewasi.engine import Engine
 from wherewasi.model import limits
@@ -20,12 +21,11 @@ _STOPPING_SECONDS = 3
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Status:
+class Status(Struct, frozen=True):
     """In br8n's words."""
 
     status: str
-    finding_ids: list[str] = field(default_factory=list)
+    finding_ids: list[str] = []
     completed_at: float | None = None
     error: str | None = None
     sources: Sequence[SourceStatus] = ()

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from html import escape
+
+from msgspec import Struct
 
 from wherewasi.model.cards import Card, file_location
 from wherewasi.model.text import ago, printable, shorten
@@ -20,8 +21,7 @@ h1{font-size:1.3em;white-space:pre-wrap}h2{font-size:.8em;opacity:.7;margin:1.5e
 """
 
 
-@dataclass(frozen=True)
-class Cited:
+class Cited(Struct, frozen=True):
     id: str
     category: str
     content: str

@@ -1,9 +1,9 @@
 """What a route is handed: the engine, the caller's token, and the project that they name."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, Query, Request
+from msgspec import Struct
 
 from wherewasi.api.background_explores import Explores
 from wherewasi.engine import Engine
@@ -18,8 +18,7 @@ ProjectName = Annotated[str, _PROJECT]
 AnyProject = Annotated[str | None, _PROJECT]
 
 
-@dataclass(frozen=True)
-class _Call:
+class _Call(Struct, frozen=True):
     engine: Engine
     explores: Explores
     token: Token | None

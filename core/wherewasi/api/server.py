@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.api.app import build_app
 from wherewasi.api.background_explores import Explores
@@ -16,8 +17,7 @@ from wherewasi.net.server.listener import Listener
 from wherewasi.setup import tokens
 
 
-@dataclass(frozen=True)
-class Server:
+class Server(Struct, frozen=True):
     listener: Listener
     url: str
     token: str

@@ -1,9 +1,10 @@
 """Reading calendars again. It loads the parser and the HTTP client, so the tray leaves it to a child."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from wherewasi.calendars import saved_times
 from wherewasi.calendars.download import fetch

@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from wherewasi.calendars.sources import Source
 from wherewasi.model.errors import UnavailableError
@@ -17,8 +19,7 @@ REFRESH_SECONDS = 15 * MINUTE
 _RETRY_SECONDS = 3 * MINUTE
 
 
-@dataclass(frozen=True)
-class SavedTimes:
+class SavedTimes(Struct, frozen=True):
     tried_at: float
     stamp: str = ""
     emails: tuple[str, ...] = ()
@@ -67,7 +68,7 @@ def load(home: Home) -> Agenda:
 
 def save(home: Home, agenda: Agenda) -> None:
     make_private_folder(home.data_dir)
-    text = json.dumps({key: vars(reading) for key, reading in agenda.items()})
+    text = json.dumps({key: asdict(reading) for key, reading in agenda.items()})
     try:
         write_atomically(_file(home), text.encode(), synced=False)
     except OSError as error:

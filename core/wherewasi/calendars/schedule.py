@@ -1,8 +1,9 @@
 """When to ask: shortly before a meeting, and at the end of the day. It goes by the wall clock alone."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import datetime, time, timedelta
+
+from msgspec import Struct
 
 from wherewasi.model.snapshots import CALENDAR, END_OF_DAY
 from wherewasi.model.text import MINUTE
@@ -13,8 +14,7 @@ _GRACE_SECONDS = {CALENDAR: MINUTE, END_OF_DAY: 10 * MINUTE}
 _REMEMBERED = 50
 
 
-@dataclass(frozen=True, order=True)
-class Reminder:
+class Reminder(Struct, frozen=True, order=True):
     at: float
     trigger: str
     ahead_of: float

@@ -3,12 +3,12 @@
 import hashlib
 import os
 import re
-from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import unquote
 
 from wherewasi.config.settings import CalendarSettings
 from wherewasi.model.text import encode, one_line
+from wherewasi.model.values import Unprintable
 from wherewasi.system.paths import from_uri_path
 
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):/+", re.IGNORECASE)
@@ -18,13 +18,12 @@ _BARE_ADDRESS = re.compile(r"(?:[^/]*@)?([\w-]+(?:\.[\w-]+)+)(?::\d+)?[/?]")
 _SECURE_SCHEMES = {"webcal": "https", "webcals": "https"}
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(Unprintable, frozen=True):
     label: str
     key: str
     """Stands for it on disk."""
-    path: Path | None = field(default=None, repr=False)
-    url: str = field(default="", repr=False)
+    path: Path | None = None
+    url: str = ""
 
     def stamp(self) -> str:
         """It changes when the file does. An address has none."""

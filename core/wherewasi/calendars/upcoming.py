@@ -1,6 +1,6 @@
 """The coming nudges, and how each calendar is doing. Only `look_ahead` loads the parser."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from wherewasi.calendars import saved_times, schedule
 from wherewasi.calendars.saved_times import Agenda
@@ -11,8 +11,7 @@ from wherewasi.model.health_checks import Check
 from wherewasi.model.text import DAY
 
 
-@dataclass(frozen=True)
-class Outlook:
+class Outlook(Struct, frozen=True):
     reminders: list[Reminder]
     checks: list[Check]
 

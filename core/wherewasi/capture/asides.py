@@ -1,7 +1,6 @@
 """Adding an aside to a branch, and ticking it off."""
 
-from dataclasses import replace
-
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from wherewasi.engine import Engine

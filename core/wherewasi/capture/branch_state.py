@@ -2,9 +2,10 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from functools import cached_property
 
+from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from wherewasi.capture.followed_tips import FollowedTips, read_tips
@@ -26,8 +27,7 @@ from wherewasi.store import journal, snapshots
 from wherewasi.store.database import Store
 
 
-@dataclass(frozen=True)
-class BranchState:
+class BranchState(Struct, frozen=True, dict=True):
     """A branch as it is now, with its snapshots and the branches that it follows."""
 
     repository: Repository

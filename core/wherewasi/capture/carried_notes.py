@@ -1,7 +1,9 @@
 """What a new snapshot does to earlier notes: it brings one along to a new branch, or retires a merged one."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.capture.asides import carry_asides
 from wherewasi.capture.merged_notes import is_merged, last_said, retire_if_current
@@ -19,8 +21,7 @@ from wherewasi.store.database import Store
 _REFLOG_GRAIN_SECONDS = 1
 
 
-@dataclass(frozen=True)
-class _Parent:
+class _Parent(Struct, frozen=True):
     branch_id: str
     reflog: BranchReflog
     left_before: float

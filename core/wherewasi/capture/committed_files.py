@@ -1,7 +1,8 @@
 """The files of a branch's own latest commits, which keep the user's place once nothing is uncommitted."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from wherewasi.capture.followed_tips import FollowedTips
 from wherewasi.git.changed_files import Edit

@@ -1,9 +1,11 @@
 """Adding to a worktree's state what git cannot see: cursors, the order of edits, and the last command."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.capture.freshest_place import edited_places, freshest, is_by_hand
 from wherewasi.git.changed_files import Edit
@@ -26,8 +28,7 @@ _FILES_A_LOOK = 5
 _RUNS_A_FILE = 3
 
 
-@dataclass(frozen=True)
-class EarlierState:
+class EarlierState(Struct, frozen=True):
     """The patches and cursors that were last read on the same branch in the same checkout."""
 
     patches: Mapping[str, str]

@@ -1,6 +1,7 @@
 """What a snapshot puts first: the file last looked at, the trail from its end, and then the rest."""
 
-from dataclasses import dataclass, replace
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from wherewasi.git.worktree_state import EditorContext, WorktreeState
 from wherewasi.model.file_kinds import is_notebook
@@ -9,8 +10,7 @@ from wherewasi.model.reading import GLANCE_SECONDS
 from wherewasi.model.snapshots import ChangedFile, SnippetLine
 
 
-@dataclass(frozen=True)
-class LastEdit:
+class LastEdit(Struct, frozen=True):
     """The edit that the card quotes."""
 
     path: str | None = None
@@ -51,7 +51,7 @@ def _with_place(file: ChangedFile, context: EditorContext) -> ChangedFile:
     if file.status == "deleted":
         return file
     if position := context.positions.get(file.path):
-        file = replace(file, **vars(position))
+        file = replace(file, **asdict(position))
     if read := next((each for each in context.reads if each.path == file.path), None):
         file = replace(file, read_seconds=round(read.seconds), read_at=read.at)
         file = file if file.line else replace(file, line=read.line, column=read.column)

@@ -1,7 +1,8 @@
 """The branches that a branch follows: its upstream and its base, as far as they have been fetched."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.git.base_branch import Base, BaseFinder
 from wherewasi.git.branch_refs import LOCAL, BranchRefs, read_branch_refs, remote_ref, short_name
@@ -17,8 +18,7 @@ from wherewasi.store import fetched_tips, project_settings
 from wherewasi.store.database import Store
 
 
-@dataclass(frozen=True)
-class FollowedTips:
+class FollowedTips(Struct, frozen=True):
     """Each mapping has commits by full ref name, and none has the branch's own ref."""
 
     refs: BranchRefs

@@ -5,8 +5,9 @@ the last edit. Each of the three has a time, and the freshest wins.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from pathlib import PurePosixPath
+
+from msgspec.structs import replace
 
 from wherewasi.git.changed_files import Edit
 from wherewasi.model.cursors import Cursor, EditorState

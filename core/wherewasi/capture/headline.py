@@ -1,7 +1,8 @@
 """Giving a snapshot its standing failures and its draft."""
 
-from dataclasses import replace
 from functools import cache
+
+from msgspec.structs import replace
 
 from wherewasi.capture.editor_context import read_lines
 from wherewasi.capture.followed_tips import FollowedTips

@@ -1,7 +1,6 @@
 """Typing a note onto a snapshot, correcting it, and retiring it."""
 
-from dataclasses import replace
-
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from wherewasi.capture.asides import close_asides

@@ -1,6 +1,6 @@
 """Asking the editor and the shell where the user is, to add that to a worktree's state."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from wherewasi.capture.editor_context import EarlierState, with_editor_context
 from wherewasi.capture.freshest_place import freshest

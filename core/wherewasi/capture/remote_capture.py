@@ -1,7 +1,7 @@
 """Snapshots and notes that come from elsewhere: a script, an editor, a phone."""
 
-from dataclasses import dataclass, replace
-
+from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from wherewasi.capture.branch_state import branch_commit
@@ -22,8 +22,7 @@ from wherewasi.projects.from_name import ResolvedProject, find_place, place_else
 from wherewasi.store import asides, blobs, branches, journal, projects, snapshots
 
 
-@dataclass(frozen=True)
-class RemoteNote:
+class RemoteNote(Struct, frozen=True):
     """A note as a client sent it. With neither `age` nor `shown`, its writer has seen all there is now."""
 
     typed: TypedNote
@@ -39,8 +38,7 @@ class RemoteNote:
         return min(max(at, self.shown.at), now) if self.shown else at
 
 
-@dataclass(frozen=True)
-class SavedNote:
+class SavedNote(Struct, frozen=True):
     id: str
     latest: bool
     """False if the branch has a note that was typed after it."""

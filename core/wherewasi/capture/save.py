@@ -2,8 +2,9 @@
 
 import socket
 from contextlib import suppress
-from dataclasses import dataclass, replace
 
+from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from wherewasi.capture.carried_notes import bring_asides_along, relate_to_note
@@ -32,8 +33,7 @@ from wherewasi.store import snapshots, visits
 from wherewasi.store.database import Store
 
 
-@dataclass(frozen=True)
-class CaptureRequest:
+class CaptureRequest(Struct, frozen=True):
     """Why a snapshot is being taken, and what goes with it."""
 
     trigger: str
@@ -49,8 +49,7 @@ class CaptureRequest:
     recovered: tuple[RecoveredFile, ...] = ()
 
 
-@dataclass(frozen=True)
-class Captured:
+class Captured(Struct, frozen=True):
     """A snapshot that was taken, and where."""
 
     place: Place

@@ -1,16 +1,15 @@
 """What a card had shown to someone elsewhere, so that their note marks no more than that as seen."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
+from msgspec import Struct
 from sqlalchemy import Connection
 
 from wherewasi.capture.branch_state import start_of
 from wherewasi.store import explorations, snapshots
 
 
-@dataclass(frozen=True)
-class ShownCard:
+class ShownCard(Struct, frozen=True):
     """When a card was made, and how far it had read the branches that its own follows."""
 
     branch_id: str

@@ -1,8 +1,8 @@
 """Taking a note off its snapshot, and out of the notes that repeat it, as if it was never typed there."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from wherewasi.model.entries import Revision, surviving

@@ -1,7 +1,8 @@
 """Taking a snapshot on request or for a commit, and adding or retiring its note."""
 
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from wherewasi.capture import notes
 from wherewasi.capture.asides import add_aside

@@ -2,8 +2,10 @@
 
 import time
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.capture.editor_context import with_cursors
 from wherewasi.capture.followed_tips import read_refs
@@ -42,8 +44,7 @@ _BRANCHES_CHECKED_FOR_MERGES = 10
 _VISITS_CONSIDERED = 200
 
 
-@dataclass(frozen=True)
-class Switch:
+class Switch(Struct, frozen=True):
     """A change of branch that the tracker has noticed."""
 
     left: Captured | None
@@ -51,8 +52,7 @@ class Switch:
     attended: bool
 
 
-@dataclass(frozen=True)
-class Position:
+class Position(Struct, frozen=True):
     """The branch that the checkout is on now, and the switch that led there, if there was one."""
 
     place: Place

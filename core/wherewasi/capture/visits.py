@@ -1,7 +1,6 @@
 """Recording where the user is, so that a card can say how long they were away."""
 
-from dataclasses import dataclass
-
+from msgspec import Struct
 from sqlalchemy import Connection
 
 from wherewasi.engine import Engine
@@ -13,8 +12,7 @@ from wherewasi.store.visits import Visit
 _LONGEST_STAY_SECONDS = 12 * 3600
 
 
-@dataclass(frozen=True)
-class Absence:
+class Absence(Struct, frozen=True):
     """A stretch of time away from a branch: the one going on now, or the one that the last return ended."""
 
     since: float

@@ -1,8 +1,8 @@
 """The agents that hooks have reported on a branch, each with its status as it stands now."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from wherewasi.editors.agent_windows import running_process

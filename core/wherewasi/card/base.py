@@ -1,7 +1,8 @@
 """Showing and correcting a branch's base."""
 
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from wherewasi.capture.branch_state import branch_commit
 from wherewasi.capture.followed_tips import FollowedTips, read_tips
@@ -14,8 +15,7 @@ from wherewasi.store import project_settings
 from wherewasi.store.project_settings import CHOSEN_BASE, PROPOSED_BASE
 
 
-@dataclass(frozen=True)
-class BranchBase:
+class BranchBase(Struct, frozen=True):
     branch: str | None
     base: str | None
     source: str | None

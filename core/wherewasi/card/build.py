@@ -1,8 +1,8 @@
 """Making the resume card: at once from the journal, or freshly with what git says now."""
 
 import socket
-from dataclasses import replace
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from wherewasi.card.agent_work import agent_work

@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+
+from msgspec import Struct
 
 from wherewasi.capture.branch_state import BranchState
 from wherewasi.card.conflicts import Conflict, worktree_paths
@@ -25,8 +26,7 @@ from wherewasi.model.upstream_changes import COLLISION, Change
 _READ_AT_ONCE = 4
 
 
-@dataclass(frozen=True, eq=False)
-class WorktreeWork:
+class WorktreeWork(Struct, frozen=True, eq=False, dict=True):
     """What one worktree has that the shared branches lack."""
 
     repository: Repository

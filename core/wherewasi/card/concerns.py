@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from wherewasi.card.followed_branch import FollowedBranch
 from wherewasi.card.relevance.own_work import OwnWork, is_written
@@ -23,8 +25,7 @@ def is_routine(path: str) -> bool:
     return formats.is_lockfile(path) or bool(_ROUTINE.search(path))
 
 
-@dataclass(frozen=True)
-class Concern:
+class Concern(Struct, frozen=True):
     """A new commit that bears on the user's work."""
 
     new_commit: NewCommit

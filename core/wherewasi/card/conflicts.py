@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from wherewasi.capture.branch_state import BranchState
 from wherewasi.git.branch_refs import short_name
@@ -22,8 +23,7 @@ from wherewasi.model.upstream_changes import CONFLICT, Change
 _NEVER_READ = ("secret", "data", "hidden", "flood", "filtered", "unreadable")
 
 
-@dataclass(frozen=True)
-class Conflict:
+class Conflict(Struct, frozen=True):
     path: str
     against: str | None
     """The other branch. None where git has stopped, and the file holds both sides."""
@@ -41,8 +41,7 @@ class Conflict:
         return f"{self.path} conflicts with {self.against}"
 
 
-@dataclass(frozen=True)
-class ConflictCheck:
+class ConflictCheck(Struct, frozen=True):
     conflicts: tuple[Change, ...]
     unchecked: tuple[str, ...]
     """A sentence for each branch that could not be compared with."""
@@ -70,8 +69,7 @@ def check_for_conflicts(branch_state: BranchState) -> ConflictCheck:
     return ConflictCheck(tuple(changes), tuple(map(mask_secrets, unchecked)))
 
 
-@dataclass(frozen=True)
-class _Rival:
+class _Rival(Struct, frozen=True):
     """A followed branch that has commits which the user's lacks."""
 
     name: str
@@ -95,8 +93,7 @@ def conflict_finder(branch_state: BranchState) -> Iterator["ConflictFinder"]:
         yield ConflictFinder(branch_state, [], None)
 
 
-@dataclass(frozen=True)
-class ConflictFinder:
+class ConflictFinder(Struct, frozen=True, dict=True):
     _branch_state: BranchState
     _rivals: list[_Rival]
     trial: TrialMerge | None

@@ -1,7 +1,6 @@
 """What the journal holds for a card."""
 
-from dataclasses import dataclass
-
+from msgspec import Struct
 from sqlalchemy import Connection
 
 from wherewasi.capture.merged_notes import last_said
@@ -16,8 +15,7 @@ from wherewasi.store import explorations, repositories, snapshots
 _MEANWHILE = 20
 
 
-@dataclass(frozen=True, kw_only=True)
-class Evidence:
+class Evidence(Struct, frozen=True, kw_only=True):
     newest: Snapshot
     """The branch's newest snapshot, in any checkout."""
     here: Snapshot | None

@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.capture.editor_context import read_lines
 from wherewasi.git.repository import Repository
@@ -16,8 +17,7 @@ from wherewasi.system.paths import stays_inside
 _WITHOUT_TABS = 4
 
 
-@dataclass(frozen=True)
-class Reopening:
+class Reopening(Struct, frozen=True):
     """The files to open, at the lines where their cursors are now."""
 
     cursors: tuple[Cursor, ...]

@@ -1,14 +1,14 @@
 """A branch of other people's, and what it has gained."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.git.branch_refs import short_name
 from wherewasi.git.new_commits import NewCommit
 
 
-@dataclass(frozen=True)
-class FollowedBranch:
+class FollowedBranch(Struct, frozen=True):
     """The user's upstream or base, with the commits that it has gained."""
 
     reference: str

@@ -1,8 +1,9 @@
 """Take me back: to the branch, if git can go there safely, and to the files at their lines."""
 
-from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+
+from msgspec import Struct
 
 from wherewasi.capture import switch_branch
 from wherewasi.capture.branch_state import BranchState
@@ -41,8 +42,7 @@ class CheckedOutElsewhereError(InvalidError):
         self.worktree = worktree
 
 
-@dataclass(frozen=True)
-class Destination:
+class Destination(Struct, frozen=True):
     """Where to go back to. The branch is checked out by now, and the files are still to be opened."""
 
     root: Path

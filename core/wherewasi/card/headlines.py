@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from msgspec import Struct
 from sqlalchemy import Connection
 
 from wherewasi.capture.notes import last_done_at
@@ -25,14 +25,12 @@ from wherewasi.projects.project_identity import identify_checkout
 from wherewasi.store import agent_runs, repositories, snapshots
 
 
-@dataclass(frozen=True)
-class Headline:
+class Headline(Struct, frozen=True):
     text: str
     drafted: bool
 
 
-@dataclass(frozen=True)
-class _NotedBranch:
+class _NotedBranch(Struct, frozen=True):
     id: str
     name: str
     noted: Snapshot

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from itertools import chain
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.capture.branch_state import BranchState
 from wherewasi.capture.committed_files import edits_of_commits
@@ -33,8 +35,7 @@ from wherewasi.store import snapshots
 from wherewasi.store.database import Store
 
 
-@dataclass(frozen=True, kw_only=True)
-class Inspection:
+class Inspection(Struct, frozen=True, kw_only=True):
     state: str | None
     tips: FollowedTips
     conflicts: ConflictCheck

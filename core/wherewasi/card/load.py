@@ -1,8 +1,8 @@
 """Getting a resume card, and the list of branches that have one."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec import Struct
 from sqlalchemy import Connection
 
 from wherewasi.card.build import build_from_journal, build_with_git
@@ -19,8 +19,7 @@ from wherewasi.store import explorations, repositories, snapshots, visits
 _VISITS_CONSIDERED = 200
 
 
-@dataclass(frozen=True)
-class RecentBranch:
+class RecentBranch(Struct, frozen=True):
     """A branch as the tray's menu lists it."""
 
     place: Place

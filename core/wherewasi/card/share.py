@@ -1,7 +1,9 @@
 """Share with team: turning a card into a checkpoint, showing it, and sending just what was shown."""
 
-from dataclasses import dataclass, replace
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.engine import Engine
 from wherewasi.model import checkpoint, limits
@@ -19,8 +21,7 @@ from wherewasi.teams.client import KnownTeam
 _FILES = 8
 
 
-@dataclass(frozen=True)
-class Preview:
+class Preview(Struct, frozen=True):
     """A checkpoint that was made from a card, and has not been sent yet."""
 
     team: KnownTeam

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from functools import cached_property, partial
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.capture.branch_state import BranchState
 from wherewasi.card.concerns import Concern, by_relevance
@@ -34,8 +36,7 @@ from wherewasi.model.upstream_changes import (
 from wherewasi.store.database import Store
 
 
-@dataclass(frozen=True)
-class _UnderWay:
+class _UnderWay(Struct, frozen=True):
     moved: Future[list[FollowedBranch]]
     merged_into: Future[str | None]
     own_commits: Future[list[NewCommit]]

@@ -1,7 +1,9 @@
 """Take me back, where the work is with an agent: to its terminal, or to the command that resumes it."""
 
 import shlex
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.card.go_back import Destination, open_destination
 from wherewasi.editors.agent_windows import running_process, show_agent
@@ -10,8 +12,7 @@ from wherewasi.model.agent_runs import ENDED
 from wherewasi.store import agent_runs
 
 
-@dataclass(frozen=True)
-class AgentVisit:
+class AgentVisit(Struct, frozen=True):
     is_shown: bool
     """Whether its terminal was brought to the front, in which case no file need be opened."""
     remark: str

@@ -1,9 +1,9 @@
 """The `embeddings` command: the model behind search by meaning."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
+from msgspec.structs import replace
 
 from wherewasi.cli.invocation import Invocation, with_json
 

@@ -1,11 +1,11 @@
 """The options of a command that serves HTTP."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+from msgspec.structs import replace
 
 from wherewasi.cli.arguments import combined
 

@@ -10,9 +10,10 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
+
+from msgspec import Struct
 
 from wherewasi.code_index.progress import WorkProgress
 from wherewasi.model import limits
@@ -64,8 +65,7 @@ class _OutdatedError(Exception):
     pass
 
 
-@dataclass(frozen=True)
-class Cache:
+class Cache(Struct, frozen=True):
     path: Path
     tables: tuple[str, ...]
     root: Path | None = None

@@ -1,8 +1,9 @@
 """Cutting a file into pieces: each definition, and chunks of whatever lies outside them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import groupby
+
+from msgspec import Struct
 
 from wherewasi.code_index import paths
 
@@ -13,8 +14,7 @@ _CHUNK_LINES = 40
 _LEADS = ("#", "//", "/*", "*", "@")
 
 
-@dataclass(frozen=True)
-class Chunk:
+class Chunk(Struct, frozen=True):
     kind: str
     name: str | None
     line: int

@@ -3,8 +3,9 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from sqlite3 import Connection
+
+from msgspec import Struct
 
 from wherewasi.code_index import scores
 from wherewasi.code_index.progress import WorkProgress
@@ -23,8 +24,7 @@ _FORMAT = "--format=%x00%H%x00%at%x00%an <%ae>%n%(trailers:key=Co-authored-by,va
 _PLAIN = ("--no-ext-diff", "--no-textconv", "--no-color", "--no-notes", "--no-relative", "--root")
 
 
-@dataclass(frozen=True)
-class Commit:
+class Commit(Struct, frozen=True):
     id: str
     parents: tuple[str, ...]
     at: float

@@ -3,9 +3,10 @@
 import os
 import re
 import stat
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from wherewasi.code_index import paths
 from wherewasi.git.repository import Repository

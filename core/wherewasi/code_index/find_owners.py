@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.code_index import features, ownership
 from wherewasi.code_index.cache import read_mark, write_mark
@@ -21,8 +22,7 @@ _FRESH_SECONDS = DAY
 _OWNERS_IN_A_ROW = 3
 
 
-@dataclass(frozen=True)
-class Analysis:
+class Analysis(Struct, frozen=True):
     ownership: Ownership
     is_new: bool
     features: list[tuple[Feature, list[Owner]]]

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from wherewasi.code_index import lessons
 from wherewasi.code_index.merged_changes import MergedChange

@@ -1,6 +1,5 @@
 """Finding definitions with tree-sitter. Each grammar comes compiled inside its own wheel."""
 
-from dataclasses import dataclass
 from functools import cache
 
 import tree_sitter_go
@@ -9,6 +8,7 @@ import tree_sitter_javascript
 import tree_sitter_python
 import tree_sitter_rust
 import tree_sitter_typescript
+from msgspec import Struct
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
 _FUNCTION_VALUE = "[(arrow_function) (function_expression) (generator_function)]"
@@ -84,8 +84,7 @@ _NAME_CHARS = 200
 _DEEPEST_NODE = 200
 
 
-@dataclass(frozen=True)
-class Definition:
+class Definition(Struct, frozen=True):
     kind: str
     name: str
     """With those that it is inside of, as in `Cart.total`."""

@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import PurePosixPath
 from sqlite3 import Connection
 from typing import TypeVar
+
+from msgspec import Struct
 
 from wherewasi.code_index import features, write_summaries
 from wherewasi.code_index.cache import Cache, drop_abandoned, read_mark
@@ -28,8 +29,7 @@ _FEATURE = "feature"
 _USUAL = Options()
 
 
-@dataclass(frozen=True)
-class Index:
+class Index(Struct, frozen=True):
     """A checkout's index, up to date and held by this caller alone."""
 
     db: Connection

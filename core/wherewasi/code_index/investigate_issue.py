@@ -1,7 +1,9 @@
 """Investigating an issue: its kind, where it is likely to be fixed, and what was done about its like."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.code_index import lessons, likely_files, merged_changes, ownership, triage, write_summaries
 from wherewasi.code_index.cache import read_mark, write_mark
@@ -29,8 +31,7 @@ _LEAST_OF_THE_BEST = 0.4
 _OFFLINE = "Or give the issue's text, which needs no network."
 
 
-@dataclass(frozen=True)
-class Inquiry:
+class Inquiry(Struct, frozen=True):
     number: int | None = None
     text: str | None = None
     """Its first line is the title. With it, no forge is asked."""
@@ -38,8 +39,7 @@ class Inquiry:
     most_fixes: int = 5
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(Struct, frozen=True):
     """The issue as it was reported."""
 
     title: str
@@ -51,8 +51,7 @@ class Report:
     is_home: bool = True
 
 
-@dataclass(frozen=True)
-class Investigation:
+class Investigation(Struct, frozen=True):
     report: Report
     triage: Triage
     files: list[LikelyFile]

@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import islice
+
+from msgspec import Struct
 
 from wherewasi.code_index import commits, lessons, likely_files, merged_changes, scores
 from wherewasi.code_index.cache import Cache
@@ -19,16 +20,14 @@ from wherewasi.model.errors import InvalidError, NotFoundError, WherewasiError
 from wherewasi.projects.from_name import ResolvedProject
 
 
-@dataclass(frozen=True)
-class Learnt:
+class Learnt(Struct, frozen=True):
     lesson: MergedChange
     is_new: bool
     notice: str | None = None
     """Why the forge was not the source."""
 
 
-@dataclass(frozen=True)
-class Seeding:
+class Seeding(Struct, frozen=True):
     repo: str | None = None
     since: float | None = None
     limit: int = limits.SEEDED_LESSONS
@@ -37,12 +36,11 @@ class Seeding:
     """Lessons saved at a time, which is the most that a kill can undo."""
 
 
-@dataclass
-class Seeded:
-    created: list[MergedChange] = field(default_factory=list)
+class Seeded(Struct):
+    created: list[MergedChange] = []
     """In a dry run, those that would be."""
-    skipped: list[MergedChange] = field(default_factory=list)
-    errors: list[str] = field(default_factory=list)
+    skipped: list[MergedChange] = []
+    errors: list[str] = []
     seconds: float = 0
 
 

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import Any
 
+from msgspec.structs import asdict
+
 from wherewasi.code_index import paths, triage
 from wherewasi.code_index.merged_changes import MergedChange
 from wherewasi.code_index.scores import kept_terms
@@ -64,7 +66,7 @@ def save(db: Connection, lessons: Iterable[tuple[str, MergedChange]]) -> None:
         )
         main = [well_formed(each) for each in main_paths(change)[:5]]
         terms = kept_terms(" ".join((note, *(each.rsplit(".", 1)[0] for each in main))))
-        row = (key, change.at, json.dumps(vars(change)), note.strip(), next(iter(main), None), terms)
+        row = (key, change.at, json.dumps(asdict(change)), note.strip(), next(iter(main), None), terms)
         db.execute("INSERT OR REPLACE INTO lessons VALUES (?, ?, ?, ?, ?, ?)", row)
 
 

@@ -5,8 +5,9 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from sqlite3 import Connection
+
+from msgspec import Struct
 
 from wherewasi.code_index import paths, scores
 from wherewasi.code_index.merged_changes import MergedChange
@@ -28,8 +29,7 @@ _PATH = re.compile(r"(?<![\w./\\-])[\w./\\-]{1,300}\.[A-Za-z]\w{0,40}")
 _SYMBOL = re.compile(r"\b\w*(?:_\w|[a-z][A-Z])\w*|(?<=[\w)]\.)\w+|\b\w+(?=\()|(?<=`)\w+(?=`)")
 
 
-@dataclass(frozen=True)
-class Similar:
+class Similar(Struct, frozen=True):
     change: MergedChange
     score: float
     share: float

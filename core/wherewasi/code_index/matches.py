@@ -3,10 +3,11 @@
 import heapq
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from sqlite3 import Connection
+
+from msgspec import Struct
 
 from wherewasi.code_index import files, paths, scores
 from wherewasi.code_index.chunks import FILE
@@ -22,16 +23,14 @@ _RERANKED = 200
 _LINE_CHARS = 240
 
 
-@dataclass(frozen=True)
-class Match:
+class Match(Struct, frozen=True):
     place: Place
     score: float
     text: str
     passage: Passage
 
 
-@dataclass(frozen=True)
-class CodeMatches:
+class CodeMatches(Struct, frozen=True):
     matches: list[Match]
     share: float
     """Of the query's terms, those that the best match has."""

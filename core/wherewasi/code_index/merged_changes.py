@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.code_index.commits import Commit
 from wherewasi.code_index.scores import kept_terms
@@ -18,8 +20,7 @@ _TRAILER = re.compile(r"^(?:[A-Z][\w-]+-[Bb]y: |Change-Id: |\(cherry picked from
 _COMMITS_OF_A_REQUEST = 30
 
 
-@dataclass(frozen=True)
-class MergedChange:
+class MergedChange(Struct, frozen=True):
     title: str
     body: str
     at: float

@@ -5,8 +5,10 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
 from typing import Self
+
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from wherewasi.code_index import files
 from wherewasi.code_index.commits import Commit
@@ -21,8 +23,7 @@ _BOT = re.compile(r"\[bot\]|^(?:dependabot|renovate|github[- ]actions|pre-commit
 _BATCH = 100
 
 
-@dataclass(frozen=True)
-class Person:
+class Person(Struct, frozen=True):
     name: str
     email: str
 
@@ -43,8 +44,7 @@ def _identify(repository: Repository, contacts: Iterable[str]) -> dict[str, Pers
     return people
 
 
-@dataclass(frozen=True)
-class Ownership:
+class Ownership(Struct, frozen=True):
     at: float
     since: float | None
     people: list[Person]
@@ -74,7 +74,7 @@ class Ownership:
         ]
 
     def packed(self) -> str:
-        return json.dumps(vars(self) | {"people": [(each.name, each.email) for each in self.people]})
+        return json.dumps(asdict(self) | {"people": [(each.name, each.email) for each in self.people]})
 
     @classmethod
     def unpacked(cls, text: str) -> Self:

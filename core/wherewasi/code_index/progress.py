@@ -2,13 +2,13 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from wherewasi.model.errors import UnavailableError
 
 
-@dataclass(frozen=True)
-class WorkProgress:
+class WorkProgress(Struct, frozen=True):
     progress: Callable[[str, int, int], None] | None = None
     cancelled: threading.Event = field(default_factory=threading.Event)
 

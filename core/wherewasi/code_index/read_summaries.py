@@ -1,8 +1,9 @@
 """What a briefing is told about the code. It only reads what the last indexing left."""
 
-from dataclasses import dataclass
 from itertools import chain, zip_longest
 from typing import Literal
+
+from msgspec import Struct
 
 from wherewasi.code_index.cache import Cache
 from wherewasi.engine import Engine
@@ -14,8 +15,7 @@ _NOTES = "SELECT note, priority, file, area, terms FROM notes WHERE kind = ? ORD
 _LESSONS = "SELECT note, 'low', file, NULL, terms FROM lessons ORDER BY at DESC LIMIT 200"
 
 
-@dataclass(frozen=True)
-class CodeNote:
+class CodeNote(Struct, frozen=True):
     note: str
     priority: Literal["high", "medium", "low"]
     file: str | None

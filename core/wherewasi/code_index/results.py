@@ -1,13 +1,13 @@
 """What the index finds. Replies hold these as they are, so this imports nothing slow."""
 
-from dataclasses import dataclass
 from typing import Annotated
+
+from msgspec import Struct
 
 from wherewasi.model.json_output import InJson, JsonName, NotInJson
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(Struct, frozen=True):
     """A piece, as the index knows it."""
 
     path: NotInJson[str]
@@ -18,16 +18,14 @@ class Place:
     changed_at: NotInJson[float]
 
 
-@dataclass(frozen=True)
-class LikelyFile:
+class LikelyFile(Struct, frozen=True):
     path: str
     score: float
     reasons: tuple[str, ...]
     definitions: tuple[Place, ...]
 
 
-@dataclass(frozen=True)
-class Owner:
+class Owner(Struct, frozen=True):
     name: str
     email: str
     share: float
@@ -35,8 +33,7 @@ class Owner:
     last_commit_at: float
 
 
-@dataclass(frozen=True)
-class Feature:
+class Feature(Struct, frozen=True):
     name: str
     paths: tuple[str, ...]
     files: NotInJson[tuple[str, ...]]
@@ -48,8 +45,7 @@ class Feature:
         return len(self.files)
 
 
-@dataclass(frozen=True)
-class Triage:
+class Triage(Struct, frozen=True):
     result: str
     confidence: float
     """Its clues' share of all the clues, with one held back for doubt. It is no probability."""

@@ -3,8 +3,9 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from sqlite3 import Connection
+
+from msgspec import Struct
 
 from wherewasi.code_index.chunks import FILE
 from wherewasi.code_index.results import Place
@@ -24,8 +25,7 @@ _FILLER = frozenset(
 _OCCURRENCES = "SELECT doc, sum(col = 'name'), sum(col = 'body') FROM occurrences WHERE term = ? GROUP BY doc"
 
 
-@dataclass(frozen=True)
-class Scores:
+class Scores(Struct, frozen=True):
     pieces: dict[int, float]
     files: dict[str, float]
     paths: dict[str, float]

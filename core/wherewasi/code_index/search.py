@@ -1,6 +1,6 @@
 """Searching a checkout's code. The index is brought up to date first, so the first search makes it."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from wherewasi.code_index import write_summaries
 from wherewasi.code_index.index_checkout import Index, with_index
@@ -22,8 +22,7 @@ _MOST_TERMS_SHARE = 0.75
 _TOPIC_MATCHES = 10
 
 
-@dataclass(frozen=True)
-class Topic:
+class Topic(Struct, frozen=True):
     indexed: Indexed
     matches: list[Match]
 

@@ -4,9 +4,10 @@ import hashlib
 import os
 import time
 from collections import Counter
-from dataclasses import dataclass
 from pathlib import Path
 from sqlite3 import Connection
+
+from msgspec import Struct
 
 from wherewasi.code_index import chunks, files, paths
 from wherewasi.code_index.progress import WorkProgress
@@ -19,8 +20,7 @@ from wherewasi.search import words
 _SETTLED_SECONDS = 2
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(Struct, frozen=True):
     force: bool = False
     most_files: int | None = None
     """Read no more than these now. The rest wait for the next run."""
@@ -28,8 +28,7 @@ class Options:
     """Files in one transaction, which is the most that a kill can undo."""
 
 
-@dataclass(frozen=True)
-class Indexed:
+class Indexed(Struct, frozen=True):
     files: int
     definitions: int
     read: int

@@ -1,6 +1,6 @@
 """Private choices that stand in for a mistyped line, where its default might give more away."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from wherewasi.config.settings import ConfigProblem, ModelSettings, Settings
 

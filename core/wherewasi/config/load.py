@@ -4,10 +4,11 @@ import difflib
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
+
+from msgspec.structs import asdict, replace
 
 from wherewasi.config.guards import guarded
 from wherewasi.config.settings import DECLARATIONS, READERS, ConfigProblem, HotkeySettings, Settings
@@ -72,7 +73,7 @@ def _settings_in(path: Path, read: tuple[str, ...], unread: tuple[ConfigProblem,
 def _free_chosen_hotkeys(values: dict[str, Any]) -> None:
     """Turn off each default hotkey whose keys the user gave to another action."""
     chosen = [value for key, value in values.items() if key.startswith("hotkeys.")]
-    for name, default in vars(HotkeySettings()).items():
+    for name, default in asdict(HotkeySettings()).items():
         if default in chosen:
             values.setdefault(f"hotkeys.{name}", None)
 

@@ -3,8 +3,10 @@
 import json
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from wherewasi.config.load import load_settings
 from wherewasi.config.save import change_settings
@@ -15,8 +17,7 @@ from wherewasi.system.atomic_write import replace_file
 from wherewasi.system.home import Home, make_private_folder
 
 
-@dataclass(frozen=True)
-class _Waiting:
+class _Waiting(Struct, frozen=True):
     change: Value | Amendment
     over: Value | None
     """What it replaces, unless a mistake in the file may have hidden that."""
@@ -81,7 +82,7 @@ class Editing:
         try:
             if self._waiting or typed:
                 make_private_folder(self._home.data_dir)
-                text = json.dumps({"waiting": self._waiting, "typed": self.typed}, default=vars)
+                text = json.dumps({"waiting": self._waiting, "typed": self.typed}, default=asdict)
                 if not self._kept.is_file() or self._kept.read_bytes() != text.encode():
                     replace_file(self._kept, text)
             elif self._kept.exists():

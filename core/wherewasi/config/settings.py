@@ -7,16 +7,18 @@ the reader. A dictionary in place of the reader declares several keys below that
 import re
 import sys
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Annotated, get_args, get_origin
+
+from msgspec import Struct, field
+from msgspec.structs import fields, replace
 
 from wherewasi.config import readers
 from wherewasi.config.readers import Reader
 from wherewasi.model.hotkeys import Hotkey
+from wherewasi.model.values import Unprintable
 
 
-@dataclass(frozen=True)
-class QuietHours:
+class QuietHours(Struct, frozen=True):
     """Minutes after local midnight. The span may cross it."""
 
     start: int
@@ -37,8 +39,7 @@ def _quiet_hours(value: object) -> QuietHours | None:
     return QuietHours(int(found[1]) * 60 + int(found[2]), int(found[3]) * 60 + int(found[4]))
 
 
-@dataclass(frozen=True)
-class AttentionSettings:
+class AttentionSettings(Struct, frozen=True):
     away_after: Annotated[float, readers.amount("seconds", 1)] = 600
     nudge_after: Annotated[float, readers.amount("seconds", 0)] = 45
     min_work: Annotated[float, readers.amount("seconds", 0)] = 180
@@ -49,9 +50,8 @@ class AttentionSettings:
     discard_notice: Annotated[bool, readers.flag] = True
 
 
-@dataclass(frozen=True)
-class CalendarSettings:
-    sources: Annotated[tuple[str, ...], readers.texts] = field(default=(), repr=False)
+class CalendarSettings(Unprintable, frozen=True):
+    sources: Annotated[tuple[str, ...], readers.texts] = ()
     """ICS files or addresses. An address is often a secret in itself."""
     emails: Annotated[tuple[str, ...], readers.names] = ()
     """The user's own, in lower case, to tell which invitations they declined."""
@@ -62,23 +62,20 @@ class CalendarSettings:
 _HELD = {"darwin": ("Ctrl", "Alt", "Super"), "win32": ("Ctrl", "Super")}.get(sys.platform, ("Ctrl", "Alt"))
 
 
-@dataclass(frozen=True)
-class HotkeySettings:
+class HotkeySettings(Struct, frozen=True):
     capture: Annotated[Hotkey | None, readers.hotkey] = Hotkey(_HELD, "W")
     resume: Annotated[Hotkey | None, readers.hotkey] = Hotkey(_HELD, "R")
     search: Annotated[Hotkey | None, readers.hotkey] = Hotkey(_HELD, "J")
 
 
-@dataclass(frozen=True)
-class AppSettings:
+class AppSettings(Struct, frozen=True):
     """Window classes, bundle ids or program names, in lower case, to add to the built-in ones."""
 
     calls: Annotated[tuple[str, ...], readers.names] = ()
     terminals: Annotated[tuple[str, ...], readers.names] = ()
 
 
-@dataclass(frozen=True)
-class ModelSettings:
+class ModelSettings(Struct, frozen=True):
     """Which model to use, and where it runs. An empty `model` or `url` is the provider's usual one."""
 
     provider: str
@@ -93,19 +90,17 @@ _SERVICES = ("github", "gitlab", "deps_dev", "osv", "tavily", "brave", "searxng"
 _ENDPOINTS = dict.fromkeys(_SERVICES, readers.address)
 
 
-@dataclass(frozen=True)
-class ExploreSettings:
+class ExploreSettings(Struct, frozen=True):
     sources: Annotated[tuple[str, ...], readers.some_of(*SOURCES)] = SOURCES
     web_consent: Annotated[bool, readers.flag] = False
     background_fetch: Annotated[bool, readers.flag] = False
     public_indexes: Annotated[tuple[str, ...], readers.names] = ()
     """Hosts of package indexes that are known to hold only public packages."""
-    endpoints: Annotated[Mapping[str, str], _ENDPOINTS] = field(default_factory=dict)
+    endpoints: Annotated[Mapping[str, str], _ENDPOINTS] = {}
     """Base addresses by service, where they are not the usual ones."""
 
 
-@dataclass(frozen=True)
-class ServeSettings:
+class ServeSettings(Struct, frozen=True):
     enabled: Annotated[bool, readers.flag] = False
     """Whether the tray runs the server."""
     host: Annotated[str, readers.host] = "127.0.0.1"
@@ -117,22 +112,19 @@ class ServeSettings:
     allow_hosts: Annotated[tuple[str, ...], readers.names] = ()
 
 
-@dataclass(frozen=True)
-class SyncSettings:
+class SyncSettings(Struct, frozen=True):
     diffs: Annotated[bool, readers.flag] = False
     background: Annotated[bool, readers.flag] = True
     """Whether the tray syncs by itself."""
 
 
-@dataclass(frozen=True)
-class JiraSettings:
+class JiraSettings(Struct, frozen=True):
     url: Annotated[str, readers.address] = ""
     email: Annotated[str, readers.text] = ""
     """For Jira Cloud. Without it the key is sent as Data Center's personal access token."""
 
 
-@dataclass(frozen=True)
-class ConfigProblem:
+class ConfigProblem(Struct, frozen=True):
     message: str
     hint: str
     key: str | None = None
@@ -149,8 +141,7 @@ _EMBEDDING_PROVIDER = readers.one_of("local", "off", "openai", "ollama")
 _CHAT_PROVIDER = readers.one_of("off", "openai", "ollama")
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(Struct, frozen=True):
     attention: AttentionSettings = AttentionSettings()
     hotkeys: HotkeySettings = HotkeySettings()
     apps: AppSettings = AppSettings()
@@ -185,8 +176,7 @@ class Settings:
         return replace(self, presenting=True) if before.presenting and in_doubt else self
 
 
-@dataclass(frozen=True)
-class Declaration:
+class Declaration(Struct, frozen=True):
     key: str
     """As config.toml has it, with dots."""
     path: tuple[str, ...]
@@ -199,7 +189,7 @@ def _declarations(group: type, above: tuple[str, ...] = ()) -> Iterator[Declarat
         path = (*above, each.name)
         key = ".".join(path)
         kind, *notes = get_args(each.type) if get_origin(each.type) is Annotated else (each.type,)
-        if isinstance(kind, type) and is_dataclass(kind):
+        if isinstance(kind, type) and issubclass(kind, Struct):
             yield from _declarations(kind, path)
         match notes:
             case [dict(members)]:

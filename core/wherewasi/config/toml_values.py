@@ -1,7 +1,8 @@
 """Settings as config.toml spells them: the way back from what the readers return."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.config import readers
 from wherewasi.config.settings import DECLARATIONS, Declaration, QuietHours, Settings
@@ -10,8 +11,7 @@ from wherewasi.model.hotkeys import Hotkey
 Value = str | bool | float | list[str]
 
 
-@dataclass(frozen=True)
-class Amendment:
+class Amendment(Struct, frozen=True):
     """A change to a list that leaves its other items alone, whatever they are by the time it is saved."""
 
     added: tuple[str, ...] = ()

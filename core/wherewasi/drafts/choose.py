@@ -1,7 +1,8 @@
 """Choosing a draft from the best evidence that there is."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.drafts.commits import BranchReader, draft_of_branch_name, telling_subject
 from wherewasi.drafts.from_edits import EditReader
@@ -14,8 +15,7 @@ from wherewasi.model.snapshots import ChangedFile
 _VERBS = {"untracked": "Writing", "added": "Writing", "deleted": "Removing", "renamed": "Moving"}
 
 
-@dataclass(frozen=True, kw_only=True)
-class DraftEvidence:
+class DraftEvidence(Struct, frozen=True, kw_only=True):
     head: Head
     files: Sequence[ChangedFile]
     """The most relevant first."""

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from wherewasi.git.branch_refs import is_long_lived, is_workspace
 from wherewasi.git.head import Head
@@ -38,8 +39,7 @@ _BRANCH_KINDS = {
 }
 
 
-@dataclass(frozen=True)
-class _Commit:
+class _Commit(Struct, frozen=True):
     id: str
     email: str
     name: str
@@ -47,8 +47,7 @@ class _Commit:
     branches: str
 
 
-@dataclass(frozen=True)
-class BranchReader:
+class BranchReader(Struct, frozen=True, dict=True):
     repository: Repository
     head: Head
     reflog: BranchReflog | None

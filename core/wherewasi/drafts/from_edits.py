@@ -1,8 +1,9 @@
 """The drafts that edits give: from the words written in them, or else from what they do to the code."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from wherewasi.drafts.code_changes import describe_change
 from wherewasi.drafts.new_lines import FileLines, read_new_lines
@@ -22,8 +23,7 @@ _PATCH_CHARS = 20_000
 _VAGUE_SYMBOLS = ("__init__()", "constructor()", "handler()", "wrapper()", "decorator()", "inner()", "new()")
 
 
-@dataclass(frozen=True)
-class EditReader:
+class EditReader(Struct, frozen=True, dict=True):
     edits: Sequence[Edit]
     """The most relevant first."""
     read_file: Callable[[str], Sequence[str]]

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
 from itertools import islice
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.git.changed_files import Edit
 from wherewasi.model.drafts import name_parts
@@ -22,8 +24,7 @@ _STEM_CHARS = 5
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w{2,}")
 
 
-@dataclass(frozen=True)
-class FileLines:
+class FileLines(Struct, frozen=True):
     edit: Edit
     lines: Sequence[SnippetLine]
     """All that were read of its hunks, stripped. An added line that only moved counts as unchanged."""

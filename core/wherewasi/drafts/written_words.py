@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
+
+from msgspec import Struct
 
 from wherewasi.drafts import sentences
 from wherewasi.drafts.new_lines import FileLines, identifiers, stems
@@ -25,8 +26,7 @@ _OF_A_KIND_IN_A_FILE = 6
 _TELLING_STEMS = 4
 
 
-@dataclass(frozen=True)
-class Words:
+class Words(Struct, frozen=True):
     text: str
     source: str
     file: FileLines

@@ -1,19 +1,18 @@
 """What kind of app a window belongs to."""
 
 import re
-from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from wherewasi.config.settings import AppSettings
 from wherewasi.editors.catalog import PROJECT_FAMILIES, Editor, editor_of_window
+from wherewasi.model.values import Unprintable
 
 
-@dataclass(frozen=True)
-class Window:
+class Window(Unprintable, frozen=True):
     id: int
     classes: tuple[str, ...]
     """In lower case: on macOS the bundle id, and on Windows the program. Empty if they cannot be read."""
-    title: str = field(repr=False)
+    title: str
     """Kept out of `repr`, so that it cannot reach a log."""
     pid: int | None = None
     fullscreen: bool = False

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 PROJECT_FAMILIES = ("vscode", "zed", "jetbrains")
 """Their windows each show a project."""
 
 
-@dataclass(frozen=True)
-class Editor:
+class Editor(Struct, frozen=True):
     name: str
     """Stored in snapshots, so it never changes."""
     label: str

@@ -9,9 +9,10 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from wherewasi.editors.catalog import EDITORS, Editor, editor_named, editor_running_as
 from wherewasi.editors.known_files import written_at

@@ -5,8 +5,9 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from wherewasi.model import limits
 from wherewasi.model.masking.mask import mask_secrets
@@ -22,8 +23,7 @@ _NAME_CHARS = 100
 _CHECKS_ENDING = ".checks"
 
 
-@dataclass(frozen=True)
-class CheckRun:
+class CheckRun(Struct, frozen=True):
     """The last run of a command that may test, build or lint."""
 
     command: Command

@@ -3,9 +3,11 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.editors.arguments import arguments_for, filled
 from wherewasi.editors.catalog import EDITORS, Editor, editor_running_as
@@ -26,8 +28,7 @@ if TYPE_CHECKING:
 _SETTING = 'set editor.command in config.toml, such as "hx {path}:{line}:{column}"'
 
 
-@dataclass(frozen=True)
-class Opened:
+class Opened(Struct, frozen=True):
     editor: str
     """Its name, as a user would say it."""
     run_here: tuple[str, ...] = ()

@@ -1,9 +1,11 @@
 """What a plugin says of its window: checking it, and finding the checkouts it speaks of."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.editors.catalog import editor_named
 from wherewasi.editors.installations import editor_at
@@ -24,8 +26,7 @@ _MOST_FILES = 2 * limits.OPEN_FILES
 _MOST_IDLE_SECONDS = 10**9
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(Struct, frozen=True):
     window: str
     """An id that the plugin made up."""
     editor: str
@@ -42,8 +43,7 @@ class Report:
     """The path that VS Code runs from, which tells a fork from the original."""
 
 
-@dataclass(frozen=True)
-class ReportedCheckout:
+class ReportedCheckout(Struct, frozen=True):
     """A report, in terms of this machine's checkouts."""
 
     focus: Focus

@@ -3,10 +3,11 @@
 import importlib
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from wherewasi.editors import readers
 from wherewasi.editors.catalog import Editor, editor_named, editor_running_as

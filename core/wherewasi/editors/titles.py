@@ -2,8 +2,9 @@
 
 import os
 import re
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 _SEPARATOR = re.compile(r"(?<!\s)(\s+[-–—]\s+)")
 _APP_NAME = re.compile(
@@ -21,8 +22,7 @@ _LONGEST_TITLE = 1000
 _MOST_PARTS_IN_A_NAME = 4
 
 
-@dataclass(frozen=True)
-class Hints:
+class Hints(Struct, frozen=True):
     paths: tuple[Path, ...] = ()
     """Absolute, and existing."""
     names: tuple[str, ...] = ()

@@ -3,8 +3,9 @@
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from wherewasi.config.settings import AppSettings
 from wherewasi.editors.app_kinds import App, Window, classify, kind_of

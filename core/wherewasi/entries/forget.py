@@ -1,9 +1,10 @@
 """Erasing an entry for good."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from wherewasi.code_index.erase import drop_missing_files
@@ -27,8 +28,7 @@ from wherewasi.store import (
 )
 
 
-@dataclass(frozen=True)
-class Forgotten:
+class Forgotten(Struct, frozen=True):
     id: str
     copies: int
     """Other snapshots that had inherited its note, and have lost it."""
@@ -40,7 +40,7 @@ class Forgotten:
     """Those whose diffs still hold any line that it added, other than a trivial one."""
     versions: int = 0
     """The versions of its files that held such a line, and have gone with it."""
-    same_versions: list[str] = field(default_factory=list)
+    same_versions: list[str] = []
     """The versions that still hold such a line."""
 
 

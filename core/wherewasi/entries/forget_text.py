@@ -1,7 +1,6 @@
 """Erasing one text from every entry, for the day a secret gets past the masking."""
 
-from dataclasses import dataclass
-
+from msgspec import Struct
 from sqlalchemy import Connection
 
 from wherewasi.code_index.erase import erase_text
@@ -14,8 +13,7 @@ from wherewasi.model.masking.mask import MASK
 from wherewasi.store import erasure, meta, snapshots, text_erasure, version_erasure
 
 
-@dataclass(frozen=True)
-class TextForgotten:
+class TextForgotten(Struct, frozen=True):
     count: int
     entries: list[str]
     worktrees: list[str]

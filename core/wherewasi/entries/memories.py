@@ -1,9 +1,10 @@
 """Saving a memory, and going back over what an entry has said."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
+from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from wherewasi.engine import Engine
@@ -25,8 +26,7 @@ _CLOCK_SLACK_SECONDS = 5 * MINUTE
 _INHERITED = ("type", "tags", "entities", "importance", "about", "attribute")
 
 
-@dataclass(frozen=True)
-class Remembered:
+class Remembered(Struct, frozen=True):
     id: str
     memory: NotInJson[Memory]
     replaced: NotInJson[Memory | None]
@@ -39,8 +39,7 @@ class Remembered:
         return self.repeated or self.present is self.memory
 
 
-@dataclass(frozen=True)
-class Version:
+class Version(Struct, frozen=True):
     number: int
     """From 1, in the order they were written."""
     text: str

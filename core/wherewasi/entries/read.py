@@ -1,9 +1,9 @@
 """Reading the journal: a branch's snapshots, one entry, and the projects."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec import Struct
 from sqlalchemy import Connection
 
 from wherewasi.engine import Engine
@@ -35,8 +35,7 @@ from wherewasi.store.snapshots import LoggedSnapshot
 _SHORTEST_ID = 4
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Struct, frozen=True):
     revision: Revision
     snapshot: Snapshot | None
     diff: str

@@ -3,7 +3,8 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from wherewasi.card.upstream_changes import ChangeScan
 from wherewasi.config.credentials.lookup import Credentials
@@ -17,8 +18,7 @@ from wherewasi.store.database import Store
 from wherewasi.store.web_cache import WebCache
 
 
-@dataclass(frozen=True)
-class ExploreContext:
+class ExploreContext(Struct, frozen=True):
     place: Place
     local: ChangeScan
     """What has moved, by the refs that were already here. Only `plan` and the git source use it."""

@@ -4,9 +4,11 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.card.load import fresh_card
 from wherewasi.config.settings import SOURCES
@@ -36,8 +38,7 @@ _EMBEDDED_FINDINGS = 100
 _EMBEDDED_BATCHES = 3
 
 
-@dataclass(frozen=True)
-class Planned:
+class Planned(Struct, frozen=True):
     source: str
     steps: tuple[Step, ...] = ()
     skipped: str | None = None
@@ -45,8 +46,7 @@ class Planned:
     """The steps are what it would do, once the user has said yes."""
 
 
-@dataclass(frozen=True)
-class Explored:
+class Explored(Struct, frozen=True):
     findings: list[Finding]
     outcomes: list[Outcome]
     card: Card

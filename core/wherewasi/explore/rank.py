@@ -1,7 +1,8 @@
 """Making findings safe to store, and putting the most relevant first."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from wherewasi.model import limits
 from wherewasi.model.findings import Finding

@@ -5,8 +5,9 @@ import queue
 import threading
 import time
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import cast
+
+from msgspec import Struct
 
 from wherewasi.explore.context import ExploreContext
 from wherewasi.explore.sources import SkipError, Source
@@ -17,8 +18,7 @@ from wherewasi.model.findings import FAILED, OK, SKIPPED, Finding
 _POLL_SECONDS = 0.05
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     name: str
     status: str
     detail: str = ""

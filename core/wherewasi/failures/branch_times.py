@@ -1,7 +1,8 @@
 """Telling whether a branch was checked out at a given time, since a run belongs to the branch it ran on."""
 
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from wherewasi.editors.known_files import written_at
 from wherewasi.git.head import Head
@@ -11,8 +12,7 @@ from wherewasi.git.repository import Repository
 _ENTRIES_READ = 500
 
 
-@dataclass(frozen=True)
-class BranchTimes:
+class BranchTimes(Struct, frozen=True, dict=True):
     repository: Repository
     reflog: BranchReflog | None
     """None on a detached HEAD."""

@@ -3,8 +3,9 @@
 import re
 import shlex
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import groupby, takewhile
+
+from msgspec import Struct
 
 from wherewasi.failures import programs
 from wherewasi.model.failures import BUILD, TEST
@@ -14,8 +15,7 @@ _REDIRECTION = re.compile(r" [0-9&]?(?:>>?|<)&? ?[^\s'\";&|]+(?=[ ;&|]|$)")
 _JOBS = re.compile(r"-[jn]\d*|\d+|auto|--(?:tb|color|count|maxfail)=.*|-count=\d+")
 
 
-@dataclass(frozen=True)
-class Check:
+class Check(Struct, frozen=True):
     """One program's run of tests, a build or a linter."""
 
     program: str

@@ -5,12 +5,13 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from posixpath import join
 from typing import Any
+
+from msgspec import Struct
 
 from wherewasi.editors.known_files import written_at
 from wherewasi.model import limits
@@ -37,8 +38,7 @@ _XML_START_BYTES = 4096
 _ROOT_ELEMENT = re.compile(rb"<testsuites?\b[^>]*>")
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(Struct, frozen=True, dict=True):
     runner: str
     location: Path
     folder: str

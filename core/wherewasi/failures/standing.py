@@ -1,9 +1,10 @@
 """Working out which failures stand on a branch, from the last snapshot's and from what has run since."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
 from itertools import accumulate
 from posixpath import join
+
+from msgspec import Struct
 
 from wherewasi.editors.last_command import CheckRun, check_runs
 from wherewasi.failures.branch_times import BranchTimes
@@ -16,8 +17,7 @@ _FILES_LOOKED_ABOVE = 10
 _MOST_KEPT = 6
 
 
-@dataclass(frozen=True)
-class Standing:
+class Standing(Struct, frozen=True):
     failures: tuple[Failure, ...] = ()
     read_until: float | None = None
     """The time of the last run that they take account of."""

@@ -1,7 +1,8 @@
 """Where a branch is on its forge, from the repository's remotes and settings alone."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.forges.context import ForgeContext
 from wherewasi.forges.hosts import GITHUB, Forge, forge_for
@@ -16,8 +17,7 @@ _PRIVATE_EMAIL = re.compile(r"(?:\d+[+-])?([^@]+)@users\.noreply\.(.+)")
 _SEGMENT = re.compile(r"(?!\.+$)[\w.-]+", re.ASCII)
 
 
-@dataclass(frozen=True)
-class Head:
+class Head(Struct, frozen=True):
     """A branch as the forge knows it, or would after a push."""
 
     project: str
@@ -25,8 +25,7 @@ class Head:
     is_pushed: bool
 
 
-@dataclass(frozen=True)
-class BranchLocation:
+class BranchLocation(Struct, frozen=True):
     forge: Forge
     home: str
     """The project that has the issues: for a fork, the one that it was forked from."""

@@ -3,7 +3,8 @@
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.config.settings import ExploreSettings
@@ -14,8 +15,7 @@ from wherewasi.store import project_settings
 from wherewasi.store.web_cache import WebCache
 
 
-@dataclass(frozen=True)
-class ForgeContext:
+class ForgeContext(Struct, frozen=True):
     repository: Repository
     fetcher: Fetcher
     credentials: Credentials

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import chain
 from typing import Any
 from urllib.parse import quote
+
+from msgspec.structs import replace
 
 from wherewasi.forges import items
 from wherewasi.forges.api import FULL_PAGE, Api, Query, labels

@@ -1,8 +1,9 @@
 """Which API serves a repository's host."""
 
 import re
-from dataclasses import dataclass
 from urllib.parse import urlsplit
+
+from msgspec import Struct
 
 from wherewasi.forges.context import ForgeContext
 from wherewasi.model.hosts import is_loopback
@@ -16,8 +17,7 @@ _TENANT = re.compile(r"[a-z0-9-]+\.ghe\.com")
 _OTHER_SPELLING = re.compile(r"(?:www\.|ssh\.|altssh\.)?(git(?:hub|lab)\.com)(?:[-_][\w-]+)?")
 
 
-@dataclass(frozen=True)
-class Forge:
+class Forge(Struct, frozen=True):
     kind: str
     host: str
     """Of its repositories, not of its API."""

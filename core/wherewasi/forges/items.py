@@ -1,6 +1,6 @@
 """What a forge holds, in the same terms for GitHub and GitLab. Bodies are still Markdown."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 OPEN = "open"
 MERGED = "merged"
@@ -10,8 +10,7 @@ APPROVED = "approved"
 CHANGES_REQUESTED = "requested changes"
 
 
-@dataclass(frozen=True)
-class Proposal:
+class Proposal(Struct, frozen=True):
     """A pull request or a merge request."""
 
     project: str
@@ -30,8 +29,7 @@ class Proposal:
     labels: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Remark:
+class Remark(Struct, frozen=True):
     """A review or a comment."""
 
     author: str | None
@@ -47,8 +45,7 @@ class Remark:
     """Its thread was resolved, or its lines have changed since."""
 
 
-@dataclass(frozen=True)
-class FailedCheck:
+class FailedCheck(Struct, frozen=True):
     """A check, a status or a job."""
 
     name: str
@@ -58,8 +55,7 @@ class FailedCheck:
     at: float | None
 
 
-@dataclass(frozen=True)
-class Issue:
+class Issue(Struct, frozen=True):
     project: str
     number: int
     title: str

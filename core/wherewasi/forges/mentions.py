@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from wherewasi.forges.branch_location import is_project
 from wherewasi.forges.hosts import GITHUB, Forge
+from wherewasi.model.values import ComparedInPart
 
 _NUMBER = r"(?P<number>[1-9]\d{0,6})"
 _PATH = r"(?P<project>[\w.-]{1,100}(?:/\w[\w.-]{0,100}|/\.\w{1,100}){1,8}?)"
@@ -19,14 +19,15 @@ _BARE_IN_BRANCH = re.compile(
 _NUMBERED_OTHERWISE = re.compile(r"(?:releases?|stable|sprint|version|v|dependabot|renovate)/", re.I)
 
 
-@dataclass(frozen=True)
-class Mention:
+class Mention(ComparedInPart, frozen=True):
     project: str
     number: int
-    by: str = field(compare=False)
+    by: str
     """What names it, as a sentence's subject."""
-    is_guess: bool = field(default=False, compare=False)
+    is_guess: bool = False
     """A bare number in a branch's name may mean something else, as in `fix/404-page`."""
+
+    not_compared = ("by", "is_guess")
 
 
 def in_text(text: str, forge: Forge, home: str, by: str) -> Iterator[Mention]:

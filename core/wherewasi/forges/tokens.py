@@ -4,12 +4,12 @@ import os
 import re
 import subprocess
 from contextlib import suppress
-from dataclasses import dataclass, field
 
 from wherewasi.config.credentials.lookup import variable_in_use
 from wherewasi.forges.context import ForgeContext
 from wherewasi.forges.hosts import GITHUB, GITLAB, PUBLIC_HOSTS, Forge, host_of, is_tenant, serves
 from wherewasi.model.errors import InvalidError
+from wherewasi.model.values import Unprintable
 from wherewasi.net.fetcher import Endpoint
 from wherewasi.system.children import UNSEEN
 from wherewasi.system.programs import which
@@ -22,9 +22,8 @@ _FITS_A_HEADER = re.compile(r"[!-~]+")
 _GH_SECONDS = 5
 
 
-@dataclass(frozen=True)
-class Token:
-    value: str = field(repr=False)
+class Token(Unprintable, frozen=True):
+    value: str
     origin: str
     """Where it came from, to follow "the token"."""
 

@@ -1,8 +1,9 @@
 """Choosing the base: the branch that this work will land on."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from wherewasi.git.branch_refs import (
     LOCAL,
@@ -17,15 +18,13 @@ from wherewasi.git.merged import has_landed
 from wherewasi.git.reflog import BranchReflog, branched_off, worktree_added_from
 
 
-@dataclass(frozen=True)
-class Base:
+class Base(Struct, frozen=True):
     name: str
     beneath: str | None = None
     """The long-lived branch under it, if it is only the parent in a stack."""
 
 
-@dataclass(frozen=True)
-class BaseFinder:
+class BaseFinder(Struct, frozen=True, dict=True):
     refs: BranchRefs
     remotes: Sequence[str]
     default: str | None

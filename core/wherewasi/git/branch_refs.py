@@ -3,7 +3,8 @@
 import re
 import time
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from wherewasi.git.last_fetch import HEAD, FetchedRemote, fetched_remotes, last_fetch_time, last_move_time
 from wherewasi.git.new_commits import present
@@ -45,8 +46,7 @@ def short_name(reference: str) -> str:
     return reference.split("/", 2)[2]
 
 
-@dataclass
-class BranchRefs:
+class BranchRefs(Struct):
     repository: Repository
     own: dict[str, str]
     """What the user's refs hold, by full name: a commit, or for a remote's HEAD the ref that it names.
@@ -55,15 +55,15 @@ class BranchRefs:
     """
     tips: dict[str, str]
     """The same, brought up to date with what explore has fetched."""
-    asked_at: dict[str, float] = field(default_factory=dict)
+    asked_at: dict[str, float] = {}
     """When explore last asked about a ref. If `tips` lacks it, the remote has no such branch."""
     pruned: set[str] = field(default_factory=set)
     """The refs whose newer commits explore fetched, and git has collected since."""
     fetched_last: set[str] = field(default_factory=set)
     """The refs that the user's last fetch asked for."""
-    overtaken: list[str] = field(default_factory=list)
+    overtaken: list[str] = []
     """The refs of which that fetch has contradicted what was stored."""
-    lost_defaults: list[str] = field(default_factory=list)
+    lost_defaults: list[str] = []
     """The remotes' HEADs whose branch that fetch has shown to be gone."""
 
     def stated_default(self, remote: str) -> str | None:

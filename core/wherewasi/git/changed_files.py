@@ -3,8 +3,10 @@
 import os
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
 from posixpath import basename
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.git.diffs import Comparison
 from wherewasi.git.filtered_files import filtered_paths
@@ -22,8 +24,7 @@ _EDITORS_BEGINNINGS = (".#", ".goutputstream-")
 _EDITORS_ENDINGS = ("~", ".swp", ".swo", ".swx", ".kate-swp", "___jb_tmp___", "___jb_old___")
 
 
-@dataclass(frozen=True)
-class Edit:
+class Edit(Struct, frozen=True):
     """A changed file with its patch."""
 
     file: ChangedFile

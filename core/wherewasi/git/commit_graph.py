@@ -1,7 +1,8 @@
 """A part of the history, read in one run of git, in which many branches' questions can be answered."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.git.repository import Repository
 
@@ -15,8 +16,7 @@ _AGENTS_BY_ADDRESS = {
 }
 
 
-@dataclass(frozen=True)
-class Commit:
+class Commit(Struct, frozen=True):
     id: str
     parents: tuple[str, ...]
     at: int

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import accumulate
+
+from msgspec import Struct
 
 from wherewasi.git.new_commits import NewCommit
 from wherewasi.git.repository import Repository
@@ -28,8 +29,7 @@ _FIELDS = _OPENING.groups + 1
 _MOST_BYTES = 4 * limits.MIB
 
 
-@dataclass(frozen=True)
-class CommitPatches:
+class CommitPatches(Struct, frozen=True):
     at: float
     author: str
     body: str

@@ -4,9 +4,10 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import accumulate
 from posixpath import dirname, join
+
+from msgspec import Struct
 
 from wherewasi.git.repository import Repository
 from wherewasi.git.status import IGNORE_SUBMODULE_CONTENT, ListedFile
@@ -19,8 +20,7 @@ _OPTIONS = ("-M", "--no-ext-diff", "--no-textconv", "--no-color", IGNORE_SUBMODU
 _LOGGED_BYTES = 4 * limits.MIB
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(Struct, frozen=True):
     """A comparison of a commit with the worktree, or with another commit."""
 
     repository: Repository

@@ -3,7 +3,8 @@
 import os
 import re
 import threading
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.git.new_commits import present
 from wherewasi.git.repository import Repository
@@ -34,8 +35,7 @@ _QUIETLY = (
 ).split()
 
 
-@dataclass(frozen=True)
-class RemoteBranch:
+class RemoteBranch(Struct, frozen=True):
     remote: str
     there: str
     """Its full name on the remote."""
@@ -43,8 +43,7 @@ class RemoteBranch:
     """The ref that tracks it, or would."""
 
 
-@dataclass(frozen=True)
-class RemoteTips:
+class RemoteTips(Struct, frozen=True):
     default: str | None
     """The full name of the branch that the remote's HEAD names."""
     tips: dict[str, str]

@@ -8,8 +8,9 @@ import re
 import stat
 from collections.abc import Collection, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from enum import Enum
+
+from msgspec import Struct
 
 from wherewasi.git import lfs
 from wherewasi.git.repository import Repository
@@ -29,8 +30,7 @@ class Verdict(Enum):
     UNKNOWN = "unknown"
 
 
-@dataclass(frozen=True)
-class _Recorded:
+class _Recorded(Struct, frozen=True):
     """What the index says of a file on disk, from when git last found it unchanged."""
 
     changed_ns: int

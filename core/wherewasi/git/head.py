@@ -1,8 +1,9 @@
 """What a checkout has checked out, and which operation is under way in it."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from wherewasi.git.repository import Repository
 from wherewasi.git.runner import GitResult
@@ -13,8 +14,7 @@ _HEADS = "refs/heads/"
 _DESCRIBE = ("log", "-1", "--format=%H %s")
 
 
-@dataclass(frozen=True)
-class Head:
+class Head(Struct, frozen=True):
     branch: str | None
     """During a rebase or bisect, the branch it began on. None when simply detached."""
     commit: str | None

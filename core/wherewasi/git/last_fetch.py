@@ -2,8 +2,9 @@
 
 import os
 import re
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct
 
 from wherewasi.git.repository import Repository, normalise_url
 from wherewasi.model.text import decode
@@ -13,9 +14,8 @@ HEAD = "HEAD"
 _LINE = re.compile(r"^([0-9a-f]+)\t(not-for-merge)?\t(?:branch '(.+)' of |(?!tag '|'))(.+)$", re.M)
 
 
-@dataclass
-class FetchedRemote:
-    tips: dict[str, str] = field(default_factory=dict)
+class FetchedRemote(Struct):
+    tips: dict[str, str] = {}
     """Commits by branch name, or by `HEAD` for the remote's default branch."""
     is_whole: bool = False
     """The fetch followed the refspec, so it lists every branch that the remote still has."""

@@ -5,9 +5,10 @@ import os
 import re
 import time
 from collections.abc import Collection
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+
+from msgspec import Struct
 
 from wherewasi.git.runner import Git, GitError
 
@@ -21,8 +22,7 @@ _KEPT_HASHES = 20_000
 _SETTLED_SECONDS = 2
 
 
-@dataclass(frozen=True)
-class Pointer:
+class Pointer(Struct, frozen=True):
     sha256: str
     size: int
 

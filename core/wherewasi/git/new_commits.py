@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.git.repository import Repository
 from wherewasi.git.status import IGNORE_SUBMODULE_CONTENT
@@ -15,8 +16,7 @@ _COMBINED = re.compile(r"^diff --cc (.+)", re.M)
 _FORMAT = "--format=%x01%H %P%x00%ae%x00%s"
 
 
-@dataclass(frozen=True)
-class Touch:
+class Touch(Struct, frozen=True):
     """One file that a commit changed."""
 
     status: str
@@ -25,8 +25,7 @@ class Touch:
     old_path: str | None = None
 
 
-@dataclass(frozen=True)
-class NewCommit:
+class NewCommit(Struct, frozen=True):
     commit: str
     email: str
     subject: str

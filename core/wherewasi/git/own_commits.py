@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.git.branch_refs import is_workspace
 from wherewasi.git.commit_graph import Commit, reachable, read_commits
@@ -65,8 +66,7 @@ def _exact_time(repository: Repository, commit: str, second: int) -> float:
     return written_at if abs(written_at - second) < 2 else second
 
 
-@dataclass(frozen=True)
-class Divergence:
+class Divergence(Struct, frozen=True):
     """How a branch has moved from one commit to another, without merges and mere rebases."""
 
     gained: tuple[str, ...] = ()

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
 from itertools import takewhile
+
+from msgspec import Struct
 
 from wherewasi.git.repository import Repository
 
@@ -17,8 +18,7 @@ _LISTED = re.compile(r"(?P<commit>\w+) (?P<reference>[^ ]+)@\{(?P<at>\d+)\} (?P<
 _SAME_COMMAND_SECONDS = 2
 
 
-@dataclass(frozen=True)
-class ReflogEntry:
+class ReflogEntry(Struct, frozen=True):
     commit: str
     at: int
     message: str
@@ -35,8 +35,7 @@ class ReflogEntry:
         return self.message.endswith(f" onto {self.commit}")
 
 
-@dataclass(frozen=True)
-class BranchReflog:
+class BranchReflog(Struct, frozen=True):
     name: str
     entries: tuple[ReflogEntry, ...] = ()
     """Newest first. Empty for a branch that is unborn or deleted, or where reflogs are off."""

@@ -3,9 +3,10 @@
 import os
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
+
+from msgspec import Struct
 
 from wherewasi.git.runner import Git, GitResult
 from wherewasi.git.ssh_addresses import usual_address
@@ -31,8 +32,7 @@ _SCP_STYLE = re.compile(r"(?:[^/]*@)?(?P<host>[^/:]{2,}):(?P<path>.*)")
 _NEVER_REPOSITORIES = frozenset({"node_modules", "__pycache__", "venv"})
 
 
-@dataclass(frozen=True)
-class Tracking:
+class Tracking(Struct, frozen=True):
     """The upstream that a branch is set to follow."""
 
     remote: str
@@ -45,8 +45,7 @@ class Tracking:
         return self.merge.removeprefix("refs/heads/").removeprefix("refs/")
 
 
-@dataclass(frozen=True)
-class Repository:
+class Repository(Struct, frozen=True):
     root: Path
     git_dir: Path
     common_dir: Path

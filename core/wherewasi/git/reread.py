@@ -1,7 +1,8 @@
 """Bringing a worktree's state up to date for a few files, without git looking at the rest."""
 
 from collections.abc import Collection
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from wherewasi.git.changed_files import fold_floods
 from wherewasi.git.diffs import Comparison

@@ -8,13 +8,16 @@ import threading
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.model import limits
 from wherewasi.model.errors import NotFoundError, UnavailableError
 from wherewasi.model.text import decode, encode, one_line, shorten
+from wherewasi.model.values import ComparedInPart
 from wherewasi.system.children import UNSEEN, end_session
 from wherewasi.system.environment import set_own
 from wherewasi.system.pipes import collect
@@ -59,23 +62,23 @@ class GitError(UnavailableError):
     """git ran and failed."""
 
 
-@dataclass(frozen=True)
-class GitResult:
+class GitResult(Struct, frozen=True):
     status: int
     output: str
     errors: str
     cut: bool = False
 
 
-@dataclass(frozen=True)
-class Git:
+class Git(ComparedInPart, frozen=True):
     """This runs git in one folder."""
 
     folder: Path
-    config: Mapping[str, str] = field(default_factory=dict)
+    config: Mapping[str, str] = {}
     """Settings that override the repository's, beside the read-only ones."""
-    environment: Mapping[str, str] = field(default_factory=dict)
-    stdin: IO[bytes] | None = field(default=None, compare=False)
+    environment: Mapping[str, str] = {}
+    stdin: IO[bytes] | None = None
+
+    not_compared = ("stdin",)
 
     def read(self, *arguments: str, most_bytes: int | None = None) -> str:
         """Return a command's output, or raise if it fails."""

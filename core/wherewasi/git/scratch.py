@@ -4,8 +4,10 @@ import os
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.git.diffs import empty_tree
 from wherewasi.git.repository import Repository
@@ -17,8 +19,7 @@ from wherewasi.model.text import decode, encode
 FILE, EXECUTABLE, LINK, SUBMODULE = "100644", "100755", "120000", "160000"
 
 
-@dataclass(frozen=True)
-class Blob:
+class Blob(Struct, frozen=True):
     """A file's mode and text. The text of a link is its target, and that of a submodule its commit."""
 
     mode: str
@@ -29,8 +30,7 @@ class Blob:
         return self.mode in (FILE, EXECUTABLE)
 
 
-@dataclass(frozen=True)
-class Scratch:
+class Scratch(Struct, frozen=True):
     repository: Repository
     folder: Path
     git: Git

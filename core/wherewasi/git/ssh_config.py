@@ -16,6 +16,8 @@ from glob import glob
 from itertools import pairwise
 from pathlib import Path
 
+from msgspec import Struct
+
 from wherewasi.system.children import UNSEEN
 
 _NAME = re.compile(r"\w[\w.+-]{0,252}", re.ASCII)
@@ -29,8 +31,7 @@ _MOST_INCLUDED = 500
 _SECONDS = 2
 
 
-@dataclass(frozen=True)
-class Destination:
+class Destination(Struct, frozen=True):
     host: str
     is_gateway: bool
     """The config reaches that host on several unusual ports, so there may be a server behind each."""

@@ -1,7 +1,8 @@
 """The stashes of a clone."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.git.branch_refs import STASH
 from wherewasi.git.repository import Repository
@@ -9,8 +10,7 @@ from wherewasi.git.repository import Repository
 _BRANCH = re.compile(r"(?:WIP on|On) ([^:]+):")
 
 
-@dataclass(frozen=True)
-class Stash:
+class Stash(Struct, frozen=True):
     name: str
     """As in `stash@{0}`, which changes with every later stash."""
     commit: str

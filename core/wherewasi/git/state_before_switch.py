@@ -1,6 +1,6 @@
 """Working out what a branch's worktree held just before a switch, which git only shows afterwards."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from wherewasi.git.changed_files import Edit
 from wherewasi.git.head import Head, describe_commit

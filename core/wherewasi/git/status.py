@@ -3,7 +3,9 @@
 import stat
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.git.filtered_files import Verdict, judge
 from wherewasi.git.repository import Repository
@@ -16,8 +18,7 @@ _STATUS = ("status", "--porcelain=v2", "-z", "--no-renames", IGNORE_SUBMODULE_CO
 _STATUS_BY_LETTER = {"A": "added", "D": "deleted", "R": "renamed"}
 
 
-@dataclass(frozen=True)
-class ListedFile:
+class ListedFile(Struct, frozen=True):
     path: str
     status: str
     old_path: str | None = None

@@ -8,8 +8,10 @@ import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.git.repository import Repository
 from wherewasi.git.runner import STAND_IN_IDENTITY, Git
@@ -28,20 +30,18 @@ _Merge = tuple[str, dict[str, set[str]]]
 """The merged tree, and the index stages of each conflicting path."""
 
 
-@dataclass(frozen=True)
-class MergedFile:
+class MergedFile(Struct, frozen=True):
     text: str
     is_ours: bool
     """Whether the user's side has the file."""
     is_theirs: bool
 
 
-@dataclass(frozen=True)
-class TrialMerge:
+class TrialMerge(Struct, frozen=True):
     repository: Repository
     folder: Path
     _scratch: Git
-    _merges: dict[tuple[str, str], _Merge] = field(default_factory=dict)
+    _merges: dict[tuple[str, str], _Merge] = {}
 
     def commit_with(self, commit: str, paths: Sequence[str], merging: str | None) -> str:
         """Make a commit on `commit` with these paths as they are in the worktree, ending any merge."""

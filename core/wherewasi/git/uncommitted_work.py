@@ -1,7 +1,8 @@
 """Uncommitted work, file by file: counted in full, read within the limits, and masked."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from wherewasi.git.changed_files import Edit, fold_floods, list_edits
 from wherewasi.git.diffs import Comparison

@@ -3,8 +3,9 @@
 import stat
 import sys
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from wherewasi.model import limits
 from wherewasi.model.patches import new_file_patch
@@ -15,8 +16,7 @@ from wherewasi.system.files import open_unfollowed
 _BINARY_PROBE_BYTES = 8000
 
 
-@dataclass(frozen=True)
-class NewFile:
+class NewFile(Struct, frozen=True):
     lines: int = 0
     patch: str = ""
     left_out: str | None = None

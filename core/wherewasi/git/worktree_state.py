@@ -2,8 +2,10 @@
 
 import hashlib
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field, replace
 from functools import cached_property
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from wherewasi.git.changed_files import Edit
 from wherewasi.git.head import Head, read_head
@@ -19,8 +21,7 @@ from wherewasi.model.text import counted, encode, size
 _ATTEMPTS = 3
 
 
-@dataclass(frozen=True)
-class FilePosition:
+class FilePosition(Struct, frozen=True):
     """A place in a file. Its fields are those of `ChangedFile`."""
 
     line: int | None = None
@@ -29,12 +30,11 @@ class FilePosition:
     tab: int | None = None
 
 
-@dataclass(frozen=True)
-class EditorContext:
+class EditorContext(Struct, frozen=True):
     """What the editor and the shell add to the files: cursors, the edit trail and the last command."""
 
     editor: str | None = None
-    positions: Mapping[str, FilePosition] = field(default_factory=dict)
+    positions: Mapping[str, FilePosition] = {}
     trail: tuple[TrailStep, ...] = ()
     command: Command | None = None
     left_behind: Cursor | None = None
@@ -43,8 +43,7 @@ class EditorContext:
     """The files that have been in front of the user, the last first."""
 
 
-@dataclass(frozen=True)
-class WorktreeState:
+class WorktreeState(Struct, frozen=True, dict=True):
     """A checkout's branch, commit and uncommitted work. Saving it makes a snapshot."""
 
     head: Head

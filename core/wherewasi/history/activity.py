@@ -1,7 +1,8 @@
 """What has been going on, across projects."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.engine import Engine
 from wherewasi.model.places import Project
@@ -10,8 +11,7 @@ from wherewasi.store import activity, place_names, snapshots
 from wherewasi.store.activity import Happening, Mark
 
 
-@dataclass(frozen=True)
-class Filed:
+class Filed(Struct, frozen=True):
     snapshot: Snapshot
     project: Project
 

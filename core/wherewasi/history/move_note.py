@@ -4,8 +4,8 @@ Neither is typing a note: the user has not looked at the branch, so no change be
 """
 
 from collections.abc import Mapping
-from dataclasses import replace
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from wherewasi.capture.branch_state import branch_commit, start_of

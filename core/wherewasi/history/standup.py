@@ -1,10 +1,11 @@
 """Gathering stand-up notes. Every line is a commit's subject, a note, a marked draft or the files read."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from datetime import datetime, time
 from itertools import takewhile
 
+from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from wherewasi.capture.notes import MERGE
@@ -27,8 +28,7 @@ from wherewasi.store import agent_runs, repositories, snapshots, timeline
 _TIDYING = ("fixup! ", "squash! ", "amend! ")
 
 
-@dataclass(frozen=True)
-class _InGit:
+class _InGit(Struct, frozen=True):
     clone: AllBranches
     name: str
     commits: list[Commit] | None

@@ -2,8 +2,8 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 
+from msgspec import Struct
 from sqlalchemy import Connection
 
 from wherewasi.engine import Engine
@@ -14,8 +14,7 @@ from wherewasi.store import journal, meta, retention
 _BATCH = 100
 
 
-@dataclass(frozen=True)
-class Thinned:
+class Thinned(Struct, frozen=True):
     count: int = 0
     bytes: int = 0
     """What the snapshots and their diffs took in the journal, which new entries now reuse."""

@@ -1,6 +1,6 @@
 """Browsing the journal by project, branch and day, and correcting a note in it."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from wherewasi.capture import notes
 from wherewasi.card.build import build_with_git
@@ -14,8 +14,7 @@ from wherewasi.projects.from_folder import CheckoutContext, locate
 from wherewasi.store import repositories, timeline
 
 
-@dataclass(frozen=True)
-class Overview:
+class Overview(Struct, frozen=True):
     edition: object
     branches: list[BranchLine]
 

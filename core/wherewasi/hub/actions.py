@@ -1,9 +1,9 @@
 """What an action is: its request, who is asking, and the table that holds them all."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar, get_type_hints
 
+from msgspec import Struct
 from pydantic import BaseModel, ConfigDict, StringConstraints
 from sqlalchemy import Connection
 
@@ -35,15 +35,13 @@ class Question(Request):
         return False
 
 
-@dataclass(frozen=True)
-class Caller:
+class Caller(Struct, frozen=True):
     account_id: str
     name: str
     machine_id: str
 
 
-@dataclass(frozen=True)
-class AnonymousCall:
+class AnonymousCall(Struct, frozen=True):
     """One transaction, for someone who may have no account yet."""
 
     hub_database: HubDatabase
@@ -53,13 +51,11 @@ class AnonymousCall:
     now: float
 
 
-@dataclass(frozen=True)
-class Call(AnonymousCall):
+class Call(AnonymousCall, frozen=True):
     caller: Caller
 
 
-@dataclass(frozen=True)
-class Action:
+class Action(Struct, frozen=True):
     run: Callable[[Any, Any], Answer]
     request: type[Request]
     is_open: bool = False

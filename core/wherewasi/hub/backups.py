@@ -4,11 +4,11 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
 from sqlalchemy import Connection, Table, delete, func, insert, select
 
 from wherewasi.hub import backup_file, schema
@@ -27,8 +27,7 @@ _BATCH_ROWS = 500
 _Batch = tuple[Table, list[dict[str, Any]]]
 
 
-@dataclass(frozen=True)
-class Contents:
+class Contents(Struct, frozen=True):
     made_at: float
     accounts: int
     records: int

@@ -1,8 +1,8 @@
 """The operator closing someone's account, without leaving a team that nobody can manage."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from msgspec import Struct
 from sqlalchemy import Connection, select
 
 from wherewasi.hub import accounts, erasure, invites, log, membership, schema
@@ -16,15 +16,13 @@ from wherewasi.model.text import one_line, shorten
 _OPERATOR = Caller("operator", "the hub's operator", "")
 
 
-@dataclass(frozen=True)
-class TeamLeft:
+class TeamLeft(Struct, frozen=True):
     id: str
     name: str
     successor: str | None
 
 
-@dataclass(frozen=True)
-class Revoked:
+class Revoked(Struct, frozen=True):
     id: str
     name: str
     teams: list[TeamLeft]

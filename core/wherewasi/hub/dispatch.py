@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from msgspec.structs import asdict
 from pydantic import ValidationError
 from sqlalchemy.exc import IntegrityError
 
@@ -69,7 +70,7 @@ def _run(hub_database: HubDatabase, wanted: Action, sent: Request, token: str, a
     with hub_database.writing() if sent.writes else hub_database.reading() as connection:
         call = AnonymousCall(hub_database, connection, hashed(token), address, hub_database.now())
         if not wanted.is_open:
-            call = Call(**vars(call), caller=accounts.caller(connection, call.token_hash))
+            call = Call(**asdict(call), caller=accounts.caller(connection, call.token_hash))
         answer = wanted.run(call, sent)
     if sent.frees_records:
         erasure.finish(hub_database)

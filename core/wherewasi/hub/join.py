@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from msgspec.structs import asdict
 from sqlalchemy import Row, func, insert, select, update
 
 from wherewasi.hub import accounts, invites, log, membership, schema
@@ -48,7 +49,7 @@ def join(call: AnonymousCall, sent: Joining) -> Answer:
         _add_machine(call, me, None)
         invites.cancel(connection, kind=invites.FIRST)
     if invite.kind == TEAM_INVITE:
-        membership.admit(Call(**vars(call), caller=me), invite.space_id, invite.role)
+        membership.admit(Call(**asdict(call), caller=me), invite.space_id, invite.role)
     connection.execute(update(machines).where(is_mine).values(last_invite=digest))
     return _welcome(call, me, invite.space_id)
 
@@ -57,8 +58,8 @@ def join(call: AnonymousCall, sent: Joining) -> Answer:
 def readmit(call: AnonymousCall, sent: Receipt) -> Answer:
     """For a machine that joined after the backup from which the hub was restored."""
     connection, me = call.connection, Caller(sent.account_id, sent.name, sent.machine_id)
-    if not call.hub_database.has_sealed([vars(me), call.token_hash], sent.seal):
-        return vars(accounts.caller(connection, call.token_hash))
+    if not call.hub_database.has_sealed([asdict(me), call.token_hash], sent.seal):
+        return asdict(accounts.caller(connection, call.token_hash))
     if not log.lock(connection, me.account_id):
         name = f"{me.name} {short_id(me.account_id)}" if accounts.named(connection, me.name) else me.name
         accounts.create(connection, me.account_id, name, call.now)
@@ -67,7 +68,7 @@ def readmit(call: AnonymousCall, sent: Receipt) -> Answer:
         _add_machine(call, me, sent.card)
     elif row.revoked_at:
         raise accounts.revoked()
-    return vars(accounts.caller(connection, call.token_hash))
+    return asdict(accounts.caller(connection, call.token_hash))
 
 
 def _link(call: AnonymousCall, sent: Joining, invite: Row[*tuple[Any, ...]], me: Caller | None) -> Caller:
@@ -95,5 +96,5 @@ def _add_machine(call: AnonymousCall, me: Caller, card: str | None) -> None:
 
 
 def _welcome(call: AnonymousCall, me: Caller, space_id: str | None) -> Answer:
-    receipt = vars(me) | {"seal": call.hub_database.seal([vars(me), call.token_hash])}
+    receipt = asdict(me) | {"seal": call.hub_database.seal([asdict(me), call.token_hash])}
     return {"receipt": receipt, "team_id": None if space_id == me.account_id else space_id}

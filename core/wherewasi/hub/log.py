@@ -2,10 +2,11 @@
 
 import secrets
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import accumulate, takewhile
 from typing import Any
 
+from msgspec import Struct
+from msgspec.structs import asdict
 from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
 
 from wherewasi.hub import erasure
@@ -39,8 +40,7 @@ _PAYLOADS = (
 )
 
 
-@dataclass(frozen=True)
-class Record:
+class Record(Struct, frozen=True):
     id: str
     entry: str
     stamp: int
@@ -66,7 +66,7 @@ def append(connection: Connection, space_id: str, head: int, offered: Sequence[R
         return head, position(connection, space_id, head)
     mark = secrets.token_hex(6)
     rows = [
-        vars(each) | {"space_id": space_id, "number": number, "mark": mark, "size": len(each.payload)}
+        asdict(each) | {"space_id": space_id, "number": number, "mark": mark, "size": len(each.payload)}
         for number, each in enumerate(unseen, head + 1)
     ]
     connection.execute(insert(records), rows)

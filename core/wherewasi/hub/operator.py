@@ -2,8 +2,8 @@
 
 import secrets
 from collections import defaultdict
-from dataclasses import dataclass
 
+from msgspec import Struct
 from sqlalchemy import Connection, delete, func, select
 
 from wherewasi.hub import invites, schema, served_address
@@ -13,23 +13,20 @@ from wherewasi.hub.team_log import unpacked
 from wherewasi.model.hub_protocol import ACCOUNT, hashed
 
 
-@dataclass(frozen=True)
-class Invite:
+class Invite(Struct, frozen=True):
     code: str
     expires_at: float
     uses: int
     withdrawn: int
 
 
-@dataclass(frozen=True)
-class Membership:
+class Membership(Struct, frozen=True):
     id: str
     name: str
     role: str
 
 
-@dataclass(frozen=True)
-class Account:
+class Account(Struct, frozen=True):
     id: str
     name: str
     created_at: float

@@ -1,9 +1,9 @@
 """Taking back from a team's members what a restore from a backup has lost."""
 
 from contextlib import suppress
-from dataclasses import replace
 from typing import Annotated
 
+from msgspec.structs import asdict, replace
 from pydantic import Field
 
 from wherewasi.hub import invites, log
@@ -44,7 +44,9 @@ def _genuine(call: Call, team_id: str, payload: str) -> Revision:
     with suppress(ValueError, TypeError, AttributeError, RecursionError):
         revision = unpacked(payload)
         bare = replace(revision, body={name: value for name, value in revision.body.items() if name != SEAL})
-        if revision.space_id == team_id and call.hub_database.has_sealed(vars(bare), revision.body.get(SEAL)):
+        if revision.space_id == team_id and call.hub_database.has_sealed(
+            asdict(bare), revision.body.get(SEAL)
+        ):
             return revision
     raise InvalidError(
         "The hub did not write that record for this team.", "Leave the team, and join it again."

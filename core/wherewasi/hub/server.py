@@ -3,7 +3,8 @@
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.config.settings import ServeSettings
 from wherewasi.hub import erasure, invites, old_retractions, served_address
@@ -17,8 +18,7 @@ from wherewasi.system.atomic_write import write_atomically
 from wherewasi.system.home import Home, make_private_folder
 
 
-@dataclass(frozen=True)
-class Hub:
+class Hub(Struct, frozen=True):
     listener: Listener
     url: str
     invite: str | None

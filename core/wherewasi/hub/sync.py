@@ -90,7 +90,7 @@ def _personal(call: Call, sent: Personal) -> Answer:
         return {"state": REKEYED}
     page = _next_page(call, space_id, head, sent)
     if page["state"] == OK and sent.records:
-        _, stored = log.append(connection, space_id, head, [log.Record(**vars(it)) for it in sent.records])
+        _, stored = log.append(connection, space_id, head, [log.Record(**dict(it)) for it in sent.records])
         # One who has read everything else need not read their own back.
         page |= {"acknowledged": stored} | ({} if page["more"] else {"cursor": stored})
     return page

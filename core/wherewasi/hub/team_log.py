@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
+from msgspec.structs import asdict, replace
 from sqlalchemy import Connection, Table, delete, insert, select, update
 
 from wherewasi.hub import log
@@ -73,7 +73,7 @@ class TeamLog:
         fields = {**kept, **body, "actor": self.me.name, "actor_id": self.me.account_id}
         stamp, at = next_stamp(self.now, last), float(last.at if last else self.now)
         revision = Revision(new_id(self.now), entry_id, self.id, stamp, PUT, kind, None, at, "hub", fields)
-        revision = replace(revision, body=fields | {SEAL: self.call.hub_database.seal(vars(revision))})
+        revision = replace(revision, body=fields | {SEAL: self.call.hub_database.seal(asdict(revision))})
         self.merge([revision])
         return revision
 
@@ -130,7 +130,7 @@ def erase_from_replies(connection: Connection, team_id: str, entry_id: str) -> N
 
 
 def _record(revision: Revision) -> log.Record:
-    payload = json.dumps(vars(revision))
+    payload = json.dumps(asdict(revision))
     return log.Record(revision.id, revision.entry_id, revision.stamp, payload, erases_history(revision))
 
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.capture.branch_state import BranchState
 from wherewasi.capture.save import CaptureRequest, save_snapshot
@@ -24,8 +26,7 @@ _RECENT_SECONDS = 60
 _PUTTING_WORK_ASIDE = frozenset({"commit", "push", "pull", "merge", "rebase"})
 
 
-@dataclass(frozen=True)
-class Discard:
+class Discard(Struct, frozen=True):
     """Work that has vanished, and the snapshot that has it."""
 
     place: Place

@@ -1,8 +1,10 @@
 """Changes that may have vanished from one checkout, held until it can be told how they went."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from posixpath import dirname
+
+from msgspec.structs import replace
 
 from wherewasi.card.recover.disk import LeftAloneError, read_text
 from wherewasi.editors.known_files import written_at

@@ -1,19 +1,19 @@
 """What is worth watching in a checkout, as of its last reading."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from posixpath import dirname
+
+from msgspec import Struct
 
 from wherewasi.git.changed_files import Edit, is_editors_own
 from wherewasi.git.stamps import Stamp
 from wherewasi.model.data_files import could_be_data
 
 
-@dataclass(frozen=True)
-class InPlay:
+class InPlay(Struct, frozen=True):
     files: tuple[str, ...] = ()
     """Those that are open or changed, the likeliest to be saved first."""
-    stamps: Mapping[str, Stamp] = field(default_factory=dict)
+    stamps: Mapping[str, Stamp] = {}
     """Of the changed ones."""
     unread: frozenset[str] = frozenset()
     """Files and folders that no version is made of, such as ignored ones and logs."""

@@ -1,8 +1,9 @@
 """The work that has lately vanished from a project, and is not back."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from wherewasi.card.load import fresh_card
 from wherewasi.card.recover.disk import LeftAloneError, read_text
@@ -21,8 +22,7 @@ LOST_DAYS = 14
 _MOST_LISTED = 50
 
 
-@dataclass(frozen=True)
-class LostFiles:
+class LostFiles(Struct, frozen=True):
     id: str
     """Of the snapshot that has them."""
     at: float

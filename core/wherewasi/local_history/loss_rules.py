@@ -3,7 +3,8 @@
 import re
 import time
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from wherewasi.card.work.changes import FileChange
 from wherewasi.git.changed_files import Edit
@@ -18,8 +19,7 @@ _TYPING_SECONDS = 5
 _NEARLY_ALL = 0.8
 
 
-@dataclass(frozen=True)
-class Witness:
+class Witness(Struct, frozen=True):
     """What the desktop saw as files were written."""
 
     is_attended: bool = False
@@ -27,7 +27,7 @@ class Witness:
     idle_seconds: float = 0
     focused_file: str | None = None
     watched_folders: Collection[str] = ()
-    deleted_at: Mapping[str, float] = field(default_factory=dict)
+    deleted_at: Mapping[str, float] = {}
     """When files in those folders were last deleted, as git does before it writes one."""
     at: float = field(default_factory=time.time)
     """By the clock that dates files."""
@@ -41,8 +41,7 @@ class Witness:
         return self.idle_seconds < _TYPING_SECONDS
 
 
-@dataclass(frozen=True, kw_only=True)
-class Rewrite:
+class Rewrite(Struct, frozen=True, kw_only=True):
     """A changed file, before and after something wrote it."""
 
     before: Edit

@@ -1,13 +1,13 @@
 """When to read a file that was written: at once for a save, and seldom for one that never rests. No clock."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.model import limits
 
 
-@dataclass(frozen=True)
-class _Rate:
+class _Rate(Struct, frozen=True):
     burst: int
     """So many readings may come straight after each other."""
     seconds: float

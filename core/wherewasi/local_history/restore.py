@@ -1,7 +1,8 @@
 """Restore: making files exactly what a version or a snapshot has, in a way that can be undone."""
 
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from wherewasi.capture.take_snapshot import capture
 from wherewasi.card.recover.into_worktree import into_worktree

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
+
+from msgspec import Struct
 
 from wherewasi.lockfiles import compare, moves
 from wherewasi.lockfiles.compare import Files, UnreadableError
@@ -16,8 +17,7 @@ Listing = Callable[[str], Iterable[str]]
 """Gives the paths in a folder, which is empty or ends in a slash, as they are after the commits."""
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(Struct, frozen=True):
     changes: list[DependencyChange]
     unreadable: dict[str, UnreadableError]
     """By path."""

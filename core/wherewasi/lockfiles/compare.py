@@ -4,7 +4,8 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from wherewasi.lockfiles.formats import format_of, is_lockfile, project_folder
 from wherewasi.lockfiles.packages import Package, UnknownVersionError, are_tooling

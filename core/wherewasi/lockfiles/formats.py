@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.lockfiles import cargo_and_go, dotnet, java, javascript, manifests, python, ruby_and_php
 from wherewasi.lockfiles.packages import Package, Sibling
@@ -10,8 +11,7 @@ from wherewasi.lockfiles.packages import Package, Sibling
 Reader = Callable[[str, Sibling], Iterable[Package]]
 
 
-@dataclass(frozen=True)
-class Format:
+class Format(Struct, frozen=True):
     names: str
     """A pattern for the end of a path."""
     is_lockfile: bool

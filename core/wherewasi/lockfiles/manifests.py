@@ -4,8 +4,9 @@ import json
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from wherewasi.lockfiles import javascript, python
 from wherewasi.lockfiles.packages import (

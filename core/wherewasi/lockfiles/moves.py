@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from msgspec import Struct
+
 from wherewasi.lockfiles.formats import is_lockfile
 from wherewasi.lockfiles.packages import ELSEWHERE, Package, are_tooling
 from wherewasi.model.upstream_changes import DependencyChange, FileMove
@@ -14,8 +16,7 @@ Packages = dict[str, list[Package]]
 _PIN = re.compile(r"v?\d[\w.+!-]*")
 
 
-@dataclass(frozen=True)
-class FileStates:
+class FileStates(Struct, frozen=True):
     """A lockfile's or a manifest's packages before and after. A side is None if the file was not there."""
 
     ecosystem: str

@@ -1,7 +1,8 @@
 """What every lockfile and manifest is read into."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 ELSEWHERE = "elsewhere"
 """From a repository, a folder, a link or a registry of the project's own."""
@@ -15,8 +16,7 @@ Sibling = Callable[[str], str]
 """Gives the text of a file beside the lockfile, such as its manifest. It is empty if there is none."""
 
 
-@dataclass(frozen=True)
-class Package:
+class Package(Struct, frozen=True):
     name: str
     version: str
     direct: bool

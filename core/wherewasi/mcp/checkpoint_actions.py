@@ -36,7 +36,7 @@ _PLAIN = re.compile(r"\w[\w.@:/-]*")
 _PLAIN_WORDS = re.compile(r"\w[\w .'-]*")
 
 
-class Arguments(CheckpointCall):
+class Arguments(CheckpointCall, frozen=True, dict=True):
     """Finds the team, the folder and the draft that the arguments stand for."""
 
     @property

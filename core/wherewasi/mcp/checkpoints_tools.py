@@ -1,8 +1,8 @@
 """`brain_checkpoint`: a team's checkpoints and members. Its actions are in `checkpoint_actions`."""
 
-from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
+from msgspec.structs import asdict
 from pydantic import Field
 
 from wherewasi.mcp.checkpoint_replies import CheckpointReply
@@ -31,8 +31,7 @@ _TYPES = "decision, progress (default), blocker, next_action, artifact or releas
 _CONTEXT = "Texts: what, where, why, verification, remaining, review_focus. Lists: addresses, evidence."
 
 
-@dataclass(frozen=True)
-class CheckpointCall(Call):
+class CheckpointCall(Call, frozen=True):
     action: _Action
     workspace: Annotated[str | None, Field(description="Your folder's absolute path. Always pass it.")] = None
     project: Annotated[str | None, Field(description="The team's name. By default the workspace's.")] = None
@@ -69,7 +68,7 @@ def brain_checkpoint(call: CheckpointCall) -> CheckpointReply:
     """
     from wherewasi.mcp.checkpoint_actions import Arguments, perform
 
-    return perform(Arguments(**vars(call)))
+    return perform(Arguments(**asdict(call)))
 
 
 TOOLS = (Tool(brain_checkpoint, Effect.ERASES, uses_network=True),)

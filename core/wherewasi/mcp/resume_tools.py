@@ -1,8 +1,8 @@
 """Tools over the developer's own journal. They answer as the commands of the same names do with --json."""
 
-from dataclasses import replace
 from typing import Annotated, TypedDict
 
+from msgspec.structs import replace
 from pydantic import Field
 
 from wherewasi.entries.replies import SavedSnapshot

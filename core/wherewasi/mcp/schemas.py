@@ -57,7 +57,7 @@ def read_arguments(tool: Tool, given: dict[str, Any]) -> dict[str, Any]:
 def _arguments_of(tool: Tool) -> type[BaseModel]:
     _, *parameters = inspect.signature(tool.run).parameters.values()
     of_call = inspect.signature(tool.call_type).parameters.values()
-    parameters += (each for each in of_call if each.name not in Call.__dataclass_fields__)
+    parameters += (each for each in of_call if each.name not in Call.__struct_fields__)
     fields: dict[str, Any] = {
         each.name: (each.annotation, ... if each.default is each.empty else each.default)
         for each in parameters

@@ -1,7 +1,6 @@
 """How a `team_` tool names its team and its ticket."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,8 +17,7 @@ KeyOrAll = Annotated[str, Field(description="Such as PAY-123. By default every t
 _TeamName = Annotated[str | None, Field(description="By default the project's, or the user's only one.")]
 
 
-@dataclass(frozen=True)
-class TeamCall(Call):
+class TeamCall(Call, frozen=True):
     team: _TeamName = None
     project: ProjectName = None
 

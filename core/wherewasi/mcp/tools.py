@@ -2,10 +2,11 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Annotated, Any
 
+from msgspec import Struct
+from msgspec.structs import asdict
 from pydantic import Field
 
 from wherewasi.model.errors import InvalidError
@@ -27,8 +28,7 @@ class Effect(Enum):
     ERASES = auto()
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(Struct, frozen=True):
     """Is what a tool is given first. A subclass's own fields are arguments, for several tools to share."""
 
     engine: "Engine"
@@ -59,8 +59,7 @@ class Call:
         return self.resolve(project) if project else None
 
 
-@dataclass(frozen=True)
-class Tool:
+class Tool(Struct, frozen=True):
     run: Callable[..., object]
     """Takes a `Call`, then the tool's arguments, and returns its reply, whose type gives the schema."""
     effect: Effect
@@ -71,6 +70,6 @@ class Tool:
         return self.run.__annotations__["call"]
 
     def perform(self, call: Call, arguments: dict[str, Any]) -> object:
-        shared = {name: it for name, it in arguments.items() if name in self.call_type.__dataclass_fields__}
+        shared = {name: it for name, it in arguments.items() if name in self.call_type.__struct_fields__}
         own = {name: it for name, it in arguments.items() if name not in shared}
-        return self.run(self.call_type(**vars(call), **shared), **own)
+        return self.run(self.call_type(**asdict(call), **shared), **own)

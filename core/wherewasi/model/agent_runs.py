@@ -1,7 +1,8 @@
 """A coding agent as its hooks show it on this machine: where it runs, and whether it needs the user."""
 
 import shlex
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.model.json_output import NotInJson
 from wherewasi.model.sessions import Item
@@ -24,8 +25,7 @@ def request_for(tool: str) -> str:
     return _REQUESTS.get(tool, "asks for permission")
 
 
-@dataclass(frozen=True, kw_only=True)
-class AgentRun:
+class AgentRun(Struct, frozen=True, kw_only=True):
     """What changes too often for the journal, and means nothing elsewhere. It holds nobody's words.
 
     Events may be stored out of order, so each part has the time of the one that set it.
@@ -57,8 +57,7 @@ class AgentRun:
         return shlex.join([*words, self.clients_id]) if words else None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Agent:
+class Agent(Struct, frozen=True, kw_only=True):
     """An agent on a branch, as it stands now."""
 
     name: str

@@ -1,7 +1,8 @@
 """What is so now and needs the user: conflicts, missing work, failures and blockers, each with one action."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.model.checkpoint import Checkpoint
 from wherewasi.model.failures import Failure, by_kind
@@ -21,8 +22,7 @@ _CONCEALED = {
 }
 
 
-@dataclass(frozen=True)
-class Alert:
+class Alert(Struct, frozen=True):
     kind: str
     """`conflict`, `collision`, `stashed`, `discarded`, `failure` or `blocker`."""
     text: str

@@ -1,6 +1,6 @@
 """An aside: a line that is listed under a branch's note until it is ticked off, and replaces nothing."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from wherewasi.model.entries import Revision
 
@@ -9,8 +9,7 @@ OPEN_ASIDE_KEY = "open aside "
 """The natural key starts so until it is ticked off, which lets a card find the open ones by an index."""
 
 
-@dataclass(frozen=True)
-class Aside:
+class Aside(Struct, frozen=True):
     id: str
     text: str
     at: float

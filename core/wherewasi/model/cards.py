@@ -1,7 +1,8 @@
 """The resume card as plain values, with the wording that the window and the terminal share."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from wherewasi.model import limits
 from wherewasi.model.alerts import Alert
@@ -44,8 +45,7 @@ _LEFT_OUT = {
 }
 
 
-@dataclass(frozen=True)
-class Card:
+class Card(Struct, frozen=True):
     """A card is its own JSON too: a new field is in every reply and schema, unless it is `NotInJson`."""
 
     place: NotInJson[Place]
@@ -82,7 +82,7 @@ class Card:
     trail: tuple[TrailStep, ...] = ()
     command: Command | None = None
     agent: AgentWork | None = None
-    tips: NotInJson[Mapping[str, str]] = field(default_factory=dict)
+    tips: NotInJson[Mapping[str, str]] = {}
     """How far it has read the branches that its own follows: commits by full ref name."""
     left_at: NotInJson[float | None] = None
     """When the absence began. None on a branch that the user has never been seen on."""

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field, replace
 from typing import Annotated, Any, TypedDict
+
+from msgspec import Struct, to_builtins
+from msgspec.structs import replace
 
 from wherewasi.model import limits
 from wherewasi.model.entries import Revision
@@ -69,14 +71,13 @@ class Artifact(TypedDict):
     release: str | None
 
 
-@dataclass(frozen=True)
-class Draft:
+class Draft(Struct, frozen=True):
     """All that leaves this machine when a checkpoint is published."""
 
     summary: str
     type: str = PROGRESS
     details: str = ""
-    context: Annotated[Mapping[str, Any], SomeFieldsOf(Context)] = field(default_factory=dict)
+    context: Annotated[Mapping[str, Any], SomeFieldsOf(Context)] = {}
     source_refs: tuple[str, ...] = ()
     supersedes: str | None = None
     artifacts: tuple[Annotated[Mapping[str, Any], SomeFieldsOf(Artifact)], ...] = ()
@@ -88,16 +89,15 @@ class Draft:
 
     @classmethod
     def of(cls, body: Mapping[str, Any]) -> "Draft":
-        known = {name: body[name] for name in cls.__dataclass_fields__ if name in body}
+        known = {name: body[name] for name in cls.__struct_fields__ if name in body}
         known |= {name: tuple(body.get(name, ())) for name in ("source_refs", "artifacts")}
         return cls(**known)
 
     def fields(self) -> dict[str, Any]:
-        return asdict(self)
+        return dict(to_builtins(self))
 
 
-@dataclass(frozen=True)
-class Checkpoint:
+class Checkpoint(Struct, frozen=True):
     id: str
     team: str
     at: Annotated[float, JsonName("created_at")]

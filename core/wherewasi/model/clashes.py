@@ -1,7 +1,8 @@
 """Both sides of a conflict, read from a file that git has marked up."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.model.masking.mask import MASK, mask_secrets
 from wherewasi.model.text import shorten
@@ -13,8 +14,7 @@ _MARKER = re.compile(r"(<{7}|\|{7}|>{7})(?: .*)?|={7}")
 _NEXT_MARKERS = {">": "<", "<": "|=", "|": "=", "=": ">"}
 
 
-@dataclass(frozen=True)
-class Clash:
+class Clash(Struct, frozen=True):
     """One place where the two sides differ."""
 
     line: int
@@ -25,8 +25,7 @@ class Clash:
     after: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class ConflictSides:
+class ConflictSides(Struct, frozen=True):
     path: str
     against: str | None
     """The other branch. None where git has stopped in a merge, a rebase or the like."""

@@ -4,8 +4,10 @@ It fails closed: a check that has not run counts against the card, so only a ful
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from wherewasi.model.text import HOUR, ago, counted, duration
 from wherewasi.model.work import DISCARDED, STASHED, Work, WorkSince
@@ -21,8 +23,7 @@ MANY_LINES = 200
 MANY_FILES = 20
 
 
-@dataclass(frozen=True)
-class Coverage:
+class Coverage(Struct, frozen=True):
     band: str
     reasons: tuple[str, ...]
 
@@ -45,8 +46,7 @@ INCOMPLETE = Result(SPARSE, "not everything could be checked")
 NO_SNAPSHOT = Coverage(GAP, ("no snapshot on this branch yet",))
 
 
-@dataclass(frozen=True, kw_only=True)
-class Checks:
+class Checks(Struct, frozen=True, kw_only=True):
     """Every check behind the band, in the order that their reasons are given."""
 
     news: Result = NOT_RUN
@@ -61,7 +61,7 @@ class Checks:
 
 def judge(checks: Checks, fetch_age: float | None) -> Coverage:
     """Choose the band that the worst result allows."""
-    results: list[Result] = list(vars(checks).values())
+    results: list[Result] = list(asdict(checks).values())
     fetched = [] if fetch_age is None else [f"fetched {ago(fetch_age)}"]
     if all(each.band == RICH for each in results):
         return Coverage(RICH, (", ".join(each.reason for each in results if each.reason), *fetched))

@@ -1,35 +1,37 @@
 """Where an editor stood: which one it was, its open files, and their cursors."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct
 
 from wherewasi.model.reading import FileRead
+from wherewasi.model.values import ComparedInPart
 
 
-@dataclass(frozen=True)
-class Cursor:
+class Cursor(ComparedInPart, frozen=True):
     path: str
     """Relative to the checkout, with `/`."""
     line: int | None = None
     column: int | None = None
     """Both count from 1. The column counts characters."""
-    unsaved: bool = field(default=False, compare=False)
+    unsaved: bool = False
     """If so, the line may be another than the one of that number on disk."""
 
+    not_compared = ("unsaved",)
 
-@dataclass(frozen=True)
-class EditorState:
+
+class EditorState(ComparedInPart, frozen=True):
     editor: str | None = None
     """A short name that is stored, such as `vscode` or `neovim`."""
     files: tuple[Cursor, ...] = ()
     """The active one first."""
     reads: tuple[FileRead, ...] = ()
     """What the tray has seen the user read, the last first."""
-    as_of: float | None = field(default=None, compare=False)
+    as_of: float | None = None
     """When the editor had these files, if it did not say so just now: the time of its state file."""
 
+    not_compared = ("as_of",)
 
-@dataclass(frozen=True)
-class EditorView:
+
+class EditorView(Struct, frozen=True):
     """What the tray knows of the window that the user was last in, for a checkout."""
 
     editor: str | None = None

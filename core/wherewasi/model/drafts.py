@@ -1,7 +1,8 @@
 """A drafted headline with its source, and the one that a failing test gives."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.model import limits
 from wherewasi.model.failures import Failure, short_test_name
@@ -41,8 +42,7 @@ _COURTESY = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Draft:
+class Draft(Struct, frozen=True):
     text: str
     source: str
 

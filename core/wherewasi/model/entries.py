@@ -1,8 +1,9 @@
 """The journal's one record: an entry is a chain of immutable revisions in a space."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct
 
 PERSONAL_SPACE = "personal"
 
@@ -11,8 +12,7 @@ FORGET = "forget"
 FACT_KEY = "fact-"
 
 
-@dataclass(frozen=True)
-class Revision:
+class Revision(Struct, frozen=True):
     """One state of an entry. `kind`, `action` and `body` are open, so that a newer release's survive."""
 
     id: str
@@ -28,7 +28,7 @@ class Revision:
     """When the thing happened or became true, which need not be when it was written down."""
     machine_id: str
     body: Mapping[str, Any]
-    blobs: Mapping[str, str] = field(default_factory=dict)
+    blobs: Mapping[str, str] = {}
     """Content hashes by role, such as `diff`."""
 
     @property

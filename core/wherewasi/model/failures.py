@@ -2,7 +2,8 @@
 
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.model.text import counted
 
@@ -11,8 +12,7 @@ BUILD = "build"
 LINT = "lint"
 
 
-@dataclass(frozen=True)
-class Failure:
+class Failure(Struct, frozen=True):
     command: str | None
     """None if only the runner's results tell of it, as when the editor ran the tests."""
     status: int | None

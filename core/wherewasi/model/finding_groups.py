@@ -1,7 +1,8 @@
 """Making a short list of many findings: one for each event, and a group for each kind of the rest."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from wherewasi.model import limits
 from wherewasi.model.findings import GROUP_KEY, Finding, Kind

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.model.entries import Revision
 from wherewasi.model.json_output import NotInJson
@@ -37,8 +39,7 @@ class Kind(StrEnum):
     TOOLING = auto()
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(Struct, frozen=True):
     source: str
     key: NotInJson[str]
     """Equal for the same thing in any run: an address, a commit, an advisory. Like words never merge."""
@@ -97,19 +98,17 @@ class Finding:
         return cls(source, key, title, text, why, url, at, id=revision.entry_id)
 
 
-@dataclass(frozen=True)
-class Baseline:
+class Baseline(Struct, frozen=True):
     """Where the upstream and the default branch stood when the user last knew the state of things."""
 
     at: float
-    tips: Mapping[str, str] = field(default_factory=dict)
+    tips: Mapping[str, str] = {}
     """Commits by full ref name."""
     commit: str | None = None
     """The user's own."""
 
 
-@dataclass(frozen=True)
-class Exploration:
+class Exploration(Struct, frozen=True):
     """The last explore of a branch."""
 
     at: float

@@ -1,10 +1,10 @@
 """Where the keyboard is, with all that is private about the window already dropped."""
 
-from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 
 from wherewasi.model.places import Checkout
+from wherewasi.model.values import ComparedInPart
 
 
 class FocusKind(Enum):
@@ -17,8 +17,7 @@ class FocusKind(Enum):
     """Says nothing either way, so it is no absence."""
 
 
-@dataclass(frozen=True)
-class Focus:
+class Focus(ComparedInPart, frozen=True):
     whereabouts: FocusKind
     checkout: Checkout | None = None
     file: str | None = None
@@ -32,5 +31,7 @@ class Focus:
     """The editor's process, if it is on this machine."""
     program: str | None = None
     """The path that the editor runs from, if that tells which it is."""
-    file_given_at: float | None = field(default=None, compare=False)
+    file_given_at: float | None = None
     """If the file is known only from a terminal editor's arguments, when that editor was started."""
+
+    not_compared = ("file_given_at",)

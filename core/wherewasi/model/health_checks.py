@@ -1,10 +1,9 @@
 """Whether one part works, as `doctor` and the tray report it."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 
-@dataclass(frozen=True)
-class Check:
+class Check(Struct, frozen=True):
     name: str
     ok: bool
     detail: str

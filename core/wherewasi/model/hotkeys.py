@@ -2,7 +2,8 @@
 
 import re
 import sys
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 _MODIFIERS = {
     "ctrl": "Ctrl",
@@ -25,8 +26,7 @@ _NAMED_KEYS = {
 _FUNCTION_KEY = re.compile(r"f([1-9]|1\d|2[0-4])")
 
 
-@dataclass(frozen=True)
-class Hotkey:
+class Hotkey(Struct, frozen=True):
     modifiers: tuple[str, ...]
     key: str
 

@@ -5,9 +5,11 @@ import hashlib
 import json
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass, field, fields
+
+from msgspec.structs import asdict
 
 from wherewasi.model.errors import InvalidError
+from wherewasi.model.values import Unprintable
 
 PROTOCOL = 1
 PROTOCOL_HEADER = "Wherewasi-Protocol"
@@ -51,15 +53,14 @@ def to_bytes(text: str) -> bytes:
     return base64.b64decode(text)
 
 
-@dataclass(frozen=True)
-class Code:
+class Code(Unprintable, frozen=True):
     kind: str
     url: str
     hub_id: str
-    secret: str = field(repr=False)
+    secret: str
     fingerprint: str = ""
     """Of the hub's certificate, if it signed that itself."""
-    key: str = field(default="", repr=False)
+    key: str = ""
     """In a link or a recovery code. It is never sent to the hub."""
 
     @property
@@ -69,7 +70,7 @@ class Code:
 
     def text(self) -> str:
         """In base 32, which survives a chat app's formatting, and being read aloud."""
-        packed = zlib.compress(json.dumps(list(vars(self).values()), separators=(",", ":")).encode(), 9)
+        packed = zlib.compress(json.dumps(list(asdict(self).values()), separators=(",", ":")).encode(), 9)
         return _PREFIX + base64.b32encode(packed).decode().rstrip("=").lower()
 
     @classmethod
@@ -82,7 +83,7 @@ class Code:
             # zlib's checksum catches a slip in copying.
             values = json.loads(zlib.decompress(base64.b32decode(digits + "=" * (-len(digits) % 8))))
             if isinstance(values, list) and all(isinstance(it, str) and it.isprintable() for it in values):
-                code = cls(*values[: len(fields(cls))])
+                code = cls(*values[: len(cls.__struct_fields__)])
                 if not code.is_personal or len(to_bytes(code.key)) == _KEY_BYTES:
                     return code
         raise InvalidError("That is not a whole code.", f"Copy all of it again. It starts with {_PREFIX}")

@@ -1,17 +1,19 @@
 """Values as the JSON that scripts and agents rely on. Fields are only ever added.
 
-A reply is a TypedDict or a dataclass, and that type is its only definition: `json_schema` reads it too.
-Each field of a dataclass is in its JSON under its own name, unless one of the marks below says otherwise.
+A reply is a TypedDict or a Struct, and that type is its only definition: `json_schema` reads it too.
+Each field of a Struct is in its JSON under its own name, unless one of the marks below says otherwise.
 A float that is named `at`, or whose name ends in `_at`, is written as an ISO 8601 time.
 """
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, is_dataclass
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Generic, NamedTuple, NotRequired, TypedDict, TypeVar, get_args, get_origin
+
+from msgspec import Struct
+from msgspec.structs import fields
 
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import well_formed
@@ -40,8 +42,7 @@ class SomeFieldsOf(NamedTuple):
     record: object
 
 
-@dataclass(frozen=True)
-class Extended(Generic[_Base, _Extra]):
+class Extended(Struct, Generic[_Base, _Extra], frozen=True):
     """A reply with the fields of `base` and those of `extra`, which wins where both have one."""
 
     base: Inlined[_Base]
@@ -69,7 +70,7 @@ def iso_time(timestamp: float) -> str:
 
 @cache
 def json_fields(record: type) -> list[JsonField]:
-    """Return the fields and properties of a dataclass that are in its JSON."""
+    """Return the fields and properties of a Struct that are in its JSON."""
     hints = {each.name: each.type for each in fields(record)}
     for attribute, member in vars(record).items():
         hint = member.fget.__annotations__["return"] if isinstance(member, property) else None
@@ -87,12 +88,12 @@ def json_fields(record: type) -> list[JsonField]:
 
 
 def json_object(value: Any) -> dict[str, Any]:
-    """Return the top level of the JSON of a dataclass, a mapping or an error."""
+    """Return the top level of the JSON of a Struct, a mapping or an error."""
     if isinstance(value, WherewasiError):
         cause = {"code": value.code, "message": value.message, "hint": value.hint}
         return cause | {"reason": value.reason} if value.reason else cause
     record: type = type(value)
-    if not is_dataclass(value):
+    if not isinstance(value, Struct):
         return dict(value)
     written: dict[str, Any] = {}
     for attribute, name, _, is_time, is_inlined in json_fields(record):
@@ -113,7 +114,7 @@ def valid_json(value: Any) -> Any:
         return well_formed(str(value))
     if isinstance(value, list | tuple):
         return [valid_json(each) for each in value]
-    if isinstance(value, Mapping | WherewasiError) or is_dataclass(value):
+    if isinstance(value, Mapping | WherewasiError | Struct):
         return {valid_json(key): valid_json(each) for key, each in json_object(value).items()}
     return value
 

@@ -1,6 +1,6 @@
 """What the tray has seen since `doctor --live` began. It holds no title, path or note."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct
 
 # The kinds of window that are no editor on a watched checkout.
 UNWATCHED = "unwatched"
@@ -12,14 +12,13 @@ OPENED = "opened"
 NOT_OPENED = "not opened"
 
 
-@dataclass
-class LiveFacts:
+class LiveFacts(Struct):
     desktop: str = ""
     """The class that reports the focus, and Qt's platform."""
-    failed_checks: list[str] = field(default_factory=list)
+    failed_checks: list[str] = []
     """Only their names, since a detail may hold a path."""
     watches_any: bool = False
-    others_seen: list[str] = field(default_factory=list)
+    others_seen: list[str] = []
     editor: str | None = None
     """The short name of the last editor that was seen on a watched checkout."""
     knows_file: bool = False

@@ -6,8 +6,10 @@ before. Whoever still has that revision reads the text there, and erases it from
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from wherewasi.model import drafts
 from wherewasi.model.entries import FORGET, Revision
@@ -33,8 +35,7 @@ _OWN_FIELDS = frozenset(
 """They hold the journal's own ids and keywords, which a text can match only by chance."""
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(Struct, frozen=True):
     """Where a text stood."""
 
     revision_id: str
@@ -80,7 +81,7 @@ def places_in(revision: Revision) -> list[Place]:
     """Return where erased texts stood in the revisions that this one replaces."""
     with suppress(TypeError, KeyError):  # an import may hold anything here
         places = [Place(**each) for each in revision.body[ERASURE]["places"]]
-        return [it for it in places if list(map(type, vars(it).values())) == [str, str, int, int, int]]
+        return [it for it in places if list(map(type, asdict(it).values())) == [str, str, int, int, int]]
     return []
 
 
@@ -103,7 +104,7 @@ def replacement(original: Revision, masked: Revision, place: Place | None, stamp
     """Make the revision that replaces `original`. Two machines that erase one text make the same."""
     first = as_first_written(original)
     places = [*places_in(original), place] if place else places_in(original)
-    erasure = {"stamp": first.stamp, "machine_id": first.machine_id, "places": [vars(it) for it in places]}
+    erasure = {"stamp": first.stamp, "machine_id": first.machine_id, "places": [asdict(it) for it in places]}
     return replace(
         masked,
         id=derived_id(ERASER, original.id, str(stamp)),

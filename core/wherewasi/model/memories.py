@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields, replace
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from wherewasi.model import limits
 from wherewasi.model.entries import FACT_KEY, Revision
@@ -20,8 +22,7 @@ _LASTING_TYPES = ("fact", "decision", "preference", "learning", "state", "summar
 _LABELS = ("type", "about", "attribute", "source", "ref", "author")
 
 
-@dataclass(frozen=True)
-class Memory:
+class Memory(Struct, frozen=True):
     text: str
     type: str = ""
     """`checked` makes an empty one the usual."""
@@ -55,7 +56,7 @@ class Memory:
 
     def body(self) -> dict[str, Any]:
         lists = {"tags": list(self.tags), "entities": list(self.entities)}
-        return vars(self) | lists | ({"natural_key": self.fact_key} if self.fact_key else {})
+        return asdict(self) | lists | ({"natural_key": self.fact_key} if self.fact_key else {})
 
     @classmethod
     def from_revision(cls, revision: Revision) -> "Memory":
@@ -66,11 +67,10 @@ class Memory:
         return cls(**{"text": "", "type": USUAL_TYPE, **known, **lists})
 
 
-_FIELDS = frozenset(each.name for each in fields(Memory))
+_FIELDS = frozenset(Memory.__struct_fields__)
 
 
-@dataclass(frozen=True)
-class Value:
+class Value(Struct, frozen=True):
     """What a memory said at one time."""
 
     text: str

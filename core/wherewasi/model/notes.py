@@ -1,7 +1,9 @@
 """The note that a user types: a hypothesis and a next step."""
 
 import re
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError
@@ -14,8 +16,7 @@ _ARROW = re.compile(r"(?:^|\s)(?:->|→)(?:\s|$)")
 _ASIDE = re.compile(r"\s*\+(?:\s|$)")
 
 
-@dataclass(frozen=True)
-class TypedNote:
+class TypedNote(Struct, frozen=True):
     """A note that is ready to store. `overflow` is the whole text when a part was too long for a card."""
 
     hypothesis: str | None

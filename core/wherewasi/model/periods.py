@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+
+from msgspec import Struct
 
 from wherewasi.model.text import DAY, HOUR, MINUTE
 from wherewasi.model.times import is_moment, read_moment
@@ -32,8 +33,7 @@ _Days = tuple[date, date]
 """The first day, and the one after the last."""
 
 
-@dataclass(frozen=True)
-class Period:
+class Period(Struct, frozen=True):
     spans: tuple[tuple[float, float], ...]
     """The latest first. "In March" has one for each year."""
     place: tuple[int, int]

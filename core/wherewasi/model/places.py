@@ -1,17 +1,18 @@
 """Where work happens: a project, one of its checkouts, and a branch."""
 
-from dataclasses import dataclass, field
 from pathlib import Path
 
+from msgspec import Struct
 
-@dataclass(frozen=True)
-class Project:
+from wherewasi.model.values import ComparedInPart
+
+
+class Project(Struct, frozen=True):
     id: str
     name: str
 
 
-@dataclass(frozen=True)
-class Checkout:
+class Checkout(Struct, frozen=True):
     """One worktree on this machine. Its repository is the clone that it shares with any linked worktrees."""
 
     id: str
@@ -20,8 +21,7 @@ class Checkout:
     project: Project
 
 
-@dataclass(frozen=True)
-class Branch:
+class Branch(ComparedInPart, frozen=True):
     """A branch from its making to its deletion: a rename keeps the id, and a reused name gets another.
 
     A line of work on a detached HEAD is one too, with no name.
@@ -29,16 +29,17 @@ class Branch:
 
     id: str
     name: str | None
-    detached_at: str | None = field(default=None, compare=False)
+    detached_at: str | None = None
     """The bookmark or the short commit by which a detached HEAD is known."""
+
+    not_compared = ("detached_at",)
 
     @property
     def label(self) -> str:
         return self.name or (f"detached at {self.detached_at}" if self.detached_at else "detached HEAD")
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(Struct, frozen=True):
     checkout: Checkout
     branch: Branch
 

@@ -1,15 +1,15 @@
 """The projects and their branches, as `projects` lists them."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TypedDict
+
+from msgspec import Struct
 
 from wherewasi.model.json_output import Inlined
 from wherewasi.model.places import Project
 
 
-@dataclass(frozen=True)
-class BranchSummary:
+class BranchSummary(Struct, frozen=True):
     name: str | None
     snapshot_count: int
     last_at: float
@@ -18,8 +18,7 @@ class BranchSummary:
     """Its name, or for a detached HEAD its commit."""
 
 
-@dataclass(frozen=True)
-class ProjectSummary:
+class ProjectSummary(Struct, frozen=True):
     project: Inlined[Project]
     folders: list[Path]
     watched: bool

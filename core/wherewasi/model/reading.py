@@ -1,7 +1,8 @@
 """Which files the user has had in front of them, and for how long."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.model import limits
 from wherewasi.model.text import DAY
@@ -10,8 +11,7 @@ GLANCE_SECONDS = 5
 """A file that was in front for less was only passed through."""
 
 
-@dataclass(frozen=True)
-class FileRead:
+class FileRead(Struct, frozen=True):
     path: str
     seconds: float
     at: float

@@ -1,14 +1,13 @@
 """What a new commit has to do with the user's work."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 MAY_DO_THIS = "May already do this: "
 _NAMED_WORDS = 5
 _ALIKE = 0.4
 
 
-@dataclass(frozen=True, kw_only=True)
-class Relevance:
+class Relevance(Struct, frozen=True, kw_only=True):
     shares_lines: bool = False
     function: str | None = None
     """One that the user changed too."""

@@ -1,8 +1,10 @@
 """A snapshot as another program describes it, with no look at git: over HTTP, or in br8n's files."""
 
-from dataclasses import dataclass, replace
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.model import limits
 from wherewasi.model.diff_stats import read_diff_stat
@@ -19,8 +21,7 @@ _TRIGGER_CHARS = 40
 _LAST_LINE = 10**9
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(Struct, frozen=True):
     at: float
     trigger: str
     note: TypedNote | None = None

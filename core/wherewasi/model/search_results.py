@@ -1,9 +1,10 @@
 """A search and its results, as plain values that the terminal and the window share."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Annotated, TypedDict
+
+from msgspec import Struct
 
 from wherewasi.model.coverage import Coverage
 from wherewasi.model.json_output import Extended, InJson, JsonName, NotInJson
@@ -20,8 +21,7 @@ _NAMED_BY_AGE_SECONDS = 7 * DAY
 _NAMED_PROJECTS = 3
 
 
-@dataclass(frozen=True)
-class Filters:
+class Filters(Struct, frozen=True):
     project_id: str | None = None
     """That project and the global entries. None searches every project."""
     branch: str | None = None
@@ -34,8 +34,7 @@ class Filters:
     """Only these. None is no filter."""
 
 
-@dataclass(frozen=True)
-class Passage:
+class Passage(Struct, frozen=True):
     label: str
     """Where in the entry it stands: `note`, `branch`, a path and line."""
     text: str
@@ -43,8 +42,7 @@ class Passage:
     """The start and end of each word that matched."""
 
 
-@dataclass(frozen=True)
-class Hit:
+class Hit(Struct, frozen=True):
     id: str
     kind: str
     text: str
@@ -102,8 +100,7 @@ class Hit:
         return " · ".join(each for each in parts if each)
 
 
-@dataclass(frozen=True)
-class Elsewhere:
+class Elsewhere(Struct, frozen=True):
     """How many entries of another project match better than any that were searched."""
 
     project: Project
@@ -125,8 +122,7 @@ class Match(TypedDict):
     unmatched: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Results:
+class Results(Struct, frozen=True):
     hits: Annotated[tuple[Hit, ...], JsonName("results")]
     coverage: NotInJson[Coverage]
     score: NotInJson[float] = 0

@@ -3,7 +3,9 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.model.sessions import LISTS, STEP_WEIGHTS, Item, Session, Step, latest_steps, same_words
 from wherewasi.model.text import DAY
@@ -12,15 +14,13 @@ _FADING_SECONDS = 30 * DAY
 _OUT_OF_SCOPE = 0.6
 
 
-@dataclass(frozen=True)
-class Actionable:
+class Actionable(Struct, frozen=True):
     step: Step
     session: Session
     score: float
 
 
-@dataclass(frozen=True)
-class Concern:
+class Concern(Struct, frozen=True):
     item: Item
     session: Session
     reports: int
@@ -38,7 +38,7 @@ def only_after(session: Session, moment: float) -> Session:
         name: tuple(each for each in getattr(session, name) if each.at >= moment)
         for name in (*LISTS, "plan_steps", "links")
     }
-    return replace(session, **parts)  # type: ignore[arg-type]
+    return replace(session, **parts)
 
 
 def actionable(sessions: Sequence[Session], scope: str | None, now: float) -> list[Actionable]:

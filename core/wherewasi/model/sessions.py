@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field
 from typing import Annotated, Any
+
+from msgspec import Struct, to_builtins
 
 from wherewasi.model.entries import Revision
 from wherewasi.model.json_output import JsonName, NotInJson
@@ -17,8 +18,7 @@ AUTO_CLOSED = "Auto-closed: session was never properly ended."
 LISTS = ("scope", "files_edited", "decisions_made", "open_items", "issues_referenced", "tools_used")
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(Struct, frozen=True):
     text: str
     at: float
     resolved_at: float | None = None
@@ -27,8 +27,7 @@ class Item:
     """For a decision, the words of the earlier one that it replaces."""
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True):
     key: Annotated[str, JsonName("id")]
     """The agent's own id for it."""
     description: str
@@ -40,18 +39,16 @@ class Step:
     """The session that planned it, if this one took it over by its id."""
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(Struct, frozen=True):
     kind: str
     role: str
     url: str
     text: str
     at: float
-    extras: Mapping[str, Any] = field(default_factory=dict)
+    extras: Mapping[str, Any] = {}
 
 
-@dataclass(frozen=True)
-class Session:
+class Session(Struct, frozen=True):
     id: str
     project_id: str | None
     started_at: float
@@ -104,7 +101,7 @@ class Session:
         return self.summary or self.said or (AUTO_CLOSED if self.auto_closed else None)
 
     def body(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if name not in _IN_THE_REVISION}
+        return {name: value for name, value in to_builtins(self).items() if name not in _IN_THE_REVISION}
 
     @classmethod
     def from_revision(cls, revision: Revision) -> "Session":
@@ -114,8 +111,7 @@ class Session:
         return cls(**{"updated_at": revision.at, **known})
 
 
-@dataclass(frozen=True)
-class AgentWork:
+class AgentWork(Struct, frozen=True):
     """What the card shows of a session."""
 
     session_id: str
@@ -183,8 +179,7 @@ def latest_steps(sessions: Iterable[Session]) -> list[tuple[Step, Session]]:
     ]
 
 
-@dataclass(frozen=True)
-class _PlannedStep:
+class _PlannedStep(Struct, frozen=True):
     step: Step
     session: Session
     occurrence: int
@@ -208,4 +203,4 @@ def same_words(text: str) -> str:
 
 
 def _known(kind: Any, given: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: given[name] for name in kind.__dataclass_fields__ if given.get(name) is not None}
+    return {name: given[name] for name in kind.__struct_fields__ if given.get(name) is not None}

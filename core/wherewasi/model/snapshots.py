@@ -1,8 +1,10 @@
 """A snapshot: the state of one checkout at one moment, and its stored form."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Annotated, Any, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from wherewasi.model.drafts import Draft
 from wherewasi.model.entries import Revision
@@ -43,8 +45,7 @@ REMOTE = "remote"
 """A note jotted over HTTP, as from a phone."""
 
 
-@dataclass(frozen=True)
-class ChangedFile:
+class ChangedFile(Struct, frozen=True):
     path: str
     status: str
     """`modified`, `added`, `deleted`, `renamed`, `untracked`, `conflicted`; `committed` if it is listed for a
@@ -94,8 +95,7 @@ class ChangedFile:
         return self.anchor is not None or self.tab is not None
 
 
-@dataclass(frozen=True)
-class RecoveredFile:
+class RecoveredFile(Struct, frozen=True):
     """A file that `recover` was about to write or delete."""
 
     path: str
@@ -105,23 +105,20 @@ class RecoveredFile:
     """Whether the lines that it replaced ended in CRLF."""
 
 
-@dataclass(frozen=True)
-class TrailStep:
+class TrailStep(Struct, frozen=True):
     path: str
     symbol: str | None
     line: int
     at: float
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(Struct, frozen=True):
     text: str
     status: int
     at: float
 
 
-@dataclass(frozen=True)
-class Totals:
+class Totals(Struct, frozen=True):
     """True figures, whatever was cut."""
 
     files: int = 0
@@ -129,16 +126,14 @@ class Totals:
     removed: int = 0
 
 
-@dataclass(frozen=True)
-class SnippetLine:
+class SnippetLine(Struct, frozen=True):
     number: int
     mark: str
     """`+`, `-` or a space, as in a diff."""
     text: str
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(Struct, frozen=True):
     hypothesis: str | None
     next: str | None
     at: float
@@ -157,8 +152,7 @@ class Note:
         return self.position or self.at
 
 
-@dataclass(frozen=True)
-class Snapshot:
+class Snapshot(Struct, frozen=True):
     id: str
     at: float
     project_id: NotInJson[str | None]
@@ -174,9 +168,9 @@ class Snapshot:
     subject: str | None = None
     own_commit: NotInJson[str | None] = None
     """The newest commit that was made on this branch, as opposed to pulled into it."""
-    default_tips: NotInJson[Mapping[str, str]] = field(default_factory=dict)
+    default_tips: NotInJson[Mapping[str, str]] = {}
     """Those of the base, by full ref name."""
-    upstream_tips: NotInJson[Mapping[str, str]] = field(default_factory=dict)
+    upstream_tips: NotInJson[Mapping[str, str]] = {}
     state: str | None = None
     fingerprint: NotInJson[str] = ""
     files: tuple[ChangedFile, ...] = ()
@@ -240,21 +234,21 @@ class Snapshot:
 
     def body(self) -> dict[str, Any]:
         """What the revision holds beside its id, time and project."""
-        body = {name: value for name, value in vars(self).items() if name not in ("id", "at", "project_id")}
+        body = {name: value for name, value in asdict(self).items() if name not in ("id", "at", "project_id")}
         if recovered := body.pop("recovered"):
-            body["recovered"] = [vars(file) for file in recovered]
+            body["recovered"] = [asdict(file) for file in recovered]
         return body | {
-            "failures": [vars(failure) | {"tests": list(failure.tests)} for failure in self.failures],
-            "draft_once_passing": vars(self.draft_once_passing) if self.draft_once_passing else None,
+            "failures": [asdict(failure) | {"tests": list(failure.tests)} for failure in self.failures],
+            "draft_once_passing": asdict(self.draft_once_passing) if self.draft_once_passing else None,
             "default_tips": dict(self.default_tips),
             "upstream_tips": dict(self.upstream_tips),
             "files": [_without_nulls(file) for file in self.files],
-            "totals": vars(self.totals),
+            "totals": asdict(self.totals),
             "cuts": list(self.cuts),
-            "snippet": [vars(line) for line in self.snippet],
+            "snippet": [asdict(line) for line in self.snippet],
             "note": _without_nulls(self.note) if self.note else None,
-            "trail": [vars(step) for step in self.trail],
-            "command": vars(self.command) if self.command else None,
+            "trail": [asdict(step) for step in self.trail],
+            "command": asdict(self.command) if self.command else None,
         }
 
     @classmethod
@@ -288,8 +282,7 @@ class Snapshot:
         )
 
 
-@dataclass(frozen=True)
-class SnapshotSummary:
+class SnapshotSummary(Struct, frozen=True):
     """A snapshot as a line in a list."""
 
     id: str
@@ -310,14 +303,13 @@ def position_after(previous: Snapshot | Note | None, now: float) -> float | None
     return previous.order + 0.001 if previous and previous.order >= now else None
 
 
-_Record = TypeVar("_Record")
+_Record = TypeVar("_Record", bound=Struct)
 
 
 def _known_fields(record: type[_Record], stored: Mapping[str, Any]) -> _Record:
     """Fields from a newer release stay in the store, unread."""
-    known: Mapping[str, object] = vars(record)["__dataclass_fields__"]
-    return record(**{name: stored[name] for name in stored.keys() & known.keys()})
+    return record(**{name: stored[name] for name in record.__struct_fields__ if name in stored})
 
 
 def _without_nulls(record: ChangedFile | Note) -> dict[str, Any]:
-    return {name: value for name, value in vars(record).items() if value is not None}
+    return {name: value for name, value in asdict(record).items() if value is not None}

@@ -1,7 +1,8 @@
 """Stand-up notes, and their plain text."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.model.places import Project
 from wherewasi.model.text import counted, duration, one_line, shorten
@@ -12,14 +13,12 @@ _LISTED_FILES = 3
 _LINE_CHARS = 300
 
 
-@dataclass(frozen=True)
-class AgentCommit:
+class AgentCommit(Struct, frozen=True):
     agent: str
     subject: str
 
 
-@dataclass(frozen=True)
-class BranchReport:
+class BranchReport(Struct, frozen=True):
     project: Project
     branch: str
     commits: tuple[str, ...] = ()
@@ -42,8 +41,7 @@ class BranchReport:
         return not (is_done or self.in_hand or self.next or self.read)
 
 
-@dataclass(frozen=True)
-class Standup:
+class Standup(Struct, frozen=True):
     since: float
     made_at: float
     branches: tuple[BranchReport, ...]

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError
@@ -22,8 +23,7 @@ SEAL = "seal"
 """In each revision's body: the hub's signature, by which it takes back what a restore has lost."""
 
 
-@dataclass(frozen=True)
-class OnConflict:
+class OnConflict(Struct, frozen=True):
     """What to do if a write to a ticket meets a conflict. With neither, nothing is written."""
 
     review: bool = False

@@ -1,9 +1,11 @@
 """A thread, which is a branch that the user is in the middle of, and the wording that its lists share."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, TypedDict
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.model.agent_runs import ENDED, WAITING, Agent
 from wherewasi.model.json_output import InJson, NotInJson
@@ -19,8 +21,7 @@ class Badge(NamedTuple):
     is_trouble: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
-class Thread:
+class Thread(Struct, frozen=True, kw_only=True):
     place: NotInJson[Place]
     """Its branch's id is empty if the journal has never seen it, and its checkout's if no clone is here."""
     worktree: Path | None

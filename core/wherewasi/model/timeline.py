@@ -1,7 +1,8 @@
 """The journal as the history window lists it: projects, their branches, and snapshots in order."""
 
-from dataclasses import dataclass
 from datetime import UTC, date, datetime
+
+from msgspec import Struct
 
 from wherewasi.model import snapshots
 from wherewasi.model.places import Branch, Project
@@ -28,16 +29,14 @@ _TRIGGER_LABELS = {
 }
 
 
-@dataclass(frozen=True)
-class Scope:
+class Scope(Struct, frozen=True):
     """One branch, one project, or with neither, everything."""
 
     project_id: str | None = None
     branch_id: str | None = None
 
 
-@dataclass(frozen=True)
-class BranchLine:
+class BranchLine(Struct, frozen=True):
     project: Project
     branch: Branch
     count: int
@@ -61,8 +60,7 @@ class BranchLine:
         return self.branch.label + (" (earlier)" if self.ended else "")
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(Struct, frozen=True):
     moment: SnapshotSummary
     position: float
     branch_id: str

@@ -1,12 +1,14 @@
 """What moved under the user's feet while they were away."""
 
 from collections import Counter
-from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Annotated
 
+from msgspec import Struct
+
 from wherewasi.model.json_output import JsonName, NotInJson
 from wherewasi.model.text import counted
+from wherewasi.model.values import ComparedInPart
 
 COMMIT = "commit"
 CONFLICT = "conflict"
@@ -23,8 +25,7 @@ _CONCEALED = {
 }
 
 
-@dataclass(frozen=True)
-class FetchedTip:
+class FetchedTip(Struct, frozen=True):
     """What explore saw on a remote, without moving the user's ref."""
 
     repository_id: str
@@ -43,8 +44,7 @@ class FetchedTip:
         return self.reference.endswith("/HEAD")
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(Struct, frozen=True):
     kind: str
     text: str
     where: str = ""
@@ -69,8 +69,7 @@ class Change:
         return ("tooling update", "tooling updates") if self.is_minor else ("dependency", "dependencies")
 
 
-@dataclass(frozen=True)
-class FileMove:
+class FileMove(Struct, frozen=True):
     """The files that dependencies left, and those that took them in. One side may be empty."""
 
     sources: tuple[str, ...]
@@ -92,8 +91,7 @@ def _file_names(paths: tuple[str, ...]) -> str:
     return patterns.pop() if len(patterns) == 1 else f"{paths[0]} and {len(paths) - 1} more files"
 
 
-@dataclass(frozen=True)
-class DependencyChange:
+class DependencyChange(ComparedInPart, frozen=True):
     ecosystem: str
     name: str
     old: str | None
@@ -101,12 +99,14 @@ class DependencyChange:
     """Each may be several versions with commas between, or a range where nothing is pinned."""
     direct: bool
     path: str
-    commit: str = field(default="", compare=False)
+    commit: str = ""
     """One that has the lockfile in its new state."""
     tooling: bool = False
     """True if it is only for development, tests, docs or linting, or is optional."""
     move: FileMove | None = None
     """Set if this stands for a move between files. It then has no versions, and its path for a name."""
+
+    not_compared = ("commit",)
 
     @property
     def text(self) -> str:
@@ -121,8 +121,7 @@ class DependencyChange:
         return f"{package} was {'added' if self.new else 'removed'}"
 
 
-@dataclass(frozen=True)
-class UpstreamChanges:
+class UpstreamChanges(Struct, frozen=True):
     changes: tuple[Change, ...] = ()
     """The conflicts and collisions that stand now, and then what is new, the most pressing first."""
     other_commits: int = 0

@@ -1,13 +1,12 @@
 """A version: one saved state of a changed file, in local history."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from wherewasi.model.entries import PERSONAL_SPACE, PUT, Revision
 from wherewasi.model.snapshots import SNAPSHOT, VERSION, ChangedFile, Snapshot, Totals
 
 
-@dataclass(frozen=True)
-class Version:
+class Version(Struct, frozen=True):
     """It is stored with the file's patch from `commit`, and is read as a snapshot of one file."""
 
     id: str

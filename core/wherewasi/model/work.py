@@ -1,6 +1,6 @@
 """Where the user's work is now, and how much more came after their note."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from wherewasi.model.json_output import NotInJson
 
@@ -13,8 +13,7 @@ OVERWRITTEN = "overwritten"
 """A way for one file's changes to be lost, in which it still has others. It is no state of the work."""
 
 
-@dataclass(frozen=True)
-class Work:
+class Work(Struct, frozen=True):
     state: str = NONE
     ref: str | None = None
     """If stashed, the stash's name. If discarded, the id of the snapshot that has it."""
@@ -27,8 +26,7 @@ class Work:
     """The files that were discarded."""
 
 
-@dataclass(frozen=True)
-class WorkSince:
+class WorkSince(Struct, frozen=True):
     commits: int = 0
     undone_commits: int = 0
     lines: int = 0

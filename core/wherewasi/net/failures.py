@@ -1,7 +1,8 @@
 """What each way of failing means to the user, and what to do about it."""
 
 import json
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.config.credentials.lookup import remedy_for
 from wherewasi.model.errors import (
@@ -18,8 +19,7 @@ TIMED_OUT = "timed_out"
 _QUOTED_CHARS = 200
 
 
-@dataclass(frozen=True)
-class ServiceReply:
+class ServiceReply(Struct, frozen=True):
     status: int
     body: bytes
     retry_after: float | None

@@ -5,14 +5,15 @@ import threading
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import closing, suppress
-from dataclasses import dataclass, field
 from typing import Any
 
 import httpx
+from msgspec import Struct
 
 from wherewasi.model import limits
 from wherewasi.model.errors import ForbiddenError, NotFoundError, UnavailableError, WherewasiError
 from wherewasi.model.text import size
+from wherewasi.model.values import Unprintable
 from wherewasi.net import allowed_addresses, rate_limits
 from wherewasi.net.client import HEADERS, OverLimitError, new_client, read_capped
 from wherewasi.net.proxies import proxy_for
@@ -23,22 +24,20 @@ _KEPT_HEADERS = ("etag", "link", "content-type", "x-next-page")
 _ATTEMPTS = 3
 
 
-@dataclass(frozen=True)
-class Endpoint:
+class Endpoint(Unprintable, frozen=True):
     """A service that the user configured or that is built in, and so may be on a private network."""
 
     name: str
     """As under [explore.endpoints], and as its key is called."""
     url: str
-    headers: Mapping[str, str] = field(default_factory=dict)
-    secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
+    headers: Mapping[str, str] = {}
+    secrets: Mapping[str, str] = {}
     """Headers that go only to this scheme, host and port, wherever a redirect or a paging link leads."""
     seconds: float | None = None
     """How long a request may take, if that is not the usual time."""
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(Struct, frozen=True):
     url: httpx.URL
     status: int
     headers: httpx.Headers

@@ -4,10 +4,10 @@ import hashlib
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import zip_longest
 
 import httpx
+from msgspec import Struct
 
 from wherewasi.model.errors import UnavailableError, WherewasiError
 from wherewasi.model.text import DAY, MINUTE, duration
@@ -22,8 +22,7 @@ class RateLimitError(UnavailableError):
     pass
 
 
-@dataclass(frozen=True)
-class Allowance:
+class Allowance(Struct, frozen=True):
     """The requests that a service counts together."""
 
     host: str

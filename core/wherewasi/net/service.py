@@ -1,19 +1,18 @@
 """Calling outside services over HTTP. Importing this loads no HTTP library."""
 
 import ipaddress
-from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from wherewasi.model.errors import InvalidError
+from wherewasi.model.values import Unprintable
 
 
-@dataclass(frozen=True)
-class Service:
+class Service(Unprintable, frozen=True):
     url: str
     section: str
     """Where config.toml names it, for remedies."""
     key_name: str
-    key: str | None = field(default=None, repr=False)
+    key: str | None = None
 
     @property
     def host(self) -> str:

@@ -1,7 +1,6 @@
 """Which branch a name stands for: a rename continues one, and a reused name starts another."""
 
-from dataclasses import replace
-
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from wherewasi.git.head import Head

@@ -4,8 +4,8 @@ A line is stored as a branch with no name.
 """
 
 from contextlib import suppress
-from dataclasses import replace
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from wherewasi.git.branch_refs import BranchRefs, read_branch_refs

@@ -7,8 +7,9 @@ import threading
 import time
 from collections import deque
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from wherewasi.projects.watch_offers import git_folders
 from wherewasi.system.guarded_folders import guarded_folders
@@ -35,16 +36,14 @@ _OCTAL = re.compile(rb"\\([0-3][0-7]{2})")
 _TOUCHED_BY_USE = ("logs/HEAD", "index", "HEAD", "reftable/tables.list")
 
 
-@dataclass(frozen=True)
-class FoundRepository:
+class FoundRepository(Struct, frozen=True):
     """A repository that was found."""
 
     root: Path
     used_at: float
 
 
-@dataclass(frozen=True)
-class Discovery:
+class Discovery(Struct, frozen=True):
     found: list[FoundRepository]
     """The most recently used first, and one worktree of each clone."""
     is_complete: bool

@@ -1,8 +1,10 @@
 """From a folder to the project, checkout and branch that it stands for."""
 
 import difflib
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.engine import Engine
 from wherewasi.git.default_branch import branch_names
@@ -17,8 +19,7 @@ from wherewasi.projects.project_identity import identify_checkout
 from wherewasi.store import branches
 
 
-@dataclass(frozen=True)
-class CheckoutContext:
+class CheckoutContext(Struct, frozen=True):
     """A checkout and one of its branches, as git and the journal know them."""
 
     repository: Repository

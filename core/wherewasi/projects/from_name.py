@@ -1,9 +1,9 @@
 """The project that a client means by a path, an `owner/repo` or a name."""
 
 import os
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from wherewasi.engine import Engine
@@ -12,6 +12,7 @@ from wherewasi.model.errors import InvalidError, NotFoundError
 from wherewasi.model.ids import SHORT_COMMIT, short_id
 from wherewasi.model.places import Branch, Checkout, Place, Project
 from wherewasi.model.text import one_line, shorten
+from wherewasi.model.values import ComparedInPart
 from wherewasi.projects.from_folder import CheckoutContext, locate, locate_in, no_such_branch
 from wherewasi.projects.project_identity import identify_checkout
 from wherewasi.store import activity, branches, projects, reported_names, repositories, snapshots, visits
@@ -19,8 +20,7 @@ from wherewasi.store import activity, branches, projects, reported_names, reposi
 _BY_PATH = "Pass the repository's absolute path."
 
 
-@dataclass(frozen=True)
-class ResolvedProject:
+class ResolvedProject(ComparedInPart, frozen=True):
     """A project that a client named, with its checkout on this machine."""
 
     project: Project
@@ -28,8 +28,10 @@ class ResolvedProject:
     """The root of its checkout. None for a project that has none on this machine."""
     is_exact: bool = False
     """The client named this very checkout, and not only its project."""
-    repository: Repository | None = field(default=None, compare=False)
+    repository: Repository | None = None
     """The one in `folder`, if git has just been asked about it."""
+
+    not_compared = ("repository",)
 
     @property
     def root(self) -> Path:

@@ -4,8 +4,9 @@ A line's own commits are those that no long-lived branch has.
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from itertools import pairwise, takewhile
+
+from msgspec import Struct
 
 from wherewasi.git.branch_refs import LOCAL, BranchRefs, is_long_lived
 from wherewasi.git.default_branch import default_name, shared_remotes
@@ -18,8 +19,7 @@ _COMMITS_CONSIDERED = 5_000
 _REFLOG_ENTRIES = 200
 
 
-@dataclass(frozen=True)
-class _Commit:
+class _Commit(Struct, frozen=True):
     id: str
     parent: str | None
     authorship: str

@@ -1,9 +1,9 @@
 """Joining two projects at the user's word, where nothing showed them to be one."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec import Struct
 from sqlalchemy import Connection
 
 from wherewasi.engine import Engine
@@ -16,8 +16,7 @@ from wherewasi.projects.from_name import resolve_id, resolve_name
 from wherewasi.store import projects, read_all, reported_names
 
 
-@dataclass(frozen=True)
-class Merged:
+class Merged(Struct, frozen=True):
     merged: Project
     into: Project
     entries: int

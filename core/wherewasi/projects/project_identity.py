@@ -1,8 +1,8 @@
 """Which project and checkout a repository is, however it was moved, cloned or given a remote."""
 
-from dataclasses import replace
 from pathlib import Path
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from wherewasi.git.repository import Repository, creation_key

@@ -1,8 +1,9 @@
 """Choosing which repositories the tray follows."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from wherewasi.engine import Engine
 from wherewasi.git.repository import (
@@ -25,8 +26,7 @@ from wherewasi.system.paths import real_path
 from wherewasi.system.tray_client import RELOAD, tell_tray
 
 
-@dataclass(frozen=True)
-class Watched:
+class Watched(Struct, frozen=True):
     checkouts: list[Checkout]
     skipped: list[tuple[Path, WherewasiError]]
 

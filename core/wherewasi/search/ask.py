@@ -1,7 +1,9 @@
 """Answering a question: the best passages, and a chat model's reading of them if one is set up."""
 
 import re
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.engine import Engine
 from wherewasi.model.coverage import GAP
@@ -25,8 +27,7 @@ _CODE = re.compile(r"`[^`]*`")
 _CITATION = re.compile(r"\[[1-9]\d{0,3}(?:, ?\d{1,4})*\]")
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(Struct, frozen=True):
     results: Results
     known: bool
     text: str | None = None

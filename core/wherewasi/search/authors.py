@@ -1,8 +1,8 @@
 """Noticing that a question names an author, as in "what did Priya decide about retries?"."""
 
 import re
-from dataclasses import replace
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from wherewasi.search import words

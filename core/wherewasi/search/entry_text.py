@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.model.asides import ASIDE, Aside
 from wherewasi.model.checkpoint import CHECKPOINT, RETRACTED, Draft
@@ -35,21 +37,19 @@ _NAMED_HUNKS = 200
 _SILENT_WEIGHT = 0.85
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(Struct, frozen=True):
     label: str
     """Where in the entry it stands: `note`, `branch`, a path and line."""
     text: str
 
 
-@dataclass
-class Contents:
+class Contents(Struct):
     text: str
     """The headline, or a memory's whole text."""
-    thoughts: list[Part] = field(default_factory=list)
+    thoughts: list[Part] = []
     """What a person wrote."""
-    names: list[Part] = field(default_factory=list)
-    details: list[Part] = field(default_factory=list)
+    names: list[Part] = []
+    details: list[Part] = []
     diff: str = ""
     work: str = ""
     """A snapshot's files and edits, told briefly enough to embed."""

@@ -1,10 +1,11 @@
 """Choosing a page of results, on which the drafts and findings that repeat another are folded into it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from wherewasi.model.entries import Revision, surviving
@@ -22,8 +23,7 @@ _FITS_AS_WELL = 0.15
 _SHARED_WORDS = 0.7
 
 
-@dataclass(frozen=True)
-class Chosen:
+class Chosen(Struct, frozen=True):
     place: int
     score: float
     fit: float
@@ -32,8 +32,7 @@ class Chosen:
     cosine: float = -np.inf
 
 
-@dataclass(frozen=True)
-class _Generated:
+class _Generated(Struct, frozen=True):
     """What tells whether one draft or finding repeats another."""
 
     kind: str

@@ -6,9 +6,9 @@ at all to a word in half of a small journal. Nor could it say which words nothin
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from sqlalchemy import Connection
 
 from wherewasi.search.catalog import Catalog, Mask, Scores
@@ -23,8 +23,7 @@ _LONGEST_ENDING = 4
 _GUESS_WEIGHT = 0.5
 
 
-@dataclass(frozen=True)
-class Matched:
+class Matched(Struct, frozen=True):
     term: Term
     """As it was matched, which may be by its start."""
     rarity: float
@@ -35,8 +34,7 @@ class Matched:
         return bool(index < len(self.places) and self.places[index] == place)
 
 
-@dataclass(frozen=True)
-class KeywordScores:
+class KeywordScores(Struct, frozen=True):
     strength: Scores
     """BM25, where a document of usual length that has each term once gets 1."""
     covered: Scores

@@ -1,9 +1,10 @@
 """Counting what other projects hold on a question. Only their names and the counts leave this module."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from wherewasi.model.places import Project
@@ -17,8 +18,7 @@ from wherewasi.search.vector_space import Space
 from wherewasi.store import place_names
 
 
-@dataclass(frozen=True)
-class OtherProjects:
+class OtherProjects(Struct, frozen=True):
     matches: tuple[Elsewhere, ...] = ()
     words: tuple[str, ...] = ()
     """Those of the question that their entries have."""

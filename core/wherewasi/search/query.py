@@ -1,7 +1,8 @@
 """Reading a question into terms, phrases and a period. No text is an operator, so none is an error."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.model import limits
 from wherewasi.model.periods import Period, find_period
@@ -25,8 +26,7 @@ _COMMIT_START = re.compile(r"[0-9a-f]{7,}|(?=.*\d)(?=.*[a-f])[0-9a-f]{4,}")
 _SHORTEST_PREFIX = 2
 
 
-@dataclass(frozen=True)
-class Term:
+class Term(Struct, frozen=True):
     text: str
     word: str
     """As the user wrote it."""
@@ -38,8 +38,7 @@ class Term:
     """A whole identifier or the start of a commit: whoever types one wants that very thing."""
 
 
-@dataclass(frozen=True)
-class Query:
+class Query(Struct, frozen=True):
     text: str
     """What to embed. Empty if the question is only a time, or nothing at all."""
     terms: tuple[Term, ...]

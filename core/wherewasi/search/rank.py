@@ -1,9 +1,9 @@
 """One ranking from words, meaning, the entries written beside each, and the author or time that is named."""
 
-from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
+from msgspec import Struct
 
 from wherewasi.model import limits
 from wherewasi.model.periods import Period
@@ -31,8 +31,7 @@ _ENOUGH_TO_LEAD = 0.6
 _JUST_BELOW = 0.01
 
 
-@dataclass(frozen=True)
-class Weights:
+class Weights(Struct, frozen=True):
     """Round numbers, set by hand, on a scale where a typical answer gets about 1 for words and 1 for meaning.
 
     Fusing by rank, or stretching each side to its best, would make a poor best match count as a good one.
@@ -52,8 +51,7 @@ class Weights:
     recency: float = 0.05
 
 
-@dataclass(frozen=True)
-class Ranked:
+class Ranked(Struct, frozen=True):
     """The documents that bear on the question, in no order."""
 
     places: Places

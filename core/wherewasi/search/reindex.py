@@ -1,9 +1,9 @@
 """Making every entry searchable by keyword and by meaning."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 
 from filelock import BaseFileLock, FileLock
+from msgspec import Struct
 
 from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
@@ -15,8 +15,7 @@ from wherewasi.store import erasure, journal, meta, search_documents, splitting,
 _LOCK_SECONDS = 0.5
 
 
-@dataclass(frozen=True)
-class Reindexed:
+class Reindexed(Struct, frozen=True):
     entries: int
     """All that are in the index."""
     embedded: int

@@ -1,8 +1,8 @@
 """One search, from a question and its filters to results, inside one read of the store."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from wherewasi.model.coverage import GAP, RICH, SPARSE, Coverage
@@ -23,8 +23,7 @@ from wherewasi.store.database import Store
 _WHOLLY = 0.999
 
 
-@dataclass(frozen=True)
-class Search:
+class Search(Struct, frozen=True):
     query: Query
     filters: Filters
     limit: int

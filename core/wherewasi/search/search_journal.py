@@ -1,6 +1,7 @@
 """Searching the journal. Whatever part is missing, the rest answers, and the result says so."""
 
-from dataclasses import dataclass, replace
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.engine import Engine
 from wherewasi.model import limits
@@ -25,8 +26,7 @@ _LOCK_SECONDS = 2
 _KEYWORDS_ONLY = "Searched by keyword only."
 
 
-@dataclass(frozen=True)
-class SearchRequest:
+class SearchRequest(Struct, frozen=True):
     text: str
     filters: Filters = Filters()
     limit: int = 10

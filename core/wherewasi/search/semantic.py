@@ -4,10 +4,10 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 import numpy as np
 from filelock import FileLock, Timeout
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from wherewasi.config import ModelSettings, Settings
@@ -32,8 +32,7 @@ _SHORTEST_RETRIED_CHARS = 80
 _REBUILD = "If that is meant, `wherewasi reindex --rebuild` embeds everything again."
 
 
-@dataclass(frozen=True)
-class Model:
+class Model(Struct, frozen=True):
     embedder: Embedder
     space: Space
 

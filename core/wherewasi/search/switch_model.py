@@ -1,9 +1,10 @@
 """Showing the embedding space and its backlog, and switching to another."""
 
 from contextlib import closing, suppress
-from dataclasses import dataclass
 
 from filelock import Timeout
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from wherewasi.config import ModelSettings
 from wherewasi.config.save import save_settings
@@ -18,16 +19,14 @@ from wherewasi.search.reindex import worker_lock
 from wherewasi.store import meta, search_documents, vectors
 
 
-@dataclass(frozen=True)
-class Offer:
+class Offer(Struct, frozen=True):
     """A change that is only inferred, and so waits for the user."""
 
     reason: str
     command: str
 
 
-@dataclass(frozen=True)
-class Status:
+class Status(Struct, frozen=True):
     provider: str
     model: str
     url: str
@@ -90,7 +89,7 @@ def use(engine: Engine, wanted: ModelSettings, progress: Progress | None = None)
         )
         with closing(opened) as embedder:
             measured = vector_space.measure(choice, embedder)
-    values = vars(wanted) | {"model": wanted.model and choice.model}
+    values = asdict(wanted) | {"model": wanted.model and choice.model}
     save_settings(engine.home.config_file, "embeddings", values)
     engine.reload_settings()
     with engine.store.writing() as connection:

@@ -4,9 +4,10 @@ import json
 import math
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
+from msgspec.structs import asdict, fields
 from sqlalchemy import Connection
 
 from wherewasi.config import ModelSettings
@@ -48,8 +49,7 @@ _SAME_MODEL_COSINE = 0.9
 _PROBED_NUMBERS = 256
 
 
-@dataclass(frozen=True)
-class Space:
+class Space(Struct, frozen=True):
     id: str
     provider: str
     model: str
@@ -105,5 +105,5 @@ def measure(choice: ModelSettings, embedder: "Embedder") -> Space:
 def adopt(connection: Connection, space: Space) -> None:
     """Vectors of two models cannot be compared, so every passage goes back into the backlog."""
     vectors.start_over(connection)
-    meta.save(connection, meta.EMBEDDING_SPACE, json.dumps(vars(space)))
+    meta.save(connection, meta.EMBEDDING_SPACE, json.dumps(asdict(space)))
     meta.clear(connection, meta.EMBEDDING_FAILURE)

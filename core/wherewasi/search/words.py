@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 from wherewasi.search import stemmer
 
@@ -31,8 +32,7 @@ _LONGEST_TERM = 64
 _LONGEST_CACHED = 200
 
 
-@dataclass(frozen=True)
-class Word:
+class Word(Struct, frozen=True):
     parts: tuple[str, ...]
     """Its terms, in the order that a phrase has them."""
     extras: tuple[str, ...] = ()

@@ -4,9 +4,10 @@ import os
 import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+
+from msgspec import Struct
 
 from wherewasi.engine import Engine
 from wherewasi.git.repository import Repository
@@ -18,8 +19,7 @@ from wherewasi.system.home import HOME_VARIABLE
 from wherewasi.system.own_processes import module_command
 
 
-@dataclass(frozen=True)
-class HookChange:
+class HookChange(Struct, frozen=True):
     file: Path
     changed: bool
     in_worktree: bool

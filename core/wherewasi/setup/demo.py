@@ -4,8 +4,9 @@ import os
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from wherewasi.agents.hooks.events import read_events
 from wherewasi.agents.hooks.record import record
@@ -62,8 +63,7 @@ _PLAIN_GIT = {
 }
 
 
-@dataclass(frozen=True)
-class Played:
+class Played(Struct, frozen=True):
     card: Card
     later: Card
     """After a weekend, over which the default branch has moved."""

@@ -6,8 +6,9 @@ import subprocess
 import sys
 import tempfile
 import zipfile
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from wherewasi.editors.catalog import EDITORS
 from wherewasi.editors.installations import find_command
@@ -43,8 +44,7 @@ _VSIX_MANIFEST = """<?xml version="1.0" encoding="utf-8"?>
 """
 
 
-@dataclass(frozen=True)
-class Changed:
+class Changed(Struct, frozen=True):
     editor: str
     where: str
     """The plugin's file, or the program that took it."""

@@ -1,8 +1,9 @@
 """The first run's list of repositories, and carrying out what the user ticked in it."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError
@@ -15,8 +16,7 @@ _RECENT_SECONDS = 14 * DAY
 _MOST_SUGGESTED = 5
 
 
-@dataclass(frozen=True)
-class Candidate:
+class Candidate(Struct, frozen=True):
     root: Path
     used_at: float
     is_ticked: bool

@@ -5,11 +5,11 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from msgspec import Struct
 
 from wherewasi.agents.hooks.events import KINDS
 from wherewasi.config.credentials.stores import KeyringStore
@@ -25,8 +25,7 @@ _STOP_SECONDS = 30
 _WORKER_SECONDS = 30
 
 
-@dataclass(frozen=True)
-class Addition:
+class Addition(Struct, frozen=True):
     where: Path | str
     remove: Callable[[], object]
     is_there: Callable[[], bool] = lambda: True

@@ -3,8 +3,9 @@
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
+
+from msgspec import Struct
 
 from wherewasi.editors.launch import find_program
 from wherewasi.model.errors import InvalidError, NotFoundError
@@ -19,8 +20,7 @@ _AGENT = "Shows when it waits for you. Records your last prompt, its last reply 
 _AGENTS = {"claude": "Claude Code", "codex": "Codex", "cursor": "Cursor's agent"}
 
 
-@dataclass(frozen=True)
-class Offer:
+class Offer(Struct, frozen=True):
     title: str
     about: str
     """One line on what it adds and what it records."""

@@ -1,7 +1,8 @@
 """The link that lets a phone in, once."""
 
-from dataclasses import dataclass
 from urllib.parse import urlsplit
+
+from msgspec import Struct
 
 from wherewasi.engine import Engine
 from wherewasi.model.errors import UnavailableError
@@ -9,8 +10,7 @@ from wherewasi.model.hosts import is_loopback
 from wherewasi.setup import tokens
 
 
-@dataclass(frozen=True)
-class Pairing:
+class Pairing(Struct, frozen=True):
     code_id: str
     link: str
     expires_at: float

@@ -5,9 +5,10 @@ import re
 import shlex
 import sys
 from contextlib import suppress
-from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
+
+from msgspec import Struct
 
 from wherewasi.editors import last_command
 from wherewasi.failures.programs import telltale_words
@@ -23,8 +24,7 @@ _MARK = "# wherewasi: `wherewasi setup shell --remove` takes this line out"
 _OUR_LINE = re.compile(rf"^.*{re.escape(_MARK)}\r?(?:\n|\Z)", re.M)
 
 
-@dataclass(frozen=True)
-class ShellChange:
+class ShellChange(Struct, frozen=True):
     shell: str
     file: Path
     changed: bool

@@ -3,11 +3,12 @@
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
+from msgspec import Struct, to_builtins
+from msgspec.structs import fields
 
 from wherewasi.config.credentials.private_table import PrivateTable
 from wherewasi.engine import Engine
@@ -26,8 +27,7 @@ _Table = dict[str, dict[str, Any]]
 _served_here: set[str] = set()
 
 
-@dataclass(frozen=True)
-class Token:
+class Token(Struct, frozen=True):
     id: str
     name: str
     created_at: float
@@ -107,7 +107,7 @@ def _issue(engine: Engine, token: Token) -> tuple[Token, str]:
 
 def _put(table: _Table, token: Token) -> str:
     secret = _PREFIX + secrets.token_hex(20)
-    table[hashed(secret)] = asdict(token)
+    table[hashed(secret)] = to_builtins(token)
     return secret
 
 

@@ -1,7 +1,8 @@
 """Taking out all that wherewasi added to this machine. A feature that adds more gets a line in PARTS."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.engine import Engine
 from wherewasi.model.errors import UnavailableError, WherewasiError
@@ -14,8 +15,7 @@ REMOVED, FOUND, FAILED = "removed", "found", "failed"
 Finder = Callable[[Engine], Iterable[Addition]]
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(Struct, frozen=True):
     name: str
     find: Finder
     is_data: bool = False
@@ -23,8 +23,7 @@ class Part:
     """It stays if one of these failed."""
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     part: str
     where: str | None
     status: str

@@ -1,8 +1,8 @@
 """The newest snapshots across projects, at a cost that goes with the branches and not the snapshots."""
 
 import math
-from dataclasses import dataclass
 
+from msgspec import Struct
 from sqlalchemy import Connection
 
 from wherewasi.model.places import Branch, Project
@@ -38,8 +38,7 @@ _QUERIES = {
 Mark = tuple[float, str]
 
 
-@dataclass(frozen=True)
-class Happening:
+class Happening(Struct, frozen=True):
     moment: SnapshotSummary
     project: Project
     branch: Branch

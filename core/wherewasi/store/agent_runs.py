@@ -1,15 +1,15 @@
 """The state of the agents that hooks have reported on this machine, a row of `meta` each."""
 
 import json
-from dataclasses import fields
 
+from msgspec.structs import asdict
 from sqlalchemy import Connection, bindparam, select
 
 from wherewasi.model.agent_runs import AgentRun
 from wherewasi.store import meta, schema
 
 _KEY = "agent run "
-_FIELDS = {each.name for each in fields(AgentRun)}
+_FIELDS = set(AgentRun.__struct_fields__)
 _EVERY = select(schema.meta.c.value).where(schema.meta.c.key.between(_KEY, f"{_KEY}~"))
 _ON_BRANCH = _EVERY.where(schema.meta.c.value.contains(bindparam("branch")))
 
@@ -28,7 +28,7 @@ def on_branch(connection: Connection, branch_id: str) -> list[AgentRun]:
 
 
 def save(connection: Connection, run: AgentRun) -> None:
-    meta.save(connection, _KEY + run.session_id, json.dumps(vars(run)))
+    meta.save(connection, _KEY + run.session_id, json.dumps(asdict(run)))
 
 
 def drop_older(connection: Connection, moment: float) -> None:

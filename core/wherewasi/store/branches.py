@@ -1,8 +1,9 @@
 """Branches, and how each looked when a clone last showed it."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 
+from msgspec import Struct
+from msgspec.structs import asdict
 from sqlalchemy import Connection, bindparam, delete, exists, func, select, update
 from sqlalchemy.dialects import sqlite
 
@@ -20,8 +21,7 @@ _MERGED_INTO = select(branches.c.merged_into).filter_by(id=bindparam("id"))
 _SEEN = select(branch_sightings).filter_by(repository_id=bindparam("clone"), name=bindparam("name"))
 
 
-@dataclass(frozen=True)
-class SeenBranch:
+class SeenBranch(Struct, frozen=True):
     repository_id: str
     branch_id: str
     name: str
@@ -32,8 +32,7 @@ class SeenBranch:
     seen_at: float
 
 
-@dataclass(frozen=True)
-class StoredBranch:
+class StoredBranch(Struct, frozen=True):
     id: str
     project_id: str
     name: str | None
@@ -49,7 +48,7 @@ def branches_in(connection: Connection, project_id: str) -> list[StoredBranch]:
 
 def add(connection: Connection, branch: StoredBranch) -> bool:
     """For one that was lived elsewhere. False if it is here already."""
-    return connection.execute(sqlite.insert(branches).on_conflict_do_nothing(), vars(branch)).rowcount > 0
+    return connection.execute(sqlite.insert(branches).on_conflict_do_nothing(), asdict(branch)).rowcount > 0
 
 
 def update_if_unseen(connection: Connection, branch: StoredBranch) -> None:
@@ -113,7 +112,7 @@ def seen_branches(connection: Connection, repository_id: str, names: Collection[
 
 
 def save_seen_branch(connection: Connection, seen: SeenBranch) -> None:
-    connection.execute(sqlite.insert(branch_sightings).prefix_with("OR REPLACE").values(vars(seen)))
+    connection.execute(sqlite.insert(branch_sightings).prefix_with("OR REPLACE").values(asdict(seen)))
 
 
 def join(connection: Connection, branch_id: str, into: str) -> None:

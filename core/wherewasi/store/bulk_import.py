@@ -4,9 +4,10 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
 from typing import Any
 
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 from sqlalchemy import Column, Connection, Row, Table, bindparam, select
 
 from wherewasi.model.entries import FORGET, Revision, in_effect_order, surviving
@@ -22,8 +23,7 @@ _REVISION_COLUMNS = tuple(revisions.c.keys())
 _PROJECT, _BRANCH = _ENTRY_COLUMNS.index("project_id"), _ENTRY_COLUMNS.index("branch_id")
 
 
-@dataclass(frozen=True, slots=True)
-class Packed:
+class Packed(Struct, frozen=True):
     """A revision as the rows that it will be, which also take far less memory than a parsed body."""
 
     head: Revision
@@ -40,8 +40,7 @@ class Packed:
         return replace(self.head, body=json.loads(self.row[_REVISION_COLUMNS.index("body")]))
 
 
-@dataclass(frozen=True)
-class Merged:
+class Merged(Struct, frozen=True):
     added: int = 0
     revised: int = 0
     erased: int = 0
@@ -52,7 +51,7 @@ class Merged:
 
 def pack(revision: Revision) -> Packed:
     """The body must be masked already."""
-    fields = vars(revision) | {"body": bodies.to_json(revision.body)}
+    fields = asdict(revision) | {"body": bodies.to_json(revision.body)}
     cached = {} if revision.action == FORGET else current_entries.entry_row(revision)
     return Packed(
         replace(revision, body={"natural_key": revision.natural_key}),

@@ -1,9 +1,9 @@
 """Comparing what a file holds with what the journal holds."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import islice
 
+from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, func, select, true
 
 from wherewasi.model.entries import FORGET, Revision
@@ -14,8 +14,7 @@ from wherewasi.store.schema import blobs, entries, revision_blobs, revisions, th
 _BATCH = 900
 
 
-@dataclass(frozen=True, slots=True)
-class Held:
+class Held(Struct, frozen=True):
     """A revision in an export or a backup, without its content."""
 
     id: str

@@ -1,8 +1,9 @@
 """A branch's last explore, and its findings, which are entries like any other."""
 
 import json
-from dataclasses import asdict, replace
 
+from msgspec import to_builtins
+from msgspec.structs import replace
 from sqlalchemy import Connection, bindparam, select
 from sqlalchemy.dialects import sqlite
 
@@ -29,7 +30,7 @@ def newest(connection: Connection) -> Exploration | None:
 
 
 def save(connection: Connection, branch_id: str, exploration: Exploration) -> None:
-    row = {"branch_id": branch_id, "body": json.dumps(asdict(exploration))}
+    row = {"branch_id": branch_id, "body": json.dumps(to_builtins(exploration))}
     connection.execute(sqlite.insert(explorations).prefix_with("OR REPLACE"), row)
 
 

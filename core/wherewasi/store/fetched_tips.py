@@ -1,5 +1,6 @@
 """Tips that were fetched without moving any ref of the user's."""
 
+from msgspec.structs import asdict
 from sqlalchemy import Connection, delete, select
 from sqlalchemy.dialects import sqlite
 
@@ -15,7 +16,7 @@ def in_repository(connection: Connection, repository_id: str) -> list[FetchedTip
 
 
 def save(connection: Connection, fetched: FetchedTip) -> None:
-    connection.execute(sqlite.insert(fetched_tips).prefix_with("OR REPLACE"), vars(fetched))
+    connection.execute(sqlite.insert(fetched_tips).prefix_with("OR REPLACE"), asdict(fetched))
 
 
 def remove(connection: Connection, repository_id: str, reference: str) -> None:

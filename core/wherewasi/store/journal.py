@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
+from msgspec.structs import asdict
 from sqlalchemy import Connection, Executable, bindparam, delete, insert, select
 
 from wherewasi.model.entries import (
@@ -153,7 +154,7 @@ def rebuild_caches(connection: Connection) -> None:
 
 
 def _add(connection: Connection, revision: Revision, chain: list[Revision]) -> None:
-    row = {name: value for name, value in vars(revision).items() if name != "blobs"}
+    row = {name: value for name, value in asdict(revision).items() if name != "blobs"}
     connection.execute(insert(revisions), row | {"body": bodies.save(connection, revision)})
     for role, digest in revision.blobs.items():
         connection.execute(insert(revision_blobs), {"revision_id": revision.id, "role": role, "hash": digest})

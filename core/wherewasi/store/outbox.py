@@ -3,8 +3,9 @@
 import json
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 
+from msgspec import Struct
+from msgspec.structs import asdict
 from sqlalchemy import Connection, delete, func, insert, select
 from sqlalchemy.dialects import sqlite
 
@@ -13,8 +14,7 @@ from wherewasi.store import journal, meta
 from wherewasi.store.schema import revisions, sync_outbox, sync_places, thinned
 
 
-@dataclass(frozen=True)
-class Bookmark:
+class Bookmark(Struct, frozen=True):
     cursor: str = ""
     acknowledged: tuple[str, ...] = ()
     """Positions of our own writes that the cursor has not reached."""
@@ -26,7 +26,7 @@ def bookmark(connection: Connection, name: str = meta.SYNC_BOOKMARK) -> Bookmark
 
 
 def save_bookmark(connection: Connection, mark: Bookmark, name: str = meta.SYNC_BOOKMARK) -> None:
-    meta.save(connection, name, json.dumps(vars(mark)))
+    meta.save(connection, name, json.dumps(asdict(mark)))
 
 
 def start(connection: Connection) -> None:
@@ -66,8 +66,7 @@ def bypassed(connection: Connection) -> Iterator[None]:
     connection.execute(delete(sync_outbox).where(sync_outbox.c.id > last))
 
 
-@dataclass(frozen=True)
-class PlaceState:
+class PlaceState(Struct, frozen=True):
     """Digests of how a project or a branch stood."""
 
     sent: str | None = None
@@ -81,7 +80,7 @@ def places(connection: Connection) -> dict[str, PlaceState]:
 
 def save_places(connection: Connection, states: Mapping[str, PlaceState]) -> None:
     if states:
-        rows = [{"key": key, **vars(state)} for key, state in states.items()]
+        rows = [{"key": key, **asdict(state)} for key, state in states.items()]
         connection.execute(sqlite.insert(sync_places).prefix_with("OR REPLACE"), rows)
 
 

@@ -1,10 +1,11 @@
 """Reading out the whole journal, or one project's part of it, in a fixed order and a row at a time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
+from msgspec import Struct
+from msgspec.structs import asdict
 from sqlalchemy import ColumnElement, Connection, Row, func, insert, select, true
 
 from wherewasi.model.entries import FORGET, Revision
@@ -19,8 +20,7 @@ One from erasing a text goes only with the masked revisions that replace what it
 """
 
 
-@dataclass(frozen=True)
-class Space:
+class Space(Struct, frozen=True):
     id: str
     kind: str
     name: str
@@ -31,7 +31,7 @@ def every_space(connection: Connection) -> list[Space]:
 
 
 def add_space(connection: Connection, space: Space) -> None:
-    connection.execute(insert(spaces).prefix_with("OR IGNORE"), vars(space))
+    connection.execute(insert(spaces).prefix_with("OR IGNORE"), asdict(space))
 
 
 def project_ids(connection: Connection, project_id: str | None) -> list[str]:

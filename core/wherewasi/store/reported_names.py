@@ -1,7 +1,6 @@
 """The names and folders that other programs have reported projects by. Each pair leads to one project."""
 
-from dataclasses import dataclass
-
+from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, exists, select
 from sqlalchemy.dialects import sqlite
 
@@ -15,8 +14,7 @@ _EVERY = (
 )
 
 
-@dataclass(frozen=True)
-class Reported:
+class Reported(Struct, frozen=True):
     name: str
     """On one line."""
     folder: str | None

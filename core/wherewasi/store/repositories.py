@@ -1,9 +1,10 @@
 """The clones and worktrees that this machine has seen, and which of them are watched."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec import Struct
+from msgspec.structs import asdict
 from sqlalchemy import Connection, Executable, bindparam, delete, select, update
 from sqlalchemy.dialects import sqlite
 
@@ -27,8 +28,7 @@ _WATCHED = _CHECKOUTS.where(repositories.c.watched, repositories.c.common_dir.is
 _KNOWN = select(checkouts.c.id).filter_by(id=bindparam("id"))
 
 
-@dataclass(frozen=True)
-class KnownRepository:
+class KnownRepository(Struct, frozen=True):
     id: str
     project_id: str
     common_dir: str | None
@@ -53,8 +53,8 @@ def every(connection: Connection) -> list[KnownRepository]:
 def save(connection: Connection, known: KnownRepository) -> None:
     other = (repositories.c.common_dir == known.common_dir) & (repositories.c.id != known.id)
     connection.execute(update(repositories).where(other).values(common_dir=None))
-    facts = {name: value for name, value in vars(known).items() if name not in ("id", "watched")}
-    connection.execute(sqlite.insert(repositories).values(vars(known)).on_conflict_do_update(set_=facts))
+    facts = {name: value for name, value in asdict(known).items() if name not in ("id", "watched")}
+    connection.execute(sqlite.insert(repositories).values(asdict(known)).on_conflict_do_update(set_=facts))
 
 
 def respell_origin(connection: Connection, old: str, new: str) -> None:

@@ -6,11 +6,12 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection, Table, select, union
 
 from wherewasi.model.entries import Revision
@@ -48,8 +49,7 @@ _UNREADABLE = (sqlite3.Error, UnicodeError, MemoryError)
 _MISSHAPEN = (ValueError, TypeError, LookupError, AttributeError, RecursionError, zlib.error, struct.error)
 
 
-@dataclass(frozen=True)
-class Salvaged:
+class Salvaged(Struct, frozen=True):
     was_damaged: bool
     kept: int
     lost: int

@@ -5,9 +5,10 @@ import itertools
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
+from msgspec import Struct
+from msgspec.structs import asdict
 from sqlalchemy import (
     BindParameter,
     Connection,
@@ -56,8 +57,7 @@ FROM search_documents WHERE id > ? ORDER BY id
 """
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(Struct, frozen=True):
     entry_id: str
     kind: str
     project_id: str | None
@@ -130,7 +130,7 @@ def save(connection: Connection, batch: Sequence[Document]) -> None:
     rows: dict[TableClause, list[dict[str, Any]]] = defaultdict(list)
     numbers, passage_ids = (_next_ids(connection, each) for each in (search_documents, search_passages))
     for number, (digest, document) in zip(numbers, changed.items(), strict=False):
-        facts = {name: value for name, value in vars(document).items() if name not in ("words", "passages")}
+        facts = {name: value for name, value in asdict(document).items() if name not in ("words", "passages")}
         rows[search_documents].append(facts | {"id": number, "digest": digest})
         rows[_WORDS].append({"rowid": number, **dict(zip(FIELDS, document.words, strict=True))})
         for text, passage_id in zip(document.passages, passage_ids, strict=False):

@@ -2,10 +2,10 @@
 
 import sys
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, Executable, Row, Select, bindparam, func, select
 
 from wherewasi.model.entries import Revision
@@ -69,8 +69,7 @@ _UNATTENDED = (
 )
 
 
-@dataclass(frozen=True)
-class LoggedSnapshot:
+class LoggedSnapshot(Struct, frozen=True):
     moment: SnapshotSummary
     branch: str | None
 

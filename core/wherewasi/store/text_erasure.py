@@ -3,8 +3,8 @@
 import json
 import secrets
 from collections.abc import Callable, Collection
-from dataclasses import replace
 
+from msgspec.structs import replace
 from sqlalchemy import Connection, delete, func, select
 
 from wherewasi.model import masked_revisions

@@ -1,9 +1,9 @@
 """The stored vectors, and the passages that still wait for one."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
+from msgspec import Struct
 from sqlalchemy import Connection, delete, func, insert, select
 
 from wherewasi.store.batches import read_in_batches
@@ -14,8 +14,7 @@ _BACKLOG = select(func.count()).select_from(vector_queue)
 _AFTER = "SELECT id, passage_id, document_id, scale, vector FROM vectors WHERE id > ? ORDER BY id"
 
 
-@dataclass(frozen=True)
-class Passage:
+class Passage(Struct, frozen=True):
     id: int
     document_id: int
     text: str

@@ -3,8 +3,8 @@
 import secrets
 from collections import Counter
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 
+from msgspec import Struct
 from sqlalchemy import Connection, select, update
 
 from wherewasi.model import limits
@@ -17,8 +17,7 @@ from wherewasi.store.schema import checkouts, projects, repositories
 from wherewasi.store.schema import versions as table
 
 
-@dataclass(frozen=True)
-class _Stored:
+class _Stored(Struct, frozen=True):
     number: int
     id: str
     path: str

@@ -3,9 +3,9 @@
 import json
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from typing import Any
 
+from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, insert, select
 
 from wherewasi.model.places import Place
@@ -38,8 +38,7 @@ _LATEST_HASHES = (
 )
 
 
-@dataclass(frozen=True)
-class Usage:
+class Usage(Struct, frozen=True):
     count: int
     bytes: int
 

@@ -1,7 +1,6 @@
 """When the user was last at each branch of each checkout on this machine."""
 
-from dataclasses import dataclass, fields
-
+from msgspec import Struct
 from sqlalchemy import Connection, bindparam, func, select, update
 from sqlalchemy.dialects import sqlite
 
@@ -9,8 +8,7 @@ from wherewasi.model.places import Branch, Place
 from wherewasi.store.schema import branch_tallies, branches, visits
 
 
-@dataclass(frozen=True)
-class Visit:
+class Visit(Struct, frozen=True):
     seen_at: float | None = None
     present: bool = False
     returned_at: float | None = None
@@ -23,7 +21,7 @@ class Visit:
 
 
 _IN_CHECKOUT = visits.c.checkout_id == bindparam("checkout")
-_VISITS = select(*(visits.c[each.name] for each in fields(Visit)))
+_VISITS = select(*(visits.c[name] for name in Visit.__struct_fields__))
 _VISIT = _VISITS.where(_IN_CHECKOUT, visits.c.branch_id == bindparam("branch"))
 _LAST_SEEN = select(func.max(visits.c.seen_at)).where(_IN_CHECKOUT)
 

@@ -4,9 +4,9 @@ import hashlib
 import json
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
+from msgspec import Struct
 from sqlalchemy import delete, select
 from sqlalchemy.dialects import sqlite
 
@@ -18,8 +18,7 @@ from wherewasi.store.schema import web_cache
 _KEPT_SECONDS = 180 * DAY
 
 
-@dataclass(frozen=True)
-class WebCache:
+class WebCache(Struct, frozen=True):
     store: Store
     now: Callable[[], float]
 

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
 
 from filelock import FileLock, Timeout
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.engine import Engine
 from wherewasi.model import limits
@@ -18,8 +19,7 @@ from wherewasi.sync.run import Progress, run
 from wherewasi.system.home import make_private_folder
 
 
-@dataclass(frozen=True)
-class Synced:
+class Synced(Struct, frozen=True):
     sent: int = 0
     added: int = 0
     revised: int = 0
@@ -54,7 +54,7 @@ def sync_each(
         except WherewasiError as error:
             faults[hub.url] = error
     erasure.finish(engine.store)
-    return replace(Synced(journal=any(each.ring for each in joined)), **counts), faults  # type: ignore[arg-type]
+    return replace(Synced(journal=any(each.ring for each in joined)), **counts), faults
 
 
 def fault_of(engine: Engine, hub: KnownHub) -> WherewasiError | None:

@@ -5,7 +5,6 @@ import json
 import secrets
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import cached_property
 
 from nacl.exceptions import CryptoError
@@ -13,6 +12,7 @@ from nacl.public import PrivateKey, PublicKey, SealedBox
 from nacl.secret import Aead
 
 from wherewasi.model.hub_protocol import to_bytes, to_text
+from wherewasi.model.values import Unprintable
 
 _KEY_ID_BYTES = 4
 
@@ -25,14 +25,13 @@ def derived(key: bytes, purpose: str, size: int = 32) -> bytes:
     return hashlib.blake2b(purpose.encode(errors="surrogatepass"), key=key, digest_size=size).digest()
 
 
-@dataclass(frozen=True)
-class Ring:
+class Ring(Unprintable, frozen=True, dict=True):
     """Every key that the user's machines have had, the oldest first."""
 
-    keys: tuple[bytes, ...] = field(repr=False)
+    keys: tuple[bytes, ...]
     unlinked: frozenset[str] = frozenset()
     """Machines that must stay out, even if the hub is restored to a time before they were put out."""
-    public_keys: Mapping[str, str] = field(default_factory=dict)
+    public_keys: Mapping[str, str] = {}
     """Of the machines that were given the newest key when it was made, by their ids."""
 
     @property
@@ -80,11 +79,10 @@ class Ring:
         return {_id_of(key): Aead(derived(key, "records")) for key in self.keys}
 
 
-@dataclass(frozen=True)
-class Identity:
+class Identity(Unprintable, frozen=True):
     """All that one machine is to one hub. Only the seed is stored, among the user's keys."""
 
-    seed: bytes = field(repr=False)
+    seed: bytes
 
     @property
     def token(self) -> str:

@@ -4,8 +4,10 @@ import secrets
 import socket
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Protocol
+
+from msgspec.structs import replace
 
 from wherewasi.engine import Engine
 from wherewasi.model.errors import ForbiddenError, UnavailableError, WherewasiError

@@ -2,9 +2,10 @@
 
 import json
 import zlib
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from wherewasi.model.entries import PUT, Revision

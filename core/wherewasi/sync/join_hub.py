@@ -2,8 +2,10 @@
 
 import getpass
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.engine import Engine
 from wherewasi.model.errors import InvalidError, WherewasiError
@@ -18,8 +20,7 @@ from wherewasi.sync.known_hubs import HERE, KnownHub
 from wherewasi.sync.run import run
 
 
-@dataclass(frozen=True)
-class Joined:
+class Joined(Struct, frozen=True):
     hub: str
     name: str
     team: str | None

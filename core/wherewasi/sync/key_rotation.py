@@ -1,8 +1,9 @@
 """Agreeing with the user's other machines on the key, through a hub that is not trusted with it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from wherewasi.model.errors import ForbiddenError
 from wherewasi.model.hub_protocol import hashed

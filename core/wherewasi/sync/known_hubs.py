@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, fields
 from typing import Any
+
+from msgspec import Struct, to_builtins
+from msgspec.structs import fields
 
 from wherewasi.config.credentials.private_table import PrivateTable
 from wherewasi.model.errors import InvalidError, NotFoundError
@@ -14,18 +16,17 @@ HERE = "local"
 """The id of the stand-in that keeps teams on this machine alone."""
 
 
-@dataclass(frozen=True)
-class KnownHub:
+class KnownHub(Struct, frozen=True):
     id: str
     url: str
     fingerprint: str = ""
-    receipt: Mapping[str, str] = field(default_factory=dict)
+    receipt: Mapping[str, str] = {}
     """The hub's word that this machine joined. Empty until it has."""
     name: str = ""
     """The user's, there."""
     ring: str = ""
     """The personal keys, under this machine's own. Empty unless the journal syncs through this hub."""
-    teams: Mapping[str, str] = field(default_factory=dict)
+    teams: Mapping[str, str] = {}
     """Names by id."""
 
     @property
@@ -77,7 +78,7 @@ def choose(home: Home, wanted: str | None) -> KnownHub:
 
 
 def add(home: Home, hub: KnownHub) -> KnownHub:
-    _file(home).change(hub.id, asdict(hub))
+    _file(home).change(hub.id, to_builtins(hub))
     return hub
 
 
@@ -86,7 +87,7 @@ def change(home: Home, hub: KnownHub, changes: Callable[[KnownHub], KnownHub]) -
     with _file(home).changing() as table:
         if hub.id not in table:
             return changes(hub)
-        table[hub.id] |= asdict(changed := changes(_read(home, table[hub.id])))
+        table[hub.id] |= to_builtins(changed := changes(_read(home, table[hub.id])))
     return changed
 
 

@@ -1,6 +1,6 @@
 """The user's own machines: linking another, the recovery code, and putting one out."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from wherewasi.engine import Engine
 from wherewasi.model.errors import InvalidError, NotFoundError
@@ -14,23 +14,20 @@ from wherewasi.sync.known_hubs import KnownHub
 from wherewasi.sync.run import run
 
 
-@dataclass(frozen=True)
-class Codes:
+class Codes(Struct, frozen=True):
     code: str
     recovery_code: str | None
     """Only when there was none."""
 
 
-@dataclass(frozen=True)
-class Machine:
+class Machine(Struct, frozen=True):
     id: str
     name: str
     linked_at: float
     is_this: bool
 
 
-@dataclass(frozen=True)
-class Unlinked:
+class Unlinked(Struct, frozen=True):
     machine: Machine
     recovery_code: str
 

@@ -3,9 +3,10 @@
 import json
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
+from msgspec.structs import asdict, replace
 from sqlalchemy import Connection
 
 from wherewasi.model import drafts, limits
@@ -79,7 +80,7 @@ def _without_diff(revision: Revision) -> Revision:
     if body.get("draft_source") in (*drafts.FROM_THE_DIFF, drafts.FAILING_TEST):
         body |= {"draft": plain.text, "draft_source": plain.source}
     if (body.get("draft_once_passing") or {}).get("source") in drafts.FROM_THE_DIFF:
-        body["draft_once_passing"] = vars(plain)
+        body["draft_once_passing"] = asdict(plain)
     return replace(
         revision, body=body, blobs={role: it for role, it in revision.blobs.items() if role != DIFF_BLOB}
     )
@@ -101,7 +102,7 @@ def _record(connection: Connection, ring: Ring, revision: Revision) -> dict[str,
     texts = {role: blobs.load(connection, digest) for role, digest in revision.blobs.items()}
     # The hub must order one entry's stamps to erase them, and need not learn the time from them.
     shift = int.from_bytes(ring.tag(f"stamp {revision.entry_id}")[:7])
-    payload = _sealed(ring, name, {"revision": vars(revision), "texts": texts})
+    payload = _sealed(ring, name, {"revision": asdict(revision), "texts": texts})
     facts = {"id": name, "entry": entry, "stamp": revision.stamp + shift, "erases": revision.action == FORGET}
     return facts | {"payload": payload}
 

@@ -3,6 +3,8 @@
 from collections import Counter
 from typing import Any
 
+from msgspec.structs import asdict
+
 from wherewasi.editors import last_command
 from wherewasi.model.hub_protocol import REKEYED, REWOUND
 from wherewasi.store import meta, outbox
@@ -57,7 +59,7 @@ class PersonalSync:
                 meta.save(connection, meta.SYNCED_AT, repr(now))
         if not goes_on:
             self._clear_caches()
-        self.counts.update(sent=page.revisions, unreadable=arrived.unreadable, **vars(merged))
+        self.counts.update(sent=page.revisions, unreadable=arrived.unreadable, **asdict(merged))
         return bool(goes_on)
 
     def _clear_caches(self) -> None:

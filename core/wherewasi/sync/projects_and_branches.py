@@ -4,9 +4,10 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from msgspec import Struct, to_builtins
+from msgspec.structs import asdict, replace
 from sqlalchemy import Connection
 
 from wherewasi.store import branches, outbox, read_all
@@ -18,8 +19,7 @@ from wherewasi.transfer.export_writer import project_records
 from wherewasi.transfer.import_validation import check
 
 
-@dataclass(frozen=True)
-class ProjectChange:
+class ProjectChange(Struct, frozen=True):
     key: str
     state: PlaceState
     """What to remember once the hub has it."""
@@ -63,7 +63,7 @@ def _bundles(connection: Connection) -> Iterator[dict[str, Any]]:
     """Each has all that it was joined to. Branches of one name go together, which says that they are two."""
     projects = defaultdict(list)
     for record in project_records(connection, read_all.project_ids(connection, None)):
-        projects[record.merged_into or record.id].append(asdict(record))
+        projects[record.merged_into or record.id].append(to_builtins(record))
     for project_id, records in projects.items():
         yield {"key": project_id, "projects": records}
     for project_id in projects:
@@ -71,7 +71,7 @@ def _bundles(connection: Connection) -> Iterator[dict[str, Any]]:
         namesakes = defaultdict(list)
         for branch in by_id.values():
             joint = by_id.get(branch.merged_into or branch.id, branch)
-            namesakes[joint.name or joint.id].append(vars(branch))
+            namesakes[joint.name or joint.id].append(asdict(branch))
         for name, records in namesakes.items():
             yield {"key": _digest([project_id, name]), "branches": records}
 

@@ -4,8 +4,9 @@ import gc
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import asdict, replace
 
 from wherewasi.model import limits
 from wherewasi.model.errors import NotFoundError, UnavailableError
@@ -52,7 +53,7 @@ class _Teams:
 
     def request(self) -> dict[str, Any]:
         self._asked = {team_id: replica.bookmark for team_id, replica in self._open.items()}
-        return {team_id: vars(mark) for team_id, mark in self._asked.items()}
+        return {team_id: asdict(mark) for team_id, mark in self._asked.items()}
 
     def take(self, pages: dict[str, Any]) -> bool:
         goes_on = False

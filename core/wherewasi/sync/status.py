@@ -1,6 +1,6 @@
 """How this machine stands with its hubs, from what it has stored. It asks none of them."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from wherewasi.engine import Engine
 from wherewasi.model.text import ago, counted
@@ -8,8 +8,7 @@ from wherewasi.store import meta, outbox
 from wherewasi.sync import known_hubs
 
 
-@dataclass(frozen=True)
-class HubStatus:
+class HubStatus(Struct, frozen=True):
     url: str
     name: str
     teams: list[str]

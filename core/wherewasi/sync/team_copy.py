@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
+from msgspec.structs import asdict
 from sqlalchemy import Connection
 
 from wherewasi.engine import Engine
@@ -107,9 +108,9 @@ class Replica:
 
     def payloads(self) -> Iterator[str]:
         """As the hub sent them. Who is in the team comes first, since the hub asks that before the rest."""
-        yield from (json.dumps(vars(each)) for kind in (TEAM, MEMBER) for each in self.listed(kind))
+        yield from (json.dumps(asdict(each)) for kind in (TEAM, MEMBER) for each in self.listed(kind))
         with self.engine.store.reading() as connection:
-            yield from (json.dumps(vars(each)) for each in read_all.every_revision(connection, None))
+            yield from (json.dumps(asdict(each)) for each in read_all.every_revision(connection, None))
 
     def rewind(self, acknowledged: str) -> None:
         with self.engine.store.writing() as connection:

@@ -3,8 +3,9 @@
 import os
 import stat
 import sys
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from wherewasi.model.errors import ForbiddenError, UnavailableError
 
@@ -13,8 +14,7 @@ _LONGEST_SOCKET_PATH = 100
 _STORE_PYTHON = "PythonSoftwareFoundation.Python."
 
 
-@dataclass(frozen=True)
-class Home:
+class Home(Struct, frozen=True):
     config_dir: Path
     data_dir: Path
 

@@ -3,9 +3,11 @@
 import os
 import re
 import threading
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.engine import Engine
 from wherewasi.git.default_branch import default_tips, is_default
@@ -27,8 +29,7 @@ if TYPE_CHECKING:
 _VERSION = re.compile(r"\d\.\d|(?:^|[/_-])v\d|^release", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Attachment:
+class Attachment(Struct, frozen=True):
     artifact: dict[str, Any]
     title: str
     warning: str | None = None
@@ -135,8 +136,7 @@ def _proposals(engine: Engine, repository: Repository, branch: str) -> list["Pro
             return [it for each in where.targets if where.head for it in api.proposals(each, where.head)]
 
 
-@dataclass(frozen=True)
-class Reached:
+class Reached(Struct, frozen=True):
     stage: str
     release: str | None = None
 

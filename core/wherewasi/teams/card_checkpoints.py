@@ -2,8 +2,10 @@
 
 import logging
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.engine import Engine
 from wherewasi.model import checkpoint, limits
@@ -21,8 +23,7 @@ if TYPE_CHECKING:
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class TeamNews:
+class TeamNews(Struct, frozen=True):
     checkpoints: tuple[Checkpoint, ...] = ()
     """The blockers, and then what else has arrived since the user left. Each part has the newest first."""
     blockers: tuple[Checkpoint, ...] = ()
@@ -33,8 +34,7 @@ class TeamNews:
     """That of the ticket which the branch's name holds."""
 
 
-@dataclass(frozen=True)
-class _Subject:
+class _Subject(Struct, frozen=True):
     """What a card wants to hear of."""
 
     branch: str

@@ -1,7 +1,9 @@
 """Publishing to a team, taking it back, and reading what the team has published."""
 
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.engine import Engine
 from wherewasi.git.head import read_head
@@ -27,8 +29,7 @@ _RETRACTED_NOTE = (
 )
 
 
-@dataclass(frozen=True)
-class Wanted:
+class Wanted(Struct, frozen=True):
     limit: int = limits.TIMELINE_CHECKPOINTS
     type: str | None = None
     branch: str | None = None

@@ -3,9 +3,11 @@
 import json
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
+
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from wherewasi.engine import Engine
 from wherewasi.model import limits
@@ -27,8 +29,7 @@ if TYPE_CHECKING:
 _UNANSWERED = "unanswered "
 
 
-@dataclass(frozen=True)
-class KnownTeam:
+class KnownTeam(Struct, frozen=True):
     id: str
     name: str
     hub: KnownHub
@@ -111,22 +112,22 @@ class Team:
         return bool(self._on_ticket("attach_ticket", key, title=title, status=status, url=url)["created"])
 
     def remember_on_ticket(self, key: str, ref: str, body: str, way: OnConflict, kind: str) -> HubAnswer:
-        return self._on_ticket("remember_on_ticket", key, source_ref=ref, body=body, kind=kind, **vars(way))
+        return self._on_ticket("remember_on_ticket", key, source_ref=ref, body=body, kind=kind, **asdict(way))
 
     def correct_on_ticket(
         self, key: str, ref: str, body: str, way: OnConflict, kind: str, was_wrong: str, learning: str
     ) -> HubAnswer:
         texts = {"body": body, "kind": kind, "was_wrong": was_wrong, "learning": learning}
-        return self._on_ticket("correct_on_ticket", key, source_ref=ref, **texts, **vars(way))
+        return self._on_ticket("correct_on_ticket", key, source_ref=ref, **texts, **asdict(way))
 
     def delete_on_ticket(self, key: str, ref: str, way: OnConflict) -> HubAnswer:
-        return self._on_ticket("delete_on_ticket", key, source_ref=ref, **vars(way))
+        return self._on_ticket("delete_on_ticket", key, source_ref=ref, **asdict(way))
 
     def erase_on_ticket(self, key: str, ref: str, force: bool) -> HubAnswer:
         return self._on_ticket("erase_on_ticket", key, source_ref=ref, force=force)
 
     def restore_on_ticket(self, key: str, ref: str, revision: int, way: OnConflict) -> HubAnswer:
-        return self._on_ticket("restore_on_ticket", key, source_ref=ref, revision=revision, **vars(way))
+        return self._on_ticket("restore_on_ticket", key, source_ref=ref, revision=revision, **asdict(way))
 
     def approve_review(self, review_id: str, note: str) -> HubAnswer:
         return self.call("approve_review", pending_id=review_id, note=well_formed(note))

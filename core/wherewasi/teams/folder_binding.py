@@ -4,8 +4,9 @@ import json
 import os
 import re
 import tomllib
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from wherewasi.git.repository import enclosing_root
 from wherewasi.model import limits
@@ -24,8 +25,7 @@ _OWN_LINE = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Binding:
+class Binding(Struct, frozen=True):
     file: Path
     team_id: str
     name: str

@@ -3,10 +3,10 @@
 import base64
 import json
 from contextlib import suppress
-from dataclasses import dataclass
 from uuid import UUID
 
 import httpx
+from msgspec import Struct
 
 from wherewasi.config.credentials.lookup import Credentials, remedy_for
 from wherewasi.config.settings import JiraSettings
@@ -25,8 +25,7 @@ _GATEWAY = "https://api.atlassian.com/ex/jira"
 _CHECK_ADDRESS = "Set `jira.url` to the site's own address, such as https://example.atlassian.net."
 
 
-@dataclass(frozen=True)
-class Issue:
+class Issue(Struct, frozen=True):
     key: str
     """Another than was asked for, if the issue has moved."""
     title: str

@@ -2,8 +2,9 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from wherewasi.engine import Engine
 from wherewasi.model.checkpoint import DECISION, INSTRUCTIONS_ID, PUBLISHED, Checkpoint
@@ -20,24 +21,21 @@ from wherewasi.teams.replies import Freshness
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class TicketMemory:
+class TicketMemory(Struct, frozen=True):
     ref: str
     kind: str
     author: str
     text: str
 
 
-@dataclass(frozen=True)
-class KnownTicket:
+class KnownTicket(Struct, frozen=True):
     key: str
     title: str
     memories: Sequence[TicketMemory]
     """Its decisions first, and then the one that was revised last."""
 
 
-@dataclass(frozen=True)
-class TeamKnowledge:
+class TeamKnowledge(Struct, frozen=True):
     name: str
     freshness: Freshness
     instructions: str

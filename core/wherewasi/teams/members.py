@@ -1,7 +1,8 @@
 """Who is in a team: inviting, listing, changing roles, removing and leaving; and the user's own teams."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.engine import Engine
 from wherewasi.model import limits
@@ -18,16 +19,14 @@ from wherewasi.teams.client import KnownTeam, Team, known_teams, opened
 from wherewasi.teams.replies import Freshness, Member, Membership, Overview, RoleChange, Roster
 
 
-@dataclass(frozen=True)
-class Terms:
+class Terms(Struct, frozen=True):
     role: str = VIEWER
     days: float = limits.INVITE_DAYS
     uses: int = 1
     rotate: bool = False
 
 
-@dataclass(frozen=True)
-class Invite:
+class Invite(Struct, frozen=True):
     code: str
     role: str
     expires_at: float

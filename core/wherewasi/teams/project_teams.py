@@ -1,8 +1,9 @@
 """Which teams, and which of their checkpoints, concern a project."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from wherewasi.engine import Engine
 from wherewasi.model.checkpoint import Checkpoint, repository_label
@@ -11,8 +12,7 @@ from wherewasi.teams.choose import bound_team, folder_for
 from wherewasi.teams.client import KnownTeam, known_teams
 
 
-@dataclass(frozen=True)
-class ProjectTeams:
+class ProjectTeams(Struct, frozen=True):
     teams: list[KnownTeam]
     repositories: Collection[str] | None = None
     """The project's origins, as checkpoints name them. None if every repository counts."""

@@ -1,7 +1,8 @@
 """What the team commands and tools return. It imports no store, so that listing the tools stays quick."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, NotRequired, TypedDict
+
+from msgspec import Struct
 
 from wherewasi.model.checkpoint import Checkpoint
 from wherewasi.model.json_output import InJson, Inlined, NotInJson
@@ -10,8 +11,7 @@ if TYPE_CHECKING:
     from wherewasi.teams.client import KnownTeam
 
 
-@dataclass(frozen=True)
-class Freshness:
+class Freshness(Struct, frozen=True):
     synced_at: float | None
     unreachable: str | None
     """Why the hub could not be asked, if so."""
@@ -21,8 +21,7 @@ class Freshness:
         return self.unreachable is not None
 
 
-@dataclass(frozen=True)
-class Timeline:
+class Timeline(Struct, frozen=True):
     team: str
     instructions: str
     instructed_by: str | None
@@ -31,23 +30,20 @@ class Timeline:
     freshness: Inlined[Freshness]
 
 
-@dataclass(frozen=True)
-class Member:
+class Member(Struct, frozen=True):
     id: str
     name: str
     role: str
     is_me: bool
 
 
-@dataclass(frozen=True)
-class Roster:
+class Roster(Struct, frozen=True):
     team: str
     members: list[Member]
     freshness: Inlined[Freshness]
 
 
-@dataclass(frozen=True)
-class Membership:
+class Membership(Struct, frozen=True):
     """The user's own place in a team."""
 
     id: str
@@ -65,8 +61,7 @@ class TeamAddress(TypedDict):
     hub: str | None
 
 
-@dataclass(frozen=True)
-class Overview:
+class Overview(Struct, frozen=True):
     team: NotInJson["KnownTeam"]
     handle: str
     role: str | None

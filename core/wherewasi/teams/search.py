@@ -1,8 +1,9 @@
 """Searching the user's journal and their teams' copies as one. Each keeps its own index."""
 
 import logging
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from wherewasi.engine import Engine
 from wherewasi.model.errors import WherewasiError

@@ -1,7 +1,8 @@
 """Searching the checkpoints and ticket memories in this machine's copy of one team."""
 
 import time
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from wherewasi.engine import Engine
 from wherewasi.model.checkpoint import SUPERSEDED, Checkpoint

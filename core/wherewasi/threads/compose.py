@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
+from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from wherewasi.engine import Engine
@@ -68,13 +69,12 @@ def _split_by_age(
     return newest_first[:cut], newest_first[cut:]
 
 
-@dataclass(frozen=True)
-class _Sources:
+class _Sources(Struct, frozen=True):
     connection: Connection
     facts: FactsByClone
     watched: Sequence[Checkout]
     now: float
-    last_branches: dict[str, str | None] = field(default_factory=dict)
+    last_branches: dict[str, str | None] = {}
     """By checkout, as each is first asked for."""
 
     def candidates(

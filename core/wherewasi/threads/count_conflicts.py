@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache
+
+from msgspec.structs import replace
 
 from wherewasi.capture.branch_state import BranchState
 from wherewasi.card.all_branches import AllBranches

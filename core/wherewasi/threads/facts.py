@@ -1,14 +1,14 @@
 """What git says of a clone's branches. These are small values, which the tray keeps between looks."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from wherewasi.model.failures import Failure
 from wherewasi.model.places import Branch, Checkout
 
 
-@dataclass(frozen=True, kw_only=True)
-class BranchFacts:
+class BranchFacts(Struct, frozen=True, kw_only=True):
     branch: Branch
     """Its id is empty if the journal has never seen it."""
     checkout: Checkout | None = None
@@ -32,10 +32,9 @@ class BranchFacts:
     collides_with: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class CloneFacts:
+class CloneFacts(Struct, frozen=True):
     read_at: float
-    branches: list[BranchFacts] = field(default_factory=list)
+    branches: list[BranchFacts] = []
     failure: str | None = None
     """Why git could not read the clone."""
     has_worktrees: bool = False

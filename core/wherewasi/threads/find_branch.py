@@ -1,8 +1,9 @@
 """Finding the branch that `back NAME` means: by its name, by a part of it, or as the one before."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from wherewasi.engine import Engine
 from wherewasi.git.default_branch import branch_names
@@ -19,8 +20,7 @@ _NAMED_IN_AN_ERROR = 8
 _VISITS_CONSIDERED = 20
 
 
-@dataclass(frozen=True)
-class Wanted:
+class Wanted(Struct, frozen=True):
     folder: Path
     branch: str | None
     is_elsewhere: bool = False

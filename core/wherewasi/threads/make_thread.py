@@ -1,8 +1,8 @@
 """Deciding whether one branch is a thread, and what its row says."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from msgspec import Struct
 from sqlalchemy import Connection
 
 from wherewasi.capture.notes import DONE, last_done_at
@@ -20,8 +20,7 @@ from wherewasi.store import asides, project_settings, snapshots
 from wherewasi.threads.facts import BranchFacts
 
 
-@dataclass(frozen=True)
-class Candidate:
+class Candidate(Struct, frozen=True):
     place: Place
     is_checked_out: bool
     facts: BranchFacts | None = None

@@ -1,7 +1,8 @@
 """Asking git about all the branches of a clone: what is unmerged, unpushed and stashed."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from wherewasi.capture.merged_notes import last_said
 from wherewasi.card.all_branches import AllBranches

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from wherewasi.capture.notes import last_cleared_at
 from wherewasi.card.all_branches import AllBranches

@@ -3,7 +3,8 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+
+from msgspec.structs import asdict, replace
 
 from wherewasi.engine import Engine
 from wherewasi.model import limits
@@ -35,7 +36,7 @@ def start(
         everything = entries(team, TICKET_MEMORY, ticket.key)
         memories = living(everything)
         with changing(team, LIVE) as table:
-            table[ticket.key] = vars(replace(live, initial_memory_count=len(memories)))
+            table[ticket.key] = asdict(replace(live, initial_memory_count=len(memories)))
         # The other reader keeps its place, if it has one.
         for each in (TERMINAL, AGENT):
             with changing(team, _seen(each, ticket.key)) as seen:
@@ -59,7 +60,7 @@ def touch(engine: Engine, ticket: Ticket, reader: str) -> replies.News:
             if (live := started(live_in(table, ticket.key), ticket.key)).stopped_at is not None:
                 hint = f"`wherewasi ticket wake {ticket.key}` starts it again, as does team_wake."
                 raise NotFoundError(f"Live mode is stopped for {ticket.key}.", hint).because("NOT_LIVE")
-            table[ticket.key] = vars(replace(live, last_activity_at=engine.now()))
+            table[ticket.key] = asdict(replace(live, last_activity_at=engine.now()))
         return updates(team, ticket.key, reader, freshness(team, team.refresh()))
 
 
@@ -67,7 +68,7 @@ def keep_up(engine: Engine, ticket: Ticket, reader: str) -> None:
     """Makes it active from any mode. One that was active or asleep keeps its news."""
     with opened(engine, ticket.team) as team, changing(team, LIVE) as table:
         if (live := live_in(table, ticket.key)) and live.stopped_at is None:
-            table[ticket.key] = vars(replace(live, last_activity_at=engine.now()))
+            table[ticket.key] = asdict(replace(live, last_activity_at=engine.now()))
             return
     (wake if live else start)(engine, ticket, reader)
 

@@ -1,6 +1,6 @@
 """Live mode's rules. Sleep is worked out from the time, so no process has to be there to cause it."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError
@@ -17,8 +17,7 @@ _RECALL = "Call team_recall before you research."
 _REMEMBER = "When you have a finding, save it with team_remember."
 
 
-@dataclass(frozen=True)
-class Live:
+class Live(Struct, frozen=True):
     started_at: float
     last_activity_at: float
     poll_seconds: float

@@ -4,8 +4,9 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import fields, replace
 from typing import Any
+
+from msgspec.structs import asdict, fields, replace
 
 from wherewasi.store import meta
 from wherewasi.teams.client import Team
@@ -53,5 +54,5 @@ def note_activity(team: Team, key: str, saved: bool = False, recalled: bool = Fa
                 last_recall_at=now if recalled else live.last_recall_at,
                 last_remember_at=now if saved else live.last_remember_at,
             )
-            table[key] = vars(live)
+            table[key] = asdict(live)
     return compliance(key, live, now)

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.engine import Engine
 from wherewasi.git.head import read_head
@@ -20,8 +22,7 @@ from wherewasi.teams.client import KnownTeam, Team, opened
 from wherewasi.tickets import replies
 
 
-@dataclass(frozen=True)
-class Ticket:
+class Ticket(Struct, frozen=True):
     team: KnownTeam
     key: str
 

@@ -5,12 +5,12 @@ import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import psutil
+from msgspec import Struct
 
 from wherewasi.engine import Engine
 from wherewasi.model.errors import InvalidError, UnavailableError, WherewasiError
@@ -30,8 +30,7 @@ _LOG = "-wal"
 _WORKSHOP = ".repair-"
 
 
-@dataclass(frozen=True)
-class Repaired:
+class Repaired(Struct, frozen=True):
     kept: int = 0
     lost: int = 0
     damaged_copy: Path | None = None

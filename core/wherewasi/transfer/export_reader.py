@@ -1,8 +1,10 @@
 """Reading an export into memory: checked, masked and ready to write."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec.structs import replace
 
 from wherewasi.model.entries import Revision
 from wherewasi.model.errors import InvalidError, UnavailableError

@@ -1,6 +1,6 @@
 """The lines of an export. Every later release must read them, so they are kept apart from the store."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 FORMAT = 1
 HEADER_KEY = "wherewasi_export"
@@ -15,24 +15,21 @@ END = "end"
 RECORDS = (SPACE, PROJECT, BRANCH, BLOB, REVISION, END)
 
 
-@dataclass(frozen=True)
-class Clone:
+class Clone(Struct, frozen=True):
     """What tells a repository that has no origin."""
 
     root_commit: str | None = None
     birthmark: str | None = None
 
 
-@dataclass(frozen=True)
-class ReportedAs:
+class ReportedAs(Struct, frozen=True):
     """What tells a project whose repository has not been seen: what another program said of it."""
 
     name: str
     folder: str | None = None
 
 
-@dataclass(frozen=True)
-class ProjectRecord:
+class ProjectRecord(Struct, frozen=True):
     id: str
     name: str
     merged_into: str | None = None
@@ -41,8 +38,7 @@ class ProjectRecord:
     reported: tuple[ReportedAs, ...] = ()
 
 
-@dataclass(frozen=True)
-class BranchRecord:
+class BranchRecord(Struct, frozen=True):
     id: str
     project_id: str
     name: str | None = None
@@ -50,13 +46,11 @@ class BranchRecord:
     merged_into: str | None = None
 
 
-@dataclass(frozen=True)
-class BlobRecord:
+class BlobRecord(Struct, frozen=True):
     hash: str
     text: str
 
 
-@dataclass(frozen=True)
-class EndRecord:
+class EndRecord(Struct, frozen=True):
     records: int
     """How many lines stand between the header and this one."""

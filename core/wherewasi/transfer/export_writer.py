@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict
 from typing import IO, Any
 
+from msgspec import to_builtins
+from msgspec.structs import asdict
 from sqlalchemy import Connection
 
 from wherewasi.store import branches, projects, read_all, reported_names, repositories
@@ -34,26 +35,26 @@ def write_export(connection: Connection, project_id: str | None, file: IO[bytes]
         written, revisions = written + 1, revisions + (name == export_records.REVISION)
         if written % 500 == 0:
             progress("Exporting", min(revisions, total), total)
-    file.write(_line({export_records.RECORD_KEY: export_records.END, **vars(EndRecord(written))}))
+    file.write(_line({export_records.RECORD_KEY: export_records.END, **asdict(EndRecord(written))}))
     return total
 
 
 def _records(connection: Connection, project_id: str | None) -> Iterator[tuple[str, Mapping[str, Any]]]:
     project_ids = read_all.project_ids(connection, project_id)
     for space in read_all.every_space(connection):
-        yield export_records.SPACE, vars(space)
+        yield export_records.SPACE, asdict(space)
     for project in project_records(connection, project_ids):
-        fields = asdict(project)
+        fields = to_builtins(project)
         if not project.reported:  # so that a journal with none gives the bytes that it always has
             del fields["reported"]
         yield export_records.PROJECT, fields
     for owner in project_ids:
         for branch in branches.branches_in(connection, owner):
-            yield export_records.BRANCH, vars(BranchRecord(**vars(branch)))
+            yield export_records.BRANCH, asdict(BranchRecord(**asdict(branch)))
     for digest, text in read_all.every_text(connection, project_id):
-        yield export_records.BLOB, vars(BlobRecord(digest, text))
+        yield export_records.BLOB, asdict(BlobRecord(digest, text))
     for revision in read_all.every_revision(connection, project_id):
-        yield export_records.REVISION, vars(revision)
+        yield export_records.REVISION, asdict(revision)
 
 
 def project_records(connection: Connection, project_ids: list[str]) -> Iterator[ProjectRecord]:

@@ -3,9 +3,10 @@
 import os
 from collections.abc import Iterable
 from contextlib import closing, suppress
-from dataclasses import replace
 from itertools import chain
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from wherewasi.engine import Engine
 from wherewasi.git.default_branch import branch_names

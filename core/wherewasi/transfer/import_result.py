@@ -1,10 +1,9 @@
 """What an import did."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 
-@dataclass(frozen=True)
-class Unplaced:
+class Unplaced(Struct, frozen=True):
     """A project from br8n that has no repository here yet."""
 
     id: str
@@ -13,8 +12,7 @@ class Unplaced:
     """Where br8n saw it."""
 
 
-@dataclass(frozen=True)
-class Imported:
+class Imported(Struct, frozen=True):
     count: int = 0
     """Entries that were not here before."""
     skipped: int = 0

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import MISSING, fields, is_dataclass
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
+
+from msgspec import Struct
+from msgspec.structs import fields
 
 from wherewasi.model.entries import FORGET, Revision
 from wherewasi.model.errors import InvalidError
@@ -74,7 +76,7 @@ def _check_memory(body: Mapping[str, Any]) -> None:
 
 @cache
 def _checker(kind: Any) -> _Check:
-    if isinstance(kind, type) and is_dataclass(kind):
+    if isinstance(kind, type) and issubclass(kind, Struct):
         return _record(kind)
     if get_origin(kind) is UnionType:
         return _optional(_checker(get_args(kind)[0]))
@@ -97,7 +99,7 @@ def _fields(record: type) -> dict[str, _Check]:
 
 def _record(record: type) -> _Check:
     checks, hints = _fields(record), get_type_hints(record)
-    bare = (each.name for each in fields(record) if each.default is each.default_factory is MISSING)
+    bare = (each.name for each in fields(record) if each.required)
     required = [name for name in bare if NoneType not in get_args(hints[name])]
 
     def check_record(value: Any, path: str) -> None:

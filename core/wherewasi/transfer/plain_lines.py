@@ -1,8 +1,9 @@
 """Reading one plain line, `{text, at?, ref?, author?, kind?, branch?}`, as a memory or a typed note."""
 
 import json
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError
@@ -24,8 +25,7 @@ _ANY_KNOWN = _KNOWN[MEMORY] | _KNOWN[SNAPSHOT]
 _QUOTED_CHARS = 60
 
 
-@dataclass(frozen=True, slots=True)
-class PlainLine:
+class PlainLine(Struct, frozen=True):
     content: Memory | TypedNote
     at: float | None
     branch: str | None

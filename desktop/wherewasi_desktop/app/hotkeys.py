@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import asdict
 from PySide6.QtCore import QObject, Signal
 
 from wherewasi.config.settings import HotkeySettings
@@ -29,7 +30,7 @@ class Hotkeys(QObject):
         """The keys that work, by their settings' names."""
 
     def bind(self, settings: HotkeySettings) -> None:
-        keys = {name: hotkey for name, hotkey in vars(settings).items() if hotkey}
+        keys = {name: hotkey for name, hotkey in asdict(settings).items() if hotkey}
         failures = self._desktop.hotkeys.bind({hotkey: self._actions[name] for name, hotkey in keys.items()})
         self.bound = {name: str(hotkey) for name, hotkey in keys.items() if hotkey not in failures}
         self.checks = []

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from msgspec.structs import asdict
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 
@@ -47,7 +48,7 @@ class LiveWitness(QObject):
         facts = self._facts
         facts.is_back_in_editor |= facts.going_back == live_check.OPENED and self._is_in_editor
         facts.failed_checks = sorted({check.name for check in checks if not check.ok})
-        return vars(facts)
+        return asdict(facts)
 
     def _look_at_card(self) -> None:
         facts, window = self._facts, self._cards.focused_window

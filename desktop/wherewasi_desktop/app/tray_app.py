@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import asdict
 from PySide6.QtCore import QCoreApplication, QObject, QTimer
 
 from wherewasi.capture.versions import prune_if_due
@@ -171,8 +172,8 @@ class TrayApp(QObject):
         }
         if action := actions.get(request.get("request")):
             action()
-        checks = [vars(check) for check in self.checks]
-        reply({"pid": os.getpid(), "checks": checks, "server": vars(self._server.state)})
+        checks = [asdict(check) for check in self.checks]
+        reply({"pid": os.getpid(), "checks": checks, "server": asdict(self._server.state)})
 
     def _witness_facts(self, action: object) -> dict[str, Any]:
         """Tell `doctor --live` what has happened since it began."""

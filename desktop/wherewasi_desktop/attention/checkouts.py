@@ -3,11 +3,11 @@
 import os
 import time
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from msgspec import Struct
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from wherewasi.capture import visits
@@ -36,8 +36,7 @@ _SIGNIFICANT_FILES = frozenset(
 _REFS_FOLDERS = ("logs", "reftable")
 
 
-@dataclass(frozen=True)
-class CheckoutReport:
+class CheckoutReport(Struct, frozen=True):
     """Says which branch a checkout is on, and what the journal knows of that place."""
 
     position: Position

@@ -2,10 +2,11 @@
 
 import time
 from collections import deque
-from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from msgspec import Struct
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
@@ -30,8 +31,7 @@ _ELSEWHERE = Focus(FocusKind.ELSEWHERE)
 _UNKNOWN = Focus(FocusKind.UNKNOWN)
 
 
-@dataclass(frozen=True)
-class _LastEditor:
+class _LastEditor(Struct, frozen=True):
     name: str
     pid: int | None
     window: int | None

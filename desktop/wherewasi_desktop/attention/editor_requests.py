@@ -1,9 +1,10 @@
 """Answers the editors' plugins, and the commands that ask about editors."""
 
 from collections.abc import Callable
-from dataclasses import astuple
 from pathlib import Path
 from typing import Any
+
+from msgspec.structs import astuple
 
 from wherewasi.editors.catalog import editor_label
 from wherewasi.editors.plugin_reports import read_report

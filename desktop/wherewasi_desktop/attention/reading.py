@@ -1,7 +1,8 @@
 """Counts how long each file is in front of the user. No Qt, and no clock."""
 
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from wherewasi.model.cursors import Cursor
 from wherewasi.model.reading import FileRead, latest_reads

@@ -1,7 +1,9 @@
 """The attention rules: events go in, and snapshots, nudges and cards come out. No Qt, and no clock."""
 
 from collections import deque
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.config import AttentionSettings
 from wherewasi.model.focus import FocusKind
@@ -20,8 +22,7 @@ _WORK_ELSEWHERE_SECONDS = 5
 _LONGEST_INPUT_GAP = 1.5
 
 
-@dataclass(frozen=True)
-class TakeSnapshot:
+class TakeSnapshot(Struct, frozen=True):
     """Asks for a snapshot, whose result must be reported to `Attention.saved`."""
 
     place: Place
@@ -30,13 +31,11 @@ class TakeSnapshot:
     leaving: bool = True
 
 
-@dataclass(frozen=True)
-class Arrive:
+class Arrive(Struct, frozen=True):
     place: Place
 
 
-@dataclass(frozen=True)
-class OfferCard:
+class OfferCard(Struct, frozen=True):
     """Asks for a place's card to be shown, if the branch has snapshots."""
 
     place: Place
@@ -44,8 +43,7 @@ class OfferCard:
     """The absence in seconds. If None, only the journal can say whether it was long enough."""
 
 
-@dataclass(frozen=True)
-class ShowNudge:
+class ShowNudge(Struct, frozen=True):
     """Asks for a nudge, whose end must be reported to `Attention.nudge_ended`."""
 
     place: Place
@@ -53,16 +51,14 @@ class ShowNudge:
     """The trigger, if the user has not left yet."""
 
 
-@dataclass(frozen=True)
-class WithdrawNudge:
+class WithdrawNudge(Struct, frozen=True):
     pass
 
 
 Effect = TakeSnapshot | Arrive | OfferCard | ShowNudge | WithdrawNudge
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(Struct, frozen=True):
     """Holds what a departure's snapshot showed, which decides whether a nudge is worth it."""
 
     unexplained: bool
@@ -72,16 +68,14 @@ class Evidence:
     """The time spent in files that the last note knew nothing of."""
 
 
-@dataclass(frozen=True)
-class Arrival:
+class Arrival(Struct, frozen=True):
     """Says where the user came to, and when."""
 
     place: Place
     at: float
 
 
-@dataclass(frozen=True)
-class _Departure:
+class _Departure(Struct, frozen=True):
     place: Place
     ask_at: float
     evidence: Evidence | None = None

@@ -1,8 +1,8 @@
 """Passes each of the card's buttons to the part that carries it out, and shows the result."""
 
-from dataclasses import replace
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 

@@ -3,10 +3,10 @@
 This loads cards. `state.py` decides which is shown, `display.py` draws it, and `buttons.py` acts on it.
 """
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from wherewasi.card.load import fresh_card, stored_card

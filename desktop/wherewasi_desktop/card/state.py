@@ -4,8 +4,10 @@ It has no Qt and no clock. The controller reports each event to `CardState`, and
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from enum import Enum, auto
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.model.cards import Card
 from wherewasi.model.clashes import ConflictSides
@@ -26,8 +28,7 @@ _LATE_CARD_SECONDS = 30
 _AFTER_GOING_BACK_SECONDS = 30
 
 
-@dataclass(frozen=True)
-class TeamView:
+class TeamView(Struct, frozen=True):
     bound: str | None = None
     """The name of the folder's team."""
     synced_at: float | None = None
@@ -43,8 +44,7 @@ class ShareStage(Enum):
     SENT = auto()
 
 
-@dataclass
-class Share:
+class Share(Struct):
     """A note on its way to a team, from its preview until it is sent."""
 
     branch_id: str
@@ -57,8 +57,7 @@ class Share:
     failure: WherewasiError | None = None
 
 
-@dataclass(frozen=True)
-class ActionFailure:
+class ActionFailure(Struct, frozen=True):
     """Says why the user could not be taken back, or an alert's action failed."""
 
     message: str
@@ -66,16 +65,14 @@ class ActionFailure:
     offers_worktree: bool = False
 
 
-@dataclass(frozen=True)
-class Comparing:
+class Comparing(Struct, frozen=True):
     """Holds the conflicts that Compare shows, one a page."""
 
     conflicts: Sequence[ConflictSides]
     first: int
 
 
-@dataclass
-class ShownCard:
+class ShownCard(Struct):
     """Holds all that lasts only while one card is on screen."""
 
     card: Card
@@ -89,8 +86,7 @@ class ShownCard:
     active_seconds: int = 0
 
 
-@dataclass(frozen=True)
-class Offer:
+class Offer(Struct, frozen=True):
     """A return to a place, whose card may appear unasked once it has been loaded."""
 
     place: Place

@@ -1,7 +1,8 @@
 """Branches and snapshots as the window's rows. With `hidden`, no word of a note reaches a widget."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.model.coverage import Coverage
 from wherewasi.model.text import ago, brief_duration, counted, one_line, shorten
@@ -13,8 +14,7 @@ _ROW_CHARS = 300
 _HIDDEN = "Hidden while presenting"
 
 
-@dataclass(frozen=True)
-class CoverageCheck:
+class CoverageCheck(Struct, frozen=True):
     """What git said of a branch: its band, or else why it has none."""
 
     coverage: Coverage | None

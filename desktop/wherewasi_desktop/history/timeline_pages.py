@@ -1,8 +1,9 @@
 """Keeping the timeline filled: a page at a time as it scrolls, and afresh when the journal changes."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from wherewasi.model.timeline import BranchLine, Scope, Step
 from wherewasi_desktop.history.row_text import step_rows
@@ -16,15 +17,13 @@ if TYPE_CHECKING:
 PAGE = 100
 
 
-@dataclass(frozen=True)
-class View:
+class View(Struct, frozen=True):
     scope: Scope
     notes_only: bool
     hidden: bool
 
 
-@dataclass(frozen=True)
-class _Page:
+class _Page(Struct, frozen=True):
     rows: list[Row]
     last: Step | None
     """None at the end of the timeline."""

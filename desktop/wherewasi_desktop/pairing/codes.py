@@ -1,10 +1,10 @@
 """The one code that the window shows, from its making to its use. It runs on one worker thread."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 import segno
+from msgspec import Struct
 
 from wherewasi.engine import Engine
 from wherewasi.model.errors import NotFoundError
@@ -14,8 +14,7 @@ from wherewasi.setup.pair_phone import Pairing, running_servers, start_pairing
 from wherewasi.setup.tokens import Token
 
 
-@dataclass(frozen=True)
-class Code:
+class Code(Struct, frozen=True):
     pairing: Pairing
     server: str
     read_only: bool
@@ -24,8 +23,7 @@ class Code:
     fingerprint: str
 
 
-@dataclass(frozen=True)
-class Ended:
+class Ended(Struct, frozen=True):
     phone: Token | None
     """None if the code was revoked from elsewhere."""
 

@@ -1,7 +1,8 @@
 """Why a phone cannot reach the journal yet, and what the user can do about it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.config.save import save_settings
 from wherewasi.config.settings import ServeSettings
@@ -13,8 +14,7 @@ from wherewasi_desktop.runtime.tray_status import RETRY_SERVER, ask_about_server
 _NO_TRAY = "It runs the server. Start wherewasi tray, and the code appears here."
 
 
-@dataclass(frozen=True)
-class Obstacle:
+class Obstacle(Struct, frozen=True):
     title: str
     words: str = ""
     button: str = ""

@@ -4,8 +4,9 @@ import importlib
 import os
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol, cast
+
+from msgspec import Struct, field
 
 from wherewasi.editors.app_kinds import Window
 from wherewasi.model.health_checks import Check
@@ -19,8 +20,7 @@ NO_WINDOW = Window(0, ("desktop",), "")
 """What a focus source reports when the bare desktop has the focus."""
 
 
-@dataclass(frozen=True)
-class Action:
+class Action(Struct, frozen=True):
     label: str
     """For a desktop's own list of shortcuts."""
     run: Callable[[], None]
@@ -68,8 +68,7 @@ class StatusChanges:
             listener()
 
 
-@dataclass(frozen=True)
-class Desktop:
+class Desktop(Struct, frozen=True):
     focus: FocusSource
     idle: IdleSource
     hotkeys: Hotkeys

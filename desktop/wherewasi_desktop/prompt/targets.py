@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from wherewasi.model.places import Place
 
@@ -13,8 +14,7 @@ Target = Place | Path
 _MOST_TARGETS = 6
 
 
-@dataclass(frozen=True)
-class TargetName:
+class TargetName(Struct, frozen=True):
     label: str
     remark: str = ""
 

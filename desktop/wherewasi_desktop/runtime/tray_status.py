@@ -1,6 +1,6 @@
 """Asks the tray, from another process, how its HTTP server and its hotkeys are doing."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from wherewasi.engine import Engine
 from wherewasi.system.home import Home
@@ -10,8 +10,7 @@ from wherewasi.system.tray_client import STATUS, ask_tray
 RETRY_SERVER = "retry-server"
 
 
-@dataclass(frozen=True)
-class ServerState:
+class ServerState(Struct, frozen=True):
     """Holds the server's URL or its problem. With neither, it is off or starting."""
 
     url: str = ""

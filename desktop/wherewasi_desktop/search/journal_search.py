@@ -1,9 +1,9 @@
 """Searches the journal for the switcher: queries go to worker threads, and only fresh answers show."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
+from msgspec import Struct
 from PySide6.QtCore import QObject, QSignalBlocker, QTimer, Signal
 
 from wherewasi.config import Settings
@@ -24,8 +24,7 @@ _MODEL_WAIT_MS = 200
 _TO_BEGIN = "Leave a note with the capture hotkey, or save a fact with `wherewasi remember`."
 
 
-@dataclass(frozen=True)
-class Query:
+class Query(Struct, frozen=True):
     text: str
     project_id: str | None
 

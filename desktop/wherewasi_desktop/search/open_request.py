@@ -1,13 +1,13 @@
 """A request to open the search window, as it passes between processes."""
 
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from wherewasi.model.places import Project
 
 
-@dataclass(frozen=True)
-class OpenRequest:
+class OpenRequest(Struct, frozen=True):
     """The scope is the first of `project`, `folder` and `fallback` to name one, else the last worked in."""
 
     query: str = ""

@@ -1,7 +1,8 @@
 """A line of an entry as the reader shows it. The process that makes these has no Qt."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
+
+from msgspec import Struct
 
 
 class Style(Enum):
@@ -16,8 +17,7 @@ class Style(Enum):
     REMOVED = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class ReaderLine:
+class ReaderLine(Struct, frozen=True):
     style: Style
     text: str
     label: str = ""

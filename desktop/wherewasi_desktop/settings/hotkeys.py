@@ -1,5 +1,7 @@
 """Telling whether a hotkey can be had."""
 
+from msgspec.structs import asdict
+
 from wherewasi.config.toml_values import Amendment, Value
 from wherewasi.model.hotkeys import Hotkey
 from wherewasi_desktop.platforms import Action, Hotkeys
@@ -42,7 +44,7 @@ class HotkeyChecker:
         for name, (title, _) in HOTKEYS.items():
             if self._form.editing.value(f"hotkeys.{name}") == str(hotkey):
                 return None if key == f"hotkeys.{name}" else f"{hotkey} is already the hotkey for “{title}”."
-        if self._hotkeys is None or hotkey in vars(self._form.editing.settings.hotkeys).values():
+        if self._hotkeys is None or hotkey in asdict(self._form.editing.settings.hotkeys).values():
             return None
         refusal = self._hotkeys.bind({hotkey: Action("", lambda: None)}).get(hotkey)
         self._hotkeys.bind({})

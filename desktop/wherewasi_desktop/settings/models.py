@@ -3,6 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from msgspec.structs import asdict
 from PySide6.QtCore import QObject, Signal
 
 from wherewasi.config import ModelSettings
@@ -31,7 +32,7 @@ class ModelsController(QObject):
         self._reading = reading
         self._trying = trying
         self._saved, self._is_trying, self._has_failed = form.editing.settings.embeddings, False, False
-        kept = {part: form.editing.typed.get(_SECTION + part, it) for part, it in vars(self._saved).items()}
+        kept = {part: form.editing.typed.get(_SECTION + part, it) for part, it in asdict(self._saved).items()}
         panel.show_choice(
             ModelSettings(**kept) if kept["provider"] in panel.provider.options else self._saved
         )
@@ -43,7 +44,7 @@ class ModelsController(QObject):
     @property
     def unfinished(self) -> dict[str, str]:
         wanted = self._panel.wanted
-        typed = {_SECTION + part: text for part, text in vars(wanted).items() if wanted != self._saved}
+        typed = {_SECTION + part: text for part, text in asdict(wanted).items() if wanted != self._saved}
         return {key: text for key, text in typed.items() if not object_to_key_name(key, text)}
 
     def read(self) -> None:

@@ -1,9 +1,9 @@
 """How the server is doing, revoking tokens, and opening the pairing window."""
 
 import time
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
 from PySide6.QtCore import QObject, QTimer
 
 from wherewasi.engine import Engine
@@ -27,8 +27,7 @@ _NO_TRAY = "The tray runs the server, and is not running. Start wherewasi tray."
 _REVOKING_SECONDS = 10
 
 
-@dataclass(frozen=True)
-class _State:
+class _State(Struct, frozen=True):
     title: str
     remark: str = ""
     tone: Tone = Tone.QUIET

@@ -4,10 +4,11 @@ import os
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from msgspec import Struct
+from msgspec.structs import asdict
 from PySide6.QtCore import QObject
 
 from wherewasi.config import load_settings
@@ -39,8 +40,7 @@ _NO_TRAY = "Nothing is saved by itself until you start wherewasi tray."
 _NO_KEYS = "Where a command is shown, no hotkey works. Choose one in Settings, or bind the command yourself."
 
 
-@dataclass(frozen=True)
-class _Found:
+class _Found(Struct, frozen=True):
     candidates: list[Candidate]
     is_complete: bool
     out_of_sight: list[Check]
@@ -80,7 +80,7 @@ class WelcomeController(QObject):
         self._store.run(refused_hotkeys, self._show_hotkeys, self.window.tray_status.tell_error)
 
     def _show_hotkeys(self, refused: set[str] | None) -> None:
-        wanted = {name: str(keys) for name, keys in vars(self._settings.hotkeys).items() if keys}
+        wanted = {name: str(keys) for name, keys in asdict(self._settings.hotkeys).items() if keys}
         working = {name: keys for name, keys in wanted.items() if keys not in (refused or ())}
         self.window.show_hotkeys(_COMMANDS | working)
         no_keys = _NO_KEYS if _COMMANDS.keys() - working else ""

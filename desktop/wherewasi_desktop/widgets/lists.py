@@ -1,10 +1,10 @@
 """Lists on the card: rows that are made when first needed, and lines with a mark before them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from enum import Enum
 from typing import Generic, TypeVar
 
+from msgspec import Struct
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
@@ -64,8 +64,7 @@ _STROKES: dict[Sign, tuple[float, list[tuple[float, float, float, float]]]] = {
 }
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(Struct, frozen=True):
     sign: Sign
     text: str
     aside: str = ""

@@ -1,7 +1,6 @@
 """Where windows go: side by side in the bottom right corner, where they hide the least code."""
 
-from dataclasses import dataclass
-
+from msgspec import Struct
 from PySide6.QtCore import QObject, QPoint, QRect, QTimer
 from PySide6.QtGui import QGuiApplication
 
@@ -12,8 +11,7 @@ _GAP = 16
 _SCREENS_SETTLE_MS = 300
 
 
-@dataclass(frozen=True)
-class _Slot:
+class _Slot(Struct, frozen=True):
     area: QRect
     right: int
 

@@ -1,6 +1,5 @@
-from dataclasses import fields
-
 import pytest
+from msgspec.structs import fields
 
 from tests.support.disk import numbered_lines
 from wherewasi.card.load import recent_branches, stored_card

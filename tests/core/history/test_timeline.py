@@ -1,7 +1,7 @@
 import shutil
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from tests.support.repos import Repo
 from wherewasi.entries import forget, read

@@ -1,8 +1,8 @@
 import time
-from dataclasses import replace
 from posixpath import dirname
 
 import pytest
+from msgspec.structs import replace
 
 from tests.support.disk import numbered_lines
 from wherewasi.capture.tracker import Tracker

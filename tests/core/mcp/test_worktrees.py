@@ -1,8 +1,7 @@
 """Several agents in several worktrees of one project: each is told of its own work, and changes only that."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from tests.support.agents import step
 from wherewasi.model.ids import new_id

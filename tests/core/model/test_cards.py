@@ -1,5 +1,6 @@
-from dataclasses import MISSING, dataclass, fields
 from pathlib import Path
+
+from msgspec.structs import fields
 
 from wherewasi.model.alerts import Alert
 from wherewasi.model.cards import Card
@@ -13,13 +14,12 @@ PLACE = Place(Checkout("c", Path("shop"), "r", Project("p", "shop")), Branch("b"
 SHOWN = {"base", "base_is_default", "state", "drafted", "away_seconds", "totals", "snapshot_count", "left_at"}
 
 
-@dataclass(frozen=True)
-class LaterCard(Card):
+class LaterCard(Card, frozen=True):
     added_later: str = ""
 
 
 def test_a_concealed_card_has_no_field_that_is_not_known_to_be_safe():
-    optional = {each.name for each in fields(LaterCard) if each.default is not MISSING}
+    optional = {each.name for each in fields(LaterCard) if not each.required}
     given = dict.fromkeys(optional - SHOWN, "wombat") | {
         "files": (ChangedFile("a.py", "modified", 1, anchor="wombat", old_path="wombat"),),
         "alerts": tuple(Alert(kind, "wombat", "Act", "an id", "wombat") for kind in ("conflict", "blocker")),

@@ -1,8 +1,7 @@
 """Asking a chat model on a loopback server."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from tests.support.keyrings import without_keys
 from tests.support.model_servers import ModelServer, Reply

@@ -1,8 +1,7 @@
 """On a detached HEAD, a note belongs to the line of commits that it was left on."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from wherewasi.capture.tracker import Tracker
 from wherewasi.model.ids import derived_id

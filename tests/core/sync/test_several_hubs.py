@@ -1,9 +1,9 @@
 """What one hub or code says must not reach into what this machine keeps for another."""
 
 import json
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from tests.support.crews import refusal
 from tests.support.hubs import hub_in

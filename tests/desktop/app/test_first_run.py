@@ -1,9 +1,9 @@
 """The offer to watch a repository, over a real observer, journal and git."""
 
 import time
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from tests.desktop.bare_desktop import Unavailable
 from wherewasi.config import QuietHours

@@ -3,9 +3,9 @@
 import json
 import socket
 from contextlib import ExitStack
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from tests.desktop.bare_desktop import Unavailable
 from tests.support.repos import Repo

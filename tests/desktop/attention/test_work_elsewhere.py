@@ -1,8 +1,7 @@
 """How long a nudge stands for the place that was left."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from tests.desktop.person import Person, place
 from wherewasi.model.focus import FocusKind

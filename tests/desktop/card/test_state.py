@@ -1,8 +1,7 @@
 """The card's state, without Qt."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from tests.desktop.person import place
 from wherewasi.model.alerts import Alert

@@ -1,7 +1,7 @@
 import shutil
 import threading
-from dataclasses import replace
 
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
 from sqlalchemy import Engine as Database

@@ -151,4 +151,4 @@ def test_a_machine_that_was_put_out_can_forget_the_hub(setter, laptop, sqlite_hu
 def test_the_switches_are_saved(setter, page):
     setter.click("Sync diffs")
     setter.click("Sync in the background")
-    assert vars(setter.saved.sync) == {"diffs": True, "background": False}
+    assert (setter.saved.sync.diffs, setter.saved.sync.background) == (True, False)

@@ -2,9 +2,9 @@
 
 import json
 import sys
-from dataclasses import replace
 from pathlib import Path
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from wherewasi.agents.hooks import events

@@ -1,6 +1,6 @@
 """What an event changes in an agent's state, and in its session. Events may come in any order."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from wherewasi.agents.hooks import events
 from wherewasi.agents.hooks.events import Event

@@ -3,8 +3,9 @@
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path, PurePosixPath
+
+from msgspec.structs import replace
 
 from wherewasi.capture.save import CaptureRequest, save_snapshot
 from wherewasi.card.recover.disk import LeftAloneError, digest_of, read_text, replace_file

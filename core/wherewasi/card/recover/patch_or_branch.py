@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.card.recover.rebuild import whole_hunks
 from wherewasi.card.recover.saved_files import (
@@ -28,8 +30,7 @@ from wherewasi.model.text import counted, encode, one_line
 from wherewasi.projects.from_folder import locate
 
 
-@dataclass(frozen=True)
-class LostWork:
+class LostWork(Struct, frozen=True):
     """A snapshot to recover from."""
 
     snapshot: Snapshot
@@ -61,14 +62,13 @@ class LostWork:
         return replace(self, snapshot=narrowed, chosen=tuple(paths))
 
 
-@dataclass(frozen=True)
-class Recovered:
+class Recovered(Struct, frozen=True):
     files: list[str]
     patch: str
     losses: list[Loss]
     commit: str | None = None
     """The last commit of the branch that was made."""
-    already_there: list[str] = field(default_factory=list)
+    already_there: list[str] = []
     undo: str | None = None
     """The id of the snapshot that was taken before the worktree was changed."""
 

@@ -1,7 +1,10 @@
 """Deciding what each saved file becomes: the saved bytes, a clean merge, or nothing at all."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.card.recover.disk import LeftAloneError, digest_of
 from wherewasi.card.recover.misplaced import is_misplaced
@@ -14,8 +17,7 @@ from wherewasi.model.snapshots import RecoveredFile
 _CLASH = "it has changed since in the same place"
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True):
     """One saved file coming back."""
 
     source: SavedFile
@@ -35,8 +37,7 @@ class Plan:
     left_alone: list[Loss] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Planner:
+class Planner(Struct, frozen=True):
     scratch: Scratch
     present: Mapping[str, PresentFile]
     renamed_since: Mapping[str, str]

@@ -1,7 +1,8 @@
 """The worktree's files as they are now, and whether a snapshot taken now could give each back whole."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.card.recover.disk import LeftAloneError, read_text
 from wherewasi.card.recover.saved_files import Loss, SavedFile, files_at, read_saved_work
@@ -19,8 +20,7 @@ _WHY_NOT_KEPT = {
 }
 
 
-@dataclass(frozen=True)
-class PresentFile:
+class PresentFile(Struct, frozen=True):
     text: str | None = None
     """As it is on disk. None if there is no such file, or it cannot be read."""
     stored: SavedFile | None = None

@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from msgspec import Struct
+
 from wherewasi.card.recover.rebuild import PatchMismatchError, rebuild, whole_hunks
 from wherewasi.git.scratch import FILE, SUBMODULE, Blob, Scratch, read_blobs
 from wherewasi.model.masking.mask import MASK
@@ -29,16 +31,14 @@ _NEW_MODE = re.compile(r"^(?:new mode|new file mode|index \S+) (100644|100755|12
 _SUBMODULE_COMMIT = re.compile(r"^\+Subproject commit ([0-9a-f]{40,64})", re.M)
 
 
-@dataclass(frozen=True)
-class Loss:
+class Loss(Struct, frozen=True):
     """Something that did not come back, and why."""
 
     path: str | None
     reason: str
 
 
-@dataclass(frozen=True)
-class SavedFile:
+class SavedFile(Struct, frozen=True):
     path: str
     base: Blob | None
     """As the snapshot's commit has it. None for a new file."""

@@ -1,8 +1,9 @@
 """What the user was doing on a branch: their edits wherever those are now, and their note."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from wherewasi.capture.branch_state import BranchState
 from wherewasi.card.relevance.runs import FileMap, Run, Span, runs_of
@@ -18,8 +19,7 @@ from wherewasi.store.database import Store
 _OWN_COMMITS = 20
 
 
-@dataclass(frozen=True)
-class OwnWork:
+class OwnWork(Struct, frozen=True, dict=True):
     unfinished: Sequence[Run]
     """The uncommitted edits, or with none, those that the last snapshot held."""
     committed: Sequence[Run]

@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
+
+from msgspec import Struct
 
 from wherewasi.model.patches import hunk_lines
 from wherewasi.model.snapshots import SnippetLine
@@ -19,8 +20,7 @@ _LONGEST_FUNCTION = 300
 _IMPORT = re.compile(r"(?:import|from|use|using|require|#include)\b|.*\brequire\(")
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(Struct, frozen=True, dict=True):
     """Changed lines with no unchanged one between them."""
 
     path: str
@@ -48,8 +48,7 @@ class Run:
         return not any(self.removed) and defined_by(next(code, "")) is not None
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(Struct, frozen=True):
     """The lines that a run replaces. It is empty where the run only adds."""
 
     start: int

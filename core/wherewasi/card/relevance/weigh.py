@@ -1,7 +1,9 @@
 """How much each new commit has to do with the user's work, and whether one seems to do it already."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.card.relevance import code_likeness
 from wherewasi.card.relevance.code_likeness import Traits
@@ -27,8 +29,7 @@ _LIKENESS_TO_MARK = 0.65
 _DOCUMENT_ENDINGS = (".md", ".mdx", ".rst", ".adoc")
 
 
-@dataclass(frozen=True)
-class _Theirs:
+class _Theirs(Struct, frozen=True):
     """One commit's edits to the user's files."""
 
     message: str

@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
+
+from msgspec import Struct
 
 from wherewasi.git.changed_files import Edit, fold_floods
 from wherewasi.model.coverage import MANY_LINES
@@ -16,8 +17,7 @@ _WORD = re.compile(r"\w+")
 _MOST_WORDS = 0.8
 
 
-@dataclass(frozen=True)
-class FileChange:
+class FileChange(Struct, frozen=True, dict=True):
     file: ChangedFile
     lines: tuple[ChangedLine, ...] = ()
 

@@ -2,8 +2,10 @@
 
 import os
 from collections import Counter
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.capture.branch_state import BranchState
 from wherewasi.capture.file_digests import digest_of
@@ -22,8 +24,7 @@ _FEW_LINES = 10
 _SHRINKING = 3
 
 
-@dataclass(frozen=True)
-class WorkComparison:
+class WorkComparison(Struct, frozen=True, dict=True):
     branch_state: BranchState
     commit: str | None
     """The one that the earlier work was done on. None before the first."""

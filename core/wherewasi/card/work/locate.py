@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from wherewasi.capture.branch_state import BranchState
 from wherewasi.card.work.changes import Changes, FileChange, bare, changes_of_edits, changes_of_snapshot
@@ -23,8 +24,7 @@ from wherewasi.model.work import COMMITTED, DISCARDED, NONE, PRESENT, STASHED, W
 _COMMITS_ELSEWHERE = 200
 
 
-@dataclass(frozen=True)
-class SavedWork:
+class SavedWork(Struct, frozen=True):
     """A snapshot with its diff."""
 
     snapshot: Snapshot
@@ -45,8 +45,7 @@ class SavedWork:
         return WorkComparison(branch_state, commit, changes_of_snapshot(snapshot, self.diff))
 
 
-@dataclass(frozen=True)
-class WorkLocator:
+class WorkLocator(Struct, frozen=True, dict=True):
     branch_state: BranchState
     compared: Iterable[tuple[SavedWork, WorkComparison]]
     """The snapshots whose work should still be somewhere, the newest first."""

@@ -1,8 +1,8 @@
 """Search results, an answer, an entry's revisions and the embedding space in a terminal."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
 from rich.console import Console
 from rich.text import Text
 

@@ -2,7 +2,8 @@
 
 import os
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.config.credentials.stores import FileStore, KeyringStore
 from wherewasi.model import limits
@@ -25,8 +26,7 @@ _NAME = re.compile(r"[a-z][a-z0-9_-]{0,23}")
 _INVISIBLE = " \t\r\n\u00a0\u200b\ufeff"
 
 
-@dataclass(frozen=True)
-class KeySource:
+class KeySource(Struct, frozen=True):
     name: str
     source: str
     """`environment`, `keyring` or `file`."""

@@ -5,13 +5,13 @@ import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
 import psutil
 
 from wherewasi.editors.processes.libproc import Job, job_of
+from wherewasi.model.values import ComparedInPart, Unprintable
 
 T = TypeVar("T")
 
@@ -20,8 +20,7 @@ _UNREADABLE = (psutil.Error, OSError)
 _NAME_ENDING = re.compile(r"(64)?\.exe$| helper\b.*")
 
 
-@dataclass(frozen=True)
-class Process:
+class Process(ComparedInPart, Unprintable, frozen=True):
     pid: int
     name: str
     """In lower case, and as its command is named."""
@@ -30,7 +29,9 @@ class Process:
     """The device number of its controlling terminal, or 0. Windows has neither those nor groups."""
     foreground_group: int
     started_at: float
-    _own: psutil.Process = field(compare=False, repr=False)
+    _own: psutil.Process
+
+    not_compared = ("_own",)
 
     @classmethod
     def find(cls, pid: int) -> "Process | None":

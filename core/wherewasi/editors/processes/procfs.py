@@ -4,8 +4,9 @@ import os
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 assert sys.platform == "linux"
 
@@ -13,8 +14,7 @@ _PROC = Path("/proc")
 _LISTENING = " 00010000 "
 
 
-@dataclass(frozen=True)
-class Process:
+class Process(Struct, frozen=True):
     pid: int
     name: str
     parent: int

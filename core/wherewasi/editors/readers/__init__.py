@@ -1,9 +1,10 @@
 """One module for each family of editors. Its `read(query)` gives the open files, as `Tabs`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from wherewasi.editors.catalog import Editor
 from wherewasi.editors.positions import EditorPosition
@@ -21,8 +22,7 @@ class Tabs(NamedTuple):
     """When they were written to its state file. A live answer has no such time."""
 
 
-@dataclass(frozen=True)
-class EditorQuery:
+class EditorQuery(Struct, frozen=True):
     root: Path
     editor: Editor
     processes: tuple[Process, ...]

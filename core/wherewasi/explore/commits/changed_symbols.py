@@ -5,9 +5,10 @@ Such a change merges cleanly and then breaks the user's code, so nothing else wo
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import PurePosixPath
+
+from msgspec import Struct
 
 from wherewasi.card.followed_branch import FollowedBranch, paths_of
 from wherewasi.card.relevance.own_work import OwnWork, is_written
@@ -27,8 +28,7 @@ _READ_FILES = 500
 _SEARCH_BYTES = 4 * limits.MIB
 
 
-@dataclass(frozen=True)
-class ChangedSymbol:
+class ChangedSymbol(Struct, frozen=True):
     commit: NewCommit
     name: str
     path: str
@@ -41,8 +41,7 @@ class ChangedSymbol:
         return f"It {self.fate}, which your change to {self.used_in} uses."
 
 
-@dataclass(frozen=True)
-class _Use:
+class _Use(Struct, frozen=True):
     path: str
     receiver: str | None
     """What stands before its dot. It is empty after an expression, and None with no dot."""

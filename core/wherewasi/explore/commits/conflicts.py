@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.card.compare import conflict_sides
 from wherewasi.card.concerns import Concern, is_routine
@@ -16,8 +17,7 @@ _COMPARED = 20
 _SHORTEST_LINE = 4
 
 
-@dataclass(frozen=True)
-class TracedConflict:
+class TracedConflict(Struct, frozen=True):
     change: Change
     sides: ConflictSides | None
     cause: str | None

@@ -4,9 +4,10 @@ import math
 import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import PurePosixPath
 from urllib.parse import quote
+
+from msgspec import Struct
 
 from wherewasi.card.concerns import is_routine
 from wherewasi.card.followed_branch import FollowedBranch
@@ -43,8 +44,7 @@ _PATH_IN_TEXT = re.compile(r"[\w./-]+")
 _ANY_FOLDERS_FILE = re.compile(r"(?:__init__|__main__|index|main|mod|lib|readme)\.\w+", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class _Edit:
+class _Edit(Struct, frozen=True):
     """All that happened to one document on one line."""
 
     line: FollowedBranch
@@ -54,8 +54,7 @@ class _Edit:
     """Those that touched it, the oldest first, each with the path that it left the document at."""
 
 
-@dataclass(frozen=True)
-class _Changed:
+class _Changed(Struct, frozen=True):
     edit: _Edit
     verb: str
     changes: list[SectionChange]

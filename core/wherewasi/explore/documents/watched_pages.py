@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from wherewasi.explore.context import ExploreContext
 from wherewasi.explore.text import passages, text_changes
@@ -23,8 +24,7 @@ _LINK = re.compile(r"https?://[^\s<>\"`“”，。、）]+", re.IGNORECASE)
 _THREAD = re.compile(r"(.+?)(?:/-)?/(?:issues|pulls?|merge_requests|work_items)/\d+(?:/.*)?")
 
 
-@dataclass(frozen=True)
-class WatchedLink:
+class WatchedLink(Struct, frozen=True):
     url: str
     pinned: bool
 

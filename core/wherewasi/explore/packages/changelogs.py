@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
+from msgspec import Struct
 from packaging.version import InvalidVersion, Version
 
 _NUMBER = r"\d+(?:\.\d+)+(?:[-.]?(?:alpha|beta|rc|dev|post|a|b)[.-]?\d*\b)?"
@@ -28,8 +28,7 @@ _MARKUP = re.compile(r"<!--.{0,2000}?-->|</?(?:details|summary|p|br|b|img|a)\b[^
 _LONGEST_HEADING = 100
 
 
-@dataclass(frozen=True)
-class ChangelogEntry:
+class ChangelogEntry(Struct, frozen=True):
     version: str
     text: str
     breaking: bool

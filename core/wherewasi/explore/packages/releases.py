@@ -3,9 +3,10 @@
 import base64
 import re
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from urllib.parse import quote
 
+from msgspec import Struct
+from msgspec.structs import replace
 from packaging.version import Version
 
 from wherewasi.explore.packages import changelogs
@@ -40,15 +41,13 @@ _TAG_VERSION = re.compile(r"[-_@/= ]*(?:\b(?:release|version|rel|r)[-_/ .]*)?v?(
 _PACKAGE_FOLDERS = ("packages", "crates", "libs")
 
 
-@dataclass(frozen=True)
-class SourceRepository:
+class SourceRepository(Struct, frozen=True):
     host: str
     path: str
     published: float | None
 
 
-@dataclass(frozen=True)
-class Notes:
+class Notes(Struct, frozen=True):
     items: list[ChangelogEntry]
     url: str
 

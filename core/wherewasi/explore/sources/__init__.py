@@ -1,15 +1,15 @@
 """What a source is. Each lives in a module of its own name."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Protocol
+
+from msgspec import Struct
 
 from wherewasi.explore.context import ExploreContext
 from wherewasi.model.findings import Finding
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True):
     """One line of the plan: what would be sent, and where. A local step has no `to`."""
 
     to: str | None

@@ -1,7 +1,9 @@
 """A forge's items as findings: what each is called, why it matters, and how much."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.explore.sources.forge_matches import Match
 from wherewasi.forges import items
@@ -18,8 +20,7 @@ _QUOTED_COMMENTS = 4
 _QUOTED_CHARS = 280
 
 
-@dataclass(frozen=True)
-class Wording:
+class Wording(Struct, frozen=True):
     noun: str
     sign: str
     home: str

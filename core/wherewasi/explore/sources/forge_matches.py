@@ -3,7 +3,8 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.forges.items import Issue
 from wherewasi.search import words
@@ -28,8 +29,7 @@ _RARE_IN = 3
 _SHORTEST_IDENTIFIER = 8
 
 
-@dataclass(frozen=True)
-class Match:
+class Match(Struct, frozen=True):
     issue: Issue
     words: tuple[str, ...]
     """As the user wrote them."""
@@ -37,8 +37,7 @@ class Match:
     score: float
 
 
-@dataclass(frozen=True)
-class _Text:
+class _Text(Struct, frozen=True):
     issue: Issue
     title: frozenset[str]
     sentences: tuple[tuple[str, frozenset[str]], ...]

@@ -4,8 +4,10 @@ import math
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from functools import cached_property, partial
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.explore.chat_summary import MORE_QUERIES
 from wherewasi.explore.context import ExploreContext
@@ -31,8 +33,7 @@ _TRACKING = ("utm_", "fbclid", "gclid", "msclkid")
 _ADVICE = "name a topic in plain words, as in `wherewasi explore TOPIC`"
 
 
-@dataclass(frozen=True)
-class _Query:
+class _Query(Struct, frozen=True, dict=True):
     text: str
 
     @cached_property

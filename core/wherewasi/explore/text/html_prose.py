@@ -3,8 +3,9 @@
 import threading
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from wherewasi.explore.text.prose import HEADING
 from wherewasi.model.times import moment_or_none
@@ -25,8 +26,7 @@ _MOST_ELEMENTS = 15_000
 _one_at_a_time = threading.Lock()
 
 
-@dataclass(frozen=True)
-class Article:
+class Article(Struct, frozen=True):
     text: str
     title: str = ""
     at: float | None = None

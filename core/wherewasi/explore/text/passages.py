@@ -5,7 +5,8 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.explore.text.prose import HEADING
 from wherewasi.search.telling_terms import shared_terms
@@ -18,8 +19,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) (?![a-z])|(?<=[。
 _PIECE = re.compile(rf".{{1,{_SENTENCE_CHARS}}}(?: |$)|.{{{_SENTENCE_CHARS}}}")
 
 
-@dataclass(frozen=True)
-class Sentence:
+class Sentence(Struct, frozen=True):
     text: str
     heading: str
     """Of its section. A heading is a sentence of its own section."""

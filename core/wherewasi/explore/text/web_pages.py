@@ -4,9 +4,9 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
 
 import httpx
+from msgspec import Struct
 from protego import Protego
 from w3lib.encoding import html_to_unicode
 
@@ -35,8 +35,7 @@ class RefusedError(ForbiddenError):
     """A public page that cannot be read, and that trying again will not help with."""
 
 
-@dataclass(frozen=True)
-class WebPage:
+class WebPage(Struct, frozen=True):
     url: str
     """Where the redirects ended."""
     title: str

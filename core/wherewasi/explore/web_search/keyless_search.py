@@ -3,8 +3,9 @@
 import html
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from wherewasi.explore.context import ExploreContext
 from wherewasi.explore.text import html_prose, prose
@@ -22,8 +23,7 @@ _THROTTLED_FOR = re.compile(rb"available in (\d{1,6}) seconds")
 _ANSWERS = 50
 
 
-@dataclass(frozen=True)
-class Post:
+class Post(Struct, frozen=True):
     url: str
     title: str
     text: str

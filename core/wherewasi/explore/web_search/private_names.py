@@ -4,10 +4,11 @@ import re
 import socket
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 from urllib.parse import urlsplit
+
+from msgspec import Struct
 
 from wherewasi.explore.context import ExploreContext
 from wherewasi.git.status import new_files_option
@@ -33,8 +34,7 @@ _DECLARATION = "(class|struct|enum|type|interface|exception|record|object|functi
 _GREP_SECONDS = 10
 
 
-@dataclass(frozen=True)
-class Names:
+class Names(Struct, frozen=True):
     """Each as `squashed` gives it."""
 
     private: frozenset[str] = frozenset()

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from wherewasi.config.credentials.lookup import remedy_for
 from wherewasi.explore.context import ExploreContext
@@ -19,16 +20,14 @@ _USUAL_URLS = {"tavily": "https://api.tavily.com", "brave": "https://api.search.
 _JSON = {"Accept": "application/json"}
 
 
-@dataclass(frozen=True)
-class WebHit:
+class WebHit(Struct, frozen=True):
     url: str
     title: str = ""
     snippet: str = ""
     """Empty, like the title, where the engine's terms bar keeping it."""
 
 
-@dataclass(frozen=True)
-class SearchEngine:
+class SearchEngine(Struct, frozen=True):
     label: str
     url: str
     search: Callable[[ExploreContext, str, str], list[WebHit]]
@@ -113,7 +112,7 @@ def _searxng(context: ExploreContext, url: str, query: str) -> list[WebHit]:
     return hits
 
 
-class _PausesOnly(WebCache):
+class _PausesOnly(WebCache, frozen=True):
     """A fetcher keeps each reply that has an ETag. This lets it keep only how long to wait."""
 
     def save(self, key: str, value: Any) -> None:

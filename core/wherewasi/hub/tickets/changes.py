@@ -1,8 +1,10 @@
 """A change to a ticket's memory: what stands in its way, and writing it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from wherewasi.hub.actions import Answer
 from wherewasi.hub.team_log import TOPIC, TeamLog
@@ -18,8 +20,7 @@ _SHARED_WORDS = 0.8
 _MOST_MATCHES = 5
 
 
-@dataclass(frozen=True)
-class MemoryChange:
+class MemoryChange(Struct, frozen=True):
     ref: str
     type: str
     text: str
@@ -30,8 +31,7 @@ class MemoryChange:
     deleted: bool = False
 
 
-@dataclass(frozen=True)
-class Conflict:
+class Conflict(Struct, frozen=True):
     reason: str
     matches: Sequence[Revision]
 
@@ -88,19 +88,19 @@ def write(team: TeamLog, key: str, change: MemoryChange, action: str) -> Answer:
     if not if_living(last):
         _make_room(team, key)
     archived = len(team.history(last.entry_id)) if last else None
-    fields = {name: value for name, value in vars(change).items() if name != "base"}
+    fields = {name: value for name, value in asdict(change).items() if name != "base"}
     made = team.put(memory_id(team.id, key, change.ref), TICKET_MEMORY, {TOPIC: key, **fields})
     team.audit(action, f"{key} {change.ref}")
     return {
         "result": "deleted" if change.deleted else "updated" if last else "inserted",
-        "memory": vars(made),
+        "memory": asdict(made),
         "undeleted": bool(last and last.body["deleted"]),
         "archived_revision": archived,
     }
 
 
 def unchanged(memory: Revision) -> Answer:
-    return {"result": "deduped", "memory": vars(memory), "undeleted": False, "archived_revision": None}
+    return {"result": "deduped", "memory": asdict(memory), "undeleted": False, "archived_revision": None}
 
 
 def _make_room(team: TeamLog, key: str) -> None:

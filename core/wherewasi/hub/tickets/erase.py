@@ -1,5 +1,7 @@
 """Erasing a ticket's memory with its history, and the requests for review that quote it."""
 
+from msgspec.structs import asdict
+
 from wherewasi.hub.actions import Answer
 from wherewasi.hub.team_actions import team_action
 from wherewasi.hub.team_log import TeamLog
@@ -37,13 +39,13 @@ def erase_on_ticket(team: TeamLog, sent: Erasing) -> Answer:
             "An owner can erase it, with --force.",
         ).because("NOT_ALLOWED")
     if not with_text and last.body.get(ERASES):
-        return {"result": "deduped", "memory": vars(last), "undeleted": False, "archived_revision": None}
+        return {"result": "deduped", "memory": asdict(last), "undeleted": False, "archived_revision": None}
     made = team.put(last.entry_id, TICKET_MEMORY, {"text": "", "deleted": True, ERASES: True})
     for review in team.listed(TICKET_REVIEW, sent.key):
         if _concerns(review, ref) and not review.body.get(ERASES):
             reviews.erase(team, review)
     team.audit("ticket_erase", f"{sent.key} {ref}")
-    return {"result": "deleted", "memory": vars(made), "undeleted": False, "archived_revision": None}
+    return {"result": "deleted", "memory": asdict(made), "undeleted": False, "archived_revision": None}
 
 
 def _concerns(review: Revision, ref: str) -> bool:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from msgspec.structs import asdict
+
 from wherewasi.hub.actions import Answer, Id
 from wherewasi.hub.team_actions import TeamRequest, team_action
 from wherewasi.hub.team_log import TOPIC, TeamLog
@@ -36,7 +38,7 @@ class Rejecting(ReviewDecision):
 
 def submit(team: TeamLog, key: str, action: str, changes: Sequence[MemoryChange], conflict: Conflict) -> str:
     """Asking twice for the same makes one request."""
-    asked = {TOPIC: key, "changes": [vars(each) for each in changes]}
+    asked = {TOPIC: key, "changes": [asdict(each) for each in changes]}
     waiting = (each for each in team.listed(TICKET_REVIEW, key) if each.body["status"] == PENDING)
     mine = [each for each in waiting if each.body["author_id"] == team.me.account_id]
     if same := next((each for each in mine if each.body["changes"] == asked["changes"]), None):
@@ -113,4 +115,4 @@ def _settle(team: TeamLog, review: Revision, status: str, note: str) -> Answer:
         decision |= _without_text(review)
     made = team.put(review.entry_id, TICKET_REVIEW, decision)
     team.audit("ticket_approve" if status == APPROVED else "ticket_reject", review.entry_id)
-    return {"review": vars(made)}
+    return {"review": asdict(made)}

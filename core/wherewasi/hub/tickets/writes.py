@@ -1,7 +1,8 @@
 """Ticket memory's writes, and the rules by which they merge."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from wherewasi.hub.actions import Answer
 from wherewasi.hub.team_actions import TeamRequest, team_action

@@ -7,10 +7,10 @@ import signal
 import socket
 import ssl
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 import uvicorn
+from msgspec import Struct
 from starlette.types import ASGIApp
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
@@ -26,8 +26,7 @@ _TOO_SLOW = b"HTTP/1.1 408 Request Timeout\r\nconnection: close\r\ncontent-lengt
 _ANYWHERE = ("192.0.2.1", 9)
 
 
-@dataclass(frozen=True)
-class Tls:
+class Tls(Struct, frozen=True):
     certificate: Path
     key: Path | None = None
     """None if it is in the certificate's file."""

@@ -1,14 +1,14 @@
 """What a model is given for a text."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.model import limits
 from wherewasi.model.text import well_formed
 
 
-@dataclass(frozen=True)
-class Prompts:
+class Prompts(Struct, frozen=True):
     """Some models were trained with words that tell a query from a passage, and do worse without them."""
 
     query: str = ""

@@ -3,9 +3,10 @@
 import hashlib
 import os
 import re
-from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+
+from msgspec import Struct
 
 CONFIG = "config.json"
 TOKENIZER = "tokenizer.json"
@@ -25,8 +26,7 @@ _ONNX_WEIGHTS = (
 )
 
 
-@dataclass(frozen=True)
-class ModelFiles:
+class ModelFiles(Struct, frozen=True):
     folder: Path
     weights: str
 

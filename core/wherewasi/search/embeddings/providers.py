@@ -1,8 +1,9 @@
 """From a choice in the settings to an embedder. Importing this loads no model or HTTP library."""
 
 import os
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from wherewasi.config.credentials.lookup import Credentials
 from wherewasi.config.settings import ModelSettings

@@ -4,9 +4,10 @@ import json
 import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from wherewasi.model import jsonc
 from wherewasi.setup.agent_clients import toml
@@ -22,23 +23,21 @@ _PASSED_ON_BY_CODEX = [
 _VSCODE_FOLDERS = ("Code", "Code - Insiders", "Code - OSS", "VSCodium")
 
 
-@dataclass(frozen=True)
-class Syntax:
+class Syntax(Struct, frozen=True):
     name: str
     parse: Callable[[str], Any]
     put: Callable[[str, Sequence[str], object], str]
     drop: Callable[[str, Sequence[str]], str]
 
 
-@dataclass(frozen=True)
-class Client:
+class Client(Struct, frozen=True):
     label: str
     files: Callable[[], list[Path]]
     syntax: Syntax
     section: str
     defaults: Mapping[str, object]
     """Set only where the entry does not have them. A list gains the items that it lacks."""
-    variables: Mapping[str, str] = field(default_factory=dict)
+    variables: Mapping[str, str] = {}
     expands_placeholders: bool = True
 
 

@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from wherewasi.model.encodings import decode_text
 from wherewasi.model.errors import InvalidError
@@ -18,8 +19,7 @@ from wherewasi.system.own_processes import module_command
 NAME = "wherewasi"
 
 
-@dataclass(frozen=True)
-class FileChange:
+class FileChange(Struct, frozen=True):
     file: Path
     changed: bool
 

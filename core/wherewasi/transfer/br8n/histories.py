@@ -1,7 +1,9 @@
 """Following each branch through time, to tell a typed note from br8n's automatic copy of one."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
 
 from wherewasi.model.remote_snapshots import Report
 from wherewasi.model.snapshots import Note

@@ -1,7 +1,9 @@
 """What br8n calls a finding, from its database or its vault, as the entry that it will be here."""
 
-from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wherewasi.model import limits
 from wherewasi.model.errors import InvalidError
@@ -22,8 +24,7 @@ _JOURNAL_TYPES = ("insight", "reflection", "reference", "decision")
 _QUOTED_CHARS = 60
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(Struct, frozen=True):
     """As br8n has it: not checked, and not masked."""
 
     where: str
@@ -46,14 +47,12 @@ class Row:
     query: str = ""
 
 
-@dataclass(frozen=True)
-class Unreadable:
+class Unreadable(Struct, frozen=True):
     where: str
     cause: str
 
 
-@dataclass(frozen=True)
-class StagedEntry:
+class StagedEntry(Struct, frozen=True):
     entry_id: str
     at: float
     written_at: float

@@ -1,8 +1,10 @@
 """Writing staged items to the journal, a batch at a time, so that a capture never waits for long."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec.structs import replace
 
 from wherewasi.model.entries import PERSONAL_SPACE, PUT, Revision
 from wherewasi.model.findings import FINDING

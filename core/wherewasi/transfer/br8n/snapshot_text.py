@@ -1,7 +1,8 @@
 """Reading the Markdown in which br8n keeps most of a snapshot."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from wherewasi.model.remote_snapshots import Report
 
@@ -15,8 +16,7 @@ _CURSOR = re.compile(r"(.+):(-?\d{1,9})")
 _FENCE = "\n```"
 
 
-@dataclass(frozen=True)
-class SnapshotText:
+class SnapshotText(Struct, frozen=True):
     hypothesis: str
     report: Report
     """Without its time and its note."""

@@ -9,8 +9,9 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct
 
 from wherewasi.model.ids import derived_id, short_id
 from wherewasi.model.text import encode
@@ -24,14 +25,13 @@ _ONCE_SEALED = re.compile(rb"^wherewasi: ", re.MULTILINE)
 _ENTRY_ID = re.compile(rb'^(?:id: "|- Id: )([0-9a-z]{26})', re.MULTILINE)
 
 
-@dataclass
-class Published:
+class Published(Struct):
     count: int = 0
     """Entries that the pages tell of."""
     pages: int = 0
     written: int = 0
     removed: int = 0
-    left_alone: list[str] = field(default_factory=list)
+    left_alone: list[str] = []
     """Files that would have been changed or removed, had the user or another journal not written them."""
 
 

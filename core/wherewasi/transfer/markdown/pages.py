@@ -1,11 +1,11 @@
 """The journal as Markdown pages: a folder for each project, and a page for each branch and each memory."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import groupby
 from typing import Any
 
+from msgspec import Struct
 from sqlalchemy import Connection, Row
 
 from wherewasi.model.cards import file_location
@@ -27,8 +27,7 @@ _LISTED_FILES = 10
 _RETIRED = {"done": "done", "merge": "merged"}
 
 
-@dataclass(frozen=True)
-class MarkdownPage:
+class MarkdownPage(Struct, frozen=True):
     path: str
     project_id: str
     properties: str

@@ -7,10 +7,11 @@ import sys
 import threading
 import traceback
 from contextlib import suppress
-from dataclasses import asdict
 from pathlib import Path
 from queue import SimpleQueue
 from typing import BinaryIO, NoReturn
+
+from msgspec import to_builtins
 
 from wherewasi.config.save import save_settings
 from wherewasi.engine import Engine
@@ -86,7 +87,7 @@ class _ExploreJob:
         steps = [
             PlanStep(it.source, step.to, step.sends, it.needs_consent) for it in planned for step in it.steps
         ]
-        _tell(plan=list(map(asdict, steps)))
+        _tell(plan=list(map(to_builtins, steps)))
         answer = self._answers.get()
         if answer == Answer.ALLOW:
             allow_web(self._engine)
@@ -98,12 +99,12 @@ class _ExploreJob:
         done = pipeline.explore(
             self._engine, self._folder, branch=self._branch, report=self._report, cancelled=self._cancelled
         )
-        _tell(stored=list(map(asdict, done.findings)))
-        _tell(summary=[asdict(Claim(text, [it.title for it in cited])) for text, cited in done.summary])
+        _tell(stored=list(map(to_builtins, done.findings)))
+        _tell(summary=[to_builtins(Claim(text, [it.title for it in cited])) for text, cited in done.summary])
 
     def _report(self, event: pipeline.Event) -> None:
         if isinstance(event, Finding):
-            _tell(finding=asdict(event))
+            _tell(finding=to_builtins(event))
         else:
             was_cut = self._cancelled.is_set() and not event.complete
             _tell(ended=event.name, status=CANCELLED if was_cut else event.status, detail=event.detail)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from typing import Any
 
+from msgspec import Struct
+
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.finding_groups import fold, join_events
 from wherewasi.model.findings import FAILED, Finding
@@ -31,22 +33,19 @@ class ExploreStage(Enum):
     ENDED = auto()
 
 
-@dataclass(frozen=True)
-class PlanStep:
+class PlanStep(Struct, frozen=True):
     source: str
     to: str | None
     sends: str
     needs_consent: bool = False
 
 
-@dataclass(frozen=True)
-class SourceResult:
+class SourceResult(Struct, frozen=True):
     status: str
     detail: str = ""
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(Struct, frozen=True):
     text: str
     sources: Sequence[str]
     """The titles of the findings that it cites."""

@@ -1,8 +1,8 @@
 """Draws the question before the first web search: what would be sent, and where."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from wherewasi_desktop.card.explore.state import PlanStep

@@ -1,7 +1,6 @@
 """Draws the card's window. In place of its usual body it can show findings, conflicts or a question."""
 
-from dataclasses import replace
-
+from msgspec.structs import replace
 from PySide6.QtCore import QSize, Qt, QUrl, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShortcut
 from PySide6.QtWidgets import QAbstractSlider, QLayout, QWidget

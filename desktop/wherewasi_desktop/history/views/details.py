@@ -1,8 +1,8 @@
 """One snapshot: its note, what can be done with it, its files and its diff."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from msgspec import Struct
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
@@ -16,8 +16,7 @@ from wherewasi_desktop.widgets.text import EmptyState, Text
 from wherewasi_desktop.widgets.theme import Theme, Tone
 
 
-@dataclass(frozen=True)
-class SnapshotDetails:
+class SnapshotDetails(Struct, frozen=True):
     id: str
     when: str
     title: str

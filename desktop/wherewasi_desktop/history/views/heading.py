@@ -1,7 +1,6 @@
 """Above the timeline: the chosen branch as its card begins, or a project's tally."""
 
-from dataclasses import dataclass
-
+from msgspec import Struct
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
@@ -14,8 +13,7 @@ from wherewasi_desktop.widgets.theme import BAND_TONES, Theme, Tone
 _RIGHT = Qt.TextElideMode.ElideRight
 
 
-@dataclass(frozen=True)
-class Summary:
+class Summary(Struct, frozen=True):
     name: str
     branch: str
     tally: str

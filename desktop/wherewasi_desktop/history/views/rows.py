@@ -1,8 +1,8 @@
 """The rows of the two lists, as plain values, and how each kind is painted."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
 
+from msgspec import Struct
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPen
 
@@ -22,8 +22,7 @@ class Kind(Enum):
     DESTINATION = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(Struct, frozen=True):
     kind: Kind
     key: object
     title: str

@@ -1,7 +1,6 @@
 """Reading and following one app's focused window, through the Accessibility API."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -9,6 +8,7 @@ import ApplicationServices as Services
 import CoreFoundation
 import objc
 
+from wherewasi.model.values import Unprintable
 from wherewasi_desktop.platforms.c_calls import guarded
 
 # Each request waits for the other app, by default for six seconds.
@@ -29,10 +29,9 @@ class RefusedError(Exception):
     """The permission is gone."""
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(Unprintable, frozen=True):
     element: Any = None
-    title: str = field(default="", repr=False)
+    title: str = ""
 
 
 def read_window(pid: int) -> Reading:

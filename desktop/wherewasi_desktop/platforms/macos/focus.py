@@ -1,10 +1,10 @@
 """The active window on macOS."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import AppKit
+from msgspec.structs import replace
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication
 

@@ -2,16 +2,15 @@
 
 import ctypes
 import os
-from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+from msgspec import Struct
 
 _SYSTEM_LIBRARY = "/usr/lib/libSystem.B.dylib"
 
 
-@dataclass(frozen=True)
-class Responsible:
+class Responsible(Struct, frozen=True):
     """It is the terminal that started the tray, or the tray's own program if launchd or the Finder did."""
 
     path: Path

@@ -1,16 +1,14 @@
 """Where other apps' windows are. The window server tells anyone that much, though not their titles."""
 
-from dataclasses import dataclass
-
 import Quartz
+from msgspec import Struct
 from PySide6.QtCore import QRect
 
 # Apps keep tool tips, status bubbles and a full-screen window's title bar in the same layer.
 _LEAST_HEIGHT = 100
 
 
-@dataclass(frozen=True)
-class Frame:
+class Frame(Struct, frozen=True):
     number: int
     box: QRect
     """In points from the main screen's top left, as Qt's coordinates are at any scale."""

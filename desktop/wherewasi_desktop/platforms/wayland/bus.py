@@ -3,19 +3,18 @@
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
 from jeepney import DBusAddress, HeaderFields, MatchRule, MessageType, new_method_call, new_method_return
 from jeepney.io.blocking import open_dbus_connection
+from msgspec import Struct
 from PySide6.QtCore import QObject, QSocketNotifier, QTimer
 
 Body = tuple[Any, ...]
 _REPLY_SECONDS = 1
 
 
-@dataclass(frozen=True)
-class Interface:
+class Interface(Struct, frozen=True):
     owner: str
     path: str
     name: str

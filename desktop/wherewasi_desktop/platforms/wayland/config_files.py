@@ -4,9 +4,10 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+
+from msgspec import Struct
 
 from wherewasi_desktop.platforms.wayland import find_sockets, start_lines, sway_config, sway_ipc
 from wherewasi_desktop.platforms.xdg_entries import user_folder
@@ -16,8 +17,7 @@ _INCLUDE = re.compile(r"\s*(?:include\s|source\s*=)([^#]+)")
 _REQUIRE = re.compile(r"""\brequire\b[\s(,]*["']([\w./-]+)["']""")
 
 
-@dataclass(frozen=True)
-class Config:
+class Config(Struct, frozen=True):
     compositor: str
     file: Path
     syntax: start_lines.Syntax

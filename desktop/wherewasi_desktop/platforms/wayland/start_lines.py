@@ -3,7 +3,8 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 # Each config has its own variables, comments and escapes, which a shell's quotes do not stop.
 _UNQUOTABLE = re.compile(r"""[$#\\'"`{}\x00-\x1f\x7f\ud800-\udfff]""")
@@ -13,8 +14,7 @@ _ON_START = rf"hl\.on\(\s*{_STRING},\s*function\s*\(\)\s*hl\.exec_cmd\(\s*{_STRI
 _PROGRAM = re.compile(r"""(?:^exec |^exec-once = |exec_cmd\(\s*")(?:(/[\w./-]+)|'(/[^']+)') """)
 
 
-@dataclass(frozen=True)
-class Syntax:
+class Syntax(Struct, frozen=True):
     template: str
     pattern: str
     """The same statement, also once the user or a formatter has spread it over several lines."""

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec import Struct
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -20,8 +20,7 @@ _HOST = re.compile(r"(?:[a-z][a-z0-9+.-]*:/+)?(?:[^/?#]*@)?(\[[^\]]*\]|[\w.-]*)"
 _PATH_STARTS = ("/", "~", ".")
 
 
-@dataclass(frozen=True)
-class EditableItem:
+class EditableItem(Struct, frozen=True):
     id: str
     title: str
     detail: str = ""

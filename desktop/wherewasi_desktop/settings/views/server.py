@@ -21,14 +21,14 @@ class ReachField(Field):
 
     def __init__(self, theme: Theme) -> None:
         title = "Reachable from"
-        labels = {ServeSettings.host: "This machine only", EVERY_NETWORK: "The network"}
+        labels = {ServeSettings().host: "This machine only", EVERY_NETWORK: "The network"}
         choice = Choice(theme, title, labels)
         super().__init__(theme, "serve.host", title, "A phone needs the network.", choice)
         self.choice, self._shown = choice, choice.value
         choice.chosen.connect(self._choose)
 
     def show_value(self, value: Value) -> None:
-        self._shown = ServeSettings.host if is_loopback(str(value)) else EVERY_NETWORK
+        self._shown = ServeSettings().host if is_loopback(str(value)) else EVERY_NETWORK
         self.choice.show_value(self._shown)
 
     def _choose(self, host: str) -> None:

@@ -1,8 +1,8 @@
 """The panel of hubs: joining one, how sync stands, and the user's own machines."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from msgspec import Struct
 from PySide6.QtCore import QTimer, Signal, SignalInstance
 from PySide6.QtWidgets import QLineEdit
 
@@ -29,8 +29,7 @@ _RECOVERY_CODE = (
 )
 
 
-@dataclass(frozen=True)
-class HubLine:
+class HubLine(Struct, frozen=True):
     url: str
     status: str
     fault: str = ""

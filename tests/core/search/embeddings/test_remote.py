@@ -1,10 +1,10 @@
 """Embeddings from a loopback server, and every way it can fail."""
 
 import time
-from dataclasses import replace
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from tests.support.model_servers import ModelServer, Reply
 from wherewasi.config.settings import ModelSettings

@@ -1,8 +1,7 @@
 """How the card draws an absence, an explore and its findings."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 

@@ -1,8 +1,8 @@
 import os
-from dataclasses import replace
 
 import psutil
 import pytest
+from msgspec.structs import replace
 
 from wherewasi.config.settings import AppSettings
 from wherewasi.editors.app_kinds import Window
