@@ -6,7 +6,11 @@ import os
 import platform
 import sys
 import tempfile
+import time
+import traceback
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 
 from tests.benchmarks import (
@@ -37,6 +41,9 @@ from tests.benchmarks import (
     windows,
     years,
 )
+
+# These count right answers, not time, so they share the machine. The longest come first.
+UNTIMED = ("truth", "retrieval", "fixes", "same-work", "history", "absences", "small")
 
 
 def groups(options):
@@ -91,13 +98,25 @@ def main():
         parser.error(f"no such group: {', '.join(unknown)}; there are {', '.join(known)}")
     prepare_environment()
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
-    missed = 0
-    for name in names:
+    timed = [run_group(name, known[name]) for name in names if name not in UNTIMED]
+    with ProcessPoolExecutor(2, get_context("spawn"), max_tasks_per_child=1) as pool:
+        untimed = [pool.submit(run_group, name, known[name]) for name in UNTIMED if name in names]
+    return not all([*timed, *(each.result() for each in untimed)])
+
+
+def run_group(name, measure):
+    """Print a group's figures, and say whether all hold. One that breaks does not stop the others."""
+    started, figures, is_whole = time.monotonic(), [], False
+    try:
         with tempfile.TemporaryDirectory(prefix="bench-") as folder:
-            for figure in known[name](Path(folder)):
-                print(figure, flush=True)
-                missed += not figure.holds
-    return bool(missed)
+            for figure in measure(Path(folder)):
+                figures.append(figure)
+        is_whole = True
+    except Exception:
+        traceback.print_exc()
+    heading = f"{name}, {time.monotonic() - started:.0f} s{'' if is_whole else ', BROKE OFF'}"
+    print(f"\n{heading}", *figures, sep="\n", flush=True)
+    return is_whole and all(figure.holds for figure in figures)
 
 
 def prepare_environment():
@@ -110,4 +129,5 @@ def prepare_environment():
         os.environ.update({f"GIT_{role}_NAME": "bench", f"GIT_{role}_EMAIL": "bench@example.invalid"})
 
 
-sys.exit(main())
+if __name__ == "__main__":
+    sys.exit(main())

@@ -38,10 +38,12 @@ def measure(folder):
         time.sleep(AWAY_SECONDS)
         ours, theirs = (psutil.Process(each.pid).memory_info().rss / 2**20 for each in (desk.tray, bare))
         started = len(calls.read_text())
+        _open_the_switcher(desk)
         before = _family_memory(desk.tray)
         _search_by_meaning(desk)
         after = _family_memory(desk.tray)
     yield Figure("Memory, 20 repositories, windows used", ours, "MiB", theirs, "a bare Qt tray", 2.2)
+    yield Figure("The same, once the switcher was open", before, "MiB", theirs, "a bare Qt tray")
     yield Figure(f"git processes in {AWAY_SECONDS} s away", started, "", 0, "none", None, 0)
     yield Figure("Memory after a search, with children", after, "MiB", before, "just before it", 1.02)
 
@@ -57,6 +59,16 @@ def _has_loaded_the_model(tray):
             if any("onnxruntime" in each.path for each in child.memory_maps()):
                 return True
     return False
+
+
+def _open_the_switcher(desk):
+    """Its window stays in the tray for good, unlike what a search loads."""
+    desk.command("find")
+    desk.await_keyboard_in(SEARCH)
+    desk.linger(2)
+    desk.screen.xdotool("key", "Escape")
+    desk.screen.await_gone(SEARCH)
+    desk.linger(2)
 
 
 def _search_by_meaning(desk):

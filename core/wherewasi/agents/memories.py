@@ -89,7 +89,7 @@ def recent(
 ) -> list[MemoryShape]:
     """Return the newest of the project's own memories and the global ones."""
     if not 1 <= limit <= limits.SEARCH_RESULTS:
-        raise InvalidError(f"The limit is {limit}.", f"Give one from 1 to {limits.SEARCH_RESULTS:,}.")
+        raise InvalidError(f"The limit cannot be {limit}.", f"Give one from 1 to {limits.SEARCH_RESULTS:,}.")
     with engine.store.reading() as connection:
         return [
             _shape(connection, each) for each in memories.newest(connection, resolved.project.id, limit, tags)

@@ -72,7 +72,5 @@ def _masked(value: Any, name: str, under_secret: bool = False) -> Any:
 
 def _one_of(name: str, given: str, choices: Sequence[str]) -> str:
     if (chosen := given.strip().upper()) not in choices:
-        raise InvalidError(
-            f"`{name}` is not one that is known.", f"Give one of {', '.join(choices)}, or none."
-        )
+        raise InvalidError(f"`{name}` has an unknown value.", f"Give one of {', '.join(choices)}, or none.")
     return chosen

@@ -1,6 +1,6 @@
 """Adding to a worktree's state what git cannot see: cursors, the order of edits, and the last command."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from wherewasi.git.changed_files import Edit
 from wherewasi.git.repository import Repository
 from wherewasi.git.worktree_state import EditorContext, FilePosition, WorktreeState
 from wherewasi.model import limits, trails
-from wherewasi.model.anchors import anchor_of
+from wherewasi.model.anchors import anchor_of, find
 from wherewasi.model.cursors import Cursor, EditorState
 from wherewasi.model.patches import by_path
 from wherewasi.model.private_files import is_secret_file
@@ -33,10 +33,12 @@ class EarlierState(Struct, frozen=True):
 
     patches: Mapping[str, str]
     editor_context: EditorContext
+    commit: str | None
 
     @classmethod
     def of_worktree(cls, worktree: WorktreeState) -> "EarlierState":
-        return cls({edit.file.path: edit.patch for edit in worktree.edits}, worktree.editor_context)
+        patches = {edit.file.path: edit.patch for edit in worktree.edits}
+        return cls(patches, worktree.editor_context, worktree.head.commit)
 
     @classmethod
     def of_snapshot(cls, store: Store, snapshot: Snapshot) -> "EarlierState":
@@ -54,7 +56,7 @@ class EarlierState(Struct, frozen=True):
             if it.read_at
         )
         editor_context = EditorContext(snapshot.editor, positions, snapshot.trail, reads=reads)
-        return cls(by_path(diff or "", snapshot.files), editor_context)
+        return cls(by_path(diff or "", snapshot.files), editor_context, snapshot.commit)
 
 
 def with_editor_context(
@@ -66,10 +68,10 @@ def with_editor_context(
     focused_file: str | None,
 ) -> WorktreeState:
     """Add the cursors and the last command, and extend the edit trail by what differs from `earlier`."""
-    files, before = (
-        _Files(repository, worktree, editor),
-        earlier.editor_context if earlier else EditorContext(),
-    )
+    before = earlier.editor_context if earlier else EditorContext()
+    # A rebase or a pull moves the lines under a cursor that the editor does not report again.
+    shifted = list(before.positions) if earlier and earlier.commit != worktree.head.commit else []
+    files = _Files(repository, worktree, editor, shifted)
     steps = list(_steps(files, worktree, earlier, editor)) if earlier else []
     has_moved = bool(steps) or freshest(editor).files[:1] != (before.left_behind,)
     left_behind = None if has_moved else before.left_behind
@@ -85,6 +87,7 @@ def with_editor_context(
     editor = freshest(editor, edited_places(trail, worktree.edits))
     positions = {step.path: files.position(Cursor(step.path, step.line)) for step in steps}
     kept = {path: position for path, position in before.positions.items() if path not in positions}
+    kept |= {path: files.found_again(path, kept[path]) for path in shifted if path in kept}
     in_front = next((path for path, position in kept.items() if position.tab == 0), None)
     # Closing the editor must not lose the place. Editing or reading elsewhere moves it.
     if editor.files or steps or focused_file not in (None, in_front):
@@ -136,12 +139,14 @@ def with_cursors(worktree: WorktreeState, editor: EditorState) -> WorktreeState:
 class _Files:
     """This reads only the files that a snapshot may: none that is ignored or looks secret."""
 
-    def __init__(self, repository: Repository, worktree: WorktreeState, editor: EditorState) -> None:
+    def __init__(
+        self, repository: Repository, worktree: WorktreeState, editor: EditorState, more_paths: Iterable[str]
+    ) -> None:
         self._repository = repository
         self.edits = {edit.file.path: edit for edit in worktree.edits}
         self.lines = cache(self._lines)
         placed = {it.path for it in editor.files if it.line} | {it.path for it in editor.reads if it.line}
-        unchanged = sorted(placed - self.edits.keys())
+        unchanged = sorted(placed.union(more_paths) - self.edits.keys())
         listed = repository.git.probe("ls-files", "-z", "--", *unchanged) if unchanged else None
         self._tracked = set((listed or "").split("\0"))
 
@@ -150,6 +155,11 @@ class _Files:
         return FilePosition(
             cursor.line, cursor.column, anchor_of(lines, cursor.line) if cursor.line and lines else None
         )
+
+    def found_again(self, path: str, position: FilePosition) -> FilePosition:
+        """Return a position at the line where its code is now, or as it was if that is gone."""
+        line = position.line and position.anchor and find(position.anchor, position.line, self.lines(path))
+        return replace(position, line=line, anchor=anchor_of(self.lines(path), line)) if line else position
 
     def _lines(self, path: str) -> list[str]:
         edit = self.edits.get(path)

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from wherewasi.capture.editor_context import EarlierState, with_editor_context
 from wherewasi.capture.freshest_place import freshest
+from wherewasi.capture.left_open import is_only_left_open
 from wherewasi.editors import last_command
 from wherewasi.editors.known_files import written_at
 from wherewasi.editors.read_state import read_editor_state
@@ -30,14 +31,11 @@ def add_editor_and_shell(
 
     Edits are found by comparing with `before`, or else with the branch's last snapshot.
     """
-    if before:
-        earlier: EarlierState | None = EarlierState.of_worktree(before)
-    else:
-        earlier = _last_saved(
-            engine,
-            identify_place(engine.store, repository, checkout, worktree.head, worktree.reflog, engine.now()),
-        )
+    place = identify_place(engine.store, repository, checkout, worktree.head, worktree.reflog, engine.now())
+    earlier = EarlierState.of_worktree(before) if before else _last_saved(engine, place)
     editor = read_editor_state(engine.home, repository.root, view)
+    if is_only_left_open(engine.store, repository, place, worktree, earlier, freshest(editor)):
+        editor, focused_file = EditorState(editor.editor), None
     worktree = _with_open_files(repository, worktree, editor, focused_file)
     # A command from before the last switch was about another branch.
     since = max(written_at(repository.git_dir / "HEAD"), engine.now() - DAY / 2)

@@ -24,7 +24,7 @@ def tool_names(_context: click.Context, _option: click.Parameter, given: str | N
         return None
     names = given.replace(",", " ").split()
     if not names or set(names) - set(TOOL_CHOICES):
-        raise click.BadParameter(f"choose from {', '.join(TOOL_CHOICES)}.")
+        raise click.BadParameter(f"Choose from {', '.join(TOOL_CHOICES)}.")
     return names
 
 

@@ -104,9 +104,8 @@ def _saved(captured: "Captured") -> str:
     totals = captured.snapshot.totals
     work = f"{counted(totals.files, 'file')}, +{totals.added:,} -{totals.removed:,}"
     label = one_line(captured.place.label)
-    return (
-        f"Saved {short_id(captured.snapshot.id)} on {label}: {work if totals.files else 'no changed files'}."
-    )
+    saved = work if totals.files else "nothing uncommitted"
+    return f"Saved {short_id(captured.snapshot.id)} on {label}: {saved}."
 
 
 def _ask(left: "Captured") -> str:

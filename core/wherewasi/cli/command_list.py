@@ -1,6 +1,7 @@
 """Finding a command, and listing them so that a newcomer sees only the daily ones."""
 
 from collections.abc import Mapping
+from importlib import import_module
 
 import click
 
@@ -16,12 +17,23 @@ TOPICS = {
     "Setting up": "setup doctor hooks unwatch calendar embeddings keys completion uninstall",
     "Keeping the journal": "backup repair export import thin reindex",
 }
+_OFTEN_USED_MODULES = ("search", "agents", "entries")
 _LISTS_ALL = "lists all commands"
 
 
 class Overview(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.commands:
+            self._load_until(cmd_name)
         return self.commands.get(cmd_name) or self.every_command().get(cmd_name)
+
+    def _load_until(self, wanted: str) -> None:
+        """Look among the commands that are used most, which then need not import all the others."""
+        for name in _OFTEN_USED_MODULES:
+            for command in import_module(f"wherewasi.cli.{name}").COMMANDS:
+                self.add_command(command)
+            if wanted in self.commands:
+                return
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(self.every_command())

@@ -104,7 +104,7 @@ def join(invocation: "Invocation[Joined]", /, code: str, **given: Any) -> None:
 
     if Code.read(code).is_personal:
         raise InvalidError(
-            "That is no invite to a team: it would give your whole journal to whoever made it.",
+            "That is not an invite to a team: it would give your whole journal to whoever made it.",
             "Ask for one from `wherewasi team invite`. If you made it yourself, use `wherewasi hub join`.",
         )
     click.get_current_context().invoke(hub.join, code=code, **given)

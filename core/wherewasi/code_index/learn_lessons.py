@@ -138,7 +138,7 @@ def find_lessons(
 ) -> list[MergedChange]:
     """With no text, the newest."""
     if not 1 <= limit <= limits.SEARCH_RESULTS:
-        raise InvalidError(f"The limit is {limit}.", f"Give one from 1 to {limits.SEARCH_RESULTS:,}.")
+        raise InvalidError(f"The limit cannot be {limit}.", f"Give one from 1 to {limits.SEARCH_RESULTS:,}.")
     every = list(stored_lessons(engine, resolved, progress).values())
     if not text.strip():
         return every[:limit]

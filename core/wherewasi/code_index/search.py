@@ -31,7 +31,7 @@ def search_code(
     engine: Engine, resolved: ResolvedProject, text: str, limit: int, progress: WorkProgress | None = None
 ) -> Results:
     if not 1 <= limit <= limits.SEARCH_RESULTS:
-        raise InvalidError(f"The limit is {limit}.", f"Give one from 1 to {limits.SEARCH_RESULTS:,}.")
+        raise InvalidError(f"The limit cannot be {limit}.", f"Give one from 1 to {limits.SEARCH_RESULTS:,}.")
     query = _query(text)
 
     def look(index: Index) -> tuple[Indexed, CodeMatches]:

@@ -112,7 +112,7 @@ class TrialMerge(Struct, frozen=True):
         command = ("merge-tree", "--write-tree", "-z", "--no-messages", ours, theirs)
         result = self._git.run(*command)
         if result.status == _WRONG_USAGE:
-            raise UnavailableError("That needs git 2.38.", "Install a newer git.")
+            raise UnavailableError("A trial merge needs git 2.38.", "Install a newer git.")
         if result.status not in (0, _CONFLICTED) or not result.output:
             raise self._failure(result.errors, ours, theirs)
         return _read_merge(result.output, ours, theirs, has_conflicts=result.status == _CONFLICTED)
@@ -121,7 +121,8 @@ class TrialMerge(Struct, frozen=True):
         if self._git.probe("merge-base", ours, theirs) is None:
             if (self.folder / "shallow").exists():
                 return UnavailableError(
-                    "This shallow clone lacks their fork.", "Run `git fetch --unshallow`."
+                    "This shallow clone lacks the commit at which the branches forked.",
+                    "Run `git fetch --unshallow`.",
                 )
             return UnavailableError(
                 "The branches share no commit.",
@@ -129,7 +130,7 @@ class TrialMerge(Struct, frozen=True):
             )
         if any((self.repository.common_dir / "objects/pack").glob("*.promisor")):
             return UnavailableError(
-                "This partial clone lacks their files.",
+                "This partial clone lacks the other branch's files.",
                 f"`git diff HEAD...{theirs[:SHORT_COMMIT]}` fetches them.",
             )
         cause = errors.strip().rpartition("\n")[2].removeprefix("fatal: ")

@@ -131,7 +131,7 @@ def _check_succession(team: TeamLog, may_empty: bool) -> None:
     if roles.count(OWNER) == 1 and not (may_empty and roles == [OWNER]):
         root = team.current(team.id)
         raise ForbiddenError(
-            f"The last owner of {root.body['name'] if root else 'a team'} cannot go.",
+            f"The last owner of {root.body['name'] if root else 'a team'} cannot leave or step down.",
             "Make someone else an owner first: `wherewasi team role NAME owner`.",
         ).because("LAST_OWNER")
 

@@ -44,7 +44,7 @@ class TeamLog:
             raise _no_such_team()
         if not may(role, least):
             raise ForbiddenError(
-                f"That takes an {least}, and your role in this team is {role}.",
+                f"Only an {least} may do that, and your role in this team is {role}.",
                 "Ask one of its owners: `wherewasi team members` names them.",
             ).because("NOT_ALLOWED")
 

@@ -178,7 +178,7 @@ def _set_role(asked: Arguments) -> ActionReply:
 def _join_team(asked: Arguments) -> ActionReply:
     if (code := Code.read(asked.needed("code"))).is_personal:
         raise InvalidError(
-            "That is no invite to a team: it would sync the user's own journal.",
+            "That is not an invite to a team: it would sync the user's own journal.",
             "Do not use it. The user links their own machines with `wherewasi hub link`.",
         )
     name = person_name(asked.name) if asked.name else ""
@@ -195,7 +195,7 @@ def _team_option(asked: Arguments, team: KnownTeam) -> str:
 def _plain_id(given: str) -> str:
     """The id is the hub's word."""
     if not _PLAIN.fullmatch(given):
-        raise InvalidError("The hub named that member by something that is no id.", "Tell its operator.")
+        raise InvalidError("The hub sent an invalid id for that member.", "Tell its operator.")
     return given
 
 

@@ -79,7 +79,7 @@ def team_rotate_invite(call: TeamCall, role: Role = "viewer") -> ForTheUser:
 def _word(*choices: str) -> str:
     """The first that no shell reads anything into."""
     if (plain := next(filter(_PLAIN.fullmatch, choices), None)) is None:
-        raise InvalidError("The hub gave something that is no id.", "Tell its operator.")
+        raise InvalidError("The hub sent an invalid id.", "Tell its operator.")
     return plain
 
 

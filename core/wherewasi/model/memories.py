@@ -98,7 +98,7 @@ def checked(memory: Memory) -> Memory:
             "Split it, or keep it in a file and remember where that is.",
         )
     if memory.importance is not None and not 0 <= memory.importance <= 1:
-        raise InvalidError(f"The importance is {memory.importance}.", "Give a number from 0 to 1.")
+        raise InvalidError(f"The importance cannot be {memory.importance}.", "Give a number from 0 to 1.")
     labels: dict[str, Any] = {name: _label(name, getattr(memory, name)) for name in _LABELS}
     if labels["attribute"] and not labels["about"]:
         raise InvalidError("An attribute needs something to be about.", "Say what it is about as well.")

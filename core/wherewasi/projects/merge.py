@@ -33,7 +33,9 @@ def merge_projects(engine: Engine, folder: Path, one: str, into: str, force: boo
     with engine.store.writing() as connection:
         source, goal = (resolve_id(connection, projects.follow(connection, it.id)) for it in (merged, kept))
         if source.project == goal.project:
-            raise InvalidError(f"Both name one project, {goal.project.name}.", "There is nothing to merge.")
+            raise InvalidError(
+                f"Both names lead to the same project, {goal.project.name}.", "There is nothing to merge."
+            )
         if source.folder and not force:
             raise InvalidError(
                 f"{source.project.name} has a repository of its own, at {source.folder}.",

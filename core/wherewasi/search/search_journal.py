@@ -41,7 +41,9 @@ class SearchRequest(Struct, frozen=True):
 
 def search(engine: Engine, request: SearchRequest, progress: Progress | None = None) -> Results:
     if not 1 <= request.limit <= limits.SEARCH_RESULTS:
-        raise InvalidError(f"The limit is {request.limit}.", f"Give one from 1 to {limits.SEARCH_RESULTS:,}.")
+        raise InvalidError(
+            f"The limit cannot be {request.limit}.", f"Give one from 1 to {limits.SEARCH_RESULTS:,}."
+        )
     notices = []
     if len(request.text) > limits.QUERY_CHARS:
         notices.append(f"Only the first {limits.QUERY_CHARS:,} characters of the query were used.")

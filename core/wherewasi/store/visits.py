@@ -60,5 +60,17 @@ def latest(connection: Connection, most: int) -> list[tuple[str, Branch, float]]
     return [(row.checkout_id, Branch(row.id, row.name), row.seen_at) for row in connection.execute(query)]
 
 
+def branches_before(connection: Connection, place: Place, most: int) -> list[Branch]:
+    """Return the other branches that the user was last on in this checkout, the newest first."""
+    query = (
+        select(branches.c.id, branches.c.name)
+        .join(visits, branches.c.id == visits.c.branch_id)
+        .where(visits.c.checkout_id == place.checkout.id, branches.c.id != place.branch.id)
+        .order_by(visits.c.seen_at.desc())
+        .limit(most)
+    )
+    return [Branch(*row) for row in connection.execute(query)]
+
+
 def leave_all(connection: Connection) -> None:
     connection.execute(update(visits).where(visits.c.present).values(present=False))

@@ -144,5 +144,5 @@ def discard(home: Home, team_id: str) -> None:
 def _file(home: Home, team_id: str) -> Path:
     """The id is the hub's word, and becomes part of a path."""
     if not re.fullmatch("[0-9a-z]{26}", team_id):
-        raise UnavailableError("The hub named a team by something that is no id.", "Tell its operator.")
+        raise UnavailableError("The hub sent an invalid id for a team.", "Tell its operator.")
     return home.data_dir / f"team-{team_id}.db"

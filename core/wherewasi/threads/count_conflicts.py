@@ -30,7 +30,9 @@ def add_conflicts(engine: Engine, clone: AllBranches, branches: Sequence[BranchF
             newest = snapshots.newest_on_branch(connection, facts.branch.id)
         touched_at = max(facts.committed_at, newest.at if newest else 0)
         is_recent = facts.checkout or engine.now() - touched_at < FOLDED_AFTER_SECONDS
-        if not is_recent or not (facts.changed or facts.committed_at):
+        # A branch under review has no work of the user's, and its card shows its conflicts all the same.
+        has_work = facts.changed or facts.committed_at or (newest and clone.unmerged(name))
+        if not is_recent or not has_work:
             continue
         bases = _ahead(clone, name, newest_of(frozenset(clone.bases(name, newest).values())))
         if (facts.changed and bases) or _has_others_commits_upstream(clone, name):

@@ -36,7 +36,7 @@ def begun(now: float, poll_seconds: float, idle_hours: float) -> Live:
     """Too short a time is raised to the least."""
     if not (poll_seconds > 0 and 0 < idle_hours * HOUR <= _MOST_IDLE_SECONDS):
         hint = f"Give times above 0, and at most {_MOST_IDLE_SECONDS // HOUR} idle hours."
-        raise InvalidError("Live mode cannot keep those times.", hint)
+        raise InvalidError("Those times are out of range for live mode.", hint)
     poll = min(max(poll_seconds, _LEAST_POLL_SECONDS), limits.LONG_POLL_SECONDS)
     return Live(now, now, poll, max(idle_hours * HOUR, MINUTE))
 

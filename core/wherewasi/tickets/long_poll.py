@@ -31,7 +31,7 @@ def follow(
 ) -> Generator[replies.News, None, None]:
     """Yields at once and after each poll, often with nothing new, until it sleeps or is stopped."""
     if not seconds >= 0:
-        raise InvalidError("That is not a time to wait.", "Give 0 seconds or more.")
+        raise InvalidError("The time to wait is out of range.", "Give 0 seconds or more.")
     stop, shown = stop or threading.Event(), None
     with opened(engine, ticket.team) as team:
         live_mode.started(live_of(team, ticket.key), ticket.key)

@@ -44,7 +44,7 @@ def recall(
 ) -> replies.Recalled:
     """The best matches, or with no query the newest."""
     if not 1 <= limit <= limits.TICKET_MEMORIES:
-        raise InvalidError(f"The limit is {limit}.", f"Give one from 1 to {limits.TICKET_MEMORIES:,}.")
+        raise InvalidError(f"The limit cannot be {limit}.", f"Give one from 1 to {limits.TICKET_MEMORIES:,}.")
     with reading(engine, ticket.team) as (team, source):
         found = memories_about(team, ticket.key, query, source, progress)
         found = [each for each in found if since is None or replies.written_at(each) >= since]

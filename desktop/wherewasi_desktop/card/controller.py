@@ -165,7 +165,9 @@ class CardController(QObject):
         if card.place.branch.id == place.branch.id:
             self._display.update(card, is_checked=True)
         else:
-            self._check_failed(place, UnavailableError("The branch is no longer the same one.", ""))
+            self._check_failed(
+                place, UnavailableError("The branch was deleted, and another has taken its name.", "")
+            )
 
     def _check_failed(self, place: Place, error: WherewasiError) -> None:
         self._display.state.check_failed(place, error.message)

@@ -135,3 +135,51 @@ def test_an_ignored_or_secret_file_is_listed_but_never_read(repo, tracker):
     view = showing(("local.py", 1, 1), (".env", 1, 1), ("auth.py", 1, 1))
     files = tracker.snapshot(CaptureRequest(FOCUS, view=view)).snapshot.files
     assert {it.path: bool(it.anchor) for it in files} == {"local.py": False, ".env": False, "auth.py": True}
+
+
+def places_on_card(me, repo):
+    return [(file.path, file.line) for file in me.card(repo).files]
+
+
+def test_a_cursor_follows_its_code_through_a_rebase(me, repo, tracker):
+    repo.git("switch", "--quiet", "-c", "fix")
+    repo.commit("Check", {"auth.py": module(validate="check()")})
+    tracker.catch_up(attended=True)
+    tracker.snapshot(CaptureRequest(FOCUS, view=showing(("auth.py", 22, 5))))
+    repo.git("switch", "--quiet", "main")
+    repo.commit("Import", {"auth.py": "import a\nimport b\nimport c\n" + module()})
+    repo.git("rebase", "--quiet", "main", "fix")
+    me.capture(repo)
+    assert places_on_card(me, repo)[0] == ("auth.py", 25)
+    assert [line.number for line in me.card(repo).snippet if line.mark == "+"] == [25]
+
+
+class TestAFileLeftOpenOnAnotherBranch:
+    @pytest.fixture
+    def look(self, engine, repo, tracker):
+        """Takes a snapshot as a command does, knowing nothing of the switch."""
+
+        def look(*cursor):
+            (fresh := Tracker(engine, repo.path)).roll(None, showing(cursor))
+            fresh.snapshot(CaptureRequest(FOCUS, view=showing(cursor), always=True))
+
+        look("cache.py", 7, 2)
+        repo.git("switch", "--quiet", "-c", "fix")
+        return look
+
+    def test_it_does_not_lead_where_there_is_other_work(self, me, repo, look):
+        for branch in ("one", "two"):
+            repo.git("switch", "--quiet", "-c", branch)
+            repo.write({"auth.py": module(load="mine()")})
+            look("cache.py", 7, 2)
+            assert places_on_card(me, repo) == [("auth.py", 2)]
+
+    def test_it_leads_once_the_cursor_has_moved(self, me, repo, look):
+        repo.write({"auth.py": module(load="mine()")})
+        look("cache.py", 9, 2)
+        assert places_on_card(me, repo) == [("cache.py", 9), ("auth.py", 2)]
+
+    def test_it_is_the_place_of_a_new_branch_and_of_a_commit_to_it(self, me, repo, look):
+        repo.commit("Evict", {"cache.py": module(refresh="evict()")})
+        look("cache.py", 7, 2)
+        assert places_on_card(me, repo) == [("cache.py", 7)]

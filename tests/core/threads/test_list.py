@@ -159,6 +159,18 @@ def test_conflicts_are_those_of_the_card(me, mine, origin, rows, tmp_path):
     assert counts == {name: len(me.card(mine, name).moved.conflicts) for name in counts}
 
 
+def test_a_branch_under_review_shows_the_conflicts_of_its_card(me, mine, origin, rows):
+    origin.git("switch", "--quiet", "-c", "theirs")
+    origin.commit("Their change", edited(3, "one way"))
+    origin.git("switch", "--quiet", "main")
+    origin.commit("Another", edited(3, "another way"))
+    mine.git("fetch", "--quiet")
+    mine.git("switch", "--quiet", "theirs")
+    mine.git("config", "user.email", "reviewer@example.com")
+    me.capture(mine, "the second hunk looks wrong")
+    assert rows()["theirs"].conflicts == len(me.card(mine).moved.conflicts) == 1
+
+
 def test_old_threads_fold_and_detached_work_is_listed(me, mine, rows, clock, cli):
     branch_with(mine, "old", ("Add VAT rates", {"vat.py": "1\n"}))
     clock.advance(15 * DAY)

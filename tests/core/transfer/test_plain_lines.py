@@ -158,7 +158,7 @@ def test_the_caches_are_as_a_rebuild_makes_them(me, repo):
         ({"text": "x", "kind": "finding"}, "`kind` is “finding”"),
         ({"text": "x", "at": "01/02/2024"}, "The time “01/02/2024” could be day first"),
         ({"text": "x", "at": True}, "`at` is not text"),
-        ({"text": "x", "importance": 7}, "The importance is 7"),
+        ({"text": "x", "importance": 7}, "The importance cannot be 7"),
         ({"text": "x", "importance": "high"}, "`importance` is “high”"),
         ({"wherewasi_export": 1}, "An export starts here"),
     ],
