@@ -166,7 +166,7 @@ class CardController(QObject):
             self._display.update(card, is_checked=True)
         else:
             self._check_failed(
-                place, UnavailableError("The branch was deleted, and another has taken its name.", "")
+                place, UnavailableError("The branch has changed since this card was made.", "")
             )
 
     def _check_failed(self, place: Place, error: WherewasiError) -> None:
