@@ -4,13 +4,13 @@
 """
 
 import json
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, TypedDict
 
 import click
 import pytest
 from jsonschema import ValidationError
+from msgspec import Struct
 
 from tests.released import surface
 from tests.support.agents import agent, step  # noqa: F401
@@ -30,13 +30,11 @@ from wherewasi.model.json_output import (
 from wherewasi.model.json_schema import json_schema
 
 
-@dataclass
-class Size:
+class Size(Struct):
     lines: int
 
 
-@dataclass
-class Edit:
+class Edit(Struct):
     path: Path
     key: Annotated[str, JsonName("id")]
     secret: NotInJson[str]

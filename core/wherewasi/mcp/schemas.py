@@ -13,6 +13,7 @@ from wherewasi.mcp.tools import Call, Effect, Tool
 from wherewasi.model.errors import InvalidError
 from wherewasi.model.json_schema import json_schema
 from wherewasi.model.text import shorten
+from wherewasi.model.values import declared_types
 
 _FAULTS_NAMED = 5
 
@@ -56,12 +57,15 @@ def read_arguments(tool: Tool, given: dict[str, Any]) -> dict[str, Any]:
 @cache
 def _arguments_of(tool: Tool) -> type[BaseModel]:
     _, *parameters = inspect.signature(tool.run).parameters.values()
-    of_call = inspect.signature(tool.call_type).parameters.values()
-    parameters += (each for each in of_call if each.name not in Call.__struct_fields__)
     fields: dict[str, Any] = {
         each.name: (each.annotation, ... if each.default is each.empty else each.default)
         for each in parameters
     }
+    call_type = tool.call_type
+    defaults = dict(zip(call_type.__struct_fields__[::-1], call_type.__struct_defaults__[::-1], strict=False))
+    for name, hint in declared_types(call_type).items():
+        if name not in Call.__struct_fields__:
+            fields[name] = hint, defaults.get(name, ...)
     config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
     return create_model(tool.run.__name__, __config__=config, **fields)
 

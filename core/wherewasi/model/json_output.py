@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import Annotated, Any, Generic, NamedTuple, NotRequired, TypedDict, TypeVar, get_args, get_origin
 
 from msgspec import Struct
-from msgspec.structs import fields
 
 from wherewasi.model.errors import WherewasiError
 from wherewasi.model.text import well_formed
+from wherewasi.model.values import declared_types
 
 _Value = TypeVar("_Value")
 _Base = TypeVar("_Base", covariant=True)
@@ -69,9 +69,9 @@ def iso_time(timestamp: float) -> str:
 
 
 @cache
-def json_fields(record: type) -> list[JsonField]:
+def json_fields(record: type[Struct]) -> list[JsonField]:
     """Return the fields and properties of a Struct that are in its JSON."""
-    hints = {each.name: each.type for each in fields(record)}
+    hints = declared_types(record)
     for attribute, member in vars(record).items():
         hint = member.fget.__annotations__["return"] if isinstance(member, property) else None
         if _mark_of(hint):

@@ -1,10 +1,11 @@
-"""Two special kinds of immutable value.
+"""Two special kinds of immutable value, and reading the fields of any.
 
 Any other is a plain frozen `msgspec.Struct`. A frozen dataclass takes half a millisecond to define, and a
 command loads well over a hundred.
 """
 
-from typing import ClassVar
+import inspect
+from typing import Any, ClassVar
 
 from msgspec import Struct
 
@@ -32,3 +33,14 @@ class Unprintable(Struct, frozen=True):
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}(…)"
+
+    def __rich_repr__(self) -> list[tuple[str, object]]:
+        return []
+
+
+def declared_types(kind: type[Struct]) -> dict[str, Any]:
+    """Return each field's type as it is written. msgspec's `fields` fails on a name that is imported late."""
+    written: dict[str, Any] = {}
+    for base in reversed(kind.__mro__):
+        written |= inspect.get_annotations(base)
+    return {name: written[name] for name in kind.__struct_fields__}

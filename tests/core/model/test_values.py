@@ -1,3 +1,5 @@
+from rich.pretty import pretty_repr
+
 from wherewasi.model.places import Branch
 from wherewasi.model.values import ComparedInPart, Unprintable
 
@@ -16,4 +18,5 @@ def test_a_field_that_is_not_compared_changes_neither_equality_nor_the_hash():
 
 
 def test_a_secret_is_in_no_printed_form():
-    assert "wombat" not in f"{Login('a', 'wombat')} {[Login('a', 'wombat')]!r}"
+    login = Login("a", "wombat")
+    assert "wombat" not in f"{login} {[login]!r} {pretty_repr(login)}"

@@ -99,7 +99,7 @@ def test_a_merge_that_is_unclear_or_unlikely_is_refused(me, brain, repo, cli, tm
     before = me.export()
     hint = cli.error(repo, "projects", "merge", "shop", ".")["hint"]
     assert f"{first.id[-8:]} (/gone/a/shop)" in hint
-    assert "one project" in cli.error(repo, "projects", "merge", ".", repo.path)["message"]
+    assert "the same project" in cli.error(repo, "projects", "merge", ".", repo.path)["message"]
     assert "--force" in cli.error(repo, "projects", "merge", "api", ".")["hint"]
     for unknown in ("nothing", "", "/gone/c"):
         assert cli.error(repo, "projects", "merge", unknown, ".")["code"] == "not_found"

@@ -127,8 +127,9 @@ def test_the_gui_thread_touches_no_store_git_or_key(setter, monkeypatch):
 
         monkeypatch.setattr(owner, name, noted)
 
-    for owner in (Store, Git, Credentials):
+    for owner in (Store, Credentials):
         note_threads(owner, "__init__")
+    note_threads(Git, "_start")
     note_threads(Store, "reading")
     setter.open()
     for page in setter.window.pages:

@@ -8,6 +8,8 @@ import sys
 import threading
 from ctypes import wintypes
 
+from msgspec.structs import asdict
+
 from wherewasi.config.settings import HotkeySettings
 from wherewasi.model.hotkeys import Hotkey
 from wherewasi_desktop.platforms import StatusChanges, win32
@@ -58,4 +60,4 @@ while True:
         _line = _lines.get(timeout=0.01)
     except queue.Empty:
         continue
-    print(json.dumps(eval(_line), default=vars), flush=True)
+    print(json.dumps(eval(_line), default=asdict), flush=True)
