@@ -46,7 +46,7 @@ class EarlierState(Struct, frozen=True):
             revision = journal.current(connection, snapshot.id)
             diff = blobs.load(connection, revision.blobs.get(DIFF_BLOB)) if revision else None
         positions = {
-            it.path: FilePosition(it.line, it.column, it.anchor, it.tab)
+            it.path: FilePosition(it.line, it.column, it.anchor, it.tab, it.editor_line)
             for it in snapshot.files
             if it.is_placed
         }
@@ -69,7 +69,7 @@ def with_editor_context(
 ) -> WorktreeState:
     """Add the cursors and the last command, and extend the edit trail by what differs from `earlier`."""
     before = earlier.editor_context if earlier else EditorContext()
-    # A rebase or a pull moves the lines under a cursor that the editor does not report again.
+    # A rebase or a pull moves the code, while the editor's cursor keeps its number.
     shifted = list(before.positions) if earlier and earlier.commit != worktree.head.commit else []
     files = _Files(repository, worktree, editor, shifted)
     steps = list(_steps(files, worktree, earlier, editor)) if earlier else []
@@ -103,6 +103,15 @@ def with_editor_context(
             positions[read.path] = replace(position, tab=known.tab if known else None)
     for tab, cursor in enumerate(editor.files):
         known = positions.get(cursor.path) if not cursor.line else None
+        was = before.positions.get(cursor.path)
+        is_edited = cursor.unsaved or any(step.path == cursor.path for step in steps)
+        if (
+            was
+            and not is_edited
+            and cursor.line == (was.editor_line or was.line)
+            and (shifted or was.editor_line)
+        ):
+            known = files.found_again(cursor.path, was)
         positions[cursor.path] = replace(known or files.position(cursor), tab=tab)
     for edit in worktree.edits[: limits.REOPENED_FILES]:
         if (position := positions.get(edit.file.path, FilePosition())).line is None and edit.file.line:
@@ -127,7 +136,7 @@ def with_cursors(worktree: WorktreeState, editor: EditorState) -> WorktreeState:
     positions = {path: replace(position, tab=None) for path, position in editor_context.positions.items()}
     for tab, cursor in enumerate(editor.files):
         known = positions.get(cursor.path, FilePosition())
-        is_same = cursor.line in (None, known.line)
+        is_same = cursor.line in (None, known.editor_line or known.line)
         positions[cursor.path] = (
             replace(known, tab=tab) if is_same else FilePosition(cursor.line, cursor.column, None, tab)
         )
@@ -159,7 +168,10 @@ class _Files:
     def found_again(self, path: str, position: FilePosition) -> FilePosition:
         """Return a position at the line where its code is now, or as it was if that is gone."""
         line = position.line and position.anchor and find(position.anchor, position.line, self.lines(path))
-        return replace(position, line=line, anchor=anchor_of(self.lines(path), line)) if line else position
+        if not line or line == position.line:
+            return position
+        anchor, editor_line = anchor_of(self.lines(path), line), position.editor_line or position.line
+        return replace(position, line=line, anchor=anchor, editor_line=editor_line)
 
     def _lines(self, path: str) -> list[str]:
         edit = self.edits.get(path)

@@ -1,4 +1,6 @@
-"""Telling the file that the user works in from one that they only left open on another branch."""
+"""Telling the files that the user works in from those that they only left open on another branch."""
+
+from msgspec.structs import replace
 
 from wherewasi.capture.editor_context import EarlierState
 from wherewasi.git.new_commits import paths_changed_by
@@ -13,35 +15,50 @@ from wherewasi.store.database import Store
 _BRANCHES_LOOKED_BACK = 5
 
 
-def is_only_left_open(
+def without_left_open(
     store: Store,
     repository: Repository,
     place: Place,
     worktree: WorktreeState,
     earlier: EarlierState | None,
     editor: EditorState,
-) -> bool:
-    """Say whether the editor still shows another branch's place, while this one has a place of its own."""
-    if not editor.files:
-        return False
-    front = editor.files[0]
-    places_here = earlier.editor_context.positions if earlier else {}
+) -> EditorState:
+    """Leave out the tabs that stand as they did on another branch, if one of those is in front.
+
+    A branch with no place of its own keeps them, since its work may be about to start there.
+    """
     own_commit = worktree.reflog.own_commit if worktree.reflog else None
-    is_used_here = (
-        front.path in places_here
-        or any(edit.file.path == front.path for edit in worktree.edits)
-        or any(read.path == front.path and read.seconds >= GLANCE_SECONDS for read in editor.reads)
+    has_place = worktree.edits or own_commit or (earlier and earlier.editor_context.positions)
+    in_use = _paths_in_use(worktree, earlier, editor)
+    if not has_place or not editor.files or editor.files[0].path in in_use:
+        return editor
+    elsewhere = _tabs_on_other_branches(store, place)
+    left_open = {it.path for it in editor.files if Cursor(it.path, it.line) in elsewhere} - in_use
+    if own_commit and editor.files[0].path in left_open:
+        left_open -= set(paths_changed_by(repository, [own_commit]))
+    if editor.files[0].path not in left_open:
+        return editor
+    return replace(
+        editor,
+        files=tuple(cursor for cursor in editor.files if cursor.path not in left_open),
+        reads=tuple(read for read in editor.reads if read.path not in left_open),
     )
-    if is_used_here or not (worktree.edits or places_here or own_commit):
-        return False
-    if front not in _in_front_on_other_branches(store, place):
-        return False
-    return not own_commit or front.path not in paths_changed_by(repository, [own_commit])
 
 
-def _in_front_on_other_branches(store: Store, place: Place) -> list[Cursor]:
+def _paths_in_use(worktree: WorktreeState, earlier: EarlierState | None, editor: EditorState) -> set[str]:
+    """Return the files that were changed, typed in or read on this branch."""
+    paths = {edit.file.path for edit in worktree.edits}
+    paths |= {cursor.path for cursor in editor.files if cursor.unsaved}
+    paths |= {read.path for read in editor.reads if read.seconds >= GLANCE_SECONDS}
+    # Until there is a new edit, the user is still where this branch last saw them.
+    if earlier and all(edit.patch == earlier.patches.get(edit.file.path, "") for edit in worktree.edits):
+        paths |= earlier.editor_context.positions.keys()
+    return paths
+
+
+def _tabs_on_other_branches(store: Store, place: Place) -> set[Cursor]:
     with store.reading() as connection:
         others = visits.branches_before(connection, place, _BRANCHES_LOOKED_BACK)
         last = [snapshots.newest_here(connection, Place(place.checkout, branch)) for branch in others]
     files = (file for snapshot in last if snapshot for file in snapshot.files)
-    return [Cursor(file.path, file.line, file.column) for file in files if file.tab == 0]
+    return {Cursor(file.path, file.line) for file in files if file.tab is not None}

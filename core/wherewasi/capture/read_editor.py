@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from wherewasi.capture.editor_context import EarlierState, with_editor_context
 from wherewasi.capture.freshest_place import freshest
-from wherewasi.capture.left_open import is_only_left_open
+from wherewasi.capture.left_open import without_left_open
 from wherewasi.editors import last_command
 from wherewasi.editors.known_files import written_at
 from wherewasi.editors.read_state import read_editor_state
@@ -33,9 +33,10 @@ def add_editor_and_shell(
     """
     place = identify_place(engine.store, repository, checkout, worktree.head, worktree.reflog, engine.now())
     earlier = EarlierState.of_worktree(before) if before else _last_saved(engine, place)
-    editor = read_editor_state(engine.home, repository.root, view)
-    if is_only_left_open(engine.store, repository, place, worktree, earlier, freshest(editor)):
-        editor, focused_file = EditorState(editor.editor), None
+    reported = read_editor_state(engine.home, repository.root, view)
+    editor = without_left_open(engine.store, repository, place, worktree, earlier, reported)
+    if editor.files != reported.files:
+        focused_file = None
     worktree = _with_open_files(repository, worktree, editor, focused_file)
     # A command from before the last switch was about another branch.
     since = max(written_at(repository.git_dir / "HEAD"), engine.now() - DAY / 2)

@@ -28,6 +28,7 @@ class FilePosition(Struct, frozen=True):
     column: int | None = None
     anchor: str | None = None
     tab: int | None = None
+    editor_line: int | None = None
 
 
 class EditorContext(Struct, frozen=True):

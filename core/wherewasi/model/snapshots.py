@@ -76,6 +76,8 @@ class ChangedFile(Struct, frozen=True):
     """How long it has been in front of the user."""
     read_at: NotInJson[float | None] = None
     """When it last was."""
+    editor_line: NotInJson[int | None] = None
+    """Where the editor's cursor stayed, if a rebase or a pull has moved its code to `line`."""
 
     @property
     def is_uncommitted(self) -> bool:

@@ -154,14 +154,25 @@ def test_a_cursor_follows_its_code_through_a_rebase(me, repo, tracker):
     assert [line.number for line in me.card(repo).snippet if line.mark == "+"] == [25]
 
 
+def test_it_follows_a_pull_under_an_open_editor_until_the_cursor_moves(me, repo, tracker):
+    def line_after_showing(line):
+        tracker.snapshot(CaptureRequest(FOCUS, view=showing(("auth.py", line, 5)), always=True))
+        return me.card(repo).files[0].line
+
+    assert line_after_showing(21) == 21
+    repo.commit("Import", {"auth.py": "import a\nimport b\nimport c\n" + module()})
+    assert [line_after_showing(line) for line in (21, 21, 7, 21)] == [24, 24, 7, 21]
+
+
 class TestAFileLeftOpenOnAnotherBranch:
     @pytest.fixture
     def look(self, engine, repo, tracker):
         """Takes a snapshot as a command does, knowing nothing of the switch."""
 
-        def look(*cursor):
-            (fresh := Tracker(engine, repo.path)).roll(None, showing(cursor))
-            fresh.snapshot(CaptureRequest(FOCUS, view=showing(cursor), always=True))
+        def look(*cursor, behind=()):
+            view = showing(cursor, *behind)
+            (fresh := Tracker(engine, repo.path)).roll(None, view)
+            fresh.snapshot(CaptureRequest(FOCUS, view=view, always=True))
 
         look("cache.py", 7, 2)
         repo.git("switch", "--quiet", "-c", "fix")
@@ -173,6 +184,23 @@ class TestAFileLeftOpenOnAnotherBranch:
             repo.write({"auth.py": module(load="mine()")})
             look("cache.py", 7, 2)
             assert places_on_card(me, repo) == [("auth.py", 2)]
+
+    def test_it_gives_way_to_the_first_edit_of_a_new_branch(self, me, repo, look):
+        look("cache.py", 7, 2)
+        assert places_on_card(me, repo) == [("cache.py", 7)]
+        repo.write({"auth.py": module(load="mine()")})
+        look("cache.py", 7, 2)
+        assert places_on_card(me, repo) == [("auth.py", 2)]
+
+    def test_a_tab_that_was_opened_here_stays(self, me, repo, look):
+        repo.write({"auth.py": module(load="mine()")})
+        look("cache.py", 7, 2, behind=[(".gitignore", 1, 1)])
+        assert places_on_card(me, repo) == [(".gitignore", 1), ("auth.py", 2)]
+
+    def test_it_leads_with_unsaved_typing(self, me, repo, look):
+        repo.write({"auth.py": module(load="mine()")})
+        look("cache.py", 7, 2, True)
+        assert places_on_card(me, repo) == [("cache.py", 7), ("auth.py", 2)]
 
     def test_it_leads_once_the_cursor_has_moved(self, me, repo, look):
         repo.write({"auth.py": module(load="mine()")})
