@@ -5,9 +5,6 @@ import compileall
 import os
 import platform
 import sys
-import tempfile
-import time
-import traceback
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
@@ -41,6 +38,7 @@ from tests.benchmarks import (
     windows,
     years,
 )
+from tests.benchmarks.figures import run_group
 
 # These count right answers, not time, so they share the machine. The longest come first.
 UNTIMED = ("truth", "retrieval", "fixes", "same-work", "history", "absences", "small")
@@ -102,21 +100,6 @@ def main():
     with ProcessPoolExecutor(2, get_context("spawn"), max_tasks_per_child=1) as pool:
         untimed = [pool.submit(run_group, name, known[name]) for name in UNTIMED if name in names]
     return not all([*timed, *(each.result() for each in untimed)])
-
-
-def run_group(name, measure):
-    """Print a group's figures, and say whether all hold. One that breaks does not stop the others."""
-    started, figures, is_whole = time.monotonic(), [], False
-    try:
-        with tempfile.TemporaryDirectory(prefix="bench-") as folder:
-            for figure in measure(Path(folder)):
-                figures.append(figure)
-        is_whole = True
-    except Exception:
-        traceback.print_exc()
-    heading = f"{name}, {time.monotonic() - started:.0f} s{'' if is_whole else ', BROKE OFF'}"
-    print(f"\n{heading}", *figures, sep="\n", flush=True)
-    return is_whole and all(figure.holds for figure in figures)
 
 
 def prepare_environment():

@@ -1,8 +1,11 @@
-"""A measurement, its baseline and its limit."""
+"""A measurement, its baseline and its limit, and running a group of them."""
 
 import statistics
+import tempfile
 import time
+import traceback
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -59,3 +62,18 @@ def median_milliseconds(rounds, *actions):
             action()
             taken.append((time.perf_counter() - started) * 1000)
     return [statistics.median(taken[1:]) for taken in times]
+
+
+def run_group(name, measure):
+    """Print a group's figures, and say whether all hold. One that breaks does not stop the others."""
+    started, figures, is_whole = time.monotonic(), [], False
+    try:
+        with tempfile.TemporaryDirectory(prefix="bench-") as folder:
+            for figure in measure(Path(folder)):
+                figures.append(figure)
+        is_whole = True
+    except Exception:
+        traceback.print_exc()
+    heading = f"{name}, {time.monotonic() - started:.0f} s{'' if is_whole else ', BROKE OFF'}"
+    print(f"\n{heading}", *figures, sep="\n", flush=True)
+    return is_whole and all(figure.holds for figure in figures)

@@ -54,12 +54,6 @@ class ChangeScan:
         self.files = FileReader(self._repository)
 
     def summary(self) -> UpstreamChanges:
-        if self.branches:
-            # Weighing the commits and comparing the lockfiles both wait for git, so they run side by side.
-            with ThreadPoolExecutor(1) as pool:
-                comparing = pool.submit(lambda: self.dependencies)
-                _ = self.concerns
-                comparing.result()
         changes = [
             *self.branch_events,
             *(
