@@ -1,8 +1,8 @@
 # Every target does its own set-up. PYTHON=python3.12 chooses the interpreter for .venv.
 export PYTHON
 BIN := .venv/bin
-# A file's tests share fixtures, so they stay on one worker. Many wait, so workers outnumber two cores.
-BY_FILE := --numprocesses 5 --dist loadfile
+# A file's tests share fixtures, so they stay on one worker.
+BY_FILE := --numprocesses 3 --dist loadfile
 # REPORTS=FOLDER keeps a JUnit report of each run there.
 report = $(if $(REPORTS),--junitxml='$(REPORTS)/$(1).xml')
 
