@@ -24,6 +24,7 @@ class App(Enum):
     FILE_EDITOR = auto()
     """Its title names only the file, with or without a path."""
     TERMINAL = auto()
+    GIT_CLIENT = auto()
     CALL = auto()
     OTHER = auto()
     UNREADABLE = auto()
@@ -45,6 +46,13 @@ _CLASSES = {
         r"|tilix|yakuake|blackbox|cosmicterm)|.*terminal(-server)?"
         r"|com\.googlecode\.iterm2|dev\.warp\.warp-\w+|co\.zeit\.hyper|org\.tabby|com\.raphaelamorim\.rio"
         r"|consolewindowclass|openconsole|mintty|conemu(64)?|wezterm-gui|hyper|tabby"
+    ),
+    App.GIT_CLIENT: re.compile(
+        r"gitk|git-gui|git-cola|qgit|(org\.gnome\.)?gitg|gittyup|gitkraken|smartgit|sublime_merge|gitbutler.*"
+        r"|github ?-?desktop"
+        r"|com\.github\.githubclient|com\.axosoft\.gitkraken|com\.danpristupov\.fork|com\.fournova\.tower\d*"
+        r"|com\.sublimemerge|com\.syntevo\.smartgit|com\.torusknot\.sourcetree.*|com\.gitbutler\.app"
+        r"|fork|tower|sourcetree|gitextensions|tortoisegitproc"
     ),
     App.CALL: re.compile(
         r"zoom( workplace)?|us\.zoom\.zoom|.*\bteams(-for-linux|_for_linux| - preview)?|.*webex.*|skype.*"

@@ -27,6 +27,7 @@ from wherewasi.system.paths import real_path, relative_name
 _REMEMBERED_WINDOWS = 100
 _ELSEWHERE = Focus(FocusKind.ELSEWHERE)
 _UNKNOWN = Focus(FocusKind.UNKNOWN)
+_NEVER_EDITORS = (App.TERMINAL, App.GIT_CLIENT, App.CALL, App.UNREADABLE)
 _AGENTS_WINDOW = re.compile(r"(\w+ )?Agents|Agent Manager")
 
 
@@ -49,10 +50,12 @@ class Locator:
     def locate(self, window: Window, apps: AppSettings) -> Focus:
         app = classify(window, apps)
         process = Process.find(window.pid) if window.pid else None
-        editor = _editor_of(window, process) if app not in (App.TERMINAL, App.CALL, App.UNREADABLE) else None
+        editor = None if app in _NEVER_EDITORS else _editor_of(window, process)
         app = kind_of(editor) if editor else app
         if app is App.TERMINAL:
             focus = replace(self._in_terminal(window), in_terminal=True)
+        elif app is App.GIT_CLIENT:
+            focus = self._in_git_client(window)
         elif app in (App.PROJECT_EDITOR, App.FILE_EDITOR):
             focus = self._in_editor(window, app, editor, process)
             self._remember(window, focus)
@@ -78,6 +81,14 @@ class Locator:
                 focus, editor=editor.name, pid=job.pid, program=program, file_given_at=job.started_at
             )
         return here
+
+    def _in_git_client(self, window: Window) -> Focus:
+        """Go by the checkout that the title names. Many name none, and then the user has not left."""
+        for mention in (str, _folder_name):
+            named = [it for root, it in self._checkouts.items() if _has_word(window.title, mention(root))]
+            if len(named) == 1:
+                return Focus(FocusKind.WORK, named[0])
+        return _UNKNOWN
 
     def _in_editor(self, window: Window, app: App, editor: Editor | None, process: Process | None) -> Focus:
         hints = read_title(window.title, editor.label if editor else "")
@@ -196,6 +207,15 @@ class Locator:
             self._last_root[window.id] = focus.checkout.path
         if len(self._last_root) > _REMEMBERED_WINDOWS:
             del self._last_root[next(iter(self._last_root))]
+
+
+def _folder_name(root: Path) -> str:
+    return root.name
+
+
+def _has_word(title: str, word: str) -> bool:
+    """Say whether a title has a name or a path whole, and not as the start or end of a longer one."""
+    return re.search(rf"(?<![\w.-]){re.escape(word)}(?![\w./\\-])", title) is not None
 
 
 def _editor_of(window: Window, process: Process | None) -> Editor | None:

@@ -36,7 +36,7 @@ class ConflictSides(Struct, frozen=True):
     @property
     def side_names(self) -> tuple[str, str]:
         # In a rebase the checked-out side is the other branch's.
-        return ("Yours", self.against) if self.against else ("Checked out", "Coming in")
+        return ("This branch", self.against) if self.against else ("Checked out", "Coming in")
 
 
 def find_clashes(marked_up: str) -> list[Clash]:

@@ -17,12 +17,13 @@ OK = "ok"
 SKIPPED = "skipped"
 FAILED = "failed"
 
-CONFLICT_OPENING = "Conflict with your work in "
+CONFLICT_OPENING = "Conflict in "
 """It starts each paragraph that is about a conflict, and the path follows."""
 SEVERAL_CONFLICTS = "conflicts"
 """This is the key of a finding that has only such paragraphs."""
 GROUP_KEY = "group "
-_CONFLICT = re.compile(rf"{CONFLICT_OPENING}(.*?)(?::\d+)?$", re.M)
+# Stored findings may have the longer opening.
+_CONFLICT = re.compile(r"Conflict (?:with your work )?in (.*?)(?::\d+)?$", re.M)
 _STORED = ("source", "key", "title", "text", "why", "url")
 
 

@@ -62,7 +62,7 @@ _DIFF_BEFORE, _NOTED_DIFF_BEFORE = (
     for found in (_BEFORE, _BEFORE.where(_HAS_NOTE))
 )
 _UNATTENDED = (
-    _SUMMARIES.where(entries.c.checkout_id == bindparam("checkout"), ~entries.c.attended)
+    _SUMMARIES.where(entries.c.checkout_id == bindparam("checkout"), ~entries.c.attended, ~_HAS_NOTE)
     .where(entries.c.at > bindparam("since"), (entries.c.at > bindparam("checkout_since")) | _ON_BRANCH)
     .order_by(entries.c.at.desc())
     .limit(bindparam("most"))
@@ -214,7 +214,10 @@ def with_triggers(
 def unattended(
     connection: Connection, place: Place, branch_since: float, checkout_since: float, most: int
 ) -> list[SnapshotSummary]:
-    """What happened in this checkout since the user left it, and on this branch since they left that."""
+    """Return what happened in this checkout since the user left it, and on this branch since they left that.
+
+    A snapshot that holds a note is the user's own, even if the note only came along to a new branch.
+    """
     where = {"checkout": place.checkout.id, "branch": place.branch.id}
     when = {"since": min(branch_since, checkout_since), "checkout_since": checkout_since}
     return [SnapshotSummary(*row) for row in connection.execute(_UNATTENDED, {**where, **when, "most": most})]

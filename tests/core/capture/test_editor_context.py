@@ -1,10 +1,12 @@
 """The order of edits, and the editor's cursors, as they reach the card."""
 
 import pytest
+from msgspec.structs import replace
 
 from wherewasi.capture.save import CaptureRequest
 from wherewasi.capture.tracker import Tracker
 from wherewasi.model.cursors import Cursor, EditorState, EditorView
+from wherewasi.model.reading import FileRead
 from wherewasi.model.snapshots import FOCUS
 
 
@@ -169,8 +171,9 @@ class TestAFileLeftOpenOnAnotherBranch:
     def look(self, engine, repo, tracker):
         """Takes a snapshot as a command does, knowing nothing of the switch."""
 
-        def look(*cursor, behind=()):
-            view = showing(cursor, *behind)
+        def look(*cursor, behind=(), seconds=0):
+            reads = (FileRead(cursor[0], seconds, engine.now(), cursor[1]),) if seconds else ()
+            view = replace(showing(cursor, *behind), reads=reads)
             (fresh := Tracker(engine, repo.path)).roll(None, view)
             fresh.snapshot(CaptureRequest(FOCUS, view=view, always=True))
 
@@ -196,6 +199,21 @@ class TestAFileLeftOpenOnAnotherBranch:
         repo.write({"auth.py": module(load="mine()")})
         look("cache.py", 7, 2, behind=[(".gitignore", 1, 1)])
         assert places_on_card(me, repo) == [(".gitignore", 1), ("auth.py", 2)]
+
+    @pytest.mark.parametrize(("line", "first"), [(3, "auth.py"), (2, "cache.py")])
+    def test_a_reload_that_cuts_the_file_short_has_not_moved_the_cursor(self, me, repo, look, line, first):
+        repo.commit("Shorten", {"cache.py": "a\nb\nc\n"})
+        repo.git("switch", "--quiet", "-c", "other")
+        repo.write({"auth.py": module(load="mine()")})
+        look("cache.py", line, 1)
+        assert places_on_card(me, repo)[0][0] == first
+
+    @pytest.mark.parametrize(("seconds", "first"), [(30, "auth.py"), (150, "cache.py")])
+    def test_it_leads_only_after_a_long_read(self, me, repo, look, clock, seconds, first):
+        repo.write({"auth.py": module(load="mine()")})
+        clock.advance(seconds)
+        look("cache.py", 7, 2, seconds=seconds)
+        assert places_on_card(me, repo)[0][0] == first
 
     def test_it_leads_with_unsaved_typing(self, me, repo, look):
         repo.write({"auth.py": module(load="mine()")})

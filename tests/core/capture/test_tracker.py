@@ -180,6 +180,17 @@ def test_an_agents_work_is_listed_as_done_meanwhile(engine, clock, tracker, repo
     assert [file.path for file in card.files] == ["README.md"]
 
 
+def test_a_note_that_comes_along_to_a_new_branch_is_not_listed_as_done_meanwhile(
+    engine, clock, me, tracker, repo
+):
+    me.capture(repo, "stale cache")
+    clock.advance(60)
+    repo.git("switch", "--create", "fix")
+    tracker.catch_up(attended=False)
+    card = load.stored_card(engine, tracker.place)
+    assert (card.hypothesis, card.meanwhile) == ("stale cache", ())
+
+
 def test_no_picture_is_taken_while_git_is_writing(tracker, repo, logged):
     repo.write(EDIT)
     tracker.roll(None)

@@ -140,7 +140,7 @@ class TestCompare:
         )
         shown = " ".join(cli.text(clashing.mine, "compare", "auth").split())
         assert f"{FILE}:3" in shown
-        assert "Yours ┃ mine origin/main ┃ theirs" in shown
+        assert "This branch ┃ mine origin/main ┃ theirs" in shown
 
     def test_a_deletion_is_said_in_words(self, team):
         team.origin.git("rm", "--quiet", FILE)

@@ -231,3 +231,30 @@ def test_with_both_namesakes_open_the_titled_tab_decides(look, repo, tmp_path, m
     write_vscode(config, other, [(other / "util.py", 1, 1)], workspace="unwatched")
     assert look("code", "util.py - shop - Visual Studio Code") is FocusKind.UNWATCHED_REPOSITORY
     assert look("code", "cart.py - shop - Visual Studio Code") == ("shop", CART)
+
+
+@pytest.mark.parametrize(
+    ("window_class", "title"),
+    [
+        ("gitk", "shop: All files - gitk"),
+        ("git-gui", "Git Gui (shop) ROOT"),
+        ("gitg", "shop (~/)"),
+        ("git-cola", "shop: main ROOT"),
+    ],
+)
+def test_a_git_client_is_work_in_the_checkout_that_it_names(look, tmp_path, window_class, title):
+    look.watch(Repo.new(tmp_path / "shop-api"))
+    assert look(window_class, title) == ("shop", None)
+
+
+def test_a_git_client_tells_namesakes_apart_by_their_paths(look, tmp_path):
+    look.watch(Repo.new(tmp_path / "old" / "shop"))
+    assert look("git-gui", "Git Gui (shop) ROOT") == ("shop", None)
+    assert look("gitk", "shop: All files - gitk") is FocusKind.UNKNOWN
+
+
+@pytest.mark.parametrize(
+    ("window_class", "title"), [("qgit", "QGit"), ("gitk", "workshop: All files - gitk")]
+)
+def test_a_git_client_that_names_no_checkout_is_no_absence(look, window_class, title):
+    assert look(window_class, title) is FocusKind.UNKNOWN

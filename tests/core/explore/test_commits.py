@@ -27,7 +27,7 @@ def test_a_commit_with_its_conflict_changelog_line_and_document_is_one_finding(t
     team.leave().they_commit("Expire sooner", files)
     [finding] = team.explore().findings
     assert finding.title == "May already do this: Expire sooner"
-    for part in ("yours:  mine", "CHANGES.md: Stale tokens are dropped.", "+ Stale tokens go at once."):
+    for part in ("here:   mine", "CHANGES.md: Stale tokens are dropped.", "+ Stale tokens go at once."):
         assert part in finding.text
 
 

@@ -67,7 +67,7 @@ def test_compare_shows_both_sides_a_file_a_page_and_goes_back(desk, team):
     team.they_commit("Theirs", {FILE: edited(3, "theirs"), "other.txt": "reworded\n"})
     desk.open()
     desk.press("Compare: other.txt")
-    desk.sees("other.txt", "Yours", "<b>mine</b>", "origin/main", "reworded", "2 of 2")
+    desk.sees("other.txt", "This branch", "<b>mine</b>", "origin/main", "reworded", "2 of 2")
     desk.press("Next")
     desk.sees(FILE, "Line 3", "mine", "theirs")
     desk.press("Back")

@@ -69,7 +69,7 @@ def of_conflicts(conflicts: Sequence[TracedConflict]) -> Finding:
     if len(conflicts) == 1:
         key, title = f"conflict {conflicts[0].change.where}", conflicts[0].change.text
     else:
-        key, title = SEVERAL_CONFLICTS, "Your work has conflicts"
+        key, title = SEVERAL_CONFLICTS, "This branch has conflicts"
     text, why = "\n\n".join(_conflict_paragraphs(conflicts)), "Merging or rebasing will stop here."
     urgency = 0.6 if all(is_routine(each.change.where) for each in conflicts) else 0.9
     return Finding(SOURCE, key, title, text, why, urgency=urgency, kind=Kind.WARNING)

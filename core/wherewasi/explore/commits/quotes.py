@@ -65,7 +65,7 @@ def clash(path: str, conflict: ConflictSides | None) -> str:
         return CONFLICT_OPENING + path
     first = conflict.clashes[0]
     mine, theirs = ([line for line in side if line.strip()] for side in (first.yours, first.theirs))
-    sides = [("yours: ", mine or ["(removed)"]), ("theirs:", theirs or ["(removed)"])]
+    sides = [("here:  ", mine or ["(removed)"]), ("theirs:", theirs or ["(removed)"])]
     return f"{CONFLICT_OPENING}{path}:{first.line}\n{_marked(sides, _CLASH_LINES_A_SIDE)}"
 
 
