@@ -19,6 +19,7 @@ from wherewasi.model.text import decode, encode
 
 VERSION = "0006"
 IS_MEMORY, IS_SESSION = "kind = 'memory'", "kind = 'session'"
+IS_DISCARD_OR_RECOVERY = "\"trigger\" IN ('discard', 'recover')"
 IS_OPEN_SESSION = f"{IS_SESSION} AND retired = 0"
 
 
@@ -266,6 +267,7 @@ entries = Table(
     Index("entries_by_place", "branch_id", "checkout_id", "attended", "position"),
     Index("entries_with_notes", "branch_id", "note_position", sqlite_where=text("note_position IS NOT NULL")),
     Index("entries_unattended", "checkout_id", "at", sqlite_where=text("attended = 0")),
+    Index("discards_and_recoveries", "branch_id", "position", sqlite_where=text(IS_DISCARD_OR_RECOVERY)),
     Index("sessions_by_start", "project_id", "at", sqlite_where=text(IS_SESSION)),
     Index("sessions_by_update", "project_id", "position", sqlite_where=text(IS_SESSION)),
     Index("sessions_left_open", "project_id", "position", sqlite_where=text(IS_OPEN_SESSION)),

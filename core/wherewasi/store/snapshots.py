@@ -1,18 +1,26 @@
 """Snapshots in the journal: saving one, and the indexed questions that a card asks."""
 
 import sys
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, Executable, Row, Select, bindparam, func, select
+from sqlalchemy import ColumnElement, Connection, Executable, Row, Select, bindparam, func, select, text
 
 from wherewasi.model.entries import Revision
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import DIFF_BLOB, DISCARD, SNAPSHOT, Snapshot, SnapshotSummary
 from wherewasi.store import blobs, bodies, journal
-from wherewasi.store.schema import branch_tallies, branches, checkouts, entries, revision_blobs, revisions
+from wherewasi.store.schema import (
+    IS_DISCARD_OR_RECOVERY,
+    branch_tallies,
+    branches,
+    checkouts,
+    entries,
+    revision_blobs,
+    revisions,
+)
 
 _SUMMARIES = select(
     entries.c.id,
@@ -61,6 +69,9 @@ _DIFF_BEFORE, _NOTED_DIFF_BEFORE = (
     select(revision_blobs.c.hash).filter_by(role=DIFF_BLOB, revision_id=found.limit(1).scalar_subquery())
     for found in (_BEFORE, _BEFORE.where(_HAS_NOTE))
 )
+_DISCARDS_AND_RECOVERIES = _SUMMARIES.where(
+    _ON_BRANCH, entries.c.position > bindparam("since"), text(IS_DISCARD_OR_RECOVERY)
+).order_by(_NEWEST_FIRST)
 _UNATTENDED = (
     _SUMMARIES.where(entries.c.checkout_id == bindparam("checkout"), ~entries.c.attended, ~_HAS_NOTE)
     .where(entries.c.at > bindparam("since"), (entries.c.at > bindparam("checkout_since")) | _ON_BRANCH)
@@ -202,12 +213,9 @@ def summaries(connection: Connection, branch_id: str, most: int) -> list[Snapsho
     ]
 
 
-def with_triggers(
-    connection: Connection, branch_id: str, triggers: Collection[str], since: float
-) -> list[SnapshotSummary]:
-    """Return a branch's snapshots that have one of these triggers, the newest first."""
-    query = _SUMMARIES.where(_ON_BRANCH, entries.c.position > since, entries.c.trigger.in_(triggers))
-    rows = connection.execute(query.order_by(_NEWEST_FIRST), {"branch": branch_id})
+def discards_and_recoveries(connection: Connection, branch_id: str, since: float) -> list[SnapshotSummary]:
+    """Return a branch's snapshots of work that vanished or was brought back, the newest first."""
+    rows = connection.execute(_DISCARDS_AND_RECOVERIES, {"branch": branch_id, "since": since})
     return [SnapshotSummary(*row) for row in rows]
 
 

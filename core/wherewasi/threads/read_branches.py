@@ -8,6 +8,7 @@ from wherewasi.capture.merged_notes import last_said
 from wherewasi.card.all_branches import AllBranches
 from wherewasi.drafts.commits import draft_of_branch_name, telling_subject
 from wherewasi.engine import Engine
+from wherewasi.git.branch_refs import STASH
 from wherewasi.git.commit_graph import Commit
 from wherewasi.git.stashes import Stash, list_stashes
 from wherewasi.git.worktrees import checked_out_branches
@@ -21,7 +22,7 @@ _STASHES = 200
 
 
 def read_branches(engine: Engine, clone: AllBranches, checkouts: Sequence[Checkout]) -> list[BranchFacts]:
-    stashes = list_stashes(clone.repository, _STASHES)
+    stashes = list_stashes(clone.repository, _STASHES) if STASH in clone.refs.own else []
     folders = checked_out_branches(clone.repository)
     by_folder = {checkout.path: checkout for checkout in checkouts}
     found = []

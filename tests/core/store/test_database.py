@@ -19,7 +19,7 @@ from tests.support.disk import sql, tree
 from wherewasi.card.load import stored_card
 from wherewasi.model import limits
 from wherewasi.model.errors import UnavailableError
-from wherewasi.store import journal, migrations, schema
+from wherewasi.store import journal, migrations, schema, snapshots
 from wherewasi.store.database import Store, driver_of
 
 
@@ -57,6 +57,15 @@ def test_every_query_of_the_card_seeks_an_index(me, engine, repo):
             assert "SCAN" not in steps, statement
             # Only one entry's own revisions may need sorting.
             assert "TEMP B-TREE" not in steps or "FROM revisions" in statement, statement
+
+
+def test_discards_are_found_without_reading_the_other_snapshots(engine):
+    statements = []
+    with engine.store.reading() as connection:
+        driver_of(connection).set_trace_callback(statements.append)
+        snapshots.discards_and_recoveries(connection, "branch", 0)
+        [step] = connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {statements[-1]}")
+    assert "INDEX discards_and_recoveries" in step.detail
 
 
 class TestUpgrading:

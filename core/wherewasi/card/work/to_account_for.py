@@ -56,7 +56,7 @@ def _candidates(store: Store, place: Place, evidence: Evidence) -> Iterator[Snap
     if evidence.count > len(latest):
         since = max(evidence.done_at, noted.order if noted else 0)
         with store.reading() as connection:
-            earlier = snapshots.with_triggers(connection, place.branch.id, (DISCARD, RECOVER), since)
+            earlier = snapshots.discards_and_recoveries(connection, place.branch.id, since)
         yield from (summary for summary in earlier if summary not in latest)
 
 

@@ -15,6 +15,8 @@ _STATEMENTS = (
     ' branch_id TEXT NOT NULL, path BLOB NOT NULL, at FLOAT NOT NULL, "commit" TEXT, file TEXT NOT NULL,'
     " piece_id INTEGER NOT NULL)",
     "CREATE INDEX versions_by_file ON versions (path, checkout_id)",
+    "CREATE INDEX discards_and_recoveries ON entries (branch_id, position)"
+    " WHERE \"trigger\" IN ('discard', 'recover')",
 )
 
 
