@@ -152,6 +152,8 @@ def _a_day_in_the_tray(folder, source):
         desk = Desk(screen, Home.at(folder / "home"), repo)
         text = (repo.path / typist.save()).read_text()
         repo.commit("Fill the file", {FILE: text})
+        time.sleep(1.1)  # git reads again every file that is no older than its index
+        repo.git("status")
         for _ in range(30):
             typist.save()
         desk.sit_down()

@@ -1,7 +1,6 @@
 """Adding to a worktree's state what git cannot see: cursors, the order of edits, and the last command."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
 from pathlib import Path
 
 from msgspec import Struct
@@ -153,7 +152,7 @@ class _Files:
     ) -> None:
         self._repository = repository
         self.edits = {edit.file.path: edit for edit in worktree.edits}
-        self.lines = cache(self._lines)
+        self._read: dict[str, list[str]] = {}
         placed = {it.path for it in editor.files if it.line} | {it.path for it in editor.reads if it.line}
         unchanged = sorted(placed.union(more_paths) - self.edits.keys())
         listed = repository.git.probe("ls-files", "-z", "--", *unchanged) if unchanged else None
@@ -173,7 +172,12 @@ class _Files:
         anchor, editor_line = anchor_of(self.lines(path), line), position.editor_line or position.line
         return replace(position, line=line, anchor=anchor, editor_line=editor_line)
 
-    def _lines(self, path: str) -> list[str]:
+    def lines(self, path: str) -> list[str]:
+        if path not in self._read:
+            self._read[path] = self._read_if_allowed(path)
+        return self._read[path]
+
+    def _read_if_allowed(self, path: str) -> list[str]:
         edit = self.edits.get(path)
         may_read = edit.file.left_out in (None, "limit") if edit else path in self._tracked
         return read_lines(self._repository.root / path) if may_read and not is_secret_file(path) else []

@@ -1,6 +1,5 @@
 """Draws where a note will go: the prompt's chip, and the list of places that it opens."""
 
-import html
 from collections.abc import Sequence
 from functools import partial
 
@@ -14,6 +13,7 @@ from wherewasi_desktop.widgets.controls import column, row, smooth_painter
 from wherewasi_desktop.widgets.inputs import paint_tick
 from wherewasi_desktop.widgets.text import Text
 from wherewasi_desktop.widgets.theme import Theme, Tone
+from wherewasi_desktop.widgets.tool_tips import plain_tool_tip
 
 _CHIP_PADDING = 10
 _ARROW_WIDTH = 14
@@ -50,7 +50,7 @@ class TargetChip(_MouseButton):
         self.setEnabled(has_others)
         self.setAccessibleName(f"The note goes to {self.label}")
         self.setAccessibleDescription("Down and Up change the place" if has_others else "")
-        self.setToolTip(f"<p>{html.escape(self.accessibleName())}</p>")
+        self.setToolTip(plain_tool_tip(self.accessibleName()))
         self.updateGeometry()
         self.update()
 

@@ -1,7 +1,5 @@
 """A link that says where it leads."""
 
-import html
-
 from PySide6.QtCore import QRectF, QSize, Qt, QUrl
 from PySide6.QtGui import QFont, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy
@@ -9,6 +7,7 @@ from PySide6.QtWidgets import QSizePolicy
 from wherewasi.model.text import one_line
 from wherewasi_desktop.widgets.controls import Button, smooth_painter
 from wherewasi_desktop.widgets.theme import Theme, Tone
+from wherewasi_desktop.widgets.tool_tips import plain_tool_tip
 
 _INSET = 3
 _ENCODED = QUrl.ComponentFormattingOption.FullyEncoded
@@ -68,7 +67,7 @@ class WebLink(Link):
         # Encoded, so that a host in letters that look like others cannot pass for another.
         self.setText(self._host + self.url.path(_ENCODED).rstrip("/").replace("&", "%26"))
         self.setAccessibleName(f"Open “{one_line(title)}” at {self._host}")
-        self.setToolTip(f"<p>{html.escape(bytes(self.url.toEncoded().data()).decode())}</p>")
+        self.setToolTip(plain_tool_tip(bytes(self.url.toEncoded().data()).decode()))
         self.setVisible(not self.url.isEmpty())
 
     def minimumSizeHint(self) -> QSize:

@@ -1,6 +1,5 @@
 """A label that is always plain text, and elides what does not fit."""
 
-import html
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt
@@ -10,6 +9,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip, QWidget
 from wherewasi.model.text import one_line, printable
 from wherewasi_desktop.widgets.controls import column
 from wherewasi_desktop.widgets.theme import Theme, Tone
+from wherewasi_desktop.widgets.tool_tips import plain_tool_tip
 
 
 class Text(QLabel):
@@ -81,9 +81,7 @@ class Text(QLabel):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self._is_cut():
-            # A tool tip guesses whether it holds markup, so it is given markup that holds only text.
-            markup = html.escape(self.text()).replace("\n", "<br>")
-            QToolTip.showText(event.globalPos(), f"<p>{markup}</p>", self)
+            QToolTip.showText(event.globalPos(), plain_tool_tip(self.text()), self)
             return True
         return super().event(event)
 

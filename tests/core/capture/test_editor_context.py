@@ -1,5 +1,7 @@
 """The order of edits, and the editor's cursors, as they reach the card."""
 
+import gc
+
 import pytest
 from msgspec.structs import replace
 
@@ -229,3 +231,14 @@ class TestAFileLeftOpenOnAnotherBranch:
         repo.commit("Evict", {"cache.py": module(refresh="evict()")})
         look("cache.py", 7, 2)
         assert places_on_card(me, repo) == [("cache.py", 7)]
+
+
+def test_a_look_leaves_no_files_lines_for_the_garbage_collector(repo, tracker):
+    gc.collect()
+    gc.disable()
+    try:
+        edit(tracker, repo, {"auth.py": module(load="only_in_this_look()")})
+        lists = (each for each in gc.get_objects() if type(each) is list and len(each) == 30)
+        assert not any(type(it[1]) is str and it[1].strip() == "only_in_this_look()" for it in lists)
+    finally:
+        gc.enable()

@@ -1,6 +1,5 @@
 """A list of painted rows. It is a table of one column, since Qt's list lays out every row at each insert."""
 
-import html
 from collections.abc import Sequence
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
@@ -10,6 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 from wherewasi_desktop.history.views.rows import Kind, Row, RowPainter, row_height
 from wherewasi_desktop.widgets.scroll_bars import style_scroll_area
 from wherewasi_desktop.widgets.theme import Theme, Tone
+from wherewasi_desktop.widgets.tool_tips import plain_tool_tip
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -35,7 +35,7 @@ class _Model(QAbstractListModel):
         if role == Qt.ItemDataRole.AccessibleTextRole:
             return row.spoken or row.title
         if role == Qt.ItemDataRole.ToolTipRole and row.spoken:
-            return f"<p>{html.escape(row.spoken)}</p>"  # a tool tip would guess whether it holds markup
+            return plain_tool_tip(row.spoken)
         return None
 
 
