@@ -24,10 +24,13 @@ from wherewasi.model.hosts import address_of, is_inner_name
 _ADDRESS = re.compile(r"https?://[^\s\"',\]]+")
 _PIP_OPTION = re.compile(r"^[ \t]*(?:-i|-f|--(?:extra-)?index-url|--find-links)[ \t=]*(\S+)", re.MULTILINE)
 _PIP_INCLUDE = re.compile(r"^[ \t]*(?:-[rc]|--requirement|--constraint)[ \t=]*(\S+)", re.MULTILINE)
-_PIP_SETTING = re.compile(r"^[ \t]*(?:extra[-_])?index[-_]url[ \t]*[=:](.*(?:\n[ \t]+http.*)*)", re.MULTILINE)
+# pip takes a setting's name in any case, and with or without its option's dashes.
+_PIP_SETTING = re.compile(
+    r"^[ \t]*(?:--)?(?:(?:extra[-_])?index[-_]url|find[-_]links)[ \t]*[=:](.*(?:\n[ \t]+\S.*)*)", re.M | re.I
+)
 _PYTHON_VARIABLES = (
     "PIP_INDEX_URL PIP_EXTRA_INDEX_URL UV_INDEX UV_DEFAULT_INDEX UV_INDEX_URL UV_EXTRA_INDEX_URL "
-    "PDM_PYPI_URL PIPENV_PYPI_MIRROR"
+    "PIP_FIND_LINKS UV_FIND_LINKS PDM_PYPI_URL PIPENV_PYPI_MIRROR"
 )
 _NPM_SETTING = re.compile(r'^[ \t]*"?(?:(@[^\s:"]+):)?registry"?(?:[ \t]*=|\t* )[ \t]*"?([^\s"]+)', re.M)
 _YARN_SERVER = re.compile(r"^( *)npmRegistryServer: *[\"']?([^\s\"']+)", re.MULTILINE)

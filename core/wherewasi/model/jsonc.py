@@ -71,8 +71,11 @@ def drop(text: str, path: Sequence[Key]) -> str:
         start, end = (start - 1, end - 1) if comma < start else (start, end)
     before, after = text[:start].rstrip(" \t"), text[end:]
     if before.endswith("\n"):
-        rest_of_line = re.match(r"[ \t]*\r?\n", after)
-        before, after = (before, after[rest_of_line.end() :]) if rest_of_line else (text[:start], after)
+        if re.match(r"[ \t]*\r?\n", after):
+            # The line break before it goes, since that is the one that `put` added.
+            before, after = before.removesuffix("\n").removesuffix("\r"), after.lstrip(" \t")
+        else:
+            before = text[:start]
     if not (before[opening + 1 :] + text[end:closing]).strip():
         return text[: opening + 1] + text[closing:]
     return drop(before + after, path) if isinstance(rest[0], str) else before + after  # a name may repeat

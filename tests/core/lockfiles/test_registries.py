@@ -126,6 +126,15 @@ def test_the_users_own_settings_count_unless_the_index_is_said_to_be_public(monk
     assert public("PyPI", texts, ["packages.acme.example"]) == set()
 
 
+@pytest.mark.parametrize(
+    "setting",
+    ["INDEX-URL = ", "--extra-index-url: ", "find-links = ", "find_links =\n  ./wheels\n  # ours\n  "],
+)
+def test_a_private_index_counts_in_each_spelling_that_pip_takes(setting):
+    assert public("PyPI", {"requirements.txt": "a==1\n", "pip.conf": f"[global]\n{setting}{OWN}\n"}) == set()
+    assert public("PyPI", {"requirements.txt": "a==1\n", "pip.conf": "[global]\ntimeout = 5\n"}) == {"a"}
+
+
 def test_go_modules_are_private_by_goprivate_or_by_sharing_the_projects_owner(monkeypatch):
     monkeypatch.setenv("GOPRIVATE", "*.acme.example,git.example/secret")
     modules = (

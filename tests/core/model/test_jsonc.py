@@ -54,3 +54,8 @@ def test_only_the_named_member_changes_in_any_layout(document):
 def test_what_no_client_reads_is_refused(text):
     with pytest.raises(json.JSONDecodeError):
         jsonc.parse(text)
+
+
+@pytest.mark.parametrize("text", ['{\r\n  "a": 1\n}\n', '{\n  "a": 1, // why\r\n  "b": 2 // and\n}\r\n'])
+def test_mixed_line_ends_are_as_before_once_the_member_is_dropped(text):
+    assert jsonc.drop(jsonc.put(text, ["ours"], {"x": 1}), ["ours"]) == text
