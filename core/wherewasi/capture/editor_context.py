@@ -65,8 +65,12 @@ def with_editor_context(
     editor: EditorState,
     command: Command | None,
     focused_file: str | None,
+    left_open: frozenset[str],
 ) -> WorktreeState:
-    """Add the cursors and the last command, and extend the edit trail by what differs from `earlier`."""
+    """Add the cursors and the last command, and extend the edit trail by what differs from `earlier`.
+
+    `left_open` are the files that are open only because another branch's work was in them.
+    """
     before = earlier.editor_context if earlier else EditorContext()
     # A rebase or a pull moves the code, while the editor's cursor keeps its number.
     shifted = list(before.positions) if earlier and earlier.commit != worktree.head.commit else []
@@ -77,7 +81,11 @@ def with_editor_context(
     if left_behind:
         editor, focused_file = EditorState(editor.editor), None
     focused_file = editor.reads[0].path if editor.reads else focused_file
-    reads = latest_reads(it for it in (*before.reads, *editor.reads) if (repository.root / it.path).exists())
+    reads = latest_reads(
+        read
+        for read in (*before.reads, *editor.reads)
+        if read.path not in left_open and (repository.root / read.path).exists()
+    )
     trail = tuple(
         step
         for step in trails.extended(before.trail, steps)
@@ -119,7 +127,7 @@ def with_editor_context(
             )
     name = editor.editor or before.editor
     return replace(
-        worktree, editor_context=EditorContext(name, positions, trail, command, left_behind, reads)
+        worktree, editor_context=EditorContext(name, positions, trail, command, left_behind, reads, left_open)
     )
 
 

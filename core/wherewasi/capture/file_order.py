@@ -42,7 +42,7 @@ def _file_in_front(context: EditorContext, titled_file: str | None) -> str | Non
     if front_tab := next((path for path, position in context.positions.items() if position.tab == 0), None):
         return front_tab
     if not context.reads:
-        return titled_file
+        return None if titled_file in context.left_open else titled_file
     last_read, last_edit_at = context.reads[0], context.trail[-1].at if context.trail else 0
     return last_read.path if last_read.known_until >= last_edit_at else None
 

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from wherewasi.capture.editor_context import EarlierState, with_editor_context
 from wherewasi.capture.freshest_place import freshest
-from wherewasi.capture.left_open import without_left_open
+from wherewasi.capture.left_open import find_own_tabs
 from wherewasi.editors import last_command
 from wherewasi.editors.known_files import written_at
 from wherewasi.editors.read_state import read_editor_state
@@ -34,14 +34,16 @@ def add_editor_and_shell(
     place = identify_place(engine.store, repository, checkout, worktree.head, worktree.reflog, engine.now())
     earlier = EarlierState.of_worktree(before) if before else _last_saved(engine, place)
     reported = read_editor_state(engine.home, repository.root, view)
-    editor = without_left_open(engine.store, repository, place, worktree, earlier, reported)
-    if editor.files != reported.files:
+    tabs = find_own_tabs(engine.store, repository, place, worktree, earlier, reported)
+    if tabs.left_open:
         focused_file = None
-    worktree = _with_open_files(repository, worktree, editor, focused_file)
+    worktree = _with_open_files(repository, worktree, tabs.editor, focused_file)
     # A command from before the last switch was about another branch.
     since = max(written_at(repository.git_dir / "HEAD"), engine.now() - DAY / 2)
     command = last_command.last_command(repository.root, since)
-    return with_editor_context(repository, worktree, earlier, editor, command, focused_file)
+    return with_editor_context(
+        repository, worktree, earlier, tabs.editor, command, focused_file, tabs.left_open
+    )
 
 
 def as_last_seen(engine: Engine, place: Place, worktree: WorktreeState, editor: EditorState) -> WorktreeState:

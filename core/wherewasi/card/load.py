@@ -5,14 +5,16 @@ from pathlib import Path
 from msgspec import Struct
 from sqlalchemy import Connection
 
+from wherewasi.capture.branch_state import BranchState
 from wherewasi.card.build import build_from_journal, build_with_git
+from wherewasi.card.conflicts import check_for_conflicts
 from wherewasi.card.current_draft import current_draft
 from wherewasi.engine import Engine
 from wherewasi.model.cards import Card
 from wherewasi.model.findings import Finding
 from wherewasi.model.places import Place
 from wherewasi.model.snapshots import Snapshot
-from wherewasi.projects.from_folder import locate
+from wherewasi.projects.from_folder import locate, where_checked_out
 from wherewasi.projects.from_name import ResolvedProject, find_place, with_label
 from wherewasi.store import explorations, repositories, snapshots, visits
 
@@ -50,10 +52,15 @@ def draft_for_prompt(engine: Engine, place: Place, snapshot: Snapshot) -> str:
 
 
 def findings(engine: Engine, folder: Path, branch: str | None = None) -> list[Finding]:
-    """Return all that the branch's last explore found."""
-    place = locate(engine, folder, branch).place
+    """Return all that the branch's last explore found, but for the conflicts that are resolved."""
+    found = locate(engine, folder, branch)
     with engine.store.reading() as connection:
-        return explorations.findings(connection, explorations.load(connection, place.branch.id))
+        stored = explorations.findings(connection, explorations.load(connection, found.place.branch.id))
+    if not stored:
+        return []
+    conflicts = check_for_conflicts(BranchState.read(engine.store, where_checked_out(found))).conflicts
+    standing = {conflict.where for conflict in conflicts}
+    return list(filter(None, (finding.while_standing(standing) for finding in stored)))
 
 
 def recent_branches(engine: Engine, most: int) -> list[RecentBranch]:

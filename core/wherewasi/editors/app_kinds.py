@@ -86,5 +86,7 @@ def classify(window: Window, extra: AppSettings) -> App:
     for app, pattern in _CLASSES.items():
         if any(pattern.fullmatch(name) for name in window.classes):
             return app
+    if window.title.startswith("Git Gui ("):  # each of its dialogs has a class of its own
+        return App.GIT_CLIENT
     hosts_calls = any(_CAN_HOST_CALLS.fullmatch(name) for name in window.classes)
     return App.CALL if hosts_calls and _CALL_TITLE.search(window.title) else App.OTHER

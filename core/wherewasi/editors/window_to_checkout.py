@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from wherewasi.config.settings import AppSettings
+from wherewasi.editors import git_clients
 from wherewasi.editors.app_kinds import App, Window, classify, kind_of
 from wherewasi.editors.catalog import PROJECT_FAMILIES, Editor, editor_of_window, editor_running_as
 from wherewasi.editors.installations import editor_of_process
@@ -38,6 +39,7 @@ class Locator:
         self._checkouts: dict[Path, Checkout] = {}
         self._files: dict[Path, KnownFiles] = {}
         self._last_root: dict[int, Path] = {}
+        self._previous_root: Path | None = None
 
     def set_checkouts(self, checkouts: Iterable[Checkout]) -> None:
         self._checkouts = {checkout.path: checkout for checkout in checkouts}
@@ -63,6 +65,8 @@ class Locator:
                 focus = replace(focus, editor=editor.name, pid=window.pid, program=editor.program)
         else:
             focus = {App.CALL: Focus(FocusKind.CALL), App.UNREADABLE: _UNKNOWN}.get(app, _ELSEWHERE)
+        if focus.whereabouts is not FocusKind.UNKNOWN:
+            self._previous_root = focus.checkout.path if focus.checkout else None
         return replace(focus, fullscreen=window.fullscreen)
 
     def _in_terminal(self, window: Window) -> Focus:
@@ -83,12 +87,16 @@ class Locator:
         return here
 
     def _in_git_client(self, window: Window) -> Focus:
-        """Go by the checkout that the title names. Many name none, and then the user has not left."""
-        for mention in (str, _folder_name):
-            named = [it for root, it in self._checkouts.items() if _has_word(window.title, mention(root))]
-            if len(named) == 1:
-                return Focus(FocusKind.WORK, named[0])
-        return _UNKNOWN
+        if folder := git_clients.titled_folder(window.title):
+            return replace(self.at_path(folder), file=None)
+        named = [it for root, it in self._checkouts.items() if git_clients.names(window.title, root.name)]
+        if len(named) == 1:
+            return Focus(FocusKind.WORK, named[0])
+        # A title that cannot tell leaves the user where they came from.
+        came_from = self._checkouts.get(self._previous_root) if self._previous_root else None
+        if came_from and (came_from in named or not git_clients.names_a_repository(window.title)):
+            return Focus(FocusKind.WORK, came_from)
+        return _ELSEWHERE
 
     def _in_editor(self, window: Window, app: App, editor: Editor | None, process: Process | None) -> Focus:
         hints = read_title(window.title, editor.label if editor else "")
@@ -207,15 +215,6 @@ class Locator:
             self._last_root[window.id] = focus.checkout.path
         if len(self._last_root) > _REMEMBERED_WINDOWS:
             del self._last_root[next(iter(self._last_root))]
-
-
-def _folder_name(root: Path) -> str:
-    return root.name
-
-
-def _has_word(title: str, word: str) -> bool:
-    """Say whether a title has a name or a path whole, and not as the start or end of a longer one."""
-    return re.search(rf"(?<![\w.-]){re.escape(word)}(?![\w./\\-])", title) is not None
 
 
 def _editor_of(window: Window, process: Process | None) -> Editor | None:

@@ -42,6 +42,8 @@ class EditorContext(Struct, frozen=True):
     """Where the editor stood at a switch. Until it moves, it shows the other branch's place."""
     reads: tuple[FileRead, ...] = ()
     """The files that have been in front of the user, the last first."""
+    left_open: frozenset[str] = frozenset()
+    """The files that are open only because another branch's work was in them."""
 
 
 class WorktreeState(Struct, frozen=True, dict=True):

@@ -17,13 +17,13 @@ OK = "ok"
 SKIPPED = "skipped"
 FAILED = "failed"
 
-CONFLICT_OPENING = "Conflict in "
+CONFLICT_OPENING = "Conflict with this branch in "
 """It starts each paragraph that is about a conflict, and the path follows."""
 SEVERAL_CONFLICTS = "conflicts"
 """This is the key of a finding that has only such paragraphs."""
 GROUP_KEY = "group "
-# Stored findings may have the longer opening.
-_CONFLICT = re.compile(r"Conflict (?:with your work )?in (.*?)(?::\d+)?$", re.M)
+# Stored findings may have the second wording.
+_CONFLICT = re.compile(r"Conflict with (?:this branch|your work) in (.*?)(?::\d+)?$", re.M)
 _STORED = ("source", "key", "title", "text", "why", "url")
 
 

@@ -1,6 +1,7 @@
 """The order of edits, and the editor's cursors, as they reach the card."""
 
 import gc
+import time
 
 import pytest
 from msgspec.structs import replace
@@ -216,6 +217,43 @@ class TestAFileLeftOpenOnAnotherBranch:
         clock.advance(seconds)
         look("cache.py", 7, 2, seconds=seconds)
         assert places_on_card(me, repo)[0][0] == first
+
+    def test_a_tab_behind_it_keeps_this_branchs_own_line(self, me, repo, look):
+        look("auth.py", 5, 1)
+        repo.git("switch", "--quiet", "main")
+        look("cache.py", 9, 2, behind=[("auth.py", 20, 1)])
+        repo.git("switch", "--quiet", "fix")
+        for _ in range(2):
+            look("cache.py", 9, 2, behind=[("auth.py", 20, 1)])
+            assert places_on_card(me, repo) == [("auth.py", 5)]
+
+    def test_a_pull_that_moved_its_code_has_not_moved_the_cursor(self, me, repo, look):
+        look("cache.py", 12, 1)
+        repo.commit("Import", {"cache.py": "import a\nimport b\n" + module()})
+        look("cache.py", 12, 1)
+        assert places_on_card(me, repo)[0] == ("cache.py", 14)
+        repo.git("switch", "--quiet", "-c", "other", "main")
+        repo.write({"auth.py": module(load="mine()")})
+        look("cache.py", 12, 1)
+        assert places_on_card(me, repo) == [("auth.py", 2)]
+
+    @pytest.mark.parametrize(("seconds", "first"), [(10, "auth.py"), (150, "cache.py")])
+    def test_the_same_holds_for_a_file_known_only_from_a_title(
+        self, me, engine, repo, tracker, seconds, first
+    ):
+        def look(seconds):
+            view = EditorView("geany", reads=(FileRead("cache.py", seconds, time.time() + 60),))
+            Tracker(engine, repo.path).snapshot(
+                CaptureRequest(FOCUS, open_file="cache.py", view=view, always=True)
+            )
+
+        look(30)
+        repo.git("switch", "--quiet", "-c", "fix")
+        look(5)
+        repo.write({"auth.py": module(load="mine()")})
+        for _ in range(2):
+            look(seconds)
+            assert places_on_card(me, repo)[0][0] == first
 
     def test_it_leads_with_unsaved_typing(self, me, repo, look):
         repo.write({"auth.py": module(load="mine()")})

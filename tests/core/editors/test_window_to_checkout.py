@@ -238,6 +238,7 @@ def test_with_both_namesakes_open_the_titled_tab_decides(look, repo, tmp_path, m
     [
         ("gitk", "shop: All files - gitk"),
         ("git-gui", "Git Gui (shop) ROOT"),
+        ("toplevel", "Git Gui (shop): Create Branch"),
         ("gitg", "shop (~/)"),
         ("git-cola", "shop: main ROOT"),
     ],
@@ -247,14 +248,28 @@ def test_a_git_client_is_work_in_the_checkout_that_it_names(look, tmp_path, wind
     assert look(window_class, title) == ("shop", None)
 
 
-def test_a_git_client_tells_namesakes_apart_by_their_paths(look, tmp_path):
+def test_a_git_client_tells_namesakes_apart_by_their_paths_or_by_where_the_user_was(look, tmp_path):
     look.watch(Repo.new(tmp_path / "old" / "shop"))
+    assert look("gitk", "shop: All files - gitk") is FocusKind.ELSEWHERE
     assert look("git-gui", "Git Gui (shop) ROOT") == ("shop", None)
-    assert look("gitk", "shop: All files - gitk") is FocusKind.UNKNOWN
+    assert look("gitk", "shop: All files - gitk") == ("shop", None)
 
 
-@pytest.mark.parametrize(
-    ("window_class", "title"), [("qgit", "QGit"), ("gitk", "workshop: All files - gitk")]
-)
-def test_a_git_client_that_names_no_checkout_is_no_absence(look, window_class, title):
-    assert look(window_class, title) is FocusKind.UNKNOWN
+def test_a_git_client_on_a_clone_inside_another_is_in_the_inner_one(look, repo):
+    look.watch(Repo.new(repo.path / "lib"))
+    assert look("gitg", "lib (ROOT)") == ("shop/lib", None)
+
+
+def test_a_git_client_on_an_unwatched_repository_is_leaving(look, tmp_path):
+    namesake = Repo.new(tmp_path / "my code" / "shop")
+    assert look("git-gui", f"Git Gui (shop) {namesake.path}") is FocusKind.UNWATCHED_REPOSITORY
+    look("code", "cart.py - shop - Visual Studio Code")
+    assert look("gitk", "workshop: All files - gitk") is FocusKind.ELSEWHERE
+
+
+@pytest.mark.parametrize(("window_class", "title"), [("qgit", "QGit"), ("gitg", "Create Branch")])
+def test_a_git_client_that_names_no_repository_leaves_the_user_where_they_were(look, window_class, title):
+    look("code", "cart.py - shop - Visual Studio Code")
+    assert look(window_class, title) == ("shop", None)
+    look("firefox", "News")
+    assert look(window_class, title) is FocusKind.ELSEWHERE

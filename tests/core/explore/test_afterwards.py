@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.teams import FILE, Team, edited
+from wherewasi.card import load
 from wherewasi.model.findings import Finding
 from wherewasi.model.text import DAY, HOUR
 
@@ -60,21 +61,25 @@ def test_after_a_failure_the_next_days_run_looks_back_as_far(team, clock):
 def test_a_conflict_leaves_the_card_once_it_is_merged(team):
     team.mine.commit("Mine")
     team.they_commit("Theirs", {FILE: edited(3, "theirs")})
-    assert f"Conflict in {FILE}:3" in team.explore().card.findings[0].text
+    assert f"Conflict with this branch in {FILE}:3" in team.explore().card.findings[0].text
     team.mine.git("merge", "--strategy-option=ours", "origin/main")
     [finding] = team.card().findings
     assert (finding.title, "Conflict" in finding.text, "+ theirs" in finding.text) == ("Theirs", False, True)
 
 
 @pytest.mark.parametrize("paths", [[FILE], [FILE, "other.txt"]])
-def test_conflicts_that_no_new_commit_brings_are_one_finding_until_they_are_merged(team, clock, paths):
+def test_conflicts_that_no_new_commit_brings_are_one_finding_until_they_are_merged(
+    team, engine, clock, paths
+):
     team.mine.commit("Mine", dict.fromkeys(paths, edited(3, "mine")))
     team.they_commit("Theirs", dict.fromkeys(paths, edited(3, "theirs")))
     clock.advance(60)
     [finding] = team.leave("seen that").explore().findings
-    assert all(f"Conflict in {path}:3" in finding.text for path in paths)
+    assert all(f"Conflict with this branch in {path}:3" in finding.text for path in paths)
+    assert [each.id for each in load.findings(engine, team.mine.path)] == [finding.id]
     team.mine.git("merge", "--strategy-option=ours", "origin/main")
     assert team.card().findings == ()
+    assert load.findings(engine, team.mine.path) == []
 
 
 @pytest.mark.parametrize("how", ["--no-ff", "--squash"])
@@ -104,12 +109,12 @@ def test_with_no_snapshot_a_young_repository_is_compared_from_the_fork(me, tmp_p
     team = Team.start(me, tmp_path).configure("git")
     team.they_commit("Theirs", {FILE: edited(3, "theirs")})
     [finding] = team.explore().findings
-    assert (finding.title, f"Conflict in {FILE}" in finding.text) == ("Theirs", True)
+    assert (finding.title, f"Conflict with this branch in {FILE}" in finding.text) == ("Theirs", True)
 
 
-@pytest.mark.parametrize("opening", ["Conflict in", "Conflict with your work in"])
+@pytest.mark.parametrize("opening", ["Conflict with this branch in", "Conflict with your work in"])
 def test_a_stored_finding_drops_a_resolved_conflict_in_either_wording(opening):
     finding = Finding(
-        "git", "commit abc", "Theirs", f"{opening} a.py:3\n\n{opening} b.py\n\nThe message.", ""
+        "git", "commit abc", "Theirs", f"{opening} a.py:3\n\n{opening} b.py\n\nConflict in names.", ""
     )
-    assert finding.while_standing({"b.py"}).text == f"{opening} b.py\n\nThe message."
+    assert finding.while_standing({"b.py"}).text == f"{opening} b.py\n\nConflict in names."

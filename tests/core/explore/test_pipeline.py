@@ -99,7 +99,7 @@ def test_a_conflict_is_quoted_in_the_finding_of_the_commit_that_brings_it(team):
     team.they_commit("Later", {FILE: edited(3, "theirs").replace("line 30", "thirty")})
     cause, later = team.explore().findings
     assert (cause.title, "Conflict" in later.text) == ("Rework line three", False)
-    assert cause.text.startswith(f"Conflict in {FILE}:3\nhere:   mine\ntheirs: theirs\n\n")
+    assert cause.text.startswith(f"Conflict with this branch in {FILE}:3\nhere:   mine\ntheirs: theirs\n\n")
 
 
 def test_a_commit_is_quoted_from_the_code_and_not_from_the_changelog(me, tmp_path):
