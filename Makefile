@@ -1,8 +1,8 @@
 # Every target does its own set-up. PYTHON=python3.12 chooses the interpreter for .venv.
 export PYTHON
 BIN := .venv/bin
-# A file's tests share fixtures, so they stay on one worker.
-BY_FILE := --numprocesses 3 --dist loadfile
+# tests/conftest.py says which tests stay on one worker.
+IN_GROUPS := --numprocesses 3 --dist loadgroup
 # REPORTS=FOLDER keeps a JUnit report of each run there.
 report = $(if $(REPORTS),--junitxml='$(REPORTS)/$(1).xml')
 
@@ -34,16 +34,16 @@ test: dev-setup
 	$(BIN)/lint-imports
 	$(BIN)/deptry core desktop resources
 	@# Tests start hundreds of processes. Where Python may not write bytecode, each would compile the source.
-	$(BIN)/python -m compileall -q core desktop resources
+	$(BIN)/python -m compileall -q core desktop resources tests/support
 ifeq ($(shell uname -s),Linux)
 	@$(MAKE) --no-print-directory --jobs 2 --output-sync test-parts test-desktops
 else
-	$(BIN)/pytest $(BY_FILE) -m portable
+	$(BIN)/pytest $(IN_GROUPS) -m portable
 endif
 
 # The desktop tests mostly wait, so these run beside them. They give way, as the others race for the keyboard.
 test-parts:
-	nice -n 19 $(BIN)/pytest $(BY_FILE) --ignore tests/e2e $(call report,parts)
+	nice -n 19 $(BIN)/pytest $(IN_GROUPS) --ignore tests/e2e $(call report,parts)
 
 test-desktops:
 	$(BIN)/pytest --numprocesses 2 --dist worksteal tests/e2e $(call report,e2e)

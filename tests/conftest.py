@@ -96,3 +96,12 @@ def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool 
 def pytest_itemcollected(item: pytest.Item) -> None:
     if portable.is_listed(item):
         item.add_marker("portable")
+    item.add_marker(pytest.mark.xdist_group(_worker_group(item)))
+
+
+def _worker_group(item: pytest.Item) -> str:
+    """Name the tests that run on one worker. Most are a file's, which share fixtures."""
+    if "wine" in item.fixturenames:
+        return "wine"  # each worker would take ten seconds to set it up
+    # Large groups start first, and a long test that is alone in its file would end the run by itself.
+    return "stress" if item.path.parent.name == "stress" else item.nodeid.partition("::")[0]

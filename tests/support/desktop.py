@@ -32,10 +32,13 @@ def require(*programs):
 
 def eventually(probe, what):
     deadline = time.monotonic() + _PATIENCE_SECONDS
-    while not (found := probe()):
+    while True:
+        asked_at = time.monotonic()
+        if found := probe():
+            return found
         assert time.monotonic() < deadline, f"gave up waiting until {what}"
-        time.sleep(0.05)
-    return found
+        # A costly probe would take the processor from what it waits for.
+        time.sleep(min(max(3 * (time.monotonic() - asked_at), 0.05), 0.3))
 
 
 def end(process):
