@@ -6,7 +6,7 @@ IN_GROUPS := --numprocesses 3 --dist loadgroup
 # REPORTS=FOLDER keeps a JUnit report of each run there.
 report = $(if $(REPORTS),--junitxml='$(REPORTS)/$(1).xml')
 
-.PHONY: help run test test-parts test-desktops docs bench bundle dev-setup
+.PHONY: help run test lint bytecode test-parts test-desktops docs bench bundle dev-setup
 
 help:
 	@echo 'make run     set up, then start the tray app'
@@ -26,6 +26,14 @@ run:
 	fi
 
 test: dev-setup
+	@$(MAKE) --no-print-directory --jobs 2 --output-sync lint bytecode
+ifeq ($(shell uname -s),Linux)
+	@$(MAKE) --no-print-directory --jobs 2 --output-sync test-parts test-desktops
+else
+	$(BIN)/pytest $(IN_GROUPS) -m portable
+endif
+
+lint:
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --platform linux
@@ -33,12 +41,13 @@ test: dev-setup
 	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 	$(BIN)/lint-imports
 	$(BIN)/deptry core desktop resources
-	@# Tests start hundreds of processes. Where Python may not write bytecode, each would compile the source.
+
+# Tests start hundreds of processes. Where Python may not write bytecode, each would compile the source,
+# and each worker the tests.
+bytecode:
 	$(BIN)/python -m compileall -q core desktop resources tests/support
 ifeq ($(shell uname -s),Linux)
-	@$(MAKE) --no-print-directory --jobs 2 --output-sync test-parts test-desktops
-else
-	$(BIN)/pytest $(IN_GROUPS) -m portable
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --collect-only -qqq
 endif
 
 # The desktop tests mostly wait, so these run beside them. They give way, as the others race for the keyboard.

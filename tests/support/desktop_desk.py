@@ -4,7 +4,6 @@ import io
 import json
 import os
 import sys
-import time
 from contextlib import redirect_stdout
 from pathlib import Path
 from unittest.mock import patch
@@ -21,6 +20,8 @@ PROMPT = "^What were you thinking"
 NOTICE = "^wherewasi notice"
 SEARCH = "^Search your journal"
 FILE = "cart.txt"
+# Starting xdotool for each would cost a busy machine too much.
+_PRESSES_A_RUN = 20
 # These need nothing from the desktop and are asked again and again, so they get no process of their own.
 _OF_THE_JOURNAL = ("resume", "log", "show", "projects", "findings", "watch")
 
@@ -69,9 +70,9 @@ class Desk:
 
     def linger(self, seconds):
         """Be at the keyboard, changing nothing."""
-        for _ in range(round(seconds * 4)):
-            self.screen.xdotool("key", "shift")
-            time.sleep(0.25)
+        presses = round(seconds * 4)
+        for done in range(0, presses, _PRESSES_A_RUN):
+            self.screen.xdotool(*("key", "shift", "sleep", 0.25) * min(presses - done, _PRESSES_A_RUN))
 
     def edit(self, text):
         self.screen.xdotool("type", text)
