@@ -13,6 +13,7 @@ from tests.support.http_api import served  # noqa: F401
 from tests.support.hub_clients import raw_client  # noqa: F401
 from tests.support.hubs import hub, sqlite_hub  # noqa: F401
 from tests.support.keyrings import without_keys
+from tests.support.new_journals import copied_journals, migrated_journal  # noqa: F401
 from tests.support.postgres import postgres  # noqa: F401
 from tests.support.repos import Repo
 from tests.support.ssh import ssh  # noqa: F401
@@ -76,6 +77,7 @@ def repo(tmp_path: Path) -> Repo:
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "portable: passes on macOS and Windows too")
+    config.addinivalue_line("markers", "xdist_group: known even where pytest-xdist is not installed")
 
 
 def pytest_collection_finish() -> None:

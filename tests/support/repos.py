@@ -25,7 +25,7 @@ class Repo:
     def new(cls, path: Path, *options: str) -> "Repo":
         """On `main`, with one commit. It holds the path, so that two repositories share no history."""
         repo = cls.empty(path, *options)
-        repo.commit(f"Start\n\nIn {path.as_uri()}", {"README.md": "# Shop\n"})
+        repo._commit(f"Start\n\nIn {path.as_uri()}", {"README.md": "# Shop\n"})
         return repo
 
     def git(self, *args: str, check: bool = True) -> str:
@@ -44,10 +44,13 @@ class Repo:
 
     def commit(self, message: str, files: Files | None = None) -> str:
         """Commits `files` and whatever else has changed. Returns the commit's id."""
-        self.write(files or {})
+        self._commit(message, files or {})
+        return self.git("rev-parse", "HEAD")
+
+    def _commit(self, message: str, files: Files) -> None:
+        self.write(files)
         self.git("add", "--all")
         self.git("commit", "--quiet", "--allow-empty", "--message", message)
-        return self.git("rev-parse", "HEAD")
 
     def clone(self, path: Path, *options: str) -> "Repo":
         self.git("clone", "--quiet", *options, self.path.as_uri(), str(path))
